@@ -6,20 +6,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::access::Access;
-use crate::cache::Cache;
-use crate::error::{Error, Result};
-use crate::language::Languages;
 use crate::model::{Isolation, Report, SubmissionResult, Verdict};
-use crate::plan::{Entry, Plan, Stop};
 use crate::problem::native::Cases;
 use crate::problem::overrides::Overrides;
 use crate::problem::{Problem, locate};
+use crate::program::access::Access;
+use crate::program::cache::Cache;
+use crate::program::language::Languages;
+use crate::program::submission::Submission;
 use crate::report::terminal::{self, Verbosity};
-use crate::runner::Runner;
+use crate::run::Runner;
+use crate::run::plan::{Entry, Plan, Stop};
 use crate::sandbox::Sandbox;
-use crate::submission::Submission;
-use crate::units::ByteSize;
+use crate::support::error::{Error, Result};
+use crate::support::units::ByteSize;
 
 /// Judges programs on one problem.
 ///
@@ -49,7 +49,7 @@ impl Judge {
     /// Overrides the problem's CPU time for one case. Kept between 1 ms and 24 h.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.overrides.time_limit =
-            Some(limit.clamp(Duration::from_millis(1), crate::units::LONGEST_DURATION));
+            Some(limit.clamp(Duration::from_millis(1), crate::support::units::LONGEST_DURATION));
         self
     }
 
@@ -110,14 +110,14 @@ impl Judge {
         let access = Access { hidden: Arc::new(hidden), ..Access::default() };
         let runner =
             Runner::new(self.jobs, Arc::new(self.sandbox()?), languages.clone(), access, cache)?;
-        let inferred = crate::timing::settle(&runner, problem, &|_| {});
+        let inferred = crate::workflow::timing::settle(&runner, problem, &|_| {});
         let report = runner.run(&Plan { entries: vec![entry], stop: Stop::Nothing }, &|_| {});
         Ok(Outcome { report, warnings: problem.warnings.iter().cloned().chain(inferred).collect() })
     }
 
     fn sandbox(&self) -> Result<Sandbox> {
         let find = |name: &Path| {
-            crate::language::toolchain::which(name).ok_or_else(|| {
+            crate::program::language::toolchain::which(name).ok_or_else(|| {
                 Error::file(name, "no such executable").fix("install ojudge, or give its path")
             })
         };

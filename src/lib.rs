@@ -21,50 +21,20 @@
 
 #![warn(missing_docs)]
 
-mod access;
 mod api;
-mod archive;
-mod baseline;
-mod build;
-mod cache;
-mod check;
-mod class;
-mod diff;
-mod digest;
-mod error;
-mod expectation;
-mod files;
-mod generate;
 mod judge;
-mod language;
-mod merge;
 mod model;
-mod plan;
 mod problem;
-mod regression;
-mod repeat;
+mod program;
 mod report;
-mod runner;
+mod run;
 mod sandbox;
-#[cfg(test)]
-mod schemas;
-mod score;
-mod settings;
-mod shard;
-mod shrink;
-mod stress;
-mod submission;
-mod sync;
-#[cfg(test)]
-mod testing;
-mod text;
-mod timing;
-mod units;
-mod verify;
+mod support;
+mod workflow;
 
 #[doc(hidden)]
 pub mod cli;
 
 pub use api::{Judge, Outcome};
-pub use error::{Error, Result};
 pub use model::Verdict;
+pub use support::error::{Error, Result};

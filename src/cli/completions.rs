@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use super::Cli;
 use super::exit::Exit;
 use super::output::Console;
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Print a script that completes ojudge's commands and flags in a shell
 #[derive(clap::Args)]

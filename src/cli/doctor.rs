@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::exit::Exit;
 use super::output::Console;
 use super::session::strongest_sandbox;
-use crate::cache::Cache;
-use crate::error::Result;
-use crate::language::toolchain::Toolchains;
 use crate::model::Isolation;
 use crate::problem::locate::current_folder;
+use crate::problem::settings::Settings;
 use crate::problem::workspace::settings_file;
+use crate::program::cache::Cache;
+use crate::program::language::toolchain::Toolchains;
 use crate::report::checkup::{self, Checkup};
-use crate::settings::Settings;
+use crate::support::error::Result;
 
 /// Show this machine's level of isolation, how to raise it, and the toolchains found
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! The exit codes, which users' scripts depend on.
 
-use crate::error::Error;
 use crate::model::{Changes, Report, Status, Verdict};
+use crate::support::error::Error;
 
 /// Where several apply, the later one counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,11 +6,11 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::Console;
 use super::session::{Needs, Session};
-use crate::error::{Error, Result};
-use crate::generate::{Summary, generate};
 use crate::problem::native::Cases;
-use crate::text::display_path;
-use crate::units::plural;
+use crate::support::error::{Error, Result};
+use crate::support::text::display_path;
+use crate::support::units::plural;
+use crate::workflow::generate::{Summary, generate};
 
 /// Write inputs with the generator, and answers with the reference solver
 #[derive(clap::Args)]

@@ -6,16 +6,16 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
 use super::session::{Needs, Session};
-use crate::class::Grading;
-use crate::class::adjustments::Adjustments;
-use crate::class::folder::GradesFolder;
-use crate::class::roster::Roster;
-use crate::error::{AtPath, Error, Result};
 use crate::model::Report;
 use crate::problem::native::Cases;
 use crate::report::class_summary;
-use crate::shard::Part;
-use crate::text::display_path;
+use crate::run::shard::Part;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::text::display_path;
+use crate::workflow::grade::Grading;
+use crate::workflow::grade::adjustments::Adjustments;
+use crate::workflow::grade::folder::GradesFolder;
+use crate::workflow::grade::roster::Roster;
 
 /// Judge a class, and write its grades and feedback
 #[derive(clap::Args)]

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::output::Console;
 use super::session::Session;
-use crate::error::Result;
 use crate::problem::export;
 use crate::problem::locate::current_folder;
 use crate::problem::overrides::Overrides;
 use crate::problem::workspace::Workspace;
-use crate::text::{display_path, visible};
-use crate::units::plural;
+use crate::support::error::Result;
+use crate::support::text::{display_path, visible};
+use crate::support::units::plural;
 
 /// Turn a Kattis, Polygon, Hydro, Luogu or FPS package into a workspace's problems
 #[derive(clap::Args)]

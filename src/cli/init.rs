@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::output::Console;
-use crate::error::Result;
 use crate::problem::{bundled, scaffold};
-use crate::text::{display_path, shell_words};
+use crate::support::error::Result;
+use crate::support::text::{display_path, shell_words};
 
 /// Make a workspace that holds the bundled problems, as examples to edit
 #[derive(clap::Args)]

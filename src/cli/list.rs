@@ -2,14 +2,14 @@
 
 use super::exit::Exit;
 use super::output::Console;
-use crate::cache::Cache;
-use crate::error::Result;
 use crate::problem::bundled;
 use crate::problem::locate::{Place, current_folder};
 use crate::problem::native::Cases;
+use crate::problem::settings::Settings;
 use crate::problem::workspace::{Workspace, settings_file};
+use crate::program::cache::Cache;
 use crate::report::listing;
-use crate::settings::Settings;
+use crate::support::error::Result;
 
 /// List the workspace's problems, and the bundled ones
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use clap_mangen::Man;
 use super::Cli;
 use super::exit::Exit;
 use super::output::Console;
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Print the manual page
 #[derive(clap::Args)]

@@ -2,11 +2,11 @@
 
 use super::exit::Exit;
 use super::output::Console;
-use crate::error::{Error, Result};
 use crate::problem::locate::current_folder;
 use crate::problem::scaffold;
 use crate::problem::workspace::Workspace;
-use crate::text::display_path;
+use crate::support::error::{Error, Result};
+use crate::support::text::display_path;
 
 /// Add a small working problem to the workspace, to be edited into your own
 #[derive(clap::Args)]

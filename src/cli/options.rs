@@ -10,8 +10,8 @@ use clap::{ArgMatches, Args, ValueEnum};
 use crate::model::CompareMode;
 use crate::problem::Protocol;
 use crate::problem::overrides::{ComparisonChange, Overrides};
-use crate::settings::values::{Amount, FileName};
-use crate::units::{ByteSize, parse_duration};
+use crate::support::units::{ByteSize, parse_duration};
+use crate::support::values::{Amount, FileName};
 
 /// What overrides a problem's own settings.
 #[derive(Args, Default)]

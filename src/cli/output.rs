@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::actions::{annotate, guarded};
-use crate::error::{AtPath, Error, Result};
-use crate::files::write_atomically_with;
 use crate::model::Report;
 use crate::report::Format;
 use crate::report::github::Spelling;
 use crate::report::progress::Progress;
 use crate::report::style::{BAD, DOUBTFUL, paint};
 use crate::report::terminal::Verbosity;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::write_atomically_with;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -124,7 +124,7 @@ impl ReportOptions {
                 return Err(Error::file(place, "two reports cannot share it")
                     .fix("give each its own file: --report FORMAT=FILE"));
             }
-            file.as_deref().map(crate::files::check_writable).transpose()?;
+            file.as_deref().map(crate::support::files::check_writable).transpose()?;
         }
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::error::Result;
-use crate::regression::Request;
-use crate::shard::Part;
+use crate::run::shard::Part;
+use crate::support::error::Result;
+use crate::workflow::test::Request;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "In CI")]

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::grade::{conclude, open_folder};
 use super::output::{Console, ReportOptions};
-use crate::baseline;
-use crate::error::{Error, Result};
-use crate::merge::merge;
 use crate::report::saved::Saved;
 use crate::report::{class_summary, findings, terminal};
+use crate::support::error::{Error, Result};
+use crate::workflow::merge::merge;
+use crate::workflow::test::baseline;
 
 /// Merge saved JSON reports, and render them
 #[derive(clap::Args)]

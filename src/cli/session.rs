@@ -9,16 +9,16 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions, SandboxChoice};
 use super::output::Console;
 use super::signals::cancel_on_signal;
-use crate::access::Access;
-use crate::cache::Cache;
-use crate::error::{AtPath, Error, Result};
 use crate::model::Isolation;
 use crate::problem::locate::{self, ProblemSet};
 use crate::problem::native::Cases;
 use crate::problem::overrides::Overrides;
-use crate::runner::Runner;
+use crate::program::access::Access;
+use crate::program::cache::Cache;
+use crate::run::Runner;
 use crate::sandbox::Sandbox;
-use crate::text::display_path;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::text::display_path;
 
 pub struct Session<'a> {
     pub set: ProblemSet,
@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
         for problem in self.set.problems.iter().filter(|_| !needs.measures_time_limits) {
             let progress = problem.timing.inferred.then(|| self.console.progress());
             let warning = progress.and_then(|progress| {
-                crate::timing::settle(&runner, problem, &|event| progress.observe(event))
+                crate::workflow::timing::settle(&runner, problem, &|event| progress.observe(event))
             });
             warning.inspect(|warning| self.console.warn(warning));
         }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::output::Console;
-use crate::error::{AtPath, Result};
-use crate::files::{check_writable, write_atomically};
 use crate::model::{Excerpt, SubmissionResult};
 use crate::problem::{Problem, ValidatorProtocol};
-use crate::stress::Outcome;
-use crate::stress::keep::Shelf;
-use crate::text::{display_path, excerpt_of_lines};
-use crate::units::parse_duration;
+use crate::support::error::{AtPath, Result};
+use crate::support::files::{check_writable, write_atomically};
+use crate::support::text::{display_path, excerpt_of_lines};
+use crate::support::units::parse_duration;
+use crate::workflow::stress::Outcome;
+use crate::workflow::stress::keep::Shelf;
 
 /// So many lines of a failing input are shown, and of its answer.
 const SHOWN_LINES: usize = 30;

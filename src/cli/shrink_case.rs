@@ -7,14 +7,14 @@ use tempfile::TempDir;
 use super::exit::Exit;
 use super::output::{Console, ReportOptions};
 use super::shrink::{Conclusion, ShrinkOptions};
-use crate::error::{Error, Result};
-use crate::files::temporary_folder;
 use crate::model::Report;
-use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::report::stress;
-use crate::runner::Runner;
-use crate::stress::Bench;
+use crate::run::Runner;
+use crate::run::plan::Plan;
+use crate::support::error::{Error, Result};
+use crate::support::files::temporary_folder;
+use crate::workflow::stress::Bench;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking", mut_group("ShrinkOptions", |group| group.requires("shrink")))]

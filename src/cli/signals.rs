@@ -7,8 +7,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use super::exit::Exit;
-use crate::error::{Error, Result};
 use crate::sandbox::Sandbox;
+use crate::support::error::{Error, Result};
 
 /// `timeout` and some shells send one signal twice within this time: to the process, then to its group.
 const ECHO: Duration = Duration::from_millis(200);

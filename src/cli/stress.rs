@@ -9,16 +9,16 @@ use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
 use super::session::{Needs, Session};
 use super::shrink::{Conclusion, ShrinkOptions, existing};
-use crate::error::{AtPath, Error, Result};
-use crate::files::temporary_folder;
 use crate::model::{CaseResult, Isolation, ProblemInfo, Report, SubmissionResult};
 use crate::problem::Problem;
 use crate::problem::native::Cases;
+use crate::program::submission::Submission;
 use crate::report::stress;
-use crate::stress::{Bench, Budget, CASE_NAME, Outcome, Search};
-use crate::submission::Submission;
-use crate::text::display_path;
-use crate::units::parse_duration;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::temporary_folder;
+use crate::support::text::display_path;
+use crate::support::units::parse_duration;
+use crate::workflow::stress::{Bench, Budget, CASE_NAME, Outcome, Search};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 

@@ -11,16 +11,16 @@ use super::output::{Console, ReportOptions};
 use super::regression::RegressionOptions;
 use super::session::{Needs, Session};
 use super::shrink_case::ShrinkRequest;
-use crate::error::{Error, Result};
-use crate::language::Languages;
 use crate::model::{Report, Verdict};
-use crate::plan::{Entry, Plan, Stop};
 use crate::problem::Problem;
 use crate::problem::native::Cases;
+use crate::program::language::Languages;
+use crate::program::submission::{self, Submission};
 use crate::report::terminal;
-use crate::shard::Basis;
-use crate::submission::{self, Submission};
-use crate::text::display_path;
+use crate::run::plan::{Entry, Plan, Stop};
+use crate::run::shard::Basis;
+use crate::support::error::{Error, Result};
+use crate::support::text::display_path;
 
 /// Judge one program on a problem's cases
 #[derive(clap::Args)]

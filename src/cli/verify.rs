@@ -6,8 +6,8 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
 use super::session::{Needs, Session};
-use crate::error::Result;
 use crate::report::findings;
+use crate::support::error::Result;
 
 /// Check that problems are sound: inputs, answers, generator, reference and listed submissions
 #[derive(clap::Args)]
@@ -34,8 +34,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let runner =
         session.runner(&args.running, Needs { measures_time_limits: true, ..Needs::default() })?;
     let progress = console.progress();
-    let report =
-        crate::verify::verify(&runner, &session.set.problems, &|event| progress.observe(event))?;
+    let report = crate::workflow::verify::verify(&runner, &session.set.problems, &|event| {
+        progress.observe(event)
+    })?;
     drop(progress);
     args.reports
         .deliver(&report, console, |out| findings::render(&report, console.verbosity(), out))?;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use crate::units::plural;
+use crate::support::units::plural;
 
 /// The comparison with a baseline. Where a report has one, it decides the exit code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Changes, Class, Detail, Finding, Isolation, Shard, SourceText, Verdict};
-use crate::units::tidy;
+use crate::support::units::tidy;
 
 /// Raised when an older reader would misread a report.
 pub const FORMAT_VERSION: u32 = 1;
@@ -188,7 +188,7 @@ impl SubmissionResult {
             vec!["--case".to_owned(), case.name.clone()]
         };
         choice.extend(flag.map(str::to_owned));
-        Some(crate::text::shell_words(head.iter().chain(&choice).chain(tail)))
+        Some(crate::support::text::shell_words(head.iter().chain(&choice).chain(tail)))
     }
 
     /// Its verdict, if that is why none of its cases could be run.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use super::workspace::Workspace;
-use crate::cache::Cache;
-use crate::error::Result;
-use crate::files::name_of;
+use crate::program::cache::Cache;
+use crate::support::error::Result;
+use crate::support::files::name_of;
 
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Checker, Problem};
 use crate::model::{Comparison, ProblemLimits};
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 /// Each that is set replaces the setting of the folder above, or of the problem.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::language::Languages;
 use crate::model::Comparison;
-use crate::submission::Program;
+use crate::program::language::Languages;
+use crate::program::submission::Program;
+use crate::support::error::Result;
 
 #[derive(Clone, Debug)]
 pub enum Check {
@@ -106,7 +106,7 @@ impl Checker {
     pub fn at(path: &Path, protocol: Protocol, languages: &Languages) -> Result<Self> {
         Ok(Self {
             path: path.to_owned(),
-            program: crate::submission::tool(path, languages)?,
+            program: crate::program::submission::tool(path, languages)?,
             protocol,
             args: Vec::new(),
             score: ScoreUnit::default(),

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::files::{children, name_of};
 use crate::model::Verdict;
-use crate::text::nearest;
+use crate::support::error::{Error, Result};
+use crate::support::files::{children, name_of};
+use crate::support::text::nearest;
 
 /// The subfolders of `submissions/` whose name says what is expected.
 const FOLDERS: [&str; 10] = [

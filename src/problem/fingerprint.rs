@@ -2,10 +2,10 @@
 //! tell both whether a saved result still applies and whether two machines have the same problem.
 
 use super::{Case, CaseSettings, Check, Checker, Problem};
-use crate::digest::{Digest, Hasher};
-use crate::error::{AtPath, Error, Result};
-use crate::language::Languages;
-use crate::submission::Program;
+use crate::program::language::Languages;
+use crate::program::submission::Program;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::error::{AtPath, Error, Result};
 
 impl Problem {
     /// All that the problem says about any run. `identify` digests one of its programs.

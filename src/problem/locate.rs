@@ -7,11 +7,11 @@ use super::native::{self, Cases};
 use super::overrides::Overrides;
 use super::workspace::{Workspace, settings_file};
 use super::{Problem, bundled, manifest};
-use crate::cache::Cache;
-use crate::error::{AtPath, Error, Result};
-use crate::files::name_of;
-use crate::settings::Settings;
-use crate::text::{display_path, nearest, visible};
+use crate::problem::settings::Settings;
+use crate::program::cache::Cache;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::name_of;
+use crate::support::text::{display_path, nearest, visible};
 
 /// Between a package of several problems and the number or name of one.
 const PICK_MARK: char = '#';

@@ -8,7 +8,7 @@ use toml::{Spanned, Value};
 
 use super::{Expectation, Protocol, ScoreUnit, ValidatorArgs, ValidatorProtocol};
 use crate::model::{CompareMode, Scoring};
-use crate::settings::values::{Amount, Factor, FileName, Size, Time, Words};
+use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
 

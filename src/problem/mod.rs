@@ -14,6 +14,7 @@ pub mod native;
 pub mod overrides;
 mod programs;
 pub mod scaffold;
+pub mod settings;
 pub mod workspace;
 
 use std::collections::BTreeMap;
@@ -25,11 +26,11 @@ pub use case_settings::{CaseSettings, ValidatorArgs, names_for};
 pub use checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 pub use example::{Example, Expectation};
 
-use crate::error::{Error, Result};
-use crate::language::Languages;
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
-use crate::submission::{Assignment, Program, Role, SourceFile, Submission};
-use crate::text::display_path;
+use crate::program::language::Languages;
+use crate::program::submission::{Assignment, Program, Role, SourceFile, Submission};
+use crate::support::error::{Error, Result};
+use crate::support::text::display_path;
 
 /// A problem, in whatever format it came.
 #[derive(Clone, Debug)]
@@ -129,7 +130,7 @@ impl Problem {
 
     /// The points that full credit on a case stands for.
     pub fn worth(&self, case: &Case) -> f64 {
-        crate::score::worth(&self.info.groups[case.group], &case.name)
+        crate::judge::score::worth(&self.info.groups[case.group], &case.name)
     }
 
     pub fn submission_role(&self) -> Role {
@@ -151,7 +152,9 @@ impl Problem {
     }
 
     pub fn generator(&self, languages: &Languages) -> Result<Option<Program>> {
-        sole(&self.generators)?.map(|path| crate::submission::tool(path, languages)).transpose()
+        sole(&self.generators)?
+            .map(|path| crate::program::submission::tool(path, languages))
+            .transpose()
     }
 
     /// Whether programs get their input as it is stored, with any Windows marks.

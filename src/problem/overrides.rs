@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Check, Checker, Problem, Protocol};
-use crate::error::{Error, Result};
-use crate::language::Languages;
 use crate::model::{CompareMode, Comparison};
-use crate::text::display_path;
-use crate::units::ByteSize;
+use crate::program::language::Languages;
+use crate::support::error::{Error, Result};
+use crate::support::text::display_path;
+use crate::support::units::ByteSize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {

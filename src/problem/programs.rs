@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
-use crate::files::{children, children_where};
-use crate::language::Languages;
-use crate::submission::{files_below, is_scripted};
+use crate::program::language::Languages;
+use crate::program::submission::{files_below, is_scripted};
+use crate::support::error::Result;
+use crate::support::files::{children, children_where};
 
 const PARTS: [&str; 6] =
     ["solution", "checker", "interactor", "validator", "validators", "generator"];

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::bundled;
 use super::workspace::Workspace;
-use crate::error::{Error, Result};
-use crate::files::write_atomically;
-use crate::settings;
-use crate::text::visible;
+use crate::problem::settings;
+use crate::support::error::{Error, Result};
+use crate::support::files::write_atomically;
+use crate::support::text::visible;
 
 pub fn workspace(root: &Path) -> Result<()> {
     let mut files: Vec<_> = bundled::ids().iter().flat_map(|id| bundled::files(id)).collect();

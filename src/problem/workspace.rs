@@ -3,10 +3,10 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
-use crate::files::{children, name_of};
-use crate::settings;
-use crate::text::natural_order;
+use crate::problem::settings;
+use crate::support::error::Result;
+use crate::support::files::{children, name_of};
+use crate::support::text::natural_order;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Workspace {

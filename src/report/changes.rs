@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, columns, padded, paint};
 use super::terminal::Verbosity;
 use crate::model::{Change, ChangeKind, Report};
-use crate::text::visible;
+use crate::support::text::visible;
 
 /// Of each kind of change, so many are listed.
 const MOST_LISTED: usize = 20;

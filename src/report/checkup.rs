@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, columns, padded, paint};
-use crate::language::Language;
-use crate::language::toolchain::Tools;
 use crate::model::Isolation;
+use crate::program::language::Language;
+use crate::program::language::toolchain::Tools;
 use crate::sandbox::Shortfall;
-use crate::text::{display_path, visible};
+use crate::support::text::{display_path, visible};
 
 pub struct Checkup<'a> {
     pub level: Isolation,

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use super::style::{DOUBTFUL, STRONG, columns, of_verdict, padded, paint};
 use super::terminal::Verbosity;
 use crate::model::{Class, ProblemInfo, Report, Student, Verdict};
-use crate::text::visible;
-use crate::units::{decimal, plural};
+use crate::support::text::visible;
+use crate::support::units::{decimal, plural};
 
 const WIDEST_LABEL: usize = 40;
 

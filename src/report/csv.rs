@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use crate::model::{CaseResult, Change, Class, Report, SubmissionResult, Verdict};
-use crate::text::{spreadsheet_text, visible};
-use crate::units::decimal;
+use crate::support::text::{spreadsheet_text, visible};
+use crate::support::units::decimal;
 
 /// Without it, Excel reads a CSV file in the system's old encoding.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";

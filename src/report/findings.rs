@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, columns, padded, paint};
 use super::terminal::{Verbosity, indented};
 use crate::model::{Report, Status};
-use crate::text::visible;
-use crate::units::plural;
+use crate::support::text::visible;
+use crate::support::units::plural;
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     let least = if verbosity == Verbosity::Quiet { Status::Warning } else { Status::Passed };

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::suites::{self, Standing, Test};
 use crate::model::{Report, Verdict};
-use crate::text::{shortened, visible};
+use crate::support::text::{shortened, visible};
 
 /// GitHub keeps so many annotations of each level from one step, and so much of each.
 const MOST_ANNOTATIONS: usize = 10;

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::disclosure::disclosed;
 use super::terminal;
 use crate::model::{CaseResult, Report, Student, SubmissionResult, Verdict};
-use crate::text::{visible, visible_lines};
-use crate::units::{decimal, plural, tidy};
+use crate::support::text::{visible, visible_lines};
+use crate::support::units::{decimal, plural, tidy};
 
 /// Gradescope is told to show every text as it is, and never as HTML.
 const TEXT: &str = "text";

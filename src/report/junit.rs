@@ -7,8 +7,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::suites::{self, Standing, Suite, Test};
 use crate::model::Report;
-use crate::text::visible_lines;
-use crate::units::decimal;
+use crate::support::text::visible_lines;
+use crate::support::units::decimal;
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut xml = quick_junit::Report::new("ojudge");

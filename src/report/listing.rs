@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::style::{columns, padded};
-use crate::files::name_of;
 use crate::problem::{Check, Problem};
-use crate::text::visible;
-use crate::units::{decimal, display_duration};
+use crate::support::files::name_of;
+use crate::support::text::visible;
+use crate::support::units::{decimal, display_duration};
 
 pub fn render(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
     let header =

@@ -15,6 +15,8 @@ pub mod listing;
 mod markdown;
 pub mod progress;
 pub mod saved;
+#[cfg(test)]
+mod schemas;
 pub mod stress;
 pub mod style;
 mod suites;

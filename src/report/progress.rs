@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::model::Verdict;
-use crate::runner::Event;
-use crate::sync::lock;
+use crate::run::Event;
+use crate::support::sync::lock;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, de};
 use serde_json::error::Category;
 
-use crate::error::{AtPath, Error, Result};
 use crate::model::{Class, FORMAT_VERSION, Report, Student};
-use crate::text::{clip, open_clean};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::text::{clip, open_clean};
 
 /// The report's name in a grades folder.
 pub const RESULTS: &str = "results.json";

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::style::{STRONG, of_verdict, paint};
 use super::terminal::{Verbosity, case_line, failure, indented, section, title};
 use crate::model::{Excerpt, Report, SubmissionResult, Verdict};
-use crate::text::visible;
+use crate::support::text::visible;
 
 /// The report has one result. Its message tells what was done, and its case holds a failing input.
 pub fn render(

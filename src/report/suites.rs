@@ -6,7 +6,7 @@ use super::terminal;
 use crate::model::{
     CaseResult, Change, ChangeKind, Finding, Report, Status, SubmissionResult, Verdict,
 };
-use crate::text::{visible, visible_lines};
+use crate::support::text::{visible, visible_lines};
 
 /// The suite of those worse changes that no failed case stands for, such as a case that is gone.
 pub const BASELINE: &str = "baseline";

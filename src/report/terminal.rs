@@ -7,8 +7,8 @@ use super::style::{BAD, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint}
 use crate::model::{
     CaseResult, Detail, Diff, DiffSide, Excerpt, Report, SubmissionResult, Verdict,
 };
-use crate::text::{clip, visible, visible_lines};
-use crate::units::{ByteSize, decimal, display_ms, plural};
+use crate::support::text::{clip, visible, visible_lines};
+use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
 /// Of one program's failures, so many are shown in full, and then so many on a line each.
 const FULL_FAILURES: usize = 3;

@@ -70,7 +70,7 @@ mod tests {
     use super::*;
     use crate::model::{Isolation, Limits};
     use crate::sandbox::{Sandbox, input_file, output_file};
-    use crate::units::ByteSize;
+    use crate::support::units::ByteSize;
 
     fn run(command: &[&str], stdout: BorrowedFd) -> Execution {
         let command: Vec<_> = command.iter().map(Into::into).collect();

@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
 use super::sys::{self, Waited};
 use super::usage;
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 /// How long killed processes get to disappear, before that counts as the judge's failure.
 const PATIENCE: Duration = Duration::from_secs(20);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Captured;
 use crate::model::Limits;
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 /// What a confined program may read besides the system's folders. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

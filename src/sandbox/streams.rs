@@ -27,7 +27,7 @@ impl Captured {
 
     /// Its start, to be shown.
     pub fn message(&self) -> String {
-        crate::text::short_message(&self.head)
+        crate::support::text::short_message(&self.head)
     }
 
     pub(super) fn push(&mut self, bytes: &[u8]) {

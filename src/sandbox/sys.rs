@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Job;
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 /// A resource limit that a program cannot raise again.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::sys;
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 /// How far a time that `/proc` gives in whole ticks may fall short.
 const TICK_ERROR: Duration = Duration::from_millis(20);

@@ -12,7 +12,7 @@ use super::family::Family;
 use super::scratch::Scratch;
 use super::usage::{self, Usage};
 use super::{Captured, Ending, Execution, Job};
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 /// A run shorter than this is never sampled.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);

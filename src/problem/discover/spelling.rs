@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use crate::text::visible;
+use crate::support::text::visible;
 
 const INPUT_WORDS: &[&str] = &["in", "input", "inputs"];
 const ANSWER_WORDS: &[&str] = &["out", "output", "outputs", "ans", "answer", "answers", "expected"];

@@ -7,7 +7,7 @@ use proptest::sample::select;
 use tempfile::TempDir;
 
 use super::*;
-use crate::testing::seeded;
+use crate::support::testing::seeded;
 
 /// An input, its answer and the case's name, with `#` for what tells cases apart.
 const SPELLINGS: &[[&str; 3]] = &[

@@ -11,8 +11,8 @@ use crate::model::{Comparison, Group};
 use crate::problem::{
     Case, CaseSettings, Check, Checker, Expectation, Problem, Timing, ValidatorArgs,
 };
-use crate::text::natural_order;
-use crate::units::ByteSize;
+use crate::support::text::natural_order;
+use crate::support::units::ByteSize;
 
 /// A table that takes only the keys that have something to say.
 #[derive(Default, Serialize)]

@@ -13,11 +13,11 @@ use tempfile::TempDir;
 use super::native::{self, Cases};
 use super::workspace::Workspace;
 use super::{Case, Check, Expectation, Problem};
-use crate::error::{AtPath, Error, Result};
-use crate::files::name_of;
-use crate::language::Languages;
-use crate::settings::Settings;
-use crate::submission::{self, Assignment, Program, Submission, own_files_below};
+use crate::problem::settings::Settings;
+use crate::program::language::Languages;
+use crate::program::submission::{self, Assignment, Program, Submission, own_files_below};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::name_of;
 
 /// All of them, or none.
 pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -> Result<()> {

@@ -10,10 +10,10 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use crate::error::{AtPath, Error, Result};
-use crate::files::read_at_most;
-use crate::text::{decode, short_message, visible};
-use crate::units::{ByteSize, parse_duration};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::read_at_most;
+use crate::support::text::{decode, short_message, visible};
+use crate::support::units::{ByteSize, parse_duration};
 
 pub const LARGEST_CONFIG: ByteSize = ByteSize::mib(16);
 
@@ -166,7 +166,7 @@ fn with_unit(text: &str, unit: &str) -> String {
 /// Points, or a tolerance.
 pub fn amount(path: &Path, text: &str) -> Result<f64> {
     let number = text.trim().parse::<f64>().map_err(|_| format!("`{text}` is not a number"));
-    let amount = number.and_then(crate::settings::values::Amount::try_from);
+    let amount = number.and_then(crate::support::values::Amount::try_from);
     amount.map(|amount| amount.0).map_err(|cause| wrong_value(path, &cause))
 }
 

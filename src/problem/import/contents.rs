@@ -4,15 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Content, Format, Member, fps, hydro, kattis, luogu, polygon};
-use crate::archive::{self, ArchiveLimits};
-use crate::cache::Cache;
-use crate::digest::Digest;
-use crate::error::{AtPath, Result};
-use crate::files::{children, is_litter, name_of, read_start, stem_of};
 use crate::problem::discover::find_cases;
 use crate::problem::manifest;
-use crate::text::natural_order;
-use crate::units::ByteSize;
+use crate::program::cache::Cache;
+use crate::support::archive::{self, ArchiveLimits};
+use crate::support::digest::Digest;
+use crate::support::error::{AtPath, Result};
+use crate::support::files::{children, is_litter, name_of, read_start, stem_of};
+use crate::support::text::natural_order;
+use crate::support::units::ByteSize;
 
 const ZIP_LIMITS: ArchiveLimits =
     ArchiveLimits { size: ByteSize::mib(4 * 1024), entries: 100_000, depth: 40 };

@@ -7,18 +7,18 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::config::{OtherKeys, quoted};
-use crate::error::{AtPath, Error, Result};
-use crate::files::name_of;
-use crate::language::Languages;
 use crate::model::{Comparison, Group, ProblemInfo, Scoring};
 use crate::problem::discover::{CaseFiles, find_cases};
+use crate::problem::settings::Settings;
 use crate::problem::{
     Case, CaseSettings, Check, Checker, Example, Expectation, Problem, Protocol, ScoreUnit, Timing,
     ValidatorProtocol,
 };
-use crate::settings::Settings;
-use crate::submission::{self, Program, Submission};
-use crate::text::{display_path, visible};
+use crate::program::language::Languages;
+use crate::program::submission::{self, Program, Submission};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::name_of;
+use crate::support::text::{display_path, visible};
 
 /// The points of a package that states none.
 pub const FULL_POINTS: f64 = 100.0;

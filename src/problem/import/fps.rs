@@ -6,13 +6,13 @@ use roxmltree::Node;
 
 use super::config::{self, element, elements, quoted, text_of};
 use super::draft::{Draft, FULL_POINTS};
-use crate::cache::Cache;
-use crate::error::{Error, Result};
-use crate::files::read_at_most;
 use crate::model::{Scoring, Verdict};
 use crate::problem::{Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit};
-use crate::text::{display_path, open_clean};
-use crate::units::ByteSize;
+use crate::program::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files::read_at_most;
+use crate::support::text::{display_path, open_clean};
+use crate::support::units::ByteSize;
 
 const LARGEST_FILE: ByteSize = ByteSize::mib(1024);
 

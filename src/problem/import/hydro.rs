@@ -11,13 +11,13 @@ use serde_json::Value;
 use super::config::{self, List, OtherKeys, Scalar, quoted};
 use super::draft::Draft;
 use super::testlib;
-use crate::error::{Error, Result};
-use crate::files::name_of;
 use crate::model::{CompareMode, Comparison};
 use crate::problem::{Check, Problem, Protocol, ScoreUnit};
-use crate::settings::values::FileName;
-use crate::submission::SourceFile;
-use crate::units::ByteSize;
+use crate::program::submission::SourceFile;
+use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
+use crate::support::units::ByteSize;
+use crate::support::values::FileName;
 
 const DATA_FOLDER: &str = "testdata";
 

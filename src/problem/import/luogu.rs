@@ -10,12 +10,12 @@ use serde_json::Value;
 use super::config::{self, OtherKeys, Scalar, quoted};
 use super::draft::{Draft, FULL_POINTS};
 use super::hydro::config_file;
-use crate::error::{Error, Result};
-use crate::files::name_of;
 use crate::model::Scoring;
 use crate::problem::{Case, CaseSettings, Check, Problem, Protocol, ScoreUnit};
-use crate::submission::SourceFile;
-use crate::units::ByteSize;
+use crate::program::submission::SourceFile;
+use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
+use crate::support::units::ByteSize;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -21,10 +21,10 @@ pub use contents::{contents, is_packed, package_around};
 
 use super::Problem;
 use super::native::{self, Cases};
-use crate::cache::Cache;
-use crate::error::{Error, Result};
-use crate::settings::Settings;
-use crate::text::{clip, display_path, shell_words};
+use crate::problem::settings::Settings;
+use crate::program::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::text::{clip, display_path, shell_words};
 
 /// So many of a package's problems are listed in a message.
 const LISTED_MEMBERS: usize = 12;

@@ -8,14 +8,14 @@ use roxmltree::Node;
 use super::config::{self, LARGEST_CONFIG, element, elements, quoted, text_of};
 use super::draft::{Draft, FULL_POINTS};
 use super::testlib;
-use crate::error::{Error, Result};
-use crate::files::name_of;
 use crate::model::{Scoring, Verdict};
 use crate::problem::{
     Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit, ValidatorArgs,
 };
-use crate::settings::values::FileName;
-use crate::submission::SourceFile;
+use crate::program::submission::SourceFile;
+use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
+use crate::support::values::FileName;
 
 const FILE_NAME: &str = "problem.xml";
 const MOST_TESTS: usize = 100_000;

@@ -6,7 +6,7 @@ use super::config::{LARGEST_CONFIG, quoted, read_text};
 use super::draft::Draft;
 use crate::model::{CompareMode, Comparison};
 use crate::problem::Check;
-use crate::submission::Program;
+use crate::program::submission::Program;
 
 const HEADER: &str = "testlib.h";
 const SYSTEM_HEADERS: [&str; 2] = ["/usr/local/include", "/usr/include"];

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::files::name_of;
-use crate::language::Languages;
 use crate::model::{CompareMode, Comparison};
 use crate::problem::manifest::{CaseTable, CheckTable, Manifest};
 use crate::problem::programs::Programs;
 use crate::problem::{CaseSettings, Check, Checker, Protocol, sole};
-use crate::text::{display_path, visible};
+use crate::program::language::Languages;
+use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
+use crate::support::text::{display_path, visible};
 
 /// `path` is the manifest's.
 pub fn check(

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::error::{Error, Result};
 use crate::model::{Group, Scoring};
 use crate::problem::discover::{CaseFiles, find_cases_if_present};
 use crate::problem::manifest::{CaseTable, GroupTable, Manifest};
 use crate::problem::{Case, names_for};
-use crate::text::{display_path, nearest, visible};
-use crate::units::tidy;
+use crate::support::error::{Error, Result};
+use crate::support::text::{display_path, nearest, visible};
+use crate::support::units::tidy;
 
 /// The points of a problem that gives none to its groups.
 const DEFAULT_POINTS: f64 = 100.0;

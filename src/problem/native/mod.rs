@@ -11,13 +11,13 @@ use super::manifest::{self, GroupTable, Manifest};
 use super::programs::Programs;
 use super::workspace::Workspace;
 use super::{GeneratedCase, Problem, Timing};
-use crate::error::{Error, Result};
-use crate::files::name_of;
 use crate::model::{ProblemInfo, ProblemLimits};
-use crate::settings::Settings;
-use crate::settings::toml_file::TomlFile;
-use crate::submission::files_below;
-use crate::text::{display_path, visible};
+use crate::problem::settings::Settings;
+use crate::program::submission::files_below;
+use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
+use crate::support::text::{display_path, visible};
+use crate::support::toml_file::TomlFile;
 
 /// Whether the caller needs the cases, or is about to write them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +97,7 @@ fn read_manifest(path: &Path) -> Result<Manifest> {
         let at = group.name.span().start;
         let name = group.name.get_mut();
         *name = name.trim_end_matches('/').to_owned();
-        if !crate::files::stays_below(&name) {
+        if !crate::support::files::stays_below(&name) {
             let error = file.error_at(at, "a group's name must be a subfolder of the case folder");
             return Err(error.fix("use a plain name, such as \"sample\""));
         }

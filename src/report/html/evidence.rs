@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::widgets::{text, verbatim};
 use crate::model::{CaseResult, Detail, Diff, DiffSide, Excerpt};
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 pub fn exists(case: &CaseResult) -> bool {
     !case.message.is_empty() || case.detail.is_some()

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::widgets::{text, title};
 use crate::model::Report;
-use crate::units::plural;
+use crate::support::units::plural;
 
 /// Canvas gives uploaded feedback the name of the student's own file, such as `maze.c`.
 const IF_MISNAMED: &str =

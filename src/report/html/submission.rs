@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::evidence;
 use super::widgets::{badge, out_of, prose, strip, text, verbatim};
 use crate::model::{CaseResult, Mark, SourceText, SubmissionResult, Verdict};
-use crate::units::{ByteSize, decimal, display_ms, plural};
+use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
 /// So many failures are unfolded at first.
 const OPEN_FAILURES: usize = 3;

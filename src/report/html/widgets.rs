@@ -6,8 +6,8 @@ use std::fmt::Write;
 use maud::{Markup, html};
 
 use crate::model::{CaseResult, ProblemInfo, Student, Verdict};
-use crate::text::{visible, visible_lines};
-use crate::units::decimal;
+use crate::support::text::{visible, visible_lines};
+use crate::support::units::decimal;
 
 /// Stands for a grade that is empty, which is not 0.
 pub const NO_GRADE: &str = "–";

@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use super::suites::Standing::{Error, Failed, Passed, Skipped, Warning};
 use super::suites::{self, Suite, Test};
 use crate::model::{Changes, Class, Report, Student, SubmissionResult, Verdict};
-use crate::text::visible_lines;
-use crate::units::{decimal, display_ms, plural};
+use crate::support::text::visible_lines;
+use crate::support::units::{decimal, display_ms, plural};
 use page::{Page, block, inline};
 
 /// So many failures are shown with their evidence, and the others on a row each.

@@ -1,6 +1,6 @@
 //! A Markdown page that stays under a size, and in which users' text stays text.
 
-use crate::text::{clip, visible};
+use crate::support::text::{clip, visible};
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for the user's own.
 const MOST_BYTES: usize = 60_000;
@@ -83,7 +83,7 @@ pub fn inline(text: &str) -> String {
 /// Lines of text in a fence that nothing in them can close.
 pub fn block(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(|line| visible(line.as_bytes())).collect();
-    let text = crate::text::shortened(&lines.join("\n"), MOST_BLOCK_CHARACTERS);
+    let text = crate::support::text::shortened(&lines.join("\n"), MOST_BLOCK_CHARACTERS);
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}text\n{text}\n{fence}")

@@ -28,7 +28,7 @@ use serde::de::DeserializeOwned;
 use super::cancel::Cancel;
 use super::{Doing, Execution, Files, Job, Place, Shortfall, View, input_file};
 use crate::model::Isolation;
-use crate::sync::lock;
+use crate::support::sync::lock;
 use layout::Layout;
 pub use serve::serve_if_helper;
 use wire::{Channel, Reply, Request, Run};

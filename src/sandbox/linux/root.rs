@@ -14,7 +14,7 @@ use super::layout::{self, DEVICES, Entry, Layout};
 use super::namespaces::Identity;
 use crate::sandbox::Doing;
 use crate::sandbox::sys::linux as sys;
-use crate::units::ByteSize;
+use crate::support::units::ByteSize;
 
 pub const SCRATCH: &str = "/ojudge-scratch";
 const SHARED_MEMORY: &str = "/dev/shm";

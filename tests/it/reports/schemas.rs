@@ -86,7 +86,8 @@ fn the_bundled_problems_and_the_templates_fit() {
     }
     let validate = validator("ojudge");
     assert_eq!(validate(&of_toml(&desk.read("ojudge.toml"))), Ok(()));
-    let built_in = of_toml(&fs::read_to_string(repository("src/language/languages.toml")).unwrap());
+    let built_in =
+        of_toml(&fs::read_to_string(repository("src/program/language/languages.toml")).unwrap());
     assert_eq!(validate(&json!({ "languages": built_in })), Ok(()));
 }
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::limits;
-use crate::error::{Error, Result};
 use crate::model::Scoring;
 use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
 use crate::problem::{Case, CaseSettings};
+use crate::support::error::{Error, Result};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -7,11 +7,11 @@ use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Kind, flags, scoring};
-use crate::error::{Error, Result};
-use crate::files::{children, name_of};
 use crate::problem::import::config::{self, List, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
 use crate::problem::{Case, CaseSettings, ValidatorArgs};
+use crate::support::error::{Error, Result};
+use crate::support::files::{children, name_of};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const DESCRIPTIVE_KEYS: [&str; 5] = [

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
 use crate::model::{CompareMode, Comparison};
 use crate::problem::import::config::{self, quoted};
 use crate::problem::import::draft::Draft;
 use crate::problem::{CaseSettings, Check};
+use crate::support::error::{Error, Result};
 
 /// `path` is the file that has the flags.
 pub fn set_for_all(draft: &mut Draft, path: &Path, flags: &[String]) -> Result<()> {

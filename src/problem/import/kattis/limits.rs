@@ -6,12 +6,12 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{DOMJUDGE_FILE, Kind};
-use crate::error::Result;
 use crate::problem::Timing;
 use crate::problem::import::config::{self, LARGEST_CONFIG, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
-use crate::settings::values::Factor;
-use crate::units::ByteSize;
+use crate::support::error::Result;
+use crate::support::units::ByteSize;
+use crate::support::values::Factor;
 
 /// What a judge must offer at least.
 const GUARANTEES: [&str; 4] =

@@ -14,12 +14,12 @@ use serde_json::Value;
 
 use super::config::{self, List, OtherKeys, Scalar, quoted};
 use super::draft::Draft;
-use crate::error::{Error, Result};
-use crate::files::children;
 use crate::problem::discover::is_compiled;
 use crate::problem::programs::is_document;
 use crate::problem::{Check, Checker, Problem, Protocol, ScoreUnit, ValidatorProtocol};
-use crate::submission::files_below;
+use crate::program::submission::files_below;
+use crate::support::error::{Error, Result};
+use crate::support::files::children;
 
 const FILE_NAME: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";

@@ -2,11 +2,11 @@
 
 use super::Kind;
 use super::data::Folder;
-use crate::error::{Error, Result};
 use crate::model::Scoring;
 use crate::problem::import::config::{self, List, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
-use crate::units::tidy;
+use crate::support::error::{Error, Result};
+use crate::support::units::tidy;
 
 /// A group that is not yet in the draft.
 struct Part<'a> {

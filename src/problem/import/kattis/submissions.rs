@@ -7,12 +7,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Kind, programs_in};
-use crate::error::Result;
-use crate::files::{children, name_of};
 use crate::model::Verdict::{self, *};
 use crate::problem::Expectation;
 use crate::problem::import::config::{self, LARGEST_CONFIG, List, quoted};
 use crate::problem::import::draft::Draft;
+use crate::support::error::Result;
+use crate::support::files::{children, name_of};
 
 /// Kattis has one verdict for all of these.
 const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];

@@ -8,8 +8,8 @@ use maud::{Markup, html};
 use super::{Overview, filter};
 use crate::model::{Failure, KnownMistake, ProblemInfo};
 use crate::report::html::widgets::{badge, prose, text};
-use crate::text::clip;
-use crate::units::plural;
+use crate::support::text::clip;
+use crate::support::units::plural;
 
 /// So many of the largest groups are listed, and beyond them those with a known mistake.
 const LISTED_GROUPS: usize = 8;

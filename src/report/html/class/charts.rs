@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::{Overview, filter};
 use crate::model::{ProblemInfo, Verdict};
 use crate::report::html::widgets::{NO_GRADE, text};
-use crate::units::{plural, tidy};
+use crate::support::units::{plural, tidy};
 
 /// One for each tenth of the full points, and one for all of them.
 const BINS: usize = 11;

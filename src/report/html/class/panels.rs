@@ -12,9 +12,9 @@ use maud::{Markup, html};
 
 use super::Overview;
 use super::alike::Alike;
-use crate::digest::{Digest, Hasher};
 use crate::report::html::submission;
 use crate::report::html::widgets::{name, out_of, prose, title};
+use crate::support::digest::{Digest, Hasher};
 
 /// A piece starts at each of these tags, which part what students share from what they do not.
 const CUTS: [&str; 8] =

@@ -6,7 +6,7 @@ use super::Overview;
 use super::alike::Alike;
 use crate::model::{Mark, SubmissionResult};
 use crate::report::html::widgets::{badge, points, prose, strip, title};
-use crate::units::plural;
+use crate::support::units::plural;
 
 /// The other rows wait in a template, where they cost the browser no layout.
 const SHOWN_ROWS: usize = 300;

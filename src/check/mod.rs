@@ -1,6 +1,0 @@
-//! Decides whether an output is right.
-
-pub mod compare;
-mod credit;
-pub mod interaction;
-pub mod protocol;

@@ -1,0 +1,148 @@
+//! Finds the first difference that counts.
+//!
+//! Every mode skips equal bytes in bulk, and looks closely only where they differ. A scan keeps no
+//! state but its cursors, so a looser one can take over where a stricter one stopped.
+
+use std::io;
+
+use super::cursor::Cursor;
+use crate::judge::diff::{is_space, numbers_match};
+use crate::model::{CompareMode, Comparison};
+
+/// Whether the rest of the streams match. If not, the cursors are left at the difference.
+pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
+    loop {
+        let (expected, actual) = (answer.ahead()?, output.ahead()?);
+        if expected.is_empty() && actual.is_empty() {
+            return Ok(true);
+        }
+        let at_hand = expected.len().min(actual.len());
+        let same = common_start(&expected[..at_hand], &actual[..at_hand], how.ignore_case);
+        answer.advance(same);
+        output.advance(same);
+        if same == at_hand && same > 0 {
+            continue;
+        }
+        let passed = match how.mode {
+            CompareMode::Exact => false,
+            CompareMode::Lines => pass_line_ends(answer, output)?,
+            CompareMode::Tokens => pass_layout_or_numbers(how, answer, output)?,
+        };
+        if !passed {
+            return Ok(false);
+        }
+    }
+}
+
+/// Passes a difference if only space is left of both lines, or of both streams.
+fn pass_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
+    let mut back = (answer.offset(), output.offset());
+    let is_blank = |byte| byte != b'\n' && is_space(byte);
+    let passed = match (answer.skip_while(is_blank)?, output.skip_while(is_blank)?) {
+        (Some(b'\n'), Some(b'\n')) => {
+            answer.advance(1);
+            output.advance(1);
+            true
+        }
+        (None, None) => true,
+        (Some(b'\n'), None) => {
+            back.0 = answer.offset() + 1;
+            answer.skip_while(is_space)?.is_none()
+        }
+        (None, Some(b'\n')) => {
+            back.1 = output.offset() + 1;
+            output.skip_while(is_space)?.is_none()
+        }
+        _ => false,
+    };
+    if !passed {
+        answer.seek(back.0)?;
+        output.seek(back.1)?;
+    }
+    Ok(passed)
+}
+
+/// Passes a difference in the space between tokens, or between numbers that are close enough.
+fn pass_layout_or_numbers(
+    how: &Comparison,
+    answer: &mut Cursor,
+    output: &mut Cursor,
+) -> io::Result<bool> {
+    let is_solid = |byte: Option<u8>| byte.is_some_and(|byte| !is_space(byte));
+    let is_after_token = |cursor: &Cursor| is_solid(cursor.behind().last().copied());
+    let (expected, actual) = (answer.peek()?, output.peek()?);
+    let in_tokens = match (is_solid(expected), is_solid(actual)) {
+        (true, true) => true,
+        (false, false) => false,
+        _ => is_after_token(answer) && is_after_token(output),
+    };
+    if in_tokens {
+        return pass_numbers(how, answer, output);
+    }
+    if how.space_sensitive || !(expected.is_some_and(is_space) || actual.is_some_and(is_space)) {
+        return Ok(false);
+    }
+    answer.skip_while(is_space)?;
+    output.skip_while(is_space)?;
+    Ok(true)
+}
+
+fn pass_numbers(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
+    if how.has_tolerance()
+        && let Some((expected, answer_rest)) = answer.token()?
+        && let Some((actual, output_rest)) = output.token()?
+        && numbers_match(how, expected, actual)
+    {
+        answer.advance(answer_rest);
+        output.advance(output_rest);
+        return Ok(true);
+    }
+    Ok(false)
+}
+
+/// How many bytes at the start of two slices of one length are the same.
+#[inline]
+fn common_start(a: &[u8], b: &[u8], ignore_case: bool) -> usize {
+    const FOLDED_AT_ONCE: usize = 256;
+    let mut same = 0;
+    loop {
+        same += equal_start(&a[same..], &b[same..]);
+        if !ignore_case {
+            return same;
+        }
+        let pairs = a[same..].iter().zip(&b[same..]).take(FOLDED_AT_ONCE);
+        let folded = pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+        same += folded;
+        if folded < FOLDED_AT_ONCE {
+            return same;
+        }
+    }
+}
+
+/// Goes by machine words at first, as differences may come in every line, then by `memcmp`.
+#[inline]
+fn equal_start(a: &[u8], b: &[u8]) -> usize {
+    const NEAR: usize = 128;
+    const BLOCK: usize = 1024;
+    let near = a.len().min(NEAR);
+    let mut same = equal_start_by_words(&a[..near], &b[..near]);
+    if same < NEAR {
+        return same;
+    }
+    let blocks = a[NEAR..].chunks_exact(BLOCK).zip(b[NEAR..].chunks_exact(BLOCK));
+    same += BLOCK * blocks.take_while(|(a, b)| a == b).count();
+    same + equal_start_by_words(&a[same..], &b[same..])
+}
+
+#[inline]
+fn equal_start_by_words(a: &[u8], b: &[u8]) -> usize {
+    let mut same = 0;
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        let differing = u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b);
+        if differing != 0 {
+            return same + differing.trailing_zeros() as usize / 8;
+        }
+        same += 8;
+    }
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
+}

@@ -1,0 +1,10 @@
+//! Turns what a run did into a verdict, a diff and points. Starts no program.
+
+pub mod compare;
+mod credit;
+pub mod diff;
+pub mod execution;
+pub mod expectation;
+pub mod interaction;
+pub mod protocol;
+pub mod score;

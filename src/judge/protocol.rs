@@ -1,0 +1,209 @@
+//! How checkers and interactors are called, and what their answers mean.
+
+use super::credit::credit;
+use crate::judge::execution::{Ruling, ending_words};
+use crate::model::Verdict;
+use crate::problem::{Protocol, ScoreUnit};
+use crate::sandbox::Ending;
+use crate::support::units::decimal;
+
+/// The files of a call, in the checker's working folder.
+pub const INPUT: &str = "input";
+pub const OUTPUT: &str = "output";
+pub const ANSWER: &str = "answer";
+const FEEDBACK: &str = "feedback/";
+const TEAM_MESSAGE: &str = "feedback/teammessage.txt";
+const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
+const JUDGE_ERROR: &str = "feedback/judgeerror.txt";
+const SCORE: &str = "feedback/score.txt";
+const MULTIPLIER: &str = "feedback/score_multiplier.txt";
+
+/// testlib's `_pc(n)` exits with `n`, or with this much more, as it was compiled.
+const PARTIAL_EXIT_BASE: i32 = 50;
+
+/// One question to a checker or an interactor.
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub protocol: Protocol,
+    pub unit: ScoreUnit,
+    /// The points that full credit stands for.
+    pub worth: f64,
+    /// `checker` or `interactor`.
+    pub asked: &'static str,
+}
+
+/// What it left behind, when it ended by itself.
+pub struct Reply<'a> {
+    pub ending: &'a Ending,
+    /// The start of its standard error, and then of a checker's standard output.
+    pub printed: String,
+    /// It printed the trace of an uncaught exception, whose exit code a protocol may also use.
+    pub crashed: bool,
+    /// Those of [`Question::reply_files`] that are there, with their contents.
+    pub files: Vec<(&'static str, String)>,
+}
+
+/// The verdict and any partial credit, or what the checker did wrong.
+type Reading = Result<(Verdict, Option<f64>), String>;
+
+const ACCEPTED: Reading = Ok((Verdict::Accepted, None));
+const REJECTED: Reading = Ok((Verdict::WrongAnswer, None));
+
+impl Question {
+    pub fn arguments(&self) -> Vec<String> {
+        let full_score = self.full_score().to_string();
+        let words: &[&str] = match self.protocol {
+            Protocol::Testlib => &[INPUT, OUTPUT, ANSWER],
+            Protocol::Kattis => &[INPUT, ANSWER, FEEDBACK],
+            Protocol::Hustoj => &[INPUT, ANSWER, OUTPUT],
+            Protocol::Lemon => &[INPUT, OUTPUT, ANSWER, &full_score, SCORE, JUDGE_MESSAGE],
+        };
+        words.iter().map(|word| word.to_string()).collect()
+    }
+
+    /// Lemon's checkers read it as a whole number.
+    fn full_score(&self) -> f64 {
+        if self.worth >= 1.0 && self.worth.fract() == 0.0 { self.worth } else { 100.0 }
+    }
+
+    pub fn takes_output_on_stdin(&self) -> bool {
+        self.protocol == Protocol::Kattis
+    }
+
+    /// The files that it may write. The first is made beforehand, and with it their folder.
+    pub fn reply_files(&self) -> &'static [&'static str] {
+        match self.protocol {
+            Protocol::Testlib | Protocol::Hustoj => &[],
+            Protocol::Kattis => &[JUDGE_MESSAGE, TEAM_MESSAGE, JUDGE_ERROR, SCORE, MULTIPLIER],
+            Protocol::Lemon => &[JUDGE_MESSAGE, SCORE],
+        }
+    }
+
+    pub fn rule(&self, reply: &Reply) -> Ruling {
+        let reading = match (self.protocol, reply.ending) {
+            (Protocol::Testlib, &Ending::Exited(code)) => self.testlib(code, reply),
+            (Protocol::Kattis, &Ending::Exited(code)) => self.kattis(code, reply),
+            (Protocol::Hustoj, &Ending::Exited(code)) => hustoj(code, reply),
+            (Protocol::Lemon, &Ending::Exited(code)) => self.lemon(code, reply),
+            (_, ending) => Err(ending_words(ending)),
+        };
+        let mut written: Vec<_> =
+            [TEAM_MESSAGE, JUDGE_MESSAGE, JUDGE_ERROR].map(|name| reply.file(name)).to_vec();
+        written.dedup();
+        let written = lines(written.into_iter().flatten());
+        let (verdict, credit) = match reading {
+            Ok(reading) => reading,
+            Err(fault) => return self.failure(&fault, &lines([&*written, &reply.printed])),
+        };
+        let rejection = format!("the {} rejects the output", self.asked);
+        let untold =
+            |credit: &f64| *credit < 1.0 && (*credit > 0.0 || verdict == Verdict::Accepted);
+        let message = |said: &str| match credit.filter(untold) {
+            Some(credit) => lines([&*format!("{}% credit", decimal(credit * 100.0, 2)), said])
+                .replacen('\n', ": ", 1),
+            None if said.is_empty() && verdict != Verdict::Accepted => rejection.clone(),
+            None => said.to_owned(),
+        };
+        Ruling {
+            verdict,
+            message: message(if written.is_empty() { &reply.printed } else { &written }),
+            student_message: (self.protocol == Protocol::Kattis)
+                .then(|| message(reply.file(TEAM_MESSAGE).unwrap_or_default())),
+            credit,
+        }
+    }
+
+    /// Its own failure, with what it said.
+    pub fn failure(&self, fault: &str, said: &str) -> Ruling {
+        Ruling {
+            student_message: (self.protocol == Protocol::Kattis)
+                .then(|| format!("the {} failed", self.asked)),
+            ..Ruling::judge_error(lines([&*format!("the {} {fault}", self.asked), said]))
+        }
+    }
+
+    fn testlib(&self, code: i32, reply: &Reply) -> Reading {
+        let after = |mark| reply.printed.lines().find_map(|line| line.strip_prefix(mark));
+        let percent = after("partially correct (").and_then(|rest| Some(rest.split_once(')')?.0));
+        let is_own_code = |percent: &&str| {
+            percent.parse().is_ok_and(|n: i32| n == code || n == code - PARTIAL_EXIT_BASE)
+        };
+        if let Some(percent) = percent.filter(is_own_code) {
+            return graded(credit(percent, ScoreUnit::Percent, self.worth)?);
+        }
+        match code {
+            0 => ACCEPTED,
+            1 | 2 if reply.crashed => Err("crashed".to_owned()),
+            1 | 2 => REJECTED,
+            3 => Err("found a fault on the judge's side".to_owned()),
+            7 => graded(self.scaled(after("points ").unwrap_or(&reply.printed), self.unit)?),
+            42 | 43 => Err(other_protocol(code, "kattis")),
+            _ => Err(unknown(code)),
+        }
+    }
+
+    fn kattis(&self, code: i32, reply: &Reply) -> Reading {
+        let credit = match (code, reply.file(SCORE), reply.file(MULTIPLIER)) {
+            (43, ..) => return REJECTED,
+            (42, ..) if self.unit == ScoreUnit::Ignored => None,
+            (42, None, None) => None,
+            (42, Some(score), None) if self.unit == ScoreUnit::Auto => {
+                Some(self.scaled(score, ScoreUnit::Points)?)
+            }
+            (42, Some(score), None) => Some(self.scaled(score, self.unit)?),
+            (42, None, Some(multiplier)) => Some(credit(multiplier, ScoreUnit::Points, 1.0)?),
+            (42, ..) => return Err("wrote both score.txt and score_multiplier.txt".to_owned()),
+            _ if reply.crashed => return Err("crashed".to_owned()),
+            (0, ..) => return Err(other_protocol(code, "testlib")),
+            _ => return Err(unknown(code)),
+        };
+        Ok((Verdict::Accepted, credit))
+    }
+
+    fn lemon(&self, code: i32, reply: &Reply) -> Reading {
+        match (code, reply.file(SCORE)) {
+            (0, Some(score)) => graded(credit(score, ScoreUnit::Points, self.full_score())?),
+            (0, None) => Err("wrote no score file".to_owned()),
+            _ if reply.crashed => Err("crashed".to_owned()),
+            _ => Err(unknown(code)),
+        }
+    }
+
+    fn scaled(&self, score: &str, unit: ScoreUnit) -> Result<f64, String> {
+        credit(score, unit, self.worth)
+            .map_err(|fault| format!("{fault}; `score` under [check] says what its numbers mean"))
+    }
+}
+
+impl Reply<'_> {
+    fn file(&self, name: &str) -> Option<&str> {
+        self.files.iter().find(|(found, _)| *found == name).map(|(_, text)| text.as_str())
+    }
+}
+
+fn hustoj(code: i32, reply: &Reply) -> Reading {
+    match code {
+        0 => ACCEPTED,
+        _ if reply.crashed => Err("crashed".to_owned()),
+        _ => REJECTED,
+    }
+}
+
+/// Only full credit is accepted.
+fn graded(credit: f64) -> Reading {
+    Ok((if credit < 1.0 { Verdict::WrongAnswer } else { Verdict::Accepted }, Some(credit)))
+}
+
+fn unknown(code: i32) -> String {
+    format!("exited with code {code}, which its protocol does not know")
+}
+
+fn other_protocol(code: i32, name: &str) -> String {
+    format!("exited with code {code}; is its protocol {name}? See --checker-protocol")
+}
+
+/// Those that are not empty, one below the other.
+pub fn lines<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let texts = texts.into_iter().map(|text| text.trim_matches('\n'));
+    texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+}

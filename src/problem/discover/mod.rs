@@ -1,0 +1,215 @@
+//! Finds the cases in a folder, however their files are named.
+//!
+//! `spelling` reads from a path what a file may be. Here the folder is walked, answers are paired
+//! with inputs, and whatever looks like part of a case but cannot be used becomes an error.
+
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use self::spelling::{Certainty, Role, Spelling};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::read_start;
+use crate::support::text::{display_path, natural_order, open_clean};
+
+/// An input and its answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CaseFiles {
+    /// The input's path below the folder, without the extension.
+    pub name: String,
+    pub input: PathBuf,
+    /// `None` if the input has no answer; the caller decides whether that is an error.
+    pub answer: Option<PathBuf>,
+}
+
+/// A file that may be part of a case.
+struct Found {
+    path: PathBuf,
+    spelling: Spelling,
+}
+
+/// Every case below `folder`, in natural order. The caller decides whether none is an error.
+pub fn find_cases(folder: &Path) -> Result<Vec<CaseFiles>> {
+    let mut files = walk(folder)?;
+    // So that the answer chosen and the error given do not depend on the file system's order.
+    files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+    let (inputs, answers): (Vec<_>, Vec<_>) =
+        files.iter().partition(|file| file.spelling.role == Role::Input);
+    let (partners, strays) = pair(&inputs, &answers)?;
+
+    let pairs =
+        inputs.iter().zip(&partners).filter_map(|(input, answer)| Some([*input, (*answer)?]));
+    let paired_kinds: HashSet<_> = pairs.flatten().map(Found::kind).collect();
+    let needs_partner = |file: &Found| match file.spelling.certainty {
+        Certainty::Sure => true,
+        Certainty::AmongItsKind => paired_kinds.contains(&file.kind()),
+        Certainty::OnlyIfPaired => false,
+    };
+    let names = inputs.iter().map(|input| &*input.spelling.name).collect();
+    let is_unrelated = |file: &Found| file.spelling.is_saved_run(&names) || is_compiled(&file.path);
+    if let Some(stray) = strays.iter().find(|file| needs_partner(file) && !is_unrelated(file)) {
+        return Err(Error::file(&stray.path, "this answer has no input")
+            .fix("add its input, or move the file out of the case folder"));
+    }
+
+    let mut cases: Vec<_> = (inputs.iter().zip(partners))
+        .filter(|(input, answer)| answer.is_some() || needs_partner(input))
+        .map(|(input, answer)| CaseFiles {
+            name: input.spelling.case_name(),
+            input: input.path.clone(),
+            answer: answer.map(|answer| answer.path.clone()),
+        })
+        .collect();
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    match cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        Some([a, b]) => {
+            Err(clash(&a.input, &b.input, &format!("are both the input of the case {}", a.name)))
+        }
+        _ => Ok(cases),
+    }
+}
+
+/// As [`find_cases`], for a folder that may not have been made yet.
+pub fn find_cases_if_present(folder: &Path) -> Result<Vec<CaseFiles>> {
+    if folder.is_dir() { find_cases(folder) } else { Ok(Vec::new()) }
+}
+
+impl Found {
+    /// Files of one kind lie in one folder, and have one role and extension.
+    fn kind(&self) -> (&[u8], Role, &[u8]) {
+        let extension = self.path.extension().unwrap_or_default().as_encoded_bytes();
+        (self.spelling.folder(), self.spelling.role, extension)
+    }
+}
+
+fn walk(folder: &Path) -> Result<Vec<Found>> {
+    if !fs::metadata(folder).at(folder)?.is_dir() {
+        return Err(
+            Error::file(folder, "this is not a folder").fix("name the folder that holds the cases")
+        );
+    }
+    let mut files = Vec::new();
+    let entries = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_junk(entry)) {
+        let entry = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => entry,
+            Err(error) => {
+                report_unless_harmless(folder, error)?;
+                continue;
+            }
+        };
+        let Some(spelling) = Spelling::read(below(folder, entry.path())) else { continue };
+        if !entry.file_type().is_file() {
+            if spelling.certainty == Certainty::Sure {
+                return Err(Error::file(entry.path(), "this is not an ordinary file")
+                    .fix("save the case in an ordinary file"));
+            }
+        } else if !(entry.file_name() == "a.out" && is_compiled(entry.path())) {
+            files.push(Found { path: entry.into_path(), spelling });
+        }
+    }
+    Ok(files)
+}
+
+/// The part of a walked path that follows the folder.
+fn below<'a>(folder: &Path, path: &'a Path) -> &'a [u8] {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let rest = bytes.strip_prefix(folder.as_os_str().as_encoded_bytes()).unwrap_or(bytes);
+    rest.strip_prefix(b"/").unwrap_or(rest)
+}
+
+fn is_junk(entry: &DirEntry) -> bool {
+    spelling::is_junk(entry.file_name().as_encoded_bytes())
+        || (entry.file_name() == "target" && entry.path().join("CACHEDIR.TAG").exists())
+}
+
+fn report_unless_harmless(folder: &Path, error: walkdir::Error) -> Result<()> {
+    let path = error.path().unwrap_or(folder).to_owned();
+    let relative = below(folder, &path);
+    // A link back to a folder above it leads to no new case.
+    if error.loop_ancestor().is_some() || spelling::is_out_of_the_way(relative) {
+        return Ok(());
+    }
+    // Without an extension, a link may have led to a folder of cases.
+    if !path.is_dir() && path.extension().is_some() && Spelling::read(relative).is_none() {
+        return Ok(());
+    }
+    let cause = error.into_io_error().unwrap_or_else(|| io::Error::other("it cannot be read"));
+    match fs::read_link(&path) {
+        Ok(target) if cause.kind() != io::ErrorKind::PermissionDenied => {
+            Err(Error::file(&path, format!("this link to {} is broken", display_path(&target)))
+                .fix("restore what it points to, or delete the link"))
+        }
+        _ => Err(cause).at(path),
+    }
+}
+
+/// Each input's answer, and the answers that have no input.
+type Pairing<'a> = (Vec<Option<&'a Found>>, Vec<&'a Found>);
+
+/// An answer goes to the input that is spelled most like it, so that cases which happen to be
+/// called `in1` and `out1`, or to lie in the groups `in/` and `out/`, stay apart.
+fn pair<'a>(inputs: &[&'a Found], answers: &[&'a Found]) -> Result<Pairing<'a>> {
+    let mut partners: Vec<Option<&Found>> = vec![None; inputs.len()];
+    let mut strays = answers.to_vec();
+    for key in [Spelling::close_key, Spelling::loose_key] {
+        if strays.is_empty() {
+            break;
+        }
+        let mut by_key = HashMap::with_capacity(inputs.len());
+        for (index, input) in inputs.iter().enumerate() {
+            by_key.entry(key(&input.spelling)).or_insert((index, index)).1 = index;
+        }
+        for answer in std::mem::take(&mut strays) {
+            match by_key.get(&key(&answer.spelling)) {
+                None => strays.push(answer),
+                Some(&(first, last)) if first != last => {
+                    let cause = format!("both fit the answer {}", display_path(&answer.path));
+                    return Err(clash(&inputs[first].path, &inputs[last].path, &cause));
+                }
+                Some(&(index, _)) => match partners[index] {
+                    None => partners[index] = Some(answer),
+                    Some(other) => require_twins(&other.path, &answer.path)?,
+                },
+            }
+        }
+    }
+    Ok((partners, strays))
+}
+
+fn clash(a: &Path, b: &Path, cause: &str) -> Error {
+    Error::input(format!("{} and {} {cause}", display_path(a), display_path(b)))
+        .fix("rename or delete one of them")
+}
+
+fn require_twins(a: &Path, b: &Path) -> Result<()> {
+    let open = |path| open_clean(path).map(BufReader::new).at(path);
+    let (mut first, mut second) = (open(a)?, open(b)?);
+    loop {
+        let (these, those) = (first.fill_buf().at(a)?, second.fill_buf().at(b)?);
+        let count = these.len().min(those.len());
+        if these.is_empty() && those.is_empty() {
+            return Ok(());
+        }
+        if count == 0 || these[..count] != those[..count] {
+            return Err(clash(a, b, "are answers to the same input, but they differ"));
+        }
+        first.consume(count);
+        second.consume(count);
+    }
+}
+
+/// Whether the file is a program or a library, as `a.out` and `libm.a` are.
+pub fn is_compiled(path: &Path) -> bool {
+    const SIGNATURES: [&[u8; 4]; 5] =
+        [b"\x7fELF", b"!<ar", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
+    read_start(path, 4).is_ok_and(|start| SIGNATURES.iter().any(|known| start == *known))
+}

@@ -1,0 +1,83 @@
+//! `ojudge.toml`: a workspace's languages, and the limits of problems that set none.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::Value;
+
+use crate::model::ProblemLimits;
+use crate::program::language::{Language, Languages, Pattern};
+use crate::support::error::{Error, Result};
+use crate::support::toml_file::TomlFile;
+use crate::support::units::ByteSize;
+use crate::support::values::{self, Size, Time};
+
+pub const FILE_NAME: &str = "ojudge.toml";
+
+pub struct Settings {
+    pub languages: Languages,
+    pub limits: ProblemLimits,
+}
+
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct SettingsFile<L> {
+    #[serde(default)]
+    defaults: Defaults,
+    #[serde(default = "BTreeMap::<String, L>::new")]
+    languages: BTreeMap<String, L>,
+}
+
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+struct Defaults {
+    time_limit: Option<Time>,
+    memory_limit: Option<Size>,
+    output_limit: Option<Size>,
+}
+
+impl Settings {
+    /// The settings in the file at `path`, or the built-in ones.
+    pub fn load(path: Option<&Path>) -> Result<Self> {
+        let SettingsFile { defaults, languages } = path.map(read).transpose()?.unwrap_or_default();
+        let languages = Languages::new(languages).map_err(|cause| {
+            Error::file(path.unwrap_or(Path::new(FILE_NAME)), cause).fix(
+                "change a built-in language (c, cpp, rust, java, python, python2, javascript, go, \
+                 csharp), or add one, as in extensions = [\"pl\"] and run = \"perl {entry}\"",
+            )
+        })?;
+        let limits = ProblemLimits {
+            time: defaults.time_limit.map_or(Duration::from_secs(2), |time| time.0),
+            memory: defaults.memory_limit.map_or(ByteSize::mib(256), |size| size.0),
+            output: defaults.output_limit.map(|size| size.0),
+        };
+        Ok(Self { languages, limits })
+    }
+}
+
+fn read(path: &Path) -> Result<SettingsFile<toml::Table>> {
+    let file = TomlFile::read(path)?;
+    // Read once with types, while the lines are still known, and once as tables to merge.
+    for (id, language) in file.parse::<SettingsFile<Language>>()?.languages {
+        language.patterns().try_for_each(Pattern::validate).map_err(|cause| {
+            Error::file(path, format!("[languages.{id}] {cause}")).fix("correct the expression")
+        })?;
+    }
+    let mut settings: SettingsFile<toml::Table> = file.parse()?;
+    let workspace = path.parent().unwrap_or(path).to_string_lossy();
+    for table in settings.languages.values_mut() {
+        for key in ["flags", "build", "run"] {
+            if let Some(value) = table.get_mut(key)
+                && let Ok(words) = values::Words::try_from(value.clone())
+            {
+                let filled = words.iter().map(|word| word.replace("{workspace}", &workspace));
+                *value = Value::Array(filled.map(Value::String).collect());
+            }
+        }
+    }
+    Ok(settings)
+}

@@ -1,0 +1,74 @@
+//! The user's own command, given after `--`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Artifact, Builder, NotBuilt, Role};
+use crate::model::BuildInfo;
+use crate::program::language::Language;
+use crate::program::language::toolchain::which;
+use crate::support::error::AtPath;
+use crate::support::text::{display_path, shell_words};
+
+impl Builder {
+    pub(super) fn command(&self, words: &[OsString], role: Role) -> Result<Artifact, NotBuilt> {
+        let name = Path::new(words.first().map_or("".as_ref(), OsString::as_os_str));
+        let program = which(name)
+            .ok_or_else(|| NotBuilt::judge(format!("{}: no such command", display_path(name))))?;
+        let listed = self.languages.of_interpreter(name);
+        // What the command runs is not known, so any language's sign of exhausted memory counts.
+        let signs = self.languages.iter().filter_map(|language| language.out_of_memory.as_ref());
+        let language = Language {
+            out_of_memory: Some(signs.collect()),
+            ..Language::unlisted("command", Vec::new())
+        };
+        let mut artifact = Artifact {
+            info: BuildInfo {
+                language: language.name.clone(),
+                command: shell_words(words.iter().map(|word| word.to_string_lossy())),
+                version: String::new(),
+            },
+            language: Arc::new(language),
+            view: None,
+            cwd: Some(std::env::current_dir().at("the current folder")?),
+            command: words.to_vec(),
+            env: self.access.environment(true, &[], &Default::default()),
+            folder: None,
+            aliases: Vec::new(),
+        };
+        artifact.command[0] = program.clone().into();
+        let confined = self.access.confines_commands;
+        if !confined && role != (Role::Submission { named_files: true }) {
+            return Ok(artifact);
+        }
+
+        artifact.cwd = None;
+        let mut named: Vec<PathBuf> = Vec::new();
+        for word in &mut artifact.command[1..] {
+            if let Ok(path) = std::path::absolute(&word)
+                && path.exists()
+            {
+                *word = path.clone().into();
+                named.push(path);
+            }
+        }
+        if confined {
+            let run = vec![program.to_string_lossy().into_owned()];
+            let asked = match listed {
+                Some(listed) => listed.with_interpreter(run),
+                None => Language::unlisted("command", run),
+            };
+            let toolchain = self
+                .toolchains
+                .find(&asked, &program.to_string_lossy())
+                .map_err(NotBuilt::judge)?;
+            artifact.command[0] = toolchain.program.clone().into();
+            artifact.env = self.access.environment(false, &[&toolchain], &asked.env);
+            // A folder that is named may hold answers, which stay hidden; a file is the user's choice.
+            named.retain(|path| path.is_file() || !self.access.hides(path));
+            artifact.view = Some(self.access.view(toolchain.readable.iter().cloned().chain(named)));
+        }
+        Ok(artifact)
+    }
+}

@@ -1,0 +1,184 @@
+//! Runs a compiler, confined and under limits, and stores what it makes.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
+use crate::model::{Isolation, Limits, Verdict};
+use crate::program::language::template;
+use crate::sandbox::{Cell, Ending, Execution, Job};
+use crate::support::files::is_litter;
+use crate::support::units::{ByteSize, display_duration};
+
+const MEMORY: ByteSize = ByteSize::mib(1536);
+const LARGEST_FILE: ByteSize = ByteSize::mib(256);
+
+/// The sandbox ends a run at 1.5 times its time limit.
+fn limits(cpu_time: Duration) -> Limits {
+    Limits { time: cpu_time * 2 / 3, memory: MEMORY, output: LARGEST_FILE }
+}
+
+/// A folder in the cache that makes a build quicker.
+pub(super) enum Aid {
+    /// Searched for headers before any other.
+    Includes(PathBuf),
+    /// Copied into the compiler's scratch folder.
+    Files(PathBuf),
+}
+
+impl Builder {
+    pub(super) fn compile_into_cache(&self, recipe: &Recipe) -> Result<PathBuf, NotBuilt> {
+        let draft = self.cache.draft(CACHE_KIND, recipe.key)?;
+        for file in &recipe.staged.files {
+            draft.add(&file.name, &mut file.content.as_slice())?;
+        }
+        if !recipe.language.build.is_empty() {
+            let aided =
+                self.head_start(recipe).and_then(|aid| self.compile(recipe, Some(aid)).ok());
+            let compiled = aided.map_or_else(|| self.compile(recipe, None), Ok);
+            let mut cell = compiled.map_err(|failure| self.blame(recipe, failure))?;
+            let is_staged = |name: &Path| recipe.staged.files.iter().any(|file| file.name == name);
+            for name in cell.files().map_err(sandbox_failed)? {
+                if (recipe.language.builds_itself || !is_staged(&name))
+                    && !name.iter().any(is_litter)
+                    && let Some(mut product) = cell.take(&name).map_err(sandbox_failed)?
+                {
+                    draft.add(&name, &mut product)?;
+                }
+            }
+        }
+        Ok(draft.finish()?)
+    }
+
+    /// The cell, with the products in its scratch folder.
+    pub(super) fn compile(&self, recipe: &Recipe, aid: Option<Aid>) -> Result<Cell, NotBuilt> {
+        let mut readable = recipe.readable();
+        let mut command =
+            recipe.command(&recipe.language.build, Path::new(""), recipe.compiler.as_deref());
+        if let Some(Aid::Includes(folder)) = &aid {
+            command.extend(["-I".into(), folder.into()]);
+            readable.push(folder.clone());
+        }
+        let role = match recipe.language.builds_itself {
+            true => Role::Tool,
+            false => Role::Submission { named_files: false },
+        };
+        let view = (role != Role::Tool).then(|| self.access.view(readable));
+        let mut cell = self.sandbox.cell(view.as_ref()).map_err(sandbox_failed)?;
+        if let Some(Aid::Files(folder)) = &aid {
+            put_tree(&mut cell, folder).map_err(sandbox_failed)?;
+        }
+        for file in &recipe.staged.files {
+            cell.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
+        }
+        let mut env = recipe.env(role, &self.access);
+        for (_, value) in &mut env {
+            if let Some(text) = value.to_str() {
+                *value = template::fill(text, |name| template::memory_value(name, MEMORY)).into();
+            }
+        }
+        let cpu_time = recipe.language.build_time_limit.0;
+        let job = Job {
+            command: &command,
+            env: &env,
+            cwd: None,
+            stdin: None,
+            stdout: None,
+            limits: limits(cpu_time),
+            wall_time: None,
+        };
+        let execution = cell.run(&job).map_err(sandbox_failed)?;
+        self.outcome(&execution, cpu_time).map(|()| cell)
+    }
+
+    fn outcome(&self, execution: &Execution, cpu_time: Duration) -> Result<(), NotBuilt> {
+        let said = execution.stderr.message();
+        let past = |limit: String| format!("the compiler was stopped: it {limit}\n{said}");
+        // Only under full isolation is the scratch folder's space the submission's own.
+        let disk_is_full =
+            self.sandbox.level() < Isolation::Full && said.contains("No space left on device");
+        let (verdict, message) = match execution.ending {
+            Ending::Exited(0) => return Ok(()),
+            Ending::Exited(_) if disk_is_full => {
+                (Verdict::JudgeError, format!("the disk is full:\n{said}"))
+            }
+            Ending::Exited(code) if said.is_empty() => {
+                (Verdict::CompileError, format!("the compiler exited with code {code}"))
+            }
+            Ending::Exited(_) => (Verdict::CompileError, said),
+            Ending::Signalled(libc::SIGKILL) => (
+                Verdict::JudgeError,
+                "the compiler was killed from outside: is the machine short of memory?".to_owned(),
+            ),
+            Ending::Signalled(signal) => (
+                Verdict::CompileError,
+                format!(
+                    "the compiler crashed: {}\n{said}",
+                    crate::judge::execution::signal_words(signal)
+                ),
+            ),
+            Ending::CpuTime => (
+                Verdict::CompileError,
+                past(format!("used more than {} of CPU time", display_duration(cpu_time))),
+            ),
+            Ending::WallTime { starved: true } => (
+                Verdict::JudgeError,
+                "the machine is too busy to compile: try again, or with fewer --jobs".to_owned(),
+            ),
+            Ending::WallTime { .. } => (
+                Verdict::CompileError,
+                past(format!("ran for {}", display_duration(limits(cpu_time).wall_time()))),
+            ),
+            Ending::Memory => {
+                (Verdict::CompileError, past(format!("used more than {MEMORY} of memory")))
+            }
+            Ending::FileSize => {
+                (Verdict::CompileError, past(format!("wrote a file of more than {LARGEST_FILE}")))
+            }
+            Ending::Cancelled => (Verdict::Skipped, String::new()),
+            Ending::NotStarted(errno) => (
+                Verdict::JudgeError,
+                format!("the compiler cannot be started: {}", io::Error::from_raw_os_error(errno)),
+            ),
+        };
+        Err(NotBuilt::new(verdict, message.trim_end()))
+    }
+
+    /// A compile error is the submission's only if the compiler can build anything at all.
+    fn blame(&self, recipe: &Recipe, failure: NotBuilt) -> NotBuilt {
+        if failure.verdict != Verdict::CompileError {
+            return failure;
+        }
+        let language = &recipe.language;
+        let fault = self.compiler_faults.get(language.id.clone(), || {
+            let outcome = self.empty_recipe(language)?.and_then(|empty| self.compile(&empty, None));
+            outcome
+                .err()
+                .filter(|failure| failure.verdict != Verdict::Skipped)
+                .map(|failure| failure.message)
+        });
+        fault.map_or(failure, |said| {
+            NotBuilt::judge(format!(
+                "the {} compiler cannot build even an empty program; check its installation and its \
+                 flags, or let it read more with --allow-read:\n{said}",
+                language.name
+            ))
+        })
+    }
+}
+
+fn put_tree(cell: &mut Cell, folder: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(folder) {
+        let entry = entry?;
+        if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
+            cell.put(name, &mut File::open(entry.path())?)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn sandbox_failed(cause: io::Error) -> NotBuilt {
+    NotBuilt::judge(format!("the sandbox failed while compiling: {cause}"))
+}

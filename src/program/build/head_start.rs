@@ -1,0 +1,155 @@
+//! Work that every build in a language would repeat, done once from a source of our own.
+//!
+//! No submission ever writes to a head start, and a build that fails with one is tried again
+//! without, so it can change how long a build takes but not what comes of it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::compile::{Aid, sandbox_failed};
+use super::stage::{Staged, StagedFile};
+use super::{Builder, NotBuilt, Recipe};
+use crate::program::language::{HeadStart, Language, code_only};
+use crate::program::submission::{Program, SourceFile};
+use crate::support::values::Words;
+
+const CACHE_KIND: &str = "head-starts";
+
+const HEADER: &str = "bits/stdc++.h";
+
+/// Precompiling the header costs what it saves in about this many builds.
+const HEADER_PAYS_FROM: usize = 6;
+
+/// Since version 1.20, Go compiles its standard library anew for an empty cache.
+const GO_PROGRAM: &str = r#"package main
+import (_ "bufio"; _ "bytes"; _ "container/heap"; _ "container/list"; _ "fmt"; _ "io"; _ "log"
+    _ "math"; _ "math/big"; _ "math/rand"; _ "os"; _ "sort"; _ "strconv"; _ "strings")
+func main() {}
+"#;
+const GO_CACHE: &str = ".cache/go-build";
+
+impl Builder {
+    /// Says what is about to be built, so that a head start is made only where it pays.
+    pub fn expect<'a>(&self, programs: impl Iterator<Item = &'a Program>) {
+        let mut users = programs.filter(|program| match program {
+            Program::Source(source) if source.language.head_start == HeadStart::GccHeader => {
+                Staged::read(source).is_ok_and(|staged| can_use_header(&staged.files))
+            }
+            _ => false,
+        });
+        if users.nth(HEADER_PAYS_FROM - 1).is_some() {
+            self.header_pays.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub(super) fn head_start(&self, recipe: &Recipe) -> Option<Aid> {
+        let language = &recipe.language;
+        match language.head_start {
+            HeadStart::None => None,
+            HeadStart::GccHeader if !can_use_header(&recipe.staged.files) => None,
+            HeadStart::GccHeader => {
+                // The same command, so that the same options are in force.
+                let as_header = |word: &String| match word.as_str() {
+                    "{sources}" | "{entry}" => {
+                        ["-x", "c++-header", "{entry}"].map(String::from).to_vec()
+                    }
+                    _ => vec![word.clone()],
+                };
+                let mut build: Vec<_> = language.build.iter().flat_map(as_header).collect();
+                let output = build.iter().position(|word| word == "-o")?;
+                *build.get_mut(output + 1)? = "header.gch".to_owned();
+                let language = Language { build: Words(build), ..Language::clone(language) };
+                let place =
+                    |name: &Path| (name == "header.gch").then(|| format!("{HEADER}.gch").into());
+                let source = format!("#include <{HEADER}>\n");
+                self.made_once(
+                    Arc::new(language),
+                    &source,
+                    self.header_pays.load(Ordering::Relaxed),
+                    place,
+                )
+                .map(Aid::Includes)
+            }
+            HeadStart::GoCache => {
+                let place = |name: &Path| name.starts_with(GO_CACHE).then(|| name.to_owned());
+                self.made_once(language.clone(), GO_PROGRAM, true, place).map(Aid::Files)
+            }
+        }
+    }
+
+    /// The folder of what compiling `source` leaves, each file where `place` puts it.
+    fn made_once(
+        &self,
+        language: Arc<Language>,
+        source: &str,
+        pays: bool,
+        place: impl Fn(&Path) -> Option<PathBuf>,
+    ) -> Option<PathBuf> {
+        let file =
+            SourceFile::new(Path::new("start").with_extension(language.extensions.first()?), "");
+        let recipe =
+            self.recipe_for(&language, Staged::new(&language, vec![(file, source.into())])).ok()?;
+        let make = || -> Result<PathBuf, NotBuilt> {
+            let mut cell = self.compile(&recipe, None)?;
+            let draft = self.cache.draft(CACHE_KIND, recipe.key)?;
+            for name in cell.files().map_err(sandbox_failed)? {
+                if let (Some(place), Some(mut file)) =
+                    (place(&name), cell.take(&name).map_err(sandbox_failed)?)
+                {
+                    draft.add(&place, &mut file)?;
+                }
+            }
+            Ok(draft.finish()?)
+        };
+        let found = || self.cache.find(CACHE_KIND, recipe.key);
+        if pays {
+            self.head_starts.get(recipe.key, || found().or_else(|| make().ok()))
+        } else {
+            found()
+        }
+    }
+}
+
+/// A macro or a pragma before the header changes what it means, so it must come first wherever it comes.
+fn can_use_header(files: &[StagedFile]) -> bool {
+    let opens_with_header = |file: &StagedFile| {
+        let text = String::from_utf8_lossy(&file.content);
+        let code = code_only(&text);
+        let first_line = code.trim_start().lines().next().unwrap_or_default();
+        file.compiled && first_line.replace([' ', '\t'], "") == format!("#include<{HEADER}>")
+    };
+    let mut users = files
+        .iter()
+        .filter(|file| memchr::memmem::find(&file.content, b"stdc++").is_some())
+        .peekable();
+    users.peek().is_some() && users.all(opens_with_header)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn usable(sources: &[&str]) -> bool {
+        let file = |text: &&str| StagedFile {
+            name: PathBuf::new(),
+            content: text.as_bytes().to_vec(),
+            compiled: true,
+        };
+        can_use_header(&sources.iter().map(file).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn the_header_is_precompiled_only_where_it_comes_first() {
+        assert!(usable(&[
+            "// by me\n/* today */\n# include<bits/stdc++.h>\r\nint main(){}",
+            "int f();"
+        ]));
+        assert!(!usable(&["#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>"]));
+        assert!(!usable(&[
+            "#include <bits/stdc++.h>",
+            "#pragma GCC optimize(3)\n#include <bits/stdc++.h>"
+        ]));
+        assert!(!usable(&["#include <cstdio>"]));
+    }
+}

@@ -1,0 +1,176 @@
+//! Turns a program into something that can be run, building each distinct source once.
+
+mod command;
+mod compile;
+mod head_start;
+mod recipe;
+mod stage;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub use recipe::Recipe;
+
+use crate::model::{BuildInfo, Verdict};
+use crate::program::access::Access;
+use crate::program::cache::{self, Cache};
+use crate::program::language::toolchain::Toolchains;
+use crate::program::language::{Language, Languages, template};
+use crate::program::submission::{Program, Role};
+use crate::sandbox::{Sandbox, View};
+use crate::support::digest::Digest;
+use crate::support::error::Error;
+use crate::support::sync::Once;
+use crate::support::units::ByteSize;
+
+const CACHE_KIND: &str = "builds";
+
+/// Why there is nothing to run: the submission's verdict, and its cause.
+#[derive(Clone, Debug)]
+pub struct NotBuilt {
+    pub verdict: Verdict,
+    pub message: String,
+    pub info: Option<Box<BuildInfo>>,
+}
+
+impl NotBuilt {
+    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
+        Self { verdict, message: message.to_string(), info: None }
+    }
+
+    fn judge(message: impl ToString) -> Self {
+        Self::new(Verdict::JudgeError, message)
+    }
+
+    /// The failure of one of a problem's own programs, which is never a submission's fault.
+    pub fn of_tool(self, tool: &str) -> Self {
+        match self.verdict {
+            Verdict::Skipped => self,
+            Verdict::CompileError => {
+                Self::judge(format!("{tool} does not compile:\n{}", self.message))
+            }
+            _ => Self::judge(format!("{tool} cannot be built: {}", self.message)),
+        }
+    }
+}
+
+impl From<Error> for NotBuilt {
+    fn from(error: Error) -> Self {
+        Self::judge(error)
+    }
+}
+
+/// A program that is ready to run.
+#[derive(Debug)]
+pub struct Artifact {
+    pub language: Arc<Language>,
+    pub info: BuildInfo,
+    /// `None` runs it under limits only.
+    pub view: Option<View>,
+    /// `None` is the scratch folder.
+    pub cwd: Option<PathBuf>,
+    command: Vec<OsString>,
+    env: Vec<(OsString, OsString)>,
+    /// Its entry in the cache, unless it is a command.
+    folder: Option<PathBuf>,
+    /// What a message calls a file, and what its author does.
+    aliases: Vec<(String, String)>,
+}
+
+impl Artifact {
+    pub fn command(&self, memory: ByteSize) -> Vec<OsString> {
+        self.command.iter().map(|word| self.for_memory(word, memory)).collect()
+    }
+
+    pub fn env(&self, memory: ByteSize) -> Vec<(OsString, OsString)> {
+        self.env
+            .iter()
+            .map(|(name, value)| (name.clone(), self.for_memory(value, memory)))
+            .collect()
+    }
+
+    fn for_memory(&self, word: &OsString, memory: ByteSize) -> OsString {
+        match word.to_str().filter(|word| self.folder.is_some() && word.contains('{')) {
+            Some(word) => template::fill(word, |name| template::memory_value(name, memory)).into(),
+            None => word.clone(),
+        }
+    }
+
+    /// A message of the program's, with its files named as their author knows them.
+    pub fn in_authors_terms(&self, message: &str) -> String {
+        rename(message, &self.aliases)
+    }
+
+    /// False once the cache has been deleted from under it.
+    pub fn is_intact(&self) -> bool {
+        self.folder.as_deref().is_none_or(cache::is_intact)
+    }
+}
+
+fn rename(message: &str, aliases: &[(String, String)]) -> String {
+    aliases.iter().fold(message.to_owned(), |message, (ours, theirs)| message.replace(ours, theirs))
+}
+
+pub struct Builder {
+    pub languages: Languages,
+    sandbox: Arc<Sandbox>,
+    access: Access,
+    pub cache: Cache,
+    toolchains: Toolchains,
+    built: Once<Digest, Result<PathBuf, NotBuilt>>,
+    /// By language: why even its empty program does not compile.
+    compiler_faults: Once<String, Option<String>>,
+    /// The state of files outside a submission that a build can read.
+    stamps: Once<PathBuf, Digest>,
+    head_starts: Once<Digest, Option<PathBuf>>,
+    /// Set once enough builds are expected for a precompiled header to pay.
+    header_pays: AtomicBool,
+}
+
+impl Builder {
+    pub fn new(languages: Languages, sandbox: Arc<Sandbox>, access: Access, cache: Cache) -> Self {
+        Self {
+            toolchains: Toolchains::new(cache.clone(), sandbox.clone()),
+            built: Once::new(),
+            compiler_faults: Once::new(),
+            stamps: Once::new(),
+            head_starts: Once::new(),
+            header_pays: AtomicBool::new(false),
+            languages,
+            sandbox,
+            access,
+            cache,
+        }
+    }
+
+    pub fn build(&self, program: &Program, role: Role) -> Result<Artifact, NotBuilt> {
+        match program {
+            Program::Source(source) => self.follow(self.recipe(source)?, role),
+            Program::Command(words) => self.command(words, role),
+            Program::Unclear(cause) => Err(NotBuilt::new(Verdict::Unclear, cause)),
+        }
+    }
+
+    /// The language's smallest program, if it has one.
+    pub fn build_empty(&self, language: &Arc<Language>) -> Option<Result<Artifact, NotBuilt>> {
+        let recipe = self.empty_recipe(language)?;
+        Some(recipe.and_then(|recipe| self.follow(recipe, Role::Submission { named_files: false })))
+    }
+
+    fn follow(&self, recipe: Recipe, role: Role) -> Result<Artifact, NotBuilt> {
+        let folder = self.built.get(recipe.key, || match self.cache.find(CACHE_KIND, recipe.key) {
+            Some(folder) => Ok(folder),
+            None => self.compile_into_cache(&recipe),
+        });
+        match folder {
+            Ok(folder) => Ok(recipe.into_artifact(folder, role, &self.access)),
+            Err(NotBuilt { verdict, message, .. }) => Err(NotBuilt {
+                verdict,
+                message: rename(&message, &recipe.staged.aliases),
+                info: Some(Box::new(recipe.info())),
+            }),
+        }
+    }
+}

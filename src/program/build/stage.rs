@@ -1,0 +1,111 @@
+//! Reads a program's files, under the names and in the encoding that its toolchain needs.
+
+use std::path::{Path, PathBuf};
+
+use super::NotBuilt;
+use crate::model::Verdict;
+use crate::program::language::{Language, java};
+use crate::program::submission::{Source, SourceFile};
+use crate::support::error::AtPath;
+use crate::support::files::{read_start, stem_of};
+use crate::support::text::{decode, display_path};
+use crate::support::units::ByteSize;
+
+const LARGEST_SOURCES: ByteSize = ByteSize::mib(32);
+const LARGEST_EXECUTABLE: ByteSize = ByteSize::mib(512);
+
+/// The name of a program of one file, so that equal ones are built once whatever they are called.
+const LONE_NAME: &str = "submission";
+
+pub struct Staged {
+    /// The entry point comes first.
+    pub files: Vec<StagedFile>,
+    pub main_class: String,
+    /// A name given here, and the author's own.
+    pub aliases: Vec<(String, String)>,
+}
+
+pub struct StagedFile {
+    pub name: PathBuf,
+    pub content: Vec<u8>,
+    /// The compiler is given it.
+    pub compiled: bool,
+}
+
+impl Staged {
+    pub fn read(source: &Source) -> Result<Self, NotBuilt> {
+        let is_native = source.language.extensions.is_empty() && !source.language.interpreted;
+        let limit = if is_native { LARGEST_EXECUTABLE } else { LARGEST_SOURCES };
+        let mut room = limit.0;
+        let mut files = Vec::new();
+        for file in &source.files {
+            let content = read_start(&file.path, room + 1).at(&file.path)?;
+            room = room.checked_sub(content.len() as u64).ok_or_else(|| {
+                NotBuilt::new(
+                    Verdict::CompileError,
+                    format!("the program's files are larger than {limit}"),
+                )
+            })?;
+            files.push((file.clone(), content));
+        }
+        Ok(Self::new(&source.language, files))
+    }
+
+    pub fn new(language: &Language, files: Vec<(SourceFile, Vec<u8>)>) -> Self {
+        let is_lone = files.len() == 1;
+        let mut staged = Self { files: Vec::new(), main_class: String::new(), aliases: Vec::new() };
+        for (file, content) in files {
+            let is_source = language.is_source(&file.name);
+            let content = as_toolchain_reads(content, language);
+            let mut name = file.name.clone();
+            if is_source && language.is_jvm() {
+                let outline = java::outline(&String::from_utf8_lossy(&content));
+                let stem = stem_of(&name);
+                if staged.files.is_empty() {
+                    staged.main_class = outline.main_class.unwrap_or_else(|| stem.clone());
+                }
+                name.set_file_name(format!("{}.java", outline.public_class.unwrap_or(stem)));
+                if staged.files.iter().any(|other| other.name == name) {
+                    name = Path::new(&staged.files.len().to_string()).join(name);
+                }
+            } else if is_source && is_lone {
+                let extension = name.extension().unwrap_or_default();
+                let listed = language.extensions.iter().find(|listed| extension == listed.as_str());
+                let extension = listed.map_or(extension.to_ascii_lowercase(), Into::into);
+                name = Path::new(LONE_NAME).with_extension(extension);
+                staged.aliases.push((display_path(&name), display_path(&file.name)));
+            }
+            staged.files.push(StagedFile { name, content, compiled: is_source && !file.included });
+        }
+        staged
+    }
+}
+
+fn as_toolchain_reads(content: Vec<u8>, language: &Language) -> Vec<u8> {
+    let is_utf16 = content.starts_with(b"\xff\xfe") || content.starts_with(b"\xfe\xff");
+    let is_marked = content.starts_with(b"\xef\xbb\xbf");
+    let is_legacy = || str::from_utf8(&content).is_err() && !declares_legacy_encoding(&content);
+    let content = if is_utf16 || is_marked || language.utf8 && is_legacy() {
+        decode(&content).into_bytes()
+    } else {
+        content
+    };
+    let first_line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")) {
+        return content;
+    }
+    // A shell takes a carriage return for a part of the word before it.
+    let lines =
+        content.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+    lines.collect::<Vec<_>>().join(&b'\n')
+}
+
+/// `# coding: gbk` in the first two lines: the interpreter will convert it.
+fn declares_legacy_encoding(content: &[u8]) -> bool {
+    content.split(|&byte| byte == b'\n').take(2).any(|line| {
+        let line = String::from_utf8_lossy(line).to_lowercase();
+        line.starts_with('#')
+            && (line.contains("coding:") || line.contains("coding="))
+            && !line.contains("utf")
+    })
+}

@@ -1,0 +1,228 @@
+//! The content-addressed cache. An entry appears whole or not at all, by a rename, so any number
+//! of graders can share it, and any of it can be deleted.
+
+use std::fs::{self, DirBuilder, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, path};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use crate::support::digest::{Digest, Hasher};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files;
+
+/// Holds the digest of an entry's listing, by which a half-deleted entry is told.
+const SEAL: &str = ".seal";
+
+#[derive(Clone)]
+pub struct Cache {
+    root: PathBuf,
+    /// Where the user has no cache folder, one that goes away with this process.
+    temporary: Option<Arc<TempDir>>,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        let variable =
+            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        if let Some(root) = variable("OJUDGE_CACHE_DIR") {
+            return Self::in_folder(&root);
+        }
+        let usual = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+        if let Some(cache) = usual.and_then(|folder| Self::at(&folder.join("ojudge")).ok()) {
+            return Ok(cache);
+        }
+        let folder = files::temporary_folder()?;
+        let cache = Self::at(folder.path()).at(folder.path())?;
+        Ok(Self { temporary: Some(Arc::new(folder)), ..cache })
+    }
+
+    pub fn in_folder(root: &Path) -> Result<Self> {
+        let usable = Self::at(root).at(root);
+        usable.map_err(|error| error.fix("set OJUDGE_CACHE_DIR to a folder that you can write"))
+    }
+
+    fn at(root: &Path) -> io::Result<Self> {
+        private_folder(root)?;
+        rustix::fs::access(root, rustix::fs::Access::WRITE_OK)?;
+        Ok(Self { root: path::absolute(root)?.canonicalize()?, temporary: None })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_temporary(&self) -> bool {
+        self.temporary.is_some()
+    }
+
+    /// A finished entry's folder.
+    pub fn find(&self, kind: &str, key: Digest) -> Option<PathBuf> {
+        Some(self.place(kind, key)).filter(|folder| is_intact(folder))
+    }
+
+    /// Starts an entry.
+    pub fn draft(&self, kind: &str, key: Digest) -> Result<Draft> {
+        let parent = self.root.join(kind);
+        let folder = private_folder(&parent).and_then(|()| TempDir::with_prefix_in(".", &parent));
+        Ok(Draft { folder: folder.map_err(unwritable(&parent))?, place: self.place(kind, key) })
+    }
+
+    /// An entry's folder, which `fill` makes if need be.
+    pub fn find_or_fill(
+        &self,
+        kind: &str,
+        key: Digest,
+        fill: impl FnOnce(&Draft) -> Result<()>,
+    ) -> Result<PathBuf> {
+        if let Some(folder) = self.find(kind, key) {
+            return Ok(folder);
+        }
+        let draft = self.draft(kind, key)?;
+        fill(&draft)?;
+        draft.finish()
+    }
+
+    /// A folder with just these files.
+    pub fn holding(&self, kind: &str, files: &[(PathBuf, &[u8])]) -> Result<PathBuf> {
+        let mut hasher = Hasher::new();
+        for (name, content) in files {
+            hasher.path(name).bytes(content);
+        }
+        self.find_or_fill(kind, hasher.finish(), |draft| {
+            files.iter().try_for_each(|(name, content)| draft.add(name, &mut &**content))
+        })
+    }
+
+    /// A small value kept by [`Self::remember`].
+    pub fn recall<T: DeserializeOwned>(&self, kind: &str, key: Digest) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.place(kind, key)).ok()?).ok()
+    }
+
+    /// Keeps a value if it can: one that is not kept is only worked out again.
+    pub fn remember(&self, kind: &str, key: Digest, value: &impl Serialize) {
+        if let (Ok(()), Ok(json)) =
+            (private_folder(&self.root.join(kind)), serde_json::to_vec(value))
+        {
+            let _ = files::write_atomically(&self.place(kind, key), &json);
+        }
+    }
+
+    fn place(&self, kind: &str, key: Digest) -> PathBuf {
+        self.root.join(kind).join(key.to_string())
+    }
+}
+
+/// An entry that nobody else sees yet.
+pub struct Draft {
+    folder: TempDir,
+    place: PathBuf,
+}
+
+impl Draft {
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn add(&self, name: &Path, content: &mut dyn Read) -> Result<()> {
+        if !files::stays_below(name) {
+            return Err(Error::file(name, "cannot be the name of a program's file"));
+        }
+        let path = self.folder.path().join(name);
+        let written = fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| io::copy(content, &mut File::create(&path)?));
+        written.map(drop).map_err(unwritable(&path))
+    }
+
+    pub fn finish(self) -> Result<PathBuf> {
+        self.publish().map_err(unwritable(&self.place))?;
+        Ok(self.place)
+    }
+
+    fn publish(&self) -> io::Result<()> {
+        let draft = self.folder.path();
+        fs::write(draft.join(SEAL), listing(draft)?.to_string())?;
+        // Programs may run as another user; the folder above keeps everyone else out.
+        for entry in walkdir::WalkDir::new(draft) {
+            fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?;
+        }
+        if fs::rename(draft, &self.place).is_ok() {
+            return Ok(());
+        }
+        // Another grader was first, or a damaged entry is in the way. Mend it one at a time.
+        let lock = File::create(self.place.with_file_name(".lock"))?;
+        lock.lock()?;
+        if is_intact(&self.place) {
+            return Ok(());
+        }
+        let _ = fs::remove_dir_all(&self.place);
+        fs::rename(draft, &self.place).or_else(|e| is_intact(&self.place).then_some(()).ok_or(e))
+    }
+}
+
+/// Whether an entry still has the files that it was made with.
+pub fn is_intact(entry: &Path) -> bool {
+    let sealed = fs::read_to_string(entry.join(SEAL));
+    sealed.is_ok_and(|seal| listing(entry).is_ok_and(|found| found.to_string() == seal))
+}
+
+fn listing(folder: &Path) -> io::Result<Digest> {
+    let mut hasher = Hasher::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() && entry.file_name() != SEAL {
+            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            hasher.path(name).bytes(&entry.metadata()?.len().to_le_bytes());
+        }
+    }
+    Ok(hasher.finish())
+}
+
+fn private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| {
+        Error::judge(format!("cannot write to the cache: {}", Error::file(path, cause)))
+            .fix("free some disk space, or set OJUDGE_CACHE_DIR to another folder")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn store(cache: &Cache, key: Digest, content: &str) -> PathBuf {
+        let draft = cache.draft("builds", key).unwrap();
+        draft.add(Path::new("sub/file"), &mut content.as_bytes()).unwrap();
+        draft.finish().unwrap()
+    }
+
+    #[test]
+    fn the_first_of_two_writers_wins_and_an_abandoned_draft_is_not_found() {
+        let root = TempDir::new().unwrap();
+        let (cache, key) = (Cache::at(root.path()).unwrap(), Hasher::new().finish());
+        let _abandoned = cache.draft("builds", key).unwrap();
+        assert_eq!(cache.find("builds", key), None);
+        store(&cache, key, "first");
+        let entry = store(&cache, key, "second");
+        assert_eq!(fs::read_to_string(entry.join("sub/file")).unwrap(), "first");
+    }
+
+    #[test]
+    fn a_damaged_entry_is_not_found_and_is_replaced() {
+        let root = TempDir::new().unwrap();
+        let (cache, key) = (Cache::at(root.path()).unwrap(), Hasher::new().finish());
+        let entry = store(&cache, key, "whole");
+        fs::write(entry.join("sub/file"), "").unwrap();
+        assert_eq!(cache.find("builds", key), None);
+        store(&cache, key, "whole");
+        assert_eq!(cache.find("builds", key), Some(entry));
+    }
+}

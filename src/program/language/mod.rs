@@ -1,0 +1,292 @@
+//! Languages as data: the built-in table, and the changes that `ojudge.toml` makes to it.
+
+mod ask;
+pub mod java;
+mod manager;
+mod pattern;
+pub mod template;
+pub mod toolchain;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+pub use pattern::{Pattern, code_only};
+
+use crate::support::values::{Factor, Time, Words};
+
+/// The id of the language of every `#!` script.
+pub const SCRIPT: &str = "script";
+
+/// How programs in one language are recognised, built and run.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub id: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// Extensions of files that are read along with the sources, such as headers.
+    pub companions: Vec<String>,
+    /// What to tell someone who lacks the toolchain.
+    pub install: String,
+    /// Arguments that make the tool print its version.
+    pub version: Words,
+    /// Arguments that make the tool print where it really is, behind any shim.
+    pub locate: Words,
+    pub flags: Words,
+    pub build: Words,
+    pub run: Words,
+    pub env: BTreeMap<String, String>,
+    pub time_factor: Factor,
+    /// The CPU time at which the compiler is stopped.
+    pub build_time_limit: Time,
+    /// Any file can be run, with or without a `main`.
+    pub interpreted: bool,
+    /// The toolchain reads UTF-8 only, so other sources are converted.
+    pub utf8: bool,
+    pub main: Option<Pattern>,
+    /// Its first group names other files of the program.
+    pub import: Option<Pattern>,
+    /// In standard error, after a failed allocation.
+    pub out_of_memory: Option<Pattern>,
+    /// In standard error, after an uncaught exception.
+    pub crash: Option<Pattern>,
+    /// Built and run to tell a broken toolchain from a broken submission.
+    pub empty_program: Option<String>,
+    pub head_start: HeadStart,
+    /// The compiler is given the sources beside the entry point, and finds the others itself.
+    pub folder_is_package: bool,
+    /// The build is a script of the problem's own: it is not confined, and may change any of its files.
+    #[serde(skip)]
+    pub builds_itself: bool,
+}
+
+/// What is built once to make every later build quicker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum HeadStart {
+    None,
+    /// `<bits/stdc++.h>`, precompiled.
+    GccHeader,
+    /// The common part of Go's standard library.
+    GoCache,
+}
+
+impl Default for Language {
+    fn default() -> Self {
+        Self {
+            id: String::new(),
+            name: String::new(),
+            extensions: Vec::new(),
+            companions: Vec::new(),
+            install: String::new(),
+            version: Words(vec!["--version".to_owned()]),
+            locate: Words::default(),
+            flags: Words::default(),
+            build: Words::default(),
+            run: Words::default(),
+            env: BTreeMap::new(),
+            time_factor: Factor(1.0),
+            build_time_limit: Time(Duration::from_secs(30)),
+            interpreted: false,
+            utf8: false,
+            main: None,
+            import: None,
+            out_of_memory: None,
+            crash: None,
+            empty_program: None,
+            head_start: HeadStart::None,
+            folder_is_package: false,
+            builds_itself: false,
+        }
+    }
+}
+
+impl Language {
+    /// For programs that no table describes: executables, scripts and the user's own commands.
+    pub fn unlisted(name: &str, run: Vec<String>) -> Self {
+        let (id, name) = (name.to_owned(), name.to_owned());
+        Self { id, name, run: Words(run), version: Words::default(), ..Self::default() }
+    }
+
+    /// This language as a script or command has it, with its own interpreter and no build.
+    pub fn with_interpreter(&self, run: Vec<String>) -> Self {
+        Self {
+            id: SCRIPT.to_owned(),
+            run: Words(run),
+            build: Words::default(),
+            empty_program: None,
+            ..self.clone()
+        }
+    }
+
+    /// Whether a `#!` line, rather than the user, chose its command.
+    pub fn is_script(&self) -> bool {
+        self.id == SCRIPT
+    }
+
+    /// The compiler, or else the interpreter.
+    pub fn tool(&self) -> Option<&str> {
+        template::tool_of(&self.build).or(template::tool_of(&self.run))
+    }
+
+    pub fn is_source(&self, file: &Path) -> bool {
+        has_extension(file, &self.extensions)
+    }
+
+    pub fn is_companion(&self, file: &Path) -> bool {
+        has_extension(file, &self.companions)
+    }
+
+    /// Whether files must be named after their classes.
+    pub fn is_jvm(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{main_class}"))
+    }
+
+    pub fn is_c_family(&self) -> bool {
+        matches!(self.id.as_str(), "c" | "cpp")
+    }
+
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        [&self.main, &self.import, &self.out_of_memory, &self.crash].into_iter().flatten()
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        if self.extensions.is_empty() || self.run.is_empty() {
+            return Err("needs `extensions` and `run`".to_owned());
+        }
+        let takes_flags = self.build.iter().chain(self.run.iter()).any(|word| word == "{flags}");
+        if !self.flags.is_empty() && !takes_flags {
+            return Err("has `flags`, but no {flags} in `build` or `run`".to_owned());
+        }
+        self.build.iter().chain(self.run.iter()).try_for_each(|word| template::validate(word))
+    }
+}
+
+/// Letter case counts only in `.c` against `.C`, which is C++.
+fn has_extension(file: &Path, extensions: &[String]) -> bool {
+    let Some(found) = file.extension().and_then(|found| found.to_str()) else { return false };
+    extensions
+        .iter()
+        .any(|listed| listed == found || (found.len() > 1 && listed.eq_ignore_ascii_case(found)))
+}
+
+/// Every language that can be judged.
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// The built-in table, with each of `changes` laid over its language key by key.
+    pub fn new(changes: BTreeMap<String, toml::Table>) -> Result<Self, String> {
+        let mut built_in: BTreeMap<String, toml::Table> =
+            toml::from_str(include_str!("languages.toml")).map_err(|error| error.to_string())?;
+        let mut tables = Vec::new();
+        for (id, change) in changes {
+            let mut table = built_in.remove(&id).unwrap_or_default();
+            // Whoever spells out a command has said which flags it takes.
+            if change.get("build").is_some_and(|build| !build.to_string().contains("{flags}")) {
+                table.remove("flags");
+            }
+            table.extend(change);
+            tables.push((id, table));
+        }
+        // The user's come first, so that they win an extension that two languages claim.
+        tables.extend(built_in);
+        let languages = tables.into_iter().map(|(id, table)| {
+            let language = read(&id, table).map_err(|cause| format!("[languages.{id}] {cause}"))?;
+            Ok(Arc::new(language))
+        });
+        languages.collect::<Result<_, String>>().map(Self)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.iter()
+    }
+
+    pub fn of_file(&self, file: &Path) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.is_source(file))
+    }
+
+    /// The language that `program` interprets: `/usr/bin/python3.12` is Python's.
+    pub fn of_interpreter(&self, program: &Path) -> Option<&Arc<Language>> {
+        fn family(program: &Path) -> Option<&str> {
+            let name = program.file_name()?.to_str()?;
+            Some(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+        }
+        self.iter().filter(|language| language.interpreted).find(|language| {
+            template::tool_of(&language.run)
+                .is_some_and(|tool| family(Path::new(tool)) == family(program))
+        })
+    }
+
+    /// `.c, .cpp, ...`, for a message.
+    pub fn extension_list(&self) -> String {
+        let firsts = self.iter().filter_map(|language| language.extensions.first());
+        firsts.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn read(id: &str, table: toml::Table) -> Result<Language, String> {
+    let mut language: Language = table.try_into().map_err(|e: toml::de::Error| e.to_string())?;
+    language.id = id.to_owned();
+    if language.name.is_empty() {
+        language.name = id.to_owned();
+    }
+    for extension in language.extensions.iter_mut().chain(&mut language.companions) {
+        *extension = extension.trim_start_matches('.').to_owned();
+    }
+    // The program's working folder is not the one that it was built in.
+    if let Some(program) = language.run.0.first_mut()
+        && let Some(built) = program.strip_prefix("./")
+    {
+        *program = format!("{{dir}}/{built}");
+    }
+    language.interpreted |= language.build.is_empty();
+    language.validate().map(|()| language)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(changes: &str) -> Result<Languages, String> {
+        Languages::new(toml::from_str(changes).unwrap())
+    }
+
+    #[test]
+    fn every_built_in_pattern_compiles() {
+        for language in with("").unwrap().iter() {
+            for pattern in language.patterns() {
+                assert_eq!(pattern.validate(), Ok(()), "{}", language.id);
+            }
+        }
+    }
+
+    #[test]
+    fn a_change_keeps_the_keys_that_it_does_not_name() {
+        let languages = with("cpp = { flags = '-O0 -std=c++20', time_factor = 2 }").unwrap();
+        let cpp = languages.of_file(Path::new("A.CPP")).unwrap();
+        assert_eq!(*cpp.flags, ["-O0", "-std=c++20"]);
+        assert_eq!((cpp.tool(), cpp.time_factor.0), (Some("g++"), 2.0));
+    }
+
+    #[test]
+    fn a_capital_c_is_cpp() {
+        let languages = with("").unwrap();
+        assert_eq!(languages.of_file(Path::new("a.C")).unwrap().id, "cpp");
+        assert_eq!(languages.of_file(Path::new("a.c")).unwrap().id, "c");
+    }
+
+    #[test]
+    fn an_incomplete_language_or_an_unknown_placeholder_is_refused() {
+        assert!(with("'c++' = { flags = '-O0' }").unwrap_err().contains("needs `extensions`"));
+        let error = with("perl = { extensions = ['pl'], run = 'perl {file}' }").unwrap_err();
+        assert!(error.contains("{file}") && error.contains("{entry}"), "{error}");
+    }
+}

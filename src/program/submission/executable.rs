@@ -1,0 +1,121 @@
+//! Recognises native executables and `#!` scripts.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Source, SourceFile};
+use crate::program::language::toolchain::{is_installed, which};
+use crate::program::language::{Language, Languages, SCRIPT};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::read_start;
+use crate::support::text::display_path;
+use crate::support::values::Words;
+
+/// How ELF and Mach-O files start.
+const NATIVE_MARKS: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
+/// `None` is a source file, which its extension explains.
+pub fn recognise(path: &Path, languages: &Languages) -> Result<Option<Source>> {
+    let metadata = std::fs::metadata(path).at(path)?;
+    if !metadata.is_file() {
+        return Err(Error::file(path, "is not a regular file").fix("save the program in a file"));
+    }
+    let start = read_start(path, 1024).at(path)?;
+    let interpreter = shebang(&String::from_utf8_lossy(&start));
+    let language = match (languages.of_file(path), interpreter) {
+        // Made executable, it asks for its own interpreter, such as a virtual environment's.
+        (Some(listed), Some(words)) => {
+            let asks = metadata.permissions().mode() & 0o111 != 0
+                && listed.interpreted
+                && listed.tool() != Some(&words[0])
+                && may_interpret(Path::new(&words[0]));
+            if !asks {
+                return Ok(None);
+            }
+            script_language(words, languages)
+        }
+        (Some(_), None) => return Ok(None),
+        (None, Some(words)) => {
+            let program = Path::new(&words[0]);
+            if which(program).is_some() && !may_interpret(program) {
+                let cause = format!(
+                    "its #! line names {}, which is no installed interpreter",
+                    display_path(program)
+                );
+                return Err(Error::file(path, cause)
+                    .fix("if you trust it, run it as your own command, after `--`"));
+            }
+            script_language(words, languages)
+        }
+        (None, None)
+            if NATIVE_MARKS.iter().any(|mark| start.starts_with(mark))
+                && path.extension() != Some("class".as_ref()) =>
+        {
+            Language::unlisted("executable", vec!["{entry}".to_owned()])
+        }
+        (None, None) => {
+            return Err(Error::file(
+                path,
+                "is no executable, no #! script and no source in a known language",
+            )
+            .fix(format!(
+                "use one of {}, add the language to ojudge.toml, or give its command after `--`",
+                languages.extension_list()
+            )));
+        }
+    };
+    Ok(Some(Source { language: Arc::new(language), files: vec![SourceFile::alone(path)] }))
+}
+
+/// The interpreter and its arguments, past any `env`. Never empty.
+fn shebang(start: &str) -> Option<Vec<String>> {
+    let line = start.trim_start_matches('\u{feff}').strip_prefix("#!")?.lines().next()?;
+    let mut words: Vec<_> = line.split_whitespace().map(str::to_owned).collect();
+    if Path::new(words.first()?).ends_with("env") {
+        let program =
+            words.iter().skip(1).position(|word| !word.starts_with('-') && !word.contains('='))?;
+        words.drain(..=program);
+    }
+    Some(words)
+}
+
+/// The script's author chooses the interpreter, and it becomes readable. So it must be installed
+/// software, not any program of the user's, such as a reference solver.
+fn may_interpret(program: &Path) -> bool {
+    is_on_path(program)
+        || program.is_absolute() && which(program).is_some_and(|it| is_installed(&it))
+}
+
+fn is_on_path(program: &Path) -> bool {
+    let on_path = program.file_name().and_then(|name| which(Path::new(name)));
+    on_path.is_some() && on_path == which(program)
+}
+
+fn script_language(mut words: Vec<String>, languages: &Languages) -> Language {
+    let program = PathBuf::from(&words[0]);
+    words.push("{entry}".to_owned());
+    let Some(listed) = languages.of_interpreter(&program) else {
+        return Language { interpreted: true, ..Language::unlisted(SCRIPT, words) };
+    };
+    // Asking a tool about itself runs it unconfined, so only the user's own choice is asked.
+    let ask = |words: &Words| if is_on_path(&program) { words.clone() } else { Words::default() };
+    Language {
+        locate: ask(&listed.locate),
+        version: ask(&listed.version),
+        ..listed.with_interpreter(words)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interpreter_is_found_past_env_and_before_a_carriage_return() {
+        assert_eq!(shebang("#!/usr/bin/env -S python3 -u\r\nx").unwrap(), ["python3", "-u"]);
+        assert_eq!(shebang("\u{feff}#! /bin/sh\r\n").unwrap(), ["/bin/sh"]);
+        assert_eq!(shebang("#!\n"), None);
+        assert_eq!(shebang("#!/usr/bin/env\n"), None);
+    }
+}

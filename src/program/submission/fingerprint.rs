@@ -1,0 +1,46 @@
+//! Tells whether two machines have the same program.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use super::Program;
+use crate::program::language::Languages;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::error::{AtPath, Result};
+
+impl Program {
+    /// Covers its files and flags, but not where they lie, nor the machine's toolchain.
+    pub fn content_digest(&self, languages: &Languages) -> Result<Digest> {
+        let mut hasher = Hasher::new();
+        match self {
+            Self::Source(source) => {
+                let language = &source.language;
+                let (build, run, flags) = (&language.build, &language.run, &language.flags);
+                hasher.text(&format!("{build:?} {run:?} {flags:?} {}", language.time_factor.0));
+                for file in &source.files {
+                    hasher.path(&file.name).digest(Digest::of_file(&file.path).at(&file.path)?);
+                }
+            }
+            Self::Command(words) => {
+                for word in words.iter().map(Path::new) {
+                    match code_at(word, languages) {
+                        Some(code) => hasher.digest(code),
+                        None => hasher.path(word),
+                    };
+                }
+            }
+            Self::Unclear(_) => {}
+        }
+        Ok(hasher.finish())
+    }
+}
+
+/// Any other file that a command names may be one that it writes.
+fn code_at(path: &Path, languages: &Languages) -> Option<Digest> {
+    let found = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    let is_code = found.permissions().mode() & 0o111 != 0
+        || languages.of_file(path).is_some()
+        || path.extension().is_some_and(|extension| extension == "jar" || extension == "sh");
+    is_code.then(|| Digest::of_file(path).ok()).flatten()
+}

@@ -1,0 +1,132 @@
+//! Which files of one language have a `main`, and which name which others.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use super::SourceFile;
+use crate::program::language::{Language, code_only};
+use crate::support::files::{read_start, stem_of};
+use crate::support::text::decode;
+
+/// Only so much of a file is searched; the build refuses or reports what cannot be read.
+const SEARCHED_BYTES: u64 = 4 << 20;
+
+/// So many headers are looked for in other folders.
+const MOST_HEADERS: usize = 500;
+
+/// Files that a package is entered through, so that naming the folder names them.
+const FOLDER_ENTRIES: [&str; 3] = ["__init__", "mod", "index"];
+
+#[derive(Clone)]
+pub struct Node {
+    pub file: SourceFile,
+    pub has_main: bool,
+    imports: Vec<String>,
+}
+
+impl Node {
+    pub fn read(file: SourceFile, language: &Language) -> Self {
+        let text = text_of(&file);
+        let has_main = language.is_source(&file.name)
+            && language.main.as_ref().is_some_and(|main| match language.interpreted {
+                true => main.is_match(&text),
+                false => main.is_match(&code_only(&text)),
+            });
+        let mut imports =
+            language.import.as_ref().map(|import| import.captures(&text)).unwrap_or_default();
+        imports.sort_unstable();
+        imports.dedup();
+        Self { file, has_main, imports: imports.into_iter().map(str::to_owned).collect() }
+    }
+
+    pub fn stem(&self) -> String {
+        stem_of(&self.file.name)
+    }
+
+    /// Whether a test runner or an installer starts it.
+    pub fn is_test(&self) -> bool {
+        let stem = self.stem();
+        stem.starts_with("test_")
+            || stem.ends_with("_test")
+            || stem.ends_with(".test")
+            || ["conftest", "setup", "__init__"].contains(&&*stem)
+    }
+
+    /// Also by signs that are not sure: many a solution is called `test.py`.
+    pub fn may_be_test(&self) -> bool {
+        let stem = self.stem();
+        let mut parts = self.file.name.iter().chain([stem.as_ref()]);
+        let mut modules = self.imports.iter().flat_map(|import| words(import));
+        self.is_test()
+            || modules.any(|module| ["unittest", "pytest"].contains(&module))
+            || stem.ends_with("Test")
+            || stem.ends_with("Tests")
+            || parts
+                .any(|part| part.eq_ignore_ascii_case("test") || part.eq_ignore_ascii_case("tests"))
+    }
+
+    pub fn includes_header_of(&self, source: &Path, language: &Language) -> bool {
+        language.companions.iter().any(|kind| self.includes(&source.with_extension(kind)))
+    }
+
+    /// Whether it names `other` in full, as an `#include` does.
+    pub fn includes(&self, other: &Path) -> bool {
+        self.imports.iter().any(|import| Path::new(import).file_name() == other.file_name())
+    }
+
+    /// Whether it names `other` in full, or as a module.
+    pub fn uses(&self, other: &Path, language: &Language) -> bool {
+        let stem = other.file_stem().unwrap_or_default().to_string_lossy();
+        let folder = other.parent().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let module = folder.filter(|_| FOLDER_ENTRIES.contains(&&*stem)).unwrap_or(stem);
+        let is_file = |import: &&String| language.is_companion(Path::new(import));
+        let names_it = |import: &String| {
+            // In `from a import b`, `b` is a file only if `a` is a folder.
+            let (from, names) = import.split_once(" import ").unwrap_or((import, ""));
+            let is_above = |word| other.iter().rev().skip(1).any(|folder| folder == word);
+            let is_package = from.starts_with('.') || words(from).any(is_above);
+            words(from).chain(words(names).filter(|_| is_package)).any(|word| word == module)
+        };
+        let mut imports = self.imports.iter().filter(|import| !is_file(import));
+        self.file.name != other && (self.includes(other) || imports.any(names_it))
+    }
+}
+
+pub fn text_of(file: &SourceFile) -> String {
+    decode(&read_start(&file.path, SEARCHED_BYTES).unwrap_or_default())
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+}
+
+/// Moves from `rest` to `kept` every file that a kept one uses, directly or not.
+pub fn pull_in(kept: &mut Vec<Node>, mut rest: Vec<Node>, language: &Language) {
+    let mut next = 0;
+    while let Some(user) = kept.get(next) {
+        let used: Vec<_> =
+            rest.extract_if(.., |other| user.uses(&other.file.name, language)).collect();
+        kept.extend(used);
+        next += 1;
+    }
+}
+
+/// The folders, such as `include`, that a makefile would have told the compiler to search.
+pub fn header_folders(nodes: &[Node]) -> BTreeSet<&str> {
+    let names: HashSet<_> = nodes.iter().map(|node| node.file.name.as_path()).collect();
+    let mut unfound = BTreeSet::new();
+    for user in nodes {
+        let is_beside = |import: &&String| names.contains(&*user.file.name.with_file_name(import));
+        unfound.extend(user.imports.iter().filter(|import| !is_beside(import)));
+    }
+    // They become flags, where a colon would start a path that the compiler is allowed to read.
+    let is_plain =
+        |folder: &&str| folder.chars().all(|c| c.is_alphanumeric() || "/-_. ".contains(c));
+    let folder_of = |import: &String| {
+        let mut folders = (names.iter())
+            .filter_map(|name| name.to_str()?.strip_suffix(import.as_str()))
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'));
+        folders.next().filter(|_| folders.next().is_none())
+    };
+    unfound.into_iter().take(MOST_HEADERS).filter_map(folder_of).filter(is_plain).collect()
+}

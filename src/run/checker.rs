@@ -1,0 +1,137 @@
+//! Puts a case before a checker or an interactor, and reads its reply.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::attempt::sandbox_failed;
+use super::tool::{TOOL_MEMORY, TOOL_OUTPUT};
+use super::worker::Call;
+use super::{Runner, Worker};
+use crate::judge::execution::{self, Ruling};
+use crate::judge::protocol::{ANSWER, INPUT, OUTPUT, Question, Reply, lines};
+use crate::model::{Limits, Verdict};
+use crate::problem::{Case, Checker, Problem};
+use crate::program::build::Artifact;
+use crate::sandbox::{self, Cell, Execution};
+use crate::support::error::{AtPath, Result};
+use crate::support::files::read_at_most;
+use crate::support::text::{open_clean, short_message};
+use crate::support::units::ByteSize;
+
+/// So much of a message file is read.
+const MESSAGE_BYTES: u64 = 16 << 10;
+
+/// A checker may wait for this long, on top of its CPU time.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// A checker or an interactor, built.
+#[derive(Clone)]
+pub(super) struct Examiner<'a> {
+    pub checker: &'a Checker,
+    pub artifact: Arc<Artifact>,
+    /// `checker` or `interactor`.
+    pub part: &'static str,
+}
+
+impl Examiner<'_> {
+    pub fn question(&self, problem: &Problem, case: &Case) -> Question {
+        let Checker { protocol, score: unit, .. } = *self.checker;
+        Question { protocol, unit, worth: problem.worth(case), asked: self.part }
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.checker.time_limit, memory: TOOL_MEMORY, output: TOOL_OUTPUT }
+    }
+
+    /// Lays out the case's files, and gives the arguments that name them.
+    pub fn prepare(&self, cell: &mut Cell, problem: &Problem, case: &Case) -> Result<Vec<String>> {
+        let question = self.question(problem, case);
+        for (name, path) in [(INPUT, &case.input), (ANSWER, &case.answer)] {
+            cell.put(Path::new(name), &mut open_clean(path).at(path)?).map_err(sandbox_failed)?;
+        }
+        if let Some(name) = question.reply_files().first() {
+            cell.put(Path::new(name), &mut io::empty()).map_err(sandbox_failed)?;
+        }
+        Ok([&question.arguments(), problem.checker_args(self.checker, &case.name)].concat())
+    }
+
+    /// What it says, by the run that has just ended in `cell`. `stdout` is the start of a checker's.
+    pub fn ruling(
+        &self,
+        runner: &Runner,
+        cell: &mut Cell,
+        question: Question,
+        execution: &Execution,
+        stdout: &str,
+    ) -> Result<Ruling> {
+        // Standard error comes first, since that is where a score is looked for.
+        let printed = lines([&*execution.stderr.message(), stdout]);
+        let printed = self.artifact.in_authors_terms(&printed);
+        match execution::broken_limit(execution, &self.limits(), ByteSize(0)) {
+            Some(ruling) if ruling.verdict == Verdict::Skipped => return Ok(ruling),
+            Some(ruling) => {
+                return Ok(question.failure(&format!("failed: {}", ruling.message), &printed));
+            }
+            None => {}
+        }
+        let ruling = question.rule(&Reply {
+            ending: &execution.ending,
+            printed,
+            crashed: runner.crash.is_match(&execution.stderr.text()),
+            files: read_files(cell, question.reply_files()).map_err(sandbox_failed)?,
+        });
+        if ruling.verdict == Verdict::WrongAnswer && !self.artifact.is_intact() {
+            return Ok(question.failure("was deleted from the cache during the run", ""));
+        }
+        Ok(ruling)
+    }
+}
+
+impl Worker<'_> {
+    pub(super) fn ask_checker(
+        &mut self,
+        checker: &Examiner,
+        problem: &Problem,
+        case: &Case,
+        mut output: &File,
+    ) -> Result<Ruling> {
+        let (runner, question, limits) =
+            (self.runner, checker.question(problem, case), checker.limits());
+        let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
+        let args = checker.prepare(cell, problem, case)?;
+        output.rewind().map_err(sandbox_failed)?;
+        if !question.takes_output_on_stdin() {
+            cell.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
+        }
+        let mut stdout = sandbox::output_file().map_err(sandbox_failed)?;
+        let call = Call {
+            args: &args,
+            stdin: question.takes_output_on_stdin().then(|| output.as_fd()),
+            stdout: Some(stdout.as_fd()),
+            wall_time: Some(limits.wall_time().min(limits.time + PATIENCE)),
+            ..Call::under(limits)
+        };
+        let execution = self.execute(&checker.artifact, call).map_err(sandbox_failed)?;
+        let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
+        let stdout = stdout.rewind().and_then(|()| read_message(stdout)).map_err(sandbox_failed)?;
+        checker.ruling(runner, cell, question, &execution, &stdout)
+    }
+}
+
+fn read_files(cell: &mut Cell, names: &[&'static str]) -> io::Result<Vec<(&'static str, String)>> {
+    let mut files = Vec::new();
+    for &name in names {
+        if let Some(file) = cell.take(Path::new(name))? {
+            files.push((name, read_message(file)?));
+        }
+    }
+    Ok(files)
+}
+
+fn read_message(file: File) -> io::Result<String> {
+    read_at_most(file, MESSAGE_BYTES).map(|bytes| short_message(&bytes))
+}

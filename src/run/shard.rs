@@ -1,0 +1,156 @@
+//! Splits a run into parts that need no coordination: things are dealt to the shards in turn.
+//! [`crate::workflow::merge`] puts the parts together again.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::model::Shard;
+use crate::problem::Problem;
+use crate::program::language::Languages;
+use crate::run::plan::Plan;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::error::Result;
+
+const MOST_SHARDS: usize = 100_000;
+
+/// The `index`-th of `count` shards, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub index: usize,
+    pub count: usize,
+}
+
+/// What all shards of a run must have in common, each thing under the name that an error calls it.
+pub struct Basis(BTreeMap<String, String>);
+
+impl Part {
+    pub fn is_valid(self) -> bool {
+        (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
+    }
+
+    /// Whether the thing at this place in the whole run, from 0, is dealt to it.
+    pub fn has(self, place: usize) -> bool {
+        place % self.count == self.index - 1
+    }
+
+    /// How many of `total` things are dealt to it.
+    pub fn size(self, total: usize) -> usize {
+        total / self.count + usize::from(self.index <= total % self.count)
+    }
+
+    pub fn of(self, total: usize, basis: Basis) -> Shard {
+        Shard { index: self.index, count: self.count, total, basis: basis.0 }
+    }
+
+    /// Leaves in `plan` the cases that are dealt to it.
+    pub fn take(self, plan: &mut Plan, mut basis: Basis, languages: &Languages) -> Result<Shard> {
+        let mut chosen = Hasher::new();
+        for entry in &plan.entries {
+            let id = entry.problem.id();
+            basis.add(
+                format!("the program for {id}"),
+                entry.submission.program.content_digest(languages)?,
+            );
+            entry.cases.iter().fold(chosen.text(id), |chosen, case| chosen.text(&case.name));
+        }
+        basis.add("the choice of cases", chosen.finish());
+        let mut total = 0;
+        plan.keep_cases(|_, _| {
+            total += 1;
+            self.has(total - 1)
+        });
+        Ok(self.of(total, basis))
+    }
+}
+
+impl From<&Shard> for Part {
+    fn from(shard: &Shard) -> Self {
+        Self { index: shard.index, count: shard.count }
+    }
+}
+
+impl FromStr for Part {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |text: &str| text.trim().parse().ok();
+        let part = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
+        part.filter(|part| part.is_valid()).ok_or_else(|| {
+            format!("write K/N, as in 2/8: K is from 1 to N, and N is at most {MOST_SHARDS}")
+        })
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl Basis {
+    /// Reads all of the problems' cases, also those of other shards.
+    pub fn of(problems: &[Problem], languages: &Languages) -> Result<Self> {
+        let mut basis = Self(BTreeMap::new());
+        basis.add_value("the version of ojudge", env!("CARGO_PKG_VERSION"));
+        let ids: Vec<_> = problems.iter().map(Problem::id).collect();
+        basis.add_value("the list of problems", ids);
+        for problem in problems {
+            let name = format!("the problem data of {} (cases, limits, checker)", problem.id());
+            basis.add(name, problem.content_digest(languages)?);
+        }
+        Ok(basis)
+    }
+
+    /// An inferred time limit is known only once there is a runner, and may differ between machines.
+    pub fn add_inferred_limits(shard: &mut Shard, problems: &[Problem]) {
+        for problem in problems.iter().filter(|problem| problem.timing.inferred) {
+            let name = format!("the time limit inferred for {} (set --time-limit)", problem.id());
+            shard.basis.insert(name, digest(problem.limits_of("").time).to_string());
+        }
+    }
+
+    pub fn add(&mut self, name: impl Into<String>, digest: Digest) {
+        self.0.insert(name.into(), digest.to_string());
+    }
+
+    pub fn add_value(&mut self, name: &str, value: impl fmt::Debug) {
+        self.add(name, digest(value));
+    }
+
+    /// Whether `shard` was run with this value under this name.
+    pub fn holds(shard: &Shard, name: &str, value: impl fmt::Debug) -> bool {
+        shard.basis.get(name) == Some(&digest(value).to_string())
+    }
+}
+
+fn digest(value: impl fmt::Debug) -> Digest {
+    Hasher::new().text(&format!("{value:?}")).finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_place_is_in_one_shard_and_sizes_differ_by_one_at_most() {
+        for (total, count) in [(0, 3), (2, 5), (7, 1), (12, 4), (13, 4)] {
+            let parts = || (1..=count).map(|index| Part { index, count });
+            assert!((0..total).all(|place| parts().filter(|part| part.has(place)).count() == 1));
+            for part in parts() {
+                assert_eq!(part.size(total), (0..total).filter(|&place| part.has(place)).count());
+                assert!(part.size(total).abs_diff(total / count) <= 1);
+            }
+        }
+    }
+
+    #[test]
+    fn a_shard_outside_its_count_is_refused() {
+        assert_eq!("2/8".parse(), Ok(Part { index: 2, count: 8 }));
+        for text in ["0/3", "4/3", "1/0", "3", "/3", "-1/3", "1/2/3", "a/b", "1/999999999999"] {
+            assert!(text.parse::<Part>().is_err(), "{text}");
+        }
+    }
+}

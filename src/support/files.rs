@@ -1,0 +1,120 @@
+//! Small file chores that several modules share.
+
+use std::ffi::OsStr;
+use std::fs::{self, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::support::error::{AtPath, Error, Result};
+
+/// Replaces a file whole or not at all, making its folder if need be.
+pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
+    write_atomically_with(path, |file| file.write_all(content))
+}
+
+/// As [`write_atomically`], for content that is streamed.
+pub fn write_atomically_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    if is_stream(path) {
+        let opened = fs::OpenOptions::new().append(true).open(path);
+        return opened.and_then(|mut file| write(&mut file)).at(path);
+    }
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path)).at(path)?;
+    let folder = target.parent().unwrap_or(&target);
+    fs::create_dir_all(folder).at(folder)?;
+    let mode =
+        fs::metadata(path).map_or(Permissions::from_mode(0o666), |found| found.permissions());
+    let draft = tempfile::Builder::new().prefix(".ojudge-").permissions(mode).tempfile_in(folder);
+    let draft = draft.map_err(|error| io::Error::from(error.kind())).at(path)?;
+    let mut writer = io::BufWriter::new(draft.as_file());
+    write(&mut writer).and_then(|()| writer.flush()).at(path)?;
+    drop(writer);
+    draft.persist(&target).map(drop).map_err(|error| error.error).at(path)
+}
+
+/// Fails if [`write_atomically`] is sure to.
+pub fn check_writable(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::file(path, "is a folder").fix("name a file"));
+    }
+    if is_stream(path) {
+        return Ok(());
+    }
+    let absolute = std::path::absolute(path).at(path)?;
+    let nearest = absolute.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&absolute);
+    rustix::fs::access(nearest.join("."), rustix::fs::Access::WRITE_OK)
+        .map_err(io::Error::from)
+        .at(path)
+}
+
+/// A device, a pipe or an open descriptor cannot be replaced, only written to.
+fn is_stream(path: &Path) -> bool {
+    ["/dev/fd", "/dev/stdout", "/dev/stderr"].iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|found| !found.is_file())
+}
+
+/// A private folder that is removed when it is dropped.
+pub fn temporary_folder() -> Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("ojudge-").permissions(Permissions::from_mode(0o700));
+    builder.tempdir().at(std::env::temp_dir())
+}
+
+/// What a folder holds, sorted, without litter. An absent folder holds nothing.
+pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    children_where(folder, |_| true)
+}
+
+/// As [`children`], keeping only the names that `wanted` accepts.
+pub fn children_where(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).at(folder)? {
+        let name = entry.at(folder)?.file_name();
+        if wanted(&name) && !is_litter(&name) {
+            paths.push(folder.join(name));
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// Whether `name`, joined to a folder, lies below that folder.
+pub fn stays_below(name: impl AsRef<Path>) -> bool {
+    let mut parts = name.as_ref().as_os_str().as_encoded_bytes().split(|&byte| byte == b'/');
+    parts.all(|part| !matches!(part, b"" | b"." | b".."))
+}
+
+/// Hidden files, editors' backups, and what archivers and interpreters leave behind.
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with('.') || name.ends_with('~') || name == "__MACOSX" || name == "__pycache__"
+}
+
+/// A path's last part, as text.
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// A path's last part without its extension, as text.
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The first bytes of a file, so that one of any size can be looked at.
+pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    read_at_most(fs::File::open(path)?, most)
+}
+
+/// As [`read_start`], for a stream that is open.
+pub fn read_at_most(stream: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}

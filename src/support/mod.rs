@@ -1,0 +1,13 @@
+//! General utilities that know nothing of judging: errors, text, units, files, digests, archives.
+
+pub mod archive;
+pub mod digest;
+pub mod error;
+pub mod files;
+pub mod sync;
+#[cfg(test)]
+pub mod testing;
+pub mod text;
+pub mod toml_file;
+pub mod units;
+pub mod values;

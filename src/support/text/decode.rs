@@ -1,0 +1,218 @@
+//! Reads files as Windows, spreadsheets and older editors save them.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// How much of a file's start decides whether it is text.
+const SNIFFED_BYTES: usize = 4096;
+/// How much of a file the guess at its encoding looks at, from its first byte that is not ASCII.
+const GUESSED_BYTES: usize = 64 * 1024;
+
+/// A case file as its clean twin: no byte-order mark, UTF-16 as UTF-8, CRLF as LF.
+/// Any other bytes pass unchanged, and so does all of a file that starts as binary data.
+pub fn open_clean(path: &Path) -> io::Result<impl Read + use<>> {
+    clean(File::open(path)?)
+}
+
+fn clean<'a>(mut stream: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
+    let mut head = Vec::with_capacity(SNIFFED_BYTES);
+    stream.by_ref().take(SNIFFED_BYTES as u64).read_to_end(&mut head)?;
+    let whole = head.len() < SNIFFED_BYTES;
+    let (encoding, mark) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
+    let text = is_text(&head[mark..], encoding, whole);
+
+    let mut head = Cursor::new(head);
+    head.set_position(if text { mark as u64 } else { 0 });
+    // A stream that has ended is not asked again, which saves a system call on each tiny case.
+    let bytes = head.chain(stream.take(if whole { 0 } else { u64::MAX }));
+    Ok(match text {
+        false => Box::new(bytes),
+        true if encoding == UTF_8 => Box::new(UnixLineEnds::new(bytes)),
+        true => Box::new(UnixLineEnds::new(Transcoded::new(bytes, encoding))),
+    })
+}
+
+fn is_text(head: &[u8], encoding: &'static Encoding, whole: bool) -> bool {
+    let is_binary = |byte: u8| matches!(byte, 0..=6 | 0x0e..=0x19);
+    if encoding == UTF_8 {
+        return !head.iter().fold(false, |found, &byte| found | is_binary(byte));
+    }
+    let mut text = String::with_capacity(2 * SNIFFED_BYTES);
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (_, _, malformed) = decoder.decode_to_string(head, &mut text, whole);
+    !malformed && !text.bytes().any(is_binary)
+}
+
+/// Turns CRLF into LF, in the caller's buffer.
+struct UnixLineEnds<R>(BufReader<R>);
+
+impl<R: Read> UnixLineEnds<R> {
+    fn new(stream: R) -> Self {
+        // The one byte is for looking past a CR at the end of a read; other reads bypass it.
+        Self(BufReader::with_capacity(1, stream))
+    }
+}
+
+impl<R: Read> Read for UnixLineEnds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        let bytes = &mut buffer[..count];
+        let Some(first) = memchr::memchr(b'\r', bytes) else { return Ok(count) };
+        let mut kept = first;
+        for index in first..count - 1 {
+            let (byte, next) = (bytes[index], bytes[index + 1]);
+            bytes[kept] = byte;
+            kept += usize::from((byte != b'\r') | (next != b'\n'));
+        }
+        bytes[kept] = bytes[count - 1];
+        if bytes[kept] == b'\r' && self.0.fill_buf()? == b"\n" {
+            self.0.consume(1);
+            bytes[kept] = b'\n';
+        }
+        Ok(kept + 1)
+    }
+}
+
+/// Turns another encoding into UTF-8.
+struct Transcoded<R> {
+    stream: BufReader<R>,
+    /// `None` once the stream has ended.
+    decoder: Option<Decoder>,
+    decoded: Cursor<String>,
+}
+
+impl<R: Read> Transcoded<R> {
+    fn new(stream: R, encoding: &'static Encoding) -> Self {
+        Self {
+            stream: BufReader::with_capacity(4 * SNIFFED_BYTES, stream),
+            decoder: Some(encoding.new_decoder_without_bom_handling()),
+            decoded: Cursor::new(String::with_capacity(4 * SNIFFED_BYTES)),
+        }
+    }
+}
+
+impl<R: Read> Read for Transcoded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.decoded.fill_buf()?.is_empty()
+            && let Some(decoder) = &mut self.decoder
+        {
+            let bytes = self.stream.fill_buf()?;
+            let ended = bytes.is_empty();
+            self.decoded.set_position(0);
+            self.decoded.get_mut().clear();
+            let (_, used, _) = decoder.decode_to_string(bytes, self.decoded.get_mut(), ended);
+            self.stream.consume(used);
+            if ended {
+                self.decoder = None;
+            }
+        }
+        self.decoded.read(buffer)
+    }
+}
+
+/// A whole text file, whichever encoding it is saved in. Its line ends stay as they are.
+pub fn decode(bytes: &[u8]) -> String {
+    // `decode` lets a byte-order mark overrule the guess, and drops it.
+    guess_encoding(bytes).decode(bytes).0.into_owned()
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // UTF-16 without a mark shows by the zero in each ASCII character.
+    let (pairs, odd) = bytes.as_chunks::<2>();
+    for (encoding, high) in [(UTF_16LE, 1), (UTF_16BE, 0)] {
+        let ascii = pairs.iter().filter(|pair| pair[high] == 0 && pair[1 - high] != 0).count();
+        if odd.is_empty() && ascii > pairs.len() / 2 {
+            return encoding;
+        }
+    }
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + GUESSED_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::support::testing::{Trickle, seeded};
+
+    /// Reads `step` bytes at a time, from a stream that gives no more than that.
+    fn cleaned(bytes: &[u8], step: usize) -> Vec<u8> {
+        let mut stream = clean(Trickle { bytes, step }).unwrap();
+        let (mut all, mut buffer) = (Vec::new(), vec![0; step]);
+        while let count @ 1.. = stream.read(&mut buffer).unwrap() {
+            all.extend(&buffer[..count]);
+        }
+        all
+    }
+
+    /// With a byte-order mark, in UTF-8 and in both orders of UTF-16.
+    fn marked(text: &str) -> [Vec<u8>; 3] {
+        let text = format!("\u{feff}{text}");
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), text.into_bytes()]
+    }
+
+    #[test]
+    fn binary_data_passes_unharmed() {
+        for bytes in [
+            &b"\x89PNG\r\n\x1a\n\0\0"[..],
+            b"\xef\xbb\xbf\x01\r\n",
+            b"\xff\xfe\0\0a\0\0\0",
+            b"\xff\xfe\x00\xd8a\0",
+            b"\xff\xfeodd",
+        ] {
+            assert_eq!(cleaned(bytes, 64), bytes);
+        }
+    }
+
+    #[test]
+    fn text_in_an_older_encoding_keeps_its_bytes() {
+        assert_eq!(cleaned(b"caf\xe9\r\n\r", 64), b"caf\xe9\n\r");
+    }
+
+    #[test]
+    fn a_text_file_is_decoded_however_it_was_saved() {
+        for (encoding, text) in [
+            (UTF_8, "Zoë,火柴\r\n"),
+            (encoding_rs::GBK, "学号,姓名\n1,张伟\n2,王芳\n"),
+            (encoding_rs::WINDOWS_1252, "student;name\n1;Jürgen Müller\n2;René\n"),
+            (encoding_rs::WINDOWS_1251, "1;Иван Петров\n2;Мария Иванова\n"),
+        ] {
+            assert_eq!(decode(&encoding.encode(text).0), text);
+            for bytes in marked(text) {
+                assert_eq!(decode(&bytes), text);
+            }
+        }
+        assert_eq!(decode(b"a\0,\0\xe9\0"), "a,é");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_file_from_windows_reads_as_its_clean_twin(
+            characters in prop::collection::vec(
+                prop::sample::select(vec!['\r', '\n', '1', 'é', '火', '🚀']), 0..12,
+            ),
+            repeats in prop_oneof![Just(1), 1..1500usize],
+            step in prop_oneof![1..6usize, Just(9000)],
+        ) {
+            let text = String::from_iter(characters).repeat(repeats);
+            let twin = text.replace("\r\n", "\n").into_bytes();
+            prop_assert_eq!(&cleaned(text.as_bytes(), step), &twin);
+            for bytes in marked(&text) {
+                prop_assert_eq!(&cleaned(&bytes, step), &twin);
+            }
+        }
+    }
+}

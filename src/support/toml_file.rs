@@ -1,0 +1,73 @@
+//! Reads a TOML file, with errors that point at the line and suggest what was meant.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::text::{decode, display_path, nearest, visible};
+
+pub struct TomlFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl TomlFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), text: decode(&fs::read(path).at(path)?) })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let message = error.message().trim();
+            match unknown_name(message) {
+                Some((cause, fix)) => self.error_at(offset, &cause).fix(fix),
+                None => self.error_at(offset, message).fix(self.advice(offset)),
+            }
+        })
+    }
+
+    /// An error that quotes the line holding the byte at `offset`.
+    pub fn error_at(&self, offset: usize, cause: &str) -> Error {
+        let (number, line) = self.line_at(offset);
+        let line: String = visible(line.as_bytes()).chars().take(120).collect();
+        let (path, cause) = (display_path(&self.path), visible(cause.as_bytes()));
+        Error::input(format!("{path}:{number}: {cause}\n  line {number}: {line}"))
+    }
+
+    fn line_at(&self, offset: usize) -> (usize, &str) {
+        let index = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        (index + 1, self.text.lines().nth(index).unwrap_or_default())
+    }
+
+    fn advice(&self, offset: usize) -> &'static str {
+        if self.line_at(offset).1.contains(['“', '”', '‘', '’']) {
+            "use plain quotes (\"), not curly ones"
+        } else {
+            "correct that line; text and quantities such as \"2s\" go in quotes, and plain numbers do not"
+        }
+    }
+}
+
+/// Rewords serde's "unknown field `a`, expected one of `b`, `c`".
+fn unknown_name(message: &str) -> Option<(String, String)> {
+    let kind = match message.split_once(" `")?.0 {
+        "unknown field" => "key",
+        "unknown variant" => "value",
+        _ => return None,
+    };
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let found = quoted.next()?;
+    let known: Vec<_> = quoted.collect();
+    let fix = match nearest(found, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("the {kind}s here are {}", known.join(", ")),
+    };
+    Some((format!("unknown {kind} `{found}`"), fix))
+}

@@ -1,0 +1,217 @@
+//! A grades folder: renders every file of it from a report, and keeps what a later run reuses.
+
+mod feedback;
+mod replace;
+mod shards;
+mod sheets;
+
+use std::collections::HashMap;
+use std::fs::{self, DirBuilder, File, TryLockError};
+
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use super::journal::Journal;
+use super::students::FileNames;
+use crate::model::{Class, Report, SourceText};
+use crate::report::saved::RESULTS;
+use crate::report::{csv, html, json};
+use crate::run::shard::Part;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files;
+use replace::{Content, Replacement};
+
+/// Holds what is ojudge's own business.
+const STATE: &str = ".ojudge";
+const LOCK: &str = "lock";
+const JOURNAL: &str = "journal";
+const GRADES: &str = "grades.csv";
+const UPLOAD: &str = "upload.csv";
+const INDEX: &str = "index.html";
+const FEEDBACK_ZIP: &str = "feedback.zip";
+const ADJUSTMENTS: &str = "adjustments.toml";
+/// A longer path to a source is cut down to the file's name.
+const LONGEST_PATH: usize = 500;
+
+/// No other ojudge uses the folder, or that shard's part of it, while this lives.
+pub struct GradesFolder {
+    root: PathBuf,
+    part: Option<Part>,
+    work: PathBuf,
+    _lock: File,
+}
+
+pub struct Written {
+    /// The folder's files and subfolders.
+    pub names: Vec<&'static str>,
+    pub warnings: Vec<String>,
+}
+
+impl GradesFolder {
+    /// Calls `waiting` before it waits for another ojudge to finish with the folder.
+    pub fn open(root: &Path, part: Option<Part>, waiting: impl FnOnce()) -> Result<Self> {
+        if root.exists() && !root.is_dir() {
+            return Err(
+                Error::file(root, "this is a file, not a folder").fix("name a folder with --out")
+            );
+        }
+        fs::create_dir_all(root).at(root)?;
+        let root = root.canonicalize().at(root)?;
+        let state = part.map_or(root.join(STATE), |part| shards::state(&root, part));
+        DirBuilder::new().recursive(true).mode(0o700).create(&state).at(&root)?;
+        let lock_path = state.join(LOCK);
+        let lock = File::create(&lock_path).at(&lock_path)?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                waiting();
+                lock.lock().at(&lock_path)?;
+            }
+            Err(TryLockError::Error(error)) => return Err(error).at(&lock_path),
+        }
+        // A run that was killed has left its own behind.
+        let work = state.join("work");
+        let _ = fs::remove_dir_all(&work);
+        fs::create_dir(&work).at(&work)?;
+        let folder = Self { root, part, work, _lock: lock };
+        if let Some(part) = part {
+            // If this run dies, the last one's report must not pass for its own.
+            let _ = fs::remove_file(shards::report(&folder.root, part));
+            return Ok(folder);
+        }
+        folder.gather_journals()?;
+        // Better now than after the judging.
+        let replacement = folder.replacement();
+        [RESULTS, GRADES, INDEX]
+            .into_iter()
+            .try_for_each(|name| replacement.refuse_if_foreign(name))?;
+        Ok(folder)
+    }
+
+    /// Free of links.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// For files that are needed only while this lives.
+    pub fn work(&self) -> &Path {
+        &self.work
+    }
+
+    pub fn journal(&self) -> Result<Journal> {
+        let shared = self.root.join(STATE).join(JOURNAL);
+        match self.part {
+            Some(part) => {
+                Journal::open(&shards::state(&self.root, part).join(JOURNAL))?.drawing_on(&shared)
+            }
+            None => Journal::open(&shared),
+        }
+    }
+
+    /// The file that is `named`, or else the one last named for any of these problems, so that a
+    /// forgotten flag undoes nothing, or else the folder's own.
+    pub fn adjustments_file(
+        &self,
+        named: Option<&Path>,
+        problems: &[String],
+    ) -> Result<Option<PathBuf>> {
+        let memo = self.root.join(STATE).join("adjustments.json");
+        let remembered = fs::read(&memo).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        let mut remembered: HashMap<String, PathBuf> = remembered.unwrap_or_default();
+        if let Some(named) = named {
+            let path = fs::metadata(named).and_then(|_| std::path::absolute(named)).at(named)?;
+            remembered.extend(problems.iter().map(|id| (id.clone(), path.clone())));
+            files::write_atomically_with(&memo, |out| {
+                Ok(serde_json::to_writer(out, &remembered)?)
+            })?;
+            return Ok(Some(path));
+        }
+        let own = Some(self.root.join(ADJUSTMENTS)).filter(|own| own.exists());
+        match (problems.iter().find_map(|id| remembered.remove(id)), own) {
+            (Some(last), _) if !last.exists() => {
+                Err(Error::file(last, "the adjustments last used are gone")
+                    .fix("name the file with --adjustments, or /dev/null for none"))
+            }
+            (Some(last), Some(own)) if last.canonicalize().ok() != own.canonicalize().ok() => {
+                let cause = format!(
+                    "this and {} could both hold the adjustments",
+                    crate::support::text::display_path(&last)
+                );
+                Err(Error::file(own, cause).fix("name one with --adjustments"))
+            }
+            (last, own) => Ok(last.or(own)),
+        }
+    }
+
+    /// Replaces all that an earlier run wrote.
+    pub fn write(&self, report: &Report, class: &Class) -> Result<Written> {
+        let mut files = self.replacement();
+        let records = class.records(&report.results);
+        let zip: Content = &|out| feedback::zip(report, &records, out);
+        let has_zip = class.students.iter().any(|student| student.feedback_upload_name.is_some());
+        let always: [(_, Content); 3] = [
+            (RESULTS, &|out| json::render(report, out)),
+            (GRADES, &|out| csv::render(report, out)),
+            (INDEX, &|out| html::render(report, out)),
+        ];
+        let large = always.into_iter().chain(has_zip.then_some((FEEDBACK_ZIP, zip)));
+        files.add_large(&large.collect::<Vec<_>>())?;
+        let mut names = vec![INDEX, GRADES];
+        if let Some(sheet) = &class.upload {
+            files.add(UPLOAD, &sheets::upload(report, class, sheet).at(UPLOAD)?)?;
+            names.push(UPLOAD);
+        }
+        names.push("feedback/");
+        names.extend(has_zip.then_some(FEEDBACK_ZIP));
+        for record in &records {
+            let student = record.student;
+            let page = html::feedback::page(report, record);
+            files.add(&format!("feedback/{}.html", student.file_name), page.as_bytes())?;
+            for result in &record.results {
+                let folder = format!("sources/{}/{}", result.problem, student.file_name);
+                for (source, name) in result.sources.iter().zip(source_names(&result.sources)) {
+                    files.add(&format!("{folder}/{name}"), source.text.as_bytes())?;
+                }
+            }
+        }
+        names.extend(["sources/", RESULTS]);
+        Ok(Written { names, warnings: files.commit()? })
+    }
+
+    fn replacement(&self) -> Replacement<'_> {
+        Replacement::begin(&self.root, self.root.join(STATE).join("written.json"), &self.work)
+    }
+}
+
+/// Paths that can all be made in one folder, whatever a student called the files.
+fn source_names(sources: &[SourceText]) -> Vec<String> {
+    let mut in_folder = HashMap::<String, FileNames>::new();
+    let mut folders = HashMap::<&str, String>::new();
+    let mut names = Vec::new();
+    for SourceText { name, .. } in sources {
+        let (mut path, mut start) = (String::new(), 0);
+        for (end, _) in name.match_indices('/') {
+            if name.len() <= LONGEST_PATH {
+                let claim = || {
+                    format!(
+                        "{path}{}/",
+                        in_folder.entry(path.clone()).or_default().claim(&name[start..end])
+                    )
+                };
+                path = folders.entry(&name[..end]).or_insert_with(claim).clone();
+            }
+            start = end + 1;
+        }
+        names.push(format!(
+            "{path}{}",
+            in_folder.entry(path.clone()).or_default().claim(&name[start..])
+        ));
+    }
+    names
+}
+
+impl Drop for GradesFolder {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.work);
+    }
+}

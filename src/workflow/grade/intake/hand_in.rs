@@ -1,0 +1,258 @@
+//! All that one student handed in, and which of it answers which problem.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use toml::Spanned;
+
+use super::Intake;
+use super::names::{CanvasName, stem};
+use crate::program::submission::{SourceFile, same_name};
+use crate::support::error::Result;
+use crate::support::files::read_start;
+use crate::support::text::{first_few, visible};
+
+#[derive(Default)]
+pub struct HandIn {
+    /// As far as the download gives one.
+    pub name: String,
+    pub late: bool,
+    pub feedback_upload_name: Option<String>,
+    pub(super) files: Vec<HandedFile>,
+    pub(super) faults: Vec<Remark>,
+    pub(super) notes: Vec<Remark>,
+}
+
+pub(super) struct HandedFile {
+    /// Relative to the student's own folder.
+    pub name: String,
+    /// Its name in the download.
+    pub original: String,
+    pub path: PathBuf,
+}
+
+impl HandedFile {
+    fn starts_with(&self, mark: &[u8]) -> bool {
+        read_start(&self.path, mark.len() as u64).is_ok_and(|start| start == mark)
+    }
+
+    /// A PDF, a Word file, rich text or an archive, whatever it is called.
+    fn is_document(&self) -> bool {
+        let marks: [&[u8]; 4] = [b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"];
+        marks.iter().any(|mark| self.starts_with(mark))
+    }
+}
+
+/// Something to say of the file `name`.
+pub(super) struct Remark {
+    pub name: String,
+    pub text: String,
+}
+
+/// What a student handed in for one problem.
+#[derive(Default)]
+pub struct Found {
+    /// With none, and nothing unclear, the work is missing.
+    pub files: Vec<SourceFile>,
+    /// The student's other sources, which count only if the program names them: with a problem
+    /// called `queue`, a `queue.py` may still be a part of this one's answer.
+    pub spares: Vec<SourceFile>,
+    /// The one that the teacher says counts.
+    pub chosen: Option<String>,
+    pub unclear: Option<String>,
+    pub notes: Vec<String>,
+}
+
+/// Whether `chosen` is the end of `name`: the teacher need not spell out folders or Canvas's numbers.
+pub(super) fn is_meant(name: &str, chosen: &str) -> bool {
+    let is_canvas_prefix = |head: &str| {
+        !head.contains('/') && CanvasName::parse(name).is_some_and(|name| name.file == chosen)
+    };
+    name.strip_suffix(chosen)
+        .is_some_and(|head| head.is_empty() || head.ends_with('/') || is_canvas_prefix(head))
+}
+
+/// The folders on the way to a file, outermost first.
+pub(super) fn folders(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.match_indices('/').map(|(at, _)| &name[..at])
+}
+
+fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    first_few(names.into_iter().map(|name| visible(name.as_bytes())))
+}
+
+impl Intake<'_> {
+    /// The problem that a file is named for, itself or by its innermost folder that is.
+    fn problem_of(&self, name: &str) -> Option<&str> {
+        let mut parts = [stem(name)].into_iter().chain(folders(name).rev().map(last_part));
+        let ids = || self.problems.iter().chain(self.other_problems).map(String::as_str);
+        parts.find_map(|part| {
+            ids().find(|id| *id == part).or_else(|| ids().find(|id| same_name(part, id)))
+        })
+    }
+
+    /// An error if the adjustments choose a file that is not there.
+    pub fn find(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
+        let may_count = |name: &str| self.problem_of(name).is_none_or(|its| its == problem);
+        let remarks = |remarks: &[Remark]| -> Vec<String> {
+            remarks
+                .iter()
+                .filter(|remark| may_count(&remark.name))
+                .map(|remark| remark.text.clone())
+                .collect()
+        };
+        let (mut notes, faults) = (remarks(&hand_in.notes), remarks(&hand_in.faults));
+        let mut files: Vec<_> = hand_in.files.iter().filter(|file| may_count(&file.name)).collect();
+        let (mut chosen, mut unclear) = (None, None);
+        if let Some(choice) = self.adjustments.file(student, problem) {
+            let meant = self.chosen(hand_in, choice)?;
+            notes.push(format!(
+                "{} counts, by the teacher's choice",
+                listed([choice.get_ref().as_str()])
+            ));
+            if let Some(file) = hand_in.files.iter().find(|file| file.name == meant) {
+                files.retain(|other| {
+                    other.name != meant && other.name.starts_with(home_of(meant, problem))
+                });
+                files.push(file);
+                chosen = Some(meant);
+            } else {
+                let is_inside =
+                    |file: &&HandedFile| folders(&file.name).any(|folder| folder == meant);
+                files = hand_in.files.iter().filter(is_inside).collect();
+            }
+        } else if let Some(fault) = faults.into_iter().next() {
+            unclear = Some(fault);
+        } else {
+            unclear = self.narrow(hand_in, problem, &mut files).err();
+            if files.is_empty() && self.problems.len() == 1 && !hand_in.files.is_empty() {
+                let names = listed(hand_in.files.iter().map(|file| file.name.as_str()));
+                notes.push(format!("only other problems' files were handed in: {names}"));
+            }
+        }
+        // What lies outside the sources' folder is no part of the program.
+        let inside = self.shared_folder(&files);
+        let relative =
+            |file: &HandedFile| Some(SourceFile::new(file.name.strip_prefix(inside)?, &file.path));
+        let spares =
+            hand_in.files.iter().filter(|file| !may_count(&file.name) && self.is_code(&file.name));
+        let spares = spares.filter(|spare| chosen != Some(&spare.name));
+        Ok(Found {
+            files: files.into_iter().filter_map(relative).collect(),
+            spares: spares.filter_map(relative).collect(),
+            chosen: chosen.and_then(|name| name.strip_prefix(inside)).map(str::to_owned),
+            unclear,
+            notes,
+        })
+    }
+
+    /// Keeps the files that answer `problem`, or says why that cannot be told.
+    fn narrow(
+        &self,
+        hand_in: &HandIn,
+        problem: &str,
+        files: &mut Vec<&HandedFile>,
+    ) -> Result<(), String> {
+        let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
+        let is_named = |name: &&str| self.problem_of(name).is_some();
+        let sources = || names.iter().copied().filter(|name| self.is_source(name));
+        let place =
+            |name| Some(home_of(name, problem)).filter(|home| !home.is_empty()).unwrap_or(name);
+        let places: BTreeSet<_> = sources().filter(is_named).map(place).collect();
+        match places.first() {
+            Some(_) if places.len() > 1 => {
+                return Err(format!("several could be the solution: {}", listed(places)));
+            }
+            Some(folder) if folder.ends_with('/') => {
+                files.retain(|file| file.name.starts_with(folder))
+            }
+            Some(_) => {}
+            None if self.problems.len() == 1 && sources().next().is_some() => {}
+            None if sources().next().is_some() => {
+                return Err(format!(
+                    "no file is named for the problem, but there is {}",
+                    listed(sources())
+                ));
+            }
+            // A header is a whole submission where the teacher supplies the rest.
+            None if names
+                .iter()
+                .any(|name| self.is_code(name) && (self.problems.len() == 1 || is_named(name))) => {
+            }
+            None => {
+                let is_script = |file: &&HandedFile| {
+                    let is_all = hand_in.files.len() == 1 && self.problems.len() == 1;
+                    (is_all || same_name(stem(&file.name), problem)) && file.starts_with(b"#!")
+                };
+                if let [script] = files.iter().copied().filter(is_script).collect::<Vec<_>>()[..] {
+                    *files = vec![script];
+                    return Ok(());
+                }
+                // A report beside the other problems' programs is no attempt at this one.
+                let has_other_work = hand_in.files.iter().any(|file| self.is_source(&file.name));
+                if !names.is_empty() && (!has_other_work || names.iter().any(is_named)) {
+                    return Err(format!(
+                        "no source file in a known language, only {}",
+                        listed(names)
+                    ));
+                }
+                files.clear();
+            }
+        }
+        let mut sources = files.iter().filter(|file| self.is_source(&file.name));
+        match (sources.next(), sources.next()) {
+            (Some(only), None) if only.is_document() => {
+                Err(format!("{} is a document or an archive, not source", listed([&*only.name])))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The file or folder that the teacher's choice stands for.
+    fn chosen<'a>(&self, hand_in: &'a HandIn, choice: &Spanned<String>) -> Result<&'a str> {
+        let wanted = choice.get_ref().trim_end_matches('/');
+        let code = || hand_in.files.iter().filter(|file| self.is_code(&file.name));
+        let names = || code().map(|file| file.name.as_str());
+        let paths = || names().chain(names().flat_map(folders));
+        let by_original = code().filter(|file| is_meant(&file.original, wanted));
+        let readings: [BTreeSet<_>; 3] = [
+            paths().filter(|path| *path == wanted).collect(),
+            by_original.map(|file| file.name.as_str()).collect(),
+            paths().filter(|path| is_meant(path, wanted)).collect(),
+        ];
+        let meant = readings.into_iter().find(|meant| !meant.is_empty()).unwrap_or_default();
+        match meant.first() {
+            Some(only) if meant.len() == 1 => Ok(only),
+            Some(_) => Err((self
+                .adjustments
+                .error_at(choice, "the student has several files of this name"))
+            .fix(format!("name one of {}", listed(meant)))),
+            None => Err(self
+                .adjustments
+                .error_at(choice, "the student handed in no such source file")
+                .fix(match listed(names()).as_str() {
+                    "" => "remove the line: they have no source that can be read".to_owned(),
+                    names => format!("name one of {names}"),
+                })),
+        }
+    }
+
+    /// The deepest folder that holds every source, with its closing `/`.
+    fn shared_folder<'a>(&self, files: &[&'a HandedFile]) -> &'a str {
+        let names =
+            || files.iter().map(|file| file.name.as_str()).filter(|name| self.is_code(name));
+        let Some(first) = names().next() else { return "" };
+        let mut candidates = folders(first).rev().map(|folder| &first[..=folder.len()]);
+        candidates.find(|folder| names().all(|name| name.starts_with(folder))).unwrap_or("")
+    }
+}
+
+/// The outermost folder above a file that is named for the problem, with its closing `/`; or none.
+fn home_of<'a>(name: &'a str, problem: &str) -> &'a str {
+    let home = folders(name).find(|folder| same_name(last_part(folder), problem));
+    home.map_or("", |folder| &name[..=folder.len()])
+}

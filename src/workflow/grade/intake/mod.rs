@@ -1,0 +1,143 @@
+//! Takes in a class's folder or zip, and gives each student's files. Runs nothing.
+//!
+//! What is wrong with one student's files becomes a fault of that student's hand-in. Only what
+//! is wrong with the download as a whole, or with this machine, is an error.
+
+mod hand_in;
+mod layout;
+mod listing;
+mod names;
+#[cfg(test)]
+mod properties;
+mod unpack;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub use hand_in::{Found, HandIn};
+pub use names::MoodleName;
+
+use super::adjustments::Adjustments;
+use super::roster::Roster;
+use crate::program::language::Languages;
+use crate::support::archive::{Allowance, Archive, ArchiveLimits, Refusal};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::units::ByteSize;
+use listing::{Item, list_folder, list_zip};
+use unpack::Unpacker;
+
+const CLASS_LIMITS: ArchiveLimits =
+    ArchiveLimits { size: ByteSize::mib(16 * 1024), entries: 300_000, depth: 40 };
+const STUDENT_LIMITS: ArchiveLimits =
+    ArchiveLimits { size: ByteSize::mib(128), entries: 10_000, depth: 40 };
+/// How many zips may lie one inside the other, within the download.
+const ZIP_NESTING: usize = 4;
+
+/// What helps to read a download.
+pub struct Intake<'a> {
+    /// The ids of the problems to grade.
+    pub problems: &'a [String],
+    /// Those of the workspace's other problems, whose files are then no answer to these.
+    pub other_problems: &'a [String],
+    pub roster: Option<&'a Roster>,
+    pub adjustments: &'a Adjustments,
+    pub languages: &'a Languages,
+    /// The teacher's own files and folders, which may lie among the students'. Free of links.
+    pub own_paths: &'a [PathBuf],
+}
+
+pub struct Download {
+    /// By student id.
+    pub hand_ins: BTreeMap<String, HandIn>,
+    /// On the files that are nobody's.
+    pub notes: Vec<String>,
+}
+
+impl Intake<'_> {
+    /// Reads the folder or zip at `path`. What is packed is unpacked into the empty folder `work`.
+    pub fn read(&self, path: &Path, work: &Path) -> Result<Download> {
+        let mut unpacker = Unpacker::new(work);
+        let mut class_allowance = Allowance::new(CLASS_LIMITS);
+        let (mut archive, items) = self.list(path, &mut unpacker, &mut class_allowance)?;
+        let (students, notes) = self.sort_by_owner(items);
+        if students.is_empty() {
+            return Err(Error::file(path, "it holds no submissions")
+                .fix("name the platform's download, or a folder with a file or a folder for each student"));
+        }
+        let mut hand_ins = BTreeMap::new();
+        for (id, owned) in students {
+            let mut allowance = Allowance::new(STUDENT_LIMITS);
+            let hand_in =
+                self.unpack(&id, owned, archive.as_mut(), &mut unpacker, &mut allowance)?;
+            class_allowance
+                .take_bytes(allowance.bytes_taken())
+                .map_err(|cause| Error::file(path, cause).fix("grade the class in parts"))?;
+            hand_ins.insert(id, hand_in);
+        }
+        Ok(Download { hand_ins, notes })
+    }
+
+    /// The items of the class itself, inside whatever folders and zips enclose it.
+    fn list(
+        &self,
+        path: &Path,
+        unpacker: &mut Unpacker,
+        allowance: &mut Allowance,
+    ) -> Result<(Option<Archive>, Vec<Item>)> {
+        let real = path.canonicalize().at(path)?;
+        let (mut archive, mut items) = if real.is_dir() {
+            (None, list_folder(&real, self.own_paths, CLASS_LIMITS)?)
+        } else {
+            let (archive, items) =
+                list_zip(path, CLASS_LIMITS).map_err(|refusal| refusal.into_error(path))?;
+            (Some(archive), items)
+        };
+        for _ in 0..ZIP_NESTING {
+            while self.strip_enclosing_folder(&mut items, archive.is_some()) {}
+            let Some(at) = self.lone_zip(&items) else { break };
+            let Item { name, content } = items.swap_remove(at);
+            let inner = unpacker.fetch(content, archive.as_mut(), allowance).and_then(|file| {
+                let (inner, mut items) = list_zip(&file, CLASS_LIMITS)?;
+                for item in &mut items {
+                    item.name = format!("{}/{}", names::stem(&name), item.name);
+                }
+                // If it is one student's after all, it is opened again, under a student's limits.
+                Ok(match self.strip_enclosing_folder(&mut items, true) {
+                    true => Ok((inner, items)),
+                    false => Err(listing::Content::File(file)),
+                })
+            });
+            let content = match inner {
+                Ok(Ok((inner, inner_items))) => {
+                    (archive, items) = (Some(inner), inner_items);
+                    continue;
+                }
+                Ok(Err(content)) => content,
+                Err(Refusal::Content(cause)) => {
+                    listing::Content::Refused(unpack::within(&name, &cause))
+                }
+                Err(Refusal::Machine(error)) => return Err(error),
+            };
+            items.push(Item { name, content });
+            break;
+        }
+        Ok((archive, items))
+    }
+
+    fn is_source(&self, name: &str) -> bool {
+        self.languages.of_file(Path::new(name)).is_some()
+    }
+
+    /// A source, or a file that is read along with one, such as a header.
+    pub fn is_code(&self, name: &str) -> bool {
+        self.is_source(name)
+            || self.languages.iter().any(|language| language.is_companion(Path::new(name)))
+    }
+
+    fn is_problem(&self, name: &str) -> bool {
+        self.problems
+            .iter()
+            .chain(self.other_problems)
+            .any(|id| crate::program::submission::same_name(name, id))
+    }
+}

@@ -1,0 +1,228 @@
+//! The list of a class's students: a plain one, a Canvas gradebook or a Moodle worksheet.
+
+mod platform;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::model::{Platform, UploadSheet};
+use crate::support::error::{Error, Result};
+use crate::support::text::{display_path, visible};
+use table::Row;
+
+/// How far down the header may lie.
+const HEADER_ROWS: usize = 30;
+const ID_HEADINGS: &[&str] = &[
+    "githubusername",
+    "studentid",
+    "studentnumber",
+    "studentno",
+    "id",
+    "idnumber",
+    "student",
+    "username",
+    "login",
+    "学号",
+    "學號",
+    "matrikelnummer",
+    "matricule",
+    "matrícula",
+];
+const NAME_HEADINGS: &[&str] =
+    &["name", "fullname", "studentname", "姓名", "nom", "nombre", "nome", "student"];
+
+pub struct Roster {
+    pub students: Vec<Listed>,
+    pub upload: Option<UploadSheet>,
+    exact: HashMap<String, usize>,
+    /// `None` where two students' ids are alike.
+    loose: HashMap<String, Option<usize>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Listed {
+    pub id: String,
+    pub name: String,
+    line: usize,
+}
+
+/// Why a roster cannot be read: the line, the cause and the fix.
+struct Flaw(usize, String, &'static str);
+
+/// A header and the rows below it.
+struct Sheet<'a> {
+    header: &'a Row,
+    body: &'a [Row],
+    delimiter: char,
+}
+
+impl Roster {
+    /// `column` names the assignment to fill in, where a gradebook has several.
+    pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
+        Self::parse(&table::read_text(path)?, column).map_err(|Flaw(line, cause, fix)| {
+            Error::input(format!("{}:{line}: {cause}", display_path(path))).fix(fix)
+        })
+    }
+
+    fn parse(text: &str, column: Option<&str>) -> Result<Self, Flaw> {
+        // A title that reads `Student` is no header, so a lone column is the last resort.
+        for least_cells in [2, 1] {
+            for delimiter in table::DELIMITERS {
+                let rows: Vec<_> = table::rows(text, delimiter).collect();
+                for (at, header) in rows.iter().enumerate().take(HEADER_ROWS) {
+                    let sheet =
+                        Sheet { header, body: &rows[at + 1..], delimiter: delimiter.into() };
+                    let filled = header.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
+                    if filled >= least_cells
+                        && let Some(read) = sheet.read(column)
+                    {
+                        let (students, upload) = read?;
+                        if column.is_some()
+                            && upload
+                                .as_ref()
+                                .is_none_or(|upload| upload.platform != Platform::Canvas)
+                        {
+                            let cause =
+                                "--column names an assignment, but this is no Canvas gradebook"
+                                    .to_owned();
+                            return Err(Flaw(
+                                header.line,
+                                cause,
+                                "leave the flag out, or export the gradebook again",
+                            ));
+                        }
+                        return Self::new(students, upload, header.line);
+                    }
+                }
+            }
+        }
+        Err(Flaw(
+            1,
+            "no header row with a `student` column was found".to_owned(),
+            "head the column of ids `student` and that of names `name`, or use a Canvas gradebook \
+             or a Moodle grading worksheet as it was exported",
+        ))
+    }
+
+    fn new(listed: Vec<Listed>, upload: Option<UploadSheet>, header: usize) -> Result<Self, Flaw> {
+        let (exact, loose) = Default::default();
+        let mut roster = Self { students: Vec::new(), upload, exact, loose };
+        for student in listed {
+            student.check()?;
+            if let Some(first) = roster.exact.get(&student.id).map(|&at| &roster.students[at]) {
+                if first.name == student.name {
+                    continue;
+                }
+                let id = visible(student.id.as_bytes());
+                let cause =
+                    format!("the id `{id}` is on line {} too, with another name", first.line);
+                return Err(Flaw(student.line, cause, "give each student an id of their own"));
+            }
+            let at = roster.students.len();
+            roster.exact.insert(student.id.clone(), at);
+            roster
+                .loose
+                .entry(loosely(&student.id))
+                .and_modify(|one| *one = None)
+                .or_insert(Some(at));
+            roster.students.push(student);
+        }
+        if roster.students.is_empty() {
+            return Err(Flaw(header, "no student is listed".to_owned(), "add a row for each"));
+        }
+        Ok(roster)
+    }
+
+    /// The student with this id, or else the only one whose id is another spelling of it.
+    pub fn find(&self, id: &str) -> Option<&Listed> {
+        let at = self.exact.get(id).copied().or_else(|| *self.loose.get(&loosely(id))?)?;
+        Some(&self.students[at])
+    }
+}
+
+/// Without letter case, the zeros that a spreadsheet drops, full-width digits, or the way that
+/// macOS spells accents.
+fn loosely(id: &str) -> String {
+    id.trim().nfkc().skip_while(|&c| c == '0').flat_map(char::to_lowercase).collect()
+}
+
+impl Listed {
+    fn new(row: &Row, id: &str, name: String) -> Self {
+        // A spreadsheet's ways of keeping digits as text, and of showing them as a number.
+        let id = id.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')).unwrap_or(id);
+        let is_digits = |id: &&str| id.bytes().all(|byte| byte.is_ascii_digit());
+        let whole = [id.strip_prefix('\''), id.strip_suffix(".0"), id.strip_suffix(".00")];
+        let id = whole.into_iter().flatten().find(is_digits).unwrap_or(id);
+        Self { id: id.to_owned(), name, line: row.line }
+    }
+
+    fn check(&self) -> Result<(), Flaw> {
+        let flaw = |cause: String, fix| Err(Flaw(self.line, cause, fix));
+        if self.id.contains('\n') || self.name.contains('\n') {
+            flaw(
+                "a cell goes on into the next line".to_owned(),
+                "close its quotation mark, or take out the line break",
+            )
+        } else if self.id.is_empty() {
+            flaw(
+                format!("`{}` has no id", visible(self.name.as_bytes())),
+                "fill it in, or delete the row",
+            )
+        } else if self.id.to_uppercase().contains("E+") && table::number(&self.id).is_some() {
+            flaw(
+                format!("a spreadsheet has rounded the id to `{}`", self.id),
+                "export the roster again, and keep the column of ids as text",
+            )
+        } else {
+            Ok(())
+        }
+    }
+}
+
+type Read = Result<(Vec<Listed>, Option<UploadSheet>), Flaw>;
+
+impl Sheet<'_> {
+    /// `None` if the header is not one.
+    fn read(&self, column: Option<&str>) -> Option<Read> {
+        let is_plain = self.header.column(&["student"]).is_some();
+        let translated = || if is_plain { None } else { self.translated_moodle() };
+        self.canvas(column).or_else(|| self.moodle()).or_else(translated).or_else(|| self.plain())
+    }
+
+    fn plain(&self) -> Option<Read> {
+        let header = self.header;
+        let as_documented = header.column(&["name"]).and(header.column(&["student"]));
+        let id = as_documented.or_else(|| header.column(ID_HEADINGS))?;
+        let rows = self.body.iter().filter(|row| row.cells != header.cells);
+        // GitHub Classroom knows no more than this of a student who has linked no account.
+        let identifier = header.column(&["identifier"]);
+        let students = rows.map(|row| {
+            let or_identifier = |cell: &str| match identifier {
+                Some(column) if cell.is_empty() => row.cell(column).to_owned(),
+                _ => cell.to_owned(),
+            };
+            Listed::new(row, &or_identifier(row.cell(id)), or_identifier(&self.name(row, id)))
+        });
+        let students =
+            students.filter(|student| !student.id.is_empty() || !student.name.is_empty());
+        Some(Ok((students.collect(), None)))
+    }
+
+    fn name(&self, row: &Row, id_column: usize) -> String {
+        let cell = |headings| {
+            let column = self.header.column(headings).filter(|&column| column != id_column);
+            column.map_or("", |column| row.cell(column))
+        };
+        match cell(NAME_HEADINGS) {
+            "" => {
+                [cell(&["firstname"]), cell(&["lastname", "surname"])].join(" ").trim().to_owned()
+            }
+            name => name.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Who is in the class: everyone on the roster, and everyone who handed something in.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::intake::{HandIn, MoodleName};
+use super::roster::Roster;
+use crate::model::{Platform, Student};
+use crate::support::text::natural_order;
+
+/// Well below the 255 bytes that a file's name may have.
+const LONGEST_NAME: usize = 160;
+
+/// In the roster's order, then everyone else by id.
+pub fn enrol(roster: Option<&Roster>, hand_ins: &BTreeMap<String, HandIn>) -> Vec<Student> {
+    let listed = roster.iter().flat_map(|roster| &roster.students);
+    let listed = listed.map(|listed| (&listed.id, listed.name.as_str(), true));
+    let mut others: Vec<_> = hand_ins
+        .keys()
+        .filter(|id| roster.is_none_or(|roster| roster.find(id).is_none()))
+        .collect();
+    others.sort_by(|one, other| natural_order(one, other));
+    let upload = roster.and_then(|roster| roster.upload.as_ref());
+    let is_moodle = upload.is_some_and(|sheet| sheet.platform == Platform::Moodle);
+
+    let mut file_names = FileNames::default();
+    let everyone = listed.chain(others.into_iter().map(|id| (id, "", false))).enumerate();
+    let student = |(place, (id, name, is_listed)): (usize, (&String, &str, bool))| {
+        let hand_in = hand_ins.get(id);
+        let name = hand_in.filter(|_| name.is_empty()).map_or(name, |hand_in| &hand_in.name);
+        let from_download = hand_in.and_then(|hand_in| hand_in.feedback_upload_name.clone());
+        Student {
+            id: id.clone(),
+            name: name.to_owned(),
+            place,
+            file_name: file_names.claim(id),
+            on_roster: roster.map(|_| is_listed),
+            late: hand_in.is_some_and(|hand_in| hand_in.late),
+            feedback_upload_name: from_download
+                .or_else(|| (is_moodle && is_listed).then(|| MoodleName::feedback_name(name, id))),
+            ..Student::default()
+        }
+    };
+    everyone.map(student).collect()
+}
+
+/// The names in one folder, each safe on any system and unlike the others in any letter case.
+#[derive(Default)]
+pub struct FileNames(HashSet<String>);
+
+impl FileNames {
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let wanted =
+            &wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(LONGEST_NAME))..];
+        let is_unsafe = |(at, c): (usize, char)| {
+            c.is_control() || "/\\:*?\"<>|".contains(c) || (at, c) == (0, '.')
+        };
+        let plain: String =
+            wanted.char_indices().map(|part| if is_unsafe(part) { '_' } else { part.1 }).collect();
+        let mut name = plain.clone();
+        for number in 2.. {
+            if !name.is_empty() && self.0.insert(name.to_lowercase()) {
+                break;
+            }
+            name = format!("{plain}~{number}");
+        }
+        name
+    }
+}

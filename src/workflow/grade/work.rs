@@ -1,0 +1,131 @@
+//! One student's answer to one problem: from the files found to a program, and on to a result.
+
+use std::path::Path;
+
+use super::intake::{Found, Intake};
+use super::sources;
+use crate::judge::score;
+use crate::model::{Student, SubmissionResult, Verdict};
+use crate::problem::Problem;
+use crate::program::language::Languages;
+use crate::program::submission::{Assignment, Program, SourceFile, Submission, same_name};
+use crate::support::files::stem_of;
+use crate::support::text::{display_path, first_few};
+
+pub struct Work {
+    /// `None` if it is missing.
+    pub submission: Option<Submission>,
+    /// The program's files, or all the sources if no one program is among them.
+    files: Vec<SourceFile>,
+    /// The student's other sources, which are no part of the program.
+    left_out: Vec<String>,
+    notes: Vec<String>,
+}
+
+impl Work {
+    pub fn new(found: Found, problem: &Problem, intake: &Intake) -> Self {
+        let Found { mut files, mut spares, chosen, unclear, notes } = found;
+        let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
+        let program = match (unclear, &files[..]) {
+            (None, []) => return Self { submission: None, files, left_out: Vec::new(), notes },
+            (None, [file]) if !is_code(file) => script(file, problem, intake.languages),
+            (unclear, _) => {
+                files.retain(is_code);
+                let id = chosen.map(|chosen| {
+                    prefer(chosen.as_ref(), &mut files, &mut spares, problem, intake.languages)
+                });
+                let assignment = Assignment {
+                    id: id.as_deref().unwrap_or(problem.id()),
+                    ..problem.assignment()
+                };
+                let among = || {
+                    Program::among(files.clone(), assignment, intake.languages).drawing_on(&spares)
+                };
+                unclear.map_or_else(among, Program::Unclear)
+            }
+        };
+        let (mut name, mut left_out) = (String::new(), Vec::new());
+        if let Program::Source(source) = &program {
+            let is_left_out = |file: &&SourceFile| {
+                intake.languages.of_file(&file.name).is_some()
+                    && source.files.iter().all(|used| used.path != file.path)
+            };
+            left_out =
+                files.iter().filter(is_left_out).map(|file| display_path(&file.name)).collect();
+            // Under the student's own names for them, without the teacher's.
+            let own = |used: &SourceFile| {
+                files.iter().chain(&spares).find(|file| file.path == used.path).cloned()
+            };
+            files = source.files.iter().filter_map(own).collect();
+            name = files.first().map(|file| display_path(&file.name)).unwrap_or_default();
+        }
+        Self { submission: Some(Submission { name, program }), files, left_out, notes }
+    }
+
+    pub fn into_result(
+        mut self,
+        student: &Student,
+        problem: &Problem,
+        judged: Option<SubmissionResult>,
+    ) -> SubmissionResult {
+        let result = judged.unwrap_or_else(|| {
+            let mut missing =
+                SubmissionResult { problem: problem.id().to_owned(), ..Default::default() };
+            score::settle(&mut missing, &problem.info, Some(Verdict::Missing));
+            missing
+        });
+        // The student may have meant one of these.
+        if result.verdict.is_failure() && !self.left_out.is_empty() {
+            let names = first_few(self.left_out);
+            self.notes.push(format!("{} was judged, and not {names}", result.submission));
+        }
+        SubmissionResult {
+            student: Some(student.id.clone()),
+            name: Some(student.name.clone()),
+            // It may lie where an archive was unpacked, which is gone after the run.
+            file: None,
+            notes: self.notes,
+            sources: sources::read(&self.files, problem),
+            ..result
+        }
+    }
+}
+
+/// A file that its `#!` line explains, not its extension.
+fn script(file: &SourceFile, problem: &Problem, languages: &Languages) -> Program {
+    match Submission::at(&file.path, problem.assignment(), languages).map(|found| found.program) {
+        Ok(Program::Source(mut source)) => {
+            source.files = vec![file.clone()];
+            Program::Source(source)
+        }
+        _ => Program::Unclear(format!(
+            "the #! line of {} names no installed interpreter",
+            display_path(&file.name)
+        )),
+    }
+}
+
+/// Makes spares of the files that could be taken in place of the teacher's choice, and gives the
+/// name by which it then counts as a file named for the problem does.
+fn prefer(
+    chosen: &Path,
+    files: &mut Vec<SourceFile>,
+    spares: &mut Vec<SourceFile>,
+    problem: &Problem,
+    languages: &Languages,
+) -> String {
+    // Beside a supplied driver no attempt has a `main`, and all would be built together.
+    let is_driven = problem.supplied.iter().any(|file| languages.of_file(&file.name).is_some());
+    // A script that imports the choice would be started in its place.
+    let is_top_script = chosen.parent() == Some(Path::new(""))
+        && languages.of_file(chosen).is_some_and(|language| language.interpreted);
+    let is_rival = |file: &mut SourceFile| {
+        file.name != chosen
+            && languages.of_file(&file.name).is_some()
+            && (is_driven
+                || is_top_script && file.name.parent() == chosen.parent()
+                || same_name(&stem_of(&file.name), &stem_of(chosen)))
+    };
+    spares.extend(files.extract_if(.., is_rival));
+    stem_of(chosen)
+}

@@ -1,0 +1,172 @@
+//! Puts a run's shards together into the report that one whole run would have made.
+
+use super::common;
+use crate::judge::score;
+use crate::model::{Class, Report, Shard, SubmissionResult, Verdict};
+use crate::report::saved::Saved;
+use crate::run::shard::Part;
+use crate::support::error::{Error, Result};
+use crate::support::text::{display_path, visible};
+
+/// Of the missing shards, so many are named.
+const MOST_NAMED: usize = 20;
+
+pub fn merge(saved: Vec<Saved>) -> Result<Report> {
+    let with_shard = |mut one: Saved| Some((one.report.shard.take()?, one));
+    let mut shards: Vec<_> = saved.into_iter().filter_map(with_shard).collect();
+    shards.sort_by_key(|(shard, _)| shard.index);
+    for (shard, saved) in &shards {
+        check_intact(shard, saved)?;
+        check_same_run((shard, saved), (&shards[0].0, &shards[0].1))?;
+    }
+    check_complete(&shards)?;
+
+    let mut reports: Vec<_> = shards.into_iter().map(|(_, saved)| saved.report).collect();
+    let problems = reports[0].problems.clone();
+    // Every shard counts all that the run as a whole left out.
+    let left_out = reports[0].baseline.as_ref().map_or(0, |changes| changes.left_out);
+    let mut merged = common(&mut reports, problems);
+    merged.baseline.iter_mut().for_each(|changes| changes.left_out = left_out);
+    match reports[0].class.is_some() {
+        true => join_students(&mut merged, reports),
+        false => join_cases(&mut merged, reports),
+    }
+    Ok(merged)
+}
+
+fn check_intact(shard: &Shard, saved: &Saved) -> Result<()> {
+    let (part, report) = (Part::from(shard), &saved.report);
+    let again = format!("run --shard {part} again");
+    if report.interrupted {
+        return Err(saved.error(format!("shard {part} was interrupted")).fix(again));
+    }
+    let held = match &report.class {
+        Some(class) => class.students.len(),
+        None => report.results.iter().map(|result| result.cases.len()).sum(),
+    };
+    let is_known = |result: &SubmissionResult| report.problem(&result.problem).is_some();
+    if part.is_valid() && held == part.size(shard.total) && report.results.iter().all(is_known) {
+        return Ok(());
+    }
+    Err(saved.error(format!("the report is damaged: it is not all of shard {part}")).fix(again))
+}
+
+fn check_same_run(
+    (shard, saved): (&Shard, &Saved),
+    (first, other): (&Shard, &Saved),
+) -> Result<()> {
+    let other_path = display_path(&other.path);
+    if shard.count != first.count {
+        let (its, firsts) = (Part::from(shard), Part::from(first));
+        return Err(saved
+            .error(format!("it is shard {its}, but {other_path} is shard {firsts}"))
+            .fix("name the shards of one run only"));
+    }
+    let differs = |(name, digest): &(&String, &String)| {
+        first.basis.get(*name).is_some_and(|firsts| firsts != *digest)
+    };
+    let mut names: Vec<_> = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect();
+    let shape = |shard: &Shard, saved: &Saved| (shard.total, saved.report.problems.len());
+    if names.is_empty()
+        && (shard.basis != first.basis || shape(shard, saved) != shape(first, other))
+    {
+        names.push("what they judge");
+    }
+    if names.is_empty() {
+        return Ok(());
+    }
+    let names = visible(names.join("; ").as_bytes());
+    Err(saved
+        .error(format!("it is of another run than {other_path}: they differ in {names}"))
+        .fix("run every shard on the same files, with the same flags"))
+}
+
+/// `shards` are in order, and agree on their count.
+fn check_complete(shards: &[(Shard, Saved)]) -> Result<()> {
+    if let Some([(shard, one), (_, other)]) =
+        shards.windows(2).find(|pair| pair[0].0.index == pair[1].0.index)
+    {
+        let (part, one) = (Part::from(shard), display_path(&one.path));
+        return Err(other
+            .error(format!("shard {part} is there twice: here, and in {one}"))
+            .fix("name each shard once"));
+    }
+    let count = shards[0].0.count;
+    let is_missing =
+        |index: &usize| shards.binary_search_by_key(index, |(shard, _)| shard.index).is_err();
+    let missing = (1..=count).filter(is_missing).map(|index| Part { index, count }.to_string());
+    let named = missing.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
+    let cause = match count - shards.len() {
+        0 => return Ok(()),
+        1 => format!("shard {named} is missing"),
+        2..=MOST_NAMED => format!("shards {named} are missing"),
+        all => format!("shards {named} and {} more are missing", all - MOST_NAMED),
+    };
+    Err(Error::input(cause).fix(format!("run what is missing, and name all {count} reports")))
+}
+
+/// Undoes the dealing: one from each hand in turn.
+fn in_turn<T>(hands: Vec<Vec<T>>) -> impl Iterator<Item = T> {
+    let mut hands: Vec<_> = hands.into_iter().map(Vec::into_iter).collect();
+    (0..hands.len()).cycle().map_while(move |turn| hands[turn].next())
+}
+
+fn join_cases(merged: &mut Report, reports: Vec<Report>) {
+    let mut parts = Vec::new();
+    let mut hand = |report: Report| {
+        let mut cases = Vec::new();
+        for mut result in report.results {
+            let unrun = result.unrun();
+            cases.extend(result.cases.drain(..).map(|case| (parts.len(), case)));
+            parts.push((result, unrun));
+        }
+        cases
+    };
+    let hands = reports.into_iter().map(&mut hand).collect();
+    // Beside each result, its verdict if it could not be run.
+    let mut results: Vec<(SubmissionResult, Option<Verdict>)> = Vec::new();
+    for (origin, case) in in_turn(hands) {
+        let (part, parts_unrun) = &parts[origin];
+        match results.last_mut().filter(|(result, _)| result.problem == part.problem) {
+            None => {
+                results.push((SubmissionResult { cases: vec![case], ..part.clone() }, *parts_unrun))
+            }
+            Some((result, unrun)) => {
+                result.cases.push(case);
+                if unrun != parts_unrun && *unrun != Some(Verdict::JudgeError) {
+                    let cause =
+                        if result.message.is_empty() { &part.message } else { &result.message };
+                    result.message =
+                        format!("it could not be run on every shard's machine\n{cause}");
+                    *unrun = Some(Verdict::JudgeError);
+                }
+            }
+        }
+    }
+    for (mut result, unrun) in results {
+        if let Some(problem) = merged.problem(&result.problem) {
+            score::settle(&mut result, problem, unrun);
+        }
+        merged.results.push(result);
+    }
+}
+
+fn join_students(merged: &mut Report, reports: Vec<Report>) {
+    let mut whole = Class::default();
+    let mut hands = Vec::new();
+    for report in reports {
+        let Class { students, notes, known_mistakes, upload } = report.class.unwrap_or_default();
+        (whole.notes, whole.upload) = (notes, upload);
+        whole.known_mistakes.extend(known_mistakes);
+        let mut results = report.results.into_iter();
+        let own = |student| (student, results.by_ref().take(merged.problems.len()).collect());
+        hands.push(students.into_iter().map(own).collect::<Vec<(_, Vec<_>)>>());
+    }
+    for (student, results) in in_turn(hands) {
+        whole.students.push(student);
+        merged.results.extend(results);
+    }
+    whole.known_mistakes.sort_by(|one, other| one.key().cmp(&other.key()));
+    whole.known_mistakes.dedup_by(|one, other| one.key() == other.key());
+    merged.class = Some(whole);
+}

@@ -1,0 +1,9 @@
+//! One module for each command. They decide what to run and what the results mean, and print nothing.
+
+pub mod generate;
+pub mod grade;
+pub mod merge;
+pub mod stress;
+pub mod test;
+pub mod timing;
+pub mod verify;

@@ -1,0 +1,162 @@
+//! What got slower or larger, among the cases that passed then and pass now.
+//!
+//! Noise only ever adds time, so whatever seems slower is run again, and its fastest run counts.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Baseline, Pair, name};
+use crate::judge::score;
+use crate::model::{CaseResult, Change, ChangeKind, Report, SubmissionResult, Verdict};
+use crate::run::plan::{Entry, Plan, Stop};
+use crate::run::{Observer, Runner};
+use crate::support::units::{ByteSize, decimal, display_ms, plural};
+use crate::workflow::test::repeat;
+
+/// Growth by more than this factor is listed.
+const MARKEDLY: f64 = 1.5;
+/// Less growth than this is never a change, whatever the factor.
+const TIME_NOISE_MS: f64 = 20.0;
+const TIME_NOISE_MS_FOR_EACH_CASE: f64 = 1.0;
+const MEMORY_NOISE: ByteSize = ByteSize::mib(8);
+/// How often a case that seems slower is run again, at most.
+const MORE_MEASUREMENTS: usize = 3;
+
+impl Baseline {
+    /// Runs again what seems slower. `report` is that of `plan`.
+    pub fn measure_again(
+        &self,
+        report: &mut Report,
+        plan: &Plan,
+        runner: &Runner,
+        observe: Observer,
+    ) {
+        for (entry, result) in plan.entries.iter().zip(&mut report.results) {
+            for _ in 0..MORE_MEASUREMENTS {
+                let suspects = self.suspects(result);
+                let cases = entry.cases.iter().filter(|case| suspects.contains(&*case.name));
+                let again = Entry { cases: cases.copied().collect(), ..entry.clone() };
+                if again.cases.is_empty() || runner.is_interrupted() {
+                    break;
+                }
+                // On as many jobs as the baseline had, which may have slowed each other too.
+                let again =
+                    runner.run(&Plan { entries: vec![again], stop: Stop::Nothing }, observe);
+                again.results.into_iter().for_each(|again| add_runs(result, again));
+                score::settle(result, &entry.problem.info, None);
+            }
+        }
+        report.interrupted = runner.is_interrupted();
+    }
+
+    pub(super) fn costs(&self, result: &SubmissionResult) -> Vec<Change> {
+        let pairs = self.passing(result);
+        let mut changes = Vec::new();
+        for pair @ (_, now) in &pairs {
+            let found = self.slowdown(std::slice::from_ref(pair)).into_iter().chain(growth(pair));
+            changes.extend(found.map(|change| change.at(name(result), Some(&now.name))));
+        }
+        let together = self.slowdown(&pairs).filter(|_| pairs.len() > 1);
+        changes.extend(together.map(|change| change.at(name(result), None)));
+        changes
+    }
+
+    fn suspects<'a>(&'a self, result: &'a SubmissionResult) -> HashSet<&'a str> {
+        let pairs = self.passing(result);
+        let all = self.slowdown(&pairs).is_some();
+        let suspects = pairs.iter().filter(|&&pair| all || self.slowdown(&[pair]).is_some());
+        suspects.map(|(_, now)| now.name.as_str()).collect()
+    }
+
+    fn passing<'a>(&'a self, result: &'a SubmissionResult) -> Vec<Pair<'a>> {
+        let former = self.former(result);
+        let pairs = result.cases.iter().filter_map(|now| Some((*former.get(&*now.name)?, now)));
+        pairs.filter(|(old, now)| [old.verdict, now.verdict] == [Verdict::Accepted; 2]).collect()
+    }
+
+    /// Of these cases together.
+    fn slowdown(&self, pairs: &[Pair]) -> Option<Change> {
+        let before: f64 = pairs.iter().map(|(before, _)| before.cpu_ms).sum();
+        let now: f64 = pairs.iter().map(|(_, now)| now.cpu_ms).sum();
+        let noise = TIME_NOISE_MS.max(TIME_NOISE_MS_FOR_EACH_CASE * pairs.len() as f64);
+        let exceeds = |factor: f64| now > before * factor && now - before > noise;
+        let is_too_slow = self.max_slowdown.is_some_and(exceeds);
+        if !is_too_slow && !exceeds(MARKEDLY) {
+            return None;
+        }
+        let runs = pairs.iter().map(|(_, now)| now.runs.values().sum::<usize>()).min()?;
+        let mut message = format!("took {}, now {}", display_ms(before), display_ms(now));
+        if before > 0.0 {
+            message += &format!(": {} times as long", decimal(now / before, 2));
+        }
+        if runs > 1 {
+            message += &format!(", at best in {}", plural(runs, "run"));
+        }
+        Some(of_passing(ChangeKind::Slower, is_too_slow && runs > 1, message))
+    }
+}
+
+fn growth((before, now): &Pair) -> Option<Change> {
+    let [before, now] = [before, now].map(|case| ByteSize::kib(case.memory_kib));
+    let is_marked = now.0 as f64 > before.0 as f64 * MARKEDLY
+        && now.0.saturating_sub(before.0) > MEMORY_NOISE.0;
+    is_marked.then(|| of_passing(ChangeKind::Larger, false, format!("used {before}, now {now}")))
+}
+
+fn of_passing(kind: ChangeKind, worse: bool, message: String) -> Change {
+    Change::new(kind, worse, Some(Verdict::Accepted), Some(Verdict::Accepted), message)
+}
+
+fn add_runs(result: &mut SubmissionResult, again: SubmissionResult) {
+    let is_unrun = again.unrun().is_some();
+    let named = again.cases.into_iter().map(|case| (case.name.clone(), case));
+    let mut runs: HashMap<String, CaseResult> = named.collect();
+    for case in &mut result.cases {
+        let Some(mut run) = runs.remove(&case.name) else { continue };
+        if is_unrun {
+            run.verdict = Verdict::JudgeError;
+            run.message = format!("it could not be measured again\n{}", again.message);
+        }
+        *case = repeat::fold(&[std::mem::take(case), run]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The slower cases, `*` for all together, with `!` if that fails the run.
+    fn slower(before: &[f64], now: &[f64], runs: usize, max_slowdown: Option<f64>) -> String {
+        let result = |times: &[f64]| {
+            let case = |(at, &cpu_ms): (usize, _)| CaseResult {
+                name: at.to_string(),
+                verdict: Verdict::Accepted,
+                cpu_ms,
+                runs: [(Verdict::Accepted, runs)].into(),
+                ..CaseResult::default()
+            };
+            let cases = times.iter().enumerate().map(case).collect();
+            SubmissionResult { cases, ..SubmissionResult::default() }
+        };
+        let baseline = Baseline { results: vec![result(before)], left_out: 0, max_slowdown };
+        let mark = |change: Change| {
+            change.case.unwrap_or("*".to_owned()) + if change.worse { "!" } else { "" }
+        };
+        baseline.costs(&result(now)).into_iter().map(mark).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn slowness_fails_only_past_the_threshold_and_after_a_second_run() {
+        let (before, now) = ([100.0, 900.0], [200.0, 900.0]);
+        assert_eq!(slower(&before, &now, 2, Some(1.8)), "0!");
+        assert_eq!(slower(&before, &now, 1, Some(1.8)), "0");
+        assert_eq!(slower(&before, &now, 2, Some(2.5)), "0");
+        assert_eq!(slower(&before, &now, 2, None), "0");
+        assert_eq!(slower(&[100.0], &[130.0], 2, Some(1.2)), "0!");
+    }
+
+    #[test]
+    fn quick_cases_count_together_but_a_slower_start_does_not() {
+        assert_eq!(slower(&[5.0; 10], &[10.0; 10], 2, Some(1.5)), "*!");
+        assert_eq!(slower(&[0.5; 1000], &[1.2; 1000], 2, Some(1.5)), "");
+    }
+}

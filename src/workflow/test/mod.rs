@@ -1,0 +1,190 @@
+//! A test run that may be narrowed to some cases, repeated, sharded and compared with a baseline.
+
+pub mod baseline;
+pub mod repeat;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::model::{ProblemInfo, Report, Shard, Verdict};
+use crate::problem::locate::ProblemSet;
+use crate::run::plan::{CasePattern, Plan};
+use crate::run::shard::{Basis, Part};
+use crate::run::{Observer, Runner};
+use crate::support::error::{Error, Result};
+use crate::support::text::display_path;
+use crate::support::units::plural;
+use crate::workflow::test::baseline::{Baseline, ProgramName};
+
+/// What the user has asked to be run.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// Those of `--case`.
+    pub patterns: &'a [String],
+    /// No problem is named, so one that has vanished is missed.
+    pub whole_workspace: bool,
+    pub baseline: Option<&'a Path>,
+    pub max_slowdown: Option<f64>,
+    pub rerun_failed: Option<&'a Path>,
+    pub repeat: Option<u16>,
+    pub shard: Option<Part>,
+}
+
+/// A request that has been checked against its plan, and can no longer be refused.
+pub struct Regression<'a> {
+    baseline: Option<(Baseline, &'a Path)>,
+    times: usize,
+    shard: Option<Shard>,
+    problems: Vec<ProblemInfo>,
+}
+
+/// Cases, by their problem's id and their name.
+type CaseSet = HashSet<(String, String)>;
+
+/// What a run covers, in all of its shards.
+struct Scope<'a> {
+    programs: Vec<ProgramName<'a>>,
+    request: Request<'a>,
+    existing: CaseSet,
+    /// Under `--rerun-failed`. Some may no longer exist.
+    failed: Option<CaseSet>,
+    chosen: CaseSet,
+}
+
+impl<'a> Request<'a> {
+    /// Narrows `plan`, which comes with all cases, to those that are to be run.
+    pub fn prepare(
+        self,
+        plan: &mut Plan,
+        set: &ProblemSet,
+        warn: &dyn Fn(String),
+    ) -> Result<Regression<'a>> {
+        let programs =
+            plan.entries.iter().map(|entry| key(entry.problem.id(), &entry.submission.name));
+        let programs: Vec<_> = programs.collect();
+        let programs: Vec<ProgramName> =
+            programs.iter().map(|(id, name)| (&**id, &**name)).collect();
+        // There may be 100,000 cases, and only a saved report is matched against their names.
+        let reads_report = self.baseline.is_some() || self.rerun_failed.is_some();
+        let names_in = |plan: &Plan| if reads_report { cases_of(plan) } else { CaseSet::new() };
+        let existing = names_in(plan);
+        plan.choose_cases(self.patterns)?;
+        let rerun = |path| keep_failed(path, plan, &programs, &existing, warn);
+        let failed = self.rerun_failed.map(rerun).transpose()?;
+        let scope = Scope { programs, request: self, existing, failed, chosen: names_in(plan) };
+        let problems = plan.problems().iter().map(|problem| problem.info.clone()).collect();
+
+        let mut shard = None;
+        if let Some(part) = self.shard {
+            let languages = &set.settings.languages;
+            let mut basis = Basis::of(&set.problems, languages)?;
+            basis.add_value("--max-slowdown", self.max_slowdown);
+            basis.add_value("--repeat", self.repeat);
+            shard = Some(part.take(plan, basis, languages)?);
+        }
+        let mut baseline = None;
+        if let Some(path) = self.baseline {
+            let mut old = Baseline::read(path, &scope.programs, self.max_slowdown)?;
+            if !scope.is_in(&old) {
+                warn(format!("{} has no case of what is judged now", display_path(path)));
+            }
+            scope.narrow(&mut old, &cases_of(plan));
+            tolerate_known_failures(plan, &old);
+            baseline = Some((old, path));
+        }
+        Ok(Regression { baseline, times: self.repeat.map_or(1, usize::from), shard, problems })
+    }
+}
+
+impl Scope<'_> {
+    fn is_in(&self, baseline: &Baseline) -> bool {
+        baseline.cases().any(|(program, _)| self.programs.contains(&program))
+    }
+
+    /// Leaves in `baseline` the cases that are run `here`, and those that would be if they existed.
+    fn narrow(&self, baseline: &mut Baseline, here: &CaseSet) {
+        // With another problem's baseline, nothing at all would be compared, and the run would pass.
+        if self.is_in(baseline) {
+            baseline.leave_out(|program, _| {
+                let has_problem = self.programs.iter().any(|(id, _)| *id == program.0);
+                !self.programs.contains(&program) && (has_problem || !self.request.whole_workspace)
+            });
+        }
+        let patterns: Vec<_> =
+            self.request.patterns.iter().map(|text| CasePattern::new(text)).collect();
+        baseline.leave_out(|(problem, _), name| match key(problem, name) {
+            case if self.existing.contains(&case) => !self.chosen.contains(&case),
+            case if self.failed.as_ref().is_some_and(|failed| !failed.contains(&case)) => true,
+            _ => !patterns.is_empty() && !patterns.iter().any(|pattern| pattern.fits(name)),
+        });
+        baseline.forget(|program, name| {
+            let case = key(program.0, name);
+            self.programs.contains(&program) && self.chosen.contains(&case) && !here.contains(&case)
+        });
+    }
+}
+
+impl Regression<'_> {
+    pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Report {
+        let Self { baseline, times, shard, problems } = self;
+        let mut report = Report { shard, problems, ..repeat::run(runner, plan, times, observe) };
+        if let Some((baseline, file)) = baseline {
+            baseline.measure_again(&mut report, plan, runner, observe);
+            report.baseline = Some(baseline.compare(&report, file));
+        }
+        report
+    }
+}
+
+/// Keeps the cases that did not pass in the report at `path`, and gives all of those.
+fn keep_failed(
+    path: &Path,
+    plan: &mut Plan,
+    programs: &[ProgramName],
+    existing: &CaseSet,
+    warn: &dyn Fn(String),
+) -> Result<CaseSet> {
+    let saved = Baseline::read(path, programs, None)?;
+    let own = || saved.cases().filter(|(program, _)| programs.contains(program));
+    if own().next().is_none() && saved.cases().next().is_some() {
+        return Err(Error::file(path, "it has no case of what is judged now")
+            .fix("name a report of this problem"));
+    }
+    let failed = own().filter(|(_, case)| case.verdict != Verdict::Accepted);
+    let failed: CaseSet = failed.map(|(program, case)| key(program.0, &case.name)).collect();
+    plan.keep_cases(|problem, case| failed.contains(&key(problem.id(), &case.name)));
+    let gone = failed.difference(existing).count();
+    let (file, cases) = (display_path(path), plural(gone, "failed case"));
+    match (plan.entries.is_empty(), gone) {
+        (true, 0) => warn(format!("nothing is run: no chosen case failed in {file}")),
+        (true, _) => {
+            return Err(Error::file(path, format!("its {cases} can no longer be found"))
+                .fix("run all cases, without --rerun-failed"));
+        }
+        (false, 0) => {}
+        (false, _) => warn(format!("{cases} of {file} can no longer be found")),
+    }
+    Ok(failed)
+}
+
+/// So that `--fail-fast` goes on past them.
+fn tolerate_known_failures(plan: &mut Plan, baseline: &Baseline) {
+    for entry in &mut plan.entries {
+        let program = (entry.problem.id(), entry.submission.name.as_str());
+        let known =
+            baseline.cases().filter(|(of, case)| *of == program && case.verdict.is_failure());
+        entry.known_failures = known.map(|(_, case)| case.name.clone()).collect();
+    }
+}
+
+fn key(problem: &str, name: &str) -> (String, String) {
+    (problem.to_owned(), name.to_owned())
+}
+
+fn cases_of(plan: &Plan) -> CaseSet {
+    let cases = plan
+        .entries
+        .iter()
+        .flat_map(|entry| entry.cases.iter().map(|case| key(entry.problem.id(), &case.name)));
+    cases.collect()
+}

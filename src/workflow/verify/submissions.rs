@@ -1,0 +1,92 @@
+//! What the known submissions' results say of a problem.
+
+use super::Outcome;
+use crate::judge::expectation::{is_far_too_slow, load, points, too_slow_margin, verdict_on};
+use crate::model::{CaseResult, Status, SubmissionResult, Verdict};
+use crate::problem::{Expectation, Problem};
+use crate::run::plan::Entry;
+use crate::support::text::visible;
+use crate::support::units::{decimal, display_duration, display_ms};
+use crate::workflow::timing::{Inference, runs_in_time};
+
+pub fn does_as_expected(entry: &Entry, result: &SubmissionResult) -> Outcome {
+    let decisive = result.cases.iter().find(|case| case.verdict == result.verdict);
+    let slowest = result.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
+    let (mut got, cause) = match decisive {
+        Some(_) if result.verdict == Verdict::Accepted => {
+            (format!("AC, slowest {}", display_ms(slowest)), &result.message)
+        }
+        Some(case) => (verdict_on(case), &case.message),
+        None => (result.verdict.to_string(), &result.message),
+    };
+    let allows = |rule: &Expectation| rule.verdict.contains(&result.verdict);
+    match result.verdict {
+        Verdict::Skipped => return (Status::Skipped, "interrupted".to_owned()),
+        Verdict::JudgeError => return (Status::JudgeError, format!("{got}\n{cause}")),
+        _ if decisive.is_some() => {}
+        _ if entry.expected.iter().any(allows) => return (Status::Passed, got),
+        _ => return (Status::Fault, format!("{got}, but should be run\n{cause}")),
+    }
+    let info = &entry.problem.info;
+    if let Some((fault, case)) = entry.expected.iter().find_map(|rule| rule.breach(result, info)) {
+        let cause = case.map_or_else(
+            || format!("its slowest case takes {}", display_ms(slowest)),
+            |case| case.message.clone(),
+        );
+        return (Status::Fault, format!("{fault}\n{cause}"));
+    }
+    let (earned, most) = points(result, info, |_| true);
+    let is_short = result.verdict == Verdict::Accepted && result.score != Some(result.max_score);
+    let counts_points = entry.expected.iter().any(Expectation::counts_points);
+    if is_short || counts_points {
+        got += &format!(", {} of {} points", decimal(earned, 2), decimal(most, 2));
+    }
+    (if is_short && !counts_points { Status::Warning } else { Status::Passed }, got)
+}
+
+/// Whether the time limit keeps its distance from both the accepted and the too slow.
+pub fn limit_has_room(
+    problem: &Problem,
+    inference: Option<Inference>,
+    runs: &[(&Entry, &SubmissionResult)],
+) -> Outcome {
+    let is_guess = inference.as_ref().is_some_and(|inference| inference.is_guess);
+    let limit = inference.map_or(display_duration(problem.limits.time), |found| found.account);
+    let mut doubts = Vec::new();
+    for &(entry, result) in runs {
+        let slowest = |cases: &mut dyn Iterator<Item = &CaseResult>| {
+            let case = cases.max_by(|a, b| load(entry, a).total_cmp(&load(entry, b)))?;
+            let [name, on] = [&result.submission, &case.name].map(|name| visible(name.as_bytes()));
+            Some((load(entry, case), format!("{name} takes {} on {on}", display_ms(case.cpu_ms))))
+        };
+        let margin = problem.timing.accepted_margin;
+        if let Some((load, run)) = slowest(&mut runs_in_time(entry, result))
+            && load * margin > 1.0 + 1e-9
+        {
+            doubts.push(format!("{run}; the limit should be {} times that", decimal(margin, 2)));
+        }
+        for rule in entry.expected.iter().filter(|rule| rule.must_be_too_slow()) {
+            let covers = rule.scope();
+            let mut late = (result.cases.iter())
+                .filter(|case| case.verdict == Verdict::TimeLimit && covers(&case.name));
+            if !late.clone().any(|case| is_far_too_slow(entry, case))
+                && let Some((_, run)) = slowest(&mut late)
+            {
+                let margin = decimal(too_slow_margin(problem), 2);
+                doubts.push(format!("{run}; it should take {margin} times the limit"));
+            }
+        }
+    }
+    doubts.dedup();
+    match (doubts.is_empty(), is_guess) {
+        (false, _) => {
+            let doubts = doubts.join("\n");
+            (Status::Warning, format!("too close to a submission's time: {limit}\n{doubts}"))
+        }
+        (true, true) => (Status::Warning, format!("none is stated, so it is {limit}")),
+        (true, false) if runs.is_empty() => {
+            (Status::Skipped, format!("{limit}; there is no submission to time"))
+        }
+        (true, false) => (Status::Passed, limit),
+    }
+}
