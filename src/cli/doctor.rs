@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::exit::Exit;
 use super::output::Console;
-use super::session::strongest_sandbox;
 use crate::model::Isolation;
 use crate::problem::locate::current_folder;
 use crate::problem::settings::Settings;
@@ -13,6 +12,7 @@ use crate::program::cache::Cache;
 use crate::program::language::toolchain::Toolchains;
 use crate::report::checkup::{self, Checkup};
 use crate::support::error::Result;
+use crate::workflow::session::strongest_sandbox;
 
 /// Show this machine's level of isolation, how to raise it, and the toolchains found
 #[derive(clap::Args)]

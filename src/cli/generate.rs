@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::Console;
-use super::session::{Needs, Session};
 use crate::problem::native::Cases;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 use crate::support::units::plural;
 use crate::workflow::generate::{Summary, generate};
+use crate::workflow::session::{Needs, Session};
 
 /// Write inputs with the generator, and answers with the reference solver
 #[derive(clap::Args)]

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
-use super::session::{Needs, Session};
 use crate::model::Report;
 use crate::problem::native::Cases;
 use crate::report::class_summary;
@@ -16,6 +15,7 @@ use crate::workflow::grade::Grading;
 use crate::workflow::grade::adjustments::Adjustments;
 use crate::workflow::grade::folder::GradesFolder;
 use crate::workflow::grade::roster::Roster;
+use crate::workflow::session::{Needs, Session};
 
 /// Judge a class, and write its grades and feedback
 #[derive(clap::Args)]

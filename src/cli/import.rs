@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::output::Console;
-use super::session::Session;
 use crate::problem::export;
 use crate::problem::locate::current_folder;
 use crate::problem::overrides::Overrides;
@@ -12,6 +11,7 @@ use crate::problem::workspace::Workspace;
 use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
 use crate::support::units::plural;
+use crate::workflow::session::Session;
 
 /// Turn a Kattis, Polygon, Hydro, Luogu or FPS package into a workspace's problems
 #[derive(clap::Args)]

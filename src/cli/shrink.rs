@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::output::Console;
+use crate::judge::excerpt::excerpt_of_lines;
 use crate::model::{Excerpt, SubmissionResult};
 use crate::problem::{Problem, ValidatorProtocol};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::{check_writable, write_atomically};
-use crate::support::text::{display_path, excerpt_of_lines};
+use crate::support::text::display_path;
 use crate::support::units::parse_duration;
 use crate::workflow::stress::Outcome;
 use crate::workflow::stress::keep::Shelf;

@@ -7,7 +7,6 @@ use std::time::Duration;
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
-use super::session::{Needs, Session};
 use super::shrink::{Conclusion, ShrinkOptions, existing};
 use crate::model::{CaseResult, Isolation, ProblemInfo, Report, SubmissionResult};
 use crate::problem::Problem;
@@ -18,6 +17,7 @@ use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
 use crate::support::text::display_path;
 use crate::support::units::parse_duration;
+use crate::workflow::session::{Needs, Session};
 use crate::workflow::stress::{Bench, Budget, CASE_NAME, Outcome, Search};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);

@@ -9,7 +9,6 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions, typed_flags};
 use super::output::{Console, ReportOptions};
 use super::regression::RegressionOptions;
-use super::session::{Needs, Session};
 use super::shrink_case::ShrinkRequest;
 use crate::model::{Report, Verdict};
 use crate::problem::Problem;
@@ -21,6 +20,7 @@ use crate::run::plan::{Entry, Plan, Stop};
 use crate::run::shard::Basis;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
+use crate::workflow::session::{Needs, Session};
 
 /// Judge one program on a problem's cases
 #[derive(clap::Args)]

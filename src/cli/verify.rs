@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
-use super::session::{Needs, Session};
 use crate::report::findings;
 use crate::support::error::Result;
+use crate::workflow::session::{Needs, Session};
 
 /// Check that problems are sound: inputs, answers, generator, reference and listed submissions
 #[derive(clap::Args)]

@@ -3,8 +3,11 @@
 pub mod compare;
 mod credit;
 pub mod diff;
+pub mod excerpt;
 pub mod execution;
 pub mod expectation;
 pub mod interaction;
 pub mod protocol;
+pub mod repeat;
 pub mod score;
+pub mod transcript;

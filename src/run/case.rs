@@ -9,6 +9,7 @@ use super::attempt::{Attempt, open_input, unreadable_output};
 use super::checker::Examiner;
 use super::interactive::Meeting;
 use crate::judge::compare::compare;
+use crate::judge::excerpt::{excerpt, excerpt_ends};
 use crate::judge::execution::Ruling;
 use crate::model::{CaseResult, Comparison, Detail, Diff, Excerpt, Verdict};
 use crate::problem::{Case, Check, Checker, Problem};
@@ -18,7 +19,6 @@ use crate::sandbox::{self, Captured, Execution};
 use crate::support::digest::Hasher;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{name_of, read_at_most};
-use crate::support::text::{excerpt, excerpt_ends};
 use crate::support::units::{ByteSize, millis};
 
 /// So much of a wrong output tells it from another.

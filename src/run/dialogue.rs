@@ -10,10 +10,10 @@ use std::thread;
 use std::time::Duration;
 
 use crate::judge::interaction::Exchange;
+use crate::judge::transcript::Transcript;
 use crate::model::Excerpt;
 use crate::sandbox::{Ending, Execution};
 use crate::support::sync::lock;
-use crate::support::text::Transcript;
 use crate::support::units::ByteSize;
 
 /// After a program's failure, the interactor has this long to reject what it has read before.

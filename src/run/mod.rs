@@ -5,10 +5,12 @@ mod case;
 mod checker;
 mod dialogue;
 mod interactive;
+pub mod journal;
 pub mod plan;
 mod read_ahead;
 mod schedule;
 pub mod shard;
+pub mod store;
 mod tool;
 mod worker;
 

@@ -3,6 +3,7 @@
 pub mod generate;
 pub mod grade;
 pub mod merge;
+pub mod session;
 pub mod stress;
 pub mod test;
 pub mod timing;

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::saved::{SavingRunner, Task};
 use super::sources;
 use crate::model::{Failure, KnownMistake, SubmissionResult};
 use crate::problem::{Example, Problem};
 use crate::program::language::Languages;
 use crate::program::submission::{Program, Submission};
 use crate::run::Observer;
+use crate::run::store::{SavingRunner, Task};
 use crate::support::error::Result;
 use crate::support::text::visible;
 

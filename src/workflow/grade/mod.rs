@@ -4,11 +4,9 @@
 pub mod adjustments;
 pub mod folder;
 mod intake;
-mod journal;
 mod marks;
 mod mistakes;
 pub mod roster;
-mod saved;
 mod sources;
 mod students;
 mod work;
@@ -18,6 +16,7 @@ use std::path::{Path, PathBuf};
 use crate::model::{Class, Report, Student};
 use crate::problem::Problem;
 use crate::run::shard::{Basis, Part};
+use crate::run::store::{SavingRunner, Task};
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::text::{nearest, visible};
@@ -26,7 +25,6 @@ use folder::GradesFolder;
 use intake::{HandIn, Intake};
 use marks::Marking;
 use roster::Roster;
-use saved::{SavingRunner, Task};
 use work::Work;
 
 /// The name of the adjustments' text in a shard's basis.

@@ -1,11 +1,11 @@
 //! A test run that may be narrowed to some cases, repeated, sharded and compared with a baseline.
 
 pub mod baseline;
-pub mod repeat;
 
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::judge::repeat;
 use crate::model::{ProblemInfo, Report, Shard, Verdict};
 use crate::problem::locate::ProblemSet;
 use crate::run::plan::{CasePattern, Plan};

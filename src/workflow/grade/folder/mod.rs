@@ -11,11 +11,11 @@ use std::fs::{self, DirBuilder, File, TryLockError};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use super::journal::Journal;
 use super::students::FileNames;
 use crate::model::{Class, Report, SourceText};
 use crate::report::saved::RESULTS;
 use crate::report::{csv, html, json};
+use crate::run::journal::Journal;
 use crate::run::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use super::{GRADES, GradesFolder, JOURNAL, LOCK, RESULTS, STATE};
 use crate::model::{Report, Shard};
 use crate::report::json;
+use crate::run::journal::Journal;
 use crate::run::shard::{Basis, Part};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::toml_file::TomlFile;
 use crate::workflow::grade::ADJUSTMENTS;
-use crate::workflow::grade::journal::Journal;
 
 /// In the grades folder for the shards' reports, and in its state for theirs.
 const SHARDS: &str = "shards";

@@ -5,12 +5,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Baseline, Pair, name};
+use crate::judge::repeat;
 use crate::judge::score;
 use crate::model::{CaseResult, Change, ChangeKind, Report, SubmissionResult, Verdict};
 use crate::run::plan::{Entry, Plan, Stop};
 use crate::run::{Observer, Runner};
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
-use crate::workflow::test::repeat;
 
 /// Growth by more than this factor is listed.
 const MARKEDLY: f64 = 1.5;

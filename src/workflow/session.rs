@@ -5,10 +5,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::exit::Exit;
-use super::options::{JudgeOptions, RunOptions, SandboxChoice};
-use super::output::Console;
-use super::signals::cancel_on_signal;
+use crate::cli::exit::Exit;
+use crate::cli::options::{JudgeOptions, RunOptions, SandboxChoice};
+use crate::cli::output::Console;
+use crate::cli::signals::cancel_on_signal;
 use crate::model::Isolation;
 use crate::problem::locate::{self, ProblemSet};
 use crate::problem::native::Cases;

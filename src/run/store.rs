@@ -8,11 +8,11 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::journal::Journal;
 use crate::judge::score;
 use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::submission::{Program, Submission};
+use crate::run::journal::Journal;
 use crate::run::plan::{Entry, Plan, Stop};
 use crate::run::{Event, Observer, Runner};
 use crate::support::digest::{Digest, Hasher};

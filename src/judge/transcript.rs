@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::clip;
 use crate::model::Excerpt;
+use crate::support::text::clip;
 
 const FIRST_LINES: usize = 8;
 const LAST_LINES: usize = 16;
