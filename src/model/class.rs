@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, SubmissionResult, Verdict};
+use super::{CaseResult, SubmissionResult, UploadSheet, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -155,35 +155,4 @@ impl Failure {
         };
         cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect()
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Platform {
-    Canvas,
-    Moodle,
-}
-
-/// The platform's own sheet, with only the columns that an upload keeps, waiting for the totals.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct UploadSheet {
-    pub platform: Platform,
-    /// The header comes first.
-    pub rows: Vec<UploadRow>,
-    pub grade_column: usize,
-    /// What a full total is scaled to.
-    pub max_grade: f64,
-    /// The sheet writes 7,5 for seven and a half.
-    pub decimal_comma: bool,
-    pub delimiter: char,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct UploadRow {
-    /// `None` for a row that is nobody's, such as the header.
-    pub student: Option<String>,
-    pub cells: Vec<String>,
 }

@@ -8,6 +8,7 @@ mod finding;
 mod limits;
 mod report;
 mod shard;
+mod upload;
 mod verdict;
 
 pub use baseline::*;
@@ -18,4 +19,5 @@ pub use finding::*;
 pub use limits::*;
 pub use report::*;
 pub use shard::*;
+pub use upload::*;
 pub use verdict::*;
