@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::for_each_stranger;
-use crate::seats::{EVERY_LEVEL, FULL, assert_verdict, for_each_seat, have_fixtures};
+use crate::setups::{EVERY_LEVEL, FULL, assert_verdict, for_each_seat, have_fixtures};
 use crate::support::have;
 
 #[test]

@@ -1,7 +1,7 @@
 //! `--allow-read` and `--env`.
 
 use super::for_each_stranger;
-use crate::seats::{CONFINED, assert_verdict, for_each_level};
+use crate::setups::{CONFINED, assert_verdict, for_each_level};
 use crate::support::Run;
 
 #[test]

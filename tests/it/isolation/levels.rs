@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::seats::{CONFINED, EVERY_LEVEL, FULL, for_each_level, for_each_seat};
+use crate::setups::{CONFINED, EVERY_LEVEL, FULL, for_each_level, for_each_seat};
 use crate::support::{Desk, Run, announce_skip};
 
 #[test]

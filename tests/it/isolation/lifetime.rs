@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::seats::{
+use crate::setups::{
     EVERY_LEVEL, Seat, assert_verdict, count_processes, for_each_seat, have_fixtures, unique_name,
 };
 use crate::support::wait_until;

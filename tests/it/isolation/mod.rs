@@ -7,7 +7,7 @@ mod lifetime;
 mod reach;
 mod toolchains;
 
-use crate::seats::{Seat, for_each_seat, have_fixtures};
+use crate::setups::{Seat, for_each_seat, have_fixtures};
 use crate::support::{Run, announce_skip};
 
 /// A language whose compiler makes the attempts, and whose program prints what came of them.

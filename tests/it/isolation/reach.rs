@@ -5,7 +5,7 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::Command;
 
 use super::for_each_stranger;
-use crate::seats::EVERY_LEVEL;
+use crate::setups::EVERY_LEVEL;
 
 #[test]
 fn no_socket_can_be_reached() {

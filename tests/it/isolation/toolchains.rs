@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use crate::seats::{CONFINED, SYSTEM_PATH, Seat, for_each_level, for_each_seat};
+use crate::setups::{CONFINED, SYSTEM_PATH, Seat, for_each_level, for_each_seat};
 use crate::support::{Run, announce_skip, have};
 
 /// The Python that any user can run.

@@ -1,6 +1,6 @@
 //! The limits of a compiler.
 
-use crate::seats::{FULL, Seat, assert_verdict, for_each_level, have_fixtures};
+use crate::setups::{FULL, Seat, assert_verdict, for_each_level, have_fixtures};
 use crate::support::{Desk, Run};
 
 use super::with_resource_user;

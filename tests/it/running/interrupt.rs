@@ -6,7 +6,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::Value;
 
 use super::with_resource_user;
-use crate::seats::{Seat, count_processes, for_each_level, unique_name};
+use crate::setups::{Seat, count_processes, for_each_level, unique_name};
 use crate::support::{Run, wait_until};
 
 /// Interrupts `ojudge test` once `count` processes have the seat's name. Gives the report's result.

@@ -1,7 +1,7 @@
 //! Resident memory over the process tree.
 
 use super::{assert_within, cases, with_resource_user};
-use crate::seats::assert_verdict;
+use crate::setups::assert_verdict;
 
 const KIB_IN_MIB: f64 = 1024.0;
 

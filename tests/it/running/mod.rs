@@ -9,7 +9,7 @@ mod time;
 
 use serde_json::Value;
 
-use crate::seats::{EVERY_LEVEL, Seat, for_each_level, have_fixtures};
+use crate::setups::{EVERY_LEVEL, Seat, for_each_level, have_fixtures};
 
 /// At each level, with `uses_resources` on the desk.
 fn with_resource_user(test: impl Fn(&Seat)) {

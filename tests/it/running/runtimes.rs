@@ -1,6 +1,6 @@
 //! What each language's runtime needs of the sandbox and of the limits.
 
-use crate::seats::{CONFINED, SYSTEM_PATH, assert_verdict, for_each_level};
+use crate::setups::{CONFINED, SYSTEM_PATH, assert_verdict, for_each_level};
 use crate::support::{Desk, Run, have, skip};
 
 /// `hoards` takes as many MiB as its input says, and prints `done`.

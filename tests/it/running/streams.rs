@@ -1,7 +1,7 @@
 //! Input, output, and how a program ends.
 
 use super::{cases, with_resource_user};
-use crate::seats::{EVERY_LEVEL, assert_verdict, for_each_level};
+use crate::setups::{EVERY_LEVEL, assert_verdict, for_each_level};
 
 #[test]
 fn ignoring_a_large_input_or_writing_before_reading_is_no_deadlock() {

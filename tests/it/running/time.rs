@@ -1,7 +1,7 @@
 //! CPU time, wall time, and runs that are repeated.
 
 use super::{assert_within, cases, with_resource_user};
-use crate::seats::{EVERY_LEVEL, assert_verdict, for_each_level, have_fixtures};
+use crate::setups::{EVERY_LEVEL, assert_verdict, for_each_level, have_fixtures};
 
 #[test]
 fn a_program_that_sleeps_for_ever_is_stopped_as_idle() {
