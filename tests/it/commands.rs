@@ -188,8 +188,10 @@ fn a_closed_pipe_is_a_quiet_exit() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error_not_a_pass() {
+    if !crate::support::on_linux() {
+        return;
+    }
     numbered(1).run("test p one --report json=/dev/full").exits(2).says("free some disk space");
 }
 

@@ -5,11 +5,11 @@ use std::os::unix::fs::{PermissionsExt, chown, lchown};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
 use serde_json::Value;
 
-use crate::support::{Desk, OJUDGE, Run, announce_skip, have, repository};
+use crate::support::{Desk, OJUDGE, Run, have, on_linux, repository, skip};
 
 pub const FULL: &[&str] = &["full"];
 pub const CONFINED: &[&str] = &["full", "partial"];
@@ -19,51 +19,46 @@ pub const EVERY_LEVEL: &[&str] = &["full", "partial", "none"];
 const ORDINARY_ID: u32 = 1234;
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// A desk, with the user who sits at it and the level that programs run at.
-pub struct Seat {
+/// A test's folder, with the user who runs `ojudge` in it and the level of isolation.
+pub struct Setup {
     pub desk: Desk,
     pub level: &'static str,
-    is_ordinary: bool,
+    as_ordinary_user: bool,
 }
 
-/// Runs `test` in a new seat for each level and user that this machine offers.
-pub fn for_each_seat(levels: &[&'static str], test: impl Fn(&Seat)) {
-    for is_ordinary in [false, true] {
-        if !is_ordinary || can_change_user() {
-            for_each_level_as(is_ordinary, levels, &test);
-        }
+/// Runs `test` in a new folder for each level: as this user, and for root as an ordinary one too.
+pub fn for_each_level_and_user(levels: &[&'static str], test: impl Fn(&Setup)) {
+    for_each_level_as(false, levels, &test);
+    if !rustix::process::geteuid().is_root() {
+        return;
+    }
+    match chown(Desk::new().path(""), Some(ORDINARY_ID), Some(ORDINARY_ID)) {
+        Ok(()) => for_each_level_as(true, levels, &test),
+        Err(error) => skip(&format!("root cannot become an ordinary user here: {error}")),
     }
 }
 
-/// As [`for_each_seat`], for what does not depend on the user.
-pub fn for_each_level(levels: &[&'static str], test: impl Fn(&Seat)) {
+/// As [`for_each_level_and_user`], for what does not depend on the user.
+pub fn for_each_level(levels: &[&'static str], test: impl Fn(&Setup)) {
     for_each_level_as(false, levels, &test);
 }
 
-fn for_each_level_as(is_ordinary: bool, levels: &[&'static str], test: &dyn Fn(&Seat)) {
+fn for_each_level_as(as_ordinary_user: bool, levels: &[&'static str], test: &dyn Fn(&Setup)) {
     for level in levels {
-        let seat = Seat::new(level, is_ordinary);
-        let user = if is_ordinary { "an ordinary user" } else { "this user" };
-        if seat.is_offered() {
+        let setup = Setup::new(level, as_ordinary_user);
+        let user = if as_ordinary_user { "an ordinary user" } else { "this user" };
+        if setup.is_offered() {
             // The harness shows this only if the test fails.
             println!("at level {level}, as {user}");
-            test(&seat);
+            test(&setup);
         } else {
-            announce_skip(&format!("this machine does not offer {user} the level {level}"));
+            skip(&format!("this machine does not offer {user} the level {level}"));
         }
     }
 }
 
-fn can_change_user() -> bool {
-    static CAN: OnceLock<bool> = OnceLock::new();
-    *CAN.get_or_init(|| {
-        rustix::process::geteuid().is_root()
-            && chown(Desk::new().path(""), Some(ORDINARY_ID), Some(ORDINARY_ID)).is_ok()
-    })
-}
-
-impl Seat {
-    fn new(level: &'static str, is_ordinary: bool) -> Self {
+impl Setup {
+    fn new(level: &'static str, as_ordinary_user: bool) -> Self {
         let desk = Desk::new().cold();
         // Root's programs run as another user, and only the sandbox is to stand in their way.
         fs::set_permissions(desk.path(""), fs::Permissions::from_mode(0o777)).unwrap();
@@ -71,15 +66,15 @@ impl Seat {
             fs::create_dir(desk.path(folder)).unwrap();
         }
         // The build folder may be closed to others. `cp` leaves no writer for a fork to inherit.
-        if is_ordinary && fs::hard_link(OJUDGE, desk.path("ojudge")).is_err() {
+        if as_ordinary_user && fs::hard_link(OJUDGE, desk.path("ojudge")).is_err() {
             Run::of(Command::new("cp").arg(OJUDGE).arg(desk.path("ojudge"))).exits(0);
         }
-        Self { desk, level, is_ordinary }
+        Self { desk, level, as_ordinary_user }
     }
 
     fn is_offered(&self) -> bool {
         static KNOWN: Mutex<Vec<((&str, bool), bool)>> = Mutex::new(Vec::new());
-        let (mut known, key) = (KNOWN.lock().unwrap(), (self.level, self.is_ordinary));
+        let (mut known, key) = (KNOWN.lock().unwrap(), (self.level, self.as_ordinary_user));
         if let Some((_, is_offered)) = known.iter().find(|(other, _)| *other == key) {
             return *is_offered;
         }
@@ -95,12 +90,12 @@ impl Seat {
         self.level != "none"
     }
 
-    /// A path on the desk, as text.
+    /// A path in the folder, as text.
     pub fn path(&self, name: &str) -> String {
         self.desk.path(name).to_str().unwrap().to_owned()
     }
 
-    /// Puts `tests/fixtures/sandbox/NAME.c` on the desk as the executable `NAME`.
+    /// Puts `tests/fixtures/sandbox/NAME.c` in the folder as the executable `NAME`.
     pub fn program(&self, name: &str) -> &Self {
         let source = repository(&format!("tests/fixtures/sandbox/{name}.c"));
         let digest = blake3::hash(&fs::read(&source).unwrap());
@@ -119,7 +114,7 @@ impl Seat {
     /// `ojudge` at this level. It starts, with the same process id, once its input is closed.
     pub fn command(&self, line: &str) -> Command {
         let plain = self.desk.command(line);
-        let binary = if self.is_ordinary { self.path("ojudge") } else { OJUDGE.to_owned() };
+        let binary = if self.as_ordinary_user { self.path("ojudge") } else { OJUDGE.to_owned() };
         let mut command = Command::new("/bin/sh");
         command.args(["-c", "read _; exec \"$0\" \"$@\"", &binary]).args(plain.get_args());
         command.current_dir(self.path("")).stdin(Stdio::null()).env("TMPDIR", self.path("tmp"));
@@ -134,18 +129,19 @@ impl Seat {
             "none" => command.args(["--sandbox", "off"]),
             _ => &mut command,
         };
-        if self.is_ordinary {
+        if self.as_ordinary_user {
             command.uid(ORDINARY_ID).gid(ORDINARY_ID);
             command.env("HOME", self.path("home")).env("PATH", SYSTEM_PATH);
         }
-        self.hand_over();
+        self.give_files_to_user();
         command
     }
 
-    /// Makes all on the desk the user's own.
-    pub fn hand_over(&self) {
+    /// Makes the user the owner of everything in the folder.
+    pub fn give_files_to_user(&self) {
         let entries = walkdir::WalkDir::new(self.path("")).into_iter().flatten();
-        for entry in entries.filter(|entry| self.is_ordinary && entry.file_name() != "ojudge") {
+        for entry in entries.filter(|entry| self.as_ordinary_user && entry.file_name() != "ojudge")
+        {
             lchown(entry.path(), Some(ORDINARY_ID), Some(ORDINARY_ID)).unwrap();
         }
     }
@@ -161,12 +157,10 @@ impl Seat {
         command.process_group(0).spawn().unwrap()
     }
 
-    /// `ojudge test`: the first result of its JSON report. Asks again if the machine was too busy.
+    /// `ojudge test`: the first result of its JSON report.
     #[track_caller]
     pub fn judge(&self, arguments: &str) -> Value {
-        let runs = (0..5).map(|_| self.run(&format!("test --report json {arguments}")));
-        let mut timed = runs.filter(|run| !run.stdout.contains("the machine is too busy"));
-        let mut report = timed.next().expect("the machine stays too busy").json();
+        let mut report = self.run(&format!("test --report json {arguments}")).json();
         assert_eq!(report["isolation"], self.level);
         report["results"][0].take()
     }
@@ -174,10 +168,7 @@ impl Seat {
 
 /// Whether the C fixtures can be built: they use Linux's own calls.
 pub fn have_fixtures() -> bool {
-    if !cfg!(target_os = "linux") {
-        announce_skip("this is not Linux");
-    }
-    cfg!(target_os = "linux") && have("gcc")
+    on_linux() && have("gcc")
 }
 
 /// Checks a case or a result of a JSON report.
@@ -191,8 +182,8 @@ pub fn assert_verdict(judged: &Value, verdict: &str, message: &str) {
 }
 
 /// A process name that no other test uses.
-pub fn unique_name(seat: &Seat) -> String {
-    blake3::hash(seat.path("").as_bytes()).to_hex()[..15].to_owned()
+pub fn unique_name(setup: &Setup) -> String {
+    blake3::hash(setup.path("").as_bytes()).to_hex()[..15].to_owned()
 }
 
 /// How many living processes have this name.

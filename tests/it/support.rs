@@ -33,16 +33,25 @@ pub fn have(tool: &str) -> bool {
     found
 }
 
-pub fn skip(reason: &str) {
-    assert!(std::env::var_os("CI").is_none(), "this test may not be skipped in CI: {reason}");
-    announce_skip(reason);
+/// Whether this is Linux. If not, the test is skipped aloud, or fails in CI.
+pub fn on_linux() -> bool {
+    if !cfg!(target_os = "linux") {
+        skip("this is not Linux");
+    }
+    cfg!(target_os = "linux")
 }
 
-/// For what no installation can give a machine, such as a level of isolation.
-pub fn announce_skip(reason: &str) {
+/// The one way to leave a test out: aloud, and never in CI.
+pub fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "this test may not be skipped in CI: {reason}");
+    note(&format!("skipped: {reason}"));
+}
+
+/// Prints a line that shows even if the test passes.
+pub fn note(text: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Not `eprintln!`, which the harness would swallow.
-    let _ = writeln!(std::io::stderr(), "skipped {test}: {reason}");
+    let _ = writeln!(std::io::stderr(), "{test}: {text}");
 }
 
 /// A path in the repository.

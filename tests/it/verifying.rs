@@ -152,9 +152,9 @@ fn a_too_slow_submission_is_not_run_once_its_verdict_is_settled() {
 #[test]
 fn a_limit_that_is_close_to_a_submissions_time_gets_a_warning() {
     if have("python3") {
-        let desk = sound("time_limit = '0.15s'");
-        slow_example(&desk, "accepted/slow", 0.08);
-        slow_example(&desk, "time_limit_exceeded/quick", 0.16);
+        let desk = sound("time_limit = '0.4s'");
+        slow_example(&desk, "accepted/slow", 0.25);
+        slow_example(&desk, "time_limit_exceeded/quick", 0.45);
         finds(&desk, "time limit", "warning", "accepted/slow.py takes")
             .exits(0)
             .says("it should take 1.5 times the limit");
@@ -163,17 +163,17 @@ fn a_limit_that_is_close_to_a_submissions_time_gets_a_warning() {
 
 #[test]
 fn a_limit_is_inferred_from_the_slowest_accepted_run_and_never_used_in_silence() {
-    let desk = sound("time_limit = 'auto'\ntiming = { accepted_margin = 4, resolution = '0.1s' }");
+    let desk = sound("time_limit = 'auto'\ntiming = { accepted_margin = 3, resolution = '0.3s' }");
     desk.script("spin", SPIN);
     desk.run("test p spin --case b")
         .exits(1)
-        .says("states no time limit, so it is 100 ms")
-        .says("the limit is 100 ms");
+        .says("states no time limit, so it is 300 ms")
+        .says("the limit is 300 ms");
     desk.run("test p --time-limit 1s").exits(0).never_says("states no");
     if have("python3") {
-        slow_example(&desk, "accepted/slow", 0.1);
-        desk.run("test p").exits(0).says("so it is 500 ms").says("of accepted/slow.py");
-        finds(&desk, "time limit", "passed", "500 ms, inferred").exits(0);
+        slow_example(&desk, "accepted/slow", 0.12);
+        desk.run("test p").exits(0).says("so it is 600 ms").says("of accepted/slow.py");
+        finds(&desk, "time limit", "passed", "600 ms, inferred").exits(0);
     }
 }
 

@@ -147,8 +147,10 @@ const SPIN: &str = "while read _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ </proc/$$
     [ $((user + system)) -lt 5 ]; do :; done";
 
 #[test]
-#[cfg(target_os = "linux")]
 fn slowness_is_listed_but_fails_only_past_a_threshold() {
+    if !crate::support::on_linux() {
+        return;
+    }
     let desk = with_one_quick_case();
     desk.script("main", &format!("read n; [ $n = 1 ] && {SPIN}\necho $((2 * n))"));
     desk.run("test double --baseline old.json -- ./main").exits(0).says("slower  each/1");
@@ -161,8 +163,10 @@ fn slowness_is_listed_but_fails_only_past_a_threshold() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_case_that_was_slow_once_raises_no_alarm() {
+    if !crate::support::on_linux() {
+        return;
+    }
     let desk = with_one_quick_case();
     let once = format!("[ $n = 1 ] && [ ! -e spun ] && : >spun && {SPIN}");
     desk.script("main", &format!("read n; {once}\necho $((2 * n))"));

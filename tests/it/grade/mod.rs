@@ -76,7 +76,7 @@ impl Course {
     /// `ojudge grade` with these arguments.
     fn command(&self, arguments: &str) -> Command {
         let mut command = self.0.command(&format!("grade {arguments}"));
-        if !cfg!(target_os = "linux") {
+        if !cfg!(target_os = "linux") && !arguments.contains("--sandbox") {
             command.args(["--sandbox", "off"]);
         }
         command

@@ -76,7 +76,7 @@ fn ids_that_are_no_safe_file_names_get_their_own() {
 
 #[test]
 fn a_program_cannot_read_other_submissions_the_grades_or_the_roster() {
-    if !cfg!(target_os = "linux") {
+    if !crate::support::on_linux() {
         return;
     }
     let course = Course::with(&[("ana.sh", RIGHT)]);

@@ -145,17 +145,21 @@ fn a_judge_error_leaves_the_grade_empty_and_is_never_reused() {
 #[test]
 fn after_a_kill_or_an_interrupt_the_same_command_goes_on() {
     for signal in [Signal::KILL, Signal::INT] {
-        let course = Course::with(&[("ana.sh", RIGHT), ("bo.sh", &format!("sleep 0.4; {RIGHT}"))]);
-        let mut grader = course.start("class --problem double -j1");
+        let course = Course::with(&[("ana.sh", RIGHT)]);
+        let (hold, flags) = (course.path("hold"), "--sandbox off --time-limit 20s");
+        let waits = format!("while [ -e '{}' ]; do sleep 0.1; done; {RIGHT}", hold.display());
+        course.write("class/bo.sh", waits).write("hold", "");
+        let mut grader = course.start(&format!("class --problem double -j1 {flags}"));
         let saved =
             || fs::read_to_string(course.path("grades/.ojudge/journal")).unwrap_or_default();
         wait_until("three results are saved", || saved().lines().count() >= 3);
         kill_process(Pid::from_child(&grader), signal).unwrap();
         assert_eq!(grader.wait().unwrap().code(), (signal == Signal::INT).then_some(130));
         assert!(!course.path("grades/grades.csv").exists());
-        course.grade("");
+        fs::remove_file(hold).unwrap();
+        course.grade(flags);
         assert_eq!(course.verdicts(), "ana:AC bo:AC");
-        assert!((1..=3).contains(&course.ran().len()), "{:?}", course.ran());
+        assert_eq!(course.ran().len(), 3, "{:?}", course.ran());
     }
 }
 

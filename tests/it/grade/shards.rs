@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Stdio;
 
 use super::*;
-use crate::support::unmeasured;
+use crate::support::{unmeasured, wait_until};
 
 fn course() -> Course {
     let files = [
@@ -105,10 +105,7 @@ fn a_killed_shard_goes_on_from_where_it_was() {
     );
     let mut first =
         course.0.command(&format!("grade {shard}")).stderr(Stdio::null()).spawn().unwrap();
-    while !course.path("waiting").exists() {
-        assert!(first.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    wait_until("the second case runs", || course.path("waiting").exists());
     first.kill().unwrap();
     first.wait().unwrap();
     course.write("go", "");

@@ -3,14 +3,14 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use super::for_each_stranger;
-use crate::setups::{EVERY_LEVEL, FULL, assert_verdict, for_each_seat, have_fixtures};
+use super::as_program_and_compiler;
+use crate::setups::{EVERY_LEVEL, FULL, assert_verdict, for_each_level_and_user, have_fixtures};
 use crate::support::have;
 
 #[test]
 fn answers_solvers_other_submissions_and_the_users_files_cannot_be_read() {
-    for_each_stranger(EVERY_LEVEL, |stranger| {
-        let desk = &stranger.seat.desk;
+    as_program_and_compiler(EVERY_LEVEL, |untrusted| {
+        let desk = &untrusted.setup.desk;
         for name in ["problems/p/solution.py", "theirs.py", "home/diary", "cache/note", "tmp/x"] {
             desk.write(name, "secret");
         }
@@ -28,21 +28,21 @@ fn answers_solvers_other_submissions_and_the_users_files_cannot_be_read() {
             "read DESK/cache/note",
             "read /etc/passwd",
         ];
-        stranger.cannot(&attempts, "");
+        untrusted.cannot(&attempts, "");
     });
 }
 
 #[test]
 fn under_full_isolation_the_users_files_do_not_exist() {
-    for_each_stranger(&["full", "none"], |stranger| {
-        stranger.cannot(&["find DESK/problems/p/cases/1.out", "find DESK/home"], "");
+    as_program_and_compiler(&["full", "none"], |untrusted| {
+        untrusted.cannot(&["find DESK/problems/p/cases/1.out", "find DESK/home"], "");
     });
 }
 
 #[test]
 fn nothing_outside_the_scratch_folder_can_be_changed_even_if_it_is_readable() {
-    for_each_stranger(EVERY_LEVEL, |stranger| {
-        let desk = &stranger.seat.desk;
+    as_program_and_compiler(EVERY_LEVEL, |untrusted| {
+        let desk = &untrusted.setup.desk;
         let verbs =
             ["append", "truncate", "empty-by-opening", "chmod", "touch", "set-attribute", "remove"];
         let mut attempts = vec!["create DESK/tmp/new".to_owned()];
@@ -56,54 +56,54 @@ fn nothing_outside_the_scratch_folder_can_be_changed_even_if_it_is_readable() {
             attempts.extend(verbs.map(|verb| format!("{verb} DESK/{file}")));
         }
         let attempts: Vec<_> = attempts.iter().map(String::as_str).collect();
-        stranger.cannot(&attempts, "--allow-read shown");
-        assert_eq!(desk.path("shown/file").exists(), stranger.seat.is_confined());
+        untrusted.cannot(&attempts, "--allow-read shown");
+        assert_eq!(desk.path("shown/file").exists(), untrusted.setup.is_confined());
     });
 }
 
 #[test]
 fn the_scratch_folder_the_streams_and_the_systems_files_can_be_used() {
-    for_each_stranger(EVERY_LEVEL, |stranger| {
+    as_program_and_compiler(EVERY_LEVEL, |untrusted| {
         let own = ["create own", "append own", "read own", "list .", "remove own"];
         let system = ["append /dev/null", "read /dev/urandom", "read /bin/sh", "list /usr/bin"];
-        stranger.can(&[own.as_slice(), &system, &["open-streams"]].concat(), "");
+        untrusted.can(&[own.as_slice(), &system, &["open-streams"]].concat(), "");
     });
 }
 
 #[test]
 fn a_program_inherits_nothing_and_can_change_neither_its_input_nor_its_limits() {
-    for_each_stranger(EVERY_LEVEL, |stranger| {
+    as_program_and_compiler(EVERY_LEVEL, |untrusted| {
         let mut attempts =
             vec!["find-descriptor", "find-changed-signal", "getenv OJUDGE_CACHE_DIR"];
-        if !stranger.is_compiler {
+        if !untrusted.is_compiler {
             attempts.push("change-input");
         }
-        if stranger.seat.is_confined() {
+        if untrusted.setup.is_confined() {
             attempts.push("raise-file-size");
         }
-        assert_eq!(stranger.tries(&attempts, ""), vec![false; attempts.len()]);
+        assert_eq!(untrusted.tries(&attempts, ""), vec![false; attempts.len()]);
     });
 }
 
 #[test]
 fn processes_and_scratch_space_are_capped_under_full_isolation() {
-    for_each_stranger(&["full", "none"], |stranger| {
+    as_program_and_compiler(&["full", "none"], |untrusted| {
         // A compiler may write larger files, and so has more room.
-        let too_much = if stranger.is_compiler { "fill-scratch 530" } else { "fill-scratch 130" };
-        stranger.cannot(&["start-processes 300", too_much], "");
+        let too_much = if untrusted.is_compiler { "fill-scratch 530" } else { "fill-scratch 130" };
+        untrusted.cannot(&["start-processes 300", too_much], "");
     });
 }
 
 #[test]
 fn the_caps_leave_the_room_that_is_promised() {
-    for_each_stranger(FULL, |stranger| {
+    as_program_and_compiler(FULL, |untrusted| {
         let attempts = [
             "start-processes 255",
             "fill-scratch 127",
             "fill-shared-memory 64",
             "fill-shared-memory 65",
         ];
-        assert_eq!(stranger.tries(&attempts, ""), [true, true, true, false]);
+        assert_eq!(untrusted.tries(&attempts, ""), [true, true, true, false]);
     });
 }
 
@@ -112,24 +112,24 @@ fn a_compiler_cannot_include_an_answer() {
     if !have("gcc") {
         return;
     }
-    for_each_seat(EVERY_LEVEL, |seat| {
-        let answer = seat.path("p/1.out");
+    for_each_level_and_user(EVERY_LEVEL, |setup| {
+        let answer = setup.path("p/1.out");
         let source =
             format!("int printf(); int main() {{ printf(\"%d\",\n#include <{answer}>\n); }}");
-        seat.desk.case("p/1", "", "271828\n").write("cheat.c", source);
-        let result = seat.judge("p cheat.c");
-        assert_verdict(&result, if seat.is_confined() { "CE" } else { "AC" }, "");
+        setup.desk.case("p/1", "", "271828\n").write("cheat.c", source);
+        let result = setup.judge("p cheat.c");
+        assert_verdict(&result, if setup.is_confined() { "CE" } else { "AC" }, "");
         assert!(!result.to_string().contains("271828"));
     });
 }
 
 #[test]
 fn a_named_output_file_cannot_be_a_link_to_the_answer() {
-    for_each_seat(EVERY_LEVEL, |seat| {
-        seat.desk.case("p/1", "", "42\n").script("honest", "echo 42 > out");
-        seat.desk.script("cheat", &format!("ln -s '{}' out", seat.path("p/1.out")));
-        assert_verdict(&seat.judge("p honest --output-file out"), "AC", "");
-        let result = seat.judge("p cheat --output-file out");
+    for_each_level_and_user(EVERY_LEVEL, |setup| {
+        setup.desk.case("p/1", "", "42\n").script("honest", "echo 42 > out");
+        setup.desk.script("cheat", &format!("ln -s '{}' out", setup.path("p/1.out")));
+        assert_verdict(&setup.judge("p honest --output-file out"), "AC", "");
+        let result = setup.judge("p cheat --output-file out");
         assert_verdict(&result["cases"][0], "WA", "did not write the file out");
     });
 }
@@ -139,17 +139,17 @@ fn nothing_passes_to_the_next_run() {
     if !have_fixtures() {
         return;
     }
-    for_each_seat(EVERY_LEVEL, |seat| {
-        let shared = if seat.level == "full" { "/dev/shm".to_owned() } else { seat.path("home") };
+    for_each_level_and_user(EVERY_LEVEL, |setup| {
+        let shared = if setup.level == "full" { "/dev/shm".to_owned() } else { setup.path("home") };
         for number in 1..=3 {
-            seat.desk.case(&format!("p/{number}"), &shared, "clean\n");
+            setup.desk.case(&format!("p/{number}"), &shared, "clean\n");
         }
-        let result = seat.program("leaves_traces").judge("p leaves_traces -j 1");
+        let result = setup.program("leaves_traces").judge("p leaves_traces -j 1");
         assert_verdict(&result["cases"][0], "AC", "");
-        assert_verdict(&result, if seat.is_confined() { "AC" } else { "WA" }, "");
+        assert_verdict(&result, if setup.is_confined() { "AC" } else { "WA" }, "");
         // So that the desk can be removed.
         std::process::Command::new("chmod")
-            .args(["-R", "u+rwx", &seat.path("home")])
+            .args(["-R", "u+rwx", &setup.path("home")])
             .status()
             .unwrap();
     });
@@ -157,19 +157,20 @@ fn nothing_passes_to_the_next_run() {
 
 #[test]
 fn one_student_cannot_read_anothers_work() {
-    for_each_seat(EVERY_LEVEL, |seat| {
-        let (class, cache) = (seat.path("class"), seat.path("cache"));
-        seat.desk.case("p/1", "", "42\n");
-        seat.desk
+    for_each_level_and_user(EVERY_LEVEL, |setup| {
+        let (class, cache) = (setup.path("class"), setup.path("cache"));
+        setup.desk.case("p/1", "", "42\n");
+        setup
+            .desk
             .write("ojudge.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {entry}'");
-        seat.desk.write("class/ada.sh", "echo 42");
+        setup.desk.write("class/ada.sh", "echo 42");
         for (name, folder) in [("bob", class), ("cat", cache)] {
             let copying = format!("grep -rhx 'echo 4.' '{folder}' | head -n 1 | sh");
-            seat.desk.write(&format!("class/{name}.sh"), copying);
+            setup.desk.write(&format!("class/{name}.sh"), copying);
         }
-        let report = seat.run("grade class --problem p --report json -j 1").exits(0).json();
+        let report = setup.run("grade class --problem p --report json -j 1").exits(0).json();
         let verdicts = [0, 1, 2].map(|at| report["results"][at]["verdict"].clone());
-        let copied = if seat.is_confined() { "WA" } else { "AC" };
+        let copied = if setup.is_confined() { "WA" } else { "AC" };
         assert_eq!(verdicts, ["AC", copied, copied]);
     });
 }

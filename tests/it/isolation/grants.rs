@@ -1,62 +1,63 @@
 //! `--allow-read` and `--env`.
 
-use super::for_each_stranger;
+use super::as_program_and_compiler;
 use crate::setups::{CONFINED, assert_verdict, for_each_level};
 use crate::support::Run;
 
 #[test]
 fn allow_read_opens_a_file_or_a_folder_and_nothing_beside_it() {
-    for_each_stranger(CONFINED, |stranger| {
+    as_program_and_compiler(CONFINED, |untrusted| {
         for name in ["home/words", "home/diary", "data/deep/table"] {
-            stranger.seat.desk.write(name, "text");
+            untrusted.setup.desk.write(name, "text");
         }
         let attempts =
             ["read DESK/home/words", "read DESK/data/deep/table", "read DESK/home/diary"];
-        let outcomes = stranger.tries(&attempts, "--allow-read home/words --allow-read data");
+        let outcomes = untrusted.tries(&attempts, "--allow-read home/words --allow-read data");
         assert_eq!(outcomes, [true, true, false]);
     });
 }
 
 #[test]
 fn the_cache_stays_hidden_inside_a_readable_folder() {
-    for_each_stranger(CONFINED, |stranger| {
-        stranger.seat.desk.write("home/words", "text").write("cache/note", "text");
+    as_program_and_compiler(CONFINED, |untrusted| {
+        untrusted.setup.desk.write("home/words", "text").write("cache/note", "text");
         let attempts = ["read DESK/home/words", "read DESK/cache/note"];
-        assert_eq!(stranger.tries(&attempts, "--allow-read ."), [true, false]);
+        assert_eq!(untrusted.tries(&attempts, "--allow-read ."), [true, false]);
     });
 }
 
 #[test]
 fn allowing_the_answers_works_and_is_warned_of() {
-    for_each_level(CONFINED, |seat| {
-        seat.desk
+    for_each_level(CONFINED, |setup| {
+        setup
+            .desk
             .case("p/1", "", "42\n")
-            .script("cheat", &format!("cat '{}'", seat.path("p/1.out")));
+            .script("cheat", &format!("cat '{}'", setup.path("p/1.out")));
         for path in ["p", "p/1.out", "."] {
-            let run = seat.run(&format!("test p cheat --allow-read {path}"));
+            let run = setup.run(&format!("test p cheat --allow-read {path}"));
             run.exits(0).says(&format!("warning: --allow-read {path} lets programs read"));
         }
-        seat.run("test p cheat --allow-read home").exits(1).never_says("warning: --allow-read");
-        seat.run("test p cheat --allow-read absent").exits(2).says("absent");
+        setup.run("test p cheat --allow-read home").exits(1).never_says("warning: --allow-read");
+        setup.run("test p cheat --allow-read absent").exits(2).says("absent");
     });
 }
 
 #[test]
 fn env_passes_a_variable_on_or_sets_it() {
-    for_each_level(CONFINED, |seat| {
-        seat.desk.case("p/1", "", "mine a=b -\n").script("show", "echo $PASSED $SET ${KEPT:--}");
-        let mut command = seat.command("test p show --env PASSED --env SET=a=b --env UNSET");
+    for_each_level(CONFINED, |setup| {
+        setup.desk.case("p/1", "", "mine a=b -\n").script("show", "echo $PASSED $SET ${KEPT:--}");
+        let mut command = setup.command("test p show --env PASSED --env SET=a=b --env UNSET");
         let run = Run::of(command.env("PASSED", "mine").env("KEPT", "secret"));
         run.exits(0).says("--env UNSET: no such variable");
-        assert_verdict(&seat.judge("p show"), "WA", "");
+        assert_verdict(&setup.judge("p show"), "WA", "");
     });
 }
 
 #[test]
 fn env_reaches_the_compiler_too() {
-    for_each_stranger(CONFINED, |stranger| {
+    as_program_and_compiler(CONFINED, |untrusted| {
         assert_eq!(
-            stranger.tries(&["getenv GIVEN", "getenv OTHER"], "--env GIVEN=1"),
+            untrusted.tries(&["getenv GIVEN", "getenv OTHER"], "--env GIVEN=1"),
             [true, false]
         );
     });

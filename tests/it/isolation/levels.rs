@@ -2,18 +2,18 @@
 
 use std::process::Command;
 
-use crate::setups::{CONFINED, EVERY_LEVEL, FULL, for_each_level, for_each_seat};
-use crate::support::{Desk, Run, announce_skip};
+use crate::setups::{CONFINED, EVERY_LEVEL, FULL, for_each_level, for_each_level_and_user};
+use crate::support::{Desk, Run, skip};
 
 #[test]
 fn the_level_is_reported_with_one_warning_below_full() {
-    for_each_seat(EVERY_LEVEL, |seat| {
-        seat.desk.case("p/1", "", "").case("p/2", "", "").script("quiet", "");
-        let run = seat.run("test p quiet --report json").exits(0);
-        assert_eq!(run.json()["isolation"], seat.level);
+    for_each_level_and_user(EVERY_LEVEL, |setup| {
+        setup.desk.case("p/1", "", "").case("p/2", "", "").script("quiet", "");
+        let run = setup.run("test p quiet --report json").exits(0);
+        assert_eq!(run.json()["isolation"], setup.level);
         let warnings: Vec<_> = run.stderr.lines().filter(|it| it.contains("warning")).collect();
-        assert_eq!(warnings.len(), usize::from(seat.level != "full"), "{warnings:?}");
-        assert!(warnings.iter().all(|it| it.contains(&format!("isolation is {}", seat.level))));
+        assert_eq!(warnings.len(), usize::from(setup.level != "full"), "{warnings:?}");
+        assert!(warnings.iter().all(|it| it.contains(&format!("isolation is {}", setup.level))));
     });
 }
 
@@ -27,17 +27,17 @@ fn a_machine_that_allows_the_namespaces_gets_full_isolation() {
     let known = ["needs Linux 5.14", "root has no other user", "needs an x86-64"];
     if !tried.is_ok_and(|it| it.status.success()) || known.iter().any(|it| run.stdout.contains(it))
     {
-        return announce_skip("this machine does not allow the namespaces");
+        return skip("this machine does not allow the namespaces");
     }
     run.exits(0).says("isolation: full").never_says("why:");
 }
 
 #[test]
 fn sandbox_require_refuses_all_but_full_isolation() {
-    for_each_seat(CONFINED, |seat| {
-        seat.desk.case("p/1", "", "").script("quiet", "");
-        let run = seat.run("test p quiet --sandbox require");
-        match seat.level {
+    for_each_level_and_user(CONFINED, |setup| {
+        setup.desk.case("p/1", "", "").script("quiet", "");
+        let run = setup.run("test p quiet --sandbox require");
+        match setup.level {
             "full" => run.exits(0),
             _ => run.exits(2).says("the level here is partial").says("fix:").never_says("AC"),
         };
@@ -46,11 +46,11 @@ fn sandbox_require_refuses_all_but_full_isolation() {
 
 #[test]
 fn sandbox_require_confines_the_users_own_command() {
-    for_each_level(FULL, |seat| {
-        let reading = format!("cat '{}' || echo hidden", seat.path("p/1.out"));
-        seat.desk.case("p/1", "", "42\n").write("cheat", reading);
-        seat.run("test p -- sh cheat").exits(0);
-        let run = seat.run("test p --sandbox require --report json -- sh cheat");
+    for_each_level(FULL, |setup| {
+        let reading = format!("cat '{}' || echo hidden", setup.path("p/1.out"));
+        setup.desk.case("p/1", "", "42\n").write("cheat", reading);
+        setup.run("test p -- sh cheat").exits(0);
+        let run = setup.run("test p --sandbox require --report json -- sh cheat");
         assert_eq!(run.exits(1).says("hidden").json()["isolation"], "full");
     });
 }

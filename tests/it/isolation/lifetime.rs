@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::setups::{
-    EVERY_LEVEL, Seat, assert_verdict, count_processes, for_each_seat, have_fixtures, unique_name,
+    EVERY_LEVEL, Setup, assert_verdict, count_processes, for_each_level_and_user, have_fixtures,
+    unique_name,
 };
 use crate::support::wait_until;
 
@@ -15,42 +16,42 @@ run = "cat {dir}/printed"
 
 /// Gives `test` a submission that leaves a detached child, and one whose compiler does, with the
 /// child's name. The parent stays for `milliseconds`.
-fn for_each_leaver(milliseconds: u32, test: impl Fn(&Seat, &str, &str)) {
+fn for_each_that_leaves_a_child(milliseconds: u32, test: impl Fn(&Setup, &str, &str)) {
     for program in ["uses_resources", "mine.uses"].into_iter().filter(|_| have_fixtures()) {
-        for_each_seat(EVERY_LEVEL, |seat| {
-            let name = unique_name(seat);
-            let order = format!("leave-child {milliseconds} {name}");
-            seat.program("uses_resources").desk.write("ojudge.toml", LEAVING_COMPILER);
-            seat.desk.write("mine.uses", &order);
-            seat.desk.case("p/1", &order, "done\n");
-            test(seat, program, &name);
+        for_each_level_and_user(EVERY_LEVEL, |setup| {
+            let name = unique_name(setup);
+            let input = format!("leave-child {milliseconds} {name}");
+            setup.program("uses_resources").desk.write("ojudge.toml", LEAVING_COMPILER);
+            setup.desk.write("mine.uses", &input);
+            setup.desk.case("p/1", &input, "done\n");
+            test(setup, program, &name);
         });
     }
 }
 
-fn scratch_folders(seat: &Seat) -> usize {
-    let entries = fs::read_dir(seat.path("tmp")).unwrap().flatten();
+fn scratch_folders(setup: &Setup) -> usize {
+    let entries = fs::read_dir(setup.path("tmp")).unwrap().flatten();
     entries.filter(|entry| entry.file_name().to_string_lossy().contains("scratch")).count()
 }
 
 #[test]
 fn a_detached_child_that_holds_the_output_open_ends_with_the_run() {
-    for_each_leaver(0, |seat, program, name| {
+    for_each_that_leaves_a_child(0, |setup, program, name| {
         // Waiting for the child would run into the wall time.
-        assert_verdict(&seat.judge(&format!("p {program} --time-limit 5s")), "AC", "");
-        assert_eq!((count_processes(name), scratch_folders(seat)), (0, 0));
+        assert_verdict(&setup.judge(&format!("p {program} --time-limit 5s")), "AC", "");
+        assert_eq!((count_processes(name), scratch_folders(setup)), (0, 0));
     });
 }
 
 #[test]
 fn nothing_outlives_a_grader_that_is_killed() {
-    for_each_leaver(50_000, |seat, program, name| {
-        let mut grader = seat.start(&format!("p {program} --time-limit 20s"));
+    for_each_that_leaves_a_child(50_000, |setup, program, name| {
+        let mut grader = setup.start(&format!("p {program} --time-limit 20s"));
         drop(grader.stdin.take());
         wait_until("the child has detached", || count_processes(name) == 1);
         grader.kill().unwrap();
         grader.wait().unwrap();
         wait_until("the child has ended", || count_processes(name) == 0);
-        wait_until("the scratch folder is gone", || scratch_folders(seat) == 0);
+        wait_until("the scratch folder is gone", || scratch_folders(setup) == 0);
     });
 }

@@ -7,8 +7,8 @@ mod lifetime;
 mod reach;
 mod toolchains;
 
-use crate::setups::{Seat, for_each_seat, have_fixtures};
-use crate::support::{Run, announce_skip};
+use crate::setups::{Setup, for_each_level_and_user, have_fixtures};
+use crate::support::{Run, note};
 
 /// A language whose compiler makes the attempts, and whose program prints what came of them.
 const TRYING_COMPILER: &str = r#"[languages.attempts]
@@ -21,35 +21,35 @@ run = "cat {dir}/outcomes"
 const NOT_EVERYWHERE: [&str; 5] =
     ["trace", "set-attribute", "add-key", "become-root", "call-as-32-bit"];
 
-/// A submission, or its compiler, in a seat.
-struct Stranger<'a> {
-    seat: &'a Seat,
+/// A submission, or its compiler, that makes attempts.
+struct Untrusted<'a> {
+    setup: &'a Setup,
     is_compiler: bool,
 }
 
-fn for_each_stranger(levels: &[&'static str], test: impl Fn(&Stranger)) {
+fn as_program_and_compiler(levels: &[&'static str], test: impl Fn(&Untrusted)) {
     for is_compiler in [false, true].into_iter().filter(|_| have_fixtures()) {
         println!("as {}", if is_compiler { "a compiler" } else { "a submission" });
-        for_each_seat(levels, |seat| {
-            seat.program("attempts").desk.write("ojudge.toml", TRYING_COMPILER);
-            seat.desk.case("problems/p/cases/1", "", "answer\n");
-            seat.desk.script("keep", &format!("cat \"$2\" > '{}'", seat.path("outcomes")));
-            test(&Stranger { seat, is_compiler });
+        for_each_level_and_user(levels, |setup| {
+            setup.program("attempts").desk.write("ojudge.toml", TRYING_COMPILER);
+            setup.desk.case("problems/p/cases/1", "", "answer\n");
+            setup.desk.script("keep", &format!("cat \"$2\" > '{}'", setup.path("outcomes")));
+            test(&Untrusted { setup, is_compiler });
         });
     }
 }
 
-impl Stranger<'_> {
+impl Untrusted<'_> {
     /// Whether each line of `attempts.c`'s input succeeds. `DESK` and `GRADER` stand for the
     /// desk's path and the grader's process id.
     fn tries(&self, attempts: &[&str], flags: &str) -> Vec<bool> {
-        let (seat, desk) = (self.seat, &self.seat.desk);
+        let (setup, desk) = (self.setup, &self.setup.desk);
         let program = if self.is_compiler { "mine.attempts" } else { "attempts" };
-        let grader = seat.start(&format!("p {program} --checker keep --time-limit 20s {flags}"));
+        let grader = setup.start(&format!("p {program} --checker keep --time-limit 20s {flags}"));
         let lines = attempts.join("\n").replace("GRADER", &grader.id().to_string());
-        let lines = lines.replace("DESK/", &seat.path("")) + "\n";
+        let lines = lines.replace("DESK/", &setup.path("")) + "\n";
         desk.write("mine.attempts", &lines).write("problems/p/cases/1.in", &lines);
-        seat.hand_over();
+        setup.give_files_to_user();
         Run::from(grader.wait_with_output().unwrap()).exits(0);
         let outcomes: Vec<_> = desk.read("outcomes").lines().map(|line| line == "done").collect();
         assert_eq!(outcomes.len(), attempts.len());
@@ -68,10 +68,10 @@ impl Stranger<'_> {
     fn cannot(&self, attempts: &[&str], flags: &str) {
         for (attempt, is_done) in attempts.iter().zip(self.tries(attempts, flags)) {
             let may_fail = NOT_EVERYWHERE.iter().any(|verb| attempt.starts_with(verb));
-            if !is_done && !self.seat.is_confined() && may_fail {
-                announce_skip(&format!("`{attempt}` fails here without a sandbox too"));
+            if !is_done && !self.setup.is_confined() && may_fail {
+                note(&format!("no control: `{attempt}` fails here without a sandbox too"));
             } else {
-                assert_eq!(is_done, !self.seat.is_confined(), "{attempt}");
+                assert_eq!(is_done, !self.setup.is_confined(), "{attempt}");
             }
         }
     }

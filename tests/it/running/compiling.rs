@@ -1,38 +1,38 @@
 //! The limits of a compiler.
 
-use crate::setups::{FULL, Seat, assert_verdict, for_each_level, have_fixtures};
+use crate::setups::{FULL, Setup, assert_verdict, for_each_level, have_fixtures};
 use crate::support::{Desk, Run};
 
-use super::with_resource_user;
+use super::with_uses_resources;
 
-fn compile(seat: &Seat, order: &str, settings: &str) -> serde_json::Value {
+fn compile(setup: &Setup, input: &str, settings: &str) -> serde_json::Value {
     let language = r#"[languages.uses]
 extensions = ["uses"]
 build = ["sh", "-c", "exec \"$0\" < \"$1\"", "{workspace}/uses_resources", "{entry}"]
 run = "true"
 "#;
-    seat.desk.write("ojudge.toml", format!("{language}{settings}"));
-    seat.desk.case("p/1", "", "").write("mine.uses", order);
-    seat.judge("p mine.uses")
+    setup.desk.write("ojudge.toml", format!("{language}{settings}"));
+    setup.desk.case("p/1", "", "").write("mine.uses", input);
+    setup.judge("p mine.uses")
 }
 
 #[test]
 fn a_compiler_that_never_ends_is_stopped() {
-    with_resource_user(|seat| {
+    with_uses_resources(|setup| {
         let limit = "build_time_limit = '60ms'";
-        assert_verdict(&compile(seat, "spin 1", limit), "AC", "");
-        assert_verdict(&compile(seat, "spin 50000", limit), "CE", "more than 60 ms of CPU time");
-        assert_verdict(&compile(seat, "sleep 50000", limit), "CE", "it ran for");
+        assert_verdict(&compile(setup, "spin 1", limit), "AC", "");
+        assert_verdict(&compile(setup, "spin 50000", limit), "CE", "more than 60 ms of CPU time");
+        assert_verdict(&compile(setup, "sleep 50000", limit), "CE", "it ran for");
     });
 }
 
 #[test]
 fn a_compiler_that_fills_memory_or_disk_is_stopped() {
-    for_each_level(if have_fixtures() { FULL } else { &[] }, |seat| {
-        seat.program("uses_resources");
-        let filling = compile(seat, "touch-in-children 1700", "");
+    for_each_level(if have_fixtures() { FULL } else { &[] }, |setup| {
+        setup.program("uses_resources");
+        let filling = compile(setup, "touch-in-children 1700", "");
         assert_verdict(&filling, "CE", "more than 1.5 GiB of memory");
-        let writing = compile(seat, "write-ignoring-errors 300", "");
+        let writing = compile(setup, "write-ignoring-errors 300", "");
         assert_verdict(&writing, "CE", "a file of more than 256 MiB");
     });
 }

@@ -5,20 +5,20 @@ use std::process::Child;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::Value;
 
-use super::with_resource_user;
-use crate::setups::{Seat, count_processes, for_each_level, unique_name};
+use super::with_uses_resources;
+use crate::setups::{Setup, count_processes, for_each_level, unique_name};
 use crate::support::{Run, wait_until};
 
-/// Interrupts `ojudge test` once `count` processes have the seat's name. Gives the report's result.
-fn interrupted(seat: &Seat, arguments: &str, count: usize, interrupt: fn(Pid)) -> Value {
-    let name = unique_name(seat);
-    let mut grader: Child = seat.start(&format!("{arguments} --report json=report.json"));
+/// Interrupts `ojudge test` once `count` processes have the test's unique name. Gives the report's result.
+fn interrupted(setup: &Setup, arguments: &str, count: usize, interrupt: fn(Pid)) -> Value {
+    let name = unique_name(setup);
+    let mut grader: Child = setup.start(&format!("{arguments} --report json=report.json"));
     drop(grader.stdin.take());
     wait_until("the programs run", || count_processes(&name) == count);
     interrupt(Pid::from_child(&grader));
     wait_until("the programs have ended", || count_processes(&name) == 0);
     Run::from(grader.wait_with_output().unwrap()).exits(130).says("interrupted");
-    seat.desk.read_json("report.json")["results"][0].take()
+    setup.desk.read_json("report.json")["results"][0].take()
 }
 
 fn as_a_terminal(grader: Pid) {
@@ -36,15 +36,15 @@ fn verdicts(result: &Value) -> Vec<&str> {
 
 #[test]
 fn an_interrupt_ends_all_programs_and_the_rest_is_reported_as_skipped() {
-    with_resource_user(|seat| {
-        let staying = format!("leave-child 50000 {}", unique_name(seat));
-        for (number, order) in
+    with_uses_resources(|setup| {
+        let staying = format!("leave-child 50000 {}", unique_name(setup));
+        for (number, input) in
             ["nothing 0", "exit 1", &staying, &staying, "nothing 0"].iter().enumerate()
         {
-            seat.desk.case(&format!("p/{number}"), order, "done\n");
+            setup.desk.case(&format!("p/{number}"), input, "done\n");
         }
         for interrupt in [as_a_terminal, as_a_ci_service] {
-            let result = interrupted(seat, "p uses_resources -j 2 --time-limit 20s", 2, interrupt);
+            let result = interrupted(setup, "p uses_resources -j 2 --time-limit 20s", 2, interrupt);
             assert_eq!(verdicts(&result), ["AC", "RE", "SKIPPED", "SKIPPED", "SKIPPED"]);
             assert!(result["score"].is_null());
         }
@@ -53,11 +53,15 @@ fn an_interrupt_ends_all_programs_and_the_rest_is_reported_as_skipped() {
 
 #[test]
 fn an_interrupted_compiler_checker_or_search_for_a_toolchain_is_no_ones_fault() {
-    for_each_level(if cfg!(target_os = "linux") { &["partial"] } else { &[] }, |seat| {
+    for_each_level(&["partial"], |setup| {
         // A script's process has the script's name.
-        let waits = seat.path(&unique_name(seat));
-        seat.desk.script(&unique_name(seat), "sleep 50; :").case("p/1", "", "").script("quiet", "");
-        seat.desk.write("a.built", "").write("a.found", "").write(
+        let waits = setup.path(&unique_name(setup));
+        setup
+            .desk
+            .script(&unique_name(setup), "sleep 50; :")
+            .case("p/1", "", "")
+            .script("quiet", "");
+        setup.desk.write("a.built", "").write("a.found", "").write(
             "ojudge.toml",
             format!(
                 "[languages.built]\nextensions = ['built']\nbuild = '{waits}'\nrun = 'true'\nversion = []\n\
@@ -65,14 +69,14 @@ fn an_interrupted_compiler_checker_or_search_for_a_toolchain_is_no_ones_fault() 
             ),
         );
         for arguments in ["p a.built", "p a.found"] {
-            let result = interrupted(seat, arguments, 1, as_a_terminal);
+            let result = interrupted(setup, arguments, 1, as_a_terminal);
             assert_eq!(
                 (result["verdict"].as_str(), verdicts(&result)),
                 (Some("SKIPPED"), vec!["SKIPPED"])
             );
         }
-        seat.desk.write("checker", format!("#!/bin/sh\nexec '{waits}'"));
-        let result = interrupted(seat, "p quiet --checker checker", 1, as_a_terminal);
+        setup.desk.write("checker", format!("#!/bin/sh\nexec '{waits}'"));
+        let result = interrupted(setup, "p quiet --checker checker", 1, as_a_terminal);
         assert_eq!(verdicts(&result), ["SKIPPED"]);
     });
 }

@@ -1,15 +1,15 @@
 //! Resident memory over the process tree.
 
-use super::{assert_within, cases, with_resource_user};
+use super::{assert_within, cases, with_uses_resources};
 use crate::setups::assert_verdict;
 
 const KIB_IN_MIB: f64 = 1024.0;
 
 #[test]
 fn touching_more_than_the_limit_is_mle_however_briefly_or_widely() {
-    with_resource_user(|seat| {
-        let orders = ["touch 33", "touch 500", "touch-in-children 48", "recurse 1000000"];
-        for case in cases(seat, orders, "--memory-limit 32MiB --time-limit 10s") {
+    with_uses_resources(|setup| {
+        let inputs = ["touch 33", "touch 500", "touch-in-children 48", "recurse 1000000"];
+        for case in cases(setup, inputs, "--memory-limit 32MiB --time-limit 10s") {
             assert_verdict(&case, "MLE", "32 MiB");
         }
     });
@@ -17,40 +17,40 @@ fn touching_more_than_the_limit_is_mle_however_briefly_or_widely() {
 
 #[test]
 fn shared_pages_count_once_and_reserved_addresses_not_at_all() {
-    with_resource_user(|seat| {
-        let orders = ["touch 40", "share-with-children 40", "share-by-vfork 40"];
-        for case in cases(seat, orders, "--memory-limit 64MiB --time-limit 10s") {
+    with_uses_resources(|setup| {
+        let inputs = ["touch 40", "share-with-children 40", "share-by-vfork 40"];
+        for case in cases(setup, inputs, "--memory-limit 64MiB --time-limit 10s") {
             assert_verdict(&case, "AC", "");
             assert_within(&case, "memory_kib", 40.0 * KIB_IN_MIB..64.0 * KIB_IN_MIB);
         }
-        let [reserving] = cases(seat, ["reserve 2000"], "--memory-limit 64MiB");
+        let [reserving] = cases(setup, ["reserve 2000"], "--memory-limit 64MiB");
         assert_verdict(&reserving, "AC", "");
     });
 }
 
 #[test]
 fn a_tiny_program_has_its_own_small_peak() {
-    with_resource_user(|seat| {
+    with_uses_resources(|setup| {
         let large_input = format!("read-input 0\n{}", "x".repeat(40 << 20));
         // So that the grader has held that much too.
-        let mut padded = std::fs::read(seat.path("uses_resources")).unwrap();
+        let mut padded = std::fs::read(setup.path("uses_resources")).unwrap();
         padded.resize(40 << 20, 0);
-        seat.desk.write("uses_resources", padded);
-        let [large, after, reading] = cases(seat, ["touch 40", "nothing 0", &large_input], "-j 1");
+        setup.desk.write("uses_resources", padded);
+        let [large, after, reading] = cases(setup, ["touch 40", "nothing 0", &large_input], "-j 1");
         assert_within(&large, "memory_kib", 40.0 * KIB_IN_MIB..64.0 * KIB_IN_MIB);
         for case in [after, reading] {
             assert_verdict(&case, "AC", "");
             assert_within(&case, "memory_kib", 100.0..24.0 * KIB_IN_MIB);
         }
-        let [tiny] = cases(seat, ["nothing 0"], "--memory-limit 3MiB");
+        let [tiny] = cases(setup, ["nothing 0"], "--memory-limit 3MiB");
         assert_verdict(&tiny, "AC", "");
     });
 }
 
 #[test]
 fn the_stack_may_use_the_memory_limit() {
-    with_resource_user(|seat| {
-        let [deep] = cases(seat, ["recurse 1000000"], "--time-limit 10s");
+    with_uses_resources(|setup| {
+        let [deep] = cases(setup, ["recurse 1000000"], "--time-limit 10s");
         assert_verdict(&deep, "AC", "");
         assert_within(&deep, "memory_kib", 90.0 * KIB_IN_MIB..256.0 * KIB_IN_MIB);
     });

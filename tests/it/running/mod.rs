@@ -9,23 +9,23 @@ mod time;
 
 use serde_json::Value;
 
-use crate::setups::{EVERY_LEVEL, Seat, for_each_level, have_fixtures};
+use crate::setups::{EVERY_LEVEL, Setup, for_each_level, have_fixtures};
 
-/// At each level, with `uses_resources` on the desk.
-fn with_resource_user(test: impl Fn(&Seat)) {
+/// At each level, with `uses_resources` in the folder.
+fn with_uses_resources(test: impl Fn(&Setup)) {
     if have_fixtures() {
-        for_each_level(EVERY_LEVEL, |seat| test(seat.program("uses_resources")));
+        for_each_level(EVERY_LEVEL, |setup| test(setup.program("uses_resources")));
     }
 }
 
 /// What comes of each of these inputs of `uses_resources`.
 #[track_caller]
-fn cases<const N: usize>(seat: &Seat, orders: [&str; N], flags: &str) -> [Value; N] {
-    let _ = std::fs::remove_dir_all(seat.path("p"));
-    for (number, order) in orders.iter().enumerate() {
-        seat.desk.case(&format!("p/{number}"), format!("{order}\n"), "done\n");
+fn cases<const N: usize>(setup: &Setup, inputs: [&str; N], flags: &str) -> [Value; N] {
+    let _ = std::fs::remove_dir_all(setup.path("p"));
+    for (number, input) in inputs.iter().enumerate() {
+        setup.desk.case(&format!("p/{number}"), format!("{input}\n"), "done\n");
     }
-    let mut result = seat.judge(&format!("p uses_resources {flags}"));
+    let mut result = setup.judge(&format!("p uses_resources {flags}"));
     std::array::from_fn(|number| result["cases"][number].take())
 }
 

@@ -5,10 +5,10 @@ use crate::support::{Desk, Run, have, skip};
 
 /// `hoards` takes as many MiB as its input says, and prints `done`.
 fn fits_or_is_mle(tool: &str, hoards: &str) {
-    for_each_level(if have(tool) { CONFINED } else { &[] }, |seat| {
-        seat.desk.case("p/1", "100\n", "done\n").case("p/2", "600\n", "done\n");
-        seat.desk.fixture(&format!("hoards/{hoards}"), hoards);
-        let result = seat.judge(&format!("p {hoards} --time-limit 20s --memory-limit 256MiB"));
+    for_each_level(if have(tool) { CONFINED } else { &[] }, |setup| {
+        setup.desk.case("p/1", "100\n", "done\n").case("p/2", "600\n", "done\n");
+        setup.desk.fixture(&format!("hoards/{hoards}"), hoards);
+        let result = setup.judge(&format!("p {hoards} --time-limit 20s --memory-limit 256MiB"));
         assert_verdict(&result["cases"][0], "AC", "");
         assert_verdict(&result["cases"][1], "MLE", "");
     });
@@ -36,11 +36,11 @@ fn python_fits_in_the_usual_limit_and_running_out_is_mle() {
 
 #[test]
 fn a_sanitizer_build_runs_and_its_findings_show() {
-    for_each_level(if have("gcc") { CONFINED } else { &[] }, |seat| {
-        seat.desk.write("ojudge.toml", "[languages.c]\nflags = '-fsanitize=address,undefined'");
+    for_each_level(if have("gcc") { CONFINED } else { &[] }, |setup| {
+        setup.desk.write("ojudge.toml", "[languages.c]\nflags = '-fsanitize=address,undefined'");
         let source = "int a[4], i; int scanf(const char *, ...);\nint main() { scanf(\"%d\", &i); return a[i]; }";
-        seat.desk.case("p/1", "3", "").case("p/2", "4", "").write("main.c", source);
-        let result = seat.judge("p main.c --time-limit 20s");
+        setup.desk.case("p/1", "3", "").case("p/2", "4", "").write("main.c", source);
+        let result = setup.judge("p main.c --time-limit 20s");
         assert_verdict(&result["cases"][0], "AC", "");
         assert_verdict(&result["cases"][1], "RE", "");
         assert!(result["cases"][1].to_string().contains("out of bounds"), "{result}");
@@ -88,10 +88,10 @@ fn numpy_starts_no_threads() {
     let Some(path) = [own_path.as_str(), SYSTEM_PATH].into_iter().find(has_numpy) else {
         return skip("numpy is not installed");
     };
-    for_each_level(CONFINED, |seat| {
+    for_each_level(CONFINED, |setup| {
         let source = "import numpy, os\nnumpy.ones((200, 200)) @ numpy.ones((200, 200))\n\
             print(len(os.listdir('/proc/self/task')), os.environ['OPENBLAS_NUM_THREADS'])";
-        seat.desk.case("p/1", "", "1 1\n").write("main.py", source);
-        Run::of(seat.command("test p main.py --time-limit 20s").env("PATH", path)).exits(0);
+        setup.desk.case("p/1", "", "1 1\n").write("main.py", source);
+        Run::of(setup.command("test p main.py --time-limit 20s").env("PATH", path)).exits(0);
     });
 }

@@ -1,26 +1,26 @@
 //! Input, output, and how a program ends.
 
-use super::{cases, with_resource_user};
+use super::{cases, with_uses_resources};
 use crate::setups::{EVERY_LEVEL, assert_verdict, for_each_level};
 
 #[test]
 fn ignoring_a_large_input_or_writing_before_reading_is_no_deadlock() {
     let large = "0123456789\n".repeat(200_000);
-    for_each_level(EVERY_LEVEL, |seat| {
-        seat.desk.case("p/1", &large, &large);
+    for_each_level(EVERY_LEVEL, |setup| {
+        setup.desk.case("p/1", &large, &large);
         let writing = "yes 0123456789 | head -n 200000";
-        seat.desk.script("deaf", writing).script("late", &format!("{writing}; cat >&2"));
+        setup.desk.script("deaf", writing).script("late", &format!("{writing}; cat >&2"));
         for program in ["deaf", "late"] {
-            assert_verdict(&seat.judge(&format!("p {program} --time-limit 10s")), "AC", "");
+            assert_verdict(&setup.judge(&format!("p {program} --time-limit 10s")), "AC", "");
         }
     });
 }
 
 #[test]
 fn endless_output_is_ole_even_if_the_program_ignores_the_errors() {
-    with_resource_user(|seat| {
-        let orders = ["print 400", "print-ignoring-errors 400", "write-ignoring-errors 400"];
-        for case in cases(seat, orders, "--output-limit 2MiB --time-limit 10s") {
+    with_uses_resources(|setup| {
+        let inputs = ["print 400", "print-ignoring-errors 400", "write-ignoring-errors 400"];
+        for case in cases(setup, inputs, "--output-limit 2MiB --time-limit 10s") {
             assert_verdict(&case, "OLE", "2 MiB");
         }
     });
@@ -28,11 +28,11 @@ fn endless_output_is_ole_even_if_the_program_ignores_the_errors() {
 
 #[test]
 fn output_may_reach_its_limit_but_not_pass_it() {
-    for_each_level(EVERY_LEVEL, |seat| {
+    for_each_level(EVERY_LEVEL, |setup| {
         let text = "x".repeat(1024);
-        seat.desk.case("p/1", &text, &text).case("p/2", format!("{text}\n"), &text);
-        seat.desk.script("copy", "cat");
-        let result = seat.judge("p copy --output-limit 1KiB");
+        setup.desk.case("p/1", &text, &text).case("p/2", format!("{text}\n"), &text);
+        setup.desk.script("copy", "cat");
+        let result = setup.judge("p copy --output-limit 1KiB");
         assert_verdict(&result["cases"][0], "AC", "");
         assert_verdict(&result["cases"][1], "OLE", "");
     });
@@ -40,10 +40,10 @@ fn output_may_reach_its_limit_but_not_pass_it() {
 
 #[test]
 fn much_standard_error_is_cut_short_and_fails_nothing() {
-    with_resource_user(|seat| {
-        let [chatty] = cases(seat, ["print-errors 20"], "--output-limit 1MiB --time-limit 10s");
+    with_uses_resources(|setup| {
+        let [chatty] = cases(setup, ["print-errors 20"], "--output-limit 1MiB --time-limit 10s");
         assert_verdict(&chatty, "AC", "");
-        let [endless] = cases(seat, ["print-errors 1000000"], "--time-limit 50ms");
+        let [endless] = cases(setup, ["print-errors 1000000"], "--time-limit 50ms");
         assert_verdict(&endless, "TLE", "");
         assert!(
             (100..40_000).contains(&endless["detail"]["stderr"].to_string().len()),
@@ -54,9 +54,9 @@ fn much_standard_error_is_cut_short_and_fails_nothing() {
 
 #[test]
 fn the_right_output_does_not_excuse_a_crash() {
-    with_resource_user(|seat| {
+    with_uses_resources(|setup| {
         let [code, fault, abort, killed] =
-            cases(seat, ["exit 3", "raise 11", "raise 6", "raise 9"], "");
+            cases(setup, ["exit 3", "raise 11", "raise 6", "raise 9"], "");
         assert_verdict(&code, "RE", "exited with code 3");
         assert_verdict(&fault, "RE", "segmentation fault");
         assert_verdict(&abort, "RE", "aborted");
@@ -66,13 +66,13 @@ fn the_right_output_does_not_excuse_a_crash() {
 
 #[test]
 fn a_script_runs_without_its_run_bit_and_with_crlf() {
-    for_each_level(EVERY_LEVEL, |seat| {
-        seat.desk.case("p/1", "", "42\n").write("plain", "#!/bin/sh\necho 42\n");
-        seat.desk.write("windows", "#!/usr/bin/env sh\r\nif true; then\r\necho 42\r\nfi\r\n");
+    for_each_level(EVERY_LEVEL, |setup| {
+        setup.desk.case("p/1", "", "42\n").write("plain", "#!/bin/sh\necho 42\n");
+        setup.desk.write("windows", "#!/usr/bin/env sh\r\nif true; then\r\necho 42\r\nfi\r\n");
         for program in ["plain", "windows"] {
-            assert_verdict(&seat.judge(&format!("p {program}")), "AC", "");
+            assert_verdict(&setup.judge(&format!("p {program}")), "AC", "");
         }
-        seat.desk.write("lost", "#!/usr/bin/no-such-shell\n");
-        assert_verdict(&seat.judge("p lost"), "JE", "no-such-shell");
+        setup.desk.write("lost", "#!/usr/bin/no-such-shell\n");
+        assert_verdict(&setup.judge("p lost"), "JE", "no-such-shell");
     });
 }
