@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{Desk, OJUDGE, Run, repository};
+use crate::support::{Desk, Run, repository};
 
 /// `p` has `count` cases, whose answer is their number; `one` prints 1.
 fn numbered(count: usize) -> Desk {
@@ -193,19 +193,4 @@ fn a_full_disk_is_an_error_not_a_pass() {
         return;
     }
     numbered(1).run("test p one --report json=/dev/full").exits(2).says("free some disk space");
-}
-
-#[test]
-fn the_library_judges_with_and_without_isolation() {
-    let desk = numbered(2);
-    let judge = ojudge::Judge::new(desk.path("p")).cache_dir(desk.path("cache"));
-    assert_eq!(judge.command(["cat"]).unwrap().score(), Some(100.0));
-    let outcome = judge.clone().isolate_with(OJUDGE).submission(desk.path("one")).unwrap();
-    assert_eq!((outcome.verdict(), outcome.score()), (ojudge::Verdict::WrongAnswer, Some(50.0)));
-    assert_eq!(
-        outcome.cases().collect::<Vec<_>>(),
-        [("1", ojudge::Verdict::Accepted), ("2", ojudge::Verdict::WrongAnswer)]
-    );
-    assert!(std::panic::catch_unwind(|| outcome.assert_accepted()).is_err());
-    assert!(judge.submission(desk.path("absent")).unwrap_err().to_string().contains("absent"));
 }

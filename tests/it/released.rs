@@ -1,0 +1,142 @@
+//! What version 0.1.0 wrote still opens. `tests/fixtures/released` is a workspace with a class, a
+//! grades folder, a report and shards, all made by commit 68d39bd. Never write them anew.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, Run, assert_has, repository};
+
+const SQUARES: &str = "problems/double/submissions/wrong_answer/squares.sh";
+
+fn workspace() -> Desk {
+    let (desk, root) = (Desk::new().cold(), repository("tests/fixtures/released"));
+    let entries = walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap);
+    for file in entries.filter(|entry| entry.file_type().is_file()) {
+        let name = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
+        desk.write(name, fs::read(file.path()).unwrap());
+    }
+    desk
+}
+
+fn released(name: &str) -> String {
+    fs::read_to_string(repository("tests/fixtures/released").join(name)).unwrap()
+}
+
+fn regrade(desk: &Desk) -> Run {
+    let sandbox = if cfg!(target_os = "linux") { "" } else { "--sandbox off" };
+    desk.run(&format!("grade class --roster gradebook.csv {sandbox}")).exits(0)
+}
+
+/// The penalties, the override, the chosen file and the comment all show in these files.
+#[track_caller]
+fn assert_same_grades(desk: &Desk, folder: &str) {
+    for name in ["grades.csv", "sources/double/104/final.sh"] {
+        assert_eq!(desk.read(&format!("{folder}/{name}")), released(&format!("grades/{name}")));
+    }
+    let upload = desk.read(&format!("{folder}/upload.csv"));
+    for row in ["alima,A,19\r", "tbecker,A,7.2\r", "spena,A,3\r", "lnovak,A,20\r"] {
+        assert_has(&upload, row);
+    }
+    assert_has(&desk.read(&format!("{folder}/feedback/101.html")), "See me in room 12.");
+}
+
+/// Fields may be added, but each that `old` has must have its value in `new`.
+#[track_caller]
+fn assert_keeps(new: &Value, old: &Value, path: &str) {
+    match (old, new) {
+        (Value::Object(old), _) => {
+            old.iter().for_each(|(key, old)| assert_keeps(&new[key], old, &format!("{path}.{key}")))
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter().zip(new).for_each(|(old, new)| assert_keeps(new, old, path))
+        }
+        _ => assert_eq!(new, old, "{path}"),
+    }
+}
+
+#[test]
+fn the_workspace_verifies_and_its_generated_cases_are_current() {
+    let desk = workspace();
+    desk.run("verify").exits(0).says("4 checks passed").never_says("warning");
+    desk.run("gen double").exits(0).says("0 files written, 5 unchanged");
+}
+
+#[test]
+fn every_field_of_a_report_survives_reading() {
+    let desk = workspace();
+    for name in ["report.json", "grades/results.json"] {
+        let read = desk.run(&format!("report {name} --report json")).json();
+        assert_keeps(&read, &desk.read_json(name), name);
+    }
+    for format in ["junit", "markdown", "html", "csv", "gradescope"] {
+        let rendered = desk.run(&format!("report report.json --report {format}")).exits(1);
+        assert_has(&rendered.stdout, "secret/02");
+    }
+}
+
+#[test]
+fn a_run_today_has_every_field_and_value_of_the_report() {
+    let desk = workspace();
+    let new = desk.run(&format!("test double {SQUARES} --report json")).exits(1).json();
+    let mut old = desk.read_json("report.json");
+    old["isolation"] = new["isolation"].clone();
+    let [new, old] = [new, old].map(crate::support::unmeasured);
+    assert_keeps(&new, &old, "");
+}
+
+#[test]
+fn the_report_serves_as_a_baseline_and_for_a_rerun() {
+    let desk = workspace();
+    desk.run(&format!("test double {SQUARES} --baseline report.json"))
+        .exits(0)
+        .says("nothing got worse; 1 known failure");
+    desk.write("four.sh", "echo 4").run("test double four.sh --baseline report.json").exits(1);
+    desk.run("test double --rerun-failed report.json").exits(0).says("1 of 1 case");
+}
+
+#[test]
+fn a_regrade_keeps_the_adjustments_and_knows_its_own_files() {
+    let desk = workspace();
+    regrade(&desk).says("adjusted by grades/adjustments.toml").never_says("warning");
+    assert_same_grades(&desk, "grades");
+    assert_eq!(desk.read("grades/adjustments.toml"), released("grades/adjustments.toml"));
+    assert!(!desk.path("grades/edited").exists());
+}
+
+#[test]
+fn a_regrade_finds_adjustments_that_were_named_by_the_flag() {
+    let desk = workspace();
+    fs::rename(desk.path("grades/adjustments.toml"), desk.path("mine.toml")).unwrap();
+    // The file holds an absolute path, so it cannot be a fixture. This is its released form.
+    let remembered = json!({ "double": desk.path("mine.toml") });
+    desk.write("grades/.ojudge/adjustments.json", remembered.to_string());
+    regrade(&desk).says("mine.toml");
+    assert_same_grades(&desk, "grades");
+}
+
+#[test]
+fn the_grades_folder_is_rendered_again_from_its_report() {
+    let desk = workspace();
+    for folder in ["grades", "elsewhere"] {
+        desk.run(&format!("report grades --out {folder}")).exits(0).never_says("warning");
+        assert_same_grades(&desk, folder);
+    }
+}
+
+#[test]
+fn shards_of_a_test_merge() {
+    let merged = "report shards/test-1.json shards/test-2.json --baseline report.json";
+    workspace().run(merged).exits(0).says("WA  2 of 3 cases, 40 of 100 points");
+}
+
+#[test]
+fn shards_of_a_class_merge_into_the_folder_whose_adjustments_they_had() {
+    let desk = workspace();
+    let merge = "report shards/grade-1.json shards/grade-2.json --out grades";
+    fs::remove_file(desk.path("grades/grades.csv")).unwrap();
+    desk.run(merge).exits(0);
+    assert_same_grades(&desk, "grades");
+    desk.write("grades/adjustments.toml", "late_penalty = 1");
+    desk.run(merge).exits(2).says("the shards were not graded with these adjustments");
+}
