@@ -1,5 +1,6 @@
 //! The library's entry points: a small front on what `ojudge test` does.
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -10,16 +11,15 @@ use crate::model::{Isolation, Report, SubmissionResult, Verdict};
 use crate::problem::native::Cases;
 use crate::problem::overrides::Overrides;
 use crate::problem::{Problem, locate};
-use crate::program::access::Access;
 use crate::program::cache::Cache;
 use crate::program::language::Languages;
 use crate::program::submission::Submission;
 use crate::report::terminal::{self, Verbosity};
-use crate::run::Runner;
-use crate::run::plan::{Entry, Plan, Stop};
+use crate::run::plan::{Entry, Plan};
 use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
+use crate::workflow::session::{RunSettings, Session, open_sandbox};
 
 /// Judges programs on one problem.
 ///
@@ -98,21 +98,19 @@ impl Judge {
         submission: impl FnOnce(&Problem, &Languages) -> Result<Submission>,
     ) -> Result<Outcome> {
         let cache = self.cache.as_deref().map_or_else(Cache::open, Cache::in_folder)?;
-        let set = locate::load(
-            std::slice::from_ref(&self.problem),
-            &self.overrides,
-            &cache,
-            Cases::Required,
-        )?;
-        let (problem, languages) = (&set.problems[0], &set.settings.languages);
-        let entry = Entry::new(problem, submission(problem, languages)?);
-        let hidden = problem.private.iter().cloned().chain([cache.root().to_owned()]).collect();
-        let access = Access { hidden: Arc::new(hidden), ..Access::default() };
-        let runner =
-            Runner::new(self.jobs, Arc::new(self.sandbox()?), languages.clone(), access, cache)?;
-        let inferred = crate::workflow::timing::settle(&runner, problem, &|_| {});
-        let report = runner.run(&Plan { entries: vec![entry], stop: Stop::Nothing }, &|_| {});
-        Ok(Outcome { report, warnings: problem.warnings.iter().cloned().chain(inferred).collect() })
+        let (names, warnings) = (std::slice::from_ref(&self.problem), RefCell::new(Vec::new()));
+        let load = |cache: &Cache| locate::load(names, &self.overrides, cache, Cases::Required);
+        let mut session =
+            Session::open(cache, load, |warning| warnings.borrow_mut().push(warning))?;
+        let submission = submission(&session.set.problems[0], &session.set.settings.languages)?;
+        let settings = RunSettings { jobs: self.jobs, ..RunSettings::default() };
+        let runner = session.runner(Arc::new(self.sandbox()?), &settings)?;
+        let inferred = session.infer_time_limits(&runner, &|_| {})?;
+        let plan = Plan::new(vec![Entry::new(&session.set.problems[0], submission)]);
+        Ok(Outcome {
+            report: runner.run(&plan, &|_| {})?,
+            warnings: [warnings.take(), inferred].concat(),
+        })
     }
 
     fn sandbox(&self) -> Result<Sandbox> {
@@ -122,9 +120,7 @@ impl Judge {
             })
         };
         let helper = self.helper.as_deref().map(find).transpose()?;
-        let sandbox = Sandbox::new(helper.as_deref(), Isolation::Full);
-        let sandbox = sandbox
-            .map_err(|cause| Error::judge(format!("the sandbox cannot be set up: {cause}")))?;
+        let sandbox = open_sandbox(helper.as_deref(), Isolation::Full)?;
         if helper.is_some() && sandbox.level() == Isolation::None {
             return Err(
                 Error::judge("programs cannot be confined here").fix("`ojudge doctor` says why")

@@ -12,7 +12,7 @@ use crate::program::cache::Cache;
 use crate::program::language::toolchain::Toolchains;
 use crate::report::checkup::{self, Checkup};
 use crate::support::error::Result;
-use crate::workflow::session::strongest_sandbox;
+use crate::workflow::session::own_sandbox;
 
 /// Show this machine's level of isolation, how to raise it, and the toolchains found
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {}
 
 pub fn run(console: &Console) -> Result<Exit> {
     let settings = Settings::load(settings_file(&current_folder()?).as_deref())?;
-    let (cache, sandbox) = (Cache::open()?, Arc::new(strongest_sandbox(Isolation::Full)?));
+    let (cache, sandbox) = (Cache::open()?, Arc::new(own_sandbox(Isolation::Full)?));
     let found = Toolchains::new(cache.clone(), sandbox.clone());
     let toolchains = settings.languages.iter().map(|it| (&**it, found.of_language(it)));
     let checkup = Checkup {

@@ -1,7 +1,7 @@
 //! The exit codes, which users' scripts depend on.
 
 use crate::model::{Changes, Report, Status, Verdict};
-use crate::support::error::Error;
+use crate::support::error::{Error, ErrorKind};
 
 /// Where several apply, the later one counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +17,7 @@ pub enum Exit {
 
 impl Exit {
     pub fn of_error(error: &Error) -> Self {
-        if error.is_judges_fault() { Self::JudgeError } else { Self::Usage }
+        if error.kind == ErrorKind::Judge { Self::JudgeError } else { Self::Usage }
     }
 
     pub fn of_errors(errors: &[Error]) -> Self {

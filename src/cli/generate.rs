@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::Console;
+use super::session;
 use crate::problem::native::Cases;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 use crate::support::units::plural;
 use crate::workflow::generate::{Summary, generate};
-use crate::workflow::session::{Needs, Session};
+use crate::workflow::session::Author;
 
 /// Write inputs with the generator, and answers with the reference solver
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let session = Session::open(&args.problems, &args.judging, Cases::Unread, console)?;
+    let mut session = session::open(&args.problems, &args.judging, Cases::Unread, console)?;
     if let Some(problem) = session.set.problems.iter().find(|problem| problem.info.bundled) {
         return Err(Error::input(format!(
             "{} is a bundled problem, whose cases cannot change",
@@ -40,7 +41,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         ))
         .fix("get a copy to edit with `ojudge init`"));
     }
-    let runner = session.runner(&args.running, Needs::default())?;
+    let runner =
+        session::start(&mut session, &args.running.settings(Author::Anyone, Vec::new()), console)?;
     for problem in &session.set.problems {
         let outcome = generate(&runner, problem, args.force);
         if runner.is_interrupted() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
+use super::session;
 use crate::model::Report;
 use crate::problem::native::Cases;
 use crate::report::class_summary;
@@ -15,7 +16,7 @@ use crate::workflow::grade::Grading;
 use crate::workflow::grade::adjustments::Adjustments;
 use crate::workflow::grade::folder::GradesFolder;
 use crate::workflow::grade::roster::Roster;
-use crate::workflow::session::{Needs, Session};
+use crate::workflow::session::Author;
 
 /// Judge a class, and write its grades and feedback
 #[derive(clap::Args)]
@@ -69,7 +70,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         return Err(Error::file(&args.out, "the grades would be taken for submissions")
             .fix("name another folder with --out"));
     }
-    let session = Session::open(&args.problems, &args.judging, Cases::Required, console)?;
+    let mut session = session::open(&args.problems, &args.judging, Cases::Required, console)?;
     let problems = &session.set.problems;
     let ids: Vec<_> = problems.iter().map(|problem| problem.id().to_owned()).collect();
     let other_problems = session.set.neighbours()?;
@@ -92,10 +93,10 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let hidden = own_paths.iter().cloned().chain([submissions]).collect();
     own_paths.extend(problems.iter().flat_map(|problem| problem.private.clone()));
     let runner =
-        session.runner(&args.running, Needs { hidden, isolation: true, ..Needs::default() })?;
+        session::start(&mut session, &args.running.settings(Author::Students, hidden), console)?;
 
     let grading = Grading {
-        problems,
+        problems: &session.set.problems,
         other_problems: &other_problems,
         roster: roster.as_ref(),
         adjustments: &adjustments,

@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::output::Console;
+use super::session;
 use crate::problem::export;
 use crate::problem::locate::current_folder;
-use crate::problem::overrides::Overrides;
 use crate::problem::workspace::Workspace;
 use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
 use crate::support::units::plural;
-use crate::workflow::session::Session;
 
 /// Turn a Kattis, Polygon, Hydro, Luogu or FPS package into a workspace's problems
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Some(out) => Workspace { root: here.join(out) },
         None => Workspace::around(&here).unwrap_or(Workspace { root: here }),
     };
-    let session = Session::open_all(&[args.package], &Overrides::default(), console)?;
+    let session = session::open_all(&[args.package], &Default::default(), console)?;
     let problems = &session.set.problems;
     export::write(problems, &workspace, &session.set.settings)?;
     for problem in problems {
@@ -51,5 +50,5 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         let root = display_path(&workspace.root);
         console.print(|out| writeln!(out, "next: run `ojudge verify` in {root}"))?;
     }
-    Ok(session.exit())
+    Ok(Exit::of_errors(&session.set.unreadable))
 }

@@ -12,6 +12,7 @@ use crate::problem::Protocol;
 use crate::problem::overrides::{ComparisonChange, Overrides};
 use crate::support::units::{ByteSize, parse_duration};
 use crate::support::values::{Amount, FileName};
+use crate::workflow::session::{Author, Confinement, RunSettings};
 
 /// What overrides a problem's own settings.
 #[derive(Args, Default)]
@@ -55,26 +56,46 @@ pub struct JudgeOptions {
 pub struct RunOptions {
     /// How many programs run at once [default: the cores that this process may use]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
+    jobs: Option<u16>,
     /// How submissions are confined
     #[arg(long, value_name = "WHEN", default_value = "auto")]
-    pub sandbox: SandboxChoice,
+    sandbox: SandboxChoice,
     /// Let confined programs read this file or folder; repeatable
     #[arg(long, value_name = "PATH")]
-    pub allow_read: Vec<PathBuf>,
+    allow_read: Vec<PathBuf>,
     /// Let confined programs see this variable; repeatable
     #[arg(long, value_name = "NAME[=VALUE]")]
-    pub env: Vec<OsString>,
+    env: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum SandboxChoice {
+enum SandboxChoice {
     /// The strongest isolation that this machine offers
     Auto,
     /// Full isolation, or an error
     Require,
     /// Limits only
     Off,
+}
+
+impl RunOptions {
+    /// `hidden` is what programs must not read, beside the problems' own files.
+    pub fn settings(&self, author: Author, hidden: Vec<PathBuf>) -> RunSettings {
+        let confinement = match self.sandbox {
+            SandboxChoice::Auto => Confinement::Strongest,
+            SandboxChoice::Require => Confinement::Required,
+            SandboxChoice::Off => Confinement::Off,
+        };
+        let (allow_read, env) = (self.allow_read.clone(), self.env.clone());
+        RunSettings {
+            jobs: self.jobs.map(usize::from),
+            confinement,
+            allow_read,
+            env,
+            hidden,
+            author,
+        }
+    }
 }
 
 impl JudgeOptions {

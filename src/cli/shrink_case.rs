@@ -1,20 +1,15 @@
 //! `ojudge test --shrink`
 
-use std::path::PathBuf;
-
-use tempfile::TempDir;
-
 use super::exit::Exit;
 use super::output::{Console, ReportOptions};
-use super::shrink::{Conclusion, ShrinkOptions};
+use super::shrink::ShrinkOptions;
 use crate::model::Report;
 use crate::problem::Problem;
-use crate::report::stress;
+use crate::report::stress::render_shrunk;
 use crate::run::Runner;
-use crate::run::plan::Plan;
+use crate::run::plan::{Entry, Plan};
 use crate::support::error::{Error, Result};
-use crate::support::files::temporary_folder;
-use crate::workflow::stress::Bench;
+use crate::workflow::stress::shrink_first_failure;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking", mut_group("ShrinkOptions", |group| group.requires("shrink")))]
@@ -23,37 +18,23 @@ pub struct ShrinkRequest {
     #[arg(long)]
     shrink: bool,
     #[command(flatten)]
-    options: ShrinkOptions,
-}
-
-/// A request that can be met.
-pub struct Shrinking<'a> {
-    options: &'a ShrinkOptions,
-    stage: TempDir,
+    pub options: ShrinkOptions,
 }
 
 impl ShrinkRequest {
-    /// `has_program` is false where the references are judged.
-    pub fn prepare(
-        &self,
-        problems: &mut [Problem],
-        has_program: bool,
-    ) -> Result<Option<Shrinking<'_>>> {
-        if !self.shrink {
-            return Ok(None);
-        }
-        let ([problem], true) = (problems, has_program) else {
-            return Err(Error::input("--shrink needs a program to compare with the reference")
-                .fix("name it: ojudge test PROBLEM SUBMISSION --shrink"));
+    /// Refuses now what could not be shrunk. `has_program` is false where the references are judged.
+    pub fn check(&self, problems: &[Problem], has_program: bool) -> Result<()> {
+        let problem = match (problems, has_program) {
+            _ if !self.shrink => return Ok(()),
+            ([problem], true) => self.options.settings().applied_to(problem)?,
+            _ => {
+                return Err(Error::input("--shrink needs a program to compare with the reference")
+                    .fix("name it: ojudge test PROBLEM SUBMISSION --shrink"));
+            }
         };
-        self.options.apply(problem)?;
-        if let Some(part) = lacked_part(problem) {
-            return Err(Error::input(format!(
-                "--shrink needs a {part}, and this problem has none"
-            ))
-            .fix(format!("name one with --{part} FILE")));
-        }
-        Ok(Some(Shrinking { options: &self.options, stage: temporary_folder()? }))
+        let Some(part) = lacked_part(&problem) else { return Ok(()) };
+        Err(Error::input(format!("--shrink needs a {part}, and this problem has none"))
+            .fix(format!("name one with --{part} FILE")))
     }
 
     /// Marks the results under which `--shrink` is worth offering.
@@ -61,18 +42,6 @@ impl ShrinkRequest {
         for (result, entry) in report.results.iter_mut().zip(&plan.entries) {
             result.shrinkable = !self.shrink && has_program && lacked_part(entry.problem).is_none();
         }
-    }
-}
-
-fn lacked_part(problem: &Problem) -> Option<&'static str> {
-    let parts = [("reference", &problem.solutions), ("validator", &problem.validators)];
-    parts.into_iter().find(|(_, files)| files.is_empty()).map(|(part, _)| part)
-}
-
-impl Shrinking<'_> {
-    /// What the submission must not read.
-    pub fn hidden(&self) -> Vec<PathBuf> {
-        self.options.reference.iter().cloned().chain([self.stage.path().to_owned()]).collect()
     }
 
     /// Shrinks the report's first failing case, if it has one, and shows what is left.
@@ -84,25 +53,23 @@ impl Shrinking<'_> {
         reports: &ReportOptions,
         console: &Console,
     ) -> Result<Exit> {
-        let mut cases = plan.entries.iter().zip(&report.results).flat_map(|(entry, result)| {
-            entry.cases.iter().zip(&result.cases).map(move |(case, judged)| (entry, case, judged))
-        });
-        let failed = cases.find(|(.., judged)| judged.verdict.is_failure());
-        let Some((entry, case, judged)) = failed.filter(|_| !report.interrupted) else {
-            return Ok(Exit::Success);
-        };
-        let shelf = self.options.shelf(entry.problem, Some(&judged.group))?;
-        let progress = console.progress();
-        let status = |line| progress.say(line);
-        let (program, stage) = (&entry.submission.program, self.stage.path());
-        let outcome = match Bench::build(runner, entry.problem, program, None, stage, &status)? {
-            Ok(bench) => bench.shrink_case(case, self.options.shrink_time)?,
-            Err(_) if runner.is_interrupted() => return Ok(Exit::Interrupted),
-            Err(unbuilt) => return Err(Error::judge(unbuilt.message)),
-        };
-        drop(progress);
-        let Conclusion { result, answer, kept } = self.options.conclude(outcome, shelf, console);
-        reports.tell(|out| stress::render_shrunk(&case.name, &result, answer.as_ref(), out))?;
-        kept.map(|()| if runner.is_interrupted() { Exit::Interrupted } else { Exit::Success })
+        if let ([entry], [result], true) = (&plan.entries[..], &report.results[..], self.shrink) {
+            let (settings, progress) = (self.options.settings(), console.progress());
+            let entry = Entry { problem: &settings.applied_to(entry.problem)?, ..entry.clone() };
+            let shrunk =
+                shrink_first_failure(runner, &entry, result, &settings, &|it| progress.say(it));
+            drop(progress);
+            if let Some((case, shrunk)) = shrunk? {
+                shrunk.warnings.iter().for_each(|warning| console.warn(warning));
+                reports.tell(|out| render_shrunk(case, &shrunk.shown, out))?;
+                shrunk.kept?;
+            }
+        }
+        Ok(if runner.is_interrupted() { Exit::Interrupted } else { Exit::Success })
     }
+}
+
+fn lacked_part(problem: &Problem) -> Option<&'static str> {
+    let parts = [("reference", &problem.solutions), ("validator", &problem.validators)];
+    parts.into_iter().find(|(_, files)| files.is_empty()).map(|(part, _)| part)
 }

@@ -7,18 +7,17 @@ use std::time::Duration;
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
-use super::shrink::{Conclusion, ShrinkOptions, existing};
-use crate::model::{CaseResult, Isolation, ProblemInfo, Report, SubmissionResult};
+use super::session;
+use super::shrink::ShrinkOptions;
 use crate::problem::Problem;
 use crate::problem::native::Cases;
 use crate::program::submission::Submission;
-use crate::report::stress;
+use crate::report;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
-use crate::support::text::display_path;
 use crate::support::units::parse_duration;
-use crate::workflow::session::{Needs, Session};
-use crate::workflow::stress::{Bench, Budget, CASE_NAME, Outcome, Search};
+use crate::workflow::session::Author;
+use crate::workflow::stress::{self, Budget, Search, StressSettings};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -81,64 +80,38 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Some(name) => name.to_owned(),
         None => args.empty_problem(stage.path())?,
     };
-    let mut session = Session::open(&[place], &args.judging, Cases::ForTiming, console)?;
-    args.shrinking.apply(&mut session.set.problems[0])?;
-    args.replace_generator(&mut session.set.problems[0])?;
-    let (problem, languages) = (&session.set.problems[0], &session.set.settings.languages);
+    let mut session = session::open(&[place], &args.judging, Cases::ForTiming, console)?;
+    let settings =
+        StressSettings { generator: args.generator.as_deref(), ..args.shrinking.settings() };
+    let (problem, languages) =
+        (settings.applied_to(&session.set.problems[0])?, &session.set.settings.languages);
     let submission = match submission {
         Some(path) => Submission::at(path, problem.assignment(), languages)?,
         None => Submission::command(args.command.clone())?,
     };
-    let generator = problem.generator(languages)?.ok_or_else(|| {
-        Error::file(&problem.folder, "has no generator to make the inputs")
-            .fix("name one with --generator FILE, or add generator.* to the problem")
-    })?;
-    let shelf = args.shrinking.shelf(problem, None)?;
-    let case_name = shelf.as_ref().map_or(CASE_NAME.to_owned(), |shelf| shelf.case_name());
-    let search = args.search(problem, case_name)?;
-
-    let hidden =
-        args.shrinking.reference.iter().cloned().chain([stage.path().to_owned()]).collect();
-    let needs = Needs { hidden, own_command: !args.command.is_empty(), ..Needs::default() };
-    let runner = session.runner(&args.running, needs)?;
-    let progress = console.progress();
-    let status = |line| progress.say(line);
-    let program = &submission.program;
-    let bench = Bench::build(&runner, problem, program, Some(&generator), stage.path(), &status)?;
-    let (outcome, build, is_confined) = match bench {
-        Ok(bench) => {
-            let built = bench.submission();
-            (search.run(&bench), Some(built.info.clone()), built.view.is_some())
-        }
-        Err(unbuilt) => {
-            let outcome = Outcome::without_failure(unbuilt.verdict, unbuilt.message);
-            (outcome, unbuilt.info.map(|info| *info), true)
-        }
-    };
-    drop(progress);
-
-    let Conclusion { mut result, answer, kept } = args.shrinking.conclude(outcome, shelf, console);
-    if result.cases.is_empty() {
-        result.cases.push(CaseResult { name: search.case_name, ..CaseResult::default() });
+    if problem.generator(languages)?.is_none() {
+        return Err(Error::file(&problem.folder, "has no generator to make the inputs")
+            .fix("name one with --generator FILE, or add generator.* to the problem"));
+    } else if problem.reference(languages)?.is_none() {
+        return Err(Error::input("there is no reference solver to give the answers")
+            .fix("name one with --reference FILE, or add solution.* to the problem"));
     }
-    let result = SubmissionResult {
-        problem: problem.id().to_owned(),
-        file: submission.entry_point().map(display_path),
-        submission: submission.name,
-        build,
-        ..result
-    };
-    let isolation = if is_confined { runner.isolation() } else { Isolation::None };
-    let report = Report {
-        interrupted: runner.is_interrupted(),
-        // The search is its one case, and none of the problem's was passed over.
-        problems: vec![ProblemInfo { case_count: 1, ..problem.info.clone() }],
-        ..Report::new(isolation, vec![result])
-    };
-    args.reports.deliver(&report, console, |out| {
-        stress::render(&report, answer.as_ref(), console.verbosity(), out)
-    })?;
-    kept.map(|()| Exit::of_report(&report))
+    let search = args.search(&problem)?;
+
+    let author = if args.command.is_empty() { Author::Anyone } else { Author::User };
+    let hidden = Vec::from_iter(args.shrinking.reference.clone());
+    let runner = session::start(&mut session, &args.running.settings(author, hidden), console)?;
+    // The time limit comes from the problem's own programs, not from those that stand in for them.
+    let problem = problem.with_time_limit(session.set.problems[0].limits.time);
+    let progress = console.progress();
+    let found =
+        stress::search(&runner, &problem, submission, &settings, &search, &|it| progress.say(it))?;
+    drop(progress);
+    found.warnings.iter().for_each(|warning| console.warn(warning));
+    let report = &found.shown;
+    args.reports
+        .deliver(report, console, |out| report::stress::render(report, console.verbosity(), out))?;
+    found.kept.map(|()| Exit::of_report(report))
 }
 
 impl Args {
@@ -167,19 +140,7 @@ impl Args {
         std::fs::create_dir(&folder).at(&folder).map(|()| folder)
     }
 
-    /// The arguments under `[stress]` are meant for the problem's own generator.
-    fn replace_generator(&self, problem: &mut Problem) -> Result<()> {
-        let Some(path) = &self.generator else { return Ok(()) };
-        let path = existing(path)?;
-        let is_it = |own: &PathBuf| own.canonicalize().ok() == path.canonicalize().ok();
-        if !problem.generators.is_empty() && !problem.generators.iter().any(is_it) {
-            problem.stress = None;
-        }
-        problem.generators = vec![path];
-        Ok(())
-    }
-
-    fn search(&self, problem: &Problem, case_name: String) -> Result<Search> {
+    fn search(&self, problem: &Problem) -> Result<Search> {
         let arguments = match (&self.generator_args, &problem.stress) {
             (Some(line), _) => shlex::split(line).ok_or_else(|| {
                 Error::input("--generator-args has a quote that is not closed").fix("close it")
@@ -190,11 +151,9 @@ impl Args {
         let time = self.time.or(self.rounds.is_none().then_some(DEFAULT_TIME));
         Ok(Search {
             arguments,
-            case_name,
             seed: self.seed,
             largest_size: self.max_size,
             budget: Budget { time, rounds: self.rounds },
-            shrink_time: self.shrinking.shrink_time,
         })
     }
 }

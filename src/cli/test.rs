@@ -9,6 +9,7 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions, typed_flags};
 use super::output::{Console, ReportOptions};
 use super::regression::RegressionOptions;
+use super::session;
 use super::shrink_case::ShrinkRequest;
 use crate::model::{Report, Verdict};
 use crate::problem::Problem;
@@ -17,10 +18,9 @@ use crate::program::language::Languages;
 use crate::program::submission::{self, Submission};
 use crate::report::terminal;
 use crate::run::plan::{Entry, Plan, Stop};
-use crate::run::shard::Basis;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
-use crate::workflow::session::{Needs, Session};
+use crate::workflow::session::Author;
 
 /// Judge one program on a problem's cases
 #[derive(clap::Args)]
@@ -66,40 +66,34 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
     }
     args.reports.check()?;
     let mut session =
-        Session::open(args.problem.as_slice(), &args.judging, Cases::Required, console)?;
+        session::open(args.problem.as_slice(), &args.judging, Cases::Required, console)?;
     let has_program = args.submission.is_some() || !args.command.is_empty();
-    let shrinking = args.shrinking.prepare(&mut session.set.problems, has_program)?;
+    args.shrinking.check(&session.set.problems, has_program)?;
+    let submission = |problem| args.submission(problem, &session.set.settings.languages);
+    let submissions = session.set.problems.iter().map(submission).collect::<Result<Vec<_>>>()?;
+    let author = if args.command.is_empty() { Author::Anyone } else { Author::User };
+    let hidden = Vec::from_iter(args.shrinking.options.reference.clone());
+    let runner = session::start(&mut session, &args.running.settings(author, hidden), console)?;
+
     let set = &session.set;
-    let mut plan = Plan {
-        entries: Vec::new(),
-        stop: if args.fail_fast { Stop::Everything } else { Stop::Nothing },
-    };
-    for (problem, name) in set.problems.iter().zip(&set.names) {
-        let submission = args.submission(problem, &set.settings.languages)?;
-        plan.entries
-            .push(Entry { rerun: args.rerun(name, matches), ..Entry::new(problem, submission) });
-    }
+    let entries =
+        set.problems.iter().zip(&set.names).zip(submissions).map(|((problem, name), it)| Entry {
+            rerun: args.rerun(name, matches),
+            ..Entry::new(problem, it)
+        });
+    let stop = if args.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
+    let mut plan = Plan { stop, ..Plan::new(entries.collect()) };
     let request = args.regression.request(&args.cases, args.problem.is_none());
     let regression = request.prepare(&mut plan, set, &|warning| console.warn(warning))?;
-
-    let runner = session.runner(
-        &args.running,
-        Needs {
-            hidden: shrinking.iter().flat_map(|shrinking| shrinking.hidden()).collect(),
-            own_command: !args.command.is_empty(),
-            ..Needs::default()
-        },
-    )?;
     let progress = console.progress();
-    let mut report = regression.run(&runner, &plan, &|event| progress.observe(event));
+    let mut report = regression.run(&runner, &plan, &|event| progress.observe(event))?;
     drop(progress);
-    report.shard.iter_mut().for_each(|shard| Basis::add_inferred_limits(shard, &set.problems));
     args.shrinking.offer(&mut report, &plan, has_program);
     args.reports
         .deliver(&report, console, |out| terminal::render(&report, console.verbosity(), out))?;
     args.explain_lacked_neighbour(&report, &set.settings.languages, console);
-    let shrunk = shrinking.map(|it| it.run(&runner, &plan, &report, &args.reports, console));
-    Ok(Exit::of_report(&report).max(shrunk.unwrap_or(Ok(Exit::Success))?))
+    let shrunk = args.shrinking.run(&runner, &plan, &report, &args.reports, console)?;
+    Ok(Exit::of_report(&report).max(shrunk))
 }
 
 impl Args {

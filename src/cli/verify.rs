@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
+use super::session;
 use crate::report::findings;
 use crate::support::error::Result;
-use crate::workflow::session::{Needs, Session};
+use crate::workflow::session::Author;
 
 /// Check that problems are sound: inputs, answers, generator, reference and listed submissions
 #[derive(clap::Args)]
@@ -30,9 +31,8 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
-    let session = Session::open_all(&args.problems, &args.judging.overrides(), console)?;
-    let runner =
-        session.runner(&args.running, Needs { measures_time_limits: true, ..Needs::default() })?;
+    let session = session::open_all(&args.problems, &args.judging, console)?;
+    let runner = session::runner(&session, &args.running.settings(Author::Anyone, Vec::new()))?;
     let progress = console.progress();
     let report = crate::workflow::verify::verify(&runner, &session.set.problems, &|event| {
         progress.observe(event)
@@ -40,5 +40,5 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     drop(progress);
     args.reports
         .deliver(&report, console, |out| findings::render(&report, console.verbosity(), out))?;
-    Ok(Exit::of_report(&report).max(session.exit()))
+    Ok(Exit::of_report(&report).max(Exit::of_errors(&session.set.unreadable)))
 }

@@ -1,11 +1,11 @@
-//! Whether a submission does what is expected of it, and which cases that still depends on. Pure.
+//! Whether one of a problem's own submissions gets its expected verdict, and which cases must
+//! still run to tell.
 
 use globset::GlobBuilder;
 
 use crate::judge::score;
 use crate::model::{CaseResult, ProblemInfo, Scoring, SubmissionResult, Verdict};
 use crate::problem::{Case, Expectation, Problem, names_for};
-use crate::run::plan::Entry;
 use crate::support::text::visible;
 use crate::support::units::{decimal, millis};
 
@@ -110,7 +110,7 @@ pub fn verdict_on(case: &CaseResult) -> String {
     format!("{} on {}", case.verdict, visible(case.name.as_bytes()))
 }
 
-/// What some cases earn, and the most that they could. Holds if the cases left out are not [`is_needed`].
+/// What some cases earn, and the most that they could. A skipped case earns nothing.
 pub fn points(
     result: &SubmissionResult,
     problem: &ProblemInfo,
@@ -120,55 +120,65 @@ pub fn points(
     for case in whole.cases.iter_mut().filter(|case| case.verdict == Verdict::Skipped) {
         case.verdict = Verdict::WrongAnswer;
     }
-    score::settle(&mut whole, problem, None);
+    score::score_submission(&mut whole, problem, None);
     let cases = whole.cases.iter().filter(|case| covers(&case.name));
     cases.fold((0.0, 0.0), |sum, case| (sum.0 + case.score.unwrap_or(0.0), sum.1 + case.max_score))
-}
-
-/// The part of its time limit that a run used.
-pub fn load(entry: &Entry, case: &CaseResult) -> f64 {
-    case.cpu_ms / millis(entry.problem.limits_of(&case.name).time) / entry.time_factor()
 }
 
 pub fn too_slow_margin(problem: &Problem) -> f64 {
     problem.timing.too_slow_margin.min(WIDEST_MARGIN)
 }
 
-/// Whether a faster machine would not save the run either. One that was idle has a load below 1.
-pub fn is_far_too_slow(entry: &Entry, case: &CaseResult) -> bool {
-    // A run that was ended at the widest margin may be measured just below it.
-    let near = 1.0..too_slow_margin(entry.problem) * 0.99;
-    case.verdict == Verdict::TimeLimit && !near.contains(&load(entry, case))
+/// All that is expected of one program.
+pub struct Expectations<'a> {
+    pub problem: &'a Problem,
+    pub rules: &'a [Expectation],
+    /// How many times the problem's time limit the program's language gets.
+    pub time_factor: f64,
 }
 
-/// Whether `case` must still be run, after these failures of earlier cases.
-pub fn is_needed(entry: &Entry, case: &Case, failures: &[&CaseResult]) -> bool {
-    if failures.is_empty() {
-        return true;
-    } else if failures.iter().any(|failure| failure.verdict == Verdict::JudgeError) {
-        return false;
+impl Expectations<'_> {
+    /// The part of its time limit that a run used.
+    pub fn time_share(&self, case: &CaseResult) -> f64 {
+        case.used.cpu_ms() / millis(self.problem.limits_of(&case.name).time) / self.time_factor
     }
-    let group = &entry.problem.info.groups[case.group];
-    let sinks_group = |failure: &&CaseResult| {
-        failure.group == group.name && failure.credit.is_none_or(|credit| credit == 0.0)
-    };
-    let can_earn = group.scoring != Scoring::All || !failures.iter().any(sinks_group);
-    entry.expected.iter().any(|rule| {
-        let covers = rule.scope();
-        let own: Vec<_> = failures.iter().copied().filter(|case| covers(&case.name)).collect();
-        rule.counts_points() && can_earn || covers(&case.name) && is_open(entry, rule, &own)
-    })
-}
 
-/// Whether more of a rule's cases can change what is said of its verdicts.
-fn is_open(entry: &Entry, rule: &Expectation, failures: &[&CaseResult]) -> bool {
-    let seen = |verdicts: &[Verdict]| failures.iter().any(|case| verdicts.contains(&case.verdict));
-    let is_hopeless = failures.iter().any(|case| is_far_too_slow(entry, case));
-    let all_permitted = failures.iter().all(|case| rule.permitted.contains(&case.verdict));
-    rule.message.is_some()
-        || !rule.verdict.is_empty() && failures.is_empty()
-        || !rule.required.is_empty() && !seen(&rule.required)
-        // Each further case of a slow program would cost a whole time limit.
-        || !is_hopeless && !rule.permitted.is_empty() && all_permitted
-        || !is_hopeless && rule.must_be_too_slow() && seen(&[Verdict::TimeLimit])
+    /// Whether a faster machine would not save the run either. An idle one has a share below 1.
+    pub fn is_far_too_slow(&self, case: &CaseResult) -> bool {
+        // A run that was ended at the widest margin may be measured just below it.
+        let near = 1.0..too_slow_margin(self.problem) * 0.99;
+        case.verdict == Verdict::TimeLimit && !near.contains(&self.time_share(case))
+    }
+
+    /// Whether `case` must still be run, after these failures of earlier cases.
+    pub fn need(&self, case: &Case, failures: &[&CaseResult]) -> bool {
+        if failures.is_empty() {
+            return true;
+        } else if failures.iter().any(|failure| failure.verdict == Verdict::JudgeError) {
+            return false;
+        }
+        let group = &self.problem.info.groups[case.group];
+        let sinks_group = |failure: &&CaseResult| {
+            failure.group == group.name && failure.credit.is_none_or(|credit| credit == 0.0)
+        };
+        let can_earn = group.scoring != Scoring::All || !failures.iter().any(sinks_group);
+        self.rules.iter().any(|rule| {
+            let covers = rule.scope();
+            let own: Vec<_> = failures.iter().copied().filter(|case| covers(&case.name)).collect();
+            rule.counts_points() && can_earn || covers(&case.name) && self.is_undecided(rule, &own)
+        })
+    }
+
+    /// Whether more of a rule's cases can change what is said of its verdicts.
+    fn is_undecided(&self, rule: &Expectation, failures: &[&CaseResult]) -> bool {
+        let seen = |verdicts: &[Verdict]| failures.iter().any(|it| verdicts.contains(&it.verdict));
+        let is_hopeless = failures.iter().any(|case| self.is_far_too_slow(case));
+        let all_permitted = failures.iter().all(|case| rule.permitted.contains(&case.verdict));
+        rule.message.is_some()
+            || !rule.verdict.is_empty() && failures.is_empty()
+            || !rule.required.is_empty() && !seen(&rule.required)
+            // Each further case of a slow program would cost a whole time limit.
+            || !is_hopeless && !rule.permitted.is_empty() && all_permitted
+            || !is_hopeless && rule.must_be_too_slow() && seen(&[Verdict::TimeLimit])
+    }
 }

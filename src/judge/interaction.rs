@@ -6,18 +6,6 @@ use crate::judge::execution::Ruling;
 use crate::model::{Limits, Verdict};
 use crate::sandbox::{Ending, Execution};
 
-/// In the trace of an interactor that asked for more than its input held.
-const END_OF_INPUT: [&str; 2] = ["\nEOFError", "NoSuchElementException: No line found"];
-
-/// In the trace of one that tried to parse nothing, which a fault in the case's file may cause too.
-const NOTHING_TO_PARSE: [&str; 5] = [
-    "with base 10: ''",
-    "string to float: ''",
-    ", got 0)",
-    "java.util.NoSuchElementException",
-    "Cannot parse null string",
-];
-
 /// What was measured of the two sides.
 pub struct Exchange {
     pub program: Execution,
@@ -31,12 +19,7 @@ impl Exchange {
     pub fn needs_more_time(&self, limits: &Limits) -> bool {
         self.program_waited(limits)
             && matches!(self.interactor.ending, Ending::Exited(_) | Ending::Signalled(_))
-            && busy(&self.program) + self.interactor_work() > self.program.wall_time / 4
-    }
-
-    /// Whether the interactor failed for want of input, unless it would have before that ended.
-    pub fn may_have_read_past_the_end(&self) -> bool {
-        self.program.ending == Ending::Exited(0) && self.failed_later_with(&NOTHING_TO_PARSE)
+            && busy(&self.program) + self.interactor_work() > self.program.used.wall_time / 4
     }
 
     /// `failure` is the program's own, and `ruling` the interactor's.
@@ -52,7 +35,7 @@ impl Exchange {
             return ruling;
         }
         if !is_judges && self.program_waited(limits) && !self.interactor_was_first {
-            if self.interactor_work() > self.program.wall_time / 2 {
+            if self.interactor_work() > self.program.used.wall_time / 2 {
                 let cause = "the machine is too busy to run the interactor";
                 return Ruling::judge_error(format!("{cause}; try again when it is quieter"));
             }
@@ -61,41 +44,35 @@ impl Exchange {
         failure
     }
 
-    fn after_a_clean_end(&self, ruling: Ruling) -> Ruling {
-        if ruling.verdict == Verdict::JudgeError
-            && (self.failed_later_with(&END_OF_INPUT) || self.may_have_read_past_the_end())
-        {
-            return Ruling::new(Verdict::WrongAnswer, "ended while the interactor expected more");
+    fn after_a_clean_end(&self, mut ruling: Ruling) -> Ruling {
+        if ruling.verdict == Verdict::JudgeError && !self.interactor_was_first {
+            ruling.message += "\nthe program had ended by then; if the interactor expected more, \
+                               let it reject at the end of its input";
         }
         ruling
     }
 
-    fn failed_later_with(&self, signs: &[&str]) -> bool {
-        let trace = self.interactor.stderr.text();
-        !self.interactor_was_first && signs.iter().any(|sign| trace.contains(sign))
-    }
-
     fn program_waited(&self, limits: &Limits) -> bool {
         matches!(self.program.ending, Ending::WallTime { .. })
-            && self.program.cpu_time <= limits.time
+            && self.program.used.cpu_time <= limits.time
     }
 
     /// It was asleep or in a loop, rather than reading what the program might write.
     fn interactor_hung(&self) -> bool {
         let run = &self.interactor;
         matches!(run.ending, Ending::WallTime { .. } | Ending::CpuTime)
-            && (busy(run) < run.wall_time / 10
-                || self.interactor_work() > self.program.wall_time / 4)
+            && (busy(run) < run.used.wall_time / 10
+                || self.interactor_work() > self.program.used.wall_time / 4)
     }
 
     /// The least time that it was busy while the program ran.
     fn interactor_work(&self) -> Duration {
-        let afterwards = self.interactor.wall_time.saturating_sub(self.program.wall_time);
+        let afterwards = self.interactor.used.wall_time.saturating_sub(self.program.used.wall_time);
         busy(&self.interactor).saturating_sub(afterwards)
     }
 }
 
 /// The time in which a run had a core, or wanted one.
 fn busy(run: &Execution) -> Duration {
-    run.cpu_time + run.kept_waiting
+    run.used.cpu_time + run.kept_waiting
 }

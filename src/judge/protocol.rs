@@ -1,7 +1,7 @@
 //! How checkers and interactors are called, and what their answers mean.
 
 use super::credit::credit;
-use crate::judge::execution::{Ruling, ending_words};
+use crate::judge::execution::Ruling;
 use crate::model::Verdict;
 use crate::problem::{Protocol, ScoreUnit};
 use crate::sandbox::Ending;
@@ -85,7 +85,7 @@ impl Question {
             (Protocol::Kattis, &Ending::Exited(code)) => self.kattis(code, reply),
             (Protocol::Hustoj, &Ending::Exited(code)) => hustoj(code, reply),
             (Protocol::Lemon, &Ending::Exited(code)) => self.lemon(code, reply),
-            (_, ending) => Err(ending_words(ending)),
+            (_, ending) => Err(ending.to_string()),
         };
         let mut written: Vec<_> =
             [TEAM_MESSAGE, JUDGE_MESSAGE, JUDGE_ERROR].map(|name| reply.file(name)).to_vec();

@@ -8,7 +8,11 @@ use crate::model::{
 use crate::support::units::tidy;
 
 /// Fills in the verdict and every score. `unrun` is the verdict of a submission that could not be run.
-pub fn settle(result: &mut SubmissionResult, problem: &ProblemInfo, unrun: Option<Verdict>) {
+pub fn score_submission(
+    result: &mut SubmissionResult,
+    problem: &ProblemInfo,
+    unrun: Option<Verdict>,
+) {
     result.verdict = unrun.unwrap_or_else(|| overall(&result.cases));
     result.max_score = problem.points();
     let is_judged =
@@ -42,21 +46,6 @@ pub fn settle(result: &mut SubmissionResult, problem: &ProblemInfo, unrun: Optio
     result.groups = problem.groups.iter().zip(scores).filter(|_| is_scored).map(score).collect();
 }
 
-/// The points that full credit on this case stands for.
-pub fn worth(group: &Group, case: &str) -> f64 {
-    match group.scoring {
-        Scoring::Each => shares(group)(case),
-        Scoring::All | Scoring::Max => group.points,
-    }
-}
-
-/// Each case's part of its group's points, by its name.
-fn shares(group: &Group) -> impl Fn(&str) -> f64 {
-    let left = (group.points - group.case_points.values().sum::<f64>()).max(0.0);
-    let even = left / group.case_count.saturating_sub(group.case_points.len()).max(1) as f64;
-    move |case| group.case_points.get(case).copied().unwrap_or(even)
-}
-
 /// Gives what the group earns, and each of its cases a part of that.
 fn share_out(group: &Group, cases: &mut [&mut CaseResult], is_locked: bool) -> f64 {
     let credit = |case: &CaseResult| match case.verdict {
@@ -70,7 +59,7 @@ fn share_out(group: &Group, cases: &mut [&mut CaseResult], is_locked: bool) -> f
         Scoring::All => credits.reduce(f64::min),
         Scoring::Max => credits.reduce(f64::max),
     };
-    let (share, mut total) = (shares(group), 0.0);
+    let (share, mut total) = (group.shares(), 0.0);
     for case in cases {
         let share = share(&case.name);
         let earned = share * together.unwrap_or_else(|| credit(case));
@@ -115,7 +104,7 @@ mod tests {
     use Verdict::*;
 
     /// Three cases that share 30 points, then two that earn 70 together.
-    fn settled(verdicts: &[Verdict], unrun: Option<Verdict>) -> (Verdict, Option<f64>) {
+    fn scored(verdicts: &[Verdict], unrun: Option<Verdict>) -> (Verdict, Option<f64>) {
         let group = |name: &str, points, scoring, case_count| Group {
             name: name.to_owned(),
             points,
@@ -135,38 +124,38 @@ mod tests {
             cases: verdicts.iter().enumerate().map(case).collect(),
             ..Default::default()
         };
-        settle(&mut result, &problem, unrun);
+        score_submission(&mut result, &problem, unrun);
         assert_eq!(result.score, result.cases.iter().map(|case| case.score).sum::<Option<f64>>());
         (result.verdict, result.score)
     }
 
     #[test]
     fn points_are_shared_or_all_or_nothing() {
-        assert_eq!(settled(&[Accepted; 5], None), (Accepted, Some(100.0)));
+        assert_eq!(scored(&[Accepted; 5], None), (Accepted, Some(100.0)));
         let verdicts = [Accepted, TimeLimit, Accepted, Accepted, WrongAnswer];
-        assert_eq!(settled(&verdicts, None), (TimeLimit, Some(20.0)));
+        assert_eq!(scored(&verdicts, None), (TimeLimit, Some(20.0)));
     }
 
     #[test]
     fn a_judge_error_wins_and_leaves_no_score() {
         assert_eq!(
-            settled(&[WrongAnswer, Accepted, Accepted, Accepted, JudgeError], None),
+            scored(&[WrongAnswer, Accepted, Accepted, Accepted, JudgeError], None),
             (JudgeError, None)
         );
     }
 
     #[test]
     fn a_part_of_the_cases_gives_no_score() {
-        assert_eq!(settled(&[Accepted; 4], None), (Accepted, None));
+        assert_eq!(scored(&[Accepted; 4], None), (Accepted, None));
         assert_eq!(
-            settled(&[Accepted, Accepted, Accepted, Accepted, Skipped], None),
+            scored(&[Accepted, Accepted, Accepted, Accepted, Skipped], None),
             (Skipped, None)
         );
     }
 
     #[test]
     fn only_a_compile_error_scores_zero_without_a_run() {
-        assert_eq!(settled(&[Skipped; 5], Some(CompileError)), (CompileError, Some(0.0)));
-        assert_eq!(settled(&[Skipped; 5], Some(Unclear)), (Unclear, None));
+        assert_eq!(scored(&[Skipped; 5], Some(CompileError)), (CompileError, Some(0.0)));
+        assert_eq!(scored(&[Skipped; 5], Some(Unclear)), (Unclear, None));
     }
 }

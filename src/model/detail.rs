@@ -8,9 +8,15 @@ use serde::{Deserialize, Serialize};
 pub struct Detail {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
-    /// From a built-in comparison.
+    /// From a built-in comparison: the first thing that differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
+    /// The other things that differ, where a case expects several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_diffs: Vec<Diff>,
+    /// In `stress` only: the reference's answer, where there is no diff to show it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Excerpt>,
     /// The program's output, where there is no diff to show it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
@@ -19,6 +25,17 @@ pub struct Detail {
     /// Of an interactive case: the interactor's lines start with `< `, and the program's with `> `.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<Excerpt>,
+}
+
+impl Detail {
+    pub fn of_diffs(diffs: Vec<Diff>) -> Self {
+        let mut diffs = diffs.into_iter();
+        Self { diff: diffs.next(), more_diffs: diffs.collect(), ..Self::default() }
+    }
+
+    pub fn diffs(&self) -> impl Iterator<Item = &Diff> {
+        self.diff.iter().chain(&self.more_diffs)
+    }
 }
 
 /// Some lines of a stream. A `…` marks each place where something is left out.
@@ -37,6 +54,9 @@ pub struct Excerpt {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Diff {
+    /// What differs: a file's name. Absent for standard output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     pub lines: Vec<DiffLine>,
     /// Whether either side goes on past these lines.
     pub cut: bool,

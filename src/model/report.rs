@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Class, Detail, Finding, Isolation, Shard, SourceText, Verdict};
+use super::{Changes, Class, Detail, Finding, Isolation, Measurements, Shard, SourceText, Verdict};
 use crate::support::units::tidy;
 
 /// Raised when an older reader would misread a report.
@@ -106,6 +106,23 @@ pub struct Group {
     /// Under `Each`: the cases with points of their own, by name. The others share what is left.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub case_points: BTreeMap<String, f64>,
+}
+
+impl Group {
+    /// The points that full credit on this case stands for.
+    pub fn worth(&self, case: &str) -> f64 {
+        match self.scoring {
+            Scoring::Each => self.shares()(case),
+            Scoring::All | Scoring::Max => self.points,
+        }
+    }
+
+    /// Each case's part of the points, by its name.
+    pub fn shares(&self) -> impl Fn(&str) -> f64 {
+        let left = (self.points - self.case_points.values().sum::<f64>()).max(0.0);
+        let even = left / self.case_count.saturating_sub(self.case_points.len()).max(1) as f64;
+        move |case| self.case_points.get(case).copied().unwrap_or(even)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -241,9 +258,8 @@ pub struct GroupScore {
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
-    pub cpu_ms: f64,
-    pub wall_ms: f64,
-    pub memory_kib: u64,
+    #[serde(flatten)]
+    pub used: Measurements,
     /// Its first line is a summary. It may quote the input or the answer.
     pub message: String,
     /// What students see in place of the message, if the case is public.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Checker, Problem};
+use super::{Check, Checker, Problem};
 use crate::model::{Comparison, ProblemLimits};
 use crate::support::units::ByteSize;
 
@@ -45,16 +45,17 @@ impl Problem {
 
     /// The limits that are in force. The empty name gives those of a case with none of its own.
     pub fn limits_of(&self, case: &str) -> ProblemLimits {
-        let usual_time = self.timing.found.get().copied().unwrap_or(self.limits.time);
         ProblemLimits {
-            time: self.setting(case, |own| own.time_limit).unwrap_or(usual_time),
+            time: self.setting(case, |own| own.time_limit).unwrap_or(self.limits.time),
             memory: self.setting(case, |own| own.memory_limit).unwrap_or(self.limits.memory),
             output: self.limits.output,
         }
     }
 
-    pub fn own_comparison(&self, case: &str) -> Option<Comparison> {
-        self.setting(case, |own| own.comparison)
+    /// How the case's outputs are compared, where no checker decides.
+    pub fn comparison_of(&self, case: &str) -> Comparison {
+        let usual = if let Check::Compare(how) = self.check { how } else { Comparison::default() };
+        self.setting(case, |own| own.comparison).unwrap_or(usual)
     }
 
     pub fn checker_args<'a>(&'a self, checker: &'a Checker, case: &str) -> &'a [String] {

@@ -1,27 +1,28 @@
 //! Digests of all in a problem that can change a verdict. They hold no path and no time, so they
 //! tell both whether a saved result still applies and whether two machines have the same problem.
 
-use super::{Case, CaseSettings, Check, Checker, Problem};
+use super::{Case, CaseSettings, Check, Checker, Expected, Given, Problem};
+use crate::model::{CompareMode, Comparison};
 use crate::program::language::Languages;
 use crate::program::submission::Program;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::{AtPath, Error, Result};
+use crate::support::error::{Error, Result};
 
 impl Problem {
-    /// All that the problem says about any run. `identify` digests one of its programs.
+    /// All that the problem says about any run, so not an inferred time limit. `identify` digests
+    /// one of its programs.
     ///
     /// Every field is named, so that a new one is not forgotten.
     pub fn rules_digest(&self, identify: impl Fn(&Program) -> Option<Digest>) -> Option<Digest> {
         let Problem {
             case_settings,
-            input_file,
-            output_file,
             check,
-            // These give the limits, below.
-            limits: _,
-            timing: _,
+            limits,
+            timing,
             // These are in the digests of cases and programs.
             cases: _,
+            input_file: _,
+            output_file: _,
             supplied: _,
             online_judge: _,
             // These cannot change a verdict.
@@ -40,8 +41,8 @@ impl Problem {
             unverified: _,
             warnings: _,
         } = self;
-        let (mut hasher, limits) = (Hasher::new(), self.limits_of(""));
-        hasher.text(self.id()).text(&format!("{limits:?} {input_file:?} {output_file:?}"));
+        let (mut hasher, stated_time) = (Hasher::new(), (!timing.inferred).then_some(limits.time));
+        hasher.text(self.id()).json(&(stated_time, limits.memory, limits.output));
         for (name, settings) in case_settings {
             let CaseSettings {
                 time_limit,
@@ -50,16 +51,16 @@ impl Problem {
                 checker_args,
                 validator_args: _,
             } = settings;
-            let set = (time_limit, memory_limit, comparison, checker_args);
-            if set != (&None, &None, &None, &None) {
-                hasher.text(name).text(&format!("{set:?}"));
+            let set = (time_limit, memory_limit, comparison.map(spelled_out), checker_args);
+            if set != (&None, &None, None, &None) {
+                hasher.text(name).json(&set);
             }
         }
-        hasher.text(&match check {
-            Check::Compare(comparison) => format!("{comparison:?}"),
-            Check::Checker(_) => "checker".to_owned(),
-            Check::Interactive { .. } => "interactive".to_owned(),
-        });
+        match check {
+            Check::Compare(comparison) => hasher.json(&spelled_out(*comparison)),
+            Check::Checker(_) => hasher.text("checker"),
+            Check::Interactive { .. } => hasher.text("interactive"),
+        };
         for checker in check.programs() {
             let Checker {
                 path: _,
@@ -70,8 +71,7 @@ impl Problem {
                 answers_are_hints: _,
                 time_limit,
             } = checker;
-            hasher.digest(identify(program)?);
-            hasher.text(&format!("{protocol:?} {args:?} {score:?} {time_limit:?}"));
+            hasher.digest(identify(program)?).json(&(protocol, args, score, time_limit));
         }
         Some(hasher.finish())
     }
@@ -81,9 +81,9 @@ impl Problem {
         let rules = self.rules_digest(|program| program.content_digest(languages).ok());
         let rules = rules.ok_or_else(|| Error::file(&self.folder, "its checker cannot be read"))?;
         let mut hasher = Hasher::new();
-        hasher.digest(rules).text(&format!("{:?}", self.info.groups));
+        hasher.digest(rules).json(&self.info.groups);
         for case in &self.cases {
-            hasher.digest(case.digest()?).text(&format!("{} {}", case.group, case.public));
+            hasher.digest(case.digest()?).json(&(case.group, case.public));
         }
         Ok(hasher.finish())
     }
@@ -92,9 +92,20 @@ impl Problem {
 impl Case {
     /// Reads its files.
     pub fn digest(&self) -> Result<Digest> {
-        let Case { name, input, answer, group: _, public: _ } = self;
-        let (input, answer) =
-            (Digest::of_file(input).at(input)?, Digest::of_file(answer).at(answer)?);
-        Ok(Hasher::new().text(name).digest(input).digest(answer).finish())
+        let Case { name, given, expected, group: _, public: _ } = self;
+        let Given { stdin, args, files } = given;
+        let Expected { exit_code, stdout: _, files: _ } = expected;
+        let mut hasher = Hasher::new();
+        hasher.json(&(name, stdin.is_some(), args, files.len(), exit_code));
+        for (name, data) in self.data() {
+            hasher.json(&name).digest(data.digest()?);
+        }
+        Ok(hasher.finish())
     }
+}
+
+fn spelled_out(how: Comparison) -> (CompareMode, [bool; 2], [Option<f64>; 2]) {
+    let Comparison { mode, ignore_case, absolute_tolerance, relative_tolerance, space_sensitive } =
+        how;
+    (mode, [ignore_case, space_sensitive], [absolute_tolerance, relative_tolerance])
 }

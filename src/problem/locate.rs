@@ -96,10 +96,10 @@ fn load_with(
         let found = read(place, &set.settings)?;
         let is_alone = found.len() == 1;
         for (problem, number) in found.into_iter().zip(1_usize..) {
-            let Ok(mut problem) = problem.map_err(|error| set.unreadable.push(error)) else {
+            let Ok(problem) = problem.map_err(|error| set.unreadable.push(error)) else {
                 continue;
             };
-            overrides.apply(&mut problem, &set.settings.languages)?;
+            let problem = overrides.apply(problem, &set.settings.languages)?;
             if set.problems.iter().any(|other| other.id() == problem.id()) {
                 let cause = format!("a second problem called {}", visible(problem.id().as_bytes()));
                 return Err(Error::file(&place.path, cause).fix("name each problem once"));

@@ -1,6 +1,7 @@
 //! Problems: finding them, and loading their settings and cases. Runs nothing.
 
 pub mod bundled;
+mod case;
 mod case_settings;
 mod checking;
 pub mod discover;
@@ -19,9 +20,9 @@ pub mod workspace;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::Duration;
 
+pub use case::{Case, Data, Expected, Given};
 pub use case_settings::{CaseSettings, ValidatorArgs, names_for};
 pub use checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 pub use example::{Example, Expectation};
@@ -32,7 +33,8 @@ use crate::program::submission::{Assignment, Program, Role, SourceFile, Submissi
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 
-/// A problem, in whatever format it came.
+/// A problem, in whatever format it came. Once loaded it never changes: a step that would change
+/// it gives a new one.
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// Its id, title and groups.
@@ -75,7 +77,7 @@ pub struct Problem {
 /// How the time limit should stand to the example submissions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Timing {
-    /// The problem states no time limit. The one in its limits serves only if none can be inferred.
+    /// The problem states no time limit, so one is measured before anything is judged.
     pub inferred: bool,
     /// The limit is at least the slowest accepted run times this.
     pub accepted_margin: f64,
@@ -83,26 +85,13 @@ pub struct Timing {
     pub too_slow_margin: f64,
     /// An inferred limit is a multiple of this.
     pub resolution: Duration,
-    /// The inferred limit, once there is a runner to measure with; see [`Problem::limits_of`].
-    pub found: OnceLock<Duration>,
 }
 
 impl Default for Timing {
     fn default() -> Self {
-        let (resolution, found) = (Duration::from_secs(1), OnceLock::new());
-        Self { inferred: false, accepted_margin: 2.0, too_slow_margin: 1.5, resolution, found }
+        let resolution = Duration::from_secs(1);
+        Self { inferred: false, accepted_margin: 2.0, too_slow_margin: 1.5, resolution }
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: PathBuf,
-    /// An index into the problem's groups.
-    pub group: usize,
-    /// Students may see it.
-    pub public: bool,
 }
 
 /// A case that the generator makes.
@@ -112,14 +101,19 @@ pub struct GeneratedCase {
     pub args: Vec<String>,
 }
 
-impl Case {
-    /// The answer of an interactive case that has none.
-    pub const NO_ANSWER: &str = "/dev/null";
-}
-
 impl Problem {
     pub fn id(&self) -> &str {
         &self.info.id
+    }
+
+    /// A case that is not one of its own, such as a generated one, with its answer if that is known.
+    pub fn new_case(&self, name: &str, input: Data, answer: Vec<u8>) -> Case {
+        Case::new(name.to_owned(), input, Some(Data::Bytes(answer)))
+            .in_files(self.input_file.as_deref(), self.output_file.as_deref())
+    }
+
+    pub fn with_time_limit(&self, time: Duration) -> Self {
+        Self { limits: ProblemLimits { time, ..self.limits }, ..self.clone() }
     }
 
     /// The result of a case that has not been run.
@@ -130,7 +124,7 @@ impl Problem {
 
     /// The points that full credit on a case stands for.
     pub fn worth(&self, case: &Case) -> f64 {
-        crate::judge::score::worth(&self.info.groups[case.group], &case.name)
+        self.info.groups[case.group].worth(&case.name)
     }
 
     pub fn submission_role(&self) -> Role {

@@ -58,13 +58,16 @@ impl ComparisonChange {
 }
 
 impl Overrides {
-    pub fn apply(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
+    /// The last step of loading a problem.
+    pub fn apply(&self, mut problem: Problem, languages: &Languages) -> Result<Problem> {
         let limits = &mut problem.limits;
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.output = self.output_limit.or(limits.output);
         problem.input_file = self.input_file.clone().or(problem.input_file.take());
         problem.output_file = self.output_file.clone().or(problem.output_file.take());
+        let (input, output) = (problem.input_file.as_deref(), problem.output_file.as_deref());
+        problem.cases = problem.cases.into_iter().map(|it| it.in_files(input, output)).collect();
 
         problem.timing.inferred &= self.time_limit.is_none();
         for settings in problem.case_settings.values_mut() {
@@ -75,7 +78,7 @@ impl Overrides {
         }
 
         if problem.check.is_interactive() {
-            return self.leave_interaction(problem);
+            return self.refuse_for_interactive(&problem).map(|()| problem);
         } else if let Some(path) = &self.checker {
             problem.check = Check::Checker(Checker::at(path, Protocol::default(), languages)?);
         } else if !self.comparison.is_empty() {
@@ -100,7 +103,7 @@ impl Overrides {
             }
             (_, None) => {}
         }
-        Ok(())
+        Ok(problem)
     }
 
     fn changed(&self, own: Comparison) -> Result<Comparison> {
@@ -108,7 +111,7 @@ impl Overrides {
     }
 
     /// An interactor is more than a way to check: without it there is no input.
-    fn leave_interaction(&self, problem: &Problem) -> Result<()> {
+    fn refuse_for_interactive(&self, problem: &Problem) -> Result<()> {
         let checks =
             self.checker.is_some() || self.protocol.is_some() || !self.comparison.is_empty();
         if checks || self.input_file.is_some() || self.output_file.is_some() {

@@ -103,9 +103,9 @@ fn case_row(result: &SubmissionResult, case: &CaseResult) -> Row {
         case.verdict.to_string(),
         number(case.score, SHARE_DECIMALS),
         decimal(case.max_score, SHARE_DECIMALS),
-        measured(case.cpu_ms),
-        measured(case.wall_ms),
-        measured(case.memory_kib as f64),
+        measured(case.used.cpu_ms()),
+        measured(case.used.wall_ms()),
+        measured(case.used.memory_kib as f64),
         text(&case.message),
     ]);
     row

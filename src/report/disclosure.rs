@@ -40,9 +40,7 @@ fn disclosed_case(case: &CaseResult) -> CaseResult {
         return graded;
     }
     CaseResult {
-        cpu_ms: case.cpu_ms,
-        wall_ms: case.wall_ms,
-        memory_kib: case.memory_kib,
+        used: case.used,
         message: case.student_message.as_ref().unwrap_or(&case.message).clone(),
         detail: case.detail.clone(),
         ..graded

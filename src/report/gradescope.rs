@@ -77,8 +77,12 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     };
     let cases =
         results.iter().flat_map(|result| result.cases.iter().map(move |case| (result, case)));
-    let wall_ms: f64 =
-        report.results.iter().flat_map(|result| &result.cases).map(|case| case.wall_ms).sum();
+    let wall_ms: f64 = report
+        .results
+        .iter()
+        .flat_map(|result| &result.cases)
+        .map(|case| case.used.wall_ms())
+        .sum();
     let results = Results {
         score,
         execution_time: (wall_ms / 1000.0).ceil() as u64,

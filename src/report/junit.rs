@@ -51,9 +51,8 @@ fn test(suite: &str, test: &Test) -> TestCase {
     }
     let mut xml = TestCase::new(&test.name, status);
     xml.set_classname(suite);
-    let wall_ms = test.case.map_or(0.0, |case| case.wall_ms);
     // A saved report may hold any number, and the times are summed.
-    xml.set_time(Duration::from_micros((wall_ms * 1000.0) as u64));
+    xml.set_time(test.case.map_or(Duration::ZERO, |case| case.used.wall_time));
     if test.standing == Standing::Warning {
         xml.set_system_out(format!("{}: {}", test.label, test.explanation()));
     }

@@ -1,14 +1,14 @@
 //! Shows a run's progress on standard error: a bar on a terminal, a line now and then in a log.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use parking_lot::Mutex;
+
 use crate::model::Verdict;
 use crate::run::Event;
-use crate::support::sync::lock;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -51,7 +51,7 @@ impl Progress {
 
     /// Shows a line in place of the bar, for work that has no known end.
     pub fn say(&self, line: String) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         match &self.output {
             Output::Bar(bar) => {
                 if bar.message().is_empty() {
@@ -68,18 +68,18 @@ impl Progress {
     }
 
     pub fn observe(&self, event: Event) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let logged = state.logged;
         let begin = |phase, total| State { phase, total, done: 0, failed: 0, logged };
         let failed_before = state.failed;
         match event {
             Event::Building(total) => *state = begin("building", total),
             Event::Judging(total) => *state = begin("judging", total),
-            Event::Built { .. } => state.done += 1,
-            Event::Judged { result: case, .. } => {
+            Event::Built => state.done += 1,
+            Event::Judged(verdict) => {
                 state.done += 1;
                 state.failed +=
-                    usize::from(!matches!(case.verdict, Verdict::Accepted | Verdict::Skipped));
+                    usize::from(!matches!(verdict, Verdict::Accepted | Verdict::Skipped));
             }
         }
         let State { phase, done, total, failed, .. } = *state;

@@ -3,17 +3,12 @@
 use std::io::{self, Write};
 
 use super::style::{STRONG, of_verdict, paint};
-use super::terminal::{Verbosity, case_line, failure, indented, section, title};
-use crate::model::{Excerpt, Report, SubmissionResult, Verdict};
+use super::terminal::{Verbosity, case_line, failure, indented, title};
+use crate::model::{Report, SubmissionResult, Verdict};
 use crate::support::text::visible;
 
 /// The report has one result. Its message tells what was done, and its case holds a failing input.
-pub fn render(
-    report: &Report,
-    answer: Option<&Excerpt>,
-    verbosity: Verbosity,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     for result in &report.results {
         let outcome = match result.verdict {
             Verdict::Accepted => "no failing input found",
@@ -32,35 +27,24 @@ pub fn render(
             continue;
         }
         writeln!(out, "{}", paint(STRONG, title(report, result)))?;
-        details(result, answer, out)?;
+        details(result, out)?;
         writeln!(out, "\n{summary}")?;
     }
     Ok(())
 }
 
 /// What became of a case under `test --shrink`.
-pub fn render_shrunk(
-    case: &str,
-    result: &SubmissionResult,
-    answer: Option<&Excerpt>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn render_shrunk(case: &str, result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n{}", paint(STRONG, format!("shrinking {}", visible(case.as_bytes()))))?;
-    details(result, answer, out)
+    details(result, out)
 }
 
-/// The account and the failing input, with the reference's `answer` where no diff shows it.
-fn details(
-    result: &SubmissionResult,
-    answer: Option<&Excerpt>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+/// The account and the failing input.
+fn details(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
     indented(&result.message, "  ", out)?;
     for case in result.cases.iter().filter(|case| case.verdict.is_failure()) {
         writeln!(out, "\n{}", case_line(case, 0))?;
         failure(case, out)?;
-        let has_diff = case.detail.as_ref().is_some_and(|detail| detail.diff.is_some());
-        section("the reference's answer", answer.filter(|_| !has_diff), out)?;
     }
     Ok(())
 }

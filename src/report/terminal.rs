@@ -4,9 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::style::{BAD, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint};
-use crate::model::{
-    CaseResult, Detail, Diff, DiffSide, Excerpt, Report, SubmissionResult, Verdict,
-};
+use crate::model::{CaseResult, Diff, DiffSide, Excerpt, Report, SubmissionResult, Verdict};
 use crate::support::text::{clip, visible, visible_lines};
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
@@ -171,26 +169,19 @@ pub fn case_line(case: &CaseResult, name_width: usize) -> String {
     if case.verdict == Verdict::Skipped {
         return format!("  {verdict} {}", name.trim_end());
     }
-    format!(
-        "  {verdict} {name}  {:>7}  {:>8}",
-        display_ms(case.cpu_ms),
-        ByteSize::kib(case.memory_kib)
-    )
+    format!("  {verdict} {name}  {:>7}  {:>8}", display_ms(case.used.cpu_ms()), case.used.memory())
 }
 
 /// A failed case's message and evidence.
 pub fn failure(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     indented(&case.message, INDENT, out)?;
-    let Some(Detail { input, diff, output, stderr, transcript }) = case.detail.as_deref() else {
-        return Ok(());
-    };
-    section("input", input.as_ref(), out)?;
-    if let Some(diff) = diff {
-        differences(diff, out)?;
-    }
-    section("transcript, < interactor, > program", transcript.as_ref(), out)?;
-    section("output", output.as_ref(), out)?;
-    section("standard error", stderr.as_ref(), out)
+    let Some(detail) = case.detail.as_deref() else { return Ok(()) };
+    section("input", &detail.input, out)?;
+    detail.diffs().try_for_each(|diff| differences(diff, out))?;
+    section("transcript, < interactor, > program", &detail.transcript, out)?;
+    section("output", &detail.output, out)?;
+    section("standard error", &detail.stderr, out)?;
+    section("the reference's answer", &detail.answer, out)
 }
 
 /// As [`failure`], without colours or a margin.
@@ -203,7 +194,7 @@ pub fn plain_failure(case: &CaseResult) -> String {
     lines.join("\n")
 }
 
-pub fn section(label: &str, excerpt: Option<&Excerpt>, out: &mut dyn Write) -> io::Result<()> {
+fn section(label: &str, excerpt: &Option<Excerpt>, out: &mut dyn Write) -> io::Result<()> {
     let Some(excerpt) = excerpt else { return Ok(()) };
     let size = match (excerpt.total_bytes, excerpt.cut) {
         (0, _) => " (empty)".to_owned(),
@@ -219,10 +210,11 @@ pub fn section(label: &str, excerpt: Option<&Excerpt>, out: &mut dyn Write) -> i
 }
 
 fn differences(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
+    let place = diff.label.as_ref().map(|label| format!(" in {}", visible(label.as_bytes())));
     writeln!(
         out,
         "{INDENT}{} {} {}",
-        paint(FAINT, "difference:"),
+        paint(FAINT, format!("difference{}:", place.unwrap_or_default())),
         paint(GOOD, "- expected"),
         paint(BAD, "+ output")
     )?;
@@ -278,7 +270,7 @@ pub fn summary(result: &SubmissionResult) -> String {
         None => {}
     }
     if has_run {
-        let slowest = result.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
+        let slowest = result.cases.iter().map(|case| case.used.cpu_ms()).fold(0.0, f64::max);
         parts.push(format!("slowest {}", display_ms(slowest)));
     }
     format!("{}  {}", paint(of_verdict(result.verdict), result.verdict), parts.join(", "))

@@ -1,122 +1,142 @@
-//! Runs one program on one input, and finds what fails it whatever its output.
+//! Runs one program on one case, and finds what fails it whatever its output.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Seek};
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Worker;
-use super::worker::Call;
+use super::worker::sandbox_failed;
 use crate::judge::execution::{self, Ruling};
 use crate::model::{Limits, Verdict};
-use crate::problem::Problem;
+use crate::problem::{Case, Data, Problem};
 use crate::program::build::Artifact;
-use crate::sandbox::{self, Execution};
+use crate::program::language::template;
+use crate::sandbox::{self, Execution, Job};
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::text::{display_path, open_clean, shell_words};
+use crate::support::text::{shell_words, visible};
 use crate::support::units::ByteSize;
 
 const DEFAULT_OUTPUT_LIMIT: ByteSize = ByteSize::mib(64);
 
-/// A program's run on one input, before its output is checked.
-pub struct Attempt {
+/// A program's run, before its output is checked. `T` is what else it left.
+pub struct Attempt<T> {
     pub execution: Execution,
-    /// At its start.
-    pub output: File,
+    pub output_size: ByteSize,
     /// Why it fails, whatever the output.
     pub failure: Option<Ruling>,
+    /// It must be run again, and alone, before it can be judged.
+    pub is_inconclusive: bool,
+    pub left: T,
+}
+
+pub struct Outputs {
+    /// One for each of the case's answers. For a file that was not written, standard output.
+    pub files: Vec<File>,
     /// What may explain a missing output.
-    pub(super) hint: Option<String>,
+    pub hint: Option<String>,
+}
+
+impl<T> Attempt<T> {
+    pub(super) fn new(execution: Execution, output_size: ByteSize, left: T) -> Self {
+        Self { execution, output_size, failure: None, is_inconclusive: false, left }
+    }
 }
 
 impl Worker<'_> {
-    /// Runs a program on `input` under the case's limits, again and alone if others may have slowed it.
-    pub fn attempt(
+    /// Makes an attempt, and a second one alone if others may have slowed the first. Then decides
+    /// whether it failed, and whose fault that is. `run` is told whether it runs alone.
+    pub(super) fn attempt<T>(
         &mut self,
-        problem: &Problem,
-        artifact: &Arc<Artifact>,
-        case: &str,
-        input: &Path,
-        answer_size: ByteSize,
-    ) -> Result<Attempt> {
-        let limits = limits_for(problem, case, artifact, answer_size);
-        let mut attempt = self.attempt_once(problem, artifact, input, limits, false)?;
-        if self.runner.cells.len() > 1
-            && execution::deserves_a_run_alone(&attempt.execution, &limits)
+        program: &Arc<Artifact>,
+        case: &Case,
+        limits: Limits,
+        mut run: impl FnMut(&mut Self, bool) -> Result<Attempt<T>>,
+    ) -> Result<Attempt<T>> {
+        let mut attempt = run(self, false)?;
+        let ran_beside_others = self.runner.cells.len() > 1;
+        if attempt.is_inconclusive
+            || ran_beside_others && execution::deserves_a_run_alone(&attempt.execution, &limits)
         {
-            attempt = self.attempt_once(problem, artifact, input, limits, true)?;
+            attempt = run(self, true)?;
         }
-        attempt.failure = attempt.failure.map(|failure| self.blame(artifact, failure));
+        let (size, code) = (attempt.output_size, case.expected.exit_code);
+        let failure =
+            execution::failed_run(&attempt.execution, &limits, size, code, &program.language);
+        let is_crash = failure.as_ref().is_some_and(|it| it.verdict == Verdict::RuntimeError);
+        let fault = is_crash.then(|| self.fault_behind_crash(program)).flatten();
+        attempt.failure = fault.map(Ruling::judge_error).or(failure).or(attempt.failure);
         Ok(attempt)
     }
 
-    /// The same failure, unless it is a crash that the judge's side caused.
-    pub(super) fn blame(&mut self, artifact: &Arc<Artifact>, failure: Ruling) -> Ruling {
-        let is_crash = failure.verdict == Verdict::RuntimeError;
-        let fault = is_crash.then(|| self.fault_behind_crash(artifact)).flatten();
-        fault.map_or(failure, Ruling::judge_error)
-    }
-
-    fn attempt_once(
+    /// A case that is not interactive. `answer_size` decides the usual output limit.
+    pub(super) fn run_case(
         &mut self,
         problem: &Problem,
-        artifact: &Arc<Artifact>,
-        input: &Path,
-        limits: Limits,
-        alone: bool,
-    ) -> Result<Attempt> {
-        let mut content = open_input(problem, input)?;
-        let stdin = match &problem.input_file {
-            Some(name) => {
-                let cell = self.cell(artifact).map_err(sandbox_failed)?;
+        program: &Arc<Artifact>,
+        case: &Case,
+        answer_size: ByteSize,
+    ) -> Result<Attempt<Outputs>> {
+        let limits = limits_for(problem, case, program, answer_size);
+        self.attempt(program, case, limits, |worker, alone| {
+            for (name, data) in &case.given.files {
+                let mut content = data.open(problem.keeps_bytes()).at(data.place())?;
+                let cell = worker.cell(program).map_err(sandbox_failed)?;
                 cell.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
-                None
             }
-            None => Some(sandbox::input_file(&mut content).at(input)?),
-        };
-        let mut output = sandbox::output_file().map_err(sandbox_failed)?;
-        let call = Call {
-            stdin: stdin.as_ref().map(File::as_fd),
-            stdout: Some(output.as_fd()),
-            alone,
-            ..Call::under(limits)
-        };
-        let execution = self.execute(artifact, call).map_err(sandbox_failed)?;
+            let stdin =
+                case.given.stdin.as_ref().map(|data| input_file(problem, data)).transpose()?;
+            let stdout = sandbox::output_file().map_err(sandbox_failed)?;
+            let job = Job {
+                stdin: stdin.as_ref().map(File::as_fd),
+                stdout: Some(stdout.as_fd()),
+                ..program.job(&case.given.args, limits)
+            };
+            let turn = worker.runner.turn(alone);
+            let execution = worker.execute_now(program, &job).map_err(sandbox_failed)?;
+            drop(turn);
+            worker.collect_outputs(program, case, execution, stdout).map_err(unreadable_output)
+        })
+    }
 
-        let size_of = |file: &File| {
-            file.metadata().map(|found| ByteSize(found.len())).map_err(unreadable_output)
-        };
-        let mut size = size_of(&output)?;
-        let cell = self.cell(artifact).map_err(sandbox_failed)?;
-        let (mut hint, mut unwritten) = (None, None);
-        if let Some(name) = &problem.output_file {
-            match cell.take(Path::new(name)).map_err(sandbox_failed)? {
-                Some(file) => (size, output) = (size.max(size_of(&file)?), file),
-                None => {
-                    let instead =
-                        if size.0 > 0 { "; it printed to standard output instead" } else { "" };
-                    let message = format!(
-                        "did not write the file {}{instead}",
-                        display_path(Path::new(name))
-                    );
-                    unwritten = Some(Ruling::new(Verdict::WrongAnswer, message));
-                }
+    fn collect_outputs(
+        &mut self,
+        program: &Arc<Artifact>,
+        case: &Case,
+        execution: Execution,
+        stdout: File,
+    ) -> io::Result<Attempt<Outputs>> {
+        let (cell, printed) = (self.cell(program)?, stdout.metadata()?.len());
+        let outputs = Outputs { files: Vec::new(), hint: None };
+        let mut attempt = Attempt::new(execution, ByteSize(printed), outputs);
+        for (name, _) in case.answers() {
+            let written = name.map(|name| cell.take(Path::new(name))).transpose()?.flatten();
+            if let Some(file) = &written {
+                attempt.output_size = attempt.output_size.max(ByteSize(file.metadata()?.len()));
+            } else if let Some(name) = name {
+                let instead =
+                    if printed > 0 { "; it printed to standard output instead" } else { "" };
+                let message =
+                    format!("did not write the file {}{instead}", visible(name.as_bytes()));
+                attempt.failure.get_or_insert(Ruling::new(Verdict::WrongAnswer, message));
             }
-        } else if size.0 == 0 {
-            let files = cell.files().map_err(sandbox_failed)?;
-            let is_input =
-                |file: &Path| problem.input_file.as_ref().is_some_and(|name| file == name);
-            hint = files.iter().find(|file| !is_input(file) && file.components().count() == 1).map(|file| {
+            attempt
+                .left
+                .files
+                .push_mut(written.map_or_else(|| stdout.try_clone(), Ok)?)
+                .rewind()?;
+        }
+        if printed == 0 && case.expected.files.is_empty() {
+            let is_given = |file: &Path| case.given.files.iter().any(|(name, _)| file == name);
+            let mut files = cell.files()?.into_iter();
+            attempt.left.hint = files.find(|file| !is_given(file) && file.iter().count() == 1).map(|file| {
                 let name = shell_words([file.to_string_lossy()]);
                 format!("it printed nothing but wrote the file {name}; if that is its output, use --output-file {name}")
             });
         }
-        output.rewind().map_err(unreadable_output)?;
-        let failure =
-            execution::failed_run(&execution, &limits, size, &artifact.language).or(unwritten);
-        Ok(Attempt { execution, output, failure, hint })
+        Ok(attempt)
     }
 
     /// A crash is the program's own only if its files are there, and its runtime can run anything at all.
@@ -125,62 +145,48 @@ impl Worker<'_> {
             return Some("the cache was deleted during the run: run the command again".to_owned());
         }
         let (runner, language) = (self.runner, &artifact.language);
-        crate::program::language::template::tool_of(&language.run)?;
+        template::tool_of(&language.run)?;
         let fault = runner.runtime_faults.get(language.id.clone(), || {
-            let limits = Limits {
-                time: Duration::from_secs(10),
-                memory: ByteSize::mib(512),
-                output: DEFAULT_OUTPUT_LIMIT,
+            let (time, memory) = (Duration::from_secs(10), ByteSize::mib(512));
+            let limits = Limits { time, memory, output: DEFAULT_OUTPUT_LIMIT };
+            let cause = match runner.builder.build_empty(language)?.map(Arc::new) {
+                Ok(empty) => match self.execute(&empty, &empty.job(&[], limits)) {
+                    Ok(execution) => execution.failure(&limits, ByteSize(0), 0)?.message,
+                    Err(error) => error.to_string(),
+                },
+                Err(failure) => failure.message,
             };
-            let outcome =
-                runner.builder.build_empty(language)?.map_err(|failure| failure.message).and_then(
-                    |empty| {
-                        let execution = self
-                            .execute(&Arc::new(empty), Call::under(limits))
-                            .map_err(|error| error.to_string())?;
-                        execution::failed_run(&execution, &limits, ByteSize(0), language)
-                            .map_or(Ok(()), |ruling| Err(ruling.message))
-                    },
-                );
-            outcome.err().filter(|_| !runner.is_interrupted())
+            (!runner.is_interrupted()).then_some(cause)
         });
-        fault.map(|cause| {
-            format!(
-                "{} cannot run even an empty program ({cause}); check its installation and its \
-                 flags, or let it read more with --allow-read",
-                language.name
-            )
-        })
+        Some(format!(
+            "{} cannot run even an empty program ({}); check its installation and its flags, or \
+             let it read more with --allow-read",
+            language.name, fault?
+        ))
     }
 }
 
-/// An input as programs get it.
-pub fn open_input(problem: &Problem, path: &Path) -> Result<Box<dyn Read>> {
-    Ok(match problem.keeps_bytes() {
-        true => Box::new(File::open(path).at(path)?),
-        false => Box::new(open_clean(path).at(path)?),
-    })
+/// A copy of an input, as programs get it.
+pub(super) fn input_file(problem: &Problem, data: &Data) -> Result<File> {
+    let opened = data.open(problem.keeps_bytes());
+    opened.and_then(|mut content| sandbox::input_file(&mut content)).at(data.place())
 }
 
 pub(super) fn limits_for(
     problem: &Problem,
-    case: &str,
-    artifact: &Artifact,
+    case: &Case,
+    program: &Artifact,
     answer_size: ByteSize,
 ) -> Limits {
-    let own = problem.limits_of(case);
+    let own = problem.limits_of(&case.name);
     let roomy = DEFAULT_OUTPUT_LIMIT.max(ByteSize(answer_size.0.saturating_mul(2)));
     Limits {
-        time: own.time.mul_f64(artifact.language.time_factor.0),
+        time: own.time.mul_f64(program.language.time_factor.0),
         memory: own.memory,
         output: own.output.unwrap_or(roomy),
     }
 }
 
-pub(super) fn sandbox_failed(cause: io::Error) -> Error {
-    Error::judge(format!("the sandbox failed: {cause}"))
-}
-
 pub(super) fn unreadable_output(cause: io::Error) -> Error {
-    Error::judge(format!("the program's output cannot be read: {cause}"))
+    Error::judge(format!("the program's output cannot be read: {cause}")).caused_by(cause)
 }

@@ -1,180 +1,115 @@
 //! Judges one program on one case, and gathers the evidence for its verdict.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek};
 use std::sync::Arc;
 
-use super::Worker;
-use super::attempt::{Attempt, open_input, unreadable_output};
-use super::checker::Examiner;
-use super::interactive::Meeting;
+use super::attempt::{Attempt, input_file, unreadable_output};
+use super::{Tools, Worker};
 use crate::judge::compare::compare;
 use crate::judge::excerpt::{excerpt, excerpt_ends};
 use crate::judge::execution::Ruling;
-use crate::model::{CaseResult, Comparison, Detail, Diff, Excerpt, Verdict};
-use crate::problem::{Case, Check, Checker, Problem};
-use crate::program::build::{Artifact, NotBuilt};
-use crate::program::submission::Role;
-use crate::sandbox::{self, Captured, Execution};
+use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
+use crate::problem::{Case, Problem};
+use crate::program::build::Artifact;
+use crate::sandbox::{Captured, Execution};
 use crate::support::digest::Hasher;
-use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::{name_of, read_at_most};
-use crate::support::units::{ByteSize, millis};
+use crate::support::error::{AtPath, Result};
+use crate::support::files::read_at_most;
 
 /// So much of a wrong output tells it from another.
 const DIGESTED_BYTES: u64 = 1 << 20;
 
-/// A problem whose way of checking is ready for use.
-#[derive(Clone)]
-pub struct Referee<'a> {
-    pub problem: &'a Problem,
-    method: Method<'a>,
-}
-
-#[derive(Clone)]
-enum Method<'a> {
-    Compare(&'a Comparison),
-    Checker(Examiner<'a>),
-    Interactive { interactor: Examiner<'a>, checker: Option<Examiner<'a>> },
-}
-
-/// What came of a run. The evidence is there only if it failed.
-struct Outcome {
-    execution: Execution,
-    ruling: Ruling,
-    evidence: Detail,
-    output_digest: Option<String>,
-}
-
 impl Worker<'_> {
-    pub fn referee<'p>(&mut self, problem: &'p Problem) -> Result<Referee<'p>, NotBuilt> {
-        let mut build = |checker: &'p Checker, part| {
-            let name = format!("the {part} {}", name_of(&checker.path));
-            let built = self.build(&checker.program, Role::Tool);
-            let artifact = built.map_err(|failure| failure.of_tool(&name))?;
-            Ok::<_, NotBuilt>(Examiner { checker, artifact, part })
+    pub fn judge(&mut self, tools: &Tools, program: &Arc<Artifact>, case: &Case) -> CaseResult {
+        let judged = match &tools.interactor {
+            Some(interactor) => self.interact(tools, interactor, program, case).and_then(
+                |(ruling, execution, transcript)| {
+                    let evidence = Detail { transcript: Some(transcript), ..Detail::default() };
+                    result_of(tools.problem, program, case, ruling, &execution, evidence)
+                },
+            ),
+            None => self.run_and_check(tools, program, case),
         };
-        let method = match &problem.check {
-            Check::Compare(comparison) => Method::Compare(comparison),
-            Check::Checker(checker) => Method::Checker(build(checker, "checker")?),
-            Check::Interactive { interactor, checker } => Method::Interactive {
-                interactor: build(interactor, "interactor")?,
-                checker: checker.as_ref().map(|checker| build(checker, "checker")).transpose()?,
-            },
-        };
-        Ok(Referee { problem, method })
-    }
-
-    pub fn judge(
-        &mut self,
-        referee: &Referee,
-        artifact: &Arc<Artifact>,
-        case: &Case,
-    ) -> CaseResult {
-        let mut result = referee.problem.unjudged(case);
-        if let Err(error) = self.judge_into(&mut result, referee, artifact, case) {
+        judged.unwrap_or_else(|error| {
             // A helper that is cancelled may fail in any way.
-            result.verdict =
+            let verdict =
                 if self.runner.is_interrupted() { Verdict::Skipped } else { Verdict::JudgeError };
-            result.message = error.to_string();
-        }
-        result
-    }
-
-    fn judge_into(
-        &mut self,
-        result: &mut CaseResult,
-        referee: &Referee,
-        program: &Arc<Artifact>,
-        case: &Case,
-    ) -> Result<()> {
-        let problem = referee.problem;
-        let Outcome { execution, ruling, evidence, output_digest } = match &referee.method {
-            Method::Interactive { interactor, checker } => {
-                let meeting =
-                    Meeting { problem, case, program, interactor, checker: checker.as_ref() };
-                let (ruling, dialogue) = self.interact(meeting)?;
-                let evidence =
-                    Detail { transcript: Some(dialogue.transcript), ..Detail::default() };
-                Outcome {
-                    execution: dialogue.exchange.program,
-                    ruling,
-                    evidence,
-                    output_digest: None,
-                }
-            }
-            _ => self.run_and_check(referee, program, case)?,
-        };
-        result.cpu_ms = millis(execution.cpu_time);
-        result.wall_ms = millis(execution.wall_time);
-        result.memory_kib = execution.peak_memory.as_kib();
-        (result.verdict, result.credit) = (ruling.verdict, ruling.credit);
-        (result.message, result.student_message) = (ruling.message, ruling.student_message);
-        result.output_digest = output_digest;
-        if matches!(result.verdict, Verdict::Accepted | Verdict::Skipped) {
-            return Ok(());
-        }
-        let input = sandbox::input_file(&mut open_input(problem, &case.input)?).at(&case.input)?;
-        result.detail = Some(Box::new(Detail {
-            input: Some(sample(&input).at(&case.input)?),
-            stderr: errors_of(program, &execution.stderr),
-            ..evidence
-        }));
-        Ok(())
+            CaseResult { verdict, message: error.to_string(), ..tools.problem.unjudged(case) }
+        })
     }
 
     fn run_and_check(
         &mut self,
-        referee: &Referee,
+        tools: &Tools,
         program: &Arc<Artifact>,
         case: &Case,
-    ) -> Result<Outcome> {
-        let answer_size = ByteSize(fs::metadata(&case.answer).at(&case.answer)?.len());
-        let Attempt { execution, output, failure, hint } =
-            self.attempt(referee.problem, program, &case.name, &case.input, answer_size)?;
-        let (mut ruling, diff) = match failure {
-            Some(ruling) => (ruling, None),
-            None => self.check(referee, case, &output)?,
+    ) -> Result<CaseResult> {
+        let Attempt { execution, failure, left: outputs, .. } =
+            self.run_case(tools.problem, program, case, case.answer().size()?)?;
+        let (mut ruling, diffs) = match failure {
+            Some(ruling) => (ruling, Vec::new()),
+            None => self.check(tools, case, &outputs.files)?,
         };
-        let mut evidence = Detail { diff, ..Detail::default() };
-        if !matches!(ruling.verdict, Verdict::Accepted | Verdict::Skipped) {
-            ruling.message.extend(hint.map(|hint| format!("\n{hint}")));
-            let printed = sample(&output).map_err(unreadable_output)?;
+        let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
+        if let Some(output) = outputs.files.first().filter(|_| needs_evidence(ruling.verdict)) {
+            ruling.message.extend(outputs.hint.map(|hint| format!("\n{hint}")));
+            let printed = sample(output).map_err(unreadable_output)?;
             evidence.output =
-                Some(printed).filter(|printed| printed.total_bytes > 0 && evidence.diff.is_none());
+                (printed.total_bytes > 0 && evidence.diff.is_none()).then_some(printed);
+            if ruling.verdict == Verdict::WrongAnswer {
+                output_digest = Some(digest(output).map_err(unreadable_output)?);
+            }
         }
-        let output_digest = (ruling.verdict == Verdict::WrongAnswer).then(|| digest(&output));
-        let output_digest = output_digest.transpose().map_err(unreadable_output)?;
-        Ok(Outcome { execution, ruling, evidence, output_digest })
+        let result = result_of(tools.problem, program, case, ruling, &execution, evidence)?;
+        Ok(CaseResult { output_digest, ..result })
     }
 
-    /// Whether `output` is right for the case, and how it differs where a comparison can tell.
+    /// Whether `outputs`, one for each of the case's answers, are right, and how they differ
+    /// where a comparison can tell.
     pub fn check(
         &mut self,
-        referee: &Referee,
+        tools: &Tools,
         case: &Case,
-        output: &File,
-    ) -> Result<(Ruling, Option<Diff>)> {
-        let problem = referee.problem;
-        match &referee.method {
-            Method::Compare(usual) => {
-                let how = problem.own_comparison(&case.name).unwrap_or(**usual);
-                Ok(match compare(&how, &case.answer, output).at(&case.answer)? {
-                    None => (Ruling::new(Verdict::Accepted, ""), None),
-                    Some(found) => {
-                        (Ruling::new(Verdict::WrongAnswer, found.message), Some(found.diff))
-                    }
-                })
-            }
-            Method::Checker(checker) => {
-                Ok((self.ask_checker(checker, problem, case, output)?, None))
-            }
-            Method::Interactive { .. } => {
-                Err(Error::file(&problem.folder, "is interactive, so it has no output to check")
-                    .fix("judge programs on its cases, with `ojudge test`"))
+        outputs: &[File],
+    ) -> Result<(Ruling, Vec<Diff>)> {
+        if let Some((checker, output)) = tools.checker.as_ref().zip(outputs.first()) {
+            return Ok((self.ask_checker(checker, tools.problem, case, output)?, Vec::new()));
+        }
+        let how = tools.problem.comparison_of(&case.name);
+        let (mut messages, mut diffs) = (Vec::new(), Vec::new());
+        for ((name, answer), output) in case.answers().zip(outputs) {
+            if let Some(found) = compare(&how, answer, output).at(answer.place())? {
+                messages.push(found.message);
+                diffs.push(Diff { label: name.map(str::to_owned), ..found.diff });
             }
         }
+        let verdict = if diffs.is_empty() { Verdict::Accepted } else { Verdict::WrongAnswer };
+        Ok((Ruling::new(verdict, messages.join("\n")), diffs))
     }
+}
+
+fn needs_evidence(verdict: Verdict) -> bool {
+    !matches!(verdict, Verdict::Accepted | Verdict::Skipped)
+}
+
+fn result_of(
+    problem: &Problem,
+    program: &Artifact,
+    case: &Case,
+    ruling: Ruling,
+    execution: &Execution,
+    evidence: Detail,
+) -> Result<CaseResult> {
+    let Ruling { verdict, message, student_message, credit } = ruling;
+    let mut detail = None;
+    if needs_evidence(verdict) {
+        let input = sample(&input_file(problem, case.input())?).at(case.input().place())?;
+        let stderr = errors_of(program, &execution.stderr);
+        detail = Some(Box::new(Detail { input: Some(input), stderr, ..evidence }));
+    }
+    let (used, blank) = (execution.used, problem.unjudged(case));
+    Ok(CaseResult { verdict, message, student_message, credit, used, detail, ..blank })
 }
 
 fn sample(mut file: &File) -> io::Result<Excerpt> {

@@ -7,19 +7,18 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::attempt::sandbox_failed;
 use super::tool::{TOOL_MEMORY, TOOL_OUTPUT};
-use super::worker::Call;
+use super::worker::sandbox_failed;
 use super::{Runner, Worker};
-use crate::judge::execution::{self, Ruling};
+use crate::judge::execution::Ruling;
 use crate::judge::protocol::{ANSWER, INPUT, OUTPUT, Question, Reply, lines};
 use crate::model::{Limits, Verdict};
 use crate::problem::{Case, Checker, Problem};
 use crate::program::build::Artifact;
-use crate::sandbox::{self, Cell, Execution};
+use crate::sandbox::{self, Cell, Execution, FailureKind, Job};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
-use crate::support::text::{open_clean, short_message};
+use crate::support::text::short_message;
 use crate::support::units::ByteSize;
 
 /// So much of a message file is read.
@@ -29,15 +28,14 @@ const MESSAGE_BYTES: u64 = 16 << 10;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// A checker or an interactor, built.
-#[derive(Clone)]
-pub(super) struct Examiner<'a> {
+pub(super) struct BuiltChecker<'a> {
     pub checker: &'a Checker,
     pub artifact: Arc<Artifact>,
     /// `checker` or `interactor`.
     pub part: &'static str,
 }
 
-impl Examiner<'_> {
+impl BuiltChecker<'_> {
     pub fn question(&self, problem: &Problem, case: &Case) -> Question {
         let Checker { protocol, score: unit, .. } = *self.checker;
         Question { protocol, unit, worth: problem.worth(case), asked: self.part }
@@ -50,8 +48,9 @@ impl Examiner<'_> {
     /// Lays out the case's files, and gives the arguments that name them.
     pub fn prepare(&self, cell: &mut Cell, problem: &Problem, case: &Case) -> Result<Vec<String>> {
         let question = self.question(problem, case);
-        for (name, path) in [(INPUT, &case.input), (ANSWER, &case.answer)] {
-            cell.put(Path::new(name), &mut open_clean(path).at(path)?).map_err(sandbox_failed)?;
+        for (name, data) in [(INPUT, case.input()), (ANSWER, case.answer())] {
+            let mut content = data.open(false).at(data.place())?;
+            cell.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
         }
         if let Some(name) = question.reply_files().first() {
             cell.put(Path::new(name), &mut io::empty()).map_err(sandbox_failed)?;
@@ -71,12 +70,11 @@ impl Examiner<'_> {
         // Standard error comes first, since that is where a score is looked for.
         let printed = lines([&*execution.stderr.message(), stdout]);
         let printed = self.artifact.in_authors_terms(&printed);
-        match execution::broken_limit(execution, &self.limits(), ByteSize(0)) {
-            Some(ruling) if ruling.verdict == Verdict::Skipped => return Ok(ruling),
-            Some(ruling) => {
-                return Ok(question.failure(&format!("failed: {}", ruling.message), &printed));
-            }
-            None => {}
+        if let Some(failure) = execution.broken_limit(&self.limits(), ByteSize(0)) {
+            return Ok(match failure.kind {
+                FailureKind::Cancelled => failure.into(),
+                _ => question.failure(&format!("failed: {}", failure.message), &printed),
+            });
         }
         let ruling = question.rule(&Reply {
             ending: &execution.ending,
@@ -94,7 +92,7 @@ impl Examiner<'_> {
 impl Worker<'_> {
     pub(super) fn ask_checker(
         &mut self,
-        checker: &Examiner,
+        checker: &BuiltChecker,
         problem: &Problem,
         case: &Case,
         mut output: &File,
@@ -108,14 +106,13 @@ impl Worker<'_> {
             cell.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
         }
         let mut stdout = sandbox::output_file().map_err(sandbox_failed)?;
-        let call = Call {
-            args: &args,
+        let job = Job {
             stdin: question.takes_output_on_stdin().then(|| output.as_fd()),
             stdout: Some(stdout.as_fd()),
             wall_time: Some(limits.wall_time().min(limits.time + PATIENCE)),
-            ..Call::under(limits)
+            ..checker.artifact.job(&args, limits)
         };
-        let execution = self.execute(&checker.artifact, call).map_err(sandbox_failed)?;
+        let execution = self.execute(&checker.artifact, &job).map_err(sandbox_failed)?;
         let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
         let stdout = stdout.rewind().and_then(|()| read_message(stdout)).map_err(sandbox_failed)?;
         checker.ruling(runner, cell, question, &execution, &stdout)

@@ -5,15 +5,16 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::judge::interaction::Exchange;
 use crate::judge::transcript::Transcript;
 use crate::model::Excerpt;
 use crate::sandbox::{Ending, Execution};
-use crate::support::sync::lock;
 use crate::support::units::ByteSize;
 
 /// After a program's failure, the interactor has this long to reject what it has read before.
@@ -27,13 +28,11 @@ pub struct Dialogue {
     pub output: ByteSize,
 }
 
-/// Each side is run with its standard input and output. If `patient`, the interactor has its
-/// [`GRACE`] after a clean end of the program too.
+/// Each side is run with its standard input and output.
 pub fn hold(
     program: impl FnOnce(BorrowedFd, BorrowedFd) -> io::Result<Execution>,
     interactor: impl FnOnce(BorrowedFd, BorrowedFd) -> io::Result<Execution> + Send,
     output_limit: ByteSize,
-    patient: bool,
 ) -> io::Result<Dialogue> {
     let transcript = &Mutex::default();
     let (exchange, output) = thread::scope(|scope| -> io::Result<_> {
@@ -61,14 +60,13 @@ pub fn hold(
         let has_failed = program.as_ref().is_ok_and(|run| run.ending != Ending::Exited(0));
         let output = joined(output);
         let interactor_was_first = ended.try_recv().is_ok()
-            || (if has_failed { output.0 > 0 } else { patient })
-                && ends_unprompted(&ended, &held_open);
+            || has_failed && output.0 > 0 && ends_unprompted(&ended, &held_open);
         drop(held_open);
         let exchange =
             Exchange { interactor: joined(interactor)?, program: program?, interactor_was_first };
         Ok((exchange, output))
     })?;
-    Ok(Dialogue { exchange, transcript: lock(transcript).excerpt(), output })
+    Ok(Dialogue { exchange, transcript: transcript.lock().excerpt(), output })
 }
 
 /// Whether the interactor ends by what it has been sent so far.
@@ -98,7 +96,7 @@ fn relay(
             Ok(count) => &buffer[..count],
         };
         total.0 += bytes.len() as u64;
-        lock(transcript).push(mark, bytes);
+        transcript.lock().push(mark, bytes);
         is_heard = is_heard && to.write_all(bytes).is_ok();
     }
     total

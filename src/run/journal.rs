@@ -8,16 +8,14 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Result};
 use crate::support::files;
-use crate::support::sync::lock;
 use crate::support::units::ByteSize;
 
 /// Below this, results that no longer apply are kept: the change may be undone.
@@ -26,19 +24,30 @@ const TIDY_ABOVE: ByteSize = ByteSize::mib(64);
 pub struct Journal {
     path: PathBuf,
     file: File,
-    /// The lines of earlier runs, which end at `old_end`.
-    old: HashMap<Digest, Line>,
-    old_end: u64,
-    /// Where the next line goes.
-    end: Mutex<u64>,
+    index: Mutex<Index>,
     /// Another journal, which is only read, for what this one lacks.
     fallback: Option<Box<Journal>>,
 }
 
+#[derive(Default)]
+struct Index {
+    lines: HashMap<Digest, Line>,
+    /// Where the next line goes.
+    end: u64,
+}
+
+#[derive(Clone, Copy)]
 struct Line {
     offset: u64,
     length: usize,
-    used: AtomicBool,
+    used: bool,
+}
+
+impl Index {
+    fn add(&mut self, key: Option<Digest>, length: usize, used: bool) {
+        self.lines.extend(key.map(|key| (key, Line { offset: self.end, length, used })));
+        self.end += length as u64;
+    }
 }
 
 impl Journal {
@@ -48,12 +57,18 @@ impl Journal {
         let file =
             options.read(true).write(true).create(true).truncate(false).open(path).at(path)?;
         let journal = Self::scan(path, file)?;
-        journal.file.set_len(journal.old_end).at(path)?;
+        journal.file.set_len(journal.index.lock().end).at(path)?;
         Ok(journal)
     }
 
+    /// One that is gone once it is dropped.
+    pub fn temporary() -> Result<Self> {
+        let folder = std::env::temp_dir();
+        Self::scan(&folder, tempfile::tempfile().at(&folder)?)
+    }
+
     /// Also finds what the journal at `path` holds, if there is one. Another may be adding to it.
-    pub fn drawing_on(mut self, path: &Path) -> Result<Self> {
+    pub fn with_fallback(mut self, path: &Path) -> Result<Self> {
         if path.exists() {
             self.fallback = Some(Box::new(Self::scan(path, File::open(path).at(path)?)?));
         }
@@ -61,35 +76,33 @@ impl Journal {
     }
 
     fn scan(path: &Path, file: File) -> Result<Self> {
-        let (mut old, mut end) = (HashMap::new(), 0);
+        let mut index = Index::default();
         let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, &file), Vec::new());
         while reader.read_until(b'\n', &mut line).at(path)? > 0 && line.ends_with(b"\n") {
             let key = line.get(..32).and_then(|key| String::from_utf8(key.to_vec()).ok());
-            if let Some(key) = key.and_then(|key| Digest::try_from(key).ok()) {
-                old.insert(key, Line { offset: end, length: line.len(), used: false.into() });
-            }
-            end += line.len() as u64;
+            index.add(key.and_then(|key| Digest::try_from(key).ok()), line.len(), false);
             line.clear();
         }
-        Ok(Self { path: path.to_owned(), file, old, old_end: end, end: end.into(), fallback: None })
+        Ok(Self { path: path.to_owned(), file, index: index.into(), fallback: None })
     }
 
-    /// What an earlier run saved under `key`.
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let Some(line) = self.old.get(&key) else { return self.fallback.as_ref()?.get(key) };
-        let text = String::from_utf8(self.read(line).ok()?).ok()?;
-        let json =
-            text.trim_end().splitn(3, ' ').nth(2).filter(|json| text == framed(key, json))?;
-        line.used.store(true, Ordering::Relaxed);
-        serde_json::from_str(json).ok()
+        let found = self.index.lock().lines.get_mut(&key).map(|line| {
+            line.used = true;
+            *line
+        });
+        let Some(line) = found else { return self.fallback.as_ref()?.get(key) };
+        let text = String::from_utf8(self.read(&line).ok()?).ok()?;
+        let json = text.trim_end().splitn(3, ' ').nth(2)?;
+        serde_json::from_str(json).ok().filter(|_| text == framed(key, json))
     }
 
     pub fn put(&self, key: Digest, value: &impl Serialize) -> Result<()> {
         let line =
             framed(key, &serde_json::to_string(value).map_err(io::Error::from).at(&self.path)?);
-        let mut end = lock(&self.end);
-        self.file.write_all_at(line.as_bytes(), *end).at(&self.path)?;
-        *end += line.len() as u64;
+        let mut index = self.index.lock();
+        self.file.write_all_at(line.as_bytes(), index.end).at(&self.path)?;
+        index.add(Some(key), line.len(), true);
         Ok(())
     }
 
@@ -107,17 +120,14 @@ impl Journal {
     }
 
     fn tidy_above(&self, least: ByteSize) -> Result<()> {
-        let used = || self.old.values().filter(|line| line.used.load(Ordering::Relaxed));
-        let unused = self.old_end - used().map(|line| line.length as u64).sum::<u64>();
-        let end = *lock(&self.end);
-        if unused <= least.0.max(end / 2) {
+        let index = self.index.lock();
+        let used = || index.lines.values().filter(|line| line.used);
+        let unused = index.end - used().map(|line| line.length as u64).sum::<u64>();
+        if unused <= least.0.max(index.end / 2) {
             return Ok(());
         }
         files::write_atomically_with(&self.path, |out| {
-            used().try_for_each(|line| out.write_all(&self.read(line)?))?;
-            let mut file = &self.file;
-            file.seek(io::SeekFrom::Start(self.old_end))?;
-            io::copy(&mut file, out).map(drop)
+            used().try_for_each(|line| out.write_all(&self.read(line)?))
         })
     }
 

@@ -1,6 +1,8 @@
-//! Spreads work over rayon's threads. Prints nothing: it tells an observer what happens.
+//! Carries out a plan: builds programs, runs them on a pool of threads, and has each run judged.
+//! Prints nothing: it tells an observer what happens.
 
 mod attempt;
+mod build;
 mod case;
 mod checker;
 mod dialogue;
@@ -11,50 +13,46 @@ mod read_ahead;
 mod schedule;
 pub mod shard;
 pub mod store;
+mod task;
 mod tool;
 mod worker;
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::Arc;
 
-pub use attempt::open_input;
-pub use case::Referee;
-pub use tool::ToolFailure;
+pub use build::{Tool, Tools};
+use parking_lot::{Mutex, RwLock};
 pub use worker::Worker;
 
-use crate::model::{BuildInfo, CaseResult, Isolation};
+use crate::model::{Isolation, Verdict};
 use crate::program::access::Access;
-use crate::program::build::{Builder, NotBuilt};
+use crate::program::build::Builder;
 use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
-use crate::program::submission::Program;
 use crate::sandbox::Sandbox;
-use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
-use crate::support::sync::{Once, lock};
+use crate::support::sync::Once;
 use worker::Cells;
 
-/// What a run has come to. Events come from any thread.
-pub enum Event<'a> {
+/// How far a plan has come. Events come from any thread.
+pub enum Event {
     /// So many programs are about to be built, or found in the cache.
     Building(usize),
-    /// `entry` is a place in the plan.
-    Built { entry: usize, failure: Option<&'a NotBuilt> },
+    Built,
     /// So many cases are about to be run.
     Judging(usize),
-    /// `case` is a place among the entry's cases.
-    Judged { entry: usize, case: usize, result: &'a CaseResult },
+    Judged(Verdict),
 }
 
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 
 pub struct Runner {
     sandbox: Arc<Sandbox>,
-    builder: Builder,
+    pub builder: Builder,
     pool: rayon::ThreadPool,
     /// One for each of the pool's threads.
     cells: Vec<Mutex<Cells>>,
     /// Held for reading by every run, and for writing by one that is repeated alone.
-    company: RwLock<()>,
+    exclusive_run_lock: RwLock<()>,
     /// An uncaught exception, in any language.
     crash: Pattern,
     /// By language: why even its empty program does not run.
@@ -86,7 +84,7 @@ impl Runner {
             sandbox,
             cells: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect(),
             pool,
-            company: RwLock::default(),
+            exclusive_run_lock: RwLock::default(),
             runtime_faults: Once::new(),
         })
     }
@@ -103,19 +101,6 @@ impl Runner {
         self.sandbox.level()
     }
 
-    /// A digest of all that decides how a program builds and runs, found without building it.
-    pub fn identify(&self, program: &Program) -> Option<(Digest, BuildInfo)> {
-        let Program::Source(source) = program else { return None };
-        let (recipe, language) = (self.builder.recipe(source).ok()?, &source.language);
-        let mut hasher = Hasher::new();
-        hasher.digest(recipe.key).text(&language.time_factor.0.to_string());
-        hasher.text(&format!("{:?}", language.build_time_limit.0));
-        for pattern in language.patterns() {
-            hasher.text(pattern.text());
-        }
-        Some((hasher.finish(), recipe.info()))
-    }
-
     /// Ends every run, as Ctrl-C does.
     pub fn interrupt(&self) {
         self.sandbox.cancel();
@@ -127,11 +112,8 @@ impl Runner {
 
     /// Waits for a run's turn, which lasts as long as the value. Nothing runs beside one that is `alone`.
     fn turn(&self, alone: bool) -> impl Sized {
-        let company = &self.company;
-        (
-            alone.then(|| company.write().unwrap_or_else(PoisonError::into_inner)),
-            (!alone).then(|| company.read().unwrap_or_else(PoisonError::into_inner)),
-        )
+        let lock = &self.exclusive_run_lock;
+        (alone.then(|| lock.write()), (!alone).then(|| lock.read()))
     }
 
     /// Does `work` for each item, starting them in order, and gives the results in that order.
@@ -152,15 +134,15 @@ impl Runner {
         is_last: impl Fn(&T) -> bool + Sync,
     ) -> Vec<T> {
         let waiting = Mutex::new(Some(items.enumerate().fuse()));
-        let next = || lock(&waiting).as_mut()?.next();
+        let next = || waiting.lock().as_mut()?.next();
         let by_thread = self.pool.broadcast(|thread| {
-            let mut cells = lock(&self.cells[thread.index()]);
-            let mut worker = Worker::new(self, &mut cells);
+            let mut cells = self.cells[thread.index()].lock();
+            let mut worker = Worker { runner: self, cells: &mut cells };
             let mut results = Vec::new();
             while let Some((place, item)) = next() {
                 let result = work(&mut worker, item);
                 if is_last(&result) {
-                    *lock(&waiting) = None;
+                    *waiting.lock() = None;
                 }
                 results.push((place, result));
             }

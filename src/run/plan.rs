@@ -1,10 +1,12 @@
 //! What is to be judged: which programs, on which cases of which problems.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use globset::{Glob, GlobMatcher};
 
+use super::store::Store;
+use crate::judge::expectation::Expectations;
 use crate::model::{CaseResult, Verdict};
 use crate::problem::{Case, Expectation, Problem};
 use crate::program::language::Languages;
@@ -15,6 +17,8 @@ use crate::support::text::{nearest, visible};
 pub struct Plan<'a> {
     pub entries: Vec<Entry<'a>>,
     pub stop: Stop,
+    /// Runs that it holds are not made again, and new ones are added to it.
+    pub store: Option<&'a Store>,
 }
 
 /// One program on one problem.
@@ -29,15 +33,23 @@ pub struct Entry<'a> {
     pub known_failures: HashSet<String>,
     /// What it must do, if it is one of the problem's own.
     pub expected: &'a [Expectation],
+    /// How often each case is run.
+    pub runs: usize,
+    /// How much more often some cases are, by name.
+    pub more_runs: HashMap<String, usize>,
+    /// Whose it is. Two students never share a stored result, so that each can be run afresh alone.
+    pub owner: &'a str,
+    /// None of its stored results is used.
+    pub fresh: bool,
 }
 
-/// What a failed case stops.
+/// When a plan's remaining cases are skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    Nothing,
-    /// Those of that program's cases that cannot change whether it does what is expected.
-    Settled,
-    Everything,
+    Never,
+    /// Skip a program's remaining cases once its expected verdict is decided.
+    WhenDecided,
+    AtFirstFailure,
 }
 
 /// Names cases: in full, by a folder of theirs, or as a glob.
@@ -57,6 +69,10 @@ impl<'a> Entry<'a> {
             rerun: Vec::new(),
             known_failures: HashSet::new(),
             expected: &[],
+            runs: 1,
+            more_runs: HashMap::new(),
+            owner: "",
+            fresh: false,
         }
     }
 
@@ -85,12 +101,16 @@ impl<'a> Entry<'a> {
         reference.into_iter().chain(examples)
     }
 
-    /// How many times the problem's time limit its language gets.
-    pub fn time_factor(&self) -> f64 {
-        match &self.submission.program {
+    pub fn expectations(&self) -> Expectations<'a> {
+        let time_factor = match &self.submission.program {
             Program::Source(source) => source.language.time_factor.0,
             _ => 1.0,
-        }
+        };
+        Expectations { problem: self.problem, rules: self.expected, time_factor }
+    }
+
+    pub fn runs_of(&self, case: &Case) -> usize {
+        self.runs + self.more_runs.get(&case.name).unwrap_or(&0)
     }
 
     /// Whether `--fail-fast` stops at this result.
@@ -113,16 +133,17 @@ impl<'a> CasePattern<'a> {
     }
 }
 
+/// Their problems, each once, in order.
+pub fn problems_of<'a: 'b, 'b>(
+    entries: impl IntoIterator<Item = &'b Entry<'a>>,
+) -> Vec<&'a Problem> {
+    let mut seen = HashSet::new();
+    entries.into_iter().map(|entry| entry.problem).filter(|it| seen.insert(it.id())).collect()
+}
+
 impl<'a> Plan<'a> {
-    /// Its problems, each once, in order.
-    pub fn problems(&self) -> Vec<&'a Problem> {
-        let mut problems: Vec<&Problem> = Vec::new();
-        for entry in &self.entries {
-            if !problems.iter().any(|problem| std::ptr::eq(*problem, entry.problem)) {
-                problems.push(entry.problem);
-            }
-        }
-        problems
+    pub fn new(entries: Vec<Entry<'a>>) -> Self {
+        Self { entries, stop: Stop::Never, store: None }
     }
 
     /// Keeps the cases that a [`CasePattern`] names.

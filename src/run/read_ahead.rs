@@ -3,18 +3,16 @@
 
 use std::path::Path;
 
-use crate::problem::Case;
+use super::task::Run;
 
 /// So many cases are asked for together. A problem with fewer is not worth the system calls.
 const BATCH: usize = 256;
 
-/// Call it as the case at `place` starts.
-pub fn read_ahead(cases: &[&Case], place: usize) {
+/// Call it as the run at `place` starts.
+pub fn read_ahead(runs: &[Run], place: usize) {
     if place.is_multiple_of(BATCH) {
-        for case in cases.iter().skip(place + BATCH).take(BATCH) {
-            announce(&case.input);
-            announce(&case.answer);
-        }
+        let data = runs.iter().skip(place + BATCH).take(BATCH).flat_map(|run| run.case.data());
+        data.filter_map(|(_, data)| data.file()).for_each(announce);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Splits a run into parts that need no coordination: things are dealt to the shards in turn.
-//! [`crate::workflow::merge`] puts the parts together again.
+//! `ojudge report` puts the parts together again.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
+
+use serde::Serialize;
 
 use crate::model::Shard;
 use crate::problem::Problem;
@@ -100,34 +102,30 @@ impl Basis {
         for problem in problems {
             let name = format!("the problem data of {} (cases, limits, checker)", problem.id());
             basis.add(name, problem.content_digest(languages)?);
+            if problem.timing.inferred {
+                let name =
+                    format!("the time limit inferred for {} (set --time-limit)", problem.id());
+                basis.add_value(&name, problem.limits.time);
+            }
         }
         Ok(basis)
-    }
-
-    /// An inferred time limit is known only once there is a runner, and may differ between machines.
-    pub fn add_inferred_limits(shard: &mut Shard, problems: &[Problem]) {
-        for problem in problems.iter().filter(|problem| problem.timing.inferred) {
-            let name = format!("the time limit inferred for {} (set --time-limit)", problem.id());
-            shard.basis.insert(name, digest(problem.limits_of("").time).to_string());
-        }
     }
 
     pub fn add(&mut self, name: impl Into<String>, digest: Digest) {
         self.0.insert(name.into(), digest.to_string());
     }
 
-    pub fn add_value(&mut self, name: &str, value: impl fmt::Debug) {
-        self.add(name, digest(value));
+    pub fn add_value(&mut self, name: &str, value: impl Serialize) {
+        self.add(name, Hasher::new().json(&value).finish());
     }
 
-    /// Whether `shard` was run with this value under this name.
-    pub fn holds(shard: &Shard, name: &str, value: impl fmt::Debug) -> bool {
-        shard.basis.get(name) == Some(&digest(value).to_string())
+    /// Whether `shard` was run with this text under this name.
+    pub fn holds(shard: &Shard, name: &str, text: &str) -> bool {
+        // Version 0.1.0 digested the text as Rust quotes it.
+        let digests =
+            [Hasher::new().json(&text).finish(), Hasher::new().text(&format!("{text:?}")).finish()];
+        digests.iter().any(|digest| shard.basis.get(name) == Some(&digest.to_string()))
     }
-}
-
-fn digest(value: impl fmt::Debug) -> Digest {
-    Hasher::new().text(&format!("{value:?}")).finish()
 }
 
 #[cfg(test)]

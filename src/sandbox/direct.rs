@@ -40,7 +40,7 @@ impl Place for Direct {
             .args(&job.command[1..])
             .env_clear()
             .envs(job.environment(self.scratch.path()))
-            .current_dir(job.cwd.unwrap_or(self.scratch.path()))
+            .current_dir(job.cwd.as_deref().unwrap_or(self.scratch.path()))
             .stdin(job.stdin.map_or(Ok(Stdio::null()), copy)?)
             .stdout(copy(job.stdout.unwrap_or(watch.stderr.as_fd()))?)
             .stderr(copy(watch.stderr.as_fd())?)
@@ -77,8 +77,8 @@ mod tests {
         let input = input_file(&mut &b"1 2\n"[..]).unwrap();
         let time = Duration::from_millis(100);
         let job = Job {
-            command: &command,
-            env: &[("PATH".into(), "/usr/bin:/bin".into())],
+            command,
+            env: vec![("PATH".into(), "/usr/bin:/bin".into())],
             cwd: None,
             stdin: Some(input.as_fd()),
             stdout: Some(stdout),
@@ -122,7 +122,7 @@ mod tests {
     fn without_a_helper_the_graders_memory_is_not_the_programs() {
         let held = std::hint::black_box(vec![1u8; 64 << 20]);
         let execution = run(&["true"], output_file().unwrap().as_fd());
-        assert!(execution.peak_memory < ByteSize::mib(16), "{}", execution.peak_memory);
+        assert!(execution.used.memory() < ByteSize::mib(16), "{}", execution.used.memory());
         drop(held);
     }
 }

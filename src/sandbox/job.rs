@@ -9,8 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Captured;
-use crate::model::Limits;
-use crate::support::units::ByteSize;
+use crate::model::{Limits, Measurements};
 
 /// What a confined program may read besides the system's folders. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,11 +23,11 @@ pub struct View {
 
 pub struct Job<'a> {
     /// The program and its arguments. A program without a slash is looked for on the job's `PATH`.
-    pub command: &'a [OsString],
+    pub command: Vec<OsString>,
     /// The whole environment, but for `TMPDIR` and `HOME`: unless given, they are the scratch folder.
-    pub env: &'a [(OsString, OsString)],
+    pub env: Vec<(OsString, OsString)>,
     /// The working folder, in a cell with limits only. `None` is the scratch folder.
-    pub cwd: Option<&'a Path>,
+    pub cwd: Option<PathBuf>,
     /// `None` is empty.
     pub stdin: Option<BorrowedFd<'a>>,
     /// `None` joins it to standard error.
@@ -40,6 +39,10 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
+    pub fn new(command: Vec<OsString>, env: Vec<(OsString, OsString)>, limits: Limits) -> Self {
+        Self { command, env, limits, cwd: None, stdin: None, stdout: None, wall_time: None }
+    }
+
     pub(super) fn variable(&self, name: &str) -> Option<&OsStr> {
         self.env.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.as_os_str())
     }
@@ -65,24 +68,16 @@ impl Job<'_> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Execution {
     pub ending: Ending,
-    pub cpu_time: Duration,
-    pub wall_time: Duration,
+    pub used: Measurements,
     /// How long it was seen to wait for a core.
     pub kept_waiting: Duration,
-    pub peak_memory: ByteSize,
     pub stderr: Captured,
 }
 
 impl Execution {
-    pub(super) fn without_a_run(ending: Ending) -> Self {
-        Self {
-            ending,
-            cpu_time: Duration::ZERO,
-            wall_time: Duration::ZERO,
-            kept_waiting: Duration::ZERO,
-            peak_memory: ByteSize(0),
-            stderr: Captured::default(),
-        }
+    pub fn without_a_run(ending: Ending) -> Self {
+        let (used, kept_waiting, stderr) = Default::default();
+        Self { ending, used, kept_waiting, stderr }
     }
 }
 

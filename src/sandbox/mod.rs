@@ -5,6 +5,7 @@
 
 mod cancel;
 mod direct;
+mod failure;
 mod family;
 mod job;
 #[cfg(target_os = "linux")]
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use crate::model::Isolation;
 use cancel::Cancel;
 use direct::Direct;
+pub use failure::{FailureKind, RunFailure};
 pub use job::{Ending, Execution, Job, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;

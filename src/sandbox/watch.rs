@@ -12,6 +12,7 @@ use super::family::Family;
 use super::scratch::Scratch;
 use super::usage::{self, Usage};
 use super::{Captured, Ending, Execution, Job};
+use crate::model::Measurements;
 use crate::support::units::ByteSize;
 
 /// A run shorter than this is never sampled.
@@ -70,9 +71,11 @@ impl<'a> Watch<'a> {
         };
         Ok(Execution {
             ending: if wrote_too_much { Ending::FileSize } else { ending },
-            cpu_time: family.cpu_time.max(self.usage.cpu_time),
-            wall_time,
-            peak_memory: self.peak_memory(&family),
+            used: Measurements {
+                cpu_time: family.cpu_time.max(self.usage.cpu_time),
+                wall_time,
+                memory_kib: self.peak_memory(&family).as_kib(),
+            },
             kept_waiting: self.usage.time_kept_waiting(),
             stderr: self.captured,
         })

@@ -75,10 +75,15 @@ impl Hasher {
         self.bytes(&digest.0.to_le_bytes())
     }
 
+    /// A value as JSON. Give a tuple, or a type that is stored, so that no renaming changes a key.
+    pub fn json(&mut self, value: &impl Serialize) -> &mut Self {
+        self.bytes(&serde_json::to_vec(value).expect("a key is plain data"))
+    }
+
     /// A file's name, size and time of change, for files too many or too large to read.
     pub fn stamp(&mut self, path: &Path) -> &mut Self {
         let facts = fs::metadata(path).ok().map(|m| (m.len(), m.mtime(), m.mtime_nsec()));
-        self.path(path).text(&format!("{facts:?}"))
+        self.path(path).json(&facts)
     }
 
     pub fn finish(&self) -> Digest {

@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::support::text::display_path;
 
@@ -10,28 +12,44 @@ use crate::support::text::display_path;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why nothing could be judged. A program that fails is not an error: it gets a verdict.
-#[derive(Clone, thiserror::Error)]
-#[error("{cause}{}", fix.as_ref().map(|fix| format!("\n  fix: {fix}")).unwrap_or_default())]
+#[derive(Clone)]
 pub struct Error {
-    cause: String,
+    pub(crate) kind: ErrorKind,
+    message: String,
     fix: Option<String>,
-    judges_fault: bool,
+    source: Option<Arc<io::Error>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    /// The call, the problem or an input file is wrong.
+    Input,
+    /// One of a problem's own programs refused an input, crashed or broke a limit.
+    Tool,
+    /// The judge's side failed: a toolchain is missing, or the sandbox broke.
+    Judge,
 }
 
 impl Error {
-    /// The call, the problem or an input file is wrong.
-    pub(crate) fn input(cause: impl Display) -> Self {
-        Self { cause: cause.to_string(), fix: None, judges_fault: false }
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self { kind, message: message.to_string(), fix: None, source: None }
+    }
+
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn tool(message: impl Display) -> Self {
+        Self::new(ErrorKind::Tool, message)
+    }
+
+    pub(crate) fn judge(message: impl Display) -> Self {
+        Self::new(ErrorKind::Judge, message)
     }
 
     /// The file at `path` is wrong.
-    pub(crate) fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
-        Self::input(format!("{}: {cause}", display_path(path.as_ref())))
-    }
-
-    /// The judge's side failed: a toolchain is missing, a generator crashed.
-    pub(crate) fn judge(cause: impl Display) -> Self {
-        Self { judges_fault: true, ..Self::input(cause) }
+    pub(crate) fn file(path: impl AsRef<Path>, message: impl Display) -> Self {
+        Self::input(format!("{}: {message}", display_path(path.as_ref())))
     }
 
     /// Adds the next step.
@@ -39,12 +57,24 @@ impl Error {
         Self { fix: Some(fix.to_string()), ..self }
     }
 
-    pub(crate) fn reworded(self, change: impl Fn(&str) -> String) -> Self {
-        Self { cause: change(&self.cause), fix: self.fix.as_deref().map(change), ..self }
+    pub(crate) fn caused_by(self, source: io::Error) -> Self {
+        Self { source: Some(Arc::new(source)), ..self }
     }
 
-    pub(crate) fn is_judges_fault(&self) -> bool {
-        self.judges_fault
+    /// Says first where it happened.
+    pub(crate) fn context(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn reworded(self, change: impl Fn(&str) -> String) -> Self {
+        Self { message: change(&self.message), fix: self.fix.as_deref().map(change), ..self }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
     }
 }
 
@@ -55,6 +85,16 @@ impl fmt::Debug for Error {
     }
 }
 
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}
+
+// The source is never changed, so a panic cannot leave it half changed.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
+
 /// Names the file behind an I/O error.
 pub trait AtPath<T> {
     fn at(self, path: impl AsRef<Path>) -> Result<T>;
@@ -63,8 +103,9 @@ pub trait AtPath<T> {
 impl<T> AtPath<T> for io::Result<T> {
     fn at(self, path: impl AsRef<Path>) -> Result<T> {
         self.map_err(|cause| {
-            let error = Error::file(path, &cause);
-            match cause.kind() {
+            let kind = cause.kind();
+            let error = Error::file(path, &cause).caused_by(cause);
+            match kind {
                 io::ErrorKind::NotFound => error.fix("check the path's spelling"),
                 io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                     error.fix("check the permissions of the file and its folders")

@@ -65,7 +65,7 @@ pub fn temporary_folder() -> Result<TempDir> {
     builder.tempdir().at(std::env::temp_dir())
 }
 
-/// What a folder holds, sorted, without litter. An absent folder holds nothing.
+/// What a folder holds, sorted, without junk. An absent folder holds nothing.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     children_where(folder, |_| true)
 }
@@ -78,7 +78,7 @@ pub fn children_where(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Result<
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).at(folder)? {
         let name = entry.at(folder)?.file_name();
-        if wanted(&name) && !is_litter(&name) {
+        if wanted(&name) && !is_junk(&name) {
             paths.push(folder.join(name));
         }
     }
@@ -92,10 +92,34 @@ pub fn stays_below(name: impl AsRef<Path>) -> bool {
     parts.all(|part| !matches!(part, b"" | b"." | b".."))
 }
 
-/// Hidden files, editors' backups, and what archivers and interpreters leave behind.
-pub fn is_litter(name: &OsStr) -> bool {
-    let name = name.to_string_lossy();
-    name.starts_with('.') || name.ends_with('~') || name == "__MACOSX" || name == "__pycache__"
+/// Why a file or folder is nobody's work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Junk {
+    /// An archiver or a file manager left it.
+    Metadata,
+    /// An editor, an interpreter or a build tool left it.
+    Generated,
+    Hidden,
+}
+
+pub fn junk(name: impl AsRef<OsStr>) -> Option<Junk> {
+    let name = name.as_ref().to_string_lossy().to_ascii_lowercase();
+    match &*name {
+        "." | ".." => None,
+        "__macosx" | ".ds_store" | "thumbs.db" | "desktop.ini" => Some(Junk::Metadata),
+        _ if name.starts_with("._") => Some(Junk::Metadata),
+        "__pycache__" | "node_modules" | "venv" | "site-packages" | "cmakefiles" | "lost+found" => {
+            Some(Junk::Generated)
+        }
+        _ if name.ends_with('~') || name.starts_with("tempcoderunnerfile.") => {
+            Some(Junk::Generated)
+        }
+        _ => name.starts_with('.').then_some(Junk::Hidden),
+    }
+}
+
+pub fn is_junk(name: impl AsRef<OsStr>) -> bool {
+    junk(name).is_some()
 }
 
 /// A path's last part, as text.

@@ -1,15 +1,12 @@
-//! What threads share: locks without poison, and values that are worked out once.
+//! Values that several threads need, and only one works out.
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-/// A panic on another thread is raised where that thread is joined; there is nothing to add to it here.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use parking_lot::Mutex;
 
-/// Values that are worked out once, while other threads that need them wait.
+/// One value for each key. A thread that asks for one that is being made waits for it.
 pub struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K: Eq + Hash, V: Clone> Once<K, V> {
@@ -18,7 +15,7 @@ impl<K: Eq + Hash, V: Clone> Once<K, V> {
     }
 
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let slot = lock(&self.0).entry(key).or_default().clone();
+        let slot = self.0.lock().entry(key).or_default().clone();
         slot.get_or_init(make).clone()
     }
 }

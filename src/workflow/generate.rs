@@ -8,14 +8,10 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use crate::problem::Problem;
 use crate::problem::discover::find_cases_if_present;
-use crate::program::build::Artifact;
-use crate::program::submission::Role;
-use crate::program::submission::{self, Program};
-use crate::run::{Runner, ToolFailure, Worker};
+use crate::problem::{Data, Problem};
+use crate::run::{Runner, Tool, Tools, Worker};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{temporary_folder, write_atomically, write_atomically_with};
@@ -41,12 +37,6 @@ struct Order<'a> {
     args: Option<&'a [String]>,
 }
 
-struct Tools {
-    reference: Option<Arc<Artifact>>,
-    generator: Option<Arc<Artifact>>,
-    validators: Vec<Arc<Artifact>>,
-}
-
 /// With `force`, files that were not written here are replaced too.
 pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summary> {
     let folder = &problem.case_folder;
@@ -54,21 +44,12 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
     let orders = orders(problem, &old)?;
     let stage = temporary_folder()?;
     if !orders.is_empty() {
-        let tools = Tools::build(runner, problem)?;
-        let made =
-            runner.map(&orders, |worker, order| tools.make(worker, problem, order, stage.path()));
-        for (order, outcome) in orders.iter().zip(made) {
-            outcome.map_err(|failure| {
-                let cause = format!(
-                    "{}, case {}: {failure}",
-                    visible(problem.id().as_bytes()),
-                    visible(order.name.as_bytes())
-                );
-                let error = if matches!(failure, ToolFailure::Judge(_)) {
-                    Error::judge(cause)
-                } else {
-                    Error::input(cause)
-                };
+        let tools = build_tools(runner, problem)?;
+        let made = runner.map(&orders, |worker, order| make(worker, &tools, order, stage.path()));
+        for (order, made) in orders.iter().zip(made) {
+            let [id, case] = [problem.id(), &order.name].map(|name| visible(name.as_bytes()));
+            made.map_err(|error| {
+                let error = error.context(format!("{id}, case {case}"));
                 error.fix("correct that program or input; no file was changed")
             })?;
         }
@@ -155,70 +136,52 @@ fn orders<'a>(problem: &'a Problem, ledger: &Ledger) -> Result<Vec<Order<'a>>> {
     Ok(orders)
 }
 
-impl Tools {
-    fn build(runner: &Runner, problem: &Problem) -> Result<Self> {
-        let languages = runner.languages();
-        let lacks = |file: &str, purpose: &str| {
-            Error::file(&problem.folder, format!("has no {file}.* to write the {purpose}"))
-                .fix(format!("add one, such as {file}.py"))
-        };
-        let has_answers = !problem.check.is_interactive();
-        let mut programs: Vec<(&str, Program, Role)> = Vec::new();
-        if has_answers {
-            let reference =
-                problem.reference(languages)?.ok_or_else(|| lacks("solution", "answers"))?;
-            programs.push(("the reference", reference.program, problem.submission_role()));
+fn build_tools<'a>(runner: &Runner, problem: &'a Problem) -> Result<Tools<'a>> {
+    let needs = [
+        (
+            !problem.check.is_interactive(),
+            Tool::Reference,
+            &problem.solutions,
+            "solution",
+            "answers",
+        ),
+        (
+            !problem.generated.is_empty(),
+            Tool::Generator,
+            &problem.generators,
+            "generator",
+            "inputs",
+        ),
+    ];
+    let mut wanted = Vec::new();
+    for (_, tool, sources, file, purpose) in needs.into_iter().filter(|need| need.0) {
+        if sources.is_empty() {
+            return Err(Error::file(
+                &problem.folder,
+                format!("has no {file}.* to write the {purpose}"),
+            )
+            .fix(format!("add one, such as {file}.py")));
         }
-        if !problem.generated.is_empty() {
-            let generator =
-                problem.generator(languages)?.ok_or_else(|| lacks("generator", "inputs"))?;
-            programs.push(("the generator", generator, Role::Tool));
-        }
-        for path in &problem.validators {
-            programs.push(("the validator", submission::tool(path, languages)?, Role::Tool));
-        }
-        let built = runner.map(&programs, |worker, (name, program, role)| {
-            worker
-                .build(program, *role)
-                .map_err(|failure| Error::judge(failure.of_tool(name).message))
-        });
-        let mut built = built.into_iter().collect::<Result<Vec<_>>>()?;
-        let reference = has_answers.then(|| built.remove(0));
-        let generator = (!problem.generated.is_empty()).then(|| built.remove(0));
-        Ok(Self { reference, generator, validators: built })
+        wanted.push(tool);
     }
+    runner.build_tools(problem, &[&wanted[..], &[Tool::Validator]].concat())
+}
 
-    fn make(
-        &self,
-        worker: &mut Worker,
-        problem: &Problem,
-        order: &Order,
-        stage: &Path,
-    ) -> Result<(), ToolFailure> {
-        let save = |name: &Path, mut content: File| {
-            let path = stage.join(name);
-            write_atomically_with(&path, |file| io::copy(&mut content, file).map(drop))
-                .map(|()| path)
-        };
-        let input = match (order.args, &self.generator) {
-            (Some(args), Some(generator)) => save(&order.input, worker.generate(generator, args)?)?,
-            _ => problem.case_folder.join(&order.input),
-        };
-        for (path, validator) in problem.validators.iter().zip(&self.validators) {
-            worker.validate(problem, (path, validator), &order.name, &input).map_err(
-                |failure| match failure {
-                    ToolFailure::Failed(said) => {
-                        ToolFailure::Failed(format!("the input is not valid: {said}"))
-                    }
-                    judge => judge,
-                },
-            )?;
-        }
-        if let Some((answer, reference)) = order.answer.as_ref().zip(self.reference.as_ref()) {
-            save(answer, worker.solve(problem, reference, &order.name, &input)?)?;
-        }
-        Ok(())
+/// Writes a case's files below `stage`.
+fn make(worker: &mut Worker, tools: &Tools, order: &Order, stage: &Path) -> Result<()> {
+    let save = |name: &Path, mut content: File| {
+        let path = stage.join(name);
+        write_atomically_with(&path, |file| io::copy(&mut content, file).map(drop)).map(|()| path)
+    };
+    let input = match order.args {
+        Some(args) => save(&order.input, worker.generate(tools, args)?)?,
+        None => tools.problem.case_folder.join(&order.input),
+    };
+    let case = tools.problem.new_case(&order.name, Data::File(input), Vec::new());
+    if let Some(said) = worker.validate(tools, &case)? {
+        return Err(Error::tool(format!("the input is not valid: {said}")));
     }
+    order.answer.iter().try_for_each(|answer| save(answer, worker.solve(tools, &case)?).map(drop))
 }
 
 /// One line for each file written here: its digest, a space, and its path.

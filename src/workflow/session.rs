@@ -1,21 +1,16 @@
-//! Sets up what every command that runs programs needs: problems, a sandbox and a runner.
+//! What every command that runs programs needs: problems, a sandbox and a runner.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cli::exit::Exit;
-use crate::cli::options::{JudgeOptions, RunOptions, SandboxChoice};
-use crate::cli::output::Console;
-use crate::cli::signals::cancel_on_signal;
+use super::timing;
 use crate::model::Isolation;
-use crate::problem::locate::{self, ProblemSet};
-use crate::problem::native::Cases;
-use crate::problem::overrides::Overrides;
+use crate::problem::locate::ProblemSet;
 use crate::program::access::Access;
 use crate::program::cache::Cache;
-use crate::run::Runner;
+use crate::run::{Observer, Runner};
 use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::display_path;
@@ -23,129 +18,109 @@ use crate::support::text::display_path;
 pub struct Session<'a> {
     pub set: ProblemSet,
     cache: Cache,
-    console: &'a Console,
+    warn: Box<dyn Fn(String) + 'a>,
 }
 
-/// What a command is about to run.
+/// How a command's programs are run.
 #[derive(Default)]
-pub struct Needs {
+pub struct RunSettings {
+    pub jobs: Option<usize>,
+    pub confinement: Confinement,
+    pub allow_read: Vec<PathBuf>,
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub env: Vec<OsString>,
     /// More that programs must not read, such as a class's files.
     pub hidden: Vec<PathBuf>,
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Confinement {
+    #[default]
+    Strongest,
+    /// Full isolation, or an error.
+    Required,
+    Off,
+}
+
+/// Whose programs are run.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Author {
+    #[default]
+    Anyone,
     /// Only the user's own command, which is not confined unless that is required.
-    pub own_command: bool,
-    /// Strangers' programs, which run without any isolation only under `--sandbox off`.
-    pub isolation: bool,
-    /// The command itself infers the time limits that are not stated.
-    pub measures_time_limits: bool,
+    User,
+    /// Their programs run without any isolation only if confinement is off.
+    Students,
 }
 
 impl<'a> Session<'a> {
     pub fn open(
-        problems: &[PathBuf],
-        judging: &JudgeOptions,
-        cases: Cases,
-        console: &'a Console,
+        cache: Cache,
+        load: impl FnOnce(&Cache) -> Result<ProblemSet>,
+        warn: impl Fn(String) + 'a,
     ) -> Result<Self> {
-        Self::with(console, |cache| locate::load(problems, &judging.overrides(), cache, cases))
-    }
-
-    /// A package of several problems stands for them all. Those that cannot be read are reported.
-    pub fn open_all(
-        problems: &[PathBuf],
-        overrides: &Overrides,
-        console: &'a Console,
-    ) -> Result<Self> {
-        Self::with(console, |cache| locate::load_all(problems, overrides, cache))
-    }
-
-    /// The least exit code, given the problems that could not be read.
-    pub fn exit(&self) -> Exit {
-        Exit::of_errors(&self.set.unreadable)
-    }
-
-    fn with(console: &'a Console, load: impl Fn(&Cache) -> Result<ProblemSet>) -> Result<Self> {
-        let cache = Cache::open()?;
-        if cache.is_temporary() {
-            console.warn(
-                "your cache folder cannot be written, so builds are not kept; set OJUDGE_CACHE_DIR",
-            );
-        }
         let set = load(&cache)?;
-        set.unreadable.iter().for_each(|error| console.error(error));
-        set.problems
-            .iter()
-            .flat_map(|problem| &problem.warnings)
-            .for_each(|warning| console.warn(warning));
-        Ok(Self { set, cache, console })
+        set.problems.iter().flat_map(|problem| problem.warnings.clone()).for_each(&warn);
+        Ok(Self { set, cache, warn: Box::new(warn) })
     }
 
-    /// From here on, Ctrl-C ends the programs rather than this process.
-    pub fn runner(&self, options: &RunOptions, needs: Needs) -> Result<Runner> {
-        let access = self.access(options, &needs.hidden)?;
-        let sandbox = Arc::new(self.sandbox(options.sandbox, &needs)?);
-        cancel_on_signal(sandbox.clone())?;
-        let jobs = options.jobs.map(usize::from);
-        let languages = self.set.settings.languages.clone();
-        let runner = Runner::new(jobs, sandbox, languages, access, self.cache.clone())?;
-        for problem in self.set.problems.iter().filter(|_| !needs.measures_time_limits) {
-            let progress = problem.timing.inferred.then(|| self.console.progress());
-            let warning = progress.and_then(|progress| {
-                crate::workflow::timing::settle(&runner, problem, &|event| progress.observe(event))
-            });
-            warning.inspect(|warning| self.console.warn(warning));
-        }
-        Ok(runner)
+    pub fn runner(&self, sandbox: Arc<Sandbox>, settings: &RunSettings) -> Result<Runner> {
+        let (languages, access) = (self.set.settings.languages.clone(), self.access(settings)?);
+        Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
     }
 
-    fn sandbox(&self, choice: SandboxChoice, needs: &Needs) -> Result<Sandbox> {
-        let ceiling = if choice == SandboxChoice::Off { Isolation::None } else { Isolation::Full };
-        let sandbox = strongest_sandbox(ceiling)?;
-        let (level, open) = (sandbox.level(), sandbox.level().meaning());
-        if level == Isolation::Full {
-            return Ok(sandbox);
+    /// Replaces each problem that states no time limit by one that has it. Gives a warning for each.
+    pub fn infer_time_limits(&mut self, runner: &Runner, observe: Observer) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        for problem in self.set.problems.iter_mut().filter(|problem| problem.timing.inferred) {
+            let (finished, warning) = timing::with_inferred_limit(runner, problem, observe)?;
+            *problem = finished;
+            warnings.extend(warning);
         }
-        let reason = sandbox
-            .shortfall()
-            .map(|shortfall| format!(": {}", shortfall.reason))
-            .unwrap_or_default();
-        match choice {
-            SandboxChoice::Require => {
-                let remedy = sandbox
-                    .shortfall()
-                    .map_or("see `ojudge doctor`", |shortfall| &shortfall.remedy);
-                return Err(Error::input(format!(
-                    "full isolation is required, but the level here is {level}{reason}"
-                ))
-                .fix(remedy));
+        Ok(warnings)
+    }
+
+    /// With this executable as its helper. Refuses, or warns of, a level that is too weak.
+    pub fn sandbox(&self, settings: &RunSettings) -> Result<Sandbox> {
+        let is_off = settings.confinement == Confinement::Off;
+        let sandbox = own_sandbox(if is_off { Isolation::None } else { Isolation::Full })?;
+        let (level, meaning, shortfall) =
+            (sandbox.level(), sandbox.level().meaning(), sandbox.shortfall());
+        let reason = shortfall.map(|it| format!(": {}", it.reason)).unwrap_or_default();
+        match (settings.confinement, settings.author) {
+            _ if level == Isolation::Full => {}
+            (Confinement::Required, _) => {
+                let cause =
+                    format!("full isolation is required, but the level here is {level}{reason}");
+                return Err(Error::input(cause)
+                    .fix(shortfall.map_or("see `ojudge doctor`", |it| &it.remedy)));
             }
-            SandboxChoice::Auto if needs.isolation && level == Isolation::None => {
+            (Confinement::Strongest, Author::Students) if level == Isolation::None => {
                 let cause = format!("students' programs cannot be isolated here{reason}");
                 return Err(Error::input(cause).fix(
                     "see `ojudge doctor`; or, where the programs can do no harm, as in a \
                      throwaway machine, pass --sandbox off",
                 ));
             }
-            _ if needs.own_command => {}
-            SandboxChoice::Off => {
-                self.console.warn(format!("isolation is none, by --sandbox off: {open}"))
+            (_, Author::User) => {}
+            (Confinement::Off, _) => {
+                (self.warn)(format!("isolation is none, by --sandbox off: {meaning}"))
             }
-            SandboxChoice::Auto => self.console.warn(format!(
-                "isolation is {level}: {open}; `ojudge doctor` says why, and how to raise it"
+            (Confinement::Strongest, _) => (self.warn)(format!(
+                "isolation is {level}: {meaning}; `ojudge doctor` says why, and how to raise it"
             )),
         }
         Ok(sandbox)
     }
 
-    fn access(&self, options: &RunOptions, more_hidden: &[PathBuf]) -> Result<Access> {
-        let of_problems =
-            self.set.problems.iter().flat_map(|problem| problem.private.iter().cloned());
-        let mut answers: Vec<_> = of_problems.collect();
-        let mut readable = Vec::new();
-        for path in &options.allow_read {
+    fn access(&self, settings: &RunSettings) -> Result<Access> {
+        let private = || self.set.problems.iter().flat_map(|problem| &problem.private);
+        let (mut answers, mut readable): (Vec<_>, _) = (private().cloned().collect(), Vec::new());
+        for path in &settings.allow_read {
             let real = path.canonicalize().at(path)?;
-            let mut private = self.set.problems.iter().flat_map(|problem| &problem.private);
-            if private.any(|folder| folder.starts_with(&real) || real.starts_with(folder)) {
-                self.console.warn(format!(
+            if private().any(|folder| folder.starts_with(&real) || real.starts_with(folder)) {
+                (self.warn)(format!(
                     "--allow-read {} lets programs read a problem's answers or solutions",
                     display_path(path)
                 ));
@@ -153,17 +128,16 @@ impl<'a> Session<'a> {
             answers.retain(|folder| !folder.starts_with(&real));
             readable.push(std::path::absolute(path).at(path)?);
         }
+        let more = settings.hidden.iter().filter_map(|path| path.canonicalize().ok());
         let mut hidden: Vec<_> =
-            more_hidden.iter().filter_map(|path| path.canonicalize().ok()).chain(answers).collect();
-        hidden.push(self.cache.root().to_owned());
+            more.chain(answers).chain([self.cache.root().to_owned()]).collect();
         hidden.sort();
         hidden.dedup_by(|later, earlier| later.starts_with(earlier));
-        let env = options.env.iter().filter_map(|spec| self.variable(spec)).collect();
         Ok(Access {
             readable,
-            env,
+            env: settings.env.iter().filter_map(|spec| self.variable(spec)).collect(),
             hidden: Arc::new(hidden),
-            confines_commands: options.sandbox == SandboxChoice::Require,
+            confines_commands: settings.confinement == Confinement::Required,
         })
     }
 
@@ -177,18 +151,24 @@ impl<'a> Session<'a> {
             .or_else(|| std::env::var_os(name))
             .filter(|_| !name.is_empty());
         if value.is_none() {
-            self.console
-                .warn(format!("--env {}: no such variable is set", display_path(spec.as_ref())));
+            (self.warn)(format!("--env {}: no such variable is set", display_path(spec.as_ref())));
         }
         Some((name.to_owned(), value?))
     }
 }
 
 /// With this executable as its helper.
-pub fn strongest_sandbox(ceiling: Isolation) -> Result<Sandbox> {
-    let sandbox = std::env::current_exe().and_then(|helper| Sandbox::new(Some(&helper), ceiling));
-    sandbox.map_err(|cause| match cause.kind() {
+pub fn own_sandbox(ceiling: Isolation) -> Result<Sandbox> {
+    open_sandbox(Some(&std::env::current_exe().map_err(no_sandbox)?), ceiling)
+}
+
+pub fn open_sandbox(helper: Option<&Path>, ceiling: Isolation) -> Result<Sandbox> {
+    Sandbox::new(helper, ceiling).map_err(no_sandbox)
+}
+
+fn no_sandbox(cause: std::io::Error) -> Error {
+    match cause.kind() {
         std::io::ErrorKind::InvalidInput => Error::input(cause),
-        _ => Error::judge(format!("the sandbox cannot be set up: {cause}")),
-    })
+        _ => Error::judge(format!("the sandbox cannot be set up: {cause}")).caused_by(cause),
+    }
 }

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::expectation::load;
 use crate::model::{CaseResult, SubmissionResult, Verdict};
-use crate::problem::Problem;
+use crate::problem::{Problem, Timing};
 use crate::run::plan::{Entry, Plan, Stop};
+use crate::run::store::Store;
 use crate::run::{Observer, Runner};
 use crate::support::digest::{Digest, Hasher};
+use crate::support::error::Result;
 use crate::support::text::visible;
 use crate::support::units::{decimal, display_duration, display_ms, millis};
 
@@ -21,46 +22,47 @@ const GENEROUS: Duration = Duration::from_secs(60);
 /// A limit, and in words where it comes from.
 #[derive(Serialize, Deserialize)]
 pub struct Inference {
-    limit: Duration,
+    pub limit: Duration,
     pub account: String,
     /// No run could be measured.
     pub is_guess: bool,
 }
 
-/// Gives the problem its limit, measured now or on an earlier run. The warning says which it is.
-pub fn settle(runner: &Runner, problem: &Problem, observe: Observer) -> Option<String> {
-    if !problem.timing.inferred {
-        return None;
-    }
-    if problem.cases.is_empty() {
-        // Its answers are about to be written, and no verdict is given.
-        problem.timing.found.get_or_init(|| GENEROUS);
-        return None;
-    }
-    let known = key(runner, problem).and_then(|key| runner.cache().recall(CACHE_KIND, key));
-    let inference: Inference = known.unwrap_or_else(|| measure(runner, problem, observe).0);
-    problem.timing.found.get_or_init(|| inference.limit);
-    Some(format!(
-        "{} states no time limit, so it is {}; --time-limit sets another",
-        visible(problem.id().as_bytes()),
-        inference.account
-    ))
-}
-
-/// Gives the problem a limit measured now. The results hold under that limit too.
-pub fn measure(
+/// The problem with a limit measured now or on an earlier run, and a warning that says which it is.
+pub fn with_inferred_limit(
     runner: &Runner,
     problem: &Problem,
     observe: Observer,
-) -> (Inference, Vec<SubmissionResult>) {
-    let (key, mut roomy) = (key(runner, problem), problem.clone());
-    roomy.limits.time = GENEROUS;
-    let plan = Plan { entries: pacesetters(runner, &roomy), stop: Stop::Settled };
-    let results = runner.run(&plan, observe).results;
+) -> Result<(Problem, Option<String>)> {
+    if problem.cases.is_empty() {
+        // Its answers are about to be written, and no verdict is given.
+        return Ok((problem.with_time_limit(GENEROUS), None));
+    }
+    let known = key(runner, problem).and_then(|key| runner.cache().recall(CACHE_KIND, key));
+    let Inference { limit, account, .. } =
+        known.map_or_else(|| measure(runner, problem, None, observe), Ok)?;
+    let id = visible(problem.id().as_bytes());
+    let warning =
+        format!("{id} states no time limit, so it is {account}; --time-limit sets another");
+    Ok((problem.with_time_limit(limit), Some(warning)))
+}
+
+/// A limit measured now. The runs that it leaves in `store` hold under that limit too.
+pub fn measure(
+    runner: &Runner,
+    problem: &Problem,
+    store: Option<&Store>,
+    observe: Observer,
+) -> Result<Inference> {
+    let roomy = problem.with_time_limit(GENEROUS);
+    let plan = Plan { entries: timed_submissions(runner, &roomy), stop: Stop::WhenDecided, store };
+    let results = runner.run(&plan, observe)?.results;
     let runs = plan.entries.iter().zip(&results).flat_map(|(entry, result)| {
         let shares_limit = |case: &&CaseResult| roomy.limits_of(&case.name).time == GENEROUS;
         let runs = runs_in_time(entry, result).filter(shares_limit);
-        runs.map(|case| (load(entry, case) * millis(GENEROUS), &result.submission))
+        runs.map(|case| {
+            (entry.expectations().time_share(case) * millis(GENEROUS), &result.submission)
+        })
     });
     let inference = match runs.max_by(|one, other| one.0.total_cmp(&other.0)) {
         Some((ms, name)) => {
@@ -83,11 +85,12 @@ pub fn measure(
             Inference { limit, account, is_guess: true }
         }
     };
-    problem.timing.found.get_or_init(|| inference.limit);
-    if let Some(key) = key.filter(|_| !inference.is_guess && !runner.is_interrupted()) {
+    if let Some(key) =
+        key(runner, problem).filter(|_| !inference.is_guess && !runner.is_interrupted())
+    {
         runner.cache().remember(CACHE_KIND, key, &inference);
     }
-    (inference, results)
+    Ok(inference)
 }
 
 /// The runs that the limit must leave room for, as far as they ended by themselves.
@@ -113,7 +116,7 @@ fn timed_cases<'a>(entry: &Entry<'a>) -> impl Fn(&str) -> bool + use<'a> {
 }
 
 /// The known submissions, each on the cases where it must be in time. `verify` reports the unusable.
-fn pacesetters<'a>(runner: &Runner, problem: &'a Problem) -> Vec<Entry<'a>> {
+fn timed_submissions<'a>(runner: &Runner, problem: &'a Problem) -> Vec<Entry<'a>> {
     let mut entries: Vec<_> = Entry::known(problem, runner.languages()).flatten().collect();
     for entry in &mut entries {
         let is_timed = timed_cases(entry);
@@ -124,15 +127,17 @@ fn pacesetters<'a>(runner: &Runner, problem: &'a Problem) -> Vec<Entry<'a>> {
 }
 
 fn key(runner: &Runner, problem: &Problem) -> Option<Digest> {
-    let identify = |program: &_| Some(runner.identify(program)?.0);
+    let identify = |program: &_| runner.builder.identify(program);
+    let Timing { inferred: _, accepted_margin, too_slow_margin: _, resolution } = problem.timing;
     let mut hasher = Hasher::new();
-    hasher.digest(problem.rules_digest(identify)?).text(&format!("{:?}", problem.timing));
+    hasher.digest(problem.rules_digest(identify)?).json(&(accepted_margin, resolution));
     for case in &problem.cases {
         hasher.digest(case.digest().ok()?);
     }
-    for entry in pacesetters(runner, problem) {
+    for entry in timed_submissions(runner, problem) {
         // One whose compiler is missing is left out, and counts once that is installed.
-        hasher.text(&format!("{:?} {:?}", identify(&entry.submission.program), entry.expected));
+        let cases: Vec<_> = entry.cases.iter().map(|case| &case.name).collect();
+        hasher.json(&(identify(&entry.submission.program), cases));
     }
     Some(hasher.finish())
 }

@@ -16,12 +16,11 @@ mod tests;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
-use std::path::Path;
 
 use self::cursor::{Cursor, Open};
 use crate::judge::diff::{Window, diff, is_space};
 use crate::model::{CompareMode, Comparison, Diff};
-use crate::support::text::open_clean;
+use crate::problem::Data;
 
 /// How an output differs from its answer.
 #[derive(Debug)]
@@ -31,13 +30,10 @@ pub struct Mismatch {
     pub diff: Diff,
 }
 
-/// Compares `output`, from its start, with the answer file. `None` means that it is accepted.
+/// Compares `output`, from its start, with the answer. `None` means that it is accepted.
 /// The file's own position is neither used nor moved.
-pub fn compare(how: &Comparison, answer: &Path, output: &File) -> io::Result<Option<Mismatch>> {
-    let open_answer: Open = &|| match how.mode {
-        CompareMode::Exact => Ok(Box::new(File::open(answer)?)),
-        _ => Ok(Box::new(open_clean(answer)?)),
-    };
+pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Option<Mismatch>> {
+    let open_answer: Open = &|| Ok(answer.open(how.mode == CompareMode::Exact)?);
     let open_output: Open = &|| Ok(Box::new(FromStart { file: output, offset: 0 }));
     compare_streams(how, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)
 }

@@ -19,11 +19,9 @@ const CLOSE: Comparison =
     Comparison { absolute_tolerance: Some(1e-6), relative_tolerance: Some(1e-6), ..TOKENS };
 
 fn run(how: Comparison, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Option<Mismatch> {
-    let mut answer_file = tempfile::NamedTempFile::new().unwrap();
-    answer_file.write_all(answer.as_ref()).unwrap();
     let mut output_file = tempfile::tempfile().unwrap();
     output_file.write_all(output.as_ref()).unwrap();
-    compare(&how, answer_file.path(), &output_file).unwrap()
+    compare(&how, &crate::problem::Data::Bytes(answer.as_ref().to_vec()), &output_file).unwrap()
 }
 
 fn message(how: Comparison, answer: &str, output: &str) -> String {

@@ -39,7 +39,7 @@ pub fn text(
     expected: &BTreeMap<String, Vec<Expectation>>,
 ) -> Result<String, Error> {
     let Problem { info, limits, timing, cases, .. } = problem;
-    let Timing { inferred, accepted_margin, too_slow_margin, resolution, found: _ } = *timing;
+    let Timing { inferred, accepted_margin, too_slow_margin, resolution } = *timing;
     let timing = (*timing != Timing { inferred, ..Timing::default() }).then(|| {
         (Keys::default().with("accepted_margin", accepted_margin))
             .with("too_slow_margin", too_slow_margin)

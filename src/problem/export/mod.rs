@@ -12,12 +12,13 @@ use tempfile::TempDir;
 
 use super::native::{self, Cases};
 use super::workspace::Workspace;
-use super::{Case, Check, Expectation, Problem};
+use super::{Check, Data, Expectation, Problem};
 use crate::problem::settings::Settings;
 use crate::program::language::Languages;
 use crate::program::submission::{self, Assignment, Program, Submission, own_files_below};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
+use crate::support::files::write_atomically;
 
 /// All of them, or none.
 pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -> Result<()> {
@@ -58,9 +59,14 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
 fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) -> Result<()> {
     let (folder, cases) =
         (workspace.problem_folder(problem.id()), workspace.case_folder(problem.id()));
-    for Case { name, input, answer, .. } in &problem.cases {
-        copy(input, &cases.join(format!("{name}.in")), 0)?;
-        copy(answer, &cases.join(format!("{name}.out")), 0)?;
+    for case in &problem.cases {
+        for (data, extension) in [(case.input(), "in"), (case.answer(), "out")] {
+            let to = cases.join(format!("{}.{extension}", case.name));
+            match data {
+                Data::File(path) => copy(path, &to, 0)?,
+                Data::Bytes(bytes) => write_atomically(&to, bytes)?,
+            }
+        }
     }
     for file in &problem.supplied {
         copy(&file.path, &folder.join("supplied").join(&file.name), 0)?;

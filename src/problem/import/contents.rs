@@ -10,7 +10,7 @@ use crate::program::cache::Cache;
 use crate::support::archive::{self, ArchiveLimits};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
-use crate::support::files::{children, is_litter, name_of, read_start, stem_of};
+use crate::support::files::{children, is_junk, name_of, read_start, stem_of};
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -107,7 +107,7 @@ fn search(
     for entry in fs::read_dir(folder).at(folder)?.flatten() {
         let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
         let is_xml = kind.is_file() && name.as_encoded_bytes().ends_with(b".xml");
-        if (kind.is_dir() || is_xml) && !is_litter(&name) {
+        if (kind.is_dir() || is_xml) && !is_junk(&name) {
             entries.push((name_of(name.as_ref()), entry.path(), is_xml));
         }
     }

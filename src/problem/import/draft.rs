@@ -103,14 +103,13 @@ impl<'a> Draft<'a> {
         links.try_for_each(|link| self.resolve(link.path()).map(drop))
     }
 
-    /// The name, input and answer of each pair of files, found as in a bare folder.
-    pub fn discovered_cases(&self) -> Result<Vec<(String, PathBuf, PathBuf)>> {
-        let is_interactive = self.problem.check.is_interactive();
-        let pair = |CaseFiles { name, input, answer }| match answer
-            .or(is_interactive.then(|| Case::NO_ANSWER.into()))
-        {
-            Some(answer) => Ok((name, input, answer)),
-            None => Err(Error::file(input, "this input has no answer").fix("add its .out file")),
+    /// The pairs of files, found as in a bare folder.
+    pub fn discovered_cases(&self) -> Result<Vec<CaseFiles>> {
+        let pair = |case: CaseFiles| match case.answer {
+            None if !self.problem.check.is_interactive() => {
+                Err(Error::file(case.input, "this input has no answer").fix("add its .out file"))
+            }
+            _ => Ok(case),
         };
         find_cases(&self.problem.case_folder)?.into_iter().map(pair).collect()
     }

@@ -109,8 +109,8 @@ impl Item {
             for (name, number) in names.iter().zip(1..) {
                 let [input, answer] = case_files(kind, number).map(|file| root.join(file));
                 let (name, public) = (format!("{kind}/{name}"), kind == "sample");
-                draft
-                    .add_case(Case { name, input, answer, group, public }, CaseSettings::default());
+                let case = Case { group, public, ..Case::of_files(name, input, Some(answer)) };
+                draft.add_case(case, CaseSettings::default());
             }
         }
         for (name, _) in solutions {

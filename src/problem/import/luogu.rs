@@ -11,6 +11,7 @@ use super::config::{self, OtherKeys, Scalar, quoted};
 use super::draft::{Draft, FULL_POINTS};
 use super::hydro::config_file;
 use crate::model::Scoring;
+use crate::problem::discover::CaseFiles;
 use crate::problem::{Case, CaseSettings, Check, Problem, Protocol, ScoreUnit};
 use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};
@@ -49,11 +50,12 @@ pub fn load(mut draft: Draft) -> Result<Problem> {
     programs(&mut draft)?;
 
     let mut cases = Vec::new();
-    for (name, input, answer) in draft.discovered_cases()? {
-        let [of_input, of_answer] = [&input, &answer].map(|file| entries.remove(&name_of(file)));
+    for CaseFiles { name, input, answer } in draft.discovered_cases()? {
+        let [of_input, of_answer] =
+            [Some(&input), answer.as_ref()].map(|file| entries.remove(&name_of(file?)));
         let entry = of_input.or(of_answer).flatten().unwrap_or_default();
         let score = entry.score.as_ref().map(|text| config::amount(&path, &text.0)).transpose()?;
-        cases.push((Case { name, input, answer, group: 0, public: false }, entry, score));
+        cases.push((Case::of_files(name, input, answer), entry, score));
     }
     if let Some(name) = entries.keys().next() {
         return Err(Error::file(&path, format!("names {}, which is no case's file", quoted(name)))

@@ -149,8 +149,7 @@ impl Package<'_, '_> {
             let answer =
                 answer_pattern.clone().and_then(|pattern| self.test_file(&pattern, number));
             let is_interactive = self.draft.problem.check.is_interactive();
-            let answer =
-                answer.or_else(|e| is_interactive.then(|| Case::NO_ANSWER.into()).ok_or(e))?;
+            let answer = if is_interactive { answer.ok() } else { Some(answer?) };
             let own_group = attribute("group").filter(|name| !name.is_empty());
             let name = own_group.filter(|_| has_points).unwrap_or("tests");
             let (group, is_priced) =
@@ -167,8 +166,8 @@ impl Package<'_, '_> {
             } else {
                 format!("{number:02}")
             };
-            let case =
-                Case { name, input, answer, group, public: attribute("sample") == Some("true") };
+            let public = attribute("sample") == Some("true");
+            let case = Case { group, public, ..Case::of_files(name, input, answer) };
             let name =
                 self.draft.add_case(case, CaseSettings { validator_args, ..Default::default() });
             let Some(points) = attribute("points").or((!is_priced).then_some("0")) else {

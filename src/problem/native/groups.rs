@@ -29,11 +29,10 @@ pub fn cases(
         ));
     }
     let case = |CaseFiles { name, input, answer }| {
-        let answer = answer.or_else(|| (!needs_answers).then(|| Case::NO_ANSWER.into()));
-        let answer = answer.ok_or_else(|| {
-            Error::file(&input, "this input has no answer")
-                .fix("add its .out file, or let `ojudge gen` write it with the reference solver")
-        })?;
+        if needs_answers && answer.is_none() {
+            return Err(Error::file(&input, "this input has no answer")
+                .fix("add its .out file, or let `ojudge gen` write it with the reference solver"));
+        }
         let is_in =
             |group: &str| name.strip_prefix(group).is_some_and(|rest| rest.starts_with('/'));
         let named = setting(manifest, &name, |table| table.group.clone());
@@ -50,7 +49,7 @@ pub fn cases(
             }
         };
         let public = setting(manifest, &name, |table| table.public).unwrap_or(public);
-        Ok(Case { name, input, answer, group, public })
+        Ok(Case { group, public, ..Case::of_files(name, input, answer) })
     };
     let mut cases = found.into_iter().map(case).collect::<Result<Vec<_>>>()?;
     put_in_order(&mut cases, &manifest.case_order, path)?;

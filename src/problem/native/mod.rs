@@ -123,7 +123,6 @@ fn timing(manifest: &Manifest) -> Timing {
         accepted_margin: table.accepted_margin.map_or(usual.accepted_margin, |factor| factor.0),
         too_slow_margin: table.too_slow_margin.map_or(usual.too_slow_margin, |factor| factor.0),
         resolution: table.resolution.map_or(usual.resolution, |time| time.0),
-        ..usual
     }
 }
 

@@ -3,22 +3,16 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
 use crate::model::{Isolation, Limits, Verdict};
 use crate::program::language::template;
-use crate::sandbox::{Cell, Ending, Execution, Job};
-use crate::support::files::is_litter;
-use crate::support::units::{ByteSize, display_duration};
+use crate::sandbox::{Cell, Ending, Execution, FailureKind, Job};
+use crate::support::files::is_junk;
+use crate::support::units::ByteSize;
 
 const MEMORY: ByteSize = ByteSize::mib(1536);
 const LARGEST_FILE: ByteSize = ByteSize::mib(256);
-
-/// The sandbox ends a run at 1.5 times its time limit.
-fn limits(cpu_time: Duration) -> Limits {
-    Limits { time: cpu_time * 2 / 3, memory: MEMORY, output: LARGEST_FILE }
-}
 
 /// A folder in the cache that makes a build quicker.
 pub(super) enum Aid {
@@ -42,7 +36,7 @@ impl Builder {
             let is_staged = |name: &Path| recipe.staged.files.iter().any(|file| file.name == name);
             for name in cell.files().map_err(sandbox_failed)? {
                 if (recipe.language.builds_itself || !is_staged(&name))
-                    && !name.iter().any(is_litter)
+                    && !name.iter().any(is_junk)
                     && let Some(mut product) = cell.take(&name).map_err(sandbox_failed)?
                 {
                     draft.add(&name, &mut product)?;
@@ -79,71 +73,42 @@ impl Builder {
                 *value = template::fill(text, |name| template::memory_value(name, MEMORY)).into();
             }
         }
-        let cpu_time = recipe.language.build_time_limit.0;
-        let job = Job {
-            command: &command,
-            env: &env,
-            cwd: None,
-            stdin: None,
-            stdout: None,
-            limits: limits(cpu_time),
-            wall_time: None,
-        };
+        let time = recipe.language.build_time_limit.0;
+        let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
+        // The sandbox ends a run at 1.5 times its time limit.
+        let job = Job::new(command, env, Limits { time: time * 2 / 3, ..limits });
         let execution = cell.run(&job).map_err(sandbox_failed)?;
-        self.outcome(&execution, cpu_time).map(|()| cell)
+        self.check_compiler(&execution, &limits).map(|()| cell)
     }
 
-    fn outcome(&self, execution: &Execution, cpu_time: Duration) -> Result<(), NotBuilt> {
+    fn check_compiler(&self, execution: &Execution, limits: &Limits) -> Result<(), NotBuilt> {
+        let failure = execution.failure(limits, ByteSize(0), 0);
+        let Some(failure) = failure.filter(|_| execution.ending != Ending::Exited(0)) else {
+            return Ok(());
+        };
         let said = execution.stderr.message();
-        let past = |limit: String| format!("the compiler was stopped: it {limit}\n{said}");
         // Only under full isolation is the scratch folder's space the submission's own.
         let disk_is_full =
             self.sandbox.level() < Isolation::Full && said.contains("No space left on device");
-        let (verdict, message) = match execution.ending {
-            Ending::Exited(0) => return Ok(()),
-            Ending::Exited(_) if disk_is_full => {
-                (Verdict::JudgeError, format!("the disk is full:\n{said}"))
+        let (verdict, cause) = match (failure.kind, &execution.ending) {
+            (FailureKind::Cancelled, _) => (Verdict::Skipped, failure.message),
+            (FailureKind::Machine, _) => {
+                (Verdict::JudgeError, format!("failed: {}", failure.message))
             }
-            Ending::Exited(code) if said.is_empty() => {
-                (Verdict::CompileError, format!("the compiler exited with code {code}"))
-            }
-            Ending::Exited(_) => (Verdict::CompileError, said),
-            Ending::Signalled(libc::SIGKILL) => (
+            (FailureKind::Crash, Ending::Signalled(libc::SIGKILL)) => (
                 Verdict::JudgeError,
-                "the compiler was killed from outside: is the machine short of memory?".to_owned(),
+                "was killed from outside: is the machine short of memory?".into(),
             ),
-            Ending::Signalled(signal) => (
-                Verdict::CompileError,
-                format!(
-                    "the compiler crashed: {}\n{said}",
-                    crate::judge::execution::signal_words(signal)
-                ),
-            ),
-            Ending::CpuTime => (
-                Verdict::CompileError,
-                past(format!("used more than {} of CPU time", display_duration(cpu_time))),
-            ),
-            Ending::WallTime { starved: true } => (
-                Verdict::JudgeError,
-                "the machine is too busy to compile: try again, or with fewer --jobs".to_owned(),
-            ),
-            Ending::WallTime { .. } => (
-                Verdict::CompileError,
-                past(format!("ran for {}", display_duration(limits(cpu_time).wall_time()))),
-            ),
-            Ending::Memory => {
-                (Verdict::CompileError, past(format!("used more than {MEMORY} of memory")))
+            (FailureKind::Crash, _) if disk_is_full => {
+                (Verdict::JudgeError, "failed, as the disk is full:".into())
             }
-            Ending::FileSize => {
-                (Verdict::CompileError, past(format!("wrote a file of more than {LARGEST_FILE}")))
+            (FailureKind::Crash, Ending::Exited(_)) if !said.is_empty() => {
+                return Err(NotBuilt::new(Verdict::CompileError, said.trim_end()));
             }
-            Ending::Cancelled => (Verdict::Skipped, String::new()),
-            Ending::NotStarted(errno) => (
-                Verdict::JudgeError,
-                format!("the compiler cannot be started: {}", io::Error::from_raw_os_error(errno)),
-            ),
+            (FailureKind::Crash, _) => (Verdict::CompileError, failure.message),
+            _ => (Verdict::CompileError, format!("was stopped: {}", failure.message)),
         };
-        Err(NotBuilt::new(verdict, message.trim_end()))
+        Err(NotBuilt::new(verdict, format!("the compiler {cause}\n{said}").trim_end()))
     }
 
     /// A compile error is the submission's only if the compiler can build anything at all.

@@ -13,14 +13,14 @@ use std::sync::atomic::AtomicBool;
 
 pub use recipe::Recipe;
 
-use crate::model::{BuildInfo, Verdict};
+use crate::model::{BuildInfo, Limits, Verdict};
 use crate::program::access::Access;
 use crate::program::cache::{self, Cache};
 use crate::program::language::toolchain::Toolchains;
 use crate::program::language::{Language, Languages, template};
 use crate::program::submission::{Program, Role};
-use crate::sandbox::{Sandbox, View};
-use crate::support::digest::Digest;
+use crate::sandbox::{Job, Sandbox, View};
+use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Error;
 use crate::support::sync::Once;
 use crate::support::units::ByteSize;
@@ -80,15 +80,12 @@ pub struct Artifact {
 }
 
 impl Artifact {
-    pub fn command(&self, memory: ByteSize) -> Vec<OsString> {
-        self.command.iter().map(|word| self.for_memory(word, memory)).collect()
-    }
-
-    pub fn env(&self, memory: ByteSize) -> Vec<(OsString, OsString)> {
-        self.env
-            .iter()
-            .map(|(name, value)| (name.clone(), self.for_memory(value, memory)))
-            .collect()
+    /// One run of it, with no input.
+    pub fn job<'a>(&self, args: &[String], limits: Limits) -> Job<'a> {
+        let fill = |word| self.for_memory(word, limits.memory);
+        let command = self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect();
+        let env = self.env.iter().map(|(name, value)| (name.clone(), fill(value))).collect();
+        Job { cwd: self.cwd.clone(), ..Job::new(command, env, limits) }
     }
 
     fn for_memory(&self, word: &OsString, memory: ByteSize) -> OsString {
@@ -151,6 +148,15 @@ impl Builder {
             Program::Command(words) => self.command(words, role),
             Program::Unclear(cause) => Err(NotBuilt::new(Verdict::Unclear, cause)),
         }
+    }
+
+    /// A digest of all that decides how a program builds and runs, found without building it.
+    pub fn identify(&self, program: &Program) -> Option<Digest> {
+        let Program::Source(source) = program else { return None };
+        let (recipe, language) = (self.recipe(source).ok()?, &source.language);
+        let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
+        let rules = (language.time_factor.0, language.build_time_limit.0, patterns);
+        Some(Hasher::new().digest(recipe.key).json(&rules).finish())
     }
 
     /// The language's smallest program, if it has one.

@@ -7,9 +7,8 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::judge::execution;
 use crate::model::Limits;
-use crate::sandbox::{self, Ending, Execution, Job, Sandbox};
+use crate::sandbox::{self, Execution, FailureKind, Job, Sandbox};
 use crate::support::files::read_at_most;
 use crate::support::text::display_path;
 use crate::support::units::ByteSize;
@@ -27,13 +26,11 @@ pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result
     let broken = |cause: String| format!("`{}` does not work ({cause})", display_path(tool));
     let command: Vec<OsString> =
         [tool.into()].into_iter().chain(args.iter().map(Into::into)).collect();
-    let (execution, printed) = run(sandbox, &command).map_err(|error| broken(error.to_string()))?;
-    if let Some(ruling) = execution::broken_limit(&execution, &LIMITS, ByteSize(0)) {
-        return Err(broken(ruling.message));
-    }
-    if execution.ending != Ending::Exited(0) {
+    let (execution, printed) = run(sandbox, command).map_err(|error| broken(error.to_string()))?;
+    if let Some(failure) = execution.failure(&LIMITS, ByteSize(0), 0) {
         let said = execution.stderr.message().lines().next().map(str::to_owned);
-        return Err(broken(said.unwrap_or_else(|| execution::ending_words(&execution.ending))));
+        let said = said.filter(|_| failure.kind == FailureKind::Crash);
+        return Err(broken(said.unwrap_or(failure.message)));
     }
     Ok(match printed.is_empty() {
         true => execution.stderr.text(),
@@ -41,16 +38,12 @@ pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result
     })
 }
 
-fn run(sandbox: &Sandbox, command: &[OsString]) -> io::Result<(Execution, Vec<u8>)> {
+fn run(sandbox: &Sandbox, command: Vec<OsString>) -> io::Result<(Execution, Vec<u8>)> {
     let mut output = sandbox::output_file()?;
     let execution = sandbox.cell(None)?.run(&Job {
-        command,
-        env: &env::vars_os().collect::<Vec<_>>(),
-        cwd: env::current_dir().ok().as_deref(),
-        stdin: None,
+        cwd: env::current_dir().ok(),
         stdout: Some(output.as_fd()),
-        limits: LIMITS,
-        wall_time: None,
+        ..Job::new(command, env::vars_os().collect(), LIMITS)
     })?;
     output.rewind()?;
     Ok((execution, read_at_most(output, LONGEST_ANSWER)?))

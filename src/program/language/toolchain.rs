@@ -10,10 +10,12 @@
 use std::collections::HashMap;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
+
+use parking_lot::Mutex;
 
 use super::ask::ask;
 use super::manager::{behind_shim, selection};
@@ -21,7 +23,6 @@ use super::{Language, template};
 use crate::program::cache::Cache;
 use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::sync::lock;
 use crate::support::text::{display_path, visible_lines};
 
 /// What an installation holds beside its `bin`. Not all of a prefix is toolchain: it may be `~/.local`.
@@ -90,7 +91,7 @@ impl Toolchains {
 
     /// `tool` is the first word of one of the language's commands. The error says what to install.
     pub fn find(&self, language: &Language, tool: &str) -> Found {
-        let mut found = lock(&self.found);
+        let mut found = self.found.lock();
         let slot = found.entry((language.id.clone(), tool.to_owned()));
         slot.or_insert_with(|| {
             self.recall_or_probe(language, tool).map(Arc::new).map_err(|cause| {

@@ -21,7 +21,7 @@ pub use scripted::is_scripted;
 use crate::program::language::toolchain::which;
 use crate::program::language::{Language, Languages};
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::{self, is_litter};
+use crate::support::files::{self, is_junk};
 use crate::support::text::{display_path, shell_words};
 
 /// A folder with more files than this is not one program.
@@ -226,7 +226,7 @@ fn walk(
         let name = entry.file_name();
         let foreign = || name == "target" || except.iter().any(|path| path == entry.path());
         entry.depth() == 0
-            || !(is_litter(name)
+            || !(is_junk(name)
                 || is_generated(&name.to_string_lossy())
                 || entry.file_type().is_dir() && foreign())
     };

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::widgets::{text, verbatim};
-use crate::model::{CaseResult, Detail, Diff, DiffSide, Excerpt};
+use crate::model::{CaseResult, Diff, DiffSide, Excerpt};
 use crate::support::units::ByteSize;
 
 pub fn exists(case: &CaseResult) -> bool {
@@ -13,12 +13,13 @@ pub fn exists(case: &CaseResult) -> bool {
 pub fn render(case: &CaseResult) -> Markup {
     html! {
         @if !case.message.is_empty() { figure.message { (verbatim(&case.message)) } }
-        @if let Some(Detail { input, diff, output, stderr, transcript }) = case.detail.as_deref() {
-            @if let Some(diff) = diff { (differences(diff)) }
-            (stream("Input", input))
-            (stream("Interaction (< to the program, > from it)", transcript))
-            (stream("Output", output))
-            (stream("Standard error", stderr))
+        @if let Some(detail) = &case.detail {
+            @for diff in detail.diffs() { (differences(diff)) }
+            (stream("Input", &detail.input))
+            (stream("Interaction (< to the program, > from it)", &detail.transcript))
+            (stream("Output", &detail.output))
+            (stream("Standard error", &detail.stderr))
+            (stream("The reference's answer", &detail.answer))
         }
     }
 }
@@ -44,7 +45,8 @@ fn differences(diff: &Diff) -> Markup {
     html! {
         figure.diff {
             figcaption {
-                "Difference " span.expected { "− expected" } " " span.actual { "+ output" }
+                "Difference " @if let Some(label) = &diff.label { "in " (text(label)) " " }
+                span.expected { "− expected" } " " span.actual { "+ output" }
             }
             div.scroll {
                 table {

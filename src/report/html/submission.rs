@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::evidence;
 use super::widgets::{badge, out_of, prose, strip, text, verbatim};
 use crate::model::{CaseResult, Mark, SourceText, SubmissionResult, Verdict};
-use crate::support::units::{ByteSize, decimal, display_ms, plural};
+use crate::support::units::{decimal, display_ms, plural};
 
 /// So many failures are unfolded at first.
 const OPEN_FAILURES: usize = 3;
@@ -109,8 +109,8 @@ fn case_line(case: &CaseResult) -> Markup {
         }
         (out_of(case.score, case.max_score)) " "
         small {
-            @if case.wall_ms > 0.0 {
-                (display_ms(case.cpu_ms)) " · " (ByteSize::kib(case.memory_kib))
+            @if case.used.wall_ms() > 0.0 {
+                (display_ms(case.used.cpu_ms())) " · " (case.used.memory())
             }
         }
     }

@@ -77,7 +77,7 @@ fn programs(page: &mut Page, report: &Report) {
         let counts = counts.iter().filter(|(count, _)| *count > 0);
         let counts: Vec<_> = counts.map(|(count, what)| format!("{count} {what}")).collect();
         let ran = result.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
-        let slowest = ran.map(|case| case.cpu_ms).reduce(f64::max);
+        let slowest = ran.map(|case| case.used.cpu_ms()).reduce(f64::max);
         let of_all = |score| format!("{} of {}", decimal(score, 2), decimal(result.max_score, 2));
         vec![
             inline(&result.problem),

@@ -109,7 +109,7 @@ impl Confinement {
     pub fn start(&self, job: &Job, scratch: &Path) -> io::Result<Start> {
         let open_files = Cap::new(Resource::Nofile, MOST_OPEN_FILES);
         match self {
-            Self::None => Start::new(job, scratch, job.cwd.unwrap_or(scratch), &[]),
+            Self::None => Start::new(job, scratch, job.cwd.as_deref().unwrap_or(scratch), &[]),
             Self::Partial { most_tasks, .. } => {
                 let tasks = Cap::new(Resource::Nproc, *most_tasks);
                 Start::new(job, scratch, scratch, &[open_files, tasks])

@@ -20,15 +20,16 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rustix::fs::{FileType, Mode};
 use serde::de::DeserializeOwned;
 
+use parking_lot::Mutex;
+
 use super::cancel::Cancel;
 use super::{Doing, Execution, Files, Job, Place, Shortfall, View, input_file};
 use crate::model::Isolation;
-use crate::support::sync::lock;
 use layout::Layout;
 pub use serve::serve_if_helper;
 use wire::{Channel, Reply, Request, Run};
@@ -61,7 +62,7 @@ impl Helpers {
         for level in [Isolation::Full, Isolation::Partial].into_iter().filter(|it| *it <= ceiling) {
             match self.start(level) {
                 Ok(helper) => {
-                    *lock(&self.spare) = Some(helper);
+                    *self.spare.lock() = Some(helper);
                     return (level, shortfall::explain(&failures));
                 }
                 Err(error) => failures.push((level, error.to_string())),
@@ -71,7 +72,7 @@ impl Helpers {
     }
 
     pub fn confined(&self, level: Isolation, view: &View) -> io::Result<Helper> {
-        let spare = lock(&self.spare).take();
+        let spare = self.spare.lock().take();
         let mut helper = spare.map_or_else(|| self.start(level), Ok)?;
         helper.ask::<()>(&Request::Confine(Layout::of(view)), &[])?;
         Ok(helper)

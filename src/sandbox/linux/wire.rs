@@ -54,9 +54,9 @@ pub struct Run {
 impl Run {
     pub fn of(job: &Job) -> Self {
         Self {
-            command: job.command.to_vec(),
-            env: job.env.to_vec(),
-            cwd: job.cwd.map(Into::into),
+            command: job.command.clone(),
+            env: job.env.clone(),
+            cwd: job.cwd.clone().map(Into::into),
             has_stdin: job.stdin.is_some(),
             has_stdout: job.stdout.is_some(),
             limits: job.limits,
@@ -66,8 +66,8 @@ impl Run {
 
     pub fn is_of(&self, job: &Job) -> bool {
         let Self { command, env, cwd, has_stdin, has_stdout, limits, wall_time } = self;
-        (&command[..], &env[..], cwd.as_deref())
-            == (job.command, job.env, job.cwd.map(Path::as_os_str))
+        (command, env, cwd.as_deref())
+            == (&job.command, &job.env, job.cwd.as_deref().map(Path::as_os_str))
             && (*has_stdin, *has_stdout) == (job.stdin.is_some(), job.stdout.is_some())
             && (*limits, *wall_time) == (job.limits, job.wall_time)
     }
@@ -75,9 +75,9 @@ impl Run {
     pub fn job<'a>(&'a self, fds: &'a [OwnedFd]) -> Job<'a> {
         let mut fds = fds.iter().map(AsFd::as_fd);
         Job {
-            command: &self.command,
-            env: &self.env,
-            cwd: self.cwd.as_deref().map(Path::new),
+            command: self.command.clone(),
+            env: self.env.clone(),
+            cwd: self.cwd.clone().map(Into::into),
             stdin: self.has_stdin.then(|| fds.next()).flatten(),
             stdout: self.has_stdout.then(|| fds.next()).flatten(),
             limits: self.limits,

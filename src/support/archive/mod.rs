@@ -15,6 +15,7 @@ use zip::{CompressionMethod, ZipReadOptions};
 pub use names::NameDecoder;
 
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::{Junk, junk};
 use crate::support::text::visible;
 use crate::support::units::ByteSize;
 
@@ -112,11 +113,6 @@ pub fn unpack(archive: &Path, into: &Path, limits: ArchiveLimits) -> Result<()> 
     unpack_all().map_err(|refusal| refusal.into_error(archive))
 }
 
-/// Whether a part of a path is something that an archiver or a file manager left behind.
-pub fn is_litter(part: &str) -> bool {
-    part.starts_with("._") || matches!(part, "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini")
-}
-
 /// An open zip file, for a caller that deals with each entry on its own.
 pub struct Archive {
     reader: BufReader<File>,
@@ -138,7 +134,10 @@ impl Entry {
         // Only now, since a GBK character may end in a backslash's byte.
         let written = names.decode(header.name_raw()).replace('\\', "/");
         let parts: Vec<_> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-        if written.ends_with('/') || parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
+        if written.ends_with('/')
+            || parts.is_empty()
+            || parts.iter().any(|part| junk(part) == Some(Junk::Metadata))
+        {
             return None;
         }
         let has_drive =

@@ -18,7 +18,8 @@ pub fn open_clean(path: &Path) -> io::Result<impl Read + use<>> {
     clean(File::open(path)?)
 }
 
-fn clean<'a>(mut stream: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
+/// As [`open_clean`], for a stream.
+pub fn clean<'a>(mut stream: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
     let mut head = Vec::with_capacity(SNIFFED_BYTES);
     stream.by_ref().take(SNIFFED_BYTES as u64).read_to_end(&mut head)?;
     let whole = head.len() < SNIFFED_BYTES;

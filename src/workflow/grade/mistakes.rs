@@ -5,18 +5,18 @@ use std::collections::HashSet;
 use super::sources;
 use crate::model::{Failure, KnownMistake, SubmissionResult};
 use crate::problem::{Example, Problem};
-use crate::program::language::Languages;
 use crate::program::submission::{Program, Submission};
-use crate::run::Observer;
-use crate::run::store::{SavingRunner, Task};
+use crate::run::plan::{Entry, Plan};
+use crate::run::store::Store;
+use crate::run::{Observer, Runner};
 use crate::support::error::Result;
 use crate::support::text::visible;
 
 /// Only those are run whose verdict some student got: the slow ones are costly.
 pub fn judge(
-    runner: &SavingRunner,
+    runner: &Runner,
+    store: &Store,
     problems: &[Problem],
-    languages: &Languages,
     results: &[SubmissionResult],
     fresh: bool,
     observe: Observer,
@@ -24,29 +24,26 @@ pub fn judge(
     let failed = results.iter().filter(|result| result.verdict.is_failure());
     let seen: HashSet<_> = failed.map(|result| (result.problem.as_str(), result.verdict)).collect();
     let mut known = Vec::new();
-    for (at, problem) in problems.iter().enumerate() {
+    for problem in problems {
         // Whatever is wrong with them changes no grade, and is for `verify` to report.
         let examples = problem.examples.iter().flatten();
         let is_seen = |example: &&Example| {
             seen.iter().any(|&(id, verdict)| id == problem.id() && example.shows(verdict))
         };
         for example in examples.filter(is_seen) {
-            if let Ok(submission) = Submission::own(&example.path, problem.assignment(), languages)
+            if let Ok(submission) =
+                Submission::own(&example.path, problem.assignment(), runner.languages())
             {
-                known.push((at, Submission { name: example.name.clone(), ..submission }));
+                let submission = Submission { name: example.name.clone(), ..submission };
+                known.push(Entry { fresh, ..Entry::new(problem, submission) });
             }
         }
     }
-    let tasks = known.iter().map(|(problem, submission)| Task {
-        problem: *problem,
-        submission,
-        owner: "",
-        fresh,
-    });
-    let results = runner.run(&tasks.collect::<Vec<_>>(), observe)?;
-    let judged = known.iter().zip(results).filter(|(_, result)| result.score.is_some());
-    let mistakes = judged.map(|((problem, submission), result)| KnownMistake {
-        mistake: description(&submission.program, &problems[*problem]).unwrap_or_default(),
+    let plan = Plan { store: Some(store), ..Plan::new(known) };
+    let results = runner.run(&plan, observe)?.results;
+    let judged = plan.entries.iter().zip(results).filter(|(_, result)| result.score.is_some());
+    let mistakes = judged.map(|(entry, result)| KnownMistake {
+        mistake: description(&entry.submission.program, entry.problem).unwrap_or_default(),
         failures: Failure::all_of(&result.cases),
         problem: result.problem,
         submission: result.submission,

@@ -15,8 +15,9 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{Class, Report, Student};
 use crate::problem::Problem;
+use crate::run::plan::{Entry, Plan};
 use crate::run::shard::{Basis, Part};
-use crate::run::store::{SavingRunner, Task};
+use crate::run::store::Store;
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::text::{nearest, visible};
@@ -80,21 +81,21 @@ impl Grading<'_> {
         let mut works = works.into_iter().collect::<Result<Vec<_>>>()?;
         let mut shard = None;
         if let Some(part) = self.part {
-            let facts = part.of(students.len(), self.basis(&students, &works, runner)?);
-            Basis::add_inferred_limits(shard.insert(facts), self.problems);
+            shard = Some(part.of(students.len(), self.basis(&students, &works, runner)?));
             let own = works.into_iter().enumerate().filter(|(at, _)| part.has(at / ids.len()));
             works = own.map(|(_, work)| work).collect();
             students.retain(|student| part.has(student.place));
         }
         let pairs = self.pairs(&students);
 
-        let journal = folder.journal()?;
-        let saving = SavingRunner::new(runner, &journal, self.problems);
-        let tasks = pairs.iter().zip(&works).filter_map(|(&(student, problem), work)| {
+        let store = Store::lasting(folder.journal()?);
+        let entries = pairs.iter().zip(&works).filter_map(|(&(student, problem), work)| {
             let fresh = self.fresh.is_some_and(|ids| ids.is_empty() || ids.contains(&student.id));
-            Some(Task { problem, submission: work.submission.as_ref()?, owner: &student.id, fresh })
+            let entry = Entry::new(&self.problems[problem], work.submission.clone()?);
+            Some(Entry { owner: &student.id, fresh, ..entry })
         });
-        let mut judged = saving.run(&tasks.collect::<Vec<_>>(), observe)?.into_iter();
+        let plan = Plan { store: Some(&store), ..Plan::new(entries.collect()) };
+        let mut judged = runner.run(&plan, observe)?.results.into_iter();
         let results = pairs.iter().zip(works).map(|(&(student, problem), work)| {
             let judged = work.submission.as_ref().and_then(|_| judged.next());
             work.into_result(student, &self.problems[problem], judged)
@@ -102,16 +103,10 @@ impl Grading<'_> {
         let results: Vec<_> = results.collect();
 
         let all_fresh = self.fresh.is_some_and(<[_]>::is_empty);
-        let known_mistakes = mistakes::judge(
-            &saving,
-            self.problems,
-            runner.languages(),
-            &results,
-            all_fresh,
-            observe,
-        )?;
+        let known_mistakes =
+            mistakes::judge(runner, &store, self.problems, &results, all_fresh, observe)?;
         if !runner.is_interrupted() {
-            journal.tidy()?;
+            store.tidy()?;
         }
         let marking = Marking { adjustments: self.adjustments, missing_zero: self.missing_zero };
         for (student, results) in students.iter_mut().zip(results.chunks(ids.len())) {

@@ -71,7 +71,7 @@ impl Work {
         let result = judged.unwrap_or_else(|| {
             let mut missing =
                 SubmissionResult { problem: problem.id().to_owned(), ..Default::default() };
-            score::settle(&mut missing, &problem.info, Some(Verdict::Missing));
+            score::score_submission(&mut missing, &problem.info, Some(Verdict::Missing));
             missing
         });
         // The student may have meant one of these.

@@ -145,7 +145,7 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>) {
     }
     for (mut result, unrun) in results {
         if let Some(problem) = merged.problem(&result.problem) {
-            score::settle(&mut result, problem, unrun);
+            score::score_submission(&mut result, problem, unrun);
         }
         merged.results.push(result);
     }

@@ -15,12 +15,12 @@ use crate::support::files::check_writable;
 use crate::support::text::{display_path, visible};
 
 /// Where a new case goes.
-pub struct Shelf<'a> {
+pub struct NewCaseFolder<'a> {
     cases: &'a Path,
     folder: PathBuf,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> NewCaseFolder<'a> {
     /// In `group`, or else in the last one that is not the samples'. Refuses now what would fail later.
     pub fn of(problem: &'a Problem, group: Option<&str>) -> Result<Self> {
         if problem.info.bundled {
@@ -51,10 +51,11 @@ impl<'a> Shelf<'a> {
                 return Err(Error::file(&problem.folder, cause).fix(fix));
             }
         };
-        let shelf = Self { cases: &problem.case_folder, folder: problem.case_folder.join(name) };
-        check_writable(&shelf.folder.join(CASE_NAME).with_extension("in"))?;
-        shelf.existing()?;
-        Ok(shelf)
+        let destination =
+            Self { cases: &problem.case_folder, folder: problem.case_folder.join(name) };
+        check_writable(&destination.folder.join(CASE_NAME).with_extension("in"))?;
+        destination.existing()?;
+        Ok(destination)
     }
 
     /// A name for an input that would lie here.

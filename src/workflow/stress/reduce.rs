@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::bench::{Cost, Failure, Trial};
-use super::{Bench, Deadline, Outcome};
+use super::trial::Trial;
+use super::{Deadline, Failure, SearchResult, Tester};
 use crate::model::{CaseResult, Verdict};
 use crate::problem::Case;
-use crate::run::{Worker, open_input};
+use crate::run::Worker;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::visible;
@@ -22,29 +22,29 @@ const CLEARLY_TOO_SLOW: f64 = 1.25;
 /// A failure on its way down.
 pub(super) struct Reduction<'a> {
     pub account: Vec<String>,
-    bench: &'a Bench<'a>,
+    tester: &'a Tester<'a>,
     best: Failure,
     deadline: Deadline,
     /// Time ran out, or a signal came, with candidates left to try.
     stopped: bool,
     tries: usize,
     /// The first failure of the judge's side on a candidate.
-    fault: Option<String>,
+    fault: Option<Error>,
 }
 
-impl Bench<'_> {
+impl Tester<'_> {
     /// Shrinks the input of a case that has failed.
-    pub fn shrink_case(&self, case: &Case, time: Duration) -> Result<Outcome> {
-        let input =
-            read_at_most(open_input(self.problem, &case.input)?, u64::MAX).at(&case.input)?;
+    pub(super) fn shrink_case(&self, case: &Case, time: Duration) -> Result<SearchResult> {
+        let (data, exact) = (case.input(), self.tools.problem.keeps_bytes());
+        let input = data.open(exact).and_then(|it| read_at_most(it, u64::MAX)).at(data.place())?;
         let name = visible(case.name.as_bytes());
         let cannot = |cause: &str| format!("{name} cannot be shrunk: {cause}");
         match self.trial_alone(&case.name, input) {
             Trial::Failed(failure) => Ok(Reduction::of(self, *failure, time).finish()),
             _ if self.runner.is_interrupted() => {
-                Ok(Outcome::without_failure(Verdict::Skipped, "interrupted".to_owned()))
+                Ok(SearchResult::without_failure(Verdict::Skipped, "interrupted"))
             }
-            Trial::Passed(_) => Ok(Outcome::without_failure(
+            Trial::Passed(_) => Ok(SearchResult::without_failure(
                 Verdict::Accepted,
                 cannot(
                     "the program passes it against the reference's answer; either its verdict \
@@ -53,9 +53,9 @@ impl Bench<'_> {
             )),
             Trial::Invalid(said) => {
                 let cause = cannot(&format!("the validator refuses it: {said}"));
-                Err(Error::file(&case.input, cause).fix("correct the input or the validator"))
+                Err(Error::file(data.place(), cause).fix("correct the input or the validator"))
             }
-            Trial::Fault(cause) => Err(Error::judge(cannot(&cause))),
+            Trial::Fault(cause) => Err(Error::judge(cannot(&cause.to_string()))),
         }
     }
 
@@ -64,28 +64,28 @@ impl Bench<'_> {
     }
 
     fn fails_alike(&self, one: &CaseResult, other: &CaseResult) -> bool {
-        let limit =
-            millis(self.problem.limits_of(&one.name).time) * self.submission.language.time_factor.0;
-        let is_idle = |result: &CaseResult| result.cpu_ms <= limit;
+        let limit = millis(self.tools.problem.limits_of(&one.name).time)
+            * self.submission.language.time_factor.0;
+        let is_idle = |result: &CaseResult| result.used.cpu_ms() <= limit;
         one.verdict == other.verdict
             && match one.verdict {
                 // The signal, or the exit code.
                 Verdict::RuntimeError => one.message.lines().next() == other.message.lines().next(),
                 Verdict::TimeLimit if is_idle(other) => is_idle(one),
-                Verdict::TimeLimit => one.cpu_ms >= CLEARLY_TOO_SLOW * limit,
+                Verdict::TimeLimit => one.used.cpu_ms() >= CLEARLY_TOO_SLOW * limit,
                 _ => true,
             }
     }
 }
 
 impl<'a> Reduction<'a> {
-    pub fn of(bench: &'a Bench<'a>, best: Failure, time: Duration) -> Self {
+    pub fn of(tester: &'a Tester<'a>, best: Failure, time: Duration) -> Self {
         let deadline = Deadline::after(Some(time));
-        Self { account: Vec::new(), bench, best, deadline, stopped: false, tries: 0, fault: None }
+        Self { account: Vec::new(), tester, best, deadline, stopped: false, tries: 0, fault: None }
     }
 
     pub fn can_edit(&self) -> bool {
-        !self.bench.validators.is_empty() && self.best.input.len() as u64 <= LARGEST_INPUT.0
+        !self.tester.tools.validators.is_empty() && self.best.input.len() as u64 <= LARGEST_INPUT.0
     }
 
     /// The place of the first candidate that is no longer than the best, and fails as it does.
@@ -95,33 +95,33 @@ impl<'a> Reduction<'a> {
         candidates: impl Iterator<Item = C> + Send,
         try_one: impl Fn(&mut Worker, C) -> Trial + Sync,
     ) -> Option<usize> {
-        let (bench, best, mut stopped) = (self.bench, &self.best, false);
+        let (tester, best, mut stopped) = (self.tester, &self.best, false);
         let size = describe(&best.input);
         let candidates = candidates.zip(self.tries + 1..).map_while(|(candidate, number)| {
-            (bench.status)(format!("shrinking: {size}, try {number}"));
-            stopped = self.deadline.has_passed() || bench.runner.is_interrupted();
+            (tester.status)(format!("shrinking: {size}, try {number}"));
+            stopped = self.deadline.has_passed() || tester.runner.is_interrupted();
             (!stopped).then_some(candidate)
         });
         let try_one = |worker: &mut Worker, candidate| match try_one(worker, candidate) {
             Trial::Failed(found)
                 if found.input.len() > best.input.len()
-                    || !bench.fails_alike(&found.result, &best.result) =>
+                    || !tester.fails_alike(&found.result, &best.result) =>
             {
-                Trial::Passed(Cost::default())
+                Trial::Passed(Default::default())
             }
             trial => trial,
         };
         let stands = |trial: &Trial| matches!(trial, Trial::Failed(_));
-        let trials = bench.runner.map_until(candidates, try_one, stands);
+        let trials = tester.runner.map_until(candidates, try_one, stands);
         self.tries += trials.len();
-        self.stopped = stopped || bench.runner.is_interrupted();
+        self.stopped = stopped || tester.runner.is_interrupted();
         for (place, trial) in trials.into_iter().enumerate() {
             match trial {
                 Trial::Failed(failure) => {
                     self.best = *failure;
                     return Some(place);
                 }
-                Trial::Fault(cause) if !bench.runner.is_interrupted() => {
+                Trial::Fault(cause) if !tester.runner.is_interrupted() => {
                     self.fault.get_or_insert(cause);
                 }
                 _ => {}
@@ -131,9 +131,9 @@ impl<'a> Reduction<'a> {
     }
 
     /// Edits the input as far as it may, and checks that the result fails again.
-    pub fn finish(mut self) -> Outcome {
-        let (bench, mut warnings) = (self.bench, Vec::new());
-        let line = if bench.validators.is_empty() {
+    pub fn finish(mut self) -> SearchResult {
+        let (tester, mut warnings) = (self.tester, Vec::new());
+        let line = if tester.tools.validators.is_empty() {
             "not edited: only a validator can tell which smaller inputs are allowed; see --validator"
                 .to_owned()
         } else if !self.can_edit() {
@@ -142,7 +142,7 @@ impl<'a> Reduction<'a> {
             self.edit()
         };
         self.account.push(line);
-        if bench.runner.is_interrupted() {
+        if tester.runner.is_interrupted() {
             self.account.push("interrupted: a smaller input may fail too".to_owned());
         } else if self.stopped {
             let time = display_duration(self.deadline.start.elapsed());
@@ -155,12 +155,12 @@ impl<'a> Reduction<'a> {
         let Failure { input, result, .. } = &self.best;
         // A second run of an input that is too slow would cost as much again.
         if result.verdict != Verdict::TimeLimit
-            && matches!(bench.trial_alone(&result.name, input.clone()), Trial::Passed(_))
+            && matches!(tester.trial_alone(&result.name, input.clone()), Trial::Passed(_))
         {
             warnings
                 .push("the program passed this input on a second run: its verdict varies".into());
         }
-        Outcome {
+        SearchResult {
             verdict: result.verdict,
             failure: Some(self.best),
             slowest_pass: None,
@@ -170,10 +170,11 @@ impl<'a> Reduction<'a> {
     }
 
     fn edit(&mut self) -> String {
-        let (bench, name) = (self.bench, self.best.result.name.clone());
+        let (tester, name) = (self.tester, self.best.result.name.clone());
         let original = self.best.input.clone();
         let smallest = shrink(original.clone(), |candidates| {
-            match self.first_standing(candidates, |worker, input| bench.trial(worker, &name, input))
+            match self
+                .first_standing(candidates, |worker, input| tester.trial(worker, &name, input))
             {
                 Some(place) => Answer::Stands(place, self.best.input.clone()),
                 None if self.stopped => Answer::Stop,

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::bench::{Cost, Trial};
 use super::reduce::Reduction;
 use super::rounds::Draw;
-use super::{Bench, Deadline, Outcome};
+use super::trial::Trial;
+use super::{Deadline, SearchResult, Tester};
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
 use crate::support::digest::{Digest, Hasher};
+use crate::support::error::AtPath;
 use crate::support::files::read_at_most;
 use crate::support::text::{shell_words, visible};
 use crate::support::units::{display_duration, plural};
@@ -21,12 +22,9 @@ const SEEDS_FOR_A_SIZE: u64 = 4;
 pub struct Search {
     /// The generator's arguments, with `{seed}` and `{size}`.
     pub arguments: Vec<String>,
-    /// What an input is judged as, which decides the limits and arguments that apply.
-    pub case_name: String,
     pub seed: u64,
     pub largest_size: u64,
     pub budget: Budget,
-    pub shrink_time: Duration,
 }
 
 /// Whichever runs out first ends the search. One round is always run.
@@ -43,16 +41,17 @@ struct Round {
 }
 
 impl Search {
-    /// A failure of the problem's own programs is a `JE`.
-    pub fn run(&self, bench: &Bench) -> Outcome {
+    /// A failure of the problem's own programs is a `JE`. An input is judged as the case `name`,
+    /// which decides the limits and arguments that apply.
+    pub(super) fn run(&self, tester: &Tester, name: &str, shrink_time: Duration) -> SearchResult {
         let deadline = Deadline::after(self.budget.time);
         let draws = (0..self.budget.rounds.unwrap_or(u64::MAX))
             .take_while(|&round| round == 0 || !deadline.has_passed())
-            .inspect(|round| (bench.status)(format!("searching: round {}", round + 1)))
+            .inspect(|round| (tester.status)(format!("searching: round {}", round + 1)))
             .map(|round| Draw::of_round(self.seed, round, self.largest_size));
-        let mut rounds = bench.runner.map_until(
+        let mut rounds = tester.runner.map_until(
             draws,
-            |worker, draw| self.play(bench, worker, draw),
+            |worker, draw| self.play(tester, worker, name, draw),
             |round| !matches!(round.trial, Trial::Passed(_)),
         );
         let last = rounds.pop().expect("one round is always run");
@@ -61,46 +60,40 @@ impl Search {
         let fault = |cause: String| {
             let fix = "correct that program, or call the generator otherwise: --generator-args \
                        sets its arguments, and --max-size keeps its inputs small";
-            Outcome::without_failure(
+            SearchResult::without_failure(
                 Verdict::JudgeError,
                 format!("{cause}\nin {place}\nfix: {fix}"),
             )
         };
         let failure = match last.trial {
             Trial::Failed(failure) => *failure,
-            _ if bench.runner.is_interrupted() => {
+            _ if tester.runner.is_interrupted() => {
                 let account = format!("interrupted after {}", plural(earlier, "round"));
-                return Outcome::without_failure(Verdict::Skipped, account);
+                return SearchResult::without_failure(Verdict::Skipped, account);
             }
             Trial::Passed(_) => {
                 rounds.push(last);
-                return self.passed(&rounds, deadline.start.elapsed());
+                return self.passed(name, &rounds, deadline.start.elapsed());
             }
             Trial::Invalid(said) => {
                 return fault(format!("the validator refuses the generator's input: {said}"));
             }
-            Trial::Fault(cause) => return fault(cause),
+            Trial::Fault(cause) => return fault(cause.to_string()),
         };
-        let mut reduction = Reduction::of(bench, failure, self.shrink_time);
+        let mut reduction = Reduction::of(tester, failure, shrink_time);
         reduction.account.push(format!("found in {place}"));
         if !reduction.can_edit() {
-            self.lower_size(bench, draw, &mut reduction);
+            self.lower_size(tester, name, draw, &mut reduction);
         }
         reduction.finish()
     }
 
-    fn generate(&self, bench: &Bench, worker: &mut Worker, draw: Draw) -> Result<Vec<u8>, String> {
-        let generator = bench.generator.as_ref().expect("a search is given a generator");
-        let file = worker.generate(generator, &draw.arguments(&self.arguments));
-        read_at_most(file.map_err(|failure| failure.to_string())?, u64::MAX)
-            .map_err(|cause| format!("the generator's output cannot be read: {cause}"))
-    }
-
-    fn play(&self, bench: &Bench, worker: &mut Worker, draw: Draw) -> Round {
-        match self.generate(bench, worker, draw) {
+    fn play(&self, tester: &Tester, worker: &mut Worker, name: &str, draw: Draw) -> Round {
+        let printed = worker.generate(&tester.tools, &draw.arguments(&self.arguments));
+        match printed.and_then(|file| read_at_most(file, u64::MAX).at("the generator's output")) {
             Ok(input) => {
                 let digest = Some(Hasher::new().bytes(&input).finish());
-                Round { draw, digest, trial: bench.trial(worker, &self.case_name, input) }
+                Round { draw, digest, trial: tester.trial(worker, name, input) }
             }
             Err(cause) => Round { draw, digest: None, trial: Trial::Fault(cause) },
         }
@@ -111,7 +104,7 @@ impl Search {
         visible(shell_words(words).as_bytes())
     }
 
-    fn passed(&self, rounds: &[Round], time: Duration) -> Outcome {
+    fn passed(&self, name: &str, rounds: &[Round], time: Duration) -> SearchResult {
         let distinct = rounds.iter().map(|round| round.digest).collect::<HashSet<_>>().len();
         let largest = rounds.iter().map(|round| round.draw.size).max().unwrap_or_default();
         let account = format!(
@@ -125,27 +118,24 @@ impl Search {
             Trial::Passed(cost) => Some(cost),
             _ => None,
         });
-        let slowest = costs.max_by(|one, other| one.cpu_ms.total_cmp(&other.cpu_ms));
-        let mut outcome = Outcome::without_failure(Verdict::Accepted, account);
-        outcome.slowest_pass = slowest.map(|Cost { cpu_ms, wall_ms, memory_kib }| CaseResult {
-            name: self.case_name.clone(),
+        let mut searched = SearchResult::without_failure(Verdict::Accepted, account);
+        searched.slowest_pass = costs.max_by_key(|used| used.cpu_time).map(|used| CaseResult {
+            name: name.to_owned(),
             verdict: Verdict::Accepted,
-            cpu_ms,
-            wall_ms,
-            memory_kib,
+            used,
             ..CaseResult::default()
         });
         if distinct == 1 && rounds.len() > 1 {
-            outcome.warnings.push(format!(
+            searched.warnings.push(format!(
                 "the generator printed the same input every time; does it read its arguments, `{}`?",
                 visible(self.arguments.join(" ").as_bytes())
             ));
         }
-        outcome
+        searched
     }
 
     /// Narrows down the least size at which the generator gives the same failure.
-    fn lower_size(&self, bench: &Bench, found: Draw, reduction: &mut Reduction) {
+    fn lower_size(&self, tester: &Tester, name: &str, found: Draw, reduction: &mut Reduction) {
         if !self.arguments.iter().any(|word| word.contains("{size}")) {
             return;
         }
@@ -157,7 +147,8 @@ impl Search {
             let draws: Vec<_> = (sizes.iter())
                 .flat_map(|&size| (0..SEEDS_FOR_A_SIZE).map(move |seed| found.resized(size, seed)))
                 .collect();
-            let play = |worker: &mut Worker, &draw: &Draw| self.play(bench, worker, draw).trial;
+            let play =
+                |worker: &mut Worker, &draw: &Draw| self.play(tester, worker, name, draw).trial;
             let Some(place) = reduction.first_standing(draws.iter(), play) else { break };
             failing = draws[place];
             passing = sizes.into_iter().rfind(|&size| size < failing.size).unwrap_or(passing);

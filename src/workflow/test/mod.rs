@@ -5,10 +5,9 @@ pub mod baseline;
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::judge::repeat;
 use crate::model::{ProblemInfo, Report, Shard, Verdict};
 use crate::problem::locate::ProblemSet;
-use crate::run::plan::{CasePattern, Plan};
+use crate::run::plan::{CasePattern, Plan, problems_of};
 use crate::run::shard::{Basis, Part};
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
@@ -33,7 +32,6 @@ pub struct Request<'a> {
 /// A request that has been checked against its plan, and can no longer be refused.
 pub struct Regression<'a> {
     baseline: Option<(Baseline, &'a Path)>,
-    times: usize,
     shard: Option<Shard>,
     problems: Vec<ProblemInfo>,
 }
@@ -72,7 +70,8 @@ impl<'a> Request<'a> {
         let rerun = |path| keep_failed(path, plan, &programs, &existing, warn);
         let failed = self.rerun_failed.map(rerun).transpose()?;
         let scope = Scope { programs, request: self, existing, failed, chosen: names_in(plan) };
-        let problems = plan.problems().iter().map(|problem| problem.info.clone()).collect();
+        let problems =
+            problems_of(&plan.entries).iter().map(|problem| problem.info.clone()).collect();
 
         let mut shard = None;
         if let Some(part) = self.shard {
@@ -92,7 +91,8 @@ impl<'a> Request<'a> {
             tolerate_known_failures(plan, &old);
             baseline = Some((old, path));
         }
-        Ok(Regression { baseline, times: self.repeat.map_or(1, usize::from), shard, problems })
+        plan.entries.iter_mut().for_each(|entry| entry.runs = self.repeat.map_or(1, usize::from));
+        Ok(Regression { baseline, shard, problems })
     }
 }
 
@@ -125,14 +125,14 @@ impl Scope<'_> {
 }
 
 impl Regression<'_> {
-    pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Report {
-        let Self { baseline, times, shard, problems } = self;
-        let mut report = Report { shard, problems, ..repeat::run(runner, plan, times, observe) };
-        if let Some((baseline, file)) = baseline {
-            baseline.measure_again(&mut report, plan, runner, observe);
-            report.baseline = Some(baseline.compare(&report, file));
-        }
-        report
+    pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
+        let Self { baseline, shard, problems } = self;
+        let mut report = match &baseline {
+            Some((baseline, _)) => baseline.run_and_measure_again(runner, plan, observe)?,
+            None => runner.run(plan, observe)?,
+        };
+        report.baseline = baseline.map(|(baseline, file)| baseline.compare(&report, file));
+        Ok(Report { shard, problems, ..report })
     }
 }
 

@@ -1,40 +1,30 @@
 //! Checks a problem's inputs and answers with its validators, checker and generator.
 
-use std::io::Read;
-use std::path::Path;
-
-use super::Outcome;
+use super::Checked;
 use crate::model::{Status, Verdict};
-use crate::problem::{Case, Check, Problem};
-use crate::program::build::NotBuilt;
-use crate::program::submission::{Program, Role};
-use crate::run::{Runner, ToolFailure};
-use crate::support::error::{AtPath, Result};
+use crate::problem::{Case, Check, Data, Problem};
+use crate::run::{Runner, Tool, Tools, Worker};
+use crate::sandbox;
+use crate::support::digest::Digest;
+use crate::support::error::{AtPath, Error, ErrorKind, Result};
 use crate::support::files::name_of;
-use crate::support::text::{open_clean, shell_words, visible};
+use crate::support::text::{shell_words, visible};
 use crate::support::units::plural;
 
 /// So many faults of one kind are spelled out.
 const LISTED_FAULTS: usize = 5;
 
-pub fn inputs_are_valid(runner: &Runner, problem: &Problem, validators: &[Program]) -> Outcome {
-    if validators.is_empty() {
+pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Checked {
+    if problem.validators.is_empty() {
         return (Status::Skipped, "there is no validator.*".to_owned());
     }
-    let built = runner.map(validators, |worker, program| worker.build(program, Role::Tool));
-    let validators = match built.into_iter().collect::<Result<Vec<_>, _>>() {
-        Ok(validators) => validators,
-        Err(failure) => return unbuilt(failure.of_tool("the validator")),
-    };
-    let outcomes = runner.map(&problem.cases, |worker, case| {
-        problem.validators.iter().zip(&validators).try_for_each(|(path, validator)| {
-            worker.validate(problem, (path, validator), &case.name, &case.input)
-        })
+    let found = each(runner, problem, Tool::Validator, &problem.cases, |worker, tools, case| {
+        worker.validate(tools, case)?.map_or(Ok(()), |said| Err(Error::tool(said)))
     });
-    summarise(names(&problem.cases).zip(outcomes), "valid")
+    summarise(names(&problem.cases), found, "valid")
 }
 
-pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Outcome {
+pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
     let checker = match &problem.check {
         Check::Checker(checker) => checker,
         Check::Compare(_) => {
@@ -42,93 +32,83 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Outcome {
         }
         Check::Interactive { .. } => return (Status::Skipped, "the problem is interactive".into()),
     };
-    let referee = match runner.map(&[problem], |worker, problem| worker.referee(problem)).remove(0)
-    {
-        Ok(referee) => referee,
-        Err(failure) => return unbuilt(failure),
-    };
-    let outcomes = runner.map(&problem.cases, |worker, case| {
-        let answer =
-            open_clean(&case.answer).and_then(|mut answer| crate::sandbox::input_file(&mut answer));
-        let (ruling, _) = worker.check(&referee, case, &answer.at(&case.answer)?)?;
+    let found = each(runner, problem, Tool::Checker, &problem.cases, |worker, tools, case| {
+        let answer = case.answer().open(false).and_then(|mut it| sandbox::input_file(&mut it));
+        let (ruling, _) = worker.check(tools, case, &[answer.at(case.answer().place())?])?;
         match ruling.verdict {
             Verdict::Accepted => Ok(()),
-            Verdict::WrongAnswer => Err(ToolFailure::Failed(ruling.message)),
-            _ => Err(crate::Error::judge(ruling.message).into()),
+            Verdict::WrongAnswer => Err(Error::tool(ruling.message)),
+            _ => Err(Error::judge(ruling.message)),
         }
     });
     // Students take a public answer for an output, whatever the checker takes it for.
-    let is_excused = checker.answers_are_hints
-        && problem.cases.iter().zip(&outcomes).all(|(case, found)| !case.public || found.is_ok());
+    let public_pass = |found: &Vec<Result<()>>| {
+        problem.cases.iter().zip(found).all(|(case, found)| !case.public || found.is_ok())
+    };
+    let is_excused = checker.answers_are_hints && found.as_ref().is_ok_and(public_pass);
     let quality = format!("accepted by {}", name_of(&checker.path));
-    let (status, message) = summarise(names(&problem.cases).zip(outcomes), &quality);
+    let (status, message) = summarise(names(&problem.cases), found, &quality);
     (if is_excused { status.min(Status::Warning) } else { status }, message)
 }
 
-pub fn cases_are_generated(
-    runner: &Runner,
-    problem: &Problem,
-    generator: Option<&Program>,
-) -> Outcome {
+pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
     if problem.generated.is_empty() {
         return (Status::Skipped, "no group has a `generate` list".to_owned());
+    } else if problem.generators.is_empty() {
+        let fault = "problem.toml has `generate` lists, but there is no generator.*";
+        return (Status::Fault, fault.to_owned());
     }
-    let Some(generator) = generator else {
-        return (
-            Status::Fault,
-            "problem.toml has `generate` lists, but there is no generator.*".to_owned(),
-        );
-    };
-    let generator = match runner
-        .map(&[generator], |worker, program| worker.build(program, Role::Tool))
-        .remove(0)
-    {
-        Ok(generator) => generator,
-        Err(failure) => return unbuilt(failure.of_tool("the generator")),
-    };
-    let outcomes = runner.map(&problem.generated, |worker, wanted| {
-        let stale = |fault: &str| {
-            ToolFailure::Failed(format!(
-                "{fault} `{}`; `ojudge gen` writes it",
-                shell_words(&wanted.args)
-            ))
-        };
-        let case = problem.cases.iter().find(|case| case.name == wanted.name);
-        let case = case.ok_or_else(|| stale("there is no such case, for the arguments"))?;
-        let made = worker.generate(&generator, &wanted.args)?;
-        is_same_input(made, &case.input)?
-            .then_some(())
-            .ok_or_else(|| stale("differs from what the generator prints for"))
-    });
-    summarise(
-        problem.generated.iter().map(|case| case.name.as_str()).zip(outcomes),
-        "as the generator prints them",
-    )
+    let found =
+        each(runner, problem, Tool::Generator, &problem.generated, |worker, tools, wanted| {
+            let args = shell_words(&wanted.args);
+            let stale =
+                |fault: &str| Error::tool(format!("{fault} `{args}`; `ojudge gen` writes it"));
+            let case = problem.cases.iter().find(|case| case.name == wanted.name);
+            let input =
+                case.ok_or_else(|| stale("there is no such case, for the arguments"))?.input();
+            let made = Digest::of(worker.generate(tools, &wanted.args)?).at(input.place())?;
+            is_same_input(made, input)?
+                .then_some(())
+                .ok_or_else(|| stale("differs from what the generator prints for"))
+        });
+    let names = problem.generated.iter().map(|case| case.name.as_str());
+    summarise(names, found, "as the generator prints them")
 }
 
 /// Whether the stored input is what was printed, or its twin as Git checks it out on Windows.
-fn is_same_input(mut made: impl Read, stored: &Path) -> Result<bool> {
-    let digest = |content: &mut dyn Read| crate::support::digest::Digest::of(content).at(stored);
-    let made = digest(&mut made)?;
-    Ok(made == digest(&mut open_clean(stored).at(stored)?)?
-        || made == crate::support::digest::Digest::of_file(stored).at(stored)?)
+fn is_same_input(made: Digest, stored: &Data) -> Result<bool> {
+    Ok(made == stored.open(false).and_then(Digest::of).at(stored.place())?
+        || made == stored.digest()?)
 }
 
-fn unbuilt(failure: NotBuilt) -> Outcome {
-    (Status::JudgeError, failure.message)
+/// Builds a tool, and checks each item with it.
+fn each<I: Sync>(
+    runner: &Runner,
+    problem: &Problem,
+    tool: Tool,
+    items: &[I],
+    check: impl Fn(&mut Worker, &Tools, &I) -> Result<()> + Sync,
+) -> Result<Vec<Result<()>>> {
+    let tools = runner.build_tools(problem, &[tool])?;
+    Ok(runner.map(items, |worker, item| check(worker, &tools, item)))
 }
 
-fn names(cases: &[Case]) -> impl ExactSizeIterator<Item = &str> {
+fn names(cases: &[Case]) -> impl Iterator<Item = &str> {
     cases.iter().map(|case| case.name.as_str())
 }
 
 fn summarise<'a>(
-    outcomes: impl ExactSizeIterator<Item = (&'a str, Result<(), ToolFailure>)>,
+    names: impl Iterator<Item = &'a str>,
+    found: Result<Vec<Result<()>>>,
     quality: &str,
-) -> Outcome {
-    let cases = plural(outcomes.len(), "case");
+) -> Checked {
+    let found = match found {
+        Ok(found) => found,
+        Err(unbuilt) => return (Status::JudgeError, unbuilt.to_string()),
+    };
+    let cases = plural(found.len(), "case");
     let faults: Vec<_> =
-        outcomes.filter_map(|(name, outcome)| Some((name, outcome.err()?))).collect();
+        names.zip(found).filter_map(|(name, it)| Some((name, it.err()?))).collect();
     if faults.is_empty() {
         return (Status::Passed, format!("{cases} {quality}"));
     }
@@ -143,6 +123,6 @@ fn summarise<'a>(
     if faults.len() > LISTED_FAULTS {
         message += &format!("\nand {} more", faults.len() - LISTED_FAULTS);
     }
-    let judge_failed = faults.iter().any(|(_, failure)| matches!(failure, ToolFailure::Judge(_)));
+    let judge_failed = faults.iter().any(|(_, failure)| failure.kind != ErrorKind::Tool);
     (if judge_failed { Status::JudgeError } else { Status::Fault }, message)
 }

@@ -1,7 +1,7 @@
 //! What the known submissions' results say of a problem.
 
-use super::Outcome;
-use crate::judge::expectation::{is_far_too_slow, load, points, too_slow_margin, verdict_on};
+use super::Checked;
+use crate::judge::expectation::{points, too_slow_margin, verdict_on};
 use crate::model::{CaseResult, Status, SubmissionResult, Verdict};
 use crate::problem::{Expectation, Problem};
 use crate::run::plan::Entry;
@@ -9,9 +9,9 @@ use crate::support::text::visible;
 use crate::support::units::{decimal, display_duration, display_ms};
 use crate::workflow::timing::{Inference, runs_in_time};
 
-pub fn does_as_expected(entry: &Entry, result: &SubmissionResult) -> Outcome {
+pub fn does_as_expected(entry: &Entry, result: &SubmissionResult) -> Checked {
     let decisive = result.cases.iter().find(|case| case.verdict == result.verdict);
-    let slowest = result.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
+    let slowest = result.cases.iter().map(|case| case.used.cpu_ms()).fold(0.0, f64::max);
     let (mut got, cause) = match decisive {
         Some(_) if result.verdict == Verdict::Accepted => {
             (format!("AC, slowest {}", display_ms(slowest)), &result.message)
@@ -49,19 +49,24 @@ pub fn limit_has_room(
     problem: &Problem,
     inference: Option<Inference>,
     runs: &[(&Entry, &SubmissionResult)],
-) -> Outcome {
+) -> Checked {
     let is_guess = inference.as_ref().is_some_and(|inference| inference.is_guess);
     let limit = inference.map_or(display_duration(problem.limits.time), |found| found.account);
     let mut doubts = Vec::new();
     for &(entry, result) in runs {
+        let expected = entry.expectations();
         let slowest = |cases: &mut dyn Iterator<Item = &CaseResult>| {
-            let case = cases.max_by(|a, b| load(entry, a).total_cmp(&load(entry, b)))?;
+            let case =
+                cases.max_by(|a, b| expected.time_share(a).total_cmp(&expected.time_share(b)))?;
             let [name, on] = [&result.submission, &case.name].map(|name| visible(name.as_bytes()));
-            Some((load(entry, case), format!("{name} takes {} on {on}", display_ms(case.cpu_ms))))
+            Some((
+                expected.time_share(case),
+                format!("{name} takes {} on {on}", display_ms(case.used.cpu_ms())),
+            ))
         };
         let margin = problem.timing.accepted_margin;
-        if let Some((load, run)) = slowest(&mut runs_in_time(entry, result))
-            && load * margin > 1.0 + 1e-9
+        if let Some((share, run)) = slowest(&mut runs_in_time(entry, result))
+            && share * margin > 1.0 + 1e-9
         {
             doubts.push(format!("{run}; the limit should be {} times that", decimal(margin, 2)));
         }
@@ -69,7 +74,7 @@ pub fn limit_has_room(
             let covers = rule.scope();
             let mut late = (result.cases.iter())
                 .filter(|case| case.verdict == Verdict::TimeLimit && covers(&case.name));
-            if !late.clone().any(|case| is_far_too_slow(entry, case))
+            if !late.clone().any(|case| expected.is_far_too_slow(case))
                 && let Some((_, run)) = slowest(&mut late)
             {
                 let margin = decimal(too_slow_margin(problem), 2);

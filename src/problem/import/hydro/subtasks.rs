@@ -1,12 +1,14 @@
 //! Hydro's subtasks: their cases, their limits, and how it shares out the points.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 
 use super::limits;
 use crate::model::Scoring;
+use crate::problem::Data;
+use crate::problem::discover::CaseFiles;
 use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
 use crate::problem::{Case, CaseSettings};
@@ -112,16 +114,16 @@ fn add_subtask(
     for (entry, share) in subtask.cases.iter().zip(share_out(path, score, stated())?) {
         draft.warn_of_keys(path, &entry.other, &["id"]);
         let file = |name: &Option<Scalar>| match name.as_ref().map(|name| name.0.as_str()) {
-            None | Some("" | Case::NO_ANSWER) => Ok(PathBuf::from(Case::NO_ANSWER)),
-            Some(name) => draft.named(path, name),
+            None | Some("" | "/dev/null") => Ok(Data::Bytes(Vec::new())),
+            Some(name) => draft.named(path, name).map(Data::File),
         };
         let (input, answer) = (file(&entry.input)?, file(&entry.output)?);
-        let named = input.strip_prefix(draft.root()).unwrap_or("empty".as_ref());
+        let named = input.place().strip_prefix(draft.root()).unwrap_or("empty".as_ref());
         let name = named.with_extension("").to_string_lossy().into_owned();
         let (own_time, own_memory) = limits(path, &entry.time, &entry.memory)?;
         let (time_limit, memory_limit) = (own_time.or(time), own_memory.or(memory));
         let settings = CaseSettings { time_limit, memory_limit, ..CaseSettings::default() };
-        let name = draft.add_case(Case { name, input, answer, group, public: false }, settings);
+        let name = draft.add_case(Case { group, ..Case::new(name, input, Some(answer)) }, settings);
         if scoring == Scoring::Each {
             draft.price_case(group, name, share);
         }
@@ -134,7 +136,7 @@ fn discover(draft: &Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
     fn without_digits(text: &str) -> &str {
         text.trim_end_matches(|c: char| c.is_ascii_digit())
     }
-    for (name, input, answer) in draft.discovered_cases()? {
+    for CaseFiles { name, input, answer } in draft.discovered_cases()? {
         let start = without_digits(&name).strip_suffix(['-', '_']).unwrap_or_default();
         let numbered = start[without_digits(start).len()..].parse().ok();
         let id = numbered.or(Some(1));
@@ -143,8 +145,8 @@ fn discover(draft: &Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
             subtasks.push(Subtask { id, kind, ..Subtask::default() });
             subtasks.len() - 1
         });
-        let [input, output] = [input, answer].map(|file| {
-            Some(Scalar(file.strip_prefix(draft.root()).ok()?.to_string_lossy().into_owned()))
+        let [input, output] = [Some(input), answer].map(|file| {
+            Some(Scalar(file?.strip_prefix(draft.root()).ok()?.to_string_lossy().into_owned()))
         });
         subtasks[place].cases.push(CaseEntry { input, output, ..CaseEntry::default() });
     }

@@ -149,24 +149,22 @@ impl Reader<'_, '_> {
     }
 
     fn case(&mut self, input: &Path, name: &str, public: bool) -> Result<()> {
-        let mut answer = input.with_extension("ans");
+        let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
         if !input.is_file() {
             return Err(
                 Error::file(input, "is a broken link, or no ordinary file").fix("restore the case")
             );
         }
         self.draft.resolve(input)?;
-        if answer.is_file() {
-            self.draft.resolve(&answer)?;
-        } else if self.draft.problem.check.is_interactive() {
-            answer = Case::NO_ANSWER.into();
-        } else {
+        if let Some(answer) = &answer {
+            self.draft.resolve(answer)?;
+        } else if !self.draft.problem.check.is_interactive() {
             return Err(Error::file(input, "this input has no answer").fix("add its .ans file"));
         }
         let file = Some(input.with_extension("yaml")).filter(|file| file.is_file());
         let (keys, settings) = self.settings(file.as_deref())?;
         let (name, input, public) = (name.to_owned(), input.to_owned(), is_public(&keys, public));
-        self.cases.push((Case { name, input, answer, group: 0, public }, settings));
+        self.cases.push((Case { public, ..Case::of_files(name, input, answer) }, settings));
         Ok(())
     }
 

@@ -63,7 +63,6 @@ pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, kind: Kind) -> Resul
             .or(limits.time_safety_margin)
             .map_or(too_slow, |it| it.0),
         resolution: time(&limits.time_resolution)?.unwrap_or(problem.timing.resolution),
-        ..Timing::default()
     };
     Ok(())
 }

@@ -101,9 +101,8 @@ impl GradesFolder {
     pub fn journal(&self) -> Result<Journal> {
         let shared = self.root.join(STATE).join(JOURNAL);
         match self.part {
-            Some(part) => {
-                Journal::open(&shards::state(&self.root, part).join(JOURNAL))?.drawing_on(&shared)
-            }
+            Some(part) => Journal::open(&shards::state(&self.root, part).join(JOURNAL))?
+                .with_fallback(&shared),
             None => Journal::open(&shared),
         }
     }

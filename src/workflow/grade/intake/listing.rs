@@ -32,13 +32,6 @@ impl Item {
     }
 }
 
-/// What tools leave in a project: never a student's own work, and often large or full of links.
-fn is_clutter(part: &str) -> bool {
-    (files::is_litter(part.as_ref()) && part != "..")
-        || archive::is_litter(part)
-        || crate::program::submission::is_generated(part)
-}
-
 /// `target` alone may be a problem's name.
 fn is_build_output(folder: &Path) -> bool {
     ["target/debug", "target/release", "target/classes"].iter().any(|end| folder.ends_with(end))
@@ -47,7 +40,7 @@ fn is_build_output(folder: &Path) -> bool {
 /// All below `folder`, but for the teacher's own files and folders, which are given free of links.
 pub fn list_folder(folder: &Path, own: &[PathBuf], limits: ArchiveLimits) -> Result<Vec<Item>> {
     let wanted = |entry: &walkdir::DirEntry| {
-        !is_clutter(&entry.file_name().to_string_lossy())
+        !files::is_junk(entry.file_name())
             && !is_build_output(entry.path())
             && !own.iter().any(|own| own == entry.path())
     };
@@ -96,7 +89,7 @@ pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item
     let (mut archive, entries) = Archive::open(path, limits)?;
     let escapes = |name: &str| name.starts_with('/') || name.split('/').any(|part| part == "..");
     let wanted = |name: &str| {
-        !name.split('/').any(is_clutter) && !Path::new(name).ancestors().any(is_build_output)
+        !name.split('/').any(files::is_junk) && !Path::new(name).ancestors().any(is_build_output)
     };
     let folders = std::mem::take(&mut archive.folders).into_iter().filter_map(|name| {
         let name = name.trim_start_matches("./").trim_end_matches('/').to_owned();

@@ -80,7 +80,7 @@ proptest! {
         for (at, byte) in damage {
             *at.get_mut(&mut zip) = byte;
         }
-        prop_assert!(!read(&zip).is_err_and(|error| error.is_judges_fault()));
+        prop_assert!(!read(&zip).is_err_and(|error| error.kind == crate::support::error::ErrorKind::Judge));
     }
 
     #[test]

@@ -2,14 +2,12 @@
 //!
 //! Noise only ever adds time, so whatever seems slower is run again, and its fastest run counts.
 
-use std::collections::{HashMap, HashSet};
-
 use super::{Baseline, Pair, name};
-use crate::judge::repeat;
-use crate::judge::score;
-use crate::model::{CaseResult, Change, ChangeKind, Report, SubmissionResult, Verdict};
-use crate::run::plan::{Entry, Plan, Stop};
+use crate::model::{Change, ChangeKind, Report, SubmissionResult, Verdict};
+use crate::run::plan::Plan;
+use crate::run::store::Store;
 use crate::run::{Observer, Runner};
+use crate::support::error::Result;
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
 /// Growth by more than this factor is listed.
@@ -22,30 +20,28 @@ const MEMORY_NOISE: ByteSize = ByteSize::mib(8);
 const MORE_MEASUREMENTS: usize = 3;
 
 impl Baseline {
-    /// Runs again what seems slower. `report` is that of `plan`.
-    pub fn measure_again(
+    /// Carries out `plan`, then gives more runs to the cases that seem slower.
+    pub fn run_and_measure_again(
         &self,
-        report: &mut Report,
-        plan: &Plan,
         runner: &Runner,
+        plan: &Plan,
         observe: Observer,
-    ) {
-        for (entry, result) in plan.entries.iter().zip(&mut report.results) {
-            for _ in 0..MORE_MEASUREMENTS {
-                let suspects = self.suspects(result);
-                let cases = entry.cases.iter().filter(|case| suspects.contains(&*case.name));
-                let again = Entry { cases: cases.copied().collect(), ..entry.clone() };
-                if again.cases.is_empty() || runner.is_interrupted() {
-                    break;
-                }
-                // On as many jobs as the baseline had, which may have slowed each other too.
-                let again =
-                    runner.run(&Plan { entries: vec![again], stop: Stop::Nothing }, observe);
-                again.results.into_iter().for_each(|again| add_runs(result, again));
-                score::settle(result, &entry.problem.info, None);
+    ) -> Result<Report> {
+        let store = Store::temporary()?;
+        let mut plan = Plan { entries: plan.entries.clone(), stop: plan.stop, store: Some(&store) };
+        let mut report = runner.run(&plan, observe)?;
+        for _ in 0..MORE_MEASUREMENTS {
+            let suspects: Vec<_> = report.results.iter().map(|it| self.suspects(it)).collect();
+            if suspects.iter().all(Vec::is_empty) || runner.is_interrupted() {
+                break;
             }
+            for (entry, names) in plan.entries.iter_mut().zip(suspects) {
+                names.into_iter().for_each(|name| *entry.more_runs.entry(name).or_default() += 1);
+            }
+            // On as many jobs as the baseline had, which may have slowed each other too.
+            report = runner.run(&plan, observe)?;
         }
-        report.interrupted = runner.is_interrupted();
+        Ok(report)
     }
 
     pub(super) fn costs(&self, result: &SubmissionResult) -> Vec<Change> {
@@ -60,11 +56,11 @@ impl Baseline {
         changes
     }
 
-    fn suspects<'a>(&'a self, result: &'a SubmissionResult) -> HashSet<&'a str> {
+    fn suspects(&self, result: &SubmissionResult) -> Vec<String> {
         let pairs = self.passing(result);
         let all = self.slowdown(&pairs).is_some();
         let suspects = pairs.iter().filter(|&&pair| all || self.slowdown(&[pair]).is_some());
-        suspects.map(|(_, now)| now.name.as_str()).collect()
+        suspects.map(|(_, now)| now.name.clone()).collect()
     }
 
     fn passing<'a>(&'a self, result: &'a SubmissionResult) -> Vec<Pair<'a>> {
@@ -75,8 +71,8 @@ impl Baseline {
 
     /// Of these cases together.
     fn slowdown(&self, pairs: &[Pair]) -> Option<Change> {
-        let before: f64 = pairs.iter().map(|(before, _)| before.cpu_ms).sum();
-        let now: f64 = pairs.iter().map(|(_, now)| now.cpu_ms).sum();
+        let before: f64 = pairs.iter().map(|(before, _)| before.used.cpu_ms()).sum();
+        let now: f64 = pairs.iter().map(|(_, now)| now.used.cpu_ms()).sum();
         let noise = TIME_NOISE_MS.max(TIME_NOISE_MS_FOR_EACH_CASE * pairs.len() as f64);
         let exceeds = |factor: f64| now > before * factor && now - before > noise;
         let is_too_slow = self.max_slowdown.is_some_and(exceeds);
@@ -96,7 +92,7 @@ impl Baseline {
 }
 
 fn growth((before, now): &Pair) -> Option<Change> {
-    let [before, now] = [before, now].map(|case| ByteSize::kib(case.memory_kib));
+    let [before, now] = [before, now].map(|case| case.used.memory());
     let is_marked = now.0 as f64 > before.0 as f64 * MARKEDLY
         && now.0.saturating_sub(before.0) > MEMORY_NOISE.0;
     is_marked.then(|| of_passing(ChangeKind::Larger, false, format!("used {before}, now {now}")))
@@ -106,31 +102,23 @@ fn of_passing(kind: ChangeKind, worse: bool, message: String) -> Change {
     Change::new(kind, worse, Some(Verdict::Accepted), Some(Verdict::Accepted), message)
 }
 
-fn add_runs(result: &mut SubmissionResult, again: SubmissionResult) {
-    let is_unrun = again.unrun().is_some();
-    let named = again.cases.into_iter().map(|case| (case.name.clone(), case));
-    let mut runs: HashMap<String, CaseResult> = named.collect();
-    for case in &mut result.cases {
-        let Some(mut run) = runs.remove(&case.name) else { continue };
-        if is_unrun {
-            run.verdict = Verdict::JudgeError;
-            run.message = format!("it could not be measured again\n{}", again.message);
-        }
-        *case = repeat::fold(&[std::mem::take(case), run]);
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
+    use crate::model::{CaseResult, Measurements};
 
     /// The slower cases, `*` for all together, with `!` if that fails the run.
     fn slower(before: &[f64], now: &[f64], runs: usize, max_slowdown: Option<f64>) -> String {
         let result = |times: &[f64]| {
-            let case = |(at, &cpu_ms): (usize, _)| CaseResult {
+            let case = |(at, &cpu_ms): (usize, &f64)| CaseResult {
                 name: at.to_string(),
                 verdict: Verdict::Accepted,
-                cpu_ms,
+                used: Measurements {
+                    cpu_time: Duration::from_secs_f64(cpu_ms / 1e3),
+                    ..Default::default()
+                },
                 runs: [(Verdict::Accepted, runs)].into(),
                 ..CaseResult::default()
             };

@@ -1,0 +1,126 @@
+//! One entry of a plan on its way to a result: its build, and its runs, stored or new.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::Tools;
+use super::plan::Entry;
+use super::store::{Keys, Store, StoredBuild, source_stamp};
+use crate::judge::{repeat, score};
+use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
+use crate::problem::Case;
+use crate::program::build::{Artifact, NotBuilt};
+use crate::support::digest::Digest;
+use crate::support::error::Result;
+use crate::support::text::display_path;
+
+pub struct Task<'a> {
+    pub entry: &'a Entry<'a>,
+    pub runs: Vec<Run<'a>>,
+    /// Set once its program and its problem's checker are built.
+    pub ready: Option<(Arc<Artifact>, Arc<Tools<'a>>)>,
+    /// `None` while it has to be built.
+    build: Option<Result<Option<BuildInfo>, NotBuilt>>,
+    store: Option<&'a Store>,
+    keys: Option<Keys>,
+    /// Of its sources, from before they were first read.
+    stamp: Option<Digest>,
+    /// The store held all of it, so nothing is built or run.
+    pub is_stored: bool,
+}
+
+pub struct Run<'a> {
+    pub case: &'a Case,
+    /// From 0, among the runs of its case.
+    nth: usize,
+    pub is_stored: bool,
+    pub result: OnceLock<CaseResult>,
+}
+
+impl<'a> Task<'a> {
+    /// With all that the store holds of it.
+    pub fn new(
+        entry: &'a Entry,
+        store: Option<&'a Store>,
+        keys: impl FnOnce() -> Option<Keys>,
+    ) -> Self {
+        let stamp = store.map(|_| source_stamp(entry));
+        let keys = keys();
+        let stored = store.zip(keys).filter(|_| !entry.fresh);
+        let run = |case, nth| {
+            let found = stored.and_then(|(store, keys)| store.run(keys, entry.problem, case, nth));
+            let result = found.map_or_else(OnceLock::new, OnceLock::from);
+            Run { case, nth, is_stored: result.get().is_some(), result }
+        };
+        let runs_of = |&case| (0..entry.runs_of(case)).map(move |nth| run(case, nth));
+        let runs: Vec<_> = entry.cases.iter().flat_map(runs_of).collect();
+        let build = stored.and_then(|(store, keys)| match store.build(keys)? {
+            StoredBuild { info, compile_error: Some(message) } => {
+                let info = info.map(Box::new);
+                Some(Err(NotBuilt { verdict: Verdict::CompileError, message, info }))
+            }
+            StoredBuild { info, .. } => runs.iter().all(|run| run.is_stored).then_some(Ok(info)),
+        });
+        Self { entry, runs, ready: None, is_stored: build.is_some(), build, store, keys, stamp }
+    }
+
+    /// `keys` are those that it has now that it is built.
+    pub fn set_built(
+        &mut self,
+        program: Result<Arc<Artifact>, NotBuilt>,
+        tools: Result<Arc<Tools<'a>>, NotBuilt>,
+        keys: Option<Keys>,
+    ) -> Result<()> {
+        let keys = keys.filter(|_| self.stamp == Some(source_stamp(self.entry)));
+        if std::mem::replace(&mut self.keys, keys) != keys {
+            for run in &mut self.runs {
+                (run.is_stored, run.result) = (false, OnceLock::new());
+            }
+        }
+        let ready = program.and_then(|program| Ok((program, tools?)));
+        self.ready = ready.as_ref().ok().cloned();
+        let stored = match self.build.insert(ready.map(|(program, _)| Some(program.info.clone()))) {
+            Ok(info) => StoredBuild { info: info.clone(), compile_error: None },
+            Err(NotBuilt { verdict: Verdict::CompileError, message, info }) => {
+                StoredBuild { info: info.as_deref().cloned(), compile_error: Some(message.clone()) }
+            }
+            Err(_) => return Ok(()),
+        };
+        self.store.zip(keys).map_or(Ok(()), |(store, keys)| store.put_build(keys, &stored))
+    }
+
+    pub fn save(&self, run: &Run, result: &CaseResult) -> Result<()> {
+        let Some((store, keys)) = self.store.zip(self.keys) else { return Ok(()) };
+        store.put_run(keys, self.entry.problem, run.case, run.nth, result)
+    }
+
+    pub fn into_result(self) -> SubmissionResult {
+        let Entry { problem, submission, rerun, cases, .. } = self.entry;
+        let is_lasting = self.store.is_some_and(|store| store.is_lasting);
+        let mut runs = self.runs.into_iter().map(|run| CaseResult {
+            reused: is_lasting.then_some(run.is_stored || self.is_stored),
+            ..run.result.into_inner().unwrap_or_else(|| problem.unjudged(run.case))
+        });
+        let fold =
+            |case: &&Case| repeat::fold(runs.by_ref().take(self.entry.runs_of(case)).collect());
+        let (build, unrun, message) = match self.build.expect("a task is stored or built") {
+            Ok(info) => (info, None, String::new()),
+            Err(failure) => {
+                (failure.info.map(|info| *info), Some(failure.verdict), failure.message)
+            }
+        };
+        let is_bundled = |path: &Path| problem.info.bundled && path.starts_with(&problem.folder);
+        let mut result = SubmissionResult {
+            problem: problem.id().to_owned(),
+            submission: submission.name.clone(),
+            file: submission.entry_point().filter(|path| !is_bundled(path)).map(display_path),
+            message,
+            build,
+            rerun: rerun.clone(),
+            cases: cases.iter().map(fold).collect(),
+            ..SubmissionResult::default()
+        };
+        score::score_submission(&mut result, &problem.info, unrun);
+        result
+    }
+}
