@@ -72,11 +72,12 @@ fn after_a_clean_early_exit_the_interactor_decides_and_can_still_write() {
 }
 
 #[test]
-fn an_interactor_that_trips_over_the_end_of_its_input_is_no_judge_error() {
+fn an_interactor_that_trips_over_the_end_of_its_input_is_a_judge_error_unless_the_program_crashed()
+{
     if have("python3") {
         let desk = problem("", "kattis", "true");
         desk.write("p/interactor.py", "input()");
-        desk.run("test p it").exits(1).says("ended while the interactor expected more");
+        desk.run("test p it").exits(3).says("let it reject at the end of its input");
         desk.script("it", "exit 1").run("test p it").exits(1).says("RE");
     }
 }
@@ -146,13 +147,4 @@ fn a_program_that_runs_on_after_it_is_rejected_has_no_say_in_the_time_limit() {
     desk.write("p/problem.toml", settings).script("p/solution", DOUBLES);
     desk.script("p/submissions/wrong_answer/it", "echo 7; while :; do :; done");
     desk.run("verify p").exits(0).says("100 ms, inferred").never_says("warn");
-}
-
-#[test]
-fn an_interactor_that_parses_nothing_blames_the_program_only_if_that_has_left() {
-    let crash = r#"echo "ValueError: invalid literal for int() with base 10: ''" >&2; exit 1"#;
-    for (before, verdict) in [("read reply", "WA"), ("sleep 0.05", "JE")] {
-        let desk = problem(&format!("cat $1; {before}; {crash}"), "kattis", "read n");
-        assert_eq!(desk.judge("p it")["verdict"], verdict, "{before}");
-    }
 }

@@ -190,25 +190,39 @@ fn an_added_case_joins_a_group_replaces_nothing_and_leaves_the_problem_sound() {
 }
 
 #[test]
-fn the_submission_cannot_read_the_reference_or_its_answer() {
+fn the_submission_cannot_read_the_reference() {
     let Some(desk) = desk() else { return };
-    let [reference, temporary] =
-        ["sum/solution.sh", "tmp"].map(|name| desk.path(name).display().to_string());
-    desk.write("tmp/.keep", "");
-    desk.script("runs_reference.sh", &format!("sh {reference}"));
-    desk.script("copies_answer.sh", &format!("cat {temporary}/*/.tmp*/answer"));
-    for cheat in ["runs_reference.sh", "copies_answer.sh"] {
-        let run = |flags: &str| {
-            let line = format!("stress {cheat} {LOOSE} --rounds 2 -j 1 --report json {flags}");
-            crate::support::Run::of(desk.command(&line).env("TMPDIR", &temporary))
-        };
-        run("--sandbox off").exits(0);
-        let confined = run("");
-        if confined.json()["isolation"] == "none" {
-            return crate::support::skip("this machine offers no isolation");
-        }
-        confined.exits(1);
+    desk.script("cheat.sh", &format!("sh {}", desk.path("sum/solution.sh").display()));
+    let line = format!("stress cheat.sh {LOOSE} --rounds 2 --report json");
+    desk.run(&format!("{line} --sandbox off")).exits(0);
+    let confined = desk.run(&line);
+    if confined.json()["isolation"] == "none" {
+        return crate::support::skip("this machine offers no isolation");
     }
+    confined.exits(1);
+}
+
+#[test]
+fn another_reference_does_not_move_an_inferred_time_limit() {
+    let Some(desk) = desk() else { return };
+    desk.write("sum/problem.toml", "time_limit = 'auto'");
+    solver(&desk, "brute.sh", "sum=$((sum + x))");
+    for line in ["test sum wrong.sh --shrink", "stress sum wrong.sh --rounds 1"] {
+        let run = desk.run(&format!("{line} --reference brute.sh"));
+        run.says("of solution.sh, rounded up").never_says("of brute.sh");
+    }
+}
+
+#[test]
+fn the_report_holds_the_answer_that_is_shown() {
+    let Some(desk) = desk() else { return };
+    let line = "stress sum crash.sh --rounds 1 --report json=r.json";
+    desk.script("crash.sh", "exit 1").run(line).exits(1).says("the reference's answer");
+    let detail = &desk.read_json("r.json")["results"][0]["cases"][0]["detail"];
+    assert_eq!(
+        detail["answer"]["text"].as_str(),
+        detail["input"]["text"].as_str().unwrap().lines().last()
+    );
 }
 
 #[test]

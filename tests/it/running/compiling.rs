@@ -21,8 +21,8 @@ fn a_compiler_that_never_ends_is_stopped() {
     with_uses_resources(|setup| {
         let limit = "build_time_limit = '60ms'";
         assert_verdict(&compile(setup, "spin 1", limit), "AC", "");
-        assert_verdict(&compile(setup, "spin 50000", limit), "CE", "more than 60 ms of CPU time");
-        assert_verdict(&compile(setup, "sleep 50000", limit), "CE", "it ran for");
+        assert_verdict(&compile(setup, "spin 50000", limit), "CE", "the limit is 60 ms");
+        assert_verdict(&compile(setup, "sleep 50000", limit), "CE", "of wall time");
     });
 }
 
@@ -31,9 +31,9 @@ fn a_compiler_that_fills_memory_or_disk_is_stopped() {
     for_each_level(if have_fixtures() { FULL } else { &[] }, |setup| {
         setup.program("uses_resources");
         let filling = compile(setup, "touch-in-children 1700", "");
-        assert_verdict(&filling, "CE", "more than 1.5 GiB of memory");
+        assert_verdict(&filling, "CE", "more than the 1.5 GiB of memory");
         let writing = compile(setup, "write-ignoring-errors 300", "");
-        assert_verdict(&writing, "CE", "a file of more than 256 MiB");
+        assert_verdict(&writing, "CE", "wrote more than the 256 MiB");
     });
 }
 
