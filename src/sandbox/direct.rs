@@ -10,9 +10,9 @@ use std::sync::Arc;
 use rustix::process::{Pid, Resource};
 
 use super::cancel::Cancel;
-use super::family::{Family, Reach};
+use super::monitor::Watch;
 use super::scratch::Scratch;
-use super::watch::Watch;
+use super::tree::{Family, Reach};
 use super::{Ending, Execution, Files, Job, Place, sys};
 
 pub struct Direct {

@@ -6,15 +6,15 @@
 mod cancel;
 mod direct;
 mod failure;
-mod family;
 mod job;
 #[cfg(target_os = "linux")]
 mod linux;
+mod monitor;
 mod scratch;
 mod streams;
 mod sys;
+mod tree;
 mod usage;
-mod watch;
 
 use std::fs::File;
 use std::io::{self, Read};

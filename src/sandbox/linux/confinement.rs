@@ -8,16 +8,16 @@ use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Resource};
 
 use super::filter::Filter;
+use super::launch::Start;
 use super::layout::Layout;
 use super::namespaces::{self, Identity};
 use super::root::{self, Root};
 use super::rules::Rules;
-use super::start::Start;
 use crate::model::Isolation;
-use crate::sandbox::family::Reach;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::Cap;
 use crate::sandbox::sys::linux::{self as sys, Launch, Spawned};
+use crate::sandbox::tree::Reach;
 use crate::sandbox::{Doing, Job};
 
 const MOST_OPEN_FILES: u64 = 1024;

@@ -1,15 +1,15 @@
 //! The grader's side of the helpers: starting them, finding the level, passing requests on.
 
 mod confinement;
+mod downgrade;
 mod filter;
+mod launch;
 mod layout;
+mod messages;
 mod namespaces;
 mod root;
 mod rules;
 mod serve;
-mod shortfall;
-mod start;
-mod wire;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -31,8 +31,8 @@ use super::cancel::Cancel;
 use super::{Doing, Execution, Files, Job, Place, Shortfall, View, input_file};
 use crate::model::Isolation;
 use layout::Layout;
+use messages::{Channel, Reply, Request, Run};
 pub use serve::serve_if_helper;
-use wire::{Channel, Reply, Request, Run};
 
 /// A helper's first argument. Its level and the grader's version follow.
 const SUBCOMMAND: &str = "__sandbox-helper";
@@ -63,12 +63,12 @@ impl Helpers {
             match self.start(level) {
                 Ok(helper) => {
                     *self.spare.lock() = Some(helper);
-                    return (level, shortfall::explain(&failures));
+                    return (level, downgrade::explain(&failures));
                 }
                 Err(error) => failures.push((level, error.to_string())),
             }
         }
-        (Isolation::None, shortfall::explain(&failures))
+        (Isolation::None, downgrade::explain(&failures))
     }
 
     pub fn confined(&self, level: Isolation, view: &View) -> io::Result<Helper> {

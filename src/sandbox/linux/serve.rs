@@ -12,14 +12,14 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process;
 
 use super::confinement::{Confinement, Prepared};
-use super::start::Start;
-use super::wire::{Channel, Request, Run};
+use super::launch::Start;
+use super::messages::{Channel, Request, Run};
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
-use crate::sandbox::family::Family;
+use crate::sandbox::monitor::Watch;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::linux::{self as sys, Spawned};
-use crate::sandbox::watch::Watch;
+use crate::sandbox::tree::Family;
 use crate::sandbox::{Ending, Execution, Files};
 
 pub fn serve_if_helper() -> Option<ExitCode> {

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::family::Family;
 use super::scratch::Scratch;
+use super::tree::Family;
 use super::usage::{self, Usage};
 use super::{Captured, Ending, Execution, Job};
 use crate::model::Measurements;
