@@ -26,7 +26,7 @@ pub fn run(console: &Console) -> Result<Exit> {
     let toolchains = settings.languages.iter().map(|it| (&**it, found.of_language(it)));
     let checkup = Checkup {
         level: sandbox.level(),
-        shortfall: sandbox.shortfall(),
+        downgrade: sandbox.downgrade(),
         cache: (!cache.is_temporary()).then(|| cache.root()),
         toolchains: toolchains.collect(),
     };

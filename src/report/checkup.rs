@@ -7,12 +7,12 @@ use super::style::{BAD, DOUBTFUL, FAINT, GOOD, columns, padded, paint};
 use crate::model::Isolation;
 use crate::program::language::Language;
 use crate::program::language::toolchain::Tools;
-use crate::sandbox::Shortfall;
+use crate::sandbox::Downgrade;
 use crate::support::text::{display_path, visible};
 
 pub struct Checkup<'a> {
     pub level: Isolation,
-    pub shortfall: Option<&'a Shortfall>,
+    pub downgrade: Option<&'a Downgrade>,
     /// `None` where builds cannot be kept.
     pub cache: Option<&'a Path>,
     /// An error says what to install.
@@ -27,7 +27,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     };
     writeln!(out, "isolation: {}", paint(style.bold(), checkup.level))?;
     writeln!(out, "  {}", checkup.level.meaning())?;
-    if let Some(Shortfall { reason, remedy }) = checkup.shortfall {
+    if let Some(Downgrade { reason, remedy }) = checkup.downgrade {
         writeln!(out, "  why: {reason}\n  to raise it: {remedy}")?;
     }
 

@@ -1,4 +1,4 @@
-//! The one switch that ends every run.
+//! Cancels every run at once, as Ctrl-C does.
 
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};

@@ -5,61 +5,43 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 
 use rustix::process::{Pid, Resource};
 
-use super::cancel::Cancel;
-use super::monitor::Watch;
+use super::caps::{Cap, caps_of};
+use super::monitor::Monitor;
 use super::scratch::Scratch;
-use super::tree::{Family, Reach};
-use super::{Ending, Execution, Files, Job, Place, sys};
+use super::tree::{Membership, ProcessTree};
+use super::{Ending, Execution, Job, sys};
 
-pub struct Direct {
-    scratch: Scratch,
-    cancel: Arc<Cancel>,
-}
-
-impl Direct {
-    pub fn new(cancel: Arc<Cancel>) -> io::Result<Self> {
-        Ok(Self { scratch: Scratch::temporary()?, cancel })
-    }
-}
-
-impl Place for Direct {
-    fn scratch(&mut self) -> &mut dyn Files {
-        &mut self.scratch
-    }
-
-    fn run(&mut self, job: &Job) -> io::Result<Execution> {
-        self.scratch.begin_run()?;
-        let watch = Watch::new(job, &self.scratch, self.cancel.as_fd(), None)?;
-        let copy = |fd: BorrowedFd| fd.try_clone_to_owned().map(Stdio::from);
-        let mut command = Command::new(&job.command[0]);
-        command
-            .args(&job.command[1..])
-            .env_clear()
-            .envs(job.environment(self.scratch.path()))
-            .current_dir(job.cwd.as_deref().unwrap_or(self.scratch.path()))
-            .stdin(job.stdin.map_or(Ok(Stdio::null()), copy)?)
-            .stdout(copy(job.stdout.unwrap_or(watch.stderr.as_fd()))?)
-            .stderr(copy(watch.stderr.as_fd())?)
-            .process_group(0);
-        // For where samples see nothing, and for a program whose grader is killed.
-        let backstop = sys::Cap::new(Resource::Cpu, (job.limits.time * 3 / 2).as_secs() + 2);
-        sys::cap_command(&mut command, [sys::caps_of(job)?.as_slice(), &[backstop]].concat());
-        let leader = match command.spawn() {
-            Ok(child) => Pid::from_child(&child),
-            Err(error) => {
-                return match error.raw_os_error() {
-                    None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE) => Err(error),
-                    Some(errno) => Ok(Execution::without_a_run(Ending::NotStarted(errno))),
-                };
-            }
-        };
-        drop(command);
-        watch.see_out(Family::new(leader, Reach::Group))
-    }
+pub fn run(job: &Job, scratch: &mut Scratch, cancel: BorrowedFd) -> io::Result<Execution> {
+    scratch.begin_run()?;
+    let monitor = Monitor::new(job, scratch, cancel, None)?;
+    let copy = |fd: BorrowedFd| fd.try_clone_to_owned().map(Stdio::from);
+    let mut command = Command::new(&job.command[0]);
+    command
+        .args(&job.command[1..])
+        .env_clear()
+        .envs(job.environment(scratch.path()))
+        .current_dir(job.cwd.as_deref().unwrap_or(scratch.path()))
+        .stdin(job.stdin.map_or(Ok(Stdio::null()), copy)?)
+        .stdout(copy(job.stdout.unwrap_or(monitor.stderr.as_fd()))?)
+        .stderr(copy(monitor.stderr.as_fd())?)
+        .process_group(0);
+    // For where samples see nothing, and for a program whose grader is killed.
+    let cpu_cap = Cap::new(Resource::Cpu, (job.limits.time * 3 / 2).as_secs() + 2);
+    sys::cap_command(&mut command, [caps_of(job)?.as_slice(), &[cpu_cap]].concat());
+    let leader = match command.spawn() {
+        Ok(child) => Pid::from_child(&child),
+        Err(error) => {
+            return match error.raw_os_error() {
+                None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE) => Err(error),
+                Some(errno) => Ok(Execution::without_a_run(Ending::NotStarted(errno))),
+            };
+        }
+    };
+    drop(command);
+    monitor.wait_for_end(ProcessTree::new(leader, Membership::Group))
 }
 
 #[cfg(test)]

@@ -21,16 +21,21 @@ pub struct View {
     pub hidden: Arc<Vec<PathBuf>>,
 }
 
+/// Descriptors, and paths that may not be UTF-8, travel to a helper beside it.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Job<'a> {
     /// The program and its arguments. A program without a slash is looked for on the job's `PATH`.
     pub command: Vec<OsString>,
     /// The whole environment, but for `TMPDIR` and `HOME`: unless given, they are the scratch folder.
     pub env: Vec<(OsString, OsString)>,
     /// The working folder, in a cell with limits only. `None` is the scratch folder.
+    #[serde(skip)]
     pub cwd: Option<PathBuf>,
     /// `None` is empty.
+    #[serde(skip)]
     pub stdin: Option<BorrowedFd<'a>>,
     /// `None` joins it to standard error.
+    #[serde(skip)]
     pub stdout: Option<BorrowedFd<'a>>,
     /// `output` caps the size of every file that the program writes.
     pub limits: Limits,

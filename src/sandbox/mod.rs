@@ -1,9 +1,10 @@
 //! Runs one program under limits, and measures it. Knows nothing of verdicts.
 //!
 //! A [`Cell`] is a scratch folder and a way to start programs in it: through a helper process
-//! (`linux/`), or straight from this one (`direct`). Either way `watch` sees the run to its end.
+//! (`linux/`), or straight from this one (`direct`). Either way `monitor` waits for the run to end.
 
 mod cancel;
+mod caps;
 mod direct;
 mod failure;
 mod job;
@@ -18,16 +19,17 @@ mod usage;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::model::Isolation;
 use cancel::Cancel;
-use direct::Direct;
 pub use failure::{FailureKind, RunFailure};
 pub use job::{Ending, Execution, Job, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
+use scratch::Scratch;
 pub use streams::{Captured, input_file, output_file};
 
 /// Lowers the level, to show how a run would go on a machine that offers less.
@@ -44,18 +46,19 @@ pub fn serve_if_helper() -> Option<std::process::ExitCode> {
 /// What this machine offers. Shared by all threads.
 pub struct Sandbox {
     level: Isolation,
-    shortfall: Option<Shortfall>,
+    downgrade: Option<Downgrade>,
     cancel: Arc<Cancel>,
     #[cfg(target_os = "linux")]
     helpers: Option<Helpers>,
 }
 
-pub struct Shortfall {
+/// Why the level is lower than the one asked for, and how to raise it.
+pub struct Downgrade {
     pub reason: String,
     pub remedy: String,
 }
 
-impl Shortfall {
+impl Downgrade {
     fn new(reason: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { reason: reason.into(), remedy: remedy.into() }
     }
@@ -70,24 +73,24 @@ impl Sandbox {
         #[cfg(target_os = "linux")]
         if let Some(executable) = helper {
             let helpers = Helpers::new(executable, Arc::clone(&cancel))?;
-            let (level, shortfall) = helpers.probe(ceiling);
-            let shortfall = shortfall.or(lowered);
-            return Ok(Self { level, shortfall, cancel, helpers: Some(helpers) });
+            let (level, downgrade) = helpers.probe(ceiling);
+            let downgrade = downgrade.or(lowered);
+            return Ok(Self { level, downgrade, cancel, helpers: Some(helpers) });
         }
-        let shortfall = match helper {
+        let downgrade = match helper {
             _ if ceiling == Isolation::None => lowered,
-            None if cfg!(target_os = "linux") => Some(Shortfall::new(
+            None if cfg!(target_os = "linux") => Some(Downgrade::new(
                 "no ojudge executable was named to act as the helper",
                 "name one",
             )),
-            _ => Some(Shortfall::new(
+            _ => Some(Downgrade::new(
                 "only Linux can isolate programs",
                 "run ojudge in a Linux virtual machine or container",
             )),
         };
         Ok(Self {
             level: Isolation::None,
-            shortfall,
+            downgrade,
             cancel,
             #[cfg(target_os = "linux")]
             helpers: None,
@@ -98,12 +101,11 @@ impl Sandbox {
         self.level
     }
 
-    /// Why the level is not higher, and how to raise it. Nothing if it is the one asked for.
-    pub fn shortfall(&self) -> Option<&Shortfall> {
-        self.shortfall.as_ref()
+    pub fn downgrade(&self) -> Option<&Downgrade> {
+        self.downgrade.as_ref()
     }
 
-    /// A place to run programs one after another: confined to `view`, or with limits only.
+    /// A new cell, whose programs are confined to `view`, or have limits only.
     pub fn cell(&self, view: Option<&View>) -> io::Result<Cell> {
         let view = view.filter(|_| self.level > Isolation::None);
         let cancel = Arc::clone(&self.cancel);
@@ -113,10 +115,10 @@ impl Sandbox {
                 Some(view) => helpers.confined(self.level, view)?,
                 None => helpers.with_limits_only()?,
             };
-            return Ok(Cell { place: Box::new(helper), cancel });
+            return Ok(Cell { backend: Backend::Helper(helper), cancel });
         }
         assert!(view.is_none(), "only a helper can confine a program");
-        Ok(Cell { place: Box::new(Direct::new(Arc::clone(&cancel))?), cancel })
+        Ok(Cell { backend: Backend::Direct(Scratch::temporary()?), cancel })
     }
 
     /// Ends every run, now and from now on, with [`Ending::Cancelled`].
@@ -129,7 +131,7 @@ impl Sandbox {
     }
 }
 
-fn lowered_ceiling(ceiling: Isolation) -> io::Result<(Isolation, Option<Shortfall>)> {
+fn lowered_ceiling(ceiling: Isolation) -> io::Result<(Isolation, Option<Downgrade>)> {
     let value = std::env::var_os(CEILING_VARIABLE).unwrap_or_default();
     let wanted = match value.to_str() {
         Some("" | "full") => Isolation::Full,
@@ -140,38 +142,31 @@ fn lowered_ceiling(ceiling: Isolation) -> io::Result<(Isolation, Option<Shortfal
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
     };
-    let shortfall = (wanted < ceiling).then(|| {
-        Shortfall::new(
-            format!("{CEILING_VARIABLE} is {wanted}"),
-            format!("unset {CEILING_VARIABLE}"),
-        )
-    });
-    Ok((ceiling.min(wanted), shortfall))
+    let (reason, remedy) =
+        (format!("{CEILING_VARIABLE} is {wanted}"), format!("unset {CEILING_VARIABLE}"));
+    Ok((ceiling.min(wanted), (wanted < ceiling).then_some(Downgrade { reason, remedy })))
 }
 
-/// One helper process and its scratch folder.
+/// A scratch folder, in which programs run one after another.
 pub struct Cell {
-    place: Box<dyn Place + Send>,
+    backend: Backend,
     cancel: Arc<Cancel>,
 }
 
-/// What stands behind a [`Cell`].
-trait Place {
-    fn scratch(&mut self) -> &mut dyn Files;
-    fn run(&mut self, job: &Job) -> io::Result<Execution>;
-}
-
-/// A scratch folder, held by this process or by a helper.
-trait Files {
-    fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()>;
-    fn take(&mut self, path: &Path) -> io::Result<Option<File>>;
-    fn list(&mut self) -> io::Result<Vec<PathBuf>>;
+enum Backend {
+    Direct(Scratch),
+    #[cfg(target_os = "linux")]
+    Helper(linux::Helper),
 }
 
 impl Cell {
     /// Puts a file, at a relative path, into the scratch folder of the next run.
     pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
-        self.place.scratch().put(path, content)
+        match &mut self.backend {
+            Backend::Direct(scratch) => scratch.put(path, content),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.put(path, content),
+        }
     }
 
     /// Runs a program to its end, and ends all that it started. An error is the judge's failure.
@@ -182,28 +177,40 @@ impl Cell {
         if job.command.is_empty() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the command is empty"));
         }
-        self.place.run(job)
+        match &mut self.backend {
+            Backend::Direct(scratch) => direct::run(job, scratch, self.cancel.as_fd()),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.run(job),
+        }
     }
 
     /// Opens what the last run left at `path`, if it is a regular file reached through no link.
     pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
-        self.place.scratch().take(path)
+        match &mut self.backend {
+            Backend::Direct(scratch) => scratch.take(path),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.take(path),
+        }
     }
 
     /// The regular files that the last run left in its scratch folder, as sorted relative paths.
     /// Looks at 10,000 entries at most, down to 32 folders deep.
     pub fn files(&mut self) -> io::Result<Vec<PathBuf>> {
-        self.place.scratch().list()
+        match &mut self.backend {
+            Backend::Direct(scratch) => scratch.list(),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.list(),
+        }
     }
 }
 
-/// Says what was being done when a system call failed.
-trait Doing<T> {
-    fn doing(self, what: impl std::fmt::Display) -> io::Result<T>;
+/// Adds what was being done to a system call's error.
+trait Context<T> {
+    fn context(self, what: impl std::fmt::Display) -> io::Result<T>;
 }
 
-impl<T, E: Into<io::Error>> Doing<T> for Result<T, E> {
-    fn doing(self, what: impl std::fmt::Display) -> io::Result<T> {
+impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
+    fn context(self, what: impl std::fmt::Display) -> io::Result<T> {
         self.map_err(|error| {
             let error = error.into();
             io::Error::new(error.kind(), format!("cannot {what}: {error}"))

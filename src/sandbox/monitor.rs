@@ -1,4 +1,5 @@
-//! Sees one run to its end: drains standard error, samples, and ends the run at a limit.
+//! Waits for one run to end: reads its standard error, samples its time and memory, and kills it
+//! at a limit.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -9,7 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
 use super::scratch::Scratch;
-use super::tree::Family;
+use super::tree::ProcessTree;
 use super::usage::{self, Usage};
 use super::{Captured, Ending, Execution, Job};
 use crate::model::Measurements;
@@ -18,13 +19,13 @@ use crate::support::units::ByteSize;
 /// A run shorter than this is never sampled.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// While processes come and go: those that nobody waits for count only as far as they were seen.
-const CLOSE_INTERVAL: Duration = Duration::from_millis(1);
+const SHORT_INTERVAL: Duration = Duration::from_millis(1);
 /// Once that has been seen to happen.
-const CLOSEST_INTERVAL: Duration = Duration::from_micros(200);
-/// Where nothing announces that a child has ended.
-const BLIND_INTERVAL: Duration = Duration::from_millis(1);
+const SHORTEST_INTERVAL: Duration = Duration::from_micros(200);
+/// Without a descriptor that says when a child has ended, how often to ask.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
-pub struct Watch<'a> {
+pub struct Monitor<'a> {
     job: &'a Job<'a>,
     scratch: &'a Scratch,
     /// Polls as ready when the run is to be cancelled.
@@ -39,7 +40,7 @@ pub struct Watch<'a> {
     started: Instant,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Monitor<'a> {
     /// Starts the clock.
     pub fn new(
         job: &'a Job<'a>,
@@ -53,10 +54,10 @@ impl<'a> Watch<'a> {
         Ok(Self { job, scratch, cancel, child_ended, errors, stderr, captured, usage, started })
     }
 
-    pub fn see_out(mut self, mut family: Family) -> io::Result<Execution> {
-        let ending = self.wait(&mut family);
+    pub fn wait_for_end(mut self, mut tree: ProcessTree) -> io::Result<Execution> {
+        let ending = self.wait(&mut tree);
         let wall_time = self.started.elapsed();
-        family.end()?;
+        tree.kill()?;
         let ending = ending?;
         // What a pipe can hold, and no more: without a helper, a writer may have got away.
         let mut left = rustix::io::ioctl_fionread(&self.errors)?;
@@ -72,29 +73,29 @@ impl<'a> Watch<'a> {
         Ok(Execution {
             ending: if wrote_too_much { Ending::FileSize } else { ending },
             used: Measurements {
-                cpu_time: family.cpu_time.max(self.usage.cpu_time),
+                cpu_time: tree.cpu_time.max(self.usage.cpu_time),
                 wall_time,
-                memory_kib: self.peak_memory(&family).as_kib(),
+                memory_kib: self.peak_memory(&tree).as_kib(),
             },
             kept_waiting: self.usage.time_kept_waiting(),
             stderr: self.captured,
         })
     }
 
-    fn peak_memory(&self, family: &Family) -> ByteSize {
+    fn peak_memory(&self, tree: &ProcessTree) -> ByteSize {
         // The kernel starts a program's peak at this process's size, which must break no limit.
-        let (reported, limit) = (family.largest_peak, self.job.limits.memory);
-        let may_be_ours = reported > limit && reported <= usage::most_passed_on();
+        let (reported, limit) = (tree.largest_peak, self.job.limits.memory);
+        let may_be_ours = reported > limit && reported <= usage::max_inherited_peak();
         self.usage.peak_memory.max(if may_be_ours { limit } else { reported })
     }
 
-    fn wait(&mut self, family: &mut Family) -> io::Result<Ending> {
+    fn wait(&mut self, tree: &mut ProcessTree) -> io::Result<Ending> {
         let wall_limit = self.job.wall_time.unwrap_or_else(|| self.job.limits.wall_time());
         let mut next_sample = SAMPLE_INTERVAL;
         loop {
             let is_cancelled = self.pause(next_sample.saturating_sub(self.started.elapsed()))?;
-            family.collect()?;
-            if let Some(status) = family.status {
+            tree.reap()?;
+            if let Some(status) = tree.status {
                 let signalled = || Ending::Signalled(status.signal().unwrap_or_default());
                 return Ok(status.code().map_or_else(signalled, Ending::Exited));
             }
@@ -106,7 +107,7 @@ impl<'a> Watch<'a> {
                 continue;
             }
             let spent_before = own_cpu_time();
-            self.usage.sample(family.roots(), family.cpu_time);
+            self.usage.sample(tree.roots(), tree.cpu_time);
             if let Some(ending) = self.limit_passed() {
                 return Ok(ending);
             }
@@ -117,8 +118,8 @@ impl<'a> Watch<'a> {
             // A large tree is costly to read, and must not lose its core to the reading.
             let cost = own_cpu_time().saturating_sub(spent_before);
             let interval = match (self.usage.is_losing_time, self.usage.is_changing) {
-                (true, _) => CLOSEST_INTERVAL.max(cost),
-                (_, true) => CLOSE_INTERVAL.max(cost * 4),
+                (true, _) => SHORTEST_INTERVAL.max(cost),
+                (_, true) => SHORT_INTERVAL.max(cost * 4),
                 _ => SAMPLE_INTERVAL.max(cost * 4),
             };
             next_sample = wall_limit.min(self.started.elapsed() + interval);
@@ -129,7 +130,7 @@ impl<'a> Watch<'a> {
     fn pause(&mut self, longest: Duration) -> io::Result<bool> {
         let watched = [self.cancel, self.errors.as_fd(), self.child_ended.unwrap_or(self.cancel)];
         let mut watched = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        let longest = self.child_ended.map_or(longest.min(BLIND_INTERVAL), |_| longest);
+        let longest = self.child_ended.map_or(longest.min(POLL_INTERVAL), |_| longest);
         match poll(&mut watched, Timespec::try_from(longest).ok().as_ref()) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),

@@ -1,6 +1,6 @@
 //! The folder that programs write in, and how it is emptied between runs.
 //!
-//! What it holds is a stranger's work, so no link is followed and no mode or depth is trusted.
+//! Untrusted programs fill it, so no link is followed and no mode or depth is trusted.
 //! Nothing here races with a program: it changes things only while none runs.
 
 use std::ffi::{CString, OsStr};
@@ -15,12 +15,12 @@ use rustix::fs::{self, AtFlags, Dir, FileType, Mode, OFlags, Stat, Timespec, Tim
 use rustix::io::Errno;
 use rustix::path::Arg;
 
-use super::{Doing, Files};
+use super::Context;
 
-const MOST_LISTED: usize = 10_000;
-const DEEPEST_LISTED: usize = 32;
+const MAX_LISTED: usize = 10_000;
+const MAX_LISTED_DEPTH: usize = 32;
 /// How many files are looked at for one that has reached the output limit.
-const MOST_WATCHED: usize = 64;
+const MAX_WATCHED: usize = 64;
 /// A clean folder's time. It is long past, so any change shows however coarse the clock is.
 const CLEAN_TIME: Timespec = Timespec { tv_sec: 1_000_000_000, tv_nsec: 0 };
 
@@ -40,7 +40,7 @@ impl Scratch {
             .prefix("ojudge-scratch-")
             .permissions(PermissionsExt::from_mode(0o700))
             .tempdir_in(&parent)
-            .doing(format_args!("make a scratch folder in {} (set TMPDIR)", parent.display()))?;
+            .context(format_args!("make a scratch folder in {} (set TMPDIR)", parent.display()))?;
         Self::open(folder.keep(), true)
     }
 
@@ -72,7 +72,7 @@ impl Scratch {
             fs::statat(&self.folder, name, AtFlags::SYMLINK_NOFOLLOW)
                 .is_ok_and(|stat| is(&stat, FileType::RegularFile) && stat.st_size as u64 == size)
         };
-        names(&self.folder, MOST_WATCHED).is_ok_and(|names| names.iter().any(has_size))
+        names(&self.folder, MAX_WATCHED).is_ok_and(|names| names.iter().any(has_size))
     }
 
     fn clear_last_run(&mut self) -> io::Result<()> {
@@ -80,7 +80,7 @@ impl Scratch {
             if self.is_temporary {
                 *self = Self::temporary()?;
             } else {
-                empty(&self.folder).doing("empty the scratch folder")?;
+                empty(&self.folder).context("empty the scratch folder")?;
                 self.clean = mark_clean(&self.folder)?;
             }
         }
@@ -97,10 +97,8 @@ impl Scratch {
         };
         Ok(state(&fs::fstat(&self.folder)?) == state(&self.clean))
     }
-}
 
-impl Files for Scratch {
-    fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
+    pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
         self.clear_last_run()?;
         let (folders, name) = split(path)?;
         let mut write = || -> io::Result<u64> {
@@ -115,29 +113,29 @@ impl Files for Scratch {
             let file = fs::openat(&folder, name, flags | OFlags::NOFOLLOW, Mode::RWXU)?;
             io::copy(content, &mut File::from(file))
         };
-        write().doing(format_args!("put {} into the scratch folder", path.display())).map(drop)
+        write().context(format_args!("put {} into the scratch folder", path.display())).map(drop)
     }
 
-    fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
+    pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
         let (folders, name) = split(path)?;
         fs::fchmod(&self.folder, Mode::RWXU)?;
         let mut folder = self.folder.try_clone()?;
         for name in folders {
-            if !unlock(&folder, name, FileType::Directory)? {
+            if !make_usable(&folder, name, FileType::Directory)? {
                 return Ok(None);
             }
             folder = open_folder(&folder, name)?;
         }
-        if !unlock(&folder, name, FileType::RegularFile)? {
+        if !make_usable(&folder, name, FileType::RegularFile)? {
             return Ok(None);
         }
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         Ok(Some(fs::openat(&folder, name, flags, Mode::empty())?.into()))
     }
 
-    fn list(&mut self) -> io::Result<Vec<PathBuf>> {
+    pub fn list(&mut self) -> io::Result<Vec<PathBuf>> {
         fs::fchmod(&self.folder, Mode::RWXU)?;
-        let (mut found, mut budget) = (Vec::new(), MOST_LISTED);
+        let (mut found, mut budget) = (Vec::new(), MAX_LISTED);
         list_into(&mut found, &self.folder, Path::new(""), &mut budget)?;
         found.sort();
         Ok(found)
@@ -185,7 +183,7 @@ fn open_folder(parent: impl AsFd, name: impl Arg) -> io::Result<OwnedFd> {
 }
 
 /// Whether `name` is of this kind. If so, its owner may now use it.
-fn unlock(folder: &OwnedFd, name: impl Arg + Copy, kind: FileType) -> io::Result<bool> {
+fn make_usable(folder: &OwnedFd, name: impl Arg + Copy, kind: FileType) -> io::Result<bool> {
     let stat = match fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW) {
         Ok(stat) if is(&stat, kind) => stat,
         Ok(_) | Err(Errno::NOENT) => return Ok(false),
@@ -218,8 +216,8 @@ fn list_into(
         let path = prefix.join(OsStr::from_bytes(name.to_bytes()));
         if is(&fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW)?, FileType::RegularFile) {
             found.push(path);
-        } else if path.iter().count() <= DEEPEST_LISTED
-            && unlock(folder, name.as_c_str(), FileType::Directory)?
+        } else if path.iter().count() <= MAX_LISTED_DEPTH
+            && make_usable(folder, name.as_c_str(), FileType::Directory)?
         {
             list_into(found, &open_folder(folder, name)?, &path, budget)?;
         }
@@ -234,13 +232,13 @@ fn empty(top: &OwnedFd) -> io::Result<()> {
     let mut pending = names(top, usize::MAX)?;
     let mut moved = 0u64;
     while let Some(name) = pending.pop() {
-        if !unlock(top, name.as_c_str(), FileType::Directory)? {
+        if !make_usable(top, name.as_c_str(), FileType::Directory)? {
             fs::unlinkat(top, &name, AtFlags::empty())?;
             continue;
         }
         let folder = open_folder(top, &name)?;
         for inner in names(&folder, usize::MAX)? {
-            if !unlock(&folder, inner.as_c_str(), FileType::Directory)? {
+            if !make_usable(&folder, inner.as_c_str(), FileType::Directory)? {
                 fs::unlinkat(&folder, &inner, AtFlags::empty())?;
                 continue;
             }

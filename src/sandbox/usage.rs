@@ -29,7 +29,7 @@ pub struct Usage {
     pub is_losing_time: bool,
     processes: Vec<Process>,
     /// The time of processes that are gone, as last seen. Nobody may have waited for them.
-    departed: Duration,
+    ended_time: Duration,
     last_memory: ByteSize,
     last_sample: Option<Instant>,
     /// For how long some process was running, or ready to.
@@ -44,13 +44,13 @@ struct Process {
     threads: u64,
     is_runnable: bool,
     own_time: Duration,
-    awaited_time: Duration,
+    children_time: Duration,
     resident: ByteSize,
 }
 
 impl Usage {
-    /// `collected` is the CPU time of those of the tree that the caller has waited for.
-    pub fn sample(&mut self, roots: Vec<Pid>, collected: Duration) {
+    /// `reaped` is the CPU time of those of the tree that the caller has waited for.
+    pub fn sample(&mut self, roots: Vec<Pid>, reaped: Duration) {
         let now = Instant::now();
         let processes = tree(roots);
         let alive: HashSet<_> = processes.iter().map(|it| (it.pid, it.started)).collect();
@@ -59,7 +59,7 @@ impl Usage {
             if alive.contains(&(process.pid, process.started)) {
                 stayed += 1;
             } else if Process::read(process.pid).is_none_or(|it| it.started != process.started) {
-                self.departed += process.own_time;
+                self.ended_time += process.own_time;
             }
         }
         let since = self.last_sample.replace(now);
@@ -69,9 +69,9 @@ impl Usage {
         }
 
         let own: Duration = processes.iter().map(|it| it.own_time).sum();
-        let awaited: Duration = processes.iter().map(|it| it.awaited_time).sum();
-        self.cpu_time = self.cpu_time.max(own + self.departed.max(collected + awaited));
-        self.is_losing_time = self.departed > collected + awaited + TICK_ERROR;
+        let of_children: Duration = processes.iter().map(|it| it.children_time).sum();
+        self.cpu_time = self.cpu_time.max(own + self.ended_time.max(reaped + of_children));
+        self.is_losing_time = self.ended_time > reaped + of_children + TICK_ERROR;
         self.processes = processes;
         self.note_memory();
     }
@@ -82,7 +82,7 @@ impl Usage {
         let mut total = ByteSize(resident().map(|size| size.0).sum());
         self.peak_memory = self.peak_memory.max(largest);
         if total > self.peak_memory {
-            total = ByteSize(self.processes.iter().map(|it| it.fair_share().0).sum());
+            total = ByteSize(self.processes.iter().map(|it| it.proportional_size().0).sum());
         }
         // Shares shift while they are read, so a sum counts once two samples in a row reach it.
         self.peak_memory = self.peak_memory.max(total.min(self.last_memory));
@@ -130,13 +130,13 @@ impl Process {
             threads: field(20)?,
             is_runnable: fields[0] == "R",
             own_time: ticks(field(14)? + field(15)?),
-            awaited_time: ticks(field(16)? + field(17)?),
+            children_time: ticks(field(16)? + field(17)?),
             resident: ByteSize(field(24)? * rustix::param::page_size() as u64),
         })
     }
 
     /// Its resident memory, with each shared page divided among those that share it.
-    fn fair_share(&self) -> ByteSize {
+    fn proportional_size(&self) -> ByteSize {
         if self.parent.is_some_and(|parent| sys::share_memory(parent, self.pid)) {
             return ByteSize(0);
         }
@@ -149,7 +149,7 @@ impl Process {
 }
 
 /// The largest peak that a program can have inherited from this process.
-pub fn most_passed_on() -> ByteSize {
+pub fn max_inherited_peak() -> ByteSize {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     ByteSize(size_in(&status, "VmHWM:").map_or(0, |peak| peak.0 + COUNTING_ERROR.0))
 }
@@ -226,7 +226,7 @@ mod tests {
         fs::write(&file, [b"8 (\xff) R 1 1) ", fields.as_bytes()].concat()).unwrap();
         let process = Process::from_stat(Pid::INIT, file.path()).unwrap();
         assert_eq!((process.parent, process.threads, process.started), (Pid::from_raw(7), 4, 99));
-        assert_eq!((process.own_time.as_secs(), process.awaited_time.as_secs()), (2, 3));
+        assert_eq!((process.own_time.as_secs(), process.children_time.as_secs()), (2, 3));
         assert!(!process.is_runnable);
     }
 

@@ -85,16 +85,16 @@ impl<'a> Session<'a> {
     pub fn sandbox(&self, settings: &RunSettings) -> Result<Sandbox> {
         let is_off = settings.confinement == Confinement::Off;
         let sandbox = own_sandbox(if is_off { Isolation::None } else { Isolation::Full })?;
-        let (level, meaning, shortfall) =
-            (sandbox.level(), sandbox.level().meaning(), sandbox.shortfall());
-        let reason = shortfall.map(|it| format!(": {}", it.reason)).unwrap_or_default();
+        let (level, meaning, downgrade) =
+            (sandbox.level(), sandbox.level().meaning(), sandbox.downgrade());
+        let reason = downgrade.map(|it| format!(": {}", it.reason)).unwrap_or_default();
         match (settings.confinement, settings.author) {
             _ if level == Isolation::Full => {}
             (Confinement::Required, _) => {
                 let cause =
                     format!("full isolation is required, but the level here is {level}{reason}");
                 return Err(Error::input(cause)
-                    .fix(shortfall.map_or("see `ojudge doctor`", |it| &it.remedy)));
+                    .fix(downgrade.map_or("see `ojudge doctor`", |it| &it.remedy)));
             }
             (Confinement::Strongest, Author::Students) if level == Isolation::None => {
                 let cause = format!("students' programs cannot be isolated here{reason}");

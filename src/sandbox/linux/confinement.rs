@@ -8,54 +8,54 @@ use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Resource};
 
 use super::filter::Filter;
-use super::launch::Start;
+use super::launch::launch_of;
 use super::layout::Layout;
 use super::namespaces::{self, Identity};
 use super::root::{self, Root};
 use super::rules::Rules;
 use crate::model::Isolation;
+use crate::sandbox::caps::Cap;
 use crate::sandbox::scratch::Scratch;
-use crate::sandbox::sys::Cap;
-use crate::sandbox::sys::linux::{self as sys, Launch, Spawned};
-use crate::sandbox::tree::Reach;
-use crate::sandbox::{Doing, Job};
+use crate::sandbox::sys::linux::{self as sys, Spawned};
+use crate::sandbox::tree::Membership;
+use crate::sandbox::{Context, Job};
 
-const MOST_OPEN_FILES: u64 = 1024;
+const MAX_OPEN_FILES: u64 = 1024;
 /// Under `partial`, how far a user's tasks may outgrow what the whole machine had at the start.
-const MOST_NEW_TASKS: u64 = 4096;
+const MAX_NEW_TASKS: u64 = 4096;
 
-/// A level that the machine has been seen to allow, waiting for its layout.
-pub enum Prepared {
+/// A level that the helper has entered, before it is told which files programs may see.
+pub enum Entered {
     Partial { filter: Vec<libc::sock_filter> },
     Full { root: Root, identity: Identity },
 }
 
 pub enum Confinement {
     None,
-    Partial { rules: Rules, filter: Vec<libc::sock_filter>, most_tasks: u64 },
+    Partial { rules: Rules, filter: Vec<libc::sock_filter>, max_tasks: u64 },
     Full { root: Root, ruleset: Option<OwnedFd>, shared_memory: Option<Scratch> },
 }
 
-impl Prepared {
+impl Entered {
     /// Under `full`, this returns in another process.
     pub fn new(level: Isolation) -> io::Result<Self> {
         process::umask(Mode::WGRP | Mode::WOTH);
         rustix::thread::set_no_new_privs(true)?;
         if level == Isolation::Partial {
-            let filter = Filter::partial(sys::landlock_version().doing("use Landlock")?)?;
+            let filter = Filter::partial(sys::landlock_version().context("use Landlock")?)?;
             // The helper has to stay free of the programs' filter, so it tries out an empty one.
-            sys::install_filter(&Filter::empty()).doing("use seccomp")?;
+            sys::install_filter(&Filter::empty()).context("use seccomp")?;
             return Ok(Self::Partial { filter });
         }
         let identity = namespaces::enter()?;
         // The first process of a namespace gets no other signal, unless it blocks or handles it.
         sys::block_signals(sys::CHILD_SIGNAL);
-        if !identity.is_other {
+        if !identity.is_another_user {
             namespaces::require_process_cap()?;
         }
         let root = Root::begin(identity)?;
-        rustix::system::sethostname(b"sandbox").doing("set the host name")?;
-        sys::install_filter(&Filter::full()?).doing("use seccomp")?;
+        rustix::system::sethostname(b"sandbox").context("set the host name")?;
+        sys::install_filter(&Filter::full()?).context("use seccomp")?;
         Ok(Self::Full { root, identity })
     }
 
@@ -64,15 +64,15 @@ impl Prepared {
             Self::Partial { filter } => {
                 // Each rule holds a descriptor.
                 Cap::new(Resource::Nofile, u64::from(u16::MAX)).apply()?;
-                let most_tasks = u64::from(rustix::system::sysinfo().procs) + MOST_NEW_TASKS;
+                let max_tasks = u64::from(rustix::system::sysinfo().procs) + MAX_NEW_TASKS;
                 let rules = Rules::reading(layout);
-                (Confinement::Partial { rules, filter, most_tasks }, Scratch::temporary()?)
+                (Confinement::Partial { rules, filter, max_tasks }, Scratch::temporary()?)
             }
             Self::Full { root, identity } => {
                 let shared_memory = root.finish(layout)?;
-                identity.assume()?;
-                if identity.is_other && layout.asked_for().any(root::is_closed_to_others) {
-                    namespaces::pass_on_file_access()?;
+                identity.switch_to()?;
+                if identity.is_another_user && layout.asked_for().any(root::is_closed_to_others) {
+                    namespaces::let_programs_read_closed_files()?;
                 }
                 let writable: Vec<_> =
                     shared_memory.into_iter().chain([root::SCRATCH]).map(Path::new).collect();
@@ -91,8 +91,12 @@ impl Prepared {
 }
 
 impl Confinement {
-    pub fn reach(&self) -> Reach {
-        if matches!(self, Self::Full { .. }) { Reach::Namespace } else { Reach::Descendants }
+    pub fn membership(&self) -> Membership {
+        if matches!(self, Self::Full { .. }) {
+            Membership::Namespace
+        } else {
+            Membership::Descendants
+        }
     }
 
     pub fn make_room_to_put(&mut self, size: u64) -> io::Result<()> {
@@ -106,31 +110,23 @@ impl Confinement {
         root.begin_run(job.limits.output)
     }
 
-    pub fn start(&self, job: &Job, scratch: &Path) -> io::Result<Start> {
-        let open_files = Cap::new(Resource::Nofile, MOST_OPEN_FILES);
+    pub fn spawn(&self, job: &Job, scratch: &Path, stdio: [BorrowedFd; 3]) -> io::Result<Spawned> {
+        let cwd = job.cwd.as_deref().filter(|_| matches!(self, Self::None));
+        let mut launch = launch_of(job, scratch, cwd, stdio)?;
+        let open_files = Cap::new(Resource::Nofile, MAX_OPEN_FILES);
+        let own_ruleset;
         match self {
-            Self::None => Start::new(job, scratch, job.cwd.as_deref().unwrap_or(scratch), &[]),
-            Self::Partial { most_tasks, .. } => {
-                let tasks = Cap::new(Resource::Nproc, *most_tasks);
-                Start::new(job, scratch, scratch, &[open_files, tasks])
+            Self::None => {}
+            Self::Partial { rules, filter, max_tasks } => {
+                own_ruleset = rules.ruleset(&[scratch])?;
+                launch.caps.extend([open_files, Cap::new(Resource::Nproc, *max_tasks)]);
+                (launch.ruleset, launch.filter) = (Some(own_ruleset.as_fd()), Some(filter.clone()));
             }
-            Self::Full { .. } => Start::new(job, scratch, scratch, &[open_files]),
+            Self::Full { ruleset, .. } => {
+                launch.caps.push(open_files);
+                launch.ruleset = ruleset.as_ref().map(AsFd::as_fd);
+            }
         }
-    }
-
-    pub fn spawn(&self, start: &Start, stdio: [BorrowedFd; 3]) -> io::Result<Spawned> {
-        let spawned = match self {
-            Self::None => sys::spawn(start.launch(stdio)),
-            Self::Partial { rules, filter, .. } => sys::spawn(Launch {
-                ruleset: Some(rules.ruleset(&[&start.scratch])?.as_fd()),
-                filter: Some(&mut filter.clone()),
-                ..start.launch(stdio)
-            }),
-            Self::Full { ruleset, .. } => sys::spawn(Launch {
-                ruleset: ruleset.as_ref().map(AsFd::as_fd),
-                ..start.launch(stdio)
-            }),
-        };
-        spawned.doing("set up the program's process and limits")
+        sys::spawn(launch).context("set up the program's process and limits")
     }
 }

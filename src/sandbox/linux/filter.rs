@@ -78,7 +78,7 @@ impl Filter {
 
     fn common() -> io::Result<Self> {
         use libc::*;
-        let mut filter = Self::guarded()?;
+        let mut filter = Self::for_this_architecture()?;
 
         // The network. A pair of datagram sockets could be pointed at any socket with a name.
         filter.refuse(&[SYS_socket, SYS_bind, SYS_connect], Always, EACCES);
@@ -131,7 +131,7 @@ impl Filter {
     }
 
     /// Begins by refusing other architectures' calls, whose numbers mean other things.
-    fn guarded() -> io::Result<Self> {
+    fn for_this_architecture() -> io::Result<Self> {
         let unknown = || io::Error::other("isolation needs an x86-64 or AArch64 processor");
         Ok(Self(vec![
             load(ARCHITECTURE_OFFSET),
@@ -207,14 +207,14 @@ mod tests {
     fn succeeds(script: &std::ffi::CStr, landlock_version: i32) -> bool {
         let null = File::options().write(true).open("/dev/null").unwrap();
         let launch = Launch {
-            candidates: &[c"/bin/sh".into()],
-            arguments: &[c"sh".into(), c"-c".into(), script.into()],
-            environment: &[],
-            cwd: c"/",
+            candidates: vec![c"/bin/sh".into()],
+            arguments: vec![c"sh".into(), c"-c".into(), script.into()],
+            environment: Vec::new(),
+            cwd: c"/".into(),
             stdio: [null.as_fd(); 3],
-            caps: &[],
+            caps: Vec::new(),
             ruleset: None,
-            filter: Some(&mut Filter::partial(landlock_version).unwrap()),
+            filter: Some(Filter::partial(landlock_version).unwrap()),
         };
         let Spawned::Running(pid) = spawn(launch).unwrap() else { panic!("no shell") };
         waitpid(Some(pid), WaitOptions::empty()).unwrap().unwrap().1.exit_status() == Some(0)

@@ -1,47 +1,36 @@
-//! A job in the form that the kernel takes, made once for all the runs that repeat it.
+//! Turns a job into the C strings and resource limits that its process starts with.
 
 use std::ffi::{CString, OsStr};
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::sandbox::Job;
+use crate::sandbox::caps::caps_of;
 use crate::sandbox::sys::linux::Launch;
-use crate::sandbox::sys::{Cap, caps_of};
 
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-pub struct Start {
-    /// The scratch folder that it was made for.
-    pub scratch: PathBuf,
-    candidates: Vec<CString>,
-    arguments: Vec<CString>,
-    environment: Vec<CString>,
-    cwd: CString,
-    caps: Vec<Cap>,
-}
-
-impl Start {
-    pub fn new(job: &Job, scratch: &Path, cwd: &Path, more_caps: &[Cap]) -> io::Result<Self> {
-        let arguments = job.command.iter().map(|argument| joined(&[argument], b""));
-        let environment =
-            job.environment(scratch).map(|(name, value)| joined(&[name, value], b"="));
-        Ok(Self {
-            scratch: scratch.to_owned(),
-            candidates: candidates(job)?,
-            arguments: arguments.collect::<io::Result<_>>()?,
-            environment: environment.collect::<io::Result<_>>()?,
-            cwd: joined(&[cwd.as_os_str()], b"")?,
-            caps: [&caps_of(job)?, more_caps].concat(),
-        })
-    }
-
-    /// With limits only.
-    pub fn launch<'a>(&'a self, stdio: [BorrowedFd<'a>; 3]) -> Launch<'a> {
-        let Self { candidates, arguments, environment, cwd, caps, .. } = self;
-        Launch { candidates, arguments, environment, cwd, stdio, caps, ruleset: None, filter: None }
-    }
+/// With limits only, in the scratch folder unless `cwd` names another.
+pub fn launch_of<'a>(
+    job: &Job,
+    scratch: &Path,
+    cwd: Option<&Path>,
+    stdio: [BorrowedFd<'a>; 3],
+) -> io::Result<Launch<'a>> {
+    let arguments = job.command.iter().map(|argument| joined(&[argument], b""));
+    let environment = job.environment(scratch).map(|(name, value)| joined(&[name, value], b"="));
+    Ok(Launch {
+        candidates: candidates(job)?,
+        arguments: arguments.collect::<io::Result<_>>()?,
+        environment: environment.collect::<io::Result<_>>()?,
+        cwd: joined(&[cwd.unwrap_or(scratch).as_os_str()], b"")?,
+        stdio,
+        caps: caps_of(job)?.into(),
+        ruleset: None,
+        filter: None,
+    })
 }
 
 fn candidates(job: &Job) -> io::Result<Vec<CString>> {

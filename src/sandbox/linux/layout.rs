@@ -28,7 +28,7 @@ const SYSTEM: &[&str] = &[
     "/etc/pki/tls/openssl.cnf",
 ];
 /// The beginnings of the names in `/etc` that toolchains need. The rest may hold secrets.
-const SETTINGS: &[&str] = &[
+const ETC_PREFIXES: &[&str] = &[
     "ld.so.",
     "ld-musl-",
     "alternatives",
@@ -51,7 +51,7 @@ const SETTINGS: &[&str] = &[
 ];
 pub const DEVICES: [&str; 5] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Entry {
@@ -61,8 +61,8 @@ pub enum Entry {
     Hidden,
     /// A link with this text, on the way to something shown.
     Link(OsString),
-    /// A folder that the way to something shown enters and leaves by `..`.
-    Passage,
+    /// An empty folder, which the path to something shown enters and leaves by `..`.
+    EmptyFolder,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,12 +77,12 @@ impl Layout {
     pub fn of(view: &View) -> Self {
         let settings = children(Path::new("/etc")).filter(|path| {
             let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-            SETTINGS.iter().any(|start| name.starts_with(start.as_bytes()))
+            ETC_PREFIXES.iter().any(|start| name.starts_with(start.as_bytes()))
         });
         let in_use = [std::env::home_dir(), std::env::current_dir().ok()].into_iter().flatten();
         let in_use = in_use.filter_map(|folder| folder.canonicalize().ok());
         let mut view = view.clone();
-        Arc::make_mut(&mut view.hidden).extend(not_the_systems(in_use));
+        Arc::make_mut(&mut view.hidden).extend(private_folders(in_use));
         Self::with_system(SYSTEM.iter().map(PathBuf::from).chain(settings), &view)
     }
 
@@ -103,7 +103,7 @@ impl Layout {
             match entry {
                 Entry::Shown { .. } if !is_seen => enclosing.push((path.clone(), true)),
                 Entry::Hidden if is_seen && path.exists() => enclosing.push((path.clone(), false)),
-                Entry::Link(_) | Entry::Passage if !is_seen => {}
+                Entry::Link(_) | Entry::EmptyFolder if !is_seen => {}
                 _ => continue,
             }
             entries.push((path.into(), entry));
@@ -120,9 +120,9 @@ impl Layout {
     }
 }
 
-/// What lies in system folders but is people's own: `/usr/src`, where container images keep
-/// projects, and those of the user's folders that are not where the system keeps its programs.
-fn not_the_systems(in_use: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
+/// Users' files inside system folders: `/usr/src`, where container images keep projects, and a
+/// home or current folder in a place such as `/opt`.
+fn private_folders(in_use: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
     let is_own = |folder: &PathBuf| {
         let places = ["/opt", "/usr/home", "/usr/local/home", "/usr/local/src"];
         places.iter().any(|place| folder.starts_with(place))
@@ -166,7 +166,7 @@ fn follow(mut real: PathBuf, path: &Path, way: &mut Vec<(PathBuf, Entry)>) -> Op
         match part {
             Component::CurDir => {}
             Component::ParentDir => {
-                way.push((real.clone(), Entry::Passage));
+                way.push((real.clone(), Entry::EmptyFolder));
                 real.pop();
             }
             _ => {
@@ -177,7 +177,7 @@ fn follow(mut real: PathBuf, path: &Path, way: &mut Vec<(PathBuf, Entry)>) -> Op
                 }
                 let target = fs::read_link(&next).ok()?;
                 way.push((next, Entry::Link(target.clone().into())));
-                if way.iter().filter(|(_, it)| *it != Entry::Passage).count() > MOST_LINKS {
+                if way.iter().filter(|(_, it)| *it != Entry::EmptyFolder).count() > MAX_LINKS {
                     return None;
                 }
                 real = follow(real, &target, way)?;
@@ -230,7 +230,7 @@ mod tests {
     #[test]
     fn a_home_or_working_folder_in_opt_is_hidden_but_not_a_daemons_in_usr() {
         let in_use = ["/opt/course", "/usr/sbin", "/", "/options"].map(PathBuf::from);
-        let hidden: Vec<_> = not_the_systems(in_use.into_iter()).collect();
+        let hidden: Vec<_> = private_folders(in_use.into_iter()).collect();
         assert_eq!(hidden, ["/opt/course", "/usr/src"].map(PathBuf::from));
     }
 

@@ -1,13 +1,11 @@
-//! What the grader and a helper say to each other: one request, then one reply, each perhaps
-//! with descriptors. Both sides are the same executable.
+//! The messages between the grader and a helper: one request, then one reply, each perhaps with
+//! file descriptors. Both sides are the same executable.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
-use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
@@ -19,73 +17,24 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
-use crate::model::Limits;
 use crate::sandbox::Job;
 
-/// Each variant names what a successful reply holds.
+/// Each is answered with a [`Reply`], which holds `()` unless said otherwise.
 #[derive(Serialize, Deserialize)]
-pub enum Request {
-    /// Comes once, before all others, to a helper that confines. Nothing.
+pub enum Request<'a> {
+    /// Comes once, before all others, to a helper that confines.
     Confine(Layout),
-    /// With the content's descriptor. Nothing.
+    /// Comes with the content's descriptor.
     Put(OsString),
-    /// With the descriptors of the streams that it has. An `Execution`.
-    Run(Run),
-    /// As the last `Run`, with other descriptors. Most cases need no more.
-    RunAgain,
-    /// Nothing, with the file's descriptor if there is one.
+    /// Comes with the descriptors of the job's streams. The reply holds an `Execution`.
+    Run { job: Job<'a>, cwd: Option<OsString>, has_stdin: bool },
+    /// The reply comes with the file's descriptor, if there is such a file.
     Take(OsString),
-    /// The paths.
+    /// The reply holds the paths.
     List,
 }
 
-/// A `Job` on its way.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Run {
-    pub command: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
-    pub cwd: Option<OsString>,
-    pub has_stdin: bool,
-    pub has_stdout: bool,
-    pub limits: Limits,
-    pub wall_time: Option<Duration>,
-}
-
-impl Run {
-    pub fn of(job: &Job) -> Self {
-        Self {
-            command: job.command.clone(),
-            env: job.env.clone(),
-            cwd: job.cwd.clone().map(Into::into),
-            has_stdin: job.stdin.is_some(),
-            has_stdout: job.stdout.is_some(),
-            limits: job.limits,
-            wall_time: job.wall_time,
-        }
-    }
-
-    pub fn is_of(&self, job: &Job) -> bool {
-        let Self { command, env, cwd, has_stdin, has_stdout, limits, wall_time } = self;
-        (command, env, cwd.as_deref())
-            == (&job.command, &job.env, job.cwd.as_deref().map(Path::as_os_str))
-            && (*has_stdin, *has_stdout) == (job.stdin.is_some(), job.stdout.is_some())
-            && (*limits, *wall_time) == (job.limits, job.wall_time)
-    }
-
-    pub fn job<'a>(&'a self, fds: &'a [OwnedFd]) -> Job<'a> {
-        let mut fds = fds.iter().map(AsFd::as_fd);
-        Job {
-            command: self.command.clone(),
-            env: self.env.clone(),
-            cwd: self.cwd.clone().map(Into::into),
-            stdin: self.has_stdin.then(|| fds.next()).flatten(),
-            stdout: self.has_stdout.then(|| fds.next()).flatten(),
-            limits: self.limits,
-            wall_time: self.wall_time,
-        }
-    }
-}
-
+/// The error is a string since it has to be serialized.
 pub type Reply<T> = Result<T, String>;
 
 const LENGTH_BYTES: usize = size_of::<u32>();

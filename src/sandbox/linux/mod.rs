@@ -1,4 +1,5 @@
-//! The grader's side of the helpers: starting them, finding the level, passing requests on.
+//! Isolation on Linux. A helper is a second `ojudge` process that confines and starts programs.
+//! This file is the grader's side: it starts helpers, finds the level, and sends requests.
 
 mod confinement;
 mod downgrade;
@@ -28,10 +29,10 @@ use serde::de::DeserializeOwned;
 use parking_lot::Mutex;
 
 use super::cancel::Cancel;
-use super::{Doing, Execution, Files, Job, Place, Shortfall, View, input_file};
+use super::{Context, Downgrade, Execution, Job, View, input_file};
 use crate::model::Isolation;
 use layout::Layout;
-use messages::{Channel, Reply, Request, Run};
+use messages::{Channel, Reply, Request};
 pub use serve::serve_if_helper;
 
 /// A helper's first argument. Its level and the grader's version follow.
@@ -41,13 +42,13 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Helpers {
     executable: PathBuf,
     cancel: Arc<Cancel>,
-    /// The one that proved the level. It becomes the first confined cell.
+    /// The helper that was started to find the level. It becomes the first confined cell.
     spare: Mutex<Option<Helper>>,
 }
 
 impl Helpers {
     pub fn new(executable: &Path, cancel: Arc<Cancel>) -> io::Result<Self> {
-        // One that belongs to another PID namespace would show other processes under our ids.
+        // A `/proc` of another PID namespace would show other processes under our ids.
         let own = std::fs::read_link("/proc/self").unwrap_or_default();
         if own != Path::new(&std::process::id().to_string()) {
             let message = "programs cannot be measured: mount /proc for this PID namespace";
@@ -57,7 +58,7 @@ impl Helpers {
     }
 
     /// The strongest level at which a helper really starts, and why no stronger one did.
-    pub fn probe(&self, ceiling: Isolation) -> (Isolation, Option<Shortfall>) {
+    pub fn probe(&self, ceiling: Isolation) -> (Isolation, Option<Downgrade>) {
         let mut failures = Vec::new();
         for level in [Isolation::Full, Isolation::Partial].into_iter().filter(|it| *it <= ceiling) {
             match self.start(level) {
@@ -74,7 +75,7 @@ impl Helpers {
     pub fn confined(&self, level: Isolation, view: &View) -> io::Result<Helper> {
         let spare = self.spare.lock().take();
         let mut helper = spare.map_or_else(|| self.start(level), Ok)?;
-        helper.ask::<()>(&Request::Confine(Layout::of(view)), &[])?;
+        helper.request::<()>(&Request::Confine(Layout::of(view)), &[])?;
         Ok(helper)
     }
 
@@ -85,7 +86,7 @@ impl Helpers {
     fn start(&self, level: Isolation) -> io::Result<Helper> {
         loop {
             let mut helper = self.spawn(level)?;
-            match helper.hear::<()>() {
+            match helper.receive::<()>() {
                 Ok(_) => return Ok(helper),
                 // The terminal's Ctrl-C can reach a helper in the instant before it detaches.
                 Err(_) if helper.was_interrupted() => {}
@@ -104,9 +105,9 @@ impl Helpers {
             .stdout(self.cancel.as_fd().try_clone_to_owned()?)
             .stderr(Stdio::null())
             .spawn()
-            .doing(format_args!("start {} as a helper", self.executable.display()))?;
+            .context(format_args!("start {} as a helper", self.executable.display()))?;
         let changes_user = level == Isolation::Full && rustix::process::geteuid().is_root();
-        Ok(Helper { channel: Channel { socket }, process, changes_user, last_run: None })
+        Ok(Helper { channel: Channel { socket }, process, changes_user })
     }
 }
 
@@ -114,7 +115,6 @@ pub struct Helper {
     channel: Channel,
     process: Child,
     changes_user: bool,
-    last_run: Option<Run>,
 }
 
 impl Helper {
@@ -122,66 +122,47 @@ impl Helper {
         matches!(self.process.try_wait(), Ok(Some(status)) if status.signal() == Some(libc::SIGINT))
     }
 
-    fn ask<T: DeserializeOwned>(
+    fn request<T: DeserializeOwned>(
         &mut self,
         request: &Request,
         fds: &[BorrowedFd],
     ) -> io::Result<(T, Vec<OwnedFd>)> {
-        self.channel.send(request, fds).doing("reach the sandbox's helper")?;
-        self.hear()
+        self.channel.send(request, fds).context("reach the sandbox's helper")?;
+        self.receive()
     }
 
-    fn hear<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+    fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
         match self.channel.receive::<Reply<T>>() {
             Ok((reply, fds)) => Ok((reply.map_err(io::Error::other)?, fds)),
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
                 let status = self.process.wait()?;
                 Err(io::Error::other(format!("the sandbox's helper ended early ({status})")))
             }
-            Err(error) => Err(error).doing("hear from the sandbox's helper"),
+            Err(error) => Err(error).context("hear from the sandbox's helper"),
         }
     }
-}
 
-impl Place for Helper {
-    fn scratch(&mut self) -> &mut dyn Files {
-        self
-    }
-
-    fn run(&mut self, job: &Job) -> io::Result<Execution> {
+    pub fn run(&mut self, job: &Job) -> io::Result<Execution> {
         let fds: Vec<_> = job.stdin.into_iter().chain(job.stdout).collect();
         if self.changes_user {
             fds.iter().try_for_each(|fd| share_if_pipe(*fd))?;
         }
-        let request = match &self.last_run {
-            Some(last) if last.is_of(job) => Request::RunAgain,
-            _ => Request::Run(self.last_run.insert(Run::of(job)).clone()),
-        };
-        Ok(self.ask(&request, &fds).inspect_err(|_| self.last_run = None)?.0)
+        let (cwd, has_stdin) = (job.cwd.clone().map(Into::into), job.stdin.is_some());
+        Ok(self.request(&Request::Run { job: job.clone(), cwd, has_stdin }, &fds)?.0)
     }
-}
 
-/// Another user could read root's pipe, but not open it again as `/dev/stdin`.
-fn share_if_pipe(fd: BorrowedFd) -> io::Result<()> {
-    if FileType::from_raw_mode(rustix::fs::fstat(fd)?.st_mode) == FileType::Fifo {
-        rustix::fs::fchmod(fd, Mode::from_raw_mode(0o666))?;
-    }
-    Ok(())
-}
-
-impl Files for Helper {
-    fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
+    pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
         let content = input_file(content)?;
-        self.ask(&Request::Put(path.into()), &[content.as_fd()]).map(|((), _)| ())
+        self.request(&Request::Put(path.into()), &[content.as_fd()]).map(|((), _)| ())
     }
 
-    fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
-        let ((), mut fds) = self.ask(&Request::Take(path.into()), &[])?;
+    pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
+        let ((), mut fds) = self.request(&Request::Take(path.into()), &[])?;
         Ok(fds.pop().map(File::from))
     }
 
-    fn list(&mut self) -> io::Result<Vec<PathBuf>> {
-        let (paths, _) = self.ask::<Vec<OsString>>(&Request::List, &[])?;
+    pub fn list(&mut self) -> io::Result<Vec<PathBuf>> {
+        let (paths, _) = self.request::<Vec<OsString>>(&Request::List, &[])?;
         Ok(paths.into_iter().map(PathBuf::from).collect())
     }
 }
@@ -191,4 +172,12 @@ impl Drop for Helper {
         let _ = self.channel.socket.shutdown(Shutdown::Both);
         let _ = self.process.wait();
     }
+}
+
+/// Another user could read root's pipe, but not open it again as `/dev/stdin`.
+fn share_if_pipe(fd: BorrowedFd) -> io::Result<()> {
+    if FileType::from_raw_mode(rustix::fs::fstat(fd)?.st_mode) == FileType::Fifo {
+        rustix::fs::fchmod(fd, Mode::from_raw_mode(0o666))?;
+    }
+    Ok(())
 }

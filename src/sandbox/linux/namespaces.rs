@@ -1,4 +1,4 @@
-//! Entering the namespaces of level `full`, and who the programs are in them.
+//! Entering the namespaces of level `full`, and choosing the user that programs run as.
 
 use std::fs;
 use std::io::{self, Read, Write};
@@ -9,15 +9,16 @@ use rustix::process::{
 };
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
-use crate::sandbox::Doing;
-use crate::sandbox::sys::{Cap, linux as sys};
+use crate::sandbox::Context;
+use crate::sandbox::caps::Cap;
+use crate::sandbox::sys::linux as sys;
 
 pub const OLD_KERNEL: &str = "full isolation needs Linux 5.14 or later";
 pub const NO_PROCESS_CAP: &str =
     "root has no other user to change to here, and the kernel does not cap root's processes";
 
 /// Processes and threads at one time, for each run.
-const MOST_TASKS: u64 = 256;
+const MAX_TASKS: u64 = 256;
 /// Root's programs run as this id plus their helper's process id: far above people's accounts.
 const FIRST_SPARE_ID: u32 = 0x7000_0000;
 const NOBODY: u32 = 65534;
@@ -30,7 +31,7 @@ pub struct Identity {
     pub user: u32,
     pub group: u32,
     /// Whether that is someone other than who started the grader.
-    pub is_other: bool,
+    pub is_another_user: bool,
 }
 
 /// Forks. The child returns as the first process of new namespaces, with every capability in
@@ -45,7 +46,7 @@ pub fn enter() -> io::Result<Identity> {
         | libc::CLONE_NEWNET
         | libc::CLONE_NEWIPC
         | libc::CLONE_NEWUTS;
-    let Some(child) = sys::fork_into(namespaces).doing("create namespaces")? else {
+    let Some(child) = sys::fork_into(namespaces).context("create namespaces")? else {
         drop(tell_mapped);
         mapped.read_exact(&mut [0])?;
         return Ok(identity);
@@ -55,7 +56,7 @@ pub fn enter() -> io::Result<Identity> {
         process::kill_process(child, Signal::KILL)?;
     }
     let ended = process::waitpid(Some(child), WaitOptions::empty())?;
-    result.doing("map user ids")?;
+    result.context("map user ids")?;
     std::process::exit(ended.and_then(|(_, status)| status.exit_status()).unwrap_or(1))
 }
 
@@ -79,12 +80,12 @@ fn plan_ids() -> io::Result<(Identity, [String; 2])> {
             // Everyone stays who they are, so that root can mount from anyone's closed folder.
             let line = |ids: &Range<u32>| format!("{0} {0} {1}\n", ids.start, ids.len());
             let maps = ranges.map(|ranges| ranges.iter().map(line).collect());
-            return Ok((Identity { user, group, is_other: true }, maps));
+            return Ok((Identity { user, group, is_another_user: true }, maps));
         }
     }
     let [user, group] = own.map(|id| if id == 0 { ID_FOR_SOLE_ROOT } else { id });
     let maps = [format!("{user} {} 1", own[0]), format!("{group} {} 1", own[1])];
-    Ok((Identity { user, group, is_other: false }, maps))
+    Ok((Identity { user, group, is_another_user: false }, maps))
 }
 
 /// The ids that exist in the current user namespace.
@@ -94,12 +95,12 @@ fn own_ids(map: &str) -> io::Result<Vec<Range<u32>>> {
         let first = numbers.next()??;
         Some(first..first.checked_add(numbers.nth(1)??)?)
     };
-    let text = fs::read_to_string(map).doing(format_args!("read {map}"))?;
+    let text = fs::read_to_string(map).context(format_args!("read {map}"))?;
     Ok(text.lines().filter_map(range).collect())
 }
 
 fn write_maps(child: Pid, identity: Identity, [users, groups]: &[String; 2]) -> io::Result<()> {
-    if !identity.is_other {
+    if !identity.is_another_user {
         fs::write(format!("/proc/{child}/setgroups"), "deny")?;
     }
     fs::write(format!("/proc/{child}/uid_map"), users)?;
@@ -109,20 +110,20 @@ fn write_maps(child: Pid, identity: Identity, [users, groups]: &[String; 2]) -> 
 impl Identity {
     /// Becomes the programs' user, under their cap on processes. This process keeps its
     /// capabilities; they do not.
-    pub fn assume(self) -> io::Result<()> {
-        if self.is_other {
+    pub fn switch_to(self) -> io::Result<()> {
+        if self.is_another_user {
             let (user, group) = (Uid::from_raw(self.user), Gid::from_raw(self.group));
             thread::set_keep_capabilities(true)?;
             if !process::getgroups()?.is_empty() {
-                thread::set_thread_groups(&[]).doing("leave root's groups")?;
+                thread::set_thread_groups(&[]).context("leave root's groups")?;
             }
-            thread::set_thread_res_gid(group, group, group).doing("change group")?;
-            thread::set_thread_res_uid(user, user, user).doing("change user")?;
+            thread::set_thread_res_gid(group, group, group).context("change group")?;
+            thread::set_thread_res_uid(user, user, user).context("change user")?;
             let sets = thread::capabilities(None)?;
             thread::set_capabilities(None, CapabilitySets { effective: sets.permitted, ..sets })?;
             require_process_cap()?;
         }
-        Cap::new(Resource::Nproc, MOST_TASKS + 1).apply()
+        Cap::new(Resource::Nproc, MAX_TASKS + 1).apply()
     }
 }
 
@@ -139,7 +140,7 @@ pub fn require_process_cap() -> io::Result<()> {
 
 /// Lets programs read and run files that are closed to their user. All mounts that they did not
 /// get to write in are read-only, so it lets them do no more.
-pub fn pass_on_file_access() -> io::Result<()> {
+pub fn let_programs_read_closed_files() -> io::Result<()> {
     let inheritable = CapabilitySet::DAC_OVERRIDE;
     thread::set_capabilities(None, CapabilitySets { inheritable, ..thread::capabilities(None)? })?;
     Ok(thread::configure_capability_in_ambient_set(inheritable, true)?)

@@ -12,7 +12,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::layout::{self, DEVICES, Entry, Layout};
 use super::namespaces::Identity;
-use crate::sandbox::Doing;
+use crate::sandbox::Context;
 use crate::sandbox::sys::linux as sys;
 use crate::support::units::ByteSize;
 
@@ -21,12 +21,12 @@ const SHARED_MEMORY: &str = "/dev/shm";
 /// Where the machine's own tree is, until the layout has been mounted from it.
 const HOST: &str = "/ojudge-host";
 
-const LEAST_SCRATCH: ByteSize = ByteSize::mib(128);
+const MIN_SCRATCH: ByteSize = ByteSize::mib(128);
 const SHARED_MEMORY_SIZE: ByteSize = ByteSize::mib(64);
-const MOST_FILES: u32 = 32_768;
+const MAX_FILES: u32 = 32_768;
 /// Room for files that were put grows in such steps, so that few runs need a remount.
 const ROOM_STEP: ByteSize = ByteSize::mib(16);
-const SEALED: u64 = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
+const READ_ONLY: u64 = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
 const TMPFS_FLAGS: MountFlags =
     MountFlags::NOSUID.union(MountFlags::NODEV).union(MountFlags::NOATIME);
 
@@ -43,48 +43,49 @@ impl Root {
     /// Does all that does not depend on the layout, so that a machine's refusal shows early.
     pub fn begin(identity: Identity) -> io::Result<Self> {
         let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
-        mount::mount_change("/", private).doing("make mounts private")?;
+        mount::mount_change("/", private).context("make mounts private")?;
         // Any folder would do: `pivot_root` takes the mount off it again.
         tmpfs(Path::new("/dev"), "mode=755")?;
         let host = format!("/dev{HOST}");
         fs::create_dir(&host)?;
-        rustix::process::pivot_root("/dev", host).doing("change the root folder")?;
+        rustix::process::pivot_root("/dev", host).context("change the root folder")?;
         std::env::set_current_dir("/")?;
 
         fs::create_dir("/proc")?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-        mount::mount("proc", "/proc", "proc", flags, c"hidepid=ptraceable").doing("mount /proc")?;
+        mount::mount("proc", "/proc", "proc", flags, c"hidepid=ptraceable")
+            .context("mount /proc")?;
         let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
         let last_pid = last_pid.filter(|counter| counter.write_at(b"1", 0).is_ok());
         // A mount with a file open for writing cannot be made read-only, but a second one can.
-        bind(Path::new("/proc"), Path::new("/proc"), SEALED)?;
+        bind(Path::new("/proc"), Path::new("/proc"), READ_ONLY)?;
 
         for device in DEVICES.map(Path::new) {
-            bind(&on_host(device), device, SEALED & !MOUNT_ATTR_NODEV)?;
+            bind(&on_host(device), device, READ_ONLY & !MOUNT_ATTR_NODEV)?;
         }
         symlink("/proc/self/fd", "/dev/fd")?;
         for (fd, name) in ["stdin", "stdout", "stderr"].iter().enumerate() {
             symlink(format!("/proc/self/fd/{fd}"), format!("/dev/{name}"))?;
         }
-        let root = Self { identity, last_pid, scratch_size: LEAST_SCRATCH.0, put_size: 0 };
-        root.mount_writable(SCRATCH, LEAST_SCRATCH)?;
+        let root = Self { identity, last_pid, scratch_size: MIN_SCRATCH.0, put_size: 0 };
+        root.mount_writable(SCRATCH, MIN_SCRATCH)?;
         Ok(root)
     }
 
-    /// Mounts the layout, and lets go of all else. Gives the shared memory folder, if there is one.
+    /// Mounts the layout, and unmounts all else. Gives the shared memory folder, if there is one.
     pub fn finish(&self, layout: &Layout) -> io::Result<Option<&'static str>> {
-        let mut covers = vec![Path::new("/")];
+        let mut overlays = vec![Path::new("/")];
         for (path, entry) in layout.entries() {
             match entry {
-                Entry::Shown { .. } => bind(&on_host(path), path, SEALED)?,
+                Entry::Shown { .. } => bind(&on_host(path), path, READ_ONLY)?,
                 Entry::Hidden if path.is_dir() => {
                     tmpfs(path, "mode=755")?;
-                    covers.push(path);
+                    overlays.push(path);
                 }
                 // A device on a mount that allows none cannot be opened.
-                Entry::Hidden => bind(Path::new("/dev/null"), path, SEALED)?,
+                Entry::Hidden => bind(Path::new("/dev/null"), path, READ_ONLY)?,
                 Entry::Link(target) => make_parent(path).and_then(|()| symlink(target, path))?,
-                Entry::Passage => fs::create_dir_all(path)?,
+                Entry::EmptyFolder => fs::create_dir_all(path)?,
             }
         }
         // Unless something readable lies there.
@@ -92,16 +93,16 @@ impl Root {
         if let Some(path) = shared_memory {
             self.mount_writable(path, SHARED_MEMORY_SIZE)?;
         }
-        mount::unmount(HOST, UnmountFlags::DETACH).doing("let go of the machine's files")?;
+        mount::unmount(HOST, UnmountFlags::DETACH).context("let go of the machine's files")?;
         fs::remove_dir(HOST)?;
-        covers.into_iter().try_for_each(|path| restrict(path, SEALED, false))?;
+        overlays.into_iter().try_for_each(|path| restrict(path, READ_ONLY, false))?;
         Ok(shared_memory)
     }
 
     fn mount_writable(&self, path: &str, size: ByteSize) -> io::Result<()> {
         let Identity { user, group, .. } = self.identity;
         fs::create_dir(path)?;
-        let options = format!("uid={user},gid={group},size={},nr_inodes={MOST_FILES}", size.0);
+        let options = format!("uid={user},gid={group},size={},nr_inodes={MAX_FILES}", size.0);
         tmpfs(Path::new(path), &options)
     }
 
@@ -112,12 +113,12 @@ impl Root {
 
     /// Call it once the scratch folder holds only what was put.
     pub fn begin_run(&mut self, output_limit: ByteSize) -> io::Result<()> {
-        let allowance = output_limit.0.saturating_mul(2).max(LEAST_SCRATCH.0);
+        let allowance = output_limit.0.saturating_mul(2).max(MIN_SCRATCH.0);
         let put_size = std::mem::take(&mut self.put_size).next_multiple_of(ROOM_STEP.0);
         self.resize_scratch(allowance.saturating_add(put_size))?;
         if let Some(last_pid) = &self.last_pid {
             // Else a program's id would tell how many processes the runs before it had started.
-            last_pid.write_at(b"1", 0).doing("reset process ids")?;
+            last_pid.write_at(b"1", 0).context("reset process ids")?;
         }
         Ok(())
     }
@@ -125,7 +126,7 @@ impl Root {
     fn resize_scratch(&mut self, size: u64) -> io::Result<()> {
         if size != self.scratch_size {
             mount::mount_remount(SCRATCH, TMPFS_FLAGS, format!("size={size}"))
-                .doing("resize the scratch folder")?;
+                .context("resize the scratch folder")?;
             self.scratch_size = size;
         }
         Ok(())
@@ -154,7 +155,7 @@ fn make_parent(path: &Path) -> io::Result<()> {
 
 fn tmpfs(path: &Path, options: &str) -> io::Result<()> {
     mount::mount("tmpfs", path, "tmpfs", TMPFS_FLAGS, CString::new(options)?.as_c_str())
-        .doing(format_args!("mount a tmpfs on {}", path.display()))
+        .context(format_args!("mount a tmpfs on {}", path.display()))
 }
 
 fn bind(source: &Path, target: &Path, attributes: u64) -> io::Result<()> {
@@ -168,7 +169,7 @@ fn bind(source: &Path, target: &Path, attributes: u64) -> io::Result<()> {
         mount::mount_bind_recursive(source, target)?;
         restrict(target, attributes, true)
     };
-    attempt().doing(format_args!("mount {}", target.display()))
+    attempt().context(format_args!("mount {}", target.display()))
 }
 
 fn restrict(path: &Path, attributes: u64, recursive: bool) -> io::Result<()> {

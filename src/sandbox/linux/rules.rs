@@ -16,10 +16,10 @@ use rustix::fs::{FileType, Mode, OFlags};
 use super::layout::{self, DEVICES, Entry, Layout};
 
 /// The version whose rights we know. An older kernel enforces those that it has.
-const KNOWN: ABI = ABI::V6;
+const KNOWN_ABI: ABI = ABI::V6;
 pub const FIRST_TO_SCOPE_SIGNALS: i32 = 6;
 /// What runtimes read to size themselves.
-const MACHINE_FACTS: [&str; 4] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/sys/vm"];
+const MACHINE_INFO: [&str; 4] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/sys/vm"];
 
 #[derive(Default)]
 pub struct Rules {
@@ -30,13 +30,13 @@ impl Rules {
     /// For inside the namespaces, where all that can be seen may be read.
     pub fn reading_everything() -> Self {
         let mut rules = Self::with_devices();
-        rules.grant(Path::new("/"), AccessFs::from_read(KNOWN));
+        rules.grant(Path::new("/"), AccessFs::from_read(KNOWN_ABI));
         rules
     }
 
     pub fn reading(layout: &Layout) -> Self {
         let mut rules = Self::with_devices();
-        for path in MACHINE_FACTS {
+        for path in MACHINE_INFO {
             rules.grant(Path::new(path), AccessFs::ReadFile.into());
         }
         let hidden = layout.entries().filter(|(_, entry)| **entry == Entry::Hidden);
@@ -62,7 +62,7 @@ impl Rules {
     fn grant_around(&mut self, path: &Path, hidden: &[&Path], may_list: bool) {
         let below: Vec<_> = hidden.iter().copied().filter(|it| it.starts_with(path)).collect();
         if below.is_empty() {
-            self.grant(path, AccessFs::from_read(KNOWN));
+            self.grant(path, AccessFs::from_read(KNOWN_ABI));
         } else if !below.contains(&path) {
             if may_list {
                 self.grant(path, AccessFs::ReadDir.into());
@@ -77,13 +77,13 @@ impl Rules {
 
     /// A ruleset that also lets programs write in these folders.
     pub fn ruleset(&self, writable: &[&Path]) -> io::Result<OwnedFd> {
-        let all = AccessFs::from_all(KNOWN);
+        let all = AccessFs::from_all(KNOWN_ABI);
         let writable: Vec<_> = writable.iter().filter_map(|path| open(path, all)).collect();
         let create = || {
             let mut ruleset = Ruleset::default()
                 .handle_access(all)?
-                .handle_access(AccessNet::from_all(KNOWN))?
-                .scope(Scope::from_all(KNOWN))?
+                .handle_access(AccessNet::from_all(KNOWN_ABI))?
+                .scope(Scope::from_all(KNOWN_ABI))?
                 .create()?;
             for (fd, access) in self.granted.iter().chain(&writable) {
                 ruleset = ruleset.add_rule(PathBeneath::new(fd, *access))?;
@@ -101,6 +101,6 @@ fn open(path: &Path, access: BitFlags<AccessFs>) -> Option<(OwnedFd, BitFlags<Ac
     match FileType::from_raw_mode(rustix::fs::fstat(&fd).ok()?.st_mode) {
         FileType::Symlink => None,
         FileType::Directory => Some((fd, access)),
-        _ => Some((fd, access & AccessFs::from_file(KNOWN))),
+        _ => Some((fd, access & AccessFs::from_file(KNOWN_ABI))),
     }
 }

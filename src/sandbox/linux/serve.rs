@@ -1,4 +1,4 @@
-//! The helper process: one thread that answers the grader's requests until the grader hangs up.
+//! The helper process: one thread that answers the grader's requests until its socket closes.
 //!
 //! Its standard input is the channel, and its standard output the pipe that cancels runs.
 
@@ -8,19 +8,18 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::process::ExitCode;
 
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{Mode, OFlags, open};
 use rustix::process;
 
-use super::confinement::{Confinement, Prepared};
-use super::launch::Start;
-use super::messages::{Channel, Request, Run};
+use super::confinement::{Confinement, Entered};
+use super::messages::{Channel, Request};
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
-use crate::sandbox::monitor::Watch;
+use crate::sandbox::monitor::Monitor;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::linux::{self as sys, Spawned};
-use crate::sandbox::tree::Family;
-use crate::sandbox::{Ending, Execution, Files};
+use crate::sandbox::tree::ProcessTree;
+use crate::sandbox::{Ending, Execution, Job};
 
 pub fn serve_if_helper() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
@@ -53,8 +52,8 @@ fn serve(level: Isolation, is_same_version: bool) -> io::Result<()> {
     }
 }
 
-/// Leaves the grader's session, and with it the terminal. From here only the grader's going
-/// ends this process, so that it is always there to end its programs.
+/// Leaves the grader's session, and with it the terminal. From here this process ends only when
+/// its socket closes, so that it is always there to kill its programs.
 fn detach() -> io::Result<()> {
     process::setsid()?;
     sys::block_signals(sys::ALL_SIGNALS);
@@ -68,9 +67,6 @@ struct Server {
     confinement: Confinement,
     scratch: Scratch,
     child_ended: OwnedFd,
-    last_run: Option<Run>,
-    /// Made from the last run.
-    start: Option<Start>,
 }
 
 impl Server {
@@ -79,34 +75,33 @@ impl Server {
         let (confinement, scratch) = if level == Isolation::None {
             (Confinement::None, Scratch::temporary()?)
         } else {
-            let prepared = Prepared::new(level)?;
+            let entered = Entered::new(level)?;
             channel.reply(Ok(()), &[])?;
             let (Request::Confine(layout), _) = channel.receive()? else {
                 return Err(io::Error::other("the helper was given no layout"));
             };
-            prepared.confine(&layout)?
+            entered.confine(&layout)?
         };
-        let child_ended = sys::child_signals()?;
-        Ok(Self { confinement, scratch, child_ended, last_run: None, start: None })
+        Ok(Self { confinement, scratch, child_ended: sys::child_signals()? })
     }
 
     fn answer(&mut self, channel: &Channel, request: Request, fds: Vec<OwnedFd>) -> io::Result<()> {
         match request {
-            Request::Run(run) => {
-                (self.last_run, self.start) = (Some(run), None);
-                channel.reply(self.run(fds), &[])
+            Request::Run { job, cwd, has_stdin } => {
+                let mut streams = fds.iter().map(AsFd::as_fd);
+                let stdin = if has_stdin { streams.next() } else { None };
+                let job = Job { cwd: cwd.map(Into::into), stdin, stdout: streams.next(), ..job };
+                let execution = self.run(&job);
+                // A pipe's other end must see it closed before the grader hears of the run's end.
+                drop(fds);
+                channel.reply(execution, &[])
             }
-            Request::RunAgain => channel.reply(self.run(fds), &[]),
             Request::Put(path) => channel.reply(self.put(path.as_ref(), fds), &[]),
             Request::Take(path) => match self.scratch.take(path.as_ref()) {
                 Ok(Some(file)) => channel.reply(Ok(()), &[file.as_fd()]),
                 other => channel.reply(other.map(drop), &[]),
             },
-            Request::List => {
-                let names =
-                    |paths: Vec<_>| paths.into_iter().map(std::ffi::OsString::from).collect();
-                channel.reply::<Vec<_>>(self.scratch.list().map(names), &[])
-            }
+            Request::List => channel.reply(self.list(), &[]),
             Request::Confine(_) => Err(io::Error::other("the helper was given a second layout")),
         }
     }
@@ -117,40 +112,27 @@ impl Server {
         self.scratch.put(path, &mut content)
     }
 
-    /// The descriptors are closed on return, so before the grader hears that the run is over.
-    fn run(&mut self, fds: Vec<OwnedFd>) -> io::Result<Execution> {
-        let job = self.last_run.as_ref().ok_or(io::ErrorKind::InvalidInput)?.job(&fds);
+    fn list(&mut self) -> io::Result<Vec<std::ffi::OsString>> {
+        Ok(self.scratch.list()?.into_iter().map(Into::into).collect())
+    }
+
+    fn run(&mut self, job: &Job) -> io::Result<Execution> {
         self.scratch.begin_run()?;
-        self.confinement.begin_run(&job)?;
-        let start = match &mut self.start {
-            Some(start) if start.scratch == self.scratch.path() => start,
-            other => other.insert(self.confinement.start(&job, self.scratch.path())?),
-        };
-        let empty;
-        let stdin = match job.stdin {
-            Some(stdin) => stdin,
-            None => {
-                empty = File::open("/dev/null")?;
-                empty.as_fd()
-            }
-        };
+        self.confinement.begin_run(job)?;
         let cancel = rustix::stdio::stdout();
-        let watch = Watch::new(&job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
-        let stdio = [stdin, job.stdout.unwrap_or(watch.stderr.as_fd()), watch.stderr.as_fd()];
-        let leader = match self.confinement.spawn(start, stdio)? {
+        let monitor = Monitor::new(job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
+        let (empty, stderr) = (File::open("/dev/null")?, monitor.stderr.as_fd());
+        let stdio = [job.stdin.unwrap_or(empty.as_fd()), job.stdout.unwrap_or(stderr), stderr];
+        let leader = match self.confinement.spawn(job, self.scratch.path(), stdio)? {
             Spawned::Running(leader) => leader,
             Spawned::Refused(errno) => {
                 return Ok(Execution::without_a_run(Ending::NotStarted(errno)));
             }
         };
-        // Its rule for `/proc/self` holds only while the kernel keeps that folder in memory.
-        let _own_folder = matches!(self.confinement, Confinement::Partial { .. }).then(|| {
-            rustix::fs::open(
-                format!("/proc/{leader}"),
-                OFlags::PATH | OFlags::CLOEXEC,
-                Mode::empty(),
-            )
-        });
-        watch.see_out(Family::new(leader, self.confinement.reach()))
+        // The Landlock rule for `/proc/self` holds only while the kernel keeps that folder cached.
+        let is_partial = matches!(self.confinement, Confinement::Partial { .. });
+        let flags = OFlags::PATH | OFlags::CLOEXEC;
+        let _held = is_partial.then(|| open(format!("/proc/{leader}"), flags, Mode::empty()));
+        monitor.wait_for_end(ProcessTree::new(leader, self.confinement.membership()))
     }
 }

@@ -1,0 +1,216 @@
+//! Linux's own calls, for the helper, which has one thread.
+
+use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::ptr::null;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use crate::sandbox::caps::Cap;
+
+/// In a filter given to [`spawn`], this stands for the program's own process id.
+pub const OWN_PID: u32 = 0x7fff_0e1d;
+
+fn checked(result: c_long) -> io::Result<c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
+/// Closes every descriptor but the standard three. Call it before anything is opened.
+pub fn close_inherited() -> io::Result<()> {
+    let names = std::fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
+    let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for fd in open.into_iter().filter(|&fd| fd > 2) {
+        // SAFETY: nothing in this process owns a descriptor yet, and the listing's is closed.
+        unsafe { libc::close(fd) };
+    }
+    Ok(())
+}
+
+/// Gives every signal its default action, the two that glibc keeps for itself included.
+pub fn reset_signal_actions() {
+    let default = [0u64; 4];
+    for signal in 1..=64 {
+        // SAFETY: zeros are a valid action, and the array is as large as the kernel's struct.
+        unsafe { libc::syscall(libc::SYS_rt_sigaction, signal, &default, 0usize, 8usize) };
+    }
+}
+
+pub const ALL_SIGNALS: u64 = u64::MAX;
+pub const CHILD_SIGNAL: u64 = 1 << (libc::SIGCHLD - 1);
+
+/// Blocks these signals, and no others.
+pub fn block_signals(mask: u64) {
+    // SAFETY: the mask is as large as stated.
+    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &mask, 0usize, 8usize) };
+}
+
+/// A descriptor that can be read when a child has ended. The signal must be blocked.
+pub fn child_signals() -> io::Result<OwnedFd> {
+    let flags = libc::SFD_CLOEXEC | libc::SFD_NONBLOCK;
+    // SAFETY: the mask is as large as stated, and the new descriptor has no other owner.
+    unsafe {
+        let fd = checked(libc::syscall(libc::SYS_signalfd4, -1, &CHILD_SIGNAL, 8usize, flags))?;
+        Ok(OwnedFd::from_raw_fd(fd as c_int))
+    }
+}
+
+/// Kills every other process of the PID namespace that this one heads.
+pub fn kill_namespace() {
+    assert!(process::getpid().is_init(), "this would kill all of the user's processes");
+    // SAFETY: the call takes numbers only.
+    unsafe { libc::kill(-1, libc::SIGKILL) };
+}
+
+/// As `fork`, with the child in new namespaces. Gives the child to the parent.
+pub fn fork_into(namespaces: c_int) -> io::Result<Option<Pid>> {
+    let flags = c_long::from(namespaces | libc::SIGCHLD);
+    // SAFETY: the helper has one thread, so the copy holds no lock that another would free.
+    let pid =
+        checked(unsafe { libc::syscall(libc::SYS_clone, flags, 0usize, 0usize, 0usize, 0usize) })?;
+    Ok(Pid::from_raw(pid as i32))
+}
+
+/// Adds `MOUNT_ATTR_` flags to a mount, and perhaps to all below it.
+pub fn restrict_mount(path: &CStr, attributes: u64, recursive: bool) -> io::Result<()> {
+    let change = [attributes, 0, 0, 0];
+    let flags = if recursive { libc::AT_RECURSIVE } else { 0 };
+    let (call, size) = (libc::SYS_mount_setattr, size_of_val(&change));
+    // SAFETY: the path ends in NUL, and the array has the layout of `struct mount_attr`.
+    checked(unsafe { libc::syscall(call, libc::AT_FDCWD, path.as_ptr(), flags, &change, size) })
+        .map(drop)
+}
+
+pub fn landlock_version() -> io::Result<i32> {
+    // SAFETY: with the version flag, the kernel reads no memory.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1) })
+        .map(|version| version as i32)
+}
+
+pub fn install_filter(filter: &[libc::sock_filter]) -> io::Result<()> {
+    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
+    // Without this flag, older kernels slow every filtered program down against Spectre.
+    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: the kernel only reads the program, which outlives the call.
+    checked(unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+    })
+    .map(drop)
+}
+
+/// Everything about a program's start, made ready so that the child need not allocate.
+pub struct Launch<'a> {
+    /// Where the program may be. The first that starts is taken.
+    pub candidates: Vec<CString>,
+    pub arguments: Vec<CString>,
+    pub environment: Vec<CString>,
+    pub cwd: CString,
+    /// None of these is itself 0, 1 or 2.
+    pub stdio: [BorrowedFd<'a>; 3],
+    pub caps: Vec<Cap>,
+    pub ruleset: Option<BorrowedFd<'a>>,
+    /// Outside of namespaces: the filter to install. The program also loses all capabilities,
+    /// and `ruleset` gains its own folder of `/proc`.
+    pub filter: Option<Vec<libc::sock_filter>>,
+}
+
+pub enum Spawned {
+    Running(Pid),
+    /// `execve` failed with this `errno`.
+    Refused(i32),
+}
+
+struct Child<'a> {
+    launch: Launch<'a>,
+    arguments: Vec<*const c_char>,
+    environment: Vec<*const c_char>,
+    failure: Option<io::Result<i32>>,
+}
+
+/// Starts a program in a process group of its own, without copying this process's memory.
+pub fn spawn(launch: Launch) -> io::Result<Spawned> {
+    extern "C" fn start(child: *mut c_void) -> c_int {
+        // SAFETY: the parent sleeps until this process calls `execve` or ends.
+        let child = unsafe { &mut *child.cast::<Child>() };
+        child.failure = Some(prepare(&mut child.launch).map(|()| execute(child)));
+        127
+    }
+
+    let pointers = |all: &[CString]| all.iter().map(|it| it.as_ptr()).chain([null()]).collect();
+    let (arguments, environment) = (pointers(&launch.arguments), pointers(&launch.environment));
+    let mut child = Child { launch, arguments, environment, failure: None };
+    let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the child has an aligned stack of its own and makes system calls only, while
+    // this thread, and so `stack` and `child`, wait for it.
+    let pid = unsafe {
+        libc::clone(start, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut child).cast())
+    };
+    let pid = Pid::from_raw(checked(pid.into())? as i32).expect("the parent gets the child's id");
+    let Some(failure) = child.failure else { return Ok(Spawned::Running(pid)) };
+    process::waitpid(Some(pid), WaitOptions::empty())?;
+    failure.map(Spawned::Refused)
+}
+
+fn prepare(launch: &mut Launch) -> io::Result<()> {
+    process::setpgid(None, None)?;
+    rustix::stdio::dup2_stdin(launch.stdio[0])?;
+    rustix::stdio::dup2_stdout(launch.stdio[1])?;
+    rustix::stdio::dup2_stderr(launch.stdio[2])?;
+    process::chdir(launch.cwd.as_c_str())?;
+    if let Some(ruleset) = launch.ruleset {
+        if launch.filter.is_some() {
+            allow_own_proc(ruleset)?;
+        }
+        // SAFETY: the call takes numbers only.
+        checked(unsafe {
+            libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+        })?;
+    }
+    launch.caps.iter().try_for_each(Cap::apply)?;
+    if let Some(filter) = &mut launch.filter {
+        let none = CapabilitySet::empty();
+        let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        rustix::thread::set_capabilities(None, sets)?;
+        rustix::thread::set_no_new_privs(true)?;
+        for instruction in filter.iter_mut().filter(|it| it.k == OWN_PID) {
+            instruction.k = process::getpid().as_raw_pid() as u32;
+        }
+        install_filter(filter)?;
+    }
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    block_signals(0);
+    Ok(())
+}
+
+fn allow_own_proc(ruleset: BorrowedFd) -> io::Result<()> {
+    #[repr(C, packed)]
+    struct PathBeneath(u64, c_int);
+    const PATH_BENEATH: c_int = 1;
+    let access = landlock::AccessFs::ReadFile | landlock::AccessFs::ReadDir;
+    let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let rule = PathBeneath(access.bits(), own.as_raw_fd());
+    let (call, ruleset) = (libc::SYS_landlock_add_rule, ruleset.as_raw_fd());
+    // SAFETY: the rule has the layout of `struct landlock_path_beneath_attr`.
+    checked(unsafe { libc::syscall(call, ruleset, PATH_BENEATH, &raw const rule, 0) }).map(drop)
+}
+
+/// Returns only if no candidate starts, with the most informative `errno`.
+fn execute(child: &Child) -> i32 {
+    let mut errno = libc::ENOENT;
+    for path in &child.launch.candidates {
+        // SAFETY: both arrays end in a null pointer, after strings that end in NUL.
+        unsafe {
+            libc::execve(path.as_ptr(), child.arguments.as_ptr(), child.environment.as_ptr())
+        };
+        match io::Error::last_os_error().raw_os_error().unwrap_or_default() {
+            libc::ENOENT | libc::ENOTDIR => {}
+            libc::EACCES => errno = libc::EACCES,
+            other => return other,
+        }
+    }
+    errno
+}
