@@ -1,8 +1,8 @@
 //! The teacher's page for a class.
 
-mod alike;
 mod attention;
 mod charts;
+mod mistakes;
 mod panels;
 mod table;
 
@@ -13,7 +13,7 @@ use maud::{Markup, Render, html};
 use super::page::{CLASS, caveats, footer, subject};
 use super::widgets::{name, out_of, tile, title};
 use crate::model::{Class, ProblemInfo, Record, Report, SubmissionResult};
-use alike::Alike;
+use mistakes::Alike;
 
 /// A student's place in `records` is the number by which the page's parts refer to them.
 struct Overview<'a> {

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use maud::{Markup, html};
 
 use super::Overview;
-use super::alike::Alike;
+use super::mistakes::Alike;
 use crate::report::html::submission;
 use crate::report::html::widgets::{name, out_of, prose, title};
 use crate::support::digest::{Digest, Hasher};

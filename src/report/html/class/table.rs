@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::Overview;
-use super::alike::Alike;
+use super::mistakes::Alike;
 use crate::model::{Mark, SubmissionResult};
 use crate::report::html::widgets::{badge, points, prose, strip, title};
 use crate::support::units::plural;
