@@ -2,19 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, columns, padded, paint};
+use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, aligned, paint};
 use super::terminal::Verbosity;
 use crate::model::{Change, ChangeKind, Report};
 use crate::support::text::visible;
 
-/// Of each kind of change, so many are listed.
-const MOST_LISTED: usize = 20;
-const WIDEST_PLACE: usize = 50;
+const MOST_LISTED_OF_A_KIND: usize = 20;
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     let Some(changes) = &report.baseline else { return Ok(()) };
     let all = &changes.changes;
-    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_LISTED };
+    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_LISTED_OF_A_KIND };
     let kinds = all.chunk_by(|one, other| (one.kind, one.worse) == (other.kind, other.worse));
     let kinds: Vec<_> =
         kinds.filter(|kind| verbosity > Verbosity::Quiet || kind[0].worse).collect();
@@ -30,27 +28,22 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         }
         visible(words.join(" · ").as_bytes())
     };
+    let row = |change: &Change| {
+        let style = match change.kind {
+            _ if change.worse => BAD.bold(),
+            ChangeKind::NewlyPasses | ChangeKind::New => GOOD,
+            _ => DOUBTFUL,
+        };
+        [paint(style, change.kind.label()), place(change), visible(change.message.as_bytes())]
+    };
     let listed = || kinds.iter().flat_map(|kind| kind.iter().take(most));
-    let label_width = listed().map(|change| change.kind.label().len()).max().unwrap_or_default();
-    let place_width = listed().map(|change| columns(&place(change))).max().unwrap_or_default();
+    let rows: Vec<_> = listed().map(row).collect();
+    let mut lines = aligned(&rows);
 
     let title = format!("against the baseline {}", visible(changes.file.as_bytes()));
     writeln!(out, "\n{}", paint(STRONG, title))?;
     for kind in &kinds {
-        for change in kind.iter().take(most) {
-            let style = match change.kind {
-                _ if change.worse => BAD.bold(),
-                ChangeKind::NewlyPasses | ChangeKind::New => GOOD,
-                _ => DOUBTFUL,
-            };
-            writeln!(
-                out,
-                "  {}  {}  {}",
-                paint(style, padded(change.kind.label(), label_width)),
-                padded(&place(change), place_width.min(WIDEST_PLACE)),
-                visible(change.message.as_bytes())
-            )?;
-        }
+        lines.by_ref().take(kind.len().min(most)).try_for_each(|line| writeln!(out, "  {line}"))?;
         if kind.len() > most {
             writeln!(out, "  and {} more; -v shows them all", kind.len() - most)?;
         }

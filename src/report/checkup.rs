@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::style::{BAD, DOUBTFUL, FAINT, GOOD, columns, padded, paint};
+use super::style::{BAD, DOUBTFUL, FAINT, GOOD, aligned, paint};
 use crate::model::Isolation;
 use crate::program::language::Language;
 use crate::program::language::toolchain::Tools;
@@ -32,15 +32,12 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     }
 
     writeln!(out, "\ntoolchains:")?;
-    let name = |language: &Language| visible(language.name.as_bytes());
-    let width = checkup.toolchains.iter().map(|(language, _)| columns(&name(language))).max();
-    for (language, tools) in &checkup.toolchains {
-        let found = match tools {
-            Ok(tools) => describe(tools),
-            Err(cause) => format!("{} {cause}", paint(DOUBTFUL, "missing:")),
-        };
-        writeln!(out, "  {}  {found}", padded(&name(language), width.unwrap_or_default()))?;
-    }
+    let row = |(language, tools): &(&Language, Result<Tools, String>)| {
+        let missing = |cause| format!("{} {cause}", paint(DOUBTFUL, "missing:"));
+        [visible(language.name.as_bytes()), tools.as_ref().map_or_else(missing, describe)]
+    };
+    let rows: Vec<_> = checkup.toolchains.iter().map(row).collect();
+    aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
 
     match checkup.cache {
         Some(folder) => writeln!(out, "\ncache: {}", display_path(folder)),

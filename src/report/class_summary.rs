@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::style::{DOUBTFUL, STRONG, columns, of_verdict, padded, paint};
+use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
 use super::terminal::Verbosity;
 use crate::model::{Class, ProblemInfo, Report, Student, Verdict};
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};
-
-const WIDEST_LABEL: usize = 40;
 
 pub fn render(
     report: &Report,
@@ -30,13 +28,11 @@ pub fn render(
         }
     }
     let cases = report.results.iter().flat_map(|result| &result.cases);
-    let (mut ran, mut reused) = (0, 0);
-    for case in cases.filter(|case| case.verdict != Verdict::Skipped) {
-        *(if case.reused == Some(true) { &mut reused } else { &mut ran }) += 1;
-    }
-    let graded = class.graded();
+    let judged = cases.filter(|case| case.verdict != Verdict::Skipped);
+    let reused = judged.clone().filter(|case| case.reused == Some(true)).count();
+    let ran = plural(judged.count() - reused, "case");
     let students = plural(class.students.len(), "student");
-    writeln!(out, "{graded} of {students} graded; {} run, {reused} reused", plural(ran, "case"))?;
+    writeln!(out, "{} of {students} graded; {ran} run, {reused} reused", class.graded())?;
     attention(report, class, out)
 }
 
@@ -89,21 +85,15 @@ fn attention(report: &Report, class: &Class, out: &mut dyn Write) -> io::Result<
 /// Each student's id and name, with their lines beside them.
 fn table<'a>(
     out: &mut dyn Write,
-    students: impl Iterator<Item = &'a Student> + Clone,
+    students: impl Iterator<Item = &'a Student>,
     lines: impl Fn(&Student) -> Vec<String>,
 ) -> io::Result<()> {
-    let label = |student: &Student| {
-        visible(format!("{} {}", student.id, student.name).trim_end().as_bytes())
-    };
-    let width = students.clone().map(|student| columns(&label(student))).max().unwrap_or_default();
+    let mut rows = Vec::new();
     for student in students {
-        for (at, line) in lines(student).iter().enumerate() {
-            let label = padded(
-                &if at == 0 { label(student) } else { String::new() },
-                width.min(WIDEST_LABEL),
-            );
-            writeln!(out, "  {label}  {}", visible(line.trim_end().as_bytes()))?;
+        let mut label = format!("{} {}", student.id, student.name).trim_end().to_owned();
+        for line in lines(student) {
+            rows.push([std::mem::take(&mut label), line].map(|cell| visible(cell.as_bytes())));
         }
     }
-    Ok(())
+    aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))
 }

@@ -2,43 +2,32 @@
 
 use std::io::{self, Write};
 
-use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, columns, padded, paint};
+use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, aligned, paint};
 use super::terminal::{Verbosity, indented};
-use crate::model::{Report, Status};
+use crate::model::{Finding, Report, Status};
 use crate::support::text::visible;
 use crate::support::units::plural;
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     let least = if verbosity == Verbosity::Quiet { Status::Warning } else { Status::Passed };
     for problem in &report.problems {
-        let findings: Vec<_> = report
-            .findings
-            .iter()
-            .filter(|found| found.problem == problem.id && found.status >= least)
-            .collect();
-        let Some(width) =
-            findings.iter().map(|found| columns(&visible(found.subject.as_bytes()))).max()
-        else {
+        let own = report.findings.iter().filter(|found| found.problem == problem.id);
+        let findings: Vec<_> = own.filter(|found| found.status >= least).collect();
+        if findings.is_empty() {
             continue;
-        };
+        }
         let origin = problem.origin();
         let title = paint(STRONG, format!("{}{origin}", visible(problem.id.as_bytes())));
         writeln!(out, "{title} · {}", plural(problem.case_count, "case"))?;
-        for finding in findings {
-            let (summary, rest) =
-                finding.message.split_once('\n').unwrap_or((&finding.message, ""));
-            let subject = padded(&visible(finding.subject.as_bytes()), width);
-            writeln!(
-                out,
-                "  {} {subject}  {}",
-                label(finding.status),
-                visible(summary.as_bytes())
-            )?;
-            indented(rest, "          ", out)?;
+        let row = |found: &&Finding| [&found.subject, found.parts().0].map(|it| visible(it.as_bytes()));
+        let rows: Vec<_> = findings.iter().map(row).collect();
+        for (finding, line) in findings.iter().zip(aligned(&rows)) {
+            writeln!(out, "  {} {line}", label(finding.status))?;
+            indented(finding.parts().1, "          ", out)?;
         }
         writeln!(out)?;
     }
-    let count = |status| report.findings.iter().filter(|found| found.status == status).count();
+    let count = |status| report.count_findings(status);
     let mut parts = vec![format!("{} passed", plural(count(Status::Passed), "check"))];
     for (status, noun) in [
         (Status::Warning, "warning"),

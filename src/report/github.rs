@@ -1,15 +1,15 @@
-//! GitHub Actions' workflow commands: ours annotate failures, and nobody else's text acts as one.
+//! GitHub Actions' workflow commands: annotates failures, and escapes commands in users' text.
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::suites::{self, Standing, Test};
+use super::suites::{self, TestStatus, Test};
 use crate::model::{Report, Verdict};
 use crate::support::text::{shortened, visible};
 
-/// GitHub keeps so many annotations of each level from one step, and so much of each.
+/// GitHub's limits on one step's annotations of each level, and on the length of each.
 const MOST_ANNOTATIONS: usize = 10;
 const MOST_CHARACTERS: usize = 4000;
 const MOST_TITLE_CHARACTERS: usize = 200;
@@ -20,14 +20,13 @@ pub fn annotate(
     locate: &dyn Fn(&str) -> String,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let suites = suites::of(report);
+    let suites = suites::of_report(report);
     let tests = suites.iter().flat_map(|suite| suite.tests.iter().map(|test| (&*suite.name, test)));
-    let changes = report.baseline.iter().flat_map(|baseline| &baseline.changes);
-    let harmless = changes.filter(|change| !change.worse);
+    let harmless = report.changes().filter(|change| !change.worse);
     let harmless: Vec<_> = harmless.map(|change| suites::of_change(report, change)).collect();
     let mut tests: Vec<_> =
         tests.chain(harmless.iter().map(|test| (suites::BASELINE, test))).collect();
-    tests.sort_by_key(|(_, test)| test.standing);
+    tests.sort_by_key(|(_, test)| test.status);
 
     for wanted in ["error", "warning"] {
         let own: Vec<_> =
@@ -44,24 +43,20 @@ pub fn annotate(
             command(wanted, &[("title", "ojudge".to_owned())], &rest, out)?;
         }
     }
-    match &report.baseline {
-        Some(baseline) => {
-            let title = format!("Since {}", visible(baseline.file.as_bytes()));
-            command("notice", &[("title", title)], &baseline.summary(), out)
-        }
-        None => Ok(()),
-    }
+    let Some(baseline) = &report.baseline else { return Ok(()) };
+    let title = format!("Since {}", visible(baseline.file.as_bytes()));
+    command("notice", &[("title", title)], &baseline.summary(), out)
 }
 
 /// Only what fails the run is an error.
 fn level(report: &Report, test: &Test) -> Option<&'static str> {
     let is_unclear = || test.result.is_some_and(|result| result.verdict == Verdict::Unclear);
-    match test.standing {
-        Standing::Error => Some("error"),
-        Standing::Failed if report.class.is_some() => is_unclear().then_some("warning"),
-        Standing::Failed => (!test.known).then_some("error"),
-        Standing::Warning => Some("warning"),
-        Standing::Skipped | Standing::Passed => None,
+    match test.status {
+        TestStatus::Error => Some("error"),
+        TestStatus::Failed if report.class.is_some() => is_unclear().then_some("warning"),
+        TestStatus::Failed => (!test.known).then_some("error"),
+        TestStatus::Warning => Some("warning"),
+        TestStatus::Skipped | TestStatus::Passed => None,
     }
 }
 

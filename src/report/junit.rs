@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::suites::{self, Standing, Suite, Test};
+use super::suites::{self, TestStatus, Suite, Test};
 use crate::model::Report;
 use crate::support::text::visible_lines;
 use crate::support::units::decimal;
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut xml = quick_junit::Report::new("ojudge");
-    xml.add_test_suites(suites::of(report).iter().map(suite));
+    xml.add_test_suites(suites::of_report(report).iter().map(suite));
     xml.set_time(xml.test_suites.iter().filter_map(|suite| suite.time).sum());
     // Not straight into `out`: the library would hide the kind of an error, such as a closed pipe.
     out.write_all(xml.to_string().map_err(io::Error::other)?.as_bytes())
@@ -36,24 +36,24 @@ fn suite(suite: &Suite) -> TestSuite {
 }
 
 fn test(suite: &str, test: &Test) -> TestCase {
-    let mut status = match test.standing {
-        Standing::Passed | Standing::Warning => TestCaseStatus::success(),
-        Standing::Skipped => TestCaseStatus::skipped(),
-        Standing::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Standing::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+    let mut outcome = match test.status {
+        TestStatus::Passed | TestStatus::Warning => TestCaseStatus::success(),
+        TestStatus::Skipped => TestCaseStatus::skipped(),
+        TestStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        TestStatus::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    if test.standing.is_bad() {
+    if test.status.is_bad() {
         let known = if test.known { " (known failure)" } else { "" };
-        status.set_message(format!("{}{known}: {}", test.label, test.summary()));
-        status.set_type(test.label).set_description(test.explanation());
+        outcome.set_message(format!("{}{known}: {}", test.label, test.summary()));
+        outcome.set_type(test.label).set_description(test.explanation());
     } else {
-        status.set_message(test.summary());
+        outcome.set_message(test.summary());
     }
-    let mut xml = TestCase::new(&test.name, status);
+    let mut xml = TestCase::new(&test.name, outcome);
     xml.set_classname(suite);
     // A saved report may hold any number, and the times are summed.
     xml.set_time(test.case.map_or(Duration::ZERO, |case| case.used.wall_time));
-    if test.standing == Standing::Warning {
+    if test.status == TestStatus::Warning {
         xml.set_system_out(format!("{}: {}", test.label, test.explanation()));
     }
     xml

@@ -1,8 +1,8 @@
-//! A table of problems.
+//! The table of problems that `ojudge list` prints.
 
 use std::io::{self, Write};
 
-use super::style::{columns, padded};
+use super::style::aligned;
 use crate::problem::{Check, Problem};
 use crate::support::files::name_of;
 use crate::support::text::visible;
@@ -12,14 +12,7 @@ pub fn render(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
     let header =
         ["problem", "cases", "points", "time", "memory", "check", "title"].map(str::to_owned);
     let rows: Vec<_> = [header].into_iter().chain(problems.iter().map(row)).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| columns(&row[column])).max().unwrap_or_default();
-    for row in &rows {
-        let cells: Vec<_> =
-            row.iter().enumerate().map(|(column, cell)| padded(cell, width(column))).collect();
-        writeln!(out, "{}", cells.join("  ").trim_end())?;
-    }
-    Ok(())
+    aligned(&rows).try_for_each(|line| writeln!(out, "{line}"))
 }
 
 fn row(problem: &Problem) -> [String; 7] {

@@ -1,4 +1,4 @@
-//! The terminal's colours. The streams drop them where they are not wanted.
+//! Colours and alignment for the terminal. `anstream` drops the colours where they are not wanted.
 
 use std::fmt::Display;
 
@@ -31,6 +31,18 @@ pub fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(columns(text))))
 }
 
+/// The width of `text` on a terminal. Colours take none.
 pub fn columns(text: &str) -> usize {
-    unicode_width::UnicodeWidthStr::width(text)
+    anstream::adapter::strip_str(text).map(unicode_width::UnicodeWidthStr::width).sum()
+}
+
+/// One line for each row, with the columns aligned. One overlong cell does not widen its column.
+pub fn aligned<const N: usize>(rows: &[[String; N]]) -> impl Iterator<Item = String> {
+    const WIDEST_COLUMN: usize = 50;
+    let widest = |at: usize| rows.iter().map(|row| columns(&row[at])).max().unwrap_or_default();
+    let widths: [_; N] = std::array::from_fn(|at| widest(at).min(WIDEST_COLUMN));
+    rows.iter().map(move |row| {
+        let cells: [_; N] = std::array::from_fn(|at| padded(&row[at], widths[at]));
+        cells.join("  ").trim_end().to_owned()
+    })
 }

@@ -1,4 +1,4 @@
-//! A report as CI systems think of it: suites of tests, each of which passed or did not.
+//! A report as suites of tests, for JUnit, Markdown and GitHub's annotations. Names are escaped.
 
 use std::collections::HashMap;
 
@@ -8,22 +8,20 @@ use crate::model::{
 };
 use crate::support::text::{visible, visible_lines};
 
-/// The suite of those worse changes that no failed case stands for, such as a case that is gone.
+/// The suite for regressions that are not a failed case, such as a case that is gone.
 pub const BASELINE: &str = "baseline";
 
 /// One program's cases, one problem's findings, or what is wrong with the run as a whole.
 pub struct Suite<'a> {
-    /// Escaped.
     pub name: String,
     pub tests: Vec<Test<'a>>,
 }
 
 #[derive(Default)]
 pub struct Test<'a> {
-    /// Escaped.
     pub name: String,
-    pub standing: Standing,
-    /// A verdict's code, or a word or two of that kind.
+    pub status: TestStatus,
+    /// Such as `WA`, `fault` or `slower`.
     pub label: &'static str,
     pub message: &'a str,
     /// The line of the message that sums it up, if that may not be the first.
@@ -36,7 +34,7 @@ pub struct Test<'a> {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum TestStatus {
     /// The judge's side failed, or the run did not end.
     Error,
     Failed,
@@ -46,7 +44,7 @@ pub enum Standing {
     Passed,
 }
 
-impl Standing {
+impl TestStatus {
     fn of_verdict(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Accepted => Self::Passed,
@@ -76,7 +74,7 @@ impl Test<'_> {
     }
 }
 
-pub fn of(report: &Report) -> Vec<Suite<'_>> {
+pub fn of_report(report: &Report) -> Vec<Suite<'_>> {
     let mut suites: Vec<_> = match report.findings.is_empty() {
         true => of_results(report),
         // In `verify` a wrong submission is meant to fail, so only the findings count.
@@ -88,7 +86,7 @@ pub fn of(report: &Report) -> Vec<Suite<'_>> {
     if report.interrupted {
         let test = Test {
             name: "(run)".to_owned(),
-            standing: Standing::Error,
+            status: TestStatus::Error,
             label: "interrupted",
             message: "the run was stopped, and the remaining cases were skipped",
             ..Test::default()
@@ -108,10 +106,9 @@ fn title(result: &SubmissionResult) -> String {
 }
 
 fn of_results(report: &Report) -> Vec<Suite<'_>> {
-    // A worse change is taken out of here when a failed test already stands for it.
+    // Regressions are removed from this map as failed tests account for them.
     let mut worse = HashMap::<_, Vec<&Change>>::new();
-    let changes = || report.baseline.iter().flat_map(|baseline| &baseline.changes);
-    for change in changes().filter(|change| change.worse) {
+    for change in report.changes().filter(|change| change.worse) {
         worse.entry(place(change)).or_default().push(change);
     }
     let mut suites = Vec::new();
@@ -120,7 +117,7 @@ fn of_results(report: &Report) -> Vec<Suite<'_>> {
             of_program(result).into_iter().chain(result.cases.iter().map(of_case)).collect();
         for test in &mut tests {
             test.result = Some(result);
-            if report.baseline.is_none() || !test.standing.is_bad() {
+            if report.baseline.is_none() || !test.status.is_bad() {
                 continue;
             }
             let cases = match test.case {
@@ -129,11 +126,11 @@ fn of_results(report: &Report) -> Vec<Suite<'_>> {
             };
             let own = |case| worse.remove(&(&*result.problem, &*result.submission, case));
             let worsened = cases.into_iter().filter_map(own).count();
-            test.known = worsened == 0 && test.standing == Standing::Failed;
+            test.known = worsened == 0 && test.status == TestStatus::Failed;
         }
         suites.push(Suite { name: title(result), tests });
     }
-    let rest = changes().filter(|change| change.worse && worse.contains_key(&place(change)));
+    let rest = report.changes().filter(|change| change.worse && worse.contains_key(&place(change)));
     let tests: Vec<_> = rest.map(|change| of_change(report, change)).collect();
     suites.extend((!tests.is_empty()).then(|| Suite { name: BASELINE.to_owned(), tests }));
     suites
@@ -143,12 +140,12 @@ fn place(change: &Change) -> (&str, &str, Option<&str>) {
     (&change.problem, &change.submission, change.case.as_deref())
 }
 
-/// A bad verdict that no case stands for, such as `CE`. Skipped cases alone would look harmless.
+/// A test for a failure that no case shows, such as `CE`. Skipped cases alone would pass in CI.
 fn of_program(result: &SubmissionResult) -> Option<Test<'_>> {
-    let (verdict, standing) = (result.verdict, Standing::of_verdict(result.verdict));
-    (standing.is_bad() && result.count(verdict) == 0).then(|| Test {
+    let (verdict, status) = (result.verdict, TestStatus::of_verdict(result.verdict));
+    (status.is_bad() && result.count(verdict) == 0).then(|| Test {
         name: if verdict == Verdict::CompileError { "(build)" } else { "(program)" }.to_owned(),
-        standing,
+        status,
         label: verdict.code(),
         message: if result.message.is_empty() { verdict.meaning() } else { &result.message },
         cause: Some(result.cause()),
@@ -159,7 +156,7 @@ fn of_program(result: &SubmissionResult) -> Option<Test<'_>> {
 fn of_case(case: &CaseResult) -> Test<'_> {
     Test {
         name: visible(case.name.as_bytes()),
-        standing: Standing::of_verdict(case.verdict),
+        status: TestStatus::of_verdict(case.verdict),
         label: case.verdict.code(),
         message: if case.message.is_empty() { case.verdict.meaning() } else { &case.message },
         case: Some(case),
@@ -175,10 +172,10 @@ pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> Test<'a> {
     let place: Vec<_> = place.into_iter().flatten().map(String::as_str).collect();
     Test {
         name: visible(place.join(" · ").as_bytes()),
-        standing: match change.kind {
-            _ if change.worse => Standing::Failed,
-            ChangeKind::Slower | ChangeKind::Larger => Standing::Warning,
-            _ => Standing::Passed,
+        status: match change.kind {
+            _ if change.worse => TestStatus::Failed,
+            ChangeKind::Slower | ChangeKind::Larger => TestStatus::Warning,
+            _ => TestStatus::Passed,
         },
         label: change.kind.label(),
         message: &change.message,
@@ -190,12 +187,12 @@ pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> Test<'a> {
 fn of_findings<'a>(report: &'a Report, findings: &'a [Finding]) -> Suite<'a> {
     let test = |finding: &'a Finding| Test {
         name: visible(finding.subject.as_bytes()),
-        standing: match finding.status {
-            Status::Passed => Standing::Passed,
-            Status::Skipped => Standing::Skipped,
-            Status::Warning => Standing::Warning,
-            Status::Fault => Standing::Failed,
-            Status::JudgeError => Standing::Error,
+        status: match finding.status {
+            Status::Passed => TestStatus::Passed,
+            Status::Skipped => TestStatus::Skipped,
+            Status::Warning => TestStatus::Warning,
+            Status::Fault => TestStatus::Failed,
+            Status::JudgeError => TestStatus::Error,
         },
         label: finding.status.label(),
         message: &finding.message,

@@ -1,5 +1,5 @@
-//! The pages. Each is one file that loads nothing, and all of their markup is made here, where
-//! maud escapes users' text: the class page's script only moves it about.
+//! The HTML pages, each one file that loads nothing. All markup is made here, where maud escapes
+//! users' text. The class page's script only moves that markup.
 
 mod class;
 mod evidence;

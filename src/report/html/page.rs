@@ -44,7 +44,7 @@ impl Frame {
         Self { style, script, policy }
     }
 
-    /// All that stands before the body's content.
+    /// The markup before the body's content.
     pub fn start(&self, title: &str) -> String {
         let head = html! {
             head {
@@ -58,7 +58,7 @@ impl Frame {
         format!("{}\n{IF_MISNAMED}\n<html lang=\"en\">{}<body>", DOCTYPE.0, head.0)
     }
 
-    /// All that stands after it.
+    /// The markup after it.
     pub fn end(&self) -> String {
         let script = html! {
             @if let Some(script) = &self.script { script type="module" { (PreEscaped(script)) } }
@@ -79,7 +79,7 @@ pub fn subject(report: &Report) -> String {
     }
 }
 
-/// Why the report may not be what it seems.
+/// Notices that the report is incomplete.
 pub fn caveats(report: &Report) -> Markup {
     html! {
         @if report.interrupted {

@@ -30,7 +30,7 @@ pub fn page(report: &Report) -> String {
 
 fn tiles(report: &Report) -> Markup {
     let share = |count: usize, all: usize| out_of(Some(count as f64), all as f64);
-    let found = |status| report.findings.iter().filter(|found| found.status == status).count();
+    let found = |status| report.count_findings(status);
     let results = &report.results;
     let accepted = results.iter().filter(|result| result.verdict == Verdict::Accepted).count();
     let passed = results.iter().map(|result| result.count(Verdict::Accepted)).sum();
@@ -113,7 +113,7 @@ fn finding(finding: &Finding) -> Markup {
         Status::Fault => Verdict::WrongAnswer,
         Status::JudgeError => Verdict::JudgeError,
     };
-    let (summary, rest) = finding.message.split_once('\n').unwrap_or((&finding.message, ""));
+    let (summary, rest) = finding.parts();
     html! {
         li {
             span.badge.(coloured_as) { (finding.status.label()) }

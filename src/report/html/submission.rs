@@ -7,7 +7,7 @@ use super::widgets::{badge, out_of, prose, strip, text, verbatim};
 use crate::model::{CaseResult, Mark, SourceText, SubmissionResult, Verdict};
 use crate::support::units::{decimal, display_ms, plural};
 
-/// So many failures are unfolded at first.
+/// How many failures are unfolded at first.
 const OPEN_FAILURES: usize = 3;
 
 /// The verdict and the points: those of the `mark`, if there is one.
@@ -32,7 +32,7 @@ pub fn heading(title: &str, result: &SubmissionResult, mark: Option<&Mark>) -> M
     }
 }
 
-/// What stood in the way of a run, the groups' points, and the cases.
+/// The notes, the reason why it could not run, the groups' points, and the cases.
 pub fn body(result: &SubmissionResult) -> Markup {
     let is_compilers = result.verdict == Verdict::CompileError;
     html! {
@@ -66,7 +66,7 @@ pub fn body(result: &SubmissionResult) -> Markup {
     }
 }
 
-/// Those with the most to tell come first.
+/// Judge errors come first, then failures with evidence.
 fn cases(result: &SubmissionResult) -> Markup {
     let mut cases: Vec<_> = result.cases.iter().collect();
     cases.sort_by_key(|case| match case.verdict {

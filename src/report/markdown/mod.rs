@@ -4,18 +4,18 @@ mod page;
 
 use std::io::{self, Write};
 
-use super::suites::Standing::{Error, Failed, Passed, Skipped, Warning};
+use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
 use super::suites::{self, Suite, Test};
 use crate::model::{Changes, Class, Report, Student, SubmissionResult, Verdict};
 use crate::support::text::visible_lines;
 use crate::support::units::{decimal, display_ms, plural};
 use page::{Page, block, inline};
 
-/// So many failures are shown with their evidence, and the others on a row each.
+/// How many failures are shown with their evidence. The others get a row each.
 const FULL_FAILURES: usize = 5;
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let suites = suites::of(report);
+    let suites = suites::of_report(report);
     let mut page = Page::default();
     page.add(&format!("## ojudge: {}", headline(report, &suites)));
     if let Some(shard) = &report.shard {
@@ -40,7 +40,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 fn headline(report: &Report, suites: &[Suite]) -> String {
     let tests = || suites.iter().flat_map(|suite| &suite.tests);
-    let count = |standing| tests().filter(|test| test.standing == standing).count();
+    let count = |status| tests().filter(|test| test.status == status).count();
     let mark = |is_good| if is_good { "✅ " } else { "❌ " };
     let (mark, outcome) = if let Some(class) = &report.class {
         let graded = class.graded();
@@ -114,7 +114,7 @@ fn changes(page: &mut Page, baseline: &Changes) {
 
 fn checks(page: &mut Page, suites: &[Suite]) {
     let row = |suite: &Suite| {
-        let count = |standing| suite.tests.iter().filter(|test| test.standing == standing).count();
+        let count = |status| suite.tests.iter().filter(|test| test.status == status).count();
         let counts = [Passed, Failed, Warning, Error, Skipped].map(|one| count(one).to_string());
         [inline(&suite.name)].into_iter().chain(counts).collect()
     };
@@ -127,11 +127,11 @@ fn failures(page: &mut Page, suites: &[Suite]) {
     let mut tests = Vec::new();
     for suite in &suites {
         let prefix = if suites.len() > 1 { format!("{} · ", suite.name) } else { String::new() };
-        let own = suite.tests.iter().filter(|test| test.standing <= Warning);
+        let own = suite.tests.iter().filter(|test| test.status <= Warning);
         tests.extend(own.map(|test| (inline(&format!("{prefix}{}", test.name)), test)));
     }
     // The judge's own failures, and new ones, must not be lost among the rest.
-    tests.sort_by_key(|(_, test)| (test.standing, test.known));
+    tests.sort_by_key(|(_, test)| (test.status, test.known));
     if !tests.is_empty() {
         page.add("### Failures");
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::sources;
-use crate::model::{Failure, KnownMistake, SubmissionResult};
+use crate::model::{KnownMistake, SubmissionResult};
 use crate::problem::{Example, Problem};
 use crate::program::submission::{Program, Submission};
 use crate::run::plan::{Entry, Plan};
@@ -44,7 +44,7 @@ pub fn judge(
     let judged = plan.entries.iter().zip(results).filter(|(_, result)| result.score.is_some());
     let mistakes = judged.map(|(entry, result)| KnownMistake {
         mistake: description(&entry.submission.program, entry.problem).unwrap_or_default(),
-        failures: Failure::all_of(&result.cases),
+        failures: result.failures(),
         problem: result.problem,
         submission: result.submission,
     });

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Overview, filter};
+use super::{ClassPage, filter};
 use crate::model::{Record, Verdict};
 use crate::report::html::widgets::{badge, prose};
 
@@ -16,8 +16,8 @@ const KINDS: [(Verdict, &str); 4] = [
     (Verdict::Missing, ""),
 ];
 
-pub fn render(overview: &Overview) -> Markup {
-    let records = &overview.records;
+pub fn render(page: &ClassPage) -> Markup {
+    let records = &page.records;
     let mut flagged: Vec<_> = (0..records.len()).collect();
     flagged.retain(|&number| !records[number].student.attention.is_empty());
     flagged.sort_by_key(|&number| {
@@ -45,13 +45,13 @@ pub fn render(overview: &Overview) -> Markup {
                     }
                 }
             }
-            @if flagged.is_empty() && overview.class.notes.is_empty() {
+            @if flagged.is_empty() && page.class.notes.is_empty() {
                 p.faint { "Nothing: everyone has a grade." }
             }
             ul.listing {
                 @for &number in flagged.iter().take(LISTED_STUDENTS) {
                     li {
-                        (overview.opener(number, None))
+                        (page.student_button(number, None))
                         div.brief { (prose(&records[number].student.attention.join(" · "))) }
                     }
                 }
@@ -61,8 +61,8 @@ pub fn render(overview: &Overview) -> Markup {
                 p { (filter("link", "Needs your attention", &flagged, content)) }
             }
             p.faint { @for (_, advice, _) in &kinds { (advice) } }
-            @if !overview.class.notes.is_empty() {
-                div.remarks { @for note in &overview.class.notes { p.notice { (prose(note)) } } }
+            @if !page.class.notes.is_empty() {
+                div.remarks { @for note in &page.class.notes { p.notice { (prose(note)) } } }
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use maud::{Markup, html};
 
-use super::{Overview, filter};
+use super::{ClassPage, filter};
 use crate::model::{ProblemInfo, Verdict};
 use crate::report::html::widgets::{NO_GRADE, text};
 use crate::support::units::{plural, tidy};
@@ -12,11 +12,11 @@ use crate::support::units::{plural, tidy};
 /// One for each tenth of the full points, and one for all of them.
 const BINS: usize = 11;
 
-pub fn histogram(overview: &Overview) -> Markup {
-    let full = overview.report.full_points();
+pub fn histogram(page: &ClassPage) -> Markup {
+    let full = page.report.full_points();
     let mut bins: [Vec<usize>; BINS] = Default::default();
     let mut ungraded = Vec::new();
-    for (number, student) in overview.class.students.iter().enumerate() {
+    for (number, student) in page.class.students.iter().enumerate() {
         match student.total {
             Some(total) => bins[bin_of(total, full)].push(number),
             None => ungraded.push(number),
@@ -65,20 +65,20 @@ fn range(bin: usize) -> String {
     }
 }
 
-/// How the programs that ran on one case fared.
+/// The verdicts of all students on one case.
 #[derive(Default)]
-struct Tally {
+struct CaseCounts {
     verdicts: BTreeMap<Verdict, usize>,
     failing: Vec<usize>,
 }
 
-pub fn pass_rates(overview: &Overview, problem: &ProblemInfo) -> Markup {
-    let (mut names, mut tallies) = (Vec::new(), HashMap::<&str, Tally>::new());
-    for (student, result) in overview.results(problem) {
+pub fn pass_rates(page: &ClassPage, problem: &ProblemInfo) -> Markup {
+    let (mut names, mut tallies) = (Vec::new(), HashMap::<&str, CaseCounts>::new());
+    for (student, result) in page.results(problem) {
         for case in &result.cases {
             let tally = tallies.entry(&case.name).or_insert_with(|| {
                 names.push(case.name.as_str());
-                Tally::default()
+                CaseCounts::default()
             });
             if case.verdict.is_failure() {
                 tally.failing.push(student);
@@ -99,7 +99,7 @@ pub fn pass_rates(overview: &Overview, problem: &ProblemInfo) -> Markup {
     }
 }
 
-fn rate(name: &str, tally: &Tally) -> Markup {
+fn rate(name: &str, tally: &CaseCounts) -> Markup {
     let judged: usize = tally.verdicts.values().sum();
     let passed = judged - tally.failing.len();
     let before = |verdict| tally.verdicts.range(..verdict).map(|(_, count)| count).sum::<usize>();

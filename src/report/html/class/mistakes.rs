@@ -1,23 +1,23 @@
-//! The students who fail a problem in the same way, and the known mistake that fails so too.
+//! "Common mistakes": groups of students whose programs fail in the same way.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use maud::{Markup, html};
 
-use super::{Overview, filter};
-use crate::model::{Failure, KnownMistake, ProblemInfo};
+use super::{ClassPage, filter};
+use crate::model::{Failure, KnownMistake};
 use crate::report::html::widgets::{badge, prose, text};
 use crate::support::text::clip;
 use crate::support::units::plural;
 
-/// So many of the largest groups are listed, and beyond them those with a known mistake.
+/// Smaller groups than these are listed only if they match a known mistake.
 const LISTED_GROUPS: usize = 8;
 const NAMED_STUDENTS: usize = 6;
 const NAMED_CASES: usize = 3;
 const MESSAGE_COLUMNS: usize = 100;
 
-pub struct Alike<'a> {
+pub struct FailureGroups<'a> {
     problem: usize,
     /// The largest first.
     groups: Vec<Group<'a>>,
@@ -27,26 +27,27 @@ pub struct Alike<'a> {
 pub struct Group<'a> {
     students: Vec<usize>,
     failures: Vec<Failure>,
-    /// What the first of them was told of their first failure.
+    /// The message of the first student's first failure.
     first_message: String,
     /// Several may fail in one way; the cases then cannot tell them apart.
     mistakes: Vec<&'a KnownMistake>,
 }
 
-impl<'a> Alike<'a> {
-    pub fn find(overview: &Overview<'a>, (place, problem): (usize, &ProblemInfo)) -> Self {
+impl<'a> FailureGroups<'a> {
+    pub fn find(page: &ClassPage<'a>, place: usize) -> Self {
+        let problem = &page.report.problems[place];
         let mut ways = HashMap::<_, Vec<_>>::new();
         // Without a score, only a part of the failures is known.
-        for (student, result) in overview.results(problem).filter(|(_, it)| it.score.is_some()) {
-            ways.entry(Failure::all_of(&result.cases)).or_default().push(student);
+        for (student, result) in page.results(problem).filter(|(_, it)| it.score.is_some()) {
+            ways.entry(result.failures()).or_default().push(student);
         }
         ways.remove(&Vec::new());
         let group = |(failures, students): (Vec<Failure>, Vec<usize>)| {
-            let first = overview.records[students[0]].result(&problem.id);
+            let first = page.records[students[0]].result(&problem.id);
             let failed = first.and_then(|it| it.cases.iter().find(|it| it.verdict.is_failure()));
             let line = failed.and_then(|case| case.message.lines().next()).unwrap_or_default();
             let first_message = clip(line.as_bytes(), MESSAGE_COLUMNS);
-            let known = overview.class.known_mistakes.iter();
+            let known = page.class.known_mistakes.iter();
             let mistakes = known.filter(|it| it.problem == problem.id && it.failures == failures);
             Group { mistakes: mistakes.collect(), students, failures, first_message }
         };
@@ -64,7 +65,7 @@ impl<'a> Alike<'a> {
         self.group_of_student.get(&student).map(|&index| &self.groups[index])
     }
 
-    pub fn render(&self, overview: &Overview) -> Markup {
+    pub fn render(&self, page: &ClassPage) -> Markup {
         let groups = self.groups.iter().enumerate();
         let listed = groups.filter(|(at, it)| *at < LISTED_GROUPS || !it.mistakes.is_empty());
         let listed: Vec<_> = listed.map(|(_, group)| group).collect();
@@ -79,7 +80,7 @@ impl<'a> Alike<'a> {
                     }
                 }
                 ul.listing.alike {
-                    @for group in &listed { li { (self.entry(overview, group)) } }
+                    @for group in &listed { li { (self.entry(page, group)) } }
                 }
                 @if listed.len() < self.groups.len() {
                     p.faint {
@@ -91,7 +92,7 @@ impl<'a> Alike<'a> {
         }
     }
 
-    fn entry(&self, overview: &Overview, group: &Group) -> Markup {
+    fn entry(&self, page: &ClassPage, group: &Group) -> Markup {
         let count = group.students.len();
         html! {
             (group.filter("count", html! { b { (count) } @if count == 1 { " student" } @else { " students" } }))
@@ -104,7 +105,7 @@ impl<'a> Alike<'a> {
                 p.faint { (group.failed_cases()) }
                 p.names {
                     @for &student in group.students.iter().take(NAMED_STUDENTS) {
-                        (overview.opener(student, Some(self.problem))) " "
+                        (page.student_button(student, Some(self.problem))) " "
                     }
                     @if count > NAMED_STUDENTS { span.faint { "and " (count - NAMED_STUDENTS) " more" } }
                 }
@@ -120,7 +121,7 @@ impl Group<'_> {
         (!words.is_empty()).then(|| words.join(" Or: "))
     }
 
-    /// For the work of one of its students.
+    /// The note in the panel of each of its students.
     pub fn aside(&self) -> Markup {
         let others = self.students.len() - 1;
         html! {

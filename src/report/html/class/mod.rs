@@ -13,40 +13,41 @@ use maud::{Markup, Render, html};
 use super::page::{CLASS, caveats, footer, subject};
 use super::widgets::{name, out_of, tile, title};
 use crate::model::{Class, ProblemInfo, Record, Report, SubmissionResult};
-use mistakes::Alike;
+use mistakes::FailureGroups;
 
 /// A student's place in `records` is the number by which the page's parts refer to them.
-struct Overview<'a> {
+struct ClassPage<'a> {
     report: &'a Report,
     class: &'a Class,
     records: Vec<Record<'a>>,
+    /// One for each problem.
+    groups: Vec<FailureGroups<'a>>,
 }
 
 pub fn render(report: &Report, class: &Class, out: &mut dyn Write) -> io::Result<()> {
-    let overview = Overview { report, class, records: class.records(&report.results) };
-    let alike: Vec<_> =
-        report.problems.iter().enumerate().map(|it| Alike::find(&overview, it)).collect();
+    let mut page = ClassPage { report, class, records: class.records(&report.results), groups: vec![] };
+    page.groups = (0..report.problems.len()).map(|at| FailureGroups::find(&page, at)).collect();
     out.write_all(CLASS.start(&format!("{} · Class report", subject(report))).as_bytes())?;
-    out.write_all(body(&overview, &alike).0.as_bytes())?;
-    panels::write(&overview, &alike, out)?;
+    out.write_all(body(&page).0.as_bytes())?;
+    panels::write(&page, out)?;
     out.write_all(CLASS.end().as_bytes())
 }
 
-fn body(overview: &Overview, alike: &[Alike]) -> Markup {
-    let report = overview.report;
+fn body(page: &ClassPage) -> Markup {
+    let report = page.report;
     html! {
         div.sheet.wide {
             header.top {
                 div { p.kind { "Class report · not for students" } h1 { (subject(report)) } }
-                dl.tiles { (tiles(overview)) }
+                dl.tiles { (tiles(page)) }
             }
             main {
                 (caveats(report))
-                div.pair { (attention::render(overview)) (charts::histogram(overview)) }
-                (table::render(overview, alike))
-                @for (problem, alike) in report.problems.iter().zip(alike) {
+                div.pair { (attention::render(page)) (charts::histogram(page)) }
+                (table::render(page))
+                @for (problem, groups) in report.problems.iter().zip(&page.groups) {
                     @if report.problems.len() > 1 { h2.part { (title(problem)) } }
-                    div.pair { (alike.render(overview)) (charts::pass_rates(overview, problem)) }
+                    div.pair { (groups.render(page)) (charts::pass_rates(page, problem)) }
                 }
             }
             (footer(report))
@@ -55,21 +56,21 @@ fn body(overview: &Overview, alike: &[Alike]) -> Markup {
     }
 }
 
-fn tiles(overview: &Overview) -> Markup {
-    let mut totals: Vec<_> = overview.class.students.iter().filter_map(|it| it.total).collect();
+fn tiles(page: &ClassPage) -> Markup {
+    let mut totals: Vec<_> = page.class.students.iter().filter_map(|it| it.total).collect();
     totals.sort_by(f64::total_cmp);
-    let (count, full) = (totals.len(), overview.report.full_points());
+    let (count, full) = (totals.len(), page.report.full_points());
     let tenths = |points: f64| (points * 10.0).round() / 10.0;
     let mean = (count > 0).then(|| totals.iter().sum::<f64>() / count as f64);
     let median = (count > 0).then(|| totals[(count - 1) / 2].midpoint(totals[count / 2]));
     html! {
-        (tile("Graded", out_of(Some(count as f64), overview.records.len() as f64)))
+        (tile("Graded", out_of(Some(count as f64), page.records.len() as f64)))
         (tile("Mean total", out_of(mean.map(tenths), full)))
         (tile("Median", out_of(median.map(tenths), full)))
     }
 }
 
-impl<'a> Overview<'a> {
+impl<'a> ClassPage<'a> {
     /// Each student's number, with their result.
     fn results(
         &self,
@@ -80,7 +81,7 @@ impl<'a> Overview<'a> {
     }
 
     /// A student's name, as a button that opens their work on `problem`, or on all problems.
-    fn opener(&self, student: usize, problem: Option<usize>) -> Markup {
+    fn student_button(&self, student: usize, problem: Option<usize>) -> Markup {
         html! {
             button.link data-student=(student) data-problem=[problem] {
                 bdi { (name(self.records[student].student)) }

@@ -10,13 +10,12 @@ use std::io::{self, Write};
 
 use maud::{Markup, html};
 
-use super::Overview;
-use super::mistakes::Alike;
+use super::ClassPage;
 use crate::report::html::submission;
 use crate::report::html::widgets::{name, out_of, prose, title};
 use crate::support::digest::{Digest, Hasher};
 
-/// A piece starts at each of these tags, which part what students share from what they do not.
+/// A piece starts at each of these tags, which separate what students share from what they do not.
 const CUTS: [&str; 8] =
     ["<li", "<small", "</small", "<figure", "<pre", "</details", "<aside", "</aside"];
 
@@ -34,13 +33,13 @@ pub fn dialog() -> Markup {
 }
 
 /// No piece can end the script element: maud leaves no `<` in users' text, and makes no script here.
-pub fn write(overview: &Overview, alike: &[Alike], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(page: &ClassPage, out: &mut dyn Write) -> io::Result<()> {
     let mut numbers = HashMap::<Digest, usize>::new();
     let mut json = Vec::new();
     out.write_all(br#"<script type="application/json" id="panels">["#)?;
-    for student in 0..overview.records.len() {
+    for student in 0..page.records.len() {
         json.extend(if student == 0 { "\n[" } else { ",\n[" }.bytes());
-        for piece in pieces(&panel(overview, alike, student).0) {
+        for piece in pieces(&panel(page, student).0) {
             let next = numbers.len();
             match numbers.entry(Hasher::new().text(piece).finish()) {
                 Entry::Occupied(known) => serde_json::to_writer(&mut json, known.get())?,
@@ -59,7 +58,7 @@ pub fn write(overview: &Overview, alike: &[Alike], out: &mut dyn Write) -> io::R
     out.write_all(b"]</script>")
 }
 
-/// Never none.
+/// Gives at least one piece.
 fn pieces(markup: &str) -> impl Iterator<Item = &str> {
     let tags = memchr::memchr_iter(b'<', markup.as_bytes());
     let cuts = tags.filter(|&at| CUTS.iter().any(|tag| markup[at..].starts_with(tag)));
@@ -67,24 +66,24 @@ fn pieces(markup: &str) -> impl Iterator<Item = &str> {
     cuts.chain([markup.len()]).map(move |end| &markup[std::mem::replace(&mut start, end)..end])
 }
 
-fn panel(overview: &Overview, alike: &[Alike], number: usize) -> Markup {
-    let record = &overview.records[number];
+fn panel(page: &ClassPage, number: usize) -> Markup {
+    let record = &page.records[number];
     let student = record.student;
     html! {
         header.who {
             h2 #who { (name(student)) }
             p.faint {
                 (prose(&student.id)) " · total "
-                (out_of(student.total, overview.report.full_points()))
+                (out_of(student.total, page.report.full_points()))
                 @for note in &student.notes { " · " (prose(note)) }
             }
         }
-        @for (place, (problem, alike)) in overview.report.problems.iter().zip(alike).enumerate() {
+        @for (place, (problem, groups)) in page.report.problems.iter().zip(&page.groups).enumerate() {
             @if let Some(result) = record.result(&problem.id) {
                 section.work data-part=(place) {
                     div {
                         (submission::heading(&title(problem), result, record.mark(&problem.id)))
-                        @if let Some(group) = alike.group_of(number) { (group.aside()) }
+                        @if let Some(group) = groups.group_of(number) { (group.aside()) }
                         (submission::body(result))
                     }
                     @if !result.sources.is_empty() {

@@ -1,9 +1,8 @@
-//! Students by problems.
+//! The table of grades: a row for each student, and a column for each problem.
 
 use maud::{Markup, html};
 
-use super::Overview;
-use super::mistakes::Alike;
+use super::ClassPage;
 use crate::model::{Mark, SubmissionResult};
 use crate::report::html::widgets::{badge, points, prose, strip, title};
 use crate::support::units::plural;
@@ -13,10 +12,10 @@ const SHOWN_ROWS: usize = 300;
 /// With more problems than this, a cell's ticks go below its points.
 const ROOMY_PROBLEMS: usize = 2;
 
-pub fn render(overview: &Overview, alike: &[Alike]) -> Markup {
-    let count = overview.records.len();
+pub fn render(page: &ClassPage) -> Markup {
+    let count = page.records.len();
     let rows = |numbers: std::ops::Range<usize>| {
-        html! { @for number in numbers { (row(overview, alike, number)) } }
+        html! { @for number in numbers { (row(page, number)) } }
     };
     let heading = |label: &str| html! { th scope="col" { button { (label) } } };
     html! {
@@ -30,11 +29,11 @@ pub fn render(overview: &Overview, alike: &[Alike]) -> Markup {
             }
             noscript { p.notice { "Sorting, searching and the students' work need JavaScript." } }
             div.scroll {
-                table #grades .compact[overview.report.problems.len() > ROOMY_PROBLEMS] data-shown=(SHOWN_ROWS) {
+                table #grades .compact[page.report.problems.len() > ROOMY_PROBLEMS] data-shown=(SHOWN_ROWS) {
                     thead {
                         tr {
                             (heading("Student")) (heading("Id"))
-                            @for problem in &overview.report.problems { (heading(&title(problem))) }
+                            @for problem in &page.report.problems { (heading(&title(problem))) }
                             (heading("Total")) (heading("Notes"))
                         }
                     }
@@ -47,15 +46,15 @@ pub fn render(overview: &Overview, alike: &[Alike]) -> Markup {
     }
 }
 
-fn row(overview: &Overview, alike: &[Alike], number: usize) -> Markup {
-    let record = &overview.records[number];
+fn row(page: &ClassPage, number: usize) -> Markup {
+    let record = &page.records[number];
     let student = record.student;
-    let mistakes = alike.iter().filter_map(|alike| alike.group_of(number)?.mistake());
+    let mistakes = page.groups.iter().filter_map(|groups| groups.group_of(number)?.mistake());
     html! {
         tr data-student=(number) {
-            th scope="row" { (overview.opener(number, None)) }
+            th scope="row" { (page.student_button(number, None)) }
             td.faint { (prose(&student.id)) }
-            @for (place, problem) in overview.report.problems.iter().enumerate() {
+            @for (place, problem) in page.report.problems.iter().enumerate() {
                 @if let Some(result) = record.result(&problem.id) {
                     (cell(place, result, record.mark(&problem.id)))
                 } @else {
