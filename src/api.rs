@@ -14,7 +14,7 @@ use crate::problem::{Problem, locate};
 use crate::program::cache::Cache;
 use crate::program::language::Languages;
 use crate::program::submission::Submission;
-use crate::report::terminal::{self, Verbosity};
+use crate::report::{Verbosity, terminal};
 use crate::run::plan::{Entry, Plan};
 use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Result};

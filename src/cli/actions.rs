@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::model::Report;
-use crate::report::github::{self, Spelling};
+use crate::report::github::{self, Escapes};
 
 fn is_running() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -13,7 +13,7 @@ fn is_running() -> bool {
 /// Calls `write`, and sees to it that nothing it writes acts as a workflow command.
 pub fn guarded(
     out: &mut dyn Write,
-    spelling: Spelling,
+    escapes: Escapes,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     if !is_running() {
@@ -21,7 +21,7 @@ pub fn guarded(
     }
     let mut text = Vec::new();
     write(&mut text)?;
-    out.write_all(github::defuse(&String::from_utf8_lossy(&text), spelling).as_bytes())
+    out.write_all(github::escape_commands(&String::from_utf8_lossy(&text), escapes).as_bytes())
 }
 
 pub fn annotate(report: &Report, out: &mut dyn Write) -> io::Result<()> {

@@ -9,10 +9,10 @@ use clap::{Args, ValueEnum};
 use super::actions::{annotate, guarded};
 use crate::model::Report;
 use crate::report::Format;
-use crate::report::github::Spelling;
+use crate::report::Verbosity;
+use crate::report::github::Escapes;
 use crate::report::progress::Progress;
 use crate::report::style::{BAD, DOUBTFUL, paint};
-use crate::report::terminal::Verbosity;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
 
@@ -62,13 +62,13 @@ impl Console {
 
     /// Writes text for a person to standard output.
     pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        buffered(anstream::stdout().lock(), |out| guarded(out, Spelling::TEXT, write))
+        buffered(anstream::stdout().lock(), |out| guarded(out, Escapes::TEXT, write))
     }
 }
 
 fn remark(label: String, message: impl Display) {
     let write = |out: &mut dyn Write| writeln!(out, "{label} {message}");
-    let _ = guarded(&mut anstream::stderr(), Spelling::TEXT, write);
+    let _ = guarded(&mut anstream::stderr(), Escapes::TEXT, write);
 }
 
 /// A reader that has seen enough, such as `head`, is no error.
@@ -139,13 +139,13 @@ impl ReportOptions {
         let write = |Destination { format, file }: &Destination| match file {
             Some(file) => write_atomically_with(file, |out| format.render(report, out)),
             None => buffered(io::stdout().lock(), |out| {
-                guarded(out, format.spelling(), |out| format.render(report, out))
+                guarded(out, format.escapes(), |out| format.render(report, out))
             }),
         };
         let misfits = self.report.iter().filter_map(|wanted| wanted.format.misfit(report));
         misfits.for_each(|misfit| console.warn(misfit));
         let log = |out: &mut dyn Write| {
-            guarded(out, Spelling::TEXT, for_people).and_then(|()| annotate(report, out))
+            guarded(out, Escapes::TEXT, for_people).and_then(|()| annotate(report, out))
         };
         // One that fails must not cost the others.
         let mut outcomes: Vec<_> = self.report.iter().map(write).collect();
@@ -155,7 +155,7 @@ impl ReportOptions {
 
     /// Writes more for people, where [`Self::deliver`] did.
     pub fn tell(&self, for_people: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.beside_reports(|out| guarded(out, Spelling::TEXT, for_people))
+        self.beside_reports(|out| guarded(out, Escapes::TEXT, for_people))
     }
 
     fn beside_reports(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::grade::{conclude, open_folder};
 use super::output::{Console, ReportOptions};
-use crate::report::saved::Saved;
+use crate::report::saved::SavedReport;
 use crate::report::{class_summary, findings, terminal};
 use crate::support::error::{Error, Result};
 use crate::workflow::merge::merge;
@@ -36,7 +36,8 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
-    let saved = args.results.iter().map(|path| Saved::read(path)).collect::<Result<Vec<_>>>()?;
+    let saved =
+        args.results.iter().map(|path| SavedReport::read(path)).collect::<Result<Vec<_>>>()?;
     let shard = saved.first().and_then(|first| first.report.shard.clone());
     let mut report = merge(saved)?;
     if let Some(file) = &args.baseline {

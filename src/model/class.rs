@@ -1,10 +1,8 @@
 //! The class's part of a report: enough to render every file of a grades folder.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, SubmissionResult, UploadSheet, Verdict};
+use super::{UploadSheet, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -25,35 +23,6 @@ impl Class {
     /// How many students have a total.
     pub fn graded(&self) -> usize {
         self.students.iter().filter(|student| student.total.is_some()).count()
-    }
-
-    /// One for each student, in their order.
-    pub fn records<'a>(&'a self, results: &'a [SubmissionResult]) -> Vec<Record<'a>> {
-        let mut owned = HashMap::<_, Vec<_>>::new();
-        for result in results {
-            owned.entry(result.student.as_ref()).or_default().push(result);
-        }
-        let record = |student: &'a Student| Record {
-            student,
-            results: owned.remove(&Some(&student.id)).unwrap_or_default(),
-        };
-        self.students.iter().map(record).collect()
-    }
-}
-
-/// A student with their own results.
-pub struct Record<'a> {
-    pub student: &'a Student,
-    pub results: Vec<&'a SubmissionResult>,
-}
-
-impl<'a> Record<'a> {
-    pub fn result(&self, problem: &str) -> Option<&'a SubmissionResult> {
-        self.results.iter().copied().find(|result| result.problem == problem)
-    }
-
-    pub fn mark(&self, problem: &str) -> Option<&'a Mark> {
-        self.student.marks.iter().find(|mark| mark.problem == problem)
     }
 }
 
@@ -144,15 +113,4 @@ pub struct Failure {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_digest: Option<String>,
-}
-
-impl Failure {
-    pub fn all_of(cases: &[CaseResult]) -> Vec<Self> {
-        let failure = |case: &CaseResult| Self {
-            case: case.name.clone(),
-            verdict: case.verdict,
-            output_digest: case.output_digest.clone(),
-        };
-        cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect()
-    }
 }

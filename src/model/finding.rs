@@ -29,6 +29,11 @@ pub enum Status {
 
 impl Finding {
     pub const REFERENCE: &str = "reference";
+
+    /// The message's first line, and the rest.
+    pub fn parts(&self) -> (&str, &str) {
+        self.message.split_once('\n').unwrap_or((&self.message, ""))
+    }
 }
 
 impl Status {

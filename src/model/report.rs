@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Class, Detail, Finding, Isolation, Measurements, Shard, SourceText, Verdict};
+use super::{
+    Change, Changes, Class, Detail, Failure, Finding, Isolation, Mark, Measurements, Shard,
+    SourceText, Status, Student, Verdict,
+};
 use crate::support::units::tidy;
 
 /// Raised when an older reader would misread a report.
@@ -54,6 +57,22 @@ impl Report {
         self.problems.iter().find(|problem| problem.id == id)
     }
 
+    pub fn count_findings(&self, status: Status) -> usize {
+        self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+
+    /// How it differs from its baseline, if it has one.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.baseline.iter().flat_map(|baseline| &baseline.changes)
+    }
+
+    /// One for each student of the class, in their order.
+    pub fn records(&self) -> Vec<Record<'_>> {
+        let students = self.class.iter().flat_map(|class| &class.students);
+        let own = self.results.chunks(self.problems.len().max(1));
+        students.zip(own).map(|(student, results)| Record { student, results }).collect()
+    }
+
     /// Of all the problems together.
     pub fn full_points(&self) -> f64 {
         tidy(
@@ -63,6 +82,19 @@ impl Report {
                 .map(|group| group.points)
                 .sum(),
         )
+    }
+}
+
+/// A student with their own results.
+pub struct Record<'a> {
+    pub student: &'a Student,
+    /// One for each problem, as the student's marks are.
+    pub results: &'a [SubmissionResult],
+}
+
+impl<'a> Record<'a> {
+    pub fn marked(&self) -> impl Iterator<Item = (&'a SubmissionResult, &'a Mark)> + use<'a> {
+        self.results.iter().zip(&self.student.marks)
     }
 }
 
@@ -223,6 +255,15 @@ impl SubmissionResult {
         let error = self.message.lines().find(|line| line.to_lowercase().contains("error"));
         let error = error.filter(|_| self.verdict == Verdict::CompileError);
         error.or(self.message.lines().next()).unwrap_or(self.verdict.meaning())
+    }
+
+    pub fn failures(&self) -> Vec<Failure> {
+        let failure = |case: &CaseResult| Failure {
+            case: case.name.clone(),
+            verdict: case.verdict,
+            output_digest: case.output_digest.clone(),
+        };
+        self.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect()
     }
 
     pub fn has_run(&self) -> bool {

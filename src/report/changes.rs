@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::Verbosity;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, aligned, paint};
-use super::terminal::Verbosity;
 use crate::model::{Change, ChangeKind, Report};
 use crate::support::text::visible;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use super::Verbosity;
 use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
-use super::terminal::Verbosity;
 use crate::model::{Class, ProblemInfo, Report, Student, Verdict};
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::Verbosity;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, aligned, paint};
-use super::terminal::{Verbosity, indented};
+use super::terminal::indented;
 use crate::model::{Finding, Report, Status};
 use crate::support::text::visible;
 use crate::support::units::plural;
@@ -19,7 +20,8 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         let origin = problem.origin();
         let title = paint(STRONG, format!("{}{origin}", visible(problem.id.as_bytes())));
         writeln!(out, "{title} · {}", plural(problem.case_count, "case"))?;
-        let row = |found: &&Finding| [&found.subject, found.parts().0].map(|it| visible(it.as_bytes()));
+        let row =
+            |found: &&Finding| [&found.subject, found.parts().0].map(|it| visible(it.as_bytes()));
         let rows: Vec<_> = findings.iter().map(row).collect();
         for (finding, line) in findings.iter().zip(aligned(&rows)) {
             writeln!(out, "  {} {line}", label(finding.status))?;

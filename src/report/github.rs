@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::suites::{self, TestStatus, Test};
+use super::suites::{self, Test, TestStatus};
 use crate::model::{Report, Verdict};
 use crate::support::text::{shortened, visible};
 
@@ -96,21 +96,21 @@ fn command(
     writeln!(out, "{}", line.replace("##[", r"##\["))
 }
 
-/// How a format spells `:` and `[` so that its own reader still takes them for that.
+/// How a format can escape `:` and `[` without changing their meaning.
 #[derive(Clone, Copy)]
-pub struct Spelling {
+pub struct Escapes {
     colon: &'static str,
     bracket: &'static str,
 }
 
-impl Spelling {
+impl Escapes {
     pub const TEXT: Self = Self { colon: r"\:", bracket: r"\[" };
     pub const JSON: Self = Self { colon: r"\u003a", bracket: r"\u005b" };
     pub const MARKUP: Self = Self { colon: "&#58;", bracket: "&#91;" };
 }
 
 /// The runner obeys `::name::` at a line's start, and the older `##[name]` anywhere in a line.
-pub fn defuse(text: &str, spelling: Spelling) -> String {
+pub fn escape_commands(text: &str, escapes: Escapes) -> String {
     static COMMAND: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^(\s*):(:[\w-]+(?: .*)?::)").expect("a fixed expression"));
     let line = |line: &str| {
@@ -119,8 +119,8 @@ pub fn defuse(text: &str, spelling: Spelling) -> String {
         if !plain.contains("##[") && !COMMAND.is_match(&plain) {
             return line.to_owned();
         }
-        let plain = plain.replace("##[", &format!("##{}", spelling.bracket));
-        COMMAND.replace(&plain, format!("${{1}}{}$2", spelling.colon)).into_owned()
+        let plain = plain.replace("##[", &format!("##{}", escapes.bracket));
+        COMMAND.replace(&plain, format!("${{1}}{}$2", escapes.colon)).into_owned()
     };
     text.split_inclusive(['\n', '\r']).map(line).collect()
 }
@@ -130,15 +130,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_kinds_of_command_are_defused() {
+    fn both_kinds_of_command_are_escaped() {
         let text = "  ::error file=a::x\nsee ##[add-mask]y\r::debug::\nstd::a::b\n";
         let safe = "  \\::error file=a::x\nsee ##\\[add-mask]y\r\\::debug::\nstd::a::b\n";
-        assert_eq!(defuse(text, Spelling::TEXT), safe);
+        assert_eq!(escape_commands(text, Escapes::TEXT), safe);
     }
 
     #[test]
     fn colours_hide_no_command_and_stay_on_other_lines() {
         let text = "#\x1b[1m#[error]\n\x1b[1mbold\x1b[0m\n";
-        assert_eq!(defuse(text, Spelling::TEXT), "##\\[error]\n\x1b[1mbold\x1b[0m\n");
+        assert_eq!(escape_commands(text, Escapes::TEXT), "##\\[error]\n\x1b[1mbold\x1b[0m\n");
     }
 }

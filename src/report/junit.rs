@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::suites::{self, TestStatus, Suite, Test};
+use super::suites::{self, Suite, Test, TestStatus};
 use crate::model::Report;
 use crate::support::text::visible_lines;
 use crate::support::units::decimal;

@@ -25,7 +25,16 @@ pub mod terminal;
 use std::io::{self, Write};
 
 use crate::model::Report;
-use github::Spelling;
+use github::Escapes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    /// One line for each program.
+    Quiet,
+    Normal,
+    /// Every case, and every failure in full.
+    Verbose,
+}
 
 /// The formats that `--report` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -55,11 +64,11 @@ impl Format {
         (self == Self::Gradescope).then(|| gradescope::misfit(report))?
     }
 
-    pub fn spelling(self) -> Spelling {
+    pub fn escapes(self) -> Escapes {
         match self {
-            Self::Json | Self::Gradescope => Spelling::JSON,
-            Self::Markdown | Self::Csv => Spelling::TEXT,
-            Self::Junit | Self::Html => Spelling::MARKUP,
+            Self::Json | Self::Gradescope => Escapes::JSON,
+            Self::Markdown | Self::Csv => Escapes::TEXT,
+            Self::Junit | Self::Html => Escapes::MARKUP,
         }
     }
 }

@@ -13,18 +13,18 @@ use crate::support::text::{clip, open_clean};
 /// The report's name in a grades folder.
 pub const RESULTS: &str = "results.json";
 
-pub struct Saved {
+pub struct SavedReport {
     pub path: PathBuf,
     pub report: Report,
 }
 
-/// All that every version of the format has.
+/// The one field that every version of the format has.
 #[derive(Deserialize)]
 struct Heading {
     format_version: u64,
 }
 
-impl Saved {
+impl SavedReport {
     /// `path` is the report, or a grades folder.
     pub fn read(path: &Path) -> Result<Self> {
         let path = match path.join(RESULTS) {
@@ -77,7 +77,7 @@ impl Saved {
     }
 }
 
-/// What [`Class::students`] promises, and all that renders a class relies on.
+/// Renderers rely on one result and one mark for each student and problem, in order.
 fn has_every_students_results(report: &Report) -> bool {
     let Some(Class { students, .. }) = &report.class else { return true };
     let ids = || report.problems.iter().map(|problem| &problem.id);

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::Verbosity;
 use super::style::{STRONG, of_verdict, paint};
-use super::terminal::{Verbosity, case_line, failure, indented, title};
+use super::terminal::{case_line, failure, indented, title};
 use crate::model::{Report, SubmissionResult, Verdict};
 use crate::support::text::visible;
 

@@ -3,26 +3,20 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use super::Verbosity;
 use super::style::{BAD, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint};
-use crate::model::{CaseResult, Diff, DiffSide, Excerpt, Report, SubmissionResult, Verdict};
+use crate::model::{
+    BuildInfo, CaseResult, Diff, DiffSide, Excerpt, GroupScore, Report, SubmissionResult, Verdict,
+};
 use crate::support::text::{clip, visible, visible_lines};
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
-/// Of one program's failures, so many are shown in full, and then so many on a line each.
+/// How many of one program's failures are shown in full, and how many more on a line each.
 const FULL_FAILURES: usize = 3;
 const LISTED_FAILURES: usize = 200;
 
 const SUMMARY_COLUMNS: usize = 100;
 const INDENT: &str = "      ";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verbosity {
-    /// One line for each program.
-    Quiet,
-    Normal,
-    /// Every case, and every failure in full.
-    Verbose,
-}
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     for (index, result) in report.results.iter().enumerate() {
@@ -73,22 +67,13 @@ fn one_result(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let verbose = verbosity == Verbosity::Verbose;
-    writeln!(
-        out,
-        "{} · {}",
-        paint(STRONG, title(report, result)),
-        plural(result.cases.len(), "case")
-    )?;
-    if let Some(build) =
-        result.build.as_ref().filter(|_| verbose || result.verdict == Verdict::CompileError)
+    let cases = plural(result.cases.len(), "case");
+    writeln!(out, "{} · {cases}", paint(STRONG, title(report, result)))?;
+    let shows_build = verbose || result.verdict == Verdict::CompileError;
+    if let Some(BuildInfo { command, version, .. }) = result.build.as_ref().filter(|_| shows_build)
     {
-        let version =
-            if build.version.is_empty() { String::new() } else { format!("  ({})", build.version) };
-        writeln!(
-            out,
-            "  {}",
-            paint(FAINT, visible(format!("{}{version}", build.command).as_bytes()))
-        )?;
+        let line = if version.is_empty() { command } else { &format!("{command}  ({version})") };
+        writeln!(out, "  {}", paint(FAINT, visible(line.as_bytes())))?;
     }
     if verbose {
         writeln!(out, "  {}", paint(FAINT, format!("isolation: {}", report.isolation)))?;
@@ -101,23 +86,16 @@ fn one_result(
         result.cases.iter().filter(|case| verbose || has_failed(case)).collect();
     if !verbose {
         // The judge's own failures must not be lost among the program's, nor new ones among known.
-        let changes = report.baseline.iter().flat_map(|baseline| &baseline.changes);
-        let worse = changes.filter(|change| change.worse && change.problem == result.problem);
+        let worse =
+            report.changes().filter(|change| change.worse && change.problem == result.problem);
         let worse: HashSet<_> = worse.filter_map(|change| change.case.as_ref()).collect();
         shown
             .sort_by_key(|case| (case.verdict != Verdict::JudgeError, !worse.contains(&case.name)));
     }
-    let unlisted = shown.split_off(if verbose {
-        shown.len()
-    } else {
-        shown.len().min(FULL_FAILURES + LISTED_FAILURES)
-    });
-    let width = shown
-        .iter()
-        .map(|case| columns(&visible(case.name.as_bytes())))
-        .max()
-        .unwrap_or_default()
-        .min(40);
+    let most = if verbose { usize::MAX } else { FULL_FAILURES + LISTED_FAILURES };
+    let unlisted = shown.split_off(shown.len().min(most));
+    let widths = shown.iter().map(|case| columns(&visible(case.name.as_bytes())));
+    let width = widths.max().unwrap_or_default().min(40);
     let mut offered_shrinking = false;
     for (index, case) in shown.iter().enumerate() {
         write!(out, "{}", case_line(case, width))?;
@@ -135,7 +113,8 @@ fn one_result(
                 writeln!(out)?;
             }
         } else if has_failed(case) {
-            writeln!(out, "  {}", first_line(&case.message))?;
+            let summary = case.message.lines().next().unwrap_or_default();
+            writeln!(out, "  {}", clip(summary.as_bytes(), SUMMARY_COLUMNS))?;
         } else {
             writeln!(out)?;
         }
@@ -148,12 +127,12 @@ fn one_result(
     }
     let is_short = result.verdict != Verdict::Accepted || result.score != Some(result.max_score);
     if result.groups.len() > 1 && (verbose || is_short && result.verdict != Verdict::CompileError) {
-        let group = |group: &crate::model::GroupScore| {
+        let group = |GroupScore { name, score, max_score }: &GroupScore| {
             format!(
                 "{} {}/{}",
-                visible(group.name.as_bytes()),
-                decimal(group.score, 2),
-                decimal(group.max_score, 2)
+                visible(name.as_bytes()),
+                decimal(*score, 2),
+                decimal(*max_score, 2)
             )
         };
         let groups: Vec<_> =
@@ -253,14 +232,9 @@ pub fn summary(result: &SubmissionResult) -> String {
         parts.push(result.verdict.meaning().to_owned());
     }
     if has_run {
-        parts.push(format!(
-            "{} of {}",
-            result.count(Verdict::Accepted),
-            plural(result.cases.len(), "case")
-        ));
-    }
-    if has_run && skipped > 0 {
-        parts.push(format!("{skipped} skipped"));
+        let cases = plural(result.cases.len(), "case");
+        parts.push(format!("{} of {cases}", result.count(Verdict::Accepted)));
+        parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
     }
     match result.score {
         Some(score) => {
@@ -278,8 +252,4 @@ pub fn summary(result: &SubmissionResult) -> String {
 
 pub fn indented(message: &str, indent: &str, out: &mut dyn Write) -> io::Result<()> {
     visible_lines(message.as_bytes()).lines().try_for_each(|line| writeln!(out, "{indent}{line}"))
-}
-
-fn first_line(message: &str) -> String {
-    clip(message.lines().next().unwrap_or_default().as_bytes(), SUMMARY_COLUMNS)
 }

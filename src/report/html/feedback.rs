@@ -38,12 +38,11 @@ pub fn page(report: &Report, record: &Record) -> String {
                         p.prose { (prose(&student.comment)) }
                     }
                 }
-                @for problem in &report.problems {
-                    @if let Some(result) = record.result(&problem.id).map(disclosed) {
-                        section.card {
-                            (submission::heading(&title(problem), &result, record.mark(&problem.id)))
-                            (submission::body(&result))
-                        }
+                @for (problem, (result, mark)) in report.problems.iter().zip(record.marked()) {
+                    @let result = disclosed(result);
+                    section.card {
+                        (submission::heading(&title(problem), &result, Some(mark)))
+                        (submission::body(&result))
                     }
                 }
             }

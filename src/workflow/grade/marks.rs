@@ -1,4 +1,4 @@
-//! From a student's results and the teacher's adjustments to a total, with its notes.
+//! Works out a student's total and notes from their results and the teacher's adjustments.
 
 use super::adjustments::Adjustments;
 use crate::model::{Mark, Student, SubmissionResult, Verdict};
@@ -46,9 +46,9 @@ impl Marking<'_> {
 
     fn mark_problem(&self, student: &mut Student, result: &SubmissionResult, label: &str) -> Mark {
         let set = self.adjustments.points(&student.id, &result.problem);
-        match (trouble(result), set) {
-            (Some(trouble), None) => flag(student, format!("{label}{trouble}")),
-            (Some(trouble), Some(_)) => student.notes.push(format!("{label}{trouble}")),
+        match (obstacle(result), set) {
+            (Some(obstacle), None) => flag(student, format!("{label}{obstacle}")),
+            (Some(obstacle), Some(_)) => student.notes.push(format!("{label}{obstacle}")),
             (None, _) => {}
         }
         student.notes.extend(result.notes.iter().map(|note| format!("{label}{note}")));
@@ -80,7 +80,7 @@ fn flag(student: &mut Student, note: String) {
 }
 
 /// Why the score, or its absence, is not simply what the program earned on the cases.
-fn trouble(result: &SubmissionResult) -> Option<String> {
+fn obstacle(result: &SubmissionResult) -> Option<String> {
     let failed = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
     let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
     let cause = match (result.verdict, failed) {

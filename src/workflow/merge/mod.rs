@@ -1,16 +1,16 @@
-//! Makes one report of several: of a run's shards, or of runs of different programs. Pure.
+//! Merges saved reports: the shards of one run, or runs of different programs.
 
 mod shards;
 
 use std::collections::HashMap;
 
 use crate::model::{Isolation, ProblemInfo, Report};
-use crate::report::saved::Saved;
+use crate::report::saved::SavedReport;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
 use crate::workflow::test::baseline;
 
-pub fn merge(mut saved: Vec<Saved>) -> Result<Report> {
+pub fn merge(mut saved: Vec<SavedReport>) -> Result<Report> {
     let Some(first) = saved.first() else { return Err(Error::input("no report is named")) };
     if let Some(other) = saved.iter().find(|other| kind(&other.report) != kind(&first.report)) {
         let (its, firsts) = (kind(&other.report), kind(&first.report));
@@ -23,7 +23,7 @@ pub fn merge(mut saved: Vec<Saved>) -> Result<Report> {
         [first, second, ..] if first.report.class.is_some() => Err(second
             .error(format!("it holds a whole class, as {} does", display_path(&first.path)))
             .fix("name one; to grade a class in parts, use --shard")),
-        _ => side_by_side(saved),
+        _ => merge_runs(saved),
     }
 }
 
@@ -40,7 +40,7 @@ fn kind(report: &Report) -> &'static str {
 }
 
 /// Whole runs, no two of one program on one problem.
-fn side_by_side(saved: Vec<Saved>) -> Result<Report> {
+fn merge_runs(saved: Vec<SavedReport>) -> Result<Report> {
     let (mut programs, mut known) = (HashMap::new(), HashMap::new());
     let mut problems = Vec::new();
     for one in &saved {
@@ -69,7 +69,7 @@ fn side_by_side(saved: Vec<Saved>) -> Result<Report> {
         }
     }
     let mut reports: Vec<_> = saved.into_iter().map(|one| one.report).collect();
-    let mut merged = common(&mut reports, problems);
+    let mut merged = merge_headers(&mut reports, problems);
     for report in reports {
         merged.results.extend(report.results);
         merged.findings.extend(report.findings);
@@ -78,12 +78,11 @@ fn side_by_side(saved: Vec<Saved>) -> Result<Report> {
 }
 
 /// All of the merged report but its results.
-fn common(reports: &mut [Report], problems: Vec<ProblemInfo>) -> Report {
+fn merge_headers(reports: &mut [Report], problems: Vec<ProblemInfo>) -> Report {
     let weakest = reports.iter().map(|report| report.isolation).min();
     Report {
         interrupted: reports.iter().any(|report| report.interrupted),
         problems,
-
         baseline: reports
             .iter_mut()
             .filter_map(|report| report.baseline.take())

@@ -1,18 +1,17 @@
 //! Puts a run's shards together into the report that one whole run would have made.
 
-use super::common;
+use super::merge_headers;
 use crate::judge::score;
 use crate::model::{Class, Report, Shard, SubmissionResult, Verdict};
-use crate::report::saved::Saved;
+use crate::report::saved::SavedReport;
 use crate::run::shard::Part;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
 
-/// Of the missing shards, so many are named.
 const MOST_NAMED: usize = 20;
 
-pub fn merge(saved: Vec<Saved>) -> Result<Report> {
-    let with_shard = |mut one: Saved| Some((one.report.shard.take()?, one));
+pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
+    let with_shard = |mut one: SavedReport| Some((one.report.shard.take()?, one));
     let mut shards: Vec<_> = saved.into_iter().filter_map(with_shard).collect();
     shards.sort_by_key(|(shard, _)| shard.index);
     for (shard, saved) in &shards {
@@ -25,7 +24,7 @@ pub fn merge(saved: Vec<Saved>) -> Result<Report> {
     let problems = reports[0].problems.clone();
     // Every shard counts all that the run as a whole left out.
     let left_out = reports[0].baseline.as_ref().map_or(0, |changes| changes.left_out);
-    let mut merged = common(&mut reports, problems);
+    let mut merged = merge_headers(&mut reports, problems);
     merged.baseline.iter_mut().for_each(|changes| changes.left_out = left_out);
     match reports[0].class.is_some() {
         true => join_students(&mut merged, reports),
@@ -34,7 +33,7 @@ pub fn merge(saved: Vec<Saved>) -> Result<Report> {
     Ok(merged)
 }
 
-fn check_intact(shard: &Shard, saved: &Saved) -> Result<()> {
+fn check_intact(shard: &Shard, saved: &SavedReport) -> Result<()> {
     let (part, report) = (Part::from(shard), &saved.report);
     let again = format!("run --shard {part} again");
     if report.interrupted {
@@ -52,8 +51,8 @@ fn check_intact(shard: &Shard, saved: &Saved) -> Result<()> {
 }
 
 fn check_same_run(
-    (shard, saved): (&Shard, &Saved),
-    (first, other): (&Shard, &Saved),
+    (shard, saved): (&Shard, &SavedReport),
+    (first, other): (&Shard, &SavedReport),
 ) -> Result<()> {
     let other_path = display_path(&other.path);
     if shard.count != first.count {
@@ -66,7 +65,7 @@ fn check_same_run(
         first.basis.get(*name).is_some_and(|firsts| firsts != *digest)
     };
     let mut names: Vec<_> = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect();
-    let shape = |shard: &Shard, saved: &Saved| (shard.total, saved.report.problems.len());
+    let shape = |shard: &Shard, saved: &SavedReport| (shard.total, saved.report.problems.len());
     if names.is_empty()
         && (shard.basis != first.basis || shape(shard, saved) != shape(first, other))
     {
@@ -82,7 +81,7 @@ fn check_same_run(
 }
 
 /// `shards` are in order, and agree on their count.
-fn check_complete(shards: &[(Shard, Saved)]) -> Result<()> {
+fn check_complete(shards: &[(Shard, SavedReport)]) -> Result<()> {
     if let Some([(shard, one), (_, other)]) =
         shards.windows(2).find(|pair| pair[0].0.index == pair[1].0.index)
     {
@@ -105,15 +104,15 @@ fn check_complete(shards: &[(Shard, Saved)]) -> Result<()> {
     Err(Error::input(cause).fix(format!("run what is missing, and name all {count} reports")))
 }
 
-/// Undoes the dealing: one from each hand in turn.
-fn in_turn<T>(hands: Vec<Vec<T>>) -> impl Iterator<Item = T> {
-    let mut hands: Vec<_> = hands.into_iter().map(Vec::into_iter).collect();
-    (0..hands.len()).cycle().map_while(move |turn| hands[turn].next())
+/// Restores the order of the whole run, whose items went to the shards round-robin.
+fn interleave<T>(lists: Vec<Vec<T>>) -> impl Iterator<Item = T> {
+    let mut lists: Vec<_> = lists.into_iter().map(Vec::into_iter).collect();
+    (0..lists.len()).cycle().map_while(move |turn| lists[turn].next())
 }
 
 fn join_cases(merged: &mut Report, reports: Vec<Report>) {
     let mut parts = Vec::new();
-    let mut hand = |report: Report| {
+    let mut take_cases = |report: Report| {
         let mut cases = Vec::new();
         for mut result in report.results {
             let unrun = result.unrun();
@@ -122,10 +121,10 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>) {
         }
         cases
     };
-    let hands = reports.into_iter().map(&mut hand).collect();
+    let lists = reports.into_iter().map(&mut take_cases).collect();
     // Beside each result, its verdict if it could not be run.
     let mut results: Vec<(SubmissionResult, Option<Verdict>)> = Vec::new();
-    for (origin, case) in in_turn(hands) {
+    for (origin, case) in interleave(lists) {
         let (part, parts_unrun) = &parts[origin];
         match results.last_mut().filter(|(result, _)| result.problem == part.problem) {
             None => {
@@ -153,16 +152,16 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>) {
 
 fn join_students(merged: &mut Report, reports: Vec<Report>) {
     let mut whole = Class::default();
-    let mut hands = Vec::new();
+    let mut lists = Vec::new();
     for report in reports {
         let Class { students, notes, known_mistakes, upload } = report.class.unwrap_or_default();
         (whole.notes, whole.upload) = (notes, upload);
         whole.known_mistakes.extend(known_mistakes);
         let mut results = report.results.into_iter();
         let own = |student| (student, results.by_ref().take(merged.problems.len()).collect());
-        hands.push(students.into_iter().map(own).collect::<Vec<(_, Vec<_>)>>());
+        lists.push(students.into_iter().map(own).collect::<Vec<(_, Vec<_>)>>());
     }
-    for (student, results) in in_turn(hands) {
+    for (student, results) in interleave(lists) {
         whole.students.push(student);
         merged.results.extend(results);
     }

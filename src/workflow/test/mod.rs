@@ -30,7 +30,7 @@ pub struct Request<'a> {
 }
 
 /// A request that has been checked against its plan, and can no longer be refused.
-pub struct Regression<'a> {
+pub struct PreparedTest<'a> {
     baseline: Option<(Baseline, &'a Path)>,
     shard: Option<Shard>,
     problems: Vec<ProblemInfo>,
@@ -56,7 +56,7 @@ impl<'a> Request<'a> {
         plan: &mut Plan,
         set: &ProblemSet,
         warn: &dyn Fn(String),
-    ) -> Result<Regression<'a>> {
+    ) -> Result<PreparedTest<'a>> {
         let programs =
             plan.entries.iter().map(|entry| key(entry.problem.id(), &entry.submission.name));
         let programs: Vec<_> = programs.collect();
@@ -92,7 +92,7 @@ impl<'a> Request<'a> {
             baseline = Some((old, path));
         }
         plan.entries.iter_mut().for_each(|entry| entry.runs = self.repeat.map_or(1, usize::from));
-        Ok(Regression { baseline, shard, problems })
+        Ok(PreparedTest { baseline, shard, problems })
     }
 }
 
@@ -124,7 +124,7 @@ impl Scope<'_> {
     }
 }
 
-impl Regression<'_> {
+impl PreparedTest<'_> {
     pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
         let Self { baseline, shard, problems } = self;
         let mut report = match &baseline {

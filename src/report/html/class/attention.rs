@@ -70,6 +70,5 @@ pub fn render(page: &ClassPage) -> Markup {
 
 /// Whether a result has this verdict, and the teacher has set no points for it.
 fn is_unsettled(record: &Record, verdict: Verdict) -> bool {
-    let is_set = |problem| record.mark(problem).is_some_and(|mark| mark.overridden);
-    record.results.iter().any(|result| result.verdict == verdict && !is_set(&result.problem))
+    record.marked().any(|(result, mark)| result.verdict == verdict && !mark.overridden)
 }

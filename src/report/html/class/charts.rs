@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use maud::{Markup, html};
 
 use super::{ClassPage, filter};
-use crate::model::{ProblemInfo, Verdict};
+use crate::model::Verdict;
 use crate::report::html::widgets::{NO_GRADE, text};
 use crate::support::units::{plural, tidy};
 
@@ -72,7 +72,7 @@ struct CaseCounts {
     failing: Vec<usize>,
 }
 
-pub fn pass_rates(page: &ClassPage, problem: &ProblemInfo) -> Markup {
+pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
     let (mut names, mut tallies) = (Vec::new(), HashMap::<&str, CaseCounts>::new());
     for (student, result) in page.results(problem) {
         for case in &result.cases {

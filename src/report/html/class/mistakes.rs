@@ -38,13 +38,13 @@ impl<'a> FailureGroups<'a> {
         let problem = &page.report.problems[place];
         let mut ways = HashMap::<_, Vec<_>>::new();
         // Without a score, only a part of the failures is known.
-        for (student, result) in page.results(problem).filter(|(_, it)| it.score.is_some()) {
+        for (student, result) in page.results(place).filter(|(_, it)| it.score.is_some()) {
             ways.entry(result.failures()).or_default().push(student);
         }
         ways.remove(&Vec::new());
         let group = |(failures, students): (Vec<Failure>, Vec<usize>)| {
-            let first = page.records[students[0]].result(&problem.id);
-            let failed = first.and_then(|it| it.cases.iter().find(|it| it.verdict.is_failure()));
+            let first = &page.records[students[0]].results[place];
+            let failed = first.cases.iter().find(|case| case.verdict.is_failure());
             let line = failed.and_then(|case| case.message.lines().next()).unwrap_or_default();
             let first_message = clip(line.as_bytes(), MESSAGE_COLUMNS);
             let known = page.class.known_mistakes.iter();

@@ -12,7 +12,7 @@ use maud::{Markup, Render, html};
 
 use super::page::{CLASS, caveats, footer, subject};
 use super::widgets::{name, out_of, tile, title};
-use crate::model::{Class, ProblemInfo, Record, Report, SubmissionResult};
+use crate::model::{Class, Record, Report, SubmissionResult};
 use mistakes::FailureGroups;
 
 /// A student's place in `records` is the number by which the page's parts refer to them.
@@ -25,7 +25,7 @@ struct ClassPage<'a> {
 }
 
 pub fn render(report: &Report, class: &Class, out: &mut dyn Write) -> io::Result<()> {
-    let mut page = ClassPage { report, class, records: class.records(&report.results), groups: vec![] };
+    let mut page = ClassPage { report, class, records: report.records(), groups: vec![] };
     page.groups = (0..report.problems.len()).map(|at| FailureGroups::find(&page, at)).collect();
     out.write_all(CLASS.start(&format!("{} · Class report", subject(report))).as_bytes())?;
     out.write_all(body(&page).0.as_bytes())?;
@@ -45,9 +45,9 @@ fn body(page: &ClassPage) -> Markup {
                 (caveats(report))
                 div.pair { (attention::render(page)) (charts::histogram(page)) }
                 (table::render(page))
-                @for (problem, groups) in report.problems.iter().zip(&page.groups) {
+                @for (at, problem) in report.problems.iter().enumerate() {
                     @if report.problems.len() > 1 { h2.part { (title(problem)) } }
-                    div.pair { (groups.render(page)) (charts::pass_rates(page, problem)) }
+                    div.pair { (page.groups[at].render(page)) (charts::pass_rates(page, at)) }
                 }
             }
             (footer(report))
@@ -72,12 +72,8 @@ fn tiles(page: &ClassPage) -> Markup {
 
 impl<'a> ClassPage<'a> {
     /// Each student's number, with their result.
-    fn results(
-        &self,
-        problem: &ProblemInfo,
-    ) -> impl Iterator<Item = (usize, &'a SubmissionResult)> {
-        let records = self.records.iter().enumerate();
-        records.filter_map(|(number, record)| Some((number, record.result(&problem.id)?)))
+    fn results(&self, problem: usize) -> impl Iterator<Item = (usize, &'a SubmissionResult)> {
+        self.records.iter().map(move |record| &record.results[problem]).enumerate()
     }
 
     /// A student's name, as a button that opens their work on `problem`, or on all problems.

@@ -78,17 +78,15 @@ fn panel(page: &ClassPage, number: usize) -> Markup {
                 @for note in &student.notes { " · " (prose(note)) }
             }
         }
-        @for (place, (problem, groups)) in page.report.problems.iter().zip(&page.groups).enumerate() {
-            @if let Some(result) = record.result(&problem.id) {
-                section.work data-part=(place) {
-                    div {
-                        (submission::heading(&title(problem), result, record.mark(&problem.id)))
-                        @if let Some(group) = groups.group_of(number) { (group.aside()) }
-                        (submission::body(result))
-                    }
-                    @if !result.sources.is_empty() {
-                        div.sources { @for source in &result.sources { (submission::source(source)) } }
-                    }
+        @for (place, (result, mark)) in record.marked().enumerate() {
+            section.work data-part=(place) {
+                div {
+                    (submission::heading(&title(&page.report.problems[place]), result, Some(mark)))
+                    @if let Some(group) = page.groups[place].group_of(number) { (group.aside()) }
+                    (submission::body(result))
+                }
+                @if !result.sources.is_empty() {
+                    div.sources { @for source in &result.sources { (submission::source(source)) } }
                 }
             }
         }

@@ -54,13 +54,7 @@ fn row(page: &ClassPage, number: usize) -> Markup {
         tr data-student=(number) {
             th scope="row" { (page.student_button(number, None)) }
             td.faint { (prose(&student.id)) }
-            @for (place, problem) in page.report.problems.iter().enumerate() {
-                @if let Some(result) = record.result(&problem.id) {
-                    (cell(place, result, record.mark(&problem.id)))
-                } @else {
-                    td data-points="" {}
-                }
-            }
+            @for (place, (result, mark)) in record.marked().enumerate() { (cell(place, result, mark)) }
             td.total data-points=(sort_key(student.total)) { (points(student.total)) }
             td.notes {
                 div.brief {
@@ -74,17 +68,14 @@ fn row(page: &ClassPage, number: usize) -> Markup {
     }
 }
 
-fn cell(place: usize, result: &SubmissionResult, mark: Option<&Mark>) -> Markup {
-    let earned = mark.and_then(|mark| mark.points);
+fn cell(place: usize, result: &SubmissionResult, mark: &Mark) -> Markup {
     html! {
-        td data-problem=(place) data-points=(sort_key(earned)) {
+        td data-problem=(place) data-points=(sort_key(mark.points)) {
             button.result {
                 (badge(result.verdict)) " "
                 b {
-                    (points(earned))
-                    @if mark.is_some_and(|mark| mark.overridden) {
-                        abbr title="set by the teacher" { "*" }
-                    }
+                    (points(mark.points))
+                    @if mark.overridden { abbr title="set by the teacher" { "*" } }
                 }
                 (strip(&result.cases))
             }

@@ -145,7 +145,7 @@ impl GradesFolder {
     /// Replaces all that an earlier run wrote.
     pub fn write(&self, report: &Report, class: &Class) -> Result<Written> {
         let mut files = self.replacement();
-        let records = class.records(&report.results);
+        let records = report.records();
         let zip: Content = &|out| feedback::zip(report, &records, out);
         let has_zip = class.students.iter().any(|student| student.feedback_upload_name.is_some());
         let always: [(_, Content); 3] = [
@@ -166,7 +166,7 @@ impl GradesFolder {
             let student = record.student;
             let page = html::feedback::page(report, record);
             files.add(&format!("feedback/{}.html", student.file_name), page.as_bytes())?;
-            for result in &record.results {
+            for result in record.results {
                 let folder = format!("sources/{}/{}", result.problem, student.file_name);
                 for (source, name) in result.sources.iter().zip(source_names(&result.sources)) {
                     files.add(&format!("{folder}/{name}"), source.text.as_bytes())?;

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, Verdict};
-use crate::report::saved::Saved;
+use crate::report::saved::SavedReport;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, natural_order};
 use crate::support::units::decimal;
@@ -28,7 +28,7 @@ type Pair<'a> = (&'a CaseResult, &'a CaseResult);
 impl Baseline {
     /// To be compared with a run of these `programs`. A problem's one program may have a new name.
     pub fn read(path: &Path, programs: &[ProgramName], max_slowdown: Option<f64>) -> Result<Self> {
-        let saved = Saved::read(path)?;
+        let saved = SavedReport::read(path)?;
         if saved.report.class.is_some() || !saved.report.findings.is_empty() {
             return Err(saved
                 .error("it is from `grade` or `verify`")
@@ -88,7 +88,7 @@ impl Baseline {
                 changes.known_failures += usize::from(now.0.is_failure() && !is_worse);
                 changes.changes.extend(found.map(|found| found.at(name(result), Some(&case.name))));
             }
-            changes.changes.extend(self.costs(result));
+            changes.changes.extend(self.slower_or_larger(result));
         }
         for (program, case) in self.cases() {
             if !seen.contains(&(program, case.name.as_str())) {
@@ -144,11 +144,11 @@ pub fn name(result: &SubmissionResult) -> ProgramName<'_> {
 }
 
 /// A case's verdict, and the credit that a checker gave it.
-type Standing = (Verdict, Option<f64>);
+type Judgement = (Verdict, Option<f64>);
 
-fn difference(before: Option<Standing>, now: Standing) -> Option<Change> {
+fn difference(before: Option<Judgement>, now: Judgement) -> Option<Change> {
     let credit =
-        |(verdict, credit): Standing| credit.unwrap_or(f64::from(verdict == Verdict::Accepted));
+        |(verdict, credit): Judgement| credit.unwrap_or(f64::from(verdict == Verdict::Accepted));
     let (after, fails) = (now.0, now.0.is_failure());
     let Some(before) = before else {
         return Some(Change::new(
@@ -168,7 +168,7 @@ fn difference(before: Option<Standing>, now: Standing) -> Option<Change> {
         // Only a failure that the baseline has seen is a known one.
         was if fails && !was.is_failure() => (ChangeKind::NewlyFails, true),
         _ if credit(now) < credit(before) - 1e-9 => {
-            let [from, to] = [before, now].map(|standing| decimal(100.0 * credit(standing), 4));
+            let [from, to] = [before, now].map(|judgement| decimal(100.0 * credit(judgement), 4));
             message = format!("earned {from}%, now {to}%");
             (ChangeKind::LessCredit, true)
         }

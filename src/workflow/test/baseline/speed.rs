@@ -1,4 +1,4 @@
-//! What got slower or larger, among the cases that passed then and pass now.
+//! Finds the cases that pass in both runs, but now take more time or memory.
 //!
 //! Noise only ever adds time, so whatever seems slower is run again, and its fastest run counts.
 
@@ -11,7 +11,7 @@ use crate::support::error::Result;
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
 /// Growth by more than this factor is listed.
-const MARKEDLY: f64 = 1.5;
+const LISTED_FACTOR: f64 = 1.5;
 /// Less growth than this is never a change, whatever the factor.
 const TIME_NOISE_MS: f64 = 20.0;
 const TIME_NOISE_MS_FOR_EACH_CASE: f64 = 1.0;
@@ -31,11 +31,12 @@ impl Baseline {
         let mut plan = Plan { entries: plan.entries.clone(), stop: plan.stop, store: Some(&store) };
         let mut report = runner.run(&plan, observe)?;
         for _ in 0..MORE_MEASUREMENTS {
-            let suspects: Vec<_> = report.results.iter().map(|it| self.suspects(it)).collect();
-            if suspects.iter().all(Vec::is_empty) || runner.is_interrupted() {
+            let slower_cases: Vec<_> =
+                report.results.iter().map(|it| self.slower_cases(it)).collect();
+            if slower_cases.iter().all(Vec::is_empty) || runner.is_interrupted() {
                 break;
             }
-            for (entry, names) in plan.entries.iter_mut().zip(suspects) {
+            for (entry, names) in plan.entries.iter_mut().zip(slower_cases) {
                 names.into_iter().for_each(|name| *entry.more_runs.entry(name).or_default() += 1);
             }
             // On as many jobs as the baseline had, which may have slowed each other too.
@@ -44,7 +45,7 @@ impl Baseline {
         Ok(report)
     }
 
-    pub(super) fn costs(&self, result: &SubmissionResult) -> Vec<Change> {
+    pub(super) fn slower_or_larger(&self, result: &SubmissionResult) -> Vec<Change> {
         let pairs = self.passing(result);
         let mut changes = Vec::new();
         for pair @ (_, now) in &pairs {
@@ -56,11 +57,11 @@ impl Baseline {
         changes
     }
 
-    fn suspects(&self, result: &SubmissionResult) -> Vec<String> {
+    fn slower_cases(&self, result: &SubmissionResult) -> Vec<String> {
         let pairs = self.passing(result);
         let all = self.slowdown(&pairs).is_some();
-        let suspects = pairs.iter().filter(|&&pair| all || self.slowdown(&[pair]).is_some());
-        suspects.map(|(_, now)| now.name.clone()).collect()
+        let slower_cases = pairs.iter().filter(|&&pair| all || self.slowdown(&[pair]).is_some());
+        slower_cases.map(|(_, now)| now.name.clone()).collect()
     }
 
     fn passing<'a>(&'a self, result: &'a SubmissionResult) -> Vec<Pair<'a>> {
@@ -76,7 +77,7 @@ impl Baseline {
         let noise = TIME_NOISE_MS.max(TIME_NOISE_MS_FOR_EACH_CASE * pairs.len() as f64);
         let exceeds = |factor: f64| now > before * factor && now - before > noise;
         let is_too_slow = self.max_slowdown.is_some_and(exceeds);
-        if !is_too_slow && !exceeds(MARKEDLY) {
+        if !is_too_slow && !exceeds(LISTED_FACTOR) {
             return None;
         }
         let runs = pairs.iter().map(|(_, now)| now.runs.values().sum::<usize>()).min()?;
@@ -93,7 +94,7 @@ impl Baseline {
 
 fn growth((before, now): &Pair) -> Option<Change> {
     let [before, now] = [before, now].map(|case| case.used.memory());
-    let is_marked = now.0 as f64 > before.0 as f64 * MARKEDLY
+    let is_marked = now.0 as f64 > before.0 as f64 * LISTED_FACTOR
         && now.0.saturating_sub(before.0) > MEMORY_NOISE.0;
     is_marked.then(|| of_passing(ChangeKind::Larger, false, format!("used {before}, now {now}")))
 }
@@ -129,7 +130,7 @@ mod tests {
         let mark = |change: Change| {
             change.case.unwrap_or("*".to_owned()) + if change.worse { "!" } else { "" }
         };
-        baseline.costs(&result(now)).into_iter().map(mark).collect::<Vec<_>>().join(" ")
+        baseline.slower_or_larger(&result(now)).into_iter().map(mark).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
