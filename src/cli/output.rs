@@ -142,8 +142,8 @@ impl ReportOptions {
                 guarded(out, format.escapes(), |out| format.render(report, out))
             }),
         };
-        let misfits = self.report.iter().filter_map(|wanted| wanted.format.misfit(report));
-        misfits.for_each(|misfit| console.warn(misfit));
+        let misfits = self.report.iter().filter_map(|wanted| wanted.format.why_no_score(report));
+        misfits.for_each(|why_no_score| console.warn(why_no_score));
         let log = |out: &mut dyn Write| {
             guarded(out, Escapes::TEXT, for_people).and_then(|()| annotate(report, out))
         };

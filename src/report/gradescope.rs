@@ -40,7 +40,7 @@ struct Test {
 }
 
 /// Why the report cannot be one student's results, if it cannot.
-pub fn misfit(report: &Report) -> Option<String> {
+pub fn why_no_score(report: &Report) -> Option<String> {
     let holds = match &report.class {
         Some(class) if class.students.len() != 1 => plural(class.students.len(), "student"),
         None if !report.findings.is_empty() => "the findings of `ojudge verify`".to_owned(),
@@ -52,16 +52,17 @@ pub fn misfit(report: &Report) -> Option<String> {
 }
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let misfit = misfit(report);
+    let why_no_score = why_no_score(report);
     let results: Vec<_> =
-        report.results.iter().filter(|_| misfit.is_none()).map(disclosed).collect();
+        report.results.iter().filter(|_| why_no_score.is_none()).map(disclosed).collect();
     let student = report.class.as_ref().and_then(|class| class.students.first());
     let score = match student {
         _ if results.is_empty() => None,
         Some(student) => student.total,
         None => results.iter().map(|result| result.score).sum::<Option<f64>>().map(tidy),
     };
-    let mut paragraphs: Vec<_> = misfit.into_iter().chain(results.iter().map(overview)).collect();
+    let mut paragraphs: Vec<_> =
+        why_no_score.into_iter().chain(results.iter().map(overview)).collect();
     paragraphs.extend(student.filter(|_| !results.is_empty()).into_iter().flat_map(adjustments));
     let test = |(result, case): (&SubmissionResult, &CaseResult)| {
         let problem = if results.len() > 1 { format!("{}: ", result.problem) } else { "".into() };

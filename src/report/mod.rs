@@ -60,8 +60,8 @@ impl Format {
     }
 
     /// Why this format is of little use for the report, if it is.
-    pub fn misfit(self, report: &Report) -> Option<String> {
-        (self == Self::Gradescope).then(|| gradescope::misfit(report))?
+    pub fn why_no_score(self, report: &Report) -> Option<String> {
+        (self == Self::Gradescope).then(|| gradescope::why_no_score(report))?
     }
 
     pub fn escapes(self) -> Escapes {

@@ -1,4 +1,4 @@
-//! Unpacks zip files that strangers made: only plain files, only below one folder, only so much.
+//! Unpacks untrusted zip files: plain files only, below one folder, within limits.
 
 mod names;
 #[cfg(test)]
@@ -22,6 +22,9 @@ use crate::support::units::ByteSize;
 /// How a zip file starts.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
+/// Set on an entry whose name is declared to be UTF-8.
+const UTF8_FLAG: u16 = 1 << 11;
+
 /// How much may be unpacked.
 #[derive(Clone, Copy, Debug)]
 pub struct ArchiveLimits {
@@ -32,64 +35,67 @@ pub struct ArchiveLimits {
     pub depth: usize,
 }
 
-/// What is left of some limits.
-pub struct Allowance {
+/// Counts files and bytes against [`ArchiveLimits`].
+pub struct Quota {
     limits: ArchiveLimits,
-    bytes: u64,
+    pub bytes: u64,
     entries: usize,
 }
 
-impl Allowance {
+impl Quota {
     pub fn new(limits: ArchiveLimits) -> Self {
-        Self { limits, bytes: limits.size.0, entries: limits.entries }
+        Self { limits, bytes: 0, entries: 0 }
     }
 
-    pub fn take_entry(&mut self) -> Result<(), String> {
-        let too_many = || format!("there are more than {} files", self.limits.entries);
-        self.entries = self.entries.checked_sub(1).ok_or_else(too_many)?;
+    pub fn add_entry(&mut self) -> Result<(), UnpackError> {
+        self.entries += 1;
+        if self.entries > self.limits.entries {
+            return Err(format!("there are more than {} files", self.limits.entries).into());
+        }
         Ok(())
     }
 
-    pub fn take_bytes(&mut self, count: u64) -> Result<(), String> {
-        self.bytes = self.bytes.checked_sub(count).ok_or_else(|| self.too_large())?;
+    pub fn add_bytes(&mut self, count: u64) -> Result<(), UnpackError> {
+        self.check_room(count).map(|()| self.bytes += count)
+    }
+
+    fn check_room(&self, count: u64) -> Result<(), UnpackError> {
+        if self.bytes.saturating_add(count) > self.limits.size.0 {
+            return Err(format!("the files come to more than {}", self.limits.size).into());
+        }
         Ok(())
-    }
-
-    pub fn bytes_taken(&self) -> u64 {
-        self.limits.size.0 - self.bytes
-    }
-
-    fn too_large(&self) -> String {
-        format!("the files come to more than {}", self.limits.size)
     }
 }
 
 /// Why something was not unpacked.
 #[derive(Debug)]
-pub enum Refusal {
+pub enum UnpackError {
     /// The archive's fault, in words that do not name the archive.
     Content(String),
     /// This machine's, such as a full disk.
     Machine(Error),
 }
 
-impl Refusal {
+impl UnpackError {
     pub fn into_error(self, archive: &Path) -> Error {
+        self.with_fix(archive, "get the archive again, or unpack it yourself and name the folder")
+    }
+
+    pub fn with_fix(self, archive: &Path, fix: &str) -> Error {
         match self {
-            Self::Content(cause) => Error::file(archive, cause)
-                .fix("get the archive again, or unpack it yourself and name the folder"),
+            Self::Content(cause) => Error::file(archive, cause).fix(fix),
             Self::Machine(error) => error,
         }
     }
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for UnpackError {
     fn from(error: Error) -> Self {
         Self::Machine(error)
     }
 }
 
-impl From<String> for Refusal {
+impl From<String> for UnpackError {
     fn from(cause: String) -> Self {
         Self::Content(cause)
     }
@@ -99,18 +105,17 @@ impl From<String> for Refusal {
 pub fn unpack(archive: &Path, into: &Path, limits: ArchiveLimits) -> Result<()> {
     let unpack_all = || {
         let (mut zip, entries) = Archive::open(archive, limits)?;
-        let mut declared = Allowance::new(limits);
+        let (mut declared, mut quota) = (Quota::new(limits), Quota::new(limits));
         for entry in &entries {
             entry.fault.clone().map_or(Ok(()), Err)?;
-            declared.take_bytes(entry.declared_size().0)?;
+            declared.add_bytes(entry.header.size())?;
         }
-        let mut allowance = Allowance::new(limits);
         entries.into_iter().try_for_each(|entry| {
             let to = into.join(&entry.name);
-            zip.extract(entry, &to, &mut allowance)
+            zip.extract(entry, &to, &mut quota)
         })
     };
-    unpack_all().map_err(|refusal| refusal.into_error(archive))
+    unpack_all().map_err(|error| error.into_error(archive))
 }
 
 /// An open zip file, for a caller that deals with each entry on its own.
@@ -130,14 +135,11 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn new(header: ZipFileEntry<'static>, names: &NameDecoder, depth: usize) -> Option<Self> {
-        // Only now, since a GBK character may end in a backslash's byte.
-        let written = names.decode(header.name_raw()).replace('\\', "/");
+    /// `None` for a folder, and for what an archiver added.
+    fn new(header: ZipFileEntry<'static>, written: String, depth: usize) -> Option<Self> {
         let parts: Vec<_> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-        if written.ends_with('/')
-            || parts.is_empty()
-            || parts.iter().any(|part| junk(part) == Some(Junk::Metadata))
-        {
+        let is_metadata = parts.iter().any(|part| junk(part) == Some(Junk::Metadata));
+        if written.ends_with('/') || parts.is_empty() || is_metadata {
             return None;
         }
         let has_drive =
@@ -157,20 +159,15 @@ impl Entry {
         } else {
             written.contains('\0').then(|| "has a name that no file can have".to_owned())
         };
-        let fault = fault.map(|fault| about(&written, &fault));
+        let fault = fault.map(|fault| entry_fault(&written, &fault));
         let root = if written.starts_with('/') || has_drive { "/" } else { "" };
         Some(Self { name: format!("{root}{}", parts.join("/")), fault, header })
-    }
-
-    /// What the archive claims; it may lie.
-    fn declared_size(&self) -> ByteSize {
-        ByteSize(self.header.size())
     }
 }
 
 impl Archive {
-    /// Lists the files, without folders and litter. Nothing is unpacked yet.
-    pub fn open(path: &Path, limits: ArchiveLimits) -> Result<(Self, Vec<Entry>), Refusal> {
+    /// Lists the files, without folders and archivers' metadata. Nothing is unpacked yet.
+    pub fn open(path: &Path, limits: ArchiveLimits) -> Result<(Self, Vec<Entry>), UnpackError> {
         let mut reader = BufReader::new(File::open(path).at(path)?);
         let damaged = |_| "it is damaged, or not a zip file".to_owned();
         let mut zip = ZipIterable::try_new(&mut reader, Config::default()).map_err(damaged)?;
@@ -179,11 +176,18 @@ impl Archive {
         }
         let headers: Vec<_> = zip.files().and_then(Iterator::collect).map_err(damaged)?;
         let names = NameDecoder::for_names(headers.iter().map(ZipFileEntry::name_raw));
-        let folders = headers.iter().filter(|header| header.is_dir());
-        let folders =
-            folders.map(|header| names.decode(header.name_raw()).replace('\\', "/")).collect();
-        let entry = |header| Entry::new(header, &names, limits.depth);
-        Ok((Self { reader, folders }, headers.into_iter().filter_map(entry).collect()))
+        let name = |header: &ZipFileEntry| {
+            let is_utf8 = header.flags().as_u16() & UTF8_FLAG != 0;
+            // Backslashes go last, since a GBK character may end in that byte.
+            let fallback = header.name().unwrap_or_default();
+            names.decode(header.name_raw(), &fallback, is_utf8).replace('\\', "/")
+        };
+        let folders = headers.iter().filter(|header| header.is_dir()).map(name).collect();
+        let entries = headers.into_iter().filter_map(|header| {
+            let written = name(&header);
+            Entry::new(header, written, limits.depth)
+        });
+        Ok((Self { reader, folders }, entries.collect()))
     }
 
     /// Writes `entry` as the new file `to`, making its folders.
@@ -191,14 +195,13 @@ impl Archive {
         &mut self,
         entry: Entry,
         to: &Path,
-        allowance: &mut Allowance,
-    ) -> Result<(), Refusal> {
+        quota: &mut Quota,
+    ) -> Result<(), UnpackError> {
         entry.fault.clone().map_or(Ok(()), Err)?;
-        allowance.take_entry()?;
-        if entry.declared_size().0 > allowance.bytes {
-            return Err(allowance.too_large().into());
-        }
-        let damaged = || about(&entry.name, "is damaged");
+        quota.add_entry()?;
+        // The declared size may be false, so the bytes are counted as well.
+        quota.check_room(entry.header.size())?;
+        let damaged = || entry_fault(&entry.name, "is damaged");
         let executable = entry.header.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
         let mut content = entry
             .header
@@ -206,9 +209,9 @@ impl Archive {
             .map_err(|_| damaged())?;
         let mut file = create(to, executable).map_err(|cause| match cause.kind() {
             ErrorKind::AlreadyExists | ErrorKind::NotADirectory => {
-                Refusal::Content(about(&entry.name, "has the name of another entry"))
+                UnpackError::Content(entry_fault(&entry.name, "has the name of another entry"))
             }
-            ErrorKind::InvalidFilename => about(&entry.name, "has too long a name").into(),
+            ErrorKind::InvalidFilename => entry_fault(&entry.name, "has too long a name").into(),
             _ => Error::file(to, cause).into(),
         })?;
         let mut buffer = [0; 32 * 1024];
@@ -217,7 +220,7 @@ impl Archive {
             if count == 0 {
                 return Ok(());
             }
-            allowance.take_bytes(count as u64)?;
+            quota.add_bytes(count as u64)?;
             file.write_all(&buffer[..count]).at(to)?;
         }
     }
@@ -234,7 +237,7 @@ fn create(path: &Path, executable: bool) -> io::Result<File> {
 }
 
 /// A fault of the entry `name`, in words.
-pub fn about(name: &str, fault: &str) -> String {
+pub fn entry_fault(name: &str, fault: &str) -> String {
     let short: String = name.chars().take(200).collect();
     format!("`{}` {fault}", visible(short.as_bytes()))
 }

@@ -37,10 +37,35 @@ fn assert_refused(zip: &[u8], cause: &str) {
 }
 
 #[test]
-fn backslashes_are_folders_and_litter_is_left_out() {
+fn backslashes_are_folders_and_metadata_is_left_out() {
     let zip =
         zipped(&[("a\\b.c", b"1"), ("./c", b"2"), ("__MACOSX/._c", b""), ("a/.DS_Store", b"")]);
     assert_eq!(unpacked(&zip).unwrap(), ["in/a/b.c", "in/c"]);
+}
+
+#[test]
+fn names_in_gbk_and_cp437_are_read_alone_and_beside_utf8() {
+    let gbk = |name| encoding_rs::GBK.encode(name).0.into_owned();
+    let read = |names: &[&[u8]]| {
+        let holders = Vec::from_iter(
+            names.iter().zip('a'..).map(|(name, letter)| letter.to_string().repeat(name.len())),
+        );
+        let files =
+            holders.iter().map(|holder| (holder.as_str(), &b""[..])).chain([("Ив", &b""[..])]);
+        let zip = holders
+            .iter()
+            .zip(names)
+            .fold(zipped(&Vec::from_iter(files)), |zip, (holder, name)| {
+                replace(zip, holder.as_bytes(), name)
+            });
+        unpacked(&zip).unwrap().join(" ").replace("in/", "")
+    };
+    for name in ["张三/a.py", "李四.cpp", "王芳", "刘洋/迷宫.c", "陈喆_12_x"] {
+        assert_eq!(read(&[&gbk(name)]), format!("Ив {name}"));
+    }
+    assert_eq!(read(&[&gbk("郑伟"), &gbk("张三")]), "Ив 张三 郑伟");
+    let mixed = read(&[b"Gr\x94\xe1er", b"Jos\x82.py", b"M\x81ller/a.c", &gbk("张三")]);
+    assert_eq!(mixed, "Größer José.py Müller/a.c Ив 张三");
 }
 
 #[test]

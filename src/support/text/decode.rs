@@ -5,14 +5,15 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// How much of a file's start decides whether it is text.
 const SNIFFED_BYTES: usize = 4096;
 /// How much of a file the guess at its encoding looks at, from its first byte that is not ASCII.
 const GUESSED_BYTES: usize = 64 * 1024;
 
-/// A case file as its clean twin: no byte-order mark, UTF-16 as UTF-8, CRLF as LF.
+/// Opens a case file as Unix text: no byte-order mark, UTF-16 as UTF-8, CRLF as LF.
 /// Any other bytes pass unchanged, and so does all of a file that starts as binary data.
 pub fn open_clean(path: &Path) -> io::Result<impl Read + use<>> {
     clean(File::open(path)?)
@@ -33,7 +34,10 @@ pub fn clean<'a>(mut stream: impl Read + Send + 'a) -> io::Result<Box<dyn Read +
     Ok(match text {
         false => Box::new(bytes),
         true if encoding == UTF_8 => Box::new(UnixLineEnds::new(bytes)),
-        true => Box::new(UnixLineEnds::new(Transcoded::new(bytes, encoding))),
+        true => {
+            let utf8 = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes);
+            Box::new(UnixLineEnds::new(utf8))
+        }
     })
 }
 
@@ -78,65 +82,20 @@ impl<R: Read> Read for UnixLineEnds<R> {
     }
 }
 
-/// Turns another encoding into UTF-8.
-struct Transcoded<R> {
-    stream: BufReader<R>,
-    /// `None` once the stream has ended.
-    decoder: Option<Decoder>,
-    decoded: Cursor<String>,
-}
-
-impl<R: Read> Transcoded<R> {
-    fn new(stream: R, encoding: &'static Encoding) -> Self {
-        Self {
-            stream: BufReader::with_capacity(4 * SNIFFED_BYTES, stream),
-            decoder: Some(encoding.new_decoder_without_bom_handling()),
-            decoded: Cursor::new(String::with_capacity(4 * SNIFFED_BYTES)),
-        }
-    }
-}
-
-impl<R: Read> Read for Transcoded<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.decoded.fill_buf()?.is_empty()
-            && let Some(decoder) = &mut self.decoder
-        {
-            let bytes = self.stream.fill_buf()?;
-            let ended = bytes.is_empty();
-            self.decoded.set_position(0);
-            self.decoded.get_mut().clear();
-            let (_, used, _) = decoder.decode_to_string(bytes, self.decoded.get_mut(), ended);
-            self.stream.consume(used);
-            if ended {
-                self.decoder = None;
-            }
-        }
-        self.decoded.read(buffer)
-    }
-}
-
 /// A whole text file, whichever encoding it is saved in. Its line ends stay as they are.
 pub fn decode(bytes: &[u8]) -> String {
-    // `decode` lets a byte-order mark overrule the guess, and drops it.
-    guess_encoding(bytes).decode(bytes).0.into_owned()
+    guess_encoding(bytes).decode_with_bom_removal(bytes).0.into_owned()
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // UTF-16 without a mark shows by the zero in each ASCII character.
-    let (pairs, odd) = bytes.as_chunks::<2>();
-    for (encoding, high) in [(UTF_16LE, 1), (UTF_16BE, 0)] {
-        let ascii = pairs.iter().filter(|pair| pair[high] == 0 && pair[1 - high] != 0).count();
-        if odd.is_empty() && ascii > pairs.len() / 2 {
-            return encoding;
-        }
-    }
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + GUESSED_BYTES);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
-    detector.guess(None, Utf8Detection::Allow)
+/// The encoding that [`decode`] assumes.
+pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    marked.or(str::from_utf8(bytes).is_ok().then_some(UTF_8)).unwrap_or_else(|| {
+        let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + GUESSED_BYTES);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes[..end], end == bytes.len());
+        detector.guess(None, Utf8Detection::Allow)
+    })
 }
 
 #[cfg(test)]
@@ -194,14 +153,13 @@ mod tests {
                 assert_eq!(decode(&bytes), text);
             }
         }
-        assert_eq!(decode(b"a\0,\0\xe9\0"), "a,é");
     }
 
     proptest! {
         #![proptest_config(seeded(200))]
 
         #[test]
-        fn a_file_from_windows_reads_as_its_clean_twin(
+        fn a_file_from_windows_reads_as_unix_text(
             characters in prop::collection::vec(
                 prop::sample::select(vec!['\r', '\n', '1', 'é', '火', '🚀']), 0..12,
             ),
@@ -209,10 +167,10 @@ mod tests {
             step in prop_oneof![1..6usize, Just(9000)],
         ) {
             let text = String::from_iter(characters).repeat(repeats);
-            let twin = text.replace("\r\n", "\n").into_bytes();
-            prop_assert_eq!(&cleaned(text.as_bytes(), step), &twin);
+            let unix = text.replace("\r\n", "\n").into_bytes();
+            prop_assert_eq!(&cleaned(text.as_bytes(), step), &unix);
             for bytes in marked(&text) {
-                prop_assert_eq!(&cleaned(&bytes, step), &twin);
+                prop_assert_eq!(&cleaned(&bytes, step), &unix);
             }
         }
     }

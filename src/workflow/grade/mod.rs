@@ -66,7 +66,7 @@ impl Grading<'_> {
             own_paths: self.own_paths,
         };
         let download = intake.read(submissions, folder.work())?;
-        let mut students = students::enrol(self.roster, &download.hand_ins);
+        let mut students = students::class_list(self.roster, &download.hand_ins);
         self.check_ids(&students)?;
 
         let nothing = HandIn::default();

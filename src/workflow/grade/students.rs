@@ -11,7 +11,7 @@ use crate::support::text::natural_order;
 const LONGEST_NAME: usize = 160;
 
 /// In the roster's order, then everyone else by id.
-pub fn enrol(roster: Option<&Roster>, hand_ins: &BTreeMap<String, HandIn>) -> Vec<Student> {
+pub fn class_list(roster: Option<&Roster>, hand_ins: &BTreeMap<String, HandIn>) -> Vec<Student> {
     let listed = roster.iter().flat_map(|roster| &roster.students);
     let listed = listed.map(|listed| (&listed.id, listed.name.as_str(), true));
     let mut others: Vec<_> = hand_ins

@@ -19,9 +19,10 @@ use crate::run::journal::Journal;
 use crate::run::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
+use crate::support::text::display_path;
 use replace::{Content, Replacement};
 
-/// Holds what is ojudge's own business.
+/// The folder for ojudge's own state: locks, saved results and drafts.
 const STATE: &str = ".ojudge";
 const LOCK: &str = "lock";
 const JOURNAL: &str = "journal";
@@ -132,10 +133,8 @@ impl GradesFolder {
                     .fix("name the file with --adjustments, or /dev/null for none"))
             }
             (Some(last), Some(own)) if last.canonicalize().ok() != own.canonicalize().ok() => {
-                let cause = format!(
-                    "this and {} could both hold the adjustments",
-                    crate::support::text::display_path(&last)
-                );
+                let cause =
+                    format!("this and {} could both hold the adjustments", display_path(&last));
                 Err(Error::file(own, cause).fix("name one with --adjustments"))
             }
             (last, own) => Ok(last.or(own)),
@@ -191,20 +190,14 @@ fn source_names(sources: &[SourceText]) -> Vec<String> {
         let (mut path, mut start) = (String::new(), 0);
         for (end, _) in name.match_indices('/') {
             if name.len() <= LONGEST_PATH {
-                let claim = || {
-                    format!(
-                        "{path}{}/",
-                        in_folder.entry(path.clone()).or_default().claim(&name[start..end])
-                    )
-                };
+                let taken = in_folder.entry(path.clone()).or_default();
+                let claim = || format!("{path}{}/", taken.claim(&name[start..end]));
                 path = folders.entry(&name[..end]).or_insert_with(claim).clone();
             }
             start = end + 1;
         }
-        names.push(format!(
-            "{path}{}",
-            in_folder.entry(path.clone()).or_default().claim(&name[start..])
-        ));
+        let file = in_folder.entry(path.clone()).or_default().claim(&name[start..]);
+        names.push(path + &file);
     }
     names
 }

@@ -50,15 +50,8 @@ impl<'a> Replacement<'a> {
         let before = fs::read(&list).ok().and_then(|json| serde_json::from_slice(&json).ok());
         let mut before: Written = before.unwrap_or_default();
         before.retain(|name, _| files::stays_below(name));
-        Self {
-            root,
-            list,
-            drafts,
-            before,
-            after: Written::new(),
-            moves: Vec::new(),
-            edited: Vec::new(),
-        }
+        let (after, moves, edited) = Default::default();
+        Self { root, list, drafts, before, after, moves, edited }
     }
 
     pub fn has_written(&self, name: &str) -> bool {

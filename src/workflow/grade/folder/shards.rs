@@ -1,6 +1,6 @@
 //! Lets the shards of a run share a grades folder.
 //!
-//! Each has a lock, a journal and a room to unpack of its own, so that they run at the same time.
+//! Each has a lock, a journal and a work folder of its own, so that they run at the same time.
 //! It also reads the folder's journal, into which the shards' are moved once they have ended.
 
 use std::fs::{self, File};

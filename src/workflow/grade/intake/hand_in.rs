@@ -18,12 +18,12 @@ pub struct HandIn {
     pub name: String,
     pub late: bool,
     pub feedback_upload_name: Option<String>,
-    pub(super) files: Vec<HandedFile>,
-    pub(super) faults: Vec<Remark>,
-    pub(super) notes: Vec<Remark>,
+    pub(super) files: Vec<StudentFile>,
+    pub(super) faults: Vec<FileNote>,
+    pub(super) notes: Vec<FileNote>,
 }
 
-pub(super) struct HandedFile {
+pub(super) struct StudentFile {
     /// Relative to the student's own folder.
     pub name: String,
     /// Its name in the download.
@@ -31,7 +31,7 @@ pub(super) struct HandedFile {
     pub path: PathBuf,
 }
 
-impl HandedFile {
+impl StudentFile {
     fn starts_with(&self, mark: &[u8]) -> bool {
         read_start(&self.path, mark.len() as u64).is_ok_and(|start| start == mark)
     }
@@ -44,7 +44,7 @@ impl HandedFile {
 }
 
 /// Something to say of the file `name`.
-pub(super) struct Remark {
+pub(super) struct FileNote {
     pub name: String,
     pub text: String,
 }
@@ -64,7 +64,7 @@ pub struct Found {
 }
 
 /// Whether `chosen` is the end of `name`: the teacher need not spell out folders or Canvas's numbers.
-pub(super) fn is_meant(name: &str, chosen: &str) -> bool {
+pub(super) fn matches_choice(name: &str, chosen: &str) -> bool {
     let is_canvas_prefix = |head: &str| {
         !head.contains('/') && CanvasName::parse(name).is_some_and(|name| name.file == chosen)
     };
@@ -89,7 +89,7 @@ impl Intake<'_> {
     /// The problem that a file is named for, itself or by its innermost folder that is.
     fn problem_of(&self, name: &str) -> Option<&str> {
         let mut parts = [stem(name)].into_iter().chain(folders(name).rev().map(last_part));
-        let ids = || self.problems.iter().chain(self.other_problems).map(String::as_str);
+        let ids = || self.all_problems();
         parts.find_map(|part| {
             ids().find(|id| *id == part).or_else(|| ids().find(|id| same_name(part, id)))
         })
@@ -98,7 +98,7 @@ impl Intake<'_> {
     /// An error if the adjustments choose a file that is not there.
     pub fn find(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
         let may_count = |name: &str| self.problem_of(name).is_none_or(|its| its == problem);
-        let remarks = |remarks: &[Remark]| -> Vec<String> {
+        let remarks = |remarks: &[FileNote]| -> Vec<String> {
             remarks
                 .iter()
                 .filter(|remark| may_count(&remark.name))
@@ -116,19 +116,19 @@ impl Intake<'_> {
             ));
             if let Some(file) = hand_in.files.iter().find(|file| file.name == meant) {
                 files.retain(|other| {
-                    other.name != meant && other.name.starts_with(home_of(meant, problem))
+                    other.name != meant && other.name.starts_with(problem_folder(meant, problem))
                 });
                 files.push(file);
                 chosen = Some(meant);
             } else {
                 let is_inside =
-                    |file: &&HandedFile| folders(&file.name).any(|folder| folder == meant);
+                    |file: &&StudentFile| folders(&file.name).any(|folder| folder == meant);
                 files = hand_in.files.iter().filter(is_inside).collect();
             }
         } else if let Some(fault) = faults.into_iter().next() {
             unclear = Some(fault);
         } else {
-            unclear = self.narrow(hand_in, problem, &mut files).err();
+            unclear = self.keep_answer(hand_in, problem, &mut files);
             if files.is_empty() && self.problems.len() == 1 && !hand_in.files.is_empty() {
                 let names = listed(hand_in.files.iter().map(|file| file.name.as_str()));
                 notes.push(format!("only other problems' files were handed in: {names}"));
@@ -137,7 +137,7 @@ impl Intake<'_> {
         // What lies outside the sources' folder is no part of the program.
         let inside = self.shared_folder(&files);
         let relative =
-            |file: &HandedFile| Some(SourceFile::new(file.name.strip_prefix(inside)?, &file.path));
+            |file: &StudentFile| Some(SourceFile::new(file.name.strip_prefix(inside)?, &file.path));
         let spares =
             hand_in.files.iter().filter(|file| !may_count(&file.name) && self.is_code(&file.name));
         let spares = spares.filter(|spare| chosen != Some(&spare.name));
@@ -151,21 +151,22 @@ impl Intake<'_> {
     }
 
     /// Keeps the files that answer `problem`, or says why that cannot be told.
-    fn narrow(
+    fn keep_answer(
         &self,
         hand_in: &HandIn,
         problem: &str,
-        files: &mut Vec<&HandedFile>,
-    ) -> Result<(), String> {
+        files: &mut Vec<&StudentFile>,
+    ) -> Option<String> {
         let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
         let is_named = |name: &&str| self.problem_of(name).is_some();
         let sources = || names.iter().copied().filter(|name| self.is_source(name));
-        let place =
-            |name| Some(home_of(name, problem)).filter(|home| !home.is_empty()).unwrap_or(name);
+        let place = |name| {
+            Some(problem_folder(name, problem)).filter(|home| !home.is_empty()).unwrap_or(name)
+        };
         let places: BTreeSet<_> = sources().filter(is_named).map(place).collect();
         match places.first() {
             Some(_) if places.len() > 1 => {
-                return Err(format!("several could be the solution: {}", listed(places)));
+                return Some(format!("several could be the solution: {}", listed(places)));
             }
             Some(folder) if folder.ends_with('/') => {
                 files.retain(|file| file.name.starts_with(folder))
@@ -173,7 +174,7 @@ impl Intake<'_> {
             Some(_) => {}
             None if self.problems.len() == 1 && sources().next().is_some() => {}
             None if sources().next().is_some() => {
-                return Err(format!(
+                return Some(format!(
                     "no file is named for the problem, but there is {}",
                     listed(sources())
                 ));
@@ -184,18 +185,18 @@ impl Intake<'_> {
                 .any(|name| self.is_code(name) && (self.problems.len() == 1 || is_named(name))) => {
             }
             None => {
-                let is_script = |file: &&HandedFile| {
+                let is_script = |file: &&StudentFile| {
                     let is_all = hand_in.files.len() == 1 && self.problems.len() == 1;
                     (is_all || same_name(stem(&file.name), problem)) && file.starts_with(b"#!")
                 };
                 if let [script] = files.iter().copied().filter(is_script).collect::<Vec<_>>()[..] {
                     *files = vec![script];
-                    return Ok(());
+                    return None;
                 }
                 // A report beside the other problems' programs is no attempt at this one.
                 let has_other_work = hand_in.files.iter().any(|file| self.is_source(&file.name));
                 if !names.is_empty() && (!has_other_work || names.iter().any(is_named)) {
-                    return Err(format!(
+                    return Some(format!(
                         "no source file in a known language, only {}",
                         listed(names)
                     ));
@@ -206,9 +207,9 @@ impl Intake<'_> {
         let mut sources = files.iter().filter(|file| self.is_source(&file.name));
         match (sources.next(), sources.next()) {
             (Some(only), None) if only.is_document() => {
-                Err(format!("{} is a document or an archive, not source", listed([&*only.name])))
+                Some(format!("{} is a document or an archive, not source", listed([&*only.name])))
             }
-            _ => Ok(()),
+            _ => None,
         }
     }
 
@@ -218,11 +219,11 @@ impl Intake<'_> {
         let code = || hand_in.files.iter().filter(|file| self.is_code(&file.name));
         let names = || code().map(|file| file.name.as_str());
         let paths = || names().chain(names().flat_map(folders));
-        let by_original = code().filter(|file| is_meant(&file.original, wanted));
+        let by_original = code().filter(|file| matches_choice(&file.original, wanted));
         let readings: [BTreeSet<_>; 3] = [
             paths().filter(|path| *path == wanted).collect(),
             by_original.map(|file| file.name.as_str()).collect(),
-            paths().filter(|path| is_meant(path, wanted)).collect(),
+            paths().filter(|path| matches_choice(path, wanted)).collect(),
         ];
         let meant = readings.into_iter().find(|meant| !meant.is_empty()).unwrap_or_default();
         match meant.first() {
@@ -242,7 +243,7 @@ impl Intake<'_> {
     }
 
     /// The deepest folder that holds every source, with its closing `/`.
-    fn shared_folder<'a>(&self, files: &[&'a HandedFile]) -> &'a str {
+    fn shared_folder<'a>(&self, files: &[&'a StudentFile]) -> &'a str {
         let names =
             || files.iter().map(|file| file.name.as_str()).filter(|name| self.is_code(name));
         let Some(first) = names().next() else { return "" };
@@ -252,7 +253,7 @@ impl Intake<'_> {
 }
 
 /// The outermost folder above a file that is named for the problem, with its closing `/`; or none.
-fn home_of<'a>(name: &'a str, problem: &str) -> &'a str {
+fn problem_folder<'a>(name: &'a str, problem: &str) -> &'a str {
     let home = folders(name).find(|folder| same_name(last_part(folder), problem));
     home.map_or("", |folder| &name[..=folder.len()])
 }

@@ -1,4 +1,4 @@
-//! Tells whose each item of a download is.
+//! Works out which student each item of a download belongs to.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,14 +9,14 @@ use crate::support::text::visible;
 
 /// One student's items, named as the student named them.
 #[derive(Default)]
-pub struct Owned {
+pub struct StudentItems {
     pub name: String,
     pub late: bool,
     pub feedback_upload_name: Option<String>,
-    pub items: Vec<OwnedItem>,
+    pub items: Vec<StudentItem>,
 }
 
-pub struct OwnedItem {
+pub struct StudentItem {
     pub item: Item,
     /// Its name in the download.
     pub original: String,
@@ -51,7 +51,7 @@ impl Intake<'_> {
     }
 
     /// Whether a file beside the students' is more likely the teacher's than one of theirs.
-    fn is_paperwork(&self, file: &str) -> bool {
+    fn is_teachers_file(&self, file: &str) -> bool {
         let kinds =
             ["csv", "tsv", "xls", "xlsx", "ods", "toml", "json", "yml", "yaml", "md", "log"];
         let names = ["readme", "license", "makefile", "index", "notes", "roster", "grades"];
@@ -63,17 +63,17 @@ impl Intake<'_> {
     }
 
     /// Whether an item can be no student's.
-    fn is_stray(&self, item: &Item) -> bool {
+    fn has_no_owner(&self, item: &Item) -> bool {
         match split(item) {
             (".." | "", _) => true,
-            (file, None) => self.is_paperwork(file),
+            (file, None) => self.is_teachers_file(file),
             _ => false,
         }
     }
 
     /// The place of the only item that matters, if that is a zip which may hold the class.
     pub(super) fn lone_zip(&self, items: &[Item]) -> Option<usize> {
-        let mut matter = items.iter().enumerate().filter(|(_, item)| !self.is_stray(item));
+        let mut matter = items.iter().enumerate().filter(|(_, item)| !self.has_no_owner(item));
         let (at, item) = matter.next().filter(|_| matter.next().is_none())?;
         let is_students = is_from_platform(&item.name) || self.is_on_roster(stem(&item.name));
         (is_zip(&item.name) && !item.is_folder() && !is_students).then_some(at)
@@ -81,7 +81,8 @@ impl Intake<'_> {
 
     /// Takes off a folder that holds the whole class, as opposed to its only student's.
     pub(super) fn strip_enclosing_folder(&self, items: &mut Vec<Item>, zipped: bool) -> bool {
-        let matter: Vec<_> = items.iter().filter(|item| !self.is_stray(item)).map(split).collect();
+        let matter: Vec<_> =
+            items.iter().filter(|item| !self.has_no_owner(item)).map(split).collect();
         let Some(&(folder, _)) = matter.first() else { return false };
         if matter.iter().any(|&(top, rest)| top != folder || rest.is_none())
             || MoodleName::parse(folder).is_some()
@@ -97,7 +98,7 @@ impl Intake<'_> {
                 None => files.insert(rest),
             };
         }
-        files.retain(|file| !folders.contains(file) && !self.is_paperwork(file));
+        files.retain(|file| !folders.contains(file) && !self.is_teachers_file(file));
         let children = || folders.iter().copied().chain(files.iter().map(|file| stem(file)));
         let has_students = folders.iter().chain(&files).any(|child| is_from_platform(child))
             || children().any(|child| self.is_on_roster(child));
@@ -139,9 +140,12 @@ impl Intake<'_> {
     }
 
     /// The items by student id, and a note on each that is nobody's.
-    pub(super) fn sort_by_owner(&self, items: Vec<Item>) -> (BTreeMap<String, Owned>, Vec<String>) {
+    pub(super) fn sort_by_owner(
+        &self,
+        items: Vec<Item>,
+    ) -> (BTreeMap<String, StudentItems>, Vec<String>) {
         let clone_prefix = self.clone_prefix(&items).unwrap_or_default();
-        let mut students = BTreeMap::<String, Owned>::new();
+        let mut students = BTreeMap::<String, StudentItems>::new();
         let mut notes = Vec::new();
         // A path that starts outside may still hold its owner's name, and is then refused as theirs.
         let tops: BTreeSet<_> = items.iter().map(|item| split(item).0.to_owned()).collect();
@@ -154,7 +158,7 @@ impl Intake<'_> {
             {
                 item.name = inner.to_owned();
             }
-            if self.is_stray(&item) {
+            if self.has_no_owner(&item) {
                 notes.push(match &item.content {
                     Content::Refused(fault) => format!("{fault}, and is no student's: passed over"),
                     _ => {
@@ -196,7 +200,7 @@ impl Intake<'_> {
             let attachment = canvas.and_then(|canvas| canvas.attachment);
             if !item.is_folder() {
                 let Item { name: original, content } = item;
-                owned.items.push(OwnedItem {
+                owned.items.push(StudentItem {
                     item: Item { name: file, content },
                     original,
                     attachment,

@@ -1,4 +1,4 @@
-//! Takes in a class's folder or zip, and gives each student's files. Runs nothing.
+//! Reads a class's folder or zip, and sorts its files by student. Runs nothing.
 //!
 //! What is wrong with one student's files becomes a fault of that student's hand-in. Only what
 //! is wrong with the download as a whole, or with this machine, is an error.
@@ -20,10 +20,11 @@ pub use names::MoodleName;
 use super::adjustments::Adjustments;
 use super::roster::Roster;
 use crate::program::language::Languages;
-use crate::support::archive::{Allowance, Archive, ArchiveLimits, Refusal};
+use crate::program::submission::same_name;
+use crate::support::archive::{Archive, ArchiveLimits, Quota, UnpackError};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::units::ByteSize;
-use listing::{Item, list_folder, list_zip};
+use listing::{Content, Item, list_folder, list_zip};
 use unpack::Unpacker;
 
 const CLASS_LIMITS: ArchiveLimits =
@@ -33,7 +34,7 @@ const STUDENT_LIMITS: ArchiveLimits =
 /// How many zips may lie one inside the other, within the download.
 const ZIP_NESTING: usize = 4;
 
-/// What helps to read a download.
+/// The settings by which a download is read.
 pub struct Intake<'a> {
     /// The ids of the problems to grade.
     pub problems: &'a [String],
@@ -57,8 +58,8 @@ impl Intake<'_> {
     /// Reads the folder or zip at `path`. What is packed is unpacked into the empty folder `work`.
     pub fn read(&self, path: &Path, work: &Path) -> Result<Download> {
         let mut unpacker = Unpacker::new(work);
-        let mut class_allowance = Allowance::new(CLASS_LIMITS);
-        let (mut archive, items) = self.list(path, &mut unpacker, &mut class_allowance)?;
+        let mut class_quota = Quota::new(CLASS_LIMITS);
+        let (mut archive, items) = self.list(path, &mut unpacker, &mut class_quota)?;
         let (students, notes) = self.sort_by_owner(items);
         if students.is_empty() {
             return Err(Error::file(path, "it holds no submissions")
@@ -66,12 +67,11 @@ impl Intake<'_> {
         }
         let mut hand_ins = BTreeMap::new();
         for (id, owned) in students {
-            let mut allowance = Allowance::new(STUDENT_LIMITS);
-            let hand_in =
-                self.unpack(&id, owned, archive.as_mut(), &mut unpacker, &mut allowance)?;
-            class_allowance
-                .take_bytes(allowance.bytes_taken())
-                .map_err(|cause| Error::file(path, cause).fix("grade the class in parts"))?;
+            let mut quota = Quota::new(STUDENT_LIMITS);
+            let hand_in = self.unpack(&id, owned, archive.as_mut(), &mut unpacker, &mut quota)?;
+            class_quota
+                .add_bytes(quota.bytes)
+                .map_err(|error| error.with_fix(path, "grade the class in parts"))?;
             hand_ins.insert(id, hand_in);
         }
         Ok(Download { hand_ins, notes })
@@ -82,41 +82,37 @@ impl Intake<'_> {
         &self,
         path: &Path,
         unpacker: &mut Unpacker,
-        allowance: &mut Allowance,
+        quota: &mut Quota,
     ) -> Result<(Option<Archive>, Vec<Item>)> {
         let real = path.canonicalize().at(path)?;
         let (mut archive, mut items) = if real.is_dir() {
             (None, list_folder(&real, self.own_paths, CLASS_LIMITS)?)
         } else {
             let (archive, items) =
-                list_zip(path, CLASS_LIMITS).map_err(|refusal| refusal.into_error(path))?;
+                list_zip(path, CLASS_LIMITS).map_err(|error| error.into_error(path))?;
             (Some(archive), items)
         };
         for _ in 0..ZIP_NESTING {
             while self.strip_enclosing_folder(&mut items, archive.is_some()) {}
             let Some(at) = self.lone_zip(&items) else { break };
             let Item { name, content } = items.swap_remove(at);
-            let inner = unpacker.fetch(content, archive.as_mut(), allowance).and_then(|file| {
-                let (inner, mut items) = list_zip(&file, CLASS_LIMITS)?;
-                for item in &mut items {
-                    item.name = format!("{}/{}", names::stem(&name), item.name);
+            let opened = unpacker.fetch(content, archive.as_mut(), quota);
+            let content = match opened.and_then(|file| Ok((list_zip(&file, CLASS_LIMITS)?, file))) {
+                Ok(((inner, mut inner_items), file)) => {
+                    for item in &mut inner_items {
+                        item.name = format!("{}/{}", names::stem(&name), item.name);
+                    }
+                    if self.strip_enclosing_folder(&mut inner_items, true) {
+                        (archive, items) = (Some(inner), inner_items);
+                        continue;
+                    }
+                    // It is one student's, and is opened again under a student's limits.
+                    Content::File(file)
                 }
-                // If it is one student's after all, it is opened again, under a student's limits.
-                Ok(match self.strip_enclosing_folder(&mut items, true) {
-                    true => Ok((inner, items)),
-                    false => Err(listing::Content::File(file)),
-                })
-            });
-            let content = match inner {
-                Ok(Ok((inner, inner_items))) => {
-                    (archive, items) = (Some(inner), inner_items);
-                    continue;
+                Err(UnpackError::Content(cause)) => {
+                    Content::Refused(unpack::zip_fault(&name, &cause))
                 }
-                Ok(Err(content)) => content,
-                Err(Refusal::Content(cause)) => {
-                    listing::Content::Refused(unpack::within(&name, &cause))
-                }
-                Err(Refusal::Machine(error)) => return Err(error),
+                Err(UnpackError::Machine(error)) => return Err(error),
             };
             items.push(Item { name, content });
             break;
@@ -135,9 +131,10 @@ impl Intake<'_> {
     }
 
     fn is_problem(&self, name: &str) -> bool {
-        self.problems
-            .iter()
-            .chain(self.other_problems)
-            .any(|id| crate::program::submission::same_name(name, id))
+        self.all_problems().any(|id| same_name(name, id))
+    }
+
+    fn all_problems(&self) -> impl Iterator<Item = &str> {
+        self.problems.iter().chain(self.other_problems).map(String::as_str)
     }
 }

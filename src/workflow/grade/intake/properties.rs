@@ -11,7 +11,7 @@ use crate::program::language::Languages;
 use crate::support::error::Result;
 use crate::support::testing::{seeded, zipped};
 use crate::workflow::grade::adjustments::Adjustments;
-use crate::workflow::grade::students::enrol;
+use crate::workflow::grade::students::class_list;
 
 const PIECES: &str = "/ / / _ _ - . .. \\ ana 张伟 é İ 1 22 99999999999999999999 _LATE _7_8_ anon \
     _assignsubmission_file _assignsubmission_ maze Maze src main text.html .py .c .java .zip .tar .csv \
@@ -66,7 +66,7 @@ proptest! {
     #[test]
     fn any_names_give_students_with_safe_and_distinct_files(names in names()) {
         let Ok(download) = read(&zip_of(&names)) else { return Ok(()) };
-        let students = enrol(None, &download.hand_ins);
+        let students = class_list(None, &download.hand_ins);
         let files: BTreeSet<_> = students.iter().map(|it| it.file_name.to_lowercase()).collect();
         prop_assert_eq!(files.len(), download.hand_ins.len());
         prop_assert!(files.iter().all(|name| !name.contains('/') && !name.starts_with('.')));

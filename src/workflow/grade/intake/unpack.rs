@@ -1,14 +1,14 @@
-//! Brings one student's items onto the disk, zips within zips included.
+//! Unpacks one student's items, zips within zips included.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::hand_in::{HandIn, HandedFile, Remark, folders, is_meant};
-use super::layout::{Owned, OwnedItem};
+use super::hand_in::{FileNote, HandIn, StudentFile, folders, matches_choice};
+use super::layout::{StudentItem, StudentItems};
 use super::listing::{Content, Item, list_zip};
 use super::names::{is_zip, stem, without_copy_number};
 use super::{Intake, STUDENT_LIMITS, ZIP_NESTING};
-use crate::support::archive::{self, Allowance, Archive, Refusal};
+use crate::support::archive::{self, Archive, Quota, UnpackError};
 use crate::support::error::Result;
 use crate::support::text::visible;
 
@@ -32,14 +32,14 @@ impl<'a> Unpacker<'a> {
         &mut self,
         content: Content,
         archive: Option<&mut Archive>,
-        allowance: &mut Allowance,
-    ) -> Result<PathBuf, Refusal> {
+        quota: &mut Quota,
+    ) -> Result<PathBuf, UnpackError> {
         match (content, archive) {
-            (Content::File(path), _) => Ok(allowance.take_entry().map(|()| path)?),
+            (Content::File(path), _) => quota.add_entry().map(|()| path),
             (Content::Packed(entry), Some(archive)) => {
                 self.count += 1;
                 let path = self.folder.join(self.count.to_string());
-                archive.extract(*entry, &path, allowance).map(|()| path)
+                archive.extract(*entry, &path, quota).map(|()| path)
             }
             (Content::Refused(fault), _) => Err(fault.into()),
             _ => unreachable!("folders are left out, and a packed item comes with its archive"),
@@ -49,11 +49,11 @@ impl<'a> Unpacker<'a> {
     /// Adds a file to `files`; a zip adds what it holds, as a folder of its name.
     fn add(
         &mut self,
-        file: HandedFile,
+        file: StudentFile,
         nesting: usize,
-        allowance: &mut Allowance,
-        files: &mut Vec<HandedFile>,
-    ) -> Result<(), Refusal> {
+        quota: &mut Quota,
+        files: &mut Vec<StudentFile>,
+    ) -> Result<(), UnpackError> {
         // What follows a platform's prefix, or a zip's name without `.zip`, can be `..`.
         if !crate::support::files::stays_below(&file.name) {
             return Err("its name points outside the student's folder".to_owned().into());
@@ -68,46 +68,48 @@ impl<'a> Unpacker<'a> {
         let folder = &file.name[..file.name.len() - ".zip".len()];
         let (mut archive, items) = list_zip(&file.path, STUDENT_LIMITS)?;
         for Item { name, content } in items.into_iter().filter(|item| !item.is_folder()) {
-            let path = self.fetch(content, Some(&mut archive), allowance)?;
+            let path = self.fetch(content, Some(&mut archive), quota)?;
             let original = format!("{}/{name}", file.original);
-            let inner = HandedFile { name: format!("{folder}/{name}"), original, path };
-            self.add(inner, nesting + 1, allowance, files)?;
+            let inner = StudentFile { name: format!("{folder}/{name}"), original, path };
+            self.add(inner, nesting + 1, quota, files)?;
         }
         Ok(())
     }
 }
 
 /// A fault found inside the zip `name`, in words.
-pub fn within(name: &str, cause: &str) -> String {
-    archive::about(name, &format!("cannot be unpacked: {cause}"))
+pub fn zip_fault(name: &str, cause: &str) -> String {
+    archive::entry_fault(name, &format!("cannot be unpacked: {cause}"))
 }
 
 impl Intake<'_> {
     pub(super) fn unpack(
         &self,
         id: &str,
-        owned: Owned,
+        owned: StudentItems,
         mut archive: Option<&mut Archive>,
         unpacker: &mut Unpacker,
-        allowance: &mut Allowance,
+        quota: &mut Quota,
     ) -> Result<HandIn> {
-        let Owned { name, late, feedback_upload_name, items } = owned;
+        let StudentItems { name, late, feedback_upload_name, items } = owned;
         let mut hand_in = HandIn { name, late, feedback_upload_name, ..HandIn::default() };
-        for OwnedItem { item, original, .. } in self.latest_uploads(id, items, &mut hand_in.notes) {
+        for StudentItem { item, original, .. } in self.latest_uploads(id, items, &mut hand_in.notes)
+        {
             let Item { name, content } = item;
             let mut files = Vec::new();
-            let added =
-                unpacker.fetch(content, archive.as_deref_mut(), allowance).and_then(|path| {
-                    let file = HandedFile { name: name.clone(), original, path };
-                    unpacker.add(file, 0, allowance, &mut files).map_err(|refusal| match refusal {
-                        Refusal::Content(cause) => within(&name, &cause).into(),
-                        machine => machine,
-                    })
-                });
+            let added = unpacker.fetch(content, archive.as_deref_mut(), quota).and_then(|path| {
+                let file = StudentFile { name: name.clone(), original, path };
+                unpacker.add(file, 0, quota, &mut files).map_err(|error| match error {
+                    UnpackError::Content(cause) => zip_fault(&name, &cause).into(),
+                    machine => machine,
+                })
+            });
             match added {
                 Ok(()) => hand_in.files.append(&mut files),
-                Err(Refusal::Content(cause)) => hand_in.faults.push(Remark { name, text: cause }),
-                Err(Refusal::Machine(error)) => return Err(error),
+                Err(UnpackError::Content(cause)) => {
+                    hand_in.faults.push(FileNote { name, text: cause })
+                }
+                Err(UnpackError::Machine(error)) => return Err(error),
             }
         }
         hand_in.files.sort_by(|a, b| a.name.cmp(&b.name));
@@ -116,7 +118,7 @@ impl Intake<'_> {
     }
 
     /// The sources that could not lie side by side in a folder, as a build needs them to.
-    fn unusable_names(&self, files: &[HandedFile]) -> Vec<Remark> {
+    fn unusable_names(&self, files: &[StudentFile]) -> Vec<FileNote> {
         let names =
             || files.iter().map(|file| file.name.as_str()).filter(|name| self.is_code(name));
         let mut taken: HashSet<_> = names().flat_map(folders).collect();
@@ -130,15 +132,14 @@ impl Intake<'_> {
             } else {
                 return None;
             };
-            Some(Remark { name: name.to_owned(), text: archive::about(name, fault) })
+            Some(FileNote { name: name.to_owned(), text: archive::entry_fault(name, fault) })
         };
         names().filter_map(fault).collect()
     }
 
     /// `q1-1` is a copy of `q1` although it also spells `q11`, unless it is a problem's very id.
     fn copied_from(&self, name: &str) -> Option<String> {
-        let mut ids = self.problems.iter().chain(self.other_problems);
-        let is_id = ids.any(|id| id.eq_ignore_ascii_case(stem(name)));
+        let is_id = self.all_problems().any(|id| id.eq_ignore_ascii_case(stem(name)));
         without_copy_number(name)
             .filter(|first| !self.is_problem(stem(name)) || self.is_problem(stem(first)) && !is_id)
     }
@@ -148,12 +149,12 @@ impl Intake<'_> {
     fn latest_uploads(
         &self,
         id: &str,
-        items: Vec<OwnedItem>,
-        notes: &mut Vec<Remark>,
-    ) -> Vec<OwnedItem> {
+        items: Vec<StudentItem>,
+        notes: &mut Vec<FileNote>,
+    ) -> Vec<StudentItem> {
         let (uploads, mut kept): (Vec<_>, Vec<_>) =
             items.into_iter().partition(|owned| owned.attachment.is_some());
-        let mut copies = BTreeMap::<String, Vec<OwnedItem>>::new();
+        let mut copies = BTreeMap::<String, Vec<StudentItem>>::new();
         let names: HashSet<_> = uploads.iter().map(|upload| upload.item.name.clone()).collect();
         for upload in uploads {
             let mut name = upload.item.name.clone();
@@ -166,19 +167,19 @@ impl Intake<'_> {
             }
             copies.entry(name).or_default().push(upload);
         }
-        let is_chosen = |upload: &OwnedItem| {
+        let is_chosen = |upload: &StudentItem| {
             let mut chosen =
                 self.problems.iter().filter_map(|problem| self.adjustments.file(id, problem));
-            chosen.any(|chosen| is_meant(&upload.original, chosen.get_ref()))
+            chosen.any(|chosen| matches_choice(&upload.original, chosen.get_ref()))
         };
         for (name, mut uploads) in copies {
             uploads.sort_by_key(|upload| (is_chosen(upload), upload.attachment));
             let Some(mut counts) = uploads.pop() else { continue };
             if !uploads.is_empty() && !is_chosen(&counts) {
-                let shown = |upload: &OwnedItem| visible(upload.item.name.as_bytes());
+                let shown = |upload: &StudentItem| visible(upload.item.name.as_bytes());
                 let earlier = uploads.iter().map(shown).collect::<Vec<_>>().join(", ");
                 let text = format!("{} counts, as it was uploaded after {earlier}", shown(&counts));
-                notes.push(Remark { name: name.clone(), text });
+                notes.push(FileNote { name: name.clone(), text });
             }
             counts.item.name = name;
             kept.push(counts);

@@ -13,7 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::model::{Platform, UploadSheet};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
-use table::Row;
+use table::{LineError, Row};
 
 /// How far down the header may lie.
 const HEADER_ROWS: usize = 30;
@@ -37,7 +37,7 @@ const NAME_HEADINGS: &[&str] =
     &["name", "fullname", "studentname", "姓名", "nom", "nombre", "nome", "student"];
 
 pub struct Roster {
-    pub students: Vec<Listed>,
+    pub students: Vec<RosterEntry>,
     pub upload: Option<UploadSheet>,
     exact: HashMap<String, usize>,
     /// `None` where two students' ids are alike.
@@ -45,14 +45,11 @@ pub struct Roster {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Listed {
+pub struct RosterEntry {
     pub id: String,
     pub name: String,
     line: usize,
 }
-
-/// Why a roster cannot be read: the line, the cause and the fix.
-struct Flaw(usize, String, &'static str);
 
 /// A header and the rows below it.
 struct Sheet<'a> {
@@ -64,12 +61,12 @@ struct Sheet<'a> {
 impl Roster {
     /// `column` names the assignment to fill in, where a gradebook has several.
     pub fn read(path: &Path, column: Option<&str>) -> Result<Self> {
-        Self::parse(&table::read_text(path)?, column).map_err(|Flaw(line, cause, fix)| {
+        Self::parse(&table::read_text(path)?, column).map_err(|LineError(line, cause, fix)| {
             Error::input(format!("{}:{line}: {cause}", display_path(path))).fix(fix)
         })
     }
 
-    fn parse(text: &str, column: Option<&str>) -> Result<Self, Flaw> {
+    fn parse(text: &str, column: Option<&str>) -> Result<Self, LineError> {
         // A title that reads `Student` is no header, so a lone column is the last resort.
         for least_cells in [2, 1] {
             for delimiter in table::DELIMITERS {
@@ -82,26 +79,19 @@ impl Roster {
                         && let Some(read) = sheet.read(column)
                     {
                         let (students, upload) = read?;
-                        if column.is_some()
-                            && upload
-                                .as_ref()
-                                .is_none_or(|upload| upload.platform != Platform::Canvas)
-                        {
+                        let platform = upload.as_ref().map(|upload| upload.platform);
+                        if column.is_some() && platform != Some(Platform::Canvas) {
                             let cause =
-                                "--column names an assignment, but this is no Canvas gradebook"
-                                    .to_owned();
-                            return Err(Flaw(
-                                header.line,
-                                cause,
-                                "leave the flag out, or export the gradebook again",
-                            ));
+                                "--column names an assignment, but this is no Canvas gradebook";
+                            let fix = "leave the flag out, or export the gradebook again";
+                            return Err(header.error(cause, fix));
                         }
                         return Self::new(students, upload, header.line);
                     }
                 }
             }
         }
-        Err(Flaw(
+        Err(LineError(
             1,
             "no header row with a `student` column was found".to_owned(),
             "head the column of ids `student` and that of names `name`, or use a Canvas gradebook \
@@ -109,7 +99,11 @@ impl Roster {
         ))
     }
 
-    fn new(listed: Vec<Listed>, upload: Option<UploadSheet>, header: usize) -> Result<Self, Flaw> {
+    fn new(
+        listed: Vec<RosterEntry>,
+        upload: Option<UploadSheet>,
+        header: usize,
+    ) -> Result<Self, LineError> {
         let (exact, loose) = Default::default();
         let mut roster = Self { students: Vec::new(), upload, exact, loose };
         for student in listed {
@@ -121,37 +115,37 @@ impl Roster {
                 let id = visible(student.id.as_bytes());
                 let cause =
                     format!("the id `{id}` is on line {} too, with another name", first.line);
-                return Err(Flaw(student.line, cause, "give each student an id of their own"));
+                return Err(LineError(student.line, cause, "give each student an id of their own"));
             }
             let at = roster.students.len();
             roster.exact.insert(student.id.clone(), at);
             roster
                 .loose
-                .entry(loosely(&student.id))
+                .entry(normalized(&student.id))
                 .and_modify(|one| *one = None)
                 .or_insert(Some(at));
             roster.students.push(student);
         }
         if roster.students.is_empty() {
-            return Err(Flaw(header, "no student is listed".to_owned(), "add a row for each"));
+            return Err(LineError(header, "no student is listed".to_owned(), "add a row for each"));
         }
         Ok(roster)
     }
 
     /// The student with this id, or else the only one whose id is another spelling of it.
-    pub fn find(&self, id: &str) -> Option<&Listed> {
-        let at = self.exact.get(id).copied().or_else(|| *self.loose.get(&loosely(id))?)?;
+    pub fn find(&self, id: &str) -> Option<&RosterEntry> {
+        let at = self.exact.get(id).copied().or_else(|| *self.loose.get(&normalized(id))?)?;
         Some(&self.students[at])
     }
 }
 
 /// Without letter case, the zeros that a spreadsheet drops, full-width digits, or the way that
 /// macOS spells accents.
-fn loosely(id: &str) -> String {
+fn normalized(id: &str) -> String {
     id.trim().nfkc().skip_while(|&c| c == '0').flat_map(char::to_lowercase).collect()
 }
 
-impl Listed {
+impl RosterEntry {
     fn new(row: &Row, id: &str, name: String) -> Self {
         // A spreadsheet's ways of keeping digits as text, and of showing them as a number.
         let id = id.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')).unwrap_or(id);
@@ -161,40 +155,36 @@ impl Listed {
         Self { id: id.to_owned(), name, line: row.line }
     }
 
-    fn check(&self) -> Result<(), Flaw> {
-        let flaw = |cause: String, fix| Err(Flaw(self.line, cause, fix));
-        if self.id.contains('\n') || self.name.contains('\n') {
-            flaw(
-                "a cell goes on into the next line".to_owned(),
-                "close its quotation mark, or take out the line break",
-            )
+    fn check(&self) -> Result<(), LineError> {
+        let (cause, fix) = if self.id.contains('\n') || self.name.contains('\n') {
+            let fix = "close its quotation mark, or take out the line break";
+            ("a cell goes on into the next line".to_owned(), fix)
         } else if self.id.is_empty() {
-            flaw(
+            (
                 format!("`{}` has no id", visible(self.name.as_bytes())),
                 "fill it in, or delete the row",
             )
         } else if self.id.to_uppercase().contains("E+") && table::number(&self.id).is_some() {
-            flaw(
-                format!("a spreadsheet has rounded the id to `{}`", self.id),
-                "export the roster again, and keep the column of ids as text",
-            )
+            let fix = "export the roster again, and keep the column of ids as text";
+            (format!("a spreadsheet has rounded the id to `{}`", self.id), fix)
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        Err(LineError(self.line, cause, fix))
     }
 }
 
-type Read = Result<(Vec<Listed>, Option<UploadSheet>), Flaw>;
+type Parsed = Result<(Vec<RosterEntry>, Option<UploadSheet>), LineError>;
 
 impl Sheet<'_> {
     /// `None` if the header is not one.
-    fn read(&self, column: Option<&str>) -> Option<Read> {
+    fn read(&self, column: Option<&str>) -> Option<Parsed> {
         let is_plain = self.header.column(&["student"]).is_some();
         let translated = || if is_plain { None } else { self.translated_moodle() };
         self.canvas(column).or_else(|| self.moodle()).or_else(translated).or_else(|| self.plain())
     }
 
-    fn plain(&self) -> Option<Read> {
+    fn plain(&self) -> Option<Parsed> {
         let header = self.header;
         let as_documented = header.column(&["name"]).and(header.column(&["student"]));
         let id = as_documented.or_else(|| header.column(ID_HEADINGS))?;
@@ -206,7 +196,7 @@ impl Sheet<'_> {
                 Some(column) if cell.is_empty() => row.cell(column).to_owned(),
                 _ => cell.to_owned(),
             };
-            Listed::new(row, &or_identifier(row.cell(id)), or_identifier(&self.name(row, id)))
+            RosterEntry::new(row, &or_identifier(row.cell(id)), or_identifier(&self.name(row, id)))
         });
         let students =
             students.filter(|student| !student.id.is_empty() || !student.name.is_empty());

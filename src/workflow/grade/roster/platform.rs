@@ -1,23 +1,12 @@
 //! Canvas gradebooks and Moodle worksheets: who is on them, and where the grade goes.
 
 use super::table::{Row, has_decimal_comma, number};
-use super::{Flaw, Listed, Read, Sheet};
+use super::{LineError, Parsed, RosterEntry, Sheet};
 use crate::model::{Platform, UploadRow, UploadSheet};
 use crate::support::text::visible;
 
 /// The columns by which Canvas knows a student.
-const CANVAS_IDENTITY: &[&str] = &[
-    "student",
-    "studentname",
-    "lastname",
-    "firstname",
-    "id",
-    "sisuserid",
-    "sisloginid",
-    "integrationid",
-    "rootaccount",
-    "section",
-];
+const CANVAS_IDENTITY: &str = "student studentname lastname firstname id sisuserid sisloginid integrationid rootaccount section";
 
 /// The title and the number in `Homework 1 (4711)`.
 fn assignment(heading: &str) -> Option<(&str, &str)> {
@@ -31,15 +20,15 @@ fn participant(cell: &str) -> Option<(&str, &str)> {
     (!word.is_empty() && word.len() < cell.len()).then(|| cell.split_at(word.len()))
 }
 
-fn max_grade(row: &Row, column: usize, fix: &'static str) -> Result<f64, Flaw> {
+fn max_grade(row: &Row, column: usize, fix: &'static str) -> Result<f64, LineError> {
     number(row.cell(column)).filter(|&points| points > 0.0).ok_or_else(|| {
         let cell = visible(row.cell(column).as_bytes());
-        Flaw(row.line, format!("the greatest grade is `{cell}`, not plainly a number above 0"), fix)
+        row.error(format!("the greatest grade is `{cell}`, not plainly a number above 0"), fix)
     })
 }
 
 impl Sheet<'_> {
-    pub(super) fn canvas(&self, wanted: Option<&str>) -> Option<Read> {
+    pub(super) fn canvas(&self, wanted: Option<&str>) -> Option<Parsed> {
         let id = self.header.column(&["id"])?;
         let settings =
             &self.body[..self.body.iter().take_while(|row| row.cell(id).is_empty()).count()];
@@ -51,14 +40,14 @@ impl Sheet<'_> {
         is_gradebook.then(|| self.canvas_gradebook(id, labelled.or(settings.last()), wanted))
     }
 
-    fn canvas_gradebook(&self, id: usize, points: Option<&Row>, wanted: Option<&str>) -> Read {
+    fn canvas_gradebook(&self, id: usize, points: Option<&Row>, wanted: Option<&str>) -> Parsed {
         let header = self.header;
         let points = points.ok_or_else(|| {
             let cause = "this Canvas gradebook has no `Points Possible` row".to_owned();
-            Flaw(header.line + 1, cause, "export the gradebook again, and keep that row")
+            LineError(header.line + 1, cause, "export the gradebook again, and keep that row")
         })?;
-        let mut kept: Vec<_> =
-            CANVAS_IDENTITY.iter().filter_map(|name| header.column(&[name])).collect();
+        let identity = CANVAS_IDENTITY.split(' ').filter_map(|name| header.column(&[name]));
+        let mut kept: Vec<_> = identity.collect();
         let is_assignment = |column: &usize| {
             !kept.contains(column)
                 && (assignment(header.cell(*column)).is_some()
@@ -82,7 +71,7 @@ impl Sheet<'_> {
         let mut rows = vec![upload_row(header, None)];
         for row in self.body {
             let student = (row.line > points.line)
-                .then(|| Listed::new(row, row.cell(id), self.name(row, id)));
+                .then(|| RosterEntry::new(row, row.cell(id), self.name(row, id)));
             rows.push(upload_row(row, student.as_ref().map(|student| student.id.clone())));
             students.extend(student);
         }
@@ -102,7 +91,7 @@ impl Sheet<'_> {
     }
 
     /// The only assignment, or the one whose heading, title or number is `wanted`.
-    fn choose(&self, assignments: &[usize], wanted: Option<&str>) -> Result<usize, Flaw> {
+    fn choose(&self, assignments: &[usize], wanted: Option<&str>) -> Result<usize, LineError> {
         let is_wanted = |column: &&usize| {
             let heading = self.header.cell(**column);
             let (title, id) = assignment(heading).unwrap_or((heading, heading));
@@ -116,11 +105,7 @@ impl Sheet<'_> {
             ([only], _) => return Ok(**only),
             _ if assignments.is_empty() => {
                 let fix = "publish the assignment in Canvas, and export the gradebook again";
-                return Err(Flaw(
-                    self.header.line,
-                    "the gradebook has no assignment".to_owned(),
-                    fix,
-                ));
+                return Err(self.header.error("the gradebook has no assignment", fix));
             }
             (_, None) => "the gradebook has several assignments".to_owned(),
             (_, Some(wanted)) => {
@@ -130,24 +115,24 @@ impl Sheet<'_> {
         let headings =
             assignments.iter().map(|&column| visible(self.header.cell(column).as_bytes()));
         let cause = format!("{cause}: {}", headings.collect::<Vec<_>>().join(", "));
-        Err(Flaw(self.header.line, cause, "name the one to fill in with --column"))
+        Err(self.header.error(cause, "name the one to fill in with --column"))
     }
 
-    pub(super) fn moodle(&self) -> Option<Read> {
+    pub(super) fn moodle(&self) -> Option<Parsed> {
         let id = self.header.column(&["identifier"])?;
         let grade = self.header.column(&["grade"])?;
         let Some(maximum) = self.header.column(&["maximumgrade"]) else {
-            let cause = "this Moodle worksheet has no `Maximum Grade` column".to_owned();
+            let cause = "this Moodle worksheet has no `Maximum Grade` column";
             let fix =
                 "grade the assignment in points, not on a scale, and download the worksheet again";
-            return Some(Err(Flaw(self.header.line, cause, fix)));
+            return Some(Err(self.header.error(cause, fix)));
         };
         Some(self.moodle_worksheet(id, self.header.column(&["fullname"]), grade, maximum))
     }
 
     /// In every language the participant comes first, the name second, and the grade just before
     /// the maximum, which is the same in every row and is followed by the dates.
-    pub(super) fn translated_moodle(&self) -> Option<Read> {
+    pub(super) fn translated_moodle(&self) -> Option<Parsed> {
         let first = self.body.first()?;
         let (word, _) = participant(first.cell(0))?;
         let is_listed = |row: &Row| participant(row.cell(0)).is_some_and(|(its, _)| its == word);
@@ -174,7 +159,7 @@ impl Sheet<'_> {
         name: Option<usize>,
         grade: usize,
         maximum: usize,
-    ) -> Read {
+    ) -> Parsed {
         let fix = "download the grading worksheet again";
         let Some(first) = self.body.first() else { return Ok((Vec::new(), None)) };
         let mut students = Vec::new();
@@ -183,13 +168,10 @@ impl Sheet<'_> {
             let (_, number) = participant(row.cell(id)).ok_or_else(|| {
                 let cause =
                     format!("`{}` is not a participant's number", visible(row.cell(id).as_bytes()));
-                Flaw(row.line, cause, fix)
+                row.error(cause, fix)
             })?;
-            students.push(Listed::new(
-                row,
-                number,
-                name.map_or("", |name| row.cell(name)).to_owned(),
-            ));
+            let name = name.map_or("", |name| row.cell(name));
+            students.push(RosterEntry::new(row, number, name.to_owned()));
             let mut cells = row.cells.clone();
             cells.resize(self.header.cells.len(), String::new());
             rows.push(UploadRow { student: Some(number.to_owned()), cells });

@@ -13,13 +13,19 @@ use crate::support::units::ByteSize;
 const LARGEST: ByteSize = ByteSize::mib(32);
 pub const DELIMITERS: [u8; 4] = *b",;\t|";
 
-#[derive(Clone)]
+/// Why a table cannot be read: the line, the cause and the fix.
+pub struct LineError(pub usize, pub String, pub &'static str);
+
 pub struct Row {
     pub line: usize,
     pub cells: Vec<String>,
 }
 
 impl Row {
+    pub fn error(&self, cause: impl ToString, fix: &'static str) -> LineError {
+        LineError(self.line, cause.to_string(), fix)
+    }
+
     /// Without the spaces around it; empty if the row is too short.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
@@ -44,7 +50,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     if bytes.len() as u64 > LARGEST.0 {
         return Err(Error::file(path, format!("a roster may have at most {LARGEST}")));
     }
-    Ok(decode(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The rows that hold a letter or a digit.
