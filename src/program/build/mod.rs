@@ -2,7 +2,7 @@
 
 mod command;
 mod compile;
-mod head_start;
+mod precompile;
 mod recipe;
 mod stage;
 

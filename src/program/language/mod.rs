@@ -2,10 +2,10 @@
 
 mod ask;
 pub mod java;
-mod manager;
 mod pattern;
 pub mod template;
 pub mod toolchain;
+mod version_manager;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use parking_lot::Mutex;
 
 use super::ask::ask;
-use super::manager::{behind_shim, selection};
+use super::version_manager::{behind_shim, selection};
 use super::{Language, template};
 use crate::program::cache::Cache;
 use crate::sandbox::Sandbox;

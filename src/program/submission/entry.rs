@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::graph::{Node, pull_in};
+use super::assemble::Pile;
 use super::linkage::stands_alone;
-use super::pile::Pile;
+use super::scan::{Node, pull_in};
 use super::{Assignment, Program, Source, SourceFile};
 use crate::program::language::{Language, Languages};
 use crate::support::text::{display_path, first_few};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::graph::{Node, text_of};
+use super::scan::{Node, text_of};
 use crate::program::language::code_only;
 
 /// Whether `entry` includes none of the `nodes`, and calls on nothing that only they define.

@@ -1,12 +1,12 @@
 //! What is handed in to be judged: a file, a folder of sources, or a command. Runs nothing.
 
-mod dialect;
+mod assemble;
 mod entry;
 mod executable;
 mod fingerprint;
-mod graph;
 mod linkage;
-mod pile;
+mod python2;
+mod scan;
 mod scripted;
 
 use std::ffi::OsString;
@@ -14,8 +14,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dialect::Evidence;
 pub use entry::same_name;
+use python2::Evidence;
 pub use scripted::is_scripted;
 
 use crate::program::language::toolchain::which;
@@ -105,7 +105,7 @@ impl Submission {
             let files = files_below(path, assignment.private)?;
             Program::among(files, assignment, languages)
         } else if let Some(source) = executable::recognise(path, languages)? {
-            dialect::detect(Program::Source(source), Evidence::FirstLine, languages)
+            python2::detect(Program::Source(source), Evidence::FirstLine, languages)
         } else {
             Program::among(vec![SourceFile::alone(path)], assignment, languages)
         };
@@ -123,7 +123,7 @@ impl Submission {
             _ if path.is_dir() => Program::among(own_files_below(path)?, assignment, languages),
             _ => Self::at(path, assignment, languages)?.program,
         };
-        let program = dialect::detect(program.built_for(assignment), Evidence::Syntax, languages);
+        let program = python2::detect(program.built_for(assignment), Evidence::Syntax, languages);
         Ok(Self { name: files::name_of(path), program })
     }
 
@@ -151,7 +151,7 @@ impl Program {
     pub fn among(files: Vec<SourceFile>, assignment: Assignment, languages: &Languages) -> Self {
         let chosen = entry::choose(files, assignment, languages);
         let program = chosen.map_or_else(Self::Unclear, Self::Source);
-        dialect::detect(program.built_for(assignment), Evidence::FirstLine, languages)
+        python2::detect(program.built_for(assignment), Evidence::FirstLine, languages)
     }
 
     fn built_for(mut self, assignment: Assignment) -> Self {
@@ -169,7 +169,7 @@ impl Program {
     /// With those of `spares` that it names.
     pub fn drawing_on(self, spares: &[SourceFile]) -> Self {
         match self {
-            Self::Source(source) => Self::Source(pile::draw_on(source, spares)),
+            Self::Source(source) => Self::Source(assemble::draw_on(source, spares)),
             other => other,
         }
     }
@@ -192,7 +192,7 @@ pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
 /// A file beside the source at `path` that it names, and so lacks when it is judged alone.
 pub fn lacked_neighbour(path: &Path, languages: &Languages) -> Option<PathBuf> {
     let language = languages.of_file(path).filter(|_| path.is_file())?;
-    let source = graph::Node::read(SourceFile::alone(path), language);
+    let source = scan::Node::read(SourceFile::alone(path), language);
     let mut names = beside(path).ok()?.into_iter().map(|file| file.name);
     names.find(|name| {
         (language.is_source(name) || language.is_companion(name)) && source.uses(name, language)

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::Program;
-use super::graph::text_of;
+use super::scan::text_of;
 use crate::program::language::{Languages, code_only};
 
 /// What may show a program's version.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::graph::{Node, header_folders, pull_in};
+use super::scan::{Node, header_folders, pull_in};
 use super::{Assignment, Source, SourceFile, same_name};
 use crate::program::language::Language;
 
