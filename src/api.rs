@@ -115,7 +115,7 @@ impl Judge {
 
     fn sandbox(&self) -> Result<Sandbox> {
         let find = |name: &Path| {
-            crate::program::language::toolchain::which(name).ok_or_else(|| {
+            which::which(name).map_err(|_| {
                 Error::file(name, "no such executable").fix("install ojudge, or give its path")
             })
         };

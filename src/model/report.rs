@@ -283,6 +283,9 @@ pub struct BuildInfo {
     /// The compiler's command, or the interpreter's where nothing is compiled.
     pub command: String,
     pub version: String,
+    /// Sources that were at hand, but that the program does not need.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

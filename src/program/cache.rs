@@ -17,7 +17,7 @@ use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 
 /// Holds the digest of an entry's listing, by which a half-deleted entry is told.
-const SEAL: &str = ".seal";
+const CHECKSUM: &str = ".checksum";
 
 #[derive(Clone)]
 pub struct Cache {
@@ -146,7 +146,7 @@ impl Draft {
 
     fn publish(&self) -> io::Result<()> {
         let draft = self.folder.path();
-        fs::write(draft.join(SEAL), listing(draft)?.to_string())?;
+        fs::write(draft.join(CHECKSUM), listing(draft)?.to_string())?;
         // Programs may run as another user; the folder above keeps everyone else out.
         for entry in walkdir::WalkDir::new(draft) {
             fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?;
@@ -167,15 +167,15 @@ impl Draft {
 
 /// Whether an entry still has the files that it was made with.
 pub fn is_intact(entry: &Path) -> bool {
-    let sealed = fs::read_to_string(entry.join(SEAL));
-    sealed.is_ok_and(|seal| listing(entry).is_ok_and(|found| found.to_string() == seal))
+    let stored = fs::read_to_string(entry.join(CHECKSUM));
+    stored.is_ok_and(|stored| listing(entry).is_ok_and(|found| found.to_string() == stored))
 }
 
 fn listing(folder: &Path) -> io::Result<Digest> {
     let mut hasher = Hasher::new();
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let entry = entry?;
-        if entry.file_type().is_file() && entry.file_name() != SEAL {
+        if entry.file_type().is_file() && entry.file_name() != CHECKSUM {
             let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
             hasher.path(name).bytes(&entry.metadata()?.len().to_le_bytes());
         }

@@ -8,6 +8,7 @@ use crate::model::Isolation;
 use crate::program::language::Language;
 use crate::program::language::toolchain::Tools;
 use crate::sandbox::Downgrade;
+use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
 
 pub struct Checkup<'a> {
@@ -16,7 +17,7 @@ pub struct Checkup<'a> {
     /// `None` where builds cannot be kept.
     pub cache: Option<&'a Path>,
     /// An error says what to install.
-    pub toolchains: Vec<(&'a Language, Result<Tools, String>)>,
+    pub toolchains: Vec<(&'a Language, Result<Tools>)>,
 }
 
 pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
@@ -32,7 +33,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     }
 
     writeln!(out, "\ntoolchains:")?;
-    let row = |(language, tools): &(&Language, Result<Tools, String>)| {
+    let row = |(language, tools): &(&Language, Result<Tools>)| {
         let missing = |cause| format!("{} {cause}", paint(DOUBTFUL, "missing:"));
         [visible(language.name.as_bytes()), tools.as_ref().map_or_else(missing, describe)]
     };

@@ -128,6 +128,92 @@ fn a_folder_of_sources_is_one_program() {
     }
 }
 
+const CALLS_ADD: &str =
+    "#include <stdio.h>\nint add(int, int);\nint main() { printf(\"%d\", add(1, 2)); }";
+const ADDS: &str = "int add(int a, int b) { return a + b; }";
+
+#[test]
+fn the_linker_decides_which_c_files_a_program_needs() {
+    if !have("gcc") {
+        return;
+    }
+    let built = |others: &[(&str, &str)]| {
+        let desk = Desk::with_sum();
+        desk.write("mine/main.c", CALLS_ADD);
+        for (name, text) in others {
+            desk.write(&format!("mine/{name}"), text);
+        }
+        let result = desk.judge("sum mine");
+        let command = result["build"]["command"].as_str().unwrap();
+        format!("{} {}", result["verdict"], command.split_once("main.c ").unwrap().1)
+    };
+    assert_eq!(built(&[("setup.c", ADDS)]), r#""AC" setup.c -lm"#);
+    assert_eq!(built(&[("test_add.c", ADDS)]), r#""AC" test_add.c -lm"#);
+    assert_eq!(built(&[("add.c", ADDS), ("draft.c", "#error not yet")]), r#""AC" add.c -lm"#);
+    let (mock, broken) = (("tests/mock.c", "int add() { return 0; }"), ("draft.c", "{"));
+    assert_eq!(built(&[("add.c", ADDS), mock, broken]), r#""AC" add.c -lm"#);
+    // Either could be meant.
+    assert_eq!(built(&[("add.c", ADDS), ("old.c", ADDS)]), r#""CE" add.c old.c -lm"#);
+    assert_eq!(built(&[("add.c", "int add(")]), r#""CE" add.c -lm"#);
+}
+
+#[test]
+fn a_cpp_file_that_only_registers_itself_is_linked() {
+    if !have("g++") {
+        return;
+    }
+    let desk = Desk::with_sum();
+    desk.write("mine/main.cpp", "#include <cstdio>\nint n; int main() { printf(\"%d\", n); }");
+    desk.write("mine/plugin.cpp", "extern int n; static int once = n += 3;");
+    desk.run("test sum mine").exits(0);
+}
+
+#[test]
+fn only_a_problems_own_program_is_tried_as_cpp20_or_python_2() {
+    if !have("g++") || !have("python3") {
+        return;
+    }
+    let desk = Desk::with_sum();
+    desk.write("ojudge.toml", "[languages.python2]\nbuild = []\nlocate = []\nrun = 'echo 3'");
+    let cpp20 =
+        "#include <cstdio>\nconsteval int f() { return 3; } int main() { printf(\"%d\", f()); }";
+    for (name, text) in [("solution.cpp", cpp20), ("solution.py", "print 3")] {
+        desk.write(&format!("sum/{name}"), text).write(name, text);
+        assert_eq!(desk.judge("sum")["verdict"], "AC", "{name}");
+        assert_eq!(desk.judge(&format!("sum {name}"))["verdict"], "CE", "{name}");
+        fs::remove_file(desk.path(&format!("sum/{name}"))).unwrap();
+    }
+}
+
+#[test]
+fn sources_work_in_the_encodings_of_windows() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let gbk = |text: &str| encoding_rs::GBK.encode(text).0.into_owned();
+    let python = "# 这是我的第一次作业，请老师检查一下。\nprint(len('两个数'))";
+    let sources: [(&str, Vec<u8>); 8] = [
+        ("a.py", gbk(python)),
+        ("a.py", gbk(&format!("# coding: gbk\n{python}"))),
+        ("a.py", gbk(&format!("# coding: utf-8\n{python}"))),
+        ("a.py", b"# -*- coding: cp1252 -*-\nprint(ord('\xa3') - 160)".into()),
+        ("a.py", utf16(python)),
+        ("a.c", utf16(&format!("{CALLS_ADD}{ADDS}"))),
+        ("a.c", b"#include <stdio.h>\nint main() { printf(\"%zu\", sizeof \"\xe9\xe9\"); }".into()),
+        ("script", "\u{feff}#!/bin/sh\r\necho 3\r\n".into()),
+    ];
+    for (at, (name, content)) in sources.iter().enumerate() {
+        let desk = Desk::with_sum();
+        assert_eq!(
+            desk.write(name, content).judge(&format!("sum {name}"))["verdict"],
+            "AC",
+            "{at}"
+        );
+    }
+}
+
 #[test]
 fn a_file_that_lacks_its_neighbour_is_told_to_give_the_folder() {
     if !have("python3") {
@@ -258,7 +344,7 @@ fn a_precompiled_header_changes_no_verdict() {
         format!("{header}int main() {{ assert(false); }}"),
     );
     desk.run("verify sum").exits(0);
-    let made = fs::read_dir(desk.path("cache/head-starts")).unwrap().flatten();
+    let made = fs::read_dir(desk.path("cache/precompiled")).unwrap().flatten();
     assert_eq!(made.filter(|entry| entry.path().join("bits/stdc++.h.gch").is_file()).count(), 1);
 }
 

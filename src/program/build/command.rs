@@ -7,15 +7,14 @@ use std::sync::Arc;
 use super::{Artifact, Builder, NotBuilt, Role};
 use crate::model::BuildInfo;
 use crate::program::language::Language;
-use crate::program::language::toolchain::which;
 use crate::support::error::AtPath;
 use crate::support::text::{display_path, shell_words};
 
 impl Builder {
     pub(super) fn command(&self, words: &[OsString], role: Role) -> Result<Artifact, NotBuilt> {
         let name = Path::new(words.first().map_or("".as_ref(), OsString::as_os_str));
-        let program = which(name)
-            .ok_or_else(|| NotBuilt::judge(format!("{}: no such command", display_path(name))))?;
+        let program = which::which(name)
+            .map_err(|_| NotBuilt::judge(format!("{}: no such command", display_path(name))))?;
         let listed = self.languages.of_interpreter(name);
         // What the command runs is not known, so any language's sign of exhausted memory counts.
         let signs = self.languages.iter().filter_map(|language| language.out_of_memory.as_ref());
@@ -27,7 +26,7 @@ impl Builder {
             info: BuildInfo {
                 language: language.name.clone(),
                 command: shell_words(words.iter().map(|word| word.to_string_lossy())),
-                version: String::new(),
+                ..BuildInfo::default()
             },
             language: Arc::new(language),
             view: None,
@@ -59,10 +58,7 @@ impl Builder {
                 Some(listed) => listed.with_interpreter(run),
                 None => Language::unlisted("command", run),
             };
-            let toolchain = self
-                .toolchains
-                .find(&asked, &program.to_string_lossy())
-                .map_err(NotBuilt::judge)?;
+            let toolchain = self.toolchains.find(&asked, &program.to_string_lossy())?;
             artifact.command[0] = toolchain.program.clone().into();
             artifact.env = self.access.environment(false, &[&toolchain], &asked.env);
             // A folder that is named may hold answers, which stay hidden; a file is the user's choice.

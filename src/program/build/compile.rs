@@ -1,23 +1,25 @@
 //! Runs a compiler, confined and under limits, and stores what it makes.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::recipe::RECORD;
 use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
 use crate::model::{Isolation, Limits, Verdict};
 use crate::program::language::template;
 use crate::sandbox::{Cell, Ending, Execution, FailureKind, Job};
-use crate::support::files::is_junk;
+use crate::support::files::{Junk, junk};
 use crate::support::units::ByteSize;
 
 const MEMORY: ByteSize = ByteSize::mib(1536);
 const LARGEST_FILE: ByteSize = ByteSize::mib(256);
 
 /// A folder in the cache that makes a build quicker.
-pub(super) enum Aid {
+pub(super) enum Precompiled {
     /// Searched for headers before any other.
-    Includes(PathBuf),
+    Headers(PathBuf),
     /// Copied into the compiler's scratch folder.
     Files(PathBuf),
 }
@@ -28,30 +30,47 @@ impl Builder {
         for file in &recipe.staged.files {
             draft.add(&file.name, &mut file.content.as_slice())?;
         }
+        let mut record = recipe.record();
         if !recipe.language.build.is_empty() {
-            let aided =
-                self.head_start(recipe).and_then(|aid| self.compile(recipe, Some(aid)).ok());
-            let compiled = aided.map_or_else(|| self.compile(recipe, None), Ok);
-            let mut cell = compiled.map_err(|failure| self.blame(recipe, failure))?;
+            let (built, mut cell) = self
+                .compile_or_retry(recipe)
+                .map_err(|failure| self.check_toolchain(recipe, failure))?;
+            record = built.record();
+            let builds_itself = recipe.language.builds_itself;
             let is_staged = |name: &Path| recipe.staged.files.iter().any(|file| file.name == name);
             for name in cell.files().map_err(sandbox_failed)? {
-                if (recipe.language.builds_itself || !is_staged(&name))
-                    && !name.iter().any(is_junk)
+                if (builds_itself || !is_staged(&name))
+                    && !name
+                        .iter()
+                        .filter_map(junk)
+                        .any(|kind| kind == Junk::Hidden || !builds_itself)
                     && let Some(mut product) = cell.take(&name).map_err(sandbox_failed)?
                 {
                     draft.add(&name, &mut product)?;
                 }
             }
         }
+        draft.add(RECORD.as_ref(), &mut &*serde_json::to_vec(&record).map_err(NotBuilt::judge)?)?;
         Ok(draft.finish()?)
     }
 
     /// The cell, with the products in its scratch folder.
-    pub(super) fn compile(&self, recipe: &Recipe, aid: Option<Aid>) -> Result<Cell, NotBuilt> {
+    pub(super) fn compile(
+        &self,
+        recipe: &Recipe,
+        precompiled: Option<Precompiled>,
+    ) -> Result<Cell, NotBuilt> {
+        self.run_compiler(recipe, recipe.compiler_command(&recipe.language.build), precompiled)
+    }
+
+    pub(super) fn run_compiler(
+        &self,
+        recipe: &Recipe,
+        mut command: Vec<OsString>,
+        precompiled: Option<Precompiled>,
+    ) -> Result<Cell, NotBuilt> {
         let mut readable = recipe.readable();
-        let mut command =
-            recipe.command(&recipe.language.build, Path::new(""), recipe.compiler.as_deref());
-        if let Some(Aid::Includes(folder)) = &aid {
+        if let Some(Precompiled::Headers(folder)) = &precompiled {
             command.extend(["-I".into(), folder.into()]);
             readable.push(folder.clone());
         }
@@ -61,7 +80,7 @@ impl Builder {
         };
         let view = (role != Role::Tool).then(|| self.access.view(readable));
         let mut cell = self.sandbox.cell(view.as_ref()).map_err(sandbox_failed)?;
-        if let Some(Aid::Files(folder)) = &aid {
+        if let Some(Precompiled::Files(folder)) = &precompiled {
             put_tree(&mut cell, folder).map_err(sandbox_failed)?;
         }
         for file in &recipe.staged.files {
@@ -112,7 +131,7 @@ impl Builder {
     }
 
     /// A compile error is the submission's only if the compiler can build anything at all.
-    fn blame(&self, recipe: &Recipe, failure: NotBuilt) -> NotBuilt {
+    fn check_toolchain(&self, recipe: &Recipe, failure: NotBuilt) -> NotBuilt {
         if failure.verdict != Verdict::CompileError {
             return failure;
         }

@@ -2,8 +2,10 @@
 
 mod command;
 mod compile;
+mod link;
 mod precompile;
 mod recipe;
+mod retry;
 mod stage;
 
 use std::ffi::OsString;
@@ -11,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub use recipe::Recipe;
+use recipe::Recipe;
 
 use crate::model::{BuildInfo, Limits, Verdict};
 use crate::program::access::Access;
@@ -119,9 +121,9 @@ pub struct Builder {
     built: Once<Digest, Result<PathBuf, NotBuilt>>,
     /// By language: why even its empty program does not compile.
     compiler_faults: Once<String, Option<String>>,
-    /// The state of files outside a submission that a build can read.
+    /// The size and time of the files outside a submission that a build can read.
     stamps: Once<PathBuf, Digest>,
-    head_starts: Once<Digest, Option<PathBuf>>,
+    precompiled: Once<Digest, Option<PathBuf>>,
     /// Set once enough builds are expected for a precompiled header to pay.
     header_pays: AtomicBool,
 }
@@ -133,7 +135,7 @@ impl Builder {
             built: Once::new(),
             compiler_faults: Once::new(),
             stamps: Once::new(),
-            head_starts: Once::new(),
+            precompiled: Once::new(),
             header_pays: AtomicBool::new(false),
             languages,
             sandbox,
@@ -144,7 +146,7 @@ impl Builder {
 
     pub fn build(&self, program: &Program, role: Role) -> Result<Artifact, NotBuilt> {
         match program {
-            Program::Source(source) => self.follow(self.recipe(source)?, role),
+            Program::Source(source) => self.build_recipe(self.recipe(source)?, role),
             Program::Command(words) => self.command(words, role),
             Program::Unclear(cause) => Err(NotBuilt::new(Verdict::Unclear, cause)),
         }
@@ -162,21 +164,24 @@ impl Builder {
     /// The language's smallest program, if it has one.
     pub fn build_empty(&self, language: &Arc<Language>) -> Option<Result<Artifact, NotBuilt>> {
         let recipe = self.empty_recipe(language)?;
-        Some(recipe.and_then(|recipe| self.follow(recipe, Role::Submission { named_files: false })))
+        Some(
+            recipe.and_then(|recipe| {
+                self.build_recipe(recipe, Role::Submission { named_files: false })
+            }),
+        )
     }
 
-    fn follow(&self, recipe: Recipe, role: Role) -> Result<Artifact, NotBuilt> {
+    fn build_recipe(&self, recipe: Recipe, role: Role) -> Result<Artifact, NotBuilt> {
         let folder = self.built.get(recipe.key, || match self.cache.find(CACHE_KIND, recipe.key) {
             Some(folder) => Ok(folder),
             None => self.compile_into_cache(&recipe),
         });
-        match folder {
-            Ok(folder) => Ok(recipe.into_artifact(folder, role, &self.access)),
-            Err(NotBuilt { verdict, message, .. }) => Err(NotBuilt {
-                verdict,
-                message: rename(&message, &recipe.staged.aliases),
-                info: Some(Box::new(recipe.info())),
-            }),
-        }
+        let failed = |failure: NotBuilt| NotBuilt {
+            message: rename(&failure.message, &recipe.staged.aliases),
+            info: Some(Box::new(recipe.info(recipe.record()))),
+            ..failure
+        };
+        let folder = folder.map_err(failed)?;
+        recipe.into_artifact(folder, role, &self.access)
     }
 }

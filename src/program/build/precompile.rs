@@ -1,20 +1,20 @@
-//! Work that every build in a language would repeat, done once from a source of our own.
+//! Compiles once what every build in a language would repeat: a precompiled header, or Go's cache.
 //!
-//! No submission ever writes to a head start, and a build that fails with one is tried again
-//! without, so it can change how long a build takes but not what comes of it.
+//! Both come from sources of our own, and a build that fails with one is tried again without.
+//! So they can change how long a build takes, but not what comes of it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::compile::{Aid, sandbox_failed};
+use super::compile::{Precompiled, sandbox_failed};
 use super::stage::{Staged, StagedFile};
 use super::{Builder, NotBuilt, Recipe};
-use crate::program::language::{HeadStart, Language, code_only};
+use crate::program::language::{Language, Precompile, code_only};
 use crate::program::submission::{Program, SourceFile};
 use crate::support::values::Words;
 
-const CACHE_KIND: &str = "head-starts";
+const CACHE_KIND: &str = "precompiled";
 
 const HEADER: &str = "bits/stdc++.h";
 
@@ -30,10 +30,10 @@ func main() {}
 const GO_CACHE: &str = ".cache/go-build";
 
 impl Builder {
-    /// Says what is about to be built, so that a head start is made only where it pays.
+    /// Says what is about to be built, so that the header is precompiled only where it pays.
     pub fn expect<'a>(&self, programs: impl Iterator<Item = &'a Program>) {
         let mut users = programs.filter(|program| match program {
-            Program::Source(source) if source.language.head_start == HeadStart::GccHeader => {
+            Program::Source(source) if source.language.precompile == Precompile::GccHeader => {
                 Staged::read(source).is_ok_and(|staged| can_use_header(&staged.files))
             }
             _ => false,
@@ -43,43 +43,31 @@ impl Builder {
         }
     }
 
-    pub(super) fn head_start(&self, recipe: &Recipe) -> Option<Aid> {
+    pub(super) fn precompiled(&self, recipe: &Recipe) -> Option<Precompiled> {
         let language = &recipe.language;
-        match language.head_start {
-            HeadStart::None => None,
-            HeadStart::GccHeader if !can_use_header(&recipe.staged.files) => None,
-            HeadStart::GccHeader => {
+        match language.precompile {
+            Precompile::None => None,
+            Precompile::GccHeader if !can_use_header(&recipe.staged.files) => None,
+            Precompile::GccHeader => {
                 // The same command, so that the same options are in force.
-                let as_header = |word: &String| match word.as_str() {
-                    "{sources}" | "{entry}" => {
-                        ["-x", "c++-header", "{entry}"].map(String::from).to_vec()
-                    }
-                    _ => vec![word.clone()],
-                };
-                let mut build: Vec<_> = language.build.iter().flat_map(as_header).collect();
-                let output = build.iter().position(|word| word == "-o")?;
-                *build.get_mut(output + 1)? = "header.gch".to_owned();
+                let sources = ["-x", "c++-header", "{entry}"].map(String::from);
+                let build = language.build_with(&sources, "header.gch")?;
                 let language = Language { build: Words(build), ..Language::clone(language) };
                 let place =
                     |name: &Path| (name == "header.gch").then(|| format!("{HEADER}.gch").into());
                 let source = format!("#include <{HEADER}>\n");
-                self.made_once(
-                    Arc::new(language),
-                    &source,
-                    self.header_pays.load(Ordering::Relaxed),
-                    place,
-                )
-                .map(Aid::Includes)
+                let pays = self.header_pays.load(Ordering::Relaxed);
+                self.precompile(Arc::new(language), &source, pays, place).map(Precompiled::Headers)
             }
-            HeadStart::GoCache => {
+            Precompile::GoCache => {
                 let place = |name: &Path| name.starts_with(GO_CACHE).then(|| name.to_owned());
-                self.made_once(language.clone(), GO_PROGRAM, true, place).map(Aid::Files)
+                self.precompile(language.clone(), GO_PROGRAM, true, place).map(Precompiled::Files)
             }
         }
     }
 
     /// The folder of what compiling `source` leaves, each file where `place` puts it.
-    fn made_once(
+    fn precompile(
         &self,
         language: Arc<Language>,
         source: &str,
@@ -104,7 +92,7 @@ impl Builder {
         };
         let found = || self.cache.find(CACHE_KIND, recipe.key);
         if pays {
-            self.head_starts.get(recipe.key, || found().or_else(|| make().ok()))
+            self.precompiled.get(recipe.key, || found().or_else(|| make().ok()))
         } else {
             found()
         }
@@ -117,7 +105,7 @@ fn can_use_header(files: &[StagedFile]) -> bool {
         let text = String::from_utf8_lossy(&file.content);
         let code = code_only(&text);
         let first_line = code.trim_start().lines().next().unwrap_or_default();
-        file.compiled && first_line.replace([' ', '\t'], "") == format!("#include<{HEADER}>")
+        file.is_compiled() && first_line.replace([' ', '\t'], "") == format!("#include<{HEADER}>")
     };
     let mut users = files
         .iter()
@@ -129,12 +117,13 @@ fn can_use_header(files: &[StagedFile]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::program::submission::Need;
 
     fn usable(sources: &[&str]) -> bool {
         let file = |text: &&str| StagedFile {
             name: PathBuf::new(),
             content: text.as_bytes().to_vec(),
-            compiled: true,
+            need: Need::Always,
         };
         can_use_header(&sources.iter().map(file).collect::<Vec<_>>())
     }

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
 use super::NotBuilt;
 use crate::model::Verdict;
-use crate::program::language::{Language, java};
-use crate::program::submission::{Source, SourceFile};
+use crate::program::language::{Language, Pattern, java};
+use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::error::AtPath;
 use crate::support::files::{read_start, stem_of};
 use crate::support::text::{decode, display_path};
@@ -17,19 +19,28 @@ const LARGEST_EXECUTABLE: ByteSize = ByteSize::mib(512);
 /// The name of a program of one file, so that equal ones are built once whatever they are called.
 const LONE_NAME: &str = "submission";
 
+#[derive(Clone, Default)]
 pub struct Staged {
     /// The entry point comes first.
     pub files: Vec<StagedFile>,
     pub main_class: String,
     /// A name given here, and the author's own.
     pub aliases: Vec<(String, String)>,
+    /// The linker has said which files are needed.
+    pub is_settled: bool,
 }
 
+#[derive(Clone)]
 pub struct StagedFile {
     pub name: PathBuf,
     pub content: Vec<u8>,
-    /// The compiler is given it.
-    pub compiled: bool,
+    pub need: Need,
+}
+
+impl StagedFile {
+    pub fn is_compiled(&self) -> bool {
+        matches!(self.need, Need::Always | Need::Likely)
+    }
 }
 
 impl Staged {
@@ -53,7 +64,7 @@ impl Staged {
 
     pub fn new(language: &Language, files: Vec<(SourceFile, Vec<u8>)>) -> Self {
         let is_lone = files.len() == 1;
-        let mut staged = Self { files: Vec::new(), main_class: String::new(), aliases: Vec::new() };
+        let mut staged = Self::default();
         for (file, content) in files {
             let is_source = language.is_source(&file.name);
             let content = as_toolchain_reads(content, language);
@@ -75,21 +86,18 @@ impl Staged {
                 name = Path::new(LONE_NAME).with_extension(extension);
                 staged.aliases.push((display_path(&name), display_path(&file.name)));
             }
-            staged.files.push(StagedFile { name, content, compiled: is_source && !file.included });
+            let need = if is_source { file.need } else { Need::Included };
+            staged.files.push(StagedFile { name, content, need });
         }
         staged
     }
 }
 
 fn as_toolchain_reads(content: Vec<u8>, language: &Language) -> Vec<u8> {
-    let is_utf16 = content.starts_with(b"\xff\xfe") || content.starts_with(b"\xfe\xff");
-    let is_marked = content.starts_with(b"\xef\xbb\xbf");
-    let is_legacy = || str::from_utf8(&content).is_err() && !declares_legacy_encoding(&content);
-    let content = if is_utf16 || is_marked || language.utf8 && is_legacy() {
-        decode(&content).into_bytes()
-    } else {
-        content
-    };
+    let names_encoding = |it: &Pattern| it.is_match(&String::from_utf8_lossy(&content));
+    let needs_utf8 = language.utf8 && !language.names_encoding.as_ref().is_some_and(names_encoding);
+    let is_marked = Encoding::for_bom(&content).is_some();
+    let content = if needs_utf8 || is_marked { decode(&content).into_bytes() } else { content };
     let first_line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
     if !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")) {
         return content;
@@ -98,14 +106,4 @@ fn as_toolchain_reads(content: Vec<u8>, language: &Language) -> Vec<u8> {
     let lines =
         content.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
     lines.collect::<Vec<_>>().join(&b'\n')
-}
-
-/// `# coding: gbk` in the first two lines: the interpreter will convert it.
-fn declares_legacy_encoding(content: &[u8]) -> bool {
-    content.split(|&byte| byte == b'\n').take(2).any(|line| {
-        let line = String::from_utf8_lossy(line).to_lowercase();
-        line.starts_with('#')
-            && (line.contains("coding:") || line.contains("coding="))
-            && !line.contains("utf")
-    })
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::model::Limits;
 use crate::sandbox::{self, Execution, FailureKind, Job, Sandbox};
+use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::display_path;
 use crate::support::units::ByteSize;
@@ -22,8 +23,9 @@ const LIMITS: Limits = Limits {
 const LONGEST_ANSWER: u64 = 1 << 20;
 
 /// What the tool prints, on standard error if it prints nothing else.
-pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result<String, String> {
-    let broken = |cause: String| format!("`{}` does not work ({cause})", display_path(tool));
+pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result<String> {
+    let broken =
+        |cause: String| Error::judge(format!("`{}` does not work ({cause})", display_path(tool)));
     let command: Vec<OsString> =
         [tool.into()].into_iter().chain(args.iter().map(Into::into)).collect();
     let (execution, printed) = run(sandbox, command).map_err(|error| broken(error.to_string()))?;

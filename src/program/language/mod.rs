@@ -16,6 +16,7 @@ use serde::Deserialize;
 
 pub use pattern::{Pattern, code_only};
 
+use crate::support::error::{Error, Result};
 use crate::support::values::{Factor, Time, Words};
 
 /// The id of the language of every `#!` script.
@@ -49,6 +50,8 @@ pub struct Language {
     pub interpreted: bool,
     /// The toolchain reads UTF-8 only, so other sources are converted.
     pub utf8: bool,
+    /// At the start of a source that tells the toolchain its encoding, and so is not converted.
+    pub names_encoding: Option<Pattern>,
     pub main: Option<Pattern>,
     /// Its first group names other files of the program.
     pub import: Option<Pattern>,
@@ -58,19 +61,23 @@ pub struct Language {
     pub crash: Option<Pattern>,
     /// Built and run to tell a broken toolchain from a broken submission.
     pub empty_program: Option<String>,
-    pub head_start: HeadStart,
+    #[serde(alias = "head_start")]
+    pub precompile: Precompile,
     /// The compiler is given the sources beside the entry point, and finds the others itself.
     pub folder_is_package: bool,
     /// The build is a script of the problem's own: it is not confined, and may change any of its files.
     #[serde(skip)]
     pub builds_itself: bool,
+    /// A program that does not compile as C++17 is tried as C++20.
+    #[serde(skip)]
+    pub may_need_cpp20: bool,
 }
 
 /// What is built once to make every later build quicker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
-pub enum HeadStart {
+pub enum Precompile {
     None,
     /// `<bits/stdc++.h>`, precompiled.
     GccHeader,
@@ -96,14 +103,16 @@ impl Default for Language {
             build_time_limit: Time(Duration::from_secs(30)),
             interpreted: false,
             utf8: false,
+            names_encoding: None,
             main: None,
             import: None,
             out_of_memory: None,
             crash: None,
             empty_program: None,
-            head_start: HeadStart::None,
+            precompile: Precompile::None,
             folder_is_package: false,
             builds_itself: false,
+            may_need_cpp20: false,
         }
     }
 }
@@ -144,6 +153,26 @@ impl Language {
         has_extension(file, &self.companions)
     }
 
+    pub fn is_code(&self, file: &Path) -> bool {
+        self.is_source(file) || self.is_companion(file)
+    }
+
+    /// `build` with other words for its sources, and another file after its `-o`.
+    pub fn build_with(&self, sources: &[String], output: &str) -> Option<Vec<String>> {
+        let mut words = self.build.0.clone();
+        let at = words.iter().position(|word| word == "-o")?;
+        *words.get_mut(at + 1)? = output.to_owned();
+        let at = words.iter().position(|word| word == "{sources}" || word == "{entry}")?;
+        words.splice(at..=at, sources.iter().cloned());
+        Some(words)
+    }
+
+    pub fn add_flag(&mut self, flag: String) {
+        if !self.flags.contains(&flag) {
+            self.flags.0.push(flag);
+        }
+    }
+
     /// Whether files must be named after their classes.
     pub fn is_jvm(&self) -> bool {
         self.run.iter().any(|word| word.contains("{main_class}"))
@@ -154,16 +183,17 @@ impl Language {
     }
 
     pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        [&self.main, &self.import, &self.out_of_memory, &self.crash].into_iter().flatten()
+        let Self { names_encoding, main, import, out_of_memory, crash, .. } = self;
+        [names_encoding, main, import, out_of_memory, crash].into_iter().flatten()
     }
 
-    fn validate(&self) -> Result<(), String> {
+    fn validate(&self) -> Result<()> {
         if self.extensions.is_empty() || self.run.is_empty() {
-            return Err("needs `extensions` and `run`".to_owned());
+            return Err(Error::input("needs `extensions` and `run`"));
         }
         let takes_flags = self.build.iter().chain(self.run.iter()).any(|word| word == "{flags}");
         if !self.flags.is_empty() && !takes_flags {
-            return Err("has `flags`, but no {flags} in `build` or `run`".to_owned());
+            return Err(Error::input("has `flags`, but no {flags} in `build` or `run`"));
         }
         self.build.iter().chain(self.run.iter()).try_for_each(|word| template::validate(word))
     }
@@ -183,9 +213,9 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     /// The built-in table, with each of `changes` laid over its language key by key.
-    pub fn new(changes: BTreeMap<String, toml::Table>) -> Result<Self, String> {
+    pub fn new(changes: BTreeMap<String, toml::Table>) -> Result<Self> {
         let mut built_in: BTreeMap<String, toml::Table> =
-            toml::from_str(include_str!("languages.toml")).map_err(|error| error.to_string())?;
+            toml::from_str(include_str!("languages.toml")).map_err(Error::judge)?;
         let mut tables = Vec::new();
         for (id, change) in changes {
             let mut table = built_in.remove(&id).unwrap_or_default();
@@ -193,16 +223,19 @@ impl Languages {
             if change.get("build").is_some_and(|build| !build.to_string().contains("{flags}")) {
                 table.remove("flags");
             }
+            if change.contains_key("head_start") {
+                table.remove("precompile");
+            }
             table.extend(change);
             tables.push((id, table));
         }
         // The user's come first, so that they win an extension that two languages claim.
         tables.extend(built_in);
         let languages = tables.into_iter().map(|(id, table)| {
-            let language = read(&id, table).map_err(|cause| format!("[languages.{id}] {cause}"))?;
-            Ok(Arc::new(language))
+            let in_table = |cause| Error::input(format!("[languages.{id}] {cause}"));
+            read(&id, table).map(Arc::new).map_err(in_table)
         });
-        languages.collect::<Result<_, String>>().map(Self)
+        languages.collect::<Result<_>>().map(Self)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
@@ -232,8 +265,8 @@ impl Languages {
     }
 }
 
-fn read(id: &str, table: toml::Table) -> Result<Language, String> {
-    let mut language: Language = table.try_into().map_err(|e: toml::de::Error| e.to_string())?;
+fn read(id: &str, table: toml::Table) -> Result<Language> {
+    let mut language: Language = table.try_into().map_err(Error::input)?;
     language.id = id.to_owned();
     if language.name.is_empty() {
         language.name = id.to_owned();
@@ -255,7 +288,7 @@ fn read(id: &str, table: toml::Table) -> Result<Language, String> {
 mod tests {
     use super::*;
 
-    fn with(changes: &str) -> Result<Languages, String> {
+    fn with(changes: &str) -> Result<Languages> {
         Languages::new(toml::from_str(changes).unwrap())
     }
 
@@ -263,14 +296,16 @@ mod tests {
     fn every_built_in_pattern_compiles() {
         for language in with("").unwrap().iter() {
             for pattern in language.patterns() {
-                assert_eq!(pattern.validate(), Ok(()), "{}", language.id);
+                pattern.validate().unwrap();
             }
         }
     }
 
     #[test]
     fn a_change_keeps_the_keys_that_it_does_not_name() {
-        let languages = with("cpp = { flags = '-O0 -std=c++20', time_factor = 2 }").unwrap();
+        let languages =
+            with("cpp = { flags = '-O0 -std=c++20', time_factor = 2, head_start = 'none' }")
+                .unwrap();
         let cpp = languages.of_file(Path::new("A.CPP")).unwrap();
         assert_eq!(*cpp.flags, ["-O0", "-std=c++20"]);
         assert_eq!((cpp.tool(), cpp.time_factor.0), (Some("g++"), 2.0));
@@ -285,8 +320,14 @@ mod tests {
 
     #[test]
     fn an_incomplete_language_or_an_unknown_placeholder_is_refused() {
-        assert!(with("'c++' = { flags = '-O0' }").unwrap_err().contains("needs `extensions`"));
-        let error = with("perl = { extensions = ['pl'], run = 'perl {file}' }").unwrap_err();
+        assert!(
+            with("'c++' = { flags = '-O0' }")
+                .unwrap_err()
+                .to_string()
+                .contains("needs `extensions`")
+        );
+        let error =
+            with("perl = { extensions = ['pl'], run = 'perl {file}' }").unwrap_err().to_string();
         assert!(error.contains("{file}") && error.contains("{entry}"), "{error}");
     }
 }

@@ -6,6 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use regex::Regex;
 use serde::Deserialize;
 
+use crate::support::error::{Error, Result};
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "String")]
 pub struct Pattern {
@@ -33,8 +35,8 @@ impl Pattern {
         &self.text
     }
 
-    pub fn validate(&self) -> Result<(), String> {
-        Regex::new(&self.text).map(drop).map_err(|error| error.to_string())
+    pub fn validate(&self) -> Result<()> {
+        Regex::new(&self.text).map(drop).map_err(Error::input)
     }
 
     fn regex(&self) -> Option<&Regex> {

@@ -1,5 +1,6 @@
 //! The placeholders in a language's commands.
 
+use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
 
 const PLACEHOLDERS: [&str; 8] =
@@ -10,16 +11,16 @@ pub fn tool_of(command: &[String]) -> Option<&str> {
     command.first().map(String::as_str).filter(|word| !word.contains('{'))
 }
 
-pub fn validate(word: &str) -> Result<(), String> {
+pub fn validate(word: &str) -> Result<()> {
     let names = word.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
     let is_name =
         |name: &&str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
     match names.filter(is_name).find(|name| !PLACEHOLDERS.contains(name)) {
         None => Ok(()),
-        Some(name) => Err(format!(
+        Some(name) => Err(Error::input(format!(
             "has the unknown placeholder {{{name}}}; there are {{{}}}",
             PLACEHOLDERS.join("}, {")
-        )),
+        ))),
     }
 }
 

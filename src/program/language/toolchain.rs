@@ -7,15 +7,11 @@
 //! A language's `locate` arguments make the tool print its own path, or the folder that it is
 //! installed in. Each further line is a path that it reads, or a `NAME=value` that it needs.
 
-use std::collections::HashMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
-
-use parking_lot::Mutex;
 
 use super::ask::ask;
 use super::version_manager::{behind_shim, selection};
@@ -23,6 +19,8 @@ use super::{Language, template};
 use crate::program::cache::Cache;
 use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
+use crate::support::error::{Error, Result};
+use crate::support::sync::Once;
 use crate::support::text::{display_path, visible_lines};
 
 /// What an installation holds beside its `bin`. Not all of a prefix is toolchain: it may be `~/.local`.
@@ -48,31 +46,31 @@ pub struct Toolchain {
 }
 
 /// The tools that start a language's `build` and its `run` command.
+#[derive(Clone)]
 pub struct Tools {
     pub compiler: Option<Arc<Toolchain>>,
     pub runtime: Option<Arc<Toolchain>>,
 }
 
 impl Tools {
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Toolchain>> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Arc<Toolchain>> {
         self.compiler.iter().chain(&self.runtime)
     }
 }
 
-type Found = Result<Arc<Toolchain>, String>;
-
 pub struct Toolchains {
     cache: Cache,
     sandbox: Arc<Sandbox>,
-    found: Mutex<HashMap<(String, String), Found>>,
+    /// By language and tool.
+    found: Once<(String, String), Result<Arc<Toolchain>>>,
 }
 
 impl Toolchains {
     pub fn new(cache: Cache, sandbox: Arc<Sandbox>) -> Self {
-        Self { cache, sandbox, found: Mutex::default() }
+        Self { cache, sandbox, found: Once::new() }
     }
 
-    pub fn of_language(&self, language: &Language) -> Result<Tools, String> {
+    pub fn of_language(&self, language: &Language) -> Result<Tools> {
         let find = |tool: &str| self.find(language, tool);
         let compiler = template::tool_of(&language.build).map(find).transpose()?;
         // A runtime from the compiler's own folder can run what that compiles.
@@ -90,28 +88,26 @@ impl Toolchains {
     }
 
     /// `tool` is the first word of one of the language's commands. The error says what to install.
-    pub fn find(&self, language: &Language, tool: &str) -> Found {
-        let mut found = self.found.lock();
-        let slot = found.entry((language.id.clone(), tool.to_owned()));
-        slot.or_insert_with(|| {
-            self.recall_or_probe(language, tool).map(Arc::new).map_err(|cause| {
-                match language.install.as_str() {
-                    "" => format!("{cause}: install it, and put it on PATH"),
-                    install => format!("{cause}: {install}"),
-                }
-            })
+    pub fn find(&self, language: &Language, tool: &str) -> Result<Arc<Toolchain>> {
+        let install = match language.install.as_str() {
+            "" => "install it, and put it on PATH",
+            install => install,
+        };
+        self.found.get((language.id.clone(), tool.to_owned()), || {
+            let found = self.recall_or_probe(language, tool).map(Arc::new);
+            found.map_err(|cause| Error::judge(format!("{cause}: {install}")))
         })
-        .clone()
     }
 
-    fn recall_or_probe(&self, language: &Language, tool: &str) -> Result<Toolchain, String> {
-        let program = which(Path::new(tool))
-            .ok_or_else(|| format!("`{}` is not installed", display_path(Path::new(tool))))?;
+    fn recall_or_probe(&self, language: &Language, tool: &str) -> Result<Toolchain> {
+        let missing =
+            |_| Error::judge(format!("`{}` is not installed", display_path(tool.as_ref())));
+        let program = which::which(tool).map_err(missing)?;
         let (locate, version): (&[String], &[String]) = match language.tool() == Some(tool) {
             true => (&language.locate, &language.version),
             false => (&[], &[]),
         };
-        let key = selection(&program).text(&format!("{locate:?} {version:?}")).finish();
+        let key = selection(&program).json(&(locate, version)).finish();
         if let Some(known) = self.cache.recall::<Toolchain>("toolchains", key)
             && known.stamp == stamp(&known.readable)
         {
@@ -124,19 +120,6 @@ impl Toolchains {
         }
         Ok(toolchain)
     }
-}
-
-/// The executable that a shell would start for `name`.
-pub fn which(name: &Path) -> Option<PathBuf> {
-    let runnable = |path: &PathBuf| {
-        fs::metadata(path).is_ok_and(|m| m.is_file() && m.permissions().mode() & 0o111 != 0)
-    };
-    let found = if name.components().count() > 1 {
-        Some(name.to_owned()).filter(runnable)
-    } else {
-        env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(runnable)
-    };
-    std::path::absolute(found?).ok()
 }
 
 fn stamp(paths: &[PathBuf]) -> Digest {
@@ -157,7 +140,7 @@ fn probe(
     mut program: PathBuf,
     locate: &[String],
     version: &[String],
-) -> Result<Toolchain, String> {
+) -> Result<Toolchain> {
     let (mut readable, mut env) = (Vec::new(), Vec::new());
     if !locate.is_empty() {
         let answer = ask(sandbox, &program, locate)?;

@@ -5,7 +5,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::ask::ask;
-use super::toolchain::which;
 use crate::sandbox::Sandbox;
 use crate::support::digest::Hasher;
 
@@ -59,7 +58,7 @@ pub fn selection(program: &Path) -> Hasher {
         })
         .collect();
     variables.sort();
-    hasher.text(&format!("{variables:?}"));
+    hasher.json(&variables);
     let here = env::current_dir().unwrap_or_default();
     let home = env::home_dir();
     let in_folders = here.ancestors().chain(home.as_deref());
@@ -76,7 +75,7 @@ pub fn selection(program: &Path) -> Hasher {
 pub fn behind_shim(sandbox: &Sandbox, program: &Path) -> Option<PathBuf> {
     let manager = shim_root(program)?.file_name()?.to_str()?.trim_start_matches('.');
     let answer =
-        ask(sandbox, &which(Path::new(manager))?, &[OsStr::new("which"), program.file_name()?]);
+        ask(sandbox, &which::which(manager).ok()?, &[OsStr::new("which"), program.file_name()?]);
     Some(PathBuf::from(answer.ok()?.trim())).filter(|real| real.is_file())
 }
 

@@ -1,12 +1,12 @@
-//! Finds the one program among a submission's files: its language, entry point and parts.
+//! Finds the one program among a submission's files: its language and its entry point.
 
 use std::sync::Arc;
 
-use super::assemble::Pile;
-use super::linkage::stands_alone;
-use super::scan::{Node, pull_in};
-use super::{Assignment, Program, Source, SourceFile};
+use super::assemble::{assemble, is_driver, is_replaced, is_start};
+use super::scan::{ScannedFile, scan};
+use super::{Assignment, Source, SourceFile};
 use crate::program::language::{Language, Languages};
+use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, first_few};
 
 /// Comparing every file with every other must stay quick.
@@ -15,128 +15,113 @@ const MOST_SOURCES: usize = 500;
 /// The scripts that may start one named for the problem. Any other that imports it is only trying it out.
 const LAUNCHERS: [&str; 5] = ["main", "run", "app", "driver", "index"];
 
+/// A submission's files in one language.
+struct LanguageFiles<'a> {
+    language: &'a Arc<Language>,
+    files: Vec<ScannedFile>,
+}
+
 /// The error says why there is no one program, and what would settle it.
 pub fn choose(
-    files: Vec<SourceFile>,
+    files: &[SourceFile],
     assignment: Assignment,
     languages: &Languages,
-) -> Result<Source, String> {
-    let sources: Vec<_> =
-        files.iter().filter(|file| languages.of_file(&file.name).is_some()).collect();
-    if let ([file], [], Some(language)) =
-        (&files[..], assignment.supplied, files.first().and_then(|f| languages.of_file(&f.name)))
-    {
-        return Ok(Source { language: language.clone(), files: vec![file.clone()] });
+) -> Result<Source> {
+    let used: Vec<_> = files.iter().filter_map(|file| languages.of_file(&file.name)).collect();
+    if let ([_], [language], []) = (files, &used[..], assignment.supplied) {
+        return Ok(Source { language: Arc::clone(language), files: files.to_vec() });
     }
-    if sources.len() > MOST_SOURCES {
-        return Err(format!("more than {MOST_SOURCES} source files are too many for one program"));
+    if used.len() > MOST_SOURCES {
+        let cause = format!("more than {MOST_SOURCES} source files are too many for one program");
+        return Err(Error::input(cause));
     }
-    let present = |language: &&Arc<Language>| {
-        let claims =
-            |file: &&SourceFile| languages.of_file(&file.name).is_some_and(|l| l.id == language.id);
+    let is_present = |language: &&Arc<Language>| {
         // A header alone is a whole submission where the teacher supplies the rest.
-        let header = |file: &SourceFile| language.is_companion(&file.name);
-        let driven = assignment.supplied.iter().any(|file| language.is_source(&file.name));
-        sources.iter().any(claims) || (sources.is_empty() && driven && files.iter().any(header))
+        let is_header = |file: &SourceFile| language.is_companion(&file.name);
+        used.iter().any(|it| it.id == language.id)
+            || used.is_empty() && assignment.supplies(language) && files.iter().any(is_header)
     };
-    let mut piles: Vec<_> =
-        languages.iter().filter(present).map(|language| Pile::of(&files, language)).collect();
-    if piles.is_empty() {
-        let found = if files.is_empty() {
-            String::new()
-        } else {
-            format!(" among {}", names(files.iter()))
-        };
-        return Err(format!(
-            "no source file{found}; the known kinds are {}",
-            languages.extension_list()
-        ));
+    let found = |language| LanguageFiles { language, files: scan(files, language) };
+    let by_language: Vec<_> = languages.iter().filter(is_present).map(found).collect();
+    if by_language.is_empty() {
+        let among = if files.is_empty() { "" } else { " among " };
+        let (names, known) = (names(files.iter()), languages.extension_list());
+        return Err(Error::input(format!(
+            "no source file{among}{names}; the known kinds are {known}"
+        )));
     }
-    let (pile, entry) = find_entry(&piles, assignment)?;
-    let pile = piles.swap_remove(pile);
-    let start = &pile.nodes[entry];
-    if pile.language.is_c_family()
-        && assignment.supplied.is_empty()
-        && start.has_main
-        && same_name(&start.stem(), assignment.id)
-        && stands_alone(start, &pile.nodes)
-    {
-        let nodes = vec![start.clone()];
-        return Ok(Pile { nodes, ..pile }.assemble(0, &[]));
-    }
-    let handed_in = names(pile.nodes.iter().map(|node| &node.file));
-    let source = pile.assemble(entry, assignment.supplied);
+    let (own, entry) = find_entry(&by_language, assignment)?;
+    let source = assemble(&own.files, entry, assignment.supplied, own.language);
     if source.files.iter().all(|used| files.iter().all(|file| file.path != used.path)) {
-        return Err(format!(
-            "nothing is left to judge: the supplied files go in place of {handed_in}"
-        ));
+        return Err(Error::input(format!(
+            "nothing is left to judge: the supplied files go in place of {}",
+            names(own.files.iter().map(|it| &it.file))
+        )));
     }
     Ok(source)
 }
 
-/// A problem's own program, with only those of its neighbours that it names.
-pub fn with_neighbours(
-    entry: SourceFile,
-    neighbours: Vec<SourceFile>,
-    language: &Arc<Language>,
-    assignment: Assignment,
-) -> Program {
-    let mut nodes = vec![Node::read(entry, language)];
-    pull_in(&mut nodes, Pile::of(&neighbours, language).nodes, language);
-    Program::Source(Pile { language, nodes }.assemble(0, assignment.supplied))
-}
+/// A language's files, and a place among them.
+type Entry<'a> = (&'a LanguageFiles<'a>, usize);
 
-/// The pile, and the place in it, of the file that the program starts from.
-fn find_entry(piles: &[Pile], assignment: Assignment) -> Result<(usize, usize), String> {
-    if let [pile] = piles
-        && let Some(entry) = pile.called_by_driver(assignment)
+fn find_entry<'a>(by_language: &'a [LanguageFiles], assignment: Assignment) -> Result<Entry<'a>> {
+    if let [own] = by_language
+        && let Some(entry) = called_by_driver(own, assignment)
     {
-        return Ok((0, entry));
+        return Ok((own, entry));
     }
-    let all =
-        piles.iter().enumerate().flat_map(|(p, pile)| (0..pile.nodes.len()).map(move |n| (p, n)));
-    let node = |&(p, n): &(usize, usize)| &piles[p].nodes[n];
-    let sources: Vec<_> =
-        all.clone().filter(|at| piles[at.0].language.is_source(&node(at).file.name)).collect();
-    let starts: Vec<_> = sources.iter().copied().filter(|&(p, n)| piles[p].is_start(n)).collect();
+    let file = |&(own, at): &Entry<'a>| &own.files[at];
+    let all = by_language.iter().flat_map(|own| (0..own.files.len()).map(move |at| (own, at)));
+    let sources: Vec<_> = all.filter(|it| it.0.language.is_source(&file(it).file.name)).collect();
+    let mut starts = sources.clone();
+    starts.retain(|it| is_start(file(it), &it.0.files, it.0.language));
     // A file named for the problem that is only a part of another program leaves the start to that.
-    let is_part = |at: &(usize, usize)| {
-        !node(at).has_main
-            && starts.iter().any(|start| {
-                let language = piles[at.0].language;
-                start != at
-                    && start.0 == at.0
-                    && (!language.interpreted
-                        || LAUNCHERS.iter().any(|name| same_name(&node(start).stem(), name))
-                            && node(start).uses(&node(at).file.name, language))
-            })
+    let is_part_of = |part: &Entry<'a>, start: &Entry<'a>| {
+        let language = part.0.language;
+        let launches = LAUNCHERS.iter().any(|name| same_name(&file(start).stem(), name))
+            && file(start).uses(&file(part).file.name, language);
+        let is_other = start.0.language.id == language.id && start.1 != part.1;
+        !file(part).has_main && is_other && (!language.interpreted || launches)
     };
-    let named: Vec<_> = (sources.iter().copied())
-        .filter(|at| same_name(&node(at).stem(), assignment.id) && !is_part(at))
-        .collect();
-    let driven = piles.len() == 1
-        && assignment.supplied.iter().any(|f| piles[0].language.is_source(&f.name));
-    match [&named, &starts, &sources]
-        .into_iter()
-        .find(|found| !found.is_empty())
-        .map(|found| &found[..])
-    {
+    let mut named = sources.clone();
+    named.retain(|it| {
+        same_name(&file(it).stem(), assignment.id)
+            && !starts.iter().any(|start| is_part_of(it, start))
+    });
+    let is_driven = matches!(by_language, [own] if assignment.supplies(own.language));
+    match [&named[..], &starts, &sources].into_iter().find(|found| !found.is_empty()) {
+        None => Ok((&by_language[0], 0)),
         Some([only]) => Ok(*only),
-        None => Ok((0, 0)),
-        Some([first, ..]) if driven && starts.is_empty() => Ok(*first),
+        Some([first, ..]) if is_driven && starts.is_empty() => Ok(*first),
         Some(several) => {
-            let files = names(several.iter().map(|at| &node(at).file));
-            let fault = if named.is_empty() && starts.is_empty() {
-                "no file has a main"
-            } else {
-                "several files could be the solution"
+            let fault = match named.is_empty() && starts.is_empty() {
+                true => "no file has a main",
+                false => "several files could be the solution",
             };
-            Err(format!(
-                "{fault}: {files}; the one named after the problem, {}, would count",
-                assignment.id
-            ))
+            let (files, id) = (names(several.iter().map(|it| &file(it).file)), assignment.id);
+            let cause =
+                format!("{fault}: {files}; the one named after the problem, {id}, would count");
+            Err(Error::input(cause))
         }
     }
+}
+
+/// The one source that a supplied driver asks for, whatever the student tried it out with.
+fn called_by_driver(own: &LanguageFiles, assignment: Assignment) -> Option<usize> {
+    let language = own.language;
+    let supplied = scan(assignment.supplied, language);
+    supplied.iter().find(|it| is_driver(it, language))?;
+    let signs: [&dyn Fn(&ScannedFile) -> bool; 3] = [
+        &|it| supplied.iter().any(|user| user.uses(&it.file.name, language)),
+        &|it| same_name(&it.stem(), assignment.id),
+        &|it| supplied.iter().any(|header| header.stem() == it.stem()),
+    ];
+    let sources = (own.files.iter().enumerate())
+        .filter(|(_, it)| language.is_source(&it.file.name) && !is_replaced(it, &supplied));
+    signs.iter().find_map(|sign| {
+        let mut found = sources.clone().filter(|(_, it)| sign(it));
+        found.next().filter(|_| found.next().is_none()).map(|(at, _)| at)
+    })
 }
 
 /// `TamworthTwo` and `tamworth_two` are both `tamworth-two`.

@@ -4,12 +4,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use which::which;
+
 use super::{Source, SourceFile};
-use crate::program::language::toolchain::{is_installed, which};
+use crate::program::language::toolchain::is_installed;
 use crate::program::language::{Language, Languages, SCRIPT};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
-use crate::support::text::display_path;
+use crate::support::text::{decode, display_path};
 use crate::support::values::Words;
 
 /// How ELF and Mach-O files start.
@@ -22,7 +24,7 @@ pub fn recognise(path: &Path, languages: &Languages) -> Result<Option<Source>> {
         return Err(Error::file(path, "is not a regular file").fix("save the program in a file"));
     }
     let start = read_start(path, 1024).at(path)?;
-    let interpreter = shebang(&String::from_utf8_lossy(&start));
+    let interpreter = shebang(&decode(&start));
     let language = match (languages.of_file(path), interpreter) {
         // Made executable, it asks for its own interpreter, such as a virtual environment's.
         (Some(listed), Some(words)) => {
@@ -38,7 +40,7 @@ pub fn recognise(path: &Path, languages: &Languages) -> Result<Option<Source>> {
         (Some(_), None) => return Ok(None),
         (None, Some(words)) => {
             let program = Path::new(&words[0]);
-            if which(program).is_some() && !may_interpret(program) {
+            if which(program).is_ok() && !may_interpret(program) {
                 let cause = format!(
                     "its #! line names {}, which is no installed interpreter",
                     display_path(program)
@@ -70,7 +72,7 @@ pub fn recognise(path: &Path, languages: &Languages) -> Result<Option<Source>> {
 
 /// The interpreter and its arguments, past any `env`. Never empty.
 fn shebang(start: &str) -> Option<Vec<String>> {
-    let line = start.trim_start_matches('\u{feff}').strip_prefix("#!")?.lines().next()?;
+    let line = start.strip_prefix("#!")?.lines().next()?;
     let mut words: Vec<_> = line.split_whitespace().map(str::to_owned).collect();
     if Path::new(words.first()?).ends_with("env") {
         let program =
@@ -83,13 +85,12 @@ fn shebang(start: &str) -> Option<Vec<String>> {
 /// The script's author chooses the interpreter, and it becomes readable. So it must be installed
 /// software, not any program of the user's, such as a reference solver.
 fn may_interpret(program: &Path) -> bool {
-    is_on_path(program)
-        || program.is_absolute() && which(program).is_some_and(|it| is_installed(&it))
+    is_on_path(program) || program.is_absolute() && which(program).is_ok_and(|it| is_installed(&it))
 }
 
 fn is_on_path(program: &Path) -> bool {
-    let on_path = program.file_name().and_then(|name| which(Path::new(name)));
-    on_path.is_some() && on_path == which(program)
+    let on_path = program.file_name().and_then(|name| which(name).ok());
+    on_path.is_some() && on_path == which(program).ok()
 }
 
 fn script_language(mut words: Vec<String>, languages: &Languages) -> Language {
@@ -114,7 +115,7 @@ mod tests {
     #[test]
     fn the_interpreter_is_found_past_env_and_before_a_carriage_return() {
         assert_eq!(shebang("#!/usr/bin/env -S python3 -u\r\nx").unwrap(), ["python3", "-u"]);
-        assert_eq!(shebang("\u{feff}#! /bin/sh\r\n").unwrap(), ["/bin/sh"]);
+        assert_eq!(shebang("#! /bin/sh\r\n").unwrap(), ["/bin/sh"]);
         assert_eq!(shebang("#!\n"), None);
         assert_eq!(shebang("#!/usr/bin/env\n"), None);
     }

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::Program;
-use crate::program::language::Languages;
+use crate::program::language::{Language, Languages};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Result};
 
@@ -15,9 +15,8 @@ impl Program {
         let mut hasher = Hasher::new();
         match self {
             Self::Source(source) => {
-                let language = &source.language;
-                let (build, run, flags) = (&language.build, &language.run, &language.flags);
-                hasher.text(&format!("{build:?} {run:?} {flags:?} {}", language.time_factor.0));
+                let Language { build, run, flags, time_factor, .. } = &*source.language;
+                hasher.json(&(&build.0, &run.0, &flags.0, time_factor.0));
                 for file in &source.files {
                     hasher.path(&file.name).digest(Digest::of_file(&file.path).at(&file.path)?);
                 }

@@ -4,7 +4,6 @@ mod assemble;
 mod entry;
 mod executable;
 mod fingerprint;
-mod linkage;
 mod python2;
 mod scan;
 mod scripted;
@@ -15,10 +14,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use entry::same_name;
-use python2::Evidence;
+use scan::ScannedFile;
 pub use scripted::is_scripted;
 
-use crate::program::language::toolchain::which;
 use crate::program::language::{Language, Languages};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{self, is_junk};
@@ -26,12 +24,6 @@ use crate::support::text::{display_path, shell_words};
 
 /// A folder with more files than this is not one program.
 const MOST_FILES: usize = 10_000;
-
-/// What tools leave in a project, which holds nothing of the author's.
-pub fn is_generated(name: &str) -> bool {
-    matches!(name, "node_modules" | "venv" | "CMakeFiles" | "site-packages")
-        || name.starts_with("tempCodeRunnerFile.")
-}
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -62,13 +54,24 @@ pub struct SourceFile {
     /// Relative, as the program's other files know it.
     pub name: PathBuf,
     pub path: PathBuf,
-    /// Another file includes or imports it, so the compiler is not given it as well.
-    pub included: bool,
+    pub need: Need,
+}
+
+/// Whether the compiler is given a source file. Only a build can settle the last two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Always,
+    /// No: another file includes or imports it.
+    Included,
+    /// Yes, unless the build fails and the linker has no use for it, as with a draft.
+    Likely,
+    /// Only if the build fails without it: it looks like a unit test, or is another problem's.
+    Unlikely,
 }
 
 impl SourceFile {
     pub fn new(name: impl Into<PathBuf>, path: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), path: path.into(), included: false }
+        Self { name: name.into(), path: path.into(), need: Need::Always }
     }
 
     fn alone(path: &Path) -> Self {
@@ -98,32 +101,46 @@ pub struct Assignment<'a> {
     pub online_judge: bool,
 }
 
+impl Assignment<'_> {
+    fn supplies(&self, language: &Language) -> bool {
+        self.supplied.iter().any(|file| language.is_source(&file.name))
+    }
+}
+
 impl Submission {
     /// A stranger's file or folder.
     pub fn at(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
         let program = if fs::metadata(path).at(path)?.is_dir() {
-            let files = files_below(path, assignment.private)?;
-            Program::among(files, assignment, languages)
+            Program::among(&files_below(path, assignment.private)?, assignment, languages)
         } else if let Some(source) = executable::recognise(path, languages)? {
-            python2::detect(Program::Source(source), Evidence::FirstLine, languages)
+            Program::of(source, assignment, languages)
         } else {
-            Program::among(vec![SourceFile::alone(path)], assignment, languages)
+            Program::among(&[SourceFile::alone(path)], assignment, languages)
         };
         Ok(Self { name: display_path(path), program })
     }
 
     /// One of a problem's own programs, which may also use the files beside it that it names.
     pub fn own(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
-        let program = match languages.of_file(path) {
+        let mut program = match languages.of_file(path) {
             Some(language)
                 if path.is_file() && executable::recognise(path, languages)?.is_none() =>
             {
-                entry::with_neighbours(SourceFile::alone(path), beside(path)?, language, assignment)
+                let mut files = vec![ScannedFile::read(SourceFile::alone(path), language)];
+                scan::add_imported(&mut files, &mut scan::scan(&beside(path)?, language), language);
+                let source = assemble::assemble(&files, 0, assignment.supplied, language);
+                Program::of(source, assignment, languages)
             }
-            _ if path.is_dir() => Program::among(own_files_below(path)?, assignment, languages),
+            _ if path.is_dir() => Program::among(&own_files_below(path)?, assignment, languages),
             _ => Self::at(path, assignment, languages)?.program,
         };
-        let program = python2::detect(program.built_for(assignment), Evidence::Syntax, languages);
+        // It was written for the tools of its day, and does not say so. A student's `print x` is a mistake.
+        if let Program::Source(source) = &mut program {
+            source.use_python2_if(languages, |text| {
+                python2::named_version(text).is_none() && python2::has_old_syntax(text)
+            });
+            Arc::make_mut(&mut source.language).may_need_cpp20 = source.language.is_c_family();
+        }
         Ok(Self { name: files::name_of(path), program })
     }
 
@@ -134,7 +151,7 @@ impl Submission {
 
     pub fn command(words: Vec<OsString>) -> Result<Self> {
         let program = Path::new(words.first().map_or("".as_ref(), OsString::as_os_str));
-        if which(program).is_none() {
+        if which::which(program).is_err() {
             let fix = match program.is_file() {
                 true => "give it before any `--`, as the submission, or name its interpreter first",
                 false => "check its spelling; the command is not passed through a shell",
@@ -148,29 +165,38 @@ impl Submission {
 
 impl Program {
     /// The one program among these files.
-    pub fn among(files: Vec<SourceFile>, assignment: Assignment, languages: &Languages) -> Self {
-        let chosen = entry::choose(files, assignment, languages);
-        let program = chosen.map_or_else(Self::Unclear, Self::Source);
-        python2::detect(program.built_for(assignment), Evidence::FirstLine, languages)
-    }
-
-    fn built_for(mut self, assignment: Assignment) -> Self {
-        let flag = "-DONLINE_JUDGE".to_owned();
-        if let Self::Source(Source { language, .. }) = &mut self
-            && assignment.online_judge
-            && language.is_c_family()
-            && !language.flags.contains(&flag)
-        {
-            Arc::make_mut(language).flags.0.push(flag);
+    pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
+        match entry::choose(files, assignment, languages) {
+            Ok(source) => Self::of(source, assignment, languages),
+            Err(cause) => Self::Unclear(cause.to_string()),
         }
-        self
     }
 
-    /// With those of `spares` that it names.
-    pub fn drawing_on(self, spares: &[SourceFile]) -> Self {
+    fn of(mut source: Source, assignment: Assignment, languages: &Languages) -> Self {
+        if assignment.online_judge && source.language.is_c_family() {
+            Arc::make_mut(&mut source.language).add_flag("-DONLINE_JUDGE".to_owned());
+        }
+        source.use_python2_if(languages, |text| python2::named_version(text) == Some(2));
+        Self::Source(source)
+    }
+
+    /// With those of `spares` that it needs.
+    pub fn with_spares(self, spares: &[SourceFile]) -> Self {
         match self {
-            Self::Source(source) => Self::Source(assemble::draw_on(source, spares)),
+            Self::Source(source) => Self::Source(assemble::with_spares(source, spares)),
             other => other,
+        }
+    }
+}
+
+impl Source {
+    fn use_python2_if(&mut self, languages: &Languages, is_old: impl Fn(&str) -> bool) {
+        if let Some(entry) = self.files.first()
+            && entry.name.extension().is_some_and(|extension| extension == "py")
+            && let Some(python2) = languages.iter().find(|language| language.id == "python2")
+            && is_old(&scan::text_of(entry))
+        {
+            self.language = python2.clone();
         }
     }
 }
@@ -192,11 +218,9 @@ pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
 /// A file beside the source at `path` that it names, and so lacks when it is judged alone.
 pub fn lacked_neighbour(path: &Path, languages: &Languages) -> Option<PathBuf> {
     let language = languages.of_file(path).filter(|_| path.is_file())?;
-    let source = scan::Node::read(SourceFile::alone(path), language);
+    let source = ScannedFile::read(SourceFile::alone(path), language);
     let mut names = beside(path).ok()?.into_iter().map(|file| file.name);
-    names.find(|name| {
-        (language.is_source(name) || language.is_companion(name)) && source.uses(name, language)
-    })
+    names.find(|name| language.is_code(name) && source.uses(name, language))
 }
 
 fn beside(path: &Path) -> Result<Vec<SourceFile>> {
@@ -225,10 +249,7 @@ fn walk(
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name();
         let foreign = || name == "target" || except.iter().any(|path| path == entry.path());
-        entry.depth() == 0
-            || !(is_junk(name)
-                || is_generated(&name.to_string_lossy())
-                || entry.file_type().is_dir() && foreign())
+        entry.depth() == 0 || !(is_junk(name) || entry.file_type().is_dir() && foreign())
     };
     let mut found = Vec::new();
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().filter_entry(wanted) {

@@ -1,4 +1,4 @@
-//! Which files of one language have a `main`, and which name which others.
+//! Searches a source file for a `main`, and for the other files that it imports or includes.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -14,17 +14,23 @@ const SEARCHED_BYTES: u64 = 4 << 20;
 /// So many headers are looked for in other folders.
 const MOST_HEADERS: usize = 500;
 
-/// Files that a package is entered through, so that naming the folder names them.
+/// Files that a package is entered through, so that importing the folder imports them.
 const FOLDER_ENTRIES: [&str; 3] = ["__init__", "mod", "index"];
 
 #[derive(Clone)]
-pub struct Node {
+pub struct ScannedFile {
     pub file: SourceFile,
     pub has_main: bool,
-    imports: Vec<String>,
+    imports: BTreeSet<String>,
 }
 
-impl Node {
+/// Those of `files` that are in this language.
+pub fn scan(files: &[SourceFile], language: &Language) -> Vec<ScannedFile> {
+    let own = files.iter().filter(|file| language.is_code(&file.name));
+    own.map(|file| ScannedFile::read(file.clone(), language)).collect()
+}
+
+impl ScannedFile {
     pub fn read(file: SourceFile, language: &Language) -> Self {
         let text = text_of(&file);
         let has_main = language.is_source(&file.name)
@@ -32,41 +38,35 @@ impl Node {
                 true => main.is_match(&text),
                 false => main.is_match(&code_only(&text)),
             });
-        let mut imports =
-            language.import.as_ref().map(|import| import.captures(&text)).unwrap_or_default();
-        imports.sort_unstable();
-        imports.dedup();
-        Self { file, has_main, imports: imports.into_iter().map(str::to_owned).collect() }
+        let imports = language.import.iter().flat_map(|import| import.captures(&text));
+        Self { file, has_main, imports: imports.map(str::to_owned).collect() }
     }
 
     pub fn stem(&self) -> String {
         stem_of(&self.file.name)
     }
 
-    /// Whether a test runner or an installer starts it.
-    pub fn is_test(&self) -> bool {
-        let stem = self.stem();
-        stem.starts_with("test_")
-            || stem.ends_with("_test")
-            || stem.ends_with(".test")
-            || ["conftest", "setup", "__init__"].contains(&&*stem)
+    /// Whether a test runner or an installer would start it.
+    pub fn is_test_script(&self) -> bool {
+        ["conftest", "setup", "__init__"].contains(&&*self.stem()) || self.is_named_as_test()
     }
 
-    /// Also by signs that are not sure: many a solution is called `test.py`.
+    fn is_named_as_test(&self) -> bool {
+        let stem = self.stem();
+        stem.starts_with("test_") || stem.ends_with("_test") || stem.ends_with(".test")
+    }
+
+    /// By signs that are not sure: many a solution is called `test.py`.
     pub fn may_be_test(&self) -> bool {
         let stem = self.stem();
         let mut parts = self.file.name.iter().chain([stem.as_ref()]);
         let mut modules = self.imports.iter().flat_map(|import| words(import));
-        self.is_test()
+        self.is_named_as_test()
             || modules.any(|module| ["unittest", "pytest"].contains(&module))
             || stem.ends_with("Test")
             || stem.ends_with("Tests")
             || parts
                 .any(|part| part.eq_ignore_ascii_case("test") || part.eq_ignore_ascii_case("tests"))
-    }
-
-    pub fn includes_header_of(&self, source: &Path, language: &Language) -> bool {
-        language.companions.iter().any(|kind| self.includes(&source.with_extension(kind)))
     }
 
     /// Whether it names `other` in full, as an `#include` does.
@@ -79,7 +79,6 @@ impl Node {
         let stem = other.file_stem().unwrap_or_default().to_string_lossy();
         let folder = other.parent().and_then(Path::file_name).map(|name| name.to_string_lossy());
         let module = folder.filter(|_| FOLDER_ENTRIES.contains(&&*stem)).unwrap_or(stem);
-        let is_file = |import: &&String| language.is_companion(Path::new(import));
         let names_it = |import: &String| {
             // In `from a import b`, `b` is a file only if `a` is a folder.
             let (from, names) = import.split_once(" import ").unwrap_or((import, ""));
@@ -87,8 +86,8 @@ impl Node {
             let is_package = from.starts_with('.') || words(from).any(is_above);
             words(from).chain(words(names).filter(|_| is_package)).any(|word| word == module)
         };
-        let mut imports = self.imports.iter().filter(|import| !is_file(import));
-        self.file.name != other && (self.includes(other) || imports.any(names_it))
+        let mut modules = self.imports.iter().filter(|it| !language.is_companion(Path::new(it)));
+        self.file.name != other && (self.includes(other) || modules.any(names_it))
     }
 }
 
@@ -101,7 +100,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Moves from `rest` to `kept` every file that a kept one uses, directly or not.
-pub fn pull_in(kept: &mut Vec<Node>, mut rest: Vec<Node>, language: &Language) {
+pub fn add_imported(kept: &mut Vec<ScannedFile>, rest: &mut Vec<ScannedFile>, language: &Language) {
     let mut next = 0;
     while let Some(user) = kept.get(next) {
         let used: Vec<_> =
@@ -112,10 +111,10 @@ pub fn pull_in(kept: &mut Vec<Node>, mut rest: Vec<Node>, language: &Language) {
 }
 
 /// The folders, such as `include`, that a makefile would have told the compiler to search.
-pub fn header_folders(nodes: &[Node]) -> BTreeSet<&str> {
-    let names: HashSet<_> = nodes.iter().map(|node| node.file.name.as_path()).collect();
+pub fn header_folders(files: &[ScannedFile]) -> BTreeSet<&str> {
+    let names: HashSet<_> = files.iter().map(|it| it.file.name.as_path()).collect();
     let mut unfound = BTreeSet::new();
-    for user in nodes {
+    for user in files {
         let is_beside = |import: &&String| names.contains(&*user.file.name.with_file_name(import));
         unfound.extend(user.imports.iter().filter(|import| !is_beside(import)));
     }

@@ -15,10 +15,9 @@ use crate::support::text::{display_path, first_few};
 pub struct Work {
     /// `None` if it is missing.
     pub submission: Option<Submission>,
-    /// The program's files, or all the sources if no one program is among them.
+    /// The student's code, under the student's own names for it.
     files: Vec<SourceFile>,
-    /// The student's other sources, which are no part of the program.
-    left_out: Vec<String>,
+    spares: Vec<SourceFile>,
     notes: Vec<String>,
 }
 
@@ -27,7 +26,7 @@ impl Work {
         let Found { mut files, mut spares, chosen, unclear, notes } = found;
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
-            (None, []) => return Self { submission: None, files, left_out: Vec::new(), notes },
+            (None, []) => return Self { submission: None, files, spares, notes },
             (None, [file]) if !is_code(file) => script(file, problem, intake.languages),
             (unclear, _) => {
                 files.retain(is_code);
@@ -38,28 +37,17 @@ impl Work {
                     id: id.as_deref().unwrap_or(problem.id()),
                     ..problem.assignment()
                 };
-                let among = || {
-                    Program::among(files.clone(), assignment, intake.languages).drawing_on(&spares)
-                };
+                let among =
+                    || Program::among(&files, assignment, intake.languages).with_spares(&spares);
                 unclear.map_or_else(among, Program::Unclear)
             }
         };
-        let (mut name, mut left_out) = (String::new(), Vec::new());
-        if let Program::Source(source) = &program {
-            let is_left_out = |file: &&SourceFile| {
-                intake.languages.of_file(&file.name).is_some()
-                    && source.files.iter().all(|used| used.path != file.path)
-            };
-            left_out =
-                files.iter().filter(is_left_out).map(|file| display_path(&file.name)).collect();
-            // Under the student's own names for them, without the teacher's.
-            let own = |used: &SourceFile| {
-                files.iter().chain(&spares).find(|file| file.path == used.path).cloned()
-            };
-            files = source.files.iter().filter_map(own).collect();
-            name = files.first().map(|file| display_path(&file.name)).unwrap_or_default();
-        }
-        Self { submission: Some(Submission { name, program }), files, left_out, notes }
+        let used = own_files(&program, &files, &spares, &[]);
+        let name = used.first().map(|file| display_path(&file.name)).unwrap_or_default();
+        files.retain(|file| {
+            intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
+        });
+        Self { submission: Some(Submission { name, program }), files, spares, notes }
     }
 
     pub fn into_result(
@@ -74,9 +62,15 @@ impl Work {
             score::score_submission(&mut missing, &problem.info, Some(Verdict::Missing));
             missing
         });
-        // The student may have meant one of these.
-        if result.verdict.is_failure() && !self.left_out.is_empty() {
-            let names = first_few(self.left_out);
+        let left_out = result.build.as_ref().map_or(&[][..], |build| &build.left_out);
+        let mut shown = self.files.clone();
+        if let Some(Submission { program: program @ Program::Source(_), .. }) = &self.submission {
+            shown = own_files(program, &self.files, &self.spares, left_out);
+        }
+        // The student may have meant one of the others.
+        self.files.retain(|file| !shown.contains(file));
+        if result.verdict.is_failure() && !self.files.is_empty() {
+            let names = first_few(self.files.iter().map(|file| display_path(&file.name)));
             self.notes.push(format!("{} was judged, and not {names}", result.submission));
         }
         SubmissionResult {
@@ -85,10 +79,24 @@ impl Work {
             // It may lie where an archive was unpacked, which is gone after the run.
             file: None,
             notes: self.notes,
-            sources: sources::read(&self.files, problem),
+            sources: sources::read(&shown, problem),
             ..result
         }
     }
+}
+
+/// Those of the student's files that the program is made of, less what its build has `left_out`.
+fn own_files(
+    program: &Program,
+    files: &[SourceFile],
+    spares: &[SourceFile],
+    left_out: &[String],
+) -> Vec<SourceFile> {
+    let Program::Source(source) = program else { return Vec::new() };
+    let used = source.files.iter().filter(|it| !left_out.iter().any(|name| it.name == *name));
+    used.filter_map(|used| files.iter().chain(spares).find(|it| it.path == used.path))
+        .cloned()
+        .collect()
 }
 
 /// A file that its `#!` line explains, not its extension.

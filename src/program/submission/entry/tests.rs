@@ -1,11 +1,12 @@
 //! Which files make the program.
 
 use super::*;
+use crate::program::submission::Need;
 
 const MAIN: &str = "int main() { }";
 
-/// The names of the chosen files, the entry point first and included ones in brackets.
-fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<String, String> {
+/// The names of the chosen files, the entry point first. Brackets mark included ones, and `?` unlikely ones.
+fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<String> {
     let folder = tempfile::tempdir().unwrap();
     let write = |files: &[(&str, &str)], owner: &str| -> Vec<SourceFile> {
         let one = |(at, (name, text)): (usize, &(&str, &str))| {
@@ -21,10 +22,11 @@ fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<Strin
         private: &[],
         online_judge: false,
     };
-    let source = choose(write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;
-    let show = |file: &SourceFile| match file.included {
-        true => format!("[{}]", file.name.display()),
-        false => file.name.display().to_string(),
+    let source = choose(&write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;
+    let show = |file: &SourceFile| match file.need {
+        Need::Included => format!("[{}]", file.name.display()),
+        Need::Unlikely => format!("{}?", file.name.display()),
+        _ => file.name.display().to_string(),
     };
     Ok(source.files.iter().map(show).collect::<Vec<_>>().join(" "))
 }
@@ -37,7 +39,7 @@ fn the_file_named_for_the_problem_is_built_without_the_other_mains() {
 
 #[test]
 fn several_mains_are_unclear_and_named() {
-    let cause = chosen(&[("a.cpp", MAIN), ("b.py", "print(1)")], &[]).unwrap_err();
+    let cause = chosen(&[("a.cpp", MAIN), ("b.py", "print(1)")], &[]).unwrap_err().to_string();
     assert!(cause.contains("a.cpp, b.py"), "{cause}");
 }
 
@@ -82,7 +84,7 @@ fn a_supplied_driver_starts_the_program_and_replaces_the_students_copy() {
 
 #[test]
 fn a_document_is_no_source() {
-    let cause = chosen(&[("essay.pdf", "%PDF")], &[]).unwrap_err();
+    let cause = chosen(&[("essay.pdf", "%PDF")], &[]).unwrap_err().to_string();
     assert!(cause.starts_with("no source file among essay.pdf"), "{cause}");
 }
 
@@ -94,16 +96,17 @@ fn unit_tests_are_not_built_into_the_program() {
         ("src/test/java/Fixtures.java", "class Fixtures {}"),
     ];
     assert_eq!(chosen(&files, &[]).unwrap(), "App.java");
-    assert_eq!(chosen(&[("a.cpp", MAIN), ("tests/unit.cpp", "")], &[]).unwrap(), "a.cpp");
+    assert_eq!(
+        chosen(&[("a.cpp", MAIN), ("tests/unit.cpp", "")], &[]).unwrap(),
+        "a.cpp tests/unit.cpp?"
+    );
     assert_eq!(chosen(&[("test/a.cpp", MAIN), ("test/b.cpp", "")], &[]).unwrap(), "a.cpp b.cpp");
-    let files = [("a.cpp", "#include \"test.h\"\nint main() {}"), ("test.h", ""), ("test.cpp", "")];
-    assert_eq!(chosen(&files, &[]).unwrap(), "a.cpp [test.h] test.cpp");
 }
 
 #[test]
 fn a_script_that_tries_out_the_solution_is_never_taken_for_it() {
     for trial in [("test.py", "import solve"), ("try.py", "import unittest, solve")] {
-        let cause = chosen(&[("solve.py", ""), trial], &[]).unwrap_err();
+        let cause = chosen(&[("solve.py", ""), trial], &[]).unwrap_err().to_string();
         assert!(cause.contains(&format!("solve.py, {}", trial.0)), "{cause}");
     }
 }
@@ -120,7 +123,8 @@ fn beside_a_driver_the_file_that_it_asks_for_counts() {
 
 #[test]
 fn work_that_supplied_files_would_replace_whole_is_unclear() {
-    let cause = chosen(&[("main.py", "def solve(): pass")], &[("main.py", "")]).unwrap_err();
+    let cause =
+        chosen(&[("main.py", "def solve(): pass")], &[("main.py", "")]).unwrap_err().to_string();
     assert!(cause.ends_with("in place of main.py"), "{cause}");
 }
 
@@ -134,14 +138,4 @@ fn a_name_imported_from_a_module_is_not_a_file() {
     assert_eq!(chosen(&files, &[]).unwrap(), "the_maze.py");
     let files = [("run.py", "from the_maze import solve"), ("the_maze.py", "")];
     assert_eq!(chosen(&files, &[]).unwrap(), "run.py the_maze.py");
-}
-
-#[test]
-fn the_file_named_for_the_problem_takes_only_sources_that_it_needs() {
-    let with = |main, other| chosen(&[("the-maze.c", main), ("b.c", other)], &[]).unwrap();
-    let f = "int f(int n) { if (n) { return 1; } }";
-    assert_eq!(with(MAIN, "#error a draft"), "the-maze.c");
-    assert_eq!(with("int f(int n) {} int main() { if (f(1)) {} }", f), "the-maze.c");
-    assert_eq!(with("int main() { if (f(1)) {} for (;; f(1)) {} }", f), "the-maze.c b.c");
-    assert_eq!(with("extern int n; int main() {}", "int n;"), "the-maze.c b.c");
 }
