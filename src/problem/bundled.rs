@@ -1,4 +1,4 @@
-//! The problems that are part of the binary: a workspace like any other, unpacked when needed.
+//! The example problems that are compiled into the binary, and unpacked into the cache when needed.
 
 use std::path::{Path, PathBuf};
 

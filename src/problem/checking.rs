@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::Comparison;
 use crate::program::language::Languages;
-use crate::program::submission::Program;
+use crate::program::submission::{self, Program};
 use crate::support::error::Result;
 
 #[derive(Clone, Debug)]
@@ -66,7 +66,7 @@ pub enum ScoreUnit {
     Percent,
     /// As in Polygon.
     Points,
-    /// Under the Kattis protocol too: any score is passed over, and the case earns all its points.
+    /// Under the Kattis protocol too: any score is ignored, and the case earns all its points.
     Ignored,
 }
 
@@ -106,7 +106,7 @@ impl Checker {
     pub fn at(path: &Path, protocol: Protocol, languages: &Languages) -> Result<Self> {
         Ok(Self {
             path: path.to_owned(),
-            program: crate::program::submission::tool(path, languages)?,
+            program: submission::tool(path, languages)?,
             protocol,
             args: Vec::new(),
             score: ScoreUnit::default(),

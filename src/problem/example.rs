@@ -1,5 +1,6 @@
-//! Submissions whose outcome is known, and what is expected of them.
+//! A problem's example submissions, and the verdicts and scores that they should get.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -58,7 +59,7 @@ pub struct Expectation {
     /// Some case's message holds this text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// It has no say in what the time limit should be.
+    /// It is not used to infer or check the time limit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub untimed: bool,
 }
@@ -107,7 +108,7 @@ impl Example {
 /// The programs in `submissions/`. `listed` is what `problem.toml` expects of a program or a folder.
 pub(super) fn examples(
     folder: &Path,
-    listed: &std::collections::BTreeMap<String, Vec<Expectation>>,
+    listed: &BTreeMap<String, Vec<Expectation>>,
 ) -> Result<Vec<Example>> {
     let programs = |folder: &Path| -> Result<Vec<PathBuf>> {
         let mut found = children(folder)?;
@@ -120,12 +121,12 @@ pub(super) fn examples(
         let shared = (listed.get(&kind_name).cloned())
             .or_else(|| Expectation::of_folder(&kind_name).map(|rule| vec![rule]));
         if !kind.is_dir() {
-            return Err(tells_no_verdict(&kind));
+            return Err(no_expected_verdict(&kind));
         }
         for path in programs(&kind)? {
             let name = format!("{kind_name}/{}", name_of(&path));
             let expected = listed.get(&name).or(shared.as_ref());
-            let expected = expected.ok_or_else(|| tells_no_verdict(&kind))?.clone();
+            let expected = expected.ok_or_else(|| no_expected_verdict(&kind))?.clone();
             examples.push(Example { name, path, expected });
         }
     }
@@ -136,7 +137,7 @@ pub(super) fn examples(
     }
 }
 
-fn tells_no_verdict(path: &Path) -> Error {
+fn no_expected_verdict(path: &Path) -> Error {
     let fix = match nearest(&name_of(path), FOLDERS) {
         Some(meant) if path.is_dir() => format!("did you mean {meant}?"),
         _ => format!("move it into one of {}", FOLDERS.join(", ")),

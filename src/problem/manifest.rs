@@ -1,4 +1,4 @@
-//! `problem.toml`, as it is written.
+//! The keys of `problem.toml`. `native` turns them into a `Problem`.
 
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -7,7 +7,7 @@ use crate::program::submission::{files_below, is_scripted};
 use crate::support::error::Result;
 use crate::support::files::{children, children_where};
 
-const PARTS: [&str; 6] =
+const ROLES: [&str; 6] =
     ["solution", "checker", "interactor", "validator", "validators", "generator"];
 
 /// Files with a program's name that are no program.
@@ -16,13 +16,14 @@ const DOCUMENT_EXTENSIONS: [&str; 19] = [
     "hpp", "o", "class", "toml", "json",
 ];
 
-/// The files and folders that are named after a part, each with whether it is source.
+/// The files and folders that are named after a role, each with whether it is source.
 pub struct Programs(Vec<(PathBuf, bool)>);
 
 impl Programs {
     pub fn in_folder(folder: &Path, languages: &Languages) -> Result<Self> {
         let found = children_where(folder, |name| {
-            PARTS.iter().any(|part| plays(Path::new(name), part)) && !is_document(Path::new(name))
+            ROLES.iter().any(|role| has_stem(Path::new(name), role))
+                && !is_document(Path::new(name))
         })?;
         let is_source = |path: &Path| languages.of_file(path).is_some();
         let classify = |path: PathBuf| {
@@ -49,9 +50,9 @@ impl Programs {
         Ok(found)
     }
 
-    /// A source hides what may have been compiled from it.
-    pub fn named(&self, part: &str) -> Vec<PathBuf> {
-        let named = self.0.iter().filter(|(path, _)| plays(path, part));
+    /// Sources come before executables, which may have been compiled from them.
+    pub fn named(&self, role: &str) -> Vec<PathBuf> {
+        let named = self.0.iter().filter(|(path, _)| has_stem(path, role));
         let has_source = named.clone().any(|(_, is_source)| *is_source);
         named
             .filter(|(_, is_source)| *is_source == has_source)
@@ -60,8 +61,8 @@ impl Programs {
     }
 }
 
-fn plays(path: &Path, part: &str) -> bool {
-    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(part))
+fn has_stem(path: &Path, role: &str) -> bool {
+    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(role))
 }
 
 pub fn is_document(path: &Path) -> bool {

@@ -1,20 +1,20 @@
 //! Finds the cases in a folder, however their files are named.
 //!
-//! `spelling` reads from a path what a file may be. Here the folder is walked, answers are paired
-//! with inputs, and whatever looks like part of a case but cannot be used becomes an error.
+//! `spelling` tells inputs and answers by their paths. This file walks the folder and pairs them.
+//! A file that looks like part of a case but cannot be used is an error.
 
 mod spelling;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
 use self::spelling::{Certainty, Role, Spelling};
+use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
 use crate::support::text::{display_path, natural_order, open_clean};
@@ -30,7 +30,7 @@ pub struct CaseFiles {
 }
 
 /// A file that may be part of a case.
-struct Found {
+struct Candidate {
     path: PathBuf,
     spelling: Spelling,
 }
@@ -42,20 +42,21 @@ pub fn find_cases(folder: &Path) -> Result<Vec<CaseFiles>> {
     files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     let (inputs, answers): (Vec<_>, Vec<_>) =
         files.iter().partition(|file| file.spelling.role == Role::Input);
-    let (partners, strays) = pair(&inputs, &answers)?;
+    let (partners, unpaired) = pair(&inputs, &answers)?;
 
     let pairs =
         inputs.iter().zip(&partners).filter_map(|(input, answer)| Some([*input, (*answer)?]));
-    let paired_kinds: HashSet<_> = pairs.flatten().map(Found::kind).collect();
-    let needs_partner = |file: &Found| match file.spelling.certainty {
+    let paired_kinds: HashSet<_> = pairs.flatten().map(Candidate::kind).collect();
+    let needs_partner = |file: &Candidate| match file.spelling.certainty {
         Certainty::Sure => true,
-        Certainty::AmongItsKind => paired_kinds.contains(&file.kind()),
+        Certainty::IfSimilarArePaired => paired_kinds.contains(&file.kind()),
         Certainty::OnlyIfPaired => false,
     };
     let names = inputs.iter().map(|input| &*input.spelling.name).collect();
-    let is_unrelated = |file: &Found| file.spelling.is_saved_run(&names) || is_compiled(&file.path);
-    if let Some(stray) = strays.iter().find(|file| needs_partner(file) && !is_unrelated(file)) {
-        return Err(Error::file(&stray.path, "this answer has no input")
+    let is_unrelated =
+        |file: &Candidate| file.spelling.is_saved_run(&names) || is_compiled(&file.path);
+    if let Some(answer) = unpaired.iter().find(|file| needs_partner(file) && !is_unrelated(file)) {
+        return Err(Error::file(&answer.path, "this answer has no input")
             .fix("add its input, or move the file out of the case folder"));
     }
 
@@ -81,7 +82,7 @@ pub fn find_cases_if_present(folder: &Path) -> Result<Vec<CaseFiles>> {
     if folder.is_dir() { find_cases(folder) } else { Ok(Vec::new()) }
 }
 
-impl Found {
+impl Candidate {
     /// Files of one kind lie in one folder, and have one role and extension.
     fn kind(&self) -> (&[u8], Role, &[u8]) {
         let extension = self.path.extension().unwrap_or_default().as_encoded_bytes();
@@ -89,7 +90,7 @@ impl Found {
     }
 }
 
-fn walk(folder: &Path) -> Result<Vec<Found>> {
+fn walk(folder: &Path) -> Result<Vec<Candidate>> {
     if !fs::metadata(folder).at(folder)?.is_dir() {
         return Err(
             Error::file(folder, "this is not a folder").fix("name the folder that holds the cases")
@@ -113,7 +114,7 @@ fn walk(folder: &Path) -> Result<Vec<Found>> {
                     .fix("save the case in an ordinary file"));
             }
         } else if !(entry.file_name() == "a.out" && is_compiled(entry.path())) {
-            files.push(Found { path: entry.into_path(), spelling });
+            files.push(Candidate { path: entry.into_path(), spelling });
         }
     }
     Ok(files)
@@ -135,7 +136,7 @@ fn report_unless_harmless(folder: &Path, error: walkdir::Error) -> Result<()> {
     let path = error.path().unwrap_or(folder).to_owned();
     let relative = below(folder, &path);
     // A link back to a folder above it leads to no new case.
-    if error.loop_ancestor().is_some() || spelling::is_out_of_the_way(relative) {
+    if error.loop_ancestor().is_some() || spelling::is_in_build_folder(relative) {
         return Ok(());
     }
     // Without an extension, a link may have led to a folder of cases.
@@ -153,36 +154,36 @@ fn report_unless_harmless(folder: &Path, error: walkdir::Error) -> Result<()> {
 }
 
 /// Each input's answer, and the answers that have no input.
-type Pairing<'a> = (Vec<Option<&'a Found>>, Vec<&'a Found>);
+type Pairing<'a> = (Vec<Option<&'a Candidate>>, Vec<&'a Candidate>);
 
 /// An answer goes to the input that is spelled most like it, so that cases which happen to be
 /// called `in1` and `out1`, or to lie in the groups `in/` and `out/`, stay apart.
-fn pair<'a>(inputs: &[&'a Found], answers: &[&'a Found]) -> Result<Pairing<'a>> {
-    let mut partners: Vec<Option<&Found>> = vec![None; inputs.len()];
-    let mut strays = answers.to_vec();
+fn pair<'a>(inputs: &[&'a Candidate], answers: &[&'a Candidate]) -> Result<Pairing<'a>> {
+    let mut partners: Vec<Option<&Candidate>> = vec![None; inputs.len()];
+    let mut unpaired = answers.to_vec();
     for key in [Spelling::close_key, Spelling::loose_key] {
-        if strays.is_empty() {
+        if unpaired.is_empty() {
             break;
         }
         let mut by_key = HashMap::with_capacity(inputs.len());
         for (index, input) in inputs.iter().enumerate() {
             by_key.entry(key(&input.spelling)).or_insert((index, index)).1 = index;
         }
-        for answer in std::mem::take(&mut strays) {
+        for answer in std::mem::take(&mut unpaired) {
             match by_key.get(&key(&answer.spelling)) {
-                None => strays.push(answer),
+                None => unpaired.push(answer),
                 Some(&(first, last)) if first != last => {
                     let cause = format!("both fit the answer {}", display_path(&answer.path));
                     return Err(clash(&inputs[first].path, &inputs[last].path, &cause));
                 }
                 Some(&(index, _)) => match partners[index] {
                     None => partners[index] = Some(answer),
-                    Some(other) => require_twins(&other.path, &answer.path)?,
+                    Some(other) => require_equal(&other.path, &answer.path)?,
                 },
             }
         }
     }
-    Ok((partners, strays))
+    Ok((partners, unpaired))
 }
 
 fn clash(a: &Path, b: &Path, cause: &str) -> Error {
@@ -190,21 +191,12 @@ fn clash(a: &Path, b: &Path, cause: &str) -> Error {
         .fix("rename or delete one of them")
 }
 
-fn require_twins(a: &Path, b: &Path) -> Result<()> {
-    let open = |path| open_clean(path).map(BufReader::new).at(path);
-    let (mut first, mut second) = (open(a)?, open(b)?);
-    loop {
-        let (these, those) = (first.fill_buf().at(a)?, second.fill_buf().at(b)?);
-        let count = these.len().min(those.len());
-        if these.is_empty() && those.is_empty() {
-            return Ok(());
-        }
-        if count == 0 || these[..count] != those[..count] {
-            return Err(clash(a, b, "are answers to the same input, but they differ"));
-        }
-        first.consume(count);
-        second.consume(count);
+fn require_equal(a: &Path, b: &Path) -> Result<()> {
+    let digest = |path| open_clean(path).and_then(|mut file| Digest::of(&mut file)).at(path);
+    if digest(a)? != digest(b)? {
+        return Err(clash(a, b, "are answers to the same input, but they differ"));
     }
+    Ok(())
 }
 
 /// Whether the file is a program or a library, as `a.out` and `libm.a` are.

@@ -30,14 +30,14 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Certainty {
     Sure,
-    /// If files like it in its folder are.
-    AmongItsKind,
+    /// If other files in its folder, with the same role and extension, have partners.
+    IfSimilarArePaired,
     OnlyIfPaired,
 }
 
 /// What gives a file its role.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sign {
+enum Marker {
     /// `1.in`, `1.in.txt`
     Extension,
     /// `input/1.txt`
@@ -49,7 +49,7 @@ enum Sign {
 pub struct Spelling {
     pub role: Role,
     pub certainty: Certainty,
-    sign: Sign,
+    marker: Marker,
     /// The path below the case folder, without the extension.
     pub name: Box<[u8]>,
 }
@@ -58,14 +58,14 @@ impl Spelling {
     /// `None` for a file that is no part of a case. `path` is relative to the case folder.
     pub fn read(path: &[u8]) -> Option<Self> {
         let (folder, file) = split_folder(path);
-        let (role, sign, stem, mut certainty) = by_extension(file)
+        let (role, marker, stem, mut certainty) = by_extension(file)
             .or_else(|| by_folder(folder, file))
             .or_else(|| by_word(folder, file))
             .or_else(|| by_number(file))?;
-        if is_of_a_tool(stem) || is_out_of_the_way(folder) {
+        if is_tool_file(stem) || is_in_build_folder(folder) {
             certainty = Certainty::OnlyIfPaired;
         }
-        Some(Self { role, certainty, sign, name: path[..folder.len() + stem.len()].into() })
+        Some(Self { role, certainty, marker, name: path[..folder.len() + stem.len()].into() })
     }
 
     pub fn case_name(&self) -> String {
@@ -85,10 +85,10 @@ impl Spelling {
     /// Equal for `1.in` and `1.out`, `input1.txt` and `output1.txt`, `in/1.txt` and `out/1.txt`.
     pub fn close_key(&self) -> Vec<u8> {
         let (folder, stem) = split_folder(&self.name);
-        match self.sign {
-            Sign::Extension => self.name.to_vec(),
-            Sign::Folder => [&without_role_folders(folder), &b"\0/"[..], stem].concat(),
-            Sign::Word => [folder, b"\0", &without_role_words(stem)].concat(),
+        match self.marker {
+            Marker::Extension => self.name.to_vec(),
+            Marker::Folder => [&without_role_folders(folder), &b"\0/"[..], stem].concat(),
+            Marker::Word => [folder, b"\0", &without_role_words(stem)].concat(),
         }
     }
 
@@ -100,7 +100,7 @@ impl Spelling {
 }
 
 /// A file's role, what gives it, its name without the extension, and how sure that is.
-type Reading<'a> = Option<(Role, Sign, &'a [u8], Certainty)>;
+type Reading<'a> = Option<(Role, Marker, &'a [u8], Certainty)>;
 
 fn by_extension(file: &[u8]) -> Reading<'_> {
     let (stem, extension) = split_extension(plain_stem(file).unwrap_or(file));
@@ -110,23 +110,26 @@ fn by_extension(file: &[u8]) -> Reading<'_> {
     if is_short_answer && stem.len() + 2 < file.len() {
         return None;
     }
-    Some((role, Sign::Extension, stem, Certainty::Sure))
+    Some((role, Marker::Extension, stem, Certainty::Sure))
 }
 
 fn by_folder<'a>(folder: &[u8], file: &'a [u8]) -> Reading<'a> {
     let role = folder.rsplit(|&byte| byte == b'/').find_map(role_of)?;
     Some(match plain_stem(file) {
-        Some(stem) if has_digit(stem) => (role, Sign::Folder, stem, Certainty::Sure),
-        stem => {
-            (role, Sign::Folder, stem.unwrap_or(split_extension(file).0), Certainty::AmongItsKind)
-        }
+        Some(stem) if has_digit(stem) => (role, Marker::Folder, stem, Certainty::Sure),
+        stem => (
+            role,
+            Marker::Folder,
+            stem.unwrap_or(split_extension(file).0),
+            Certainty::IfSimilarArePaired,
+        ),
     })
 }
 
 fn by_word<'a>(folder: &[u8], file: &'a [u8]) -> Reading<'a> {
     let stem = plain_stem(file)?;
     // The longest word decides: `output_in_order.txt` is an answer.
-    let word = runs(stem).filter(|run| role_of(run).is_some()).max_by_key(|word| word.len())?;
+    let word = words(stem).filter(|run| role_of(run).is_some()).max_by_key(|word| word.len())?;
     let role = role_of(word)?;
     let certainty = match word == stem {
         // A program that was tried by hand leaves its `output.txt` behind.
@@ -134,15 +137,15 @@ fn by_word<'a>(folder: &[u8], file: &'a [u8]) -> Reading<'a> {
         true => Certainty::Sure,
         false if has_digit(stem) && !stem.contains(&b' ') => Certainty::Sure,
         // `input_format.txt`, `opt-in.txt`
-        false if word.len() > 3 || has_digit(stem) => Certainty::AmongItsKind,
+        false if word.len() > 3 || has_digit(stem) => Certainty::IfSimilarArePaired,
         false => Certainty::OnlyIfPaired,
     };
-    Some((role, Sign::Word, stem, certainty))
+    Some((role, Marker::Word, stem, certainty))
 }
 
 /// Polygon's `01`, which goes with `01.a`.
 fn by_number(file: &[u8]) -> Reading<'_> {
-    let reading = (Role::Input, Sign::Extension, file, Certainty::AmongItsKind);
+    let reading = (Role::Input, Marker::Extension, file, Certainty::IfSimilarArePaired);
     file.iter().all(u8::is_ascii_digit).then_some(reading)
 }
 
@@ -151,14 +154,14 @@ pub fn is_junk(name: &[u8]) -> bool {
     name.starts_with(b".") || name.ends_with(b"~") || is_one_of(name, JUNK_NAMES)
 }
 
-/// Whether the path leads through junk or a build folder, where nothing is complained of.
-pub fn is_out_of_the_way(path: &[u8]) -> bool {
+/// Whether the path leads through a build folder, where an unpaired file is no error.
+pub fn is_in_build_folder(path: &[u8]) -> bool {
     path.split(|&byte| byte == b'/').any(|name| {
         is_junk(name) || is_one_of(name, BUILD_FOLDERS) || name.starts_with(b"cmake-build-")
     })
 }
 
-fn is_of_a_tool(stem: &[u8]) -> bool {
+fn is_tool_file(stem: &[u8]) -> bool {
     let starts_with = |start: &&str| is_one_of(&stem[..stem.len().min(start.len())], &[start]);
     is_one_of(stem, TOOL_STEMS)
         || (TOOL_STEM_ENDS.iter().any(|end| stem.ends_with(end.as_bytes())) && !has_digit(stem))
@@ -197,7 +200,7 @@ fn plain_stem(file: &[u8]) -> Option<&[u8]> {
 }
 
 /// Words, and each byte between them. A capital after a small letter starts a word.
-fn runs(stem: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn words(stem: &[u8]) -> impl Iterator<Item = &[u8]> {
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     stem.chunk_by(move |a, b| {
         is_letter(a) && is_letter(b) && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
@@ -209,7 +212,7 @@ fn without_role_words(stem: &[u8]) -> Vec<u8> {
     let is_separator = |byte: &u8| b" ._-".contains(byte);
     let mut rest = Vec::with_capacity(stem.len());
     let mut after_word = false;
-    for run in runs(stem) {
+    for run in words(stem) {
         if role_of(run).is_some() {
             // Between two numbers one separator stays, so that 1_in_12 is not 11_in_2.
             after_word = true;

@@ -116,7 +116,7 @@ fn a_compiled_program_is_no_answer() {
 }
 
 #[test]
-fn two_answers_must_be_twins() {
+fn two_answers_to_one_input_must_be_equal() {
     let folder = folder_of(["1.in", "1.out"]);
     fs::write(folder.path().join("1.ans"), "1\r\n").unwrap();
     assert_eq!(names(&folder), ["1"]);
@@ -156,8 +156,12 @@ fn an_unreadable_folder_is_an_error() {
     let folder = folder_of(["1.in", "1.out", "secret/2.in"]);
     let secret = folder.path().join("secret");
     fs::set_permissions(&secret, fs::Permissions::from_mode(0o000)).unwrap();
-    if fs::read_dir(&secret).is_ok() {
-        return eprintln!("skipped: this user can read every folder");
+    // Root reads any folder, until this thread gives up its capabilities.
+    #[cfg(target_os = "linux")]
+    {
+        let mut sets = rustix::thread::capabilities(None).unwrap();
+        sets.effective.remove(sets.permitted);
+        rustix::thread::set_capabilities(None, sets).unwrap();
     }
     assert_error(&folder, &["secret", "permissions"]);
     fs::set_permissions(&secret, fs::Permissions::from_mode(0o700)).unwrap();
