@@ -3,7 +3,7 @@
 use super::exit::Exit;
 use super::output::Console;
 use crate::problem::bundled;
-use crate::problem::locate::{Place, current_folder};
+use crate::problem::locate::{Location, current_folder};
 use crate::problem::native::Cases;
 use crate::problem::settings::Settings;
 use crate::problem::workspace::{Workspace, settings_file};
@@ -22,9 +22,9 @@ pub fn run(console: &Console) -> Result<Exit> {
     let (cache, workspace) = (Cache::open()?, Workspace::around(&here));
     let own = workspace.as_ref().map(Workspace::ids).transpose()?.unwrap_or_default();
     let mut places: Vec<_> =
-        own.iter().filter_map(|id| Place::in_workspace(workspace.as_ref()?, id)).collect();
+        own.iter().filter_map(|id| Location::in_workspace(workspace.as_ref()?, id)).collect();
     for id in bundled::ids().iter().filter(|id| !own.contains(id)) {
-        places.push(Place::bundled(id, &cache)?);
+        places.push(Location::bundled(id, &cache)?);
     }
     let (mut problems, mut errors) = (Vec::new(), Vec::new());
     for place in places {

@@ -1,6 +1,7 @@
-//! Reads the scores that checkers give, as parts of a case's worth.
+//! Turns a checker's score into the share of a case's points that it earns.
 
 use crate::problem::ScoreUnit;
+use crate::support::error::{Error, Result};
 use crate::support::text::clip;
 use crate::support::units::decimal;
 
@@ -8,11 +9,12 @@ use crate::support::units::decimal;
 const SLACK: f64 = 1e-6;
 
 /// From 0 to 1, for the number that `text` starts with. The error says what the checker did.
-pub fn credit(text: &str, unit: ScoreUnit, worth: f64) -> Result<f64, String> {
+pub fn credit(text: &str, unit: ScoreUnit, worth: f64) -> Result<f64> {
     let word = text.split_whitespace().next().unwrap_or_default();
     let number = word.parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
     let shown = clip(word.as_bytes(), 40);
-    let number = number.ok_or(format!("gave the score `{shown}`, which is no number from 0 up"))?;
+    let wrong = || Error::tool(format!("gave the score `{shown}`, which is no number from 0 up"));
+    let number = number.ok_or_else(wrong)?;
     let full = match unit {
         ScoreUnit::Ignored => return Ok(1.0),
         ScoreUnit::Auto | ScoreUnit::Share if number <= 1.0 => 1.0,
@@ -24,7 +26,7 @@ pub fn credit(text: &str, unit: ScoreUnit, worth: f64) -> Result<f64, String> {
     match number / full {
         credit if (credit - 1.0).abs() <= SLACK => Ok(1.0),
         credit if credit < 1.0 => Ok(credit),
-        _ => Err(format!("gave the score {shown}, out of {}", decimal(full, 6))),
+        _ => Err(Error::tool(format!("gave the score {shown}, out of {}", decimal(full, 6)))),
     }
 }
 
@@ -45,7 +47,7 @@ mod tests {
             ("19.9999999", Points, 1.0),
             ("1e9", Ignored, 1.0),
         ] {
-            assert_eq!(credit(text, unit, 20.0), Ok(expected), "{text} {unit:?}");
+            assert_eq!(credit(text, unit, 20.0).unwrap(), expected, "{text} {unit:?}");
         }
     }
 

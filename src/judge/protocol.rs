@@ -5,6 +5,7 @@ use crate::judge::execution::Ruling;
 use crate::model::Verdict;
 use crate::problem::{Protocol, ScoreUnit};
 use crate::sandbox::Ending;
+use crate::support::error::{Error, Result};
 use crate::support::units::decimal;
 
 /// The files of a call, in the checker's working folder.
@@ -21,35 +22,35 @@ const MULTIPLIER: &str = "feedback/score_multiplier.txt";
 /// testlib's `_pc(n)` exits with `n`, or with this much more, as it was compiled.
 const PARTIAL_EXIT_BASE: i32 = 50;
 
-/// One question to a checker or an interactor.
+/// One call of a checker or an interactor.
 #[derive(Clone, Copy)]
-pub struct Question {
+pub struct CheckerCall {
     pub protocol: Protocol,
     pub unit: ScoreUnit,
     /// The points that full credit stands for.
     pub worth: f64,
     /// `checker` or `interactor`.
-    pub asked: &'static str,
+    pub role: &'static str,
 }
 
-/// What it left behind, when it ended by itself.
+/// What it printed and wrote, in a run that kept within its limits.
 pub struct Reply<'a> {
     pub ending: &'a Ending,
     /// The start of its standard error, and then of a checker's standard output.
     pub printed: String,
     /// It printed the trace of an uncaught exception, whose exit code a protocol may also use.
     pub crashed: bool,
-    /// Those of [`Question::reply_files`] that are there, with their contents.
+    /// Those of [`CheckerCall::reply_files`] that are there, with their contents.
     pub files: Vec<(&'static str, String)>,
 }
 
 /// The verdict and any partial credit, or what the checker did wrong.
-type Reading = Result<(Verdict, Option<f64>), String>;
+type Reading = Result<(Verdict, Option<f64>)>;
 
 const ACCEPTED: Reading = Ok((Verdict::Accepted, None));
 const REJECTED: Reading = Ok((Verdict::WrongAnswer, None));
 
-impl Question {
+impl CheckerCall {
     pub fn arguments(&self) -> Vec<String> {
         let full_score = self.full_score().to_string();
         let words: &[&str] = match self.protocol {
@@ -85,7 +86,7 @@ impl Question {
             (Protocol::Kattis, &Ending::Exited(code)) => self.kattis(code, reply),
             (Protocol::Hustoj, &Ending::Exited(code)) => hustoj(code, reply),
             (Protocol::Lemon, &Ending::Exited(code)) => self.lemon(code, reply),
-            (_, ending) => Err(ending.to_string()),
+            (_, ending) => Err(Error::tool(ending)),
         };
         let mut written: Vec<_> =
             [TEAM_MESSAGE, JUDGE_MESSAGE, JUDGE_ERROR].map(|name| reply.file(name)).to_vec();
@@ -93,12 +94,14 @@ impl Question {
         let written = lines(written.into_iter().flatten());
         let (verdict, credit) = match reading {
             Ok(reading) => reading,
-            Err(fault) => return self.failure(&fault, &lines([&*written, &reply.printed])),
+            Err(fault) => {
+                return self.failure(&fault.to_string(), &lines([&*written, &reply.printed]));
+            }
         };
-        let rejection = format!("the {} rejects the output", self.asked);
-        let untold =
+        let rejection = format!("the {} rejects the output", self.role);
+        let is_partial =
             |credit: &f64| *credit < 1.0 && (*credit > 0.0 || verdict == Verdict::Accepted);
-        let message = |said: &str| match credit.filter(untold) {
+        let message = |said: &str| match credit.filter(is_partial) {
             Some(credit) => lines([&*format!("{}% credit", decimal(credit * 100.0, 2)), said])
                 .replacen('\n', ": ", 1),
             None if said.is_empty() && verdict != Verdict::Accepted => rejection.clone(),
@@ -117,8 +120,8 @@ impl Question {
     pub fn failure(&self, fault: &str, said: &str) -> Ruling {
         Ruling {
             student_message: (self.protocol == Protocol::Kattis)
-                .then(|| format!("the {} failed", self.asked)),
-            ..Ruling::judge_error(lines([&*format!("the {} {fault}", self.asked), said]))
+                .then(|| format!("the {} failed", self.role)),
+            ..Ruling::judge_error(lines([&*format!("the {} {fault}", self.role), said]))
         }
     }
 
@@ -133,12 +136,12 @@ impl Question {
         }
         match code {
             0 => ACCEPTED,
-            1 | 2 if reply.crashed => Err("crashed".to_owned()),
+            1 | 2 if reply.crashed => Err(Error::tool("crashed")),
             1 | 2 => REJECTED,
-            3 => Err("found a fault on the judge's side".to_owned()),
+            3 => Err(Error::tool("found a fault on the judge's side")),
             7 => graded(self.scaled(after("points ").unwrap_or(&reply.printed), self.unit)?),
             42 | 43 => Err(other_protocol(code, "kattis")),
-            _ => Err(unknown(code)),
+            _ => Err(unknown_code(code)),
         }
     }
 
@@ -152,10 +155,10 @@ impl Question {
             }
             (42, Some(score), None) => Some(self.scaled(score, self.unit)?),
             (42, None, Some(multiplier)) => Some(credit(multiplier, ScoreUnit::Points, 1.0)?),
-            (42, ..) => return Err("wrote both score.txt and score_multiplier.txt".to_owned()),
-            _ if reply.crashed => return Err("crashed".to_owned()),
+            (42, ..) => return Err(Error::tool("wrote both score.txt and score_multiplier.txt")),
+            _ if reply.crashed => return Err(Error::tool("crashed")),
             (0, ..) => return Err(other_protocol(code, "testlib")),
-            _ => return Err(unknown(code)),
+            _ => return Err(unknown_code(code)),
         };
         Ok((Verdict::Accepted, credit))
     }
@@ -163,15 +166,16 @@ impl Question {
     fn lemon(&self, code: i32, reply: &Reply) -> Reading {
         match (code, reply.file(SCORE)) {
             (0, Some(score)) => graded(credit(score, ScoreUnit::Points, self.full_score())?),
-            (0, None) => Err("wrote no score file".to_owned()),
-            _ if reply.crashed => Err("crashed".to_owned()),
-            _ => Err(unknown(code)),
+            (0, None) => Err(Error::tool("wrote no score file")),
+            _ if reply.crashed => Err(Error::tool("crashed")),
+            _ => Err(unknown_code(code)),
         }
     }
 
-    fn scaled(&self, score: &str, unit: ScoreUnit) -> Result<f64, String> {
-        credit(score, unit, self.worth)
-            .map_err(|fault| format!("{fault}; `score` under [check] says what its numbers mean"))
+    fn scaled(&self, score: &str, unit: ScoreUnit) -> Result<f64> {
+        credit(score, unit, self.worth).map_err(|fault| {
+            Error::tool(format!("{fault}; `score` under [check] says what its numbers mean"))
+        })
     }
 }
 
@@ -184,7 +188,7 @@ impl Reply<'_> {
 fn hustoj(code: i32, reply: &Reply) -> Reading {
     match code {
         0 => ACCEPTED,
-        _ if reply.crashed => Err("crashed".to_owned()),
+        _ if reply.crashed => Err(Error::tool("crashed")),
         _ => REJECTED,
     }
 }
@@ -194,12 +198,12 @@ fn graded(credit: f64) -> Reading {
     Ok((if credit < 1.0 { Verdict::WrongAnswer } else { Verdict::Accepted }, Some(credit)))
 }
 
-fn unknown(code: i32) -> String {
-    format!("exited with code {code}, which its protocol does not know")
+fn unknown_code(code: i32) -> Error {
+    Error::tool(format!("exited with code {code}, which its protocol does not know"))
 }
 
-fn other_protocol(code: i32, name: &str) -> String {
-    format!("exited with code {code}; is its protocol {name}? See --checker-protocol")
+fn other_protocol(code: i32, name: &str) -> Error {
+    Error::tool(format!("exited with code {code}; is its protocol {name}? See --checker-protocol"))
 }
 
 /// Those that are not empty, one below the other.

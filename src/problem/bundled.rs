@@ -7,7 +7,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 use super::workspace::Workspace;
 use crate::program::cache::Cache;
 use crate::support::error::Result;
-use crate::support::files::name_of;
+use crate::support::files::{is_junk, name_of};
 
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
@@ -23,7 +23,7 @@ pub fn files(id: &str) -> Vec<(PathBuf, &'static [u8])> {
         let mut waiting: Vec<_> = folder.get_entry(id).into_iter().collect();
         while let Some(entry) = waiting.pop() {
             match entry {
-                DirEntry::Dir(folder) if folder.path().ends_with("__pycache__") => {}
+                DirEntry::Dir(folder) if is_junk(name_of(folder.path())) => {}
                 DirEntry::Dir(folder) => waiting.extend(folder.entries()),
                 DirEntry::File(file) => {
                     found.push((Path::new(top).join(file.path()), file.contents()))

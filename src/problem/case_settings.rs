@@ -20,7 +20,8 @@ pub struct CaseSettings {
     pub validator_args: Option<ValidatorArgs>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(untagged)]
 pub enum ValidatorArgs {
     All(Vec<String>),
     /// By a validator's name, with or without its extension. The others get none.

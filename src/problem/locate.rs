@@ -1,4 +1,4 @@
-//! From what the user typed to problems: a path, an id in the workspace, or a bundled problem.
+//! Finds and loads the problems that the user names: by path, by id in the workspace, or bundled.
 
 use std::path::{Path, PathBuf};
 
@@ -45,7 +45,8 @@ impl ProblemSet {
     }
 }
 
-pub struct Place {
+/// Where a problem is, before it is loaded.
+pub struct Location {
     path: PathBuf,
     bundled: bool,
     /// One of the several problems there.
@@ -59,16 +60,16 @@ pub fn load(
     cache: &Cache,
     cases: Cases,
 ) -> Result<ProblemSet> {
-    load_with(names, overrides, cache, |place, settings| {
-        Ok(vec![Ok(place.load(settings, cases, cache)?)])
+    load_with(names, overrides, cache, |location, settings| {
+        Ok(vec![Ok(location.load(settings, cases, cache)?)])
     })
 }
 
 /// As [`load`], but a package of several problems stands for them all.
 pub fn load_all(names: &[PathBuf], overrides: &Overrides, cache: &Cache) -> Result<ProblemSet> {
-    load_with(names, overrides, cache, |place, settings| {
-        Ok(match &place.members(cache)?[..] {
-            [] => vec![Ok(place.load_native(settings, Cases::Required)?)],
+    load_with(names, overrides, cache, |location, settings| {
+        Ok(match &location.members(cache)?[..] {
+            [] => vec![Ok(location.load_native(settings, Cases::Required)?)],
             [only] => vec![Ok(only.load(settings, cache)?)],
             several => several.iter().map(|member| member.load(settings, cache)).collect(),
         })
@@ -79,21 +80,21 @@ fn load_with(
     names: &[PathBuf],
     overrides: &Overrides,
     cache: &Cache,
-    read: impl Fn(&Place, &Settings) -> Result<Vec<Result<Problem>>>,
+    read: impl Fn(&Location, &Settings) -> Result<Vec<Result<Problem>>>,
 ) -> Result<ProblemSet> {
     let here = current_folder()?;
     let workspace = Workspace::around(&here);
-    let (names, places) = if names.is_empty() {
-        whole(workspace.as_ref())?
+    let (names, locations) = if names.is_empty() {
+        all_in_workspace(workspace.as_ref())?
     } else {
-        let places = names.iter().map(|name| locate(name, workspace.as_ref(), cache));
-        (names.to_vec(), places.collect::<Result<Vec<_>>>()?)
+        let locations = names.iter().map(|name| locate(name, workspace.as_ref(), cache));
+        (names.to_vec(), locations.collect::<Result<Vec<_>>>()?)
     };
-    let settings = settings_for(&places, &here)?;
+    let settings = settings_for(&locations, &here)?;
     let mut set =
         ProblemSet { problems: Vec::new(), names: Vec::new(), settings, unreadable: Vec::new() };
-    for (place, name) in places.iter().zip(names) {
-        let found = read(place, &set.settings)?;
+    for (location, name) in locations.iter().zip(names) {
+        let found = read(location, &set.settings)?;
         let is_alone = found.len() == 1;
         for (problem, number) in found.into_iter().zip(1_usize..) {
             let Ok(problem) = problem.map_err(|error| set.unreadable.push(error)) else {
@@ -102,7 +103,7 @@ fn load_with(
             let problem = overrides.apply(problem, &set.settings.languages)?;
             if set.problems.iter().any(|other| other.id() == problem.id()) {
                 let cause = format!("a second problem called {}", visible(problem.id().as_bytes()));
-                return Err(Error::file(&place.path, cause).fix("name each problem once"));
+                return Err(Error::file(&location.path, cause).fix("name each problem once"));
             }
             let picked = || format!("{}{PICK_MARK}{number}", name.to_string_lossy()).into();
             set.names.push(if is_alone { name.clone() } else { picked() });
@@ -116,7 +117,7 @@ pub fn current_folder() -> Result<PathBuf> {
     std::env::current_dir().at("the current folder")
 }
 
-impl Place {
+impl Location {
     fn at(path: PathBuf) -> Self {
         Self { path, bundled: false, pick: None }
     }
@@ -164,7 +165,7 @@ impl Place {
     }
 }
 
-fn whole(workspace: Option<&Workspace>) -> Result<(Vec<PathBuf>, Vec<Place>)> {
+fn all_in_workspace(workspace: Option<&Workspace>) -> Result<(Vec<PathBuf>, Vec<Location>)> {
     let workspace = workspace.ok_or_else(|| {
         Error::input("no problem was named, and there is no workspace at or above this folder").fix(format!(
             "name a folder of cases or a bundled problem ({}), or make a workspace with `ojudge init`",
@@ -178,32 +179,32 @@ fn whole(workspace: Option<&Workspace>) -> Result<(Vec<PathBuf>, Vec<Place>)> {
     }
     Ok(ids
         .iter()
-        .filter_map(|id| Some((PathBuf::from(id), Place::in_workspace(workspace, id)?)))
+        .filter_map(|id| Some((PathBuf::from(id), Location::in_workspace(workspace, id)?)))
         .unzip())
 }
 
-fn locate(name: &Path, workspace: Option<&Workspace>, cache: &Cache) -> Result<Place> {
+fn locate(name: &Path, workspace: Option<&Workspace>, cache: &Cache) -> Result<Location> {
     if import::is_packed(name) {
-        return name.canonicalize().at(name).map(Place::at);
+        return name.canonicalize().at(name).map(Location::at);
     } else if let Some(folder) = at_path(name)? {
-        return Ok(Place::at(folder));
+        return Ok(Location::at(folder));
     }
     let id = name.to_string_lossy();
     let mut splits =
         id.match_indices(PICK_MARK).map(|(at, _)| (Path::new(&id[..at]), &id[at + 1..]));
     if let Some((path, pick)) = splits.find(|(path, _)| path.is_dir() || import::is_packed(path)) {
-        return Ok(Place {
+        return Ok(Location {
             pick: Some(pick.to_owned()),
-            ..Place::at(path.canonicalize().at(path)?)
+            ..Location::at(path.canonicalize().at(path)?)
         });
     }
     let mut known = workspace.map(Workspace::ids).transpose()?.unwrap_or_default();
     let listed = workspace.filter(|_| known.iter().any(|known| *known == id));
-    if let Some(place) = listed.and_then(|workspace| Place::in_workspace(workspace, &id)) {
-        return Ok(place);
+    if let Some(location) = listed.and_then(|workspace| Location::in_workspace(workspace, &id)) {
+        return Ok(location);
     }
     if bundled::ids().iter().any(|known| *known == id) {
-        return Place::bundled(&id, cache);
+        return Location::bundled(&id, cache);
     }
     if name.exists() {
         return Err(Error::file(name, "is a file, not a problem")
@@ -256,9 +257,11 @@ fn at_path(name: &Path) -> Result<Option<PathBuf>> {
 }
 
 /// The `ojudge.toml` above the problems, or else the one above the current folder.
-fn settings_for(places: &[Place], here: &Path) -> Result<Settings> {
-    let mut files =
-        places.iter().filter(|place| !place.bundled).filter_map(|place| settings_file(&place.path));
+fn settings_for(locations: &[Location], here: &Path) -> Result<Settings> {
+    let mut files = locations
+        .iter()
+        .filter(|location| !location.bundled)
+        .filter_map(|location| settings_file(&location.path));
     let first = files.next();
     if let (Some(first), Some(other)) = (&first, files.find(|other| Some(other) != first.as_ref()))
     {

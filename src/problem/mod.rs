@@ -29,7 +29,7 @@ pub use example::{Example, Expectation};
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
-use crate::program::submission::{Assignment, Program, Role, SourceFile, Submission};
+use crate::program::submission::{self, Assignment, Program, Role, SourceFile, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 
@@ -141,14 +141,12 @@ impl Problem {
     }
 
     pub fn reference(&self, languages: &Languages) -> Result<Option<Submission>> {
-        let path = sole(&self.solutions)?;
+        let path = at_most_one(&self.solutions)?;
         path.map(|path| Submission::own(path, self.assignment(), languages)).transpose()
     }
 
     pub fn generator(&self, languages: &Languages) -> Result<Option<Program>> {
-        sole(&self.generators)?
-            .map(|path| crate::program::submission::tool(path, languages))
-            .transpose()
+        at_most_one(&self.generators)?.map(|path| submission::tool(path, languages)).transpose()
     }
 
     /// Whether programs get their input as it is stored, with any Windows marks.
@@ -157,8 +155,8 @@ impl Problem {
     }
 }
 
-/// The one file that plays a part, if any does.
-fn sole(candidates: &[PathBuf]) -> Result<Option<&Path>> {
+/// Fails if several files have the same role, such as two checkers.
+fn at_most_one(candidates: &[PathBuf]) -> Result<Option<&Path>> {
     match candidates {
         [] => Ok(None),
         [only] => Ok(Some(only)),

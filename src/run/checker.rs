@@ -1,4 +1,4 @@
-//! Puts a case before a checker or an interactor, and reads its reply.
+//! Runs a checker or an interactor on a case, and reads its reply.
 
 use std::fs::File;
 use std::io::{self, Seek};
@@ -11,7 +11,7 @@ use super::tool::{TOOL_MEMORY, TOOL_OUTPUT};
 use super::worker::sandbox_failed;
 use super::{Runner, Worker};
 use crate::judge::execution::Ruling;
-use crate::judge::protocol::{ANSWER, INPUT, OUTPUT, Question, Reply, lines};
+use crate::judge::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, lines};
 use crate::model::{Limits, Verdict};
 use crate::problem::{Case, Checker, Problem};
 use crate::program::build::Artifact;
@@ -25,7 +25,7 @@ use crate::support::units::ByteSize;
 const MESSAGE_BYTES: u64 = 16 << 10;
 
 /// A checker may wait for this long, on top of its CPU time.
-const PATIENCE: Duration = Duration::from_secs(5);
+const EXTRA_WALL_TIME: Duration = Duration::from_secs(5);
 
 /// A checker or an interactor, built.
 pub(super) struct BuiltChecker<'a> {
@@ -36,9 +36,9 @@ pub(super) struct BuiltChecker<'a> {
 }
 
 impl BuiltChecker<'_> {
-    pub fn question(&self, problem: &Problem, case: &Case) -> Question {
+    pub fn call(&self, problem: &Problem, case: &Case) -> CheckerCall {
         let Checker { protocol, score: unit, .. } = *self.checker;
-        Question { protocol, unit, worth: problem.worth(case), asked: self.part }
+        CheckerCall { protocol, unit, worth: problem.worth(case), role: self.part }
     }
 
     pub fn limits(&self) -> Limits {
@@ -47,15 +47,15 @@ impl BuiltChecker<'_> {
 
     /// Lays out the case's files, and gives the arguments that name them.
     pub fn prepare(&self, cell: &mut Cell, problem: &Problem, case: &Case) -> Result<Vec<String>> {
-        let question = self.question(problem, case);
+        let call = self.call(problem, case);
         for (name, data) in [(INPUT, case.input()), (ANSWER, case.answer())] {
             let mut content = data.open(false).at(data.place())?;
             cell.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
         }
-        if let Some(name) = question.reply_files().first() {
+        if let Some(name) = call.reply_files().first() {
             cell.put(Path::new(name), &mut io::empty()).map_err(sandbox_failed)?;
         }
-        Ok([&question.arguments(), problem.checker_args(self.checker, &case.name)].concat())
+        Ok([&call.arguments(), problem.checker_args(self.checker, &case.name)].concat())
     }
 
     /// What it says, by the run that has just ended in `cell`. `stdout` is the start of a checker's.
@@ -63,7 +63,7 @@ impl BuiltChecker<'_> {
         &self,
         runner: &Runner,
         cell: &mut Cell,
-        question: Question,
+        call: CheckerCall,
         execution: &Execution,
         stdout: &str,
     ) -> Result<Ruling> {
@@ -73,17 +73,17 @@ impl BuiltChecker<'_> {
         if let Some(failure) = execution.broken_limit(&self.limits(), ByteSize(0)) {
             return Ok(match failure.kind {
                 FailureKind::Cancelled => failure.into(),
-                _ => question.failure(&format!("failed: {}", failure.message), &printed),
+                _ => call.failure(&format!("failed: {}", failure.message), &printed),
             });
         }
-        let ruling = question.rule(&Reply {
+        let ruling = call.rule(&Reply {
             ending: &execution.ending,
             printed,
             crashed: runner.crash.is_match(&execution.stderr.text()),
-            files: read_files(cell, question.reply_files()).map_err(sandbox_failed)?,
+            files: read_files(cell, call.reply_files()).map_err(sandbox_failed)?,
         });
         if ruling.verdict == Verdict::WrongAnswer && !self.artifact.is_intact() {
-            return Ok(question.failure("was deleted from the cache during the run", ""));
+            return Ok(call.failure("was deleted from the cache during the run", ""));
         }
         Ok(ruling)
     }
@@ -97,25 +97,24 @@ impl Worker<'_> {
         case: &Case,
         mut output: &File,
     ) -> Result<Ruling> {
-        let (runner, question, limits) =
-            (self.runner, checker.question(problem, case), checker.limits());
+        let (runner, call, limits) = (self.runner, checker.call(problem, case), checker.limits());
         let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
         let args = checker.prepare(cell, problem, case)?;
         output.rewind().map_err(sandbox_failed)?;
-        if !question.takes_output_on_stdin() {
+        if !call.takes_output_on_stdin() {
             cell.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
         }
         let mut stdout = sandbox::output_file().map_err(sandbox_failed)?;
         let job = Job {
-            stdin: question.takes_output_on_stdin().then(|| output.as_fd()),
+            stdin: call.takes_output_on_stdin().then(|| output.as_fd()),
             stdout: Some(stdout.as_fd()),
-            wall_time: Some(limits.wall_time().min(limits.time + PATIENCE)),
+            wall_time: Some(limits.wall_time().min(limits.time + EXTRA_WALL_TIME)),
             ..checker.artifact.job(&args, limits)
         };
         let execution = self.execute(&checker.artifact, &job).map_err(sandbox_failed)?;
         let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
         let stdout = stdout.rewind().and_then(|()| read_message(stdout)).map_err(sandbox_failed)?;
-        checker.ruling(runner, cell, question, &execution, &stdout)
+        checker.ruling(runner, cell, call, &execution, &stdout)
     }
 }
 

@@ -63,8 +63,8 @@ impl Worker<'_> {
         })?;
 
         let Dialogue { exchange, transcript, .. } = attempt.left;
-        let question = interactor.question(problem, case);
-        let ruling = interactor.ruling(runner, &mut cell, question, &exchange.interactor, "")?;
+        let call = interactor.call(problem, case);
+        let ruling = interactor.ruling(runner, &mut cell, call, &exchange.interactor, "")?;
         let mut ruling = exchange.decide(attempt.failure, ruling, &limits);
         if let Some(checker) =
             tools.checker.as_ref().filter(|_| ruling.verdict == Verdict::Accepted)

@@ -28,7 +28,7 @@ pub struct Summary {
 }
 
 /// One case to make. Paths are below the case folder.
-struct Order<'a> {
+struct CaseToWrite<'a> {
     name: String,
     input: PathBuf,
     /// `None` in an interactive problem.
@@ -41,13 +41,13 @@ struct Order<'a> {
 pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summary> {
     let folder = &problem.case_folder;
     let old = Ledger::read(folder)?;
-    let orders = orders(problem, &old)?;
+    let cases = cases_to_write(problem, &old)?;
     let stage = temporary_folder()?;
-    if !orders.is_empty() {
+    if !cases.is_empty() {
         let tools = build_tools(runner, problem)?;
-        let made = runner.map(&orders, |worker, order| make(worker, &tools, order, stage.path()));
-        for (order, made) in orders.iter().zip(made) {
-            let [id, case] = [problem.id(), &order.name].map(|name| visible(name.as_bytes()));
+        let made = runner.map(&cases, |worker, target| make(worker, &tools, target, stage.path()));
+        for (target, made) in cases.iter().zip(made) {
+            let [id, case] = [problem.id(), &target.name].map(|name| visible(name.as_bytes()));
             made.map_err(|error| {
                 let error = error.context(format!("{id}, case {case}"));
                 error.fix("correct that program or input; no file was changed")
@@ -57,19 +57,15 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
 
     let mut new = Ledger { folder, digests: BTreeMap::new() };
     let (mut summary, mut changed) = (Summary::default(), Vec::new());
-    for name in orders
-        .iter()
-        .flat_map(|order| order.args.map(|_| &order.input).into_iter().chain(&order.answer))
-    {
+    let inputs = cases.iter().filter(|target| target.args.is_some()).map(|target| &target.input);
+    for name in inputs.chain(cases.iter().flat_map(|target| &target.answer)) {
         let digest = Digest::of_file(&stage.path().join(name)).at(stage.path())?;
         match Digest::of_file(&folder.join(name)) {
             Ok(found) if found == digest => summary.unchanged += 1,
             Ok(_) if !force && !old.owns(name) => {
-                return Err(Error::file(
-                    folder.join(name),
-                    "was not written by `ojudge gen`, or was edited since",
-                )
-                .fix("rename it to keep it, or replace it with --force; no file was changed"));
+                let cause = "was not written by `ojudge gen`, or was edited since";
+                let fix = "rename it to keep it, or replace it with --force; no file was changed";
+                return Err(Error::file(folder.join(name), cause).fix(fix));
             }
             _ => changed.push(name),
         }
@@ -77,9 +73,7 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
     }
     for name in changed {
         let made = stage.path().join(name);
-        write_atomically_with(&folder.join(name), |file| {
-            io::copy(&mut File::open(&made)?, file).map(drop)
-        })?;
+        save(File::open(&made).at(&made)?, folder.join(name))?;
         summary.written += 1;
     }
     for name in old.digests.keys().filter(|name| !new.digests.contains_key(*name) && old.owns(name))
@@ -98,11 +92,11 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
 }
 
 /// The generated cases, and the inputs written by hand whose answer is missing or was written here.
-fn orders<'a>(problem: &'a Problem, ledger: &Ledger) -> Result<Vec<Order<'a>>> {
+fn cases_to_write<'a>(problem: &'a Problem, ledger: &Ledger) -> Result<Vec<CaseToWrite<'a>>> {
     let folder = &problem.case_folder;
     let has_answers = !problem.check.is_interactive();
-    let mut orders: Vec<_> = (problem.generated.iter())
-        .map(|case| Order {
+    let mut cases: Vec<_> = (problem.generated.iter())
+        .map(|case| CaseToWrite {
             name: case.name.clone(),
             input: format!("{}.in", case.name).into(),
             answer: has_answers.then(|| format!("{}.out", case.name).into()),
@@ -110,7 +104,7 @@ fn orders<'a>(problem: &'a Problem, ledger: &Ledger) -> Result<Vec<Order<'a>>> {
         })
         .collect();
     let found = find_cases_if_present(folder)?;
-    if found.is_empty() && orders.is_empty() {
+    if found.is_empty() && cases.is_empty() {
         return Err(Error::file(folder, "no input to answer, and no group with a `generate` list")
             .fix("add .in files, or list the generator's arguments in problem.toml"));
     }
@@ -118,70 +112,54 @@ fn orders<'a>(problem: &'a Problem, ledger: &Ledger) -> Result<Vec<Order<'a>>> {
     for case in found.into_iter().filter(|_| has_answers) {
         let input = below(&case.input);
         let answer = case.answer.as_deref().map(below);
-        let is_ordered = orders.iter().any(|order| order.name == case.name);
-        if !is_ordered
-            && !ledger.owns(&input)
-            && answer.as_ref().is_none_or(|answer| ledger.owns(answer))
-        {
-            if answer.is_none()
-                && !input.extension().is_some_and(|found| found.eq_ignore_ascii_case("in"))
-            {
+        let is_generated = ledger.owns(&input) || cases.iter().any(|it| it.name == case.name);
+        if !is_generated && answer.as_ref().is_none_or(|answer| ledger.owns(answer)) {
+            let ends_in_in = input.extension().is_some_and(|it| it.eq_ignore_ascii_case("in"));
+            if answer.is_none() && !ends_in_in {
                 return Err(Error::file(&case.input, "this input has no answer")
                     .fix("rename it to end in .in, and its .out will be written"));
             }
             let answer = answer.or_else(|| Some(input.with_extension("out")));
-            orders.push(Order { name: case.name, input, answer, args: None });
+            cases.push(CaseToWrite { name: case.name, input, answer, args: None });
         }
     }
-    Ok(orders)
+    Ok(cases)
 }
 
 fn build_tools<'a>(runner: &Runner, problem: &'a Problem) -> Result<Tools<'a>> {
-    let needs = [
-        (
-            !problem.check.is_interactive(),
-            Tool::Reference,
-            &problem.solutions,
-            "solution",
-            "answers",
-        ),
-        (
-            !problem.generated.is_empty(),
-            Tool::Generator,
-            &problem.generators,
-            "generator",
-            "inputs",
-        ),
-    ];
-    let mut wanted = Vec::new();
-    for (_, tool, sources, file, purpose) in needs.into_iter().filter(|need| need.0) {
-        if sources.is_empty() {
-            return Err(Error::file(
-                &problem.folder,
-                format!("has no {file}.* to write the {purpose}"),
-            )
-            .fix(format!("add one, such as {file}.py")));
-        }
-        wanted.push(tool);
+    let mut wanted = vec![Tool::Validator];
+    let mut need = |tool, sources: &[PathBuf], file: &str, purpose: &str| {
+        wanted.insert(wanted.len() - 1, tool);
+        let error = Error::file(&problem.folder, format!("has no {file}.* to write the {purpose}"));
+        sources.first().map(drop).ok_or(error.fix(format!("add one, such as {file}.py")))
+    };
+    if !problem.check.is_interactive() {
+        need(Tool::Reference, &problem.solutions, "solution", "answers")?;
     }
-    runner.build_tools(problem, &[&wanted[..], &[Tool::Validator]].concat())
+    if !problem.generated.is_empty() {
+        need(Tool::Generator, &problem.generators, "generator", "inputs")?;
+    }
+    runner.build_tools(problem, &wanted)
 }
 
 /// Writes a case's files below `stage`.
-fn make(worker: &mut Worker, tools: &Tools, order: &Order, stage: &Path) -> Result<()> {
-    let save = |name: &Path, mut content: File| {
-        let path = stage.join(name);
-        write_atomically_with(&path, |file| io::copy(&mut content, file).map(drop)).map(|()| path)
+fn make(worker: &mut Worker, tools: &Tools, target: &CaseToWrite, stage: &Path) -> Result<()> {
+    let input = match target.args {
+        Some(args) => save(worker.generate(tools, args)?, stage.join(&target.input))?,
+        None => tools.problem.case_folder.join(&target.input),
     };
-    let input = match order.args {
-        Some(args) => save(&order.input, worker.generate(tools, args)?)?,
-        None => tools.problem.case_folder.join(&order.input),
-    };
-    let case = tools.problem.new_case(&order.name, Data::File(input), Vec::new());
+    let case = tools.problem.new_case(&target.name, Data::File(input), Vec::new());
     if let Some(said) = worker.validate(tools, &case)? {
         return Err(Error::tool(format!("the input is not valid: {said}")));
     }
-    order.answer.iter().try_for_each(|answer| save(answer, worker.solve(tools, &case)?).map(drop))
+    target
+        .answer
+        .iter()
+        .try_for_each(|answer| save(worker.solve(tools, &case)?, stage.join(answer)).map(drop))
+}
+
+fn save(mut content: File, path: PathBuf) -> Result<PathBuf> {
+    write_atomically_with(&path, |file| io::copy(&mut content, file).map(drop)).map(|()| path)
 }
 
 /// One line for each file written here: its digest, a space, and its path.

@@ -16,7 +16,7 @@ use walkdir::{DirEntry, WalkDir};
 use self::spelling::{Certainty, Role, Spelling};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::read_start;
+use crate::support::files::{is_junk, read_start};
 use crate::support::text::{display_path, natural_order, open_clean};
 
 /// An input and its answer.
@@ -98,7 +98,7 @@ fn walk(folder: &Path) -> Result<Vec<Candidate>> {
     }
     let mut files = Vec::new();
     let entries = WalkDir::new(folder).follow_links(true).into_iter();
-    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_junk(entry)) {
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry)) {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => entry,
@@ -127,8 +127,8 @@ fn below<'a>(folder: &Path, path: &'a Path) -> &'a [u8] {
     rest.strip_prefix(b"/").unwrap_or(rest)
 }
 
-fn is_junk(entry: &DirEntry) -> bool {
-    spelling::is_junk(entry.file_name().as_encoded_bytes())
+fn is_ignored(entry: &DirEntry) -> bool {
+    is_junk(entry.file_name())
         || (entry.file_name() == "target" && entry.path().join("CACHEDIR.TAG").exists())
 }
 
@@ -136,7 +136,8 @@ fn report_unless_harmless(folder: &Path, error: walkdir::Error) -> Result<()> {
     let path = error.path().unwrap_or(folder).to_owned();
     let relative = below(folder, &path);
     // A link back to a folder above it leads to no new case.
-    if error.loop_ancestor().is_some() || spelling::is_in_build_folder(relative) {
+    let is_loop = error.loop_ancestor().is_some();
+    if is_loop || path.file_name().is_some_and(is_junk) || spelling::is_in_build_folder(relative) {
         return Ok(());
     }
     // Without an extension, a link may have led to a folder of cases.

@@ -11,10 +11,8 @@ const INPUT_WORDS: &[&str] = &["in", "input", "inputs"];
 const ANSWER_WORDS: &[&str] = &["out", "output", "outputs", "ans", "answer", "answers", "expected"];
 /// Extensions that say nothing about a file's role.
 const PLAIN_EXTENSIONS: &[&str] = &["txt", "dat"];
-const JUNK_NAMES: &[&str] =
-    &["__MACOSX", "__pycache__", "node_modules", "CMakeFiles", "lost+found", "Thumbs.db"];
 /// These may also be the names of groups, so whole cases in them count.
-const BUILD_FOLDERS: &[&str] = &["build", "target", "dist", "venv", "vendor"];
+const BUILD_FOLDERS: &[&str] = &["build", "target", "dist", "vendor"];
 /// What other tools call their `.in` and `.out` files, and how those names end or start.
 const TOOL_STEMS: &[&str] = &["Makefile", "MANIFEST", "configure", "Doxyfile", "nohup", "gmon"];
 const TOOL_STEM_ENDS: &[&str] = &[".h", ".hpp", ".c", ".pc", ".cmake", ".py", ".sh", ".cfg"];
@@ -149,16 +147,10 @@ fn by_number(file: &[u8]) -> Reading<'_> {
     file.iter().all(u8::is_ascii_digit).then_some(reading)
 }
 
-/// Whether a file or folder is hidden, a backup, or made by a tool that writes no cases.
-pub fn is_junk(name: &[u8]) -> bool {
-    name.starts_with(b".") || name.ends_with(b"~") || is_one_of(name, JUNK_NAMES)
-}
-
 /// Whether the path leads through a build folder, where an unpaired file is no error.
 pub fn is_in_build_folder(path: &[u8]) -> bool {
-    path.split(|&byte| byte == b'/').any(|name| {
-        is_junk(name) || is_one_of(name, BUILD_FOLDERS) || name.starts_with(b"cmake-build-")
-    })
+    let mut names = path.split(|&byte| byte == b'/');
+    names.any(|name| is_one_of(name, BUILD_FOLDERS) || name.starts_with(b"cmake-build-"))
 }
 
 fn is_tool_file(stem: &[u8]) -> bool {

@@ -1,4 +1,4 @@
-//! Spells out a problem as its `problem.toml`.
+//! Writes the `problem.toml` that describes a loaded problem.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -8,9 +8,7 @@ use toml::ser::Error;
 use toml::{Table, Value};
 
 use crate::model::{Comparison, Group};
-use crate::problem::{
-    Case, CaseSettings, Check, Checker, Expectation, Problem, Timing, ValidatorArgs,
-};
+use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Problem, Timing};
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -33,6 +31,10 @@ impl Keys {
     }
 }
 
+fn key(name: &str, value: impl Serialize) -> Keys {
+    Keys::default().with(name, value)
+}
+
 /// `expected` is for the submissions of which their folder's name does not say it all.
 pub fn text(
     problem: &Problem,
@@ -41,7 +43,7 @@ pub fn text(
     let Problem { info, limits, timing, cases, .. } = problem;
     let Timing { inferred, accepted_margin, too_slow_margin, resolution } = *timing;
     let timing = (*timing != Timing { inferred, ..Timing::default() }).then(|| {
-        (Keys::default().with("accepted_margin", accepted_margin))
+        key("accepted_margin", accepted_margin)
             .with("too_slow_margin", too_slow_margin)
             .with("resolution", time(resolution))
     });
@@ -50,25 +52,21 @@ pub fn text(
     let validates = !problem.validators.is_empty();
     let groups = info.groups.iter().enumerate().filter(|(_, group)| !group.name.is_empty());
     let groups: Vec<_> = groups.map(|(index, own)| group(own, is_public(problem, index))).collect();
-    let key = |key: &str, value| Keys::default().with(key, value);
     let sections = [
-        key("title", Some(info.title.clone())),
-        key("time_limit", Some(if inferred { "auto".to_owned() } else { time(limits.time) })),
-        key("memory_limit", Some(size(limits.memory))),
+        key("title", &info.title),
+        key("time_limit", if inferred { "auto".to_owned() } else { time(limits.time) }),
+        key("memory_limit", size(limits.memory)),
         key("output_limit", limits.output.map(size)),
         key("input_file", problem.input_file.clone()),
         key("output_file", problem.output_file.clone()),
-        Keys::default().with("online_judge", problem.online_judge.then_some(true)),
-        Keys::default().with("case_order", (!is_natural).then_some(names)),
-        Keys::default().with("timing", timing),
-        Keys::default().with("check", check(&problem.check)),
-        Keys::default().with(
-            "validate",
-            Keys::default().with("protocol", validates.then_some(problem.validator_protocol)),
-        ),
-        Keys::default().with("groups", groups),
-        Keys::default().with("cases", case_tables(problem)),
-        Keys::default().with("submissions", expected),
+        key("online_judge", problem.online_judge.then_some(true)),
+        key("case_order", (!is_natural).then_some(names)),
+        key("timing", timing),
+        key("check", check(&problem.check)),
+        key("validate", key("protocol", validates.then_some(problem.validator_protocol))),
+        key("groups", groups),
+        key("cases", case_tables(problem)),
+        key("submissions", expected),
     ];
     let spaced = |text: String| if text.starts_with('[') { format!("\n{text}") } else { text };
     sections.iter().map(|section| toml::to_string(&section.0).map(spaced)).collect()
@@ -79,7 +77,7 @@ fn is_public(problem: &Problem, group: usize) -> bool {
 }
 
 fn group(group: &Group, is_public: bool) -> Keys {
-    (Keys::default().with("name", &group.name))
+    key("name", &group.name)
         .with("points", group.points)
         .with("scoring", group.scoring)
         .with("requires", &group.requires)
@@ -89,17 +87,9 @@ fn group(group: &Group, is_public: bool) -> Keys {
 fn check(check: &Check) -> Keys {
     match check {
         Check::Compare(how) => comparison(how),
-        Check::Checker(checker) | Check::Interactive { interactor: checker, .. } => {
-            let Checker {
-                protocol,
-                args,
-                score,
-                answers_are_hints,
-                time_limit,
-                path: _,
-                program: _,
-            } = checker;
-            (Keys::default().with("protocol", protocol))
+        Check::Checker(it) | Check::Interactive { interactor: it, .. } => {
+            let Checker { protocol, args, score, answers_are_hints, time_limit, .. } = it;
+            key("protocol", protocol)
                 .with("args", Some(args).filter(|args| !args.is_empty()))
                 .with("score", score)
                 .with("answers_are_hints", answers_are_hints.then_some(true))
@@ -111,7 +101,7 @@ fn check(check: &Check) -> Keys {
 fn comparison(how: &Comparison) -> Keys {
     let Comparison { mode, ignore_case, absolute_tolerance, relative_tolerance, space_sensitive } =
         *how;
-    (Keys::default().with("compare", mode))
+    key("compare", mode)
         .with("ignore_case", ignore_case.then_some(true))
         .with("absolute_tolerance", absolute_tolerance)
         .with("relative_tolerance", relative_tolerance)
@@ -121,27 +111,13 @@ fn comparison(how: &Comparison) -> Keys {
 fn case_tables(problem: &Problem) -> BTreeMap<&str, Keys> {
     let mut tables = BTreeMap::new();
     for (name, settings) in &problem.case_settings {
-        let CaseSettings {
-            time_limit,
-            memory_limit,
-            comparison: how,
-            checker_args,
-            validator_args,
-        } = settings;
-        let keys = (Keys::default().with("time_limit", time_limit.map(time)))
+        let CaseSettings { time_limit, memory_limit, comparison: how, checker_args, .. } = settings;
+        let check = how.as_ref().map(comparison).unwrap_or_default().with("args", checker_args);
+        let keys = key("time_limit", time_limit.map(time))
             .with("memory_limit", memory_limit.map(size))
-            .with(
-                "check",
-                how.as_ref().map(comparison).unwrap_or_default().with("args", checker_args),
-            );
-        tables.insert(
-            name.as_str(),
-            match validator_args {
-                Some(ValidatorArgs::All(args)) => keys.with("validator_args", args),
-                Some(ValidatorArgs::ByName(args)) => keys.with("validator_args", args),
-                None => keys,
-            },
-        );
+            .with("check", check)
+            .with("validator_args", &settings.validator_args);
+        tables.insert(name.as_str(), keys);
     }
     let groups = &problem.info.groups;
     let public: Vec<_> = (0..groups.len()).map(|group| is_public(problem, group)).collect();

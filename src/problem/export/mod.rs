@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::native::{self, Cases};
 use super::workspace::Workspace;
-use super::{Check, Data, Expectation, Problem};
+use super::{Data, Expectation, Problem};
 use crate::problem::settings::Settings;
 use crate::program::language::Languages;
 use crate::program::submission::{self, Assignment, Program, Submission, own_files_below};
@@ -71,13 +71,10 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
     for file in &problem.supplied {
         copy(&file.path, &folder.join("supplied").join(&file.name), 0)?;
     }
-    let parts = if matches!(problem.check, Check::Checker(_)) {
-        &["checker"][..]
-    } else {
-        &["interactor", "checker"]
-    };
-    for (checker, part) in problem.check.programs().into_iter().zip(parts) {
-        copy_program(&checker.path, &checker.program, &folder, Some(part))?;
+    let roles =
+        ["interactor", "checker"].into_iter().skip((!problem.check.is_interactive()).into());
+    for (checker, role) in problem.check.programs().into_iter().zip(roles) {
+        copy_program(&checker.path, &checker.program, &folder, Some(role))?;
     }
     for path in &problem.validators {
         copy_program(path, &submission::tool(path, languages)?, &folder.join("validators"), None)?;

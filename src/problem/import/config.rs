@@ -14,6 +14,7 @@ use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::{decode, short_message, visible};
 use crate::support::units::{ByteSize, parse_duration};
+use crate::support::values::{Amount, FileName};
 
 pub const LARGEST_CONFIG: ByteSize = ByteSize::mib(16);
 
@@ -93,15 +94,15 @@ pub fn parse_xml<'a>(path: &Path, text: &'a str) -> Result<Document<'a>> {
         Error::file(path, format!("cannot be read as XML: {}", short_message(cause.as_bytes())))
             .fix("correct that place, or export the problem again")
     };
-    if let Some(cause) = xml_hazard(text) {
+    if let Some(cause) = xml_limit_broken(text) {
         return Err(wrong(cause));
     }
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     Document::parse_with_options(text.trim_start(), options).map_err(|e| wrong(&e.to_string()))
 }
 
-/// What would cost the parser its stack or all memory.
-fn xml_hazard(mut rest: &str) -> Option<&'static str> {
+/// Entities can exhaust memory, and deep nesting the stack.
+fn xml_limit_broken(mut rest: &str) -> Option<&'static str> {
     let mut depth = 0_usize;
     while let Some((_, tag)) = rest.split_once('<') {
         if tag.starts_with("!ENTITY") {
@@ -151,12 +152,12 @@ pub fn text_of(node: Node) -> String {
 
 /// `unit` is that of a bare number.
 pub fn time(path: &Path, text: &str, unit: &str) -> Result<Duration> {
-    parse_duration(&with_unit(text, unit)).map_err(|cause| wrong_value(path, &cause))
+    parse_duration(&with_unit(text, unit)).map_err(|cause| wrong_value(path, cause))
 }
 
 /// `unit` is that of a bare number.
 pub fn size(path: &Path, text: &str, unit: &str) -> Result<ByteSize> {
-    with_unit(text, unit).parse().map_err(|cause: String| wrong_value(path, &cause))
+    with_unit(text, unit).parse::<ByteSize>().map_err(|cause| wrong_value(path, cause))
 }
 
 fn with_unit(text: &str, unit: &str) -> String {
@@ -166,12 +167,16 @@ fn with_unit(text: &str, unit: &str) -> String {
 /// Points, or a tolerance.
 pub fn amount(path: &Path, text: &str) -> Result<f64> {
     let number = text.trim().parse::<f64>().map_err(|_| format!("`{text}` is not a number"));
-    let amount = number.and_then(crate::support::values::Amount::try_from);
-    amount.map(|amount| amount.0).map_err(|cause| wrong_value(path, &cause))
+    number.and_then(Amount::try_from).map(|it| it.0).map_err(|cause| wrong_value(path, cause))
 }
 
-pub fn wrong_value(path: &Path, cause: &str) -> Error {
-    Error::file(path, short_message(cause.as_bytes())).fix("correct it there")
+/// A file in the program's working folder.
+pub fn file_name(path: &Path, name: String) -> Result<String> {
+    FileName::try_from(name).map(|name| name.0).map_err(|cause| wrong_value(path, cause))
+}
+
+pub fn wrong_value(path: &Path, cause: impl ToString) -> Error {
+    Error::file(path, short_message(cause.to_string().as_bytes())).fix("correct it there")
 }
 
 /// A user's word in a message.

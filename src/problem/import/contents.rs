@@ -157,7 +157,7 @@ fn in_zip(path: &Path, id: &str, cache: &Cache) -> Result<Vec<Member>> {
     let mut members = in_folder(&root, id).map_err(|error| {
         let zip =
             Member { origin: path.to_owned(), unpacked: Some(unpacked.clone()), ..bare(id, &root) };
-        error.reworded(|text| zip.as_named(text))
+        error.reworded(|text| zip.with_users_path(text))
     })?;
     match &mut members[..] {
         [] => members.push(bare(id, &root)),

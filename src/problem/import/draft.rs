@@ -121,7 +121,7 @@ impl<'a> Draft<'a> {
             .any(|language| language.is_source(file) || language.is_companion(file))
     }
 
-    /// Something that is judged otherwise here than in the package's own system.
+    /// For what is judged differently here than in the package's own system.
     pub fn warn(&mut self, path: &Path, text: impl Display) {
         let warning = format!("{}: {text}", display_path(path));
         if !self.problem.warnings.contains(&warning) {
@@ -129,9 +129,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// `harmless` are the keys that are known to have no say in a verdict.
-    pub fn warn_of_keys(&mut self, path: &Path, keys: &OtherKeys, harmless: &[&str]) {
-        for key in keys.keys().filter(|key| !harmless.contains(&key.as_str())) {
+    /// `harmless` lists the keys that cannot change a verdict, with spaces between them.
+    pub fn warn_of_keys(&mut self, path: &Path, keys: &OtherKeys, harmless: &str) {
+        for key in keys.keys().filter(|key| harmless.split(' ').all(|known| known != *key)) {
             self.warn_of_key(path, key);
         }
     }
@@ -141,7 +141,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A part of the package that `verify` cannot use. Other programs are judged as well without it.
-    pub fn leave_unverified(&mut self, path: &Path, reason: impl Display) {
+    pub fn skip_in_verify(&mut self, path: &Path, reason: impl Display) {
         let name = path.strip_prefix(&self.problem.folder).unwrap_or(path);
         self.problem.unverified.push((name.to_string_lossy().into_owned(), reason.to_string()));
     }
@@ -183,7 +183,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds to a group whose points are the sum of its cases'.
-    pub fn price_case(&mut self, group: usize, case: String, points: f64) {
+    pub fn add_case_points(&mut self, group: usize, case: String, points: f64) {
         self.group(group).points += points;
         self.group(group).case_points.insert(case, points);
     }
@@ -198,7 +198,7 @@ impl<'a> Draft<'a> {
         let program = self.confine(path).and_then(|()| submission::tool(path, self.languages));
         match program.and_then(|program| self.confine_program(&program)) {
             Ok(()) => self.problem.validators.push(path.to_owned()),
-            Err(error) => self.leave_unrun(path, &error),
+            Err(error) => self.skip_program(path, &error),
         }
     }
 
@@ -217,11 +217,11 @@ impl<'a> Draft<'a> {
                 examples.push(Example { name, path: path.to_owned(), expected });
             }
             (Ok(()), Err(_)) => {}
-            (Err(error), _) => self.leave_unrun(path, &error),
+            (Err(error), _) => self.skip_program(path, &error),
         }
     }
 
-    fn leave_unrun(&mut self, path: &Path, error: &Error) {
+    fn skip_program(&mut self, path: &Path, error: &Error) {
         let reason = match path.extension() {
             Some(extension) if !path.is_symlink() && self.languages.of_file(path).is_none() => {
                 let extension = visible(extension.as_encoded_bytes());
@@ -231,7 +231,7 @@ impl<'a> Draft<'a> {
             }
             _ => format!("not run: {error}"),
         };
-        self.leave_unverified(path, reason);
+        self.skip_in_verify(path, reason);
     }
 
     /// A program draws on the files beside it, which may be links.
@@ -248,7 +248,6 @@ impl<'a> Draft<'a> {
         self.problem.info.case_count = self.problem.cases.len();
         self.drop_empty_groups();
         self.choose_reference();
-        super::testlib::warn_if_header_is_absent(&mut self);
         Ok(self.problem)
     }
 

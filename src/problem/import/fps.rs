@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::config::{self, element, elements, quoted, text_of};
 use super::draft::{Draft, FULL_POINTS};
 use crate::model::{Scoring, Verdict};
-use crate::problem::{Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit};
+use crate::problem::{Case, Check, Expectation, Problem, Protocol, ScoreUnit};
 use crate::program::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
@@ -69,11 +69,11 @@ impl Item {
         self.fields.iter().filter(move |field| field.tag == tag && !field.text.trim().is_empty())
     }
 
-    /// Writes its files into the cache, and starts a draft there with `start`.
-    pub fn load<'a>(
+    /// Writes its files into the cache. `from` makes a problem of a folder and a loader.
+    pub fn load(
         &self,
         cache: &Cache,
-        start: impl Fn(&Path) -> Result<Draft<'a>>,
+        from: impl Fn(&Path, &dyn Fn(&mut Draft) -> Result<()>) -> Result<Problem>,
     ) -> Result<Problem> {
         let mut files = Files::new();
         let samples = self.pairs("sample", &mut files)?;
@@ -83,22 +83,31 @@ impl Item {
                 .fix("export it from the judge that has its test data"));
         }
         let checker = self.checker(&mut files)?;
-        let solutions = self.filled("solution").zip(1..).map(|(field, number): (_, usize)| {
-            (
-                PathBuf::from(format!("solutions/{number}.{}", extension(&field.label))),
-                field.text.as_bytes(),
-            )
-        });
-        let solutions: Files = solutions.collect();
-        files.extend(solutions.iter().cloned());
-        let root = cache.holding("packages", &files)?;
-
-        let mut draft = start(&root)?;
-        self.settings(&mut draft)?;
-        if let Some((name, protocol)) = checker {
-            let checker = draft.checker(&root.join(name), protocol, ScoreUnit::Auto)?;
-            draft.problem.check = Check::Checker(checker);
+        for (field, number) in self.filled("solution").zip(1_usize..) {
+            let name = format!("solutions/{number}.{}", extension(&field.label));
+            files.push((name.into(), field.text.as_bytes()));
         }
+        let root = cache.holding("packages", &files)?;
+        let mut problem = from(&root, &|draft| {
+            self.settings(draft)?;
+            if let Some((name, protocol)) = &checker {
+                let checker = draft.checker(&root.join(name), *protocol, ScoreUnit::Auto)?;
+                draft.problem.check = Check::Checker(checker);
+            }
+            self.add_cases(draft, &samples, &tests);
+            for (name, _) in files.iter().filter(|(name, _)| name.starts_with("solutions")) {
+                let expected = vec![Expectation::verdict(&[Verdict::Accepted])];
+                draft.add_example("accepted", &root.join(name), expected);
+            }
+            Ok(())
+        })?;
+        for warning in &mut problem.warnings {
+            *warning = warning.replace(&display_path(&root), &display_path(&self.place));
+        }
+        Ok(problem)
+    }
+
+    fn add_cases(&self, draft: &mut Draft, samples: &[String], tests: &[String]) {
         if tests.is_empty() {
             draft.warn(&self.place, "has no tests, so only its samples are judged");
         }
@@ -107,21 +116,12 @@ impl Item {
             let points = if kind == scored { FULL_POINTS } else { 0.0 };
             let group = draft.add_group(kind, points, Scoring::Each);
             for (name, number) in names.iter().zip(1..) {
-                let [input, answer] = case_files(kind, number).map(|file| root.join(file));
-                let (name, public) = (format!("{kind}/{name}"), kind == "sample");
-                let case = Case { group, public, ..Case::of_files(name, input, Some(answer)) };
-                draft.add_case(case, CaseSettings::default());
+                let [input, answer] = case_files(kind, number).map(|file| draft.root().join(file));
+                let case = Case::of_files(format!("{kind}/{name}"), input, Some(answer));
+                draft
+                    .add_case(Case { group, public: kind == "sample", ..case }, Default::default());
             }
         }
-        for (name, _) in solutions {
-            let expected = vec![Expectation::verdict(&[Verdict::Accepted])];
-            draft.add_example("accepted", &root.join(name), expected);
-        }
-        let mut problem = draft.finish()?;
-        for warning in &mut problem.warnings {
-            *warning = warning.replace(&display_path(&root), &display_path(&self.place));
-        }
-        Ok(problem)
     }
 
     /// The names of the samples or the tests. Named ones go together by name, the others in order.

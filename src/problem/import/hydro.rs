@@ -12,20 +12,19 @@ use super::config::{self, List, OtherKeys, Scalar, quoted};
 use super::draft::Draft;
 use super::testlib;
 use crate::model::{CompareMode, Comparison};
-use crate::problem::{Check, Problem, Protocol, ScoreUnit};
+use crate::problem::{Check, Protocol, ScoreUnit};
 use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 use crate::support::units::ByteSize;
-use crate::support::values::FileName;
 
 const DATA_FOLDER: &str = "testdata";
 
 /// Another program's `config.yaml` has none of these.
-const TELLING_KEYS: [&str; 8] =
+const DISTINCTIVE_KEYS: [&str; 8] =
     ["time", "memory", "subtasks", "cases", "checker_type", "checker", "interactor", "filename"];
 /// Another program's may have one of these, but not these alone.
-const LESSER_KEYS: [&str; 9] = [
+const GENERIC_KEYS: [&str; 9] = [
     "score",
     "detail",
     "langs",
@@ -93,9 +92,9 @@ pub fn is_package(folder: &Path) -> bool {
     // One that cannot be read is reported, rather than passed over.
     let is_ours = |path: PathBuf| {
         config::read_yaml::<Value>(&path).map_or(true, |keys| {
-            let is_lesser = |key: &String| LESSER_KEYS.contains(&key.as_str());
-            keys.as_object().map_or(keys.is_null(), |keys| keys.keys().all(is_lesser))
-                || TELLING_KEYS.iter().any(|key| keys.get(key).is_some())
+            let is_generic = |key: &String| GENERIC_KEYS.contains(&key.as_str());
+            keys.as_object().map_or(keys.is_null(), |keys| keys.keys().all(is_generic))
+                || DISTINCTIVE_KEYS.iter().any(|key| keys.get(key).is_some())
                 || TYPES.iter().any(|kind| keys["type"] == *kind)
         })
     };
@@ -104,7 +103,7 @@ pub fn is_package(folder: &Path) -> bool {
         || data.is_dir() && folder.join("problem.yaml").is_file() && !folder.join("data").is_dir()
 }
 
-pub fn load(mut draft: Draft) -> Result<Problem> {
+pub fn load(draft: &mut Draft) -> Result<()> {
     let top = draft.root();
     draft.confine(&top)?;
     let about = config::read_yaml::<Value>(&top.join("problem.yaml")).unwrap_or_default();
@@ -121,7 +120,7 @@ pub fn load(mut draft: Draft) -> Result<Problem> {
         draft.warn(&ini, "is not supported: put its limits and scores into a config.yaml");
     }
     let path = found.unwrap_or(draft.root());
-    draft.warn_of_keys(&path, &config.other, &["detail", "score", "subType", "template"]);
+    draft.warn_of_keys(&path, &config.other, "detail score subType template");
 
     let (time, memory) = limits(&path, &config.time, &config.memory)?;
     draft.problem.limits.time = time.unwrap_or(Duration::from_secs(1));
@@ -130,7 +129,7 @@ pub fn load(mut draft: Draft) -> Result<Problem> {
         _ if config.multi_pass.is_some_and(|passes| passes > 1) => {
             return Err(Error::file(&path, "problems with `multi_pass` are not supported"));
         }
-        "default" => check(&mut draft, &path, &config)?,
+        "default" => check(draft, &path, &config)?,
         "interactive" => {
             let name = name_in(&config.interactor).ok_or_else(|| {
                 Error::file(&path, "names no `interactor`").fix("add it, or change the `type`")
@@ -144,9 +143,8 @@ pub fn load(mut draft: Draft) -> Result<Problem> {
             return Err(Error::file(&path, cause));
         }
     }
-    extra_files(&mut draft, &path, &config)?;
-    subtasks::add(&mut draft, &path, config.cases, config.subtasks)?;
-    draft.finish()
+    extra_files(draft, &path, &config)?;
+    subtasks::add(draft, &path, config.cases, config.subtasks)
 }
 
 fn limits(
@@ -166,11 +164,8 @@ fn limits(
 
 fn check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
     if let Some(stem) = config.filename.as_ref().filter(|stem| !stem.is_empty()) {
-        let [input, output] = ["in", "out"].map(|end| {
-            let name = FileName::try_from(format!("{stem}.{end}"));
-            name.map(|name| Some(name.0)).map_err(|cause| config::wrong_value(path, &cause))
-        });
-        (draft.problem.input_file, draft.problem.output_file) = (input?, output?);
+        draft.problem.input_file = Some(config::file_name(path, format!("{stem}.in"))?);
+        draft.problem.output_file = Some(config::file_name(path, format!("{stem}.out"))?);
     }
     if let Some(name) = name_in(&config.interactor) {
         draft.warn(path, format!("{} is not used without `type: interactive`", quoted(name)));
@@ -193,17 +188,15 @@ fn check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
             return Ok(());
         }
         other => {
-            return Err(Error::file(
-                path,
-                format!("the checker_type {} is not supported", quoted(other)),
-            )
-            .fix("use default, strict, testlib, kattis, hustoj or lemon"));
+            let cause = format!("the checker_type {} is not supported", quoted(other));
+            let fix = "use default, strict, testlib, kattis, hustoj or lemon";
+            return Err(Error::file(path, cause).fix(fix));
         }
     };
     let name = name_in(&config.checker).ok_or_else(|| {
         Error::file(path, "has a `checker_type`, but no `checker`").fix("name the checker's file")
     })?;
-    if draft.root().join(name).is_file() || !testlib::use_stand_in(draft, path, name) {
+    if draft.root().join(name).is_file() || !testlib::replace_standard_checker(draft, path, name) {
         let checker = draft.checker(&draft.named(path, name)?, protocol, score)?;
         draft.problem.check = Check::Checker(checker);
     }

@@ -12,7 +12,7 @@ use super::draft::{Draft, FULL_POINTS};
 use super::hydro::config_file;
 use crate::model::Scoring;
 use crate::problem::discover::CaseFiles;
-use crate::problem::{Case, CaseSettings, Check, Problem, Protocol, ScoreUnit};
+use crate::problem::{Case, CaseSettings, Check, Protocol, ScoreUnit};
 use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
@@ -40,14 +40,14 @@ pub fn is_package(folder: &Path) -> bool {
     keys.as_ref().and_then(Value::as_object).is_some_and(|keys| keys.iter().any(is_entry))
 }
 
-pub fn load(mut draft: Draft) -> Result<Problem> {
+pub fn load(draft: &mut Draft) -> Result<()> {
     let root = draft.root();
     draft.confine(&root)?;
     let path = config_file(&root).unwrap_or_default();
     let mut entries: BTreeMap<String, Option<Entry>> = config::read_yaml(&path)?;
     draft.problem.limits.time = Duration::from_secs(1);
     draft.problem.limits.memory = ByteSize::mib(128);
-    programs(&mut draft)?;
+    programs(draft)?;
 
     let mut cases = Vec::new();
     for CaseFiles { name, input, answer } in draft.discovered_cases()? {
@@ -70,16 +70,16 @@ pub fn load(mut draft: Draft) -> Result<Problem> {
         *group = draft.add_group(&format!("subtask{id}"), 0.0, Scoring::Each);
     }
     for (case, entry, score) in cases {
-        draft.warn_of_keys(&path, &entry.other, &["isPretest"]);
+        draft.warn_of_keys(&path, &entry.other, "isPretest");
         let time = entry.time_limit.map(|text| config::time(&path, &text.0, "ms"));
         let memory = entry.memory_limit.map(|text| config::size(&path, &text.0, "kb"));
         let (time_limit, memory_limit) = (time.transpose()?, memory.transpose()?);
         let group = groups[&entry.subtask_id.unwrap_or(0)];
         let settings = CaseSettings { time_limit, memory_limit, ..CaseSettings::default() };
         let name = draft.add_case(Case { group, ..case }, settings);
-        draft.price_case(group, name, score.unwrap_or(share));
+        draft.add_case_points(group, name, score.unwrap_or(share));
     }
-    draft.finish()
+    Ok(())
 }
 
 /// An empty `interactive_lib.cpp` makes the checker an interactor. Any other joins each submission.

@@ -1,4 +1,4 @@
-//! Other systems' packages, each read as it is into the same [`Problem`].
+//! Loads other systems' packages, unconverted, as a [`Problem`].
 //!
 //! `contents` finds the problems in a folder or file, and tells their formats. A format's loader
 //! fills in a `draft::Draft`, which keeps every path inside the package.
@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 pub use contents::{contents, is_packed, package_around};
 
+use self::draft::Draft;
 use super::Problem;
 use super::native::{self, Cases};
 use crate::problem::settings::Settings;
@@ -64,19 +65,25 @@ impl Member {
     }
 
     pub fn load(&self, settings: &Settings, cache: &Cache) -> Result<Problem> {
-        let draft = |root: &Path| draft::Draft::new(&self.id, root, settings);
-        let loaded = match &self.content {
-            Content::Folder(Format::Kattis, root) => draft(root).and_then(kattis::load),
-            Content::Folder(Format::Polygon, root) => draft(root).and_then(polygon::load),
-            Content::Folder(Format::Hydro, root) => draft(root).and_then(hydro::load),
-            Content::Folder(Format::Luogu, root) => draft(root).and_then(luogu::load),
-            Content::Folder(Format::Native, root) => native::load(root, settings, Cases::Required),
-            Content::Fps(item) => item.load(cache, draft),
+        let from = |root: &Path, fill: &dyn Fn(&mut Draft) -> Result<()>| {
+            let mut draft = Draft::new(&self.id, root, settings)?;
+            fill(&mut draft)?;
+            draft.problem.warnings.extend(testlib::missing_header_warning(&draft.problem.check));
+            draft.finish()
         };
-        let mut problem = loaded.map_err(|error| error.reworded(|text| self.as_named(text)))?;
+        let loaded = match &self.content {
+            Content::Folder(Format::Kattis, root) => from(root, &kattis::load),
+            Content::Folder(Format::Polygon, root) => from(root, &polygon::load),
+            Content::Folder(Format::Hydro, root) => from(root, &hydro::load),
+            Content::Folder(Format::Luogu, root) => from(root, &luogu::load),
+            Content::Folder(Format::Native, root) => native::load(root, settings, Cases::Required),
+            Content::Fps(item) => item.load(cache, from),
+        };
+        let mut problem =
+            loaded.map_err(|error| error.reworded(|text| self.with_users_path(text)))?;
         let notes = problem.unverified.iter_mut().map(|(_, reason)| reason);
         for text in problem.warnings.iter_mut().chain(notes) {
-            *text = self.as_named(text);
+            *text = self.with_users_path(text);
         }
         if problem.info.title == problem.info.id {
             problem.info.title.clone_from(&self.id);
@@ -87,7 +94,7 @@ impl Member {
     }
 
     /// Names the user's zip, rather than its copy in the cache.
-    fn as_named(&self, message: &str) -> String {
+    fn with_users_path(&self, message: &str) -> String {
         match &self.unpacked {
             Some(copy) => message.replace(&display_path(copy), &display_path(&self.origin)),
             None => message.to_owned(),

@@ -9,13 +9,10 @@ use super::config::{self, LARGEST_CONFIG, element, elements, quoted, text_of};
 use super::draft::{Draft, FULL_POINTS};
 use super::testlib;
 use crate::model::{Scoring, Verdict};
-use crate::problem::{
-    Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit, ValidatorArgs,
-};
+use crate::problem::{Case, CaseSettings, Check, Expectation, Protocol, ScoreUnit, ValidatorArgs};
 use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::values::FileName;
 
 const FILE_NAME: &str = "problem.xml";
 const MOST_TESTS: usize = 100_000;
@@ -25,7 +22,7 @@ pub fn is_package(folder: &Path) -> bool {
     path.is_file() && !super::fps::is_fps(&path)
 }
 
-pub fn load(mut draft: Draft) -> Result<Problem> {
+pub fn load(draft: &mut Draft) -> Result<()> {
     let path = draft.named(&draft.root(), FILE_NAME)?;
     let text = config::read_text(&path, LARGEST_CONFIG)?;
     let document = config::parse_xml(&path, &text)?;
@@ -38,12 +35,11 @@ pub fn load(mut draft: Draft) -> Result<Problem> {
     let mut package = Package { draft, path, top };
     package.check()?;
     package.judging()?;
-    package.programs()?;
-    package.draft.finish()
+    package.programs()
 }
 
 struct Package<'a, 'x> {
-    draft: Draft<'a>,
+    draft: &'x mut Draft<'a>,
     path: PathBuf,
     top: Node<'x, 'x>,
 }
@@ -73,7 +69,7 @@ impl Package<'_, '_> {
             package.draft.checker(&package.source(node)?, Protocol::Testlib, score)
         };
         let checker = match element(self.top, "assets/checker") {
-            Some(node) if self.source(node).is_err() && self.has_stand_in(node) => None,
+            Some(node) if self.source(node).is_err() && self.replace_standard_checker(node) => None,
             Some(node) => Some(program(self, node)?),
             None => None,
         };
@@ -89,30 +85,26 @@ impl Package<'_, '_> {
         Ok(())
     }
 
-    fn has_stand_in(&mut self, checker: Node) -> bool {
+    fn replace_standard_checker(&mut self, checker: Node) -> bool {
         let name = checker.attribute("name").and_then(|name| name.strip_prefix("std::"));
         let name = name.unwrap_or_default().trim_end_matches(".cpp");
         element(self.top, "assets/interactor").is_none()
-            && testlib::use_stand_in(&mut self.draft, &self.path, name)
+            && testlib::replace_standard_checker(self.draft, &self.path, name)
     }
 
     fn judging(&mut self) -> Result<()> {
         let judging = element(self.top, "judging").ok_or_else(|| self.lacks("judging"))?;
         if judging.attribute("run-count").is_some_and(|count| count != "1") {
-            return Err(Error::file(
-                &self.path,
-                "runs a program twice (run-count), which is not supported",
-            ));
+            let cause = "runs a program twice (run-count), which is not supported";
+            return Err(Error::file(&self.path, cause));
         }
-        let [input, output] =
-            [("input-file", "stdin"), ("output-file", "stdout")].map(|(key, stream)| {
-                let name =
-                    judging.attribute(key).filter(|&name| !name.is_empty() && name != stream);
-                let name = name.filter(|_| !self.draft.problem.check.is_interactive());
-                let name = name.map(|name| FileName::try_from(name.to_owned()).map(|name| name.0));
-                name.transpose().map_err(|cause| config::wrong_value(&self.path, &cause))
-            });
-        (self.draft.problem.input_file, self.draft.problem.output_file) = (input?, output?);
+        let file = |key, stream| {
+            let name = judging.attribute(key).filter(|&name| !name.is_empty() && name != stream);
+            let name = name.filter(|_| !self.draft.problem.check.is_interactive());
+            name.map(|name| config::file_name(&self.path, name.to_owned())).transpose()
+        };
+        let files = (file("input-file", "stdin")?, file("output-file", "stdout")?);
+        (self.draft.problem.input_file, self.draft.problem.output_file) = files;
 
         let testsets = elements(judging, "testset");
         let main = testsets.iter().find(|set| set.attribute("name") == Some("tests"));
@@ -152,7 +144,7 @@ impl Package<'_, '_> {
             let answer = if is_interactive { answer.ok() } else { Some(answer?) };
             let own_group = attribute("group").filter(|name| !name.is_empty());
             let name = own_group.filter(|_| has_points).unwrap_or("tests");
-            let (group, is_priced) =
+            let (group, states_points) =
                 *groups.entry(name.to_owned()).or_insert_with(|| match has_points {
                     true => (self.draft.add_group(name, 0.0, Scoring::Each), false),
                     false => (self.draft.add_group(name, FULL_POINTS, Scoring::All), true),
@@ -161,20 +153,17 @@ impl Package<'_, '_> {
                 own_group.map(|name| ["--testset", "tests", "--group", name].map(str::to_owned));
             let validator_args = args.map(|args| ValidatorArgs::All(args.into()));
             let name = name_of(&input.with_extension(""));
-            let name = if name.contains(|c: char| c.is_ascii_digit()) {
-                name
-            } else {
-                format!("{number:02}")
-            };
+            let has_digit = name.contains(|c: char| c.is_ascii_digit());
+            let name = if has_digit { name } else { format!("{number:02}") };
             let public = attribute("sample") == Some("true");
             let case = Case { group, public, ..Case::of_files(name, input, answer) };
             let name =
                 self.draft.add_case(case, CaseSettings { validator_args, ..Default::default() });
-            let Some(points) = attribute("points").or((!is_priced).then_some("0")) else {
+            let Some(points) = attribute("points").or((!states_points).then_some("0")) else {
                 continue;
             };
             let points = config::amount(&self.path, points)?;
-            match (self.draft.group(group).scoring, is_priced) {
+            match (self.draft.group(group).scoring, states_points) {
                 (Scoring::Each, _) => {
                     self.draft.group(group).case_points.insert(name, points);
                 }
@@ -200,7 +189,7 @@ impl Package<'_, '_> {
                 "each-test" => Scoring::Each,
                 other => {
                     let cause = format!("{} is no known points-policy", quoted(other));
-                    return Err(config::wrong_value(&self.path, &cause));
+                    return Err(config::wrong_value(&self.path, cause));
                 }
             };
             let points = group.attribute("points").map(|text| config::amount(&self.path, text));
@@ -213,7 +202,7 @@ impl Package<'_, '_> {
                 let required = dependency.attribute("group").unwrap_or_default();
                 let &(required, _) = groups.get(required).ok_or_else(|| {
                     let cause = format!("a dependency names no group: {}", quoted(required));
-                    config::wrong_value(&self.path, &cause)
+                    config::wrong_value(&self.path, cause)
                 })?;
                 self.draft.require(index, required);
                 if self.scores_in_percent() {
@@ -233,7 +222,7 @@ impl Package<'_, '_> {
         });
         let name = name.ok_or_else(|| {
             let cause = format!("{} is no pattern such as tests/%02d", quoted(pattern));
-            config::wrong_value(&self.path, &cause)
+            config::wrong_value(&self.path, cause)
         })?;
         self.draft.named(&self.path, &name).map_err(|error| {
             if self.draft.root().join(name.trim()).exists() {
@@ -256,7 +245,7 @@ impl Package<'_, '_> {
         for validator in validators.iter().flat_map(|place| elements(self.top, place)) {
             match self.source(validator) {
                 Ok(path) => self.draft.add_validator(&path),
-                Err(error) => self.draft.leave_unverified("validator".as_ref(), error),
+                Err(error) => self.draft.skip_in_verify("validator".as_ref(), error),
             }
         }
         for solution in elements(self.top, "assets/solutions/solution") {
@@ -272,9 +261,9 @@ impl Package<'_, '_> {
                 }
                 (Ok(path), None) => {
                     self.draft
-                        .leave_unverified(&path, format!("not run: its tag is {}", quoted(tag)));
+                        .skip_in_verify(&path, format!("not run: its tag is {}", quoted(tag)));
                 }
-                (Err(error), _) => self.draft.leave_unverified("solution".as_ref(), error),
+                (Err(error), _) => self.draft.skip_in_verify("solution".as_ref(), error),
             }
         }
         Ok(())

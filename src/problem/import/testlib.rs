@@ -1,4 +1,4 @@
-//! What packages take for granted of testlib: its header, and its standard checkers.
+//! testlib's header and standard checkers, which packages often use without including them.
 
 use std::path::Path;
 
@@ -7,12 +7,13 @@ use super::draft::Draft;
 use crate::model::{CompareMode, Comparison};
 use crate::problem::Check;
 use crate::program::submission::Program;
+use crate::support::text::display_path;
 
 const HEADER: &str = "testlib.h";
 const SYSTEM_HEADERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 
 /// Puts a built-in comparison in place of a standard checker, if there is one like it.
-pub fn use_stand_in(draft: &mut Draft, config: &Path, checker: &str) -> bool {
+pub fn replace_standard_checker(draft: &mut Draft, config: &Path, checker: &str) -> bool {
     let tokens = Comparison { mode: CompareMode::Tokens, ..Comparison::default() };
     let within = |error: f64| Comparison {
         absolute_tolerance: Some(error),
@@ -43,24 +44,20 @@ pub fn use_stand_in(draft: &mut Draft, config: &Path, checker: &str) -> bool {
 }
 
 /// Hydro, Luogu and HUSTOJ have the header on their servers, so their packages seldom hold it.
-pub fn warn_if_header_is_absent(draft: &mut Draft) {
-    if SYSTEM_HEADERS.iter().any(|folder| Path::new(folder).join(HEADER).is_file()) {
-        return;
-    }
+pub fn missing_header_warning(check: &Check) -> Option<String> {
     let lacks_header = |program: &Program| {
         let Program::Source(source) = program else { return false };
         let includes = |line: &str| line.trim_start().starts_with('#') && line.contains(HEADER);
         let text = source.files.first().and_then(|it| read_text(&it.path, LARGEST_CONFIG).ok());
         source.files.iter().all(|file| !file.name.ends_with(HEADER))
             && text.is_some_and(|text| text.lines().any(includes))
+            && !SYSTEM_HEADERS.iter().any(|folder| Path::new(folder).join(HEADER).is_file())
     };
-    let checkers = draft.problem.check.programs();
-    if let Some(checker) = checkers.iter().find(|checker| lacks_header(&checker.program)) {
-        let text = format!(
-            "needs {HEADER}, which is not in the package: put a copy from \
-             github.com/MikeMirzayanov/testlib beside it, or into {}",
-            SYSTEM_HEADERS[0]
-        );
-        draft.warn(&checker.path.clone(), text);
-    }
+    let checker = check.programs().into_iter().find(|checker| lacks_header(&checker.program))?;
+    Some(format!(
+        "{}: needs {HEADER}, which is not in the package: put a copy from \
+         github.com/MikeMirzayanov/testlib beside it, or into {}",
+        display_path(&checker.path),
+        SYSTEM_HEADERS[0]
+    ))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::model::{CompareMode, Comparison};
 use crate::problem::manifest::{CaseTable, CheckTable, Manifest};
 use crate::problem::programs::Programs;
-use crate::problem::{CaseSettings, Check, Checker, Protocol, sole};
+use crate::problem::{CaseSettings, Check, Checker, Protocol, at_most_one};
 use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
@@ -34,7 +34,7 @@ pub fn check(
     };
     let (checkers, interactors) = (programs.named("checker"), programs.named("interactor"));
     let calls = table.protocol.is_some() || table.args.is_some() || table.score.is_some();
-    match (sole(&interactors)?, sole(&checkers)?, comparison(table, wrong)?) {
+    match (at_most_one(&interactors)?, at_most_one(&checkers)?, comparison(table, wrong)?) {
         (Some(interactor), _, Some(_)) => {
             Err(wrong(&format!("sets a comparison, but {} decides", name_of(interactor)))
                 .fix("remove the comparison"))

@@ -15,7 +15,7 @@ use crate::model::{ProblemInfo, ProblemLimits};
 use crate::problem::settings::Settings;
 use crate::program::submission::files_below;
 use crate::support::error::{Error, Result};
-use crate::support::files::name_of;
+use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, visible};
 use crate::support::toml_file::TomlFile;
 
@@ -97,7 +97,7 @@ fn read_manifest(path: &Path) -> Result<Manifest> {
         let at = group.name.span().start;
         let name = group.name.get_mut();
         *name = name.trim_end_matches('/').to_owned();
-        if !crate::support::files::stays_below(&name) {
+        if !stays_below(&name) {
             let error = file.error_at(at, "a group's name must be a subfolder of the case folder");
             return Err(error.fix("use a plain name, such as \"sample\""));
         }

@@ -75,7 +75,7 @@ pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
     summarise(names, found, "as the generator prints them")
 }
 
-/// Whether the stored input is what was printed, or its twin as Git checks it out on Windows.
+/// Whether the stored input is what was printed, or that with CRLF, as Git checks it out on Windows.
 fn is_same_input(made: Digest, stored: &Data) -> Result<bool> {
     Ok(made == stored.open(false).and_then(Digest::of).at(stored.place())?
         || made == stored.digest()?)
@@ -114,11 +114,8 @@ fn summarise<'a>(
     }
     let mut message = format!("{} of {cases} not {quality}", faults.len());
     for (name, failure) in faults.iter().take(LISTED_FAULTS) {
-        message += &format!(
-            "\n{}: {}",
-            visible(name.as_bytes()),
-            failure.to_string().replace('\n', "\n  ")
-        );
+        let failure = failure.to_string().replace('\n', "\n  ");
+        message += &format!("\n{}: {failure}", visible(name.as_bytes()));
     }
     if faults.len() > LISTED_FAULTS {
         message += &format!("\nand {} more", faults.len() - LISTED_FAULTS);

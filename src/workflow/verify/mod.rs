@@ -22,10 +22,9 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
         // What cannot be read is refused before anything runs.
         problem.reference(languages)?;
         problem.examples.as_ref().map_err(Clone::clone)?;
-        problem
-            .validators
-            .iter()
-            .try_for_each(|path| submission::tool(path, languages).map(drop))?;
+        for path in &problem.validators {
+            submission::tool(path, languages)?;
+        }
         problem.generator(languages)?;
     }
     let tools = [Tool::CHECKERS, &[Tool::Validator, Tool::Generator]].concat();
@@ -53,12 +52,8 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
                 true => (Status::Skipped, "interrupted".to_owned()),
                 false => (status, message),
             };
-            report.findings.push(Finding {
-                problem: problem.id().to_owned(),
-                subject,
-                status,
-                message,
-            });
+            let problem = problem.id().to_owned();
+            report.findings.push(Finding { problem, subject, status, message });
         }
     }
     report.interrupted = runner.is_interrupted();
@@ -66,11 +61,8 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
 }
 
 fn known_entries<'a>(runner: &Runner, problems: &'a [Problem]) -> Vec<Entry<'a>> {
-    problems
-        .iter()
-        .flat_map(|problem| Entry::known(problem, runner.languages()))
-        .flatten()
-        .collect()
+    let known = |problem| Entry::known(problem, runner.languages());
+    problems.iter().flat_map(known).flatten().collect()
 }
 
 /// Each with its subject.

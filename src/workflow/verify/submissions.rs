@@ -1,4 +1,4 @@
-//! What the known submissions' results say of a problem.
+//! Checks the reference's and the example submissions' results, and the time limit's margins.
 
 use super::Checked;
 use crate::judge::expectation::{points, too_slow_margin, verdict_on};
@@ -52,7 +52,7 @@ pub fn limit_has_room(
 ) -> Checked {
     let is_guess = inference.as_ref().is_some_and(|inference| inference.is_guess);
     let limit = inference.map_or(display_duration(problem.limits.time), |found| found.account);
-    let mut doubts = Vec::new();
+    let mut too_close = Vec::new();
     for &(entry, result) in runs {
         let expected = entry.expectations();
         let slowest = |cases: &mut dyn Iterator<Item = &CaseResult>| {
@@ -68,7 +68,7 @@ pub fn limit_has_room(
         if let Some((share, run)) = slowest(&mut runs_in_time(entry, result))
             && share * margin > 1.0 + 1e-9
         {
-            doubts.push(format!("{run}; the limit should be {} times that", decimal(margin, 2)));
+            too_close.push(format!("{run}; the limit should be {} times that", decimal(margin, 2)));
         }
         for rule in entry.expected.iter().filter(|rule| rule.must_be_too_slow()) {
             let covers = rule.scope();
@@ -78,15 +78,15 @@ pub fn limit_has_room(
                 && let Some((_, run)) = slowest(&mut late)
             {
                 let margin = decimal(too_slow_margin(problem), 2);
-                doubts.push(format!("{run}; it should take {margin} times the limit"));
+                too_close.push(format!("{run}; it should take {margin} times the limit"));
             }
         }
     }
-    doubts.dedup();
-    match (doubts.is_empty(), is_guess) {
+    too_close.dedup();
+    match (too_close.is_empty(), is_guess) {
         (false, _) => {
-            let doubts = doubts.join("\n");
-            (Status::Warning, format!("too close to a submission's time: {limit}\n{doubts}"))
+            let too_close = too_close.join("\n");
+            (Status::Warning, format!("too close to a submission's time: {limit}\n{too_close}"))
         }
         (true, true) => (Status::Warning, format!("none is stated, so it is {limit}")),
         (true, false) if runs.is_empty() => {

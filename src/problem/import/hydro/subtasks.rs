@@ -94,7 +94,7 @@ fn add_subtask(
     subtask: &Subtask,
     score: f64,
 ) -> Result<usize> {
-    draft.warn_of_keys(path, &subtask.other, &[]);
+    draft.warn_of_keys(path, &subtask.other, "");
     let stated = || subtask.cases.iter().map(|case| &case.score);
     let worths = stated().map(|own| Ok(points(path, own)?.unwrap_or(score)));
     let worths = worths.collect::<Result<Vec<_>>>()?;
@@ -112,7 +112,7 @@ fn add_subtask(
     let group = draft.add_group(name, total, scoring);
     let (time, memory) = limits(path, &subtask.time, &subtask.memory)?;
     for (entry, share) in subtask.cases.iter().zip(share_out(path, score, stated())?) {
-        draft.warn_of_keys(path, &entry.other, &["id"]);
+        draft.warn_of_keys(path, &entry.other, "id");
         let file = |name: &Option<Scalar>| match name.as_ref().map(|name| name.0.as_str()) {
             None | Some("" | "/dev/null") => Ok(Data::Bytes(Vec::new())),
             Some(name) => draft.named(path, name).map(Data::File),
@@ -125,7 +125,7 @@ fn add_subtask(
         let settings = CaseSettings { time_limit, memory_limit, ..CaseSettings::default() };
         let name = draft.add_case(Case { group, ..Case::new(name, input, Some(answer)) }, settings);
         if scoring == Scoring::Each {
-            draft.price_case(group, name, share);
+            draft.add_case_points(group, name, share);
         }
     }
     Ok(group)

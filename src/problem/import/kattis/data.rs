@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Kind, flags, scoring};
+use super::flags;
 use crate::problem::import::config::{self, List, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
 use crate::problem::{Case, CaseSettings, ValidatorArgs};
@@ -14,13 +14,8 @@ use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
-const DESCRIPTIVE_KEYS: [&str; 5] = [
-    "hint",
-    "description",
-    "input_visualizer_args",
-    "output_visualizer_args",
-    "static_validator_args",
-];
+const DESCRIPTIVE_KEYS: &str =
+    "hint description input_visualizer_args output_visualizer_args static_validator_args";
 
 /// A folder's `test_group.yaml` or `testdata.yaml`, or a case's own file.
 #[derive(Default, Deserialize)]
@@ -71,27 +66,21 @@ impl Folder {
     }
 }
 
+pub type CaseList = Vec<(Case, CaseSettings)>;
+
 /// `flags` are the output validator's, from `problem.yaml`.
-pub fn add(draft: &mut Draft, flags: &[String], kind: Kind) -> Result<()> {
+pub fn read(draft: &mut Draft, flags: &[String]) -> Result<(Folder, CaseList)> {
     let data = draft.root().join("data");
     draft.problem.case_folder.clone_from(&data);
     let mut reader = Reader { draft, flags, cases: Vec::new(), above: Vec::new() };
-    let top = reader.folder(&data, String::new(), false)?;
-    let mut cases = reader.cases;
-    for (group, members) in scoring::groups(draft, &top, kind)? {
-        members.into_iter().for_each(|index| cases[index].0.group = group);
-    }
-    for (case, settings) in cases {
-        draft.add_case(case, settings);
-    }
-    Ok(())
+    Ok((reader.folder(&data, String::new(), false)?, reader.cases))
 }
 
 struct Reader<'a, 'd> {
     draft: &'a mut Draft<'d>,
     flags: &'a [String],
     /// In the order of their names' bytes, which is the order that the jury's verdicts go by.
-    cases: Vec<(Case, CaseSettings)>,
+    cases: CaseList,
     /// The folders being read, free of links.
     above: Vec<PathBuf>,
 }
@@ -177,18 +166,20 @@ impl Reader<'_, '_> {
             keys = Keys { max_score, score_aggregation, require_pass, ..keys };
             keys.other.extend(other);
         }
-        self.draft.warn_of_keys(path, &keys.other, &DESCRIPTIVE_KEYS);
+        self.draft.warn_of_keys(path, &keys.other, DESCRIPTIVE_KEYS);
         if !keys.args.0.is_empty() {
             return Err(Error::file(path, "`args` for the submission are not supported"));
         }
         let mut settings = match &keys.output_validator_args {
-            Some(own) => {
-                flags::set_for_some(&self.draft.problem.check, path, [self.flags, &own.0].concat())?
-            }
+            Some(own) => flags::case_settings(
+                &self.draft.problem.check,
+                path,
+                [self.flags, &own.0].concat(),
+            )?,
             None => CaseSettings::default(),
         };
-        let args = keys.input_validator_args.clone().map(validator_args).transpose();
-        settings.validator_args = args.map_err(|cause| config::wrong_value(path, &cause))?;
+        let args = keys.input_validator_args.clone().map(|args| validator_args(path, args));
+        settings.validator_args = args.transpose()?;
         Ok((keys, settings))
     }
 }
@@ -203,8 +194,9 @@ fn is_public(keys: &Keys, otherwise: bool) -> bool {
     keys.full_feedback.as_ref().map_or(otherwise, |word| matches!(word.0.as_str(), "true" | "yes"))
 }
 
-fn validator_args(value: Value) -> Result<ValidatorArgs, String> {
-    let words = |value| List::try_from(value).map(|list| list.0);
+fn validator_args(path: &Path, value: Value) -> Result<ValidatorArgs> {
+    let words =
+        |value| List::try_from(value).map(|it| it.0).map_err(|it| config::wrong_value(path, it));
     let Value::Object(mut table) = value else { return words(value).map(ValidatorArgs::All) };
     if let (Some(Value::String(name)), Some(flags)) =
         (table.get("name").cloned(), table.remove("flags"))
@@ -212,5 +204,5 @@ fn validator_args(value: Value) -> Result<ValidatorArgs, String> {
         table = [(name, flags)].into_iter().collect();
     }
     let named = table.into_iter().map(|(name, value)| Ok((name, words(value)?)));
-    named.collect::<Result<_, String>>().map(ValidatorArgs::ByName)
+    named.collect::<Result<_>>().map(ValidatorArgs::ByName)
 }

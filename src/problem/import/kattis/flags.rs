@@ -4,28 +4,24 @@ use std::path::Path;
 
 use crate::model::{CompareMode, Comparison};
 use crate::problem::import::config::{self, quoted};
-use crate::problem::import::draft::Draft;
 use crate::problem::{CaseSettings, Check};
 use crate::support::error::{Error, Result};
 
 /// `path` is the file that has the flags.
-pub fn set_for_all(draft: &mut Draft, path: &Path, flags: &[String]) -> Result<()> {
-    match &mut draft.problem.check {
+pub fn apply(check: &mut Check, path: &Path, flags: &[String]) -> Result<()> {
+    match check {
         Check::Compare(own) => *own = comparison(path, flags)?,
-        Check::Checker(checker) | Check::Interactive { interactor: checker, .. } => {
-            checker.args = flags.to_vec();
-        }
+        Check::Checker(it) | Check::Interactive { interactor: it, .. } => it.args = flags.to_vec(),
     }
     Ok(())
 }
 
-pub fn set_for_some(check: &Check, path: &Path, flags: Vec<String>) -> Result<CaseSettings> {
-    Ok(match check {
-        Check::Compare(_) => {
-            CaseSettings { comparison: Some(comparison(path, &flags)?), ..CaseSettings::default() }
-        }
-        _ => CaseSettings { checker_args: Some(flags), ..CaseSettings::default() },
-    })
+pub fn case_settings(check: &Check, path: &Path, flags: Vec<String>) -> Result<CaseSettings> {
+    let (comparison, checker_args) = match check {
+        Check::Compare(_) => (Some(comparison(path, &flags)?), None),
+        _ => (None, Some(flags)),
+    };
+    Ok(CaseSettings { comparison, checker_args, ..CaseSettings::default() })
 }
 
 fn comparison(path: &Path, flags: &[String]) -> Result<Comparison> {
@@ -34,8 +30,7 @@ fn comparison(path: &Path, flags: &[String]) -> Result<Comparison> {
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut tolerance = || {
-            let lacking =
-                || config::wrong_value(path, &format!("`{flag}` needs a number after it"));
+            let lacking = || config::wrong_value(path, format!("`{flag}` needs a number after it"));
             config::amount(path, flags.next().ok_or_else(lacking)?).map(Some)
         };
         match flag.as_str() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{DOMJUDGE_FILE, Kind};
+use super::{DOMJUDGE_FILE, Dialect};
 use crate::problem::Timing;
 use crate::problem::import::config::{self, LARGEST_CONFIG, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
@@ -14,8 +14,7 @@ use crate::support::units::ByteSize;
 use crate::support::values::Factor;
 
 /// What a judge must offer at least.
-const GUARANTEES: [&str; 4] =
-    ["compilation_time", "compilation_memory", "validation_memory", "validation_output"];
+const GUARANTEES: &str = "compilation_time compilation_memory validation_memory validation_output";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -40,9 +39,9 @@ struct Multipliers {
     other: OtherKeys,
 }
 
-pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, kind: Kind) -> Result<()> {
-    draft.warn_of_keys(path, &limits.other, &GUARANTEES);
-    draft.warn_of_keys(path, &limits.time_multipliers.other, &[]);
+pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, dialect: Dialect) -> Result<()> {
+    draft.warn_of_keys(path, &limits.other, GUARANTEES);
+    draft.warn_of_keys(path, &limits.time_multipliers.other, "");
     let size = |text: &Option<Scalar>, usual| {
         text.as_ref().map_or(Ok(ByteSize::mib(usual)), |text| config::size(path, &text.0, "mib"))
     };
@@ -54,7 +53,7 @@ pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, kind: Kind) -> Resul
     problem.limits.time = stated.unwrap_or(problem.limits.time);
     problem.limits.memory = size(&limits.memory, 2048)?;
     problem.limits.output = Some(size(&limits.output, 8)?);
-    let (accepted, too_slow) = if kind.is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    let (accepted, too_slow) = if dialect.is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     let Multipliers { ac_to_time_limit, time_limit_to_tle, .. } = limits.time_multipliers;
     problem.timing = Timing {
         inferred: stated.is_none(),

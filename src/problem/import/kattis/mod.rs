@@ -16,7 +16,7 @@ use super::config::{self, List, OtherKeys, Scalar, quoted};
 use super::draft::Draft;
 use crate::problem::discover::is_compiled;
 use crate::problem::programs::is_document;
-use crate::problem::{Check, Checker, Problem, Protocol, ScoreUnit, ValidatorProtocol};
+use crate::problem::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 use crate::program::submission::files_below;
 use crate::support::error::{Error, Result};
 use crate::support::files::children;
@@ -24,21 +24,9 @@ use crate::support::files::children;
 const FILE_NAME: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 
-const DESCRIPTIVE_KEYS: [&str; 13] = [
-    "uuid",
-    "version",
-    "author",
-    "credits",
-    "source",
-    "source_url",
-    "license",
-    "rights_owner",
-    "embargo_until",
-    "keywords",
-    "allow_file_writing",
-    "difficulty",
-    "shortname",
-];
+/// Keys that cannot change a verdict.
+const DESCRIPTIVE_KEYS: &str = "uuid version author credits source source_url license \
+    rights_owner embargo_until keywords allow_file_writing difficulty shortname";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -58,9 +46,9 @@ struct Config {
     other: OtherKeys,
 }
 
-/// What the other parts of the package are read by.
+/// The version and type of the package, which decide what its other settings mean.
 #[derive(Clone, Copy)]
-struct Kind {
+struct Dialect {
     is_legacy: bool,
     is_scoring: bool,
     /// Under the legacy rules, the validator states each case's score.
@@ -74,23 +62,23 @@ pub fn is_package(folder: &Path) -> bool {
         || has(FILE_NAME) && (has("submissions") || has("problem_statement") || has("statement"))
 }
 
-pub fn load(mut draft: Draft) -> Result<Problem> {
+pub fn load(draft: &mut Draft) -> Result<()> {
     let path = draft.root().join(FILE_NAME);
     draft.confine(&path)?;
     let mut config: Config =
         if path.exists() { config::read_yaml(&path)? } else { Config::default() };
     draft.problem.online_judge = draft.root().join(DOMJUDGE_FILE).exists();
-    let kind = kind(&mut draft, &path, &config)?;
-    draft.warn_of_keys(&path, &config.other, &DESCRIPTIVE_KEYS);
+    let dialect = dialect(draft, &path, &config)?;
+    draft.warn_of_keys(&path, &config.other, DESCRIPTIVE_KEYS);
     let translated =
         config.name.as_object().and_then(|names| names.get("en").or(names.values().next()));
     if let Some(title) = translated.unwrap_or(&config.name).as_str() {
         draft.problem.info.title = title.to_owned();
     }
     let limits = config.limits.take().unwrap_or_default();
-    limits::set(&mut draft, &path, &limits, kind)?;
-    if let Some(program) = output_validator(&mut draft, &path, &config, kind)? {
-        let counts = kind.validator_scores || kind.is_scoring && !kind.is_legacy;
+    limits::set(draft, &path, &limits, dialect)?;
+    if let Some(program) = output_validator(draft, &path, &config, dialect)? {
+        let counts = dialect.validator_scores || dialect.is_scoring && !dialect.is_legacy;
         let score = if counts { ScoreUnit::Points } else { ScoreUnit::Ignored };
         let time = limits.validation_time.map(|text| config::time(&path, &text.0, "s"));
         let time_limit = time.transpose()?.unwrap_or(Duration::from_secs(60));
@@ -104,23 +92,24 @@ pub fn load(mut draft: Draft) -> Result<Problem> {
             false => Check::Checker(checker),
         };
     }
-    flags::set_for_all(&mut draft, &path, &config.validator_flags.0)?;
-    data::add(&mut draft, &config.validator_flags.0, kind)?;
-    included_files(&mut draft)?;
-    input_validators(&mut draft)?;
+    flags::apply(&mut draft.problem.check, &path, &config.validator_flags.0)?;
+    let (top, cases) = data::read(draft, &config.validator_flags.0)?;
+    scoring::add_groups_and_cases(draft, &top, cases, dialect)?;
+    included_files(draft)?;
+    input_validators(draft)?;
     // Other programs can be judged however wrong these are.
-    if let Err(error) = submissions::add(&mut draft, kind) {
+    if let Err(error) = submissions::add(draft, dialect) {
         draft.problem.examples = Err(error);
     }
-    warn_of_unsupported(&mut draft, &path, &config);
-    draft.finish()
+    warn_of_unsupported(draft, &path, &config);
+    Ok(())
 }
 
 fn is_interactive(config: &Config) -> bool {
     config.kinds.has("interactive") || config.validation.has("interactive")
 }
 
-fn kind(draft: &mut Draft, path: &Path, config: &Config) -> Result<Kind> {
+fn dialect(draft: &mut Draft, path: &Path, config: &Config) -> Result<Dialect> {
     let version = config.problem_format_version.as_ref().map_or("legacy", |text| &text.0);
     let is_legacy = version.starts_with("legacy");
     if !is_legacy && !["2023-07", "2025-09"].iter().any(|known| version.starts_with(known)) {
@@ -133,7 +122,7 @@ fn kind(draft: &mut Draft, path: &Path, config: &Config) -> Result<Kind> {
         return Err(Error::file(path, format!("{} problems are not supported", quoted(word))));
     }
     let is_scoring = config.kinds.has("scoring");
-    Ok(Kind {
+    Ok(Dialect {
         is_legacy,
         is_scoring,
         validator_scores: is_scoring && config.validation.has("score"),
@@ -156,7 +145,7 @@ fn output_validator(
     draft: &mut Draft,
     path: &Path,
     config: &Config,
-    kind: Kind,
+    dialect: Dialect,
 ) -> Result<Option<PathBuf>> {
     let (own, listed) =
         (draft.root().join("output_validator"), draft.root().join("output_validators"));
@@ -170,7 +159,7 @@ fn output_validator(
             Err(Error::file(path, "asks for an output validator, but there is none")
                 .fix("add it to output_validator/, or output_validators/ in a legacy package"))
         }
-        [unused, ..] if kind.is_legacy && !is_wanted => {
+        [unused, ..] if dialect.is_legacy && !is_wanted => {
             draft.warn(unused, "is not used, since problem.yaml lacks `validation: custom`");
             Ok(None)
         }
@@ -186,9 +175,9 @@ fn input_validators(draft: &mut Draft) -> Result<()> {
         for path in programs_in(&draft.root().join(folder))? {
             match path.extension().and_then(|end| end.to_str()) {
                 Some("ctd") => {
-                    draft.leave_unverified(&path, "not run: Checktestdata is not supported")
+                    draft.skip_in_verify(&path, "not run: Checktestdata is not supported")
                 }
-                Some("viva") => draft.leave_unverified(&path, "not run: VIVA is not supported"),
+                Some("viva") => draft.skip_in_verify(&path, "not run: VIVA is not supported"),
                 _ => draft.add_validator(&path),
             }
         }
@@ -228,10 +217,9 @@ fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {
         draft.warn(path, "`languages` is not supported: programs in any language are judged");
     }
     if config.constants.as_object().is_some_and(|constants| !constants.is_empty()) {
-        draft.warn(
-            path,
-            "`constants` are not supported: a {{name}} in a program or argument stays as it is",
-        );
+        let text =
+            "`constants` are not supported: a {{name}} in a program or argument stays as it is";
+        draft.warn(path, text);
     }
     let ini = draft.root().join(DOMJUDGE_FILE);
     let text = draft.confine(&ini).and_then(|()| config::read_text(&ini, config::LARGEST_CONFIG));
@@ -248,7 +236,7 @@ fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {
     for name in ["invalid_input", "invalid_output", "valid_output"] {
         let folder = draft.root().join("data").join(name);
         if folder.is_dir() {
-            draft.leave_unverified(&folder, "not run: tests of the validators are not supported");
+            draft.skip_in_verify(&folder, "not run: tests of the validators are not supported");
         }
     }
 }

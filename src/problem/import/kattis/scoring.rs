@@ -1,7 +1,7 @@
 //! Turns the tree of test data groups into a flat list of groups with points.
 
-use super::Kind;
-use super::data::Folder;
+use super::Dialect;
+use super::data::{CaseList, Folder};
 use crate::model::Scoring;
 use crate::problem::import::config::{self, List, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
@@ -9,7 +9,7 @@ use crate::support::error::{Error, Result};
 use crate::support::units::tidy;
 
 /// A group that is not yet in the draft.
-struct Part<'a> {
+struct NewGroup<'a> {
     folder: &'a Folder,
     cases: Vec<usize>,
     points: f64,
@@ -17,45 +17,50 @@ struct Part<'a> {
     requires: Vec<String>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> NewGroup<'a> {
     fn whole(folder: &'a Folder, points: f64, scoring: Scoring) -> Self {
         let requires = folder.keys.require_pass.0.clone();
         Self { folder, cases: folder.all_cases(), points, scoring, requires }
     }
 }
 
-/// Adds the groups, and gives each one's index with its cases.
-pub fn groups(draft: &mut Draft, top: &Folder, kind: Kind) -> Result<Vec<(usize, Vec<usize>)>> {
+pub fn add_groups_and_cases(
+    draft: &mut Draft,
+    top: &Folder,
+    mut cases: CaseList,
+    dialect: Dialect,
+) -> Result<()> {
     let mut parts = Vec::new();
-    let scores_as_legacy = kind.is_scoring && (kind.is_legacy || has_legacy_keys(top));
-    warn_of_unused_keys(draft, top, kind, scores_as_legacy);
+    let scores_as_legacy = dialect.is_scoring && (dialect.is_legacy || has_legacy_keys(top));
+    warn_of_unused_keys(draft, top, dialect, scores_as_legacy);
     if scores_as_legacy {
-        parts = legacy(draft, &mut vec![top], kind)?;
+        parts = legacy_groups(draft, &mut vec![top], dialect)?;
         warn_of_total(draft, top, top.keys.range.as_ref().and_then(upper_end), &parts);
     } else {
         for folder in &top.folders {
             match folder.name.as_str() {
-                "secret" if kind.is_scoring => parts.extend(current(draft, folder)?),
-                "secret" => parts.push(Part::whole(folder, FULL_POINTS, Scoring::All)),
-                _ => parts.push(Part::whole(folder, 0.0, Scoring::Each)),
+                "secret" if dialect.is_scoring => parts.extend(groups_2025(draft, folder)?),
+                "secret" => parts.push(NewGroup::whole(folder, FULL_POINTS, Scoring::All)),
+                _ => parts.push(NewGroup::whole(folder, 0.0, Scoring::Each)),
             }
         }
     }
     match &mut parts[..] {
         [sample] if sample.folder.name == "sample" => {
             draft.warn(&top.path, "has no secret cases, so only the samples are judged");
-            *sample = Part::whole(sample.folder, FULL_POINTS, Scoring::All);
+            *sample = NewGroup::whole(sample.folder, FULL_POINTS, Scoring::All);
         }
-        [_, secret] if !kind.is_scoring => secret.requires = vec!["sample".to_owned()],
+        [_, secret] if !dialect.is_scoring => secret.requires = vec!["sample".to_owned()],
         _ => {}
     }
     let added =
         parts.iter().map(|part| draft.add_group(&part.folder.name, part.points, part.scoring));
     let added: Vec<_> = added.collect();
     for (part, &group) in parts.iter().zip(&added) {
+        part.cases.iter().for_each(|&index| cases[index].0.group = group);
         for name in &part.requires {
             let is_named =
-                |other: &Part| [name, &format!("secret/{name}")].contains(&&other.folder.name);
+                |other: &NewGroup| [name, &format!("secret/{name}")].contains(&&other.folder.name);
             match parts.iter().position(is_named) {
                 Some(required) => draft.require(group, added[required]),
                 None if name == "sample" => {}
@@ -68,11 +73,19 @@ pub fn groups(draft: &mut Draft, top: &Folder, kind: Kind) -> Result<Vec<(usize,
             }
         }
     }
-    Ok(added.into_iter().zip(parts.into_iter().map(|part| part.cases)).collect())
+    for (case, settings) in cases {
+        draft.add_case(case, settings);
+    }
+    Ok(())
 }
 
-/// Keys that would change a verdict or a score, if the problem were of another kind.
-fn warn_of_unused_keys(draft: &mut Draft, folder: &Folder, kind: Kind, scores_as_legacy: bool) {
+/// Keys that would change a verdict or a score, if the problem were of another version or type.
+fn warn_of_unused_keys(
+    draft: &mut Draft,
+    folder: &Folder,
+    dialect: Dialect,
+    scores_as_legacy: bool,
+) {
     let Folder { keys, path, .. } = folder;
     if keys.grading.as_deref() == Some("custom") {
         let graders = draft.root().join("graders");
@@ -81,7 +94,7 @@ fn warn_of_unused_keys(draft: &mut Draft, folder: &Folder, kind: Kind, scores_as
     let has_current_keys = keys.max_score.is_some()
         || keys.score_aggregation.is_some()
         || !keys.require_pass.0.is_empty();
-    if !kind.is_scoring {
+    if !dialect.is_scoring {
         if keys.max_score.is_some() || keys.accept_score.is_some() {
             draft.warn(path, "its points are not used, since problem.yaml lacks `type: scoring`");
         }
@@ -96,12 +109,12 @@ fn warn_of_unused_keys(draft: &mut Draft, folder: &Folder, kind: Kind, scores_as
         draft.warn(path, text);
     }
     for below in &folder.folders {
-        warn_of_unused_keys(draft, below, kind, scores_as_legacy);
+        warn_of_unused_keys(draft, below, dialect, scores_as_legacy);
     }
 }
 
 /// `stated` is the most that `folder` says its parts can earn.
-fn warn_of_total(draft: &mut Draft, folder: &Folder, stated: Option<f64>, parts: &[Part]) {
+fn warn_of_total(draft: &mut Draft, folder: &Folder, stated: Option<f64>, parts: &[NewGroup]) {
     let total = tidy(parts.iter().map(|part| part.points).sum());
     if let Some(stated) = stated.filter(|&stated| stated != total) {
         let text = format!("allows {stated} points, but scores are out of its groups' {total}");
@@ -118,7 +131,7 @@ fn has_legacy_keys(folder: &Folder) -> bool {
 }
 
 /// `secret` and its groups, in version 2025-09.
-fn current<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<Part<'a>>> {
+fn groups_2025<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<NewGroup<'a>>> {
     let part = |folder: &'a Folder, usual_score: &str, usual_scoring| {
         let scoring = match folder.keys.score_aggregation.as_deref() {
             None => usual_scoring,
@@ -126,13 +139,13 @@ fn current<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<Part<'a>>> {
             Some("min" | "pass-fail") => Scoring::All,
             Some(other) => {
                 let cause = format!("{} is not sum, min or pass-fail", quoted(other));
-                return Err(config::wrong_value(&folder.path, &cause));
+                return Err(config::wrong_value(&folder.path, cause));
             }
         };
         match folder.keys.max_score.as_ref().map_or(usual_score, |text| &text.0) {
             "unbounded" => Err(Error::file(&folder.path, "an unbounded score is not supported")
                 .fix("give it a `max_score`")),
-            score => Ok(Part::whole(folder, config::amount(&folder.path, score)?, scoring)),
+            score => Ok(NewGroup::whole(folder, config::amount(&folder.path, score)?, scoring)),
         }
     };
     if !secret.folders.iter().any(Folder::has_settings) {
@@ -159,10 +172,14 @@ fn current<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<Part<'a>>> {
     })
 }
 
-/// The last of `line` by the default grader's rules. The others are the folders above it.
-fn legacy<'a>(draft: &mut Draft, line: &mut Vec<&'a Folder>, kind: Kind) -> Result<Vec<Part<'a>>> {
-    let (top, folder) = (line[0], line[line.len() - 1]);
-    let inherited = || line.iter().rev().map(|above| &above.keys);
+/// The groups of the last folder in `ancestry`, by the default grader's rules.
+fn legacy_groups<'a>(
+    draft: &mut Draft,
+    ancestry: &mut Vec<&'a Folder>,
+    dialect: Dialect,
+) -> Result<Vec<NewGroup<'a>>> {
+    let (top, folder) = (ancestry[0], ancestry[ancestry.len() - 1]);
+    let inherited = || ancestry.iter().rev().map(|above| &above.keys);
     let path = &folder.path;
     let flags = inherited().find_map(|keys| keys.grader_flags.clone()).unwrap_or_default();
     let amount = |text: Option<&Scalar>| text.map(|text| config::amount(path, &text.0)).transpose();
@@ -187,23 +204,26 @@ fn legacy<'a>(draft: &mut Draft, line: &mut Vec<&'a Folder>, kind: Kind) -> Resu
     if !folder.cases.is_empty() {
         let count = if scoring == Scoring::Each { folder.cases.len() as f64 } else { 1.0 };
         let mut points = accept_score.unwrap_or(1.0) * count;
-        if kind.validator_scores && folder.name != "sample" {
+        if dialect.validator_scores && folder.name != "sample" {
             let unbounded = || {
                 Error::file(path, "an unbounded score is not supported").fix("give it a `range`")
             };
             points = most.ok_or_else(unbounded)? * if mode == "avg" { count } else { 1.0 };
         }
-        parts.push(Part { cases: folder.cases.clone(), ..Part::whole(folder, points, scoring) });
+        parts.push(NewGroup {
+            cases: folder.cases.clone(),
+            ..NewGroup::whole(folder, points, scoring)
+        });
     }
     let ignores_sample = folder.name.is_empty() && flags.has("ignore_sample");
     for below in &folder.folders {
         if ignores_sample && below.name == "sample" {
-            parts.push(Part::whole(below, 0.0, Scoring::Each));
+            parts.push(NewGroup::whole(below, 0.0, Scoring::Each));
             continue;
         }
-        line.push(below);
-        parts.extend(legacy(draft, line, kind)?);
-        line.pop();
+        ancestry.push(below);
+        parts.extend(legacy_groups(draft, ancestry, dialect)?);
+        ancestry.pop();
     }
     let count = folder.cases.len() + folder.folders.len();
     if ignores_sample || count < 2 {
@@ -219,7 +239,7 @@ fn legacy<'a>(draft: &mut Draft, line: &mut Vec<&'a Folder>, kind: Kind) -> Resu
     if mode == "avg" {
         parts.iter_mut().for_each(|part| part.points /= count as f64);
     } else if scoring != Scoring::Each && parts.len() > 1 {
-        return Ok(vec![merged(draft, Part::whole(folder, 0.0, scoring), &parts)]);
+        return Ok(vec![merged(draft, NewGroup::whole(folder, 0.0, scoring), &parts)]);
     }
     Ok(parts)
 }
@@ -229,10 +249,10 @@ fn upper_end(range: &List) -> Option<f64> {
 }
 
 /// The least or the best of several groups, as one group.
-fn merged<'a>(draft: &mut Draft, whole: Part<'a>, parts: &[Part]) -> Part<'a> {
+fn merged<'a>(draft: &mut Draft, whole: NewGroup<'a>, parts: &[NewGroup]) -> NewGroup<'a> {
     let pick = if whole.scoring == Scoring::Max { f64::max } else { f64::min };
     let points = parts.iter().map(|part| part.points).reduce(pick).unwrap_or_default();
-    let fits = |part: &Part| {
+    let fits = |part: &NewGroup| {
         (part.scoring == whole.scoring || part.cases.len() == 1)
             && (whole.scoring == Scoring::All || part.points == points)
     };
@@ -242,5 +262,5 @@ fn merged<'a>(draft: &mut Draft, whole: Part<'a>, parts: &[Part]) -> Part<'a> {
         );
         draft.warn(&whole.folder.path, text);
     }
-    Part { points, ..whole }
+    NewGroup { points, ..whole }
 }

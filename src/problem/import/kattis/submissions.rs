@@ -6,12 +6,12 @@ use globset::GlobBuilder;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Kind, programs_in};
+use super::{Dialect, programs_in};
 use crate::model::Verdict::{self, *};
 use crate::problem::Expectation;
 use crate::problem::import::config::{self, LARGEST_CONFIG, List, quoted};
 use crate::problem::import::draft::Draft;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 
 /// Kattis has one verdict for all of these.
@@ -33,7 +33,7 @@ struct Rule {
     other: Map<String, Value>,
 }
 
-pub fn add(draft: &mut Draft, kind: Kind) -> Result<()> {
+pub fn add(draft: &mut Draft, dialect: Dialect) -> Result<()> {
     let top = draft.root().join("submissions");
     let file = top.join("submissions.yaml");
     draft.confine(&file)?;
@@ -42,7 +42,7 @@ pub fn add(draft: &mut Draft, kind: Kind) -> Result<()> {
     let mut globs = Vec::new();
     for (pattern, rule) in listed.iter().filter(|(_, rule)| !rule.is_null()) {
         let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
-        let glob = glob.map_err(|error| config::wrong_value(&file, &error.to_string()))?;
+        let glob = glob.map_err(|error| config::wrong_value(&file, error))?;
         globs.push((pattern, glob.compile_matcher(), rule));
     }
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
@@ -50,22 +50,21 @@ pub fn add(draft: &mut Draft, kind: Kind) -> Result<()> {
         for path in programs_in(folder)? {
             let own = name_of(&path);
             let names = [folder_name.clone(), format!("{folder_name}/{own}"), own];
-            let mut usual = commented(&path).or_else(|| of_folder(&folder_name, kind));
+            let mut usual = expected_by_comment(&path).or_else(|| of_folder(&folder_name, dialect));
             let mut expected = Vec::new();
             for (pattern, glob, rule) in &globs {
                 if names.iter().any(|name| glob.is_match(name)) {
                     // Under the folder's very name, a rule changes the usual one.
                     let start = usual.take_if(|_| **pattern == folder_name).unwrap_or_default();
                     read_rule(rule, start, &mut expected)
-                        .map_err(|cause| config::wrong_value(&file, &cause))?;
+                        .map_err(|it| config::wrong_value(&file, it))?;
                 }
             }
             expected.extend(usual);
-            if expected
-                .iter()
-                .all(|rule| *rule == Expectation { untimed: rule.untimed, ..Default::default() })
-            {
-                draft.leave_unverified(&path, "not run: nothing says which verdict it should get");
+            let is_empty =
+                |it: &Expectation| *it == Expectation { untimed: it.untimed, ..Default::default() };
+            if expected.iter().all(is_empty) {
+                draft.skip_in_verify(&path, "not run: nothing says which verdict it should get");
             } else {
                 draft.add_example(&folder_name, &path, expected);
             }
@@ -74,7 +73,7 @@ pub fn add(draft: &mut Draft, kind: Kind) -> Result<()> {
     Ok(())
 }
 
-fn of_folder(name: &str, kind: Kind) -> Option<Expectation> {
+fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
     let some =
         |required: &[Verdict]| Expectation { required: required.to_vec(), ..Default::default() };
     let only = |required: &[Verdict]| Expectation {
@@ -82,17 +81,17 @@ fn of_folder(name: &str, kind: Kind) -> Option<Expectation> {
         ..some(required)
     };
     Some(match name {
-        "wrong_answer" if kind.is_legacy && kind.is_scoring => some(&[WrongAnswer]),
-        "time_limit_exceeded" if kind.is_legacy => some(&[TimeLimit]),
-        "run_time_error" if kind.is_legacy => some(&CRASHES),
-        "wrong_answer" if !kind.is_legacy => only(&[WrongAnswer]),
+        "wrong_answer" if dialect.is_legacy && dialect.is_scoring => some(&[WrongAnswer]),
+        "time_limit_exceeded" if dialect.is_legacy => some(&[TimeLimit]),
+        "run_time_error" if dialect.is_legacy => some(&CRASHES),
+        "wrong_answer" if !dialect.is_legacy => only(&[WrongAnswer]),
         "time_limit_exceeded" => only(&[TimeLimit]),
         "run_time_error" => only(&CRASHES),
         other => return Expectation::of_folder(other),
     })
 }
 
-fn commented(path: &Path) -> Option<Expectation> {
+fn expected_by_comment(path: &Path) -> Option<Expectation> {
     let text = config::read_text(path, LARGEST_CONFIG).ok()?;
     let listed = text.split_once(RESULTS_MARK)?.1.lines().next()?;
     let words = listed.split([',', ' ', '\t']).filter_map(|word| verdicts(word).ok());
@@ -101,7 +100,7 @@ fn commented(path: &Path) -> Option<Expectation> {
     (!one_of.is_empty()).then(|| Expectation { untimed, ..Expectation::verdict(&one_of) })
 }
 
-fn verdicts(word: &str) -> Result<&'static [Verdict], String> {
+fn verdicts(word: &str) -> Result<&'static [Verdict]> {
     Ok(match word.to_ascii_uppercase().replace('-', "_").as_str() {
         "AC" | "ACCEPTED" | "CORRECT" => &[Accepted],
         "WA" | "WRONG_ANSWER" | "NO_OUTPUT" => &[WrongAnswer],
@@ -109,23 +108,15 @@ fn verdicts(word: &str) -> Result<&'static [Verdict], String> {
         "RTE" | "RUN_TIME_ERROR" | "RUN_ERROR" => &CRASHES,
         "OUTPUT_LIMIT" => &[OutputLimit],
         "COMPILER_ERROR" => &[CompileError],
-        _ => return Err(format!("{} is not AC, WA, TLE or RTE", quoted(word))),
+        _ => return Err(Error::input(format!("{} is not AC, WA, TLE or RTE", quoted(word)))),
     })
 }
 
 /// Adds `start` as `written` changes it, and the rules for some cases below that.
-fn read_rule(
-    written: &Value,
-    mut start: Expectation,
-    rules: &mut Vec<Expectation>,
-) -> Result<(), String> {
-    let rule = Rule::deserialize(written).map_err(|error| error.to_string())?;
-    let all = |list: List| {
-        list.0
-            .iter()
-            .map(|word| verdicts(word))
-            .collect::<Result<Vec<_>, _>>()
-            .map(|all| all.concat())
+fn read_rule(written: &Value, mut start: Expectation, rules: &mut Vec<Expectation>) -> Result<()> {
+    let rule = Rule::deserialize(written).map_err(Error::input)?;
+    let all = |list: List| -> Result<Vec<Verdict>> {
+        Ok(list.0.iter().map(|word| verdicts(word)).collect::<Result<Vec<_>>>()?.concat())
     };
     if let Some(list) = rule.permitted {
         (start.permitted, start.verdict) = (all(list)?, Vec::new());
@@ -136,8 +127,8 @@ fn read_rule(
     if let Some(List(ends)) = rule.score {
         let [least, most] = [ends.first(), ends.last()]
             .map(|end| end?.parse::<f64>().ok().filter(|it| it.is_finite()));
-        start.score =
-            Some(least.zip(most).ok_or("a `score` is one number, or a list of two")?.into());
+        let wrong = || Error::input("a `score` is one number, or a list of two");
+        start.score = Some(least.zip(most).ok_or_else(wrong)?.into());
     }
     start.message = rule.message.filter(|text| !text.is_empty());
     start.untimed |= rule.use_for_time_limit == false;
