@@ -9,6 +9,7 @@ mod html;
 mod interactive;
 mod isolation;
 mod languages;
+mod layers;
 mod library;
 mod packages;
 mod released;
