@@ -7,7 +7,8 @@ use crate::model::Report;
 use crate::problem::Problem;
 use crate::report::stress::render_shrunk;
 use crate::run::Runner;
-use crate::run::plan::{Entry, Plan};
+use crate::run::entry::Entry;
+use crate::run::plan::Plan;
 use crate::support::error::{Error, Result};
 use crate::workflow::stress::shrink_first_failure;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::checker::BuiltChecker;
-use super::plan::Entry;
+use super::entry::Entry;
 use super::{Event, Observer, Runner};
 use crate::model::Verdict;
 use crate::problem::{Check, Checker, Problem};

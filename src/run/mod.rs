@@ -6,6 +6,7 @@ mod build;
 mod case;
 mod checker;
 mod dialogue;
+pub mod entry;
 mod interactive;
 pub mod journal;
 pub mod plan;

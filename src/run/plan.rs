@@ -1,16 +1,12 @@
 //! What is to be judged: which programs, on which cases of which problems.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::HashSet;
 
 use globset::{Glob, GlobMatcher};
 
+use super::entry::Entry;
 use super::store::Store;
-use crate::judge::expectation::Expectations;
-use crate::model::{CaseResult, Verdict};
-use crate::problem::{Case, Expectation, Problem};
-use crate::program::language::Languages;
-use crate::program::submission::{Program, Submission};
+use crate::problem::{Case, Problem};
 use crate::support::error::{Error, Result};
 use crate::support::text::{nearest, visible};
 
@@ -19,28 +15,6 @@ pub struct Plan<'a> {
     pub stop: Stop,
     /// Runs that it holds are not made again, and new ones are added to it.
     pub store: Option<&'a Store>,
-}
-
-/// One program on one problem.
-#[derive(Clone)]
-pub struct Entry<'a> {
-    pub problem: &'a Problem,
-    pub submission: Submission,
-    pub cases: Vec<&'a Case>,
-    /// The command that judges it again, or nothing.
-    pub rerun: Vec<String>,
-    /// The names of the cases whose failure stops nothing.
-    pub known_failures: HashSet<String>,
-    /// What it must do, if it is one of the problem's own.
-    pub expected: &'a [Expectation],
-    /// How often each case is run.
-    pub runs: usize,
-    /// How much more often some cases are, by name.
-    pub more_runs: HashMap<String, usize>,
-    /// Whose it is. Two students never share a stored result, so that each can be run afresh alone.
-    pub owner: &'a str,
-    /// None of its stored results is used.
-    pub fresh: bool,
 }
 
 /// When a plan's remaining cases are skipped.
@@ -56,68 +30,6 @@ pub enum Stop {
 pub struct CasePattern<'a> {
     text: &'a str,
     glob: Option<GlobMatcher>,
-}
-
-impl<'a> Entry<'a> {
-    /// On all of the problem's cases.
-    pub fn new(problem: &'a Problem, submission: Submission) -> Self {
-        let cases = problem.cases.iter().collect();
-        Self {
-            problem,
-            submission,
-            cases,
-            rerun: Vec::new(),
-            known_failures: HashSet::new(),
-            expected: &[],
-            runs: 1,
-            more_runs: HashMap::new(),
-            owner: "",
-            fresh: false,
-        }
-    }
-
-    /// The reference and the example submissions. One that cannot be read gives its name and the cause.
-    pub fn known(
-        problem: &'a Problem,
-        languages: &Languages,
-    ) -> impl Iterator<Item = Result<Self, (String, Error)>> {
-        static ACCEPTED: LazyLock<[Expectation; 1]> =
-            LazyLock::new(|| [Expectation::verdict(&[Verdict::Accepted])]);
-        let mut listed = problem.examples.iter().flatten();
-        let is_listed = listed.any(|example| problem.solutions.contains(&example.path));
-        let reference = problem.reference(languages).ok().flatten().filter(|_| !is_listed);
-        let reference =
-            reference.map(|it| Ok(Self { expected: &*ACCEPTED, ..Self::new(problem, it) }));
-        let examples = problem.examples.iter().flatten().map(move |example| {
-            let name = example.name.clone();
-            match Submission::own(&example.path, problem.assignment(), languages) {
-                Ok(found) => {
-                    let entry = Self::new(problem, Submission { name, ..found });
-                    Ok(Self { expected: &example.expected, ..entry })
-                }
-                Err(error) => Err((name, error)),
-            }
-        });
-        reference.into_iter().chain(examples)
-    }
-
-    pub fn expectations(&self) -> Expectations<'a> {
-        let time_factor = match &self.submission.program {
-            Program::Source(source) => source.language.time_factor.0,
-            _ => 1.0,
-        };
-        Expectations { problem: self.problem, rules: self.expected, time_factor }
-    }
-
-    pub fn runs_of(&self, case: &Case) -> usize {
-        self.runs + self.more_runs.get(&case.name).unwrap_or(&0)
-    }
-
-    /// Whether `--fail-fast` stops at this result.
-    pub fn is_stopped_by(&self, case: &CaseResult) -> bool {
-        let is_known = case.verdict.is_failure() && self.known_failures.contains(&case.name);
-        case.verdict != Verdict::Accepted && !is_known
-    }
 }
 
 impl<'a> CasePattern<'a> {

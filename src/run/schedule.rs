@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::plan::{Entry, Plan, Stop, problems_of};
+use super::entry::Entry;
+use super::plan::{Plan, Stop, problems_of};
 use super::read_ahead::read_ahead;
 use super::store::Rules;
 use super::task::Task;

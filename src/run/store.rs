@@ -7,8 +7,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::entry::Entry;
 use super::journal::Journal;
-use super::plan::Entry;
 use crate::model::{BuildInfo, CaseResult, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;

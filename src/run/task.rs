@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::Tools;
-use super::plan::Entry;
+use super::entry::Entry;
 use super::store::{Keys, Store, StoredBuild, source_stamp};
 use crate::judge::{repeat, score};
 use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};

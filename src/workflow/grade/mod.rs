@@ -15,7 +15,8 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{Class, Report, Student};
 use crate::problem::Problem;
-use crate::run::plan::{Entry, Plan};
+use crate::run::entry::Entry;
+use crate::run::plan::Plan;
 use crate::run::shard::{Basis, Part};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};

@@ -20,7 +20,8 @@ use trial::{Failure, Tester};
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::submission::Submission;
-use crate::run::plan::{Entry, Plan};
+use crate::run::entry::Entry;
+use crate::run::plan::Plan;
 use crate::run::{Runner, Tool};
 use crate::support::error::{Error, ErrorKind, Result};
 
