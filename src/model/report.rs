@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Changes, Class, Detail, Failure, Finding, Isolation, Mark, Measurements, Shard,
+    Change, Changes, Class, Detail, Doubt, Failure, Finding, Isolation, Mark, Measurements, Shard,
     SourceText, Status, Student, Verdict,
 };
 use crate::support::units::tidy;
@@ -207,6 +207,9 @@ pub struct SubmissionResult {
     /// How the files were taken in, where that is not plain: which of two copies counts, say.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// What may explain lost points, about the files and the build.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
     /// In `grade` only: the student's own source files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
@@ -329,6 +332,9 @@ pub struct CaseResult {
     /// If it was run more than once: how often each verdict came. The message says so if they vary.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub runs: BTreeMap<Verdict, usize>,
+    /// What may explain its failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Box<Doubt>>,
     /// Under `WA`: equal for two programs that gave the same wrong output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_digest: Option<String>,

@@ -1,0 +1,45 @@
+//! Signs that lost points may not be the program's fault. They are for the teacher, and change no grade.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Doubt {
+    pub kind: DoubtKind,
+    /// What was seen, in one line.
+    pub cause: String,
+    /// What the teacher can do about it.
+    pub remedy: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum DoubtKind {
+    /// The program failed on something that this level of isolation does not give.
+    Isolation,
+    /// Something that was handed in was left out, or not opened.
+    LeftOut,
+    /// A file was chosen among several.
+    Chosen,
+    /// The program's language bypasses the supplied driver.
+    Language,
+    /// The student's files clash with the supplied driver.
+    Driver,
+    /// A source is not UTF-8.
+    Encoding,
+    /// An `#include` differs from a file only in letter case, or names one that is out of reach.
+    Include,
+    /// A source tests a macro that the problem does not define.
+    Macro,
+    /// The output was right, and only the exit code was not.
+    ExitCode,
+    /// A kinder built-in comparison would pass the output. The remedy is that setting.
+    Comparison,
+}
+
+impl Doubt {
+    pub fn new(kind: DoubtKind, cause: impl ToString, remedy: impl ToString) -> Self {
+        Self { kind, cause: cause.to_string(), remedy: remedy.to_string() }
+    }
+}
