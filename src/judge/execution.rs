@@ -1,6 +1,6 @@
 //! From how a run ended to a verdict.
 
-use crate::model::{Limits, Verdict};
+use crate::model::{Doubt, DoubtKind, Limits, Verdict};
 use crate::program::language::Language;
 use crate::sandbox::{Ending, Execution, FailureKind, RunFailure};
 use crate::support::units::ByteSize;
@@ -13,15 +13,32 @@ pub struct Ruling {
     /// These two are a checker's, and as in [`crate::model::CaseResult`].
     pub student_message: Option<String>,
     pub credit: Option<f64>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl ToString) -> Self {
-        Self { verdict, message: message.to_string(), student_message: None, credit: None }
+        let (student_message, credit, doubt) = Default::default();
+        Self { verdict, message: message.to_string(), student_message, credit, doubt }
     }
 
     pub fn judge_error(message: impl ToString) -> Self {
         Self::new(Verdict::JudgeError, message)
+    }
+
+    /// Whether the run ended by itself within its limits, and failed by its exit code.
+    pub fn is_for_exit_code(&self, execution: &Execution) -> bool {
+        self.verdict == Verdict::RuntimeError && matches!(execution.ending, Ending::Exited(_))
+    }
+
+    /// For such a run, whose output was right.
+    pub fn despite_right_output(self) -> Self {
+        let cause = format!("the output was right, but the program {}", self.message);
+        let remedy =
+            "ask for exit code 0, as by `int main` with `return 0`, or set the points yourself";
+        let message =
+            format!("{}\nthe output was right, but the exit code must be 0", self.message);
+        Self { message, doubt: Some(Doubt::new(DoubtKind::ExitCode, cause, remedy)), ..self }
     }
 }
 

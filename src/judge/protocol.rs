@@ -113,6 +113,7 @@ impl CheckerCall {
             student_message: (self.protocol == Protocol::Kattis)
                 .then(|| message(reply.file(TEAM_MESSAGE).unwrap_or_default())),
             credit,
+            doubt: None,
         }
     }
 

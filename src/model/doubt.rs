@@ -34,6 +34,8 @@ pub enum DoubtKind {
     Macro,
     /// The output was right, and only the exit code was not.
     ExitCode,
+    /// The program printed nothing, but wrote a file.
+    OutputFile,
     /// A kinder built-in comparison would pass the output. The remedy is that setting.
     Comparison,
 }

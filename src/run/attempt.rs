@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::Worker;
 use super::worker::sandbox_failed;
 use crate::judge::execution::{self, Ruling};
-use crate::model::{Limits, Verdict};
+use crate::model::{Doubt, DoubtKind, Limits, Verdict};
 use crate::problem::{Case, Data, Problem};
 use crate::program::build::Artifact;
 use crate::program::language::template;
@@ -36,7 +36,7 @@ pub struct Outputs {
     /// One for each of the case's answers. For a file that was not written, standard output.
     pub files: Vec<File>,
     /// What may explain a missing output.
-    pub hint: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 impl<T> Attempt<T> {
@@ -109,7 +109,7 @@ impl Worker<'_> {
         stdout: File,
     ) -> io::Result<Attempt<Outputs>> {
         let (cell, printed) = (self.cell(program)?, stdout.metadata()?.len());
-        let outputs = Outputs { files: Vec::new(), hint: None };
+        let outputs = Outputs { files: Vec::new(), doubt: None };
         let mut attempt = Attempt::new(execution, ByteSize(printed), outputs);
         for (name, _) in case.answers() {
             let written = name.map(|name| cell.take(Path::new(name))).transpose()?.flatten();
@@ -131,10 +131,13 @@ impl Worker<'_> {
         if printed == 0 && case.expected.files.is_empty() {
             let is_given = |file: &Path| case.given.files.iter().any(|(name, _)| file == name);
             let mut files = cell.files()?.into_iter();
-            attempt.left.hint = files.find(|file| !is_given(file) && file.iter().count() == 1).map(|file| {
-                let name = shell_words([file.to_string_lossy()]);
-                format!("it printed nothing but wrote the file {name}; if that is its output, use --output-file {name}")
-            });
+            attempt.left.doubt =
+                files.find(|file| !is_given(file) && file.iter().count() == 1).map(|file| {
+                    let name = shell_words([file.to_string_lossy()]);
+                    let cause = format!("it printed nothing but wrote the file {name}");
+                    let remedy = format!("if that is its output, use --output-file {name}");
+                    Doubt::new(DoubtKind::OutputFile, cause, remedy)
+                });
         }
         Ok(attempt)
     }

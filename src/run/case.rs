@@ -48,12 +48,19 @@ impl Worker<'_> {
         let Attempt { execution, failure, left: outputs, .. } =
             self.run_case(tools.problem, program, case, case.answer().size()?)?;
         let (mut ruling, diffs) = match failure {
-            Some(ruling) => (ruling, Vec::new()),
+            Some(failure) => {
+                let is_right = failure.is_for_exit_code(&execution)
+                    && self.check(tools, case, &outputs.files)?.0.verdict == Verdict::Accepted;
+                (if is_right { failure.despite_right_output() } else { failure }, Vec::new())
+            }
             None => self.check(tools, case, &outputs.files)?,
         };
         let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
         if let Some(output) = outputs.files.first().filter(|_| needs_evidence(ruling.verdict)) {
-            ruling.message.extend(outputs.hint.map(|hint| format!("\n{hint}")));
+            if let Some(doubt) = outputs.doubt {
+                ruling.message += &format!("\n{}", doubt.cause);
+                ruling.doubt = Some(doubt);
+            }
             let printed = sample(output).map_err(unreadable_output)?;
             evidence.output =
                 (printed.total_bytes > 0 && evidence.diff.is_none()).then_some(printed);
@@ -77,15 +84,17 @@ impl Worker<'_> {
             return Ok((self.ask_checker(checker, tools.problem, case, output)?, Vec::new()));
         }
         let how = tools.problem.comparison_of(&case.name);
-        let (mut messages, mut diffs) = (Vec::new(), Vec::new());
+        let (mut messages, mut diffs, mut doubt) = (Vec::new(), Vec::new(), None);
         for ((name, answer), output) in case.answers().zip(outputs) {
             if let Some(found) = compare(&how, answer, output).at(answer.place())? {
+                // A comparison is known to pass the case only where one thing differs.
+                doubt = found.doubt.filter(|_| diffs.is_empty());
                 messages.push(found.message);
                 diffs.push(Diff { label: name.map(str::to_owned), ..found.diff });
             }
         }
         let verdict = if diffs.is_empty() { Verdict::Accepted } else { Verdict::WrongAnswer };
-        Ok((Ruling::new(verdict, messages.join("\n")), diffs))
+        Ok((Ruling { doubt, ..Ruling::new(verdict, messages.join("\n")) }, diffs))
     }
 }
 
@@ -101,15 +110,18 @@ fn result_of(
     execution: &Execution,
     evidence: Detail,
 ) -> Result<CaseResult> {
-    let Ruling { verdict, message, student_message, credit } = ruling;
-    let mut detail = None;
-    if needs_evidence(verdict) {
+    let Ruling { verdict, message, student_message, credit, doubt } = ruling;
+    let stderr = errors_of(program, &execution.stderr);
+    let detail = if needs_evidence(verdict) {
         let input = sample(&input_file(problem, case.input())?).at(case.input().place())?;
-        let stderr = errors_of(program, &execution.stderr);
-        detail = Some(Box::new(Detail { input: Some(input), stderr, ..evidence }));
-    }
-    let (used, blank) = (execution.used, problem.unjudged(case));
-    Ok(CaseResult { verdict, message, student_message, credit, used, detail, ..blank })
+        Some(Detail { input: Some(input), stderr, ..evidence })
+    } else {
+        // A sanitizer's report, say.
+        stderr.is_some().then(|| Detail { stderr, ..Detail::default() })
+    };
+    let (doubt, detail, used) = (doubt.map(Box::new), detail.map(Box::new), execution.used);
+    let blank = problem.unjudged(case);
+    Ok(CaseResult { verdict, message, student_message, credit, doubt, used, detail, ..blank })
 }
 
 fn sample(mut file: &File) -> io::Result<Excerpt> {

@@ -65,7 +65,11 @@ impl Worker<'_> {
         let Dialogue { exchange, transcript, .. } = attempt.left;
         let call = interactor.call(problem, case);
         let ruling = interactor.ruling(runner, &mut cell, call, &exchange.interactor, "")?;
+        let is_right = ruling.verdict == Verdict::Accepted && tools.checker.is_none();
         let mut ruling = exchange.decide(attempt.failure, ruling, &limits);
+        if is_right && ruling.is_for_exit_code(&exchange.program) {
+            ruling = ruling.despite_right_output();
+        }
         if let Some(checker) =
             tools.checker.as_ref().filter(|_| ruling.verdict == Verdict::Accepted)
         {

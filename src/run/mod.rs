@@ -7,6 +7,7 @@ mod case;
 mod checker;
 mod dialogue;
 pub mod entry;
+mod edits;
 mod interactive;
 pub mod journal;
 pub mod plan;

@@ -58,6 +58,14 @@ impl<'a> Plan<'a> {
         Self { entries, stop: Stop::Never, store: None }
     }
 
+    /// Each case that some entry has, once.
+    pub fn distinct_cases(&self) -> Vec<(&'a Problem, &'a Case)> {
+        let mut seen = HashSet::new();
+        let all =
+            self.entries.iter().flat_map(|it| it.cases.iter().map(|&case| (it.problem, case)));
+        all.filter(|&(_, case)| seen.insert(std::ptr::from_ref(case))).collect()
+    }
+
     /// Keeps the cases that a [`CasePattern`] names.
     pub fn choose_cases(&mut self, patterns: &[String]) -> Result<()> {
         if patterns.is_empty() {

@@ -1,11 +1,13 @@
 //! Carries out a plan: takes what the store holds, builds and runs the rest, and makes the report.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
+use std::ptr;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::edits::Stamp;
 use super::entry::Entry;
 use super::plan::{Plan, Stop, problems_of};
 use super::read_ahead::read_ahead;
@@ -13,7 +15,7 @@ use super::store::Rules;
 use super::task::Task;
 use super::{Event, Observer, Runner, Tool};
 use crate::model::{Isolation, Report, Verdict};
-use crate::problem::{Expectation, Problem};
+use crate::problem::{Case, Expectation, Problem};
 use crate::program::build::NotBuilt;
 use crate::support::error::Result;
 
@@ -21,17 +23,23 @@ impl Runner {
     /// It fails only if a result cannot be stored.
     pub fn run(&self, plan: &Plan, observe: Observer) -> Result<Report> {
         let problems = problems_of(&plan.entries);
-        if let Some(store) = plan.store {
-            // Each case is read once, before any run, and on all threads.
-            let cases = problems.iter().flat_map(|&it| it.cases.iter().map(move |case| (it, case)));
-            self.map_until(cases, |_, (problem, case)| store.identify(problem, case), |_| false);
-        }
+        let (cases, address) = (plan.distinct_cases(), |case: &Case| ptr::from_ref(case).addr());
+        let stamps = self.map(&cases, |_, (problem, case)| {
+            let stamp = Stamp::of_case(case);
+            // The store reads each case once, before any run, and on all threads.
+            plan.store.and_then(|store| store.identify(problem, case));
+            stamp
+        });
         let rules = Rules::new();
         let task =
             |entry| Task::new(entry, plan.store, || plan.store?.keys(entry, &self.builder, &rules));
         let mut tasks = self.map_until(plan.entries.iter(), |_, entry| task(entry), |_| false);
         self.build_tasks(plan, &mut tasks, observe)?;
         self.run_tasks(plan, &tasks, observe)?;
+        let now = self.map(&cases, |_, (_, case)| Stamp::of_case(case));
+        let edited = (0..cases.len()).filter(|&at| stamps[at] != now[at]);
+        let edited: HashSet<_> = edited.map(|at| address(cases[at].1)).collect();
+        tasks.iter_mut().for_each(|task| task.withdraw(|case| edited.contains(&address(case))));
         let mut built = tasks.iter().filter_map(|task| task.ready.as_ref());
         let is_confined = built.all(|(program, _)| program.view.is_some());
         let isolation = if is_confined { self.sandbox.level() } else { Isolation::None };
@@ -102,9 +110,18 @@ impl Runner {
             Ok(())
         };
         let batches = self.batches(plan, &runs);
-        let ended =
-            self.map(&batches, |worker, batch| batch.clone().try_for_each(|at| judge(worker, at)));
-        ended.into_iter().collect()
+        // Students see what a program prints on a public case, so no run that has read a secret
+        // may come before it, or beside it: a program can signal to its other runs.
+        for public in [true, false] {
+            let is_due = |&place: &usize| runs[place].0.runs[runs[place].1].case.public == public;
+            let due: Vec<_> =
+                batches.iter().filter(|&batch| batch.clone().any(|at| is_due(&at))).collect();
+            let ended = self.map(&due, |worker, &batch| {
+                batch.clone().filter(is_due).try_for_each(|at| judge(worker, at))
+            });
+            ended.into_iter().collect::<Result<()>>()?;
+        }
+        Ok(())
     }
 
     /// The places of the runs, in the batches that one thread takes. Each run is one, unless there

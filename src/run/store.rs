@@ -3,16 +3,14 @@
 //! A key covers all that can change a verdict, and nothing else: points, groups and publicity are
 //! applied afresh. A result whose files were edited meanwhile is not stored, nor is a `JE`.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
+use super::edits::Stamp;
 use super::journal::Journal;
 use crate::model::{BuildInfo, CaseResult, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;
-use crate::program::submission::Program;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 use crate::support::sync::Once;
@@ -23,7 +21,7 @@ pub struct Store {
     /// It outlives the command. Otherwise names serve as keys, and every verdict is kept.
     pub(super) is_lasting: bool,
     /// By problem and case: the digest of its content, and the stamp that its files had then.
-    cases: Once<(String, String), Option<(Digest, Digest)>>,
+    cases: Once<(String, String), Option<(Digest, Stamp)>>,
 }
 
 /// Where one entry's results are stored.
@@ -112,7 +110,7 @@ impl Store {
     ) -> Result<()> {
         let is_final = result.verdict != Verdict::JudgeError || !self.is_lasting;
         match self.identify(problem, case) {
-            Some((content, stamp)) if is_final && stamp == case_stamp(case) => {
+            Some((content, stamp)) if is_final && stamp == Stamp::of_case(case) => {
                 let stored = StoredRun { worth: problem.worth(case), result };
                 self.journal.put(run_key(keys, content, nth), &stored)
             }
@@ -121,9 +119,9 @@ impl Store {
     }
 
     /// `None` if the case cannot be read, which its run will explain.
-    pub(super) fn identify(&self, problem: &Problem, case: &Case) -> Option<(Digest, Digest)> {
+    pub(super) fn identify(&self, problem: &Problem, case: &Case) -> Option<(Digest, Stamp)> {
         self.cases.get((problem.id().to_owned(), case.name.clone()), || {
-            let stamp = case_stamp(case);
+            let stamp = Stamp::of_case(case);
             let name = || Hasher::new().text(&case.name).finish();
             Some((if self.is_lasting { case.digest().ok()? } else { name() }, stamp))
         })
@@ -132,22 +130,4 @@ impl Store {
 
 fn run_key(keys: Keys, case: Digest, nth: usize) -> Digest {
     Hasher::new().digest(keys.runs).digest(case).bytes(&(nth as u64).to_le_bytes()).finish()
-}
-
-fn case_stamp(case: &Case) -> Digest {
-    stamp(case.data().filter_map(|(_, data)| data.file()))
-}
-
-/// It changes when a source of the entry's program, or of its problem's checker, is edited.
-pub(super) fn source_stamp(entry: &Entry) -> Digest {
-    let checkers = entry.problem.check.programs().into_iter().map(|checker| &checker.program);
-    let files = checkers.chain([&entry.submission.program]).flat_map(|program| match program {
-        Program::Source(source) => &source.files[..],
-        _ => &[],
-    });
-    stamp(files.map(|file| file.path.as_path()))
-}
-
-fn stamp<'a>(paths: impl Iterator<Item = &'a Path>) -> Digest {
-    paths.fold(&mut Hasher::new(), |hasher, path| hasher.stamp(path)).finish()
 }

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::Tools;
+use super::edits::Stamp;
 use super::entry::Entry;
-use super::store::{Keys, Store, StoredBuild, source_stamp};
+use super::store::{Keys, Store, StoredBuild};
 use crate::judge::{repeat, score};
 use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
-use crate::support::digest::Digest;
 use crate::support::error::Result;
 use crate::support::text::display_path;
 
@@ -24,7 +24,7 @@ pub struct Task<'a> {
     store: Option<&'a Store>,
     keys: Option<Keys>,
     /// Of its sources, from before they were first read.
-    stamp: Option<Digest>,
+    stamp: Option<Stamp>,
     /// The store held all of it, so nothing is built or run.
     pub is_stored: bool,
 }
@@ -44,7 +44,7 @@ impl<'a> Task<'a> {
         store: Option<&'a Store>,
         keys: impl FnOnce() -> Option<Keys>,
     ) -> Self {
-        let stamp = store.map(|_| source_stamp(entry));
+        let stamp = store.map(|_| Stamp::of_sources(entry));
         let keys = keys();
         let stored = store.zip(keys).filter(|_| !entry.fresh);
         let run = |case, nth| {
@@ -71,7 +71,7 @@ impl<'a> Task<'a> {
         tools: Result<Arc<Tools<'a>>, NotBuilt>,
         keys: Option<Keys>,
     ) -> Result<()> {
-        let keys = keys.filter(|_| self.stamp == Some(source_stamp(self.entry)));
+        let keys = keys.filter(|_| self.stamp == Some(Stamp::of_sources(self.entry)));
         if std::mem::replace(&mut self.keys, keys) != keys {
             for run in &mut self.runs {
                 (run.is_stored, run.result) = (false, OnceLock::new());
@@ -92,6 +92,18 @@ impl<'a> Task<'a> {
     pub fn save(&self, run: &Run, result: &CaseResult) -> Result<()> {
         let Some((store, keys)) = self.store.zip(self.keys) else { return Ok(()) };
         store.put_run(keys, self.entry.problem, run.case, run.nth, result)
+    }
+
+    /// Takes back the verdicts on cases whose files are no longer as they were judged.
+    pub fn withdraw(&mut self, is_edited: impl Fn(&Case) -> bool) {
+        for run in self.runs.iter_mut().filter(|run| is_edited(run.case)) {
+            let Some(result) = run.result.get_mut() else { continue };
+            let message =
+                "the case's files changed during the run: run the command again".to_owned();
+            let blank = self.entry.problem.unjudged(run.case);
+            *result = CaseResult { verdict: Verdict::JudgeError, message, ..blank };
+            (run.is_stored, self.is_stored) = (false, false);
+        }
     }
 
     pub fn into_result(self) -> SubmissionResult {

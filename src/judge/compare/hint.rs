@@ -6,7 +6,7 @@ use std::io;
 use super::cursor::Cursor;
 use super::scan;
 use crate::judge::diff::{Window, is_space, parse_number, trim_end, trim_start};
-use crate::model::{CompareMode, Comparison};
+use crate::model::{CompareMode, Comparison, Doubt, DoubtKind};
 use crate::support::text::clip;
 
 const SUGGESTED_TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
@@ -36,7 +36,7 @@ pub fn looser_comparison(
     windows: (&Window, &Window),
     answer: &mut Cursor,
     output: &mut Cursor,
-) -> io::Result<Option<String>> {
+) -> io::Result<Option<Doubt>> {
     let difference = (answer.offset(), output.offset());
     for (looser, hint) in candidates(how, windows) {
         answer.seek(difference.0)?;
@@ -49,11 +49,11 @@ pub fn looser_comparison(
 }
 
 /// The strictest comes first.
-fn candidates(how: &Comparison, windows: (&Window, &Window)) -> Vec<(Comparison, String)> {
+fn candidates(how: &Comparison, windows: (&Window, &Window)) -> Vec<(Comparison, Doubt)> {
     let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..*how };
     let mut candidates = Vec::new();
     let mut add = |looser, cause: &str, flags: &str| {
-        candidates.push((looser, format!("{cause}: `{flags}` accepts this output")));
+        candidates.push((looser, Doubt::new(DoubtKind::Comparison, cause, flags)));
     };
     if how.mode == CompareMode::Exact {
         let lines = Comparison { mode: CompareMode::Lines, ..*how };
@@ -64,6 +64,10 @@ fn candidates(how: &Comparison, windows: (&Window, &Window)) -> Vec<(Comparison,
     }
     if !how.ignore_case {
         add(Comparison { ignore_case: true, ..*how }, "only letter case differs", "--ignore-case");
+    }
+    if !how.ignore_case && !how.ignores_layout() {
+        let looser = Comparison { ignore_case: true, ..tokens };
+        add(looser, "only the layout and letter case differ", "--compare tokens --ignore-case");
     }
     if !how.has_tolerance() && are_fractions(windows) {
         for tolerance in SUGGESTED_TOLERANCES {

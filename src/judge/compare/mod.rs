@@ -19,7 +19,7 @@ use std::os::unix::fs::FileExt;
 
 use self::cursor::{Cursor, Open};
 use crate::judge::diff::{Window, diff, is_space};
-use crate::model::{CompareMode, Comparison, Diff};
+use crate::model::{CompareMode, Comparison, Diff, Doubt};
 use crate::problem::Data;
 
 /// How an output differs from its answer.
@@ -28,6 +28,8 @@ pub struct Mismatch {
     /// The first difference on one line; a hint may follow on the next.
     pub message: String,
     pub diff: Diff,
+    /// Names a kinder comparison that accepts the whole output.
+    pub doubt: Option<Doubt>,
 }
 
 /// Compares `output`, from its start, with the answer. `None` means that it is accepted.
@@ -50,11 +52,12 @@ fn compare_streams(
     let (mut expected, mut actual) = (window(how, answer)?, window(how, output)?);
     Window::align(how, &mut expected, &mut actual);
     let mut message = message::describe(how, &expected, &actual, output.tokens_before());
-    let hint = hint::looser_comparison(how, (&expected, &actual), answer, output)?;
-    if let Some(hint) = hint.or_else(|| hint::prompt(&expected, &actual)) {
+    let doubt = hint::looser_comparison(how, (&expected, &actual), answer, output)?;
+    let cause = doubt.as_ref().map(|doubt| doubt.cause.clone());
+    if let Some(hint) = cause.or_else(|| hint::prompt(&expected, &actual)) {
         message = format!("{message}\n{hint}");
     }
-    Ok(Some(Mismatch { message, diff: diff(how, &expected, &actual) }))
+    Ok(Some(Mismatch { message, diff: diff(how, &expected, &actual), doubt }))
 }
 
 /// The bytes around the cursor, without any space at the stream's end that `how` ignores.

@@ -29,7 +29,10 @@ fn message(how: Comparison, answer: &str, output: &str) -> String {
 }
 
 fn hint(how: Comparison, answer: &str, output: &str) -> Option<String> {
-    message(how, answer, output).lines().nth(1).map(str::to_owned)
+    let Mismatch { message, doubt, .. } = run(how, answer, output).unwrap();
+    assert!(!message.contains("--"), "students see this: {message}");
+    let flags = doubt.map(|doubt| format!(": `{}`", doubt.remedy)).unwrap_or_default();
+    Some(message.lines().nth(1)?.to_owned() + &flags)
 }
 
 /// The diff's lines, with what is stressed in brackets, and `…` last if it is cut.
@@ -109,11 +112,12 @@ fn a_message_says_when_the_output_is_empty_ends_early_or_goes_on() {
 
 #[test]
 fn a_flag_is_suggested_only_if_it_accepts_the_whole_output() {
-    let layout = "only the layout differs: `--compare tokens` accepts this output";
+    let layout = "only the layout differs: `--compare tokens`";
     assert_eq!(hint(LINES, "1\n2\n", "1 2\n").unwrap(), layout);
     assert_eq!(hint(LINES, "?\n?\n", "? ?\n").unwrap(), layout);
     assert_eq!(hint(LINES, "1\n2\n3\n", "1 2 4\n"), None);
     assert!(hint(LINES, "YES\nNO\n", "Yes\nNo\n").unwrap().contains("`--ignore-case`"));
+    assert!(hint(LINES, "YES\nNO\n", "Yes No").unwrap().contains("tokens --ignore-case`"));
     assert_eq!(hint(LINES, "YES\nNO\n", "Yes\nYes\n"), None);
     assert!(hint(LINES, "0.5\n", "0.500000\n").unwrap().contains("`--float-tolerance 1e-6`"));
     assert!(hint(LINES, "0.33333\n", "0.3333\n").unwrap().contains("`--float-tolerance 1e-4`"));

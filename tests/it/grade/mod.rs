@@ -9,6 +9,7 @@ mod overview;
 mod platforms;
 mod reuse;
 mod shards;
+mod trust;
 
 use std::fs;
 

@@ -152,14 +152,14 @@ fn after_a_kill_or_an_interrupt_the_same_command_goes_on() {
         let mut grader = course.start(&format!("class --problem double -j1 {flags}"));
         let saved =
             || fs::read_to_string(course.path("grades/.ojudge/journal")).unwrap_or_default();
-        wait_until("three results are saved", || saved().matches("verdict").count() >= 3);
+        wait_until("the first result is saved", || saved().matches("verdict").count() >= 1);
         kill_process(Pid::from_child(&grader), signal).unwrap();
         assert_eq!(grader.wait().unwrap().code(), (signal == Signal::INT).then_some(130));
         assert!(!course.path("grades/grades.csv").exists());
         fs::remove_file(hold).unwrap();
         course.grade(flags);
         assert_eq!(course.verdicts(), "ana:AC bo:AC");
-        assert_eq!(course.ran().len(), 3, "{:?}", course.ran());
+        assert_eq!(course.ran().len(), 5, "{:?}", course.ran());
     }
 }
 

@@ -1,0 +1,95 @@
+//! What the runner does so that a result can be trusted, and the signs that it records.
+
+use super::*;
+
+const OPEN: &str = "--sandbox off -j 1";
+
+#[test]
+fn every_public_case_of_the_class_ends_before_any_secret_one_starts() {
+    let course = Course::new();
+    let log = course.path("log");
+    let logs =
+        format!("read n; echo $n >> '{0}'; echo $((n * 2)); echo $n >> '{0}'", log.display());
+    for student in ["ana", "bo", "cy"] {
+        course.write(&format!("class/{student}.sh"), &logs);
+    }
+    // The public case is the problem's last.
+    course.write(
+        "problems/double/problem.toml",
+        "cases.'secret/2'.public = true\ncases.sample.public = false",
+    );
+    course.grade("--sandbox off -j 4");
+    let is_public: Vec<_> = course.read("log").lines().map(|input| input == "7777").collect();
+    assert_eq!(is_public, [[true; 6], [false; 6], [false; 6]].concat());
+}
+
+#[test]
+fn a_case_that_is_edited_during_the_run_gives_nobody_a_grade_and_is_judged_again() {
+    for (file, content) in [("1.out", "5"), ("1.in", "9")] {
+        let course = Course::with(&[("ana.sh", RIGHT), ("cy.sh", RIGHT)]);
+        let path = course.path(&format!("cases/double/secret/{file}")).display().to_string();
+        // It keeps the file's size and date, as a careless copy may.
+        let edit = format!("cp -p '{path}' old; echo {content} > '{path}'; touch -r old '{path}'");
+        course.write(
+            "class/bo.sh",
+            format!("read n; [ $n != 7777 ] || {{ {edit}; }}; echo $((n * 2))"),
+        );
+        let printed = course.run(&format!("class --problem double {OPEN}"), 3);
+        assert_has(&printed, "changed during the run");
+        assert_eq!(course.verdicts(), "ana:JE bo:JE cy:JE");
+        course.write("class/bo.sh", RIGHT).write("cases/double/secret/1.in", "2\n");
+        course.write("cases/double/secret/1.out", "4\n");
+        course.grade(OPEN);
+        assert_eq!(course.verdicts(), "ana:AC bo:AC cy:AC");
+    }
+}
+
+#[test]
+fn a_case_that_is_edited_during_a_test_is_a_judge_error() {
+    let desk = Desk::new();
+    desk.case("p/1", "", "1\n").script("it", "echo 2 | tee p/1.out");
+    desk.run("test p -- ./it").exits(3).says("changed during the run");
+}
+
+#[test]
+fn right_output_with_another_exit_code_is_still_a_crash_but_a_doubt() {
+    let course = Course::with(&[
+        ("ana.sh", &format!("{RIGHT}exit 2")),
+        ("bo.sh", "echo wrong; exit 2"),
+        ("cy.sh", &format!("{RIGHT}kill -SEGV $$")),
+    ]);
+    for checker in [None, Some("cmp -s \"$2\" \"$3\"")] {
+        checker.inspect(|checker| _ = course.write("problems/double/checker.sh", checker));
+        course.grade("");
+        assert_eq!(course.verdicts(), "ana:RE bo:RE cy:RE");
+        let kinds: Vec<_> =
+            course.results().iter().map(|it| it["cases"][1]["doubt"]["kind"].clone()).collect();
+        assert_eq!(kinds, ["exit_code".into(), Value::Null, Value::Null]);
+    }
+}
+
+#[test]
+fn the_flag_that_would_accept_an_output_is_for_the_teacher_alone() {
+    let course = Course::with(&[
+        ("ana.sh", "read n; echo; echo $((n * 2))"),
+        ("bo.sh", "read n; echo $((n * 2)) > result.txt"),
+    ]);
+    course.grade("");
+    for (result, (student, flag, seen)) in course.results().iter().zip([
+        ("ana", "--compare tokens", "only the layout differs"),
+        ("bo", "--output-file result.txt", "wrote the file result.txt"),
+    ]) {
+        assert_has(text(&result["cases"][0]["doubt"]["remedy"]), flag);
+        let page = course.read(&format!("grades/feedback/{student}.html"));
+        assert_has(&page, seen);
+        assert!(!page.contains(flag), "{page}");
+    }
+}
+
+#[test]
+fn a_passing_case_keeps_its_standard_error_and_only_a_public_one_shows_it() {
+    let course = Course::with(&[("ana.sh", "read n; echo \"noted $n\" >&2; echo $((n * 2))")]);
+    course.grade("");
+    assert_eq!(course.results()[0]["cases"][2]["detail"]["stderr"]["text"], "noted 7777");
+    assert!(!course.read("grades/feedback/ana.html").contains("noted 7777"));
+}
