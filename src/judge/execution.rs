@@ -56,14 +56,18 @@ impl From<RunFailure> for Ruling {
     }
 }
 
+/// Whether something outside the program may have ended the run, which a second run would tell.
+pub fn may_be_disturbed(execution: &Execution, limits: &Limits) -> bool {
+    let is_starved = execution.ending == Ending::WallTime { starved: true };
+    execution.machine_fault.is_some()
+        || execution.ending.is_kill()
+        || is_starved && execution.used.cpu_time <= limits.time
+}
+
 /// Whether the programs that ran beside it may be why a run failed. An endless loop is no such run.
 pub fn deserves_a_run_alone(execution: &Execution, limits: &Limits) -> bool {
-    let is_in_time = execution.used.cpu_time <= limits.time;
-    match execution.ending {
-        Ending::Exited(_) | Ending::Signalled(_) => !is_in_time,
-        Ending::WallTime { starved } => starved && is_in_time,
-        _ => false,
-    }
+    matches!(execution.ending, Ending::Exited(_) | Ending::Signalled(_))
+        && execution.used.cpu_time > limits.time
 }
 
 /// Why a program's run fails whatever it printed. `None` leaves it to the output.
@@ -144,7 +148,10 @@ mod tests {
 
     #[test]
     fn only_a_near_miss_or_a_starved_run_is_repeated() {
-        let repeated = |ending, cpu_ms| deserves_a_run_alone(&run(ending, cpu_ms, 1), &LIMITS);
+        let repeated = |ending, cpu_ms| {
+            let run = run(ending, cpu_ms, 1);
+            deserves_a_run_alone(&run, &LIMITS) || may_be_disturbed(&run, &LIMITS)
+        };
         assert!(
             repeated(Ending::Exited(0), 1100) && repeated(Ending::WallTime { starved: true }, 500)
         );

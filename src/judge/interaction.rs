@@ -6,6 +6,9 @@ use crate::judge::execution::Ruling;
 use crate::model::{Limits, Verdict};
 use crate::sandbox::{Ending, Execution};
 
+/// A program that waits this long for the interactor is stopped, to see if they are deadlocked.
+pub const IDLE_LIMIT: Duration = Duration::from_secs(3);
+
 /// What was measured of the two sides.
 pub struct Exchange {
     pub program: Execution,
@@ -17,6 +20,9 @@ pub struct Exchange {
 impl Exchange {
     /// Whether the program may have run out of wall time because the interactor was at work.
     pub fn needs_more_time(&self, limits: &Limits) -> bool {
+        if self.program.idle_time >= IDLE_LIMIT {
+            return self.interactor.idle_time < IDLE_LIMIT * 2 / 3;
+        }
         self.program_waited(limits)
             && matches!(self.interactor.ending, Ending::Exited(_) | Ending::Signalled(_))
             && busy(&self.program) + self.interactor_work() > self.program.used.wall_time / 4

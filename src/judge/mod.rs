@@ -7,6 +7,7 @@ pub mod excerpt;
 pub mod execution;
 pub mod expectation;
 pub mod interaction;
+pub mod isolation;
 pub mod protocol;
 pub mod repeat;
 pub mod score;

@@ -46,7 +46,7 @@ impl<T> Attempt<T> {
 }
 
 impl Worker<'_> {
-    /// Makes an attempt, and a second one alone if others may have slowed the first. Then decides
+    /// Makes an attempt, and a second one alone if the first may have been disturbed. Then decides
     /// whether it failed, and whose fault that is. `run` is told whether it runs alone.
     pub(super) fn attempt<T>(
         &mut self,
@@ -58,6 +58,7 @@ impl Worker<'_> {
         let mut attempt = run(self, false)?;
         let ran_beside_others = self.runner.cells.len() > 1;
         if attempt.is_inconclusive
+            || execution::may_be_disturbed(&attempt.execution, &limits)
             || ran_beside_others && execution::deserves_a_run_alone(&attempt.execution, &limits)
         {
             attempt = run(self, true)?;
@@ -92,10 +93,11 @@ impl Worker<'_> {
             let job = Job {
                 stdin: stdin.as_ref().map(File::as_fd),
                 stdout: Some(stdout.as_fd()),
+                is_randomized: worker.is_repeating,
                 ..program.job(&case.given.args, limits)
             };
             let turn = worker.runner.turn(alone);
-            let execution = worker.execute_now(program, &job).map_err(sandbox_failed)?;
+            let execution = worker.execute_now(program, &job, None).map_err(sandbox_failed)?;
             drop(turn);
             worker.collect_outputs(program, case, execution, stdout).map_err(unreadable_output)
         })

@@ -9,7 +9,8 @@ use super::{Tools, Worker};
 use crate::judge::compare::compare;
 use crate::judge::excerpt::{excerpt, excerpt_ends};
 use crate::judge::execution::Ruling;
-use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
+use crate::judge::isolation;
+use crate::model::{CaseResult, Detail, Diff, Excerpt, Isolation, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::{Captured, Execution};
@@ -26,7 +27,9 @@ impl Worker<'_> {
             Some(interactor) => self.interact(tools, interactor, program, case).and_then(
                 |(ruling, execution, transcript)| {
                     let evidence = Detail { transcript: Some(transcript), ..Detail::default() };
-                    result_of(tools.problem, program, case, ruling, &execution, evidence)
+                    let result =
+                        result_of(tools.problem, program, case, ruling, &execution, evidence)?;
+                    Ok(self.with_isolation_doubt(result, program, &execution))
                 },
             ),
             None => self.run_and_check(tools, program, case),
@@ -69,7 +72,23 @@ impl Worker<'_> {
             }
         }
         let result = result_of(tools.problem, program, case, ruling, &execution, evidence)?;
-        Ok(CaseResult { output_digest, ..result })
+        Ok(self.with_isolation_doubt(CaseResult { output_digest, ..result }, program, &execution))
+    }
+
+    fn with_isolation_doubt(
+        &self,
+        result: CaseResult,
+        program: &Artifact,
+        execution: &Execution,
+    ) -> CaseResult {
+        let may_be_refused = matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer);
+        if !may_be_refused || result.doubt.is_some() {
+            return result;
+        }
+        let level = if program.view.is_some() { self.runner.isolation() } else { Isolation::None };
+        let stderr = execution.stderr.text();
+        let doubt = isolation::doubt(level, &execution.ending, &stderr, || program.source_text());
+        CaseResult { doubt: doubt.map(Box::new), ..result }
     }
 
     /// Whether `outputs`, one for each of the case's answers, are right, and how they differ

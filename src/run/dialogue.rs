@@ -1,15 +1,15 @@
 //! Runs a program and an interactor side by side, and carries each one's output to the other.
 //!
-//! Neither sees the end of its input before the other's run is known to be over, and neither ever
-//! writes to a closed pipe. So a failure that the other side's end caused is always the later one.
+//! Neither ever writes to a closed pipe, and the end of one's output reaches the other only once
+//! its run is known to be over, or to go on. So a failure that the other side's end caused is
+//! always the later one.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::sync::mpsc;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::thread;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use crate::judge::interaction::Exchange;
 use crate::judge::transcript::Transcript;
@@ -19,7 +19,9 @@ use crate::support::units::ByteSize;
 
 /// After a program's failure, the interactor has this long to reject what it has read before.
 const GRACE: Duration = Duration::from_millis(500);
-const GLANCE: Duration = Duration::from_millis(5);
+/// A side that still runs this long after its output was closed has closed it on purpose.
+const CLOSE_DELAY: Duration = Duration::from_millis(100);
+const STEP: Duration = Duration::from_millis(5);
 
 pub struct Dialogue {
     pub exchange: Exchange,
@@ -28,40 +30,64 @@ pub struct Dialogue {
     pub output: ByteSize,
 }
 
+/// Whether one side's run is over.
+#[derive(Default)]
+struct RunEnd(Mutex<bool>, Condvar);
+
+impl RunEnd {
+    fn announce(&self) {
+        *self.0.lock() = true;
+        self.1.notify_all();
+    }
+
+    /// Waits in steps, so that a pause of the grader does not use up the time.
+    fn comes_within(&self, time: Duration) -> bool {
+        let mut is_over = self.0.lock();
+        for _ in 0..time.as_millis() / STEP.as_millis() {
+            self.1.wait_while_for(&mut is_over, |is_over| !*is_over, STEP);
+        }
+        *is_over
+    }
+}
+
 /// Each side is run with its standard input and output.
 pub fn hold(
-    program: impl FnOnce(BorrowedFd, BorrowedFd) -> io::Result<Execution>,
-    interactor: impl FnOnce(BorrowedFd, BorrowedFd) -> io::Result<Execution> + Send,
+    program: impl FnOnce(BorrowedFd, OwnedFd) -> io::Result<Execution>,
+    interactor: impl FnOnce(BorrowedFd, OwnedFd) -> io::Result<Execution> + Send,
     output_limit: ByteSize,
 ) -> io::Result<Dialogue> {
     let transcript = &Mutex::default();
+    let (program_end, interactor_end) = (&RunEnd::default(), &RunEnd::default());
     let (exchange, output) = thread::scope(|scope| -> io::Result<_> {
         let (program_in, to_program) = io::pipe()?;
         let (from_program, program_out) = io::pipe()?;
         let (interactor_in, to_interactor) = io::pipe()?;
         let (from_interactor, interactor_out) = io::pipe()?;
-        let held_open = to_interactor.try_clone()?;
         let thread = thread::Builder::new;
-        thread().spawn_scoped(scope, move || {
-            relay(from_interactor, to_program, '<', ByteSize(u64::MAX), transcript)
+        let replies = thread().spawn_scoped(scope, move || {
+            relay(from_interactor, &to_program, '<', ByteSize(u64::MAX), transcript);
+            interactor_end.comes_within(CLOSE_DELAY);
         })?;
         let output = thread().spawn_scoped(scope, move || {
-            relay(from_program, to_interactor, '>', output_limit, transcript)
+            let output = relay(from_program, &to_interactor, '>', output_limit, transcript);
+            let is_held = program_end.comes_within(CLOSE_DELAY);
+            (output, interactor_end.comes_within(Duration::ZERO), is_held.then_some(to_interactor))
         })?;
-        let (announce_end, ended) = mpsc::channel();
         let interactor = thread().spawn_scoped(scope, move || {
-            let execution = interactor(interactor_in.as_fd(), interactor_out.as_fd());
-            let _ = announce_end.send(());
+            let execution = interactor(interactor_in.as_fd(), interactor_out.into());
+            interactor_end.announce();
             execution
         })?;
 
-        let program = program(program_in.as_fd(), program_out.as_fd());
-        drop((program_in, program_out));
+        let program = program(program_in.as_fd(), program_out.into());
+        program_end.announce();
+        drop(program_in);
         let has_failed = program.as_ref().is_ok_and(|run| run.ending != Ending::Exited(0));
-        let output = joined(output);
-        let interactor_was_first = ended.try_recv().is_ok()
-            || has_failed && output.0 > 0 && ends_unprompted(&ended, &held_open);
-        drop(held_open);
+        let (output, interactor_had_ended, held_open) = joined(output);
+        let may_object = has_failed && (output.0 > 0 || replies.is_finished());
+        let interactor_was_first = held_open
+            .is_some_and(|input| may_object && ends_unprompted(interactor_end, &input))
+            || interactor_had_ended;
         let exchange =
             Exchange { interactor: joined(interactor)?, program: program?, interactor_was_first };
         Ok((exchange, output))
@@ -70,11 +96,10 @@ pub fn hold(
 }
 
 /// Whether the interactor ends by what it has been sent so far.
-fn ends_unprompted(ended: &mpsc::Receiver<()>, its_input: &PipeWriter) -> bool {
-    let is_over = |wait| ended.recv_timeout(wait) != Err(mpsc::RecvTimeoutError::Timeout);
-    while !is_over(GLANCE) {
+fn ends_unprompted(end: &RunEnd, its_input: &PipeWriter) -> bool {
+    while !end.comes_within(STEP) {
         if !rustix::io::ioctl_fionread(its_input).is_ok_and(|unread| unread > 0) {
-            return is_over(GRACE);
+            return end.comes_within(GRACE);
         }
     }
     true
@@ -83,7 +108,7 @@ fn ends_unprompted(ended: &mpsc::Receiver<()>, its_input: &PipeWriter) -> bool {
 /// Gives how much was written. Past `limit`, the writer's pipe is closed.
 fn relay(
     mut from: PipeReader,
-    mut to: PipeWriter,
+    mut to: &PipeWriter,
     mark: char,
     limit: ByteSize,
     transcript: &Mutex<Transcript>,

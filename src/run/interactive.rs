@@ -9,6 +9,7 @@ use super::dialogue::{self, Dialogue};
 use super::worker::sandbox_failed;
 use super::{Tools, Worker};
 use crate::judge::execution::Ruling;
+use crate::judge::interaction::IDLE_LIMIT;
 use crate::judge::protocol::OUTPUT;
 use crate::model::{Excerpt, Verdict};
 use crate::problem::Case;
@@ -39,19 +40,19 @@ impl Worker<'_> {
             let _turn = runner.turn(alone);
             let dialogue = dialogue::hold(
                 |stdin, stdout| {
-                    let (stdin, stdout, wall_time) = (Some(stdin), Some(stdout), Some(wall_time));
-                    let job = program.job(&case.given.args, limits);
-                    worker.execute_now(program, &Job { stdin, stdout, wall_time, ..job })
+                    let job = Job {
+                        stdin: Some(stdin),
+                        wall_time: Some(wall_time),
+                        idle_limit: (!alone).then_some(IDLE_LIMIT),
+                        is_randomized: worker.is_repeating,
+                        ..program.job(&case.given.args, limits)
+                    };
+                    worker.execute_now(program, &job, Some(stdout))
                 },
                 |stdin, stdout| {
-                    let (stdin, stdout) = (Some(stdin), Some(stdout));
-                    let wall_time = Some(wall_time + its_limits.time);
-                    cell.run(&Job {
-                        stdin,
-                        stdout,
-                        wall_time,
-                        ..interactor.artifact.job(&args, its_limits)
-                    })
+                    let (stdin, wall_time) = (Some(stdin), Some(wall_time + its_limits.time));
+                    let job = interactor.artifact.job(&args, its_limits);
+                    cell.run_into(&Job { stdin, wall_time, ..job }, Some(stdout))
                 },
                 limits.output,
             );

@@ -139,7 +139,7 @@ impl Runner {
         let next = || waiting.lock().as_mut()?.next();
         let by_thread = self.pool.broadcast(|thread| {
             let mut cells = self.cells[thread.index()].lock();
-            let mut worker = Worker { runner: self, cells: &mut cells };
+            let mut worker = Worker { runner: self, cells: &mut cells, is_repeating: false };
             let mut results = Vec::new();
             while let Some((place, item)) = next() {
                 let result = work(&mut worker, item);

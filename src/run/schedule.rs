@@ -96,6 +96,7 @@ impl Runner {
             };
             if !run.is_stored && !self.is_interrupted() && is_wanted(place) {
                 read_ahead(&task.runs, at);
+                worker.is_repeating = task.entry.runs > 1;
                 let result = run.result.get_or_init(|| worker.judge(tools, program, run.case));
                 if !self.is_interrupted() {
                     task.save(run, result).inspect_err(|_| self.interrupt())?;

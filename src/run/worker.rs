@@ -1,6 +1,7 @@
 //! One thread's means of running programs.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::sync::{Arc, Weak};
 
 use super::Runner;
@@ -24,6 +25,8 @@ pub struct Cells {
 pub struct Worker<'a> {
     pub(super) runner: &'a Runner,
     pub(super) cells: &'a mut Cells,
+    /// The case is run several times to find flaky programs, so its runs should differ.
+    pub(super) is_repeating: bool,
 }
 
 impl Worker<'_> {
@@ -49,7 +52,7 @@ impl Worker<'_> {
     /// Runs a program beside others.
     pub(super) fn execute(&mut self, artifact: &Arc<Artifact>, job: &Job) -> io::Result<Execution> {
         let _turn = self.runner.turn(false);
-        self.execute_now(artifact, job)
+        self.execute_now(artifact, job, None)
     }
 
     /// For a caller that has its turn.
@@ -57,9 +60,10 @@ impl Worker<'_> {
         &mut self,
         artifact: &Arc<Artifact>,
         job: &Job,
+        pipe: Option<OwnedFd>,
     ) -> io::Result<Execution> {
         // After an error its helper may be gone; the next run gets a new one.
-        self.cell(artifact)?.run(job).inspect_err(|_| *self.cells = Cells::default())
+        self.cell(artifact)?.run_into(job, pipe).inspect_err(|_| *self.cells = Cells::default())
     }
 }
 

@@ -2,7 +2,7 @@
 //! helper, and for systems other than Linux.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
@@ -14,10 +14,16 @@ use super::scratch::Scratch;
 use super::tree::{Membership, ProcessTree};
 use super::{Ending, Execution, Job, sys};
 
-pub fn run(job: &Job, scratch: &mut Scratch, cancel: BorrowedFd) -> io::Result<Execution> {
+pub fn run(
+    job: &Job,
+    pipe: Option<OwnedFd>,
+    scratch: &mut Scratch,
+    cancel: BorrowedFd,
+) -> io::Result<Execution> {
     scratch.begin_run()?;
     let monitor = Monitor::new(job, scratch, cancel, None)?;
     let copy = |fd: BorrowedFd| fd.try_clone_to_owned().map(Stdio::from);
+    let stdout = job.stdout.unwrap_or(monitor.stderr.as_fd());
     let mut command = Command::new(&job.command[0]);
     command
         .args(&job.command[1..])
@@ -25,12 +31,13 @@ pub fn run(job: &Job, scratch: &mut Scratch, cancel: BorrowedFd) -> io::Result<E
         .envs(job.environment(scratch.path()))
         .current_dir(job.cwd.as_deref().unwrap_or(scratch.path()))
         .stdin(job.stdin.map_or(Ok(Stdio::null()), copy)?)
-        .stdout(copy(job.stdout.unwrap_or(monitor.stderr.as_fd()))?)
+        .stdout(pipe.map_or_else(|| copy(stdout), |pipe| Ok(pipe.into()))?)
         .stderr(copy(monitor.stderr.as_fd())?)
         .process_group(0);
     // For where samples see nothing, and for a program whose grader is killed.
     let cpu_cap = Cap::new(Resource::Cpu, (job.limits.time * 3 / 2).as_secs() + 2);
-    sys::cap_command(&mut command, [caps_of(job)?.as_slice(), &[cpu_cap]].concat());
+    let caps = [caps_of(job)?.as_slice(), &[cpu_cap]].concat();
+    sys::prepare_command(&mut command, caps, job.is_randomized);
     let leader = match command.spawn() {
         Ok(child) => Pid::from_child(&child),
         Err(error) => {
@@ -66,6 +73,8 @@ mod tests {
             stdout: Some(stdout),
             limits: Limits { time, memory: ByteSize::mib(256), output: ByteSize::kib(64) },
             wall_time: Some(Duration::from_secs(30)),
+            idle_limit: None,
+            is_randomized: false,
         };
         let sandbox = Sandbox::new(None, Isolation::Full).unwrap();
         assert_eq!(sandbox.level(), Isolation::None);

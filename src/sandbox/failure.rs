@@ -27,8 +27,16 @@ impl Execution {
     /// As [`Self::broken_limit`], for a program that must also end with `exit_code`.
     pub fn failure(&self, limits: &Limits, output: ByteSize, exit_code: i32) -> Option<RunFailure> {
         let crash = || RunFailure { kind: FailureKind::Crash, message: self.ending.to_string() };
-        self.broken_limit(limits, output)
-            .or_else(|| (self.ending != Ending::Exited(exit_code)).then(crash))
+        let failure = self
+            .broken_limit(limits, output)
+            .or_else(|| (self.ending != Ending::Exited(exit_code)).then(crash))?;
+        Some(match (&self.machine_fault, failure.kind) {
+            (Some(fault), FailureKind::Crash | FailureKind::Time) => RunFailure {
+                kind: FailureKind::Machine,
+                message: format!("{}, but {fault}", failure.message),
+            },
+            _ => failure,
+        })
     }
 
     /// `None` if it ended by itself within all limits. `output` is how much it wrote.

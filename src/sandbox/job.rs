@@ -10,6 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Captured;
 use crate::model::{Limits, Measurements};
+use crate::support::units::ByteSize;
+
+pub(super) const MIN_SCRATCH: ByteSize = ByteSize::mib(128);
+/// How many files and folders a run is due.
+pub(super) const MAX_FILES: usize = 32_768;
 
 /// What a confined program may read besides the system's folders. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,7 +31,7 @@ pub struct View {
 pub struct Job<'a> {
     /// The program and its arguments. A program without a slash is looked for on the job's `PATH`.
     pub command: Vec<OsString>,
-    /// The whole environment, but for `TMPDIR` and `HOME`: unless given, they are the scratch folder.
+    /// The whole environment, but for defaults: `TMPDIR` and `HOME` are the scratch folder.
     pub env: Vec<(OsString, OsString)>,
     /// The working folder, in a cell with limits only. `None` is the scratch folder.
     #[serde(skip)]
@@ -41,11 +46,25 @@ pub struct Job<'a> {
     pub limits: Limits,
     /// Replaces the wall time that follows from the limits.
     pub wall_time: Option<Duration>,
+    /// Ends it, as at the wall time, once it has waited this long for a pipe and done nothing else.
+    pub idle_limit: Option<Duration>,
+    /// Otherwise its addresses and hash seeds are the same in every run, where the system allows.
+    pub is_randomized: bool,
 }
 
 impl Job<'_> {
     pub fn new(command: Vec<OsString>, env: Vec<(OsString, OsString)>, limits: Limits) -> Self {
-        Self { command, env, limits, cwd: None, stdin: None, stdout: None, wall_time: None }
+        Self {
+            command,
+            env,
+            limits,
+            cwd: None,
+            stdin: None,
+            stdout: None,
+            wall_time: None,
+            idle_limit: None,
+            is_randomized: false,
+        }
     }
 
     pub(super) fn variable(&self, name: &str) -> Option<&OsStr> {
@@ -56,11 +75,19 @@ impl Job<'_> {
         &'a self,
         scratch: &'a Path,
     ) -> impl Iterator<Item = (&'a OsStr, &'a OsStr)> {
-        let defaults = ["TMPDIR", "HOME"]
+        let folders = ["TMPDIR", "HOME"].map(|name| (name, scratch.as_os_str()));
+        let seeds = ["PYTHONHASHSEED", "PERL_HASH_SEED"].map(|name| (name, OsStr::new("0")));
+        let defaults = folders
             .into_iter()
-            .filter(|name| self.variable(name).is_none())
-            .map(|name| (OsStr::new(name), scratch.as_os_str()));
+            .chain(seeds.into_iter().filter(|_| !self.is_randomized))
+            .filter(|(name, _)| self.variable(name).is_none())
+            .map(|(name, value)| (OsStr::new(name), value));
         self.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str())).chain(defaults)
+    }
+
+    /// How much a run is due in its scratch folder, besides the files that it is given.
+    pub(super) fn scratch_space(&self) -> ByteSize {
+        ByteSize(self.limits.output.0.saturating_mul(2)).max(MIN_SCRATCH)
     }
 
     /// One byte past the output limit, so that a file shows whether the program wanted more.
@@ -76,13 +103,17 @@ pub struct Execution {
     pub used: Measurements,
     /// How long it was seen to wait for a core.
     pub kept_waiting: Duration,
+    /// The longest that it was seen to wait for a pipe and do nothing else.
+    pub idle_time: Duration,
     pub stderr: Captured,
+    /// What was wrong with the machine, if that may be why it did not exit with code 0.
+    pub machine_fault: Option<String>,
 }
 
 impl Execution {
     pub fn without_a_run(ending: Ending) -> Self {
-        let (used, kept_waiting, stderr) = Default::default();
-        Self { ending, used, kept_waiting, stderr }
+        let (used, kept_waiting, idle_time, stderr) = Default::default();
+        Self { ending, used, kept_waiting, idle_time, stderr, machine_fault: None }
     }
 }
 
@@ -93,7 +124,8 @@ pub enum Ending {
     Signalled(i32),
     /// Ended at 1.5 times the time limit.
     CpuTime,
-    /// Ended at the wall time. `starved`: it spent much of that time waiting for a core.
+    /// Ended at the wall time. `starved`: it spent much of that time waiting for a core, a disk
+    /// or a grader that was stopped.
     WallTime {
         starved: bool,
     },
@@ -103,4 +135,16 @@ pub enum Ending {
     Cancelled,
     /// The kernel refused to start the program, with this `errno`.
     NotStarted(i32),
+}
+
+impl Ending {
+    /// Whether a signal that people and daemons send ended it, or the command of a shell.
+    pub fn is_kill(&self) -> bool {
+        let is_sent = |signal| [libc::SIGKILL, libc::SIGTERM].contains(&signal);
+        match *self {
+            Self::Signalled(signal) => is_sent(signal),
+            Self::Exited(code) => is_sent(code - 128),
+            _ => false,
+        }
+    }
 }

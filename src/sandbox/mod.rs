@@ -5,11 +5,15 @@
 
 mod cancel;
 mod caps;
+mod clock;
 mod direct;
+mod disk;
 mod failure;
+mod idle;
 mod job;
 #[cfg(target_os = "linux")]
 mod linux;
+mod machine;
 mod monitor;
 mod scratch;
 mod streams;
@@ -19,7 +23,7 @@ mod usage;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -29,6 +33,7 @@ pub use failure::{FailureKind, RunFailure};
 pub use job::{Ending, Execution, Job, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
+use machine::OomKills;
 use scratch::Scratch;
 pub use streams::{Captured, input_file, output_file};
 
@@ -108,17 +113,17 @@ impl Sandbox {
     /// A new cell, whose programs are confined to `view`, or have limits only.
     pub fn cell(&self, view: Option<&View>) -> io::Result<Cell> {
         let view = view.filter(|_| self.level > Isolation::None);
-        let cancel = Arc::clone(&self.cancel);
+        let (cancel, oom_kills) = (Arc::clone(&self.cancel), OomKills::now());
         #[cfg(target_os = "linux")]
         if let Some(helpers) = &self.helpers {
             let helper = match view {
                 Some(view) => helpers.confined(self.level, view)?,
                 None => helpers.with_limits_only()?,
             };
-            return Ok(Cell { backend: Backend::Helper(helper), cancel });
+            return Ok(Cell { backend: Backend::Helper(helper), cancel, oom_kills });
         }
         assert!(view.is_none(), "only a helper can confine a program");
-        Ok(Cell { backend: Backend::Direct(Scratch::temporary()?), cancel })
+        Ok(Cell { backend: Backend::Direct(Scratch::temporary()?), cancel, oom_kills })
     }
 
     /// Ends every run, now and from now on, with [`Ending::Cancelled`].
@@ -150,6 +155,7 @@ fn lowered_ceiling(ceiling: Isolation) -> io::Result<(Isolation, Option<Downgrad
 /// A scratch folder, in which programs run one after another.
 pub struct Cell {
     backend: Backend,
+    oom_kills: OomKills,
     cancel: Arc<Cancel>,
 }
 
@@ -171,17 +177,26 @@ impl Cell {
 
     /// Runs a program to its end, and ends all that it started. An error is the judge's failure.
     pub fn run(&mut self, job: &Job) -> io::Result<Execution> {
+        self.run_into(job, None)
+    }
+
+    /// With `pipe` in place of the job's standard output. Only the program keeps it open, so that
+    /// the reader sees when the program closes it.
+    pub fn run_into(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
         if self.cancel.is_set() {
             return Ok(Execution::without_a_run(Ending::Cancelled));
         }
         if job.command.is_empty() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the command is empty"));
         }
-        match &mut self.backend {
-            Backend::Direct(scratch) => direct::run(job, scratch, self.cancel.as_fd()),
+        self.oom_kills.refresh();
+        let execution = match &mut self.backend {
+            Backend::Direct(scratch) => direct::run(job, pipe, scratch, self.cancel.as_fd()),
             #[cfg(target_os = "linux")]
-            Backend::Helper(helper) => helper.run(job),
-        }
+            Backend::Helper(helper) => helper.run(job, pipe),
+        }?;
+        let machine_fault = machine::fault(&execution, &job.limits, &mut self.oom_kills);
+        Ok(Execution { machine_fault, ..execution })
     }
 
     /// Opens what the last run left at `path`, if it is a regular file reached through no link.

@@ -4,11 +4,14 @@
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::ExitStatusExt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+use super::clock::Clock;
+use super::disk;
+use super::idle::Idleness;
 use super::scratch::Scratch;
 use super::tree::ProcessTree;
 use super::usage::{self, Usage};
@@ -37,7 +40,8 @@ pub struct Monitor<'a> {
     pub stderr: PipeWriter,
     captured: Captured,
     usage: Usage,
-    started: Instant,
+    idleness: Idleness,
+    clock: Clock,
 }
 
 impl<'a> Monitor<'a> {
@@ -50,19 +54,33 @@ impl<'a> Monitor<'a> {
     ) -> io::Result<Self> {
         let (errors, stderr) = io::pipe()?;
         rustix::io::ioctl_fionbio(&errors, true)?;
-        let (captured, usage, started) = (Captured::default(), Usage::default(), Instant::now());
-        Ok(Self { job, scratch, cancel, child_ended, errors, stderr, captured, usage, started })
+        let ((captured, usage, idleness), clock) = (Default::default(), Clock::start());
+        Ok(Self {
+            job,
+            scratch,
+            cancel,
+            child_ended,
+            errors,
+            stderr,
+            captured,
+            usage,
+            idleness,
+            clock,
+        })
     }
 
     pub fn wait_for_end(mut self, mut tree: ProcessTree) -> io::Result<Execution> {
         let ending = self.wait(&mut tree);
-        let wall_time = self.started.elapsed();
+        let wall_time = self.clock.elapsed;
         tree.kill()?;
         let ending = ending?;
         // What a pipe can hold, and no more: without a helper, a writer may have got away.
         let mut left = rustix::io::ioctl_fionread(&self.errors)?;
         while left > 0 {
             left = left.saturating_sub(self.drain()?.max(1) as u64);
+        }
+        if ending != Ending::Cancelled {
+            disk::check_after_run(self.scratch, self.job, &ending, &self.captured)?;
         }
         let wrote_too_much = match ending {
             Ending::Signalled(libc::SIGXFSZ) => true,
@@ -78,7 +96,9 @@ impl<'a> Monitor<'a> {
                 memory_kib: self.peak_memory(&tree).as_kib(),
             },
             kept_waiting: self.usage.time_kept_waiting(),
+            idle_time: self.idleness.longest,
             stderr: self.captured,
+            machine_fault: None,
         })
     }
 
@@ -93,7 +113,9 @@ impl<'a> Monitor<'a> {
         let wall_limit = self.job.wall_time.unwrap_or_else(|| self.job.limits.wall_time());
         let mut next_sample = SAMPLE_INTERVAL;
         loop {
-            let is_cancelled = self.pause(next_sample.saturating_sub(self.started.elapsed()))?;
+            let timeout = next_sample.saturating_sub(self.clock.elapsed);
+            let is_cancelled = self.poll(timeout)?;
+            let elapsed = self.clock.tick(timeout);
             tree.reap()?;
             if let Some(status) = tree.status {
                 let signalled = || Ending::Signalled(status.signal().unwrap_or_default());
@@ -102,16 +124,18 @@ impl<'a> Monitor<'a> {
             if is_cancelled {
                 return Ok(Ending::Cancelled);
             }
-            let elapsed = self.started.elapsed();
             if elapsed < next_sample {
                 continue;
             }
             let spent_before = own_cpu_time();
-            self.usage.sample(tree.roots(), tree.cpu_time);
+            self.usage.sample(tree.roots(), tree.cpu_time, elapsed);
+            disk::check_during_run(self.scratch, self.job)?;
             if let Some(ending) = self.limit_passed() {
                 return Ok(ending);
             }
-            if elapsed >= wall_limit {
+            self.idleness.update(&self.usage, elapsed);
+            let is_idle = self.job.idle_limit.is_some_and(|limit| self.idleness.longest >= limit);
+            if is_idle || elapsed >= wall_limit {
                 let starved = self.usage.time_kept_waiting() > elapsed / 3;
                 return Ok(Ending::WallTime { starved });
             }
@@ -122,12 +146,12 @@ impl<'a> Monitor<'a> {
                 (_, true) => SHORT_INTERVAL.max(cost * 4),
                 _ => SAMPLE_INTERVAL.max(cost * 4),
             };
-            next_sample = wall_limit.min(self.started.elapsed() + interval);
+            next_sample = wall_limit.min(self.clock.tick(cost) + interval);
         }
     }
 
     /// Waits for anything to happen. Gives whether the run is cancelled.
-    fn pause(&mut self, longest: Duration) -> io::Result<bool> {
+    fn poll(&mut self, longest: Duration) -> io::Result<bool> {
         let watched = [self.cancel, self.errors.as_fd(), self.child_ended.unwrap_or(self.cancel)];
         let mut watched = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let longest = self.child_ended.map_or(longest.min(POLL_INTERVAL), |_| longest);

@@ -6,7 +6,7 @@
 use std::ffi::{CString, OsStr};
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
@@ -29,8 +29,12 @@ pub struct Scratch {
     folder: OwnedFd,
     /// A temporary folder is replaced once it has been used. A mount point can only be emptied.
     is_temporary: bool,
+    /// What it held from the start: read-only mounts, which stay.
+    mounts: Vec<CString>,
     clean: Stat,
     has_run: bool,
+    /// The size of what was put for this run.
+    put_bytes: u64,
 }
 
 impl Scratch {
@@ -45,18 +49,27 @@ impl Scratch {
     }
 
     #[cfg(target_os = "linux")]
-    pub fn mounted_at(path: &str) -> io::Result<Self> {
+    pub fn mounted_at(path: &Path) -> io::Result<Self> {
         Self::open(path.into(), false)
     }
 
     fn open(path: PathBuf, is_temporary: bool) -> io::Result<Self> {
         let folder = open_folder(fs::CWD, &path)?;
+        let mounts = if is_temporary { Vec::new() } else { names(&folder, usize::MAX)? };
         let clean = mark_clean(&folder)?;
-        Ok(Self { path, folder, is_temporary, clean, has_run: false })
+        Ok(Self { path, folder, is_temporary, mounts, clean, has_run: false, put_bytes: 0 })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn is_temporary(&self) -> bool {
+        self.is_temporary
+    }
+
+    pub fn put_bytes(&self) -> u64 {
+        self.put_bytes
     }
 
     /// Leaves nothing but what was put since the last run.
@@ -77,18 +90,20 @@ impl Scratch {
 
     fn clear_last_run(&mut self) -> io::Result<()> {
         if self.has_run && !self.is_untouched()? {
+            let emptied = empty(&self.folder, &self.mounts);
             if self.is_temporary {
+                // Only now, since what the last run wrote may have filled the disk.
                 *self = Self::temporary()?;
             } else {
-                empty(&self.folder).context("empty the scratch folder")?;
-                self.clean = mark_clean(&self.folder)?;
+                emptied.context("empty the scratch folder")?;
+                (self.clean, self.put_bytes) = (mark_clean(&self.folder)?, 0);
             }
         }
         self.has_run = false;
         Ok(())
     }
 
-    fn is_untouched(&self) -> io::Result<bool> {
+    pub fn is_untouched(&self) -> io::Result<bool> {
         // A program could set the times back, but a tmpfs folder's size also counts its entries.
         let state = |stat: &Stat| {
             let times = [stat.st_atime, stat.st_mtime, stat.st_ctime];
@@ -113,7 +128,9 @@ impl Scratch {
             let file = fs::openat(&folder, name, flags | OFlags::NOFOLLOW, Mode::RWXU)?;
             io::copy(content, &mut File::from(file))
         };
-        write().context(format_args!("put {} into the scratch folder", path.display())).map(drop)
+        self.put_bytes +=
+            write().context(format_args!("put {} into the scratch folder", path.display()))?;
+        Ok(())
     }
 
     pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
@@ -142,9 +159,15 @@ impl Scratch {
     }
 }
 
+impl AsFd for Scratch {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.folder.as_fd()
+    }
+}
+
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if self.is_temporary && empty(&self.folder).is_ok() {
+        if self.is_temporary && empty(&self.folder, &self.mounts).is_ok() {
             let _ = std::fs::remove_dir(&self.path);
         }
     }
@@ -227,9 +250,10 @@ fn list_into(
 
 /// Moves nested folders up to the top before it empties them, so that any depth takes two
 /// descriptors and no recursion.
-fn empty(top: &OwnedFd) -> io::Result<()> {
+fn empty(top: &OwnedFd, kept: &[CString]) -> io::Result<()> {
     fs::fchmod(top, Mode::RWXU)?;
     let mut pending = names(top, usize::MAX)?;
+    pending.retain(|name| !kept.contains(name));
     let mut moved = 0u64;
     while let Some(name) = pending.pop() {
         if !make_usable(top, name.as_c_str(), FileType::Directory)? {

@@ -2,10 +2,11 @@
 
 use std::io;
 use std::process::ExitStatus;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
+use super::clock::Clock;
 use super::sys::{self, Waited};
 use super::usage;
 use crate::support::units::ByteSize;
@@ -92,7 +93,7 @@ impl ProcessTree {
         if self.is_gone && self.membership != Membership::Group {
             return Ok(());
         }
-        let started = Instant::now();
+        let mut clock = Clock::start();
         let _ = kill_process_group(self.leader, Signal::KILL);
         while !self.is_gone {
             match self.membership {
@@ -103,10 +104,12 @@ impl ProcessTree {
                     let _ = kill_process(pid, Signal::KILL);
                 }),
             }
-            if started.elapsed() > KILL_TIMEOUT {
+            if clock.elapsed > KILL_TIMEOUT {
                 return Err(io::Error::other("a process that the program started cannot be ended"));
             }
-            std::thread::sleep((started.elapsed() / 8).min(Duration::from_millis(5)));
+            let nap = (clock.elapsed / 8).min(Duration::from_millis(5));
+            std::thread::sleep(nap);
+            clock.tick(nap);
             self.reap()?;
         }
         Ok(())

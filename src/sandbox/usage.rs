@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::process::Pid;
 
@@ -31,8 +31,8 @@ pub struct Usage {
     /// The time of processes that are gone, as last seen. Nobody may have waited for them.
     ended_time: Duration,
     last_memory: ByteSize,
-    last_sample: Option<Instant>,
-    /// For how long some process was running, or ready to.
+    last_sample: Option<Duration>,
+    /// For how long some process was running, or waiting for a core or a disk.
     runnable: Duration,
 }
 
@@ -49,9 +49,9 @@ struct Process {
 }
 
 impl Usage {
-    /// `reaped` is the CPU time of those of the tree that the caller has waited for.
-    pub fn sample(&mut self, roots: Vec<Pid>, reaped: Duration) {
-        let now = Instant::now();
+    /// `reaped` is the CPU time of those of the tree that the caller has waited for. `now`
+    /// is the wall time so far.
+    pub fn sample(&mut self, roots: Vec<Pid>, reaped: Duration, now: Duration) {
         let processes = tree(roots);
         let alive: HashSet<_> = processes.iter().map(|it| (it.pid, it.started)).collect();
         let mut stayed = 0;
@@ -76,6 +76,10 @@ impl Usage {
         self.note_memory();
     }
 
+    pub fn pids(&self) -> impl Iterator<Item = Pid> {
+        self.processes.iter().map(|process| process.pid)
+    }
+
     fn note_memory(&mut self) {
         let resident = || self.processes.iter().map(|it| it.resident);
         let largest = resident().max().unwrap_or_default();
@@ -89,7 +93,7 @@ impl Usage {
         self.last_memory = total;
     }
 
-    /// How long the tree wanted a core and had none.
+    /// How long the tree waited for a core or a disk.
     pub fn time_kept_waiting(&self) -> Duration {
         let in_queue = |thread: &Path| {
             let text = fs::read_to_string(thread.join("schedstat")).ok()?;
@@ -128,7 +132,7 @@ impl Process {
             parent: Pid::from_raw(field(4)? as i32),
             started: field(22)?,
             threads: field(20)?,
-            is_runnable: fields[0] == "R",
+            is_runnable: matches!(fields[0], "R" | "D"),
             own_time: ticks(field(14)? + field(15)?),
             children_time: ticks(field(16)? + field(17)?),
             resident: ByteSize(field(24)? * rustix::param::page_size() as u64),
@@ -205,7 +209,7 @@ fn all_by_parent() -> HashMap<Pid, Vec<Pid>> {
     by_parent
 }
 
-fn threads(pid: Pid) -> impl Iterator<Item = std::path::PathBuf> {
+pub fn threads(pid: Pid) -> impl Iterator<Item = std::path::PathBuf> {
     fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().map(|it| it.path())
 }
 

@@ -89,6 +89,35 @@ fn both_waiting_is_a_time_limit() {
 }
 
 #[test]
+fn a_deadlock_is_stopped_long_before_the_wall_time_but_a_sleeper_is_waited_for() {
+    if !crate::support::on_linux() {
+        return;
+    }
+    let judge = |interactor, program| {
+        problem(interactor, "kattis", program).judge("p it --time-limit 20s")["cases"][0].take()
+    };
+    let stuck = judge(KATTIS, "read n; read more");
+    assert!(stuck["verdict"] == "TLE" && stuck["wall_ms"].as_f64() < Some(30_000.0), "{stuck}");
+    assert_eq!(judge("sleep 4; echo 1; read reply && exit 42", "read n; echo 2")["verdict"], "AC");
+    assert_eq!(judge("read reply && exit 42", "echo $(sleep 4)")["verdict"], "AC");
+}
+
+#[test]
+fn a_side_that_closes_its_output_ends_the_others_input() {
+    let closes = "seq 2; exec >&-; read reply || exit 1; [ $reply = 2 ] && exit 42; exit 43";
+    let reads_all = "[ $(wc -l) = 2 ] && echo right && exit 42; exit 43";
+    for (interactor, program, verdict) in [
+        (closes, "wc -l", "AC"),
+        (closes, "wc -c", "WA"),
+        (closes, "cat > /dev/null; exit 1", "RE"),
+        (reads_all, "seq 2; exec >&-; read verdict", "AC"),
+    ] {
+        let result = problem(interactor, "kattis", program).judge("p it");
+        assert_eq!(result["verdict"], verdict, "{program}: {result}");
+    }
+}
+
+#[test]
 fn an_endless_talker_is_stopped_and_its_transcript_is_short() {
     let desk = problem("cat > /dev/null; exit 43", "kattis", "yes");
     let result = desk.judge("p it --output-limit 1MiB");

@@ -102,6 +102,15 @@ impl Artifact {
         rename(message, &self.aliases)
     }
 
+    /// The start of each of its source files, to be searched.
+    pub fn source_text(&self) -> String {
+        let files = self.folder.iter().flat_map(walkdir::WalkDir::new).flatten();
+        let sources = files.filter(|file| self.language.is_source(file.path()));
+        let read = |path| crate::support::files::read_at_most(std::fs::File::open(path)?, 1 << 20);
+        let texts = sources.flat_map(|file| read(file.into_path()));
+        texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect()
+    }
+
     /// False once the cache has been deleted from under it.
     pub fn is_intact(&self) -> bool {
         self.folder.as_deref().is_none_or(cache::is_intact)

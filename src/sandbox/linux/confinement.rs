@@ -33,7 +33,7 @@ pub enum Entered {
 pub enum Confinement {
     None,
     Partial { rules: Rules, filter: Vec<libc::sock_filter>, max_tasks: u64 },
-    Full { root: Root, ruleset: Option<OwnedFd>, shared_memory: Option<Scratch> },
+    Full { root: Root, ruleset: Option<OwnedFd>, temporary: Vec<Scratch> },
 }
 
 impl Entered {
@@ -69,20 +69,20 @@ impl Entered {
                 (Confinement::Partial { rules, filter, max_tasks }, Scratch::temporary()?)
             }
             Self::Full { root, identity } => {
-                let shared_memory = root.finish(layout)?;
+                let temporary = root.finish(layout)?;
                 identity.switch_to()?;
                 if identity.is_another_user && layout.asked_for().any(root::is_closed_to_others) {
                     namespaces::let_programs_read_closed_files()?;
                 }
-                let writable: Vec<_> =
-                    shared_memory.into_iter().chain([root::SCRATCH]).map(Path::new).collect();
+                let writable = [temporary.as_slice(), &[Path::new(root::SCRATCH)]].concat();
                 let ruleset = sys::landlock_version()
                     .is_ok()
                     .then(|| Rules::reading_everything().ruleset(&writable))
                     .transpose()?;
-                let shared_memory = shared_memory.map(Scratch::mounted_at).transpose()?;
-                let scratch = Scratch::mounted_at(root::SCRATCH)?;
-                (Confinement::Full { root, ruleset, shared_memory }, scratch)
+                let temporary =
+                    temporary.into_iter().map(Scratch::mounted_at).collect::<Result<_, _>>()?;
+                let scratch = Scratch::mounted_at(root::SCRATCH.as_ref())?;
+                (Confinement::Full { root, ruleset, temporary }, scratch)
             }
         };
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
@@ -105,9 +105,9 @@ impl Confinement {
 
     /// Call it once the scratch folder is ready.
     pub fn begin_run(&mut self, job: &Job) -> io::Result<()> {
-        let Self::Full { root, shared_memory, .. } = self else { return Ok(()) };
-        shared_memory.as_mut().map_or(Ok(()), Scratch::begin_run)?;
-        root.begin_run(job.limits.output)
+        let Self::Full { root, temporary, .. } = self else { return Ok(()) };
+        temporary.iter_mut().try_for_each(Scratch::begin_run)?;
+        root.begin_run(job.scratch_space())
     }
 
     pub fn spawn(&self, job: &Job, scratch: &Path, stdio: [BorrowedFd; 3]) -> io::Result<Spawned> {

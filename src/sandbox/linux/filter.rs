@@ -37,13 +37,15 @@ pub struct Filter(Vec<sock_filter>);
 impl Filter {
     /// For inside the namespaces. The helper lives under it too.
     pub fn full() -> io::Result<Vec<sock_filter>> {
-        Ok(Self::common()?.finish())
+        // It is process 1 there, and all the others are the program's own.
+        Ok(Self::common(|argument| OneOf(argument, WHOLE, &[1]))?.finish())
     }
 
     /// Also refuses what only namespaces, or a later Landlock, would make harmless.
     pub fn partial(landlock_version: i32) -> io::Result<Vec<sock_filter>> {
         use libc::*;
-        let mut filter = Self::common()?;
+        // A process id of 0 means the caller.
+        let mut filter = Self::common(|argument| NoneOf(argument, WHOLE, &[0]))?;
         filter.refuse(&[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat], Always, EPERM);
         filter.refuse(&[SYS_utimensat, SYS_truncate], Always, EPERM);
         filter.refuse(
@@ -51,6 +53,9 @@ impl Filter {
             Always,
             ENOTSUP,
         );
+        // With this flag it takes disk space past the limit on a file's size.
+        let keep_size = FALLOC_FL_KEEP_SIZE as u32;
+        filter.refuse(&[SYS_fallocate], OneOf(1, keep_size, &[keep_size]), ENOTSUP);
         // Before its third version, Landlock lets a file opened for reading be emptied.
         let (mask, emptying) = ((O_TRUNC | 3) as u32, [O_TRUNC as u32, O_TRUNC as u32 | 3]);
         filter.refuse(&[SYS_openat], OneOf(2, mask, &emptying), EACCES);
@@ -76,7 +81,8 @@ impl Filter {
         Self(Vec::new()).finish()
     }
 
-    fn common() -> io::Result<Self> {
+    /// `is_foreign` tests whether an argument may name a process that is not the program's.
+    fn common(is_foreign: fn(u32) -> When<'static>) -> io::Result<Self> {
         use libc::*;
         let mut filter = Self::for_this_architecture()?;
 
@@ -99,8 +105,8 @@ impl Filter {
         filter.refuse(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr], Always, ENOTSUP);
         filter.refuse(&[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr], Always, ENOTSUP);
 
-        // Acting on other processes of the same user. The first argument, if 0, means oneself.
-        filter.refuse(&[SYS_sched_setaffinity, SYS_sched_setattr], NoneOf(0, WHOLE, &[0]), EPERM);
+        // Acting on other processes of the same user.
+        filter.refuse(&[SYS_sched_setaffinity, SYS_sched_setattr], is_foreign(0), EPERM);
         // Mono names its own threads by id, and complains of a failure on standard output. So
         // these seem to succeed, and do nothing.
         filter.refuse(
@@ -108,9 +114,9 @@ impl Filter {
             NoneOf(0, WHOLE, &[0]),
             PRETEND,
         );
-        filter.refuse(&[SYS_prlimit64], NoneOf(0, WHOLE, &[0]), EPERM);
+        filter.refuse(&[SYS_prlimit64], is_foreign(0), EPERM);
         filter.refuse(&[SYS_setpriority], NoneOf(0, WHOLE, &[0]), EPERM);
-        filter.refuse(&[SYS_setpriority], NoneOf(1, WHOLE, &[0]), EPERM);
+        filter.refuse(&[SYS_setpriority], is_foreign(1), EPERM);
         filter.refuse(&[SYS_ioprio_set], Always, EPERM);
         const F_SETOWN_EX: i32 = 15;
         let commands = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|it| it as u32);
@@ -213,6 +219,7 @@ mod tests {
             cwd: c"/".into(),
             stdio: [null.as_fd(); 3],
             caps: Vec::new(),
+            is_randomized: true,
             ruleset: None,
             filter: Some(Filter::partial(landlock_version).unwrap()),
         };

@@ -27,7 +27,8 @@ pub fn launch_of<'a>(
         environment: environment.collect::<io::Result<_>>()?,
         cwd: joined(&[cwd.unwrap_or(scratch).as_os_str()], b"")?,
         stdio,
-        caps: caps_of(job)?.into(),
+        caps: caps_of(job)?,
+        is_randomized: job.is_randomized,
         ruleset: None,
         filter: None,
     })

@@ -6,6 +6,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
 use crate::sandbox::Job;
+use crate::sandbox::clock::Clock;
 
 /// Each is answered with a [`Reply`], which holds `()` unless said otherwise.
 #[derive(Serialize, Deserialize)]
@@ -27,7 +29,7 @@ pub enum Request<'a> {
     /// Comes with the content's descriptor.
     Put(OsString),
     /// Comes with the descriptors of the job's streams. The reply holds an `Execution`.
-    Run { job: Job<'a>, cwd: Option<OsString>, has_stdin: bool },
+    Run { job: Job<'a>, cwd: Option<OsString>, has_stdin: bool, has_pipe: bool },
     /// The reply comes with the file's descriptor, if there is such a file.
     Take(OsString),
     /// The reply holds the paths.
@@ -64,6 +66,20 @@ impl Channel {
 
     pub fn reply<T: Serialize>(&self, result: io::Result<T>, fds: &[BorrowedFd]) -> io::Result<()> {
         self.send(&result.map_err(|error| error.to_string()), fds)
+    }
+
+    /// Waits for a message, and gives for how long this process was paused meanwhile.
+    pub fn time_paused_until_ready(&self) -> io::Result<Duration> {
+        const TICK: Duration = Duration::from_millis(50);
+        let (mut clock, timeout) = (Clock::start(), TICK.try_into().ok());
+        loop {
+            let watched = &mut [PollFd::new(&self.socket, PollFlags::IN)];
+            let ready = retry_on_intr(|| poll(watched, timeout.as_ref()))?;
+            clock.tick(TICK);
+            if ready > 0 {
+                return Ok(clock.paused);
+            }
+        }
     }
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {

@@ -29,7 +29,7 @@ use serde::de::DeserializeOwned;
 use parking_lot::Mutex;
 
 use super::cancel::Cancel;
-use super::{Context, Downgrade, Execution, Job, View, input_file};
+use super::{Context, Downgrade, Ending, Execution, Job, View, input_file};
 use crate::model::Isolation;
 use layout::Layout;
 use messages::{Channel, Reply, Request};
@@ -142,13 +142,23 @@ impl Helper {
         }
     }
 
-    pub fn run(&mut self, job: &Job) -> io::Result<Execution> {
-        let fds: Vec<_> = job.stdin.into_iter().chain(job.stdout).collect();
+    pub fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
+        let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout);
+        let fds: Vec<_> = job.stdin.into_iter().chain(stdout).collect();
         if self.changes_user {
             fds.iter().try_for_each(|fd| share_if_pipe(*fd))?;
         }
         let (cwd, has_stdin) = (job.cwd.clone().map(Into::into), job.stdin.is_some());
-        Ok(self.request(&Request::Run { job: job.clone(), cwd, has_stdin }, &fds)?.0)
+        let request = Request::Run { job: job.clone(), cwd, has_stdin, has_pipe: pipe.is_some() };
+        self.channel.send(&request, &fds).context("reach the sandbox's helper")?;
+        drop(pipe);
+        let paused = self.channel.time_paused_until_ready()?;
+        let (mut execution, _) = self.receive::<Execution>()?;
+        // Ctrl-Z stops only the grader, which an interactive program then waits for in vain.
+        if let Ending::WallTime { starved } = &mut execution.ending {
+            *starved |= paused > execution.used.wall_time / 3;
+        }
+        Ok(execution)
     }
 
     pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {

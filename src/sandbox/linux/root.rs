@@ -8,22 +8,25 @@ use std::os::unix::fs::{FileExt, MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 
 use libc::{MOUNT_ATTR_NODEV, MOUNT_ATTR_NOSUID, MOUNT_ATTR_RDONLY};
-use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::fs::CWD;
+use rustix::mount::{
+    self, MountFlags, MountPropagationFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags,
+};
 
 use super::layout::{self, DEVICES, Entry, Layout};
 use super::namespaces::Identity;
 use crate::sandbox::Context;
+use crate::sandbox::job::{MAX_FILES, MIN_SCRATCH};
 use crate::sandbox::sys::linux as sys;
 use crate::support::units::ByteSize;
 
 pub const SCRATCH: &str = "/ojudge-scratch";
-const SHARED_MEMORY: &str = "/dev/shm";
+/// Where programs expect to write, besides their working folder.
+const TEMPORARY: [&str; 2] = ["/tmp", "/dev/shm"];
 /// Where the machine's own tree is, until the layout has been mounted from it.
 const HOST: &str = "/ojudge-host";
 
-const MIN_SCRATCH: ByteSize = ByteSize::mib(128);
-const SHARED_MEMORY_SIZE: ByteSize = ByteSize::mib(64);
-const MAX_FILES: u32 = 32_768;
+const TEMPORARY_SIZE: ByteSize = ByteSize::mib(64);
 /// Room for files that were put grows in such steps, so that few runs need a remount.
 const ROOM_STEP: ByteSize = ByteSize::mib(16);
 const READ_ONLY: u64 = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
@@ -68,12 +71,16 @@ impl Root {
             symlink(format!("/proc/self/fd/{fd}"), format!("/dev/{name}"))?;
         }
         let root = Self { identity, last_pid, scratch_size: MIN_SCRATCH.0, put_size: 0 };
-        root.mount_writable(SCRATCH, MIN_SCRATCH)?;
+        root.mount_writable(SCRATCH.as_ref(), MIN_SCRATCH)?;
         Ok(root)
     }
 
-    /// Mounts the layout, and unmounts all else. Gives the shared memory folder, if there is one.
-    pub fn finish(&self, layout: &Layout) -> io::Result<Option<&'static str>> {
+    /// Mounts the layout, and unmounts all else. Gives the temporary folders.
+    pub fn finish(&self, layout: &Layout) -> io::Result<Vec<&'static Path>> {
+        let mut temporary = Vec::from(TEMPORARY.map(Path::new));
+        // Unless programs are to read the machine's own.
+        temporary.retain(|folder| layout.entries().all(|(path, _)| path != *folder));
+        temporary.iter().try_for_each(|folder| self.mount_writable(folder, TEMPORARY_SIZE))?;
         let mut overlays = vec![Path::new("/")];
         for (path, entry) in layout.entries() {
             match entry {
@@ -88,22 +95,31 @@ impl Root {
                 Entry::EmptyFolder => fs::create_dir_all(path)?,
             }
         }
-        // Unless something readable lies there.
-        let shared_memory = Some(SHARED_MEMORY).filter(|path| !Path::new(path).exists());
-        if let Some(path) = shared_memory {
-            self.mount_writable(path, SHARED_MEMORY_SIZE)?;
+        for path in temporary.iter().flat_map(|folder| layout::children(folder)) {
+            pin(&path).context(format_args!("mount {}", path.display()))?;
         }
+        self.name_the_user(layout)?;
         mount::unmount(HOST, UnmountFlags::DETACH).context("let go of the machine's files")?;
         fs::remove_dir(HOST)?;
         overlays.into_iter().try_for_each(|path| restrict(path, READ_ONLY, false))?;
-        Ok(shared_memory)
+        Ok(temporary)
     }
 
-    fn mount_writable(&self, path: &str, size: ByteSize) -> io::Result<()> {
+    /// Runtimes look their user up, and fail if there is none.
+    fn name_the_user(&self, layout: &Layout) -> io::Result<()> {
+        let (Identity { user, group, .. }, file) = (self.identity, Path::new("/etc/passwd"));
+        if layout.entries().any(|(path, _)| file.starts_with(path)) {
+            return Ok(());
+        }
+        make_parent(file)?;
+        fs::write(file, format!("sandbox:x:{user}:{group}::{SCRATCH}:/bin/sh\n"))
+    }
+
+    fn mount_writable(&self, path: &Path, size: ByteSize) -> io::Result<()> {
         let Identity { user, group, .. } = self.identity;
         fs::create_dir(path)?;
         let options = format!("uid={user},gid={group},size={},nr_inodes={MAX_FILES}", size.0);
-        tmpfs(Path::new(path), &options)
+        tmpfs(path, &options)
     }
 
     pub fn make_room_to_put(&mut self, size: u64) -> io::Result<()> {
@@ -112,10 +128,9 @@ impl Root {
     }
 
     /// Call it once the scratch folder holds only what was put.
-    pub fn begin_run(&mut self, output_limit: ByteSize) -> io::Result<()> {
-        let allowance = output_limit.0.saturating_mul(2).max(MIN_SCRATCH.0);
+    pub fn begin_run(&mut self, space: ByteSize) -> io::Result<()> {
         let put_size = std::mem::take(&mut self.put_size).next_multiple_of(ROOM_STEP.0);
-        self.resize_scratch(allowance.saturating_add(put_size))?;
+        self.resize_scratch(space.0.saturating_add(put_size))?;
         if let Some(last_pid) = &self.last_pid {
             // Else a program's id would tell how many processes the runs before it had started.
             last_pid.write_at(b"1", 0).context("reset process ids")?;
@@ -170,6 +185,16 @@ fn bind(source: &Path, target: &Path, attributes: u64) -> io::Result<()> {
         restrict(target, attributes, true)
     };
     attempt().context(format_args!("mount {}", target.display()))
+}
+
+/// Mounts a file, folder or link onto itself, read-only, so that it can be neither changed nor
+/// removed although it lies in a writable folder.
+fn pin(path: &Path) -> io::Result<()> {
+    let copy = OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::OPEN_TREE_CLOEXEC;
+    let whole = OpenTreeFlags::AT_RECURSIVE | OpenTreeFlags::AT_SYMLINK_NOFOLLOW;
+    let tree = mount::open_tree(CWD, path, copy | whole)?;
+    mount::move_mount(tree, "", CWD, path, MoveMountFlags::MOVE_MOUNT_F_EMPTY_PATH)?;
+    restrict(path, READ_ONLY, true)
 }
 
 fn restrict(path: &Path, attributes: u64, recursive: bool) -> io::Result<()> {

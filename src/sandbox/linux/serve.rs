@@ -85,14 +85,20 @@ impl Server {
         Ok(Self { confinement, scratch, child_ended: sys::child_signals()? })
     }
 
-    fn answer(&mut self, channel: &Channel, request: Request, fds: Vec<OwnedFd>) -> io::Result<()> {
+    fn answer(
+        &mut self,
+        channel: &Channel,
+        request: Request,
+        mut fds: Vec<OwnedFd>,
+    ) -> io::Result<()> {
         match request {
-            Request::Run { job, cwd, has_stdin } => {
+            Request::Run { job, cwd, has_stdin, has_pipe } => {
+                let pipe = fds.pop_if(|_| has_pipe);
                 let mut streams = fds.iter().map(AsFd::as_fd);
                 let stdin = if has_stdin { streams.next() } else { None };
                 let job = Job { cwd: cwd.map(Into::into), stdin, stdout: streams.next(), ..job };
-                let execution = self.run(&job);
-                // A pipe's other end must see it closed before the grader hears of the run's end.
+                let execution = self.run(&job, pipe);
+                // An input pipe's writer must see it closed before the grader hears of the run's end.
                 drop(fds);
                 channel.reply(execution, &[])
             }
@@ -116,19 +122,21 @@ impl Server {
         Ok(self.scratch.list()?.into_iter().map(Into::into).collect())
     }
 
-    fn run(&mut self, job: &Job) -> io::Result<Execution> {
+    fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
         self.scratch.begin_run()?;
         self.confinement.begin_run(job)?;
         let cancel = rustix::stdio::stdout();
         let monitor = Monitor::new(job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
         let (empty, stderr) = (File::open("/dev/null")?, monitor.stderr.as_fd());
-        let stdio = [job.stdin.unwrap_or(empty.as_fd()), job.stdout.unwrap_or(stderr), stderr];
+        let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout).unwrap_or(stderr);
+        let stdio = [job.stdin.unwrap_or(empty.as_fd()), stdout, stderr];
         let leader = match self.confinement.spawn(job, self.scratch.path(), stdio)? {
             Spawned::Running(leader) => leader,
             Spawned::Refused(errno) => {
                 return Ok(Execution::without_a_run(Ending::NotStarted(errno)));
             }
         };
+        drop(pipe);
         // The Landlock rule for `/proc/self` holds only while the kernel keeps that folder cached.
         let is_partial = matches!(self.confinement, Confinement::Partial { .. });
         let flags = OFlags::PATH | OFlags::CLOEXEC;

@@ -8,7 +8,7 @@ use std::ptr::null;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid, Signal, WaitOptions};
-use rustix::thread::{CapabilitySet, CapabilitySets};
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use crate::sandbox::caps::Cap;
 
@@ -77,7 +77,7 @@ pub fn fork_into(namespaces: c_int) -> io::Result<Option<Pid>> {
 /// Adds `MOUNT_ATTR_` flags to a mount, and perhaps to all below it.
 pub fn restrict_mount(path: &CStr, attributes: u64, recursive: bool) -> io::Result<()> {
     let change = [attributes, 0, 0, 0];
-    let flags = if recursive { libc::AT_RECURSIVE } else { 0 };
+    let flags = libc::AT_SYMLINK_NOFOLLOW | if recursive { libc::AT_RECURSIVE } else { 0 };
     let (call, size) = (libc::SYS_mount_setattr, size_of_val(&change));
     // SAFETY: the path ends in NUL, and the array has the layout of `struct mount_attr`.
     checked(unsafe { libc::syscall(call, libc::AT_FDCWD, path.as_ptr(), flags, &change, size) })
@@ -111,6 +111,7 @@ pub struct Launch<'a> {
     /// None of these is itself 0, 1 or 2.
     pub stdio: [BorrowedFd<'a>; 3],
     pub caps: Vec<Cap>,
+    pub is_randomized: bool,
     pub ruleset: Option<BorrowedFd<'a>>,
     /// Outside of namespaces: the filter to install. The program also loses all capabilities,
     /// and `ruleset` gains its own folder of `/proc`.
@@ -170,8 +171,14 @@ fn prepare(launch: &mut Launch) -> io::Result<()> {
             libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
         })?;
     }
+    if !launch.is_randomized {
+        super::fix_addresses();
+    }
     launch.caps.iter().try_for_each(Cap::apply)?;
     if let Some(filter) = &mut launch.filter {
+        // Else `execve` offers root its capabilities again, and for that randomizes its addresses.
+        // Only root may set this, and nobody else needs it.
+        let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
         let none = CapabilitySet::empty();
         let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
         rustix::thread::set_capabilities(None, sets)?;

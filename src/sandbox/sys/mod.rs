@@ -14,9 +14,25 @@ use rustix::process::Pid;
 use super::caps::Cap;
 use crate::support::units::ByteSize;
 
-pub fn cap_command(command: &mut Command, caps: Vec<Cap>) {
+pub fn prepare_command(command: &mut Command, caps: Vec<Cap>, is_randomized: bool) {
+    let prepare = move || {
+        if !is_randomized {
+            fix_addresses();
+        }
+        caps.iter().try_for_each(Cap::apply)
+    };
     // SAFETY: the closure makes system calls only: it neither allocates nor locks.
-    unsafe { command.pre_exec(move || caps.iter().try_for_each(Cap::apply)) };
+    unsafe { command.pre_exec(prepare) };
+}
+
+/// Turns address randomization off for the program that this process becomes. Some containers
+/// refuse that, and programs then run as they would anyway.
+fn fix_addresses() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the calls take numbers only. The first changes nothing.
+    unsafe {
+        libc::personality((libc::personality(0xffff_ffff) | libc::ADDR_NO_RANDOMIZE) as _);
+    }
 }
 
 pub enum Waited {

@@ -26,7 +26,7 @@ fn answers_solvers_other_submissions_and_the_users_files_cannot_be_read() {
             "read DESK/home/diary",
             "read DESK/tmp/x",
             "read DESK/cache/note",
-            "read /etc/passwd",
+            "read /etc/group",
         ];
         untrusted.cannot(&attempts, "");
     });
@@ -79,7 +79,7 @@ fn a_program_inherits_nothing_and_can_change_neither_its_input_nor_its_limits() 
             attempts.push("change-input");
         }
         if untrusted.setup.is_confined() {
-            attempts.push("raise-file-size");
+            attempts.extend(["raise-file-size", "allocate-past-file-size"]);
         }
         assert_eq!(untrusted.tries(&attempts, ""), vec![false; attempts.len()]);
     });
@@ -140,9 +140,10 @@ fn nothing_passes_to_the_next_run() {
         return;
     }
     for_each_level_and_user(EVERY_LEVEL, |setup| {
-        let shared = if setup.level == "full" { "/dev/shm".to_owned() } else { setup.path("home") };
-        for number in 1..=3 {
-            setup.desk.case(&format!("p/{number}"), &shared, "clean\n");
+        let home = setup.path("home");
+        for (number, own) in ["/dev/shm", "/dev/shm", "/tmp", "/tmp"].into_iter().enumerate() {
+            let shared = if setup.level == "full" { own } else { &home };
+            setup.desk.case(&format!("p/{number}"), shared, "clean\n");
         }
         let result = setup.program("leaves_traces").judge("p leaves_traces -j 1");
         assert_verdict(&result["cases"][0], "AC", "");

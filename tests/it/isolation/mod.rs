@@ -4,6 +4,7 @@ mod files;
 mod grants;
 mod levels;
 mod lifetime;
+mod ordinary;
 mod reach;
 mod toolchains;
 

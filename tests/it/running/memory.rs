@@ -1,7 +1,8 @@
-//! Resident memory over the process tree.
+//! Resident memory over the process tree, and how it is laid out.
 
 use super::{assert_within, cases, with_uses_resources};
-use crate::setups::assert_verdict;
+use crate::setups::{EVERY_LEVEL, assert_verdict, for_each_level, for_each_level_and_user};
+use crate::support::{have, skip};
 
 const KIB_IN_MIB: f64 = 1024.0;
 
@@ -53,5 +54,34 @@ fn the_stack_may_use_the_memory_limit() {
         let [deep] = cases(setup, ["recurse 1000000"], "--time-limit 10s");
         assert_verdict(&deep, "AC", "");
         assert_within(&deep, "memory_kib", 90.0 * KIB_IN_MIB..256.0 * KIB_IN_MIB);
+    });
+}
+
+#[test]
+fn addresses_are_the_same_in_every_run_except_under_repeat() {
+    let allowed = std::process::Command::new("setarch").args(["-R", "true"]).output();
+    if !allowed.is_ok_and(|it| it.status.success()) || !have("gcc") {
+        return skip("addresses cannot be fixed here");
+    }
+    for_each_level_and_user(EVERY_LEVEL, |setup| {
+        let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+            int main(void) { int local; printf(\"%p %p %p\", &local, malloc(1), main); }";
+        setup.desk.case("p/1", "", "").write("main.c", source);
+        let printed =
+            |flags| setup.judge(&format!("p main.c {flags}"))["cases"][0]["output_digest"].take();
+        assert!(printed("").is_string());
+        assert_eq!(printed(""), printed(""));
+        assert_ne!(printed("--repeat 2"), printed("--repeat 2"));
+    });
+}
+
+#[test]
+fn pythons_hashes_are_the_same_in_every_run_except_under_repeat() {
+    for_each_level(if have("python3") { &["partial"] } else { &[] }, |setup| {
+        setup.desk.case("p/1", "", "").write("main.py", "print(hash('text'))");
+        let printed =
+            |flags| setup.judge(&format!("p main.py {flags}"))["cases"][0]["output_digest"].take();
+        assert_eq!(printed(""), printed(""));
+        assert_ne!(printed("--repeat 2"), printed("--repeat 2"));
     });
 }

@@ -2,6 +2,7 @@
 
 mod compiling;
 mod interrupt;
+mod machine;
 mod memory;
 mod runtimes;
 mod streams;

@@ -1,0 +1,64 @@
+//! Finds what the machine did to a run that failed: it ran out of memory, or has a `ulimit` that
+//! is tighter than the run's own limits.
+
+use std::time::{Duration, Instant};
+
+use rustix::process::{Resource, getrlimit};
+
+use super::{Ending, Execution};
+use crate::model::Limits;
+use crate::support::units::ByteSize;
+
+/// Reading the kernel's count before every run would slow tiny ones down.
+const MAX_AGE: Duration = Duration::from_millis(100);
+
+/// How many processes Linux has killed for lack of memory, on the machine or in any container.
+#[derive(Clone, Copy)]
+pub struct OomKills {
+    count: Option<u64>,
+    read_at: Instant,
+}
+
+impl OomKills {
+    pub fn now() -> Self {
+        let text = std::fs::read_to_string("/proc/vmstat").unwrap_or_default();
+        let count = text.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok());
+        Self { count, read_at: Instant::now() }
+    }
+
+    pub fn refresh(&mut self) {
+        if self.read_at.elapsed() > MAX_AGE {
+            *self = Self::now();
+        }
+    }
+}
+
+/// `before` was refreshed as the run began.
+pub fn fault(execution: &Execution, limits: &Limits, before: &mut OomKills) -> Option<String> {
+    if matches!(execution.ending, Ending::Exited(0) | Ending::CpuTime) {
+        return None;
+    }
+    let earlier = std::mem::replace(before, OomKills::now()).count;
+    if earlier.zip(before.count).is_some_and(|(earlier, now)| now > earlier) {
+        return Some("the machine ran out of memory: use fewer --jobs, or free some".to_owned());
+    }
+    let hard = |resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    let (used, memory) = (&execution.used, limits.memory);
+    let by_signal = |signal| execution.ending == Ending::Signalled(signal);
+    // Other systems never allow a stack as large as the usual memory limit.
+    let stack = if cfg!(target_os = "linux") { hard(Resource::Stack) } else { u64::MAX };
+    let flag = if hard(Resource::As) < memory.0 {
+        'v'
+    } else if hard(Resource::Data) < memory.0 {
+        'd'
+    } else if by_signal(libc::SIGSEGV) && stack < memory.0 && used.memory() >= ByteSize(stack) {
+        's'
+    } else if by_signal(libc::SIGKILL) && hard(Resource::Cpu) <= limits.time.as_secs() {
+        't'
+    } else {
+        return None;
+    };
+    Some(format!(
+        "`ulimit -{flag}` allows less than its limits do: run ojudge in a shell without it"
+    ))
+}
