@@ -11,16 +11,14 @@ use super::output::{Console, ReportOptions};
 use super::regression::RegressionOptions;
 use super::session;
 use super::shrink_case::ShrinkRequest;
-use crate::model::{Report, Verdict};
 use crate::problem::Problem;
 use crate::problem::native::Cases;
 use crate::program::language::Languages;
-use crate::program::submission::{self, Submission};
+use crate::program::submission::Submission;
 use crate::report::terminal;
 use crate::run::entry::Entry;
 use crate::run::plan::{Plan, Stop};
 use crate::support::error::{Error, Result};
-use crate::support::text::display_path;
 use crate::workflow::session::Author;
 
 /// Judge one program on a problem's cases
@@ -92,7 +90,6 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
     args.shrinking.offer(&mut report, &plan, has_program);
     args.reports
         .deliver(&report, console, |out| terminal::render(&report, console.verbosity(), out))?;
-    args.explain_lacked_neighbour(&report, &set.settings.languages, console);
     let shrunk = args.shrinking.run(&runner, &plan, &report, &args.reports, console)?;
     Ok(Exit::of_report(&report).max(shrunk))
 }
@@ -108,20 +105,6 @@ impl Args {
                 Error::file(&problem.folder, "has no reference solver to judge")
                     .fix("name a submission after the problem, or add solution.* to it")
             }),
-        }
-    }
-
-    fn explain_lacked_neighbour(&self, report: &Report, languages: &Languages, console: &Console) {
-        let cannot_start = [Verdict::CompileError, Verdict::RuntimeError];
-        if report.results.iter().any(|result| cannot_start.contains(&result.verdict))
-            && let Some(path) = &self.submission
-            && let Some(lacked) = submission::lacked_neighbour(path, languages)
-        {
-            console.warn(format!(
-                "{} names {}, but a file is judged alone; to judge them together, give their folder",
-                display_path(path),
-                display_path(&lacked)
-            ));
         }
     }
 

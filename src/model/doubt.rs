@@ -32,6 +32,8 @@ pub enum DoubtKind {
     Include,
     /// A source tests a macro that the problem does not define.
     Macro,
+    /// The interpreter that a `#!` line asks for is not installed.
+    Interpreter,
     /// The output was right, and only the exit code was not.
     ExitCode,
     /// The program printed nothing, but wrote a file.

@@ -289,6 +289,9 @@ pub struct BuildInfo {
     /// Sources that were at hand, but that the program does not need.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<String>,
+    /// What the compiler said of a program that it built.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub warnings: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -29,7 +29,7 @@ pub use example::{Example, Expectation};
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
-use crate::program::submission::{self, Assignment, Program, Role, SourceFile, Submission};
+use crate::program::submission::{self, Assignment, Program, Role, Submission, Supplied};
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 
@@ -55,7 +55,7 @@ pub struct Problem {
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
     /// The teacher's files, which join every submission in their language.
-    pub supplied: Vec<SourceFile>,
+    pub supplied: Supplied,
     /// All that could be the reference solver; see [`Self::reference`].
     pub solutions: Vec<PathBuf>,
     pub validators: Vec<PathBuf>,
@@ -135,6 +135,7 @@ impl Problem {
         Assignment {
             id: self.id(),
             supplied: &self.supplied,
+            case_files: [self.input_file.as_deref(), self.output_file.as_deref()],
             private: &self.private,
             online_judge: self.online_judge,
         }

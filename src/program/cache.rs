@@ -16,7 +16,7 @@ use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 
-/// Holds the digest of an entry's listing, by which a half-deleted entry is told.
+/// Holds the digest of an entry's files, by which a half-deleted or damaged entry is told.
 const CHECKSUM: &str = ".checksum";
 
 #[derive(Clone)]
@@ -67,10 +67,10 @@ impl Cache {
     }
 
     /// Starts an entry.
-    pub fn draft(&self, kind: &str, key: Digest) -> Result<Draft> {
+    pub fn draft(&self, kind: &str) -> Result<Draft> {
         let parent = self.root.join(kind);
         let folder = private_folder(&parent).and_then(|()| TempDir::with_prefix_in(".", &parent));
-        Ok(Draft { folder: folder.map_err(unwritable(&parent))?, place: self.place(kind, key) })
+        Ok(Draft { folder: folder.map_err(unwritable(&parent))?, parent })
     }
 
     /// An entry's folder, which `fill` makes if need be.
@@ -83,9 +83,9 @@ impl Cache {
         if let Some(folder) = self.find(kind, key) {
             return Ok(folder);
         }
-        let draft = self.draft(kind, key)?;
+        let draft = self.draft(kind)?;
         fill(&draft)?;
-        draft.finish()
+        draft.finish(key)
     }
 
     /// A folder with just these files.
@@ -121,7 +121,7 @@ impl Cache {
 /// An entry that nobody else sees yet.
 pub struct Draft {
     folder: TempDir,
-    place: PathBuf,
+    parent: PathBuf,
 }
 
 impl Draft {
@@ -139,45 +139,46 @@ impl Draft {
         written.map(drop).map_err(unwritable(&path))
     }
 
-    pub fn finish(self) -> Result<PathBuf> {
-        self.publish().map_err(unwritable(&self.place))?;
-        Ok(self.place)
+    pub fn finish(self, key: Digest) -> Result<PathBuf> {
+        let place = self.parent.join(key.to_string());
+        self.publish(&place).map_err(unwritable(&place))?;
+        Ok(place)
     }
 
-    fn publish(&self) -> io::Result<()> {
+    fn publish(&self, place: &Path) -> io::Result<()> {
         let draft = self.folder.path();
-        fs::write(draft.join(CHECKSUM), listing(draft)?.to_string())?;
+        fs::write(draft.join(CHECKSUM), checksum(draft)?.to_string())?;
         // Programs may run as another user; the folder above keeps everyone else out.
         for entry in walkdir::WalkDir::new(draft) {
             fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?;
         }
-        if fs::rename(draft, &self.place).is_ok() {
+        if fs::rename(draft, place).is_ok() {
             return Ok(());
         }
         // Another grader was first, or a damaged entry is in the way. Mend it one at a time.
-        let lock = File::create(self.place.with_file_name(".lock"))?;
+        let lock = File::create(self.parent.join(".lock"))?;
         lock.lock()?;
-        if is_intact(&self.place) {
+        if is_intact(place) {
             return Ok(());
         }
-        let _ = fs::remove_dir_all(&self.place);
-        fs::rename(draft, &self.place).or_else(|e| is_intact(&self.place).then_some(()).ok_or(e))
+        let _ = fs::remove_dir_all(place);
+        fs::rename(draft, place).or_else(|e| is_intact(place).then_some(()).ok_or(e))
     }
 }
 
 /// Whether an entry still has the files that it was made with.
 pub fn is_intact(entry: &Path) -> bool {
     let stored = fs::read_to_string(entry.join(CHECKSUM));
-    stored.is_ok_and(|stored| listing(entry).is_ok_and(|found| found.to_string() == stored))
+    stored.is_ok_and(|stored| checksum(entry).is_ok_and(|found| found.to_string() == stored))
 }
 
-fn listing(folder: &Path) -> io::Result<Digest> {
+fn checksum(folder: &Path) -> io::Result<Digest> {
     let mut hasher = Hasher::new();
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let entry = entry?;
         if entry.file_type().is_file() && entry.file_name() != CHECKSUM {
             let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            hasher.path(name).bytes(&entry.metadata()?.len().to_le_bytes());
+            hasher.path(name).digest(Digest::of_file(entry.path())?);
         }
     }
     Ok(hasher.finish())
@@ -199,16 +200,16 @@ mod tests {
     use super::*;
 
     fn store(cache: &Cache, key: Digest, content: &str) -> PathBuf {
-        let draft = cache.draft("builds", key).unwrap();
+        let draft = cache.draft("builds").unwrap();
         draft.add(Path::new("sub/file"), &mut content.as_bytes()).unwrap();
-        draft.finish().unwrap()
+        draft.finish(key).unwrap()
     }
 
     #[test]
     fn the_first_of_two_writers_wins_and_an_abandoned_draft_is_not_found() {
         let root = TempDir::new().unwrap();
         let (cache, key) = (Cache::at(root.path()).unwrap(), Hasher::new().finish());
-        let _abandoned = cache.draft("builds", key).unwrap();
+        let _abandoned = cache.draft("builds").unwrap();
         assert_eq!(cache.find("builds", key), None);
         store(&cache, key, "first");
         let entry = store(&cache, key, "second");
@@ -220,7 +221,7 @@ mod tests {
         let root = TempDir::new().unwrap();
         let (cache, key) = (Cache::at(root.path()).unwrap(), Hasher::new().finish());
         let entry = store(&cache, key, "whole");
-        fs::write(entry.join("sub/file"), "").unwrap();
+        fs::write(entry.join("sub/file"), [0; 5]).unwrap();
         assert_eq!(cache.find("builds", key), None);
         store(&cache, key, "whole");
         assert_eq!(cache.find("builds", key), Some(entry));

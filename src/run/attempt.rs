@@ -82,6 +82,7 @@ impl Worker<'_> {
     ) -> Result<Attempt<Outputs>> {
         let limits = limits_for(problem, case, program, answer_size);
         self.attempt(program, case, limits, |worker, alone| {
+            let job = worker.case_job(program, case, limits).map_err(sandbox_failed)?;
             for (name, data) in &case.given.files {
                 let mut content = data.open(problem.keeps_bytes()).at(data.place())?;
                 let cell = worker.cell(program).map_err(sandbox_failed)?;
@@ -90,17 +91,26 @@ impl Worker<'_> {
             let stdin =
                 case.given.stdin.as_ref().map(|data| input_file(problem, data)).transpose()?;
             let stdout = sandbox::output_file().map_err(sandbox_failed)?;
-            let job = Job {
-                stdin: stdin.as_ref().map(File::as_fd),
-                stdout: Some(stdout.as_fd()),
-                is_randomized: worker.is_repeating,
-                ..program.job(&case.given.args, limits)
-            };
+            let job =
+                Job { stdin: stdin.as_ref().map(File::as_fd), stdout: Some(stdout.as_fd()), ..job };
             let turn = worker.runner.turn(alone);
             let execution = worker.execute_now(program, &job, None).map_err(sandbox_failed)?;
             drop(turn);
             worker.collect_outputs(program, case, execution, stdout).map_err(unreadable_output)
         })
+    }
+
+    /// Puts the program's data files into its working folder. The case's own files win.
+    pub(super) fn case_job<'a>(
+        &mut self,
+        program: &Arc<Artifact>,
+        case: &Case,
+        limits: Limits,
+    ) -> io::Result<Job<'a>> {
+        let files = case.given.files.iter().chain(&case.expected.files);
+        let names: Vec<_> = files.map(|(name, _)| name.as_str()).collect();
+        program.put_data(self.cell(program)?, &names)?;
+        Ok(program.case_job(&case.given.args, limits, &names, self.is_repeating))
     }
 
     fn collect_outputs(
@@ -131,7 +141,9 @@ impl Worker<'_> {
                 .rewind()?;
         }
         if printed == 0 && case.expected.files.is_empty() {
-            let is_given = |file: &Path| case.given.files.iter().any(|(name, _)| file == name);
+            let is_given = |file: &Path| {
+                program.has_data(file) || case.given.files.iter().any(|(name, _)| file == name)
+            };
             let mut files = cell.files()?.into_iter();
             attempt.left.doubt =
                 files.find(|file| !is_given(file) && file.iter().count() == 1).map(|file| {
@@ -147,7 +159,9 @@ impl Worker<'_> {
     /// A crash is the program's own only if its files are there, and its runtime can run anything at all.
     fn fault_behind_crash(&mut self, artifact: &Arc<Artifact>) -> Option<String> {
         if !artifact.is_intact() {
-            return Some("the cache was deleted during the run: run the command again".to_owned());
+            return Some(
+                "the cache was deleted or damaged during the run: run the command again".to_owned(),
+            );
         }
         let (runner, language) = (self.runner, &artifact.language);
         template::tool_of(&language.run)?;

@@ -48,6 +48,7 @@ impl BuiltChecker<'_> {
     /// Lays out the case's files, and gives the arguments that name them.
     pub fn prepare(&self, cell: &mut Cell, problem: &Problem, case: &Case) -> Result<Vec<String>> {
         let call = self.call(problem, case);
+        self.artifact.put_data(cell, &[]).map_err(sandbox_failed)?;
         for (name, data) in [(INPUT, case.input()), (ANSWER, case.answer())] {
             let mut content = data.open(false).at(data.place())?;
             cell.put(Path::new(name), &mut content).map_err(sandbox_failed)?;

@@ -44,8 +44,7 @@ impl Worker<'_> {
                         stdin: Some(stdin),
                         wall_time: Some(wall_time),
                         idle_limit: (!alone).then_some(IDLE_LIMIT),
-                        is_randomized: worker.is_repeating,
-                        ..program.job(&case.given.args, limits)
+                        ..worker.case_job(program, case, limits)?
                     };
                     worker.execute_now(program, &job, Some(stdout))
                 },

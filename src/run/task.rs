@@ -73,9 +73,8 @@ impl<'a> Task<'a> {
     ) -> Result<()> {
         let keys = keys.filter(|_| self.stamp == Some(Stamp::of_sources(self.entry)));
         if std::mem::replace(&mut self.keys, keys) != keys {
-            for run in &mut self.runs {
-                (run.is_stored, run.result) = (false, OnceLock::new());
-            }
+            // With a new cache, a C program has its old keys again only now.
+            self.runs = Self::new(self.entry, self.store, || keys).runs;
         }
         let ready = program.and_then(|program| Ok((program, tools?)));
         self.ready = ready.as_ref().ok().cloned();
@@ -127,6 +126,7 @@ impl<'a> Task<'a> {
             submission: submission.name.clone(),
             file: submission.entry_point().filter(|path| !is_bundled(path)).map(display_path),
             message,
+            doubts: submission.program.doubts(build.as_ref(), unrun != Some(Verdict::CompileError)),
             build,
             rerun: rerun.clone(),
             cases: cases.iter().map(fold).collect(),

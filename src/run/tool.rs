@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Seek;
 use std::os::fd::AsFd;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::attempt::input_file;
@@ -30,7 +31,7 @@ impl Worker<'_> {
             let stdin = input_file(problem, case.input())?;
             let job = validator.job(problem.validator_args(path, &case.name), LIMITS);
             let job = Job { stdin: Some(stdin.as_fd()), wall_time: WALL_TIME, ..job };
-            let execution = self.execute(validator, &job).map_err(sandbox_failed)?;
+            let execution = self.execute_tool(validator, &job).map_err(sandbox_failed)?;
             if let Some(failure) = execution.broken_limit(&LIMITS, ByteSize(0)) {
                 return Err(Error::judge(format!("the validator failed: {}", failure.message)));
             }
@@ -47,6 +48,11 @@ impl Worker<'_> {
         Ok(None)
     }
 
+    fn execute_tool(&mut self, tool: &Arc<Artifact>, job: &Job) -> std::io::Result<Execution> {
+        tool.put_data(self.cell(tool)?, &[])?;
+        self.execute(tool, job)
+    }
+
     /// The input that the generator prints for `args`.
     pub fn generate(&mut self, tools: &Tools, args: &[String]) -> Result<File> {
         let generator = tools.generator.as_ref().expect("its caller asks for a generator");
@@ -56,7 +62,7 @@ impl Worker<'_> {
             wall_time: WALL_TIME,
             ..generator.job(args, LIMITS)
         };
-        let execution = self.execute(generator, &job).map_err(sandbox_failed)?;
+        let execution = self.execute_tool(generator, &job).map_err(sandbox_failed)?;
         let size = ByteSize(output.metadata().map_err(sandbox_failed)?.len());
         output.rewind().map_err(sandbox_failed)?;
         match execution::failed_run(&execution, &LIMITS, size, 0, &generator.language) {

@@ -12,6 +12,7 @@ mod languages;
 mod layers;
 mod library;
 mod packages;
+mod programs;
 mod released;
 mod reports;
 mod running;

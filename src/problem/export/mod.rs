@@ -68,7 +68,7 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
             }
         }
     }
-    for file in &problem.supplied {
+    for file in problem.supplied.all() {
         copy(&file.path, &folder.join("supplied").join(&file.name), 0)?;
     }
     let roles =
@@ -79,7 +79,7 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
     for path in &problem.validators {
         copy_program(path, &submission::tool(path, languages)?, &folder.join("validators"), None)?;
     }
-    let alone = Assignment { supplied: &[], ..problem.assignment() };
+    let alone = Assignment { supplied: &Default::default(), ..problem.assignment() };
     let own = |path: &Path| Submission::own(path, alone, languages).map(|found| found.program);
     for path in &problem.solutions {
         copy_program(path, &own(path)?, &folder, Some("solution"))?;

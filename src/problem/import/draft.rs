@@ -50,7 +50,7 @@ impl<'a> Draft<'a> {
             online_judge: true,
             check: Check::Compare(Comparison::default()),
             cases: Vec::new(),
-            supplied: Vec::new(),
+            supplied: Default::default(),
             solutions: Vec::new(),
             validators: Vec::new(),
             validator_protocol: ValidatorProtocol::default(),

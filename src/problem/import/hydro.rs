@@ -215,7 +215,7 @@ fn extra_files(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
         if !draft.is_code(&file) {
             draft.warn(&file, "is not used: of the extra files, only sources and headers are");
         } else if is_users {
-            draft.problem.supplied.push(SourceFile::new(name_of(&file), file));
+            draft.problem.supplied.default.push(SourceFile::new(name_of(&file), file));
         }
     }
     Ok(())

@@ -238,7 +238,7 @@ impl Package<'_, '_> {
             if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
                 let path =
                     self.draft.named(&self.path, resource.attribute("path").unwrap_or_default())?;
-                self.draft.problem.supplied.push(SourceFile::new(name_of(&path), path));
+                self.draft.problem.supplied.default.push(SourceFile::new(name_of(&path), path));
             }
         }
         let validators = ["assets/validator", "assets/validators/validator"];

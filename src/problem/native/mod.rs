@@ -13,7 +13,7 @@ use super::workspace::Workspace;
 use super::{GeneratedCase, Problem, Timing};
 use crate::model::{ProblemInfo, ProblemLimits};
 use crate::problem::settings::Settings;
-use crate::program::submission::files_below;
+use crate::program::submission::{Supplied, files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, visible};
@@ -74,7 +74,10 @@ pub fn load(folder: &Path, settings: &Settings, cases: Cases) -> Result<Problem>
         output_file: manifest.output_file.map(|name| name.0),
         check,
         cases,
-        supplied: if supplied.is_dir() { files_below(&supplied, &[])? } else { Vec::new() },
+        supplied: Supplied {
+            default: if supplied.is_dir() { files_below(&supplied, &[])? } else { Vec::new() },
+            ..Supplied::default()
+        },
         solutions: programs.named("solution"),
         validators: programs.validators()?,
         validator_protocol: manifest.validate.protocol,

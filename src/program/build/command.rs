@@ -33,7 +33,9 @@ impl Builder {
             cwd: Some(std::env::current_dir().at("the current folder")?),
             command: words.to_vec(),
             env: self.access.environment(true, &[], &Default::default()),
+            typed: words.to_vec(),
             folder: None,
+            data: Vec::new(),
             aliases: Vec::new(),
         };
         artifact.command[0] = program.clone().into();

@@ -5,16 +5,19 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::libraries::{HEADER_LIST, HEADER_LIST_VARIABLE};
 use super::recipe::RECORD;
 use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
 use crate::model::{Isolation, Limits, Verdict};
+use crate::program::cache::Draft;
 use crate::program::language::template;
 use crate::sandbox::{Cell, Ending, Execution, FailureKind, Job};
-use crate::support::files::{Junk, junk};
+use crate::support::files::{Junk, junk, read_at_most};
 use crate::support::units::ByteSize;
 
 const MEMORY: ByteSize = ByteSize::mib(1536);
 const LARGEST_FILE: ByteSize = ByteSize::mib(256);
+const LONGEST_TEXT: u64 = 16 << 20;
 
 /// A folder in the cache that makes a build quicker.
 pub(super) enum Precompiled {
@@ -24,42 +27,50 @@ pub(super) enum Precompiled {
     Files(PathBuf),
 }
 
+/// A compiler's run that succeeded.
+pub(super) struct Compiled {
+    /// The products are in its scratch folder.
+    pub cell: Cell,
+    pub warnings: String,
+}
+
+impl Compiled {
+    /// A file that the compiler left, as text.
+    pub fn text(&mut self, name: &str) -> Result<Option<String>, NotBuilt> {
+        let file = self.cell.take(name.as_ref()).map_err(sandbox_failed)?;
+        let bytes =
+            file.map(|it| read_at_most(it, LONGEST_TEXT)).transpose().map_err(sandbox_failed)?;
+        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+}
+
 impl Builder {
     pub(super) fn compile_into_cache(&self, recipe: &Recipe) -> Result<PathBuf, NotBuilt> {
-        let draft = self.cache.draft(CACHE_KIND, recipe.key)?;
+        let draft = self.cache.draft(CACHE_KIND)?;
+        for file in &recipe.staged.data {
+            draft.add(&recipe.place_of_data(&file.name), &mut file.content.as_slice())?;
+        }
         for file in &recipe.staged.files {
             draft.add(&file.name, &mut file.content.as_slice())?;
         }
-        let mut record = recipe.record();
+        let (mut record, mut header_list) = (recipe.record(String::new()), None);
         if !recipe.language.build.is_empty() {
-            let (built, mut cell) = self
-                .compile_or_retry(recipe)
-                .map_err(|failure| self.check_toolchain(recipe, failure))?;
-            record = built.record();
-            let builds_itself = recipe.language.builds_itself;
-            let is_staged = |name: &Path| recipe.staged.files.iter().any(|file| file.name == name);
-            for name in cell.files().map_err(sandbox_failed)? {
-                if (builds_itself || !is_staged(&name))
-                    && !name
-                        .iter()
-                        .filter_map(junk)
-                        .any(|kind| kind == Junk::Hidden || !builds_itself)
-                    && let Some(mut product) = cell.take(&name).map_err(sandbox_failed)?
-                {
-                    draft.add(&name, &mut product)?;
-                }
-            }
+            let compiled =
+                self.compile_or_retry(recipe).map_err(|it| self.check_toolchain(recipe, it));
+            let (built, mut compiled) = compiled?;
+            header_list = compiled.text(HEADER_LIST)?;
+            record = built.record(compiled.warnings);
+            keep_products(recipe, &mut compiled.cell, &draft)?;
         }
         draft.add(RECORD.as_ref(), &mut &*serde_json::to_vec(&record).map_err(NotBuilt::judge)?)?;
-        Ok(draft.finish()?)
+        self.store(draft, recipe, header_list.as_deref())
     }
 
-    /// The cell, with the products in its scratch folder.
     pub(super) fn compile(
         &self,
         recipe: &Recipe,
         precompiled: Option<Precompiled>,
-    ) -> Result<Cell, NotBuilt> {
+    ) -> Result<Compiled, NotBuilt> {
         self.run_compiler(recipe, recipe.compiler_command(&recipe.language.build), precompiled)
     }
 
@@ -68,7 +79,7 @@ impl Builder {
         recipe: &Recipe,
         mut command: Vec<OsString>,
         precompiled: Option<Precompiled>,
-    ) -> Result<Cell, NotBuilt> {
+    ) -> Result<Compiled, NotBuilt> {
         let mut readable = recipe.readable();
         if let Some(Precompiled::Headers(folder)) = &precompiled {
             command.extend(["-I".into(), folder.into()]);
@@ -83,7 +94,7 @@ impl Builder {
         if let Some(Precompiled::Files(folder)) = &precompiled {
             put_tree(&mut cell, folder).map_err(sandbox_failed)?;
         }
-        for file in &recipe.staged.files {
+        for file in recipe.staged.for_compiler() {
             cell.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
         }
         let mut env = recipe.env(role, &self.access);
@@ -92,12 +103,16 @@ impl Builder {
                 *value = template::fill(text, |name| template::memory_value(name, MEMORY)).into();
             }
         }
+        if recipe.language.is_c_family() {
+            env.push((HEADER_LIST_VARIABLE.into(), HEADER_LIST.into()));
+        }
         let time = recipe.language.build_time_limit.0;
         let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
         // The sandbox ends a run at 1.5 times its time limit.
         let job = Job::new(command, env, Limits { time: time * 2 / 3, ..limits });
         let execution = cell.run(&job).map_err(sandbox_failed)?;
-        self.check_compiler(&execution, &limits).map(|()| cell)
+        self.check_compiler(&execution, &limits)?;
+        Ok(Compiled { cell, warnings: execution.stderr.message().trim_end().to_owned() })
     }
 
     fn check_compiler(&self, execution: &Execution, limits: &Limits) -> Result<(), NotBuilt> {
@@ -135,6 +150,7 @@ impl Builder {
         if failure.verdict != Verdict::CompileError {
             return failure;
         }
+        self.note_compile_error(recipe);
         let language = &recipe.language;
         let fault = self.compiler_faults.get(language.id.clone(), || {
             let outcome = self.empty_recipe(language)?.and_then(|empty| self.compile(&empty, None));
@@ -151,6 +167,20 @@ impl Builder {
             ))
         })
     }
+}
+
+fn keep_products(recipe: &Recipe, cell: &mut Cell, draft: &Draft) -> Result<(), NotBuilt> {
+    let builds_itself = recipe.language.builds_itself;
+    let is_staged = |name: &Path| recipe.staged.for_compiler().any(|file| file.name == name);
+    for name in cell.files().map_err(sandbox_failed)? {
+        if (builds_itself || !is_staged(&name))
+            && !name.iter().filter_map(junk).any(|kind| kind == Junk::Hidden || !builds_itself)
+            && let Some(mut product) = cell.take(&name).map_err(sandbox_failed)?
+        {
+            draft.add(&name, &mut product)?;
+        }
+    }
+    Ok(())
 }
 
 fn put_tree(cell: &mut Cell, folder: &Path) -> io::Result<()> {

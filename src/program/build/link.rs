@@ -4,28 +4,20 @@
 //! of those that compile. Of two members that define the same function a linker takes the first, so
 //! it is asked in both orders: the program is then built with both, and fails as it would by hand.
 
-use super::compile::sandbox_failed;
 use super::{Builder, NotBuilt, Recipe};
 use crate::program::submission::Need;
-use crate::support::files::read_at_most;
 use crate::support::text::shell_words;
 
 const TRACE: &str = ".trace";
-const LONGEST_TRACE: u64 = 16 << 20;
 
 impl Builder {
     /// For each of the recipe's files, whether the linker takes it. All count if it cannot be asked.
     pub(super) fn ask_linker(&self, recipe: &Recipe) -> Result<Vec<bool>, NotBuilt> {
         let count = recipe.staged.files.len();
         let Some(script) = script(recipe) else { return Ok(vec![true; count]) };
-        let mut cell =
-            self.run_compiler(recipe, ["sh", "-c", &script].map(Into::into).into(), None)?;
-        let mut read =
-            || cell.take(TRACE.as_ref())?.map(|it| read_at_most(it, LONGEST_TRACE)).transpose();
-        let trace = read().map_err(sandbox_failed)?.unwrap_or_default();
-        Ok((0..count)
-            .map(|at| memchr::memmem::find(&trace, object(at).as_bytes()).is_some())
-            .collect())
+        let command = ["sh", "-c", &script].map(Into::into).into();
+        let trace = self.run_compiler(recipe, command, None)?.text(TRACE)?.unwrap_or_default();
+        Ok((0..count).map(|at| trace.contains(&object(at))).collect())
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::compile::{Precompiled, sandbox_failed};
+use super::libraries::HEADER_LIST;
 use super::stage::{Staged, StagedFile};
 use super::{Builder, NotBuilt, Recipe};
 use crate::program::language::{Language, Precompile, code_only};
@@ -79,8 +80,9 @@ impl Builder {
         let recipe =
             self.recipe_for(&language, Staged::new(&language, vec![(file, source.into())])).ok()?;
         let make = || -> Result<PathBuf, NotBuilt> {
-            let mut cell = self.compile(&recipe, None)?;
-            let draft = self.cache.draft(CACHE_KIND, recipe.key)?;
+            let mut compiled = self.compile(&recipe, None)?;
+            let (header_list, mut cell) = (compiled.text(HEADER_LIST)?, compiled.cell);
+            let draft = self.cache.draft(CACHE_KIND)?;
             for name in cell.files().map_err(sandbox_failed)? {
                 if let (Some(place), Some(mut file)) =
                     (place(&name), cell.take(&name).map_err(sandbox_failed)?)
@@ -88,9 +90,9 @@ impl Builder {
                     draft.add(&place, &mut file)?;
                 }
             }
-            Ok(draft.finish()?)
+            self.store(draft, &recipe, header_list.as_deref())
         };
-        let found = || self.cache.find(CACHE_KIND, recipe.key);
+        let found = || self.find(CACHE_KIND, &recipe);
         if pays {
             self.precompiled.get(recipe.key, || found().or_else(|| make().ok()))
         } else {
@@ -124,6 +126,7 @@ mod tests {
             name: PathBuf::new(),
             content: text.as_bytes().to_vec(),
             need: Need::Always,
+            is_supplied: false,
         };
         can_use_header(&sources.iter().map(file).collect::<Vec<_>>())
     }

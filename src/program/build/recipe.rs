@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::stage::Staged;
+use super::stage::{Staged, StagedFile};
 use super::{Artifact, Builder, NotBuilt, Role, rename};
 use crate::model::BuildInfo;
 use crate::program::access::Access;
@@ -17,9 +17,6 @@ use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::text::shell_words;
-
-/// Changes to a granted folder are noticed among its first so many files.
-const STAMPED_FILES: usize = 50_000;
 
 /// The file in a cache entry that holds its [`Record`].
 pub const RECORD: &str = ".record";
@@ -38,6 +35,7 @@ pub struct Recipe {
 pub struct Record {
     command: Vec<String>,
     left_out: Vec<String>,
+    warnings: String,
 }
 
 impl Builder {
@@ -67,32 +65,40 @@ impl Builder {
         for toolchain in tools.iter() {
             hasher.digest(toolchain.stamp).text(&toolchain.version);
         }
-        for path in paths_named_by(language).iter().chain(&self.access.readable) {
-            hasher.digest(self.stamps.get(path.clone(), || stamp_tree(path)));
-        }
-        for file in &staged.files {
-            hasher.path(&file.name).bytes(&file.content).bytes(&[file.need as u8]);
+        hasher
+            .digest(self.library_digest(language))
+            .json(&(&self.access.readable, staged.files.len()));
+        for file in staged.files.iter().chain(&staged.data) {
+            hasher
+                .path(&file.name)
+                .bytes(&file.content)
+                .bytes(&[file.need as u8, file.is_supplied.into()]);
         }
         Ok(Recipe { key: hasher.finish(), language: language.clone(), staged, tools })
     }
 }
 
 impl Recipe {
-    pub fn record(&self) -> Record {
+    pub fn record(&self, warnings: String) -> Record {
         let Language { interpreted, build, run, .. } = &*self.language;
         let mut command =
             self.expand(if *interpreted || build.is_empty() { run } else { build }, "".as_ref());
         command.retain(|word| !word.contains("_mib}") && !word.contains("_kib}"));
         let left_out = self.staged.files.iter().filter(|file| file.need == Need::Unlikely);
-        Record { command, left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect() }
+        Record {
+            command,
+            left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect(),
+            warnings,
+        }
     }
 
-    pub fn info(&self, Record { command, left_out }: Record) -> BuildInfo {
+    pub fn info(&self, Record { command, left_out, warnings }: Record) -> BuildInfo {
         BuildInfo {
             language: self.language.name.clone(),
             command: shell_words(command.iter().map(|word| rename(word, &self.staged.aliases))),
             version: self.tools.iter().next().map(|tool| tool.version.clone()).unwrap_or_default(),
             left_out,
+            warnings: rename(&warnings, &self.staged.aliases),
         }
     }
 
@@ -135,7 +141,7 @@ impl Recipe {
     /// What the language's tools and settings need to read.
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut paths: Vec<_> = self.tools.iter().flat_map(|tool| tool.readable.clone()).collect();
-        paths.extend(paths_named_by(&self.language));
+        paths.extend(self.language.paths.iter().map(|named| named.path.clone()));
         paths.sort();
         paths.dedup();
         paths
@@ -144,6 +150,13 @@ impl Recipe {
     pub fn env(&self, role: Role, access: &Access) -> Vec<(OsString, OsString)> {
         let toolchains: Vec<_> = self.tools.iter().rev().map(|tool| &**tool).collect();
         access.environment(role == Role::Tool, &toolchains, &self.language.env)
+    }
+
+    /// Where a data file lies in the cache entry. A program that is run from its sources or its
+    /// classes may look for it beside itself; a compiler's products must not clash with it.
+    pub fn place_of_data(&self, name: &Path) -> PathBuf {
+        let is_beside = self.language.interpreted || self.language.is_jvm();
+        Path::new(if is_beside { "" } else { ".data" }).join(name)
     }
 
     pub fn into_artifact(
@@ -157,7 +170,11 @@ impl Recipe {
             fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?)).at(&path)?;
         let readable = self.readable().into_iter().chain([folder.clone()]);
         let in_cache = (format!("{}/", folder.display()), String::new());
+        let place =
+            |file: &StagedFile| (file.name.clone(), folder.join(self.place_of_data(&file.name)));
         Ok(Artifact {
+            data: self.staged.data.iter().map(place).collect(),
+            typed: Vec::new(),
             info: self.info(record),
             view: (role != Role::Tool).then(|| access.view(readable)),
             cwd: None,
@@ -168,37 +185,4 @@ impl Recipe {
             language: self.language,
         })
     }
-}
-
-/// The absolute paths in a listed language's arguments, as in `-I/opt/library`.
-fn paths_named_by(language: &Language) -> Vec<PathBuf> {
-    // A script's arguments come from its `#!` line, and so from its author.
-    if language.is_script() {
-        return Vec::new();
-    }
-    let arguments = language
-        .build
-        .iter()
-        .skip(1)
-        .chain(language.run.iter().skip(1))
-        .chain(language.flags.iter());
-    let path_in = |word: &str| {
-        let (option, path) = word.split_at(word.find('/')?);
-        let is_option = option.is_empty()
-            || option.starts_with('-')
-                && !option.contains('{')
-                && (option.len() == 2 || option.ends_with('='));
-        Some(PathBuf::from(path))
-            .filter(|path| is_option && path.parent().is_some() && path.exists())
-    };
-    arguments.flat_map(|word| word.split(':')).filter_map(path_in).collect()
-}
-
-fn stamp_tree(root: &Path) -> Digest {
-    let mut hasher = Hasher::new();
-    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().flatten();
-    for entry in entries.filter(|entry| !entry.file_type().is_dir()).take(STAMPED_FILES) {
-        hasher.stamp(entry.path());
-    }
-    hasher.path(root).finish()
 }

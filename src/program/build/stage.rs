@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::NotBuilt;
 use crate::model::Verdict;
-use crate::program::language::{Language, Pattern, java};
+use crate::program::language::{Language, java};
 use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::error::AtPath;
 use crate::support::files::{read_start, stem_of};
@@ -23,11 +23,14 @@ const LONE_NAME: &str = "submission";
 pub struct Staged {
     /// The entry point comes first.
     pub files: Vec<StagedFile>,
+    pub data: Vec<StagedFile>,
     pub main_class: String,
     /// A name given here, and the author's own.
     pub aliases: Vec<(String, String)>,
     /// The linker has said which files are needed.
     pub is_settled: bool,
+    /// The student's files have been fitted to the driver.
+    pub is_fitted: bool,
 }
 
 #[derive(Clone)]
@@ -35,6 +38,7 @@ pub struct StagedFile {
     pub name: PathBuf,
     pub content: Vec<u8>,
     pub need: Need,
+    pub is_supplied: bool,
 }
 
 impl StagedFile {
@@ -59,7 +63,17 @@ impl Staged {
             })?;
             files.push((file.clone(), content));
         }
-        Ok(Self::new(&source.language, files))
+        let mut staged = Self::new(&source.language, files);
+        for SourceFile { name, path, need, is_supplied } in source.data.iter().cloned() {
+            let content = read_start(&path, LARGEST_SOURCES.0).at(&path)?;
+            staged.data.push(StagedFile { name, content, need, is_supplied });
+        }
+        Ok(staged)
+    }
+
+    /// The sources, and the data files that they name, which a compiler may embed.
+    pub fn for_compiler(&self) -> impl Iterator<Item = &StagedFile> {
+        self.files.iter().chain(self.data.iter().filter(|file| file.need == Need::Included))
     }
 
     pub fn new(language: &Language, files: Vec<(SourceFile, Vec<u8>)>) -> Self {
@@ -87,17 +101,15 @@ impl Staged {
                 staged.aliases.push((display_path(&name), display_path(&file.name)));
             }
             let need = if is_source { file.need } else { Need::Included };
-            staged.files.push(StagedFile { name, content, need });
+            staged.files.push(StagedFile { name, content, need, is_supplied: file.is_supplied });
         }
         staged
     }
 }
 
 fn as_toolchain_reads(content: Vec<u8>, language: &Language) -> Vec<u8> {
-    let names_encoding = |it: &Pattern| it.is_match(&String::from_utf8_lossy(&content));
-    let needs_utf8 = language.utf8 && !language.names_encoding.as_ref().is_some_and(names_encoding);
-    let is_marked = Encoding::for_bom(&content).is_some();
-    let content = if needs_utf8 || is_marked { decode(&content).into_bytes() } else { content };
+    let is_decoded = Encoding::for_bom(&content).is_some() || language.converts(&content);
+    let content = if is_decoded { decode(&content).into_bytes() } else { content };
     let first_line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
     if !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")) {
         return content;

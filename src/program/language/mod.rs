@@ -2,6 +2,7 @@
 
 mod ask;
 pub mod java;
+mod paths;
 mod pattern;
 pub mod template;
 pub mod toolchain;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+pub use paths::NamedPath;
 pub use pattern::{Pattern, code_only};
 
 use crate::support::error::{Error, Result};
@@ -46,6 +48,8 @@ pub struct Language {
     pub time_factor: Factor,
     /// The CPU time at which the compiler is stopped.
     pub build_time_limit: Time,
+    /// Runs, in place of the usual interpreter, a source whose `#!` line names it.
+    pub other_interpreter: String,
     /// Any file can be run, with or without a `main`.
     pub interpreted: bool,
     /// The toolchain reads UTF-8 only, so other sources are converted.
@@ -71,6 +75,9 @@ pub struct Language {
     /// A program that does not compile as C++17 is tried as C++20.
     #[serde(skip)]
     pub may_need_cpp20: bool,
+    /// Those that the user's settings name. Nothing that a submission says adds to them.
+    #[serde(skip)]
+    pub paths: Vec<NamedPath>,
 }
 
 /// What is built once to make every later build quicker.
@@ -101,6 +108,7 @@ impl Default for Language {
             env: BTreeMap::new(),
             time_factor: Factor(1.0),
             build_time_limit: Time(Duration::from_secs(30)),
+            other_interpreter: String::new(),
             interpreted: false,
             utf8: false,
             names_encoding: None,
@@ -113,6 +121,7 @@ impl Default for Language {
             folder_is_package: false,
             builds_itself: false,
             may_need_cpp20: false,
+            paths: Vec::new(),
         }
     }
 }
@@ -131,13 +140,24 @@ impl Language {
             run: Words(run),
             build: Words::default(),
             empty_program: None,
+            paths: Vec::new(),
             ..self.clone()
         }
     }
 
-    /// Whether a `#!` line, rather than the user, chose its command.
-    pub fn is_script(&self) -> bool {
-        self.id == SCRIPT
+    /// Whether `program` is a version of its `other_interpreter`, and it is not run by one already.
+    pub fn is_other_interpreter(&self, program: &str) -> bool {
+        let is_other =
+            |name: &str| family(name.as_ref()) == family(self.other_interpreter.as_ref());
+        is_other(program) && self.tool().is_some_and(|tool| !is_other(tool) && self.run[0] == tool)
+    }
+
+    pub fn with_other_interpreter(&self) -> Self {
+        let mut other = Self { id: self.other_interpreter.clone(), ..self.clone() };
+        for tool in [other.build.0.first_mut(), other.run.0.first_mut()].into_iter().flatten() {
+            tool.clone_from(&self.other_interpreter);
+        }
+        other
     }
 
     /// The compiler, or else the interpreter.
@@ -165,6 +185,12 @@ impl Language {
         let at = words.iter().position(|word| word == "{sources}" || word == "{entry}")?;
         words.splice(at..=at, sources.iter().cloned());
         Some(words)
+    }
+
+    /// Whether a source in an older encoding is converted to UTF-8.
+    pub fn converts(&self, source: &[u8]) -> bool {
+        let names_encoding = |it: &Pattern| it.is_match(&String::from_utf8_lossy(source));
+        self.utf8 && !self.names_encoding.as_ref().is_some_and(names_encoding)
     }
 
     pub fn add_flag(&mut self, flag: String) {
@@ -197,6 +223,12 @@ impl Language {
         }
         self.build.iter().chain(self.run.iter()).try_for_each(|word| template::validate(word))
     }
+}
+
+/// A tool's name without its version.
+fn family(program: &Path) -> Option<&str> {
+    let name = program.file_name()?.to_str()?;
+    Some(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }
 
 /// Letter case counts only in `.c` against `.C`, which is C++.
@@ -248,10 +280,6 @@ impl Languages {
 
     /// The language that `program` interprets: `/usr/bin/python3.12` is Python's.
     pub fn of_interpreter(&self, program: &Path) -> Option<&Arc<Language>> {
-        fn family(program: &Path) -> Option<&str> {
-            let name = program.file_name()?.to_str()?;
-            Some(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-        }
         self.iter().filter(|language| language.interpreted).find(|language| {
             template::tool_of(&language.run)
                 .is_some_and(|tool| family(Path::new(tool)) == family(program))
@@ -280,6 +308,8 @@ fn read(id: &str, table: toml::Table) -> Result<Language> {
     {
         *program = format!("{{dir}}/{built}");
     }
+    let arguments = [language.build.get(1..), language.run.get(1..), Some(&language.flags)];
+    language.paths = arguments.into_iter().flatten().flat_map(NamedPath::in_arguments).collect();
     language.interpreted |= language.build.is_empty();
     language.validate().map(|()| language)
 }

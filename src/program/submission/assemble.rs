@@ -1,14 +1,11 @@
 //! Puts a program together from its entry point, the author's other files and the teacher's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::scan::{ScannedFile, add_imported, header_folders, scan};
-use super::{Need, Source, SourceFile};
+use super::scan::{ScannedFile, add_imported, header_flags, scan};
+use super::{Assignment, Need, Source, SourceFile, driver};
 use crate::program::language::Language;
-
-/// The name under which a supplied driver can import a submission's entry point.
-const DRIVEN_MODULE: &str = "solution";
 
 /// Whether a program could start from `file`, which is one of `all`.
 pub fn is_start(file: &ScannedFile, all: &[ScannedFile], language: &Language) -> bool {
@@ -26,13 +23,14 @@ pub fn is_start(file: &ScannedFile, all: &[ScannedFile], language: &Language) ->
         && (is_main(file) || if file.has_main { !users.any(is_main) } else { users.count() == 0 })
 }
 
-/// The entry point, the files that cannot start a program of their own, and the `supplied` ones.
+/// The entry point, the files that cannot start a program of their own, and the supplied ones.
+/// With the folder that held the program, which its files are no longer named for.
 pub fn assemble(
     own: &[ScannedFile],
     entry: usize,
-    supplied: &[SourceFile],
+    assignment: Assignment,
     language: &Arc<Language>,
-) -> Source {
+) -> (Source, PathBuf) {
     let is_test = |it: &ScannedFile| {
         let is_likely = it.may_be_test() && !own[entry].may_be_test();
         language.is_source(&it.file.name) && is_likely
@@ -44,24 +42,27 @@ pub fn assemble(
         if is_part { &mut kept } else { &mut rest }.push(other.clone());
     }
 
-    let supplied = scan(supplied, language);
-    kept.retain(|it| !is_replaced(it, &supplied));
-    rest.retain(|it| !is_replaced(it, &supplied));
+    let mut supplied = scan(assignment.supplied.of(language), language);
+    supplied.iter_mut().for_each(|it| it.file.is_supplied = true);
+    kept.retain(|it| !it.is_replaced_by(&supplied));
+    rest.retain(|it| !it.is_replaced_by(&supplied));
     kept.iter_mut().skip(1).for_each(|part| part.file.need = Need::Likely);
-    strip_shared_folder(&mut kept, &mut rest);
-    let (drivers, helpers): (Vec<_>, Vec<_>) =
-        supplied.into_iter().partition(|it| is_driver(it, language));
-    if let Some(driver) = drivers.first()
-        && !kept.iter().chain(&rest).any(|it| driver.uses(&it.file.name, language))
-        && let Some(entry) = kept.first_mut()
-    {
-        let module = entry.file.name.with_file_name(DRIVEN_MODULE);
-        let module = module.with_extension(entry.file.name.extension().unwrap_or_default());
-        if driver.uses(&module, language) {
-            entry.file.name = module;
+    let folder = strip_shared_folder(&mut kept, &mut rest);
+    if let Some(at) = driver::find(&supplied, own, assignment.id, language) {
+        if !kept.iter().chain(&rest).any(|it| supplied[at].uses(&it.file.name, language))
+            && let Some(module) =
+                driver::wanted_module(&supplied[at], &supplied, assignment.id, language)
+            && let Some(ScannedFile { file, .. }) = kept.first_mut()
+            && language.is_source(&file.name)
+        {
+            let extension = file.name.extension().unwrap_or_default();
+            file.name = file.name.with_file_name(module).with_extension(extension);
         }
+        kept.insert(0, supplied.remove(at));
     }
-    source_of(drivers.into_iter().chain(kept).chain(helpers).collect(), rest, language)
+    kept.extend(supplied);
+    let (language, files) = complete(kept, rest, language);
+    (Source::new(language, files), folder)
 }
 
 /// Adds those of the `spares` that the program turns out to need.
@@ -73,19 +74,23 @@ pub fn with_spares(source: Source, spares: &[SourceFile]) -> Source {
     if spares.is_empty() {
         return source;
     }
-    source_of(scan(&source.files, language), spares, language)
+    let (language, files) = complete(scan(&source.files, language), spares, language);
+    Source { language, files, ..source }
 }
 
-/// A program of the `kept` files and those of the `rest` that they import, or that the compiler may miss.
-fn source_of(
+/// The `kept` files and those of the `rest` that they import, or that the compiler may miss.
+fn complete(
     mut kept: Vec<ScannedFile>,
     mut rest: Vec<ScannedFile>,
     language: &Arc<Language>,
-) -> Source {
+) -> (Arc<Language>, Vec<SourceFile>) {
     add_imported(&mut kept, &mut rest, language);
     // Other languages' imports name every file that is needed.
     if language.is_c_family() || !language.interpreted && language.import.is_none() {
-        rest.retain(|it| !is_start(it, &[], language));
+        // Under a driver, a helper may have kept the `main` that it was tried out with.
+        let is_driven =
+            language.is_c_family() && kept.first().is_some_and(|it| it.file.is_supplied);
+        rest.retain(|it| is_driven || !is_start(it, &[], language));
         rest.iter_mut().for_each(|it| it.file.need = Need::Unlikely);
         kept.extend(rest);
     }
@@ -100,16 +105,16 @@ fn source_of(
     };
     let mut language = language.clone();
     if language.is_c_family() {
-        for folder in header_folders(&kept) {
-            Arc::make_mut(&mut language).add_flag(format!("-iquote./{folder}"));
+        for flag in header_flags(&kept) {
+            Arc::make_mut(&mut language).add_flag(flag);
         }
     }
-    Source { language, files: kept.iter().enumerate().map(file).collect() }
+    (language, kept.iter().enumerate().map(file).collect())
 }
 
 /// Drops the folders that hold the whole program, so that supplied files come to lie beside it.
-fn strip_shared_folder(kept: &mut [ScannedFile], others: &mut [ScannedFile]) {
-    let Some(first) = kept.first().map(|it| it.file.name.clone()) else { return };
+fn strip_shared_folder(kept: &mut [ScannedFile], others: &mut [ScannedFile]) -> PathBuf {
+    let Some(first) = kept.first().map(|it| it.file.name.clone()) else { return PathBuf::new() };
     let holds_all = |folder: &&Path| kept.iter().all(|it| it.file.name.starts_with(folder));
     let shared = first.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
     for ScannedFile { file, .. } in kept.iter_mut().chain(others) {
@@ -117,13 +122,5 @@ fn strip_shared_folder(kept: &mut [ScannedFile], others: &mut [ScannedFile]) {
             file.name = name.to_owned();
         }
     }
-}
-
-pub fn is_driver(supplied: &ScannedFile, language: &Language) -> bool {
-    supplied.has_main || language.interpreted && supplied.stem().eq_ignore_ascii_case("main")
-}
-
-/// Whether one of the `supplied` files goes in its place.
-pub fn is_replaced(own: &ScannedFile, supplied: &[ScannedFile]) -> bool {
-    supplied.iter().any(|other| other.file.name.file_name() == own.file.name.file_name())
+    shared.to_owned()
 }

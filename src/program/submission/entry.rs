@@ -1,10 +1,11 @@
 //! Finds the one program among a submission's files: its language and its entry point.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::assemble::{assemble, is_driver, is_replaced, is_start};
-use super::scan::{ScannedFile, scan};
-use super::{Assignment, Source, SourceFile};
+use super::assemble::{assemble, is_start};
+use super::scan::{ScannedFile, same_name, scan};
+use super::{Assignment, Source, SourceFile, doubts, driver};
 use crate::program::language::{Language, Languages};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, first_few};
@@ -21,15 +22,17 @@ struct LanguageFiles<'a> {
     files: Vec<ScannedFile>,
 }
 
-/// The error says why there is no one program, and what would settle it.
+/// With the folder that held it. The error says why there is no one program, and what would settle it.
 pub fn choose(
     files: &[SourceFile],
     assignment: Assignment,
     languages: &Languages,
-) -> Result<Source> {
+) -> Result<(Source, PathBuf)> {
     let used: Vec<_> = files.iter().filter_map(|file| languages.of_file(&file.name)).collect();
-    if let ([_], [language], []) = (files, &used[..], assignment.supplied) {
-        return Ok(Source { language: Arc::clone(language), files: files.to_vec() });
+    if let ([_], [language]) = (files, &used[..])
+        && assignment.supplied.of(language).is_empty()
+    {
+        return Ok((Source::new(Arc::clone(language), files.to_vec()), PathBuf::new()));
     }
     if used.len() > MOST_SOURCES {
         let cause = format!("more than {MOST_SOURCES} source files are too many for one program");
@@ -42,7 +45,7 @@ pub fn choose(
             || used.is_empty() && assignment.supplies(language) && files.iter().any(is_header)
     };
     let found = |language| LanguageFiles { language, files: scan(files, language) };
-    let by_language: Vec<_> = languages.iter().filter(is_present).map(found).collect();
+    let mut by_language: Vec<_> = languages.iter().filter(is_present).map(found).collect();
     if by_language.is_empty() {
         let among = if files.is_empty() { "" } else { " among " };
         let (names, known) = (names(files.iter()), languages.extension_list());
@@ -50,15 +53,38 @@ pub fn choose(
             "no source file{among}{names}; the known kinds are {known}"
         )));
     }
+    by_language.iter_mut().for_each(|own| _ = rename_drivers_namesake(own, assignment));
     let (own, entry) = find_entry(&by_language, assignment)?;
-    let source = assemble(&own.files, entry, assignment.supplied, own.language);
+    let (source, folder) = assemble(&own.files, entry, assignment, own.language);
     if source.files.iter().all(|used| files.iter().all(|file| file.path != used.path)) {
         return Err(Error::input(format!(
             "nothing is left to judge: the supplied files go in place of {}",
             names(own.files.iter().map(|it| &it.file))
         )));
     }
-    Ok(source)
+    Ok((source, folder))
+}
+
+/// A student's only source is the solution, even if it has the driver's name: many are called `main`.
+fn rename_drivers_namesake(own: &mut LanguageFiles, assignment: Assignment) -> Option<()> {
+    let language = own.language;
+    let supplied = scan(assignment.supplied.of(language), language);
+    let found = &supplied[driver::find(&supplied, &[], assignment.id, language)?];
+    let is_work = |it: &ScannedFile| language.is_source(&it.file.name) && !it.may_be_test();
+    // A Java file's name is its class's.
+    if language.is_jvm() || own.files.iter().any(|it| is_work(it) && !it.is_replaced_by(&supplied))
+    {
+        return None;
+    }
+    let linked = Path::new(driver::MODULE).with_extension(found.file.name.extension()?);
+    let wanted = driver::wanted_module(found, &supplied, assignment.id, language);
+    let name = wanted.or((!language.interpreted).then_some(linked))?;
+    let namesake =
+        own.files.iter_mut().find(|it| it.is_replaced_by(std::slice::from_ref(found)))?;
+    // One that imports the solution is a copy of the driver.
+    let is_solution =
+        doubts::differs(&namesake.file, &found.file) && !namesake.uses(&name, language);
+    is_solution.then(|| namesake.file.name.set_file_name(name))
 }
 
 /// A language's files, and a place among them.
@@ -109,25 +135,19 @@ fn find_entry<'a>(by_language: &'a [LanguageFiles], assignment: Assignment) -> R
 /// The one source that a supplied driver asks for, whatever the student tried it out with.
 fn called_by_driver(own: &LanguageFiles, assignment: Assignment) -> Option<usize> {
     let language = own.language;
-    let supplied = scan(assignment.supplied, language);
-    supplied.iter().find(|it| is_driver(it, language))?;
+    let supplied = scan(assignment.supplied.of(language), language);
+    driver::find(&supplied, &own.files, assignment.id, language)?;
     let signs: [&dyn Fn(&ScannedFile) -> bool; 3] = [
         &|it| supplied.iter().any(|user| user.uses(&it.file.name, language)),
         &|it| same_name(&it.stem(), assignment.id),
         &|it| supplied.iter().any(|header| header.stem() == it.stem()),
     ];
     let sources = (own.files.iter().enumerate())
-        .filter(|(_, it)| language.is_source(&it.file.name) && !is_replaced(it, &supplied));
+        .filter(|(_, it)| language.is_source(&it.file.name) && !it.is_replaced_by(&supplied));
     signs.iter().find_map(|sign| {
         let mut found = sources.clone().filter(|(_, it)| sign(it));
         found.next().filter(|_| found.next().is_none()).map(|(at, _)| at)
     })
-}
-
-/// `TamworthTwo` and `tamworth_two` are both `tamworth-two`.
-pub fn same_name(one: &str, other: &str) -> bool {
-    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
-    plain(one) == plain(other)
 }
 
 fn names<'a>(files: impl Iterator<Item = &'a SourceFile>) -> String {

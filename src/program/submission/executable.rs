@@ -1,5 +1,6 @@
 //! Recognises native executables and `#!` scripts.
 
+use std::env;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,14 +18,37 @@ use crate::support::values::Words;
 /// How ELF and Mach-O files start.
 const NATIVE_MARKS: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
+/// Which interpreters a `#!` line may choose. The one that it chooses becomes readable, with its libraries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interpreters {
+    /// Any installation, such as a virtual environment.
+    Installed,
+    /// The line gives only a name: a path could lead into a classmate's folder.
+    OnPath,
+}
+
+pub fn is_native(start: &[u8]) -> bool {
+    NATIVE_MARKS.iter().any(|mark| start.starts_with(mark))
+}
+
 /// `None` is a source file, which its extension explains.
-pub fn recognise(path: &Path, languages: &Languages) -> Result<Option<Source>> {
+pub fn recognise(
+    path: &Path,
+    allowed: Interpreters,
+    languages: &Languages,
+) -> Result<Option<Source>> {
     let metadata = std::fs::metadata(path).at(path)?;
     if !metadata.is_file() {
         return Err(Error::file(path, "is not a regular file").fix("save the program in a file"));
     }
     let start = read_start(path, 1024).at(path)?;
-    let interpreter = shebang(&decode(&start));
+    let mut interpreter = shebang(&decode(&start));
+    if let Some(words) = &mut interpreter
+        && allowed == Interpreters::OnPath
+    {
+        words[0] = on_path(&words[0])
+            .ok_or_else(|| Error::file(path, "its interpreter is not on PATH"))?;
+    }
     let language = match (languages.of_file(path), interpreter) {
         // Made executable, it asks for its own interpreter, such as a virtual environment's.
         (Some(listed), Some(words)) => {
@@ -50,10 +74,7 @@ pub fn recognise(path: &Path, languages: &Languages) -> Result<Option<Source>> {
             }
             script_language(words, languages)
         }
-        (None, None)
-            if NATIVE_MARKS.iter().any(|mark| start.starts_with(mark))
-                && path.extension() != Some("class".as_ref()) =>
-        {
+        (None, None) if is_native(&start) && path.extension() != Some("class".as_ref()) => {
             Language::unlisted("executable", vec!["{entry}".to_owned()])
         }
         (None, None) => {
@@ -67,11 +88,11 @@ pub fn recognise(path: &Path, languages: &Languages) -> Result<Option<Source>> {
             )));
         }
     };
-    Ok(Some(Source { language: Arc::new(language), files: vec![SourceFile::alone(path)] }))
+    Ok(Some(Source::new(Arc::new(language), vec![SourceFile::alone(path)])))
 }
 
 /// The interpreter and its arguments, past any `env`. Never empty.
-fn shebang(start: &str) -> Option<Vec<String>> {
+pub fn shebang(start: &str) -> Option<Vec<String>> {
     let line = start.strip_prefix("#!")?.lines().next()?;
     let mut words: Vec<_> = line.split_whitespace().map(str::to_owned).collect();
     if Path::new(words.first()?).ends_with("env") {
@@ -86,6 +107,22 @@ fn shebang(start: &str) -> Option<Vec<String>> {
 /// software, not any program of the user's, such as a reference solver.
 fn may_interpret(program: &Path) -> bool {
     is_on_path(program) || program.is_absolute() && which(program).is_ok_and(|it| is_installed(&it))
+}
+
+/// The program of that name on `PATH`, whose relative folders may hold anyone's files. One that
+/// is nowhere keeps its name, so that the build says what to install.
+fn on_path(program: &str) -> Option<String> {
+    let name = Path::new(program).file_name()?;
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::join_paths(env::split_paths(&path).filter(|it| it.is_absolute())).ok()?;
+    let all: Vec<_> = which::which_in_all(name, Some(folders), "/").into_iter().flatten().collect();
+    match (which(program), all.first()) {
+        (Ok(named), _) if all.contains(&named) => Some(program.to_owned()),
+        (_, Some(first)) => Some(first.to_str()?.to_owned()),
+        (named, None) => {
+            (named.is_err() && which(name).is_err()).then(|| name.to_string_lossy().into())
+        }
+    }
 }
 
 fn is_on_path(program: &Path) -> bool {

@@ -1,29 +1,35 @@
 //! What is handed in to be judged: a file, a folder of sources, or a command. Runs nothing.
 
 mod assemble;
+mod data;
+mod doubts;
+pub mod driver;
 mod entry;
 mod executable;
 mod fingerprint;
+mod folder;
+mod project;
 mod python2;
 mod scan;
 mod scripted;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use entry::same_name;
+use executable::Interpreters;
+pub use folder::{files_below, own_files_below};
 use scan::ScannedFile;
+pub use scan::same_name;
 pub use scripted::is_scripted;
 
+use crate::model::{Doubt, DoubtKind};
 use crate::program::language::{Language, Languages};
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::{self, is_junk};
+use crate::support::files;
 use crate::support::text::{display_path, shell_words};
-
-/// A folder with more files than this is not one program.
-const MOST_FILES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -47,6 +53,13 @@ pub struct Source {
     pub language: Arc<Language>,
     /// The entry point comes first.
     pub files: Vec<SourceFile>,
+    /// What it finds in its working folder. Those that a source names are [`Need::Included`].
+    pub data: Vec<SourceFile>,
+    pub doubts: Vec<Doubt>,
+    /// Those that a build that succeeds lays to rest.
+    doubts_if_unbuilt: Vec<Doubt>,
+    /// Why a compile error would not be its author's fault.
+    pub missing_tool: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +68,7 @@ pub struct SourceFile {
     pub name: PathBuf,
     pub path: PathBuf,
     pub need: Need,
+    pub is_supplied: bool,
 }
 
 /// Whether the compiler is given a source file. Only a build can settle the last two.
@@ -71,7 +85,7 @@ pub enum Need {
 
 impl SourceFile {
     pub fn new(name: impl Into<PathBuf>, path: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), path: path.into(), need: Need::Always }
+        Self { name: name.into(), path: path.into(), need: Need::Always, is_supplied: false }
     }
 
     fn alone(path: &Path) -> Self {
@@ -88,13 +102,32 @@ pub enum Role {
     Tool,
 }
 
+/// The teacher's files. Code joins every submission in its language, and the rest is data.
+#[derive(Clone, Debug, Default)]
+pub struct Supplied {
+    pub default: Vec<SourceFile>,
+    /// By a language's id: the files that go in place of `default`.
+    pub by_language: BTreeMap<String, Vec<SourceFile>>,
+}
+
+impl Supplied {
+    pub fn of(&self, language: &Language) -> &[SourceFile] {
+        self.by_language.get(&language.id).unwrap_or(&self.default)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &SourceFile> {
+        self.default.iter().chain(self.by_language.values().flatten())
+    }
+}
+
 /// What a problem says about the programs handed in for it.
 #[derive(Clone, Copy)]
 pub struct Assignment<'a> {
     /// Among several programs, the one with this name counts.
     pub id: &'a str,
-    /// The teacher's files, which join every submission in their language.
-    pub supplied: &'a [SourceFile],
+    pub supplied: &'a Supplied,
+    /// The files that the problem's cases give and expect.
+    pub case_files: [Option<&'a str>; 2],
     /// The problem's own folders, which are never part of a submission that lies around them.
     pub private: &'a [PathBuf],
     /// C and C++ are built with the macro `ONLINE_JUDGE`.
@@ -103,7 +136,7 @@ pub struct Assignment<'a> {
 
 impl Assignment<'_> {
     fn supplies(&self, language: &Language) -> bool {
-        self.supplied.iter().any(|file| language.is_source(&file.name))
+        self.supplied.of(language).iter().any(|file| language.is_source(&file.name))
     }
 }
 
@@ -112,36 +145,55 @@ impl Submission {
     pub fn at(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
         let program = if fs::metadata(path).at(path)?.is_dir() {
             Program::among(&files_below(path, assignment.private)?, assignment, languages)
-        } else if let Some(source) = executable::recognise(path, languages)? {
-            Program::of(source, assignment, languages)
         } else {
-            Program::among(&[SourceFile::alone(path)], assignment, languages)
+            let file = [SourceFile::alone(path)];
+            match executable::recognise(path, Interpreters::Installed, languages)? {
+                Some(source) => Program::of(source, &file, Path::new(""), assignment, languages),
+                None => Program::among(&file, assignment, languages).judged_alone(path),
+            }
         };
         Ok(Self { name: display_path(path), program })
     }
 
     /// One of a problem's own programs, which may also use the files beside it that it names.
     pub fn own(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
-        let mut program = match languages.of_file(path) {
+        let program = match languages.of_file(path) {
             Some(language)
-                if path.is_file() && executable::recognise(path, languages)?.is_none() =>
+                if path.is_file()
+                    && executable::recognise(path, Interpreters::Installed, languages)?
+                        .is_none() =>
             {
                 let mut files = vec![ScannedFile::read(SourceFile::alone(path), language)];
-                scan::add_imported(&mut files, &mut scan::scan(&beside(path)?, language), language);
-                let source = assemble::assemble(&files, 0, assignment.supplied, language);
-                Program::of(source, assignment, languages)
+                scan::add_imported(
+                    &mut files,
+                    &mut scan::scan(&folder::beside(path)?, language),
+                    language,
+                );
+                let (source, folder) = assemble::assemble(&files, 0, assignment, language);
+                Program::of(source, &[], &folder, assignment, languages).judged_alone(path)
             }
             _ if path.is_dir() => Program::among(&own_files_below(path)?, assignment, languages),
             _ => Self::at(path, assignment, languages)?.program,
         };
-        // It was written for the tools of its day, and does not say so. A student's `print x` is a mistake.
-        if let Program::Source(source) = &mut program {
-            source.use_python2_if(languages, |text| {
-                python2::named_version(text).is_none() && python2::has_old_syntax(text)
-            });
-            Arc::make_mut(&mut source.language).may_need_cpp20 = source.language.is_c_family();
-        }
-        Ok(Self { name: files::name_of(path), program })
+        Ok(Self { name: files::name_of(path), program: program.of_any_version(languages) })
+    }
+
+    /// A folder of a problem's own, which starts from the file `entry` below it.
+    pub fn own_with_entry(
+        path: &Path,
+        entry: &Path,
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Result<Self> {
+        let files = own_files_below(path)?;
+        let absent =
+            || Error::file(path.join(entry), "is no source file, and cannot be the entry point");
+        let language = languages.of_file(entry).ok_or_else(absent)?;
+        let own = scan::scan(&files, language);
+        let at = own.iter().position(|it| it.file.name == entry).ok_or_else(absent)?;
+        let (source, folder) = assemble::assemble(&own, at, assignment, language);
+        let program = Program::of(source, &files, &folder, assignment, languages);
+        Ok(Self { name: files::name_of(path), program: program.of_any_version(languages) })
     }
 
     pub fn entry_point(&self) -> Option<&Path> {
@@ -167,17 +219,62 @@ impl Program {
     /// The one program among these files.
     pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
         match entry::choose(files, assignment, languages) {
-            Ok(source) => Self::of(source, assignment, languages),
+            Ok((source, folder)) => Self::of(source, files, &folder, assignment, languages),
             Err(cause) => Self::Unclear(cause.to_string()),
         }
     }
 
-    fn of(mut source: Source, assignment: Assignment, languages: &Languages) -> Self {
+    /// A student's file that its `#!` line explains, not its extension.
+    pub fn script(file: &SourceFile, assignment: Assignment, languages: &Languages) -> Self {
+        match executable::recognise(&file.path, Interpreters::OnPath, languages) {
+            Ok(Some(source)) => {
+                let source = Source { files: vec![file.clone()], ..source };
+                Self::of(source, &[], Path::new(""), assignment, languages)
+            }
+            _ => Self::Unclear(format!(
+                "the #! line of {} names no installed interpreter that is on PATH",
+                display_path(&file.name)
+            )),
+        }
+    }
+
+    /// Completes a program whose sources were chosen from `handed_in`, where they lay in `folder`.
+    fn of(
+        mut source: Source,
+        handed_in: &[SourceFile],
+        folder: &Path,
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Self {
         if assignment.online_judge && source.language.is_c_family() {
             Arc::make_mut(&mut source.language).add_flag("-DONLINE_JUDGE".to_owned());
         }
+        data::add(&mut source, handed_in, folder, assignment, languages);
+        doubts::add(&mut source, handed_in, assignment, languages);
+        source.missing_tool = project::missing_tool(handed_in, &source.language);
         source.use_python2_if(languages, |text| python2::named_version(text) == Some(2));
+        source.use_named_interpreter();
         Self::Source(source)
+    }
+
+    fn judged_alone(mut self, path: &Path) -> Self {
+        if let Self::Source(source) = &mut self {
+            let beside = folder::beside(path).unwrap_or_default();
+            source.doubts.extend(doubts::out_of_reach(source, path, &beside));
+        }
+        self
+    }
+
+    /// A problem's own program was written for the tools of its day, and does not say so. A
+    /// student's `print x` is a mistake.
+    fn of_any_version(mut self, languages: &Languages) -> Self {
+        if let Self::Source(source) = &mut self {
+            source.use_python2_if(languages, |text| {
+                python2::named_version(text).is_none() && python2::has_old_syntax(text)
+            });
+            Arc::make_mut(&mut source.language).may_need_cpp20 = source.language.is_c_family();
+        }
+        self
     }
 
     /// With those of `spares` that it needs.
@@ -190,6 +287,32 @@ impl Program {
 }
 
 impl Source {
+    fn new(language: Arc<Language>, files: Vec<SourceFile>) -> Self {
+        let (data, doubts, doubts_if_unbuilt, missing_tool) = Default::default();
+        Self { language, files, data, doubts, doubts_if_unbuilt, missing_tool }
+    }
+
+    fn use_named_interpreter(&mut self) {
+        let (language, other) = (&self.language, &self.language.other_interpreter);
+        let entry = self.files.iter().find(|it| !it.is_supplied).filter(|_| !other.is_empty());
+        let named = entry.and_then(|entry| executable::shebang(&scan::text_of(entry)));
+        if !named.is_some_and(|words| language.is_other_interpreter(&words[0])) {
+            return;
+        }
+        if which::which(other).is_ok() {
+            self.language = Arc::new(language.with_other_interpreter());
+        } else {
+            let usual = language.tool().unwrap_or_default();
+            let cause =
+                format!("the #! line asks for {other}, which is not installed, so {usual} ran it");
+            self.doubts.push(Doubt::new(
+                DoubtKind::Interpreter,
+                cause,
+                format!("put {other} on PATH"),
+            ));
+        }
+    }
+
     fn use_python2_if(&mut self, languages: &Languages, is_old: impl Fn(&str) -> bool) {
         if let Some(entry) = self.files.first()
             && entry.name.extension().is_some_and(|extension| extension == "py")
@@ -204,63 +327,18 @@ impl Source {
 /// A checker, validator or generator.
 pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
     let id = files::stem_of(path);
-    let assignment = Assignment { id: &id, supplied: &[], private: &[], online_judge: false };
+    let supplied = &Supplied::default();
+    let assignment =
+        Assignment { id: &id, supplied, case_files: [None; 2], private: &[], online_judge: false };
     let path = std::path::absolute(path).at(path)?;
     if is_scripted(&path) {
-        return scripted::source(&path).map(Program::Source);
+        let mut source = scripted::source(&path)?;
+        let files = source.files.clone();
+        data::add(&mut source, &files, Path::new(""), assignment, languages);
+        return Ok(Program::Source(source));
     }
     match Submission::own(&path, assignment, languages)?.program {
         Program::Unclear(cause) => Err(Error::file(path, cause)),
         program => Ok(program),
     }
-}
-
-/// A file beside the source at `path` that it names, and so lacks when it is judged alone.
-pub fn lacked_neighbour(path: &Path, languages: &Languages) -> Option<PathBuf> {
-    let language = languages.of_file(path).filter(|_| path.is_file())?;
-    let source = ScannedFile::read(SourceFile::alone(path), language);
-    let mut names = beside(path).ok()?.into_iter().map(|file| file.name);
-    names.find(|name| language.is_code(name) && source.uses(name, language))
-}
-
-fn beside(path: &Path) -> Result<Vec<SourceFile>> {
-    let path = std::path::absolute(path).at(path)?;
-    let all = files::children(path.parent().unwrap_or(&path))?;
-    let others = all.iter().filter(|other| other.is_file() && **other != path);
-    Ok(others.map(|other| SourceFile::alone(other)).collect())
-}
-
-/// The regular files below `folder`. Links are left out: they could lead to anyone's files.
-pub fn files_below(folder: &Path, except: &[PathBuf]) -> Result<Vec<SourceFile>> {
-    walk(folder, except, |entry| entry.file_type().is_file())
-}
-
-/// A problem's own programs often share a header by way of links.
-pub fn own_files_below(folder: &Path) -> Result<Vec<SourceFile>> {
-    walk(folder, &[], |entry| entry.path().is_file())
-}
-
-fn walk(
-    folder: &Path,
-    except: &[PathBuf],
-    is_file: fn(&walkdir::DirEntry) -> bool,
-) -> Result<Vec<SourceFile>> {
-    let root = folder.canonicalize().at(folder)?;
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name();
-        let foreign = || name == "target" || except.iter().any(|path| path == entry.path());
-        entry.depth() == 0 || !(is_junk(name) || entry.file_type().is_dir() && foreign())
-    };
-    let mut found = Vec::new();
-    for entry in walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().filter_entry(wanted) {
-        let entry = entry.map_err(std::io::Error::from).at(folder)?;
-        if let (true, Ok(name)) = (is_file(&entry), entry.path().strip_prefix(&root)) {
-            found.push(SourceFile::new(name, entry.path()));
-        }
-        if found.len() > MOST_FILES {
-            return Err(Error::file(folder, format!("holds more than {MOST_FILES} files"))
-                .fix("name the folder or file that holds just the program"));
-        }
-    }
-    Ok(found)
 }

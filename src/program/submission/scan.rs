@@ -1,7 +1,10 @@
 //! Searches a source file for a `main`, and for the other files that it imports or includes.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::SourceFile;
 use crate::program::language::{Language, code_only};
@@ -22,6 +25,8 @@ pub struct ScannedFile {
     pub file: SourceFile,
     pub has_main: bool,
     imports: BTreeSet<String>,
+    /// What C and C++ include with `<>`.
+    bracketed: BTreeSet<String>,
 }
 
 /// Those of `files` that are in this language.
@@ -39,7 +44,12 @@ impl ScannedFile {
                 false => main.is_match(&code_only(&text)),
             });
         let imports = language.import.iter().flat_map(|import| import.captures(&text));
-        Self { file, has_main, imports: imports.map(str::to_owned).collect() }
+        static BRACKETED: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"#\s*include\s*<([^>\n]+\.\w+)>").expect("a fixed pattern")
+        });
+        let bracketed = language.is_c_family().then(|| BRACKETED.captures_iter(&text));
+        let bracketed = bracketed.into_iter().flatten().map(|found| found[1].to_owned()).collect();
+        Self { file, has_main, imports: imports.map(str::to_owned).collect(), bracketed }
     }
 
     pub fn stem(&self) -> String {
@@ -60,18 +70,41 @@ impl ScannedFile {
     pub fn may_be_test(&self) -> bool {
         let stem = self.stem();
         let mut parts = self.file.name.iter().chain([stem.as_ref()]);
-        let mut modules = self.imports.iter().flat_map(|import| words(import));
         self.is_named_as_test()
-            || modules.any(|module| ["unittest", "pytest"].contains(&module))
+            || self.imported_words().any(|module| ["unittest", "pytest"].contains(&module))
             || stem.ends_with("Test")
             || stem.ends_with("Tests")
             || parts
                 .any(|part| part.eq_ignore_ascii_case("test") || part.eq_ignore_ascii_case("tests"))
     }
 
+    /// Whether one of the `supplied` files goes in its place.
+    pub fn is_replaced_by(&self, supplied: &[Self]) -> bool {
+        supplied.iter().any(|other| other.file.name.file_name() == self.file.name.file_name())
+    }
+
+    pub fn imported_words(&self) -> impl Iterator<Item = &str> {
+        self.imports.iter().flat_map(|import| words(import))
+    }
+
+    /// The relative paths that its imports may stand for.
+    pub fn imported_paths(&self, language: &Language) -> impl Iterator<Item = PathBuf> {
+        let extension = language.extensions.first().map_or("", String::as_str);
+        self.imports
+            .iter()
+            .flat_map(move |import| {
+                let module = import.split(' ').next().unwrap_or_default();
+                let dotted = module.trim_start_matches('.').replace('.', "/");
+                [import.clone(), format!("{module}.{extension}"), format!("{dotted}.{extension}")]
+            })
+            .map(PathBuf::from)
+            .filter(|path| path.is_relative())
+    }
+
     /// Whether it names `other` in full, as an `#include` does.
     pub fn includes(&self, other: &Path) -> bool {
-        self.imports.iter().any(|import| Path::new(import).file_name() == other.file_name())
+        let mut all = self.imports.iter().chain(&self.bracketed);
+        all.any(|import| Path::new(import).file_name() == other.file_name())
     }
 
     /// Whether it names `other` in full, or as a module.
@@ -95,6 +128,22 @@ pub fn text_of(file: &SourceFile) -> String {
     decode(&read_start(&file.path, SEARCHED_BYTES).unwrap_or_default())
 }
 
+/// The file names, without their folders, that end a string or an `#include` in these sources.
+pub fn quoted_names(sources: &[SourceFile]) -> BTreeSet<String> {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"([^"'`<>/\\\n]+\.\w+)["'`>]"#).expect("a fixed pattern"));
+    let names = |file| -> Vec<_> {
+        NAME.captures_iter(&text_of(file)).map(|it| it[1].to_owned()).collect()
+    };
+    sources.iter().flat_map(names).collect()
+}
+
+/// `TamworthTwo` and `tamworth_two` are both `tamworth-two`.
+pub fn same_name(one: &str, other: &str) -> bool {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    plain(one) == plain(other)
+}
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
 }
@@ -110,22 +159,24 @@ pub fn add_imported(kept: &mut Vec<ScannedFile>, rest: &mut Vec<ScannedFile>, la
     }
 }
 
-/// The folders, such as `include`, that a makefile would have told the compiler to search.
-pub fn header_folders(files: &[ScannedFile]) -> BTreeSet<&str> {
+/// The flags for the folders, such as `include`, that a makefile would have told the compiler to
+/// search. For an include with `<>`, the system's header comes first.
+pub fn header_flags(files: &[ScannedFile]) -> BTreeSet<String> {
     let names: HashSet<_> = files.iter().map(|it| it.file.name.as_path()).collect();
     let mut unfound = BTreeSet::new();
     for user in files {
         let is_beside = |import: &&String| names.contains(&*user.file.name.with_file_name(import));
-        unfound.extend(user.imports.iter().filter(|import| !is_beside(import)));
+        unfound.extend(user.imports.iter().filter(|it| !is_beside(it)).map(|it| ("-iquote", it)));
+        unfound.extend(user.bracketed.iter().map(|it| ("-idirafter", it)));
     }
-    // They become flags, where a colon would start a path that the compiler is allowed to read.
-    let is_plain =
-        |folder: &&str| folder.chars().all(|c| c.is_alphanumeric() || "/-_. ".contains(c));
-    let folder_of = |import: &String| {
+    let flag = |(option, import): (&str, &String)| {
         let mut folders = (names.iter())
             .filter_map(|name| name.to_str()?.strip_suffix(import.as_str()))
             .filter(|folder| folder.is_empty() || folder.ends_with('/'));
-        folders.next().filter(|_| folders.next().is_none())
+        let folder = folders.next().filter(|_| folders.next().is_none())?;
+        // A language's `build` may hand its flags to a shell.
+        let is_plain = folder.chars().all(|c| c.is_alphanumeric() || "/-_. ".contains(c));
+        is_plain.then(|| format!("{option}./{folder}"))
     };
-    unfound.into_iter().take(MOST_HEADERS).filter_map(folder_of).filter(is_plain).collect()
+    unfound.into_iter().take(MOST_HEADERS).filter_map(flag).collect()
 }

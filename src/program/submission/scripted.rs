@@ -24,5 +24,5 @@ pub fn source(folder: &Path) -> Result<Source> {
         // Only a shell starts a script that has no `#!` line.
         ..Language::unlisted("run script", shell(&[r#"exec "$0" "$@""#, "{dir}/run"]))
     };
-    Ok(Source { language: Arc::new(language), files: own_files_below(folder)? })
+    Ok(Source::new(Arc::new(language), own_files_below(folder)?))
 }

@@ -44,7 +44,7 @@ pub fn judge(
     let results = runner.run(&plan, observe)?.results;
     let judged = plan.entries.iter().zip(results).filter(|(_, result)| result.score.is_some());
     let mistakes = judged.map(|(entry, result)| KnownMistake {
-        mistake: description(&entry.submission.program, entry.problem).unwrap_or_default(),
+        mistake: description(&entry.submission.program).unwrap_or_default(),
         failures: result.failures(),
         problem: result.problem,
         submission: result.submission,
@@ -54,9 +54,10 @@ pub fn judge(
     Ok(mistakes)
 }
 
-fn description(program: &Program, problem: &Problem) -> Option<String> {
+fn description(program: &Program) -> Option<String> {
     let Program::Source(source) = program else { return None };
-    first_comment(&sources::read(&source.files, problem).first()?.text)
+    let entry = source.files.iter().find(|file| !file.is_supplied)?;
+    first_comment(&sources::read(std::slice::from_ref(entry)).first()?.text)
 }
 
 /// The first line of the comment that a source opens with.

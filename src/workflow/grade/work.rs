@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::intake::{Found, Intake};
-use super::sources;
+use super::sources::{self, Stamp};
 use crate::judge::score;
 use crate::model::{Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
@@ -19,17 +19,21 @@ pub struct Work {
     files: Vec<SourceFile>,
     spares: Vec<SourceFile>,
     notes: Vec<String>,
+    /// Of all the student's files, from before any of them was read.
+    stamp: Stamp,
 }
 
 impl Work {
     pub fn new(found: Found, problem: &Problem, intake: &Intake) -> Self {
-        let Found { mut files, mut spares, chosen, unclear, notes } = found;
+        let Found { mut files, mut spares, outside, chosen, unclear, notes } = found;
+        let stamp = Stamp::of(files.iter().chain(&spares).chain(&outside));
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
-            (None, []) => return Self { submission: None, files, spares, notes },
-            (None, [file]) if !is_code(file) => script(file, problem, intake.languages),
+            (None, []) => return Self { submission: None, files, spares, notes, stamp },
+            (None, [file]) if !is_code(file) => {
+                Program::script(file, problem.assignment(), intake.languages)
+            }
             (unclear, _) => {
-                files.retain(is_code);
                 let id = chosen.map(|chosen| {
                     prefer(chosen.as_ref(), &mut files, &mut spares, problem, intake.languages)
                 });
@@ -37,8 +41,10 @@ impl Work {
                     id: id.as_deref().unwrap_or(problem.id()),
                     ..problem.assignment()
                 };
+                let all = [&files[..], &outside].concat();
+                files.retain(is_code);
                 let among =
-                    || Program::among(&files, assignment, intake.languages).with_spares(&spares);
+                    || Program::among(&all, assignment, intake.languages).with_spares(&spares);
                 unclear.map_or_else(among, Program::Unclear)
             }
         };
@@ -47,7 +53,7 @@ impl Work {
         files.retain(|file| {
             intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
         });
-        Self { submission: Some(Submission { name, program }), files, spares, notes }
+        Self { submission: Some(Submission { name, program }), files, spares, notes, stamp }
     }
 
     pub fn into_result(
@@ -56,7 +62,7 @@ impl Work {
         problem: &Problem,
         judged: Option<SubmissionResult>,
     ) -> SubmissionResult {
-        let result = judged.unwrap_or_else(|| {
+        let mut result = judged.unwrap_or_else(|| {
             let mut missing =
                 SubmissionResult { problem: problem.id().to_owned(), ..Default::default() };
             score::score_submission(&mut missing, &problem.info, Some(Verdict::Missing));
@@ -66,6 +72,14 @@ impl Work {
         let mut shown = self.files.clone();
         if let Some(Submission { program: program @ Program::Source(_), .. }) = &self.submission {
             shown = own_files(program, &self.files, &self.spares, left_out);
+        }
+        let sources = sources::read(&shown);
+        if let Some(name) = self.stamp.changed_file() {
+            result.message =
+                format!("{} changed during the run: run the command again", display_path(name));
+            result.cases = problem.cases.iter().map(|case| problem.unjudged(case)).collect();
+            result.doubts.clear();
+            score::score_submission(&mut result, &problem.info, Some(Verdict::JudgeError));
         }
         // The student may have meant one of the others.
         self.files.retain(|file| !shown.contains(file));
@@ -79,7 +93,7 @@ impl Work {
             // It may lie where an archive was unpacked, which is gone after the run.
             file: None,
             notes: self.notes,
-            sources: sources::read(&shown, problem),
+            sources,
             ..result
         }
     }
@@ -99,20 +113,6 @@ fn own_files(
         .collect()
 }
 
-/// A file that its `#!` line explains, not its extension.
-fn script(file: &SourceFile, problem: &Problem, languages: &Languages) -> Program {
-    match Submission::at(&file.path, problem.assignment(), languages).map(|found| found.program) {
-        Ok(Program::Source(mut source)) => {
-            source.files = vec![file.clone()];
-            Program::Source(source)
-        }
-        _ => Program::Unclear(format!(
-            "the #! line of {} names no installed interpreter",
-            display_path(&file.name)
-        )),
-    }
-}
-
 /// Makes spares of the files that could be taken in place of the teacher's choice, and gives the
 /// name by which it then counts as a file named for the problem does.
 fn prefer(
@@ -123,7 +123,7 @@ fn prefer(
     languages: &Languages,
 ) -> String {
     // Beside a supplied driver no attempt has a `main`, and all would be built together.
-    let is_driven = problem.supplied.iter().any(|file| languages.of_file(&file.name).is_some());
+    let is_driven = problem.supplied.all().any(|file| languages.of_file(&file.name).is_some());
     // A script that imports the choice would be started in its place.
     let is_top_script = chosen.parent() == Some(Path::new(""))
         && languages.of_file(chosen).is_some_and(|language| language.interpreted);

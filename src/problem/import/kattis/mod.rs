@@ -191,7 +191,8 @@ fn included_files(draft: &mut Draft) -> Result<()> {
     draft.confine(&top)?;
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
         for file in files_below(folder, &[])? {
-            let earlier = draft.problem.supplied.iter().find(|other| other.name == file.name);
+            let earlier =
+                draft.problem.supplied.default.iter().find(|other| other.name == file.name);
             match earlier
                 .map(|other| std::fs::read(&other.path).ok() == std::fs::read(&file.path).ok())
             {
@@ -199,7 +200,7 @@ fn included_files(draft: &mut Draft) -> Result<()> {
                 Some(false) => {
                     draft.warn(&file.path, "is not used: another language's file has its name")
                 }
-                None if draft.is_code(&file.name) => draft.problem.supplied.push(file),
+                None if draft.is_code(&file.name) => draft.problem.supplied.default.push(file),
                 None => {
                     draft.warn(&file.path, "is not used: only sources and headers are included")
                 }

@@ -1,7 +1,7 @@
 //! Which files make the program.
 
 use super::*;
-use crate::program::submission::Need;
+use crate::program::submission::{Need, Supplied};
 
 const MAIN: &str = "int main() { }";
 
@@ -18,11 +18,13 @@ fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<Strin
     };
     let assignment = Assignment {
         id: "the-maze",
-        supplied: &write(supplied, "t"),
+        supplied: &Supplied { default: write(supplied, "t"), ..Default::default() },
+        case_files: [None; 2],
         private: &[],
         online_judge: false,
     };
-    let source = choose(&write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;
+    let (source, _) =
+        choose(&write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;
     let show = |file: &SourceFile| match file.need {
         Need::Included => format!("[{}]", file.name.display()),
         Need::Unlikely => format!("{}?", file.name.display()),
@@ -115,8 +117,14 @@ fn a_script_that_tries_out_the_solution_is_never_taken_for_it() {
 fn beside_a_driver_the_file_that_it_asks_for_counts() {
     let supplied = [("driver.cpp", MAIN), ("stack.h", ""), ("main.py", "import solution")];
     let with = |files: &[(&str, &str)]| chosen(files, &supplied).unwrap();
-    assert_eq!(with(&[("stack.cpp", ""), ("try.cpp", MAIN)]), "driver.cpp stack.cpp stack.h");
-    assert_eq!(with(&[("the-maze.cpp", ""), ("try.cpp", MAIN)]), "driver.cpp the-maze.cpp stack.h");
+    assert_eq!(
+        with(&[("stack.cpp", ""), ("try.cpp", MAIN)]),
+        "driver.cpp stack.cpp stack.h try.cpp?"
+    );
+    assert_eq!(
+        with(&[("the-maze.cpp", ""), ("try.cpp", MAIN)]),
+        "driver.cpp the-maze.cpp stack.h try.cpp?"
+    );
     assert_eq!(with(&[("scratch.py", ""), ("solution.py", "")]), "main.py solution.py");
     assert_eq!(with(&[("ada.py", "import grid"), ("grid.py", "")]), "main.py solution.py grid.py");
 }

@@ -57,6 +57,8 @@ pub struct Found {
     /// The student's other sources, which count only if the program names them: with a problem
     /// called `queue`, a `queue.py` may still be a part of this one's answer.
     pub spares: Vec<SourceFile>,
+    /// Files that are no code, from outside the sources' folder: data, or a project's settings.
+    pub outside: Vec<SourceFile>,
     /// The one that the teacher says counts.
     pub chosen: Option<String>,
     pub unclear: Option<String>,
@@ -134,14 +136,18 @@ impl Intake<'_> {
                 notes.push(format!("only other problems' files were handed in: {names}"));
             }
         }
-        // What lies outside the sources' folder is no part of the program.
         let inside = self.shared_folder(&files);
         let relative =
             |file: &StudentFile| Some(SourceFile::new(file.name.strip_prefix(inside)?, &file.path));
         let spares =
             hand_in.files.iter().filter(|file| !may_count(&file.name) && self.is_code(&file.name));
         let spares = spares.filter(|spare| chosen != Some(&spare.name));
+        let outside = files.iter().filter(|file| relative(file).is_none()).map(|file| {
+            let below = |folder: &str| file.name.strip_prefix(folder)?.strip_prefix('/');
+            SourceFile::new(folders(inside).rev().find_map(below).unwrap_or(&file.name), &file.path)
+        });
         Ok(Found {
+            outside: outside.collect(),
             files: files.into_iter().filter_map(relative).collect(),
             spares: spares.filter_map(relative).collect(),
             chosen: chosen.and_then(|name| name.strip_prefix(inside)).map(str::to_owned),

@@ -1,0 +1,111 @@
+//! A program that is ready to run: its command, its variables and its data files.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use crate::model::{BuildInfo, Limits};
+use crate::program::cache;
+use crate::program::language::{Language, template};
+use crate::sandbox::{Cell, Job, View};
+use crate::support::files::read_at_most;
+use crate::support::units::ByteSize;
+
+/// With these, a set or a hash table has the same order in every run.
+const HASH_SEEDS: [&str; 2] = ["PYTHONHASHSEED", "PERL_HASH_SEED"];
+
+#[derive(Debug)]
+pub struct Artifact {
+    pub language: Arc<Language>,
+    pub info: BuildInfo,
+    /// `None` runs it under limits only.
+    pub view: Option<View>,
+    /// `None` is the scratch folder.
+    pub cwd: Option<PathBuf>,
+    pub(super) command: Vec<OsString>,
+    /// The user's own command as it was typed, before its paths were made absolute.
+    pub(super) typed: Vec<OsString>,
+    pub(super) env: Vec<(OsString, OsString)>,
+    /// Its entry in the cache, unless it is a command.
+    pub(super) folder: Option<PathBuf>,
+    /// Each data file's name in the working folder, and its place in the cache.
+    pub(super) data: Vec<(PathBuf, PathBuf)>,
+    /// What a message calls a file, and what its author does.
+    pub(super) aliases: Vec<(String, String)>,
+}
+
+impl Artifact {
+    /// One run of it, with no input.
+    pub fn job<'a>(&self, args: &[String], limits: Limits) -> Job<'a> {
+        let fill = |word| self.for_memory(word, limits.memory);
+        let command = self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect();
+        let env = self.env.iter().map(|(name, value)| (name.clone(), fill(value))).collect();
+        Job { cwd: self.cwd.clone(), ..Job::new(command, env, limits) }
+    }
+
+    /// One run on a case that gives or expects `case_files`. An argument that names one of
+    /// them means the case's, whatever lies in the user's own folder.
+    pub fn case_job<'a>(
+        &self,
+        args: &[String],
+        limits: Limits,
+        case_files: &[&str],
+        is_randomized: bool,
+    ) -> Job<'a> {
+        let mut job = Job { is_randomized, ..self.job(args, limits) };
+        for (word, typed) in job.command.iter_mut().zip(&self.typed).skip(1) {
+            let parts = Path::new(typed).components().filter(|part| *part != Component::CurDir);
+            if case_files.iter().any(|name| parts.clone().eq(Path::new(name).components())) {
+                word.clone_from(typed);
+            }
+        }
+        let is_unset = |seed: &&str| !is_randomized && self.env.iter().all(|(name, _)| name != seed);
+        job.env.extend(HASH_SEEDS.into_iter().filter(is_unset).map(|it| (it.into(), "0".into())));
+        job
+    }
+
+    /// Puts its data files into the working folder of the next run, but for the `case_files`.
+    pub fn put_data(&self, cell: &mut Cell, case_files: &[&str]) -> io::Result<()> {
+        let clashes = |name: &Path| {
+            case_files.iter().any(|it| name.starts_with(it) || Path::new(it).starts_with(name))
+        };
+        let mut own = self.data.iter().filter(|(name, _)| !clashes(name));
+        own.try_for_each(|(name, path)| cell.put(name, &mut File::open(path)?))
+    }
+
+    pub fn has_data(&self, name: &Path) -> bool {
+        self.data.iter().any(|(own, _)| own == name)
+    }
+
+    fn for_memory(&self, word: &OsString, memory: ByteSize) -> OsString {
+        match word.to_str().filter(|word| self.folder.is_some() && word.contains('{')) {
+            Some(word) => template::fill(word, |name| template::memory_value(name, memory)).into(),
+            None => word.clone(),
+        }
+    }
+
+    /// A message of the program's, with its files named as their author knows them.
+    pub fn in_authors_terms(&self, message: &str) -> String {
+        rename(message, &self.aliases)
+    }
+
+    /// The start of each of its source files, to be searched.
+    pub fn source_text(&self) -> String {
+        let files = self.folder.iter().flat_map(walkdir::WalkDir::new).flatten();
+        let sources = files.filter(|file| self.language.is_source(file.path()));
+        let read = |path| read_at_most(File::open(path)?, 1 << 20);
+        let texts = sources.flat_map(|file| read(file.into_path()));
+        texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect()
+    }
+
+    /// False once the cache has been deleted or damaged under it.
+    pub fn is_intact(&self) -> bool {
+        self.folder.as_deref().is_none_or(cache::is_intact)
+    }
+}
+
+pub(super) fn rename(message: &str, aliases: &[(String, String)]) -> String {
+    aliases.iter().fold(message.to_owned(), |message, (ours, theirs)| message.replace(ours, theirs))
+}

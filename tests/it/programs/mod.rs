@@ -1,0 +1,36 @@
+//! What becomes of the files that are handed in: drivers, data, libraries, and the doubts about them.
+
+mod data;
+mod doubts;
+mod drivers;
+mod libraries;
+mod students;
+
+use serde_json::Value;
+
+use crate::support::Desk;
+
+/// The verdict of a folder of these files on the problem `sum`, and the kind of each doubt.
+#[track_caller]
+fn outcome(desk: &Desk, files: &[(&str, &str)]) -> String {
+    let _ = std::fs::remove_dir_all(desk.path("mine"));
+    for (name, text) in files {
+        desk.write(&format!("mine/{name}"), text);
+    }
+    summary(&desk.judge("sum mine --time-limit 20s"))
+}
+
+fn summary(result: &Value) -> String {
+    let kinds = result["doubts"].as_array().into_iter().flatten().map(|doubt| &doubt["kind"]);
+    let words: Vec<_> = [&result["verdict"]].into_iter().chain(kinds).collect();
+    words.iter().map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// With the problem `sum`, which supplies these files.
+fn supplying(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::with_sum();
+    for (name, text) in files {
+        desk.write(&format!("sum/supplied/{name}"), text);
+    }
+    desk
+}
