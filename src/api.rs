@@ -107,10 +107,11 @@ impl Judge {
         let settings = RunSettings { jobs: self.jobs, ..RunSettings::default() };
         let runner = session.runner(Arc::new(self.sandbox()?), &settings)?;
         let inferred = session.infer_time_limits(&runner, &|_| {})?;
+        let tried = session.try_checkers(&runner, &|_| {});
         let plan = Plan::new(vec![Entry::new(&session.set.problems[0], submission)]);
         Ok(Outcome {
             report: runner.run(&plan, &|_| {})?,
-            warnings: [warnings.take(), inferred].concat(),
+            warnings: [warnings.take(), inferred, tried].concat(),
         })
     }
 

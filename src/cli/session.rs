@@ -53,11 +53,12 @@ pub fn runner(session: &Session, settings: &RunSettings) -> Result<Runner> {
     session.runner(sandbox, settings)
 }
 
-/// As [`runner`], and every problem then has its time limit.
+/// As [`runner`], and every problem then has its time limit, and its checker has been tried.
 pub fn start(session: &mut Session, settings: &RunSettings, console: &Console) -> Result<Runner> {
     let (runner, progress) =
         (runner(session, settings)?, std::sync::LazyLock::new(|| console.progress()));
-    let warnings = session.infer_time_limits(&runner, &|event| progress.observe(event))?;
+    let mut warnings = session.infer_time_limits(&runner, &|event| progress.observe(event))?;
+    warnings.extend(session.try_checkers(&runner, &|event| progress.observe(event)));
     drop(progress);
     warnings.iter().for_each(|warning| console.warn(warning));
     Ok(runner)

@@ -64,8 +64,8 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
             .fix("name it first: ojudge test PROBLEM -- COMMAND"));
     }
     args.reports.check()?;
-    let mut session =
-        session::open(args.problem.as_slice(), &args.judging, Cases::Required, console)?;
+    let cases = if args.cases.is_empty() { Cases::Required } else { Cases::Chosen };
+    let mut session = session::open(args.problem.as_slice(), &args.judging, cases, console)?;
     let has_program = args.submission.is_some() || !args.command.is_empty();
     args.shrinking.check(&session.set.problems, has_program)?;
     let submission = |problem| args.submission(problem, &session.set.settings.languages);

@@ -1,5 +1,7 @@
 //! How checkers and interactors are called, and what their answers mean.
 
+mod hydro;
+
 use super::credit::credit;
 use crate::judge::execution::Ruling;
 use crate::model::Verdict;
@@ -12,6 +14,8 @@ use crate::support::units::decimal;
 pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
+/// Under Hydro's protocol, the source of the program that is judged.
+pub const USER_CODE: &str = "user_code";
 const FEEDBACK: &str = "feedback/";
 const TEAM_MESSAGE: &str = "feedback/teammessage.txt";
 const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
@@ -36,8 +40,9 @@ pub struct CheckerCall {
 /// What it printed and wrote, in a run that kept within its limits.
 pub struct Reply<'a> {
     pub ending: &'a Ending,
-    /// The start of its standard error, and then of a checker's standard output.
-    pub printed: String,
+    /// The start of each. An interactor's standard output is the program's, so it has none here.
+    pub stderr: String,
+    pub stdout: String,
     /// It printed the trace of an uncaught exception, whose exit code a protocol may also use.
     pub crashed: bool,
     /// Those of [`CheckerCall::reply_files`] that are there, with their contents.
@@ -54,9 +59,9 @@ impl CheckerCall {
     pub fn arguments(&self) -> Vec<String> {
         let full_score = self.full_score().to_string();
         let words: &[&str] = match self.protocol {
-            Protocol::Testlib => &[INPUT, OUTPUT, ANSWER],
+            Protocol::Testlib | Protocol::Hydro => &[INPUT, OUTPUT, ANSWER],
             Protocol::Kattis => &[INPUT, ANSWER, FEEDBACK],
-            Protocol::Hustoj => &[INPUT, ANSWER, OUTPUT],
+            Protocol::Hustoj | Protocol::Cms => &[INPUT, ANSWER, OUTPUT],
             Protocol::Lemon => &[INPUT, OUTPUT, ANSWER, &full_score, SCORE, JUDGE_MESSAGE],
         };
         words.iter().map(|word| word.to_string()).collect()
@@ -74,7 +79,7 @@ impl CheckerCall {
     /// The files that it may write. The first is made beforehand, and with it their folder.
     pub fn reply_files(&self) -> &'static [&'static str] {
         match self.protocol {
-            Protocol::Testlib | Protocol::Hustoj => &[],
+            Protocol::Testlib | Protocol::Hustoj | Protocol::Cms | Protocol::Hydro => &[],
             Protocol::Kattis => &[JUDGE_MESSAGE, TEAM_MESSAGE, JUDGE_ERROR, SCORE, MULTIPLIER],
             Protocol::Lemon => &[JUDGE_MESSAGE, SCORE],
         }
@@ -86,17 +91,26 @@ impl CheckerCall {
             (Protocol::Kattis, &Ending::Exited(code)) => self.kattis(code, reply),
             (Protocol::Hustoj, &Ending::Exited(code)) => hustoj(code, reply),
             (Protocol::Lemon, &Ending::Exited(code)) => self.lemon(code, reply),
+            (Protocol::Cms, &Ending::Exited(code)) => cms(code, reply),
+            (Protocol::Hydro, &Ending::Exited(code)) => hydro::read(code, reply, self.worth),
             (_, ending) => Err(Error::tool(ending)),
         };
         let mut written: Vec<_> =
             [TEAM_MESSAGE, JUDGE_MESSAGE, JUDGE_ERROR].map(|name| reply.file(name)).to_vec();
         written.dedup();
         let written = lines(written.into_iter().flatten());
+        let printed = reply.printed();
         let (verdict, credit) = match reading {
             Ok(reading) => reading,
             Err(fault) => {
-                return self.failure(&fault.to_string(), &lines([&*written, &reply.printed]));
+                return self.failure(&fault.to_string(), &lines([&*written, &printed]));
             }
+        };
+        let printed =
+            if self.protocol == Protocol::Cms { cms_message(&reply.stderr) } else { &printed };
+        let written = match self.protocol {
+            Protocol::Hydro => hydro::remark(reply).unwrap_or_default(),
+            _ => written,
         };
         let rejection = format!("the {} rejects the output", self.role);
         let is_partial =
@@ -109,7 +123,7 @@ impl CheckerCall {
         };
         Ruling {
             verdict,
-            message: message(if written.is_empty() { &reply.printed } else { &written }),
+            message: message(if written.is_empty() { printed } else { &written }),
             student_message: (self.protocol == Protocol::Kattis)
                 .then(|| message(reply.file(TEAM_MESSAGE).unwrap_or_default())),
             credit,
@@ -127,7 +141,8 @@ impl CheckerCall {
     }
 
     fn testlib(&self, code: i32, reply: &Reply) -> Reading {
-        let after = |mark| reply.printed.lines().find_map(|line| line.strip_prefix(mark));
+        let printed = reply.printed();
+        let after = |mark| printed.lines().find_map(|line| line.strip_prefix(mark));
         let percent = after("partially correct (").and_then(|rest| Some(rest.split_once(')')?.0));
         let is_own_code = |percent: &&str| {
             percent.parse().is_ok_and(|n: i32| n == code || n == code - PARTIAL_EXIT_BASE)
@@ -137,10 +152,11 @@ impl CheckerCall {
         }
         match code {
             0 => ACCEPTED,
-            1 | 2 if reply.crashed => Err(Error::tool("crashed")),
-            1 | 2 => REJECTED,
+            1 | 2 | 4 | 8 if reply.crashed => Err(Error::tool("crashed")),
+            // Also for a wrong format, text after the end, and an output that ends too soon.
+            1 | 2 | 4 | 8 => REJECTED,
             3 => Err(Error::tool("found a fault on the judge's side")),
-            7 => graded(self.scaled(after("points ").unwrap_or(&reply.printed), self.unit)?),
+            7 => graded(self.scaled(after("points ").unwrap_or(&printed), self.unit)?),
             42 | 43 => Err(other_protocol(code, "kattis")),
             _ => Err(unknown_code(code)),
         }
@@ -181,6 +197,11 @@ impl CheckerCall {
 }
 
 impl Reply<'_> {
+    /// Standard error comes first, since that is where testlib's score is looked for.
+    pub fn printed(&self) -> String {
+        lines([&*self.stderr, &self.stdout])
+    }
+
     fn file(&self, name: &str) -> Option<&str> {
         self.files.iter().find(|(found, _)| *found == name).map(|(_, text)| text.as_str())
     }
@@ -191,6 +212,25 @@ fn hustoj(code: i32, reply: &Reply) -> Reading {
         0 => ACCEPTED,
         _ if reply.crashed => Err(Error::tool("crashed")),
         _ => REJECTED,
+    }
+}
+
+fn cms(code: i32, reply: &Reply) -> Reading {
+    match code {
+        0 if reply.stdout.is_empty() => Err(Error::tool("printed no score on standard output")),
+        0 => graded(credit(&reply.stdout, ScoreUnit::Points, 1.0)?),
+        _ if reply.crashed => Err(Error::tool("crashed")),
+        _ => Err(unknown_code(code)),
+    }
+}
+
+/// Three messages are names, which CMS replaces by words of its own.
+fn cms_message(stderr: &str) -> &str {
+    match stderr.trim().strip_prefix("translate:").map(str::trim) {
+        Some("success") => "the output is right",
+        Some("partial") => "the output is partly right",
+        Some("wrong") => "the output is wrong",
+        _ => stderr,
     }
 }
 

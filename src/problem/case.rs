@@ -69,6 +69,11 @@ impl Case {
         self
     }
 
+    /// The last number in its name, or else 1.
+    pub fn number(&self) -> u64 {
+        self.name.rsplit(|c: char| !c.is_ascii_digit()).find_map(|it| it.parse().ok()).unwrap_or(1)
+    }
+
     /// The input that validators and checkers read.
     pub fn input(&self) -> &Data {
         named(&self.given.stdin, &self.given.files).next().map_or(&EMPTY, |(_, data)| data)

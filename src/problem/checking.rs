@@ -51,6 +51,10 @@ pub enum Protocol {
     Hustoj,
     /// checker INPUT OUTPUT ANSWER FULL_SCORE SCORE_FILE MESSAGE_FILE
     Lemon,
+    /// checker INPUT ANSWER OUTPUT; prints a share from 0 to 1, and the message on standard error
+    Cms,
+    /// as testlib, but the start of standard error decides: ok, wrong answer, points N
+    Hydro,
 }
 
 /// What the number means that a testlib checker gives with exit code 7.
@@ -118,7 +122,7 @@ impl Checker {
 
 impl Protocol {
     pub fn has_interactors(self) -> bool {
-        matches!(self, Self::Testlib | Self::Kattis)
+        matches!(self, Self::Testlib | Self::Kattis | Self::Hydro)
     }
 }
 

@@ -38,6 +38,7 @@ impl Problem {
             stress: _,
             examples: _,
             is_package: _,
+            unanswered: _,
             unverified: _,
             warnings: _,
         } = self;

@@ -6,7 +6,7 @@ use super::import::{self, Member};
 use super::native::{self, Cases};
 use super::overrides::Overrides;
 use super::workspace::{Workspace, settings_file};
-use super::{Problem, bundled, manifest};
+use super::{Problem, bundled, manifest, pitfalls};
 use crate::problem::settings::Settings;
 use crate::program::cache::Cache;
 use crate::support::error::{AtPath, Error, Result};
@@ -70,8 +70,10 @@ pub fn load_all(names: &[PathBuf], overrides: &Overrides, cache: &Cache) -> Resu
     load_with(names, overrides, cache, |location, settings| {
         Ok(match &location.members(cache)?[..] {
             [] => vec![Ok(location.load_native(settings, Cases::Required)?)],
-            [only] => vec![Ok(only.load(settings, cache)?)],
-            several => several.iter().map(|member| member.load(settings, cache)).collect(),
+            [only] => vec![Ok(only.load(settings, Cases::Required, cache)?)],
+            several => {
+                several.iter().map(|member| member.load(settings, Cases::Required, cache)).collect()
+            }
         })
     })
 }
@@ -100,7 +102,8 @@ fn load_with(
             let Ok(problem) = problem.map_err(|error| set.unreadable.push(error)) else {
                 continue;
             };
-            let problem = overrides.apply(problem, &set.settings.languages)?;
+            let mut problem = overrides.apply(problem, &set.settings.languages)?;
+            problem.warnings.extend(pitfalls::warnings(&problem));
             if set.problems.iter().any(|other| other.id() == problem.id()) {
                 let cause = format!("a second problem called {}", visible(problem.id().as_bytes()));
                 return Err(Error::file(&location.path, cause).fix("name each problem once"));
@@ -137,7 +140,7 @@ impl Location {
                 Err(Error::file(&self.path, "is a package, whose cases cannot change")
                     .fix("make a problem of it with `ojudge import`"))
             }
-            [only] => only.load(settings, cache),
+            [only] => only.load(settings, cases, cache),
             several => Err(import::ask_to_pick(&self.path, several, PICK_MARK)),
         }
     }

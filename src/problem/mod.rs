@@ -9,13 +9,16 @@ mod example;
 pub mod export;
 mod fingerprint;
 mod import;
+pub mod ledger;
 pub mod locate;
 pub mod manifest;
 pub mod native;
 pub mod overrides;
+mod pitfalls;
 mod programs;
 pub mod scaffold;
 pub mod settings;
+mod unanswered;
 pub mod workspace;
 
 use std::collections::BTreeMap;
@@ -54,6 +57,8 @@ pub struct Problem {
     pub check: Check,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
+    /// The inputs that have no answer, by name. Only under [`native::Cases::Chosen`] are there any.
+    pub unanswered: Vec<(String, Error)>,
     /// The teacher's files, which join every submission in their language.
     pub supplied: Supplied,
     /// All that could be the reference solver; see [`Self::reference`].

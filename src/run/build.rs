@@ -61,7 +61,12 @@ impl Runner {
         let built = (!self.is_interrupted()).then(|| self.builder.build(program, role));
         // A build that is cancelled may fail in any way.
         let built = built.filter(|built| built.is_ok() || !self.is_interrupted());
-        built.unwrap_or_else(|| Err(NotBuilt::new(Verdict::Skipped, "interrupted"))).map(Arc::new)
+        let mut artifact =
+            built.unwrap_or_else(|| Err(NotBuilt::new(Verdict::Skipped, "interrupted")))?;
+        if let Program::Source(source) = program {
+            artifact.sources = source.files.iter().map(|file| file.path.clone()).collect();
+        }
+        Ok(Arc::new(artifact))
     }
 
     /// The entries' programs. The problems' tools are built beside them, so that a later

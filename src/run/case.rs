@@ -53,10 +53,10 @@ impl Worker<'_> {
         let (mut ruling, diffs) = match failure {
             Some(failure) => {
                 let is_right = failure.is_for_exit_code(&execution)
-                    && self.check(tools, case, &outputs.files)?.0.verdict == Verdict::Accepted;
+                    && self.check(tools, case, Some(program), &outputs.files)?.0.verdict == Verdict::Accepted;
                 (if is_right { failure.despite_right_output() } else { failure }, Vec::new())
             }
-            None => self.check(tools, case, &outputs.files)?,
+            None => self.check(tools, case, Some(program), &outputs.files)?,
         };
         let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
         if let Some(output) = outputs.files.first().filter(|_| needs_evidence(ruling.verdict)) {
@@ -97,10 +97,14 @@ impl Worker<'_> {
         &mut self,
         tools: &Tools,
         case: &Case,
+        program: Option<&Artifact>,
         outputs: &[File],
     ) -> Result<(Ruling, Vec<Diff>)> {
         if let Some((checker, output)) = tools.checker.as_ref().zip(outputs.first()) {
-            return Ok((self.ask_checker(checker, tools.problem, case, output)?, Vec::new()));
+            return Ok((
+                self.ask_checker(checker, tools.problem, case, program, output)?,
+                Vec::new(),
+            ));
         }
         let how = tools.problem.comparison_of(&case.name);
         let (mut messages, mut diffs, mut doubt) = (Vec::new(), Vec::new(), None);

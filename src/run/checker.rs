@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::fd::AsFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,9 +11,9 @@ use super::tool::{TOOL_MEMORY, TOOL_OUTPUT};
 use super::worker::sandbox_failed;
 use super::{Runner, Worker};
 use crate::judge::execution::Ruling;
-use crate::judge::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, lines};
+use crate::judge::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, USER_CODE};
 use crate::model::{Limits, Verdict};
-use crate::problem::{Case, Checker, Problem};
+use crate::problem::{Case, Checker, Data, Problem, Protocol};
 use crate::program::build::Artifact;
 use crate::sandbox::{self, Cell, Execution, FailureKind, Job};
 use crate::support::error::{AtPath, Result};
@@ -45,8 +45,14 @@ impl BuiltChecker<'_> {
         Limits { time: self.checker.time_limit, memory: TOOL_MEMORY, output: TOOL_OUTPUT }
     }
 
-    /// Lays out the case's files, and gives the arguments that name them.
-    pub fn prepare(&self, cell: &mut Cell, problem: &Problem, case: &Case) -> Result<Vec<String>> {
+    /// Lays out the case's files, and gives the job that names them. `program` is the one being judged.
+    pub fn prepare<'j>(
+        &self,
+        cell: &mut Cell,
+        problem: &Problem,
+        case: &Case,
+        program: Option<&Artifact>,
+    ) -> Result<Job<'j>> {
         let call = self.call(problem, case);
         self.artifact.put_data(cell, &[]).map_err(sandbox_failed)?;
         for (name, data) in [(INPUT, case.input()), (ANSWER, case.answer())] {
@@ -56,7 +62,27 @@ impl BuiltChecker<'_> {
         if let Some(name) = call.reply_files().first() {
             cell.put(Path::new(name), &mut io::empty()).map_err(sandbox_failed)?;
         }
-        Ok([&call.arguments(), problem.checker_args(self.checker, &case.name)].concat())
+        let args = [&call.arguments(), problem.checker_args(self.checker, &case.name)].concat();
+        let mut job = self.artifact.job(&args, self.limits());
+        if call.protocol == Protocol::Hydro {
+            let is_supplied = |path: &&PathBuf| problem.supplied.iter().any(|it| it.path == **path);
+            let source = program.and_then(|it| it.sources.iter().find(|path| !is_supplied(path)));
+            let source = source.cloned().map_or(Data::Bytes(Vec::new()), Data::File);
+            let mut content = source.open(true).at(source.place())?;
+            cell.put(Path::new(USER_CODE), &mut content).map_err(sandbox_failed)?;
+            job.env.push(("HYDRO_TESTCASE".into(), case.number().to_string().into()));
+        }
+        Ok(job)
+    }
+
+    /// Whether it printed the trace of an uncaught exception, as its own language does.
+    fn crashed(&self, runner: &Runner, stderr: &str) -> bool {
+        let language = &self.artifact.language;
+        match &language.crash {
+            Some(crash) => crash.is_match(stderr),
+            // C and C++ crash by a signal. A script or an executable may run any language.
+            None => !language.is_c_family() && runner.crash.is_match(stderr),
+        }
     }
 
     /// What it says, by the run that has just ended in `cell`. `stdout` is the start of a checker's.
@@ -68,21 +94,20 @@ impl BuiltChecker<'_> {
         execution: &Execution,
         stdout: &str,
     ) -> Result<Ruling> {
-        // Standard error comes first, since that is where a score is looked for.
-        let printed = lines([&*execution.stderr.message(), stdout]);
-        let printed = self.artifact.in_authors_terms(&printed);
+        let reply = Reply {
+            ending: &execution.ending,
+            stderr: self.artifact.in_authors_terms(&execution.stderr.message()),
+            stdout: self.artifact.in_authors_terms(stdout),
+            crashed: self.crashed(runner, &execution.stderr.text()),
+            files: read_files(cell, call.reply_files()).map_err(sandbox_failed)?,
+        };
         if let Some(failure) = execution.broken_limit(&self.limits(), ByteSize(0)) {
             return Ok(match failure.kind {
                 FailureKind::Cancelled => failure.into(),
-                _ => call.failure(&format!("failed: {}", failure.message), &printed),
+                _ => call.failure(&format!("failed: {}", failure.message), &reply.printed()),
             });
         }
-        let ruling = call.rule(&Reply {
-            ending: &execution.ending,
-            printed,
-            crashed: runner.crash.is_match(&execution.stderr.text()),
-            files: read_files(cell, call.reply_files()).map_err(sandbox_failed)?,
-        });
+        let ruling = call.rule(&reply);
         if ruling.verdict == Verdict::WrongAnswer && !self.artifact.is_intact() {
             return Ok(call.failure("was deleted from the cache during the run", ""));
         }
@@ -96,11 +121,12 @@ impl Worker<'_> {
         checker: &BuiltChecker,
         problem: &Problem,
         case: &Case,
+        program: Option<&Artifact>,
         mut output: &File,
     ) -> Result<Ruling> {
         let (runner, call, limits) = (self.runner, checker.call(problem, case), checker.limits());
         let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
-        let args = checker.prepare(cell, problem, case)?;
+        let job = checker.prepare(cell, problem, case, program)?;
         output.rewind().map_err(sandbox_failed)?;
         if !call.takes_output_on_stdin() {
             cell.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
@@ -110,7 +136,7 @@ impl Worker<'_> {
             stdin: call.takes_output_on_stdin().then(|| output.as_fd()),
             stdout: Some(stdout.as_fd()),
             wall_time: Some(limits.wall_time().min(limits.time + EXTRA_WALL_TIME)),
-            ..checker.artifact.job(&args, limits)
+            ..job
         };
         let execution = self.execute(&checker.artifact, &job).map_err(sandbox_failed)?;
         let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;

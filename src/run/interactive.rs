@@ -34,7 +34,7 @@ impl Worker<'_> {
         let mut cell =
             kept.map_or_else(|| runner.sandbox.cell(None), Ok).map_err(sandbox_failed)?;
         let attempt = self.attempt(program, case, limits, |worker, alone| {
-            let args = interactor.prepare(&mut cell, problem, case)?;
+            let its_job = interactor.prepare(&mut cell, problem, case, Some(program))?;
             // A second run leaves room for all the time that the interactor may use.
             let wall_time = limits.wall_time() + its_limits.time * if alone { 2 } else { 0 };
             let _turn = runner.turn(alone);
@@ -50,8 +50,7 @@ impl Worker<'_> {
                 },
                 |stdin, stdout| {
                     let (stdin, wall_time) = (Some(stdin), Some(wall_time + its_limits.time));
-                    let job = interactor.artifact.job(&args, its_limits);
-                    cell.run_into(&Job { stdin, wall_time, ..job }, Some(stdout))
+                    cell.run_into(&Job { stdin, wall_time, ..its_job }, Some(stdout))
                 },
                 limits.output,
             );
@@ -75,7 +74,7 @@ impl Worker<'_> {
         {
             let written = cell.take(Path::new(OUTPUT)).transpose();
             let written = written.unwrap_or_else(sandbox::output_file).map_err(sandbox_failed)?;
-            ruling = self.ask_checker(checker, problem, case, &written)?;
+            ruling = self.ask_checker(checker, problem, case, Some(program), &written)?;
         }
         self.cells.interactor = Some(cell);
         Ok((ruling, attempt.execution, transcript))

@@ -5,6 +5,7 @@ mod attempt;
 mod build;
 mod case;
 mod checker;
+mod checker_trial;
 mod dialogue;
 pub mod entry;
 mod edits;
@@ -76,8 +77,8 @@ impl Runner {
         let pool = pool.map_err(|cause| {
             Error::judge(format!("cannot start {jobs} threads: {cause}")).fix("use fewer --jobs")
         })?;
-        // A shell that cannot follow its script exits with codes that checkers use too.
-        let of_shell = r"(?m)^\S+: (?:line )?\d+: (?:[Ss]yntax error|.*not found$)";
+        // A shell that cannot follow its script names it, and exits with codes that checkers use too.
+        let of_shell = r"(?m)^\.?/.*?: (?:line )?\d+: (?:[Ss]yntax error|.*not found$)";
         let of_shell = Pattern::from(of_shell.to_owned());
         let crashes = languages.iter().filter_map(|language| language.crash.as_ref());
         Ok(Self {

@@ -79,6 +79,9 @@ impl<'a> Plan<'a> {
             let mut matched: Vec<_> = names().filter(|name| name == pattern).collect();
             if matched.is_empty() {
                 let pattern = CasePattern::new(pattern);
+                for entry in &self.entries {
+                    entry.problem.require_answers(|name| pattern.fits(name))?;
+                }
                 matched = names().filter(|name| pattern.fits(name)).collect();
             }
             if matched.is_empty() {

@@ -1,12 +1,16 @@
 //! Reads a TOML file, with errors that point at the line and suggest what was meant.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::read_start;
 use crate::support::text::{decode, display_path, nearest, visible};
+use crate::support::units::ByteSize;
+
+/// Parsing can take a hundred times a file's size in memory.
+const LARGEST: ByteSize = ByteSize::mib(8);
 
 pub struct TomlFile {
     path: PathBuf,
@@ -15,7 +19,15 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), text: decode(&fs::read(path).at(path)?) })
+        let bytes = read_start(path, LARGEST.0 + 1).at(path)?;
+        if bytes.len() as u64 > LARGEST.0 {
+            return Err(Error::file(
+                path,
+                format!("is larger than {LARGEST}, the limit for a TOML file"),
+            )
+            .fix("check that it is the right file"));
+        }
+        Ok(Self { path: path.to_owned(), text: decode(&bytes) })
     }
 
     pub fn text(&self) -> &str {

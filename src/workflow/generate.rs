@@ -4,20 +4,19 @@
 //! match it is someone's own work, and is neither replaced nor removed. Nothing is written unless
 //! everything can be.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::problem::discover::find_cases_if_present;
+use crate::problem::ledger::{Entries, Ledger};
 use crate::problem::{Data, Problem};
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::{temporary_folder, write_atomically, write_atomically_with};
-use crate::support::text::{display_path, visible};
-
-const LEDGER: &str = ".generated";
+use crate::support::files::{temporary_folder, write_atomically_with};
+use crate::support::text::visible;
 
 /// Counts of files.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -55,8 +54,7 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
         }
     }
 
-    let mut new = Ledger { folder, digests: BTreeMap::new() };
-    let (mut summary, mut changed) = (Summary::default(), Vec::new());
+    let (mut new, mut summary, mut changed) = (Entries::new(), Summary::default(), Vec::new());
     let inputs = cases.iter().filter(|target| target.args.is_some()).map(|target| &target.input);
     for name in inputs.chain(cases.iter().flat_map(|target| &target.answer)) {
         let digest = Digest::of_file(&stage.path().join(name)).at(stage.path())?;
@@ -69,26 +67,27 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
             }
             _ => changed.push(name),
         }
-        new.digests.insert(name.clone(), digest);
+        new.insert((name.clone(), digest));
     }
-    for name in changed {
-        let made = stage.path().join(name);
-        save(File::open(&made).at(&made)?, folder.join(name))?;
-        summary.written += 1;
-    }
-    for name in old.digests.keys().filter(|name| !new.digests.contains_key(*name) && old.owns(name))
-    {
+    let kept: BTreeSet<_> = new.iter().map(|(name, _)| name).collect();
+    let mut obsolete: BTreeSet<_> = old.entries.iter().map(|(name, _)| name).collect();
+    obsolete.retain(|name| {
         // An edited answer keeps its input.
         let answer = name.with_extension("out");
-        if name == &answer || !folder.join(&answer).exists() || old.owns(&answer) {
-            fs::remove_file(folder.join(name)).at(folder.join(name))?;
-            summary.removed += 1;
+        !kept.contains(name)
+            && old.owns(name)
+            && (old.owns(&answer) || !folder.join(answer).exists())
+    });
+    // An answer is written after its input and removed before it, so that none is ever left alone.
+    old.replace(&new, !changed.is_empty(), || {
+        for name in &changed {
+            let made = stage.path().join(name);
+            save(File::open(&made).at(&made)?, folder.join(name))?;
         }
-    }
-    if new.digests != old.digests {
-        new.write()?;
-    }
-    Ok(summary)
+        let mut paths = obsolete.iter().rev().map(|name| folder.join(name));
+        paths.try_for_each(|path| fs::remove_file(&path).at(path))
+    })?;
+    Ok(Summary { written: changed.len(), removed: obsolete.len(), ..summary })
 }
 
 /// The generated cases, and the inputs written by hand whose answer is missing or was written here.
@@ -160,37 +159,4 @@ fn make(worker: &mut Worker, tools: &Tools, target: &CaseToWrite, stage: &Path) 
 
 fn save(mut content: File, path: PathBuf) -> Result<PathBuf> {
     write_atomically_with(&path, |file| io::copy(&mut content, file).map(drop)).map(|()| path)
-}
-
-/// One line for each file written here: its digest, a space, and its path.
-struct Ledger<'a> {
-    folder: &'a Path,
-    digests: BTreeMap<PathBuf, Digest>,
-}
-
-impl<'a> Ledger<'a> {
-    fn read(folder: &'a Path) -> Result<Self> {
-        let path = folder.join(LEDGER);
-        let text = if path.exists() { fs::read_to_string(&path).at(&path)? } else { String::new() };
-        // A line that cannot be read only makes its file someone else's.
-        let entry = |line: &str| {
-            let (digest, name) = line.split_once(' ')?;
-            let digest = Digest::try_from(digest.to_owned()).ok()?;
-            crate::support::files::stays_below(name).then_some((PathBuf::from(name), digest))
-        };
-        Ok(Self { folder, digests: text.lines().filter_map(entry).collect() })
-    }
-
-    fn owns(&self, name: &Path) -> bool {
-        self.digests.get(name).is_some_and(|digest| {
-            Digest::of_file(&self.folder.join(name)).is_ok_and(|found| found == *digest)
-        })
-    }
-
-    fn write(&self) -> Result<()> {
-        let lines =
-            self.digests.iter().map(|(name, digest)| format!("{digest} {}\n", display_path(name)));
-        let text = "# Written by `ojudge gen`, which replaces only the files that still match these digests.\n".to_owned() + &lines.collect::<String>();
-        write_atomically(&self.folder.join(LEDGER), text.as_bytes())
-    }
 }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use super::timing;
 use crate::model::Isolation;
 use crate::problem::locate::ProblemSet;
+use crate::problem::{Check, Problem};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
-use crate::run::{Observer, Runner};
+use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::display_path;
@@ -79,6 +80,16 @@ impl<'a> Session<'a> {
             warnings.extend(warning);
         }
         Ok(warnings)
+    }
+
+    /// A warning for each checker that accepts an output that cannot be right.
+    pub fn try_checkers(&self, runner: &Runner, observe: Observer) -> Vec<String> {
+        let has_checker = |problem: &&Problem| matches!(problem.check, Check::Checker(_));
+        let problems: Vec<_> = self.set.problems.iter().filter(has_checker).collect();
+        if !problems.is_empty() {
+            runner.build_all(&problems, &[Tool::Checker], &[], observe);
+        }
+        problems.iter().filter_map(|problem| runner.try_checker(problem)).collect()
     }
 
     /// With this executable as its helper. Refuses, or warns of, a level that is too weak.

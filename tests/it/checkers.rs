@@ -1,4 +1,4 @@
-//! Checker programs: the four protocols, partial credit, and the checker's own failures.
+//! Checker programs: their protocols, partial credit, and the checker's own failures.
 
 use serde_json::{Value, json};
 
@@ -32,6 +32,8 @@ fn each_protocol_gets_its_files_in_its_own_order() {
         ("kattis", "$1 $2 -", "in ans out", "[ -d $3 ] && exit 42"),
         ("hustoj", "$1 $2 $3", "in ans out", "exit 0"),
         ("lemon", "$1 $2 $3", "in out ans", "echo $4 > $5; exit 0"),
+        ("cms", "$1 $2 $3", "in ans out", "echo 1.0"),
+        ("hydro", "$1 $2 $3", "in out ans", "echo ok >&2"),
     ] {
         let checker = format!("[ \"$(echo $(cat {files}))\" = '{order}' ] || exit 9; {accept}");
         let desk = Desk::new();
@@ -50,6 +52,8 @@ fn testlib_exit_codes_and_points() {
             ("exit 1", "WA", Some(0.0)),
             ("exit 2", "WA", Some(0.0)),
             ("exit 3", "JE", None),
+            ("exit 4", "WA", Some(0.0)),
+            ("exit 8", "WA", Some(0.0)),
             ("echo 'points 0.25 close' >&2; exit 7", "WA", Some(25.0)),
             ("echo 40 >&2; exit 7", "WA", Some(40.0)),
             ("echo 3 pairs read; echo 40 >&2; exit 7", "WA", Some(40.0)),
@@ -224,4 +228,83 @@ fn a_saved_result_is_not_reused_under_other_arguments_or_when_its_points_are_wor
     };
     assert_eq!([grade(5, 10), grade(5, 10)], [(5.0, false), (5.0, true)]);
     assert_eq!([grade(5, 20), grade(6, 20)], [(5.0, false), (6.0, false)]);
+}
+
+#[test]
+fn cms_gives_a_share_on_standard_output_and_the_message_on_standard_error() {
+    assert_outcomes(
+        "cms",
+        &[
+            ("echo 0.0; echo 1 >&2", "WA", Some(0.0)),
+            ("echo 0.25", "WA", Some(25.0)),
+            ("echo 2", "JE", None),
+            ("echo right", "JE", None),
+            ("echo 1 >&2", "JE", None),
+            ("echo 1; exit 1", "JE", None),
+        ],
+    );
+    let desk = checked_by("echo 0.5; echo translate:partial >&2", "protocol = 'cms'");
+    assert_eq!(
+        desk.judge("p echo")["cases"][0]["message"],
+        "50% credit: the output is partly right"
+    );
+}
+
+#[test]
+fn hydro_reads_the_verdict_and_any_directive_from_the_message() {
+    assert_outcomes(
+        "hydro",
+        &[
+            ("echo ok fine >&2; exit 1", "AC", Some(100.0)),
+            ("echo okay >&2", "WA", Some(0.0)),
+            ("echo ok", "WA", Some(0.0)),
+            ("echo wrong output format ok >&2", "WA", Some(0.0)),
+            ("echo 'partially correct (30) so so' >&2", "WA", Some(30.0)),
+            ("echo points 1 >&2; exit 7", "AC", Some(100.0)),
+            ("echo 'wrong answer score(20) nearly' >&2; exit 1", "WA", Some(20.0)),
+            ("echo 'wrong answer status(1) score(60)' >&2; exit 1", "AC", Some(60.0)),
+            ("echo 'wrong answer read score(20)' >&2; exit 1", "WA", Some(0.0)),
+            ("echo 'wrong answer score(101)' >&2; exit 1", "JE", None),
+            ("echo FAIL no answer >&2; exit 3", "JE", None),
+            ("exit 1", "JE", None),
+            ("absent", "JE", None),
+        ],
+    );
+    checked_by("true", "protocol = 'hydro'").run("test p echo").says("does not start with `ok`");
+}
+
+#[test]
+fn a_checker_that_accepts_what_cannot_be_right_gets_a_warning_in_every_command() {
+    let of_cms = "cmp -s $2 $3 && echo 1.0 || echo 0.0";
+    let desk = checked_by(of_cms, "");
+    desk.script("class/ana/p", "echo out");
+    for command in ["test p echo", "verify p", "grade class --problem p"] {
+        desk.run(command).says("p/checker: accepts").says("cms");
+    }
+    desk.write("p/problem.toml", "check.protocol = 'cms'");
+    desk.run("test p echo").exits(1).never_says("accepts");
+
+    let takes_nothing = "[ ! -s $2 ] || cmp -s $2 $3";
+    checked_by(takes_nothing, "").run("test p echo").says("accepts an empty output");
+    let needs_numbers = checked_by("grep -q '^[0-9]' $2 || exit 3", "");
+    needs_numbers.write("p/1.out", "12\n").run("test p echo").says("p/checker: accepts");
+    let desk = checked_by("cmp -s $2 $3", "");
+    desk.write("p/1.out", "\n").run("test p echo").never_says("accepts");
+}
+
+#[test]
+fn a_rejection_is_no_crash_because_another_language_would_word_one_so() {
+    let words = "WA: line 1: vertex not found";
+    assert_eq!(outcome(&format!("echo '{words}' >&2; exit 1"), "").0, "WA");
+    let in_c = r#"int main(void) { dprintf(2, "Traceback (most recent call last):"); return 1; }"#;
+    for (tool, name, source) in [
+        ("python3", "check.py", format!("raise SystemExit('{words}')")),
+        ("python3", "check.py", "raise SystemExit('bad move\\n  at cell:1:2')".to_owned()),
+        ("gcc", "check.c", format!("#include <stdio.h>\n{in_c}")),
+    ] {
+        if have(tool) {
+            let desk = Desk::with_sum();
+            desk.write(name, source).run(&format!("test sum --checker {name} -- echo 3")).exits(1);
+        }
+    }
 }

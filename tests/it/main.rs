@@ -1,5 +1,6 @@
 //! End-to-end tests of the binary, in one executable so that they link once.
 
+mod case_files;
 mod checkers;
 mod ci;
 mod commands;

@@ -1,12 +1,15 @@
 //! Finds the cases in a folder, however their files are named.
 //!
-//! `spelling` tells inputs and answers by their paths. This file walks the folder and pairs them.
-//! A file that looks like part of a case but cannot be used is an error.
+//! `spelling` and `contests` tell inputs and answers by their paths. This file walks the folder and
+//! pairs them. A file that looks like part of a case but cannot be used is an error or a warning.
 
+mod contests;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod unused;
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -37,7 +40,13 @@ struct Candidate {
 
 /// Every case below `folder`, in natural order. The caller decides whether none is an error.
 pub fn find_cases(folder: &Path) -> Result<Vec<CaseFiles>> {
-    let mut files = walk(folder)?;
+    find_cases_with_warning(folder).map(|(cases, _)| cases)
+}
+
+/// As [`find_cases`], with a warning if numbered files were left out.
+pub fn find_cases_with_warning(folder: &Path) -> Result<(Vec<CaseFiles>, Option<String>)> {
+    let (mut files, others) = walk(folder)?;
+    let mut unused = add_contest_files(folder, others, &mut files);
     // So that the answer chosen and the error given do not depend on the file system's order.
     files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     let (inputs, answers): (Vec<_>, Vec<_>) =
@@ -60,6 +69,12 @@ pub fn find_cases(folder: &Path) -> Result<Vec<CaseFiles>> {
             .fix("add its input, or move the file out of the case folder"));
     }
 
+    let lone_inputs = inputs.iter().zip(&partners).filter(|(_, answer)| answer.is_none());
+    let alone = lone_inputs.map(|(input, _)| input).chain(&unpaired);
+    let doubtful = alone.filter(|file| file.spelling.certainty == Certainty::IfSimilarArePaired);
+    unused.extend(doubtful.filter(|file| !needs_partner(file)).map(|file| file.path.clone()));
+    unused.sort();
+
     let mut cases: Vec<_> = (inputs.iter().zip(partners))
         .filter(|(input, answer)| answer.is_some() || needs_partner(input))
         .map(|(input, answer)| CaseFiles {
@@ -69,12 +84,36 @@ pub fn find_cases(folder: &Path) -> Result<Vec<CaseFiles>> {
         })
         .collect();
     cases.sort_by(|a, b| natural_order(&a.name, &b.name));
-    match cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        Some([a, b]) => {
-            Err(clash(&a.input, &b.input, &format!("are both the input of the case {}", a.name)))
-        }
-        _ => Ok(cases),
+    if let Some([a, b]) = cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        return Err(clash(
+            &a.input,
+            &b.input,
+            &format!("are both the input of the case {}", a.name),
+        ));
     }
+    let warning = unused::warning(folder, &cases, &unused);
+    Ok((cases, warning))
+}
+
+/// Adds those of `others` that have a contest's spelling, and gives those that have none.
+fn add_contest_files(
+    folder: &Path,
+    others: Vec<PathBuf>,
+    files: &mut Vec<Candidate>,
+) -> Vec<PathBuf> {
+    let part = |spelling: &Spelling| (spelling.role, spelling.loose_key());
+    let taken =
+        LazyCell::new(|| HashSet::<_>::from_iter(files.iter().map(|it| part(&it.spelling))));
+    let (mut added, mut unused) = (Vec::new(), Vec::new());
+    for path in others {
+        match contests::read(below(folder, &path)) {
+            Some(spelling) if taken.contains(&part(&spelling)) || is_compiled(&path) => {}
+            Some(spelling) => added.push(Candidate { path, spelling }),
+            None => unused.push(path),
+        }
+    }
+    files.extend(added);
+    unused
 }
 
 /// As [`find_cases`], for a folder that may not have been made yet.
@@ -83,20 +122,22 @@ pub fn find_cases_if_present(folder: &Path) -> Result<Vec<CaseFiles>> {
 }
 
 impl Candidate {
-    /// Files of one kind lie in one folder, and have one role and extension.
+    /// Files of one kind lie in one folder, and have one role and extension, its number aside.
     fn kind(&self) -> (&[u8], Role, &[u8]) {
         let extension = self.path.extension().unwrap_or_default().as_encoded_bytes();
-        (self.spelling.folder(), self.spelling.role, extension)
+        let letters = extension.split(u8::is_ascii_digit).next().unwrap_or_default();
+        (self.spelling.folder(), self.spelling.role, letters)
     }
 }
 
-fn walk(folder: &Path) -> Result<Vec<Candidate>> {
+/// The files in a usual spelling, and the others.
+fn walk(folder: &Path) -> Result<(Vec<Candidate>, Vec<PathBuf>)> {
     if !fs::metadata(folder).at(folder)?.is_dir() {
         return Err(
             Error::file(folder, "this is not a folder").fix("name the folder that holds the cases")
         );
     }
-    let mut files = Vec::new();
+    let (mut files, mut others) = (Vec::new(), Vec::new());
     let entries = WalkDir::new(folder).follow_links(true).into_iter();
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry)) {
         let entry = match entry {
@@ -107,7 +148,10 @@ fn walk(folder: &Path) -> Result<Vec<Candidate>> {
                 continue;
             }
         };
-        let Some(spelling) = Spelling::read(below(folder, entry.path())) else { continue };
+        let Some(spelling) = Spelling::read(below(folder, entry.path())) else {
+            others.extend(entry.file_type().is_file().then(|| entry.into_path()));
+            continue;
+        };
         if !entry.file_type().is_file() {
             if spelling.certainty == Certainty::Sure {
                 return Err(Error::file(entry.path(), "this is not an ordinary file")
@@ -117,7 +161,7 @@ fn walk(folder: &Path) -> Result<Vec<Candidate>> {
             files.push(Candidate { path: entry.into_path(), spelling });
         }
     }
-    Ok(files)
+    Ok((files, others))
 }
 
 /// The part of a walked path that follows the folder.
@@ -141,7 +185,8 @@ fn report_unless_harmless(folder: &Path, error: walkdir::Error) -> Result<()> {
         return Ok(());
     }
     // Without an extension, a link may have led to a folder of cases.
-    if !path.is_dir() && path.extension().is_some() && Spelling::read(relative).is_none() {
+    let spelling = Spelling::read(relative).or_else(|| contests::read(relative));
+    if !path.is_dir() && path.extension().is_some() && spelling.is_none() {
         return Ok(());
     }
     let cause = error.into_io_error().unwrap_or_else(|| io::Error::other("it cannot be read"));

@@ -160,7 +160,7 @@ fn is_tool_file(stem: &[u8]) -> bool {
         || TOOL_STEM_STARTS.iter().any(starts_with)
 }
 
-fn is_one_of(name: &[u8], words: &[&str]) -> bool {
+pub fn is_one_of(name: &[u8], words: &[&str]) -> bool {
     words.iter().any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
 }
 
@@ -169,7 +169,7 @@ fn role_of(word: &[u8]) -> Option<Role> {
     input.or_else(|| is_one_of(word, ANSWER_WORDS).then_some(Role::Answer))
 }
 
-fn has_digit(name: &[u8]) -> bool {
+pub fn has_digit(name: &[u8]) -> bool {
     name.iter().any(u8::is_ascii_digit)
 }
 

@@ -34,6 +34,15 @@ const SPELLINGS: &[[&str; 3]] = &[
     ["in/big/#", "out/big/#", "in/big/#"],
     ["#/input.txt", "#/output.txt", "#/input"],
     ["#/in", "#/out", "#/in"],
+    ["#.dat", "#.ans", "#"],
+    ["#.txt", "#.out", "#"],
+    ["#-sum.in", "#-sum.ok", "#-sum"],
+    ["#.tst", "#.sol", "#"],
+    ["Test#/SUM.INP", "Test#/SUM.OUT", "Test#/SUM"],
+    ["sum.in#", "sum.ou#", "sum.in.#"],
+    ["sum.in#a", "sum.out#a", "sum.in.#a"],
+    ["sum.i#", "sum.o#", "sum.in.#"],
+    ["I.#", "O.#", "in.#"],
 ];
 
 const UNRELATED: &[&str] = &[
@@ -80,9 +89,13 @@ fn every_spelling_pairs_and_neither_half_is_missed_in_silence() {
         let [whole, half] = ["1", "2"].map(|id| spelling.map(|path| path.replace('#', id)));
         assert_eq!(names(&folder_of(&whole[..2])), [whole[2].as_str()]);
 
-        let cases = find_cases(folder_of([&whole[0], &whole[1], &half[0]]).path()).unwrap();
+        let folder = folder_of([&whole[0], &whole[1], &half[0]]);
+        let (cases, warning) = find_cases_with_warning(folder.path()).unwrap();
         let answered: Vec<_> = cases.iter().map(|case| case.answer.is_some()).collect();
-        assert_eq!(answered, [true, false], "{spelling:?}");
+        match spelling[0].contains("/SUM") {
+            true => assert!(warning.unwrap().contains(&half[0])),
+            false => assert_eq!(answered, [true, false], "{spelling:?}"),
+        }
         assert_error(&folder_of([&whole[0], &whole[1], &half[1]]), &[&half[1], "has no input"]);
     }
 }
@@ -99,6 +112,27 @@ fn cases_named_like_roles_stay_apart() {
 fn a_saved_run_is_ignored_only_beside_its_case() {
     assert_eq!(names(&folder_of(["1.in", "1.out", "1.mine.out"])), ["1"]);
     assert_error(&folder_of(["1.in", "1.out", "maze.big.out"]), &["maze.big.out", "has no input"]);
+}
+
+#[test]
+fn a_contests_extension_gives_way_to_a_usual_one() {
+    let folder = folder_of(["1.in", "1.out", "1.txt", "2.in", "2.res"]);
+    fs::write(folder.path().join("1.res"), "a saved run").unwrap();
+    assert_eq!(names(&folder), ["1", "2"]);
+}
+
+#[test]
+fn numbered_files_that_fit_no_spelling_get_a_warning() {
+    let warning = |others: &[&str]| {
+        let folder = folder_of(["1.in", "1.out"].iter().chain(others));
+        find_cases_with_warning(folder.path()).unwrap().1
+    };
+    for files in [["2.q", "2.r"], ["q2", "r2"], ["t2/question", "t2/reply"], ["2.dat", "3.dat"]] {
+        let warning = warning(&files).unwrap();
+        assert!(warning.contains(files[0]) && warning.contains("2 such"), "{warning}");
+    }
+    let harmless = ["1.desc", "1.in.old", "day2.py", "hw2.pdf", "supplied/k2.txt", "build/2.d"];
+    assert_eq!(warning(&[&harmless, UNRELATED].concat()), None);
 }
 
 #[test]

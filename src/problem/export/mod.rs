@@ -23,7 +23,8 @@ use crate::support::files::write_atomically;
 /// All of them, or none.
 pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -> Result<()> {
     let folders = |workspace: &Workspace, problem: &Problem| {
-        [workspace.case_folder(problem.id()), workspace.problem_folder(problem.id())]
+        // Cases are moved last: without their problem they would pass for a bare folder.
+        [workspace.problem_folder(problem.id()), workspace.case_folder(problem.id())]
     };
     for problem in problems {
         if problem.folder.join(super::manifest::FILE_NAME).exists() {
@@ -31,7 +32,7 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
                 .fix("copy it into the workspace's problems/"));
         }
         let taken =
-            folders(workspace, problem).into_iter().rfind(|it| it.symlink_metadata().is_ok());
+            folders(workspace, problem).into_iter().find(|it| it.symlink_metadata().is_ok());
         if let Some(taken) = taken {
             return Err(Error::file(taken, "exists already, so nothing was written")
                 .fix("remove it, rename the package, or name another workspace with --out"));

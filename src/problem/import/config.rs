@@ -72,7 +72,11 @@ pub fn read_text(path: &Path, largest: ByteSize) -> Result<String> {
     }
     let file = File::open(path).at(path)?;
     if file.metadata().at(path)?.len() > largest.0 {
-        return Err(Error::file(path, format!("is larger than {largest}")).fix("split it"));
+        return Err(Error::file(
+            path,
+            format!("is larger than {largest}, the limit for such a file"),
+        )
+        .fix("check that it is the right file, or export fewer problems at a time"));
     }
     Ok(decode(&read_at_most(file, largest.0).at(path)?))
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::config::{OtherKeys, quoted};
 use crate::model::{Comparison, Group, ProblemInfo, Scoring};
-use crate::problem::discover::{CaseFiles, find_cases};
+use crate::problem::discover::{CaseFiles, find_cases_with_warning};
 use crate::problem::settings::Settings;
 use crate::problem::{
     Case, CaseSettings, Check, Checker, Example, Expectation, Problem, Protocol, ScoreUnit, Timing,
@@ -50,6 +50,7 @@ impl<'a> Draft<'a> {
             online_judge: true,
             check: Check::Compare(Comparison::default()),
             cases: Vec::new(),
+            unanswered: Vec::new(),
             supplied: Default::default(),
             solutions: Vec::new(),
             validators: Vec::new(),
@@ -104,14 +105,10 @@ impl<'a> Draft<'a> {
     }
 
     /// The pairs of files, found as in a bare folder.
-    pub fn discovered_cases(&self) -> Result<Vec<CaseFiles>> {
-        let pair = |case: CaseFiles| match case.answer {
-            None if !self.problem.check.is_interactive() => {
-                Err(Error::file(case.input, "this input has no answer").fix("add its .out file"))
-            }
-            _ => Ok(case),
-        };
-        find_cases(&self.problem.case_folder)?.into_iter().map(pair).collect()
+    pub fn discovered_cases(&mut self) -> Result<Vec<CaseFiles>> {
+        let (cases, warning) = find_cases_with_warning(&self.problem.case_folder)?;
+        self.problem.warnings.extend(warning);
+        Ok(cases)
     }
 
     /// Whether a file is a source or a header in some language.
@@ -242,7 +239,9 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self) -> Result<Problem> {
         if self.problem.cases.is_empty() {
-            return Err(Error::file(&self.problem.case_folder, "no case found")
+            let hints: String =
+                self.problem.warnings.iter().take(3).map(|it| format!("\n  {it}")).collect();
+            return Err(Error::file(&self.problem.case_folder, format!("no case found{hints}"))
                 .fix("get the package with its test data, or run its generators"));
         }
         self.problem.info.case_count = self.problem.cases.len();

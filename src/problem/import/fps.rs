@@ -1,5 +1,7 @@
 //! FPS, HUSTOJ's exchange format: one XML file that holds whole problems.
 
+mod marks;
+
 use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
@@ -12,7 +14,7 @@ use crate::program::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::{display_path, open_clean};
-use crate::support::units::ByteSize;
+use crate::support::units::{ByteSize, tidy};
 
 const LARGEST_FILE: ByteSize = ByteSize::mib(1024);
 
@@ -111,16 +113,34 @@ impl Item {
         if tests.is_empty() {
             draft.warn(&self.place, "has no tests, so only its samples are judged");
         }
-        let scored = if tests.is_empty() { "sample" } else { "test" };
-        for (kind, names) in [("sample", samples), ("test", tests)] {
-            let points = if kind == scored { FULL_POINTS } else { 0.0 };
-            let group = draft.add_group(kind, points, Scoring::Each);
-            for (name, number) in names.iter().zip(1..) {
-                let [input, answer] = case_files(kind, number).map(|file| draft.root().join(file));
-                let case = Case::of_files(format!("{kind}/{name}"), input, Some(answer));
-                draft
-                    .add_case(Case { group, public: kind == "sample", ..case }, Default::default());
+        let sample_points = if tests.is_empty() { FULL_POINTS } else { 0.0 };
+        let group = draft.add_group("sample", sample_points, Scoring::Each);
+        for (name, number) in samples.iter().zip(1..) {
+            add_case(draft, "sample", name, number, group);
+        }
+        let Some(points) = marks::points(tests) else {
+            let group = draft.add_group("test", FULL_POINTS - sample_points, Scoring::Each);
+            for (name, number) in tests.iter().zip(1..) {
+                add_case(draft, "test", name, number, group);
             }
+            return;
+        };
+        let total = tidy(points.iter().sum());
+        if total < FULL_POINTS {
+            draft.warn(&self.place, format!("scores are out of its tests' {total} marks, not 100"));
+        }
+        let singles = draft.add_group("test", 0.0, Scoring::Each);
+        let mut subtasks = marks::subtasks(tests);
+        for ((name, number), points) in tests.iter().zip(1..).zip(points) {
+            let Some(group) = subtasks.get_mut(marks::subtask_of(name)) else {
+                let name = add_case(draft, "test", name, number, singles);
+                draft.add_case_points(singles, name, points);
+                continue;
+            };
+            let subtask = format!("subtask-{}", marks::subtask_of(name));
+            let group = *group.get_or_insert_with(|| draft.add_group(&subtask, 0.0, Scoring::All));
+            draft.group(group).points += points;
+            add_case(draft, "test", name, number, group);
         }
     }
 
@@ -203,6 +223,12 @@ impl Item {
         }
         Ok(())
     }
+}
+
+fn add_case(draft: &mut Draft, kind: &str, name: &str, number: usize, group: usize) -> String {
+    let [input, answer] = case_files(kind, number).map(|file| draft.root().join(file));
+    let case = Case::of_files(format!("{kind}/{name}"), input, Some(answer));
+    draft.add_case(Case { group, public: kind == "sample", ..case }, Default::default())
 }
 
 fn case_files(kind: &str, number: usize) -> [PathBuf; 2] {

@@ -135,7 +135,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
                 Error::file(&path, "names no `interactor`").fix("add it, or change the `type`")
             })?;
             let source = draft.named(&path, name)?;
-            let interactor = draft.checker(&source, Protocol::Testlib, ScoreUnit::Share)?;
+            let interactor = draft.checker(&source, Protocol::Hydro, ScoreUnit::Share)?;
             draft.problem.check = Check::Interactive { interactor, checker: None };
         }
         other => {
@@ -144,7 +144,31 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         }
     }
     extra_files(draft, &path, &config)?;
-    subtasks::add(draft, &path, config.cases, config.subtasks)
+    let has_other_ids = subtasks::add(draft, &path, config.cases, config.subtasks)?;
+    warn_of_checker(draft, has_other_ids);
+    Ok(())
+}
+
+/// Hydro gives a checker more than there is here. Its source shows whether that matters.
+fn warn_of_checker(draft: &mut Draft, has_other_ids: bool) {
+    let Some(path) = draft.problem.check.programs().first().map(|it| it.path.clone()) else {
+        return;
+    };
+    let source = config::read_text(&path, config::LARGEST_CONFIG).unwrap_or_default();
+    for word in source.split(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c)) {
+        let text = match word.rsplit_once("HYDRO_") {
+            Some((_, "TESTCASE")) if !has_other_ids => continue,
+            Some((_, "TESTCASE")) => {
+                "HYDRO_TESTCASE is the number in the case's name, not its `id` or place".into()
+            }
+            Some((_, name)) => format!("HYDRO_{name} is not set here"),
+            None if word == "score.txt" => {
+                "a rejected output earns nothing, whatever score.txt says".into()
+            }
+            None => continue,
+        };
+        draft.warn(&path, text);
+    }
 }
 
 fn limits(
@@ -171,7 +195,7 @@ fn check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
         draft.warn(path, format!("{} is not used without `type: interactive`", quoted(name)));
     }
     let (protocol, score) = match config.checker_type.as_deref().unwrap_or("default") {
-        "testlib" => (Protocol::Testlib, ScoreUnit::Share),
+        "testlib" => (Protocol::Hydro, ScoreUnit::Share),
         "kattis" => (Protocol::Kattis, ScoreUnit::Ignored),
         "hustoj" => (Protocol::Hustoj, ScoreUnit::Auto),
         "lemon" => (Protocol::Lemon, ScoreUnit::Auto),

@@ -64,19 +64,21 @@ impl Member {
         }
     }
 
-    pub fn load(&self, settings: &Settings, cache: &Cache) -> Result<Problem> {
+    pub fn load(&self, settings: &Settings, cases: Cases, cache: &Cache) -> Result<Problem> {
+        // A package's cases are always read.
+        let cases = if cases == Cases::Chosen { cases } else { Cases::Required };
         let from = |root: &Path, fill: &dyn Fn(&mut Draft) -> Result<()>| {
             let mut draft = Draft::new(&self.id, root, settings)?;
             fill(&mut draft)?;
             draft.problem.warnings.extend(testlib::missing_header_warning(&draft.problem.check));
-            draft.finish()
+            draft.finish()?.set_unanswered_aside(cases)
         };
         let loaded = match &self.content {
             Content::Folder(Format::Kattis, root) => from(root, &kattis::load),
             Content::Folder(Format::Polygon, root) => from(root, &polygon::load),
             Content::Folder(Format::Hydro, root) => from(root, &hydro::load),
             Content::Folder(Format::Luogu, root) => from(root, &luogu::load),
-            Content::Folder(Format::Native, root) => native::load(root, settings, Cases::Required),
+            Content::Folder(Format::Native, root) => native::load(root, settings, cases),
             Content::Fps(item) => item.load(cache, from),
         };
         let mut problem =
@@ -84,6 +86,9 @@ impl Member {
         let notes = problem.unverified.iter_mut().map(|(_, reason)| reason);
         for text in problem.warnings.iter_mut().chain(notes) {
             *text = self.with_users_path(text);
+        }
+        for (_, error) in &mut problem.unanswered {
+            *error = error.clone().reworded(|text| self.with_users_path(text));
         }
         if problem.info.title == problem.info.id {
             problem.info.title.clone_from(&self.id);

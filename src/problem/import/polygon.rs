@@ -155,7 +155,8 @@ impl Package<'_, '_> {
             let name = name_of(&input.with_extension(""));
             let has_digit = name.contains(|c: char| c.is_ascii_digit());
             let name = if has_digit { name } else { format!("{number:02}") };
-            let public = attribute("sample") == Some("true");
+            // The statement shows an interactive sample's dialogue, not what the interactor reads.
+            let public = attribute("sample") == Some("true") && !is_interactive;
             let case = Case { group, public, ..Case::of_files(name, input, answer) };
             let name =
                 self.draft.add_case(case, CaseSettings { validator_args, ..Default::default() });

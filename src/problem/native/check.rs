@@ -41,7 +41,7 @@ pub fn check(
         }
         (Some(_), ..) if !protocol.has_interactors() => {
             Err(wrong("names a protocol that has no interactors")
-                .fix("use \"testlib\" or \"kattis\""))
+                .fix("use \"testlib\", \"kattis\" or \"hydro\""))
         }
         (Some(_), Some(checker), _) if protocol == Protocol::Kattis => {
             Err(Error::file(checker, "would not be used: a Kattis interactor decides alone")

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::model::{Group, Scoring};
-use crate::problem::discover::{CaseFiles, find_cases_if_present};
+use crate::problem::discover::CaseFiles;
+use crate::problem::ledger::gen_command;
 use crate::problem::manifest::{CaseTable, GroupTable, Manifest};
 use crate::problem::{Case, names_for};
 use crate::support::error::{Error, Result};
@@ -16,23 +17,13 @@ const DEFAULT_POINTS: f64 = 100.0;
 
 /// `path` is the manifest's.
 pub fn cases(
+    found: Vec<CaseFiles>,
     folder: &Path,
     manifest: &Manifest,
     path: &Path,
-    needs_answers: bool,
 ) -> Result<Vec<Case>> {
     let groups = &manifest.groups;
-    let found = find_cases_if_present(folder)?;
-    if found.is_empty() {
-        return Err(Error::file(folder, "no case found").fix(
-            "add pairs such as 1.in and 1.out, or run `ojudge gen` if the problem has a generator",
-        ));
-    }
     let case = |CaseFiles { name, input, answer }| {
-        if needs_answers && answer.is_none() {
-            return Err(Error::file(&input, "this input has no answer")
-                .fix("add its .out file, or let `ojudge gen` write it with the reference solver"));
-        }
         let is_in =
             |group: &str| name.strip_prefix(group).is_some_and(|rest| rest.starts_with('/'));
         let named = setting(manifest, &name, |table| table.group.clone());
@@ -56,11 +47,12 @@ pub fn cases(
     match (0..groups.len()).find(|&index| cases.iter().all(|case| case.group != index)) {
         Some(empty) => {
             let name = groups[empty].name.get_ref();
+            let fix = match groups[empty].generate.is_empty() {
+                true => format!("add cases to {}", display_path(&folder.join(name))),
+                false => format!("run `{}`", gen_command(path.parent().unwrap_or(path))),
+            };
             Err(Error::file(path, format!("the group `{}` has no case", visible(name.as_bytes())))
-                .fix(format!(
-                    "add cases to {}, run `ojudge gen`, or remove the group",
-                    display_path(&folder.join(name))
-                )))
+                .fix(fix + ", or remove the group"))
         }
         None => Ok(cases),
     }

@@ -5,12 +5,12 @@ mod groups;
 
 use std::path::{Path, PathBuf};
 
-use super::discover::find_cases;
+use super::discover::{CaseFiles, find_cases, find_cases_with_warning};
 use super::example::examples;
 use super::manifest::{self, GroupTable, Manifest};
 use super::programs::Programs;
 use super::workspace::Workspace;
-use super::{GeneratedCase, Problem, Timing};
+use super::{GeneratedCase, Problem, Timing, ledger};
 use crate::model::{ProblemInfo, ProblemLimits};
 use crate::problem::settings::Settings;
 use crate::program::submission::{Supplied, files_below};
@@ -23,13 +23,15 @@ use crate::support::toml_file::TomlFile;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cases {
     Required,
+    /// The caller picks some by name, and calls [`Problem::require_answers`] for those.
+    Chosen,
     /// Only if the time limit is inferred from them.
     ForTiming,
     Unread,
 }
 
 /// `folder` is absolute.
-pub fn load(folder: &Path, settings: &Settings, cases: Cases) -> Result<Problem> {
+pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem> {
     let path = folder.join(manifest::FILE_NAME);
     let manifest =
         if path.symlink_metadata().is_ok() { read_manifest(&path)? } else { Manifest::default() };
@@ -40,8 +42,14 @@ pub fn load(folder: &Path, settings: &Settings, cases: Cases) -> Result<Problem>
     let programs = Programs::in_folder(folder, languages)?;
     let check = check::check(&manifest, &path, &programs, languages, &mut warnings)?;
     let timing = timing(&manifest);
-    let cases = match cases == Cases::Required || cases == Cases::ForTiming && timing.inferred {
-        true => groups::cases(&case_folder, &manifest, &path, !check.is_interactive())?,
+    let is_read = wanted != Cases::Unread && (wanted != Cases::ForTiming || timing.inferred);
+    let cases = match is_read {
+        true => groups::cases(
+            find(folder, &case_folder, &mut warnings)?,
+            &case_folder,
+            &manifest,
+            &path,
+        )?,
         false => Vec::new(),
     };
     let around = workspace
@@ -52,7 +60,7 @@ pub fn load(folder: &Path, settings: &Settings, cases: Cases) -> Result<Problem>
     let supplied = folder.join("supplied");
     let groups = groups::groups(&manifest, &path, &cases)?;
     let case_settings = check::case_settings(&manifest, &path, &check)?;
-    Ok(Problem {
+    let problem = Problem {
         info: ProblemInfo {
             id: name_of(folder),
             title: manifest.title.unwrap_or_else(|| name_of(folder)),
@@ -74,6 +82,7 @@ pub fn load(folder: &Path, settings: &Settings, cases: Cases) -> Result<Problem>
         output_file: manifest.output_file.map(|name| name.0),
         check,
         cases,
+        unanswered: Vec::new(),
         supplied: Supplied {
             default: if supplied.is_dir() { files_below(&supplied, &[])? } else { Vec::new() },
             ..Supplied::default()
@@ -89,7 +98,23 @@ pub fn load(folder: &Path, settings: &Settings, cases: Cases) -> Result<Problem>
         online_judge: manifest.online_judge,
         unverified: Vec::new(),
         warnings,
-    })
+    };
+    problem.set_unanswered_aside(wanted)
+}
+
+fn find(folder: &Path, case_folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
+    ledger::require_finished(folder, case_folder)?;
+    let found = case_folder.is_dir().then(|| find_cases_with_warning(case_folder));
+    let (cases, warning) = found.transpose()?.unwrap_or_default();
+    if cases.is_empty() {
+        let hint = warning.map(|it| format!("\n  {it}")).unwrap_or_default();
+        return Err(Error::file(case_folder, format!("no case found{hint}")).fix(format!(
+            "add pairs such as 1.in and 1.out, or run `{}` if the problem has a generator",
+            ledger::gen_command(folder)
+        )));
+    }
+    warnings.extend(warning);
+    Ok(cases)
 }
 
 fn read_manifest(path: &Path) -> Result<Manifest> {

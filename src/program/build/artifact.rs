@@ -20,6 +20,8 @@ const HASH_SEEDS: [&str; 2] = ["PYTHONHASHSEED", "PERL_HASH_SEED"];
 pub struct Artifact {
     pub language: Arc<Language>,
     pub info: BuildInfo,
+    /// The files that it was made from, the entry point first.
+    pub sources: Vec<PathBuf>,
     /// `None` runs it under limits only.
     pub view: Option<View>,
     /// `None` is the scratch folder.

@@ -23,6 +23,7 @@ impl Builder {
             ..Language::unlisted("command", Vec::new())
         };
         let mut artifact = Artifact {
+            sources: Vec::new(),
             info: BuildInfo {
                 language: language.name.clone(),
                 command: shell_words(words.iter().map(|word| word.to_string_lossy())),

@@ -175,6 +175,7 @@ impl Recipe {
         Ok(Artifact {
             data: self.staged.data.iter().map(place).collect(),
             typed: Vec::new(),
+            sources: Vec::new(),
             info: self.info(record),
             view: (role != Role::Tool).then(|| access.view(readable)),
             cwd: None,

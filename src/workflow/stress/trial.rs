@@ -65,7 +65,7 @@ impl Tester<'_> {
         }
         if matches!(problem.check, Check::Checker(_)) {
             let output = sandbox::input_file(&mut &answer[..]).at("the answer")?;
-            let (ruling, _) = worker.check(tools, &case, &[output])?;
+            let (ruling, _) = worker.check(tools, &case, None, &[output])?;
             if ruling.verdict != Verdict::Accepted {
                 let cause = "the checker does not accept the reference's own answer";
                 return Err(Error::tool(ruling.message).context(cause));

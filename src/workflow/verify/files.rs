@@ -2,6 +2,7 @@
 
 use super::Checked;
 use crate::model::{Status, Verdict};
+use crate::problem::ledger::gen_command;
 use crate::problem::{Case, Check, Data, Problem};
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;
@@ -34,7 +35,7 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
     };
     let found = each(runner, problem, Tool::Checker, &problem.cases, |worker, tools, case| {
         let answer = case.answer().open(false).and_then(|mut it| sandbox::input_file(&mut it));
-        let (ruling, _) = worker.check(tools, case, &[answer.at(case.answer().place())?])?;
+        let (ruling, _) = worker.check(tools, case, None, &[answer.at(case.answer().place())?])?;
         match ruling.verdict {
             Verdict::Accepted => Ok(()),
             Verdict::WrongAnswer => Err(Error::tool(ruling.message)),
@@ -60,9 +61,9 @@ pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
     }
     let found =
         each(runner, problem, Tool::Generator, &problem.generated, |worker, tools, wanted| {
-            let args = shell_words(&wanted.args);
+            let (args, command) = (shell_words(&wanted.args), gen_command(&problem.folder));
             let stale =
-                |fault: &str| Error::tool(format!("{fault} `{args}`; `ojudge gen` writes it"));
+                |fault: &str| Error::tool(format!("{fault} `{args}`; `{command}` writes it"));
             let case = problem.cases.iter().find(|case| case.name == wanted.name);
             let input =
                 case.ok_or_else(|| stale("there is no such case, for the arguments"))?.input();

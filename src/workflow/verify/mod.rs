@@ -79,6 +79,8 @@ fn checks(
         ("generator", files::cases_are_generated(runner, problem)),
         ("time limit", submissions::limit_has_room(problem, inference, runs)),
     ];
+    checks
+        .extend(runner.try_checker(problem).map(|warning| ("checker", (Status::Warning, warning))));
     if problem.solutions.is_empty() {
         checks.push((Finding::REFERENCE, (Status::Skipped, "there is no solution.*".to_owned())));
     }

@@ -73,3 +73,30 @@ fn code_to_put_around_a_submission_gets_a_warning() {
     desk.change(FILE, "</item>", "<append language='Java'>}</append></item>");
     desk.run("test fps/double.xml right").exits(0).says("`Java` programs must be whole");
 }
+
+/// Its tests have these names. The last is large.
+fn with_tests(names: [&str; 3]) -> Desk {
+    let test = |(name, n): (&&str, u32)| {
+        let answer = format!("<test_output name='{name}'>{}</test_output>", 2 * n);
+        format!("<test_input name='{name}'>{n}\n</test_input>{answer}")
+    };
+    let tests: String = names.iter().zip([1, 2, 50]).map(test).collect();
+    let desk = desk_with(&[]);
+    desk.write("p.xml", format!("<fps><item>{tests}</item></fps>"));
+    desk
+}
+
+#[test]
+fn marks_in_the_tests_names_give_their_points_and_subtasks() {
+    for (names, outcome) in [
+        (["a[10]", "b[20]", "c[70]"], "WA 30/100"),
+        (["a", "b[40]", "c[150]"], "WA 25/100"),
+        (["a[10]", "b.1[20]", "b.2[70]"], "WA 10/100"),
+        (["a[1]", "b[2]", "c[3]"], "WA 3/6"),
+    ] {
+        let desk = with_tests(names);
+        desk.run("import p.xml --out w").exits(0);
+        assert_eq!([desk.outcome("p.xml small"), desk.outcome("w/problems/p small")], [outcome; 2]);
+    }
+    with_tests(["a[1]", "b[2]", "c[3]"]).run("test p.xml right").says("6 marks, not 100");
+}

@@ -41,7 +41,10 @@ fn a_filename_names_both_files() {
 fn an_interactor_decides() {
     let desk =
         unlisted("type: interactive\ninteractor: {file: ask.sh, lang: bash}", ["1", "2", "3"]);
-    desk.script("p/ask.sh", "cat \"$1\"; read reply; [ \"$reply\" = \"$(cat \"$3\")\" ]");
+    desk.script(
+        "p/ask.sh",
+        "cat $1; read n; [ $n = $(cat $3) ] && echo ok >&2 || echo wrong answer >&2",
+    );
     assert_eq!(desk.outcome("p small"), "WA 66/100");
 }
 
@@ -114,4 +117,41 @@ fn a_case_has_its_own_limits_or_its_subtasks() {
     };
     assert_eq!(limits("luogu", "1"), r#""2.5s" "64MiB""#);
     assert_eq!(limits("hydro", "3"), r#""3s" "128MiB""#);
+}
+
+fn checked_by(checker: &str) -> Desk {
+    let desk = unlisted("checker_type: testlib\nchecker: check.sh", ["1", "2", "3"]);
+    desk.script("p/check.sh", checker);
+    desk
+}
+
+#[test]
+fn a_testlib_checkers_message_decides_whatever_its_exit_code() {
+    let desk = checked_by("cmp -s $2 $3 && echo ok same >&2 || echo wrong answer differs >&2");
+    desk.run("import p --out w").exits(0);
+    for problem in ["p", "w/problems/p"] {
+        assert_eq!(desk.outcome(&format!("{problem} right")), "AC 100/100");
+        assert_eq!(desk.outcome(&format!("{problem} small")), "WA 66/100");
+    }
+    assert_eq!(checked_by("echo points 0.5 >&2; exit 7").outcome("p right"), "WA 49/100");
+}
+
+#[test]
+fn a_testlib_checker_gets_the_source_and_the_cases_number() {
+    let desk = checked_by("echo ok $HYDRO_TESTCASE $(grep -c 'n < 10' user_code) >&2");
+    assert_eq!(of_cases(&desk.judge("p small"), "message"), "ok 1 1 ok 2 1 ok 3 1");
+    assert_eq!(of_cases(&desk.judge("p right"), "message"), "ok 1 0 ok 2 0 ok 3 0");
+    desk.run("test p right").never_says("HYDRO_TESTCASE");
+    desk.change("p/config.yaml", "check.sh", "check.sh\ncases: [{input: 2.in, output: 2.out}]");
+    desk.run("test p right").says("HYDRO_TESTCASE is the number in the case's name");
+    checked_by("echo ok $HYDRO_LANG >&2").run("test p right").says("HYDRO_LANG is not set");
+}
+
+#[test]
+fn an_unlisted_case_that_hydro_would_not_find_is_left_out_with_a_warning() {
+    for name in ["sample", "old/3", "3b", "big 3"] {
+        let desk = unlisted("time: 2s", ["1", "a2", name]);
+        let run = desk.run("test p small").exits(0).says("2 of 2 cases");
+        run.says(&format!("{name}.in: is not judged"));
+    }
 }

@@ -181,3 +181,101 @@ fn a_link_may_lead_to_another_case_but_not_out_of_the_package_or_in_a_circle() {
     symlink(".", desk.path("p/data/secret/again")).unwrap();
     desk.run("test p right").exits(2).says("a folder above it");
 }
+
+const CURRENT: &str = "problem_format_version: 2025-09";
+
+#[test]
+fn a_sample_is_withheld_if_the_format_shows_something_else_in_its_place() {
+    let interactive = format!("{CURRENT}\ntype: interactive");
+    for (config, beside, is_shown) in [
+        ("validation: custom", "1.out", true),
+        ("validation: custom interactive", "1.desc", false),
+        (&interactive, "1.desc", true),
+        (&interactive, "1.interaction", false),
+        (CURRENT, "1.in.statement", false),
+        (CURRENT, "1.ans.statement", false),
+        (CURRENT, "1.out", false),
+    ] {
+        let desk = plain(config);
+        desk.script("p/output_validators/reject.sh", "exit 43");
+        desk.write("p/data/sample/1.in", "731731\n").write("p/data/sample/1.ans", "");
+        desk.write(&format!("p/data/sample/{beside}"), "").run("import p --out w").exits(0);
+        for problem in ["p", "w/problems/p"] {
+            let page = desk.run(&format!("test {problem} --report gradescope -- true")).exits(1);
+            assert_eq!(page.stdout.contains("731731"), is_shown, "{problem}: {config}, {beside}");
+        }
+    }
+}
+
+#[test]
+fn files_whose_names_the_format_does_not_allow_are_ignored_with_a_warning() {
+    let desk = plain("");
+    for name in ["-old", "1 (copy)", "old cases/1"] {
+        desk.write(&format!("p/data/secret/{name}.in"), "1\n");
+        desk.write(&format!("p/data/secret/{name}.ans"), "no\n");
+    }
+    desk.script("p/submissions/accepted/right.sh", "echo yes 1");
+    desk.script("p/submissions/accepted/right (old).sh", "echo no");
+    let run = desk.run("verify p").exits(0).says("-old.in: is ignored");
+    run.says("old cases: is ignored").says("right (old).sh: is ignored");
+}
+
+#[test]
+fn secret_is_worth_100_unless_it_says_otherwise() {
+    let desk = desk_with(&["current"]);
+    desk.run("test current right").exits(0).never_says("allows");
+    desk.write("current/data/secret/a/test_group.yaml", "max_score: 5");
+    desk.run("test current right").exits(0).says("allows 100 points");
+}
+
+#[test]
+fn a_rejected_submission_has_no_legacy_score() {
+    let desk = desk_with(&["legacy"]);
+    desk.write("legacy/data/secret/testdata.yaml", "grader_flags: sum");
+    assert_eq!(desk.outcome("legacy right"), "AC 100/100");
+    assert_eq!(desk.outcome("legacy small"), "WA 0/100");
+    desk.run("import legacy --out w").exits(0).says("grader_flags: always_accept");
+    assert_eq!(desk.outcome("w/problems/legacy small"), "WA 0/100");
+    desk.change("legacy/data/testdata.yaml", "ignore_sample", "ignore_sample always_accept");
+    assert_eq!(desk.outcome("legacy small"), "WA 65/100");
+}
+
+#[test]
+fn a_sample_that_is_not_ignored_must_pass_for_any_legacy_score() {
+    let desk = desk_with(&["legacy"]);
+    desk.write("legacy/data/sample/1.ans", "0\n");
+    assert_eq!(desk.outcome("legacy right"), "WA 100/100");
+    desk.write("legacy/data/testdata.yaml", "on_reject: continue");
+    assert_eq!(desk.outcome("legacy right"), "WA 0/101");
+}
+
+#[test]
+fn the_old_grading_keys_of_problem_yaml_replace_the_groups() {
+    let desk = plain("type: scoring\ngrading: {accept_score: 25, range: 0 30, weight: 2}");
+    desk.write("p/data/secret/testdata.yaml", "accept_score: 7");
+    let run = desk.run("test p -- echo yes 1").exits(0).says("25 of 25 points");
+    run.says("allows 30 points").says("`weight` is not supported");
+}
+
+#[test]
+fn use_for_time_limit_makes_a_submission_a_bound() {
+    let desk = plain(CURRENT);
+    desk.script("p/submissions/rejected/wrong.sh", "echo no");
+    let rule = |bound: &str| {
+        let text = format!("rejected/wrong.sh: {{use_for_time_limit: {bound}}}");
+        desk.write("p/submissions/submissions.yaml", text)
+    };
+    rule("upper").run("verify p").exits(1).says("should get TLE");
+    rule("both").run("verify p").exits(2).says("`both`");
+    fs::remove_file(desk.path("p/.timelimit")).unwrap();
+    rule("false").run("verify p").exits(0).says("none is stated");
+    rule("lower").run("verify p").exits(0).never_says("none is stated");
+}
+
+#[test]
+fn other_cases_can_be_chosen_beside_an_input_without_an_answer() {
+    let desk = plain("");
+    desk.write("p/data/secret/2.in", "");
+    desk.run("test p --case secret/1 -- echo yes 1").exits(0).never_says("100 of 100");
+    desk.run("test p --case secret -- echo yes 1").exits(2).says("into p/data/secret/2.ans");
+}

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Deserialize;
 
 use super::limits;
@@ -13,6 +15,17 @@ use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
 use crate::problem::{Case, CaseSettings};
 use crate::support::error::{Error, Result};
+
+/// The inputs that Hydro finds by itself: `a1.in`, `a.in1`, `a 1-2.in` and `1-a.in`.
+static FOUND_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    let spellings = [
+        r"[A-Za-z0-9_.-]*\d\.(in|IN|txt|TXT|in\.txt|IN\.TXT)",
+        r"(input/)?[^\d/]*\.(in|IN)\d+",
+        r"[^\d/]*\d+[-_]\d+\.(in|IN)",
+        r"\d+[-_][^/]*\.(in|IN)",
+    ];
+    Regex::new(&format!("^({})$", spellings.join("|"))).expect("a valid pattern")
+});
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -41,6 +54,10 @@ enum Kind {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct CaseEntry {
+    id: Option<u64>,
+    /// It was found as an input alone.
+    #[serde(skip)]
+    lacks_answer: bool,
     input: Option<Scalar>,
     output: Option<Scalar>,
     score: Option<Scalar>,
@@ -50,13 +67,14 @@ pub struct CaseEntry {
     other: OtherKeys,
 }
 
-/// `path` is the config's. Its own `cases` replace its `subtasks`.
+/// `path` is the config's. Its own `cases` replace its `subtasks`. Tells whether Hydro gives some
+/// case another id than the number in its name.
 pub fn add(
     draft: &mut Draft,
     path: &Path,
     cases: Option<Vec<CaseEntry>>,
     subtasks: Option<Vec<Subtask>>,
-) -> Result<()> {
+) -> Result<bool> {
     let mut subtasks = match cases.filter(|cases| !cases.is_empty()) {
         Some(cases) => vec![Subtask { cases, kind: Some(Kind::Sum), ..Subtask::default() }],
         None => subtasks.unwrap_or_default(),
@@ -84,7 +102,9 @@ pub fn add(
             draft.require(group, *required);
         }
     }
-    Ok(())
+    let entries = subtasks.iter().flat_map(|subtask| subtask.cases.iter().zip(1..));
+    let ids = entries.map(|(entry, place)| entry.id.unwrap_or(place));
+    Ok(draft.problem.cases.iter().zip(ids).any(|(case, id)| case.number() != id))
 }
 
 fn add_subtask(
@@ -112,7 +132,7 @@ fn add_subtask(
     let group = draft.add_group(name, total, scoring);
     let (time, memory) = limits(path, &subtask.time, &subtask.memory)?;
     for (entry, share) in subtask.cases.iter().zip(share_out(path, score, stated())?) {
-        draft.warn_of_keys(path, &entry.other, "id");
+        draft.warn_of_keys(path, &entry.other, "");
         let file = |name: &Option<Scalar>| match name.as_ref().map(|name| name.0.as_str()) {
             None | Some("" | "/dev/null") => Ok(Data::Bytes(Vec::new())),
             Some(name) => draft.named(path, name).map(Data::File),
@@ -123,7 +143,10 @@ fn add_subtask(
         let (own_time, own_memory) = limits(path, &entry.time, &entry.memory)?;
         let (time_limit, memory_limit) = (own_time.or(time), own_memory.or(memory));
         let settings = CaseSettings { time_limit, memory_limit, ..CaseSettings::default() };
-        let name = draft.add_case(Case { group, ..Case::new(name, input, Some(answer)) }, settings);
+        let name = draft.add_case(
+            Case { group, ..Case::new(name, input, (!entry.lacks_answer).then_some(answer)) },
+            settings,
+        );
         if scoring == Scoring::Each {
             draft.add_case_points(group, name, share);
         }
@@ -132,11 +155,23 @@ fn add_subtask(
 }
 
 /// Without listed cases, `a2-1.in` or `2_1.in` is in subtask 2, and any other case in subtask 1.
-fn discover(draft: &Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
+fn discover(draft: &mut Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
     fn without_digits(text: &str) -> &str {
         text.trim_end_matches(|c: char| c.is_ascii_digit())
     }
-    for CaseFiles { name, input, answer } in draft.discovered_cases()? {
+    let (root, mut cases) = (draft.root(), draft.discovered_cases()?);
+    let below =
+        |file: &Path| file.strip_prefix(&root).unwrap_or(file).to_string_lossy().into_owned();
+    let is_found = |case: &CaseFiles| FOUND_INPUT.is_match(&below(&case.input));
+    let rule = "Hydro finds only numbered cases beside its config, such as 1.in and a2.in";
+    if cases.iter().any(is_found) {
+        for case in cases.extract_if(.., |case| !is_found(case)) {
+            draft.warn(&case.input, format!("is not judged: {rule}"));
+        }
+    } else if !cases.is_empty() {
+        draft.warn(&root, format!("its cases are judged here, but {rule}"));
+    }
+    for CaseFiles { name, input, answer } in cases {
         let start = without_digits(&name).strip_suffix(['-', '_']).unwrap_or_default();
         let numbered = start[without_digits(start).len()..].parse().ok();
         let id = numbered.or(Some(1));
@@ -145,10 +180,13 @@ fn discover(draft: &Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
             subtasks.push(Subtask { id, kind, ..Subtask::default() });
             subtasks.len() - 1
         });
-        let [input, output] = [Some(input), answer].map(|file| {
-            Some(Scalar(file?.strip_prefix(draft.root()).ok()?.to_string_lossy().into_owned()))
+        subtasks[place].cases.push(CaseEntry {
+            id: Some(Case::of_files(name, input.clone(), None).number()),
+            lacks_answer: answer.is_none(),
+            input: Some(Scalar(below(&input))),
+            output: answer.map(|file| Scalar(below(&file))),
+            ..CaseEntry::default()
         });
-        subtasks[place].cases.push(CaseEntry { input, output, ..CaseEntry::default() });
     }
     Ok(())
 }

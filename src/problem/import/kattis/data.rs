@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
-use super::flags;
+use super::{Dialect, flags, has_allowed_name, warn_of_name};
 use crate::problem::import::config::{self, List, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
 use crate::problem::{Case, CaseSettings, ValidatorArgs};
@@ -44,6 +44,36 @@ pub struct Keys {
     other: OtherKeys,
 }
 
+/// `grading` in `problem.yaml`. Its keys are older than `testdata.yaml`, and replace those there.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Grading {
+    pub objective: Option<String>,
+    accept_score: Option<Scalar>,
+    reject_score: Option<Scalar>,
+    range: Option<List>,
+    on_reject: Option<String>,
+    #[serde(flatten)]
+    pub other: OtherKeys,
+}
+
+impl Grading {
+    fn apply(&self, keys: Keys) -> Keys {
+        let on_reject = match self.on_reject.as_deref() {
+            Some("first_error") => Some("break".to_owned()),
+            Some("grade") => Some("continue".to_owned()),
+            _ => keys.on_reject,
+        };
+        Keys {
+            accept_score: self.accept_score.clone().or(keys.accept_score),
+            reject_score: self.reject_score.clone().or(keys.reject_score),
+            range: self.range.clone().or(keys.range),
+            on_reject,
+            ..keys
+        }
+    }
+}
+
 pub struct Folder {
     /// Its path below `data/`.
     pub name: String,
@@ -68,17 +98,25 @@ impl Folder {
 
 pub type CaseList = Vec<(Case, CaseSettings)>;
 
-/// `flags` are the output validator's, from `problem.yaml`.
-pub fn read(draft: &mut Draft, flags: &[String]) -> Result<(Folder, CaseList)> {
+/// `flags`, the output validator's, and `grading` are from `problem.yaml`.
+pub fn read(
+    draft: &mut Draft,
+    dialect: Dialect,
+    flags: &[String],
+    grading: &Grading,
+) -> Result<(Folder, CaseList)> {
     let data = draft.root().join("data");
     draft.problem.case_folder.clone_from(&data);
-    let mut reader = Reader { draft, flags, cases: Vec::new(), above: Vec::new() };
+    let mut reader =
+        Reader { draft, dialect, flags, grading, cases: Vec::new(), above: Vec::new() };
     Ok((reader.folder(&data, String::new(), false)?, reader.cases))
 }
 
 struct Reader<'a, 'd> {
     draft: &'a mut Draft<'d>,
+    dialect: Dialect,
     flags: &'a [String],
+    grading: &'a Grading,
     /// In the order of their names' bytes, which is the order that the jury's verdicts go by.
     cases: CaseList,
     /// The folders being read, free of links.
@@ -97,7 +135,7 @@ impl Reader<'_, '_> {
         let file = SETTINGS_FILES.iter().map(|file| folder.join(file)).find(|file| file.is_file());
         let (keys, settings) = self.settings(file.as_deref())?;
         let public = is_public(&keys, public || name == "sample");
-        let path = file.unwrap_or(folder.to_owned());
+        let (path, keys) = (file.unwrap_or(folder.to_owned()), self.grading.apply(keys));
         let mut read = Folder { name, path, keys, cases: Vec::new(), folders: Vec::new() };
         let mut entries = children(folder)?;
         entries.sort_by_cached_key(|path| {
@@ -117,7 +155,11 @@ impl Reader<'_, '_> {
         let (own, is_top) = (name_of(path), folder.name.is_empty());
         let name = if is_top { own.clone() } else { format!("{}/{own}", folder.name) };
         let has_input = || path.with_extension("in").symlink_metadata().is_ok();
-        if path.is_dir() && own.ends_with(".files") && has_input() {
+        if !has_allowed_name(path) {
+            if own.ends_with(".in") || path.is_dir() {
+                warn_of_name(self.draft, path);
+            }
+        } else if path.is_dir() && own.ends_with(".files") && has_input() {
             return Err(Error::file(path, "cases with files of their own are not supported"));
         } else if path.is_dir() && (!is_top || own == "sample" || own == "secret") {
             let below = self.folder(path, name, public)?;
@@ -145,16 +187,23 @@ impl Reader<'_, '_> {
             );
         }
         self.draft.resolve(input)?;
-        if let Some(answer) = &answer {
-            self.draft.resolve(answer)?;
-        } else if !self.draft.problem.check.is_interactive() {
-            return Err(Error::file(input, "this input has no answer").fix("add its .ans file"));
-        }
+        answer.iter().try_for_each(|answer| self.draft.resolve(answer).map(drop))?;
         let file = Some(input.with_extension("yaml")).filter(|file| file.is_file());
         let (keys, settings) = self.settings(file.as_deref())?;
-        let (name, input, public) = (name.to_owned(), input.to_owned(), is_public(&keys, public));
+        let public = is_public(&keys, public) && !self.is_withheld(input);
+        let (name, input) = (name.to_owned(), input.to_owned());
         self.cases.push((Case { public, ..Case::of_files(name, input, answer) }, settings));
         Ok(())
+    }
+
+    /// Whether the format shows solvers something else in place of this case's own files.
+    fn is_withheld(&self, input: &Path) -> bool {
+        let has = |extension: &&str| input.with_extension(extension).exists();
+        ["interaction", "in.statement", "ans.statement"].iter().any(has)
+            || match self.dialect.is_legacy {
+                true => self.draft.problem.check.is_interactive(),
+                false => has(&"out"),
+            }
     }
 
     fn settings(&mut self, file: Option<&Path>) -> Result<(Keys, CaseSettings)> {

@@ -19,7 +19,7 @@ use crate::problem::programs::is_document;
 use crate::problem::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 use crate::program::submission::files_below;
 use crate::support::error::{Error, Result};
-use crate::support::files::children;
+use crate::support::files::{children, name_of};
 
 const FILE_NAME: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
@@ -39,7 +39,7 @@ struct Config {
     validation: List,
     validator_flags: List,
     #[serde(alias = "scoring")]
-    grading: Value,
+    grading: Option<data::Grading>,
     languages: List,
     constants: Value,
     #[serde(flatten)]
@@ -93,7 +93,12 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         };
     }
     flags::apply(&mut draft.problem.check, &path, &config.validator_flags.0)?;
-    let (top, cases) = data::read(draft, &config.validator_flags.0)?;
+    let grading = config.grading.take().unwrap_or_default();
+    draft.warn_of_keys(&path, &grading.other, "show_test_data_groups");
+    if grading.objective.as_deref() == Some("min") {
+        draft.warn(&path, "`objective: min` is not supported: more points count as better");
+    }
+    let (top, cases) = data::read(draft, dialect, &config.validator_flags.0, &grading)?;
     scoring::add_groups_and_cases(draft, &top, cases, dialect)?;
     included_files(draft)?;
     input_validators(draft)?;
@@ -129,8 +134,20 @@ fn dialect(draft: &mut Draft, path: &Path, config: &Config) -> Result<Dialect> {
     })
 }
 
+/// The format has judges act as if files with other names were not there.
+fn has_allowed_name(path: &Path) -> bool {
+    let name = name_of(path);
+    !name.starts_with('-')
+        && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_.-".contains(&it))
+}
+
+fn warn_of_name(draft: &mut Draft, path: &Path) {
+    let rule = "the format allows only names of a-z, A-Z, 0-9, _, . and -, with no - at the start";
+    draft.warn(path, format!("is ignored: {rule}"));
+}
+
 /// The files and folders in `folder` that could be programs. Juries leave builds and spares there.
-fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+fn programs_in(draft: &mut Draft, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = children(folder)?;
     found.retain(|path| {
         let is_spare = ["bin", "exe", "pyc", "hi", "disabled"]
@@ -138,6 +155,15 @@ fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
             .any(|end| path.extension() == Some(end.as_ref()));
         path.is_dir() || !(is_spare || is_document(path) || is_compiled(path))
     });
+    found
+        .extract_if(.., |path| !has_allowed_name(path))
+        .for_each(|path| warn_of_name(draft, &path));
+    for file in found.iter().filter(|it| it.is_dir()).flat_map(|it| files_below(it, &[])).flatten()
+    {
+        if draft.is_code(&file.name) && !has_allowed_name(&file.name) {
+            draft.warn(&file.path, "is built here, but the format ignores a file with such a name");
+        }
+    }
     Ok(found)
 }
 
@@ -149,7 +175,7 @@ fn output_validator(
 ) -> Result<Option<PathBuf>> {
     let (own, listed) =
         (draft.root().join("output_validator"), draft.root().join("output_validators"));
-    let mut found = programs_in(if own.is_dir() { &own } else { &listed })?;
+    let mut found = programs_in(draft, if own.is_dir() { &own } else { &listed })?;
     if own.is_dir() && !matches!(&found[..], [only] if only.is_dir()) {
         found = vec![own];
     }
@@ -172,7 +198,7 @@ fn output_validator(
 fn input_validators(draft: &mut Draft) -> Result<()> {
     draft.problem.validator_protocol = ValidatorProtocol::Kattis;
     for folder in ["input_validators", "input_format_validators"] {
-        for path in programs_in(&draft.root().join(folder))? {
+        for path in programs_in(draft, &draft.root().join(folder))? {
             match path.extension().and_then(|end| end.to_str()) {
                 Some("ctd") => {
                     draft.skip_in_verify(&path, "not run: Checktestdata is not supported")
@@ -211,9 +237,6 @@ fn included_files(draft: &mut Draft) -> Result<()> {
 }
 
 fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {
-    if config.grading["objective"] == "min" {
-        draft.warn(path, "`objective: min` is not supported: more points count as better");
-    }
     if !config.languages.0.is_empty() && !config.languages.has("all") {
         draft.warn(path, "`languages` is not supported: programs in any language are judged");
     }

@@ -15,12 +15,19 @@ struct NewGroup<'a> {
     points: f64,
     scoring: Scoring,
     requires: Vec<String>,
+    /// A failure here rejects the whole submission, and the format ignores a rejected one's score.
+    must_pass: bool,
 }
 
 impl<'a> NewGroup<'a> {
     fn whole(folder: &'a Folder, points: f64, scoring: Scoring) -> Self {
         let requires = folder.keys.require_pass.0.clone();
-        Self { folder, cases: folder.all_cases(), points, scoring, requires }
+        Self { folder, cases: folder.all_cases(), points, scoring, requires, must_pass: false }
+    }
+
+    /// Whether it can earn points although one of its cases fails.
+    fn earns_in_part(&self) -> bool {
+        self.points > 0.0 && self.scoring != Scoring::All && self.cases.len() > 1
     }
 }
 
@@ -34,7 +41,8 @@ pub fn add_groups_and_cases(
     let scores_as_legacy = dialect.is_scoring && (dialect.is_legacy || has_legacy_keys(top));
     warn_of_unused_keys(draft, top, dialect, scores_as_legacy);
     if scores_as_legacy {
-        parts = legacy_groups(draft, &mut vec![top], dialect)?;
+        parts = legacy_groups(draft, &mut vec![top], dialect, true)?;
+        require_decisive_groups(draft, top, &mut parts);
         warn_of_total(draft, top, top.keys.range.as_ref().and_then(upper_end), &parts);
     } else {
         for folder in &top.folders {
@@ -77,6 +85,21 @@ pub fn add_groups_and_cases(
         draft.add_case(case, settings);
     }
     Ok(())
+}
+
+fn require_decisive_groups(draft: &mut Draft, top: &Folder, parts: &mut [NewGroup]) {
+    let decisive = parts.iter().filter(|part| part.must_pass);
+    let decisive: Vec<_> = decisive.map(|part| part.folder.name.clone()).collect();
+    for part in parts.iter_mut().filter(|part| part.points > 0.0) {
+        let is_implied = |name: &String| *name == part.folder.name && !part.earns_in_part();
+        let needed: Vec<_> = decisive.iter().filter(|name| !is_implied(name)).cloned().collect();
+        if needed.iter().any(|name| name != "sample") {
+            let text = "a submission that is rejected as a whole earns nothing, as the format says; \
+                        `grader_flags: always_accept` in data/testdata.yaml lets its points count";
+            draft.warn(&top.path, text);
+        }
+        part.requires.extend(needed);
+    }
 }
 
 /// Keys that would change a verdict or a score, if the problem were of another version or type.
@@ -163,7 +186,7 @@ fn groups_2025<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<NewGroup
     }
     Ok(match secret.keys.score_aggregation.as_deref() {
         None | Some("sum") => {
-            let stated = secret.keys.max_score.as_ref().and_then(|text| text.0.parse().ok());
+            let stated = secret.keys.max_score.as_ref().map_or("100", |text| &text.0).parse().ok();
             warn_of_total(draft, secret, stated, &parts);
             parts
         }
@@ -172,11 +195,13 @@ fn groups_2025<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<NewGroup
     })
 }
 
-/// The groups of the last folder in `ancestry`, by the default grader's rules.
+/// The groups of the last folder in `ancestry`, by the default grader's rules. It is `decisive` if
+/// its rejection is the submission's.
 fn legacy_groups<'a>(
     draft: &mut Draft,
     ancestry: &mut Vec<&'a Folder>,
     dialect: Dialect,
+    decisive: bool,
 ) -> Result<Vec<NewGroup<'a>>> {
     let (top, folder) = (ancestry[0], ancestry[ancestry.len() - 1]);
     let inherited = || ancestry.iter().rev().map(|above| &above.keys);
@@ -200,6 +225,13 @@ fn legacy_groups<'a>(
         _ => Scoring::Each,
     };
 
+    let ignores_sample = folder.name.is_empty() && flags.has("ignore_sample");
+    let count = folder.cases.len() + folder.folders.len();
+    let needs_one = flags.has("accept_if_any_accepted") && count > 1 && !ignores_sample;
+    let is_custom = inherited().find_map(|keys| keys.grading.as_deref()) == Some("custom");
+    let decisive = decisive && !is_custom && !flags.has("always_accept");
+    let must_pass = decisive && !needs_one;
+
     let mut parts = Vec::new();
     if !folder.cases.is_empty() {
         let count = if scoring == Scoring::Each { folder.cases.len() as f64 } else { 1.0 };
@@ -212,25 +244,34 @@ fn legacy_groups<'a>(
         }
         parts.push(NewGroup {
             cases: folder.cases.clone(),
+            must_pass,
             ..NewGroup::whole(folder, points, scoring)
         });
     }
-    let ignores_sample = folder.name.is_empty() && flags.has("ignore_sample");
+    let own = parts.len();
     for below in &folder.folders {
         if ignores_sample && below.name == "sample" {
             parts.push(NewGroup::whole(below, 0.0, Scoring::Each));
             continue;
         }
         ancestry.push(below);
-        parts.extend(legacy_groups(draft, ancestry, dialect)?);
+        parts.extend(legacy_groups(draft, ancestry, dialect, must_pass)?);
         ancestry.pop();
     }
-    let count = folder.cases.len() + folder.folders.len();
+    if decisive && needs_one && parts[own..].iter().any(NewGroup::earns_in_part) {
+        let text =
+            "points count here even if no group is accepted, which the format does not allow";
+        draft.warn(path, text);
+    }
     if ignores_sample || count < 2 {
         return Ok(parts);
     }
     let earning = parts.iter().filter(|part| part.points > 0.0);
-    if stops && scoring != Scoring::All && earning.map(|part| part.cases.len()).sum::<usize>() > 1 {
+    if stops
+        && !must_pass
+        && scoring != Scoring::All
+        && earning.map(|part| part.cases.len()).sum::<usize>() > 1
+    {
         draft.warn(
             &top.path,
             "`on_reject: break` is not supported: cases after a failed one earn their points too",
@@ -262,5 +303,5 @@ fn merged<'a>(draft: &mut Draft, whole: NewGroup<'a>, parts: &[NewGroup]) -> New
         );
         draft.warn(&whole.folder.path, text);
     }
-    NewGroup { points, ..whole }
+    NewGroup { points, must_pass: parts.iter().all(|part| part.must_pass), ..whole }
 }

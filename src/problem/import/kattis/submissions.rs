@@ -47,7 +47,7 @@ pub fn add(draft: &mut Draft, dialect: Dialect) -> Result<()> {
     }
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
         let folder_name = name_of(folder);
-        for path in programs_in(folder)? {
+        for path in programs_in(draft, folder)? {
             let own = name_of(&path);
             let names = [folder_name.clone(), format!("{folder_name}/{own}"), own];
             let mut usual = expected_by_comment(&path).or_else(|| of_folder(&folder_name, dialect));
@@ -132,7 +132,19 @@ fn read_rule(written: &Value, mut start: Expectation, rules: &mut Vec<Expectatio
     }
     start.message = rule.message.filter(|text| !text.is_empty());
     start.untimed |= rule.use_for_time_limit == false;
+    let bound = Expectation { cases: start.cases.clone(), ..Expectation::default() };
     rules.push(start);
+    match rule.use_for_time_limit.as_str() {
+        Some("lower") => rules.push(Expectation {
+            permitted: [&[Accepted, WrongAnswer], &CRASHES[..]].concat(),
+            ..bound
+        }),
+        Some("upper") => rules.push(Expectation { required: vec![TimeLimit], ..bound }),
+        Some(other) => {
+            return Err(Error::input(format!("{} is not false, lower or upper", quoted(other))));
+        }
+        None => {}
+    }
     for (cases, below) in
         rule.other.iter().filter(|(key, below)| below.is_object() && *key != "authors")
     {

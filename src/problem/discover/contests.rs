@@ -1,0 +1,39 @@
+//! The extensions that contests use for inputs and answers, such as `.dat`, `.ou1` and `.ok`.
+//!
+//! Other files have these extensions too, so they count only in a numbered file, and only where
+//! no usual spelling gives the same part of the same case.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::spelling::{Certainty, Spelling, has_digit, is_one_of};
+
+const INPUTS: &[&str] = &["in", "inp", "i", "dat", "tst", "txt"];
+const ANSWERS: &[&str] =
+    &["out", "ans", "ou", "oup", "o", "ok", "sol", "res", "exp", "cor", "diff"];
+/// These may be a file's whole name but for its number, as in `I.1`.
+const STANDALONE: &[&str] = &["i", "o", "inp", "ou", "oup"];
+
+/// All before a path's last word, that word, and any number after it.
+static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s-u)^(.*[./]|)([A-Za-z]+)\.?([0-9][^./]*|)$").expect("a valid pattern")
+});
+
+/// Reads `001.dat` as `001.in`, and `sum.ou1` as `sum.out.1`.
+pub fn read(path: &[u8]) -> Option<Spelling> {
+    let (_, [start, word, number]) = PARTS.captures(path)?.extract();
+    let role = [(INPUTS, "in"), (ANSWERS, "out")].into_iter().find(|it| is_one_of(word, it.0))?.1;
+    let fits = match (start.ends_with(b"."), number.is_empty()) {
+        // `main1.o` is an object file.
+        (true, true) => has_digit(start) && word.len() > 1,
+        (true, false) => true,
+        (false, is_unnumbered) => !is_unnumbered && is_one_of(word, STANDALONE),
+    };
+    let dot: &[u8] = if number.is_empty() { b"" } else { b"." };
+    let mut spelling = Spelling::read(&[start, role.as_bytes(), dot, number].concat())?;
+    if spelling.certainty == Certainty::Sure {
+        spelling.certainty = Certainty::IfSimilarArePaired;
+    }
+    fits.then_some(spelling)
+}

@@ -1,0 +1,61 @@
+//! Warns of settings and case files that are valid, but most likely not what their author meant.
+
+use super::{Check, Data, Problem};
+use crate::model::Comparison;
+use crate::support::files::read_at_most;
+use crate::support::text::{display_path, visible};
+use crate::support::units::plural;
+
+/// Only so much of each file is read, so that large cases cost nothing.
+const START_BYTES: u64 = 4096;
+
+pub fn warnings(problem: &Problem) -> Vec<String> {
+    let mut warnings = Vec::from_iter(wide_tolerance(problem));
+    if problem.keeps_bytes() {
+        return warnings;
+    }
+    let files = problem.cases.iter().flat_map(|case| case.data());
+    let mut odd: Vec<_> =
+        files.filter_map(|(_, data)| Some((oddity(data)?, data.place()))).collect();
+    odd.sort_by_key(|(oddity, _)| *oddity);
+    warnings.extend(odd.chunk_by(|one, other| one.0 == other.0).map(|alike| {
+        let ((oddity, path), count) = (alike[0], plural(alike.len(), "such case file"));
+        let fix = "save it as UTF-8 with LF or CRLF line ends";
+        format!("{}: {oddity} ({count} in all); {fix}", display_path(path))
+    }));
+    warnings
+}
+
+/// As from `1e6` in place of `1e-6`, or from a count of digits.
+fn wide_tolerance(problem: &Problem) -> Option<String> {
+    let Check::Compare(usual) = &problem.check else { return None };
+    let own = problem.case_settings.values().filter_map(|it| it.comparison.as_ref());
+    let too_wide = |how: &Comparison| {
+        (how.relative_tolerance.filter(|&it| it >= 1.0))
+            .or(how.absolute_tolerance.filter(|&it| it > 1.0))
+    };
+    let tolerance = [usual].into_iter().chain(own).find_map(too_wide)?;
+    Some(format!(
+        "{}: a tolerance of {tolerance} accepts numbers that are far off; it is the error that is \
+         allowed, as in 1e-6 for six digits",
+        visible(problem.id().as_bytes())
+    ))
+}
+
+/// What an editor hides in a file, and a right program neither reads nor prints.
+fn oddity(data: &Data) -> Option<&'static str> {
+    let start = data.open(false).and_then(|file| read_at_most(file, START_BYTES)).ok()?;
+    let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
+    let is_wide = |[a, b]: &[u8; 2]| *a.min(b) == 0 && is_text(a.max(b));
+    let text = start.strip_suffix(b"\x1a").unwrap_or(&start);
+    if !text.iter().all(is_text) {
+        let is_utf16 = start.len() > 1 && start.as_chunks().0.iter().all(is_wide);
+        return is_utf16
+            .then_some("looks like UTF-16 without a byte-order mark, so it is read as bytes");
+    }
+    if text.trim_ascii_end().windows(2).any(|pair| pair[0] == b'\r' && !b"\r\n".contains(&pair[1]))
+    {
+        return Some("has lines that end in CR alone, which is not read as a line end");
+    }
+    (text.len() < start.len()).then_some("ends in DOS's Ctrl-Z, which is read as part of the text")
+}
