@@ -6,7 +6,7 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
 use super::session;
-use crate::model::Report;
+use crate::model::{Layout, Report};
 use crate::problem::native::Cases;
 use crate::report::class_summary;
 use crate::run::shard::Part;
@@ -14,7 +14,7 @@ use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::display_path;
 use crate::workflow::grade::Grading;
 use crate::workflow::grade::adjustments::Adjustments;
-use crate::workflow::grade::folder::GradesFolder;
+use crate::workflow::grade::folder::{AdjustmentsFile, GradesFolder, Interrupted};
 use crate::workflow::grade::roster::Roster;
 use crate::workflow::session::Author;
 
@@ -28,11 +28,14 @@ Examples:
 
 The same command again runs only what has changed.")]
 pub struct Args {
-    /// A download from Canvas or Moodle, or a folder or zip with a file or a folder for each student
+    /// A platform's download, or a folder or zip with a file or a folder for each student
     submissions: PathBuf,
     /// A problem to grade; repeatable [default: every problem of the workspace]
     #[arg(long = "problem", value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
+    /// How the files are named for their students [default: as recognised]
+    #[arg(long)]
+    layout: Option<Layout>,
     /// A Canvas gradebook, a Moodle worksheet, or a CSV file with the columns `student` and `name`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -78,7 +81,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         args.roster.as_ref().map(|path| Roster::read(path, args.column.as_deref())).transpose()?;
 
     let folder = open_folder(&args.out, args.shard, console)?;
-    let adjustments_file = folder.adjustments_file(args.adjustments.as_deref(), &ids)?;
+    let AdjustmentsFile { path: adjustments_file, warning } =
+        folder.adjustments_file(args.adjustments.as_deref(), &ids)?;
+    warning.iter().for_each(|warning| console.warn(warning));
     let adjustments =
         adjustments_file.as_ref().map(|path| Adjustments::read(path, &ids, &other_problems));
     let adjustments = adjustments.transpose()?.unwrap_or_default();
@@ -98,6 +103,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let grading = Grading {
         problems: &session.set.problems,
         other_problems: &other_problems,
+        layout: args.layout,
         roster: roster.as_ref(),
         adjustments: &adjustments,
         own_paths: &own_paths,
@@ -109,7 +115,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let report =
         grading.judge(&args.submissions, &folder, &runner, &|event| progress.observe(event))?;
     drop(progress);
-    conclude(&report, &folder, adjustments_file.as_deref(), &args.reports, console)
+    let interrupted = || runner.is_interrupted();
+    conclude(report, &folder, adjustments_file.as_deref(), &args.reports, &interrupted, console)
 }
 
 pub fn open_folder(out: &Path, part: Option<Part>, console: &Console) -> Result<GradesFolder> {
@@ -120,29 +127,33 @@ pub fn open_folder(out: &Path, part: Option<Part>, console: &Console) -> Result<
 
 /// Writes the folder, the reports and the summary.
 pub fn conclude(
-    report: &Report,
+    mut report: Report,
     folder: &GradesFolder,
     adjustments: Option<&Path>,
     reports: &ReportOptions,
+    interrupted: Interrupted,
     console: &Console,
 ) -> Result<Exit> {
     let root = display_path(folder.root());
-    let Some(class) = report.class.as_ref().filter(|_| !report.interrupted) else {
+    let outcome = match (&report.class, report.shard.as_ref().map(Part::from)) {
+        _ if report.interrupted => None,
+        (None, _) => None,
+        (_, Some(part)) => Some(format!(
+            "shard {part} is in {}; once all have ended: ojudge report SHARDS... --out DIR",
+            display_path(&folder.write_shard(part, &report)?)
+        )),
+        (Some(class), None) => folder.write(&report, class, interrupted)?.map(|written| {
+            written.warnings.iter().for_each(|warning| console.warn(warning));
+            format!("in {root}: {}", written.names.join(", "))
+        }),
+    };
+    report.interrupted = outcome.is_none();
+    let report = &report;
+    let Some((class, outcome)) = report.class.as_ref().zip(outcome) else {
         reports.deliver(report, console, |out| {
             writeln!(out, "interrupted: the files in {root} are as they were, and the same command goes on from here")
         })?;
         return Ok(Exit::Interrupted);
-    };
-    let outcome = match report.shard.as_ref().map(Part::from) {
-        Some(part) => format!(
-            "shard {part} is in {}; once all have ended: ojudge report SHARDS... --out DIR",
-            display_path(&folder.write_shard(part, report)?)
-        ),
-        None => {
-            let written = folder.write(report, class)?;
-            written.warnings.iter().for_each(|warning| console.warn(warning));
-            format!("in {root}: {}", written.names.join(", "))
-        }
     };
     reports.deliver(report, console, |out| {
         class_summary::render(report, class, console.verbosity(), out)?;
@@ -152,5 +163,6 @@ pub fn conclude(
         }
         writeln!(out, "{outcome}")
     })?;
-    Ok(Exit::of_report(report))
+    // Once the files are being moved into place, Ctrl-C waits for the last.
+    Ok(if interrupted() { Exit::Interrupted } else { Exit::of_report(report) })
 }

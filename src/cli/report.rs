@@ -52,7 +52,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         }
         let folder = open_folder(out, None, console)?;
         shard.map(|shard| folder.check_adjusted(&shard, &report)).transpose()?;
-        return conclude(&report, &folder, None, &args.reports, console);
+        return conclude(report, &folder, None, &args.reports, &|| false, console);
     }
     let verbosity = console.verbosity();
     args.reports.deliver(&report, console, |out| match &report.class {

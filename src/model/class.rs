@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{UploadSheet, Verdict};
+use super::{Layout, UploadSheet, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Class {
     /// By their `place`. Each has one result for each of the report's problems.
     pub students: Vec<Student>,
+    /// How the download was read, the commonest layout first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layouts: Vec<Layout>,
     /// What the teacher should know that is about no one student, such as a file without an owner.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -32,6 +35,9 @@ pub struct Student {
     pub id: String,
     /// Empty if neither the roster nor the files give one.
     pub name: String,
+    /// What the school knows the student by, where `id` is a login and the roster has both.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub school_id: Option<String>,
     /// From 0, in the whole class: the roster's order, then everyone else by id.
     pub place: usize,
     /// The name of the student's files in a grades folder, which no one else's has in any letter case.
@@ -41,6 +47,9 @@ pub struct Student {
     /// The platform marks the work as late.
     #[serde(default)]
     pub late: bool,
+    /// What they did not hand in is not held against them: they are excused, say, or in a group.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub exempt: bool,
     /// One for each of the report's problems, in their order.
     pub marks: Vec<Mark>,
     /// The points taken off the sum of the marks.

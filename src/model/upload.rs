@@ -1,6 +1,37 @@
-//! The grade sheet that goes back to a learning platform.
+//! Where a class's work comes from, and the grade sheet that goes back to a learning platform.
 
+use std::fmt;
+
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+
+/// How a download's files are named for their students.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Folders,
+    Files,
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().iter().try_for_each(|value| f.write_str(value.get_name()))
+    }
+}
+
+/// Why Canvas takes no grade in place of this cell of its gradebook.
+pub fn canvas_exemption(grade: &str) -> Option<&'static str> {
+    match &*grade.trim().to_uppercase() {
+        "EX" => Some("excused in Canvas, and left out of upload.csv"),
+        "N/A" => Some("N/A in Canvas, and left out of upload.csv"),
+        _ => None,
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -1,11 +1,11 @@
 //! A class's results as the teacher reads them in the terminal: how it went, and who needs attention.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use super::Verbosity;
 use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
-use crate::model::{Class, ProblemInfo, Report, Student, Verdict};
+use crate::model::{Class, ProblemInfo, Report, Student, SubmissionResult, Verdict};
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};
 
@@ -27,6 +27,10 @@ pub fn render(
             one_problem(report, problem, out)?;
         }
     }
+    if !class.layouts.is_empty() {
+        let layouts: Vec<_> = class.layouts.iter().map(ToString::to_string).collect();
+        writeln!(out, "layout: {}", layouts.join(", "))?;
+    }
     let cases = report.results.iter().flat_map(|result| &result.cases);
     let judged = cases.filter(|case| case.verdict != Verdict::Skipped);
     let reused = judged.clone().filter(|case| case.reused == Some(true)).count();
@@ -39,7 +43,12 @@ pub fn render(
 fn one_problem(report: &Report, problem: &ProblemInfo, out: &mut dyn Write) -> io::Result<()> {
     let results = || report.results.iter().filter(|result| result.problem == problem.id);
     let mut counts = BTreeMap::<Verdict, usize>::new();
-    for result in results() {
+    let exempt = report.class.iter().flat_map(|class| &class.students).filter(|it| it.exempt);
+    let exempt: HashSet<_> = exempt.map(|student| Some(&student.id)).collect();
+    let is_excused = |it: &SubmissionResult| {
+        it.verdict == Verdict::Missing && exempt.contains(&it.student.as_ref())
+    };
+    for result in results().filter(|result| !is_excused(result)) {
         *counts.entry(result.verdict).or_default() += 1;
     }
     let counts = counts

@@ -56,10 +56,20 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let results: Vec<_> =
         report.results.iter().filter(|_| why_no_score.is_none()).map(disclosed).collect();
     let student = report.class.as_ref().and_then(|class| class.students.first());
+    // The format needs a score. Work that is not found gets 0, as the student can hand in again;
+    // a failure of the judge's gets none, which Gradescope shows as the autograder's.
+    let or_zero = |points: Option<f64>, result: &SubmissionResult| {
+        points.or(is_not_found(result).then_some(0.0))
+    };
     let score = match student {
         _ if results.is_empty() => None,
-        Some(student) => student.total,
-        None => results.iter().map(|result| result.score).sum::<Option<f64>>().map(tidy),
+        Some(student) if student.total.is_some() => student.total,
+        Some(student) => {
+            let points =
+                student.marks.iter().zip(&results).map(|(mark, it)| or_zero(mark.points, it));
+            points.sum::<Option<f64>>().map(tidy)
+        }
+        None => results.iter().map(|it| or_zero(it.score, it)).sum::<Option<f64>>().map(tidy),
     };
     let mut paragraphs: Vec<_> =
         why_no_score.into_iter().chain(results.iter().map(overview)).collect();
@@ -69,7 +79,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         Test {
             name: visible(format!("{problem}{}", case.name).as_bytes()),
             // Without a total, Gradescope would add up the cases and take the rest for zeros.
-            score: score.and(case.score),
+            score: score.and(or_zero(case.score, result)),
             max_score: case.max_score,
             status: if case.verdict == Verdict::Accepted { "passed" } else { "failed" },
             output: feedback(case, score.is_some()),
@@ -99,12 +109,21 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
+fn is_not_found(result: &SubmissionResult) -> bool {
+    matches!(result.verdict, Verdict::Unclear | Verdict::Missing)
+}
+
 fn overview(result: &SubmissionResult) -> String {
     let passed = result.count(Verdict::Accepted);
     let rest = match (result.verdict, result.score) {
         (Verdict::JudgeError, _) => {
             format!("{} There is no score: tell your teacher.", result.message)
         }
+        _ if is_not_found(result) => format!(
+            "{}\nNothing was judged, so this counts 0. Hand in again: the source of one program, with its main file named {}, plus its language's extension.",
+            visible_lines(result.message.as_bytes()),
+            visible(result.problem.as_bytes())
+        ),
         _ if result.unrun().is_some() => visible_lines(result.message.as_bytes()),
         (_, Some(score)) => format!(
             "{passed} of {} passed, {} of {} points",

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use zip::read::{Config, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
-use zip::{CompressionMethod, ZipReadOptions};
+use zip::{SUPPORTED_COMPRESSION_METHODS, ZipReadOptions};
 
 pub use names::NameDecoder;
 
@@ -150,9 +150,7 @@ impl Entry {
             Some("is a link".to_owned())
         } else if header.encrypted() {
             Some("needs a password".to_owned())
-        } else if ![CompressionMethod::STORE, CompressionMethod::DEFLATE]
-            .contains(&header.compression())
-        {
+        } else if !SUPPORTED_COMPRESSION_METHODS.contains(&header.compression()) {
             Some("is packed by a method other than deflate".to_owned())
         } else if parts.len() > depth + 1 {
             Some(format!("lies more than {depth} folders deep"))

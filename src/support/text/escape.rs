@@ -66,11 +66,19 @@ pub fn shell_words<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String 
     visible(words.into_iter().map(quote).collect::<Vec<_>>().join(" ").as_bytes())
 }
 
-/// A CSV cell that a spreadsheet will not run as a formula.
+/// A CSV cell that a spreadsheet will not run as a formula, with control characters spelled out.
+/// The wide spaces and joiners that names have stay as they are.
 pub fn spreadsheet_text(text: &str) -> String {
     // A lone dash is Moodle's empty date.
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-";
-    format!("{}{text}", if is_formula { "'" } else { "" })
+    let mut cell = String::from(if is_formula { "'" } else { "" });
+    for c in text.chars() {
+        match c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            true => cell += &visible(c.encode_utf8(&mut [0; 4]).as_bytes()),
+            false => cell.push(c),
+        }
+    }
+    cell
 }
 
 #[cfg(test)]

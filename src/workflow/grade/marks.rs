@@ -46,7 +46,8 @@ impl Marking<'_> {
 
     fn mark_problem(&self, student: &mut Student, result: &SubmissionResult, label: &str) -> Mark {
         let set = self.adjustments.points(&student.id, &result.problem);
-        match (obstacle(result), set) {
+        let is_missing = result.verdict == Verdict::Missing;
+        match (obstacle(result).filter(|_| !(is_missing && student.exempt)), set) {
             (Some(obstacle), None) => flag(student, format!("{label}{obstacle}")),
             (Some(obstacle), Some(_)) => student.notes.push(format!("{label}{obstacle}")),
             (None, _) => {}
@@ -65,7 +66,7 @@ impl Marking<'_> {
                 student.notes.push(note);
             }
         }
-        let zero = (self.missing_zero && result.verdict == Verdict::Missing).then_some(0.0);
+        let zero = (self.missing_zero && is_missing && !student.exempt).then_some(0.0);
         Mark {
             problem: result.problem.clone(),
             points: set.or(result.score).or(zero),

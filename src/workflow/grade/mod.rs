@@ -8,12 +8,13 @@ mod marks;
 mod mistakes;
 pub mod roster;
 mod sources;
+mod standing;
 mod students;
 mod work;
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Class, Report, Student};
+use crate::model::{Class, Layout, Report, Student};
 use crate::problem::Problem;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
@@ -37,6 +38,8 @@ pub struct Grading<'a> {
     pub problems: &'a [Problem],
     /// The ids of the workspace's problems that are not graded now.
     pub other_problems: &'a [String],
+    /// Without it, the download's layout is recognised.
+    pub layout: Option<Layout>,
     pub roster: Option<&'a Roster>,
     pub adjustments: &'a Adjustments,
     /// The teacher's own files and folders, which may lie among the students'. Free of links.
@@ -61,6 +64,7 @@ impl Grading<'_> {
         let intake = Intake {
             problems: &ids,
             other_problems: self.other_problems,
+            layout: self.layout,
             roster: self.roster,
             adjustments: self.adjustments,
             languages: runner.languages(),
@@ -69,6 +73,9 @@ impl Grading<'_> {
         let download = intake.read(submissions, folder.work())?;
         let mut students = students::class_list(self.roster, &download.hand_ins);
         self.check_ids(&students)?;
+        let has_late_penalty = self.adjustments.late_penalty.is_some();
+        let mut notes = standing::annotate(&mut students, self.roster, &download, has_late_penalty);
+        notes.extend_from_slice(&download.notes);
 
         let nothing = HandIn::default();
         let works = runner.map(&self.pairs(&students), |_, &(student, problem)| {
@@ -117,7 +124,13 @@ impl Grading<'_> {
         Ok(Report {
             interrupted: runner.is_interrupted(),
             problems: self.problems.iter().map(|problem| problem.info.clone()).collect(),
-            class: Some(Class { students, notes: download.notes, known_mistakes, upload }),
+            class: Some(Class {
+                students,
+                layouts: download.layouts(),
+                notes,
+                known_mistakes,
+                upload,
+            }),
             shard,
             ..Report::new(runner.isolation(), results)
         })

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::intake::{HandIn, MoodleName};
-use super::roster::Roster;
+use super::intake::{HandIn, moodle_feedback_name};
+use super::roster::{Roster, RosterEntry};
 use crate::model::{Platform, Student};
 use crate::support::text::natural_order;
 
@@ -12,31 +12,38 @@ const LONGEST_NAME: usize = 160;
 
 /// In the roster's order, then everyone else by id.
 pub fn class_list(roster: Option<&Roster>, hand_ins: &BTreeMap<String, HandIn>) -> Vec<Student> {
-    let listed = roster.iter().flat_map(|roster| &roster.students);
-    let listed = listed.map(|listed| (&listed.id, listed.name.as_str(), true));
+    let listed =
+        roster.iter().flat_map(|roster| &roster.students).map(|entry| (&entry.id, Some(entry)));
     let mut others: Vec<_> = hand_ins
         .keys()
         .filter(|id| roster.is_none_or(|roster| roster.find(id).is_none()))
         .collect();
     others.sort_by(|one, other| natural_order(one, other));
     let upload = roster.and_then(|roster| roster.upload.as_ref());
-    let is_moodle = upload.is_some_and(|sheet| sheet.platform == Platform::Moodle);
+    // Moodle sends a group's feedback by the group's number, which may be a participant's too.
+    let goes_by_participant = upload.is_some_and(|sheet| sheet.platform == Platform::Moodle)
+        && roster.is_some_and(|roster| !roster.has_groups)
+        && hand_ins.values().all(|hand_in| hand_in.ownership.is_none());
 
     let mut file_names = FileNames::default();
-    let everyone = listed.chain(others.into_iter().map(|id| (id, "", false))).enumerate();
-    let student = |(place, (id, name, is_listed)): (usize, (&String, &str, bool))| {
+    let everyone = listed.chain(others.into_iter().map(|id| (id, None))).enumerate();
+    let student = |(place, (id, entry)): (usize, (&String, Option<&RosterEntry>))| {
         let hand_in = hand_ins.get(id);
-        let name = hand_in.filter(|_| name.is_empty()).map_or(name, |hand_in| &hand_in.name);
+        let name = entry.map(|entry| &entry.name).filter(|name| !name.is_empty());
+        let name = name.or(hand_in.map(|hand_in| &hand_in.name)).cloned().unwrap_or_default();
         let from_download = hand_in.and_then(|hand_in| hand_in.feedback_upload_name.clone());
+        let from_roster =
+            || entry.filter(|_| goes_by_participant).map(|_| moodle_feedback_name(&name, id));
         Student {
             id: id.clone(),
-            name: name.to_owned(),
+            feedback_upload_name: from_download.or_else(from_roster),
+            name,
+            school_id: entry.and_then(|entry| entry.school_id.clone()),
             place,
             file_name: file_names.claim(id),
-            on_roster: roster.map(|_| is_listed),
+            on_roster: roster.map(|_| entry.is_some()),
             late: hand_in.is_some_and(|hand_in| hand_in.late),
-            feedback_upload_name: from_download
-                .or_else(|| (is_moodle && is_listed).then(|| MoodleName::feedback_name(name, id))),
+            notes: hand_in.and_then(|hand_in| hand_in.ownership.clone()).into_iter().collect(),
             ..Student::default()
         }
     };

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::intake::{Found, Intake};
 use super::sources::{self, Stamp};
 use crate::judge::score;
-use crate::model::{Student, SubmissionResult, Verdict};
+use crate::model::{Doubt, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::program::submission::{Assignment, Program, SourceFile, Submission, same_name};
@@ -21,15 +21,16 @@ pub struct Work {
     notes: Vec<String>,
     /// Of all the student's files, from before any of them was read.
     stamp: Stamp,
+    doubts: Vec<Doubt>,
 }
 
 impl Work {
     pub fn new(found: Found, problem: &Problem, intake: &Intake) -> Self {
-        let Found { mut files, mut spares, outside, chosen, unclear, notes } = found;
+        let Found { mut files, mut spares, outside, chosen, unclear, notes, doubts } = found;
         let stamp = Stamp::of(files.iter().chain(&spares).chain(&outside));
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
-            (None, []) => return Self { submission: None, files, spares, notes, stamp },
+            (None, []) => return Self { submission: None, files, spares, notes, doubts, stamp },
             (None, [file]) if !is_code(file) => {
                 Program::script(file, problem.assignment(), intake.languages)
             }
@@ -53,7 +54,7 @@ impl Work {
         files.retain(|file| {
             intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
         });
-        Self { submission: Some(Submission { name, program }), files, spares, notes, stamp }
+        Self { submission: Some(Submission { name, program }), files, spares, notes, doubts, stamp }
     }
 
     pub fn into_result(
@@ -93,6 +94,7 @@ impl Work {
             // It may lie where an archive was unpacked, which is gone after the run.
             file: None,
             notes: self.notes,
+            doubts: [self.doubts, result.doubts].concat(),
             sources,
             ..result
         }

@@ -76,3 +76,38 @@ fn the_chosen_script_counts_although_another_imports_it() {
     course.grade("");
     assert_eq!(course.verdicts(), "ana:AC");
 }
+
+#[test]
+fn last_weeks_files_are_kept_and_its_adjustments_apply_only_if_named_again() {
+    let course = Course::with(&[("ana.sh", SQUARES), ("bo.sh", SQUARES)]);
+    let old = "[students.ana]\npoints = 7\n";
+    course.write("grades/adjustments.toml", old).write("grades/mine.txt", "kept");
+    course.grade("");
+    let first = course.read("grades/grades.csv");
+    let next_week = |flags: &str| course.run(&format!("class --problem square {flags}"), 0);
+    let totals = || ["ana", "bo"].map(|id| course.cell(id, "total"));
+
+    assert_has(&next_week(""), "those files are kept in grades/earlier/double");
+    assert_eq!(course.read("grades/earlier/double/grades.csv"), first);
+    assert_eq!(course.read("grades/earlier/double/sources/double/ana/ana.sh"), SQUARES);
+    assert_eq!(course.read("grades/mine.txt"), "kept");
+    for text in [old, &format!("{old}[students.bo]\npoints = 8\n")] {
+        course.write("grades/adjustments.toml", text);
+        assert_has(&next_week(""), "is taken to be for double, and is not applied");
+        assert_eq!(totals(), ["100", "100"]);
+    }
+    for flags in ["--adjustments grades/adjustments.toml", ""] {
+        assert_lacks(&next_week(flags), &["not applied", "are kept"]);
+        assert_eq!(totals(), ["7", "8"]);
+    }
+}
+
+#[test]
+fn adjustments_that_are_written_anew_for_the_next_assignment_apply() {
+    let course = Course::with(&[("ana.sh", SQUARES)]);
+    course.write("grades/adjustments.toml", "students.ana.points = 7");
+    course.grade("");
+    course.write("grades/adjustments.toml", "students.ana.points = 9");
+    course.run("class --problem square", 0);
+    assert_eq!(course.cell("ana", "total"), "9");
+}

@@ -103,3 +103,20 @@ fn a_damaged_download_is_an_error() {
     course.write("class.zip", &zipped(&[("ana.sh", GOOD)])[..50]);
     assert_has(&course.run("class.zip", 2), "class.zip: it is damaged");
 }
+
+#[test]
+fn one_name_in_gbk_leaves_those_in_utf8_alone() {
+    let zip = zipped(&[("Олег.sh", GOOD), ("Ţiţu.sh", GOOD), ("GGGG.sh", GOOD)]);
+    let (course, _) = graded(patched(zip, b"GGGG", b"\xd5\xc5\xc8\xfd"));
+    assert_eq!(course.verdicts(), "Ţiţu:AC Олег:AC 张三:AC");
+}
+
+#[test]
+fn a_zip_packed_with_deflate64_is_read() {
+    // A short deflate stream is valid deflate64, so only the method's number has to change.
+    let mut own = zipped(&[("a.sh", GOOD)]);
+    let directory = memchr::memmem::find(&own, b"PK\x01\x02").unwrap();
+    assert_eq!([own[8], own[directory + 10]], [8, 8]);
+    (own[8], own[directory + 10]) = (9, 9);
+    assert_eq!(graded(zipped(&[("ana.zip", &own), ("bo.sh", GOOD)])).0.verdicts(), "ana:AC bo:AC");
+}

@@ -265,3 +265,21 @@ fn a_failure_names_the_sources_that_were_not_judged() {
     let notes = ["ana", "bo"].map(|id| course.cell(id, "notes"));
     assert_eq!(notes, ["double.sh was judged, and not double_v2.sh", ""]);
 }
+
+#[test]
+fn the_layout_is_named_and_can_be_said_outright() {
+    let course =
+        Course::with(&[("ana_2024_1_hw.sh", RIGHT), ("bo_7_8_hw.sh", RIGHT), ("cy/a.sh", RIGHT)]);
+    for (flag, layout, verdicts, passed_over) in [
+        ("", "canvas, folders", "7:AC 2024:AC cy:AC", 0),
+        ("--layout canvas", "canvas", "7:AC 2024:AC", 1),
+        ("--layout files", "files", "ana_2024_1_hw:AC bo_7_8_hw:AC", 1),
+        ("--layout folders", "folders", "cy:AC", 2),
+    ] {
+        let printed = course.grade(flag);
+        assert_has(&printed, &format!("layout: {layout}\n"));
+        assert_eq!(course.verdicts(), verdicts);
+        assert_eq!(printed.matches("does not fit --layout").count(), passed_over);
+    }
+    assert_has(&course.run("class --layout moodle", 2), "nothing in it fits --layout moodle");
+}

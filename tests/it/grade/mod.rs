@@ -3,6 +3,7 @@
 mod adjustments;
 mod archives;
 mod feedback;
+mod groups;
 mod layouts;
 mod outputs;
 mod overview;
@@ -10,6 +11,7 @@ mod platforms;
 mod reuse;
 mod shards;
 mod trust;
+mod uploads;
 
 use std::fs;
 
@@ -18,7 +20,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Desk, Run, SHELL, assert_has, have, zipped};
+use crate::support::{Desk, Run, SHELL, assert_has, assert_lacks, have, zipped};
 
 /// Solves `double`.
 const RIGHT: &str = "read n; echo $((n * 2))\n";

@@ -2,8 +2,10 @@
 
 use std::process::Stdio;
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use super::*;
-use crate::support::repository;
+use crate::support::{repository, wait_until};
 
 #[test]
 fn sources_are_laid_out_by_problem_and_student_and_stale_ones_go() {
@@ -56,7 +58,7 @@ fn names_that_look_like_formulas_or_markup_stay_text() {
     course.grade("--roster roster.csv");
     assert_eq!(course.cell("'=1+1", "total"), "100");
     assert_eq!(["ana", "bo"].map(|id| course.cell(id, "name")), ["'@SUM(A1)", "'-2+3"]);
-    assert_has(&course.read("grades/upload.csv"), "\n'@SUM(A1),ana,10\r\n'-2+3,bo,\r\n'+4,cy,");
+    assert_has(&course.read("grades/upload.csv"), "\n'@SUM(A1),ana,10\r\n");
 }
 
 #[test]
@@ -183,4 +185,40 @@ fn the_example_class_gets_the_verdicts_that_the_guide_shows() {
         "101:WA 102:MISSING 103:AC 104:WA 105:WA 106:WA 107:AC 108:CE 109:AC"
     );
     assert_has(&course.read("grades/upload.csv"), "张伟,109,S2409,wzhang,Algorithms 1,18\r\n");
+}
+
+#[test]
+fn control_characters_in_a_cell_are_spelled_out_and_wide_spaces_are_not() {
+    let course = Course::with(&[("a\x1b[2J\u{202e}.sh", RIGHT)]);
+    course.write("roster.csv", "student,name\nbo,山田\u{3000}太郎\x07\n");
+    course.grade("--roster roster.csv");
+    assert_eq!(course.cell(r"a\x1b[2J\u{202e}", "total"), "100");
+    assert_eq!(course.cell("bo", "name"), "山田\u{3000}太郎\\x07");
+}
+
+#[test]
+fn another_classs_grades_are_kept() {
+    let course = Course::with(&[("ana.sh", RIGHT)]);
+    course.write("other/bo.sh", RIGHT);
+    course.grade("");
+    course.run("other --problem double", 0);
+    assert_eq!(course.verdicts(), "bo:AC");
+    assert_has(&course.read("grades/earlier/double/grades.csv"), "ana,,100");
+}
+
+#[test]
+fn an_interrupt_while_the_files_are_drafted_leaves_the_old_ones() {
+    let course = Course::with(&[("ana.sh", RIGHT)]);
+    course.grade("");
+    let before = course.read("grades/grades.csv");
+    let students: String = (0..20_000).map(|id| format!("s{id}\n")).collect();
+    course.write("roster.csv", format!("student\nana\n{students}"));
+    let mut command = course.command("class --problem double --roster roster.csv");
+    let mut grader = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let drafts = || fs::read_dir(course.path("grades/.ojudge/work")).map_or(0, Iterator::count);
+    wait_until("a file is being drafted", || drafts() > 0);
+    kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
+    assert_eq!(grader.wait().unwrap().code(), Some(130));
+    assert_eq!(course.read("grades/grades.csv"), before);
+    assert!(!course.path("grades/feedback/s0.html").exists());
 }

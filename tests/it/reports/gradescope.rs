@@ -50,6 +50,17 @@ fn a_compile_error_scores_zero_and_says_why() {
 }
 
 #[test]
+fn work_in_which_no_program_is_found_scores_zero_and_says_what_to_hand_in() {
+    let desk = workspace();
+    desk.write("two/a.sh", "").write("two/b.sh", "").write("one/ana/essay.pdf", "%PDF");
+    for line in ["test double two", "test double one/ana", "grade one --sandbox off"] {
+        let results = desk.run(&format!("{line} --report gradescope")).json();
+        assert_eq!(results["score"], 0.0, "{line}");
+        assert!(results["output"].as_str().unwrap().contains("main file named double"), "{line}");
+    }
+}
+
+#[test]
 fn a_judge_error_or_a_partial_run_has_no_score_at_all() {
     let failed = with_failing_checker().run("test double right.sh --report gradescope").exits(3);
     assert!(failed.stdout.contains("The judge failed") && !failed.stdout.contains(SECRET));

@@ -1,5 +1,7 @@
 //! A grades folder: renders every file of it from a report, and keeps what a later run reuses.
 
+mod adjustments;
+mod earlier;
 mod feedback;
 mod replace;
 mod shards;
@@ -10,16 +12,18 @@ use std::fs::{self, DirBuilder, File, TryLockError};
 
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use super::students::FileNames;
-use crate::model::{Class, Report, SourceText};
+use crate::model::{Class, Report, SourceText, Student};
 use crate::report::saved::RESULTS;
 use crate::report::{csv, html, json};
 use crate::run::journal::Journal;
 use crate::run::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files;
-use crate::support::text::display_path;
+pub use adjustments::AdjustmentsFile;
+pub use replace::Interrupted;
 use replace::{Content, Replacement};
 
 /// The folder for ojudge's own state: locks, saved results and drafts.
@@ -39,6 +43,8 @@ pub struct GradesFolder {
     root: PathBuf,
     part: Option<Part>,
     work: PathBuf,
+    /// Ctrl-C was pressed, so the drafts may be left for the next run to remove.
+    is_hurried: AtomicBool,
     _lock: File,
 }
 
@@ -74,7 +80,7 @@ impl GradesFolder {
         let work = state.join("work");
         let _ = fs::remove_dir_all(&work);
         fs::create_dir(&work).at(&work)?;
-        let folder = Self { root, part, work, _lock: lock };
+        let folder = Self { root, part, work, is_hurried: AtomicBool::new(false), _lock: lock };
         if let Some(part) = part {
             // If this run dies, the last one's report must not pass for its own.
             let _ = fs::remove_file(shards::report(&folder.root, part));
@@ -108,42 +114,31 @@ impl GradesFolder {
         }
     }
 
-    /// The file that is `named`, or else the one last named for any of these problems, so that a
-    /// forgotten flag undoes nothing, or else the folder's own.
-    pub fn adjustments_file(
+    /// Replaces all that an earlier run wrote. `None` if it was interrupted, and changed nothing.
+    pub fn write(
         &self,
-        named: Option<&Path>,
-        problems: &[String],
-    ) -> Result<Option<PathBuf>> {
-        let memo = self.root.join(STATE).join("adjustments.json");
-        let remembered = fs::read(&memo).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        let mut remembered: HashMap<String, PathBuf> = remembered.unwrap_or_default();
-        if let Some(named) = named {
-            let path = fs::metadata(named).and_then(|_| std::path::absolute(named)).at(named)?;
-            remembered.extend(problems.iter().map(|id| (id.clone(), path.clone())));
-            files::write_atomically_with(&memo, |out| {
-                Ok(serde_json::to_writer(out, &remembered)?)
-            })?;
-            return Ok(Some(path));
+        report: &Report,
+        class: &Class,
+        interrupted: Interrupted,
+    ) -> Result<Option<Written>> {
+        let written = self.draft(report, class, interrupted);
+        if interrupted() {
+            self.is_hurried.store(true, Ordering::Relaxed);
+            return Ok(None);
         }
-        let own = Some(self.root.join(ADJUSTMENTS)).filter(|own| own.exists());
-        match (problems.iter().find_map(|id| remembered.remove(id)), own) {
-            (Some(last), _) if !last.exists() => {
-                Err(Error::file(last, "the adjustments last used are gone")
-                    .fix("name the file with --adjustments, or /dev/null for none"))
-            }
-            (Some(last), Some(own)) if last.canonicalize().ok() != own.canonicalize().ok() => {
-                let cause =
-                    format!("this and {} could both hold the adjustments", display_path(&last));
-                Err(Error::file(own, cause).fix("name one with --adjustments"))
-            }
-            (last, own) => Ok(last.or(own)),
-        }
+        let (files, names) = written?;
+        Ok(Some(Written { names, warnings: files.commit()? }))
     }
 
-    /// Replaces all that an earlier run wrote.
-    pub fn write(&self, report: &Report, class: &Class) -> Result<Written> {
+    fn draft<'a>(
+        &'a self,
+        report: &Report,
+        class: &Class,
+        interrupted: Interrupted<'a>,
+    ) -> Result<(Replacement<'a>, Vec<&'static str>)> {
         let mut files = self.replacement();
+        files.interrupted = interrupted;
+        self.keep_earlier(&mut files, report, class);
         let records = report.records();
         let zip: Content = &|out| feedback::zip(report, &records, out);
         let has_zip = class.students.iter().any(|student| student.feedback_upload_name.is_some());
@@ -164,7 +159,7 @@ impl GradesFolder {
         for record in &records {
             let student = record.student;
             let page = html::feedback::page(report, record);
-            files.add(&format!("feedback/{}.html", student.file_name), page.as_bytes())?;
+            files.add(&feedback_page(student), page.as_bytes())?;
             for result in record.results {
                 let folder = format!("sources/{}/{}", result.problem, student.file_name);
                 for (source, name) in result.sources.iter().zip(source_names(&result.sources)) {
@@ -173,12 +168,16 @@ impl GradesFolder {
             }
         }
         names.extend(["sources/", RESULTS]);
-        Ok(Written { names, warnings: files.commit()? })
+        Ok((files, names))
     }
 
     fn replacement(&self) -> Replacement<'_> {
         Replacement::begin(&self.root, self.root.join(STATE).join("written.json"), &self.work)
     }
+}
+
+fn feedback_page(student: &Student) -> String {
+    format!("feedback/{}.html", student.file_name)
 }
 
 /// Paths that can all be made in one folder, whatever a student called the files.
@@ -204,6 +203,15 @@ fn source_names(sources: &[SourceText]) -> Vec<String> {
 
 impl Drop for GradesFolder {
     fn drop(&mut self) {
+        if *self.is_hurried.get_mut() {
+            let start = Instant::now();
+            for draft in fs::read_dir(&self.work).into_iter().flatten().flatten() {
+                let _ = fs::remove_file(draft.path());
+                if start.elapsed() > Duration::from_millis(300) {
+                    return;
+                }
+            }
+        }
         let _ = fs::remove_dir_all(&self.work);
     }
 }

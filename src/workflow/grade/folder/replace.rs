@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -22,9 +22,34 @@ const EDITED: &str = "edited";
 type Written = BTreeMap<String, Vec<Digest>>;
 
 /// Writes one file.
-pub type Content<'a> = &'a (dyn Fn(&mut BufWriter<File>) -> io::Result<()> + Sync);
+pub type Content<'a> = &'a (dyn Fn(&mut BufWriter<Draft>) -> io::Result<()> + Sync);
+
+/// Whether Ctrl-C has been pressed.
+pub type Interrupted<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// A file whose writing fails once Ctrl-C has been pressed.
+pub struct Draft<'a>(File, Interrupted<'a>);
+
+impl Write for Draft<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1() { Err(io::Error::other("interrupted")) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Seek for Draft<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
 
 pub struct Replacement<'a> {
+    pub interrupted: Interrupted<'a>,
+    /// The subfolder into which all the old files move, if they are not to be replaced.
+    pub keep_in: Option<String>,
     root: &'a Path,
     list: PathBuf,
     drafts: &'a Path,
@@ -50,8 +75,8 @@ impl<'a> Replacement<'a> {
         let before = fs::read(&list).ok().and_then(|json| serde_json::from_slice(&json).ok());
         let mut before: Written = before.unwrap_or_default();
         before.retain(|name, _| files::stays_below(name));
-        let (after, moves, edited) = Default::default();
-        Self { root, list, drafts, before, after, moves, edited }
+        let (keep_in, after, moves, edited) = Default::default();
+        Self { interrupted: &|| false, keep_in, root, list, drafts, before, after, moves, edited }
     }
 
     pub fn has_written(&self, name: &str) -> bool {
@@ -93,6 +118,7 @@ impl<'a> Replacement<'a> {
     /// Moves the drafts into place and removes what is no longer written. Gives a warning for
     /// each edited file that it set aside.
     pub fn commit(mut self) -> Result<Vec<String>> {
+        let mut warnings = Vec::from_iter(self.keep_old_files()?);
         let mut stale = Vec::new();
         for name in self.before.keys().filter(|name| !self.after.contains_key(*name)) {
             match self.present(name)? {
@@ -106,12 +132,12 @@ impl<'a> Replacement<'a> {
             both.entry(name.clone()).or_default().extend(digests);
         }
         self.save_list(&both)?;
-        let warnings =
-            self.edited.iter().map(|name| self.set_aside(name)).collect::<Result<_>>()?;
+        for name in &self.edited {
+            warnings.push(self.set_aside(name)?);
+        }
         for path in stale {
             fs::remove_file(&path).at(&path)?;
-            let folders = path.ancestors().skip(1).take_while(|folder| *folder != self.root);
-            let _ = folders.map(fs::remove_dir).find(Result::is_err);
+            self.remove_empty_folders(&path);
         }
         for (draft, name) in &self.moves {
             move_file(draft, &self.root.join(name))?;
@@ -120,13 +146,36 @@ impl<'a> Replacement<'a> {
         Ok(warnings)
     }
 
+    fn keep_old_files(&self) -> Result<Option<String>> {
+        let Some(place) = self.keep_in.as_ref().map(|place| self.root.join(place)) else {
+            return Ok(None);
+        };
+        for name in self.before.keys() {
+            if matches!(self.present(name)?, Present::Ours(_) | Present::Edited) {
+                move_file(&self.root.join(name), &place.join(name))?;
+                self.remove_empty_folders(&self.root.join(name));
+            }
+        }
+        Ok(Some(format!(
+            "{} held the grades of another assignment or class: those files are kept in {}",
+            display_path(self.root),
+            display_path(&place)
+        )))
+    }
+
+    fn remove_empty_folders(&self, above: &Path) {
+        let folders = above.ancestors().skip(1).take_while(|folder| *folder != self.root);
+        let _ = folders.map(fs::remove_dir).find(Result::is_err);
+    }
+
     fn draft(
         &self,
         name: &str,
-        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+        write: impl FnOnce(&mut BufWriter<Draft>) -> io::Result<()>,
     ) -> Result<PathBuf> {
         let draft = self.drafts.join(format!("draft-{}", Hasher::new().text(name).finish()));
-        let written = File::create(&draft).map(BufWriter::new).and_then(|mut out| {
+        let written = File::create(&draft).and_then(|file| {
+            let mut out = BufWriter::new(Draft(file, self.interrupted));
             write(&mut out)?;
             out.flush()
         });
@@ -137,8 +186,12 @@ impl<'a> Replacement<'a> {
         if !files::stays_below(name) {
             return Err(Error::file(name, "the report names a file outside the grades folder"));
         }
+        if (self.interrupted)() {
+            return Err(Error::file(name, "interrupted"));
+        }
         self.after.insert(name.to_owned(), vec![digest]);
         match self.present(name)? {
+            Present::Ours(_) | Present::Edited if self.keep_in.is_some() => {}
             Present::Ours(found) | Present::Foreign(Some(found)) if found == digest => {
                 return Ok(false);
             }

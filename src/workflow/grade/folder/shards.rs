@@ -52,7 +52,7 @@ impl GradesFolder {
     /// Shards that were graded elsewhere must not undo the adjustments of this folder.
     pub fn check_adjusted(&self, shard: &Shard, report: &Report) -> Result<()> {
         let ids: Vec<_> = report.problems.iter().map(|problem| problem.id.clone()).collect();
-        let Some(file) = self.adjustments_file(None, &ids)? else { return Ok(()) };
+        let Some(file) = self.adjustments_file(None, &ids)?.path else { return Ok(()) };
         if Basis::holds(shard, ADJUSTMENTS, TomlFile::read(&file)?.text()) {
             return Ok(());
         }

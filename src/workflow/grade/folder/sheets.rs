@@ -3,36 +3,38 @@
 use std::collections::HashMap;
 use std::io;
 
-use crate::model::{Class, Report, UploadSheet};
+use crate::model::{Class, Platform, Report, UploadRow, UploadSheet, canvas_exemption};
 use crate::report::csv::{BYTE_ORDER_MARK, table};
 use crate::support::text::spreadsheet_text;
 use crate::support::units::decimal;
 
-/// Canvas's grade for a student who is excused.
-const EXCUSED: &str = "EX";
-
+/// Never changes a student who has no total.
 pub fn upload(report: &Report, class: &Class, sheet: &UploadSheet) -> io::Result<Vec<u8>> {
     let full = report.full_points();
     let totals: HashMap<_, _> =
         class.students.iter().map(|student| (&student.id, student.total)).collect();
-    let grade = |id| {
+    let grade = |id: &String| {
         let total = totals.get(id).copied().flatten().filter(|_| full > 0.0)?;
         let grade = decimal(total * sheet.max_grade / full, 2);
         Some(if sheet.decimal_comma { grade.replace('.', ",") } else { grade })
     };
-    let rows = sheet.rows.iter().map(|row| {
-        let mut cells: Vec<_> = row.cells.iter().map(|cell| spreadsheet_text(cell)).collect();
-        if let (Some(id), Some(cell)) = (&row.student, cells.get_mut(sheet.grade_column))
-            && !cell.eq_ignore_ascii_case(EXCUSED)
-        {
-            *cell = grade(id).unwrap_or_default();
+    let is_canvas = sheet.platform == Platform::Canvas;
+    let row = |row: &UploadRow| {
+        let mut cells = row.cells.clone();
+        // A platform reads no name back. What it may read, such as comments, follows the grade.
+        cells.iter_mut().take(sheet.grade_column).for_each(|cell| *cell = spreadsheet_text(cell));
+        if let (Some(id), Some(cell)) = (&row.student, cells.get_mut(sheet.grade_column)) {
+            match grade(id).filter(|_| canvas_exemption(cell).is_none()) {
+                Some(grade) => *cell = grade,
+                // Canvas takes an empty cell as an order to delete, and an exported one may be stale.
+                None if is_canvas => return None,
+                None => {}
+            }
         }
-        cells
-    });
+        Some(cells)
+    };
+    // Canvas would take the mark for a part of the first heading.
     let is_ascii = sheet.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.is_ascii());
-    table(
-        if is_ascii { "" } else { BYTE_ORDER_MARK },
-        sheet.delimiter.try_into().unwrap_or(b','),
-        rows,
-    )
+    let mark = if is_canvas || is_ascii { "" } else { BYTE_ORDER_MARK };
+    table(mark, sheet.delimiter.try_into().unwrap_or(b','), sheet.rows.iter().filter_map(row))
 }

@@ -6,32 +6,58 @@ use std::path::PathBuf;
 use toml::Spanned;
 
 use super::Intake;
-use super::names::{CanvasName, stem};
+use super::names::{has_extension, stem};
+use super::platforms::PlatformName;
+use super::uploads::Counted;
+use crate::model::{Doubt, DoubtKind, Layout};
 use crate::program::submission::{SourceFile, same_name};
 use crate::support::error::Result;
 use crate::support::files::read_start;
 use crate::support::text::{first_few, visible};
 
-#[derive(Default)]
+/// Files that may hold a program, and are not opened.
+const UNOPENED: &[&str] =
+    &["7z", "rar", "tar", "tgz", "gz", "bz2", "xz", "zst", "zipx", "jar", "ipynb"];
+
+#[derive(Clone, Default)]
 pub struct HandIn {
-    /// As far as the download gives one.
+    pub layout: Option<Layout>,
+    /// As far as the download gives one. It may be a group's.
     pub name: String,
+    /// Why the work is this student's, where its name does not simply hold their id.
+    pub ownership: Option<String>,
     pub late: bool,
     pub feedback_upload_name: Option<String>,
+    /// The uploads' dates, the earliest first. Most layouts have one upload, without a date.
+    pub(super) uploads: Vec<String>,
+    /// The dates could not be read, so that order is arbitrary.
+    pub(super) is_unordered: bool,
+    /// By upload, then by name.
     pub(super) files: Vec<StudentFile>,
     pub(super) faults: Vec<FileNote>,
-    pub(super) notes: Vec<FileNote>,
+    /// On each file that was chosen among its copies.
+    pub(super) copies: Vec<FileNote>,
 }
 
+#[derive(Clone)]
 pub(super) struct StudentFile {
     /// Relative to the student's own folder.
     pub name: String,
     /// Its name in the download.
     pub original: String,
     pub path: PathBuf,
+    pub attachment: Option<u64>,
+    /// A place in [`HandIn::uploads`].
+    pub upload: usize,
 }
 
 impl StudentFile {
+    /// Whether the teacher's `choice` names this file or a folder above it.
+    pub fn is_chosen_by(&self, choice: &str) -> bool {
+        let mut paths = [&*self.name, &self.original].into_iter().chain(folders(&self.name));
+        paths.any(|path| matches_choice(path, choice.trim_end_matches('/')))
+    }
+
     fn starts_with(&self, mark: &[u8]) -> bool {
         read_start(&self.path, mark.len() as u64).is_ok_and(|start| start == mark)
     }
@@ -44,8 +70,10 @@ impl StudentFile {
 }
 
 /// Something to say of the file `name`.
+#[derive(Clone)]
 pub(super) struct FileNote {
     pub name: String,
+    pub upload: usize,
     pub text: String,
 }
 
@@ -63,15 +91,18 @@ pub struct Found {
     pub chosen: Option<String>,
     pub unclear: Option<String>,
     pub notes: Vec<String>,
+    /// On what was handed in, but is not judged.
+    pub doubts: Vec<Doubt>,
 }
 
-/// Whether `chosen` is the end of `name`: the teacher need not spell out folders or Canvas's numbers.
+/// Whether `chosen` is the end of `name`: the teacher need not spell out folders or a platform's prefix.
 pub(super) fn matches_choice(name: &str, chosen: &str) -> bool {
-    let is_canvas_prefix = |head: &str| {
-        !head.contains('/') && CanvasName::parse(name).is_some_and(|name| name.file == chosen)
+    let is_prefix = |head: &str| {
+        !head.contains('/')
+            && PlatformName::readings(name, false).iter().any(|name| name.file == chosen)
     };
     name.strip_suffix(chosen)
-        .is_some_and(|head| head.is_empty() || head.ends_with('/') || is_canvas_prefix(head))
+        .is_some_and(|head| head.is_empty() || head.ends_with('/') || is_prefix(head))
 }
 
 /// The folders on the way to a file, outermost first.
@@ -83,13 +114,17 @@ fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     first_few(names.into_iter().map(|name| visible(name.as_bytes())))
+}
+
+fn chosen_among_several(cause: &str) -> Doubt {
+    Doubt::new(DoubtKind::Chosen, cause, "if another file is meant, set `file` in the adjustments")
 }
 
 impl Intake<'_> {
     /// The problem that a file is named for, itself or by its innermost folder that is.
-    fn problem_of(&self, name: &str) -> Option<&str> {
+    pub(super) fn problem_of(&self, name: &str) -> Option<&str> {
         let mut parts = [stem(name)].into_iter().chain(folders(name).rev().map(last_part));
         let ids = || self.all_problems();
         parts.find_map(|part| {
@@ -97,26 +132,33 @@ impl Intake<'_> {
         })
     }
 
+    pub(super) fn may_count(&self, name: &str, problem: &str) -> bool {
+        self.problem_of(name).is_none_or(|its| its == problem)
+    }
+
     /// An error if the adjustments choose a file that is not there.
     pub fn find(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
-        let may_count = |name: &str| self.problem_of(name).is_none_or(|its| its == problem);
-        let remarks = |remarks: &[FileNote]| -> Vec<String> {
-            remarks
-                .iter()
-                .filter(|remark| may_count(&remark.name))
-                .map(|remark| remark.text.clone())
-                .collect()
+        let may_count = |name: &str| self.may_count(name, problem);
+        let choice = self.adjustments.file(student, problem);
+        let Counted { upload, files: all, earlier, note } =
+            self.counted(hand_in, problem, choice)?;
+        let texts = |notes: &[FileNote]| -> Vec<String> {
+            let notes = notes.iter().filter(|note| note.upload >= upload && may_count(&note.name));
+            notes.map(|note| note.text.clone()).collect()
         };
-        let (mut notes, faults) = (remarks(&hand_in.notes), remarks(&hand_in.faults));
-        let mut files: Vec<_> = hand_in.files.iter().filter(|file| may_count(&file.name)).collect();
+        let (mut notes, faults) = (texts(&hand_in.copies), texts(&hand_in.faults));
+        notes.extend(note.filter(|_| faults.is_empty()));
+        let mut doubts: Vec<_> = notes.iter().map(|note| chosen_among_several(note)).collect();
+        let candidates: Vec<_> = all.iter().copied().filter(|file| may_count(&file.name)).collect();
+        let mut files = candidates.clone();
         let (mut chosen, mut unclear) = (None, None);
-        if let Some(choice) = self.adjustments.file(student, problem) {
-            let meant = self.chosen(hand_in, choice)?;
+        if let Some(choice) = choice {
+            let meant = self.chosen(&all, choice)?;
             notes.push(format!(
                 "{} counts, by the teacher's choice",
                 listed([choice.get_ref().as_str()])
             ));
-            if let Some(file) = hand_in.files.iter().find(|file| file.name == meant) {
+            if let Some(file) = all.iter().find(|file| file.name == meant) {
                 files.retain(|other| {
                     other.name != meant && other.name.starts_with(problem_folder(meant, problem))
                 });
@@ -125,12 +167,13 @@ impl Intake<'_> {
             } else {
                 let is_inside =
                     |file: &&StudentFile| folders(&file.name).any(|folder| folder == meant);
-                files = hand_in.files.iter().filter(is_inside).collect();
+                files = all.iter().copied().filter(is_inside).collect();
             }
         } else if let Some(fault) = faults.into_iter().next() {
             unclear = Some(fault);
         } else {
             unclear = self.keep_answer(hand_in, problem, &mut files);
+            doubts.extend(self.not_judged(&candidates, &files));
             if files.is_empty() && self.problems.len() == 1 && !hand_in.files.is_empty() {
                 let names = listed(hand_in.files.iter().map(|file| file.name.as_str()));
                 notes.push(format!("only other problems' files were handed in: {names}"));
@@ -140,8 +183,8 @@ impl Intake<'_> {
         let relative =
             |file: &StudentFile| Some(SourceFile::new(file.name.strip_prefix(inside)?, &file.path));
         let spares =
-            hand_in.files.iter().filter(|file| !may_count(&file.name) && self.is_code(&file.name));
-        let spares = spares.filter(|spare| chosen != Some(&spare.name));
+            all.into_iter().filter(|file| !may_count(&file.name) && self.is_code(&file.name));
+        let spares = spares.chain(earlier).filter(|spare| chosen != Some(&spare.name));
         let outside = files.iter().filter(|file| relative(file).is_none()).map(|file| {
             let below = |folder: &str| file.name.strip_prefix(folder)?.strip_prefix('/');
             SourceFile::new(folders(inside).rev().find_map(below).unwrap_or(&file.name), &file.path)
@@ -153,7 +196,35 @@ impl Intake<'_> {
             chosen: chosen.and_then(|name| name.strip_prefix(inside)).map(str::to_owned),
             unclear,
             notes,
+            doubts,
         })
+    }
+
+    /// On those of the `candidates` that may hold the student's real answer, but are not judged.
+    fn not_judged(&self, candidates: &[&StudentFile], kept: &[&StudentFile]) -> Vec<Doubt> {
+        let names = || candidates.iter().map(|file| file.name.as_str());
+        let kept: BTreeSet<_> = kept.iter().map(|file| file.name.as_str()).collect();
+        let outside = listed(names().filter(|name| self.is_source(name) && !kept.contains(name)));
+        // `main.py.txt` is how Notepad saves a program.
+        let may_hold_source = |name: &&str| {
+            has_extension(name, UNOPENED)
+                || has_extension(name, &["txt"]) && self.is_source(stem(name))
+        };
+        let unopened = listed(names().filter(may_hold_source));
+        let mut doubts = Vec::new();
+        if !outside.is_empty() {
+            doubts.push(chosen_among_several(&format!(
+                "the problem's folder was judged, and not {outside}"
+            )));
+        }
+        if !unopened.is_empty() {
+            doubts.push(Doubt::new(
+                DoubtKind::LeftOut,
+                format!("{unopened} was handed in too, but not opened"),
+                "look inside; if the program is there, put its source in place of the student's files",
+            ));
+        }
+        doubts
     }
 
     /// Keeps the files that answer `problem`, or says why that cannot be told.
@@ -201,7 +272,8 @@ impl Intake<'_> {
                 }
                 // A report beside the other problems' programs is no attempt at this one.
                 let has_other_work = hand_in.files.iter().any(|file| self.is_source(&file.name));
-                if !names.is_empty() && (!has_other_work || names.iter().any(is_named)) {
+                let may_be_attempt = |name: &&str| is_named(name) || has_extension(name, UNOPENED);
+                if !names.is_empty() && (!has_other_work || names.iter().any(may_be_attempt)) {
                     return Some(format!(
                         "no source file in a known language, only {}",
                         listed(names)
@@ -220,9 +292,9 @@ impl Intake<'_> {
     }
 
     /// The file or folder that the teacher's choice stands for.
-    fn chosen<'a>(&self, hand_in: &'a HandIn, choice: &Spanned<String>) -> Result<&'a str> {
+    fn chosen<'a>(&self, files: &[&'a StudentFile], choice: &Spanned<String>) -> Result<&'a str> {
         let wanted = choice.get_ref().trim_end_matches('/');
-        let code = || hand_in.files.iter().filter(|file| self.is_code(&file.name));
+        let code = || files.iter().filter(|file| self.is_code(&file.name));
         let names = || code().map(|file| file.name.as_str());
         let paths = || names().chain(names().flat_map(folders));
         let by_original = code().filter(|file| matches_choice(&file.original, wanted));

@@ -3,28 +3,36 @@
 //! What is wrong with one student's files becomes a fault of that student's hand-in. Only what
 //! is wrong with the download as a whole, or with this machine, is an error.
 
+mod dates;
 mod hand_in;
 mod layout;
 mod listing;
 mod names;
+mod owners;
+mod platforms;
 #[cfg(test)]
 mod properties;
 mod unpack;
+mod uploads;
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use hand_in::{Found, HandIn};
-pub use names::MoodleName;
+pub use platforms::moodle_feedback_name;
 
 use super::adjustments::Adjustments;
 use super::roster::Roster;
+use crate::model::Layout;
 use crate::program::language::Languages;
 use crate::program::submission::same_name;
 use crate::support::archive::{Archive, ArchiveLimits, Quota, UnpackError};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::units::ByteSize;
+use hand_in::FileNote;
 use listing::{Content, Item, list_folder, list_zip};
+use owners::Sorted;
 use unpack::Unpacker;
 
 const CLASS_LIMITS: ArchiveLimits =
@@ -40,6 +48,8 @@ pub struct Intake<'a> {
     pub problems: &'a [String],
     /// Those of the workspace's other problems, whose files are then no answer to these.
     pub other_problems: &'a [String],
+    /// Without it, the layout is recognised.
+    pub layout: Option<Layout>,
     pub roster: Option<&'a Roster>,
     pub adjustments: &'a Adjustments,
     pub languages: &'a Languages,
@@ -54,27 +64,65 @@ pub struct Download {
     pub notes: Vec<String>,
 }
 
+impl Download {
+    /// The commonest first.
+    pub fn layouts(&self) -> Vec<Layout> {
+        let all = || self.hand_ins.values().filter_map(|hand_in| hand_in.layout);
+        let mut layouts = Vec::from_iter(all().collect::<BTreeSet<_>>());
+        layouts.sort_by_cached_key(|layout| Reverse(all().filter(|its| its == layout).count()));
+        layouts
+    }
+}
+
 impl Intake<'_> {
     /// Reads the folder or zip at `path`. What is packed is unpacked into the empty folder `work`.
     pub fn read(&self, path: &Path, work: &Path) -> Result<Download> {
         let mut unpacker = Unpacker::new(work);
         let mut class_quota = Quota::new(CLASS_LIMITS);
         let (mut archive, items) = self.list(path, &mut unpacker, &mut class_quota)?;
-        let (students, notes) = self.sort_by_owner(items);
-        if students.is_empty() {
-            return Err(Error::file(path, "it holds no submissions")
-                .fix("name the platform's download, or a folder with a file or a folder for each student"));
-        }
-        let mut hand_ins = BTreeMap::new();
-        for (id, owned) in students {
+        let sorted = self.sort_by_owner(items);
+        self.check(&sorted, path)?;
+        let mut hand_ins = BTreeMap::<String, HandIn>::new();
+        for (ids, work) in sorted.works {
             let mut quota = Quota::new(STUDENT_LIMITS);
-            let hand_in = self.unpack(&id, owned, archive.as_mut(), &mut unpacker, &mut quota)?;
+            let hand_in = self.unpack(&ids, work, archive.as_mut(), &mut unpacker, &mut quota)?;
             class_quota
                 .add_bytes(quota.bytes)
                 .map_err(|error| error.with_fix(path, "grade the class in parts"))?;
-            hand_ins.insert(id, hand_in);
+            for id in ids {
+                let add_second = |first: &mut HandIn| {
+                    let text = "there is work of their own, and their group's".to_owned();
+                    first.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
+                };
+                hand_ins.entry(id).and_modify(add_second).or_insert_with(|| hand_in.clone());
+            }
         }
-        Ok(Download { hand_ins, notes })
+        Ok(Download { hand_ins, notes: sorted.notes })
+    }
+
+    /// Fails if the download can give no one a grade.
+    fn check(&self, sorted: &Sorted, path: &Path) -> Result<()> {
+        let is_anonymous = |(ids, (hand_in, _)): (&Vec<String>, &(HandIn, _))| {
+            hand_in.layout == Some(Layout::Canvas)
+                && hand_in.name.is_empty()
+                && !self.is_on_roster(&ids[0])
+        };
+        let (cause, fix) = match self.layout {
+            Some(layout) if sorted.works.is_empty() => (
+                format!("nothing in it fits --layout {layout}"),
+                "name another layout, or leave the flag out",
+            ),
+            None if sorted.works.is_empty() => (
+                "it holds no submissions".to_owned(),
+                "name the platform's download, or a folder with a file or a folder for each student",
+            ),
+            _ if self.roster.is_some() && sorted.works.iter().all(is_anonymous) => (
+                "it was downloaded under Canvas's anonymous grading, so no name in it can be found on the roster".to_owned(),
+                "turn anonymous grading off and download again, or leave out --roster to grade by the anonymous ids",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::file(path, cause).fix(fix))
     }
 
     /// The items of the class itself, inside whatever folders and zips enclose it.

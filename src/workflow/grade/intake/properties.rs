@@ -15,7 +15,7 @@ use crate::workflow::grade::students::class_list;
 
 const PIECES: &str = "/ / / _ _ - . .. \\ ana 张伟 é İ 1 22 99999999999999999999 _LATE _7_8_ anon \
     _assignsubmission_file _assignsubmission_ maze Maze src main text.html .py .c .java .zip .tar .csv \
-    -1 __MACOSX submissions \n \u{202e} ~";
+    -1 _a_2026-03-01-10-00-00 _a_2026-03-02-10-00-00_ .txt __MACOSX submissions \n \u{202e} ~";
 
 fn names() -> impl Strategy<Value = BTreeSet<String>> {
     let piece = select(PIECES.split(' ').chain([" "]).collect::<Vec<_>>());
@@ -32,6 +32,7 @@ fn read(zip: &[u8]) -> Result<Download> {
     let intake = Intake {
         problems: &["maze".to_owned()],
         other_problems: &[],
+        layout: None,
         roster: None,
         adjustments: &Adjustments::default(),
         languages: &Languages::new(Default::default()).unwrap(),

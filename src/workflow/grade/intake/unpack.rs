@@ -1,20 +1,32 @@
 //! Unpacks one student's items, zips within zips included.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::hand_in::{FileNote, HandIn, StudentFile, folders, matches_choice};
-use super::layout::{StudentItem, StudentItems};
+use super::hand_in::{FileNote, HandIn, StudentFile, folders};
 use super::listing::{Content, Item, list_zip};
-use super::names::{is_zip, stem, without_copy_number};
+use super::names::is_zip;
 use super::{Intake, STUDENT_LIMITS, ZIP_NESTING};
 use crate::support::archive::{self, Archive, Quota, UnpackError};
 use crate::support::error::Result;
-use crate::support::text::visible;
+use crate::support::files::{read_start, stays_below};
+use crate::support::text::decode;
 
 /// In bytes, as file systems count.
 const LONGEST_NAME: usize = 255;
 const LONGEST_PATH: usize = 800;
+
+/// An item of the download whose owner is known.
+pub struct StudentItem {
+    /// The student's own name for it.
+    pub name: String,
+    /// Its name in the download.
+    pub original: String,
+    pub content: Content,
+    pub attachment: Option<u64>,
+    pub date: String,
+}
 
 /// Files are unpacked under numbers, so that no name of a student's ever becomes a path.
 pub struct Unpacker<'a> {
@@ -55,7 +67,7 @@ impl<'a> Unpacker<'a> {
         files: &mut Vec<StudentFile>,
     ) -> Result<(), UnpackError> {
         // What follows a platform's prefix, or a zip's name without `.zip`, can be `..`.
-        if !crate::support::files::stays_below(&file.name) {
+        if !stays_below(&file.name) {
             return Err("its name points outside the student's folder".to_owned().into());
         }
         if !is_zip(&file.name) {
@@ -70,7 +82,7 @@ impl<'a> Unpacker<'a> {
         for Item { name, content } in items.into_iter().filter(|item| !item.is_folder()) {
             let path = self.fetch(content, Some(&mut archive), quota)?;
             let original = format!("{}/{name}", file.original);
-            let inner = StudentFile { name: format!("{folder}/{name}"), original, path };
+            let inner = StudentFile { name: format!("{folder}/{name}"), original, path, ..file };
             self.add(inner, nesting + 1, quota, files)?;
         }
         Ok(())
@@ -82,38 +94,63 @@ pub fn zip_fault(name: &str, cause: &str) -> String {
     archive::entry_fault(name, &format!("cannot be unpacked: {cause}"))
 }
 
+/// Ana Lima, from the line `Name: Ana Lima (alima)` that Blackboard's receipt starts with.
+fn name_on_receipt(path: &Path) -> Option<String> {
+    let text = decode(&read_start(path, 4096).ok()?);
+    let (_, rest) = text.lines().next()?.split_once([':', '：'])?;
+    Some(rest.rsplit_once('(')?.0.trim().to_owned())
+}
+
 impl Intake<'_> {
+    /// Fills `hand_in` with the files of `items`.
     pub(super) fn unpack(
         &self,
-        id: &str,
-        owned: StudentItems,
+        ids: &[String],
+        (mut hand_in, mut items): (HandIn, Vec<StudentItem>),
         mut archive: Option<&mut Archive>,
         unpacker: &mut Unpacker,
         quota: &mut Quota,
     ) -> Result<HandIn> {
-        let StudentItems { name, late, feedback_upload_name, items } = owned;
-        let mut hand_in = HandIn { name, late, feedback_upload_name, ..HandIn::default() };
-        for StudentItem { item, original, .. } in self.latest_uploads(id, items, &mut hand_in.notes)
-        {
-            let Item { name, content } = item;
-            let mut files = Vec::new();
-            let added = unpacker.fetch(content, archive.as_deref_mut(), quota).and_then(|path| {
-                let file = StudentFile { name: name.clone(), original, path };
-                unpacker.add(file, 0, quota, &mut files).map_err(|error| match error {
-                    UnpackError::Content(cause) => zip_fault(&name, &cause).into(),
-                    machine => machine,
-                })
-            });
-            match added {
-                Ok(()) => hand_in.files.append(&mut files),
-                Err(UnpackError::Content(cause)) => {
-                    hand_in.faults.push(FileNote { name, text: cause })
+        hand_in.order_uploads(items.iter().map(|item| item.date.as_str()));
+        // Should the limits be reached, it is the earlier uploads that are refused.
+        items.sort_by_key(|item| Reverse((hand_in.upload_of(&item.date), item.attachment)));
+        let is_receipt = |item: &StudentItem| item.name.is_empty() && !item.date.is_empty();
+        let has_files = !items.iter().all(is_receipt);
+        let mut fetched = Vec::new();
+        for item in items {
+            let (is_receipt, upload) = (is_receipt(&item), hand_in.upload_of(&item.date));
+            let StudentItem { name, original, content, attachment, .. } = item;
+            let name = if is_receipt { original.clone() } else { name };
+            match unpacker.fetch(content, archive.as_deref_mut(), quota) {
+                Ok(path) => {
+                    if is_receipt && hand_in.name.is_empty() {
+                        hand_in.name = name_on_receipt(&path).unwrap_or_default();
+                    }
+                    // Alone, a receipt stands for text that was typed into the page.
+                    if !(is_receipt && has_files) {
+                        fetched.push(StudentFile { name, original, path, attachment, upload });
+                    }
+                }
+                Err(UnpackError::Content(text)) => {
+                    hand_in.faults.push(FileNote { name, upload, text })
                 }
                 Err(UnpackError::Machine(error)) => return Err(error),
             }
         }
-        hand_in.files.sort_by(|a, b| a.name.cmp(&b.name));
-        hand_in.faults.extend(self.unusable_names(&hand_in.files));
+        for file in self.latest_copies(ids, fetched, &mut hand_in.copies) {
+            let (name, upload, mut files) = (file.name.clone(), file.upload, Vec::new());
+            match unpacker.add(file, 0, quota, &mut files) {
+                Ok(()) => hand_in.files.append(&mut files),
+                Err(UnpackError::Content(cause)) => {
+                    hand_in.faults.push(FileNote { text: zip_fault(&name, &cause), name, upload })
+                }
+                Err(UnpackError::Machine(error)) => return Err(error),
+            }
+        }
+        hand_in.files.sort_by(|a, b| (a.upload, &a.name).cmp(&(b.upload, &b.name)));
+        for upload in hand_in.files.chunk_by(|a, b| a.upload == b.upload) {
+            hand_in.faults.extend(self.unusable_names(upload));
+        }
         Ok(hand_in)
     }
 
@@ -132,58 +169,9 @@ impl Intake<'_> {
             } else {
                 return None;
             };
-            Some(FileNote { name: name.to_owned(), text: archive::entry_fault(name, fault) })
+            let text = archive::entry_fault(name, fault);
+            Some(FileNote { name: name.to_owned(), upload: files[0].upload, text })
         };
         names().filter_map(fault).collect()
-    }
-
-    /// `q1-1` is a copy of `q1` although it also spells `q11`, unless it is a problem's very id.
-    fn copied_from(&self, name: &str) -> Option<String> {
-        let is_id = self.all_problems().any(|id| id.eq_ignore_ascii_case(stem(name)));
-        without_copy_number(name)
-            .filter(|first| !self.is_problem(stem(name)) || self.is_problem(stem(first)) && !is_id)
-    }
-
-    /// Of the files that Canvas has numbered as copies of one, keeps the teacher's choice or else
-    /// the last, under the first's name: `#include "util.h"` must find `util-1.h`.
-    fn latest_uploads(
-        &self,
-        id: &str,
-        items: Vec<StudentItem>,
-        notes: &mut Vec<FileNote>,
-    ) -> Vec<StudentItem> {
-        let (uploads, mut kept): (Vec<_>, Vec<_>) =
-            items.into_iter().partition(|owned| owned.attachment.is_some());
-        let mut copies = BTreeMap::<String, Vec<StudentItem>>::new();
-        let names: HashSet<_> = uploads.iter().map(|upload| upload.item.name.clone()).collect();
-        for upload in uploads {
-            let mut name = upload.item.name.clone();
-            // `hw-2-1.py` goes where `hw-2.py` does.
-            while let Some(first) = self.copied_from(&name) {
-                name = first;
-                if !names.contains(&name) {
-                    break;
-                }
-            }
-            copies.entry(name).or_default().push(upload);
-        }
-        let is_chosen = |upload: &StudentItem| {
-            let mut chosen =
-                self.problems.iter().filter_map(|problem| self.adjustments.file(id, problem));
-            chosen.any(|chosen| matches_choice(&upload.original, chosen.get_ref()))
-        };
-        for (name, mut uploads) in copies {
-            uploads.sort_by_key(|upload| (is_chosen(upload), upload.attachment));
-            let Some(mut counts) = uploads.pop() else { continue };
-            if !uploads.is_empty() && !is_chosen(&counts) {
-                let shown = |upload: &StudentItem| visible(upload.item.name.as_bytes());
-                let earlier = uploads.iter().map(shown).collect::<Vec<_>>().join(", ");
-                let text = format!("{} counts, as it was uploaded after {earlier}", shown(&counts));
-                notes.push(FileNote { name: name.clone(), text });
-            }
-            counts.item.name = name;
-            kept.push(counts);
-        }
-        kept
     }
 }

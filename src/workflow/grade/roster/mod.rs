@@ -1,11 +1,12 @@
 //! The list of a class's students: a plain one, a Canvas gradebook or a Moodle worksheet.
 
+mod names;
 mod platform;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
@@ -13,6 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::model::{Platform, UploadSheet};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
+pub use names::name_words;
 use table::{LineError, Row};
 
 /// How far down the header may lie.
@@ -24,6 +26,7 @@ const ID_HEADINGS: &[&str] = &[
     "studentno",
     "id",
     "idnumber",
+    "orgdefinedid",
     "student",
     "username",
     "login",
@@ -33,21 +36,36 @@ const ID_HEADINGS: &[&str] = &[
     "matricule",
     "matrícula",
 ];
+const LOGIN_HEADINGS: &[&str] = &["githubusername", "username", "login"];
 const NAME_HEADINGS: &[&str] =
     &["name", "fullname", "studentname", "姓名", "nom", "nombre", "nome", "student"];
 
 pub struct Roster {
     pub students: Vec<RosterEntry>,
     pub upload: Option<UploadSheet>,
+    /// The worksheet is that of a Moodle assignment which is handed in by groups.
+    pub has_groups: bool,
+    staff: HashSet<String>,
     exact: HashMap<String, usize>,
     /// `None` where two students' ids are alike.
     loose: HashMap<String, Option<usize>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Default)]
 pub struct RosterEntry {
     pub id: String,
     pub name: String,
+    /// What the school knows the student by, where `id` is a login.
+    pub school_id: Option<String>,
+    /// Why the platform expects no work from them.
+    pub exemption: Option<&'static str>,
+    /// Moodle's words on their submission, in any language.
+    pub status: String,
+    /// Where `id` is not the login, a download may still go by that.
+    login: String,
+    /// The cells of a Moodle worksheet that may name their group, as a download would spell them.
+    groups: Vec<String>,
+    is_staff: bool,
     line: usize,
 }
 
@@ -86,7 +104,12 @@ impl Roster {
                             let fix = "leave the flag out, or export the gradebook again";
                             return Err(header.error(cause, fix));
                         }
-                        return Self::new(students, upload, header.line);
+                        let has_groups = platform == Some(Platform::Moodle)
+                            && header.column(&["group"]).is_some();
+                        return Ok(Self {
+                            has_groups,
+                            ..Self::new(students, upload, header.line)?
+                        });
                     }
                 }
             }
@@ -104,9 +127,13 @@ impl Roster {
         upload: Option<UploadSheet>,
         header: usize,
     ) -> Result<Self, LineError> {
-        let (exact, loose) = Default::default();
-        let mut roster = Self { students: Vec::new(), upload, exact, loose };
+        let (has_groups, staff, exact, loose) = Default::default();
+        let mut roster = Self { students: Vec::new(), upload, has_groups, staff, exact, loose };
         for student in listed {
+            if student.is_staff {
+                roster.staff.insert(normalized(&student.id));
+                continue;
+            }
             student.check()?;
             if let Some(first) = roster.exact.get(&student.id).map(|&at| &roster.students[at]) {
                 if first.name == student.name {
@@ -126,6 +153,17 @@ impl Roster {
                 .or_insert(Some(at));
             roster.students.push(student);
         }
+        // A login never takes the place of another's id.
+        let mut logins = HashMap::new();
+        for (at, student) in
+            roster.students.iter().enumerate().filter(|(_, it)| !it.login.is_empty())
+        {
+            logins
+                .entry(normalized(&student.login))
+                .and_modify(|one| *one = None)
+                .or_insert(Some(at));
+        }
+        roster.loose = logins.into_iter().chain(roster.loose).collect();
         if roster.students.is_empty() {
             return Err(LineError(header, "no student is listed".to_owned(), "add a row for each"));
         }
@@ -136,6 +174,16 @@ impl Roster {
     pub fn find(&self, id: &str) -> Option<&RosterEntry> {
         let at = self.exact.get(id).copied().or_else(|| *self.loose.get(&normalized(id))?)?;
         Some(&self.students[at])
+    }
+
+    pub fn is_staff(&self, id: &str) -> bool {
+        self.staff.contains(&normalized(id))
+    }
+
+    /// The members of the Moodle group that a download calls `name`.
+    pub fn group(&self, name: &str) -> Vec<&RosterEntry> {
+        let name = names::as_moodle_folder(name);
+        self.students.iter().filter(|student| student.groups.contains(&name)).collect()
     }
 }
 
@@ -152,7 +200,12 @@ impl RosterEntry {
         let is_digits = |id: &&str| id.bytes().all(|byte| byte.is_ascii_digit());
         let whole = [id.strip_prefix('\''), id.strip_suffix(".0"), id.strip_suffix(".00")];
         let id = whole.into_iter().flatten().find(is_digits).unwrap_or(id);
-        Self { id: id.to_owned(), name, line: row.line }
+        Self { id: id.to_owned(), name, line: row.line, ..Self::default() }
+    }
+
+    /// Whether `name` is the student's own, as a platform would write it into a file's name.
+    pub fn is_called(&self, name: &str) -> bool {
+        names::spells(name, &self.name)
     }
 
     fn check(&self) -> Result<(), LineError> {
@@ -189,17 +242,40 @@ impl Sheet<'_> {
         let as_documented = header.column(&["name"]).and(header.column(&["student"]));
         let id = as_documented.or_else(|| header.column(ID_HEADINGS))?;
         let rows = self.body.iter().filter(|row| row.cells != header.cells);
-        // GitHub Classroom knows no more than this of a student who has linked no account.
-        let identifier = header.column(&["identifier"]);
-        let students = rows.map(|row| {
-            let or_identifier = |cell: &str| match identifier {
-                Some(column) if cell.is_empty() => row.cell(column).to_owned(),
-                _ => cell.to_owned(),
+        let is_login = header.column(LOGIN_HEADINGS) == Some(id);
+        let other = |headings: &[&str]| {
+            headings.iter().find_map(|it| header.column(&[it]).filter(|&column| column != id))
+        };
+        let login = other(LOGIN_HEADINGS);
+        // GitHub Classroom and Classroom 50 know no more than this of one who has linked no account.
+        let is_classroom = header.column(&["githubid"]).is_some();
+        let school_ids = ID_HEADINGS
+            .iter()
+            .copied()
+            .filter(|it| !LOGIN_HEADINGS.contains(it) && *it != "student");
+        let school_id = (other(&["identifier"]))
+            .or(other(&Vec::from_iter(school_ids)).filter(|_| is_login))
+            .or(other(&["email"]).filter(|_| is_classroom));
+        let role = other(&["role"]).filter(|_| is_classroom);
+        let is_brightspace = header.column(&["orgdefinedid", "endoflineindicator"]).is_some();
+        let entry = |row: &Row| {
+            let cell = |column: Option<usize>| {
+                let cell = column.map_or("", |column| row.cell(column));
+                cell.strip_prefix('#').filter(|_| is_brightspace).unwrap_or(cell)
             };
-            RosterEntry::new(row, &or_identifier(row.cell(id)), or_identifier(&self.name(row, id)))
-        });
+            let known_by =
+                [Some(id), school_id, login].map(cell).into_iter().find(|it| !it.is_empty());
+            let name = Some(self.name(row, id)).filter(|name| !name.is_empty());
+            let name = name.unwrap_or_else(|| cell(school_id).to_owned());
+            RosterEntry {
+                school_id: school_id.map(|column| cell(Some(column)).to_owned()),
+                login: cell(login).to_owned(),
+                is_staff: !matches!(&*cell(role).to_lowercase(), "" | "student"),
+                ..RosterEntry::new(row, known_by.unwrap_or_default(), name)
+            }
+        };
         let students =
-            students.filter(|student| !student.id.is_empty() || !student.name.is_empty());
+            rows.map(entry).filter(|student| !student.id.is_empty() || !student.name.is_empty());
         Some(Ok((students.collect(), None)))
     }
 

@@ -1,12 +1,26 @@
 //! Canvas gradebooks and Moodle worksheets: who is on them, and where the grade goes.
 
+use super::names::{as_moodle_folder, name_words};
 use super::table::{Row, has_decimal_comma, number};
 use super::{LineError, Parsed, RosterEntry, Sheet};
-use crate::model::{Platform, UploadRow, UploadSheet};
+use crate::model::{Platform, UploadRow, UploadSheet, canvas_exemption};
 use crate::support::text::visible;
 
 /// The columns by which Canvas knows a student.
 const CANVAS_IDENTITY: &str = "student studentname lastname firstname id sisuserid sisloginid integrationid rootaccount section";
+
+const STATUS_HEADINGS: &[&str] = &[
+    "status",
+    "statut",
+    "estado",
+    "stato",
+    "durum",
+    "статус",
+    "状态",
+    "狀態",
+    "ステータス",
+    "상태",
+];
 
 /// The title and the number in `Homework 1 (4711)`.
 fn assignment(heading: &str) -> Option<(&str, &str)> {
@@ -70,8 +84,10 @@ impl Sheet<'_> {
         };
         let mut rows = vec![upload_row(header, None)];
         for row in self.body {
-            let student = (row.line > points.line)
-                .then(|| RosterEntry::new(row, row.cell(id), self.name(row, id)));
+            let student = (row.line > points.line).then(|| {
+                let entry = RosterEntry::new(row, row.cell(id), self.name(row, id));
+                RosterEntry { exemption: self.canvas_exemption(row, &entry.name, grade), ..entry }
+            });
             rows.push(upload_row(row, student.as_ref().map(|student| student.id.clone())));
             students.extend(student);
         }
@@ -88,6 +104,22 @@ impl Sheet<'_> {
             delimiter: if self.delimiter == ';' { ';' } else { ',' },
         };
         Ok((students, Some(upload)))
+    }
+
+    fn canvas_exemption(&self, row: &Row, name: &str, grade: usize) -> Option<&'static str> {
+        // The test student's name is translated, but they come last, and have a hash for a login.
+        let login = self.header.column(&["sisloginid"]);
+        let has_hash = |row: &Row| {
+            let login = login.map_or("", |column| row.cell(column));
+            login.len() == 40 && login.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
+        let is_only_hash = || {
+            self.body.iter().find(|row| has_hash(row)).map(|it| it.line)
+                == self.body.last().map(|it| it.line)
+        };
+        let is_last = self.body.last().is_some_and(|last| last.line == row.line);
+        let is_test = name_words(name) == ["student", "test"] || is_last && is_only_hash();
+        canvas_exemption(row.cell(grade)).or(is_test.then_some("Canvas's test student"))
     }
 
     /// The only assignment, or the one whose heading, title or number is `wanted`.
@@ -162,6 +194,10 @@ impl Sheet<'_> {
     ) -> Parsed {
         let fix = "download the grading worksheet again";
         let Some(first) = self.body.first() else { return Ok((Vec::new(), None)) };
+        let status = self.header.column(STATUS_HEADINGS);
+        // Under a translated heading, the group is somewhere between the name and the grade.
+        let groups =
+            self.header.column(&["group"]).map_or(name.unwrap_or(id) + 1..grade, |at| at..at + 1);
         let mut students = Vec::new();
         let mut rows = vec![UploadRow { student: None, cells: self.header.cells.clone() }];
         for row in self.body {
@@ -171,7 +207,19 @@ impl Sheet<'_> {
                 row.error(cause, fix)
             })?;
             let name = name.map_or("", |name| row.cell(name));
-            students.push(RosterEntry::new(row, number, name.to_owned()));
+            students.push(RosterEntry {
+                // A spreadsheet's autocorrection lengthens the dash between its parts.
+                status: status
+                    .map_or("", |column| row.cell(column))
+                    .replace(['–', '—'], "-")
+                    .replace('\u{a0}', " "),
+                groups: groups
+                    .clone()
+                    .map(|column| as_moodle_folder(row.cell(column)))
+                    .filter(|it| !it.is_empty())
+                    .collect(),
+                ..RosterEntry::new(row, number, name.to_owned())
+            });
             let mut cells = row.cells.clone();
             cells.resize(self.header.cells.len(), String::new());
             rows.push(UploadRow { student: Some(number.to_owned()), cells });

@@ -1,0 +1,126 @@
+//! Which adjustments file a run uses. A forgotten flag undoes nothing, and one assignment's
+//! adjustments never change another's grades unasked.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{ADJUSTMENTS, GradesFolder, STATE};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files;
+use crate::support::text::{display_path, first_few};
+use crate::support::toml_file::TomlFile;
+
+/// For each problem, the file last named for it.
+const NAMED: &str = "adjustments.json";
+const LAST_USE: &str = "own-adjustments.json";
+
+pub struct AdjustmentsFile {
+    pub path: Option<PathBuf>,
+    /// Says that the folder's own file is passed over.
+    pub warning: Option<String>,
+}
+
+/// The folder's own adjustments, as they were last used.
+#[derive(Serialize, Deserialize)]
+struct LastUse {
+    problems: BTreeSet<String>,
+    text: String,
+}
+
+impl LastUse {
+    /// Whether `text` is the same file, or still has one of its students' entries.
+    fn lives_on_in(&self, text: &str) -> bool {
+        let students = |text: &str| match text.parse::<toml::Table>().ok()?.remove("students")? {
+            toml::Value::Table(students) => Some(students),
+            _ => None,
+        };
+        let (old, new) =
+            (students(&self.text).unwrap_or_default(), students(text).unwrap_or_default());
+        let keeps = |old: &toml::Value, new: &toml::Value| {
+            let keys = old.as_table().into_iter().flatten();
+            // What is filed under a problem changes no other.
+            keys.filter(|(key, _)| *key != "problems")
+                .any(|(key, value)| new.get(key) == Some(value))
+        };
+        self.text == text
+            || old.iter().any(|(id, old)| new.get(id).is_some_and(|new| keeps(old, new)))
+    }
+}
+
+impl GradesFolder {
+    /// The file that is `named`, or else the one last named for any of these problems, or else the
+    /// folder's own, unless that was written for other problems.
+    pub fn adjustments_file(
+        &self,
+        named: Option<&Path>,
+        problems: &[String],
+    ) -> Result<AdjustmentsFile> {
+        let mut remembered: HashMap<String, PathBuf> = self.recall(NAMED).unwrap_or_default();
+        let path = match named {
+            Some(named) => {
+                let path =
+                    fs::metadata(named).and_then(|_| std::path::absolute(named)).at(named)?;
+                remembered.extend(problems.iter().map(|id| (id.clone(), path.clone())));
+                self.remember(NAMED, &remembered)?;
+                Some(path)
+            }
+            None => problems.iter().find_map(|id| remembered.remove(id)),
+        };
+        if let Some(last) = path.as_ref().filter(|path| !path.exists()) {
+            return Err(Error::file(last, "the adjustments last used are gone")
+                .fix("name the file with --adjustments, or /dev/null for none"));
+        }
+        let own = self.root.join(ADJUSTMENTS);
+        if !own.exists() {
+            return Ok(AdjustmentsFile { path, warning: None });
+        }
+        let text = TomlFile::read(&own)?.text().to_owned();
+        // A file that was never used is taken to be for the grades that lie beside it.
+        let last = self
+            .recall(LAST_USE)
+            .unwrap_or_else(|| LastUse { problems: self.graded_problems(), text: text.clone() });
+        let is_stale = !last.problems.is_empty()
+            && !problems.iter().any(|id| last.problems.contains(id))
+            && last.lives_on_in(&text);
+        match path {
+            Some(path) if path.canonicalize().ok() == own.canonicalize().ok() => {}
+            None if !is_stale => {}
+            Some(last) if named.is_none() && !is_stale => {
+                let cause =
+                    format!("this and {} could both hold the adjustments", display_path(&last));
+                return Err(Error::file(own, cause).fix("name one with --adjustments"));
+            }
+            path => {
+                self.remember(LAST_USE, &last)?;
+                let (own, earlier) = (display_path(&own), first_few(last.problems));
+                let warning = path.is_none().then(|| {
+                    format!(
+                        "{own} is taken to be for {earlier}, and is not applied: name it with \
+                     --adjustments to apply it here too, or write this assignment's in its place"
+                    )
+                });
+                return Ok(AdjustmentsFile { path, warning });
+            }
+        }
+        let earlier = Some(&last)
+            .filter(|last| last.lives_on_in(&text))
+            .into_iter()
+            .flat_map(|last| &last.problems);
+        let problems = earlier.chain(problems).cloned().collect();
+        self.remember(LAST_USE, &LastUse { problems, text })?;
+        Ok(AdjustmentsFile { path: Some(own), warning: None })
+    }
+
+    fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.root.join(STATE).join(name)).ok()?).ok()
+    }
+
+    fn remember(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let path = self.root.join(STATE).join(name);
+        files::write_atomically_with(&path, |out| Ok(serde_json::to_writer(out, value)?))
+    }
+}

@@ -1,0 +1,86 @@
+//! The time of an upload, as a platform writes it into a name in its user's language.
+
+/// How each month starts in English, Dutch, French, German, Portuguese and Spanish.
+const MONTHS: [&str; 12] = [
+    "jan ene",
+    "feb fév fev",
+    "mar maa mrt mär",
+    "apr avr abr",
+    "may mei mai",
+    "jun juin",
+    "jul juil",
+    "aug aoû ago",
+    "sep set",
+    "oct okt out",
+    "nov",
+    "dec déc dez dic",
+];
+
+/// The year, month, day, hour, minute and second. `None` unless there is just one reading, as there
+/// is not for `1-3-2026`.
+pub fn upload_time(text: &str) -> Option<[u32; 6]> {
+    let text = text.to_lowercase();
+    let words = || text.split(|c: char| !c.is_alphabetic());
+    let is_named =
+        |starts: &&str| starts.split(' ').any(|it| words().any(|word| word.starts_with(it)));
+    let months: Vec<_> = (1..).zip(&MONTHS).filter(|(_, starts)| is_named(starts)).collect();
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty());
+    let numbers: Vec<u32> = numbers.map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    let (date, clock) = match (&months[..], &numbers[..]) {
+        (&[(month, _)], &[day @ ..=31, year @ 2000..=2999, ref clock @ ..])
+        | (&[(month, _)], &[year @ 2000..=2999, day @ ..=31, ref clock @ ..]) => {
+            ([year, month, day], clock)
+        }
+        ([], &[year @ 2000..=2999, month @ ..=12, day @ ..=31, ref clock @ ..]) => {
+            ([year, month, day], clock)
+        }
+        _ => return None,
+    };
+    let (hour, minute, second) = match *clock {
+        // A file's name cannot hold the colon.
+        [both] => (both / 100, both % 100, 0),
+        [hour, minute] => (hour, minute, 0),
+        [hour, minute, second] => (hour, minute, second),
+        _ => return None,
+    };
+    let says = |marks: &[&str]| {
+        let text = text.replace(['.', ' '], "");
+        marks.iter().any(|mark| text.ends_with(mark) || !mark.is_ascii() && text.contains(mark))
+    };
+    let hour = match (says(&["am", "上午", "午前", "오전"]), says(&["pm", "下午", "午後", "오후"]))
+    {
+        (true, _) => hour % 12,
+        (_, true) => hour % 12 + 12,
+        _ => hour,
+    };
+    (hour < 24 && minute < 60).then_some([date[0], date[1], date[2], hour, minute, second])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_is_read_however_it_is_spelled() {
+        for text in [
+            "Mar 1, 2026 905 PM",
+            "March 1, 2026 9_05 p.m.",
+            "01 March, 2026 21:05",
+            "1 mrt. 2026 2105",
+            "1 mars 2026 21 h 05",
+            "1 de marzo de 2026 21.05",
+            "2026-03-01-21-05-00",
+            "2026年3月1日 下午905",
+        ] {
+            assert_eq!(upload_time(text), Some([2026, 3, 1, 21, 5, 0]), "{text}");
+        }
+        assert_eq!(upload_time("Dec 31, 2025 1201 AM"), Some([2025, 12, 31, 0, 1, 0]));
+    }
+
+    #[test]
+    fn a_date_with_two_readings_or_none_is_not_read() {
+        for text in ["1-3-2026 0900", "1 syyskuuta 2026 0900", "Mar 1, 2026", "Mar 1, 26 900"] {
+            assert_eq!(upload_time(text), None, "{text}");
+        }
+    }
+}
