@@ -116,6 +116,10 @@ fn parse_destination(text: &str) -> Result<Destination, String> {
 }
 
 impl ReportOptions {
+    pub fn has(&self, format: Format) -> bool {
+        self.report.iter().any(|destination| destination.format == format)
+    }
+
     /// Refuses now what could otherwise only fail after the run.
     pub fn check(&self) -> Result<()> {
         for (index, Destination { file, .. }) in self.report.iter().enumerate() {

@@ -32,8 +32,14 @@ impl RegressionOptions {
         self.repeat.iter().flat_map(|times| ["--repeat".to_owned(), times.to_string()]).collect()
     }
 
-    pub fn request<'a>(&'a self, patterns: &'a [String], whole_workspace: bool) -> Request<'a> {
+    pub fn request<'a>(
+        &'a self,
+        patterns: &'a [String],
+        whole_workspace: bool,
+        is_saved: bool,
+    ) -> Request<'a> {
         Request {
+            is_saved,
             patterns,
             whole_workspace,
             baseline: self.baseline.as_deref(),

@@ -8,6 +8,7 @@ use super::output::{Console, ReportOptions};
 use crate::report::saved::SavedReport;
 use crate::report::{class_summary, findings, terminal};
 use crate::support::error::{Error, Result};
+use crate::workflow::grade::review;
 use crate::workflow::merge::merge;
 use crate::workflow::test::baseline;
 
@@ -39,6 +40,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let saved =
         args.results.iter().map(|path| SavedReport::read(path)).collect::<Result<Vec<_>>>()?;
     let shard = saved.first().and_then(|first| first.report.shard.clone());
+    let is_merged = shard.is_some();
     let mut report = merge(saved)?;
     if let Some(file) = &args.baseline {
         report.baseline = Some(baseline::compare_saved(&report, file)?);
@@ -52,7 +54,13 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         }
         let folder = open_folder(out, None, console)?;
         shard.map(|shard| folder.check_adjusted(&shard, &report)).transpose()?;
+        if is_merged {
+            review(&mut report, Some(&folder));
+        }
         return conclude(report, &folder, None, &args.reports, &|| false, console);
+    }
+    if is_merged {
+        review(&mut report, None);
     }
     let verbosity = console.verbosity();
     args.reports.deliver(&report, console, |out| match &report.class {

@@ -15,7 +15,7 @@ use crate::problem::Problem;
 use crate::problem::native::Cases;
 use crate::program::language::Languages;
 use crate::program::submission::Submission;
-use crate::report::terminal;
+use crate::report::{Format, terminal};
 use crate::run::entry::Entry;
 use crate::run::plan::{Plan, Stop};
 use crate::support::error::{Error, Result};
@@ -82,7 +82,8 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
         });
     let stop = if args.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
     let mut plan = Plan { stop, ..Plan::new(entries.collect()) };
-    let request = args.regression.request(&args.cases, args.problem.is_none());
+    let is_saved = args.reports.has(Format::Json);
+    let request = args.regression.request(&args.cases, args.problem.is_none(), is_saved);
     let regression = request.prepare(&mut plan, set, &|warning| console.warn(warning))?;
     let progress = console.progress();
     let mut report = regression.run(&runner, &plan, &|event| progress.observe(event))?;

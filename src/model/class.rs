@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, UploadSheet, Verdict};
+use super::{Doubt, DoubtKind, Layout, UploadSheet, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -17,6 +17,12 @@ pub struct Class {
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub known_mistakes: Vec<KnownMistake>,
+    /// The doubts that are said once for the whole class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<ClassFlag>,
+    /// How the totals differ from those that the grades folder held before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed_totals: Vec<ChangedTotal>,
     /// Present if the roster came from a platform.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub upload: Option<UploadSheet>,
@@ -66,9 +72,31 @@ pub struct Student {
     /// Those of the notes that call for the teacher's attention.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attention: Vec<String>,
+    /// The kinds of doubt among those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<DoubtKind>,
     /// The name under which the platform takes this student's feedback page in a bulk upload.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback_upload_name: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ClassFlag {
+    pub problem: String,
+    pub doubt: Doubt,
+    /// The ids of those whom it concerns.
+    pub students: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ChangedTotal {
+    pub student: String,
+    pub name: String,
+    /// `None` for no grade, and for a student who is not in that class.
+    pub before: Option<f64>,
+    pub after: Option<f64>,
 }
 
 /// What one problem adds to a student's total.
@@ -122,4 +150,7 @@ pub struct Failure {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_digest: Option<String>,
+    /// Under `RE`: equal for two crashes with the same signal or exit code, and the same exception.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crash_digest: Option<String>,
 }

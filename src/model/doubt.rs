@@ -40,10 +40,40 @@ pub enum DoubtKind {
     OutputFile,
     /// A kinder built-in comparison would pass the output. The remedy is that setting.
     Comparison,
+    /// A regrade gave the same program another verdict.
+    Unstable,
+    /// Nobody's program builds, or nobody passes a case.
+    Problem,
+}
+
+impl DoubtKind {
+    /// A word or two, for a count of students.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Isolation => "hindered by the sandbox",
+            Self::LeftOut => "file left out",
+            Self::Chosen => "one file of several",
+            Self::Language => "driver bypassed",
+            Self::Driver => "clash with the driver",
+            Self::Encoding => "source not in UTF-8",
+            Self::Include => "include not found",
+            Self::Macro => "macro not defined",
+            Self::ExitCode => "right output, wrong exit code",
+            Self::Comparison => "strict comparison",
+            Self::Unstable => "verdict varies",
+            Self::Problem => "suspect problem",
+        }
+    }
 }
 
 impl Doubt {
     pub fn new(kind: DoubtKind, cause: impl ToString, remedy: impl ToString) -> Self {
         Self { kind, cause: cause.to_string(), remedy: remedy.to_string() }
+    }
+}
+
+impl std::fmt::Display for Doubt {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.cause, self.remedy)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Changes, Class, Detail, Doubt, Failure, Finding, Isolation, Mark, Measurements, Shard,
+    Change, Changes, Class, Detail, Doubt, Finding, Isolation, Mark, Measurements, Shard,
     SourceText, Status, Student, Verdict,
 };
 use crate::support::units::tidy;
@@ -110,6 +110,9 @@ pub struct ProblemInfo {
     pub case_count: usize,
     /// Never empty: a problem without groups has one, with an empty name.
     pub groups: Vec<Group>,
+    /// Of its cases, limits, comparison and points. Only in a report that is saved as JSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 impl ProblemInfo {
@@ -210,6 +213,9 @@ pub struct SubmissionResult {
     /// What may explain lost points, about the files and the build.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Doubt>,
+    /// In `grade` only: a digest of the program's files and its language's settings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     /// In `grade` only: the student's own source files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
@@ -258,15 +264,6 @@ impl SubmissionResult {
         let error = self.message.lines().find(|line| line.to_lowercase().contains("error"));
         let error = error.filter(|_| self.verdict == Verdict::CompileError);
         error.or(self.message.lines().next()).unwrap_or(self.verdict.meaning())
-    }
-
-    pub fn failures(&self) -> Vec<Failure> {
-        let failure = |case: &CaseResult| Failure {
-            case: case.name.clone(),
-            verdict: case.verdict,
-            output_digest: case.output_digest.clone(),
-        };
-        self.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect()
     }
 
     pub fn has_run(&self) -> bool {

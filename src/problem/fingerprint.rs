@@ -2,7 +2,7 @@
 //! tell both whether a saved result still applies and whether two machines have the same problem.
 
 use super::{Case, CaseSettings, Check, Checker, Expected, Given, Problem};
-use crate::model::{CompareMode, Comparison};
+use crate::model::{CompareMode, Comparison, ProblemInfo};
 use crate::program::language::Languages;
 use crate::program::submission::Program;
 use crate::support::digest::{Digest, Hasher};
@@ -75,6 +75,12 @@ impl Problem {
             hasher.digest(identify(program)?).json(&(protocol, args, score, time_limit));
         }
         Some(hasher.finish())
+    }
+
+    /// For a report that may later be merged or compared with another. Reads every case.
+    pub fn info_with_digest(&self, languages: &Languages) -> ProblemInfo {
+        let digest = self.content_digest(languages).ok().map(String::from);
+        ProblemInfo { digest, ..self.info.clone() }
     }
 
     /// All that bears on a score. Reads every case.

@@ -4,10 +4,16 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use super::Verbosity;
+use super::attention::{self, Topic};
 use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
 use crate::model::{Class, ProblemInfo, Report, Student, SubmissionResult, Verdict};
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};
+
+/// Without `-v`, more students than this with one reason are counted, and only a few are named.
+const MOST_LISTED: usize = 8;
+const EXAMPLES: usize = 3;
+const MOST_CHANGES: usize = 20;
 
 pub fn render(
     report: &Report,
@@ -16,10 +22,11 @@ pub fn render(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     if verbosity == Verbosity::Verbose {
-        table(out, class.students.iter(), |student| {
+        let row = |student: &Student| {
             let total = student.total.map_or("-".to_owned(), |total| decimal(total, 2));
-            vec![format!("{total:>6}  {}", student.notes.join("; "))]
-        })?;
+            [label(&student.id, &student.name), format!("{total:>6}  {}", student.notes.join("; "))]
+        };
+        table(class.students.iter().map(row), out)?;
         writeln!(out)?;
     }
     if verbosity != Verbosity::Quiet {
@@ -37,7 +44,9 @@ pub fn render(
     let ran = plural(judged.count() - reused, "case");
     let students = plural(class.students.len(), "student");
     writeln!(out, "{} of {students} graded; {ran} run, {reused} reused", class.graded())?;
-    attention(report, class, out)
+    let is_verbose = verbosity == Verbosity::Verbose;
+    changed_totals(class, is_verbose, out)?;
+    for_your_attention(report, class, is_verbose, out)
 }
 
 fn one_problem(report: &Report, problem: &ProblemInfo, out: &mut dyn Write) -> io::Result<()> {
@@ -65,44 +74,68 @@ fn one_problem(report: &Report, problem: &ProblemInfo, out: &mut dyn Write) -> i
     writeln!(out)
 }
 
-fn attention(report: &Report, class: &Class, out: &mut dyn Write) -> io::Result<()> {
-    let students = class.students.iter().filter(|student| !student.attention.is_empty());
-    if students.clone().next().is_none() && class.notes.is_empty() {
+fn changed_totals(class: &Class, is_verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    let changes = &class.changed_totals;
+    if changes.is_empty() {
         return Ok(());
     }
-    writeln!(out, "\n{}", paint(DOUBTFUL.bold(), "For your attention:"))?;
-    table(out, students.clone(), |student| student.attention.clone())?;
-    for note in &class.notes {
-        writeln!(out, "  {}", visible(note.as_bytes()))?;
-    }
-    let mut notes = students.flat_map(|student| &student.attention);
-    if notes.any(|note| note.contains(Verdict::Unclear.code())) {
-        writeln!(
-            out,
-            "UNCLEAR leaves the grade empty: set `file` or `points` for the student in the adjustments file"
-        )?;
-    }
-    if report.results.iter().any(|result| result.verdict == Verdict::JudgeError) {
-        writeln!(
-            out,
-            "JE is not the student's fault, and leaves the grade empty: mend its cause, and grade again"
-        )?;
+    writeln!(out, "\n{}", paint(STRONG, format!("{} changed:", plural(changes.len(), "total"))))?;
+    let most = if is_verbose { usize::MAX } else { MOST_CHANGES };
+    let listed = changes.iter().take(most);
+    table(listed.map(|it| [label(&it.student, &it.name), attention::change_text(it)]), out)?;
+    if changes.len() > most {
+        writeln!(out, "  and {} more; index.html lists them all", changes.len() - most)?;
     }
     Ok(())
 }
 
-/// Each student's id and name, with their lines beside them.
-fn table<'a>(
+fn for_your_attention(
+    report: &Report,
+    class: &Class,
+    is_verbose: bool,
     out: &mut dyn Write,
-    students: impl Iterator<Item = &'a Student>,
-    lines: impl Fn(&Student) -> Vec<String>,
 ) -> io::Result<()> {
-    let mut rows = Vec::new();
-    for student in students {
-        let mut label = format!("{} {}", student.id, student.name).trim_end().to_owned();
-        for line in lines(student) {
-            rows.push([std::mem::take(&mut label), line].map(|cell| visible(cell.as_bytes())));
-        }
+    let topics = attention::topics(&report.records());
+    let flags = class.flags.iter().map(attention::flag_text);
+    let of_class: Vec<_> = flags.chain(class.notes.iter().cloned()).collect();
+    if topics.is_empty() && of_class.is_empty() {
+        return Ok(());
     }
+    writeln!(out, "\n{}", paint(DOUBTFUL.bold(), "For your attention:"))?;
+    of_class.iter().try_for_each(|note| writeln!(out, "  {}", visible(note.as_bytes())))?;
+    let (mut rows, mut listed, mut is_cut) = (Vec::new(), HashSet::new(), false);
+    for Topic { reason, students } in &topics {
+        let is_counted = !is_verbose && students.len() > MOST_LISTED;
+        let most = match is_counted {
+            true if reason.is_routine() => 0,
+            true => EXAMPLES,
+            false => usize::MAX,
+        };
+        for &place in students.iter().take(most).filter(|&&place| listed.insert(place)) {
+            let student = &class.students[place];
+            let mut label = label(&student.id, &student.name);
+            rows.extend(
+                student.attention.iter().map(|it| [std::mem::take(&mut label), it.clone()]),
+            );
+        }
+        let in_all = if most == 0 { "" } else { " in all" };
+        rows.extend(
+            is_counted.then(|| [format!("{} students{in_all}", students.len()), reason.title()]),
+        );
+        is_cut |= is_counted;
+    }
+    table(rows.into_iter(), out)?;
+    if is_cut {
+        writeln!(out, "index.html, grades.csv and -v name every student")?;
+    }
+    topics.iter().filter_map(|topic| topic.reason.advice()).try_for_each(|it| writeln!(out, "{it}"))
+}
+
+fn label(id: &str, name: &str) -> String {
+    format!("{id} {name}").trim_end().to_owned()
+}
+
+fn table(rows: impl Iterator<Item = [String; 2]>, out: &mut dyn Write) -> io::Result<()> {
+    let rows: Vec<_> = rows.map(|row| row.map(|cell| visible(cell.as_bytes()))).collect();
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))
 }

@@ -50,7 +50,8 @@ fn test(suite: &str, test: &Test) -> TestCase {
         outcome.set_message(test.summary());
     }
     let mut xml = TestCase::new(&test.name, outcome);
-    xml.set_classname(suite);
+    // Jenkins takes what follows the last dot for the class, and the rest for its package.
+    xml.set_classname(suite.replace('.', "_"));
     // A saved report may hold any number, and the times are summed.
     xml.set_time(test.case.map_or(Duration::ZERO, |case| case.used.wall_time));
     if test.status == TestStatus::Warning {

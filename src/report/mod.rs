@@ -1,5 +1,6 @@
 //! Renders a report, one file for each format. Runs nothing.
 
+mod attention;
 pub mod changes;
 pub mod checkup;
 pub mod class_summary;

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::Verbosity;
-use super::style::{BAD, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint};
+use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint};
+use crate::judge::flags;
 use crate::model::{
     BuildInfo, CaseResult, Diff, DiffSide, Excerpt, GroupScore, Report, SubmissionResult, Verdict,
 };
@@ -117,6 +118,7 @@ fn one_result(
             writeln!(out, "  {}", clip(summary.as_bytes(), SUMMARY_COLUMNS))?;
         } else {
             writeln!(out)?;
+            case.detail.iter().try_for_each(|it| section("standard error", &it.stderr, out))?;
         }
     }
     if !unlisted.is_empty() {
@@ -124,6 +126,10 @@ fn one_result(
     }
     if !shown.is_empty() || !result.message.is_empty() {
         writeln!(out)?;
+    }
+    for doubt in flags::of_result(result) {
+        let hint = visible(doubt.to_string().as_bytes());
+        writeln!(out, "{} {hint}", paint(DOUBTFUL.bold(), "hint:"))?;
     }
     let is_short = result.verdict != Verdict::Accepted || result.score != Some(result.max_score);
     if result.groups.len() > 1 && (verbose || is_short && result.verdict != Verdict::CompileError) {

@@ -65,7 +65,7 @@ test("a bar, a mistake, a case and a kind of trouble each narrow the table", () 
   visit(index, async (page) => {
     const filters = {
       "Full points: 1 student": ["s10"],
-      "Squares it.": ["s1", "s2"],
+      "Looks like: Squares it.": ["s1", "s2"],
       "Failing secret/1: 1 WA": ["s5"],
       "CE: compile error": ["s3"],
     };

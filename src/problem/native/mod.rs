@@ -67,6 +67,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             bundled: false,
             case_count: cases.len(),
             groups,
+            digest: None,
         },
         folder: folder.to_owned(),
         private: private.filter_map(|folder| folder.canonicalize().ok()).collect(),

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::page::{PLAIN, caveats, footer, subject};
 use super::submission;
 use super::widgets::{badge, lines, out_of, text, tile, title, verbatim};
+use crate::judge::flags;
 use crate::model::{Changes, Finding, ProblemInfo, Report, Status, SubmissionResult, Verdict};
 
 pub fn page(report: &Report) -> String {
@@ -63,6 +64,7 @@ fn program(report: &Report, result: &SubmissionResult) -> Markup {
             (submission::heading(&title, result, None))
             // Beside the findings, which say what matters, the runs are only for looking up.
             @if report.findings.is_empty() {
+                @for doubt in flags::of_result(result) { p.notice { "Hint: " (text(&doubt.to_string())) } }
                 (submission::body(result))
             } @else {
                 details.more { summary { "Cases" } (submission::body(result)) }

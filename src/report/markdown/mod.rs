@@ -4,9 +4,13 @@ mod page;
 
 use std::io::{self, Write};
 
+use super::attention;
 use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
 use super::suites::{self, Suite, Test};
-use crate::model::{Changes, Class, Report, Student, SubmissionResult, Verdict};
+use crate::judge::flags;
+use crate::model::{
+    ChangedTotal, Changes, Class, Doubt, Report, Student, SubmissionResult, Verdict,
+};
 use crate::support::text::visible_lines;
 use crate::support::units::{decimal, display_ms, plural};
 use page::{Page, block, inline};
@@ -93,6 +97,13 @@ fn programs(page: &mut Page, report: &Report) {
     for account in report.results.iter().filter_map(SubmissionResult::account).take(FULL_FAILURES) {
         page.add(&block(&visible_lines(account.as_bytes())));
     }
+    let hints = report.results.iter().flat_map(|result| {
+        let row = |doubt: Doubt| {
+            vec![inline(&result.submission), inline(&doubt.cause), inline(&doubt.remedy)]
+        };
+        flags::of_result(result).into_iter().map(row)
+    });
+    page.table(&["Submission", "Hint", "Remedy"], hints);
 }
 
 fn changes(page: &mut Page, baseline: &Changes) {
@@ -148,13 +159,21 @@ fn failures(page: &mut Page, suites: &[Suite]) {
 
 fn grades(page: &mut Page, report: &Report, class: &Class) {
     let who = |student: &Student| vec![inline(&student.id), inline(&student.name)];
-    let flagged: Vec<_> = class.students.iter().filter(|one| !one.attention.is_empty()).collect();
-    if !flagged.is_empty() || !class.notes.is_empty() {
+    let flags = class.flags.iter().map(attention::flag_text);
+    let notes: Vec<_> = flags.chain(class.notes.iter().cloned()).collect();
+    let flagged = attention::students(&attention::topics(&report.records()));
+    if !flagged.is_empty() || !notes.is_empty() {
         page.add("### For your attention");
     }
-    let why = |student: &Student| [who(student), vec![inline(&student.attention.join("; "))]];
-    page.table(&["Student", "Name", "Why"], flagged.into_iter().map(|one| why(one).concat()));
-    page.table(&["Note"], class.notes.iter().map(|note| vec![inline(note)]));
+    page.table(&["Note"], notes.iter().map(|note| vec![inline(note)]));
+    let why = |student: &Student| {
+        let notes: Vec<_> = student.attention.iter().map(|note| inline(note)).collect();
+        [who(student), vec![notes.join("; ")]].concat()
+    };
+    page.table(&["Student", "Name", "Why"], flagged.iter().map(|&at| why(&class.students[at])));
+    let change =
+        |it: &ChangedTotal| vec![inline(&it.student), inline(&it.name), attention::change_text(it)];
+    page.table(&["Student", "Name", "Changed total"], class.changed_totals.iter().map(change));
 
     page.add("### Grades");
     let problems: Vec<_> = report.problems.iter().map(|problem| inline(&problem.id)).collect();

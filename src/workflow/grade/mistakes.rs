@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::sources;
+use crate::judge::likeness;
 use crate::model::{KnownMistake, SubmissionResult};
 use crate::problem::{Example, Problem};
 use crate::program::submission::{Program, Submission};
@@ -45,7 +46,7 @@ pub fn judge(
     let judged = plan.entries.iter().zip(results).filter(|(_, result)| result.score.is_some());
     let mistakes = judged.map(|(entry, result)| KnownMistake {
         mistake: description(&entry.submission.program).unwrap_or_default(),
-        failures: result.failures(),
+        failures: likeness::failures(&result),
         problem: result.problem,
         submission: result.submission,
     });

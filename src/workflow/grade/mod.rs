@@ -6,6 +6,7 @@ pub mod folder;
 mod intake;
 mod marks;
 mod mistakes;
+mod regrade;
 pub mod roster;
 mod sources;
 mod standing;
@@ -14,7 +15,8 @@ mod work;
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Class, Layout, Report, Student};
+use crate::judge::flags;
+use crate::model::{Class, Layout, Report, Student, SubmissionResult};
 use crate::problem::Problem;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
@@ -104,9 +106,16 @@ impl Grading<'_> {
         });
         let plan = Plan { store: Some(&store), ..Plan::new(entries.collect()) };
         let mut judged = runner.run(&plan, observe)?.results.into_iter();
+        let digests = runner.map(&works, |_, work| {
+            work.submission.as_ref()?.program.content_digest(runner.languages()).ok()
+        });
         let results = pairs.iter().zip(works).map(|(&(student, problem), work)| {
             let judged = work.submission.as_ref().and_then(|_| judged.next());
             work.into_result(student, &self.problems[problem], judged)
+        });
+        let results = results.zip(digests).map(|(result, digest)| SubmissionResult {
+            digest: digest.map(String::from),
+            ..result
         });
         let results: Vec<_> = results.collect();
 
@@ -121,19 +130,28 @@ impl Grading<'_> {
             marking.mark(student, results);
         }
         let upload = self.roster.and_then(|roster| roster.upload.clone());
-        Ok(Report {
+        let mut report = Report {
             interrupted: runner.is_interrupted(),
-            problems: self.problems.iter().map(|problem| problem.info.clone()).collect(),
+            problems: self
+                .problems
+                .iter()
+                .map(|it| it.info_with_digest(runner.languages()))
+                .collect(),
             class: Some(Class {
                 students,
                 layouts: download.layouts(),
                 notes,
                 known_mistakes,
                 upload,
+                ..Class::default()
             }),
             shard,
             ..Report::new(runner.isolation(), results)
-        })
+        };
+        if report.shard.is_none() && !report.interrupted {
+            review(&mut report, Some(folder));
+        }
+        Ok(report)
     }
 
     /// Each student with the index of each problem.
@@ -168,6 +186,14 @@ impl Grading<'_> {
         }
         self.adjustments.check_students(&ids)
     }
+}
+
+/// Adds the flags, and what changed since `folder` was written. Call it once, on a whole class.
+pub fn review(report: &mut Report, folder: Option<&GradesFolder>) {
+    if let Some(folder) = folder {
+        regrade::compare(report, folder.root());
+    }
+    flags::flag_class(report);
 }
 
 /// What to do about a student's or a problem's id that is not among the `known`.

@@ -2,9 +2,9 @@
 
 mod shards;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::model::{Isolation, ProblemInfo, Report};
+use crate::model::{Group, Isolation, ProblemInfo, Report};
 use crate::report::saved::SavedReport;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
@@ -40,34 +40,15 @@ fn kind(report: &Report) -> &'static str {
 }
 
 /// Whole runs, no two of one program on one problem.
-fn merge_runs(saved: Vec<SavedReport>) -> Result<Report> {
-    let (mut programs, mut known) = (HashMap::new(), HashMap::new());
-    let mut problems = Vec::new();
-    for one in &saved {
-        for result in &one.report.results {
-            if let Some(earlier) = programs.insert((&result.problem, &result.submission), one) {
-                let program = format!("{} on {}", result.submission, result.problem);
-                let (program, earlier) = (visible(program.as_bytes()), display_path(&earlier.path));
-                return Err(one
-                    .error(format!("{program} is there twice: here, and in {earlier}"))
-                    .fix("name one of them; to split a run, use --shard"));
-            }
-        }
-        for problem in &one.report.problems {
-            let scoring = |problem: &ProblemInfo| (problem.case_count, problem.groups.clone());
-            match known.insert(&problem.id, (scoring(problem), one)) {
-                None => problems.push(problem.clone()),
-                Some((same, _)) if same == scoring(problem) => {}
-                Some((_, earlier)) => {
-                    let (id, earlier) =
-                        (visible(problem.id.as_bytes()), display_path(&earlier.path));
-                    return Err(one
-                        .error(format!("its {id} has other cases or groups than that of {earlier}"))
-                        .fix("judge both on the same problem data, or render them apart"));
-                }
-            }
+fn merge_runs(mut saved: Vec<SavedReport>) -> Result<Report> {
+    while let Some((id, error)) = find_clash(&saved) {
+        if !tell_apart(&mut saved, &id) {
+            return Err(error);
         }
     }
+    let mut ids = HashSet::new();
+    let problems = saved.iter().flat_map(|one| &one.report.problems);
+    let problems = problems.filter(|problem| ids.insert(&problem.id)).cloned().collect();
     let mut reports: Vec<_> = saved.into_iter().map(|one| one.report).collect();
     let mut merged = merge_headers(&mut reports, problems);
     for report in reports {
@@ -75,6 +56,66 @@ fn merge_runs(saved: Vec<SavedReport>) -> Result<Report> {
         merged.findings.extend(report.findings);
     }
     Ok(merged)
+}
+
+/// The id of a problem on which two reports cannot be merged as they are, and why not.
+fn find_clash(saved: &[SavedReport]) -> Option<(String, Error)> {
+    let (mut programs, mut problems) = (HashMap::new(), HashMap::new());
+    for one in saved {
+        for result in &one.report.results {
+            let program = (&result.problem, baseline::plain_path(&result.submission));
+            if let Some(earlier) = programs.insert(program, one) {
+                let program = format!("{} on {}", result.submission, result.problem);
+                let (program, earlier) = (visible(program.as_bytes()), display_path(&earlier.path));
+                let error = one.error(format!("{program} is there twice: here, and in {earlier}"));
+                let fix = "name one of them, or judge two programs under two paths; to split a run, use --shard";
+                return Some((result.problem.clone(), error.fix(fix)));
+            }
+        }
+        for problem in &one.report.problems {
+            let (first, earlier) = *problems.entry(&problem.id).or_insert((problem, one));
+            if scoring(first) != scoring(problem) {
+                let (id, earlier) = (visible(problem.id.as_bytes()), display_path(&earlier.path));
+                let error =
+                    one.error(format!("its {id} has other cases or groups than that of {earlier}"));
+                return Some((problem.id.clone(), error.fix("render them apart")));
+            }
+        }
+    }
+    None
+}
+
+fn scoring(problem: &ProblemInfo) -> (usize, &[Group]) {
+    (problem.case_count, &problem.groups)
+}
+
+/// Renames the different problems that share an id, such as two folders named `tests`, each for
+/// the first report that has it: `tests (a.json)`. False if they are all one problem.
+fn tell_apart(saved: &mut [SavedReport], id: &str) -> bool {
+    let mut known: Vec<(ProblemInfo, String)> = Vec::new();
+    for SavedReport { path, report } in saved {
+        let Some(problem) = report.problems.iter_mut().find(|it| it.id == id) else { continue };
+        let is_same = |other: &ProblemInfo| {
+            let digests = other.digest.as_ref().zip(problem.digest.as_ref());
+            scoring(other) == scoring(problem) && digests.is_none_or(|(one, other)| one == other)
+        };
+        let new_id = match known.iter().find(|(other, _)| is_same(other)) {
+            Some((_, new_id)) => new_id.clone(),
+            None => known
+                .push_mut((problem.clone(), format!("{id} ({})", display_path(path))))
+                .1
+                .clone(),
+        };
+        if problem.title == id {
+            problem.title.clone_from(&new_id);
+        }
+        let results = report.results.iter_mut().map(|result| &mut result.problem);
+        let findings = report.findings.iter_mut().map(|finding| &mut finding.problem);
+        let changes = report.baseline.iter_mut().flat_map(|baseline| &mut baseline.changes);
+        let uses = results.chain(findings).chain(changes.map(|change| &mut change.problem));
+        uses.chain([&mut problem.id]).filter(|it| *it == id).for_each(|it| it.clone_from(&new_id));
+    }
+    known.len() > 1
 }
 
 /// All of the merged report but its results.

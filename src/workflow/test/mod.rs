@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::model::{ProblemInfo, Report, Shard, Verdict};
+use crate::problem::Problem;
 use crate::problem::locate::ProblemSet;
 use crate::run::plan::{CasePattern, Plan, problems_of};
 use crate::run::shard::{Basis, Part};
@@ -22,6 +23,8 @@ pub struct Request<'a> {
     pub patterns: &'a [String],
     /// No problem is named, so one that has vanished is missed.
     pub whole_workspace: bool,
+    /// The report is saved as JSON, so it may be merged with others.
+    pub is_saved: bool,
     pub baseline: Option<&'a Path>,
     pub max_slowdown: Option<f64>,
     pub rerun_failed: Option<&'a Path>,
@@ -70,12 +73,15 @@ impl<'a> Request<'a> {
         let rerun = |path| keep_failed(path, plan, &programs, &existing, warn);
         let failed = self.rerun_failed.map(rerun).transpose()?;
         let scope = Scope { programs, request: self, existing, failed, chosen: names_in(plan) };
-        let problems =
-            problems_of(&plan.entries).iter().map(|problem| problem.info.clone()).collect();
+        let languages = &set.settings.languages;
+        let info = |problem: &Problem| match self.is_saved {
+            true => problem.info_with_digest(languages),
+            false => problem.info.clone(),
+        };
+        let problems = problems_of(&plan.entries).into_iter().map(info).collect();
 
         let mut shard = None;
         if let Some(part) = self.shard {
-            let languages = &set.settings.languages;
             let mut basis = Basis::of(&set.problems, languages)?;
             basis.add_value("--max-slowdown", self.max_slowdown);
             basis.add_value("--repeat", self.repeat);

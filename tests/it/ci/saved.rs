@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{desk, edit};
-use crate::support::Desk;
+use crate::support::{Desk, Run};
 
 #[test]
 fn a_saved_run_is_shown_as_it_was_with_its_exit_code() {
@@ -72,4 +72,37 @@ fn runs_of_different_programs_are_joined_but_not_one_twice() {
     assert_eq!(desk.read_json("both.json")["problems"].as_array().unwrap().len(), 1);
     desk.run("report a.json a.json").exits(2).says("right on double is there twice");
     desk.run("report a.json --out grades").exits(2).says("--out is for a class");
+}
+
+#[test]
+fn different_problems_with_one_id_are_merged_and_matched_apart() {
+    let desk = Desk::new();
+    for (name, cases) in [("a", 1), ("b", 1), ("c", 2)] {
+        for case in 0..cases {
+            desk.case(&format!("{name}/tests/{case}"), name, name);
+        }
+        desk.script(&format!("{name}/main"), "cat");
+        let mut test = desk.command(&format!("test tests main --report json=../{name}.json"));
+        Run::of(test.current_dir(desk.path(name))).exits(0);
+    }
+    let merge = "report a.json b.json c.json";
+    desk.run(&format!("{merge} --report json=all.json")).exits(0).says("tests (b.json) · main");
+    assert_eq!(desk.read_json("all.json")["problems"].as_array().unwrap().len(), 3);
+    edit(&desk, "b.json", |run| run["results"][0]["cases"][0]["verdict"] = json!("WA"));
+    let run = desk.run(&format!("{merge} --baseline all.json"));
+    run.exits(1).says("tests (b.json) · 0  was AC, now WA").says("worse: 1 newly failing\n");
+    desk.run("report a.json b.json a.json").exits(2).says("is there twice");
+}
+
+#[test]
+fn a_program_is_the_same_however_its_path_is_spelled() {
+    let desk = desk(&[]);
+    desk.script("other", "read n; echo $((2 * n))");
+    for (program, report) in [("main", "a"), ("other", "b"), ("./main", "c")] {
+        desk.run(&format!("test double {program} --report json={report}.json")).exits(0);
+    }
+    desk.run("report a.json b.json --report json=old.json").exits(0);
+    desk.run("report c.json b.json --baseline old.json").exits(0).never_says("gone");
+    desk.run("test double ./main --baseline old.json").exits(0).never_says("gone");
+    desk.run("report a.json c.json").exits(2).says("is there twice");
 }

@@ -13,7 +13,7 @@ impl Course {
     }
 
     /// The words of index.html without the students' work.
-    fn overview(&self) -> String {
+    pub(super) fn overview(&self) -> String {
         words(self.read("grades/index.html").split_once("<dialog").unwrap().0)
     }
 }
@@ -30,7 +30,7 @@ fn an_empty_grade_is_never_shown_as_zero() {
     assert_eq!(course.row(4), "ed ed WA 50 50 not on the roster");
     let overview = course.overview();
     assert_has(&overview, "Graded 3 / 5 Mean total 50 / 100 Median 50 / 100");
-    assert_has(&overview, "attention UNCLEAR 1 CE 1 MISSING 1 not on roster 1");
+    assert_has(&overview, "attention UNCLEAR 1 not on roster 1 MISSING 1 CE 1");
     assert_has(&overview, "2 without a grade");
     assert_has(&overview, "sample/1 50% 1/2 secret/1 100% 2/2 secret/2 50% 1/2");
     assert_has(&course.read("grades/index.html"), "From 0% to under 10%: 1 student\"");
@@ -60,10 +60,29 @@ fn only_those_with_the_same_wrong_outputs_are_grouped_and_given_the_mistake() {
     course.grade("");
     assert_has(
         &course.overview(),
-        "2 students Squares it. Fails just as wrong_answer/a.sh does. WA sample/1, secret/2 ana bo \
-         2 students Not a known mistake exited with code 1 RE sample/1, secret/1, secret/2 di ed Pass rate",
+        "2 students Looks like: Squares it. Fails like wrong_answer/a.sh , perhaps for another reason. \
+         WA sample/1, secret/2 ana bo \
+         2 students Like no known mistake exited with code 1 RE sample/1, secret/1, secret/2 di ed Pass rate",
     );
     assert_eq!(course.row(2), "cy cy WA 50 50");
+}
+
+#[test]
+fn crashes_are_alike_only_by_their_cause() {
+    let crash = |words: &str| format!("echo \"{words}\" >&2; exit 1");
+    let course = Course::with(&[
+        ("ana.sh", &crash("NameError: name 'a' is not defined")),
+        ("bo.sh", &crash("NameError: name 'b' is not defined")),
+        ("cy.sh", &crash("ImportError: no module")),
+        ("di.sh", &crash("EOFError: in line 2")),
+        ("ed.sh", "exit 1"),
+    ]);
+    let known = format!("# Reads too far.\n{}", crash("EOFError: in line 7"));
+    course.write("problems/double/submissions/run_time_error/a.sh", known);
+    course.grade("");
+    assert_has(&course.overview(), "secret/2 ana bo 1 student Looks like: Reads too far.");
+    let is_named = |place| course.row(place).contains("Reads too far");
+    assert_eq!([0, 1, 2, 3, 4].map(is_named), [false, false, false, true, false]);
 }
 
 #[test]

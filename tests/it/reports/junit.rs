@@ -75,3 +75,9 @@ fn a_class_has_a_suite_for_each_student_and_missing_work_is_no_pass() {
     assert!(outcomes(&run.stdout).ends_with("secret/2:failure (program):failure"));
     run.says(r#"name="double · cy @cy &lt;script&gt;""#).says(r#"type="MISSING""#);
 }
+
+#[test]
+fn a_class_name_has_no_dot_to_be_split_at() {
+    let run = workspace().run("test double ./right.sh --report junit").exits(0);
+    run.says(r#"classname="double · _/right_sh""#).says(r#"<testsuite name="double · ./right.sh""#);
+}

@@ -1,58 +1,40 @@
-//! Who needs the teacher's attention, and what to do about it.
+//! Who needs the teacher's attention and why, and whose total a regrade changed.
+
+use std::collections::HashSet;
 
 use maud::{Markup, html};
 
 use super::{ClassPage, filter};
-use crate::model::{Record, Verdict};
+use crate::model::ClassFlag;
+use crate::report::attention::{self, Topic};
 use crate::report::html::widgets::{badge, prose};
+use crate::support::units::plural;
 
 const LISTED_STUDENTS: usize = 6;
 
-/// The most pressing first.
-const KINDS: [(Verdict, &str); 4] = [
-    (Verdict::JudgeError, "JE is not the student's fault: mend its cause, and grade again. "),
-    (Verdict::Unclear, "UNCLEAR: set “file” or “points” in the adjustments file."),
-    (Verdict::CompileError, ""),
-    (Verdict::Missing, ""),
-];
-
 pub fn render(page: &ClassPage) -> Markup {
-    let records = &page.records;
-    let mut flagged: Vec<_> = (0..records.len()).collect();
-    flagged.retain(|&number| !records[number].student.attention.is_empty());
-    flagged.sort_by_key(|&number| {
-        KINDS.iter().take_while(|(verdict, _)| !is_unsettled(&records[number], *verdict)).count()
-    });
-    let those = |wanted: &dyn Fn(&Record) -> bool| -> Vec<_> {
-        flagged.iter().copied().filter(|&number| wanted(&records[number])).collect()
-    };
-    let kinds = KINDS.map(|(kind, advice)| (kind, advice, those(&|it| is_unsettled(it, kind))));
-    let kinds: Vec<_> = kinds.into_iter().filter(|(.., students)| !students.is_empty()).collect();
-    let strangers = those(&|record| record.student.on_roster == Some(false));
+    let (class, topics) = (page.class, attention::topics(&page.records));
+    let flagged = attention::students(&topics);
+    let has_remarks = !class.flags.is_empty() || !class.notes.is_empty();
     html! {
         section.card #attention {
             header.bar {
                 h2 { "Needs your attention" }
-                div.bar {
-                    @for (kind, _, students) in &kinds {
-                        @let label = format!("{kind}: {}", kind.meaning());
-                        @let content = html! { (badge(*kind)) " " (students.len()) };
-                        (filter("chip", &label, students, content))
-                    }
-                    @if !strangers.is_empty() {
-                        @let content = html! { span.badge { "not on roster" } " " (strangers.len()) };
-                        (filter("chip", "Not on the roster", &strangers, content))
-                    }
-                }
+                div.bar { @for topic in &topics { (chip(topic)) } }
             }
-            @if flagged.is_empty() && page.class.notes.is_empty() {
+            @if has_remarks {
+                div.remarks {
+                    @for flag in &class.flags { (class_flag(page, flag)) }
+                    @for note in &class.notes { p.notice { (prose(note)) } }
+                }
+            } @else if flagged.is_empty() {
                 p.faint { "Nothing: everyone has a grade." }
             }
             ul.listing {
                 @for &number in flagged.iter().take(LISTED_STUDENTS) {
                     li {
                         (page.student_button(number, None))
-                        div.brief { (prose(&records[number].student.attention.join(" · "))) }
+                        div.brief { (prose(&class.students[number].attention.join(" · "))) }
                     }
                 }
             }
@@ -60,15 +42,46 @@ pub fn render(page: &ClassPage) -> Markup {
                 @let content = format!("Show all {} in the table", flagged.len());
                 p { (filter("link", "Needs your attention", &flagged, content)) }
             }
-            p.faint { @for (_, advice, _) in &kinds { (advice) } }
-            @if !page.class.notes.is_empty() {
-                div.remarks { @for note in &page.class.notes { p.notice { (prose(note)) } } }
+            @for advice in topics.iter().filter_map(|topic| topic.reason.advice()) {
+                p.faint { (advice) "." }
             }
         }
     }
 }
 
-/// Whether a result has this verdict, and the teacher has set no points for it.
-fn is_unsettled(record: &Record, verdict: Verdict) -> bool {
-    record.marked().any(|(result, mark)| result.verdict == verdict && !mark.overridden)
+fn chip(Topic { reason, students }: &Topic) -> Markup {
+    let content = html! {
+        @if let Some(verdict) = reason.verdict() { (badge(verdict)) } @else { span.badge { (reason.label()) } }
+        " " (students.len())
+    };
+    filter("chip", &reason.title(), students, content)
+}
+
+fn class_flag(page: &ClassPage, flag: &ClassFlag) -> Markup {
+    let ids: HashSet<_> = flag.students.iter().collect();
+    let mut students: Vec<_> = (0..page.records.len()).collect();
+    students.retain(|&number| ids.contains(&page.class.students[number].id));
+    let label = prose(&flag.doubt.cause);
+    html! {
+        p.notice { (prose(&attention::flag_text(flag))) ". " (filter("link", &label, &students, "Show them")) }
+    }
+}
+
+pub fn changed_totals(page: &ClassPage) -> Markup {
+    let changes = &page.class.changed_totals;
+    html! {
+        @if !changes.is_empty() {
+            section.card #changes {
+                h2 { (plural(changes.len(), "total")) " changed in this regrade" }
+                ul {
+                    @for change in changes {
+                        li {
+                            bdi { (prose(&change.student)) " " (prose(&change.name)) } " "
+                            b { (attention::change_text(change)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use maud::{Markup, html};
 
 use super::{ClassPage, filter};
+use crate::judge::likeness;
 use crate::model::{Failure, KnownMistake};
 use crate::report::html::widgets::{badge, prose, text};
 use crate::support::text::clip;
@@ -39,7 +40,7 @@ impl<'a> FailureGroups<'a> {
         let mut ways = HashMap::<_, Vec<_>>::new();
         // Without a score, only a part of the failures is known.
         for (student, result) in page.results(place).filter(|(_, it)| it.score.is_some()) {
-            ways.entry(result.failures()).or_default().push(student);
+            ways.entry(likeness::failures(result)).or_default().push(student);
         }
         ways.remove(&Vec::new());
         let group = |(failures, students): (Vec<Failure>, Vec<usize>)| {
@@ -76,7 +77,7 @@ impl<'a> FailureGroups<'a> {
                     @if listed.is_empty() {
                         "No two students fail in the same way, and none as a known wrong submission does."
                     } @else {
-                        "Students who fail the same cases with the same verdicts and wrong outputs."
+                        "Students who fail the same cases with the same wrong outputs or crashes."
                     }
                 }
                 ul.listing.alike {
@@ -98,7 +99,7 @@ impl<'a> FailureGroups<'a> {
             (group.filter("count", html! { b { (count) } @if count == 1 { " student" } @else { " students" } }))
             div {
                 @if group.mistakes.is_empty() {
-                    p { b { "Not a known mistake" } }
+                    p { b { "Like no known mistake" } }
                     p.faint { code { (group.first_message) } }
                 }
                 (group.explanation())
@@ -115,10 +116,10 @@ impl<'a> FailureGroups<'a> {
 }
 
 impl Group<'_> {
-    /// What the known mistakes are, in their own words.
+    /// The known mistakes that it is like, in their own words. The cause may still be another.
     pub fn mistake(&self) -> Option<String> {
         let words: Vec<_> = self.mistakes.iter().map(|known| words(known)).collect();
-        (!words.is_empty()).then(|| words.join(" Or: "))
+        (!words.is_empty()).then(|| format!("Looks like: {}", words.join(" Or: ")))
     }
 
     /// The note in the panel of each of its students.
@@ -143,9 +144,9 @@ impl Group<'_> {
         html! {
             @for (index, known) in self.mistakes.iter().enumerate() {
                 @if !known.mistake.is_empty() {
-                    p { @if index > 0 { "Or: " } b { (prose(&known.mistake)) } }
+                    p { @if index > 0 { "Or: " } @else { "Looks like: " } b { (prose(&known.mistake)) } }
                 }
-                p.faint { "Fails just as " code { (text(&known.submission)) } " does." }
+                p.faint { "Fails like " code { (text(&known.submission)) } ", perhaps for another reason." }
             }
         }
     }

@@ -44,6 +44,7 @@ fn body(page: &ClassPage) -> Markup {
             main {
                 (caveats(report))
                 div.pair { (attention::render(page)) (charts::histogram(page)) }
+                (attention::changed_totals(page))
                 (table::render(page))
                 @for (at, problem) in report.problems.iter().enumerate() {
                     @if report.problems.len() > 1 { h2.part { (title(problem)) } }

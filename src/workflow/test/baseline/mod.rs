@@ -3,7 +3,7 @@
 mod speed;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
@@ -41,6 +41,11 @@ impl Baseline {
             if let (true, Some(only), None) = (is_alone, former.next(), former.next()) {
                 only.submission = submission.to_owned();
             }
+            let is_same = |former: &&mut SubmissionResult| {
+                former.problem == problem
+                    && plain_path(&former.submission) == plain_path(submission)
+            };
+            results.iter_mut().filter(is_same).for_each(|it| it.submission = submission.to_owned());
         }
         for result in &mut results {
             let unrun = result.unrun();
@@ -141,6 +146,11 @@ pub fn join(mut one: Changes, other: Changes) -> Changes {
 
 pub fn name(result: &SubmissionResult) -> ProgramName<'_> {
     (&result.problem, &result.submission)
+}
+
+/// A submission's name in a form that is equal for `a.py` and `./a.py`, and for `a` and `a/`.
+pub fn plain_path(name: &str) -> PathBuf {
+    Path::new(name).components().filter(|part| *part != Component::CurDir).collect()
 }
 
 /// A case's verdict, and the credit that a checker gave it.

@@ -1,0 +1,111 @@
+//! "For your attention": sorts a class's students by what the teacher has to do about them.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::model::{ChangedTotal, ClassFlag, DoubtKind, Record, Verdict};
+use crate::support::units::decimal;
+
+/// Why a student needs attention. The most pressing comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// `JE` or `UNCLEAR`: there is no grade until the teacher acts.
+    Unsettled(Verdict),
+    Flag(DoubtKind),
+    NotOnRoster,
+    Other,
+    Missing,
+    CompileError,
+}
+
+/// The students who share a reason, by their places among the records.
+pub struct Topic {
+    pub reason: Reason,
+    pub students: Vec<usize>,
+}
+
+impl Reason {
+    pub fn verdict(self) -> Option<Verdict> {
+        match self {
+            Self::Unsettled(verdict) => Some(verdict),
+            Self::Missing => Some(Verdict::Missing),
+            Self::CompileError => Some(Verdict::CompileError),
+            Self::Flag(_) | Self::NotOnRoster | Self::Other => None,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Flag(kind) => kind.label(),
+            Self::NotOnRoster => "not on roster",
+            _ => self.verdict().map_or("other notes", Verdict::code),
+        }
+    }
+
+    /// Its label, with the meaning of a verdict.
+    pub fn title(self) -> String {
+        let meaning = self.verdict().map(|verdict| format!(": {}", verdict.meaning()));
+        format!("{}{}", self.label(), meaning.unwrap_or_default())
+    }
+
+    /// What to do, where the students' own notes do not say.
+    pub fn advice(self) -> Option<&'static str> {
+        match self.verdict()? {
+            Verdict::JudgeError => Some(
+                "JE is not the student's fault, and leaves the grade empty: mend its cause, and grade again",
+            ),
+            Verdict::Unclear => Some(
+                "UNCLEAR leaves the grade empty: set `file` or `points` for the student in the adjustments file",
+            ),
+            _ => None,
+        }
+    }
+
+    /// Whether it is part of any class, and asks for no action.
+    pub fn is_routine(self) -> bool {
+        self >= Self::Missing
+    }
+}
+
+fn reasons(record: &Record) -> BTreeSet<Reason> {
+    let student = record.student;
+    let unsettled = record.marked().filter(|(_, mark)| !mark.overridden);
+    let verdicts = unsettled.filter_map(|(result, _)| match result.verdict {
+        Verdict::JudgeError | Verdict::Unclear => Some(Reason::Unsettled(result.verdict)),
+        Verdict::Missing => Some(Reason::Missing),
+        Verdict::CompileError => Some(Reason::CompileError),
+        _ => None,
+    });
+    let mut reasons: Vec<_> = verdicts.collect();
+    reasons.extend(student.flags.iter().copied().map(Reason::Flag));
+    reasons.extend((student.on_roster == Some(false)).then_some(Reason::NotOnRoster));
+    // Each of those has one note, so any further note is about something else.
+    reasons.extend((student.attention.len() > reasons.len()).then_some(Reason::Other));
+    reasons.into_iter().filter(|_| !student.attention.is_empty()).collect()
+}
+
+/// The most pressing first. A student may be in several.
+pub fn topics(records: &[Record]) -> Vec<Topic> {
+    let mut topics = BTreeMap::<_, Vec<_>>::new();
+    for (place, record) in records.iter().enumerate() {
+        reasons(record)
+            .into_iter()
+            .for_each(|reason| topics.entry(reason).or_default().push(place));
+    }
+    topics.into_iter().map(|(reason, students)| Topic { reason, students }).collect()
+}
+
+/// Each student of `topics` once, the most pressing first.
+pub fn students(topics: &[Topic]) -> Vec<usize> {
+    let mut seen = HashSet::new();
+    topics.iter().flat_map(|topic| &topic.students).copied().filter(|it| seen.insert(*it)).collect()
+}
+
+pub fn flag_text(flag: &ClassFlag) -> String {
+    format!("{}: {}", flag.problem, flag.doubt)
+}
+
+/// `50 → 100`.
+pub fn change_text(change: &ChangedTotal) -> String {
+    let total = |total: Option<f64>| total.map_or("no grade".to_owned(), |it| decimal(it, 2));
+    format!("{} → {}", total(change.before), total(change.after))
+}

@@ -1,0 +1,126 @@
+//! Compares a class's new results with those that its grades folder holds from the run before.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
+use crate::report::saved::RESULTS;
+use crate::support::units::plural;
+
+/// The part of a report that is compared. Passing over the rest keeps a large regrade quick.
+#[derive(Deserialize)]
+struct Earlier {
+    problems: Vec<EarlierProblem>,
+    class: EarlierClass,
+    shard: Option<IgnoredAny>,
+    results: Vec<EarlierResult>,
+}
+
+#[derive(Deserialize)]
+struct EarlierProblem {
+    id: String,
+    digest: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct EarlierClass {
+    students: Vec<EarlierStudent>,
+}
+
+#[derive(Deserialize)]
+struct EarlierStudent {
+    id: String,
+    name: String,
+    total: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct EarlierResult {
+    student: Option<String>,
+    problem: String,
+    digest: Option<String>,
+    #[serde(default)]
+    doubts: Vec<Doubt>,
+    cases: Vec<EarlierCase>,
+}
+
+#[derive(Deserialize)]
+struct EarlierCase {
+    verdict: Verdict,
+    doubt: Option<IgnoredAny>,
+}
+
+/// Lists the totals that changed, and doubts each unchanged program whose verdicts did.
+pub fn compare(report: &mut Report, folder: &Path) {
+    // A report that cannot be read was edited, and replacing it gives a warning of its own.
+    let json = fs::read(folder.join(RESULTS)).unwrap_or_default();
+    let Ok(earlier) = serde_json::from_slice::<Earlier>(&json) else { return };
+    let is_same = |problem: &&EarlierProblem| {
+        let now = report.problem(&problem.id);
+        problem.digest.is_some() && now.is_some_and(|now| now.digest == problem.digest)
+    };
+    let unchanged: Vec<_> = earlier.problems.iter().filter(is_same).map(|it| &it.id).collect();
+    let comparable = earlier.results.iter().filter(|it| unchanged.contains(&&it.problem));
+    let before: HashMap<_, _> = comparable.map(|it| ((&it.student, &it.problem), it)).collect();
+    for result in &mut report.results {
+        let before = before.get(&(&result.student, &result.problem));
+        let before = before.filter(|it| it.digest.is_some() && it.digest == result.digest);
+        let doubt = before.and_then(|before| other_verdict(before, result));
+        result.doubts.extend(doubt);
+    }
+    let is_regrade = earlier.problems.iter().any(|problem| report.problem(&problem.id).is_some());
+    if let Some(class) = report.class.as_mut().filter(|_| is_regrade && earlier.shard.is_none()) {
+        class.changed_totals = changed_totals(&earlier.class.students, class);
+    }
+}
+
+/// Both results are of the same program on the same problem.
+fn other_verdict(before: &EarlierResult, now: &SubmissionResult) -> Option<Doubt> {
+    let is_judged = |verdict: Verdict| verdict == Verdict::Accepted || verdict.is_failure();
+    let verdicts = before.cases.iter().zip(&now.cases).filter_map(|(before, case)| {
+        let verdict = now.unrun().unwrap_or(case.verdict);
+        // A case that had a doubt is expected to change, once the teacher follows the remedy.
+        let differs = before.verdict != verdict && before.doubt.is_none();
+        (differs && is_judged(before.verdict) && is_judged(verdict))
+            .then(|| format!("{} was {}, and is now {verdict}", case.name, before.verdict))
+    });
+    let verdicts: Vec<_> = verdicts.collect();
+    let Some(first) = verdicts.first() else {
+        // The doubt stays for as long as the verdicts that it is about are reused.
+        let kept = before.doubts.iter().find(|doubt| doubt.kind == DoubtKind::Unstable);
+        return kept.filter(|_| now.cases.iter().all(|case| case.reused == Some(true))).cloned();
+    };
+    let cases = plural(verdicts.len(), "case");
+    let cause = format!("a regrade gave the same program another verdict on {cases} ({first})");
+    let remedy = "look for randomness, an uninitialised variable, a time near the limit or a change \
+                  of this machine, then set its points or grade it again with --fresh";
+    Some(Doubt::new(DoubtKind::Unstable, cause, remedy))
+}
+
+/// The largest losses come first.
+fn changed_totals(earlier: &[EarlierStudent], class: &Class) -> Vec<ChangedTotal> {
+    let mut earlier_totals: HashMap<_, _> = earlier.iter().map(|it| (&it.id, it.total)).collect();
+    let mut changes = Vec::new();
+    let mut add = |id: &String, name: &String, before: Option<f64>, after| {
+        let change = || ChangedTotal { student: id.clone(), name: name.clone(), before, after };
+        changes.extend((before != after).then(change));
+    };
+    for student in &class.students {
+        add(
+            &student.id,
+            &student.name,
+            earlier_totals.remove(&student.id).flatten(),
+            student.total,
+        );
+    }
+    for gone in earlier.iter().filter(|student| earlier_totals.contains_key(&student.id)) {
+        add(&gone.id, &gone.name, gone.total, None);
+    }
+    let gain = |it: &ChangedTotal| it.after.unwrap_or_default() - it.before.unwrap_or_default();
+    changes.sort_by(|one, other| gain(one).total_cmp(&gain(other)));
+    changes
+}
