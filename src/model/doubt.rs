@@ -58,6 +58,8 @@ impl DoubtKind {
             Self::Encoding => "source not in UTF-8",
             Self::Include => "include not found",
             Self::Macro => "macro not defined",
+            Self::Interpreter => "interpreter not installed",
+            Self::OutputFile => "output in a file",
             Self::ExitCode => "right output, wrong exit code",
             Self::Comparison => "strict comparison",
             Self::Unstable => "verdict varies",

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
+use crate::support::stamp::Stamp;
 use crate::support::text::clean;
 use crate::support::units::ByteSize;
 
@@ -48,6 +49,10 @@ pub enum Data {
 }
 
 impl Case {
+    pub fn stamp(&self) -> Stamp {
+        Stamp::of(self.data().filter_map(|(_, data)| data.file()))
+    }
+
     /// A secret case of the first group, on the standard streams.
     pub fn new(name: String, input: Data, answer: Option<Data>) -> Self {
         let given = Given { stdin: Some(input), ..Given::default() };

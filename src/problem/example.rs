@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Verdict;
+use crate::program::language::Languages;
+use crate::program::submission::{Assignment, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 use crate::support::text::nearest;
@@ -62,6 +64,9 @@ pub struct Expectation {
     /// It is not used to infer or check the time limit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub untimed: bool,
+    /// For a folder with several programs: the file that starts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry_point: Option<PathBuf>,
 }
 
 impl Expectation {
@@ -96,6 +101,15 @@ impl Expectation {
 }
 
 impl Example {
+    pub fn submission(&self, assignment: Assignment, languages: &Languages) -> Result<Submission> {
+        let entry = self.expected.iter().find_map(|rule| rule.entry_point.as_deref());
+        let found = match entry.filter(|_| self.path.is_dir()) {
+            Some(entry) => Submission::own_with_entry(&self.path, entry, assignment, languages),
+            None => Submission::own(&self.path, assignment, languages),
+        };
+        Ok(Submission { name: self.name.clone(), ..found? })
+    }
+
     /// Whether it is meant to fail with this verdict, among others perhaps.
     pub fn shows(&self, verdict: Verdict) -> bool {
         let names = |rule: &Expectation| {

@@ -53,7 +53,8 @@ impl Worker<'_> {
         let (mut ruling, diffs) = match failure {
             Some(failure) => {
                 let is_right = failure.is_for_exit_code(&execution)
-                    && self.check(tools, case, Some(program), &outputs.files)?.0.verdict == Verdict::Accepted;
+                    && self.check(tools, case, Some(program), &outputs.files)?.0.verdict
+                        == Verdict::Accepted;
                 (if is_right { failure.despite_right_output() } else { failure }, Vec::new())
             }
             None => self.check(tools, case, Some(program), &outputs.files)?,

@@ -9,6 +9,7 @@ use crate::problem::{Case, Expectation, Problem};
 use crate::program::language::Languages;
 use crate::program::submission::{Program, Submission};
 use crate::support::error::{Error, Result};
+use crate::support::stamp::Stamp;
 
 #[derive(Clone)]
 pub struct Entry<'a> {
@@ -62,14 +63,9 @@ impl<'a> Entry<'a> {
         let reference =
             reference.map(|it| Ok(Self { expected: &*ACCEPTED, ..Self::new(problem, it) }));
         let examples = problem.examples.iter().flatten().map(move |example| {
-            let name = example.name.clone();
-            match Submission::own(&example.path, problem.assignment(), languages) {
-                Ok(found) => {
-                    let entry = Self::new(problem, Submission { name, ..found });
-                    Ok(Self { expected: &example.expected, ..entry })
-                }
-                Err(error) => Err((name, error)),
-            }
+            let found = example.submission(problem.assignment(), languages);
+            let found = found.map_err(|error| (example.name.clone(), error))?;
+            Ok(Self { expected: &example.expected, ..Self::new(problem, found) })
         });
         reference.into_iter().chain(examples)
     }
@@ -80,6 +76,16 @@ impl<'a> Entry<'a> {
             _ => 1.0,
         };
         Expectations { problem: self.problem, rules: self.expected, time_factor }
+    }
+
+    /// Of the sources of its program, and of its problem's checker.
+    pub fn stamp(&self) -> Stamp {
+        let checkers = self.problem.check.programs().into_iter().map(|checker| &checker.program);
+        let files = checkers.chain([&self.submission.program]).flat_map(|program| match program {
+            Program::Source(source) => &source.files[..],
+            _ => &[],
+        });
+        Stamp::of(files.map(|file| &file.path))
     }
 
     pub fn runs_of(&self, case: &Case) -> usize {

@@ -8,7 +8,6 @@ mod checker;
 mod checker_trial;
 mod dialogue;
 pub mod entry;
-mod edits;
 mod interactive;
 pub mod journal;
 pub mod plan;

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::edits::Stamp;
 use super::entry::Entry;
 use super::plan::{Plan, Stop, problems_of};
 use super::read_ahead::read_ahead;
@@ -25,7 +24,7 @@ impl Runner {
         let problems = problems_of(&plan.entries);
         let (cases, address) = (plan.distinct_cases(), |case: &Case| ptr::from_ref(case).addr());
         let stamps = self.map(&cases, |_, (problem, case)| {
-            let stamp = Stamp::of_case(case);
+            let stamp = case.stamp();
             // The store reads each case once, before any run, and on all threads.
             plan.store.and_then(|store| store.identify(problem, case));
             stamp
@@ -36,7 +35,7 @@ impl Runner {
         let mut tasks = self.map_until(plan.entries.iter(), |_, entry| task(entry), |_| false);
         self.build_tasks(plan, &mut tasks, observe)?;
         self.run_tasks(plan, &tasks, observe)?;
-        let now = self.map(&cases, |_, (_, case)| Stamp::of_case(case));
+        let now = self.map(&cases, |_, (_, case)| case.stamp());
         let edited = (0..cases.len()).filter(|&at| stamps[at] != now[at]);
         let edited: HashSet<_> = edited.map(|at| address(cases[at].1)).collect();
         tasks.iter_mut().for_each(|task| task.withdraw(|case| edited.contains(&address(case))));

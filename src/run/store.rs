@@ -6,13 +6,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
-use super::edits::Stamp;
 use super::journal::Journal;
 use crate::model::{BuildInfo, CaseResult, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
+use crate::support::stamp::Stamp;
 use crate::support::sync::Once;
 use crate::support::units::tidy;
 
@@ -110,7 +110,7 @@ impl Store {
     ) -> Result<()> {
         let is_final = result.verdict != Verdict::JudgeError || !self.is_lasting;
         match self.identify(problem, case) {
-            Some((content, stamp)) if is_final && stamp == Stamp::of_case(case) => {
+            Some((content, stamp)) if is_final && stamp == case.stamp() => {
                 let stored = StoredRun { worth: problem.worth(case), result };
                 self.journal.put(run_key(keys, content, nth), &stored)
             }
@@ -121,7 +121,7 @@ impl Store {
     /// `None` if the case cannot be read, which its run will explain.
     pub(super) fn identify(&self, problem: &Problem, case: &Case) -> Option<(Digest, Stamp)> {
         self.cases.get((problem.id().to_owned(), case.name.clone()), || {
-            let stamp = Stamp::of_case(case);
+            let stamp = case.stamp();
             let name = || Hasher::new().text(&case.name).finish();
             Some((if self.is_lasting { case.digest().ok()? } else { name() }, stamp))
         })

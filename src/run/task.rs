@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::Tools;
-use super::edits::Stamp;
 use super::entry::Entry;
 use super::store::{Keys, Store, StoredBuild};
 use crate::judge::{repeat, score};
@@ -12,6 +11,7 @@ use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::support::error::Result;
+use crate::support::stamp::Stamp;
 use crate::support::text::display_path;
 
 pub struct Task<'a> {
@@ -44,7 +44,7 @@ impl<'a> Task<'a> {
         store: Option<&'a Store>,
         keys: impl FnOnce() -> Option<Keys>,
     ) -> Self {
-        let stamp = store.map(|_| Stamp::of_sources(entry));
+        let stamp = store.map(|_| entry.stamp());
         let keys = keys();
         let stored = store.zip(keys).filter(|_| !entry.fresh);
         let run = |case, nth| {
@@ -71,7 +71,7 @@ impl<'a> Task<'a> {
         tools: Result<Arc<Tools<'a>>, NotBuilt>,
         keys: Option<Keys>,
     ) -> Result<()> {
-        let keys = keys.filter(|_| self.stamp == Some(Stamp::of_sources(self.entry)));
+        let keys = keys.filter(|_| self.stamp == Some(self.entry.stamp()));
         if std::mem::replace(&mut self.keys, keys) != keys {
             // With a new cache, a C program has its old keys again only now.
             self.runs = Self::new(self.entry, self.store, || keys).runs;

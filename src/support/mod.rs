@@ -4,6 +4,7 @@ pub mod archive;
 pub mod digest;
 pub mod error;
 pub mod files;
+pub mod stamp;
 pub mod sync;
 #[cfg(test)]
 pub mod testing;

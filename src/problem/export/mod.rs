@@ -69,8 +69,12 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
             }
         }
     }
-    for file in problem.supplied.all() {
-        copy(&file.path, &folder.join("supplied").join(&file.name), 0)?;
+    let by_language = problem.supplied.by_language.iter();
+    let by_folder = by_language.map(|(id, files)| (format!("supplied-{id}"), files));
+    for (name, files) in by_folder.chain([("supplied".to_owned(), &problem.supplied.default)]) {
+        files
+            .iter()
+            .try_for_each(|file| copy(&file.path, &folder.join(&name).join(&file.name), 0))?;
     }
     let roles =
         ["interactor", "checker"].into_iter().skip((!problem.check.is_interactive()).into());
@@ -89,7 +93,12 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
     for example in problem.examples.clone()? {
         let kind = example.name.split('/').next().unwrap_or_default();
         let into = folder.join("submissions").join(kind);
-        let copied = copy_program(&example.path, &own(&example.path)?, &into, None)?;
+        let copied = copy_program(
+            &example.path,
+            &example.submission(alone, languages)?.program,
+            &into,
+            None,
+        )?;
         if Expectation::of_folder(kind).as_slice() != example.expected {
             expected.insert(format!("{kind}/{}", name_of(&copied)), example.expected);
         }

@@ -15,7 +15,7 @@ use crate::problem::{
     ValidatorProtocol,
 };
 use crate::program::language::Languages;
-use crate::program::submission::{self, Program, Submission};
+use crate::program::submission::{self, Program};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::text::{display_path, visible};
@@ -202,17 +202,16 @@ impl<'a> Draft<'a> {
     /// `folder` names its kind, as a subfolder of `submissions/` does.
     pub fn add_example(&mut self, folder: &str, path: &Path, expected: Vec<Expectation>) {
         let assignment = self.problem.assignment();
+        let name = format!("{folder}/{}", name_of(path));
+        let example = Example { name, path: path.to_owned(), expected };
         let found =
-            self.confine(path).and_then(|()| Submission::own(path, assignment, self.languages));
+            self.confine(path).and_then(|()| example.submission(assignment, self.languages));
         let usable = found.and_then(|found| match found.program {
             Program::Unclear(cause) => Err(Error::file(path, cause)),
             program => self.confine_program(&program),
         });
         match (usable, &mut self.problem.examples) {
-            (Ok(()), Ok(examples)) => {
-                let name = format!("{folder}/{}", name_of(path));
-                examples.push(Example { name, path: path.to_owned(), expected });
-            }
+            (Ok(()), Ok(examples)) => examples.push(example),
             (Ok(()), Err(_)) => {}
             (Err(error), _) => self.skip_program(path, &error),
         }

@@ -13,6 +13,7 @@ use super::workspace::Workspace;
 use super::{GeneratedCase, Problem, Timing, ledger};
 use crate::model::{ProblemInfo, ProblemLimits};
 use crate::problem::settings::Settings;
+use crate::program::language::{Language, Languages};
 use crate::program::submission::{Supplied, files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
@@ -57,7 +58,6 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         .map(|workspace| workspace.private_folders());
     let private =
         [folder.to_owned(), case_folder.clone()].into_iter().chain(around.into_iter().flatten());
-    let supplied = folder.join("supplied");
     let groups = groups::groups(&manifest, &path, &cases)?;
     let case_settings = check::case_settings(&manifest, &path, &check)?;
     let problem = Problem {
@@ -84,10 +84,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         check,
         cases,
         unanswered: Vec::new(),
-        supplied: Supplied {
-            default: if supplied.is_dir() { files_below(&supplied, &[])? } else { Vec::new() },
-            ..Supplied::default()
-        },
+        supplied: supplied(folder, languages)?,
         solutions: programs.named("solution"),
         validators: programs.validators()?,
         validator_protocol: manifest.validate.protocol,
@@ -179,4 +176,20 @@ fn generated_cases(group: &GroupTable) -> impl Iterator<Item = GeneratedCase> {
         name: format!("{}/{number:02}", group.name.get_ref()),
         args: args.to_vec(),
     })
+}
+
+/// `supplied/`, and each `supplied-LANGUAGE/` that goes in its place.
+fn supplied(folder: &Path, languages: &Languages) -> Result<Supplied> {
+    let read = |name: &str| {
+        let path = folder.join(name);
+        path.is_dir().then(|| files_below(&path, &[])).transpose()
+    };
+    let mut supplied =
+        Supplied { default: read("supplied")?.unwrap_or_default(), ..Supplied::default() };
+    for Language { id, .. } in languages.iter().map(AsRef::as_ref) {
+        supplied
+            .by_language
+            .extend(read(&format!("supplied-{id}"))?.map(|files| (id.clone(), files)));
+    }
+    Ok(supplied)
 }

@@ -63,7 +63,8 @@ impl Artifact {
                 word.clone_from(typed);
             }
         }
-        let is_unset = |seed: &&str| !is_randomized && self.env.iter().all(|(name, _)| name != seed);
+        let is_unset =
+            |seed: &&str| !is_randomized && self.env.iter().all(|(name, _)| name != seed);
         job.env.extend(HASH_SEEDS.into_iter().filter(is_unset).map(|it| (it.into(), "0".into())));
         job
     }

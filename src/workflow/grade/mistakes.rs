@@ -6,7 +6,7 @@ use super::sources;
 use crate::judge::likeness;
 use crate::model::{KnownMistake, SubmissionResult};
 use crate::problem::{Example, Problem};
-use crate::program::submission::{Program, Submission};
+use crate::program::submission::Program;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::run::store::Store;
@@ -33,10 +33,7 @@ pub fn judge(
             seen.iter().any(|&(id, verdict)| id == problem.id() && example.shows(verdict))
         };
         for example in examples.filter(is_seen) {
-            if let Ok(submission) =
-                Submission::own(&example.path, problem.assignment(), runner.languages())
-            {
-                let submission = Submission { name: example.name.clone(), ..submission };
+            if let Ok(submission) = example.submission(problem.assignment(), runner.languages()) {
                 known.push(Entry { fresh, ..Entry::new(problem, submission) });
             }
         }

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use super::intake::{Found, Intake};
-use super::sources::{self, Stamp};
+use super::sources;
 use crate::judge::score;
 use crate::model::{Doubt, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::program::submission::{Assignment, Program, SourceFile, Submission, same_name};
 use crate::support::files::stem_of;
+use crate::support::stamp::Stamp;
 use crate::support::text::{display_path, first_few};
 
 pub struct Work {
@@ -20,17 +21,18 @@ pub struct Work {
     spares: Vec<SourceFile>,
     notes: Vec<String>,
     /// Of all the student's files, from before any of them was read.
-    stamp: Stamp,
+    stamps: Vec<(SourceFile, Stamp)>,
     doubts: Vec<Doubt>,
 }
 
 impl Work {
     pub fn new(found: Found, problem: &Problem, intake: &Intake) -> Self {
         let Found { mut files, mut spares, outside, chosen, unclear, notes, doubts } = found;
-        let stamp = Stamp::of(files.iter().chain(&spares).chain(&outside));
+        let all = files.iter().chain(&spares).chain(&outside);
+        let stamps = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
-            (None, []) => return Self { submission: None, files, spares, notes, doubts, stamp },
+            (None, []) => return Self { submission: None, files, spares, notes, doubts, stamps },
             (None, [file]) if !is_code(file) => {
                 Program::script(file, problem.assignment(), intake.languages)
             }
@@ -54,7 +56,14 @@ impl Work {
         files.retain(|file| {
             intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
         });
-        Self { submission: Some(Submission { name, program }), files, spares, notes, doubts, stamp }
+        Self {
+            submission: Some(Submission { name, program }),
+            files,
+            spares,
+            notes,
+            doubts,
+            stamps,
+        }
     }
 
     pub fn into_result(
@@ -75,7 +84,8 @@ impl Work {
             shown = own_files(program, &self.files, &self.spares, left_out);
         }
         let sources = sources::read(&shown);
-        if let Some(name) = self.stamp.changed_file() {
+        let changed = self.stamps.iter().find(|(file, then)| Stamp::of([&file.path]) != *then);
+        if let Some((SourceFile { name, .. }, _)) = changed {
             result.message =
                 format!("{} changed during the run: run the command again", display_path(name));
             result.cases = problem.cases.iter().map(|case| problem.unjudged(case)).collect();

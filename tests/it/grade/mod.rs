@@ -3,8 +3,8 @@
 mod adjustments;
 mod archives;
 mod feedback;
-mod groups;
 mod flags;
+mod groups;
 mod layouts;
 mod outputs;
 mod overview;

@@ -211,27 +211,21 @@ fn input_validators(draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// `include/LANGUAGE/`. Each file joins the submissions in its own language.
+/// `include/LANGUAGE/` goes with the submissions in that language, and `include/default/` with the rest.
 fn included_files(draft: &mut Draft) -> Result<()> {
     let top = draft.root().join("include");
     draft.confine(&top)?;
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
-        for file in files_below(folder, &[])? {
-            let earlier =
-                draft.problem.supplied.default.iter().find(|other| other.name == file.name);
-            match earlier
-                .map(|other| std::fs::read(&other.path).ok() == std::fs::read(&file.path).ok())
-            {
-                Some(true) => {}
-                Some(false) => {
-                    draft.warn(&file.path, "is not used: another language's file has its name")
-                }
-                None if draft.is_code(&file.name) => draft.problem.supplied.default.push(file),
-                None => {
-                    draft.warn(&file.path, "is not used: only sources and headers are included")
-                }
+        let (files, supplied) = (files_below(folder, &[])?, &mut draft.problem.supplied);
+        let id = match name_of(folder).as_str() {
+            "default" => {
+                supplied.default = files;
+                continue;
             }
-        }
+            "python3" => "python".to_owned(),
+            other => other.to_owned(),
+        };
+        supplied.by_language.insert(id, files);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The jury's submissions, and what their folders and `submissions.yaml` expect of them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 use serde::Deserialize;
@@ -26,6 +26,7 @@ struct Rule {
     required: Option<List>,
     score: Option<List>,
     message: Option<String>,
+    entrypoint: Option<PathBuf>,
     #[serde(default)]
     use_for_time_limit: Value,
     /// Rules for some cases only, and what says nothing about verdicts.
@@ -61,8 +62,10 @@ pub fn add(draft: &mut Draft, dialect: Dialect) -> Result<()> {
                 }
             }
             expected.extend(usual);
-            let is_empty =
-                |it: &Expectation| *it == Expectation { untimed: it.untimed, ..Default::default() };
+            let is_empty = |it: &Expectation| {
+                let (untimed, entry_point) = (it.untimed, it.entry_point.clone());
+                *it == Expectation { untimed, entry_point, ..Default::default() }
+            };
             if expected.iter().all(is_empty) {
                 draft.skip_in_verify(&path, "not run: nothing says which verdict it should get");
             } else {
@@ -131,6 +134,7 @@ fn read_rule(written: &Value, mut start: Expectation, rules: &mut Vec<Expectatio
         start.score = Some(least.zip(most).ok_or_else(wrong)?.into());
     }
     start.message = rule.message.filter(|text| !text.is_empty());
+    start.entry_point = rule.entrypoint;
     start.untimed |= rule.use_for_time_limit == false;
     let bound = Expectation { cases: start.cases.clone(), ..Expectation::default() };
     rules.push(start);

@@ -1,0 +1,21 @@
+//! Tells whether files were edited meanwhile, without reading them.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use super::digest::{Digest, Hasher};
+
+/// It changes whenever one of some files is written or replaced, even under its old date.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp(Digest);
+
+impl Stamp {
+    pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let mut hasher = Hasher::new();
+        for found in paths.into_iter().map(fs::metadata) {
+            hasher.json(&found.ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec())));
+        }
+        Self(hasher.finish())
+    }
+}
