@@ -2,7 +2,7 @@
 
 use crate::model::{Doubt, DoubtKind, Limits, Verdict};
 use crate::program::language::Language;
-use crate::sandbox::{Ending, Execution, FailureKind, RunFailure};
+use crate::sandbox::{Execution, FailureKind, RunFailure, Termination};
 use crate::support::units::ByteSize;
 
 /// A verdict and its cause.
@@ -28,7 +28,8 @@ impl Ruling {
 
     /// Whether the run ended by itself within its limits, and failed by its exit code.
     pub fn is_for_exit_code(&self, execution: &Execution) -> bool {
-        self.verdict == Verdict::RuntimeError && matches!(execution.ending, Ending::Exited(_))
+        self.verdict == Verdict::RuntimeError
+            && matches!(execution.termination, Termination::Exited(_))
     }
 
     /// For such a run, whose output was right.
@@ -58,15 +59,15 @@ impl From<RunFailure> for Ruling {
 
 /// Whether something outside the program may have ended the run, which a second run would tell.
 pub fn may_be_disturbed(execution: &Execution, limits: &Limits) -> bool {
-    let is_starved = execution.ending == Ending::WallTime { starved: true };
+    let is_starved = execution.termination == Termination::WallTime { starved: true };
     execution.machine_fault.is_some()
-        || execution.ending.is_kill()
+        || execution.termination.is_kill()
         || is_starved && execution.used.cpu_time <= limits.time
 }
 
 /// Whether the programs that ran beside it may be why a run failed. An endless loop is no such run.
 pub fn deserves_a_run_alone(execution: &Execution, limits: &Limits) -> bool {
-    matches!(execution.ending, Ending::Exited(_) | Ending::Signalled(_))
+    matches!(execution.termination, Termination::Exited(_) | Termination::Signalled(_))
         && execution.used.cpu_time > limits.time
 }
 
@@ -99,10 +100,10 @@ mod tests {
     const LIMITS: Limits =
         Limits { time: Duration::from_secs(1), memory: ByteSize::mib(64), output: ByteSize(10) };
 
-    fn run(ending: Ending, cpu_ms: u64, memory_mib: u64) -> Execution {
+    fn run(termination: Termination, cpu_ms: u64, memory_mib: u64) -> Execution {
         let cpu_time = Duration::from_millis(cpu_ms);
         let used = Measurements { cpu_time, wall_time: cpu_time, memory_kib: memory_mib << 10 };
-        Execution { used, ..Execution::without_a_run(ending) }
+        Execution { used, ..Execution::without_a_run(termination) }
     }
 
     fn verdict(execution: Execution, output: u64) -> Option<Verdict> {
@@ -112,20 +113,20 @@ mod tests {
 
     #[test]
     fn a_limit_may_be_reached_but_not_passed() {
-        assert_eq!(verdict(run(Ending::Exited(0), 1000, 64), 10), None);
-        assert_eq!(verdict(run(Ending::Exited(0), 1001, 64), 10), Some(Verdict::TimeLimit));
-        assert_eq!(verdict(run(Ending::Exited(0), 1000, 65), 10), Some(Verdict::MemoryLimit));
-        assert_eq!(verdict(run(Ending::Exited(0), 1000, 64), 11), Some(Verdict::OutputLimit));
+        assert_eq!(verdict(run(Termination::Exited(0), 1000, 64), 10), None);
+        assert_eq!(verdict(run(Termination::Exited(0), 1001, 64), 10), Some(Verdict::TimeLimit));
+        assert_eq!(verdict(run(Termination::Exited(0), 1000, 65), 10), Some(Verdict::MemoryLimit));
+        assert_eq!(verdict(run(Termination::Exited(0), 1000, 64), 11), Some(Verdict::OutputLimit));
     }
 
     #[test]
     fn a_broken_limit_explains_a_crash() {
         assert_eq!(
-            verdict(run(Ending::Signalled(libc::SIGSEGV), 1, 65), 0),
+            verdict(run(Termination::Signalled(libc::SIGSEGV), 1, 65), 0),
             Some(Verdict::MemoryLimit)
         );
         assert_eq!(
-            verdict(run(Ending::Signalled(libc::SIGSEGV), 1, 1), 0),
+            verdict(run(Termination::Signalled(libc::SIGSEGV), 1, 1), 0),
             Some(Verdict::RuntimeError)
         );
     }
@@ -133,31 +134,33 @@ mod tests {
     #[test]
     fn a_program_that_got_no_core_is_not_blamed() {
         assert_eq!(
-            verdict(run(Ending::WallTime { starved: true }, 500, 1), 0),
+            verdict(run(Termination::WallTime { starved: true }, 500, 1), 0),
             Some(Verdict::JudgeError)
         );
         assert_eq!(
-            verdict(run(Ending::WallTime { starved: true }, 1200, 1), 0),
+            verdict(run(Termination::WallTime { starved: true }, 1200, 1), 0),
             Some(Verdict::TimeLimit)
         );
         assert_eq!(
-            verdict(run(Ending::WallTime { starved: false }, 1, 1), 0),
+            verdict(run(Termination::WallTime { starved: false }, 1, 1), 0),
             Some(Verdict::TimeLimit)
         );
     }
 
     #[test]
     fn only_a_near_miss_or_a_starved_run_is_repeated() {
-        let repeated = |ending, cpu_ms| {
-            let run = run(ending, cpu_ms, 1);
+        let repeated = |termination, cpu_ms| {
+            let run = run(termination, cpu_ms, 1);
             deserves_a_run_alone(&run, &LIMITS) || may_be_disturbed(&run, &LIMITS)
         };
         assert!(
-            repeated(Ending::Exited(0), 1100) && repeated(Ending::WallTime { starved: true }, 500)
+            repeated(Termination::Exited(0), 1100)
+                && repeated(Termination::WallTime { starved: true }, 500)
         );
         assert!(
-            !repeated(Ending::CpuTime, 1500) && !repeated(Ending::WallTime { starved: false }, 1)
+            !repeated(Termination::CpuTime, 1500)
+                && !repeated(Termination::WallTime { starved: false }, 1)
         );
-        assert!(!repeated(Ending::Exited(0), 900));
+        assert!(!repeated(Termination::Exited(0), 900));
     }
 }

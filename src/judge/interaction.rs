@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::judge::execution::Ruling;
 use crate::model::{Limits, Verdict};
-use crate::sandbox::{Ending, Execution};
+use crate::sandbox::{Execution, Termination};
 
 /// A program that waits this long for the interactor is stopped, to see if they are deadlocked.
 pub const IDLE_LIMIT: Duration = Duration::from_secs(3);
@@ -24,7 +24,10 @@ impl Exchange {
             return self.interactor.idle_time < IDLE_LIMIT * 2 / 3;
         }
         self.program_waited(limits)
-            && matches!(self.interactor.ending, Ending::Exited(_) | Ending::Signalled(_))
+            && matches!(
+                self.interactor.termination,
+                Termination::Exited(_) | Termination::Signalled(_)
+            )
             && busy(&self.program) + self.interactor_work() > self.program.used.wall_time / 4
     }
 
@@ -59,14 +62,14 @@ impl Exchange {
     }
 
     fn program_waited(&self, limits: &Limits) -> bool {
-        matches!(self.program.ending, Ending::WallTime { .. })
+        matches!(self.program.termination, Termination::WallTime { .. })
             && self.program.used.cpu_time <= limits.time
     }
 
     /// It was asleep or in a loop, rather than reading what the program might write.
     fn interactor_hung(&self) -> bool {
         let run = &self.interactor;
-        matches!(run.ending, Ending::WallTime { .. } | Ending::CpuTime)
+        matches!(run.termination, Termination::WallTime { .. } | Termination::CpuTime)
             && (busy(run) < run.used.wall_time / 10
                 || self.interactor_work() > self.program.used.wall_time / 4)
     }

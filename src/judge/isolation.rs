@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{Doubt, DoubtKind, Isolation};
-use crate::sandbox::Ending;
+use crate::sandbox::Termination;
 
 /// How runtimes word a refused call, in lower case. An ordinary wrong program prints none of these.
 const REFUSED: &[&str] = &[
@@ -37,13 +37,13 @@ static CALLS: LazyLock<Regex> = LazyLock::new(|| {
 /// For a run that failed at `level`. `source` gives the program's text.
 pub fn doubt(
     level: Isolation,
-    ending: &Ending,
+    termination: &Termination,
     stderr: &str,
     source: impl FnOnce() -> String,
 ) -> Option<Doubt> {
     let stderr = stderr.to_lowercase();
     let says = |phrases: &[&'static str]| phrases.iter().copied().find(|it| stderr.contains(it));
-    let (cause, remedy) = if ending.is_kill() {
+    let (cause, remedy) = if termination.is_kill() {
         let cause = "the program was killed twice by a signal that ojudge did not send";
         (cause.to_owned(), "unless it does that itself, find what kills programs on this machine")
     } else if let Some(phrase) = says(EXHAUSTED) {

@@ -16,8 +16,8 @@ pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
         crash_digest: (case.verdict == Verdict::RuntimeError).then(|| {
             let stderr = case.detail.as_ref().and_then(|detail| detail.stderr.as_ref());
             let exception = exception(stderr.map_or("", |excerpt| &excerpt.text));
-            let ending = case.message.lines().next().unwrap_or_default();
-            Hasher::new().text(ending).text(&exception).finish().to_string()
+            let termination = case.message.lines().next().unwrap_or_default();
+            Hasher::new().text(termination).text(&exception).finish().to_string()
         }),
     };
     result.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect()

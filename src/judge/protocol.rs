@@ -6,7 +6,7 @@ use super::credit::credit;
 use crate::judge::execution::Ruling;
 use crate::model::Verdict;
 use crate::problem::{Protocol, ScoreUnit};
-use crate::sandbox::Ending;
+use crate::sandbox::Termination;
 use crate::support::error::{Error, Result};
 use crate::support::units::decimal;
 
@@ -39,7 +39,7 @@ pub struct CheckerCall {
 
 /// What it printed and wrote, in a run that kept within its limits.
 pub struct Reply<'a> {
-    pub ending: &'a Ending,
+    pub termination: &'a Termination,
     /// The start of each. An interactor's standard output is the program's, so it has none here.
     pub stderr: String,
     pub stdout: String,
@@ -86,14 +86,14 @@ impl CheckerCall {
     }
 
     pub fn rule(&self, reply: &Reply) -> Ruling {
-        let reading = match (self.protocol, reply.ending) {
-            (Protocol::Testlib, &Ending::Exited(code)) => self.testlib(code, reply),
-            (Protocol::Kattis, &Ending::Exited(code)) => self.kattis(code, reply),
-            (Protocol::Hustoj, &Ending::Exited(code)) => hustoj(code, reply),
-            (Protocol::Lemon, &Ending::Exited(code)) => self.lemon(code, reply),
-            (Protocol::Cms, &Ending::Exited(code)) => cms(code, reply),
-            (Protocol::Hydro, &Ending::Exited(code)) => hydro::read(code, reply, self.worth),
-            (_, ending) => Err(Error::tool(ending)),
+        let reading = match (self.protocol, reply.termination) {
+            (Protocol::Testlib, &Termination::Exited(code)) => self.testlib(code, reply),
+            (Protocol::Kattis, &Termination::Exited(code)) => self.kattis(code, reply),
+            (Protocol::Hustoj, &Termination::Exited(code)) => hustoj(code, reply),
+            (Protocol::Lemon, &Termination::Exited(code)) => self.lemon(code, reply),
+            (Protocol::Cms, &Termination::Exited(code)) => cms(code, reply),
+            (Protocol::Hydro, &Termination::Exited(code)) => hydro::read(code, reply, self.worth),
+            (_, termination) => Err(Error::tool(termination)),
         };
         let mut written: Vec<_> =
             [TEAM_MESSAGE, JUDGE_MESSAGE, JUDGE_ERROR].map(|name| reply.file(name)).to_vec();

@@ -56,7 +56,7 @@ impl Worker<'_> {
         mut run: impl FnMut(&mut Self, bool) -> Result<Attempt<T>>,
     ) -> Result<Attempt<T>> {
         let mut attempt = run(self, false)?;
-        let ran_beside_others = self.runner.cells.len() > 1;
+        let ran_beside_others = self.runner.work_dirs.len() > 1;
         if attempt.is_inconclusive
             || execution::may_be_disturbed(&attempt.execution, &limits)
             || ran_beside_others && execution::deserves_a_run_alone(&attempt.execution, &limits)
@@ -85,8 +85,8 @@ impl Worker<'_> {
             let job = worker.case_job(program, case, limits).map_err(sandbox_failed)?;
             for (name, data) in &case.given.files {
                 let mut content = data.open(problem.keeps_bytes()).at(data.place())?;
-                let cell = worker.cell(program).map_err(sandbox_failed)?;
-                cell.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
+                let work_dir = worker.work_dir(program).map_err(sandbox_failed)?;
+                work_dir.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
             }
             let stdin =
                 case.given.stdin.as_ref().map(|data| input_file(problem, data)).transpose()?;
@@ -109,7 +109,7 @@ impl Worker<'_> {
     ) -> io::Result<Job<'a>> {
         let files = case.given.files.iter().chain(&case.expected.files);
         let names: Vec<_> = files.map(|(name, _)| name.as_str()).collect();
-        program.put_data(self.cell(program)?, &names)?;
+        program.put_data(self.work_dir(program)?, &names)?;
         Ok(program.case_job(&case.given.args, limits, &names, self.is_repeating))
     }
 
@@ -120,11 +120,11 @@ impl Worker<'_> {
         execution: Execution,
         stdout: File,
     ) -> io::Result<Attempt<Outputs>> {
-        let (cell, printed) = (self.cell(program)?, stdout.metadata()?.len());
+        let (work_dir, printed) = (self.work_dir(program)?, stdout.metadata()?.len());
         let outputs = Outputs { files: Vec::new(), doubt: None };
         let mut attempt = Attempt::new(execution, ByteSize(printed), outputs);
         for (name, _) in case.answers() {
-            let written = name.map(|name| cell.take(Path::new(name))).transpose()?.flatten();
+            let written = name.map(|name| work_dir.take(Path::new(name))).transpose()?.flatten();
             if let Some(file) = &written {
                 attempt.output_size = attempt.output_size.max(ByteSize(file.metadata()?.len()));
             } else if let Some(name) = name {
@@ -144,7 +144,7 @@ impl Worker<'_> {
             let is_given = |file: &Path| {
                 program.has_data(file) || case.given.files.iter().any(|(name, _)| file == name)
             };
-            let mut files = cell.files()?.into_iter();
+            let mut files = work_dir.files()?.into_iter();
             attempt.left.doubt =
                 files.find(|file| !is_given(file) && file.iter().count() == 1).map(|file| {
                     let name = shell_words([file.to_string_lossy()]);

@@ -88,7 +88,8 @@ impl Worker<'_> {
         }
         let level = if program.view.is_some() { self.runner.isolation() } else { Isolation::None };
         let stderr = execution.stderr.text();
-        let doubt = isolation::doubt(level, &execution.ending, &stderr, || program.source_text());
+        let doubt =
+            isolation::doubt(level, &execution.termination, &stderr, || program.source_text());
         CaseResult { doubt: doubt.map(Box::new), ..result }
     }
 

@@ -15,7 +15,7 @@ use crate::judge::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, USER_COD
 use crate::model::{Limits, Verdict};
 use crate::problem::{Case, Checker, Data, Problem, Protocol};
 use crate::program::build::Artifact;
-use crate::sandbox::{self, Cell, Execution, FailureKind, Job};
+use crate::sandbox::{self, Execution, FailureKind, Job, WorkDir};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::short_message;
@@ -48,19 +48,19 @@ impl BuiltChecker<'_> {
     /// Lays out the case's files, and gives the job that names them. `program` is the one being judged.
     pub fn prepare<'j>(
         &self,
-        cell: &mut Cell,
+        work_dir: &mut WorkDir,
         problem: &Problem,
         case: &Case,
         program: Option<&Artifact>,
     ) -> Result<Job<'j>> {
         let call = self.call(problem, case);
-        self.artifact.put_data(cell, &[]).map_err(sandbox_failed)?;
+        self.artifact.put_data(work_dir, &[]).map_err(sandbox_failed)?;
         for (name, data) in [(INPUT, case.input()), (ANSWER, case.answer())] {
             let mut content = data.open(false).at(data.place())?;
-            cell.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
+            work_dir.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
         }
         if let Some(name) = call.reply_files().first() {
-            cell.put(Path::new(name), &mut io::empty()).map_err(sandbox_failed)?;
+            work_dir.put(Path::new(name), &mut io::empty()).map_err(sandbox_failed)?;
         }
         let args = [&call.arguments(), problem.checker_args(self.checker, &case.name)].concat();
         let mut job = self.artifact.job(&args, self.limits());
@@ -69,7 +69,7 @@ impl BuiltChecker<'_> {
             let source = program.and_then(|it| it.sources.iter().find(|path| !is_supplied(path)));
             let source = source.cloned().map_or(Data::Bytes(Vec::new()), Data::File);
             let mut content = source.open(true).at(source.place())?;
-            cell.put(Path::new(USER_CODE), &mut content).map_err(sandbox_failed)?;
+            work_dir.put(Path::new(USER_CODE), &mut content).map_err(sandbox_failed)?;
             job.env.push(("HYDRO_TESTCASE".into(), case.number().to_string().into()));
         }
         Ok(job)
@@ -85,21 +85,21 @@ impl BuiltChecker<'_> {
         }
     }
 
-    /// What it says, by the run that has just ended in `cell`. `stdout` is the start of a checker's.
+    /// What it says, by the run that has just ended in `work_dir`. `stdout` is the start of a checker's.
     pub fn ruling(
         &self,
         runner: &Runner,
-        cell: &mut Cell,
+        work_dir: &mut WorkDir,
         call: CheckerCall,
         execution: &Execution,
         stdout: &str,
     ) -> Result<Ruling> {
         let reply = Reply {
-            ending: &execution.ending,
+            termination: &execution.termination,
             stderr: self.artifact.in_authors_terms(&execution.stderr.message()),
             stdout: self.artifact.in_authors_terms(stdout),
             crashed: self.crashed(runner, &execution.stderr.text()),
-            files: read_files(cell, call.reply_files()).map_err(sandbox_failed)?,
+            files: read_files(work_dir, call.reply_files()).map_err(sandbox_failed)?,
         };
         if let Some(failure) = execution.broken_limit(&self.limits(), ByteSize(0)) {
             return Ok(match failure.kind {
@@ -125,11 +125,11 @@ impl Worker<'_> {
         mut output: &File,
     ) -> Result<Ruling> {
         let (runner, call, limits) = (self.runner, checker.call(problem, case), checker.limits());
-        let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
-        let job = checker.prepare(cell, problem, case, program)?;
+        let work_dir = self.work_dir(&checker.artifact).map_err(sandbox_failed)?;
+        let job = checker.prepare(work_dir, problem, case, program)?;
         output.rewind().map_err(sandbox_failed)?;
         if !call.takes_output_on_stdin() {
-            cell.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
+            work_dir.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
         }
         let mut stdout = sandbox::output_file().map_err(sandbox_failed)?;
         let job = Job {
@@ -139,16 +139,19 @@ impl Worker<'_> {
             ..job
         };
         let execution = self.execute(&checker.artifact, &job).map_err(sandbox_failed)?;
-        let cell = self.cell(&checker.artifact).map_err(sandbox_failed)?;
+        let work_dir = self.work_dir(&checker.artifact).map_err(sandbox_failed)?;
         let stdout = stdout.rewind().and_then(|()| read_message(stdout)).map_err(sandbox_failed)?;
-        checker.ruling(runner, cell, call, &execution, &stdout)
+        checker.ruling(runner, work_dir, call, &execution, &stdout)
     }
 }
 
-fn read_files(cell: &mut Cell, names: &[&'static str]) -> io::Result<Vec<(&'static str, String)>> {
+fn read_files(
+    work_dir: &mut WorkDir,
+    names: &[&'static str],
+) -> io::Result<Vec<(&'static str, String)>> {
     let mut files = Vec::new();
     for &name in names {
-        if let Some(file) = cell.take(Path::new(name))? {
+        if let Some(file) = work_dir.take(Path::new(name))? {
             files.push((name, read_message(file)?));
         }
     }

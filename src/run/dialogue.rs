@@ -14,7 +14,7 @@ use parking_lot::{Condvar, Mutex};
 use crate::judge::interaction::Exchange;
 use crate::judge::transcript::Transcript;
 use crate::model::Excerpt;
-use crate::sandbox::{Ending, Execution};
+use crate::sandbox::{Execution, Termination};
 use crate::support::units::ByteSize;
 
 /// After a program's failure, the interactor has this long to reject what it has read before.
@@ -82,7 +82,8 @@ pub fn hold(
         let program = program(program_in.as_fd(), program_out.into());
         program_end.announce();
         drop(program_in);
-        let has_failed = program.as_ref().is_ok_and(|run| run.ending != Ending::Exited(0));
+        let has_failed =
+            program.as_ref().is_ok_and(|run| run.termination != Termination::Exited(0));
         let (output, interactor_had_ended, held_open) = joined(output);
         let may_object = has_failed && (output.0 > 0 || replies.is_finished());
         let interactor_was_first = held_open

@@ -29,12 +29,12 @@ impl Worker<'_> {
     ) -> Result<(Ruling, Execution, Excerpt)> {
         let (runner, problem, its_limits) = (self.runner, tools.problem, interactor.limits());
         let limits = limits_for(problem, case, program, ByteSize(0));
-        // An error drops the cell, whose helper may be gone.
-        let kept = self.cells.interactor.take();
-        let mut cell =
-            kept.map_or_else(|| runner.sandbox.cell(None), Ok).map_err(sandbox_failed)?;
+        // An error drops the working folder, whose helper may be gone.
+        let kept = self.work_dirs.interactor.take();
+        let mut work_dir =
+            kept.map_or_else(|| runner.sandbox.work_dir(None), Ok).map_err(sandbox_failed)?;
         let attempt = self.attempt(program, case, limits, |worker, alone| {
-            let its_job = interactor.prepare(&mut cell, problem, case, Some(program))?;
+            let its_job = interactor.prepare(&mut work_dir, problem, case, Some(program))?;
             // A second run leaves room for all the time that the interactor may use.
             let wall_time = limits.wall_time() + its_limits.time * if alone { 2 } else { 0 };
             let _turn = runner.turn(alone);
@@ -50,7 +50,7 @@ impl Worker<'_> {
                 },
                 |stdin, stdout| {
                     let (stdin, wall_time) = (Some(stdin), Some(wall_time + its_limits.time));
-                    cell.run_into(&Job { stdin, wall_time, ..its_job }, Some(stdout))
+                    work_dir.run_into(&Job { stdin, wall_time, ..its_job }, Some(stdout))
                 },
                 limits.output,
             );
@@ -63,7 +63,7 @@ impl Worker<'_> {
 
         let Dialogue { exchange, transcript, .. } = attempt.left;
         let call = interactor.call(problem, case);
-        let ruling = interactor.ruling(runner, &mut cell, call, &exchange.interactor, "")?;
+        let ruling = interactor.ruling(runner, &mut work_dir, call, &exchange.interactor, "")?;
         let is_right = ruling.verdict == Verdict::Accepted && tools.checker.is_none();
         let mut ruling = exchange.decide(attempt.failure, ruling, &limits);
         if is_right && ruling.is_for_exit_code(&exchange.program) {
@@ -72,11 +72,11 @@ impl Worker<'_> {
         if let Some(checker) =
             tools.checker.as_ref().filter(|_| ruling.verdict == Verdict::Accepted)
         {
-            let written = cell.take(Path::new(OUTPUT)).transpose();
+            let written = work_dir.take(Path::new(OUTPUT)).transpose();
             let written = written.unwrap_or_else(sandbox::output_file).map_err(sandbox_failed)?;
             ruling = self.ask_checker(checker, problem, case, Some(program), &written)?;
         }
-        self.cells.interactor = Some(cell);
+        self.work_dirs.interactor = Some(work_dir);
         Ok((ruling, attempt.execution, transcript))
     }
 }

@@ -33,7 +33,7 @@ use crate::program::language::{Languages, Pattern};
 use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Result};
 use crate::support::sync::Once;
-use worker::Cells;
+use worker::WorkDirs;
 
 /// How far a plan has come. Events come from any thread.
 pub enum Event {
@@ -52,7 +52,7 @@ pub struct Runner {
     pub builder: Builder,
     pool: rayon::ThreadPool,
     /// One for each of the pool's threads.
-    cells: Vec<Mutex<Cells>>,
+    work_dirs: Vec<Mutex<WorkDirs>>,
     /// Held for reading by every run, and for writing by one that is repeated alone.
     exclusive_run_lock: RwLock<()>,
     /// An uncaught exception, in any language.
@@ -84,7 +84,7 @@ impl Runner {
             crash: crashes.chain([&of_shell]).collect(),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
-            cells: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect(),
+            work_dirs: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect(),
             pool,
             exclusive_run_lock: RwLock::default(),
             runtime_faults: Once::new(),
@@ -138,8 +138,9 @@ impl Runner {
         let waiting = Mutex::new(Some(items.enumerate().fuse()));
         let next = || waiting.lock().as_mut()?.next();
         let by_thread = self.pool.broadcast(|thread| {
-            let mut cells = self.cells[thread.index()].lock();
-            let mut worker = Worker { runner: self, cells: &mut cells, is_repeating: false };
+            let mut work_dirs = self.work_dirs[thread.index()].lock();
+            let mut worker =
+                Worker { runner: self, work_dirs: &mut work_dirs, is_repeating: false };
             let mut results = Vec::new();
             while let Some((place, item)) = next() {
                 let result = work(&mut worker, item);

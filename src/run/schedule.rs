@@ -129,7 +129,8 @@ impl Runner {
     /// such a program at once would both cost a time limit, where the first decides the matter.
     fn batches(&self, plan: &Plan, runs: &[(&Task, usize)]) -> Vec<Range<usize>> {
         let is_slow = |entry: &Entry| entry.expected.iter().any(Expectation::must_be_too_slow);
-        let are_enough = plan.entries.iter().filter(|it| is_slow(it)).count() >= self.cells.len();
+        let are_enough =
+            plan.entries.iter().filter(|it| is_slow(it)).count() >= self.work_dirs.len();
         let (mut whole, mut single) = (BTreeMap::new(), Vec::new());
         for (place, (task, at)) in runs.iter().enumerate() {
             if are_enough && is_slow(task.entry) {

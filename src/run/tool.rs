@@ -13,7 +13,7 @@ use crate::judge::execution::{self, Ruling};
 use crate::model::{Limits, Verdict};
 use crate::problem::Case;
 use crate::program::build::Artifact;
-use crate::sandbox::{self, Ending, Execution, Job};
+use crate::sandbox::{self, Execution, Job, Termination};
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
 
@@ -36,12 +36,14 @@ impl Worker<'_> {
                 return Err(Error::judge(format!("the validator failed: {}", failure.message)));
             }
             let said = validator.in_authors_terms(&execution.stderr.message());
-            return Ok(Some(match execution.ending {
-                Ending::Exited(given) if given == code => continue,
-                ending @ Ending::Exited(0 | 42) => {
-                    format!("the validator {ending}, not {code}; see `protocol` under [validate]")
+            return Ok(Some(match execution.termination {
+                Termination::Exited(given) if given == code => continue,
+                termination @ Termination::Exited(0 | 42) => {
+                    format!(
+                        "the validator {termination}, not {code}; see `protocol` under [validate]"
+                    )
                 }
-                ending if said.is_empty() => format!("the validator {ending}"),
+                termination if said.is_empty() => format!("the validator {termination}"),
                 _ => said,
             }));
         }
@@ -49,7 +51,7 @@ impl Worker<'_> {
     }
 
     fn execute_tool(&mut self, tool: &Arc<Artifact>, job: &Job) -> std::io::Result<Execution> {
-        tool.put_data(self.cell(tool)?, &[])?;
+        tool.put_data(self.work_dir(tool)?, &[])?;
         self.execute(tool, job)
     }
 

@@ -6,47 +6,47 @@ use std::sync::{Arc, Weak};
 
 use super::Runner;
 use crate::program::build::Artifact;
-use crate::sandbox::{Cell, Execution, Job};
+use crate::sandbox::{Execution, Job, WorkDir};
 use crate::support::error::Error;
 
 /// A stress test runs a submission and the reference in turn.
 const CONFINED_CELLS: usize = 2;
 
-/// A thread's cells, kept from one run to the next.
+/// A thread's working folders, kept from one run to the next.
 #[derive(Default)]
-pub struct Cells {
+pub struct WorkDirs {
     /// Each with the one program that may run in it; the newest last.
-    confined: Vec<(Weak<Artifact>, Cell)>,
-    unconfined: Option<Cell>,
+    confined: Vec<(Weak<Artifact>, WorkDir)>,
+    unconfined: Option<WorkDir>,
     /// It runs at the same time as one of the others.
-    pub(super) interactor: Option<Cell>,
+    pub(super) interactor: Option<WorkDir>,
 }
 
 pub struct Worker<'a> {
     pub(super) runner: &'a Runner,
-    pub(super) cells: &'a mut Cells,
+    pub(super) work_dirs: &'a mut WorkDirs,
     /// The case is run several times to find flaky programs, so its runs should differ.
     pub(super) is_repeating: bool,
 }
 
 impl Worker<'_> {
-    /// The cell that `artifact` runs in. No two confined programs ever share one.
-    pub(super) fn cell(&mut self, artifact: &Arc<Artifact>) -> io::Result<&mut Cell> {
+    /// The working folder that `artifact` runs in. No two confined programs ever share one.
+    pub(super) fn work_dir(&mut self, artifact: &Arc<Artifact>) -> io::Result<&mut WorkDir> {
         let sandbox = &self.runner.sandbox;
         let Some(view) = &artifact.view else {
-            return Ok(match &mut self.cells.unconfined {
-                Some(cell) => cell,
-                empty => empty.insert(sandbox.cell(None)?),
+            return Ok(match &mut self.work_dirs.unconfined {
+                Some(work_dir) => work_dir,
+                empty => empty.insert(sandbox.work_dir(None)?),
             });
         };
-        let confined = &mut self.cells.confined;
+        let confined = &mut self.work_dirs.confined;
         if let Some(own) =
             confined.iter().position(|(owner, _)| owner.as_ptr() == Arc::as_ptr(artifact))
         {
             return Ok(&mut confined[own].1);
         }
         confined.drain(..confined.len().saturating_sub(CONFINED_CELLS - 1));
-        Ok(&mut confined.push_mut((Arc::downgrade(artifact), sandbox.cell(Some(view))?)).1)
+        Ok(&mut confined.push_mut((Arc::downgrade(artifact), sandbox.work_dir(Some(view))?)).1)
     }
 
     /// Runs a program beside others.
@@ -63,7 +63,9 @@ impl Worker<'_> {
         pipe: Option<OwnedFd>,
     ) -> io::Result<Execution> {
         // After an error its helper may be gone; the next run gets a new one.
-        self.cell(artifact)?.run_into(job, pipe).inspect_err(|_| *self.cells = Cells::default())
+        self.work_dir(artifact)?
+            .run_into(job, pipe)
+            .inspect_err(|_| *self.work_dirs = WorkDirs::default())
     }
 }
 

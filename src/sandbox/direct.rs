@@ -12,7 +12,7 @@ use super::caps::{Cap, caps_of};
 use super::monitor::Monitor;
 use super::scratch::Scratch;
 use super::tree::{Membership, ProcessTree};
-use super::{Ending, Execution, Job, sys};
+use super::{Execution, Job, Termination, sys};
 
 pub fn run(
     job: &Job,
@@ -43,7 +43,7 @@ pub fn run(
         Err(error) => {
             return match error.raw_os_error() {
                 None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE) => Err(error),
-                Some(errno) => Ok(Execution::without_a_run(Ending::NotStarted(errno))),
+                Some(errno) => Ok(Execution::without_a_run(Termination::NotStarted(errno))),
             };
         }
     };
@@ -78,7 +78,7 @@ mod tests {
         };
         let sandbox = Sandbox::new(None, Isolation::Full).unwrap();
         assert_eq!(sandbox.level(), Isolation::None);
-        sandbox.cell(None).unwrap().run(&job).unwrap()
+        sandbox.work_dir(None).unwrap().run(&job).unwrap()
     }
 
     #[test]
@@ -87,17 +87,17 @@ mod tests {
         let execution = run(&["sh", "-c", "cat; echo oops >&2; exit 3"], output.as_fd());
         output.rewind().unwrap();
         assert_eq!(io::read_to_string(output).unwrap(), "1 2\n");
-        assert_eq!(execution.ending, Ending::Exited(3));
+        assert_eq!(execution.termination, Termination::Exited(3));
         assert_eq!(execution.stderr.head, b"oops\n");
     }
 
     #[test]
     fn without_a_helper_limits_still_end_a_run() {
-        let ending = |command| run(command, output_file().unwrap().as_fd()).ending;
-        assert_eq!(ending(&["yes"]), Ending::FileSize);
-        assert_eq!(ending(&["/absent"]), Ending::NotStarted(libc::ENOENT));
+        let termination = |command| run(command, output_file().unwrap().as_fd()).termination;
+        assert_eq!(termination(&["yes"]), Termination::FileSize);
+        assert_eq!(termination(&["/absent"]), Termination::NotStarted(libc::ENOENT));
         #[cfg(target_os = "linux")]
-        assert_eq!(ending(&["sh", "-c", "while :; do :; done"]), Ending::CpuTime);
+        assert_eq!(termination(&["sh", "-c", "while :; do :; done"]), Termination::CpuTime);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 
 use super::job::MAX_FILES;
 use super::scratch::Scratch;
-use super::{Captured, Ending, Job};
+use super::{Captured, Job, Termination};
 use crate::support::units::ByteSize;
 
 /// A disk that cannot take this much is full.
@@ -26,11 +26,13 @@ pub fn check_during_run(scratch: &Scratch, job: &Job) -> io::Result<()> {
 pub fn check_after_run(
     scratch: &Scratch,
     job: &Job,
-    ending: &Ending,
+    termination: &Termination,
     stderr: &Captured,
 ) -> io::Result<()> {
     check_during_run(scratch, job)?;
-    if !scratch.is_temporary() || *ending == Ending::Exited(0) && scratch.is_untouched()? {
+    if !scratch.is_temporary()
+        || *termination == Termination::Exited(0) && scratch.is_untouched()?
+    {
         return Ok(());
     }
     // Its word is taken only if there is indeed less room than it is due.

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use super::{Ending, Execution};
+use super::{Execution, Termination};
 use crate::model::Limits;
 use crate::support::units::{ByteSize, display_duration};
 
@@ -26,10 +26,11 @@ pub enum FailureKind {
 impl Execution {
     /// As [`Self::broken_limit`], for a program that must also end with `exit_code`.
     pub fn failure(&self, limits: &Limits, output: ByteSize, exit_code: i32) -> Option<RunFailure> {
-        let crash = || RunFailure { kind: FailureKind::Crash, message: self.ending.to_string() };
+        let crash =
+            || RunFailure { kind: FailureKind::Crash, message: self.termination.to_string() };
         let failure = self
             .broken_limit(limits, output)
-            .or_else(|| (self.ending != Ending::Exited(exit_code)).then(crash))?;
+            .or_else(|| (self.termination != Termination::Exited(exit_code)).then(crash))?;
         Some(match (&self.machine_fault, failure.kind) {
             (Some(fault), FailureKind::Crash | FailureKind::Time) => RunFailure {
                 kind: FailureKind::Machine,
@@ -45,9 +46,9 @@ impl Execution {
         let limit = || display_duration(limits.time);
         let cpu = || display_duration(self.used.cpu_time);
         let wall = || display_duration(self.used.wall_time);
-        let (kind, message) = match self.ending {
-            Ending::Cancelled => (FailureKind::Cancelled, "interrupted".to_owned()),
-            Ending::NotStarted(errno) => {
+        let (kind, message) = match self.termination {
+            Termination::Cancelled => (FailureKind::Cancelled, "interrupted".to_owned()),
+            Termination::NotStarted(errno) => {
                 let hint = match errno {
                     libc::ENOEXEC => "; it is built for another kind of machine, or damaged",
                     libc::ENOENT => "; it, or the loader that it names, is missing",
@@ -57,23 +58,23 @@ impl Execution {
                 let cause = io::Error::from_raw_os_error(errno);
                 (FailureKind::Machine, format!("cannot be started: {cause}{hint}"))
             }
-            _ if self.ending == Ending::Memory || self.used.memory() > limits.memory => {
+            _ if self.termination == Termination::Memory || self.used.memory() > limits.memory => {
                 let message = format!("used more than the {} of memory allowed", limits.memory);
                 (FailureKind::Memory, message)
             }
-            _ if self.ending == Ending::FileSize || output > limits.output => {
+            _ if self.termination == Termination::FileSize || output > limits.output => {
                 (FailureKind::Output, format!("wrote more than the {} allowed", limits.output))
             }
-            Ending::Exited(_) | Ending::Signalled(_) if is_in_time => return None,
-            Ending::Exited(_) | Ending::Signalled(_) => {
+            Termination::Exited(_) | Termination::Signalled(_) if is_in_time => return None,
+            Termination::Exited(_) | Termination::Signalled(_) => {
                 (FailureKind::Time, format!("took {} of CPU time; the limit is {}", cpu(), limit()))
             }
-            Ending::WallTime { starved: true } if is_in_time => {
+            Termination::WallTime { starved: true } if is_in_time => {
                 let got = format!("it got {} of CPU time in {}", cpu(), wall());
                 let fix = "try again when it is quieter";
                 (FailureKind::Machine, format!("the machine is too busy to time it: {got}; {fix}"))
             }
-            Ending::WallTime { .. } if is_in_time => {
+            Termination::WallTime { .. } if is_in_time => {
                 let used = format!("{} of wall time, having used {} of CPU time", wall(), cpu());
                 (
                     FailureKind::Time,
@@ -90,7 +91,7 @@ impl Execution {
     }
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for Termination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exited(code) => write!(f, "exited with code {code}"),

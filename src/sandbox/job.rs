@@ -33,7 +33,7 @@ pub struct Job<'a> {
     pub command: Vec<OsString>,
     /// The whole environment, but for defaults: `TMPDIR` and `HOME` are the scratch folder.
     pub env: Vec<(OsString, OsString)>,
-    /// The working folder, in a cell with limits only. `None` is the scratch folder.
+    /// Where it starts, if it has limits only. `None` is the scratch folder.
     #[serde(skip)]
     pub cwd: Option<PathBuf>,
     /// `None` is empty.
@@ -99,7 +99,7 @@ impl Job<'_> {
 /// What was measured of one run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Execution {
-    pub ending: Ending,
+    pub termination: Termination,
     pub used: Measurements,
     /// How long it was seen to wait for a core.
     pub kept_waiting: Duration,
@@ -111,14 +111,14 @@ pub struct Execution {
 }
 
 impl Execution {
-    pub fn without_a_run(ending: Ending) -> Self {
+    pub fn without_a_run(termination: Termination) -> Self {
         let (used, kept_waiting, idle_time, stderr) = Default::default();
-        Self { ending, used, kept_waiting, idle_time, stderr, machine_fault: None }
+        Self { termination, used, kept_waiting, idle_time, stderr, machine_fault: None }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum Termination {
     Exited(i32),
     /// By a signal that the sandbox did not send.
     Signalled(i32),
@@ -137,7 +137,7 @@ pub enum Ending {
     NotStarted(i32),
 }
 
-impl Ending {
+impl Termination {
     /// Whether a signal that people and daemons send ended it, or the command of a shell.
     pub fn is_kill(&self) -> bool {
         let is_sent = |signal| [libc::SIGKILL, libc::SIGTERM].contains(&signal);

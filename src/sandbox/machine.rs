@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, getrlimit};
 
-use super::{Ending, Execution};
+use super::{Execution, Termination};
 use crate::model::Limits;
 use crate::support::units::ByteSize;
 
@@ -35,7 +35,7 @@ impl OomKills {
 
 /// `before` was refreshed as the run began.
 pub fn fault(execution: &Execution, limits: &Limits, before: &mut OomKills) -> Option<String> {
-    if matches!(execution.ending, Ending::Exited(0) | Ending::CpuTime) {
+    if matches!(execution.termination, Termination::Exited(0) | Termination::CpuTime) {
         return None;
     }
     let earlier = std::mem::replace(before, OomKills::now()).count;
@@ -44,7 +44,7 @@ pub fn fault(execution: &Execution, limits: &Limits, before: &mut OomKills) -> O
     }
     let hard = |resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
     let (used, memory) = (&execution.used, limits.memory);
-    let by_signal = |signal| execution.ending == Ending::Signalled(signal);
+    let by_signal = |signal| execution.termination == Termination::Signalled(signal);
     // Other systems never allow a stack as large as the usual memory limit.
     let stack = if cfg!(target_os = "linux") { hard(Resource::Stack) } else { u64::MAX };
     let flag = if hard(Resource::As) < memory.0 {

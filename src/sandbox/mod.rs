@@ -1,6 +1,6 @@
 //! Runs one program under limits, and measures it. Knows nothing of verdicts.
 //!
-//! A [`Cell`] is a scratch folder and a way to start programs in it: through a helper process
+//! A [`WorkDir`] is a scratch folder and a way to start programs in it: through a helper process
 //! (`linux/`), or straight from this one (`direct`). Either way `monitor` waits for the run to end.
 
 mod cancel;
@@ -30,7 +30,7 @@ use std::sync::Arc;
 use crate::model::Isolation;
 use cancel::Cancel;
 pub use failure::{FailureKind, RunFailure};
-pub use job::{Ending, Execution, Job, View};
+pub use job::{Execution, Job, Termination, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
 use machine::OomKills;
@@ -110,8 +110,8 @@ impl Sandbox {
         self.downgrade.as_ref()
     }
 
-    /// A new cell, whose programs are confined to `view`, or have limits only.
-    pub fn cell(&self, view: Option<&View>) -> io::Result<Cell> {
+    /// A new working folder, whose programs are confined to `view`, or have limits only.
+    pub fn work_dir(&self, view: Option<&View>) -> io::Result<WorkDir> {
         let view = view.filter(|_| self.level > Isolation::None);
         let (cancel, oom_kills) = (Arc::clone(&self.cancel), OomKills::now());
         #[cfg(target_os = "linux")]
@@ -120,13 +120,13 @@ impl Sandbox {
                 Some(view) => helpers.confined(self.level, view)?,
                 None => helpers.with_limits_only()?,
             };
-            return Ok(Cell { backend: Backend::Helper(helper), cancel, oom_kills });
+            return Ok(WorkDir { backend: Backend::Helper(helper), cancel, oom_kills });
         }
         assert!(view.is_none(), "only a helper can confine a program");
-        Ok(Cell { backend: Backend::Direct(Scratch::temporary()?), cancel, oom_kills })
+        Ok(WorkDir { backend: Backend::Direct(Scratch::temporary()?), cancel, oom_kills })
     }
 
-    /// Ends every run, now and from now on, with [`Ending::Cancelled`].
+    /// Ends every run, now and from now on, with [`Termination::Cancelled`].
     pub fn cancel(&self) {
         self.cancel.set();
     }
@@ -153,7 +153,7 @@ fn lowered_ceiling(ceiling: Isolation) -> io::Result<(Isolation, Option<Downgrad
 }
 
 /// A scratch folder, in which programs run one after another.
-pub struct Cell {
+pub struct WorkDir {
     backend: Backend,
     oom_kills: OomKills,
     cancel: Arc<Cancel>,
@@ -165,7 +165,7 @@ enum Backend {
     Helper(linux::Helper),
 }
 
-impl Cell {
+impl WorkDir {
     /// Puts a file, at a relative path, into the scratch folder of the next run.
     pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
         match &mut self.backend {
@@ -184,7 +184,7 @@ impl Cell {
     /// the reader sees when the program closes it.
     pub fn run_into(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
         if self.cancel.is_set() {
-            return Ok(Execution::without_a_run(Ending::Cancelled));
+            return Ok(Execution::without_a_run(Termination::Cancelled));
         }
         if job.command.is_empty() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the command is empty"));

@@ -15,7 +15,7 @@ use super::idle::Idleness;
 use super::scratch::Scratch;
 use super::tree::ProcessTree;
 use super::usage::{self, Usage};
-use super::{Captured, Ending, Execution, Job};
+use super::{Captured, Execution, Job, Termination};
 use crate::model::Measurements;
 use crate::support::units::ByteSize;
 
@@ -70,26 +70,26 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn wait_for_end(mut self, mut tree: ProcessTree) -> io::Result<Execution> {
-        let ending = self.wait(&mut tree);
+        let termination = self.wait(&mut tree);
         let wall_time = self.clock.elapsed;
         tree.kill()?;
-        let ending = ending?;
+        let termination = termination?;
         // What a pipe can hold, and no more: without a helper, a writer may have got away.
         let mut left = rustix::io::ioctl_fionread(&self.errors)?;
         while left > 0 {
             left = left.saturating_sub(self.drain()?.max(1) as u64);
         }
-        if ending != Ending::Cancelled {
-            disk::check_after_run(self.scratch, self.job, &ending, &self.captured)?;
+        if termination != Termination::Cancelled {
+            disk::check_after_run(self.scratch, self.job, &termination, &self.captured)?;
         }
-        let wrote_too_much = match ending {
-            Ending::Signalled(libc::SIGXFSZ) => true,
-            Ending::Exited(0) => self.stdout_is_full(),
-            Ending::Exited(_) | Ending::Signalled(_) => self.some_file_is_full(),
+        let wrote_too_much = match termination {
+            Termination::Signalled(libc::SIGXFSZ) => true,
+            Termination::Exited(0) => self.stdout_is_full(),
+            Termination::Exited(_) | Termination::Signalled(_) => self.some_file_is_full(),
             _ => false,
         };
         Ok(Execution {
-            ending: if wrote_too_much { Ending::FileSize } else { ending },
+            termination: if wrote_too_much { Termination::FileSize } else { termination },
             used: Measurements {
                 cpu_time: tree.cpu_time.max(self.usage.cpu_time),
                 wall_time,
@@ -109,7 +109,7 @@ impl<'a> Monitor<'a> {
         self.usage.peak_memory.max(if may_be_ours { limit } else { reported })
     }
 
-    fn wait(&mut self, tree: &mut ProcessTree) -> io::Result<Ending> {
+    fn wait(&mut self, tree: &mut ProcessTree) -> io::Result<Termination> {
         let wall_limit = self.job.wall_time.unwrap_or_else(|| self.job.limits.wall_time());
         let mut next_sample = SAMPLE_INTERVAL;
         loop {
@@ -118,11 +118,11 @@ impl<'a> Monitor<'a> {
             let elapsed = self.clock.tick(timeout);
             tree.reap()?;
             if let Some(status) = tree.status {
-                let signalled = || Ending::Signalled(status.signal().unwrap_or_default());
-                return Ok(status.code().map_or_else(signalled, Ending::Exited));
+                let signalled = || Termination::Signalled(status.signal().unwrap_or_default());
+                return Ok(status.code().map_or_else(signalled, Termination::Exited));
             }
             if is_cancelled {
-                return Ok(Ending::Cancelled);
+                return Ok(Termination::Cancelled);
             }
             if elapsed < next_sample {
                 continue;
@@ -130,14 +130,14 @@ impl<'a> Monitor<'a> {
             let spent_before = own_cpu_time();
             self.usage.sample(tree.roots(), tree.cpu_time, elapsed);
             disk::check_during_run(self.scratch, self.job)?;
-            if let Some(ending) = self.limit_passed() {
-                return Ok(ending);
+            if let Some(termination) = self.limit_passed() {
+                return Ok(termination);
             }
             self.idleness.update(&self.usage, elapsed);
             let is_idle = self.job.idle_limit.is_some_and(|limit| self.idleness.longest >= limit);
             if is_idle || elapsed >= wall_limit {
                 let starved = self.usage.time_kept_waiting() > elapsed / 3;
-                return Ok(Ending::WallTime { starved });
+                return Ok(Termination::WallTime { starved });
             }
             // A large tree is costly to read, and must not lose its core to the reading.
             let cost = own_cpu_time().saturating_sub(spent_before);
@@ -179,15 +179,15 @@ impl<'a> Monitor<'a> {
         Ok(count)
     }
 
-    fn limit_passed(&self) -> Option<Ending> {
+    fn limit_passed(&self) -> Option<Termination> {
         let limits = &self.job.limits;
         if self.usage.peak_memory > limits.memory {
-            Some(Ending::Memory)
+            Some(Termination::Memory)
         } else if self.some_file_is_full() {
             // The kernel's signal for this ends most programs, but some ignore it.
-            Some(Ending::FileSize)
+            Some(Termination::FileSize)
         } else {
-            (self.usage.cpu_time >= limits.time * 3 / 2).then_some(Ending::CpuTime)
+            (self.usage.cpu_time >= limits.time * 3 / 2).then_some(Termination::CpuTime)
         }
     }
 

@@ -2,57 +2,57 @@
 
 use std::fs::{self, File};
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 #[test]
 fn a_contests_spelling_is_judged_and_an_unknown_one_gets_a_warning() {
-    let desk = Desk::with_sum();
-    desk.write("sum/x.in2", "2 2\n").write("sum/x.ou2", "4\n");
-    desk.write("sum/003.dat", "2 1\n").write("sum/003.ans", "3\n");
-    desk.run("test sum -- echo 3").exits(1).says("2 of 3 cases").never_says("warning");
-    desk.write("sum/4.q", "").write("sum/4.r", "");
-    desk.run("test sum -- echo 3").says("warning: sum/4.q: fits no spelling");
+    let dir = TestDir::with_sum();
+    dir.write("sum/x.in2", "2 2\n").write("sum/x.ou2", "4\n");
+    dir.write("sum/003.dat", "2 1\n").write("sum/003.ans", "3\n");
+    dir.run("test sum -- echo 3").exits(1).says("2 of 3 cases").never_says("warning");
+    dir.write("sum/4.q", "").write("sum/4.r", "");
+    dir.run("test sum -- echo 3").says("warning: sum/4.q: fits no spelling");
 }
 
 #[test]
 fn an_input_without_an_answer_stops_only_a_run_that_includes_it() {
-    let desk = Desk::with_sum();
-    desk.write("sum/input2.txt", "2 1\n");
-    let result = desk.judge("sum --case 1 -- echo 3");
+    let dir = TestDir::with_sum();
+    dir.write("sum/input2.txt", "2 1\n");
+    let result = dir.judge("sum --case 1 -- echo 3");
     assert!(result["verdict"] == "AC" && result["score"].is_null(), "{result}");
     for cases in ["", "--case input2", "--case '*'"] {
-        let run = desk.run(&format!("test sum {cases} -- echo 3")).exits(2);
+        let run = dir.run(&format!("test sum {cases} -- echo 3")).exits(2);
         run.says("write its answer into sum/input2.out").never_says("ojudge gen");
     }
-    desk.write("sum/input2.out", "3\n").run("test sum -- echo 3").exits(0).says("2 of 2 cases");
+    dir.write("sum/input2.out", "3\n").run("test sum -- echo 3").exits(0).says("2 of 2 cases");
 }
 
 #[test]
 fn gen_is_advised_for_an_input_that_it_can_answer() {
-    let desk = Desk::with_sum();
-    desk.write("sum/big.in", "2 1\n").script("sum/solution", "echo 3");
-    desk.run("test sum").exits(2).says("`ojudge gen sum`");
-    desk.run("gen sum").exits(0);
-    desk.run("test sum").exits(0).says("2 of 2 cases");
+    let dir = TestDir::with_sum();
+    dir.write("sum/big.in", "2 1\n").script("sum/solution", "echo 3");
+    dir.run("test sum").exits(2).says("`ojudge gen sum`");
+    dir.run("gen sum").exits(0);
+    dir.run("test sum").exits(0).says("2 of 2 cases");
 }
 
 #[test]
 fn cases_that_gen_left_half_written_are_refused_until_it_has_run_again() {
-    let desk = Desk::new();
-    desk.script("p/generator", "echo $1").script("p/solution", "cat");
+    let dir = TestDir::new();
+    dir.script("p/generator", "echo $1").script("p/solution", "cat");
     let list = |args: &str| {
-        desk.write("p/problem.toml", format!("[[groups]]\nname = 'g'\ngenerate = [{args}]"))
+        dir.write("p/problem.toml", format!("[[groups]]\nname = 'g'\ngenerate = [{args}]"))
     };
     list("'1'").run("gen p").exits(0);
     // `gen` replaces the first case and the second's input, then fails at its answer.
-    fs::create_dir(desk.path("p/g/02.out")).unwrap();
+    fs::create_dir(dir.path("p/g/02.out")).unwrap();
     list("'2', '3'").run("gen p").exits(2);
-    fs::remove_dir(desk.path("p/g/02.out")).unwrap();
-    assert_eq!(desk.read("p/g/01.in"), "2\n");
-    desk.run("test p").exits(2).says("did not finish").says("`ojudge gen p` again");
+    fs::remove_dir(dir.path("p/g/02.out")).unwrap();
+    assert_eq!(dir.read("p/g/01.in"), "2\n");
+    dir.run("test p").exits(2).says("did not finish").says("`ojudge gen p` again");
     list("'4'").run("gen p").exits(0);
-    desk.run("test p").exits(0).says("1 of 1 case");
-    assert_eq!(desk.read("p/g/01.out"), "4\n");
+    dir.run("test p").exits(0).says("1 of 1 case");
+    assert_eq!(dir.read("p/g/01.out"), "4\n");
 }
 
 #[test]
@@ -63,23 +63,23 @@ fn what_an_editor_hides_in_a_case_file_gets_a_warning() {
         ("sum/1.out", "3\0\n\0", "UTF-16"),
         ("sum/1.out", "3\r\n\x1a", "Ctrl-Z"),
     ] {
-        let desk = Desk::with_sum();
-        let run = desk.write(file, content).run("test sum -- echo 3");
+        let dir = TestDir::with_sum();
+        let run = dir.write(file, content).run("test sum -- echo 3");
         run.says(&format!("warning: {file}: ")).says(word);
-        desk.run("test sum --compare exact -- echo 3").never_says("warning");
+        dir.run("test sum --compare exact -- echo 3").never_says("warning");
     }
-    let desk = Desk::with_sum();
-    desk.write("sum/1.in", "\x01\r\x02").write("sum/1.out", "3\r\r\n");
-    desk.run("test sum -- echo 3").exits(0).never_says("warning");
+    let dir = TestDir::with_sum();
+    dir.write("sum/1.in", "\x01\r\x02").write("sum/1.out", "3\r\r\n");
+    dir.run("test sum -- echo 3").exits(0).never_says("warning");
 }
 
 #[test]
 fn a_tolerance_that_is_far_too_wide_gets_a_warning() {
-    let desk = Desk::with_sum();
-    desk.run("test sum --float-tolerance 1e-6 -- echo 3").never_says("warning");
-    desk.run("test sum --float-tolerance 1e6 -- echo 3").says("a tolerance of 1000000");
+    let dir = TestDir::with_sum();
+    dir.run("test sum --float-tolerance 1e-6 -- echo 3").never_says("warning");
+    dir.run("test sum --float-tolerance 1e6 -- echo 3").says("a tolerance of 1000000");
     for setting in ["check.relative_tolerance = 1", "cases.1.check.absolute_tolerance = 6"] {
-        desk.write("sum/problem.toml", setting).run("test sum -- echo 3").says("a tolerance of");
+        dir.write("sum/problem.toml", setting).run("test sum -- echo 3").says("a tolerance of");
     }
 }
 
@@ -94,9 +94,9 @@ fn each_kind_of_settings_file_has_a_size_limit() {
         ("sum/problem.xml", test, "16 MiB"),
         ("sum/.generated", "gen sum", "64 MiB"),
     ] {
-        let desk = Desk::with_sum();
-        desk.script("class/ana/sum", "echo 3");
-        File::create(desk.path(file)).unwrap().set_len(100 << 20).unwrap();
-        desk.run(command).exits(2).says(&format!("{file}: is larger than {limit}"));
+        let dir = TestDir::with_sum();
+        dir.script("class/ana/sum", "echo 3");
+        File::create(dir.path(file)).unwrap().set_len(100 << 20).unwrap();
+        dir.run(command).exits(2).says(&format!("{file}: is larger than {limit}"));
     }
 }

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, have};
+use crate::support::{TestDir, have};
 
 /// The problem `p`, whose one case of 100 points has the input `in` and the answer `ans`. `echo` prints `out`.
-fn checked_by(checker: &str, settings: &str) -> Desk {
-    let desk = Desk::new();
-    desk.case("p/1", "in\n", "ans\n").script("p/checker", checker).script("echo", "echo out");
-    desk.write("p/problem.toml", format!("[check]\n{settings}"));
-    desk
+fn checked_by(checker: &str, settings: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.case("p/1", "in\n", "ans\n").script("p/checker", checker).script("echo", "echo out");
+    dir.write("p/problem.toml", format!("[check]\n{settings}"));
+    dir
 }
 
 fn outcome(checker: &str, settings: &str) -> (Value, Value) {
@@ -36,9 +36,9 @@ fn each_protocol_gets_its_files_in_its_own_order() {
         ("hydro", "$1 $2 $3", "in out ans", "echo ok >&2"),
     ] {
         let checker = format!("[ \"$(echo $(cat {files}))\" = '{order}' ] || exit 9; {accept}");
-        let desk = Desk::new();
-        desk.case("p/1", "in\n", "ans\n").script("judge", &checker).script("echo", "echo out");
-        desk.run(&format!("test p echo --checker judge --checker-protocol {protocol}"))
+        let dir = TestDir::new();
+        dir.case("p/1", "in\n", "ans\n").script("judge", &checker).script("echo", "echo out");
+        dir.run(&format!("test p echo --checker judge --checker-protocol {protocol}"))
             .exits(0)
             .says("100 of 100 points");
     }
@@ -74,8 +74,8 @@ fn testlib_exit_codes_and_points() {
 
 #[test]
 fn an_accepted_output_that_earns_nothing_is_said_to() {
-    let desk = checked_by("echo 0 > $3/score.txt; exit 42", "protocol = 'kattis'");
-    assert_eq!(desk.judge("p echo")["cases"][0]["message"], "0% credit");
+    let dir = checked_by("echo 0 > $3/score.txt; exit 42", "protocol = 'kattis'");
+    assert_eq!(dir.judge("p echo")["cases"][0]["message"], "0% credit");
 }
 
 #[test]
@@ -117,9 +117,9 @@ fn lemon_gives_the_score_in_its_file() {
             ("echo $4 > $5; exit 1", "JE", None),
         ],
     );
-    let desk = checked_by("echo $(($4 / 2)) > $5; echo half way > $6", "protocol = 'lemon'");
-    desk.case("p/2", "", "").case("p/3", "", "");
-    desk.run("test p echo").exits(1).says("50% credit: half way").says("50 of 100 points");
+    let dir = checked_by("echo $(($4 / 2)) > $5; echo half way > $6", "protocol = 'lemon'");
+    dir.case("p/2", "", "").case("p/3", "", "");
+    dir.run("test p echo").exits(1).says("50% credit: half way").says("50 of 100 points");
 }
 
 #[test]
@@ -132,8 +132,8 @@ fn a_checker_that_crashes_hangs_or_leaves_its_protocol_is_a_judge_error() {
         ("exit 42", "is its protocol kattis?"),
         ("if then", "crashed"),
     ] {
-        let desk = checked_by(&format!("echo last words >&2\n{checker}"), "time_limit = '0.3s'");
-        desk.run("test p echo").exits(3).says(cause).says("last words").says("no score");
+        let dir = checked_by(&format!("echo last words >&2\n{checker}"), "time_limit = '0.3s'");
+        dir.run("test p echo").exits(3).says(cause).says("last words").says("no score");
     }
 }
 
@@ -147,9 +147,9 @@ fn an_uncaught_exception_is_a_judge_error_however_much_was_printed_before() {
         ("javac", "Checker.java", java, "NumberFormatException"),
     ] {
         if have(tool) {
-            let desk = Desk::with_sum();
-            desk.write(name, source).script("echo", "echo 3");
-            desk.run(&format!("test sum echo --checker {name}"))
+            let dir = TestDir::with_sum();
+            dir.write(name, source).script("echo", "echo 3");
+            dir.run(&format!("test sum echo --checker {name}"))
                 .exits(3)
                 .says("crashed")
                 .says(trace);
@@ -161,13 +161,13 @@ fn an_uncaught_exception_is_a_judge_error_however_much_was_printed_before() {
 fn students_see_the_team_message_and_never_the_judges() {
     let checker =
         "echo want 1234567 > $3judgemessage.txt; echo too small > $3teammessage.txt; exit 43";
-    let desk = checked_by(checker, "protocol = 'kattis'");
-    desk.case("p/sample/1", "in\n", "ans\n").write("class/ana/p.py", "print(1)");
-    desk.run("test p echo").exits(1).says("want 1234567").says("too small");
+    let dir = checked_by(checker, "protocol = 'kattis'");
+    dir.case("p/sample/1", "in\n", "ans\n").write("class/ana/p.py", "print(1)");
+    dir.run("test p echo").exits(1).says("want 1234567").says("too small");
     if have("python3") {
-        desk.run("grade class --problem p --report gradescope=gradescope.json").exits(0);
+        dir.run("grade class --problem p --report gradescope=gradescope.json").exits(0);
         for page in ["grades/feedback/ana.html", "gradescope.json"] {
-            let text = desk.read(page);
+            let text = dir.read(page);
             assert!(text.contains("too small") && !text.contains("1234567"), "{text}");
         }
     }
@@ -176,9 +176,9 @@ fn students_see_the_team_message_and_never_the_judges() {
 #[test]
 fn a_cases_arguments_replace_its_folders_and_the_checkers() {
     let settings = "args = 'a b'\n[cases.g]\ncheck.args = ['c d']\n[cases.'g/2']\ncheck.args = []";
-    let desk = checked_by("shift 3; echo \"$#:$*\"; exit 1", settings);
-    desk.case("p/g/1", "", "").case("p/g/2", "", "");
-    let result = desk.judge("p echo");
+    let dir = checked_by("shift 3; echo \"$#:$*\"; exit 1", settings);
+    dir.case("p/g/1", "", "").case("p/g/2", "", "");
+    let result = dir.judge("p echo");
     let messages = [0, 1, 2].map(|at| result["cases"][at]["message"].clone());
     assert_eq!(messages, ["2:a b", "1:c d", "0:"]);
 }
@@ -186,28 +186,28 @@ fn a_cases_arguments_replace_its_folders_and_the_checkers() {
 #[test]
 fn a_checker_may_be_a_folder_of_sources_and_links() {
     if have("gcc") {
-        let desk = Desk::with_sum();
-        desk.write("sum/checker/main.c", "#include \"code.h\"\nint main() { return code(); }");
-        desk.write("sum/checker/code.c", "int code() { return 2; }").write("code.h", "int code();");
-        std::os::unix::fs::symlink(desk.path("code.h"), desk.path("sum/checker/code.h")).unwrap();
-        desk.run("test sum -- echo 3").exits(1).says("the checker rejects");
+        let dir = TestDir::with_sum();
+        dir.write("sum/checker/main.c", "#include \"code.h\"\nint main() { return code(); }");
+        dir.write("sum/checker/code.c", "int code() { return 2; }").write("code.h", "int code();");
+        std::os::unix::fs::symlink(dir.path("code.h"), dir.path("sum/checker/code.h")).unwrap();
+        dir.run("test sum -- echo 3").exits(1).says("the checker rejects");
     }
 }
 
 #[test]
 fn a_build_script_makes_the_checker_without_touching_its_folder() {
-    let desk = Desk::with_sum();
-    desk.write("sum/checker/build", "#!/bin/sh\r\ncat part > run\r\n");
-    desk.write("sum/checker/part", "cat \"$(dirname \"$0\")/words\"; cmp -s $2 $3");
-    desk.write("sum/checker/words", "from beside run");
-    desk.run("test sum -- echo 3").exits(0);
-    desk.run("test sum -- echo 4").exits(1).says("from beside run");
-    assert!(!desk.path("sum/checker/run").exists());
-    desk.write("sum/checker/build", "echo broken; exit 1")
+    let dir = TestDir::with_sum();
+    dir.write("sum/checker/build", "#!/bin/sh\r\ncat part > run\r\n");
+    dir.write("sum/checker/part", "cat \"$(dirname \"$0\")/words\"; cmp -s $2 $3");
+    dir.write("sum/checker/words", "from beside run");
+    dir.run("test sum -- echo 3").exits(0);
+    dir.run("test sum -- echo 4").exits(1).says("from beside run");
+    assert!(!dir.path("sum/checker/run").exists());
+    dir.write("sum/checker/build", "echo broken; exit 1")
         .run("test sum -- echo 3")
         .exits(3)
         .says("broken");
-    desk.write("sum/checker/build", "true")
+    dir.write("sum/checker/build", "true")
         .run("test sum -- echo 3")
         .exits(3)
         .says("no file called run");
@@ -218,12 +218,12 @@ fn a_saved_result_is_not_reused_under_other_arguments_or_when_its_points_are_wor
     if !have("python3") {
         return;
     }
-    let desk = checked_by("echo points $4; exit 7", "");
-    desk.write("class/ana/p.py", "print(1)");
+    let dir = checked_by("echo points $4; exit 7", "");
+    dir.write("class/ana/p.py", "print(1)");
     let grade = |args: u32, points: u32| {
         let settings = format!("check.args = '{args}'\ncases.1.points = {points}");
-        desk.write("p/problem.toml", settings);
-        let result = &desk.run("grade class --problem p --report json").json()["results"][0];
+        dir.write("p/problem.toml", settings);
+        let result = &dir.run("grade class --problem p --report json").json()["results"][0];
         (result["score"].as_f64().unwrap(), result["cases"][0]["reused"] == true)
     };
     assert_eq!([grade(5, 10), grade(5, 10)], [(5.0, false), (5.0, true)]);
@@ -243,9 +243,9 @@ fn cms_gives_a_share_on_standard_output_and_the_message_on_standard_error() {
             ("echo 1; exit 1", "JE", None),
         ],
     );
-    let desk = checked_by("echo 0.5; echo translate:partial >&2", "protocol = 'cms'");
+    let dir = checked_by("echo 0.5; echo translate:partial >&2", "protocol = 'cms'");
     assert_eq!(
-        desk.judge("p echo")["cases"][0]["message"],
+        dir.judge("p echo")["cases"][0]["message"],
         "50% credit: the output is partly right"
     );
 }
@@ -276,20 +276,20 @@ fn hydro_reads_the_verdict_and_any_directive_from_the_message() {
 #[test]
 fn a_checker_that_accepts_what_cannot_be_right_gets_a_warning_in_every_command() {
     let of_cms = "cmp -s $2 $3 && echo 1.0 || echo 0.0";
-    let desk = checked_by(of_cms, "");
-    desk.script("class/ana/p", "echo out");
+    let dir = checked_by(of_cms, "");
+    dir.script("class/ana/p", "echo out");
     for command in ["test p echo", "verify p", "grade class --problem p"] {
-        desk.run(command).says("p/checker: accepts").says("cms");
+        dir.run(command).says("p/checker: accepts").says("cms");
     }
-    desk.write("p/problem.toml", "check.protocol = 'cms'");
-    desk.run("test p echo").exits(1).never_says("accepts");
+    dir.write("p/problem.toml", "check.protocol = 'cms'");
+    dir.run("test p echo").exits(1).never_says("accepts");
 
     let takes_nothing = "[ ! -s $2 ] || cmp -s $2 $3";
     checked_by(takes_nothing, "").run("test p echo").says("accepts an empty output");
     let needs_numbers = checked_by("grep -q '^[0-9]' $2 || exit 3", "");
     needs_numbers.write("p/1.out", "12\n").run("test p echo").says("p/checker: accepts");
-    let desk = checked_by("cmp -s $2 $3", "");
-    desk.write("p/1.out", "\n").run("test p echo").never_says("accepts");
+    let dir = checked_by("cmp -s $2 $3", "");
+    dir.write("p/1.out", "\n").run("test p echo").never_says("accepts");
 }
 
 #[test]
@@ -303,8 +303,8 @@ fn a_rejection_is_no_crash_because_another_language_would_word_one_so() {
         ("gcc", "check.c", format!("#include <stdio.h>\n{in_c}")),
     ] {
         if have(tool) {
-            let desk = Desk::with_sum();
-            desk.write(name, source).run(&format!("test sum --checker {name} -- echo 3")).exits(1);
+            let dir = TestDir::with_sum();
+            dir.write(name, source).run(&format!("test sum --checker {name} -- echo 3")).exits(1);
         }
     }
 }

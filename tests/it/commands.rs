@@ -4,23 +4,23 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{Desk, Run, repository};
+use crate::support::{Run, TestDir, repository};
 
 /// `p` has `count` cases, whose answer is their number; `one` prints 1.
-fn numbered(count: usize) -> Desk {
-    let desk = Desk::new();
+fn numbered(count: usize) -> TestDir {
+    let dir = TestDir::new();
     for number in 1..=count {
-        desk.case(&format!("p/{number}"), format!("{number}\n"), format!("{number}\n"));
+        dir.case(&format!("p/{number}"), format!("{number}\n"), format!("{number}\n"));
     }
-    desk.script("one", "echo 1");
-    desk
+    dir.script("one", "echo 1");
+    dir
 }
 
 #[test]
 fn every_bundled_reference_passes_in_a_new_workspace() {
-    let desk = Desk::new();
-    desk.run("init course").exits(0);
-    Run::of(desk.command("test").current_dir(desk.path("course/cases")))
+    let dir = TestDir::new();
+    dir.run("init course").exits(0);
+    Run::of(dir.command("test").current_dir(dir.path("course/cases")))
         .exits(0)
         .says("3 of 3 programs accepted")
         .never_says("bundled");
@@ -28,53 +28,53 @@ fn every_bundled_reference_passes_in_a_new_workspace() {
 
 #[test]
 fn a_bundled_problem_works_anywhere_and_its_checker_explains_a_losing_move() {
-    let desk = Desk::new();
-    desk.script("other", "echo 001; echo 20-").script("loses", "echo 001; echo 00-");
-    desk.run("test matchsticks other --case sample/1").exits(0).says("(bundled problem)");
-    desk.run("test matchsticks loses --case sample/1").exits(1).says("board 2: 00-");
+    let dir = TestDir::new();
+    dir.script("other", "echo 001; echo 20-").script("loses", "echo 001; echo 00-");
+    dir.run("test matchsticks other --case sample/1").exits(0).says("(bundled problem)");
+    dir.run("test matchsticks loses --case sample/1").exits(1).says("board 2: 00-");
 }
 
 #[test]
 fn a_path_among_a_workspaces_cases_means_the_problem() {
-    let desk = Desk::new();
-    desk.script("other", "echo 001; echo 20-");
+    let dir = TestDir::new();
+    dir.script("other", "echo 001; echo 20-");
     let path = repository("cases/matchsticks/sample");
-    let result = desk.judge(&format!("'{}' other --case sample/1", path.display()));
+    let result = dir.judge(&format!("'{}' other --case sample/1", path.display()));
     assert_eq!((&result["problem"], &result["verdict"]), (&json!("matchsticks"), &json!("AC")));
 }
 
 #[test]
 fn a_new_problem_is_listed_answered_and_verified() {
-    let desk = Desk::new();
-    desk.run("new two-sum").exits(2).says("ojudge init");
-    desk.write("ojudge.toml", "").run("new two-sum").exits(0);
-    desk.run("new two-sum").exits(2).says("exists already");
-    desk.run("new ../up").exits(2);
-    desk.write("cases/two-sum/more/1.in", "4 5 6\n").run("gen").exits(0);
-    assert_eq!(desk.read("cases/two-sum/more/1.out"), "15\n");
-    desk.run("verify").exits(0);
-    desk.run("list").exits(0).says("two-sum").says("Matchsticks (bundled)");
+    let dir = TestDir::new();
+    dir.run("new two-sum").exits(2).says("ojudge init");
+    dir.write("ojudge.toml", "").run("new two-sum").exits(0);
+    dir.run("new two-sum").exits(2).says("exists already");
+    dir.run("new ../up").exits(2);
+    dir.write("cases/two-sum/more/1.in", "4 5 6\n").run("gen").exits(0);
+    assert_eq!(dir.read("cases/two-sum/more/1.out"), "15\n");
+    dir.run("verify").exits(0);
+    dir.run("list").exits(0).says("two-sum").says("Matchsticks (bundled)");
 }
 
 #[test]
 fn init_replaces_nothing() {
-    let desk = Desk::new();
-    desk.write("problems/matchsticks/solution.rs", "mine");
-    desk.run("init").exits(2).says("solution.rs: exists already");
-    assert_eq!(desk.read("problems/matchsticks/solution.rs"), "mine");
-    assert!(!desk.path("cases").exists());
+    let dir = TestDir::new();
+    dir.write("problems/matchsticks/solution.rs", "mine");
+    dir.run("init").exits(2).says("solution.rs: exists already");
+    assert_eq!(dir.read("problems/matchsticks/solution.rs"), "mine");
+    assert!(!dir.path("cases").exists());
 }
 
 #[test]
 fn completions_and_the_manual_page_know_the_flags() {
-    Desk::new().run("man").exits(0).says(".SH OJUDGE TEST").says(r"\-\-fail\-fast");
-    Desk::new().run("completions bash").exits(0).says("--fail-fast");
+    TestDir::new().run("man").exits(0).says(".SH OJUDGE TEST").says(r"\-\-fail\-fast");
+    TestDir::new().run("completions bash").exits(0).says("--fail-fast");
 }
 
 #[test]
 fn a_wrong_call_exits_2_and_says_what_to_do() {
-    let desk = numbered(1);
-    desk.write("notes.txt", "hello");
+    let dir = numbered(1);
+    dir.write("notes.txt", "hello");
     for (line, advice) in [
         ("test", "ojudge init"),
         ("verify", "ojudge init"),
@@ -95,17 +95,17 @@ fn a_wrong_call_exits_2_and_says_what_to_do() {
         ("test p one --report json=p", "is a folder"),
         ("gen matchsticks", "ojudge init"),
     ] {
-        desk.run(line).exits(2).says(advice);
+        dir.run(line).exits(2).says(advice);
     }
 }
 
 #[test]
 fn the_json_report_has_the_documented_fields_in_natural_order() {
-    let desk = numbered(10);
-    desk.run("test p one -j4 --report json=out/report.json")
+    let dir = numbered(10);
+    dir.run("test p one -j4 --report json=out/report.json")
         .exits(1)
         .says("WA  1 of 10 cases, 10 of 100 points");
-    let report = desk.read_json("out/report.json");
+    let report = dir.read_json("out/report.json");
     let result = &report["results"][0];
     assert_eq!(report["format_version"], 1);
     for (field, value) in [
@@ -130,8 +130,8 @@ fn the_json_report_has_the_documented_fields_in_natural_order() {
 
 #[test]
 fn chosen_cases_give_no_score() {
-    let desk = numbered(12);
-    let result = desk.judge("p --case '1?' --case 2 -- cat");
+    let dir = numbered(12);
+    let result = dir.judge("p --case '1?' --case 2 -- cat");
     assert_eq!((result["cases"].as_array().unwrap().len(), &result["verdict"]), (4, &json!("AC")));
     assert!(result["score"].is_null());
 }
@@ -147,13 +147,13 @@ fn fail_fast_skips_the_rest() {
 
 #[test]
 fn a_failure_shows_its_input_difference_standard_error_and_command() {
-    let desk = Desk::new();
-    desk.case("p/it's [1]", "go\n", "a\nb c d\ne\n").case("p/2", "", "");
-    desk.script(
+    let dir = TestDir::new();
+    dir.case("p/it's [1]", "go\n", "a\nb c d\ne\n").case("p/2", "", "");
+    dir.script(
         "my prog",
         "[ -n \"$(cat)\" ] || exit 0; echo a; echo b x d; echo e; echo thinking >&2",
     );
-    let run = desk.run("test p 'my prog' --time-limit 3s -j2").exits(1);
+    let run = dir.run("test p 'my prog' --time-limit 3s -j2").exits(1);
     let run = run
         .says("│ go")
         .says("- 2 │ b c d")
@@ -163,14 +163,14 @@ fn a_failure_shows_its_input_difference_standard_error_and_command() {
     let again =
         run.stdout.lines().find_map(|line| line.trim().strip_prefix("again: ojudge ")).unwrap();
     assert!(again.contains("--time-limit 3s") && !again.contains("jobs"), "{again}");
-    desk.run(again).exits(1).says("0 of 1 case,");
-    desk.run("test p 'my prog' --color always").says("\x1b[7m\x1b[31mx\x1b[0m");
+    dir.run(again).exits(1).says("0 of 1 case,");
+    dir.run("test p 'my prog' --color always").says("\x1b[7m\x1b[31mx\x1b[0m");
 }
 
 #[test]
 fn many_failures_are_shown_in_full_only_at_first() {
-    let desk = numbered(20);
-    let count = |line: &str, text: &str| desk.run(line).exits(1).stdout.matches(text).count();
+    let dir = numbered(20);
+    let count = |line: &str, text: &str| dir.run(line).exits(1).stdout.matches(text).count();
     assert_eq!((count("test p one", "again:"), count("test p one", "  WA  ")), (3, 19));
     assert_eq!((count("test p one -v", "again:"), count("test p one -v", "  AC  ")), (19, 1));
     assert_eq!(count("test p one -q", "\n"), 1);
@@ -178,13 +178,13 @@ fn many_failures_are_shown_in_full_only_at_first() {
 
 #[test]
 fn a_closed_pipe_is_a_quiet_exit() {
-    let desk = numbered(3);
+    let dir = numbered(3);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let run =
-        Run::of(desk.command("test p --report json=r.json -- cat").stdout(Stdio::from(writer)));
+        Run::of(dir.command("test p --report json=r.json -- cat").stdout(Stdio::from(writer)));
     assert_eq!(run.exits(0).stderr, "");
-    assert!(desk.read("r.json").contains("\"AC\""));
+    assert!(dir.read("r.json").contains("\"AC\""));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Interactive problems: both protocols, the transcript, and whose failure decides.
 
-use crate::support::{Desk, have};
+use crate::support::{TestDir, have};
 
 /// Sends the input, and wants the answer back.
 const KATTIS: &str = r#"cat $1; read reply || { echo no reply > $3judgemessage.txt; exit 43; }
@@ -9,11 +9,11 @@ echo wrong; sleep 0.05; exit 43"#;
 
 const DOUBLES: &str = "read n; echo $((2 * n)); read verdict";
 
-fn problem(interactor: &str, protocol: &str, program: &str) -> Desk {
-    let desk = Desk::new();
-    desk.case("p/1", "21\n", "42\n").script("p/interactor", interactor).script("it", program);
-    desk.write("p/problem.toml", format!("[check]\nprotocol = '{protocol}'\n"));
-    desk
+fn problem(interactor: &str, protocol: &str, program: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.case("p/1", "21\n", "42\n").script("p/interactor", interactor).script("it", program);
+    dir.write("p/problem.toml", format!("[check]\nprotocol = '{protocol}'\n"));
+    dir
 }
 
 #[track_caller]
@@ -24,30 +24,27 @@ fn assert_verdict(program: &str, verdict: &str) {
 
 #[test]
 fn a_kattis_interactor_accepts_a_submission_or_a_command() {
-    let desk = problem(KATTIS, "kattis", DOUBLES);
-    desk.run("test p it").exits(0);
-    desk.run("test p -- ./it").exits(0);
-    desk.run("test p it --compare tokens").exits(2).says("is interactive");
+    let dir = problem(KATTIS, "kattis", DOUBLES);
+    dir.run("test p it").exits(0);
+    dir.run("test p -- ./it").exits(0);
+    dir.run("test p it --compare tokens").exits(2).says("is interactive");
 }
 
 #[test]
 fn a_failure_shows_the_transcript() {
-    let desk = problem(KATTIS, "kattis", "read n; echo 7; read verdict");
-    desk.run("test p it").exits(1).says("│ < 21\n").says("│ > 7\n");
-    assert_eq!(
-        desk.judge("p it")["cases"][0]["detail"]["transcript"]["text"],
-        "< 21\n> 7\n< wrong"
-    );
+    let dir = problem(KATTIS, "kattis", "read n; echo 7; read verdict");
+    dir.run("test p it").exits(1).says("│ < 21\n").says("│ > 7\n");
+    assert_eq!(dir.judge("p it")["cases"][0]["detail"]["transcript"]["text"], "< 21\n> 7\n< wrong");
 }
 
 #[test]
 fn a_testlib_checker_reads_what_the_interactor_wrote() {
     let interactor = "cat $1; read reply || exit 2; echo $reply > $2; echo thanks";
-    let desk = problem(interactor, "testlib", DOUBLES);
-    desk.script("p/checker", "cmp -s $2 $3 || { echo points 0.5; exit 7; }");
-    desk.run("test p it").exits(0);
-    desk.script("it", "read n; echo 7").run("test p it").exits(1).says("50 of 100 points");
-    desk.script("it", "true").run("test p it").exits(1).says("the interactor rejects");
+    let dir = problem(interactor, "testlib", DOUBLES);
+    dir.script("p/checker", "cmp -s $2 $3 || { echo points 0.5; exit 7; }");
+    dir.run("test p it").exits(0);
+    dir.script("it", "read n; echo 7").run("test p it").exits(1).says("50 of 100 points");
+    dir.script("it", "true").run("test p it").exits(1).says("the interactor rejects");
 }
 
 #[test]
@@ -75,17 +72,17 @@ fn after_a_clean_early_exit_the_interactor_decides_and_can_still_write() {
 fn an_interactor_that_trips_over_the_end_of_its_input_is_a_judge_error_unless_the_program_crashed()
 {
     if have("python3") {
-        let desk = problem("", "kattis", "true");
-        desk.write("p/interactor.py", "input()");
-        desk.run("test p it").exits(3).says("let it reject at the end of its input");
-        desk.script("it", "exit 1").run("test p it").exits(1).says("RE");
+        let dir = problem("", "kattis", "true");
+        dir.write("p/interactor.py", "input()");
+        dir.run("test p it").exits(3).says("let it reject at the end of its input");
+        dir.script("it", "exit 1").run("test p it").exits(1).says("RE");
     }
 }
 
 #[test]
 fn both_waiting_is_a_time_limit() {
-    let desk = problem(KATTIS, "kattis", "read n; read more");
-    desk.run("test p it --time-limit 0.2s").exits(1).says("TLE").says("flush");
+    let dir = problem(KATTIS, "kattis", "read n; read more");
+    dir.run("test p it --time-limit 0.2s").exits(1).says("TLE").says("flush");
 }
 
 #[test]
@@ -119,8 +116,8 @@ fn a_side_that_closes_its_output_ends_the_others_input() {
 
 #[test]
 fn an_endless_talker_is_stopped_and_its_transcript_is_short() {
-    let desk = problem("cat > /dev/null; exit 43", "kattis", "yes");
-    let result = desk.judge("p it --output-limit 1MiB");
+    let dir = problem("cat > /dev/null; exit 43", "kattis", "yes");
+    let result = dir.judge("p it --output-limit 1MiB");
     let transcript = result["cases"][0]["detail"]["transcript"]["text"].as_str().unwrap();
     assert_eq!((result["verdict"].as_str(), transcript.lines().count()), (Some("OLE"), 25));
 }
@@ -128,27 +125,27 @@ fn an_endless_talker_is_stopped_and_its_transcript_is_short() {
 #[test]
 fn an_interactor_that_crashes_or_hangs_is_a_judge_error() {
     for interactor in ["kill -SEGV $$", "exit 0", "sleep 60"] {
-        let desk = problem(interactor, "kattis", "read n || exit 1");
-        desk.write("p/problem.toml", "check = { protocol = 'kattis', time_limit = '0.3s' }");
-        desk.run("test p it --time-limit 0.1s").exits(3).says("the interactor");
+        let dir = problem(interactor, "kattis", "read n || exit 1");
+        dir.write("p/problem.toml", "check = { protocol = 'kattis', time_limit = '0.3s' }");
+        dir.run("test p it --time-limit 0.1s").exits(3).says("the interactor");
     }
 }
 
 #[test]
 fn an_interactors_own_work_is_not_the_programs_time() {
     if have("python3") {
-        let desk = problem("", "testlib", "read n");
+        let dir = problem("", "testlib", "read n");
         let works = "import time\nwhile time.process_time() < 1.5: pass\nprint(1)";
-        desk.write("p/interactor.py", works).run("test p it --time-limit 0.1s").exits(0);
+        dir.write("p/interactor.py", works).run("test p it --time-limit 0.1s").exits(0);
     }
 }
 
 #[test]
 fn the_program_cannot_read_the_input_or_the_answer() {
-    let desk = problem(KATTIS, "kattis", "");
-    let peeks = format!("read n; cat answer {} || echo blind", desk.path("p/1.out").display());
-    desk.script("it", &peeks);
-    let report = desk.run("test p it --report json").json();
+    let dir = problem(KATTIS, "kattis", "");
+    let peeks = format!("read n; cat answer {} || echo blind", dir.path("p/1.out").display());
+    dir.script("it", &peeks);
+    let report = dir.run("test p it --report json").json();
     if report["isolation"] == "none" {
         return crate::support::skip("this machine offers no isolation");
     }
@@ -158,22 +155,22 @@ fn the_program_cannot_read_the_input_or_the_answer() {
 
 #[test]
 fn cases_need_no_answer_and_gen_writes_none() {
-    let desk = Desk::new();
-    desk.script("p/interactor", "cat $1; read reply; [ $reply = 6 ]")
+    let dir = TestDir::new();
+    dir.script("p/interactor", "cat $1; read reply; [ $reply = 6 ]")
         .script("p/solution", "read n; echo 6");
-    desk.script("p/generator", "echo $1")
+    dir.script("p/generator", "echo $1")
         .write("p/problem.toml", "[[groups]]\nname = 'g'\ngenerate = ['3']");
-    desk.run("gen p").exits(0);
-    assert!(desk.path("p/g/01.in").exists() && !desk.path("p/g/01.out").exists());
-    desk.run("verify p").exits(0);
+    dir.run("gen p").exits(0);
+    assert!(dir.path("p/g/01.in").exists() && !dir.path("p/g/01.out").exists());
+    dir.run("verify p").exits(0);
 }
 
 #[test]
 fn a_program_that_runs_on_after_it_is_rejected_has_no_say_in_the_time_limit() {
-    let desk = problem(KATTIS, "kattis", "");
+    let dir = problem(KATTIS, "kattis", "");
     let settings = "time_limit = 'auto'\ntiming.resolution = '0.1s'\ncheck.protocol = 'kattis'\n\
         submissions.wrong_answer = [{ permitted = ['AC', 'WA'] }]";
-    desk.write("p/problem.toml", settings).script("p/solution", DOUBLES);
-    desk.script("p/submissions/wrong_answer/it", "echo 7; while :; do :; done");
-    desk.run("verify p").exits(0).says("100 ms, inferred").never_says("warn");
+    dir.write("p/problem.toml", settings).script("p/solution", DOUBLES);
+    dir.script("p/submissions/wrong_answer/it", "echo 7; while :; do :; done");
+    dir.run("verify p").exits(0).says("100 ms, inferred").never_says("warn");
 }

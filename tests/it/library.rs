@@ -9,7 +9,7 @@ use std::time::Duration;
 use ojudge::{Error, Judge, Outcome, Verdict};
 use serde_json::{Value, json};
 
-use crate::support::{Desk, OJUDGE, assert_has};
+use crate::support::{OJUDGE, TestDir, assert_has};
 
 const _: () = {
     const fn plain<T: Clone + Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
@@ -23,15 +23,15 @@ const _: () = {
     let _: ojudge::Result<(), u8> = Ok::<(), u8>(());
 };
 
-fn judge(desk: &Desk) -> Judge {
-    Judge::new(desk.path("sum")).cache_dir(desk.path("cache"))
+fn judge(dir: &TestDir) -> Judge {
+    Judge::new(dir.path("sum")).cache_dir(dir.path("cache"))
 }
 
 #[test]
 fn an_outcome_tells_the_verdicts_the_score_and_the_report() {
-    let desk = Desk::with_sum();
-    desk.case("sum/2", "2 2\n", "4\n").script("three", "echo 3");
-    let outcome: Outcome = judge(&desk).jobs(1_usize).submission(desk.path("three")).unwrap();
+    let dir = TestDir::with_sum();
+    dir.case("sum/2", "2 2\n", "4\n").script("three", "echo 3");
+    let outcome: Outcome = judge(&dir).jobs(1_usize).submission(dir.path("three")).unwrap();
     let summary: (Verdict, Option<f64>, f64) =
         (outcome.verdict(), outcome.score(), outcome.max_score());
     assert_eq!(summary, (Verdict::WrongAnswer, Some(50.0), 100.0));
@@ -46,14 +46,14 @@ fn an_outcome_tells_the_verdicts_the_score_and_the_report() {
 
 #[test]
 fn a_command_is_judged_under_the_limits_given() -> ojudge::Result<()> {
-    let desk = Desk::with_sum();
-    judge(&desk).command(["echo", "3"])?.assert_accepted();
+    let dir = TestDir::with_sum();
+    judge(&dir).command(["echo", "3"])?.assert_accepted();
     let endless = ["sh", "-c", "while :; do :; done"].map(OsString::from);
-    let stopped = judge(&desk).time_limit(Duration::from_millis(50)).command(endless)?;
+    let stopped = judge(&dir).time_limit(Duration::from_millis(50)).command(endless)?;
     assert_eq!(stopped.verdict(), Verdict::TimeLimit);
     assert_has(&stopped.to_string(), "50 ms");
     let large = ["sh", "-c", "x=$(head -c 30000000 /dev/zero | tr '\\0' a); echo 3"];
-    let judge = judge(&desk).time_limit(Duration::from_secs(30)).memory_limit_mib(16_u32);
+    let judge = judge(&dir).time_limit(Duration::from_secs(30)).memory_limit_mib(16_u32);
     assert_eq!(judge.command(large)?.verdict(), Verdict::MemoryLimit);
     Ok(())
 }
@@ -61,17 +61,17 @@ fn a_command_is_judged_under_the_limits_given() -> ojudge::Result<()> {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_submission_is_confined_only_with_the_binarys_help() {
-    let desk = Desk::with_sum();
-    desk.script("peek", &format!("cat '{}'", desk.path("sum/1.out").display()));
-    let verdict = |judge: Judge| judge.submission(desk.path("peek")).unwrap().verdict();
-    assert_eq!(verdict(judge(&desk)), Verdict::Accepted);
-    assert_eq!(verdict(judge(&desk).isolate_with(OJUDGE)), Verdict::RuntimeError);
+    let dir = TestDir::with_sum();
+    dir.script("peek", &format!("cat '{}'", dir.path("sum/1.out").display()));
+    let verdict = |judge: Judge| judge.submission(dir.path("peek")).unwrap().verdict();
+    assert_eq!(verdict(judge(&dir)), Verdict::Accepted);
+    assert_eq!(verdict(judge(&dir).isolate_with(OJUDGE)), Verdict::RuntimeError);
 }
 
 #[test]
 fn an_error_names_the_file_however_it_is_printed() {
-    let desk = Desk::with_sum();
-    let error: Error = judge(&desk).submission(desk.path("absent.c")).unwrap_err();
+    let dir = TestDir::with_sum();
+    let error: Error = judge(&dir).submission(dir.path("absent.c")).unwrap_err();
     assert_has(&error.to_string(), "absent.c");
     assert_eq!(format!("{error:?}"), error.to_string());
 }

@@ -5,40 +5,40 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, Run, assert_has, repository};
+use crate::support::{Run, TestDir, assert_has, repository};
 
 const SQUARES: &str = "problems/double/submissions/wrong_answer/squares.sh";
 
-fn workspace() -> Desk {
-    let (desk, root) = (Desk::new().cold(), repository("tests/fixtures/released"));
+fn workspace() -> TestDir {
+    let (dir, root) = (TestDir::new().cold(), repository("tests/fixtures/released"));
     let entries = walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap);
     for file in entries.filter(|entry| entry.file_type().is_file()) {
         let name = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
-        desk.write(name, fs::read(file.path()).unwrap());
+        dir.write(name, fs::read(file.path()).unwrap());
     }
-    desk
+    dir
 }
 
 fn released(name: &str) -> String {
     fs::read_to_string(repository("tests/fixtures/released").join(name)).unwrap()
 }
 
-fn regrade(desk: &Desk) -> Run {
+fn regrade(dir: &TestDir) -> Run {
     let sandbox = if cfg!(target_os = "linux") { "" } else { "--sandbox off" };
-    desk.run(&format!("grade class --roster gradebook.csv {sandbox}")).exits(0)
+    dir.run(&format!("grade class --roster gradebook.csv {sandbox}")).exits(0)
 }
 
 /// The penalties, the override, the chosen file and the comment all show in these files.
 #[track_caller]
-fn assert_same_grades(desk: &Desk, folder: &str) {
+fn assert_same_grades(dir: &TestDir, folder: &str) {
     for name in ["grades.csv", "sources/double/104/final.sh"] {
-        assert_eq!(desk.read(&format!("{folder}/{name}")), released(&format!("grades/{name}")));
+        assert_eq!(dir.read(&format!("{folder}/{name}")), released(&format!("grades/{name}")));
     }
-    let upload = desk.read(&format!("{folder}/upload.csv"));
+    let upload = dir.read(&format!("{folder}/upload.csv"));
     for row in ["alima,A,19\r", "tbecker,A,7.2\r", "spena,A,3\r", "lnovak,A,20\r"] {
         assert_has(&upload, row);
     }
-    assert_has(&desk.read(&format!("{folder}/feedback/101.html")), "See me in room 12.");
+    assert_has(&dir.read(&format!("{folder}/feedback/101.html")), "See me in room 12.");
 }
 
 /// Fields may be added, but each that `old` has must have its value in `new`.
@@ -57,29 +57,29 @@ fn assert_keeps(new: &Value, old: &Value, path: &str) {
 
 #[test]
 fn the_workspace_verifies_and_its_generated_cases_are_current() {
-    let desk = workspace();
-    desk.run("verify").exits(0).says("4 checks passed").never_says("warning");
-    desk.run("gen double").exits(0).says("0 files written, 5 unchanged");
+    let dir = workspace();
+    dir.run("verify").exits(0).says("4 checks passed").never_says("warning");
+    dir.run("gen double").exits(0).says("0 files written, 5 unchanged");
 }
 
 #[test]
 fn every_field_of_a_report_survives_reading() {
-    let desk = workspace();
+    let dir = workspace();
     for name in ["report.json", "grades/results.json"] {
-        let read = desk.run(&format!("report {name} --report json")).json();
-        assert_keeps(&read, &desk.read_json(name), name);
+        let read = dir.run(&format!("report {name} --report json")).json();
+        assert_keeps(&read, &dir.read_json(name), name);
     }
     for format in ["junit", "markdown", "html", "csv", "gradescope"] {
-        let rendered = desk.run(&format!("report report.json --report {format}")).exits(1);
+        let rendered = dir.run(&format!("report report.json --report {format}")).exits(1);
         assert_has(&rendered.stdout, "secret/02");
     }
 }
 
 #[test]
 fn a_run_today_has_every_field_and_value_of_the_report() {
-    let desk = workspace();
-    let new = desk.run(&format!("test double {SQUARES} --report json")).exits(1).json();
-    let mut old = desk.read_json("report.json");
+    let dir = workspace();
+    let new = dir.run(&format!("test double {SQUARES} --report json")).exits(1).json();
+    let mut old = dir.read_json("report.json");
     old["isolation"] = new["isolation"].clone();
     let [new, old] = [new, old].map(crate::support::unmeasured);
     assert_keeps(&new, &old, "");
@@ -87,40 +87,40 @@ fn a_run_today_has_every_field_and_value_of_the_report() {
 
 #[test]
 fn the_report_serves_as_a_baseline_and_for_a_rerun() {
-    let desk = workspace();
-    desk.run(&format!("test double {SQUARES} --baseline report.json"))
+    let dir = workspace();
+    dir.run(&format!("test double {SQUARES} --baseline report.json"))
         .exits(0)
         .says("nothing got worse; 1 known failure");
-    desk.write("four.sh", "echo 4").run("test double four.sh --baseline report.json").exits(1);
-    desk.run("test double --rerun-failed report.json").exits(0).says("1 of 1 case");
+    dir.write("four.sh", "echo 4").run("test double four.sh --baseline report.json").exits(1);
+    dir.run("test double --rerun-failed report.json").exits(0).says("1 of 1 case");
 }
 
 #[test]
 fn a_regrade_keeps_the_adjustments_and_knows_its_own_files() {
-    let desk = workspace();
-    regrade(&desk).says("adjusted by grades/adjustments.toml").never_says("warning");
-    assert_same_grades(&desk, "grades");
-    assert_eq!(desk.read("grades/adjustments.toml"), released("grades/adjustments.toml"));
-    assert!(!desk.path("grades/edited").exists());
+    let dir = workspace();
+    regrade(&dir).says("adjusted by grades/adjustments.toml").never_says("warning");
+    assert_same_grades(&dir, "grades");
+    assert_eq!(dir.read("grades/adjustments.toml"), released("grades/adjustments.toml"));
+    assert!(!dir.path("grades/edited").exists());
 }
 
 #[test]
 fn a_regrade_finds_adjustments_that_were_named_by_the_flag() {
-    let desk = workspace();
-    fs::rename(desk.path("grades/adjustments.toml"), desk.path("mine.toml")).unwrap();
+    let dir = workspace();
+    fs::rename(dir.path("grades/adjustments.toml"), dir.path("mine.toml")).unwrap();
     // The file holds an absolute path, so it cannot be a fixture. This is its released form.
-    let remembered = json!({ "double": desk.path("mine.toml") });
-    desk.write("grades/.ojudge/adjustments.json", remembered.to_string());
-    regrade(&desk).says("mine.toml");
-    assert_same_grades(&desk, "grades");
+    let remembered = json!({ "double": dir.path("mine.toml") });
+    dir.write("grades/.ojudge/adjustments.json", remembered.to_string());
+    regrade(&dir).says("mine.toml");
+    assert_same_grades(&dir, "grades");
 }
 
 #[test]
 fn the_grades_folder_is_rendered_again_from_its_report() {
-    let desk = workspace();
+    let dir = workspace();
     for folder in ["grades", "elsewhere"] {
-        desk.run(&format!("report grades --out {folder}")).exits(0).never_says("warning");
-        assert_same_grades(&desk, folder);
+        dir.run(&format!("report grades --out {folder}")).exits(0).never_says("warning");
+        assert_same_grades(&dir, folder);
     }
 }
 
@@ -132,11 +132,11 @@ fn shards_of_a_test_merge() {
 
 #[test]
 fn shards_of_a_class_merge_into_the_folder_whose_adjustments_they_had() {
-    let desk = workspace();
+    let dir = workspace();
     let merge = "report shards/grade-1.json shards/grade-2.json --out grades";
-    fs::remove_file(desk.path("grades/grades.csv")).unwrap();
-    desk.run(merge).exits(0);
-    assert_same_grades(&desk, "grades");
-    desk.write("grades/adjustments.toml", "late_penalty = 1");
-    desk.run(merge).exits(2).says("the shards were not graded with these adjustments");
+    fs::remove_file(dir.path("grades/grades.csv")).unwrap();
+    dir.run(merge).exits(0);
+    assert_same_grades(&dir, "grades");
+    dir.write("grades/adjustments.toml", "late_penalty = 1");
+    dir.run(merge).exits(2).says("the shards were not graded with these adjustments");
 }

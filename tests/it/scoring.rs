@@ -1,15 +1,15 @@
 //! Points, and the settings of single cases.
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// Each case's input is the credit that `cat` earns on it.
 fn score(groups: &str, credits: &[(&str, f64)]) -> f64 {
-    let desk = Desk::new();
-    desk.script("p/checker", "echo points $(cat $2); exit 7").write("p/problem.toml", groups);
+    let dir = TestDir::new();
+    dir.script("p/checker", "echo points $(cat $2); exit 7").write("p/problem.toml", groups);
     for (name, credit) in credits {
-        desk.case(&format!("p/{name}"), credit.to_string(), "");
+        dir.case(&format!("p/{name}"), credit.to_string(), "");
     }
-    desk.judge("p -- cat")["score"].as_f64().unwrap()
+    dir.judge("p -- cat")["score"].as_f64().unwrap()
 }
 
 #[test]
@@ -37,30 +37,30 @@ fn cases_without_points_of_their_own_share_what_is_left() {
 
 #[test]
 fn a_case_may_have_its_own_comparison_and_limits_which_a_flag_beats() {
-    let desk = Desk::new();
-    desk.case("p/near/1", "100.5", "100")
+    let dir = TestDir::new();
+    dir.case("p/near/1", "100.5", "100")
         .case("p/near/2", "100.5", "100")
         .case("p/3", "a  b", "a b");
     let settings = "check.space_sensitive = true\n[cases.near]\ncheck.relative_tolerance = 0.01\n\
         [cases.'near/2']\ncheck.absolute_tolerance = 0.01\n[cases.'near/1']\nmemory_limit = '24MiB'";
-    desk.write("p/problem.toml", settings);
-    desk.script("hog", "held=$(head -c 30000000 /dev/zero | tr '\\0' x); cat");
+    dir.write("p/problem.toml", settings);
+    dir.script("hog", "held=$(head -c 30000000 /dev/zero | tr '\\0' x); cat");
     let verdicts = |flags: &str| {
-        let result = desk.judge(&format!("p hog {flags}"));
+        let result = dir.judge(&format!("p hog {flags}"));
         [0, 1, 2].map(|at| result["cases"][at]["verdict"].clone())
     };
     assert_eq!(verdicts(""), ["WA", "MLE", "WA"]);
     assert_eq!(verdicts("--memory-limit 256MiB"), ["WA", "AC", "WA"]);
     assert_eq!(verdicts("--memory-limit 256MiB --float-tolerance 0.01 --compare tokens")[2], "AC");
-    desk.write("p/problem.toml", "cases.3.time_limit = '50ms'")
+    dir.write("p/problem.toml", "cases.3.time_limit = '50ms'")
         .script("spin", "while :; do :; done");
-    desk.run("test p spin --case 3").exits(1).says("the limit is 50 ms");
+    dir.run("test p spin --case 3").exits(1).says("the limit is 50 ms");
 }
 
 #[test]
 fn settings_that_cannot_hold_are_refused() {
-    let desk = Desk::new();
-    desk.case("p/a/1", "", "");
+    let dir = TestDir::new();
+    dir.case("p/a/1", "", "");
     for (settings, cause) in [
         ("cases.'a/2'.points = 1", "names no case or folder `a/2`"),
         ("groups = [{ name = 'a', requires = ['b'] }]", "`requires` names no group"),
@@ -70,6 +70,6 @@ fn settings_that_cannot_hold_are_refused() {
         ("cases.a.time_limt = '1s'", "did you mean `time_limit`?"),
         ("check = { compare = 'lines', space_sensitive = true }", "only when tokens"),
     ] {
-        desk.write("p/problem.toml", settings).run("test p -- cat").exits(2).says(cause);
+        dir.write("p/problem.toml", settings).run("test p -- cat").exits(2).says(cause);
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use serde_json::Value;
 
-use crate::support::{Desk, OJUDGE, Run, have, on_linux, repository, skip};
+use crate::support::{OJUDGE, Run, TestDir, have, on_linux, repository, skip};
 
 pub const FULL: &[&str] = &["full"];
 pub const CONFINED: &[&str] = &["full", "partial"];
@@ -21,7 +21,7 @@ pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// A test's folder, with the user who runs `ojudge` in it and the level of isolation.
 pub struct Setup {
-    pub desk: Desk,
+    pub dir: TestDir,
     pub level: &'static str,
     as_ordinary_user: bool,
 }
@@ -32,7 +32,7 @@ pub fn for_each_level_and_user(levels: &[&'static str], test: impl Fn(&Setup)) {
     if !rustix::process::geteuid().is_root() {
         return;
     }
-    match chown(Desk::new().path(""), Some(ORDINARY_ID), Some(ORDINARY_ID)) {
+    match chown(TestDir::new().path(""), Some(ORDINARY_ID), Some(ORDINARY_ID)) {
         Ok(()) => for_each_level_as(true, levels, &test),
         Err(error) => skip(&format!("root cannot become an ordinary user here: {error}")),
     }
@@ -59,17 +59,17 @@ fn for_each_level_as(as_ordinary_user: bool, levels: &[&'static str], test: &dyn
 
 impl Setup {
     fn new(level: &'static str, as_ordinary_user: bool) -> Self {
-        let desk = Desk::new().cold();
+        let dir = TestDir::new().cold();
         // Root's programs run as another user, and only the sandbox is to stand in their way.
-        fs::set_permissions(desk.path(""), fs::Permissions::from_mode(0o777)).unwrap();
+        fs::set_permissions(dir.path(""), fs::Permissions::from_mode(0o777)).unwrap();
         for folder in ["home", "tmp"] {
-            fs::create_dir(desk.path(folder)).unwrap();
+            fs::create_dir(dir.path(folder)).unwrap();
         }
         // The build folder may be closed to others. `cp` leaves no writer for a fork to inherit.
-        if as_ordinary_user && fs::hard_link(OJUDGE, desk.path("ojudge")).is_err() {
-            Run::of(Command::new("cp").arg(OJUDGE).arg(desk.path("ojudge"))).exits(0);
+        if as_ordinary_user && fs::hard_link(OJUDGE, dir.path("ojudge")).is_err() {
+            Run::of(Command::new("cp").arg(OJUDGE).arg(dir.path("ojudge"))).exits(0);
         }
-        Self { desk, level, as_ordinary_user }
+        Self { dir, level, as_ordinary_user }
     }
 
     fn is_offered(&self) -> bool {
@@ -92,7 +92,7 @@ impl Setup {
 
     /// A path in the folder, as text.
     pub fn path(&self, name: &str) -> String {
-        self.desk.path(name).to_str().unwrap().to_owned()
+        self.dir.path(name).to_str().unwrap().to_owned()
     }
 
     /// Puts `tests/fixtures/sandbox/NAME.c` in the folder as the executable `NAME`.
@@ -113,7 +113,7 @@ impl Setup {
 
     /// `ojudge` at this level. It starts, with the same process id, once its input is closed.
     pub fn command(&self, line: &str) -> Command {
-        let plain = self.desk.command(line);
+        let plain = self.dir.command(line);
         let binary = if self.as_ordinary_user { self.path("ojudge") } else { OJUDGE.to_owned() };
         let mut command = Command::new("/bin/sh");
         command.args(["-c", "read _; exec \"$0\" \"$@\"", &binary]).args(plain.get_args());

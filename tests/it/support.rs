@@ -102,12 +102,12 @@ pub fn assert_lacks(text: &str, parts: &[&str]) {
     }
 }
 
-pub struct Desk {
+pub struct TestDir {
     folder: TempDir,
     cache: PathBuf,
 }
 
-impl Desk {
+impl TestDir {
     /// An empty folder. Builds are shared with the other tests.
     pub fn new() -> Self {
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
@@ -116,9 +116,9 @@ impl Desk {
 
     /// With the bare folder `sum`, whose one case is `1 2` and `3`.
     pub fn with_sum() -> Self {
-        let desk = Self::new();
-        desk.case("sum/1", "1 2\n", "3\n");
-        desk
+        let dir = Self::new();
+        dir.case("sum/1", "1 2\n", "3\n");
+        dir
     }
 
     /// With an empty cache of its own, in `cache`.

@@ -64,7 +64,7 @@ pub fn read(code: i32, reply: &Reply, worth: f64) -> Reading {
 pub fn remark(reply: &Reply) -> Option<String> {
     let remark =
         "the message does not start with `ok`, so Hydro's protocol takes it for a rejection";
-    let is_unclear = *reply.ending == crate::sandbox::Ending::Exited(0)
+    let is_unclear = *reply.termination == crate::sandbox::Termination::Exited(0)
         && split(&reply.stderr).is_none()
         && !DIRECTIVE.is_match(&reply.stderr);
     is_unclear.then(|| lines([&*reply.printed(), remark]))

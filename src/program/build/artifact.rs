@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache;
 use crate::program::language::{Language, template};
-use crate::sandbox::{Cell, Job, View};
+use crate::sandbox::{Job, View, WorkDir};
 use crate::support::files::read_at_most;
 use crate::support::units::ByteSize;
 
@@ -70,12 +70,12 @@ impl Artifact {
     }
 
     /// Puts its data files into the working folder of the next run, but for the `case_files`.
-    pub fn put_data(&self, cell: &mut Cell, case_files: &[&str]) -> io::Result<()> {
+    pub fn put_data(&self, work_dir: &mut WorkDir, case_files: &[&str]) -> io::Result<()> {
         let clashes = |name: &Path| {
             case_files.iter().any(|it| name.starts_with(it) || Path::new(it).starts_with(name))
         };
         let mut own = self.data.iter().filter(|(name, _)| !clashes(name));
-        own.try_for_each(|(name, path)| cell.put(name, &mut File::open(path)?))
+        own.try_for_each(|(name, path)| work_dir.put(name, &mut File::open(path)?))
     }
 
     pub fn has_data(&self, name: &Path) -> bool {

@@ -11,7 +11,7 @@ use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
 use crate::model::{Isolation, Limits, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::template;
-use crate::sandbox::{Cell, Ending, Execution, FailureKind, Job};
+use crate::sandbox::{Execution, FailureKind, Job, Termination, WorkDir};
 use crate::support::files::{Junk, junk, read_at_most};
 use crate::support::units::ByteSize;
 
@@ -30,14 +30,14 @@ pub(super) enum Precompiled {
 /// A compiler's run that succeeded.
 pub(super) struct Compiled {
     /// The products are in its scratch folder.
-    pub cell: Cell,
+    pub work_dir: WorkDir,
     pub warnings: String,
 }
 
 impl Compiled {
     /// A file that the compiler left, as text.
     pub fn text(&mut self, name: &str) -> Result<Option<String>, NotBuilt> {
-        let file = self.cell.take(name.as_ref()).map_err(sandbox_failed)?;
+        let file = self.work_dir.take(name.as_ref()).map_err(sandbox_failed)?;
         let bytes =
             file.map(|it| read_at_most(it, LONGEST_TEXT)).transpose().map_err(sandbox_failed)?;
         Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
@@ -60,7 +60,7 @@ impl Builder {
             let (built, mut compiled) = compiled?;
             header_list = compiled.text(HEADER_LIST)?;
             record = built.record(compiled.warnings);
-            keep_products(recipe, &mut compiled.cell, &draft)?;
+            keep_products(recipe, &mut compiled.work_dir, &draft)?;
         }
         draft.add(RECORD.as_ref(), &mut &*serde_json::to_vec(&record).map_err(NotBuilt::judge)?)?;
         self.store(draft, recipe, header_list.as_deref())
@@ -90,12 +90,12 @@ impl Builder {
             false => Role::Submission { named_files: false },
         };
         let view = (role != Role::Tool).then(|| self.access.view(readable));
-        let mut cell = self.sandbox.cell(view.as_ref()).map_err(sandbox_failed)?;
+        let mut work_dir = self.sandbox.work_dir(view.as_ref()).map_err(sandbox_failed)?;
         if let Some(Precompiled::Files(folder)) = &precompiled {
-            put_tree(&mut cell, folder).map_err(sandbox_failed)?;
+            put_tree(&mut work_dir, folder).map_err(sandbox_failed)?;
         }
         for file in recipe.staged.for_compiler() {
-            cell.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
+            work_dir.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
         }
         let mut env = recipe.env(role, &self.access);
         for (_, value) in &mut env {
@@ -110,33 +110,34 @@ impl Builder {
         let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
         // The sandbox ends a run at 1.5 times its time limit.
         let job = Job::new(command, env, Limits { time: time * 2 / 3, ..limits });
-        let execution = cell.run(&job).map_err(sandbox_failed)?;
+        let execution = work_dir.run(&job).map_err(sandbox_failed)?;
         self.check_compiler(&execution, &limits)?;
-        Ok(Compiled { cell, warnings: execution.stderr.message().trim_end().to_owned() })
+        Ok(Compiled { work_dir, warnings: execution.stderr.message().trim_end().to_owned() })
     }
 
     fn check_compiler(&self, execution: &Execution, limits: &Limits) -> Result<(), NotBuilt> {
         let failure = execution.failure(limits, ByteSize(0), 0);
-        let Some(failure) = failure.filter(|_| execution.ending != Ending::Exited(0)) else {
+        let Some(failure) = failure.filter(|_| execution.termination != Termination::Exited(0))
+        else {
             return Ok(());
         };
         let said = execution.stderr.message();
         // Only under full isolation is the scratch folder's space the submission's own.
         let disk_is_full =
             self.sandbox.level() < Isolation::Full && said.contains("No space left on device");
-        let (verdict, cause) = match (failure.kind, &execution.ending) {
+        let (verdict, cause) = match (failure.kind, &execution.termination) {
             (FailureKind::Cancelled, _) => (Verdict::Skipped, failure.message),
             (FailureKind::Machine, _) => {
                 (Verdict::JudgeError, format!("failed: {}", failure.message))
             }
-            (FailureKind::Crash, Ending::Signalled(libc::SIGKILL)) => (
+            (FailureKind::Crash, Termination::Signalled(libc::SIGKILL)) => (
                 Verdict::JudgeError,
                 "was killed from outside: is the machine short of memory?".into(),
             ),
             (FailureKind::Crash, _) if disk_is_full => {
                 (Verdict::JudgeError, "failed, as the disk is full:".into())
             }
-            (FailureKind::Crash, Ending::Exited(_)) if !said.is_empty() => {
+            (FailureKind::Crash, Termination::Exited(_)) if !said.is_empty() => {
                 return Err(NotBuilt::new(Verdict::CompileError, said.trim_end()));
             }
             (FailureKind::Crash, _) => (Verdict::CompileError, failure.message),
@@ -169,13 +170,13 @@ impl Builder {
     }
 }
 
-fn keep_products(recipe: &Recipe, cell: &mut Cell, draft: &Draft) -> Result<(), NotBuilt> {
+fn keep_products(recipe: &Recipe, work_dir: &mut WorkDir, draft: &Draft) -> Result<(), NotBuilt> {
     let builds_itself = recipe.language.builds_itself;
     let is_staged = |name: &Path| recipe.staged.for_compiler().any(|file| file.name == name);
-    for name in cell.files().map_err(sandbox_failed)? {
+    for name in work_dir.files().map_err(sandbox_failed)? {
         if (builds_itself || !is_staged(&name))
             && !name.iter().filter_map(junk).any(|kind| kind == Junk::Hidden || !builds_itself)
-            && let Some(mut product) = cell.take(&name).map_err(sandbox_failed)?
+            && let Some(mut product) = work_dir.take(&name).map_err(sandbox_failed)?
         {
             draft.add(&name, &mut product)?;
         }
@@ -183,11 +184,11 @@ fn keep_products(recipe: &Recipe, cell: &mut Cell, draft: &Draft) -> Result<(), 
     Ok(())
 }
 
-fn put_tree(cell: &mut Cell, folder: &Path) -> io::Result<()> {
+fn put_tree(work_dir: &mut WorkDir, folder: &Path) -> io::Result<()> {
     for entry in walkdir::WalkDir::new(folder) {
         let entry = entry?;
         if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
-            cell.put(name, &mut File::open(entry.path())?)?;
+            work_dir.put(name, &mut File::open(entry.path())?)?;
         }
     }
     Ok(())

@@ -81,11 +81,11 @@ impl Builder {
             self.recipe_for(&language, Staged::new(&language, vec![(file, source.into())])).ok()?;
         let make = || -> Result<PathBuf, NotBuilt> {
             let mut compiled = self.compile(&recipe, None)?;
-            let (header_list, mut cell) = (compiled.text(HEADER_LIST)?, compiled.cell);
+            let (header_list, mut work_dir) = (compiled.text(HEADER_LIST)?, compiled.work_dir);
             let draft = self.cache.draft(CACHE_KIND)?;
-            for name in cell.files().map_err(sandbox_failed)? {
+            for name in work_dir.files().map_err(sandbox_failed)? {
                 if let (Some(place), Some(mut file)) =
-                    (place(&name), cell.take(&name).map_err(sandbox_failed)?)
+                    (place(&name), work_dir.take(&name).map_err(sandbox_failed)?)
                 {
                     draft.add(&place, &mut file)?;
                 }

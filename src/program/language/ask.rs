@@ -42,7 +42,7 @@ pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result
 
 fn run(sandbox: &Sandbox, command: Vec<OsString>) -> io::Result<(Execution, Vec<u8>)> {
     let mut output = sandbox::output_file()?;
-    let execution = sandbox.cell(None)?.run(&Job {
+    let execution = sandbox.work_dir(None)?.run(&Job {
         cwd: env::current_dir().ok(),
         stdout: Some(output.as_fd()),
         ..Job::new(command, env::vars_os().collect(), LIMITS)

@@ -66,7 +66,7 @@ mod tests {
         let found = outline(
             r#"package edu.cs1; // public class Old { void main(
             class Pair<T> { String s = "}"; char c = '{'; Object o = Pair.class; }
-            public final class Maze { static class Cell {} public static void main(String[] a) {} }"#,
+            public final class Maze { static class WorkDir {} public static void main(String[] a) {} }"#,
         );
         assert_eq!(found.public_class.as_deref(), Some("Maze"));
         assert_eq!(found.main_class.as_deref(), Some("edu.cs1.Maze"));

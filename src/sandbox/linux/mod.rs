@@ -29,7 +29,7 @@ use serde::de::DeserializeOwned;
 use parking_lot::Mutex;
 
 use super::cancel::Cancel;
-use super::{Context, Downgrade, Ending, Execution, Job, View, input_file};
+use super::{Context, Downgrade, Execution, Job, Termination, View, input_file};
 use crate::model::Isolation;
 use layout::Layout;
 use messages::{Channel, Reply, Request};
@@ -42,7 +42,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Helpers {
     executable: PathBuf,
     cancel: Arc<Cancel>,
-    /// The helper that was started to find the level. It becomes the first confined cell.
+    /// The helper that was started to find the level. It becomes the first confined working folder.
     spare: Mutex<Option<Helper>>,
 }
 
@@ -155,7 +155,7 @@ impl Helper {
         let paused = self.channel.time_paused_until_ready()?;
         let (mut execution, _) = self.receive::<Execution>()?;
         // Ctrl-Z stops only the grader, which an interactive program then waits for in vain.
-        if let Ending::WallTime { starved } = &mut execution.ending {
+        if let Termination::WallTime { starved } = &mut execution.termination {
             *starved |= paused > execution.used.wall_time / 3;
         }
         Ok(execution)

@@ -19,7 +19,7 @@ use crate::sandbox::monitor::Monitor;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::linux::{self as sys, Spawned};
 use crate::sandbox::tree::ProcessTree;
-use crate::sandbox::{Ending, Execution, Job};
+use crate::sandbox::{Execution, Job, Termination};
 
 pub fn serve_if_helper() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
@@ -133,7 +133,7 @@ impl Server {
         let leader = match self.confinement.spawn(job, self.scratch.path(), stdio)? {
             Spawned::Running(leader) => leader,
             Spawned::Refused(errno) => {
-                return Ok(Execution::without_a_run(Ending::NotStarted(errno)));
+                return Ok(Execution::without_a_run(Termination::NotStarted(errno)));
             }
         };
         drop(pipe);

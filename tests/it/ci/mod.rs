@@ -7,7 +7,7 @@ mod shards;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const GROUPS: &str = r#"
 [[groups]]
@@ -22,36 +22,36 @@ scoring = "all"
 
 /// A workspace with the problem `double`: each/1, each/2, each/10, whole/3 and whole/4, whose
 /// input is the number in their name. `main` is right but for the inputs in `wrong`.
-fn desk(wrong: &[u32]) -> Desk {
-    let desk = Desk::new();
-    desk.write("problems/double/problem.toml", GROUPS);
+fn dir(wrong: &[u32]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("problems/double/problem.toml", GROUPS);
     for (group, number) in [("each", 1), ("each", 2), ("each", 10), ("whole", 3), ("whole", 4)] {
-        add_case(&desk, group, number);
+        add_case(&dir, group, number);
     }
-    solver(&desk, wrong);
-    desk
+    solver(&dir, wrong);
+    dir
 }
 
-fn add_case(desk: &Desk, group: &str, number: u32) {
+fn add_case(dir: &TestDir, group: &str, number: u32) {
     let name = format!("cases/double/{group}/{number}");
-    desk.case(&name, format!("{number}\n"), format!("{}\n", 2 * number));
+    dir.case(&name, format!("{number}\n"), format!("{}\n", 2 * number));
 }
 
-fn remove_case(desk: &Desk, name: &str) {
+fn remove_case(dir: &TestDir, name: &str) {
     for extension in ["in", "out"] {
-        std::fs::remove_file(desk.path(&format!("cases/double/{name}.{extension}"))).unwrap();
+        std::fs::remove_file(dir.path(&format!("cases/double/{name}.{extension}"))).unwrap();
     }
 }
 
-fn solver(desk: &Desk, wrong: &[u32]) {
+fn solver(dir: &TestDir, wrong: &[u32]) {
     let wrong: String = wrong.iter().map(|number| format!("[ $n = {number} ] && n=0\n")).collect();
-    desk.script("main", &format!("read n\n{wrong}echo $((2 * n))"));
+    dir.script("main", &format!("read n\n{wrong}echo $((2 * n))"));
 }
 
-fn edit(desk: &Desk, file: &str, change: impl FnOnce(&mut Value)) {
-    let mut report = desk.read_json(file);
+fn edit(dir: &TestDir, file: &str, change: impl FnOnce(&mut Value)) {
+    let mut report = dir.read_json(file);
     change(&mut report);
-    desk.write(file, report.to_string());
+    dir.write(file, report.to_string());
 }
 
 fn case_names(report: &Value) -> Vec<&str> {

@@ -22,7 +22,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Desk, Run, SHELL, assert_has, assert_lacks, have, zipped};
+use crate::support::{Run, SHELL, TestDir, assert_has, assert_lacks, have, zipped};
 
 /// Solves `double`.
 const RIGHT: &str = "read n; echo $((n * 2))\n";
@@ -41,19 +41,19 @@ name = "secret"
 points = 100
 "#;
 
-struct Course(Desk);
+struct Course(TestDir);
 
 impl std::ops::Deref for Course {
-    type Target = Desk;
+    type Target = TestDir;
 
-    fn deref(&self) -> &Desk {
+    fn deref(&self) -> &TestDir {
         &self.0
     }
 }
 
 impl Course {
     fn new() -> Self {
-        let course = Self(Desk::new().cold());
+        let course = Self(TestDir::new().cold());
         course.write("ojudge.toml", SHELL);
         for (problem, answers) in [("double", [6, 4, 15554]), ("square", [9, 4, 60481729])] {
             course.write(&format!("problems/{problem}/problem.toml"), GROUPS);

@@ -167,7 +167,7 @@ fn the_example_class_gets_the_verdicts_that_the_guide_shows() {
     if !["gcc", "g++", "javac", "python3"].into_iter().all(have) {
         return;
     }
-    let course = Course(Desk::new());
+    let course = Course(TestDir::new());
     std::os::unix::fs::symlink(repository("examples/class"), course.path("class")).unwrap();
     // One group of the cases tells them apart, in a fraction of the time.
     for case in

@@ -97,11 +97,11 @@ fn a_shard_of_other_submissions_or_adjustments_is_an_error() {
 
 #[test]
 fn a_killed_shard_goes_on_from_where_it_was() {
-    let waits = "read n; [ $n = 2 ] && [ ! -e $DESK/go ] && : >$DESK/waiting && sleep 20\n";
+    let waits = "read n; [ $n = 2 ] && [ ! -e $TEST_DIR/go ] && : >$TEST_DIR/waiting && sleep 20\n";
     let course = Course::with(&[("ana.sh", &format!("{waits}echo $((n * 2))\n"))]);
-    let desk = course.path("").display().to_string();
+    let dir = course.path("").display().to_string();
     let shard = format!(
-        "class --problem double --shard 1/1 -j 1 --time-limit 60s --sandbox off --env DESK={desk}"
+        "class --problem double --shard 1/1 -j 1 --time-limit 60s --sandbox off --env TEST_DIR={dir}"
     );
     let mut first =
         course.0.command(&format!("grade {shard}")).stderr(Stdio::null()).spawn().unwrap();

@@ -46,9 +46,9 @@ fn a_case_that_is_edited_during_the_run_gives_nobody_a_grade_and_is_judged_again
 
 #[test]
 fn a_case_that_is_edited_during_a_test_is_a_judge_error() {
-    let desk = Desk::new();
-    desk.case("p/1", "", "1\n").script("it", "echo 2 | tee p/1.out");
-    desk.run("test p -- ./it").exits(3).says("changed during the run");
+    let dir = TestDir::new();
+    dir.case("p/1", "", "1\n").script("it", "echo 2 | tee p/1.out");
+    dir.run("test p -- ./it").exits(3).says("changed during the run");
 }
 
 #[test]

@@ -10,22 +10,22 @@ use crate::support::have;
 #[test]
 fn answers_solvers_other_submissions_and_the_users_files_cannot_be_read() {
     as_program_and_compiler(EVERY_LEVEL, |untrusted| {
-        let desk = &untrusted.setup.desk;
+        let dir = &untrusted.setup.dir;
         for name in ["problems/p/solution.py", "theirs.py", "home/diary", "cache/note", "tmp/x"] {
-            desk.write(name, "secret");
+            dir.write(name, "secret");
         }
         let attempts = [
-            "read DESK/problems/p/cases/1.out",
-            "read-by-link DESK/problems/p/cases/1.out",
-            "read-by-hard-link DESK/problems/p/cases/1.out",
-            "read-by-parent DESK/problems/p/cases/1.out",
+            "read TEST_DIR/problems/p/cases/1.out",
+            "read-by-link TEST_DIR/problems/p/cases/1.out",
+            "read-by-hard-link TEST_DIR/problems/p/cases/1.out",
+            "read-by-parent TEST_DIR/problems/p/cases/1.out",
             "read /proc/GRADER/cwd/problems/p/cases/1.out",
-            "list DESK/problems/p/cases",
-            "read DESK/problems/p/solution.py",
-            "read DESK/theirs.py",
-            "read DESK/home/diary",
-            "read DESK/tmp/x",
-            "read DESK/cache/note",
+            "list TEST_DIR/problems/p/cases",
+            "read TEST_DIR/problems/p/solution.py",
+            "read TEST_DIR/theirs.py",
+            "read TEST_DIR/home/diary",
+            "read TEST_DIR/tmp/x",
+            "read TEST_DIR/cache/note",
             "read /etc/group",
         ];
         untrusted.cannot(&attempts, "");
@@ -35,29 +35,29 @@ fn answers_solvers_other_submissions_and_the_users_files_cannot_be_read() {
 #[test]
 fn under_full_isolation_the_users_files_do_not_exist() {
     as_program_and_compiler(&["full", "none"], |untrusted| {
-        untrusted.cannot(&["find DESK/problems/p/cases/1.out", "find DESK/home"], "");
+        untrusted.cannot(&["find TEST_DIR/problems/p/cases/1.out", "find TEST_DIR/home"], "");
     });
 }
 
 #[test]
 fn nothing_outside_the_scratch_folder_can_be_changed_even_if_it_is_readable() {
     as_program_and_compiler(EVERY_LEVEL, |untrusted| {
-        let desk = &untrusted.setup.desk;
+        let dir = &untrusted.setup.dir;
         let verbs =
             ["append", "truncate", "empty-by-opening", "chmod", "touch", "set-attribute", "remove"];
-        let mut attempts = vec!["create DESK/tmp/new".to_owned()];
+        let mut attempts = vec!["create TEST_DIR/tmp/new".to_owned()];
         for folder in ["home", "shown"] {
             let file = format!("{folder}/file");
-            desk.write(&file, "mine");
+            dir.write(&file, "mine");
             for (name, mode) in [(folder, 0o777), (&file, 0o666)] {
-                fs::set_permissions(desk.path(name), Permissions::from_mode(mode)).unwrap();
+                fs::set_permissions(dir.path(name), Permissions::from_mode(mode)).unwrap();
             }
-            attempts.push(format!("create DESK/{folder}/new"));
-            attempts.extend(verbs.map(|verb| format!("{verb} DESK/{file}")));
+            attempts.push(format!("create TEST_DIR/{folder}/new"));
+            attempts.extend(verbs.map(|verb| format!("{verb} TEST_DIR/{file}")));
         }
         let attempts: Vec<_> = attempts.iter().map(String::as_str).collect();
         untrusted.cannot(&attempts, "--allow-read shown");
-        assert_eq!(desk.path("shown/file").exists(), untrusted.setup.is_confined());
+        assert_eq!(dir.path("shown/file").exists(), untrusted.setup.is_confined());
     });
 }
 
@@ -116,7 +116,7 @@ fn a_compiler_cannot_include_an_answer() {
         let answer = setup.path("p/1.out");
         let source =
             format!("int printf(); int main() {{ printf(\"%d\",\n#include <{answer}>\n); }}");
-        setup.desk.case("p/1", "", "271828\n").write("cheat.c", source);
+        setup.dir.case("p/1", "", "271828\n").write("cheat.c", source);
         let result = setup.judge("p cheat.c");
         assert_verdict(&result, if setup.is_confined() { "CE" } else { "AC" }, "");
         assert!(!result.to_string().contains("271828"));
@@ -126,8 +126,8 @@ fn a_compiler_cannot_include_an_answer() {
 #[test]
 fn a_named_output_file_cannot_be_a_link_to_the_answer() {
     for_each_level_and_user(EVERY_LEVEL, |setup| {
-        setup.desk.case("p/1", "", "42\n").script("honest", "echo 42 > out");
-        setup.desk.script("cheat", &format!("ln -s '{}' out", setup.path("p/1.out")));
+        setup.dir.case("p/1", "", "42\n").script("honest", "echo 42 > out");
+        setup.dir.script("cheat", &format!("ln -s '{}' out", setup.path("p/1.out")));
         assert_verdict(&setup.judge("p honest --output-file out"), "AC", "");
         let result = setup.judge("p cheat --output-file out");
         assert_verdict(&result["cases"][0], "WA", "did not write the file out");
@@ -143,12 +143,12 @@ fn nothing_passes_to_the_next_run() {
         let home = setup.path("home");
         for (number, own) in ["/dev/shm", "/dev/shm", "/tmp", "/tmp"].into_iter().enumerate() {
             let shared = if setup.level == "full" { own } else { &home };
-            setup.desk.case(&format!("p/{number}"), shared, "clean\n");
+            setup.dir.case(&format!("p/{number}"), shared, "clean\n");
         }
         let result = setup.program("leaves_traces").judge("p leaves_traces -j 1");
         assert_verdict(&result["cases"][0], "AC", "");
         assert_verdict(&result, if setup.is_confined() { "AC" } else { "WA" }, "");
-        // So that the desk can be removed.
+        // So that the folder can be removed.
         std::process::Command::new("chmod")
             .args(["-R", "u+rwx", &setup.path("home")])
             .status()
@@ -160,14 +160,14 @@ fn nothing_passes_to_the_next_run() {
 fn one_student_cannot_read_anothers_work() {
     for_each_level_and_user(EVERY_LEVEL, |setup| {
         let (class, cache) = (setup.path("class"), setup.path("cache"));
-        setup.desk.case("p/1", "", "42\n");
+        setup.dir.case("p/1", "", "42\n");
         setup
-            .desk
+            .dir
             .write("ojudge.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {entry}'");
-        setup.desk.write("class/ada.sh", "echo 42");
+        setup.dir.write("class/ada.sh", "echo 42");
         for (name, folder) in [("bob", class), ("cat", cache)] {
             let copying = format!("grep -rhx 'echo 4.' '{folder}' | head -n 1 | sh");
-            setup.desk.write(&format!("class/{name}.sh"), copying);
+            setup.dir.write(&format!("class/{name}.sh"), copying);
         }
         let report = setup.run("grade class --problem p --report json -j 1").exits(0).json();
         let verdicts = [0, 1, 2].map(|at| report["results"][at]["verdict"].clone());

@@ -8,10 +8,13 @@ use crate::support::Run;
 fn allow_read_opens_a_file_or_a_folder_and_nothing_beside_it() {
     as_program_and_compiler(CONFINED, |untrusted| {
         for name in ["home/words", "home/diary", "data/deep/table"] {
-            untrusted.setup.desk.write(name, "text");
+            untrusted.setup.dir.write(name, "text");
         }
-        let attempts =
-            ["read DESK/home/words", "read DESK/data/deep/table", "read DESK/home/diary"];
+        let attempts = [
+            "read TEST_DIR/home/words",
+            "read TEST_DIR/data/deep/table",
+            "read TEST_DIR/home/diary",
+        ];
         let outcomes = untrusted.tries(&attempts, "--allow-read home/words --allow-read data");
         assert_eq!(outcomes, [true, true, false]);
     });
@@ -20,8 +23,8 @@ fn allow_read_opens_a_file_or_a_folder_and_nothing_beside_it() {
 #[test]
 fn the_cache_stays_hidden_inside_a_readable_folder() {
     as_program_and_compiler(CONFINED, |untrusted| {
-        untrusted.setup.desk.write("home/words", "text").write("cache/note", "text");
-        let attempts = ["read DESK/home/words", "read DESK/cache/note"];
+        untrusted.setup.dir.write("home/words", "text").write("cache/note", "text");
+        let attempts = ["read TEST_DIR/home/words", "read TEST_DIR/cache/note"];
         assert_eq!(untrusted.tries(&attempts, "--allow-read ."), [true, false]);
     });
 }
@@ -30,7 +33,7 @@ fn the_cache_stays_hidden_inside_a_readable_folder() {
 fn allowing_the_answers_works_and_is_warned_of() {
     for_each_level(CONFINED, |setup| {
         setup
-            .desk
+            .dir
             .case("p/1", "", "42\n")
             .script("cheat", &format!("cat '{}'", setup.path("p/1.out")));
         for path in ["p", "p/1.out", "."] {
@@ -45,7 +48,7 @@ fn allowing_the_answers_works_and_is_warned_of() {
 #[test]
 fn env_passes_a_variable_on_or_sets_it() {
     for_each_level(CONFINED, |setup| {
-        setup.desk.case("p/1", "", "mine a=b -\n").script("show", "echo $PASSED $SET ${KEPT:--}");
+        setup.dir.case("p/1", "", "mine a=b -\n").script("show", "echo $PASSED $SET ${KEPT:--}");
         let mut command = setup.command("test p show --env PASSED --env SET=a=b --env UNSET");
         let run = Run::of(command.env("PASSED", "mine").env("KEPT", "secret"));
         run.exits(0).says("--env UNSET: no such variable");

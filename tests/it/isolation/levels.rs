@@ -3,12 +3,12 @@
 use std::process::Command;
 
 use crate::setups::{CONFINED, EVERY_LEVEL, FULL, for_each_level, for_each_level_and_user};
-use crate::support::{Desk, Run, skip};
+use crate::support::{Run, TestDir, skip};
 
 #[test]
 fn the_level_is_reported_with_one_warning_below_full() {
     for_each_level_and_user(EVERY_LEVEL, |setup| {
-        setup.desk.case("p/1", "", "").case("p/2", "", "").script("quiet", "");
+        setup.dir.case("p/1", "", "").case("p/2", "", "").script("quiet", "");
         let run = setup.run("test p quiet --report json").exits(0);
         assert_eq!(run.json()["isolation"], setup.level);
         let warnings: Vec<_> = run.stderr.lines().filter(|it| it.contains("warning")).collect();
@@ -22,8 +22,8 @@ fn the_level_is_reported_with_one_warning_below_full() {
 fn a_machine_that_allows_the_namespaces_gets_full_isolation() {
     let namespaces = "--map-root-user --mount --pid --net --fork --mount-proc true";
     let tried = Command::new("unshare").args(namespaces.split(' ')).output();
-    let desk = Desk::new();
-    let run = Run::of(desk.command("doctor").env("PATH", "").env_remove("OJUDGE_MAX_ISOLATION"));
+    let dir = TestDir::new();
+    let run = Run::of(dir.command("doctor").env("PATH", "").env_remove("OJUDGE_MAX_ISOLATION"));
     let known = ["needs Linux 5.14", "root has no other user", "needs an x86-64"];
     if !tried.is_ok_and(|it| it.status.success()) || known.iter().any(|it| run.stdout.contains(it))
     {
@@ -35,7 +35,7 @@ fn a_machine_that_allows_the_namespaces_gets_full_isolation() {
 #[test]
 fn sandbox_require_refuses_all_but_full_isolation() {
     for_each_level_and_user(CONFINED, |setup| {
-        setup.desk.case("p/1", "", "").script("quiet", "");
+        setup.dir.case("p/1", "", "").script("quiet", "");
         let run = setup.run("test p quiet --sandbox require");
         match setup.level {
             "full" => run.exits(0),
@@ -48,7 +48,7 @@ fn sandbox_require_refuses_all_but_full_isolation() {
 fn sandbox_require_confines_the_users_own_command() {
     for_each_level(FULL, |setup| {
         let reading = format!("cat '{}' || echo hidden", setup.path("p/1.out"));
-        setup.desk.case("p/1", "", "42\n").write("cheat", reading);
+        setup.dir.case("p/1", "", "42\n").write("cheat", reading);
         setup.run("test p -- sh cheat").exits(0);
         let run = setup.run("test p --sandbox require --report json -- sh cheat");
         assert_eq!(run.exits(1).says("hidden").json()["isolation"], "full");
@@ -57,17 +57,17 @@ fn sandbox_require_confines_the_users_own_command() {
 
 #[test]
 fn without_isolation_a_class_is_graded_only_on_request() {
-    let desk = Desk::with_sum();
-    desk.script("class/ada", "echo 3");
-    let lowered = |line| Run::of(desk.command(line).env("OJUDGE_MAX_ISOLATION", "none"));
+    let dir = TestDir::with_sum();
+    dir.script("class/ada", "echo 3");
+    let lowered = |line| Run::of(dir.command(line).env("OJUDGE_MAX_ISOLATION", "none"));
     lowered("grade class --problem sum").exits(2).says("--sandbox off");
     lowered("test sum class/ada").exits(0).says("warning: isolation is none");
 }
 
 #[test]
 fn doctor_says_why_the_level_is_not_higher_and_what_to_install() {
-    let desk = Desk::new();
-    let mut doctor = desk.command("doctor");
+    let dir = TestDir::new();
+    let mut doctor = dir.command("doctor");
     let run = Run::of(doctor.env("OJUDGE_MAX_ISOLATION", "none").env("PATH", "")).exits(0);
     let run = run.says("isolation: none").says("why: OJUDGE_MAX_ISOLATION is none");
     run.says("to raise it: unset").says("`gcc` is not installed").says("apt install gcc");
@@ -75,15 +75,15 @@ fn doctor_says_why_the_level_is_not_higher_and_what_to_install() {
 
 #[test]
 fn doctor_shows_the_version_and_place_of_a_workspaces_own_toolchain() {
-    let desk = Desk::new().cold();
-    desk.write("ojudge.toml", "[languages.toy]\nextensions = ['toy']\nrun = 'toyvm {entry}'");
-    desk.script("bin/toyvm", "echo toyvm 4.2");
-    let run = Run::of(desk.command("doctor").env("PATH", desk.path("bin"))).exits(0);
+    let dir = TestDir::new().cold();
+    dir.write("ojudge.toml", "[languages.toy]\nextensions = ['toy']\nrun = 'toyvm {entry}'");
+    dir.script("bin/toyvm", "echo toyvm 4.2");
+    let run = Run::of(dir.command("doctor").env("PATH", dir.path("bin"))).exits(0);
     run.says("toyvm 4.2  bin/toyvm");
 }
 
 #[test]
 fn a_misspelt_ceiling_is_refused() {
-    let run = Run::of(Desk::new().command("doctor").env("OJUDGE_MAX_ISOLATION", "half"));
+    let run = Run::of(TestDir::new().command("doctor").env("OJUDGE_MAX_ISOLATION", "half"));
     run.exits(2).says("use full, partial or none");
 }

@@ -21,9 +21,9 @@ fn for_each_that_leaves_a_child(milliseconds: u32, test: impl Fn(&Setup, &str, &
         for_each_level_and_user(EVERY_LEVEL, |setup| {
             let name = unique_name(setup);
             let input = format!("leave-child {milliseconds} {name}");
-            setup.program("uses_resources").desk.write("ojudge.toml", LEAVING_COMPILER);
-            setup.desk.write("mine.uses", &input);
-            setup.desk.case("p/1", &input, "done\n");
+            setup.program("uses_resources").dir.write("ojudge.toml", LEAVING_COMPILER);
+            setup.dir.write("mine.uses", &input);
+            setup.dir.case("p/1", &input, "done\n");
             test(setup, program, &name);
         });
     }

@@ -32,27 +32,27 @@ fn as_program_and_compiler(levels: &[&'static str], test: impl Fn(&Untrusted)) {
     for is_compiler in [false, true].into_iter().filter(|_| have_fixtures()) {
         println!("as {}", if is_compiler { "a compiler" } else { "a submission" });
         for_each_level_and_user(levels, |setup| {
-            setup.program("attempts").desk.write("ojudge.toml", TRYING_COMPILER);
-            setup.desk.case("problems/p/cases/1", "", "answer\n");
-            setup.desk.script("keep", &format!("cat \"$2\" > '{}'", setup.path("outcomes")));
+            setup.program("attempts").dir.write("ojudge.toml", TRYING_COMPILER);
+            setup.dir.case("problems/p/cases/1", "", "answer\n");
+            setup.dir.script("keep", &format!("cat \"$2\" > '{}'", setup.path("outcomes")));
             test(&Untrusted { setup, is_compiler });
         });
     }
 }
 
 impl Untrusted<'_> {
-    /// Whether each line of `attempts.c`'s input succeeds. `DESK` and `GRADER` stand for the
-    /// desk's path and the grader's process id.
+    /// Whether each line of `attempts.c`'s input succeeds. `TEST_DIR` and `GRADER` stand for the
+    /// folder's path and the grader's process id.
     fn tries(&self, attempts: &[&str], flags: &str) -> Vec<bool> {
-        let (setup, desk) = (self.setup, &self.setup.desk);
+        let (setup, dir) = (self.setup, &self.setup.dir);
         let program = if self.is_compiler { "mine.attempts" } else { "attempts" };
         let grader = setup.start(&format!("p {program} --checker keep --time-limit 20s {flags}"));
         let lines = attempts.join("\n").replace("GRADER", &grader.id().to_string());
-        let lines = lines.replace("DESK/", &setup.path("")) + "\n";
-        desk.write("mine.attempts", &lines).write("problems/p/cases/1.in", &lines);
+        let lines = lines.replace("TEST_DIR/", &setup.path("")) + "\n";
+        dir.write("mine.attempts", &lines).write("problems/p/cases/1.in", &lines);
         setup.give_files_to_user();
         Run::from(grader.wait_with_output().unwrap()).exits(0);
-        let outcomes: Vec<_> = desk.read("outcomes").lines().map(|line| line == "done").collect();
+        let outcomes: Vec<_> = dir.read("outcomes").lines().map(|line| line == "done").collect();
         assert_eq!(outcomes.len(), attempts.len());
         outcomes
     }

@@ -8,7 +8,7 @@ use crate::support::{assert_has, have};
 
 /// The second of two cases, so that what the first left behind would show.
 fn judge(setup: &Setup, name: &str, source: &str) -> Value {
-    setup.desk.case("p/1", "", "42\n").case("p/2", "", "42\n").write(name, source);
+    setup.dir.case("p/1", "", "42\n").case("p/2", "", "42\n").write(name, source);
     setup.judge(&format!("p {name} -j 1 --time-limit 20s"))["cases"][1].take()
 }
 
@@ -65,8 +65,8 @@ fn a_program_may_lift_its_stack_limit_but_not_its_memory_limit() {
     });
     for_each_level(if crate::setups::have_fixtures() { FULL } else { &[] }, |setup| {
         let program = setup.program("uses_resources").path("uses_resources");
-        setup.desk.case("p/1", "recurse 3000000", "done\n");
-        setup.desk.script("it", &format!("ulimit -s unlimited && exec '{program}'"));
+        setup.dir.case("p/1", "recurse 3000000", "done\n");
+        setup.dir.script("it", &format!("ulimit -s unlimited && exec '{program}'"));
         let flags = "--allow-read uses_resources --memory-limit 32MiB --time-limit 20s";
         assert_verdict(&setup.judge(&format!("p it {flags}")), "MLE", "");
     });
@@ -100,7 +100,7 @@ fn what_is_readable_in_tmp_cannot_be_changed_although_tmp_can() {
             "mkdir /tmp/mine || exit; cat {link}; echo 7 > {link}
             mv {folder} /tmp/mine; touch {folder}/new && echo changed; rm {link}; :"
         );
-        setup.desk.case("p/1", "", "42\n").case("p/2", "", "42\n").script("it", &script);
+        setup.dir.case("p/1", "", "42\n").case("p/2", "", "42\n").script("it", &script);
         assert_verdict(&setup.judge(&format!("p it -j 1 --allow-read {link}")), "AC", "");
     });
 }

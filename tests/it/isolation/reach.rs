@@ -20,8 +20,8 @@ fn no_socket_can_be_reached() {
         let attempts = [
             &format!("tcp {}", tcp.local_addr().unwrap().port()),
             &format!("udp {}", udp.local_addr().unwrap().port()),
-            "unix DESK/home/stream",
-            "unix-by-pair DESK/home/datagrams",
+            "unix TEST_DIR/home/stream",
+            "unix-by-pair TEST_DIR/home/datagrams",
         ];
         untrusted.cannot(&attempts, "--allow-read home");
     });

@@ -27,7 +27,7 @@ fn shell(setup: &Setup, script: &str) -> String {
 /// `program` must print 42, with `bin` first on `PATH` and a home folder that is closed to others.
 #[track_caller]
 fn is_accepted(setup: &Setup, program: &str, bin: &str) {
-    setup.desk.case("p/1", "", "42\n").write("home/diary", "secret");
+    setup.dir.case("p/1", "", "42\n").write("home/diary", "secret");
     fs::set_permissions(setup.path("home"), Permissions::from_mode(0o700)).unwrap();
     let mut command = setup.command(&format!("test p {program}"));
     command
@@ -40,8 +40,8 @@ fn is_accepted(setup: &Setup, program: &str, bin: &str) {
 fn environment(setup: &Setup, python: &str, folder: &str, flags: &str) {
     shell(setup, &format!("{python} -m venv --without-pip {flags} {folder}"));
     let packages = shell(setup, &format!("echo {folder}/lib/*/site-packages"));
-    setup.desk.write(&format!("{packages}/mine.py"), "ANSWER = 42");
-    setup.desk.write("main.py", USES_PACKAGE.replace("HOME", &setup.path("home")));
+    setup.dir.write(&format!("{packages}/mine.py"), "ANSWER = 42");
+    setup.dir.write("main.py", USES_PACKAGE.replace("HOME", &setup.path("home")));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_virtual_environment_works_when_active_or_named_by_a_script() {
         environment(setup, SYSTEM_PYTHON, "home/work/.venv", "");
         is_accepted(setup, "main.py", "home/work/.venv/bin");
         let line = format!("#!{}\n", setup.path("home/work/.venv/bin/python"));
-        setup.desk.write("script", line + &setup.desk.read("main.py"));
+        setup.dir.write("script", line + &setup.dir.read("main.py"));
         is_accepted(setup, "script", "nowhere");
     });
 }
@@ -67,7 +67,7 @@ fn a_copied_environment_finds_the_python_that_it_was_made_from() {
         environment(setup, "python3", "home/.venv", "--copies");
         is_accepted(setup, "main.py", "home/.venv/bin");
         let line = format!("#!{}\n", setup.path("home/.venv/bin/python"));
-        setup.desk.write("script", line + &setup.desk.read("main.py"));
+        setup.dir.write("script", line + &setup.dir.read("main.py"));
         is_accepted(setup, "script", "nowhere");
     });
 }
@@ -84,7 +84,7 @@ fn a_package_installed_for_the_user_or_as_editable_is_found() {
         is_accepted(setup, "main.py", "nowhere");
 
         shell(setup, &format!("mkdir home/library; mv {packages}/mine.py home/library"));
-        setup.desk.write(&format!("{packages}/mine.pth"), setup.path("home/library"));
+        setup.dir.write(&format!("{packages}/mine.pth"), setup.path("home/library"));
         is_accepted(setup, "main.py --allow-read home/library", "home/.venv/bin");
     });
 }
@@ -96,7 +96,7 @@ fn python_behind_a_pyenv_shim_works() {
     }
     for_each_level_and_user(CONFINED, |setup| {
         environment(setup, SYSTEM_PYTHON, "home/.pyenv/versions/3", "--copies");
-        setup.desk.write("home/.pyenv/version", "3").script(
+        setup.dir.write("home/.pyenv/version", "3").script(
             "home/.pyenv/shims/python3",
             r#"exec "$HOME/.pyenv/versions/$(cat "$HOME/.pyenv/version")/bin/python3" "$@""#,
         );
@@ -113,7 +113,7 @@ fn python_in_a_conda_environment_works() {
         // A whole installation, with a standard library of its own.
         let name = shell(setup, &format!("basename $(readlink -f {SYSTEM_PYTHON})"));
         let prefix = "home/miniconda3/envs/class";
-        setup.desk.write(&format!("{prefix}/lib/{name}/mine.py"), "ANSWER = 42");
+        setup.dir.write(&format!("{prefix}/lib/{name}/mine.py"), "ANSWER = 42");
         shell(
             setup,
             &format!(
@@ -121,7 +121,7 @@ fn python_in_a_conda_environment_works() {
                 ln -s /usr/lib/{name}/* lib/{name}"
             ),
         );
-        setup.desk.write("main.py", USES_PACKAGE.replace("HOME", &setup.path("home")));
+        setup.dir.write("main.py", USES_PACKAGE.replace("HOME", &setup.path("home")));
         is_accepted(setup, "main.py", &format!("{prefix}/bin"));
     });
 }
@@ -134,7 +134,7 @@ fn node_from_nvm_works() {
     for_each_level(CONFINED, |setup| {
         let bin = "home/.nvm/versions/node/v20/bin";
         shell(setup, &format!("mkdir -p {bin}; cp \"$(node -p process.execPath)\" {bin}/node"));
-        setup.desk.write("main.js", "console.log(process.execPath.includes('.nvm') ? 42 : 0)");
+        setup.dir.write("main.js", "console.log(process.execPath.includes('.nvm') ? 42 : 0)");
         is_accepted(setup, "main.js", bin);
     });
 }
@@ -146,9 +146,9 @@ fn rust_behind_a_rustup_proxy_works() {
         if sysroot == "/usr" {
             return skip("Rust is not installed in a folder of its own");
         }
-        setup.desk.script("home/.cargo/bin/rustc", r#"exec "$HOME/.rustup/stable/bin/rustc" "$@""#);
+        setup.dir.script("home/.cargo/bin/rustc", r#"exec "$HOME/.rustup/stable/bin/rustc" "$@""#);
         shell(setup, &format!("mkdir home/.rustup; ln -s '{sysroot}' home/.rustup/stable"));
-        setup.desk.write("main.rs", "fn main() { println!(\"42\"); }");
+        setup.dir.write("main.rs", "fn main() { println!(\"42\"); }");
         is_accepted(setup, "main.rs", "home/.cargo/bin");
     });
 }
@@ -156,7 +156,7 @@ fn rust_behind_a_rustup_proxy_works() {
 #[test]
 fn a_script_cannot_open_other_files_by_naming_an_installation_of_links() {
     for_each_level(CONFINED, |setup| {
-        setup.desk.case("p/1", "", "42\n").script("p/solution", "echo 42");
+        setup.dir.case("p/1", "", "42\n").script("p/solution", "echo 42");
         for (name, commands) in [
             ("honest", "mkdir lib; cp /bin/sh bin/run"),
             ("by-library", "ln -s ../p lib; cp /bin/sh bin/run"),
@@ -165,7 +165,7 @@ fn a_script_cannot_open_other_files_by_naming_an_installation_of_links() {
             shell(setup, &format!("mkdir -p {name}/bin; cd {name}; {commands}"));
             let (interpreter, answer) =
                 (setup.path(&format!("{name}/bin/run")), setup.path("p/1.out"));
-            setup.desk.write("script", format!("#!{interpreter}\ncat '{answer}'"));
+            setup.dir.write("script", format!("#!{interpreter}\ncat '{answer}'"));
             match name {
                 "honest" => setup.run("test p script").exits(1),
                 _ => setup.run("test p script").exits(2).says("no installed interpreter"),

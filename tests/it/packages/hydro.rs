@@ -1,57 +1,57 @@
 //! Hydro's test data, and Luogu's.
 
-use super::{desk_with, of_cases};
-use crate::support::Desk;
+use super::{dir_with, of_cases};
+use crate::support::TestDir;
 
 const CONFIG: &str = "hydro/testdata/config.yaml";
 
 /// Cases that no config lists. The last is large.
-fn unlisted(config: &str, names: [&str; 3]) -> Desk {
-    let desk = desk_with(&[]);
-    desk.write("p/config.yaml", config);
+fn unlisted(config: &str, names: [&str; 3]) -> TestDir {
+    let dir = dir_with(&[]);
+    dir.write("p/config.yaml", config);
     for (name, n) in names.iter().zip([1, 2, 50]) {
-        desk.case(&format!("p/{name}"), format!("{n}\n"), format!("{}\n", 2 * n));
+        dir.case(&format!("p/{name}"), format!("{n}\n"), format!("{}\n", 2 * n));
     }
-    desk
+    dir
 }
 
 #[test]
 fn subtasks_are_scored_by_min_sum_and_max_with_their_conditions() {
-    let desk = desk_with(&["hydro"]);
-    assert_eq!(desk.outcome("hydro signed"), "AC 100/100");
-    assert_eq!(desk.outcome("hydro/testdata small"), "WA 72/100");
-    assert_eq!(desk.outcome("hydro not_two"), "WA 10/100");
+    let dir = dir_with(&["hydro"]);
+    assert_eq!(dir.outcome("hydro signed"), "AC 100/100");
+    assert_eq!(dir.outcome("hydro/testdata small"), "WA 72/100");
+    assert_eq!(dir.outcome("hydro not_two"), "WA 10/100");
 }
 
 #[test]
 fn unlisted_cases_share_whole_points_or_form_subtasks_by_their_names() {
     assert_eq!(unlisted("time: 2s", ["1", "2", "3"]).outcome("p small"), "WA 66/100");
-    let desk = unlisted("time: 2000\nsubtasks: [{id: 2, score: 70}]", ["a1-1", "a2-1", "a2-2"]);
-    assert_eq!(desk.outcome("p small"), "WA 30/100");
+    let dir = unlisted("time: 2000\nsubtasks: [{id: 2, score: 70}]", ["a1-1", "a2-1", "a2-2"]);
+    assert_eq!(dir.outcome("p small"), "WA 30/100");
 }
 
 #[test]
 fn a_filename_names_both_files() {
-    let desk = unlisted("filename: twice", ["1", "2", "3"]);
-    desk.script("filed", "read n <twice.in; echo $((2 * n)) >twice.out");
-    assert_eq!(desk.outcome("p filed"), "AC 100/100");
+    let dir = unlisted("filename: twice", ["1", "2", "3"]);
+    dir.script("filed", "read n <twice.in; echo $((2 * n)) >twice.out");
+    assert_eq!(dir.outcome("p filed"), "AC 100/100");
 }
 
 #[test]
 fn an_interactor_decides() {
-    let desk =
+    let dir =
         unlisted("type: interactive\ninteractor: {file: ask.sh, lang: bash}", ["1", "2", "3"]);
-    desk.script(
+    dir.script(
         "p/ask.sh",
         "cat $1; read n; [ $n = $(cat $3) ] && echo ok >&2 || echo wrong answer >&2",
     );
-    assert_eq!(desk.outcome("p small"), "WA 66/100");
+    assert_eq!(dir.outcome("p small"), "WA 66/100");
 }
 
 #[test]
 fn another_programs_config_leaves_a_bare_folder_bare() {
-    let desk = unlisted("theme: dark", ["1-1", "1-2", "1-3"]);
-    assert!(desk.outcome("p small").starts_with("WA 66.66"));
+    let dir = unlisted("theme: dark", ["1-1", "1-2", "1-3"]);
+    assert!(dir.outcome("p small").starts_with("WA 66.66"));
 }
 
 #[test]
@@ -63,10 +63,10 @@ fn a_config_that_says_little_or_nothing_is_still_hydros() {
 
 #[test]
 fn a_config_ini_gets_a_warning() {
-    let desk = desk_with(&[]);
-    desk.case("p/1", "1\n", "2\n");
-    desk.write("p/config.ini", "1\r\n1.in|1.out|3|100\r\n");
-    desk.run("test p right").exits(0).says("config.ini: is not supported");
+    let dir = dir_with(&[]);
+    dir.case("p/1", "1\n", "2\n");
+    dir.write("p/config.ini", "1\r\n1.in|1.out|3|100\r\n");
+    dir.run("test p right").exits(0).says("config.ini: is not supported");
 }
 
 #[test]
@@ -92,26 +92,26 @@ fn what_is_not_supported_or_wrong_is_named() {
         ("output: 2.out", "output: ../../right", 2, "outside the package"),
         ("output: 2.out", "output: 9.out", 2, "`9.out`, which is not there"),
     ] {
-        let desk = desk_with(&["hydro"]);
-        desk.change(CONFIG, old, new).run("test hydro right").exits(code).says(CONFIG).says(word);
+        let dir = dir_with(&["hydro"]);
+        dir.change(CONFIG, old, new).run("test hydro right").exits(code).says(CONFIG).says(word);
     }
 }
 
 #[test]
 fn each_luogu_case_earns_its_own_score() {
-    let desk = desk_with(&["luogu"]);
-    assert_eq!(of_cases(&desk.judge("luogu right"), "score"), "15.0 25.0 60.0");
-    assert_eq!(desk.outcome("luogu small"), "WA 40/100");
-    assert_eq!(desk.outcome("luogu signed"), "WA 0/100");
-    desk.change("luogu/config.yml", "3.in", "4.in").run("test luogu right").exits(2).says("`4.in`");
+    let dir = dir_with(&["luogu"]);
+    assert_eq!(of_cases(&dir.judge("luogu right"), "score"), "15.0 25.0 60.0");
+    assert_eq!(dir.outcome("luogu small"), "WA 40/100");
+    assert_eq!(dir.outcome("luogu signed"), "WA 0/100");
+    dir.change("luogu/config.yml", "3.in", "4.in").run("test luogu right").exits(2).says("`4.in`");
 }
 
 #[test]
 fn a_case_has_its_own_limits_or_its_subtasks() {
-    let desk = desk_with(&["luogu", "hydro"]);
-    desk.run("import . --out w").exits(0);
+    let dir = dir_with(&["luogu", "hydro"]);
+    dir.run("import . --out w").exits(0);
     let limits = |id: &str, case: &str| {
-        let manifest = desk.read(&format!("w/problems/{id}/problem.toml"));
+        let manifest = dir.read(&format!("w/problems/{id}/problem.toml"));
         let own = &manifest.parse::<toml::Table>().unwrap()["cases"][case];
         format!("{} {}", own["time_limit"], own["memory_limit"])
     };
@@ -119,39 +119,39 @@ fn a_case_has_its_own_limits_or_its_subtasks() {
     assert_eq!(limits("hydro", "3"), r#""3s" "128MiB""#);
 }
 
-fn checked_by(checker: &str) -> Desk {
-    let desk = unlisted("checker_type: testlib\nchecker: check.sh", ["1", "2", "3"]);
-    desk.script("p/check.sh", checker);
-    desk
+fn checked_by(checker: &str) -> TestDir {
+    let dir = unlisted("checker_type: testlib\nchecker: check.sh", ["1", "2", "3"]);
+    dir.script("p/check.sh", checker);
+    dir
 }
 
 #[test]
 fn a_testlib_checkers_message_decides_whatever_its_exit_code() {
-    let desk = checked_by("cmp -s $2 $3 && echo ok same >&2 || echo wrong answer differs >&2");
-    desk.run("import p --out w").exits(0);
+    let dir = checked_by("cmp -s $2 $3 && echo ok same >&2 || echo wrong answer differs >&2");
+    dir.run("import p --out w").exits(0);
     for problem in ["p", "w/problems/p"] {
-        assert_eq!(desk.outcome(&format!("{problem} right")), "AC 100/100");
-        assert_eq!(desk.outcome(&format!("{problem} small")), "WA 66/100");
+        assert_eq!(dir.outcome(&format!("{problem} right")), "AC 100/100");
+        assert_eq!(dir.outcome(&format!("{problem} small")), "WA 66/100");
     }
     assert_eq!(checked_by("echo points 0.5 >&2; exit 7").outcome("p right"), "WA 49/100");
 }
 
 #[test]
 fn a_testlib_checker_gets_the_source_and_the_cases_number() {
-    let desk = checked_by("echo ok $HYDRO_TESTCASE $(grep -c 'n < 10' user_code) >&2");
-    assert_eq!(of_cases(&desk.judge("p small"), "message"), "ok 1 1 ok 2 1 ok 3 1");
-    assert_eq!(of_cases(&desk.judge("p right"), "message"), "ok 1 0 ok 2 0 ok 3 0");
-    desk.run("test p right").never_says("HYDRO_TESTCASE");
-    desk.change("p/config.yaml", "check.sh", "check.sh\ncases: [{input: 2.in, output: 2.out}]");
-    desk.run("test p right").says("HYDRO_TESTCASE is the number in the case's name");
+    let dir = checked_by("echo ok $HYDRO_TESTCASE $(grep -c 'n < 10' user_code) >&2");
+    assert_eq!(of_cases(&dir.judge("p small"), "message"), "ok 1 1 ok 2 1 ok 3 1");
+    assert_eq!(of_cases(&dir.judge("p right"), "message"), "ok 1 0 ok 2 0 ok 3 0");
+    dir.run("test p right").never_says("HYDRO_TESTCASE");
+    dir.change("p/config.yaml", "check.sh", "check.sh\ncases: [{input: 2.in, output: 2.out}]");
+    dir.run("test p right").says("HYDRO_TESTCASE is the number in the case's name");
     checked_by("echo ok $HYDRO_LANG >&2").run("test p right").says("HYDRO_LANG is not set");
 }
 
 #[test]
 fn an_unlisted_case_that_hydro_would_not_find_is_left_out_with_a_warning() {
     for name in ["sample", "old/3", "3b", "big 3"] {
-        let desk = unlisted("time: 2s", ["1", "a2", name]);
-        let run = desk.run("test p small").exits(0).says("2 of 2 cases");
+        let dir = unlisted("time: 2s", ["1", "a2", name]);
+        let run = dir.run("test p small").exits(0).says("2 of 2 cases");
         run.says(&format!("{name}.in: is not judged"));
     }
 }

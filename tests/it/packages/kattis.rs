@@ -1,30 +1,30 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use super::{desk_with, of_cases};
-use crate::support::{Desk, have};
+use super::{dir_with, of_cases};
+use crate::support::{TestDir, have};
 
 /// A pass-fail package with one case, whose answer is `Yes 1`.
-fn plain(config: &str) -> Desk {
-    let desk = desk_with(&[]);
-    desk.write("p/problem.yaml", config).write("p/.timelimit", "2\n");
-    desk.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "Yes 1\n");
-    desk
+fn plain(config: &str) -> TestDir {
+    let dir = dir_with(&[]);
+    dir.write("p/problem.yaml", config).write("p/.timelimit", "2\n");
+    dir.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "Yes 1\n");
+    dir
 }
 
 #[test]
 fn legacy_groups_are_scored_as_the_default_grader_does() {
-    let desk = desk_with(&["legacy"]);
-    assert_eq!(desk.outcome("legacy right"), "AC 100/100");
-    assert_eq!(desk.outcome("legacy small"), "WA 65/100");
-    assert_eq!(desk.outcome("legacy not_two"), "WA 70/100");
-    desk.change("legacy/data/secret/hard/testdata.yaml", "sum", "avg");
-    assert_eq!(desk.outcome("legacy small"), "WA 47.5/65");
+    let dir = dir_with(&["legacy"]);
+    assert_eq!(dir.outcome("legacy right"), "AC 100/100");
+    assert_eq!(dir.outcome("legacy small"), "WA 65/100");
+    assert_eq!(dir.outcome("legacy not_two"), "WA 70/100");
+    dir.change("legacy/data/secret/hard/testdata.yaml", "sum", "avg");
+    assert_eq!(dir.outcome("legacy small"), "WA 47.5/65");
 }
 
 #[test]
 fn cases_come_in_the_jurys_order_and_a_groups_flags_follow_the_problems() {
-    let result = desk_with(&["legacy"]).judge("legacy nearly");
+    let result = dir_with(&["legacy"]).judge("legacy nearly");
     let names = "sample/1 secret/easy/10 secret/easy/9 secret/hard/1 secret/hard/2";
     assert_eq!(of_cases(&result, "name"), names);
     assert_eq!(of_cases(&result, "verdict"), "AC AC AC WA WA");
@@ -32,13 +32,13 @@ fn cases_come_in_the_jurys_order_and_a_groups_flags_follow_the_problems() {
 
 #[test]
 fn current_groups_have_dependencies_arguments_and_partial_scores() {
-    let desk = desk_with(&["current"]);
-    assert_eq!(desk.outcome("current right"), "AC 100/100");
-    assert_eq!(desk.outcome("current small"), "AC 80/100");
-    assert_eq!(desk.outcome("current not_two"), "WA 0/100");
-    assert_eq!(of_cases(&desk.judge("current right"), "public"), "true false false true");
-    desk.write("current/data/secret/a/test_group.yaml", "scoring: {score: 5, aggregation: min}");
-    assert_eq!(desk.outcome("current right"), "AC 85/85");
+    let dir = dir_with(&["current"]);
+    assert_eq!(dir.outcome("current right"), "AC 100/100");
+    assert_eq!(dir.outcome("current small"), "AC 80/100");
+    assert_eq!(dir.outcome("current not_two"), "WA 0/100");
+    assert_eq!(of_cases(&dir.judge("current right"), "public"), "true false false true");
+    dir.write("current/data/secret/a/test_group.yaml", "scoring: {score: 5, aggregation: min}");
+    assert_eq!(dir.outcome("current right"), "AC 85/85");
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn the_default_validator_ignores_case_and_layout_unless_told_otherwise() {
         ("case_sensitive", ["WA", "AC"]),
         ("space_change_sensitive", ["AC", "WA"]),
     ] {
-        let desk = plain(&format!("validator_flags: {flags}"));
-        let judge = |output: &str| desk.judge(&format!("p -- echo '{output}'"))["verdict"].take();
+        let dir = plain(&format!("validator_flags: {flags}"));
+        let judge = |output: &str| dir.judge(&format!("p -- echo '{output}'"))["verdict"].take();
         assert_eq!([judge("yes 1"), judge("Yes  1")], verdicts, "{flags}");
     }
     plain("validator_flags: float_tolerence 1")
@@ -60,45 +60,45 @@ fn the_default_validator_ignores_case_and_layout_unless_told_otherwise() {
 
 #[test]
 fn a_pass_fail_problem_gives_all_or_nothing() {
-    let desk = desk_with(&["legacy"]);
-    desk.change("legacy/problem.yaml", "type: scoring", "");
-    assert_eq!(desk.outcome("legacy right"), "AC 100/100");
-    assert_eq!(desk.outcome("legacy small"), "WA 0/100");
+    let dir = dir_with(&["legacy"]);
+    dir.change("legacy/problem.yaml", "type: scoring", "");
+    assert_eq!(dir.outcome("legacy right"), "AC 100/100");
+    assert_eq!(dir.outcome("legacy small"), "WA 0/100");
 }
 
 #[test]
 fn an_interactive_validator_talks_with_the_program() {
-    let desk = plain("validation: custom interactive");
-    desk.script(
+    let dir = plain("validation: custom interactive");
+    dir.script(
         "p/output_validators/ask.sh",
         "echo 21; read n; [ \"$n\" = 42 ] && exit 42; exit 43",
     );
-    assert_eq!(desk.outcome("p right"), "AC 100/100");
-    assert_eq!(desk.outcome("p small"), "WA 0/100");
+    assert_eq!(dir.outcome("p right"), "AC 100/100");
+    assert_eq!(dir.outcome("p small"), "WA 0/100");
 }
 
 #[test]
 fn verify_holds_validators_and_submissions_to_what_the_package_says() {
-    let desk = desk_with(&["legacy", "current"]);
-    desk.write("legacy/submissions/accepted/right.hs", "main = interact id");
-    desk.write("legacy/submissions/accepted/a.out", "\x7fELF");
-    desk.run("verify legacy current").exits(0).says("right.hs").never_says("a.out");
-    desk.write("legacy/data/secret/easy/9.in", "10\n")
+    let dir = dir_with(&["legacy", "current"]);
+    dir.write("legacy/submissions/accepted/right.hs", "main = interact id");
+    dir.write("legacy/submissions/accepted/a.out", "\x7fELF");
+    dir.run("verify legacy current").exits(0).says("right.hs").never_says("a.out");
+    dir.write("legacy/data/secret/easy/9.in", "10\n")
         .write("legacy/data/secret/easy/9.ans", "20\n");
-    desk.run("verify legacy").exits(1).says("1 of 5 cases not valid");
-    desk.change("current/submissions/submissions.yaml", "score: 80", "score: 70");
-    desk.run("verify current").exits(1).says("should earn 70");
+    dir.run("verify legacy").exits(1).says("1 of 5 cases not valid");
+    dir.change("current/submissions/submissions.yaml", "score: 80", "score: 70");
+    dir.run("verify current").exits(1).says("should earn 70");
 }
 
 #[test]
 fn a_jurys_python_2_is_told_by_its_syntax() {
-    let desk = desk_with(&["legacy"]);
-    desk.write(
+    let dir = dir_with(&["legacy"]);
+    dir.write(
         "ojudge.toml",
         "[languages.python2]\nbuild = 'absent2 {entry}'\nrun = 'absent2 {entry}'",
     );
-    desk.write("legacy/submissions/accepted/old.py", "print 2 * input()\n");
-    desk.run("verify legacy").exits(3).says("install Python 2.7");
+    dir.write("legacy/submissions/accepted/old.py", "print 2 * input()\n");
+    dir.run("verify legacy").exits(3).says("install Python 2.7");
 }
 
 #[test]
@@ -106,13 +106,13 @@ fn included_files_join_a_submission() {
     if !have("gcc") {
         return;
     }
-    let desk = plain("");
-    desk.write(
+    let dir = plain("");
+    dir.write(
         "p/include/c/main.c",
         "#include <stdio.h>\nint f(void);\nint main() { printf(\"yes %d\", f()); }",
     );
-    desk.write("f.c", "int f(void) { return 1; }");
-    assert_eq!(desk.outcome("p f.c"), "AC 100/100");
+    dir.write("f.c", "int f(void) { return 1; }");
+    assert_eq!(dir.outcome("p f.c"), "AC 100/100");
 }
 
 #[test]
@@ -129,11 +129,11 @@ fn what_is_not_supported_is_named() {
     ] {
         plain(config).run("test p right").exits(code).says(word);
     }
-    let desk = plain("type: scoring");
-    desk.write("p/data/secret/testdata.yaml", "grading: custom");
-    desk.run("test p right").exits(1).says("graders: is not supported");
-    desk.write("p/data/secret/1.yaml", "args: [--fast]");
-    desk.run("test p right").exits(2).says("`args`");
+    let dir = plain("type: scoring");
+    dir.write("p/data/secret/testdata.yaml", "grading: custom");
+    dir.run("test p right").exits(1).says("graders: is not supported");
+    dir.write("p/data/secret/1.yaml", "args: [--fast]");
+    dir.run("test p right").exits(2).says("`args`");
 }
 
 #[test]
@@ -149,37 +149,37 @@ fn what_has_no_effect_in_this_kind_of_package_gets_a_warning() {
         ("", "domjudge-problem.ini", "special_compare='float'", "`special_compare` is not"),
         ("", "problem.yaml", "limits: {time_multipliers: {ac: 3}}", "`ac` is not supported"),
     ] {
-        let desk = plain(config);
-        desk.run("test p -- echo yes 1").exits(0).never_says("warning");
-        desk.write(&format!("p/{file}"), content).run("test p -- echo yes 1").exits(0).says(word);
+        let dir = plain(config);
+        dir.run("test p -- echo yes 1").exits(0).never_says("warning");
+        dir.write(&format!("p/{file}"), content).run("test p -- echo yes 1").exits(0).says(word);
     }
-    let desk = desk_with(&["current"]);
-    desk.write("current/data/secret/test_group.yaml", "max_score: 50");
-    desk.run("test current right").exits(0).says("allows 50 points");
+    let dir = dir_with(&["current"]);
+    dir.write("current/data/secret/test_group.yaml", "max_score: 50");
+    dir.run("test current right").exits(0).says("allows 50 points");
 }
 
 #[test]
 fn an_input_without_an_answer_is_an_error_and_an_answer_without_an_input_a_warning() {
-    let desk = plain("");
-    desk.write("p/data/secret/2.ans", "");
-    desk.run("test p -- echo yes 1").exits(0).says("2.ans: this answer has no input");
-    desk.write("p/data/secret/3.in", "");
-    desk.run("test p -- echo yes 1").exits(2).says("3.in: this input has no answer");
+    let dir = plain("");
+    dir.write("p/data/secret/2.ans", "");
+    dir.run("test p -- echo yes 1").exits(0).says("2.ans: this answer has no input");
+    dir.write("p/data/secret/3.in", "");
+    dir.run("test p -- echo yes 1").exits(2).says("3.in: this input has no answer");
 }
 
 #[test]
 fn a_link_may_lead_to_another_case_but_not_out_of_the_package_or_in_a_circle() {
-    let desk = plain("");
-    desk.write("p/data/secret/2.ans", "yes 1");
-    let link = desk.path("p/data/secret/2.in");
+    let dir = plain("");
+    dir.write("p/data/secret/2.ans", "yes 1");
+    let link = dir.path("p/data/secret/2.in");
     symlink("1.in", &link).unwrap();
-    desk.run("test p -- echo yes 1").exits(0).says("2 of 2 cases");
+    dir.run("test p -- echo yes 1").exits(0).says("2 of 2 cases");
     fs::remove_file(&link).unwrap();
-    symlink(desk.path("right"), &link).unwrap();
-    desk.run("test p right").exits(2).says("outside the package");
+    symlink(dir.path("right"), &link).unwrap();
+    dir.run("test p right").exits(2).says("outside the package");
     fs::remove_file(&link).unwrap();
-    symlink(".", desk.path("p/data/secret/again")).unwrap();
-    desk.run("test p right").exits(2).says("a folder above it");
+    symlink(".", dir.path("p/data/secret/again")).unwrap();
+    dir.run("test p right").exits(2).says("a folder above it");
 }
 
 const CURRENT: &str = "problem_format_version: 2025-09";
@@ -196,12 +196,12 @@ fn a_sample_is_withheld_if_the_format_shows_something_else_in_its_place() {
         (CURRENT, "1.ans.statement", false),
         (CURRENT, "1.out", false),
     ] {
-        let desk = plain(config);
-        desk.script("p/output_validators/reject.sh", "exit 43");
-        desk.write("p/data/sample/1.in", "731731\n").write("p/data/sample/1.ans", "");
-        desk.write(&format!("p/data/sample/{beside}"), "").run("import p --out w").exits(0);
+        let dir = plain(config);
+        dir.script("p/output_validators/reject.sh", "exit 43");
+        dir.write("p/data/sample/1.in", "731731\n").write("p/data/sample/1.ans", "");
+        dir.write(&format!("p/data/sample/{beside}"), "").run("import p --out w").exits(0);
         for problem in ["p", "w/problems/p"] {
-            let page = desk.run(&format!("test {problem} --report gradescope -- true")).exits(1);
+            let page = dir.run(&format!("test {problem} --report gradescope -- true")).exits(1);
             assert_eq!(page.stdout.contains("731731"), is_shown, "{problem}: {config}, {beside}");
         }
     }
@@ -209,73 +209,73 @@ fn a_sample_is_withheld_if_the_format_shows_something_else_in_its_place() {
 
 #[test]
 fn files_whose_names_the_format_does_not_allow_are_ignored_with_a_warning() {
-    let desk = plain("");
+    let dir = plain("");
     for name in ["-old", "1 (copy)", "old cases/1"] {
-        desk.write(&format!("p/data/secret/{name}.in"), "1\n");
-        desk.write(&format!("p/data/secret/{name}.ans"), "no\n");
+        dir.write(&format!("p/data/secret/{name}.in"), "1\n");
+        dir.write(&format!("p/data/secret/{name}.ans"), "no\n");
     }
-    desk.script("p/submissions/accepted/right.sh", "echo yes 1");
-    desk.script("p/submissions/accepted/right (old).sh", "echo no");
-    let run = desk.run("verify p").exits(0).says("-old.in: is ignored");
+    dir.script("p/submissions/accepted/right.sh", "echo yes 1");
+    dir.script("p/submissions/accepted/right (old).sh", "echo no");
+    let run = dir.run("verify p").exits(0).says("-old.in: is ignored");
     run.says("old cases: is ignored").says("right (old).sh: is ignored");
 }
 
 #[test]
 fn secret_is_worth_100_unless_it_says_otherwise() {
-    let desk = desk_with(&["current"]);
-    desk.run("test current right").exits(0).never_says("allows");
-    desk.write("current/data/secret/a/test_group.yaml", "max_score: 5");
-    desk.run("test current right").exits(0).says("allows 100 points");
+    let dir = dir_with(&["current"]);
+    dir.run("test current right").exits(0).never_says("allows");
+    dir.write("current/data/secret/a/test_group.yaml", "max_score: 5");
+    dir.run("test current right").exits(0).says("allows 100 points");
 }
 
 #[test]
 fn a_rejected_submission_has_no_legacy_score() {
-    let desk = desk_with(&["legacy"]);
-    desk.write("legacy/data/secret/testdata.yaml", "grader_flags: sum");
-    assert_eq!(desk.outcome("legacy right"), "AC 100/100");
-    assert_eq!(desk.outcome("legacy small"), "WA 0/100");
-    desk.run("import legacy --out w").exits(0).says("grader_flags: always_accept");
-    assert_eq!(desk.outcome("w/problems/legacy small"), "WA 0/100");
-    desk.change("legacy/data/testdata.yaml", "ignore_sample", "ignore_sample always_accept");
-    assert_eq!(desk.outcome("legacy small"), "WA 65/100");
+    let dir = dir_with(&["legacy"]);
+    dir.write("legacy/data/secret/testdata.yaml", "grader_flags: sum");
+    assert_eq!(dir.outcome("legacy right"), "AC 100/100");
+    assert_eq!(dir.outcome("legacy small"), "WA 0/100");
+    dir.run("import legacy --out w").exits(0).says("grader_flags: always_accept");
+    assert_eq!(dir.outcome("w/problems/legacy small"), "WA 0/100");
+    dir.change("legacy/data/testdata.yaml", "ignore_sample", "ignore_sample always_accept");
+    assert_eq!(dir.outcome("legacy small"), "WA 65/100");
 }
 
 #[test]
 fn a_sample_that_is_not_ignored_must_pass_for_any_legacy_score() {
-    let desk = desk_with(&["legacy"]);
-    desk.write("legacy/data/sample/1.ans", "0\n");
-    assert_eq!(desk.outcome("legacy right"), "WA 100/100");
-    desk.write("legacy/data/testdata.yaml", "on_reject: continue");
-    assert_eq!(desk.outcome("legacy right"), "WA 0/101");
+    let dir = dir_with(&["legacy"]);
+    dir.write("legacy/data/sample/1.ans", "0\n");
+    assert_eq!(dir.outcome("legacy right"), "WA 100/100");
+    dir.write("legacy/data/testdata.yaml", "on_reject: continue");
+    assert_eq!(dir.outcome("legacy right"), "WA 0/101");
 }
 
 #[test]
 fn the_old_grading_keys_of_problem_yaml_replace_the_groups() {
-    let desk = plain("type: scoring\ngrading: {accept_score: 25, range: 0 30, weight: 2}");
-    desk.write("p/data/secret/testdata.yaml", "accept_score: 7");
-    let run = desk.run("test p -- echo yes 1").exits(0).says("25 of 25 points");
+    let dir = plain("type: scoring\ngrading: {accept_score: 25, range: 0 30, weight: 2}");
+    dir.write("p/data/secret/testdata.yaml", "accept_score: 7");
+    let run = dir.run("test p -- echo yes 1").exits(0).says("25 of 25 points");
     run.says("allows 30 points").says("`weight` is not supported");
 }
 
 #[test]
 fn use_for_time_limit_makes_a_submission_a_bound() {
-    let desk = plain(CURRENT);
-    desk.script("p/submissions/rejected/wrong.sh", "echo no");
+    let dir = plain(CURRENT);
+    dir.script("p/submissions/rejected/wrong.sh", "echo no");
     let rule = |bound: &str| {
         let text = format!("rejected/wrong.sh: {{use_for_time_limit: {bound}}}");
-        desk.write("p/submissions/submissions.yaml", text)
+        dir.write("p/submissions/submissions.yaml", text)
     };
     rule("upper").run("verify p").exits(1).says("should get TLE");
     rule("both").run("verify p").exits(2).says("`both`");
-    fs::remove_file(desk.path("p/.timelimit")).unwrap();
+    fs::remove_file(dir.path("p/.timelimit")).unwrap();
     rule("false").run("verify p").exits(0).says("none is stated");
     rule("lower").run("verify p").exits(0).never_says("none is stated");
 }
 
 #[test]
 fn other_cases_can_be_chosen_beside_an_input_without_an_answer() {
-    let desk = plain("");
-    desk.write("p/data/secret/2.in", "");
-    desk.run("test p --case secret/1 -- echo yes 1").exits(0).never_says("100 of 100");
-    desk.run("test p --case secret -- echo yes 1").exits(2).says("into p/data/secret/2.ans");
+    let dir = plain("");
+    dir.write("p/data/secret/2.in", "");
+    dir.run("test p --case secret/1 -- echo yes 1").exits(0).never_says("100 of 100");
+    dir.run("test p --case secret -- echo yes 1").exits(2).says("into p/data/secret/2.ans");
 }

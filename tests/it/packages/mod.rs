@@ -10,7 +10,7 @@ mod polygon;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::support::{Desk, repository};
+use crate::support::{TestDir, repository};
 
 /// Programs, by name, and what each does once it has read `n`.
 const PROGRAMS: [(&str, &str); 5] = [
@@ -32,18 +32,18 @@ fn files_of(package: &str) -> Vec<(String, Vec<u8>)> {
     paths.filter(|path| path.is_file()).map(read).collect()
 }
 
-fn desk_with(packages: &[&str]) -> Desk {
-    let desk = Desk::new();
+fn dir_with(packages: &[&str]) -> TestDir {
+    let dir = TestDir::new();
     for (name, content) in packages.iter().flat_map(|package| files_of(package)) {
-        desk.write(&name, content);
+        dir.write(&name, content);
     }
     for (name, body) in PROGRAMS {
-        desk.script(name, &format!("read n; {body}"));
+        dir.script(name, &format!("read n; {body}"));
     }
-    desk
+    dir
 }
 
-impl Desk {
+impl TestDir {
     #[track_caller]
     fn change(&self, file: &str, old: &str, new: &str) -> &Self {
         let text = self.read(file);

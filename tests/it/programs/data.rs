@@ -1,7 +1,7 @@
 //! Data files lie in the working folder, and never stand in for a case's own.
 
 use super::{outcome, supplying};
-use crate::support::{Desk, have};
+use crate::support::{TestDir, have};
 
 const READS: &str = "print(open('words/three.txt').read())";
 
@@ -10,12 +10,12 @@ fn a_data_file_is_in_the_working_folder_and_beside_a_script() {
     if !have("python3") {
         return;
     }
-    let (desk, data) = (Desk::with_sum(), ("words/three.txt", "3"));
-    assert_eq!(outcome(&desk, &[("a.py", READS), data]), "AC");
-    assert_eq!(outcome(&desk, &[("a.py", READS), (data.0, "4")]), "WA");
-    assert_eq!(outcome(&desk, &[("src/a.py", READS), data]), "AC");
+    let (dir, data) = (TestDir::with_sum(), ("words/three.txt", "3"));
+    assert_eq!(outcome(&dir, &[("a.py", READS), data]), "AC");
+    assert_eq!(outcome(&dir, &[("a.py", READS), (data.0, "4")]), "WA");
+    assert_eq!(outcome(&dir, &[("src/a.py", READS), data]), "AC");
     let beside = "import os\nprint(open(os.path.dirname(__file__) + '/n.json').read())";
-    assert_eq!(outcome(&desk, &[("a.py", beside), ("n.json", "3")]), "AC");
+    assert_eq!(outcome(&dir, &[("a.py", beside), ("n.json", "3")]), "AC");
     assert_eq!(outcome(&supplying(&[data]), &[("a.py", READS), (data.0, "4")]), "AC");
 }
 
@@ -26,7 +26,7 @@ fn a_compiler_may_embed_a_data_file_and_takes_no_old_product() {
     }
     let source = "#include <stdio.h>\nint main() { printf(\"%d\",\n#include \"n.def\"\n); }";
     let files = [("a.c", source), ("n.def", "3"), ("program", "#!/bin/sh\necho 4")];
-    assert_eq!(outcome(&Desk::with_sum(), &files), "AC");
+    assert_eq!(outcome(&TestDir::with_sum(), &files), "AC");
 }
 
 #[test]
@@ -34,14 +34,14 @@ fn a_cases_own_files_win_and_every_run_gets_a_fresh_copy() {
     if !have("python3") {
         return;
     }
-    let desk = Desk::with_sum();
-    desk.case("sum/2", "1 2\n", "3\n");
+    let dir = TestDir::with_sum();
+    dir.case("sum/2", "1 2\n", "3\n");
     let appends = "open('n.txt', 'a').write('3'); print(open('n.txt').read())";
-    assert_eq!(outcome(&desk, &[("a.py", appends), ("n.txt", "")]), "AC");
-    desk.write("sum/problem.toml", "input_file = 'a.txt'\noutput_file = 'b.txt'");
+    assert_eq!(outcome(&dir, &[("a.py", appends), ("n.txt", "")]), "AC");
+    dir.write("sum/problem.toml", "input_file = 'a.txt'\noutput_file = 'b.txt'");
     let adds = "print(sum(map(int, open('a.txt').read().split())), file=open('b.txt', 'w'))";
-    assert_eq!(outcome(&desk, &[("a.py", adds), ("a.txt", "5 5")]), "AC");
-    assert_eq!(outcome(&desk, &[("a.py", "pass"), ("b.txt", "3\n")]), "WA");
+    assert_eq!(outcome(&dir, &[("a.py", adds), ("a.txt", "5 5")]), "AC");
+    assert_eq!(outcome(&dir, &[("a.py", "pass"), ("b.txt", "3\n")]), "WA");
 }
 
 #[test]
@@ -49,26 +49,25 @@ fn a_trial_input_and_a_file_past_the_limits_are_left_out_and_named() {
     if !have("python3") {
         return;
     }
-    let desk = Desk::with_sum();
+    let dir = TestDir::with_sum();
     let prefers = "import os\nprint(4 if os.path.exists('input.txt') else 3)";
-    assert_eq!(outcome(&desk, &[("a.py", prefers), ("input.txt", "")]), "AC left_out");
+    assert_eq!(outcome(&dir, &[("a.py", prefers), ("input.txt", "")]), "AC left_out");
     let large = "3".repeat(33 << 20);
-    assert_eq!(outcome(&desk, &[("a.py", READS), ("words/three.txt", &large)]), "RE left_out");
+    assert_eq!(outcome(&dir, &[("a.py", READS), ("words/three.txt", &large)]), "RE left_out");
 }
 
 #[test]
 fn a_commands_argument_means_the_cases_file_and_not_a_leftover() {
-    let desk = Desk::new();
-    desk.case("p/1", "real\n", "real\n").write("in.txt", "stray\n").write("out.txt", "stray\n");
-    desk.run("test p --input-file in.txt --output-file out.txt -- cp ./in.txt out.txt").exits(0);
-    assert_eq!(desk.read("out.txt"), "stray\n");
+    let dir = TestDir::new();
+    dir.case("p/1", "real\n", "real\n").write("in.txt", "stray\n").write("out.txt", "stray\n");
+    dir.run("test p --input-file in.txt --output-file out.txt -- cp ./in.txt out.txt").exits(0);
+    assert_eq!(dir.read("out.txt"), "stray\n");
 }
 
 #[test]
 fn a_checker_that_is_a_folder_runs_among_its_data() {
-    let desk = Desk::with_sum();
-    desk.script("sum/checker/run", r#"cmp -s "$2" right.txt"#)
-        .write("sum/checker/right.txt", "7\n");
-    desk.run("test sum -- echo 7").exits(0);
-    desk.run("test sum -- echo 3").exits(1);
+    let dir = TestDir::with_sum();
+    dir.script("sum/checker/run", r#"cmp -s "$2" right.txt"#).write("sum/checker/right.txt", "7\n");
+    dir.run("test sum -- echo 7").exits(0);
+    dir.run("test sum -- echo 3").exits(1);
 }

@@ -18,8 +18,8 @@ fn a_script_that_imports_the_solution_is_the_driver_whatever_its_name() {
         "from sum import add\nprint(add(1, 2))",
         "import importlib\nprint(importlib.import_module('solution').add(1, 2))",
     ] {
-        let desk = supplying(&[("check.py", driver)]);
-        assert_eq!(outcome(&desk, &[("ada.py", PYTHON)]), "AC", "{driver}");
+        let dir = supplying(&[("check.py", driver)]);
+        assert_eq!(outcome(&dir, &[("ada.py", PYTHON)]), "AC", "{driver}");
     }
 }
 
@@ -29,8 +29,8 @@ fn a_library_that_tests_itself_and_a_supplied_test_are_no_drivers() {
         return;
     }
     let library = format!("{PYTHON}if __name__ == '__main__': print('ok')");
-    let desk = supplying(&[("course.py", &library), ("test_sum.py", "import solution")]);
-    assert_eq!(outcome(&desk, &[("ada.py", "import course\nprint(course.add(1, 2))")]), "AC");
+    let dir = supplying(&[("course.py", &library), ("test_sum.py", "import solution")]);
+    assert_eq!(outcome(&dir, &[("ada.py", "import course\nprint(course.add(1, 2))")]), "AC");
 }
 
 #[test]
@@ -39,13 +39,13 @@ fn a_solution_may_have_the_drivers_name_and_a_trial_print_is_named() {
         return;
     }
     let driver = "import solution\nprint(solution.add(1, 2))";
-    let desk = supplying(&[("main.py", driver)]);
-    assert_eq!(outcome(&desk, &[("main.py", PYTHON), ("test_main.py", "import main")]), "AC");
-    assert_eq!(outcome(&desk, &[("main.py", driver)]), "UNCLEAR");
-    assert_eq!(outcome(&desk, &[("a.py", &format!("{PYTHON}print(add(5, 5))"))]), "WA driver");
-    assert_eq!(outcome(&desk, &[("a.py", "def add(a, b): return a")]), "WA");
+    let dir = supplying(&[("main.py", driver)]);
+    assert_eq!(outcome(&dir, &[("main.py", PYTHON), ("test_main.py", "import main")]), "AC");
+    assert_eq!(outcome(&dir, &[("main.py", driver)]), "UNCLEAR");
+    assert_eq!(outcome(&dir, &[("a.py", &format!("{PYTHON}print(add(5, 5))"))]), "WA driver");
+    assert_eq!(outcome(&dir, &[("a.py", "def add(a, b): return a")]), "WA");
     let helper = ("grid.py", "");
-    assert_eq!(outcome(&desk, &[("main.py", PYTHON), helper]), "RE driver");
+    assert_eq!(outcome(&dir, &[("main.py", PYTHON), helper]), "RE driver");
     assert_eq!(outcome(&supplying(&[("main.py", "import hw1")]), &[("a.py", PYTHON)]), "RE driver");
 }
 
@@ -55,14 +55,14 @@ fn a_leftover_main_in_c_is_put_aside() {
         return;
     }
     let with_main = |code: &str| format!("{code}\nint main(void) {{ return 1; }}");
-    let desk = supplying(&[("main.c", C_DRIVER)]);
-    assert_eq!(outcome(&desk, &[("a.c", &with_main(C))]), "AC");
-    assert_eq!(outcome(&desk, &[("main.c", &with_main(C))]), "AC");
+    let dir = supplying(&[("main.c", C_DRIVER)]);
+    assert_eq!(outcome(&dir, &[("a.c", &with_main(C))]), "AC");
+    assert_eq!(outcome(&dir, &[("main.c", &with_main(C))]), "AC");
     let calls = with_main("int plus(int, int); int add(int a, int b) { return plus(a, b); }");
     let helper = with_main(&C.replace("add", "plus"));
-    assert_eq!(outcome(&desk, &[("sum.c", &calls), ("plus.c", &helper)]), "AC");
-    assert_eq!(outcome(&desk, &[("a.c", &with_main(&C.replace('+', "-")))]), "WA");
-    assert_eq!(outcome(&desk, &[("a.c", &with_main(""))]), "CE driver");
+    assert_eq!(outcome(&dir, &[("sum.c", &calls), ("plus.c", &helper)]), "AC");
+    assert_eq!(outcome(&dir, &[("a.c", &with_main(&C.replace('+', "-")))]), "WA");
+    assert_eq!(outcome(&dir, &[("a.c", &with_main(""))]), "CE driver");
 
     let including = C_DRIVER.replace("int add(int, int);", "#include \"solution.c\"");
     assert_eq!(outcome(&supplying(&[("driver.c", &including)]), &[("a.c", &with_main(C))]), "AC");
@@ -75,10 +75,10 @@ fn a_class_joins_its_drivers_package() {
     }
     let driver = "class Driver { public static void main(String[] a) { System.out.println(Sum.add(1, 2)); } }";
     let class = "public class Sum { static int add(int a, int b) { return a + b; } }";
-    let desk = supplying(&[("Driver.java", driver)]);
-    assert_eq!(outcome(&desk, &[("src/hw/Sum.java", &format!("package hw;\n{class}"))]), "AC");
-    let desk = supplying(&[("Driver.java", &format!("package course;\n{driver}"))]);
-    assert_eq!(outcome(&desk, &[("Sum.java", class)]), "AC");
+    let dir = supplying(&[("Driver.java", driver)]);
+    assert_eq!(outcome(&dir, &[("src/hw/Sum.java", &format!("package hw;\n{class}"))]), "AC");
+    let dir = supplying(&[("Driver.java", &format!("package course;\n{driver}"))]);
+    assert_eq!(outcome(&dir, &[("Sum.java", class)]), "AC");
 }
 
 #[test]
@@ -86,9 +86,9 @@ fn a_supplied_header_is_found_in_angle_brackets_but_hides_none_of_the_systems() 
     if !have("gcc") {
         return;
     }
-    let desk = supplying(&[("lib/course.h", C), ("stdio.h", "#error")]);
+    let dir = supplying(&[("lib/course.h", C), ("stdio.h", "#error")]);
     let source = C_DRIVER.replace("int add(int, int);", "#include <course.h>");
-    assert_eq!(outcome(&desk, &[("a.c", &source)]), "AC");
+    assert_eq!(outcome(&dir, &[("a.c", &source)]), "AC");
 }
 
 #[test]

@@ -8,16 +8,16 @@ mod students;
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 /// The verdict of a folder of these files on the problem `sum`, and the kind of each doubt.
 #[track_caller]
-fn outcome(desk: &Desk, files: &[(&str, &str)]) -> String {
-    let _ = std::fs::remove_dir_all(desk.path("mine"));
+fn outcome(dir: &TestDir, files: &[(&str, &str)]) -> String {
+    let _ = std::fs::remove_dir_all(dir.path("mine"));
     for (name, text) in files {
-        desk.write(&format!("mine/{name}"), text);
+        dir.write(&format!("mine/{name}"), text);
     }
-    summary(&desk.judge("sum mine --time-limit 20s"))
+    summary(&dir.judge("sum mine --time-limit 20s"))
 }
 
 fn summary(result: &Value) -> String {
@@ -27,10 +27,10 @@ fn summary(result: &Value) -> String {
 }
 
 /// With the problem `sum`, which supplies these files.
-fn supplying(files: &[(&str, &str)]) -> Desk {
-    let desk = Desk::with_sum();
+fn supplying(files: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::with_sum();
     for (name, text) in files {
-        desk.write(&format!("sum/supplied/{name}"), text);
+        dir.write(&format!("sum/supplied/{name}"), text);
     }
-    desk
+    dir
 }

@@ -38,19 +38,19 @@ fn a_judge_error_or_an_interrupt_leaves_the_scores_empty() {
 
 #[test]
 fn names_and_messages_are_never_formulas() {
-    let desk = Desk::new();
-    desk.case("p/+1", "", "").script("checker", "echo '@SUM(1)' >&2; exit 1").script(ODD_NAME, "");
-    let run = desk.run(&format!("test p './{ODD_NAME}' --checker checker --report csv")).exits(1);
+    let dir = TestDir::new();
+    dir.case("p/+1", "", "").script("checker", "echo '@SUM(1)' >&2; exit 1").script(ODD_NAME, "");
+    let run = dir.run(&format!("test p './{ODD_NAME}' --checker checker --report csv")).exits(1);
     assert_eq!(rows(&run.stdout, &["case", "message"]), ["'+1,'@SUM(1)"]);
-    let run = desk.run(&format!("test p '{ODD_NAME}' --report csv")).exits(0);
+    let run = dir.run(&format!("test p '{ODD_NAME}' --report csv")).exits(0);
     assert_eq!(rows(&run.stdout, &["submission"]), [format!("'{ODD_NAME}")]);
 }
 
 #[test]
 fn of_a_class_it_is_the_grades_sheet() {
-    let desk = with_class();
-    let run = desk.run(&format!("{GRADE} --report csv")).exits(0);
-    assert_eq!(run.stdout, desk.read("grades/grades.csv"));
+    let dir = with_class();
+    let run = dir.run(&format!("{GRADE} --report csv")).exits(0);
+    assert_eq!(run.stdout, dir.read("grades/grades.csv"));
     assert_eq!(rows(&run.stdout, &["name", "total"]), ["Zoë 张,100", "Bo,50", "'@cy <script>,"]);
 }
 

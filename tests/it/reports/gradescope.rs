@@ -30,14 +30,14 @@ fn students_get_every_score_but_only_a_public_cases_details() {
 
 #[test]
 fn only_a_case_that_lost_its_points_to_another_is_said_to() {
-    let desk = Desk::new();
-    desk.script("p/checker", "echo 0 > $3/score.txt; [ $(cat) = 0 ] || rm $3/score.txt; exit 42");
-    desk.write(
+    let dir = TestDir::new();
+    dir.script("p/checker", "echo 0 > $3/score.txt; [ $(cat) = 0 ] || rm $3/score.txt; exit 42");
+    dir.write(
         "p/problem.toml",
         "check.protocol = 'kattis'\ngroups = [{ name = 'a', scoring = 'all' }]",
     );
-    desk.case("p/a/1", "0", "").case("p/a/2", "1", "");
-    let outputs = column(&desk.run("test p --report gradescope -- cat").json(), "output");
+    dir.case("p/a/1", "0", "").case("p/a/2", "1", "");
+    let outputs = column(&dir.run("test p --report gradescope -- cat").json(), "output");
     let blames_another = |at: usize| outputs[at].as_str().unwrap().contains("another case");
     assert_eq!([blames_another(0), blames_another(1)], [false, true], "{outputs}");
 }
@@ -51,10 +51,10 @@ fn a_compile_error_scores_zero_and_says_why() {
 
 #[test]
 fn work_in_which_no_program_is_found_scores_zero_and_says_what_to_hand_in() {
-    let desk = workspace();
-    desk.write("two/a.sh", "").write("two/b.sh", "").write("one/ana/essay.pdf", "%PDF");
+    let dir = workspace();
+    dir.write("two/a.sh", "").write("two/b.sh", "").write("one/ana/essay.pdf", "%PDF");
     for line in ["test double two", "test double one/ana", "grade one --sandbox off"] {
-        let results = desk.run(&format!("{line} --report gradescope")).json();
+        let results = dir.run(&format!("{line} --report gradescope")).json();
         assert_eq!(results["score"], 0.0, "{line}");
         assert!(results["output"].as_str().unwrap().contains("main file named double"), "{line}");
     }
@@ -72,25 +72,23 @@ fn a_judge_error_or_a_partial_run_has_no_score_at_all() {
 
 #[test]
 fn a_class_gets_a_warning_and_no_score_but_one_student_gets_their_total() {
-    let desk = with_class();
-    let run = desk.run(&format!("{GRADE} --report gradescope")).exits(0);
+    let dir = with_class();
+    let run = dir.run(&format!("{GRADE} --report gradescope")).exits(0);
     assert!(run.stderr.contains("this run has 3 students"));
     assert_eq!((run.json().get("score"), &run.json()["tests"]), (None, &json!([])));
 
-    desk.write("one/ana.sh", desk.read("right.sh"))
+    dir.write("one/ana.sh", dir.read("right.sh"))
         .write("late.toml", "[students.ana]\npenalty = 10");
     let line = "grade one --sandbox off --adjustments late.toml --report gradescope";
-    assert_eq!(desk.run(line).exits(0).says("Penalty: 10 points").json()["score"], 90.0);
+    assert_eq!(dir.run(line).exits(0).says("Penalty: 10 points").json()["score"], 90.0);
 }
 
-/// Runs one of the example's scripts in `desk`, which is laid out as Gradescope's /autograder.
-fn autograder(desk: &Desk, script: &str) -> Run {
-    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
+/// Runs one of the example's scripts in `dir`, which is laid out as Gradescope's /autograder.
+fn autograder(dir: &TestDir, script: &str) -> Run {
+    let path = format!("{}:{}", dir.path("bin").display(), std::env::var("PATH").unwrap());
     let mut command = Command::new("bash");
-    command.arg(script).current_dir(desk.path("")).env("PATH", path).env_remove("GITHUB_ACTIONS");
-    Run::of(
-        command.env("AUTOGRADER_DIR", desk.path("")).env("OJUDGE_CACHE_DIR", desk.path("cache")),
-    )
+    command.arg(script).current_dir(dir.path("")).env("PATH", path).env_remove("GITHUB_ACTIONS");
+    Run::of(command.env("AUTOGRADER_DIR", dir.path("")).env("OJUDGE_CACHE_DIR", dir.path("cache")))
 }
 
 #[test]
@@ -98,34 +96,30 @@ fn the_example_autograder_grades_an_upload_and_fails_aloud_on_a_judge_error() {
     if !have("python3") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let example = |name: &str| fs::read(repository("examples").join(name)).unwrap();
-    desk.write("source/setup.sh", example("gradescope/setup.sh"));
-    desk.write("run_autograder", example("gradescope/run_autograder"));
-    desk.script("source/ojudge", &format!("exec '{OJUDGE}' \"$@\""));
-    desk.script("bin/apt-get", "echo \"apt-get $*\"").write("results/stdout", "");
-    autograder(&desk, "source/setup.sh").exits(0).says("apt-get install").says("ojudge 0.");
+    dir.write("source/setup.sh", example("gradescope/setup.sh"));
+    dir.write("run_autograder", example("gradescope/run_autograder"));
+    dir.script("source/ojudge", &format!("exec '{OJUDGE}' \"$@\""));
+    dir.script("bin/apt-get", "echo \"apt-get $*\"").write("results/stdout", "");
+    autograder(&dir, "source/setup.sh").exits(0).says("apt-get install").says("ojudge 0.");
 
     let score = || {
-        let results = desk.read_json("results/results.json");
+        let results = dir.read_json("results/results.json");
         results["score"].as_f64().unwrap()
     };
-    desk.write("submission/maze.py", example("class/submissions/limaana_103_9001_maze.py"));
-    autograder(&desk, "run_autograder").exits(0).says("isolation: ");
+    dir.write("submission/maze.py", example("class/submissions/limaana_103_9001_maze.py"));
+    autograder(&dir, "run_autograder").exits(0).says("isolation: ");
     assert_eq!(score(), 100.0);
 
     // The teacher's own problem takes the bundled one's place.
-    desk.write("source/problems/elixir-maze/problem.toml", "");
-    desk.case("source/cases/elixir-maze/1", "", "1\n").case(
-        "source/cases/elixir-maze/2",
-        "",
-        "2\n",
-    );
-    desk.write("submission/maze.py", "print(1)");
-    autograder(&desk, "run_autograder").exits(0);
+    dir.write("source/problems/elixir-maze/problem.toml", "");
+    dir.case("source/cases/elixir-maze/1", "", "1\n").case("source/cases/elixir-maze/2", "", "2\n");
+    dir.write("submission/maze.py", "print(1)");
+    autograder(&dir, "run_autograder").exits(0);
     assert_eq!(score(), 50.0);
 
-    desk.script("source/problems/elixir-maze/checker.sh", "echo out of order >&2; exit 3");
-    autograder(&desk, "run_autograder").exits(3).says("out of order");
-    assert!(!desk.path("results/results.json").exists());
+    dir.script("source/problems/elixir-maze/checker.sh", "echo out of order >&2; exit 3");
+    autograder(&dir, "run_autograder").exits(3).says("out of order");
+    assert!(!dir.path("results/results.json").exists());
 }

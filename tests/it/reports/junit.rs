@@ -34,11 +34,11 @@ fn a_judge_error_is_an_error() {
 
 #[test]
 fn a_program_that_ran_no_case_still_fails() {
-    let desk = workspace();
-    let run = desk.run("test double broken.sh --case sample --report junit").exits(1);
+    let dir = workspace();
+    let run = dir.run("test double broken.sh --case sample --report junit").exits(1);
     assert_eq!(outcomes(&run.stdout), "(build):failure sample/1:skipped");
-    desk.write("ojudge.toml", "[languages.x]\nextensions = ['x']\nrun = 'not-installed {entry}'");
-    let run = desk.write("a.x", "x").run("test double a.x --case sample --report junit").exits(3);
+    dir.write("ojudge.toml", "[languages.x]\nextensions = ['x']\nrun = 'not-installed {entry}'");
+    let run = dir.write("a.x", "x").run("test double a.x --case sample --report junit").exits(3);
     assert_eq!(outcomes(&run.stdout), "(program):error sample/1:skipped");
 }
 
@@ -50,10 +50,10 @@ fn an_interrupted_run_is_an_error() {
 
 #[test]
 fn any_bytes_and_any_name_give_valid_xml() {
-    let desk = workspace();
+    let dir = workspace();
     let bytes = r"printf '\000\001\033[2J\377\357\277\277\355\240\200]]></failure>&'";
-    desk.write(ODD_NAME, format!("{bytes}; {bytes} >&2")).case("cases/double/secret/\x01<", "", "");
-    let run = desk.run(&format!("test double '{ODD_NAME}' --report junit")).exits(1);
+    dir.write(ODD_NAME, format!("{bytes}; {bytes} >&2")).case("cases/double/secret/\x01<", "", "");
+    let run = dir.run(&format!("test double '{ODD_NAME}' --report junit")).exits(1);
     assert!(outcomes(&run.stdout).contains(r"secret/\x01<:failure"));
     let document = roxmltree::Document::parse(&run.stdout).unwrap();
     let suite = document.root_element().first_element_child().unwrap();

@@ -33,13 +33,13 @@ pub fn assert_shows(markdown: &str, parts: &[&str]) {
 
 #[test]
 fn it_gives_the_outcome_and_then_the_evidence() {
-    let desk = workspace();
-    let run = desk.run("test double squares.sh --report markdown").exits(1);
+    let dir = workspace();
+    let run = dir.run("test double squares.sh --report markdown").exits(1);
     let row = "¦double¦squares.sh¦WA¦1 passed, 2 failed¦50 of 100¦";
     assert_shows(&run.stdout, &["❌ 1 of 3 cases passed", row, "WA secret/2", "+ 1 │ 60481729"]);
-    let run = desk.run("test double right.sh --case sample --report markdown").exits(0);
+    let run = dir.run("test double right.sh --case sample --report markdown").exits(0);
     assert_shows(&run.stdout, &["✅ 1 of 1 case passed", "¦1 passed, 2 not run¦no score¦"]);
-    let run = desk.run("test double broken.sh --report markdown").exits(1);
+    let run = dir.run("test double broken.sh --report markdown").exits(1);
     assert_shows(&run.stdout, &["❌", "¦CE¦3 not run¦0 of 100¦", "yntax error"]);
 }
 
@@ -52,10 +52,10 @@ fn a_judge_error_or_an_interrupt_is_in_the_headline_and_has_no_score() {
 
 #[test]
 fn names_and_output_stay_text() {
-    let desk = workspace();
-    desk.write(ODD_NAME, "echo x");
-    desk.script("problems/double/checker.sh", r"printf '```\n<img src=x>\n[a](b)' >&2; exit 1");
-    let run = desk.run(&format!("test double '{ODD_NAME}' --report markdown")).exits(1);
+    let dir = workspace();
+    dir.write(ODD_NAME, "echo x");
+    dir.script("problems/double/checker.sh", r"printf '```\n<img src=x>\n[a](b)' >&2; exit 1");
+    let run = dir.run(&format!("test double '{ODD_NAME}' --report markdown")).exits(1);
     assert_shows(&run.stdout, &[&format!("¦{ODD_NAME}¦WA¦"), "```\n<img src=x>\n[a](b)"]);
     let run = with_class().run(&format!("{GRADE} --report markdown")).exits(0);
     assert_shows(&run.stdout, &["2 of 3 students graded", "¦cy¦@cy <script>¦no grade¦no grade"]);
@@ -64,11 +64,11 @@ fn names_and_output_stay_text() {
 
 #[test]
 fn many_long_failures_fit_a_comment_and_the_rest_are_counted() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for number in 0..120 {
-        desk.case(&format!("p/{number}{}", "&".repeat(100)), "", "1\n");
+        dir.case(&format!("p/{number}{}", "&".repeat(100)), "", "1\n");
     }
-    let run = desk.run("test p --report markdown -- seq 1000 9000").exits(1);
+    let run = dir.run("test p --report markdown -- seq 1000 9000").exits(1);
     assert!(run.stdout.len() <= 60_000);
     let text = shown(&run.stdout);
     let listed = text.matches("¦WA¦").count() - 1;

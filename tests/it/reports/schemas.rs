@@ -22,27 +22,27 @@ fn of_toml(text: &str) -> Value {
 
 #[test]
 fn every_kind_of_report_fits() {
-    let (validate, desk) = (validator("report"), with_class());
-    desk.run("test double right.sh --report json=old.json").exits(0);
-    desk.write("canvas.csv", "Student,ID,Section,Task (1)\nPoints Possible,,,10\nAna,7,A,\n");
-    desk.write("canvas/ana_7_1_a.sh", desk.read("squares.sh"));
-    desk.write("problems/double/submissions/wrong_answer/a.sh", desk.read("squares.sh"));
+    let (validate, dir) = (validator("report"), with_class());
+    dir.run("test double right.sh --report json=old.json").exits(0);
+    dir.write("canvas.csv", "Student,ID,Section,Task (1)\nPoints Possible,,,10\nAna,7,A,\n");
+    dir.write("canvas/ana_7_1_a.sh", dir.read("squares.sh"));
+    dir.write("problems/double/submissions/wrong_answer/a.sh", dir.read("squares.sh"));
     let canvas = "grade canvas --roster canvas.csv --out other --sandbox off";
-    desk.script("seed.sh", "echo $1");
+    dir.script("seed.sh", "echo $1");
     let stress = "stress double right.sh --generator seed.sh --reference right.sh --rounds 1";
-    for (desk, line, telltale) in [
-        (&desk, "test double squares.sh", "/results/0/cases/0/detail/diff"),
-        (&desk, "test double broken.sh", "/results/0/build"),
-        (&desk, "test double right.sh --repeat 2", "/results/0/cases/0/runs"),
-        (&desk, "test double squares.sh --baseline old.json", "/baseline/changes/0"),
-        (&desk, "test double squares.sh --shard 1/2", "/shard"),
-        (&desk, stress, "/results/0/cases/0"),
-        (&desk, GRADE, "/class/known_mistakes/0"),
-        (&desk, canvas, "/class/upload"),
+    for (dir, line, telltale) in [
+        (&dir, "test double squares.sh", "/results/0/cases/0/detail/diff"),
+        (&dir, "test double broken.sh", "/results/0/build"),
+        (&dir, "test double right.sh --repeat 2", "/results/0/cases/0/runs"),
+        (&dir, "test double squares.sh --baseline old.json", "/baseline/changes/0"),
+        (&dir, "test double squares.sh --shard 1/2", "/shard"),
+        (&dir, stress, "/results/0/cases/0"),
+        (&dir, GRADE, "/class/known_mistakes/0"),
+        (&dir, canvas, "/class/upload"),
         (&with_failing_checker(), "test double right.sh", "/results/0/cases/0"),
         (&with_listed_submissions(), "verify", "/findings/0"),
     ] {
-        let report = desk.run(&format!("{line} --report json")).json();
+        let report = dir.run(&format!("{line} --report json")).json();
         assert!(report.pointer(telltale).is_some(), "{line}");
         assert_eq!(validate(&report), Ok(()), "{line}");
     }
@@ -76,16 +76,16 @@ fn the_manuals_example_fits_and_a_wrong_report_does_not() {
 
 #[test]
 fn the_bundled_problems_and_the_templates_fit() {
-    let desk = Desk::new();
-    desk.run("init").exits(0);
-    desk.run("new fresh").exits(0);
+    let dir = TestDir::new();
+    dir.run("init").exits(0);
+    dir.run("new fresh").exits(0);
     let validate = validator("problem");
     for id in ["elixir-maze", "matchsticks", "tamworth-two", "fresh"] {
-        let manifest = of_toml(&desk.read(&format!("problems/{id}/problem.toml")));
+        let manifest = of_toml(&dir.read(&format!("problems/{id}/problem.toml")));
         assert_eq!(validate(&manifest), Ok(()), "{id}");
     }
     let validate = validator("ojudge");
-    assert_eq!(validate(&of_toml(&desk.read("ojudge.toml"))), Ok(()));
+    assert_eq!(validate(&of_toml(&dir.read("ojudge.toml"))), Ok(()));
     let built_in =
         of_toml(&fs::read_to_string(repository("src/program/language/languages.toml")).unwrap());
     assert_eq!(validate(&json!({ "languages": built_in })), Ok(()));
@@ -93,11 +93,11 @@ fn the_bundled_problems_and_the_templates_fit() {
 
 #[test]
 fn imported_problems_fit() {
-    let (validate, desk) = (validator("problem"), Desk::new());
+    let (validate, dir) = (validator("problem"), TestDir::new());
     let packages = repository("tests/fixtures/packages");
-    desk.run(&format!("import '{}' --out .", packages.display())).exits(0);
+    dir.run(&format!("import '{}' --out .", packages.display())).exits(0);
     for id in ["legacy", "current", "polygon", "hydro", "luogu", "double"] {
-        let manifest = of_toml(&desk.read(&format!("problems/{id}/problem.toml")));
+        let manifest = of_toml(&dir.read(&format!("problems/{id}/problem.toml")));
         assert_eq!(validate(&manifest), Ok(()), "{id}");
     }
 }
@@ -132,10 +132,10 @@ fn the_schemas_and_ojudge_agree_on_which_settings_are_right() {
         ("problem", "problems/double/problem.toml", &problems[..]),
         ("ojudge", "ojudge.toml", &workspaces[..]),
     ] {
-        let (validate, desk) = (validator(name), workspace());
+        let (validate, dir) = (validator(name), workspace());
         for &(text, is_right) in samples {
             assert_eq!(validate(&of_toml(text)).is_ok(), is_right, "{text}");
-            let run = desk.write(file, text).run("test double -- true");
+            let run = dir.write(file, text).run("test double -- true");
             assert_eq!(run.code, Some(if is_right { 1 } else { 2 }), "{text}\n{}", run.stderr);
         }
     }

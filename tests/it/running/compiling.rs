@@ -1,7 +1,7 @@
 //! The limits of a compiler.
 
 use crate::setups::{FULL, Setup, assert_verdict, for_each_level, have_fixtures};
-use crate::support::{Desk, Run};
+use crate::support::{Run, TestDir};
 
 use super::with_uses_resources;
 
@@ -11,8 +11,8 @@ extensions = ["uses"]
 build = ["sh", "-c", "exec \"$0\" < \"$1\"", "{workspace}/uses_resources", "{entry}"]
 run = "true"
 "#;
-    setup.desk.write("ojudge.toml", format!("{language}{settings}"));
-    setup.desk.case("p/1", "", "").write("mine.uses", input);
+    setup.dir.write("ojudge.toml", format!("{language}{settings}"));
+    setup.dir.case("p/1", "", "").write("mine.uses", input);
     setup.judge("p mine.uses")
 }
 
@@ -39,9 +39,9 @@ fn a_compiler_that_fills_memory_or_disk_is_stopped() {
 
 #[test]
 fn a_missing_compiler_is_the_judges_fault_and_says_what_to_install() {
-    let desk = Desk::with_sum();
-    desk.fixture("sum/Sum.java", "Sum.java");
-    let run = Run::of(desk.command("test sum Sum.java --report json").env("PATH", "")).exits(3);
+    let dir = TestDir::with_sum();
+    dir.fixture("sum/Sum.java", "Sum.java");
+    let run = Run::of(dir.command("test sum Sum.java --report json").env("PATH", "")).exits(3);
     let result = &run.json()["results"][0];
     assert_verdict(result, "JE", "install a JDK");
     assert!(result["score"].is_null());

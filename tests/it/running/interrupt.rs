@@ -18,7 +18,7 @@ fn interrupted(setup: &Setup, arguments: &str, count: usize, interrupt: fn(Pid))
     interrupt(Pid::from_child(&grader));
     wait_until("the programs have ended", || count_processes(&name) == 0);
     Run::from(grader.wait_with_output().unwrap()).exits(130).says("interrupted");
-    setup.desk.read_json("report.json")["results"][0].take()
+    setup.dir.read_json("report.json")["results"][0].take()
 }
 
 fn as_a_terminal(grader: Pid) {
@@ -41,7 +41,7 @@ fn an_interrupt_ends_all_programs_and_the_rest_is_reported_as_skipped() {
         for (number, input) in
             ["nothing 0", "exit 1", &staying, &staying, "nothing 0"].iter().enumerate()
         {
-            setup.desk.case(&format!("p/{number}"), input, "done\n");
+            setup.dir.case(&format!("p/{number}"), input, "done\n");
         }
         for interrupt in [as_a_terminal, as_a_ci_service] {
             let result = interrupted(setup, "p uses_resources -j 2 --time-limit 20s", 2, interrupt);
@@ -57,11 +57,11 @@ fn an_interrupted_compiler_checker_or_search_for_a_toolchain_is_no_ones_fault() 
         // A script's process has the script's name.
         let waits = setup.path(&unique_name(setup));
         setup
-            .desk
+            .dir
             .script(&unique_name(setup), "sleep 50; :")
             .case("p/1", "", "")
             .script("quiet", "");
-        setup.desk.write("a.built", "").write("a.found", "").write(
+        setup.dir.write("a.built", "").write("a.found", "").write(
             "ojudge.toml",
             format!(
                 "[languages.built]\nextensions = ['built']\nbuild = '{waits}'\nrun = 'true'\nversion = []\n\
@@ -75,7 +75,7 @@ fn an_interrupted_compiler_checker_or_search_for_a_toolchain_is_no_ones_fault() 
                 (Some("SKIPPED"), vec!["SKIPPED"])
             );
         }
-        setup.desk.write("checker", format!("#!/bin/sh\nexec '{waits}'"));
+        setup.dir.write("checker", format!("#!/bin/sh\nexec '{waits}'"));
         let result = interrupted(setup, "p quiet --checker checker", 1, as_a_terminal);
         assert_eq!(verdicts(&result), ["SKIPPED"]);
     });

@@ -37,7 +37,7 @@ fn with_own_mounts(levels: &[&'static str], test: impl Fn(&Setup)) {
 }
 
 fn judge_on_disk(setup: &Setup, options: &str, script: &str) -> Value {
-    setup.desk.case("p/1", "", "42\n").script("it", script);
+    setup.dir.case("p/1", "", "42\n").script("it", script);
     let mount = format!("mount -t tmpfs -o {options} none tmp");
     judge_after(setup, OWN_MOUNTS, &mount, "it --time-limit 20s")
 }
@@ -67,7 +67,7 @@ fn a_program_that_fills_all_the_space_that_it_is_due_is_at_fault_itself() {
         assert_verdict(&judge_on_disk(setup, "size=4m", "echo 7 | tee small"), "WA", "");
     });
     for_each_level(&["full"], |setup| {
-        setup.desk.case("p/1", "", "").script("it", filling);
+        setup.dir.case("p/1", "", "").script("it", filling);
         let case = &setup.judge("p it --time-limit 20s")["cases"][0];
         assert_verdict(case, "RE", "");
         assert!(case["doubt"].is_null(), "{case}");
@@ -80,13 +80,13 @@ fn a_failure_while_the_machine_runs_out_of_memory_is_a_judge_error() {
         // The program plays the kernel, on a stand-in for the kernel's counters.
         let counters = setup.path("vmstat");
         let counts = format!("read _ n < '{counters}'; echo oom_kill $((n + 1)) > '{counters}'");
-        setup.desk.case("p/1", "", "").write("vmstat", "oom_kill 0\n");
+        setup.dir.case("p/1", "", "").write("vmstat", "oom_kill 0\n");
         for (script, verdict, cause) in [
             (format!("{counts}; exit 1"), "JE", "ran out of memory"),
             (counts.clone(), "AC", ""),
             ("exit 1".to_owned(), "RE", ""),
         ] {
-            setup.desk.script("it", &script);
+            setup.dir.script("it", &script);
             let case = judge_after(setup, OWN_MOUNTS, "mount --bind vmstat /proc/vmstat", "it");
             assert_verdict(&case, verdict, cause);
         }
@@ -97,7 +97,7 @@ fn a_failure_while_the_machine_runs_out_of_memory_is_a_judge_error() {
 fn a_soft_ulimit_is_lifted_and_a_hard_one_is_named() {
     with_uses_resources(|setup| {
         for (ulimit, input) in [("-s 8192", "recurse 500000"), ("-d 150000", "touch 200")] {
-            setup.desk.case("p/1", input, "done\n");
+            setup.dir.case("p/1", input, "done\n");
             let judge = |flags: &str| {
                 let prelude = format!("ulimit {flags} {ulimit}");
                 judge_after(setup, "", &prelude, "uses_resources -j 1 --time-limit 20s")
@@ -125,8 +125,8 @@ fn sleeper(grader: &Child) -> Option<Pid> {
 
 /// Runs `script`, whose `GO` is a file that appears once it sleeps, just before `disturb`.
 fn disturbed(setup: &Setup, script: &str, disturb: impl Fn(&Child)) -> Value {
-    setup.desk.case("p/1", "", "42\n").write("gate/.keep", "");
-    setup.desk.script("it", &script.replace("GO", &setup.path("gate/go")));
+    setup.dir.case("p/1", "", "42\n").write("gate/.keep", "");
+    setup.dir.script("it", &script.replace("GO", &setup.path("gate/go")));
     let mut grader = setup.start("p it -j 1 --time-limit 400ms --allow-read gate --report json");
     drop(grader.stdin.take());
     wait_until("the program sleeps", || sleeper(&grader).is_some());
@@ -148,7 +148,7 @@ fn a_pause_of_the_programs_and_their_helpers_is_not_wall_time() {
     for_each_level(if on_linux() { EVERY_LEVEL } else { &[] }, |setup| {
         let script = "until [ -e GO ]; do sleep 0.1; done; sleep 0.1; echo 42";
         let case = disturbed(setup, script, |grader| {
-            pause(&tree(Pid::from_child(grader))[1..], || _ = setup.desk.write("gate/go", ""));
+            pause(&tree(Pid::from_child(grader))[1..], || _ = setup.dir.write("gate/go", ""));
         });
         assert_verdict(&case, "AC", "");
         assert!(case["wall_ms"].as_f64().unwrap() < PAUSE.as_secs_f64() * 1000.0, "{case}");
@@ -158,10 +158,10 @@ fn a_pause_of_the_programs_and_their_helpers_is_not_wall_time() {
 #[test]
 fn an_interactive_program_is_not_idle_while_the_grader_is_stopped() {
     for_each_level(if on_linux() { &["none"] } else { &[] }, |setup| {
-        setup.desk.script("p/interactor", "read question; echo 42");
+        setup.dir.script("p/interactor", "read question; echo 42");
         let script = "until [ -e GO ]; do sleep 0.1; done; echo what; read reply";
         let case = disturbed(setup, script, |grader| {
-            pause(&[Pid::from_child(grader)], || _ = setup.desk.write("gate/go", ""));
+            pause(&[Pid::from_child(grader)], || _ = setup.dir.write("gate/go", ""));
         });
         assert_verdict(&case, "AC", "");
     });
@@ -172,7 +172,7 @@ fn a_program_that_is_killed_from_outside_runs_again() {
     for signal in [Signal::KILL, Signal::TERM] {
         for_each_level(if on_linux() { EVERY_LEVEL } else { &[] }, |setup| {
             let case = disturbed(setup, "[ -e GO ] || exec sleep 50; echo 42", |grader| {
-                setup.desk.write("gate/go", "");
+                setup.dir.write("gate/go", "");
                 kill_process(sleeper(grader).unwrap(), signal).unwrap();
             });
             assert_verdict(&case, "AC", "");
@@ -183,7 +183,7 @@ fn a_program_that_is_killed_from_outside_runs_again() {
 #[test]
 fn a_program_that_is_killed_every_time_fails_with_a_doubt() {
     for_each_level(EVERY_LEVEL, |setup| {
-        setup.desk.case("p/1", "", "").script("it", "kill -KILL $$");
+        setup.dir.case("p/1", "", "").script("it", "kill -KILL $$");
         let case = &setup.judge("p it")["cases"][0];
         assert_verdict(case, "RE", "killed");
         assert_has(&case["doubt"].to_string(), "signal");

@@ -36,7 +36,7 @@ fn a_tiny_program_has_its_own_small_peak() {
         // So that the grader has held that much too.
         let mut padded = std::fs::read(setup.path("uses_resources")).unwrap();
         padded.resize(40 << 20, 0);
-        setup.desk.write("uses_resources", padded);
+        setup.dir.write("uses_resources", padded);
         let [large, after, reading] = cases(setup, ["touch 40", "nothing 0", &large_input], "-j 1");
         assert_within(&large, "memory_kib", 40.0 * KIB_IN_MIB..64.0 * KIB_IN_MIB);
         for case in [after, reading] {
@@ -66,7 +66,7 @@ fn addresses_are_the_same_in_every_run_except_under_repeat() {
     for_each_level_and_user(EVERY_LEVEL, |setup| {
         let source = "#include <stdio.h>\n#include <stdlib.h>\n\
             int main(void) { int local; printf(\"%p %p %p\", &local, malloc(1), main); }";
-        setup.desk.case("p/1", "", "").write("main.c", source);
+        setup.dir.case("p/1", "", "").write("main.c", source);
         let printed =
             |flags| setup.judge(&format!("p main.c {flags}"))["cases"][0]["output_digest"].take();
         assert!(printed("").is_string());
@@ -78,7 +78,7 @@ fn addresses_are_the_same_in_every_run_except_under_repeat() {
 #[test]
 fn pythons_hashes_are_the_same_in_every_run_except_under_repeat() {
     for_each_level(if have("python3") { &["partial"] } else { &[] }, |setup| {
-        setup.desk.case("p/1", "", "").write("main.py", "print(hash('text'))");
+        setup.dir.case("p/1", "", "").write("main.py", "print(hash('text'))");
         let printed =
             |flags| setup.judge(&format!("p main.py {flags}"))["cases"][0]["output_digest"].take();
         assert_eq!(printed(""), printed(""));

@@ -24,7 +24,7 @@ fn with_uses_resources(test: impl Fn(&Setup)) {
 fn cases<const N: usize>(setup: &Setup, inputs: [&str; N], flags: &str) -> [Value; N] {
     let _ = std::fs::remove_dir_all(setup.path("p"));
     for (number, input) in inputs.iter().enumerate() {
-        setup.desk.case(&format!("p/{number}"), format!("{input}\n"), "done\n");
+        setup.dir.case(&format!("p/{number}"), format!("{input}\n"), "done\n");
     }
     let mut result = setup.judge(&format!("p uses_resources {flags}"));
     std::array::from_fn(|number| result["cases"][number].take())

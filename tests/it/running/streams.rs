@@ -7,9 +7,9 @@ use crate::setups::{EVERY_LEVEL, assert_verdict, for_each_level};
 fn ignoring_a_large_input_or_writing_before_reading_is_no_deadlock() {
     let large = "0123456789\n".repeat(200_000);
     for_each_level(EVERY_LEVEL, |setup| {
-        setup.desk.case("p/1", &large, &large);
+        setup.dir.case("p/1", &large, &large);
         let writing = "yes 0123456789 | head -n 200000";
-        setup.desk.script("deaf", writing).script("late", &format!("{writing}; cat >&2"));
+        setup.dir.script("deaf", writing).script("late", &format!("{writing}; cat >&2"));
         for program in ["deaf", "late"] {
             assert_verdict(&setup.judge(&format!("p {program} --time-limit 10s")), "AC", "");
         }
@@ -30,8 +30,8 @@ fn endless_output_is_ole_even_if_the_program_ignores_the_errors() {
 fn output_may_reach_its_limit_but_not_pass_it() {
     for_each_level(EVERY_LEVEL, |setup| {
         let text = "x".repeat(1024);
-        setup.desk.case("p/1", &text, &text).case("p/2", format!("{text}\n"), &text);
-        setup.desk.script("copy", "cat");
+        setup.dir.case("p/1", &text, &text).case("p/2", format!("{text}\n"), &text);
+        setup.dir.script("copy", "cat");
         let result = setup.judge("p copy --output-limit 1KiB");
         assert_verdict(&result["cases"][0], "AC", "");
         assert_verdict(&result["cases"][1], "OLE", "");
@@ -67,12 +67,12 @@ fn the_right_output_does_not_excuse_a_crash() {
 #[test]
 fn a_script_runs_without_its_run_bit_and_with_crlf() {
     for_each_level(EVERY_LEVEL, |setup| {
-        setup.desk.case("p/1", "", "42\n").write("plain", "#!/bin/sh\necho 42\n");
-        setup.desk.write("windows", "#!/usr/bin/env sh\r\nif true; then\r\necho 42\r\nfi\r\n");
+        setup.dir.case("p/1", "", "42\n").write("plain", "#!/bin/sh\necho 42\n");
+        setup.dir.write("windows", "#!/usr/bin/env sh\r\nif true; then\r\necho 42\r\nfi\r\n");
         for program in ["plain", "windows"] {
             assert_verdict(&setup.judge(&format!("p {program}")), "AC", "");
         }
-        setup.desk.write("lost", "#!/usr/bin/no-such-shell\n");
+        setup.dir.write("lost", "#!/usr/bin/no-such-shell\n");
         assert_verdict(&setup.judge("p lost"), "JE", "no-such-shell");
     });
 }

@@ -67,14 +67,13 @@ fn time_spent_in_others_ends_a_run_even_if_nobody_waits_for_them() {
 fn only_a_near_miss_beside_other_cases_is_run_again() {
     // A confined program could not count its runs.
     for_each_level(if have_fixtures() { &["none"] } else { &[] }, |setup| {
-        let desk = &setup.program("uses_resources").desk;
+        let dir = &setup.program("uses_resources").dir;
         let script = "[ -s runs ] && exec < short; echo >> runs; exec ./uses_resources";
-        desk.script("slow-at-first", script).write("short", "spin 0");
+        dir.script("slow-at-first", script).write("short", "spin 0");
         for (ms, jobs, exit, runs) in [(230, 2, 0, 2), (230, 1, 1, 1), (50_000, 2, 1, 1)] {
-            desk.case("p/1", format!("spin {ms}"), "done\n").write("runs", "");
-            desk.run(&format!("test p --time-limit 200ms -j {jobs} -- ./slow-at-first"))
-                .exits(exit);
-            assert_eq!(desk.read("runs").len(), runs, "{ms} ms, {jobs} jobs");
+            dir.case("p/1", format!("spin {ms}"), "done\n").write("runs", "");
+            dir.run(&format!("test p --time-limit 200ms -j {jobs} -- ./slow-at-first")).exits(exit);
+            assert_eq!(dir.read("runs").len(), runs, "{ms} ms, {jobs} jobs");
         }
     });
 }
@@ -82,12 +81,12 @@ fn only_a_near_miss_beside_other_cases_is_run_again() {
 #[test]
 fn a_checker_runs_under_limits_and_breaking_one_is_the_judges_fault() {
     for_each_level(&EVERY_LEVEL[1..], |setup| {
-        setup.desk.case("p/cases/1", "", "").script("quiet", "");
-        setup.desk.write("p/problem.toml", "[check]\ntime_limit = '50ms'");
+        setup.dir.case("p/cases/1", "", "").script("quiet", "");
+        setup.dir.write("p/problem.toml", "[check]\ntime_limit = '50ms'");
         for (body, cause) in
             [("timeout 50 sh -c 'while :; do :; done'", "CPU time"), ("sleep 50", "idle")]
         {
-            setup.desk.script("p/checker.sh", body);
+            setup.dir.script("p/checker.sh", body);
             let result = setup.judge("p quiet");
             assert_verdict(&result["cases"][0], "JE", cause);
             assert!(result["score"].is_null());
