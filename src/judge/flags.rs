@@ -17,7 +17,8 @@ const LARGE_ENOUGH: usize = 5;
 /// The doubts that matter about one result. Those of its cases are summed up by kind.
 pub fn of_result(result: &SubmissionResult) -> Vec<Doubt> {
     let is_short = result.verdict != Verdict::Accepted || has_lost_points(result);
-    let own = result.doubts.iter().filter(|doubt| is_short || may_win_points(doubt));
+    let always = |doubt: &Doubt| may_win_points(doubt) || doubt.kind == DoubtKind::Interpreter;
+    let own = result.doubts.iter().filter(|doubt| is_short || always(doubt));
     let mut doubts: Vec<_> = own.cloned().collect();
     for (kind, all) in of_cases(result) {
         let cases = plural(all.len(), "case");
@@ -82,6 +83,8 @@ fn flag_student(student: &mut Student, problem: usize, note: String, kind: Doubt
         student.attention.push(note.clone());
         student.flags.push(kind);
     }
+    // The student may have been told the cause, without the remedy.
+    student.notes.retain(|earlier| !note.starts_with(earlier));
     student.notes.push(note);
 }
 

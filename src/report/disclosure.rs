@@ -2,7 +2,7 @@
 //!
 //! Only named fields are copied, so whatever a result gains later is withheld until it is named here.
 
-use crate::model::{CaseResult, SubmissionResult, Verdict};
+use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
 
 pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
     let message = match result.verdict {
@@ -20,6 +20,8 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         message: message.to_owned(),
         groups: result.groups.clone(),
         notes: result.notes.clone(),
+        build: (result.build.as_ref())
+            .map(|build| BuildInfo { warnings: build.warnings.clone(), ..BuildInfo::default() }),
         cases: result.cases.iter().map(disclosed_case).collect(),
         ..SubmissionResult::default()
     }

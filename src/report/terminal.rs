@@ -77,6 +77,7 @@ fn one_result(
         writeln!(out, "  {}", paint(FAINT, visible(line.as_bytes())))?;
     }
     if verbose {
+        result.build.iter().try_for_each(|build| indented(&build.warnings, "  ", out))?;
         writeln!(out, "  {}", paint(FAINT, format!("isolation: {}", report.isolation)))?;
     }
     indented(&result.message, "  ", out)?;

@@ -126,8 +126,9 @@ proptest! {
 
         let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how };
         let accepts = |looser| oracle(&looser, &texts.0, &texts.1);
-        prop_assert_eq!(mismatch.message.contains("`--compare"), accepts(tokens));
-        if mismatch.message.contains("`--ignore-case`") {
+        let remedy = mismatch.doubt.map(|doubt| doubt.remedy).unwrap_or_default();
+        prop_assert_eq!(["--compare lines", "--compare tokens"].contains(&&*remedy), accepts(tokens));
+        if remedy == "--ignore-case" {
             let any_case = Comparison { ignore_case: true, ..how };
             prop_assert!(accepts(any_case));
         }

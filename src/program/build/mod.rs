@@ -157,7 +157,7 @@ fn explain(failure: NotBuilt, source: &Source, role: Role) -> NotBuilt {
         return failure;
     }
     if let Some(cause) = &source.missing_tool {
-        let message = format!("{cause}:\n{}", failure.message);
+        let message = format!("{cause}\n{}", failure.message);
         return NotBuilt { verdict: Verdict::JudgeError, message, ..failure };
     }
     // A tool has no result that could hold its doubts.

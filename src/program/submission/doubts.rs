@@ -63,7 +63,7 @@ pub fn add(
         })
     };
     let chosen = own.first().zip(listed(unused.clone().filter(is_rival))).map(|(entry, others)| {
-        let cause = format!("{} was chosen, and {others} left out", display_path(&entry.name));
+        let cause = format!("{} was judged, and not {others}", display_path(&entry.name));
         Doubt::new(
             DoubtKind::Chosen,
             cause,

@@ -57,7 +57,13 @@ pub fn body(result: &SubmissionResult) -> Markup {
         } @else if !result.cases.is_empty() {
             details.more { summary { (plural(result.cases.len(), "case")) ", not run" } (cases(result)) }
         }
-        @if let Some(build) = &result.build {
+        @if let Some(build) = result.build.as_ref().filter(|build| !build.warnings.is_empty()) {
+            details.more open[result.verdict != Verdict::Accepted] {
+                summary { "The compiler's warnings" }
+                (verbatim(&build.warnings))
+            }
+        }
+        @if let Some(build) = result.build.as_ref().filter(|build| !build.command.is_empty()) {
             p.faint {
                 code { (text(&build.command)) }
                 @if !build.version.is_empty() { " · " (text(&build.version)) }

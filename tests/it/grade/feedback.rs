@@ -180,3 +180,17 @@ fn the_zip_has_each_students_own_page_under_the_platforms_name() {
         assert!(course.feedback_zip() == expected, "{files:?}");
     }
 }
+
+#[test]
+fn the_compilers_warnings_reach_both_pages_and_its_command_only_the_teachers() {
+    if !crate::support::have("gcc") {
+        return;
+    }
+    let course = Course::with(&[("ana.c", "#warning look here\nint main(void) { return 0; }")]);
+    course.grade("");
+    let (own, teachers) = (words(&course.feedback("ana")), course.read("grades/index.html"));
+    assert_has(&own, "The compiler's warnings ana.c:1:2: warning: #warning look here");
+    assert_lacks(&own, &["-O2"]);
+    assert_has(&teachers, "warning: #warning look here");
+    assert_has(&teachers, "-O2");
+}

@@ -263,7 +263,8 @@ fn a_failure_names_the_sources_that_were_not_judged() {
     ]);
     course.grade("");
     let notes = ["ana", "bo"].map(|id| course.cell(id, "notes"));
-    assert_eq!(notes, ["double.sh was judged, and not double_v2.sh", ""]);
+    let flag = "double.sh was judged, and not double_v2.sh: if another file is the solution, name it: in `grade`, as `file` in the adjustments";
+    assert_eq!(notes, [flag, ""]);
 }
 
 #[test]

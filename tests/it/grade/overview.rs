@@ -64,7 +64,7 @@ fn only_those_with_the_same_wrong_outputs_are_grouped_and_given_the_mistake() {
          WA sample/1, secret/2 ana bo \
          2 students Like no known mistake exited with code 1 RE sample/1, secret/1, secret/2 di ed Pass rate",
     );
-    assert_eq!(course.row(2), "cy cy WA 50 50");
+    assert_has(&course.row(2), "cy cy WA 50 50 none of the 5 programs that ran passes the cases");
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn a_solution_may_have_the_drivers_name_and_a_trial_print_is_named() {
     assert_eq!(outcome(&dir, &[("a.py", &format!("{PYTHON}print(add(5, 5))"))]), "WA driver");
     assert_eq!(outcome(&dir, &[("a.py", "def add(a, b): return a")]), "WA");
     let helper = ("grid.py", "");
-    assert_eq!(outcome(&dir, &[("main.py", PYTHON), helper]), "RE driver");
+    assert_eq!(outcome(&dir, &[("main.py", PYTHON), helper]), "UNCLEAR");
     assert_eq!(outcome(&supplying(&[("main.py", "import hw1")]), &[("a.py", PYTHON)]), "RE driver");
 }
 

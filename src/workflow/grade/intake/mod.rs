@@ -3,6 +3,7 @@
 //! What is wrong with one student's files becomes a fault of that student's hand-in. Only what
 //! is wrong with the download as a whole, or with this machine, is an error.
 
+mod answer;
 mod dates;
 mod hand_in;
 mod layout;
@@ -19,7 +20,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-pub use hand_in::{Found, HandIn};
+pub use answer::Found;
+pub use hand_in::HandIn;
 pub use platforms::moodle_feedback_name;
 
 use super::adjustments::Adjustments;
