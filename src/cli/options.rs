@@ -10,6 +10,7 @@ use clap::{ArgMatches, Args, ValueEnum};
 use crate::model::CompareMode;
 use crate::problem::Protocol;
 use crate::problem::overrides::{ComparisonChange, Overrides};
+use crate::support::pattern::Pattern;
 use crate::support::units::{ByteSize, parse_duration};
 use crate::support::values::{Amount, FileName};
 use crate::workflow::session::{Author, Confinement, RunSettings};
@@ -30,14 +31,17 @@ pub struct JudgeOptions {
     /// How outputs are compared with answers [default: the problem's, or lines]
     #[arg(long, value_name = "MODE")]
     compare: Option<CompareMode>,
+    /// Compare only this pattern's matches, or their first group, in the answer and the output
+    #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
+    extract: Option<Pattern>,
     /// Let letters match in either case
     #[arg(long)]
     ignore_case: bool,
-    /// Let numbers differ by this much, absolutely or relatively; implies --compare tokens
+    /// Let numbers differ by this much, absolutely or relatively; compares tokens in place of lines
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_negative_numbers = true)]
     float_tolerance: Option<f64>,
     /// Let this program, a source file or an executable, decide whether an output is right
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["compare", "ignore_case", "float_tolerance"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["compare", "extract", "ignore_case", "float_tolerance"])]
     checker: Option<PathBuf>,
     /// How the checker is called [default: testlib]
     #[arg(long, value_name = "PROTOCOL")]
@@ -108,6 +112,7 @@ impl JudgeOptions {
                 mode: self.compare,
                 ignore_case: self.ignore_case,
                 tolerance: self.float_tolerance,
+                extract: self.extract.clone(),
             },
             checker: self.checker.clone(),
             protocol: self.checker_protocol,

@@ -45,7 +45,11 @@ fn has_lost_points(result: &SubmissionResult) -> bool {
 fn of_cases(result: &SubmissionResult) -> BTreeMap<DoubtKind, Vec<&Doubt>> {
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     let failed = result.cases.iter().filter(|case| case.verdict.is_failure());
-    for doubt in failed.filter_map(|case| case.doubt.as_deref()) {
+    // A program that prompts does so in every case. One that passes some has printed too much.
+    let may_prompt = result.count(Verdict::Accepted) == 0;
+    let doubts = failed.filter_map(|case| case.doubt.as_deref());
+    for doubt in doubts.filter(|doubt| may_prompt || !doubt.remedy.starts_with("--compare ending"))
+    {
         by_kind.entry(doubt.kind).or_default().push(doubt);
     }
     by_kind
@@ -184,18 +188,22 @@ impl KinderSetting {
         Some((setting, result.count(Verdict::Accepted) + doubts.len() == result.cases.len()))
     }
 
-    /// Of two values the kinder stays: the larger tolerance, and `tokens` over `lines`.
+    /// Of two values the kinder stays: the larger tolerance, and `ending` over `tokens` over `lines`.
     fn with(mut self, flags: &str) -> Self {
         for flag in flags.split("--").skip(1) {
             let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), ""));
             let kept = self.0.entry(name.to_owned()).or_default();
-            if (value.parse::<f64>().ok(), value) > (kept.parse().ok(), kept) {
+            let kindness = |value: &str| {
+                let mode = ["lines", "tokens", "ending"].iter().position(|mode| *mode == value);
+                (value.parse::<f64>().ok(), mode)
+            };
+            if kindness(value) > kindness(kept) {
                 *kept = value.to_owned();
             }
         }
         // A tolerance compares tokens anyway.
         if self.0.contains_key("float-tolerance") {
-            self.0.remove("compare");
+            self.0.retain(|name, value| name != "compare" || value == "ending");
         }
         self
     }
@@ -217,6 +225,7 @@ mod tests {
         for (needs, all) in [
             (["--ignore-case", "--compare tokens"], "--compare tokens --ignore-case"),
             (["--compare tokens", "--compare lines"], "--compare tokens"),
+            (["--compare tokens", "--compare ending"], "--compare ending"),
             (["--float-tolerance 1e-6", "--float-tolerance 1e-3"], "--float-tolerance 1e-3"),
             (["--float-tolerance 1e-4", "--compare lines"], "--float-tolerance 1e-4"),
         ] {

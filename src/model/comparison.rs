@@ -1,9 +1,16 @@
 //! The settings of the built-in comparisons.
 
+use std::borrow::Cow;
+use std::fmt;
+
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-/// How much of an output's layout counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+use crate::support::pattern::Pattern;
+use crate::support::units::ByteSize;
+
+/// How much of an output counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum CompareMode {
@@ -14,25 +21,78 @@ pub enum CompareMode {
     Tokens,
     /// Byte by byte
     Exact,
+    /// The output ends with the answer's words; prompts before them are ignored
+    Ending,
+    /// Each line of the answer occurs in the output, in order, as whole words
+    Contains,
+    /// The answer is a regular expression that matches somewhere in the output
+    Regex,
+    /// The answer occurs anywhere in the output, even inside a word or a number
+    Substring,
+}
+
+impl CompareMode {
+    /// Whether a tolerance can hold.
+    pub fn compares_tokens(self) -> bool {
+        matches!(self, Self::Tokens | Self::Ending | Self::Contains)
+    }
+}
+
+impl fmt::Display for CompareMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+    }
 }
 
 /// How an output is compared with its answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub mode: CompareMode,
     /// ASCII letters match in either case.
     pub ignore_case: bool,
-    /// Under `Tokens`: numbers match if either tolerance that is set allows it.
+    /// Where tokens are compared: numbers match if either tolerance that is set allows it.
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     /// Under `Tokens`: the space between the tokens must be the same too.
     pub space_sensitive: bool,
+    /// Only its matches in the answer and in the output are compared.
+    pub extract: Option<Pattern>,
 }
 
 impl Comparison {
+    /// The most of an answer, and of an output, that is compared in memory.
+    pub const LARGEST_IN_MEMORY: ByteSize = ByteSize::mib(64);
+
+    /// Whether it leaves out a part of the output, which takes both texts in memory.
+    pub fn is_in_memory(&self) -> bool {
+        let is_whole =
+            matches!(self.mode, CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact);
+        self.extract.is_some() || !is_whole
+    }
+
+    pub fn too_large(&self, what: &str) -> String {
+        let name = if self.extract.is_some() { "extract" } else { &self.mode.to_string() };
+        format!("{what} is larger than {}, the limit for `{name}`", Self::LARGEST_IN_MEMORY)
+    }
+
+    /// The part of a text that the mode gets to see.
+    pub fn extracted<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        self.extract.as_ref().map_or(text.into(), |it| it.extract(text, self.ignore_case).into())
+    }
+
+    /// With this absolute and relative tolerance, in a mode that compares tokens.
+    pub fn with_tolerance(self, tolerance: f64) -> Self {
+        Self {
+            mode: if self.mode.compares_tokens() { self.mode } else { CompareMode::Tokens },
+            absolute_tolerance: Some(tolerance),
+            relative_tolerance: Some(tolerance),
+            ..self
+        }
+    }
+
     /// Whether numbers are compared by their value.
     pub fn has_tolerance(&self) -> bool {
-        self.mode == CompareMode::Tokens
+        self.mode.compares_tokens()
             && (self.absolute_tolerance.is_some() || self.relative_tolerance.is_some())
     }
 

@@ -55,8 +55,8 @@ impl Problem {
 
     /// How the case's outputs are compared, where no checker decides.
     pub fn comparison_of(&self, case: &str) -> Comparison {
-        let usual = if let Check::Compare(how) = self.check { how } else { Comparison::default() };
-        self.setting(case, |own| own.comparison).unwrap_or(usual)
+        let usual = if let Check::Compare(how) = &self.check { Some(how) } else { None };
+        self.setting(case, |own| own.comparison.as_ref()).or(usual).cloned().unwrap_or_default()
     }
 
     pub fn checker_args<'a>(&'a self, checker: &'a Checker, case: &str) -> &'a [String] {

@@ -1,8 +1,10 @@
 //! Digests of all in a problem that can change a verdict. They hold no path and no time, so they
 //! tell both whether a saved result still applies and whether two machines have the same problem.
 
+use serde_json::{Value, json};
+
 use super::{Case, CaseSettings, Check, Checker, Expected, Given, Problem};
-use crate::model::{CompareMode, Comparison, ProblemInfo};
+use crate::model::{Comparison, ProblemInfo};
 use crate::program::language::Languages;
 use crate::program::submission::Program;
 use crate::support::digest::{Digest, Hasher};
@@ -52,13 +54,14 @@ impl Problem {
                 checker_args,
                 validator_args: _,
             } = settings;
-            let set = (time_limit, memory_limit, comparison.map(spelled_out), checker_args);
+            let set =
+                (time_limit, memory_limit, comparison.as_ref().map(spelled_out), checker_args);
             if set != (&None, &None, None, &None) {
                 hasher.text(name).json(&set);
             }
         }
         match check {
-            Check::Compare(comparison) => hasher.json(&spelled_out(*comparison)),
+            Check::Compare(comparison) => hasher.json(&spelled_out(comparison)),
             Check::Checker(_) => hasher.text("checker"),
             Check::Interactive { .. } => hasher.text("interactive"),
         };
@@ -111,8 +114,20 @@ impl Case {
     }
 }
 
-fn spelled_out(how: Comparison) -> (CompareMode, [bool; 2], [Option<f64>; 2]) {
-    let Comparison { mode, ignore_case, absolute_tolerance, relative_tolerance, space_sensitive } =
-        how;
-    (mode, [ignore_case, space_sensitive], [absolute_tolerance, relative_tolerance])
+/// `extract` is there only if it is set, so that the digests in older reports stay true.
+fn spelled_out(how: &Comparison) -> Vec<Value> {
+    let Comparison {
+        mode,
+        ignore_case,
+        absolute_tolerance,
+        relative_tolerance,
+        space_sensitive,
+        extract,
+    } = how;
+    let usual = [
+        json!(mode),
+        json!([ignore_case, space_sensitive]),
+        json!([absolute_tolerance, relative_tolerance]),
+    ];
+    usual.into_iter().chain(extract.as_ref().map(|it| it.as_str().into())).collect()
 }

@@ -103,6 +103,7 @@ fn load_with(
                 continue;
             };
             let mut problem = overrides.apply(problem, &set.settings.languages)?;
+            problem.require_usable_answers()?;
             problem.warnings.extend(pitfalls::warnings(&problem));
             if set.problems.iter().any(|other| other.id() == problem.id()) {
                 let cause = format!("a second problem called {}", visible(problem.id().as_bytes()));

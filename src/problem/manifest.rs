@@ -8,6 +8,7 @@ use toml::{Spanned, Value};
 
 use super::{Expectation, Protocol, ScoreUnit, ValidatorArgs, ValidatorProtocol};
 use crate::model::{CompareMode, Scoring};
+use crate::support::pattern::Pattern;
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -62,6 +63,9 @@ pub struct TimingTable {
 #[serde(default, deny_unknown_fields)]
 pub struct CheckTable {
     pub compare: Option<CompareMode>,
+    /// A pattern. Only its matches, or their first group, are compared.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub extract: Option<Pattern>,
     pub ignore_case: bool,
     pub float_tolerance: Option<Amount>,
     pub absolute_tolerance: Option<Amount>,

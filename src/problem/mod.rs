@@ -1,5 +1,6 @@
 //! Problems: finding them, and loading their settings and cases. Runs nothing.
 
+mod answer;
 pub mod bundled;
 mod case;
 mod case_settings;
@@ -25,6 +26,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use answer::Answer;
 pub use case::{Case, Data, Expected, Given};
 pub use case_settings::{CaseSettings, ValidatorArgs, names_for};
 pub use checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
@@ -157,7 +159,7 @@ impl Problem {
 
     /// Whether programs get their input as it is stored, with any Windows marks.
     pub fn keeps_bytes(&self) -> bool {
-        matches!(self.check, Check::Compare(how) if how.mode == CompareMode::Exact)
+        matches!(&self.check, Check::Compare(how) if how.mode == CompareMode::Exact)
     }
 }
 

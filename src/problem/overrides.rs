@@ -7,6 +7,7 @@ use super::{Check, Checker, Problem, Protocol};
 use crate::model::{CompareMode, Comparison};
 use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
+use crate::support::pattern::Pattern;
 use crate::support::text::display_path;
 use crate::support::units::ByteSize;
 
@@ -22,11 +23,12 @@ pub struct Overrides {
     pub output_file: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ComparisonChange {
     pub mode: Option<CompareMode>,
     pub ignore_case: bool,
     pub tolerance: Option<f64>,
+    pub extract: Option<Pattern>,
 }
 
 impl ComparisonChange {
@@ -36,23 +38,22 @@ impl ComparisonChange {
 
     pub fn apply(&self, mut comparison: Comparison) -> Result<Comparison, &'static str> {
         comparison.ignore_case |= self.ignore_case;
-        match (self.mode, self.tolerance) {
-            (None, None) => Ok(comparison),
-            (Some(CompareMode::Tokens), None) => {
-                Ok(Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..comparison })
+        comparison.extract = self.extract.clone().or(comparison.extract);
+        if let Some(mode) = self.mode {
+            comparison.mode = mode;
+            comparison.space_sensitive &= mode == CompareMode::Tokens && self.tolerance.is_some();
+            comparison.absolute_tolerance.take_if(|_| !mode.compares_tokens());
+            comparison.relative_tolerance.take_if(|_| !mode.compares_tokens());
+        }
+        let is_whole = matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact);
+        match self.tolerance {
+            None => Ok(comparison),
+            Some(tolerance)
+                if comparison.mode.compares_tokens() || is_whole && self.mode.is_none() =>
+            {
+                Ok(comparison.with_tolerance(tolerance))
             }
-            (Some(mode), None) => Ok(Comparison {
-                mode,
-                ignore_case: comparison.ignore_case,
-                ..Comparison::default()
-            }),
-            (None | Some(CompareMode::Tokens), tolerance) => Ok(Comparison {
-                mode: CompareMode::Tokens,
-                absolute_tolerance: tolerance,
-                relative_tolerance: tolerance,
-                ..comparison
-            }),
-            (Some(_), Some(_)) => Err("a float tolerance works only when tokens are compared"),
+            Some(_) => Err("a float tolerance works only when tokens are compared"),
         }
     }
 }
@@ -74,7 +75,8 @@ impl Overrides {
             settings.time_limit.take_if(|_| self.time_limit.is_some());
             settings.memory_limit.take_if(|_| self.memory_limit.is_some());
             settings.checker_args.take_if(|_| self.checker.is_some());
-            settings.comparison = settings.comparison.map(|own| self.changed(own)).transpose()?;
+            settings.comparison =
+                settings.comparison.take().map(|own| self.changed(own)).transpose()?;
         }
 
         if problem.check.is_interactive() {
@@ -86,8 +88,8 @@ impl Overrides {
                 let path = display_path(&checker.path);
                 format!("{path} is not used, since a flag sets a comparison")
             }));
-            let own = match problem.check {
-                Check::Compare(comparison) => comparison,
+            let own = match &problem.check {
+                Check::Compare(comparison) => comparison.clone(),
                 _ => Comparison::default(),
             };
             problem.check = Check::Compare(self.changed(own)?);
@@ -107,7 +109,9 @@ impl Overrides {
     }
 
     fn changed(&self, own: Comparison) -> Result<Comparison> {
-        self.comparison.apply(own).map_err(|cause| Error::input(cause).fix("leave out --compare"))
+        let flag = if self.comparison.mode.is_some() { "--compare" } else { "--float-tolerance" };
+        let wrong = |cause| Error::input(cause).fix(format!("leave out {flag}"));
+        self.comparison.apply(own).map_err(wrong)
     }
 
     /// An interactor is more than a way to check: without it there is no input.

@@ -28,7 +28,7 @@ fn row(problem: &Problem) -> [String; 7] {
         },
         problem.limits.memory.to_string(),
         match &problem.check {
-            Check::Compare(how) => format!("{:?}", how.mode).to_lowercase(),
+            Check::Compare(how) => how.mode.to_string(),
             Check::Checker(program) | Check::Interactive { interactor: program, .. } => {
                 name_of(&program.path)
             }

@@ -143,6 +143,7 @@ fn build_tools<'a>(runner: &Runner, problem: &'a Problem) -> Result<Tools<'a>> {
 
 /// Writes a case's files below `stage`.
 fn make(worker: &mut Worker, tools: &Tools, target: &CaseToWrite, stage: &Path) -> Result<()> {
+    tools.problem.require_plain_answer(&target.name)?;
     let input = match target.args {
         Some(args) => save(worker.generate(tools, args)?, stage.join(&target.input))?,
         None => tools.problem.case_folder.join(&target.input),

@@ -4,7 +4,7 @@
 use std::io;
 
 use super::cursor::Cursor;
-use super::scan;
+use super::{scan, search};
 use crate::judge::diff::{Window, is_space, parse_number, trim_end, trim_start};
 use crate::model::{CompareMode, Comparison, Doubt, DoubtKind};
 use crate::support::text::clip;
@@ -50,33 +50,85 @@ pub fn looser_comparison(
 
 /// The strictest comes first.
 fn candidates(how: &Comparison, windows: (&Window, &Window)) -> Vec<(Comparison, Doubt)> {
-    let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..*how };
+    let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how.clone() };
     let mut candidates = Vec::new();
     let mut add = |looser, cause: &str, flags: &str| {
         candidates.push((looser, Doubt::new(DoubtKind::Comparison, cause, flags)));
     };
     if how.mode == CompareMode::Exact {
-        let lines = Comparison { mode: CompareMode::Lines, ..*how };
+        let lines = Comparison { mode: CompareMode::Lines, ..how.clone() };
         add(lines, "only line ends or trailing space differ", "--compare lines");
     }
     if !how.ignores_layout() {
-        add(tokens, "only the layout differs", "--compare tokens");
+        add(tokens.clone(), "only the layout differs", "--compare tokens");
     }
     if !how.ignore_case {
-        add(Comparison { ignore_case: true, ..*how }, "only letter case differs", "--ignore-case");
+        add(
+            Comparison { ignore_case: true, ..how.clone() },
+            "only letter case differs",
+            "--ignore-case",
+        );
     }
     if !how.ignore_case && !how.ignores_layout() {
-        let looser = Comparison { ignore_case: true, ..tokens };
+        let looser = Comparison { ignore_case: true, ..tokens.clone() };
         add(looser, "only the layout and letter case differ", "--compare tokens --ignore-case");
     }
     if !how.has_tolerance() && are_fractions(windows) {
         for tolerance in SUGGESTED_TOLERANCES {
             let (absolute_tolerance, relative_tolerance) = (Some(tolerance), Some(tolerance));
-            let looser = Comparison { absolute_tolerance, relative_tolerance, ..tokens };
+            let looser = Comparison { absolute_tolerance, relative_tolerance, ..tokens.clone() };
             add(looser, "the numbers are close", &format!("--float-tolerance {tolerance:e}"));
         }
     }
     candidates
+}
+
+/// As [`candidates`], where the answer is in memory.
+pub fn candidates_in_memory(how: &Comparison, answer: &[u8]) -> Vec<(Comparison, Doubt)> {
+    let doubt = |cause, flags: &str| Doubt::new(DoubtKind::Comparison, cause, flags);
+    let mut candidates = Vec::new();
+    if !how.ignore_case {
+        let looser = Comparison { ignore_case: true, ..how.clone() };
+        candidates.push((looser, doubt("only letter case differs", "--ignore-case")));
+    }
+    let numbers = answer.split(|&byte| is_space(byte)).filter(|it| parse_number(it).is_some());
+    let all_are_fractions = numbers.map(|it| it.contains(&b'.')).reduce(|all, it| all && it);
+    let takes_tolerance = how.mode.compares_tokens() || how.mode == CompareMode::Lines;
+    if takes_tolerance && !how.has_tolerance() && all_are_fractions == Some(true) {
+        for tolerance in SUGGESTED_TOLERANCES {
+            let looser = how.clone().with_tolerance(tolerance);
+            let flags = format!("--float-tolerance {tolerance:e}");
+            candidates.push((looser, doubt("the numbers are close", &flags)));
+        }
+    }
+    candidates
+}
+
+/// A doubt if `ending` accepts the output, and what it passes over reads as a prompt or a label.
+pub fn only_prompts(how: &Comparison, answer: &[u8], output: &[u8]) -> Option<Doubt> {
+    let answer = Some(trim_start(answer)).filter(|answer| !answer.is_empty())?;
+    let tries = [
+        (how.ignore_case, "only the text before the answer differs", ""),
+        (true, "only the text before the answer, and letter case, differ", " --ignore-case"),
+    ];
+    tries.into_iter().find_map(|(ignore_case, cause, flag)| {
+        let ending = Comparison { mode: CompareMode::Ending, ignore_case, ..how.clone() };
+        let start = search::ending(&ending, answer, output).ok()?;
+        is_prompt(&String::from_utf8_lossy(&output[..start]), answer)
+            .then(|| Doubt::new(DoubtKind::Comparison, cause, format!("--compare ending{flag}")))
+    })
+}
+
+/// Not so `1 2` before `3`, `NO` before `YES`, or `7 is not` before `prime`: those are more results.
+fn is_prompt(before: &str, answer: &[u8]) -> bool {
+    let last_line = before.trim_end().lines().last().unwrap_or_default();
+    let is_word = |token: &&str| token.contains(char::is_alphabetic);
+    let words = last_line.split_whitespace().filter(is_word).count();
+    let is_own_line = before[before.trim_end().len()..].contains('\n');
+    let ends_in_number = last_line.ends_with(|c: char| c.is_ascii_digit());
+    let labels_number = !is_own_line && matches!(answer, [b'0'..=b'9' | b'-', ..]);
+    last_line.ends_with([':', '?', '>', '=', '：', '？'])
+        || words >= 2 && !ends_in_number && (is_own_line || labels_number)
 }
 
 /// Two integers that differ are wrong, however large they are.

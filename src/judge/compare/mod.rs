@@ -1,15 +1,19 @@
-//! The built-in comparisons, on byte streams of any size.
-//!
-//! `scan` runs two cursors to the first difference that counts. Only then is anything explained:
-//! the message and the diff come from a window around each cursor, and a hint from running a
-//! looser comparison on from there, so that a failure costs little more than a pass.
+//! The built-in comparisons: `streams` for those of whole outputs, and `in_memory` for those that
+//! leave out a part.
 
+mod absence;
 mod cursor;
+mod edges;
 mod hint;
+mod in_memory;
 mod message;
+#[cfg(test)]
+mod partial_tests;
 #[cfg(test)]
 mod properties;
 mod scan;
+mod search;
+mod streams;
 #[cfg(test)]
 mod tests;
 
@@ -18,60 +22,55 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
 use self::cursor::{Cursor, Open};
-use crate::judge::diff::{Window, diff, is_space};
-use crate::model::{CompareMode, Comparison, Diff, Doubt};
-use crate::problem::Data;
+pub use self::streams::Mismatch;
+use self::streams::compare_streams;
+use crate::model::{CompareMode, Comparison};
+use crate::problem::{Answer, Data};
+use crate::support::files::read_at_most;
 
-/// How an output differs from its answer.
-#[derive(Debug)]
-pub struct Mismatch {
-    /// The first difference on one line; a hint may follow on the next.
-    pub message: String,
-    pub diff: Diff,
-    /// Names a kinder comparison that accepts the whole output.
-    pub doubt: Option<Doubt>,
-}
+/// A longer output is not searched for a prompt, so that a wrong answer stays cheap.
+const LARGEST_WITH_PROMPTS: u64 = 64 << 10;
 
 /// Compares `output`, from its start, with the answer. `None` means that it is accepted.
 /// The file's own position is neither used nor moved.
 pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Option<Mismatch>> {
+    let size = || Ok::<_, io::Error>(output.metadata()?.len());
+    if how.is_in_memory() {
+        if size()? > Comparison::LARGEST_IN_MEMORY.0 {
+            return Err(io::Error::other(how.too_large("the output")));
+        }
+        let answer = Answer::read(how, answer).map_err(io::Error::other)?;
+        return in_memory::compare(how, &answer, &read_start(how, output, u64::MAX)?);
+    }
     let open_answer: Open = &|| Ok(answer.open(how.mode == CompareMode::Exact)?);
     let open_output: Open = &|| Ok(Box::new(FromStart { file: output, offset: 0 }));
-    compare_streams(how, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)
-}
-
-fn compare_streams(
-    how: &Comparison,
-    answer: &mut Cursor,
-    output: &mut Cursor,
-) -> io::Result<Option<Mismatch>> {
-    output.count_tokens();
-    if scan::matches(how, answer, output)? {
-        return Ok(None);
-    }
-    let (mut expected, mut actual) = (window(how, answer)?, window(how, output)?);
-    Window::align(how, &mut expected, &mut actual);
-    let mut message = message::describe(how, &expected, &actual, output.tokens_before());
-    let doubt = hint::looser_comparison(how, (&expected, &actual), answer, output)?;
-    let cause = doubt.as_ref().map(|doubt| doubt.cause.clone());
-    if let Some(hint) = cause.or_else(|| hint::prompt(&expected, &actual)) {
-        message = format!("{message}\n{hint}");
-    }
-    Ok(Some(Mismatch { message, diff: diff(how, &expected, &actual), doubt }))
-}
-
-/// The bytes around the cursor, without any space at the stream's end that `how` ignores.
-fn window(how: &Comparison, cursor: &mut Cursor) -> io::Result<Window> {
-    let mut window = cursor.window()?;
-    if !how.counts_all_space() {
-        let here = cursor.offset();
-        if cursor.skip_while(is_space)?.is_none() {
-            window.bytes.truncate(window.at);
-            window.cut_after = false;
+    let mut found =
+        compare_streams(how, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)?;
+    if let Some(found) = found.as_mut().filter(|found| found.doubt.is_none())
+        && size()? <= LARGEST_WITH_PROMPTS
+    {
+        let answer = read_at_most(answer.open(false)?, LARGEST_WITH_PROMPTS + 1)?;
+        found.doubt = hint::only_prompts(how, &answer, &read_start(how, output, u64::MAX)?);
+        if let Some(doubt) = found.doubt.as_ref().filter(|_| !found.message.contains('\n')) {
+            found.message += &format!("\n{}", doubt.cause);
         }
-        cursor.seek(here)?;
     }
-    Ok(window)
+    Ok(found)
+}
+
+/// Unless the comparison is exact, with CRLF as LF.
+fn read_start(how: &Comparison, file: &File, most: u64) -> io::Result<Vec<u8>> {
+    let mut text = read_at_most(FromStart { file, offset: 0 }, most)?;
+    if how.mode != CompareMode::Exact {
+        text.dedup_by(|next, last| {
+            let is_line_end = (*last, *next) == (b'\r', b'\n');
+            if is_line_end {
+                *last = b'\n';
+            }
+            is_line_end
+        });
+    }
+    Ok(text)
 }
 
 struct FromStart<'a> {

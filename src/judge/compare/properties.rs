@@ -39,9 +39,7 @@ fn oracle(how: &Comparison, answer: &[u8], output: &[u8]) -> bool {
             CompareMode::Lines => {
                 trim_end(&bytes).split(|&b| b == b'\n').map(|line| trim_end(line).into()).collect()
             }
-            CompareMode::Tokens => {
-                words.filter(|w| how.space_sensitive || !is_space(w[0])).map(Vec::from).collect()
-            }
+            _ => words.filter(|w| how.space_sensitive || !is_space(w[0])).map(Vec::from).collect(),
         }
     };
     let number = |word: &[u8]| str::from_utf8(word).ok()?.parse::<f64>().ok();
@@ -124,7 +122,7 @@ proptest! {
         prop_assert!(!lines.contains(char::is_control));
         prop_assert!(!mismatch.message.replacen('\n', "", 1).contains(char::is_control));
 
-        let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how };
+        let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how.clone() };
         let accepts = |looser| oracle(&looser, &texts.0, &texts.1);
         let remedy = mismatch.doubt.map(|doubt| doubt.remedy).unwrap_or_default();
         prop_assert_eq!(["--compare lines", "--compare tokens"].contains(&&*remedy), accepts(tokens));

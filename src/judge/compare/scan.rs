@@ -24,9 +24,9 @@ pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io
             continue;
         }
         let passed = match how.mode {
-            CompareMode::Exact => false,
             CompareMode::Lines => pass_line_ends(answer, output)?,
             CompareMode::Tokens => pass_layout_or_numbers(how, answer, output)?,
+            _ => false,
         };
         if !passed {
             return Ok(false);

@@ -2,12 +2,14 @@
 
 mod number;
 mod spans;
+mod spots;
 mod window;
 mod words;
 
 use std::slice;
 
 pub use self::number::{numbers_match, parse_number};
+pub use self::spots::{Spot, diff_of_spots};
 use self::window::Line;
 pub use self::window::{Window, character_start, is_space, trim_end, trim_start};
 use crate::model::{Comparison, Diff, DiffLine, DiffSide};

@@ -99,9 +99,16 @@ fn check(check: &Check) -> Keys {
 }
 
 fn comparison(how: &Comparison) -> Keys {
-    let Comparison { mode, ignore_case, absolute_tolerance, relative_tolerance, space_sensitive } =
-        *how;
+    let Comparison {
+        mode,
+        ignore_case,
+        absolute_tolerance,
+        relative_tolerance,
+        space_sensitive,
+        ref extract,
+    } = *how;
     key("compare", mode)
+        .with("extract", extract.as_ref().map(|it| it.as_str()))
         .with("ignore_case", ignore_case.then_some(true))
         .with("absolute_tolerance", absolute_tolerance)
         .with("relative_tolerance", relative_tolerance)

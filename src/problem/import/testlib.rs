@@ -18,7 +18,7 @@ pub fn replace_standard_checker(draft: &mut Draft, config: &Path, checker: &str)
     let within = |error: f64| Comparison {
         absolute_tolerance: Some(error),
         relative_tolerance: Some(error),
-        ..tokens
+        ..tokens.clone()
     };
     let (comparison, how) = match checker {
         "wcmp" | "ncmp" | "icmp" | "hcmp" => (tokens, "as tokens"),

@@ -127,12 +127,12 @@ fn comparison(table: &CheckTable, wrong: impl Fn(&str) -> Error) -> Result<Optio
         None | Some(CompareMode::Tokens) if has_tolerance || table.space_sensitive => {
             CompareMode::Tokens
         }
-        Some(_) if has_tolerance || table.space_sensitive => {
-            let key = if has_tolerance { "a float tolerance" } else { "`space_sensitive`" };
+        Some(mode) if has_tolerance && !mode.compares_tokens() || table.space_sensitive => {
+            let key = if table.space_sensitive { "`space_sensitive`" } else { "a float tolerance" };
             return Err(wrong(&format!("{key} works only when tokens are compared"))
                 .fix("remove `compare`, or set it to \"tokens\""));
         }
-        None if !table.ignore_case => return Ok(None),
+        None if !table.ignore_case && table.extract.is_none() => return Ok(None),
         mode => mode.unwrap_or_default(),
     };
     let CheckTable { ignore_case, space_sensitive, .. } = *table;
@@ -142,5 +142,6 @@ fn comparison(table: &CheckTable, wrong: impl Fn(&str) -> Error) -> Result<Optio
         absolute_tolerance,
         relative_tolerance,
         space_sensitive,
+        extract: table.extract.clone(),
     }))
 }

@@ -39,6 +39,7 @@ impl StressSettings<'_> {
         // Absolute, so that the files beside it can be found.
         let existing =
             |path: &Path| path.metadata().and_then(|_| std::path::absolute(path)).at(path);
+        problem.require_plain_answer("")?;
         let mut changed = problem.clone();
         if let Some(path) = self.reference {
             changed.solutions = vec![existing(path)?];

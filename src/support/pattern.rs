@@ -1,0 +1,108 @@
+//! A regular expression that a user wrote, to be sought in a program's output.
+
+use std::ops::Range;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+use crate::support::text::clip;
+use crate::support::units::ByteSize;
+
+const LONGEST: ByteSize = ByteSize(64 << 10);
+
+/// It is never one that matches the empty string, as that is found in any output.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern {
+    /// As it was written, and with letter case ignored.
+    regexes: Arc<[Regex; 2]>,
+}
+
+/// Why a text is no pattern.
+#[derive(Debug)]
+pub struct PatternError {
+    pub cause: String,
+    pub fix: &'static str,
+}
+
+/// `^` and `$` match at each line's start and end.
+pub fn compile(text: &str, ignore_case: bool) -> Result<Regex, PatternError> {
+    if text.len() as u64 > LONGEST.0 {
+        let cause = format!("the pattern is longer than {LONGEST}");
+        return Err(PatternError { cause, fix: "write a shorter one" });
+    }
+    let built = RegexBuilder::new(text).multi_line(true).case_insensitive(ignore_case).build();
+    let regex = built.map_err(|error| {
+        // The lines before the last quote the pattern.
+        let error = error.to_string();
+        let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        let cause = format!("the pattern is not valid: {}", clip(reason.as_bytes(), 120));
+        let fix = r"correct it; a sign that stands for itself takes a backslash, as in \( or \*";
+        PatternError { cause, fix }
+    })?;
+    if regex.is_match(b"") {
+        let cause = "the pattern matches the empty string, so any output has a match".to_owned();
+        let fix = r"make it need at least one character, as with \d+ in place of \d*";
+        return Err(PatternError { cause, fix });
+    }
+    Ok(regex)
+}
+
+impl Pattern {
+    pub fn as_str(&self) -> &str {
+        self.regexes[0].as_str()
+    }
+
+    /// For a message: visible, and cut short.
+    pub fn quoted(&self) -> String {
+        format!("`{}`", clip(self.as_str().as_bytes(), 80))
+    }
+
+    /// Of each match, the first group that took part in it, or else the whole.
+    pub fn find_all<'a>(
+        &'a self,
+        text: &'a [u8],
+        ignore_case: bool,
+    ) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.regexes[usize::from(ignore_case)].captures_iter(text).map(|groups| {
+            groups.iter().skip(1).flatten().next().unwrap_or(groups.get_match()).range()
+        })
+    }
+
+    /// What [`Self::find_all`] finds, each with a line end.
+    pub fn extract(&self, text: &[u8], ignore_case: bool) -> Vec<u8> {
+        let mut lines = Vec::new();
+        for found in self.find_all(text, ignore_case) {
+            lines.extend_from_slice(&text[found]);
+            lines.push(b'\n');
+        }
+        lines
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let regex = |ignore_case| {
+            compile(text, ignore_case).map_err(|error| format!("{}; {}", error.cause, error.fix))
+        };
+        Ok(Self { regexes: Arc::new([regex(false)?, regex(true)?]) })
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
