@@ -102,6 +102,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 
     let grading = Grading {
         problems: &session.set.problems,
+        suspicions: &session.suspicions,
         other_problems: &other_problems,
         layout: args.layout,
         roster: roster.as_ref(),

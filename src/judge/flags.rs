@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
+use super::missing_library;
 use crate::model::{ClassFlag, Doubt, DoubtKind, Report, Student, SubmissionResult, Verdict};
 use crate::support::text::first_few;
 use crate::support::units::plural;
@@ -20,6 +21,9 @@ pub fn of_result(result: &SubmissionResult) -> Vec<Doubt> {
     let always = |doubt: &Doubt| may_win_points(doubt) || doubt.kind == DoubtKind::Interpreter;
     let own = result.doubts.iter().filter(|doubt| is_short || always(doubt));
     let mut doubts: Vec<_> = own.cloned().collect();
+    if doubts.iter().all(|doubt| !matches!(doubt.kind, DoubtKind::Include | DoubtKind::Driver)) {
+        doubts.extend(missing_library::doubt(result));
+    }
     for (kind, all) in of_cases(result) {
         let cases = plural(all.len(), "case");
         doubts.push(match KinderSetting::of(result) {

@@ -10,6 +10,7 @@ pub mod flags;
 pub mod interaction;
 pub mod isolation;
 pub mod likeness;
+mod missing_library;
 pub mod protocol;
 pub mod repeat;
 pub mod score;

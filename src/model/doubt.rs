@@ -30,6 +30,8 @@ pub enum DoubtKind {
     Encoding,
     /// An `#include` differs from a file only in letter case, or names one that is out of reach.
     Include,
+    /// The program needs a library that is not installed.
+    Library,
     /// A source tests a macro that the problem does not define.
     Macro,
     /// The interpreter that a `#!` line asks for is not installed.
@@ -57,6 +59,7 @@ impl DoubtKind {
             Self::Driver => "clash with the driver",
             Self::Encoding => "source not in UTF-8",
             Self::Include => "include not found",
+            Self::Library => "library not installed",
             Self::Macro => "macro not defined",
             Self::Interpreter => "interpreter not installed",
             Self::OutputFile => "output in a file",

@@ -18,6 +18,8 @@ use crate::support::text::display_path;
 
 pub struct Session<'a> {
     pub set: ProblemSet,
+    /// The warnings that a problem may be judged wrongly.
+    pub suspicions: Vec<String>,
     cache: Cache,
     warn: Box<dyn Fn(String) + 'a>,
 }
@@ -62,8 +64,9 @@ impl<'a> Session<'a> {
         warn: impl Fn(String) + 'a,
     ) -> Result<Self> {
         let set = load(&cache)?;
-        set.problems.iter().flat_map(|problem| problem.warnings.clone()).for_each(&warn);
-        Ok(Self { set, cache, warn: Box::new(warn) })
+        let suspicions: Vec<_> = set.problems.iter().flat_map(|it| it.warnings.clone()).collect();
+        suspicions.iter().cloned().for_each(&warn);
+        Ok(Self { set, suspicions, cache, warn: Box::new(warn) })
     }
 
     pub fn runner(&self, sandbox: Arc<Sandbox>, settings: &RunSettings) -> Result<Runner> {
@@ -83,13 +86,15 @@ impl<'a> Session<'a> {
     }
 
     /// A warning for each checker that accepts an output that cannot be right.
-    pub fn try_checkers(&self, runner: &Runner, observe: Observer) -> Vec<String> {
+    pub fn try_checkers(&mut self, runner: &Runner, observe: Observer) -> Vec<String> {
         let has_checker = |problem: &&Problem| matches!(problem.check, Check::Checker(_));
         let problems: Vec<_> = self.set.problems.iter().filter(has_checker).collect();
         if !problems.is_empty() {
             runner.build_all(&problems, &[Tool::Checker], &[], observe);
         }
-        problems.iter().filter_map(|problem| runner.try_checker(problem)).collect()
+        let warnings: Vec<_> = problems.iter().filter_map(|it| runner.try_checker(it)).collect();
+        self.suspicions.extend_from_slice(&warnings);
+        warnings
     }
 
     /// With this executable as its helper. Refuses, or warns of, a level that is too weak.

@@ -38,6 +38,8 @@ pub const ADJUSTMENTS: &str = "the adjustments";
 /// All that a class is graded by.
 pub struct Grading<'a> {
     pub problems: &'a [Problem],
+    /// Warnings about the problems. They stay with the grades, which they may make wrong.
+    pub suspicions: &'a [String],
     /// The ids of the workspace's problems that are not graded now.
     pub other_problems: &'a [String],
     /// Without it, the download's layout is recognised.
@@ -78,6 +80,7 @@ impl Grading<'_> {
         let has_late_penalty = self.adjustments.late_penalty.is_some();
         let mut notes = standing::annotate(&mut students, self.roster, &download, has_late_penalty);
         notes.extend_from_slice(&download.notes);
+        notes.extend_from_slice(self.suspicions);
 
         let nothing = HandIn::default();
         let works = runner.map(&self.pairs(&students), |_, &(student, problem)| {

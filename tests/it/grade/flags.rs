@@ -175,3 +175,28 @@ fn test_shows_the_same_findings_as_hints() {
     }
     course.write("wrong.sh", "echo No").run("test double wrong.sh").exits(1).never_says("hint:");
 }
+
+#[test]
+fn a_library_that_is_not_installed_is_flagged_and_a_slip_is_not() {
+    if !crate::support::have("python3") || !crate::support::have("gcc") {
+        return;
+    }
+    let course = Course::with(&[
+        ("ana.py", "import course_tools"),
+        ("bo.c", "#include <conio.h>\nint main(void) { return 0; }"),
+        ("cy.py", "prnt(2)"),
+    ]);
+    course.grade("");
+    assert_has(&course.cell("ana", "notes"), "the program needs course_tools, which is neither");
+    assert_has(&course.cell("bo", "notes"), "the program needs conio.h, which is neither");
+    assert_eq!(course.cell("cy", "notes"), "");
+}
+
+#[test]
+fn a_warning_about_the_problem_stays_with_the_grades() {
+    let course = Course::with(&[("ana.sh", SQUARES)]);
+    course.write("problems/double/checker.sh", "exit 0");
+    assert_has(&course.grade(""), "accepts a line of nonsense");
+    assert_has(&course.overview(), "accepts a line of nonsense");
+    assert_lacks(&course.read("grades/feedback/ana.html"), &["nonsense"]);
+}

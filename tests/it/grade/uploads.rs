@@ -131,9 +131,11 @@ fn what_may_hold_the_real_program_casts_a_doubt_and_a_report_does_not() {
         ("cy/final.sh", RIGHT),
         ("di/a.sh", SQUARES),
         ("di/report.pdf", "%PDF"),
+        ("ed/a.sh", SQUARES),
+        ("ed/Double.scala", "object Double"),
     ]);
     course.grade("");
-    assert_eq!(course.doubts(), ["left_out", "left_out", "chosen", ""]);
+    assert_eq!(course.doubts(), ["left_out", "left_out", "chosen", "", "left_out"]);
     assert_has(text(&course.results()[0]["doubts"][0]["cause"]), "final.tar.gz");
 }
 

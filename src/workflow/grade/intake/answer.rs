@@ -16,6 +16,12 @@ use crate::support::error::Result;
 const UNOPENED: &[&str] =
     &["7z", "rar", "tar", "tgz", "gz", "bz2", "xz", "zst", "zipx", "jar", "ipynb"];
 
+/// Sources in languages that courses use, and that may not be set up here.
+const OTHER_SOURCES: &[&str] = &[
+    "kt", "scala", "rb", "php", "pas", "hs", "ml", "swift", "m", "r", "jl", "lua", "pl", "ts",
+    "dart", "f90", "asm", "vb", "fs", "rkt", "lisp", "pyw",
+];
+
 /// What a student handed in for one problem.
 #[derive(Default)]
 pub struct Found {
@@ -128,6 +134,7 @@ impl Intake<'_> {
         // `main.py.txt` is how Notepad saves a program.
         let may_hold_source = |name: &&str| {
             has_extension(name, UNOPENED)
+                || has_extension(name, OTHER_SOURCES) && !self.is_code(name)
                 || has_extension(name, &["txt"]) && self.is_source(stem(name))
         };
         let unopened = listed(names().filter(may_hold_source));
