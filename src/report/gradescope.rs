@@ -17,7 +17,7 @@ const TEXT: &str = "text";
 struct Results {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
-    /// In seconds.
+    /// In seconds, and of the public cases only.
     execution_time: u64,
     output: String,
     output_format: &'static str,
@@ -88,12 +88,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     };
     let cases =
         results.iter().flat_map(|result| result.cases.iter().map(move |case| (result, case)));
-    let wall_ms: f64 = report
-        .results
-        .iter()
-        .flat_map(|result| &result.cases)
-        .map(|case| case.used.wall_ms())
-        .sum();
+    let wall_ms: f64 = cases.clone().map(|(_, case)| case.used.wall_ms()).sum();
     let results = Results {
         score,
         execution_time: (wall_ms / 1000.0).ceil() as u64,

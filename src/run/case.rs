@@ -10,7 +10,7 @@ use crate::judge::compare::compare;
 use crate::judge::excerpt::{excerpt, excerpt_ends};
 use crate::judge::execution::Ruling;
 use crate::judge::isolation;
-use crate::model::{CaseResult, Detail, Diff, Excerpt, Isolation, Verdict};
+use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::{Captured, Execution};
@@ -82,15 +82,9 @@ impl Worker<'_> {
         program: &Artifact,
         execution: &Execution,
     ) -> CaseResult {
-        let may_be_refused = matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer);
-        if !may_be_refused || result.doubt.is_some() {
-            return result;
-        }
-        let level = if program.view.is_some() { self.runner.isolation() } else { Isolation::None };
-        let stderr = execution.stderr.text();
-        let doubt =
-            isolation::doubt(level, &execution.termination, &stderr, || program.source_text());
-        CaseResult { doubt: doubt.map(Box::new), ..result }
+        let confinement = program.view.as_ref().map(|view| (self.runner.isolation(), view));
+        let doubt = isolation::doubt(&result, execution, confinement, || program.source_text());
+        CaseResult { doubt: doubt.map(Box::new).or(result.doubt), ..result }
     }
 
     /// Whether `outputs`, one for each of the case's answers, are right, and how they differ

@@ -11,6 +11,7 @@ use super::tool::{TOOL_MEMORY, TOOL_OUTPUT};
 use super::worker::sandbox_failed;
 use super::{Runner, Worker};
 use crate::judge::execution::Ruling;
+use crate::judge::isolation;
 use crate::judge::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, USER_CODE};
 use crate::model::{Limits, Verdict};
 use crate::problem::{Case, Checker, Data, Problem, Protocol};
@@ -108,10 +109,13 @@ impl BuiltChecker<'_> {
             });
         }
         let ruling = call.rule(&reply);
-        if ruling.verdict == Verdict::WrongAnswer && !self.artifact.is_intact() {
+        if ruling.verdict != Verdict::WrongAnswer {
+            return Ok(ruling);
+        }
+        if !self.artifact.is_intact() {
             return Ok(call.failure("was deleted from the cache during the run", ""));
         }
-        Ok(ruling)
+        Ok(Ruling { doubt: isolation::checker_doubt(execution).or(ruling.doubt), ..ruling })
     }
 }
 

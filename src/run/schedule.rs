@@ -30,8 +30,12 @@ impl Runner {
             stamp
         });
         let rules = Rules::new();
-        let task =
-            |entry| Task::new(entry, plan.store, || plan.store?.keys(entry, &self.builder, &rules));
+        let has_secrets = problems.iter().flat_map(|it| &it.cases).any(|case| !case.public);
+        let task = |entry| {
+            Task::new(entry, plan.store, has_secrets, || {
+                plan.store?.keys(entry, &self.builder, &rules)
+            })
+        };
         let mut tasks = self.map_until(plan.entries.iter(), |_, entry| task(entry), |_| false);
         self.build_tasks(plan, &mut tasks, observe)?;
         self.run_tasks(plan, &tasks, observe)?;

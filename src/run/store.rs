@@ -1,13 +1,14 @@
 //! The result store: the runner looks each run up here before it starts, and adds it once it ends.
 //!
 //! A key covers all that can change a verdict, and nothing else: points, groups and publicity are
-//! applied afresh. A result whose files were edited meanwhile is not stored, nor is a `JE`.
+//! applied afresh. A result whose files were edited meanwhile is not stored, nor is a `JE`, nor one
+//! that the machine or the sandbox may have caused.
 
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
 use super::journal::Journal;
-use crate::model::{BuildInfo, CaseResult, Verdict};
+use crate::model::{BuildInfo, CaseResult, DoubtKind, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;
 use crate::support::digest::{Digest, Hasher};
@@ -85,19 +86,22 @@ impl Store {
         if self.is_lasting { self.journal.put(keys.build, build) } else { Ok(()) }
     }
 
-    /// The `nth` run on a case, from 0.
+    /// The `nth` run on a case, from 0. While the plan `has_secrets`, a run that was made in secret
+    /// does not serve a case that is now public: it may have learnt of the secret runs beside it.
     pub(super) fn run(
         &self,
         keys: Keys,
         problem: &Problem,
         case: &Case,
         nth: usize,
+        has_secrets: bool,
     ) -> Option<CaseResult> {
         let key = run_key(keys, self.identify(problem, case)?.0, nth);
         let StoredRun::<CaseResult> { worth, result } = self.journal.get(key)?;
         let CaseResult { name, group, public, .. } = problem.unjudged(case);
         let applies = result.credit.is_none() || tidy(worth) == tidy(problem.worth(case));
-        applies.then_some(CaseResult { name, group, public, ..result })
+        let may_leak = has_secrets && public && !result.public;
+        (applies && !may_leak).then_some(CaseResult { name, group, public, ..result })
     }
 
     pub(super) fn put_run(
@@ -108,7 +112,8 @@ impl Store {
         nth: usize,
         result: &CaseResult,
     ) -> Result<()> {
-        let is_final = result.verdict != Verdict::JudgeError || !self.is_lasting;
+        let is_hindered = result.doubt.as_ref().is_some_and(|it| it.kind == DoubtKind::Isolation);
+        let is_final = result.verdict != Verdict::JudgeError && !is_hindered || !self.is_lasting;
         match self.identify(problem, case) {
             Some((content, stamp)) if is_final && stamp == case.stamp() => {
                 let stored = StoredRun { worth: problem.worth(case), result };

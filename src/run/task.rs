@@ -22,6 +22,8 @@ pub struct Task<'a> {
     /// `None` while it has to be built.
     build: Option<Result<Option<BuildInfo>, NotBuilt>>,
     store: Option<&'a Store>,
+    /// Some case of the plan is secret.
+    has_secrets: bool,
     keys: Option<Keys>,
     /// Of its sources, from before they were first read.
     stamp: Option<Stamp>,
@@ -42,13 +44,15 @@ impl<'a> Task<'a> {
     pub fn new(
         entry: &'a Entry,
         store: Option<&'a Store>,
+        has_secrets: bool,
         keys: impl FnOnce() -> Option<Keys>,
     ) -> Self {
         let stamp = store.map(|_| entry.stamp());
         let keys = keys();
         let stored = store.zip(keys).filter(|_| !entry.fresh);
         let run = |case, nth| {
-            let found = stored.and_then(|(store, keys)| store.run(keys, entry.problem, case, nth));
+            let found = stored
+                .and_then(|(store, keys)| store.run(keys, entry.problem, case, nth, has_secrets));
             let result = found.map_or_else(OnceLock::new, OnceLock::from);
             Run { case, nth, is_stored: result.get().is_some(), result }
         };
@@ -61,7 +65,17 @@ impl<'a> Task<'a> {
             }
             StoredBuild { info, .. } => runs.iter().all(|run| run.is_stored).then_some(Ok(info)),
         });
-        Self { entry, runs, ready: None, is_stored: build.is_some(), build, store, keys, stamp }
+        Self {
+            entry,
+            runs,
+            ready: None,
+            is_stored: build.is_some(),
+            build,
+            store,
+            has_secrets,
+            keys,
+            stamp,
+        }
     }
 
     /// `keys` are those that it has now that it is built.
@@ -74,7 +88,7 @@ impl<'a> Task<'a> {
         let keys = keys.filter(|_| self.stamp == Some(self.entry.stamp()));
         if std::mem::replace(&mut self.keys, keys) != keys {
             // With a new cache, a C program has its old keys again only now.
-            self.runs = Self::new(self.entry, self.store, || keys).runs;
+            self.runs = Self::new(self.entry, self.store, self.has_secrets, || keys).runs;
         }
         let ready = program.and_then(|program| Ok((program, tools?)));
         self.ready = ready.as_ref().ok().cloned();

@@ -10,7 +10,7 @@ use crate::sandbox::{Execution, Job, WorkDir};
 use crate::support::error::Error;
 
 /// A stress test runs a submission and the reference in turn.
-const CONFINED_CELLS: usize = 2;
+const MAX_CONFINED: usize = 2;
 
 /// A thread's working folders, kept from one run to the next.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Worker<'_> {
         {
             return Ok(&mut confined[own].1);
         }
-        confined.drain(..confined.len().saturating_sub(CONFINED_CELLS - 1));
+        confined.drain(..confined.len().saturating_sub(MAX_CONFINED - 1));
         Ok(&mut confined.push_mut((Arc::downgrade(artifact), sandbox.work_dir(Some(view))?)).1)
     }
 

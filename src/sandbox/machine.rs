@@ -1,8 +1,10 @@
-//! Finds what the machine did to a run that failed: it ran out of memory, or has a `ulimit` that
-//! is tighter than the run's own limits.
+//! Finds what the machine did to a run that failed: it ran out of memory, has a `ulimit` that is
+//! tighter than the run's own limits, or lacked something that the program asked for.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use regex::Regex;
 use rustix::process::{Resource, getrlimit};
 
 use super::{Execution, Termination};
@@ -31,6 +33,34 @@ impl OomKills {
             *self = Self::now();
         }
     }
+}
+
+/// The words in which a program reports that it could not get a process, a thread or a file, that
+/// the disk failed, or that someone killed a process of its own.
+pub fn shortage(stderr: &str) -> Option<String> {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        let signs = [
+            "resource temporarily unavailable",
+            "can't start new thread",
+            "unable to create native thread",
+            "cannot fork",
+            "too many open files",
+            "disk quota exceeded",
+            "input/output error",
+            // gcc's, and then those of its linker, rustc, Go and clang.
+            "(killed|terminated) signal terminated program",
+            r"(terminated with signal|signal:|execute command:) (9|15|killed|terminated)\b",
+        ];
+        Regex::new(&format!("(?i-u){}", signs.join("|"))).expect("a fixed pattern")
+    });
+    SIGNS.find(stderr).map(|sign| sign.as_str().to_lowercase())
+}
+
+/// The flag of a hard `ulimit` that counts the memory that programs reserve. They may reserve far
+/// more than they use, so any such limit can fail one that keeps to its own.
+pub fn ulimit_on_reserved_memory() -> Option<char> {
+    let limits = [(Resource::As, 'v'), (Resource::Data, 'd')];
+    limits.into_iter().find_map(|(resource, flag)| getrlimit(resource).maximum.map(|_| flag))
 }
 
 /// `before` was refreshed as the run began.

@@ -34,6 +34,7 @@ pub use job::{Execution, Job, Termination, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
 use machine::OomKills;
+pub use machine::{shortage, ulimit_on_reserved_memory};
 use scratch::Scratch;
 pub use streams::{Captured, input_file, output_file};
 
@@ -45,6 +46,17 @@ pub fn serve_if_helper() -> Option<std::process::ExitCode> {
     cfg_select! {
         target_os = "linux" => linux::serve_if_helper(),
         _ => None,
+    }
+}
+
+/// Whether `path` is on this machine, but kept from the programs that have this view.
+pub fn is_withheld(view: &View, path: &Path) -> bool {
+    cfg_select! {
+        target_os = "linux" => path.canonicalize().is_ok_and(|path| !linux::shows(view, &path)),
+        _ => {
+            let _ = (view, path);
+            false
+        }
     }
 }
 

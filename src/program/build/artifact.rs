@@ -13,9 +13,6 @@ use crate::sandbox::{Job, View, WorkDir};
 use crate::support::files::read_at_most;
 use crate::support::units::ByteSize;
 
-/// With these, a set or a hash table has the same order in every run.
-const HASH_SEEDS: [&str; 2] = ["PYTHONHASHSEED", "PERL_HASH_SEED"];
-
 #[derive(Debug)]
 pub struct Artifact {
     pub language: Arc<Language>,
@@ -63,9 +60,6 @@ impl Artifact {
                 word.clone_from(typed);
             }
         }
-        let is_unset =
-            |seed: &&str| !is_randomized && self.env.iter().all(|(name, _)| name != seed);
-        job.env.extend(HASH_SEEDS.into_iter().filter(is_unset).map(|it| (it.into(), "0".into())));
         job
     }
 
@@ -97,7 +91,8 @@ impl Artifact {
     /// The start of each of its source files, to be searched.
     pub fn source_text(&self) -> String {
         let files = self.folder.iter().flat_map(walkdir::WalkDir::new).flatten();
-        let sources = files.filter(|file| self.language.is_source(file.path()));
+        let is_script = |path: &Path| self.command.iter().skip(1).any(|word| word == path);
+        let sources = files.filter(|it| self.language.is_code(it.path()) || is_script(it.path()));
         let read = |path| read_at_most(File::open(path)?, 1 << 20);
         let texts = sources.flat_map(|file| read(file.into_path()));
         texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect()

@@ -11,7 +11,7 @@ use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
 use crate::model::{Isolation, Limits, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::template;
-use crate::sandbox::{Execution, FailureKind, Job, Termination, WorkDir};
+use crate::sandbox::{self, Execution, FailureKind, Job, Termination, WorkDir};
 use crate::support::files::{Junk, junk, read_at_most};
 use crate::support::units::ByteSize;
 
@@ -122,6 +122,11 @@ impl Builder {
             return Ok(());
         };
         let said = execution.stderr.message();
+        let ulimit = sandbox::ulimit_on_reserved_memory().filter(|_| {
+            ["out of memory", "memory exhausted", "allocate memory", "memory allocation"]
+                .iter()
+                .any(|sign| said.contains(sign))
+        });
         // Only under full isolation is the scratch folder's space the submission's own.
         let disk_is_full =
             self.sandbox.level() < Isolation::Full && said.contains("No space left on device");
@@ -130,12 +135,18 @@ impl Builder {
             (FailureKind::Machine, _) => {
                 (Verdict::JudgeError, format!("failed: {}", failure.message))
             }
-            (FailureKind::Crash, Termination::Signalled(libc::SIGKILL)) => (
+            (FailureKind::Crash, termination) if termination.is_kill() => (
                 Verdict::JudgeError,
                 "was killed from outside: is the machine short of memory?".into(),
             ),
+            (FailureKind::Crash, _) if let Some(flag) = ulimit => {
+                (Verdict::JudgeError, format!("needs more than `ulimit -{flag}` allows:"))
+            }
             (FailureKind::Crash, _) if disk_is_full => {
                 (Verdict::JudgeError, "failed, as the disk is full:".into())
+            }
+            (FailureKind::Crash, _) if let Some(sign) = sandbox::shortage(&said) => {
+                (Verdict::JudgeError, format!("was hindered by the machine (\"{sign}\"):"))
             }
             (FailureKind::Crash, Termination::Exited(_)) if !said.is_empty() => {
                 return Err(NotBuilt::new(Verdict::CompileError, said.trim_end()));

@@ -53,9 +53,6 @@ impl Filter {
             Always,
             ENOTSUP,
         );
-        // With this flag it takes disk space past the limit on a file's size.
-        let keep_size = FALLOC_FL_KEEP_SIZE as u32;
-        filter.refuse(&[SYS_fallocate], OneOf(1, keep_size, &[keep_size]), ENOTSUP);
         // Before its third version, Landlock lets a file opened for reading be emptied.
         let (mask, emptying) = ((O_TRUNC | 3) as u32, [O_TRUNC as u32, O_TRUNC as u32 | 3]);
         filter.refuse(&[SYS_openat], OneOf(2, mask, &emptying), EACCES);
@@ -104,6 +101,9 @@ impl Filter {
         filter.refuse(&[SYS_memfd_create, SYS_memfd_secret], Always, ENOSYS);
         filter.refuse(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr], Always, ENOTSUP);
         filter.refuse(&[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr], Always, ENOTSUP);
+        // With this flag it takes disk space past the limit on a file's size.
+        let keep_size = FALLOC_FL_KEEP_SIZE as u32;
+        filter.refuse(&[SYS_fallocate], OneOf(1, keep_size, &[keep_size]), ENOTSUP);
 
         // Acting on other processes of the same user.
         filter.refuse(&[SYS_sched_setaffinity, SYS_sched_setattr], is_foreign(0), EPERM);

@@ -115,6 +115,14 @@ impl Layout {
         self.entries.iter().map(|(path, entry)| (Path::new(path), entry))
     }
 
+    /// Whether programs see the machine's own `path`, whose folders are free of links.
+    pub fn shows(&self, path: &Path) -> bool {
+        let decides = |(above, entry): &(&Path, &Entry)| {
+            path.starts_with(above) && **entry != Entry::EmptyFolder
+        };
+        self.entries().filter(decides).last().is_some_and(|(_, entry)| *entry != Entry::Hidden)
+    }
+
     pub fn asked_for(&self) -> impl Iterator<Item = &Path> {
         self.asked_for.iter().map(Path::new)
     }

@@ -111,6 +111,10 @@ impl Helpers {
     }
 }
 
+pub fn shows(view: &View, path: &Path) -> bool {
+    Layout::of(view).shows(path)
+}
+
 pub struct Helper {
     channel: Channel,
     process: Child,

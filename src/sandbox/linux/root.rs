@@ -79,7 +79,7 @@ impl Root {
     pub fn finish(&self, layout: &Layout) -> io::Result<Vec<&'static Path>> {
         let mut temporary = Vec::from(TEMPORARY.map(Path::new));
         // Unless programs are to read the machine's own.
-        temporary.retain(|folder| layout.entries().all(|(path, _)| path != *folder));
+        temporary.retain(|folder| !layout.shows(folder));
         temporary.iter().try_for_each(|folder| self.mount_writable(folder, TEMPORARY_SIZE))?;
         let mut overlays = vec![Path::new("/")];
         for (path, entry) in layout.entries() {
@@ -108,7 +108,7 @@ impl Root {
     /// Runtimes look their user up, and fail if there is none.
     fn name_the_user(&self, layout: &Layout) -> io::Result<()> {
         let (Identity { user, group, .. }, file) = (self.identity, Path::new("/etc/passwd"));
-        if layout.entries().any(|(path, _)| file.starts_with(path)) {
+        if layout.shows(file) {
             return Ok(());
         }
         make_parent(file)?;

@@ -72,6 +72,30 @@ fn new_points_publicity_or_penalties_run_nothing() {
 }
 
 #[test]
+fn a_secret_run_is_never_shown_while_other_cases_stay_secret() {
+    let course = graded();
+    let settings = format!("cases.'secret/1'.public = true\n{GROUPS}");
+    course.write("problems/double/problem.toml", settings);
+    course.grade("");
+    assert_eq!(course.ran(), ["ana secret/1", "bo secret/1"]);
+    course.grade("");
+    assert_eq!(course.ran(), [""; 0]);
+}
+
+#[test]
+fn a_failure_that_the_machine_may_have_caused_is_flagged_and_runs_again() {
+    let lacks = "echo 'sh: 1: Cannot fork' >&2; exit 2";
+    for (program, checker, who) in [(lacks, "true", "program"), (RIGHT, lacks, "checker")] {
+        let course = Course::with(&[("ana.sh", program)]);
+        course.write("problems/double/checker.sh", checker);
+        course.grade("");
+        assert_has(&course.cell("ana", "notes"), &format!("the {who} could not get a process"));
+        course.grade("");
+        assert_eq!(course.ran().len(), 3);
+    }
+}
+
+#[test]
 fn a_changed_limit_comparison_variable_or_sandbox_runs_everything() {
     let course = graded();
     for flags in [

@@ -93,3 +93,31 @@ fn a_passing_case_keeps_its_standard_error_and_only_a_public_one_shows_it() {
     assert_eq!(course.results()[0]["cases"][2]["detail"]["stderr"]["text"], "noted 7777");
     assert!(!course.read("grades/feedback/ana.html").contains("noted 7777"));
 }
+
+#[test]
+fn no_link_or_include_in_a_hand_in_leads_to_an_answer_or_a_classmate() {
+    if !have("gcc") {
+        return;
+    }
+    let course = Course::with(&[("ana/double.sh", "echo 15554")]);
+    let answer = course.path("cases/double/secret/2.out");
+    for (student, header) in [("bo", answer.to_str().unwrap()), ("cy", "../ana/double.sh")] {
+        course.write(&format!("class/{student}/double.c"), format!("#include \"{header}\""));
+    }
+    course.write("class/di/double.sh", "cat data.txt").write("class/ed/double.sh", "cat d/2.out");
+    course.write("class/fay/double", format!("#!/bin/cat {}\n", answer.display()));
+    let folder = answer.parent().unwrap();
+    for (target, link) in [(&*answer, "di/data.txt"), (folder, "ed/d"), (&answer, "gus.sh")] {
+        std::os::unix::fs::symlink(target, course.path("class").join(link)).unwrap();
+    }
+    Run::of(&mut course.command("class --problem double"));
+    assert_has(&course.read("grades/feedback/ana.html"), "15554");
+    for student in ["bo", "cy", "di", "ed", "fay", "gus"] {
+        assert_lacks(&course.read(&format!("grades/feedback/{student}.html")), &["15554"]);
+    }
+    // As on Gradescope.
+    for student in ["bo", "di", "ed", "fay"] {
+        let line = format!("test double class/{student} --report gradescope");
+        assert_lacks(&course.0.run(&line).says("execution_time").stdout, &["15554"]);
+    }
+}

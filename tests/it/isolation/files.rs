@@ -17,7 +17,7 @@ fn answers_solvers_other_submissions_and_the_users_files_cannot_be_read() {
         let attempts = [
             "read TEST_DIR/problems/p/cases/1.out",
             "read-by-link TEST_DIR/problems/p/cases/1.out",
-            "read-by-hard-link TEST_DIR/problems/p/cases/1.out",
+            "read-by-hard-link TEST_DIR/problems/p/solution.py",
             "read-by-parent TEST_DIR/problems/p/cases/1.out",
             "read /proc/GRADER/cwd/problems/p/cases/1.out",
             "list TEST_DIR/problems/p/cases",

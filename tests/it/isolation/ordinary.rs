@@ -57,6 +57,40 @@ fn what_no_level_gives_is_flagged_and_an_ordinary_mistake_is_not() {
 }
 
 #[test]
+fn a_file_that_is_kept_from_a_program_is_named_but_not_one_that_is_absent_or_readable() {
+    for_each_level_and_user(CONFINED, |setup| {
+        setup.dir.write("words", "42\n");
+        let judge = |path: &str| judge(setup, "it", &format!("#!/bin/sh\ncat 2>&- \"{path}\""));
+        assert_doubted(&judge(&setup.path("words")), &setup.path("words"));
+        for path in ["/home/ana/no-such-input.txt", "/usr/bin/env"] {
+            assert!(judge(path)["doubt"].is_null(), "{path}");
+        }
+    });
+}
+
+#[test]
+fn a_program_that_waits_on_a_process_group_is_flagged_under_partial() {
+    for_each_level(if have("gcc") { CONFINED } else { &[] }, |setup| {
+        let source = "#include <signal.h>\n#include <sys/wait.h>\n#include <unistd.h>\n\
+            int main(void) { int p = fork(); if (!p) return sleep(50);\
+            setpgid(p, p); killpg(p, SIGKILL); wait(0); }";
+        setup.dir.case("p/1", "", "").write("a.c", source);
+        match &setup.judge("p a.c --time-limit 200ms")["cases"][0] {
+            case if setup.level == "full" => assert_verdict(case, "AC", ""),
+            case => assert_doubted(case, "setpgid"),
+        }
+    });
+}
+
+#[test]
+fn a_path_that_passes_through_tmp_leaves_a_program_its_own() {
+    for_each_level(FULL, |setup| {
+        setup.dir.case("p/1", "", "").script("it", "mkdir /tmp/mine");
+        assert_verdict(&setup.judge("p it --allow-read /tmp/../usr"), "AC", "");
+    });
+}
+
+#[test]
 fn a_program_may_lift_its_stack_limit_but_not_its_memory_limit() {
     for_each_level_and_user(if have("python3") { EVERY_LEVEL } else { &[] }, |setup| {
         let lifts =

@@ -29,6 +29,13 @@ fn students_get_every_score_but_only_a_public_cases_details() {
 }
 
 #[test]
+fn the_execution_time_tells_nothing_of_secret_cases() {
+    let dir = TestDir::new();
+    dir.case("p/secret/1", "", "");
+    assert_eq!(dir.run("test p --report gradescope -- true").json()["execution_time"], 0);
+}
+
+#[test]
 fn only_a_case_that_lost_its_points_to_another_is_said_to() {
     let dir = TestDir::new();
     dir.script("p/checker", "echo 0 > $3/score.txt; [ $(cat) = 0 ] || rm $3/score.txt; exit 42");

@@ -38,6 +38,27 @@ fn a_compiler_that_fills_memory_or_disk_is_stopped() {
 }
 
 #[test]
+fn a_compiler_that_is_killed_or_lacks_something_gives_no_compile_error() {
+    let dir = TestDir::with_sum();
+    dir.write(
+        "ojudge.toml",
+        "[languages.x]\nextensions = ['x']\nbuild = 'sh {entry}'\nrun = 'true'",
+    );
+    let says = |words| format!("echo '{words}'; exit 1");
+    for (build, verdict) in [
+        ("kill -TERM $$".to_owned(), "JE"),
+        (says("gcc: fatal error: Killed signal terminated program cc1"), "JE"),
+        (says("collect2: fatal error: ld terminated with signal 9 [Killed]"), "JE"),
+        (says("gcc: fatal error: vfork: Resource temporarily unavailable"), "JE"),
+        (says("gcc: Segmentation fault signal terminated program cc1"), "CE"),
+        (says("cc1: out of memory allocating 99999999999 bytes"), "CE"),
+    ] {
+        dir.write("mine.x", build);
+        assert_verdict(&dir.judge("sum mine.x"), verdict, "");
+    }
+}
+
+#[test]
 fn a_missing_compiler_is_the_judges_fault_and_says_what_to_install() {
     let dir = TestDir::with_sum();
     dir.fixture("sum/Sum.java", "Sum.java");

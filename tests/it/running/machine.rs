@@ -70,7 +70,7 @@ fn a_program_that_fills_all_the_space_that_it_is_due_is_at_fault_itself() {
         setup.dir.case("p/1", "", "").script("it", filling);
         let case = &setup.judge("p it --time-limit 20s")["cases"][0];
         assert_verdict(case, "RE", "");
-        assert!(case["doubt"].is_null(), "{case}");
+        assert_has(&case["doubt"]["cause"].to_string(), "no space left");
     });
 }
 
@@ -104,6 +104,18 @@ fn a_soft_ulimit_is_lifted_and_a_hard_one_is_named() {
             };
             assert_verdict(&judge("-S"), "AC", "");
             assert_verdict(&judge(""), "JE", &format!("`ulimit {}`", &ulimit[..2]));
+        }
+    });
+}
+
+#[test]
+fn any_hard_ulimit_on_reserved_memory_is_named_beside_a_crash() {
+    for_each_level(&["full"], |setup| {
+        setup.dir.case("p/1", "", "42\n");
+        for (script, is_doubted) in [("kill -SEGV $$", true), ("echo 7", false)] {
+            setup.dir.script("it", script);
+            let case = judge_after(setup, "", "ulimit -v 8000000", "it -j 1");
+            assert_eq!(case["doubt"].to_string().contains("`ulimit -v`"), is_doubted, "{case}");
         }
     });
 }
