@@ -15,6 +15,9 @@ pub struct RegressionOptions {
     /// Also fail if CPU time grew past this, such as 1.5x or 50%, and stays so when measured again
     #[arg(long, value_name = "FACTOR", requires = "baseline", value_parser = parse_slowdown)]
     max_slowdown: Option<f64>,
+    /// Let an objective's total get worse by this much, such as 0.5% [default: 0]
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_loss)]
+    max_loss: Option<f64>,
     /// Run only the cases that did not pass in this JSON report
     #[arg(long, value_name = "FILE")]
     rerun_failed: Option<PathBuf>,
@@ -44,6 +47,7 @@ impl RegressionOptions {
             whole_workspace,
             baseline: self.baseline.as_deref(),
             max_slowdown: self.max_slowdown,
+            max_loss: self.max_loss,
             rerun_failed: self.rerun_failed.as_deref(),
             repeat: self.repeat,
             shard: self.shard,
@@ -62,9 +66,25 @@ fn parse_slowdown(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "write a factor above 1, as in 1.5x, or the growth, as in 50%".to_owned())
 }
 
+/// A bare number could be a share, a percentage or an amount, so only 0 is taken.
+pub fn parse_loss(text: &str) -> Result<f64, String> {
+    let percent = text.trim_end_matches('%').trim().parse::<f64>().ok();
+    let is_clear = |percent: &f64| *percent == 0.0 || text.ends_with('%');
+    let percent = percent.filter(|percent| (0.0..=1e6).contains(percent)).filter(is_clear);
+    percent.map(|it| it / 100.0).ok_or_else(|| "write a percentage, as in 0.5%".to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_loss_is_a_percentage_or_zero() {
+        assert_eq!(["0.5%", "0", "0%"].map(parse_loss), [Ok(0.005), Ok(0.0), Ok(0.0)]);
+        for text in ["0.5", "-1%", "nan%", "%", "1.5x", ""] {
+            assert!(parse_loss(text).is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn a_slowdown_is_a_factor_above_one_or_a_growth() {

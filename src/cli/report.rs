@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::grade::{conclude, open_folder};
 use super::output::{Console, ReportOptions};
+use super::regression::parse_loss;
 use crate::report::saved::SavedReport;
 use crate::report::{class_summary, findings, terminal};
 use crate::support::error::{Error, Result};
@@ -28,6 +29,9 @@ pub struct Args {
     /// Compare with this JSON report, and fail only if something got worse
     #[arg(long, value_name = "FILE", conflicts_with = "out")]
     baseline: Option<PathBuf>,
+    /// Let an objective's total get worse by this much, such as 0.5% [default: 0]
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_loss)]
+    max_loss: Option<f64>,
     /// Write a class's grades and feedback into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -43,7 +47,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let is_merged = shard.is_some();
     let mut report = merge(saved)?;
     if let Some(file) = &args.baseline {
-        report.baseline = Some(baseline::compare_saved(&report, file)?);
+        report.baseline = Some(baseline::compare_saved(&report, file, args.max_loss)?);
     }
     if let Some(out) = &args.out {
         if report.class.is_none() {

@@ -14,12 +14,14 @@ pub struct Ruling {
     pub student_message: Option<String>,
     pub credit: Option<f64>,
     pub doubt: Option<Doubt>,
+    /// What the objective's pattern found.
+    pub objective: Option<String>,
 }
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl ToString) -> Self {
-        let (student_message, credit, doubt) = Default::default();
-        Self { verdict, message: message.to_string(), student_message, credit, doubt }
+        let (student_message, credit, doubt, objective) = Default::default();
+        Self { verdict, message: message.to_string(), student_message, credit, doubt, objective }
     }
 
     pub fn judge_error(message: impl ToString) -> Self {

@@ -122,12 +122,11 @@ impl CheckerCall {
             None => said.to_owned(),
         };
         Ruling {
-            verdict,
             message: message(if written.is_empty() { printed } else { &written }),
             student_message: (self.protocol == Protocol::Kattis)
                 .then(|| message(reply.file(TEAM_MESSAGE).unwrap_or_default())),
             credit,
-            doubt: None,
+            ..Ruling::new(verdict, "")
         }
     }
 

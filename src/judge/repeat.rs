@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{CaseResult, Verdict};
+use super::interval::median;
+use crate::model::{CaseResult, ObjectiveValue, Verdict};
 use crate::support::units::plural;
 
 /// The worst of a case's runs: a `JE`, else the failure that earns least, else the fastest.
+/// Its objective's value is the median of theirs.
 pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
     if runs.len() == 1 {
         return runs.remove(0);
@@ -18,6 +20,9 @@ pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
     };
     let worst = judged().reduce(|worst, run| if rank(run) < rank(worst) { run } else { worst });
     let mut folded = worst.or(runs.first()).cloned().unwrap_or_default();
+    if folded.value().is_some() {
+        folded.objective = Some(ObjectiveValue(median(runs.iter().filter_map(CaseResult::value))));
+    }
     let mut counts = BTreeMap::new();
     for run in judged() {
         *counts.entry(run.verdict).or_default() += 1;
@@ -53,6 +58,16 @@ mod tests {
         let case = folded(&[(Accepted, 9), (Accepted, 7), (Skipped, 0)]);
         assert_eq!((case.verdict, case.used.cpu_ms(), &*case.message), (Accepted, 7.0, ""));
         assert_eq!(case.runs, [(Accepted, 2)].into());
+    }
+
+    #[test]
+    fn the_value_is_the_median_of_the_runs() {
+        let run = |value| CaseResult {
+            verdict: Verdict::Accepted,
+            objective: Some(ObjectiveValue(Some(value))),
+            ..CaseResult::default()
+        };
+        assert_eq!(fold([9.0, 1.0, 4.0].map(run).into()).value(), Some(4.0));
     }
 
     #[test]

@@ -15,6 +15,9 @@ pub fn score_submission(
 ) {
     result.verdict = unrun.unwrap_or_else(|| overall(&result.cases));
     result.max_score = problem.points();
+    if problem.direction.is_some() {
+        super::objective::add_up(result);
+    }
     let is_judged =
         |case: &CaseResult| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError);
     let is_whole = result.cases.len() == problem.case_count && result.cases.iter().all(is_judged);

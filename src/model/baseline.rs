@@ -2,24 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Total, Verdict};
 use crate::support::units::plural;
 
 /// The comparison with a baseline. Where a report has one, it decides the exit code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Changes {
-    /// The baseline's file.
+    /// The baseline's file, or what `--against` names.
     pub file: String,
-    /// A case may take this many times its former CPU time. Without it, slowness fails nothing.
+    /// Under `--against`: the old program was run now, in turns with the new one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub against: bool,
+    /// CPU time may grow by this factor. Without it, slowness fails nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_slowdown: Option<f64>,
+    /// An objective's total may get worse by this share of itself. Without it, by nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_loss: Option<f64>,
     /// How many cases fail now as they did then, or in another way that is no worse.
     pub known_failures: usize,
     /// How many of the baseline's cases were not chosen to be run.
     pub left_out: usize,
     /// Those that are worse come first.
     pub changes: Vec<Change>,
+    /// For each program that has an objective, or was timed in turns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub totals: Vec<Total>,
 }
 
 /// One way in which one case differs from the baseline.
@@ -59,9 +68,28 @@ pub enum ChangeKind {
     Larger,
     FailsDifferently,
     NewlyPasses,
+    /// These two are of one case's objective, and never fail the run.
+    WorseValue,
+    BetterValue,
+    WorseTotal,
+    BetterTotal,
+    SameTotal,
+    /// The interval of the ratio of CPU time does not settle the question.
+    Undecided,
+    Faster,
+    SimilarSpeed,
 }
 
 impl ChangeKind {
+    /// Unless it fails the run, it is no cause for concern.
+    pub fn is_good(self) -> bool {
+        use ChangeKind::*;
+        matches!(
+            self,
+            New | NewlyPasses | BetterValue | BetterTotal | SameTotal | Faster | SimilarSpeed
+        )
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::NewlyFails => "newly fails",
@@ -73,6 +101,14 @@ impl ChangeKind {
             Self::Larger => "larger",
             Self::FailsDifferently => "fails differently",
             Self::NewlyPasses => "newly passes",
+            Self::WorseValue => "worse value",
+            Self::BetterValue => "better value",
+            Self::WorseTotal => "worse total",
+            Self::BetterTotal => "better total",
+            Self::SameTotal => "same total",
+            Self::Undecided => "undecided",
+            Self::Faster => "faster",
+            Self::SimilarSpeed => "similar speed",
         }
     }
 }
@@ -92,6 +128,7 @@ impl Changes {
             ChangeKind::NewlyFails => format!("{count} newly failing"),
             ChangeKind::LessCredit => format!("{count} with less credit"),
             ChangeKind::New => format!("{count} new and failing"),
+            ChangeKind::WorseTotal => format!("{count} with a worse total"),
             kind => format!("{count} {}", kind.label()),
         };
         let worse: Vec<_> = kinds.into_iter().map(count).collect();
@@ -99,6 +136,12 @@ impl Changes {
             true => "nothing got worse".to_owned(),
             false => format!("worse: {}", worse.join(", ")),
         }];
+        let undecided = self.changes.iter().filter(|it| it.kind == ChangeKind::Undecided).count();
+        parts.extend((undecided > 0).then(|| format!("{undecided} undecided")));
+        let has_gated = self.changes.iter().any(|change| change.case.is_none());
+        if !self.totals.is_empty() && !has_gated {
+            parts.push("totals are compared when the shards are merged".to_owned());
+        }
         parts.extend(
             (self.known_failures > 0).then(|| plural(self.known_failures, "known failure")),
         );

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Changes, Class, Detail, Doubt, Finding, Isolation, Mark, Measurements, Shard,
-    SourceText, Status, Student, Verdict,
+    Change, Changes, Class, Detail, Direction, Doubt, Finding, Isolation, Mark, Measurements,
+    ObjectiveValue, Shard, SourceText, Status, Student, Verdict,
 };
 use crate::support::units::tidy;
 
@@ -32,7 +32,7 @@ pub struct Report {
     /// Under `--shard` only: the report is one part of a run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Under `--baseline` only.
+    /// Under `--baseline` or `--against` only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Changes>,
     pub results: Vec<SubmissionResult>,
@@ -110,6 +110,9 @@ pub struct ProblemInfo {
     pub case_count: usize,
     /// Never empty: a problem without groups has one, with an empty name.
     pub groups: Vec<Group>,
+    /// Only if it has an objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direction: Option<Direction>,
     /// Of its cases, limits, comparison and points. Only in a report that is saved as JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
@@ -193,6 +196,10 @@ pub struct SubmissionResult {
     /// `None` under `JE`, `MISSING` and `UNCLEAR`, and when only some cases were run.
     pub score: Option<f64>,
     pub max_score: f64,
+    /// Only if the problem has an objective: the sum of the cases' values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "ObjectiveValue::present")]
+    pub objective: Option<ObjectiveValue>,
     /// Why no case could be run: the compiler's message, or the cause of a `JE` or `UNCLEAR`.
     #[serde(default)]
     pub message: String,
@@ -266,6 +273,11 @@ impl SubmissionResult {
         error.or(self.message.lines().next()).unwrap_or(self.verdict.meaning())
     }
 
+    /// Its objective's total, if it has one.
+    pub fn total(&self) -> Option<f64> {
+        self.objective?.0
+    }
+
     pub fn has_run(&self) -> bool {
         self.cases.iter().any(|case| case.verdict != Verdict::Skipped)
     }
@@ -315,6 +327,10 @@ pub struct CaseResult {
     /// The part of its worth, from 0 to 1, that a checker gave it. Without one, `AC` earns all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<f64>,
+    /// Only if the problem has an objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "ObjectiveValue::present")]
+    pub objective: Option<ObjectiveValue>,
     #[serde(default)]
     pub group: String,
     /// Whether students may see the message and the detail.
@@ -343,6 +359,11 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
+    /// Its objective's value, if it has one.
+    pub fn value(&self) -> Option<f64> {
+        self.objective?.0
+    }
+
     /// Whether it would have earned points, but for another case.
     pub fn passes_in_vain(&self) -> bool {
         self.verdict == Verdict::Accepted

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Case, CaseSettings, Check, Checker, Expected, Given, Problem};
+use super::{Case, CaseSettings, Check, Checker, Expected, Given, Objective, Problem};
 use crate::model::{Comparison, ProblemInfo};
 use crate::program::language::Languages;
 use crate::program::submission::Program;
@@ -19,6 +19,7 @@ impl Problem {
         let Problem {
             case_settings,
             check,
+            objective,
             limits,
             timing,
             // These are in the digests of cases and programs.
@@ -65,6 +66,9 @@ impl Problem {
             Check::Checker(_) => hasher.text("checker"),
             Check::Interactive { .. } => hasher.text("interactive"),
         };
+        if let Some(Objective { pattern, direction: _ }) = objective {
+            hasher.text("objective").text(pattern.as_str());
+        }
         for checker in check.programs() {
             let Checker {
                 path: _,
@@ -92,6 +96,9 @@ impl Problem {
         let rules = rules.ok_or_else(|| Error::file(&self.folder, "its checker cannot be read"))?;
         let mut hasher = Hasher::new();
         hasher.digest(rules).json(&self.info.groups);
+        if let Some(direction) = self.info.direction {
+            hasher.json(&direction);
+        }
         for case in &self.cases {
             hasher.digest(case.digest()?).json(&(case.group, case.public));
         }

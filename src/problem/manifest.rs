@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{Expectation, Protocol, ScoreUnit, ValidatorArgs, ValidatorProtocol};
+use super::{Expectation, Objective, Protocol, ScoreUnit, ValidatorArgs, ValidatorProtocol};
 use crate::model::{CompareMode, Scoring};
 use crate::support::pattern::Pattern;
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
@@ -33,6 +33,7 @@ pub struct Manifest {
     pub timing: TimingTable,
     /// Without it: `checker.*` if there is one, else `lines`.
     pub check: CheckTable,
+    pub objective: Option<Objective>,
     pub validate: ValidateTable,
     /// Without groups, all cases share 100 points.
     pub groups: Vec<GroupTable>,

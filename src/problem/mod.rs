@@ -14,6 +14,7 @@ pub mod ledger;
 pub mod locate;
 pub mod manifest;
 pub mod native;
+mod objective;
 pub mod overrides;
 mod pitfalls;
 mod programs;
@@ -31,6 +32,7 @@ pub use case::{Case, Data, Expected, Given};
 pub use case_settings::{CaseSettings, ValidatorArgs, names_for};
 pub use checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 pub use example::{Example, Expectation};
+pub use objective::Objective;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
@@ -57,6 +59,7 @@ pub struct Problem {
     /// C and C++ submissions are built with the macro `ONLINE_JUDGE`, as many judges build them.
     pub online_judge: bool,
     pub check: Check,
+    pub objective: Option<Objective>,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
     /// The inputs that have no answer, by name. Only under [`native::Cases::Chosen`] are there any.

@@ -11,7 +11,7 @@ use crate::support::text::display_path;
 impl Problem {
     /// Moves them from `cases` to `unanswered`. They still count, so the others give no score.
     pub(super) fn set_unanswered_aside(mut self, wanted: Cases) -> Result<Self> {
-        let needs_answers = !self.check.is_interactive();
+        let needs_answers = !self.check.is_interactive() && self.objective.is_none();
         let lacks_answer = |case: &mut Case| needs_answers && case.answers().next().is_none();
         let cases: Vec<_> = self.cases.extract_if(.., lacks_answer).collect();
         self.unanswered = cases.iter().map(|it| (it.name.clone(), self.no_answer(it))).collect();

@@ -31,7 +31,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
     let row = |change: &Change| {
         let style = match change.kind {
             _ if change.worse => BAD.bold(),
-            ChangeKind::NewlyPasses | ChangeKind::New => GOOD,
+            kind if kind.is_good() => GOOD,
             _ => DOUBTFUL,
         };
         [paint(style, change.kind.label()), place(change), visible(change.message.as_bytes())]
@@ -40,7 +40,8 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
     let rows: Vec<_> = listed().map(row).collect();
     let mut lines = aligned(&rows);
 
-    let title = format!("against the baseline {}", visible(changes.file.as_bytes()));
+    let what = if changes.against { "" } else { "the baseline " };
+    let title = format!("against {what}{}", visible(changes.file.as_bytes()));
     writeln!(out, "\n{}", paint(STRONG, title))?;
     for kind in &kinds {
         lines.by_ref().take(kind.len().min(most)).try_for_each(|line| writeln!(out, "  {line}"))?;

@@ -77,10 +77,18 @@ fn findings(report: &Report) -> Vec<Row> {
 }
 
 fn cases(report: &Report) -> Vec<Row> {
-    let mut rows = vec![CASE_COLUMNS.map(text).into()];
+    let mut rows: Vec<Row> = vec![CASE_COLUMNS.map(text).into()];
+    let has_objective = report.results.iter().any(|result| result.objective.is_some());
+    rows[0]
+        .extend(["objective", "objective_total"].map(text).into_iter().filter(|_| has_objective));
     for result in &report.results {
-        rows.extend(result.unrun().map(|_| unrun_row(result)));
-        rows.extend(result.cases.iter().map(|case| case_row(result, case)));
+        let with_values = |row: Row, value: Option<f64>| {
+            let cells = [value, result.total()].map(|it| it.map(|it| it.to_string()));
+            let cells = cells.into_iter().filter(|_| has_objective);
+            row.into_iter().chain(cells.map(Option::unwrap_or_default)).collect()
+        };
+        rows.extend(result.unrun().map(|_| with_values(unrun_row(result), None)));
+        rows.extend(result.cases.iter().map(|it| with_values(case_row(result, it), it.value())));
     }
     if let Some(baseline) = &report.baseline {
         add_changes(&mut rows, &baseline.changes);
@@ -132,8 +140,9 @@ fn add_changes(rows: &mut Vec<Row>, changes: &[Change]) {
         let cell = format!("{}{worse}: {}", change.kind.label(), change.message);
         cells.entry(at).or_default().push(cell);
     }
+    let width = rows[0].len();
     for (at, row) in rows.iter_mut().enumerate() {
-        row.resize(CASE_COLUMNS.len(), String::new());
+        row.resize(width, String::new());
         row.push(text(&cells.remove(&at).unwrap_or_default().join("; ")));
     }
 }

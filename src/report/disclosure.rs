@@ -18,6 +18,7 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         score: result.score,
         max_score: result.max_score,
         message: message.to_owned(),
+        objective: result.objective.filter(|_| result.cases.iter().all(|case| case.public)),
         groups: result.groups.clone(),
         notes: result.notes.clone(),
         build: (result.build.as_ref())
@@ -37,12 +38,13 @@ fn disclosed_case(case: &CaseResult) -> CaseResult {
         max_score: case.max_score,
         ..CaseResult::default()
     };
-    // A program can spell out a secret input in its time and memory, as well as in its exit code.
+    // A program can spell out a secret input in its time, memory, exit code or objective.
     if !case.public || case.verdict == Verdict::JudgeError {
         return graded;
     }
     CaseResult {
         used: case.used,
+        objective: case.objective,
         message: case.student_message.as_ref().unwrap_or(&case.message).clone(),
         detail: case.detail.clone(),
         ..graded

@@ -128,7 +128,8 @@ fn overview(result: &SubmissionResult) -> String {
         ),
         (_, None) => "Not all cases were run, so there is no score.".to_owned(),
     };
-    format!("{}: {}\n{rest}", visible(result.problem.as_bytes()), spelled(result.verdict))
+    let total = result.total().map(|total| format!("\nObjective: {total}")).unwrap_or_default();
+    format!("{}: {}\n{rest}{total}", visible(result.problem.as_bytes()), spelled(result.verdict))
 }
 
 /// Why the total is not the sum of the cases.
@@ -147,6 +148,7 @@ fn feedback(case: &CaseResult, is_scored: bool) -> String {
         Verdict::Accepted if is_scored && case.passes_in_vain() => {
             "It earns no points, as they depend on another case as well.".to_owned()
         }
+        _ if let Some(value) = case.value() => format!("Objective: {value}"),
         Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => return spelled(case.verdict),
         _ if case.public => terminal::plain_failure(case),
         _ => "This case is secret, so its details are not shown.".to_owned(),

@@ -12,13 +12,13 @@ use crate::support::units::decimal;
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut xml = quick_junit::Report::new("ojudge");
-    xml.add_test_suites(suites::of_report(report).iter().map(suite));
+    xml.add_test_suites(suites::of_report(report).iter().map(|one| suite(report, one)));
     xml.set_time(xml.test_suites.iter().filter_map(|suite| suite.time).sum());
     // Not straight into `out`: the library would hide the kind of an error, such as a closed pipe.
     out.write_all(xml.to_string().map_err(io::Error::other)?.as_bytes())
 }
 
-fn suite(suite: &Suite) -> TestSuite {
+fn suite(report: &Report, suite: &Suite) -> TestSuite {
     let mut xml = TestSuite::new(&suite.name);
     xml.add_test_cases(suite.tests.iter().map(|one| test(&suite.name, one)));
     xml.set_time(xml.test_cases.iter().filter_map(|test| test.time).sum());
@@ -28,6 +28,15 @@ fn suite(suite: &Suite) -> TestSuite {
             xml.add_property(("score", &*decimal(score, 2)));
         }
         xml.add_property(("max_score", &*decimal(result.max_score, 2)));
+        if let Some(total) = result.total() {
+            xml.add_property(("objective", &*total.to_string()));
+        }
+        let program = (&result.problem, &result.submission, None);
+        for change in report.changes() {
+            if (&change.problem, &change.submission, change.case.as_ref()) == program {
+                xml.add_property((change.kind.label(), &*visible_lines(change.message.as_bytes())));
+            }
+        }
         if let Some(account) = result.account() {
             xml.set_system_out(visible_lines(account.as_bytes()));
         }
@@ -54,6 +63,9 @@ fn test(suite: &str, test: &Test) -> TestCase {
     xml.set_classname(suite.replace('.', "_"));
     // A saved report may hold any number, and the times are summed.
     xml.set_time(test.case.map_or(Duration::ZERO, |case| case.used.wall_time));
+    if let Some(value) = test.case.and_then(|case| case.value()) {
+        xml.add_property(("objective", &*value.to_string()));
+    }
     if test.status == TestStatus::Warning {
         xml.set_system_out(format!("{}: {}", test.label, test.explanation()));
     }

@@ -9,7 +9,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use crate::model::{FORMAT_VERSION, Report};
+use crate::model::{FORMAT_VERSION, ObjectiveValue, Report};
 use crate::problem::manifest::{ArgsByValidator, Manifest, TimeLimit};
 use crate::problem::settings::SettingsFile;
 use crate::program::language::{Language, Pattern};
@@ -63,6 +63,10 @@ described! {
             { "type": "object", "additionalProperties": others.subschema_for::<Words>() },
         ],
     }
+    ObjectiveValue: |_| {
+        "description": "An objective's value, or null where a case did not pass.",
+        "type": ["number", "null"],
+    }
     Pattern: |_| { "description": "A regular expression.", "type": "string" }
 }
 
@@ -83,7 +87,7 @@ fn push(list: &mut Value, item: Value) {
 
 fn report() -> Value {
     let mut schema = derive::<Report>("ojudge's JSON report", |part| {
-        // Rust's names for numbers mean nothing to a validator. No number of a report is negative.
+        // Rust's names for numbers mean nothing to a validator. Only an objective may be negative.
         if part.remove("format").is_some() {
             part.insert("minimum".to_owned(), 0.into());
         }

@@ -174,7 +174,10 @@ pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> Test<'a> {
         name: visible(place.join(" · ").as_bytes()),
         status: match change.kind {
             _ if change.worse => TestStatus::Failed,
-            ChangeKind::Slower | ChangeKind::Larger => TestStatus::Warning,
+            ChangeKind::Slower
+            | ChangeKind::Larger
+            | ChangeKind::WorseTotal
+            | ChangeKind::Undecided => TestStatus::Warning,
             _ => TestStatus::Passed,
         },
         label: change.kind.label(),

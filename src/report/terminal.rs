@@ -84,15 +84,16 @@ fn one_result(
 
     let has_failed =
         |case: &CaseResult| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
-    let mut shown: Vec<_> =
-        result.cases.iter().filter(|case| verbose || has_failed(case)).collect();
+    let is_shown = |case: &&CaseResult| verbose || has_failed(case) || case.value().is_some();
+    let mut shown: Vec<_> = result.cases.iter().filter(is_shown).collect();
     if !verbose {
         // The judge's own failures must not be lost among the program's, nor new ones among known.
         let worse =
             report.changes().filter(|change| change.worse && change.problem == result.problem);
         let worse: HashSet<_> = worse.filter_map(|change| change.case.as_ref()).collect();
-        shown
-            .sort_by_key(|case| (case.verdict != Verdict::JudgeError, !worse.contains(&case.name)));
+        shown.sort_by_key(|case| {
+            (case.verdict != Verdict::JudgeError, !has_failed(case), !worse.contains(&case.name))
+        });
     }
     let most = if verbose { usize::MAX } else { FULL_FAILURES + LISTED_FAILURES };
     let unlisted = shown.split_off(shown.len().min(most));
@@ -119,7 +120,8 @@ fn one_result(
             writeln!(out, "  {}", clip(summary.as_bytes(), SUMMARY_COLUMNS))?;
         } else {
             writeln!(out)?;
-            case.detail.iter().try_for_each(|it| section("standard error", &it.stderr, out))?;
+            let mut details = case.detail.iter().filter(|_| verbose);
+            details.try_for_each(|it| section("standard error", &it.stderr, out))?;
         }
     }
     if !unlisted.is_empty() {
@@ -155,7 +157,9 @@ pub fn case_line(case: &CaseResult, name_width: usize) -> String {
     if case.verdict == Verdict::Skipped {
         return format!("  {verdict} {}", name.trim_end());
     }
-    format!("  {verdict} {name}  {:>7}  {:>8}", display_ms(case.used.cpu_ms()), case.used.memory())
+    let (time, memory) = (display_ms(case.used.cpu_ms()), case.used.memory());
+    let value = case.value().map(|value| format!("  {value:>12}")).unwrap_or_default();
+    format!("  {verdict} {name}  {time:>7}  {memory:>8}{value}")
 }
 
 /// A failed case's message and evidence.
@@ -250,6 +254,7 @@ pub fn summary(result: &SubmissionResult) -> String {
         None if result.verdict == Verdict::JudgeError => parts.push("no score".to_owned()),
         None => {}
     }
+    parts.extend(result.total().map(|total| format!("objective {total}")));
     if has_run {
         let slowest = result.cases.iter().map(|case| case.used.cpu_ms()).fold(0.0, f64::max);
         parts.push(format!("slowest {}", display_ms(slowest)));

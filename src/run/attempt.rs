@@ -140,6 +140,9 @@ impl Worker<'_> {
                 .push_mut(written.map_or_else(|| stdout.try_clone(), Ok)?)
                 .rewind()?;
         }
+        if attempt.left.files.is_empty() {
+            attempt.left.files.push_mut(stdout).rewind()?;
+        }
         if printed == 0 && case.expected.files.is_empty() {
             let is_given = |file: &Path| {
                 program.has_data(file) || case.given.files.iter().any(|(name, _)| file == name)

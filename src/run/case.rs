@@ -9,7 +9,7 @@ use super::{Tools, Worker};
 use crate::judge::compare::compare;
 use crate::judge::excerpt::{excerpt, excerpt_ends};
 use crate::judge::execution::Ruling;
-use crate::judge::isolation;
+use crate::judge::{isolation, objective};
 use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
@@ -25,11 +25,16 @@ impl Worker<'_> {
     pub fn judge(&mut self, tools: &Tools, program: &Arc<Artifact>, case: &Case) -> CaseResult {
         let judged = match &tools.interactor {
             Some(interactor) => self.interact(tools, interactor, program, case).and_then(
-                |(ruling, execution, transcript)| {
+                |(mut ruling, execution, transcript)| {
+                    let objective = objective::value(tools.problem, &mut ruling);
                     let evidence = Detail { transcript: Some(transcript), ..Detail::default() };
                     let result =
                         result_of(tools.problem, program, case, ruling, &execution, evidence)?;
-                    Ok(self.with_isolation_doubt(result, program, &execution))
+                    Ok(self.with_isolation_doubt(
+                        CaseResult { objective, ..result },
+                        program,
+                        &execution,
+                    ))
                 },
             ),
             None => self.run_and_check(tools, program, case),
@@ -59,7 +64,12 @@ impl Worker<'_> {
             }
             None => self.check(tools, case, Some(program), &outputs.files)?,
         };
+        if tools.checker.is_none() && ruling.verdict == Verdict::Accepted {
+            let found = objective::find(tools.problem, &outputs.files, &execution.stderr);
+            ruling.objective = found.map_err(unreadable_output)?;
+        }
         let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
+        let value = objective::value(tools.problem, &mut ruling);
         if let Some(output) = outputs.files.first().filter(|_| needs_evidence(ruling.verdict)) {
             if let Some(doubt) = outputs.doubt {
                 ruling.message += &format!("\n{}", doubt.cause);
@@ -73,7 +83,8 @@ impl Worker<'_> {
             }
         }
         let result = result_of(tools.problem, program, case, ruling, &execution, evidence)?;
-        Ok(self.with_isolation_doubt(CaseResult { output_digest, ..result }, program, &execution))
+        let result = CaseResult { output_digest, objective: value, ..result };
+        Ok(self.with_isolation_doubt(result, program, &execution))
     }
 
     fn with_isolation_doubt(
@@ -129,7 +140,7 @@ fn result_of(
     execution: &Execution,
     evidence: Detail,
 ) -> Result<CaseResult> {
-    let Ruling { verdict, message, student_message, credit, doubt } = ruling;
+    let Ruling { verdict, message, student_message, credit, doubt, objective: _ } = ruling;
     let stderr = errors_of(program, &execution.stderr);
     let detail = if needs_evidence(verdict) {
         let input = sample(&input_file(problem, case.input())?).at(case.input().place())?;

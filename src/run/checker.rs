@@ -11,8 +11,8 @@ use super::tool::{TOOL_MEMORY, TOOL_OUTPUT};
 use super::worker::sandbox_failed;
 use super::{Runner, Worker};
 use crate::judge::execution::Ruling;
-use crate::judge::isolation;
 use crate::judge::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, USER_CODE};
+use crate::judge::{isolation, objective};
 use crate::model::{Limits, Verdict};
 use crate::problem::{Case, Checker, Data, Problem, Protocol};
 use crate::program::build::Artifact;
@@ -86,21 +86,25 @@ impl BuiltChecker<'_> {
         }
     }
 
-    /// What it says, by the run that has just ended in `work_dir`. `stdout` is the start of a checker's.
+    /// What it says, by the run that has just ended in `work_dir`. Only a checker has a `stdout`.
     pub fn ruling(
         &self,
         runner: &Runner,
         work_dir: &mut WorkDir,
-        call: CheckerCall,
+        (problem, case): (&Problem, &Case),
         execution: &Execution,
-        stdout: &str,
+        stdout: Option<&File>,
     ) -> Result<Ruling> {
+        let call = self.call(problem, case);
+        let files = take_files(work_dir, call.reply_files()).map_err(sandbox_failed)?;
+        let printed = stdout.map(read_message).transpose().map_err(sandbox_failed)?;
+        let written = files.iter().map(|(name, file)| Ok((*name, read_message(file)?)));
         let reply = Reply {
             termination: &execution.termination,
             stderr: self.artifact.in_authors_terms(&execution.stderr.message()),
-            stdout: self.artifact.in_authors_terms(stdout),
+            stdout: self.artifact.in_authors_terms(&printed.unwrap_or_default()),
             crashed: self.crashed(runner, &execution.stderr.text()),
-            files: read_files(work_dir, call.reply_files()).map_err(sandbox_failed)?,
+            files: written.collect::<io::Result<_>>().map_err(sandbox_failed)?,
         };
         if let Some(failure) = execution.broken_limit(&self.limits(), ByteSize(0)) {
             return Ok(match failure.kind {
@@ -115,7 +119,11 @@ impl BuiltChecker<'_> {
         if !self.artifact.is_intact() {
             return Ok(call.failure("was deleted from the cache during the run", ""));
         }
-        Ok(Ruling { doubt: isolation::checker_doubt(execution).or(ruling.doubt), ..ruling })
+        let words = files.iter().map(|(_, file)| file).chain(stdout);
+        let objective =
+            objective::find(problem, words, &execution.stderr).map_err(sandbox_failed)?;
+        let doubt = isolation::checker_doubt(execution).or(ruling.doubt);
+        Ok(Ruling { doubt, objective, ..ruling })
     }
 }
 
@@ -135,7 +143,7 @@ impl Worker<'_> {
         if !call.takes_output_on_stdin() {
             work_dir.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
         }
-        let mut stdout = sandbox::output_file().map_err(sandbox_failed)?;
+        let stdout = sandbox::output_file().map_err(sandbox_failed)?;
         let job = Job {
             stdin: call.takes_output_on_stdin().then(|| output.as_fd()),
             stdout: Some(stdout.as_fd()),
@@ -144,24 +152,22 @@ impl Worker<'_> {
         };
         let execution = self.execute(&checker.artifact, &job).map_err(sandbox_failed)?;
         let work_dir = self.work_dir(&checker.artifact).map_err(sandbox_failed)?;
-        let stdout = stdout.rewind().and_then(|()| read_message(stdout)).map_err(sandbox_failed)?;
-        checker.ruling(runner, work_dir, call, &execution, &stdout)
+        checker.ruling(runner, work_dir, (problem, case), &execution, Some(&stdout))
     }
 }
 
-fn read_files(
+fn take_files(
     work_dir: &mut WorkDir,
     names: &[&'static str],
-) -> io::Result<Vec<(&'static str, String)>> {
+) -> io::Result<Vec<(&'static str, File)>> {
     let mut files = Vec::new();
     for &name in names {
-        if let Some(file) = work_dir.take(Path::new(name))? {
-            files.push((name, read_message(file)?));
-        }
+        files.extend(work_dir.take(Path::new(name))?.map(|file| (name, file)));
     }
     Ok(files)
 }
 
-fn read_message(file: File) -> io::Result<String> {
+fn read_message(mut file: &File) -> io::Result<String> {
+    file.rewind()?;
     read_at_most(file, MESSAGE_BYTES).map(|bytes| short_message(&bytes))
 }

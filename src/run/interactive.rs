@@ -62,8 +62,13 @@ impl Worker<'_> {
         })?;
 
         let Dialogue { exchange, transcript, .. } = attempt.left;
-        let call = interactor.call(problem, case);
-        let ruling = interactor.ruling(runner, &mut work_dir, call, &exchange.interactor, "")?;
+        let ruling = interactor.ruling(
+            runner,
+            &mut work_dir,
+            (problem, case),
+            &exchange.interactor,
+            None,
+        )?;
         let is_right = ruling.verdict == Verdict::Accepted && tools.checker.is_none();
         let mut ruling = exchange.decide(attempt.failure, ruling, &limits);
         if is_right && ruling.is_for_exit_code(&exchange.program) {
@@ -74,7 +79,8 @@ impl Worker<'_> {
         {
             let written = work_dir.take(Path::new(OUTPUT)).transpose();
             let written = written.unwrap_or_else(sandbox::output_file).map_err(sandbox_failed)?;
-            ruling = self.ask_checker(checker, problem, case, Some(program), &written)?;
+            let checked = self.ask_checker(checker, problem, case, Some(program), &written)?;
+            ruling = Ruling { objective: checked.objective.or(ruling.objective), ..checked };
         }
         self.work_dirs.interactor = Some(work_dir);
         Ok((ruling, attempt.execution, transcript))

@@ -8,7 +8,7 @@ use toml::ser::Error;
 use toml::{Table, Value};
 
 use crate::model::{Comparison, Group};
-use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Problem, Timing};
+use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -63,6 +63,7 @@ pub fn text(
         key("case_order", (!is_natural).then_some(names)),
         key("timing", timing),
         key("check", check(&problem.check)),
+        key("objective", problem.objective.as_ref().map(objective)),
         key("validate", key("protocol", validates.then_some(problem.validator_protocol))),
         key("groups", groups),
         key("cases", case_tables(problem)),
@@ -96,6 +97,10 @@ fn check(check: &Check) -> Keys {
                 .with("time_limit", time(*time_limit))
         }
     }
+}
+
+fn objective(Objective { direction, pattern }: &Objective) -> Keys {
+    key("direction", direction).with("pattern", pattern.as_str())
 }
 
 fn comparison(how: &Comparison) -> Keys {

@@ -49,6 +49,7 @@ impl<'a> Draft<'a> {
             output_file: None,
             online_judge: true,
             check: Check::Compare(Comparison::default()),
+            objective: None,
             cases: Vec::new(),
             unanswered: Vec::new(),
             supplied: Default::default(),

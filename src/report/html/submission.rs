@@ -22,6 +22,7 @@ pub fn heading(title: &str, result: &SubmissionResult, mark: Option<&Mark>) -> M
                     " · " (result.count(Verdict::Accepted)) " of "
                     (plural(result.cases.len(), "case")) " passed"
                 }
+                @if let Some(total) = result.total() { " · objective " b { (total.to_string()) } }
                 @if !result.submission.is_empty() { " · " code { (text(&result.submission)) } }
                 @if mark.is_some_and(|mark| mark.overridden) {
                     " · " b { "points set by the teacher" }
@@ -109,6 +110,7 @@ fn case_line(case: &CaseResult) -> Markup {
             (text(&case.name)) " "
             @if case.public { i.tag { "public" } " " }
             @if case.passes_in_vain() { i.tag { "points depend on other cases" } " " }
+            @if let Some(value) = case.value() { i.tag { "objective " (value.to_string()) } " " }
             @if let Some(credit) = case.credit.filter(|credit| *credit > 0.0 && *credit < 1.0) {
                 i.tag { (decimal(credit * 100.0, 2)) "% credit" } " "
             }

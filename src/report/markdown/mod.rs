@@ -33,6 +33,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 changes(&mut page, baseline);
             }
             failures(&mut page, &suites);
+            objectives(&mut page, report);
         }
         None => {
             checks(&mut page, &suites);
@@ -104,6 +105,22 @@ fn programs(page: &mut Page, report: &Report) {
         flags::of_result(result).into_iter().map(row)
     });
     page.table(&["Submission", "Hint", "Remedy"], hints);
+}
+
+fn objectives(page: &mut Page, report: &Report) {
+    let results = || report.results.iter().filter(|result| result.objective.is_some());
+    if results().next().is_some() {
+        page.add("### Objectives");
+    }
+    let row = |result: &SubmissionResult, case: &str, value: Option<f64>| {
+        let value = value.map_or("none".to_owned(), |value| value.to_string());
+        vec![inline(&result.problem), inline(&result.submission), case.to_owned(), value]
+    };
+    let totals = results().map(|result| row(result, "**total**", result.total()));
+    let cases = results().flat_map(|result| {
+        result.cases.iter().map(|it| row(result, &inline(&it.name), it.value()))
+    });
+    page.table(&["Problem", "Submission", "Case", "Value"], totals.chain(cases));
 }
 
 fn changes(page: &mut Page, baseline: &Changes) {

@@ -111,8 +111,11 @@ fn tell_apart(saved: &mut [SavedReport], id: &str) -> bool {
         }
         let results = report.results.iter_mut().map(|result| &mut result.problem);
         let findings = report.findings.iter_mut().map(|finding| &mut finding.problem);
-        let changes = report.baseline.iter_mut().flat_map(|baseline| &mut baseline.changes);
-        let uses = results.chain(findings).chain(changes.map(|change| &mut change.problem));
+        let compared = report.baseline.iter_mut().flat_map(|it| {
+            let changes = it.changes.iter_mut().map(|change| &mut change.problem);
+            changes.chain(it.totals.iter_mut().map(|total| &mut total.problem))
+        });
+        let uses = results.chain(findings).chain(compared);
         uses.chain([&mut problem.id]).filter(|it| *it == id).for_each(|it| it.clone_from(&new_id));
     }
     known.len() > 1

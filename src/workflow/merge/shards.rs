@@ -7,6 +7,7 @@ use crate::report::saved::SavedReport;
 use crate::run::shard::Part;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
+use crate::workflow::test::baseline::totals;
 
 const MOST_NAMED: usize = 20;
 
@@ -25,7 +26,10 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
     // Every shard counts all that the run as a whole left out.
     let left_out = reports[0].baseline.as_ref().map_or(0, |changes| changes.left_out);
     let mut merged = merge_headers(&mut reports, problems);
-    merged.baseline.iter_mut().for_each(|changes| changes.left_out = left_out);
+    if let Some(changes) = &mut merged.baseline {
+        changes.left_out = left_out;
+        totals::gate(changes);
+    }
     match reports[0].class.is_some() {
         true => join_students(&mut merged, reports),
         false => join_cases(&mut merged, reports),

@@ -27,6 +27,7 @@ pub struct Request<'a> {
     pub is_saved: bool,
     pub baseline: Option<&'a Path>,
     pub max_slowdown: Option<f64>,
+    pub max_loss: Option<f64>,
     pub rerun_failed: Option<&'a Path>,
     pub repeat: Option<u16>,
     pub shard: Option<Part>,
@@ -35,6 +36,7 @@ pub struct Request<'a> {
 /// A request that has been checked against its plan, and can no longer be refused.
 pub struct PreparedTest<'a> {
     baseline: Option<(Baseline, &'a Path)>,
+    max_loss: Option<f64>,
     shard: Option<Shard>,
     problems: Vec<ProblemInfo>,
 }
@@ -80,10 +82,14 @@ impl<'a> Request<'a> {
         };
         let problems = problems_of(&plan.entries).into_iter().map(info).collect();
 
+        if self.max_loss.is_some() && set.problems.iter().all(|it| it.objective.is_none()) {
+            warn("--max-loss does nothing: no problem here has an [objective]".to_owned());
+        }
         let mut shard = None;
         if let Some(part) = self.shard {
             let mut basis = Basis::of(&set.problems, languages)?;
             basis.add_value("--max-slowdown", self.max_slowdown);
+            basis.add_value("--max-loss", self.max_loss);
             basis.add_value("--repeat", self.repeat);
             shard = Some(part.take(plan, basis, languages)?);
         }
@@ -98,7 +104,7 @@ impl<'a> Request<'a> {
             baseline = Some((old, path));
         }
         plan.entries.iter_mut().for_each(|entry| entry.runs = self.repeat.map_or(1, usize::from));
-        Ok(PreparedTest { baseline, shard, problems })
+        Ok(PreparedTest { baseline, max_loss: self.max_loss, shard, problems })
     }
 }
 
@@ -132,12 +138,18 @@ impl Scope<'_> {
 
 impl PreparedTest<'_> {
     pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
-        let Self { baseline, shard, problems } = self;
+        let Self { baseline, max_loss, shard, problems } = self;
         let mut report = match &baseline {
             Some((baseline, _)) => baseline.run_and_measure_again(runner, plan, observe)?,
             None => runner.run(plan, observe)?,
         };
         report.baseline = baseline.map(|(baseline, file)| baseline.compare(&report, file));
+        if let Some(changes) = &mut report.baseline {
+            changes.max_loss = max_loss;
+            if shard.as_ref().is_none_or(|shard| shard.count == 1) {
+                baseline::totals::gate(changes);
+            }
+        }
         Ok(Report { shard, problems, ..report })
     }
 }

@@ -33,7 +33,11 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
         }
         Check::Interactive { .. } => return (Status::Skipped, "the problem is interactive".into()),
     };
-    let found = each(runner, problem, Tool::Checker, &problem.cases, |worker, tools, case| {
+    let cases: Vec<_> = problem.cases.iter().filter(|it| it.answers().next().is_some()).collect();
+    if cases.is_empty() {
+        return (Status::Skipped, "no case has an answer".to_owned());
+    }
+    let found = each(runner, problem, Tool::Checker, &cases, |worker, tools, case| {
         let answer = case.answer().open(false).and_then(|mut it| sandbox::input_file(&mut it));
         let (ruling, _) = worker.check(tools, case, None, &[answer.at(case.answer().place())?])?;
         match ruling.verdict {
@@ -44,11 +48,11 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
     });
     // Students take a public answer for an output, whatever the checker takes it for.
     let public_pass = |found: &Vec<Result<()>>| {
-        problem.cases.iter().zip(found).all(|(case, found)| !case.public || found.is_ok())
+        cases.iter().zip(found).all(|(case, found)| !case.public || found.is_ok())
     };
     let is_excused = checker.answers_are_hints && found.as_ref().is_ok_and(public_pass);
     let quality = format!("accepted by {}", name_of(&checker.path));
-    let (status, message) = summarise(names(&problem.cases), found, &quality);
+    let (status, message) = summarise(cases.iter().map(|case| &*case.name), found, &quality);
     (if is_excused { status.min(Status::Warning) } else { status }, message)
 }
 

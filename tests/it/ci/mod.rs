@@ -1,6 +1,7 @@
 //! Baselines, shards and saved reports, on a problem that asks for a number's double.
 
 mod baseline;
+mod objectives;
 mod reruns;
 mod saved;
 mod shards;

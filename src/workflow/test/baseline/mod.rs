@@ -1,6 +1,7 @@
 //! Compares a run with a saved one, case by case.
 
 mod speed;
+pub mod totals;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -73,7 +74,7 @@ impl Baseline {
         }
     }
 
-    /// `file` is where the baseline was read from.
+    /// `file` is where the baseline was read from. The totals are left to [`totals::gate`].
     pub fn compare(&self, report: &Report, file: &Path) -> Changes {
         let mut changes = Changes {
             file: display_path(file),
@@ -94,6 +95,9 @@ impl Baseline {
                 changes.changes.extend(found.map(|found| found.at(name(result), Some(&case.name))));
             }
             changes.changes.extend(self.slower_or_larger(result));
+            if let Some(direction) = report.problem(&result.problem).and_then(|it| it.direction) {
+                self.compare_objective(result, direction, &mut changes);
+            }
         }
         for (program, case) in self.cases() {
             if !seen.contains(&(program, case.name.as_str())) {
@@ -106,6 +110,13 @@ impl Baseline {
         changes
     }
 
+    /// The cases that pass in both runs.
+    fn passing<'a>(&'a self, result: &'a SubmissionResult) -> Vec<Pair<'a>> {
+        let former = self.former(result);
+        let pairs = result.cases.iter().filter_map(|now| Some((*former.get(&*now.name)?, now)));
+        pairs.filter(|(old, now)| [old.verdict, now.verdict] == [Verdict::Accepted; 2]).collect()
+    }
+
     /// The baseline's cases of that program, by name.
     fn former(&self, result: &SubmissionResult) -> HashMap<&str, &CaseResult> {
         let same = self.results.iter().filter(|former| name(former) == name(result));
@@ -114,7 +125,7 @@ impl Baseline {
 }
 
 /// Compares a saved run with the baseline in `file`. Nothing is measured again.
-pub fn compare_saved(report: &Report, file: &Path) -> Result<Changes> {
+pub fn compare_saved(report: &Report, file: &Path, max_loss: Option<f64>) -> Result<Changes> {
     if report.class.is_some() || !report.findings.is_empty() {
         return Err(Error::input("--baseline is for reports from `test`").fix("leave it out"));
     }
@@ -128,7 +139,9 @@ pub fn compare_saved(report: &Report, file: &Path) -> Result<Changes> {
         let run: HashSet<_> = result.cases.iter().map(|case| case.name.as_str()).collect();
         old.leave_out(|program, case| program == name(result) && !run.contains(case));
     }
-    Ok(old.compare(report, file))
+    let mut changes = Changes { max_loss, ..old.compare(report, file) };
+    totals::gate(&mut changes);
+    Ok(changes)
 }
 
 /// The changes of two parts of a run together. Every shard finds the same cases gone.
@@ -138,6 +151,7 @@ pub fn join(mut one: Changes, other: Changes) -> Changes {
     }
     one.known_failures += other.known_failures;
     one.left_out += other.left_out;
+    one.totals.extend(other.totals);
     one.changes.extend(other.changes);
     sort(&mut one.changes);
     one.changes.dedup();
@@ -210,6 +224,10 @@ impl Change {
     ) -> Self {
         let (problem, submission) = Default::default();
         Self { kind, worse, problem, submission, case: None, before, after, message }
+    }
+
+    fn of_passing(kind: ChangeKind, worse: bool, message: String) -> Self {
+        Self::new(kind, worse, Some(Verdict::Accepted), Some(Verdict::Accepted), message)
     }
 
     fn at(self, (problem, submission): ProgramName, case: Option<&str>) -> Self {

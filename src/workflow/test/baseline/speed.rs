@@ -64,12 +64,6 @@ impl Baseline {
         slower_cases.map(|(_, now)| now.name.clone()).collect()
     }
 
-    fn passing<'a>(&'a self, result: &'a SubmissionResult) -> Vec<Pair<'a>> {
-        let former = self.former(result);
-        let pairs = result.cases.iter().filter_map(|now| Some((*former.get(&*now.name)?, now)));
-        pairs.filter(|(old, now)| [old.verdict, now.verdict] == [Verdict::Accepted; 2]).collect()
-    }
-
     /// Of these cases together.
     fn slowdown(&self, pairs: &[Pair]) -> Option<Change> {
         let before: f64 = pairs.iter().map(|(before, _)| before.used.cpu_ms()).sum();
@@ -88,7 +82,7 @@ impl Baseline {
         if runs > 1 {
             message += &format!(", at best in {}", plural(runs, "run"));
         }
-        Some(of_passing(ChangeKind::Slower, is_too_slow && runs > 1, message))
+        Some(Change::of_passing(ChangeKind::Slower, is_too_slow && runs > 1, message))
     }
 }
 
@@ -96,11 +90,8 @@ fn growth((before, now): &Pair) -> Option<Change> {
     let [before, now] = [before, now].map(|case| case.used.memory());
     let is_marked = now.0 as f64 > before.0 as f64 * LISTED_FACTOR
         && now.0.saturating_sub(before.0) > MEMORY_NOISE.0;
-    is_marked.then(|| of_passing(ChangeKind::Larger, false, format!("used {before}, now {now}")))
-}
-
-fn of_passing(kind: ChangeKind, worse: bool, message: String) -> Change {
-    Change::new(kind, worse, Some(Verdict::Accepted), Some(Verdict::Accepted), message)
+    is_marked
+        .then(|| Change::of_passing(ChangeKind::Larger, false, format!("used {before}, now {now}")))
 }
 
 #[cfg(test)]

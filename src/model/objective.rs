@@ -1,0 +1,44 @@
+//! The number that a solver is to make as small, or as large, as it can.
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    /// Less is better.
+    Min,
+    /// More is better.
+    Max,
+}
+
+/// A case's value, or a sum of them. There is none where a case did not pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ObjectiveValue(pub Option<f64>);
+
+impl ObjectiveValue {
+    /// The same in any order, and without the rounding error that a sum of fractions leaves.
+    pub fn sum(values: impl IntoIterator<Item = f64>) -> f64 {
+        let mut values: Vec<_> = values.into_iter().collect();
+        values.sort_by(f64::total_cmp);
+        let sum = values.iter().sum::<f64>() + 0.0;
+        if sum.fract() == 0.0 { sum } else { format!("{sum:.13e}").parse().unwrap_or(sum) }
+    }
+
+    /// For a field that keeps `null`, a failure, apart from its absence, a problem without an objective.
+    pub(super) fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Self>, D::Error> {
+        Self::deserialize(from).map(Some)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sum_keeps_every_digit_of_whole_numbers_and_no_rounding_error_of_fractions() {
+        assert_eq!(ObjectiveValue::sum([9e15, 1.0]), 9_000_000_000_000_001.0);
+        assert_eq!(ObjectiveValue::sum([0.1, 0.2]), 0.3);
+        assert_eq!(ObjectiveValue::sum([1e-12, 2e-12]), 3e-12);
+    }
+}

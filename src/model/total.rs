@@ -1,0 +1,74 @@
+//! How a program's passing cases together compare with the old program's.
+
+use serde::{Deserialize, Serialize};
+
+use super::Direction;
+
+/// With no limit to decide on, times this close count as similar.
+const SIMILAR: f64 = 1.05;
+
+/// Of the cases that pass in both runs. In a shard's report, of that shard's cases.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Total {
+    pub problem: String,
+    pub submission: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<ObjectiveChange>,
+    /// Under `--against` only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<TimeRatio>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ObjectiveChange {
+    pub direction: Direction,
+    #[cfg_attr(test, schemars(with = "serde_json::Number"))]
+    pub before: f64,
+    #[cfg_attr(test, schemars(with = "serde_json::Number"))]
+    pub after: f64,
+}
+
+/// The new program's CPU time over the old one's. Each figure is a median of the rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct TimeRatio {
+    pub before_ms: f64,
+    pub after_ms: f64,
+    pub ratio: f64,
+    /// The ends of the ratio's 95% interval, unless there were too few rounds.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    /// In each, both programs ran once on every case.
+    pub rounds: usize,
+    /// No case grew by more than start-up alone can cause.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub within_start_up: bool,
+}
+
+impl ObjectiveChange {
+    /// By how much it got worse; below 0 if it got better.
+    pub fn loss(self) -> f64 {
+        match self.direction {
+            Direction::Min => self.after - self.before,
+            Direction::Max => self.before - self.after,
+        }
+    }
+}
+
+impl TimeRatio {
+    /// Whether the interval lies on one side of the limit. Without one, whether it shows the new
+    /// program to be slower, faster or similar.
+    pub fn is_decided(&self, max_slowdown: Option<f64>) -> bool {
+        self.low.zip(self.high).is_some_and(|(low, high)| match max_slowdown {
+            Some(limit) => low > limit || high <= limit,
+            None => low > 1.0 || high < 1.0 || low >= 1.0 / SIMILAR && high <= SIMILAR,
+        })
+    }
+
+    /// Whether more rounds would say little more, whatever the ratio is compared with.
+    pub fn is_precise(&self) -> bool {
+        self.low.zip(self.high).is_some_and(|(low, high)| high <= low * SIMILAR * SIMILAR)
+    }
+}
