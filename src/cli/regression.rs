@@ -1,22 +1,32 @@
 //! The flags with which `ojudge test` guards a solver.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::run::shard::Part;
 use crate::support::error::Result;
+use crate::support::units::parse_duration;
 use crate::workflow::test::Request;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "In CI")]
 pub struct RegressionOptions {
     /// Compare with this JSON report, and fail only if something got worse
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "old")]
     baseline: Option<PathBuf>,
+    /// Compare with this submission, or this checkout of the workspace, by running both in turns
+    #[arg(long, value_name = "OLD", group = "old")]
+    against: Option<PathBuf>,
+    /// Stop timing a program against the old one after this long [default: 30s, or 20 rounds under
+    /// --max-slowdown if they take longer]
+    #[arg(long, value_name = "TIME", requires = "against", conflicts_with = "baseline")]
+    #[arg(value_parser = parse_duration)]
+    budget: Option<Duration>,
     /// Also fail if CPU time grew past this, such as 1.5x or 50%, and stays so when measured again
-    #[arg(long, value_name = "FACTOR", requires = "baseline", value_parser = parse_slowdown)]
+    #[arg(long, value_name = "FACTOR", requires = "old", value_parser = parse_slowdown)]
     max_slowdown: Option<f64>,
     /// Let an objective's total get worse by this much, such as 0.5% [default: 0]
-    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_loss)]
+    #[arg(long, value_name = "PERCENT", requires = "old", value_parser = parse_loss)]
     max_loss: Option<f64>,
     /// Run only the cases that did not pass in this JSON report
     #[arg(long, value_name = "FILE")]
@@ -46,6 +56,8 @@ impl RegressionOptions {
             patterns,
             whole_workspace,
             baseline: self.baseline.as_deref(),
+            against: self.against.as_deref(),
+            budget: self.budget,
             max_slowdown: self.max_slowdown,
             max_loss: self.max_loss,
             rerun_failed: self.rerun_failed.as_deref(),

@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn looking_after_every_measurement_keeps_the_stated_error() {
         // By the number of measurements below the median: the chance of that with no error so far.
-        let (mut chances, mut error) = (vec![1.0], 0.0);
+        let (mut chances, mut error) = (vec![1.0_f64], 0.0);
         for count in 1..=500 {
             let before = |few: usize| chances.get(few).copied().unwrap_or(0.0);
             chances =

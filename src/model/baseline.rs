@@ -138,7 +138,7 @@ impl Changes {
         }];
         let undecided = self.changes.iter().filter(|it| it.kind == ChangeKind::Undecided).count();
         parts.extend((undecided > 0).then(|| format!("{undecided} undecided")));
-        let has_gated = self.changes.iter().any(|change| change.case.is_none());
+        let has_gated = self.changes.iter().any(|it| it.case.is_none() && it.after.is_some());
         if !self.totals.is_empty() && !has_gated {
             parts.push("totals are compared when the shards are merged".to_owned());
         }

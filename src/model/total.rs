@@ -67,6 +67,11 @@ impl TimeRatio {
         })
     }
 
+    /// Whether the whole interval is past the limit.
+    pub fn is_past(&self, max_slowdown: Option<f64>) -> bool {
+        self.low.zip(max_slowdown).is_some_and(|(low, limit)| low > limit)
+    }
+
     /// Whether more rounds would say little more, whatever the ratio is compared with.
     pub fn is_precise(&self) -> bool {
         self.low.zip(self.high).is_some_and(|(low, high)| high <= low * SIMILAR * SIMILAR)

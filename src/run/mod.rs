@@ -17,6 +17,7 @@ pub mod shard;
 pub mod store;
 mod task;
 mod tool;
+pub mod turns;
 mod worker;
 
 use std::sync::Arc;

@@ -1,9 +1,11 @@
 //! A test run that may be narrowed to some cases, repeated, sharded and compared with a baseline.
 
+mod against;
 pub mod baseline;
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::time::Duration;
 
 use crate::model::{ProblemInfo, Report, Shard, Verdict};
 use crate::problem::Problem;
@@ -14,6 +16,7 @@ use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 use crate::support::units::plural;
+use crate::workflow::test::against::{Against, Goal};
 use crate::workflow::test::baseline::{Baseline, ProgramName};
 
 /// What the user has asked to be run.
@@ -26,6 +29,8 @@ pub struct Request<'a> {
     /// The report is saved as JSON, so it may be merged with others.
     pub is_saved: bool,
     pub baseline: Option<&'a Path>,
+    pub against: Option<&'a Path>,
+    pub budget: Option<Duration>,
     pub max_slowdown: Option<f64>,
     pub max_loss: Option<f64>,
     pub rerun_failed: Option<&'a Path>,
@@ -36,6 +41,7 @@ pub struct Request<'a> {
 /// A request that has been checked against its plan, and can no longer be refused.
 pub struct PreparedTest<'a> {
     baseline: Option<(Baseline, &'a Path)>,
+    against: Option<Against<'a>>,
     max_loss: Option<f64>,
     shard: Option<Shard>,
     problems: Vec<ProblemInfo>,
@@ -85,12 +91,16 @@ impl<'a> Request<'a> {
         if self.max_loss.is_some() && set.problems.iter().all(|it| it.objective.is_none()) {
             warn("--max-loss does nothing: no problem here has an [objective]".to_owned());
         }
+        let is_part = self.shard.is_some_and(|part| part.count > 1);
+        let goal = Goal { max_slowdown: self.max_slowdown, budget: self.budget, is_part };
+        let against = self.against.map(|old| Against::new(old, goal, plan, set)).transpose()?;
         let mut shard = None;
         if let Some(part) = self.shard {
             let mut basis = Basis::of(&set.problems, languages)?;
             basis.add_value("--max-slowdown", self.max_slowdown);
             basis.add_value("--max-loss", self.max_loss);
             basis.add_value("--repeat", self.repeat);
+            against.iter().try_for_each(|against| against.old.add_to(&mut basis, set))?;
             shard = Some(part.take(plan, basis, languages)?);
         }
         let mut baseline = None;
@@ -100,11 +110,11 @@ impl<'a> Request<'a> {
                 warn(format!("{} has no case of what is judged now", display_path(path)));
             }
             scope.narrow(&mut old, &cases_of(plan));
-            tolerate_known_failures(plan, &old);
+            old.tolerate_known_failures(plan);
             baseline = Some((old, path));
         }
         plan.entries.iter_mut().for_each(|entry| entry.runs = self.repeat.map_or(1, usize::from));
-        Ok(PreparedTest { baseline, max_loss: self.max_loss, shard, problems })
+        Ok(PreparedTest { baseline, against, max_loss: self.max_loss, shard, problems })
     }
 }
 
@@ -138,12 +148,15 @@ impl Scope<'_> {
 
 impl PreparedTest<'_> {
     pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
-        let Self { baseline, max_loss, shard, problems } = self;
-        let mut report = match &baseline {
-            Some((baseline, _)) => baseline.run_and_measure_again(runner, plan, observe)?,
-            None => runner.run(plan, observe)?,
+        let Self { baseline, against, max_loss, shard, problems } = self;
+        let mut report = match (baseline, against) {
+            (Some((baseline, file)), _) => {
+                let report = baseline.run_and_measure_again(runner, plan, observe)?;
+                Report { baseline: Some(baseline.compare(&report, file)), ..report }
+            }
+            (None, Some(against)) => against.run(runner, plan, observe)?,
+            (None, None) => runner.run(plan, observe)?,
         };
-        report.baseline = baseline.map(|(baseline, file)| baseline.compare(&report, file));
         if let Some(changes) = &mut report.baseline {
             changes.max_loss = max_loss;
             if shard.as_ref().is_none_or(|shard| shard.count == 1) {
@@ -183,16 +196,6 @@ fn keep_failed(
         (false, _) => warn(format!("{cases} of {file} can no longer be found")),
     }
     Ok(failed)
-}
-
-/// So that `--fail-fast` goes on past them.
-fn tolerate_known_failures(plan: &mut Plan, baseline: &Baseline) {
-    for entry in &mut plan.entries {
-        let program = (entry.problem.id(), entry.submission.name.as_str());
-        let known =
-            baseline.cases().filter(|(of, case)| *of == program && case.verdict.is_failure());
-        entry.known_failures = known.map(|(_, case)| case.name.clone()).collect();
-    }
 }
 
 fn key(problem: &str, name: &str) -> (String, String) {

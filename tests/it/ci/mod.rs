@@ -1,5 +1,6 @@
 //! Baselines, shards and saved reports, on a problem that asks for a number's double.
 
+mod against;
 mod baseline;
 mod objectives;
 mod reruns;

@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
+use crate::run::plan::Plan;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, natural_order};
 use crate::support::units::decimal;
@@ -15,12 +16,17 @@ use crate::support::units::decimal;
 /// A program's name in a report: its problem's id, and its submission's name.
 pub type ProgramName<'a> = (&'a str, &'a str);
 
+/// What starting a program in another way can add to a case.
+pub const START_UP_NOISE_MS: f64 = 1.0;
+
 pub struct Baseline {
     /// With only the cases that the run has to account for.
     results: Vec<SubmissionResult>,
     left_out: usize,
     /// A case may take this many times its former CPU time.
     max_slowdown: Option<f64>,
+    /// Otherwise its programs are at hand, and are timed in turns with the new ones.
+    is_saved: bool,
 }
 
 /// A case in the baseline, and now.
@@ -52,12 +58,28 @@ impl Baseline {
             let unrun = result.unrun();
             result.cases.iter_mut().for_each(|case| case.verdict = unrun.unwrap_or(case.verdict));
         }
-        Ok(Self { results, left_out: 0, max_slowdown })
+        Ok(Self { results, left_out: 0, max_slowdown, is_saved: true })
+    }
+
+    /// Of old programs that have just run. One that could not be run excuses no failure.
+    pub fn of_run(results: &[SubmissionResult]) -> Self {
+        let results = results.iter().filter(|result| result.unrun().is_none()).cloned().collect();
+        Self { results, left_out: 0, max_slowdown: None, is_saved: false }
     }
 
     pub fn cases(&self) -> impl Iterator<Item = (ProgramName<'_>, &CaseResult)> {
         let results = self.results.iter();
         results.flat_map(|result| result.cases.iter().map(move |case| (name(result), case)))
+    }
+
+    /// So that `--fail-fast` goes on past them.
+    pub fn tolerate_known_failures(&self, plan: &mut Plan) {
+        for entry in &mut plan.entries {
+            let program = (entry.problem.id(), entry.submission.name.as_str());
+            let known =
+                self.cases().filter(|(of, case)| *of == program && case.verdict.is_failure());
+            entry.known_failures = known.map(|(_, case)| case.name.clone()).collect();
+        }
     }
 
     /// Drops the cases that the user chose not to run, and counts them.
@@ -203,7 +225,7 @@ fn difference(before: Option<Judgement>, now: Judgement) -> Option<Change> {
     Some(Change::new(kind, worse, Some(before.0), Some(after), message))
 }
 
-fn sort(changes: &mut [Change]) {
+pub(super) fn sort(changes: &mut [Change]) {
     fn key(change: &Change) -> (bool, ChangeKind, &str, &str) {
         (!change.worse, change.kind, &change.problem, &change.submission)
     }
@@ -215,7 +237,7 @@ fn sort(changes: &mut [Change]) {
 
 impl Change {
     /// Without its place, which [`Self::at`] adds.
-    fn new(
+    pub(super) fn new(
         kind: ChangeKind,
         worse: bool,
         before: Option<Verdict>,
@@ -230,7 +252,7 @@ impl Change {
         Self::new(kind, worse, Some(Verdict::Accepted), Some(Verdict::Accepted), message)
     }
 
-    fn at(self, (problem, submission): ProgramName, case: Option<&str>) -> Self {
+    pub(super) fn at(self, (problem, submission): ProgramName, case: Option<&str>) -> Self {
         let (problem, submission) = (problem.to_owned(), submission.to_owned());
         Self { problem, submission, case: case.map(str::to_owned), ..self }
     }

@@ -2,8 +2,8 @@
 //!
 //! Noise only ever adds time, so whatever seems slower is run again, and its fastest run counts.
 
-use super::{Baseline, Pair, name};
-use crate::model::{Change, ChangeKind, Report, SubmissionResult, Verdict};
+use super::{Baseline, Pair, START_UP_NOISE_MS, name};
+use crate::model::{Change, ChangeKind, Report, SubmissionResult};
 use crate::run::plan::Plan;
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
@@ -14,7 +14,6 @@ use crate::support::units::{ByteSize, decimal, display_ms, plural};
 const LISTED_FACTOR: f64 = 1.5;
 /// Less growth than this is never a change, whatever the factor.
 const TIME_NOISE_MS: f64 = 20.0;
-const TIME_NOISE_MS_FOR_EACH_CASE: f64 = 1.0;
 const MEMORY_NOISE: ByteSize = ByteSize::mib(8);
 /// How often a case that seems slower is run again, at most.
 const MORE_MEASUREMENTS: usize = 3;
@@ -66,9 +65,12 @@ impl Baseline {
 
     /// Of these cases together.
     fn slowdown(&self, pairs: &[Pair]) -> Option<Change> {
+        if !self.is_saved {
+            return None;
+        }
         let before: f64 = pairs.iter().map(|(before, _)| before.used.cpu_ms()).sum();
         let now: f64 = pairs.iter().map(|(_, now)| now.used.cpu_ms()).sum();
-        let noise = TIME_NOISE_MS.max(TIME_NOISE_MS_FOR_EACH_CASE * pairs.len() as f64);
+        let noise = TIME_NOISE_MS.max(START_UP_NOISE_MS * pairs.len() as f64);
         let exceeds = |factor: f64| now > before * factor && now - before > noise;
         let is_too_slow = self.max_slowdown.is_some_and(exceeds);
         if !is_too_slow && !exceeds(LISTED_FACTOR) {
@@ -99,7 +101,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::model::{CaseResult, Measurements};
+    use crate::model::{CaseResult, Measurements, Verdict};
 
     /// The slower cases, `*` for all together, with `!` if that fails the run.
     fn slower(before: &[f64], now: &[f64], runs: usize, max_slowdown: Option<f64>) -> String {
@@ -117,7 +119,8 @@ mod tests {
             let cases = times.iter().enumerate().map(case).collect();
             SubmissionResult { cases, ..SubmissionResult::default() }
         };
-        let baseline = Baseline { results: vec![result(before)], left_out: 0, max_slowdown };
+        let baseline =
+            Baseline { results: vec![result(before)], left_out: 0, max_slowdown, is_saved: true };
         let mark = |change: Change| {
             change.case.unwrap_or("*".to_owned()) + if change.worse { "!" } else { "" }
         };

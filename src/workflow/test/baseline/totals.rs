@@ -59,6 +59,11 @@ pub fn gate(changes: &mut Changes) {
     let parts = changes.totals.chunk_by(|one, other| key(one) == key(other));
     changes.totals = parts.map(add_up).collect();
     for Total { problem, submission, objective, time } in &changes.totals {
+        // One shard may have had nothing to time.
+        changes.changes.retain(|it| {
+            let is_own = (&it.problem, &it.submission) == (problem, submission);
+            !(is_own && time.is_some() && it.kind == ChangeKind::Undecided)
+        });
         let objective = objective.map(|it| of_objective(it, changes.max_loss.unwrap_or(0.0)));
         let time = time.map(|it| of_time(it, changes.max_slowdown));
         let found = objective.into_iter().chain(time);
@@ -130,7 +135,7 @@ fn of_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
         Some((low, high)) => format!("({} to {}, in {rounds})", decimal(low, 2), decimal(high, 2)),
         None => format!("(in {rounds}, too few for an interval)"),
     };
-    let is_past_limit = max_slowdown.is_some_and(|limit| time.low.is_some_and(|low| low > limit));
+    let is_past_limit = time.is_past(max_slowdown);
     let kind = if !time.is_decided(max_slowdown) {
         message += "; a longer --budget may decide it";
         ChangeKind::Undecided

@@ -1,0 +1,93 @@
+//! Finds the old program for each new one: `--against` names it, or a checkout that holds them all.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::problem::locate::{ProblemSet, current_folder};
+use crate::problem::workspace::Workspace;
+use crate::program::submission::{Program, Submission};
+use crate::run::entry::Entry;
+use crate::run::shard::Basis;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::text::visible;
+
+pub struct OldPrograms<'a> {
+    pub path: &'a Path,
+    pub is_checkout: bool,
+    /// By the problem's id and the new program's name. One that is new in this commit has none.
+    programs: HashMap<(String, String), Submission>,
+}
+
+impl<'a> OldPrograms<'a> {
+    pub fn find(path: &'a Path, entries: &[Entry], set: &ProblemSet) -> Result<Self> {
+        let (checkout, here) = (path.canonicalize().at(path)?, current_folder()?);
+        let mut programs = HashMap::new();
+        for entry in entries.iter().filter(|_| checkout.is_dir()) {
+            programs.extend(in_checkout(entry, &checkout, &here, set)?.map(|it| (key(entry), it)));
+        }
+        let is_checkout = !programs.is_empty();
+        let is_workspace = Workspace::around(&checkout).is_some_and(|it| it.root == checkout);
+        match entries {
+            _ if is_checkout => {}
+            [] => {}
+            [only] if !is_workspace => {
+                let old = Submission::at(path, only.problem.assignment(), &set.settings.languages)?;
+                programs.insert(key(only), old);
+            }
+            [first, ..] => {
+                let name = visible(first.submission.name.as_bytes());
+                return Err(Error::file(
+                    path,
+                    format!("holds none of the programs, such as {name}"),
+                )
+                .fix(
+                    "name the top of another checkout; a single program is compared with one only",
+                ));
+            }
+        }
+        Ok(Self { path, is_checkout, programs })
+    }
+
+    pub fn of(&self, new: &Entry) -> Option<&Submission> {
+        self.programs.get(&key(new))
+    }
+
+    /// So that shards which compared with different programs are not merged.
+    pub fn add_to(&self, basis: &mut Basis, set: &ProblemSet) -> Result<()> {
+        for ((problem, name), old) in &self.programs {
+            let digest = old.program.content_digest(&set.settings.languages)?;
+            basis.add(format!("the old {name} for {problem}"), digest);
+        }
+        Ok(())
+    }
+}
+
+fn key(entry: &Entry) -> (String, String) {
+    (entry.problem.id().to_owned(), entry.submission.name.clone())
+}
+
+/// The program that lies in `checkout` where the new one lies in its workspace.
+fn in_checkout(
+    new: &Entry,
+    checkout: &Path,
+    here: &Path,
+    set: &ProblemSet,
+) -> Result<Option<Submission>> {
+    let (problem, languages) = (new.problem, &set.settings.languages);
+    let is_reference =
+        |path: &&PathBuf| new.submission.entry_point().is_some_and(|entry| entry.starts_with(path));
+    let reference = problem.solutions.iter().find(is_reference);
+    let path = match (&new.submission.program, reference) {
+        (Program::Command(_), _) => return Ok(None),
+        (_, Some(reference)) => reference.clone(),
+        _ => here.join(&new.submission.name),
+    };
+    let Ok(path) = path.canonicalize() else { return Ok(None) };
+    let root = path.parent().and_then(Workspace::around).map_or(here.to_owned(), |it| it.root);
+    let old = path.strip_prefix(root).map(|below| checkout.join(below));
+    let find = if reference.is_some() { Submission::own } else { Submission::at };
+    old.ok()
+        .filter(|old| old.exists())
+        .map(|old| find(&old, problem.assignment(), languages))
+        .transpose()
+}
