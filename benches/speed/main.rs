@@ -3,6 +3,7 @@
 //! It makes its own workloads, runs the contenders in turns, and prints ratios. Times from
 //! different runs or machines say little; ratios within one run do.
 
+mod against;
 mod bench;
 mod class;
 mod large;
@@ -13,7 +14,7 @@ use bench::Bench;
 
 type Workload = (&'static str, fn(&Bench));
 
-const WORKLOADS: [Workload; 7] = [
+const WORKLOADS: [Workload; 8] = [
     ("tiny-c", tiny::in_c),
     ("tiny-python", tiny::in_python),
     ("many-cases", tiny::many_cases),
@@ -21,6 +22,7 @@ const WORKLOADS: [Workload; 7] = [
     ("one-case", startup::each_language),
     ("class-cpp", class::in_cpp),
     ("class-size", class::by_size),
+    ("against", against::false_alarms),
 ];
 
 fn main() {

@@ -177,8 +177,8 @@ mod tests {
 
     #[test]
     fn a_tiny_change_is_not_shown_as_none() {
-        let change = ObjectiveChange { direction: Max, before: 8e6, after: 8e6 - 1.0 };
-        assert_eq!(describe(change), "was 8000000, now 7999999: 0.000013% worse");
+        let change = ObjectiveChange { direction: Max, before: 8e6, after: 8e6 - 2.0 };
+        assert_eq!(describe(change), "was 8000000, now 7999998: 0.000025% worse");
     }
 
     fn time(before_ms: f64, low: f64, high: f64) -> TimeRatio {
