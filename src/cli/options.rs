@@ -8,8 +8,10 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ValueEnum};
 
 use crate::model::CompareMode;
-use crate::problem::Protocol;
+use crate::problem::discover::InputGlob;
 use crate::problem::overrides::{ComparisonChange, Overrides};
+use crate::problem::settings::{Inputs, Unanswered};
+use crate::problem::{ExitCodes, Protocol};
 use crate::support::pattern::Pattern;
 use crate::support::units::{ByteSize, parse_duration};
 use crate::support::values::{Amount, FileName};
@@ -52,6 +54,15 @@ pub struct JudgeOptions {
     /// Take the program's output from this file, not from standard output
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     output_file: Option<String>,
+    /// The exit codes that pass, such as 10,20, or any [default: the problem's, or 0]
+    #[arg(long, value_name = "CODES")]
+    exit_code: Option<ExitCodes>,
+    /// The inputs, where their names do not say so, as in '*.cnf'
+    #[arg(long, value_name = "GLOB")]
+    inputs: Option<InputGlob>,
+    /// What becomes of an input that has no answer [default: error]
+    #[arg(long, value_name = "WHAT")]
+    unanswered: Option<Unanswered>,
 }
 
 /// How programs are run.
@@ -118,6 +129,11 @@ impl JudgeOptions {
             protocol: self.checker_protocol,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
+            exit_code: self.exit_code.clone(),
+            inputs: Inputs {
+                glob: self.inputs.clone(),
+                unanswered: self.unanswered.unwrap_or_default(),
+            },
         }
     }
 }

@@ -5,6 +5,7 @@ mod credit;
 pub mod diff;
 pub mod excerpt;
 pub mod execution;
+pub mod exit;
 pub mod expectation;
 pub mod flags;
 pub mod interaction;

@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What a reader needs to see why a case failed. One that passed has only its standard error.
+/// What a reader needs to see why a case failed. One that passed has only its standard error,
+/// and its output if it has no answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Detail {
+    /// What was run, as a student would type it, if the case has arguments, files or a command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
     /// From a built-in comparison: the first thing that differs.
@@ -54,7 +58,7 @@ pub struct Excerpt {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Diff {
-    /// What differs: a file's name. Absent for standard output.
+    /// What differs: a file's name, or `standard error`. Absent for standard output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     pub lines: Vec<DiffLine>,

@@ -108,6 +108,9 @@ pub struct ProblemInfo {
     pub bundled: bool,
     /// All of its cases, whether they were run or not.
     pub case_count: usize,
+    /// Under `--unanswered skip`: the inputs that were left out, and are not among its cases.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unanswered: usize,
     /// Never empty: a problem without groups has one, with an empty name.
     pub groups: Vec<Group>,
     /// Only if it has an objective.
@@ -116,6 +119,10 @@ pub struct ProblemInfo {
     /// Of its cases, limits, comparison and points. Only in a report that is saved as JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl ProblemInfo {
@@ -324,6 +331,9 @@ pub struct CaseResult {
     /// What students see in place of the message, if the case is public.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
+    /// The teacher's advice for a failure. Students see it even if the case is secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// The part of its worth, from 0 to 1, that a checker gave it. Without one, `AC` earns all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<f64>,

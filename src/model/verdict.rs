@@ -26,7 +26,7 @@ pub enum Verdict {
     /// Too much output.
     #[serde(rename = "OLE")]
     OutputLimit,
-    /// A crash, or an exit code other than 0.
+    /// A crash, or an exit code that the case does not expect.
     #[serde(rename = "RE")]
     RuntimeError,
     /// The source does not compile.

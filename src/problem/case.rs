@@ -4,13 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::{CaseCommand, ExitCodes};
+use crate::model::Verdict;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
+use crate::support::files::read_at_most;
 use crate::support::stamp::Stamp;
 use crate::support::text::clean;
 use crate::support::units::ByteSize;
 
-static EMPTY: Data = Data::Bytes(Vec::new());
+static EMPTY: Data = Data::NOTHING;
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -21,28 +24,59 @@ pub struct Case {
     pub public: bool,
     pub given: Given,
     pub expected: Expected,
+    /// Shown when it fails, even if it is secret.
+    pub hint: Option<String>,
 }
 
 /// What the program is started with.
 #[derive(Clone, Debug, Default)]
 pub struct Given {
-    pub stdin: Option<Data>,
+    pub input: Option<Data>,
+    /// The program finds its input in this file, not on standard input.
+    pub input_file: Option<String>,
     pub args: Vec<String>,
-    /// Put into its working folder, under these names.
+    /// Runs in place of the program.
+    pub command: Option<CaseCommand>,
+    /// Put into its working folder, under these names. A name that ends in `/` is an empty folder.
     pub files: Vec<(String, Data)>,
 }
 
-/// What the program must leave behind. What is absent is not checked.
+/// What the program must leave behind. An output that is absent is not checked.
 #[derive(Clone, Debug, Default)]
 pub struct Expected {
-    pub exit_code: i32,
-    pub stdout: Option<Data>,
+    /// `None` is 0.
+    pub exit_code: Option<ExitCodes>,
+    pub output: Option<Data>,
+    /// The program writes its output to this file, not to standard output.
+    pub output_file: Option<String>,
+    pub stderr: Option<Data>,
     /// In its working folder, under these names.
     pub files: Vec<(String, Data)>,
+    /// Its answer is not known, so its output is shown.
+    pub is_unanswered: bool,
+}
+
+/// Where a program's output goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel<'a> {
+    Stdout,
+    Stderr,
+    File(&'a str),
+}
+
+impl<'a> Channel<'a> {
+    /// What a diff calls it. Standard output goes without saying.
+    pub fn label(self) -> Option<&'a str> {
+        match self {
+            Self::Stdout => None,
+            Self::Stderr => Some("standard error"),
+            Self::File(name) => Some(name),
+        }
+    }
 }
 
 /// An input or an answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Data {
     File(PathBuf),
     Bytes(Vec<u8>),
@@ -54,24 +88,26 @@ impl Case {
     }
 
     /// A secret case of the first group, on the standard streams.
-    pub fn new(name: String, input: Data, answer: Option<Data>) -> Self {
-        let given = Given { stdin: Some(input), ..Given::default() };
-        let expected = Expected { stdout: answer, ..Expected::default() };
-        Self { name, group: 0, public: false, given, expected }
+    pub fn new(name: String, input: Option<Data>, output: Option<Data>) -> Self {
+        let given = Given { input, ..Given::default() };
+        let expected = Expected { output, ..Expected::default() };
+        Self { name, group: 0, public: false, given, expected, hint: None }
     }
 
     pub fn of_files(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        Self::new(name, Data::File(input), answer.map(Data::File))
+        Self::new(name, Some(Data::File(input)), answer.map(Data::File))
     }
 
     /// The same case, with its input and its answer in files of these names.
     pub fn in_files(mut self, input: Option<&str>, output: Option<&str>) -> Self {
-        let moved = |name: Option<&str>, stream: &mut Option<Data>| {
-            Some((name?.to_owned(), stream.take()?))
-        };
-        self.given.files.extend(moved(input, &mut self.given.stdin));
-        self.expected.files.extend(moved(output, &mut self.expected.stdout));
+        self.given.input_file = input.map(str::to_owned);
+        self.expected.output_file = output.map(str::to_owned);
         self
+    }
+
+    /// Its hint, if a run with this verdict gets it.
+    pub fn hint_for(&self, verdict: Verdict) -> Option<String> {
+        self.hint.clone().filter(|_| verdict.is_failure())
     }
 
     /// The last number in its name, or else 1.
@@ -81,34 +117,46 @@ impl Case {
 
     /// The input that validators and checkers read.
     pub fn input(&self) -> &Data {
-        named(&self.given.stdin, &self.given.files).next().map_or(&EMPTY, |(_, data)| data)
+        self.given.input.as_ref().unwrap_or(&EMPTY)
     }
 
     /// The answer that a checker reads.
     pub fn answer(&self) -> &Data {
-        self.answers().next().map_or(&EMPTY, |(_, data)| data)
+        self.expected.output.as_ref().unwrap_or(&EMPTY)
     }
 
-    /// Each expected output with its file's name, or `None` for standard output.
-    pub fn answers(&self) -> impl Iterator<Item = (Option<&str>, &Data)> {
-        named(&self.expected.stdout, &self.expected.files)
+    /// Where the output goes that [`Self::answer`] is for.
+    pub fn output_channel(&self) -> Channel<'_> {
+        self.expected.output_file.as_deref().map_or(Channel::Stdout, Channel::File)
     }
 
-    /// Its inputs, then its answers.
+    /// Each text that it expects, [`Self::answer`] first.
+    pub fn answers(&self) -> impl Iterator<Item = (Channel<'_>, &Data)> {
+        let Expected { output, stderr, files, .. } = &self.expected;
+        (output.iter().map(|data| (self.output_channel(), data)))
+            .chain(stderr.iter().map(|data| (Channel::Stderr, data)))
+            .chain(files.iter().map(|(name, data)| (Channel::File(name), data)))
+    }
+
+    /// Its inputs, then its answers, each with its name unless it is on a standard stream.
     pub fn data(&self) -> impl Iterator<Item = (Option<&str>, &Data)> {
-        named(&self.given.stdin, &self.given.files).chain(self.answers())
+        let Given { input, input_file, files, .. } = &self.given;
+        (input.iter().map(|data| (input_file.as_deref(), data)))
+            .chain(files.iter().map(|(name, data)| (Some(name.as_str()), data)))
+            .chain(self.answers().map(|(channel, data)| (channel.label(), data)))
     }
-}
 
-fn named<'a>(
-    stream: &'a Option<Data>,
-    files: &'a [(String, Data)],
-) -> impl Iterator<Item = (Option<&'a str>, &'a Data)> {
-    let files = files.iter().map(|(name, data)| (Some(name.as_str()), data));
-    stream.iter().map(|data| (None, data)).chain(files)
+    /// The files that it gives and expects in the working folder.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        let files = self.given.files.iter().chain(&self.expected.files).map(|(name, _)| name);
+        let streams = self.given.input_file.iter().chain(&self.expected.output_file);
+        streams.chain(files).map(String::as_str)
+    }
 }
 
 impl Data {
+    pub const NOTHING: Self = Self::Bytes(Vec::new());
+
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
@@ -128,6 +176,11 @@ impl Data {
             Self::Bytes(bytes) => Box::new(&bytes[..]),
         };
         if exact { Ok(stream) } else { clean(stream) }
+    }
+
+    /// All of it, as [`Self::open`] gives it.
+    pub fn read(&self, exact: bool) -> Result<Vec<u8>> {
+        self.open(exact).and_then(|it| read_at_most(it, u64::MAX)).at(self.place())
     }
 
     pub fn size(&self) -> Result<ByteSize> {

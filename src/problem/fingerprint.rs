@@ -24,6 +24,7 @@ impl Problem {
             timing,
             // These are in the digests of cases and programs.
             cases: _,
+            case_tables: _,
             input_file: _,
             output_file: _,
             supplied: _,
@@ -109,11 +110,18 @@ impl Problem {
 impl Case {
     /// Reads its files.
     pub fn digest(&self) -> Result<Digest> {
-        let Case { name, given, expected, group: _, public: _ } = self;
-        let Given { stdin, args, files } = given;
-        let Expected { exit_code, stdout: _, files: _ } = expected;
-        let mut hasher = Hasher::new();
-        hasher.json(&(name, stdin.is_some(), args, files.len(), exit_code));
+        let Case { name, given, expected, group: _, public: _, hint: _ } = self;
+        let Given { input, input_file, args, command, files } = given;
+        let Expected { exit_code, is_unanswered, stderr, output, output_file: _, files: wanted } =
+            expected;
+        let (mut hasher, in_file) = (Hasher::new(), input_file.is_some());
+        let file_count = files.len() + usize::from(in_file);
+        hasher.json(&(name, input.is_some() && !in_file, args, file_count, 0));
+        // Only where they are used, so that saved reports keep their digests.
+        let more = (command, exit_code, *is_unanswered, stderr.is_some(), wanted.len());
+        if more != (&None, &None, false, false, 0) {
+            hasher.json(&(more, output.is_some()));
+        }
         for (name, data) in self.data() {
             hasher.json(&name).digest(data.digest()?);
         }

@@ -20,16 +20,20 @@ const LARGEST: ByteSize = ByteSize::mib(64);
 const HEADING: &str =
     "# Written by `ojudge gen`, which replaces only the files that still match these digests.\n";
 
-/// Paths below the case folder, with their digests.
+/// Starts the name of a file that lies in the problem's folder, outside the case folder.
+const IN_PROBLEM: &str = "{problem}";
+
+/// The names of files, with their digests. A name is a path below the case folder.
 pub type Entries = BTreeSet<(PathBuf, Digest)>;
 
 pub struct Ledger<'a> {
     folder: &'a Path,
+    problem_folder: &'a Path,
     pub entries: Entries,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn read(folder: &'a Path) -> Result<Self> {
+    pub fn read(problem_folder: &'a Path, folder: &'a Path) -> Result<Self> {
         // A line that cannot be read only makes its file someone else's.
         let entry = |line: &str| {
             let (digest, name) = line.split_once(' ')?;
@@ -49,12 +53,29 @@ impl<'a> Ledger<'a> {
             }
             entries.extend(decode(&bytes).lines().filter_map(entry));
         }
-        Ok(Self { folder, entries })
+        Ok(Self { folder, problem_folder, entries })
+    }
+
+    pub fn path(&self, name: &Path) -> PathBuf {
+        name.strip_prefix(IN_PROBLEM)
+            .map_or_else(|_| self.folder.join(name), |rest| self.problem_folder.join(rest))
+    }
+
+    /// The opposite of [`Self::path`].
+    pub fn name(&self, path: &Path) -> Result<PathBuf> {
+        let in_problem =
+            || Some(Path::new(IN_PROBLEM).join(path.strip_prefix(self.problem_folder).ok()?));
+        path.strip_prefix(self.folder).ok().map(Path::to_owned).or_else(in_problem).ok_or_else(
+            || {
+                Error::file(path, "lies outside the problem, so `ojudge gen` does not write it")
+                .fix("name a path in the problem's folder or its case folder, or write it by hand")
+            },
+        )
     }
 
     /// Whether `gen` wrote this file, and nobody has changed it since.
     pub fn owns(&self, name: &Path) -> bool {
-        Digest::of_file(&self.folder.join(name))
+        Digest::of_file(&self.path(name))
             .is_ok_and(|found| self.entries.contains(&(name.to_owned(), found)))
     }
 

@@ -92,7 +92,8 @@ fn load_with(
         let locations = names.iter().map(|name| locate(name, workspace.as_ref(), cache));
         (names.to_vec(), locations.collect::<Result<Vec<_>>>()?)
     };
-    let settings = settings_for(&locations, &here)?;
+    let settings =
+        Settings { inputs: overrides.inputs.clone(), ..settings_for(&locations, &here)? };
     let mut set =
         ProblemSet { problems: Vec::new(), names: Vec::new(), settings, unreadable: Vec::new() };
     for (location, name) in locations.iter().zip(names) {

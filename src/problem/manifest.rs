@@ -6,7 +6,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{Expectation, Objective, Protocol, ScoreUnit, ValidatorArgs, ValidatorProtocol};
+use super::discover::InputGlob;
+use super::{
+    CaseCommand, ExitCodes, Expectation, Objective, Protocol, ScoreUnit, ValidatorArgs,
+    ValidatorProtocol,
+};
 use crate::model::{CompareMode, Scoring};
 use crate::support::pattern::Pattern;
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
@@ -28,6 +32,10 @@ pub struct Manifest {
     /// For programs that read and write named files.
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
+    /// A glob that names the inputs, where no spelling does.
+    pub inputs: Option<InputGlob>,
+    /// For the cases that state none.
+    pub exit_code: Option<ExitCodes>,
     /// These cases come first, in this order. The others follow in natural order.
     pub case_order: Vec<String>,
     pub timing: TimingTable,
@@ -59,7 +67,7 @@ pub struct TimingTable {
     pub resolution: Option<Time>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct CheckTable {
@@ -91,7 +99,7 @@ pub struct ValidateTable {
 }
 
 /// Arguments for every validator, or a table of them by the validator's name.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct ArgsByValidator(pub ValidatorArgs);
 
@@ -116,7 +124,7 @@ pub struct GroupTable {
     pub generate: Vec<Words>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct CaseTable {
@@ -130,6 +138,43 @@ pub struct CaseTable {
     /// A whole comparison, or `args`.
     pub check: CheckTable,
     pub validator_args: Option<ArgsByValidator>,
+    /// With this or `output`, the table defines a case that needs no files.
+    pub input: Option<Text>,
+    pub output: Option<Text>,
+    /// The program's arguments.
+    pub args: Option<Words>,
+    /// A folder, whose content is put into the working folder.
+    pub files: Option<String>,
+    /// Runs in place of the program. `{program}` stands for the words that start that.
+    pub command: Option<CaseCommand>,
+    pub exit_code: Option<ExitCodes>,
+    /// What the program must write to standard error.
+    pub stderr: Option<Text>,
+    /// A folder; the program must leave each of its files in the working folder.
+    pub output_files: Option<String>,
+    /// Shown to the student when the case fails, even if it is secret.
+    pub hint: Option<String>,
+}
+
+/// A text itself, or `{ file = "PATH" }`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Text {
+    Inline(String),
+    File(String),
+}
+
+impl TryFrom<Value> for Text {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let path = value.as_table().filter(|table| table.len() == 1).and_then(|it| it.get("file"));
+        match (&value, path) {
+            (Value::String(text), _) => Ok(Self::Inline(text.clone())),
+            (_, Some(Value::String(path))) => Ok(Self::File(path.clone())),
+            _ => Err(format!("{value} is not a text in quotes, or {{ file = \"PATH\" }}")),
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -4,9 +4,13 @@ mod answer;
 pub mod bundled;
 mod case;
 mod case_settings;
+mod case_tables;
 mod checking;
+pub mod command;
+mod data_folder;
 pub mod discover;
 mod example;
+mod exit_codes;
 pub mod export;
 mod fingerprint;
 mod import;
@@ -28,10 +32,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use answer::Answer;
-pub use case::{Case, Data, Expected, Given};
+pub use case::{Case, Channel, Data, Expected, Given};
 pub use case_settings::{CaseSettings, ValidatorArgs, names_for};
+pub use case_tables::{AnswerPaths, CaseTables};
 pub use checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
+pub use command::CaseCommand;
+pub use data_folder::files_of;
 pub use example::{Example, Expectation};
+pub use exit_codes::ExitCodes;
 pub use objective::Objective;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
@@ -54,6 +62,8 @@ pub struct Problem {
     pub timing: Timing,
     /// By the name of a case or of a folder of cases; the empty name stands for all.
     pub case_settings: BTreeMap<String, CaseSettings>,
+    /// What `cases` were given and expect, by problem.toml. For cases that are yet to be made.
+    pub case_tables: CaseTables,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     /// C and C++ submissions are built with the macro `ONLINE_JUDGE`, as many judges build them.
@@ -116,10 +126,16 @@ impl Problem {
         &self.info.id
     }
 
-    /// A case that is not one of its own, such as a generated one, with its answer if that is known.
-    pub fn new_case(&self, name: &str, input: Data, answer: Vec<u8>) -> Case {
-        Case::new(name.to_owned(), input, Some(Data::Bytes(answer)))
-            .in_files(self.input_file.as_deref(), self.output_file.as_deref())
+    /// A case for the reference to answer. It is run as its namesake is, or else as its tables say.
+    pub fn new_case(&self, name: &str, input: Option<Data>) -> Result<Case> {
+        if let Some(own) = self.cases.iter().find(|case| case.name == name) {
+            return Ok(Case { given: Given { input, ..own.given.clone() }, ..own.clone() });
+        }
+        let case = Case::new(name.to_owned(), input, Some(Data::NOTHING));
+        let mut case = self.case_tables.with_given(case)?;
+        case.expected.stderr =
+            self.case_tables.get(name, |it| it.stderr.as_ref()).map(|_| Data::NOTHING);
+        Ok(case.in_files(self.input_file.as_deref(), self.output_file.as_deref()))
     }
 
     pub fn with_time_limit(&self, time: Duration) -> Self {
@@ -138,7 +154,11 @@ impl Problem {
     }
 
     pub fn submission_role(&self) -> Role {
-        Role::Submission { named_files: self.input_file.is_some() || self.output_file.is_some() }
+        let named_files = self.input_file.is_some()
+            || self.output_file.is_some()
+            || self.case_tables.any(|table| table.files.is_some() || table.output_files.is_some())
+            || self.is_package && self.cases.iter().any(|case| !case.given.files.is_empty());
+        Role::Submission { named_files }
     }
 
     pub fn assignment(&self) -> Assignment<'_> {

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Check, Checker, Problem, Protocol};
+use super::settings::Inputs;
+use super::{Check, Checker, ExitCodes, Problem, Protocol};
 use crate::model::{CompareMode, Comparison};
 use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
 use crate::support::pattern::Pattern;
-use crate::support::text::display_path;
+use crate::support::text::{display_path, visible};
 use crate::support::units::ByteSize;
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,9 @@ pub struct Overrides {
     pub protocol: Option<Protocol>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub exit_code: Option<ExitCodes>,
+    /// These reach the loaders in their settings.
+    pub inputs: Inputs,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -69,6 +73,9 @@ impl Overrides {
         problem.output_file = self.output_file.clone().or(problem.output_file.take());
         let (input, output) = (problem.input_file.as_deref(), problem.output_file.as_deref());
         problem.cases = problem.cases.into_iter().map(|it| it.in_files(input, output)).collect();
+        if let Some(codes) = &self.exit_code {
+            set_exit_code(&mut problem, codes)?;
+        }
 
         problem.timing.inferred &= self.time_limit.is_none();
         for settings in problem.case_settings.values_mut() {
@@ -124,4 +131,18 @@ impl Overrides {
         }
         Ok(())
     }
+}
+
+fn set_exit_code(problem: &mut Problem, codes: &ExitCodes) -> Result<()> {
+    problem.case_tables.set_exit_code(codes);
+    for case in &mut problem.cases {
+        let has_no_check = case.answers().next().is_none() && !problem.check.is_interactive();
+        if *codes == ExitCodes::Any && has_no_check && !case.expected.is_unanswered {
+            let name = visible(case.name.as_bytes());
+            let cause = format!("the case {name} expects only an exit code, so any would pass it");
+            return Err(Error::file(&problem.folder, cause).fix("leave out --exit-code any"));
+        }
+        case.expected.exit_code = Some(codes.clone());
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Value;
 
+use super::discover::InputGlob;
 use crate::model::ProblemLimits;
 use crate::program::language::{Language, Languages, Pattern};
 use crate::support::error::{Error, Result};
@@ -19,6 +20,30 @@ pub const FILE_NAME: &str = "ojudge.toml";
 pub struct Settings {
     pub languages: Languages,
     pub limits: ProblemLimits,
+    /// The caller's, not the file's.
+    pub inputs: Inputs,
+}
+
+/// Which files of a problem are judged as inputs.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// In place of the problem's own.
+    pub glob: Option<InputGlob>,
+    pub unanswered: Unanswered,
+}
+
+/// What becomes of an input that has no answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Unanswered {
+    /// Nothing is judged
+    #[default]
+    Error,
+    /// It is left out, and counted
+    Skip,
+    /// Its output is shown, and only a crash or a limit fails it
+    Run,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,7 +80,7 @@ impl Settings {
             memory: defaults.memory_limit.map_or(ByteSize::mib(256), |size| size.0),
             output: defaults.output_limit.map(|size| size.0),
         };
-        Ok(Self { languages, limits })
+        Ok(Self { languages, limits, inputs: Inputs::default() })
     }
 }
 

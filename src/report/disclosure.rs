@@ -33,6 +33,7 @@ fn disclosed_case(case: &CaseResult) -> CaseResult {
         name: case.name.clone(),
         verdict: case.verdict,
         public: case.public,
+        hint: case.hint.clone(),
         credit: case.credit,
         score: case.score,
         max_score: case.max_score,

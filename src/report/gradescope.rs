@@ -151,7 +151,11 @@ fn feedback(case: &CaseResult, is_scored: bool) -> String {
         _ if let Some(value) = case.value() => format!("Objective: {value}"),
         Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => return spelled(case.verdict),
         _ if case.public => terminal::plain_failure(case),
-        _ => "This case is secret, so its details are not shown.".to_owned(),
+        _ => {
+            let hint =
+                case.hint.iter().map(|it| format!("\nhint: {}", visible_lines(it.as_bytes())));
+            format!("This case is secret, so its details are not shown.{}", String::from_iter(hint))
+        }
     };
     format!("{}\n{more}", spelled(case.verdict))
 }

@@ -10,8 +10,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::model::{FORMAT_VERSION, ObjectiveValue, Report};
-use crate::problem::manifest::{ArgsByValidator, Manifest, TimeLimit};
+use crate::problem::discover::InputGlob;
+use crate::problem::manifest::{ArgsByValidator, Manifest, Text, TimeLimit};
 use crate::problem::settings::SettingsFile;
+use crate::problem::{CaseCommand, ExitCodes};
 use crate::program::language::{Language, Pattern};
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
 
@@ -67,6 +69,27 @@ described! {
         "description": "An objective's value, or null where a case did not pass.",
         "type": ["number", "null"],
     }
+    Text: |_| {
+        "description": "The text itself, or the file that holds it.",
+        "anyOf": [{ "type": "string" }, {
+            "type": "object",
+            "properties": { "file": { "type": "string" } },
+            "required": ["file"],
+            "additionalProperties": false,
+        }],
+    }
+    CaseCommand: |_| {
+        "description": "A line for the shell, or a list of words.",
+        "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
+    }
+    ExitCodes: |_| {
+        "anyOf": [
+            { "type": "integer", "minimum": 0, "maximum": 255 },
+            { "type": "array", "items": { "type": "integer", "minimum": 0, "maximum": 255 } },
+            { "const": "any" },
+        ],
+    }
+    InputGlob: |_| { "type": "string", "examples": ["*.cnf"] }
     Pattern: |_| { "description": "A regular expression.", "type": "string" }
 }
 

@@ -40,6 +40,10 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
             report.results.iter().filter(|result| result.verdict == Verdict::Accepted).count();
         writeln!(out, "\n{accepted} of {} accepted", plural(report.results.len(), "program"))?;
     }
+    let unanswered: usize = report.problems.iter().map(|problem| problem.unanswered).sum();
+    if unanswered > 0 {
+        writeln!(out, "skipped {} without an answer", plural(unanswered, "input"))?;
+    }
     super::changes::render(report, verbosity, out)?;
     if let Some(shard) = &report.shard {
         let own: usize = report.results.iter().map(|result| result.cases.len()).sum();
@@ -84,7 +88,10 @@ fn one_result(
 
     let has_failed =
         |case: &CaseResult| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped);
-    let is_shown = |case: &&CaseResult| verbose || has_failed(case) || case.value().is_some();
+    let shows_output = |case: &CaseResult| case.detail.iter().any(|it| it.output.is_some());
+    let is_shown = |case: &&CaseResult| {
+        verbose || has_failed(case) || case.value().is_some() || shows_output(case)
+    };
     let mut shown: Vec<_> = result.cases.iter().filter(is_shown).collect();
     if !verbose {
         // The judge's own failures must not be lost among the program's, nor new ones among known.
@@ -120,8 +127,10 @@ fn one_result(
             writeln!(out, "  {}", clip(summary.as_bytes(), SUMMARY_COLUMNS))?;
         } else {
             writeln!(out)?;
-            let mut details = case.detail.iter().filter(|_| verbose);
-            details.try_for_each(|it| section("standard error", &it.stderr, out))?;
+            for detail in case.detail.iter().filter(|_| verbose || shows_output(case)) {
+                section("output, not checked", &detail.output, out)?;
+                section("standard error", &detail.stderr, out)?;
+            }
         }
     }
     if !unlisted.is_empty() {
@@ -165,7 +174,13 @@ pub fn case_line(case: &CaseResult, name_width: usize) -> String {
 /// A failed case's message and evidence.
 pub fn failure(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     indented(&case.message, INDENT, out)?;
+    case.hint.iter().try_for_each(|hint| indented(&format!("hint: {hint}"), INDENT, out))?;
     let Some(detail) = case.detail.as_deref() else { return Ok(()) };
+    if let Some(command) = &detail.command {
+        for line in command.lines() {
+            writeln!(out, "{INDENT}{} {}", paint(FAINT, "command:"), visible(line.as_bytes()))?;
+        }
+    }
     section("input", &detail.input, out)?;
     detail.diffs().try_for_each(|diff| differences(diff, out))?;
     section("transcript, < interactor, > program", &detail.transcript, out)?;

@@ -3,23 +3,27 @@
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::fd::AsFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Worker;
+use super::setup::input_name;
 use super::worker::sandbox_failed;
 use crate::judge::execution::{self, Ruling};
+use crate::judge::exit::failed_case;
 use crate::model::{Doubt, DoubtKind, Limits, Verdict};
-use crate::problem::{Case, Data, Problem};
+use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::program::language::template;
 use crate::sandbox::{self, Execution, Job};
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::text::{shell_words, visible};
+use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 
 const DEFAULT_OUTPUT_LIMIT: ByteSize = ByteSize::mib(64);
+/// Where a case compares it.
+const LARGEST_STDERR: ByteSize = ByteSize::mib(16);
 
 /// A program's run, before its output is checked. `T` is what else it left.
 pub struct Attempt<T> {
@@ -33,8 +37,9 @@ pub struct Attempt<T> {
 }
 
 pub struct Outputs {
-    /// One for each of the case's answers. For a file that was not written, standard output.
-    pub files: Vec<File>,
+    pub stdout: File,
+    /// One for each of the case's answers; `None` for a file that was not written.
+    pub files: Vec<Option<File>>,
     /// What may explain a missing output.
     pub doubt: Option<Doubt>,
 }
@@ -63,9 +68,8 @@ impl Worker<'_> {
         {
             attempt = run(self, true)?;
         }
-        let (size, code) = (attempt.output_size, case.expected.exit_code);
-        let failure =
-            execution::failed_run(&attempt.execution, &limits, size, code, &program.language);
+        let Attempt { execution, output_size, .. } = &mut attempt;
+        let failure = failed_case(case, execution, &limits, *output_size, &program.language);
         let is_crash = failure.as_ref().is_some_and(|it| it.verdict == Verdict::RuntimeError);
         let fault = is_crash.then(|| self.fault_behind_crash(program)).flatten();
         attempt.failure = fault.map(Ruling::judge_error).or(failure).or(attempt.failure);
@@ -82,35 +86,30 @@ impl Worker<'_> {
     ) -> Result<Attempt<Outputs>> {
         let limits = limits_for(problem, case, program, answer_size);
         self.attempt(program, case, limits, |worker, alone| {
-            let job = worker.case_job(program, case, limits).map_err(sandbox_failed)?;
-            for (name, data) in &case.given.files {
-                let mut content = data.open(problem.keeps_bytes()).at(data.place())?;
-                let work_dir = worker.work_dir(program).map_err(sandbox_failed)?;
-                work_dir.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
-            }
-            let stdin =
-                case.given.stdin.as_ref().map(|data| input_file(problem, data)).transpose()?;
+            let setup = worker.set_up(problem, program, case, limits)?;
+            let input_name = input_name(problem, program, case);
+            let stdin = case.given.input.as_ref().filter(|_| input_name.is_none());
+            let stdin = stdin.map(|data| input_file(problem, data)).transpose()?;
             let stdout = sandbox::output_file().map_err(sandbox_failed)?;
-            let job =
-                Job { stdin: stdin.as_ref().map(File::as_fd), stdout: Some(stdout.as_fd()), ..job };
+            let mut job = Job {
+                stdin: stdin.as_ref().map(File::as_fd),
+                stdout: Some(stdout.as_fd()),
+                ..setup.job
+            };
+            if case.expected.stderr.is_some() {
+                job.kept_errors = LARGEST_STDERR.0 as usize;
+            }
             let turn = worker.runner.turn(alone);
             let execution = worker.execute_now(program, &job, None).map_err(sandbox_failed)?;
             drop(turn);
-            worker.collect_outputs(program, case, execution, stdout).map_err(unreadable_output)
+            let collected = worker.collect_outputs(program, case, execution, stdout);
+            let mut attempt = collected.map_err(unreadable_output)?;
+            if attempt.output_size.0 == 0 && case.answers().map(|it| it.0).eq([Channel::Stdout]) {
+                let found = worker.new_files(program, case, input_name.as_deref());
+                attempt.left.doubt = output_file_doubt(found.map_err(unreadable_output)?);
+            }
+            Ok(attempt)
         })
-    }
-
-    /// Puts the program's data files into its working folder. The case's own files win.
-    pub(super) fn case_job<'a>(
-        &mut self,
-        program: &Arc<Artifact>,
-        case: &Case,
-        limits: Limits,
-    ) -> io::Result<Job<'a>> {
-        let files = case.given.files.iter().chain(&case.expected.files);
-        let names: Vec<_> = files.map(|(name, _)| name.as_str()).collect();
-        program.put_data(self.work_dir(program)?, &names)?;
-        Ok(program.case_job(&case.given.args, limits, &names, self.is_repeating))
     }
 
     fn collect_outputs(
@@ -121,42 +120,39 @@ impl Worker<'_> {
         stdout: File,
     ) -> io::Result<Attempt<Outputs>> {
         let (work_dir, printed) = (self.work_dir(program)?, stdout.metadata()?.len());
-        let outputs = Outputs { files: Vec::new(), doubt: None };
-        let mut attempt = Attempt::new(execution, ByteSize(printed), outputs);
-        for (name, _) in case.answers() {
-            let written = name.map(|name| work_dir.take(Path::new(name))).transpose()?.flatten();
-            if let Some(file) = &written {
-                attempt.output_size = attempt.output_size.max(ByteSize(file.metadata()?.len()));
-            } else if let Some(name) = name {
-                let instead =
-                    if printed > 0 { "; it printed to standard output instead" } else { "" };
-                let message =
-                    format!("did not write the file {}{instead}", visible(name.as_bytes()));
-                attempt.failure.get_or_insert(Ruling::new(Verdict::WrongAnswer, message));
-            }
-            attempt
-                .left
-                .files
-                .push_mut(written.map_or_else(|| stdout.try_clone(), Ok)?)
-                .rewind()?;
-        }
-        if attempt.left.files.is_empty() {
-            attempt.left.files.push_mut(stdout).rewind()?;
-        }
-        if printed == 0 && case.expected.files.is_empty() {
-            let is_given = |file: &Path| {
-                program.has_data(file) || case.given.files.iter().any(|(name, _)| file == name)
+        let (mut size, mut files, mut failure) = (printed, Vec::new(), None);
+        for (channel, _) in case.answers() {
+            let mut file = match channel {
+                Channel::Stdout => Some(stdout.try_clone()?),
+                Channel::Stderr => Some(sandbox::input_file(&mut &execution.stderr.head[..])?),
+                Channel::File(name) => work_dir.take(Path::new(name))?,
             };
-            let mut files = work_dir.files()?.into_iter();
-            attempt.left.doubt =
-                files.find(|file| !is_given(file) && file.iter().count() == 1).map(|file| {
-                    let name = shell_words([file.to_string_lossy()]);
-                    let cause = format!("it printed nothing but wrote the file {name}");
-                    let remedy = format!("if that is its output, use --output-file {name}");
-                    Doubt::new(DoubtKind::OutputFile, cause, remedy)
-                });
+            if let Some(file) = &mut file {
+                size = size.max(file.metadata()?.len());
+                file.rewind()?;
+            }
+            if channel == Channel::Stderr && execution.stderr.total_bytes > LARGEST_STDERR.0 {
+                let message =
+                    format!("wrote more than the {LARGEST_STDERR} allowed to standard error");
+                failure = Some(Ruling::new(Verdict::OutputLimit, message));
+            }
+            files.push(file);
         }
-        Ok(attempt)
+        let outputs = Outputs { stdout, files, doubt: None };
+        Ok(Attempt { failure, ..Attempt::new(execution, ByteSize(size), outputs) })
+    }
+
+    /// The files that the last run left and was not given. `input` is the one that held its input.
+    pub(super) fn new_files(
+        &mut self,
+        program: &Arc<Artifact>,
+        case: &Case,
+        input: Option<&str>,
+    ) -> io::Result<Vec<PathBuf>> {
+        let given = || case.given.files.iter().map(|(name, _)| name.as_str()).chain(input);
+        let mut files = self.work_dir(program)?.files()?;
+        files.retain(|file| !program.has_data(file) && given().all(|name| file != name));
+        Ok(files)
     }
 
     /// A crash is the program's own only if its files are there, and its runtime can run anything at all.
@@ -186,6 +182,14 @@ impl Worker<'_> {
             language.name, fault?
         ))
     }
+}
+
+fn output_file_doubt(written: Vec<PathBuf>) -> Option<Doubt> {
+    let file = written.into_iter().find(|file| file.iter().count() == 1)?;
+    let name = shell_words([file.to_string_lossy()]);
+    let cause = format!("it printed nothing but wrote the file {name}");
+    let remedy = format!("if that is its output, use --output-file {name}");
+    Some(Doubt::new(DoubtKind::OutputFile, cause, remedy))
 }
 
 /// A copy of an input, as programs get it.

@@ -5,18 +5,21 @@ use std::io::{self, Seek};
 use std::sync::Arc;
 
 use super::attempt::{Attempt, input_file, unreadable_output};
+use super::setup::typed_command;
 use super::{Tools, Worker};
 use crate::judge::compare::compare;
 use crate::judge::excerpt::{excerpt, excerpt_ends};
 use crate::judge::execution::Ruling;
+use crate::judge::exit::missing_tool;
 use crate::judge::{isolation, objective};
 use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Data, Expected, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::{Captured, Execution};
 use crate::support::digest::Hasher;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
+use crate::support::text::visible;
 
 /// So much of a wrong output tells it from another.
 const DIGESTED_BYTES: u64 = 1 << 20;
@@ -37,8 +40,17 @@ impl Worker<'_> {
                     ))
                 },
             ),
+            // Under an objective, a checker judges the output of a case that has no answer too.
+            None if tools.problem.objective.is_some()
+                && tools.checker.is_some()
+                && case.expected.output.is_none() =>
+            {
+                let expected = Expected { output: Some(Data::NOTHING), ..case.expected.clone() };
+                self.run_and_check(tools, program, &Case { expected, ..case.clone() })
+            }
             None => self.run_and_check(tools, program, case),
         };
+        let judged = judged.map(|it| CaseResult { hint: case.hint_for(it.verdict), ..it });
         judged.unwrap_or_else(|error| {
             // A helper that is cancelled may fail in any way.
             let verdict =
@@ -53,32 +65,58 @@ impl Worker<'_> {
         program: &Arc<Artifact>,
         case: &Case,
     ) -> Result<CaseResult> {
+        let sizes = case.answers().map(|(_, answer)| answer.size());
+        let largest = sizes.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or_default();
         let Attempt { execution, failure, left: outputs, .. } =
-            self.run_case(tools.problem, program, case, case.answer().size()?)?;
+            self.run_case(tools.problem, program, case, largest)?;
         let (mut ruling, diffs) = match failure {
-            Some(failure) => {
-                let is_right = failure.is_for_exit_code(&execution)
-                    && self.check(tools, case, Some(program), &outputs.files)?.0.verdict
-                        == Verdict::Accepted;
-                (if is_right { failure.despite_right_output() } else { failure }, Vec::new())
+            Some(failure) if failure.is_for_exit_code(&execution) => {
+                let checked = self.check(tools, case, Some(program), &outputs.files)?;
+                wrong_exit_code(case, failure, checked)
             }
+            Some(failure) => (failure, Vec::new()),
             None => self.check(tools, case, Some(program), &outputs.files)?,
         };
+        if let Some(command) = case.given.command.as_ref().filter(|_| ruling.verdict.is_failure()) {
+            ruling = missing_tool(command, &execution).unwrap_or(ruling);
+        }
+        let main = outputs.files.first().filter(|_| case.expected.output.is_some());
+        let output = main.and_then(Option::as_ref).unwrap_or(&outputs.stdout);
         if tools.checker.is_none() && ruling.verdict == Verdict::Accepted {
-            let found = objective::find(tools.problem, &outputs.files, &execution.stderr);
+            let found = objective::find(
+                tools.problem,
+                outputs.files.iter().flatten().chain([&outputs.stdout]),
+                &execution.stderr,
+            );
             ruling.objective = found.map_err(unreadable_output)?;
         }
-        let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
         let value = objective::value(tools.problem, &mut ruling);
-        if let Some(output) = outputs.files.first().filter(|_| needs_evidence(ruling.verdict)) {
+        let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
+        if case.expected.is_unanswered && ruling.verdict == Verdict::Accepted {
+            ruling.message = "it has no answer, so its output is not checked".to_owned();
+            evidence.output = Some(sample(output).map_err(unreadable_output)?);
+        } else if needs_evidence(ruling.verdict) {
             if let Some(doubt) = outputs.doubt {
                 ruling.message += &format!("\n{}", doubt.cause);
                 ruling.doubt = Some(doubt);
             }
             let printed = sample(output).map_err(unreadable_output)?;
-            evidence.output =
-                (printed.total_bytes > 0 && evidence.diff.is_none()).then_some(printed);
+            let is_shown =
+                evidence.diffs().any(|it| it.label.as_deref() == case.output_channel().label());
+            if printed.total_bytes > 0
+                && matches!(main, Some(None))
+                && ruling.verdict == Verdict::WrongAnswer
+            {
+                let end = ruling.message.find('\n').unwrap_or(ruling.message.len());
+                ruling.message.insert_str(end, "; it printed to standard output instead");
+            }
+            evidence.output = (printed.total_bytes > 0 && !is_shown).then_some(printed);
             if ruling.verdict == Verdict::WrongAnswer {
+                // Where several things are expected, the first that differs tells the mistake.
+                let label = evidence.diff.as_ref().map(|diff| diff.label.as_deref());
+                let mut all = case.answers().zip(&outputs.files);
+                let wrong = all.find(|((channel, _), _)| Some(channel.label()) == label);
+                let output = wrong.and_then(|(_, file)| file.as_ref()).unwrap_or(output);
                 output_digest = Some(digest(output).map_err(unreadable_output)?);
             }
         }
@@ -105,26 +143,69 @@ impl Worker<'_> {
         tools: &Tools,
         case: &Case,
         program: Option<&Artifact>,
-        outputs: &[File],
+        outputs: &[Option<File>],
     ) -> Result<(Ruling, Vec<Diff>)> {
-        if let Some((checker, output)) = tools.checker.as_ref().zip(outputs.first()) {
-            return Ok((
-                self.ask_checker(checker, tools.problem, case, program, output)?,
-                Vec::new(),
-            ));
-        }
         let how = tools.problem.comparison_of(&case.name);
-        let (mut messages, mut diffs, mut doubt) = (Vec::new(), Vec::new(), None);
-        for ((name, answer), output) in case.answers().zip(outputs) {
-            if let Some(found) = compare(&how, answer, output).at(answer.place())? {
-                // A comparison is known to pass the case only where one thing differs.
-                doubt = found.doubt.filter(|_| diffs.is_empty());
-                messages.push(found.message);
-                diffs.push(Diff { label: name.map(str::to_owned), ..found.diff });
+        let (mut ruling, mut faults, mut diffs) =
+            (Ruling::new(Verdict::Accepted, ""), Vec::new(), Vec::new());
+        let mut doubt = None;
+        for (place, ((channel, answer), output)) in case.answers().zip(outputs).enumerate() {
+            let is_main = place == 0 && case.expected.output.is_some();
+            let label = visible(channel.label().unwrap_or_default().as_bytes());
+            match (output, tools.checker.as_ref().filter(|_| is_main)) {
+                (None, _) => faults.push(format!("did not write the file {label}")),
+                (Some(output), Some(checker)) => {
+                    ruling = self.ask_checker(checker, tools.problem, case, program, output)?;
+                }
+                (Some(output), None) => {
+                    let Some(found) = compare(&how, answer, output).at(answer.place())? else {
+                        continue;
+                    };
+                    doubt = found.doubt;
+                    faults.push(if is_main {
+                        found.message
+                    } else {
+                        format!("{label}: {}", found.message)
+                    });
+                    diffs.push(Diff { label: channel.label().map(str::to_owned), ..found.diff });
+                }
             }
         }
-        let verdict = if diffs.is_empty() { Verdict::Accepted } else { Verdict::WrongAnswer };
-        Ok((Ruling { doubt, ..Ruling::new(verdict, messages.join("\n")) }, diffs))
+        if faults.is_empty() || !matches!(ruling.verdict, Verdict::Accepted | Verdict::WrongAnswer)
+        {
+            return Ok((ruling, diffs));
+        }
+        let said = (ruling.verdict == Verdict::WrongAnswer).then_some(ruling.message);
+        let with =
+            |said: Option<String>| said.into_iter().chain(faults.clone()).collect::<Vec<_>>();
+        let student_message =
+            ruling.student_message.map(|own| with(Some(own)).join("\n").trim_start().to_owned());
+        let messages = with(said);
+        // A kinder comparison is known to pass the case only where one thing differs.
+        let doubt = doubt.filter(|_| messages.len() == 1);
+        let wrong = Ruling::new(Verdict::WrongAnswer, messages.join("\n"));
+        Ok((Ruling { doubt, student_message, ..wrong }, diffs))
+    }
+}
+
+/// `checked` is what the outputs alone would get.
+fn wrong_exit_code(
+    case: &Case,
+    mut failure: Ruling,
+    (checked, diffs): (Ruling, Vec<Diff>),
+) -> (Ruling, Vec<Diff>) {
+    let is_right = checked.verdict == Verdict::Accepted && case.expected.output.is_some();
+    match case.expected.exit_code {
+        None if is_right && case.given.command.is_none() => (failure.despite_right_output(), diffs),
+        // Most likely a crash, which explains the output.
+        None => (failure, Vec::new()),
+        Some(_) => {
+            // A checker's words are for the teacher, and for an output that is whole.
+            if !diffs.is_empty() && checked.student_message.is_none() {
+                failure.message += &format!("\n{}", checked.message);
+            }
+            (failure, diffs)
+        }
     }
 }
 
@@ -143,12 +224,16 @@ fn result_of(
     let Ruling { verdict, message, student_message, credit, doubt, objective: _ } = ruling;
     let stderr = errors_of(program, &execution.stderr);
     let detail = if needs_evidence(verdict) {
-        let input = sample(&input_file(problem, case.input())?).at(case.input().place())?;
-        Some(Detail { input: Some(input), stderr, ..evidence })
+        let input =
+            case.given.input.as_ref().map(|input| input_file(problem, input)).transpose()?;
+        let input = input.map(|input| sample(&input)).transpose().at(case.input().place())?;
+        Some(Detail { command: typed_command(problem, program, case), input, stderr, ..evidence })
     } else {
         // A sanitizer's report, say.
-        stderr.is_some().then(|| Detail { stderr, ..Detail::default() })
+        let stderr = stderr.filter(|_| case.expected.stderr.is_none());
+        Some(Detail { stderr, output: evidence.output, ..Detail::default() })
     };
+    let detail = detail.filter(|detail| *detail != Detail::default());
     let (doubt, detail, used) = (doubt.map(Box::new), detail.map(Box::new), execution.used);
     let blank = problem.unjudged(case);
     Ok(CaseResult { verdict, message, student_message, credit, doubt, used, detail, ..blank })

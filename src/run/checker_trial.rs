@@ -24,11 +24,12 @@ impl Runner {
     /// A warning, if the problem's checker accepts one. Its failures are for the real run to report.
     pub fn try_checker(&self, problem: &Problem) -> Option<String> {
         let Check::Checker(checker) = &problem.check else { return None };
-        let mut with_answers = problem.cases.iter().filter_map(|case| {
+        let cases = || problem.cases.iter().filter(|case| case.expected.output.is_some());
+        let mut with_answers = cases().filter_map(|case| {
             let answer = read_at_most(case.answer().open(false).ok()?, ANSWER_BYTES).ok()?;
             (!answer.trim_ascii().is_empty()).then_some((case, answer))
         });
-        let (case, answer) = with_answers.next().or(Some((problem.cases.first()?, Vec::new())))?;
+        let (case, answer) = with_answers.next().or(Some((cases().next()?, Vec::new())))?;
         let hurried = Checker { time_limit: checker.time_limit.min(TIME_LIMIT), ..checker.clone() };
         let built = self.build_tools(problem, &[Tool::Checker]).ok()?.checker?;
         let built = BuiltChecker { checker: &hurried, ..built };

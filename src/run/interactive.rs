@@ -37,6 +37,7 @@ impl Worker<'_> {
             let its_job = interactor.prepare(&mut work_dir, problem, case, Some(program))?;
             // A second run leaves room for all the time that the interactor may use.
             let wall_time = limits.wall_time() + its_limits.time * if alone { 2 } else { 0 };
+            let setup = worker.set_up(problem, program, case, limits)?;
             let _turn = runner.turn(alone);
             let dialogue = dialogue::hold(
                 |stdin, stdout| {
@@ -44,7 +45,7 @@ impl Worker<'_> {
                         stdin: Some(stdin),
                         wall_time: Some(wall_time),
                         idle_limit: (!alone).then_some(IDLE_LIMIT),
-                        ..worker.case_job(program, case, limits)?
+                        ..setup.job
                     };
                     worker.execute_now(program, &job, Some(stdout))
                 },
@@ -71,7 +72,10 @@ impl Worker<'_> {
         )?;
         let is_right = ruling.verdict == Verdict::Accepted && tools.checker.is_none();
         let mut ruling = exchange.decide(attempt.failure, ruling, &limits);
-        if is_right && ruling.is_for_exit_code(&exchange.program) {
+        if is_right
+            && case.expected.exit_code.is_none()
+            && ruling.is_for_exit_code(&exchange.program)
+        {
             ruling = ruling.despite_right_output();
         }
         if let Some(checker) =

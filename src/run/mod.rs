@@ -13,6 +13,7 @@ pub mod journal;
 pub mod plan;
 mod read_ahead;
 mod schedule;
+mod setup;
 pub mod shard;
 pub mod store;
 mod task;

@@ -1,8 +1,8 @@
 //! The result store: the runner looks each run up here before it starts, and adds it once it ends.
 //!
-//! A key covers all that can change a verdict, and nothing else: points, groups and publicity are
-//! applied afresh. A result whose files were edited meanwhile is not stored, nor is a `JE`, nor one
-//! that the machine or the sandbox may have caused.
+//! A key covers all that can change a verdict, and nothing else: points, groups, hints and publicity
+//! are applied afresh. A result whose files were edited meanwhile is not stored, nor is a `JE`, nor
+//! one that the machine or the sandbox may have caused.
 
 use serde::{Deserialize, Serialize};
 
@@ -101,7 +101,8 @@ impl Store {
         let CaseResult { name, group, public, .. } = problem.unjudged(case);
         let applies = result.credit.is_none() || tidy(worth) == tidy(problem.worth(case));
         let may_leak = has_secrets && public && !result.public;
-        (applies && !may_leak).then_some(CaseResult { name, group, public, ..result })
+        let hint = case.hint_for(result.verdict);
+        (applies && !may_leak).then_some(CaseResult { name, group, public, hint, ..result })
     }
 
     pub(super) fn put_run(

@@ -3,18 +3,23 @@
 use std::fs::File;
 use std::io::Seek;
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::attempt::input_file;
+use super::attempt::{Attempt, input_file, unreadable_output};
+use super::setup::input_name;
 use super::worker::sandbox_failed;
 use super::{Tool, Tools, Worker};
 use crate::judge::execution::{self, Ruling};
 use crate::model::{Limits, Verdict};
-use crate::problem::Case;
+use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::{self, Execution, Job, Termination};
+use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
+use crate::support::files::is_junk;
+use crate::support::text::visible;
 use crate::support::units::ByteSize;
 
 pub const TOOL_MEMORY: ByteSize = ByteSize::mib(2048);
@@ -27,7 +32,7 @@ impl Worker<'_> {
     /// Why the case's input is not valid, in the words of the first validator that refuses it.
     pub fn validate(&mut self, tools: &Tools, case: &Case) -> Result<Option<String>> {
         let (problem, code) = (tools.problem, tools.problem.validator_protocol.valid_exit_code());
-        for (path, validator) in &tools.validators {
+        for (path, validator) in tools.validators.iter().filter(|_| case.given.input.is_some()) {
             let stdin = input_file(problem, case.input())?;
             let job = validator.job(problem.validator_args(path, &case.name), LIMITS);
             let job = Job { stdin: Some(stdin.as_fd()), wall_time: WALL_TIME, ..job };
@@ -73,16 +78,79 @@ impl Worker<'_> {
         }
     }
 
-    /// The answer that the reference gives on a case, under the case's limits.
-    pub fn solve(&mut self, tools: &Tools, case: &Case) -> Result<File> {
+    /// What the reference gives on a case, under the case's limits, for each of the case's answers.
+    /// If the case is to have `output_files` and names none, those are all that the run changed.
+    pub fn solve(&mut self, tools: &Tools, case: &Case) -> Result<Solution> {
+        let (problem, size) = (tools.problem, ByteSize(TOOL_OUTPUT.0 / 2));
         let reference = tools.reference.as_ref().expect("its caller asks for a reference");
-        let mut attempt =
-            self.run_case(tools.problem, reference, case, ByteSize(TOOL_OUTPUT.0 / 2))?;
-        match attempt.failure {
-            None => Ok(attempt.left.files.remove(0)),
-            Some(ruling) => Err(failure(Tool::Reference, ruling, reference, &attempt.execution)),
+        let Attempt { execution, failure: ruling, left, .. } =
+            self.run_case(problem, reference, case, size)?;
+        let failed = |ruling| failure(Tool::Reference, ruling, reference, &execution);
+        let missing = |name: &str| {
+            let cause = format!("did not write {}", visible(name.as_bytes()));
+            failed(Ruling::new(Verdict::WrongAnswer, cause))
+        };
+        if let Some(ruling) = ruling {
+            return Err(failed(ruling));
         }
+        let mut solution = Solution::default();
+        for ((channel, _), file) in case.answers().zip(left.files) {
+            let file = file.ok_or_else(|| {
+                missing(&format!("the file {}", channel.label().unwrap_or_default()))
+            })?;
+            match channel {
+                Channel::Stderr => solution.stderr = Some(file),
+                Channel::File(name) if channel != case.output_channel() => {
+                    solution.files.push((name.to_owned(), file));
+                }
+                _ => solution.output = Some(file),
+            }
+        }
+        if solution.files.is_empty() && problem.case_tables.answer_paths(&case.name).files.is_some()
+        {
+            solution.files = self.changed_files(problem, reference, case)?;
+            if solution.files.is_empty() {
+                return Err(missing("any file for `output_files`"));
+            }
+        }
+        Ok(solution)
     }
+
+    fn changed_files(
+        &mut self,
+        problem: &Problem,
+        program: &Arc<Artifact>,
+        case: &Case,
+    ) -> Result<Vec<(String, File)>> {
+        let input = input_name(problem, program, case);
+        let new = self.new_files(program, case, input.as_deref()).map_err(unreadable_output)?;
+        let is_work = |name: &&str| {
+            !Path::new(name).iter().any(is_junk) && Channel::File(name) != case.output_channel()
+        };
+        let new = new.iter().filter_map(|path| path.to_str()).filter(is_work).map(|it| (it, None));
+        let given = case.given.files.iter().map(|(name, data)| (name.as_str(), Some(data)));
+        let mut changed = Vec::new();
+        for (name, before) in new.chain(given) {
+            let taken = self.work_dir(program).and_then(|it| it.take(Path::new(name)));
+            let Some(mut file) = taken.map_err(unreadable_output)? else { continue };
+            // A copy, since the next run empties the working folder.
+            let mut copy = sandbox::input_file(&mut file).map_err(unreadable_output)?;
+            let digest = |data: &Data| data.open(problem.keeps_bytes()).and_then(Digest::of).ok();
+            if before.and_then(digest) != Some(Digest::of(&copy).map_err(unreadable_output)?) {
+                copy.rewind().map_err(unreadable_output)?;
+                changed.push((name.to_owned(), copy));
+            }
+        }
+        Ok(changed)
+    }
+}
+
+/// What the reference left, as in [`crate::problem::Expected`].
+#[derive(Default)]
+pub struct Solution {
+    pub output: Option<File>,
+    pub stderr: Option<File>,
+    pub files: Vec<(String, File)>,
 }
 
 fn failure(tool: Tool, ruling: Ruling, artifact: &Artifact, execution: &Execution) -> Error {

@@ -71,6 +71,7 @@ mod tests {
             cwd: None,
             stdin: Some(input.as_fd()),
             stdout: Some(stdout),
+            kept_errors: 100,
             limits: Limits { time, memory: ByteSize::mib(256), output: ByteSize::kib(64) },
             wall_time: Some(Duration::from_secs(30)),
             idle_limit: None,

@@ -42,6 +42,8 @@ pub struct Job<'a> {
     /// `None` joins it to standard error.
     #[serde(skip)]
     pub stdout: Option<BorrowedFd<'a>>,
+    /// So many bytes from the start of its standard error are kept.
+    pub kept_errors: usize,
     /// `output` caps the size of every file that the program writes.
     pub limits: Limits,
     /// Replaces the wall time that follows from the limits.
@@ -61,6 +63,7 @@ impl Job<'_> {
             cwd: None,
             stdin: None,
             stdout: None,
+            kept_errors: super::streams::HEAD_BYTES,
             wall_time: None,
             idle_limit: None,
             is_randomized: false,

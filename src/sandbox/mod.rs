@@ -178,7 +178,8 @@ enum Backend {
 }
 
 impl WorkDir {
-    /// Puts a file, at a relative path, into the scratch folder of the next run.
+    /// Puts a file, at a relative path, into the scratch folder of the next run. A path that ends
+    /// in `/` makes a folder.
     pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
         match &mut self.backend {
             Backend::Direct(scratch) => scratch.put(path, content),

@@ -175,7 +175,7 @@ impl<'a> Monitor<'a> {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
             other => other?,
         };
-        self.captured.push(&buffer[..count]);
+        self.captured.push(&buffer[..count], self.job.kept_errors);
         Ok(count)
     }
 

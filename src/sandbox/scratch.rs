@@ -115,7 +115,9 @@ impl Scratch {
 
     pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
         self.clear_last_run()?;
-        let (folders, name) = split(path)?;
+        let (mut folders, name) = split(path)?;
+        let is_folder = path.as_os_str().as_bytes().ends_with(b"/");
+        folders.extend(is_folder.then_some(name));
         let mut write = || -> io::Result<u64> {
             let mut folder = self.folder.try_clone()?;
             for &name in &folders {
@@ -123,6 +125,9 @@ impl Scratch {
                     Ok(()) | Err(Errno::EXIST) => folder = open_folder(&folder, name)?,
                     Err(error) => return Err(error.into()),
                 }
+            }
+            if is_folder {
+                return Ok(0);
             }
             let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::CLOEXEC;
             let file = fs::openat(&folder, name, flags | OFlags::NOFOLLOW, Mode::RWXU)?;

@@ -5,14 +5,14 @@ use std::io::{self, BufWriter, Read, Seek, Write};
 
 use serde::{Deserialize, Serialize};
 
-const HEAD_BYTES: usize = 16 << 10;
+pub(super) const HEAD_BYTES: usize = 16 << 10;
 const TAIL_BYTES: usize = 4 << 10;
 const TINY_BYTES: u64 = 8 << 10;
 
 /// The two ends of a stream of any length.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Captured {
-    /// Up to the first 16 KiB.
+    /// Up to the first 16 KiB, or as much as the job keeps.
     pub head: Vec<u8>,
     /// Up to the last 4 KiB of what follows the head.
     pub tail: Vec<u8>,
@@ -30,9 +30,9 @@ impl Captured {
         crate::support::text::short_message(&self.head)
     }
 
-    pub(super) fn push(&mut self, bytes: &[u8]) {
+    pub(super) fn push(&mut self, bytes: &[u8], head_bytes: usize) {
         self.total_bytes += bytes.len() as u64;
-        let (head, rest) = bytes.split_at(bytes.len().min(HEAD_BYTES - self.head.len()));
+        let (head, rest) = bytes.split_at(bytes.len().min(head_bytes - self.head.len()));
         self.head.extend_from_slice(head);
         self.tail.extend_from_slice(&rest[rest.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
@@ -91,7 +91,7 @@ mod tests {
         let stream: Vec<u8> = (0..100_000u32).map(|n| (n % 251) as u8).collect();
         for piece in [1, 1000, 5000, 100_000] {
             let mut captured = Captured::default();
-            stream.chunks(piece).for_each(|bytes| captured.push(bytes));
+            stream.chunks(piece).for_each(|bytes| captured.push(bytes, HEAD_BYTES));
             assert_eq!(captured.head, stream[..HEAD_BYTES]);
             assert_eq!(captured.tail, stream[stream.len() - TAIL_BYTES..]);
             assert_eq!(captured.total_bytes, 100_000);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use toml::de::DeTable;
 
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
@@ -65,6 +66,23 @@ impl TomlFile {
             "correct that line; text and quantities such as \"2s\" go in quotes, and plain numbers do not"
         }
     }
+}
+
+/// An error that quotes the line of a key, such as `["cases", "a", "args"]`, or else of the
+/// innermost table that would hold it.
+pub fn error_at_key(path: &Path, keys: &[&str], cause: &str) -> Error {
+    let located = || {
+        let file = TomlFile::read(path).ok()?;
+        let top = DeTable::parse(&file.text).ok()?;
+        let (mut table, mut offset) = (Some(top.get_ref()), None);
+        for wanted in keys {
+            let found = table.and_then(|it| it.iter().find(|(key, _)| key.get_ref() == wanted));
+            offset = found.map(|(key, _)| key.span().start).or(offset);
+            table = found.and_then(|(_, value)| value.get_ref().as_table());
+        }
+        Some(file.error_at(offset?, cause))
+    };
+    located().unwrap_or_else(|| Error::file(path, visible(cause.as_bytes())))
 }
 
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`".

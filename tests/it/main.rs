@@ -1,6 +1,7 @@
 //! End-to-end tests of the binary, in one executable so that they link once.
 
 mod case_files;
+mod cases;
 mod checkers;
 mod ci;
 mod commands;

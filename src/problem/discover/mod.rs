@@ -4,6 +4,7 @@
 //! pairs them. A file that looks like part of a case but cannot be used is an error or a warning.
 
 mod contests;
+mod search;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,8 @@ use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
+use self::search::Candidate;
+pub use self::search::{InputGlob, Search};
 use self::spelling::{Certainty, Role, Spelling};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
@@ -32,26 +35,36 @@ pub struct CaseFiles {
     pub answer: Option<PathBuf>,
 }
 
-/// A file that may be part of a case.
-struct Candidate {
-    path: PathBuf,
-    spelling: Spelling,
+#[derive(Default)]
+pub struct Found {
+    /// In natural order.
+    pub cases: Vec<CaseFiles>,
+    /// By name: the answers of listed cases that have no input file.
+    pub lone_answers: HashMap<String, PathBuf>,
+    /// That numbered files were left out.
+    pub warning: Option<String>,
 }
 
 /// Every case below `folder`, in natural order. The caller decides whether none is an error.
 pub fn find_cases(folder: &Path) -> Result<Vec<CaseFiles>> {
-    find_cases_with_warning(folder).map(|(cases, _)| cases)
+    search(folder, &Search::default()).map(|found| found.cases)
 }
 
-/// As [`find_cases`], with a warning if numbered files were left out.
-pub fn find_cases_with_warning(folder: &Path) -> Result<(Vec<CaseFiles>, Option<String>)> {
-    let (mut files, others) = walk(folder)?;
+/// As [`find_cases`], under a problem's settings.
+pub fn search(folder: &Path, how: &Search) -> Result<Found> {
+    let (mut files, mut others) = walk(folder)?;
+    how.add_inputs(folder, &mut files, &mut others)?;
     let mut unused = add_contest_files(folder, others, &mut files);
+    how.drop_named(&mut files, &mut unused);
     // So that the answer chosen and the error given do not depend on the file system's order.
     files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     let (inputs, answers): (Vec<_>, Vec<_>) =
         files.iter().partition(|file| file.spelling.role == Role::Input);
-    let (partners, unpaired) = pair(&inputs, &answers)?;
+    let (partners, mut unpaired) = pair(&inputs, &answers)?;
+    let lone_answers = unpaired
+        .extract_if(.., |file| how.listed.contains(&&*file.spelling.case_name()))
+        .map(|file| (file.spelling.case_name(), file.path.clone()))
+        .collect();
 
     let pairs =
         inputs.iter().zip(&partners).filter_map(|(input, answer)| Some([*input, (*answer)?]));
@@ -77,6 +90,7 @@ pub fn find_cases_with_warning(folder: &Path) -> Result<(Vec<CaseFiles>, Option<
 
     let mut cases: Vec<_> = (inputs.iter().zip(partners))
         .filter(|(input, answer)| answer.is_some() || needs_partner(input))
+        .filter(|(input, _)| how.is_chosen(folder, &input.path))
         .map(|(input, answer)| CaseFiles {
             name: input.spelling.case_name(),
             input: input.path.clone(),
@@ -92,7 +106,7 @@ pub fn find_cases_with_warning(folder: &Path) -> Result<(Vec<CaseFiles>, Option<
         ));
     }
     let warning = unused::warning(folder, &cases, &unused);
-    Ok((cases, warning))
+    Ok(Found { cases, lone_answers, warning })
 }
 
 /// Adds those of `others` that have a contest's spelling, and gives those that have none.
@@ -114,11 +128,6 @@ fn add_contest_files(
     }
     files.extend(added);
     unused
-}
-
-/// As [`find_cases`], for a folder that may not have been made yet.
-pub fn find_cases_if_present(folder: &Path) -> Result<Vec<CaseFiles>> {
-    if folder.is_dir() { find_cases(folder) } else { Ok(Vec::new()) }
 }
 
 impl Candidate {

@@ -66,6 +66,15 @@ impl Spelling {
         Some(Self { role, certainty, marker, name: path[..folder.len() + stem.len()].into() })
     }
 
+    /// Of a file that is known to be an input, whatever it is called.
+    pub fn input(path: &[u8]) -> Self {
+        let (folder, file) = split_folder(path);
+        let (stem, extension) = split_extension(file);
+        let stem = if extension.first().is_none_or(u8::is_ascii_digit) { file } else { stem };
+        let name = path[..folder.len() + stem.len()].into();
+        Self { role: Role::Input, certainty: Certainty::Sure, marker: Marker::Extension, name }
+    }
+
     pub fn case_name(&self) -> String {
         visible(&self.name)
     }

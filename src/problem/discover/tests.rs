@@ -90,7 +90,7 @@ fn every_spelling_pairs_and_neither_half_is_missed_in_silence() {
         assert_eq!(names(&folder_of(&whole[..2])), [whole[2].as_str()]);
 
         let folder = folder_of([&whole[0], &whole[1], &half[0]]);
-        let (cases, warning) = find_cases_with_warning(folder.path()).unwrap();
+        let Found { cases, warning, .. } = search(folder.path(), &Search::default()).unwrap();
         let answered: Vec<_> = cases.iter().map(|case| case.answer.is_some()).collect();
         match spelling[0].contains("/SUM") {
             true => assert!(warning.unwrap().contains(&half[0])),
@@ -125,7 +125,7 @@ fn a_contests_extension_gives_way_to_a_usual_one() {
 fn numbered_files_that_fit_no_spelling_get_a_warning() {
     let warning = |others: &[&str]| {
         let folder = folder_of(["1.in", "1.out"].iter().chain(others));
-        find_cases_with_warning(folder.path()).unwrap().1
+        search(folder.path(), &Search::default()).unwrap().warning
     };
     for files in [["2.q", "2.r"], ["q2", "r2"], ["t2/question", "t2/reply"], ["2.dat", "3.dat"]] {
         let warning = warning(&files).unwrap();

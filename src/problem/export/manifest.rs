@@ -7,6 +7,7 @@ use serde::Serialize;
 use toml::ser::Error;
 use toml::{Table, Value};
 
+use super::cases::CaseKeys;
 use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
 use crate::support::text::natural_order;
@@ -39,6 +40,7 @@ fn key(name: &str, value: impl Serialize) -> Keys {
 pub fn text(
     problem: &Problem,
     expected: &BTreeMap<String, Vec<Expectation>>,
+    case_keys: CaseKeys,
 ) -> Result<String, Error> {
     let Problem { info, limits, timing, cases, .. } = problem;
     let Timing { inferred, accepted_margin, too_slow_margin, resolution } = *timing;
@@ -66,7 +68,7 @@ pub fn text(
         key("objective", problem.objective.as_ref().map(objective)),
         key("validate", key("protocol", validates.then_some(problem.validator_protocol))),
         key("groups", groups),
-        key("cases", case_tables(problem)),
+        key("cases", case_tables(problem, case_keys)),
         key("submissions", expected),
     ];
     let spaced = |text: String| if text.starts_with('[') { format!("\n{text}") } else { text };
@@ -120,7 +122,7 @@ fn comparison(how: &Comparison) -> Keys {
         .with("space_sensitive", space_sensitive.then_some(true))
 }
 
-fn case_tables(problem: &Problem) -> BTreeMap<&str, Keys> {
+fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> BTreeMap<&str, Keys> {
     let mut tables = BTreeMap::new();
     for (name, settings) in &problem.case_settings {
         let CaseSettings { time_limit, memory_limit, comparison: how, checker_args, .. } = settings;
@@ -138,10 +140,11 @@ fn case_tables(problem: &Problem) -> BTreeMap<&str, Keys> {
         let by_folder = holders.map(|group| group.name.as_str()).max().unwrap_or_default();
         let (is_public, group) =
             (public[*group] && !groups[*group].name.is_empty(), &groups[*group]);
-        let keys = (tables.remove(name.as_str()).unwrap_or_default())
+        let mut keys = (tables.remove(name.as_str()).unwrap_or_default())
             .with("group", (by_folder != group.name).then_some(&group.name))
             .with("points", group.case_points.get(name))
             .with("public", (*own != is_public).then_some(own));
+        keys.0.extend(case_keys.remove(name).unwrap_or_default());
         tables.insert(name, keys);
     }
     tables.retain(|_, keys| !keys.0.is_empty());

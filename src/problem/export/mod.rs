@@ -1,24 +1,24 @@
 //! Writes problems into a workspace, in ojudge's own layout. Never replaces a file.
 
+mod cases;
+mod copy;
 mod manifest;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
-use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use self::copy::copy;
 use super::native::{self, Cases};
 use super::workspace::Workspace;
-use super::{Data, Expectation, Problem};
+use super::{Expectation, Problem};
 use crate::problem::settings::Settings;
 use crate::program::language::Languages;
 use crate::program::submission::{self, Assignment, Program, Submission, own_files_below};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
-use crate::support::files::write_atomically;
 
 /// All of them, or none.
 pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -> Result<()> {
@@ -60,15 +60,7 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
 fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) -> Result<()> {
     let (folder, cases) =
         (workspace.problem_folder(problem.id()), workspace.case_folder(problem.id()));
-    for case in &problem.cases {
-        for (data, extension) in [(case.input(), "in"), (case.answer(), "out")] {
-            let to = cases.join(format!("{}.{extension}", case.name));
-            match data {
-                Data::File(path) => copy(path, &to, 0)?,
-                Data::Bytes(bytes) => write_atomically(&to, bytes)?,
-            }
-        }
-    }
+    let keys = cases::write(problem, &folder, &cases)?;
     let by_language = problem.supplied.by_language.iter();
     let by_folder = by_language.map(|(id, files)| (format!("supplied-{id}"), files));
     for (name, files) in by_folder.chain([("supplied".to_owned(), &problem.supplied.default)]) {
@@ -104,7 +96,8 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
         }
     }
     let path = folder.join(super::manifest::FILE_NAME);
-    let text = manifest::text(problem, &expected).map_err(|cause| Error::file(&path, cause))?;
+    let text =
+        manifest::text(problem, &expected, keys).map_err(|cause| Error::file(&path, cause))?;
     fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text)).at(path)
 }
 
@@ -128,17 +121,6 @@ fn copy_program(
         files.iter().try_for_each(|file| copy(&file.path, &to.join(&file.name), 0o111))?;
     }
     Ok(to)
-}
-
-/// `kept` are the bits of its mode that the copy takes over.
-fn copy(from: &Path, to: &Path, kept: u32) -> Result<()> {
-    let mut source = File::open(from).at(from)?;
-    let mode = source.metadata().at(from)?.permissions().mode();
-    let made = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(to));
-    let mut copy = made.at(to)?;
-    io::copy(&mut source, &mut copy).at(to)?;
-    let usual = copy.metadata().at(to)?.permissions().mode();
-    copy.set_permissions(Permissions::from_mode(usual | mode & kept)).at(to)
 }
 
 /// Reads it back, since a native problem's cases and programs are found by their names.

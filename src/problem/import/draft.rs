@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::config::{OtherKeys, quoted};
 use crate::model::{Comparison, Group, ProblemInfo, Scoring};
-use crate::problem::discover::{CaseFiles, find_cases_with_warning};
+use crate::problem::discover::{CaseFiles, Found, Search, search};
 use crate::problem::settings::Settings;
 use crate::problem::{
     Case, CaseSettings, Check, Checker, Example, Expectation, Problem, Protocol, ScoreUnit, Timing,
@@ -45,6 +45,7 @@ impl<'a> Draft<'a> {
             limits: settings.limits,
             timing: Timing::default(),
             case_settings: BTreeMap::new(),
+            case_tables: Default::default(),
             input_file: None,
             output_file: None,
             online_judge: true,
@@ -107,7 +108,7 @@ impl<'a> Draft<'a> {
 
     /// The pairs of files, found as in a bare folder.
     pub fn discovered_cases(&mut self) -> Result<Vec<CaseFiles>> {
-        let (cases, warning) = find_cases_with_warning(&self.problem.case_folder)?;
+        let Found { cases, warning, .. } = search(&self.problem.case_folder, &Search::default())?;
         self.problem.warnings.extend(warning);
         Ok(cases)
     }

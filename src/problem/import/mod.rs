@@ -71,7 +71,7 @@ impl Member {
             let mut draft = Draft::new(&self.id, root, settings)?;
             fill(&mut draft)?;
             draft.problem.warnings.extend(testlib::missing_header_warning(&draft.problem.check));
-            draft.finish()?.set_unanswered_aside(cases)
+            draft.finish()?.set_unanswered_aside(cases, settings.inputs.unanswered)
         };
         let loaded = match &self.content {
             Content::Folder(Format::Kattis, root) => from(root, &kattis::load),

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::model::{Group, Scoring};
-use crate::problem::discover::CaseFiles;
 use crate::problem::ledger::gen_command;
 use crate::problem::manifest::{CaseTable, GroupTable, Manifest};
 use crate::problem::{Case, names_for};
 use crate::support::error::{Error, Result};
-use crate::support::text::{display_path, nearest, visible};
+use crate::support::text::{display_path, visible};
+use crate::support::toml_file::error_at_key;
 use crate::support::units::tidy;
 
 /// The points of a problem that gives none to its groups.
@@ -17,30 +17,42 @@ const DEFAULT_POINTS: f64 = 100.0;
 
 /// `path` is the manifest's.
 pub fn cases(
-    found: Vec<CaseFiles>,
+    found: Vec<Case>,
     folder: &Path,
     manifest: &Manifest,
     path: &Path,
 ) -> Result<Vec<Case>> {
     let groups = &manifest.groups;
-    let case = |CaseFiles { name, input, answer }| {
+    let case = |case: Case| {
+        let name = &case.name;
         let is_in =
             |group: &str| name.strip_prefix(group).is_some_and(|rest| rest.starts_with('/'));
-        let named = setting(manifest, &name, |table| table.group.clone());
+        let named = setting(manifest, name, |table| table.group.clone());
         let holds = |group: &str| named.as_ref().map_or_else(|| is_in(group), |it| it == group);
         let holders = groups.iter().enumerate().filter(|(_, group)| holds(group.name.get_ref()));
         let (group, public) = match holders.max_by_key(|(_, group)| group.name.get_ref().len()) {
             Some((index, group)) => (index, group.public),
             None if groups.is_empty() && named.is_none() => (0, is_in("sample")),
-            None => {
-                return Err(Error::file(&input, "this case is in no group").fix(format!(
-                    "move it into a group's folder, or add its folder to the [[groups]] of {}",
-                    display_path(path)
+            None if manifest.cases.contains_key(name) => {
+                let names: Vec<_> = groups.iter().map(|it| it.name.get_ref().as_str()).collect();
+                let error =
+                    error_at_key(path, &["cases", name, "group"], "this case is in no group");
+                return Err(error.fix(format!(
+                    "start its name with a group's folder, or set `group`; the [[groups]] are: {}",
+                    visible(names.join(", ").as_bytes())
                 )));
             }
+            None => {
+                return Err(Error::file(case.input().place(), "this case is in no group").fix(
+                    format!(
+                        "move it into a group's folder, or add its folder to the [[groups]] of {}",
+                        display_path(path)
+                    ),
+                ));
+            }
         };
-        let public = setting(manifest, &name, |table| table.public).unwrap_or(public);
-        Ok(Case { group, public, ..Case::of_files(name, input, answer) })
+        let public = setting(manifest, name, |table| table.public).unwrap_or(public);
+        Ok(Case { group, public, ..case })
     };
     let mut cases = found.into_iter().map(case).collect::<Result<Vec<_>>>()?;
     put_in_order(&mut cases, &manifest.case_order, path)?;
@@ -69,14 +81,6 @@ fn put_in_order(cases: &mut [Case], order: &[String], path: &Path) -> Result<()>
 
 /// `path` is the manifest's.
 pub fn groups(manifest: &Manifest, path: &Path, cases: &[Case]) -> Result<Vec<Group>> {
-    let names = || cases.iter().flat_map(|case| names_for(&case.name));
-    let is_unknown = |name: &&String| !cases.is_empty() && names().all(|known| known != *name);
-    if let Some(name) = manifest.cases.keys().find(is_unknown) {
-        let meant = nearest(name, names()).or(names().next()).unwrap_or_default();
-        let cause = format!("[cases] names no case or folder `{}`", visible(name.as_bytes()));
-        let fix = format!("use a name such as \"{}\"", visible(meant.as_bytes()));
-        return Err(Error::file(path, cause).fix(fix));
-    }
     let has_points = manifest.groups.iter().any(|table| table.points.is_some())
         || manifest.cases.values().any(|table| table.points.is_some());
     let group = |(index, table): (usize, Option<&GroupTable>)| {

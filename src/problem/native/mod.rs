@@ -5,12 +5,11 @@ mod groups;
 
 use std::path::{Path, PathBuf};
 
-use super::discover::{CaseFiles, find_cases, find_cases_with_warning};
 use super::example::examples;
 use super::manifest::{self, GroupTable, Manifest};
 use super::programs::Programs;
 use super::workspace::Workspace;
-use super::{GeneratedCase, Problem, Timing, ledger};
+use super::{Case, CaseTables, GeneratedCase, Problem, Timing, ledger};
 use crate::model::{ProblemInfo, ProblemLimits};
 use crate::problem::settings::Settings;
 use crate::program::language::{Language, Languages};
@@ -38,15 +37,17 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         if path.symlink_metadata().is_ok() { read_manifest(&path)? } else { Manifest::default() };
     let languages = &settings.languages;
     let workspace = Workspace::of_problem(folder);
-    let case_folder = case_folder(folder, workspace.as_ref())?;
+    let case_tables = CaseTables::new(folder, &manifest, settings.inputs.glob.as_ref());
+    let case_folder = case_folder(folder, workspace.as_ref(), &case_tables)?;
     let mut warnings = Vec::new();
     let programs = Programs::in_folder(folder, languages)?;
     let check = check::check(&manifest, &path, &programs, languages, &mut warnings)?;
+    case_tables.check(check.is_interactive(), false)?;
     let timing = timing(&manifest);
     let is_read = wanted != Cases::Unread && (wanted != Cases::ForTiming || timing.inferred);
     let cases = match is_read {
         true => groups::cases(
-            find(folder, &case_folder, &mut warnings)?,
+            find(folder, &case_folder, &case_tables, &mut warnings)?,
             &case_folder,
             &manifest,
             &path,
@@ -58,6 +59,10 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         .map(|workspace| workspace.private_folders());
     let private =
         [folder.to_owned(), case_folder.clone()].into_iter().chain(around.into_iter().flatten());
+    let private = private.chain(case_tables.outside(&cases));
+    if is_read {
+        case_tables.require_known(&cases)?;
+    }
     let groups = groups::groups(&manifest, &path, &cases)?;
     let case_settings = check::case_settings(&manifest, &path, &check)?;
     let problem = Problem {
@@ -68,7 +73,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             case_count: cases.len(),
             groups,
             direction: manifest.objective.as_ref().map(|objective| objective.direction),
-            digest: None,
+            ..ProblemInfo::default()
         },
         folder: folder.to_owned(),
         private: private.filter_map(|folder| folder.canonicalize().ok()).collect(),
@@ -80,6 +85,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         },
         timing,
         case_settings,
+        case_tables,
         input_file: manifest.input_file.map(|name| name.0),
         output_file: manifest.output_file.map(|name| name.0),
         check,
@@ -99,22 +105,28 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         unverified: Vec::new(),
         warnings,
     };
-    problem.set_unanswered_aside(wanted)
+    problem.set_unanswered_aside(wanted, settings.inputs.unanswered)
 }
 
-fn find(folder: &Path, case_folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<CaseFiles>> {
+fn find(
+    folder: &Path,
+    case_folder: &Path,
+    tables: &CaseTables,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Case>> {
     ledger::require_finished(folder, case_folder)?;
-    let found = case_folder.is_dir().then(|| find_cases_with_warning(case_folder));
-    let (cases, warning) = found.transpose()?.unwrap_or_default();
+    let (cases, warning) = tables.find(case_folder)?;
     if cases.is_empty() {
+        tables.require_known(&cases)?;
         let hint = warning.map(|it| format!("\n  {it}")).unwrap_or_default();
         return Err(Error::file(case_folder, format!("no case found{hint}")).fix(format!(
-            "add pairs such as 1.in and 1.out, or run `{}` if the problem has a generator",
+            "add pairs such as 1.in and 1.out, or run `{}` if the problem has a generator; \
+             --inputs GLOB names inputs that are called otherwise",
             ledger::gen_command(folder)
         )));
     }
     warnings.extend(warning);
-    Ok(cases)
+    cases.into_iter().map(|case| tables.complete(case)).collect()
 }
 
 fn read_manifest(path: &Path) -> Result<Manifest> {
@@ -154,7 +166,12 @@ fn timing(manifest: &Manifest) -> Timing {
     }
 }
 
-fn case_folder(folder: &Path, workspace: Option<&Workspace>) -> Result<PathBuf> {
+fn case_folder(
+    folder: &Path,
+    workspace: Option<&Workspace>,
+    tables: &CaseTables,
+) -> Result<PathBuf> {
+    let has_files = |(cases, _): (Vec<Case>, _)| cases.iter().any(|it| it.data().next().is_some());
     let own = folder.join("cases");
     let Some(shared) = workspace.map(|workspace| workspace.case_folder(&name_of(folder))) else {
         return Ok(if own.is_dir() { own } else { folder.to_owned() });
@@ -166,9 +183,7 @@ fn case_folder(folder: &Path, workspace: Option<&Workspace>) -> Result<PathBuf> 
         )
         .fix("move them all into one of the two folders")),
         (true, false) => Ok(own),
-        (false, false) if find_cases(folder).is_ok_and(|found| !found.is_empty()) => {
-            Ok(folder.to_owned())
-        }
+        (false, false) if tables.find(folder).is_ok_and(has_files) => Ok(folder.to_owned()),
         (false, _) => Ok(shared),
     }
 }

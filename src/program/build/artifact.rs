@@ -10,7 +10,7 @@ use crate::model::{BuildInfo, Limits};
 use crate::program::cache;
 use crate::program::language::{Language, template};
 use crate::sandbox::{Job, View, WorkDir};
-use crate::support::files::read_at_most;
+use crate::support::files::{name_of, read_at_most, stem_of};
 use crate::support::units::ByteSize;
 
 #[derive(Debug)]
@@ -48,12 +48,11 @@ impl Artifact {
     /// them means the case's, whatever lies in the user's own folder.
     pub fn case_job<'a>(
         &self,
-        args: &[String],
         limits: Limits,
         case_files: &[&str],
         is_randomized: bool,
     ) -> Job<'a> {
-        let mut job = Job { is_randomized, ..self.job(args, limits) };
+        let mut job = Job { is_randomized, ..self.job(&[], limits) };
         for (word, typed) in job.command.iter_mut().zip(&self.typed).skip(1) {
             let parts = Path::new(typed).components().filter(|part| *part != Component::CurDir);
             if case_files.iter().any(|name| parts.clone().eq(Path::new(name).components())) {
@@ -70,6 +69,26 @@ impl Artifact {
         };
         let mut own = self.data.iter().filter(|(name, _)| !clashes(name));
         own.try_for_each(|(name, path)| work_dir.put(name, &mut File::open(path)?))
+    }
+
+    /// The words that start it.
+    pub fn words(&self) -> impl Iterator<Item = &OsString> {
+        self.command.iter()
+    }
+
+    /// The words that its author would start it with.
+    pub fn as_typed(&self) -> Vec<OsString> {
+        let Some(entry) = self.sources.first().filter(|_| self.typed.is_empty()) else {
+            return self.typed.clone();
+        };
+        let tool = template::tool_of(&self.language.run).map(|it| name_of(it.as_ref()));
+        let words = match tool {
+            _ if !self.language.is_source(entry) => vec![format!("./{}", name_of(entry))],
+            Some(tool) if self.language.is_jvm() => vec![tool, stem_of(entry)],
+            Some(tool) if self.language.interpreted => vec![tool, name_of(entry)],
+            _ => vec![format!("./{}", stem_of(entry))],
+        };
+        words.into_iter().map(Into::into).collect()
     }
 
     pub fn has_data(&self, name: &Path) -> bool {

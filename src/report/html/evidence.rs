@@ -7,13 +7,17 @@ use crate::model::{CaseResult, Diff, DiffSide, Excerpt};
 use crate::support::units::ByteSize;
 
 pub fn exists(case: &CaseResult) -> bool {
-    !case.message.is_empty() || case.detail.is_some()
+    !case.message.is_empty() || case.detail.is_some() || case.hint.is_some()
 }
 
 pub fn render(case: &CaseResult) -> Markup {
     html! {
         @if !case.message.is_empty() { figure.message { (verbatim(&case.message)) } }
+        @if let Some(hint) = &case.hint { figure { figcaption { "Hint" } (verbatim(hint)) } }
         @if let Some(detail) = &case.detail {
+            @if let Some(command) = &detail.command {
+                figure { figcaption { "Command" } (verbatim(command)) }
+            }
             @for diff in detail.diffs() { (differences(diff)) }
             (stream("Input", &detail.input))
             (stream("Interaction (< to the program, > from it)", &detail.transcript))

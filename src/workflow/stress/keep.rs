@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{CASE_NAME, Failure};
 use crate::problem::Problem;
-use crate::problem::discover::find_cases_if_present;
+use crate::problem::ledger::gen_command;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::check_writable;
@@ -16,7 +16,7 @@ use crate::support::text::{display_path, visible};
 
 /// Where a new case goes.
 pub struct NewCaseFolder<'a> {
-    cases: &'a Path,
+    problem: &'a Problem,
     folder: PathBuf,
 }
 
@@ -51,8 +51,7 @@ impl<'a> NewCaseFolder<'a> {
                 return Err(Error::file(&problem.folder, cause).fix(fix));
             }
         };
-        let destination =
-            Self { cases: &problem.case_folder, folder: problem.case_folder.join(name) };
+        let destination = Self { problem, folder: problem.case_folder.join(name) };
         check_writable(&destination.folder.join(CASE_NAME).with_extension("in"))?;
         destination.existing()?;
         Ok(destination)
@@ -60,13 +59,13 @@ impl<'a> NewCaseFolder<'a> {
 
     /// A name for an input that would lie here.
     pub fn case_name(&self) -> String {
-        let group = self.folder.strip_prefix(self.cases).unwrap_or(&self.folder);
+        let group = self.folder.strip_prefix(&self.problem.case_folder).unwrap_or(&self.folder);
         group.join(CASE_NAME).to_string_lossy().into_owned()
     }
 
     fn existing(&self) -> Result<Vec<PathBuf>> {
-        let found = find_cases_if_present(self.cases)?;
-        Ok(found.into_iter().map(|case| case.input).collect())
+        let (found, _) = self.problem.case_tables.find(&self.problem.case_folder)?;
+        Ok(found.iter().filter_map(|case| case.input().file().map(Path::to_owned)).collect())
     }
 
     /// Says what was done.
@@ -96,7 +95,12 @@ impl<'a> NewCaseFolder<'a> {
         create(&input, &failure.input)?;
         // Half a case would stop every later run.
         create(&answer, &failure.answer).inspect_err(|_| drop(fs::remove_file(&input)))?;
-        Ok(format!("added as {}, with the reference's answer", display_path(&input)))
+        let paths = self.problem.case_tables.answer_paths(&self.case_name());
+        let rest = paths.stderr.or(paths.files).map(|_| {
+            format!("; `{}` writes what else it expects", gen_command(&self.problem.folder))
+        });
+        let (input, rest) = (display_path(&input), rest.unwrap_or_default());
+        Ok(format!("added as {input}, with the reference's answer{rest}"))
     }
 }
 

@@ -7,8 +7,7 @@ use super::{Deadline, Failure, SearchResult, Tester};
 use crate::model::{CaseResult, Verdict};
 use crate::problem::Case;
 use crate::run::Worker;
-use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::read_at_most;
+use crate::support::error::{Error, Result};
 use crate::support::text::visible;
 use crate::support::units::{ByteSize, display_duration, millis, plural};
 use crate::workflow::stress::shrink::{Answer, shrink};
@@ -36,7 +35,7 @@ impl Tester<'_> {
     /// Shrinks the input of a case that has failed.
     pub(super) fn shrink_case(&self, case: &Case, time: Duration) -> Result<SearchResult> {
         let (data, exact) = (case.input(), self.tools.problem.keeps_bytes());
-        let input = data.open(exact).and_then(|it| read_at_most(it, u64::MAX)).at(data.place())?;
+        let input = data.read(exact)?;
         let name = visible(case.name.as_bytes());
         let cannot = |cause: &str| format!("{name} cannot be shrunk: {cause}");
         match self.trial_alone(&case.name, input) {

@@ -43,29 +43,38 @@ impl Tester<'_> {
 
     fn try_input(&self, worker: &mut Worker, name: &str, input: Vec<u8>) -> Result<Trial> {
         let (tools, problem) = (&self.tools, self.tools.problem);
-        let case_with = |answer| problem.new_case(name, Data::Bytes(input.clone()), answer);
-        let unanswered = case_with(Vec::new());
-        if let Some(said) = worker.validate(tools, &unanswered)? {
+        let mut case = problem.new_case(name, Some(Data::Bytes(input.clone())))?;
+        if let Some(said) = worker.validate(tools, &case)? {
             return Ok(Trial::Invalid(said));
         }
-        let answer = match tools.reference.as_ref().filter(|_| problem.check.is_interactive()) {
+        match tools.reference.as_ref().filter(|_| problem.check.is_interactive()) {
             // An interactive case has an empty answer, and the reference solves it by being accepted.
-            Some(reference) => match worker.judge(tools, reference, &unanswered) {
-                result if result.verdict == Verdict::Accepted => Vec::new(),
-                result => return Err(Error::tool(result.message).context("the reference failed")),
-            },
-            None => read_at_most(worker.solve(tools, &unanswered)?, u64::MAX).at("the answer")?,
-        };
-        let case = case_with(answer.clone());
+            Some(reference) => {
+                case.expected.output = Some(Data::NOTHING);
+                let result = worker.judge(tools, reference, &case);
+                if result.verdict != Verdict::Accepted {
+                    return Err(Error::tool(result.message).context("the reference failed"));
+                }
+            }
+            None => {
+                let solution = worker.solve(tools, &case)?;
+                let read = |file| read_at_most(file, u64::MAX).at("the answer").map(Data::Bytes);
+                let files = solution.files.into_iter().map(|(name, file)| Ok((name, read(file)?)));
+                case.expected.files = files.collect::<Result<_>>()?;
+                case.expected.output = solution.output.map(read).transpose()?;
+                case.expected.stderr = solution.stderr.map(read).transpose()?;
+            }
+        }
+        let answer = case.answer().read(true)?;
         let result = worker.judge(tools, &self.submission, &case);
         if result.verdict == Verdict::Accepted {
             return Ok(Trial::Passed(result.used));
         } else if !result.verdict.is_failure() {
             return Err(Error::judge(result.message));
         }
-        if matches!(problem.check, Check::Checker(_)) {
+        if matches!(problem.check, Check::Checker(_)) && case.expected.output.is_some() {
             let output = sandbox::input_file(&mut &answer[..]).at("the answer")?;
-            let (ruling, _) = worker.check(tools, &case, None, &[output])?;
+            let (ruling, _) = worker.check(tools, &case, None, &[Some(output)])?;
             if ruling.verdict != Verdict::Accepted {
                 let cause = "the checker does not accept the reference's own answer";
                 return Err(Error::tool(ruling.message).context(cause));

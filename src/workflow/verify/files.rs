@@ -33,13 +33,14 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
         }
         Check::Interactive { .. } => return (Status::Skipped, "the problem is interactive".into()),
     };
-    let cases: Vec<_> = problem.cases.iter().filter(|it| it.answers().next().is_some()).collect();
+    let cases: Vec<_> = problem.cases.iter().filter(|it| it.expected.output.is_some()).collect();
     if cases.is_empty() {
         return (Status::Skipped, "no case has an answer".to_owned());
     }
     let found = each(runner, problem, Tool::Checker, &cases, |worker, tools, case| {
         let answer = case.answer().open(false).and_then(|mut it| sandbox::input_file(&mut it));
-        let (ruling, _) = worker.check(tools, case, None, &[answer.at(case.answer().place())?])?;
+        let (ruling, _) =
+            worker.check(tools, case, None, &[Some(answer.at(case.answer().place())?)])?;
         match ruling.verdict {
             Verdict::Accepted => Ok(()),
             Verdict::WrongAnswer => Err(Error::tool(ruling.message)),

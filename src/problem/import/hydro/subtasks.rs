@@ -144,7 +144,7 @@ fn add_subtask(
         let (time_limit, memory_limit) = (own_time.or(time), own_memory.or(memory));
         let settings = CaseSettings { time_limit, memory_limit, ..CaseSettings::default() };
         let name = draft.add_case(
-            Case { group, ..Case::new(name, input, (!entry.lacks_answer).then_some(answer)) },
+            Case { group, ..Case::new(name, Some(input), (!entry.lacks_answer).then_some(answer)) },
             settings,
         );
         if scoring == Scoring::Each {

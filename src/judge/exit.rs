@@ -1,0 +1,59 @@
+//! Whether a run ended as its case expects.
+
+use super::execution::{Ruling, failed_run};
+use crate::model::{Limits, Verdict};
+use crate::problem::{Case, CaseCommand, ExitCodes};
+use crate::program::language::Language;
+use crate::sandbox::{Execution, Termination};
+use crate::support::text::visible;
+use crate::support::units::ByteSize;
+
+/// A shell exits with 128 plus the signal that ended its command.
+const CRASHES: [i32; 5] = [libc::SIGILL, libc::SIGABRT, libc::SIGBUS, libc::SIGFPE, libc::SIGSEGV];
+
+/// Why a run fails its case, whatever it printed. `None` leaves it to the output.
+pub fn failed_case(
+    case: &Case,
+    execution: &mut Execution,
+    limits: &Limits,
+    output: ByteSize,
+    language: &Language,
+) -> Option<Ruling> {
+    let codes = case.expected.exit_code.as_ref();
+    if let (Some(_), Termination::Exited(code)) = (&case.given.command, &execution.termination)
+        && CRASHES.contains(&(code - 128))
+        && codes.is_none_or(|codes| *codes == ExitCodes::Any || !codes.allows(*code))
+    {
+        execution.termination = Termination::Signalled(code - 128);
+    }
+    let allowed = match (codes, &execution.termination) {
+        (None, _) => 0,
+        (Some(codes), &Termination::Exited(code)) if codes.allows(code) => code,
+        (Some(_), _) => -1,
+    };
+    let mut ruling = failed_run(execution, limits, output, allowed, language)?;
+    if let Some(codes) = codes.filter(|_| ruling.is_for_exit_code(execution)) {
+        ruling.message += &format!(", but the exit code must be {codes}");
+    }
+    Some(ruling)
+}
+
+/// The ruling on a failed run of a command that calls a tool which this machine lacks.
+pub fn missing_tool(command: &CaseCommand, execution: &Execution) -> Option<Ruling> {
+    let (line, stderr) = (command.shell_line()?, execution.stderr.text());
+    let calls = line.split(['|', '&', ';', '(', '\n']);
+    let is_missing = |tool: &&str| {
+        let said = ["not found", "command not found"].map(|words| format!(": {tool}: {words}"));
+        // Only the shell's word would let any program claim it.
+        !tool.contains('/')
+            && said.iter().any(|words| stderr.contains(words))
+            && which::which_in(tool, Some("/usr/local/bin:/usr/bin:/bin"), "/").is_err()
+            && !CaseCommand::is_builtin(tool)
+    };
+    let tool = calls.filter_map(|call| call.split_whitespace().next()).find(is_missing)?;
+    let message = format!(
+        "the case's command calls {}, which is not installed in /usr/bin or /usr/local/bin",
+        visible(tool.as_bytes())
+    );
+    Some(Ruling::new(Verdict::JudgeError, message))
+}

@@ -1,0 +1,128 @@
+//! Sets a case up for one run: the files in the working folder, the command, and the input's path.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::Worker;
+use super::worker::sandbox_failed;
+use crate::model::Limits;
+use crate::problem::command::before_input;
+use crate::problem::{Case, Problem};
+use crate::program::build::Artifact;
+use crate::sandbox::Job;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::temporary_folder;
+use crate::support::text::{shell_words, visible};
+
+/// Tools tell a packed file's format by the extension before these.
+const PACKED: [&str; 6] = ["gz", "bz2", "xz", "lzma", "zst", "7z"];
+
+pub(super) struct Setup<'a> {
+    /// Without its streams.
+    pub job: Job<'a>,
+    /// Holds the input of a command that runs in the user's own folder.
+    _input_folder: Option<TempDir>,
+}
+
+impl Worker<'_> {
+    /// The case's own files win over the program's data files.
+    pub(super) fn set_up<'a>(
+        &mut self,
+        problem: &Problem,
+        program: &Arc<Artifact>,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Setup<'a>> {
+        let (is_exact, is_repeating) = (problem.keeps_bytes(), self.is_repeating);
+        let input_name = input_name(problem, program, case);
+        let names: Vec<_> = case.file_names().chain(input_name.as_deref()).collect();
+        let mut job = program.case_job(limits, &names, is_repeating);
+        let work_dir = self.work_dir(program).map_err(sandbox_failed)?;
+        program.put_data(work_dir, &names).map_err(sandbox_failed)?;
+        let mut files: Vec<_> = case.given.files.iter().map(|(name, data)| (name, data)).collect();
+        let (mut input_path, mut input_folder) = (input_name.clone().unwrap_or_default(), None);
+        match &input_name {
+            // Always a copy: from the case's own file, a path would lead to its answer.
+            Some(name) if job.cwd.is_some() => {
+                let path = input_folder.insert(temporary_folder()?).path().join(name);
+                let mut content = case.input().open(is_exact).at(case.input().place())?;
+                File::create(&path).and_then(|mut it| io::copy(&mut content, &mut it)).at(&path)?;
+                input_path = path.to_string_lossy().into_owned();
+            }
+            Some(name) => files.push((name, case.input())),
+            None => {}
+        }
+        for (name, data) in files {
+            let mut content = data.open(is_exact).at(data.place())?;
+            work_dir.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
+        }
+        let input_path = input_name.is_some().then_some(&*input_path);
+        job.command = command(case, job.command, input_path)?;
+        Ok(Setup { job, _input_folder: input_folder })
+    }
+}
+
+/// The file that holds the input, if that does not come on standard input. Its name tells nothing
+/// of the case but its format.
+pub(super) fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
+    let is_input = |word: &str| before_input(word).is_some();
+    let takes_path = program.words().filter_map(|word| word.to_str()).any(is_input)
+        || case.given.args.iter().any(|word| is_input(word))
+        || case.given.command.as_ref().is_some_and(|command| command.takes_input());
+    if case.given.input_file.is_some() || !takes_path || problem.check.is_interactive() {
+        return case.given.input_file.clone();
+    }
+    let extension = |path: &Path| Some(path.extension()?.to_str()?.to_owned());
+    let own = case.input().file().unwrap_or("".as_ref());
+    let extension = match (extension(&own.with_extension("")), extension(own)) {
+        (Some(format), Some(packing)) if PACKED.contains(&&*packing) => format + "." + &packing,
+        (_, extension) => extension.unwrap_or("txt".to_owned()),
+    };
+    let mut names = (0..).map(|more| format!("input{}.{extension}", "_".repeat(more)));
+    names.find(|name| case.file_names().all(|it| it != name) && !program.has_data(name.as_ref()))
+}
+
+/// All that is run, from the words that start the program.
+fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<Vec<OsString>> {
+    let fill = |word: OsString| match (word.to_str().and_then(before_input), input) {
+        (Some(start), Some(path)) => format!("{start}{path}").into(),
+        _ => word,
+    };
+    let program = program.into_iter().map(fill);
+    let args = case.given.args.iter().map(OsString::from).map(fill);
+    let Some(command) = &case.given.command else { return Ok(program.chain(args).collect()) };
+    let text = |word: OsString| {
+        word.into_string().map_err(|word| {
+            let word = visible(&word.into_vec());
+            Error::judge(format!("{word} is not UTF-8, so it cannot stand in a case's command"))
+        })
+    };
+    let program = program.map(text).collect::<Result<Vec<_>>>()?;
+    let args = args.map(text).collect::<Result<Vec<_>>>()?;
+    let filled = command.filled(&program, &args, input.unwrap_or("{input}"));
+    Ok(filled.words().iter().map(Into::into).collect())
+}
+
+/// What was run, as its author would type it, unless that is just the program.
+pub(super) fn typed_command(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
+    let (given, input) = (&case.given, input_name(problem, program, case));
+    let is_plain = given.args.is_empty() && given.command.is_none() && given.files.is_empty();
+    if is_plain && input == given.input_file {
+        return None;
+    }
+    let words = command(case, program.as_typed(), input.as_deref()).ok()?;
+    let in_shell = given.command.as_ref().and_then(|command| command.shell_line());
+    Some(match in_shell.and(words.last()) {
+        Some(line) => {
+            let lines = line.to_str()?.trim().lines().map(|line| visible(line.trim().as_bytes()));
+            lines.collect::<Vec<_>>().join("\n")
+        }
+        None => shell_words(words.iter().map(|word| word.to_string_lossy())),
+    })
+}
