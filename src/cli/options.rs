@@ -130,10 +130,7 @@ impl JudgeOptions {
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             exit_code: self.exit_code.clone(),
-            inputs: Inputs {
-                glob: self.inputs.clone(),
-                unanswered: self.unanswered.unwrap_or_default(),
-            },
+            inputs: Inputs { glob: self.inputs.clone(), unanswered: self.unanswered },
         }
     }
 }

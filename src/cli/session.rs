@@ -33,7 +33,7 @@ pub fn open_all<'a>(
     Ok(session)
 }
 
-fn open_with(
+pub fn open_with(
     console: &Console,
     load: impl FnOnce(&Cache) -> Result<ProblemSet>,
 ) -> Result<Session<'_>> {

@@ -11,29 +11,33 @@ use super::output::{Console, ReportOptions};
 use super::regression::RegressionOptions;
 use super::session;
 use super::shrink_case::ShrinkRequest;
-use crate::problem::Problem;
 use crate::problem::native::Cases;
+use crate::problem::{Problem, locate, solvers};
 use crate::program::language::Languages;
 use crate::program::submission::Submission;
 use crate::report::{Format, terminal};
 use crate::run::entry::Entry;
 use crate::run::plan::{Plan, Stop};
 use crate::support::error::{Error, Result};
-use crate::workflow::session::Author;
+use crate::support::glob::PathGlob;
+use crate::support::text::display_path;
+use crate::workflow::session::{Author, Session};
+use crate::workflow::test::workspace;
 
 /// Judge one program on a problem's cases
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ojudge test tests/ main.cpp       # a folder of .in and .out files
-  ojudge test                       # all references of the workspace
+  ojudge test sol.py                # a solver, on the cases in its folder
+  ojudge test                       # all solvers and references of the workspace
   ojudge test matchsticks -- ./run  # your own command, not confined
   ojudge test matchsticks main.py --case sample
   ojudge test matchsticks main.py --baseline old.json")]
 pub struct Args {
     /// A problem's folder, a folder of cases, another system's package, a zip of one of these, or
-    /// the id of a workspace's or a bundled problem
-    /// [default: every problem of the workspace]
+    /// the id of a workspace's or a bundled problem; or a solver's source file alone
+    /// [default: every solver and reference of the workspace]
     problem: Option<PathBuf>,
     /// A source file, a folder of sources or an executable [default: the reference solver]
     submission: Option<PathBuf>,
@@ -43,6 +47,10 @@ pub struct Args {
     /// Run only the cases with this name, in this folder, or matching this glob; repeatable
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
+    /// Judge only the solvers with this path below the workspace, in this folder, or matching this
+    /// glob; repeatable
+    #[arg(long, value_name = "GLOB", value_parser = PathGlob::new, conflicts_with = "problem")]
+    only: Vec<PathGlob>,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
@@ -64,13 +72,18 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
             .fix("name it first: ojudge test PROBLEM -- COMMAND"));
     }
     args.reports.check()?;
-    let cases = if args.cases.is_empty() { Cases::Required } else { Cases::Chosen };
-    let mut session = session::open(args.problem.as_slice(), &args.judging, cases, console)?;
-    let has_program = args.submission.is_some() || !args.command.is_empty();
+    let mut session = args.open(console)?;
+    let is_listed = !session.set.programs.is_empty();
+    let has_program = args.submission.is_some()
+        || !args.command.is_empty()
+        || is_listed && args.problem.is_some();
     args.shrinking.check(&session.set.problems, has_program)?;
+    let named = session.set.problems.iter().filter(|_| !is_listed);
     let submission = |problem| args.submission(problem, &session.set.settings.languages);
-    let submissions = session.set.problems.iter().map(submission).collect::<Result<Vec<_>>>()?;
-    let author = if args.command.is_empty() { Author::Anyone } else { Author::User };
+    let submissions = named.map(submission).collect::<Result<Vec<_>>>()?;
+    let are_solvers = is_listed && session.set.programs.iter().all(|it| it.solver().is_some());
+    let author =
+        if args.command.is_empty() && !are_solvers { Author::Anyone } else { Author::User };
     let hidden = Vec::from_iter(args.shrinking.options.reference.clone());
     let runner = session::start(&mut session, &args.running.settings(author, hidden), console)?;
 
@@ -80,10 +93,18 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
             rerun: args.rerun(name, matches),
             ..Entry::new(problem, it)
         });
+    let listed = workspace::entries(set).into_iter().zip(&set.programs).map(|(entry, listed)| {
+        let file = listed.solver().map(|solver| PathBuf::from(display_path(&solver.file)));
+        Entry {
+            rerun: args.rerun(file.as_ref().unwrap_or(&set.names[listed.problem]), matches),
+            ..entry
+        }
+    });
     let stop = if args.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
-    let mut plan = Plan { stop, ..Plan::new(entries.collect()) };
+    let mut plan = Plan { stop, ..Plan::new(entries.chain(listed).collect()) };
     let is_saved = args.reports.has(Format::Json);
-    let request = args.regression.request(&args.cases, args.problem.is_none(), is_saved);
+    let is_whole = args.problem.is_none() && args.only.is_empty();
+    let request = args.regression.request(&args.cases, is_whole, is_saved);
     let regression = request.prepare(&mut plan, set, &|warning| console.warn(warning))?;
     let progress = console.progress();
     let mut report = regression.run(&runner, &plan, &|event| progress.observe(event))?;
@@ -96,6 +117,19 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
 }
 
 impl Args {
+    fn open<'a>(&self, console: &'a Console) -> Result<Session<'a>> {
+        let cases = if self.cases.is_empty() { Cases::Required } else { Cases::Chosen };
+        let overrides = self.judging.overrides();
+        let is_alone = self.submission.is_none() && self.command.is_empty();
+        session::open_with(console, |cache| match &self.problem {
+            None => workspace::load(&self.only, &overrides, cache, cases),
+            Some(file) if is_alone && solvers::is_solver(file)? => {
+                workspace::load_solver(file, &overrides, cache, cases)
+            }
+            Some(_) => locate::load(self.problem.as_slice(), &overrides, cache, cases),
+        })
+    }
+
     fn submission(&self, problem: &Problem, languages: &Languages) -> Result<Submission> {
         if !self.command.is_empty() {
             return Submission::command(self.command.clone());

@@ -9,8 +9,10 @@ use super::workspace::{Workspace, settings_file};
 use super::{Problem, bundled, manifest, pitfalls};
 use crate::problem::settings::Settings;
 use crate::program::cache::Cache;
+use crate::program::submission::{Program, Solver, Submission};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
+use crate::support::glob::PathGlob;
 use crate::support::text::{display_path, nearest, visible};
 
 /// Between a package of several problems and the number or name of one.
@@ -24,9 +26,40 @@ pub struct ProblemSet {
     pub settings: Settings,
     /// Why some problems of a package of several are not among them.
     pub unreadable: Vec<Error>,
+    /// A workspace's solvers and references, where it is they that are judged.
+    pub programs: Vec<Listed>,
+}
+
+/// A program of a workspace, with its problem.
+pub struct Listed {
+    /// An index into the set's problems.
+    pub problem: usize,
+    pub submission: Submission,
+    /// Below the workspace.
+    pub path: PathBuf,
+    /// Chooses its cases among the problem's.
+    pub case: Option<PathGlob>,
+}
+
+impl Listed {
+    /// `None` for a reference.
+    pub fn solver(&self) -> Option<&Solver> {
+        let Program::Solver(solver) = &self.submission.program else { return None };
+        Some(solver)
+    }
+
+    /// Why it cannot be judged.
+    pub fn fault(&self) -> Option<&Error> {
+        self.solver()?.start.as_ref().err()
+    }
 }
 
 impl ProblemSet {
+    pub(super) fn new(settings: Settings) -> Self {
+        let (problems, names, unreadable, programs) = Default::default();
+        Self { problems, names, settings, unreadable, programs }
+    }
+
     /// The ids of the other problems in these problems' workspaces.
     pub fn neighbours(&self) -> Result<Vec<String>> {
         let mut others = Vec::new();
@@ -94,8 +127,7 @@ fn load_with(
     };
     let settings =
         Settings { inputs: overrides.inputs.clone(), ..settings_for(&locations, &here)? };
-    let mut set =
-        ProblemSet { problems: Vec::new(), names: Vec::new(), settings, unreadable: Vec::new() };
+    let mut set = ProblemSet::new(settings);
     for (location, name) in locations.iter().zip(names) {
         let found = read(location, &set.settings)?;
         let is_alone = found.len() == 1;
@@ -123,7 +155,7 @@ pub fn current_folder() -> Result<PathBuf> {
 }
 
 impl Location {
-    fn at(path: PathBuf) -> Self {
+    pub(super) fn at(path: PathBuf) -> Self {
         Self { path, bundled: false, pick: None }
     }
 

@@ -24,6 +24,8 @@ mod pitfalls;
 mod programs;
 pub mod scaffold;
 pub mod settings;
+pub mod solver_table;
+pub mod solvers;
 mod unanswered;
 pub mod workspace;
 
@@ -46,6 +48,7 @@ use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
 use crate::program::submission::{self, Assignment, Program, Role, Submission, Supplied};
 use crate::support::error::{Error, Result};
+use crate::support::glob::PathGlob;
 use crate::support::text::display_path;
 
 /// A problem, in whatever format it came. Once loaded it never changes: a step that would change
@@ -146,6 +149,12 @@ impl Problem {
     pub fn unjudged(&self, case: &Case) -> CaseResult {
         let group = self.info.groups[case.group].name.clone();
         CaseResult { name: case.name.clone(), group, public: case.public, ..CaseResult::default() }
+    }
+
+    /// Whether the glob matches the case's name, its input's path below the case folder, or a folder of it.
+    pub fn is_covered(&self, case: &Case, glob: &PathGlob) -> bool {
+        let input = case.input().file().and_then(|it| it.strip_prefix(&self.case_folder).ok());
+        glob.covers(case.name.as_ref()) || input.is_some_and(|it| glob.is_match(it))
     }
 
     /// The points that full credit on a case stands for.

@@ -1,4 +1,4 @@
-//! `ojudge.toml`: a workspace's languages, and the limits of problems that set none.
+//! `ojudge.toml`: a workspace's solvers and languages, and the limits of problems that set none.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,6 +8,8 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::discover::InputGlob;
+use super::solver_table::SolverTable;
+pub use super::solver_table::Unanswered;
 use crate::model::ProblemLimits;
 use crate::program::language::{Language, Languages, Pattern};
 use crate::support::error::{Error, Result};
@@ -20,6 +22,7 @@ pub const FILE_NAME: &str = "ojudge.toml";
 pub struct Settings {
     pub languages: Languages,
     pub limits: ProblemLimits,
+    pub solvers: Vec<SolverTable>,
     /// The caller's, not the file's.
     pub inputs: Inputs,
 }
@@ -29,21 +32,8 @@ pub struct Settings {
 pub struct Inputs {
     /// In place of the problem's own.
     pub glob: Option<InputGlob>,
-    pub unanswered: Unanswered,
-}
-
-/// What becomes of an input that has no answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Unanswered {
-    /// Nothing is judged
-    #[default]
-    Error,
-    /// It is left out, and counted
-    Skip,
-    /// Its output is shown, and only a crash or a limit fails it
-    Run,
+    /// `None` leaves it to a solver's table.
+    pub unanswered: Option<Unanswered>,
 }
 
 #[derive(Default, Deserialize)]
@@ -54,6 +44,8 @@ pub struct SettingsFile<L> {
     defaults: Defaults,
     #[serde(default = "BTreeMap::<String, L>::new")]
     languages: BTreeMap<String, L>,
+    #[serde(default)]
+    solvers: Vec<SolverTable>,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,7 +60,8 @@ struct Defaults {
 impl Settings {
     /// The settings in the file at `path`, or the built-in ones.
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        let SettingsFile { defaults, languages } = path.map(read).transpose()?.unwrap_or_default();
+        let SettingsFile { defaults, languages, solvers } =
+            path.map(read).transpose()?.unwrap_or_default();
         let languages = Languages::new(languages).map_err(|cause| {
             Error::file(path.unwrap_or(Path::new(FILE_NAME)), cause).fix(
                 "change a built-in language (c, cpp, rust, java, python, python2, javascript, go, \
@@ -80,7 +73,7 @@ impl Settings {
             memory: defaults.memory_limit.map_or(ByteSize::mib(256), |size| size.0),
             output: defaults.output_limit.map(|size| size.0),
         };
-        Ok(Self { languages, limits, inputs: Inputs::default() })
+        Ok(Self { languages, limits, solvers, inputs: Inputs::default() })
     }
 }
 

@@ -13,6 +13,7 @@ use crate::model::{FORMAT_VERSION, ObjectiveValue, Report};
 use crate::problem::discover::InputGlob;
 use crate::problem::manifest::{ArgsByValidator, Manifest, Text, TimeLimit};
 use crate::problem::settings::SettingsFile;
+use crate::problem::solver_table::{BuildCommand, Globs, RunCommand};
 use crate::problem::{CaseCommand, ExitCodes};
 use crate::program::language::{Language, Pattern};
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
@@ -90,6 +91,15 @@ described! {
         ],
     }
     InputGlob: |_| { "type": "string", "examples": ["*.cnf"] }
+    Globs: |_| {
+        "description": "A glob, or a list of them.",
+        "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
+    }
+    BuildCommand: |_| {
+        "description": "A line for the shell, or a list of arguments.",
+        "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
+    }
+    RunCommand: |others| { "allOf": [others.subschema_for::<Words>()] }
     Pattern: |_| { "description": "A regular expression.", "type": "string" }
 }
 

@@ -16,12 +16,23 @@ use crate::support::units::{ByteSize, decimal, display_ms, plural};
 const FULL_FAILURES: usize = 3;
 const LISTED_FAILURES: usize = 200;
 
+/// Among more programs than this, one that passes gets a single line.
+const FULL_PASSES: usize = 10;
+
 const SUMMARY_COLUMNS: usize = 100;
 const INDENT: &str = "      ";
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
+    let is_brief = |result: &SubmissionResult| {
+        verbosity == Verbosity::Normal
+            && report.results.len() > FULL_PASSES
+            && result.verdict == Verdict::Accepted
+    };
     for (index, result) in report.results.iter().enumerate() {
-        if verbosity == Verbosity::Quiet {
+        if index > 0 && is_brief(result) && !is_brief(&report.results[index - 1]) {
+            writeln!(out)?;
+        }
+        if verbosity == Verbosity::Quiet || is_brief(result) {
             writeln!(out, "{}  ({})", summary(result), title(report, result))?;
             // Even a quiet run says why the judge's side failed.
             let cause = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);

@@ -97,11 +97,13 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Drops the other cases, and the entries that are left with none.
-    pub fn keep_cases(&mut self, mut wanted: impl FnMut(&Problem, &Case) -> bool) {
-        for entry in &mut self.entries {
-            entry.cases.retain(|case| wanted(entry.problem, case));
-        }
-        self.entries.retain(|entry| !entry.cases.is_empty());
+    /// Drops the other cases, and the entries that lose their last. One that never had any is a
+    /// solver that cannot be judged, which must not go unreported.
+    pub fn keep_cases(&mut self, mut wanted: impl FnMut(&Entry, &Case) -> bool) {
+        self.entries.retain_mut(|entry| {
+            let all = std::mem::take(&mut entry.cases);
+            entry.cases = all.iter().copied().filter(|case| wanted(entry, case)).collect();
+            all.is_empty() || !entry.cases.is_empty()
+        });
     }
 }

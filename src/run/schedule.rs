@@ -16,11 +16,13 @@ use super::{Event, Observer, Runner, Tool};
 use crate::model::{Isolation, Report, Verdict};
 use crate::problem::{Case, Expectation, Problem};
 use crate::program::build::NotBuilt;
+use crate::program::submission::Program;
 use crate::support::error::Result;
 
 impl Runner {
     /// It fails only if a result cannot be stored.
     pub fn run(&self, plan: &Plan, observe: Observer) -> Result<Report> {
+        self.run_build_commands(plan, observe);
         let problems = problems_of(&plan.entries);
         let (cases, address) = (plan.distinct_cases(), |case: &Case| ptr::from_ref(case).addr());
         let stamps = self.map(&cases, |_, (problem, case)| {
@@ -51,6 +53,23 @@ impl Runner {
             problems: problems.iter().map(|problem| problem.info.clone()).collect(),
             ..Report::new(isolation, tasks.into_iter().map(Task::into_result).collect())
         })
+    }
+
+    /// One at a time, since they share a workspace, and before any of its files is looked at.
+    /// A failure is kept for each solver's own build.
+    fn run_build_commands(&self, plan: &Plan, observe: Observer) {
+        let solvers = plan.entries.iter().filter_map(|entry| match &entry.submission.program {
+            Program::Solver(solver) if solver.build.is_some() => Some(solver),
+            _ => None,
+        });
+        let solvers: Vec<_> = solvers.collect();
+        if !solvers.is_empty() {
+            observe(Event::Building(solvers.len()));
+        }
+        for solver in solvers {
+            let _ = self.builder.run_build_command(solver);
+            observe(Event::Built);
+        }
     }
 
     fn build_tasks(&self, plan: &Plan, tasks: &mut [Task], observe: Observer) -> Result<()> {

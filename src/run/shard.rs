@@ -10,11 +10,15 @@ use serde::Serialize;
 use crate::model::Shard;
 use crate::problem::Problem;
 use crate::program::language::Languages;
+use crate::program::submission::Program;
 use crate::run::plan::Plan;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 
 const MOST_SHARDS: usize = 100_000;
+
+/// How a solver's name starts in a basis.
+const SOLVER: &str = "the solver";
 
 /// The `index`-th of `count` shards, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,15 +49,16 @@ impl Part {
         Shard { index: self.index, count: self.count, total, basis: basis.0 }
     }
 
-    /// Leaves in `plan` the cases that are dealt to it.
+    /// Leaves in `plan` the cases that are dealt to it. Entries without cases go to the first shard.
     pub fn take(self, plan: &mut Plan, mut basis: Basis, languages: &Languages) -> Result<Shard> {
         let mut chosen = Hasher::new();
         for entry in &plan.entries {
             let id = entry.problem.id();
-            basis.add(
-                format!("the program for {id}"),
-                entry.submission.program.content_digest(languages)?,
-            );
+            let name = match entry.submission.program {
+                Program::Solver(_) => format!("{SOLVER} {}", entry.submission.name),
+                _ => format!("the program for {id}"),
+            };
+            basis.add(name, entry.submission.program.content_digest(languages)?);
             entry.cases.iter().fold(chosen.text(id), |chosen, case| chosen.text(&case.name));
         }
         basis.add("the choice of cases", chosen.finish());
@@ -62,6 +67,7 @@ impl Part {
             total += 1;
             self.has(total - 1)
         });
+        plan.entries.retain(|entry| self.index == 1 || !entry.cases.is_empty());
         Ok(self.of(total, basis))
     }
 }
@@ -117,6 +123,11 @@ impl Basis {
 
     pub fn add_value(&mut self, name: &str, value: impl Serialize) {
         self.add(name, Hasher::new().json(&value).finish());
+    }
+
+    /// Whether a problem of that run may have several programs.
+    pub fn has_solvers(shard: &Shard) -> bool {
+        shard.basis.keys().any(|name| name.starts_with(SOLVER))
     }
 
     /// Whether `shard` was run with this text under this name.

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod digest;
 pub mod error;
 pub mod files;
+pub mod glob;
 pub mod pattern;
 pub mod stamp;
 pub mod sync;

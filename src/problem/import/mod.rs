@@ -71,7 +71,9 @@ impl Member {
             let mut draft = Draft::new(&self.id, root, settings)?;
             fill(&mut draft)?;
             draft.problem.warnings.extend(testlib::missing_header_warning(&draft.problem.check));
-            draft.finish()?.set_unanswered_aside(cases, settings.inputs.unanswered)
+            draft
+                .finish()?
+                .set_unanswered_aside(cases, settings.inputs.unanswered.unwrap_or_default())
         };
         let loaded = match &self.content {
             Content::Folder(Format::Kattis, root) => from(root, &kattis::load),

@@ -105,7 +105,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         unverified: Vec::new(),
         warnings,
     };
-    problem.set_unanswered_aside(wanted, settings.inputs.unanswered)
+    problem.set_unanswered_aside(wanted, settings.inputs.unanswered.unwrap_or_default())
 }
 
 fn find(

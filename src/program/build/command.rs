@@ -1,4 +1,4 @@
-//! The user's own command, given after `--`.
+//! The user's own command, given after `--` or as a solver's `run`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,13 +7,18 @@ use std::sync::Arc;
 use super::{Artifact, Builder, NotBuilt, Role};
 use crate::model::BuildInfo;
 use crate::program::language::Language;
-use crate::support::error::AtPath;
 use crate::support::text::{display_path, shell_words};
 
 impl Builder {
-    pub(super) fn command(&self, words: &[OsString], role: Role) -> Result<Artifact, NotBuilt> {
+    /// Its paths are relative to `folder`.
+    pub(super) fn command(
+        &self,
+        words: &[OsString],
+        folder: &Path,
+        role: Role,
+    ) -> Result<Artifact, NotBuilt> {
         let name = Path::new(words.first().map_or("".as_ref(), OsString::as_os_str));
-        let program = which::which(name)
+        let program = which::which_in(name, std::env::var_os("PATH"), folder)
             .map_err(|_| NotBuilt::judge(format!("{}: no such command", display_path(name))))?;
         let listed = self.languages.of_interpreter(name);
         // What the command runs is not known, so any language's sign of exhausted memory counts.
@@ -31,7 +36,7 @@ impl Builder {
             },
             language: Arc::new(language),
             view: None,
-            cwd: Some(std::env::current_dir().at("the current folder")?),
+            cwd: Some(folder.to_owned()),
             command: words.to_vec(),
             env: self.access.environment(true, &[], &Default::default()),
             typed: words.to_vec(),
@@ -48,7 +53,8 @@ impl Builder {
         artifact.cwd = None;
         let mut named: Vec<PathBuf> = Vec::new();
         for word in &mut artifact.command[1..] {
-            if let Ok(path) = std::path::absolute(&word)
+            if let Ok(path) = std::path::absolute(folder.join(&word))
+                && !word.is_empty()
                 && path.exists()
             {
                 *word = path.clone().into();

@@ -15,8 +15,8 @@ use crate::sandbox::{self, Execution, FailureKind, Job, Termination, WorkDir};
 use crate::support::files::{Junk, junk, read_at_most};
 use crate::support::units::ByteSize;
 
-const MEMORY: ByteSize = ByteSize::mib(1536);
-const LARGEST_FILE: ByteSize = ByteSize::mib(256);
+pub(super) const MEMORY: ByteSize = ByteSize::mib(1536);
+pub(super) const LARGEST_FILE: ByteSize = ByteSize::mib(256);
 const LONGEST_TEXT: u64 = 16 << 20;
 
 /// A folder in the cache that makes a build quicker.
@@ -115,7 +115,11 @@ impl Builder {
         Ok(Compiled { work_dir, warnings: execution.stderr.message().trim_end().to_owned() })
     }
 
-    fn check_compiler(&self, execution: &Execution, limits: &Limits) -> Result<(), NotBuilt> {
+    pub(super) fn check_compiler(
+        &self,
+        execution: &Execution,
+        limits: &Limits,
+    ) -> Result<(), NotBuilt> {
         let failure = execution.failure(limits, ByteSize(0), 0);
         let Some(failure) = failure.filter(|_| execution.termination != Termination::Exited(0))
         else {

@@ -3,11 +3,13 @@
 mod artifact;
 mod command;
 mod compile;
+mod in_place;
 mod libraries;
 mod link;
 mod precompile;
 mod recipe;
 mod retry;
+mod solver;
 mod stage;
 
 use std::path::PathBuf;
@@ -27,7 +29,7 @@ use crate::program::language::{Language, Languages};
 use crate::program::submission::{Program, Role, Source};
 use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::Error;
+use crate::support::error::{AtPath, Error};
 use crate::support::sync::Once;
 
 const CACHE_KIND: &str = "builds";
@@ -74,6 +76,8 @@ pub struct Builder {
     pub cache: Cache,
     toolchains: Toolchains,
     built: Once<Digest, Result<PathBuf, NotBuilt>>,
+    /// Solvers' `build` commands, by their workspace and their words.
+    build_commands: Once<(PathBuf, Vec<String>), Result<(), NotBuilt>>,
     /// By language: why even its empty program does not compile.
     compiler_faults: Once<String, Option<String>>,
     /// By a list of libraries or headers: the digest of their content.
@@ -89,6 +93,7 @@ impl Builder {
         Self {
             toolchains: Toolchains::new(cache.clone(), sandbox.clone()),
             built: Once::new(),
+            build_commands: Once::new(),
             compiler_faults: Once::new(),
             contents: Once::new(),
             started: SystemTime::now(),
@@ -106,7 +111,10 @@ impl Builder {
             Program::Source(source) => self
                 .build_recipe(self.recipe(source)?, role)
                 .map_err(|it| explain(it, source, role)),
-            Program::Command(words) => self.command(words, role),
+            Program::Command(words) => {
+                self.command(words, &std::env::current_dir().at("the current folder")?, role)
+            }
+            Program::Solver(solver) => self.solver(solver, role),
             Program::Unclear(cause) => Err(NotBuilt::new(Verdict::Unclear, cause)),
         }
     }

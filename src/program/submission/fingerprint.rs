@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use super::Program;
+use super::{Program, Start};
 use crate::program::language::{Language, Languages};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Result};
@@ -28,6 +28,17 @@ impl Program {
                         None => hasher.path(word),
                     };
                 }
+            }
+            Self::Solver(solver) => {
+                let words = match &solver.start {
+                    Ok(Start::Command(words)) => words.clone(),
+                    Ok(Start::Source(source)) => source.language.flags.to_vec(),
+                    _ => Vec::new(),
+                };
+                let words = words.iter().chain(solver.build.iter().flatten());
+                let root = solver.root.to_string_lossy();
+                hasher.json(&Vec::from_iter(words.map(|word| word.replace(&*root, ""))));
+                hasher.json(&Digest::of_file(&solver.file).ok());
             }
             Self::Unclear(_) => {}
         }

@@ -12,6 +12,7 @@ mod project;
 mod python2;
 mod scan;
 mod scripted;
+mod solver;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -43,6 +44,8 @@ pub enum Program {
     Source(Source),
     /// The user's own command and its arguments.
     Command(Vec<OsString>),
+    /// The user's own, built and run where it lies.
+    Solver(Arc<Solver>),
     /// Why no one program can be found.
     Unclear(String),
 }
@@ -60,6 +63,28 @@ pub struct Source {
     doubts_if_unbuilt: Vec<Doubt>,
     /// Why a compile error would not be its author's fault.
     pub missing_tool: Option<String>,
+}
+
+/// The user's own program, which is trusted.
+#[derive(Clone, Debug)]
+pub struct Solver {
+    /// The workspace, where its commands run.
+    pub root: PathBuf,
+    /// Absolute.
+    pub file: PathBuf,
+    /// A command that runs before all else, once for all solvers that have it.
+    pub build: Option<Vec<String>>,
+    /// The error is why it cannot be judged.
+    pub start: Result<Start>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Start {
+    Command(Vec<String>),
+    /// As its language says. The source has the solver's file alone: the tools find the others.
+    Source(Source),
+    /// It needs the problem's supplied code beside it, so it is built as a submission is.
+    Copy(Program),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -197,8 +222,11 @@ impl Submission {
     }
 
     pub fn entry_point(&self) -> Option<&Path> {
-        let Program::Source(source) = &self.program else { return None };
-        source.files.first().map(|file| file.path.as_path())
+        match &self.program {
+            Program::Source(source) => source.files.first().map(|file| file.path.as_path()),
+            Program::Solver(solver) => Some(&solver.file),
+            _ => None,
+        }
     }
 
     pub fn command(words: Vec<OsString>) -> Result<Self> {

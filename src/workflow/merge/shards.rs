@@ -4,7 +4,7 @@ use super::merge_headers;
 use crate::judge::score;
 use crate::model::{Class, Report, Shard, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
-use crate::run::shard::Part;
+use crate::run::shard::{Basis, Part};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
 use crate::workflow::test::baseline::totals;
@@ -21,6 +21,7 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
     }
     check_complete(&shards)?;
 
+    let first = shards[0].0.clone();
     let mut reports: Vec<_> = shards.into_iter().map(|(_, saved)| saved.report).collect();
     let problems = reports[0].problems.clone();
     // Every shard counts all that the run as a whole left out.
@@ -32,7 +33,7 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
     }
     match reports[0].class.is_some() {
         true => join_students(&mut merged, reports),
-        false => join_cases(&mut merged, reports),
+        false => join_cases(&mut merged, reports, &first),
     }
     Ok(merged)
 }
@@ -114,11 +115,15 @@ fn interleave<T>(lists: Vec<Vec<T>>) -> impl Iterator<Item = T> {
     (0..lists.len()).cycle().map_while(move |turn| lists[turn].next())
 }
 
-fn join_cases(merged: &mut Report, reports: Vec<Report>) {
-    let mut parts = Vec::new();
+fn join_cases(merged: &mut Report, reports: Vec<Report>, shard: &Shard) {
+    let (mut parts, mut without_cases) = (Vec::new(), Vec::new());
     let mut take_cases = |report: Report| {
         let mut cases = Vec::new();
         for mut result in report.results {
+            if result.cases.is_empty() {
+                without_cases.push(result);
+                continue;
+            }
             let unrun = result.unrun();
             cases.extend(result.cases.drain(..).map(|case| (parts.len(), case)));
             parts.push((result, unrun));
@@ -130,7 +135,12 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>) {
     let mut results: Vec<(SubmissionResult, Option<Verdict>)> = Vec::new();
     for (origin, case) in interleave(lists) {
         let (part, parts_unrun) = &parts[origin];
-        match results.last_mut().filter(|(result, _)| result.problem == part.problem) {
+        // Shards of one program may have named it differently.
+        let is_same = |result: &SubmissionResult| {
+            result.problem == part.problem
+                && (result.submission == part.submission || !Basis::has_solvers(shard))
+        };
+        match results.last_mut().filter(|(result, _)| is_same(result)) {
             None => {
                 results.push((SubmissionResult { cases: vec![case], ..part.clone() }, *parts_unrun))
             }
@@ -152,6 +162,7 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>) {
         }
         merged.results.push(result);
     }
+    merged.results.extend(without_cases);
 }
 
 fn join_students(merged: &mut Report, reports: Vec<Report>) {

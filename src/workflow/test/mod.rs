@@ -2,6 +2,7 @@
 
 mod against;
 pub mod baseline;
+pub mod workspace;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use crate::model::{ProblemInfo, Report, Shard, Verdict};
 use crate::problem::Problem;
 use crate::problem::locate::ProblemSet;
+use crate::run::entry::Entry;
 use crate::run::plan::{CasePattern, Plan, problems_of};
 use crate::run::shard::{Basis, Part};
 use crate::run::{Observer, Runner};
@@ -47,13 +49,14 @@ pub struct PreparedTest<'a> {
     problems: Vec<ProblemInfo>,
 }
 
-/// Cases, by their problem's id and their name.
-type CaseSet = HashSet<(String, String)>;
+/// Cases, by their problem's id, their program's name and their own.
+type CaseSet = HashSet<[String; 3]>;
 
 /// What a run covers, in all of its shards.
 struct Scope<'a> {
     programs: Vec<ProgramName<'a>>,
     request: Request<'a>,
+    has_solvers: bool,
     existing: CaseSet,
     /// Under `--rerun-failed`. Some may no longer exist.
     failed: Option<CaseSet>,
@@ -69,7 +72,7 @@ impl<'a> Request<'a> {
         warn: &dyn Fn(String),
     ) -> Result<PreparedTest<'a>> {
         let programs =
-            plan.entries.iter().map(|entry| key(entry.problem.id(), &entry.submission.name));
+            plan.entries.iter().map(|it| (it.problem.id().to_owned(), it.submission.name.clone()));
         let programs: Vec<_> = programs.collect();
         let programs: Vec<ProgramName> =
             programs.iter().map(|(id, name)| (&**id, &**name)).collect();
@@ -80,7 +83,8 @@ impl<'a> Request<'a> {
         plan.choose_cases(self.patterns)?;
         let rerun = |path| keep_failed(path, plan, &programs, &existing, warn);
         let failed = self.rerun_failed.map(rerun).transpose()?;
-        let scope = Scope { programs, request: self, existing, failed, chosen: names_in(plan) };
+        let (has_solvers, chosen) = (!set.settings.solvers.is_empty(), names_in(plan));
+        let scope = Scope { programs, request: self, has_solvers, existing, failed, chosen };
         let languages = &set.settings.languages;
         let info = |problem: &Problem| match self.is_saved {
             true => problem.info_with_digest(languages),
@@ -129,18 +133,19 @@ impl Scope<'_> {
         if self.is_in(baseline) {
             baseline.leave_out(|program, _| {
                 let has_problem = self.programs.iter().any(|(id, _)| *id == program.0);
-                !self.programs.contains(&program) && (has_problem || !self.request.whole_workspace)
+                let is_missed = self.request.whole_workspace && (self.has_solvers || !has_problem);
+                !self.programs.contains(&program) && !is_missed
             });
         }
         let patterns: Vec<_> =
             self.request.patterns.iter().map(|text| CasePattern::new(text)).collect();
-        baseline.leave_out(|(problem, _), name| match key(problem, name) {
+        baseline.leave_out(|program, name| match key(program, name) {
             case if self.existing.contains(&case) => !self.chosen.contains(&case),
             case if self.failed.as_ref().is_some_and(|failed| !failed.contains(&case)) => true,
             _ => !patterns.is_empty() && !patterns.iter().any(|pattern| pattern.fits(name)),
         });
         baseline.forget(|program, name| {
-            let case = key(program.0, name);
+            let case = key(program, name);
             self.programs.contains(&program) && self.chosen.contains(&case) && !here.contains(&case)
         });
     }
@@ -177,13 +182,16 @@ fn keep_failed(
 ) -> Result<CaseSet> {
     let saved = Baseline::read(path, programs, None)?;
     let own = || saved.cases().filter(|(program, _)| programs.contains(program));
-    if own().next().is_none() && saved.cases().next().is_some() {
+    let is_known = own().next().is_some() || programs.iter().any(|it| saved.has_no_cases(*it));
+    if !is_known && saved.cases().next().is_some() {
         return Err(Error::file(path, "it has no case of what is judged now")
             .fix("name a report of this problem"));
     }
     let failed = own().filter(|(_, case)| case.verdict != Verdict::Accepted);
-    let failed: CaseSet = failed.map(|(program, case)| key(program.0, &case.name)).collect();
-    plan.keep_cases(|problem, case| failed.contains(&key(problem.id(), &case.name)));
+    let mut failed: CaseSet = failed.map(|(program, case)| key(program, &case.name)).collect();
+    let unjudged = existing.iter().filter(|[id, name, _]| saved.has_no_cases((id, name)));
+    failed.extend(unjudged.cloned());
+    plan.keep_cases(|entry, case| failed.contains(&key(program_of(entry), &case.name)));
     let gone = failed.difference(existing).count();
     let (file, cases) = (display_path(path), plural(gone, "failed case"));
     match (plan.entries.is_empty(), gone) {
@@ -198,14 +206,18 @@ fn keep_failed(
     Ok(failed)
 }
 
-fn key(problem: &str, name: &str) -> (String, String) {
-    (problem.to_owned(), name.to_owned())
+fn program_of<'a>(entry: &'a Entry) -> ProgramName<'a> {
+    (entry.problem.id(), &entry.submission.name)
+}
+
+fn key((problem, submission): ProgramName, case: &str) -> [String; 3] {
+    [problem, submission, case].map(str::to_owned)
 }
 
 fn cases_of(plan: &Plan) -> CaseSet {
     let cases = plan
         .entries
         .iter()
-        .flat_map(|entry| entry.cases.iter().map(|case| key(entry.problem.id(), &case.name)));
+        .flat_map(|entry| entry.cases.iter().map(|case| key(program_of(entry), &case.name)));
     cases.collect()
 }

@@ -79,6 +79,10 @@ fn in_checkout(
     let reference = problem.solutions.iter().find(is_reference);
     let path = match (&new.submission.program, reference) {
         (Program::Command(_), _) => return Ok(None),
+        (Program::Solver(solver), _) => {
+            let old = solver.in_checkout(checkout, problem.assignment(), languages);
+            return Ok(old.file.is_file().then(|| old.named(new.submission.name.clone())));
+        }
         (_, Some(reference)) => reference.clone(),
         _ => here.join(&new.submission.name),
     };

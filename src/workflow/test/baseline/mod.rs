@@ -82,6 +82,11 @@ impl Baseline {
         }
     }
 
+    /// As for a solver that could not be judged.
+    pub fn has_no_cases(&self, program: ProgramName) -> bool {
+        self.results.iter().any(|result| name(result) == program && result.cases.is_empty())
+    }
+
     /// Drops the cases that the user chose not to run, and counts them.
     pub fn leave_out(&mut self, is_left_out: impl Fn(ProgramName, &str) -> bool) {
         let before = self.cases().count();

@@ -1,0 +1,73 @@
+//! Builds the user's own solvers where they lie: unconfined, and in the user's environment.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use super::compile::sandbox_failed;
+use super::{Artifact, Builder, NotBuilt, Role};
+use crate::model::{BuildInfo, Limits};
+use crate::program::submission::{Program, Solver, Start};
+use crate::sandbox::{Job, Termination};
+use crate::support::text::shell_words;
+use crate::support::units::ByteSize;
+
+/// A `build` command may compile a whole repository and its dependencies.
+const BUILD_LIMITS: Limits = Limits {
+    time: Duration::from_secs(4 * 3600),
+    memory: ByteSize::mib(1 << 20),
+    output: ByteSize::mib(1 << 20),
+};
+
+impl Builder {
+    /// Runs the solver's `build` command, unless that has been done.
+    pub fn run_build_command(&self, solver: &Solver) -> Result<(), NotBuilt> {
+        let Some(words) = &solver.build else { return Ok(()) };
+        let shown = match &words[..] {
+            [shell, option, line] if shell == "sh" && option == "-c" => line.clone(),
+            words => shell_words(words),
+        };
+        self.build_commands.get((solver.root.clone(), words.clone()), || {
+            self.build_in(&solver.root, words).map_err(|failure| {
+                let info = BuildInfo { command: shown, ..BuildInfo::default() };
+                NotBuilt { info: Some(Box::new(info)), ..failure }
+            })
+        })
+    }
+
+    fn build_in(&self, root: &Path, words: &[String]) -> Result<(), NotBuilt> {
+        if self.access.confines_commands {
+            let cause =
+                "a solver's `build` command cannot be confined: leave out --sandbox require";
+            return Err(NotBuilt::judge(cause));
+        }
+        let env = self.access.environment(true, &[], &Default::default());
+        let job = Job::new(words.iter().map(Into::into).collect(), env, BUILD_LIMITS);
+        let job = Job { cwd: Some(root.to_owned()), is_randomized: true, ..job };
+        let execution = self.sandbox.work_dir(None).and_then(|mut it| it.run(&job));
+        let execution = execution.map_err(sandbox_failed)?;
+        // A shell's codes for a command that it cannot start.
+        if let Termination::Exited(126 | 127) = execution.termination {
+            let said = execution.stderr.message();
+            return Err(NotBuilt::judge(format!("`build` lacks a tool:\n{}", said.trim_end())));
+        }
+        self.check_compiler(&execution, &BUILD_LIMITS)
+    }
+
+    pub(super) fn solver(&self, solver: &Solver, role: Role) -> Result<Artifact, NotBuilt> {
+        let start = solver.start.as_ref().map_err(NotBuilt::judge)?;
+        self.run_build_command(solver)?;
+        let artifact = match start {
+            Start::Command(words) => {
+                let words: Vec<_> = words.iter().map(OsString::from).collect();
+                self.command(&words, &solver.root, role)
+            }
+            Start::Source(source) if self.access.confines_commands => {
+                self.build(&Program::Source(source.clone()), role)
+            }
+            Start::Source(source) => self.in_place(solver, source, role),
+            Start::Copy(program) => self.build(program, role),
+        };
+        Ok(Artifact { sources: vec![solver.file.clone()], ..artifact? })
+    }
+}

@@ -1,0 +1,58 @@
+//! What `ojudge test` judges when no problem is named: a workspace's solvers and references.
+
+use std::path::Path;
+
+use crate::problem::locate::{self, Listed, ProblemSet, current_folder};
+use crate::problem::native::Cases;
+use crate::problem::overrides::Overrides;
+use crate::problem::solvers::{self, Choice};
+use crate::problem::workspace::Workspace;
+use crate::program::cache::Cache;
+use crate::run::entry::Entry;
+use crate::support::error::Result;
+use crate::support::glob::PathGlob;
+
+/// The workspace around the current folder. If it lists no solvers, the set has its problems, and
+/// no `programs`.
+pub fn load(
+    only: &[PathGlob],
+    overrides: &Overrides,
+    cache: &Cache,
+    cases: Cases,
+) -> Result<ProblemSet> {
+    let here = current_folder()?;
+    let root = Workspace::around(&here).map_or(here, |workspace| workspace.root);
+    let settings = solvers::settings_at(&root)?;
+    if !settings.solvers.is_empty() || !only.is_empty() {
+        return solvers::load(&root, Choice::Matching(only), overrides, cache, cases);
+    }
+    let has_reference = |set: &ProblemSet| set.problems.iter().any(|it| !it.solutions.is_empty());
+    match locate::load(&[], overrides, cache, cases) {
+        Ok(set) if has_reference(&set) => Ok(set),
+        Err(error) if solvers::has_reference(&root, &settings) => Err(error),
+        other => solvers::suggestion(&root, &settings).map_or(other, Err),
+    }
+}
+
+/// One solver, by its `[[solvers]]` table, or else on the cases in its folder.
+pub fn load_solver(
+    file: &Path,
+    overrides: &Overrides,
+    cache: &Cache,
+    cases: Cases,
+) -> Result<ProblemSet> {
+    let (root, below) = solvers::place_of(file)?;
+    solvers::load(&root, Choice::File(&below), overrides, cache, cases)
+}
+
+/// One for each of the set's `programs`, in their order.
+pub fn entries(set: &ProblemSet) -> Vec<Entry<'_>> {
+    let entry = |listed: &Listed| {
+        let mut entry = Entry::new(&set.problems[listed.problem], listed.submission.clone());
+        let is_own =
+            |case| listed.case.as_ref().is_none_or(|it| entry.problem.is_covered(case, it));
+        entry.cases.retain(|case| listed.fault().is_none() && is_own(case));
+        entry
+    };
+    set.programs.iter().map(entry).collect()
+}
