@@ -15,6 +15,7 @@ use crate::support::text::display_path;
 use crate::workflow::grade::Grading;
 use crate::workflow::grade::adjustments::Adjustments;
 use crate::workflow::grade::folder::{AdjustmentsFile, GradesFolder, Interrupted};
+use crate::workflow::grade::marks_file::MarksFile;
 use crate::workflow::grade::roster::Roster;
 use crate::workflow::session::Author;
 
@@ -42,10 +43,14 @@ pub struct Args {
     /// The assignment of a Canvas gradebook to fill in, if it has several
     #[arg(long, value_name = "NAME", requires = "roster")]
     column: Option<String>,
-    /// Penalties, overrides and comments, in TOML [default: the file last named for these
+    /// Penalties, teams, manual marks and overrides, in TOML [default: the file last named for these
     /// problems, or adjustments.toml in the grades folder]
     #[arg(long, value_name = "FILE")]
     adjustments: Option<PathBuf>,
+    /// A CSV file with the column `student`, and any of the manual marks, `days_late` and `comment`
+    /// [default: the file last named for these problems]
+    #[arg(long, value_name = "FILE")]
+    marks: Option<PathBuf>,
     /// Give 0, not an empty grade, for what was not handed in
     #[arg(long)]
     missing_zero: bool,
@@ -87,10 +92,14 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let adjustments =
         adjustments_file.as_ref().map(|path| Adjustments::read(path, &ids, &other_problems));
     let adjustments = adjustments.transpose()?.unwrap_or_default();
+    let marks_file = folder.marks_file(args.marks.as_deref(), &ids)?;
+    let marks = marks_file.as_ref().map(|path| MarksFile::read(path, &adjustments, &ids));
+    let marks = marks.transpose()?.unwrap_or_default();
+    let adjusted_by: Vec<_> =
+        adjustments_file.iter().chain(&marks_file).map(PathBuf::as_path).collect();
 
-    let named = [Some(folder.root()), args.roster.as_deref(), adjustments_file.as_deref()]
-        .into_iter()
-        .flatten();
+    let named =
+        [folder.root()].into_iter().chain(args.roster.as_deref()).chain(adjusted_by.clone());
     let mut own_paths: Vec<_> = named
         .filter(|path| path.is_dir() || path.is_file())
         .filter_map(|path| path.canonicalize().ok())
@@ -107,6 +116,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         layout: args.layout,
         roster: roster.as_ref(),
         adjustments: &adjustments,
+        marks: &marks,
         own_paths: &own_paths,
         missing_zero: args.missing_zero,
         fresh: args.fresh.as_deref(),
@@ -117,7 +127,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         grading.judge(&args.submissions, &folder, &runner, &|event| progress.observe(event))?;
     drop(progress);
     let interrupted = || runner.is_interrupted();
-    conclude(report, &folder, adjustments_file.as_deref(), &args.reports, &interrupted, console)
+    conclude(report, &folder, &adjusted_by, &args.reports, &interrupted, console)
 }
 
 pub fn open_folder(out: &Path, part: Option<Part>, console: &Console) -> Result<GradesFolder> {
@@ -130,7 +140,7 @@ pub fn open_folder(out: &Path, part: Option<Part>, console: &Console) -> Result<
 pub fn conclude(
     mut report: Report,
     folder: &GradesFolder,
-    adjustments: Option<&Path>,
+    adjusted_by: &[&Path],
     reports: &ReportOptions,
     interrupted: Interrupted,
     console: &Console,
@@ -159,7 +169,7 @@ pub fn conclude(
     reports.deliver(report, console, |out| {
         class_summary::render(report, class, console.verbosity(), out)?;
         writeln!(out)?;
-        if let Some(file) = adjustments {
+        for file in adjusted_by {
             writeln!(out, "adjusted by {}", display_path(file))?;
         }
         writeln!(out, "{outcome}")

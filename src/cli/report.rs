@@ -61,7 +61,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         if is_merged {
             review(&mut report, Some(&folder));
         }
-        return conclude(report, &folder, None, &args.reports, &|| false, console);
+        return conclude(report, &folder, &[], &args.reports, &|| false, console);
     }
     if is_merged {
         review(&mut report, None);

@@ -3,10 +3,12 @@
 use std::io::{self, Read};
 
 use crate::model::Excerpt;
-use crate::support::text::{clip, fitting_start};
+use crate::support::text::{clip, fitting_start, visible};
 
 const LINES: usize = 10;
 const COLUMNS: usize = 100;
+/// A stream up to this size is shown whole.
+const SMALL_BYTES: usize = 2048;
 /// No more of a stream is read, however long its lines are.
 const READ_BYTES: usize = 16 * 1024;
 /// Of an excerpt with two ends. It is wider, as a stack trace has long lines.
@@ -14,10 +16,14 @@ const FIRST_LINES: usize = 5;
 const LAST_LINES: usize = 7;
 const TRACE_COLUMNS: usize = 160;
 
-/// The first lines of a stream of `total_bytes`.
+/// All of a small stream of `total_bytes`, or else its first lines.
 pub fn excerpt(stream: impl Read, total_bytes: u64) -> io::Result<Excerpt> {
     let mut head = Vec::new();
     stream.take(READ_BYTES as u64 + 1).read_to_end(&mut head)?;
+    if head.len() <= SMALL_BYTES {
+        let lines = lines(&head).map(visible).collect();
+        return Ok(Sample { lines, cut: false }.finish(total_bytes));
+    }
     Ok(excerpt_of_lines(&head, total_bytes, LINES))
 }
 
@@ -115,13 +121,13 @@ mod tests {
     fn a_short_stream_is_shown_whole_and_escaped() {
         assert_eq!(of(b""), (String::new(), false));
         assert_eq!(of(b"a\r\n\n\x1b\xff\n"), ("a\n\n\\x1b\\xff".to_owned(), false));
-        assert_eq!(of(numbered(1..=10).as_bytes()), (numbered(1..=9) + "10", false));
+        assert_eq!(of(numbered(1..=500).as_bytes()), (numbered(1..=499) + "500", false));
     }
 
     #[test]
     fn what_is_left_out_is_marked() {
-        assert_eq!(of(numbered(1..=11).as_bytes()), (numbered(1..=10) + "…", true));
-        assert_eq!(of(("火".repeat(99) + "\nb").as_bytes()), ("火".repeat(50) + "…\nb", true));
+        assert_eq!(of(numbered(1..=600).as_bytes()), (numbered(1..=10) + "…", true));
+        assert_eq!(of(("火".repeat(999) + "\nb").as_bytes()), ("火".repeat(50) + "…\nb", true));
     }
 
     #[test]

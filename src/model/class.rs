@@ -1,5 +1,7 @@
 //! The class's part of a report: enough to render every file of a grades folder.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Doubt, DoubtKind, Layout, UploadSheet, Verdict};
@@ -9,6 +11,9 @@ use super::{Doubt, DoubtKind, Layout, UploadSheet, Verdict};
 pub struct Class {
     /// By their `place`. Each has one result for each of the report's problems.
     pub students: Vec<Student>,
+    /// The marks that the teacher gives by hand. They add to the total and to its maximum.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub manual: Vec<ManualMark>,
     /// How the download was read, the commonest layout first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub layouts: Vec<Layout>,
@@ -50,15 +55,24 @@ pub struct Student {
     pub file_name: String,
     /// `None` without a roster.
     pub on_roster: Option<bool>,
-    /// The platform marks the work as late.
+    /// The name of their team, whose members all get the work of any one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+    /// The work is late, by the teacher's word or else the platform's.
     #[serde(default)]
     pub late: bool,
+    /// Each day begun, where that is known. It is 0 only if the teacher says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days_late: Option<u32>,
     /// What they did not hand in is not held against them: they are excused, say, or in a group.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub exempt: bool,
     /// One for each of the report's problems, in their order.
     pub marks: Vec<Mark>,
-    /// The points taken off the sum of the marks.
+    /// The points of each of the class's manual marks, by its name; `None` until it is given.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub manual: BTreeMap<String, Option<f64>>,
+    /// The points taken off the sum of the marks, the manual ones included.
     #[serde(default)]
     pub penalty: f64,
     /// `None` while the teacher has something to settle, and when nothing at all was handed in.
@@ -78,6 +92,25 @@ pub struct Student {
     /// The name under which the platform takes this student's feedback page in a bulk upload.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub feedback_upload_name: Option<String>,
+}
+
+impl Student {
+    /// Adds a note that calls for the teacher's attention.
+    pub fn flag(&mut self, note: String) {
+        self.attention.push(note.clone());
+        self.notes.push(note);
+    }
+
+    pub fn manual_points(&self, mark: &ManualMark) -> Option<f64> {
+        *self.manual.get(&mark.name)?
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ManualMark {
+    pub name: String,
+    pub max_points: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -73,15 +73,11 @@ impl Report {
         students.zip(own).map(|(student, results)| Record { student, results }).collect()
     }
 
-    /// Of all the problems together.
+    /// Of all the problems and the manual marks together.
     pub fn full_points(&self) -> f64 {
-        tidy(
-            self.problems
-                .iter()
-                .flat_map(|problem| &problem.groups)
-                .map(|group| group.points)
-                .sum(),
-        )
+        let judged = self.problems.iter().flat_map(|problem| &problem.groups).map(|it| it.points);
+        let manual = self.class.iter().flat_map(|class| &class.manual).map(|it| it.max_points);
+        tidy(judged.chain(manual).sum())
     }
 }
 
@@ -95,6 +91,16 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     pub fn marked(&self) -> impl Iterator<Item = (&'a SubmissionResult, &'a Mark)> + use<'a> {
         self.results.iter().zip(&self.student.marks)
+    }
+
+    /// The manual marks that their total waits for. One who has nothing to be marked awaits none.
+    pub fn awaited_marks(&self) -> Vec<&'a str> {
+        let manual = &self.student.manual;
+        let has_work =
+            self.marked().any(|(it, mark)| it.verdict != Verdict::Missing || mark.overridden)
+                || manual.values().any(Option::is_some);
+        let awaited = manual.iter().filter(|(_, points)| has_work && points.is_none());
+        awaited.map(|(name, _)| name.as_str()).collect()
     }
 }
 
@@ -326,6 +332,15 @@ pub struct CaseResult {
     pub verdict: Verdict,
     #[serde(flatten)]
     pub used: Measurements,
+    /// Under `TLE`: the limit on CPU time, for this case and the program's language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<f64>,
+    /// Under `MLE`: the limit on memory.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_limit_kib: Option<u64>,
+    /// In `grade` only: the path of its input, if the detail shows only a part of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_file: Option<String>,
     /// Its first line is a summary. It may quote the input or the answer.
     pub message: String,
     /// What students see in place of the message, if the case is public.

@@ -41,6 +41,15 @@ pub enum Platform {
     Moodle,
 }
 
+impl Platform {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Canvas => "Canvas",
+            Self::Moodle => "Moodle",
+        }
+    }
+}
+
 /// The platform's own sheet, with only the columns that an upload keeps, waiting for the totals.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -54,6 +63,13 @@ pub struct UploadSheet {
     /// The sheet writes 7,5 for seven and a half.
     pub decimal_comma: bool,
     pub delimiter: char,
+}
+
+impl UploadSheet {
+    /// What a `total` out of `full` points is on the platform.
+    pub fn grade(&self, total: f64, full: f64) -> Option<f64> {
+        (full > 0.0).then(|| total * self.max_grade / full)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

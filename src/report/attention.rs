@@ -13,6 +13,8 @@ pub enum Reason {
     Flag(DoubtKind),
     NotOnRoster,
     Other,
+    /// A manual mark is not given yet.
+    Unmarked,
     Missing,
     CompileError,
 }
@@ -29,7 +31,7 @@ impl Reason {
             Self::Unsettled(verdict) => Some(verdict),
             Self::Missing => Some(Verdict::Missing),
             Self::CompileError => Some(Verdict::CompileError),
-            Self::Flag(_) | Self::NotOnRoster | Self::Other => None,
+            Self::Flag(_) | Self::NotOnRoster | Self::Other | Self::Unmarked => None,
         }
     }
 
@@ -37,6 +39,7 @@ impl Reason {
         match self {
             Self::Flag(kind) => kind.label(),
             Self::NotOnRoster => "not on roster",
+            Self::Unmarked => "no manual mark yet",
             _ => self.verdict().map_or("other notes", Verdict::code),
         }
     }
@@ -49,11 +52,14 @@ impl Reason {
 
     /// What to do, where the students' own notes do not say.
     pub fn advice(self) -> Option<&'static str> {
-        match self.verdict()? {
-            Verdict::JudgeError => Some(
+        match self {
+            Self::Unsettled(Verdict::JudgeError) => Some(
                 "JE is not the student's fault, and leaves the grade empty: mend its cause, and grade again",
             ),
-            Verdict::Unclear => Some(
+            Self::Unmarked => Some(
+                "A manual mark that is not given leaves the total empty: give it with --marks FILE, or as `manual` in the adjustments file",
+            ),
+            Self::Unsettled(Verdict::Unclear) => Some(
                 "UNCLEAR leaves the grade empty: set `file` or `points` for the student in the adjustments file",
             ),
             _ => None,
@@ -78,6 +84,7 @@ fn reasons(record: &Record) -> BTreeSet<Reason> {
     let mut reasons: Vec<_> = verdicts.collect();
     reasons.extend(student.flags.iter().copied().map(Reason::Flag));
     reasons.extend((student.on_roster == Some(false)).then_some(Reason::NotOnRoster));
+    reasons.extend((!record.awaited_marks().is_empty()).then_some(Reason::Unmarked));
     // Each of those has one note, so any further note is about something else.
     reasons.extend((student.attention.len() > reasons.len()).then_some(Reason::Other));
     reasons.into_iter().filter(|_| !student.attention.is_empty()).collect()

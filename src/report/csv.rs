@@ -53,13 +53,15 @@ pub fn table(
 
 fn grades(report: &Report, class: &Class) -> Vec<Row> {
     let problems = report.problems.iter().map(|problem| problem.id.as_str());
+    let manual = class.manual.iter().map(|mark| mark.name.as_str());
     // It comes last, so that the other columns are where they are in any class.
     let has_school_ids = class.students.iter().any(|student| student.school_id.is_some());
     let last = ["total", "notes"].into_iter().chain(has_school_ids.then_some("school_id"));
-    let header = ["student", "name"].into_iter().chain(problems).chain(last);
+    let header = ["student", "name"].into_iter().chain(problems).chain(manual).chain(last);
     let rows = class.students.iter().map(|student| {
         let mut row = vec![spreadsheet_text(&student.id), spreadsheet_text(&student.name)];
         row.extend(student.marks.iter().map(|mark| number(mark.points, 2)));
+        row.extend(class.manual.iter().map(|mark| number(student.manual_points(mark), 2)));
         row.extend([number(student.total, 2), spreadsheet_text(&student.notes.join("; "))]);
         let school_id = student.school_id.as_deref().unwrap_or_default();
         row.extend(has_school_ids.then(|| spreadsheet_text(school_id)));

@@ -32,8 +32,11 @@ fn disclosed_case(case: &CaseResult) -> CaseResult {
     let graded = CaseResult {
         name: case.name.clone(),
         verdict: case.verdict,
+        group: case.group.clone(),
         public: case.public,
         hint: case.hint.clone(),
+        time_limit_ms: case.time_limit_ms,
+        memory_limit_kib: case.memory_limit_kib,
         credit: case.credit,
         score: case.score,
         max_score: case.max_score,

@@ -137,10 +137,18 @@ fn adjustments(student: &Student) -> Vec<String> {
     let set = student.marks.iter().filter(|mark| mark.overridden).filter_map(|mark| {
         Some(format!("{}: the teacher gave {} points", mark.problem, decimal(mark.points?, 2)))
     });
+    let manual = student.manual.iter().map(|(name, points)| match points {
+        Some(points) => format!("{name}: the teacher gave {} points", decimal(*points, 2)),
+        None => format!("{name}: not marked yet"),
+    });
     let penalty =
         (student.penalty > 0.0).then(|| format!("Penalty: {} points", decimal(student.penalty, 2)));
     let comment = Some(student.comment.clone()).filter(|comment| !comment.is_empty());
-    set.chain(penalty).chain(comment).map(|text| visible_lines(text.as_bytes())).collect()
+    set.chain(manual)
+        .chain(penalty)
+        .chain(comment)
+        .map(|text| visible_lines(text.as_bytes()))
+        .collect()
 }
 
 fn feedback(case: &CaseResult, is_scored: bool) -> String {

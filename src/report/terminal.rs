@@ -20,6 +20,8 @@ const LISTED_FAILURES: usize = 200;
 const FULL_PASSES: usize = 10;
 
 const SUMMARY_COLUMNS: usize = 100;
+/// A small input is kept whole, but may have more lines than a screen.
+const EXCERPT_LINES: usize = 50;
 const INDENT: &str = "      ";
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
@@ -212,14 +214,15 @@ pub fn plain_failure(case: &CaseResult) -> String {
 
 fn section(label: &str, excerpt: &Option<Excerpt>, out: &mut dyn Write) -> io::Result<()> {
     let Some(excerpt) = excerpt else { return Ok(()) };
-    let size = match (excerpt.total_bytes, excerpt.cut) {
+    let is_long = excerpt.text.lines().count() > EXCERPT_LINES;
+    let size = match (excerpt.total_bytes, excerpt.cut || is_long) {
         (0, _) => " (empty)".to_owned(),
         (bytes, true) => format!(" ({}, cut short)", ByteSize(bytes)),
         (_, false) => String::new(),
     };
     writeln!(out, "{INDENT}{}", paint(FAINT, format!("{label}{size}:")))?;
     // The bar keeps a program's text from passing for ours, or for a CI system's commands.
-    let mut lines = excerpt.text.lines();
+    let mut lines = excerpt.text.lines().take(EXCERPT_LINES).chain(is_long.then_some("…"));
     lines.try_for_each(|line| {
         writeln!(out, "{INDENT}  {} {}", paint(FAINT, "│"), visible(line.as_bytes()))
     })

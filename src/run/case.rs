@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::sync::Arc;
 
-use super::attempt::{Attempt, input_file, unreadable_output};
+use super::attempt::{Attempt, input_file, limits_for, unreadable_output};
 use super::setup::typed_command;
 use super::{Tools, Worker};
 use crate::judge::compare::compare;
@@ -20,6 +20,7 @@ use crate::support::digest::Hasher;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::visible;
+use crate::support::units::{ByteSize, millis};
 
 /// So much of a wrong output tells it from another.
 const DIGESTED_BYTES: u64 = 1 << 20;
@@ -235,7 +236,12 @@ fn result_of(
     };
     let detail = detail.filter(|detail| *detail != Detail::default());
     let (doubt, detail, used) = (doubt.map(Box::new), detail.map(Box::new), execution.used);
-    let blank = problem.unjudged(case);
+    let limits = limits_for(problem, case, program, ByteSize(0));
+    let blank = CaseResult {
+        time_limit_ms: (verdict == Verdict::TimeLimit).then(|| millis(limits.time)),
+        memory_limit_kib: (verdict == Verdict::MemoryLimit).then_some(limits.memory.0 / 1024),
+        ..problem.unjudged(case)
+    };
     Ok(CaseResult { verdict, message, student_message, credit, doubt, used, detail, ..blank })
 }
 

@@ -91,7 +91,7 @@ test("the keyboard alone sorts, searches, moves, opens and comes back", () =>
     await press("k");
     assert.match(await opened(page), /Bo Chen[^]*nothing handed in/);
     await press("Escape");
-    assert.equal(await focused(page), "AC 100");
+    assert.equal(await focused(page), "MISSING –");
     await press("Home Tab");
     assert.equal(await focused(page), "2 students");
   }));

@@ -20,6 +20,9 @@ pub fn render(case: &CaseResult) -> Markup {
             }
             @for diff in detail.diffs() { (differences(diff)) }
             (stream("Input", &detail.input))
+            @if let Some(file) = &case.input_file {
+                figure { figcaption { "The whole input is in " code { (text(file)) } } }
+            }
             (stream("Interaction (< to the program, > from it)", &detail.transcript))
             (stream("Output", &detail.output))
             (stream("Standard error", &detail.stderr))

@@ -4,6 +4,7 @@
 mod class;
 mod evidence;
 pub mod feedback;
+mod groups;
 mod page;
 mod run;
 mod submission;

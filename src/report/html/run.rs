@@ -65,9 +65,9 @@ fn program(report: &Report, result: &SubmissionResult) -> Markup {
             // Beside the findings, which say what matters, the runs are only for looking up.
             @if report.findings.is_empty() {
                 @for doubt in flags::of_result(result) { p.notice { "Hint: " (text(&doubt.to_string())) } }
-                (submission::body(result))
+                (submission::body(result, report.problem(&result.problem)))
             } @else {
-                details.more { summary { "Cases" } (submission::body(result)) }
+                details.more { summary { "Cases" } (submission::body(result, report.problem(&result.problem))) }
             }
         }
     }

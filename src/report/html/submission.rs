@@ -2,10 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::evidence;
 use super::widgets::{badge, out_of, prose, strip, text, verbatim};
-use crate::model::{CaseResult, Mark, SourceText, SubmissionResult, Verdict};
-use crate::support::units::{decimal, display_ms, plural};
+use super::{evidence, groups};
+use crate::model::{
+    CaseResult, Mark, ProblemInfo, Report, SourceText, Student, SubmissionResult, Verdict,
+};
+use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
 /// How many failures are unfolded at first.
 const OPEN_FAILURES: usize = 3;
@@ -34,7 +36,7 @@ pub fn heading(title: &str, result: &SubmissionResult, mark: Option<&Mark>) -> M
 }
 
 /// The notes, the reason why it could not run, the groups' points, and the cases.
-pub fn body(result: &SubmissionResult) -> Markup {
+pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup {
     let is_compilers = result.verdict == Verdict::CompileError;
     html! {
         @for note in &result.notes { p.notice { (prose(note)) } }
@@ -44,15 +46,7 @@ pub fn body(result: &SubmissionResult) -> Markup {
                 (verbatim(&result.message))
             }
         }
-        @if result.groups.len() > 1 && !is_compilers {
-            ul.groups aria-label="Points by group" {
-                @for group in result.groups.iter().filter(|group| group.max_score > 0.0) {
-                    li.short[group.score < group.max_score] {
-                        (text(&group.name)) " " (out_of(Some(group.score), group.max_score))
-                    }
-                }
-            }
-        }
+        @if !is_compilers { (groups::render(result, problem)) }
         @if result.has_run() {
             (cases(result))
         } @else if !result.cases.is_empty() {
@@ -86,7 +80,7 @@ fn cases(result: &SubmissionResult) -> Markup {
         ol.cases {
             @for (place, case) in cases.into_iter().enumerate() {
                 @if evidence::exists(case) {
-                    li {
+                    li data-case=(text(&case.name)) {
                         details open[place < OPEN_FAILURES && case.verdict != Verdict::Accepted] {
                             summary.case { (case_line(case)) }
                             (evidence::render(case))
@@ -109,6 +103,8 @@ fn case_line(case: &CaseResult) -> Markup {
         span.name {
             (text(&case.name)) " "
             @if case.public { i.tag { "public" } " " }
+            @if let Some(limit) = case.time_limit_ms { i.tag { "time limit " (display_ms(limit)) } " " }
+            @if let Some(limit) = case.memory_limit_kib { i.tag { "memory limit " (ByteSize::kib(limit)) } " " }
             @if case.passes_in_vain() { i.tag { "points depend on other cases" } " " }
             @if let Some(value) = case.value() { i.tag { "objective " (value.to_string()) } " " }
             @if let Some(credit) = case.credit.filter(|credit| *credit > 0.0 && *credit < 1.0) {
@@ -119,6 +115,20 @@ fn case_line(case: &CaseResult) -> Markup {
         small {
             @if case.used.wall_ms() > 0.0 {
                 (display_ms(case.used.cpu_ms())) " · " (case.used.memory())
+            }
+        }
+    }
+}
+
+pub fn manual_marks(report: &Report, student: &Student) -> Markup {
+    html! {
+        ul.groups aria-label="Manual marks" {
+            @for mark in report.class.iter().flat_map(|class| &class.manual) {
+                @let points = student.manual_points(mark);
+                li {
+                    (prose(&mark.name)) " " (out_of(points, mark.max_points))
+                    @if points.is_none() { " · not marked yet" }
+                }
             }
         }
     }

@@ -1,8 +1,10 @@
 //! Works out a student's total and notes from their results and the teacher's adjustments.
 
-use super::adjustments::Adjustments;
-use crate::model::{Mark, Student, SubmissionResult, Verdict};
-use crate::support::units::{decimal, tidy};
+use super::adjustments::{Adjustments, Penalty};
+use super::lateness::Lateness;
+use super::marks_file::Given;
+use crate::model::{Mark, Record, Student, SubmissionResult, Verdict};
+use crate::support::units::{decimal, plural, tidy};
 
 pub struct Marking<'a> {
     pub adjustments: &'a Adjustments,
@@ -12,9 +14,15 @@ pub struct Marking<'a> {
 
 impl Marking<'_> {
     /// Fills in the marks, the total and the notes. `results` has one for each problem.
-    pub fn mark(&self, student: &mut Student, results: &[SubmissionResult]) {
+    pub fn mark(
+        &self,
+        student: &mut Student,
+        results: &[SubmissionResult],
+        given: &Given,
+        lateness: Lateness,
+    ) {
         if student.on_roster == Some(false) {
-            flag(student, "not on the roster".to_owned());
+            student.flag("not on the roster".to_owned());
         }
         let mut unsettled = false;
         for result in results {
@@ -24,31 +32,76 @@ impl Marking<'_> {
             unsettled |= mark.points.is_none() && result.verdict != Verdict::Missing;
             student.marks.push(mark);
         }
-        let earned = student.marks.iter().filter_map(|mark| mark.points).reduce(|a, b| a + b);
+        unsettled |= !self.mark_manually(student, results, given);
+        let marks = student.marks.iter().map(|mark| mark.points);
+        let earned = marks.chain(student.manual.values().copied()).flatten().reduce(|a, b| a + b);
         let earned = earned.filter(|_| !unsettled);
 
-        let own = self.adjustments.of(&student.id);
-        let for_lateness = self.adjustments.late_penalty.filter(|_| student.late);
-        let penalty = own.and_then(|own| own.penalty).or(for_lateness);
+        let penalty = self.penalty(student, given, lateness);
         student.penalty = penalty.zip(earned).map_or(0.0, |(penalty, earned)| penalty.on(earned));
         student.total = earned.map(|earned| tidy(earned - student.penalty));
-        match (student.late, penalty) {
-            (true, Some(penalty)) => student.notes.push(format!("late: penalty of {penalty}")),
-            (false, Some(penalty)) => student.notes.push(format!("penalty of {penalty}")),
-            (true, None) => student.notes.push("late".to_owned()),
-            (false, None) => {}
+        student.comment.clone_from(&given.comment);
+        student.notes.extend(Some(given.comment.clone()).filter(|comment| !comment.is_empty()));
+    }
+
+    /// Tells whether no mark is awaited.
+    fn mark_manually(
+        &self,
+        student: &mut Student,
+        results: &[SubmissionResult],
+        given: &Given,
+    ) -> bool {
+        let is_missing = results.iter().all(|result| result.verdict == Verdict::Missing)
+            && !student.marks.iter().any(|mark| mark.overridden);
+        let is_zero = self.missing_zero && is_missing && !student.exempt && given.manual.is_empty();
+        for mark in &self.adjustments.manual {
+            let points = given.manual.get(&mark.name).copied().or(is_zero.then_some(0.0));
+            student.manual.insert(mark.name.clone(), points);
         }
-        if let Some(own) = own.filter(|own| !own.comment.trim().is_empty()) {
-            student.comment = own.comment.trim().to_owned();
-            student.notes.push(student.comment.clone());
+        let awaited = Record { student, results }.awaited_marks().join(", ");
+        if !awaited.is_empty() {
+            student.flag(format!("no mark yet for {awaited}"));
         }
+        awaited.is_empty()
+    }
+
+    /// Notes the student's lateness, and gives the penalty that falls on them.
+    fn penalty(&self, student: &mut Student, given: &Given, told: Lateness) -> Option<Penalty> {
+        let lateness = given.days_late.map_or(told, Lateness::of_days);
+        student.late = lateness != Lateness::InTime;
+        student.days_late = match lateness {
+            Lateness::Days(days) => Some(days),
+            _ => given.days_late,
+        };
+        let own = self.adjustments.of(&student.id).and_then(|own| own.penalty());
+        let penalty = own.or(self.adjustments.late_penalty.filter(|_| student.late));
+        let is_daily = penalty.is_some_and(|penalty| penalty.is_daily);
+        let penalty = penalty.filter(|_| student.late || !is_daily);
+        let penalty = penalty.map(|penalty| penalty.after(student.days_late.unwrap_or(1)));
+        let when = match lateness {
+            Lateness::InTime => (told != lateness).then(|| "extension".to_owned()),
+            Lateness::Days(days) if is_daily || given.days_late.is_some() => {
+                Some(format!("{} late", plural(days as usize, "day")))
+            }
+            _ => Some("late".to_owned()),
+        };
+        let parts = when.into_iter().chain(penalty.map(|penalty| format!("penalty of {penalty}")));
+        let note = parts.collect::<Vec<_>>().join(": ");
+        if is_daily && lateness == Lateness::Late {
+            student.flag(format!(
+                "{note}, for one day, as the platform does not say how many: set `days_late`"
+            ));
+        } else if !note.is_empty() {
+            student.notes.push(note);
+        }
+        penalty
     }
 
     fn mark_problem(&self, student: &mut Student, result: &SubmissionResult, label: &str) -> Mark {
         let set = self.adjustments.points(&student.id, &result.problem);
         let is_missing = result.verdict == Verdict::Missing;
         match (obstacle(result).filter(|_| !(is_missing && student.exempt)), set) {
-            (Some(obstacle), None) => flag(student, format!("{label}{obstacle}")),
+            (Some(obstacle), None) => student.flag(format!("{label}{obstacle}")),
             (Some(obstacle), Some(_)) => student.notes.push(format!("{label}{obstacle}")),
             (None, _) => {}
         }
@@ -61,7 +114,7 @@ impl Marking<'_> {
                 judged.unwrap_or_default()
             );
             if points > result.max_score {
-                flag(student, format!("{note}, above the full {}", decimal(result.max_score, 2)));
+                student.flag(format!("{note}, above the full {}", decimal(result.max_score, 2)));
             } else {
                 student.notes.push(note);
             }
@@ -73,11 +126,6 @@ impl Marking<'_> {
             overridden: set.is_some(),
         }
     }
-}
-
-fn flag(student: &mut Student, note: String) {
-    student.attention.push(note.clone());
-    student.notes.push(note);
 }
 
 /// Why the score, or its absence, is not simply what the program earned on the cases.

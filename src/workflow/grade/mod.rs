@@ -2,17 +2,23 @@
 //! nothing else.
 
 pub mod adjustments;
+mod dates;
 pub mod folder;
+mod given;
 mod intake;
+mod lateness;
 mod marks;
+pub mod marks_file;
 mod mistakes;
 mod regrade;
 pub mod roster;
 mod sources;
 mod standing;
 mod students;
+mod teams;
 mod work;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::judge::flags;
@@ -24,16 +30,19 @@ use crate::run::shard::{Basis, Part};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
-use crate::support::text::{nearest, visible};
-use adjustments::Adjustments;
+use crate::support::text::visible;
+use adjustments::{Adjustments, id_advice};
 use folder::GradesFolder;
-use intake::{HandIn, Intake};
+use intake::Intake;
 use marks::Marking;
+use marks_file::MarksFile;
 use roster::Roster;
+use teams::Finder;
 use work::Work;
 
-/// The name of the adjustments' text in a shard's basis.
+/// The names of the teacher's two files in a shard's basis.
 pub const ADJUSTMENTS: &str = "the adjustments";
+pub const MARKS: &str = "the marks file";
 
 /// All that a class is graded by.
 pub struct Grading<'a> {
@@ -46,6 +55,7 @@ pub struct Grading<'a> {
     pub layout: Option<Layout>,
     pub roster: Option<&'a Roster>,
     pub adjustments: &'a Adjustments,
+    pub marks: &'a MarksFile,
     /// The teacher's own files and folders, which may lie among the students'. Free of links.
     pub own_paths: &'a [PathBuf],
     pub missing_zero: bool,
@@ -75,21 +85,20 @@ impl Grading<'_> {
             own_paths: self.own_paths,
         };
         let download = intake.read(submissions, folder.work())?;
-        let mut students = students::class_list(self.roster, &download.hand_ins);
-        self.check_ids(&students)?;
-        let has_late_penalty = self.adjustments.late_penalty.is_some();
-        let mut notes = standing::annotate(&mut students, self.roster, &download, has_late_penalty);
+        let mut students = students::class_list(self.roster, &download.hand_ins, self.adjustments);
+        let student_ids: Vec<_> = students.iter().map(|student| student.id.as_str()).collect();
+        self.check_ids(&student_ids)?;
+        let given = given::gather(&student_ids, self.roster, self.adjustments, self.marks)?;
+        let (mut notes, lateness) = standing::annotate(&mut students, &given, &intake, &download);
         notes.extend_from_slice(&download.notes);
         notes.extend_from_slice(self.suspicions);
+        let lateness: HashMap<_, _> =
+            students.iter().map(|it| it.id.clone()).zip(lateness).collect();
 
-        let nothing = HandIn::default();
+        let finder = Finder { intake: &intake, download: &download, lateness: &lateness };
         let works = runner.map(&self.pairs(&students), |_, &(student, problem)| {
-            let hand_in = download.hand_ins.get(&student.id).unwrap_or(&nothing);
-            Ok(Work::new(
-                intake.find(&student.id, hand_in, &ids[problem])?,
-                &self.problems[problem],
-                &intake,
-            ))
+            let (found, owner) = finder.find(&student.id, &ids[problem])?;
+            Ok(Work::new(found, owner, &self.problems[problem], &intake))
         });
         let mut works = works.into_iter().collect::<Result<Vec<_>>>()?;
         let mut shard = None;
@@ -102,20 +111,16 @@ impl Grading<'_> {
         let pairs = self.pairs(&students);
 
         let store = Store::lasting(folder.journal()?);
-        let entries = pairs.iter().zip(&works).filter_map(|(&(student, problem), work)| {
-            let fresh = self.fresh.is_some_and(|ids| ids.is_empty() || ids.contains(&student.id));
-            let entry = Entry::new(&self.problems[problem], work.submission.clone()?);
-            Some(Entry { owner: &student.id, fresh, ..entry })
-        });
-        let plan = Plan { store: Some(&store), ..Plan::new(entries.collect()) };
-        let mut judged = runner.run(&plan, observe)?.results.into_iter();
+        let judged = self.run(&pairs, &works, &store, runner, observe)?;
+        let late_by = |works: &[Work]| works.iter().map(|work| lateness[&work.owner]).max();
+        let lateness: Vec<_> = works.chunks(ids.len()).filter_map(late_by).collect();
         let digests = runner.map(&works, |_, work| {
             work.submission.as_ref()?.program.content_digest(runner.languages()).ok()
         });
-        let results = pairs.iter().zip(works).map(|(&(student, problem), work)| {
-            let judged = work.submission.as_ref().and_then(|_| judged.next());
-            work.into_result(student, &self.problems[problem], judged)
-        });
+        let results =
+            pairs.iter().zip(works).zip(judged).map(|((&(student, problem), work), judged)| {
+                work.into_result(student, &self.problems[problem], judged)
+            });
         let results = results.zip(digests).map(|(result, digest)| SubmissionResult {
             digest: digest.map(String::from),
             ..result
@@ -129,8 +134,10 @@ impl Grading<'_> {
             store.tidy()?;
         }
         let marking = Marking { adjustments: self.adjustments, missing_zero: self.missing_zero };
-        for (student, results) in students.iter_mut().zip(results.chunks(ids.len())) {
-            marking.mark(student, results);
+        for ((student, results), lateness) in
+            students.iter_mut().zip(results.chunks(ids.len())).zip(lateness)
+        {
+            marking.mark(student, results, &given[student.place], lateness);
         }
         let upload = self.roster.and_then(|roster| roster.upload.clone());
         let mut report = Report {
@@ -142,6 +149,7 @@ impl Grading<'_> {
                 .collect(),
             class: Some(Class {
                 students,
+                manual: self.adjustments.manual.clone(),
                 layouts: download.layouts(),
                 notes,
                 known_mistakes,
@@ -155,6 +163,44 @@ impl Grading<'_> {
             review(&mut report, Some(folder));
         }
         Ok(report)
+    }
+
+    /// A result for each work that has a program. A team's is run once, so its members get the same.
+    fn run(
+        &self,
+        pairs: &[(&Student, usize)],
+        works: &[Work],
+        store: &Store,
+        runner: &Runner,
+        observe: Observer,
+    ) -> Result<Vec<Option<SubmissionResult>>> {
+        let (mut entries, mut known) = (Vec::new(), HashMap::new());
+        let mut places = Vec::new();
+        for (&(student, problem), work) in pairs.iter().zip(works) {
+            let problem = &self.problems[problem];
+            places.push(work.submission.as_ref().map(|submission| {
+                let file = self.adjustments.file(&student.id, problem.id());
+                let at = *known.entry((&work.owner, problem.id(), file)).or_insert_with(|| {
+                    entries.push(Entry {
+                        owner: &work.owner,
+                        ..Entry::new(problem, submission.clone())
+                    });
+                    entries.len() - 1
+                });
+                entries[at].fresh |=
+                    self.fresh.is_some_and(|ids| ids.is_empty() || ids.contains(&student.id));
+                at
+            }));
+        }
+        let last_use: HashMap<_, _> = places.iter().flatten().copied().zip(0..).collect();
+        let plan = Plan { store: Some(store), ..Plan::new(entries) };
+        let (mut judged, mut uses) = (runner.run(&plan, observe)?.results, 0..);
+        let result = |at: usize| match uses.next() == Some(last_use[&at]) {
+            true => std::mem::take(&mut judged[at]),
+            false => judged[at].clone(),
+        };
+        let mut results = places.iter().flatten().copied().map(result);
+        Ok(places.iter().map(|place| place.and_then(|_| results.next())).collect())
     }
 
     /// Each student with the index of each problem.
@@ -175,19 +221,19 @@ impl Grading<'_> {
         let upload = self.roster.map(|roster| &roster.upload);
         basis.add_value("the list of students", (students, upload));
         basis.add_value(ADJUSTMENTS, self.adjustments.text());
+        basis.add_value(MARKS, &self.marks.text);
         basis.add_value("--missing-zero", self.missing_zero);
         Ok(basis)
     }
 
-    fn check_ids(&self, students: &[Student]) -> Result<()> {
-        let ids: Vec<_> = students.iter().map(|student| student.id.as_str()).collect();
+    fn check_ids(&self, ids: &[&str]) -> Result<()> {
         if let Some(unknown) =
             self.fresh.into_iter().flatten().find(|id| !ids.contains(&id.as_str()))
         {
             let cause = format!("--fresh: there is no student `{}`", visible(unknown.as_bytes()));
-            return Err(Error::input(cause).fix(id_advice(unknown, &ids)));
+            return Err(Error::input(cause).fix(id_advice(unknown, ids)));
         }
-        self.adjustments.check_students(&ids)
+        self.adjustments.check_students(ids)
     }
 }
 
@@ -197,12 +243,4 @@ pub fn review(report: &mut Report, folder: Option<&GradesFolder>) {
         regrade::compare(report, folder.root());
     }
     flags::flag_class(report);
-}
-
-/// What to do about a student's or a problem's id that is not among the `known`.
-fn id_advice(unknown: &str, known: &[&str]) -> String {
-    match nearest(unknown, known.iter().copied()) {
-        Some(meant) => format!("did you mean `{}`?", visible(meant.as_bytes())),
-        None => "write the id as grades.csv has it".to_owned(),
-    }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::adjustments::Adjustments;
 use super::intake::{HandIn, moodle_feedback_name};
-use super::roster::{Roster, RosterEntry};
+use super::roster::{Roster, RosterEntry, normalized};
 use crate::model::{Platform, Student};
 use crate::support::text::natural_order;
 
@@ -11,13 +12,21 @@ use crate::support::text::natural_order;
 const LONGEST_NAME: usize = 160;
 
 /// In the roster's order, then everyone else by id.
-pub fn class_list(roster: Option<&Roster>, hand_ins: &BTreeMap<String, HandIn>) -> Vec<Student> {
+pub fn class_list(
+    roster: Option<&Roster>,
+    hand_ins: &BTreeMap<String, HandIn>,
+    adjustments: &Adjustments,
+) -> Vec<Student> {
     let listed =
         roster.iter().flat_map(|roster| &roster.students).map(|entry| (&entry.id, Some(entry)));
     let mut others: Vec<_> = hand_ins
         .keys()
         .filter(|id| roster.is_none_or(|roster| roster.find(id).is_none()))
         .collect();
+    // Without a roster, only their team tells of those who handed in nothing themselves.
+    let known: HashSet<_> = others.iter().map(|id| normalized(id)).collect();
+    let members = adjustments.teams.members().filter(|_| roster.is_none());
+    others.extend(members.filter(|id| !known.contains(&normalized(id))));
     others.sort_by(|one, other| natural_order(one, other));
     let upload = roster.and_then(|roster| roster.upload.as_ref());
     // Moodle sends a group's feedback by the group's number, which may be a participant's too.
@@ -34,6 +43,8 @@ pub fn class_list(roster: Option<&Roster>, hand_ins: &BTreeMap<String, HandIn>) 
         let from_download = hand_in.and_then(|hand_in| hand_in.feedback_upload_name.clone());
         let from_roster =
             || entry.filter(|_| goes_by_participant).map(|_| moodle_feedback_name(&name, id));
+        let team = adjustments.teams.of(id);
+        let ownership = hand_in.and_then(|hand_in| hand_in.ownership.clone());
         Student {
             id: id.clone(),
             feedback_upload_name: from_download.or_else(from_roster),
@@ -42,8 +53,12 @@ pub fn class_list(roster: Option<&Roster>, hand_ins: &BTreeMap<String, HandIn>) 
             place,
             file_name: file_names.claim(id),
             on_roster: roster.map(|_| entry.is_some()),
-            late: hand_in.is_some_and(|hand_in| hand_in.late),
-            notes: hand_in.and_then(|hand_in| hand_in.ownership.clone()).into_iter().collect(),
+            team: team.map(|team| team.name.clone()),
+            notes: team
+                .map(|team| format!("team {}", team.name))
+                .into_iter()
+                .chain(ownership)
+                .collect(),
             ..Student::default()
         }
     };

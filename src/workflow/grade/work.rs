@@ -14,6 +14,8 @@ use crate::support::stamp::Stamp;
 use crate::support::text::{display_path, first_few};
 
 pub struct Work {
+    /// The id of the one who handed it in, who may be another member of the student's team.
+    pub owner: String,
     /// `None` if it is missing.
     pub submission: Option<Submission>,
     /// The student's code, under the student's own names for it.
@@ -26,13 +28,16 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn new(found: Found, problem: &Problem, intake: &Intake) -> Self {
+    pub fn new(found: Found, owner: &str, problem: &Problem, intake: &Intake) -> Self {
+        let owner = owner.to_owned();
         let Found { mut files, mut spares, outside, chosen, unclear, notes, doubts } = found;
         let all = files.iter().chain(&spares).chain(&outside);
         let stamps = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
-            (None, []) => return Self { submission: None, files, spares, notes, doubts, stamps },
+            (None, []) => {
+                return Self { owner, submission: None, files, spares, notes, doubts, stamps };
+            }
             (None, [file]) if !is_code(file) => {
                 Program::script(file, problem.assignment(), intake.languages)
             }
@@ -57,6 +62,7 @@ impl Work {
             intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
         });
         Self {
+            owner,
             submission: Some(Submission { name, program }),
             files,
             spares,
@@ -91,6 +97,11 @@ impl Work {
             result.cases = problem.cases.iter().map(|case| problem.unjudged(case)).collect();
             result.doubts.clear();
             score::score_submission(&mut result, &problem.info, Some(Verdict::JudgeError));
+        }
+        for (judged, case) in result.cases.iter_mut().zip(&problem.cases) {
+            let input = judged.detail.as_ref().and_then(|detail| detail.input.as_ref());
+            let is_cut = input.is_some_and(|input| input.cut) && judged.name == case.name;
+            judged.input_file = case.input().file().filter(|_| is_cut).map(display_path);
         }
         // The student may have meant one of the others.
         self.files.retain(|file| !shown.contains(file));

@@ -169,9 +169,9 @@ fn join_students(merged: &mut Report, reports: Vec<Report>) {
     let mut whole = Class::default();
     let mut lists = Vec::new();
     for report in reports {
-        let Class { students, layouts, notes, known_mistakes, upload, .. } =
+        let Class { students, manual, layouts, notes, known_mistakes, upload, .. } =
             report.class.unwrap_or_default();
-        (whole.layouts, whole.notes, whole.upload) = (layouts, notes, upload);
+        (whole.manual, whole.layouts, whole.notes, whole.upload) = (manual, layouts, notes, upload);
         whole.known_mistakes.extend(known_mistakes);
         let mut results = report.results.into_iter();
         let own = |student| (student, results.by_ref().take(merged.problems.len()).collect());

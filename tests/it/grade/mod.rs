@@ -6,12 +6,14 @@ mod feedback;
 mod flags;
 mod groups;
 mod layouts;
+mod marks;
 mod outputs;
 mod overview;
 mod platforms;
 mod regrade;
 mod reuse;
 mod shards;
+mod teams;
 mod trust;
 mod uploads;
 

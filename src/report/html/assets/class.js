@@ -43,22 +43,12 @@ let listed = order;
 /** @type {Set<number> | null} */
 let only = null;
 const shown = Number(table.dataset.shown);
-/** @type {string[] | undefined} */
-let searchable;
-
-/** @param {string} text */
-function folded(text) {
-  return text.normalize("NFKD").replace(/\p{Diacritic}/gu, "").toLowerCase();
-}
+/** The case by which the table is narrowed. @type {{name?: string, problem?: string}} */
+let chosenCase = {};
 
 function list() {
-  const words = folded(search.value).split(/\s+/).filter(Boolean);
-  /** @param {number} student */
-  const isFound = (student) => words.every((word) => {
-    searchable ??= rows.map((row) => folded([...row.cells].map((it) => it.textContent).join(" ")));
-    return searchable[student].includes(word);
-  });
-  listed = order.filter((student) => (only?.has(student) ?? true) && isFound(student));
+  const tests = search.value.split(/\s+/).filter(Boolean).map(matcher);
+  listed = order.filter((student) => (only?.has(student) ?? true) && tests.every((test) => test(student)));
   body.replaceChildren(...listed.slice(0, shown).map((student) => rows[student]));
   table.parentElement?.scrollTo({ top: 0 });
   describe();
@@ -100,13 +90,67 @@ function sortBy(column) {
 /** @param {HTMLElement | null} button names the students in `data-only`; none is everyone */
 function narrowTo(button) {
   only = button && new Set(button.dataset.only?.split(" ").map(Number));
+  chosenCase = {
+    name: button?.parentElement?.dataset.case,
+    problem: button?.parentElement?.parentElement?.dataset.part,
+  };
   chip.textContent = button?.title ?? "";
   chip.hidden = !button;
   search.value = "";
   list();
-  dialog.close();
+  closeWork();
   (button ? chip : search).focus({ preventScroll: true });
   one("#students", HTMLElement).scrollIntoView({ block: "nearest" });
+}
+
+/** A case that nobody was judged on goes last. @param {HTMLElement} button */
+function sortRates(button) {
+  const rates = button.closest(".rates");
+  const direction = Number(button.dataset.order);
+  /** @param {HTMLElement} rate */
+  const key = (rate) => direction && (rate.dataset.rate ? Number(rate.dataset.rate) * direction : 2);
+  const cases = [...rates?.querySelectorAll("div") ?? []].filter((it) => it.dataset.place);
+  rates?.append(...cases.sort((a, b) => key(a) - key(b) || Number(a.dataset.place) - Number(b.dataset.place)));
+  for (const other of button.parentElement?.children ?? []) other.ariaPressed = String(other === button);
+}
+
+// The search
+
+const VERDICT = /^(ac|wa|tle|mle|ole|re|ce|je|missing|unclear)$/;
+/** Letters that Unicode does not take apart into a plain one and its mark. @type {Record<string, string>} */
+const PLAIN = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+/** @type {{name: string, id: string, verdicts: string[], notes: string}[] | undefined} */
+let searchable;
+
+/** @param {string | null | undefined} text */
+function folded(text) {
+  const unmarked = (text ?? "").replace(/['’‘ʼʻ`´]/g, "").normalize("NFKD").replace(/\p{Diacritic}/gu, "");
+  return unmarked.toLowerCase().replace(/[^ -~]/g, (letter) => PLAIN[letter] ?? letter);
+}
+
+/**
+ * A verdict or a whole id means just that. Points are never searched.
+ * @param {string} typed
+ * @returns {(student: number) => boolean}
+ */
+function matcher(typed) {
+  const all = searchable ??= rows.map((row) => ({
+    name: folded(row.cells[0].textContent),
+    id: folded(row.cells[1].textContent),
+    verdicts: [...row.querySelectorAll(".badge")].map((badge) => folded(badge.textContent)),
+    notes: folded(row.querySelector(".notes")?.textContent),
+  }));
+  const word = folded(typed);
+  const isId = all.some(({ id }) => id === word);
+  /** @param {string} name */
+  const starts = (name) => typed !== typed.toUpperCase() && ` ${name}`.includes(` ${word}`);
+  return (student) => {
+    const { name, id, verdicts, notes } = all[student];
+    // `wa` may be the start of Wang.
+    if (VERDICT.test(word)) return verdicts.includes(word) || id === word || starts(name);
+    if (/^\d+$/.test(word)) return isId ? id === word : id.includes(word) || name.includes(word);
+    return [name, id, notes, ...verdicts].some((text) => text.includes(word));
+  };
 }
 
 // Tab passes through one row only; the arrows reach the others.
@@ -146,6 +190,10 @@ function moveFocus(event) {
 let panels;
 /** @type {{student: number, problem: string | undefined}} */
 let opened = { student: 0, problem: undefined };
+/** The student whose work was opened first, before any step to a neighbour. */
+let firstOpened = 0;
+/** Open work is an entry of the browser's history, and the step back from it is under way. */
+let isGoingBack = false;
 
 /** A number stands for the piece that was written out in that place. */
 function readPanels() {
@@ -166,11 +214,50 @@ function openWork(student, problem) {
   for (const part of work.querySelectorAll("section")) {
     part.hidden = problem !== undefined && part.dataset.part !== problem;
   }
-  previous.disabled = neighbour(-1) === undefined;
-  next.disabled = neighbour(1) === undefined;
-  if (!dialog.open) dialog.showModal();
+  // A button that is truly disabled would lose the focus.
+  previous.ariaDisabled = String(neighbour(-1) === undefined);
+  next.ariaDisabled = String(neighbour(1) === undefined);
+  if (!dialog.open) {
+    firstOpened = student;
+    dialog.showModal();
+    work.focus();
+  } else if (!document.activeElement?.closest("dialog nav")) work.focus();
   work.scrollTo({ top: 0 });
-  work.focus();
+  showChosenCase();
+  if (!isGoingBack) history[history.state ? "replaceState" : "pushState"](opened, "");
+}
+
+function showChosenCase() {
+  const part = work.querySelector(`section[data-part="${chosenCase.problem}"]:not([hidden])`);
+  const cases = [...part?.querySelectorAll("li") ?? []].filter((it) => it.dataset.case !== undefined);
+  const chosen = cases.find((it) => it.dataset.case === chosenCase.name);
+  if (!chosen) return;
+  for (const it of cases) it.querySelector("details")?.toggleAttribute("open", it === chosen);
+  chosen.parentElement?.prepend(chosen);
+  const header = one(".who", HTMLElement).getBoundingClientRect();
+  const isInSight = chosen.getBoundingClientRect().top < innerHeight / 2;
+  if (!isInSight) work.scrollBy({ top: chosen.getBoundingClientRect().top - header.bottom });
+}
+
+function closeWork() {
+  const wasOpen = dialog.open;
+  dialog.close();
+  if (wasOpen && opened.student !== firstOpened && listed.includes(opened.student)) {
+    if (!rows[opened.student].isConnected) showAll();
+    rows[opened.student].querySelectorAll("button")[Number(opened.problem ?? -1) + 1].focus();
+  }
+  if (history.state && !isGoingBack) {
+    isGoingBack = true;
+    history.back();
+  }
+}
+
+function followHistory() {
+  if (isGoingBack) {
+    isGoingBack = false;
+    if (dialog.open) history.pushState(opened, "");
+  } else if (rows[history.state?.student]) openWork(history.state.student, history.state.problem);
+  else closeWork();
 }
 
 /**
@@ -203,20 +290,33 @@ body.addEventListener("focusin", (event) => {
 });
 previous.addEventListener("click", () => openNeighbour(-1));
 next.addEventListener("click", () => openNeighbour(1));
-one("#close", HTMLButtonElement).addEventListener("click", () => dialog.close());
-dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
+one("#close", HTMLButtonElement).addEventListener("click", closeWork);
+dialog.addEventListener("mousedown", (event) => event.target === dialog && closeWork());
+dialog.addEventListener("close", () => dialog.open || closeWork());
+// Going back must leave the page scrolled to the last student who was read.
+history.scrollRestoration = "manual";
+addEventListener("popstate", followHistory);
+if (history.state) followHistory();
 
 document.addEventListener("click", (event) => {
   const filter = around(event, "[data-only]");
   const student = around(event, "[data-student]")?.dataset.student;
+  const sorter = around(event, "[data-order]");
   if (filter) narrowTo(filter);
+  else if (sorter) sortRates(sorter);
   else if (student) openWork(Number(student), around(event, "[data-problem]")?.dataset.problem);
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (dialog.open) {
-    if (event.key === "j" || event.key === "k") openNeighbour(event.key === "j" ? 1 : -1);
+    // Within a wide source or diff, the arrows scroll it.
+    const arrows = around(event, "figure") || event.shiftKey ? {} : { ArrowRight: 1, ArrowLeft: -1 };
+    const step = new Map(Object.entries({ j: 1, k: -1, ...arrows })).get(event.key);
+    if (!step && event.key !== "Escape") return;
+    event.preventDefault();
+    if (step) openNeighbour(step);
+    else closeWork();
   } else if (event.target === search) {
     if (event.key !== "ArrowDown" || event.isComposing) return;
     event.preventDefault();

@@ -94,12 +94,21 @@ pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
             p.faint {
                 @if names.is_empty() { "No program was run." } @else { "Of the programs that were judged on it." }
             }
-            div.rates { @for name in names { (rate(name, &tallies[name])) } }
+            div.rates data-part=(problem) {
+                @if names.len() > 1 {
+                    div.order role="group" aria-label="Order of the cases" {
+                        button.chip data-order="0" aria-pressed="true" { "By case" }
+                        button.chip data-order="1" aria-pressed="false" { "Lowest first" }
+                        button.chip data-order="-1" aria-pressed="false" { "Highest first" }
+                    }
+                }
+                @for (place, name) in names.into_iter().enumerate() { (rate(place, name, &tallies[name])) }
+            }
         }
     }
 }
 
-fn rate(name: &str, tally: &CaseCounts) -> Markup {
+fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
     let judged: usize = tally.verdicts.values().sum();
     let passed = judged - tally.failing.len();
     let before = |verdict| tally.verdicts.range(..verdict).map(|(_, count)| count).sum::<usize>();
@@ -119,7 +128,12 @@ fn rate(name: &str, tally: &CaseCounts) -> Markup {
         true => format!("No one fails {}", text(name)),
         false => format!("Failing {}: {}", text(name), failures.join(", ")),
     };
-    filter("rate", &label, &tally.failing, content)
+    let share = (judged > 0).then(|| passed as f64 / judged as f64);
+    html! {
+        div data-place=(place) data-rate=[share] data-case=(text(name)) {
+            (filter("rate", &label, &tally.failing, content))
+        }
+    }
 }
 
 /// Rounded, but 100% is everyone and 0% is no one.

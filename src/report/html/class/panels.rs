@@ -23,8 +23,8 @@ pub fn dialog() -> Markup {
     html! {
         dialog #panel aria-labelledby="who" {
             nav {
-                button.chip #previous title="Previous student (k)" { "↑ Previous" }
-                button.chip #next title="Next student (j)" { "↓ Next" }
+                button.chip #previous title="Previous student (← or k)" { "← Previous" }
+                button.chip #next title="Next student (→ or j)" { "Next →" }
                 button.chip #close title="Close (Esc)" { "Close" }
             }
             div #work tabindex="-1" {}
@@ -77,13 +77,14 @@ fn panel(page: &ClassPage, number: usize) -> Markup {
                 (out_of(student.total, page.report.full_points()))
                 @for note in &student.notes { " · " (prose(note)) }
             }
+            (submission::manual_marks(page.report, student))
         }
         @for (place, (result, mark)) in record.marked().enumerate() {
             section.work data-part=(place) {
                 div {
                     (submission::heading(&title(&page.report.problems[place]), result, Some(mark)))
                     @if let Some(group) = page.groups[place].group_of(number) { (group.aside()) }
-                    (submission::body(result))
+                    (submission::body(result, Some(&page.report.problems[place])))
                 }
                 @if !result.sources.is_empty() {
                     div.sources { @for source in &result.sources { (submission::source(source)) } }

@@ -9,7 +9,7 @@ use crate::support::units::plural;
 
 /// The other rows wait in a template, where they cost the browser no layout.
 const SHOWN_ROWS: usize = 300;
-/// With more problems than this, a cell's ticks go below its points.
+/// With more problems than this, the columns are as narrow as they can be.
 const ROOMY_PROBLEMS: usize = 2;
 
 pub fn render(page: &ClassPage) -> Markup {
@@ -34,6 +34,7 @@ pub fn render(page: &ClassPage) -> Markup {
                         tr {
                             (heading("Student")) (heading("Id"))
                             @for problem in &page.report.problems { (heading(&title(problem))) }
+                            @for mark in &page.class.manual { (heading(&prose(&mark.name))) }
                             (heading("Total")) (heading("Notes"))
                         }
                     }
@@ -55,6 +56,9 @@ fn row(page: &ClassPage, number: usize) -> Markup {
             th scope="row" { (page.student_button(number, None)) }
             td.faint { (prose(&student.id)) }
             @for (place, (result, mark)) in record.marked().enumerate() { (cell(place, result, mark)) }
+            @for given in page.class.manual.iter().map(|mark| student.manual_points(mark)) {
+                td.manual data-points=(sort_key(given)) { (points(given)) }
+            }
             td.total data-points=(sort_key(student.total)) { (points(student.total)) }
             td.notes {
                 div.brief {

@@ -1,4 +1,4 @@
-//! Which adjustments file a run uses. A forgotten flag undoes nothing, and one assignment's
+//! Which adjustments and marks a run uses. A forgotten flag undoes nothing, and one assignment's
 //! adjustments never change another's grades unasked.
 
 use std::collections::{BTreeSet, HashMap};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{ADJUSTMENTS, GradesFolder, STATE};
+use super::{ADJUSTMENTS, GRADES, GradesFolder, STATE};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::text::{display_path, first_few};
@@ -16,6 +16,7 @@ use crate::support::toml_file::TomlFile;
 
 /// For each problem, the file last named for it.
 const NAMED: &str = "adjustments.json";
+const NAMED_MARKS: &str = "marks.json";
 const LAST_USE: &str = "own-adjustments.json";
 
 pub struct AdjustmentsFile {
@@ -32,22 +33,22 @@ struct LastUse {
 }
 
 impl LastUse {
-    /// Whether `text` is the same file, or still has one of its students' entries.
+    /// Whether `text` is the same file, or still has one of its students' or teams' entries.
     fn lives_on_in(&self, text: &str) -> bool {
-        let students = |text: &str| match text.parse::<toml::Table>().ok()?.remove("students")? {
-            toml::Value::Table(students) => Some(students),
-            _ => None,
-        };
-        let (old, new) =
-            (students(&self.text).unwrap_or_default(), students(text).unwrap_or_default());
+        let table = |text: &str| text.parse::<toml::Table>().unwrap_or_default();
+        let (old, new) = (table(&self.text), table(text));
         let keeps = |old: &toml::Value, new: &toml::Value| {
             let keys = old.as_table().into_iter().flatten();
-            // What is filed under a problem changes no other.
-            keys.filter(|(key, _)| *key != "problems")
+            // What is filed under a problem changes no other, and a team may last a term.
+            keys.filter(|(key, _)| !["problems", "members"].contains(&key.as_str()))
                 .any(|(key, value)| new.get(key) == Some(value))
         };
-        self.text == text
-            || old.iter().any(|(id, old)| new.get(id).is_some_and(|new| keeps(old, new)))
+        let keeps_any = |kind: &str| {
+            let mut entries = old.get(kind).and_then(toml::Value::as_table).into_iter().flatten();
+            let now = |id| new.get(kind)?.get(id);
+            entries.any(|(id, old)| now(id).is_some_and(|new| keeps(old, new)))
+        };
+        self.text == text || keeps_any("students") || keeps_any("teams")
     }
 }
 
@@ -59,21 +60,7 @@ impl GradesFolder {
         named: Option<&Path>,
         problems: &[String],
     ) -> Result<AdjustmentsFile> {
-        let mut remembered: HashMap<String, PathBuf> = self.recall(NAMED).unwrap_or_default();
-        let path = match named {
-            Some(named) => {
-                let path =
-                    fs::metadata(named).and_then(|_| std::path::absolute(named)).at(named)?;
-                remembered.extend(problems.iter().map(|id| (id.clone(), path.clone())));
-                self.remember(NAMED, &remembered)?;
-                Some(path)
-            }
-            None => problems.iter().find_map(|id| remembered.remove(id)),
-        };
-        if let Some(last) = path.as_ref().filter(|path| !path.exists()) {
-            return Err(Error::file(last, "the adjustments last used are gone")
-                .fix("name the file with --adjustments, or /dev/null for none"));
-        }
+        let path = self.last_named(NAMED, "adjustments", named, problems)?;
         let own = self.root.join(ADJUSTMENTS);
         if !own.exists() {
             return Ok(AdjustmentsFile { path, warning: None });
@@ -113,6 +100,43 @@ impl GradesFolder {
         let problems = earlier.chain(problems).cloned().collect();
         self.remember(LAST_USE, &LastUse { problems, text })?;
         Ok(AdjustmentsFile { path: Some(own), warning: None })
+    }
+
+    /// The file that is `named`, or else the one last named for any of these problems.
+    pub fn marks_file(&self, named: Option<&Path>, problems: &[String]) -> Result<Option<PathBuf>> {
+        if let Some(named) = named
+            && named.canonicalize().is_ok_and(|named| named == self.root.join(GRADES))
+        {
+            return Err(Error::file(named, "this file is written anew by each run")
+                .fix("keep the marks in a copy of it, and name that"));
+        }
+        self.last_named(NAMED_MARKS, "marks", named, problems)
+    }
+
+    /// `list` holds what the `flag` last named for each problem.
+    fn last_named(
+        &self,
+        list: &str,
+        flag: &str,
+        named: Option<&Path>,
+        problems: &[String],
+    ) -> Result<Option<PathBuf>> {
+        let mut remembered: HashMap<String, PathBuf> = self.recall(list).unwrap_or_default();
+        let path = match named {
+            Some(named) => {
+                let path =
+                    fs::metadata(named).and_then(|_| std::path::absolute(named)).at(named)?;
+                remembered.extend(problems.iter().map(|id| (id.clone(), path.clone())));
+                self.remember(list, &remembered)?;
+                Some(path)
+            }
+            None => problems.iter().find_map(|id| remembered.remove(id)),
+        };
+        if let Some(last) = path.as_ref().filter(|path| !path.exists()) {
+            return Err(Error::file(last, format!("the {flag} last used are gone"))
+                .fix(format!("name the file with --{flag}, or /dev/null for none")));
+        }
+        Ok(path)
     }
 
     fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {

@@ -16,26 +16,27 @@ pub fn zip(report: &Report, records: &[Record], out: impl Write + Seek) -> io::R
         .compression_level(Some(1))
         .last_modified_time(DateTime::default());
     let mut zip = ZipWriter::new(out);
-    // A Moodle group shares one page, which should hold nothing that is meant for one member only.
-    let is_personal = |student: &Student| {
-        !student.comment.is_empty()
-            || student.penalty > 0.0
-            || student.marks.iter().any(|mark| mark.overridden)
-    };
-    let mut pages = BTreeMap::new();
+    let mut pages = BTreeMap::<_, Vec<_>>::new();
     for record in records {
         if let Some(name) = &record.student.feedback_upload_name {
-            let page = pages.entry(name).or_insert(record);
-            if is_personal(page.student) && !is_personal(record.student) {
-                *page = record;
-            }
+            pages.entry(name).or_default().push(record);
         }
     }
     let mut pages = Vec::from_iter(pages);
-    pages.sort_by_key(|(_, record)| record.student.place);
-    for (name, record) in pages {
+    pages.sort_by_key(|(_, members)| members[0].student.place);
+    for (name, members) in pages {
+        // A Moodle group shares one page, which must hold nothing that is meant for one member only.
+        let page = match members.iter().all(|it| is_graded_alike(it.student, members[0].student)) {
+            true => feedback::page(report, members[0]),
+            false => feedback::group_page(report, members[0]),
+        };
         zip.start_file(name, options)?;
-        zip.write_all(feedback::page(report, record).as_bytes())?;
+        zip.write_all(page.as_bytes())?;
     }
     zip.finish().map(drop).map_err(Into::into)
+}
+
+fn is_graded_alike(one: &Student, other: &Student) -> bool {
+    (&one.marks, &one.manual, one.penalty, one.days_late, &one.comment)
+        == (&other.marks, &other.manual, other.penalty, other.days_late, &other.comment)
 }

@@ -14,7 +14,8 @@ use crate::run::shard::{Basis, Part};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::toml_file::TomlFile;
-use crate::workflow::grade::ADJUSTMENTS;
+use crate::workflow::grade::roster::table::read_text;
+use crate::workflow::grade::{ADJUSTMENTS, MARKS};
 
 /// In the grades folder for the shards' reports, and in its state for theirs.
 const SHARDS: &str = "shards";
@@ -49,15 +50,24 @@ impl GradesFolder {
         Ok(path)
     }
 
-    /// Shards that were graded elsewhere must not undo the adjustments of this folder.
+    /// Shards that were graded elsewhere must not undo the adjustments or the marks of this folder.
     pub fn check_adjusted(&self, shard: &Shard, report: &Report) -> Result<()> {
         let ids: Vec<_> = report.problems.iter().map(|problem| problem.id.clone()).collect();
-        let Some(file) = self.adjustments_file(None, &ids)?.path else { return Ok(()) };
-        if Basis::holds(shard, ADJUSTMENTS, TomlFile::read(&file)?.text()) {
-            return Ok(());
+        let check = |file: &Path, name: &str, text: &str, flag: &str| {
+            if Basis::holds(shard, name, text) {
+                return Ok(());
+            }
+            Err(Error::file(file, format!("the shards were not graded with these {flag}")).fix(
+                format!("run each shard again with --{flag} and this file, or name another --out"),
+            ))
+        };
+        if let Some(file) = self.adjustments_file(None, &ids)?.path {
+            check(&file, ADJUSTMENTS, TomlFile::read(&file)?.text(), "adjustments")?;
         }
-        Err(Error::file(file, "the shards were not graded with these adjustments")
-            .fix("run each shard again with --adjustments and this file, or name another --out"))
+        if let Some(file) = self.marks_file(None, &ids)? {
+            check(&file, MARKS, &read_text(&file)?, "marks")?;
+        }
+        Ok(())
     }
 
     /// Moves into the folder's journal those of the shards that are not running.

@@ -14,8 +14,7 @@ pub fn upload(report: &Report, class: &Class, sheet: &UploadSheet) -> io::Result
     let totals: HashMap<_, _> =
         class.students.iter().map(|student| (&student.id, student.total)).collect();
     let grade = |id: &String| {
-        let total = totals.get(id).copied().flatten().filter(|_| full > 0.0)?;
-        let grade = decimal(total * sheet.max_grade / full, 2);
+        let grade = decimal(sheet.grade((*totals.get(id)?)?, full)?, 2);
         Some(if sheet.decimal_comma { grade.replace('.', ",") } else { grade })
     };
     let is_canvas = sheet.platform == Platform::Canvas;

@@ -40,6 +40,12 @@ pub struct Found {
     pub doubts: Vec<Doubt>,
 }
 
+impl Found {
+    pub fn is_missing(&self) -> bool {
+        self.files.is_empty() && self.unclear.is_none()
+    }
+}
+
 fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::names::has_extension;
 use super::platforms::PlatformName;
 use crate::model::Layout;
 use crate::support::files::read_start;
 use crate::support::text::{first_few, visible};
+
+const DOCUMENTS: &[&str] = &["pdf", "doc", "docx", "odt", "md", "png", "jpg"];
 
 #[derive(Clone, Default)]
 pub struct HandIn {
@@ -25,6 +28,19 @@ pub struct HandIn {
     pub(super) faults: Vec<FileNote>,
     /// On each file that was chosen among its copies.
     pub(super) copies: Vec<FileNote>,
+}
+
+impl HandIn {
+    /// Whether the teacher's `choice` names any of its files or folders.
+    pub fn has_file(&self, choice: &str) -> bool {
+        self.files.iter().any(|file| file.is_chosen_by(choice))
+    }
+
+    /// Whether it holds nothing in which a program could be.
+    pub fn is_documents(&self) -> bool {
+        let is_document = |file: &StudentFile| has_extension(&file.name, DOCUMENTS);
+        self.faults.is_empty() && self.files.iter().all(is_document)
+    }
 }
 
 #[derive(Clone)]

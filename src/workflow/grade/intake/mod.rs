@@ -4,7 +4,6 @@
 //! is wrong with the download as a whole, or with this machine, is an error.
 
 mod answer;
-mod dates;
 mod hand_in;
 mod layout;
 mod listing;

@@ -7,11 +7,12 @@ use super::Intake;
 use super::hand_in::HandIn;
 use super::layout::split;
 use super::listing::{Content, Item};
-use super::names::{is_zip, stem};
+use super::names::{is_number, is_zip, stem};
 use super::platforms::PlatformName;
 use super::unpack::StudentItem;
 use crate::model::Layout;
 use crate::support::text::visible;
+use crate::workflow::grade::adjustments::Team;
 use crate::workflow::grade::roster::{RosterEntry, name_words};
 
 #[derive(Default)]
@@ -167,6 +168,10 @@ impl Intake<'_> {
             Owner { ids, reason: None }
         };
         let owner = |name: &PlatformName| match name.layout {
+            _ if let Some(team) = self.team(name, clone_prefix) => Owner {
+                ids: team.members.clone(),
+                reason: Some("handed in under the team's name".to_owned()),
+            },
             Layout::Folders => one(name
                 .id
                 .strip_prefix(clone_prefix)
@@ -189,6 +194,25 @@ impl Intake<'_> {
             _ => one(name.id),
         };
         names.iter().map(|(top, name)| (*top, owner(name))).collect()
+    }
+
+    /// The team that `name` is named for, where it is no student's.
+    fn team(&self, name: &PlatformName, clone_prefix: &str) -> Option<&Team> {
+        let teams = &self.adjustments.teams;
+        let is_student = |id: &str| self.is_on_roster(id) || teams.of(id).is_some();
+        match name.layout {
+            Layout::Moodle if !self.is_participant(name) && self.group(name).is_empty() => {
+                teams.named(name.name)
+            }
+            Layout::Folders | Layout::Files => {
+                let id = name.id.strip_prefix(clone_prefix).unwrap_or(name.id);
+                // A clone is called `<assignment>-<team>`.
+                let ends = name.id.match_indices('-').map(|(at, _)| &name.id[at + 1..]);
+                let mut names = [name.id].into_iter().chain(ends.filter(|it| !is_number(it)));
+                names.find_map(|name| teams.named(name)).filter(|_| !is_student(id))
+            }
+            _ => None,
+        }
     }
 
     fn is_participant(&self, name: &PlatformName) -> bool {

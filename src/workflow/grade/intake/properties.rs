@@ -67,7 +67,7 @@ proptest! {
     #[test]
     fn any_names_give_students_with_safe_and_distinct_files(names in names()) {
         let Ok(download) = read(&zip_of(&names)) else { return Ok(()) };
-        let students = class_list(None, &download.hand_ins);
+        let students = class_list(None, &download.hand_ins, &Adjustments::default());
         let files: BTreeSet<_> = students.iter().map(|it| it.file_name.to_lowercase()).collect();
         prop_assert_eq!(files.len(), download.hand_ins.len());
         prop_assert!(files.iter().all(|name| !name.contains('/') && !name.starts_with('.')));

@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use toml::Spanned;
 
 use super::Intake;
-use super::dates::upload_time;
 use super::hand_in::{FileNote, HandIn, StudentFile, listed, matches_choice};
 use super::names::stem;
 use super::platforms::without_copy_mark;
 use crate::support::error::Result;
 use crate::support::files::read_start;
 use crate::support::text::decode;
+use crate::workflow::grade::dates::read_time;
 
 /// How much of a source is searched for another file's name.
 const SEARCHED_BYTES: u64 = 1 << 20;
@@ -33,7 +33,7 @@ impl HandIn {
     /// Sorts the dates of the uploads. If that cannot be done, the work is unclear.
     pub(super) fn order_uploads<'a>(&mut self, dates: impl Iterator<Item = &'a str>) {
         let dates: BTreeSet<_> = dates.collect();
-        let times: BTreeSet<_> = dates.iter().filter_map(|date| upload_time(date)).collect();
+        let times: BTreeSet<_> = dates.iter().filter_map(|date| read_time(date)).collect();
         self.is_unordered = dates.len() > 1 && times.len() < dates.len();
         if self.is_unordered {
             let shown = dates.iter().map(|date| if date.is_empty() { "no date" } else { date });
@@ -42,7 +42,7 @@ impl HandIn {
             self.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
         }
         self.uploads = dates.into_iter().map(str::to_owned).collect();
-        self.uploads.sort_by_cached_key(|date| upload_time(date));
+        self.uploads.sort_by_cached_key(|date| read_time(date));
     }
 
     pub(super) fn upload_of(&self, date: &str) -> usize {
@@ -51,6 +51,15 @@ impl HandIn {
 }
 
 impl Intake<'_> {
+    /// The date in the name of the last upload that counts for any problem, if names have dates.
+    pub fn upload_date<'a>(&self, student: &str, hand_in: &'a HandIn) -> Option<&'a str> {
+        let counted = self.problems.iter().filter_map(|problem| {
+            self.counted(hand_in, problem, self.adjustments.file(student, problem)).ok()
+        });
+        let date = hand_in.uploads.get(counted.map(|counted| counted.upload).max()?)?;
+        (!date.is_empty()).then_some(date)
+    }
+
     /// The upload that holds the teacher's `choice`, or else the latest that has a source for `problem`.
     pub(super) fn counted<'a>(
         &self,

@@ -2,7 +2,7 @@
 
 mod names;
 mod platform;
-mod table;
+pub mod table;
 #[cfg(test)]
 mod tests;
 
@@ -17,8 +17,6 @@ use crate::support::text::{display_path, visible};
 pub use names::name_words;
 use table::{LineError, Row};
 
-/// How far down the header may lie.
-const HEADER_ROWS: usize = 30;
 const ID_HEADINGS: &[&str] = &[
     "githubusername",
     "studentid",
@@ -85,41 +83,26 @@ impl Roster {
     }
 
     fn parse(text: &str, column: Option<&str>) -> Result<Self, LineError> {
-        // A title that reads `Student` is no header, so a lone column is the last resort.
-        for least_cells in [2, 1] {
-            for delimiter in table::DELIMITERS {
-                let rows: Vec<_> = table::rows(text, delimiter).collect();
-                for (at, header) in rows.iter().enumerate().take(HEADER_ROWS) {
-                    let sheet =
-                        Sheet { header, body: &rows[at + 1..], delimiter: delimiter.into() };
-                    let filled = header.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
-                    if filled >= least_cells
-                        && let Some(read) = sheet.read(column)
-                    {
-                        let (students, upload) = read?;
-                        let platform = upload.as_ref().map(|upload| upload.platform);
-                        if column.is_some() && platform != Some(Platform::Canvas) {
-                            let cause =
-                                "--column names an assignment, but this is no Canvas gradebook";
-                            let fix = "leave the flag out, or export the gradebook again";
-                            return Err(header.error(cause, fix));
-                        }
-                        let has_groups = platform == Some(Platform::Moodle)
-                            && header.column(&["group"]).is_some();
-                        return Ok(Self {
-                            has_groups,
-                            ..Self::new(students, upload, header.line)?
-                        });
-                    }
+        let read = |header: &Row, body: &[Row], delimiter: u8| {
+            let read = Sheet { header, body, delimiter: delimiter.into() }.read(column)?;
+            Some(read.and_then(|(students, upload)| {
+                let platform = upload.as_ref().map(|upload| upload.platform);
+                if column.is_some() && platform != Some(Platform::Canvas) {
+                    let cause = "--column names an assignment, but this is no Canvas gradebook";
+                    let fix = "leave the flag out, or export the gradebook again";
+                    return Err(header.error(cause, fix));
                 }
-            }
-        }
-        Err(LineError(
+                let has_groups =
+                    platform == Some(Platform::Moodle) && header.column(&["group"]).is_some();
+                Ok(Self { has_groups, ..Self::new(students, upload, header.line)? })
+            }))
+        };
+        table::find_header(text, read).unwrap_or(Err(LineError(
             1,
             "no header row with a `student` column was found".to_owned(),
             "head the column of ids `student` and that of names `name`, or use a Canvas gradebook \
              or a Moodle grading worksheet as it was exported",
-        ))
+        )))
     }
 
     fn new(
@@ -189,18 +172,33 @@ impl Roster {
 
 /// Without letter case, the zeros that a spreadsheet drops, full-width digits, or the way that
 /// macOS spells accents.
-fn normalized(id: &str) -> String {
+pub fn normalized(id: &str) -> String {
     id.trim().nfkc().skip_while(|&c| c == '0').flat_map(char::to_lowercase).collect()
+}
+
+/// Without a spreadsheet's ways of keeping digits as text, and of showing them as a number.
+pub fn written_id(cell: &str) -> &str {
+    let id = cell.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')).unwrap_or(cell);
+    let is_digits = |id: &&str| id.bytes().all(|byte| byte.is_ascii_digit());
+    let whole = [id.strip_prefix('\''), id.strip_suffix(".0"), id.strip_suffix(".00")];
+    whole.into_iter().flatten().find(is_digits).unwrap_or(id)
+}
+
+/// The column of a plain sheet that holds the students' ids.
+pub fn id_column(header: &Row) -> Option<usize> {
+    let as_documented = header.column(&["name"]).and(header.column(&["student"]));
+    as_documented.or_else(|| header.column(ID_HEADINGS))
+}
+
+/// Whether a column with this heading only says who a student is.
+pub fn describes_student(heading: &str) -> bool {
+    let others = ["sisuserid", "sisloginid", "email", "section", "group", "team", "class", "year"];
+    [ID_HEADINGS, NAME_HEADINGS, &others].concat().contains(&heading)
 }
 
 impl RosterEntry {
     fn new(row: &Row, id: &str, name: String) -> Self {
-        // A spreadsheet's ways of keeping digits as text, and of showing them as a number.
-        let id = id.strip_prefix("=\"").and_then(|id| id.strip_suffix('"')).unwrap_or(id);
-        let is_digits = |id: &&str| id.bytes().all(|byte| byte.is_ascii_digit());
-        let whole = [id.strip_prefix('\''), id.strip_suffix(".0"), id.strip_suffix(".00")];
-        let id = whole.into_iter().flatten().find(is_digits).unwrap_or(id);
-        Self { id: id.to_owned(), name, line: row.line, ..Self::default() }
+        Self { id: written_id(id).to_owned(), name, line: row.line, ..Self::default() }
     }
 
     /// Whether `name` is the student's own, as a platform would write it into a file's name.
@@ -239,8 +237,7 @@ impl Sheet<'_> {
 
     fn plain(&self) -> Option<Parsed> {
         let header = self.header;
-        let as_documented = header.column(&["name"]).and(header.column(&["student"]));
-        let id = as_documented.or_else(|| header.column(ID_HEADINGS))?;
+        let id = id_column(header)?;
         let rows = self.body.iter().filter(|row| row.cells != header.cells);
         let is_login = header.column(LOGIN_HEADINGS) == Some(id);
         let other = |headings: &[&str]| {

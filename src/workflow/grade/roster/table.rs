@@ -11,7 +11,9 @@ use crate::support::text::decode;
 use crate::support::units::ByteSize;
 
 const LARGEST: ByteSize = ByteSize::mib(32);
-pub const DELIMITERS: [u8; 4] = *b",;\t|";
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// How far down the header may lie.
+const HEADER_ROWS: usize = 30;
 
 /// Why a table cannot be read: the line, the cause and the fix.
 pub struct LineError(pub usize, pub String, pub &'static str);
@@ -33,12 +35,34 @@ impl Row {
 
     /// The first of these headings that the row has, whatever its letter case, spaces and marks.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        let plain = |cell: &String| -> String {
-            cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-        };
-        let cells: Vec<_> = self.cells.iter().map(plain).collect();
+        let cells: Vec<_> = self.cells.iter().map(|cell| heading(cell)).collect();
         headings.iter().find_map(|heading| cells.iter().position(|cell| cell == heading))
     }
+}
+
+/// Without its letter case, spaces and marks.
+pub fn heading(cell: &str) -> String {
+    cell.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// What `read` makes of the first row that it takes for a header. It is also given the rows below,
+/// and the delimiter.
+pub fn find_header<T>(text: &str, read: impl Fn(&Row, &[Row], u8) -> Option<T>) -> Option<T> {
+    // A title that reads `Student` is no header, so a lone column is the last resort.
+    for least_cells in [2, 1] {
+        for delimiter in DELIMITERS {
+            let rows: Vec<_> = rows(text, delimiter).collect();
+            for (at, header) in rows.iter().enumerate().take(HEADER_ROWS) {
+                let filled = header.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
+                if filled >= least_cells
+                    && let Some(read) = read(header, &rows[at + 1..], delimiter)
+                {
+                    return Some(read);
+                }
+            }
+        }
+    }
+    None
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
@@ -48,13 +72,13 @@ pub fn read_text(path: &Path) -> Result<String> {
             .fix("save the sheet as CSV, and name that file"));
     }
     if bytes.len() as u64 > LARGEST.0 {
-        return Err(Error::file(path, format!("a roster may have at most {LARGEST}")));
+        return Err(Error::file(path, format!("a CSV file may have at most {LARGEST}")));
     }
     Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The rows that hold a letter or a digit.
-pub fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut format = csv::ReaderBuilder::new();
     format.delimiter(delimiter).has_headers(false).flexible(true);
     let records = format.from_reader(text.as_bytes()).into_records().map_while(Result::ok);

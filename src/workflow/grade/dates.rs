@@ -1,5 +1,7 @@
 //! The time of an upload, as a platform writes it into a name in its user's language.
 
+use chrono::{NaiveDate, NaiveDateTime};
+
 /// How each month starts in English, Dutch, French, German, Portuguese and Spanish.
 const MONTHS: [&str; 12] = [
     "jan ene",
@@ -16,9 +18,8 @@ const MONTHS: [&str; 12] = [
     "dec déc dez dic",
 ];
 
-/// The year, month, day, hour, minute and second. `None` unless there is just one reading, as there
-/// is not for `1-3-2026`.
-pub fn upload_time(text: &str) -> Option<[u32; 6]> {
+/// `None` unless there is just one reading, as there is not for `1-3-2026`.
+pub fn read_time(text: &str) -> Option<NaiveDateTime> {
     let text = text.to_lowercase();
     let words = || text.split(|c: char| !c.is_alphabetic());
     let is_named =
@@ -53,7 +54,7 @@ pub fn upload_time(text: &str) -> Option<[u32; 6]> {
         (_, true) => hour % 12 + 12,
         _ => hour,
     };
-    (hour < 24 && minute < 60).then_some([date[0], date[1], date[2], hour, minute, second])
+    NaiveDate::from_ymd_opt(date[0] as i32, date[1], date[2])?.and_hms_opt(hour, minute, second)
 }
 
 #[cfg(test)]
@@ -72,15 +73,15 @@ mod tests {
             "2026-03-01-21-05-00",
             "2026年3月1日 下午905",
         ] {
-            assert_eq!(upload_time(text), Some([2026, 3, 1, 21, 5, 0]), "{text}");
+            assert_eq!(read_time(text).unwrap().to_string(), "2026-03-01 21:05:00", "{text}");
         }
-        assert_eq!(upload_time("Dec 31, 2025 1201 AM"), Some([2025, 12, 31, 0, 1, 0]));
+        assert_eq!(read_time("Dec 31, 2025 1201 AM").unwrap().to_string(), "2025-12-31 00:01:00");
     }
 
     #[test]
     fn a_date_with_two_readings_or_none_is_not_read() {
         for text in ["1-3-2026 0900", "1 syyskuuta 2026 0900", "Mar 1, 2026", "Mar 1, 26 900"] {
-            assert_eq!(upload_time(text), None, "{text}");
+            assert_eq!(read_time(text), None, "{text}");
         }
     }
 }
