@@ -1,7 +1,7 @@
 # Judges a workspace's reference solvers on four runners, and fails only if something got worse.
 #
 # 1. Copy this file to .gitlab-ci.yml.
-# 2. Set the CI/CD variable OJUDGE_GIT to the address of ojudge's Git repository.
+# 2. Set the CI/CD variables OJUDGE_GIT and OJUDGE_COMMIT to ojudge's Git repository and a commit of it.
 # 3. Commit a baseline: ojudge test --report json=baseline.json
 default:
   # It has Rust, C, C++ and Python. Add your solvers' other toolchains.
@@ -12,7 +12,7 @@ default:
 ojudge:
   stage: build
   script:
-    - cargo install --locked --git "$OJUDGE_GIT" --root tools ojudge
+    - cargo install --locked --git "$OJUDGE_GIT" --rev "$OJUDGE_COMMIT" --root tools ojudge
   cache:
     key: ojudge
     paths: [tools]

@@ -107,7 +107,9 @@ fn the_example_autograder_grades_an_upload_and_fails_aloud_on_a_judge_error() {
     let example = |name: &str| fs::read(repository("examples").join(name)).unwrap();
     dir.write("source/setup.sh", example("gradescope/setup.sh"));
     dir.write("run_autograder", example("gradescope/run_autograder"));
-    dir.script("source/ojudge", &format!("exec '{OJUDGE}' \"$@\""));
+    dir.script("ojudge-any-v0/ojudge", &format!("exec '{OJUDGE}' \"$@\""));
+    let pack = ["-czf", "source/ojudge-any-v0.tgz", "ojudge-any-v0"];
+    Run::of(Command::new("tar").args(pack).current_dir(dir.path(""))).exits(0);
     dir.script("bin/apt-get", "echo \"apt-get $*\"").write("results/stdout", "");
     autograder(&dir, "source/setup.sh").exits(0).says("apt-get install").says("ojudge 0.");
 
