@@ -15,7 +15,7 @@ use rustix::fs::{self, AtFlags, Dir, FileType, Mode, OFlags, Stat, Timespec, Tim
 use rustix::io::Errno;
 use rustix::path::Arg;
 
-use super::Context;
+use super::{Context, sys};
 
 const MAX_LISTED: usize = 10_000;
 const MAX_LISTED_DEPTH: usize = 32;
@@ -140,7 +140,7 @@ impl Scratch {
 
     pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
         let (folders, name) = split(path)?;
-        fs::fchmod(&self.folder, Mode::RWXU)?;
+        sys::fchmod(&self.folder, Mode::RWXU)?;
         let mut folder = self.folder.try_clone()?;
         for name in folders {
             if !make_usable(&folder, name, FileType::Directory)? {
@@ -156,7 +156,7 @@ impl Scratch {
     }
 
     pub fn list(&mut self) -> io::Result<Vec<PathBuf>> {
-        fs::fchmod(&self.folder, Mode::RWXU)?;
+        sys::fchmod(&self.folder, Mode::RWXU)?;
         let (mut found, mut budget) = (Vec::new(), MAX_LISTED);
         list_into(&mut found, &self.folder, Path::new(""), &mut budget)?;
         found.sort();
@@ -179,8 +179,8 @@ impl Drop for Scratch {
 }
 
 fn mark_clean(folder: &OwnedFd) -> io::Result<Stat> {
-    fs::fchmod(folder, Mode::RWXU)?;
-    fs::futimens(folder, &Timestamps { last_access: CLEAN_TIME, last_modification: CLEAN_TIME })?;
+    sys::fchmod(folder, Mode::RWXU)?;
+    sys::futimens(folder, &Timestamps { last_access: CLEAN_TIME, last_modification: CLEAN_TIME })?;
     Ok(fs::fstat(folder)?)
 }
 
@@ -220,7 +220,7 @@ fn make_usable(folder: &OwnedFd, name: impl Arg + Copy, kind: FileType) -> io::R
     let needed = if kind == FileType::Directory { Mode::RWXU } else { Mode::RUSR };
     let mode = Mode::from_raw_mode(stat.st_mode);
     if !mode.contains(needed) {
-        fs::chmodat(folder, name, mode | needed, AtFlags::empty())?;
+        sys::chmodat(folder, &name.into_c_str()?, mode | needed)?;
     }
     Ok(true)
 }
@@ -256,7 +256,7 @@ fn list_into(
 /// Moves nested folders up to the top before it empties them, so that any depth takes two
 /// descriptors and no recursion.
 fn empty(top: &OwnedFd, kept: &[CString]) -> io::Result<()> {
-    fs::fchmod(top, Mode::RWXU)?;
+    sys::fchmod(top, Mode::RWXU)?;
     let mut pending = names(top, usize::MAX)?;
     pending.retain(|name| !kept.contains(name));
     let mut moved = 0u64;

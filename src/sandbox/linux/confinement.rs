@@ -42,9 +42,8 @@ impl Entered {
         process::umask(Mode::WGRP | Mode::WOTH);
         rustix::thread::set_no_new_privs(true)?;
         if level == Isolation::Partial {
-            let filter = Filter::partial(sys::landlock_version().context("use Landlock")?)?;
-            // The helper has to stay free of the programs' filter, so it tries out an empty one.
-            sys::install_filter(&Filter::empty()).context("use seccomp")?;
+            let filter = Filter::signals(sys::landlock_version().context("use Landlock")?)?;
+            sys::install_filter(&Filter::partial()?).context("use seccomp")?;
             return Ok(Self::Partial { filter });
         }
         let identity = namespaces::enter()?;

@@ -8,6 +8,7 @@ use std::io;
 use libc::{ENOSYS, sock_filter};
 
 use super::rules::FIRST_TO_SCOPE_SIGNALS;
+use crate::sandbox::sys::keyed::KEY;
 use crate::sandbox::sys::linux::OWN_PID;
 
 /// The `AUDIT_ARCH_` value of this processor's own calls.
@@ -41,13 +42,13 @@ impl Filter {
         Ok(Self::common(|argument| OneOf(argument, WHOLE, &[1]))?.finish())
     }
 
-    /// Also refuses what only namespaces, or a later Landlock, would make harmless.
-    pub fn partial(landlock_version: i32) -> io::Result<Vec<sock_filter>> {
+    /// Also refuses what only namespaces would make harmless. The helper lives under it too.
+    pub fn partial() -> io::Result<Vec<sock_filter>> {
         use libc::*;
         // A process id of 0 means the caller.
         let mut filter = Self::common(|argument| NoneOf(argument, WHOLE, &[0]))?;
-        filter.refuse(&[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat], Always, EPERM);
-        filter.refuse(&[SYS_utimensat, SYS_truncate], Always, EPERM);
+        filter.refuse_without_key(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], EPERM);
+        filter.refuse(&[SYS_fchown, SYS_fchownat, SYS_truncate], Always, EPERM);
         filter.refuse(
             &[SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr],
             Always,
@@ -64,18 +65,23 @@ impl Filter {
             filter.refuse(&[SYS_utime, SYS_utimes, SYS_futimesat], Always, EPERM);
         }
         // All stay in one process group, which one signal ends however fast they fork.
-        filter.refuse(&[SYS_setsid, SYS_setpgid], Always, PRETEND);
-        if landlock_version < FIRST_TO_SCOPE_SIGNALS {
-            let signalling =
-                [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
-            filter.refuse(&signalling, NoneOf(0, WHOLE, &[0, OWN_PID]), ESRCH);
-            filter.refuse(&[SYS_pidfd_open, SYS_pidfd_send_signal], Always, ENOSYS);
-        }
+        filter.refuse(&[SYS_setsid], Always, PRETEND);
+        filter.refuse_without_key(&[SYS_setpgid], PRETEND);
         Ok(filter.finish())
     }
 
-    pub fn empty() -> Vec<sock_filter> {
-        Self(Vec::new()).finish()
+    /// For each program under `partial`. It is empty where Landlock limits signals.
+    pub fn signals(landlock_version: i32) -> io::Result<Vec<sock_filter>> {
+        use libc::*;
+        if landlock_version >= FIRST_TO_SCOPE_SIGNALS {
+            return Ok(Vec::new());
+        }
+        let mut filter = Self::for_this_architecture()?;
+        let signalling =
+            [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+        filter.refuse(&signalling, NoneOf(0, WHOLE, &[0, OWN_PID]), ESRCH);
+        filter.refuse(&[SYS_pidfd_open, SYS_pidfd_send_signal], Always, ENOSYS);
+        Ok(filter.finish())
     }
 
     /// `is_foreign` tests whether an argument may name a process that is not the program's.
@@ -173,6 +179,12 @@ impl Filter {
         self.0.extend(body);
     }
 
+    fn refuse_without_key(&mut self, calls: &[c_long], error: i32) {
+        for (argument, half) in (4..).zip(*KEY) {
+            self.refuse(calls, NoneOf(argument, WHOLE, &[half]), error);
+        }
+    }
+
     fn finish(mut self) -> Vec<sock_filter> {
         self.0.push(statement(libc::BPF_RET, libc::SECCOMP_RET_ALLOW));
         self.0
@@ -221,7 +233,7 @@ mod tests {
             caps: Vec::new(),
             is_randomized: true,
             ruleset: None,
-            filter: Some(Filter::partial(landlock_version).unwrap()),
+            filter: Some(Filter::signals(landlock_version).unwrap()),
         };
         let Spawned::Running(pid) = spawn(launch).unwrap() else { panic!("no shell") };
         waitpid(Some(pid), WaitOptions::empty()).unwrap().unwrap().1.exit_status() == Some(0)

@@ -10,6 +10,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
+use super::keyed;
 use crate::sandbox::caps::Cap;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
@@ -113,8 +114,8 @@ pub struct Launch<'a> {
     pub caps: Vec<Cap>,
     pub is_randomized: bool,
     pub ruleset: Option<BorrowedFd<'a>>,
-    /// Outside of namespaces: the filter to install. The program also loses all capabilities,
-    /// and `ruleset` gains its own folder of `/proc`.
+    /// Outside of namespaces: a filter of its own, which may be empty. The program also loses all
+    /// capabilities, and `ruleset` gains its own folder of `/proc`.
     pub filter: Option<Vec<libc::sock_filter>>,
 }
 
@@ -140,6 +141,7 @@ pub fn spawn(launch: Launch) -> io::Result<Spawned> {
         127
     }
 
+    std::sync::LazyLock::force(&keyed::KEY);
     let pointers = |all: &[CString]| all.iter().map(|it| it.as_ptr()).chain([null()]).collect();
     let (arguments, environment) = (pointers(&launch.arguments), pointers(&launch.environment));
     let mut child = Child { launch, arguments, environment, failure: None };
@@ -157,7 +159,7 @@ pub fn spawn(launch: Launch) -> io::Result<Spawned> {
 }
 
 fn prepare(launch: &mut Launch) -> io::Result<()> {
-    process::setpgid(None, None)?;
+    keyed::start_process_group()?;
     rustix::stdio::dup2_stdin(launch.stdio[0])?;
     rustix::stdio::dup2_stdout(launch.stdio[1])?;
     rustix::stdio::dup2_stderr(launch.stdio[2])?;
@@ -186,7 +188,9 @@ fn prepare(launch: &mut Launch) -> io::Result<()> {
         for instruction in filter.iter_mut().filter(|it| it.k == OWN_PID) {
             instruction.k = process::getpid().as_raw_pid() as u32;
         }
-        install_filter(filter)?;
+        if !filter.is_empty() {
+            install_filter(filter)?;
+        }
     }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     block_signals(0);

@@ -2,6 +2,8 @@
 #![allow(unsafe_code)]
 
 #[cfg(target_os = "linux")]
+pub mod keyed;
+#[cfg(target_os = "linux")]
 pub mod linux;
 
 use std::io;
@@ -13,6 +15,17 @@ use rustix::process::Pid;
 
 use super::caps::Cap;
 use crate::support::units::ByteSize;
+
+cfg_select! {
+    target_os = "linux" => { pub use keyed::{chmodat, fchmod, futimens}; }
+    _ => {
+        pub use rustix::fs::{fchmod, futimens};
+
+        pub fn chmodat(folder: &std::os::fd::OwnedFd, name: &std::ffi::CStr, mode: rustix::fs::Mode) -> io::Result<()> {
+            Ok(rustix::fs::chmodat(folder, name, mode, rustix::fs::AtFlags::empty())?)
+        }
+    }
+}
 
 pub fn prepare_command(command: &mut Command, caps: Vec<Cap>, is_randomized: bool) {
     let prepare = move || {

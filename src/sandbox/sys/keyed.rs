@@ -1,0 +1,49 @@
+//! The calls that the helper needs, and that its programs must not make under `partial`.
+//!
+//! Installing a seccomp filter costs as much as starting a small program, so the helper installs it
+//! once and lives under it too. The filter lets these calls pass only with a random key in their
+//! unused arguments. No program can read the filter or the helper's memory.
+
+use std::ffi::{CStr, c_long};
+use std::hash::{BuildHasher, RandomState};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::LazyLock;
+
+use rustix::fs::{Mode, Timestamps};
+
+/// The fifth and the sixth argument.
+pub static KEY: LazyLock<[u32; 2]> =
+    LazyLock::new(|| [0, 1].map(|half: u8| RandomState::new().hash_one(half) as u32));
+
+/// # Safety
+/// The arguments must be valid for the call.
+unsafe fn call(number: c_long, [first, second, third]: [usize; 3]) -> io::Result<()> {
+    let [fifth, sixth] = KEY.map(|half| half as usize);
+    // SAFETY: the caller answers for the first arguments, and these calls ignore the key.
+    let result = unsafe { libc::syscall(number, first, second, third, 0usize, fifth, sixth) };
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+pub fn start_process_group() -> io::Result<()> {
+    // SAFETY: the call takes numbers only.
+    unsafe { call(libc::SYS_setpgid, [0; 3]) }
+}
+
+pub fn fchmod(file: &OwnedFd, mode: Mode) -> io::Result<()> {
+    // SAFETY: the call takes numbers only.
+    unsafe { call(libc::SYS_fchmod, [file.as_raw_fd() as usize, mode.bits() as usize, 0]) }
+}
+
+pub fn chmodat(folder: &OwnedFd, name: &CStr, mode: Mode) -> io::Result<()> {
+    let arguments = [folder.as_raw_fd() as usize, name.as_ptr() as usize, mode.bits() as usize];
+    // SAFETY: the name ends in NUL.
+    unsafe { call(libc::SYS_fchmodat, arguments) }
+}
+
+pub fn futimens(file: &OwnedFd, times: &Timestamps) -> io::Result<()> {
+    let times = [times.last_access, times.last_modification]
+        .map(|time| libc::timespec { tv_sec: time.tv_sec as _, tv_nsec: time.tv_nsec as _ });
+    // SAFETY: with no path the call concerns the descriptor, and it reads two times.
+    unsafe { call(libc::SYS_utimensat, [file.as_raw_fd() as usize, 0, times.as_ptr() as usize]) }
+}
