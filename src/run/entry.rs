@@ -82,8 +82,8 @@ impl<'a> Entry<'a> {
     pub fn stamp(&self) -> Stamp {
         let checkers = self.problem.check.programs().into_iter().map(|checker| &checker.program);
         let files = checkers.chain([&self.submission.program]).flat_map(|program| match program {
-            Program::Source(source) => &source.files[..],
-            _ => &[],
+            Program::Source(source) => source.files.iter().chain(&source.data).collect(),
+            _ => Vec::new(),
         });
         Stamp::of(files.map(|file| &file.path))
     }

@@ -18,6 +18,7 @@ use crate::problem::{Case, Expectation, Problem};
 use crate::program::build::NotBuilt;
 use crate::program::submission::Program;
 use crate::support::error::Result;
+use crate::support::stamp::Stamp;
 
 impl Runner {
     /// It fails only if a result cannot be stored.
@@ -31,6 +32,8 @@ impl Runner {
             plan.store.and_then(|store| store.identify(problem, case));
             stamp
         });
+        let supplied = |problem: &&Problem| Stamp::of(problem.supplied.all().map(|it| &it.path));
+        let supplied_before: Vec<_> = problems.iter().map(supplied).collect();
         let rules = Rules::new();
         let has_secrets = problems.iter().flat_map(|it| &it.cases).any(|case| !case.public);
         let task = |entry| {
@@ -45,6 +48,15 @@ impl Runner {
         let edited = (0..cases.len()).filter(|&at| stamps[at] != now[at]);
         let edited: HashSet<_> = edited.map(|at| address(cases[at].1)).collect();
         tasks.iter_mut().for_each(|task| task.withdraw(|case| edited.contains(&address(case))));
+        for (problem, _) in
+            problems.iter().zip(supplied_before).filter(|(it, then)| supplied(it) != *then)
+        {
+            let own = tasks.iter_mut().filter(|task| task.entry.problem.id() == problem.id());
+            own.for_each(Task::withdraw_build);
+        }
+        if let Some(changed) = self.builder.changed_grant() {
+            tasks.iter_mut().try_for_each(|task| task.distrust(&changed))?;
+        }
         let mut built = tasks.iter().filter_map(|task| task.ready.as_ref());
         let is_confined = built.all(|(program, _)| program.view.is_some());
         let isolation = if is_confined { self.sandbox.level() } else { Isolation::None };

@@ -124,6 +124,18 @@ impl Store {
         }
     }
 
+    /// Undoes [`Self::put_run`].
+    pub(super) fn forget_run(
+        &self,
+        keys: Keys,
+        problem: &Problem,
+        case: &Case,
+        nth: usize,
+    ) -> Result<()> {
+        let known = self.identify(problem, case).filter(|_| self.is_lasting);
+        known.map_or(Ok(()), |(content, _)| self.journal.put(run_key(keys, content, nth), &()))
+    }
+
     /// `None` if the case cannot be read, which its run will explain.
     pub(super) fn identify(&self, problem: &Problem, case: &Case) -> Option<(Digest, Stamp)> {
         self.cases.get((problem.id().to_owned(), case.name.clone()), || {

@@ -7,7 +7,7 @@ use super::Tools;
 use super::entry::Entry;
 use super::store::{Keys, Store, StoredBuild};
 use crate::judge::{repeat, score};
-use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
+use crate::model::{BuildInfo, CaseResult, Doubt, DoubtKind, SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::support::error::Result;
@@ -117,6 +117,30 @@ impl<'a> Task<'a> {
             *result = CaseResult { verdict: Verdict::JudgeError, message, ..blank };
             (run.is_stored, self.is_stored) = (false, false);
         }
+    }
+
+    /// Takes back all verdicts, as it may have been built with either state of a supplied file.
+    pub fn withdraw_build(&mut self) {
+        let message = "a supplied file changed during the run: run the command again";
+        self.build = Some(Err(NotBuilt::new(Verdict::JudgeError, message)));
+        self.runs.iter_mut().for_each(|run| (run.result, run.is_stored) = (OnceLock::new(), false));
+        self.is_stored = false;
+    }
+
+    /// Its new runs could read `changed` in either state. They are not kept, and failures get a doubt.
+    pub fn distrust(&mut self, changed: &Path) -> Result<()> {
+        let cause = format!("{} changed during the run", display_path(changed));
+        let doubt =
+            Doubt::new(DoubtKind::Isolation, cause, "if programs read it, run the command again");
+        for run in self.runs.iter_mut().filter(|run| !run.is_stored) {
+            if let Some(result) = run.result.get_mut().filter(|it| it.verdict.is_failure()) {
+                result.doubt.get_or_insert_with(|| doubt.clone().into());
+            }
+            if let Some((store, keys)) = self.store.zip(self.keys) {
+                store.forget_run(keys, self.entry.problem, run.case, run.nth)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn into_result(self) -> SubmissionResult {

@@ -92,6 +92,23 @@ impl Builder {
         Ok(draft.finish(key)?)
     }
 
+    /// Something that `--allow-read` names, and that was written or removed since this command began.
+    pub fn changed_grant(&self) -> Option<PathBuf> {
+        self.access.readable.iter().find_map(|root| {
+            let walk = walkdir::WalkDir::new(root).into_iter();
+            // The grades folder, say.
+            let is_seen = |it: &walkdir::DirEntry| {
+                it.file_name() != ".git"
+                    && !(it.file_type().is_dir() && self.access.hides(it.path()))
+            };
+            let files = walk.filter_entry(is_seen).flatten().filter(|it| it.path().is_file());
+            let is_changed =
+                |path: &PathBuf| fs::metadata(path).is_ok_and(|it| changed_at(&it) >= self.started);
+            let changed = files.take(MOST_FILES).map(walkdir::DirEntry::into_path).find(is_changed);
+            changed.or_else(|| (!root.exists()).then(|| root.clone()))
+        })
+    }
+
     fn key_with(&self, recipe: &Recipe, headers: BTreeSet<PathBuf>) -> Digest {
         Hasher::new().digest(recipe.key).digest(self.content_digest(headers)).finish()
     }

@@ -56,6 +56,10 @@ pub fn add(
     let is_named = |file: &SourceFile| quoted.contains(&name_of(&file.name));
     let size = |file: &SourceFile| fs::metadata(&file.path).map_or(0, |it| it.len());
     files.sort_by_cached_key(|file| (!file.is_supplied, !is_named(file), size(file)));
+    // As in `ojudge test . .`, where any other file may be an answer.
+    let is_in_problem = own.first().is_some_and(|file| {
+        assignment.private.iter().any(|folder| folder.join(&file.name) == file.path)
+    });
     let mut room = LARGEST.0;
     for file in files {
         let (size, is_named) = (size(&file), is_named(&file));
@@ -67,6 +71,8 @@ pub fn add(
                 "is named like a trial's input or output",
                 "give it another name, or supply it with the problem",
             )
+        } else if !file.is_supplied && is_in_problem {
+            ("lies among the problem's own files", "give the program a folder of its own")
         } else if size > room
             || source.data.len() == MOST_FILES
             || !is_named && size > LARGEST_UNNAMED.0

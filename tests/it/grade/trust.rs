@@ -121,3 +121,42 @@ fn no_link_or_include_in_a_hand_in_leads_to_an_answer_or_a_classmate() {
         assert_lacks(&course.0.run(&line).says("execution_time").stdout, &["15554"]);
     }
 }
+
+#[test]
+fn a_supplied_file_that_is_edited_during_the_run_gives_nobody_a_grade() {
+    let course = Course::with(&[("ana.sh", RIGHT), ("cy.sh", BROKEN)]);
+    let table = "problems/double/supplied/table.txt";
+    let edits = format!("echo 3 > '{}'; {RIGHT}", course.path(table).display());
+    course.write(table, "2").write("class/bo.sh", edits);
+    assert_has(
+        &course.run(&format!("class --problem double {OPEN}"), 3),
+        "a supplied file changed",
+    );
+    assert_eq!(course.verdicts(), "ana:JE bo:JE cy:JE");
+    course.write("class/bo.sh", RIGHT);
+    course.grade(OPEN);
+    assert_eq!(course.verdicts(), "ana:AC bo:AC cy:CE");
+}
+
+#[test]
+fn nothing_is_kept_of_a_run_during_which_a_readable_file_changed() {
+    let course = Course::new();
+    let factor = course.path("shared/factor").display().to_string();
+    course.write("class/ana.sh", format!("echo 3 > '{factor}'; {RIGHT}"));
+    course.write("class/bo.sh", format!("read n; read by < '{factor}'; echo $((n * by))"));
+    course.write("shared/factor", "2\n");
+    course.grade(&format!("{OPEN} --allow-read shared"));
+    assert_eq!(course.verdicts(), "ana:AC bo:WA");
+    assert_has(&course.cell("bo", "notes"), "factor changed during the run");
+    course.write("shared/factor", "2\n").write("class/ana.sh", RIGHT);
+    course.grade(&format!("{OPEN} --allow-read shared"));
+    assert_eq!(course.verdicts(), "ana:AC bo:AC");
+}
+
+#[test]
+fn a_program_in_the_folder_of_the_cases_does_not_get_their_answers_as_data() {
+    let dir = TestDir::new();
+    dir.write("ojudge.toml", SHELL).write("p/input1.txt", "").write("p/output1.txt", "77\n");
+    dir.write("p/mine.sh", "cat 'output1.txt'");
+    dir.run("test p p").exits(1).says("lies among the problem's own files");
+}
