@@ -56,6 +56,13 @@ impl Bench {
         command
     }
 
+    /// As on Ubuntu 24.04, or in most containers.
+    pub fn ojudge_at_partial(&self, arguments: &str) -> Command {
+        let mut command = self.command(&format!("'{}' {arguments}", env!("CARGO_BIN_EXE_ojudge")));
+        command.env("OJUDGE_CACHE_DIR", self.path("cache")).env("OJUDGE_MAX_ISOLATION", "partial");
+        command
+    }
+
     pub fn remove(&self, name: &str) {
         let _ = fs::remove_dir_all(self.path(name));
     }

@@ -6,6 +6,7 @@
 mod against;
 mod bench;
 mod class;
+mod inputs;
 mod large;
 mod startup;
 mod tiny;
@@ -14,11 +15,13 @@ use bench::Bench;
 
 type Workload = (&'static str, fn(&Bench));
 
-const WORKLOADS: [Workload; 8] = [
+const WORKLOADS: [Workload; 10] = [
     ("tiny-c", tiny::in_c),
     ("tiny-python", tiny::in_python),
     ("many-cases", tiny::many_cases),
     ("large-output", large::outputs),
+    ("large-input", inputs::one_program),
+    ("class-input", inputs::class),
     ("one-case", startup::each_language),
     ("class-cpp", class::in_cpp),
     ("class-size", class::by_size),

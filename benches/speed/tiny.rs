@@ -17,7 +17,15 @@ pub fn in_c(bench: &Bench) {
     let ojudge = || exits(&mut bench.ojudge("test p sum.c"), 0);
     ojudge();
     let program = bench.path("sum").display().to_string();
-    race(15, &[floor(bench, vec![program.clone()], 1000), ("ojudge", Box::new(ojudge))]);
+    let partial = || exits(&mut bench.ojudge_at_partial("test p sum.c"), 0);
+    race(
+        15,
+        &[
+            floor(bench, vec![program.clone()], 1000),
+            ("ojudge", Box::new(ojudge)),
+            ("ojudge, partial isolation", Box::new(partial)),
+        ],
+    );
     against_others(bench, &[program], 1000);
 }
 
@@ -72,7 +80,7 @@ pub fn real_python() -> String {
 }
 
 /// The program on every input, by `posix_spawn` on all cores, with no limits and no comparing.
-fn floor(bench: &Bench, words: Vec<String>, cases: usize) -> Contender<'_> {
+pub fn floor(bench: &Bench, words: Vec<String>, cases: usize) -> Contender<'_> {
     let run = move || {
         let (next, sink) = (AtomicUsize::new(1), File::create("/dev/null").unwrap());
         let work = || {

@@ -16,8 +16,9 @@ use crate::model::{Doubt, DoubtKind, Limits, Verdict};
 use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::program::language::template;
-use crate::sandbox::{self, Execution, Job};
+use crate::sandbox::{self, Execution, Input, Job};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::stamp::Stamp;
 use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 
@@ -89,27 +90,35 @@ impl Worker<'_> {
             let setup = worker.set_up(problem, program, case, limits)?;
             let input_name = input_name(problem, program, case);
             let stdin = case.given.input.as_ref().filter(|_| input_name.is_none());
-            let stdin = stdin.map(|data| input_file(problem, data)).transpose()?;
+            let turn = worker.runner.turn(alone);
+            let stdin = stdin.map(|data| worker.input(problem, data)).transpose()?;
             let stdout = sandbox::output_file().map_err(sandbox_failed)?;
             let mut job = Job {
-                stdin: stdin.as_ref().map(File::as_fd),
+                stdin: stdin.as_ref().map(|input| input.file.as_fd()),
                 stdout: Some(stdout.as_fd()),
                 ..setup.job
             };
             if case.expected.stderr.is_some() {
                 job.kept_errors = LARGEST_STDERR.0 as usize;
             }
-            let turn = worker.runner.turn(alone);
             let execution = worker.execute_now(program, &job, None).map_err(sandbox_failed)?;
             drop(turn);
             let collected = worker.collect_outputs(program, case, execution, stdout);
             let mut attempt = collected.map_err(unreadable_output)?;
+            attempt.is_inconclusive = !stdin.as_ref().is_none_or(Input::is_intact);
             if attempt.output_size.0 == 0 && case.answers().map(|it| it.0).eq([Channel::Stdout]) {
                 let found = worker.new_files(program, case, input_name.as_deref());
                 attempt.left.doubt = output_file_doubt(found.map_err(unreadable_output)?);
             }
             Ok(attempt)
         })
+    }
+
+    fn input(&self, problem: &Problem, data: &Data) -> Result<Input> {
+        let (is_exact, size) = (problem.keeps_bytes(), data.size()?);
+        let key = || Some((Stamp::of([data.file().filter(|_| self.shares_inputs)?]), is_exact));
+        let opened = data.open(is_exact);
+        opened.and_then(|mut it| self.runner.inputs.open(&mut it, size, key)).at(data.place())
     }
 
     fn collect_outputs(

@@ -32,7 +32,7 @@ use crate::program::access::Access;
 use crate::program::build::Builder;
 use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Inputs, Sandbox};
 use crate::support::error::{Error, Result};
 use crate::support::sync::Once;
 use worker::WorkDirs;
@@ -52,6 +52,7 @@ pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 pub struct Runner {
     sandbox: Arc<Sandbox>,
     pub builder: Builder,
+    inputs: Inputs,
     pool: rayon::ThreadPool,
     /// One for each of the pool's threads.
     work_dirs: Vec<Mutex<WorkDirs>>,
@@ -88,6 +89,7 @@ impl Runner {
             sandbox,
             work_dirs: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect(),
             pool,
+            inputs: Inputs::default(),
             exclusive_run_lock: RwLock::default(),
             runtime_faults: Once::new(),
         })
@@ -141,8 +143,12 @@ impl Runner {
         let next = || waiting.lock().as_mut()?.next();
         let by_thread = self.pool.broadcast(|thread| {
             let mut work_dirs = self.work_dirs[thread.index()].lock();
-            let mut worker =
-                Worker { runner: self, work_dirs: &mut work_dirs, is_repeating: false };
+            let mut worker = Worker {
+                runner: self,
+                work_dirs: &mut work_dirs,
+                is_repeating: false,
+                shares_inputs: false,
+            };
             let mut results = Vec::new();
             while let Some((place, item)) = next() {
                 let result = work(&mut worker, item);

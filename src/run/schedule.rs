@@ -123,6 +123,7 @@ impl Runner {
                 }
             }
         };
+        let shares_problems = problems_of(&plan.entries).len() < plan.entries.len();
         let judge = |worker: &mut super::Worker, place: usize| {
             let (task, at) = runs[place];
             let (run, Some((program, tools))) = (&task.runs[at], &task.ready) else {
@@ -131,6 +132,7 @@ impl Runner {
             if !run.is_stored && !self.is_interrupted() && is_wanted(place) {
                 read_ahead(&task.runs, at);
                 worker.is_repeating = task.entry.runs > 1;
+                worker.shares_inputs = shares_problems || worker.is_repeating;
                 let result = run.result.get_or_init(|| worker.judge(tools, program, run.case));
                 if !self.is_interrupted() {
                     task.save(run, result).inspect_err(|_| self.interrupt())?;

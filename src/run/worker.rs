@@ -27,6 +27,8 @@ pub struct Worker<'a> {
     pub(super) work_dirs: &'a mut WorkDirs,
     /// The case is run several times to find flaky programs, so its runs should differ.
     pub(super) is_repeating: bool,
+    /// Other runs of the plan get the same inputs.
+    pub(super) shares_inputs: bool,
 }
 
 impl Worker<'_> {

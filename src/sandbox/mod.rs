@@ -10,6 +10,7 @@ mod direct;
 mod disk;
 mod failure;
 mod idle;
+mod inputs;
 mod job;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use crate::model::Isolation;
 use cancel::Cancel;
 pub use failure::{FailureKind, RunFailure};
+pub use inputs::{Input, Inputs};
 pub use job::{Execution, Job, Termination, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;

@@ -1,6 +1,7 @@
 //! System calls that have no safe wrapper. All of the crate's `unsafe` is in this folder.
 #![allow(unsafe_code)]
 
+pub mod buffer;
 #[cfg(target_os = "linux")]
 pub mod keyed;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,7 @@
 //! How runs are measured and ended, as docs/limits.md says.
 
 mod compiling;
+mod inputs;
 mod interrupt;
 mod machine;
 mod memory;
