@@ -42,6 +42,9 @@ pub struct JudgeOptions {
     /// Let numbers differ by this much, absolutely or relatively; compares tokens in place of lines
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_negative_numbers = true)]
     float_tolerance: Option<f64>,
+    /// Build C and C++ with AddressSanitizer and UBSan; a finding is RE
+    #[arg(long)]
+    sanitize: bool,
     /// Let this program, a source file or an executable, decide whether an output is right
     #[arg(long, value_name = "FILE", conflicts_with_all = ["compare", "extract", "ignore_case", "float_tolerance"])]
     checker: Option<PathBuf>,
@@ -125,6 +128,7 @@ impl JudgeOptions {
                 tolerance: self.float_tolerance,
                 extract: self.extract.clone(),
             },
+            sanitize: self.sanitize,
             checker: self.checker.clone(),
             protocol: self.checker_protocol,
             input_file: self.input_file.clone(),

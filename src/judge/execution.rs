@@ -32,6 +32,7 @@ impl Ruling {
     pub fn is_for_exit_code(&self, execution: &Execution) -> bool {
         self.verdict == Verdict::RuntimeError
             && matches!(execution.termination, Termination::Exited(_))
+            && !self.message.contains("Sanitizer: ")
     }
 
     /// For such a run, whose output was right.

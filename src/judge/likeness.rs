@@ -7,6 +7,14 @@ use regex::Regex;
 use crate::model::{CaseResult, Failure, SubmissionResult, Verdict};
 use crate::support::digest::Hasher;
 
+/// Where a runtime starts to speak of a crash.
+static EXCEPTION: LazyLock<Regex> =
+    LazyLock::new(|| fixed(r"[Ee]rror|Exception|panic|terminate|Assertion"));
+
+fn fixed(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a fixed expression")
+}
+
 /// Equal for two programs that fail alike.
 pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
     let failure = |case: &CaseResult| Failure {
@@ -14,31 +22,68 @@ pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
         verdict: case.verdict,
         output_digest: case.output_digest.clone(),
         crash_digest: (case.verdict == Verdict::RuntimeError).then(|| {
-            let stderr = case.detail.as_ref().and_then(|detail| detail.stderr.as_ref());
-            let exception = exception(stderr.map_or("", |excerpt| &excerpt.text));
-            let termination = case.message.lines().next().unwrap_or_default();
-            Hasher::new().text(termination).text(&exception).finish().to_string()
+            let (termination, said) = match finding(case) {
+                Some(finding) => ("", finding.to_owned()),
+                None => (first_line(case), exception(stderr(case))),
+            };
+            Hasher::new().text(termination).text(&general(&said, "")).finish().to_string()
         }),
     };
     result.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect()
 }
 
-/// What a runtime said of a crash, without what differs between two programs that make one
-/// mistake: their own output before it, the indented stack trace, names, paths and numbers.
-fn exception(stderr: &str) -> String {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [r"[Ee]rror|Exception|panic|terminate", r#"'[^']*'|"[^"]*"|`[^`]*`|\S*[/\d]\S*"#]
-            .map(|pattern| Regex::new(pattern).expect("a fixed expression"))
+/// The compiler's first error, or the exception or finding of the first failed case. It names a
+/// cause, on whichever cases it shows.
+pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
+    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+        fixed(r"(?:\berror(?:\[\w+\]| CS\d+)?: |(\w+Error: |undefined reference))(.+)")
     });
-    let [start, particulars] = &*PATTERNS;
-    let lines: Vec<_> = stderr.lines().filter(|line| !line.starts_with([' ', '…'])).collect();
-    let first = lines.iter().position(|line| start.is_match(line)).unwrap_or_default();
-    let text = lines[first..].join("\n");
+    if result.verdict == Verdict::CompileError {
+        let found = ERROR.captures(&result.message)?;
+        return Some(format!("{}{}", found.get(1).map_or("", |it| it.as_str()), &found[2]));
+    }
+    let first = result.cases.iter().find(|case| case.verdict.is_failure());
+    let case = first.filter(|case| case.verdict == Verdict::RuntimeError)?;
+    finding(case).map(str::to_owned).or_else(|| {
+        let said = Some(exception(stderr(case))).filter(|said| EXCEPTION.is_match(said))?;
+        let said = said.trim_start_matches("Exception in thread \"main\" ");
+        Some(said.lines().take(2).collect::<Vec<_>>().join(" "))
+    })
+}
+
+/// With `blank` for what differs between two programs that make one mistake: names, paths and
+/// numbers.
+pub fn general(said: &str, blank: &str) -> String {
+    static PARTICULARS: LazyLock<Regex> =
+        LazyLock::new(|| fixed(r#"\B'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|\S*[/\d]\S*"#));
     // A name with `::` is a C++ exception's type.
-    let blank = |found: &regex::Captures| {
-        if found[0].contains("::") { found[0].to_owned() } else { String::new() }
+    let replacement = |found: &regex::Captures| {
+        if found[0].contains("::") { found[0].to_owned() } else { blank.to_owned() }
     };
-    particulars.replace_all(&text, blank).into_owned()
+    PARTICULARS.replace_all(said, replacement).into_owned()
+}
+
+fn first_line(case: &CaseResult) -> &str {
+    case.message.lines().next().unwrap_or_default()
+}
+
+fn stderr(case: &CaseResult) -> &str {
+    let excerpt = case.detail.as_ref().and_then(|detail| detail.stderr.as_ref());
+    excerpt.map_or("", |excerpt| &excerpt.text)
+}
+
+/// A sanitizer's, without its place.
+fn finding(case: &CaseResult) -> Option<&str> {
+    let line = Some(first_line(case)).filter(|line| line.contains("Sanitizer: "))?;
+    Some(line.rsplit_once(" at ").map_or(line, |(what, _)| what))
+}
+
+/// What a runtime said of a crash, without the program's own output before it, and without the
+/// indented stack trace.
+fn exception(stderr: &str) -> String {
+    let lines: Vec<_> = stderr.lines().filter(|line| !line.starts_with([' ', '…'])).collect();
+    let first = lines.iter().position(|line| EXCEPTION.is_match(line)).unwrap_or_default();
+    lines[first..].join("\n")
 }
 
 #[cfg(test)]
@@ -63,7 +108,7 @@ mod tests {
             ("cannot {e} line {n}", "read", "parse"),
         ];
         for (text, one, other) in runtimes {
-            let of = |e, n| exception(&text.replace("{e}", e).replace("{n}", n));
+            let of = |e, n| general(&exception(&text.replace("{e}", e).replace("{n}", n)), "");
             assert_eq!(of(one, "1"), of(one, "22"), "{text}");
             assert_ne!(of(one, "1"), of(other, "1"), "{text}");
         }

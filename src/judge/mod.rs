@@ -16,5 +16,6 @@ mod missing_library;
 pub mod objective;
 pub mod protocol;
 pub mod repeat;
+pub mod sanitizer;
 pub mod score;
 pub mod transcript;

@@ -3,7 +3,7 @@
 
 use regex::bytes::Regex;
 
-use super::{Check, Data, Problem};
+use super::{Data, Problem};
 use crate::model::{CompareMode, Comparison};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
@@ -20,10 +20,11 @@ pub struct Answer {
 
 impl Answer {
     pub fn read(how: &Comparison, data: &Data) -> Result<Self> {
-        let wrong = |cause: &str| match data.file() {
-            Some(path) => Error::input(format!("{}:1: {cause}", display_path(path))),
-            None => Error::input(cause),
-        };
+        Self::read_or(how, data, |cause| Error::input(cause))
+    }
+
+    /// `wrong` makes an error of a cause.
+    fn read_or(how: &Comparison, data: &Data, wrong: impl Fn(&str) -> Error) -> Result<Self> {
         let (mode, largest) = (how.mode, Comparison::LARGEST_IN_MEMORY);
         if data.size()? > largest {
             return Err(wrong(&how.too_large("the answer"))
@@ -63,16 +64,16 @@ fn pattern(answer: &[u8], ignore_case: bool) -> Result<Regex, PatternError> {
 impl Problem {
     /// Fails at the first answer that its comparison cannot use.
     pub fn require_usable_answers(&self) -> Result<()> {
-        for case in self.cases.iter().filter(|_| matches!(self.check, Check::Compare(_))) {
+        for case in self.cases.iter().filter(|case| !case.expected.is_unanswered) {
             let how = self.comparison_of(&case.name);
-            for (_, data) in case.answers().filter(|_| how.is_in_memory()) {
-                Answer::read(&how, data).map_err(|error| match data.file() {
-                    Some(_) => error,
-                    None => error.context(format!(
-                        "{}: case {}",
-                        display_path(&self.folder),
-                        visible(case.name.as_bytes())
-                    )),
+            for (channel, data) in case.answers().filter(|_| how.is_in_memory()) {
+                Answer::read_or(&how, data, |cause| match data.file() {
+                    Some(path) => Error::input(format!("{}:1: {cause}", display_path(path))),
+                    None if self.is_package => Error::file(
+                        &self.folder,
+                        format!("{}: {cause}", visible(case.name.as_bytes())),
+                    ),
+                    None => self.case_tables.error_in_answer(&case.name, channel, cause),
                 })?;
             }
         }

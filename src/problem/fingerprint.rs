@@ -29,6 +29,7 @@ impl Problem {
             output_file: _,
             supplied: _,
             online_judge: _,
+            rules: _,
             // These cannot change a verdict.
             info: _,
             validator_protocol: _,

@@ -12,7 +12,7 @@ use super::{
     ValidatorProtocol,
 };
 use crate::model::{CompareMode, Scoring};
-use crate::support::pattern::Pattern;
+use crate::program::language::Language;
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -29,6 +29,12 @@ pub struct Manifest {
     pub output_limit: Option<Size>,
     /// C and C++ submissions are built with the macro `ONLINE_JUDGE`.
     pub online_judge: bool,
+    /// By id, such as "c". A program in any other language is `UNCLEAR`.
+    pub allowed_languages: Option<Vec<String>>,
+    /// As in `ojudge.toml`, for this problem's submissions alone.
+    pub languages: BTreeMap<String, Language>,
+    /// C and C++ submissions are built with AddressSanitizer and UBSan.
+    pub sanitize: bool,
     /// For programs that read and write named files.
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
@@ -73,8 +79,7 @@ pub struct TimingTable {
 pub struct CheckTable {
     pub compare: Option<CompareMode>,
     /// A pattern. Only its matches, or their first group, are compared.
-    #[cfg_attr(test, schemars(with = "Option<String>"))]
-    pub extract: Option<Pattern>,
+    pub extract: Option<String>,
     pub ignore_case: bool,
     pub float_tolerance: Option<Amount>,
     pub absolute_tolerance: Option<Amount>,

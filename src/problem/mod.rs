@@ -46,7 +46,7 @@ pub use objective::Objective;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
-use crate::program::submission::{self, Assignment, Program, Role, Submission, Supplied};
+use crate::program::submission::{self, Assignment, Program, Role, Rules, Submission, Supplied};
 use crate::support::error::{Error, Result};
 use crate::support::glob::PathGlob;
 use crate::support::text::display_path;
@@ -71,6 +71,7 @@ pub struct Problem {
     pub output_file: Option<String>,
     /// C and C++ submissions are built with the macro `ONLINE_JUDGE`, as many judges build them.
     pub online_judge: bool,
+    pub rules: Rules,
     pub check: Check,
     pub objective: Option<Objective>,
     /// In the order in which they are reported.
@@ -177,6 +178,7 @@ impl Problem {
             case_files: [self.input_file.as_deref(), self.output_file.as_deref()],
             private: &self.private,
             online_judge: self.online_judge,
+            rules: &self.rules,
         }
     }
 

@@ -18,6 +18,7 @@ pub struct Overrides {
     pub memory_limit: Option<ByteSize>,
     pub output_limit: Option<ByteSize>,
     pub comparison: ComparisonChange,
+    pub sanitize: bool,
     pub checker: Option<PathBuf>,
     pub protocol: Option<Protocol>,
     pub input_file: Option<String>,
@@ -77,6 +78,7 @@ impl Overrides {
             set_exit_code(&mut problem, codes)?;
         }
 
+        problem.rules.sanitize |= self.sanitize;
         problem.timing.inferred &= self.time_limit.is_none();
         for settings in problem.case_settings.values_mut() {
             settings.time_limit.take_if(|_| self.time_limit.is_some());

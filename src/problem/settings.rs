@@ -19,6 +19,9 @@ use crate::support::values::{self, Size, Time};
 
 pub const FILE_NAME: &str = "ojudge.toml";
 
+pub const ADVICE_ON_LANGUAGES: &str = "change a built-in language (c, cpp, rust, java, python, \
+    python2, javascript, go, csharp), or add one, as in extensions = [\"pl\"] and run = \"perl {entry}\"";
+
 pub struct Settings {
     pub languages: Languages,
     pub limits: ProblemLimits,
@@ -63,10 +66,7 @@ impl Settings {
         let SettingsFile { defaults, languages, solvers } =
             path.map(read).transpose()?.unwrap_or_default();
         let languages = Languages::new(languages).map_err(|cause| {
-            Error::file(path.unwrap_or(Path::new(FILE_NAME)), cause).fix(
-                "change a built-in language (c, cpp, rust, java, python, python2, javascript, go, \
-                 csharp), or add one, as in extensions = [\"pl\"] and run = \"perl {entry}\"",
-            )
+            Error::file(path.unwrap_or(Path::new(FILE_NAME)), cause).fix(ADVICE_ON_LANGUAGES)
         })?;
         let limits = ProblemLimits {
             time: defaults.time_limit.map_or(Duration::from_secs(2), |time| time.0),
@@ -80,22 +80,30 @@ impl Settings {
 fn read(path: &Path) -> Result<SettingsFile<toml::Table>> {
     let file = TomlFile::read(path)?;
     // Read once with types, while the lines are still known, and once as tables to merge.
-    for (id, language) in file.parse::<SettingsFile<Language>>()?.languages {
+    check_languages(path, &file.parse::<SettingsFile<Language>>()?.languages)?;
+    let mut settings: SettingsFile<toml::Table> = file.parse()?;
+    let root = path.parent().unwrap_or(path);
+    settings.languages.values_mut().for_each(|table| fill_workspace(table, root));
+    Ok(settings)
+}
+
+/// `languages` are those that the file at `path` changes.
+pub fn check_languages(path: &Path, languages: &BTreeMap<String, Language>) -> Result<()> {
+    languages.iter().try_for_each(|(id, language)| {
         language.patterns().try_for_each(Pattern::validate).map_err(|cause| {
             Error::file(path, format!("[languages.{id}] {cause}")).fix("correct the expression")
-        })?;
-    }
-    let mut settings: SettingsFile<toml::Table> = file.parse()?;
-    let workspace = path.parent().unwrap_or(path).to_string_lossy();
-    for table in settings.languages.values_mut() {
-        for key in ["flags", "build", "run"] {
-            if let Some(value) = table.get_mut(key)
-                && let Ok(words) = values::Words::try_from(value.clone())
-            {
-                let filled = words.iter().map(|word| word.replace("{workspace}", &workspace));
-                *value = Value::Array(filled.map(Value::String).collect());
-            }
+        })
+    })
+}
+
+pub fn fill_workspace(language: &mut toml::Table, root: &Path) {
+    let root = root.to_string_lossy();
+    for key in ["flags", "build", "run"] {
+        if let Some(value) = language.get_mut(key)
+            && let Ok(words) = values::Words::try_from(value.clone())
+        {
+            let filled = words.iter().map(|word| word.replace("{workspace}", &root));
+            *value = Value::Array(filled.map(Value::String).collect());
         }
     }
-    Ok(settings)
 }

@@ -12,6 +12,7 @@ use super::setup::input_name;
 use super::worker::sandbox_failed;
 use crate::judge::execution::{self, Ruling};
 use crate::judge::exit::failed_case;
+use crate::judge::sanitizer;
 use crate::model::{Doubt, DoubtKind, Limits, Verdict};
 use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
@@ -71,6 +72,7 @@ impl Worker<'_> {
         }
         let Attempt { execution, output_size, .. } = &mut attempt;
         let failure = failed_case(case, execution, &limits, *output_size, &program.language);
+        let failure = sanitizer::ruling_on(program, execution).or(failure);
         let is_crash = failure.as_ref().is_some_and(|it| it.verdict == Verdict::RuntimeError);
         let fault = is_crash.then(|| self.fault_behind_crash(program)).flatten();
         attempt.failure = fault.map(Ruling::judge_error).or(failure).or(attempt.failure);
@@ -173,7 +175,7 @@ impl Worker<'_> {
         }
         let (runner, language) = (self.runner, &artifact.language);
         template::tool_of(&language.run)?;
-        let fault = runner.runtime_faults.get(language.id.clone(), || {
+        let fault = runner.runtime_faults.get(language.key(), || {
             let (time, memory) = (Duration::from_secs(10), ByteSize::mib(512));
             let limits = Limits { time, memory, output: DEFAULT_OUTPUT_LIMIT };
             let cause = match runner.builder.build_empty(language)?.map(Arc::new) {
@@ -217,7 +219,7 @@ pub(super) fn limits_for(
     let roomy = DEFAULT_OUTPUT_LIMIT.max(ByteSize(answer_size.0.saturating_mul(2)));
     Limits {
         time: own.time.mul_f64(program.language.time_factor.0),
-        memory: own.memory,
+        memory: program.language.memory_limit(own.memory),
         output: own.output.unwrap_or(roomy),
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::attempt::{Attempt, input_file, limits_for, unreadable_output};
 use super::setup::typed_command;
 use super::{Tools, Worker};
-use crate::judge::compare::compare;
+use crate::judge::compare::{self, compare};
 use crate::judge::excerpt::{excerpt, excerpt_ends};
 use crate::judge::execution::Ruling;
 use crate::judge::exit::missing_tool;
@@ -16,14 +16,9 @@ use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
 use crate::problem::{Case, Data, Expected, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::{Captured, Execution};
-use crate::support::digest::Hasher;
 use crate::support::error::{AtPath, Result};
-use crate::support::files::read_at_most;
 use crate::support::text::visible;
 use crate::support::units::{ByteSize, millis};
-
-/// So much of a wrong output tells it from another.
-const DIGESTED_BYTES: u64 = 1 << 20;
 
 impl Worker<'_> {
     pub fn judge(&mut self, tools: &Tools, program: &Arc<Artifact>, case: &Case) -> CaseResult {
@@ -117,8 +112,15 @@ impl Worker<'_> {
                 let label = evidence.diff.as_ref().map(|diff| diff.label.as_deref());
                 let mut all = case.answers().zip(&outputs.files);
                 let wrong = all.find(|((channel, _), _)| Some(channel.label()) == label);
-                let output = wrong.and_then(|(_, file)| file.as_ref()).unwrap_or(output);
-                output_digest = Some(digest(output).map_err(unreadable_output)?);
+                let (answer, output) = wrong
+                    .and_then(|((_, answer), file)| Some((answer, file.as_ref()?)))
+                    .unwrap_or((case.answer(), output));
+                let digest = compare::output_digest(
+                    &tools.problem.comparison_of(&case.name),
+                    answer,
+                    output,
+                );
+                output_digest = Some(digest.map_err(unreadable_output)?);
             }
         }
         let result = result_of(tools.problem, program, case, ruling, &execution, evidence)?;
@@ -258,12 +260,4 @@ fn errors_of(program: &Artifact, said: &Captured) -> Option<Excerpt> {
     let total = said.total_bytes - (said.head.len() + said.tail.len()) as u64
         + (head.len() + tail.len()) as u64;
     (total > 0).then(|| excerpt_ends(&head, &tail, total))
-}
-
-fn digest(mut output: &File) -> io::Result<String> {
-    output.rewind()?;
-    let mut start = read_at_most(output, DIGESTED_BYTES)?;
-    // Two programs that differ only in layout have made the same mistake.
-    start.retain(|byte| *byte != b'\r' && *byte != b' ');
-    Ok(Hasher::new().bytes(start.trim_ascii_end()).finish().to_string())
 }

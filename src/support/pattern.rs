@@ -51,6 +51,10 @@ pub fn compile(text: &str, ignore_case: bool) -> Result<Regex, PatternError> {
 }
 
 impl Pattern {
+    pub fn new(text: &str) -> Result<Self, PatternError> {
+        Ok(Self { regexes: Arc::new([compile(text, false)?, compile(text, true)?]) })
+    }
+
     pub fn as_str(&self) -> &str {
         self.regexes[0].as_str()
     }
@@ -86,10 +90,7 @@ impl FromStr for Pattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let regex = |ignore_case| {
-            compile(text, ignore_case).map_err(|error| format!("{}; {}", error.cause, error.fix))
-        };
-        Ok(Self { regexes: Arc::new([regex(false)?, regex(true)?]) })
+        Self::new(text).map_err(|error| format!("{}; {}", error.cause, error.fix))
     }
 }
 

@@ -4,6 +4,7 @@
 mod absence;
 mod cursor;
 mod edges;
+mod essence;
 mod hint;
 mod in_memory;
 mod message;
@@ -26,10 +27,13 @@ pub use self::streams::Mismatch;
 use self::streams::compare_streams;
 use crate::model::{CompareMode, Comparison};
 use crate::problem::{Answer, Data};
+use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;
 
 /// A longer output is not searched for a prompt, so that a wrong answer stays cheap.
 const LARGEST_WITH_PROMPTS: u64 = 64 << 10;
+/// So much of a wrong output tells it from another.
+const DIGESTED_BYTES: u64 = 1 << 20;
 
 /// Compares `output`, from its start, with the answer. `None` means that it is accepted.
 /// The file's own position is neither used nor moved.
@@ -56,6 +60,14 @@ pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Opt
         }
     }
     Ok(found)
+}
+
+/// Equal for two wrong outputs that are alike in all that `how` looks at.
+pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Result<String> {
+    let most = if how.is_in_memory() { Comparison::LARGEST_IN_MEMORY.0 } else { DIGESTED_BYTES };
+    let answer = read_at_most(answer.open(false)?, if how.is_in_memory() { most } else { 0 })?;
+    let essence = essence::essence(how, &answer, &read_start(how, output, most)?);
+    Ok(Hasher::new().bytes(&essence).finish().to_string())
 }
 
 /// Unless the comparison is exact, with CRLF as LF.

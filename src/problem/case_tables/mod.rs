@@ -11,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use super::data_folder::files_of;
 use super::discover::{self, Found, InputGlob, Search};
 use super::manifest::{self, CaseTable, Manifest, Text};
-use super::{Case, Data, ExitCodes, names_for};
+use super::{Case, Channel, Data, ExitCodes, names_for};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, natural_order};
 use crate::support::toml_file::error_at_key;
@@ -24,6 +24,8 @@ pub struct CaseTables {
     inputs: Option<InputGlob>,
     /// For the cases that state none.
     exit_code: Option<ExitCodes>,
+    /// `starter/` holds what students were given, and no case.
+    pub skips_starter: bool,
 }
 
 /// The files and the folder that hold what a case expects, where its tables name them.
@@ -42,6 +44,7 @@ impl CaseTables {
             tables: manifest.cases.clone(),
             inputs: inputs.or(manifest.inputs.as_ref()).cloned(),
             exit_code: manifest.exit_code.clone(),
+            skips_starter: false,
         }
     }
 
@@ -74,6 +77,15 @@ impl CaseTables {
     /// An error that quotes the line of a table's `key`, or else of the table.
     pub fn error(&self, table: &str, key: &str, cause: &str) -> Error {
         error_at_key(&self.folder.join(manifest::FILE_NAME), &["cases", table, key], cause)
+    }
+
+    /// An error that quotes the line of the text that a case expects on `channel`.
+    pub fn error_in_answer(&self, case: &str, channel: Channel, cause: &str) -> Error {
+        let (key, table) = match channel {
+            Channel::Stderr => ("stderr", self.nearest(case, |it| it.stderr.as_ref())),
+            _ => ("output", self.nearest(case, |it| it.output.as_ref())),
+        };
+        self.error(table.map_or(case, |(name, _)| name), key, cause)
     }
 
     fn path(&self, pattern: &str, case: &str) -> PathBuf {
@@ -126,6 +138,7 @@ impl CaseTables {
         self.refuse_folders_around(case_folder)?;
         let named = |case: &str| self.named(case);
         let how = Search {
+            skipped: self.skips_starter.then(|| self.folder.join("starter")),
             inputs: self.inputs.as_ref(),
             listed: self.tables.keys().map(String::as_str).collect(),
             named: (!self.tables.is_empty()).then_some(&named),

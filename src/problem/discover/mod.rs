@@ -53,6 +53,10 @@ pub fn find_cases(folder: &Path) -> Result<Vec<CaseFiles>> {
 /// As [`find_cases`], under a problem's settings.
 pub fn search(folder: &Path, how: &Search) -> Result<Found> {
     let (mut files, mut others) = walk(folder)?;
+    if let Some(skipped) = &how.skipped {
+        files.retain(|file| !file.path.starts_with(skipped));
+        others.retain(|path| !path.starts_with(skipped));
+    }
     how.add_inputs(folder, &mut files, &mut others)?;
     let mut unused = add_contest_files(folder, others, &mut files);
     how.drop_named(&mut files, &mut unused);

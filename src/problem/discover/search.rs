@@ -35,6 +35,8 @@ impl TryFrom<String> for InputGlob {
 
 #[derive(Default)]
 pub struct Search<'a> {
+    /// A folder that is not searched.
+    pub skipped: Option<PathBuf>,
     /// Only these files are inputs.
     pub inputs: Option<&'a InputGlob>,
     /// The cases that may have an answer file without an input file.

@@ -14,8 +14,16 @@ const OTHER_EXTENSIONS: &str = "c cc cpp cxx h hpp cs go hs java js kt mjs ml pa
     log bak png jpg jpeg gif svg zip gz tgz tar 7z rar";
 
 /// The folders of a problem that hold programs and their files.
-const PROGRAM_FOLDERS: [&str; 7] =
-    ["submissions", "supplied", "solution", "checker", "interactor", "validator", "generator"];
+const PROGRAM_FOLDERS: [&str; 8] = [
+    "submissions",
+    "supplied",
+    "starter",
+    "solution",
+    "checker",
+    "interactor",
+    "validator",
+    "generator",
+];
 
 /// `unused` are the files below `folder` that are in none of the `cases`, sorted.
 pub fn warning(folder: &Path, cases: &[CaseFiles], unused: &[PathBuf]) -> Option<String> {

@@ -49,6 +49,7 @@ impl<'a> Draft<'a> {
             input_file: None,
             output_file: None,
             online_judge: true,
+            rules: Default::default(),
             check: Check::Compare(Comparison::default()),
             objective: None,
             cases: Vec::new(),

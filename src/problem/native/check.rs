@@ -10,7 +10,9 @@ use crate::problem::{CaseSettings, Check, Checker, Protocol, at_most_one};
 use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
+use crate::support::pattern::Pattern;
 use crate::support::text::{display_path, visible};
+use crate::support::toml_file::error_at_key;
 
 /// `path` is the manifest's.
 pub fn check(
@@ -34,7 +36,11 @@ pub fn check(
     };
     let (checkers, interactors) = (programs.named("checker"), programs.named("interactor"));
     let calls = table.protocol.is_some() || table.args.is_some() || table.score.is_some();
-    match (at_most_one(&interactors)?, at_most_one(&checkers)?, comparison(table, wrong)?) {
+    match (
+        at_most_one(&interactors)?,
+        at_most_one(&checkers)?,
+        comparison(table, path, &["check"])?,
+    ) {
         (Some(interactor), _, Some(_)) => {
             Err(wrong(&format!("sets a comparison, but {} decides", name_of(interactor)))
                 .fix("remove the comparison"))
@@ -91,7 +97,7 @@ pub fn case_settings(
             Error::file(path, format!("[cases.\"{}\"] {cause}", visible(name.as_bytes())))
         };
         let CheckTable { protocol, score, time_limit, args, .. } = &table.check;
-        let comparison = comparison(&table.check, wrong)?;
+        let comparison = comparison(&table.check, path, &["cases", name, "check"])?;
         let compares = matches!(check, Check::Compare(_));
         if protocol.is_some() || score.is_some() || time_limit.is_some() {
             return Err(wrong("has a checker's `protocol`, `score` or `time_limit`")
@@ -117,8 +123,11 @@ pub fn case_settings(
     Ok(all)
 }
 
-/// `None` if the table has no key about comparing.
-fn comparison(table: &CheckTable, wrong: impl Fn(&str) -> Error) -> Result<Option<Comparison>> {
+/// `None` if the table has no key about comparing. `keys` lead to it in the file at `path`.
+fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<Comparison>> {
+    let wrong = |key, cause: &str| error_at_key(path, &[keys, &[key]].concat(), cause);
+    let extract = table.extract.as_deref().map(Pattern::new).transpose();
+    let extract = extract.map_err(|error| wrong("extract", &error.cause).fix(error.fix))?;
     let [absolute_tolerance, relative_tolerance] =
         [table.absolute_tolerance, table.relative_tolerance]
             .map(|own| own.or(table.float_tolerance).map(|amount| amount.0));
@@ -129,7 +138,7 @@ fn comparison(table: &CheckTable, wrong: impl Fn(&str) -> Error) -> Result<Optio
         }
         Some(mode) if has_tolerance && !mode.compares_tokens() || table.space_sensitive => {
             let key = if table.space_sensitive { "`space_sensitive`" } else { "a float tolerance" };
-            return Err(wrong(&format!("{key} works only when tokens are compared"))
+            return Err(wrong("compare", &format!("{key} works only when tokens are compared"))
                 .fix("remove `compare`, or set it to \"tokens\""));
         }
         None if !table.ignore_case && table.extract.is_none() => return Ok(None),
@@ -142,6 +151,6 @@ fn comparison(table: &CheckTable, wrong: impl Fn(&str) -> Error) -> Result<Optio
         absolute_tolerance,
         relative_tolerance,
         space_sensitive,
-        extract: table.extract.clone(),
+        extract,
     }))
 }

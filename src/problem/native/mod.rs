@@ -2,6 +2,7 @@
 
 mod check;
 mod groups;
+mod rules;
 
 use std::path::{Path, PathBuf};
 
@@ -35,9 +36,16 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     let path = folder.join(manifest::FILE_NAME);
     let manifest =
         if path.symlink_metadata().is_ok() { read_manifest(&path)? } else { Manifest::default() };
-    let languages = &settings.languages;
     let workspace = Workspace::of_problem(folder);
-    let case_tables = CaseTables::new(folder, &manifest, settings.inputs.glob.as_ref());
+    let root = workspace.as_ref().map_or(folder, |workspace| &workspace.root);
+    let rules = rules::rules(&manifest, folder, root, &settings.languages)?;
+    // A checker is not built with flags that are meant for students.
+    let languages = &settings.languages.clone().and(rules.languages(&settings.languages));
+    let mut case_tables = CaseTables::new(folder, &manifest, settings.inputs.glob.as_ref());
+    // Without a source in it, starter/ is a folder of cases like any other.
+    case_tables.skips_starter =
+        rules.starter.iter().any(|it| languages.of_file(&it.name).is_some())
+            && manifest.groups.iter().all(|group| group.name.get_ref() != "starter");
     let case_folder = case_folder(folder, workspace.as_ref(), &case_tables)?;
     let mut warnings = Vec::new();
     let programs = Programs::in_folder(folder, languages)?;
@@ -102,6 +110,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         examples: examples(&folder.join("submissions"), &manifest.submissions),
         is_package: false,
         online_judge: manifest.online_judge,
+        rules,
         unverified: Vec::new(),
         warnings,
     };

@@ -52,6 +52,8 @@ impl Artifact {
         case_files: &[&str],
         is_randomized: bool,
     ) -> Job<'a> {
+        // AddressSanitizer before GCC 13 crashes at random on some kernels' random addresses.
+        let is_randomized = is_randomized && !self.language.is_sanitized;
         let mut job = Job { is_randomized, ..self.job(&[], limits) };
         for (word, typed) in job.command.iter_mut().zip(&self.typed).skip(1) {
             let parts = Path::new(typed).components().filter(|part| *part != Component::CurDir);

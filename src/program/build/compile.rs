@@ -10,7 +10,7 @@ use super::recipe::RECORD;
 use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
 use crate::model::{Isolation, Limits, Verdict};
 use crate::program::cache::Draft;
-use crate::program::language::template;
+use crate::program::language::{sanitizer, template};
 use crate::sandbox::{self, Execution, FailureKind, Job, Termination, WorkDir};
 use crate::support::files::{Junk, junk, read_at_most};
 use crate::support::units::ByteSize;
@@ -97,6 +97,11 @@ impl Builder {
         for file in recipe.staged.for_compiler() {
             work_dir.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
         }
+        if recipe.language.is_sanitized {
+            let (name, text) = sanitizer::HEADER;
+            work_dir.put(name.as_ref(), &mut text.as_bytes()).map_err(sandbox_failed)?;
+            command = sanitizer::with_header(&recipe.language, command);
+        }
         let mut env = recipe.env(role, &self.access);
         for (_, value) in &mut env {
             if let Some(text) = value.to_str() {
@@ -168,7 +173,7 @@ impl Builder {
         }
         self.note_compile_error(recipe);
         let language = &recipe.language;
-        let fault = self.compiler_faults.get(language.id.clone(), || {
+        let fault = self.compiler_faults.get(language.key(), || {
             let outcome = self.empty_recipe(language)?.and_then(|empty| self.compile(&empty, None));
             outcome
                 .err()

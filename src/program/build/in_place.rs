@@ -11,7 +11,7 @@ use super::{Artifact, Builder, CACHE_KIND, NotBuilt, Role, rename};
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache::Draft;
 use crate::program::language::toolchain::{Toolchain, Tools};
-use crate::program::language::{Language, template};
+use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Solver, Source};
 use crate::sandbox::Job;
 use crate::support::digest::Hasher;
@@ -86,7 +86,12 @@ impl Builder {
         for file in copies {
             work_dir.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
         }
-        let (command, cwd) = own.compiler_command(draft.folder());
+        let (mut command, cwd) = own.compiler_command(draft.folder());
+        if own.language.is_sanitized {
+            let (name, text) = sanitizer::HEADER;
+            draft.add(name.as_ref(), &mut text.as_bytes())?;
+            command.extend(["-include".into(), draft.folder().join(name).into()]);
+        }
         let mut env = self.environment_of(own);
         env.retain(|(name, _)| name != "TMPDIR");
         for (_, value) in &mut env {

@@ -116,6 +116,7 @@ impl Builder {
             }
             Program::Solver(solver) => self.solver(solver, role),
             Program::Unclear(cause) => Err(NotBuilt::new(Verdict::Unclear, cause)),
+            Program::Missing(cause) => Err(NotBuilt::new(Verdict::Missing, cause)),
         }
     }
 

@@ -12,7 +12,7 @@ use super::{Artifact, Builder, NotBuilt, Role, rename};
 use crate::model::BuildInfo;
 use crate::program::access::Access;
 use crate::program::language::toolchain::{Toolchain, Tools};
-use crate::program::language::{Language, template};
+use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
@@ -62,6 +62,9 @@ impl Builder {
         hasher.text(env!("CARGO_PKG_VERSION")).text(&self.sandbox.level().to_string());
         let Language { build, run, flags, env, may_need_cpp20, .. } = &**language;
         hasher.json(&(&build.0, &run.0, &flags.0, env, may_need_cpp20, &self.access.env));
+        if language.is_sanitized {
+            hasher.text(sanitizer::HEADER.1);
+        }
         for toolchain in tools.iter() {
             hasher.digest(toolchain.stamp).text(&toolchain.version);
         }

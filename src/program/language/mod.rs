@@ -4,6 +4,7 @@ mod ask;
 pub mod java;
 mod paths;
 mod pattern;
+pub mod sanitizer;
 pub mod template;
 pub mod toolchain;
 mod version_manager;
@@ -75,6 +76,9 @@ pub struct Language {
     /// A program that does not compile as C++17 is tried as C++20.
     #[serde(skip)]
     pub may_need_cpp20: bool,
+    /// It is built with AddressSanitizer and UBSan.
+    #[serde(skip)]
+    pub is_sanitized: bool,
     /// Those that the user's settings name. Nothing that a submission says adds to them.
     #[serde(skip)]
     pub paths: Vec<NamedPath>,
@@ -121,6 +125,7 @@ impl Default for Language {
             folder_is_package: false,
             builds_itself: false,
             may_need_cpp20: false,
+            is_sanitized: false,
             paths: Vec::new(),
         }
     }
@@ -199,6 +204,11 @@ impl Language {
         }
     }
 
+    /// Tells it from the same language with another problem's flags.
+    pub fn key(&self) -> String {
+        serde_json::json!([self.id, *self.build, *self.run, *self.flags, self.env]).to_string()
+    }
+
     /// Whether files must be named after their classes.
     pub fn is_jvm(&self) -> bool {
         self.run.iter().any(|word| word.contains("{main_class}"))
@@ -241,37 +251,59 @@ fn has_extension(file: &Path, extensions: &[String]) -> bool {
 
 /// Every language that can be judged.
 #[derive(Clone, Debug)]
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages {
+    all: Vec<Arc<Language>>,
+    /// What each was read from, by id.
+    tables: BTreeMap<String, toml::Table>,
+}
 
 impl Languages {
     /// The built-in table, with each of `changes` laid over its language key by key.
     pub fn new(changes: BTreeMap<String, toml::Table>) -> Result<Self> {
-        let mut built_in: BTreeMap<String, toml::Table> =
+        let built_in: BTreeMap<String, toml::Table> =
             toml::from_str(include_str!("languages.toml")).map_err(Error::judge)?;
-        let mut tables = Vec::new();
-        for (id, change) in changes {
-            let mut table = built_in.remove(&id).unwrap_or_default();
-            // Whoever spells out a command has said which flags it takes.
-            if change.get("build").is_some_and(|build| !build.to_string().contains("{flags}")) {
-                table.remove("flags");
-            }
-            if change.contains_key("head_start") {
-                table.remove("precompile");
-            }
-            table.extend(change);
-            tables.push((id, table));
+        // The later ones come first, so the user's win an extension that two languages claim.
+        let mut tables = built_in.into_iter().rev().chain(changes.into_iter().rev());
+        let none = Self { all: Vec::new(), tables: BTreeMap::new() };
+        tables.try_fold(none, |all, (id, table)| all.with(&id, table))
+    }
+
+    /// With `change` laid over one language key by key, or with a new one. It comes first.
+    pub fn with(mut self, id: &str, change: toml::Table) -> Result<Self> {
+        let table = self.tables.entry(id.to_owned()).or_default();
+        // Whoever spells out a command has said which flags it takes.
+        if change.get("build").is_some_and(|build| !build.to_string().contains("{flags}")) {
+            table.remove("flags");
         }
-        // The user's come first, so that they win an extension that two languages claim.
-        tables.extend(built_in);
-        let languages = tables.into_iter().map(|(id, table)| {
-            let in_table = |cause| Error::input(format!("[languages.{id}] {cause}"));
-            read(&id, table).map(Arc::new).map_err(in_table)
-        });
-        languages.collect::<Result<_>>().map(Self)
+        if change.contains_key("head_start") || change.contains_key("precompile") {
+            table.retain(|key, _| !matches!(key, "head_start" | "precompile"));
+        }
+        table.extend(change);
+        let in_table = |cause| Error::input(format!("[languages.{id}] {cause}"));
+        let language = read(id, table.clone()).map_err(in_table)?;
+        self.all.retain(|it| it.id != id);
+        self.all.insert(0, Arc::new(language));
+        Ok(self)
+    }
+
+    /// With those of `other` that have an extension that none of these has.
+    pub fn and(mut self, other: &Self) -> Self {
+        let is_new = |it: &&Arc<Language>| {
+            it.extensions
+                .iter()
+                .any(|end| self.of_file(&Path::new("a").with_extension(end)).is_none())
+        };
+        let new: Vec<_> = other.iter().filter(is_new).cloned().collect();
+        self.all.extend(new);
+        self
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter()
+        self.all.iter()
+    }
+
+    pub fn by_id(&self, id: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.id == id)
     }
 
     pub fn of_file(&self, file: &Path) -> Option<&Arc<Language>> {

@@ -59,7 +59,9 @@ pub fn add(
         let is_test =
             |it: ScannedFile| it.is_test_script() || it.may_be_test() && it.stem() != "test";
         languages.of_file(&file.name).is_some_and(|its| {
-            twin(file).is_none() && !is_test(ScannedFile::read((*file).clone(), its))
+            twin(file).is_none()
+                && !assignment.rules.is_starter(file)
+                && !is_test(ScannedFile::read((*file).clone(), its))
         })
     };
     let chosen = own.first().zip(listed(unused.clone().filter(is_rival))).map(|(entry, others)| {

@@ -28,6 +28,7 @@ pub fn choose(
     assignment: Assignment,
     languages: &Languages,
 ) -> Result<(Source, PathBuf)> {
+    let files = &candidates(files, assignment, languages)?[..];
     let used: Vec<_> = files.iter().filter_map(|file| languages.of_file(&file.name)).collect();
     if let ([_], [language]) = (files, &used[..])
         && assignment.supplied.of(language).is_empty()
@@ -65,6 +66,29 @@ pub fn choose(
     Ok((source, folder))
 }
 
+/// Without the sources in a language that is not allowed, or of which only the starter came back.
+fn candidates(
+    files: &[SourceFile],
+    assignment: Assignment,
+    languages: &Languages,
+) -> Result<Vec<SourceFile>> {
+    let (rules, mut files) = (assignment.rules, files.to_vec());
+    let forbidden: Vec<_> = files.extract_if(.., |file| rules.forbids(file, languages)).collect();
+    let work: Vec<_> = files.iter().filter(|file| !rules.is_starter(file)).cloned().collect();
+    let is_used = |language: &Arc<Language>| work.iter().any(|file| language.is_code(&file.name));
+    let has_starter = work.len() < files.len();
+    files.retain(|file| languages.of_file(&file.name).is_none_or(is_used));
+    let has_source = files.iter().any(|file| languages.of_file(&file.name).is_some());
+    match forbidden.iter().find_map(|file| Some((file, languages.of_file(&file.name)?))) {
+        Some((file, language)) if !has_source => Err(Error::input(rules.refusal(file, language))),
+        _ if has_starter && !languages.iter().any(is_used) => Err(Error::input(format!(
+            "the starter's sources came back unchanged, and no other is among {}",
+            names(work.iter())
+        ))),
+        _ => Ok(files),
+    }
+}
+
 /// A student's only source is the solution, even if it has the driver's name: many are called `main`.
 fn rename_drivers_namesake(own: &mut LanguageFiles, assignment: Assignment) -> Option<()> {
     let language = own.language;
@@ -98,9 +122,16 @@ fn find_entry<'a>(by_language: &'a [LanguageFiles], assignment: Assignment) -> R
     }
     let file = |&(own, at): &Entry<'a>| &own.files[at];
     let all = by_language.iter().flat_map(|own| (0..own.files.len()).map(move |at| (own, at)));
-    let sources: Vec<_> = all.filter(|it| it.0.language.is_source(&file(it).file.name)).collect();
+    let mut sources: Vec<_> =
+        all.filter(|it| it.0.language.is_source(&file(it).file.name)).collect();
     let mut starts = sources.clone();
     starts.retain(|it| is_start(file(it), &it.0.files, it.0.language));
+    // An unchanged starter file starts the program only if none of the student's own can.
+    let is_work = |it: &Entry<'a>| !assignment.rules.is_starter(&file(it).file);
+    if starts.iter().any(is_work) {
+        starts.retain(is_work);
+        sources.retain(is_work);
+    }
     // A file named for the problem that is only a part of another program leaves the start to that.
     let is_part_of = |part: &Entry<'a>, start: &Entry<'a>| {
         let language = part.0.language;
@@ -143,7 +174,8 @@ fn called_by_driver(own: &LanguageFiles, assignment: Assignment) -> Option<usize
         &|it| supplied.iter().any(|header| header.stem() == it.stem()),
     ];
     let sources = (own.files.iter().enumerate())
-        .filter(|(_, it)| language.is_source(&it.file.name) && !it.is_replaced_by(&supplied));
+        .filter(|(_, it)| language.is_source(&it.file.name) && !it.is_replaced_by(&supplied))
+        .filter(|(_, it)| !assignment.rules.is_starter(&it.file));
     signs.iter().find_map(|sign| {
         let mut found = sources.clone().filter(|(_, it)| sign(it));
         found.next().filter(|_| found.next().is_none()).map(|(at, _)| at)

@@ -40,7 +40,7 @@ impl Program {
                 hasher.json(&Vec::from_iter(words.map(|word| word.replace(&*root, ""))));
                 hasher.json(&Digest::of_file(&solver.file).ok());
             }
-            Self::Unclear(_) => {}
+            Self::Unclear(_) | Self::Missing(_) => {}
         }
         Ok(hasher.finish())
     }

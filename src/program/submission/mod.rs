@@ -10,6 +10,7 @@ mod fingerprint;
 mod folder;
 mod project;
 mod python2;
+mod rules;
 mod scan;
 mod scripted;
 mod solver;
@@ -22,12 +23,13 @@ use std::sync::Arc;
 
 use executable::Interpreters;
 pub use folder::{files_below, own_files_below};
+pub use rules::Rules;
 use scan::ScannedFile;
 pub use scan::same_name;
 pub use scripted::is_scripted;
 
 use crate::model::{Doubt, DoubtKind};
-use crate::program::language::{Language, Languages};
+use crate::program::language::{Language, Languages, SCRIPT};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::text::{display_path, shell_words};
@@ -48,6 +50,8 @@ pub enum Program {
     Solver(Arc<Solver>),
     /// Why no one program can be found.
     Unclear(String),
+    /// Why what was handed in is no work.
+    Missing(String),
 }
 
 /// The files of one program. An executable is one too, in a language that builds nothing.
@@ -157,6 +161,7 @@ pub struct Assignment<'a> {
     pub private: &'a [PathBuf],
     /// C and C++ are built with the macro `ONLINE_JUDGE`.
     pub online_judge: bool,
+    pub rules: &'a Rules,
 }
 
 impl Assignment<'_> {
@@ -168,6 +173,7 @@ impl Assignment<'_> {
 impl Submission {
     /// A stranger's file or folder.
     pub fn at(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
+        let languages = assignment.rules.languages(languages);
         let program = if fs::metadata(path).at(path)?.is_dir() {
             Program::among(&files_below(path, assignment.private)?, assignment, languages)
         } else {
@@ -182,6 +188,9 @@ impl Submission {
 
     /// One of a problem's own programs, which may also use the files beside it that it names.
     pub fn own(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
+        let rules = &assignment.rules.for_own_programs();
+        let (assignment, languages) =
+            (Assignment { rules, ..assignment }, rules.languages(languages));
         let program = match languages.of_file(path) {
             Some(language)
                 if path.is_file()
@@ -210,6 +219,9 @@ impl Submission {
         assignment: Assignment,
         languages: &Languages,
     ) -> Result<Self> {
+        let rules = &assignment.rules.for_own_programs();
+        let (assignment, languages) =
+            (Assignment { rules, ..assignment }, rules.languages(languages));
         let files = own_files_below(path)?;
         let absent =
             || Error::file(path.join(entry), "is no source file, and cannot be the entry point");
@@ -246,6 +258,10 @@ impl Submission {
 impl Program {
     /// The one program among these files.
     pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
+        let languages = assignment.rules.languages(languages);
+        if let Some(cause) = assignment.rules.all_starter(files, assignment.supplied.all()) {
+            return Self::Missing(cause);
+        }
         match entry::choose(files, assignment, languages) {
             Ok((source, folder)) => Self::of(source, files, &folder, assignment, languages),
             Err(cause) => Self::Unclear(cause.to_string()),
@@ -254,6 +270,7 @@ impl Program {
 
     /// A student's file that its `#!` line explains, not its extension.
     pub fn script(file: &SourceFile, assignment: Assignment, languages: &Languages) -> Self {
+        let languages = assignment.rules.languages(languages);
         match executable::recognise(&file.path, Interpreters::OnPath, languages) {
             Ok(Some(source)) => {
                 let source = Source { files: vec![file.clone()], ..source };
@@ -282,6 +299,22 @@ impl Program {
         source.missing_tool = project::missing_tool(handed_in, &source.language);
         source.use_python2_if(languages, |text| python2::named_version(text) == Some(2));
         source.use_named_interpreter();
+        Self::under_rules(source, assignment)
+    }
+
+    fn under_rules(mut source: Source, Assignment { rules, supplied, .. }: Assignment) -> Self {
+        let own: Vec<_> = source.files.iter().filter(|it| !it.is_supplied).cloned().collect();
+        if let Some(entry) = own.first().filter(|_| !rules.allows(&source.language)) {
+            return Self::Unclear(rules.refusal(entry, &source.language));
+        }
+        // A `#!` script is judged alone, and was not chosen among files.
+        let is_script = source.language.id == SCRIPT;
+        if let Some(cause) = is_script.then(|| rules.all_starter(&own, supplied.all())).flatten() {
+            return Self::Missing(cause);
+        }
+        if rules.sanitize {
+            Arc::make_mut(&mut source.language).sanitize();
+        }
         Self::Source(source)
     }
 
@@ -355,9 +388,15 @@ impl Source {
 /// A checker, validator or generator.
 pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
     let id = files::stem_of(path);
-    let supplied = &Supplied::default();
-    let assignment =
-        Assignment { id: &id, supplied, case_files: [None; 2], private: &[], online_judge: false };
+    let (supplied, rules) = (&Supplied::default(), &Rules::default());
+    let assignment = Assignment {
+        id: &id,
+        supplied,
+        case_files: [None; 2],
+        private: &[],
+        rules,
+        online_judge: false,
+    };
     let path = std::path::absolute(path).at(path)?;
     if is_scripted(&path) {
         let mut source = scripted::source(&path)?;

@@ -13,6 +13,9 @@ use crate::support::text::{decode, display_path};
 impl Start {
     /// For a solver that has no `run` command.
     pub fn by_language(file: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
+        let rules = &assignment.rules.for_own_programs();
+        let (assignment, languages) =
+            (Assignment { rules, ..assignment }, rules.languages(languages));
         let Some(language) = languages.of_file(file) else {
             let start = decode(&read_start(file, 1024).at(file)?);
             let path = file.to_string_lossy().into_owned();

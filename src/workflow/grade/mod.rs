@@ -24,6 +24,7 @@ use std::path::{Path, PathBuf};
 use crate::judge::flags;
 use crate::model::{Class, Layout, Report, Student, SubmissionResult};
 use crate::problem::Problem;
+use crate::program::language::Languages;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::run::shard::{Basis, Part};
@@ -75,13 +76,15 @@ impl Grading<'_> {
         observe: Observer,
     ) -> Result<Report> {
         let ids: Vec<_> = self.problems.iter().map(|problem| problem.id().to_owned()).collect();
+        let own = self.problems.iter().filter_map(|problem| problem.rules.languages.as_ref());
+        let languages = own.fold(runner.languages().clone(), Languages::and);
         let intake = Intake {
             problems: &ids,
             other_problems: self.other_problems,
             layout: self.layout,
             roster: self.roster,
             adjustments: self.adjustments,
-            languages: runner.languages(),
+            languages: &languages,
             own_paths: self.own_paths,
         };
         let download = intake.read(submissions, folder.work())?;

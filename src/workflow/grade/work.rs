@@ -30,7 +30,7 @@ pub struct Work {
 impl Work {
     pub fn new(found: Found, owner: &str, problem: &Problem, intake: &Intake) -> Self {
         let owner = owner.to_owned();
-        let Found { mut files, mut spares, outside, chosen, unclear, notes, doubts } = found;
+        let Found { mut files, mut spares, outside, chosen, unclear, mut notes, doubts } = found;
         let all = files.iter().chain(&spares).chain(&outside);
         let stamps = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
@@ -56,8 +56,15 @@ impl Work {
                 unclear.map_or_else(among, Program::Unclear)
             }
         };
+        if let Program::Missing(cause) = program {
+            notes.push(cause);
+            return Self { owner, submission: None, files, spares, notes, doubts, stamps };
+        }
         let used = own_files(&program, &files, &spares, &[]);
         let name = used.first().map(|file| display_path(&file.name)).unwrap_or_default();
+        files.retain(|file| {
+            used.is_empty() || used.contains(file) || !problem.rules.is_starter(file)
+        });
         files.retain(|file| {
             intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
         });

@@ -62,7 +62,7 @@ fn only_those_with_the_same_wrong_outputs_are_grouped_and_given_the_mistake() {
         &course.overview(),
         "2 students Looks like: Squares it. Fails like wrong_answer/a.sh , perhaps for another reason. \
          WA sample/1, secret/2 ana bo \
-         2 students Like no known mistake exited with code 1 RE sample/1, secret/1, secret/2 di ed Pass rate",
+         2 students The same crash exited with code 1 RE sample/1, secret/1, secret/2 di ed Pass rate",
     );
     assert_has(&course.row(2), "cy cy WA 50 50 none of the 5 programs that ran passes the cases");
 }
@@ -83,6 +83,24 @@ fn crashes_are_alike_only_by_their_cause() {
     assert_has(&course.overview(), "secret/2 ana bo 1 student Looks like: Reads too far.");
     let is_named = |place| course.row(place).contains("Reads too far");
     assert_eq!([0, 1, 2, 3, 4].map(is_named), [false, false, false, true, false]);
+}
+
+#[test]
+fn a_group_is_named_by_its_exception_or_its_compile_error() {
+    let crash = |input, name| {
+        format!(
+            "read n; [ $n != {input} ] || {{ echo \"KeyError: '{name}'\" >&2; exit 1; }}; echo $((n * 2))"
+        )
+    };
+    let course = Course::with(&[
+        ("ana.sh", &crash(2, "a")),
+        ("bo.sh", &crash(3, "b")),
+        ("cy.sh", BROKEN),
+        ("di.sh", &format!("\n{BROKEN}")),
+    ]);
+    course.grade("");
+    assert_has(&course.overview(), "2 students KeyError: … as in: KeyError: 'a' ana bo");
+    assert_has(&course.overview(), "2 students Does not compile: ");
 }
 
 #[test]

@@ -125,7 +125,8 @@ fn what_is_not_supported_is_named() {
         ("limits:\n\tmemory: 1\n x", 2, "problem.yaml"),
         ("limits: {code: 1}", 1, "`code` is not supported"),
         ("constants: {n: 1}", 1, "`constants` are not supported"),
-        ("languages: [cpp]", 1, "`languages` is not supported"),
+        ("languages: [cobol]", 1, "`languages` names none"),
+        ("languages: cpp python3", 1, "allows only C++ or Python"),
     ] {
         plain(config).run("test p right").exits(code).says(word);
     }

@@ -4,6 +4,7 @@ mod data;
 mod doubts;
 mod drivers;
 mod libraries;
+mod rules;
 mod students;
 
 use serde_json::Value;

@@ -68,6 +68,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let mut config: Config =
         if path.exists() { config::read_yaml(&path)? } else { Config::default() };
     draft.problem.online_judge = draft.root().join(DOMJUDGE_FILE).exists();
+    allowed_languages(draft, &path, &config.languages);
     let dialect = dialect(draft, &path, &config)?;
     draft.warn_of_keys(&path, &config.other, DESCRIPTIVE_KEYS);
     let translated =
@@ -217,23 +218,40 @@ fn included_files(draft: &mut Draft) -> Result<()> {
     draft.confine(&top)?;
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
         let (files, supplied) = (files_below(folder, &[])?, &mut draft.problem.supplied);
-        let id = match name_of(folder).as_str() {
-            "default" => {
-                supplied.default = files;
-                continue;
-            }
-            "python3" => "python".to_owned(),
-            other => other.to_owned(),
-        };
-        supplied.by_language.insert(id, files);
+        match name_of(folder).as_str() {
+            "default" => supplied.default = files,
+            "python3" => drop(supplied.by_language.insert("python".to_owned(), files)),
+            id => drop(supplied.by_language.insert(id.to_owned(), files)),
+        }
     }
     Ok(())
 }
 
-fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {
-    if !config.languages.0.is_empty() && !config.languages.has("all") {
-        draft.warn(path, "`languages` is not supported: programs in any language are judged");
+fn allowed_languages(draft: &mut Draft, path: &Path, codes: &List) {
+    let language = |code: &String| {
+        let id = match code.as_str() {
+            "python3" | "python3numpy" => "python",
+            "cgmp" => "c",
+            "cppgmp" => "cpp",
+            "javaalgs4" => "java",
+            same => same,
+        };
+        draft.languages.by_id(code).or(draft.languages.by_id(id)).cloned()
+    };
+    if codes.0.is_empty() || codes.has("all") {
+        return;
     }
+    let mut allowed: Vec<_> = codes.0.iter().filter_map(language).collect();
+    allowed.dedup_by(|one, other| one.id == other.id);
+    if allowed.is_empty() {
+        let text =
+            "`languages` names none that ojudge.toml has: programs in any language are judged";
+        draft.warn(path, text);
+    }
+    draft.problem.rules.allowed = allowed;
+}
+
+fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {
     if config.constants.as_object().is_some_and(|constants| !constants.is_empty()) {
         let text =
             "`constants` are not supported: a {{name}} in a program or argument stays as it is";

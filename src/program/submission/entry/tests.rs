@@ -22,6 +22,7 @@ fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<Strin
         case_files: [None; 2],
         private: &[],
         online_judge: false,
+        rules: &Default::default(),
     };
     let (source, _) =
         choose(&write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;

@@ -7,9 +7,9 @@ use maud::{Markup, html};
 
 use super::{ClassPage, filter};
 use crate::judge::likeness;
-use crate::model::{Failure, KnownMistake};
+use crate::model::{Failure, KnownMistake, SubmissionResult, Verdict};
 use crate::report::html::widgets::{badge, prose, text};
-use crate::support::text::clip;
+use crate::support::text::{clip, shortened};
 use crate::support::units::plural;
 
 /// Smaller groups than these are listed only if they match a known mistake.
@@ -27,30 +27,52 @@ pub struct FailureGroups<'a> {
 
 pub struct Group<'a> {
     students: Vec<usize>,
+    /// Those that all its students share.
     failures: Vec<Failure>,
-    /// The message of the first student's first failure.
-    first_message: String,
+    /// What went wrong, as far as the results say.
+    title: String,
+    /// The message of the first student's first failure, unless the title says it all.
+    first_message: Option<String>,
     /// Several may fail in one way; the cases then cannot tell them apart.
     mistakes: Vec<&'a KnownMistake>,
+}
+
+/// What the students of one group have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness {
+    Failures(Vec<Failure>),
+    /// A compile error or an exception, without its names and numbers.
+    Cause(Verdict, String),
 }
 
 impl<'a> FailureGroups<'a> {
     pub fn find(page: &ClassPage<'a>, place: usize) -> Self {
         let problem = &page.report.problems[place];
+        let known = |failures: &[Failure]| -> Vec<_> {
+            let all = page.class.known_mistakes.iter();
+            all.filter(|it| it.problem == problem.id && it.failures == failures).collect()
+        };
         let mut ways = HashMap::<_, Vec<_>>::new();
         // Without a score, only a part of the failures is known.
         for (student, result) in page.results(place).filter(|(_, it)| it.score.is_some()) {
-            ways.entry(likeness::failures(result)).or_default().push(student);
+            let failures = likeness::failures(result);
+            let way = match likeness::stated_cause(result).filter(|_| known(&failures).is_empty()) {
+                Some(cause) => Likeness::Cause(result.verdict, likeness::general(&cause, "…")),
+                None if failures.is_empty() => continue,
+                None => Likeness::Failures(failures),
+            };
+            ways.entry(way).or_default().push(student);
         }
-        ways.remove(&Vec::new());
-        let group = |(failures, students): (Vec<Failure>, Vec<usize>)| {
-            let first = &page.records[students[0]].results[place];
-            let failed = first.cases.iter().find(|case| case.verdict.is_failure());
-            let line = failed.and_then(|case| case.message.lines().next()).unwrap_or_default();
-            let first_message = clip(line.as_bytes(), MESSAGE_COLUMNS);
-            let known = page.class.known_mistakes.iter();
-            let mistakes = known.filter(|it| it.problem == problem.id && it.failures == failures);
-            Group { mistakes: mistakes.collect(), students, failures, first_message }
+        let group = |(way, students): (Likeness, Vec<usize>)| {
+            let results: Vec<_> =
+                students.iter().map(|&it| &page.records[it].results[place]).collect();
+            match way {
+                Likeness::Failures(failures) => Group {
+                    mistakes: known(&failures),
+                    ..Group::of_failures(students, results[0], failures)
+                },
+                Likeness::Cause(_, general) => Group::of_cause(students, &results, &general),
+            }
         };
         let mut groups: Vec<_> = ways.into_iter().map(group).collect();
         groups.retain(|group| group.students.len() > 1 || !group.mistakes.is_empty());
@@ -77,7 +99,7 @@ impl<'a> FailureGroups<'a> {
                     @if listed.is_empty() {
                         "No two students fail in the same way, and none as a known wrong submission does."
                     } @else {
-                        "Students who fail the same cases with the same wrong outputs or crashes."
+                        "Students with the same compile error, the same exception, or the same wrong outputs."
                     }
                 }
                 ul.listing.alike {
@@ -99,8 +121,8 @@ impl<'a> FailureGroups<'a> {
             (group.filter("count", html! { b { (count) } @if count == 1 { " student" } @else { " students" } }))
             div {
                 @if group.mistakes.is_empty() {
-                    p { b { "Like no known mistake" } }
-                    p.faint { code { (group.first_message) } }
+                    p { b { (text(&group.title)) } }
+                    @if let Some(message) = &group.first_message { p.faint { code { (message) } } }
                 }
                 (group.explanation())
                 p.faint { (group.failed_cases()) }
@@ -116,6 +138,46 @@ impl<'a> FailureGroups<'a> {
 }
 
 impl Group<'_> {
+    fn of_failures(students: Vec<usize>, first: &SubmissionResult, failures: Vec<Failure>) -> Self {
+        let failed = || first.cases.iter().filter(|case| case.verdict.is_failure());
+        let message = failed().next().and_then(|case| case.message.lines().next());
+        let message = clip(message.unwrap_or_default().as_bytes(), MESSAGE_COLUMNS);
+        let doubts: Vec<_> = failed().map(|case| case.doubt.as_ref().map(|it| &it.cause)).collect();
+        let title = match (doubts[0], failures[0].verdict) {
+            (Some(cause), _) if doubts.iter().all(|it| *it == Some(cause)) => cause,
+            (_, Verdict::WrongAnswer) => "the same wrong output",
+            (_, Verdict::RuntimeError) => "the same crash",
+            (_, verdict) => verdict.meaning(),
+        };
+        let mut title = title.to_owned();
+        if let Some(first) = title.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
+        Self { students, failures, title, first_message: Some(message), mistakes: Vec::new() }
+    }
+
+    /// `general` is their cause without its names and numbers, for where those differ.
+    fn of_cause(students: Vec<usize>, results: &[&SubmissionResult], general: &str) -> Self {
+        let own = likeness::stated_cause(results[0]).unwrap_or_default();
+        let is_shared = results.iter().all(|it| likeness::stated_cause(it).as_ref() == Some(&own));
+        let mut failures = likeness::failures(results[0]);
+        for other in results.iter().map(|result| likeness::failures(result)) {
+            failures.retain(|failure| other.contains(failure));
+        }
+        let kind =
+            if results[0].verdict == Verdict::CompileError { "Does not compile: " } else { "" };
+        let cause = shortened(if is_shared { &own } else { general }, MESSAGE_COLUMNS);
+        let first_message =
+            (!is_shared).then(|| format!("as in: {}", shortened(&own, MESSAGE_COLUMNS)));
+        Self {
+            students,
+            failures,
+            title: format!("{kind}{cause}"),
+            first_message,
+            mistakes: Vec::new(),
+        }
+    }
+
     /// The known mistakes that it is like, in their own words. The cause may still be another.
     pub fn mistake(&self) -> Option<String> {
         let words: Vec<_> = self.mistakes.iter().map(|known| words(known)).collect();

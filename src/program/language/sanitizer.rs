@@ -1,0 +1,48 @@
+//! Builds C and C++ with AddressSanitizer and UBSan.
+
+use std::ffi::OsString;
+
+use super::{Language, Precompile};
+use crate::support::units::ByteSize;
+
+/// A higher level of optimisation would remove faulty code whose result is unused.
+const FLAGS: [&str; 5] = [
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+    "-g",
+    "-Og",
+];
+
+/// About how much slower the checks make a program.
+const SLOWDOWN: f64 = 3.0;
+/// The runtime itself, and the freed memory that it holds back.
+const RUNTIME_MEMORY: ByteSize = ByteSize::mib(48);
+
+/// A name in the compiler's folder, and the content. It is included before every source.
+pub const HEADER: (&str, &str) = (".sanitizer/options.h", include_str!("sanitizer.h"));
+
+impl Language {
+    /// Changes nothing where no C or C++ is built.
+    pub fn sanitize(&mut self) {
+        if !self.is_c_family() || self.build.is_empty() || self.is_sanitized {
+            return;
+        }
+        self.is_sanitized = true;
+        // GCC uses a precompiled header only if no code comes before it.
+        self.precompile = Precompile::None;
+        self.time_factor.0 *= SLOWDOWN;
+        self.build.0.extend(FLAGS.map(String::from));
+    }
+
+    /// The limit for a program that may use `own` memory. Each 8 bytes have one in the shadow.
+    pub fn memory_limit(&self, own: ByteSize) -> ByteSize {
+        let extra = if self.is_sanitized { own.0 / 8 + RUNTIME_MEMORY.0 } else { 0 };
+        ByteSize(own.0.saturating_add(extra))
+    }
+}
+
+/// A sanitized language's build command, for a folder that holds the [`HEADER`].
+pub fn with_header(_: &Language, command: Vec<OsString>) -> Vec<OsString> {
+    command.into_iter().chain(["-include", HEADER.0].map(Into::into)).collect()
+}
