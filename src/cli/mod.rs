@@ -20,6 +20,7 @@ mod shrink;
 mod shrink_case;
 mod signals;
 mod stress;
+mod target;
 mod test;
 mod verify;
 

@@ -120,6 +120,21 @@ impl ReportOptions {
         self.report.iter().any(|destination| destination.format == format)
     }
 
+    /// The reports' files, in folders that are free of links.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let real = |file: &PathBuf| {
+            Some(
+                std::path::absolute(file)
+                    .ok()?
+                    .parent()?
+                    .canonicalize()
+                    .ok()?
+                    .join(file.file_name()?),
+            )
+        };
+        self.report.iter().filter_map(|it| real(it.file.as_ref()?)).collect()
+    }
+
     /// Refuses now what could otherwise only fail after the run.
     pub fn check(&self) -> Result<()> {
         for (index, Destination { file, .. }) in self.report.iter().enumerate() {

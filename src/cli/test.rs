@@ -1,7 +1,7 @@
 //! `ojudge test`
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::io::IsTerminal;
+use std::path::Path;
 
 use clap::ArgMatches;
 
@@ -11,49 +11,54 @@ use super::output::{Console, ReportOptions};
 use super::regression::RegressionOptions;
 use super::session;
 use super::shrink_case::ShrinkRequest;
+use super::target::Target;
+use crate::problem::locate::ProblemSet;
 use crate::problem::native::Cases;
-use crate::problem::{Problem, locate, solvers};
-use crate::program::language::Languages;
-use crate::program::submission::Submission;
+use crate::problem::settings::Unanswered;
+use crate::program::cache::Cache;
+use crate::report::style::{FAINT, paint};
 use crate::report::{Format, terminal};
-use crate::run::entry::Entry;
+use crate::run::Runner;
 use crate::run::plan::{Plan, Stop};
-use crate::support::error::{Error, Result};
-use crate::support::glob::PathGlob;
+use crate::run::store::Store;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::error::Result;
 use crate::support::text::display_path;
-use crate::workflow::session::{Author, Session};
-use crate::workflow::test::workspace;
+use crate::support::units::plural;
+use crate::workflow::session::Session;
+use crate::workflow::test::watch::{self, Watcher};
+use crate::workflow::test::{accept, workspace};
 
-/// Judge one program on a problem's cases
+/// Judge a program on a problem's cases, or a workspace's solvers on theirs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ojudge test tests/ main.cpp       # a folder of .in and .out files
-  ojudge test sol.py                # a solver, on the cases in its folder
-  ojudge test                       # all solvers and references of the workspace
+  ojudge test sol.py --watch        # a solver, on the cases in its folder
+  ojudge test --reuse               # all solvers and references of the workspace
   ojudge test matchsticks -- ./run  # your own command, not confined
   ojudge test matchsticks main.py --case sample
   ojudge test matchsticks main.py --baseline old.json")]
 pub struct Args {
-    /// A problem's folder, a folder of cases, another system's package, a zip of one of these, or
-    /// the id of a workspace's or a bundled problem; or a solver's source file alone
-    /// [default: every solver and reference of the workspace]
-    problem: Option<PathBuf>,
-    /// A source file, a folder of sources or an executable [default: the reference solver]
-    submission: Option<PathBuf>,
-    /// Your own command, in place of a submission; it is not passed through a shell
-    #[arg(last = true, conflicts_with = "submission")]
-    command: Vec<OsString>,
+    #[command(flatten)]
+    target: Target,
     /// Run only the cases with this name, in this folder, or matching this glob; repeatable
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
-    /// Judge only the solvers with this path below the workspace, in this folder, or matching this
-    /// glob; repeatable
-    #[arg(long, value_name = "GLOB", value_parser = PathGlob::new, conflicts_with = "problem")]
-    only: Vec<PathGlob>,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
+    /// Take from the cache each passing result whose program, dependencies, case, limits and
+    /// checker are unchanged
+    #[arg(long)]
+    reuse: bool,
+    /// Run again whenever a file that matters changes, the last failures first
+    #[arg(long, conflicts_with_all = ["accept", "shard"])]
+    watch: bool,
+    /// First write the output of each run that ends cleanly as the answer, where that is absent or
+    /// differs
+    #[arg(long, conflicts_with_all = ["shard", "rerun_failed"])]
+    accept: bool,
     #[command(flatten)]
     regression: RegressionOptions,
     #[command(flatten)]
@@ -67,99 +72,133 @@ pub struct Args {
 }
 
 pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> {
-    if args.problem.is_none() && !args.command.is_empty() {
-        return Err(Error::input("a command needs a problem to be judged on")
-            .fix("name it first: ojudge test PROBLEM -- COMMAND"));
-    }
+    args.target.check()?;
     args.reports.check()?;
-    let mut session = args.open(console)?;
-    let is_listed = !session.set.programs.is_empty();
-    let has_program = args.submission.is_some()
-        || !args.command.is_empty()
-        || is_listed && args.problem.is_some();
-    args.shrinking.check(&session.set.problems, has_program)?;
-    let named = session.set.problems.iter().filter(|_| !is_listed);
-    let submission = |problem| args.submission(problem, &session.set.settings.languages);
-    let submissions = named.map(submission).collect::<Result<Vec<_>>>()?;
-    let are_solvers = is_listed && session.set.programs.iter().all(|it| it.solver().is_some());
-    let author =
-        if args.command.is_empty() && !are_solvers { Author::Anyone } else { Author::User };
-    let hidden = Vec::from_iter(args.shrinking.options.reference.clone());
-    let runner = session::start(&mut session, &args.running.settings(author, hidden), console)?;
-
-    let set = &session.set;
-    let entries =
-        set.problems.iter().zip(&set.names).zip(submissions).map(|((problem, name), it)| Entry {
-            rerun: args.rerun(name, matches),
-            ..Entry::new(problem, it)
-        });
-    let listed = workspace::entries(set).into_iter().zip(&set.programs).map(|(entry, listed)| {
-        let file = listed.solver().map(|solver| PathBuf::from(display_path(&solver.file)));
-        Entry {
-            rerun: args.rerun(file.as_ref().unwrap_or(&set.names[listed.problem]), matches),
-            ..entry
-        }
-    });
-    let stop = if args.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
-    let mut plan = Plan { stop, ..Plan::new(entries.chain(listed).collect()) };
-    let is_saved = args.reports.has(Format::Json);
-    let is_whole = args.problem.is_none() && args.only.is_empty();
-    let request = args.regression.request(&args.cases, is_whole, is_saved);
-    let regression = request.prepare(&mut plan, set, &|warning| console.warn(warning))?;
-    let progress = console.progress();
-    let mut report = regression.run(&runner, &plan, &|event| progress.observe(event))?;
-    drop(progress);
-    args.shrinking.offer(&mut report, &plan, has_program);
-    args.reports
-        .deliver(&report, console, |out| terminal::render(&report, console.verbosity(), out))?;
-    let shrunk = args.shrinking.run(&runner, &plan, &report, &args.reports, console)?;
-    Ok(Exit::of_report(&report).max(shrunk))
+    let flags = [typed_flags(matches), args.regression.typed_flags()].concat();
+    if args.accept && args.accept_outputs(console)? == Exit::Interrupted {
+        return Ok(Exit::Interrupted);
+    }
+    if args.watch { args.keep_judging(&flags, console) } else { args.judge(&flags, None, console) }
 }
 
 impl Args {
-    fn open<'a>(&self, console: &'a Console) -> Result<Session<'a>> {
+    fn load(&self, cache: &Cache) -> Result<ProblemSet> {
         let cases = if self.cases.is_empty() { Cases::Required } else { Cases::Chosen };
-        let overrides = self.judging.overrides();
-        let is_alone = self.submission.is_none() && self.command.is_empty();
-        session::open_with(console, |cache| match &self.problem {
-            None => workspace::load(&self.only, &overrides, cache, cases),
-            Some(file) if is_alone && solvers::is_solver(file)? => {
-                workspace::load_solver(file, &overrides, cache, cases)
+        let mut overrides = self.judging.overrides();
+        let unanswered = &mut overrides.inputs.unanswered;
+        *unanswered = unanswered.or(self.accept.then_some(Unanswered::Run));
+        self.target.load(&overrides, cache, cases)
+    }
+
+    fn start(&self, session: &mut Session, console: &Console) -> Result<Runner> {
+        let hidden = Vec::from_iter(self.shrinking.options.reference.clone());
+        let settings = self.running.settings(self.target.author(&session.set), hidden);
+        session::start(session, &settings, console)
+    }
+
+    fn judge(
+        &self,
+        flags: &[String],
+        mut watcher: Option<&mut Watcher>,
+        console: &Console,
+    ) -> Result<Exit> {
+        let mut session = session::open_with(console, |cache| self.load(cache))?;
+        let has_program = self.target.is_one_program(&session.set);
+        self.shrinking.check(&session.set.problems, has_program)?;
+        let submissions = self.target.submissions(&session.set)?;
+        let runner = self.start(&mut session, console)?;
+        runner.builder.dependencies.leave_unlisted(self.reports.files());
+
+        // A watcher learns from the store which files the programs read.
+        let store =
+            (self.reuse || self.watch).then(|| Store::reusing(&runner.builder)).transpose()?;
+        let (set, is_saved) = (&session.set, self.reports.has(Format::Json));
+        let mut entries = self.target.entries(set, submissions, flags);
+        entries.iter_mut().for_each(|entry| entry.fresh = self.watch && !self.reuse);
+        let stop = if self.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
+        let mut plan = Plan { stop, store: store.as_ref(), ..Plan::new(entries) };
+        let request =
+            self.regression.request(&self.cases, self.target.is_whole_workspace(), is_saved);
+        let regression = request.prepare(&mut plan, set, &|warning| console.warn(warning))?;
+        if let Some(watcher) = &mut watcher {
+            watcher.begin(set, &mut plan, &runner.builder.dependencies)?;
+        }
+        let progress = console.progress();
+        let mut report = regression.run(&runner, &plan, &|event| progress.observe(event))?;
+        drop(progress);
+        watcher.into_iter().for_each(|watcher| watcher.note_failures(&report));
+        if let Some(unkept @ 1..) = store.as_ref().filter(|_| self.reuse).map(Store::unkept) {
+            console.warn(format!(
+                "{} cannot be reused: a file changed while it was read, or it is not known which \
+                 files were read",
+                plural(unkept, "passing result")
+            ));
+        }
+        self.shrinking.offer(&mut report, &plan, has_program);
+        self.reports
+            .deliver(&report, console, |out| terminal::render(&report, console.verbosity(), out))?;
+        let shrunk = self.shrinking.run(&runner, &plan, &report, &self.reports, console)?;
+        Ok(Exit::of_report(&report).max(shrunk))
+    }
+
+    /// The run that follows tries the new answers, and so shows a program whose output varies.
+    fn accept_outputs(&self, console: &Console) -> Result<Exit> {
+        accept::refuse_in_ci()?;
+        let mut session = Session::open(Cache::open()?, |cache| self.load(cache), drop)?;
+        let submissions = self.target.submissions(&session.set)?;
+        let runner = self.start(&mut session, console)?;
+        let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
+        plan.choose_cases(&self.cases)?;
+        let progress = console.progress();
+        let accepted = accept::accept(&runner, &plan, &|event| progress.observe(event))?;
+        drop(progress);
+        accepted.warnings.iter().for_each(|warning| console.warn(warning));
+        self.reports.tell(|out| {
+            for (path, is_new) in &accepted.written {
+                writeln!(
+                    out,
+                    "{} {}",
+                    if *is_new { "wrote" } else { "replaced" },
+                    display_path(path)
+                )?;
             }
-            Some(_) => locate::load(self.problem.as_slice(), &overrides, cache, cases),
-        })
+            writeln!(out, "accepted {}\n", plural(accepted.written.len(), "answer"))
+        })?;
+        Ok(if runner.is_interrupted() { Exit::Interrupted } else { Exit::Success })
     }
 
-    fn submission(&self, problem: &Problem, languages: &Languages) -> Result<Submission> {
-        if !self.command.is_empty() {
-            return Submission::command(self.command.clone());
+    /// Until Ctrl-C. Only the first run's error ends it: a later one may be of a file half written.
+    fn keep_judging(&self, flags: &[String], console: &Console) -> Result<Exit> {
+        let (mut watcher, mut is_first) = (Watcher::new(self.reports.files())?, true);
+        let root = self.target.paths().next().is_none().then(workspace::root).transpose()?;
+        for path in self.target.paths().chain(root.as_deref()).filter(|it| Path::is_dir(it)) {
+            watcher.add(path, true)?;
         }
-        match &self.submission {
-            Some(path) => Submission::at(path, problem.assignment(), languages),
-            None => problem.reference(languages)?.ok_or_else(|| {
-                Error::file(&problem.folder, "has no reference solver to judge")
-                    .fix("name a submission after the problem, or add solution.* to it")
-            }),
+        loop {
+            let before = self.fingerprint();
+            match self.judge(flags, Some(&mut watcher), console) {
+                Ok(Exit::Interrupted) => return Ok(Exit::Interrupted),
+                Err(error) if is_first => return Err(error),
+                Err(error) => console.error(&error),
+                Ok(_) => {}
+            }
+            is_first = false;
+            let waiting = paint(FAINT, "watching for changes; Ctrl-C stops");
+            self.reports.tell(|out| writeln!(out, "\n{waiting}"))?;
+            watcher.wait(|| self.fingerprint() != before)?;
+            // Moves the last run up, out of sight, and keeps it in the scrollback.
+            let is_screen = std::io::stdout().is_terminal();
+            self.reports
+                .tell(|out| write!(out, "{}", if is_screen { "\x1b[H\x1b[2J" } else { "\n" }))?;
         }
     }
 
-    fn rerun(&self, problem: &Path, matches: &ArgMatches) -> Vec<String> {
-        let paths = [Some(problem), self.submission.as_deref()].into_iter().flatten();
-        let paths = paths.map(|path| match path.to_string_lossy() {
-            text if text.starts_with('-') => format!("./{text}"),
-            text => text.into_owned(),
-        });
-        let mut words: Vec<_> = ["ojudge", "test"]
-            .map(str::to_owned)
-            .into_iter()
-            .chain(paths)
-            .chain(typed_flags(matches))
-            .chain(self.regression.typed_flags())
-            .collect();
-        if !self.command.is_empty() {
-            words.push("--".to_owned());
-            words.extend(self.command.iter().map(|word| word.to_string_lossy().into_owned()));
-        }
-        words
+    fn fingerprint(&self) -> Digest {
+        let of_set = |set: ProblemSet| {
+            let entries = self.target.entries(&set, self.target.submissions(&set)?, &[]);
+            Ok(watch::fingerprint(&set, &entries))
+        };
+        let found = Cache::open().and_then(|cache| self.load(&cache)).and_then(of_set);
+        found.unwrap_or_else(|error| Hasher::new().text(&error.to_string()).finish())
     }
 }

@@ -367,7 +367,7 @@ pub struct CaseResult {
     /// Its share of its group's points.
     #[serde(default)]
     pub max_score: f64,
-    /// In `grade` only: whether the verdict is taken from an earlier run.
+    /// In `grade`, and under `--reuse`: whether the verdict is taken from an earlier run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reused: Option<bool>,
     /// If it was run more than once: how often each verdict came. The message says so if they vary.

@@ -12,9 +12,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
+use super::cache_size::{DRAFT_PREFIX, Lease, size_limit, touch};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
+use crate::support::units::ByteSize;
 
 /// Holds the digest of an entry's files, by which a half-deleted or damaged entry is told.
 const CHECKSUM: &str = ".checksum";
@@ -22,6 +24,7 @@ const CHECKSUM: &str = ".checksum";
 #[derive(Clone)]
 pub struct Cache {
     root: PathBuf,
+    lease: Arc<Lease>,
     /// Where the user has no cache folder, one that goes away with this process.
     temporary: Option<Arc<TempDir>>,
 }
@@ -30,27 +33,29 @@ impl Cache {
     pub fn open() -> Result<Self> {
         let variable =
             |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let limit = size_limit()?;
         if let Some(root) = variable("OJUDGE_CACHE_DIR") {
             return Self::in_folder(&root);
         }
         let usual = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-        if let Some(cache) = usual.and_then(|folder| Self::at(&folder.join("ojudge")).ok()) {
+        if let Some(cache) = usual.and_then(|folder| Self::at(&folder.join("ojudge"), limit).ok()) {
             return Ok(cache);
         }
         let folder = files::temporary_folder()?;
-        let cache = Self::at(folder.path()).at(folder.path())?;
+        let cache = Self::at(folder.path(), limit).at(folder.path())?;
         Ok(Self { temporary: Some(Arc::new(folder)), ..cache })
     }
 
     pub fn in_folder(root: &Path) -> Result<Self> {
-        let usable = Self::at(root).at(root);
+        let usable = Self::at(root, size_limit()?).at(root);
         usable.map_err(|error| error.fix("set OJUDGE_CACHE_DIR to a folder that you can write"))
     }
 
-    fn at(root: &Path) -> io::Result<Self> {
+    fn at(root: &Path, limit: ByteSize) -> io::Result<Self> {
         private_folder(root)?;
         rustix::fs::access(root, rustix::fs::Access::WRITE_OK)?;
-        Ok(Self { root: path::absolute(root)?.canonicalize()?, temporary: None })
+        let root = path::absolute(root)?.canonicalize()?;
+        Ok(Self { lease: Arc::new(Lease::take(&root, limit)), root, temporary: None })
     }
 
     pub fn root(&self) -> &Path {
@@ -63,14 +68,24 @@ impl Cache {
 
     /// A finished entry's folder.
     pub fn find(&self, kind: &str, key: Digest) -> Option<PathBuf> {
-        Some(self.place(kind, key)).filter(|folder| is_intact(folder))
+        Some(self.place(kind, key)).filter(|folder| touch(folder) && is_intact(folder))
+    }
+
+    /// Whether a value is kept under this key. That counts as a use of it.
+    pub fn has(&self, kind: &str, key: Digest) -> bool {
+        touch(&self.place(kind, key))
     }
 
     /// Starts an entry.
     pub fn draft(&self, kind: &str) -> Result<Draft> {
         let parent = self.root.join(kind);
-        let folder = private_folder(&parent).and_then(|()| TempDir::with_prefix_in(".", &parent));
-        Ok(Draft { folder: folder.map_err(unwritable(&parent))?, parent })
+        let folder =
+            private_folder(&parent).and_then(|()| TempDir::with_prefix_in(DRAFT_PREFIX, &parent));
+        Ok(Draft {
+            folder: folder.map_err(unwritable(&parent))?,
+            parent,
+            lease: self.lease.clone(),
+        })
     }
 
     /// An entry's folder, which `fill` makes if need be.
@@ -101,7 +116,8 @@ impl Cache {
 
     /// A small value kept by [`Self::remember`].
     pub fn recall<T: DeserializeOwned>(&self, kind: &str, key: Digest) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.place(kind, key)).ok()?).ok()
+        let place = Some(self.place(kind, key)).filter(|place| touch(place))?;
+        serde_json::from_slice(&fs::read(place).ok()?).ok()
     }
 
     /// Keeps a value if it can: one that is not kept is only worked out again.
@@ -110,6 +126,7 @@ impl Cache {
             (private_folder(&self.root.join(kind)), serde_json::to_vec(value))
         {
             let _ = files::write_atomically(&self.place(kind, key), &json);
+            self.lease.note_new(&self.place(kind, key));
         }
     }
 
@@ -122,6 +139,7 @@ impl Cache {
 pub struct Draft {
     folder: TempDir,
     parent: PathBuf,
+    lease: Arc<Lease>,
 }
 
 impl Draft {
@@ -142,6 +160,7 @@ impl Draft {
     pub fn finish(self, key: Digest) -> Result<PathBuf> {
         let place = self.parent.join(key.to_string());
         self.publish(&place).map_err(unwritable(&place))?;
+        self.lease.note_new(&place);
         Ok(place)
     }
 
@@ -208,7 +227,7 @@ mod tests {
     #[test]
     fn the_first_of_two_writers_wins_and_an_abandoned_draft_is_not_found() {
         let root = TempDir::new().unwrap();
-        let (cache, key) = (Cache::at(root.path()).unwrap(), Hasher::new().finish());
+        let (cache, key) = (Cache::in_folder(root.path()).unwrap(), Hasher::new().finish());
         let _abandoned = cache.draft("builds").unwrap();
         assert_eq!(cache.find("builds", key), None);
         store(&cache, key, "first");
@@ -219,7 +238,7 @@ mod tests {
     #[test]
     fn a_damaged_entry_is_not_found_and_is_replaced() {
         let root = TempDir::new().unwrap();
-        let (cache, key) = (Cache::at(root.path()).unwrap(), Hasher::new().finish());
+        let (cache, key) = (Cache::in_folder(root.path()).unwrap(), Hasher::new().finish());
         let entry = store(&cache, key, "whole");
         fs::write(entry.join("sub/file"), [0; 5]).unwrap();
         assert_eq!(cache.find("builds", key), None);

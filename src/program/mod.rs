@@ -3,5 +3,7 @@
 pub mod access;
 pub mod build;
 pub mod cache;
+pub mod cache_size;
+pub mod dependencies;
 pub mod language;
 pub mod submission;

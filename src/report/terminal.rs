@@ -275,6 +275,8 @@ pub fn summary(result: &SubmissionResult) -> String {
         let cases = plural(result.cases.len(), "case");
         parts.push(format!("{} of {cases}", result.count(Verdict::Accepted)));
         parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
+        let reused = result.cases.iter().filter(|case| case.reused == Some(true)).count();
+        parts.extend((reused > 0 && result.student.is_none()).then(|| format!("{reused} reused")));
     }
     match result.score {
         Some(score) => {

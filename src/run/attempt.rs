@@ -65,6 +65,7 @@ impl Worker<'_> {
         let mut attempt = run(self, false)?;
         let ran_beside_others = self.runner.work_dirs.len() > 1;
         if attempt.is_inconclusive
+            || self.may_be_hindered_by_recording(&attempt.execution)
             || execution::may_be_disturbed(&attempt.execution, &limits)
             || ran_beside_others && execution::deserves_a_run_alone(&attempt.execution, &limits)
         {
@@ -105,6 +106,7 @@ impl Worker<'_> {
             }
             let execution = worker.execute_now(program, &job, None).map_err(sandbox_failed)?;
             drop(turn);
+            setup.input_folder.iter().for_each(|folder| worker.forget_reads_in(folder.path()));
             let collected = worker.collect_outputs(program, case, execution, stdout);
             let mut attempt = collected.map_err(unreadable_output)?;
             attempt.is_inconclusive = !stdin.as_ref().is_none_or(Input::is_intact);

@@ -1,7 +1,7 @@
 //! Tries a checker on outputs that cannot be right. One that is called by the wrong protocol may
 //! accept everything, and no verdict would show it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use regex::bytes::Regex;
@@ -11,8 +11,11 @@ use super::{Runner, Tool, Worker};
 use crate::model::Verdict;
 use crate::problem::{Case, Check, Checker, Problem, Protocol};
 use crate::sandbox;
+use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;
 use crate::support::text::{display_path, visible};
+
+const CACHE_KIND: &str = "checker-trials";
 
 const NONSENSE: &[u8] = b"?! this output is wrong on purpose !?\n";
 /// So much of an answer is read.
@@ -34,7 +37,17 @@ impl Runner {
         let built = self.build_tools(problem, &[Tool::Checker]).ok()?.checker?;
         let built = BuiltChecker { checker: &hurried, ..built };
         let tried = |worker: &mut Worker, _: &()| worker.accepted(&built, problem, case, &answer);
-        let accepted = self.map(&[()], tried).pop()??;
+        // The outcome is kept, so that a run which reuses all of its results starts no program.
+        let rules = problem.rules_digest(|it| self.builder.identify(it));
+        let key = Hasher::new().json(&(rules, case.digest().ok())).finish();
+        let accepted = self.cache().recall(CACHE_KIND, key).unwrap_or_else(|| {
+            let started = Instant::now();
+            let accepted = self.map(&[()], tried).pop()?.map(str::to_owned);
+            if started.elapsed() < hurried.time_limit && rules.is_some() && !self.is_interrupted() {
+                self.cache().remember(CACHE_KIND, key, &accepted);
+            }
+            accepted
+        })?;
         let name = |protocol: &Protocol| Some(protocol.to_possible_value()?.get_name().to_owned());
         let all: Vec<_> = Protocol::value_variants().iter().filter_map(name).collect();
         Some(format!(

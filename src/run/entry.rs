@@ -1,6 +1,7 @@
 //! One program on some cases of one problem: the unit of which plans are made.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use crate::judge::expectation::Expectations;
@@ -81,11 +82,15 @@ impl<'a> Entry<'a> {
     /// Of the sources of its program, and of its problem's checker.
     pub fn stamp(&self) -> Stamp {
         let checkers = self.problem.check.programs().into_iter().map(|checker| &checker.program);
-        let files = checkers.chain([&self.submission.program]).flat_map(|program| match program {
-            Program::Source(source) => source.files.iter().chain(&source.data).collect(),
-            _ => Vec::new(),
-        });
-        Stamp::of(files.map(|file| &file.path))
+        Stamp::of(checkers.chain([&self.submission.program]).flat_map(Program::files))
+    }
+
+    /// The workspace, where the files lie that its programs read.
+    pub fn root(&self) -> PathBuf {
+        match &self.submission.program {
+            Program::Solver(solver) => solver.root.clone(),
+            _ => std::env::current_dir().unwrap_or_default(),
+        }
     }
 
     pub fn runs_of(&self, case: &Case) -> usize {

@@ -38,6 +38,7 @@ impl Worker<'_> {
             // A second run leaves room for all the time that the interactor may use.
             let wall_time = limits.wall_time() + its_limits.time * if alone { 2 } else { 0 };
             let setup = worker.set_up(problem, program, case, limits)?;
+            let its_job = Job { records_reads: worker.reads.is_some(), ..its_job };
             let _turn = runner.turn(alone);
             let dialogue = dialogue::hold(
                 |stdin, stdout| {
@@ -55,7 +56,8 @@ impl Worker<'_> {
                 },
                 limits.output,
             );
-            let dialogue = dialogue.map_err(sandbox_failed)?;
+            let mut dialogue = dialogue.map_err(sandbox_failed)?;
+            worker.note_reads(dialogue.exchange.interactor.reads.take());
             Ok(Attempt {
                 is_inconclusive: dialogue.exchange.needs_more_time(&limits),
                 ..Attempt::new(dialogue.exchange.program.clone(), dialogue.output, dialogue)

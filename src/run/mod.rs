@@ -12,6 +12,7 @@ mod interactive;
 pub mod journal;
 pub mod plan;
 mod read_ahead;
+mod reuse;
 mod schedule;
 mod setup;
 pub mod shard;
@@ -148,6 +149,7 @@ impl Runner {
                 work_dirs: &mut work_dirs,
                 is_repeating: false,
                 shares_inputs: false,
+                reads: None,
             };
             let mut results = Vec::new();
             while let Some((place, item)) = next() {

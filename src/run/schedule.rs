@@ -25,6 +25,13 @@ impl Runner {
     pub fn run(&self, plan: &Plan, observe: Observer) -> Result<Report> {
         self.run_build_commands(plan, observe);
         let problems = problems_of(&plan.entries);
+        let are_trusted =
+            plan.entries.iter().any(|it| self.builder.is_trusted(&it.submission.program));
+        let data =
+            problems.iter().filter(|_| are_trusted).flat_map(|it| &it.cases).flat_map(Case::data);
+        self.builder
+            .dependencies
+            .leave_unlisted(data.filter_map(|(_, it)| Some(it.file()?.to_owned())));
         let (cases, address) = (plan.distinct_cases(), |case: &Case| ptr::from_ref(case).addr());
         let stamps = self.map(&cases, |_, (problem, case)| {
             let stamp = case.stamp();
@@ -57,8 +64,10 @@ impl Runner {
         if let Some(changed) = self.builder.changed_grant() {
             tasks.iter_mut().try_for_each(|task| task.distrust(&changed))?;
         }
-        let mut built = tasks.iter().filter_map(|task| task.ready.as_ref());
-        let is_confined = built.all(|(program, _)| program.view.is_some());
+        let is_confined = tasks.iter().all(|task| match &task.ready {
+            Some((program, _)) => program.view.is_some(),
+            None => !self.builder.is_trusted(&task.entry.submission.program),
+        });
         let isolation = if is_confined { self.sandbox.level() } else { Isolation::None };
         Ok(Report {
             interrupted: self.is_interrupted(),
@@ -69,7 +78,7 @@ impl Runner {
 
     /// One at a time, since they share a workspace, and before any of its files is looked at.
     /// A failure is kept for each solver's own build.
-    fn run_build_commands(&self, plan: &Plan, observe: Observer) {
+    pub fn run_build_commands(&self, plan: &Plan, observe: Observer) {
         let solvers = plan.entries.iter().filter_map(|entry| match &entry.submission.program {
             Program::Solver(solver) if solver.build.is_some() => Some(solver),
             _ => None,
@@ -133,9 +142,11 @@ impl Runner {
                 read_ahead(&task.runs, at);
                 worker.is_repeating = task.entry.runs > 1;
                 worker.shares_inputs = shares_problems || worker.is_repeating;
+                worker.reads = plan.store.filter(|store| store.is_reusing()).map(|_| Vec::new());
                 let result = run.result.get_or_init(|| worker.judge(tools, program, run.case));
                 if !self.is_interrupted() {
-                    task.save(run, result).inspect_err(|_| self.interrupt())?;
+                    let reads = worker.reads.take().unwrap_or_default();
+                    task.save(run, result, &reads).inspect_err(|_| self.interrupt())?;
                 }
             }
             if run.result.get().is_some_and(|result| task.entry.is_stopped_by(result)) {

@@ -27,7 +27,7 @@ pub(super) struct Setup<'a> {
     /// Without its streams.
     pub job: Job<'a>,
     /// Holds the input of a command that runs in the user's own folder.
-    _input_folder: Option<TempDir>,
+    pub input_folder: Option<TempDir>,
 }
 
 impl Worker<'_> {
@@ -64,7 +64,7 @@ impl Worker<'_> {
         }
         let input_path = input_name.is_some().then_some(&*input_path);
         job.command = command(case, job.command, input_path)?;
-        Ok(Setup { job, _input_folder: input_folder })
+        Ok(Setup { job, input_folder })
     }
 }
 

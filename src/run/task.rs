@@ -10,6 +10,7 @@ use crate::judge::{repeat, score};
 use crate::model::{BuildInfo, CaseResult, Doubt, DoubtKind, SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
+use crate::sandbox::Reads;
 use crate::support::error::Result;
 use crate::support::stamp::Stamp;
 use crate::support::text::display_path;
@@ -51,8 +52,8 @@ impl<'a> Task<'a> {
         let keys = keys();
         let stored = store.zip(keys).filter(|_| !entry.fresh);
         let run = |case, nth| {
-            let found = stored
-                .and_then(|(store, keys)| store.run(keys, entry.problem, case, nth, has_secrets));
+            let found =
+                stored.and_then(|(store, keys)| store.run(keys, entry, case, nth, has_secrets));
             let result = found.map_or_else(OnceLock::new, OnceLock::from);
             Run { case, nth, is_stored: result.get().is_some(), result }
         };
@@ -102,9 +103,12 @@ impl<'a> Task<'a> {
         self.store.zip(keys).map_or(Ok(()), |(store, keys)| store.put_build(keys, &stored))
     }
 
-    pub fn save(&self, run: &Run, result: &CaseResult) -> Result<()> {
-        let Some((store, keys)) = self.store.zip(self.keys) else { return Ok(()) };
-        store.put_run(keys, self.entry.problem, run.case, run.nth, result)
+    pub fn save(&self, run: &Run, result: &CaseResult, reads: &[Option<Reads>]) -> Result<()> {
+        let (Some(store), Some(keys), Some((program, _))) = (self.store, self.keys, &self.ready)
+        else {
+            return Ok(());
+        };
+        store.put_run(keys, self.entry, (run.case, run.nth), result, (program, reads))
     }
 
     /// Takes back the verdicts on cases whose files are no longer as they were judged.
@@ -146,9 +150,14 @@ impl<'a> Task<'a> {
     pub fn into_result(self) -> SubmissionResult {
         let Entry { problem, submission, rerun, cases, .. } = self.entry;
         let is_lasting = self.store.is_some_and(|store| store.is_lasting);
-        let mut runs = self.runs.into_iter().map(|run| CaseResult {
-            reused: is_lasting.then_some(run.is_stored || self.is_stored),
-            ..run.result.into_inner().unwrap_or_else(|| problem.unjudged(run.case))
+        let is_reusing = self.store.is_some_and(Store::is_reusing);
+        let mut runs = self.runs.into_iter().map(|run| {
+            let result = run.result.into_inner().unwrap_or_else(|| problem.unjudged(run.case));
+            let reused = is_lasting.then_some(run.is_stored || self.is_stored);
+            CaseResult {
+                reused: reused.or(result.reused).or(is_reusing.then_some(false)),
+                ..result
+            }
         });
         let fold =
             |case: &&Case| repeat::fold(runs.by_ref().take(self.entry.runs_of(case)).collect());

@@ -2,11 +2,12 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
+use std::path::Path;
 use std::sync::{Arc, Weak};
 
 use super::Runner;
 use crate::program::build::Artifact;
-use crate::sandbox::{Execution, Job, WorkDir};
+use crate::sandbox::{Execution, Job, Reads, WorkDir};
 use crate::support::error::Error;
 
 /// A stress test runs a submission and the reference in turn.
@@ -29,6 +30,8 @@ pub struct Worker<'a> {
     pub(super) is_repeating: bool,
     /// Other runs of the plan get the same inputs.
     pub(super) shares_inputs: bool,
+    /// While it is `Some`, each run adds what it read.
+    pub(super) reads: Option<Vec<Option<Reads>>>,
 }
 
 impl Worker<'_> {
@@ -64,10 +67,32 @@ impl Worker<'_> {
         job: &Job,
         pipe: Option<OwnedFd>,
     ) -> io::Result<Execution> {
+        let job = Job { records_reads: self.reads.is_some(), ..job.clone() };
+        let ended = self.work_dir(artifact)?.run_into(&job, pipe);
         // After an error its helper may be gone; the next run gets a new one.
-        self.work_dir(artifact)?
-            .run_into(job, pipe)
-            .inspect_err(|_| *self.work_dirs = WorkDirs::default())
+        let mut execution = ended.inspect_err(|_| *self.work_dirs = WorkDirs::default())?;
+        self.note_reads(execution.reads.take());
+        Ok(execution)
+    }
+
+    /// For a folder that holds only a copy of the case's own files.
+    pub(super) fn forget_reads_in(&mut self, folder: &Path) {
+        for reads in self.reads.iter_mut().flatten().flatten() {
+            reads.lookups.retain(|it| !it.path.starts_with(folder));
+        }
+    }
+
+    /// A signal can interrupt a call in the moment before it is recorded. Not every program tries
+    /// again, and a shell that was searching its `PATH` says that the command is not found.
+    pub(super) fn may_be_hindered_by_recording(&self, execution: &Execution) -> bool {
+        let says = |sign| execution.stderr.text().contains(sign);
+        self.reads.is_some() && ["Interrupted system call", ": not found"].into_iter().any(says)
+    }
+
+    pub(super) fn note_reads(&mut self, reads: Option<Reads>) {
+        if let Some(all) = &mut self.reads {
+            all.push(reads);
+        }
     }
 }
 

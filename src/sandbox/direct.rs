@@ -76,6 +76,7 @@ mod tests {
             wall_time: Some(Duration::from_secs(30)),
             idle_limit: None,
             is_randomized: false,
+            records_reads: false,
         };
         let sandbox = Sandbox::new(None, Isolation::Full).unwrap();
         assert_eq!(sandbox.level(), Isolation::None);

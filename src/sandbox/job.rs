@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Captured;
+use super::{Captured, Reads};
 use crate::model::{Limits, Measurements};
 use crate::support::units::ByteSize;
 
@@ -52,6 +52,8 @@ pub struct Job<'a> {
     pub idle_limit: Option<Duration>,
     /// Otherwise its addresses and hash seeds are the same in every run, where the system allows.
     pub is_randomized: bool,
+    /// Asks for [`Execution::reads`].
+    pub records_reads: bool,
 }
 
 impl Job<'_> {
@@ -67,6 +69,7 @@ impl Job<'_> {
             wall_time: None,
             idle_limit: None,
             is_randomized: false,
+            records_reads: false,
         }
     }
 
@@ -111,12 +114,22 @@ pub struct Execution {
     pub stderr: Captured,
     /// What was wrong with the machine, if that may be why it did not exit with code 0.
     pub machine_fault: Option<String>,
+    /// What it read beyond its view, so nothing if it is confined. `None` if that is not known.
+    pub reads: Option<Reads>,
 }
 
 impl Execution {
     pub fn without_a_run(termination: Termination) -> Self {
         let (used, kept_waiting, idle_time, stderr) = Default::default();
-        Self { termination, used, kept_waiting, idle_time, stderr, machine_fault: None }
+        Self {
+            termination,
+            used,
+            kept_waiting,
+            idle_time,
+            stderr,
+            machine_fault: None,
+            reads: None,
+        }
     }
 }
 

@@ -16,6 +16,7 @@ mod job;
 mod linux;
 mod machine;
 mod monitor;
+mod reads;
 mod scratch;
 mod streams;
 mod sys;
@@ -37,6 +38,7 @@ pub use job::{Execution, Job, Termination, View};
 use linux::Helpers;
 use machine::OomKills;
 pub use machine::{shortage, ulimit_on_reserved_memory};
+pub use reads::{Found, Lookup, Reads};
 use scratch::Scratch;
 pub use streams::{Captured, input_file, output_file};
 

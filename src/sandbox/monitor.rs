@@ -98,6 +98,7 @@ impl<'a> Monitor<'a> {
             kept_waiting: self.usage.time_kept_waiting(),
             idle_time: self.idleness.longest,
             stderr: self.captured,
+            reads: None,
             machine_fault: None,
         })
     }

@@ -4,18 +4,26 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::digest::{Digest, Hasher};
 
 /// It changes whenever one of some files is written or replaced, even under its old date.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp(Digest);
 
 impl Stamp {
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let mut hasher = Hasher::new();
         for found in paths.into_iter().map(fs::metadata) {
-            hasher.json(&found.ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec())));
+            hasher.json(&found.ok().map(|it| Self::of_metadata(&it)));
         }
         Self(hasher.finish())
+    }
+
+    pub fn of_metadata(file: &fs::Metadata) -> Self {
+        Self(
+            Hasher::new().json(&(file.ino(), file.len(), file.ctime(), file.ctime_nsec())).finish(),
+        )
     }
 }

@@ -14,6 +14,13 @@ impl<K: Eq + Hash, V: Clone> Once<K, V> {
         Self(Mutex::default())
     }
 
+    pub fn keys(&self) -> Vec<K>
+    where
+        K: Clone,
+    {
+        self.0.lock().keys().cloned().collect()
+    }
+
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let slot = self.0.lock().entry(key).or_default().clone();
         slot.get_or_init(make).clone()

@@ -22,6 +22,7 @@ mod running;
 mod scoring;
 mod settings;
 mod setups;
+mod solvers;
 mod stress;
 mod support;
 mod verifying;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Content, Format, Member, fps, hydro, kattis, luogu, polygon};
+use super::{Content, Format, Member, compete, fps, hydro, kattis, luogu, polygon};
 use crate::problem::discover::find_cases;
 use crate::problem::manifest;
 use crate::program::cache::Cache;
@@ -29,6 +29,8 @@ pub fn contents(path: &Path, cache: &Cache) -> Result<Vec<Member>> {
         in_zip(path, &id, cache)?
     } else if fps::is_fps(path) {
         in_fps(path, &id)?
+    } else if compete::is_suite(path) {
+        vec![member(&id, Content::Compete(path.to_owned()))]
     } else {
         Vec::new()
     };
@@ -38,9 +40,9 @@ pub fn contents(path: &Path, cache: &Cache) -> Result<Vec<Member>> {
     Ok(members)
 }
 
-/// Whether a file is a zip or an FPS file.
+/// Whether a file is a zip, an FPS file or cargo-compete's file of cases.
 pub fn is_packed(path: &Path) -> bool {
-    is_zip(path) || fps::is_fps(path)
+    is_zip(path) || fps::is_fps(path) || compete::is_suite(path)
 }
 
 /// The package whose cases `folder` holds some or all of.

@@ -3,6 +3,7 @@
 //! `contents` finds the problems in a folder or file, and tells their formats. A format's loader
 //! fills in a `draft::Draft`, which keeps every path inside the package.
 
+mod compete;
 mod config;
 mod contents;
 mod draft;
@@ -43,6 +44,7 @@ pub struct Member {
 enum Content {
     Folder(Format, PathBuf),
     Fps(Box<fps::Item>),
+    Compete(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +62,7 @@ impl Member {
     fn label(&self) -> &str {
         match &self.content {
             Content::Fps(item) => &item.title,
-            Content::Folder(..) => &self.id,
+            Content::Folder(..) | Content::Compete(_) => &self.id,
         }
     }
 
@@ -82,6 +84,9 @@ impl Member {
             Content::Folder(Format::Luogu, root) => from(root, &luogu::load),
             Content::Folder(Format::Native, root) => native::load(root, settings, cases),
             Content::Fps(item) => item.load(cache, from),
+            Content::Compete(file) => {
+                from(file.parent().unwrap_or(file), &|draft| compete::load(draft, file))
+            }
         };
         let mut problem =
             loaded.map_err(|error| error.reworded(|text| self.with_users_path(text)))?;

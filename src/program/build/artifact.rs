@@ -10,8 +10,12 @@ use crate::model::{BuildInfo, Limits};
 use crate::program::cache;
 use crate::program::language::{Language, template};
 use crate::sandbox::{Job, View, WorkDir};
+use crate::support::digest::Digest;
 use crate::support::files::{name_of, read_at_most, stem_of};
 use crate::support::units::ByteSize;
+
+/// In the cache entry of a solver: the lists of what its compiler read.
+pub(super) const READS: &str = ".reads";
 
 #[derive(Debug)]
 pub struct Artifact {
@@ -117,6 +121,14 @@ impl Artifact {
         let read = |path| read_at_most(File::open(path)?, 1 << 20);
         let texts = sources.flat_map(|file| read(file.into_path()));
         texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect()
+    }
+
+    /// The lists of the files that its build read beyond what identifies it. `None` if they are not known.
+    pub fn build_reads(&self) -> Option<Vec<Digest>> {
+        match self.folder.as_ref().map(|folder| std::fs::read(folder.join(READS))) {
+            Some(Ok(json)) => serde_json::from_slice(&json).ok()?,
+            _ => self.folder.as_ref().is_none_or(|folder| folder.exists()).then(Vec::new),
+        }
     }
 
     /// False once the cache has been deleted or damaged under it.

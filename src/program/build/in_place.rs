@@ -1,31 +1,40 @@
 //! Gives a solver's file to its language's tools where it lies, so that they find what it includes
-//! or imports as they would by hand. The products go into the cache.
+//! or imports as they would by hand. The products go into the cache, with a record of all that
+//! the compiler read, by way of which they are found again.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::artifact::READS;
 use super::compile::{LARGEST_FILE, MEMORY, sandbox_failed};
 use super::stage::Staged;
 use super::{Artifact, Builder, CACHE_KIND, NotBuilt, Role, rename};
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache::Draft;
+use crate::program::dependencies::in_any_checkout;
 use crate::program::language::toolchain::{Toolchain, Tools};
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Solver, Source};
 use crate::sandbox::Job;
-use crate::support::digest::Hasher;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::files::is_junk;
+use crate::support::stamp::Stamp;
 use crate::support::text::shell_words;
 
 /// In a cache entry: what the compiler said.
 const WARNINGS: &str = ".warnings";
 
+/// By a build's key: the lists of what the compiler read last time.
+const LAST_READS: &str = "solver-builds";
+
 struct InPlace<'a> {
     solver: &'a Solver,
     language: &'a Language,
     tools: Tools,
+    /// Of the solver's file, from before it was first read.
+    stamp: Stamp,
     /// For a tool that needs the file under another name, or that would write beside it.
     copy: Option<Staged>,
 }
@@ -39,10 +48,17 @@ impl Builder {
     ) -> Result<Artifact, NotBuilt> {
         let language = &*source.language;
         let is_copied = language.is_jvm() || language.build.iter().any(|it| it == "py_compile");
+        let stamp = Stamp::of([&solver.file]);
         let copy = is_copied.then(|| Staged::read(source)).transpose()?;
-        let own = InPlace { solver, language, tools: self.toolchains.of_language(language)?, copy };
+        let own = InPlace {
+            solver,
+            language,
+            tools: self.toolchains.of_language(language)?,
+            stamp,
+            copy,
+        };
         let with_info = |it| NotBuilt { info: Some(Box::new(own.info(String::new()))), ..it };
-        let folder = self.compile_in_place(&own).map_err(with_info)?;
+        let folder = self.compile_in_place(&own, source).map_err(with_info)?;
         let warnings = fs::read_to_string(folder.join(WARNINGS)).unwrap_or_default();
         let products = if language.interpreted { solver.folder() } else { &folder };
         let runtime = own.tools.runtime.as_deref();
@@ -62,6 +78,21 @@ impl Builder {
         })
     }
 
+    /// The same in every checkout. It lacks what the compiler reads.
+    pub(super) fn identify_in_place(&self, solver: &Solver, source: &Source) -> Option<Digest> {
+        let language = &*source.language;
+        let Language { build, run, flags, env, time_factor, build_time_limit, .. } = language;
+        let tools = self.toolchains.of_language(language).ok()?;
+        let tools: Vec<_> = tools.iter().map(|it| (&it.program, &it.version, &it.env)).collect();
+        let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
+        let commands = (&build.0, &run.0, &flags.0, env, self.given_variables(), tools);
+        let rules = (time_factor.0, build_time_limit.0, patterns, language.interpreted);
+        let file =
+            (solver.file.strip_prefix(&solver.root).ok()?, Digest::of_file(&solver.file).ok()?);
+        let all = serde_json::to_string(&(commands, rules, file)).ok()?;
+        Some(Hasher::new().text(&in_any_checkout(&all, &solver.root)).finish())
+    }
+
     fn environment_of(&self, own: &InPlace) -> Vec<(OsString, OsString)> {
         let toolchains: Vec<_> = own.tools.iter().rev().map(|tool| &**tool).collect();
         let mut variables = own.language.env.clone();
@@ -70,17 +101,37 @@ impl Builder {
         self.access.environment(true, &toolchains, &variables)
     }
 
-    fn compile_in_place(&self, own: &InPlace) -> Result<PathBuf, NotBuilt> {
+    fn compile_in_place(&self, own: &InPlace, source: &Source) -> Result<PathBuf, NotBuilt> {
         if own.language.build.is_empty() {
             return Ok(self.cache.holding(CACHE_KIND, &[])?);
         }
+        // A product may hold the workspace's path, so checkouts share results but no builds.
+        let (root, identity) = (&own.solver.root, self.identify_in_place(own.solver, source));
+        let key = Hasher::new().text(env!("CARGO_PKG_VERSION")).path(root).json(&identity).finish();
+        let key_with = |lists: &[Digest]| Hasher::new().digest(key).json(&lists).finish();
+        if let Some(lists) = self.cache.recall::<Vec<_>>(LAST_READS, key)
+            && self.dependencies.are_unchanged(root, &lists)
+            && let Some(folder) = self.cache.find(CACHE_KIND, key_with(&lists))
+        {
+            return Ok(folder);
+        }
         let draft = self.cache.draft(CACHE_KIND)?;
-        self.run_compiler_in_place(own, &draft)?;
-        let key = Hasher::new().path(draft.folder()).finish();
-        Ok(draft.finish(key)?)
+        let lists = self.run_compiler_in_place(own, &draft)?;
+        let lists =
+            lists.filter(|_| identity.is_some() && own.stamp == Stamp::of([&own.solver.file]));
+        draft.add(READS.as_ref(), &mut &*serde_json::to_vec(&lists).map_err(NotBuilt::judge)?)?;
+        lists.iter().for_each(|lists| self.cache.remember(LAST_READS, key, lists));
+        // No later run finds a build of which it is not known what it read.
+        let unique = Hasher::new().path(draft.folder()).finish();
+        Ok(draft.finish(lists.as_deref().map_or(unique, key_with))?)
     }
 
-    fn run_compiler_in_place(&self, own: &InPlace, draft: &Draft) -> Result<(), NotBuilt> {
+    /// Gives the lists of what it read, if that is known.
+    fn run_compiler_in_place(
+        &self,
+        own: &InPlace,
+        draft: &Draft,
+    ) -> Result<Option<Vec<Digest>>, NotBuilt> {
         let mut work_dir = self.sandbox.work_dir(None).map_err(sandbox_failed)?;
         let copies = own.copy.as_ref().map_or(&[][..], |it| &it.files);
         for file in copies {
@@ -102,8 +153,14 @@ impl Builder {
         let time = own.language.build_time_limit.0;
         let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
         // The sandbox ends a run at 1.5 times its time limit.
-        let job = Job { cwd, ..Job::new(command, env, Limits { time: time * 2 / 3, ..limits }) };
+        let job = Job {
+            cwd,
+            records_reads: true,
+            ..Job::new(command, env, Limits { time: time * 2 / 3, ..limits })
+        };
         let execution = work_dir.run(&job).map_err(sandbox_failed)?;
+        let reads = execution.reads.as_ref();
+        let lists = reads.and_then(|it| self.dependencies.keep(&own.solver.root, it));
         let in_own_terms = |text: &str| rename(text.trim_end(), &own.aliases());
         self.check_compiler(&execution, &limits)
             .map_err(|it| NotBuilt { message: in_own_terms(&it.message), ..it })?;
@@ -115,7 +172,8 @@ impl Builder {
             }
         }
         let path = draft.folder().join(WARNINGS);
-        Ok(fs::write(&path, in_own_terms(&execution.stderr.message())).at(&path)?)
+        fs::write(&path, in_own_terms(&execution.stderr.message())).at(&path)?;
+        Ok(lists)
     }
 }
 

@@ -24,6 +24,7 @@ use recipe::Recipe;
 use crate::model::{BuildInfo, DoubtKind, Verdict};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
+use crate::program::dependencies::Dependencies;
 use crate::program::language::toolchain::Toolchains;
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Program, Role, Source};
@@ -74,6 +75,7 @@ pub struct Builder {
     sandbox: Arc<Sandbox>,
     access: Access,
     pub cache: Cache,
+    pub dependencies: Arc<Dependencies>,
     toolchains: Toolchains,
     built: Once<Digest, Result<PathBuf, NotBuilt>>,
     /// Solvers' `build` commands, by their workspace and their words.
@@ -92,6 +94,7 @@ impl Builder {
     pub fn new(languages: Languages, sandbox: Arc<Sandbox>, access: Access, cache: Cache) -> Self {
         Self {
             toolchains: Toolchains::new(cache.clone(), sandbox.clone()),
+            dependencies: Arc::new(Dependencies::new(cache.clone())),
             built: Once::new(),
             build_commands: Once::new(),
             compiler_faults: Once::new(),
@@ -123,7 +126,7 @@ impl Builder {
     /// A digest of all that decides how a program builds and runs. For C and C++ it changes with the
     /// first build, which tells the headers, so nothing may be stored under the one from before.
     pub fn identify(&self, program: &Program) -> Option<Digest> {
-        let Program::Source(source) = program else { return None };
+        let Program::Source(source) = program else { return self.identify_own(program) };
         let (recipe, language) = (self.recipe(source).ok()?, &source.language);
         let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
         let rules = (language.time_factor.0, language.build_time_limit.0, patterns);

@@ -7,8 +7,10 @@ use std::time::Duration;
 use super::compile::sandbox_failed;
 use super::{Artifact, Builder, NotBuilt, Role};
 use crate::model::{BuildInfo, Limits};
+use crate::program::dependencies::in_any_checkout;
 use crate::program::submission::{Program, Solver, Start};
 use crate::sandbox::{Job, Termination};
+use crate::support::digest::{Digest, Hasher};
 use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 
@@ -52,6 +54,50 @@ impl Builder {
             return Err(NotBuilt::judge(format!("`build` lacks a tool:\n{}", said.trim_end())));
         }
         self.check_compiler(&execution, &BUILD_LIMITS)
+    }
+
+    /// Whether the program has limits only, at any level of isolation.
+    pub fn is_trusted(&self, program: &Program) -> bool {
+        let is_own = match program {
+            Program::Solver(solver) => !matches!(solver.start, Ok(Start::Copy(_))),
+            other => matches!(other, Program::Command(_)),
+        };
+        is_own && !self.access.confines_commands
+    }
+
+    /// How a solver or a command is started. What it reads is recorded as it runs.
+    pub(super) fn identify_own(&self, program: &Program) -> Option<Digest> {
+        let (words, root, file) = match program {
+            Program::Command(words) => {
+                let words = words.iter().map(|word| word.to_str().map(str::to_owned));
+                (words.collect::<Option<_>>()?, std::env::current_dir().ok()?, None)
+            }
+            Program::Solver(solver) => {
+                self.run_build_command(solver).ok()?;
+                match solver.start.as_ref().ok()? {
+                    Start::Command(words) => {
+                        (words.clone(), solver.root.clone(), Digest::of_file(&solver.file).ok())
+                    }
+                    Start::Source(source) if self.access.confines_commands => {
+                        return self.identify(&Program::Source(source.clone()));
+                    }
+                    Start::Source(source) => return self.identify_in_place(solver, source),
+                    Start::Copy(program) => return self.identify(program),
+                }
+            }
+            _ => return None,
+        };
+        let found = which::which_in(words.first()?, std::env::var_os("PATH"), &root).ok()?;
+        let all = serde_json::to_string(&(&words, found, file, self.given_variables())).ok()?;
+        self.is_trusted(program).then(|| Hasher::new().text(&in_any_checkout(&all, &root)).finish())
+    }
+
+    /// Those of `--env`.
+    pub(super) fn given_variables(&self) -> Vec<String> {
+        let spelled = |(name, value): &(OsString, OsString)| {
+            format!("{}={}", name.display(), value.display())
+        };
+        self.access.env.iter().map(spelled).collect()
     }
 
     pub(super) fn solver(&self, solver: &Solver, role: Role) -> Result<Artifact, NotBuilt> {

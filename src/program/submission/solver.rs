@@ -37,6 +37,22 @@ impl Start {
     }
 }
 
+impl Program {
+    /// Those of its files that are known before it is built.
+    pub fn files(&self) -> Vec<&Path> {
+        match self {
+            Self::Source(source) => {
+                source.files.iter().chain(&source.data).map(|it| &*it.path).collect()
+            }
+            Self::Solver(solver) => match &solver.start {
+                Ok(Start::Copy(program)) => program.files(),
+                _ => vec![&solver.file],
+            },
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Solver {
     pub fn folder(&self) -> &Path {
         self.file.parent().unwrap_or(&self.root)

@@ -11,6 +11,7 @@ use super::filter::Filter;
 use super::launch::launch_of;
 use super::layout::Layout;
 use super::namespaces::{self, Identity};
+use super::record;
 use super::root::{self, Root};
 use super::rules::Rules;
 use crate::model::Isolation;
@@ -109,13 +110,20 @@ impl Confinement {
         root.begin_run(job.scratch_space())
     }
 
-    pub fn spawn(&self, job: &Job, scratch: &Path, stdio: [BorrowedFd; 3]) -> io::Result<Spawned> {
+    /// `recorder` is the socket of the thread that records what the program reads.
+    pub fn spawn(
+        &self,
+        job: &Job,
+        scratch: &Path,
+        stdio: [BorrowedFd; 3],
+        recorder: Option<BorrowedFd>,
+    ) -> io::Result<Spawned> {
         let cwd = job.cwd.as_deref().filter(|_| matches!(self, Self::None));
         let mut launch = launch_of(job, scratch, cwd, stdio)?;
         let open_files = Cap::new(Resource::Nofile, MAX_OPEN_FILES);
         let own_ruleset;
         match self {
-            Self::None => {}
+            Self::None => launch.recorder = recorder.map(|socket| (record::filter(), socket)),
             Self::Partial { rules, filter, max_tasks } => {
                 own_ruleset = rules.ruleset(&[scratch])?;
                 launch.caps.extend([open_files, Cap::new(Resource::Nproc, *max_tasks)]);

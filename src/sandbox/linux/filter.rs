@@ -12,7 +12,7 @@ use crate::sandbox::sys::keyed::KEY;
 use crate::sandbox::sys::linux::OWN_PID;
 
 /// The `AUDIT_ARCH_` value of this processor's own calls.
-const ARCHITECTURE: Option<u32> = cfg_select! {
+pub const ARCHITECTURE: Option<u32> = cfg_select! {
     all(target_arch = "x86_64", target_pointer_width = "64") => Some(0xc000_003e),
     all(target_arch = "aarch64", target_endian = "little") => Some(0xc000_00b7),
     _ => None,
@@ -40,6 +40,20 @@ impl Filter {
     pub fn full() -> io::Result<Vec<sock_filter>> {
         // It is process 1 there, and all the others are the program's own.
         Ok(Self::common(|argument| OneOf(argument, WHOLE, &[1]))?.finish())
+    }
+
+    /// Shows these calls to a listener, and all those of another kind of processor.
+    pub fn notifying(calls: &[c_long]) -> Vec<sock_filter> {
+        let notify = statement(libc::BPF_RET, libc::SECCOMP_RET_USER_NOTIF);
+        let is_native = jump(libc::BPF_JEQ, ARCHITECTURE.unwrap_or_default(), 1, 0);
+        let mut filter =
+            Self(vec![load(ARCHITECTURE_OFFSET), is_native, notify, load(NUMBER_OFFSET)]);
+        // A ring opens files without a call. Programs do without one where there is none.
+        filter.refuse(&[libc::SYS_io_uring_setup], Always, ENOSYS);
+        filter
+            .0
+            .extend(calls.iter().flat_map(|&it| [jump(libc::BPF_JEQ, it as u32, 0, 1), notify]));
+        filter.finish()
     }
 
     /// Also refuses what only namespaces would make harmless. The helper lives under it too.
@@ -234,6 +248,7 @@ mod tests {
             is_randomized: true,
             ruleset: None,
             filter: Some(Filter::signals(landlock_version).unwrap()),
+            recorder: None,
         };
         let Spawned::Running(pid) = spawn(launch).unwrap() else { panic!("no shell") };
         waitpid(Some(pid), WaitOptions::empty()).unwrap().unwrap().1.exit_status() == Some(0)

@@ -31,6 +31,7 @@ pub fn launch_of<'a>(
         is_randomized: job.is_randomized,
         ruleset: None,
         filter: None,
+        recorder: None,
     })
 }
 

@@ -11,8 +11,8 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, send, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, RecvMsg, ReturnFlags,
+    SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recvmsg, send, sendmsg,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -86,18 +86,7 @@ impl Channel {
         // Asleep in `recvmsg`, we would also be woken when the other side reads what we sent.
         retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
         let mut bytes = vec![0; 1024];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-        let mut control = RecvAncillaryBuffer::new(&mut space);
-        let received = retry_on_intr(|| {
-            let all = &mut [IoSliceMut::new(&mut bytes)];
-            recvmsg(&self.socket, all, &mut control, RecvFlags::CMSG_CLOEXEC)
-        })?;
-        let mut fds = Vec::new();
-        for message in control.drain() {
-            if let RecvAncillaryMessage::ScmRights(rights) = message {
-                fds.extend(rights);
-            }
-        }
+        let (received, fds) = receive_with_fds(&self.socket, &mut bytes)?;
         let length = bytes[..received.bytes].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
         bytes.resize(received.bytes.max(u32::from_ne_bytes(*length) as usize), 0);
         (&self.socket).read_exact(&mut bytes[received.bytes..])?;
@@ -106,4 +95,23 @@ impl Channel {
         }
         Ok((postcard::from_bytes(&bytes[LENGTH_BYTES..]).map_err(io::Error::other)?, fds))
     }
+}
+
+pub fn receive_with_fds(
+    socket: &UnixStream,
+    bytes: &mut [u8],
+) -> io::Result<(RecvMsg, Vec<OwnedFd>)> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received = retry_on_intr(|| {
+        let all = &mut [IoSliceMut::new(bytes)];
+        recvmsg(socket, all, &mut control, RecvFlags::CMSG_CLOEXEC)
+    })?;
+    let mut fds = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            fds.extend(rights);
+        }
+    }
+    Ok((received, fds))
 }

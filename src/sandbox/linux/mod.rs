@@ -8,6 +8,7 @@ mod launch;
 mod layout;
 mod messages;
 mod namespaces;
+mod record;
 mod root;
 mod rules;
 mod serve;

@@ -4,7 +4,8 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -13,8 +14,10 @@ use rustix::process;
 
 use super::confinement::{Confinement, Entered};
 use super::messages::{Channel, Request};
+use super::record::record;
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
+use crate::sandbox::Reads;
 use crate::sandbox::monitor::Monitor;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::linux::{self as sys, Spawned};
@@ -123,6 +126,23 @@ impl Server {
     }
 
     fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
+        if !job.records_reads || !matches!(self.confinement, Confinement::None) {
+            let reads = job.records_reads.then(Reads::default);
+            return Ok(Execution { reads, ..self.run_with(job, pipe, None)? });
+        }
+        let ((ours, theirs), scratch) = (UnixStream::pair()?, self.scratch.path().to_owned());
+        let recorder = std::thread::Builder::new().spawn(move || record(&theirs, &scratch))?;
+        let execution = self.run_with(job, pipe, Some(ours.as_fd()));
+        drop(ours);
+        Ok(Execution { reads: recorder.join().ok().flatten(), ..execution? })
+    }
+
+    fn run_with(
+        &mut self,
+        job: &Job,
+        pipe: Option<OwnedFd>,
+        recorder: Option<BorrowedFd>,
+    ) -> io::Result<Execution> {
         self.scratch.begin_run()?;
         self.confinement.begin_run(job)?;
         let cancel = rustix::stdio::stdout();
@@ -130,7 +150,7 @@ impl Server {
         let (empty, stderr) = (File::open("/dev/null")?, monitor.stderr.as_fd());
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout).unwrap_or(stderr);
         let stdio = [job.stdin.unwrap_or(empty.as_fd()), stdout, stderr];
-        let leader = match self.confinement.spawn(job, self.scratch.path(), stdio)? {
+        let leader = match self.confinement.spawn(job, self.scratch.path(), stdio, recorder)? {
             Spawned::Running(leader) => leader,
             Spawned::Refused(errno) => {
                 return Ok(Execution::without_a_run(Termination::NotStarted(errno)));

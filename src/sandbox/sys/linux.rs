@@ -1,4 +1,4 @@
-//! Linux's own calls, for the helper, which has one thread.
+//! Linux's own calls, for the helper. One that confines programs has one thread.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
 use std::io;
@@ -117,6 +117,8 @@ pub struct Launch<'a> {
     /// Outside of namespaces: a filter of its own, which may be empty. The program also loses all
     /// capabilities, and `ruleset` gains its own folder of `/proc`.
     pub filter: Option<Vec<libc::sock_filter>>,
+    /// A filter whose listener is sent to this socket.
+    pub recorder: Option<(Vec<libc::sock_filter>, BorrowedFd<'a>)>,
 }
 
 pub enum Spawned {
@@ -191,6 +193,9 @@ fn prepare(launch: &mut Launch) -> io::Result<()> {
         if !filter.is_empty() {
             install_filter(filter)?;
         }
+    }
+    if let Some((filter, socket)) = &launch.recorder {
+        super::notify::send_listener(filter, *socket)?;
     }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     block_signals(0);

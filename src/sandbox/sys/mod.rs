@@ -6,6 +6,8 @@ pub mod buffer;
 pub mod keyed;
 #[cfg(target_os = "linux")]
 pub mod linux;
+#[cfg(target_os = "linux")]
+pub mod notify;
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};

@@ -1,7 +1,9 @@
 //! A test run that may be narrowed to some cases, repeated, sharded and compared with a baseline.
 
+pub mod accept;
 mod against;
 pub mod baseline;
+pub mod watch;
 pub mod workspace;
 
 use std::collections::HashSet;

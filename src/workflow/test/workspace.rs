@@ -1,6 +1,6 @@
 //! What `ojudge test` judges when no problem is named: a workspace's solvers and references.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::problem::locate::{self, Listed, ProblemSet, current_folder};
 use crate::problem::native::Cases;
@@ -12,7 +12,13 @@ use crate::run::entry::Entry;
 use crate::support::error::Result;
 use crate::support::glob::PathGlob;
 
-/// The workspace around the current folder. If it lists no solvers, the set has its problems, and
+/// The workspace around the current folder, or else that folder.
+pub fn root() -> Result<PathBuf> {
+    let here = current_folder()?;
+    Ok(Workspace::around(&here).map_or(here, |workspace| workspace.root))
+}
+
+/// The workspace at [`root`]. If it lists no solvers, the set has its problems, and
 /// no `programs`.
 pub fn load(
     only: &[PathGlob],
@@ -20,8 +26,7 @@ pub fn load(
     cache: &Cache,
     cases: Cases,
 ) -> Result<ProblemSet> {
-    let here = current_folder()?;
-    let root = Workspace::around(&here).map_or(here, |workspace| workspace.root);
+    let root = root()?;
     let settings = solvers::settings_at(&root)?;
     if !settings.solvers.is_empty() || !only.is_empty() {
         return solvers::load(&root, Choice::Matching(only), overrides, cache, cases);

@@ -27,7 +27,11 @@ impl Baseline {
         observe: Observer,
     ) -> Result<Report> {
         let store = Store::temporary()?;
-        let mut plan = Plan { entries: plan.entries.clone(), stop: plan.stop, store: Some(&store) };
+        let mut plan = Plan {
+            entries: plan.entries.clone(),
+            stop: plan.stop,
+            store: plan.store.or(Some(&store)),
+        };
         let mut report = runner.run(&plan, observe)?;
         for _ in 0..MORE_MEASUREMENTS {
             let slower_cases: Vec<_> =

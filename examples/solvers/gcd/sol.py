@@ -1,0 +1,5 @@
+"""The greatest common divisor of two numbers."""
+
+import math
+
+print(math.gcd(*map(int, input().split())))

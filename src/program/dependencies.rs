@@ -1,0 +1,252 @@
+//! The files that a build or a run has read, by content, and whether they are still the same.
+//!
+//! A list of them is kept in the cache under its own digest. Paths in the workspace are relative,
+//! so that a list holds for another checkout. A file that was looked for in vain is listed too.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+use std::{env, fs};
+
+use parking_lot::{Mutex, RwLock};
+use serde::{Deserialize, Serialize};
+
+use crate::program::cache::Cache;
+use crate::sandbox::{Found, Lookup, Reads};
+use crate::support::digest::{Digest, Hasher};
+use crate::support::files::{is_junk, read_start};
+use crate::support::sync::Once;
+
+const LISTS: &str = "dependencies";
+
+/// A larger file's digest is kept in the cache for as long as the file is not touched.
+const LARGE_FILE: u64 = 256 << 10;
+/// Two writes that are closer than this may leave the same time on a file.
+const TIME_GRAIN: Duration = Duration::from_secs(2);
+
+/// So much of each file is searched for the names of variables.
+const SEARCHED_BYTES: u64 = 16 << 20;
+/// The variables that shells, compilers and runtimes heed. A `*` stands for any ending.
+const TOOL_VARIABLES: &str = "PATH HOME LANG* LC_* TZ LD_* GLIBC_* MALLOC_* OMP_* ASAN_* UBSAN_* \
+    LSAN_* CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_* PYTHON* PYPY* \
+    PYENV_* VIRTUAL_ENV CLASSPATH JAVA_* _JAVA_* JDK_* NODE_* RUST* CARGO_* GO* CGO_* MONO_* PERL* \
+    RUBY* LUA_* BASH_ENV";
+/// A shell sets these anew for each command.
+const SHELL_VARIABLES: [&str; 4] = ["_", "PWD", "OLDPWD", "SHLVL"];
+
+/// Folders of tools' own, whose content follows from other files that the tools look at.
+const TOOL_CACHES: [&str; 5] =
+    ["/__pycache__/", "/go-build/", "/go/telemetry/", "/ccache/", "/.ccache/"];
+
+#[derive(Default, Serialize, Deserialize)]
+struct List {
+    /// Each path, whether it was listed as a folder, and the digest of what was there.
+    files: BTreeSet<(PathBuf, bool, Digest)>,
+    /// Of the variables that these files name, and of the tools' own.
+    variables: Option<Digest>,
+}
+
+pub struct Dependencies {
+    pub cache: Cache,
+    /// Each path that some program depends on, as it was first seen.
+    seen: Mutex<HashMap<(PathBuf, bool), Option<Digest>>>,
+    variables: Vec<(OsString, OsString)>,
+    /// Cases and reports: a folder that gains or loses one is unchanged.
+    unlisted: RwLock<HashSet<PathBuf>>,
+    contents: Once<(PathBuf, Found), Option<Digest>>,
+    /// By a path in or near a workspace: which of `variables` it names.
+    named: Once<PathBuf, Vec<usize>>,
+    /// By a workspace and a list. Each path is looked at once.
+    checked: Once<(PathBuf, Digest), bool>,
+}
+
+impl Dependencies {
+    pub fn new(cache: Cache) -> Self {
+        let mut variables: Vec<_> = env::vars_os().collect();
+        variables.retain(|(name, _)| SHELL_VARIABLES.iter().all(|own| name != own));
+        variables.sort();
+        let (contents, named, checked) = (Once::new(), Once::new(), Once::new());
+        let (seen, unlisted) = Default::default();
+        Self { cache, variables, seen, unlisted, contents, named, checked }
+    }
+
+    /// These files, by absolute paths, will not count among the names in their folders.
+    pub fn leave_unlisted(&self, files: impl IntoIterator<Item = PathBuf>) {
+        self.unlisted.write().extend(files);
+    }
+
+    /// The lists that stand for `reads`. `None` if a file has changed since it was read.
+    pub fn keep(&self, root: &Path, reads: &Reads) -> Option<Vec<Digest>> {
+        let (mut own, mut others, mut is_settled) = (List::default(), List::default(), true);
+        for lookup in reads.lookups.iter().filter(|it| self.counts(root, it)) {
+            let Lookup { path, is_listed, found } = lookup;
+            let is_written = || reads.written.iter().any(|it| it.starts_with(path));
+            let state = self.state(path, Found::at(path, *is_listed));
+            let is_same = Found::at(path, *is_listed) == *found || *is_listed && is_written();
+            let state = state.filter(|_| is_same);
+            if *is_listed || !is_written() {
+                self.seen.lock().entry((path.clone(), *is_listed)).or_insert(state);
+            }
+            is_settled &= state.is_some();
+            let state = state.unwrap_or(Hasher::new().finish());
+            let relative = from_workspace(root, path);
+            own.files.extend(relative.map(|it| (it, *is_listed, state)));
+            others
+                .files
+                .extend((!path.starts_with(root)).then(|| (path.clone(), *is_listed, state)));
+        }
+        own.variables = Some(self.variables_for(root, &own));
+        let keep = |list: List| {
+            let key = Hasher::new().json(&list).finish();
+            if !self.cache.has(LISTS, key) {
+                self.cache.remember(LISTS, key, &list);
+            }
+            key
+        };
+        is_settled.then(|| [own, others].map(keep).into())
+    }
+
+    /// Whether any file that a program was seen to depend on is other than it was then.
+    pub fn have_changed(&self) -> bool {
+        let seen = self.seen.lock().clone();
+        seen.iter().any(|((path, is_listed), state)| {
+            self.state(path, Found::at(path, *is_listed)) != *state
+        })
+    }
+
+    /// Those of the paths seen that lie in or near a workspace.
+    pub fn own_paths(&self) -> Vec<PathBuf> {
+        self.named.keys()
+    }
+
+    /// Whether a program in the workspace at `root` would find all as it is in these lists.
+    pub fn are_unchanged(&self, root: &Path, lists: &[Digest]) -> bool {
+        let is_unchanged = |&key: &Digest| {
+            self.checked.get((root.to_owned(), key), || {
+                let list = self.cache.recall::<List>(LISTS, key);
+                let list = list.filter(|list| Hasher::new().json(list).finish() == key);
+                list.is_some_and(|list| self.holds(root, &list))
+            })
+        };
+        lists.iter().all(is_unchanged)
+    }
+
+    fn holds(&self, root: &Path, list: &List) -> bool {
+        let is_same = |(path, is_listed, state): &(PathBuf, bool, Digest)| {
+            let key = (root.join(path), *is_listed);
+            let known = self.seen.lock().get(&key).copied();
+            let now = known.unwrap_or_else(|| self.state(&key.0, Found::at(&key.0, key.1)));
+            *self.seen.lock().entry(key).or_insert(now) == Some(*state)
+        };
+        list.files.iter().all(is_same)
+            && list.variables.is_none_or(|it| it == self.variables_for(root, list))
+    }
+
+    fn counts(&self, root: &Path, Lookup { path, is_listed, .. }: &Lookup) -> bool {
+        let text = format!("{}/", path.strip_prefix(root).unwrap_or(path).display());
+        let is_cached =
+            TOOL_CACHES.iter().any(|it| text.contains(it)) || text.starts_with("__pycache__/");
+        let is_above = |folder: &Path| !is_listed && folder.starts_with(path);
+        let cache = self.cache.root();
+        !(is_cached || path.starts_with(cache) || is_above(root) || is_above(cache))
+    }
+
+    /// What a program can learn of the path, but for its times. `None` if that cannot be told.
+    fn state(&self, path: &Path, found: Found) -> Option<Digest> {
+        let mut hasher = Hasher::new();
+        hasher.path(&fs::read_link(path).unwrap_or_default());
+        match found {
+            Found::Nothing => hasher.text("nothing"),
+            Found::Folder => hasher.text("folder"),
+            Found::File(_) => hasher.digest(self.content(path, found)?),
+            Found::Listing(_) => hasher.json(&self.names_in(path)?),
+            Found::Other if path.canonicalize().ok()?.starts_with("/dev") => hasher.text("device"),
+            Found::Other => return None,
+        };
+        Some(hasher.finish())
+    }
+
+    fn content(&self, path: &Path, found: Found) -> Option<Digest> {
+        self.contents.get((path.to_owned(), found), || {
+            let file = fs::metadata(path).ok()?;
+            let age = (UNIX_EPOCH + Duration::from_secs(file.ctime().max(0) as u64)).elapsed().ok();
+            let is_kept = file.len() >= LARGE_FILE && age.is_some_and(|age| age > TIME_GRAIN);
+            let key = Hasher::new().path(path).json(&found).finish();
+            if is_kept && let Some(known) = self.cache.recall("contents", key) {
+                return Some(known);
+            }
+            let is_executable = file.mode() & 0o100 != 0;
+            let content = Hasher::new().json(&(Digest::of_file(path).ok(), is_executable)).finish();
+            let is_untouched = Found::at(path, false) == found;
+            if is_kept && is_untouched {
+                self.cache.remember("contents", key, &content);
+            }
+            is_untouched.then_some(content)
+        })
+    }
+
+    fn names_in(&self, folder: &Path) -> Option<BTreeSet<Vec<u8>>> {
+        let (unlisted, real) = (self.unlisted.read(), folder.canonicalize().ok()?);
+        let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
+        let counts = |name: &OsString| {
+            let path = real.join(name);
+            !is_junk(name) && !unlisted.contains(&path) && path != self.cache.root()
+        };
+        Some(names.filter(counts).map(OsString::into_encoded_bytes).collect())
+    }
+
+    /// No system call shows which variables a program reads, so each counts whose name it holds.
+    fn variables_for(&self, root: &Path, list: &List) -> Digest {
+        let named = |path: PathBuf| {
+            self.named.get(path.clone(), || {
+                let text = path.is_file().then(|| read_start(&path, SEARCHED_BYTES).ok());
+                let text = text.flatten().unwrap_or_default();
+                let is_named = |&at: &usize| {
+                    memchr::memmem::find(&text, self.variables[at].0.as_encoded_bytes()).is_some()
+                };
+                (0..self.variables.len()).filter(is_named).collect()
+            })
+        };
+        let named: HashSet<_> = list.files.iter().flat_map(|it| named(root.join(&it.0))).collect();
+        let mut hasher = Hasher::new();
+        for (at, (name, value)) in self.variables.iter().enumerate() {
+            let name = name.to_string_lossy();
+            let fits =
+                |it: &str| it.strip_suffix('*').map_or(name == it, |it| name.starts_with(it));
+            if named.contains(&at) || TOOL_VARIABLES.split(' ').any(fits) {
+                hasher.text(&name).text(&in_any_checkout(&value.to_string_lossy(), root));
+            }
+        }
+        hasher.finish()
+    }
+}
+
+/// The text as it would be wherever the workspace lay.
+pub fn in_any_checkout(text: &str, root: &Path) -> String {
+    root.parent().map_or(text.to_owned(), |_| text.replace(&*root.to_string_lossy(), "{workspace}"))
+}
+
+/// For a path that may have been reached from the workspace: one in it, or near it, as a library
+/// that is checked out beside it. Hidden folders hold installed tools.
+fn from_workspace(root: &Path, path: &Path) -> Option<PathBuf> {
+    let (steps, shared) = root.ancestors().enumerate().find(|(_, it)| path.starts_with(it))?;
+    let rest = path.strip_prefix(shared).ok()?;
+    let is_near = shared.parent().is_some() && !rest.to_string_lossy().starts_with('.');
+    let up = std::iter::repeat_n(Component::ParentDir, steps);
+    (steps == 0 || is_near).then(|| up.chain(rest.components()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_paths_in_or_near_the_workspace_move_with_it() {
+        let moved = |path: &str| from_workspace("/home/a/repo".as_ref(), path.as_ref());
+        assert_eq!(moved("/home/a/repo/x/../.y"), Some("x/../.y".into()));
+        assert_eq!(moved("/home/a/library/z.py"), Some("../library/z.py".into()));
+        assert_eq!([moved("/home/a/.pyenv/os.py"), moved("/usr/lib/libc.so")], [None, None]);
+    }
+}

@@ -1,0 +1,48 @@
+//! What a program with limits only has asked of the file system.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::support::stamp::Stamp;
+
+/// Of a run and all its processes, apart from the scratch folder and the files that it made itself.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reads {
+    pub lookups: Vec<Lookup>,
+    pub written: Vec<PathBuf>,
+}
+
+/// A path that was opened, started, listed or only looked for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Lookup {
+    /// Absolute, but with any links and `..` that the program gave.
+    pub path: PathBuf,
+    /// It is a folder, and its names were read.
+    pub is_listed: bool,
+    /// What was there at that moment.
+    pub found: Found,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Found {
+    Nothing,
+    File(Stamp),
+    Folder,
+    Listing(Stamp),
+    /// A device, a pipe or a socket.
+    Other,
+}
+
+impl Found {
+    pub fn at(path: &Path, is_listed: bool) -> Self {
+        match fs::metadata(path) {
+            Err(_) => Self::Nothing,
+            Ok(found) if found.is_file() => Self::File(Stamp::of_metadata(&found)),
+            Ok(found) if found.is_dir() && is_listed => Self::Listing(Stamp::of_metadata(&found)),
+            Ok(found) if found.is_dir() => Self::Folder,
+            Ok(_) => Self::Other,
+        }
+    }
+}

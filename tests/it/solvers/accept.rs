@@ -1,0 +1,40 @@
+//! `--accept`
+
+use super::two_folders;
+use crate::support::{Run, TestDir};
+
+fn accept(dir: &TestDir, flags: &str) -> Run {
+    Run::of(dir.command(&format!("test --accept {flags}")).env_remove("CI"))
+}
+
+#[test]
+fn absent_and_differing_answers_are_written_but_not_those_of_a_crash() {
+    let dir = two_folders();
+    dir.write("a/1.out", "3 \r\n").write("a/2.out", "5\n").write("a/3.in", "5 5\n");
+    dir.write("b/sol.sh", "echo 9; exit 1").write("b/3.in", "");
+    accept(&dir, "").exits(1).says("replaced a/2.out\nwrote a/3.out\naccepted 2 answers");
+    assert_eq!(
+        ["a/1.out", "a/2.out", "a/3.out", "b/1.out"].map(|it| dir.read(it)),
+        ["3 \r\n", "4\n", "10\n", "3\n"]
+    );
+    assert!(!dir.path("b/3.out").exists());
+    accept(&dir, "a/sol.sh").exits(0).says("accepted 0 answers");
+}
+
+#[test]
+fn an_answer_stays_where_solvers_disagree() {
+    let dir = two_folders();
+    dir.write("a/other.sh", "echo 3");
+    accept(&dir, "").exits(1).says("a/2.out: not accepted, as a/other.sh and a/sol.sh disagree");
+    assert_eq!(dir.read("a/2.out"), "4\n");
+}
+
+#[test]
+fn it_is_refused_in_ci_with_a_checker_and_for_a_pattern() {
+    let dir = two_folders();
+    dir.write("a/1.out", "7\n").script("check", "exit 0");
+    Run::of(dir.command("test --accept").env("CI", "true")).exits(2).says("CI=true");
+    accept(&dir, "--checker check").exits(2).says("it has a checker");
+    accept(&dir, "--compare regex").exits(2).says("patterns");
+    assert_eq!(dir.read("a/1.out"), "7\n");
+}

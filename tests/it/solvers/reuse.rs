@@ -1,0 +1,149 @@
+//! `--reuse` runs what a change affects, and nothing else.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{SUM, report, two_folders};
+use crate::support::{Run, SHELL, TestDir, have, on_linux};
+
+/// The cases that were run, each with its verdict.
+fn fresh(report: &Value) -> Vec<String> {
+    let mut found = Vec::new();
+    for result in report["results"].as_array().unwrap() {
+        for case in result["cases"].as_array().unwrap().iter().filter(|it| it["reused"] != true) {
+            let words = [&result["submission"], &case["name"], &case["verdict"]];
+            found.push(words.map(|it| it.as_str().unwrap()).join(" "));
+        }
+    }
+    found
+}
+
+fn run(dir: &TestDir) -> Vec<String> {
+    fresh(&report(dir, "--reuse"))
+}
+
+/// With one solver, whose one case wants `1`. It has passed, and been reused.
+#[track_caller]
+fn passed(file: &str, keys: &str, fill: impl Fn(&TestDir) -> &TestDir) -> TestDir {
+    let dir = TestDir::new().cold();
+    dir.write("ojudge.toml", format!("{SHELL}\n[[solvers]]\nfiles = '{file}'\n{keys}\n"));
+    fill(&dir).case("p/1", "", "1\n");
+    assert_eq!(run(&dir), [format!("{file} 1 AC")]);
+    assert_eq!(run(&dir), [""; 0]);
+    dir
+}
+
+#[test]
+fn only_what_changed_runs_again_and_a_failure_always_does() {
+    if !on_linux() {
+        return;
+    }
+    let dir = two_folders().cold();
+    assert_eq!(run(&dir).len(), 4);
+    assert_eq!(run(dir.write("README.md", "new").write("a/sol.sh", SUM)), [""; 0]);
+    assert_eq!(run(dir.write("a/sol.sh", format!("{SUM}\n"))), ["a/sol.sh 1 AC", "a/sol.sh 2 AC"]);
+    assert_eq!(run(dir.write("b/2.out", "5\n")), ["b/sol.sh 2 WA"]);
+    assert_eq!(run(&dir), ["b/sol.sh 2 WA"]);
+    assert_eq!(fresh(&report(&dir, "--reuse --time-limit 1s")).len(), 4);
+    assert_eq!(fresh(&report(&dir, "")).len(), 4);
+    dir.run("test --report json=old.json");
+    assert_eq!(fresh(&report(&dir, "--reuse --baseline old.json")), ["b/sol.sh 2 WA"]);
+}
+
+#[test]
+fn another_checkout_with_a_copy_of_the_cache_runs_nothing_and_sees_its_own_changes() {
+    if !on_linux() || !have("gcc") {
+        return;
+    }
+    let source = "#include <stdio.h>\n#include <x.h>\nint main() { printf(\"%d\", X); }";
+    let keys = "[languages.c]\nflags = '-I{workspace}/first -Ilib'";
+    let dir = passed("p/a.c", keys, |it| {
+        it.write("p/a.c", source).write("lib/x.h", "#define X 1").write("first/y.h", "")
+    });
+    let other = TestDir::new().cold();
+    assert!(
+        Command::new("cp")
+            .arg("-R")
+            .args([dir.path("."), other.path("")])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(run(other.write("lib/unused.h", "")), [""; 0]);
+    assert_eq!(run(other.write("lib/x.h", "#define X 2")), ["p/a.c 1 WA"]);
+    assert_eq!(run(dir.write("first/x.h", "#define X 3")), ["p/a.c 1 WA"]);
+}
+
+#[test]
+fn a_module_counts_however_python_finds_it() {
+    if !on_linux() || !have("python3") {
+        return;
+    }
+    let source = "import sys\nsys.path.append('../lib')\nprint(__import__('u' + 'til').X)";
+    let dir = passed("p/a.py", "", |it| it.write("p/a.py", source).write("lib/util.py", "X = 1"));
+    assert_eq!(run(dir.case("p/2", "", "1\n")), ["p/a.py 2 AC"]);
+    assert_eq!(run(dir.write("lib/util.py", "X = 2")), ["p/a.py 1 WA", "p/a.py 2 WA"]);
+    assert_eq!(run(dir.write("lib/util.py", "X = 1")).len(), 2);
+    assert_eq!(run(dir.write("p/util.py", "X = 3")), ["p/a.py 1 WA", "p/a.py 2 WA"]);
+}
+
+#[test]
+fn whatever_a_run_finds_or_misses_counts() {
+    if !on_linux() {
+        return;
+    }
+    let shell =
+        |body: &str| passed("p/a.sh", "", |it| it.write("p/a.sh", body).write("data/x", "1\n"));
+    for (body, changed) in [
+        ("cat ../data/x", "data/x"),
+        ("cd .. && cat data/*", "data/new"),
+        ("cat ../override 2>/dev/null || echo 1", "override"),
+        ("ls ../data | wc -l", "data/new"),
+    ] {
+        assert_eq!(run(shell(body).write(changed, "2\n")), ["p/a.sh 1 WA"], "{body}");
+    }
+    let dir = shell("echo run >>../log; echo ${SOLVER_MODE:-1}");
+    let with =
+        |name| fresh(&Run::of(dir.command("test --reuse --report json").env(name, "2")).json());
+    assert_eq!(with("JOB_NUMBER"), [""; 0]);
+    assert_eq!(dir.read("log"), "run\n");
+    assert_eq!(with("SOLVER_MODE"), ["p/a.sh 1 WA"]);
+}
+
+#[test]
+fn a_build_always_runs_and_its_products_count() {
+    if !on_linux() {
+        return;
+    }
+    let keys = "build = 'cat p/a.txt lib.txt >program'\nrun = 'sh program'";
+    let dir = passed("p/a.txt", keys, |it| it.write("p/a.txt", "echo ").write("lib.txt", "1"));
+    fs::remove_file(dir.path("program")).unwrap();
+    assert_eq!(run(&dir), [""; 0]);
+    assert_eq!(run(dir.write("lib.txt", "2")), ["p/a.txt 1 WA"]);
+}
+
+#[test]
+fn what_a_checker_or_a_command_reads_counts() {
+    if !on_linux() {
+        return;
+    }
+    let dir = TestDir::with_sum().cold();
+    dir.write("program", SUM).write("verdict", "0");
+    dir.script("check", &format!("exit $(cat {})", dir.path("verdict").display()));
+    let run = || fresh(&report(&dir, "sum --reuse --checker check -- sh program")).len();
+    assert_eq!([run(), run()], [1, 0]);
+    dir.write("program", "echo 3");
+    assert_eq!([run(), run()], [1, 0]);
+    dir.write("verdict", "1");
+    assert_eq!([run(), run()], [1, 1]);
+}
+
+#[test]
+fn a_pass_is_not_kept_if_a_file_changed_after_it_was_read() {
+    let dir = two_folders().cold();
+    dir.write("a/sol.sh", ". ../part; echo 'exit 1' >../part").write("part", SUM);
+    dir.run("test a/sol.sh --case 1 --reuse").exits(0).says("1 passing result cannot be reused");
+    dir.run("test a/sol.sh --case 1 --reuse").exits(1);
+}
