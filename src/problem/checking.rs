@@ -11,6 +11,7 @@ use crate::program::submission::{self, Program};
 use crate::support::error::Result;
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a problem has just one")]
 pub enum Check {
     Compare(Comparison),
     Checker(Checker),

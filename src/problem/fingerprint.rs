@@ -30,6 +30,7 @@ impl Problem {
             supplied: _,
             online_judge: _,
             rules: _,
+            project: _,
             // These cannot change a verdict.
             info: _,
             validator_protocol: _,

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::model::{CompareMode, Scoring};
 use crate::program::language::Language;
+use crate::support::command_line::CommandLine;
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -44,6 +45,8 @@ pub struct Manifest {
     pub exit_code: Option<ExitCodes>,
     /// These cases come first, in this order. The others follow in natural order.
     pub case_order: Vec<String>,
+    /// In place of finding one program among a submission's sources.
+    pub project: Option<ProjectTable>,
     pub timing: TimingTable,
     /// Without it: `checker.*` if there is one, else `lines`.
     pub check: CheckTable,
@@ -57,6 +60,18 @@ pub struct Manifest {
     /// the folder's name says.
     pub submissions: BTreeMap<String, Vec<Expectation>>,
     pub stress: StressTable,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ProjectTable {
+    /// Runs once, in a copy of the submission's folder.
+    pub build: Option<CommandLine>,
+    /// Starts the program, in a fresh copy of what the build left.
+    pub run: Option<CommandLine>,
+    /// The CPU time at which the build is stopped.
+    pub build_time_limit: Option<Time>,
 }
 
 /// A time, or `"auto"` for one that is inferred from the accepted submissions.

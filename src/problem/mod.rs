@@ -46,7 +46,9 @@ pub use objective::Objective;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
-use crate::program::submission::{self, Assignment, Program, Role, Rules, Submission, Supplied};
+use crate::program::submission::{
+    self, Assignment, Program, Project, Role, Rules, Submission, Supplied,
+};
 use crate::support::error::{Error, Result};
 use crate::support::glob::PathGlob;
 use crate::support::text::display_path;
@@ -72,6 +74,8 @@ pub struct Problem {
     /// C and C++ submissions are built with the macro `ONLINE_JUDGE`, as many judges build them.
     pub online_judge: bool,
     pub rules: Rules,
+    /// Submissions are whole folders, which its commands build and run.
+    pub project: Option<Project>,
     pub check: Check,
     pub objective: Option<Objective>,
     /// In the order in which they are reported.
@@ -179,6 +183,7 @@ impl Problem {
             private: &self.private,
             online_judge: self.online_judge,
             rules: &self.rules,
+            project: self.project.as_ref(),
         }
     }
 

@@ -20,7 +20,8 @@ const DOCUMENT_EXTENSIONS: [&str; 19] = [
 pub struct Programs(Vec<(PathBuf, bool)>);
 
 impl Programs {
-    pub fn in_folder(folder: &Path, languages: &Languages) -> Result<Self> {
+    /// The reference of a problem that `takes_projects` may be in any language.
+    pub fn in_folder(folder: &Path, languages: &Languages, takes_projects: bool) -> Result<Self> {
         let found = children_where(folder, |name| {
             ROLES.iter().any(|role| has_stem(Path::new(name), role))
                 && !is_document(Path::new(name))
@@ -30,7 +31,7 @@ impl Programs {
             if !path.is_dir() {
                 return Some((path.clone(), is_source(&path)));
             }
-            if path.ends_with("validators") {
+            if path.ends_with("validators") || takes_projects && has_stem(&path, "solution") {
                 return Some((path, true));
             }
             // A folder of that name may as well be a group of cases.

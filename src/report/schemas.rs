@@ -16,6 +16,7 @@ use crate::problem::settings::SettingsFile;
 use crate::problem::solver_table::{BuildCommand, Globs, RunCommand};
 use crate::problem::{CaseCommand, ExitCodes};
 use crate::program::language::{Language, Pattern};
+use crate::support::command_line::CommandLine;
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
 
 const UPDATE: &str = "OJUDGE_UPDATE_SCHEMAS";
@@ -57,6 +58,10 @@ described! {
     }
     Words: |_| {
         "description": "A list of arguments, or one string that is split as a shell would.",
+        "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
+    }
+    CommandLine: |_| {
+        "description": "A line for the shell, or a list of words.",
         "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
     }
     ArgsByValidator: |others| {

@@ -1,6 +1,7 @@
 //! General utilities that know nothing of judging: errors, text, units, files, digests, archives.
 
 pub mod archive;
+pub mod command_line;
 pub mod digest;
 pub mod error;
 pub mod files;

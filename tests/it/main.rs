@@ -15,6 +15,7 @@ mod layers;
 mod library;
 mod packages;
 mod programs;
+mod projects;
 mod prompts;
 mod released;
 mod reports;

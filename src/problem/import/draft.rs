@@ -50,6 +50,7 @@ impl<'a> Draft<'a> {
             output_file: None,
             online_judge: true,
             rules: Default::default(),
+            project: None,
             check: Check::Compare(Comparison::default()),
             objective: None,
             cases: Vec::new(),

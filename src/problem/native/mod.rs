@@ -2,6 +2,7 @@
 
 mod check;
 mod groups;
+mod project;
 mod rules;
 
 use std::path::{Path, PathBuf};
@@ -48,9 +49,9 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             && manifest.groups.iter().all(|group| group.name.get_ref() != "starter");
     let case_folder = case_folder(folder, workspace.as_ref(), &case_tables)?;
     let mut warnings = Vec::new();
-    let programs = Programs::in_folder(folder, languages)?;
+    let programs = Programs::in_folder(folder, languages, manifest.project.is_some())?;
     let check = check::check(&manifest, &path, &programs, languages, &mut warnings)?;
-    case_tables.check(check.is_interactive(), false)?;
+    case_tables.check(check.is_interactive(), manifest.project.is_some())?;
     let timing = timing(&manifest);
     let is_read = wanted != Cases::Unread && (wanted != Cases::ForTiming || timing.inferred);
     let cases = match is_read {
@@ -73,6 +74,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     }
     let groups = groups::groups(&manifest, &path, &cases)?;
     let case_settings = check::case_settings(&manifest, &path, &check)?;
+    let project = project::project(&manifest, &path, &programs.named("solution"), &cases)?;
     let problem = Problem {
         info: ProblemInfo {
             id: name_of(folder),
@@ -111,6 +113,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         is_package: false,
         online_judge: manifest.online_judge,
         rules,
+        project,
         unverified: Vec::new(),
         warnings,
     };

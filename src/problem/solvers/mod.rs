@@ -65,7 +65,8 @@ pub fn settings_at(root: &Path) -> Result<Settings> {
 /// Whether a folder of the workspace's `problems/` has a `solution.*`.
 pub fn has_reference(root: &Path, settings: &Settings) -> bool {
     let folders = children(&root.join("problems")).unwrap_or_default();
-    let mut programs = folders.iter().flat_map(|it| Programs::in_folder(it, &settings.languages));
+    let mut programs =
+        folders.iter().flat_map(|it| Programs::in_folder(it, &settings.languages, false));
     programs.any(|it| !it.named("solution").is_empty())
 }
 
@@ -182,7 +183,8 @@ impl Loader<'_> {
                 let below = file.strip_prefix(self.root).unwrap_or(file);
                 is_chosen(only, below) && solvers.iter().all(|(solver, _)| solver != below)
             };
-            let own = Programs::in_folder(&folder, &self.set.settings.languages)?.named("solution");
+            let own = Programs::in_folder(&folder, &self.set.settings.languages, false)?
+                .named("solution");
             let problem = match own.first() {
                 Some(file) if is_wanted(file) => self.read(&folder, self.cases)?,
                 None if import::contents(&folder, self.cache).is_ok_and(|it| it.len() == 1) => {

@@ -6,8 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::libraries::{HEADER_LIST, HEADER_LIST_VARIABLE};
-use super::recipe::RECORD;
-use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role};
+use super::recipe::{PROJECT_FILES, RECORD};
+use super::{Builder, CACHE_KIND, NotBuilt, Recipe, Role, project};
 use crate::model::{Isolation, Limits, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::{sanitizer, template};
@@ -47,6 +47,9 @@ impl Compiled {
 impl Builder {
     pub(super) fn compile_into_cache(&self, recipe: &Recipe) -> Result<PathBuf, NotBuilt> {
         let draft = self.cache.draft(CACHE_KIND)?;
+        if recipe.language.runs_in_copy() {
+            return self.build_project(recipe, draft);
+        }
         for file in &recipe.staged.data {
             draft.add(&recipe.place_of_data(&file.name), &mut file.content.as_slice())?;
         }
@@ -64,6 +67,24 @@ impl Builder {
         }
         draft.add(RECORD.as_ref(), &mut &*serde_json::to_vec(&record).map_err(NotBuilt::judge)?)?;
         self.store(draft, recipe, header_list.as_deref())
+    }
+
+    fn build_project(&self, recipe: &Recipe, draft: Draft) -> Result<PathBuf, NotBuilt> {
+        let mut record = recipe.record(String::new());
+        if recipe.language.build.is_empty() {
+            for file in &recipe.staged.files {
+                let name = Path::new(PROJECT_FILES).join(&file.name);
+                draft.add(&name, &mut file.content.as_slice())?;
+                record.files.push(file.name.clone());
+            }
+        } else {
+            let mut compiled = self.compile(recipe, None)?;
+            record = recipe.record(compiled.warnings);
+            record.files = project::keep_all(recipe, &mut compiled.work_dir, &draft)?;
+        }
+        project::require_program(recipe, &record.files)?;
+        draft.add(RECORD.as_ref(), &mut &*serde_json::to_vec(&record).map_err(NotBuilt::judge)?)?;
+        self.store(draft, recipe, None)
     }
 
     pub(super) fn compile(
@@ -111,12 +132,19 @@ impl Builder {
         if recipe.language.is_c_family() {
             env.push((HEADER_LIST_VARIABLE.into(), HEADER_LIST.into()));
         }
+        if let Some(toolset) = &recipe.language.project {
+            command = project::wrap(command, toolset);
+            env.push((project::ALWAYS_MAKE.0.into(), project::ALWAYS_MAKE.1.into()));
+        }
         let time = recipe.language.build_time_limit.0;
         let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
         // The sandbox ends a run at 1.5 times its time limit.
         let job = Job::new(command, env, Limits { time: time * 2 / 3, ..limits });
         let execution = work_dir.run(&job).map_err(sandbox_failed)?;
-        self.check_compiler(&execution, &limits)?;
+        self.check_compiler(&execution, &limits).map_err(|it| match recipe.language.project {
+            Some(_) => project::explain(it, &execution),
+            None => it,
+        })?;
         Ok(Compiled { work_dir, warnings: execution.stderr.message().trim_end().to_owned() })
     }
 
@@ -173,6 +201,9 @@ impl Builder {
         }
         self.note_compile_error(recipe);
         let language = &recipe.language;
+        if language.project.is_some() {
+            return failure;
+        }
         let fault = self.compiler_faults.get(language.key(), || {
             let outcome = self.empty_recipe(language)?.and_then(|empty| self.compile(&empty, None));
             outcome

@@ -7,6 +7,7 @@ mod in_place;
 mod libraries;
 mod link;
 mod precompile;
+mod project;
 mod recipe;
 mod retry;
 mod solver;
@@ -111,9 +112,7 @@ impl Builder {
 
     pub fn build(&self, program: &Program, role: Role) -> Result<Artifact, NotBuilt> {
         match program {
-            Program::Source(source) => self
-                .build_recipe(self.recipe(source)?, role)
-                .map_err(|it| explain(it, source, role)),
+            Program::Source(source) => self.build_source(source, role),
             Program::Command(words) => {
                 self.command(words, &std::env::current_dir().at("the current folder")?, role)
             }
@@ -123,19 +122,32 @@ impl Builder {
         }
     }
 
+    fn build_source(&self, source: &Source, role: Role) -> Result<Artifact, NotBuilt> {
+        match (self.build_recipe(self.recipe(source)?, role), &source.fallback) {
+            (Err(failure), Some(other)) if failure.verdict == Verdict::CompileError => {
+                self.build_source(other, role)
+            }
+            (built, _) => built.map_err(|it| explain(it, source, role)),
+        }
+    }
+
     /// A digest of all that decides how a program builds and runs. For C and C++ it changes with the
     /// first build, which tells the headers, so nothing may be stored under the one from before.
     pub fn identify(&self, program: &Program) -> Option<Digest> {
         let Program::Source(source) = program else { return self.identify_own(program) };
+        self.identify_source(source)
+    }
+
+    fn identify_source(&self, source: &Source) -> Option<Digest> {
         let (recipe, language) = (self.recipe(source).ok()?, &source.language);
         let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
         let rules = (language.time_factor.0, language.build_time_limit.0, patterns);
-        Some(
-            Hasher::new()
-                .digest(self.full_key(&recipe).unwrap_or(recipe.key))
-                .json(&rules)
-                .finish(),
-        )
+        let mut hasher = Hasher::new();
+        hasher.digest(self.full_key(&recipe).unwrap_or(recipe.key)).json(&rules);
+        for other in source.other_builds() {
+            hasher.digest(self.identify_source(other)?);
+        }
+        Some(hasher.finish())
     }
 
     /// The language's smallest program, if it has one.

@@ -20,6 +20,8 @@ use crate::support::text::shell_words;
 
 /// The file in a cache entry that holds its [`Record`].
 pub const RECORD: &str = ".record";
+/// The folder in a cache entry that holds a project's files.
+pub const PROJECT_FILES: &str = "files";
 
 #[derive(Clone)]
 pub struct Recipe {
@@ -36,6 +38,9 @@ pub struct Record {
     command: Vec<String>,
     left_out: Vec<String>,
     warnings: String,
+    /// A project's, in the order in which they are copied.
+    #[serde(default)]
+    pub files: Vec<PathBuf>,
 }
 
 impl Builder {
@@ -57,7 +62,10 @@ impl Builder {
         language: &Arc<Language>,
         staged: Staged,
     ) -> Result<Recipe, NotBuilt> {
-        let tools = self.toolchains.of_language(language)?;
+        let tools = match &language.project {
+            Some(toolset) => self.toolchains.of_project(toolset),
+            None => self.toolchains.of_language(language)?,
+        };
         let mut hasher = Hasher::new();
         hasher.text(env!("CARGO_PKG_VERSION")).text(&self.sandbox.level().to_string());
         let Language { build, run, flags, env, may_need_cpp20, .. } = &**language;
@@ -87,15 +95,23 @@ impl Recipe {
         let mut command =
             self.expand(if *interpreted || build.is_empty() { run } else { build }, "".as_ref());
         command.retain(|word| !word.contains("_mib}") && !word.contains("_kib}"));
+        match (&self.language.project, &command[..]) {
+            (Some(toolset), [.., binary]) if toolset.keeps_only_program => {
+                let words = ["cargo", "build", "--release", "--offline", "--bin", binary];
+                command = words.map(str::to_owned).into();
+            }
+            _ => {}
+        }
         let left_out = self.staged.files.iter().filter(|file| file.need == Need::Unlikely);
         Record {
             command,
             left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect(),
             warnings,
+            files: Vec::new(),
         }
     }
 
-    pub fn info(&self, Record { command, left_out, warnings }: Record) -> BuildInfo {
+    pub fn info(&self, Record { command, left_out, warnings, .. }: Record) -> BuildInfo {
         BuildInfo {
             language: self.language.name.clone(),
             command: shell_words(command.iter().map(|word| rename(word, &self.staged.aliases))),
@@ -126,6 +142,7 @@ impl Recipe {
             text => text.into_owned(),
         };
         let value = |name: &str| match name {
+            _ if self.language.runs_in_copy() => None,
             "entry" => self.staged.files.first().map(|file| path(&file.name)),
             "dir" if folder.as_os_str().is_empty() => Some(".".to_owned()),
             "dir" => Some(folder.to_string_lossy().into_owned()),
@@ -169,15 +186,20 @@ impl Recipe {
         access: &Access,
     ) -> Result<Artifact, NotBuilt> {
         let path = folder.join(RECORD);
-        let record =
+        let record: Record =
             fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?)).at(&path)?;
         let readable = self.readable().into_iter().chain([folder.clone()]);
         let in_cache = (format!("{}/", folder.display()), String::new());
         let place =
             |file: &StagedFile| (file.name.clone(), folder.join(self.place_of_data(&file.name)));
+        let in_project = |name: &PathBuf| (name.clone(), folder.join(PROJECT_FILES).join(name));
+        let data = self.staged.data.iter().map(place).chain(record.files.iter().map(in_project));
         Ok(Artifact {
-            data: self.staged.data.iter().map(place).collect(),
-            typed: Vec::new(),
+            data: data.collect(),
+            typed: match self.language.runs_in_copy() {
+                true => self.language.run.iter().map(Into::into).collect(),
+                false => Vec::new(),
+            },
             sources: Vec::new(),
             info: self.info(record),
             view: (role != Role::Tool).then(|| access.view(readable)),

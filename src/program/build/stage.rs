@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use super::NotBuilt;
 use crate::model::Verdict;
 use crate::program::language::{Language, java};
-use crate::program::submission::{Need, Source, SourceFile};
+use crate::program::submission::{Need, Source, SourceFile, is_build_file};
 use crate::support::error::AtPath;
 use crate::support::files::{read_start, stem_of};
 use crate::support::text::{decode, display_path};
@@ -80,6 +80,18 @@ impl Staged {
         let is_lone = files.len() == 1;
         let mut staged = Self::default();
         for (file, content) in files {
+            if let Some(toolset) = &language.project {
+                let SourceFile { name, need, is_supplied, .. } = file;
+                let content = match toolset.languages.iter().find(|it| it.is_code(&name)) {
+                    Some(its) => as_toolchain_reads(content, its),
+                    None if is_build_file(&name) || is_script(&content) => {
+                        as_toolchain_reads(content, language)
+                    }
+                    None => content,
+                };
+                staged.files.push(StagedFile { name, content, need, is_supplied });
+                continue;
+            }
             let is_source = language.is_source(&file.name);
             let content = as_toolchain_reads(content, language);
             let mut name = file.name.clone();
@@ -105,6 +117,10 @@ impl Staged {
         }
         staged
     }
+}
+
+fn is_script(content: &[u8]) -> bool {
+    content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content).starts_with(b"#!")
 }
 
 fn as_toolchain_reads(content: Vec<u8>, language: &Language) -> Vec<u8> {

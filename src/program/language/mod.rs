@@ -1,12 +1,14 @@
 //! Languages as data: the built-in table, and the changes that `ojudge.toml` makes to it.
 
 mod ask;
+pub mod crates;
 pub mod java;
 mod paths;
 mod pattern;
 pub mod sanitizer;
 pub mod template;
 pub mod toolchain;
+mod toolset;
 mod version_manager;
 
 use std::collections::BTreeMap;
@@ -18,6 +20,7 @@ use serde::Deserialize;
 
 pub use paths::NamedPath;
 pub use pattern::{Pattern, code_only};
+pub use toolset::Toolset;
 
 use crate::support::error::{Error, Result};
 use crate::support::values::{Factor, Time, Words};
@@ -82,6 +85,9 @@ pub struct Language {
     /// Those that the user's settings name. Nothing that a submission says adds to them.
     #[serde(skip)]
     pub paths: Vec<NamedPath>,
+    /// Its commands are a project's, and may use these toolchains.
+    #[serde(skip)]
+    pub project: Option<Toolset>,
 }
 
 /// What is built once to make every later build quicker.
@@ -127,6 +133,7 @@ impl Default for Language {
             may_need_cpp20: false,
             is_sanitized: false,
             paths: Vec::new(),
+            project: None,
         }
     }
 }
@@ -212,6 +219,11 @@ impl Language {
     /// Whether files must be named after their classes.
     pub fn is_jvm(&self) -> bool {
         self.run.iter().any(|word| word.contains("{main_class}"))
+    }
+
+    /// Whether each run starts in a fresh copy of all that the build left.
+    pub fn runs_in_copy(&self) -> bool {
+        self.project.as_ref().is_some_and(|toolset| !toolset.keeps_only_program)
     }
 
     pub fn is_c_family(&self) -> bool {

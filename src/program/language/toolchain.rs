@@ -50,11 +50,13 @@ pub struct Toolchain {
 pub struct Tools {
     pub compiler: Option<Arc<Toolchain>>,
     pub runtime: Option<Arc<Toolchain>>,
+    /// A project's, which its commands find on `PATH`.
+    pub others: Vec<Arc<Toolchain>>,
 }
 
 impl Tools {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Arc<Toolchain>> {
-        self.compiler.iter().chain(&self.runtime)
+        self.compiler.iter().chain(&self.runtime).chain(&self.others)
     }
 }
 
@@ -84,7 +86,7 @@ impl Toolchains {
                 find(beside_compiler(tool).as_deref().and_then(Path::to_str).unwrap_or(tool))
             })
             .transpose()?;
-        Ok(Tools { compiler, runtime })
+        Ok(Tools { compiler, runtime, others: Vec::new() })
     }
 
     /// `tool` is the first word of one of the language's commands. The error says what to install.

@@ -75,16 +75,7 @@ pub fn add(
     let is_edited = |file: &&SourceFile| {
         language.is_code(&file.name) && twin(file).is_some_and(|it| differs(file, it))
     };
-    let replaced = listed(unused.filter(is_edited)).map(|names| {
-        let cause = format!(
-            "the student's changes to {names} were lost: the supplied file went in its place"
-        );
-        Doubt::new(
-            DoubtKind::Driver,
-            cause,
-            "see whether the work is in that file, and set its points",
-        )
-    });
+    let replaced = listed(unused.filter(is_edited)).map(|names| lost_changes(&names));
     let doubts = [
         chosen,
         replaced,
@@ -96,6 +87,12 @@ pub fn add(
     let (clash, is_interpreted) = (driver_clash(source, &own), language.interpreted);
     source.doubts.extend(doubts.into_iter().flatten());
     if is_interpreted { &mut source.doubts } else { &mut source.doubts_if_unbuilt }.extend(clash);
+}
+
+pub fn lost_changes(names: &str) -> Doubt {
+    let cause =
+        format!("the student's changes to {names} were lost: the supplied file went in its place");
+    Doubt::new(DoubtKind::Driver, cause, "see whether the work is in that file, and set its points")
 }
 
 /// A file that the source at `path` names and that is there, but is no part of the program.

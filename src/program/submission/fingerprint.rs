@@ -15,10 +15,12 @@ impl Program {
         let mut hasher = Hasher::new();
         match self {
             Self::Source(source) => {
-                let Language { build, run, flags, time_factor, .. } = &*source.language;
-                hasher.json(&(&build.0, &run.0, &flags.0, time_factor.0));
-                for file in source.files.iter().chain(&source.data) {
-                    hasher.path(&file.name).digest(Digest::of_file(&file.path).at(&file.path)?);
+                for source in [source].into_iter().chain(source.other_builds()) {
+                    let Language { build, run, flags, time_factor, .. } = &*source.language;
+                    hasher.json(&(&build.0, &run.0, &flags.0, time_factor.0));
+                    for file in source.files.iter().chain(&source.data) {
+                        hasher.path(&file.name).digest(Digest::of_file(&file.path).at(&file.path)?);
+                    }
                 }
             }
             Self::Command(words) => {

@@ -8,6 +8,7 @@ mod entry;
 mod executable;
 mod fingerprint;
 mod folder;
+mod missing_tool;
 mod project;
 mod python2;
 mod rules;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use executable::Interpreters;
 pub use folder::{files_below, own_files_below};
+pub use project::{Project, is_build_file};
 pub use rules::Rules;
 use scan::ScannedFile;
 pub use scan::same_name;
@@ -67,6 +69,8 @@ pub struct Source {
     doubts_if_unbuilt: Vec<Doubt>,
     /// Why a compile error would not be its author's fault.
     pub missing_tool: Option<String>,
+    /// Built in its place, if it does not compile.
+    pub fallback: Option<Box<Source>>,
 }
 
 /// The user's own program, which is trusted.
@@ -162,6 +166,8 @@ pub struct Assignment<'a> {
     /// C and C++ are built with the macro `ONLINE_JUDGE`.
     pub online_judge: bool,
     pub rules: &'a Rules,
+    /// In place of finding one program among the sources.
+    pub project: Option<&'a Project>,
 }
 
 impl Assignment<'_> {
@@ -175,7 +181,22 @@ impl Submission {
     pub fn at(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
         let languages = assignment.rules.languages(languages);
         let program = if fs::metadata(path).at(path)?.is_dir() {
-            Program::among(&files_below(path, assignment.private)?, assignment, languages)
+            let files = files_below(path, assignment.private)?;
+            let program = Program::among(&files, assignment, languages);
+            match program.or_cargo(&files, assignment, languages) {
+                Program::Source(source)
+                    if source.language.project.is_some()
+                        && assignment.private.contains(&path.canonicalize().at(path)?) =>
+                {
+                    let cause = "is the problem's own folder, so its build could read the answers";
+                    return Err(
+                        Error::file(path, cause).fix("give the project a folder of its own")
+                    );
+                }
+                program => program,
+            }
+        } else if assignment.project.is_some() {
+            Program::among(&[SourceFile::alone(path)], assignment, languages)
         } else {
             let file = [SourceFile::alone(path)];
             match executable::recognise(path, Interpreters::Installed, languages)? {
@@ -194,6 +215,7 @@ impl Submission {
         let program = match languages.of_file(path) {
             Some(language)
                 if path.is_file()
+                    && assignment.project.is_none()
                     && executable::recognise(path, Interpreters::Installed, languages)?
                         .is_none() =>
             {
@@ -206,7 +228,11 @@ impl Submission {
                 let (source, folder) = assemble::assemble(&files, 0, assignment, language);
                 Program::of(source, &[], &folder, assignment, languages).judged_alone(path)
             }
-            _ if path.is_dir() => Program::among(&own_files_below(path)?, assignment, languages),
+            _ if path.is_dir() => {
+                let files = own_files_below(path)?;
+                Program::among(&files, assignment, languages)
+                    .or_cargo(&files, assignment, languages)
+            }
             _ => Self::at(path, assignment, languages)?.program,
         };
         Ok(Self { name: files::name_of(path), program: program.of_any_version(languages) })
@@ -262,6 +288,10 @@ impl Program {
         if let Some(cause) = assignment.rules.all_starter(files, assignment.supplied.all()) {
             return Self::Missing(cause);
         }
+        if let Some(project) = assignment.project {
+            let found = project.source(files, assignment, languages);
+            return found.map_or_else(|cause| Self::Unclear(cause.to_string()), Self::Source);
+        }
         match entry::choose(files, assignment, languages) {
             Ok((source, folder)) => Self::of(source, files, &folder, assignment, languages),
             Err(cause) => Self::Unclear(cause.to_string()),
@@ -296,7 +326,7 @@ impl Program {
         }
         data::add(&mut source, handed_in, folder, assignment, languages);
         doubts::add(&mut source, handed_in, assignment, languages);
-        source.missing_tool = project::missing_tool(handed_in, &source.language);
+        source.missing_tool = missing_tool::missing_tool(handed_in, &source.language);
         source.use_python2_if(languages, |text| python2::named_version(text) == Some(2));
         source.use_named_interpreter();
         Self::under_rules(source, assignment)
@@ -329,7 +359,9 @@ impl Program {
     /// A problem's own program was written for the tools of its day, and does not say so. A
     /// student's `print x` is a mistake.
     fn of_any_version(mut self, languages: &Languages) -> Self {
-        if let Self::Source(source) = &mut self {
+        if let Self::Source(source) = &mut self
+            && source.language.project.is_none()
+        {
             source.use_python2_if(languages, |text| {
                 python2::named_version(text).is_none() && python2::has_old_syntax(text)
             });
@@ -341,7 +373,9 @@ impl Program {
     /// With those of `spares` that it needs.
     pub fn with_spares(self, spares: &[SourceFile]) -> Self {
         match self {
-            Self::Source(source) => Self::Source(assemble::with_spares(source, spares)),
+            Self::Source(source) if source.language.project.is_none() => {
+                Self::Source(assemble::with_spares(source, spares))
+            }
             other => other,
         }
     }
@@ -349,8 +383,13 @@ impl Program {
 
 impl Source {
     fn new(language: Arc<Language>, files: Vec<SourceFile>) -> Self {
-        let (data, doubts, doubts_if_unbuilt, missing_tool) = Default::default();
-        Self { language, files, data, doubts, doubts_if_unbuilt, missing_tool }
+        let (data, doubts, doubts_if_unbuilt, missing_tool, fallback) = Default::default();
+        Self { language, files, data, doubts, doubts_if_unbuilt, missing_tool, fallback }
+    }
+
+    /// What else may be built of the same submission.
+    pub fn other_builds(&self) -> impl Iterator<Item = &Self> {
+        self.fallback.as_deref().into_iter()
     }
 
     fn use_named_interpreter(&mut self) {
@@ -396,6 +435,7 @@ pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
         private: &[],
         rules,
         online_judge: false,
+        project: None,
     };
     let path = std::path::absolute(path).at(path)?;
     if is_scripted(&path) {

@@ -8,7 +8,9 @@ use crate::judge::score;
 use crate::model::{Doubt, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::language::Languages;
-use crate::program::submission::{Assignment, Program, SourceFile, Submission, same_name};
+use crate::program::submission::{
+    Assignment, Program, SourceFile, Submission, is_build_file, same_name,
+};
 use crate::support::files::stem_of;
 use crate::support::stamp::Stamp;
 use crate::support::text::{display_path, first_few};
@@ -30,11 +32,17 @@ pub struct Work {
 impl Work {
     pub fn new(found: Found, owner: &str, problem: &Problem, intake: &Intake) -> Self {
         let owner = owner.to_owned();
-        let Found { mut files, mut spares, outside, chosen, unclear, mut notes, doubts } = found;
-        let all = files.iter().chain(&spares).chain(&outside);
+        let Found { mut files, mut spares, outside, whole, chosen, unclear, mut notes, doubts } =
+            found;
+        let all = files.iter().chain(&spares).chain(&outside).chain(&whole);
         let stamps = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
+            _ if problem.project.is_some() && !whole.is_empty() => {
+                let is_shown = |file: &&SourceFile| is_code(file) || is_build_file(&file.name);
+                files = whole.iter().filter(is_shown).cloned().collect();
+                Program::among(&whole, problem.assignment(), intake.languages)
+            }
             (None, []) => {
                 return Self { owner, submission: None, files, spares, notes, doubts, stamps };
             }
@@ -51,8 +59,10 @@ impl Work {
                 };
                 let all = [&files[..], &outside].concat();
                 files.retain(is_code);
-                let among =
-                    || Program::among(&all, assignment, intake.languages).with_spares(&spares);
+                let among = || {
+                    let program = Program::among(&all, assignment, intake.languages);
+                    program.with_spares(&spares).or_cargo(&whole, assignment, intake.languages)
+                };
                 unclear.map_or_else(among, Program::Unclear)
             }
         };

@@ -59,12 +59,16 @@ fn a_file_in_another_folder_is_named_and_the_remedy_works() {
 
 #[test]
 fn a_project_that_needs_its_own_tool_is_no_compile_error() {
+    if !have("go") {
+        return;
+    }
     let dir = TestDir::with_sum();
-    let manifest = ("Cargo.toml", "[package]\nname = 'lab'\nedition = '2021'");
-    let main = ("src/main.rs", "fn main() { println!(\"{}\", lab::N); }");
-    assert_eq!(outcome(&dir, &[manifest, main]), "CE");
-    assert_eq!(outcome(&dir, &[manifest, main, ("src/lib.rs", "pub const N: u8 = 3;")]), "JE");
-    dir.run("test sum mine").exits(3).says("needs Cargo");
+    let main = ("main.go", "package main\nimport \"example.test/n\"\nfunc main() { n.Print() }");
+    assert_eq!(
+        outcome(&dir, &[("go.mod", "module lab\nrequire example.test/n v1.0.0"), main]),
+        "JE"
+    );
+    dir.run("test sum mine").exits(3).says("needs the Go modules that it requires");
 }
 
 #[test]

@@ -23,6 +23,7 @@ fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<Strin
         private: &[],
         online_judge: false,
         rules: &Default::default(),
+        project: None,
     };
     let (source, _) =
         choose(&write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;

@@ -32,6 +32,8 @@ pub struct Found {
     pub spares: Vec<SourceFile>,
     /// Files that are no code, from outside the sources' folder: data, or a project's settings.
     pub outside: Vec<SourceFile>,
+    /// All that would belong to a project, under the student's own names and folders.
+    pub whole: Vec<SourceFile>,
     /// The one that the teacher says counts.
     pub chosen: Option<String>,
     pub unclear: Option<String>,
@@ -83,7 +85,7 @@ impl Intake<'_> {
         let mut doubts: Vec<_> = notes.iter().map(|note| chosen_among_several(note)).collect();
         let candidates: Vec<_> = all.iter().copied().filter(|file| may_count(&file.name)).collect();
         let mut files = candidates.clone();
-        let (mut chosen, mut unclear) = (None, None);
+        let (mut chosen, mut unclear, mut whole) = (None, None, Vec::new());
         if let Some(choice) = choice {
             let meant = self.chosen(&all, choice)?;
             notes.push(format!(
@@ -101,11 +103,14 @@ impl Intake<'_> {
                     |file: &&StudentFile| folders(&file.name).any(|folder| folder == meant);
                 files = all.iter().copied().filter(is_inside).collect();
             }
+            whole.clone_from(&files);
         } else if let Some(fault) = faults.into_iter().next() {
             unclear = Some(fault);
         } else {
             unclear = self.keep_answer(hand_in, problem, &mut files);
-            doubts.extend(self.not_judged(&candidates, &files));
+            let is_project = self.projects.iter().any(|id| id == problem);
+            whole = self.project_files(&all, &files, problem);
+            doubts.extend(self.not_judged(&candidates, if is_project { &whole } else { &files }));
             if files.is_empty() && self.problems.len() == 1 && !hand_in.files.is_empty() {
                 let names = listed(hand_in.files.iter().map(|file| file.name.as_str()));
                 notes.push(format!("only other problems' files were handed in: {names}"));
@@ -123,6 +128,7 @@ impl Intake<'_> {
         });
         Ok(Found {
             outside: outside.collect(),
+            whole: whole.iter().map(|file| SourceFile::new(&file.name, &file.path)).collect(),
             files: files.into_iter().filter_map(relative).collect(),
             spares: spares.filter_map(relative).collect(),
             chosen: chosen.and_then(|name| name.strip_prefix(inside)).map(str::to_owned),
@@ -130,6 +136,29 @@ impl Intake<'_> {
             notes,
             doubts,
         })
+    }
+
+    /// The files of a project. `answer` are those that would count if one program were sought.
+    fn project_files<'a>(
+        &self,
+        all: &[&'a StudentFile],
+        answer: &[&StudentFile],
+        problem: &str,
+    ) -> Vec<&'a StudentFile> {
+        // Only folders tell: a project's `queue.c` is its own, though another problem is `queue`.
+        let owner = |file: &StudentFile| {
+            folders(&file.name).find_map(|folder| self.problem_of(&format!("{folder}/")))
+        };
+        let is_own = |file: &&StudentFile| owner(file) == Some(problem);
+        let is_named = |file: &&StudentFile| self.problem_of(&file.name) == Some(problem);
+        let is_free = |file: &&StudentFile| owner(file).is_none_or(|its| its == problem);
+        let files = all.iter().copied();
+        match self.problems.len() {
+            2.. if all.iter().any(is_own) => files.filter(is_own).collect(),
+            2.. if !answer.iter().any(is_named) => Vec::new(),
+            _ if answer.is_empty() => Vec::new(),
+            _ => files.filter(is_free).collect(),
+        }
     }
 
     /// On those of the `candidates` that may hold the student's real answer, but are not judged.

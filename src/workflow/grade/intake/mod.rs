@@ -47,6 +47,8 @@ const ZIP_NESTING: usize = 4;
 pub struct Intake<'a> {
     /// The ids of the problems to grade.
     pub problems: &'a [String],
+    /// Those of them whose submissions are whole folders.
+    pub projects: Vec<String>,
     /// Those of the workspace's other problems, whose files are then no answer to these.
     pub other_problems: &'a [String],
     /// Without it, the layout is recognised.

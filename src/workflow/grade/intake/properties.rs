@@ -31,6 +31,7 @@ fn read(zip: &[u8]) -> Result<Download> {
     fs::create_dir_all(&work).unwrap();
     let intake = Intake {
         problems: &["maze".to_owned()],
+        projects: Vec::new(),
         other_problems: &[],
         layout: None,
         roster: None,

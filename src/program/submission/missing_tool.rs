@@ -11,7 +11,6 @@ pub fn missing_tool(files: &[SourceFile], language: &Language) -> Option<String>
     files.iter().find_map(|file| {
         let (name, text) = (name_of(&file.name), || text_of(file));
         let tool = match (language.id.as_str(), name.as_str()) {
-            ("rust", "Cargo.toml") if needs_cargo(&text(), files) => "Cargo",
             ("csharp", name) if name.ends_with(".csproj") && text().contains("Sdk=") => {
                 "the .NET SDK (dotnet)"
             }
@@ -25,18 +24,8 @@ pub fn missing_tool(files: &[SourceFile], language: &Language) -> Option<String>
             _ => return None,
         };
         let (file, compiler) = (display_path(&file.name), language.tool()?);
-        Some(format!("by its {file}, this project needs {tool}; {compiler} alone cannot build it"))
+        Some(format!("by its {file}, this project needs {tool}; {compiler} alone cannot build it, but a [project] table can name the command"))
     })
-}
-
-fn needs_cargo(manifest: &str, files: &[SourceFile]) -> bool {
-    let manifest: toml::Table = manifest.parse().unwrap_or_default();
-    let edition = manifest.get("package").and_then(|package| package.get("edition")?.as_str());
-    let crates = manifest.get("dependencies").and_then(toml::Value::as_table);
-    edition != Some("2021")
-        || crates.is_some_and(|crates| !crates.is_empty())
-        || manifest.contains_key("lib")
-        || files.iter().any(|file| file.name.ends_with("lib.rs") || file.name.ends_with("build.rs"))
 }
 
 fn needs_maven(pom: &str) -> bool {

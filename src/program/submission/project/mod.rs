@@ -1,0 +1,172 @@
+//! Projects: submissions that are a whole folder, built and run by the problem's own commands.
+
+pub mod cargo;
+mod root;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::executable::is_native;
+use super::{Assignment, Source, SourceFile, doubts};
+use crate::model::{Doubt, DoubtKind};
+use crate::program::language::{Language, Languages, Toolset, template};
+use crate::support::command_line::CommandLine;
+use crate::support::error::{Error, Result};
+use crate::support::files::{name_of, read_start};
+use crate::support::text::{display_path, first_few};
+use crate::support::values::{Time, Words};
+
+/// `make` takes the first of these that it finds.
+const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+const OTHER_BUILD_FILES: [&str; 8] = [
+    "CMakeLists.txt",
+    "Cargo.toml",
+    "meson.build",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "go.mod",
+    "package.json",
+];
+const BUILD_PRODUCTS: [&str; 11] =
+    ["class", "o", "obj", "a", "so", "dll", "exe", "pdb", "pyc", "gch", "rlib"];
+/// A folder with one of these holds a build, and the paths of the machine that made it.
+const BUILD_FOLDER_MARKS: [&str; 3] = ["CMakeCache.txt", "CACHEDIR.TAG", "build.ninja"];
+
+/// How a problem's submissions are built and run.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    pub build: Option<CommandLine>,
+    /// Without it, each case must say what it runs.
+    pub run: Option<CommandLine>,
+    pub build_time_limit: Option<Duration>,
+    /// The names of the reference's files, which tell where a hand-in's own folder starts.
+    pub known_files: Vec<PathBuf>,
+}
+
+pub fn is_build_file(name: &Path) -> bool {
+    MAKEFILES.iter().chain(&OTHER_BUILD_FILES).any(|it| name.ends_with(it))
+}
+
+impl Project {
+    /// The project among all that was handed in. The error says why there is no one project.
+    pub(super) fn source(
+        &self,
+        handed_in: &[SourceFile],
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Result<Source> {
+        let mut own = handed_in.to_vec();
+        if self.build.is_some() {
+            drop_build_products(&mut own);
+        }
+        let root = root::find(&own, self, assignment, languages)?;
+        let outside: Vec<_> = own.extract_if(.., |it| !it.name.starts_with(&root)).collect();
+        let (mut files, replaced) = lay_over(below(&root, &own), &assignment.supplied.default);
+        if files.iter().all(|file| file.is_supplied) {
+            let cause = "nothing is left to judge: the supplied files go in place of";
+            return Err(Error::input(format!("{cause} {}", names(&replaced))));
+        }
+        let is_source = |file: &SourceFile| languages.of_file(&file.name).is_some();
+        files.sort_by_key(|file| (file.is_supplied, !is_source(file)));
+        // A helper script beside the work does no harm.
+        let mut sources = files.iter().filter(|it| !it.is_supplied && is_source(it));
+        if let Some(language) = languages.of_file(&files[0].name).filter(|_| !files[0].is_supplied)
+            && sources.all(|file| assignment.rules.forbids(file, languages))
+        {
+            return Err(Error::input(assignment.rules.refusal(&files[0], language)));
+        }
+
+        let outside: Vec<_> = outside.into_iter().filter(is_source).collect();
+        let chosen = (!outside.is_empty()).then(|| {
+            let (root, others) = (display_path(&root), names(&outside));
+            let cause =
+                format!("the folder {root} was taken as the project, and {others} left out");
+            let remedy =
+                "if another folder is meant, name it: in `grade`, as `file` in the adjustments";
+            Doubt::new(DoubtKind::Chosen, cause, remedy)
+        });
+        let is_edited = |own: &SourceFile| {
+            let is_twin = |it: &&SourceFile| it.name == own.name;
+            is_source(own) && files.iter().find(is_twin).is_some_and(|it| doubts::differs(own, it))
+        };
+        let edited: Vec<_> = replaced.into_iter().filter(is_edited).collect();
+        let lost = (!edited.is_empty()).then(|| doubts::lost_changes(&names(&edited)));
+        let source = Source::new(Arc::new(self.language(&files, languages)), files);
+        Ok(Source { doubts: chosen.into_iter().chain(lost).collect(), ..source })
+    }
+
+    fn commands(&self) -> impl Iterator<Item = Vec<String>> {
+        self.build.iter().chain(&self.run).flat_map(CommandLine::commands)
+    }
+
+    /// Its commands, with the variables and the signs of failure of the languages in it.
+    fn language(&self, files: &[SourceFile], languages: &Languages) -> Language {
+        let programs = self.commands().filter_map(|words| words.into_iter().next());
+        let programs = programs.filter(|it| it.starts_with('/') || !it.contains('/')).collect();
+        let toolset = Toolset::new(files.iter().map(|it| &*it.name), programs, languages);
+        let run = self.run.as_ref().map(|run| run.words(true)).unwrap_or_default();
+        let used = || toolset.languages.iter();
+        let runtime = used().find(|it| template::tool_of(&run).is_some_and(|tool| it.starts(tool)));
+        let signs: Vec<_> = used().filter_map(|it| it.out_of_memory.as_ref()).collect();
+        let usual = Language::unlisted("project", Vec::new());
+        let longest = used().map(|it| it.build_time_limit.0).max();
+        let longest = toolset.needs_crates.then_some(cargo::TIME_LIMIT).max(longest);
+        Language {
+            build: Words(self.build.as_ref().map(|build| build.words(false)).unwrap_or_default()),
+            run: Words(run),
+            env: used().flat_map(|it| it.env.clone()).collect(),
+            time_factor: runtime.map_or(usual.time_factor, |it| it.time_factor),
+            build_time_limit: self
+                .build_time_limit
+                .or(longest)
+                .map_or(usual.build_time_limit, Time),
+            out_of_memory: (!signs.is_empty()).then(|| signs.into_iter().collect()),
+            project: Some(toolset.clone()),
+            ..usual
+        }
+    }
+}
+
+/// An old build must never stand in for a source.
+fn drop_build_products(files: &mut Vec<SourceFile>) {
+    let marks = files.iter().filter(|it| BUILD_FOLDER_MARKS.contains(&&*name_of(&it.name)));
+    let marked: Vec<_> = marks.filter_map(|it| it.name.parent()).map(Path::to_owned).collect();
+    // A build may have been made among the sources.
+    let has_sources =
+        |folder: &Path| files.iter().any(|it| it.name == folder.join("CMakeLists.txt"));
+    let (mixed, apart): (Vec<_>, Vec<_>) = marked.into_iter().partition(|it| has_sources(it));
+    files.retain(|SourceFile { name, path, .. }| {
+        let extension = name.extension().unwrap_or_default();
+        !(apart.iter().any(|folder| name.starts_with(folder))
+            || mixed.iter().any(|folder| *name == folder.join("CMakeCache.txt"))
+            || BUILD_PRODUCTS.iter().any(|it| extension.eq_ignore_ascii_case(it))
+            || read_start(path, 4).is_ok_and(|start| is_native(&start)))
+    });
+}
+
+/// Those of the `files` that lie below `folder`, named from there.
+fn below(folder: &Path, files: &[SourceFile]) -> Vec<SourceFile> {
+    let inside =
+        |it: &SourceFile| Some(SourceFile::new(it.name.strip_prefix(folder).ok()?, &it.path));
+    files.iter().filter_map(inside).collect()
+}
+
+/// The teacher's files with those of `own` that do not clash with them, and those that do.
+fn lay_over(own: Vec<SourceFile>, supplied: &[SourceFile]) -> (Vec<SourceFile>, Vec<SourceFile>) {
+    let is_makefile = |name: &Path| MAKEFILES.iter().any(|it| name.ends_with(it));
+    let clash = |one: &Path, other: &Path| {
+        one.starts_with(other)
+            || other.starts_with(one)
+            || one.parent() == other.parent() && is_makefile(one) && is_makefile(other)
+    };
+    let (replaced, mut files): (Vec<_>, Vec<_>) =
+        own.into_iter().partition(|file| supplied.iter().any(|it| clash(&it.name, &file.name)));
+    files.extend(supplied.iter().map(|it| SourceFile { is_supplied: true, ..it.clone() }));
+    (files, replaced)
+}
+
+fn names(files: &[SourceFile]) -> String {
+    first_few(files.iter().map(|file| display_path(&file.name)))
+}

@@ -1,0 +1,63 @@
+//! A command in a settings file, which may need a shell.
+
+use serde::Deserialize;
+use toml::Value;
+
+use crate::support::values::Words;
+
+const SHELL_MARKS: [char; 13] = [';', '&', '|', '<', '>', '$', '`', '*', '?', '(', '~', '#', '\n'];
+
+/// A line for the shell, or a list of words.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum CommandLine {
+    Words(Vec<String>),
+    Shell(String),
+}
+
+impl CommandLine {
+    /// What starts it. Further words become the arguments of its last command, if it `takes_more`.
+    pub fn words(&self, takes_more: bool) -> Vec<String> {
+        match self {
+            Self::Words(words) => words.clone(),
+            Self::Shell(line) if takes_more => {
+                ["sh", "-c", &format!("{line} \"$@\""), "sh"].map(str::to_owned).into()
+            }
+            Self::Shell(line) => ["sh", "-c", line].map(str::to_owned).into(),
+        }
+    }
+
+    /// The words of each of its commands, roughly, without the variables that are set before them.
+    pub fn commands(&self) -> Vec<Vec<String>> {
+        let line = match self {
+            Self::Words(words) => return vec![words.clone()],
+            Self::Shell(line) => line,
+        };
+        let commands = line.split([';', '&', '|', '(', ')', '\n']).filter_map(shlex::split);
+        let bare = |words: Vec<String>| words.into_iter().skip_while(|it| it.contains('='));
+        commands.map(|words| bare(words).collect()).collect()
+    }
+}
+
+impl From<&str> for CommandLine {
+    fn from(line: &str) -> Self {
+        let line = line.trim().replace("\r\n", "\n");
+        let is_plain = |words: &Vec<String>| {
+            !line.contains(SHELL_MARKS) && words.first().is_none_or(|first| !first.contains('='))
+        };
+        shlex::split(&line).filter(is_plain).map_or_else(|| Self::Shell(line.clone()), Self::Words)
+    }
+}
+
+impl TryFrom<Value> for CommandLine {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let line = value.as_str().map(Self::from);
+        let words = Words::try_from(value)?.0;
+        if words.is_empty() {
+            return Err("the command is empty".to_owned());
+        }
+        Ok(line.unwrap_or(Self::Words(words)))
+    }
+}
