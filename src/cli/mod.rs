@@ -6,6 +6,7 @@ mod doctor;
 mod exit;
 mod generate;
 mod grade;
+mod handout;
 mod import;
 mod init;
 mod list;
@@ -54,6 +55,7 @@ failed, 130 interrupted.";
 enum Command {
     Test(test::Args),
     Grade(grade::Args),
+    Handout(handout::Args),
     Verify(verify::Args),
     Gen(generate::Args),
     Report(report::Args),
@@ -86,6 +88,7 @@ fn dispatch(command: Command, matches: &ArgMatches, console: &Console) -> Result
     match command {
         Command::Test(args) => test::run(args, matches, console),
         Command::Grade(args) => grade::run(args, console),
+        Command::Handout(args) => handout::run(args, console),
         Command::Verify(args) => verify::run(args, console),
         Command::Gen(args) => generate::run(args, console),
         Command::Report(args) => report::run(args, console),

@@ -1,7 +1,7 @@
 //! `ojudge.toml`: a workspace's solvers and languages, and the limits of problems that set none.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -23,6 +23,8 @@ pub const ADVICE_ON_LANGUAGES: &str = "change a built-in language (c, cpp, rust,
     python2, javascript, go, csharp), or add one, as in extensions = [\"pl\"] and run = \"perl {entry}\"";
 
 pub struct Settings {
+    /// Where they were read from.
+    pub file: Option<PathBuf>,
     pub languages: Languages,
     pub limits: ProblemLimits,
     pub solvers: Vec<SolverTable>,
@@ -73,7 +75,13 @@ impl Settings {
             memory: defaults.memory_limit.map_or(ByteSize::mib(256), |size| size.0),
             output: defaults.output_limit.map(|size| size.0),
         };
-        Ok(Self { languages, limits, solvers, inputs: Inputs::default() })
+        Ok(Self {
+            file: path.map(Path::to_owned),
+            languages,
+            limits,
+            solvers,
+            inputs: Inputs::default(),
+        })
     }
 }
 

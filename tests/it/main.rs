@@ -7,6 +7,7 @@ mod ci;
 mod commands;
 mod comparing;
 mod grade;
+mod handout;
 mod html;
 mod interactive;
 mod isolation;

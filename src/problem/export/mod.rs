@@ -2,7 +2,9 @@
 
 mod cases;
 mod copy;
+pub mod handout;
 mod manifest;
+mod statement;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -43,8 +45,9 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
     let scratch = TempDir::with_prefix_in(".ojudge-", root).at(root)?;
     let draft = Workspace { root: scratch.path().to_owned() };
     for problem in problems {
-        write_one(problem, &draft, &settings.languages)?;
-        require_same(problem, &draft, settings)?;
+        let [folder, cases] = folders(&draft, problem);
+        write_one(problem, &folder, &cases, &settings.languages)?;
+        require_same(problem, &folder, settings)?;
     }
     for problem in problems {
         for (from, to) in folders(&draft, problem).into_iter().zip(folders(workspace, problem)) {
@@ -57,21 +60,20 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
     Ok(())
 }
 
-fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) -> Result<()> {
-    let (folder, cases) =
-        (workspace.problem_folder(problem.id()), workspace.case_folder(problem.id()));
-    let keys = cases::write(problem, &folder, &cases)?;
+fn write_one(problem: &Problem, folder: &Path, cases: &Path, languages: &Languages) -> Result<()> {
+    let keys = cases::write(problem, folder, cases)?;
     let by_language = problem.supplied.by_language.iter();
     let by_folder = by_language.map(|(id, files)| (format!("supplied-{id}"), files));
-    for (name, files) in by_folder.chain([("supplied".to_owned(), &problem.supplied.default)]) {
+    let plain = [("supplied", &problem.supplied.default), ("starter", &problem.rules.starter)];
+    for (name, files) in by_folder.chain(plain.map(|(name, files)| (name.to_owned(), files))) {
         files
             .iter()
-            .try_for_each(|file| copy(&file.path, &folder.join(&name).join(&file.name), 0))?;
+            .try_for_each(|file| copy(&file.path, &folder.join(&name).join(&file.name), 0o111))?;
     }
     let roles =
         ["interactor", "checker"].into_iter().skip((!problem.check.is_interactive()).into());
     for (checker, role) in problem.check.programs().into_iter().zip(roles) {
-        copy_program(&checker.path, &checker.program, &folder, Some(role))?;
+        copy_program(&checker.path, &checker.program, folder, Some(role))?;
     }
     for path in &problem.validators {
         copy_program(path, &submission::tool(path, languages)?, &folder.join("validators"), None)?;
@@ -79,7 +81,7 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
     let alone = Assignment { supplied: &Default::default(), ..problem.assignment() };
     let own = |path: &Path| Submission::own(path, alone, languages).map(|found| found.program);
     for path in &problem.solutions {
-        copy_program(path, &own(path)?, &folder, Some("solution"))?;
+        copy_program(path, &own(path)?, folder, Some("solution"))?;
     }
     let mut expected = BTreeMap::new();
     for example in problem.examples.clone()? {
@@ -98,7 +100,7 @@ fn write_one(problem: &Problem, workspace: &Workspace, languages: &Languages) ->
     let path = folder.join(super::manifest::FILE_NAME);
     let text =
         manifest::text(problem, &expected, keys).map_err(|cause| Error::file(&path, cause))?;
-    fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text)).at(path)
+    fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)).at(path)
 }
 
 /// As one file if it is one, or else as a folder. `stem` replaces its own.
@@ -124,14 +126,14 @@ fn copy_program(
 }
 
 /// Reads it back, since a native problem's cases and programs are found by their names.
-fn require_same(problem: &Problem, workspace: &Workspace, settings: &Settings) -> Result<()> {
+fn require_same(problem: &Problem, folder: &Path, settings: &Settings) -> Result<()> {
     let outline = |problem: &Problem| {
         let cases = problem.cases.iter().map(|case| (case.name.clone(), case.group, case.public));
         let protocols: Vec<_> = problem.check.programs().iter().map(|it| it.protocol).collect();
         let programs = (problem.validators.len(), problem.examples.iter().flatten().count());
         (cases.collect::<Vec<_>>(), protocols, programs)
     };
-    let written = native::load(&workspace.problem_folder(problem.id()), settings, Cases::Required);
+    let written = native::load(folder, settings, Cases::Required);
     let fault = match written {
         Ok(written) if outline(&written) == outline(problem) => return Ok(()),
         Ok(_) => "some case or program would not be found by its name".to_owned(),

@@ -84,13 +84,16 @@ impl MarksFile {
                     .fix("put quotes around a cell that holds a comma, or write 7.5 for 7,5"));
             }
             let filled = columns.iter().filter(|(at, _)| !row.cell(*at).is_empty());
-            let mut given = None::<Given>;
+            let (student, mut given) = (written_id(row.cell(id)).to_owned(), None::<Given>);
+            let error = |(cause, fix)| {
+                let whose = visible(student.as_bytes());
+                self.error(row.line, format!("{cause}, in the row of `{whose}`")).fix(fix)
+            };
             for (at, column) in filled {
                 let entered =
                     enter(given.get_or_insert_default(), column, row.cell(*at), adjustments);
-                entered.map_err(|(cause, fix)| self.error(row.line, cause).fix(fix))?;
+                entered.map_err(error)?;
             }
-            let student = written_id(row.cell(id)).to_owned();
             rows.extend(given.map(|given| MarksRow { line: row.line, student, given }));
         }
         Ok(rows)

@@ -9,7 +9,7 @@ use crate::support::units::plural;
 
 /// The other rows wait in a template, where they cost the browser no layout.
 const SHOWN_ROWS: usize = 300;
-/// With more problems than this, the columns are as narrow as they can be.
+/// With more problems than this, a cell's ticks go below its points.
 const ROOMY_PROBLEMS: usize = 2;
 
 pub fn render(page: &ClassPage) -> Markup {

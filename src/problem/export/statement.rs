@@ -1,0 +1,65 @@
+//! Finds a problem's statement. Only known names are taken, since packages keep their tutorials
+//! and solution slides in the same folders.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use walkdir::WalkDir;
+
+use crate::problem::Problem;
+use crate::support::error::{AtPath, Result};
+use crate::support::files::{children, is_junk, name_of, read_start, stem_of};
+use crate::support::text::decode;
+
+const FOLDERS: [&str; 3] = ["statement", "statements", "problem_statement"];
+/// Kattis's folder of files for the contestants.
+const ATTACHMENTS: &str = "attachments";
+const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "css"];
+/// So much of a statement is searched for the names of its pictures.
+const SEARCHED_BYTES: u64 = 4 << 20;
+
+/// The statement in each language, the pictures that it names, and any attachments; all relative
+/// to the problem's folder.
+pub fn files(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let language = "([._-][a-z]{2}([_-][a-z]{2})?)?";
+        let kinds = "md|txt|rst|html|tex|pdf|docx|odt";
+        Regex::new(&format!(r"^(statement|problem){language}\.({kinds})$")).unwrap()
+    });
+    let top = &problem.folder;
+    if !top.is_dir() {
+        return Ok(BTreeSet::new());
+    }
+    let mut candidates = children(top)?;
+    candidates.extend(FOLDERS.iter().flat_map(|name| below(&top.join(name))));
+    candidates.retain(|path| path.is_file() && NAME.is_match(&name_of(path).to_lowercase()));
+    let mut found: BTreeSet<_> =
+        below(&top.join(ATTACHMENTS)).filter(|_| problem.is_package).collect();
+    for statement in candidates {
+        let text = decode(&read_start(&statement, SEARCHED_BYTES).at(&statement)?);
+        let folder = statement.parent().unwrap_or(top);
+        let is_named = |path: &PathBuf| {
+            let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+            // TeX may leave out the extension.
+            let bare = format!("{{{}}}", stem_of(path));
+            let kind = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let mut places = text.match_indices(&*name).map(|(at, _)| &text[..at]);
+            PICTURES.iter().any(|it| kind == *it)
+                && (places.any(|before| {
+                    !before.ends_with(|c: char| c.is_alphanumeric() || "_-".contains(c))
+                }) || path.parent() == Some(folder) && text.contains(&bare))
+        };
+        found.extend(below(folder).filter(is_named));
+        found.insert(statement);
+    }
+    Ok(found.iter().filter_map(|path| Some(path.strip_prefix(top).ok()?.to_owned())).collect())
+}
+
+fn below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    entries
+        .filter(|it| it.file_type().is_file() && !is_junk(it.file_name()))
+        .map(|it| it.into_path())
+}
