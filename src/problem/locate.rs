@@ -1,6 +1,7 @@
 //! Finds and loads the problems that the user names: by path, by id in the workspace, or bundled.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::import::{self, Member};
 use super::native::{self, Cases};
@@ -58,6 +59,22 @@ impl ProblemSet {
     pub(super) fn new(settings: Settings) -> Self {
         let (problems, names, unreadable, programs) = Default::default();
         Self { problems, names, settings, unreadable, programs }
+    }
+
+    /// For an error that is met once a problem is loaded. Among several solvers, it costs only those
+    /// of that problem; else it is passed on.
+    pub fn give_up(&mut self, problem: usize, error: Error) -> Result<()> {
+        let is_of_reference = |it: &Listed| it.problem == problem && it.solver().is_none();
+        if self.programs.len() < 2 || self.programs.iter().any(is_of_reference) {
+            return Err(error);
+        }
+        for listed in self.programs.iter_mut().filter(|it| it.problem == problem) {
+            if let Program::Solver(solver) = &mut listed.submission.program {
+                Arc::make_mut(solver).start = Err(error.clone());
+            }
+        }
+        self.programs.sort_by_key(|listed| listed.fault().is_some());
+        Ok(())
     }
 
     /// The ids of the other problems in these problems' workspaces.

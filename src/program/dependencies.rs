@@ -5,15 +5,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
+use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
-use std::{env, fs};
 
 use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
 use crate::program::cache::Cache;
+use crate::program::variables::Variables;
 use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{is_junk, read_start};
@@ -28,17 +29,8 @@ const TIME_GRAIN: Duration = Duration::from_secs(2);
 
 /// So much of each file is searched for the names of variables.
 const SEARCHED_BYTES: u64 = 16 << 20;
-/// The variables that shells, compilers and runtimes heed. A `*` stands for any ending.
-const TOOL_VARIABLES: &str = "PATH HOME LANG* LC_* TZ LD_* GLIBC_* MALLOC_* OMP_* ASAN_* UBSAN_* \
-    LSAN_* CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_* PYTHON* PYPY* \
-    PYENV_* VIRTUAL_ENV CLASSPATH JAVA_* _JAVA_* JDK_* NODE_* RUST* CARGO_* GO* CGO_* MONO_* PERL* \
-    RUBY* LUA_* BASH_ENV";
-/// A shell sets these anew for each command.
-const SHELL_VARIABLES: [&str; 4] = ["_", "PWD", "OLDPWD", "SHLVL"];
-
-/// Folders of tools' own, whose content follows from other files that the tools look at.
-const TOOL_CACHES: [&str; 5] =
-    ["/__pycache__/", "/go-build/", "/go/telemetry/", "/ccache/", "/.ccache/"];
+/// Tools' own folders, whose content follows from the sources that the tools look at.
+const TOOL_CACHES: [&str; 5] = ["__pycache__", "go-build", "telemetry", "ccache", ".ccache"];
 
 #[derive(Default, Serialize, Deserialize)]
 struct List {
@@ -52,24 +44,21 @@ pub struct Dependencies {
     pub cache: Cache,
     /// Each path that some program depends on, as it was first seen.
     seen: Mutex<HashMap<(PathBuf, bool), Option<Digest>>>,
-    variables: Vec<(OsString, OsString)>,
+    pub variables: Variables,
     /// Cases and reports: a folder that gains or loses one is unchanged.
     unlisted: RwLock<HashSet<PathBuf>>,
     contents: Once<(PathBuf, Found), Option<Digest>>,
     /// By a path in or near a workspace: which of `variables` it names.
-    named: Once<PathBuf, Vec<usize>>,
+    named: Once<PathBuf, Vec<String>>,
     /// By a workspace and a list. Each path is looked at once.
     checked: Once<(PathBuf, Digest), bool>,
 }
 
 impl Dependencies {
     pub fn new(cache: Cache) -> Self {
-        let mut variables: Vec<_> = env::vars_os().collect();
-        variables.retain(|(name, _)| SHELL_VARIABLES.iter().all(|own| name != own));
-        variables.sort();
         let (contents, named, checked) = (Once::new(), Once::new(), Once::new());
         let (seen, unlisted) = Default::default();
-        Self { cache, variables, seen, unlisted, contents, named, checked }
+        Self { cache, variables: Variables::new(), seen, unlisted, contents, named, checked }
     }
 
     /// These files, by absolute paths, will not count among the names in their folders.
@@ -145,12 +134,14 @@ impl Dependencies {
     }
 
     fn counts(&self, root: &Path, Lookup { path, is_listed, .. }: &Lookup) -> bool {
-        let text = format!("{}/", path.strip_prefix(root).unwrap_or(path).display());
-        let is_cached =
-            TOOL_CACHES.iter().any(|it| text.contains(it)) || text.starts_with("__pycache__/");
-        let is_above = |folder: &Path| !is_listed && folder.starts_with(path);
         let cache = self.cache.root();
-        !(is_cached || path.starts_with(cache) || is_above(root) || is_above(cache))
+        let is_tools = match path.strip_prefix(root) {
+            Ok(below) => below.iter().any(|part| part == "__pycache__"),
+            Err(_) => path.iter().any(|part| TOOL_CACHES.iter().any(|name| part == *name)),
+        };
+        let is_ours = path.starts_with(cache) && !root.starts_with(cache);
+        let is_above = |folder: &Path| !is_listed && folder.starts_with(path);
+        !(is_tools || is_ours || is_above(root) || is_above(cache))
     }
 
     /// What a program can learn of the path, but for its times. `None` if that cannot be told.
@@ -197,35 +188,16 @@ impl Dependencies {
         Some(names.filter(counts).map(OsString::into_encoded_bytes).collect())
     }
 
-    /// No system call shows which variables a program reads, so each counts whose name it holds.
+    /// Of the variables that the list's files name.
     fn variables_for(&self, root: &Path, list: &List) -> Digest {
         let named = |path: PathBuf| {
             self.named.get(path.clone(), || {
                 let text = path.is_file().then(|| read_start(&path, SEARCHED_BYTES).ok());
-                let text = text.flatten().unwrap_or_default();
-                let is_named = |&at: &usize| {
-                    memchr::memmem::find(&text, self.variables[at].0.as_encoded_bytes()).is_some()
-                };
-                (0..self.variables.len()).filter(is_named).collect()
+                self.variables.named_in(&text.flatten().unwrap_or_default(), root)
             })
         };
-        let named: HashSet<_> = list.files.iter().flat_map(|it| named(root.join(&it.0))).collect();
-        let mut hasher = Hasher::new();
-        for (at, (name, value)) in self.variables.iter().enumerate() {
-            let name = name.to_string_lossy();
-            let fits =
-                |it: &str| it.strip_suffix('*').map_or(name == it, |it| name.starts_with(it));
-            if named.contains(&at) || TOOL_VARIABLES.split(' ').any(fits) {
-                hasher.text(&name).text(&in_any_checkout(&value.to_string_lossy(), root));
-            }
-        }
-        hasher.finish()
+        self.variables.digest(list.files.iter().flat_map(|it| named(root.join(&it.0))), root)
     }
-}
-
-/// The text as it would be wherever the workspace lay.
-pub fn in_any_checkout(text: &str, root: &Path) -> String {
-    root.parent().map_or(text.to_owned(), |_| text.replace(&*root.to_string_lossy(), "{workspace}"))
 }
 
 /// For a path that may have been reached from the workspace: one in it, or near it, as a library

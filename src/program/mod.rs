@@ -7,3 +7,4 @@ pub mod cache_size;
 pub mod dependencies;
 pub mod language;
 pub mod submission;
+mod variables;

@@ -77,10 +77,20 @@ impl<'a> Session<'a> {
     /// Replaces each problem that states no time limit by one that has it. Gives a warning for each.
     pub fn infer_time_limits(&mut self, runner: &Runner, observe: Observer) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
-        for problem in self.set.problems.iter_mut().filter(|problem| problem.timing.inferred) {
-            let (finished, warning) = timing::with_inferred_limit(runner, problem, observe)?;
-            *problem = finished;
-            warnings.extend(warning);
+        for at in 0..self.set.problems.len() {
+            let problem = &self.set.problems[at];
+            match problem
+                .timing
+                .inferred
+                .then(|| timing::with_inferred_limit(runner, problem, observe))
+            {
+                Some(Ok((finished, warning))) => {
+                    self.set.problems[at] = finished;
+                    warnings.extend(warning);
+                }
+                Some(Err(error)) => self.set.give_up(at, error)?,
+                None => {}
+            }
         }
         Ok(warnings)
     }

@@ -12,7 +12,6 @@ use super::stage::Staged;
 use super::{Artifact, Builder, CACHE_KIND, NotBuilt, Role, rename};
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache::Draft;
-use crate::program::dependencies::in_any_checkout;
 use crate::program::language::toolchain::{Toolchain, Tools};
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Solver, Source};
@@ -89,8 +88,7 @@ impl Builder {
         let rules = (time_factor.0, build_time_limit.0, patterns, language.interpreted);
         let file =
             (solver.file.strip_prefix(&solver.root).ok()?, Digest::of_file(&solver.file).ok()?);
-        let all = serde_json::to_string(&(commands, rules, file)).ok()?;
-        Some(Hasher::new().text(&in_any_checkout(&all, &solver.root)).finish())
+        self.dependencies.variables.with_settings(&(commands, rules, file), &solver.root)
     }
 
     fn environment_of(&self, own: &InPlace) -> Vec<(OsString, OsString)> {
@@ -116,7 +114,11 @@ impl Builder {
             return Ok(folder);
         }
         let draft = self.cache.draft(CACHE_KIND)?;
-        let lists = self.run_compiler_in_place(own, &draft)?;
+        let compile = |header| self.run_compiler_in_place(own, &draft, header);
+        let lists = match self.precompiled_header(source) {
+            Some(header) => compile(Some(header)).or_else(|_| compile(None))?,
+            None => compile(None)?,
+        };
         let lists =
             lists.filter(|_| identity.is_some() && own.stamp == Stamp::of([&own.solver.file]));
         draft.add(READS.as_ref(), &mut &*serde_json::to_vec(&lists).map_err(NotBuilt::judge)?)?;
@@ -131,6 +133,7 @@ impl Builder {
         &self,
         own: &InPlace,
         draft: &Draft,
+        header: Option<PathBuf>,
     ) -> Result<Option<Vec<Digest>>, NotBuilt> {
         let mut work_dir = self.sandbox.work_dir(None).map_err(sandbox_failed)?;
         let copies = own.copy.as_ref().map_or(&[][..], |it| &it.files);
@@ -138,6 +141,7 @@ impl Builder {
             work_dir.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
         }
         let (mut command, cwd) = own.compiler_command(draft.folder());
+        command.extend(header.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
         if own.language.is_sanitized {
             let (name, text) = sanitizer::HEADER;
             draft.add(name.as_ref(), &mut text.as_bytes())?;

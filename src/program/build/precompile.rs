@@ -12,7 +12,7 @@ use super::libraries::HEADER_LIST;
 use super::stage::{Staged, StagedFile};
 use super::{Builder, NotBuilt, Recipe};
 use crate::program::language::{Language, Precompile, code_only};
-use crate::program::submission::{Program, SourceFile};
+use crate::program::submission::{Program, Source, SourceFile};
 use crate::support::values::Words;
 
 const CACHE_KIND: &str = "precompiled";
@@ -33,14 +33,21 @@ const GO_CACHE: &str = ".cache/go-build";
 impl Builder {
     /// Says what is about to be built, so that the header is precompiled only where it pays.
     pub fn expect<'a>(&self, programs: impl Iterator<Item = &'a Program>) {
-        let mut users = programs.filter(|program| match program {
-            Program::Source(source) if source.language.precompile == Precompile::GccHeader => {
-                Staged::read(source).is_ok_and(|staged| can_use_header(&staged.files))
-            }
-            _ => false,
+        let mut users = programs.filter_map(Program::source).filter(|source| {
+            source.language.precompile == Precompile::GccHeader
+                && Staged::read(source).is_ok_and(|staged| can_use_header(&staged.files))
         });
         if users.nth(HEADER_PAYS_FROM - 1).is_some() {
             self.header_pays.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// For a build outside the sandbox: the folder to search for the header, if it is precompiled.
+    pub(super) fn precompiled_header(&self, source: &Source) -> Option<PathBuf> {
+        let wants_header = source.language.precompile == Precompile::GccHeader;
+        match wants_header.then(|| self.precompiled(&self.recipe(source).ok()?))?? {
+            Precompiled::Headers(folder) => Some(folder),
+            Precompiled::Files(_) => None,
         }
     }
 

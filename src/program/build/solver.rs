@@ -7,10 +7,9 @@ use std::time::Duration;
 use super::compile::sandbox_failed;
 use super::{Artifact, Builder, NotBuilt, Role};
 use crate::model::{BuildInfo, Limits};
-use crate::program::dependencies::in_any_checkout;
 use crate::program::submission::{Program, Solver, Start};
 use crate::sandbox::{Job, Termination};
-use crate::support::digest::{Digest, Hasher};
+use crate::support::digest::Digest;
 use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 
@@ -88,8 +87,11 @@ impl Builder {
             _ => return None,
         };
         let found = which::which_in(words.first()?, std::env::var_os("PATH"), &root).ok()?;
-        let all = serde_json::to_string(&(&words, found, file, self.given_variables())).ok()?;
-        self.is_trusted(program).then(|| Hasher::new().text(&in_any_checkout(&all, &root)).finish())
+        let settings = (&words, found, file, self.given_variables());
+        self.dependencies
+            .variables
+            .with_settings(&settings, &root)
+            .filter(|_| self.is_trusted(program))
     }
 
     /// Those of `--env`.

@@ -38,6 +38,19 @@ impl Start {
 }
 
 impl Program {
+    /// What its language's tools are given, be it a submission or a solver.
+    pub fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Source(source) => Some(source),
+            Self::Solver(solver) => match solver.start.as_ref().ok()? {
+                Start::Source(source) => Some(source),
+                Start::Copy(program) => program.source(),
+                Start::Command(_) => None,
+            },
+            _ => None,
+        }
+    }
+
     /// Those of its files that are known before it is built.
     pub fn files(&self) -> Vec<&Path> {
         match self {

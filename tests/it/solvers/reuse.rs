@@ -24,6 +24,20 @@ fn run(dir: &TestDir) -> Vec<String> {
     fresh(&report(dir, "--reuse"))
 }
 
+/// Another checkout, with a copy of the cache.
+fn copy_of(dir: &TestDir) -> TestDir {
+    let other = TestDir::new().cold();
+    assert!(
+        Command::new("cp")
+            .arg("-R")
+            .args([dir.path("."), other.path("")])
+            .status()
+            .unwrap()
+            .success()
+    );
+    other
+}
+
 /// With one solver, whose one case wants `1`. It has passed, and been reused.
 #[track_caller]
 fn passed(file: &str, keys: &str, fill: impl Fn(&TestDir) -> &TestDir) -> TestDir {
@@ -62,15 +76,7 @@ fn another_checkout_with_a_copy_of_the_cache_runs_nothing_and_sees_its_own_chang
     let dir = passed("p/a.c", keys, |it| {
         it.write("p/a.c", source).write("lib/x.h", "#define X 1").write("first/y.h", "")
     });
-    let other = TestDir::new().cold();
-    assert!(
-        Command::new("cp")
-            .arg("-R")
-            .args([dir.path("."), other.path("")])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let other = copy_of(&dir);
     assert_eq!(run(other.write("lib/unused.h", "")), [""; 0]);
     assert_eq!(run(other.write("lib/x.h", "#define X 2")), ["p/a.c 1 WA"]);
     assert_eq!(run(dir.write("first/x.h", "#define X 3")), ["p/a.c 1 WA"]);
@@ -110,6 +116,24 @@ fn whatever_a_run_finds_or_misses_counts() {
     assert_eq!(with("JOB_NUMBER"), [""; 0]);
     assert_eq!(dir.read("log"), "run\n");
     assert_eq!(with("SOLVER_MODE"), ["p/a.sh 1 WA"]);
+}
+
+#[test]
+fn a_variable_in_the_command_counts_and_a_fixed_path_ties_a_result_to_its_checkout() {
+    if !on_linux() {
+        return;
+    }
+    let dir = passed("p/a.txt", "run = ['sh', '-c', 'echo ${SOLVER_MODE:-1}']", |it| {
+        it.write("p/a.txt", "")
+    });
+    Run::of(dir.command("test --reuse").env("SOLVER_MODE", "2")).exits(1);
+
+    let dir = passed("p/a.sh", "", |it| {
+        it.write("p/a.sh", format!("cat {}", it.path("x").display())).write("x", "1")
+    });
+    let other = copy_of(&dir);
+    dir.write("x", "2");
+    assert_eq!(run(&other), ["p/a.sh 1 WA"]);
 }
 
 #[test]
