@@ -106,12 +106,13 @@ impl Judge {
         let submission = submission(&session.set.problems[0], &session.set.settings.languages)?;
         let settings = RunSettings { jobs: self.jobs, ..RunSettings::default() };
         let runner = session.runner(Arc::new(self.sandbox()?), &settings)?;
+        let found = session.find_tests(&runner)?;
         let inferred = session.infer_time_limits(&runner, &|_| {})?;
         let tried = session.try_checkers(&runner, &|_| {});
         let plan = Plan::new(vec![Entry::new(&session.set.problems[0], submission)]);
         Ok(Outcome {
             report: runner.run(&plan, &|_| {})?,
-            warnings: [warnings.take(), inferred, tried].concat(),
+            warnings: [warnings.take(), found, inferred, tried].concat(),
         })
     }
 

@@ -24,11 +24,14 @@ pub fn run(console: &Console) -> Result<Exit> {
     let (cache, sandbox) = (Cache::open()?, Arc::new(own_sandbox(Isolation::Full)?));
     let found = Toolchains::new(cache.clone(), sandbox.clone());
     let toolchains = settings.languages.iter().map(|it| (&**it, found.of_language(it)));
+    let frameworks = settings.frameworks.values();
+    let frameworks = frameworks.map(|it| (&*it.name, it.find(&settings.languages, &found)));
     let checkup = Checkup {
         level: sandbox.level(),
         downgrade: sandbox.downgrade(),
         cache: (!cache.is_temporary()).then(|| cache.root()),
         toolchains: toolchains.collect(),
+        frameworks: frameworks.collect(),
     };
     console.print(|out| checkup::render(&checkup, out))?;
     Ok(Exit::Success)

@@ -57,6 +57,7 @@ pub fn runner(session: &Session, settings: &RunSettings) -> Result<Runner> {
 pub fn start(session: &mut Session, settings: &RunSettings, console: &Console) -> Result<Runner> {
     let (runner, progress) =
         (runner(session, settings)?, std::sync::LazyLock::new(|| console.progress()));
+    session.find_tests(&runner)?.iter().for_each(|warning| console.warn(warning));
     let mut warnings = session.infer_time_limits(&runner, &|event| progress.observe(event))?;
     warnings.extend(session.try_checkers(&runner, &|event| progress.observe(event)));
     drop(progress);

@@ -31,8 +31,9 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
-    let session = session::open_all(&args.problems, &args.judging, console)?;
+    let mut session = session::open_all(&args.problems, &args.judging, console)?;
     let runner = session::runner(&session, &args.running.settings(Author::Anyone, Vec::new()))?;
+    session.find_tests(&runner)?.iter().for_each(|warning| console.warn(warning));
     let progress = console.progress();
     let report = crate::workflow::verify::verify(&runner, &session.set.problems, &|event| {
         progress.observe(event)

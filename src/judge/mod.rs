@@ -18,4 +18,6 @@ pub mod protocol;
 pub mod repeat;
 pub mod sanitizer;
 pub mod score;
+pub mod test_report;
+pub mod test_run;
 pub mod transcript;

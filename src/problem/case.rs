@@ -3,9 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{CaseCommand, ExitCodes};
 use crate::model::Verdict;
+use crate::program::submission::Suite;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
@@ -26,6 +28,15 @@ pub struct Case {
     pub expected: Expected,
     /// Shown when it fails, even if it is secret.
     pub hint: Option<String>,
+    /// It is a framework's test, and is given and expects nothing else.
+    pub test: Option<Test>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// As its framework knows it.
+    pub id: String,
+    pub suite: Arc<Suite>,
 }
 
 /// What the program is started with.
@@ -84,14 +95,24 @@ pub enum Data {
 
 impl Case {
     pub fn stamp(&self) -> Stamp {
-        Stamp::of(self.data().filter_map(|(_, data)| data.file()))
+        let tests = self.test.iter().flat_map(|it| &it.suite.tests).map(|it| &*it.path);
+        Stamp::of(self.data().filter_map(|(_, data)| data.file()).chain(tests))
+    }
+
+    /// Empty unless it is a framework's test.
+    pub fn test_id(&self) -> &str {
+        self.test.as_ref().map_or("", |test| &test.id)
+    }
+
+    pub fn shares_suite(&self, other: &Self) -> bool {
+        self.test.is_some() && other.test.is_some() && self.group == other.group
     }
 
     /// A secret case of the first group, on the standard streams.
     pub fn new(name: String, input: Option<Data>, output: Option<Data>) -> Self {
         let given = Given { input, ..Given::default() };
         let expected = Expected { output, ..Expected::default() };
-        Self { name, group: 0, public: false, given, expected, hint: None }
+        Self { name, group: 0, public: false, given, expected, hint: None, test: None }
     }
 
     pub fn of_files(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {

@@ -22,6 +22,7 @@ impl Problem {
             objective,
             limits,
             timing,
+            suites,
             // These are in the digests of cases and programs.
             cases: _,
             case_tables: _,
@@ -31,6 +32,7 @@ impl Problem {
             online_judge: _,
             rules: _,
             project: _,
+            for_suites: _,
             // These cannot change a verdict.
             info: _,
             validator_protocol: _,
@@ -72,6 +74,9 @@ impl Problem {
         if let Some(Objective { pattern, direction: _ }) = objective {
             hasher.text("objective").text(pattern.as_str());
         }
+        for suite in suites {
+            hasher.digest(identify(&suite.program)?);
+        }
         for checker in check.programs() {
             let Checker {
                 path: _,
@@ -112,7 +117,7 @@ impl Problem {
 impl Case {
     /// Reads its files.
     pub fn digest(&self) -> Result<Digest> {
-        let Case { name, given, expected, group: _, public: _, hint: _ } = self;
+        let Case { name, given, expected, group: _, public: _, hint: _, test } = self;
         let Given { input, input_file, args, command, files } = given;
         let Expected { exit_code, is_unanswered, stderr, output, output_file: _, files: wanted } =
             expected;
@@ -123,6 +128,9 @@ impl Case {
         let more = (command, exit_code, *is_unanswered, stderr.is_some(), wanted.len());
         if more != (&None, &None, false, false, 0) {
             hasher.json(&(more, output.is_some()));
+        }
+        if let Some(test) = test {
+            hasher.text(&test.id);
         }
         for (name, data) in self.data() {
             hasher.json(&name).digest(data.digest()?);

@@ -1,6 +1,7 @@
 //! The keys of `problem.toml`. `native` turns them into a `Problem`.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -142,6 +143,36 @@ pub struct GroupTable {
     /// The generator's arguments, one case each.
     #[serde(default)]
     pub generate: Vec<Words>,
+    /// Its cases are a framework's tests.
+    #[cfg_attr(test, schemars(with = "Option<SuiteTable>"))]
+    pub suite: Option<Spanned<SuiteTable>>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct SuiteTable {
+    /// `pytest`, `junit5`, or one from `ojudge.toml`.
+    pub framework: Option<String>,
+    /// In place of a framework: anything that writes JUnit XML to `{report}`.
+    pub command: Option<CommandLine>,
+    /// The folder or the file with the tests, inside the problem's folder.
+    pub tests: String,
+    /// For pytest, or for the JVM.
+    pub flags: Option<Words>,
+    /// More jars, or other files that the tests read.
+    #[serde(default)]
+    pub libraries: Vec<String>,
+    /// Each test's name and id, in place of the reference's run.
+    #[serde(default)]
+    pub cases: Vec<(String, String)>,
+}
+
+impl SuiteTable {
+    /// Of its tests. `folder` is the problem's.
+    pub fn path(&self, folder: &Path) -> PathBuf {
+        folder.join(self.tests.trim_start_matches("./").trim_end_matches('/'))
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

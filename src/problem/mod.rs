@@ -31,10 +31,11 @@ pub mod workspace;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use answer::Answer;
-pub use case::{Case, Channel, Data, Expected, Given};
+pub use case::{Case, Channel, Data, Expected, Given, Test};
 pub use case_settings::{CaseSettings, ValidatorArgs, names_for};
 pub use case_tables::{AnswerPaths, CaseTables};
 pub use checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
@@ -47,7 +48,7 @@ pub use objective::Objective;
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
 use crate::program::submission::{
-    self, Assignment, Program, Project, Role, Rules, Submission, Supplied,
+    self, Assignment, Program, Project, Role, Rules, Submission, Suite, Supplied,
 };
 use crate::support::error::{Error, Result};
 use crate::support::glob::PathGlob;
@@ -76,6 +77,10 @@ pub struct Problem {
     pub rules: Rules,
     /// Submissions are whole folders, which its commands build and run.
     pub project: Option<Project>,
+    /// As in [`Assignment`].
+    pub for_suites: Option<Project>,
+    /// Their tests are among the cases only once the reference's run has found them.
+    pub suites: Vec<ProblemSuite>,
     pub check: Check,
     pub objective: Option<Objective>,
     /// In the order in which they are reported.
@@ -120,6 +125,17 @@ impl Default for Timing {
         let resolution = Duration::from_secs(1);
         Self { inferred: false, accepted_margin: 2.0, too_slow_margin: 1.5, resolution }
     }
+}
+
+/// A group whose cases are a framework's tests.
+#[derive(Clone, Debug)]
+pub struct ProblemSuite {
+    pub suite: Arc<Suite>,
+    /// Stands for it in a digest.
+    pub program: Program,
+    pub is_public: bool,
+    /// Its tests' names and ids, where the problem states them.
+    pub stated: Vec<(String, String)>,
 }
 
 /// A case that the generator makes.
@@ -167,6 +183,10 @@ impl Problem {
         self.info.groups[case.group].worth(&case.name)
     }
 
+    pub fn is_public_suite(&self, suite: &Suite) -> bool {
+        self.suites.iter().any(|it| it.suite.group == suite.group && it.is_public)
+    }
+
     pub fn submission_role(&self) -> Role {
         let named_files = self.input_file.is_some()
             || self.output_file.is_some()
@@ -184,6 +204,7 @@ impl Problem {
             online_judge: self.online_judge,
             rules: &self.rules,
             project: self.project.as_ref(),
+            for_suites: self.for_suites.as_ref(),
         }
     }
 

@@ -11,6 +11,7 @@ use super::discover::InputGlob;
 use super::solver_table::SolverTable;
 pub use super::solver_table::Unanswered;
 use crate::model::ProblemLimits;
+use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, Pattern};
 use crate::support::error::{Error, Result};
 use crate::support::toml_file::TomlFile;
@@ -26,6 +27,7 @@ pub struct Settings {
     /// Where they were read from.
     pub file: Option<PathBuf>,
     pub languages: Languages,
+    pub frameworks: BTreeMap<String, Framework>,
     pub limits: ProblemLimits,
     pub solvers: Vec<SolverTable>,
     /// The caller's, not the file's.
@@ -50,6 +52,9 @@ pub struct SettingsFile<L> {
     #[serde(default = "BTreeMap::<String, L>::new")]
     languages: BTreeMap<String, L>,
     #[serde(default)]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, Framework>"))]
+    frameworks: BTreeMap<String, toml::Table>,
+    #[serde(default)]
     solvers: Vec<SolverTable>,
 }
 
@@ -65,10 +70,14 @@ struct Defaults {
 impl Settings {
     /// The settings in the file at `path`, or the built-in ones.
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        let SettingsFile { defaults, languages, solvers } =
+        let SettingsFile { defaults, languages, frameworks, solvers } =
             path.map(read).transpose()?.unwrap_or_default();
         let languages = Languages::new(languages).map_err(|cause| {
             Error::file(path.unwrap_or(Path::new(FILE_NAME)), cause).fix(ADVICE_ON_LANGUAGES)
+        })?;
+        let frameworks = Framework::all(frameworks).map_err(|cause| {
+            Error::file(path.unwrap_or(Path::new(FILE_NAME)), cause)
+                .fix("change pytest or junit5, or add one, as in run = \"sh test.sh {report}\"")
         })?;
         let limits = ProblemLimits {
             time: defaults.time_limit.map_or(Duration::from_secs(2), |time| time.0),
@@ -78,6 +87,7 @@ impl Settings {
         Ok(Self {
             file: path.map(Path::to_owned),
             languages,
+            frameworks,
             limits,
             solvers,
             inputs: Inputs::default(),

@@ -5,6 +5,7 @@ pub mod build;
 pub mod cache;
 pub mod cache_size;
 pub mod dependencies;
+pub mod framework;
 pub mod language;
 pub mod submission;
 mod variables;

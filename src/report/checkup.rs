@@ -1,7 +1,7 @@
 //! What `ojudge doctor` found out about the machine.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, aligned, paint};
 use crate::model::Isolation;
@@ -18,6 +18,8 @@ pub struct Checkup<'a> {
     pub cache: Option<&'a Path>,
     /// An error says what to install.
     pub toolchains: Vec<(&'a Language, Result<Tools>)>,
+    /// By name: the tool that has each, and its version.
+    pub frameworks: Vec<(&'a str, Result<(PathBuf, String)>)>,
 }
 
 pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
@@ -38,6 +40,17 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
         [visible(language.name.as_bytes()), tools.as_ref().map_or_else(missing, describe)]
     };
     let rows: Vec<_> = checkup.toolchains.iter().map(row).collect();
+    aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
+
+    writeln!(out, "\ntest frameworks:")?;
+    let row = |(name, found): &(&str, Result<(PathBuf, String)>)| {
+        let found = match found {
+            Ok((tool, version)) => format!("{version}  {}", paint(FAINT, display_path(tool))),
+            Err(cause) => format!("{} {cause}", paint(DOUBTFUL, "missing:")),
+        };
+        [visible(name.as_bytes()), found]
+    };
+    let rows: Vec<_> = checkup.frameworks.iter().map(row).collect();
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
 
     match checkup.cache {

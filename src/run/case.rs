@@ -22,6 +22,10 @@ use crate::support::units::{ByteSize, millis};
 
 impl Worker<'_> {
     pub fn judge(&mut self, tools: &Tools, program: &Arc<Artifact>, case: &Case) -> CaseResult {
+        if case.test.is_some() {
+            let result = self.judge_suite(tools.problem, program, case).remove(&case.name);
+            return result.unwrap_or_else(|| tools.problem.unjudged(case));
+        }
         let judged = match &tools.interactor {
             Some(interactor) => self.interact(tools, interactor, program, case).and_then(
                 |(mut ruling, execution, transcript)| {

@@ -17,6 +17,7 @@ mod schedule;
 mod setup;
 pub mod shard;
 pub mod store;
+mod suite;
 mod task;
 mod tool;
 pub mod turns;

@@ -143,7 +143,7 @@ impl Runner {
                 worker.is_repeating = task.entry.runs > 1;
                 worker.shares_inputs = shares_problems || worker.is_repeating;
                 worker.reads = plan.store.filter(|store| store.is_reusing()).map(|_| Vec::new());
-                let result = run.result.get_or_init(|| worker.judge(tools, program, run.case));
+                let result = run.result.get_or_init(|| task.judge(worker, tools, program, run));
                 if !self.is_interrupted() {
                     let reads = worker.reads.take().unwrap_or_default();
                     task.save(run, result, &reads).inspect_err(|_| self.interrupt())?;
@@ -179,10 +179,16 @@ impl Runner {
         let is_slow = |entry: &Entry| entry.expected.iter().any(Expectation::must_be_too_slow);
         let are_enough =
             plan.entries.iter().filter(|it| is_slow(it)).count() >= self.work_dirs.len();
-        let (mut whole, mut single) = (BTreeMap::new(), Vec::new());
+        let (mut whole, mut single) = (BTreeMap::new(), Vec::<Range<usize>>::new());
         for (place, (task, at)) in runs.iter().enumerate() {
             if are_enough && is_slow(task.entry) {
                 whole.entry(place - at).or_insert(place..place).end += 1;
+            } else if let Some(last) = single.last_mut()
+                && *at > 0
+                && task.runs[at - 1].case.shares_suite(task.runs[*at].case)
+            {
+                // One start of the framework gives them all.
+                last.end += 1;
             } else {
                 single.push(place..place + 1);
             }

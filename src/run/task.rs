@@ -1,11 +1,12 @@
 //! One entry of a plan on its way to a result: its build, and its runs, stored or new.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Tools;
 use super::entry::Entry;
 use super::store::{Keys, Store, StoredBuild};
+use super::{Tools, Worker};
 use crate::judge::{repeat, score};
 use crate::model::{BuildInfo, CaseResult, Doubt, DoubtKind, SubmissionResult, Verdict};
 use crate::problem::Case;
@@ -13,6 +14,7 @@ use crate::program::build::{Artifact, NotBuilt};
 use crate::sandbox::Reads;
 use crate::support::error::Result;
 use crate::support::stamp::Stamp;
+use crate::support::sync::Once;
 use crate::support::text::display_path;
 
 pub struct Task<'a> {
@@ -28,6 +30,8 @@ pub struct Task<'a> {
     keys: Option<Keys>,
     /// Of its sources, from before they were first read.
     stamp: Option<Stamp>,
+    /// By group and by repeat: the results of one run of a suite, by their cases' names.
+    suite_results: Once<(usize, usize), Arc<HashMap<String, CaseResult>>>,
     /// The store held all of it, so nothing is built or run.
     pub is_stored: bool,
 }
@@ -70,6 +74,7 @@ impl<'a> Task<'a> {
             entry,
             runs,
             ready: None,
+            suite_results: Once::new(),
             is_stored: build.is_some(),
             build,
             store,
@@ -101,6 +106,28 @@ impl<'a> Task<'a> {
             Err(_) => return Ok(()),
         };
         self.store.zip(keys).map_or(Ok(()), |(store, keys)| store.put_build(keys, &stored))
+    }
+
+    /// The result of a run. One run of a suite gives those of all its tests that are wanted.
+    pub fn judge(
+        &self,
+        worker: &mut Worker,
+        tools: &Tools,
+        program: &Arc<Artifact>,
+        run: &Run,
+    ) -> CaseResult {
+        if run.case.test.is_none() {
+            return worker.judge(tools, program, run.case);
+        }
+        let results = self.suite_results.get((run.case.group, run.nth), || {
+            let is_wanted =
+                |it: &&Run| it.nth == run.nth && !it.is_stored && it.case.shares_suite(run.case);
+            let place =
+                |it: &&Run| tools.problem.cases.iter().position(|own| own.name == it.case.name);
+            let last = self.runs.iter().filter(is_wanted).max_by_key(place).unwrap_or(run);
+            Arc::new(worker.judge_suite(tools.problem, program, last.case))
+        });
+        results.get(&run.case.name).cloned().unwrap_or_else(|| tools.problem.unjudged(run.case))
     }
 
     pub fn save(&self, run: &Run, result: &CaseResult, reads: &[Option<Reads>]) -> Result<()> {

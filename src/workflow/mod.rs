@@ -5,6 +5,7 @@ pub mod grade;
 pub mod merge;
 pub mod session;
 pub mod stress;
+mod suites;
 pub mod test;
 pub mod timing;
 pub mod verify;

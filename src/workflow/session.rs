@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::timing;
+use super::{suites, timing};
 use crate::model::Isolation;
 use crate::problem::locate::ProblemSet;
 use crate::problem::{Check, Problem};
@@ -72,6 +72,17 @@ impl<'a> Session<'a> {
     pub fn runner(&self, sandbox: Arc<Sandbox>, settings: &RunSettings) -> Result<Runner> {
         let (languages, access) = (self.set.settings.languages.clone(), self.access(settings)?);
         Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
+    }
+
+    /// Replaces each problem that has suites by one that has their tests as cases. Gives warnings.
+    pub fn find_tests(&mut self, runner: &Runner) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        for problem in self.set.problems.iter_mut().filter(|problem| !problem.suites.is_empty()) {
+            let (finished, more) = suites::with_tests_found(runner, problem)?;
+            *problem = finished;
+            warnings.extend(more);
+        }
+        Ok(warnings)
     }
 
     /// Replaces each problem that states no time limit by one that has it. Gives a warning for each.

@@ -26,5 +26,6 @@ mod settings;
 mod setups;
 mod solvers;
 mod stress;
+mod suites;
 mod support;
 mod verifying;

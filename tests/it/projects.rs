@@ -135,3 +135,18 @@ fn cargo_builds_a_folder_that_rustc_cannot_with_the_crates_at_hand() {
     assert_eq!(verdicts(&dir, "grade class --problem sum"), ["ana AC", "bo JE", "cy CE", "di AC"]);
     dir.run("test sum class/ana").exits(0);
 }
+
+#[test]
+fn sanitize_holds_whatever_flags_the_makefile_has() {
+    if !have("make") || !have("gcc") {
+        return;
+    }
+    let dir = problem(MAKE);
+    dir.write("work/Makefile", "sum: sum.c\n\tgcc -O0 -c sum.c\n\tgcc -o sum sum.o\n");
+    dir.write(
+        "work/sum.c",
+        SUM_C.replace("printf(", "int n[2] = {0}; volatile int x = n[a + 1]; printf("),
+    );
+    dir.run("test sum work").exits(0);
+    dir.run("test sum work --sanitize").exits(1).says("sum.c:2");
+}

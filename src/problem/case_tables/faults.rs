@@ -55,7 +55,9 @@ impl CaseTables {
             // Without any case, most likely they are yet to be generated.
             let is_meant =
                 table.args.is_some() || table.exit_code.is_some() || table.command.is_some();
-            !known.contains(name.as_str()) && (!cases.is_empty() || is_meant)
+            let is_yet_to_be_found = cases.iter().all(|case| case.test.is_none())
+                && self.suites.iter().any(|(group, _)| names_for(name).any(|it| it == group));
+            !is_yet_to_be_found && !known.contains(name.as_str()) && (!cases.is_empty() || is_meant)
         };
         let Some((name, _)) = self.tables.iter().find(is_unknown) else { return Ok(()) };
         let meant = nearest(name, names()).or(names().next());

@@ -26,6 +26,8 @@ pub struct CaseTables {
     exit_code: Option<ExitCodes>,
     /// `starter/` holds what students were given, and no case.
     pub skips_starter: bool,
+    /// The name of each group that is a suite, and where its tests are.
+    suites: Vec<(String, PathBuf)>,
 }
 
 /// The files and the folder that hold what a case expects, where its tables name them.
@@ -45,6 +47,9 @@ impl CaseTables {
             inputs: inputs.or(manifest.inputs.as_ref()).cloned(),
             exit_code: manifest.exit_code.clone(),
             skips_starter: false,
+            suites: Vec::from_iter(manifest.groups.iter().filter_map(|group| {
+                Some((group.name.get_ref().clone(), group.suite.as_ref()?.get_ref().path(folder)))
+            })),
         }
     }
 
@@ -136,12 +141,15 @@ impl CaseTables {
     /// answer, in natural order. With a warning if numbered files were left out.
     pub fn find(&self, case_folder: &Path) -> Result<(Vec<Case>, Option<String>)> {
         self.refuse_folders_around(case_folder)?;
-        let named = |case: &str| self.named(case);
+        let named = |case: &str| {
+            let tests = self.suites.iter().map(|(_, tests)| tests.clone());
+            self.named(case).into_iter().chain(tests).collect()
+        };
         let how = Search {
             skipped: self.skips_starter.then(|| self.folder.join("starter")),
             inputs: self.inputs.as_ref(),
             listed: self.tables.keys().map(String::as_str).collect(),
-            named: (!self.tables.is_empty()).then_some(&named),
+            named: (!self.tables.is_empty() || !self.suites.is_empty()).then_some(&named),
         };
         let found = case_folder.is_dir().then(|| discover::search(case_folder, &how));
         let Found { cases, mut lone_answers, warning } = found.transpose()?.unwrap_or_default();

@@ -19,7 +19,7 @@ pub type CaseKeys = BTreeMap<String, Table>;
 /// `folder` is the problem's.
 pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<CaseKeys> {
     let (mut all, mut folders) = (CaseKeys::new(), Folders { top: folder, written: Vec::new() });
-    for Case { name, given, expected, hint, group: _, public: _ } in &problem.cases {
+    for Case { name, given, expected, hint, group: _, public: _, test } in &problem.cases {
         let Given { input, args, command, files, input_file: _ } = given;
         let Expected { exit_code, output, stderr, files: wanted, .. } = expected;
         let keys = all.entry(name.clone()).or_default();
@@ -37,7 +37,7 @@ pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<Cas
                 set("input", Some(in_file(input, format!("data/{name}.{extension}"))?));
             }
             (Some(input), None) => copy_data(input, &case_folder.join(format!("{name}.in")))?,
-            (None, _) => set("input", Some("".into())),
+            (None, _) => set("input", test.is_none().then(|| "".into())),
         }
         if let Some(output) =
             output.as_ref().or(problem.check.is_interactive().then_some(&Data::NOTHING))

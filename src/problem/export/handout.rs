@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::copy::copy;
-use super::{require_same, statement, write_one};
+use super::{require_same, statement, suites, write_one};
 use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
@@ -74,6 +74,7 @@ pub fn write(
     let scratch = scratch.at(parent)?;
     let draft = scratch.path().join("handout");
     write_one(&public, &draft, &draft.join("cases"), &settings.languages)?;
+    suites::add(problem, &draft)?;
     let statement = statement::files(problem)?;
     if statement.is_empty() {
         warnings.push("there is no statement, such as statement.md, to hand out".to_owned());
@@ -176,11 +177,11 @@ fn without_checker(mut problem: Problem) -> Result<Problem> {
     Ok(problem)
 }
 
-/// Of the workspace's settings only `[languages]` is needed. Gives the text that it wrote.
+/// Of the workspace's settings only `[languages]` and `[frameworks]` are needed. Gives the text that it wrote.
 fn write_languages(settings: &Settings, folder: &Path) -> Result<String> {
     let Some(file) = &settings.file else { return Ok(String::new()) };
     let mut table: toml::Table = TomlFile::read(file)?.parse()?;
-    table.retain(|key, _| key == "languages");
+    table.retain(|key, _| key == "languages" || key == "frameworks");
     let (text, path) = (table.to_string(), folder.join(settings::FILE_NAME));
     if !table.is_empty() {
         fs::write(&path, &text).at(path)?;

@@ -5,6 +5,7 @@ mod copy;
 pub mod handout;
 mod manifest;
 mod statement;
+mod suites;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -133,7 +134,10 @@ fn require_same(problem: &Problem, folder: &Path, settings: &Settings) -> Result
         let programs = (problem.validators.len(), problem.examples.iter().flatten().count());
         (cases.collect::<Vec<_>>(), protocols, programs)
     };
-    let written = native::load(folder, settings, Cases::Required);
+    let written = native::load(folder, settings, Cases::Required).and_then(|it| {
+        let stated: Vec<_> = it.suites.iter().map(|suite| suite.stated.clone()).collect();
+        if stated.is_empty() { Ok(it) } else { native::with_tests(&it, stated) }
+    });
     let fault = match written {
         Ok(written) if outline(&written) == outline(problem) => return Ok(()),
         Ok(_) => "some case or program would not be found by its name".to_owned(),

@@ -51,6 +51,8 @@ impl<'a> Draft<'a> {
             online_judge: true,
             rules: Default::default(),
             project: None,
+            for_suites: None,
+            suites: Vec::new(),
             check: Check::Compare(Comparison::default()),
             objective: None,
             cases: Vec::new(),

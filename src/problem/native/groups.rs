@@ -56,7 +56,18 @@ pub fn cases(
     };
     let mut cases = found.into_iter().map(case).collect::<Result<Vec<_>>>()?;
     put_in_order(&mut cases, &manifest.case_order, path)?;
-    match (0..groups.len()).find(|&index| cases.iter().all(|case| case.group != index)) {
+    if let Some(case) =
+        cases.iter().find(|it| groups.get(it.group).is_some_and(|it| it.suite.is_some()))
+    {
+        let cause = format!(
+            "{} is in a suite's group, but is none of its tests",
+            visible(case.name.as_bytes())
+        );
+        return Err(Error::file(path, cause).fix("give the case a group of its own"));
+    }
+    let is_empty =
+        |index: usize| groups[index].suite.is_none() && cases.iter().all(|it| it.group != index);
+    match (0..groups.len()).find(|&index| is_empty(index)) {
         Some(empty) => {
             let name = groups[empty].name.get_ref();
             let fix = match groups[empty].generate.is_empty() {

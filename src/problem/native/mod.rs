@@ -4,8 +4,11 @@ mod check;
 mod groups;
 mod project;
 mod rules;
+mod suites;
 
 use std::path::{Path, PathBuf};
+
+pub use suites::with_tests;
 
 use super::example::examples;
 use super::manifest::{self, GroupTable, Manifest};
@@ -49,14 +52,16 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             && manifest.groups.iter().all(|group| group.name.get_ref() != "starter");
     let case_folder = case_folder(folder, workspace.as_ref(), &case_tables)?;
     let mut warnings = Vec::new();
-    let programs = Programs::in_folder(folder, languages, manifest.project.is_some())?;
+    let suites = suites::suites(folder, &manifest, settings)?;
+    let takes_projects = manifest.project.is_some() || !suites.is_empty();
+    let programs = Programs::in_folder(folder, languages, takes_projects)?;
     let check = check::check(&manifest, &path, &programs, languages, &mut warnings)?;
     case_tables.check(check.is_interactive(), manifest.project.is_some())?;
     let timing = timing(&manifest);
     let is_read = wanted != Cases::Unread && (wanted != Cases::ForTiming || timing.inferred);
     let cases = match is_read {
         true => groups::cases(
-            find(folder, &case_folder, &case_tables, &mut warnings)?,
+            find(folder, &case_folder, &case_tables, !suites.is_empty(), &mut warnings)?,
             &case_folder,
             &manifest,
             &path,
@@ -74,7 +79,8 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     }
     let groups = groups::groups(&manifest, &path, &cases)?;
     let case_settings = check::case_settings(&manifest, &path, &check)?;
-    let project = project::project(&manifest, &path, &programs.named("solution"), &cases)?;
+    let (project, for_suites) =
+        project::projects(&manifest, &path, &programs.named("solution"), &cases, &suites)?;
     let problem = Problem {
         info: ProblemInfo {
             id: name_of(folder),
@@ -114,6 +120,8 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         online_judge: manifest.online_judge,
         rules,
         project,
+        for_suites,
+        suites: if is_read { suites } else { Vec::new() },
         unverified: Vec::new(),
         warnings,
     };
@@ -124,11 +132,12 @@ fn find(
     folder: &Path,
     case_folder: &Path,
     tables: &CaseTables,
+    has_suites: bool,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Case>> {
     ledger::require_finished(folder, case_folder)?;
     let (cases, warning) = tables.find(case_folder)?;
-    if cases.is_empty() {
+    if cases.is_empty() && !has_suites {
         tables.require_known(&cases)?;
         let hint = warning.map(|it| format!("\n  {it}")).unwrap_or_default();
         return Err(Error::file(case_folder, format!("no case found{hint}")).fix(format!(

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache;
 use crate::program::language::{Language, template};
+use crate::program::submission::SourceFile;
 use crate::sandbox::{Job, View, WorkDir};
 use crate::support::digest::Digest;
 use crate::support::files::{name_of, read_at_most, stem_of};
@@ -23,6 +24,8 @@ pub struct Artifact {
     pub info: BuildInfo,
     /// The files that it was made from, the entry point first.
     pub sources: Vec<PathBuf>,
+    /// Those that a suite's tests are laid over.
+    pub project_files: Vec<SourceFile>,
     /// `None` runs it under limits only.
     pub view: Option<View>,
     /// `None` is the scratch folder.

@@ -28,6 +28,7 @@ impl Builder {
             ..Language::unlisted("command", Vec::new())
         };
         let mut artifact = Artifact {
+            project_files: Vec::new(),
             sources: Vec::new(),
             info: BuildInfo {
                 language: language.name.clone(),

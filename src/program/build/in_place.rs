@@ -63,6 +63,7 @@ impl Builder {
         let runtime = own.tools.runtime.as_deref();
         let has_named_files = role == Role::Submission { named_files: true };
         Ok(Artifact {
+            project_files: Vec::new(),
             language: source.language.clone(),
             info: own.info(warnings),
             sources: Vec::new(),

@@ -12,6 +12,7 @@ mod recipe;
 mod retry;
 mod solver;
 mod stage;
+mod suite;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use std::time::SystemTime;
 
 pub use artifact::Artifact;
 use artifact::rename;
+pub use project::missing_tool;
 use recipe::Recipe;
 
 use crate::model::{BuildInfo, DoubtKind, Verdict};
@@ -112,7 +114,10 @@ impl Builder {
 
     pub fn build(&self, program: &Program, role: Role) -> Result<Artifact, NotBuilt> {
         match program {
-            Program::Source(source) => self.build_source(source, role),
+            Program::Source(source) => {
+                let artifact = self.build_source(source, role)?;
+                Ok(Artifact { project_files: project::files(source, &artifact), ..artifact })
+            }
             Program::Command(words) => {
                 self.command(words, &std::env::current_dir().at("the current folder")?, role)
             }

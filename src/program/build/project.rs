@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::NotBuilt;
 use super::recipe::{PROJECT_FILES, Recipe};
+use super::{Artifact, NotBuilt};
 use crate::model::Verdict;
 use crate::program::cache::Draft;
 use crate::program::language::{Toolset, crates};
+use crate::program::submission::{Source, SourceFile};
 use crate::sandbox::{Execution, Termination, WorkDir};
 use crate::support::text::{display_path, short_message, visible};
 
@@ -132,4 +133,16 @@ pub fn require_program(recipe: &Recipe, files: &[PathBuf]) -> Result<(), NotBuil
     let cause = if recipe.language.build.is_empty() { "there is" } else { "the build left" };
     let message = format!("{cause} no file {} to run", display_path(program));
     Err(NotBuilt::new(Verdict::CompileError, message))
+}
+
+/// What a suite's tests are laid over.
+pub fn files(source: &Source, built: &Artifact) -> Vec<SourceFile> {
+    if !source.language.runs_in_copy() {
+        return source.for_suites.iter().flat_map(|it| it.files.clone()).collect();
+    }
+    let file = |(name, path): &(PathBuf, PathBuf)| SourceFile {
+        is_supplied: source.files.iter().any(|it| it.is_supplied && it.name == *name),
+        ..SourceFile::new(name, path)
+    };
+    built.data.iter().map(file).collect()
 }

@@ -100,6 +100,7 @@ impl Recipe {
                 let words = ["cargo", "build", "--release", "--offline", "--bin", binary];
                 command = words.map(str::to_owned).into();
             }
+            (Some(_), _) if self.language.is_sanitized => drop(command.drain(..4)),
             _ => {}
         }
         let left_out = self.staged.files.iter().filter(|file| file.need == Need::Unlikely);
@@ -195,6 +196,7 @@ impl Recipe {
         let in_project = |name: &PathBuf| (name.clone(), folder.join(PROJECT_FILES).join(name));
         let data = self.staged.data.iter().map(place).chain(record.files.iter().map(in_project));
         Ok(Artifact {
+            project_files: Vec::new(),
             data: data.collect(),
             typed: match self.language.runs_in_copy() {
                 true => self.language.run.iter().map(Into::into).collect(),

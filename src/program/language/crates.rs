@@ -1,10 +1,14 @@
 //! The crates that Cargo has downloaded on this machine, for builds that are offline.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs};
 
 use super::toolchain::Toolchain;
 use crate::support::digest::Hasher;
+
+/// Crates are compiled too.
+pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(180);
 
 /// What a build may read of Cargo's home. The rest may hold tokens.
 const SHARED: [&str; 3] = ["registry/index", "registry/cache", "git/db"];

@@ -14,6 +14,14 @@ const FLAGS: [&str; 5] = [
     "-Og",
 ];
 
+/// A makefile sets its own flags, so a project's compilers are replaced by scripts that add these.
+const WRAP_COMPILERS: &str = r#"for name in cc gcc c++ g++ clang clang++; do
+    real=$(command -v $name) || continue
+    printf '#!/bin/sh\nexec "%s" "$@" FLAGS -include "%s/HEADER"\n' "$real" "$PWD" >.sanitizer/$name
+    chmod +x .sanitizer/$name
+done
+PATH=$PWD/.sanitizer:$PATH exec "$@""#;
+
 /// About how much slower the checks make a program.
 const SLOWDOWN: f64 = 3.0;
 /// The runtime itself, and the freed memory that it holds back.
@@ -25,14 +33,25 @@ pub const HEADER: (&str, &str) = (".sanitizer/options.h", include_str!("sanitize
 impl Language {
     /// Changes nothing where no C or C++ is built.
     pub fn sanitize(&mut self) {
-        if !self.is_c_family() || self.build.is_empty() || self.is_sanitized {
+        let mut in_project = self.project.iter().flat_map(|it| &it.languages);
+        let builds_c = self.is_c_family() || in_project.any(|it| it.is_c_family());
+        if !builds_c || self.build.is_empty() || self.is_sanitized {
             return;
         }
         self.is_sanitized = true;
         // GCC uses a precompiled header only if no code comes before it.
         self.precompile = Precompile::None;
         self.time_factor.0 *= SLOWDOWN;
-        self.build.0.extend(FLAGS.map(String::from));
+        match self.project {
+            Some(_) => {
+                let script =
+                    WRAP_COMPILERS.replace("FLAGS", &FLAGS.join(" ")).replace("HEADER", HEADER.0);
+                self.build
+                    .0
+                    .splice(..0, ["sh".to_owned(), "-c".to_owned(), script, "sh".to_owned()]);
+            }
+            None => self.build.0.extend(FLAGS.map(String::from)),
+        }
     }
 
     /// The limit for a program that may use `own` memory. Each 8 bytes have one in the shadow.
@@ -43,6 +62,9 @@ impl Language {
 }
 
 /// A sanitized language's build command, for a folder that holds the [`HEADER`].
-pub fn with_header(_: &Language, command: Vec<OsString>) -> Vec<OsString> {
+pub fn with_header(language: &Language, command: Vec<OsString>) -> Vec<OsString> {
+    if language.project.is_some() {
+        return command;
+    }
     command.into_iter().chain(["-include", HEADER.0].map(Into::into)).collect()
 }

@@ -65,11 +65,12 @@ pub struct Toolchains {
     sandbox: Arc<Sandbox>,
     /// By language and tool.
     found: Once<(String, String), Result<Arc<Toolchain>>>,
+    answers: Once<Digest, Result<String>>,
 }
 
 impl Toolchains {
     pub fn new(cache: Cache, sandbox: Arc<Sandbox>) -> Self {
-        Self { cache, sandbox, found: Once::new() }
+        Self { cache, sandbox, found: Once::new(), answers: Once::new() }
     }
 
     pub fn of_language(&self, language: &Language) -> Result<Tools> {
@@ -98,6 +99,20 @@ impl Toolchains {
         self.found.get((language.id.clone(), tool.to_owned()), || {
             let found = self.recall_or_probe(language, tool).map(Arc::new);
             found.map_err(|cause| Error::judge(format!("{cause}: {install}")))
+        })
+    }
+
+    /// The first line that a tool prints for these arguments, kept until the tool or a package changes.
+    pub fn answer(&self, tool: &Toolchain, args: &[String]) -> Result<String> {
+        let key = Hasher::new().path(&tool.program).digest(tool.stamp).json(&args).finish();
+        self.answers.get(key, || {
+            if let Some(known) = self.cache.recall("answers", key) {
+                return Ok(known);
+            }
+            let answer = ask(&self.sandbox, &tool.program, args)?;
+            let answer = visible_lines(answer.lines().next().unwrap_or_default().as_bytes());
+            self.cache.remember("answers", key, &answer);
+            Ok(answer)
         })
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::toolchain::{Toolchain, Toolchains, Tools};
 use super::{Language, Languages, crates, template};
+use crate::support::values::Time;
 
 #[derive(Clone, Debug, Default)]
 pub struct Toolset {
@@ -34,6 +35,22 @@ impl Toolset {
         };
         let languages = languages.iter().filter(is_used).cloned().collect();
         Self { languages, programs, needs_crates, keeps_only_program: false }
+    }
+
+    /// A language without commands, with the variables and the signs of failure of these.
+    pub fn into_language(self) -> Language {
+        let used = || self.languages.iter();
+        let signs: Vec<_> = used().filter_map(|it| it.out_of_memory.as_ref()).collect();
+        let usual = Language::unlisted("project", Vec::new());
+        let longest = used().map(|it| it.build_time_limit.0).max();
+        let longest = self.needs_crates.then_some(crates::BUILD_TIME_LIMIT).max(longest);
+        Language {
+            env: used().flat_map(|it| it.env.clone()).collect(),
+            build_time_limit: longest.map_or(usual.build_time_limit, Time),
+            out_of_memory: (!signs.is_empty()).then(|| signs.into_iter().collect()),
+            project: Some(self.clone()),
+            ..usual
+        }
     }
 }
 

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use executable::Interpreters;
 pub use folder::{files_below, own_files_below};
-pub use project::{Project, is_build_file};
+pub use project::{Project, Suite, is_build_file};
 pub use rules::Rules;
 use scan::ScannedFile;
 pub use scan::same_name;
@@ -71,6 +71,8 @@ pub struct Source {
     pub missing_tool: Option<String>,
     /// Built in its place, if it does not compile.
     pub fallback: Option<Box<Source>>,
+    /// All of the submission's files, where a suite's tests need them and it is no project.
+    pub for_suites: Option<Box<Source>>,
 }
 
 /// The user's own program, which is trusted.
@@ -168,6 +170,8 @@ pub struct Assignment<'a> {
     pub rules: &'a Rules,
     /// In place of finding one program among the sources.
     pub project: Option<&'a Project>,
+    /// How a suite's tests get a submission's files, where other cases run its one program.
+    pub for_suites: Option<&'a Project>,
 }
 
 impl Assignment<'_> {
@@ -185,7 +189,7 @@ impl Submission {
             let program = Program::among(&files, assignment, languages);
             match program.or_cargo(&files, assignment, languages) {
                 Program::Source(source)
-                    if source.language.project.is_some()
+                    if (source.language.project.is_some() || assignment.for_suites.is_some())
                         && assignment.private.contains(&path.canonicalize().at(path)?) =>
                 {
                     let cause = "is the problem's own folder, so its build could read the answers";
@@ -204,6 +208,11 @@ impl Submission {
                 None => Program::among(&file, assignment, languages).judged_alone(path),
             }
         };
+        let handed_in = || match path.is_dir() {
+            true => files_below(path, assignment.private),
+            false => Ok(vec![SourceFile::alone(path)]),
+        };
+        let program = program.with_suite_files(handed_in, assignment, languages);
         Ok(Self { name: display_path(path), program })
     }
 
@@ -235,6 +244,10 @@ impl Submission {
             }
             _ => Self::at(path, assignment, languages)?.program,
         };
+        let handed_in = || {
+            if path.is_dir() { own_files_below(path) } else { Ok(vec![SourceFile::alone(path)]) }
+        };
+        let program = program.with_suite_files(handed_in, assignment, languages);
         Ok(Self { name: files::name_of(path), program: program.of_any_version(languages) })
     }
 
@@ -292,10 +305,28 @@ impl Program {
             let found = project.source(files, assignment, languages);
             return found.map_or_else(|cause| Self::Unclear(cause.to_string()), Self::Source);
         }
+        let kept = assignment.for_suites.map(|it| it.without_tests(files, languages));
+        let files = kept.as_deref().unwrap_or(files);
         match entry::choose(files, assignment, languages) {
             Ok((source, folder)) => Self::of(source, files, &folder, assignment, languages),
             Err(cause) => Self::Unclear(cause.to_string()),
         }
+    }
+
+    /// With all that was `handed_in`, if the problem's suites need that beside the program.
+    pub fn with_suite_files(
+        mut self,
+        handed_in: impl FnOnce() -> Result<Vec<SourceFile>>,
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Self {
+        if let (Self::Source(source), Some(project)) = (&mut self, assignment.for_suites) {
+            match handed_in().and_then(|files| project.source(&files, assignment, languages)) {
+                Ok(whole) => source.for_suites = Some(Box::new(whole)),
+                Err(cause) => return Self::Unclear(cause.to_string()),
+            }
+        }
+        self
     }
 
     /// A student's file that its `#!` line explains, not its extension.
@@ -384,12 +415,21 @@ impl Program {
 impl Source {
     fn new(language: Arc<Language>, files: Vec<SourceFile>) -> Self {
         let (data, doubts, doubts_if_unbuilt, missing_tool, fallback) = Default::default();
-        Self { language, files, data, doubts, doubts_if_unbuilt, missing_tool, fallback }
+        Self {
+            language,
+            files,
+            data,
+            doubts,
+            doubts_if_unbuilt,
+            missing_tool,
+            fallback,
+            for_suites: None,
+        }
     }
 
     /// What else may be built of the same submission.
     pub fn other_builds(&self) -> impl Iterator<Item = &Self> {
-        self.fallback.as_deref().into_iter()
+        [&self.fallback, &self.for_suites].into_iter().flatten().map(|it| &**it)
     }
 
     fn use_named_interpreter(&mut self) {
@@ -436,6 +476,7 @@ pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
         rules,
         online_judge: false,
         project: None,
+        for_suites: None,
     };
     let path = std::path::absolute(path).at(path)?;
     if is_scripted(&path) {

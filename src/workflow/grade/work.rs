@@ -70,6 +70,8 @@ impl Work {
             notes.push(cause);
             return Self { owner, submission: None, files, spares, notes, doubts, stamps };
         }
+        let program =
+            program.with_suite_files(|| Ok(whole), problem.assignment(), intake.languages);
         let used = own_files(&program, &files, &spares, &[]);
         let name = used.first().map(|file| display_path(&file.name)).unwrap_or_default();
         files.retain(|file| {

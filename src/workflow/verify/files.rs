@@ -3,7 +3,7 @@
 use super::Checked;
 use crate::model::{Status, Verdict};
 use crate::problem::ledger::gen_command;
-use crate::problem::{Case, Check, Data, Problem};
+use crate::problem::{Check, Data, Problem};
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;
 use crate::support::digest::Digest;
@@ -19,10 +19,11 @@ pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Checked {
     if problem.validators.is_empty() {
         return (Status::Skipped, "there is no validator.*".to_owned());
     }
-    let found = each(runner, problem, Tool::Validator, &problem.cases, |worker, tools, case| {
+    let cases: Vec<_> = problem.cases.iter().filter(|it| it.test.is_none()).collect();
+    let found = each(runner, problem, Tool::Validator, &cases, |worker, tools, case| {
         worker.validate(tools, case)?.map_or(Ok(()), |said| Err(Error::tool(said)))
     });
-    summarise(names(&problem.cases), found, "valid")
+    summarise(cases.iter().map(|case| &*case.name), found, "valid")
 }
 
 pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
@@ -97,10 +98,6 @@ fn each<I: Sync>(
 ) -> Result<Vec<Result<()>>> {
     let tools = runner.build_tools(problem, &[tool])?;
     Ok(runner.map(items, |worker, item| check(worker, &tools, item)))
-}
-
-fn names(cases: &[Case]) -> impl Iterator<Item = &str> {
-    cases.iter().map(|case| case.name.as_str())
 }
 
 fn summarise<'a>(

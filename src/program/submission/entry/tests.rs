@@ -24,6 +24,7 @@ fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<Strin
         online_judge: false,
         rules: &Default::default(),
         project: None,
+        for_suites: None,
     };
     let (source, _) =
         choose(&write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;

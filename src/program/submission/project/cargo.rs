@@ -2,19 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use toml::{Table, Value};
 
 use super::{below, drop_build_products, lay_over, root};
-use crate::program::language::{Language, Languages, Toolset};
+use crate::program::language::{Language, Languages, Toolset, crates};
 use crate::program::submission::scan::text_of;
 use crate::program::submission::{Assignment, Program, Source, SourceFile, data, same_name};
 use crate::support::files::stem_of;
 use crate::support::values::{Time, Words};
-
-/// Crates are compiled too.
-pub const TIME_LIMIT: Duration = Duration::from_secs(180);
 
 /// A lock file may ask for versions that this machine lacks, where others would do.
 const BUILD: &str = r#"export CARGO_TARGET_DIR="$PWD/.cargo/target"
@@ -83,7 +79,7 @@ fn source(
     let language = Language {
         build: Words(["sh", "-c", BUILD, &binary.name].map(str::to_owned).into()),
         run: Words(vec!["{dir}/cargo-program".to_owned()]),
-        build_time_limit: Time(TIME_LIMIT.max(rust.build_time_limit.0)),
+        build_time_limit: Time(crates::BUILD_TIME_LIMIT.max(rust.build_time_limit.0)),
         project: Some(Toolset { keeps_only_program: true, ..toolset }),
         empty_program: None,
         ..Language::clone(rust)

@@ -2,15 +2,19 @@
 
 pub mod cargo;
 mod root;
+mod suite;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use suite::Suite;
+
 use super::executable::is_native;
 use super::{Assignment, Source, SourceFile, doubts};
 use crate::model::{Doubt, DoubtKind};
-use crate::program::language::{Language, Languages, Toolset, template};
+use crate::program::framework::Framework;
+use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
 use crate::support::command_line::CommandLine;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, read_start};
@@ -43,6 +47,8 @@ pub struct Project {
     pub build_time_limit: Option<Duration>,
     /// The names of the reference's files, which tell where a hand-in's own folder starts.
     pub known_files: Vec<PathBuf>,
+    /// Those of the problem's suites.
+    pub frameworks: Vec<Arc<Framework>>,
 }
 
 pub fn is_build_file(name: &Path) -> bool {
@@ -57,8 +63,11 @@ impl Project {
         assignment: Assignment,
         languages: &Languages,
     ) -> Result<Source> {
-        let mut own = handed_in.to_vec();
-        if self.build.is_some() {
+        let mut own = self.without_tests(handed_in, languages);
+        if self.build.is_none() && self.run.is_none() {
+            suite::name_after_classes(&mut own);
+        }
+        if self.build.is_some() || !self.frameworks.is_empty() {
             drop_build_products(&mut own);
         }
         let root = root::find(&own, self, assignment, languages)?;
@@ -93,37 +102,49 @@ impl Project {
         };
         let edited: Vec<_> = replaced.into_iter().filter(is_edited).collect();
         let lost = (!edited.is_empty()).then(|| doubts::lost_changes(&names(&edited)));
-        let source = Source::new(Arc::new(self.language(&files, languages)), files);
+        let mut language = self.language(&files, languages);
+        if assignment.rules.sanitize && self.build.is_some() {
+            language.sanitize();
+        }
+        let source = Source::new(Arc::new(language), files);
         Ok(Source { doubts: chosen.into_iter().chain(lost).collect(), ..source })
+    }
+
+    /// A student's own tests change nothing.
+    pub(super) fn without_tests(
+        &self,
+        files: &[SourceFile],
+        languages: &Languages,
+    ) -> Vec<SourceFile> {
+        let mut files = files.to_vec();
+        for framework in &self.frameworks {
+            suite::drop_own_tests(&mut files, framework, &self.known_files, languages);
+        }
+        files
     }
 
     fn commands(&self) -> impl Iterator<Item = Vec<String>> {
         self.build.iter().chain(&self.run).flat_map(CommandLine::commands)
     }
 
-    /// Its commands, with the variables and the signs of failure of the languages in it.
     fn language(&self, files: &[SourceFile], languages: &Languages) -> Language {
         let programs = self.commands().filter_map(|words| words.into_iter().next());
         let programs = programs.filter(|it| it.starts_with('/') || !it.contains('/')).collect();
         let toolset = Toolset::new(files.iter().map(|it| &*it.name), programs, languages);
         let run = self.run.as_ref().map(|run| run.words(true)).unwrap_or_default();
-        let used = || toolset.languages.iter();
-        let runtime = used().find(|it| template::tool_of(&run).is_some_and(|tool| it.starts(tool)));
-        let signs: Vec<_> = used().filter_map(|it| it.out_of_memory.as_ref()).collect();
-        let usual = Language::unlisted("project", Vec::new());
-        let longest = used().map(|it| it.build_time_limit.0).max();
-        let longest = toolset.needs_crates.then_some(cargo::TIME_LIMIT).max(longest);
+        let starts_run =
+            |it: &&Arc<Language>| template::tool_of(&run).is_some_and(|tool| it.starts(tool));
+        let time_factor = toolset.languages.iter().find(starts_run).map(|it| it.time_factor);
+        let check = |it: &Arc<Framework>| suite::check(files, it, &self.known_files, languages);
+        let build = self.build.as_ref().map(|build| Words(build.words(false)));
+        let libraries = self.frameworks.iter().flat_map(|it| it.libraries.clone());
+        let usual = toolset.into_language();
         Language {
-            build: Words(self.build.as_ref().map(|build| build.words(false)).unwrap_or_default()),
+            build: build.or_else(|| self.frameworks.iter().find_map(check)).unwrap_or_default(),
             run: Words(run),
-            env: used().flat_map(|it| it.env.clone()).collect(),
-            time_factor: runtime.map_or(usual.time_factor, |it| it.time_factor),
-            build_time_limit: self
-                .build_time_limit
-                .or(longest)
-                .map_or(usual.build_time_limit, Time),
-            out_of_memory: (!signs.is_empty()).then(|| signs.into_iter().collect()),
-            project: Some(toolset.clone()),
+            paths: libraries.map(NamedPath::library).collect(),
+            time_factor: time_factor.unwrap_or(usual.time_factor),
+            build_time_limit: self.build_time_limit.map_or(usual.build_time_limit, Time),
             ..usual
         }
     }
