@@ -38,6 +38,15 @@ fn quote_line(spot: &Spot) -> String {
     format!("\"{}{}\"", if shown == start { "" } else { "…" }, visible(shown))
 }
 
+/// The spot with the nearest words of its line.
+fn quote_around(spot: &Spot) -> String {
+    let line = spot.line();
+    let (before, rest) = spot.text[line.clone()].split_at(spot.part.start - line.start);
+    let shown = fitting_end(before, COLUMNS / 2);
+    let gap = if shown == before { "" } else { "…" };
+    format!("\"{gap}{}{}\"", visible(shown), clip(trim_end(rest), COLUMNS))
+}
+
 pub fn wrong_ending(
     how: &Comparison,
     answer: &[u8],
@@ -102,7 +111,7 @@ pub fn wrong_match(
             None => format!("the output is empty: expected {wanted}"),
             Some(_) => format!(
                 "the output lacks {wanted}, as in {}\nonly what matches {} is compared",
-                quote(line),
+                expected.as_ref().map(quote_around).unwrap_or_default(),
                 pattern.quoted()
             ),
         };
