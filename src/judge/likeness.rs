@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{CaseResult, Failure, SubmissionResult, Verdict};
+use crate::model::{CaseResult, DoubtKind, Failure, SubmissionResult, Verdict};
 use crate::support::digest::Hasher;
 
 /// Where a runtime starts to speak of a crash.
@@ -32,8 +32,8 @@ pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
     result.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect()
 }
 
-/// The compiler's first error, or the exception or finding of the first failed case. It names a
-/// cause, on whichever cases it shows.
+/// The compiler's first error, the exception or finding of the first failed case, or all that a
+/// kinder comparison would overlook. It names a cause, on whichever cases it shows.
 pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {
         fixed(r"(?:\berror(?:\[\w+\]| CS\d+)?: |(\w+Error: |undefined reference))(.+)")
@@ -42,8 +42,12 @@ pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
         let found = ERROR.captures(&result.message)?;
         return Some(format!("{}{}", found.get(1).map_or("", |it| it.as_str()), &found[2]));
     }
-    let first = result.cases.iter().find(|case| case.verdict.is_failure());
-    let case = first.filter(|case| case.verdict == Verdict::RuntimeError)?;
+    let mut failed = result.cases.iter().filter(|case| case.verdict.is_failure());
+    let case = failed.next()?;
+    if case.verdict != Verdict::RuntimeError {
+        let doubt = case.doubt.as_ref().filter(|doubt| doubt.kind == DoubtKind::Comparison)?;
+        return failed.all(|other| other.doubt == case.doubt).then(|| doubt.cause.clone());
+    }
     finding(case).map(str::to_owned).or_else(|| {
         let said = Some(exception(stderr(case))).filter(|said| EXCEPTION.is_match(said))?;
         let said = said.trim_start_matches("Exception in thread \"main\" ");

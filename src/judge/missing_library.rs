@@ -17,6 +17,10 @@ const MESSAGES: [&str; 6] = [
     r"no required module provides package ([^\s:;]+)",
 ];
 
+/// A name one slip away from these, as `studio.h` is, is no library's.
+const STANDARD_HEADERS: [&str; 6] =
+    ["stdio.h", "stdlib.h", "string.h", "stdbool.h", "iostream", "algorithm"];
+
 pub fn doubt(result: &SubmissionResult) -> Option<Doubt> {
     static ANY: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(&MESSAGES.join("|")).expect("the patterns are valid"));
@@ -25,9 +29,27 @@ pub fn doubt(result: &SubmissionResult) -> Option<Doubt> {
     let runtimes = crashes.filter_map(|case| Some(&case.detail.as_ref()?.stderr.as_ref()?.text));
     let found = compilers.into_iter().chain(runtimes).find_map(|text| ANY.captures(text))?;
     let [name] = found.extract().1;
+    if STANDARD_HEADERS.iter().any(|header| strsim::osa_distance(name, header) == 1) {
+        return None;
+    }
     Some(Doubt::new(
         DoubtKind::Library,
         format!("the program needs {name}, which is neither among its files nor installed"),
         "if it may use that, install or supply it, and judge again",
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misspelled_standard_header_is_no_library() {
+        let is_flagged = |name| {
+            let message = format!("a.c:1:10: fatal error: {name}: No such file or directory");
+            let verdict = Verdict::CompileError;
+            doubt(&SubmissionResult { verdict, message, ..Default::default() }).is_some()
+        };
+        assert_eq!(["studio.h", "stdoi.h", "conio.h"].map(is_flagged), [false, false, true]);
+    }
 }

@@ -131,9 +131,9 @@ fn is_prompt(before: &str, answer: &[u8]) -> bool {
         || words >= 2 && !ends_in_number && (is_own_line || labels_number)
 }
 
-/// Two integers that differ are wrong, however large they are.
+/// Two integers that differ are wrong, however large they are. So is one with a full stop after it.
 fn are_fractions((expected, actual): (&Window, &Window)) -> bool {
     let tokens = [expected, actual].map(|window| &window.bytes[window.token()]);
     tokens.iter().all(|token| parse_number(token).is_some())
-        && tokens.iter().any(|token| token.iter().any(|byte| b".eE".contains(byte)))
+        && tokens.iter().any(|token| token.windows(2).any(|pair| b".eE".contains(&pair[0])))
 }

@@ -62,7 +62,7 @@ fn only_those_with_the_same_wrong_outputs_are_grouped_and_given_the_mistake() {
         &course.overview(),
         "2 students Looks like: Squares it. Fails like wrong_answer/a.sh , perhaps for another reason. \
          WA sample/1, secret/2 ana bo \
-         2 students The same crash exited with code 1 RE sample/1, secret/1, secret/2 di ed Pass rate",
+         2 students The same exit code exited with code 1 RE sample/1, secret/1, secret/2 di ed Pass rate",
     );
     assert_has(&course.row(2), "cy cy WA 50 50 none of the 5 programs that ran passes the cases");
 }
@@ -95,12 +95,18 @@ fn a_group_is_named_by_its_exception_or_its_compile_error() {
     let course = Course::with(&[
         ("ana.sh", &crash(2, "a")),
         ("bo.sh", &crash(3, "b")),
+        ("ed.sh", &format!("echo n?; {RIGHT}")),
+        ("flo.sh", &format!("echo Number:; {RIGHT}")),
         ("cy.sh", BROKEN),
         ("di.sh", &format!("\n{BROKEN}")),
     ]);
     course.grade("");
     assert_has(&course.overview(), "2 students KeyError: … as in: KeyError: 'a' ana bo");
     assert_has(&course.overview(), "2 students Does not compile: ");
+    assert_has(
+        &course.overview(),
+        "2 students Nearly right: only the text before the answer differs",
+    );
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub struct Group<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness {
     Failures(Vec<Failure>),
-    /// A compile error or an exception, without its names and numbers.
+    /// A cause that the results state, without its names and numbers.
     Cause(Verdict, String),
 }
 
@@ -146,6 +146,7 @@ impl Group<'_> {
         let title = match (doubts[0], failures[0].verdict) {
             (Some(cause), _) if doubts.iter().all(|it| *it == Some(cause)) => cause,
             (_, Verdict::WrongAnswer) => "the same wrong output",
+            (_, Verdict::RuntimeError) if message.starts_with("exited") => "the same exit code",
             (_, Verdict::RuntimeError) => "the same crash",
             (_, verdict) => verdict.meaning(),
         };
@@ -162,10 +163,15 @@ impl Group<'_> {
         let is_shared = results.iter().all(|it| likeness::stated_cause(it).as_ref() == Some(&own));
         let mut failures = likeness::failures(results[0]);
         for other in results.iter().map(|result| likeness::failures(result)) {
-            failures.retain(|failure| other.contains(failure));
+            failures.retain(|one| {
+                other.iter().any(|it| (&it.case, it.verdict) == (&one.case, one.verdict))
+            });
         }
-        let kind =
-            if results[0].verdict == Verdict::CompileError { "Does not compile: " } else { "" };
+        let kind = match results[0].verdict {
+            Verdict::CompileError => "Does not compile: ",
+            Verdict::WrongAnswer => "Nearly right: ",
+            _ => "",
+        };
         let cause = shortened(if is_shared { &own } else { general }, MESSAGE_COLUMNS);
         let first_message =
             (!is_shared).then(|| format!("as in: {}", shortened(&own, MESSAGE_COLUMNS)));
