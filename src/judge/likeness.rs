@@ -51,6 +51,7 @@ pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
     finding(case).map(str::to_owned).or_else(|| {
         let said = Some(exception(stderr(case))).filter(|said| EXCEPTION.is_match(said))?;
         let said = said.trim_start_matches("Exception in thread \"main\" ");
+        let said = said.split(". Did you ").next().unwrap_or(said);
         Some(said.lines().take(2).collect::<Vec<_>>().join(" "))
     })
 }

@@ -55,6 +55,7 @@ pub fn missing_tool(execution: &Execution) -> Option<String> {
             r"this version of Cargo is older than the `\d+` edition",
             r"rustc [\d.]+ is not supported by the following package",
             r"linker `.+?` not found",
+            r"cannot find \S*(?:-l|lib)(?:a|ub)san\S*",
         ];
         Regex::new(&signs.join("|")).expect("a fixed pattern")
     });

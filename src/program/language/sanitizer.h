@@ -2,6 +2,10 @@
    which under partial isolation only a run's first process can open. */
 #ifndef __ASSEMBLER__
 #pragma GCC system_header
+#ifndef __clang__
+/* -Og and the checks bring this warning on, so under -Werror it would fail a program that compiles. */
+#pragma GCC diagnostic warning "-Wmaybe-uninitialized"
+#endif
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -5,9 +5,11 @@ use std::ffi::OsString;
 use super::{Language, Precompile};
 use crate::support::units::ByteSize;
 
-/// A higher level of optimisation would remove faulty code whose result is unused.
-const FLAGS: [&str; 5] = [
+/// A higher level of optimisation would remove faulty code whose result is unused. What
+/// `object-size` finds, AddressSanitizer explains better.
+const FLAGS: [&str; 6] = [
     "-fsanitize=address,undefined",
+    "-fno-sanitize=object-size",
     "-fno-sanitize-recover=all",
     "-fno-omit-frame-pointer",
     "-g",

@@ -98,7 +98,7 @@ fn a_sanitizers_finding_is_re_at_its_line() {
         }
         let cases = setup.judge("p main.c")["cases"].take();
         assert_verdict(&cases[0], "AC", "");
-        assert_verdict(&cases[1], "RE", " at main.c:9");
+        assert_verdict(&cases[1], "RE", "AddressSanitizer: heap-buffer-overflow at main.c:9");
         assert_verdict(&cases[2], "RE", "signed integer overflow: 2 + 2147483647");
         assert_verdict(&cases[3], "RE", "memory leak of a block allocated at main.c:11");
         assert_verdict(&cases[4], "MLE", "");
