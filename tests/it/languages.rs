@@ -354,3 +354,40 @@ fn python_2_without_its_interpreter_is_a_judge_error_that_says_what_to_install()
     dir.write("old.py", "#!/usr/bin/env python2\nprint 3\n");
     dir.run("test sum old.py").exits(3).says("install Python 2.7");
 }
+
+#[test]
+fn pascal_ruby_php_and_shell_are_judged() {
+    judges_both_ways("fpc", "sum.pas", "Pascal");
+    judges_both_ways("ruby", "sum.rb", "Ruby");
+    judges_both_ways("php", "sum.php", "PHP");
+    judges_both_ways("bash", "sum.sh", "Shell");
+}
+
+#[test]
+#[ignore = "the toolchains are too large for CI"]
+fn haskell_and_kotlin_are_judged() {
+    judges_both_ways("ghc", "sum.hs", "Haskell");
+    judges_both_ways("kotlinc", "sum.kt", "Kotlin");
+}
+
+#[test]
+fn a_fallback_language_counts_only_where_no_other_does() {
+    if !have("python3") || !have("ruby") {
+        return;
+    }
+    let dir = TestDir::with_sum();
+    for (student, programs) in [("ana", &["py", "rb"][..]), ("bo", &["rb"]), ("cy", &[])] {
+        dir.fixture("sum/sum.sh", &format!("class/{student}/sum.sh"));
+        for end in programs {
+            dir.fixture(&format!("sum/sum.{end}"), &format!("class/{student}/main.{end}"));
+        }
+    }
+    let graded = dir.run("grade class --problem sum --report json").exits(0).json();
+    for (at, (student, language)) in
+        [("ana", "Python"), ("bo", "Ruby"), ("cy", "Shell")].into_iter().enumerate()
+    {
+        for result in [&graded["results"][at], &dir.judge(&format!("sum class/{student}"))] {
+            assert_eq!([&result["verdict"], &result["build"]["language"]], ["AC", language]);
+        }
+    }
+}

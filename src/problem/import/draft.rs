@@ -209,11 +209,19 @@ impl<'a> Draft<'a> {
     pub fn add_example(&mut self, folder: &str, path: &Path, expected: Vec<Expectation>) {
         let assignment = self.problem.assignment();
         let name = format!("{folder}/{}", name_of(path));
-        let example = Example { name, path: path.to_owned(), expected };
+        let mut example = Example { name, path: path.to_owned(), expected };
         let found =
             self.confine(path).and_then(|()| example.submission(assignment, self.languages));
         let usable = found.and_then(|found| match found.program {
             Program::Unclear(cause) => Err(Error::file(path, cause)),
+            Program::Source(source) if source.language.fallback > 0 => {
+                // Few machines have these, and the time limit must not depend on which do.
+                example.expected.iter_mut().for_each(|rule| rule.untimed = true);
+                match source.language.tool().map(which::which) {
+                    Some(Err(_)) => Err(Error::input(&source.language.install)),
+                    _ => self.confine_program(&Program::Source(source)),
+                }
+            }
             program => self.confine_program(&program),
         });
         match (usable, &mut self.problem.examples) {
@@ -225,7 +233,10 @@ impl<'a> Draft<'a> {
 
     fn skip_program(&mut self, path: &Path, error: &Error) {
         let reason = match path.extension() {
-            Some(extension) if !path.is_symlink() && self.languages.of_file(path).is_none() => {
+            Some(extension)
+                if !path.is_symlink()
+                    && self.languages.for_files([path]).of_file(path).is_none() =>
+            {
                 let extension = visible(extension.as_encoded_bytes());
                 format!(
                     "not run: no language has the extension .{extension}; ojudge.toml can add one"
@@ -277,7 +288,11 @@ impl<'a> Draft<'a> {
         let rank = |example: &&Example| {
             let language = self.languages.of_file(&example.path).map(|language| &*language.id);
             let usual = ["cpp", "c", "python", "java"];
-            usual.iter().position(|&id| Some(id) == language).unwrap_or(usual.len())
+            let is_untimed = example.expected.iter().all(|rule| rule.untimed);
+            usual
+                .iter()
+                .position(|&id| Some(id) == language)
+                .unwrap_or(usual.len() + usize::from(is_untimed))
         };
         let examples = self.problem.examples.iter().flatten();
         let best =

@@ -52,7 +52,7 @@ pub fn is_solver(file: &Path) -> Result<bool> {
     }
     let (root, below) = place_of(file)?;
     let settings = settings_at(&root)?;
-    Ok(settings.languages.of_file(file).is_some()
+    Ok(settings.languages.for_files([file]).of_file(file).is_some()
         || read_start(file, 2).is_ok_and(|start| start == b"#!")
         || !matches(&root, &settings.solvers, Choice::File(&below))?.is_empty())
 }

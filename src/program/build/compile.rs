@@ -145,7 +145,10 @@ impl Builder {
             Some(_) => project::explain(it, &execution),
             None => it,
         })?;
-        Ok(Compiled { work_dir, warnings: execution.stderr.message().trim_end().to_owned() })
+        // A syntax check that finds nothing says so too.
+        let said =
+            Some(execution.stderr.message()).filter(|it| it.to_lowercase().contains("warning"));
+        Ok(Compiled { work_dir, warnings: said.unwrap_or_default().trim_end().to_owned() })
     }
 
     pub(super) fn check_compiler(

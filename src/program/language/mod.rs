@@ -11,6 +11,7 @@ pub mod toolchain;
 mod toolset;
 mod version_manager;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -39,6 +40,8 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// Extensions of files that are read along with the sources, such as headers.
     pub companions: Vec<String>,
+    /// Above 0, its files are sources only for a submission that has none in a language with less.
+    pub fallback: u8,
     /// What to tell someone who lacks the toolchain.
     pub install: String,
     /// Arguments that make the tool print its version.
@@ -109,6 +112,7 @@ impl Default for Language {
             name: String::new(),
             extensions: Vec::new(),
             companions: Vec::new(),
+            fallback: 0,
             install: String::new(),
             version: Words(vec!["--version".to_owned()]),
             locate: Words::default(),
@@ -267,6 +271,8 @@ pub struct Languages {
     all: Vec<Arc<Language>>,
     /// What each was read from, by id.
     tables: BTreeMap<String, toml::Table>,
+    /// The languages up to this [`Language::fallback`] claim files.
+    fallback: u8,
 }
 
 impl Languages {
@@ -276,13 +282,20 @@ impl Languages {
             toml::from_str(include_str!("languages.toml")).map_err(Error::judge)?;
         // The later ones come first, so the user's win an extension that two languages claim.
         let mut tables = built_in.into_iter().rev().chain(changes.into_iter().rev());
-        let none = Self { all: Vec::new(), tables: BTreeMap::new() };
+        let none = Self { all: Vec::new(), tables: BTreeMap::new(), fallback: 0 };
         tables.try_fold(none, |all, (id, table)| all.with(&id, table))
     }
 
     /// With `change` laid over one language key by key, or with a new one. It comes first.
     pub fn with(mut self, id: &str, change: toml::Table) -> Result<Self> {
         let table = self.tables.entry(id.to_owned()).or_default();
+        // Settings that define a language in full take nothing from a fallback of the same id.
+        if table.contains_key("fallback")
+            && change.contains_key("extensions")
+            && change.contains_key("run")
+        {
+            table.clear();
+        }
         // Whoever spells out a command has said which flags it takes.
         if change.get("build").is_some_and(|build| !build.to_string().contains("{flags}")) {
             table.remove("flags");
@@ -301,9 +314,9 @@ impl Languages {
     /// With those of `other` that have an extension that none of these has.
     pub fn and(mut self, other: &Self) -> Self {
         let is_new = |it: &&Arc<Language>| {
-            it.extensions
-                .iter()
-                .any(|end| self.of_file(&Path::new("a").with_extension(end)).is_none())
+            it.extensions.iter().any(|end| {
+                self.iter().all(|own| own.fallback > it.fallback || !own.extensions.contains(end))
+            })
         };
         let new: Vec<_> = other.iter().filter(is_new).cloned().collect();
         self.all.extend(new);
@@ -319,12 +332,27 @@ impl Languages {
     }
 
     pub fn of_file(&self, file: &Path) -> Option<&Arc<Language>> {
-        self.iter().find(|language| language.is_source(file))
+        self.in_use().find(|language| language.is_source(file))
+    }
+
+    fn in_use(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.iter().filter(|language| language.fallback <= self.fallback)
+    }
+
+    /// For a submission of these files. They are owned only if it needs a fallback language.
+    pub fn for_files<'a>(&self, files: impl IntoIterator<Item = &'a Path>) -> Cow<'_, Self> {
+        let claims = |file| self.iter().filter(move |it| it.is_source(file)).map(|it| it.fallback);
+        match files.into_iter().flat_map(claims).min() {
+            Some(fallback) if fallback > self.fallback => {
+                Cow::Owned(Self { fallback, ..self.clone() })
+            }
+            _ => Cow::Borrowed(self),
+        }
     }
 
     /// The language that `program` interprets: `/usr/bin/python3.12` is Python's.
     pub fn of_interpreter(&self, program: &Path) -> Option<&Arc<Language>> {
-        self.iter().filter(|language| language.interpreted).find(|language| {
+        self.in_use().filter(|language| language.interpreted).find(|language| {
             template::tool_of(&language.run)
                 .is_some_and(|tool| family(Path::new(tool)) == family(program))
         })

@@ -57,6 +57,10 @@ impl Toolset {
 impl Language {
     /// Whether `program` is its compiler, interpreter or runtime.
     pub fn starts(&self, program: &str) -> bool {
+        // `java` does not call for Kotlin's compiler.
+        if self.fallback > 0 {
+            return self.tool() == Some(program);
+        }
         [&self.build, &self.run].iter().any(|command| template::tool_of(command) == Some(program))
     }
 }

@@ -77,6 +77,7 @@ pub fn recognise(
         (None, None) if is_native(&start) && path.extension() != Some("class".as_ref()) => {
             Language::unlisted("executable", vec!["{entry}".to_owned()])
         }
+        (None, None) if languages.for_files([path]).of_file(path).is_some() => return Ok(None),
         (None, None) => {
             return Err(Error::file(
                 path,

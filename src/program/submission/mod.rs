@@ -297,7 +297,8 @@ impl Submission {
 impl Program {
     /// The one program among these files.
     pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
-        let languages = assignment.rules.languages(languages);
+        let languages =
+            &*assignment.rules.languages(languages).for_files(files.iter().map(|it| &*it.name));
         if let Some(cause) = assignment.rules.all_starter(files, assignment.supplied.all()) {
             return Self::Missing(cause);
         }

@@ -16,6 +16,7 @@ impl Start {
         let rules = &assignment.rules.for_own_programs();
         let (assignment, languages) =
             (Assignment { rules, ..assignment }, rules.languages(languages));
+        let languages = &*languages.for_files([file]);
         let Some(language) = languages.of_file(file) else {
             let start = decode(&read_start(file, 1024).at(file)?);
             let path = file.to_string_lossy().into_owned();

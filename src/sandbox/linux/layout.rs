@@ -22,6 +22,7 @@ const SYSTEM: &[&str] = &[
     "/opt",
     "/nix/store",
     "/gnu/store",
+    "/var/lib/ghc",
     "/sys/devices/system/cpu",
     "/sys/kernel/mm/transparent_hugepage",
     "/etc/ssl/openssl.cnf",

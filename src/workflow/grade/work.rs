@@ -32,8 +32,19 @@ pub struct Work {
 impl Work {
     pub fn new(found: Found, owner: &str, problem: &Problem, intake: &Intake) -> Self {
         let owner = owner.to_owned();
-        let Found { mut files, mut spares, outside, whole, chosen, unclear, mut notes, doubts } =
-            found;
+        let Found {
+            mut files,
+            mut spares,
+            outside,
+            whole,
+            chosen,
+            unclear,
+            mut notes,
+            doubts,
+            languages,
+        } = found;
+        let intake =
+            &Intake { languages: languages.as_ref().unwrap_or(intake.languages), ..intake.clone() };
         let all = files.iter().chain(&spares).chain(&outside).chain(&whole);
         let stamps = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());

@@ -1,6 +1,8 @@
 //! Which of a student's files answer which problem.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use toml::Spanned;
 
@@ -9,6 +11,7 @@ use super::hand_in::{FileNote, HandIn, StudentFile, folders, listed, matches_cho
 use super::names::{has_extension, stem};
 use super::uploads::Counted;
 use crate::model::{Doubt, DoubtKind};
+use crate::program::language::Languages;
 use crate::program::submission::{SourceFile, same_name};
 use crate::support::error::Result;
 
@@ -16,7 +19,7 @@ use crate::support::error::Result;
 const UNOPENED: &[&str] =
     &["7z", "rar", "tar", "tgz", "gz", "bz2", "xz", "zst", "zipx", "jar", "ipynb"];
 
-/// Sources in languages that courses use, and that may not be set up here.
+/// Sources in languages that courses use, that are not set up here or count only alone.
 const OTHER_SOURCES: &[&str] = &[
     "kt", "scala", "rb", "php", "pas", "hs", "ml", "swift", "m", "r", "jl", "lua", "pl", "ts",
     "dart", "f90", "asm", "vb", "fs", "rkt", "lisp", "pyw",
@@ -40,6 +43,8 @@ pub struct Found {
     pub notes: Vec<String>,
     /// On what was handed in, but is not judged.
     pub doubts: Vec<Doubt>,
+    /// In place of the usual ones, if the files are in a fallback language.
+    pub languages: Option<Languages>,
 }
 
 impl Found {
@@ -72,6 +77,22 @@ impl Intake<'_> {
 
     /// An error if the adjustments choose a file that is not there.
     pub fn find(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
+        let is_clear = |found: &Found| found.unclear.is_none() && !found.files.is_empty();
+        let usual = self.find_sources(student, hand_in, problem);
+        let names = hand_in.files.iter().map(|file| &*file.name);
+        let names = names.filter(|name| self.may_count(name, problem)).map(Path::new);
+        if !usual.as_ref().is_ok_and(is_clear)
+            && let Cow::Owned(languages) = self.languages.for_files(names)
+            && let Ok(found) = (Intake { languages: &languages, ..self.clone() })
+                .find_sources(student, hand_in, problem)
+            && (is_clear(&found) || self.problems.len() == 1)
+        {
+            return Ok(Found { languages: Some(languages), ..found });
+        }
+        usual
+    }
+
+    fn find_sources(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
         let may_count = |name: &str| self.may_count(name, problem);
         let choice = self.adjustments.file(student, problem);
         let Counted { upload, files: all, earlier, note } =
@@ -135,6 +156,7 @@ impl Intake<'_> {
             unclear,
             notes,
             doubts,
+            languages: None,
         })
     }
 

@@ -44,6 +44,7 @@ const STUDENT_LIMITS: ArchiveLimits =
 const ZIP_NESTING: usize = 4;
 
 /// The settings by which a download is read.
+#[derive(Clone)]
 pub struct Intake<'a> {
     /// The ids of the problems to grade.
     pub problems: &'a [String],
