@@ -79,6 +79,11 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             .fix("name another folder with --out"));
     }
     let mut session = session::open(&args.problems, &args.judging, Cases::Required, console)?;
+    if session.set.problems.iter().flat_map(|it| &it.cases).any(|it| it.expected.is_unanswered) {
+        console.warn(
+            "under --unanswered run, any output earns the points of an input without an answer",
+        );
+    }
     let problems = &session.set.problems;
     let ids: Vec<_> = problems.iter().map(|problem| problem.id().to_owned()).collect();
     let other_problems = session.set.neighbours()?;

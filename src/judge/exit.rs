@@ -5,6 +5,7 @@ use crate::model::{Limits, Verdict};
 use crate::problem::{Case, CaseCommand, ExitCodes};
 use crate::program::language::Language;
 use crate::sandbox::{Execution, Termination};
+use crate::support::command_line::is_builtin;
 use crate::support::text::visible;
 use crate::support::units::ByteSize;
 
@@ -25,6 +26,15 @@ pub fn failed_case(
         && codes.is_none_or(|codes| *codes == ExitCodes::Any || !codes.allows(*code))
     {
         execution.termination = Termination::Signalled(code - 128);
+    }
+    let first = case.given.command.as_ref().map(|command| command.words()[0].as_str());
+    let product =
+        first.filter(|it| language.project.is_some() && it.contains('/') && !it.starts_with('/'));
+    if let (Some(file), Termination::NotStarted(libc::ENOENT)) = (product, &execution.termination)
+        && case.file_names().all(|given| given != file.trim_start_matches("./"))
+    {
+        let message = format!("there is no file {} to run", visible(file.as_bytes()));
+        return Some(Ruling::new(Verdict::RuntimeError, message));
     }
     let allowed = match (codes, &execution.termination) {
         (None, _) => 0,
@@ -48,7 +58,7 @@ pub fn missing_tool(command: &CaseCommand, execution: &Execution) -> Option<Ruli
         !tool.contains('/')
             && said.iter().any(|words| stderr.contains(words))
             && which::which_in(tool, Some("/usr/local/bin:/usr/bin:/bin"), "/").is_err()
-            && !CaseCommand::is_builtin(tool)
+            && !is_builtin(tool)
     };
     let tool = calls.filter_map(|call| call.split_whitespace().next()).find(is_missing)?;
     let message = format!(

@@ -240,6 +240,8 @@ fn all_in_workspace(workspace: Option<&Workspace>) -> Result<(Vec<PathBuf>, Vec<
 fn locate(name: &Path, workspace: Option<&Workspace>, cache: &Cache) -> Result<Location> {
     if import::is_packed(name) {
         return name.canonicalize().at(name).map(Location::at);
+    } else if let Some(top) = import::top_of_autograding(name) {
+        return Ok(Location::at(top));
     } else if let Some(folder) = at_path(name)? {
         return Ok(Location::at(folder));
     }

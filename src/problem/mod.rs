@@ -18,6 +18,7 @@ pub mod ledger;
 pub mod locate;
 pub mod manifest;
 pub mod native;
+mod numbered;
 mod objective;
 pub mod overrides;
 mod pitfalls;
@@ -162,6 +163,11 @@ impl Problem {
         Ok(case.in_files(self.input_file.as_deref(), self.output_file.as_deref()))
     }
 
+    /// Whether its cases are numbered shell tests, to which no other kind can be added.
+    pub fn has_numbered_tests(&self) -> bool {
+        numbered::tests_in(&self.folder).is_some()
+    }
+
     pub fn with_time_limit(&self, time: Duration) -> Self {
         Self { limits: ProblemLimits { time, ..self.limits }, ..self.clone() }
     }
@@ -191,7 +197,7 @@ impl Problem {
         let named_files = self.input_file.is_some()
             || self.output_file.is_some()
             || self.case_tables.any(|table| table.files.is_some() || table.output_files.is_some())
-            || self.is_package && self.cases.iter().any(|case| !case.given.files.is_empty());
+            || self.cases.iter().any(|case| !case.given.files.is_empty());
         Role::Submission { named_files }
     }
 

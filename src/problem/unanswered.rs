@@ -2,7 +2,7 @@
 //! that would include them.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::ledger::gen_command;
 use super::native::Cases;
@@ -42,7 +42,12 @@ impl Problem {
                 || self.is_package && case.given.command.is_some()
                 || table.is_some_and(|it| !answered.contains(it) || self.is_inline(case))
         };
-        self.cases.iter().map(|it| it.expected.output.is_none() && !needs_none(it)).collect()
+        self.cases
+            .iter()
+            .map(|it| {
+                it.expected.output.is_none() && (it.expected.is_unanswered || !needs_none(it))
+            })
+            .collect()
     }
 
     /// Whether a table defines it.
@@ -77,7 +82,7 @@ impl Problem {
 
     /// Where the answer of a case that has none would be found.
     pub fn answer_path(&self, case: &Case) -> PathBuf {
-        let ends_in_in = |path: &&std::path::Path| {
+        let ends_in_in = |path: &&Path| {
             !self.is_inline(case)
                 && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("in"))
         };
@@ -95,7 +100,7 @@ impl Problem {
             true => String::new(),
             false => format!(", or run `{}`", gen_command(&self.folder)),
         };
-        if self.is_inline(case) && !self.is_package {
+        if self.case_tables.has(&case.name) && self.is_inline(case) {
             let cause = "this case has no answer, so every program would pass it";
             let fix = format!(
                 "give it `output`, `exit_code`, `stderr` or `output_files`, or write its answer \
@@ -103,7 +108,9 @@ impl Problem {
             );
             return self.case_tables.error(&case.name, "", cause).fix(fix);
         }
-        Error::file(case.input().place(), "this input has no answer").fix(format!(
+        let place =
+            case.input().file().map_or_else(|| self.case_folder.join(&case.name), Path::to_owned);
+        Error::file(place, "this input has no answer").fix(format!(
             "write its answer into {answer}, or remove the input{or_generate}; \
              `--unanswered skip` leaves such inputs out, and `--unanswered run` runs them"
         ))

@@ -234,7 +234,9 @@ fn result_of(
         let input =
             case.given.input.as_ref().map(|input| input_file(problem, input)).transpose()?;
         let input = input.map(|input| sample(&input)).transpose().at(case.input().place())?;
-        Some(Detail { command: typed_command(problem, program, case), input, stderr, ..evidence })
+        let command = typed_command(problem, program, case);
+        let input = input.filter(|input| input.total_bytes > 0 || command.is_none());
+        Some(Detail { command, input, stderr, ..evidence })
     } else {
         // A sanitizer's report, say.
         let stderr = stderr.filter(|_| case.expected.stderr.is_none());

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::Worker;
 use super::worker::sandbox_failed;
 use crate::model::Limits;
-use crate::problem::command::before_input;
+use crate::problem::command::{before_input, with_input};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::Job;
@@ -41,8 +41,13 @@ impl Worker<'_> {
     ) -> Result<Setup<'a>> {
         let (is_exact, is_repeating) = (problem.keeps_bytes(), self.is_repeating);
         let input_name = input_name(problem, program, case);
-        let names: Vec<_> = case.file_names().chain(input_name.as_deref()).collect();
+        let mut names: Vec<_> = case.file_names().chain(input_name.as_deref()).collect();
         let mut job = program.case_job(limits, &names, is_repeating);
+        // A student's old output must not stand in for a new one, but a supplied file may be changed.
+        names.retain(|&name| {
+            let is_expected = case.expected.files.iter().any(|(own, _)| own == name);
+            !is_expected || problem.supplied.all().all(|file| file.name != Path::new(name))
+        });
         let work_dir = self.work_dir(program).map_err(sandbox_failed)?;
         program.put_data(work_dir, &names).map_err(sandbox_failed)?;
         let mut files: Vec<_> = case.given.files.iter().map(|(name, data)| (name, data)).collect();
@@ -71,9 +76,8 @@ impl Worker<'_> {
 /// The file that holds the input, if that does not come on standard input. Its name tells nothing
 /// of the case but its format.
 pub(super) fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
-    let is_input = |word: &str| before_input(word).is_some();
-    let takes_path = program.words().filter_map(|word| word.to_str()).any(is_input)
-        || case.given.args.iter().any(|word| is_input(word))
+    let takes_path = with_input(program.words(), "") != program.words()
+        || case.given.args.iter().any(|word| before_input(word).is_some())
         || case.given.command.as_ref().is_some_and(|command| command.takes_input());
     if case.given.input_file.is_some() || !takes_path || problem.check.is_interactive() {
         return case.given.input_file.clone();
@@ -90,12 +94,9 @@ pub(super) fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> 
 
 /// All that is run, from the words that start the program.
 fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<Vec<OsString>> {
-    let fill = |word: OsString| match (word.to_str().and_then(before_input), input) {
-        (Some(start), Some(path)) => format!("{start}{path}").into(),
-        _ => word,
-    };
-    let program = program.into_iter().map(fill);
-    let args = case.given.args.iter().map(OsString::from).map(fill);
+    let input = input.unwrap_or("{input}");
+    let args: Vec<_> = case.given.args.iter().map(OsString::from).collect();
+    let [program, args] = [program, args].map(|words| with_input(&words, input).into_iter());
     let Some(command) = &case.given.command else { return Ok(program.chain(args).collect()) };
     let text = |word: OsString| {
         word.into_string().map_err(|word| {
@@ -105,24 +106,31 @@ fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<V
     };
     let program = program.map(text).collect::<Result<Vec<_>>>()?;
     let args = args.map(text).collect::<Result<Vec<_>>>()?;
-    let filled = command.filled(&program, &args, input.unwrap_or("{input}"));
+    let filled = command.filled(&program, &args, input);
     Ok(filled.words().iter().map(Into::into).collect())
 }
 
-/// What was run, as its author would type it, unless that is just the program.
+/// What was run, as its author would type it, unless the case is a plain one.
 pub(super) fn typed_command(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
     let (given, input) = (&case.given, input_name(problem, program, case));
     let is_plain = given.args.is_empty() && given.command.is_none() && given.files.is_empty();
-    if is_plain && input == given.input_file {
+    if is_plain && case.expected.exit_code.is_none() && input == given.input_file {
         return None;
     }
     let words = command(case, program.as_typed(), input.as_deref()).ok()?;
-    let in_shell = given.command.as_ref().and_then(|command| command.shell_line());
-    Some(match in_shell.and(words.last()) {
-        Some(line) => {
-            let lines = line.to_str()?.trim().lines().map(|line| visible(line.trim().as_bytes()));
-            lines.collect::<Vec<_>>().join("\n")
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    let plain = |line: &str| {
+        let lines = line.trim().lines().map(|line| visible(line.trim().as_bytes()));
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    Some(match &words[..] {
+        [.., line] if given.command.as_ref().is_some_and(|it| it.shell_line().is_some()) => {
+            plain(line)
         }
-        None => shell_words(words.iter().map(|word| word.to_string_lossy())),
+        // A project's `run` that needs a shell.
+        [_, flag, line, _, args @ ..] if flag == "-c" && line.ends_with("\"$@\"") => {
+            plain(&(line.trim_end_matches("\"$@\"").to_owned() + &shell_words(args)))
+        }
+        words => shell_words(words),
     })
 }

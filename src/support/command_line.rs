@@ -6,6 +6,13 @@ use toml::Value;
 use crate::support::values::Words;
 
 const SHELL_MARKS: [char; 13] = [';', '&', '|', '<', '>', '$', '`', '*', '?', '(', '~', '#', '\n'];
+const SHELL_BUILTINS: &str = "! . : { } case cd command do done elif else esac eval exec exit export \
+    fi for if read set source then trap ulimit umask unset until wait while";
+
+/// Whether a shell acts on this first word of a command itself.
+pub fn is_builtin(word: &str) -> bool {
+    word.contains('=') || SHELL_BUILTINS.split(' ').any(|builtin| builtin == word)
+}
 
 /// A line for the shell, or a list of words.
 #[derive(Clone, Debug, Deserialize)]
@@ -43,7 +50,7 @@ impl From<&str> for CommandLine {
     fn from(line: &str) -> Self {
         let line = line.trim().replace("\r\n", "\n");
         let is_plain = |words: &Vec<String>| {
-            !line.contains(SHELL_MARKS) && words.first().is_none_or(|first| !first.contains('='))
+            !line.contains(SHELL_MARKS) && words.first().is_none_or(|first| !is_builtin(first))
         };
         shlex::split(&line).filter(is_plain).map_or_else(|| Self::Shell(line.clone()), Self::Words)
     }
@@ -59,5 +66,19 @@ impl TryFrom<Value> for CommandLine {
             return Err("the command is empty".to_owned());
         }
         Ok(line.unwrap_or(Self::Words(words)))
+    }
+}
+
+impl From<CommandLine> for Value {
+    fn from(command: CommandLine) -> Self {
+        let words = command.words(false);
+        let line = match command {
+            CommandLine::Shell(line) => line,
+            CommandLine::Words(_) => words.join(" "),
+        };
+        let reads_back = |line: &String| {
+            CommandLine::try_from(Value::from(&**line)).is_ok_and(|it| it.words(false) == words)
+        };
+        Some(line).filter(reads_back).map_or_else(|| words.clone().into(), Value::from)
     }
 }

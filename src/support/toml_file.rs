@@ -16,6 +16,8 @@ const LARGEST: ByteSize = ByteSize::mib(8);
 pub struct TomlFile {
     path: PathBuf,
     text: String,
+    /// With LF for CRLF, so that a string of several lines is the same wherever it was saved.
+    parsed: String,
 }
 
 impl TomlFile {
@@ -28,7 +30,8 @@ impl TomlFile {
             )
             .fix("check that it is the right file"));
         }
-        Ok(Self { path: path.to_owned(), text: decode(&bytes) })
+        let text = decode(&bytes);
+        Ok(Self { path: path.to_owned(), parsed: text.replace("\r\n", "\n"), text })
     }
 
     pub fn text(&self) -> &str {
@@ -36,7 +39,7 @@ impl TomlFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text).map_err(|error| {
+        toml::from_str(&self.parsed).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let message = error.message().trim();
             match unknown_name(message) {
@@ -55,8 +58,8 @@ impl TomlFile {
     }
 
     fn line_at(&self, offset: usize) -> (usize, &str) {
-        let index = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        (index + 1, self.text.lines().nth(index).unwrap_or_default())
+        let index = self.parsed.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        (index + 1, self.parsed.lines().nth(index).unwrap_or_default())
     }
 
     fn advice(&self, offset: usize) -> &'static str {
@@ -73,7 +76,7 @@ impl TomlFile {
 pub fn error_at_key(path: &Path, keys: &[&str], cause: &str) -> Error {
     let located = || {
         let file = TomlFile::read(path).ok()?;
-        let top = DeTable::parse(&file.text).ok()?;
+        let top = DeTable::parse(&file.parsed).ok()?;
         let (mut table, mut offset) = (Some(top.get_ref()), None);
         for wanted in keys {
             let found = table.and_then(|it| it.iter().find(|(key, _)| key.get_ref() == wanted));

@@ -38,6 +38,13 @@ struct CaseToWrite<'a> {
 
 /// With `force`, files that were not written here are replaced too.
 pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summary> {
+    if problem.has_numbered_tests() {
+        return Err(Error::file(
+            &problem.case_folder,
+            "holds numbered shell tests, which cannot change",
+        )
+        .fix("write their .out, .err and .rc files by hand"));
+    }
     let old = Ledger::read(&problem.folder, &problem.case_folder)?;
     let (cases, edited_folders) = cases_to_write(problem, &old)?;
     let stage = temporary_folder()?;

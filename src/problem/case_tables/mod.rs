@@ -133,6 +133,10 @@ impl CaseTables {
         named.filter(|path| !path.starts_with(&self.folder)).collect()
     }
 
+    pub fn has(&self, table: &str) -> bool {
+        self.tables.contains_key(table)
+    }
+
     pub fn any(&self, test: impl Fn(&CaseTable) -> bool) -> bool {
         self.tables.values().any(test)
     }
@@ -211,10 +215,17 @@ impl CaseTables {
         }
         let args = self.get(name, |it| it.args.as_deref()).unwrap_or_default();
         given.args = args.iter().map(|arg| arg.replace("{case}", name)).collect();
-        given.command = self.get(name, |it| it.command.as_ref()).map(|it| it.for_case(name));
-        given.files = self.files(name, "files", self.nearest(name, |it| it.files.as_ref()))?;
-        expected.exit_code = self.get(name, |it| it.exit_code.clone()).or(self.exit_code.clone());
-        case.hint = self.get(name, |it| it.hint.clone()).filter(|hint| !hint.trim().is_empty());
+        let command = self.get(name, |it| it.command.as_ref()).map(|it| it.for_case(name));
+        given.command = command.or(given.command.take());
+        given.files.extend(self.files(
+            name,
+            "files",
+            self.nearest(name, |it| it.files.as_ref()),
+        )?);
+        let exit_code = self.get(name, |it| it.exit_code.clone()).or(expected.exit_code.take());
+        expected.exit_code = exit_code.or(self.exit_code.clone());
+        let hint = self.get(name, |it| it.hint.clone()).or(case.hint.take());
+        case.hint = hint.filter(|hint| !hint.trim().is_empty());
         Ok(case)
     }
 
@@ -228,7 +239,8 @@ impl CaseTables {
             let found = self.nearest(name, |it| it.output.as_ref());
             expected.output = self.text(name, "output", found)?;
         }
-        expected.stderr = self.text(name, "stderr", self.nearest(name, |it| it.stderr.as_ref()))?;
+        let stderr = self.text(name, "stderr", self.nearest(name, |it| it.stderr.as_ref()))?;
+        expected.stderr = stderr.or(expected.stderr.take());
         if let Some(found) = self.nearest(name, |it| it.output_files.as_ref()) {
             expected.files = self.files(name, "output_files", Some(found))?;
             expected.files.retain(|(name, _)| !name.ends_with('/'));

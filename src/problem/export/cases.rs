@@ -8,6 +8,7 @@ use toml::{Table, Value};
 
 use super::copy::copy_data;
 use crate::problem::{Case, Data, Expected, Given, Problem};
+use crate::support::command_line::CommandLine;
 use crate::support::error::{AtPath, Result};
 
 /// A longer standard error gets a file.
@@ -18,6 +19,7 @@ pub type CaseKeys = BTreeMap<String, Table>;
 
 /// `folder` is the problem's.
 pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<CaseKeys> {
+    fs::create_dir_all(case_folder).at(case_folder)?;
     let (mut all, mut folders) = (CaseKeys::new(), Folders { top: folder, written: Vec::new() });
     for Case { name, given, expected, hint, group: _, public: _, test } in &problem.cases {
         let Given { input, args, command, files, input_file: _ } = given;
@@ -53,7 +55,7 @@ pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<Cas
             );
         }
         set("args", (!args.is_empty()).then(|| args.clone().into()));
-        set("command", command.clone().map(Value::from));
+        set("command", command.as_ref().map(|it| CommandLine::from(it).into()));
         set("exit_code", exit_code.clone().map(Value::from));
         set("files", folders.write(files, format!("data/{name}.files"))?);
         set("output_files", folders.write(wanted, format!("data/{name}.output_files"))?);

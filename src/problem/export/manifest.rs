@@ -10,6 +10,7 @@ use toml::{Table, Value};
 use super::cases::CaseKeys;
 use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
+use crate::program::submission::Project;
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -67,6 +68,9 @@ pub fn text(
         key("case_order", (!is_natural).then_some(names)),
         key("timing", timing),
         key("languages", &problem.rules.language_tables),
+        Keys(
+            problem.project.iter().map(|it| ("project".to_owned(), project(it).0.into())).collect(),
+        ),
         key("check", check(&problem.check)),
         key("objective", problem.objective.as_ref().map(objective)),
         key("validate", key("protocol", validates.then_some(problem.validator_protocol))),
@@ -76,6 +80,13 @@ pub fn text(
     ];
     let spaced = |text: String| if text.starts_with('[') { format!("\n{text}") } else { text };
     sections.iter().map(|section| toml::to_string(&section.0).map(spaced)).collect()
+}
+
+/// It counts even if it is empty.
+fn project(project: &Project) -> Keys {
+    key("build", project.build.clone().map(Value::from))
+        .with("run", project.run.clone().map(Value::from))
+        .with("build_time_limit", project.build_time_limit.map(time))
 }
 
 fn is_public(problem: &Problem, group: usize) -> bool {

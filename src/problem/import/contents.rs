@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Content, Format, Member, compete, fps, hydro, kattis, luogu, polygon};
+use super::{Content, Format, Member, autograding, compete, fps, hydro, kattis, luogu, polygon};
 use crate::problem::discover::find_cases;
-use crate::problem::manifest;
+use crate::problem::{manifest, numbered};
 use crate::program::cache::Cache;
 use crate::support::archive::{self, ArchiveLimits};
 use crate::support::digest::Digest;
@@ -66,6 +66,8 @@ fn format_of(folder: &Path) -> Option<Format> {
         _ if luogu::is_package(folder) => Format::Luogu,
         _ if hydro::is_package(folder) => Format::Hydro,
         _ if kattis::is_package(folder) => Format::Kattis,
+        _ if autograding::is_package(folder) => Format::Autograding,
+        _ if numbered::tests_in(folder).is_some() => Format::Numbered,
         _ => return None,
     })
 }

@@ -3,6 +3,7 @@
 //! `contents` finds the problems in a folder or file, and tells their formats. A format's loader
 //! fills in a `draft::Draft`, which keeps every path inside the package.
 
+mod autograding;
 mod compete;
 mod config;
 mod contents;
@@ -18,6 +19,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub use autograding::top_of as top_of_autograding;
 pub use contents::{contents, is_packed, package_around};
 
 use self::draft::Draft;
@@ -53,6 +55,9 @@ enum Format {
     Polygon,
     Hydro,
     Luogu,
+    Autograding,
+    /// Numbered shell tests, which a native problem may have too.
+    Numbered,
     /// Ours, or a bare folder of cases, out of a zip.
     Native,
 }
@@ -82,7 +87,10 @@ impl Member {
             Content::Folder(Format::Polygon, root) => from(root, &polygon::load),
             Content::Folder(Format::Hydro, root) => from(root, &hydro::load),
             Content::Folder(Format::Luogu, root) => from(root, &luogu::load),
-            Content::Folder(Format::Native, root) => native::load(root, settings, cases),
+            Content::Folder(Format::Autograding, root) => from(root, &autograding::load),
+            Content::Folder(Format::Native | Format::Numbered, root) => {
+                native::load(root, settings, cases)
+            }
             Content::Fps(item) => item.load(cache, from),
             Content::Compete(file) => {
                 from(file.parent().unwrap_or(file), &|draft| compete::load(draft, file))

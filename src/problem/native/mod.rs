@@ -14,8 +14,8 @@ use super::example::examples;
 use super::manifest::{self, GroupTable, Manifest};
 use super::programs::Programs;
 use super::workspace::Workspace;
-use super::{Case, CaseTables, GeneratedCase, Problem, Timing, ledger};
-use crate::model::{ProblemInfo, ProblemLimits};
+use super::{Case, CaseTables, Check, GeneratedCase, Problem, Timing, ledger, numbered};
+use crate::model::{CompareMode, Comparison, ProblemInfo, ProblemLimits};
 use crate::problem::settings::Settings;
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Supplied, files_below};
@@ -50,33 +50,40 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     case_tables.skips_starter =
         rules.starter.iter().any(|it| languages.of_file(&it.name).is_some())
             && manifest.groups.iter().all(|group| group.name.get_ref() != "starter");
-    let case_folder = case_folder(folder, workspace.as_ref(), &case_tables)?;
+    let numbered = numbered::tests_in(folder);
+    let case_folder = numbered
+        .clone()
+        .map_or_else(|| case_folder(folder, workspace.as_ref(), &case_tables), Ok)?;
     let mut warnings = Vec::new();
+    let is_project = manifest.project.is_some();
     let suites = suites::suites(folder, &manifest, settings)?;
-    let takes_projects = manifest.project.is_some() || !suites.is_empty();
-    let programs = Programs::in_folder(folder, languages, takes_projects)?;
-    let check = check::check(&manifest, &path, &programs, languages, &mut warnings)?;
-    case_tables.check(check.is_interactive(), manifest.project.is_some())?;
+    let programs = Programs::in_folder(folder, languages, is_project || !suites.is_empty())?;
+    let mut check = check::check(&manifest, &path, &programs, languages, &mut warnings)?;
+    if let (Some(_), None, Check::Compare(how)) = (&numbered, manifest.check.compare, &mut check)
+        && *how == Comparison::default()
+    {
+        how.mode = CompareMode::Exact;
+    }
+    case_tables.check(check.is_interactive(), is_project)?;
     let timing = timing(&manifest);
     let is_read = wanted != Cases::Unread && (wanted != Cases::ForTiming || timing.inferred);
-    let cases = match is_read {
-        true => groups::cases(
-            find(folder, &case_folder, &case_tables, !suites.is_empty(), &mut warnings)?,
-            &case_folder,
-            &manifest,
-            &path,
-        )?,
-        false => Vec::new(),
-    };
+    let mut cases = Vec::new();
+    if is_read {
+        let found = match numbered {
+            Some(tests) => numbered::cases(&tests, is_project, &mut warnings)?,
+            None => find(folder, &case_folder, &case_tables, !suites.is_empty(), &mut warnings)?,
+        };
+        let found =
+            found.into_iter().map(|case| case_tables.complete(case)).collect::<Result<_>>()?;
+        cases = groups::cases(found, &case_folder, &manifest, &path)?;
+        case_tables.require_known(&cases)?;
+    }
     let around = workspace
         .or_else(|| Workspace::of_cases(folder))
         .map(|workspace| workspace.private_folders());
     let private =
         [folder.to_owned(), case_folder.clone()].into_iter().chain(around.into_iter().flatten());
     let private = private.chain(case_tables.outside(&cases));
-    if is_read {
-        case_tables.require_known(&cases)?;
-    }
     let groups = groups::groups(&manifest, &path, &cases)?;
     let case_settings = check::case_settings(&manifest, &path, &check)?;
     let (project, for_suites) =
@@ -147,7 +154,7 @@ fn find(
         )));
     }
     warnings.extend(warning);
-    cases.into_iter().map(|case| tables.complete(case)).collect()
+    Ok(cases)
 }
 
 fn read_manifest(path: &Path) -> Result<Manifest> {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::problem::command::case_commands;
 use crate::problem::manifest::Manifest;
 use crate::problem::{Case, ProblemSuite};
 use crate::program::submission::{Project, own_files_below};
@@ -29,13 +30,15 @@ pub fn projects(
         let needs_program = manifest.groups.len() > suites.len();
         return Ok(if needs_program { (None, Some(project)) } else { (Some(project), None) });
     };
-    if let Some(case) = cases.iter().find(|it| table.run.is_none() && it.given.command.is_none()) {
+    let needs_run = |case: &&Case| case.given.command.as_ref().is_none_or(|it| it.starts_program());
+    if let Some(case) = cases.iter().find(needs_run).filter(|_| table.run.is_none()) {
         let name = visible(case.name.as_bytes());
         let cause = format!("[project] has no `run`, so {name} has nothing to start");
         return Err(Error::file(path, cause).fix("add a line such as run = \"./program\""));
     }
     project.build.clone_from(&table.build);
     project.run.clone_from(&table.run);
+    project.case_commands = case_commands(cases.iter().flat_map(|case| &case.given.command));
     project.build_time_limit = table.build_time_limit.map(|time| time.0);
     Ok((Some(project), None))
 }

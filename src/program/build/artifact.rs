@@ -74,15 +74,17 @@ impl Artifact {
     /// Puts its data files into the working folder of the next run, but for the `case_files`.
     pub fn put_data(&self, work_dir: &mut WorkDir, case_files: &[&str]) -> io::Result<()> {
         let clashes = |name: &Path| {
-            case_files.iter().any(|it| name.starts_with(it) || Path::new(it).starts_with(name))
+            case_files.iter().any(|it| {
+                name.starts_with(it) && !it.ends_with('/') || Path::new(it).starts_with(name)
+            })
         };
         let mut own = self.data.iter().filter(|(name, _)| !clashes(name));
         own.try_for_each(|(name, path)| work_dir.put(name, &mut File::open(path)?))
     }
 
     /// The words that start it.
-    pub fn words(&self) -> impl Iterator<Item = &OsString> {
-        self.command.iter()
+    pub fn words(&self) -> &[OsString] {
+        &self.command
     }
 
     /// The words that its author would start it with.

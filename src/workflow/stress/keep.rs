@@ -29,7 +29,7 @@ impl<'a> NewCaseFolder<'a> {
                 "get a copy to edit with `ojudge init`, or write the input with --save FILE",
             ));
         }
-        if problem.is_package {
+        if problem.is_package || problem.has_numbered_tests() {
             let cause = format!(
                 "{} is a package, whose cases cannot change",
                 visible(problem.id().as_bytes())

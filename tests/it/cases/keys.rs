@@ -163,3 +163,24 @@ fn a_long_standard_error_is_compared_to_its_end_beside_a_checker() {
     dir.run("test p wrong").exits(1).says("standard error: line 9999");
     assert_eq!(verdicts(&dir.judge("p loud")), "long WA");
 }
+
+#[test]
+fn a_text_of_several_lines_is_the_same_in_a_file_saved_on_windows() {
+    let settings = "check.compare = 'exact'\n[cases.a]\noutput = '''\n1\n2\n'''\n";
+    problem(&settings.replace('\n', "\r\n")).run("test p -- seq 2").exits(0);
+}
+
+#[test]
+fn a_project_may_change_a_supplied_file_but_not_hand_in_the_expected_one() {
+    let dir = problem(
+        "[project]\nrun = 'sh bin/main.sh {input} | sort'\n\
+         [cases.a]\ninput = 'new'\nfiles = 'data'\noutput_files = 'expected'",
+    );
+    dir.write("p/supplied/log", "old\n").write("p/data/bin/.gitkeep", "");
+    dir.write("p/expected/log", "old\nnew").write("p/expected/made", "");
+    dir.write("right/bin/main.sh", "cat $1 >> log; touch made");
+    dir.write("stale/bin/main.sh", "cat $1 >> log").write("stale/made", "");
+    dir.run("test p right").exits(0);
+    let stale = dir.run("test p stale").exits(1).says("did not write the file made");
+    stale.says("command: sh bin/main.sh input.txt | sort\n");
+}

@@ -1,5 +1,7 @@
 //! The keys of a case, inputs as solvers take them, and courses' own formats.
 
+mod courses;
+mod example;
 mod faults;
 mod generating;
 mod inputs;

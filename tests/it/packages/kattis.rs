@@ -133,8 +133,6 @@ fn what_is_not_supported_is_named() {
     let dir = plain("type: scoring");
     dir.write("p/data/secret/testdata.yaml", "grading: custom");
     dir.run("test p right").exits(1).says("graders: is not supported");
-    dir.write("p/data/secret/1.yaml", "args: [--fast]");
-    dir.run("test p right").exits(2).says("`args`");
 }
 
 #[test]

@@ -9,13 +9,13 @@ use walkdir::{DirEntry, WalkDir};
 use super::{Dialect, flags, has_allowed_name, warn_of_name};
 use crate::problem::import::config::{self, List, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
-use crate::problem::{Case, CaseSettings, ValidatorArgs};
+use crate::problem::{Case, CaseSettings, ValidatorArgs, files_of};
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const DESCRIPTIVE_KEYS: &str =
-    "hint description input_visualizer_args output_visualizer_args static_validator_args";
+    "description input_visualizer_args output_visualizer_args static_validator_args";
 
 /// A folder's `test_group.yaml` or `testdata.yaml`, or a case's own file.
 #[derive(Default, Deserialize)]
@@ -25,7 +25,8 @@ pub struct Keys {
     output_validator_args: Option<List>,
     #[serde(alias = "input_validator_flags")]
     input_validator_args: Option<Value>,
-    args: List,
+    args: Option<List>,
+    hint: Option<Scalar>,
     full_feedback: Option<Scalar>,
     /// Drafts of 2025-09 kept the next three keys in here, by shorter names.
     scoring: Option<Box<Keys>>,
@@ -107,8 +108,15 @@ pub fn read(
 ) -> Result<(Folder, CaseList)> {
     let data = draft.root().join("data");
     draft.problem.case_folder.clone_from(&data);
-    let mut reader =
-        Reader { draft, dialect, flags, grading, cases: Vec::new(), above: Vec::new() };
+    let mut reader = Reader {
+        draft,
+        dialect,
+        flags,
+        grading,
+        cases: Vec::new(),
+        above: Vec::new(),
+        args: Vec::new(),
+    };
     Ok((reader.folder(&data, String::new(), false)?, reader.cases))
 }
 
@@ -121,6 +129,8 @@ struct Reader<'a, 'd> {
     cases: CaseList,
     /// The folders being read, free of links.
     above: Vec<PathBuf>,
+    /// The submission's arguments, by the nearest of those folders that has any.
+    args: Vec<String>,
 }
 
 impl Reader<'_, '_> {
@@ -135,6 +145,8 @@ impl Reader<'_, '_> {
         let file = SETTINGS_FILES.iter().map(|file| folder.join(file)).find(|file| file.is_file());
         let (keys, settings) = self.settings(file.as_deref())?;
         let public = is_public(&keys, public || name == "sample");
+        let outer_args = self.args.clone();
+        self.args = keys.args.clone().map_or(outer_args.clone(), |own| own.0);
         let (path, keys) = (file.unwrap_or(folder.to_owned()), self.grading.apply(keys));
         let mut read = Folder { name, path, keys, cases: Vec::new(), folders: Vec::new() };
         let mut entries = children(folder)?;
@@ -148,6 +160,7 @@ impl Reader<'_, '_> {
             self.draft.set_for(&read.name, settings);
         }
         self.above.pop();
+        self.args = outer_args;
         Ok(read)
     }
 
@@ -160,7 +173,7 @@ impl Reader<'_, '_> {
                 warn_of_name(self.draft, path);
             }
         } else if path.is_dir() && own.ends_with(".files") && has_input() {
-            return Err(Error::file(path, "cases with files of their own are not supported"));
+            // Its case reads it.
         } else if path.is_dir() && (!is_top || own == "sample" || own == "secret") {
             let below = self.folder(path, name, public)?;
             folder.folders.extend((!below.all_cases().is_empty()).then_some(below));
@@ -191,8 +204,15 @@ impl Reader<'_, '_> {
         let file = Some(input.with_extension("yaml")).filter(|file| file.is_file());
         let (keys, settings) = self.settings(file.as_deref())?;
         let public = is_public(&keys, public) && !self.is_withheld(input);
-        let (name, input) = (name.to_owned(), input.to_owned());
-        self.cases.push((Case { public, ..Case::of_files(name, input, answer) }, settings));
+        let mut case = Case { public, ..Case::of_files(name.to_owned(), input.to_owned(), answer) };
+        case.given.args = keys.args.map_or_else(|| self.args.clone(), |own| own.0);
+        case.hint = keys.hint.map(|hint| hint.0).filter(|hint| !hint.trim().is_empty());
+        let files = input.with_extension("files");
+        if files.is_dir() {
+            self.draft.confine(&files)?;
+            case.given.files = files_of(&files)?;
+        }
+        self.cases.push((case, settings));
         Ok(())
     }
 
@@ -216,9 +236,6 @@ impl Reader<'_, '_> {
             keys.other.extend(other);
         }
         self.draft.warn_of_keys(path, &keys.other, DESCRIPTIVE_KEYS);
-        if !keys.args.0.is_empty() {
-            return Err(Error::file(path, "`args` for the submission are not supported"));
-        }
         let mut settings = match &keys.output_validator_args {
             Some(own) => flags::case_settings(
                 &self.draft.problem.check,

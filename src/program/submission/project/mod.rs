@@ -44,6 +44,8 @@ pub struct Project {
     pub build: Option<CommandLine>,
     /// Without it, each case must say what it runs.
     pub run: Option<CommandLine>,
+    /// The commands that cases run. They tell which tools and files are needed.
+    pub case_commands: Vec<CommandLine>,
     pub build_time_limit: Option<Duration>,
     /// The names of the reference's files, which tell where a hand-in's own folder starts.
     pub known_files: Vec<PathBuf>,
@@ -124,7 +126,11 @@ impl Project {
     }
 
     fn commands(&self) -> impl Iterator<Item = Vec<String>> {
-        self.build.iter().chain(&self.run).flat_map(CommandLine::commands)
+        self.build
+            .iter()
+            .chain(&self.run)
+            .chain(&self.case_commands)
+            .flat_map(CommandLine::commands)
     }
 
     fn language(&self, files: &[SourceFile], languages: &Languages) -> Language {

@@ -1,0 +1,4 @@
+CFLAGS = -Wall -Wextra -O2
+
+pick: pick.c
+	$(CC) $(CFLAGS) -o $@ $^

@@ -1,0 +1,4 @@
+pick: main.o range.o
+	$(CC) -o $@ $^
+
+main.o range.o: range.h

@@ -1,0 +1,2 @@
+pick: pick.c
+	gcc pick.c -o pick

@@ -1,0 +1,2 @@
+all:
+	cc -o pick hw3.c

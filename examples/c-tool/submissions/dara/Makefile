@@ -1,0 +1,2 @@
+pick: pick.c
+    gcc -Wall -o pick pick.c

@@ -1,0 +1,232 @@
+//! `.github/classroom/autograding.json`, of GitHub Classroom: shell commands that run in the
+//! student's repository.
+//!
+//! There the tests share one folder, and here each has a fresh one. So a test first repeats the
+//! steps of earlier tests that it may rely on: their `setup`, and a `run` that builds.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+use serde::Deserialize;
+
+use super::config::{LARGEST_CONFIG, OtherKeys, Scalar, quoted, read_text};
+use super::draft::{Draft, FULL_POINTS};
+use crate::model::{CompareMode, Comparison, Scoring};
+use crate::problem::command::case_commands;
+use crate::problem::{Case, CaseCommand, CaseSettings, Check, Data, ExitCodes};
+use crate::program::submission::{Project, SourceFile, files_below};
+use crate::support::error::{Error, Result};
+use crate::support::files::stem_of;
+use crate::support::pattern::compile;
+use crate::support::text::{display_path, first_few, short_message};
+use crate::support::units::ByteSize;
+
+const FILE: &str = ".github/classroom/autograding.json";
+/// A test may run a compiler.
+const MEMORY: ByteSize = ByteSize::mib(2048);
+const MOST_MINUTES: f64 = 360.0;
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a fixed pattern")
+}
+
+static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"^(sudo\s.*)?\b(apt|apt-get|dnf|yum|brew|pip[\d.]*|python[\d.]* -m pip|pipx|conda|npm|yarn",
+        r"|pnpm|gem|bundle|cargo|go|dotnet)\s+(-\S+\s+)*(install|update|upgrade|ci|i|get|restore)(\s|$)"
+    ))
+});
+static BUILDS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(make|cmake|cc|gcc|g\+\+|c\+\+|clang|clang\+\+|javac|rustc|cargo build|go build)(\s|$)",
+    )
+});
+static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^([Tt]ests?([_.-].*|[A-Z\d].*)?|conftest|.*[_.-]tests?|.*[a-z]Tests?)$")
+});
+
+#[derive(Deserialize)]
+struct Config {
+    tests: Vec<Test>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    name: Option<Scalar>,
+    setup: Option<String>,
+    run: String,
+    input: Option<Scalar>,
+    output: Option<Scalar>,
+    comparison: Option<String>,
+    /// In minutes.
+    timeout: Option<Scalar>,
+    points: Option<Scalar>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    folder.join(FILE).is_file()
+}
+
+/// The repository, if `path` is its autograding.json.
+pub fn top_of(path: &Path) -> Option<PathBuf> {
+    let real = path.canonicalize().ok().filter(|real| real.ends_with(FILE))?;
+    real.ancestors().nth(3).map(Path::to_owned)
+}
+
+pub fn load(draft: &mut Draft) -> Result<()> {
+    let path = draft.named(&draft.root(), FILE)?;
+    let config: Config =
+        serde_json::from_str(&read_text(&path, LARGEST_CONFIG)?).map_err(|cause| {
+            Error::file(&path, short_message(cause.to_string().as_bytes()))
+                .fix("correct that place; the file holds `tests`, and each has a `run`")
+        })?;
+    draft.warn_of_keys(&path, &config.other, "");
+    let setups: Vec<_> =
+        config.tests.iter().map(|test| offline_setup(draft, &path, test)).collect();
+    // A setup that all tests have is a build, which runs once.
+    let build =
+        setups.first().filter(|first| !first.is_empty() && setups.iter().all(|it| it == *first));
+    let group = draft.add_group("tests", 0.0, Scoring::Each);
+    draft.group(group).name.clear();
+    let (mut earlier, mut worth) = (Vec::<String>::new(), Vec::new());
+    for ((test, setup), number) in config.tests.iter().zip(&setups).zip(1_usize..) {
+        draft.warn_of_keys(&path, &test.other, "");
+        let name = text(&test.name).trim().replace('/', "-");
+        let name = if name.is_empty() { number.to_string() } else { name };
+        let wrong =
+            |cause: &str| Error::file(&path, format!("the test {}: {cause}", quoted(&name)));
+        let (setup, run) = (if build.is_some() { "" } else { setup }, test.run.trim());
+        if run.is_empty() || (setup.to_owned() + run).contains('\0') {
+            return Err(wrong("`run` is no command").fix("write one, or remove the test"));
+        }
+        let script = script(&earlier, setup, run);
+        for step in [setup, if BUILDS.is_match(run) { run } else { "" }] {
+            earlier.extend(
+                (!step.is_empty() && earlier.iter().all(|it| it != step)).then(|| step.to_owned()),
+            );
+        }
+        let (answer, comparison) = answer(test).map_err(|cause| {
+            wrong(&cause)
+                .fix("correct `output` or `comparison`; a pattern cannot look around, or back")
+        })?;
+        let input =
+            Some(text(&test.input)).filter(|it| !it.is_empty()).map(|it| Data::Bytes(it.into()));
+        let mut case = Case { public: true, ..Case::new(name.clone(), input, answer) };
+        case.given.command = Some(CaseCommand::in_shell("sh", &script));
+        case.expected.exit_code = case.expected.output.is_none().then(|| ExitCodes::OneOf(vec![0]));
+        let number = |key: &str, value: &Option<Scalar>, most: f64| {
+            let read =
+                Some(text(value)).filter(|it| !it.is_empty()).map_or(Ok(0.0), |it| it.parse());
+            read.ok().filter(|it| (0.0..=most).contains(it)).ok_or_else(|| {
+                wrong(&format!("`{key}` is out of range"))
+                    .fix(format!("write a number from 0 to {most}"))
+            })
+        };
+        let minutes = Some(number("timeout", &test.timeout, MOST_MINUTES)?).filter(|it| *it > 0.0);
+        let time_limit = minutes.map(|it| Duration::from_millis((it * 60_000.0).ceil() as u64));
+        let name =
+            draft.add_case(case, CaseSettings { time_limit, comparison, ..Default::default() });
+        worth.push((name, number("points", &test.points, 1e12)?));
+    }
+    match worth.iter().any(|(_, points)| *points > 0.0) {
+        true => {
+            worth.into_iter().for_each(|(name, points)| draft.add_case_points(group, name, points))
+        }
+        false => draft.group(group).points = FULL_POINTS,
+    }
+    supply_tests(draft, &path)?;
+    let problem = &mut draft.problem;
+    (problem.limits.time, problem.limits.memory) = (Duration::from_secs(60), MEMORY);
+    (problem.check, problem.online_judge) = (Check::Compare(Comparison::default()), false);
+    problem.project = Some(Project {
+        build: build.map(|line| line.as_str().into()),
+        case_commands: case_commands(problem.cases.iter().flat_map(|case| &case.given.command)),
+        ..Project::default()
+    });
+    Ok(())
+}
+
+fn text(value: &Option<Scalar>) -> String {
+    value.as_ref().map(|it| it.0.replace("\r\n", "\n")).unwrap_or_default()
+}
+
+/// Its `setup` without the commands that install packages, of which it warns.
+fn offline_setup(draft: &mut Draft, path: &Path, test: &Test) -> String {
+    static STEPS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^;&\n]+"));
+    let setup = test.setup.as_deref().unwrap_or_default().trim().replace("\r\n", "\n");
+    let mut is_left = false;
+    let offline = STEPS.replace_all(&setup, |step: &regex::Captures| {
+        if !INSTALLS.is_match(step[0].trim()) {
+            is_left |= !step[0].trim().is_empty();
+            return step[0].to_owned();
+        }
+        let fix = "install what the tests need on this machine";
+        draft.warn(
+            path,
+            format!(
+                "the setup {} is left out, as tests run offline; {fix}",
+                quoted(step[0].trim())
+            ),
+        );
+        " true ".to_owned()
+    });
+    if is_left { offline.trim().to_owned() } else { String::new() }
+}
+
+/// What a setup prints is not the program's output, and the input is not for it.
+fn script(earlier: &[String], setup: &str, run: &str) -> String {
+    let apart =
+        |step: &str| format!("({step}{}) </dev/null", if step.contains('#') { "\n" } else { "" });
+    let repeated = earlier.iter().filter(|step| ![setup, run].contains(&step.as_str()));
+    let repeated = repeated.map(|step| apart(step) + " >/dev/null 2>&1\n");
+    let own = (!setup.is_empty()).then(|| apart(setup) + " >&2 || exit\n");
+    repeated.chain(own).collect::<String>() + &run.replace("\r\n", "\n")
+}
+
+/// Both texts are trimmed. There is no answer where any output would do.
+fn answer(test: &Test) -> Result<(Option<Data>, Option<Comparison>), String> {
+    let (output, has_input) = (text(&test.output), !text(&test.input).is_empty());
+    let by = |mode| Comparison { mode, ..Comparison::default() };
+    let (answer, how) = match (test.comparison.as_deref().unwrap_or_default(), output.trim()) {
+        ("exact", "") if has_input || !output.is_empty() => (String::new(), by(CompareMode::Lines)),
+        ("exact" | "included" | "regex" | "", "") => return Ok((None, None)),
+        ("exact", trimmed) => {
+            let extract = r"(?s-u)\S(?:.*\S)?".parse().ok();
+            (trimmed.to_owned(), Comparison { extract, ..by(CompareMode::Exact) })
+        }
+        ("regex", _) => {
+            // As in JavaScript, `^` and `$` are the ends of the whole output.
+            let rest = output.strip_prefix('^').map(|rest| format!(r"^\s*{rest}"));
+            let pattern = format!("(?-m){}", rest.unwrap_or(output));
+            compile(&pattern, false).map_err(|error| error.cause)?;
+            (pattern + "\n", by(CompareMode::Regex))
+        }
+        ("included" | "", trimmed) => (trimmed.to_owned(), by(CompareMode::Substring)),
+        (other, _) => return Err(format!("{} is not included, exact or regex", quoted(other))),
+    };
+    Ok((Some(Data::Bytes(answer.into_bytes())), Some(how)))
+}
+
+/// The teacher's tests go in place of the student's copies, which could have been edited.
+fn supply_tests(draft: &mut Draft, path: &Path) -> Result<()> {
+    let is_test = |file: &SourceFile| {
+        file.name.iter().any(|part| TEST_NAME.is_match(&stem_of(part.as_ref())))
+    };
+    let tests: Vec<_> = files_below(&draft.root(), &[])?.into_iter().filter(is_test).collect();
+    if !tests.is_empty() {
+        let names = first_few(tests.iter().map(|file| display_path(&file.name)));
+        let fix = "to choose other files, `ojudge import` it, and edit supplied/";
+        draft.warn(
+            path,
+            format!("taken as the tests, in place of students' copies: {names}; {fix}"),
+        );
+    }
+    draft.problem.supplied.default = tests;
+    Ok(())
+}
