@@ -106,6 +106,7 @@ impl Judge {
         let submission = submission(&session.set.problems[0], &session.set.settings.languages)?;
         let settings = RunSettings { jobs: self.jobs, ..RunSettings::default() };
         let runner = session.runner(Arc::new(self.sandbox()?), &settings)?;
+        session.generate_cases(&runner, &|_| {})?;
         let found = session.find_tests(&runner)?;
         let inferred = session.infer_time_limits(&runner, &|_| {})?;
         let tried = session.try_checkers(&runner, &|_| {});

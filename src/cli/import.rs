@@ -12,7 +12,7 @@ use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
 use crate::support::units::plural;
 
-/// Turn a Kattis, Polygon, Hydro, Luogu or FPS package into a workspace's problems
+/// Turn a Kattis, Polygon, Hydro, Luogu, FPS or Library Checker package into a workspace's problems
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,7 +34,11 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Some(out) => Workspace { root: here.join(out) },
         None => Workspace::around(&here).unwrap_or(Workspace { root: here }),
     };
-    let session = session::open_all(&[args.package], &Default::default(), console)?;
+    let mut session = session::open_all(&[args.package], &Default::default(), console)?;
+    if session.set.problems.iter().any(|problem| problem.generation.is_some()) {
+        let runner = session::runner(&session, &Default::default())?;
+        session::generate_cases(&mut session, &runner, console);
+    }
     let problems = &session.set.problems;
     export::write(problems, &workspace, &session.set.settings)?;
     for problem in problems {

@@ -53,10 +53,19 @@ pub fn runner(session: &Session, settings: &RunSettings) -> Result<Runner> {
     session.runner(sandbox, settings)
 }
 
-/// As [`runner`], and every problem then has its time limit, and its checker has been tried.
+/// After [`open_all`]. A problem whose cases cannot be generated is reported, and left out.
+pub fn generate_cases(session: &mut Session, runner: &Runner, console: &Console) {
+    let progress = console.progress();
+    let errors = session.generate_cases_or_drop(runner, &|event| progress.observe(event));
+    drop(progress);
+    errors.iter().for_each(|error| console.error(error));
+}
+
+/// As [`runner`], and every problem then has its cases and its time limit, and its checker has been tried.
 pub fn start(session: &mut Session, settings: &RunSettings, console: &Console) -> Result<Runner> {
     let (runner, progress) =
         (runner(session, settings)?, std::sync::LazyLock::new(|| console.progress()));
+    session.generate_cases(&runner, &|event| progress.observe(event))?;
     session.find_tests(&runner)?.iter().for_each(|warning| console.warn(warning));
     let mut warnings = session.infer_time_limits(&runner, &|event| progress.observe(event))?;
     warnings.extend(session.try_checkers(&runner, &|event| progress.observe(event)));

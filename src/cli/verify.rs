@@ -33,6 +33,10 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
     let mut session = session::open_all(&args.problems, &args.judging, console)?;
     let runner = session::runner(&session, &args.running.settings(Author::Anyone, Vec::new()))?;
+    session::generate_cases(&mut session, &runner, console);
+    if session.set.problems.is_empty() {
+        return Ok(Exit::of_errors(&session.set.unreadable));
+    }
     session.find_tests(&runner)?.iter().for_each(|warning| console.warn(warning));
     let progress = console.progress();
     let report = crate::workflow::verify::verify(&runner, &session.set.problems, &|event| {

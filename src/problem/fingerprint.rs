@@ -43,6 +43,7 @@ impl Problem {
             validators: _,
             generators: _,
             generated: _,
+            generation: _,
             stress: _,
             examples: _,
             is_package: _,

@@ -13,6 +13,7 @@ mod example;
 mod exit_codes;
 pub mod export;
 mod fingerprint;
+pub mod generation;
 mod import;
 pub mod ledger;
 pub mod locate;
@@ -97,6 +98,8 @@ pub struct Problem {
     /// All that could be the generator; see [`Self::generator`].
     pub generators: Vec<PathBuf>,
     pub generated: Vec<GeneratedCase>,
+    /// For a package that comes without its cases.
+    pub generation: Option<generation::Generation>,
     /// The generator's arguments for a stress test, with `{seed}` and `{size}`.
     pub stress: Option<Vec<String>>,
     /// The submissions with a known verdict. An error here does not stop other programs being judged.

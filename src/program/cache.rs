@@ -130,7 +130,8 @@ impl Cache {
         }
     }
 
-    fn place(&self, kind: &str, key: Digest) -> PathBuf {
+    /// Where an entry is, or will be.
+    pub fn place(&self, kind: &str, key: Digest) -> PathBuf {
         self.root.join(kind).join(key.to_string())
     }
 }

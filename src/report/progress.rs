@@ -75,6 +75,7 @@ impl Progress {
         match event {
             Event::Building(total) => *state = begin("building", total),
             Event::Judging(total) => *state = begin("judging", total),
+            Event::Generating(total) => *state = begin("generating", total),
             Event::Built => state.done += 1,
             Event::Judged(verdict) => {
                 state.done += 1;

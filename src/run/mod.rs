@@ -46,6 +46,8 @@ pub enum Event {
     Built,
     /// So many cases are about to be run.
     Judging(usize),
+    /// So many cases are about to be generated. Each then counts as judged.
+    Generating(usize),
     Judged(Verdict),
 }
 

@@ -3,6 +3,7 @@
 pub mod generate;
 pub mod grade;
 pub mod merge;
+mod missing_cases;
 pub mod session;
 pub mod stress;
 mod suites;

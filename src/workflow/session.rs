@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{suites, timing};
+use super::{missing_cases, suites, timing};
 use crate::model::Isolation;
 use crate::problem::locate::ProblemSet;
 use crate::problem::{Check, Problem};
@@ -72,6 +72,22 @@ impl<'a> Session<'a> {
     pub fn runner(&self, sandbox: Arc<Sandbox>, settings: &RunSettings) -> Result<Runner> {
         let (languages, access) = (self.set.settings.languages.clone(), self.access(settings)?);
         Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
+    }
+
+    /// Generates the cases that packages lack.
+    pub fn generate_cases(&mut self, runner: &Runner, observe: Observer) -> Result<()> {
+        missing_cases::generate(runner, &self.set.problems, observe).into_iter().collect()
+    }
+
+    /// As [`Self::generate_cases`], but a problem for which that fails leaves the set. Gives the causes.
+    pub fn generate_cases_or_drop(&mut self, runner: &Runner, observe: Observer) -> Vec<Error> {
+        let made = missing_cases::generate(runner, &self.set.problems, observe);
+        let [mut problems, mut names] = [0; 2].map(|_| made.iter().map(Result::is_ok));
+        self.set.problems.retain(|_| problems.next() == Some(true));
+        self.set.names.retain(|_| names.next() == Some(true));
+        let errors: Vec<_> = made.into_iter().filter_map(Result::err).collect();
+        self.set.unreadable.extend(errors.iter().cloned());
+        errors
     }
 
     /// Replaces each problem that has suites by one that has their tests as cases. Gives warnings.

@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Content, Format, Member, autograding, compete, fps, hydro, kattis, luogu, polygon};
+use super::{
+    Content, Format, Member, autograding, compete, fps, hydro, kattis, library_checker, luogu,
+    polygon,
+};
 use crate::problem::discover::find_cases;
 use crate::problem::{manifest, numbered};
 use crate::program::cache::Cache;
@@ -63,6 +66,7 @@ fn format_of(folder: &Path) -> Option<Format> {
     Some(match folder {
         _ if folder.join(manifest::FILE_NAME).is_file() => Format::Native,
         _ if polygon::is_package(folder) => Format::Polygon,
+        _ if library_checker::is_package(folder) => Format::LibraryChecker,
         _ if luogu::is_package(folder) => Format::Luogu,
         _ if hydro::is_package(folder) => Format::Hydro,
         _ if kattis::is_package(folder) => Format::Kattis,

@@ -63,6 +63,7 @@ impl<'a> Draft<'a> {
             validator_protocol: ValidatorProtocol::default(),
             generators: Vec::new(),
             generated: Vec::new(),
+            generation: None,
             stress: None,
             examples: Ok(Vec::new()),
             is_package: true,

@@ -11,6 +11,7 @@ mod draft;
 mod fps;
 mod hydro;
 mod kattis;
+mod library_checker;
 mod luogu;
 mod polygon;
 mod testlib;
@@ -58,6 +59,7 @@ enum Format {
     Autograding,
     /// Numbered shell tests, which a native problem may have too.
     Numbered,
+    LibraryChecker,
     /// Ours, or a bare folder of cases, out of a zip.
     Native,
 }
@@ -90,6 +92,9 @@ impl Member {
             Content::Folder(Format::Autograding, root) => from(root, &autograding::load),
             Content::Folder(Format::Native | Format::Numbered, root) => {
                 native::load(root, settings, cases)
+            }
+            Content::Folder(Format::LibraryChecker, root) => {
+                library_checker::load(root, &settings.languages, cache, from)
             }
             Content::Fps(item) => item.load(cache, from),
             Content::Compete(file) => {

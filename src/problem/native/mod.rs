@@ -121,6 +121,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         validator_protocol: manifest.validate.protocol,
         generators: programs.named("generator"),
         generated: manifest.groups.iter().flat_map(generated_cases).collect(),
+        generation: None,
         stress: manifest.stress.generate.map(|words| words.0),
         examples: examples(&folder.join("submissions"), &manifest.submissions),
         is_package: false,

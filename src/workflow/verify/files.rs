@@ -59,7 +59,11 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
 }
 
 pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
-    if problem.generated.is_empty() {
+    if let Some(generation) = &problem.generation {
+        // They would not be in the cache otherwise.
+        let cases = plural(generation.cases.len(), "case");
+        return (Status::Passed, format!("{cases} generated as hash.json has them"));
+    } else if problem.generated.is_empty() {
         return (Status::Skipped, "no group has a `generate` list".to_owned());
     } else if problem.generators.is_empty() {
         let fault = "problem.toml has `generate` lists, but there is no generator.*";

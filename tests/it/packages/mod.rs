@@ -5,6 +5,7 @@ mod fps;
 mod hydro;
 mod import;
 mod kattis;
+mod library_checker;
 mod polygon;
 
 use serde_json::Value;
