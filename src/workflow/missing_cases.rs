@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::model::{ProblemLimits, Verdict};
 use crate::problem::generation::{Generation, PlannedCase, PlannedFile};
-use crate::problem::{Data, Problem};
+use crate::problem::{Case, Data, Problem};
 use crate::program::cache::Draft;
 use crate::program::submission::{self, Role};
 use crate::run::{Event, Observer, Runner, Tool, Tools, Worker};
@@ -50,8 +50,7 @@ fn generate_one(
     generation: &Generation,
     observe: Observer,
 ) -> Result<()> {
-    let problem =
-        &Problem { limits: LIMITS, input_file: None, output_file: None, ..problem.clone() };
+    let problem = &Problem { limits: LIMITS, ..problem.clone() };
     let generated = generation.cases.iter().filter(|case| case.args.is_some());
     let paths = Vec::from_iter(generated.map(|case| &*case.source).collect::<BTreeSet<_>>());
     let programs =
@@ -106,8 +105,9 @@ fn make_case(
         }
     }?;
     let input = Data::File(draft.folder().join(&input.name));
-    let unanswered = solver.problem.new_case(&case.name, input, Vec::new());
-    save(answer, &mut worker.solve(solver, &unanswered).map_err(on_judges_side)?, draft)
+    let unanswered = Case::new(case.name.clone(), Some(input), Some(Data::NOTHING));
+    let solution = worker.solve(solver, &unanswered).map_err(on_judges_side)?;
+    save(answer, &mut solution.output.expect("the case expects an output"), draft)
 }
 
 fn save(file: &PlannedFile, content: &mut dyn Read, draft: &Draft) -> Result<()> {

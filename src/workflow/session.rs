@@ -11,6 +11,7 @@ use crate::problem::locate::ProblemSet;
 use crate::problem::{Check, Problem};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
+use crate::program::submission::Program;
 use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
@@ -74,9 +75,21 @@ impl<'a> Session<'a> {
         Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
     }
 
-    /// Generates the cases that packages lack.
+    /// Generates the cases that packages lack. Where that fails, a workspace's solvers of that
+    /// problem cannot be judged, and the others can.
     pub fn generate_cases(&mut self, runner: &Runner, observe: Observer) -> Result<()> {
-        missing_cases::generate(runner, &self.set.problems, observe).into_iter().collect()
+        let made = missing_cases::generate(runner, &self.set.problems, observe);
+        if self.set.programs.len() < 2 || runner.is_interrupted() {
+            return made.into_iter().collect();
+        }
+        for listed in &mut self.set.programs {
+            match (&made[listed.problem], &mut listed.submission.program) {
+                (Ok(()), _) => {}
+                (Err(error), Program::Solver(it)) => Arc::make_mut(it).start = Err(error.clone()),
+                (Err(error), _) => return Err(error.clone()),
+            }
+        }
+        Ok(())
     }
 
     /// As [`Self::generate_cases`], but a problem for which that fails leaves the set. Gives the causes.

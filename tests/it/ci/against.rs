@@ -102,6 +102,20 @@ fn a_checkout_holds_the_old_references_and_runs_on_todays_cases() {
 }
 
 #[test]
+fn a_checkout_builds_and_runs_its_own_solvers_and_commands() {
+    let dir = objectives::dir("max");
+    let table = "files = '*.sh'\nproblem = 'pack'\nbuild = 'cp a.sh built'\nrun = 'sh built'";
+    dir.write("ojudge.toml", format!("[[solvers]]\n{table}"));
+    objectives::solver(&dir, "a.sh", "1 2 3");
+    objectives::solver(&dir, "base/a.sh", "1 2 4");
+    for arguments in ["", "a.sh", "pack -- sh a.sh"] {
+        let run = dir.run(&format!("test --against base --budget 1ms {arguments}"));
+        run.exits(1).says("was 7, now 6");
+    }
+    dir.run("test a.sh --against base/a.sh --budget 1ms").exits(1).says("was 7, now 6");
+}
+
+#[test]
 fn an_old_program_that_cannot_run_is_an_error() {
     let dir = with_quick_and_slow();
     dir.write("ojudge.toml", crate::support::SHELL).write("old.sh", "if");

@@ -72,6 +72,26 @@ fn a_file_that_does_not_match_its_digest_is_never_judged_on() {
 }
 
 #[test]
+fn solvers_find_their_problems_by_name_and_one_that_is_broken_stops_no_other() {
+    if !have("g++") {
+        return;
+    }
+    let dir = repository();
+    for (name, content) in super::files_of(PROBLEM) {
+        dir.write(&name.replace("double", "broken"), content);
+    }
+    dir.write("repository/math/broken/hash.json", dir.read(&format!("{PROBLEM}/hash.json")));
+    dir.write("repository/math/broken/gen/example_00.in", "3\n");
+    dir.write("ojudge.toml", "[[solvers]]\nfiles = 'test/*'\nproblem = 'repository/*/{problem}'");
+    for name in ["broken", "double"] {
+        let comment =
+            format!("# verification-helper: PROBLEM https://judge.example/problem/{name}");
+        dir.script(&format!("test/{name}"), &format!("{comment}\nread n; echo $((2 * n))"));
+    }
+    dir.run("test").exits(3).says("does not match hash.json").says("1 of 2 programs accepted");
+}
+
+#[test]
 fn a_description_that_disagrees_with_the_files_is_refused() {
     for (old, new, cause) in [
         ("number = 2", "number = 3", "has no digest for `large_02.in`"),

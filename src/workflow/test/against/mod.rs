@@ -42,7 +42,9 @@ impl<'a> Against<'a> {
 
     /// The report of `plan`, with its comparison. The totals are left to [`totals::gate`].
     pub fn run(&self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
-        let with_old = |(place, entry): (usize, &Entry<'_>)| Some((place, self.old.of(entry)?));
+        let with_old = |(place, entry): (usize, &Entry)| {
+            Some((place, self.old.of(entry).filter(|_| !entry.cases.is_empty())?))
+        };
         let (places, olds): (Vec<_>, Vec<_>) =
             plan.entries.iter().enumerate().filter_map(with_old).unzip();
         let olds = (places.iter().zip(olds))

@@ -1,15 +1,16 @@
 //! Finds the old program for each new one: `--against` names it, or a checkout that holds them all.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::problem::locate::{ProblemSet, current_folder};
 use crate::problem::workspace::Workspace;
-use crate::program::submission::{Program, Submission};
+use crate::program::submission::{Program, Solver, Start, Submission};
 use crate::run::entry::Entry;
 use crate::run::shard::Basis;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::text::visible;
+use crate::support::text::{display_path, shell_words, visible};
 
 pub struct OldPrograms<'a> {
     pub path: &'a Path,
@@ -31,8 +32,7 @@ impl<'a> OldPrograms<'a> {
             _ if is_checkout => {}
             [] => {}
             [only] if !is_workspace => {
-                let old = Submission::at(path, only.problem.assignment(), &set.settings.languages)?;
-                programs.insert(key(only), old);
+                programs.insert(key(only), named(only, path, set)?);
             }
             [first, ..] => {
                 let name = visible(first.submission.name.as_bytes());
@@ -66,6 +66,28 @@ fn key(entry: &Entry) -> (String, String) {
     (entry.problem.id().to_owned(), entry.submission.name.clone())
 }
 
+/// It runs as the new one does, since confinement has a cost of its own.
+fn named(new: &Entry, path: &Path, set: &ProblemSet) -> Result<Submission> {
+    let (assignment, languages) = (new.problem.assignment(), &set.settings.languages);
+    let (Program::Solver(solver), true) = (&new.submission.program, path.is_file()) else {
+        return Submission::at(path, assignment, languages);
+    };
+    let file = std::path::absolute(path).at(path)?;
+    let start = Ok(Start::by_language(&file, assignment, languages)?);
+    Ok(Solver { root: solver.root.clone(), file, build: None, start }.named(display_path(path)))
+}
+
+/// The same command, started at the same place of `checkout`, if it names a file that is there.
+fn command_in(checkout: &Path, here: &Path, words: &[OsString]) -> Option<Submission> {
+    let below = Workspace::around(here).and_then(|it| here.strip_prefix(it.root).ok());
+    let root = checkout.join(below.unwrap_or("".as_ref()));
+    let own = words.iter().filter(|word| Path::new(word).is_relative());
+    let file = own.map(|word| root.join(word)).find(|file| file.is_file())?;
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let name = shell_words(&words);
+    Some(Solver { root, file, build: None, start: Ok(Start::Command(words)) }.named(name))
+}
+
 /// The program that lies in `checkout` where the new one lies in its workspace.
 fn in_checkout(
     new: &Entry,
@@ -78,7 +100,7 @@ fn in_checkout(
         |path: &&PathBuf| new.submission.entry_point().is_some_and(|entry| entry.starts_with(path));
     let reference = problem.solutions.iter().find(is_reference);
     let path = match (&new.submission.program, reference) {
-        (Program::Command(_), _) => return Ok(None),
+        (Program::Command(words), _) => return Ok(command_in(checkout, here, words)),
         (Program::Solver(solver), _) => {
             let old = solver.in_checkout(checkout, problem.assignment(), languages);
             return Ok(old.file.is_file().then(|| old.named(new.submission.name.clone())));
