@@ -114,16 +114,14 @@ impl BuiltChecker<'_> {
         }
         let ruling = call.rule(&reply);
         if ruling.verdict != Verdict::WrongAnswer {
-            return Ok(ruling);
+            let words = files.iter().map(|(_, file)| file).chain(stdout);
+            let found = objective::find(problem, words, &execution.stderr);
+            return Ok(Ruling { objective: found.map_err(sandbox_failed)?, ..ruling });
         }
         if !self.artifact.is_intact() {
             return Ok(call.failure("was deleted from the cache during the run", ""));
         }
-        let words = files.iter().map(|(_, file)| file).chain(stdout);
-        let objective =
-            objective::find(problem, words, &execution.stderr).map_err(sandbox_failed)?;
-        let doubt = isolation::checker_doubt(execution).or(ruling.doubt);
-        Ok(Ruling { doubt, objective, ..ruling })
+        Ok(Ruling { doubt: isolation::checker_doubt(execution).or(ruling.doubt), ..ruling })
     }
 }
 
