@@ -11,7 +11,6 @@ use crate::problem::locate::ProblemSet;
 use crate::problem::{Check, Problem};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
-use crate::program::submission::Program;
 use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
@@ -79,17 +78,8 @@ impl<'a> Session<'a> {
     /// problem cannot be judged, and the others can.
     pub fn generate_cases(&mut self, runner: &Runner, observe: Observer) -> Result<()> {
         let made = missing_cases::generate(runner, &self.set.problems, observe);
-        if self.set.programs.len() < 2 || runner.is_interrupted() {
-            return made.into_iter().collect();
-        }
-        for listed in &mut self.set.programs {
-            match (&made[listed.problem], &mut listed.submission.program) {
-                (Ok(()), _) => {}
-                (Err(error), Program::Solver(it)) => Arc::make_mut(it).start = Err(error.clone()),
-                (Err(error), _) => return Err(error.clone()),
-            }
-        }
-        Ok(())
+        let mut made = made.into_iter().enumerate();
+        made.try_for_each(|(at, made)| made.or_else(|error| self.set.give_up(at, error)))
     }
 
     /// As [`Self::generate_cases`], but a problem for which that fails leaves the set. Gives the causes.
