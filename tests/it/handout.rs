@@ -146,3 +146,26 @@ fn a_package_gives_its_samples_and_its_statement_but_not_its_solution_slides() {
     assert_lacks(&everything(&dir, "given"), &["classified"]);
     dir.run("test given right.sh").exits(0).says("1 of 1");
 }
+
+#[test]
+fn a_project_and_its_public_suite_need_no_reference() {
+    let dir = TestDir::new();
+    let suite = |name: &str, public: bool| {
+        let test = format!(
+            "[ \"$(sh built 3)\" = 6 ] || fault='<failure message=\"not 6\"/>'\n\
+             echo \"<testsuite><testcase name='{name}'>$fault</testcase></testsuite>\" > \"$1\"\n"
+        );
+        dir.write(&format!("p/tests/{name}/run"), test);
+        let suite = format!("{{ command = 'sh run {{report}}', tests = 'tests/{name}' }}");
+        format!("[[groups]]\nname = '{name}'\npublic = {public}\nsuite = {suite}\n")
+    };
+    let groups = suite("classified", false) + &suite("open", true);
+    let project = "[project]\nbuild = 'cp twice.sh built'\n";
+    dir.write("p/problem.toml", format!("{project}{groups}[cases.open]\nhint = 'Twice.'"));
+    dir.write("p/solution/twice.sh", "echo $(($1 * 2)) # classified\n").write("ojudge.toml", SHELL);
+    dir.write("right/twice.sh", "echo 6\n").write("wrong/twice.sh", "echo 5\n");
+    dir.run("handout p --out given").exits(0).says("tests/open/run");
+    assert_lacks(&everything(&dir, "given"), &["classified"]);
+    dir.run("test given right").exits(0).says("1 of 1");
+    dir.run("test given wrong").exits(1).says("not 6").says("Twice.");
+}

@@ -27,6 +27,10 @@ pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<Cas
         let keys = all.entry(name.clone()).or_default();
         let mut set =
             |key: &str, value: Option<Value>| keys.extend(value.map(|it| (key.into(), it)));
+        set("hint", hint.clone().map(Value::from));
+        if test.is_some() {
+            continue;
+        }
         let in_file = |data: &Data, path: String| {
             copy_data(data, &folder.join(&path))?;
             Ok(Table::from_iter([("file".to_owned(), path.into())]).into())
@@ -59,7 +63,6 @@ pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<Cas
         set("exit_code", exit_code.clone().map(Value::from));
         set("files", folders.write(files, format!("data/{name}.files"))?);
         set("output_files", folders.write(wanted, format!("data/{name}.output_files"))?);
-        set("hint", hint.clone().map(Value::from));
     }
     Ok(all)
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::copy::copy;
-use super::{require_same, statement, suites, write_one};
+use super::{require_same, statement, write_one};
 use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
@@ -74,7 +74,6 @@ pub fn write(
     let scratch = scratch.at(parent)?;
     let draft = scratch.path().join("handout");
     write_one(&public, &draft, &draft.join("cases"), &settings.languages)?;
-    suites::add(problem, &draft)?;
     let statement = statement::files(problem)?;
     if statement.is_empty() {
         warnings.push("there is no statement, such as statement.md, to hand out".to_owned());

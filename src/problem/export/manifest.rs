@@ -8,6 +8,7 @@ use toml::ser::Error;
 use toml::{Table, Value};
 
 use super::cases::CaseKeys;
+use super::suites::SuiteKeys;
 use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
 use crate::program::submission::Project;
@@ -42,6 +43,7 @@ pub fn text(
     problem: &Problem,
     expected: &BTreeMap<String, Vec<Expectation>>,
     case_keys: CaseKeys,
+    suites: SuiteKeys,
 ) -> Result<String, Error> {
     let Problem { info, limits, timing, cases, .. } = problem;
     let Timing { inferred, accepted_margin, too_slow_margin, resolution } = *timing;
@@ -50,11 +52,16 @@ pub fn text(
             .with("too_slow_margin", too_slow_margin)
             .with("resolution", time(resolution))
     });
-    let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
+    let names: Vec<_> =
+        cases.iter().filter(|case| case.test.is_none()).map(|case| &case.name).collect();
     let is_natural = names.is_sorted_by(|one, other| natural_order(one, other).is_le());
     let validates = !problem.validators.is_empty();
     let groups = info.groups.iter().enumerate().filter(|(_, group)| !group.name.is_empty());
-    let groups: Vec<_> = groups.map(|(index, own)| group(own, is_public(problem, index))).collect();
+    let groups: Vec<_> = groups
+        .map(|(index, own)| {
+            group(own, is_public(problem, index)).with("suite", suites.get(&own.name))
+        })
+        .collect();
     let sections = [
         key("title", &info.title),
         key("time_limit", if inferred { "auto".to_owned() } else { time(limits.time) }),

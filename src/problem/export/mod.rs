@@ -99,8 +99,8 @@ fn write_one(problem: &Problem, folder: &Path, cases: &Path, languages: &Languag
         }
     }
     let path = folder.join(super::manifest::FILE_NAME);
-    let text =
-        manifest::text(problem, &expected, keys).map_err(|cause| Error::file(&path, cause))?;
+    let text = manifest::text(problem, &expected, keys, suites::write(problem, folder)?)
+        .map_err(|cause| Error::file(&path, cause))?;
     fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)).at(path)
 }
 
@@ -129,7 +129,12 @@ fn copy_program(
 /// Reads it back, since a native problem's cases and programs are found by their names.
 fn require_same(problem: &Problem, folder: &Path, settings: &Settings) -> Result<()> {
     let outline = |problem: &Problem| {
-        let cases = problem.cases.iter().map(|case| (case.name.clone(), case.group, case.public));
+        // A suite's tests are no cases until it is run.
+        let cases = problem
+            .cases
+            .iter()
+            .filter(|case| case.test.is_none())
+            .map(|case| (case.name.clone(), case.group, case.public));
         let protocols: Vec<_> = problem.check.programs().iter().map(|it| it.protocol).collect();
         let programs = (problem.validators.len(), problem.examples.iter().flatten().count());
         (cases.collect::<Vec<_>>(), protocols, programs)

@@ -1,54 +1,66 @@
-//! Adds a problem's public suites to its handout, which has no reference to find their tests.
+//! Writes a problem's test suites, each with the list of its tests, so that they need no reference.
 
-use std::collections::HashSet;
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::copy::copy;
 use crate::problem::{Problem, manifest};
-use crate::support::error::{AtPath, Result};
+use crate::program::submission::{SourceFile, own_files_below};
+use crate::support::error::{Error, Result};
 use crate::support::files::stays_below;
 use crate::support::toml_file::TomlFile;
 
-/// `folder` holds the rest of the handout already.
-pub fn add(problem: &Problem, folder: &Path) -> Result<()> {
-    if problem.suites.is_empty() {
-        return Ok(());
+/// By a group's name: its `suite`.
+pub type SuiteKeys = BTreeMap<String, Table>;
+
+#[derive(Deserialize)]
+struct Written {
+    groups: Vec<WrittenGroup>,
+}
+
+#[derive(Deserialize)]
+struct WrittenGroup {
+    suite: Option<Table>,
+}
+
+/// Only the suites that `problem` has cases of. `folder` is the new problem's.
+pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
+    let mut suites = BTreeMap::new();
+    for case in &problem.cases {
+        let Some(test) = &case.test else { continue };
+        let group = &problem.info.groups[case.group].name;
+        let name = case.name.strip_prefix(&format!("{group}/")).unwrap_or(&case.name);
+        let (_, tests) = suites.entry(group).or_insert((&test.suite, Vec::new()));
+        tests.push(Value::from(vec![name, &test.id]));
     }
-    let path = folder.join(manifest::FILE_NAME);
-    let original: Table = TomlFile::read(&problem.folder.join(manifest::FILE_NAME))?.parse()?;
-    let mut settings: Table = TomlFile::read(&path)?.parse()?;
-    settings.remove("case_order");
-    let mut copied = HashSet::new();
-    for suite in problem.suites.iter().filter(|it| it.is_public).map(|it| &it.suite) {
-        let group = &problem.info.groups[suite.group].name;
-        let table = original.get("groups").and_then(|it| it.get(suite.group)?.get("suite"));
-        let mut table = table.and_then(Value::as_table).cloned().unwrap_or_default();
-        let own = problem.cases.iter().filter(|case| case.group == suite.group);
-        let pairs = own.map(|case| vec![&case.name[group.len() + 1..], case.test_id()]);
-        table.insert("cases".to_owned(), pairs.collect::<Vec<_>>().into());
-        let groups = settings.get_mut("groups").and_then(Value::as_array_mut).into_iter().flatten();
-        let is_own = |it: &&mut Table| it.get("name").and_then(Value::as_str) == Some(group);
-        if let Some(written) = groups.filter_map(Value::as_table_mut).find(is_own) {
-            written.insert("suite".to_owned(), table.into());
+    let (mut all, path) = (SuiteKeys::new(), problem.folder.join(manifest::FILE_NAME));
+    for (group, (suite, tests)) in suites {
+        let written = TomlFile::read(&path)?.parse::<Written>()?.groups;
+        let keys = written.into_iter().nth(suite.group).and_then(|group| group.suite);
+        let mut keys = keys.ok_or_else(|| Error::file(&path, "changed during the run"))?;
+        copy_part(problem, &suite.path, &suite.tests, folder)?;
+        let libraries = keys.get("libraries").and_then(Value::as_array).into_iter().flatten();
+        for library in libraries.filter_map(Value::as_str).filter(|it| stays_below(it)) {
+            let path = problem.folder.join(library);
+            copy_part(problem, &path, &own_files_below(&path)?, folder)?;
         }
-        // A command's tests are listed a second time, under their own path.
-        let mut seen = HashSet::new();
-        let tests = suite.tests.iter().filter(|it| seen.insert(&it.path));
-        let tests = tests.map(|it| {
-            if suite.path.is_dir() { suite.path.join(&it.name) } else { suite.path.clone() }
-        });
-        for file in tests.chain(suite.framework.libraries.iter().cloned()) {
-            if let Ok(name) = file.strip_prefix(&problem.folder)
-                && stays_below(name)
-                && copied.insert(name.to_owned())
-                && !folder.join(name).exists()
-            {
-                copy(&file, &folder.join(name), 0o111)?;
-            }
-        }
+        keys.insert("cases".to_owned(), tests.into());
+        all.insert(group.clone(), keys);
     }
-    fs::write(&path, settings.to_string()).at(path)
+    Ok(all)
+}
+
+/// Copies the problem's file at `path`, or these `files` of the folder there, to the same place in `to`.
+fn copy_part(problem: &Problem, path: &Path, files: &[SourceFile], to: &Path) -> Result<()> {
+    // A command's tests are listed a second time, under a name that they have only in a run.
+    let inside = files.iter().map(|file| path.join(&file.name));
+    for from in inside.chain([path.to_owned()]).filter(|from| from.is_file()) {
+        let copied = from.strip_prefix(&problem.folder).map(|name| to.join(name));
+        // Two suites may share a file.
+        copied.iter().filter(|it| !it.exists()).try_for_each(|it| copy(&from, it, 0o111))?;
+    }
+    Ok(())
 }
