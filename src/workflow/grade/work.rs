@@ -52,7 +52,12 @@ impl Work {
             _ if problem.project.is_some() && !whole.is_empty() => {
                 let is_shown = |file: &&SourceFile| is_code(file) || is_build_file(&file.name);
                 files = whole.iter().filter(is_shown).cloned().collect();
-                Program::among(&whole, problem.assignment(), intake.languages)
+                let program = Program::among(&whole, problem.assignment(), intake.languages);
+                // A project has its own doubt on what it leaves out.
+                if matches!(program, Program::Source(_)) {
+                    files = own_files(&program, &files, &[], &[]);
+                }
+                program
             }
             (None, []) => {
                 return Self { owner, submission: None, files, spares, notes, doubts, stamps };

@@ -104,7 +104,8 @@ impl Intake<'_> {
         let (mut notes, faults) = (texts(&hand_in.copies), texts(&hand_in.faults));
         notes.extend(note.filter(|_| faults.is_empty()));
         let mut doubts: Vec<_> = notes.iter().map(|note| chosen_among_several(note)).collect();
-        let candidates: Vec<_> = all.iter().copied().filter(|file| may_count(&file.name)).collect();
+        let mut candidates: Vec<_> =
+            all.iter().copied().filter(|file| may_count(&file.name)).collect();
         let mut files = candidates.clone();
         let (mut chosen, mut unclear, mut whole) = (None, None, Vec::new());
         if let Some(choice) = choice {
@@ -131,6 +132,8 @@ impl Intake<'_> {
             unclear = self.keep_answer(hand_in, problem, &mut files);
             let is_project = self.projects.iter().any(|id| id == problem);
             whole = self.project_files(&all, &files, problem);
+            // A project's jars are libraries or tools, and are copied with it.
+            candidates.retain(|file| !(is_project && has_extension(&file.name, &["jar"])));
             doubts.extend(self.not_judged(&candidates, if is_project { &whole } else { &files }));
             if files.is_empty() && self.problems.len() == 1 && !hand_in.files.is_empty() {
                 let names = listed(hand_in.files.iter().map(|file| file.name.as_str()));
