@@ -91,7 +91,7 @@ fn a_flag_beats_the_problem_which_beats_the_workspace() {
 #[test]
 fn a_checker_is_never_passed_over_in_silence() {
     let dir = TestDir::with_sum();
-    dir.write("sum/checker.pas", "begin end.").run("test sum -- cat").exits(2).says("checker.pas");
+    dir.write("sum/checker.ml", "exit 0").run("test sum -- cat").exits(2).says("checker.ml");
     dir.write("sum/problem.toml", "[check]\ncompare = 'lines'");
-    dir.run("test sum -- cat").exits(1).says("checker.pas is not used");
+    dir.run("test sum -- cat").exits(1).says("checker.ml is not used");
 }

@@ -190,7 +190,7 @@ fn a_script_counts_if_it_is_alone_or_named_for_the_problem() {
         ("bo/double", &script),
         ("bo/report.pdf", ""),
         ("cy/build", &script),
-        ("cy/Main.hs", ""),
+        ("cy/Main.scala", ""),
     ]);
     course.grade("");
     assert_eq!(course.verdicts(), "ana:AC bo:AC cy:UNCLEAR");
