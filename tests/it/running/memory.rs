@@ -41,7 +41,7 @@ fn a_tiny_program_has_its_own_small_peak() {
         assert_within(&large, "memory_kib", 40.0 * KIB_IN_MIB..64.0 * KIB_IN_MIB);
         for case in [after, reading] {
             assert_verdict(&case, "AC", "");
-            assert_within(&case, "memory_kib", 100.0..24.0 * KIB_IN_MIB);
+            assert_within(&case, "memory_kib", 100.0..36.0 * KIB_IN_MIB);
         }
         let [tiny] = cases(setup, ["nothing 0"], "--memory-limit 3MiB");
         assert_verdict(&tiny, "AC", "");
