@@ -101,7 +101,34 @@ fn reported(node: Node, has_ids: bool) -> Reported {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::support::damage::{Damage, damage, edit};
+    use crate::support::testing::seeded;
+
+    const REPORT: &str = "<?xml version='1.0'?>\n<testsuite>\n<testcase name='passes' time='0.5'/>\n\
+        <testcase name='fails'><failure message='1 &lt; 2'>trace</failure></testcase>\n\
+        <testcase name='crashes'><system-out>é</system-out><error><![CDATA[<x>]]></error></testcase>\n\
+        <testcase name='skips'><skipped/></testcase>\n</testsuite>\n";
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn lost_or_repeated_parts_of_a_report_pass_no_test_that_failed(
+            damages in prop::collection::vec(damage(), 0..4),
+        ) {
+            let mut xml = REPORT.as_bytes().to_vec();
+            damages.iter().for_each(|(_, damage)| edit(&mut xml, damage));
+            let is_reworded = damages.iter().any(|it| matches!(it.1, Damage::Word(..) | Damage::Byte(..)));
+            for test in read(&String::from_utf8_lossy(&xml), false) {
+                let passed = test.ruling.verdict == Verdict::Accepted;
+                prop_assert_eq!(passed, test.ruling.message.is_empty());
+                prop_assert!(is_reworded || passed == (test.name == "passes"));
+            }
+        }
+    }
 
     #[test]
     fn a_report_that_was_cut_short_keeps_its_whole_tests_and_a_failure_outweighs_a_pass() {

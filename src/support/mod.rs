@@ -2,6 +2,8 @@
 
 pub mod archive;
 pub mod command_line;
+#[cfg(test)]
+pub mod damage;
 pub mod digest;
 pub mod error;
 pub mod files;

@@ -153,3 +153,42 @@ fn require_matches(only: &[PathGlob], set: &ProblemSet) -> Result<()> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::support::damage::{damage, damaged, edit, written};
+    use crate::support::error::ErrorKind;
+    use crate::support::testing::seeded;
+
+    const TABLES: &str = "[[solvers]]\nfiles = '*/sol.py'\nproblem = '{dir}'\nunanswered = 'skip'\n\
+        [[solvers]]\nfiles = 'gcd/*.{c,h}'\nproblem = 'g*/tests'\ncase = '1'\nbuild = 'make all'\n\
+        run = '{dir}/{stem} {input}'\n";
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn damaged_tables_are_refused_or_give_solvers_that_exist(
+            damages in prop::collection::vec(damage(), 0..3),
+        ) {
+            let top = tempfile::tempdir().unwrap();
+            let top = top.path().canonicalize().unwrap();
+            let (mut files, mut tables) = (damaged("examples/solvers", &[]), TABLES.into());
+            damages.iter().for_each(|(_, damage)| edit(&mut tables, damage));
+            files.push((settings::FILE_NAME.into(), tables));
+            let (root, cache) = (written(files, top.join("a/b")), Cache::in_folder(&top.join("cache")).unwrap());
+            match load(&root, Choice::Matching(&[]), &Overrides::default(), &cache, Cases::Required) {
+                Ok(set) => {
+                    prop_assert!(!damages.is_empty() || set.programs.len() == 4);
+                    for listed in &set.programs {
+                        prop_assert!(root.join(&listed.path).is_file() && listed.problem < set.problems.len());
+                    }
+                }
+                Err(error) => prop_assert!(error.kind != ErrorKind::Judge && !damages.is_empty(), "{error}"),
+            }
+        }
+    }
+}

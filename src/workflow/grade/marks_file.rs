@@ -177,3 +177,47 @@ fn enter(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::support::damage::{damage, edit, written};
+    use crate::support::error::ErrorKind;
+    use crate::support::testing::seeded;
+
+    const ADJUSTMENTS: &str = "late_penalty = '10%/day'\n[manual]\nstyle = 10\n\
+        [teams.owls]\nmembers = ['201', '202']\n[students.203]\ndays_late = 2\nmanual = { style = 7 }\n";
+    const MARKS: &str = "student,name,style,days_late,comment\r\n201,\"Peña, Sofía\",7.5,,\r\n\
+        202,Bo,10,3,\"two\nlines\"\r\n204,Cy,,,\r\n";
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn damaged_marks_are_refused_by_name_or_lie_within_their_bounds(
+            damages in prop::collection::vec(damage(), 0..4),
+        ) {
+            let mut files = [("a.toml", ADJUSTMENTS), ("m.csv", MARKS)].map(|(name, text)| (name.into(), text.into()));
+            damages.iter().for_each(|(which, damage)| edit(&mut which.get_mut(&mut files).1, damage));
+            let top = tempfile::tempdir().unwrap();
+            let (top, problems) = (written(files.into(), top.path().into()), ["maze".to_owned()]);
+            let read = Adjustments::read(&top.join("a.toml"), &problems, &[]).and_then(|adjustments| {
+                Ok((MarksFile::read(&top.join("m.csv"), &adjustments, &problems)?, adjustments))
+            });
+            match read {
+                Ok((marks, adjustments)) => {
+                    for (name, points) in marks.rows.iter().flat_map(|row| &row.given.manual) {
+                        let mark = adjustments.manual.iter().find(|it| it.name == *name).unwrap();
+                        prop_assert!((0.0..=mark.max_points).contains(points));
+                    }
+                }
+                Err(error) => {
+                    let is_named = ["a.toml", "m.csv"].iter().any(|it| error.to_string().contains(it));
+                    prop_assert!(is_named && error.kind != ErrorKind::Judge && !damages.is_empty(), "{error}");
+                }
+            }
+        }
+    }
+}

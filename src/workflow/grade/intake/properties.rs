@@ -15,10 +15,13 @@ use crate::workflow::grade::students::class_list;
 
 const PIECES: &str = "/ / / _ _ - . .. \\ ana 张伟 é İ 1 22 99999999999999999999 _LATE _7_8_ anon \
     _assignsubmission_file _assignsubmission_ maze Maze src main text.html .py .c .java .zip .tar .csv \
-    -1 _a_2026-03-01-10-00-00 _a_2026-03-02-10-00-00_ .txt __MACOSX submissions \n \u{202e} ~";
+    -1 _a_2026-03-01-10-00-00 _a_2026-03-02-10-00-00_ .txt __MACOSX submissions \n \u{202e} ~ \
+    _ana_attempt_2026-03-01-10-00-00 _attempt_ index.html";
+/// Of Brightspace's names.
+const SPACED_PIECES: [&str; 5] = [" ", " - ", "17-3 - Ana - ", "Mar 1, 2026 1000 AM", "31 May 9"];
 
 fn names() -> impl Strategy<Value = BTreeSet<String>> {
-    let piece = select(PIECES.split(' ').chain([" "]).collect::<Vec<_>>());
+    let piece = select(PIECES.split(' ').chain(SPACED_PIECES).collect::<Vec<_>>());
     let name = prop::collection::vec(piece, 1..9).prop_map(|pieces| pieces.concat());
     prop::collection::btree_set(name, 1..7)
 }
