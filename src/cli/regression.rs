@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::run::shard::Part;
 use crate::support::error::Result;
+use crate::support::glob::PathGlob;
 use crate::support::units::parse_duration;
 use crate::workflow::test::Request;
 
@@ -48,13 +49,13 @@ impl RegressionOptions {
     pub fn request<'a>(
         &'a self,
         patterns: &'a [String],
-        whole_workspace: bool,
+        workspace: Option<&'a [PathGlob]>,
         is_saved: bool,
     ) -> Request<'a> {
         Request {
             is_saved,
             patterns,
-            whole_workspace,
+            workspace,
             baseline: self.baseline.as_deref(),
             against: self.against.as_deref(),
             budget: self.budget,

@@ -57,8 +57,9 @@ impl Target {
         self.problem.iter().chain(&self.submission).map(PathBuf::as_path)
     }
 
-    pub fn is_whole_workspace(&self) -> bool {
-        self.problem.is_none() && self.only.is_empty()
+    /// The globs of `--only`, unless a problem is named.
+    pub fn workspace(&self) -> Option<&[PathGlob]> {
+        self.problem.is_none().then_some(&self.only)
     }
 
     fn names_program(&self) -> bool {

@@ -117,8 +117,7 @@ impl Args {
         entries.iter_mut().for_each(|entry| entry.fresh = self.watch && !self.reuse);
         let stop = if self.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
         let mut plan = Plan { stop, store: store.as_ref(), ..Plan::new(entries) };
-        let request =
-            self.regression.request(&self.cases, self.target.is_whole_workspace(), is_saved);
+        let request = self.regression.request(&self.cases, self.target.workspace(), is_saved);
         let regression = request.prepare(&mut plan, set, &|warning| console.warn(warning))?;
         if let Some(watcher) = &mut watcher {
             watcher.begin(set, &mut plan, &runner.builder.dependencies)?;

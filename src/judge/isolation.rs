@@ -28,7 +28,8 @@ static NEVER_GIVEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r#"\b({calls})\s*\(|["'](/var/tmp)\b"#))
 });
 static ONLY_UNDER_FULL: LazyLock<Regex> = LazyLock::new(|| {
-    let calls = "tmpfile|tmpnam|shm_open|sem_open|setsid|setpgid|setpgrp|killpg";
+    let calls =
+        "tmpfile|tmpnam|shm_open|sem_open|setsid|setpgid|setpgrp|killpg|f?chmod|utimes?|utimensat";
     pattern(&format!(r#"\b({calls})\s*\(|["'](/tmp|/dev/shm)["'/]"#))
 });
 /// A string that is an absolute path. One of a single part is as likely a chat command.

@@ -24,10 +24,11 @@ pub struct SuiteRun {
 }
 
 impl SuiteRun {
-    /// The report on a test, or else on a file or a class around it that failed as a whole.
+    /// The report on a test's failure, or on that of a file or a class around it, or else on its pass.
     pub fn report_on(&self, id: &str) -> Option<&Reported> {
         let around = |it: &&Reported| it.ruling.verdict != Verdict::Accepted && covers(&it.id, id);
-        self.tests.iter().find(|it| it.id == id).or_else(|| self.tests.iter().find(around))
+        let own = self.tests.iter().find(|it| it.id == id);
+        own.filter(around).or_else(|| self.tests.iter().find(around)).or(own)
     }
 }
 

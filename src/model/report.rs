@@ -57,6 +57,12 @@ impl Report {
         self.problems.iter().find(|problem| problem.id == id)
     }
 
+    /// How many cases `result` would have, had none been left out.
+    pub fn case_count(&self, result: &SubmissionResult) -> usize {
+        let of_problem = || self.problem(&result.problem).map_or(0, |it| it.case_count);
+        result.solver_cases.unwrap_or_else(of_problem)
+    }
+
     pub fn count_findings(&self, status: Status) -> usize {
         self.findings.iter().filter(|finding| finding.status == status).count()
     }
@@ -224,6 +230,9 @@ pub struct SubmissionResult {
     /// In `test` only: the problem has all that `--shrink` needs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shrinkable: bool,
+    /// Only for a solver: how many of the problem's cases are its own, whether they were run or not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solver_cases: Option<usize>,
     /// What each of the problem's groups earned; empty when there is no score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,

@@ -11,6 +11,9 @@ const START_BYTES: u64 = 4096;
 
 pub fn warnings(problem: &Problem) -> Vec<String> {
     let mut warnings = Vec::from_iter(wide_tolerance(problem));
+    let id = visible(problem.id().as_bytes());
+    let idle = [unused_flags(problem), unsanitized_suite(problem), hidden_crash(problem)];
+    warnings.extend(idle.into_iter().flatten().map(|warning| format!("{id}: {warning}")));
     if problem.keeps_bytes() {
         return warnings;
     }
@@ -40,6 +43,35 @@ fn wide_tolerance(problem: &Problem) -> Option<String> {
          allowed, as in 1e-6 for six digits",
         visible(problem.id().as_bytes())
     ))
+}
+
+fn unused_flags(problem: &Problem) -> Option<&'static str> {
+    let has_flags = problem.rules.language_tables.values().any(|it| it.contains_key("flags"));
+    (has_flags && problem.project.is_some()).then_some(
+        "`flags` under [languages] do not reach a project; put them into its `build`, as in \
+         \"make CFLAGS=-ansi\", or into a supplied makefile",
+    )
+}
+
+fn unsanitized_suite(problem: &Problem) -> Option<&'static str> {
+    let is_command = problem.suites.iter().any(|it| it.suite.framework.language.is_empty());
+    (problem.rules.sanitize && is_command).then_some(
+        "`sanitize` does not reach what a suite's command compiles; add -fsanitize=address,undefined \
+         to that command's own flags",
+    )
+}
+
+/// A pipeline's exit code is that of its last command.
+fn hidden_crash(problem: &Problem) -> Option<&'static str> {
+    let commands = problem.cases.iter().flat_map(|case| &case.given.command);
+    let mut lines = commands.filter(|it| it.words()[0] == "sh").filter_map(|it| it.shell_line());
+    let is_piped = |line: &str| {
+        line.split_once("{program}").is_some_and(|it| it.1.replace("||", "").contains('|'))
+    };
+    lines.any(is_piped).then_some(
+        "a `command` pipes the program into another, so its crash or exit code goes unseen; to count \
+         them, write [\"bash\", \"-c\", \"set -o pipefail; …\"]",
+    )
 }
 
 /// What an editor hides in a file, and a right program neither reads nor prints.

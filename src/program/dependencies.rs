@@ -17,7 +17,7 @@ use crate::program::cache::Cache;
 use crate::program::variables::Variables;
 use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files::{is_junk, read_start};
+use crate::support::files::{is_junk, read_start, simplified};
 use crate::support::sync::Once;
 
 const LISTS: &str = "dependencies";
@@ -69,6 +69,7 @@ impl Dependencies {
     /// The lists that stand for `reads`. `None` if a file has changed since it was read.
     pub fn keep(&self, root: &Path, reads: &Reads) -> Option<Vec<Digest>> {
         let (mut own, mut others, mut is_settled) = (List::default(), List::default(), true);
+        is_settled &= !reads.lookups.iter().any(|it| may_be_stale_bytecode(root, &it.path));
         for lookup in reads.lookups.iter().filter(|it| self.counts(root, it)) {
             let Lookup { path, is_listed, found } = lookup;
             let is_written = || reads.written.iter().any(|it| it.starts_with(path));
@@ -150,7 +151,8 @@ impl Dependencies {
         hasher.path(&fs::read_link(path).unwrap_or_default());
         match found {
             Found::Nothing => hasher.text("nothing"),
-            Found::Folder => hasher.text("folder"),
+            // What is read by way of a folder is recorded under the folder's real path.
+            Found::Folder => hasher.text("folder").path(&turn_taken(path)?),
             Found::File(_) => hasher.digest(self.content(path, found)?),
             Found::Listing(_) => hasher.json(&self.names_in(path)?),
             Found::Other if path.canonicalize().ok()?.starts_with("/dev") => hasher.text("device"),
@@ -198,6 +200,27 @@ impl Dependencies {
         };
         self.variables.digest(list.files.iter().flat_map(|it| named(root.join(&it.0))), root)
     }
+}
+
+/// The real path, from where it parts from `path`. It is the same in every checkout.
+fn turn_taken(path: &Path) -> Option<PathBuf> {
+    let real = path.canonicalize().ok()?;
+    let shared = real.iter().zip(&simplified(path)).take_while(|(one, other)| one == other).count();
+    Some(real.iter().skip(shared).collect())
+}
+
+/// Python takes a `.pyc` that has its source's size and whole seconds, even if that was edited since.
+fn may_be_stale_bytecode(root: &Path, path: &Path) -> bool {
+    let is_stale = || {
+        let folder = path.parent().filter(|it| it.ends_with("__pycache__"))?.parent()?;
+        from_workspace(root, folder)?;
+        let source = fs::metadata(folder.join(path.file_prefix()?).with_extension("py")).ok()?;
+        let noted = [source.mtime() as u32, source.len() as u32].map(u32::to_le_bytes).concat();
+        let changed = |file: &fs::Metadata| (file.ctime(), file.ctime_nsec());
+        let is_older = changed(&fs::metadata(path).ok()?) < changed(&source);
+        Some(is_older && read_start(path, 16).ok()?.ends_with(&noted))
+    };
+    is_stale().unwrap_or(false)
 }
 
 /// For a path that may have been reached from the workspace: one in it, or near it, as a library

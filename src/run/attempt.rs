@@ -64,9 +64,10 @@ impl Worker<'_> {
     ) -> Result<Attempt<T>> {
         let mut attempt = run(self, false)?;
         let ran_beside_others = self.runner.work_dirs.len() > 1;
-        if attempt.is_inconclusive
+        if execution::may_be_disturbed(&attempt.execution, &limits) {
+            attempt = self.without_recording(|worker| run(worker, true))?;
+        } else if attempt.is_inconclusive
             || self.may_be_hindered_by_recording(&attempt.execution)
-            || execution::may_be_disturbed(&attempt.execution, &limits)
             || ran_beside_others && execution::deserves_a_run_alone(&attempt.execution, &limits)
         {
             attempt = run(self, true)?;

@@ -182,11 +182,15 @@ impl Store {
     pub(super) fn identify(&self, problem: &Problem, case: &Case) -> Option<(Digest, Stamp)> {
         self.cases.get((problem.id().to_owned(), case.name.clone()), || {
             let stamp = case.stamp();
-            let name = || Hasher::new().text(&case.name).finish();
-            Some((
-                if self.is_lasting || self.is_reusing() { case.digest().ok()? } else { name() },
-                stamp,
-            ))
+            let key = match &self.reuse {
+                Some(reuse) if case.given.command.is_some() => {
+                    let all = (case.digest().ok()?, &case.given.command);
+                    reuse.dependencies.variables.with_settings(&all, &problem.folder)?
+                }
+                None if !self.is_lasting => Hasher::new().text(&case.name).finish(),
+                _ => case.digest().ok()?,
+            };
+            Some((key, stamp))
         })
     }
 }

@@ -41,7 +41,7 @@ impl Worker<'_> {
         suite: &Suite,
         files: &[SourceFile],
     ) -> Result<Arc<Artifact>, NotBuilt> {
-        self.runner.builder.build_suite(suite, files, problem.id()).map(Arc::new)
+        self.runner.builder.build_suite(suite, files, problem.assignment()).map(Arc::new)
     }
 
     /// Runs whatever tests a suite has.

@@ -89,6 +89,15 @@ impl Worker<'_> {
         self.reads.is_some() && ["Interrupted system call", ": not found"].into_iter().any(says)
     }
 
+    /// Recording can itself starve a program that names very many files.
+    pub(super) fn without_recording<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let reads = self.reads.take();
+        let result = run(self);
+        self.reads = reads;
+        self.note_reads(None);
+        result
+    }
+
     pub(super) fn note_reads(&mut self, reads: Option<Reads>) {
         if let Some(all) = &mut self.reads {
             all.push(reads);

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -120,6 +120,18 @@ pub fn junk(name: impl AsRef<OsStr>) -> Option<Junk> {
 
 pub fn is_junk(name: impl AsRef<OsStr>) -> bool {
     junk(name).is_some()
+}
+
+/// `a/tests` for `./a/src/../tests`, without a look at any link.
+pub fn simplified(path: &Path) -> PathBuf {
+    let mut simple = PathBuf::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        match part {
+            Component::ParentDir if simple.file_name().is_some() => drop(simple.pop()),
+            part => simple.push(part),
+        }
+    }
+    simple
 }
 
 /// A path's last part, as text.

@@ -1,5 +1,6 @@
 //! Finds files and folders by a glob, in which only `**` reaches into subfolders.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -33,7 +34,8 @@ impl PathGlob {
     }
 
     /// What it matches, relative to `root`. A wildcard matches nothing hidden, and no build folder.
-    pub fn find(&self, root: &Path) -> Vec<PathBuf> {
+    /// An error is a folder that cannot be read, and so may hide a match.
+    pub fn find(&self, root: &Path) -> Vec<Result<PathBuf, PathBuf>> {
         let parts: Vec<_> = self.text.split('/').collect();
         let fixed =
             parts.iter().take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).count();
@@ -43,19 +45,26 @@ impl PathGlob {
         let relative = |path: PathBuf| {
             Some(base.components().chain(path.strip_prefix(&start).ok()?.components()).collect())
         };
-        walk(&start, depth)
-            .filter_map(relative)
-            .filter(|path: &PathBuf| self.is_match(path))
-            .collect()
+        let kept = |found| match found {
+            Ok(path) => relative(path).filter(|path: &PathBuf| self.is_match(path)).map(Ok),
+            Err(folder) => relative(folder).map(Err),
+        };
+        walk(&start, depth).filter_map(kept).collect()
     }
 }
 
-/// The folder and what is below it, without junk and Cargo's products.
-pub fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
+/// The folder and what is below it, without junk and Cargo's products. An error is a folder that may not be read.
+pub fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = Result<PathBuf, PathBuf>> + use<> {
     let is_wanted = |entry: &DirEntry| {
         let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
         entry.depth() == 0 || !is_junk(entry.file_name()) && !is_cache()
     };
     let entries = WalkDir::new(folder).follow_links(true).max_depth(depth).sort_by_file_name();
-    entries.into_iter().filter_entry(is_wanted).flatten().map(DirEntry::into_path)
+    entries.into_iter().filter_entry(is_wanted).filter_map(|entry| match entry {
+        Ok(entry) => Some(Ok(entry.into_path())),
+        Err(error) => {
+            let is_denied = error.io_error()?.kind() == ErrorKind::PermissionDenied;
+            error.path().filter(|_| is_denied).map(|path| Err(path.to_owned()))
+        }
+    })
 }

@@ -105,6 +105,10 @@ fn find(
                 unusable(format!("the reference's run did not finish{at}: {how}\n{said}")).fix(fix)
             );
         }
+        _ if passed.is_empty() && said.contains("Permission denied") => {
+            return Err(unusable(format!("the reference's run was refused something\n{said}"))
+                .fix("a command that compiles and runs its tests needs full isolation: see `ojudge doctor`"));
+        }
         _ if passed.is_empty() => {
             return Err(unusable(format!("the reference's run reported no test that passed\n{said}"))
                 .fix("add tests that are found and not skipped; a command must write JUnit XML to {report}"));

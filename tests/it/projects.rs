@@ -70,7 +70,9 @@ fn a_makefile_cannot_read_an_answer_and_each_case_gets_a_fresh_copy() {
         dir.write("work/Makefile", makefile("three"));
         assert_eq!(setup.judge("sum work --jobs 1")["verdict"], "AC");
         dir.write("work/Makefile", makefile(&setup.path("sum/1.out")));
-        assert_eq!(setup.judge("sum work")["verdict"], "CE");
+        // Under partial, a refusal may also be of something that an honest build needs.
+        let refused = if setup.level == "full" { "CE" } else { "JE" };
+        assert_eq!(setup.judge("sum work")["verdict"], refused);
         dir.write("sum/Makefile", makefile("1.out"));
         setup.run("test sum sum").exits(2).says("its build could read the answers");
     });
@@ -149,4 +151,67 @@ fn sanitize_holds_whatever_flags_the_makefile_has() {
     );
     dir.run("test sum work").exits(0);
     dir.run("test sum work --sanitize").exits(1).says("sum.c:2");
+}
+
+#[test]
+fn sanitize_reaches_a_project_at_each_level_or_says_that_it_does_not() {
+    if !have("make") || !have("gcc") {
+        return;
+    }
+    for_each_level_and_user(&["full", "partial"], |setup| {
+        let dir = &setup.dir;
+        dir.case("sum/1", "1 2\n", "3\n")
+            .write("sum/problem.toml", format!("sanitize = true\n{MAKE}"));
+        let overflows =
+            "#include <stdlib.h>\nint main() { int *volatile a = malloc(4); a[1] = 1; }";
+        dir.write("work/sum.c", overflows).write("work/Makefile", "sum:\n");
+        setup.run("test sum work").exits(1).says("heap-buffer-overflow");
+        dir.write("work/Makefile", "CC = /usr/bin/cc\nsum:\n");
+        setup.run("test sum work").exits(3).says("`sanitize` did not reach sum");
+    });
+}
+
+#[test]
+fn under_partial_isolation_cmake_builds_and_a_refusal_is_no_compile_error() {
+    if !have("cmake") || !have("gcc") {
+        return;
+    }
+    for_each_level_and_user(&["partial"], |setup| {
+        let settings =
+            "[project]\nbuild = 'cmake -B b && cmake --build b && sh more'\nrun = 'b/sum'";
+        let lists =
+            "cmake_minimum_required(VERSION 3.10)\nproject(sum C)\nadd_executable(sum sum.c)";
+        setup.dir.case("sum/1", "1 2\n", "3\n").write("sum/problem.toml", settings);
+        setup.dir.write("work/CMakeLists.txt", lists).write("work/sum.c", SUM_C);
+        setup.dir.write("work/more", "chmod +x b/sum && touch b/sum");
+        setup.run("test sum work").exits(0);
+        setup.dir.write("work/more", "b/sum");
+        setup.run("test sum work").exits(3).says("partial isolation does not give");
+    });
+}
+
+#[test]
+fn a_makefile_finds_its_folder_for_products_or_makes_it() {
+    if !have("make") {
+        return;
+    }
+    let dir = problem(MAKE);
+    let steps = "\n\tcp sum.sh obj/sum.o\n\tcp obj/sum.o sum\n";
+    dir.write("work/sum.sh", RIGHT)
+        .write("work/obj/sum.o", "")
+        .write("work/obj/sum.d", "obj/sum.o: a");
+    dir.write("work/Makefile", format!("sum:{steps}")).run("test sum work").exits(0);
+    dir.write("work/Makefile", format!("sum: | obj{steps}obj:\n\tmkdir obj\n"));
+    dir.run("test sum work").exits(0);
+}
+
+#[test]
+fn settings_that_reach_less_than_they_seem_to_get_a_warning() {
+    let dir = problem("[project]\nrun = 'sh a.sh'\n[languages.c]\nflags = '-ansi'");
+    dir.script("work/a.sh", "echo 3").run("test sum work").exits(0).says("do not reach a project");
+    dir.write("sum/problem.toml", "[cases.1]\ncommand = '{program} | sort'");
+    dir.run("test sum work/a.sh").exits(0).says("its crash or exit code goes unseen");
+    let piped = "[cases.1]\ncommand = ['bash', '-c', 'set -o pipefail; {program} | sort']";
+    dir.write("sum/problem.toml", piped).script("work/a.sh", "echo 3; exit 1");
+    dir.run("test sum work/a.sh").exits(1).never_says("goes unseen");
 }

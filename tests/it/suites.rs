@@ -128,3 +128,33 @@ fn the_java_example_gets_its_grades() {
     let (_, grades) = grades_of("java-class", "account");
     assert_eq!(grades, ["ana AC 100.0", "bo WA 80.0", "cy RE 60.0", "di CE 0.0"]);
 }
+
+#[test]
+fn an_unchanged_starter_neither_hides_a_lone_file_nor_costs_points_in_silence() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = with_pytest();
+    let (starter, right) = ("def same(n):\n    pass\n", dir.read("p/solution.py"));
+    dir.write("p/starter/solution.py", starter).write("p/starter/demo.py", "print(1)");
+    dir.write("work/demo.py", "print(1)").write("work/mine.py", right);
+    dir.run("test p work").exits(0);
+    let run = dir.write("work/solution.py", starter).run("test p work");
+    run.exits(1).says("the starter solution.py is unchanged, and the work may be in mine.py");
+}
+
+#[test]
+fn a_junit_class_whose_last_check_fails_fails_its_tests() {
+    if !have("javac") {
+        return;
+    }
+    let dir = TestDir::new();
+    let test = "import org.junit.jupiter.api.*;\nclass T { @Test void uses() { Cart.use(); }\n\
+        @AfterAll static void closes() { Assertions.assertEquals(0, Cart.open); } }";
+    let cart =
+        |body| format!("public class Cart {{ static int open; static void use() {{ {body} }} }}");
+    dir.write("p/problem.toml", PYTEST.replace("pytest", "junit5").replace("500ms", "10s"));
+    dir.write("p/tests/T.java", test).write("p/solution/Cart.java", cart(""));
+    dir.write("work/Cart.java", cart("open++;"));
+    assert_eq!(verdicts(&dir.judge("p work")), "WA");
+}

@@ -1,14 +1,14 @@
 //! Refuses tables under `[cases]` that cannot mean what they say, or that would pass every program.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::CaseTables;
 use crate::problem::command::before_input;
 use crate::problem::manifest::{CaseTable, Text};
 use crate::problem::{Case, Data, names_for};
 use crate::support::error::Result;
-use crate::support::files::stays_below;
+use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, nearest, visible};
 
 impl CaseTables {
@@ -87,6 +87,37 @@ impl CaseTables {
                         format!("move its files into a folder of their own, such as \"{key}\"");
                     return Err(self.error(name, key, &cause).fix(fix));
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// `files` must hold neither the reference nor an answer, unless its case names that as an argument.
+    pub fn refuse_given_answers(&self, cases: &[Case], solutions: &[PathBuf]) -> Result<()> {
+        let mut answers = HashSet::new();
+        for case in cases.iter().filter(|_| self.any(|table| table.files.is_some())) {
+            let words = || {
+                case.given.args.iter().chain(case.given.command.iter().flat_map(|it| it.words()))
+            };
+            let is_named = |path: &&Path| words().any(|word| word.contains(&name_of(path)));
+            answers.extend(
+                case.answers().filter_map(|(_, data)| data.file()).filter(|it| !is_named(it)),
+            );
+        }
+        for case in cases {
+            let Some((table, _)) = self.nearest(&case.name, |it| it.files.as_ref()) else {
+                continue;
+            };
+            let is_secret = |path: &&Path| {
+                answers.contains(path) || solutions.iter().any(|it| path.starts_with(it))
+            };
+            if let Some(path) =
+                case.given.files.iter().filter_map(|(_, data)| data.file()).find(is_secret)
+            {
+                let cause = format!("`files` would hand {} to the program", display_path(path));
+                return Err(self
+                    .error(table, "files", &cause)
+                    .fix("keep the answers and the reference outside that folder"));
             }
         }
         Ok(())

@@ -140,7 +140,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         }
         false => draft.group(group).points = FULL_POINTS,
     }
-    supply_tests(draft, &path)?;
+    supply_tests(draft, &path, &config.tests)?;
     let problem = &mut draft.problem;
     (problem.limits.time, problem.limits.memory) = (Duration::from_secs(60), MEMORY);
     (problem.check, problem.online_judge) = (Check::Compare(Comparison::default()), false);
@@ -214,11 +214,21 @@ fn answer(test: &Test) -> Result<(Option<Data>, Option<Comparison>), String> {
 }
 
 /// The teacher's tests go in place of the student's copies, which could have been edited.
-fn supply_tests(draft: &mut Draft, path: &Path) -> Result<()> {
+fn supply_tests(draft: &mut Draft, path: &Path, all: &[Test]) -> Result<()> {
     let is_test = |file: &SourceFile| {
         file.name.iter().any(|part| TEST_NAME.is_match(&stem_of(part.as_ref())))
     };
-    let tests: Vec<_> = files_below(&draft.root(), &[])?.into_iter().filter(is_test).collect();
+    let (tests, mut scripts): (Vec<_>, Vec<_>) =
+        files_below(&draft.root(), &[])?.into_iter().partition(is_test);
+    // Such a script may as well be the students' work as the teacher's check.
+    let is_run =
+        |name: &str| name.ends_with(".sh") && all.iter().any(|test| test.run.contains(name));
+    scripts.retain(|file| is_run(&file.name.to_string_lossy()));
+    if !scripts.is_empty() {
+        let names = first_few(scripts.iter().map(|file| display_path(&file.name)));
+        let fix = "to use yours, `ojudge import` it, and put them into supplied/";
+        draft.warn(path, format!("the tests run each student's own copy of: {names}; {fix}"));
+    }
     if !tests.is_empty() {
         let names = first_few(tests.iter().map(|file| display_path(&file.name)));
         let fix = "to choose other files, `ojudge import` it, and edit supplied/";

@@ -77,6 +77,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             found.into_iter().map(|case| case_tables.complete(case)).collect::<Result<_>>()?;
         cases = groups::cases(found, &case_folder, &manifest, &path)?;
         case_tables.require_known(&cases)?;
+        case_tables.refuse_given_answers(&cases, &programs.named("solution"))?;
     }
     let around = workspace
         .or_else(|| Workspace::of_cases(folder))

@@ -1,7 +1,7 @@
 //! Loads the problem of each solver. One that cannot be judged keeps its place, with the cause.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::problem::locate::{Listed, Location, ProblemSet};
 use crate::problem::native::{self, Cases};
@@ -14,6 +14,7 @@ use crate::problem::{Problem, import, pitfalls};
 use crate::program::cache::Cache;
 use crate::program::submission::{Solver, Start};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::simplified;
 use crate::support::glob::PathGlob;
 use crate::support::text::{display_path, visible};
 
@@ -107,7 +108,8 @@ impl<'a> Loader<'a> {
             Ok(at) => at,
             Err(_) => self.add_empty(&absolute, place.as_deref().unwrap_or(file))?,
         };
-        let solver = Solver { root: self.root.to_owned(), file: absolute, build, start };
+        let solver =
+            Solver { root: self.root.to_owned(), file: absolute, build, new_root: None, start };
         Ok(Listed { problem, submission: solver.named(name(file)), path: file.to_owned(), case })
     }
 
@@ -188,7 +190,8 @@ fn problem_path(fill: &Placeholders, table: &SolverTable) -> Result<PathBuf> {
     let (plain, solver) = (fill.plain(&pattern.0)?, fill.root.join(fill.file));
     let mut found = vec![PathBuf::from(&plain)];
     if !fill.root.join(&plain).exists() {
-        found = PathGlob::new(&fill.escaped(&pattern.0)?).map_err(Error::input)?.find(fill.root);
+        let glob = PathGlob::new(&fill.escaped(&pattern.0)?).map_err(Error::input)?;
+        found = glob.find(fill.root).into_iter().flatten().collect();
         found.retain(|it| fill.root.join(it).is_dir() || import::is_packed(&fill.root.join(it)));
     }
     let cause = match &found[..] {
@@ -198,18 +201,6 @@ fn problem_path(fill: &Placeholders, table: &SolverTable) -> Result<PathBuf> {
     };
     Err(Error::file(solver, format!("its problem {} {cause}", visible(plain.as_bytes())))
         .fix("correct `problem` under [[solvers]] in ojudge.toml, or `exclude` the file"))
-}
-
-/// `a/tests` for `./a/src/../tests`, so that one problem has one name.
-fn simplified(path: &Path) -> PathBuf {
-    let mut simple = PathBuf::new();
-    for part in path.components().filter(|part| *part != Component::CurDir) {
-        match part {
-            Component::ParentDir if simple.file_name().is_some() => drop(simple.pop()),
-            part => simple.push(part),
-        }
-    }
-    simple
 }
 
 fn own_cases(fill: &Placeholders, pattern: &str, problem: &Problem) -> Result<PathGlob> {

@@ -6,9 +6,10 @@ mod suggest;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use loader::is_chosen;
 pub use suggest::suggestion;
 
-use self::loader::{Loader, is_chosen};
+use self::loader::Loader;
 use super::import;
 use super::locate::{Listed, ProblemSet, current_folder};
 use super::native::Cases;
@@ -116,10 +117,18 @@ fn matches<'a>(
     let mut found = Vec::new();
     for (table, glob) in tables.iter().flat_map(|it| it.files.0.iter().map(move |glob| (it, glob)))
     {
+        let is_solver = |file: &PathBuf| !table.exclude.0.iter().any(|glob| glob.covers(file));
         let files = match choice {
             Choice::File(file) => Vec::from_iter(glob.is_match(file).then(|| file.to_owned())),
             Choice::Matching(only) => {
-                let mut files = glob.find(root);
+                let all = glob
+                    .find(root)
+                    .into_iter()
+                    .filter(|it| it.as_ref().err().is_none_or(is_solver));
+                let mut files = all.collect::<Result<Vec<_>, _>>().map_err(|folder| {
+                    Error::file(root.join(folder), "may not be read, and may hold solvers")
+                        .fix("make it readable, or `exclude` it under [[solvers]]")
+                })?;
                 files.retain(|file| root.join(file).is_file());
                 if files.is_empty() {
                     let cause = format!("no file matches `{}`", visible(glob.text.as_bytes()));
@@ -132,7 +141,6 @@ fn matches<'a>(
                 files
             }
         };
-        let is_solver = |file: &PathBuf| !table.exclude.0.iter().any(|glob| glob.covers(file));
         found.extend(files.into_iter().filter(is_solver).map(|file| (file, table)));
     }
     found.sort_by(|(a, _), (b, _)| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));

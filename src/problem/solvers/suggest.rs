@@ -10,7 +10,7 @@ use crate::problem::solver_table::named_problem;
 use crate::support::error::Error;
 use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::glob::walk;
-use crate::support::text::{decode, display_path, visible};
+use crate::support::text::{decode, display_path, first_few, visible};
 use crate::support::units::plural;
 
 /// A folder with more than this is no repository of solvers: a home folder, say.
@@ -27,14 +27,14 @@ struct Layout(Vec<(&'static str, String)>);
 
 #[derive(Default)]
 struct Members {
-    count: usize,
+    files: Vec<String>,
     extensions: BTreeSet<String>,
     lack_answers: bool,
 }
 
 /// An error whose fix is the lines that would fit, if any do.
 pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
-    let paths: Vec<_> = walk(root, DEPTH).take(MOST_ENTRIES).collect();
+    let paths: Vec<_> = walk(root, DEPTH).flatten().take(MOST_ENTRIES).collect();
     if paths.len() == MOST_ENTRIES {
         return None;
     }
@@ -43,18 +43,28 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
         let file = path.strip_prefix(root).unwrap_or(path);
         if let Some((layout, lack_answers)) = seen.layout_of(file) {
             let members: &mut Members = layouts.entry(layout).or_default();
-            members.count += 1;
+            members.files.push(visible(file.as_os_str().as_encoded_bytes()));
             members.extensions.extend(file.extension().map(|it| it.to_string_lossy().into()));
             members.lack_answers |= lack_answers;
         }
     }
     // Beside the solvers lie generators and drafts, under rarer names.
-    let most = layouts.values().map(|it| it.count).max()?;
-    layouts.retain(|_, it| it.count * 2 > most || it.count > 1 && it.count * 5 > most);
+    let most = layouts.values().map(|it| it.files.len()).max()?;
+    let is_common = |count| count * 2 > most || count > 1 && count * 5 > most;
+    let rare = layouts.extract_if(.., |_, it| !is_common(it.files.len()));
+    let rare: Vec<_> = rare.flat_map(|(_, it)| it.files).collect();
+    let left_out = match rare.len() {
+        0 => String::new(),
+        count => format!(
+            "\n\n# These lines leave out {} with cases nearby: {}",
+            plural(count, "other source"),
+            first_few(rare)
+        ),
+    };
     let tables: Vec<_> = layouts.iter().map(|(layout, members)| table(layout, members)).collect();
-    let solvers = plural(layouts.values().map(|it| it.count).sum(), "solver");
+    let solvers = plural(layouts.values().map(|it| it.files.len()).sum(), "solver");
     Some(Error::input("no problem was named, and no ojudge.toml lists solvers").fix(format!(
-        "put these lines into {}; they fit the {solvers} here\n\n{}",
+        "put these lines into {}; they fit the {solvers} here\n\n{}{left_out}",
         display_path(&root.join(settings::FILE_NAME)),
         tables.join("\n\n")
     )))

@@ -119,8 +119,9 @@ impl Builder {
             work_dir.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
         }
         if recipe.language.is_sanitized {
-            let (name, text) = sanitizer::HEADER;
-            work_dir.put(name.as_ref(), &mut text.as_bytes()).map_err(sandbox_failed)?;
+            for (name, text) in sanitizer::files(&recipe.language) {
+                work_dir.put(name.as_ref(), &mut text.as_bytes()).map_err(sandbox_failed)?;
+            }
             command = sanitizer::with_header(&recipe.language, command);
         }
         let mut env = recipe.env(role, &self.access);
@@ -142,7 +143,7 @@ impl Builder {
         let job = Job::new(command, env, Limits { time: time * 2 / 3, ..limits });
         let execution = work_dir.run(&job).map_err(sandbox_failed)?;
         self.check_compiler(&execution, &limits).map_err(|it| match recipe.language.project {
-            Some(_) => project::explain(it, &execution),
+            Some(_) => project::explain(it, &execution, self.sandbox.level()),
             None => it,
         })?;
         // A syntax check that finds nothing says so too.

@@ -97,7 +97,7 @@ impl Builder {
         let mut variables = own.language.env.clone();
         // A language may name its working folder, which here is the user's.
         variables.remove("TMPDIR");
-        self.access.environment(true, &toolchains, &variables)
+        own.solver.with_own_paths(self.access.environment(true, &toolchains, &variables))
     }
 
     fn compile_in_place(&self, own: &InPlace, source: &Source) -> Result<PathBuf, NotBuilt> {

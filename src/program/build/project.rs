@@ -2,22 +2,27 @@
 //! leaves is kept.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use memchr::memmem;
 use regex::Regex;
 
 use super::recipe::{PROJECT_FILES, Recipe};
 use super::{Artifact, NotBuilt};
-use crate::model::Verdict;
+use crate::model::{Isolation, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::{Toolset, crates};
-use crate::program::submission::{Source, SourceFile};
+use crate::program::submission::{FOLDERS_VARIABLE, Source, SourceFile, is_native};
 use crate::sandbox::{Execution, Termination, WorkDir};
+use crate::support::files::read_at_most;
 use crate::support::text::{display_path, short_message, visible};
 
 /// They are copied for every run.
 const MOST_FILES: usize = 5000;
+/// Of each product, for a sign of the sanitizers.
+const SEARCHED_BYTES: u64 = 64 << 20;
 
 /// With this, `make` goes by no timestamp, so an old product is never taken for a new one.
 pub const ALWAYS_MAKE: (&str, &str) = ("MAKEFLAGS", "-B");
@@ -32,7 +37,9 @@ done"#;
 
 pub fn wrap(command: Vec<OsString>, toolset: &Toolset) -> Vec<OsString> {
     let set_up = if toolset.needs_crates { crates::SET_UP } else { "" };
-    let script = format!("{set_up}{BUILD}");
+    let folders =
+        format!(r#"echo "${FOLDERS_VARIABLE}" | while read -r it; do mkdir -p "./$it"; done"#);
+    let script = format!("{folders}\n{set_up}{BUILD}");
     ["sh", "-c", &script, "sh"].into_iter().map(Into::into).chain(command).collect()
 }
 
@@ -73,7 +80,7 @@ pub fn missing_tool(execution: &Execution) -> Option<String> {
 }
 
 /// A build's first error may come after pages of other output.
-pub fn explain(failure: NotBuilt, execution: &Execution) -> NotBuilt {
+pub fn explain(failure: NotBuilt, execution: &Execution, level: Isolation) -> NotBuilt {
     const FIRST: usize = 15;
     const LAST: usize = 30;
     if failure.verdict != Verdict::CompileError {
@@ -85,7 +92,12 @@ pub fn explain(failure: NotBuilt, execution: &Execution) -> NotBuilt {
         lines.splice(FIRST..lines.len() - LAST, ["…"]);
     }
     let said = short_message(lines.join("\n").as_bytes());
-    match missing_tool(execution) {
+    let is_refused =
+        ["Permission denied", "Operation not permitted"].iter().any(|it| text.contains(it));
+    let refusal =
+        "it may need something that partial isolation does not give (see `ojudge doctor`)";
+    let refusal = (level == Isolation::Partial && is_refused).then(|| refusal.to_owned());
+    match missing_tool(execution).or(refusal) {
         Some(cause) => NotBuilt::judge(format!("the build failed, as {cause}:\n{said}")),
         None if matches!(execution.termination, Termination::Exited(_)) && !said.is_empty() => {
             NotBuilt { message: said, ..failure }
@@ -114,12 +126,40 @@ pub fn keep_all(
     let is_staged = |name: &PathBuf| recipe.staged.files.iter().any(|it| it.name == *name);
     // Copied in this order, a product is no older than its sources.
     names.sort_by_cached_key(|name| !is_staged(name));
+    if recipe.language.is_sanitized {
+        require_sanitizer(&names, work_dir).map_err(unreadable)??;
+    }
     for name in &names {
         if let Some(mut file) = work_dir.take(name).map_err(unreadable)? {
             draft.add(&Path::new(PROJECT_FILES).join(name), &mut file)?;
         }
     }
     Ok(names)
+}
+
+/// A makefile that names its compiler by a path or a version gets past the sanitizers' scripts.
+fn require_sanitizer(
+    names: &[PathBuf],
+    work_dir: &mut WorkDir,
+) -> io::Result<Result<(), NotBuilt>> {
+    let mut plain = None;
+    for name in names {
+        let Some(file) = work_dir.take(name)? else { continue };
+        let bytes = read_at_most(file, SEARCHED_BYTES)?;
+        if is_native(&bytes) {
+            if memmem::find(&bytes, b"__asan_").is_some() {
+                return Ok(Ok(()));
+            }
+            plain = Some(name);
+        }
+    }
+    Ok(plain.map_or(Ok(()), |name| {
+        Err(NotBuilt::judge(format!(
+            "`sanitize` did not reach {}: the build must call its compiler as cc, gcc, clang, c++, g++ \
+             or clang++; set it in `build`, as in `make CC=gcc`",
+            display_path(name)
+        )))
+    }))
 }
 
 /// Fails if `run` starts a file of the project's that is not among these.

@@ -1,7 +1,6 @@
 //! Builds the user's own solvers where they lie: unconfined, and in the user's environment.
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::time::Duration;
 
 use super::compile::sandbox_failed;
@@ -29,22 +28,22 @@ impl Builder {
             words => shell_words(words),
         };
         self.build_commands.get((solver.root.clone(), words.clone()), || {
-            self.build_in(&solver.root, words).map_err(|failure| {
+            self.build_in(solver, words).map_err(|failure| {
                 let info = BuildInfo { command: shown, ..BuildInfo::default() };
                 NotBuilt { info: Some(Box::new(info)), ..failure }
             })
         })
     }
 
-    fn build_in(&self, root: &Path, words: &[String]) -> Result<(), NotBuilt> {
+    fn build_in(&self, solver: &Solver, words: &[String]) -> Result<(), NotBuilt> {
         if self.access.confines_commands {
             let cause =
                 "a solver's `build` command cannot be confined: leave out --sandbox require";
             return Err(NotBuilt::judge(cause));
         }
-        let env = self.access.environment(true, &[], &Default::default());
+        let env = solver.with_own_paths(self.access.environment(true, &[], &Default::default()));
         let job = Job::new(words.iter().map(Into::into).collect(), env, BUILD_LIMITS);
-        let job = Job { cwd: Some(root.to_owned()), is_randomized: true, ..job };
+        let job = Job { cwd: Some(solver.root.clone()), is_randomized: true, ..job };
         let execution = self.sandbox.work_dir(None).and_then(|mut it| it.run(&job));
         let execution = execution.map_err(sandbox_failed)?;
         // A shell's codes for a command that it cannot start.
@@ -108,7 +107,8 @@ impl Builder {
         let artifact = match start {
             Start::Command(words) => {
                 let words: Vec<_> = words.iter().map(OsString::from).collect();
-                self.command(&words, &solver.root, role)
+                let artifact = self.command(&words, &solver.root, role)?;
+                Ok(Artifact { env: solver.with_own_paths(artifact.env), ..artifact })
             }
             Start::Source(source) if self.access.confines_commands => {
                 self.build(&Program::Source(source.clone()), role)

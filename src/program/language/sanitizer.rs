@@ -17,12 +17,13 @@ const FLAGS: [&str; 6] = [
 ];
 
 /// A makefile sets its own flags, so a project's compilers are replaced by scripts that add these.
-const WRAP_COMPILERS: &str = r#"for name in cc gcc c++ g++ clang clang++; do
-    real=$(command -v $name) || continue
+/// The scripts are there beforehand, since under partial isolation a build cannot make one executable.
+const WRAP_COMPILERS: &str = r#"for name in COMPILERS; do
+    real=$(command -v $name) || { rm .sanitizer/$name; continue; }
     printf '#!/bin/sh\nexec "%s" "$@" FLAGS -include "%s/HEADER"\n' "$real" "$PWD" >.sanitizer/$name
-    chmod +x .sanitizer/$name
 done
 PATH=$PWD/.sanitizer:$PATH exec "$@""#;
+const COMPILERS: &str = "cc gcc c++ g++ clang clang++";
 
 /// About how much slower the checks make a program.
 const SLOWDOWN: f64 = 3.0;
@@ -46,8 +47,10 @@ impl Language {
         self.time_factor.0 *= SLOWDOWN;
         match self.project {
             Some(_) => {
-                let script =
-                    WRAP_COMPILERS.replace("FLAGS", &FLAGS.join(" ")).replace("HEADER", HEADER.0);
+                let script = WRAP_COMPILERS
+                    .replace("COMPILERS", COMPILERS)
+                    .replace("FLAGS", &FLAGS.join(" "))
+                    .replace("HEADER", HEADER.0);
                 self.build
                     .0
                     .splice(..0, ["sh".to_owned(), "-c".to_owned(), script, "sh".to_owned()]);
@@ -63,7 +66,13 @@ impl Language {
     }
 }
 
-/// A sanitized language's build command, for a folder that holds the [`HEADER`].
+/// The names and the content of what a sanitized language's compiler finds in its folder.
+pub fn files(language: &Language) -> impl Iterator<Item = (String, &'static str)> {
+    let scripts = COMPILERS.split(' ').filter(|_| language.project.is_some());
+    scripts.map(|name| (format!(".sanitizer/{name}"), "")).chain([(HEADER.0.to_owned(), HEADER.1)])
+}
+
+/// A sanitized language's build command, for a folder that holds its [`files`].
 pub fn with_header(language: &Language, command: Vec<OsString>) -> Vec<OsString> {
     if language.project.is_some() {
         return command;

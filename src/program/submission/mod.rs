@@ -23,9 +23,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use executable::is_native;
 pub use folder::{files_below, own_files_below};
 pub use open::tool;
-pub use project::{Project, Suite, is_build_file};
+pub use project::{FOLDERS_VARIABLE, Project, Suite, is_build_file};
 pub use rules::Rules;
 pub use scan::same_name;
 pub use scripted::is_scripted;
@@ -82,6 +83,8 @@ pub struct Solver {
     pub file: PathBuf,
     /// A command that runs before all else, once for all solvers that have it.
     pub build: Option<Vec<String>>,
+    /// For an old solver: the workspace of the new one, which the caller's variables may name.
+    pub new_root: Option<PathBuf>,
     /// The error is why it cannot be judged.
     pub start: Result<Start>,
 }

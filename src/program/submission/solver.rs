@@ -1,6 +1,8 @@
 //! A solver of the user's own, which is trusted, and is built and run where it lies.
 
-use std::path::Path;
+use std::env::{join_paths, split_paths};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::executable::shebang;
@@ -98,6 +100,21 @@ impl Solver {
             }),
             Err(error) => Err(error.clone()),
         };
-        Self { root: root.to_owned(), file, build: self.build.as_deref().map(moved), start }
+        let (build, new_root) = (self.build.as_deref().map(moved), Some(self.root.clone()));
+        Self { root: root.to_owned(), file, build, new_root, start }
+    }
+
+    /// An old solver must not find the new library by way of `PYTHONPATH` or the like. What its
+    /// checkout lacks, such as installed tools, stays where it is.
+    pub fn with_own_paths(&self, mut env: Vec<(OsString, OsString)>) -> Vec<(OsString, OsString)> {
+        let Some(new_root) = &self.new_root else { return env };
+        let moved = |path: PathBuf| {
+            let own = path.strip_prefix(new_root).map(|below| self.root.join(below));
+            own.ok().filter(|it| it.exists() && !path.starts_with(&self.root)).unwrap_or(path)
+        };
+        for (_, value) in &mut env {
+            *value = join_paths(split_paths(value).map(moved)).unwrap_or_else(|_| value.clone());
+        }
+        env
     }
 }

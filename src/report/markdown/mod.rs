@@ -70,8 +70,7 @@ fn programs(page: &mut Page, report: &Report) {
     let mut results: Vec<_> = report.results.iter().collect();
     results.sort_by_key(|result| result.verdict == Verdict::Accepted);
     let row = |result: &SubmissionResult| {
-        let problem = report.problem(&result.problem);
-        let unchosen = problem.map_or(0, |all| all.case_count.saturating_sub(result.cases.len()));
+        let unchosen = report.case_count(result).saturating_sub(result.cases.len());
         let failed = result.cases.iter().filter(|case| case.verdict.is_failure()).count();
         let counts = [
             (result.count(Verdict::Accepted), "passed"),
@@ -133,11 +132,12 @@ fn changes(page: &mut Page, baseline: &Changes) {
         vec![
             format!("{stress}{}{stress}", change.kind.label()),
             inline(&change.problem),
+            inline(&change.submission),
             inline(change.case.as_deref().unwrap_or("all cases")),
             inline(&change.message),
         ]
     });
-    page.table(&["Change", "Problem", "Case", "Details"], rows);
+    page.table(&["Change", "Problem", "Submission", "Case", "Details"], rows);
 }
 
 fn checks(page: &mut Page, suites: &[Suite]) {

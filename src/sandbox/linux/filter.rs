@@ -61,7 +61,8 @@ impl Filter {
         use libc::*;
         // A process id of 0 means the caller.
         let mut filter = Self::common(|argument| NoneOf(argument, WHOLE, &[0]))?;
-        filter.refuse_without_key(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], EPERM);
+        // Tools that copy a file, as CMake does, give up if they cannot copy its mode and times.
+        filter.refuse_without_key(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], PRETEND);
         filter.refuse(&[SYS_fchown, SYS_fchownat, SYS_truncate], Always, EPERM);
         filter.refuse(
             &[SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr],
@@ -75,8 +76,8 @@ impl Filter {
         #[cfg(target_arch = "x86_64")]
         {
             filter.refuse(&[SYS_open], OneOf(1, mask, &emptying), EACCES);
-            filter.refuse(&[SYS_chmod, SYS_chown, SYS_lchown], Always, EPERM);
-            filter.refuse(&[SYS_utime, SYS_utimes, SYS_futimesat], Always, EPERM);
+            filter.refuse(&[SYS_chown, SYS_lchown], Always, EPERM);
+            filter.refuse(&[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat], Always, PRETEND);
         }
         // All stay in one process group, which one signal ends however fast they fork.
         filter.refuse(&[SYS_setsid], Always, PRETEND);

@@ -6,18 +6,21 @@ pub mod baseline;
 pub mod watch;
 pub mod workspace;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
 use crate::model::{ProblemInfo, Report, Shard, Verdict};
 use crate::problem::Problem;
 use crate::problem::locate::ProblemSet;
+use crate::problem::solvers::is_chosen;
+use crate::program::submission::Program;
 use crate::run::entry::Entry;
 use crate::run::plan::{CasePattern, Plan, problems_of};
 use crate::run::shard::{Basis, Part};
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
+use crate::support::glob::PathGlob;
 use crate::support::text::display_path;
 use crate::support::units::plural;
 use crate::workflow::test::against::{Against, Goal};
@@ -28,8 +31,8 @@ use crate::workflow::test::baseline::{Baseline, ProgramName};
 pub struct Request<'a> {
     /// Those of `--case`.
     pub patterns: &'a [String],
-    /// No problem is named, so one that has vanished is missed.
-    pub whole_workspace: bool,
+    /// If no problem is named: the globs of `--only`. A program that has vanished within them is missed.
+    pub workspace: Option<&'a [PathGlob]>,
     /// The report is saved as JSON, so it may be merged with others.
     pub is_saved: bool,
     pub baseline: Option<&'a Path>,
@@ -49,6 +52,8 @@ pub struct PreparedTest<'a> {
     max_loss: Option<f64>,
     shard: Option<Shard>,
     problems: Vec<ProblemInfo>,
+    /// By a solver's problem and name: how many cases it has.
+    solver_cases: HashMap<(String, String), usize>,
 }
 
 /// Cases, by their problem's id, their program's name and their own.
@@ -73,15 +78,16 @@ impl<'a> Request<'a> {
         set: &ProblemSet,
         warn: &dyn Fn(String),
     ) -> Result<PreparedTest<'a>> {
-        let programs =
-            plan.entries.iter().map(|it| (it.problem.id().to_owned(), it.submission.name.clone()));
-        let programs: Vec<_> = programs.collect();
+        let programs: Vec<_> = plan.entries.iter().map(program_of).map(owned).collect();
         let programs: Vec<ProgramName> =
             programs.iter().map(|(id, name)| (&**id, &**name)).collect();
         // There may be 100,000 cases, and only a saved report is matched against their names.
         let reads_report = self.baseline.is_some() || self.rerun_failed.is_some();
         let names_in = |plan: &Plan| if reads_report { cases_of(plan) } else { CaseSet::new() };
         let existing = names_in(plan);
+        let solvers =
+            plan.entries.iter().filter(|it| matches!(it.submission.program, Program::Solver(_)));
+        let solver_cases = solvers.map(|it| (owned(program_of(it)), it.cases.len())).collect();
         plan.choose_cases(self.patterns)?;
         let rerun = |path| keep_failed(path, plan, &programs, &existing, warn);
         let failed = self.rerun_failed.map(rerun).transpose()?;
@@ -120,7 +126,14 @@ impl<'a> Request<'a> {
             baseline = Some((old, path));
         }
         plan.entries.iter_mut().for_each(|entry| entry.runs = self.repeat.map_or(1, usize::from));
-        Ok(PreparedTest { baseline, against, max_loss: self.max_loss, shard, problems })
+        Ok(PreparedTest {
+            baseline,
+            against,
+            max_loss: self.max_loss,
+            shard,
+            problems,
+            solver_cases,
+        })
     }
 }
 
@@ -132,10 +145,12 @@ impl Scope<'_> {
     /// Leaves in `baseline` the cases that are run `here`, and those that would be if they existed.
     fn narrow(&self, baseline: &mut Baseline, here: &CaseSet) {
         // With another problem's baseline, nothing at all would be compared, and the run would pass.
-        if self.is_in(baseline) {
+        let only = self.request.workspace;
+        if self.is_in(baseline) || only.is_some_and(|globs| !globs.is_empty()) {
             baseline.leave_out(|program, _| {
                 let has_problem = self.programs.iter().any(|(id, _)| *id == program.0);
-                let is_missed = self.request.whole_workspace && (self.has_solvers || !has_problem);
+                let is_missed = only.is_some_and(|globs| is_chosen(globs, program.1.as_ref()))
+                    && (self.has_solvers || !has_problem);
                 !self.programs.contains(&program) && !is_missed
             });
         }
@@ -155,7 +170,7 @@ impl Scope<'_> {
 
 impl PreparedTest<'_> {
     pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
-        let Self { baseline, against, max_loss, shard, problems } = self;
+        let Self { baseline, against, max_loss, shard, problems, solver_cases } = self;
         let mut report = match (baseline, against) {
             (Some((baseline, file)), _) => {
                 let report = baseline.run_and_measure_again(runner, plan, observe)?;
@@ -164,6 +179,9 @@ impl PreparedTest<'_> {
             (None, Some(against)) => against.run(runner, plan, observe)?,
             (None, None) => runner.run(plan, observe)?,
         };
+        for result in &mut report.results {
+            result.solver_cases = solver_cases.get(&owned(baseline::name(result))).copied();
+        }
         if let Some(changes) = &mut report.baseline {
             changes.max_loss = max_loss;
             if shard.as_ref().is_none_or(|shard| shard.count == 1) {
@@ -210,6 +228,10 @@ fn keep_failed(
 
 fn program_of<'a>(entry: &'a Entry) -> ProgramName<'a> {
     (entry.problem.id(), &entry.submission.name)
+}
+
+fn owned((problem, submission): ProgramName) -> (String, String) {
+    (problem.to_owned(), submission.to_owned())
 }
 
 fn key((problem, submission): ProgramName, case: &str) -> [String; 3] {

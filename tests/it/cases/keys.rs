@@ -1,7 +1,7 @@
 //! What a case gives and expects, and what its failure shows.
 
 use super::{problem, verdicts};
-use crate::support::{assert_has, assert_lacks};
+use crate::support::{TestDir, assert_has, assert_lacks};
 
 const TOOL: &str = r#"
 [cases."sample/copy"]
@@ -183,4 +183,18 @@ fn a_project_may_change_a_supplied_file_but_not_hand_in_the_expected_one() {
     dir.run("test p right").exits(0);
     let stale = dir.run("test p stale").exits(1).says("did not write the file made");
     stale.says("command: sh bin/main.sh input.txt | sort\n");
+}
+
+#[test]
+fn files_hold_no_answer_unless_the_case_names_it_and_never_the_reference() {
+    let dir = TestDir::new();
+    let table = |more: &str| format!("[cases.a]\noutput = {{ file = 'data/a.txt' }}\n{more}");
+    dir.write("p/data/a.txt", "1\n").write("p/solution/a.py", "print(1)");
+    dir.write("p/problem.toml", table("files = 'data'\nargs = 'a.txt'"))
+        .run("test p -- cat")
+        .exits(0);
+    let run = dir.write("p/problem.toml", table("files = 'data'")).run("test p -- cat");
+    run.exits(2).says("`files` would hand p/data/a.txt to the program");
+    let run = dir.write("p/problem.toml", table("files = 'solution'")).run("test p -- cat");
+    run.exits(2).says("`files` would hand p/solution/a.py to the program");
 }

@@ -32,8 +32,11 @@ fn each_format_tells_what_got_worse_from_what_was_known() {
     assert_eq!(rows[..2], ["sample/1,WA,", "secret/1,WA,newly fails (worse): was AC, now WA"]);
     assert!(rows[3].starts_with("secret/3,,gone (worse)"), "{rows:?}");
 
-    let parts =
-        ["❌ worse: 1 newly failing, 1 gone", "¦gone¦double¦secret/3¦", "(known)¦sample/1¦"];
+    let parts = [
+        "❌ worse: 1 newly failing, 1 gone",
+        "¦gone¦double¦squares.sh¦secret/3¦",
+        "(known)¦sample/1¦",
+    ];
     markdown::assert_shows(&dir.read("out.md"), &parts);
 
     let [failing, gone, summary] = commands(&run.stdout)[..] else { panic!("{}", run.stdout) };

@@ -2,6 +2,7 @@
 
 mod accept;
 mod cache;
+mod gates;
 mod layouts;
 mod reports;
 mod reuse;

@@ -171,3 +171,58 @@ fn a_pass_is_not_kept_if_a_file_changed_after_it_was_read() {
     dir.run("test a/sol.sh --case 1 --reuse").exits(0).says("1 passing result cannot be reused");
     dir.run("test a/sol.sh --case 1 --reuse").exits(1);
 }
+
+#[test]
+fn a_link_on_the_way_to_a_folder_counts() {
+    if !on_linux() {
+        return;
+    }
+    let point = |dir: &TestDir, to: &str| {
+        let _ = fs::remove_file(dir.path("now"));
+        std::os::unix::fs::symlink(to, dir.path("now")).unwrap();
+    };
+    let dir = passed("p/a.sh", "", |it| {
+        point(it, "v1");
+        it.write("p/a.sh", "cd ../now/t; cat k").write("v1/t/k", "1\n").write("v2/t/k", "2\n")
+    });
+    assert_eq!(run(&copy_of(&dir)), [""; 0]);
+    point(&dir, "v2");
+    assert_eq!(run(&dir), ["p/a.sh 1 WA"]);
+}
+
+#[test]
+fn a_pass_that_old_bytecode_earned_is_not_kept() {
+    if !on_linux() || !have("python3") {
+        return;
+    }
+    let dir = TestDir::new().cold();
+    dir.write("ojudge.toml", "[[solvers]]\nfiles = 'p/a.py'\nrun = 'python3 p/a.py'");
+    dir.write("p/a.py", "import m\nprint(m.K)").case("p/1", "", "1\n");
+    let run_with = |module: &str, seconds| {
+        let file = fs::File::options().write(true).open(dir.write("p/m.py", module).path("p/m.py"));
+        let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
+        file.unwrap().set_modified(time).unwrap();
+        let mut command = dir.command("test --reuse --report json");
+        fresh(&Run::of(command.env_remove("PYTHONDONTWRITEBYTECODE")).json())
+    };
+    assert_eq!(run_with("K = 1", 1000), ["p/a.py 1 AC"]);
+    assert_eq!(run_with("K = 2", 1000), ["p/a.py 1 AC"]);
+    assert_eq!(run_with("K = 2", 2000), ["p/a.py 1 WA"]);
+}
+
+#[test]
+fn a_variable_that_a_cases_command_names_counts() {
+    if !on_linux() {
+        return;
+    }
+    let dir = TestDir::new().cold();
+    dir.write("ojudge.toml", format!("{SHELL}\n[[solvers]]\nfiles = 'p/a.sh'"));
+    dir.write("p/a.sh", "echo $1");
+    dir.write("p/problem.toml", "[cases.1]\noutput = '1'\ncommand = '{program} $DEPTH'");
+    let run_with = |depth| {
+        fresh(&Run::of(dir.command("test --reuse --report json").env("DEPTH", depth)).json())
+    };
+    assert_eq!(run_with("1"), ["p/a.sh 1 AC"]);
+    assert_eq!(run_with("1"), [""; 0]);
+    assert_eq!(run_with("2"), ["p/a.sh 1 WA"]);
+}

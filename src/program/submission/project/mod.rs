@@ -8,18 +8,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use memchr::memmem;
 pub use suite::Suite;
 
 use super::executable::is_native;
-use super::{Assignment, Source, SourceFile, doubts};
+use super::scan::text_of;
+use super::{Assignment, Source, SourceFile, doubts, driver};
 use crate::model::{Doubt, DoubtKind};
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
 use crate::support::command_line::CommandLine;
 use crate::support::error::{Error, Result};
-use crate::support::files::{name_of, read_start};
+use crate::support::files::{children, name_of, read_start, stem_of};
 use crate::support::text::{display_path, first_few};
 use crate::support::values::{Time, Words};
+
+/// It names the empty folders that a build starts with.
+pub const FOLDERS_VARIABLE: &str = "OJUDGE_FOLDERS";
 
 /// `make` takes the first of these that it finds.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -108,8 +113,41 @@ impl Project {
         if assignment.rules.sanitize && self.build.is_some() {
             language.sanitize();
         }
+        if self.build.is_some() {
+            language
+                .env
+                .extend(folders_for_make(&files).map(|it| (FOLDERS_VARIABLE.to_owned(), it)));
+        }
+        let beside = self.work_beside_starter(&files, assignment, languages);
         let source = Source::new(Arc::new(language), files);
-        Ok(Source { doubts: chosen.into_iter().chain(lost).collect(), ..source })
+        Ok(Source { doubts: chosen.into_iter().chain(lost).chain(beside).collect(), ..source })
+    }
+
+    /// The commands and tests use the reference's names, and a student may have worked in a copy.
+    fn work_beside_starter(
+        &self,
+        files: &[SourceFile],
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Option<Doubt> {
+        let own =
+            files.iter().filter(|it| !it.is_supplied && languages.of_file(&it.name).is_some());
+        let is_imported = |it: &SourceFile| {
+            self.known_files.contains(&it.name)
+                || [driver::MODULE, assignment.id].contains(&&*stem_of(&it.name))
+        };
+        let (known, mut others): (Vec<_>, Vec<_>) = own.cloned().partition(is_imported);
+        others.retain(|it| !assignment.rules.is_starter(it));
+        let is_untouched =
+            !known.is_empty() && known.iter().all(|it| assignment.rules.is_starter(it));
+        (is_untouched && !others.is_empty()).then(|| {
+            let cause = format!(
+                "the starter {} is unchanged, and the work may be in {}",
+                names(&known),
+                names(&others)
+            );
+            Doubt::new(DoubtKind::Chosen, cause, "if so, give that file the starter's name")
+        })
     }
 
     /// A student's own tests change nothing.
@@ -156,6 +194,24 @@ impl Project {
     }
 }
 
+/// The folders beside a student's makefile, one to a line. It may count on one that is not
+/// copied, because that is empty or holds only old products. `None` if it makes its own.
+fn folders_for_make(files: &[SourceFile]) -> Option<String> {
+    let makefile =
+        files.iter().find(|it| MAKEFILES.iter().any(|name| it.name == Path::new(name)))?;
+    if makefile.is_supplied
+        || !makefile.path.ends_with(&makefile.name)
+        || text_of(makefile).contains("mkdir")
+    {
+        return None;
+    }
+    let folders = children(makefile.path.parent()?).ok()?.into_iter().filter(|it| it.is_dir());
+    let lost = folders
+        .map(|it| name_of(&it))
+        .filter(|name| files.iter().all(|it| !it.name.starts_with(name)));
+    Some(lost.collect::<Vec<_>>().join("\n")).filter(|all| !all.is_empty())
+}
+
 /// An old build must never stand in for a source.
 fn drop_build_products(files: &mut Vec<SourceFile>) {
     let marks = files.iter().filter(|it| BUILD_FOLDER_MARKS.contains(&&*name_of(&it.name)));
@@ -169,6 +225,8 @@ fn drop_build_products(files: &mut Vec<SourceFile>) {
         !(apart.iter().any(|folder| name.starts_with(folder))
             || mixed.iter().any(|folder| *name == folder.join("CMakeCache.txt"))
             || BUILD_PRODUCTS.iter().any(|it| extension.eq_ignore_ascii_case(it))
+            || extension == "d"
+                && read_start(path, 256).is_ok_and(|it| memmem::find(&it, b".o:").is_some())
             || read_start(path, 4).is_ok_and(|start| is_native(&start)))
     });
 }

@@ -7,7 +7,7 @@ use super::lay_over;
 use crate::program::framework::{Framework, OWN_FOLDER, Parts, REPORT, RUNNERS};
 use crate::program::language::{Language, Languages, NamedPath, Toolset, java};
 use crate::program::submission::scan::text_of;
-use crate::program::submission::{Program, Source, SourceFile, driver};
+use crate::program::submission::{Assignment, Program, Source, SourceFile, driver};
 use crate::support::digest::Hasher;
 use crate::support::files::stem_of;
 use crate::support::values::Words;
@@ -37,12 +37,12 @@ impl Suite {
     }
 
     /// The tests and the `runners`, laid over a submission's files. A lone module can also be
-    /// imported under the problem's `id`.
+    /// imported under the problem's id.
     pub fn source(
         &self,
         mut own: Vec<SourceFile>,
         runners: Vec<SourceFile>,
-        (tool, id): (&Path, &str),
+        (tool, assignment): (&Path, Assignment),
         languages: &Languages,
     ) -> Source {
         let framework = &self.framework;
@@ -58,12 +58,14 @@ impl Suite {
             let is_ours = name.starts_with(OWN_FOLDER) || name.iter().any(|part| part == REPORT);
             !is_ours && (*is_supplied || !hides(name) && !framework.is_settings_file(name))
         });
-        if let [lone] =
-            own.iter().filter(|it| !it.is_supplied && is_source(&it.name)).collect::<Vec<_>>()[..]
+        let is_work = |it: &&SourceFile| {
+            !it.is_supplied && is_source(&it.name) && !assignment.rules.is_starter(it)
+        };
+        if let [lone] = own.iter().filter(is_work).collect::<Vec<_>>()[..]
             && language.is_some_and(|it| it.interpreted)
         {
             let lone = lone.clone();
-            for module in [driver::MODULE, id] {
+            for module in [driver::MODULE, assignment.id] {
                 let name =
                     Path::new(module).with_extension(lone.name.extension().unwrap_or_default());
                 if own.iter().all(|it| it.name != name && !it.name.starts_with(module)) {

@@ -152,7 +152,7 @@ fn what_is_not_compared(old: &SubmissionResult, is_timed: bool) -> Option<Change
     let (kind, message) = match old.verdict {
         Verdict::JudgeError => (ChangeKind::NotJudged, format!("the old program is JE: {cause}")),
         _ if is_timed => return None,
-        verdict if old.unrun().is_some() => {
+        verdict if old.unrun().is_some() || old.count(Verdict::RuntimeError) == old.cases.len() => {
             (ChangeKind::Undecided, format!("the old program is {verdict}: {cause}"))
         }
         _ => (ChangeKind::Undecided, "no case passes in both, so none was timed".to_owned()),

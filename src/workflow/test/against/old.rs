@@ -74,7 +74,8 @@ fn named(new: &Entry, path: &Path, set: &ProblemSet) -> Result<Submission> {
     };
     let file = std::path::absolute(path).at(path)?;
     let start = Ok(Start::by_language(&file, assignment, languages)?);
-    Ok(Solver { root: solver.root.clone(), file, build: None, start }.named(display_path(path)))
+    Ok(Solver { root: solver.root.clone(), file, build: None, new_root: None, start }
+        .named(display_path(path)))
 }
 
 /// The same command, started at the same place of `checkout`, if it names a file that is there.
@@ -84,8 +85,8 @@ fn command_in(checkout: &Path, here: &Path, words: &[OsString]) -> Option<Submis
     let own = words.iter().filter(|word| Path::new(word).is_relative());
     let file = own.map(|word| root.join(word)).find(|file| file.is_file())?;
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let name = shell_words(&words);
-    Some(Solver { root, file, build: None, start: Ok(Start::Command(words)) }.named(name))
+    let (name, new_root) = (shell_words(&words), Some(here.to_owned()));
+    Some(Solver { root, file, build: None, new_root, start: Ok(Start::Command(words)) }.named(name))
 }
 
 /// The program that lies in `checkout` where the new one lies in its workspace.

@@ -33,7 +33,8 @@ pub struct Baseline {
 type Pair<'a> = (&'a CaseResult, &'a CaseResult);
 
 impl Baseline {
-    /// To be compared with a run of these `programs`. A problem's one program may have a new name.
+    /// To be compared with a run of these `programs`. A problem's one program may have a new name,
+    /// unless it is a solver, which goes by its path.
     pub fn read(path: &Path, programs: &[ProgramName], max_slowdown: Option<f64>) -> Result<Self> {
         let saved = SavedReport::read(path)?;
         if saved.report.class.is_some() || !saved.report.findings.is_empty() {
@@ -45,7 +46,9 @@ impl Baseline {
         for &(problem, submission) in programs {
             let is_alone = programs.iter().filter(|(other, _)| *other == problem).count() == 1;
             let mut former = results.iter_mut().filter(|result| result.problem == problem);
-            if let (true, Some(only), None) = (is_alone, former.next(), former.next()) {
+            if let (true, Some(only), None) = (is_alone, former.next(), former.next())
+                && only.solver_cases.is_none()
+            {
                 only.submission = submission.to_owned();
             }
             let is_same = |former: &&mut SubmissionResult| {
@@ -61,9 +64,13 @@ impl Baseline {
         Ok(Self { results, left_out: 0, max_slowdown, is_saved: true })
     }
 
-    /// Of old programs that have just run. One that could not be run excuses no failure.
+    /// Of old programs that have just run. One that could not be run excuses no failure, nor does
+    /// one that always crashes: its checkout may lack a file.
     pub fn of_run(results: &[SubmissionResult]) -> Self {
-        let results = results.iter().filter(|result| result.unrun().is_none()).cloned().collect();
+        let has_run = |it: &&SubmissionResult| {
+            it.unrun().is_none() && it.count(Verdict::RuntimeError) < it.cases.len()
+        };
+        let results = results.iter().filter(has_run).cloned().collect();
         Self { results, left_out: 0, max_slowdown: None, is_saved: false }
     }
 
@@ -159,9 +166,7 @@ pub fn compare_saved(report: &Report, file: &Path, max_loss: Option<f64>) -> Res
     let programs: Vec<_> = report.results.iter().map(name).collect();
     let mut old = Baseline::read(file, &programs, None)?;
     // Of a run that chose some cases, it is not known which others still exist.
-    let is_partial = |result: &&SubmissionResult| {
-        report.problem(&result.problem).is_some_and(|all| result.cases.len() < all.case_count)
-    };
+    let is_partial = |result: &&SubmissionResult| result.cases.len() < report.case_count(result);
     for result in report.results.iter().filter(is_partial) {
         let run: HashSet<_> = result.cases.iter().map(|case| case.name.as_str()).collect();
         old.leave_out(|program, case| program == name(result) && !run.contains(case));
