@@ -26,11 +26,16 @@ pub fn essence(how: &Comparison, answer: &[u8], output: &[u8]) -> Vec<u8> {
         },
         CompareMode::Regex | CompareMode::Substring => in_place_of(answer, 0),
     };
-    let lines = trim_end(&compared).split(|&byte| byte == b'\n');
-    match how.mode.compares_tokens() {
-        true => search::squeezed(how, &compared),
-        false => lines.map(|line| search::squeezed(how, line)).collect::<Vec<_>>().join(&b'\n'),
+    if how.mode.compares_tokens() {
+        return search::squeezed(how, &compared);
     }
+    let mut all = Vec::with_capacity(compared.len() + 1);
+    for line in trim_end(&compared).split(|&byte| byte == b'\n') {
+        search::add_squeezed(how, line, &mut all);
+        all.push(b'\n');
+    }
+    all.pop();
+    all
 }
 
 /// As many of the last tokens as `wanted` has, less any prompt that they start with.

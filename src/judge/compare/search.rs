@@ -82,16 +82,22 @@ pub fn contains(how: &Comparison, answer: &[u8], output: &[u8]) -> Result<(), Mi
 
 /// The tokens with one space between them, in lower case if case is ignored.
 pub fn squeezed(how: &Comparison, text: &[u8]) -> Vec<u8> {
-    let mut all = Vec::with_capacity(text.len() + 1);
-    for token in text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()) {
-        all.extend_from_slice(token);
-        all.push(b' ');
-    }
-    all.pop();
-    if how.ignore_case {
-        all.make_ascii_lowercase();
-    }
+    let mut all = Vec::with_capacity(text.len());
+    add_squeezed(how, text, &mut all);
     all
+}
+
+pub fn add_squeezed(how: &Comparison, text: &[u8], all: &mut Vec<u8>) {
+    let start = all.len();
+    for token in text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()) {
+        if all.len() > start {
+            all.push(b' ');
+        }
+        all.extend_from_slice(token);
+    }
+    if how.ignore_case {
+        all[start..].make_ascii_lowercase();
+    }
 }
 
 /// Where in `text` this start of its squeezed form ends.

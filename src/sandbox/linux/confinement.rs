@@ -24,6 +24,8 @@ use crate::sandbox::{Context, Job};
 const MAX_OPEN_FILES: u64 = 1024;
 /// Under `partial`, how far a user's tasks may outgrow what the whole machine had at the start.
 const MAX_NEW_TASKS: u64 = 4096;
+/// Under `partial`, each run adds a rule for its own `/proc` folder, which is idle once it has ended.
+const RUNS_PER_RULESET: u32 = 16;
 
 /// A level that the helper has entered, before it is told which files programs may see.
 pub enum Entered {
@@ -33,8 +35,17 @@ pub enum Entered {
 
 pub enum Confinement {
     None,
-    Partial { rules: Rules, filter: Vec<libc::sock_filter>, max_tasks: u64 },
-    Full { root: Root, ruleset: Option<OwnedFd>, temporary: Vec<Scratch> },
+    Partial {
+        rules: Rules,
+        ruleset: Option<(OwnedFd, u32)>,
+        filter: Vec<libc::sock_filter>,
+        max_tasks: u64,
+    },
+    Full {
+        root: Root,
+        ruleset: Option<OwnedFd>,
+        temporary: Vec<Scratch>,
+    },
 }
 
 impl Entered {
@@ -66,7 +77,10 @@ impl Entered {
                 Cap::new(Resource::Nofile, u64::from(u16::MAX)).apply()?;
                 let max_tasks = u64::from(rustix::system::sysinfo().procs) + MAX_NEW_TASKS;
                 let rules = Rules::reading(layout);
-                (Confinement::Partial { rules, filter, max_tasks }, Scratch::temporary()?)
+                (
+                    Confinement::Partial { rules, ruleset: None, filter, max_tasks },
+                    Scratch::temporary()?,
+                )
             }
             Self::Full { root, identity } => {
                 let temporary = root.finish(layout)?;
@@ -112,7 +126,7 @@ impl Confinement {
 
     /// `recorder` is the socket of the thread that records what the program reads.
     pub fn spawn(
-        &self,
+        &mut self,
         job: &Job,
         scratch: &Path,
         stdio: [BorrowedFd; 3],
@@ -121,13 +135,18 @@ impl Confinement {
         let cwd = job.cwd.as_deref().filter(|_| matches!(self, Self::None));
         let mut launch = launch_of(job, scratch, cwd, stdio)?;
         let open_files = Cap::new(Resource::Nofile, MAX_OPEN_FILES);
-        let own_ruleset;
         match self {
             Self::None => launch.recorder = recorder.map(|socket| (record::filter(), socket)),
-            Self::Partial { rules, filter, max_tasks } => {
-                own_ruleset = rules.ruleset(&[scratch])?;
+            Self::Partial { rules, ruleset, filter, max_tasks } => {
+                let (own_ruleset, runs) =
+                    match ruleset.take().filter(|(_, runs)| *runs < RUNS_PER_RULESET) {
+                        Some(kept) => ruleset.insert(kept),
+                        None => ruleset.insert((rules.ruleset(&[scratch])?, 0)),
+                    };
+                *runs += 1;
                 launch.caps.extend([open_files, Cap::new(Resource::Nproc, *max_tasks)]);
-                (launch.ruleset, launch.filter) = (Some(own_ruleset.as_fd()), Some(filter.clone()));
+                (launch.ruleset, launch.filter) =
+                    (Some(OwnedFd::as_fd(own_ruleset)), Some(filter.clone()));
             }
             Self::Full { ruleset, .. } => {
                 launch.caps.push(open_files);
