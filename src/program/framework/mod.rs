@@ -62,8 +62,8 @@ impl Framework {
     pub fn all(changes: BTreeMap<String, toml::Table>) -> Result<BTreeMap<String, Self>> {
         let mut tables: BTreeMap<String, toml::Table> =
             toml::from_str(include_str!("frameworks.toml")).map_err(Error::judge)?;
-        for (id, change) in changes {
-            tables.entry(id).or_default().extend(change);
+        for (id, change) in &changes {
+            tables.entry(id.clone()).or_default().extend(change.clone());
         }
         let read = |(id, table): (String, toml::Table)| {
             let fault = |cause: String| Error::input(format!("[frameworks.{id}] {cause}"));
@@ -71,7 +71,9 @@ impl Framework {
             if !framework.takes("report") {
                 return Err(fault("needs a `run` that writes JUnit XML to {report}".to_owned()));
             }
-            if let Some(Err(cause)) = framework.test_text.as_ref().map(Pattern::validate) {
+            // Compiling the built-in ones would slow every start.
+            let pattern = framework.test_text.as_ref().filter(|_| changes.contains_key(&id));
+            if let Some(Err(cause)) = pattern.map(Pattern::validate) {
                 return Err(fault(cause.to_string()));
             }
             if framework.name.is_empty() {
@@ -141,4 +143,16 @@ fn matches_any(patterns: &[String], name: &Path) -> bool {
     let globs = patterns.iter().filter(may_match);
     let mut globs = globs.flat_map(|it| GlobBuilder::new(it).literal_separator(true).build());
     globs.any(|glob| glob.compile_matcher().is_match(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_pattern_compiles_and_a_users_must() {
+        let with = |changes: &str| Framework::all(toml::from_str(changes).unwrap());
+        with("pytest = {}\njunit5 = {}").unwrap();
+        assert!(with("pytest = { test_text = '(' }").is_err());
+    }
 }

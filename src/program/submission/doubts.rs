@@ -98,7 +98,11 @@ pub fn lost_changes(names: &str) -> Doubt {
 /// A file that the source at `path` names and that is there, but is no part of the program.
 pub fn out_of_reach(source: &Source, path: &Path, beside: &[SourceFile]) -> Option<Doubt> {
     let language = &source.language;
-    let entry = ScannedFile::read(SourceFile::alone(path), language);
+    // The search for `main` is slow to set up, and of no use here.
+    let entry = ScannedFile::read(
+        SourceFile::alone(path),
+        &Language { main: None, ..(**language).clone() },
+    );
     let is_used =
         |name: &Path| source.files.iter().any(|it| it.name.file_name() == name.file_name());
     let neighbours =
