@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Resource};
@@ -37,7 +37,7 @@ pub enum Confinement {
     None,
     Partial {
         rules: Rules,
-        ruleset: Option<(OwnedFd, u32)>,
+        ruleset: Option<KeptRuleset>,
         filter: Vec<libc::sock_filter>,
         max_tasks: u64,
     },
@@ -46,6 +46,13 @@ pub enum Confinement {
         ruleset: Option<OwnedFd>,
         temporary: Vec<Scratch>,
     },
+}
+
+pub struct KeptRuleset {
+    fd: OwnedFd,
+    /// A scratch folder that was used is replaced.
+    scratch: PathBuf,
+    runs: u32,
 }
 
 impl Entered {
@@ -138,15 +145,20 @@ impl Confinement {
         match self {
             Self::None => launch.recorder = recorder.map(|socket| (record::filter(), socket)),
             Self::Partial { rules, ruleset, filter, max_tasks } => {
-                let (own_ruleset, runs) =
-                    match ruleset.take().filter(|(_, runs)| *runs < RUNS_PER_RULESET) {
-                        Some(kept) => ruleset.insert(kept),
-                        None => ruleset.insert((rules.ruleset(&[scratch])?, 0)),
-                    };
-                *runs += 1;
+                let serves = |it: &KeptRuleset| it.runs < RUNS_PER_RULESET && it.scratch == scratch;
+                let kept = match ruleset.take().filter(serves) {
+                    Some(kept) => kept,
+                    None => KeptRuleset {
+                        fd: rules.ruleset(&[scratch])?,
+                        scratch: scratch.into(),
+                        runs: 0,
+                    },
+                };
+                let kept = ruleset.insert(kept);
+                kept.runs += 1;
                 launch.caps.extend([open_files, Cap::new(Resource::Nproc, *max_tasks)]);
                 (launch.ruleset, launch.filter) =
-                    (Some(OwnedFd::as_fd(own_ruleset)), Some(filter.clone()));
+                    (Some(OwnedFd::as_fd(&kept.fd)), Some(filter.clone()));
             }
             Self::Full { ruleset, .. } => {
                 launch.caps.push(open_files);

@@ -4,7 +4,9 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::as_program_and_compiler;
-use crate::setups::{EVERY_LEVEL, FULL, assert_verdict, for_each_level_and_user, have_fixtures};
+use crate::setups::{
+    CONFINED, EVERY_LEVEL, FULL, assert_verdict, for_each_level_and_user, have_fixtures,
+};
 use crate::support::have;
 
 #[test]
@@ -173,5 +175,18 @@ fn one_student_cannot_read_anothers_work() {
         let verdicts = [0, 1, 2].map(|at| report["results"][at]["verdict"].clone());
         let copied = if setup.is_confined() { "WA" } else { "AC" };
         assert_eq!(verdicts, ["AC", copied, copied]);
+    });
+}
+
+#[test]
+fn every_run_of_a_long_series_may_write_its_folder_and_read_its_own_process() {
+    for_each_level_and_user(CONFINED, |setup| {
+        for number in 0..40 {
+            // The first half leave their folder as it was.
+            setup.dir.case(&format!("p/{number}"), format!("{number}\n"), "1\n");
+        }
+        let body = "read n; read _ </proc/self/stat && { [ $n -lt 20 ] || echo >file; } && echo 1";
+        setup.dir.script("it", body);
+        setup.run("test p it --jobs 1").exits(0);
     });
 }
