@@ -92,7 +92,11 @@ fn one_line(path: &Path) -> Result<String> {
         return Err(Error::file(path, format!("is longer than {LONGEST_LINE}, the limit for it"))
             .fix("move its text into a script in the same folder"));
     }
-    Ok(decode(&bytes).split_ascii_whitespace().collect::<Vec<_>>().join(" "))
+    let text = decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::file(path, "holds a NUL, so it is no text").fix("save it as UTF-8"));
+    }
+    Ok(text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// A test's command, with its `.pre`. Each test has a fresh folder, so `.post` need not clean up;
@@ -104,7 +108,7 @@ fn script(run: &Path) -> Result<String> {
         Ok(line.map(|line| format!("{{ {line}\n}} >/dev/null 2>&1\n")))
     };
     let (before, line) = (step("pre")?.unwrap_or_default(), one_line(run)?);
-    if line.is_empty() || line.contains('\0') {
+    if line.is_empty() {
         return Err(
             Error::file(run, "holds no command").fix("write one, such as ./wcat tests/1.in")
         );

@@ -118,7 +118,12 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         let input =
             Some(text(&test.input)).filter(|it| !it.is_empty()).map(|it| Data::Bytes(it.into()));
         let mut case = Case { public: true, ..Case::new(name.clone(), input, answer) };
-        case.given.command = Some(CaseCommand::in_shell("sh", &script));
+        let command = CaseCommand::in_shell("sh", &script);
+        if command.starts_program() || command.takes_input() {
+            return Err(wrong("ojudge would take {program} or {input} for its own placeholder")
+                .fix("move the command into a script under tests/"));
+        }
+        case.given.command = Some(command);
         case.expected.exit_code = case.expected.output.is_none().then(|| ExitCodes::OneOf(vec![0]));
         let number = |key: &str, value: &Option<Scalar>, most: f64| {
             let read =

@@ -62,6 +62,7 @@ fn numbered_shell_tests_start_the_submission_and_give_it_no_answer() {
     std::fs::remove_file(dir.path("p/tests/1.out")).unwrap();
     dir.run("test p right").exits(2).says("write its answer into p/tests/1.out");
     dir.write("p/tests/2.rc", "one").run("test p right").exits(2).says("2.rc: holds no exit code");
+    dir.write("p/tests/3.pre", "a\0").run("test p right").exits(2).says("3.pre: holds a NUL");
 }
 
 #[test]
@@ -118,4 +119,6 @@ fn a_setup_of_all_autograding_tests_is_a_build() {
     let dir =
         classroom(json!([{ "name": "t", "run": "true", "output": "x", "comparison": "like" }]));
     dir.run("test p -- true").exits(2).says("the test `t`: `like` is not included, exact or regex");
+    let dir = classroom(json!([{ "name": "t", "run": "echo {program}" }]));
+    dir.run("test p -- true").exits(2).says("for its own placeholder");
 }
