@@ -21,6 +21,14 @@ fn have_pytest() -> bool {
     found
 }
 
+fn have_junit() -> bool {
+    let found = std::path::Path::new("/usr/share/java/junit-jupiter-engine.jar").exists();
+    if !found {
+        skip("JUnit 5 is not installed");
+    }
+    found && have("javac")
+}
+
 fn verdicts(result: &Value) -> String {
     let cases = result["cases"].as_array().unwrap().iter();
     cases.map(|case| case["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
@@ -119,11 +127,8 @@ fn the_python_example_gets_its_grades_and_keeps_its_secrets() {
 
 #[test]
 fn the_java_example_gets_its_grades() {
-    if !have("javac") {
+    if !have_junit() {
         return;
-    }
-    if !std::path::Path::new("/usr/share/java/junit-jupiter-engine.jar").exists() {
-        return skip("JUnit 5 is not installed");
     }
     let (_, grades) = grades_of("java-class", "account");
     assert_eq!(grades, ["ana AC 100.0", "bo WA 80.0", "cy RE 60.0", "di CE 0.0"]);
@@ -145,7 +150,7 @@ fn an_unchanged_starter_neither_hides_a_lone_file_nor_costs_points_in_silence() 
 
 #[test]
 fn a_junit_class_whose_last_check_fails_fails_its_tests() {
-    if !have("javac") {
+    if !have_junit() {
         return;
     }
     let dir = TestDir::new();
