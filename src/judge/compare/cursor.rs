@@ -1,4 +1,7 @@
 //! A place in a stream of any size, with a bounded view behind it and ahead of it.
+//!
+//! The release build is optimised for size, so the steps that are taken for each byte are inlined
+//! by force and written as plain loops.
 
 use std::io::{self, Read};
 
@@ -23,8 +26,6 @@ pub struct Cursor<'a> {
     ended: bool,
     /// What came before the buffer.
     dropped: Extent,
-    /// In a long line this takes time, so only the output's cursor does it.
-    counts_tokens: bool,
 }
 
 /// The measure of a stream's start.
@@ -32,25 +33,18 @@ pub struct Cursor<'a> {
 struct Extent {
     bytes: u64,
     line_ends: u64,
-    /// How many tokens start in the last line.
-    tokens: u64,
-    ends_in_token: bool,
+    /// The offset of its last line.
+    line_start: u64,
 }
 
 impl Extent {
-    /// The measure with `more` added; of its tokens only if `tokens` is set.
-    fn and(mut self, more: &[u8], tokens: bool) -> Self {
-        self.bytes += more.len() as u64;
-        let mut last_line = more;
+    /// The measure with `more` added.
+    fn and(mut self, more: &[u8]) -> Self {
         if let Some(end) = memchr::memrchr(b'\n', more) {
             self.line_ends += memchr::memchr_iter(b'\n', more).count() as u64;
-            (self.tokens, self.ends_in_token, last_line) = (0, false, &more[end + 1..]);
+            self.line_start = self.bytes + end as u64 + 1;
         }
-        if tokens && let (Some(&first), Some(&last)) = (last_line.first(), last_line.last()) {
-            self.tokens += u64::from(!self.ends_in_token && !is_space(first));
-            self.tokens += token_starts(last_line);
-            self.ends_in_token = !is_space(last);
-        }
+        self.bytes += more.len() as u64;
         self
     }
 }
@@ -70,7 +64,6 @@ impl<'a> Cursor<'a> {
             filled: 0,
             ended: false,
             dropped: Extent::default(),
-            counts_tokens: false,
         })
     }
 
@@ -79,31 +72,31 @@ impl<'a> Cursor<'a> {
     }
 
     /// The bytes before the cursor, as far as it sees.
-    #[inline]
+    #[inline(always)]
     pub fn behind(&self) -> &[u8] {
-        &self.buffer[self.position.saturating_sub(self.reach)..self.position]
+        &self.buffer.as_slice()[self.position.saturating_sub(self.reach)..self.position]
     }
 
     /// The bytes at hand after the cursor; none only at the end of the stream.
-    #[inline]
+    #[inline(always)]
     pub fn ahead(&mut self) -> io::Result<&[u8]> {
         self.fill(1)?;
-        Ok(&self.buffer[self.position..self.filled])
+        Ok(&self.buffer.as_slice()[self.position..self.filled])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
         Ok(self.ahead()?.first().copied())
     }
 
     /// Moves past bytes that were seen.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, count: usize) {
         self.position += count;
     }
 
     /// Moves to the first byte that is not `skipped`, and returns it.
-    #[inline]
+    #[inline(always)]
     pub fn skip_while(&mut self, skipped: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
             match self.peek()? {
@@ -117,12 +110,16 @@ impl<'a> Cursor<'a> {
     /// `None` if it is as long as the cursor's reach.
     pub fn token(&mut self) -> io::Result<Option<(&[u8], usize)>> {
         self.fill(self.reach)?;
-        let is_solid = |byte: &&u8| !is_space(**byte);
-        let before = self.behind().iter().rev().take_while(is_solid).count();
-        let ahead = &self.buffer[self.position..self.filled];
-        let after = ahead.iter().take(self.reach).take_while(is_solid).count();
-        let token = &self.buffer[self.position - before..self.position + after];
-        Ok((token.len() < self.reach).then_some((token, after)))
+        let (bytes, at) = (&self.buffer[..self.filled], self.position);
+        let (first, last) = (at.saturating_sub(self.reach), bytes.len().min(at + self.reach));
+        let (mut start, mut end) = (at, at);
+        while start > first && !is_space(bytes[start - 1]) {
+            start -= 1;
+        }
+        while end < last && !is_space(bytes[end]) {
+            end += 1;
+        }
+        Ok((end - start < self.reach).then_some((&bytes[start..end], end - at)))
     }
 
     /// A copy of all that the cursor sees.
@@ -139,26 +136,36 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Prepares a new cursor for [`Self::tokens_before`].
-    pub fn count_tokens(&mut self) {
-        self.counts_tokens = true;
-    }
-
-    /// How many tokens start before the cursor in its line.
-    pub fn tokens_before(&self) -> u64 {
-        self.passed().tokens
+    /// How many tokens start before the cursor in its line, which is read again.
+    pub fn tokens_before(&mut self) -> io::Result<u64> {
+        let here = self.offset();
+        self.seek(self.passed().line_start)?;
+        let (mut tokens, mut after_space) = (0, true);
+        while let left @ 1.. = here - self.offset() {
+            let ahead = self.ahead()?;
+            let piece = &ahead[..ahead.len().min(left as usize)];
+            if piece.is_empty() {
+                return Err(changed());
+            }
+            for &byte in piece {
+                tokens += u64::from(after_space & !is_space(byte));
+                after_space = is_space(byte);
+            }
+            let count = piece.len();
+            self.advance(count);
+        }
+        Ok(tokens)
     }
 
     /// Moves to an offset where the cursor has been.
     pub fn seek(&mut self, offset: u64) -> io::Result<()> {
         if self.dropped.bytes > 0 && offset < self.dropped.bytes + self.reach as u64 {
-            let counts_tokens = self.counts_tokens;
-            *self = Self { counts_tokens, ..Self::with_reach(self.open, self.reach)? };
+            *self = Self::with_reach(self.open, self.reach)?;
         }
         while offset > self.dropped.bytes + self.filled as u64 {
             self.position = self.filled;
             if self.ahead()?.is_empty() {
-                return Err(io::Error::other("the file changed while it was being compared"));
+                return Err(changed());
             }
         }
         self.position = (offset - self.dropped.bytes) as usize;
@@ -166,10 +173,10 @@ impl<'a> Cursor<'a> {
     }
 
     fn passed(&self) -> Extent {
-        self.dropped.and(&self.buffer[..self.position], self.counts_tokens)
+        self.dropped.and(&self.buffer[..self.position])
     }
 
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, wanted: usize) -> io::Result<()> {
         while self.filled - self.position < wanted && !self.ended {
             self.read_more()?;
@@ -198,18 +205,13 @@ impl<'a> Cursor<'a> {
         }
         // Twice the reach stays, so that a short step back needs no second reading.
         let count = self.position - 2 * self.reach;
-        self.dropped = self.dropped.and(&self.buffer[..count], self.counts_tokens);
+        self.dropped = self.dropped.and(&self.buffer[..count]);
         self.buffer.copy_within(count.., 0);
         self.position -= count;
         self.filled -= count;
     }
 }
 
-/// How many tokens start after the first byte. Sums of one byte each let the compiler vectorise.
-fn token_starts(bytes: &[u8]) -> u64 {
-    let in_block = |(before, after): (&[u8], &[u8])| {
-        let starts = before.iter().zip(after).map(|(&a, &b)| u8::from(is_space(a) & !is_space(b)));
-        u64::from(starts.fold(0, u8::wrapping_add))
-    };
-    bytes.chunks(256).zip(bytes[1..].chunks(256)).map(in_block).sum()
+fn changed() -> io::Error {
+    io::Error::other("the file changed while it was being compared")
 }

@@ -137,7 +137,7 @@ fn equal_start(a: &[u8], b: &[u8]) -> usize {
 #[inline]
 fn equal_start_by_words(a: &[u8], b: &[u8]) -> usize {
     let mut same = 0;
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+    while let (Some(a), Some(b)) = (a[same..].first_chunk(), b[same..].first_chunk()) {
         let differing = u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b);
         if differing != 0 {
             return same + differing.trailing_zeros() as usize / 8;

@@ -26,13 +26,12 @@ pub fn compare_streams(
     answer: &mut Cursor,
     output: &mut Cursor,
 ) -> io::Result<Option<Mismatch>> {
-    output.count_tokens();
     if scan::matches(how, answer, output)? {
         return Ok(None);
     }
     let (mut expected, mut actual) = (window(how, answer)?, window(how, output)?);
     Window::align(how, &mut expected, &mut actual);
-    let mut message = message::describe(how, &expected, &actual, output.tokens_before());
+    let mut message = message::describe(how, &expected, &actual, output.tokens_before()?);
     let doubt = hint::looser_comparison(how, (&expected, &actual), answer, output)?;
     let cause = doubt.as_ref().map(|doubt| doubt.cause.clone());
     if let Some(hint) = cause.or_else(|| hint::prompt(&expected, &actual)) {
