@@ -174,7 +174,7 @@ pub fn conclude(
     reports.deliver(report, console, |out| {
         class_summary::render(report, class, console.verbosity(), out)?;
         writeln!(out)?;
-        for file in adjusted_by {
+        for file in adjusted_by.iter().filter(|file| **file != Path::new("/dev/null")) {
             writeln!(out, "adjusted by {}", display_path(file))?;
         }
         writeln!(out, "{outcome}")

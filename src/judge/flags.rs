@@ -9,6 +9,7 @@ use std::fmt;
 
 use super::missing_library;
 use crate::model::{ClassFlag, Doubt, DoubtKind, Report, Student, SubmissionResult, Verdict};
+use crate::support::sort::{distinct, grouped};
 use crate::support::text::first_few;
 use crate::support::units::plural;
 
@@ -46,17 +47,13 @@ fn has_lost_points(result: &SubmissionResult) -> bool {
     result.score.is_some_and(|score| score < result.max_score)
 }
 
-fn of_cases(result: &SubmissionResult) -> BTreeMap<DoubtKind, Vec<&Doubt>> {
-    let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+fn of_cases(result: &SubmissionResult) -> Vec<(DoubtKind, Vec<&Doubt>)> {
     let failed = result.cases.iter().filter(|case| case.verdict.is_failure());
     // A program that prompts does so in every case. One that passes some has printed too much.
     let may_prompt = result.count(Verdict::Accepted) == 0;
     let doubts = failed.filter_map(|case| case.doubt.as_deref());
-    for doubt in doubts.filter(|doubt| may_prompt || !doubt.remedy.starts_with("--compare ending"))
-    {
-        by_kind.entry(doubt.kind).or_default().push(doubt);
-    }
-    by_kind
+    let doubts = doubts.filter(|doubt| may_prompt || !doubt.remedy.starts_with("--compare ending"));
+    grouped(doubts.map(|doubt| (doubt.kind, doubt)))
 }
 
 /// Adds the flags to a whole class's report: to the class, and to its students' notes.
@@ -156,7 +153,7 @@ fn nobody_passes(results: &[&SubmissionResult]) -> Option<Shared> {
 /// One for each setting that some result needs, with all the results that it would help.
 fn kinder_comparisons(results: &[&SubmissionResult]) -> Vec<Shared> {
     let needs: Vec<_> = results.iter().map(|result| KinderSetting::of(result)).collect();
-    let settings: BTreeSet<_> = needs.iter().flatten().map(|(setting, _)| setting).collect();
+    let settings = distinct(needs.iter().flatten().map(|(setting, _)| setting));
     let judged = results.iter().filter(|result| result.score.is_some()).count();
     let shared = |setting: &KinderSetting| {
         let helps = |at: usize| {
@@ -187,7 +184,7 @@ struct KinderSetting(BTreeMap<String, String>);
 impl KinderSetting {
     /// What would pass every case of `result` that some setting passes, and whether no other fails.
     fn of(result: &SubmissionResult) -> Option<(Self, bool)> {
-        let doubts = of_cases(result).remove(&DoubtKind::Comparison)?;
+        let (_, doubts) = of_cases(result).into_iter().find(|it| it.0 == DoubtKind::Comparison)?;
         let setting = doubts.iter().fold(Self::default(), |all, doubt| all.with(&doubt.remedy));
         Some((setting, result.count(Verdict::Accepted) + doubts.len() == result.cases.len()))
     }

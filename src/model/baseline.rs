@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Total, Verdict};
+use crate::support::sort::counted;
 use crate::support::units::plural;
 
 /// The comparison with a baseline. Where a report has one, it decides the exit code.
@@ -120,10 +121,7 @@ impl Changes {
 
     /// `worse: 2 newly fails, 1 gone; 3 known failures`.
     pub fn summary(&self) -> String {
-        let mut kinds = std::collections::BTreeMap::<_, usize>::new();
-        for change in self.changes.iter().filter(|change| change.worse) {
-            *kinds.entry(change.kind).or_default() += 1;
-        }
+        let kinds = counted(self.changes.iter().filter(|it| it.worse).map(|it| it.kind));
         let count = |(kind, count): (ChangeKind, usize)| match kind {
             ChangeKind::NewlyFails => format!("{count} newly failing"),
             ChangeKind::LessCredit => format!("{count} with less credit"),

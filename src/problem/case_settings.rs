@@ -41,6 +41,9 @@ impl Problem {
         case: &str,
         pick: impl Fn(&'a CaseSettings) -> Option<T>,
     ) -> Option<T> {
+        if self.case_settings.is_empty() {
+            return None;
+        }
         names_for(case).find_map(|name| pick(self.case_settings.get(name)?))
     }
 

@@ -1,6 +1,5 @@
 //! A command that a case runs in place of the program, and the placeholders in what a case runs.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::program::language::template;
 use crate::support::command_line::CommandLine;
+use crate::support::sort::distinct;
 
 /// Stands for the words that start the program.
 const PROGRAM: &str = "{program}";
@@ -115,12 +115,18 @@ pub fn with_input(words: &[OsString], path: &str) -> Vec<OsString> {
     filled.collect()
 }
 
+/// Whether [`with_input`] would change these words.
+pub fn takes_input(words: &[OsString]) -> bool {
+    words.iter().any(|word| word.as_encoded_bytes().contains(&b'{'))
+        && with_input(words, "") != words
+}
+
 /// The different commands that these cases run.
 pub fn case_commands<'a>(commands: impl Iterator<Item = &'a CaseCommand>) -> Vec<CommandLine> {
     let line = |command: &CaseCommand| {
         command.shell_line().map_or_else(|| command.into(), CommandLine::from)
     };
-    BTreeSet::from_iter(commands).into_iter().map(line).collect()
+    distinct(commands).into_iter().map(line).collect()
 }
 
 /// `${input}` is a shell's variable, and no placeholder.

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
+use crate::support::sort::Order;
+
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "Value", into = "Value")]
 pub enum ExitCodes {
@@ -24,7 +26,7 @@ impl ExitCodes {
 
     fn of(codes: Option<Vec<u8>>) -> Option<Self> {
         let mut codes = codes?;
-        codes.sort_unstable();
+        codes.order();
         codes.dedup();
         match codes.len() {
             0 => None,

@@ -10,6 +10,7 @@ use regex::Regex;
 use super::{Case, CaseCommand, Data, ExitCodes, files_of};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{children_where, name_of, read_start, stem_of};
+use crate::support::sort::Order;
 use crate::support::text::{decode, display_path, first_few, natural_order};
 use crate::support::units::ByteSize;
 
@@ -39,7 +40,7 @@ fn runs(tests: &Path) -> Result<Vec<PathBuf>> {
     let mut runs = children_where(tests, |name| {
         name.to_str().and_then(|name| name.strip_suffix(".run")).is_some_and(is_number)
     })?;
-    runs.sort_by(|one, other| natural_order(&name_of(one), &name_of(other)));
+    runs.order_by(|one, other| natural_order(&name_of(one), &name_of(other)));
     Ok(runs)
 }
 

@@ -3,6 +3,7 @@
 use super::{Check, Data, Problem};
 use crate::model::Comparison;
 use crate::support::files::read_at_most;
+use crate::support::sort::Order;
 use crate::support::text::{display_path, visible};
 use crate::support::units::plural;
 
@@ -20,7 +21,7 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
     let files = problem.cases.iter().flat_map(|case| case.data());
     let mut odd: Vec<_> =
         files.filter_map(|(_, data)| Some((oddity(data)?, data.place()))).collect();
-    odd.sort_by_key(|(oddity, _)| *oddity);
+    odd.order_by_key(|(oddity, _)| *oddity);
     warnings.extend(odd.chunk_by(|one, other| one.0 == other.0).map(|alike| {
         let ((oddity, path), count) = (alike[0], plural(alike.len(), "such case file"));
         let fix = "save it as UTF-8 with LF or CRLF line ends";

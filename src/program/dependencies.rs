@@ -18,6 +18,7 @@ use crate::program::variables::Variables;
 use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{is_junk, read_start, simplified};
+use crate::support::sort::distinct;
 use crate::support::sync::Once;
 
 const LISTS: &str = "dependencies";
@@ -180,14 +181,14 @@ impl Dependencies {
         })
     }
 
-    fn names_in(&self, folder: &Path) -> Option<BTreeSet<Vec<u8>>> {
+    fn names_in(&self, folder: &Path) -> Option<Vec<Vec<u8>>> {
         let (unlisted, real) = (self.unlisted.read(), folder.canonicalize().ok()?);
         let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
         let counts = |name: &OsString| {
             let path = real.join(name);
             !is_junk(name) && !unlisted.contains(&path) && path != self.cache.root()
         };
-        Some(names.filter(counts).map(OsString::into_encoded_bytes).collect())
+        Some(distinct(names.filter(counts).map(OsString::into_encoded_bytes)))
     }
 
     /// Of the variables that the list's files name.

@@ -9,6 +9,7 @@ use std::path::Path;
 use memchr::memmem;
 
 use crate::support::digest::{Digest, Hasher};
+use crate::support::sort::map_of;
 
 /// The variables that shells, compilers and runtimes heed. A `*` stands for any ending.
 const TOOL_VARIABLES: &str = "PATH HOME LANG* LC_* TZ LD_* GLIBC_* MALLOC_* OMP_* ASAN_* UBSAN_* \
@@ -24,10 +25,9 @@ impl Variables {
     pub(super) fn new() -> Self {
         let all =
             std::env::vars_os().filter(|(name, _)| SHELL_VARIABLES.iter().all(|own| name != own));
-        Self(
-            all.map(|(name, value)| (name.display().to_string(), value.display().to_string()))
-                .collect(),
-        )
+        Self(map_of(
+            all.map(|(name, value)| (name.display().to_string(), value.display().to_string())),
+        ))
     }
 
     /// With the workspace's own path if that occurs too, since such a program reads this checkout's

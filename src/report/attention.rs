@@ -1,8 +1,9 @@
 //! "For your attention": sorts a class's students by what the teacher has to do about them.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use crate::model::{ChangedTotal, ClassFlag, DoubtKind, Record, Verdict};
+use crate::support::sort::{distinct, grouped};
 use crate::support::units::decimal;
 
 /// Why a student needs attention. The most pressing comes first.
@@ -72,7 +73,7 @@ impl Reason {
     }
 }
 
-fn reasons(record: &Record) -> BTreeSet<Reason> {
+fn reasons(record: &Record) -> Vec<Reason> {
     let student = record.student;
     let unsettled = record.marked().filter(|(_, mark)| !mark.overridden);
     let verdicts = unsettled.filter_map(|(result, _)| match result.verdict {
@@ -87,18 +88,16 @@ fn reasons(record: &Record) -> BTreeSet<Reason> {
     reasons.extend((!record.awaited_marks().is_empty()).then_some(Reason::Unmarked));
     // Each of those has one note, so any further note is about something else.
     reasons.extend((student.attention.len() > reasons.len()).then_some(Reason::Other));
-    reasons.into_iter().filter(|_| !student.attention.is_empty()).collect()
+    if student.attention.is_empty() { Vec::new() } else { distinct(reasons) }
 }
 
 /// The most pressing first. A student may be in several.
 pub fn topics(records: &[Record]) -> Vec<Topic> {
-    let mut topics = BTreeMap::<_, Vec<_>>::new();
+    let mut all = Vec::new();
     for (place, record) in records.iter().enumerate() {
-        reasons(record)
-            .into_iter()
-            .for_each(|reason| topics.entry(reason).or_default().push(place));
+        all.extend(reasons(record).into_iter().map(|reason| (reason, place)));
     }
-    topics.into_iter().map(|(reason, students)| Topic { reason, students }).collect()
+    grouped(all).into_iter().map(|(reason, students)| Topic { reason, students }).collect()
 }
 
 /// Each student of `topics` once, the most pressing first.

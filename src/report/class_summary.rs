@@ -1,12 +1,13 @@
 //! A class's results as the teacher reads them in the terminal: how it went, and who needs attention.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::Verbosity;
 use super::attention::{self, Topic};
 use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
 use crate::model::{Class, ProblemInfo, Report, Student, SubmissionResult, Verdict};
+use crate::support::sort::counted;
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};
 
@@ -51,18 +52,15 @@ pub fn render(
 
 fn one_problem(report: &Report, problem: &ProblemInfo, out: &mut dyn Write) -> io::Result<()> {
     let results = || report.results.iter().filter(|result| result.problem == problem.id);
-    let mut counts = BTreeMap::<Verdict, usize>::new();
     let exempt = report.class.iter().flat_map(|class| &class.students).filter(|it| it.exempt);
     let exempt: HashSet<_> = exempt.map(|student| Some(&student.id)).collect();
     let is_excused = |it: &SubmissionResult| {
         it.verdict == Verdict::Missing && exempt.contains(&it.student.as_ref())
     };
-    for result in results().filter(|result| !is_excused(result)) {
-        *counts.entry(result.verdict).or_default() += 1;
-    }
+    let counts = counted(results().filter(|it| !is_excused(it)).map(|it| it.verdict));
     let counts = counts
         .iter()
-        .map(|(&verdict, count)| format!("{count} {}", paint(of_verdict(verdict), verdict)));
+        .map(|&(verdict, count)| format!("{count} {}", paint(of_verdict(verdict), verdict)));
     let origin = problem.origin();
     let title = paint(STRONG, visible(problem.id.as_bytes()));
     write!(out, "{title}{origin} · {}", counts.collect::<Vec<_>>().join(", "))?;

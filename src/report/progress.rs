@@ -75,6 +75,7 @@ impl Progress {
         match event {
             Event::Building(total) => *state = begin("building", total),
             Event::Judging(total) => *state = begin("judging", total),
+            Event::JudgingMistakes(total) => *state = begin("judging the known mistakes", total),
             Event::Generating(total) => *state = begin("generating", total),
             Event::Built => state.done += 1,
             Event::Judged(verdict) => {

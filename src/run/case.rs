@@ -259,6 +259,9 @@ fn sample(mut file: &File) -> io::Result<Excerpt> {
 }
 
 fn errors_of(program: &Artifact, said: &Captured) -> Option<Excerpt> {
+    if said.total_bytes == 0 {
+        return None;
+    }
     let [head, tail] = [&said.head, &said.tail].map(|end| match str::from_utf8(end) {
         Ok(text) => program.in_authors_terms(text).into_bytes(),
         Err(_) => end.clone(),

@@ -36,6 +36,7 @@ use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
 use crate::sandbox::{Inputs, Sandbox};
 use crate::support::error::{Error, Result};
+use crate::support::sort::Order;
 use crate::support::sync::Once;
 use worker::WorkDirs;
 
@@ -46,6 +47,8 @@ pub enum Event {
     Built,
     /// So many cases are about to be run.
     Judging(usize),
+    /// As `Judging`, for the problem's wrong examples that a class is compared with.
+    JudgingMistakes(usize),
     /// So many cases are about to be generated. Each then counts as judged.
     Generating(usize),
     Judged(Verdict),
@@ -145,29 +148,32 @@ impl Runner {
     ) -> Vec<T> {
         let waiting = Mutex::new(Some(items.enumerate().fuse()));
         let next = || waiting.lock().as_mut()?.next();
-        let by_thread = self.pool.broadcast(|thread| {
-            let mut work_dirs = self.work_dirs[thread.index()].lock();
-            let mut worker = Worker {
-                runner: self,
-                work_dirs: &mut work_dirs,
-                is_repeating: false,
-                shares_inputs: false,
-                reads: None,
-            };
-            let mut results = Vec::new();
+        let results = Mutex::new(Vec::new());
+        self.on_each_thread(&|worker| {
             while let Some((place, item)) = next() {
-                let result = work(&mut worker, item);
+                let result = work(worker, item);
                 if is_last(&result) {
                     *waiting.lock() = None;
                 }
-                results.push((place, result));
+                results.lock().push((place, result));
             }
-            results
         });
-        let mut results: Vec<_> = by_thread.into_iter().flatten().collect();
-        results.sort_by_key(|(place, _)| *place);
+        let mut results = results.into_inner();
+        results.order_by(|a, b| a.0.cmp(&b.0));
         let last = results.iter().position(|(_, result)| is_last(result));
         results.truncate(last.map_or(usize::MAX, |last| last + 1));
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn on_each_thread(&self, work: &(dyn Fn(&mut Worker) + Sync)) {
+        self.pool.broadcast(|thread| {
+            work(&mut Worker {
+                runner: self,
+                work_dirs: &mut self.work_dirs[thread.index()].lock(),
+                is_repeating: false,
+                shares_inputs: false,
+                reads: None,
+            });
+        });
     }
 }

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::Worker;
 use super::worker::sandbox_failed;
 use crate::model::Limits;
-use crate::problem::command::{before_input, with_input};
+use crate::problem::command::{before_input, takes_input, with_input};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::Job;
@@ -76,7 +76,7 @@ impl Worker<'_> {
 /// The file that holds the input, if that does not come on standard input. Its name tells nothing
 /// of the case but its format.
 pub(super) fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
-    let takes_path = with_input(program.words(), "") != program.words()
+    let takes_path = takes_input(program.words())
         || case.given.args.iter().any(|word| before_input(word).is_some())
         || case.given.command.as_ref().is_some_and(|command| command.takes_input());
     if case.given.input_file.is_some() || !takes_path || problem.check.is_interactive() {
@@ -94,6 +94,9 @@ pub(super) fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> 
 
 /// All that is run, from the words that start the program.
 fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<Vec<OsString>> {
+    if input.is_none() && case.given.args.is_empty() && case.given.command.is_none() {
+        return Ok(program);
+    }
     let input = input.unwrap_or("{input}");
     let args: Vec<_> = case.given.args.iter().map(OsString::from).collect();
     let [program, args] = [program, args].map(|words| with_input(&words, input).into_iter());

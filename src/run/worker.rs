@@ -67,8 +67,8 @@ impl Worker<'_> {
         job: &Job,
         pipe: Option<OwnedFd>,
     ) -> io::Result<Execution> {
-        let job = Job { records_reads: self.reads.is_some(), ..job.clone() };
-        let ended = self.work_dir(artifact)?.run_into(&job, pipe);
+        let recorded = self.reads.is_some().then(|| Job { records_reads: true, ..job.clone() });
+        let ended = self.work_dir(artifact)?.run_into(recorded.as_ref().unwrap_or(job), pipe);
         // After an error its helper may be gone; the next run gets a new one.
         let mut execution = ended.inspect_err(|_| *self.work_dirs = WorkDirs::default())?;
         self.note_reads(execution.reads.take());

@@ -1,6 +1,7 @@
 //! The kernel's resource limits (`setrlimit`) that a program starts under.
 
 use std::io;
+use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -10,17 +11,57 @@ use crate::support::units::ByteSize;
 #[derive(Clone, Copy)]
 pub struct Cap(Resource, Rlimit);
 
+/// What this process may grant. It is asked for once, to spare each run the system calls.
+struct Inherited {
+    stack: Cap,
+    largest_stack: u64,
+    file_size: Cap,
+    /// Those that are the same for every job.
+    fixed: Vec<Cap>,
+}
+
+static INHERITED: LazyLock<Inherited> = LazyLock::new(|| {
+    // The soft limits of the user's shell are not the problem's.
+    let lifted = [Resource::As, Resource::Data, Resource::Cpu].map(Cap::current).into_iter();
+    let lifted = lifted.filter(|it| it.1.current != it.1.maximum);
+    let lifted =
+        lifted.map(|Cap(resource, own)| Cap(resource, Rlimit { current: own.maximum, ..own }));
+    Inherited {
+        stack: Cap::current(Resource::Stack),
+        // glibc gives each thread a stack of this size too, and the kernel refuses one that is
+        // larger than the machine's memory.
+        largest_stack: cfg_select! {
+            target_os = "linux" => {{
+                let machine = rustix::system::sysinfo();
+                machine.totalram as u64 * u64::from(machine.mem_unit) / 2
+            }}
+            _ => u64::MAX,
+        },
+        file_size: Cap::current(Resource::Fsize),
+        // Too small for a file. Unlike 0, it also keeps Linux from calling a crash reporter.
+        fixed: [Cap::new(Resource::Core, 1)].into_iter().chain(lifted).collect(),
+    }
+});
+
 impl Cap {
     /// One that a program cannot raise again. No higher than this process may grant.
     pub fn new(resource: Resource, wanted: u64) -> Self {
-        let current = Self::raisable(resource, wanted).1.current;
-        Self(resource, Rlimit { current, maximum: current })
+        Self::current(resource).fixed_at(wanted)
+    }
+
+    fn current(resource: Resource) -> Self {
+        Self(resource, getrlimit(resource))
+    }
+
+    fn fixed_at(self, wanted: u64) -> Self {
+        let current = self.raisable_from(wanted).1.current;
+        Self(self.0, Rlimit { current, maximum: current })
     }
 
     /// One that a program can raise as far as it could outside.
-    fn raisable(resource: Resource, wanted: u64) -> Self {
-        let maximum = getrlimit(resource).maximum;
-        Self(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum })
+    fn raisable_from(self, wanted: u64) -> Self {
+        let maximum = self.1.maximum;
+        Self(self.0, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum })
     }
 
     pub fn apply(&self) -> io::Result<()> {
@@ -29,32 +70,15 @@ impl Cap {
 }
 
 pub fn caps_of(job: &Job) -> io::Result<Vec<Cap>> {
-    if let Some(allowed) = getrlimit(Resource::Fsize).maximum.filter(|it| *it < job.largest_file())
-    {
+    let Inherited { stack, largest_stack, file_size, fixed } = &*INHERITED;
+    if let Some(allowed) = file_size.1.maximum.filter(|it| *it < job.largest_file()) {
         // Output cut short there would pass for a wrong answer.
         let (allowed, needed) = (ByteSize(allowed), job.limits.output);
         let message = format!("`ulimit -f` allows files of {allowed}: raise it above {needed}");
         return Err(io::Error::other(message));
     }
-    // glibc gives each thread a stack of this size too, and the kernel refuses one that is
-    // larger than the machine's memory.
-    let stack = job.limits.memory.0;
-    #[cfg(target_os = "linux")]
-    let stack = {
-        let machine = rustix::system::sysinfo();
-        stack.min(machine.totalram as u64 * u64::from(machine.mem_unit) / 2)
-    };
-    let caps = [
-        // Solutions often lift this one. The stack counts as memory all the same.
-        Cap::raisable(Resource::Stack, stack.max(ByteSize::mib(8).0) & !0xffff),
-        Cap::new(Resource::Fsize, job.largest_file()),
-        // Too small for a file. Unlike 0, it also keeps Linux from calling a crash reporter.
-        Cap::new(Resource::Core, 1),
-    ];
-    // The soft limits of the user's shell are not the problem's.
-    let lifted = [Resource::As, Resource::Data, Resource::Cpu].into_iter().filter_map(|resource| {
-        let Rlimit { current, maximum } = getrlimit(resource);
-        (current != maximum).then_some(Cap(resource, Rlimit { current: maximum, maximum }))
-    });
-    Ok(caps.into_iter().chain(lifted).collect())
+    let size = job.limits.memory.0.min(*largest_stack).max(ByteSize::mib(8).0) & !0xffff;
+    // Solutions often lift the stack's cap. It counts as memory all the same.
+    let own = [stack.raisable_from(size), file_size.fixed_at(job.largest_file())];
+    Ok([&own, &fixed[..]].concat())
 }

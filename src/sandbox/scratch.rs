@@ -16,6 +16,7 @@ use rustix::io::Errno;
 use rustix::path::Arg;
 
 use super::{Context, sys};
+use crate::support::sort::Order;
 
 const MAX_LISTED: usize = 10_000;
 const MAX_LISTED_DEPTH: usize = 32;
@@ -159,7 +160,7 @@ impl Scratch {
         sys::fchmod(&self.folder, Mode::RWXU)?;
         let (mut found, mut budget) = (Vec::new(), MAX_LISTED);
         list_into(&mut found, &self.folder, Path::new(""), &mut budget)?;
-        found.sort();
+        found.order();
         Ok(found)
     }
 }

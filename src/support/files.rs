@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::sort::Order;
 
 /// Replaces a file whole or not at all, making its folder if need be.
 pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
@@ -82,7 +83,7 @@ pub fn children_where(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Result<
             paths.push(folder.join(name));
         }
     }
-    paths.sort();
+    paths.order();
     Ok(paths)
 }
 

@@ -9,6 +9,7 @@ pub mod error;
 pub mod files;
 pub mod glob;
 pub mod pattern;
+pub mod sort;
 pub mod stamp;
 pub mod sync;
 #[cfg(test)]

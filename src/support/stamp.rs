@@ -16,14 +16,16 @@ impl Stamp {
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let mut hasher = Hasher::new();
         for found in paths.into_iter().map(fs::metadata) {
-            hasher.json(&found.ok().map(|it| Self::of_metadata(&it)));
+            hasher.bytes(found.map(|it| facts(&it)).unwrap_or_default().as_flattened());
         }
         Self(hasher.finish())
     }
 
     pub fn of_metadata(file: &fs::Metadata) -> Self {
-        Self(
-            Hasher::new().json(&(file.ino(), file.len(), file.ctime(), file.ctime_nsec())).finish(),
-        )
+        Self(Hasher::new().bytes(facts(file).as_flattened()).finish())
     }
+}
+
+fn facts(file: &fs::Metadata) -> [[u8; 8]; 4] {
+    [file.ino(), file.len(), file.ctime() as u64, file.ctime_nsec() as u64].map(u64::to_le_bytes)
 }

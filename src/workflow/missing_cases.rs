@@ -1,7 +1,7 @@
 //! Generates the cases of a package that comes without them: once, into the cache, and only if
 //! every file has the digest that the package states.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -17,6 +17,7 @@ use crate::program::submission::{self, Role};
 use crate::run::{Event, Observer, Runner, Tool, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
+use crate::support::sort::distinct;
 use crate::support::text::{display_path, visible};
 use crate::support::units::ByteSize;
 
@@ -52,7 +53,7 @@ fn generate_one(
 ) -> Result<()> {
     let problem = &Problem { limits: LIMITS, ..problem.clone() };
     let generated = generation.cases.iter().filter(|case| case.args.is_some());
-    let paths = Vec::from_iter(generated.map(|case| &*case.source).collect::<BTreeSet<_>>());
+    let paths = distinct(generated.map(|case| &*case.source));
     let programs =
         paths.iter().map(|path| Ok((submission::tool(path, runner.languages())?, Role::Tool)));
     let reference = problem.reference(runner.languages())?;

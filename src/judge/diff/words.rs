@@ -1,10 +1,10 @@
 //! Finds the changed words, by the comparison's own idea of what is the same.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::number::numbers_match;
 use super::window::{Line, character_start, is_space};
@@ -24,26 +24,13 @@ pub struct Block {
     pub actual: Range<usize>,
 }
 
-/// Items under an equality that no hash can follow, such as a tolerance.
-struct Unhashed<'a, T>(&'a T, &'a dyn Fn(&T, &T) -> bool, Side);
+/// An actual item, by its place. It equals the places of the expected items that it matches.
+struct Actual<'a>(usize, &'a dyn Fn(usize, usize) -> bool);
 
-#[derive(PartialEq)]
-enum Side {
-    Expected,
-    Actual,
-}
-
-impl<T> PartialEq for Unhashed<'_, T> {
-    fn eq(&self, other: &Self) -> bool {
-        // A relative tolerance is not symmetric.
-        if self.2 == Side::Expected { self.1(self.0, other.0) } else { self.1(other.0, self.0) }
+impl PartialEq<usize> for Actual<'_> {
+    fn eq(&self, expected: &usize) -> bool {
+        self.1(*expected, self.0)
     }
-}
-
-impl<T> Eq for Unhashed<'_, T> {}
-
-impl<T> Hash for Unhashed<'_, T> {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// Lines up two lists, each with whether it goes on out of sight. Items that have no partner only
@@ -60,14 +47,8 @@ pub fn align<T>(
     let expected = &expected[..expected.len().min(limit)];
     let actual = &actual[..actual.len().min(limit)];
 
-    let old: Vec<_> = expected.iter().map(|item| Unhashed(item, same, Side::Expected)).collect();
-    let new: Vec<_> = actual.iter().map(|item| Unhashed(item, same, Side::Actual)).collect();
-    let deadline = Some(Instant::now() + DEADLINE);
-    let mut blocks = Vec::new();
-    for operation in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline) {
-        let (tag, expected, actual) = operation.as_tag_tuple();
-        blocks.push(Block { same: tag == DiffTag::Equal, expected, actual });
-    }
+    let mut blocks =
+        fewest_edits(expected.len(), actual.len(), &|e, a| same(&expected[e], &actual[a]));
     // Among repeated items a wrong one can also be read as one lost and one added further on.
     // Item by item is how they were compared, so that is preferred unless it has more changes.
     let paired = pair_up(expected, actual, same);
@@ -84,6 +65,18 @@ pub fn align<T>(
         }
     }
     blocks
+}
+
+/// By plain Myers: the library's faster ways need a hash, and none can follow a tolerance.
+fn fewest_edits(expected: usize, actual: usize, same: &dyn Fn(usize, usize) -> bool) -> Vec<Block> {
+    let old = Vec::from_iter(0..expected);
+    let new = Vec::from_iter((0..actual).map(|place| Actual(place, same)));
+    let mut edits = Compact::new(Replace::new(Capture::new()), &old, &new);
+    let deadline = Some(Instant::now() + DEADLINE);
+    let Ok(()) = myers::diff_deadline_raw(&mut edits, &old, 0..expected, &new, 0..actual, deadline);
+    let edits = edits.into_inner().into_inner().into_ops();
+    let block = |(tag, expected, actual)| Block { same: tag == DiffTag::Equal, expected, actual };
+    edits.iter().map(|edit| block(edit.as_tag_tuple())).collect()
 }
 
 fn pair_up<T>(expected: &[T], actual: &[T], same: &dyn Fn(&T, &T) -> bool) -> Vec<Block> {

@@ -13,6 +13,7 @@ use super::discover::{self, Found, InputGlob, Search};
 use super::manifest::{self, CaseTable, Manifest, Text};
 use super::{Case, Channel, Data, ExitCodes, names_for};
 use crate::support::error::{Error, Result};
+use crate::support::sort::Order;
 use crate::support::text::{display_path, natural_order};
 use crate::support::toml_file::error_at_key;
 
@@ -178,7 +179,7 @@ impl CaseTables {
                 cases.push(Case::new(name.clone(), None, answer));
             }
         }
-        cases.sort_by(|one, other| natural_order(&one.name, &other.name));
+        cases.order_by(|one, other| natural_order(&one.name, &other.name));
         Ok((cases, warning))
     }
 

@@ -14,6 +14,7 @@ use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::sort::{distinct, map_of};
 use crate::support::text::display_path;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::tidy;
@@ -109,7 +110,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
     // A Kattis package may give full feedback on secret cases, but does not publish them.
     let is_secret = |case: &Case| problem.is_package && case.name.starts_with("secret/");
     let cases = || problem.cases.iter().filter(|case| case.public && !is_secret(case));
-    let kept = Vec::from_iter(cases().map(|case| case.group).collect::<BTreeSet<_>>());
+    let kept = distinct(cases().map(|case| case.group));
     if kept.is_empty() {
         let first = if problem.is_package { "`ojudge import` it, then " } else { "" };
         return Err(Error::file(&problem.folder, "has no public case to hand out").fix(format!(
@@ -128,7 +129,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             scoring: group.scoring,
             case_count: own().count(),
             requires: group.requires.iter().filter(is_kept).cloned().collect(),
-            case_points: priced.collect(),
+            case_points: map_of(priced),
         }
     };
     let renumbered = |case: &Case| Case {
@@ -147,7 +148,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             ..problem.info.clone()
         },
         cases: cases().map(renumbered).collect(),
-        case_settings: case_settings.collect(),
+        case_settings: map_of(case_settings),
         // Students have no accepted submissions to infer a limit from, so it is written out.
         timing: Timing::default(),
         solutions: Vec::new(),

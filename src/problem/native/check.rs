@@ -11,6 +11,7 @@ use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 use crate::support::pattern::Pattern;
+use crate::support::sort::map_of;
 use crate::support::text::{display_path, visible};
 use crate::support::toml_file::error_at_key;
 
@@ -116,7 +117,7 @@ pub fn case_settings(
         };
         Ok((name.clone(), settings))
     };
-    let mut all: BTreeMap<_, _> = manifest.cases.iter().map(settings).collect::<Result<_>>()?;
+    let mut all = map_of(manifest.cases.iter().map(settings).collect::<Result<Vec<_>>>()?);
     if let Some(args) = &manifest.validate.args {
         all.entry(String::new()).or_default().validator_args.get_or_insert(args.0.clone());
     }

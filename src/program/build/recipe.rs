@@ -16,6 +16,7 @@ use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
+use crate::support::sort::Order;
 use crate::support::text::shell_words;
 
 /// The file in a cache entry that holds its [`Record`].
@@ -163,7 +164,7 @@ impl Recipe {
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut paths: Vec<_> = self.tools.iter().flat_map(|tool| tool.readable.clone()).collect();
         paths.extend(self.language.paths.iter().map(|named| named.path.clone()));
-        paths.sort();
+        paths.order();
         paths.dedup();
         paths
     }

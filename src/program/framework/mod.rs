@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use crate::program::language::{Pattern, template};
 use crate::support::error::{Error, Result};
+use crate::support::sort::map_of;
 use crate::support::values::Words;
 
 /// ojudge's own folder in a suite's working folder.
@@ -81,7 +82,7 @@ impl Framework {
             }
             Ok((id, framework))
         };
-        tables.into_iter().map(read).collect()
+        Ok(map_of(tables.into_iter().map(read).collect::<Result<Vec<_>>>()?))
     }
 
     /// Whether `run` has this placeholder.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::toolchain::{Toolchain, Toolchains, Tools};
 use super::{Language, Languages, crates, template};
+use crate::support::sort::{Order, map_of};
 use crate::support::values::Time;
 
 #[derive(Clone, Debug, Default)]
@@ -45,7 +46,7 @@ impl Toolset {
         let longest = used().map(|it| it.build_time_limit.0).max();
         let longest = self.needs_crates.then_some(crates::BUILD_TIME_LIMIT).max(longest);
         Language {
-            env: used().flat_map(|it| it.env.clone()).collect(),
+            env: map_of(used().flat_map(|it| it.env.clone())),
             build_time_limit: longest.map_or(usual.build_time_limit, Time),
             out_of_memory: (!signs.is_empty()).then(|| signs.into_iter().collect()),
             project: Some(self.clone()),
@@ -79,7 +80,7 @@ impl Toolchains {
             }
         }
         // The last comes first on PATH, where the system's folders would hide the others.
-        others.sort_by_key(|it: &Arc<Toolchain>| !it.program.starts_with("/usr"));
+        others.order_by_key(|it: &Arc<Toolchain>| !it.program.starts_with("/usr"));
         others.extend(toolset.needs_crates.then(|| Arc::new(crates::downloaded())));
         Tools { compiler: None, runtime: None, others }
     }

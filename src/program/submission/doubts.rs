@@ -229,12 +229,10 @@ fn online_judge_macro(file: &SourceFile, language: &Language) -> Option<Doubt> {
     let is_tested = |line: &str| {
         line.trim_start_matches([' ', '\t', '#']).starts_with("if") && line.contains(MACRO)
     };
-    (language.is_c_family() && !is_defined && code_only(&text_of(file)).lines().any(is_tested))
-        .then(|| {
-            let cause = format!(
-                "{} tests the macro {MACRO}, which is not defined",
-                display_path(&file.name)
-            );
-            Doubt::new(DoubtKind::Macro, cause, "set `online_judge = true` in problem.toml")
-        })
+    let has_test = |text: String| text.contains(MACRO) && code_only(&text).lines().any(is_tested);
+    (language.is_c_family() && !is_defined && has_test(text_of(file))).then(|| {
+        let cause =
+            format!("{} tests the macro {MACRO}, which is not defined", display_path(&file.name));
+        Doubt::new(DoubtKind::Macro, cause, "set `online_judge = true` in problem.toml")
+    })
 }

@@ -45,7 +45,8 @@ impl ScannedFile {
             });
         let imports = language.import.iter().flat_map(|import| import.captures(&text));
         static BRACKETED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"#\s*include\s*<([^>\n]+\.\w+)>").expect("a fixed pattern")
+            // Unicode's `\w` would take milliseconds to compile, at every start.
+            Regex::new(r"#\s*include\s*<([^>\n]+\.[[:word:]]+)>").expect("a fixed pattern")
         });
         let bracketed = language.is_c_family().then(|| BRACKETED.captures_iter(&text));
         let bracketed = bracketed.into_iter().flatten().map(|found| found[1].to_owned()).collect();

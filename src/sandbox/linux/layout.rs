@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::View;
+use crate::support::sort::map_of;
 
 const SYSTEM: &[&str] = &[
     "/usr",
@@ -89,7 +90,7 @@ impl Layout {
 
     fn with_system(system: impl Iterator<Item = PathBuf>, view: &View) -> Self {
         let hidden = view.hidden.iter().map(|path| (path.clone(), Entry::Hidden));
-        let mut all: BTreeMap<_, _> = hidden.collect();
+        let mut all = map_of(hidden);
         for path in system {
             show(&mut all, &path, true);
         }

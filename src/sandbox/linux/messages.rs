@@ -1,6 +1,7 @@
 //! The messages between the grader and a helper: one request, then one reply, each perhaps with
 //! file descriptors. Both sides are the same executable.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
@@ -29,7 +30,7 @@ pub enum Request<'a> {
     /// Comes with the content's descriptor.
     Put(OsString),
     /// Comes with the descriptors of the job's streams. The reply holds an `Execution`.
-    Run { job: Job<'a>, cwd: Option<OsString>, has_stdin: bool, has_pipe: bool },
+    Run { job: Cow<'a, Job<'a>>, cwd: Option<OsString>, has_stdin: bool, has_pipe: bool },
     /// The reply comes with the file's descriptor, if there is such a file.
     Take(OsString),
     /// The reply holds the paths.

@@ -13,6 +13,7 @@ mod root;
 mod rules;
 mod serve;
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
@@ -154,7 +155,8 @@ impl Helper {
             fds.iter().try_for_each(|fd| share_if_pipe(*fd))?;
         }
         let (cwd, has_stdin) = (job.cwd.clone().map(Into::into), job.stdin.is_some());
-        let request = Request::Run { job: job.clone(), cwd, has_stdin, has_pipe: pipe.is_some() };
+        let request =
+            Request::Run { job: Cow::Borrowed(job), cwd, has_stdin, has_pipe: pipe.is_some() };
         self.channel.send(&request, &fds).context("reach the sandbox's helper")?;
         drop(pipe);
         let paused = self.channel.time_paused_until_ready()?;

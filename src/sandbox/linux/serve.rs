@@ -99,7 +99,12 @@ impl Server {
                 let pipe = fds.pop_if(|_| has_pipe);
                 let mut streams = fds.iter().map(AsFd::as_fd);
                 let stdin = if has_stdin { streams.next() } else { None };
-                let job = Job { cwd: cwd.map(Into::into), stdin, stdout: streams.next(), ..job };
+                let job = Job {
+                    cwd: cwd.map(Into::into),
+                    stdin,
+                    stdout: streams.next(),
+                    ..job.into_owned()
+                };
                 let execution = self.run(&job, pipe);
                 // An input pipe's writer must see it closed before the grader hears of the run's end.
                 drop(fds);

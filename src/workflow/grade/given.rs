@@ -7,6 +7,7 @@ use super::adjustments::{Adjustment, Adjustments, id_advice};
 use super::marks_file::{Given, MarksFile};
 use super::roster::{Roster, normalized};
 use crate::support::error::Result;
+use crate::support::sort::map_of;
 use crate::support::text::visible;
 
 /// One for each of the class's `ids`.
@@ -65,7 +66,7 @@ pub fn gather(
 impl From<&Adjustment> for Given {
     fn from(entry: &Adjustment) -> Self {
         Self {
-            manual: entry.manual.iter().map(|(name, it)| (name.get_ref().clone(), it.0)).collect(),
+            manual: map_of(entry.manual.iter().map(|(name, it)| (name.get_ref().clone(), it.0))),
             days_late: entry.days_late.map(|days| days.0),
             comment: entry.comment().to_owned(),
         }

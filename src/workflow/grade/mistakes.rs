@@ -10,8 +10,9 @@ use crate::program::submission::Program;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::run::store::Store;
-use crate::run::{Observer, Runner};
+use crate::run::{Event, Observer, Runner};
 use crate::support::error::Result;
+use crate::support::sort::Order;
 use crate::support::text::visible;
 
 /// Only those are run whose verdict some student got: the slow ones are costly.
@@ -39,7 +40,11 @@ pub fn judge(
         }
     }
     let plan = Plan { store: Some(store), ..Plan::new(known) };
-    let results = runner.run(&plan, observe)?.results;
+    let relabel = |event| match event {
+        Event::Judging(count) => observe(Event::JudgingMistakes(count)),
+        other => observe(other),
+    };
+    let results = runner.run(&plan, &relabel)?.results;
     let judged = plan.entries.iter().zip(results).filter(|(_, result)| result.score.is_some());
     let mistakes = judged.map(|(entry, result)| KnownMistake {
         mistake: description(&entry.submission.program).unwrap_or_default(),
@@ -48,7 +53,7 @@ pub fn judge(
         submission: result.submission,
     });
     let mut mistakes: Vec<_> = mistakes.filter(|known| !known.failures.is_empty()).collect();
-    mistakes.sort_by(|one, other| one.key().cmp(&other.key()));
+    mistakes.order_by(|one, other| one.key().cmp(&other.key()));
     Ok(mistakes)
 }
 

@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 
 use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
 use crate::report::saved::RESULTS;
+use crate::support::sort::Order;
 use crate::support::units::plural;
 
 /// The part of a report that is compared. Passing over the rest keeps a large regrade quick.
@@ -121,6 +122,6 @@ fn changed_totals(earlier: &[EarlierStudent], class: &Class) -> Vec<ChangedTotal
         add(&gone.id, &gone.name, gone.total, None);
     }
     let gain = |it: &ChangedTotal| it.after.unwrap_or_default() - it.before.unwrap_or_default();
-    changes.sort_by(|one, other| gain(one).total_cmp(&gain(other)));
+    changes.order_by(|one, other| gain(one).total_cmp(&gain(other)));
     changes
 }

@@ -1,6 +1,5 @@
 //! `--accept`: writes what programs print as their cases' answers.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
@@ -15,6 +14,7 @@ use crate::run::plan::Plan;
 use crate::run::{Event, Observer, Runner, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
+use crate::support::sort::grouped;
 use crate::support::text::{display_path, visible};
 
 #[derive(Default)]
@@ -76,14 +76,12 @@ pub fn accept(runner: &Runner, plan: &Plan, observe: Observer) -> Result<Accepte
         observe(Event::Judged(Verdict::Accepted));
         proposals
     });
-    let mut by_place = BTreeMap::<_, Vec<_>>::new();
+    let mut all = Vec::new();
     for proposals in proposed.into_iter().filter(|_| !runner.is_interrupted()) {
-        for (place, proposal) in proposals? {
-            by_place.entry(place).or_default().push(proposal);
-        }
+        all.extend(proposals?);
     }
     let mut accepted = Accepted::default();
-    for (place, proposals) in by_place {
+    for (place, proposals) in grouped(all) {
         accepted.settle(place, &proposals, runner.cache().root())?;
     }
     Ok(accepted)

@@ -51,7 +51,7 @@ fn a_marks_file_is_read_as_a_spreadsheet_saves_it_and_is_remembered() {
     assert_eq!(course.cell("2", "notes"), "3 days late: penalty of 30%");
     assert_has(&course.read("grades/feedback/1.html"), "Good;\nsee me");
     assert_has(&course.read("grades/feedback/2.html"), "3 days late");
-    course.grade("--roster book.csv --marks /dev/null");
+    assert!(!course.grade("--roster book.csv --marks /dev/null").contains("by /dev/null"));
     assert_eq!(totals(&course), ["", "", ""]);
 }
 

@@ -15,6 +15,7 @@ use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
 use crate::problem::{Case, CaseSettings};
 use crate::support::error::{Error, Result};
+use crate::support::sort::Order;
 
 /// The inputs that Hydro finds by itself: `a1.in`, `a.in1`, `a 1-2.in` and `1-a.in`.
 static FOUND_INPUT: LazyLock<Regex> = LazyLock::new(|| {
@@ -85,7 +86,7 @@ pub fn add(
     if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
         discover(draft, &mut subtasks)?;
     }
-    subtasks.sort_by_key(|subtask| subtask.id);
+    subtasks.order_by_key(|subtask| subtask.id);
     let scores = share_out(path, FULL_POINTS, subtasks.iter().map(|subtask| &subtask.score))?;
     let mut groups = BTreeMap::new();
     for (subtask, score) in subtasks.iter().zip(scores) {

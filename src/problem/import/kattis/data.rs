@@ -12,6 +12,7 @@ use crate::problem::import::draft::Draft;
 use crate::problem::{Case, CaseSettings, ValidatorArgs, files_of};
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
+use crate::support::sort::{Order, map_of};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const DESCRIPTIVE_KEYS: &str =
@@ -150,7 +151,7 @@ impl Reader<'_, '_> {
         let (path, keys) = (file.unwrap_or(folder.to_owned()), self.grading.apply(keys));
         let mut read = Folder { name, path, keys, cases: Vec::new(), folders: Vec::new() };
         let mut entries = children(folder)?;
-        entries.sort_by_cached_key(|path| {
+        entries.order_by_key(|path| {
             if path.is_dir() { name_of(path) } else { name_of(&path.with_extension("")) }
         });
         for entry in entries {
@@ -267,8 +268,9 @@ fn validator_args(path: &Path, value: Value) -> Result<ValidatorArgs> {
     if let (Some(Value::String(name)), Some(flags)) =
         (table.get("name").cloned(), table.remove("flags"))
     {
-        table = [(name, flags)].into_iter().collect();
+        table.clear();
+        table.insert(name, flags);
     }
     let named = table.into_iter().map(|(name, value)| Ok((name, words(value)?)));
-    named.collect::<Result<_>>().map(ValidatorArgs::ByName)
+    Ok(ValidatorArgs::ByName(map_of(named.collect::<Result<Vec<_>>>()?)))
 }

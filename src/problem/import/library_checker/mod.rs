@@ -19,6 +19,7 @@ use crate::program::language::Languages;
 use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
+use crate::support::sort::Order;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::{ByteSize, LONGEST_DURATION};
 
@@ -180,7 +181,7 @@ impl Solution {
         let expected = self.expect.filter(|&verdict| verdict != Accepted);
         let mut permitted: Vec<_> =
             allowed.chain(expected).chain([Accepted]).flat_map(alike).collect();
-        permitted.sort();
+        permitted.order();
         permitted.dedup();
         let kind = match expected {
             None if permitted == [Accepted] => {

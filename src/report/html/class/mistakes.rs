@@ -1,7 +1,7 @@
 //! "Common mistakes": groups of students whose programs fail in the same way.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use maud::{Markup, html};
 
@@ -9,6 +9,7 @@ use super::{ClassPage, filter};
 use crate::judge::likeness;
 use crate::model::{Failure, KnownMistake, SubmissionResult, Verdict};
 use crate::report::html::widgets::{badge, prose, text};
+use crate::support::sort::{Order, grouped};
 use crate::support::text::{clip, shortened};
 use crate::support::units::plural;
 
@@ -76,7 +77,7 @@ impl<'a> FailureGroups<'a> {
         };
         let mut groups: Vec<_> = ways.into_iter().map(group).collect();
         groups.retain(|group| group.students.len() > 1 || !group.mistakes.is_empty());
-        groups.sort_by_key(|group| (Reverse(group.students.len()), group.students[0]));
+        groups.order_by_key(|group| (Reverse(group.students.len()), group.students[0]));
         let members = groups
             .iter()
             .enumerate()
@@ -220,10 +221,7 @@ impl Group<'_> {
     }
 
     fn failed_cases(&self) -> Markup {
-        let mut by_verdict = BTreeMap::<_, Vec<_>>::new();
-        for failure in &self.failures {
-            by_verdict.entry(failure.verdict).or_default().push(failure.case.as_str());
-        }
+        let by_verdict = grouped(self.failures.iter().map(|it| (it.verdict, it.case.as_str())));
         html! {
             @for (verdict, cases) in by_verdict {
                 (badge(verdict)) " " (text(&cases[..cases.len().min(NAMED_CASES)].join(", ")))

@@ -14,6 +14,7 @@ use toml::Spanned;
 use super::roster::table::heading;
 use crate::model::ManualMark;
 use crate::support::error::{Error, Result};
+use crate::support::sort::Order;
 use crate::support::text::{nearest, visible};
 use crate::support::toml_file::TomlFile;
 use crate::support::units::decimal;
@@ -121,7 +122,7 @@ fn manual_marks(
     problems: &[String],
 ) -> Result<Vec<ManualMark>> {
     let mut written = Vec::from_iter(written);
-    written.sort_by_key(|(name, _)| name.span().start);
+    written.order_by_key(|(name, _)| name.span().start);
     let taken = COLUMNS.into_iter().chain(problems.iter().map(String::as_str)).chain([""]);
     let mut taken: Vec<_> = taken.map(heading).collect();
     let mark = |(name, Points(most)): (Spanned<String>, Points)| {

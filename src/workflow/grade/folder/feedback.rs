@@ -1,6 +1,5 @@
 //! The students' pages, and the zip of them for a platform's bulk upload.
 
-use std::collections::BTreeMap;
 use std::io::{self, Seek, Write};
 
 use zip::write::SimpleFileOptions;
@@ -8,6 +7,7 @@ use zip::{DateTime, ZipWriter};
 
 use crate::model::{Record, Report, Student};
 use crate::report::html::feedback;
+use crate::support::sort::{Order, grouped};
 
 /// The pages are rendered again rather than held, so that memory does not grow with them.
 pub fn zip(report: &Report, records: &[Record], out: impl Write + Seek) -> io::Result<()> {
@@ -16,14 +16,10 @@ pub fn zip(report: &Report, records: &[Record], out: impl Write + Seek) -> io::R
         .compression_level(Some(1))
         .last_modified_time(DateTime::default());
     let mut zip = ZipWriter::new(out);
-    let mut pages = BTreeMap::<_, Vec<_>>::new();
-    for record in records {
-        if let Some(name) = &record.student.feedback_upload_name {
-            pages.entry(name).or_default().push(record);
-        }
-    }
-    let mut pages = Vec::from_iter(pages);
-    pages.sort_by_key(|(_, members)| members[0].student.place);
+    let named =
+        records.iter().filter_map(|it| Some((it.student.feedback_upload_name.as_ref()?, it)));
+    let mut pages = grouped(named);
+    pages.order_by_key(|(_, members)| members[0].student.place);
     for (name, members) in pages {
         // A Moodle group shares one page, which must hold nothing that is meant for one member only.
         let page = match members.iter().all(|it| is_graded_alike(it.student, members[0].student)) {

@@ -16,7 +16,7 @@ mod unpack;
 mod uploads;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use answer::Found;
@@ -30,6 +30,7 @@ use crate::program::language::Languages;
 use crate::program::submission::same_name;
 use crate::support::archive::{Archive, ArchiveLimits, Quota, UnpackError};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::sort::{Order, distinct};
 use crate::support::units::ByteSize;
 use hand_in::FileNote;
 use listing::{Content, Item, list_folder, list_zip};
@@ -72,8 +73,8 @@ impl Download {
     /// The commonest first.
     pub fn layouts(&self) -> Vec<Layout> {
         let all = || self.hand_ins.values().filter_map(|hand_in| hand_in.layout);
-        let mut layouts = Vec::from_iter(all().collect::<BTreeSet<_>>());
-        layouts.sort_by_cached_key(|layout| Reverse(all().filter(|its| its == layout).count()));
+        let mut layouts = distinct(all());
+        layouts.order_by_key(|layout| Reverse(all().filter(|its| its == layout).count()));
         layouts
     }
 }

@@ -11,6 +11,7 @@ use super::names::{is_number, is_zip, stem};
 use super::platforms::PlatformName;
 use super::unpack::StudentItem;
 use crate::model::Layout;
+use crate::support::sort::{counted, distinct, map_of};
 use crate::support::text::visible;
 use crate::workflow::grade::adjustments::Team;
 use crate::workflow::grade::roster::{RosterEntry, name_words};
@@ -101,11 +102,8 @@ impl Intake<'_> {
         tops: impl Iterator<Item = Top<'n>>,
     ) -> BTreeMap<Top<'n>, PlatformName<'n>> {
         let readings: Vec<_> = tops.map(|top| (top, self.readings(top.0, top.1))).collect();
-        let mut counts = BTreeMap::<Layout, usize>::new();
-        for (_, readings) in &readings {
-            let layouts: BTreeSet<_> = readings.iter().map(|reading| reading.layout).collect();
-            layouts.into_iter().for_each(|layout| *counts.entry(layout).or_default() += 1);
-        }
+        let layouts = readings.iter().map(|(_, all)| distinct(all.iter().map(|it| it.layout)));
+        let counts = counted(layouts.flatten());
         let best = |(top, readings): (Top<'n>, Vec<PlatformName<'n>>)| {
             let best = readings.into_iter().min_by_key(|reading| {
                 let entry = self.roster.and_then(|roster| roster.find(reading.id));
@@ -113,7 +111,7 @@ impl Intake<'_> {
                 let is_moodle = reading.layout == Layout::Moodle && !reading.id.is_empty();
                 Reverse((
                     is_moodle,
-                    counts[&reading.layout],
+                    counts.iter().find(|it| it.0 == reading.layout).map(|it| it.1),
                     entry.map(|entry| entry.is_called(reading.name)),
                 ))
             });
@@ -148,7 +146,7 @@ impl Intake<'_> {
             };
             Some((top, best.filter(|best| !is_plain(best)).or(plain)?))
         };
-        best.into_iter().filter_map(read).collect()
+        map_of(best.into_iter().filter_map(read))
     }
 
     fn owners<'n>(&self, names: &BTreeMap<Top<'n>, PlatformName<'n>>) -> BTreeMap<Top<'n>, Owner> {
@@ -193,7 +191,7 @@ impl Intake<'_> {
             }
             _ => one(name.id),
         };
-        names.iter().map(|(top, name)| (*top, owner(name))).collect()
+        map_of(names.iter().map(|(top, name)| (*top, owner(name))))
     }
 
     /// The team that `name` is named for, where it is no student's.

@@ -11,6 +11,7 @@ use super::names::stem;
 use super::platforms::without_copy_mark;
 use crate::support::error::Result;
 use crate::support::files::read_start;
+use crate::support::sort::{Order, distinct};
 use crate::support::text::decode;
 use crate::workflow::grade::dates::read_time;
 
@@ -33,7 +34,7 @@ impl HandIn {
     /// Sorts the dates of the uploads. If that cannot be done, the work is unclear.
     pub(super) fn order_uploads<'a>(&mut self, dates: impl Iterator<Item = &'a str>) {
         let dates: BTreeSet<_> = dates.collect();
-        let times: BTreeSet<_> = dates.iter().filter_map(|date| read_time(date)).collect();
+        let times = distinct(dates.iter().filter_map(|date| read_time(date)));
         self.is_unordered = dates.len() > 1 && times.len() < dates.len();
         if self.is_unordered {
             let shown = dates.iter().map(|date| if date.is_empty() { "no date" } else { date });
@@ -42,7 +43,7 @@ impl HandIn {
             self.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
         }
         self.uploads = dates.into_iter().map(str::to_owned).collect();
-        self.uploads.sort_by_cached_key(|date| read_time(date));
+        self.uploads.order_by_key(|date| read_time(date));
     }
 
     pub(super) fn upload_of(&self, date: &str) -> usize {
@@ -160,7 +161,7 @@ impl Intake<'_> {
             choices.clone().any(|choice| matches_choice(&file.original, choice.get_ref()))
         };
         for (name, mut uploads) in copies {
-            uploads.sort_by_key(|upload| (is_chosen(upload), upload.attachment));
+            uploads.order_by_key(|upload| (is_chosen(upload), upload.attachment));
             let Some(counts) = uploads.pop() else { continue };
             if !uploads.is_empty() && !is_chosen(&counts) {
                 let earlier = listed(uploads.iter().map(|upload| upload.name.as_str()));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::document::{Document, Line};
+use crate::support::sort::Order;
 
 /// The line at which each block starts, and then the one after the last block.
 pub type Bounds = Vec<usize>;
@@ -104,7 +105,7 @@ pub fn counted(document: &Document, header: usize, count: usize) -> Vec<Bounds> 
     if rest % count <= 1 && height > 1 && (width(header) == 1 || repeats()) {
         cuts.push(even(start, count, height));
     }
-    cuts.sort_by_key(|bounds| bounds[count] < end);
+    cuts.order_by_key(|bounds| bounds[count] < end);
     cuts
 }
 
@@ -119,7 +120,7 @@ pub fn runs(
     let (lines, header, next) = (&document.lines[..scope.end], scope.start, scope.start + 1);
     let after_others = others.iter().flat_map(|other| [next + other, next + other + 1]);
     let mut starts: Vec<_> = [next, next + 1, next + 2].into_iter().chain(after_others).collect();
-    starts.sort_unstable();
+    starts.order();
     starts.dedup();
     starts.retain(|&start| {
         let end = start + count;

@@ -8,6 +8,7 @@ use super::document::{Document, Word};
 use super::graph::Graph;
 use super::list::{Cells, List, Row, first_label, ranks};
 use super::subject::Subject;
+use crate::support::sort::Order;
 
 /// Of a line with more words, only the first is taken for a count.
 const HEADER_WORDS: usize = 5;
@@ -45,7 +46,7 @@ impl<'a> Header<'a> {
     /// Its lists from the largest down, then its graphs.
     pub fn subjects(&self) -> Vec<Subject<'a>> {
         let (document, mut lists) = (self.document, self.lists());
-        lists.sort_by_cached_key(|list| Reverse(list.weight(document)));
+        lists.order_by_key(|list| Reverse(list.weight(document)));
         let graphs = self.graphs().into_iter().flat_map(|graph| graph.subjects(document));
         lists.into_iter().map(|list| list.subject(document)).chain(graphs).collect()
     }
@@ -112,7 +113,7 @@ impl<'a> Header<'a> {
         let mut parts: Vec<_> = heights.map(|height| (0, height)).chain([(1, 2)]).collect();
         // A part of a tall grid is a list only if the header tells its height.
         parts.retain(|&(_, to)| to == height || to < height && (to > 2 || height <= 4));
-        parts.sort_unstable();
+        parts.order();
         parts.dedup();
         let list = |(from, to): (usize, usize)| {
             let lines = &document.lines[start + from..start + to];

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::blocks::Bounds;
 use super::document::{Document, Edit, Line, Span, Word};
 use super::subject::Subject;
+use crate::support::sort::Order;
 
 /// The words or the characters of one line.
 pub type Row = Vec<Span>;
@@ -129,7 +130,7 @@ pub fn first_label(labels: &[Word]) -> usize {
 /// For each number, how many distinct ones are less.
 pub fn ranks(numbers: &[Word]) -> impl Iterator<Item = i64> {
     let mut sorted: Vec<_> = numbers.iter().map(|word| word.value).collect();
-    sorted.sort_unstable();
+    sorted.order();
     sorted.dedup();
     numbers.iter().map(move |word| sorted.partition_point(|less| *less < word.value) as i64)
 }

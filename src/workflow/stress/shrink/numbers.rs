@@ -1,11 +1,11 @@
 //! Lowers an input's numbers towards zero: many at once, equal ones together, then one by one.
 
-use std::collections::BTreeMap;
 use std::iter::successors;
 
 use super::document::{Document, Edit, Word};
 use super::list::ranks;
 use super::subject::{Subject, Subjects};
+use crate::support::sort::grouped;
 
 /// Lines of at most so many words are records, whose columns each have a meaning of their own.
 const RECORD_WORDS: usize = 5;
@@ -16,22 +16,22 @@ const FEWEST_IN_COLUMN: usize = 4;
 pub fn lowered<'a>(document: &'a Document) -> Subjects<'a> {
     // The first line of several holds counts, which would spoil any change in bulk.
     let body = &document.lines[usize::from(document.lines.len() > 1)..];
-    let mut all = Vec::new();
-    let mut columns: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    let mut equals: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let (mut all, mut columns, mut equals) = (Vec::new(), Vec::new(), Vec::new());
     for line in body {
         for (column, &word) in line.words.iter().enumerate() {
             let Some(value) = word.value else { continue };
             all.push(word);
-            equals.entry(value).or_default().push(word);
+            equals.push((value, word));
             if line.words.len() <= RECORD_WORDS {
-                columns.entry((line.words.len(), column)).or_default().push(word);
+                columns.push(((line.words.len(), column), word));
             }
         }
     }
-    let columns = columns.into_values().filter(|column| column.len() >= FEWEST_IN_COLUMN);
+    let columns = grouped(columns).into_iter().map(|(_, words)| words);
+    let equals = grouped(equals).into_iter().map(|(_, words)| words);
+    let columns = columns.filter(|column| column.len() >= FEWEST_IN_COLUMN);
     let in_bulk = columns.chain([all]).map(in_bulk);
-    let together = equals.into_values().rev().filter(|words| words.len() > 1).map(together);
+    let together = equals.rev().filter(|words| words.len() > 1).map(together);
     let singly = document.words().map(move |word| match word.value {
         Some(_) => self::together(vec![word]),
         None => Subject::whole(move || whole_part(document, word)),

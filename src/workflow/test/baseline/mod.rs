@@ -10,6 +10,7 @@ use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionRe
 use crate::report::saved::SavedReport;
 use crate::run::plan::Plan;
 use crate::support::error::{Error, Result};
+use crate::support::sort::Order;
 use crate::support::text::{display_path, natural_order};
 use crate::support::units::decimal;
 
@@ -239,7 +240,7 @@ pub(super) fn sort(changes: &mut [Change]) {
     fn key(change: &Change) -> (bool, ChangeKind, &str, &str) {
         (!change.worse, change.kind, &change.problem, &change.submission)
     }
-    changes.sort_by(|one, other| {
+    changes.order_by(|one, other| {
         let [ones, others] = [one, other].map(|change| change.case.as_deref().unwrap_or(""));
         key(one).cmp(&key(other)).then_with(|| natural_order(ones, others))
     });

@@ -7,6 +7,7 @@ use crate::model::{
     Change, ChangeKind, Changes, Direction, ObjectiveChange, ObjectiveValue, SubmissionResult,
     TimeRatio, Total,
 };
+use crate::support::sort::Order;
 use crate::support::units::{decimal, display_ms, plural};
 
 impl Baseline {
@@ -55,7 +56,7 @@ pub fn total_of<'a>(changes: &'a mut Changes, result: &SubmissionResult) -> &'a 
 /// Adds up the shards' parts of each total, and lists what the totals say.
 pub fn gate(changes: &mut Changes) {
     let key = |total: &Total| (total.problem.clone(), total.submission.clone());
-    changes.totals.sort_by_key(key);
+    changes.totals.order_by_key(key);
     let parts = changes.totals.chunk_by(|one, other| key(one) == key(other));
     changes.totals = parts.map(add_up).collect();
     for Total { problem, submission, objective, time } in &changes.totals {
