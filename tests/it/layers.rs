@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -36,12 +37,14 @@ fn paths(module: &[String], code: &str) -> Vec<RustPath> {
         let inner = [module, &["tests".to_owned()]].concat();
         return [paths(module, code), paths(&inner, tests)].concat();
     }
-    let trees = Regex::new(r"\buse ((?:crate|super)::[^;]*);|\b((?:crate|super)(?:::\w+)+)");
-    let tokens = Regex::new(r"\w+|[{},]").unwrap();
+    static TREES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\buse ((?:crate|super)::[^;]*);|\b((?:crate|super)(?:::\w+)+)").unwrap()
+    });
+    static TOKENS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+|[{},]").unwrap());
     let mut found = Vec::new();
-    for tree in trees.unwrap().captures_iter(code) {
+    for tree in TREES.captures_iter(code) {
         let (mut path, mut open) = (module.to_vec(), Vec::new());
-        for token in tokens.find_iter(tree.extract::<1>().1[0]) {
+        for token in TOKENS.find_iter(tree.extract::<1>().1[0]) {
             match token.as_str() {
                 "crate" => path.clear(),
                 "super" => drop(path.pop()),
