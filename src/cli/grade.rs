@@ -14,7 +14,7 @@ use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::display_path;
 use crate::workflow::grade::Grading;
 use crate::workflow::grade::adjustments::Adjustments;
-use crate::workflow::grade::folder::{AdjustmentsFile, GradesFolder, Interrupted};
+use crate::workflow::grade::folder::{AdjustmentsFile, GradesFolder, Interrupted, NO_FILE};
 use crate::workflow::grade::marks_file::MarksFile;
 use crate::workflow::grade::roster::Roster;
 use crate::workflow::session::Author;
@@ -174,7 +174,7 @@ pub fn conclude(
     reports.deliver(report, console, |out| {
         class_summary::render(report, class, console.verbosity(), out)?;
         writeln!(out)?;
-        for file in adjusted_by.iter().filter(|file| **file != Path::new("/dev/null")) {
+        for file in adjusted_by.iter().filter(|file| **file != Path::new(NO_FILE)) {
             writeln!(out, "adjusted by {}", display_path(file))?;
         }
         writeln!(out, "{outcome}")

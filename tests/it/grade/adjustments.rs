@@ -103,6 +103,17 @@ fn last_weeks_files_are_kept_and_its_adjustments_apply_only_if_named_again() {
 }
 
 #[test]
+fn the_folders_own_adjustments_are_not_passed_over_in_silence() {
+    let course = Course::with(&[("ana.sh", SQUARES)]);
+    course.write("grades/adjustments.toml", "students.ana.points = 7");
+    course.write("mine.toml", "students.ana.points = 9");
+    let said = course.grade("--adjustments mine.toml");
+    assert_has(&said, "grades/adjustments.toml is not applied, since --adjustments names another");
+    assert_eq!(course.cell("ana", "total"), "9");
+    assert_lacks(&course.grade("--adjustments /dev/null"), &["not applied"]);
+}
+
+#[test]
 fn adjustments_that_are_written_anew_for_the_next_assignment_apply() {
     let course = Course::with(&[("ana.sh", SQUARES)]);
     course.write("grades/adjustments.toml", "students.ana.points = 7");

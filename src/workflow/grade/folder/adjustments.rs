@@ -19,6 +19,9 @@ const NAMED: &str = "adjustments.json";
 const NAMED_MARKS: &str = "marks.json";
 const LAST_USE: &str = "own-adjustments.json";
 
+/// Named in place of a file, to stop using one.
+pub const NO_FILE: &str = "/dev/null";
+
 pub struct AdjustmentsFile {
     pub path: Option<PathBuf>,
     /// Says that the folder's own file is passed over.
@@ -84,12 +87,17 @@ impl GradesFolder {
             path => {
                 self.remember(LAST_USE, &last)?;
                 let (own, earlier) = (display_path(&own), first_few(last.problems));
-                let warning = path.is_none().then(|| {
-                    format!(
+                let warning = match &path {
+                    None => Some(format!(
                         "{own} is taken to be for {earlier}, and is not applied: name it with \
-                     --adjustments to apply it here too, or write this assignment's in its place"
-                    )
-                });
+                         --adjustments to apply it here too, or write this assignment's in its place"
+                    )),
+                    Some(named) if !is_stale && named != Path::new(NO_FILE) => Some(format!(
+                        "{own} is not applied, since --adjustments names another file: move its \
+                         entries into that one"
+                    )),
+                    Some(_) => None,
+                };
                 return Ok(AdjustmentsFile { path, warning });
             }
         }
@@ -134,7 +142,7 @@ impl GradesFolder {
         };
         if let Some(last) = path.as_ref().filter(|path| !path.exists()) {
             return Err(Error::file(last, format!("the {flag} last used are gone"))
-                .fix(format!("name the file with --{flag}, or /dev/null for none")));
+                .fix(format!("name the file with --{flag}, or {NO_FILE} for none")));
         }
         Ok(path)
     }

@@ -22,7 +22,7 @@ use crate::report::{csv, html, json};
 use crate::run::journal::Journal;
 use crate::run::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
-pub use adjustments::AdjustmentsFile;
+pub use adjustments::{AdjustmentsFile, NO_FILE};
 pub use replace::Interrupted;
 use replace::{Content, Replacement};
 
