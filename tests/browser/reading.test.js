@@ -46,6 +46,12 @@ test("a search spells names plainly, and takes a verdict or an id for just that"
     }
   }));
 
+test("an id with letters does not find the longer ids that begin with it", () =>
+  visit(join(grade({ "roster.csv": "id,name\ns1,Ada\ns10,Bo\n", "class/s1/double.sh": RIGHT, "class/s10/double.sh": RIGHT }), "index.html"), async (page) => {
+    await page.getByRole("searchbox").fill("s1");
+    assert.deepEqual(await ids(page), ["s1"]);
+  }));
+
 test("a small input is whole, and only the teacher is told where a large one is", async () => {
   await visit(index, async (page) => {
     await cell(page, 2, 0).click();

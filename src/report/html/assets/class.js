@@ -148,7 +148,9 @@ function matcher(typed) {
     const { name, id, verdicts, notes } = all[student];
     // `wa` may be the start of Wang.
     if (VERDICT.test(word)) return verdicts.includes(word) || id === word || starts(name);
-    if (/^\d+$/.test(word)) return isId ? id === word : id.includes(word) || name.includes(word);
+    // An id without a digit, such as `li`, may be part of a name too.
+    if (isId && /\d/.test(word)) return id === word;
+    if (/^\d+$/.test(word)) return id.includes(word) || name.includes(word);
     return [name, id, notes, ...verdicts].some((text) => text.includes(word));
   };
 }
