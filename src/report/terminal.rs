@@ -280,11 +280,11 @@ pub fn summary(result: &SubmissionResult) -> String {
         parts.extend((reused > 0 && result.student.is_none()).then(|| format!("{reused} reused")));
     }
     match result.score {
-        Some(score) => {
+        Some(score) if result.max_score > 0.0 => {
             parts.push(format!("{} of {} points", decimal(score, 2), decimal(result.max_score, 2)))
         }
         None if result.verdict == Verdict::JudgeError => parts.push("no score".to_owned()),
-        None => {}
+        _ => {}
     }
     parts.extend(result.total().map(|total| format!("objective {total}")));
     if has_run {

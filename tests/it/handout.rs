@@ -34,6 +34,15 @@ fn course(settings: &str) -> TestDir {
 const HAND_OUT: &str = "handout course/problems/twice --out given";
 
 #[test]
+fn samples_that_are_worth_nothing_show_no_points() {
+    let dir = course(
+        "groups = [{ name = 'sample', points = 0, public = true }, { name = 'classified' }]",
+    );
+    dir.run(HAND_OUT).exits(0);
+    dir.run("test given right.sh").exits(0).says("1 of 1 case").never_says("points");
+}
+
+#[test]
 fn it_holds_all_that_is_public_and_nothing_else() {
     let dir = course(
         r#"

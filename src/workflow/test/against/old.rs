@@ -41,7 +41,8 @@ impl<'a> OldPrograms<'a> {
                     format!("holds none of the programs, such as {name}"),
                 )
                 .fix(
-                    "name the top of another checkout; a single program is compared with one only",
+                    "name the folder of another checkout that has the ojudge.toml; a single program \
+                     is compared with one only",
                 ));
             }
         }
