@@ -94,7 +94,7 @@ impl Journal {
         let Some(line) = found else { return self.fallback.as_ref()?.get(key) };
         let text = String::from_utf8(self.read(&line).ok()?).ok()?;
         let json = text.trim_end().splitn(3, ' ').nth(2)?;
-        serde_json::from_str(json).ok().filter(|_| text == framed(key, json))
+        serde_json::from_slice(json.as_bytes()).ok().filter(|_| text == framed(key, json))
     }
 
     pub fn put(&self, key: Digest, value: &impl Serialize) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Sorts and groups, with one copy of the sorting code.
 //!
 //! The standard sort is compiled anew for each place that calls it, and for each `collect` into a
-//! `BTreeMap`. A hundred copies made a tenth of the release build.
+//! `BTreeMap`. Those copies would be a tenth of this crate's code, and slow its build.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
