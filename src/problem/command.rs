@@ -117,6 +117,7 @@ pub fn with_input(words: &[OsString], path: &str) -> Vec<OsString> {
 
 /// Whether [`with_input`] would change these words.
 pub fn takes_input(words: &[OsString]) -> bool {
+    // Every run asks, and few commands have a brace, so most are not copied.
     words.iter().any(|word| word.as_encoded_bytes().contains(&b'{'))
         && with_input(words, "") != words
 }

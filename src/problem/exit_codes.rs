@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use crate::support::sort::Order;
+use crate::support::sort::distinct;
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "Value", into = "Value")]
@@ -25,9 +25,7 @@ impl ExitCodes {
     }
 
     fn of(codes: Option<Vec<u8>>) -> Option<Self> {
-        let mut codes = codes?;
-        codes.order();
-        codes.dedup();
+        let codes = distinct(codes?);
         match codes.len() {
             0 => None,
             256 => Some(Self::Any),

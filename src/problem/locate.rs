@@ -14,7 +14,7 @@ use crate::program::submission::{Program, Solver, Submission};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::glob::PathGlob;
-use crate::support::sort::Order;
+use crate::support::sort::{Order, distinct};
 use crate::support::text::{display_path, nearest, visible};
 
 /// Between a package of several problems and the number or name of one.
@@ -90,9 +90,7 @@ impl ProblemSet {
             });
         }
         others.retain(|id| self.problems.iter().all(|problem| problem.id() != id));
-        others.order();
-        others.dedup();
-        Ok(others)
+        Ok(distinct(others))
     }
 }
 

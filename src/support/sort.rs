@@ -43,13 +43,13 @@ fn sorted_places(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Ve
     places
 }
 
-/// Brings the item at `sources[place]` to each place.
+/// Brings the item at `sources[place]` to each place, by following each cycle once.
 fn permute(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
     for start in 0..sources.len() {
         let mut place = start;
+        // A place that has its item becomes its own source, and so ends the cycle that it starts.
         while let source = std::mem::replace(&mut sources[place], place)
             && source != start
-            && source != place
         {
             swap(place, source);
             place = source;

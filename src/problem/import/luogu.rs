@@ -16,7 +16,7 @@ use crate::problem::{Case, CaseSettings, Check, Protocol, ScoreUnit};
 use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::sort::distinct;
+use crate::support::sort::{distinct, map_of};
 use crate::support::units::ByteSize;
 
 #[derive(Default, Deserialize)]
@@ -66,14 +66,14 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let left = (FULL_POINTS - given.iter().sum::<f64>()).max(0.0);
     let share = left / (cases.len() - given.len()).max(1) as f64;
     let ids = distinct(cases.iter().map(|(_, it, _)| it.subtask_id.unwrap_or(0)));
-    let add = |id| draft.add_group(&format!("subtask{id}"), 0.0, Scoring::Each);
-    let groups = Vec::from_iter(ids.iter().map(add));
+    let add = |id| (id, draft.add_group(&format!("subtask{id}"), 0.0, Scoring::Each));
+    let groups = map_of(ids.into_iter().map(add));
     for (case, entry, score) in cases {
         draft.warn_of_keys(&path, &entry.other, "isPretest");
         let time = entry.time_limit.map(|text| config::time(&path, &text.0, "ms"));
         let memory = entry.memory_limit.map(|text| config::size(&path, &text.0, "kb"));
         let (time_limit, memory_limit) = (time.transpose()?, memory.transpose()?);
-        let group = groups[ids.partition_point(|&id| id < entry.subtask_id.unwrap_or(0))];
+        let group = groups[&entry.subtask_id.unwrap_or(0)];
         let settings = CaseSettings { time_limit, memory_limit, ..CaseSettings::default() };
         let name = draft.add_case(Case { group, ..case }, settings);
         draft.add_case_points(group, name, score.unwrap_or(share));

@@ -16,7 +16,7 @@ use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
-use crate::support::sort::Order;
+use crate::support::sort::distinct;
 use crate::support::text::shell_words;
 
 /// The file in a cache entry that holds its [`Record`].
@@ -162,11 +162,8 @@ impl Recipe {
 
     /// What the language's tools and settings need to read.
     pub fn readable(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<_> = self.tools.iter().flat_map(|tool| tool.readable.clone()).collect();
-        paths.extend(self.language.paths.iter().map(|named| named.path.clone()));
-        paths.order();
-        paths.dedup();
-        paths
+        let of_tools = self.tools.iter().flat_map(|tool| tool.readable.clone());
+        distinct(of_tools.chain(self.language.paths.iter().map(|named| named.path.clone())))
     }
 
     pub fn env(&self, role: Role, access: &Access) -> Vec<(OsString, OsString)> {

@@ -20,7 +20,7 @@ use crate::program::cache::Cache;
 use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
+use crate::support::sort::distinct;
 use crate::support::sync::Once;
 use crate::support::text::{display_path, visible_lines};
 
@@ -192,8 +192,7 @@ fn probe(
         }
         readable.push(path);
     }
-    readable.order();
-    readable.dedup();
+    let readable = distinct(readable);
     // A tool that has no way to tell its version can still work.
     let version = if version.is_empty() { None } else { ask(sandbox, &program, version).ok() };
     let version = version.as_deref().and_then(|text| text.lines().find(|line| !line.is_empty()));

@@ -19,7 +19,7 @@ use crate::program::language::Languages;
 use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
-use crate::support::sort::Order;
+use crate::support::sort::distinct;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::{ByteSize, LONGEST_DURATION};
 
@@ -179,10 +179,7 @@ impl Solution {
         ];
         let allowed = allowed.into_iter().filter_map(|(is_allowed, it)| is_allowed.then_some(it));
         let expected = self.expect.filter(|&verdict| verdict != Accepted);
-        let mut permitted: Vec<_> =
-            allowed.chain(expected).chain([Accepted]).flat_map(alike).collect();
-        permitted.order();
-        permitted.dedup();
+        let permitted = distinct(allowed.chain(expected).chain([Accepted]).flat_map(alike));
         let kind = match expected {
             None if permitted == [Accepted] => {
                 return ("accepted", Expectation::verdict(&permitted));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::document::{Document, Line};
-use crate::support::sort::Order;
+use crate::support::sort::{Order, distinct};
 
 /// The line at which each block starts, and then the one after the last block.
 pub type Bounds = Vec<usize>;
@@ -119,9 +119,7 @@ pub fn runs(
 ) -> Vec<usize> {
     let (lines, header, next) = (&document.lines[..scope.end], scope.start, scope.start + 1);
     let after_others = others.iter().flat_map(|other| [next + other, next + other + 1]);
-    let mut starts: Vec<_> = [next, next + 1, next + 2].into_iter().chain(after_others).collect();
-    starts.order();
-    starts.dedup();
+    let mut starts = distinct([next, next + 1, next + 2].into_iter().chain(after_others));
     starts.retain(|&start| {
         let end = start + count;
         let Some(run) = lines.get(start..end).filter(|run| !run.is_empty()) else { return false };

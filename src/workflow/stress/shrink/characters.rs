@@ -1,11 +1,11 @@
 //! Simplifies the characters of an input's grids and strings.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::document::{Document, Edit, Span, rank};
 use super::subject::{Subject, Subjects};
-use crate::support::sort::{Order, grouped};
+use crate::support::sort::Order;
 
 /// A character may become one of so many plainest of the input, or of its own kind.
 const PLAINEST: usize = 2;
@@ -77,16 +77,17 @@ fn places<'a>(document: &Document<'a>) -> Vec<(&'a [u8], Vec<Span>)> {
     // `1101` is a row of cells if it stands alone, like a `0011` or a `1-01` elsewhere.
     let rows = document.lines.iter().filter(|line| line.shape() == (1, false));
     let widths: HashSet<_> = rows.map(|line| line.text().len()).collect();
-    let mut places = Vec::new();
+    // Not `grouped`, which would sort every character of a large input.
+    let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for line in &document.lines {
         let is_row = line.words.len() == 1 && widths.contains(&line.text().len());
         for word in line.words.iter().filter(|word| is_row || word.value.is_none()) {
             for span in document.characters(word.span()) {
-                places.push((&document.bytes[span.clone()], span));
+                places.entry(&document.bytes[span.clone()]).or_default().push(span);
             }
         }
     }
-    let mut places = grouped(places);
+    let mut places = Vec::from_iter(places);
     places.order_by_key(|(_, spans)| Reverse(spans.len()));
     places
 }

@@ -8,7 +8,7 @@ use super::document::{Document, Word};
 use super::graph::Graph;
 use super::list::{Cells, List, Row, first_label, ranks};
 use super::subject::Subject;
-use crate::support::sort::Order;
+use crate::support::sort::{Order, distinct};
 
 /// Of a line with more words, only the first is taken for a count.
 const HEADER_WORDS: usize = 5;
@@ -110,11 +110,9 @@ impl<'a> Header<'a> {
         let Some(start) = start.filter(|_| len > 1) else { return Vec::new() };
         let height = (start..).take_while(fits).count();
         let heights = [height, 1, 2].into_iter().chain(others);
-        let mut parts: Vec<_> = heights.map(|height| (0, height)).chain([(1, 2)]).collect();
+        let mut parts = distinct(heights.map(|height| (0, height)).chain([(1, 2)]));
         // A part of a tall grid is a list only if the header tells its height.
         parts.retain(|&(_, to)| to == height || to < height && (to > 2 || height <= 4));
-        parts.order();
-        parts.dedup();
         let list = |(from, to): (usize, usize)| {
             let lines = &document.lines[start + from..start + to];
             let rows = lines.iter().map(|line| cells.of(document, line)).collect();

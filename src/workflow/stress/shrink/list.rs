@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::blocks::Bounds;
 use super::document::{Document, Edit, Line, Span, Word};
 use super::subject::Subject;
-use crate::support::sort::Order;
+use crate::support::sort::distinct;
 
 /// The words or the characters of one line.
 pub type Row = Vec<Span>;
@@ -129,8 +129,6 @@ pub fn first_label(labels: &[Word]) -> usize {
 
 /// For each number, how many distinct ones are less.
 pub fn ranks(numbers: &[Word]) -> impl Iterator<Item = i64> {
-    let mut sorted: Vec<_> = numbers.iter().map(|word| word.value).collect();
-    sorted.order();
-    sorted.dedup();
+    let sorted = distinct(numbers.iter().map(|word| word.value));
     numbers.iter().map(move |word| sorted.partition_point(|less| *less < word.value) as i64)
 }
