@@ -14,10 +14,11 @@ use crate::problem::{Problem, locate};
 use crate::program::cache::Cache;
 use crate::program::language::Languages;
 use crate::program::submission::Submission;
-use crate::report::{Verbosity, terminal};
+use crate::report::{Verbosity, json, terminal};
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::sandbox::Sandbox;
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
 use crate::workflow::session::{RunSettings, Session, open_sandbox};
@@ -91,7 +92,7 @@ impl Judge {
     /// # Errors
     /// If the problem cannot be read, or there is no such program.
     pub fn command(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Outcome> {
-        self.judge(|_, _| Submission::command(words.into_iter().map(Into::into).collect()))
+        self.judge(|_, _| Submission::command(words.into_iter().map(Into::into).collect_vec()))
     }
 
     fn judge(
@@ -169,7 +170,9 @@ impl Outcome {
 
     /// The whole report, as `--report json` writes it.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(&self.report).expect("a report is plain data")
+        let mut text = Vec::new();
+        json::render(&self.report, &mut text).expect("a report is plain data");
+        String::from_utf8_lossy(text.trim_ascii_end()).into_owned()
     }
 
     /// For tests.

@@ -6,6 +6,7 @@ use globset::GlobBuilder;
 use crate::judge::score;
 use crate::model::{CaseResult, ProblemInfo, Scoring, SubmissionResult, Verdict};
 use crate::problem::{Case, Expectation, Problem, names_for};
+use crate::support::collect::CollectVec;
 use crate::support::text::visible;
 use crate::support::units::{decimal, millis};
 
@@ -22,6 +23,7 @@ impl Expectation {
         let glob = glob.and_then(Result::ok).map(|glob| glob.compile_matcher());
         move |case| {
             names_for(case)
+                .into_iter()
                 .any(|name| name == pattern || glob.as_ref().is_some_and(|g| g.is_match(name)))
         }
     }
@@ -51,12 +53,12 @@ impl Expectation {
         problem: &ProblemInfo,
     ) -> Option<(String, Option<&'a CaseResult>)> {
         let covers = self.scope();
-        let cases: Vec<_> = result.cases.iter().filter(|case| covers(&case.name)).collect();
+        let cases = result.cases.iter().filter(|case| covers(&case.name)).collect_vec();
         let first_failure = cases.iter().copied().find(|case| case.verdict.is_failure());
         let place = self.cases.as_ref().map(|cases| format!(" of {}", visible(cases.as_bytes())));
         let place = place.unwrap_or_default();
         let wanted = |verdicts: &[Verdict]| {
-            let codes: Vec<_> = verdicts.iter().map(|verdict| verdict.code()).collect();
+            let codes = verdicts.iter().map(|verdict| verdict.code()).collect_vec();
             format!("but should get {}", codes.join(" or "))
         };
         let unlike = |case: Option<&'a CaseResult>, verdicts| match case {
@@ -164,7 +166,7 @@ impl Expectations<'_> {
         let can_earn = group.scoring != Scoring::All || !failures.iter().any(sinks_group);
         self.rules.iter().any(|rule| {
             let covers = rule.scope();
-            let own: Vec<_> = failures.iter().copied().filter(|case| covers(&case.name)).collect();
+            let own = failures.iter().copied().filter(|case| covers(&case.name)).collect_vec();
             rule.counts_points() && can_earn || covers(&case.name) && self.is_undecided(rule, &own)
         })
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::interval::median;
 use crate::model::{CaseResult, ObjectiveValue, Verdict};
+use crate::support::collect::CollectVec;
 use crate::support::units::plural;
 
 /// The worst of a case's runs: a `JE`, else the failure that earns least, else the fastest.
@@ -29,7 +30,7 @@ pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
     }
     let total: usize = counts.values().sum();
     if counts.len() > 1 {
-        let each: Vec<_> = counts.iter().map(|(verdict, n)| format!("{n} {verdict}")).collect();
+        let each = counts.iter().map(|(verdict, n)| format!("{n} {verdict}")).collect_vec();
         let (each, total) = (each.join(", "), plural(total, "run"));
         folded.message = format!("the verdict varies: {each} in {total}\n{}", folded.message);
     }

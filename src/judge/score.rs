@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::model::{
     CaseResult, Group, GroupScore, ProblemInfo, Scoring, SubmissionResult, Verdict,
 };
+use crate::support::collect::CollectVec;
 use crate::support::units::tidy;
 
 /// Fills in the verdict and every score. `unrun` is the verdict of a submission that could not be run.
@@ -46,7 +47,8 @@ pub fn score_submission(
         score: tidy(score),
         max_score: tidy(group.points),
     };
-    result.groups = problem.groups.iter().zip(scores).filter(|_| is_scored).map(score).collect();
+    result.groups =
+        problem.groups.iter().zip(scores).filter(|_| is_scored).map(score).collect_vec();
 }
 
 /// Gives what the group earns, and each of its cases a part of that.

@@ -8,6 +8,7 @@ use super::{
     Change, Changes, Class, Detail, Direction, Doubt, Finding, Isolation, Mark, Measurements,
     ObjectiveValue, Shard, SourceText, Status, Student, Verdict,
 };
+use crate::support::collect::CollectVec;
 use crate::support::units::tidy;
 
 /// Raised when an older reader would misread a report.
@@ -76,7 +77,7 @@ impl Report {
     pub fn records(&self) -> Vec<Record<'_>> {
         let students = self.class.iter().flat_map(|class| &class.students);
         let own = self.results.chunks(self.problems.len().max(1));
-        students.zip(own).map(|(student, results)| Record { student, results }).collect()
+        students.zip(own).map(|(student, results)| Record { student, results }).collect_vec()
     }
 
     /// Of all the problems and the manual marks together.
@@ -106,7 +107,7 @@ impl<'a> Record<'a> {
             self.marked().any(|(it, mark)| it.verdict != Verdict::Missing || mark.overridden)
                 || manual.values().any(Option::is_some);
         let awaited = manual.iter().filter(|(_, points)| has_work && points.is_none());
-        awaited.map(|(name, _)| name.as_str()).collect()
+        awaited.map(|(name, _)| name.as_str()).collect_vec()
     }
 }
 

@@ -29,9 +29,11 @@ pub enum ValidatorArgs {
 }
 
 /// The names that stand for a case: its own, its folders' from the inside out, and the empty one.
-pub fn names_for(case: &str) -> impl Iterator<Item = &str> {
-    let folders = case.rmatch_indices('/').map(|(at, _)| &case[..at]);
-    [case].into_iter().chain(folders).chain([""])
+pub fn names_for(case: &str) -> Vec<&str> {
+    let mut names = vec![case];
+    names.extend(case.rmatch_indices('/').map(|(at, _)| &case[..at]));
+    names.push("");
+    names
 }
 
 impl Problem {
@@ -44,7 +46,7 @@ impl Problem {
         if self.case_settings.is_empty() {
             return None;
         }
-        names_for(case).find_map(|name| pick(self.case_settings.get(name)?))
+        names_for(case).into_iter().find_map(|name| pick(self.case_settings.get(name)?))
     }
 
     /// The limits that are in force. The empty name gives those of a case with none of its own.

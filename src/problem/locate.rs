@@ -11,6 +11,7 @@ use super::{Problem, bundled, manifest, pitfalls};
 use crate::problem::settings::Settings;
 use crate::program::cache::Cache;
 use crate::program::submission::{Program, Solver, Submission};
+use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::glob::PathGlob;
@@ -120,9 +121,10 @@ pub fn load_all(names: &[PathBuf], overrides: &Overrides, cache: &Cache) -> Resu
         Ok(match &location.members(cache)?[..] {
             [] => vec![Ok(location.load_native(settings, Cases::Required)?)],
             [only] => vec![Ok(only.load(settings, Cases::Required, cache)?)],
-            several => {
-                several.iter().map(|member| member.load(settings, Cases::Required, cache)).collect()
-            }
+            several => several
+                .iter()
+                .map(|member| member.load(settings, Cases::Required, cache))
+                .collect_vec(),
         })
     })
 }

@@ -2,6 +2,7 @@
 
 use super::{Check, Data, Problem};
 use crate::model::Comparison;
+use crate::support::collect::CollectVec;
 use crate::support::files::read_at_most;
 use crate::support::sort::Order;
 use crate::support::text::{display_path, visible};
@@ -19,8 +20,7 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
         return warnings;
     }
     let files = problem.cases.iter().flat_map(|case| case.data());
-    let mut odd: Vec<_> =
-        files.filter_map(|(_, data)| Some((oddity(data)?, data.place()))).collect();
+    let mut odd = files.filter_map(|(_, data)| Some((oddity(data)?, data.place()))).collect_vec();
     odd.order_by_key(|(oddity, _)| *oddity);
     warnings.extend(odd.chunk_by(|one, other| one.0 == other.0).map(|alike| {
         let ((oddity, path), count) = (alike[0], plural(alike.len(), "such case file"));

@@ -8,6 +8,7 @@ use super::ledger::gen_command;
 use super::native::Cases;
 use super::settings::Unanswered;
 use super::{Case, Data, Problem, names_for};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 
@@ -22,11 +23,12 @@ impl Problem {
         if rule == Unanswered::Run {
             return Ok(self);
         }
-        let cases: Vec<_> = self.cases.extract_if(.., |it| it.expected.is_unanswered).collect();
+        let cases = self.cases.extract_if(.., |it| it.expected.is_unanswered).collect_vec();
         if rule == Unanswered::Skip {
             return self.without(&cases);
         }
-        self.unanswered = cases.iter().map(|it| (it.name.clone(), self.no_answer(it))).collect();
+        self.unanswered =
+            cases.iter().map(|it| (it.name.clone(), self.no_answer(it))).collect_vec();
         self.require_answers(|_| wanted != Cases::Chosen).map(|()| self)
     }
 
@@ -47,7 +49,7 @@ impl Problem {
             .map(|it| {
                 it.expected.output.is_none() && (it.expected.is_unanswered || !needs_none(it))
             })
-            .collect()
+            .collect_vec()
     }
 
     /// Whether a table defines it.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::program::language::toolchain::Toolchain;
 use crate::sandbox::View;
+use crate::support::collect::CollectVec;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -34,7 +35,7 @@ pub struct Access {
 
 impl Access {
     pub fn view(&self, own: impl IntoIterator<Item = PathBuf>) -> View {
-        let readable = own.into_iter().chain(self.readable.iter().cloned()).collect();
+        let readable = own.into_iter().chain(self.readable.iter().cloned()).collect_vec();
         View { readable, hidden: self.hidden.clone() }
     }
 
@@ -68,6 +69,6 @@ impl Access {
             of_toolchains.chain(of_language).map(|(name, value)| (name.into(), value.into())),
         );
         variables.extend(self.env.iter().cloned());
-        variables.into_iter().collect()
+        variables.into_iter().collect_vec()
     }
 }

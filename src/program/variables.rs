@@ -8,6 +8,7 @@ use std::path::Path;
 
 use memchr::memmem;
 
+use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::sort::map_of;
 
@@ -37,7 +38,7 @@ impl Variables {
         names
             .filter(|name| memmem::find(text, name.as_bytes()).is_some())
             .map(str::to_owned)
-            .collect()
+            .collect_vec()
     }
 
     /// Of the values of the tools' variables, and of the `named` ones.

@@ -8,6 +8,7 @@ use crate::model::Isolation;
 use crate::program::language::Language;
 use crate::program::language::toolchain::Tools;
 use crate::sandbox::Downgrade;
+use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
 
@@ -39,7 +40,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
         let missing = |cause| format!("{} {cause}", paint(DOUBTFUL, "missing:"));
         [visible(language.name.as_bytes()), tools.as_ref().map_or_else(missing, describe)]
     };
-    let rows: Vec<_> = checkup.toolchains.iter().map(row).collect();
+    let rows = checkup.toolchains.iter().map(row).collect_vec();
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
 
     writeln!(out, "\ntest frameworks:")?;
@@ -50,7 +51,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
         };
         [visible(name.as_bytes()), found]
     };
-    let rows: Vec<_> = checkup.frameworks.iter().map(row).collect();
+    let rows = checkup.frameworks.iter().map(row).collect_vec();
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
 
     match checkup.cache {

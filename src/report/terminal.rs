@@ -9,6 +9,7 @@ use crate::judge::flags;
 use crate::model::{
     BuildInfo, CaseResult, Diff, DiffSide, Excerpt, GroupScore, Report, SubmissionResult, Verdict,
 };
+use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::text::{clip, visible, visible_lines};
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
@@ -106,7 +107,7 @@ fn one_result(
     let is_shown = |case: &&CaseResult| {
         verbose || has_failed(case) || case.value().is_some() || shows_output(case)
     };
-    let mut shown: Vec<_> = result.cases.iter().filter(is_shown).collect();
+    let mut shown = result.cases.iter().filter(is_shown).collect_vec();
     if !verbose {
         // The judge's own failures must not be lost among the program's, nor new ones among known.
         let worse =
@@ -167,8 +168,8 @@ fn one_result(
                 decimal(*max_score, 2)
             )
         };
-        let groups: Vec<_> =
-            result.groups.iter().filter(|group| group.max_score > 0.0).map(group).collect();
+        let groups =
+            result.groups.iter().filter(|group| group.max_score > 0.0).map(group).collect_vec();
         writeln!(out, "{}", paint(FAINT, format!("points: {}", groups.join(", "))))?;
     }
     writeln!(out, "{}", summary(result))
@@ -208,8 +209,7 @@ pub fn plain_failure(case: &CaseResult) -> String {
     let mut painted = Vec::new();
     failure(case, &mut painted).expect("writing to memory cannot fail");
     let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&painted)).to_string();
-    let lines: Vec<_> =
-        text.lines().map(|line| line.strip_prefix(INDENT).unwrap_or(line)).collect();
+    let lines = text.lines().map(|line| line.strip_prefix(INDENT).unwrap_or(line)).collect_vec();
     lines.join("\n")
 }
 

@@ -10,6 +10,7 @@ use crate::model::Verdict;
 use crate::problem::{Check, Checker, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::submission::{self, Program, Role};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 
@@ -64,7 +65,7 @@ impl Runner {
         let mut artifact =
             built.unwrap_or_else(|| Err(NotBuilt::new(Verdict::Skipped, "interrupted")))?;
         if let Program::Source(source) = program {
-            artifact.sources = source.files.iter().map(|file| file.path.clone()).collect();
+            artifact.sources = source.files.iter().map(|file| file.path.clone()).collect_vec();
         }
         Ok(Arc::new(artifact))
     }
@@ -79,11 +80,10 @@ impl Runner {
         observe: Observer,
     ) -> Vec<Result<Arc<Artifact>, NotBuilt>> {
         let tools = problems.iter().flat_map(|problem| self.tool_sources(problem, tools));
-        let tools: Vec<_> = tools.flatten().collect();
+        let tools = tools.flatten().collect_vec();
         let submitted =
             entries.iter().map(|it| (&it.submission.program, it.problem.submission_role()));
-        let programs: Vec<_> =
-            tools.iter().map(|it| (&it.program, it.role)).chain(submitted).collect();
+        let programs = tools.iter().map(|it| (&it.program, it.role)).chain(submitted).collect_vec();
         observe(Event::Building(programs.len()));
         self.builder.expect(programs.iter().map(|(program, _)| *program));
         let mut built = self.map(&programs, |_, (program, role)| {

@@ -16,6 +16,7 @@ use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
 use crate::problem::{Case, Data, Expected, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::{Captured, Execution};
+use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Result};
 use crate::support::text::visible;
 use crate::support::units::{ByteSize, millis};
@@ -183,8 +184,7 @@ impl Worker<'_> {
             return Ok((ruling, diffs));
         }
         let said = (ruling.verdict == Verdict::WrongAnswer).then_some(ruling.message);
-        let with =
-            |said: Option<String>| said.into_iter().chain(faults.clone()).collect::<Vec<_>>();
+        let with = |said: Option<String>| said.into_iter().chain(faults.clone()).collect_vec();
         let student_message =
             ruling.student_message.map(|own| with(Some(own)).join("\n").trim_start().to_owned());
         let messages = with(said);

@@ -35,6 +35,7 @@ use crate::program::build::Builder;
 use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
 use crate::sandbox::{Inputs, Sandbox};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::sync::Once;
@@ -94,7 +95,7 @@ impl Runner {
             crash: crashes.chain([&of_shell]).collect(),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
-            work_dirs: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect(),
+            work_dirs: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect_vec(),
             pool,
             inputs: Inputs::default(),
             exclusive_run_lock: RwLock::default(),
@@ -162,7 +163,7 @@ impl Runner {
         results.order_by(|a, b| a.0.cmp(&b.0));
         let last = results.iter().position(|(_, result)| is_last(result));
         results.truncate(last.map_or(usize::MAX, |last| last + 1));
-        results.into_iter().map(|(_, result)| result).collect()
+        results.into_iter().map(|(_, result)| result).collect_vec()
     }
 
     fn on_each_thread(&self, work: &(dyn Fn(&mut Worker) + Sync)) {

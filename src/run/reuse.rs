@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::program::build::Artifact;
 use crate::program::dependencies::Dependencies;
 use crate::sandbox::Reads;
+use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 
 const CACHE_KIND: &str = "results";
@@ -55,7 +56,7 @@ impl Reuse {
         runs: &[Option<Reads>],
     ) -> Option<Vec<Digest>> {
         let of_run = |reads: &Option<Reads>| self.dependencies.keep(root, reads.as_ref()?);
-        let all: Vec<_> = runs.iter().map(of_run).chain([program.build_reads()]).collect();
+        let all = runs.iter().map(of_run).chain([program.build_reads()]).collect_vec();
         Some(all.into_iter().collect::<Option<Vec<_>>>()?.concat())
     }
 }

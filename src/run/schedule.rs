@@ -1,6 +1,6 @@
 //! Carries out a plan: takes what the store holds, builds and runs the rest, and makes the report.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
@@ -17,6 +17,7 @@ use crate::model::{Isolation, Report, Verdict};
 use crate::problem::{Case, Expectation, Problem};
 use crate::program::build::NotBuilt;
 use crate::program::submission::Program;
+use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::stamp::Stamp;
 
@@ -40,7 +41,7 @@ impl Runner {
             stamp
         });
         let supplied = |problem: &&Problem| Stamp::of(problem.supplied.all().map(|it| &it.path));
-        let supplied_before: Vec<_> = problems.iter().map(supplied).collect();
+        let supplied_before = problems.iter().map(supplied).collect_vec();
         let rules = Rules::new();
         let has_secrets = problems.iter().flat_map(|it| &it.cases).any(|case| !case.public);
         let task = |entry| {
@@ -71,8 +72,8 @@ impl Runner {
         let isolation = if is_confined { self.sandbox.level() } else { Isolation::None };
         Ok(Report {
             interrupted: self.is_interrupted(),
-            problems: problems.iter().map(|problem| problem.info.clone()).collect(),
-            ..Report::new(isolation, tasks.into_iter().map(Task::into_result).collect())
+            problems: problems.iter().map(|problem| problem.info.clone()).collect_vec(),
+            ..Report::new(isolation, tasks.into_iter().map(Task::into_result).collect_vec())
         })
     }
 
@@ -83,7 +84,7 @@ impl Runner {
             Program::Solver(solver) if solver.build.is_some() => Some(solver),
             _ => None,
         });
-        let solvers: Vec<_> = solvers.collect();
+        let solvers = solvers.collect_vec();
         if !solvers.is_empty() {
             observe(Event::Building(solvers.len()));
         }
@@ -94,8 +95,8 @@ impl Runner {
     }
 
     fn build_tasks(&self, plan: &Plan, tasks: &mut [Task], observe: Observer) -> Result<()> {
-        let pending: Vec<_> = tasks.iter_mut().filter(|task| !task.is_stored).collect();
-        let entries: Vec<&Entry> = pending.iter().map(|task| task.entry).collect();
+        let pending = tasks.iter_mut().filter(|task| !task.is_stored).collect_vec();
+        let entries: Vec<&Entry> = pending.iter().map(|task| task.entry).collect_vec();
         let problems = problems_of(entries.iter().copied());
         let programs = self.build_all(&problems, Tool::CHECKERS, &entries, observe);
         let tools = problems.into_iter().map(|problem: &Problem| {
@@ -114,8 +115,8 @@ impl Runner {
 
     fn run_tasks(&self, plan: &Plan, tasks: &[Task], observe: Observer) -> Result<()> {
         let ready = tasks.iter().filter(|task| task.ready.is_some());
-        let runs: Vec<(&Task, usize)> =
-            ready.flat_map(|task| (0..task.runs.len()).map(move |at| (task, at))).collect();
+        let runs =
+            ready.flat_map(|task| (0..task.runs.len()).map(move |at| (task, at))).collect_vec();
         observe(Event::Judging(runs.iter().filter(|(task, at)| !task.runs[*at].is_stored).count()));
         let failed = Mutex::new(BTreeSet::<usize>::new());
         // Only earlier failures count, and earlier cases still run, so the number of jobs changes no verdict.
@@ -126,8 +127,8 @@ impl Runner {
                 Stop::AtFirstFailure => failed.lock().range(..place).next().is_none(),
                 Stop::WhenDecided => {
                     let result = |&place: &usize| task.runs[runs[place].1].result.get();
-                    let own: Vec<_> =
-                        failed.lock().range(place - at..place).filter_map(result).collect();
+                    let own =
+                        failed.lock().range(place - at..place).filter_map(result).collect_vec();
                     task.entry.expectations().need(task.runs[at].case, &own)
                 }
             }
@@ -162,8 +163,8 @@ impl Runner {
         // may come before it, or beside it: a program can signal to its other runs.
         for public in [true, false] {
             let is_due = |&place: &usize| runs[place].0.runs[runs[place].1].case.public == public;
-            let due: Vec<_> =
-                batches.iter().filter(|&batch| batch.clone().any(|at| is_due(&at))).collect();
+            let due =
+                batches.iter().filter(|&batch| batch.clone().any(|at| is_due(&at))).collect_vec();
             let ended = self.map(&due, |worker, &batch| {
                 batch.clone().filter(is_due).try_for_each(|at| judge(worker, at))
             });
@@ -179,10 +180,10 @@ impl Runner {
         let is_slow = |entry: &Entry| entry.expected.iter().any(Expectation::must_be_too_slow);
         let are_enough =
             plan.entries.iter().filter(|it| is_slow(it)).count() >= self.work_dirs.len();
-        let (mut whole, mut single) = (BTreeMap::new(), Vec::<Range<usize>>::new());
+        let (mut whole, mut single) = (Vec::new(), Vec::<Range<usize>>::new());
         for (place, (task, at)) in runs.iter().enumerate() {
             if are_enough && is_slow(task.entry) {
-                whole.entry(place - at).or_insert(place..place).end += 1;
+                whole.extend((*at == 0).then_some(place..place + task.runs.len()));
             } else if let Some(last) = single.last_mut()
                 && *at > 0
                 && task.runs[at - 1].case.shares_suite(task.runs[*at].case)
@@ -193,6 +194,6 @@ impl Runner {
                 single.push(place..place + 1);
             }
         }
-        whole.into_values().chain(single).collect()
+        [whole, single].concat()
     }
 }

@@ -4,7 +4,7 @@
 //! match it is someone's own work, and is neither replaced nor removed. Nothing is written unless
 //! everything can be.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,9 +13,11 @@ use crate::problem::ledger::{Entries, Ledger};
 use crate::problem::manifest::Text;
 use crate::problem::{AnswerPaths, Case, Data, GeneratedCase, Problem, files_of};
 use crate::run::{Runner, Tool, Tools, Worker};
+use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{temporary_folder, write_atomically_with};
+use crate::support::sort::distinct;
 use crate::support::text::visible;
 
 /// Counts of files.
@@ -82,13 +84,12 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
         }
         new.insert((name.clone(), digest));
     }
-    let kept: BTreeSet<_> = new.iter().map(|(name, _)| name).collect();
-    let mut obsolete: BTreeSet<_> = old.entries.iter().map(|(name, _)| name).collect();
+    let mut obsolete = distinct(old.entries.iter().map(|(name, _)| name));
     obsolete.retain(|name| {
         let is_kept = |folder: &PathBuf| old.path(name).starts_with(folder);
         // An edited answer keeps its input.
         let answer = name.with_extension("out");
-        !kept.contains(name)
+        !names.contains_key(*name)
             && !edited_folders.iter().any(is_kept)
             && old.owns(name)
             && (old.owns(&answer) || !old.path(&answer).exists())
@@ -122,7 +123,7 @@ fn cases_to_write<'a>(
         let generated = Some((&case.args[..], file("in")));
         CaseToWrite { name: case.name.clone(), input: None, generated, answers }
     };
-    let mut cases: Vec<_> = problem.generated.iter().map(generated).collect();
+    let mut cases = problem.generated.iter().map(generated).collect_vec();
     let (found, _) = tables.find(folder)?;
     if found.is_empty() && cases.is_empty() {
         return Err(Error::file(folder, "no input to answer, and no group with a `generate` list")

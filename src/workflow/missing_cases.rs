@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use sha2::{Digest, Sha256};
+use hmac_sha256::Hash as Sha256;
 
 use crate::model::{ProblemLimits, Verdict};
 use crate::problem::generation::{Generation, PlannedCase, PlannedFile};
@@ -15,6 +15,7 @@ use crate::problem::{Case, Data, Problem};
 use crate::program::cache::Draft;
 use crate::program::submission::{self, Role};
 use crate::run::{Event, Observer, Runner, Tool, Tools, Worker};
+use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::sort::distinct;
@@ -42,7 +43,7 @@ pub fn generate(runner: &Runner, problems: &[Problem], observe: Observer) -> Vec
             false => error.context(display_path(&problem.folder)),
         })
     };
-    problems.iter().zip(missing).map(one).collect()
+    problems.iter().zip(missing).map(one).collect_vec()
 }
 
 fn generate_one(

@@ -7,6 +7,7 @@ use super::CaseTables;
 use crate::problem::command::before_input;
 use crate::problem::manifest::{CaseTable, Text};
 use crate::problem::{Case, Data, names_for};
+use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, nearest, visible};
@@ -19,7 +20,7 @@ impl CaseTables {
             let wrong = |key, cause: &str, fix: &str| Err(self.error(name, key, cause).fix(fix));
             let args = args.as_deref().unwrap_or_default();
             let words = command.iter().flat_map(|command| command.words());
-            for (key, words) in [("args", Vec::from_iter(args)), ("command", words.collect())] {
+            for (key, words) in [("args", Vec::from_iter(args)), ("command", words.collect_vec())] {
                 if words.iter().any(|word| word.contains('\0')) {
                     return wrong(key, "an argument cannot hold a NUL", "remove it");
                 }
@@ -56,7 +57,7 @@ impl CaseTables {
             let is_meant =
                 table.args.is_some() || table.exit_code.is_some() || table.command.is_some();
             let is_yet_to_be_found = cases.iter().all(|case| case.test.is_none())
-                && self.suites.iter().any(|(group, _)| names_for(name).any(|it| it == group));
+                && self.suites.iter().any(|(group, _)| names_for(name).contains(&&**group));
             !is_yet_to_be_found && !known.contains(name.as_str()) && (!cases.is_empty() || is_meant)
         };
         let Some((name, _)) = self.tables.iter().find(is_unknown) else { return Ok(()) };

@@ -12,6 +12,7 @@ use super::data_folder::files_of;
 use super::discover::{self, Found, InputGlob, Search};
 use super::manifest::{self, CaseTable, Manifest, Text};
 use super::{Case, Channel, Data, ExitCodes, names_for};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::text::{display_path, natural_order};
@@ -66,7 +67,7 @@ impl CaseTables {
         case: &str,
         pick: impl Fn(&'a CaseTable) -> Option<T>,
     ) -> Option<(&'a str, T)> {
-        names_for(case).find_map(|name| {
+        names_for(case).into_iter().find_map(|name| {
             let (name, table) = self.tables.get_key_value(name)?;
             Some((name.as_str(), pick(table)?))
         })
@@ -124,7 +125,7 @@ impl CaseTables {
         let AnswerPaths { output, stderr, files } = self.answer_paths(case);
         let input = self.file_of(self.get(case, |it| it.input.as_ref()), case);
         let given = self.get(case, |it| it.files.as_ref()).map(|it| self.path(it, case));
-        [input, given, output, stderr, files].into_iter().flatten().collect()
+        [input, given, output, stderr, files].into_iter().flatten().collect_vec()
     }
 
     /// The places outside the problem's folder that its cases draw on, or may draw on.
@@ -148,22 +149,22 @@ impl CaseTables {
         self.refuse_folders_around(case_folder)?;
         let named = |case: &str| {
             let tests = self.suites.iter().map(|(_, tests)| tests.clone());
-            self.named(case).into_iter().chain(tests).collect()
+            self.named(case).into_iter().chain(tests).collect_vec()
         };
         let how = Search {
             skipped: self.skips_starter.then(|| self.folder.join("starter")),
             inputs: self.inputs.as_ref(),
-            listed: self.tables.keys().map(String::as_str).collect(),
+            listed: self.tables.keys().map(String::as_str).collect_vec(),
             named: (!self.tables.is_empty() || !self.suites.is_empty()).then_some(&named),
         };
         let found = case_folder.is_dir().then(|| discover::search(case_folder, &how));
         let Found { cases, mut lone_answers, warning } = found.transpose()?.unwrap_or_default();
-        let mut cases: Vec<_> =
-            cases.into_iter().map(|it| Case::of_files(it.name, it.input, it.answer)).collect();
+        let mut cases =
+            cases.into_iter().map(|it| Case::of_files(it.name, it.input, it.answer)).collect_vec();
         let with_files: BTreeSet<_> =
             cases.iter().flat_map(|case| names_for(&case.name)).map(str::to_owned).collect();
         let folders: BTreeSet<_> =
-            self.tables.keys().flat_map(|it| names_for(it).skip(1)).collect();
+            self.tables.keys().flat_map(|it| names_for(it).split_off(1)).collect();
         let has_text = |table: &CaseTable| table.input.is_some() || table.output.is_some();
         for (name, table) in &self.tables {
             let answer = lone_answers.remove(name).map(Data::File);
@@ -215,7 +216,7 @@ impl CaseTables {
             given.input = self.text(name, "input", self.nearest(name, |it| it.input.as_ref()))?;
         }
         let args = self.get(name, |it| it.args.as_deref()).unwrap_or_default();
-        given.args = args.iter().map(|arg| arg.replace("{case}", name)).collect();
+        given.args = args.iter().map(|arg| arg.replace("{case}", name)).collect_vec();
         let command = self.get(name, |it| it.command.as_ref()).map(|it| it.for_case(name));
         given.command = command.or(given.command.take());
         given.files.extend(self.files(

@@ -13,6 +13,7 @@ use super::{require_same, statement, write_one};
 use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
+use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::sort::{distinct, map_of};
 use crate::support::text::display_path;
@@ -94,7 +95,7 @@ pub fn write(
     let walk = walkdir::WalkDir::new(&draft).sort_by_file_name().into_iter().flatten();
     let files = walk.filter(|entry| !entry.file_type().is_dir());
     let files =
-        files.filter_map(|it| Some(it.path().strip_prefix(&draft).ok()?.to_owned())).collect();
+        files.filter_map(|it| Some(it.path().strip_prefix(&draft).ok()?.to_owned())).collect_vec();
     // An empty folder that exists may be the user's current one, so it is filled and not replaced.
     if whole.is_dir() {
         for entry in fs::read_dir(&draft).at(&draft)?.flatten() {
@@ -128,7 +129,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             points: tidy(own().map(|name| share(name)).sum()),
             scoring: group.scoring,
             case_count: own().count(),
-            requires: group.requires.iter().filter(is_kept).cloned().collect(),
+            requires: group.requires.iter().filter(is_kept).cloned().collect_vec(),
             case_points: map_of(priced),
         }
     };
@@ -144,10 +145,10 @@ fn public_part(problem: &Problem) -> Result<Problem> {
     Ok(Problem {
         info: ProblemInfo {
             case_count: cases().count(),
-            groups: kept.iter().map(group).collect(),
+            groups: kept.iter().map(group).collect_vec(),
             ..problem.info.clone()
         },
-        cases: cases().map(renumbered).collect(),
+        cases: cases().map(renumbered).collect_vec(),
         case_settings: map_of(case_settings),
         // Students have no accepted submissions to infer a limit from, so it is written out.
         timing: Timing::default(),
@@ -172,7 +173,7 @@ fn without_checker(mut problem: Problem) -> Result<Problem> {
     problem.case_settings.values_mut().for_each(|own| own.checker_args = None);
     for case in problem.cases.iter_mut().filter(|case| case.expected.output.is_some()) {
         let own = case.hint.iter().map(String::as_str);
-        case.hint = Some(own.chain([NO_CHECKER_HINT]).collect::<Vec<_>>().join("\n"));
+        case.hint = Some(own.chain([NO_CHECKER_HINT]).collect_vec().join("\n"));
     }
     Ok(problem)
 }

@@ -10,6 +10,7 @@ use crate::problem::manifest::{self, Manifest};
 use crate::problem::settings::{ADVICE_ON_LANGUAGES, check_languages, fill_workspace};
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Rules, files_below};
+use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::text::nearest;
 use crate::support::toml_file::{TomlFile, error_at_key};
@@ -50,7 +51,7 @@ fn allowed(ids: &[String], path: &Path, languages: &Languages) -> Result<Vec<Arc
     if ids.is_empty() {
         return Err(wrong("no language is allowed").fix("name one, or remove the key to allow all"));
     }
-    let known: Vec<_> = languages.iter().map(|language| language.id.as_str()).collect();
+    let known = languages.iter().map(|language| language.id.as_str()).collect_vec();
     let find = |id: &String| {
         languages.by_id(id).cloned().ok_or_else(|| {
             let named = languages.iter().find(|it| it.name.eq_ignore_ascii_case(id));

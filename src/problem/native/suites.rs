@@ -9,6 +9,7 @@ use crate::problem::settings::Settings;
 use crate::problem::{Case, Problem, ProblemSuite, Test};
 use crate::program::framework::Framework;
 use crate::program::submission::{SourceFile, Suite, own_files_below};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
 use crate::support::sort::Order;
@@ -25,8 +26,8 @@ pub fn suites(
     settings: &Settings,
 ) -> Result<Vec<ProblemSuite>> {
     let tables = manifest.groups.iter().enumerate();
-    let tables: Vec<_> =
-        tables.filter_map(|(at, group)| Some((at, group, group.suite.as_ref()?))).collect();
+    let tables =
+        tables.filter_map(|(at, group)| Some((at, group, group.suite.as_ref()?))).collect_vec();
     let mut suites = Vec::new();
     for &(index, group, table) in &tables {
         let error = |cause: &str| match TomlFile::read(&folder.join(manifest::FILE_NAME)) {
@@ -41,8 +42,7 @@ pub fn suites(
             ));
         }
         let others = tables.iter().filter(|(at, ..)| *at != index);
-        let others: Vec<_> =
-            others.map(|(_, group, it)| (*group, it.get_ref().path(folder))).collect();
+        let others = others.map(|(_, group, it)| (*group, it.get_ref().path(folder))).collect_vec();
         let is_shared = |(other, its): &(&GroupTable, PathBuf)| other.public && *its == path;
         if !group.public
             && (others.iter().any(is_shared)
@@ -57,8 +57,7 @@ pub fn suites(
             true => own_files_below(&path)?,
             false => vec![SourceFile::new(name_of(&path), &path)],
         };
-        let inner: Vec<_> =
-            others.iter().filter_map(|(_, its)| its.strip_prefix(&path).ok()).collect();
+        let inner = others.iter().filter_map(|(_, its)| its.strip_prefix(&path).ok()).collect_vec();
         tests.retain(|file| {
             !inner.iter().any(|it| !it.as_os_str().is_empty() && file.name.starts_with(it))
         });
@@ -70,7 +69,7 @@ pub fn suites(
                     &it.path,
                 )
             };
-            let mut placed: Vec<_> = tests.iter().map(placed).collect();
+            let mut placed = tests.iter().map(placed).collect_vec();
             placed.retain(|new| tests.iter().all(|it| !new.name.starts_with(&it.name)));
             tests.extend(placed);
         }

@@ -11,6 +11,7 @@ use crate::program::cache;
 use crate::program::language::{Language, template};
 use crate::program::submission::SourceFile;
 use crate::sandbox::{Job, View, WorkDir};
+use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::files::{name_of, read_at_most, stem_of};
 use crate::support::units::ByteSize;
@@ -46,8 +47,9 @@ impl Artifact {
     /// One run of it, with no input.
     pub fn job<'a>(&self, args: &[String], limits: Limits) -> Job<'a> {
         let fill = |word| self.for_memory(word, limits.memory);
-        let command = self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect();
-        let env = self.env.iter().map(|(name, value)| (name.clone(), fill(value))).collect();
+        let command =
+            self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect_vec();
+        let env = self.env.iter().map(|(name, value)| (name.clone(), fill(value))).collect_vec();
         Job { cwd: self.cwd.clone(), ..Job::new(command, env, limits) }
     }
 
@@ -99,7 +101,7 @@ impl Artifact {
             Some(tool) if self.language.interpreted => vec![tool, name_of(entry)],
             _ => vec![format!("./{}", stem_of(entry))],
         };
-        words.into_iter().map(Into::into).collect()
+        words.into_iter().map(Into::into).collect_vec()
     }
 
     pub fn has_data(&self, name: &Path) -> bool {

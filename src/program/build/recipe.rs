@@ -14,6 +14,7 @@ use crate::program::access::Access;
 use crate::program::language::toolchain::{Toolchain, Tools};
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Need, Source, SourceFile};
+use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::sort::distinct;
@@ -107,7 +108,7 @@ impl Recipe {
         let left_out = self.staged.files.iter().filter(|file| file.need == Need::Unlikely);
         Record {
             command,
-            left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect(),
+            left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect_vec(),
             warnings,
             files: Vec::new(),
         }
@@ -130,7 +131,7 @@ impl Recipe {
     /// A command with its placeholders filled, for files that lie in `folder`, and its tool found.
     fn command(&self, words: &[String], folder: &Path, tool: Option<&Toolchain>) -> Vec<OsString> {
         let mut command: Vec<OsString> =
-            self.expand(words, folder).into_iter().map(Into::into).collect();
+            self.expand(words, folder).into_iter().map(Into::into).collect_vec();
         if let (Some(tool), Some(first)) = (tool, command.first_mut()) {
             *first = tool.program.clone().into();
         }
@@ -154,10 +155,10 @@ impl Recipe {
         let compiled = self.staged.files.iter().filter(|file| file.is_compiled());
         let expand = |word: &String| match word.as_str() {
             "{flags}" => self.language.flags.to_vec(),
-            "{sources}" => compiled.clone().map(|file| path(&file.name)).collect(),
+            "{sources}" => compiled.clone().map(|file| path(&file.name)).collect_vec(),
             word => vec![template::fill(word, value)],
         };
-        words.iter().flat_map(expand).collect()
+        words.iter().flat_map(expand).collect_vec()
     }
 
     /// What the language's tools and settings need to read.
@@ -167,7 +168,7 @@ impl Recipe {
     }
 
     pub fn env(&self, role: Role, access: &Access) -> Vec<(OsString, OsString)> {
-        let toolchains: Vec<_> = self.tools.iter().rev().map(|tool| &**tool).collect();
+        let toolchains = self.tools.iter().rev().map(|tool| &**tool).collect_vec();
         access.environment(role == Role::Tool, &toolchains, &self.language.env)
     }
 
@@ -195,9 +196,9 @@ impl Recipe {
         let data = self.staged.data.iter().map(place).chain(record.files.iter().map(in_project));
         Ok(Artifact {
             project_files: Vec::new(),
-            data: data.collect(),
+            data: data.collect_vec(),
             typed: match self.language.runs_in_copy() {
-                true => self.language.run.iter().map(Into::into).collect(),
+                true => self.language.run.iter().map(Into::into).collect_vec(),
                 false => Vec::new(),
             },
             sources: Vec::new(),
@@ -207,7 +208,7 @@ impl Recipe {
             command: self.command(&self.language.run, &folder, self.tools.runtime.as_deref()),
             env: self.env(role, access),
             folder: Some(folder),
-            aliases: [in_cache].into_iter().chain(self.staged.aliases).collect(),
+            aliases: [in_cache].into_iter().chain(self.staged.aliases).collect_vec(),
             language: self.language,
         })
     }

@@ -9,6 +9,7 @@ use globset::GlobBuilder;
 use serde::Deserialize;
 
 use crate::program::language::{Pattern, template};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::map_of;
 use crate::support::values::Words;
@@ -102,7 +103,7 @@ impl Framework {
     pub fn command(&self, words: &[String], parts: &Parts) -> Words {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let libraries = self.libraries.iter().map(|it| text(it));
-        let libraries: Vec<_> = libraries.chain(parts.jars.iter().map(|it| text(it))).collect();
+        let libraries = libraries.chain(parts.jars.iter().map(|it| text(it))).collect_vec();
         let value = |name: &str| match name {
             "tool" => Some(text(parts.tool)),
             "libraries" => Some(libraries.join(":")),
@@ -118,11 +119,11 @@ impl Framework {
         };
         let expand = |word: &String| match word.as_str() {
             "{flags}" => self.flags.to_vec(),
-            "{sources}" => parts.sources.iter().map(source).collect(),
-            "{tests}" => parts.tests.iter().map(|it| text(it)).collect(),
+            "{sources}" => parts.sources.iter().map(source).collect_vec(),
+            "{tests}" => parts.tests.iter().map(|it| text(it)).collect_vec(),
             word => vec![template::fill(word, value)],
         };
-        Words(words.iter().flat_map(expand).collect())
+        Words(words.iter().flat_map(expand).collect_vec())
     }
 }
 

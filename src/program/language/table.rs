@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Language, NamedPath, family, template};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 
 /// Every language that can be judged.
@@ -61,7 +62,7 @@ impl Languages {
                 self.iter().all(|own| own.fallback > it.fallback || !own.extensions.contains(end))
             })
         };
-        let new: Vec<_> = other.iter().filter(is_new).cloned().collect();
+        let new = other.iter().filter(is_new).cloned().collect_vec();
         self.all.extend(new);
         self
     }
@@ -104,7 +105,7 @@ impl Languages {
     /// `.c, .cpp, ...`, for a message.
     pub fn extension_list(&self) -> String {
         let firsts = self.iter().filter_map(|language| language.extensions.first());
-        firsts.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+        firsts.map(|extension| format!(".{extension}")).collect_vec().join(", ")
     }
 }
 
@@ -124,7 +125,8 @@ fn read(id: &str, table: toml::Table) -> Result<Language> {
         *program = format!("{{dir}}/{built}");
     }
     let arguments = [language.build.get(1..), language.run.get(1..), Some(&language.flags)];
-    language.paths = arguments.into_iter().flatten().flat_map(NamedPath::in_arguments).collect();
+    language.paths =
+        arguments.into_iter().flatten().flat_map(NamedPath::in_arguments).collect_vec();
     language.interpreted |= language.build.is_empty();
     language.validate().map(|()| language)
 }

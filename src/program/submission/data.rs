@@ -9,6 +9,7 @@ use super::scan::quoted_names;
 use super::{Assignment, Need, Source, SourceFile};
 use crate::model::{Doubt, DoubtKind};
 use crate::program::language::Languages;
+use crate::support::collect::CollectVec;
 use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::sort::Order;
 use crate::support::text::display_path;
@@ -38,8 +39,7 @@ pub fn add(
             && !has_extension(&file.name, &BUILD_PRODUCTS)
     };
     let supplied = assignment.supplied.of(language).iter();
-    let mut files: Vec<_> =
-        supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect();
+    let mut files = supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect_vec();
     let (beside, above): (Vec<_>, Vec<_>) = own.iter().partition(|it| it.name.starts_with(folder));
     for file in beside.into_iter().chain(above) {
         files.push(SourceFile::new(

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::model::{Doubt, DoubtKind};
 use crate::program::language::{Languages, SCRIPT};
+use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::text::display_path;
 
@@ -87,7 +88,7 @@ impl Program {
         mut source: Source,
         Assignment { rules, supplied, .. }: Assignment,
     ) -> Self {
-        let own: Vec<_> = source.files.iter().filter(|it| !it.is_supplied).cloned().collect();
+        let own = source.files.iter().filter(|it| !it.is_supplied).cloned().collect_vec();
         if let Some(entry) = own.first().filter(|_| !rules.allows(&source.language)) {
             return Self::Unclear(rules.refusal(entry, &source.language));
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Source, own_files_below};
 use crate::program::language::Language;
+use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::values::Words;
 
@@ -17,7 +18,8 @@ pub fn is_scripted(folder: &Path) -> bool {
 }
 
 pub fn source(folder: &Path) -> Result<Source> {
-    let shell = |words: &[&str]| ["sh", "-c"].iter().chain(words).map(|w| w.to_string()).collect();
+    let shell =
+        |words: &[&str]| ["sh", "-c"].iter().chain(words).map(|w| w.to_string()).collect_vec();
     let language = Language {
         build: Words(if folder.join("build").is_file() { shell(&[BUILD]) } else { Vec::new() }),
         builds_itself: true,

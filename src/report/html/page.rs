@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use base64::Engine;
+use hmac_sha256::Hash as Sha256;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sha2::{Digest, Sha256};
 
 use super::widgets::{text, title};
 use crate::model::Report;
+use crate::support::collect::CollectVec;
 use crate::support::units::plural;
 
 /// Canvas gives uploaded feedback the name of the student's own file, such as `maze.c`.
@@ -34,7 +35,10 @@ impl Frame {
         let inlined = |code: &str| code.replace('\r', "");
         let (style, script) = (inlined(style), script.map(inlined));
         let allowed = |code: &str| {
-            format!("'sha256-{}'", base64::prelude::BASE64_STANDARD.encode(Sha256::digest(code)))
+            format!(
+                "'sha256-{}'",
+                base64::prelude::BASE64_STANDARD.encode(Sha256::hash(code.as_bytes()))
+            )
         };
         let policy = format!(
             "default-src 'none'; style-src {}; script-src {}; base-uri 'none'; form-action 'none'",
@@ -74,7 +78,7 @@ impl Frame {
 /// What a report is about: its problems' titles, or their number.
 pub fn subject(report: &Report) -> String {
     match report.problems.len() {
-        1..=3 => report.problems.iter().map(title).collect::<Vec<_>>().join(" · "),
+        1..=3 => report.problems.iter().map(title).collect_vec().join(" · "),
         count => plural(count, "problem"),
     }
 }

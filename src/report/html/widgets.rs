@@ -1,11 +1,9 @@
 //! The small parts that every page is made of.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
-
 use maud::{Markup, html};
 
 use crate::model::{CaseResult, ProblemInfo, Student, Verdict};
+use crate::support::sort::grouped;
 use crate::support::text::{visible, visible_lines};
 use crate::support::units::decimal;
 
@@ -60,17 +58,18 @@ pub fn strip(cases: &[CaseResult]) -> Markup {
     const MOST_APART: usize = 60;
     /// Fewer ticks than this leave room, rather than grow wide.
     const LEAST_WIDTH: usize = 20;
-    let mut paths = BTreeMap::<Verdict, String>::new();
+    let mut ticks = Vec::new();
     let mut start = 0;
     for run in cases.chunk_by(|one, next| one.verdict == next.verdict) {
-        let _ = write!(paths.entry(run[0].verdict).or_default(), "M{start} 1h{}", run.len());
+        ticks.push((run[0].verdict, format!("M{start} 1h{}", run.len())));
         start += run.len();
     }
+    let paths = grouped(ticks);
     html! {
-        @if paths.keys().any(|verdict| *verdict != Verdict::Skipped) {
+        @if paths.iter().any(|(verdict, _)| *verdict != Verdict::Skipped) {
             svg.strip.apart[cases.len() <= MOST_APART] aria-hidden="true"
                 viewBox={ "0 0 " (cases.len().max(LEAST_WIDTH)) " 2" } preserveAspectRatio="none" {
-                @for (verdict, path) in &paths { path.(verdict) d=(path) {} }
+                @for (verdict, path) in &paths { path.(verdict) d=(path.concat()) {} }
             }
         }
     }

@@ -9,6 +9,7 @@ use std::path::Path;
 use crate::sandbox::Job;
 use crate::sandbox::caps::caps_of;
 use crate::sandbox::sys::linux::Launch;
+use crate::support::collect::CollectVec;
 
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -45,6 +46,6 @@ fn candidates(job: &Job) -> io::Result<Vec<CString>> {
 }
 
 fn joined(parts: &[&OsStr], separator: &[u8]) -> io::Result<CString> {
-    let parts: Vec<_> = parts.iter().map(|part| part.as_bytes()).collect();
+    let parts = parts.iter().map(|part| part.as_bytes()).collect_vec();
     Ok(CString::new(parts.join(separator))?)
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::View;
+use crate::support::collect::CollectVec;
 use crate::support::sort::map_of;
 
 const SYSTEM: &[&str] = &[
@@ -110,7 +111,7 @@ impl Layout {
             }
             entries.push((path.into(), entry));
         }
-        Self { entries, asked_for: asked_for.into_iter().map(Into::into).collect() }
+        Self { entries, asked_for: asked_for.into_iter().map(Into::into).collect_vec() }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&Path, &Entry)> {

@@ -33,6 +33,7 @@ use parking_lot::Mutex;
 use super::cancel::Cancel;
 use super::{Context, Downgrade, Execution, Job, Termination, View, input_file};
 use crate::model::Isolation;
+use crate::support::collect::CollectVec;
 use layout::Layout;
 use messages::{Channel, Reply, Request};
 pub use serve::serve_if_helper;
@@ -150,7 +151,7 @@ impl Helper {
 
     pub fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout);
-        let fds: Vec<_> = job.stdin.into_iter().chain(stdout).collect();
+        let fds = job.stdin.into_iter().chain(stdout).collect_vec();
         if self.changes_user {
             fds.iter().try_for_each(|fd| share_if_pipe(*fd))?;
         }
@@ -180,7 +181,7 @@ impl Helper {
 
     pub fn list(&mut self) -> io::Result<Vec<PathBuf>> {
         let (paths, _) = self.request::<Vec<OsString>>(&Request::List, &[])?;
-        Ok(paths.into_iter().map(PathBuf::from).collect())
+        Ok(paths.into_iter().map(PathBuf::from).collect_vec())
     }
 }
 

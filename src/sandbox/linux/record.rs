@@ -17,6 +17,7 @@ use super::filter::{ARCHITECTURE, Filter};
 use super::messages::receive_with_fds;
 use crate::sandbox::reads::{Found, Lookup, Reads};
 use crate::sandbox::sys::notify;
+use crate::support::collect::CollectVec;
 
 /// A run that names more paths is taken to depend on everything.
 const MOST_PATHS: usize = 100_000;
@@ -85,8 +86,8 @@ pub fn record(socket: &UnixStream, scratch: &Path) -> Option<Reads> {
         }
     }
     let lookup = |((path, is_listed), found)| Lookup { path, is_listed, found };
-    let lookups = recorder.found.into_iter().map(lookup).collect();
-    is_complete.then(|| Reads { lookups, written: recorder.written.into_iter().collect() })
+    let lookups = recorder.found.into_iter().map(lookup).collect_vec();
+    is_complete.then(|| Reads { lookups, written: recorder.written.into_iter().collect_vec() })
 }
 
 struct Recorder<'a> {

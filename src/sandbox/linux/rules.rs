@@ -14,6 +14,7 @@ use landlock::{
 use rustix::fs::{FileType, Mode, OFlags};
 
 use super::layout::{self, DEVICES, Entry, Layout};
+use crate::support::collect::CollectVec;
 
 /// The version whose rights we know. An older kernel enforces those that it has.
 const KNOWN_ABI: ABI = ABI::V6;
@@ -40,7 +41,7 @@ impl Rules {
             rules.grant(Path::new(path), AccessFs::ReadFile.into());
         }
         let hidden = layout.entries().filter(|(_, entry)| **entry == Entry::Hidden);
-        let hidden: Vec<_> = hidden.map(|(path, _)| path).collect();
+        let hidden = hidden.map(|(path, _)| path).collect_vec();
         for (path, entry) in layout.entries() {
             if let Entry::Shown { is_system } = entry {
                 rules.grant_around(path, &hidden, !is_system);
@@ -60,7 +61,7 @@ impl Rules {
     /// Landlock can only allow, so a folder with something hidden below is allowed piece by piece.
     /// Python has to list a folder to import from it, though that shows the hidden files' names.
     fn grant_around(&mut self, path: &Path, hidden: &[&Path], may_list: bool) {
-        let below: Vec<_> = hidden.iter().copied().filter(|it| it.starts_with(path)).collect();
+        let below = hidden.iter().copied().filter(|it| it.starts_with(path)).collect_vec();
         if below.is_empty() {
             self.grant(path, AccessFs::from_read(KNOWN_ABI));
         } else if !below.contains(&path) {
@@ -78,7 +79,7 @@ impl Rules {
     /// A ruleset that also lets programs write in these folders.
     pub fn ruleset(&self, writable: &[&Path]) -> io::Result<OwnedFd> {
         let all = AccessFs::from_all(KNOWN_ABI);
-        let writable: Vec<_> = writable.iter().filter_map(|path| open(path, all)).collect();
+        let writable = writable.iter().filter_map(|path| open(path, all)).collect_vec();
         let create = || {
             let mut ruleset = Ruleset::default()
                 .handle_access(all)?

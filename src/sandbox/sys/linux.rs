@@ -12,6 +12,7 @@ use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::keyed;
 use crate::sandbox::caps::Cap;
+use crate::support::collect::CollectVec;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
 pub const OWN_PID: u32 = 0x7fff_0e1d;
@@ -23,7 +24,7 @@ fn checked(result: c_long) -> io::Result<c_long> {
 /// Closes every descriptor but the standard three. Call it before anything is opened.
 pub fn close_inherited() -> io::Result<()> {
     let names = std::fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
-    let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect_vec();
     for fd in open.into_iter().filter(|&fd| fd > 2) {
         // SAFETY: nothing in this process owns a descriptor yet, and the listing's is closed.
         unsafe { libc::close(fd) };
@@ -144,7 +145,7 @@ pub fn spawn(launch: Launch) -> io::Result<Spawned> {
     }
 
     std::sync::LazyLock::force(&keyed::KEY);
-    let pointers = |all: &[CString]| all.iter().map(|it| it.as_ptr()).chain([null()]).collect();
+    let pointers = |all: &[CString]| all.iter().map(|it| it.as_ptr()).chain([null()]).collect_vec();
     let (arguments, environment) = (pointers(&launch.arguments), pointers(&launch.environment));
     let mut child = Child { launch, arguments, environment, failure: None };
     let mut stack = [MaybeUninit::<u128>::uninit(); 2048];

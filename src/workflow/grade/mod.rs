@@ -30,6 +30,7 @@ use crate::run::plan::Plan;
 use crate::run::shard::{Basis, Part};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::visible;
 use adjustments::{Adjustments, id_advice};
@@ -75,12 +76,12 @@ impl Grading<'_> {
         runner: &Runner,
         observe: Observer,
     ) -> Result<Report> {
-        let ids: Vec<_> = self.problems.iter().map(|problem| problem.id().to_owned()).collect();
+        let ids = self.problems.iter().map(|problem| problem.id().to_owned()).collect_vec();
         let own = self.problems.iter().filter_map(|problem| problem.rules.languages.as_ref());
         let languages = own.fold(runner.languages().clone(), Languages::and);
         let projects = self.problems.iter().filter(|problem| problem.project.is_some());
         let intake = Intake {
-            projects: projects.map(|problem| problem.id().to_owned()).collect(),
+            projects: projects.map(|problem| problem.id().to_owned()).collect_vec(),
             problems: &ids,
             other_problems: self.other_problems,
             layout: self.layout,
@@ -91,7 +92,7 @@ impl Grading<'_> {
         };
         let download = intake.read(submissions, folder.work())?;
         let mut students = students::class_list(self.roster, &download.hand_ins, self.adjustments);
-        let student_ids: Vec<_> = students.iter().map(|student| student.id.as_str()).collect();
+        let student_ids = students.iter().map(|student| student.id.as_str()).collect_vec();
         self.check_ids(&student_ids)?;
         let given = given::gather(&student_ids, self.roster, self.adjustments, self.marks)?;
         let (mut notes, lateness) = standing::annotate(&mut students, &given, &intake, &download);
@@ -110,7 +111,7 @@ impl Grading<'_> {
         if let Some(part) = self.part {
             shard = Some(part.of(students.len(), self.basis(&students, &works, runner)?));
             let own = works.into_iter().enumerate().filter(|(at, _)| part.has(at / ids.len()));
-            works = own.map(|(_, work)| work).collect();
+            works = own.map(|(_, work)| work).collect_vec();
             students.retain(|student| part.has(student.place));
         }
         let pairs = self.pairs(&students);
@@ -118,7 +119,7 @@ impl Grading<'_> {
         let store = Store::lasting(folder.journal()?);
         let judged = self.run(&pairs, &works, &store, runner, observe)?;
         let late_by = |works: &[Work]| works.iter().map(|work| lateness[&work.owner]).max();
-        let lateness: Vec<_> = works.chunks(ids.len()).filter_map(late_by).collect();
+        let lateness = works.chunks(ids.len()).filter_map(late_by).collect_vec();
         let digests = runner.map(&works, |_, work| {
             work.submission.as_ref()?.program.content_digest(runner.languages()).ok()
         });
@@ -130,7 +131,7 @@ impl Grading<'_> {
             digest: digest.map(String::from),
             ..result
         });
-        let results: Vec<_> = results.collect();
+        let results = results.collect_vec();
 
         let all_fresh = self.fresh.is_some_and(<[_]>::is_empty);
         let known_mistakes =
@@ -151,7 +152,7 @@ impl Grading<'_> {
                 .problems
                 .iter()
                 .map(|it| it.info_with_digest(runner.languages()))
-                .collect(),
+                .collect_vec(),
             class: Some(Class {
                 students,
                 manual: self.adjustments.manual.clone(),
@@ -205,13 +206,13 @@ impl Grading<'_> {
             false => judged[at].clone(),
         };
         let mut results = places.iter().flatten().copied().map(result);
-        Ok(places.iter().map(|place| place.and_then(|_| results.next())).collect())
+        Ok(places.iter().map(|place| place.and_then(|_| results.next())).collect_vec())
     }
 
     /// Each student with the index of each problem.
     fn pairs<'s>(&self, students: &'s [Student]) -> Vec<(&'s Student, usize)> {
         let own = |student| (0..self.problems.len()).map(move |problem| (student, problem));
-        students.iter().flat_map(own).collect()
+        students.iter().flat_map(own).collect_vec()
     }
 
     /// What the shards of this class have in common.

@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 
 use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
 use crate::report::saved::RESULTS;
+use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::units::plural;
 
@@ -64,7 +65,7 @@ pub fn compare(report: &mut Report, folder: &Path) {
         let now = report.problem(&problem.id);
         problem.digest.is_some() && now.is_some_and(|now| now.digest == problem.digest)
     };
-    let unchanged: Vec<_> = earlier.problems.iter().filter(is_same).map(|it| &it.id).collect();
+    let unchanged = earlier.problems.iter().filter(is_same).map(|it| &it.id).collect_vec();
     let comparable = earlier.results.iter().filter(|it| unchanged.contains(&&it.problem));
     let before: HashMap<_, _> = comparable.map(|it| ((&it.student, &it.problem), it)).collect();
     for result in &mut report.results {
@@ -89,7 +90,7 @@ fn other_verdict(before: &EarlierResult, now: &SubmissionResult) -> Option<Doubt
         (differs && is_judged(before.verdict) && is_judged(verdict))
             .then(|| format!("{} was {}, and is now {verdict}", case.name, before.verdict))
     });
-    let verdicts: Vec<_> = verdicts.collect();
+    let verdicts = verdicts.collect_vec();
     let Some(first) = verdicts.first() else {
         // The doubt stays for as long as the verdicts that it is about are reused.
         let kept = before.doubts.iter().find(|doubt| doubt.kind == DoubtKind::Unstable);

@@ -1,5 +1,6 @@
 //! Which seed and size each round gives the generator. Pure.
 
+use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 
 /// The sizes go from 1 to the largest in so many rounds, and then start again.
@@ -31,7 +32,10 @@ impl Draw {
 
     pub fn arguments(self, template: &[String]) -> Vec<String> {
         let (seed, size) = (self.seed.to_string(), self.size.to_string());
-        template.iter().map(|word| word.replace("{seed}", &seed).replace("{size}", &size)).collect()
+        template
+            .iter()
+            .map(|word| word.replace("{seed}", &seed).replace("{size}", &size))
+            .collect_vec()
     }
 }
 

@@ -16,6 +16,7 @@ use crate::problem::generation::{Generation, PlannedCase, PlannedFile};
 use crate::problem::{Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit};
 use crate::program::cache::Cache;
 use crate::program::language::Languages;
+use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
@@ -94,7 +95,7 @@ pub fn load(
         let added = sources.add(&name, solution.function);
         (name, Some(solution), added)
     });
-    let others: Vec<_> = solutions.chain([verifier]).collect();
+    let others = solutions.chain([verifier]).collect_vec();
 
     let top = sources.write(cache)?;
     let mut key = Hasher::new();

@@ -1,12 +1,13 @@
 //! Finds a project's own folder, inside whatever folders and archives it was handed in.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Project, is_build_file, names};
 use crate::program::language::Languages;
 use crate::program::submission::{Assignment, SourceFile, same_name};
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
+use crate::support::sort::distinct;
 use crate::support::text::{display_path, first_few};
 
 /// Folders that are a part of a project, and never a wrapper around it.
@@ -29,7 +30,7 @@ pub fn find(
     let known = project.known_files.iter().chain(supplied());
     let is_document =
         |name: &Path| name.extension().is_some_and(|own| DOCUMENTS.iter().any(|it| own == *it));
-    let mut known: Vec<_> = known.filter(|it| !is_document(it)).cloned().collect();
+    let mut known = known.filter(|it| !is_document(it)).cloned().collect_vec();
     let mut known_folders = Vec::new();
     for words in project.commands() {
         let path = |word: &String| PathBuf::from(word.trim_start_matches("./"));
@@ -47,11 +48,11 @@ pub fn find(
     let marked = files
         .iter()
         .flat_map(|file| file.name.ancestors().skip(1).filter(move |folder| marks(folder, file)));
-    if let Some(root) = outermost(marked.collect(), assignment.id)? {
+    if let Some(root) = outermost(marked.collect_vec(), assignment.id)? {
         return Ok(root.to_owned());
     }
 
-    let code: Vec<_> = files.iter().map(|it| &it.name).filter(|name| is_code(name)).collect();
+    let code = files.iter().map(|it| &it.name).filter(|name| is_code(name)).collect_vec();
     let Some(first) = code.first().copied().or(files.first().map(|it| &it.name)) else {
         return Err(Error::input("no source file was handed in; a built program does not count"));
     };
@@ -69,11 +70,13 @@ pub fn find(
 }
 
 /// The one folder that lies in none of the others, or else the one that is named for the problem.
-pub fn outermost<'a>(folders: BTreeSet<&'a Path>, id: &str) -> Result<Option<&'a Path>> {
-    let is_outer = |it: &&Path| !it.ancestors().skip(1).any(|above| folders.contains(above));
-    let outer: Vec<_> = folders.iter().copied().filter(is_outer).collect();
+pub fn outermost<'a>(folders: Vec<&'a Path>, id: &str) -> Result<Option<&'a Path>> {
+    let folders = distinct(folders);
+    let is_outer =
+        |it: &&Path| !it.ancestors().skip(1).any(|above| folders.binary_search(&above).is_ok());
+    let outer = folders.iter().copied().filter(is_outer).collect_vec();
     let is_named = |it: &&Path| it.iter().any(|part| same_name(&part.to_string_lossy(), id));
-    let named: Vec<_> = outer.iter().copied().filter(is_named).collect();
+    let named = outer.iter().copied().filter(is_named).collect_vec();
     match (&outer[..], &named[..]) {
         ([], _) => Ok(None),
         ([only], _) | (_, [only]) => Ok(Some(only)),

@@ -8,6 +8,7 @@ use super::{ClassPage, filter};
 use crate::model::ClassFlag;
 use crate::report::attention::{self, Topic};
 use crate::report::html::widgets::{badge, prose};
+use crate::support::collect::CollectVec;
 use crate::support::units::plural;
 
 const LISTED_STUDENTS: usize = 6;
@@ -59,7 +60,7 @@ fn chip(Topic { reason, students }: &Topic) -> Markup {
 
 fn class_flag(page: &ClassPage, flag: &ClassFlag) -> Markup {
     let ids: HashSet<_> = flag.students.iter().collect();
-    let mut students: Vec<_> = (0..page.records.len()).collect();
+    let mut students = (0..page.records.len()).collect_vec();
     students.retain(|&number| ids.contains(&page.class.students[number].id));
     let label = prose(&flag.doubt.cause);
     html! {

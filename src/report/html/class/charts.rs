@@ -7,6 +7,7 @@ use maud::{Markup, html};
 use super::{ClassPage, filter};
 use crate::model::Verdict;
 use crate::report::html::widgets::{NO_GRADE, text};
+use crate::support::collect::CollectVec;
 use crate::support::units::{plural, tidy};
 
 /// One for each tenth of the full points, and one for all of them.
@@ -123,7 +124,7 @@ fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
         small { (passed) "/" (judged) }
     };
     let failures = tally.verdicts.iter().filter(|(verdict, _)| verdict.is_failure());
-    let failures: Vec<_> = failures.map(|(verdict, count)| format!("{count} {verdict}")).collect();
+    let failures = failures.map(|(verdict, count)| format!("{count} {verdict}")).collect_vec();
     let label = match failures.is_empty() {
         true => format!("No one fails {}", text(name)),
         false => format!("Failing {}: {}", text(name), failures.join(", ")),

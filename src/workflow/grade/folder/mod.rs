@@ -21,6 +21,7 @@ use crate::report::saved::RESULTS;
 use crate::report::{csv, html, json};
 use crate::run::journal::Journal;
 use crate::run::shard::Part;
+use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 pub use adjustments::{AdjustmentsFile, NO_FILE};
 pub use replace::Interrupted;
@@ -148,7 +149,7 @@ impl GradesFolder {
             (INDEX, &|out| html::render(report, out)),
         ];
         let large = always.into_iter().chain(has_zip.then_some((FEEDBACK_ZIP, zip)));
-        files.add_large(&large.collect::<Vec<_>>())?;
+        files.add_large(&large.collect_vec())?;
         let mut names = vec![INDEX, GRADES];
         if let Some(sheet) = &class.upload {
             files.add(UPLOAD, &sheets::upload(report, class, sheet).at(UPLOAD)?)?;

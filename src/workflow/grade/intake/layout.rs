@@ -7,6 +7,7 @@ use super::listing::Item;
 use super::names::{has_extension, is_zip, stem};
 use super::platforms::PlatformName;
 use crate::model::Layout;
+use crate::support::collect::CollectVec;
 
 /// An item's first part, and the rest if that part is a folder.
 pub fn split(item: &Item) -> (&str, Option<&str>) {
@@ -64,8 +65,7 @@ impl Intake<'_> {
 
     /// Takes off a folder that holds the whole class, as opposed to its only student's.
     pub(super) fn strip_enclosing_folder(&self, items: &mut Vec<Item>, zipped: bool) -> bool {
-        let matter: Vec<_> =
-            items.iter().filter(|item| !self.has_no_owner(item)).map(split).collect();
+        let matter = items.iter().filter(|item| !self.has_no_owner(item)).map(split).collect_vec();
         let Some(&(folder, _)) = matter.first() else { return false };
         if matter.iter().any(|&(top, rest)| top != folder || rest.is_none())
             || !self.readings(folder, true).is_empty()

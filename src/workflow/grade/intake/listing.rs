@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use crate::support::archive::{
     self, Archive, ArchiveLimits, Entry, NameDecoder, Quota, UnpackError,
 };
+use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::is_junk;
 use crate::support::text::decode;
@@ -79,7 +80,7 @@ pub fn list_folder(folder: &Path, own: &[PathBuf], limits: ArchiveLimits) -> Res
         }
         Item { name, content }
     });
-    Ok(items.collect())
+    Ok(items.collect_vec())
 }
 
 pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item>), UnpackError> {
@@ -101,5 +102,5 @@ pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item
             .clone()
             .map_or_else(|| Content::Packed(entry.into()), Content::Refused),
     });
-    Ok((archive, folders.chain(files).collect()))
+    Ok((archive, folders.chain(files).collect_vec()))
 }

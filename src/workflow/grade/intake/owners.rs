@@ -1,7 +1,7 @@
 //! Works out whose each item of a download is, and so which layout the download has.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Intake;
 use super::hand_in::HandIn;
@@ -11,6 +11,7 @@ use super::names::{is_number, is_zip, stem};
 use super::platforms::PlatformName;
 use super::unpack::StudentItem;
 use crate::model::Layout;
+use crate::support::collect::CollectVec;
 use crate::support::sort::{counted, distinct, map_of};
 use crate::support::text::visible;
 use crate::workflow::grade::adjustments::Team;
@@ -36,7 +37,7 @@ struct Owner {
 impl Intake<'_> {
     pub(super) fn sort_by_owner(&self, mut items: Vec<Item>) -> Sorted {
         // A path that starts outside may still hold its owner's name, and is then refused as theirs.
-        let tops: BTreeSet<_> = items.iter().map(|item| split(item).0.to_owned()).collect();
+        let tops: HashSet<_> = items.iter().map(|item| split(item).0.to_owned()).collect();
         for item in &mut items {
             let inner = item.name.trim_start_matches("../").trim_start_matches('/');
             if inner
@@ -49,7 +50,7 @@ impl Intake<'_> {
         let (strays, items): (Vec<_>, Vec<_>) =
             items.into_iter().partition(|item| self.has_no_owner(item));
         let top_of = |item: &Item| (split(item).0.to_owned(), split(item).1.is_some());
-        let tops: BTreeSet<_> = items.iter().map(top_of).collect();
+        let tops = distinct(items.iter().map(top_of));
         let names = self.read_names(tops.iter().map(|(top, is_folder)| (top.as_str(), *is_folder)));
         let mut owners = self.owners(&names);
 
@@ -71,7 +72,8 @@ impl Intake<'_> {
         }
         owners.retain(|_, owner| !owner.ids.is_empty());
         for item in items {
-            let Some((top, is_folder)) = tops.get(&top_of(&item)) else { continue };
+            let Ok(place) = tops.binary_search(&top_of(&item)) else { continue };
+            let (top, is_folder) = &tops[place];
             let top = (top.as_str(), *is_folder);
             let Some((owner, name)) = owners.get(&top).zip(names.get(&top)) else { continue };
             let (hand_in, own) = sorted.works.entry(owner.ids.clone()).or_default();
@@ -101,7 +103,7 @@ impl Intake<'_> {
         &self,
         tops: impl Iterator<Item = Top<'n>>,
     ) -> BTreeMap<Top<'n>, PlatformName<'n>> {
-        let readings: Vec<_> = tops.map(|top| (top, self.readings(top.0, top.1))).collect();
+        let readings = tops.map(|top| (top, self.readings(top.0, top.1))).collect_vec();
         let layouts = readings.iter().map(|(_, all)| distinct(all.iter().map(|it| it.layout)));
         let counts = counted(layouts.flatten());
         let best = |(top, readings): (Top<'n>, Vec<PlatformName<'n>>)| {
@@ -117,13 +119,13 @@ impl Intake<'_> {
             });
             (top, best)
         };
-        let best: Vec<_> = readings.into_iter().map(best).collect();
+        let best = readings.into_iter().map(best).collect_vec();
         // A number that follows several names is no Canvas user's, as in `ana_2024_1_hw.py`.
         let mut names = HashMap::new();
         let canvas =
             best.iter().filter_map(|(_, best)| best.filter(|it| it.layout == Layout::Canvas));
         let shared = canvas.filter(|it| *names.entry(it.id).or_insert(it.name) != it.name);
-        let shared: BTreeSet<_> = shared.map(|it| it.id).collect();
+        let shared: HashSet<_> = shared.map(|it| it.id).collect();
         let read = |(top, best): (Top<'n>, Option<PlatformName<'n>>)| {
             let (name, is_folder) = top;
             let plain = match self.layout {
@@ -181,7 +183,7 @@ impl Intake<'_> {
                 reason: Some(format!("Brightspace user {}, found on the roster by name", name.id)),
             },
             Layout::Moodle if let members @ [_, ..] = &self.group(name)[..] => Owner {
-                ids: members.iter().map(|member| member.id.clone()).collect(),
+                ids: members.iter().map(|member| member.id.clone()).collect_vec(),
                 reason: Some(format!("the work of the group {}", name.name)),
             },
             Layout::Moodle if name.id.is_empty() => one(name.name),

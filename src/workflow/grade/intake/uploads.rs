@@ -1,7 +1,7 @@
 //! Which of a student's uploads counts. Canvas renames a file that is uploaded again; Blackboard
 //! and Brightspace keep each upload apart, under its date.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use toml::Spanned;
 
@@ -9,9 +9,10 @@ use super::Intake;
 use super::hand_in::{FileNote, HandIn, StudentFile, listed, matches_choice};
 use super::names::stem;
 use super::platforms::without_copy_mark;
+use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::files::read_start;
-use crate::support::sort::{Order, distinct};
+use crate::support::sort::{Order, distinct, grouped};
 use crate::support::text::decode;
 use crate::workflow::grade::dates::read_time;
 
@@ -33,7 +34,7 @@ pub struct Counted<'a> {
 impl HandIn {
     /// Sorts the dates of the uploads. If that cannot be done, the work is unclear.
     pub(super) fn order_uploads<'a>(&mut self, dates: impl Iterator<Item = &'a str>) {
-        let dates: BTreeSet<_> = dates.collect();
+        let dates = distinct(dates);
         let times = distinct(dates.iter().filter_map(|date| read_time(date)));
         self.is_unordered = dates.len() > 1 && times.len() < dates.len();
         if self.is_unordered {
@@ -42,7 +43,7 @@ impl HandIn {
                 format!("the dates do not tell which upload is the latest: {}", listed(shown));
             self.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
         }
-        self.uploads = dates.into_iter().map(str::to_owned).collect();
+        self.uploads = dates.into_iter().map(str::to_owned).collect_vec();
         self.uploads.order_by_key(|date| read_time(date));
     }
 
@@ -94,16 +95,15 @@ impl Intake<'_> {
         let upload = chosen.or(named).or(latest(&is_answer)).unwrap_or_default();
         let files =
             hand_in.files.iter().filter(|file| chosen.is_none_or(|chosen| file.upload <= chosen));
-        let mut newest = BTreeMap::<&str, Vec<&StudentFile>>::new();
-        for file in files {
-            let copies = newest.entry(&file.name).or_default();
-            copies.retain(|copy| copy.upload == file.upload);
-            copies.push(file);
+        let mut newest = Vec::new();
+        for (_, copies) in grouped(files.map(|file| (&*file.name, file))) {
+            let last = copies.chunk_by(|one, next| one.upload == next.upload).next_back();
+            newest.extend_from_slice(last.unwrap_or_default());
         }
         let is_earlier = |file: &&StudentFile| file.upload < upload && self.is_code(&file.name);
-        let (earlier, files) = newest.into_values().flatten().partition(is_earlier);
+        let (earlier, files) = newest.into_iter().partition(is_earlier);
         let others = hand_in.files.iter().filter(|file| file.upload < upload && is_answer(file));
-        let others: BTreeSet<_> = others.map(|file| file.upload).collect();
+        let others = distinct(others.map(|file| file.upload));
         let note = (chosen.is_none() && !others.is_empty()).then(|| {
             let others = listed(others.iter().map(|&other| hand_in.uploads[other].as_str()));
             format!(
@@ -133,7 +133,7 @@ impl Intake<'_> {
             files.into_iter().partition(|file| file.attachment.is_some());
         let names: HashSet<_> = uploads.iter().map(|upload| upload.name.clone()).collect();
         // A name that another file spells out, such as `level-1.txt`, is the student's own.
-        let marked: Vec<_> = names.iter().filter(|name| self.copied_from(name).is_some()).collect();
+        let marked = names.iter().filter(|name| self.copied_from(name).is_some()).collect_vec();
         let mut own_names = HashSet::<&String>::new();
         for source in uploads.iter().filter(|file| !marked.is_empty() && self.is_code(&file.name)) {
             let text = decode(&read_start(&source.path, SEARCHED_BYTES).unwrap_or_default());
@@ -142,7 +142,7 @@ impl Intake<'_> {
             own_names
                 .extend(marked.iter().filter(|name| ***name != source.name && is_quoted(name)));
         }
-        let mut copies = BTreeMap::<String, Vec<StudentFile>>::new();
+        let mut copies = Vec::new();
         for upload in uploads {
             let mut name = upload.name.clone();
             // `hw-2-1.py` goes where `hw-2.py` does.
@@ -152,7 +152,7 @@ impl Intake<'_> {
                     break;
                 }
             }
-            copies.entry(name).or_default().push(upload);
+            copies.push((name, upload));
         }
         let choices = ids.iter().flat_map(|id| {
             self.problems.iter().filter_map(|problem| self.adjustments.file(id, problem))
@@ -160,7 +160,7 @@ impl Intake<'_> {
         let is_chosen = |file: &StudentFile| {
             choices.clone().any(|choice| matches_choice(&file.original, choice.get_ref()))
         };
-        for (name, mut uploads) in copies {
+        for (name, mut uploads) in grouped(copies) {
             uploads.order_by_key(|upload| (is_chosen(upload), upload.attachment));
             let Some(counts) = uploads.pop() else { continue };
             if !uploads.is_empty() && !is_chosen(&counts) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::document::{Document, Edit, Word};
 use super::list::{Cells, List, first_label, keeping};
 use super::subject::Subject;
+use crate::support::collect::CollectVec;
 
 /// A larger number is not taken for a count of vertices.
 const MOST_VERTICES: usize = 1 << 20;
@@ -38,7 +39,7 @@ impl Graph {
         let rows = weights
             .filter(|line| line.words.len() == len)
             .map(|line| Cells::Words.of(document, line))
-            .collect();
+            .collect_vec();
         let labels = vec![ends.clone()];
         let vertices = List { len, count: Some(order), rows, labels, ..List::default() };
         Some(Self { vertices, edge_count, edges, ends })
@@ -51,7 +52,9 @@ impl Graph {
             let survivors = [usize::min, usize::max];
             // Which of two vertices lives on matters only where they have weights.
             let survivors = survivors.into_iter().take(1 + self.vertices.rows.len());
-            survivors.map(|survivor| self.contracted(document, gone.clone(), survivor)).collect()
+            survivors
+                .map(|survivor| self.contracted(document, gone.clone(), survivor))
+                .collect_vec()
         });
         [edges, vertices]
     }
@@ -65,12 +68,12 @@ impl Graph {
     ) -> Edit {
         let first = first_label(&self.ends);
         let vertex = |end: &Word| end.natural().unwrap_or(first) - first;
-        let mut leaders: Vec<_> = (0..self.vertices.len).collect();
+        let mut leaders = (0..self.vertices.len).collect_vec();
         for pair in self.ends[2 * gone.start..2 * gone.end].chunks(2) {
             let [one, other] = [0, 1].map(|end| leader(&mut leaders, vertex(&pair[end])));
             (leaders[one], leaders[other]) = (survivor(one, other), survivor(one, other));
         }
-        let left: Vec<_> = (0..leaders.len()).filter(|&vertex| leaders[vertex] == vertex).collect();
+        let left = (0..leaders.len()).filter(|&vertex| leaders[vertex] == vertex).collect_vec();
         let lines = self.edges.start + gone.start..self.edges.start + gone.end;
         let mut edit = vec![(document.span_of(lines), Vec::new())];
         edit.extend(self.vertices.count.map(|count| count.set(left.len())));
