@@ -1,6 +1,5 @@
 //! What confined programs may read and which variables they see, beyond their own toolchain.
 
-use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,6 +8,7 @@ use std::sync::Arc;
 use crate::program::language::toolchain::Toolchain;
 use crate::sandbox::View;
 use crate::support::collect::CollectVec;
+use crate::support::sorted::SortedMap;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -49,9 +49,9 @@ impl Access {
         &self,
         inherit: bool,
         toolchains: &[&Toolchain],
-        of_language: &BTreeMap<String, String>,
+        of_language: &SortedMap<String, String>,
     ) -> Vec<(OsString, OsString)> {
-        let mut variables = BTreeMap::<OsString, OsString>::new();
+        let mut variables = SortedMap::<OsString, OsString>::new();
         if inherit {
             variables.extend(env::vars_os());
         } else {
@@ -61,10 +61,7 @@ impl Access {
             variables.insert("LANG".into(), "C.UTF-8".into());
             variables.extend(THREAD_COUNTS.map(|name| (name.into(), "1".into())));
         }
-        let of_toolchains = toolchains
-            .iter()
-            .flat_map(|toolchain| &toolchain.env)
-            .map(|(name, value)| (name, value));
+        let of_toolchains = toolchains.iter().flat_map(|toolchain| &toolchain.env);
         variables.extend(
             of_toolchains.chain(of_language).map(|(name, value)| (name.into(), value.into())),
         );

@@ -3,7 +3,7 @@
 //! A list of them is kept in the cache under its own digest. Paths in the workspace are relative,
 //! so that a list holds for another checkout. A file that was looked for in vain is listed too.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -19,6 +19,7 @@ use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{is_junk, read_start, simplified};
 use crate::support::sort::distinct;
+use crate::support::sorted::SortedSet;
 use crate::support::sync::Once;
 
 const LISTS: &str = "dependencies";
@@ -36,7 +37,7 @@ const TOOL_CACHES: [&str; 5] = ["__pycache__", "go-build", "telemetry", "ccache"
 #[derive(Default, Serialize, Deserialize)]
 struct List {
     /// Each path, whether it was listed as a folder, and the digest of what was there.
-    files: BTreeSet<(PathBuf, bool, Digest)>,
+    files: SortedSet<(PathBuf, bool, Digest)>,
     /// Of the variables that these files name, and of the tools' own.
     variables: Option<Digest>,
 }

@@ -1,6 +1,6 @@
 //! Carries out a plan: takes what the store holds, builds and runs the rest, and makes the report.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ use crate::program::build::NotBuilt;
 use crate::program::submission::Program;
 use crate::support::collect::CollectVec;
 use crate::support::error::Result;
+use crate::support::sorted::SortedSet;
 use crate::support::stamp::Stamp;
 
 impl Runner {
@@ -118,17 +119,21 @@ impl Runner {
         let runs =
             ready.flat_map(|task| (0..task.runs.len()).map(move |at| (task, at))).collect_vec();
         observe(Event::Judging(runs.iter().filter(|(task, at)| !task.runs[*at].is_stored).count()));
-        let failed = Mutex::new(BTreeSet::<usize>::new());
+        let failed = Mutex::new(SortedSet::<usize>::new());
         // Only earlier failures count, and earlier cases still run, so the number of jobs changes no verdict.
         let is_wanted = |place: usize| {
             let (task, at) = runs[place];
             match plan.stop {
                 Stop::Never => true,
-                Stop::AtFirstFailure => failed.lock().range(..place).next().is_none(),
+                Stop::AtFirstFailure => failed.lock().first().is_none_or(|&first| first >= place),
                 Stop::WhenDecided => {
                     let result = |&place: &usize| task.runs[runs[place].1].result.get();
-                    let own =
-                        failed.lock().range(place - at..place).filter_map(result).collect_vec();
+                    let own = failed
+                        .lock()
+                        .within(place - at..place)
+                        .iter()
+                        .filter_map(result)
+                        .collect_vec();
                     task.entry.expectations().need(task.runs[at].case, &own)
                 }
             }

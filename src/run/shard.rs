@@ -1,7 +1,6 @@
 //! Splits a run into parts that need no coordination: things are dealt to the shards in turn.
 //! `ojudge report` puts the parts together again.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -15,6 +14,7 @@ use crate::run::plan::Plan;
 use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
+use crate::support::sorted::SortedMap;
 
 const MOST_SHARDS: usize = 100_000;
 
@@ -29,7 +29,7 @@ pub struct Part {
 }
 
 /// What all shards of a run must have in common, each thing under the name that an error calls it.
-pub struct Basis(BTreeMap<String, String>);
+pub struct Basis(SortedMap<String, String>);
 
 impl Part {
     pub fn is_valid(self) -> bool {
@@ -102,7 +102,7 @@ impl fmt::Display for Part {
 impl Basis {
     /// Reads all of the problems' cases, also those of other shards.
     pub fn of(problems: &[Problem], languages: &Languages) -> Result<Self> {
-        let mut basis = Self(BTreeMap::new());
+        let mut basis = Self(SortedMap::new());
         basis.add_value("the version of ojudge", env!("CARGO_PKG_VERSION"));
         let ids = problems.iter().map(Problem::id).collect_vec();
         basis.add_value("the list of problems", ids);

@@ -11,6 +11,7 @@ pub mod files;
 pub mod glob;
 pub mod pattern;
 pub mod sort;
+pub mod sorted;
 pub mod stamp;
 pub mod sync;
 #[cfg(test)]

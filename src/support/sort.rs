@@ -1,10 +1,9 @@
 //! Sorts and groups, with one copy of the sorting code.
 //!
-//! The standard sort is compiled anew for each place that calls it, and for each `collect` into a
-//! `BTreeMap`. Those copies would be a tenth of this crate's code, and slow its build.
+//! The standard sort is compiled anew for each place that calls it. Those copies would be a tenth
+//! of this crate's code, and slow its build.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 use super::collect::CollectVec;
 
@@ -87,13 +86,6 @@ pub fn counted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
     groups.into_iter().map(|(item, times)| (item, times.len())).collect_vec()
 }
 
-/// As `collect`: a key's last value counts.
-pub fn map_of<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, V> {
-    let mut map = BTreeMap::new();
-    map.extend(pairs);
-    map
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -121,7 +113,6 @@ mod tests {
     fn groups_are_in_the_order_of_their_keys() {
         let pairs = [('b', 3), ('a', 2), ('b', 1)];
         assert_eq!(grouped(pairs), [('a', vec![2]), ('b', vec![3, 1])]);
-        assert_eq!(map_of(pairs), BTreeMap::from([('a', 2), ('b', 1)]));
         assert_eq!(counted("bab".chars()), [('a', 1), ('b', 2)]);
         assert_eq!(distinct("bab".chars()), ['a', 'b']);
     }

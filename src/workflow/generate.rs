@@ -4,7 +4,6 @@
 //! match it is someone's own work, and is neither replaced nor removed. Nothing is written unless
 //! everything can be.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,6 +17,7 @@ use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{temporary_folder, write_atomically_with};
 use crate::support::sort::distinct;
+use crate::support::sorted::SortedMap;
 use crate::support::text::visible;
 
 /// Counts of files.
@@ -50,7 +50,7 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
     let old = Ledger::read(&problem.folder, &problem.case_folder)?;
     let (cases, edited_folders) = cases_to_write(problem, &old)?;
     let stage = temporary_folder()?;
-    let mut names = BTreeMap::new();
+    let mut names = SortedMap::new();
     if !cases.is_empty() {
         let tools = build_tools(runner, problem)?;
         let made = runner.map(&cases, |worker, it| make(worker, &tools, it, &old, stage.path()));
@@ -72,7 +72,7 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
     }
 
     let (mut new, mut summary, mut changed) = (Entries::new(), Summary::default(), Vec::new());
-    for (name, &(digest, ref copy)) in &names {
+    for &(ref name, (digest, ref copy)) in &names {
         match Digest::of_file(&old.path(name)) {
             Ok(found) if found == digest => summary.unchanged += 1,
             Ok(_) if !force && !old.owns(name) => {

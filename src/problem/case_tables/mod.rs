@@ -5,7 +5,6 @@
 
 mod faults;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::data_folder::files_of;
@@ -15,6 +14,7 @@ use super::{Case, Channel, Data, ExitCodes, names_for};
 use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
+use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::text::{display_path, natural_order};
 use crate::support::toml_file::error_at_key;
 
@@ -22,7 +22,7 @@ use crate::support::toml_file::error_at_key;
 pub struct CaseTables {
     /// The problem's, which paths are relative to.
     folder: PathBuf,
-    tables: BTreeMap<String, CaseTable>,
+    tables: SortedMap<String, CaseTable>,
     inputs: Option<InputGlob>,
     /// For the cases that state none.
     exit_code: Option<ExitCodes>,
@@ -68,7 +68,7 @@ impl CaseTables {
         pick: impl Fn(&'a CaseTable) -> Option<T>,
     ) -> Option<(&'a str, T)> {
         names_for(case).into_iter().find_map(|name| {
-            let (name, table) = self.tables.get_key_value(name)?;
+            let (name, table) = self.tables.get_pair(name)?;
             Some((name.as_str(), pick(table)?))
         })
     }
@@ -129,7 +129,7 @@ impl CaseTables {
     }
 
     /// The places outside the problem's folder that its cases draw on, or may draw on.
-    pub fn outside(&self, cases: &[Case]) -> BTreeSet<PathBuf> {
+    pub fn outside(&self, cases: &[Case]) -> SortedSet<PathBuf> {
         let names = cases.iter().map(|case| &case.name).chain(self.tables.keys());
         let named = names.flat_map(|name| self.named(name)).filter_map(|it| it.canonicalize().ok());
         named.filter(|path| !path.starts_with(&self.folder)).collect()
@@ -161,9 +161,9 @@ impl CaseTables {
         let Found { cases, mut lone_answers, warning } = found.transpose()?.unwrap_or_default();
         let mut cases =
             cases.into_iter().map(|it| Case::of_files(it.name, it.input, it.answer)).collect_vec();
-        let with_files: BTreeSet<_> =
+        let with_files: SortedSet<_> =
             cases.iter().flat_map(|case| names_for(&case.name)).map(str::to_owned).collect();
-        let folders: BTreeSet<_> =
+        let folders: SortedSet<_> =
             self.tables.keys().flat_map(|it| names_for(it).split_off(1)).collect();
         let has_text = |table: &CaseTable| table.input.is_some() || table.output.is_some();
         for (name, table) in &self.tables {

@@ -1,6 +1,6 @@
 //! Writes a problem's cases as files, and gives the keys that say the rest.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -15,7 +15,7 @@ use crate::support::error::{AtPath, Result};
 const LONGEST_INLINE: usize = 1000;
 
 /// By a case's name: its keys under `[cases]`.
-pub type CaseKeys = BTreeMap<String, Table>;
+pub type CaseKeys = HashMap<String, Table>;
 
 /// `folder` is the problem's.
 pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<CaseKeys> {

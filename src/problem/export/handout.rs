@@ -2,7 +2,6 @@
 //!
 //! The problem is first cut down to what is public, and only that is given to the writer.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +14,8 @@ use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
 use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::sort::{distinct, map_of};
+use crate::support::sort::distinct;
+use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::text::display_path;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::tidy;
@@ -130,14 +130,14 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             scoring: group.scoring,
             case_count: own().count(),
             requires: group.requires.iter().filter(is_kept).cloned().collect_vec(),
-            case_points: map_of(priced),
+            case_points: SortedMap::from_iter(priced),
         }
     };
     let renumbered = |case: &Case| Case {
         group: kept.partition_point(|&index| index < case.group),
         ..case.clone()
     };
-    let names: BTreeSet<_> = cases().flat_map(|case| names_for(&case.name)).collect();
+    let names: SortedSet<_> = cases().flat_map(|case| names_for(&case.name)).collect();
     let case_settings =
         problem.case_settings.iter().filter(|(name, _)| names.contains(name.as_str()));
     let case_settings = case_settings
@@ -149,7 +149,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             ..problem.info.clone()
         },
         cases: cases().map(renumbered).collect_vec(),
-        case_settings: map_of(case_settings),
+        case_settings: SortedMap::from_iter(case_settings),
         // Students have no accepted submissions to infer a limit from, so it is written out.
         timing: Timing::default(),
         solutions: Vec::new(),

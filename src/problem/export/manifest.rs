@@ -1,6 +1,6 @@
 //! Writes the `problem.toml` that describes a loaded problem.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -13,6 +13,7 @@ use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
 use crate::program::submission::Project;
 use crate::support::collect::CollectVec;
+use crate::support::sorted::SortedMap;
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -42,7 +43,7 @@ fn key(name: &str, value: impl Serialize) -> Keys {
 /// `expected` is for the submissions of which their folder's name does not say it all.
 pub fn text(
     problem: &Problem,
-    expected: &BTreeMap<String, Vec<Expectation>>,
+    expected: &SortedMap<String, Vec<Expectation>>,
     case_keys: CaseKeys,
     suites: SuiteKeys,
 ) -> Result<String, Error> {
@@ -144,8 +145,8 @@ fn comparison(how: &Comparison) -> Keys {
         .with("space_sensitive", space_sensitive.then_some(true))
 }
 
-fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> BTreeMap<&str, Keys> {
-    let mut tables = BTreeMap::new();
+fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> SortedMap<&str, Keys> {
+    let mut tables = HashMap::new();
     for (name, settings) in &problem.case_settings {
         let CaseSettings { time_limit, memory_limit, comparison: how, checker_args, .. } = settings;
         let check = how.as_ref().map(comparison).unwrap_or_default().with("args", checker_args);
@@ -169,8 +170,7 @@ fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> BTreeMap<&str, Key
         keys.0.extend(case_keys.remove(name).unwrap_or_default());
         tables.insert(name, keys);
     }
-    tables.retain(|_, keys| !keys.0.is_empty());
-    tables
+    tables.into_iter().filter(|(_, keys)| !keys.0.is_empty()).collect()
 }
 
 fn time(time: Duration) -> String {

@@ -1,6 +1,6 @@
 //! A problem that a loader is filling in. Every path that enters it lies inside the package.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
@@ -19,6 +19,7 @@ use crate::program::submission::{self, Program};
 use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
+use crate::support::sorted::SortedMap;
 use crate::support::text::{display_path, visible};
 
 /// The points of a package that states none.
@@ -45,7 +46,7 @@ impl<'a> Draft<'a> {
             folder: root.clone(),
             limits: settings.limits,
             timing: Timing::default(),
-            case_settings: BTreeMap::new(),
+            case_settings: SortedMap::new(),
             case_tables: Default::default(),
             input_file: None,
             output_file: None,

@@ -1,6 +1,5 @@
 //! Luogu's test data: pairs of files, and a `config.yml` that is keyed by their names.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -17,7 +16,8 @@ use crate::program::submission::SourceFile;
 use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::sort::{distinct, map_of};
+use crate::support::sort::distinct;
+use crate::support::sorted::SortedMap;
 use crate::support::units::ByteSize;
 
 #[derive(Default, Deserialize)]
@@ -46,7 +46,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let root = draft.root();
     draft.confine(&root)?;
     let path = config_file(&root).unwrap_or_default();
-    let mut entries: BTreeMap<String, Option<Entry>> = config::read_yaml(&path)?;
+    let mut entries: SortedMap<String, Option<Entry>> = config::read_yaml(&path)?;
     draft.problem.limits.time = Duration::from_secs(1);
     draft.problem.limits.memory = ByteSize::mib(128);
     programs(draft)?;
@@ -68,7 +68,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let share = left / (cases.len() - given.len()).max(1) as f64;
     let ids = distinct(cases.iter().map(|(_, it, _)| it.subtask_id.unwrap_or(0)));
     let add = |id| (id, draft.add_group(&format!("subtask{id}"), 0.0, Scoring::Each));
-    let groups = map_of(ids.into_iter().map(add));
+    let groups = SortedMap::from_iter(ids.into_iter().map(add));
     for (case, entry, score) in cases {
         draft.warn_of_keys(&path, &entry.other, "isPretest");
         let time = entry.time_limit.map(|text| config::time(&path, &text.0, "ms"));

@@ -1,6 +1,5 @@
 //! Reads `allowed_languages`, `[languages]`, `sanitize` and `starter/`.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,12 +11,13 @@ use crate::program::language::{Language, Languages};
 use crate::program::submission::{Rules, files_below};
 use crate::support::collect::CollectVec;
 use crate::support::error::Result;
+use crate::support::sorted::SortedMap;
 use crate::support::text::nearest;
 use crate::support::toml_file::{TomlFile, error_at_key};
 
 #[derive(Deserialize)]
 struct LanguageTables {
-    languages: BTreeMap<String, toml::Table>,
+    languages: SortedMap<String, toml::Table>,
 }
 
 /// `root` is what `{workspace}` stands for, and `usual` are the workspace's languages.

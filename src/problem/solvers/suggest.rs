@@ -1,6 +1,6 @@
 //! Works out the `[[solvers]]` tables that would fit a repository that has none.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::problem::discover::{CaseFiles, find_cases};
@@ -11,6 +11,7 @@ use crate::support::collect::CollectVec;
 use crate::support::error::Error;
 use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::glob::walk;
+use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::text::{decode, display_path, first_few, visible};
 use crate::support::units::plural;
 
@@ -29,7 +30,7 @@ struct Layout(Vec<(&'static str, String)>);
 #[derive(Default)]
 struct Members {
     files: Vec<String>,
-    extensions: BTreeSet<String>,
+    extensions: SortedSet<String>,
     lack_answers: bool,
 }
 
@@ -39,11 +40,11 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     if paths.len() == MOST_ENTRIES {
         return None;
     }
-    let (mut seen, mut layouts) = (Seen { root, cases: HashMap::new() }, BTreeMap::new());
+    let (mut seen, mut layouts) = (Seen { root, cases: HashMap::new() }, SortedMap::new());
     for path in paths.iter().filter(|it| settings.languages.of_file(it).is_some() && it.is_file()) {
         let file = path.strip_prefix(root).unwrap_or(path);
         if let Some((layout, lack_answers)) = seen.layout_of(file) {
-            let members: &mut Members = layouts.entry(layout).or_default();
+            let members: &mut Members = layouts.or_default(layout);
             members.files.push(visible(file.as_os_str().as_encoded_bytes()));
             members.extensions.extend(file.extension().map(|it| it.to_string_lossy().into()));
             members.lack_answers |= lack_answers;
@@ -52,8 +53,9 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     // Beside the solvers lie generators and drafts, under rarer names.
     let most = layouts.values().map(|it| it.files.len()).max()?;
     let is_common = |count| count * 2 > most || count > 1 && count * 5 > most;
-    let rare = layouts.extract_if(.., |_, it| !is_common(it.files.len()));
-    let rare = rare.flat_map(|(_, it)| it.files).collect_vec();
+    let rare = layouts.values().filter(|it| !is_common(it.files.len()));
+    let rare = rare.flat_map(|it| it.files.clone()).collect_vec();
+    layouts.retain(|_, it| is_common(it.files.len()));
     let left_out = match rare.len() {
         0 => String::new(),
         count => format!(

@@ -2,7 +2,6 @@
 
 mod find;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
@@ -11,7 +10,7 @@ use serde::Deserialize;
 use crate::program::language::{Pattern, template};
 use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
-use crate::support::sort::map_of;
+use crate::support::sorted::SortedMap;
 use crate::support::values::Words;
 
 /// ojudge's own folder in a suite's working folder.
@@ -61,11 +60,11 @@ pub struct Framework {
 
 impl Framework {
     /// The built-in table, with each of `changes` laid over its framework key by key.
-    pub fn all(changes: BTreeMap<String, toml::Table>) -> Result<BTreeMap<String, Self>> {
-        let mut tables: BTreeMap<String, toml::Table> =
+    pub fn all(changes: SortedMap<String, toml::Table>) -> Result<SortedMap<String, Self>> {
+        let mut tables: SortedMap<String, toml::Table> =
             toml::from_str(include_str!("frameworks.toml")).map_err(Error::judge)?;
         for (id, change) in &changes {
-            tables.entry(id.clone()).or_default().extend(change.clone());
+            tables.or_default(id.clone()).extend(change.clone());
         }
         let read = |(id, table): (String, toml::Table)| {
             let fault = |cause: String| Error::input(format!("[frameworks.{id}] {cause}"));
@@ -83,7 +82,7 @@ impl Framework {
             }
             Ok((id, framework))
         };
-        Ok(map_of(tables.into_iter().map(read).collect::<Result<Vec<_>>>()?))
+        tables.into_iter().map(read).collect()
     }
 
     /// Whether `run` has this placeholder.

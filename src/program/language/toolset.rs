@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::toolchain::{Toolchain, Toolchains, Tools};
 use super::{Language, Languages, crates, template};
 use crate::support::collect::CollectVec;
-use crate::support::sort::{Order, map_of};
+use crate::support::sort::Order;
+use crate::support::sorted::SortedMap;
 use crate::support::values::Time;
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +48,7 @@ impl Toolset {
         let longest = used().map(|it| it.build_time_limit.0).max();
         let longest = self.needs_crates.then_some(crates::BUILD_TIME_LIMIT).max(longest);
         Language {
-            env: map_of(used().flat_map(|it| it.env.clone())),
+            env: SortedMap::from_iter(used().flat_map(|it| it.env.clone())),
             build_time_limit: longest.map_or(usual.build_time_limit, Time),
             out_of_memory: (!signs.is_empty()).then(|| signs.into_iter().collect()),
             project: Some(self.clone()),

@@ -1,6 +1,6 @@
 //! Searches a source file for a `main`, and for the other files that it imports or includes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -10,6 +10,7 @@ use super::SourceFile;
 use crate::program::language::{Language, code_only};
 use crate::support::collect::CollectVec;
 use crate::support::files::{read_start, stem_of};
+use crate::support::sorted::SortedSet;
 use crate::support::text::decode;
 
 /// Only so much of a file is searched; the build refuses or reports what cannot be read.
@@ -25,9 +26,9 @@ const FOLDER_ENTRIES: [&str; 3] = ["__init__", "mod", "index"];
 pub struct ScannedFile {
     pub file: SourceFile,
     pub has_main: bool,
-    imports: BTreeSet<String>,
+    imports: SortedSet<String>,
     /// What C and C++ include with `<>`.
-    bracketed: BTreeSet<String>,
+    bracketed: SortedSet<String>,
 }
 
 /// Those of `files` that are in this language.
@@ -131,7 +132,7 @@ pub fn text_of(file: &SourceFile) -> String {
 }
 
 /// The file names, without their folders, that end a string or an `#include` in these sources.
-pub fn quoted_names(sources: &[SourceFile]) -> BTreeSet<String> {
+pub fn quoted_names(sources: &[SourceFile]) -> SortedSet<String> {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"([^"'`<>/\\\n]+\.\w+)["'`>]"#).expect("a fixed pattern"));
     let names = |file| -> Vec<_> {
@@ -162,9 +163,9 @@ pub fn add_imported(kept: &mut Vec<ScannedFile>, rest: &mut Vec<ScannedFile>, la
 
 /// The flags for the folders, such as `include`, that a makefile would have told the compiler to
 /// search. For an include with `<>`, the system's header comes first.
-pub fn header_flags(files: &[ScannedFile]) -> BTreeSet<String> {
+pub fn header_flags(files: &[ScannedFile]) -> SortedSet<String> {
     let names: HashSet<_> = files.iter().map(|it| it.file.name.as_path()).collect();
-    let mut unfound = BTreeSet::new();
+    let mut unfound = SortedSet::new();
     for user in files {
         let is_beside = |import: &&String| names.contains(&*user.file.name.with_file_name(import));
         unfound.extend(user.imports.iter().filter(|it| !is_beside(it)).map(|it| ("-iquote", it)));

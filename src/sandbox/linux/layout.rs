@@ -1,6 +1,5 @@
 //! Turns a `View` into the files that a confined program sees. Both levels build on this one list.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -10,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sandbox::View;
 use crate::support::collect::CollectVec;
-use crate::support::sort::map_of;
+use crate::support::sorted::{SortedMap, SortedSet};
 
 const SYSTEM: &[&str] = &[
     "/usr",
@@ -91,11 +90,11 @@ impl Layout {
 
     fn with_system(system: impl Iterator<Item = PathBuf>, view: &View) -> Self {
         let hidden = view.hidden.iter().map(|path| (path.clone(), Entry::Hidden));
-        let mut all = map_of(hidden);
+        let mut all = SortedMap::from_iter(hidden);
         for path in system {
             show(&mut all, &path, true);
         }
-        let asked_for: BTreeSet<_> =
+        let asked_for: SortedSet<_> =
             view.readable.iter().filter_map(|path| show(&mut all, path, false)).collect();
 
         let mut entries = Vec::new();
@@ -146,7 +145,7 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// Adds what `path` leads to, and the way there. Gives where it leads.
-fn show(all: &mut BTreeMap<PathBuf, Entry>, path: &Path, is_system: bool) -> Option<PathBuf> {
+fn show(all: &mut SortedMap<PathBuf, Entry>, path: &Path, is_system: bool) -> Option<PathBuf> {
     let mut way = Vec::new();
     let real = follow(PathBuf::new(), path, &mut way)?;
     if real.starts_with("/proc") || real.starts_with("/dev") && !real.starts_with("/dev/shm") {
@@ -154,7 +153,7 @@ fn show(all: &mut BTreeMap<PathBuf, Entry>, path: &Path, is_system: bool) -> Opt
         return None;
     }
     for (step, entry) in way {
-        all.entry(step).or_insert(entry);
+        all.or_insert(step, entry);
     }
     if real.parent().is_none() {
         for child in children(&real) {

@@ -8,7 +8,7 @@ use super::marks_file::{Given, MarksFile};
 use super::roster::{Roster, normalized};
 use crate::support::collect::CollectVec;
 use crate::support::error::Result;
-use crate::support::sort::map_of;
+use crate::support::sorted::SortedMap;
 use crate::support::text::visible;
 
 /// One for each of the class's `ids`.
@@ -67,7 +67,9 @@ pub fn gather(
 impl From<&Adjustment> for Given {
     fn from(entry: &Adjustment) -> Self {
         Self {
-            manual: map_of(entry.manual.iter().map(|(name, it)| (name.get_ref().clone(), it.0))),
+            manual: SortedMap::from_iter(
+                entry.manual.iter().map(|(name, it)| (name.get_ref().clone(), it.0)),
+            ),
             days_late: entry.days_late.map(|days| days.0),
             comment: entry.comment().to_owned(),
         }
@@ -78,7 +80,7 @@ impl Given {
     /// Comments are joined. Gives the name of a value that `other` changes, if there is one.
     fn add<'a>(&mut self, other: &'a Self) -> Option<&'a str> {
         let mut changed = None;
-        for (name, &points) in &other.manual {
+        for &(ref name, points) in &other.manual {
             if self.manual.insert(name.clone(), points).is_some_and(|old| old != points) {
                 changed = Some(name.as_str());
             }

@@ -1,6 +1,6 @@
 //! Who is in the class: everyone on the roster, and everyone who handed something in.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::adjustments::Adjustments;
 use super::intake::{HandIn, moodle_feedback_name};
@@ -8,6 +8,7 @@ use super::roster::{Roster, RosterEntry, normalized};
 use crate::model::{Platform, Student};
 use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
+use crate::support::sorted::SortedMap;
 use crate::support::text::natural_order;
 
 /// Well below the 255 bytes that a file's name may have.
@@ -16,7 +17,7 @@ const LONGEST_NAME: usize = 160;
 /// In the roster's order, then everyone else by id.
 pub fn class_list(
     roster: Option<&Roster>,
-    hand_ins: &BTreeMap<String, HandIn>,
+    hand_ins: &SortedMap<String, HandIn>,
     adjustments: &Adjustments,
 ) -> Vec<Student> {
     let listed =

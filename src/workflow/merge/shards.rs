@@ -68,8 +68,8 @@ fn check_same_run(
             .error(format!("it is shard {its}, but {other_path} is shard {firsts}"))
             .fix("name the shards of one run only"));
     }
-    let differs = |(name, digest): &(&String, &String)| {
-        first.basis.get(*name).is_some_and(|firsts| firsts != *digest)
+    let differs = |(name, digest): &&(String, String)| {
+        first.basis.get(name).is_some_and(|firsts| firsts != digest)
     };
     let mut names = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect_vec();
     let shape = |shard: &Shard, saved: &SavedReport| (shard.total, saved.report.problems.len());

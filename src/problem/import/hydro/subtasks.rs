@@ -1,6 +1,5 @@
 //! Hydro's subtasks: their cases, their limits, and how it shares out the points.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -17,6 +16,7 @@ use crate::problem::{Case, CaseSettings};
 use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
+use crate::support::sorted::SortedMap;
 
 /// The inputs that Hydro finds by itself: `a1.in`, `a.in1`, `a 1-2.in` and `1-a.in`.
 static FOUND_INPUT: LazyLock<Regex> = LazyLock::new(|| {
@@ -89,7 +89,7 @@ pub fn add(
     }
     subtasks.order_by_key(|subtask| subtask.id);
     let scores = share_out(path, FULL_POINTS, subtasks.iter().map(|subtask| &subtask.score))?;
-    let mut groups = BTreeMap::new();
+    let mut groups = SortedMap::new();
     for (subtask, score) in subtasks.iter().zip(scores) {
         let id = subtask.id.unwrap_or_default().to_string();
         let group = add_subtask(draft, path, &format!("subtask{id}"), subtask, score)?;

@@ -13,7 +13,7 @@ use crate::problem::{Case, CaseSettings, ValidatorArgs, files_of};
 use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
-use crate::support::sort::{Order, map_of};
+use crate::support::sort::Order;
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const DESCRIPTIVE_KEYS: &str =
@@ -273,5 +273,5 @@ fn validator_args(path: &Path, value: Value) -> Result<ValidatorArgs> {
         table.insert(name, flags);
     }
     let named = table.into_iter().map(|(name, value)| Ok((name, words(value)?)));
-    Ok(ValidatorArgs::ByName(map_of(named.collect::<Result<Vec<_>>>()?)))
+    Ok(ValidatorArgs::ByName(named.collect::<Result<_>>()?))
 }

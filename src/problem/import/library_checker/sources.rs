@@ -3,7 +3,6 @@
 //!
 //! So nothing is written into the repository, and problems that have the same checker share its build.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -15,6 +14,7 @@ use crate::program::language::Languages;
 use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::stays_below;
+use crate::support::sorted::SortedMap;
 
 const PARAMS: &str = "params.h";
 const COMMON: &str = "common";
@@ -28,7 +28,7 @@ pub struct Sources<'a> {
     repository: &'a Path,
     params: String,
     languages: &'a Languages,
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    files: SortedMap<PathBuf, Vec<u8>>,
 }
 
 impl<'a> Sources<'a> {
@@ -43,7 +43,7 @@ impl<'a> Sources<'a> {
                 .fix("make it a number or a string")),
         };
         let params = params.iter().map(define).collect::<Result<_>>()?;
-        let (repository, files) = (repository.unwrap_or(folder), BTreeMap::new());
+        let (repository, files) = (repository.unwrap_or(folder), SortedMap::new());
         Ok(Self { info, folder, repository, params, languages, files })
     }
 

@@ -1,6 +1,6 @@
 //! The histogram of the totals, and each case's pass rate.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use maud::{Markup, html};
 
@@ -8,6 +8,7 @@ use super::{ClassPage, filter};
 use crate::model::Verdict;
 use crate::report::html::widgets::{NO_GRADE, text};
 use crate::support::collect::CollectVec;
+use crate::support::sorted::SortedMap;
 use crate::support::units::{plural, tidy};
 
 /// One for each tenth of the full points, and one for all of them.
@@ -69,7 +70,7 @@ fn range(bin: usize) -> String {
 /// The verdicts of all students on one case.
 #[derive(Default)]
 struct CaseCounts {
-    verdicts: BTreeMap<Verdict, usize>,
+    verdicts: SortedMap<Verdict, usize>,
     failing: Vec<usize>,
 }
 
@@ -86,7 +87,7 @@ pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
             } else if case.verdict != Verdict::Accepted {
                 continue;
             }
-            *tally.verdicts.entry(case.verdict).or_default() += 1;
+            *tally.verdicts.or_default(case.verdict) += 1;
         }
     }
     html! {
@@ -112,11 +113,13 @@ pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
 fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
     let judged: usize = tally.verdicts.values().sum();
     let passed = judged - tally.failing.len();
-    let before = |verdict| tally.verdicts.range(..verdict).map(|(_, count)| count).sum::<usize>();
+    let before = |verdict| -> usize {
+        tally.verdicts.iter().take_while(|it| it.0 < verdict).map(|it| it.1).sum()
+    };
     let content = html! {
         span.name { (text(name)) } " "
         svg viewBox={ "0 0 " (judged.max(1)) " 1" } preserveAspectRatio="none" aria-hidden="true" {
-            @for (&verdict, count) in &tally.verdicts {
+            @for &(verdict, count) in &tally.verdicts {
                 rect.(verdict) x=(before(verdict)) width=(count) height="1" {}
             }
         }

@@ -5,7 +5,6 @@ mod entry;
 mod teams;
 mod values;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -16,6 +15,7 @@ use crate::model::ManualMark;
 use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
+use crate::support::sorted::SortedMap;
 use crate::support::text::{nearest, visible};
 use crate::support::toml_file::TomlFile;
 use crate::support::units::decimal;
@@ -28,14 +28,14 @@ pub use values::{Days, Deadline, Penalty, Points};
 pub const COLUMNS: [&str; 7] =
     ["student", "name", "total", "notes", "school_id", "days_late", "comment"];
 
-type Entries = BTreeMap<Spanned<String>, Adjustment>;
+type Entries = SortedMap<Spanned<String>, Adjustment>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Written {
     late_penalty: Option<Penalty>,
     due: Option<Deadline>,
-    manual: BTreeMap<Spanned<String>, Points>,
+    manual: SortedMap<Spanned<String>, Points>,
     teams: Entries,
     students: Entries,
 }
@@ -119,7 +119,7 @@ impl Adjustments {
 
 fn manual_marks(
     source: &TomlFile,
-    written: BTreeMap<Spanned<String>, Points>,
+    written: SortedMap<Spanned<String>, Points>,
     problems: &[String],
 ) -> Result<Vec<ManualMark>> {
     let mut written = Vec::from_iter(written);

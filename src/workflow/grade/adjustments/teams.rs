@@ -1,12 +1,13 @@
 //! `[teams]`: who works with whom.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use toml::Spanned;
 
 use super::entry::Adjustment;
 use crate::support::error::Result;
+use crate::support::sorted::SortedMap;
 use crate::support::text::{first_few, visible};
 use crate::support::toml_file::TomlFile;
 use crate::workflow::grade::roster::table::heading;
@@ -26,7 +27,7 @@ pub struct Teams {
     by_name: HashMap<String, Option<usize>>,
 }
 
-type Entries = BTreeMap<Spanned<String>, Adjustment>;
+type Entries = SortedMap<Spanned<String>, Adjustment>;
 
 impl Teams {
     /// Gives each member an entry among `students`, with their team's behind it.
@@ -54,7 +55,7 @@ impl Teams {
                     let fix = "list each student once, in one team";
                     return Err(source.error_at(member.span().start, &cause).fix(fix));
                 }
-                let own = students.entry(Spanned::new(member.span(), id.clone())).or_default();
+                let own = students.or_default(Spanned::new(member.span(), id.clone()));
                 own.team = Some(entry.clone());
                 members.push(id.clone());
             }

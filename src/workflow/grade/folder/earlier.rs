@@ -1,6 +1,5 @@
 //! Keeps the files of another assignment, or of another class, when the folder is used again.
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use serde::Deserialize;
@@ -8,13 +7,14 @@ use serde::Deserialize;
 use super::replace::Replacement;
 use super::{GRADES, GradesFolder, RESULTS, feedback_page};
 use crate::model::{Class, Report};
+use crate::support::sorted::SortedSet;
 use crate::workflow::grade::students::FileNames;
 
 const EARLIER: &str = "earlier";
 
 impl GradesFolder {
     /// The ids of the problems whose grades the folder holds.
-    pub(super) fn graded_problems(&self) -> BTreeSet<String> {
+    pub(super) fn graded_problems(&self) -> SortedSet<String> {
         #[derive(Deserialize)]
         struct Results {
             problems: Vec<Problem>,

@@ -4,7 +4,6 @@
 //! before any is moved into place, so a full disk leaves the old ones as they were. While they
 //! are moved the list holds both digests, so a crash leaves no file that seems edited.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -14,12 +13,13 @@ use rayon::prelude::*;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
+use crate::support::sorted::SortedMap;
 use crate::support::text::display_path;
 
 /// Where files of ours go that the teacher has changed.
 const EDITED: &str = "edited";
 
-type Written = BTreeMap<String, Vec<Digest>>;
+type Written = SortedMap<String, Vec<Digest>>;
 
 /// Writes one file.
 pub type Content<'a> = &'a (dyn Fn(&mut BufWriter<Draft>) -> io::Result<()> + Sync);
@@ -129,7 +129,7 @@ impl<'a> Replacement<'a> {
         }
         let mut both = self.before.clone();
         for (name, digests) in &self.after {
-            both.entry(name.clone()).or_default().extend(digests);
+            both.or_default(name.clone()).extend(digests);
         }
         self.save_list(&both)?;
         for name in &self.edited {

@@ -1,13 +1,12 @@
 //! Finds the class within a download: what encloses it, and what lies beside it.
 
-use std::collections::BTreeSet;
-
 use super::Intake;
 use super::listing::Item;
 use super::names::{has_extension, is_zip, stem};
 use super::platforms::PlatformName;
 use crate::model::Layout;
 use crate::support::collect::CollectVec;
+use crate::support::sorted::SortedSet;
 
 /// An item's first part, and the rest if that part is a folder.
 pub fn split(item: &Item) -> (&str, Option<&str>) {
@@ -74,14 +73,15 @@ impl Intake<'_> {
             return false;
         }
         let rests = matter.iter().filter_map(|(_, rest)| *rest).filter(|rest| !rest.is_empty());
-        let (mut folders, mut files) = (BTreeSet::new(), BTreeSet::new());
+        let (mut folders, mut files) = (SortedSet::new(), SortedSet::new());
         for rest in rests {
             match rest.split_once('/') {
                 Some((child, _)) => folders.insert(child),
                 None => files.insert(rest),
             };
         }
-        files.retain(|file| !folders.contains(file) && !self.is_teachers_file(file));
+        let is_loose = |file: &&str| !folders.contains(file) && !self.is_teachers_file(file);
+        let files = files.into_iter().filter(is_loose).collect_vec();
         let children = || folders.iter().copied().chain(files.iter().map(|file| stem(file)));
         let has_students = folders.iter().chain(&files).any(|child| self.is_from_platform(child))
             || children().any(|child| self.is_on_roster(child));

@@ -16,7 +16,6 @@ mod unpack;
 mod uploads;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use answer::Found;
@@ -31,6 +30,7 @@ use crate::program::submission::same_name;
 use crate::support::archive::{Archive, ArchiveLimits, Quota, UnpackError};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::sort::{Order, distinct};
+use crate::support::sorted::SortedMap;
 use crate::support::units::ByteSize;
 use hand_in::FileNote;
 use listing::{Content, Item, list_folder, list_zip};
@@ -64,7 +64,7 @@ pub struct Intake<'a> {
 
 pub struct Download {
     /// By student id.
-    pub hand_ins: BTreeMap<String, HandIn>,
+    pub hand_ins: SortedMap<String, HandIn>,
     /// On the files that are nobody's.
     pub notes: Vec<String>,
 }
@@ -87,7 +87,7 @@ impl Intake<'_> {
         let (mut archive, items) = self.list(path, &mut unpacker, &mut class_quota)?;
         let sorted = self.sort_by_owner(items);
         self.check(&sorted, path)?;
-        let mut hand_ins = BTreeMap::<String, HandIn>::new();
+        let mut hand_ins = SortedMap::<String, HandIn>::new();
         for (ids, work) in sorted.works {
             let mut quota = Quota::new(STUDENT_LIMITS);
             let hand_in = self.unpack(&ids, work, archive.as_mut(), &mut unpacker, &mut quota)?;
@@ -95,11 +95,12 @@ impl Intake<'_> {
                 .add_bytes(quota.bytes)
                 .map_err(|error| error.with_fix(path, "grade the class in parts"))?;
             for id in ids {
-                let add_second = |first: &mut HandIn| {
+                let is_second = hand_ins.contains_key(&id);
+                let first = hand_ins.or_insert(id, hand_in.clone());
+                if is_second {
                     let text = "there is work of their own, and their group's".to_owned();
                     first.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
-                };
-                hand_ins.entry(id).and_modify(add_second).or_insert_with(|| hand_in.clone());
+                }
             }
         }
         Ok(Download { hand_ins, notes: sorted.notes })
@@ -107,7 +108,7 @@ impl Intake<'_> {
 
     /// Fails if the download can give no one a grade.
     fn check(&self, sorted: &Sorted, path: &Path) -> Result<()> {
-        let is_anonymous = |(ids, (hand_in, _)): (&Vec<String>, &(HandIn, _))| {
+        let is_anonymous = |(ids, (hand_in, _)): &(Vec<String>, (HandIn, _))| {
             hand_in.layout == Some(Layout::Canvas)
                 && hand_in.name.is_empty()
                 && !self.is_on_roster(&ids[0])

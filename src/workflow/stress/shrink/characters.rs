@@ -1,12 +1,13 @@
 //! Simplifies the characters of an input's grids and strings.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::document::{Document, Edit, Span, rank};
 use super::subject::{Subject, Subjects};
 use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
+use crate::support::sorted::SortedMap;
 
 /// A character may become one of so many plainest of the input, or of its own kind.
 const PLAINEST: usize = 2;
@@ -79,12 +80,12 @@ fn places<'a>(document: &Document<'a>) -> Vec<(&'a [u8], Vec<Span>)> {
     let rows = document.lines.iter().filter(|line| line.shape() == (1, false));
     let widths: HashSet<_> = rows.map(|line| line.text().len()).collect();
     // Not `grouped`, which would sort every character of a large input.
-    let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut places: SortedMap<_, Vec<_>> = SortedMap::new();
     for line in &document.lines {
         let is_row = line.words.len() == 1 && widths.contains(&line.text().len());
         for word in line.words.iter().filter(|word| is_row || word.value.is_none()) {
             for span in document.characters(word.span()) {
-                places.entry(&document.bytes[span.clone()]).or_default().push(span);
+                places.or_default(&document.bytes[span.clone()]).push(span);
             }
         }
     }

@@ -117,7 +117,7 @@ mod tests {
                     cpu_time: Duration::from_secs_f64(cpu_ms / 1e3),
                     ..Default::default()
                 },
-                runs: [(Verdict::Accepted, runs)].into(),
+                runs: [(Verdict::Accepted, runs)].into_iter().collect(),
                 ..CaseResult::default()
             };
             let cases = times.iter().enumerate().map(case).collect();
