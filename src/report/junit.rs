@@ -3,71 +3,119 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use maud::{Markup, PreEscaped, html};
 
 use super::suites::{self, Suite, Test, TestStatus};
-use crate::model::Report;
+use crate::model::{Report, SubmissionResult};
+use crate::support::collect::CollectVec;
 use crate::support::text::visible_lines;
 use crate::support::units::decimal;
 
+type Property = (&'static str, String);
+
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut xml = quick_junit::Report::new("ojudge");
-    xml.add_test_suites(suites::of_report(report).iter().map(|one| suite(report, one)));
-    xml.set_time(xml.test_suites.iter().filter_map(|suite| suite.time).sum());
-    // Not straight into `out`: the library would hide the kind of an error, such as a closed pipe.
-    out.write_all(xml.to_string().map_err(io::Error::other)?.as_bytes())
+    let suites = suites::of_report(report);
+    let tests = suites.iter().flat_map(|suite| &suite.tests).collect_vec();
+    let xml = html! {
+        (PreEscaped(r#"<?xml version="1.0" encoding="UTF-8"?>"#)) (line(0))
+        testsuites name="ojudge" tests=(tests.len()) skipped=(count(&tests, TestStatus::Skipped))
+            failures=(count(&tests, TestStatus::Failed)) errors=(count(&tests, TestStatus::Error))
+            time=(seconds(&tests))
+        {
+            @for one in &suites { (line(1)) (suite(report, one)) }
+            (line(0))
+        }
+        (line(0))
+    };
+    out.write_all(xml.0.as_bytes())
 }
 
-fn suite(report: &Report, suite: &Suite) -> TestSuite {
-    let mut xml = TestSuite::new(&suite.name);
-    xml.add_test_cases(suite.tests.iter().map(|one| test(&suite.name, one)));
-    xml.set_time(xml.test_cases.iter().filter_map(|test| test.time).sum());
-    if let Some(result) = suite.tests.iter().find_map(|test| test.case.and(test.result)) {
-        xml.add_property(("verdict", result.verdict.code()));
-        if let Some(score) = result.score {
-            xml.add_property(("score", &*decimal(score, 2)));
+fn suite(report: &Report, suite: &Suite) -> Markup {
+    let tests = suite.tests.iter().collect_vec();
+    let result = tests.iter().find_map(|test| test.case.and(test.result));
+    html! {
+        testsuite name=(suite.name) tests=(tests.len()) skipped=(count(&tests, TestStatus::Skipped))
+            errors=(count(&tests, TestStatus::Error)) failures=(count(&tests, TestStatus::Failed))
+            time=(seconds(&tests))
+        {
+            @if let Some(result) = result { (properties(2, &properties_of(report, result))) }
+            @for one in &tests { (line(2)) (test(&suite.name, one)) }
+            @if let Some(account) = result.and_then(SubmissionResult::account) {
+                (line(2)) system-out { (text(account)) }
+            }
+            (line(1))
         }
-        xml.add_property(("max_score", &*decimal(result.max_score, 2)));
-        if let Some(total) = result.total() {
-            xml.add_property(("objective", &*total.to_string()));
+    }
+}
+
+fn properties_of(report: &Report, result: &SubmissionResult) -> Vec<Property> {
+    let mut all = vec![("verdict", result.verdict.code().to_owned())];
+    all.extend(result.score.map(|score| ("score", decimal(score, 2))));
+    all.push(("max_score", decimal(result.max_score, 2)));
+    all.extend(result.total().map(|total| ("objective", total.to_string())));
+    let program = (&result.problem, &result.submission, None);
+    for change in report.changes() {
+        if (&change.problem, &change.submission, change.case.as_ref()) == program {
+            all.push((change.kind.label(), text(&change.message)));
         }
-        let program = (&result.problem, &result.submission, None);
-        for change in report.changes() {
-            if (&change.problem, &change.submission, change.case.as_ref()) == program {
-                xml.add_property((change.kind.label(), &*visible_lines(change.message.as_bytes())));
+    }
+    all
+}
+
+fn test(suite: &str, test: &Test) -> Markup {
+    let known = if test.known { " (known failure)" } else { "" };
+    let message = || format!("{}{known}: {}", test.label, test.summary());
+    let explanation = || text(&test.explanation());
+    let content = html! {
+        @if let Some(value) = test.case.and_then(|case| case.value()) {
+            (properties(3, &[("objective", value.to_string())]))
+        }
+        @match test.status {
+            TestStatus::Passed => {}
+            TestStatus::Warning => { (line(3)) system-out { (test.label) ": " (explanation()) } }
+            TestStatus::Skipped => { (line(3)) skipped message=(test.summary()) {} }
+            TestStatus::Failed => {
+                (line(3)) failure message=(message()) type=(test.label) { (explanation()) }
+            }
+            TestStatus::Error => {
+                (line(3)) error message=(message()) type=(test.label) { (explanation()) }
             }
         }
-        if let Some(account) = result.account() {
-            xml.set_system_out(visible_lines(account.as_bytes()));
+    };
+    html! {
+        // Jenkins takes what follows the last dot for the class, and the rest for its package.
+        testcase name=(test.name) classname=(suite.replace('.', "_")) time=(seconds(&[test])) {
+            @if !content.0.is_empty() { (content) (line(2)) }
         }
     }
-    xml
 }
 
-fn test(suite: &str, test: &Test) -> TestCase {
-    let mut outcome = match test.status {
-        TestStatus::Passed | TestStatus::Warning => TestCaseStatus::success(),
-        TestStatus::Skipped => TestCaseStatus::skipped(),
-        TestStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        TestStatus::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
-    };
-    if test.status.is_bad() {
-        let known = if test.known { " (known failure)" } else { "" };
-        outcome.set_message(format!("{}{known}: {}", test.label, test.summary()));
-        outcome.set_type(test.label).set_description(test.explanation());
-    } else {
-        outcome.set_message(test.summary());
+fn properties(depth: usize, all: &[Property]) -> Markup {
+    html! {
+        (line(depth))
+        properties {
+            @for (name, value) in all { (line(depth + 1)) property name=(name) value=(value) {} }
+            (line(depth))
+        }
     }
-    let mut xml = TestCase::new(&test.name, outcome);
-    // Jenkins takes what follows the last dot for the class, and the rest for its package.
-    xml.set_classname(suite.replace('.', "_"));
-    // A saved report may hold any number, and the times are summed.
-    xml.set_time(test.case.map_or(Duration::ZERO, |case| case.used.wall_time));
-    if let Some(value) = test.case.and_then(|case| case.value()) {
-        xml.add_property(("objective", &*value.to_string()));
-    }
-    if test.status == TestStatus::Warning {
-        xml.set_system_out(format!("{}: {}", test.label, test.explanation()));
-    }
-    xml
+}
+
+/// Starts a new line, indented.
+fn line(depth: usize) -> String {
+    format!("\n{}", "    ".repeat(depth))
+}
+
+/// XML cannot hold most control characters, even escaped.
+fn text(text: &str) -> String {
+    visible_lines(text.as_bytes())
+}
+
+fn count(tests: &[&Test], status: TestStatus) -> usize {
+    tests.iter().filter(|test| test.status == status).count()
+}
+
+fn seconds(tests: &[&Test]) -> String {
+    let times = tests.iter().filter_map(|test| test.case).map(|case| case.used.wall_time);
+    // A saved report may hold any number.
+    format!("{:.3}", times.fold(Duration::ZERO, Duration::saturating_add).as_secs_f64())
 }
