@@ -15,7 +15,7 @@ use super::idle::Idleness;
 use super::scratch::Scratch;
 use super::tree::ProcessTree;
 use super::usage::{self, Usage};
-use super::{Captured, Execution, Job, Termination};
+use super::{Captured, Execution, Job, Termination, sys};
 use crate::model::Measurements;
 use crate::support::units::ByteSize;
 
@@ -128,7 +128,7 @@ impl<'a> Monitor<'a> {
             if elapsed < next_sample {
                 continue;
             }
-            let spent_before = own_cpu_time();
+            let spent_before = sys::own_thread_cpu_time();
             self.usage.sample(tree.roots(), tree.cpu_time, elapsed);
             disk::check_during_run(self.scratch, self.job)?;
             if let Some(termination) = self.limit_passed() {
@@ -141,7 +141,7 @@ impl<'a> Monitor<'a> {
                 return Ok(Termination::WallTime { starved });
             }
             // A large tree is costly to read, and must not lose its core to the reading.
-            let cost = own_cpu_time().saturating_sub(spent_before);
+            let cost = sys::own_thread_cpu_time().saturating_sub(spent_before);
             let interval = match (self.usage.is_losing_time, self.usage.is_changing) {
                 (true, _) => SHORTEST_INTERVAL.max(cost),
                 (_, true) => SHORT_INTERVAL.max(cost * 4),
@@ -200,9 +200,4 @@ impl<'a> Monitor<'a> {
     fn some_file_is_full(&self) -> bool {
         self.stdout_is_full() || self.scratch.holds_file_of(self.job.largest_file())
     }
-}
-
-fn own_cpu_time() -> Duration {
-    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
-    Duration::try_from(time).unwrap_or_default()
 }

@@ -3,24 +3,20 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::io::{self, IoSlice, IoSliceMut, Read};
-use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
-use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, RecvMsg, ReturnFlags,
-    SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recvmsg, send, sendmsg,
-};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
 use crate::sandbox::Job;
 use crate::sandbox::clock::Clock;
+use crate::sandbox::sys::socket;
 
 /// Each is answered with a [`Reply`], which holds `()` unless said otherwise.
 #[derive(Serialize, Deserialize)]
@@ -54,13 +50,9 @@ impl Channel {
         let length = u32::try_from(bytes.len()).map_err(io::Error::other)?;
         bytes[..LENGTH_BYTES].copy_from_slice(&length.to_ne_bytes());
 
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
-        assert!(fds.is_empty() || control.push(SendAncillaryMessage::ScmRights(fds)));
-        let (all, flags) = ([IoSlice::new(&bytes)], SendFlags::NOSIGNAL);
-        let mut sent = retry_on_intr(|| sendmsg(&self.socket, &all, &mut control, flags))?;
+        let mut sent = socket::send(self.socket.as_fd(), &bytes, fds)?;
         while sent < bytes.len() {
-            sent += retry_on_intr(|| send(&self.socket, &bytes[sent..], flags))?;
+            sent += socket::send(self.socket.as_fd(), &bytes[sent..], &[])?;
         }
         Ok(())
     }
@@ -87,32 +79,10 @@ impl Channel {
         // Asleep in `recvmsg`, we would also be woken when the other side reads what we sent.
         retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
         let mut bytes = vec![0; 1024];
-        let (received, fds) = receive_with_fds(&self.socket, &mut bytes)?;
-        let length = bytes[..received.bytes].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
-        bytes.resize(received.bytes.max(u32::from_ne_bytes(*length) as usize), 0);
-        (&self.socket).read_exact(&mut bytes[received.bytes..])?;
-        if received.flags.contains(ReturnFlags::CTRUNC) {
-            return Err(rustix::io::Errno::MFILE.into());
-        }
+        let (received, fds) = socket::receive(self.socket.as_fd(), &mut bytes)?;
+        let length = bytes[..received].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
+        bytes.resize(received.max(u32::from_ne_bytes(*length) as usize), 0);
+        (&self.socket).read_exact(&mut bytes[received..])?;
         Ok((postcard::from_bytes(&bytes[LENGTH_BYTES..]).map_err(io::Error::other)?, fds))
     }
-}
-
-pub fn receive_with_fds(
-    socket: &UnixStream,
-    bytes: &mut [u8],
-) -> io::Result<(RecvMsg, Vec<OwnedFd>)> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-    let mut control = RecvAncillaryBuffer::new(&mut space);
-    let received = retry_on_intr(|| {
-        let all = &mut [IoSliceMut::new(bytes)];
-        recvmsg(socket, all, &mut control, RecvFlags::CMSG_CLOEXEC)
-    })?;
-    let mut fds = Vec::new();
-    for message in control.drain() {
-        if let RecvAncillaryMessage::ScmRights(rights) = message {
-            fds.extend(rights);
-        }
-    }
-    Ok((received, fds))
 }

@@ -14,9 +14,8 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
 use super::filter::{ARCHITECTURE, Filter};
-use super::messages::receive_with_fds;
 use crate::sandbox::reads::{Found, Lookup, Reads};
-use crate::sandbox::sys::notify;
+use crate::sandbox::sys::{self, notify};
 use crate::support::collect::CollectVec;
 
 /// A run that names more paths is taken to depend on everything.
@@ -69,7 +68,7 @@ pub fn filter() -> Vec<libc::sock_filter> {
 /// Serves the listener that arrives on `socket`, until the other end is closed. `None` if the
 /// program may have read more than is known.
 pub fn record(socket: &UnixStream, scratch: &Path) -> Option<Reads> {
-    let listener = receive_with_fds(socket, &mut [0]).ok()?.1.pop()?;
+    let listener = sys::socket::receive(socket.as_fd(), &mut [0]).ok()?.1.pop()?;
     let (found, written, made, starting) = Default::default();
     let (mut recorder, mut is_complete) =
         (Recorder { scratch, found, written, made, starting }, true);

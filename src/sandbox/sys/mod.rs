@@ -1,4 +1,5 @@
-//! System calls that have no safe wrapper. All of the crate's `unsafe` is in this folder.
+//! System calls that have no safe wrapper, or only one that is slow to compile.
+//! All of the crate's `unsafe` is in this folder.
 #![allow(unsafe_code)]
 
 pub mod buffer;
@@ -8,6 +9,8 @@ pub mod keyed;
 pub mod linux;
 #[cfg(target_os = "linux")]
 pub mod notify;
+#[cfg(target_os = "linux")]
+pub mod socket;
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -97,17 +100,27 @@ fn peak_memory(usage: &libc::rusage) -> ByteSize {
     if cfg!(target_vendor = "apple") { ByteSize(count) } else { ByteSize::kib(count) }
 }
 
+pub fn own_thread_cpu_time() -> Duration {
+    read_clock(libc::CLOCK_THREAD_CPUTIME_ID).unwrap_or_default()
+}
+
+fn read_clock(clock: libc::clockid_t) -> Option<Duration> {
+    // SAFETY: `timespec` is plain numbers, and the pointer is to a live value.
+    let (result, time) = unsafe {
+        let mut time = std::mem::zeroed();
+        (libc::clock_gettime(clock, &mut time), time)
+    };
+    (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
 /// The time of a process's threads, living and ended, to the nanosecond.
 pub fn cpu_time(pid: Pid) -> Option<Duration> {
     cfg_select! {
         target_os = "linux" => {
-            let (mut clock, mut time) = (0, libc::timespec::default());
-            // SAFETY: both pointers are to live values.
-            let is_read = unsafe {
-                libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0
-                    && libc::clock_gettime(clock, &mut time) == 0
-            };
-            is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+            let mut clock = 0;
+            // SAFETY: the pointer is to a live value.
+            let result = unsafe { libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) };
+            (result == 0).then(|| read_clock(clock))?
         }
         _ => {
             let _ = pid;

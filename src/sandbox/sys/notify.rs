@@ -1,10 +1,7 @@
 //! Seccomp's notifications: the kernel holds a program's system call until a listener has seen it.
 
-use std::io::{self, IoSlice};
-use std::mem::MaybeUninit;
+use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
-
-use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 
 /// Installs the filter, and sends its listener to `socket`. Allocates nothing.
 ///
@@ -25,11 +22,7 @@ pub fn send_listener(filter: &[libc::sock_filter], socket: BorrowedFd) -> io::Re
     }
     // SAFETY: the new descriptor has no other owner.
     let listener = unsafe { OwnedFd::from_raw_fd(fd as libc::c_int) };
-    let (mut space, fds) =
-        ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], [listener.as_fd()]);
-    let mut control = SendAncillaryBuffer::new(&mut space);
-    control.push(SendAncillaryMessage::ScmRights(&fds));
-    Ok(sendmsg(socket, &[IoSlice::new(&[0])], &mut control, SendFlags::NOSIGNAL).map(drop)?)
+    super::socket::send(socket, &[0], &[listener.as_fd()]).map(drop)
 }
 
 /// The next call that waits. `None` if its process has died meanwhile.
