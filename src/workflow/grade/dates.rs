@@ -1,7 +1,5 @@
 //! The time of an upload, as a platform writes it into a name in its user's language.
 
-use chrono::{NaiveDate, NaiveDateTime};
-
 use crate::support::collect::CollectVec;
 
 /// How each month starts in English, Dutch, French, German, Portuguese and Spanish.
@@ -20,8 +18,11 @@ const MONTHS: [&str; 12] = [
     "dec déc dez dic",
 ];
 
+/// Seconds since the start of 1970, on a clock of no known zone.
+pub type LocalTime = i64;
+
 /// `None` unless there is just one reading, as there is not for `1-3-2026`.
-pub fn read_time(text: &str) -> Option<NaiveDateTime> {
+pub fn read_time(text: &str) -> Option<LocalTime> {
     let text = text.to_lowercase();
     let words = || text.split(|c: char| !c.is_alphabetic());
     let is_named =
@@ -56,7 +57,11 @@ pub fn read_time(text: &str) -> Option<NaiveDateTime> {
         (_, true) => hour % 12 + 12,
         _ => hour,
     };
-    NaiveDate::from_ymd_opt(date[0] as i32, date[1], date[2])?.and_hms_opt(hour, minute, second)
+    let (year, month, day) = (date[0] as i32, date[1] as u8, date[2] as u8);
+    let is_day = month > 0 && (1..=datealgo::days_in_month(year, month)).contains(&day);
+    (is_day && hour < 24 && minute < 60 && second < 60).then(|| {
+        datealgo::datetime_to_secs((year, month, day, hour as u8, minute as u8, second as u8))
+    })
 }
 
 #[cfg(test)]
@@ -65,6 +70,7 @@ mod tests {
 
     #[test]
     fn a_date_is_read_however_it_is_spelled() {
+        let parts = |text| datealgo::secs_to_datetime(read_time(text).unwrap());
         for text in [
             "Mar 1, 2026 905 PM",
             "March 1, 2026 9_05 p.m.",
@@ -75,15 +81,26 @@ mod tests {
             "2026-03-01-21-05-00",
             "2026年3月1日 下午905",
         ] {
-            assert_eq!(read_time(text).unwrap().to_string(), "2026-03-01 21:05:00", "{text}");
+            assert_eq!(parts(text), (2026, 3, 1, 21, 5, 0), "{text}");
         }
-        assert_eq!(read_time("Dec 31, 2025 1201 AM").unwrap().to_string(), "2025-12-31 00:01:00");
+        assert_eq!(parts("Dec 31, 2025 1201 AM"), (2025, 12, 31, 0, 1, 0));
     }
 
     #[test]
     fn a_date_with_two_readings_or_none_is_not_read() {
         for text in ["1-3-2026 0900", "1 syyskuuta 2026 0900", "Mar 1, 2026", "Mar 1, 26 900"] {
             assert_eq!(read_time(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_day_or_a_time_that_does_not_exist_is_not_read() {
+        assert!(read_time("2028-02-29 23:59:59").is_some());
+        for day in ["2026-02-29", "2026-04-31", "2026-00-01", "2026-01-00"] {
+            assert_eq!(read_time(&format!("{day} 12:00")), None, "{day}");
+        }
+        for time in ["24:00", "12:60", "12:00:60", "268:00"] {
+            assert_eq!(read_time(&format!("2026-03-01 {time}")), None, "{time}");
         }
     }
 }

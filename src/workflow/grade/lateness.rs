@@ -1,8 +1,6 @@
 //! How late a hand-in is, as far as a platform tells.
 
-use chrono::NaiveDateTime;
-
-use super::dates::read_time;
+use super::dates::{LocalTime, read_time};
 use crate::support::collect::CollectVec;
 
 /// From the best for the student to the worst.
@@ -22,8 +20,8 @@ impl Lateness {
     }
 
     /// Of an upload with this date in its name. `None` if that cannot be read.
-    pub fn of_upload(date: &str, due: NaiveDateTime) -> Option<Self> {
-        Some(Self::of_seconds((read_time(date)? - due).num_seconds().try_into().unwrap_or(0)))
+    pub fn of_upload(date: &str, due: LocalTime) -> Option<Self> {
+        Some(Self::of_seconds((read_time(date)? - due).try_into().unwrap_or(0)))
     }
 
     /// Of a Moodle status in English, such as `Submitted for grading - 2 days 3 hours late`.

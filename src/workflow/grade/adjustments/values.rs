@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use chrono::NaiveDateTime;
 use serde::Deserialize;
 use toml::Value;
 
 use crate::support::units::decimal;
-use crate::workflow::grade::dates::read_time;
+use crate::workflow::grade::dates::{LocalTime, read_time};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
@@ -55,7 +54,7 @@ impl TryFrom<Value> for Id {
 /// In the time zone of the download's names, which do not state theirs.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Value")]
-pub struct Deadline(pub NaiveDateTime);
+pub struct Deadline(pub LocalTime);
 
 impl TryFrom<Value> for Deadline {
     type Error = &'static str;
