@@ -70,7 +70,7 @@ impl Dependencies {
 
     /// The lists that stand for `reads`. `None` if a file has changed since it was read.
     pub fn keep(&self, root: &Path, reads: &Reads) -> Option<Vec<Digest>> {
-        let (mut own, mut others, mut is_settled) = (List::default(), List::default(), true);
+        let (mut own, mut others, mut is_settled) = (Vec::new(), Vec::new(), true);
         is_settled &= !reads.lookups.iter().any(|it| may_be_stale_bytecode(root, &it.path));
         for lookup in reads.lookups.iter().filter(|it| self.counts(root, it)) {
             let Lookup { path, is_listed, found } = lookup;
@@ -84,11 +84,10 @@ impl Dependencies {
             is_settled &= state.is_some();
             let state = state.unwrap_or(Hasher::new().finish());
             let relative = from_workspace(root, path);
-            own.files.extend(relative.map(|it| (it, *is_listed, state)));
-            others
-                .files
-                .extend((!path.starts_with(root)).then(|| (path.clone(), *is_listed, state)));
+            own.extend(relative.map(|it| (it, *is_listed, state)));
+            others.extend((!path.starts_with(root)).then(|| (path.clone(), *is_listed, state)));
         }
+        let [mut own, others] = [own, others].map(|it| List { files: it.into(), variables: None });
         own.variables = Some(self.variables_for(root, &own));
         let keep = |list: List| {
             let key = Hasher::new().json(&list).finish();

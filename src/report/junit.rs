@@ -8,7 +8,7 @@ use maud::{Markup, PreEscaped, html};
 use super::suites::{self, Suite, Test, TestStatus};
 use crate::model::{Report, SubmissionResult};
 use crate::support::collect::CollectVec;
-use crate::support::text::visible_lines;
+use crate::support::text::{visible, visible_lines};
 use crate::support::units::decimal;
 
 type Property = (&'static str, String);
@@ -41,7 +41,7 @@ fn suite(report: &Report, suite: &Suite) -> Markup {
             @if let Some(result) = result { (properties(2, &properties_of(report, result))) }
             @for one in &tests { (line(2)) (test(&suite.name, one)) }
             @if let Some(account) = result.and_then(SubmissionResult::account) {
-                (line(2)) system-out { (text(account)) }
+                (line(2)) system-out { (visible_lines(account.as_bytes())) }
             }
             (line(1))
         }
@@ -56,7 +56,7 @@ fn properties_of(report: &Report, result: &SubmissionResult) -> Vec<Property> {
     let program = (&result.problem, &result.submission, None);
     for change in report.changes() {
         if (&change.problem, &change.submission, change.case.as_ref()) == program {
-            all.push((change.kind.label(), text(&change.message)));
+            all.push((change.kind.label(), visible_lines(change.message.as_bytes())));
         }
     }
     all
@@ -65,7 +65,11 @@ fn properties_of(report: &Report, result: &SubmissionResult) -> Vec<Property> {
 fn test(suite: &str, test: &Test) -> Markup {
     let known = if test.known { " (known failure)" } else { "" };
     let message = || format!("{}{known}: {}", test.label, test.summary());
-    let explanation = || text(&test.explanation());
+    // XML cannot hold control characters. `visible_lines` would also trim a program's spaces.
+    let explanation = || {
+        let lines = test.explanation().lines().map(|it| visible(it.as_bytes())).collect_vec();
+        lines.join("\n")
+    };
     let content = html! {
         @if let Some(value) = test.case.and_then(|case| case.value()) {
             (properties(3, &[("objective", value.to_string())]))
@@ -103,11 +107,6 @@ fn properties(depth: usize, all: &[Property]) -> Markup {
 /// Starts a new line, indented.
 fn line(depth: usize) -> String {
     format!("\n{}", "    ".repeat(depth))
-}
-
-/// XML cannot hold most control characters, even escaped.
-fn text(text: &str) -> String {
-    visible_lines(text.as_bytes())
 }
 
 fn count(tests: &[&Test], status: TestStatus) -> usize {

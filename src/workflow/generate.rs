@@ -4,6 +4,7 @@
 //! match it is someone's own work, and is neither replaced nor removed. Nothing is written unless
 //! everything can be.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -50,7 +51,7 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
     let old = Ledger::read(&problem.folder, &problem.case_folder)?;
     let (cases, edited_folders) = cases_to_write(problem, &old)?;
     let stage = temporary_folder()?;
-    let mut names = SortedMap::new();
+    let mut names = HashMap::new();
     if !cases.is_empty() {
         let tools = build_tools(runner, problem)?;
         let made = runner.map(&cases, |worker, it| make(worker, &tools, it, &old, stage.path()));
@@ -71,6 +72,7 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
         }
     }
 
+    let names = SortedMap::from_iter(names);
     let (mut new, mut summary, mut changed) = (Entries::new(), Summary::default(), Vec::new());
     for &(ref name, (digest, ref copy)) in &names {
         match Digest::of_file(&old.path(name)) {

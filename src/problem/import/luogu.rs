@@ -1,5 +1,6 @@
 //! Luogu's test data: pairs of files, and a `config.yml` that is keyed by their names.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -46,7 +47,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let root = draft.root();
     draft.confine(&root)?;
     let path = config_file(&root).unwrap_or_default();
-    let mut entries: SortedMap<String, Option<Entry>> = config::read_yaml(&path)?;
+    let mut entries: HashMap<String, Option<Entry>> = config::read_yaml(&path)?;
     draft.problem.limits.time = Duration::from_secs(1);
     draft.problem.limits.memory = ByteSize::mib(128);
     programs(draft)?;
@@ -59,7 +60,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         let score = entry.score.as_ref().map(|text| config::amount(&path, &text.0)).transpose()?;
         cases.push((Case::of_files(name, input, answer), entry, score));
     }
-    if let Some(name) = entries.keys().next() {
+    if let Some(name) = entries.keys().min() {
         return Err(Error::file(&path, format!("names {}, which is no case's file", quoted(name)))
             .fix("add the file, or correct its name"));
     }

@@ -165,7 +165,7 @@ pub fn add_imported(kept: &mut Vec<ScannedFile>, rest: &mut Vec<ScannedFile>, la
 /// search. For an include with `<>`, the system's header comes first.
 pub fn header_flags(files: &[ScannedFile]) -> SortedSet<String> {
     let names: HashSet<_> = files.iter().map(|it| it.file.name.as_path()).collect();
-    let mut unfound = SortedSet::new();
+    let mut unfound = Vec::new();
     for user in files {
         let is_beside = |import: &&String| names.contains(&*user.file.name.with_file_name(import));
         unfound.extend(user.imports.iter().filter(|it| !is_beside(it)).map(|it| ("-iquote", it)));
@@ -180,5 +180,5 @@ pub fn header_flags(files: &[ScannedFile]) -> SortedSet<String> {
         let is_plain = folder.chars().all(|c| c.is_alphanumeric() || "/-_. ".contains(c));
         is_plain.then(|| format!("{option}./{folder}"))
     };
-    unfound.into_iter().take(MOST_HEADERS).filter_map(flag).collect()
+    SortedSet::from(unfound).into_iter().take(MOST_HEADERS).filter_map(flag).collect()
 }

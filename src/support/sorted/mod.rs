@@ -1,7 +1,8 @@
 //! A map and a set that keep their keys in order, in a `Vec`.
 //!
 //! `BTreeMap` is compiled anew for each type of key and value, and those copies would be a tenth of
-//! this crate's code. Here an `insert` moves all the later keys, so build a large one by `collect`.
+//! this crate's code. Here `insert` and `remove` move all the later keys, and `extend` sorts anew. So
+//! build a large one by `collect`, or use a `HashMap`.
 
 mod map;
 mod set;

@@ -27,6 +27,13 @@ fn a_wrong_answer_is_a_failure_with_its_evidence_and_a_case_not_run_is_skipped()
 }
 
 #[test]
+fn spaces_at_the_end_of_a_programs_line_stay() {
+    let dir = workspace();
+    dir.write("spaces.sh", r"printf 'x  \ny\n' >&2");
+    dir.run("test double spaces.sh --report junit").exits(1).says("│ x  \n");
+}
+
+#[test]
 fn a_judge_error_is_an_error() {
     let run = with_failing_checker().run("test double right.sh --report junit").exits(3);
     assert_eq!(outcomes(&run.stdout), "sample/1:error secret/1:error secret/2:error");

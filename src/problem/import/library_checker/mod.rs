@@ -2,6 +2,7 @@
 
 mod sources;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -20,7 +21,6 @@ use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
 use crate::support::sort::distinct;
-use crate::support::sorted::SortedMap;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::{ByteSize, LONGEST_DURATION};
 
@@ -139,7 +139,7 @@ fn planned_cases(folder: &Path, info: &Info, sources: &mut Sources) -> Result<Ve
         Error::file(&path, cause).fix("restore it, or write it anew with `generate.py --dev`")
     };
     let text = read_text(&path, LARGEST_CONFIG)?;
-    let mut digests: SortedMap<String, String> =
+    let mut digests: HashMap<String, String> =
         serde_json::from_str(&text).map_err(|cause| wrong(cause.to_string()))?;
     let mut cases = Vec::new();
     for Test { name: file, number } in &info.tests {

@@ -131,10 +131,10 @@ fn describe(change: ObjectiveChange) -> String {
 fn of_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
     let TimeRatio { before_ms, after_ms, ratio, rounds, .. } = time;
     let (before, after) = (display_ms(before_ms), display_ms(after_ms));
-    let (ratio, rounds) = (decimal(ratio, 2), plural(rounds, "round"));
-    let mut message = format!("took {before}, now {after}: {ratio} times as long ");
+    let rounds = plural(rounds, "round");
+    let mut message = format!("took {before}, now {after}: {ratio:.2} times as long ");
     message += &match time.low.zip(time.high) {
-        Some((low, high)) => format!("({} to {}, in {rounds})", decimal(low, 2), decimal(high, 2)),
+        Some((low, high)) => format!("({low:.2} to {high:.2}, in {rounds})"),
         None => format!("(in {rounds}, too few for an interval)"),
     };
     let is_past_limit = time.is_past(max_slowdown);
