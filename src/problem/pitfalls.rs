@@ -1,5 +1,7 @@
 //! Warns of settings and case files that are valid, but most likely not what their author meant.
 
+use rayon::prelude::*;
+
 use super::{Check, Data, Problem};
 use crate::model::Comparison;
 use crate::support::collect::CollectVec;
@@ -10,6 +12,8 @@ use crate::support::units::plural;
 
 /// Only so much of each file is read, so that large cases cost nothing.
 const START_BYTES: u64 = 4096;
+/// From so many files on, it pays to start threads for reading them.
+const MANY_FILES: usize = 500;
 
 pub fn warnings(problem: &Problem) -> Vec<String> {
     let mut warnings = Vec::from_iter(wide_tolerance(problem));
@@ -19,8 +23,13 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
     if problem.keeps_bytes() {
         return warnings;
     }
-    let files = problem.cases.iter().flat_map(|case| case.data());
-    let mut odd = files.filter_map(|(_, data)| Some((oddity(data)?, data.place()))).collect_vec();
+    let files = problem.cases.iter().flat_map(|case| case.data()).map(|it| it.1).collect_vec();
+    let oddities: Vec<_> = match files.len() < MANY_FILES {
+        true => files.iter().map(|data| oddity(data)).collect_vec(),
+        false => files.par_iter().map(|data| oddity(data)).collect(),
+    };
+    let found = oddities.into_iter().zip(files);
+    let mut odd = found.filter_map(|(oddity, data)| Some((oddity?, data.place()))).collect_vec();
     odd.order_by_key(|(oddity, _)| *oddity);
     warnings.extend(odd.chunk_by(|one, other| one.0 == other.0).map(|alike| {
         let ((oddity, path), count) = (alike[0], plural(alike.len(), "such case file"));

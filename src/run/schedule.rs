@@ -145,7 +145,10 @@ impl Runner {
                 return Ok(());
             };
             if !run.is_stored && !self.is_interrupted() && is_wanted(place) {
-                read_ahead(&task.runs, at);
+                // The other problems' files were read a moment ago, in the search for pitfalls.
+                if task.entry.problem.keeps_bytes() {
+                    read_ahead(&task.runs, at);
+                }
                 worker.is_repeating = task.entry.runs > 1;
                 worker.shares_inputs = shares_problems || worker.is_repeating;
                 worker.reads = plan.store.filter(|store| store.is_reusing()).map(|_| Vec::new());

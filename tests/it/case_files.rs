@@ -56,6 +56,17 @@ fn cases_that_gen_left_half_written_are_refused_until_it_has_run_again() {
 }
 
 #[test]
+fn among_many_case_files_the_first_odd_one_is_named_and_all_are_counted() {
+    let dir = TestDir::with_sum();
+    for number in 1..=300 {
+        let answer = if number % 100 == 7 { "1\r2\r" } else { "3\n" };
+        dir.case(&format!("sum/{number}"), "1 2\n", answer);
+    }
+    let run = dir.run("test sum --case 1 -- echo 3").exits(0);
+    run.says("warning: sum/7.out: ").says("(3 such case files in all)");
+}
+
+#[test]
 fn what_an_editor_hides_in_a_case_file_gets_a_warning() {
     for (file, content, word) in [
         ("sum/1.out", "1\r2\r", "CR alone"),

@@ -67,6 +67,10 @@ impl CaseTables {
         case: &str,
         pick: impl Fn(&'a CaseTable) -> Option<T>,
     ) -> Option<(&'a str, T)> {
+        // Most problems have none, and this is asked a dozen times for each case.
+        if self.tables.is_empty() {
+            return None;
+        }
         names_for(case).into_iter().find_map(|name| {
             let (name, table) = self.tables.get_pair(name)?;
             Some((name.as_str(), pick(table)?))

@@ -9,7 +9,6 @@ use std::path::Path;
 use crate::sandbox::Job;
 use crate::sandbox::caps::caps_of;
 use crate::sandbox::sys::linux::Launch;
-use crate::support::collect::CollectVec;
 
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -20,13 +19,14 @@ pub fn launch_of<'a>(
     cwd: Option<&Path>,
     stdio: [BorrowedFd<'a>; 3],
 ) -> io::Result<Launch<'a>> {
-    let arguments = job.command.iter().map(|argument| joined(&[argument], b""));
-    let environment = job.environment(scratch).map(|(name, value)| joined(&[name, value], b"="));
+    let arguments = job.command.iter().map(|argument| c_string(&[argument]));
+    let environment =
+        job.environment(scratch).map(|(name, value)| c_string(&[name, "=".as_ref(), value]));
     Ok(Launch {
         candidates: candidates(job)?,
         arguments: arguments.collect::<io::Result<_>>()?,
         environment: environment.collect::<io::Result<_>>()?,
-        cwd: joined(&[cwd.unwrap_or(scratch).as_os_str()], b"")?,
+        cwd: c_string(&[cwd.unwrap_or(scratch).as_os_str()])?,
         stdio,
         caps: caps_of(job)?,
         is_randomized: job.is_randomized,
@@ -39,13 +39,15 @@ pub fn launch_of<'a>(
 fn candidates(job: &Job) -> io::Result<Vec<CString>> {
     let program = &job.command[0];
     if program.as_bytes().contains(&b'/') {
-        return Ok(vec![joined(&[program], b"")?]);
+        return Ok(vec![c_string(&[program])?]);
     }
     let folders = std::env::split_paths(job.variable("PATH").unwrap_or(DEFAULT_PATH.as_ref()));
-    folders.map(|folder| joined(&[folder.join(program).as_os_str()], b"")).collect()
+    folders.map(|folder| c_string(&[folder.join(program).as_os_str()])).collect()
 }
 
-fn joined(parts: &[&OsStr], separator: &[u8]) -> io::Result<CString> {
-    let parts = parts.iter().map(|part| part.as_bytes()).collect_vec();
-    Ok(CString::new(parts.join(separator))?)
+fn c_string(parts: &[&OsStr]) -> io::Result<CString> {
+    // With room for the closing NUL, it is allocated once.
+    let mut bytes = Vec::with_capacity(parts.iter().map(|part| part.len()).sum::<usize>() + 1);
+    parts.iter().for_each(|part| bytes.extend_from_slice(part.as_bytes()));
+    Ok(CString::new(bytes)?)
 }

@@ -153,9 +153,17 @@ impl Server {
         self.confinement.begin_run(job)?;
         let cancel = rustix::stdio::stdout();
         let monitor = Monitor::new(job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
-        let (empty, stderr) = (File::open("/dev/null")?, monitor.stderr.as_fd());
+        let empty;
+        let stdin = match job.stdin {
+            Some(given) => given,
+            None => {
+                empty = File::open("/dev/null")?;
+                empty.as_fd()
+            }
+        };
+        let stderr = monitor.stderr.as_fd();
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout).unwrap_or(stderr);
-        let stdio = [job.stdin.unwrap_or(empty.as_fd()), stdout, stderr];
+        let stdio = [stdin, stdout, stderr];
         let leader = match self.confinement.spawn(job, self.scratch.path(), stdio, recorder)? {
             Spawned::Running(leader) => leader,
             Spawned::Refused(errno) => {
