@@ -1,19 +1,18 @@
 //! Warns of settings and case files that are valid, but most likely not what their author meant.
 
-use rayon::prelude::*;
-
 use super::{Check, Data, Problem};
 use crate::model::Comparison;
 use crate::support::collect::CollectVec;
 use crate::support::files::read_at_most;
 use crate::support::sort::Order;
 use crate::support::text::{display_path, visible};
+use crate::support::threads::{Threads, cores};
 use crate::support::units::plural;
 
 /// Only so much of each file is read, so that large cases cost nothing.
 const START_BYTES: u64 = 4096;
-/// From so many files on, it pays to start threads for reading them.
-const MANY_FILES: usize = 500;
+/// For so many files, it pays to start a thread that reads them.
+const FILES_PER_THREAD: usize = 250;
 
 pub fn warnings(problem: &Problem) -> Vec<String> {
     let mut warnings = Vec::from_iter(wide_tolerance(problem));
@@ -24,9 +23,11 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
         return warnings;
     }
     let files = problem.cases.iter().flat_map(|case| case.data()).map(|it| it.1).collect_vec();
-    let oddities: Vec<_> = match files.len() < MANY_FILES {
-        true => files.iter().map(|data| oddity(data)).collect_vec(),
-        false => files.par_iter().map(|data| oddity(data)).collect(),
+    let wanted = files.len() / FILES_PER_THREAD;
+    // The runner will report that no threads can be started.
+    let oddities = match (wanted > 1).then(|| Threads::new(wanted.min(cores()))) {
+        Some(Ok(threads)) => threads.map(&files, |data| oddity(data)),
+        _ => files.iter().map(|data| oddity(data)).collect_vec(),
     };
     let found = oddities.into_iter().zip(files);
     let mut odd = found.filter_map(|(oddity, data)| Some((oddity?, data.place()))).collect_vec();

@@ -24,8 +24,8 @@ impl Programs {
     /// The reference of a problem that `takes_projects` may be in any language.
     pub fn in_folder(folder: &Path, languages: &Languages, takes_projects: bool) -> Result<Self> {
         let found = children_where(folder, |name| {
-            ROLES.iter().any(|role| has_stem(Path::new(name), role))
-                && !is_document(Path::new(name))
+            !is_document(Path::new(name))
+                && ROLES.iter().any(|role| has_stem(Path::new(name), role))
         })?;
         let is_source = |path: &Path| languages.of_file(path).is_some();
         let classify = |path: PathBuf| {

@@ -1,6 +1,7 @@
 //! Inputs that have no answer. Unless the user says otherwise they are an error, but only for a run
 //! that would include them.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -36,7 +37,9 @@ impl Problem {
     /// else, unless only its folder says so, and other inputs there have answers.
     fn lacking_answers(&self) -> Vec<bool> {
         let answered = self.cases.iter().filter(|it| it.answer().file().is_some());
-        let answered: HashSet<_> = answered.flat_map(|case| names_for(&case.name)).collect();
+        let answered = LazyCell::new(|| {
+            answered.flat_map(|case| names_for(&case.name)).collect::<HashSet<_>>()
+        });
         let needs_none = |case: &Case| {
             let table = self.case_tables.other_expectation(&case.name);
             self.check.is_interactive()

@@ -8,7 +8,7 @@ use maud::{Markup, PreEscaped, html};
 use super::suites::{self, Suite, Test, TestStatus};
 use crate::model::{Report, SubmissionResult};
 use crate::support::collect::CollectVec;
-use crate::support::text::{visible, visible_lines};
+use crate::support::text::visible_lines;
 use crate::support::units::decimal;
 
 type Property = (&'static str, String);
@@ -65,24 +65,19 @@ fn properties_of(report: &Report, result: &SubmissionResult) -> Vec<Property> {
 fn test(suite: &str, test: &Test) -> Markup {
     let known = if test.known { " (known failure)" } else { "" };
     let message = || format!("{}{known}: {}", test.label, test.summary());
-    // XML cannot hold control characters. `visible_lines` would also trim a program's spaces.
-    let explanation = || {
-        let lines = test.explanation().lines().map(|it| visible(it.as_bytes())).collect_vec();
-        lines.join("\n")
-    };
     let content = html! {
         @if let Some(value) = test.case.and_then(|case| case.value()) {
             (properties(3, &[("objective", value.to_string())]))
         }
         @match test.status {
             TestStatus::Passed => {}
-            TestStatus::Warning => { (line(3)) system-out { (test.label) ": " (explanation()) } }
+            TestStatus::Warning => { (line(3)) system-out { (test.label) ": " (test.explanation()) } }
             TestStatus::Skipped => { (line(3)) skipped message=(test.summary()) {} }
             TestStatus::Failed => {
-                (line(3)) failure message=(message()) type=(test.label) { (explanation()) }
+                (line(3)) failure message=(message()) type=(test.label) { (test.explanation()) }
             }
             TestStatus::Error => {
-                (line(3)) error message=(message()) type=(test.label) { (explanation()) }
+                (line(3)) error message=(message()) type=(test.label) { (test.explanation()) }
             }
         }
     };

@@ -71,7 +71,9 @@ impl Test<'_> {
         let Some(case) = self.case else { return visible_lines(self.message.as_bytes()) };
         let again = self.result.and_then(|result| result.again(case));
         let again = again.map(|command| format!("\nagain: {command}")).unwrap_or_default();
-        terminal::plain_failure(case) + &again
+        // A saved report may hold any text. `visible_lines` would also trim a program's spaces.
+        let text = terminal::plain_failure(case) + &again;
+        text.lines().map(|line| visible(line.as_bytes())).collect_vec().join("\n")
     }
 }
 

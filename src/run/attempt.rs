@@ -142,7 +142,9 @@ impl Worker<'_> {
                 Channel::File(name) => work_dir.take(Path::new(name))?,
             };
             if let Some(file) = &mut file {
-                size = size.max(file.metadata()?.len());
+                if channel != Channel::Stdout {
+                    size = size.max(file.metadata()?.len());
+                }
                 file.rewind()?;
             }
             if channel == Channel::Stderr && execution.stderr.total_bytes > LARGEST_STDERR.0 {

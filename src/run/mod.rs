@@ -36,9 +36,9 @@ use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
 use crate::sandbox::{Inputs, Sandbox};
 use crate::support::collect::CollectVec;
-use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
+use crate::support::error::Result;
 use crate::support::sync::Once;
+use crate::support::threads::{Threads, cores};
 use worker::WorkDirs;
 
 /// How far a plan has come. Events come from any thread.
@@ -61,8 +61,8 @@ pub struct Runner {
     sandbox: Arc<Sandbox>,
     pub builder: Builder,
     inputs: Inputs,
-    pool: rayon::ThreadPool,
-    /// One for each of the pool's threads.
+    threads: Threads,
+    /// One for each thread.
     work_dirs: Vec<Mutex<WorkDirs>>,
     /// Held for reading by every run, and for writing by one that is repeated alone.
     exclusive_run_lock: RwLock<()>,
@@ -81,12 +81,7 @@ impl Runner {
         access: Access,
         cache: Cache,
     ) -> Result<Self> {
-        let jobs =
-            jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-        let pool = pool.map_err(|cause| {
-            Error::judge(format!("cannot start {jobs} threads: {cause}")).fix("use fewer --jobs")
-        })?;
+        let threads = Threads::new(jobs.unwrap_or_else(cores))?;
         // A shell that cannot follow its script names it, and exits with codes that checkers use too.
         let of_shell = r"(?m)^\.?/.*?: (?:line )?\d+: (?:[Ss]yntax error|.*not found$)";
         let of_shell = Pattern::from(of_shell.to_owned());
@@ -95,8 +90,8 @@ impl Runner {
             crash: crashes.chain([&of_shell]).collect(),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
-            work_dirs: (0..pool.current_num_threads()).map(|_| Mutex::default()).collect_vec(),
-            pool,
+            work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect_vec(),
+            threads,
             inputs: Inputs::default(),
             exclusive_run_lock: RwLock::default(),
             runtime_faults: Once::new(),
@@ -139,42 +134,17 @@ impl Runner {
         self.map_until(items.iter(), work, |_| false)
     }
 
-    /// As [`Self::map`], up to and including the first result that `is_last`. Items are drawn
-    /// only as threads come free, and the results are the same for any number of threads.
+    /// As [`Self::map`], up to and including the first result that `is_last`.
     pub fn map_until<I, T: Send>(
         &self,
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(&mut Worker, I) -> T + Sync,
         is_last: impl Fn(&T) -> bool + Sync,
     ) -> Vec<T> {
-        let waiting = Mutex::new(Some(items.enumerate().fuse()));
-        let next = || waiting.lock().as_mut()?.next();
-        let results = Mutex::new(Vec::new());
-        self.on_each_thread(&|worker| {
-            while let Some((place, item)) = next() {
-                let result = work(worker, item);
-                if is_last(&result) {
-                    *waiting.lock() = None;
-                }
-                results.lock().push((place, result));
-            }
-        });
-        let mut results = results.into_inner();
-        results.order_by(|a, b| a.0.cmp(&b.0));
-        let last = results.iter().position(|(_, result)| is_last(result));
-        results.truncate(last.map_or(usize::MAX, |last| last + 1));
-        results.into_iter().map(|(_, result)| result).collect_vec()
-    }
-
-    fn on_each_thread(&self, work: &(dyn Fn(&mut Worker) + Sync)) {
-        self.pool.broadcast(|thread| {
-            work(&mut Worker {
-                runner: self,
-                work_dirs: &mut self.work_dirs[thread.index()].lock(),
-                is_repeating: false,
-                shares_inputs: false,
-                reads: None,
-            });
-        });
+        let work = |thread: usize, item| {
+            let work_dirs = &mut self.work_dirs[thread].lock();
+            work(&mut Worker::new(self, work_dirs), item)
+        };
+        self.threads.map_until(items, work, is_last)
     }
 }

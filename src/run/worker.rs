@@ -34,7 +34,11 @@ pub struct Worker<'a> {
     pub(super) reads: Option<Vec<Option<Reads>>>,
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
+    pub(super) fn new(runner: &'a Runner, work_dirs: &'a mut WorkDirs) -> Self {
+        Self { runner, work_dirs, is_repeating: false, shares_inputs: false, reads: None }
+    }
+
     /// The working folder that `artifact` runs in. No two confined programs ever share one.
     pub(super) fn work_dir(&mut self, artifact: &Arc<Artifact>) -> io::Result<&mut WorkDir> {
         let sandbox = &self.runner.sandbox;

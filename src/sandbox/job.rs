@@ -30,8 +30,10 @@ pub struct View {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job<'a> {
     /// The program and its arguments. A program without a slash is looked for on the job's `PATH`.
+    #[serde(with = "super::words::list")]
     pub command: Vec<OsString>,
     /// The whole environment, but for defaults: `TMPDIR` and `HOME` are the scratch folder.
+    #[serde(with = "super::words::pairs")]
     pub env: Vec<(OsString, OsString)>,
     /// Where it starts, if it has limits only. `None` is the scratch folder.
     #[serde(skip)]

@@ -22,6 +22,7 @@ mod streams;
 mod sys;
 mod tree;
 mod usage;
+mod words;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -17,6 +17,7 @@ pub mod sync;
 #[cfg(test)]
 pub mod testing;
 pub mod text;
+pub mod threads;
 pub mod toml_file;
 pub mod units;
 pub mod values;

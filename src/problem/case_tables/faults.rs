@@ -1,5 +1,6 @@
 //! Refuses tables under `[cases]` that cannot mean what they say, or that would pass every program.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -51,7 +52,7 @@ impl CaseTables {
     /// Fails if a table is named after none of these cases, and none of their folders.
     pub fn require_known(&self, cases: &[Case]) -> Result<()> {
         let names = || cases.iter().flat_map(|case| names_for(&case.name));
-        let known: HashSet<_> = names().chain([""]).collect();
+        let known = LazyCell::new(|| names().chain([""]).collect::<HashSet<_>>());
         let is_unknown = |(name, table): &&(String, CaseTable)| {
             // Without any case, most likely they are yet to be generated.
             let is_meant =

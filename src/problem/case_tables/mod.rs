@@ -165,6 +165,9 @@ impl CaseTables {
         let Found { cases, mut lone_answers, warning } = found.transpose()?.unwrap_or_default();
         let mut cases =
             cases.into_iter().map(|it| Case::of_files(it.name, it.input, it.answer)).collect_vec();
+        if self.tables.is_empty() {
+            return Ok((cases, warning));
+        }
         let with_files: SortedSet<_> =
             cases.iter().flat_map(|case| names_for(&case.name)).map(str::to_owned).collect();
         let folders: SortedSet<_> =

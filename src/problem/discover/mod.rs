@@ -74,13 +74,14 @@ pub fn search(folder: &Path, how: &Search) -> Result<Found> {
 
     let pairs =
         inputs.iter().zip(&partners).filter_map(|(input, answer)| Some([*input, (*answer)?]));
-    let paired_kinds: HashSet<_> = pairs.flatten().map(Candidate::kind).collect();
+    let paired_kinds =
+        LazyCell::new(|| pairs.flatten().map(Candidate::kind).collect::<HashSet<_>>());
     let needs_partner = |file: &Candidate| match file.spelling.certainty {
         Certainty::Sure => true,
         Certainty::IfSimilarArePaired => paired_kinds.contains(&file.kind()),
         Certainty::OnlyIfPaired => false,
     };
-    let names = inputs.iter().map(|input| &*input.spelling.name).collect();
+    let names = LazyCell::new(|| inputs.iter().map(|input| &*input.spelling.name).collect());
     let is_unrelated =
         |file: &Candidate| file.spelling.is_saved_run(&names) || is_compiled(&file.path);
     if let Some(answer) = unpaired.iter().find(|file| needs_partner(file) && !is_unrelated(file)) {
@@ -94,7 +95,7 @@ pub fn search(folder: &Path, how: &Search) -> Result<Found> {
     unused.extend(doubtful.filter(|file| !needs_partner(file)).map(|file| file.path.clone()));
     unused.order();
 
-    let mut cases = (inputs.iter().zip(partners))
+    let mut cases = (inputs.iter().zip(&partners))
         .filter(|(input, answer)| answer.is_some() || needs_partner(input))
         .filter(|(input, _)| how.is_chosen(folder, &input.path))
         .map(|(input, answer)| CaseFiles {

@@ -109,10 +109,13 @@ impl Artifact {
     }
 
     fn for_memory(&self, word: &OsString, memory: ByteSize) -> OsString {
-        match word.to_str().filter(|word| self.folder.is_some() && word.contains('{')) {
-            Some(word) => template::fill(word, |name| template::memory_value(name, memory)).into(),
-            None => word.clone(),
+        if self.folder.is_some()
+            && memchr::memchr(b'{', word.as_encoded_bytes()).is_some()
+            && let Some(word) = word.to_str()
+        {
+            return template::fill(word, |name| template::memory_value(name, memory)).into();
         }
+        word.clone()
     }
 
     /// A message of the program's, with its files named as their author knows them.

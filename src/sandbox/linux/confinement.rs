@@ -1,7 +1,7 @@
 //! What a helper sets up at each level: once, and then for each run.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Mode;
@@ -17,6 +17,7 @@ use super::rules::Rules;
 use crate::model::Isolation;
 use crate::sandbox::caps::Cap;
 use crate::sandbox::scratch::Scratch;
+use crate::sandbox::sys::landlock::{self, Ruleset};
 use crate::sandbox::sys::linux::{self as sys, Spawned};
 use crate::sandbox::tree::Membership;
 use crate::sandbox::{Context, Job};
@@ -39,17 +40,18 @@ pub enum Confinement {
         rules: Rules,
         ruleset: Option<KeptRuleset>,
         filter: Vec<libc::sock_filter>,
-        max_tasks: u64,
+        caps: [Cap; 2],
     },
     Full {
         root: Root,
-        ruleset: Option<OwnedFd>,
+        ruleset: Option<Ruleset>,
         temporary: Vec<Scratch>,
+        open_files: Cap,
     },
 }
 
 pub struct KeptRuleset {
-    fd: OwnedFd,
+    ruleset: Ruleset,
     /// A scratch folder that was used is replaced.
     scratch: PathBuf,
     runs: u32,
@@ -61,7 +63,7 @@ impl Entered {
         process::umask(Mode::WGRP | Mode::WOTH);
         rustix::thread::set_no_new_privs(true)?;
         if level == Isolation::Partial {
-            let filter = Filter::signals(sys::landlock_version().context("use Landlock")?)?;
+            let filter = Filter::signals(landlock::version().context("use Landlock")?)?;
             sys::install_filter(&Filter::partial()?).context("use seccomp")?;
             return Ok(Self::Partial { filter });
         }
@@ -78,16 +80,15 @@ impl Entered {
     }
 
     pub fn confine(self, layout: &Layout) -> io::Result<(Confinement, Scratch)> {
+        let open_files = Cap::new(Resource::Nofile, MAX_OPEN_FILES);
         let confined = match self {
             Self::Partial { filter } => {
                 // Each rule holds a descriptor.
                 Cap::new(Resource::Nofile, u64::from(u16::MAX)).apply()?;
                 let max_tasks = u64::from(rustix::system::sysinfo().procs) + MAX_NEW_TASKS;
+                let caps = [open_files, Cap::new(Resource::Nproc, max_tasks)];
                 let rules = Rules::reading(layout);
-                (
-                    Confinement::Partial { rules, ruleset: None, filter, max_tasks },
-                    Scratch::temporary()?,
-                )
+                (Confinement::Partial { rules, ruleset: None, filter, caps }, Scratch::temporary()?)
             }
             Self::Full { root, identity } => {
                 let temporary = root.finish(layout)?;
@@ -96,14 +97,14 @@ impl Entered {
                     namespaces::let_programs_read_closed_files()?;
                 }
                 let writable = [temporary.as_slice(), &[Path::new(root::SCRATCH)]].concat();
-                let ruleset = sys::landlock_version()
+                let ruleset = landlock::version()
                     .is_ok()
                     .then(|| Rules::reading_everything().ruleset(&writable))
                     .transpose()?;
                 let temporary =
                     temporary.into_iter().map(Scratch::mounted_at).collect::<Result<_, _>>()?;
                 let scratch = Scratch::mounted_at(root::SCRATCH.as_ref())?;
-                (Confinement::Full { root, ruleset, temporary }, scratch)
+                (Confinement::Full { root, ruleset, temporary, open_files }, scratch)
             }
         };
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
@@ -141,28 +142,26 @@ impl Confinement {
     ) -> io::Result<Spawned> {
         let cwd = job.cwd.as_deref().filter(|_| matches!(self, Self::None));
         let mut launch = launch_of(job, scratch, cwd, stdio)?;
-        let open_files = Cap::new(Resource::Nofile, MAX_OPEN_FILES);
         match self {
             Self::None => launch.recorder = recorder.map(|socket| (record::filter(), socket)),
-            Self::Partial { rules, ruleset, filter, max_tasks } => {
+            Self::Partial { rules, ruleset, filter, caps } => {
                 let serves = |it: &KeptRuleset| it.runs < RUNS_PER_RULESET && it.scratch == scratch;
                 let kept = match ruleset.take().filter(serves) {
                     Some(kept) => kept,
                     None => KeptRuleset {
-                        fd: rules.ruleset(&[scratch])?,
+                        ruleset: rules.ruleset(&[scratch])?,
                         scratch: scratch.into(),
                         runs: 0,
                     },
                 };
                 let kept = ruleset.insert(kept);
                 kept.runs += 1;
-                launch.caps.extend([open_files, Cap::new(Resource::Nproc, *max_tasks)]);
-                (launch.ruleset, launch.filter) =
-                    (Some(OwnedFd::as_fd(&kept.fd)), Some(filter.clone()));
+                launch.caps.extend(*caps);
+                (launch.ruleset, launch.filter) = (Some(&kept.ruleset), Some(filter.clone()));
             }
-            Self::Full { ruleset, .. } => {
-                launch.caps.push(open_files);
-                launch.ruleset = ruleset.as_ref().map(AsFd::as_fd);
+            Self::Full { ruleset, open_files, .. } => {
+                launch.caps.push(*open_files);
+                launch.ruleset = ruleset.as_ref();
             }
         }
         sys::spawn(launch).context("set up the program's process and limits")

@@ -7,8 +7,8 @@ use std::io;
 
 use libc::{ENOSYS, sock_filter};
 
-use super::rules::FIRST_TO_SCOPE_SIGNALS;
 use crate::sandbox::sys::keyed::KEY;
+use crate::sandbox::sys::landlock::FIRST_TO_SCOPE_SIGNALS;
 use crate::sandbox::sys::linux::OWN_PID;
 
 /// The `AUDIT_ARCH_` value of this processor's own calls.

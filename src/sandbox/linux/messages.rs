@@ -46,7 +46,7 @@ impl Channel {
     pub fn send(&self, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
         let mut bytes = Vec::with_capacity(1024);
         bytes.extend([0; LENGTH_BYTES]);
-        let mut bytes = postcard::to_extend(message, bytes).map_err(io::Error::other)?;
+        postcard::to_io(message, &mut bytes).map_err(io::Error::other)?;
         let length = u32::try_from(bytes.len()).map_err(io::Error::other)?;
         bytes[..LENGTH_BYTES].copy_from_slice(&length.to_ne_bytes());
 
@@ -61,7 +61,14 @@ impl Channel {
         self.send(&result.map_err(|error| error.to_string()), fds)
     }
 
-    /// Waits for a message, and gives for how long this process was paused meanwhile.
+    /// Waits for a message. Asleep in `receive`, we would also be woken when the other side reads
+    /// what we sent.
+    pub fn wait(&self) -> io::Result<()> {
+        retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
+        Ok(())
+    }
+
+    /// As [`Self::wait`], and gives for how long this process was paused meanwhile.
     pub fn time_paused_until_ready(&self) -> io::Result<Duration> {
         const TICK: Duration = Duration::from_millis(50);
         let (mut clock, timeout) = (Clock::start(), TICK.try_into().ok());
@@ -76,8 +83,6 @@ impl Channel {
     }
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
-        // Asleep in `recvmsg`, we would also be woken when the other side reads what we sent.
-        retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
         let mut bytes = vec![0; 1024];
         let (received, fds) = socket::receive(self.socket.as_fd(), &mut bytes)?;
         let length = bytes[..received].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;

@@ -152,7 +152,8 @@ impl Helper {
     pub fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout);
         let fds = job.stdin.into_iter().chain(stdout).collect_vec();
-        if self.changes_user {
+        // Only in a dialogue are the streams pipes.
+        if self.changes_user && pipe.is_some() {
             fds.iter().try_for_each(|fd| share_if_pipe(*fd))?;
         }
         let (cwd, has_stdin) = (job.cwd.clone().map(Into::into), job.stdin.is_some());

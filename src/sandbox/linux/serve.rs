@@ -51,6 +51,7 @@ fn serve(level: Isolation, is_same_version: bool) -> io::Result<()> {
     };
     channel.reply(Ok(()), &[])?;
     loop {
+        channel.wait()?;
         let (request, fds) = channel.receive()?;
         server.answer(&channel, request, fds)?;
     }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::ptr::null;
 
 use rustix::fs::{Mode, OFlags};
@@ -11,13 +11,14 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::keyed;
+use super::landlock::{READ_FILE, READ_FOLDER, Ruleset};
 use crate::sandbox::caps::Cap;
 use crate::support::collect::CollectVec;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
 pub const OWN_PID: u32 = 0x7fff_0e1d;
 
-fn checked(result: c_long) -> io::Result<c_long> {
+pub(super) fn checked(result: c_long) -> io::Result<c_long> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
@@ -86,12 +87,6 @@ pub fn restrict_mount(path: &CStr, attributes: u64, recursive: bool) -> io::Resu
         .map(drop)
 }
 
-pub fn landlock_version() -> io::Result<i32> {
-    // SAFETY: with the version flag, the kernel reads no memory.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1) })
-        .map(|version| version as i32)
-}
-
 pub fn install_filter(filter: &[libc::sock_filter]) -> io::Result<()> {
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
     // Without this flag, older kernels slow every filtered program down against Spectre.
@@ -114,7 +109,7 @@ pub struct Launch<'a> {
     pub stdio: [BorrowedFd<'a>; 3],
     pub caps: Vec<Cap>,
     pub is_randomized: bool,
-    pub ruleset: Option<BorrowedFd<'a>>,
+    pub ruleset: Option<&'a Ruleset>,
     /// Outside of namespaces: a filter of its own, which may be empty. The program also loses all
     /// capabilities, and `ruleset` gains its own folder of `/proc`.
     pub filter: Option<Vec<libc::sock_filter>>,
@@ -169,12 +164,11 @@ fn prepare(launch: &mut Launch) -> io::Result<()> {
     process::chdir(launch.cwd.as_c_str())?;
     if let Some(ruleset) = launch.ruleset {
         if launch.filter.is_some() {
-            allow_own_proc(ruleset)?;
+            let flags = OFlags::PATH | OFlags::CLOEXEC;
+            let own = rustix::fs::open(c"/proc/self", flags, Mode::empty())?;
+            ruleset.allow(own.as_fd(), READ_FILE | READ_FOLDER)?;
         }
-        // SAFETY: the call takes numbers only.
-        checked(unsafe {
-            libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
-        })?;
+        ruleset.enter()?;
     }
     if !launch.is_randomized {
         super::fix_addresses();
@@ -201,18 +195,6 @@ fn prepare(launch: &mut Launch) -> io::Result<()> {
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     block_signals(0);
     Ok(())
-}
-
-fn allow_own_proc(ruleset: BorrowedFd) -> io::Result<()> {
-    #[repr(C, packed)]
-    struct PathBeneath(u64, c_int);
-    const PATH_BENEATH: c_int = 1;
-    let access = landlock::AccessFs::ReadFile | landlock::AccessFs::ReadDir;
-    let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-    let rule = PathBeneath(access.bits(), own.as_raw_fd());
-    let (call, ruleset) = (libc::SYS_landlock_add_rule, ruleset.as_raw_fd());
-    // SAFETY: the rule has the layout of `struct landlock_path_beneath_attr`.
-    checked(unsafe { libc::syscall(call, ruleset, PATH_BENEATH, &raw const rule, 0) }).map(drop)
 }
 
 /// Returns only if no candidate starts, with the most informative `errno`.

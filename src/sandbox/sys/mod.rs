@@ -6,6 +6,8 @@ pub mod buffer;
 #[cfg(target_os = "linux")]
 pub mod keyed;
 #[cfg(target_os = "linux")]
+pub mod landlock;
+#[cfg(target_os = "linux")]
 pub mod linux;
 #[cfg(target_os = "linux")]
 pub mod notify;

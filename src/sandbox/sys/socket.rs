@@ -3,6 +3,8 @@
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 
+use rustix::io::{Errno, retry_on_intr};
+
 /// A job's input and output.
 const MOST_FDS: usize = 2;
 
@@ -64,12 +66,8 @@ pub fn receive(socket: BorrowedFd, bytes: &mut [u8]) -> io::Result<(usize, Vec<O
 }
 
 fn retry(mut call: impl FnMut() -> isize) -> io::Result<usize> {
-    loop {
-        match usize::try_from(call()).map_err(|_| io::Error::last_os_error()) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => return result,
-        }
-    }
+    let errno = || Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::IO);
+    Ok(retry_on_intr(|| usize::try_from(call()).map_err(|_| errno()))?)
 }
 
 #[cfg(test)]

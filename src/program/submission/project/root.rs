@@ -7,7 +7,7 @@ use crate::program::language::Languages;
 use crate::program::submission::{Assignment, SourceFile, same_name};
 use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
-use crate::support::sort::distinct;
+use crate::support::sorted::SortedSet;
 use crate::support::text::{display_path, first_few};
 
 /// Folders that are a part of a project, and never a wrapper around it.
@@ -71,9 +71,8 @@ pub fn find(
 
 /// The one folder that lies in none of the others, or else the one that is named for the problem.
 pub fn outermost<'a>(folders: Vec<&'a Path>, id: &str) -> Result<Option<&'a Path>> {
-    let folders = distinct(folders);
-    let is_outer =
-        |it: &&Path| !it.ancestors().skip(1).any(|above| folders.binary_search(&above).is_ok());
+    let folders = SortedSet::from(folders);
+    let is_outer = |it: &&Path| !it.ancestors().skip(1).any(|above| folders.contains(&above));
     let outer = folders.iter().copied().filter(is_outer).collect_vec();
     let is_named = |it: &&Path| it.iter().any(|part| same_name(&part.to_string_lossy(), id));
     let named = outer.iter().copied().filter(is_named).collect_vec();
