@@ -66,8 +66,10 @@ impl Worker<'_> {
         program: &Arc<Artifact>,
         case: &Case,
     ) -> Result<CaseResult> {
-        let sizes = case.answers().map(|(_, answer)| answer.size());
-        let largest = sizes.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or_default();
+        let mut largest = ByteSize(0);
+        for (_, answer) in case.answers() {
+            largest = largest.max(answer.size()?);
+        }
         let Attempt { execution, failure, left: outputs, .. } =
             self.run_case(tools.problem, program, case, largest)?;
         let (mut ruling, diffs) = match failure {

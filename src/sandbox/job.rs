@@ -1,6 +1,7 @@
 //! What to run, what it may see, and what was measured.
 
 use std::ffi::{OsStr, OsString};
+use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::environment::Environment;
 use super::{Captured, Reads};
 use crate::model::{Limits, Measurements};
 use crate::support::units::ByteSize;
@@ -30,11 +32,10 @@ pub struct View {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job<'a> {
     /// The program and its arguments. A program without a slash is looked for on the job's `PATH`.
-    #[serde(with = "super::words::list")]
+    #[serde(with = "super::as_bytes::words")]
     pub command: Vec<OsString>,
     /// The whole environment, but for defaults: `TMPDIR` and `HOME` are the scratch folder.
-    #[serde(with = "super::words::pairs")]
-    pub env: Vec<(OsString, OsString)>,
+    pub env: Environment,
     /// Where it starts, if it has limits only. `None` is the scratch folder.
     #[serde(skip)]
     pub cwd: Option<PathBuf>,
@@ -59,10 +60,10 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub fn new(command: Vec<OsString>, env: Vec<(OsString, OsString)>, limits: Limits) -> Self {
+    pub fn new(command: Vec<OsString>, env: &[(OsString, OsString)], limits: Limits) -> Self {
         Self {
             command,
-            env,
+            env: Environment::of(env),
             limits,
             cwd: None,
             stdin: None,
@@ -75,22 +76,15 @@ impl Job<'_> {
         }
     }
 
-    pub(super) fn variable(&self, name: &str) -> Option<&OsStr> {
-        self.env.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.as_os_str())
-    }
-
-    pub(super) fn environment<'a>(
-        &'a self,
-        scratch: &'a Path,
-    ) -> impl Iterator<Item = (&'a OsStr, &'a OsStr)> {
-        let folders = ["TMPDIR", "HOME"].map(|name| (name, scratch.as_os_str()));
-        let seeds = ["PYTHONHASHSEED", "PERL_HASH_SEED"].map(|name| (name, OsStr::new("0")));
-        let defaults = folders
-            .into_iter()
-            .chain(seeds.into_iter().filter(|_| !self.is_randomized))
-            .filter(|(name, _)| self.variable(name).is_none())
-            .map(|(name, value)| (OsStr::new(name), value));
-        self.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str())).chain(defaults)
+    pub(super) fn environment(&self, scratch: &Path) -> io::Result<Environment> {
+        let (scratch, zero) = (scratch.as_os_str(), OsStr::new("0"));
+        let defaults = [
+            ("TMPDIR", scratch),
+            ("HOME", scratch),
+            ("PYTHONHASHSEED", zero),
+            ("PERL_HASH_SEED", zero),
+        ];
+        self.env.or(if self.is_randomized { &defaults[..2] } else { &defaults })
     }
 
     /// How much a run is due in its scratch folder, besides the files that it is given.

@@ -3,11 +3,13 @@
 //! A [`WorkDir`] is a scratch folder and a way to start programs in it: through a helper process
 //! (`linux/`), or straight from this one (`direct`). Either way `monitor` waits for the run to end.
 
+mod as_bytes;
 mod cancel;
 mod caps;
 mod clock;
 mod direct;
 mod disk;
+mod environment;
 mod failure;
 mod idle;
 mod inputs;
@@ -22,7 +24,6 @@ mod streams;
 mod sys;
 mod tree;
 mod usage;
-mod words;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -1,6 +1,7 @@
 //! A program that is ready to run: its command, its variables and its data files.
 
-use std::ffi::OsString;
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -47,10 +48,15 @@ impl Artifact {
     /// One run of it, with no input.
     pub fn job<'a>(&self, args: &[String], limits: Limits) -> Job<'a> {
         let fill = |word| self.for_memory(word, limits.memory);
-        let command =
-            self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect_vec();
-        let env = self.env.iter().map(|(name, value)| (name.clone(), fill(value))).collect_vec();
-        Job { cwd: self.cwd.clone(), ..Job::new(command, env, limits) }
+        let mut command = self.command.iter().map(|word| fill(word).into_owned()).collect_vec();
+        for word in args {
+            command.push(word.into());
+        }
+        let mut job = Job { cwd: self.cwd.clone(), ..Job::new(command, &[], limits) };
+        for (name, value) in &self.env {
+            job.env.push(name, &fill(value));
+        }
+        job
     }
 
     /// One run on a case that gives or expects `case_files`. An argument that names one of
@@ -108,14 +114,15 @@ impl Artifact {
         self.data.iter().any(|(own, _)| own == name)
     }
 
-    fn for_memory(&self, word: &OsString, memory: ByteSize) -> OsString {
+    fn for_memory<'a>(&self, word: &'a OsString, memory: ByteSize) -> Cow<'a, OsStr> {
         if self.folder.is_some()
             && memchr::memchr(b'{', word.as_encoded_bytes()).is_some()
             && let Some(word) = word.to_str()
         {
-            return template::fill(word, |name| template::memory_value(name, memory)).into();
+            let filled = template::fill(word, |name| template::memory_value(name, memory));
+            return Cow::Owned(filled.into());
         }
-        word.clone()
+        Cow::Borrowed(word)
     }
 
     /// A message of the program's, with its files named as their author knows them.

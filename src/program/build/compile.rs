@@ -140,7 +140,7 @@ impl Builder {
         let time = recipe.language.build_time_limit.0;
         let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
         // The sandbox ends a run at 1.5 times its time limit.
-        let job = Job::new(command, env, Limits { time: time * 2 / 3, ..limits });
+        let job = Job::new(command, &env, Limits { time: time * 2 / 3, ..limits });
         let execution = work_dir.run(&job).map_err(sandbox_failed)?;
         self.check_compiler(&execution, &limits).map_err(|it| match recipe.language.project {
             Some(_) => project::explain(it, &execution, self.sandbox.level()),

@@ -162,7 +162,7 @@ impl Builder {
         let job = Job {
             cwd,
             records_reads: true,
-            ..Job::new(command, env, Limits { time: time * 2 / 3, ..limits })
+            ..Job::new(command, &env, Limits { time: time * 2 / 3, ..limits })
         };
         let execution = work_dir.run(&job).map_err(sandbox_failed)?;
         let reads = execution.reads.as_ref();

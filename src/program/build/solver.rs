@@ -43,7 +43,7 @@ impl Builder {
             return Err(NotBuilt::judge(cause));
         }
         let env = solver.with_own_paths(self.access.environment(true, &[], &Default::default()));
-        let job = Job::new(words.iter().map(Into::into).collect_vec(), env, BUILD_LIMITS);
+        let job = Job::new(words.iter().map(Into::into).collect_vec(), &env, BUILD_LIMITS);
         let job = Job { cwd: Some(solver.root.clone()), is_randomized: true, ..job };
         let execution = self.sandbox.work_dir(None).and_then(|mut it| it.run(&job));
         let execution = execution.map_err(sandbox_failed)?;

@@ -46,7 +46,7 @@ fn run(sandbox: &Sandbox, command: Vec<OsString>) -> io::Result<(Execution, Vec<
     let execution = sandbox.work_dir(None)?.run(&Job {
         cwd: env::current_dir().ok(),
         stdout: Some(output.as_fd()),
-        ..Job::new(command, env::vars_os().collect_vec(), LIMITS)
+        ..Job::new(command, &env::vars_os().collect_vec(), LIMITS)
     })?;
     output.rewind()?;
     Ok((execution, read_at_most(output, LONGEST_ANSWER)?))

@@ -242,7 +242,7 @@ mod tests {
         let launch = Launch {
             candidates: vec![c"/bin/sh".into()],
             arguments: vec![c"sh".into(), c"-c".into(), script.into()],
-            environment: Vec::new(),
+            environment: Default::default(),
             cwd: c"/".into(),
             stdio: [null.as_fd(); 3],
             caps: Vec::new(),

@@ -19,14 +19,15 @@ pub fn launch_of<'a>(
     cwd: Option<&Path>,
     stdio: [BorrowedFd<'a>; 3],
 ) -> io::Result<Launch<'a>> {
-    let arguments = job.command.iter().map(|argument| c_string(&[argument]));
-    let environment =
-        job.environment(scratch).map(|(name, value)| c_string(&[name, "=".as_ref(), value]));
+    let mut arguments = Vec::new();
+    for word in &job.command {
+        arguments.push(c_string(word)?);
+    }
     Ok(Launch {
         candidates: candidates(job)?,
-        arguments: arguments.collect::<io::Result<_>>()?,
-        environment: environment.collect::<io::Result<_>>()?,
-        cwd: c_string(&[cwd.unwrap_or(scratch).as_os_str()])?,
+        arguments,
+        environment: job.environment(scratch)?,
+        cwd: c_string(cwd.unwrap_or(scratch).as_os_str())?,
         stdio,
         caps: caps_of(job)?,
         is_randomized: job.is_randomized,
@@ -39,15 +40,12 @@ pub fn launch_of<'a>(
 fn candidates(job: &Job) -> io::Result<Vec<CString>> {
     let program = &job.command[0];
     if program.as_bytes().contains(&b'/') {
-        return Ok(vec![c_string(&[program])?]);
+        return Ok(vec![c_string(program)?]);
     }
-    let folders = std::env::split_paths(job.variable("PATH").unwrap_or(DEFAULT_PATH.as_ref()));
-    folders.map(|folder| c_string(&[folder.join(program).as_os_str()])).collect()
+    let folders = std::env::split_paths(job.env.get("PATH").unwrap_or(DEFAULT_PATH.as_ref()));
+    folders.map(|folder| c_string(folder.join(program).as_os_str())).collect()
 }
 
-fn c_string(parts: &[&OsStr]) -> io::Result<CString> {
-    // With room for the closing NUL, it is allocated once.
-    let mut bytes = Vec::with_capacity(parts.iter().map(|part| part.len()).sum::<usize>() + 1);
-    parts.iter().for_each(|part| bytes.extend_from_slice(part.as_bytes()));
-    Ok(CString::new(bytes)?)
+fn c_string(text: &OsStr) -> io::Result<CString> {
+    Ok(CString::new(text.as_bytes())?)
 }

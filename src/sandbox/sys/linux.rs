@@ -13,6 +13,7 @@ use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use super::keyed;
 use super::landlock::{READ_FILE, READ_FOLDER, Ruleset};
 use crate::sandbox::caps::Cap;
+use crate::sandbox::environment::Environment;
 use crate::support::collect::CollectVec;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
@@ -103,7 +104,7 @@ pub struct Launch<'a> {
     /// Where the program may be. The first that starts is taken.
     pub candidates: Vec<CString>,
     pub arguments: Vec<CString>,
-    pub environment: Vec<CString>,
+    pub environment: Environment,
     pub cwd: CString,
     /// None of these is itself 0, 1 or 2.
     pub stdio: [BorrowedFd<'a>; 3],
@@ -140,8 +141,11 @@ pub fn spawn(launch: Launch) -> io::Result<Spawned> {
     }
 
     std::sync::LazyLock::force(&keyed::KEY);
-    let pointers = |all: &[CString]| all.iter().map(|it| it.as_ptr()).chain([null()]).collect_vec();
-    let (arguments, environment) = (pointers(&launch.arguments), pointers(&launch.environment));
+    let mut arguments = launch.arguments.iter().map(|it| it.as_ptr()).collect_vec();
+    let mut environment =
+        launch.environment.entries().iter().map(|it| it.as_ptr().cast()).collect_vec();
+    arguments.push(null());
+    environment.push(null());
     let mut child = Child { launch, arguments, environment, failure: None };
     let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
