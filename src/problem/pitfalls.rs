@@ -24,7 +24,6 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
     }
     let files = problem.cases.iter().flat_map(|case| case.data()).map(|it| it.1).collect_vec();
     let wanted = files.len() / FILES_PER_THREAD;
-    // The runner will report that no threads can be started.
     let oddities = match (wanted > 1).then(|| Threads::new(wanted.min(cores()))) {
         Some(Ok(threads)) => threads.map(&files, |data| oddity(data)),
         _ => files.iter().map(|data| oddity(data)).collect_vec(),

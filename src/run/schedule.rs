@@ -145,7 +145,7 @@ impl Runner {
                 return Ok(());
             };
             if !run.is_stored && !self.is_interrupted() && is_wanted(place) {
-                // The other problems' files were read a moment ago, in the search for pitfalls.
+                // For the other problems, the search for pitfalls has read each file's start.
                 if task.entry.problem.keeps_bytes() {
                     read_ahead(&task.runs, at);
                 }

@@ -17,7 +17,8 @@ impl Threads {
     pub fn new(count: usize) -> Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
         pool.map(Self).map_err(|cause| {
-            Error::judge(format!("cannot start {count} threads: {cause}")).fix("use fewer --jobs")
+            Error::judge(format!("cannot start {count} threads: {cause}"))
+                .fix("use fewer --jobs, or raise `ulimit -u`")
         })
     }
 

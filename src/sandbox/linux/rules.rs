@@ -10,6 +10,7 @@ use std::path::Path;
 use rustix::fs::{FileType, Mode, OFlags};
 
 use super::layout::{self, DEVICES, Entry, Layout};
+use crate::sandbox::Context;
 use crate::sandbox::sys::landlock::{
     ALL, OF_FILES, READ, READ_FILE, READ_FOLDER, Rights, Ruleset, WRITE_FILE,
 };
@@ -75,9 +76,9 @@ impl Rules {
     /// A ruleset that also lets programs write in these folders.
     pub fn ruleset(&self, writable: &[&Path]) -> io::Result<Ruleset> {
         let writable = writable.iter().filter_map(|path| open(path, ALL)).collect_vec();
-        let ruleset = Ruleset::new()?;
+        let ruleset = Ruleset::new().context("make a Landlock ruleset")?;
         for (place, rights) in self.granted.iter().chain(&writable) {
-            ruleset.allow(place.as_fd(), *rights)?;
+            ruleset.allow(place.as_fd(), *rights).context("add a Landlock rule")?;
         }
         Ok(ruleset)
     }

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 
-use super::linux::checked;
+use super::checked;
 
 /// A set of things that may be done with files, a bit for each.
 pub type Rights = u64;

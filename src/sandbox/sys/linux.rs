@@ -10,18 +10,14 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use super::keyed;
 use super::landlock::{READ_FILE, READ_FOLDER, Ruleset};
+use super::{checked, keyed};
 use crate::sandbox::caps::Cap;
 use crate::sandbox::environment::Environment;
 use crate::support::collect::CollectVec;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
 pub const OWN_PID: u32 = 0x7fff_0e1d;
-
-pub(super) fn checked(result: c_long) -> io::Result<c_long> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
-}
 
 /// Closes every descriptor but the standard three. Call it before anything is opened.
 pub fn close_inherited() -> io::Result<()> {

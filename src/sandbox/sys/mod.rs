@@ -35,6 +35,11 @@ cfg_select! {
     }
 }
 
+#[cfg(target_os = "linux")]
+fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
 pub fn prepare_command(command: &mut Command, caps: Vec<Cap>, is_randomized: bool) {
     let prepare = move || {
         if !is_randomized {

@@ -13,7 +13,7 @@ use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::sorted::SortedMap;
 use crate::support::text::display_path;
-use crate::support::threads::Threads;
+use crate::support::threads::{Threads, cores};
 
 /// Where files of ours go that the teacher has changed.
 const EDITED: &str = "edited";
@@ -104,7 +104,7 @@ impl<'a> Replacement<'a> {
             let draft = self.draft(name, write)?;
             Ok((Digest::of_file(&draft).at(&draft)?, draft))
         };
-        let drafts: Vec<Result<_>> = Threads::new(files.len())?.map(files, draft);
+        let drafts: Vec<Result<_>> = Threads::new(files.len().min(cores()))?.map(files, draft);
         for ((name, _), drafted) in files.iter().zip(drafts) {
             let (digest, draft) = drafted?;
             if self.needs_writing(name, digest)? {
