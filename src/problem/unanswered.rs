@@ -29,7 +29,7 @@ impl Problem {
             return self.without(&cases);
         }
         self.unanswered =
-            cases.iter().map(|it| (it.name.clone(), self.no_answer(it))).collect_vec();
+            cases.iter().map(|it| (it.name.clone(), self.no_answer(it, rule))).collect_vec();
         self.require_answers(|_| wanted != Cases::Chosen).map(|()| self)
     }
 
@@ -64,7 +64,9 @@ impl Problem {
     /// The other cases of their groups share their points.
     fn without(mut self, skipped: &[Case]) -> Result<Self> {
         if let (Some(first), []) = (skipped.first(), &self.cases[..]) {
-            return Err(self.no_answer(first).context("no case is left to judge"));
+            return Err(self
+                .no_answer(first, Unanswered::Skip)
+                .context("no case is left to judge"));
         }
         self.info.unanswered = skipped.len();
         self.info.case_count -= skipped.len();
@@ -99,7 +101,7 @@ impl Problem {
         self.case_tables.answer_paths(&case.name).output.unwrap_or(answer)
     }
 
-    fn no_answer(&self, case: &Case) -> Error {
+    fn no_answer(&self, case: &Case, rule: Unanswered) -> Error {
         let answer = display_path(&self.answer_path(case));
         let or_generate = match self.is_package || self.solutions.is_empty() {
             true => String::new(),
@@ -115,9 +117,12 @@ impl Problem {
         }
         let place =
             case.input().file().map_or_else(|| self.case_folder.join(&case.name), Path::to_owned);
+        let flags = match rule {
+            Unanswered::Skip => "`--unanswered run` runs such inputs",
+            _ => "`--unanswered skip` leaves such inputs out, and `--unanswered run` runs them",
+        };
         Error::file(place, "this input has no answer").fix(format!(
-            "write its answer into {answer}, or remove the input{or_generate}; \
-             `--unanswered skip` leaves such inputs out, and `--unanswered run` runs them"
+            "write its answer into {answer}, or remove the input{or_generate}; {flags}"
         ))
     }
 }

@@ -35,7 +35,8 @@ fn inputs_without_an_answer_are_refused_skipped_or_run() {
     skipped.says("skipped 2 inputs without an answer");
     assert_eq!(verdicts(&dir.judge("sum add --unanswered run")), "1 AC, 2 AC, 3 RE");
     dir.run("test sum add --unanswered run").exits(1).says("output, not checked:\n        │ 9");
-    dir.run("test sum add --inputs 2.in --unanswered skip").exits(2).says("no case is left");
+    let none_left = dir.run("test sum add --inputs 2.in --unanswered skip").exits(2);
+    none_left.says("no case is left").says("--unanswered run").never_says("--unanswered skip");
 }
 
 #[test]
