@@ -1,5 +1,7 @@
 //! Warns of settings and case files that are valid, but most likely not what their author meant.
 
+use std::io::Read;
+
 use super::{Check, Data, Problem};
 use crate::model::Comparison;
 use crate::support::collect::CollectVec;
@@ -86,6 +88,11 @@ fn hidden_crash(problem: &Problem) -> Option<&'static str> {
 
 /// What an editor hides in a file, and a right program neither reads nor prints.
 fn oddity(data: &Data) -> Option<&'static str> {
+    // Each oddity has one of these bytes. Most files have none, and cost one read.
+    let mut raw = [0; START_BYTES as usize];
+    let count = data.open(true).and_then(|mut file| file.read(&mut raw)).ok()?;
+    memchr::memchr3(0, b'\r', 0x1a, &raw[..count])?;
+
     let start = data.open(false).and_then(|file| read_at_most(file, START_BYTES)).ok()?;
     let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
     let is_wide = |[a, b]: &[u8; 2]| *a.min(b) == 0 && is_text(a.max(b));

@@ -2,9 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::collect::CollectVec;
 use super::error::{Error, Result};
-use super::sort::Order;
 
 pub struct Threads(rayon::ThreadPool);
 
@@ -48,14 +46,20 @@ impl Threads {
                 if is_last(&result) {
                     *waiting.lock() = None;
                 }
-                results.lock().push((place, result));
+                let mut results = results.lock();
+                while results.len() <= place {
+                    results.push(None);
+                }
+                results[place] = Some(result);
             }
         });
-        let mut results = results.into_inner();
-        results.order_by(|a, b| a.0.cmp(&b.0));
-        let last = results.iter().position(|(_, result)| is_last(result));
-        results.truncate(last.map_or(usize::MAX, |last| last + 1));
-        results.into_iter().map(|(_, result)| result).collect_vec()
+        let mut in_order = Vec::new();
+        for result in results.into_inner() {
+            if is_last(in_order.push_mut(result.expect("each item that is drawn is done"))) {
+                break;
+            }
+        }
+        in_order
     }
 
     fn on_each(&self, work: &(dyn Fn(usize) + Sync)) {
