@@ -114,7 +114,11 @@ pub fn millis(time: Duration) -> f64 {
 
 /// At most `places` decimals, and no trailing zeros.
 pub fn decimal(value: f64, places: usize) -> String {
-    let text = format!("{:.places$}", value + 0.0);
+    // Most points are whole, and a float takes many times as long to print.
+    if f64::from(value as i32) == value {
+        return (value as i32).to_string();
+    }
+    let text = format!("{value:.places$}");
     if places == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
@@ -156,6 +160,7 @@ mod tests {
         assert_eq!(display_ms(0.43), "0.4 ms");
         assert_eq!(ByteSize::kib(9100).to_string(), "8.9 MiB");
         assert_eq!(ByteSize(100).to_string(), "100 B");
-        assert_eq!(decimal(100.0, 2), "100");
+        let shown = [100.0, -0.0, -3.0, 2.5, 2.999, 3e10].map(|value| decimal(value, 2));
+        assert_eq!(shown, ["100", "0", "-3", "2.5", "3", "30000000000"]);
     }
 }

@@ -61,7 +61,10 @@ pub fn write(page: &ClassPage, out: &mut dyn Write) -> io::Result<()> {
 /// Gives at least one piece.
 fn pieces(markup: &str) -> impl Iterator<Item = &str> {
     let tags = memchr::memchr_iter(b'<', markup.as_bytes());
-    let cuts = tags.filter(|&at| CUTS.iter().any(|tag| markup[at..].starts_with(tag)));
+    // Most tags differ from a cut in their third byte, which is quicker to compare.
+    let starts = |rest: &[u8], cut: &[u8]| rest.get(2) == cut.get(2) && rest.starts_with(cut);
+    let cuts = tags
+        .filter(move |&at| CUTS.iter().any(|cut| starts(&markup.as_bytes()[at..], cut.as_bytes())));
     let mut start = 0;
     cuts.chain([markup.len()]).map(move |end| &markup[std::mem::replace(&mut start, end)..end])
 }

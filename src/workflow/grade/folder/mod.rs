@@ -16,13 +16,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::students::FileNames;
-use crate::model::{Class, Report, SourceText, Student};
+use crate::model::{Class, Record, Report, SourceText, Student};
 use crate::report::saved::RESULTS;
 use crate::report::{csv, html, json};
 use crate::run::journal::Journal;
 use crate::run::shard::Part;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::threads::{Threads, cores};
 pub use adjustments::{AdjustmentsFile, NO_FILE};
 pub use replace::Interrupted;
 use replace::{Content, Replacement};
@@ -38,6 +38,8 @@ const FEEDBACK_ZIP: &str = "feedback.zip";
 const ADJUSTMENTS: &str = "adjustments.toml";
 /// A longer path to a source is cut down to the file's name.
 const LONGEST_PATH: usize = 500;
+/// More would not draft the files sooner: the class's page takes one thread that long.
+const MOST_THREADS: usize = 4;
 
 /// No other ojudge uses the folder, or that shard's part of it, while this lives.
 pub struct GradesFolder {
@@ -143,13 +145,21 @@ impl GradesFolder {
         let records = report.records();
         let zip: Content = &|out| feedback::zip(report, &records, out);
         let has_zip = class.students.iter().any(|student| student.feedback_upload_name.is_some());
+        // The slowest come first, so that the threads end together.
+        let mut large: Vec<(_, Content)> = Vec::from_iter(has_zip.then_some((FEEDBACK_ZIP, zip)));
         let always: [(_, Content); 3] = [
+            (INDEX, &|out| html::render(report, out)),
             (RESULTS, &|out| json::render(report, out)),
             (GRADES, &|out| csv::render(report, out)),
-            (INDEX, &|out| html::render(report, out)),
         ];
-        let large = always.into_iter().chain(has_zip.then_some((FEEDBACK_ZIP, zip)));
-        files.add_large(&large.collect_vec())?;
+        large.extend(always);
+        let add = |_, at: usize| match large.get(at) {
+            Some(&(name, write)) => files.add_large(name, write),
+            None => add_student(&files, report, &records[at - large.len()]),
+        };
+        let threads = Threads::new(cores().min(MOST_THREADS))?;
+        let added = threads.map_until(0..large.len() + records.len(), add, Result::is_err);
+        added.into_iter().collect::<Result<()>>()?;
         let mut names = vec![INDEX, GRADES];
         if let Some(sheet) = &class.upload {
             files.add(UPLOAD, &sheets::upload(report, class, sheet).at(UPLOAD)?)?;
@@ -157,17 +167,6 @@ impl GradesFolder {
         }
         names.push("feedback/");
         names.extend(has_zip.then_some(FEEDBACK_ZIP));
-        for record in &records {
-            let student = record.student;
-            let page = html::feedback::page(report, record);
-            files.add(&feedback_page(student), page.as_bytes())?;
-            for result in record.results {
-                let folder = format!("sources/{}/{}", result.problem, student.file_name);
-                for (source, name) in result.sources.iter().zip(source_names(&result.sources)) {
-                    files.add(&format!("{folder}/{name}"), source.text.as_bytes())?;
-                }
-            }
-        }
         names.extend(["sources/", RESULTS]);
         Ok((files, names))
     }
@@ -175,6 +174,19 @@ impl GradesFolder {
     fn replacement(&self) -> Replacement<'_> {
         Replacement::begin(&self.root, self.root.join(STATE).join("written.json"), &self.work)
     }
+}
+
+/// Their page and their sources.
+fn add_student(files: &Replacement, report: &Report, record: &Record) -> Result<()> {
+    let student = record.student;
+    files.add(&feedback_page(student), html::feedback::page(report, record).as_bytes())?;
+    for result in record.results {
+        let folder = format!("sources/{}/{}", result.problem, student.file_name);
+        for (source, name) in result.sources.iter().zip(source_names(&result.sources)) {
+            files.add(&format!("{folder}/{name}"), source.text.as_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 fn feedback_page(student: &Student) -> String {

@@ -8,12 +8,14 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
+
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
+use crate::support::sort::Order;
 use crate::support::sorted::SortedMap;
 use crate::support::text::display_path;
-use crate::support::threads::{Threads, cores};
 
 /// Where files of ours go that the teacher has changed.
 const EDITED: &str = "edited";
@@ -45,6 +47,7 @@ impl Seek for Draft<'_> {
     }
 }
 
+/// Files may be added from several threads.
 pub struct Replacement<'a> {
     pub interrupted: Interrupted<'a>,
     /// The subfolder into which all the old files move, if they are not to be replaced.
@@ -53,10 +56,16 @@ pub struct Replacement<'a> {
     list: PathBuf,
     drafts: &'a Path,
     before: Written,
-    after: Written,
-    /// A draft, and the name that it is to have.
-    moves: Vec<(PathBuf, String)>,
-    edited: Vec<String>,
+    added: Mutex<Vec<Added>>,
+}
+
+struct Added {
+    name: String,
+    digest: Digest,
+    /// `None` if the folder has this content already.
+    draft: Option<PathBuf>,
+    /// The file that it replaces was changed by the teacher.
+    was_edited: bool,
 }
 
 #[derive(PartialEq)]
@@ -74,8 +83,8 @@ impl<'a> Replacement<'a> {
         let before = fs::read(&list).ok().and_then(|json| serde_json::from_slice(&json).ok());
         let mut before: Written = before.unwrap_or_default();
         before.retain(|name, _| files::stays_below(name));
-        let (keep_in, after, moves, edited) = Default::default();
-        Self { interrupted: &|| false, keep_in, root, list, drafts, before, after, moves, edited }
+        let (keep_in, added) = Default::default();
+        Self { interrupted: &|| false, keep_in, root, list, drafts, before, added }
     }
 
     pub fn has_written(&self, name: &str) -> bool {
@@ -89,59 +98,53 @@ impl<'a> Replacement<'a> {
         }
     }
 
-    pub fn add(&mut self, name: &str, content: &[u8]) -> Result<()> {
-        let digest = Digest::of(content).at(name)?;
-        if self.needs_writing(name, digest)? {
-            let draft = self.draft(name, |out| out.write_all(content))?;
-            self.moves.push((draft, name.to_owned()));
-        }
-        Ok(())
+    pub fn add(&self, name: &str, content: &[u8]) -> Result<()> {
+        let draft = || self.draft(name, &|out| out.write_all(content));
+        self.add_if_new(name, Digest::of(content).at(name)?, &draft)
     }
 
-    /// As [`Self::add`], for files too large to hold. They are drafted side by side.
-    pub fn add_large(&mut self, files: &[(&str, Content)]) -> Result<()> {
-        let draft = |&(name, write): &(&str, Content)| {
-            let draft = self.draft(name, write)?;
-            Ok((Digest::of_file(&draft).at(&draft)?, draft))
-        };
-        let drafts: Vec<Result<_>> = Threads::new(files.len().min(cores()))?.map(files, draft);
-        for ((name, _), drafted) in files.iter().zip(drafts) {
-            let (digest, draft) = drafted?;
-            if self.needs_writing(name, digest)? {
-                self.moves.push((draft, (*name).to_owned()));
-            }
-        }
-        Ok(())
+    /// As [`Self::add`], for a file too large to hold.
+    pub fn add_large(&self, name: &str, write: Content) -> Result<()> {
+        let draft = self.draft(name, write)?;
+        self.add_if_new(name, Digest::of_file(&draft).at(&draft)?, &|| Ok(draft.clone()))
     }
 
     /// Moves the drafts into place and removes what is no longer written. Gives a warning for
     /// each edited file that it set aside.
-    pub fn commit(mut self) -> Result<Vec<String>> {
+    pub fn commit(self) -> Result<Vec<String>> {
         let mut warnings = Vec::from_iter(self.keep_old_files()?);
-        let mut stale = Vec::new();
-        for name in self.before.keys().filter(|name| !self.after.contains_key(*name)) {
+        let mut added = self.added.lock();
+        added.order_by(|one, other| one.name.cmp(&other.name));
+        let (mut after, mut edited, mut stale) = (Written::default(), Vec::new(), Vec::new());
+        for file in added.iter() {
+            after.insert(file.name.clone(), vec![file.digest]);
+            edited.extend(file.was_edited.then_some(&file.name));
+        }
+        for name in self.before.keys().filter(|name| !after.contains_key(*name)) {
             match self.present(name)? {
                 Present::Ours(_) => stale.push(self.root.join(name)),
-                Present::Edited => self.edited.push(name.clone()),
+                Present::Edited => edited.push(name),
                 Present::Nothing | Present::Foreign(_) => {}
             }
         }
         let mut both = self.before.clone();
-        for (name, digests) in &self.after {
+        for (name, digests) in &after {
             both.or_default(name.clone()).extend(digests);
         }
         self.save_list(&both)?;
-        for name in &self.edited {
+        for name in edited {
             warnings.push(self.set_aside(name)?);
         }
         for path in stale {
             fs::remove_file(&path).at(&path)?;
             self.remove_empty_folders(&path);
         }
-        for (draft, name) in &self.moves {
-            move_file(draft, &self.root.join(name))?;
+        for Added { name, draft, .. } in added.iter() {
+            if let Some(draft) = draft {
+                move_file(draft, &self.root.join(name))?;
+            }
         }
-        self.save_list(&self.after)?;
+        self.save_list(&after)?;
         Ok(warnings)
     }
 
@@ -167,11 +170,7 @@ impl<'a> Replacement<'a> {
         let _ = folders.map(fs::remove_dir).find(Result::is_err);
     }
 
-    fn draft(
-        &self,
-        name: &str,
-        write: impl FnOnce(&mut BufWriter<Draft>) -> io::Result<()>,
-    ) -> Result<PathBuf> {
+    fn draft(&self, name: &str, write: Content) -> Result<PathBuf> {
         let draft = self.drafts.join(format!("draft-{}", Hasher::new().text(name).finish()));
         let written = File::create(&draft).and_then(|file| {
             let mut out = BufWriter::new(Draft(file, self.interrupted));
@@ -181,24 +180,29 @@ impl<'a> Replacement<'a> {
         written.at(self.root.join(name)).map(|()| draft)
     }
 
-    fn needs_writing(&mut self, name: &str, digest: Digest) -> Result<bool> {
+    fn add_if_new(
+        &self,
+        name: &str,
+        digest: Digest,
+        draft: &dyn Fn() -> Result<PathBuf>,
+    ) -> Result<()> {
         if !files::stays_below(name) {
             return Err(Error::file(name, "the report names a file outside the grades folder"));
         }
         if (self.interrupted)() {
             return Err(Error::file(name, "interrupted"));
         }
-        self.after.insert(name.to_owned(), vec![digest]);
-        match self.present(name)? {
-            Present::Ours(_) | Present::Edited if self.keep_in.is_some() => {}
+        let (draft, was_edited) = match self.present(name)? {
+            Present::Ours(_) | Present::Edited if self.keep_in.is_some() => (Some(draft()?), false),
             Present::Ours(found) | Present::Foreign(Some(found)) if found == digest => {
-                return Ok(false);
+                (None, false)
             }
             Present::Foreign(_) => return Err(self.in_the_way(name)),
-            Present::Edited => self.edited.push(name.to_owned()),
-            Present::Nothing | Present::Ours(_) => {}
-        }
-        Ok(true)
+            Present::Edited => (Some(draft()?), true),
+            Present::Nothing | Present::Ours(_) => (Some(draft()?), false),
+        };
+        self.added.lock().push(Added { name: name.to_owned(), digest, draft, was_edited });
+        Ok(())
     }
 
     fn present(&self, name: &str) -> Result<Present> {
