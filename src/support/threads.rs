@@ -66,3 +66,25 @@ impl Threads {
         self.0.broadcast(|thread| work(thread.index()));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_and_end_at_the_first_that_is_last() {
+        // Item 0 ends only after item 3 has begun, so items 1 and 2 end before it.
+        let meeting = Barrier::new(2);
+        let work = |_, item: usize| {
+            if item == 0 || item == 3 {
+                meeting.wait();
+            }
+            item
+        };
+        let threads = Threads::new(2).unwrap();
+        assert_eq!(threads.map_until(0.., work, |&item| item >= 5), [0, 1, 2, 3, 4, 5]);
+        assert_eq!(threads.map_until(0.., work, |&item| item % 3 == 0), [0]);
+    }
+}

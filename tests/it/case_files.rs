@@ -73,6 +73,7 @@ fn what_an_editor_hides_in_a_case_file_gets_a_warning() {
         ("sum/1.in", "1\r2\n", "CR alone"),
         ("sum/1.out", "3\0\n\0", "UTF-16"),
         ("sum/1.out", "3\r\n\x1a", "Ctrl-Z"),
+        ("sum/1.out", "3\n\x1a", "Ctrl-Z"),
     ] {
         let dir = TestDir::with_sum();
         let run = dir.write(file, content).run("test sum -- echo 3");

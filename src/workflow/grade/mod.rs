@@ -246,7 +246,7 @@ impl Grading<'_> {
 /// Adds the flags, and what changed since `folder` was written. Call it once, on a whole class.
 pub fn review(report: &mut Report, folder: Option<&GradesFolder>) {
     if let Some(folder) = folder {
-        regrade::compare(report, folder.root());
+        regrade::compare(report, folder);
     }
     flags::flag_class(report);
 }

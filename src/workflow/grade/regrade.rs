@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::folder::GradesFolder;
 use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
 use crate::report::saved::RESULTS;
 use crate::support::collect::CollectVec;
@@ -57,10 +57,11 @@ struct EarlierCase {
 }
 
 /// Lists the totals that changed, and doubts each unchanged program whose verdicts did.
-pub fn compare(report: &mut Report, folder: &Path) {
+pub fn compare(report: &mut Report, folder: &GradesFolder) {
     // A report that cannot be read was edited, and replacing it gives a warning of its own.
-    let json = fs::read(folder.join(RESULTS)).unwrap_or_default();
+    let json = fs::read(folder.root().join(RESULTS)).unwrap_or_default();
     let Ok(earlier) = serde_json::from_slice::<Earlier>(&json) else { return };
+    folder.note_graded_problems(earlier.problems.iter().map(|it| it.id.clone()).collect());
     let is_same = |problem: &&EarlierProblem| {
         let now = report.problem(&problem.id);
         problem.digest.is_some() && now.is_some_and(|now| now.digest == problem.digest)

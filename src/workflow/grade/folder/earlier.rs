@@ -13,6 +13,11 @@ use crate::workflow::grade::students::FileNames;
 const EARLIER: &str = "earlier";
 
 impl GradesFolder {
+    /// For one who has read the folder's report: it spares a large class a second reading.
+    pub fn note_graded_problems(&self, ids: SortedSet<String>) {
+        let _ = self.graded_problems.set(ids);
+    }
+
     /// The ids of the problems whose grades the folder holds.
     pub(super) fn graded_problems(&self) -> SortedSet<String> {
         #[derive(Deserialize)]
@@ -22,6 +27,9 @@ impl GradesFolder {
         #[derive(Deserialize)]
         struct Problem {
             id: String,
+        }
+        if let Some(noted) = self.graded_problems.get() {
+            return noted.clone();
         }
         let json = fs::read(self.root.join(RESULTS)).unwrap_or_default();
         let problems = serde_json::from_slice(&json).map(|results: Results| results.problems);

@@ -9,9 +9,9 @@ mod sheets;
 
 use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File, TryLockError};
-
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -21,7 +21,9 @@ use crate::report::saved::RESULTS;
 use crate::report::{csv, html, json};
 use crate::run::journal::Journal;
 use crate::run::shard::Part;
+use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::sorted::SortedSet;
 use crate::support::threads::{Threads, cores};
 pub use adjustments::{AdjustmentsFile, NO_FILE};
 pub use replace::Interrupted;
@@ -48,6 +50,7 @@ pub struct GradesFolder {
     work: PathBuf,
     /// Ctrl-C was pressed, so the drafts may be left for the next run to remove.
     is_hurried: AtomicBool,
+    graded_problems: OnceLock<SortedSet<String>>,
     _lock: File,
 }
 
@@ -83,7 +86,8 @@ impl GradesFolder {
         let work = state.join("work");
         let _ = fs::remove_dir_all(&work);
         fs::create_dir(&work).at(&work)?;
-        let folder = Self { root, part, work, is_hurried: AtomicBool::new(false), _lock: lock };
+        let (is_hurried, graded_problems) = Default::default();
+        let folder = Self { root, part, work, is_hurried, graded_problems, _lock: lock };
         if let Some(part) = part {
             // If this run dies, the last one's report must not pass for its own.
             let _ = fs::remove_file(shards::report(&folder.root, part));
@@ -145,14 +149,13 @@ impl GradesFolder {
         let records = report.records();
         let zip: Content = &|out| feedback::zip(report, &records, out);
         let has_zip = class.students.iter().any(|student| student.feedback_upload_name.is_some());
-        // The slowest come first, so that the threads end together.
-        let mut large: Vec<(_, Content)> = Vec::from_iter(has_zip.then_some((FEEDBACK_ZIP, zip)));
         let always: [(_, Content); 3] = [
-            (INDEX, &|out| html::render(report, out)),
             (RESULTS, &|out| json::render(report, out)),
             (GRADES, &|out| csv::render(report, out)),
+            (INDEX, &|out| html::render(report, out)),
         ];
-        large.extend(always);
+        let large = always.into_iter().chain(has_zip.then_some((FEEDBACK_ZIP, zip))).collect_vec();
+        // The large files come first, so that the threads end together.
         let add = |_, at: usize| match large.get(at) {
             Some(&(name, write)) => files.add_large(name, write),
             None => add_student(&files, report, &records[at - large.len()]),
