@@ -33,7 +33,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    let sandbox = args.running.open_sandbox()?;
     let mut session = session::open(&args.problems, &args.judging, Cases::Unread, console)?;
     if let Some(problem) = session.set.problems.iter().find(|problem| problem.info.bundled) {
         return Err(Error::input(format!(
@@ -42,12 +41,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         ))
         .fix("get a copy to edit with `ojudge init`"));
     }
-    let runner = session::start(
-        &mut session,
-        sandbox,
-        &args.running.settings(Author::Anyone, Vec::new()),
-        console,
-    )?;
+    let runner =
+        session::start(&mut session, &args.running.settings(Author::Anyone, Vec::new()), console)?;
     for problem in &session.set.problems {
         let outcome = generate(&runner, problem, args.force);
         if runner.is_interrupted() {

@@ -79,7 +79,6 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         return Err(Error::file(&args.out, "the grades would be taken for submissions")
             .fix("name another folder with --out"));
     }
-    let sandbox = args.running.open_sandbox()?;
     let mut session = session::open(&args.problems, &args.judging, Cases::Required, console)?;
     if session.set.problems.iter().flat_map(|it| &it.cases).any(|it| it.expected.is_unanswered) {
         console.warn(
@@ -113,12 +112,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         .collect_vec();
     let hidden = own_paths.iter().cloned().chain([submissions]).collect_vec();
     own_paths.extend(problems.iter().flat_map(|problem| problem.private.clone()));
-    let runner = session::start(
-        &mut session,
-        sandbox,
-        &args.running.settings(Author::Students, hidden),
-        console,
-    )?;
+    let runner =
+        session::start(&mut session, &args.running.settings(Author::Students, hidden), console)?;
 
     let grading = Grading {
         problems: &session.set.problems,

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::output::Console;
 use super::session;
-use crate::model::Isolation;
 use crate::problem::export;
 use crate::problem::locate::current_folder;
 use crate::problem::workspace::Workspace;
 use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
 use crate::support::units::plural;
-use crate::workflow::session::own_sandbox;
 
 /// Turn a Kattis, Polygon, Hydro, Luogu, FPS or Library Checker package into a workspace's problems
 #[derive(clap::Args)]
@@ -38,7 +36,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     };
     let mut session = session::open_all(&[args.package], &Default::default(), console)?;
     if session.set.problems.iter().any(|problem| problem.generation.is_some()) {
-        let runner = session::runner(&session, own_sandbox(Isolation::Full)?, &Default::default())?;
+        let runner = session::runner(&session, &Default::default())?;
         session::generate_cases(&mut session, &runner, console);
     }
     let problems = &session.set.problems;

@@ -7,17 +7,15 @@ use std::time::Duration;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ValueEnum};
 
-use crate::model::{CompareMode, Isolation};
+use crate::model::CompareMode;
 use crate::problem::discover::InputGlob;
 use crate::problem::overrides::{ComparisonChange, Overrides};
 use crate::problem::settings::{Inputs, Unanswered};
 use crate::problem::{ExitCodes, Protocol};
-use crate::sandbox::Sandbox;
-use crate::support::error::Result;
 use crate::support::pattern::Pattern;
 use crate::support::units::{ByteSize, parse_duration};
 use crate::support::values::{Amount, FileName};
-use crate::workflow::session::{Author, Confinement, RunSettings, own_sandbox};
+use crate::workflow::session::{Author, Confinement, RunSettings};
 
 /// What overrides a problem's own settings.
 #[derive(Args, Default)]
@@ -99,12 +97,6 @@ enum SandboxChoice {
 }
 
 impl RunOptions {
-    /// Open it before the problems are loaded, so that its helper starts meanwhile.
-    pub fn open_sandbox(&self) -> Result<Sandbox> {
-        let is_off = matches!(self.sandbox, SandboxChoice::Off);
-        own_sandbox(if is_off { Isolation::None } else { Isolation::Full })
-    }
-
     /// `hidden` is what programs must not read, beside the problems' own files.
     pub fn settings(&self, author: Author, hidden: Vec<PathBuf>) -> RunSettings {
         let confinement = match self.sandbox {

@@ -10,7 +10,6 @@ use crate::problem::locate::{self, ProblemSet};
 use crate::problem::native::Cases;
 use crate::program::cache::Cache;
 use crate::run::Runner;
-use crate::sandbox::Sandbox;
 use crate::support::error::Result;
 use crate::workflow::session::{RunSettings, Session};
 
@@ -48,9 +47,8 @@ pub fn open_with(
 }
 
 /// From here on, Ctrl-C ends the programs rather than this process.
-pub fn runner(session: &Session, sandbox: Sandbox, settings: &RunSettings) -> Result<Runner> {
-    session.check_isolation(&sandbox, settings)?;
-    let sandbox = Arc::new(sandbox);
+pub fn runner(session: &Session, settings: &RunSettings) -> Result<Runner> {
+    let sandbox = Arc::new(session.sandbox(settings)?);
     cancel_on_signal(sandbox.clone())?;
     session.runner(sandbox, settings)
 }
@@ -64,14 +62,9 @@ pub fn generate_cases(session: &mut Session, runner: &Runner, console: &Console)
 }
 
 /// As [`runner`], and every problem then has its cases and its time limit, and its checker has been tried.
-pub fn start(
-    session: &mut Session,
-    sandbox: Sandbox,
-    settings: &RunSettings,
-    console: &Console,
-) -> Result<Runner> {
+pub fn start(session: &mut Session, settings: &RunSettings, console: &Console) -> Result<Runner> {
     let (runner, progress) =
-        (runner(session, sandbox, settings)?, std::sync::LazyLock::new(|| console.progress()));
+        (runner(session, settings)?, std::sync::LazyLock::new(|| console.progress()));
     session.generate_cases(&runner, &|event| progress.observe(event))?;
     session.find_tests(&runner)?.iter().for_each(|warning| console.warn(warning));
     let mut warnings = session.infer_time_limits(&runner, &|event| progress.observe(event))?;

@@ -80,7 +80,6 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Some(name) => name.to_owned(),
         None => args.empty_problem(stage.path())?,
     };
-    let sandbox = args.running.open_sandbox()?;
     let mut session = session::open(&[place], &args.judging, Cases::ForTiming, console)?;
     let settings =
         StressSettings { generator: args.generator.as_deref(), ..args.shrinking.settings() };
@@ -101,8 +100,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 
     let author = if args.command.is_empty() { Author::Anyone } else { Author::User };
     let hidden = Vec::from_iter(args.shrinking.reference.clone());
-    let runner =
-        session::start(&mut session, sandbox, &args.running.settings(author, hidden), console)?;
+    let runner = session::start(&mut session, &args.running.settings(author, hidden), console)?;
     // The time limit comes from the problem's own programs, not from those that stand in for them.
     let problem = problem.with_time_limit(session.set.problems[0].limits.time);
     let progress = console.progress();

@@ -21,7 +21,6 @@ use crate::report::{Format, terminal};
 use crate::run::Runner;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
-use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 use crate::support::text::display_path;
@@ -91,10 +90,10 @@ impl Args {
         self.target.load(&overrides, cache, cases)
     }
 
-    fn start(&self, session: &mut Session, sandbox: Sandbox, console: &Console) -> Result<Runner> {
+    fn start(&self, session: &mut Session, console: &Console) -> Result<Runner> {
         let hidden = Vec::from_iter(self.shrinking.options.reference.clone());
         let settings = self.running.settings(self.target.author(&session.set), hidden);
-        session::start(session, sandbox, &settings, console)
+        session::start(session, &settings, console)
     }
 
     fn judge(
@@ -103,12 +102,11 @@ impl Args {
         mut watcher: Option<&mut Watcher>,
         console: &Console,
     ) -> Result<Exit> {
-        let sandbox = self.running.open_sandbox()?;
         let mut session = session::open_with(console, |cache| self.load(cache))?;
         let has_program = self.target.is_one_program(&session.set);
         self.shrinking.check(&session.set.problems, has_program)?;
         let submissions = self.target.submissions(&session.set)?;
-        let runner = self.start(&mut session, sandbox, console)?;
+        let runner = self.start(&mut session, console)?;
         runner.builder.dependencies.leave_unlisted(self.reports.files());
 
         // A watcher learns from the store which files the programs read.
@@ -145,10 +143,9 @@ impl Args {
     /// The run that follows tries the new answers, and so shows a program whose output varies.
     fn accept_outputs(&self, console: &Console) -> Result<Exit> {
         accept::refuse_in_ci()?;
-        let sandbox = self.running.open_sandbox()?;
         let mut session = Session::open(Cache::open()?, |cache| self.load(cache), drop)?;
         let submissions = self.target.submissions(&session.set)?;
-        let runner = self.start(&mut session, sandbox, console)?;
+        let runner = self.start(&mut session, console)?;
         let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
         plan.choose_cases(&self.cases)?;
         let progress = console.progress();

@@ -31,10 +31,8 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
-    let sandbox = args.running.open_sandbox()?;
     let mut session = session::open_all(&args.problems, &args.judging, console)?;
-    let runner =
-        session::runner(&session, sandbox, &args.running.settings(Author::Anyone, Vec::new()))?;
+    let runner = session::runner(&session, &args.running.settings(Author::Anyone, Vec::new()))?;
     session::generate_cases(&mut session, &runner, console);
     if session.set.problems.is_empty() {
         return Ok(Exit::of_errors(&session.set.unreadable));

@@ -148,10 +148,3 @@ impl Runner {
         self.threads.map_until(items, work, is_last)
     }
 }
-
-impl Drop for Runner {
-    /// A helper takes a millisecond or two to end, so they all do that at once.
-    fn drop(&mut self) {
-        self.threads.map(&self.work_dirs, |own| *own.lock() = WorkDirs::default());
-    }
-}

@@ -29,7 +29,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use crate::model::Isolation;
 use cancel::Cancel;
@@ -68,10 +68,8 @@ pub fn is_withheld(view: &View, path: &Path) -> bool {
 
 /// What this machine offers. Shared by all threads.
 pub struct Sandbox {
-    /// The level that works, and why no stronger one does.
-    probed: OnceLock<(Isolation, Option<Downgrade>)>,
-    /// Why stronger levels are not even tried.
-    untried: Option<Downgrade>,
+    level: Isolation,
+    downgrade: Option<Downgrade>,
     cancel: Arc<Cancel>,
     #[cfg(target_os = "linux")]
     helpers: Option<Helpers>,
@@ -90,17 +88,19 @@ impl Downgrade {
 }
 
 impl Sandbox {
-    /// Begins to look for the strongest level up to `ceiling`, which takes milliseconds that the
-    /// caller can use. Without an `ojudge` executable to start as the helper, there are limits only.
+    /// Finds the strongest level up to `ceiling`. Without an `ojudge` executable to start as
+    /// the helper, there are limits only.
     pub fn new(helper: Option<&Path>, ceiling: Isolation) -> io::Result<Self> {
         let (ceiling, lowered) = lowered_ceiling(ceiling)?;
         let cancel = Arc::new(Cancel::new()?);
         #[cfg(target_os = "linux")]
         if let Some(executable) = helper {
-            let helpers = Some(Helpers::new(executable, ceiling, Arc::clone(&cancel))?);
-            return Ok(Self { probed: OnceLock::new(), untried: lowered, cancel, helpers });
+            let helpers = Helpers::new(executable, Arc::clone(&cancel))?;
+            let (level, downgrade) = helpers.probe(ceiling);
+            let downgrade = downgrade.or(lowered);
+            return Ok(Self { level, downgrade, cancel, helpers: Some(helpers) });
         }
-        let untried = match helper {
+        let downgrade = match helper {
             _ if ceiling == Isolation::None => lowered,
             None if cfg!(target_os = "linux") => Some(Downgrade::new(
                 "no ojudge executable was named to act as the helper",
@@ -112,8 +112,8 @@ impl Sandbox {
             )),
         };
         Ok(Self {
-            probed: OnceLock::new(),
-            untried,
+            level: Isolation::None,
+            downgrade,
             cancel,
             #[cfg(target_os = "linux")]
             helpers: None,
@@ -121,31 +121,21 @@ impl Sandbox {
     }
 
     pub fn level(&self) -> Isolation {
-        self.probed().0
+        self.level
     }
 
     pub fn downgrade(&self) -> Option<&Downgrade> {
-        self.probed().1.as_ref().or(self.untried.as_ref())
-    }
-
-    fn probed(&self) -> &(Isolation, Option<Downgrade>) {
-        self.probed.get_or_init(|| {
-            #[cfg(target_os = "linux")]
-            if let Some(helpers) = &self.helpers {
-                return helpers.probe();
-            }
-            (Isolation::None, None)
-        })
+        self.downgrade.as_ref()
     }
 
     /// A new working folder, whose programs are confined to `view`, or have limits only.
     pub fn work_dir(&self, view: Option<&View>) -> io::Result<WorkDir> {
-        let view = view.filter(|_| self.level() > Isolation::None);
+        let view = view.filter(|_| self.level > Isolation::None);
         let (cancel, oom_kills) = (Arc::clone(&self.cancel), OomKills::now());
         #[cfg(target_os = "linux")]
         if let Some(helpers) = &self.helpers {
             let helper = match view {
-                Some(view) => helpers.confined(self.level(), view)?,
+                Some(view) => helpers.confined(self.level, view)?,
                 None => helpers.with_limits_only()?,
             };
             return Ok(WorkDir { backend: Backend::Helper(helper), cancel, oom_kills });

@@ -139,8 +139,10 @@ impl<'a> Session<'a> {
         warnings
     }
 
-    /// Refuses, or warns of, a level that is too weak.
-    pub fn check_isolation(&self, sandbox: &Sandbox, settings: &RunSettings) -> Result<()> {
+    /// With this executable as its helper. Refuses, or warns of, a level that is too weak.
+    pub fn sandbox(&self, settings: &RunSettings) -> Result<Sandbox> {
+        let is_off = settings.confinement == Confinement::Off;
+        let sandbox = own_sandbox(if is_off { Isolation::None } else { Isolation::Full })?;
         let (level, meaning, downgrade) =
             (sandbox.level(), sandbox.level().meaning(), sandbox.downgrade());
         let reason = downgrade.map(|it| format!(": {}", it.reason)).unwrap_or_default();
@@ -167,7 +169,7 @@ impl<'a> Session<'a> {
                 "isolation is {level}: {meaning}; `ojudge doctor` says why, and how to raise it"
             )),
         }
-        Ok(())
+        Ok(sandbox)
     }
 
     fn access(&self, settings: &RunSettings) -> Result<Access> {

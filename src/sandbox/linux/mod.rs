@@ -45,35 +45,26 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Helpers {
     executable: PathBuf,
     cancel: Arc<Cancel>,
-    ceiling: Isolation,
     /// The helper that was started to find the level. It becomes the first confined working folder.
     spare: Mutex<Option<Helper>>,
 }
 
 impl Helpers {
-    /// Starts the first helper, and does not wait for it: [`Self::probe`] must come next.
-    pub fn new(executable: &Path, ceiling: Isolation, cancel: Arc<Cancel>) -> io::Result<Self> {
+    pub fn new(executable: &Path, cancel: Arc<Cancel>) -> io::Result<Self> {
         // A `/proc` of another PID namespace would show other processes under our ids.
         let own = std::fs::read_link("/proc/self").unwrap_or_default();
         if own != Path::new(&std::process::id().to_string()) {
             let message = "programs cannot be measured: mount /proc for this PID namespace";
             return Err(io::Error::other(message));
         }
-        let mut helpers =
-            Self { executable: executable.to_owned(), cancel, ceiling, spare: Mutex::default() };
-        if ceiling > Isolation::None {
-            // If it cannot be started, the probe tries again, and tells why.
-            helpers.spare = Mutex::new(helpers.spawn(ceiling).ok());
-        }
-        Ok(helpers)
+        Ok(Self { executable: executable.to_owned(), cancel, spare: Mutex::default() })
     }
 
     /// The strongest level at which a helper really starts, and why no stronger one did.
-    pub fn probe(&self) -> (Isolation, Option<Downgrade>) {
-        let (ceiling, mut first, mut failures) =
-            (self.ceiling, self.spare.lock().take(), Vec::new());
+    pub fn probe(&self, ceiling: Isolation) -> (Isolation, Option<Downgrade>) {
+        let mut failures = Vec::new();
         for level in [Isolation::Full, Isolation::Partial].into_iter().filter(|it| *it <= ceiling) {
-            match self.start(level, first.take()) {
+            match self.start(level) {
                 Ok(helper) => {
                     *self.spare.lock() = Some(helper);
                     return (level, downgrade::explain(&failures));
@@ -86,19 +77,18 @@ impl Helpers {
 
     pub fn confined(&self, level: Isolation, view: &View) -> io::Result<Helper> {
         let spare = self.spare.lock().take();
-        let mut helper = spare.map_or_else(|| self.start(level, None), Ok)?;
+        let mut helper = spare.map_or_else(|| self.start(level), Ok)?;
         helper.request::<()>(&Request::Confine(Layout::of(view)), &[])?;
         Ok(helper)
     }
 
     pub fn with_limits_only(&self) -> io::Result<Helper> {
-        self.start(Isolation::None, None)
+        self.start(Isolation::None)
     }
 
-    /// Waits until a helper has entered its level: the one that was `spawned` for it, or a new one.
-    fn start(&self, level: Isolation, mut spawned: Option<Helper>) -> io::Result<Helper> {
+    fn start(&self, level: Isolation) -> io::Result<Helper> {
         loop {
-            let mut helper = spawned.take().map_or_else(|| self.spawn(level), Ok)?;
+            let mut helper = self.spawn(level)?;
             match helper.receive::<()>() {
                 Ok(_) => return Ok(helper),
                 // The terminal's Ctrl-C can reach a helper in the instant before it detaches.
