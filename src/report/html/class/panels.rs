@@ -16,6 +16,7 @@ use crate::report::html::widgets::{name, out_of, prose, title};
 use crate::support::digest::{Digest, Hasher};
 
 /// A piece starts at each of these tags, which separate what students share from what they do not.
+/// Each has three bytes or more.
 const CUTS: [&str; 8] =
     ["<li", "<small", "</small", "<figure", "<pre", "</details", "<aside", "</aside"];
 

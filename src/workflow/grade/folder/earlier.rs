@@ -15,7 +15,7 @@ const EARLIER: &str = "earlier";
 impl GradesFolder {
     /// For one who has read the folder's report: it spares a large class a second reading.
     pub fn note_graded_problems(&self, ids: SortedSet<String>) {
-        let _ = self.graded_problems.set(ids);
+        let _ = self.earlier_problems.set(ids);
     }
 
     /// The ids of the problems whose grades the folder holds.
@@ -28,7 +28,7 @@ impl GradesFolder {
         struct Problem {
             id: String,
         }
-        if let Some(noted) = self.graded_problems.get() {
+        if let Some(noted) = self.earlier_problems.get() {
             return noted.clone();
         }
         let json = fs::read(self.root.join(RESULTS)).unwrap_or_default();

@@ -50,7 +50,8 @@ pub struct GradesFolder {
     work: PathBuf,
     /// Ctrl-C was pressed, so the drafts may be left for the next run to remove.
     is_hurried: AtomicBool,
-    graded_problems: OnceLock<SortedSet<String>>,
+    /// The problems of the report that the folder held when it was opened, once that has been read.
+    earlier_problems: OnceLock<SortedSet<String>>,
     _lock: File,
 }
 
@@ -86,8 +87,8 @@ impl GradesFolder {
         let work = state.join("work");
         let _ = fs::remove_dir_all(&work);
         fs::create_dir(&work).at(&work)?;
-        let (is_hurried, graded_problems) = Default::default();
-        let folder = Self { root, part, work, is_hurried, graded_problems, _lock: lock };
+        let (is_hurried, earlier_problems) = Default::default();
+        let folder = Self { root, part, work, is_hurried, earlier_problems, _lock: lock };
         if let Some(part) = part {
             // If this run dies, the last one's report must not pass for its own.
             let _ = fs::remove_file(shards::report(&folder.root, part));

@@ -114,7 +114,8 @@ impl<'a> Replacement<'a> {
     pub fn commit(self) -> Result<Vec<String>> {
         let mut warnings = Vec::from_iter(self.keep_old_files()?);
         let mut added = self.added.lock();
-        added.order_by(|one, other| one.name.cmp(&other.name));
+        // The class's files come before the students', whichever thread was quicker.
+        added.order_by_key(|file| (file.name.contains('/'), file.name.clone()));
         let (mut after, mut edited, mut stale) = (Written::default(), Vec::new(), Vec::new());
         for file in added.iter() {
             after.insert(file.name.clone(), vec![file.digest]);
