@@ -161,7 +161,7 @@ fn planned_cases(folder: &Path, info: &Info, sources: &mut Sources) -> Result<Ve
             cases.push(PlannedCase { name, source, args, files: [input?, answer?] });
         }
     }
-    match digests.keys().next() {
+    match digests.keys().min() {
         Some(name) => Err(wrong(format!("has {}, which no test of {INFO} makes", quoted(name)))),
         None => Ok(cases),
     }
