@@ -7,7 +7,7 @@ use crate::model::Comparison;
 use crate::support::collect::CollectVec;
 use crate::support::files::read_at_most;
 use crate::support::sort::Order;
-use crate::support::text::{display_path, visible};
+use crate::support::text::{clean, display_path, visible};
 use crate::support::threads::{Threads, cores};
 use crate::support::units::plural;
 
@@ -89,11 +89,12 @@ fn hidden_crash(problem: &Problem) -> Option<&'static str> {
 /// What an editor hides in a file, and a right program neither reads nor prints.
 fn oddity(data: &Data) -> Option<&'static str> {
     // Each oddity has one of these bytes. Most files have none, and cost one read.
-    let mut raw = [0; START_BYTES as usize];
-    let count = data.open(true).and_then(|mut file| file.read(&mut raw)).ok()?;
+    let (mut file, mut raw) = (data.open(true).ok()?, [0; START_BYTES as usize]);
+    let count = file.read(&mut raw).ok()?;
     memchr::memchr3(0, b'\r', 0x1a, &raw[..count])?;
 
-    let start = data.open(false).and_then(|file| read_at_most(file, START_BYTES)).ok()?;
+    let start =
+        clean(raw[..count].chain(file)).and_then(|it| read_at_most(it, START_BYTES)).ok()?;
     let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
     let is_wide = |[a, b]: &[u8; 2]| *a.min(b) == 0 && is_text(a.max(b));
     let text = start.strip_suffix(b"\x1a").unwrap_or(&start);

@@ -16,7 +16,6 @@ use crate::report::html::widgets::{name, out_of, prose, title};
 use crate::support::digest::{Digest, Hasher};
 
 /// A piece starts at each of these tags, which separate what students share from what they do not.
-/// Each has three bytes or more.
 const CUTS: [&str; 8] =
     ["<li", "<small", "</small", "<figure", "<pre", "</details", "<aside", "</aside"];
 
@@ -62,10 +61,7 @@ pub fn write(page: &ClassPage, out: &mut dyn Write) -> io::Result<()> {
 /// Gives at least one piece.
 fn pieces(markup: &str) -> impl Iterator<Item = &str> {
     let tags = memchr::memchr_iter(b'<', markup.as_bytes());
-    // Most tags differ from a cut in their third byte, which is quicker to compare.
-    let starts = |rest: &[u8], cut: &[u8]| rest.get(2) == cut.get(2) && rest.starts_with(cut);
-    let cuts = tags
-        .filter(move |&at| CUTS.iter().any(|cut| starts(&markup.as_bytes()[at..], cut.as_bytes())));
+    let cuts = tags.filter(|&at| CUTS.iter().any(|tag| markup[at..].starts_with(tag)));
     let mut start = 0;
     cuts.chain([markup.len()]).map(move |end| &markup[std::mem::replace(&mut start, end)..end])
 }

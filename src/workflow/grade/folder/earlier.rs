@@ -13,7 +13,7 @@ use crate::workflow::grade::students::FileNames;
 const EARLIER: &str = "earlier";
 
 impl GradesFolder {
-    /// For one who has read the folder's report: it spares a large class a second reading.
+    /// Keeps the ids from the folder's report, so that `graded_problems` need not parse it again.
     pub fn note_graded_problems(&self, ids: SortedSet<String>) {
         let _ = self.earlier_problems.set(ids);
     }

@@ -40,7 +40,7 @@ const FEEDBACK_ZIP: &str = "feedback.zip";
 const ADJUSTMENTS: &str = "adjustments.toml";
 /// A longer path to a source is cut down to the file's name.
 const LONGEST_PATH: usize = 500;
-/// More would not draft the files sooner: the class's page takes one thread that long.
+/// For drafting: one for each large file, which no two threads can share.
 const MOST_THREADS: usize = 4;
 
 /// No other ojudge uses the folder, or that shard's part of it, while this lives.
@@ -180,7 +180,7 @@ impl GradesFolder {
     }
 }
 
-/// Their page and their sources.
+/// Adds a student's feedback page and sources.
 fn add_student(files: &Replacement, report: &Report, record: &Record) -> Result<()> {
     let student = record.student;
     files.add(&feedback_page(student), html::feedback::page(report, record).as_bytes())?;

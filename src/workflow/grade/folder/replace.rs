@@ -100,13 +100,13 @@ impl<'a> Replacement<'a> {
 
     pub fn add(&self, name: &str, content: &[u8]) -> Result<()> {
         let draft = || self.draft(name, &|out| out.write_all(content));
-        self.add_if_new(name, Digest::of(content).at(name)?, &draft)
+        self.add_by_digest(name, Digest::of(content).at(name)?, &draft)
     }
 
     /// As [`Self::add`], for a file too large to hold.
     pub fn add_large(&self, name: &str, write: Content) -> Result<()> {
         let draft = self.draft(name, write)?;
-        self.add_if_new(name, Digest::of_file(&draft).at(&draft)?, &|| Ok(draft.clone()))
+        self.add_by_digest(name, Digest::of_file(&draft).at(&draft)?, &|| Ok(draft.clone()))
     }
 
     /// Moves the drafts into place and removes what is no longer written. Gives a warning for
@@ -181,7 +181,8 @@ impl<'a> Replacement<'a> {
         written.at(self.root.join(name)).map(|()| draft)
     }
 
-    fn add_if_new(
+    /// Calls `draft` only if the file has to be written.
+    fn add_by_digest(
         &self,
         name: &str,
         digest: Digest,
