@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::entry::Adjustment;
+use super::Entries;
 use crate::support::error::Result;
-use crate::support::sorted::SortedMap;
 use crate::support::text::{first_few, visible};
 use crate::support::toml_file::TomlFile;
 use crate::workflow::grade::roster::table::heading;
@@ -26,8 +25,6 @@ pub struct Teams {
     /// `None` where two teams' names are alike.
     by_name: HashMap<String, Option<usize>>,
 }
-
-type Entries = SortedMap<Spanned<String>, Adjustment>;
 
 impl Teams {
     /// Gives each member an entry among `students`, with their team's behind it.
