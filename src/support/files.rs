@@ -152,6 +152,9 @@ pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 
 /// As [`read_start`], for a stream that is open.
 pub fn read_at_most(stream: impl Read, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    stream.take(most).read_to_end(&mut bytes).map(|_| bytes)
+    // With no room to start with, a small file would take many reads.
+    let mut bytes = Vec::with_capacity(most.min(8192) as usize);
+    stream.take(most).read_to_end(&mut bytes)?;
+    bytes.shrink_to_fit();
+    Ok(bytes)
 }

@@ -7,8 +7,10 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use maud::{Markup, html};
+use regex::Regex;
 
 use super::ClassPage;
 use crate::report::html::submission;
@@ -16,8 +18,9 @@ use crate::report::html::widgets::{name, out_of, prose, title};
 use crate::support::digest::{Digest, Hasher};
 
 /// A piece starts at each of these tags, which separate what students share from what they do not.
-const CUTS: [&str; 8] =
-    ["<li", "<small", "</small", "<figure", "<pre", "</details", "<aside", "</aside"];
+static CUT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("<li|</?small|<figure|<pre|</details|</?aside").expect("a fixed pattern")
+});
 
 pub fn dialog() -> Markup {
     html! {
@@ -60,8 +63,7 @@ pub fn write(page: &ClassPage, out: &mut dyn Write) -> io::Result<()> {
 
 /// Gives at least one piece.
 fn pieces(markup: &str) -> impl Iterator<Item = &str> {
-    let tags = memchr::memchr_iter(b'<', markup.as_bytes());
-    let cuts = tags.filter(|&at| CUTS.iter().any(|tag| markup[at..].starts_with(tag)));
+    let cuts = CUT.find_iter(markup).map(|tag| tag.start());
     let mut start = 0;
     cuts.chain([markup.len()]).map(move |end| &markup[std::mem::replace(&mut start, end)..end])
 }
