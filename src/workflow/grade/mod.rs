@@ -20,6 +20,7 @@ mod work;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use crate::judge::flags;
 use crate::model::{Class, Layout, Report, Student, SubmissionResult};
@@ -68,8 +69,29 @@ pub struct Grading<'a> {
 }
 
 impl Grading<'_> {
-    /// Judges the folder or zip at `submissions`. Of `folder` it uses only the journal and the room to unpack.
+    /// Judges the folder or zip at `submissions`. Of `folder` it changes only the journal and the room to unpack.
     pub fn judge(
+        &self,
+        submissions: &Path,
+        folder: &GradesFolder,
+        runner: &Runner,
+        observe: Observer,
+    ) -> Result<Report> {
+        if self.part.is_some() {
+            return self.judge_students(submissions, folder, runner, observe);
+        }
+        let mut report = thread::scope(|scope| {
+            // A large report takes a while to read. Without this thread, `review` reads it.
+            let _ = thread::Builder::new().spawn_scoped(scope, || folder.earlier_report());
+            self.judge_students(submissions, folder, runner, observe)
+        })?;
+        if !report.interrupted {
+            review(&mut report, Some(folder));
+        }
+        Ok(report)
+    }
+
+    fn judge_students(
         &self,
         submissions: &Path,
         folder: &GradesFolder,
@@ -120,18 +142,19 @@ impl Grading<'_> {
         let judged = self.run(&pairs, &works, &store, runner, observe)?;
         let late_by = |works: &[Work]| works.iter().map(|work| lateness[&work.owner]).max();
         let lateness = works.chunks(ids.len()).filter_map(late_by).collect_vec();
-        let digests = runner.map(&works, |_, work| {
-            work.submission.as_ref()?.program.content_digest(runner.languages()).ok()
-        });
-        let results =
-            pairs.iter().zip(works).zip(judged).map(|((&(student, problem), work), judged)| {
-                work.into_result(student, &self.problems[problem], judged)
-            });
-        let results = results.zip(digests).map(|(result, digest)| SubmissionResult {
-            digest: digest.map(String::from),
-            ..result
-        });
-        let results = results.collect_vec();
+        let result = |(student, problem): (&Student, usize), work: Work, judged| {
+            let program = work.submission.as_ref().map(|submission| &submission.program);
+            let digest = program.and_then(|it| it.content_digest(runner.languages()).ok());
+            SubmissionResult {
+                digest: digest.map(String::from),
+                ..work.into_result(student, &self.problems[problem], judged)
+            }
+        };
+        let results = runner.map_until(
+            pairs.iter().zip(works).zip(judged),
+            |_, ((&pair, work), judged)| result(pair, work, judged),
+            |_| false,
+        );
 
         let all_fresh = self.fresh.is_some_and(<[_]>::is_empty);
         let known_mistakes =
@@ -146,7 +169,7 @@ impl Grading<'_> {
             marking.mark(student, results, &given[student.place], lateness);
         }
         let upload = self.roster.and_then(|roster| roster.upload.clone());
-        let mut report = Report {
+        Ok(Report {
             interrupted: runner.is_interrupted(),
             problems: self
                 .problems
@@ -164,11 +187,7 @@ impl Grading<'_> {
             }),
             shard,
             ..Report::new(runner.isolation(), results)
-        };
-        if report.shard.is_none() && !report.interrupted {
-            review(&mut report, Some(folder));
-        }
-        Ok(report)
+        })
     }
 
     /// A result for each work that has a program. A team's is run once, so its members get the same.
@@ -246,7 +265,7 @@ impl Grading<'_> {
 /// Adds the flags, and what changed since `folder` was written. Call it once, on a whole class.
 pub fn review(report: &mut Report, folder: Option<&GradesFolder>) {
     if let Some(folder) = folder {
-        regrade::compare(report, folder);
+        regrade::compare(report, folder.earlier_report());
     }
     flags::flag_class(report);
 }

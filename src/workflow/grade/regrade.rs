@@ -1,67 +1,16 @@
 //! Compares a class's new results with those that its grades folder holds from the run before.
 
 use std::collections::HashMap;
-use std::fs;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-
-use super::folder::GradesFolder;
+use super::folder::earlier_report::{EarlierProblem, EarlierReport, EarlierResult, EarlierStudent};
 use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
-use crate::report::saved::RESULTS;
 use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::units::plural;
 
-/// The part of a report that is compared. Passing over the rest keeps a large regrade quick.
-#[derive(Deserialize)]
-struct Earlier {
-    problems: Vec<EarlierProblem>,
-    class: EarlierClass,
-    shard: Option<IgnoredAny>,
-    results: Vec<EarlierResult>,
-}
-
-#[derive(Deserialize)]
-struct EarlierProblem {
-    id: String,
-    digest: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct EarlierClass {
-    students: Vec<EarlierStudent>,
-}
-
-#[derive(Deserialize)]
-struct EarlierStudent {
-    id: String,
-    name: String,
-    total: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct EarlierResult {
-    student: Option<String>,
-    problem: String,
-    digest: Option<String>,
-    #[serde(default)]
-    doubts: Vec<Doubt>,
-    cases: Vec<EarlierCase>,
-}
-
-#[derive(Deserialize)]
-struct EarlierCase {
-    verdict: Verdict,
-    doubt: Option<IgnoredAny>,
-}
-
 /// Lists the totals that changed, and doubts each unchanged program whose verdicts did.
-pub fn compare(report: &mut Report, folder: &GradesFolder) {
-    // A report that cannot be read was edited, and replacing it gives a warning of its own.
-    let json = fs::read(folder.root().join(RESULTS)).unwrap_or_default();
-    let Ok(earlier) = serde_json::from_slice::<Earlier>(&json) else { return };
-    folder.note_graded_problems(earlier.problems.iter().map(|it| it.id.clone()).collect());
+pub fn compare(report: &mut Report, earlier: &EarlierReport) {
+    let Some(earlier_class) = &earlier.class else { return };
     let is_same = |problem: &&EarlierProblem| {
         let now = report.problem(&problem.id);
         problem.digest.is_some() && now.is_some_and(|now| now.digest == problem.digest)
@@ -77,7 +26,7 @@ pub fn compare(report: &mut Report, folder: &GradesFolder) {
     }
     let is_regrade = earlier.problems.iter().any(|problem| report.problem(&problem.id).is_some());
     if let Some(class) = report.class.as_mut().filter(|_| is_regrade && earlier.shard.is_none()) {
-        class.changed_totals = changed_totals(&earlier.class.students, class);
+        class.changed_totals = changed_totals(&earlier_class.students, class);
     }
 }
 

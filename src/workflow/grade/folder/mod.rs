@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod earlier;
+pub mod earlier_report;
 mod feedback;
 mod replace;
 mod shards;
@@ -23,9 +24,9 @@ use crate::run::journal::Journal;
 use crate::run::shard::Part;
 use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::sorted::SortedSet;
 use crate::support::threads::{Threads, cores};
 pub use adjustments::{AdjustmentsFile, NO_FILE};
+use earlier_report::EarlierReport;
 pub use replace::Interrupted;
 use replace::{Content, Replacement};
 
@@ -50,8 +51,7 @@ pub struct GradesFolder {
     work: PathBuf,
     /// Ctrl-C was pressed, so the drafts may be left for the next run to remove.
     is_hurried: AtomicBool,
-    /// The problems of the report that the folder held when it was opened, once that has been read.
-    earlier_problems: OnceLock<SortedSet<String>>,
+    earlier_report: OnceLock<EarlierReport>,
     _lock: File,
 }
 
@@ -87,8 +87,8 @@ impl GradesFolder {
         let work = state.join("work");
         let _ = fs::remove_dir_all(&work);
         fs::create_dir(&work).at(&work)?;
-        let (is_hurried, earlier_problems) = Default::default();
-        let folder = Self { root, part, work, is_hurried, earlier_problems, _lock: lock };
+        let (is_hurried, earlier_report) = Default::default();
+        let folder = Self { root, part, work, is_hurried, earlier_report, _lock: lock };
         if let Some(part) = part {
             // If this run dies, the last one's report must not pass for its own.
             let _ = fs::remove_file(shards::report(&folder.root, part));
