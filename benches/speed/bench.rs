@@ -42,6 +42,8 @@ impl Bench {
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         // Cargo sets this, and every program would search its folders as it starts.
         command.env_remove("LD_LIBRARY_PATH");
+        // This one is meant for the build.
+        command.env_remove("MALLOC_CONF");
         command
     }
 

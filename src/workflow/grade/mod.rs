@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use crate::judge::flags;
-use crate::model::{Class, Layout, Report, Student, SubmissionResult};
+use crate::model::{Class, Isolation, Layout, Report, Student, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::run::entry::Entry;
@@ -77,21 +77,23 @@ impl Grading<'_> {
         runner: &Runner,
         observe: Observer,
     ) -> Result<Report> {
-        if self.part.is_some() {
-            return self.judge_students(submissions, folder, runner, observe);
-        }
+        // Shards are reviewed once they are merged.
+        let is_whole = self.part.is_none();
         let mut report = thread::scope(|scope| {
-            // A large report takes a while to read. Without this thread, `review` reads it.
-            let _ = thread::Builder::new().spawn_scoped(scope, || folder.earlier_report());
-            self.judge_students(submissions, folder, runner, observe)
+            // This only spares `review` the wait. Without isolation there may be no helper, and
+            // then the memory that the reading takes would hide the programs' own.
+            if is_whole && runner.isolation() > Isolation::None {
+                let _ = thread::Builder::new().spawn_scoped(scope, || folder.earlier_report());
+            }
+            self.judge_unreviewed(submissions, folder, runner, observe)
         })?;
-        if !report.interrupted {
+        if is_whole && !report.interrupted {
             review(&mut report, Some(folder));
         }
         Ok(report)
     }
 
-    fn judge_students(
+    fn judge_unreviewed(
         &self,
         submissions: &Path,
         folder: &GradesFolder,

@@ -7,13 +7,14 @@ use serde::de::IgnoredAny;
 
 use super::{GradesFolder, RESULTS};
 use crate::model::{Doubt, Verdict};
+use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedSet;
 
-/// Passing over the rest of the report keeps a large regrade quick.
+/// The part of a report that is compared. Passing over the rest keeps a large regrade quick.
 #[derive(Default, Deserialize)]
 pub struct EarlierReport {
     pub problems: Vec<EarlierProblem>,
-    /// `None` if no more than the problems can be read.
+    /// `None` if the report has no class, or cannot be read whole.
     pub class: Option<EarlierClass>,
     pub shard: Option<IgnoredAny>,
     pub results: Vec<EarlierResult>,
@@ -59,11 +60,17 @@ impl EarlierReport {
     fn parse(json: &[u8]) -> Self {
         #[derive(Deserialize)]
         struct Start {
-            problems: Vec<EarlierProblem>,
+            problems: Vec<Named>,
+        }
+        #[derive(Deserialize)]
+        struct Named {
+            id: String,
         }
         serde_json::from_slice(json).unwrap_or_else(|_| {
-            let problems = serde_json::from_slice(json).map(|start: Start| start.problems);
-            Self { problems: problems.unwrap_or_default(), ..Self::default() }
+            let named = serde_json::from_slice(json).map_or(Vec::new(), |it: Start| it.problems);
+            let problems =
+                named.into_iter().map(|Named { id }| EarlierProblem { id, digest: None });
+            Self { problems: problems.collect_vec(), ..Self::default() }
         })
     }
 }
@@ -96,6 +103,7 @@ mod tests {
         };
         assert_eq!(read(whole), (1, true, 1));
         assert_eq!(read(&whole.replace("AC", "fine")), (1, false, 0));
+        assert_eq!(read(&whole.replace(r#""id""#, r#""digest": 1, "id""#)), (1, false, 0));
         assert_eq!(read(&whole[..30]), (0, false, 0));
     }
 }
