@@ -152,7 +152,7 @@ pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 
 /// As [`read_start`], for a stream that is open.
 pub fn read_at_most(stream: impl Read, most: u64) -> io::Result<Vec<u8>> {
-    // With no room to start with, a small file would take many reads.
+    // From an empty buffer, `read_to_end` takes several system calls even for a small file.
     let mut bytes = Vec::with_capacity(most.min(8192) as usize);
     stream.take(most).read_to_end(&mut bytes)?;
     bytes.shrink_to_fit();

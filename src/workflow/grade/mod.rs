@@ -80,8 +80,9 @@ impl Grading<'_> {
         // Shards are reviewed once they are merged.
         let is_whole = self.part.is_none();
         let mut report = thread::scope(|scope| {
-            // This only spares `review` the wait. Without isolation there may be no helper, and
-            // then the memory that the reading takes would hide the programs' own.
+            // Read the earlier report while judging; if no thread starts, `review` reads it.
+            // Not without isolation: programs may then be this process's children, and a child's
+            // peak memory can be measured only above its parent's.
             if is_whole && runner.isolation() > Isolation::None {
                 let _ = thread::Builder::new().spawn_scoped(scope, || folder.earlier_report());
             }

@@ -59,17 +59,17 @@ impl EarlierReport {
     /// Its problems still tell whether the folder is another assignment's.
     fn parse(json: &[u8]) -> Self {
         #[derive(Deserialize)]
-        struct Start {
-            problems: Vec<Named>,
+        struct OnlyProblems {
+            problems: Vec<OnlyId>,
         }
         #[derive(Deserialize)]
-        struct Named {
+        struct OnlyId {
             id: String,
         }
         serde_json::from_slice(json).unwrap_or_else(|_| {
-            let named = serde_json::from_slice(json).map_or(Vec::new(), |it: Start| it.problems);
-            let problems =
-                named.into_iter().map(|Named { id }| EarlierProblem { id, digest: None });
+            let ids =
+                serde_json::from_slice(json).map_or(Vec::new(), |it: OnlyProblems| it.problems);
+            let problems = ids.into_iter().map(|OnlyId { id }| EarlierProblem { id, digest: None });
             Self { problems: problems.collect_vec(), ..Self::default() }
         })
     }
