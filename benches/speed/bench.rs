@@ -42,8 +42,6 @@ impl Bench {
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         // Cargo sets this, and every program would search its folders as it starts.
         command.env_remove("LD_LIBRARY_PATH");
-        // `.cargo/config.toml` sets this for rustc, and it could change the contenders' times.
-        command.env_remove("MALLOC_CONF");
         command
     }
 

@@ -72,31 +72,26 @@ impl<'a> Cursor<'a> {
     }
 
     /// The bytes before the cursor, as far as it sees.
-    #[inline(always)]
     pub fn behind(&self) -> &[u8] {
         &self.buffer.as_slice()[self.position.saturating_sub(self.reach)..self.position]
     }
 
     /// The bytes at hand after the cursor; none only at the end of the stream.
-    #[inline(always)]
     pub fn ahead(&mut self) -> io::Result<&[u8]> {
         self.fill(1)?;
         Ok(&self.buffer.as_slice()[self.position..self.filled])
     }
 
-    #[inline(always)]
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
         Ok(self.ahead()?.first().copied())
     }
 
     /// Moves past bytes that were seen.
-    #[inline(always)]
     pub fn advance(&mut self, count: usize) {
         self.position += count;
     }
 
     /// Moves to the first byte that is not `skipped`, and returns it.
-    #[inline(always)]
     pub fn skip_while(&mut self, skipped: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
             match self.peek()? {
@@ -176,7 +171,6 @@ impl<'a> Cursor<'a> {
         self.dropped.and(&self.buffer[..self.position])
     }
 
-    #[inline(always)]
     fn fill(&mut self, wanted: usize) -> io::Result<()> {
         while self.filled - self.position < wanted && !self.ended {
             self.read_more()?;

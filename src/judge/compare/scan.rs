@@ -101,7 +101,6 @@ fn pass_numbers(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> i
 }
 
 /// How many bytes at the start of two slices of one length are the same.
-#[inline]
 fn common_start(a: &[u8], b: &[u8], ignore_case: bool) -> usize {
     const FOLDED_AT_ONCE: usize = 256;
     let mut same = 0;
@@ -120,7 +119,6 @@ fn common_start(a: &[u8], b: &[u8], ignore_case: bool) -> usize {
 }
 
 /// Goes by machine words at first, as differences may come in every line, then by `memcmp`.
-#[inline]
 fn equal_start(a: &[u8], b: &[u8]) -> usize {
     const NEAR: usize = 128;
     const BLOCK: usize = 1024;
@@ -134,7 +132,6 @@ fn equal_start(a: &[u8], b: &[u8]) -> usize {
     same + equal_start_by_words(&a[same..], &b[same..])
 }
 
-#[inline]
 fn equal_start_by_words(a: &[u8], b: &[u8]) -> usize {
     let mut same = 0;
     while let (Some(a), Some(b)) = (a[same..].first_chunk(), b[same..].first_chunk()) {

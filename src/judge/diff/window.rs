@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::model::{CompareMode, Comparison};
 
 /// What separates tokens: the bytes of C's `isspace`.
-#[inline(always)]
 pub fn is_space(byte: u8) -> bool {
     (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
 }
