@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, path};
 
+use etcetera::BaseStrategy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
@@ -31,14 +32,15 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Self> {
-        let variable =
-            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let limit = size_limit()?;
-        if let Some(root) = variable("OJUDGE_CACHE_DIR") {
-            return Self::in_folder(&root);
+        if let Some(root) = env::var_os("OJUDGE_CACHE_DIR")
+            && !root.is_empty()
+        {
+            return Self::in_folder(Path::new(&root));
         }
-        let usual = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-        if let Some(cache) = usual.and_then(|folder| Self::at(&folder.join("ojudge"), limit).ok()) {
+        if let Ok(folders) = etcetera::choose_base_strategy()
+            && let Ok(cache) = Self::at(&folders.cache_dir().join("ojudge"), limit)
+        {
             return Ok(cache);
         }
         let folder = files::temporary_folder()?;

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use hmac_sha256::Hash as Sha256;
+use sha2::{Digest as _, Sha256};
 
 use crate::model::{ProblemLimits, Verdict};
 use crate::problem::generation::{Generation, PlannedCase, PlannedFile};

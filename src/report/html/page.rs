@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use base64::Engine;
-use hmac_sha256::Hash as Sha256;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
 
 use super::widgets::{text, title};
 use crate::model::Report;
@@ -37,7 +37,7 @@ impl Frame {
         let allowed = |code: &str| {
             format!(
                 "'sha256-{}'",
-                base64::prelude::BASE64_STANDARD.encode(Sha256::hash(code.as_bytes()))
+                base64::prelude::BASE64_STANDARD.encode(Sha256::digest(code.as_bytes()))
             )
         };
         let policy = format!(

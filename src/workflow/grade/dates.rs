@@ -1,5 +1,8 @@
 //! The time of an upload, as a platform writes it into a name in its user's language.
 
+use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
+
 use crate::support::collect::CollectVec;
 
 /// How each month starts in English, Dutch, French, German, Portuguese and Spanish.
@@ -57,11 +60,11 @@ pub fn read_time(text: &str) -> Option<LocalTime> {
         (_, true) => hour % 12 + 12,
         _ => hour,
     };
-    let (year, month, day) = (date[0] as i32, date[1] as u8, date[2] as u8);
-    let is_day = month > 0 && (1..=datealgo::days_in_month(year, month)).contains(&day);
-    (is_day && hour < 24 && minute < 60 && second < 60).then(|| {
-        datealgo::datetime_to_secs((year, month, day, hour as u8, minute as u8, second as u8))
-    })
+    let small = |number: u32| i8::try_from(number).ok();
+    let [year, month, day] = date;
+    let day = Date::new(i16::try_from(year).ok()?, small(month)?, small(day)?).ok()?;
+    let time = Time::new(small(hour)?, small(minute)?, small(second)?, 0).ok()?;
+    Some(Offset::UTC.to_timestamp(day.to_datetime(time)).ok()?.as_second())
 }
 
 #[cfg(test)]
@@ -70,7 +73,11 @@ mod tests {
 
     #[test]
     fn a_date_is_read_however_it_is_spelled() {
-        let parts = |text| datealgo::secs_to_datetime(read_time(text).unwrap());
+        let parts = |text| {
+            let timestamp = jiff::Timestamp::from_second(read_time(text).unwrap()).unwrap();
+            let time = Offset::UTC.to_datetime(timestamp);
+            (time.year(), time.month(), time.day(), time.hour(), time.minute(), time.second())
+        };
         for text in [
             "Mar 1, 2026 905 PM",
             "March 1, 2026 9_05 p.m.",

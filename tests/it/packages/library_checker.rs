@@ -1,6 +1,6 @@
 //! Library Checker's problems, whose cases are generated.
 
-use hmac_sha256::Hash as Sha256;
+use sha2::{Digest, Sha256};
 
 use super::{dir_with, of_cases};
 use crate::support::{TestDir, have};
@@ -11,7 +11,7 @@ const PROBLEM: &str = "repository/math/double";
 fn repository() -> TestDir {
     let dir = dir_with(&["repository"]);
     let hex = |number: u32| -> String {
-        Sha256::hash(format!("{number}\n").as_bytes())
+        Sha256::digest(format!("{number}\n").as_bytes())
             .iter()
             .map(|byte| format!("{byte:02x}"))
             .collect()
