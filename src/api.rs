@@ -18,7 +18,6 @@ use crate::report::{Verbosity, json, terminal};
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::sandbox::Sandbox;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
 use crate::workflow::session::{RunSettings, Session, open_sandbox};
@@ -92,7 +91,9 @@ impl Judge {
     /// # Errors
     /// If the problem cannot be read, or there is no such program.
     pub fn command(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Outcome> {
-        self.judge(|_, _| Submission::command(words.into_iter().map(Into::into).collect_vec()))
+        self.judge(|_, _| {
+            Submission::command(words.into_iter().map(Into::into).collect::<Vec<_>>())
+        })
     }
 
     fn judge(

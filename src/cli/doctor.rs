@@ -11,7 +11,6 @@ use crate::problem::workspace::settings_file;
 use crate::program::cache::Cache;
 use crate::program::language::toolchain::Toolchains;
 use crate::report::checkup::{self, Checkup};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::workflow::session::own_sandbox;
 
@@ -31,8 +30,8 @@ pub fn run(console: &Console) -> Result<Exit> {
         level: sandbox.level(),
         downgrade: sandbox.downgrade(),
         cache: (!cache.is_temporary()).then(|| cache.root()),
-        toolchains: toolchains.collect_vec(),
-        frameworks: frameworks.collect_vec(),
+        toolchains: toolchains.collect(),
+        frameworks: frameworks.collect(),
     };
     console.print(|out| checkup::render(&checkup, out))?;
     Ok(Exit::Success)

@@ -10,7 +10,6 @@ use crate::model::{Layout, Report};
 use crate::problem::native::Cases;
 use crate::report::class_summary;
 use crate::run::shard::Part;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::display_path;
 use crate::workflow::grade::Grading;
@@ -86,7 +85,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         );
     }
     let problems = &session.set.problems;
-    let ids = problems.iter().map(|problem| problem.id().to_owned()).collect_vec();
+    let ids: Vec<_> = problems.iter().map(|problem| problem.id().to_owned()).collect();
     let other_problems = session.set.neighbours()?;
     let roster =
         args.roster.as_ref().map(|path| Roster::read(path, args.column.as_deref())).transpose()?;
@@ -101,16 +100,16 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let marks_file = folder.marks_file(args.marks.as_deref(), &ids)?;
     let marks = marks_file.as_ref().map(|path| MarksFile::read(path, &adjustments, &ids));
     let marks = marks.transpose()?.unwrap_or_default();
-    let adjusted_by =
-        adjustments_file.iter().chain(&marks_file).map(PathBuf::as_path).collect_vec();
+    let adjusted_by: Vec<_> =
+        adjustments_file.iter().chain(&marks_file).map(PathBuf::as_path).collect();
 
     let named =
         [folder.root()].into_iter().chain(args.roster.as_deref()).chain(adjusted_by.clone());
-    let mut own_paths = named
+    let mut own_paths: Vec<_> = named
         .filter(|path| path.is_dir() || path.is_file())
         .filter_map(|path| path.canonicalize().ok())
-        .collect_vec();
-    let hidden = own_paths.iter().cloned().chain([submissions]).collect_vec();
+        .collect();
+    let hidden: Vec<_> = own_paths.iter().cloned().chain([submissions]).collect();
     own_paths.extend(problems.iter().flat_map(|problem| problem.private.clone()));
     let runner =
         session::start(&mut session, &args.running.settings(Author::Students, hidden), console)?;

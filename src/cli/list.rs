@@ -9,7 +9,6 @@ use crate::problem::settings::Settings;
 use crate::problem::workspace::{Workspace, settings_file};
 use crate::program::cache::Cache;
 use crate::report::listing;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 
 /// List the workspace's problems, and the bundled ones
@@ -22,8 +21,8 @@ pub fn run(console: &Console) -> Result<Exit> {
     let settings = Settings::load(settings_file(&here).as_deref())?;
     let (cache, workspace) = (Cache::open()?, Workspace::around(&here));
     let own = workspace.as_ref().map(Workspace::ids).transpose()?.unwrap_or_default();
-    let mut places =
-        own.iter().filter_map(|id| Location::in_workspace(workspace.as_ref()?, id)).collect_vec();
+    let mut places: Vec<_> =
+        own.iter().filter_map(|id| Location::in_workspace(workspace.as_ref()?, id)).collect();
     for id in bundled::ids().iter().filter(|id| !own.contains(id)) {
         places.push(Location::bundled(id, &cache)?);
     }

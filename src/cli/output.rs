@@ -13,7 +13,6 @@ use crate::report::Verbosity;
 use crate::report::github::Escapes;
 use crate::report::progress::Progress;
 use crate::report::style::{BAD, DOUBTFUL, paint};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
 
@@ -101,7 +100,7 @@ struct Destination {
 
 fn format_names() -> String {
     let names = Format::value_variants().iter().filter_map(ValueEnum::to_possible_value);
-    names.map(|value| value.get_name().to_owned()).collect_vec().join(", ")
+    names.map(|value| value.get_name().to_owned()).collect::<Vec<_>>().join(", ")
 }
 
 fn parse_destination(text: &str) -> Result<Destination, String> {
@@ -133,7 +132,7 @@ impl ReportOptions {
                     .join(file.file_name()?),
             )
         };
-        self.report.iter().filter_map(|it| real(it.file.as_ref()?)).collect_vec()
+        self.report.iter().filter_map(|it| real(it.file.as_ref()?)).collect::<Vec<_>>()
     }
 
     /// Refuses now what could otherwise only fail after the run.
@@ -168,7 +167,7 @@ impl ReportOptions {
             guarded(out, Escapes::TEXT, for_people).and_then(|()| annotate(report, out))
         };
         // One that fails must not cost the others.
-        let mut outcomes = self.report.iter().map(write).collect_vec();
+        let mut outcomes: Vec<_> = self.report.iter().map(write).collect();
         outcomes.push(self.beside_reports(log));
         outcomes.into_iter().collect()
     }

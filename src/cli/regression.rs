@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::run::shard::Part;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::glob::PathGlob;
 use crate::support::units::parse_duration;
@@ -44,10 +43,7 @@ pub struct RegressionOptions {
 impl RegressionOptions {
     /// Those that a command needs to show a failure again.
     pub fn typed_flags(&self) -> Vec<String> {
-        self.repeat
-            .iter()
-            .flat_map(|times| ["--repeat".to_owned(), times.to_string()])
-            .collect_vec()
+        self.repeat.iter().flat_map(|times| ["--repeat".to_owned(), times.to_string()]).collect()
     }
 
     pub fn request<'a>(

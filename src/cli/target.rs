@@ -10,7 +10,6 @@ use crate::problem::{Problem, solvers};
 use crate::program::cache::Cache;
 use crate::program::submission::Submission;
 use crate::run::entry::Entry;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::glob::PathGlob;
 use crate::support::text::display_path;
@@ -105,7 +104,8 @@ impl Target {
             None => set.names[listed.problem].clone(),
         });
         let all = named.chain(workspace::entries(set).into_iter().zip(names));
-        all.map(|(entry, name)| Entry { rerun: self.rerun(&name, flags), ..entry }).collect_vec()
+        all.map(|(entry, name)| Entry { rerun: self.rerun(&name, flags), ..entry })
+            .collect::<Vec<_>>()
     }
 
     fn rerun(&self, first: &Path, flags: &[String]) -> Vec<String> {
@@ -115,7 +115,7 @@ impl Target {
             text => text.into_owned(),
         });
         let start = ["ojudge", "test"].map(str::to_owned).into_iter();
-        let mut words = start.chain(paths).chain(flags.iter().cloned()).collect_vec();
+        let mut words: Vec<_> = start.chain(paths).chain(flags.iter().cloned()).collect();
         if !self.command.is_empty() {
             words.push("--".to_owned());
             words.extend(self.command.iter().map(|word| word.to_string_lossy().into_owned()));

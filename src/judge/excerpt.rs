@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 
 use crate::model::Excerpt;
-use crate::support::collect::CollectVec;
 use crate::support::text::{clip, fitting_start, visible};
 
 const LINES: usize = 10;
@@ -22,7 +21,7 @@ pub fn excerpt(stream: impl Read, total_bytes: u64) -> io::Result<Excerpt> {
     let mut head = Vec::new();
     stream.take(READ_BYTES as u64 + 1).read_to_end(&mut head)?;
     if head.len() <= SMALL_BYTES {
-        let lines = lines(&head).map(visible).collect_vec();
+        let lines: Vec<_> = lines(&head).map(visible).collect();
         return Ok(Sample { lines, cut: false }.finish(total_bytes));
     }
     Ok(excerpt_of_lines(&head, total_bytes, LINES))
@@ -30,7 +29,7 @@ pub fn excerpt(stream: impl Read, total_bytes: u64) -> io::Result<Excerpt> {
 
 /// At most `most` lines of a stream of `total_bytes` that starts with `head`.
 pub fn excerpt_of_lines(head: &[u8], total_bytes: u64, most: usize) -> Excerpt {
-    let lines = lines(head).take(most + 1).collect_vec();
+    let lines: Vec<_> = lines(head).take(most + 1).collect();
     let mut sample = Sample::default();
     for line in lines.iter().take(most) {
         sample.push(line, COLUMNS);
@@ -46,10 +45,10 @@ pub fn excerpt_of_lines(head: &[u8], total_bytes: u64, most: usize) -> Excerpt {
 pub fn excerpt_ends(head: &[u8], tail: &[u8], total_bytes: u64) -> Excerpt {
     let overlap = ((head.len() + tail.len()) as u64).checked_sub(total_bytes);
     let joined = overlap.map(|n| [head, &tail[tail.len().min(n as usize)..]].concat());
-    let mut first = lines(joined.as_deref().map_or(head, <[u8]>::trim_ascii_end)).collect_vec();
+    let mut first: Vec<_> = lines(joined.as_deref().map_or(head, <[u8]>::trim_ascii_end)).collect();
     let mut last = match joined {
         Some(_) => first.split_off(first.len().min(FIRST_LINES)),
-        None => lines(tail.trim_ascii_end()).collect_vec(),
+        None => lines(tail.trim_ascii_end()).collect::<Vec<_>>(),
     };
     // The tail starts in the middle of a line, which is worth showing only if it is the last.
     if joined.is_none() && last.len() > 1 {
@@ -76,7 +75,7 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn expand_tabs(line: &[u8]) -> Vec<u8> {
-    line.split(|&byte| byte == b'\t').collect_vec().join(&b"    "[..])
+    line.split(|&byte| byte == b'\t').collect::<Vec<_>>().join(&b"    "[..])
 }
 
 #[derive(Default)]

@@ -6,7 +6,6 @@ use globset::GlobBuilder;
 use crate::judge::score;
 use crate::model::{CaseResult, ProblemInfo, Scoring, SubmissionResult, Verdict};
 use crate::problem::{Case, Expectation, Problem, names_for};
-use crate::support::collect::CollectVec;
 use crate::support::text::visible;
 use crate::support::units::{decimal, millis};
 
@@ -53,12 +52,12 @@ impl Expectation {
         problem: &ProblemInfo,
     ) -> Option<(String, Option<&'a CaseResult>)> {
         let covers = self.scope();
-        let cases = result.cases.iter().filter(|case| covers(&case.name)).collect_vec();
+        let cases: Vec<_> = result.cases.iter().filter(|case| covers(&case.name)).collect();
         let first_failure = cases.iter().copied().find(|case| case.verdict.is_failure());
         let place = self.cases.as_ref().map(|cases| format!(" of {}", visible(cases.as_bytes())));
         let place = place.unwrap_or_default();
         let wanted = |verdicts: &[Verdict]| {
-            let codes = verdicts.iter().map(|verdict| verdict.code()).collect_vec();
+            let codes: Vec<_> = verdicts.iter().map(|verdict| verdict.code()).collect();
             format!("but should get {}", codes.join(" or "))
         };
         let unlike = |case: Option<&'a CaseResult>, verdicts| match case {
@@ -166,7 +165,7 @@ impl Expectations<'_> {
         let can_earn = group.scoring != Scoring::All || !failures.iter().any(sinks_group);
         self.rules.iter().any(|rule| {
             let covers = rule.scope();
-            let own = failures.iter().copied().filter(|case| covers(&case.name)).collect_vec();
+            let own: Vec<_> = failures.iter().copied().filter(|case| covers(&case.name)).collect();
             rule.counts_points() && can_earn || covers(&case.name) && self.is_undecided(rule, &own)
         })
     }

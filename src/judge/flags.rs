@@ -9,7 +9,6 @@ use std::fmt;
 
 use super::missing_library;
 use crate::model::{ClassFlag, Doubt, DoubtKind, Report, Student, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sort::{distinct, grouped};
 use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::text::first_few;
@@ -23,7 +22,7 @@ pub fn of_result(result: &SubmissionResult) -> Vec<Doubt> {
     let is_short = result.verdict != Verdict::Accepted || has_lost_points(result);
     let always = |doubt: &Doubt| may_win_points(doubt) || doubt.kind == DoubtKind::Interpreter;
     let own = result.doubts.iter().filter(|doubt| is_short || always(doubt));
-    let mut doubts = own.cloned().collect_vec();
+    let mut doubts: Vec<_> = own.cloned().collect();
     if doubts.iter().all(|doubt| !matches!(doubt.kind, DoubtKind::Include | DoubtKind::Driver)) {
         doubts.extend(missing_library::doubt(result));
     }
@@ -63,7 +62,7 @@ pub fn flag_class(report: &mut Report) {
     let Report { class: Some(class), problems, results, .. } = report else { return };
     for (at, problem) in problems.iter().enumerate() {
         let label = if problems.len() > 1 { format!("{}: ", problem.id) } else { String::new() };
-        let results = results.iter().skip(at).step_by(problems.len()).collect_vec();
+        let results: Vec<_> = results.iter().skip(at).step_by(problems.len()).collect();
         for (student, result) in class.students.iter_mut().zip(&results) {
             let has_full_points = result.score.is_some() && !has_lost_points(result);
             for doubt in of_result(result) {
@@ -78,7 +77,8 @@ pub fn flag_class(report: &mut Report) {
             for &at in students.iter().filter(|_| doubt.kind == DoubtKind::Problem) {
                 class.students[at].notes.push(format!("{label}{doubt}"));
             }
-            let students = students.iter().map(|&at| class.students[at].id.clone()).collect_vec();
+            let students: Vec<_> =
+                students.iter().map(|&at| class.students[at].id.clone()).collect();
             class.flags.push(ClassFlag { problem: problem.id.clone(), doubt, students });
         }
     }
@@ -102,7 +102,7 @@ fn places(
     results: &[&SubmissionResult],
     is_wanted: impl Fn(&SubmissionResult) -> bool,
 ) -> Vec<usize> {
-    (0..results.len()).filter(|&at| is_wanted(results[at])).collect_vec()
+    (0..results.len()).filter(|&at| is_wanted(results[at])).collect()
 }
 
 /// In the whole class, or else in one language.
@@ -125,7 +125,7 @@ fn nobody_builds(results: &[&SubmissionResult]) -> Vec<Shared> {
     let languages: SortedSet<_> = results.iter().filter_map(|result| language(result)).collect();
     match none_of(None) {
         Some(everyone) => vec![everyone],
-        None => languages.into_iter().filter_map(|name| none_of(Some(name))).collect_vec(),
+        None => languages.into_iter().filter_map(|name| none_of(Some(name))).collect::<Vec<_>>(),
     }
 }
 
@@ -139,8 +139,8 @@ fn nobody_passes(results: &[&SubmissionResult]) -> Option<Shared> {
     let ran = places(results, |result| result.has_run());
     let cases = &results[*ran.first()?].cases;
     let names = cases.iter().map(|case| case.name.clone());
-    let unpassed =
-        names.filter(|name| matches!(counts[&**name], (0, LARGE_ENOUGH..))).collect_vec();
+    let unpassed: Vec<_> =
+        names.filter(|name| matches!(counts[&**name], (0, LARGE_ENOUGH..))).collect();
     let which = match unpassed.len() {
         0 => return None,
         1 => format!("case {}", unpassed[0]),
@@ -154,7 +154,7 @@ fn nobody_passes(results: &[&SubmissionResult]) -> Option<Shared> {
 
 /// One for each setting that some result needs, with all the results that it would help.
 fn kinder_comparisons(results: &[&SubmissionResult]) -> Vec<Shared> {
-    let needs = results.iter().map(|result| KinderSetting::of(result)).collect_vec();
+    let needs: Vec<_> = results.iter().map(|result| KinderSetting::of(result)).collect();
     let settings = distinct(needs.iter().flatten().map(|(setting, _)| setting));
     let judged = results.iter().filter(|result| result.score.is_some()).count();
     let shared = |setting: &KinderSetting| {
@@ -162,7 +162,7 @@ fn kinder_comparisons(results: &[&SubmissionResult]) -> Vec<Shared> {
             let (need, is_enough) = needs[at].as_ref().filter(|_| has_lost_points(results[at]))?;
             (setting.clone().with(&need.to_string()) == *setting).then_some((at, *is_enough))
         };
-        let helped = (0..results.len()).filter_map(helps).collect_vec();
+        let helped: Vec<_> = (0..results.len()).filter_map(helps).collect();
         let passing = helped.iter().filter(|(_, is_enough)| *is_enough).count();
         let cause = match (passing, helped.len() - passing) {
             (0, 0) => return None,
@@ -174,9 +174,9 @@ fn kinder_comparisons(results: &[&SubmissionResult]) -> Vec<Shared> {
         };
         let doubt =
             Doubt::new(DoubtKind::Comparison, cause, "if that is fair, grade again with it");
-        Some((doubt, helped.into_iter().map(|(at, _)| at).collect_vec()))
+        Some((doubt, helped.into_iter().map(|(at, _)| at).collect::<Vec<_>>()))
     };
-    settings.into_iter().filter_map(shared).collect_vec()
+    settings.into_iter().filter_map(shared).collect::<Vec<_>>()
 }
 
 /// The flags of a kinder comparison, each with its value.
@@ -215,7 +215,7 @@ impl KinderSetting {
 impl fmt::Display for KinderSetting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let flags = self.0.iter().map(|(name, value)| format!("--{name} {value}"));
-        f.write_str(&flags.map(|flag| flag.trim_end().to_owned()).collect_vec().join(" "))
+        f.write_str(&flags.map(|flag| flag.trim_end().to_owned()).collect::<Vec<_>>().join(" "))
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{CaseResult, DoubtKind, Failure, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 
 /// Where a runtime starts to speak of a crash.
@@ -30,7 +29,7 @@ pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
             Hasher::new().text(termination).text(&general(&said, "")).finish().to_string()
         }),
     };
-    result.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect_vec()
+    result.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect::<Vec<_>>()
 }
 
 /// The compiler's first error, the exception or finding of the first failed case, or all that a
@@ -53,7 +52,7 @@ pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
         let said = Some(exception(stderr(case))).filter(|said| EXCEPTION.is_match(said))?;
         let said = said.trim_start_matches("Exception in thread \"main\" ");
         let said = said.split(". Did you ").next().unwrap_or(said);
-        Some(said.lines().take(2).collect_vec().join(" "))
+        Some(said.lines().take(2).collect::<Vec<_>>().join(" "))
     })
 }
 
@@ -87,7 +86,7 @@ fn finding(case: &CaseResult) -> Option<&str> {
 /// What a runtime said of a crash, without the program's own output before it, and without the
 /// indented stack trace.
 fn exception(stderr: &str) -> String {
-    let lines = stderr.lines().filter(|line| !line.starts_with([' ', '…'])).collect_vec();
+    let lines: Vec<_> = stderr.lines().filter(|line| !line.starts_with([' ', '…'])).collect();
     let first = lines.iter().position(|line| EXCEPTION.is_match(line)).unwrap_or_default();
     lines[first..].join("\n")
 }

@@ -7,7 +7,6 @@ use super::execution::Ruling;
 use crate::model::{ObjectiveValue, SubmissionResult, Verdict};
 use crate::problem::{Objective, Problem};
 use crate::sandbox::Captured;
-use crate::support::collect::CollectVec;
 use crate::support::files::read_at_most;
 use crate::support::text::clip;
 
@@ -33,7 +32,7 @@ pub fn find<'f>(
 /// The last match, since a solver may print each improvement as it finds it.
 fn in_text(objective: &Objective, text: &[u8]) -> Option<String> {
     // A line may end in CRLF, or in the CR of a progress display.
-    let text = text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect_vec();
+    let text: Vec<_> = text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
     let found = objective.pattern.find_all(&text, false).last()?;
     Some(String::from_utf8_lossy(text[found].trim_ascii()).into_owned())
 }
@@ -82,7 +81,7 @@ fn read(objective: &Objective, ruling: &mut Ruling, has_checker: bool) -> Object
 /// Gives each case a value or the lack of one, and the result their sum.
 pub fn add_up(result: &mut SubmissionResult) {
     let values = result.cases.iter_mut().map(|case| case.objective.get_or_insert_default().0);
-    let values = values.collect_vec();
+    let values: Vec<_> = values.collect();
     let all = values.into_iter().collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
     result.objective = Some(ObjectiveValue(all.map(ObjectiveValue::sum)));
 }

@@ -7,7 +7,6 @@ use crate::judge::execution::Ruling;
 use crate::model::Verdict;
 use crate::problem::{Protocol, ScoreUnit};
 use crate::sandbox::Termination;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::units::decimal;
 
@@ -65,7 +64,7 @@ impl CheckerCall {
             Protocol::Hustoj | Protocol::Cms => &[INPUT, ANSWER, OUTPUT],
             Protocol::Lemon => &[INPUT, OUTPUT, ANSWER, &full_score, SCORE, JUDGE_MESSAGE],
         };
-        words.iter().map(|word| word.to_string()).collect_vec()
+        words.iter().map(|word| word.to_string()).collect::<Vec<_>>()
     }
 
     /// Lemon's checkers read it as a whole number.
@@ -250,5 +249,5 @@ fn other_protocol(code: i32, name: &str) -> Error {
 /// Those that are not empty, one below the other.
 pub fn lines<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let texts = texts.into_iter().map(|text| text.trim_matches('\n'));
-    texts.filter(|text| !text.is_empty()).collect_vec().join("\n")
+    texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }

@@ -2,7 +2,6 @@
 
 use super::interval::median;
 use crate::model::{CaseResult, ObjectiveValue, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedMap;
 use crate::support::units::plural;
 
@@ -29,7 +28,7 @@ pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
     }
     let total: usize = counts.values().sum();
     if counts.len() > 1 {
-        let each = counts.iter().map(|(verdict, n)| format!("{n} {verdict}")).collect_vec();
+        let each: Vec<_> = counts.iter().map(|(verdict, n)| format!("{n} {verdict}")).collect();
         let (each, total) = (each.join(", "), plural(total, "run"));
         folded.message = format!("the verdict varies: {each} in {total}\n{}", folded.message);
     }

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use crate::model::{
     CaseResult, Group, GroupScore, ProblemInfo, Scoring, SubmissionResult, Verdict,
 };
-use crate::support::collect::CollectVec;
 use crate::support::units::tidy;
 
 /// Fills in the verdict and every score. `unrun` is the verdict of a submission that could not be run.
@@ -48,7 +47,7 @@ pub fn score_submission(
         max_score: tidy(group.points),
     };
     result.groups =
-        problem.groups.iter().zip(scores).filter(|_| is_scored).map(score).collect_vec();
+        problem.groups.iter().zip(scores).filter(|_| is_scored).map(score).collect::<Vec<_>>();
 }
 
 /// Gives what the group earns, and each of its cases a part of that.

@@ -8,7 +8,6 @@ use roxmltree::{Document, Node};
 
 use super::execution::Ruling;
 use crate::model::Verdict;
-use crate::support::collect::CollectVec;
 use crate::support::text::short_message;
 
 /// What a report says of one test.
@@ -42,11 +41,11 @@ pub fn read(xml: &str, has_ids: bool) -> Vec<Reported> {
     let xml = xml.replace(|c: char| c < ' ' && !"\t\r\n".contains(c), "?");
     let all_in = |document: Document| -> Vec<_> {
         let tests = document.descendants().filter(|node| node.has_tag_name("testcase"));
-        tests.map(|node| reported(node, has_ids)).collect_vec()
+        tests.map(|node| reported(node, has_ids)).collect::<Vec<_>>()
     };
     let all = Document::parse(&xml).map(all_in).unwrap_or_else(|_| {
         let pieces = WHOLE_TEST.find_iter(&xml).flat_map(|it| Document::parse(it.as_str()));
-        pieces.flat_map(all_in).collect_vec()
+        pieces.flat_map(all_in).collect::<Vec<_>>()
     });
     let (mut distinct, mut places) = (Vec::<Reported>::new(), std::collections::HashMap::new());
     for test in all {

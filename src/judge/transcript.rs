@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use crate::model::Excerpt;
-use crate::support::collect::CollectVec;
 use crate::support::text::clip;
 
 const FIRST_LINES: usize = 8;
@@ -50,7 +49,7 @@ impl Transcript {
         let show = |(mark, line): &(char, Vec<u8>)| {
             format!("{mark} {}", clip(line.strip_suffix(b"\n").unwrap_or(line), COLUMNS))
         };
-        let mut lines = self.lines.iter().map(show).collect_vec();
+        let mut lines: Vec<_> = self.lines.iter().map(show).collect();
         if self.has_gap {
             lines.insert(FIRST_LINES, "…".to_owned());
         }

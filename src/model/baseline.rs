@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Total, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sort::counted;
 use crate::support::units::plural;
 
@@ -130,7 +129,7 @@ impl Changes {
             ChangeKind::WorseTotal => format!("{count} with a worse total"),
             kind => format!("{count} {}", kind.label()),
         };
-        let worse = kinds.into_iter().map(count).collect_vec();
+        let worse: Vec<_> = kinds.into_iter().map(count).collect();
         let mut parts = vec![match worse.is_empty() {
             true => "nothing got worse".to_owned(),
             false => format!("worse: {}", worse.join(", ")),

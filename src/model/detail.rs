@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::collect::CollectVec;
-
 /// What a reader needs to see why a case failed. One that passed has only its standard error,
 /// and its output if it has no answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +34,7 @@ pub struct Detail {
 impl Detail {
     pub fn of_diffs(diffs: Vec<Diff>) -> Self {
         let mut diffs = diffs.into_iter();
-        Self { diff: diffs.next(), more_diffs: diffs.collect_vec(), ..Self::default() }
+        Self { diff: diffs.next(), more_diffs: diffs.collect(), ..Self::default() }
     }
 
     pub fn diffs(&self) -> impl Iterator<Item = &Diff> {

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,7 +21,7 @@ pub struct ObjectiveValue(pub Option<f64>);
 impl ObjectiveValue {
     /// The same in any order, and without the rounding error that a sum of fractions leaves.
     pub fn sum(values: impl IntoIterator<Item = f64>) -> f64 {
-        let mut values = values.into_iter().collect_vec();
+        let mut values: Vec<_> = values.into_iter().collect();
         values.order_by(f64::total_cmp);
         let sum = values.iter().sum::<f64>() + 0.0;
         if sum.fract() == 0.0 { sum } else { format!("{sum:.13e}").parse().unwrap_or(sum) }

@@ -6,7 +6,6 @@ use super::{
     Change, Changes, Class, Detail, Direction, Doubt, Finding, Isolation, Mark, Measurements,
     ObjectiveValue, Shard, SourceText, Status, Student, Verdict,
 };
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedMap;
 use crate::support::units::tidy;
 
@@ -76,7 +75,7 @@ impl Report {
     pub fn records(&self) -> Vec<Record<'_>> {
         let students = self.class.iter().flat_map(|class| &class.students);
         let own = self.results.chunks(self.problems.len().max(1));
-        students.zip(own).map(|(student, results)| Record { student, results }).collect_vec()
+        students.zip(own).map(|(student, results)| Record { student, results }).collect::<Vec<_>>()
     }
 
     /// Of all the problems and the manual marks together.
@@ -106,7 +105,7 @@ impl<'a> Record<'a> {
             self.marked().any(|(it, mark)| it.verdict != Verdict::Missing || mark.overridden)
                 || manual.values().any(Option::is_some);
         let awaited = manual.iter().filter(|(_, points)| has_work && points.is_none());
-        awaited.map(|(name, _)| name.as_str()).collect_vec()
+        awaited.map(|(name, _)| name.as_str()).collect::<Vec<_>>()
     }
 }
 

@@ -6,7 +6,6 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::workspace::Workspace;
 use crate::program::cache::Cache;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::files::{is_junk, name_of};
 
@@ -14,14 +13,14 @@ static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 pub fn ids() -> Vec<String> {
-    PROBLEMS.dirs().map(|folder| name_of(folder.path())).collect_vec()
+    PROBLEMS.dirs().map(|folder| name_of(folder.path())).collect()
 }
 
 /// Every file of one problem, by its path in a workspace.
 pub fn files(id: &str) -> Vec<(PathBuf, &'static [u8])> {
     let mut found = Vec::new();
     for (top, folder) in [("problems", &PROBLEMS), ("cases", &CASES)] {
-        let mut waiting = folder.get_entry(id).into_iter().collect_vec();
+        let mut waiting: Vec<_> = folder.get_entry(id).into_iter().collect();
         while let Some(entry) = waiting.pop() {
             match entry {
                 DirEntry::Dir(folder) if is_junk(name_of(folder.path())) => {}

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::model::Comparison;
 use crate::program::language::Languages;
 use crate::program::submission::{self, Program};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 
 #[derive(Clone, Debug)]
@@ -95,7 +94,7 @@ impl Check {
             Self::Compare(_) => Vec::new(),
             Self::Checker(checker) => vec![checker],
             Self::Interactive { interactor, checker } => {
-                [interactor].into_iter().chain(checker).collect_vec()
+                [interactor].into_iter().chain(checker).collect::<Vec<_>>()
             }
         }
     }

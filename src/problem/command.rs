@@ -6,7 +6,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::program::language::template;
-use crate::support::collect::CollectVec;
 use crate::support::command_line::CommandLine;
 use crate::support::sort::distinct;
 
@@ -50,7 +49,7 @@ impl CaseCommand {
             self.0
                 .iter()
                 .map(|word| fill(word, |it| (it == "case").then(|| name.clone())))
-                .collect_vec(),
+                .collect::<Vec<_>>(),
         )
     }
 
@@ -74,7 +73,7 @@ impl CaseCommand {
             PROGRAM => program.to_vec(),
             word => vec![complete(word, &quoted(program), input)],
         });
-        Self(words.chain(args.iter().cloned()).collect_vec())
+        Self(words.chain(args.iter().cloned()).collect::<Vec<_>>())
     }
 }
 
@@ -107,13 +106,13 @@ pub fn with_input(words: &[OsString], path: &str) -> Vec<OsString> {
         && words.get(1).is_some_and(|it| it == "-c");
     let filled = words.iter().enumerate().map(|(place, word)| match word.to_str() {
         Some(line) if has_line && place == 2 => {
-            let parts = line.split(' ').map(|word| whole(word, &quoted([path]))).collect_vec();
+            let parts: Vec<_> = line.split(' ').map(|word| whole(word, &quoted([path]))).collect();
             parts.join(" ").into()
         }
         Some(word) => whole(word, path).into(),
         None => word.clone(),
     });
-    filled.collect_vec()
+    filled.collect::<Vec<_>>()
 }
 
 /// Whether [`with_input`] would change these words.
@@ -128,12 +127,12 @@ pub fn case_commands<'a>(commands: impl Iterator<Item = &'a CaseCommand>) -> Vec
     let line = |command: &CaseCommand| {
         command.shell_line().map_or_else(|| command.into(), CommandLine::from)
     };
-    distinct(commands).into_iter().map(line).collect_vec()
+    distinct(commands).into_iter().map(line).collect::<Vec<_>>()
 }
 
 /// `${input}` is a shell's variable, and no placeholder.
 fn fill(word: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    word.split("${").map(|part| template::fill(part, &value)).collect_vec().join("${")
+    word.split("${").map(|part| template::fill(part, &value)).collect::<Vec<_>>().join("${")
 }
 
 fn holds(word: &str, placeholder: &str) -> bool {
@@ -144,7 +143,7 @@ fn holds(word: &str, placeholder: &str) -> bool {
 fn quoted<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     let quoter = shlex::Quoter::new().allow_nul(true);
     let quote = |word: S| quoter.quote(word.as_ref()).unwrap_or_default().into_owned();
-    words.into_iter().map(quote).collect_vec().join(" ")
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

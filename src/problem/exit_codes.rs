@@ -6,7 +6,6 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use crate::support::collect::CollectVec;
 use crate::support::sort::distinct;
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -73,6 +72,6 @@ impl From<ExitCodes> for Value {
 impl fmt::Display for ExitCodes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self::OneOf(codes) = self else { return f.write_str("any") };
-        f.write_str(&codes.iter().map(u8::to_string).collect_vec().join(" or "))
+        f.write_str(&codes.iter().map(u8::to_string).collect::<Vec<_>>().join(" or "))
     }
 }

@@ -7,7 +7,6 @@ use super::{Case, CaseSettings, Check, Checker, Expected, Given, Objective, Prob
 use crate::model::{Comparison, ProblemInfo};
 use crate::program::language::Languages;
 use crate::program::submission::Program;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 
@@ -156,5 +155,5 @@ fn spelled_out(how: &Comparison) -> Vec<Value> {
         json!([ignore_case, space_sensitive]),
         json!([absolute_tolerance, relative_tolerance]),
     ];
-    usual.into_iter().chain(extract.as_ref().map(|it| it.as_str().into())).collect_vec()
+    usual.into_iter().chain(extract.as_ref().map(|it| it.as_str().into())).collect::<Vec<_>>()
 }

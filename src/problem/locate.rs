@@ -11,7 +11,6 @@ use super::{Problem, bundled, manifest, pitfalls};
 use crate::problem::settings::Settings;
 use crate::program::cache::Cache;
 use crate::program::submission::{Program, Solver, Submission};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::glob::PathGlob;
@@ -124,7 +123,7 @@ pub fn load_all(names: &[PathBuf], overrides: &Overrides, cache: &Cache) -> Resu
             several => several
                 .iter()
                 .map(|member| member.load(settings, Cases::Required, cache))
-                .collect_vec(),
+                .collect::<Vec<_>>(),
         })
     })
 }

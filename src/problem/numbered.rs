@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Case, CaseCommand, Data, ExitCodes, files_of};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{children_where, name_of, read_start, stem_of};
 use crate::support::sort::Order;
@@ -98,7 +97,7 @@ fn one_line(path: &Path) -> Result<String> {
     if text.contains('\0') {
         return Err(Error::file(path, "holds a NUL, so it is no text").fix("save it as UTF-8"));
     }
-    Ok(text.split_ascii_whitespace().collect_vec().join(" "))
+    Ok(text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// A test's command, with its `.pre`. Each test has a fresh folder, so `.post` need not clean up;
@@ -169,7 +168,9 @@ fn given(files: &[(String, Data)], number: &str, line: &str) -> Vec<(String, Dat
     let own = files.iter().filter(|(name, _)| is_given(name));
     let folders = [format!("{TESTS}/"), WRITTEN.to_owned()].map(|name| (name, Data::NOTHING));
     let folders = folders.into_iter().filter(|(name, _)| line.contains(name.as_str()));
-    folders.chain(own.map(|(name, data)| (format!("{TESTS}/{name}"), data.clone()))).collect_vec()
+    folders
+        .chain(own.map(|(name, data)| (format!("{TESTS}/{name}"), data.clone())))
+        .collect::<Vec<_>>()
 }
 
 fn exit_code(path: &Path) -> Result<ExitCodes> {

@@ -7,7 +7,6 @@ use super::settings::Inputs;
 use super::{Check, Checker, ExitCodes, Problem, Protocol};
 use crate::model::{CompareMode, Comparison};
 use crate::program::language::Languages;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::pattern::Pattern;
 use crate::support::text::{display_path, visible};
@@ -75,7 +74,7 @@ impl Overrides {
         problem.output_file = self.output_file.clone().or(problem.output_file.take());
         let (input, output) = (problem.input_file.as_deref(), problem.output_file.as_deref());
         problem.cases =
-            problem.cases.into_iter().map(|it| it.in_files(input, output)).collect_vec();
+            problem.cases.into_iter().map(|it| it.in_files(input, output)).collect::<Vec<_>>();
         if let Some(codes) = &self.exit_code {
             set_exit_code(&mut problem, codes)?;
         }

@@ -4,7 +4,6 @@ use std::io::Read;
 
 use super::{Check, Data, Problem};
 use crate::model::Comparison;
-use crate::support::collect::CollectVec;
 use crate::support::files::read_at_most;
 use crate::support::sort::Order;
 use crate::support::text::{clean, display_path, visible};
@@ -24,14 +23,15 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
     if problem.keeps_bytes() {
         return warnings;
     }
-    let files = problem.cases.iter().flat_map(|case| case.data()).map(|it| it.1).collect_vec();
+    let files: Vec<_> = problem.cases.iter().flat_map(|case| case.data()).map(|it| it.1).collect();
     let wanted = files.len() / FILES_PER_THREAD;
     let oddities = match (wanted > 1).then(|| Threads::new(wanted.min(cores()))) {
         Some(Ok(threads)) => threads.map(&files, |data| oddity(data)),
-        _ => files.iter().map(|data| oddity(data)).collect_vec(),
+        _ => files.iter().map(|data| oddity(data)).collect::<Vec<_>>(),
     };
     let found = oddities.into_iter().zip(files);
-    let mut odd = found.filter_map(|(oddity, data)| Some((oddity?, data.place()))).collect_vec();
+    let mut odd: Vec<_> =
+        found.filter_map(|(oddity, data)| Some((oddity?, data.place()))).collect();
     odd.order_by_key(|(oddity, _)| *oddity);
     warnings.extend(odd.chunk_by(|one, other| one.0 == other.0).map(|alike| {
         let ((oddity, path), count) = (alike[0], plural(alike.len(), "such case file"));

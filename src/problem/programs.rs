@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use crate::program::language::Languages;
 use crate::program::submission::{files_below, is_scripted};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::files::{children, children_where};
 
@@ -40,7 +39,7 @@ impl Programs {
             (is_scripted(&path) || files.iter().any(|file| is_source(&file.name)))
                 .then_some((path, true))
         };
-        Ok(Self(found.into_iter().filter_map(classify).collect_vec()))
+        Ok(Self(found.into_iter().filter_map(classify).collect::<Vec<_>>()))
     }
 
     /// `validator.*`, and each program in `validators/`.
@@ -59,7 +58,7 @@ impl Programs {
         named
             .filter(|(_, is_source)| *is_source == has_source)
             .map(|(path, _)| path.clone())
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 }
 

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use super::bundled;
 use super::workspace::Workspace;
 use crate::problem::settings;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::write_atomically;
 use crate::support::text::visible;
 
 pub fn workspace(root: &Path) -> Result<()> {
-    let mut files = bundled::ids().iter().flat_map(|id| bundled::files(id)).collect_vec();
+    let mut files: Vec<_> = bundled::ids().iter().flat_map(|id| bundled::files(id)).collect();
     if !root.join(settings::FILE_NAME).exists() {
         files.push((settings::FILE_NAME.into(), include_bytes!("template/ojudge.toml")));
     }
-    let files = files.into_iter().map(|(name, content)| (root.join(name), content)).collect_vec();
+    let files: Vec<_> =
+        files.into_iter().map(|(name, content)| (root.join(name), content)).collect();
     let differs = |(path, content): &&(PathBuf, &[u8])| {
         path.symlink_metadata().is_ok() && fs::read(path).ok().as_deref() != Some(content)
     };
@@ -52,5 +52,5 @@ pub fn problem(workspace: &Workspace, id: &str) -> Result<Vec<PathBuf>> {
     for (path, template) in &files {
         write_atomically(path, template.replace("{id}", id).as_bytes())?;
     }
-    Ok(files.into_iter().map(|(path, _)| path).collect_vec())
+    Ok(files.into_iter().map(|(path, _)| path).collect::<Vec<_>>())
 }

@@ -12,7 +12,6 @@ pub use super::solver_table::Unanswered;
 use crate::model::ProblemLimits;
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, Pattern};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sorted::SortedMap;
 use crate::support::toml_file::TomlFile;
@@ -122,7 +121,7 @@ pub fn fill_workspace(language: &mut toml::Table, root: &Path) {
             && let Ok(words) = values::Words::try_from(value.clone())
         {
             let filled = words.iter().map(|word| word.replace("{workspace}", &root));
-            *value = Value::Array(filled.map(Value::String).collect_vec());
+            *value = Value::Array(filled.map(Value::String).collect::<Vec<_>>());
         }
     }
 }

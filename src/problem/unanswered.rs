@@ -9,7 +9,6 @@ use super::ledger::gen_command;
 use super::native::Cases;
 use super::settings::Unanswered;
 use super::{Case, Data, Problem, names_for};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 
@@ -24,12 +23,12 @@ impl Problem {
         if rule == Unanswered::Run {
             return Ok(self);
         }
-        let cases = self.cases.extract_if(.., |it| it.expected.is_unanswered).collect_vec();
+        let cases: Vec<_> = self.cases.extract_if(.., |it| it.expected.is_unanswered).collect();
         if rule == Unanswered::Skip {
             return self.without(&cases);
         }
         self.unanswered =
-            cases.iter().map(|it| (it.name.clone(), self.no_answer(it, rule))).collect_vec();
+            cases.iter().map(|it| (it.name.clone(), self.no_answer(it, rule))).collect::<Vec<_>>();
         self.require_answers(|_| wanted != Cases::Chosen).map(|()| self)
     }
 
@@ -52,7 +51,7 @@ impl Problem {
             .map(|it| {
                 it.expected.output.is_none() && (it.expected.is_unanswered || !needs_none(it))
             })
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 
     /// Whether a table defines it.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use crate::program::language::toolchain::Toolchain;
 use crate::sandbox::View;
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedMap;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -35,7 +34,7 @@ pub struct Access {
 
 impl Access {
     pub fn view(&self, own: impl IntoIterator<Item = PathBuf>) -> View {
-        let readable = own.into_iter().chain(self.readable.iter().cloned()).collect_vec();
+        let readable: Vec<_> = own.into_iter().chain(self.readable.iter().cloned()).collect();
         View { readable, hidden: self.hidden.clone() }
     }
 
@@ -66,6 +65,6 @@ impl Access {
             of_toolchains.chain(of_language).map(|(name, value)| (name.into(), value.into())),
         );
         variables.extend(self.env.iter().cloned());
-        variables.into_iter().collect_vec()
+        variables.into_iter().collect::<Vec<_>>()
     }
 }

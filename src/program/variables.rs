@@ -7,7 +7,6 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::sorted::{SortedMap, SortedSet};
 
@@ -37,7 +36,7 @@ impl Variables {
         names
             .filter(|name| memmem::find(text, name.as_bytes()).is_some())
             .map(str::to_owned)
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 
     /// Of the values of the tools' variables, and of the `named` ones.

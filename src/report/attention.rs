@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use crate::model::{ChangedTotal, ClassFlag, DoubtKind, Record, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sort::{distinct, grouped};
 use crate::support::units::decimal;
 
@@ -83,7 +82,7 @@ fn reasons(record: &Record) -> Vec<Reason> {
         Verdict::CompileError => Some(Reason::CompileError),
         _ => None,
     });
-    let mut reasons = verdicts.collect_vec();
+    let mut reasons: Vec<_> = verdicts.collect();
     reasons.extend(student.flags.iter().copied().map(Reason::Flag));
     reasons.extend((student.on_roster == Some(false)).then_some(Reason::NotOnRoster));
     reasons.extend((!record.awaited_marks().is_empty()).then_some(Reason::Unmarked));
@@ -98,7 +97,10 @@ pub fn topics(records: &[Record]) -> Vec<Topic> {
     for (place, record) in records.iter().enumerate() {
         all.extend(reasons(record).into_iter().map(|reason| (reason, place)));
     }
-    grouped(all).into_iter().map(|(reason, students)| Topic { reason, students }).collect_vec()
+    grouped(all)
+        .into_iter()
+        .map(|(reason, students)| Topic { reason, students })
+        .collect::<Vec<_>>()
 }
 
 /// Each student of `topics` once, the most pressing first.
@@ -109,7 +111,7 @@ pub fn students(topics: &[Topic]) -> Vec<usize> {
         .flat_map(|topic| &topic.students)
         .copied()
         .filter(|it| seen.insert(*it))
-        .collect_vec()
+        .collect::<Vec<_>>()
 }
 
 pub fn flag_text(flag: &ClassFlag) -> String {

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::Verbosity;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, aligned, paint};
 use crate::model::{Change, ChangeKind, Report};
-use crate::support::collect::CollectVec;
 use crate::support::text::visible;
 
 const MOST_LISTED_OF_A_KIND: usize = 20;
@@ -15,7 +14,8 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
     let all = &changes.changes;
     let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_LISTED_OF_A_KIND };
     let kinds = all.chunk_by(|one, other| (one.kind, one.worse) == (other.kind, other.worse));
-    let kinds = kinds.filter(|kind| verbosity > Verbosity::Quiet || kind[0].worse).collect_vec();
+    let kinds: Vec<_> =
+        kinds.filter(|kind| verbosity > Verbosity::Quiet || kind[0].worse).collect();
     let place = |change: &Change| {
         let mut words = vec![change.case.as_deref().unwrap_or("the passing cases together")];
         let mut programs =
@@ -37,7 +37,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         [paint(style, change.kind.label()), place(change), visible(change.message.as_bytes())]
     };
     let listed = || kinds.iter().flat_map(|kind| kind.iter().take(most));
-    let rows = listed().map(row).collect_vec();
+    let rows: Vec<_> = listed().map(row).collect();
     let mut lines = aligned(&rows);
 
     let what = if changes.against { "" } else { "the baseline " };

@@ -8,7 +8,6 @@ use crate::model::Isolation;
 use crate::program::language::Language;
 use crate::program::language::toolchain::Tools;
 use crate::sandbox::Downgrade;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
 
@@ -40,7 +39,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
         let missing = |cause| format!("{} {cause}", paint(DOUBTFUL, "missing:"));
         [visible(language.name.as_bytes()), tools.as_ref().map_or_else(missing, describe)]
     };
-    let rows = checkup.toolchains.iter().map(row).collect_vec();
+    let rows: Vec<_> = checkup.toolchains.iter().map(row).collect();
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
 
     writeln!(out, "\ntest frameworks:")?;
@@ -51,7 +50,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
         };
         [visible(name.as_bytes()), found]
     };
-    let rows = checkup.frameworks.iter().map(row).collect_vec();
+    let rows: Vec<_> = checkup.frameworks.iter().map(row).collect();
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
 
     match checkup.cache {

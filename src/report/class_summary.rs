@@ -7,7 +7,6 @@ use super::Verbosity;
 use super::attention::{self, Topic};
 use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
 use crate::model::{Class, ProblemInfo, Report, Student, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sort::counted;
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};
@@ -37,7 +36,7 @@ pub fn render(
         }
     }
     if !class.layouts.is_empty() {
-        let layouts = class.layouts.iter().map(ToString::to_string).collect_vec();
+        let layouts: Vec<_> = class.layouts.iter().map(ToString::to_string).collect();
         writeln!(out, "layout: {}", layouts.join(", "))?;
     }
     let cases = report.results.iter().flat_map(|result| &result.cases);
@@ -64,8 +63,8 @@ fn one_problem(report: &Report, problem: &ProblemInfo, out: &mut dyn Write) -> i
         .map(|&(verdict, count)| format!("{count} {}", paint(of_verdict(verdict), verdict)));
     let origin = problem.origin();
     let title = paint(STRONG, visible(problem.id.as_bytes()));
-    write!(out, "{title}{origin} · {}", counts.collect_vec().join(", "))?;
-    let scores = results().filter_map(|result| result.score).collect_vec();
+    write!(out, "{title}{origin} · {}", counts.collect::<Vec<_>>().join(", "))?;
+    let scores: Vec<_> = results().filter_map(|result| result.score).collect();
     if let Some(scored) = results().find(|result| result.score.is_some()) {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         write!(out, " · mean {} of {}", decimal(mean, 1), decimal(scored.max_score, 2))?;
@@ -96,7 +95,7 @@ fn for_your_attention(
 ) -> io::Result<()> {
     let topics = attention::topics(&report.records());
     let flags = class.flags.iter().map(attention::flag_text);
-    let of_class = flags.chain(class.notes.iter().cloned()).collect_vec();
+    let of_class: Vec<_> = flags.chain(class.notes.iter().cloned()).collect();
     if topics.is_empty() && of_class.is_empty() {
         return Ok(());
     }
@@ -135,6 +134,6 @@ fn label(id: &str, name: &str) -> String {
 }
 
 fn table(rows: impl Iterator<Item = [String; 2]>, out: &mut dyn Write) -> io::Result<()> {
-    let rows = rows.map(|row| row.map(|cell| visible(cell.as_bytes()))).collect_vec();
+    let rows: Vec<_> = rows.map(|row| row.map(|cell| visible(cell.as_bytes()))).collect();
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use crate::model::{CaseResult, Change, Class, Report, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::text::{spreadsheet_text, visible};
 use crate::support::units::decimal;
 
@@ -68,7 +67,7 @@ fn grades(report: &Report, class: &Class) -> Vec<Row> {
         row.extend(has_school_ids.then(|| spreadsheet_text(school_id)));
         row
     });
-    [header.map(spreadsheet_text).collect_vec()].into_iter().chain(rows).collect_vec()
+    [header.map(spreadsheet_text).collect::<Vec<_>>()].into_iter().chain(rows).collect::<Vec<_>>()
 }
 
 fn findings(report: &Report) -> Vec<Row> {
@@ -76,7 +75,7 @@ fn findings(report: &Report) -> Vec<Row> {
         [&finding.problem, &finding.subject, finding.status.label(), &finding.message]
     });
     let rows = [["problem", "subject", "status", "message"]].into_iter().chain(rows);
-    rows.map(|row| row.map(text).into()).collect_vec()
+    rows.map(|row| row.map(text).into()).collect::<Vec<_>>()
 }
 
 fn cases(report: &Report) -> Vec<Row> {
@@ -88,7 +87,7 @@ fn cases(report: &Report) -> Vec<Row> {
         let with_values = |row: Row, value: Option<f64>| {
             let cells = [value, result.total()].map(|it| it.map(|it| it.to_string()));
             let cells = cells.into_iter().filter(|_| has_objective);
-            row.into_iter().chain(cells.map(Option::unwrap_or_default)).collect_vec()
+            row.into_iter().chain(cells.map(Option::unwrap_or_default)).collect::<Vec<_>>()
         };
         rows.extend(result.unrun().map(|_| with_values(unrun_row(result), None)));
         rows.extend(result.cases.iter().map(|it| with_values(case_row(result, it), it.value())));

@@ -3,7 +3,6 @@
 //! Only named fields are copied, so whatever a result gains later is withheld until it is named here.
 
 use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 
 pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
     let message = match result.verdict {
@@ -24,7 +23,7 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         notes: result.notes.clone(),
         build: (result.build.as_ref())
             .map(|build| BuildInfo { warnings: build.warnings.clone(), ..BuildInfo::default() }),
-        cases: result.cases.iter().map(disclosed_case).collect_vec(),
+        cases: result.cases.iter().map(disclosed_case).collect(),
         ..SubmissionResult::default()
     }
 }

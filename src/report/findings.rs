@@ -6,7 +6,6 @@ use super::Verbosity;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, aligned, paint};
 use super::terminal::indented;
 use crate::model::{Finding, Report, Status};
-use crate::support::collect::CollectVec;
 use crate::support::text::visible;
 use crate::support::units::plural;
 
@@ -14,7 +13,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
     let least = if verbosity == Verbosity::Quiet { Status::Warning } else { Status::Passed };
     for problem in &report.problems {
         let own = report.findings.iter().filter(|found| found.problem == problem.id);
-        let findings = own.filter(|found| found.status >= least).collect_vec();
+        let findings: Vec<_> = own.filter(|found| found.status >= least).collect();
         if findings.is_empty() {
             continue;
         }
@@ -23,7 +22,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         writeln!(out, "{title} · {}", plural(problem.case_count, "case"))?;
         let row =
             |found: &&Finding| [&found.subject, found.parts().0].map(|it| visible(it.as_bytes()));
-        let rows = findings.iter().map(row).collect_vec();
+        let rows: Vec<_> = findings.iter().map(row).collect();
         for (finding, line) in findings.iter().zip(aligned(&rows)) {
             writeln!(out, "  {} {line}", label(finding.status))?;
             indented(finding.parts().1, "          ", out)?;

@@ -7,7 +7,6 @@ use regex::Regex;
 
 use super::suites::{self, Test, TestStatus};
 use crate::model::{Report, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::text::{shortened, visible};
 
@@ -25,13 +24,14 @@ pub fn annotate(
     let suites = suites::of_report(report);
     let tests = suites.iter().flat_map(|suite| suite.tests.iter().map(|test| (&*suite.name, test)));
     let harmless = report.changes().filter(|change| !change.worse);
-    let harmless = harmless.map(|change| suites::of_change(report, change)).collect_vec();
-    let mut tests = tests.chain(harmless.iter().map(|test| (suites::BASELINE, test))).collect_vec();
+    let harmless: Vec<_> = harmless.map(|change| suites::of_change(report, change)).collect();
+    let mut tests: Vec<_> =
+        tests.chain(harmless.iter().map(|test| (suites::BASELINE, test))).collect();
     tests.order_by_key(|(_, test)| test.status);
 
     for wanted in ["error", "warning"] {
-        let own =
-            tests.iter().filter(|(_, test)| level(report, test) == Some(wanted)).collect_vec();
+        let own: Vec<_> =
+            tests.iter().filter(|(_, test)| level(report, test) == Some(wanted)).collect();
         let shown = if own.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { own.len() };
         for (suite, test) in &own[..shown] {
             let title = format!("{} {} in {suite}", test.label, test.name);
@@ -91,7 +91,7 @@ fn command(
     let property = |(name, value): &(&str, String)| {
         format!("{name}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
     };
-    let properties = properties.iter().map(property).collect_vec();
+    let properties: Vec<_> = properties.iter().map(property).collect();
     let message = data(&shortened(message, MOST_CHARACTERS));
     let line = format!("::{level} {}::{message}", properties.join(","));
     writeln!(out, "{}", line.replace("##[", r"##\["))

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::disclosure::disclosed;
 use super::terminal;
 use crate::model::{CaseResult, Report, Student, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::text::{visible, visible_lines};
 use crate::support::units::{decimal, plural, tidy};
 
@@ -54,8 +53,8 @@ pub fn why_no_score(report: &Report) -> Option<String> {
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let why_no_score = why_no_score(report);
-    let results =
-        report.results.iter().filter(|_| why_no_score.is_none()).map(disclosed).collect_vec();
+    let results: Vec<_> =
+        report.results.iter().filter(|_| why_no_score.is_none()).map(disclosed).collect();
     let student = report.class.as_ref().and_then(|class| class.students.first());
     // The format needs a score. Work that is not found gets 0, as the student can hand in again;
     // a failure of the judge's gets none, which Gradescope shows as the autograder's.
@@ -72,7 +71,8 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
         None => results.iter().map(|it| or_zero(it.score, it)).sum::<Option<f64>>().map(tidy),
     };
-    let mut paragraphs = why_no_score.into_iter().chain(results.iter().map(overview)).collect_vec();
+    let mut paragraphs: Vec<_> =
+        why_no_score.into_iter().chain(results.iter().map(overview)).collect();
     paragraphs.extend(student.filter(|_| !results.is_empty()).into_iter().flat_map(adjustments));
     let test = |(result, case): (&SubmissionResult, &CaseResult)| {
         let problem = if results.len() > 1 { format!("{}: ", result.problem) } else { "".into() };
@@ -98,7 +98,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         test_name_format: TEXT,
         visibility: "visible",
         stdout_visibility: "hidden",
-        tests: cases.map(test).collect_vec(),
+        tests: cases.map(test).collect(),
     };
     serde_json::to_writer_pretty(&mut *out, &results)?;
     writeln!(out)
@@ -148,7 +148,7 @@ fn adjustments(student: &Student) -> Vec<String> {
         .chain(penalty)
         .chain(comment)
         .map(|text| visible_lines(text.as_bytes()))
-        .collect_vec()
+        .collect::<Vec<_>>()
 }
 
 fn feedback(case: &CaseResult, is_scored: bool) -> String {

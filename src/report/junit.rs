@@ -7,7 +7,6 @@ use maud::{Markup, PreEscaped, html};
 
 use super::suites::{self, Suite, Test, TestStatus};
 use crate::model::{Report, SubmissionResult};
-use crate::support::collect::CollectVec;
 use crate::support::text::visible_lines;
 use crate::support::units::decimal;
 
@@ -15,7 +14,7 @@ type Property = (&'static str, String);
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let suites = suites::of_report(report);
-    let tests = suites.iter().flat_map(|suite| &suite.tests).collect_vec();
+    let tests: Vec<_> = suites.iter().flat_map(|suite| &suite.tests).collect();
     let xml = html! {
         (PreEscaped(r#"<?xml version="1.0" encoding="UTF-8"?>"#)) (line(0))
         testsuites name="ojudge" tests=(tests.len()) skipped=(count(&tests, TestStatus::Skipped))
@@ -31,7 +30,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn suite(report: &Report, suite: &Suite) -> Markup {
-    let tests = suite.tests.iter().collect_vec();
+    let tests: Vec<_> = suite.tests.iter().collect();
     let result = tests.iter().find_map(|test| test.case.and(test.result));
     html! {
         testsuite name=(suite.name) tests=(tests.len()) skipped=(count(&tests, TestStatus::Skipped))

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::style::aligned;
 use crate::problem::{Check, Problem};
-use crate::support::collect::CollectVec;
 use crate::support::files::name_of;
 use crate::support::text::visible;
 use crate::support::units::{decimal, display_duration};
@@ -12,7 +11,7 @@ use crate::support::units::{decimal, display_duration};
 pub fn render(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
     let header =
         ["problem", "cases", "points", "time", "memory", "check", "title"].map(str::to_owned);
-    let rows = [header].into_iter().chain(problems.iter().map(row)).collect_vec();
+    let rows: Vec<_> = [header].into_iter().chain(problems.iter().map(row)).collect();
     aligned(&rows).try_for_each(|line| writeln!(out, "{line}"))
 }
 

@@ -6,7 +6,6 @@ use super::terminal;
 use crate::model::{
     CaseResult, Change, ChangeKind, Finding, Report, Status, SubmissionResult, Verdict,
 };
-use crate::support::collect::CollectVec;
 use crate::support::text::{visible, visible_lines};
 
 /// The suite for regressions that are not a failed case, such as a case that is gone.
@@ -73,7 +72,7 @@ impl Test<'_> {
         let again = again.map(|command| format!("\nagain: {command}")).unwrap_or_default();
         // A saved report may hold any text. `visible_lines` would also trim a program's spaces.
         let text = terminal::plain_failure(case) + &again;
-        text.lines().map(|line| visible(line.as_bytes())).collect_vec().join("\n")
+        text.lines().map(|line| visible(line.as_bytes())).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -83,7 +82,7 @@ pub fn of_report(report: &Report) -> Vec<Suite<'_>> {
         // In `verify` a wrong submission is meant to fail, so only the findings count.
         false => {
             let by_problem = report.findings.chunk_by(|one, next| one.problem == next.problem);
-            by_problem.map(|findings| of_findings(report, findings)).collect_vec()
+            by_problem.map(|findings| of_findings(report, findings)).collect::<Vec<_>>()
         }
     };
     if report.interrupted {
@@ -116,8 +115,8 @@ fn of_results(report: &Report) -> Vec<Suite<'_>> {
     }
     let mut suites = Vec::new();
     for result in &report.results {
-        let mut tests =
-            of_program(result).into_iter().chain(result.cases.iter().map(of_case)).collect_vec();
+        let mut tests: Vec<_> =
+            of_program(result).into_iter().chain(result.cases.iter().map(of_case)).collect();
         for test in &mut tests {
             test.result = Some(result);
             if report.baseline.is_none() || !test.status.is_bad() {
@@ -125,9 +124,12 @@ fn of_results(report: &Report) -> Vec<Suite<'_>> {
             }
             let cases = match test.case {
                 Some(case) => vec![Some(case.name.as_str())],
-                None => {
-                    result.cases.iter().map(|case| Some(&*case.name)).chain([None]).collect_vec()
-                }
+                None => result
+                    .cases
+                    .iter()
+                    .map(|case| Some(&*case.name))
+                    .chain([None])
+                    .collect::<Vec<_>>(),
             };
             let own = |case| worse.remove(&(&*result.problem, &*result.submission, case));
             let worsened = cases.into_iter().filter_map(own).count();
@@ -136,7 +138,7 @@ fn of_results(report: &Report) -> Vec<Suite<'_>> {
         suites.push(Suite { name: title(result), tests });
     }
     let rest = report.changes().filter(|change| change.worse && worse.contains_key(&place(change)));
-    let tests = rest.map(|change| of_change(report, change)).collect_vec();
+    let tests: Vec<_> = rest.map(|change| of_change(report, change)).collect();
     suites.extend((!tests.is_empty()).then(|| Suite { name: BASELINE.to_owned(), tests }));
     suites
 }
@@ -174,7 +176,7 @@ pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> Test<'a> {
         result.problem == change.problem && result.submission == change.submission
     };
     let place = [Some(&change.problem), Some(&change.submission), change.case.as_ref()];
-    let place = place.into_iter().flatten().map(String::as_str).collect_vec();
+    let place: Vec<_> = place.into_iter().flatten().map(String::as_str).collect();
     Test {
         name: visible(place.join(" · ").as_bytes()),
         status: match change.kind {
@@ -213,6 +215,6 @@ fn of_findings<'a>(report: &'a Report, findings: &'a [Finding]) -> Suite<'a> {
     };
     Suite {
         name: visible(findings[0].problem.as_bytes()),
-        tests: findings.iter().map(test).collect_vec(),
+        tests: findings.iter().map(test).collect(),
     }
 }

@@ -9,7 +9,6 @@ use crate::judge::flags;
 use crate::model::{
     BuildInfo, CaseResult, Diff, DiffSide, Excerpt, GroupScore, Report, SubmissionResult, Verdict,
 };
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::text::{clip, visible, visible_lines};
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
@@ -107,7 +106,7 @@ fn one_result(
     let is_shown = |case: &&CaseResult| {
         verbose || has_failed(case) || case.value().is_some() || shows_output(case)
     };
-    let mut shown = result.cases.iter().filter(is_shown).collect_vec();
+    let mut shown: Vec<_> = result.cases.iter().filter(is_shown).collect();
     if !verbose {
         // The judge's own failures must not be lost among the program's, nor new ones among known.
         let worse =
@@ -168,8 +167,8 @@ fn one_result(
                 decimal(*max_score, 2)
             )
         };
-        let groups =
-            result.groups.iter().filter(|group| group.max_score > 0.0).map(group).collect_vec();
+        let groups: Vec<_> =
+            result.groups.iter().filter(|group| group.max_score > 0.0).map(group).collect();
         writeln!(out, "{}", paint(FAINT, format!("points: {}", groups.join(", "))))?;
     }
     writeln!(out, "{}", summary(result))
@@ -209,7 +208,8 @@ pub fn plain_failure(case: &CaseResult) -> String {
     let mut painted = Vec::new();
     failure(case, &mut painted).expect("writing to memory cannot fail");
     let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&painted)).to_string();
-    let lines = text.lines().map(|line| line.strip_prefix(INDENT).unwrap_or(line)).collect_vec();
+    let lines: Vec<_> =
+        text.lines().map(|line| line.strip_prefix(INDENT).unwrap_or(line)).collect();
     lines.join("\n")
 }
 

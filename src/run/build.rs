@@ -10,7 +10,6 @@ use crate::model::Verdict;
 use crate::problem::{Check, Checker, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::submission::{self, Program, Role};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 
@@ -65,7 +64,7 @@ impl Runner {
         let mut artifact =
             built.unwrap_or_else(|| Err(NotBuilt::new(Verdict::Skipped, "interrupted")))?;
         if let Program::Source(source) = program {
-            artifact.sources = source.files.iter().map(|file| file.path.clone()).collect_vec();
+            artifact.sources = source.files.iter().map(|file| file.path.clone()).collect();
         }
         Ok(Arc::new(artifact))
     }
@@ -80,10 +79,11 @@ impl Runner {
         observe: Observer,
     ) -> Vec<Result<Arc<Artifact>, NotBuilt>> {
         let tools = problems.iter().flat_map(|problem| self.tool_sources(problem, tools));
-        let tools = tools.flatten().collect_vec();
+        let tools: Vec<_> = tools.flatten().collect();
         let submitted =
             entries.iter().map(|it| (&it.submission.program, it.problem.submission_role()));
-        let programs = tools.iter().map(|it| (&it.program, it.role)).chain(submitted).collect_vec();
+        let programs: Vec<_> =
+            tools.iter().map(|it| (&it.program, it.role)).chain(submitted).collect();
         observe(Event::Building(programs.len()));
         self.builder.expect(programs.iter().map(|(program, _)| *program));
         let mut built = self.map(&programs, |_, (program, role)| {

@@ -16,7 +16,6 @@ use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
 use crate::problem::{Case, Data, Expected, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::{Captured, Execution};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Result};
 use crate::support::text::visible;
 use crate::support::units::{ByteSize, millis};
@@ -186,7 +185,8 @@ impl Worker<'_> {
             return Ok((ruling, diffs));
         }
         let said = (ruling.verdict == Verdict::WrongAnswer).then_some(ruling.message);
-        let with = |said: Option<String>| said.into_iter().chain(faults.clone()).collect_vec();
+        let with =
+            |said: Option<String>| said.into_iter().chain(faults.clone()).collect::<Vec<_>>();
         let student_message =
             ruling.student_message.map(|own| with(Some(own)).join("\n").trim_start().to_owned());
         let messages = with(said);

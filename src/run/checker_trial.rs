@@ -11,7 +11,6 @@ use super::{Runner, Tool, Worker};
 use crate::model::Verdict;
 use crate::problem::{Case, Check, Checker, Problem, Protocol};
 use crate::sandbox;
-use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;
 use crate::support::text::{display_path, visible};
@@ -50,7 +49,7 @@ impl Runner {
             accepted
         })?;
         let name = |protocol: &Protocol| Some(protocol.to_possible_value()?.get_name().to_owned());
-        let all = Protocol::value_variants().iter().filter_map(name).collect_vec();
+        let all: Vec<_> = Protocol::value_variants().iter().filter_map(name).collect();
         Some(format!(
             "{}: accepts {accepted} on the case {}, so wrong programs may pass. It is called by the \
              protocol {}; if it follows another ({}), say so with --checker-protocol, or `protocol` \

@@ -9,7 +9,6 @@ use crate::model::{CaseResult, Verdict};
 use crate::problem::{Case, Expectation, Problem};
 use crate::program::language::Languages;
 use crate::program::submission::{Program, Submission};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::stamp::Stamp;
 
@@ -37,7 +36,7 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// On all of the problem's cases.
     pub fn new(problem: &'a Problem, submission: Submission) -> Self {
-        let cases = problem.cases.iter().collect_vec();
+        let cases: Vec<_> = problem.cases.iter().collect();
         Self {
             problem,
             submission,

@@ -35,7 +35,6 @@ use crate::program::build::Builder;
 use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
 use crate::sandbox::{Inputs, Sandbox};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::sync::Once;
 use crate::support::threads::{Threads, cores};
@@ -90,7 +89,7 @@ impl Runner {
             crash: crashes.chain([&of_shell]).collect(),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
-            work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect_vec(),
+            work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect(),
             threads,
             inputs: Inputs::default(),
             exclusive_run_lock: RwLock::default(),

@@ -7,7 +7,6 @@ use globset::{Glob, GlobMatcher};
 use super::entry::Entry;
 use super::store::Store;
 use crate::problem::{Case, Problem};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::{nearest, visible};
 
@@ -51,7 +50,11 @@ pub fn problems_of<'a: 'b, 'b>(
     entries: impl IntoIterator<Item = &'b Entry<'a>>,
 ) -> Vec<&'a Problem> {
     let mut seen = HashSet::new();
-    entries.into_iter().map(|entry| entry.problem).filter(|it| seen.insert(it.id())).collect_vec()
+    entries
+        .into_iter()
+        .map(|entry| entry.problem)
+        .filter(|it| seen.insert(it.id()))
+        .collect::<Vec<_>>()
 }
 
 impl<'a> Plan<'a> {
@@ -64,7 +67,7 @@ impl<'a> Plan<'a> {
         let mut seen = HashSet::new();
         let all =
             self.entries.iter().flat_map(|it| it.cases.iter().map(|&case| (it.problem, case)));
-        all.filter(|&(_, case)| seen.insert(std::ptr::from_ref(case))).collect_vec()
+        all.filter(|&(_, case)| seen.insert(std::ptr::from_ref(case))).collect::<Vec<_>>()
     }
 
     /// Keeps the cases that a [`CasePattern`] names.
@@ -77,13 +80,13 @@ impl<'a> Plan<'a> {
         let mut chosen = HashSet::new();
         for pattern in patterns {
             // A name that holds `[` or `*` must still pick itself alone.
-            let mut matched = names().filter(|name| name == pattern).collect_vec();
+            let mut matched = names().filter(|name| name == pattern).collect::<Vec<_>>();
             if matched.is_empty() {
                 let pattern = CasePattern::new(pattern);
                 for entry in &self.entries {
                     entry.problem.require_answers(|name| pattern.fits(name))?;
                 }
-                matched = names().filter(|name| pattern.fits(name)).collect_vec();
+                matched = names().filter(|name| pattern.fits(name)).collect::<Vec<_>>();
             }
             if matched.is_empty() {
                 let example = nearest(pattern, names()).or(names().next()).unwrap_or_default();
@@ -103,7 +106,8 @@ impl<'a> Plan<'a> {
     pub fn keep_cases(&mut self, mut wanted: impl FnMut(&Entry, &Case) -> bool) {
         self.entries.retain_mut(|entry| {
             let all = std::mem::take(&mut entry.cases);
-            entry.cases = all.iter().copied().filter(|case| wanted(entry, case)).collect_vec();
+            entry.cases =
+                all.iter().copied().filter(|case| wanted(entry, case)).collect::<Vec<_>>();
             all.is_empty() || !entry.cases.is_empty()
         });
     }

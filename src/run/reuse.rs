@@ -13,7 +13,6 @@ use serde::de::DeserializeOwned;
 use crate::program::build::Artifact;
 use crate::program::dependencies::Dependencies;
 use crate::sandbox::Reads;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 
 const CACHE_KIND: &str = "results";
@@ -56,7 +55,7 @@ impl Reuse {
         runs: &[Option<Reads>],
     ) -> Option<Vec<Digest>> {
         let of_run = |reads: &Option<Reads>| self.dependencies.keep(root, reads.as_ref()?);
-        let all = runs.iter().map(of_run).chain([program.build_reads()]).collect_vec();
+        let all: Vec<_> = runs.iter().map(of_run).chain([program.build_reads()]).collect();
         Some(all.into_iter().collect::<Option<Vec<_>>>()?.concat())
     }
 }

@@ -17,7 +17,6 @@ use crate::model::{Isolation, Report, Verdict};
 use crate::problem::{Case, Expectation, Problem};
 use crate::program::build::NotBuilt;
 use crate::program::submission::Program;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::sorted::SortedSet;
 use crate::support::stamp::Stamp;
@@ -42,7 +41,7 @@ impl Runner {
             stamp
         });
         let supplied = |problem: &&Problem| Stamp::of(problem.supplied.all().map(|it| &it.path));
-        let supplied_before = problems.iter().map(supplied).collect_vec();
+        let supplied_before: Vec<_> = problems.iter().map(supplied).collect();
         let rules = Rules::new();
         let has_secrets = problems.iter().flat_map(|it| &it.cases).any(|case| !case.public);
         let task = |entry| {
@@ -73,8 +72,8 @@ impl Runner {
         let isolation = if is_confined { self.sandbox.level() } else { Isolation::None };
         Ok(Report {
             interrupted: self.is_interrupted(),
-            problems: problems.iter().map(|problem| problem.info.clone()).collect_vec(),
-            ..Report::new(isolation, tasks.into_iter().map(Task::into_result).collect_vec())
+            problems: problems.iter().map(|problem| problem.info.clone()).collect(),
+            ..Report::new(isolation, tasks.into_iter().map(Task::into_result).collect::<Vec<_>>())
         })
     }
 
@@ -85,7 +84,7 @@ impl Runner {
             Program::Solver(solver) if solver.build.is_some() => Some(solver),
             _ => None,
         });
-        let solvers = solvers.collect_vec();
+        let solvers: Vec<_> = solvers.collect();
         if !solvers.is_empty() {
             observe(Event::Building(solvers.len()));
         }
@@ -96,8 +95,8 @@ impl Runner {
     }
 
     fn build_tasks(&self, plan: &Plan, tasks: &mut [Task], observe: Observer) -> Result<()> {
-        let pending = tasks.iter_mut().filter(|task| !task.is_stored).collect_vec();
-        let entries: Vec<&Entry> = pending.iter().map(|task| task.entry).collect_vec();
+        let pending: Vec<_> = tasks.iter_mut().filter(|task| !task.is_stored).collect();
+        let entries: Vec<&Entry> = pending.iter().map(|task| task.entry).collect();
         let problems = problems_of(entries.iter().copied());
         let programs = self.build_all(&problems, Tool::CHECKERS, &entries, observe);
         let tools = problems.into_iter().map(|problem: &Problem| {
@@ -116,8 +115,8 @@ impl Runner {
 
     fn run_tasks(&self, plan: &Plan, tasks: &[Task], observe: Observer) -> Result<()> {
         let ready = tasks.iter().filter(|task| task.ready.is_some());
-        let runs =
-            ready.flat_map(|task| (0..task.runs.len()).map(move |at| (task, at))).collect_vec();
+        let runs: Vec<_> =
+            ready.flat_map(|task| (0..task.runs.len()).map(move |at| (task, at))).collect();
         observe(Event::Judging(runs.iter().filter(|(task, at)| !task.runs[*at].is_stored).count()));
         let failed = Mutex::new(SortedSet::<usize>::new());
         // Only earlier failures count, and earlier cases still run, so the number of jobs changes no verdict.
@@ -128,12 +127,8 @@ impl Runner {
                 Stop::AtFirstFailure => failed.lock().first().is_none_or(|&first| first >= place),
                 Stop::WhenDecided => {
                     let result = |&place: &usize| task.runs[runs[place].1].result.get();
-                    let own = failed
-                        .lock()
-                        .within(place - at..place)
-                        .iter()
-                        .filter_map(result)
-                        .collect_vec();
+                    let own: Vec<_> =
+                        failed.lock().within(place - at..place).iter().filter_map(result).collect();
                     task.entry.expectations().need(task.runs[at].case, &own)
                 }
             }
@@ -171,8 +166,8 @@ impl Runner {
         // may come before it, or beside it: a program can signal to its other runs.
         for public in [true, false] {
             let is_due = |&place: &usize| runs[place].0.runs[runs[place].1].case.public == public;
-            let due =
-                batches.iter().filter(|&batch| batch.clone().any(|at| is_due(&at))).collect_vec();
+            let due: Vec<_> =
+                batches.iter().filter(|&batch| batch.clone().any(|at| is_due(&at))).collect();
             let ended = self.map(&due, |worker, &batch| {
                 batch.clone().filter(is_due).try_for_each(|at| judge(worker, at))
             });

@@ -16,7 +16,6 @@ use crate::problem::command::{before_input, takes_input, with_input};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::Job;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
 use crate::support::text::{shell_words, visible};
@@ -42,7 +41,7 @@ impl Worker<'_> {
     ) -> Result<Setup<'a>> {
         let (is_exact, is_repeating) = (problem.keeps_bytes(), self.is_repeating);
         let input_name = input_name(problem, program, case);
-        let mut names = case.file_names().chain(input_name.as_deref()).collect_vec();
+        let mut names: Vec<_> = case.file_names().chain(input_name.as_deref()).collect();
         let mut job = program.case_job(limits, &names, is_repeating);
         // A student's old output must not stand in for a new one, but a supplied file may be changed.
         names.retain(|&name| {
@@ -51,7 +50,7 @@ impl Worker<'_> {
         });
         let work_dir = self.work_dir(program).map_err(sandbox_failed)?;
         program.put_data(work_dir, &names).map_err(sandbox_failed)?;
-        let mut files = case.given.files.iter().map(|(name, data)| (name, data)).collect_vec();
+        let mut files: Vec<_> = case.given.files.iter().map(|(name, data)| (name, data)).collect();
         let (mut input_path, mut input_folder) = (input_name.clone().unwrap_or_default(), None);
         match &input_name {
             // Always a copy: from the case's own file, a path would lead to its answer.
@@ -99,9 +98,11 @@ fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<V
         return Ok(program);
     }
     let input = input.unwrap_or("{input}");
-    let args = case.given.args.iter().map(OsString::from).collect_vec();
+    let args: Vec<_> = case.given.args.iter().map(OsString::from).collect();
     let [program, args] = [program, args].map(|words| with_input(&words, input).into_iter());
-    let Some(command) = &case.given.command else { return Ok(program.chain(args).collect_vec()) };
+    let Some(command) = &case.given.command else {
+        return Ok(program.chain(args).collect::<Vec<_>>());
+    };
     let text = |word: OsString| {
         word.into_string().map_err(|word| {
             let word = visible(&word.into_vec());
@@ -111,7 +112,7 @@ fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<V
     let program = program.map(text).collect::<Result<Vec<_>>>()?;
     let args = args.map(text).collect::<Result<Vec<_>>>()?;
     let filled = command.filled(&program, &args, input);
-    Ok(filled.words().iter().map(Into::into).collect_vec())
+    Ok(filled.words().iter().map(Into::into).collect::<Vec<_>>())
 }
 
 /// What was run, as its author would type it, unless the case is a plain one.
@@ -122,10 +123,10 @@ pub(super) fn typed_command(problem: &Problem, program: &Artifact, case: &Case) 
         return None;
     }
     let words = command(case, program.as_typed(), input.as_deref()).ok()?;
-    let words = words.iter().map(|word| word.to_string_lossy()).collect_vec();
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
     let plain = |line: &str| {
         let lines = line.trim().lines().map(|line| visible(line.trim().as_bytes()));
-        lines.collect_vec().join("\n")
+        lines.collect::<Vec<_>>().join("\n")
     };
     Some(match &words[..] {
         [.., line] if given.command.as_ref().is_some_and(|it| it.shell_line().is_some()) => {

@@ -11,7 +11,6 @@ use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::program::submission::Program;
 use crate::run::plan::Plan;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 use crate::support::sorted::SortedMap;
@@ -104,7 +103,7 @@ impl Basis {
     pub fn of(problems: &[Problem], languages: &Languages) -> Result<Self> {
         let mut basis = Self(SortedMap::new());
         basis.add_value("the version of ojudge", env!("CARGO_PKG_VERSION"));
-        let ids = problems.iter().map(Problem::id).collect_vec();
+        let ids: Vec<_> = problems.iter().map(Problem::id).collect();
         basis.add_value("the list of problems", ids);
         for problem in problems {
             let name = format!("the problem data of {} (cases, limits, checker)", problem.id());

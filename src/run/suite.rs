@@ -21,7 +21,6 @@ use crate::program::framework::{PROGRESS, REPORT, WANTED};
 use crate::program::language::template;
 use crate::program::submission::{SourceFile, Suite};
 use crate::sandbox::{self, Job};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::shell_words;
@@ -64,7 +63,8 @@ impl Worker<'_> {
         last: &Case,
     ) -> HashMap<String, CaseResult> {
         let end = problem.cases.iter().position(|it| it.name == last.name).map_or(0, |at| at + 1);
-        let cases = problem.cases[..end].iter().filter(|it| it.shares_suite(last)).collect_vec();
+        let cases: Vec<_> =
+            problem.cases[..end].iter().filter(|it| it.shares_suite(last)).collect();
         let mut results = HashMap::new();
         if let Err(NotBuilt { verdict, message, .. }) =
             self.judge_tests(problem, program, &cases, &mut results)
@@ -112,7 +112,7 @@ impl Worker<'_> {
                 (true, _) => waiting.clone(),
                 (_, true) => vec![first],
                 // A command runs all its tests, whichever are wanted.
-                _ => problem.cases.iter().filter(|it| it.shares_suite(first)).collect_vec(),
+                _ => problem.cases.iter().filter(|it| it.shares_suite(first)).collect::<Vec<_>>(),
             };
             let name = first.test_id().rsplit('\t').next().filter(|_| is_alone);
             let run = self.run_tests(problem, suite, &built, &wanted, name.unwrap_or_default())?;

@@ -12,7 +12,6 @@ use crate::model::{BuildInfo, CaseResult, Doubt, DoubtKind, SubmissionResult, Ve
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::sandbox::Reads;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::stamp::Stamp;
 use crate::support::sync::Once;
@@ -63,7 +62,7 @@ impl<'a> Task<'a> {
             Run { case, nth, is_stored: result.get().is_some(), result }
         };
         let runs_of = |&case| (0..entry.runs_of(case)).map(move |nth| run(case, nth));
-        let runs = entry.cases.iter().flat_map(runs_of).collect_vec();
+        let runs: Vec<_> = entry.cases.iter().flat_map(runs_of).collect();
         let build = stored.and_then(|(store, keys)| match store.build(keys)? {
             StoredBuild { info, compile_error: Some(message) } => {
                 let info = info.map(Box::new);
@@ -187,8 +186,9 @@ impl<'a> Task<'a> {
                 ..result
             }
         });
-        let fold =
-            |case: &&Case| repeat::fold(runs.by_ref().take(self.entry.runs_of(case)).collect_vec());
+        let fold = |case: &&Case| {
+            repeat::fold(runs.by_ref().take(self.entry.runs_of(case)).collect::<Vec<_>>())
+        };
         let (build, unrun, message) = match self.build.expect("a task is stored or built") {
             Ok(info) => (info, None, String::new()),
             Err(failure) => {
@@ -204,7 +204,7 @@ impl<'a> Task<'a> {
             doubts: submission.program.doubts(build.as_ref(), unrun != Some(Verdict::CompileError)),
             build,
             rerun: rerun.clone(),
-            cases: cases.iter().map(fold).collect_vec(),
+            cases: cases.iter().map(fold).collect(),
             ..SubmissionResult::default()
         };
         score::score_submission(&mut result, &problem.info, unrun);

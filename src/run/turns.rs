@@ -7,7 +7,6 @@ use super::{Event, Observer, Runner, Tool, Tools};
 use crate::model::CaseResult;
 use crate::problem::Case;
 use crate::program::build::Artifact;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 
 /// Two programs for one problem, built.
@@ -31,7 +30,7 @@ impl<'a> Turns<'a> {
     /// Judges both programs on each case, one right after the other. Rounds are numbered from 0.
     pub fn round(&self, number: usize, cases: &[&Case], observe: Observer) -> Vec<[CaseResult; 2]> {
         observe(Event::Judging(2 * cases.len()));
-        let cases = cases.iter().enumerate().collect_vec();
+        let cases: Vec<_> = cases.iter().enumerate().collect();
         self.runner.map(&cases, |worker, &(place, case)| {
             let first = first_to_run(number, place);
             let mut results = [first, 1 - first].map(|side| {

@@ -6,8 +6,6 @@ use std::os::unix::ffi::OsStrExt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::support::collect::CollectVec;
-
 pub mod block {
     use super::*;
 
@@ -32,6 +30,6 @@ pub mod words {
 
     pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<OsString>, D::Error> {
         let words = Vec::<&[u8]>::deserialize(from)?;
-        Ok(words.iter().map(|it| OsStr::from_bytes(it).to_owned()).collect_vec())
+        Ok(words.iter().map(|it| OsStr::from_bytes(it).to_owned()).collect::<Vec<_>>())
     }
 }

@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Job;
-use crate::support::collect::CollectVec;
 use crate::support::units::ByteSize;
 
 #[derive(Clone, Copy)]
@@ -40,7 +39,7 @@ static INHERITED: LazyLock<Inherited> = LazyLock::new(|| {
         },
         file_size: Cap::current(Resource::Fsize),
         // Too small for a file. Unlike 0, it also keeps Linux from calling a crash reporter.
-        fixed: [Cap::new(Resource::Core, 1)].into_iter().chain(lifted).collect_vec(),
+        fixed: [Cap::new(Resource::Core, 1)].into_iter().chain(lifted).collect(),
     }
 });
 

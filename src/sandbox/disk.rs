@@ -9,7 +9,6 @@ use std::os::unix::fs::MetadataExt;
 use super::job::MAX_FILES;
 use super::scratch::Scratch;
 use super::{Captured, Job, Termination};
-use crate::support::collect::CollectVec;
 use crate::support::units::ByteSize;
 
 /// A disk that cannot take this much is full.
@@ -68,9 +67,8 @@ fn parent(scratch: &Scratch) -> &std::path::Path {
 fn blame(scratch: &Scratch, job: &Job, written: io::Result<()>) -> io::Result<()> {
     let Err(error) = written else { return Ok(()) };
     let entries = walkdir::WalkDir::new(scratch.path()).into_iter().flatten().take(MAX_FILES);
-    let sizes = entries
-        .map(|it| it.path().symlink_metadata().map_or(0, |it| it.blocks() * 512))
-        .collect_vec();
+    let sizes: Vec<_> =
+        entries.map(|it| it.path().symlink_metadata().map_or(0, |it| it.blocks() * 512)).collect();
     let used = sizes.iter().sum::<u64>().saturating_sub(scratch.put_bytes());
     if used >= job.scratch_space().0 || sizes.len() == MAX_FILES {
         return Ok(());

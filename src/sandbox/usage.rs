@@ -11,7 +11,6 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::sys;
-use crate::support::collect::CollectVec;
 use crate::support::units::ByteSize;
 
 /// How far a time that `/proc` gives in whole ticks may fall short.
@@ -123,7 +122,7 @@ impl Process {
         // The name, in brackets, is the program's to choose: any bytes, brackets among them.
         let stat = fs::read(path).ok()?;
         let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
-        let fields: Vec<&str> = after_name.split_ascii_whitespace().collect_vec();
+        let fields: Vec<&str> = after_name.split_ascii_whitespace().collect();
         // Numbered as in proc_pid_stat(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         let ticks =
@@ -190,12 +189,12 @@ pub fn children(pid: Pid, thread_count: u64) -> Vec<Pid> {
     }
     let of_thread = |thread: &Path| -> Vec<Pid> {
         let text = fs::read_to_string(thread.join("children")).unwrap_or_default();
-        text.split(' ').filter_map(parse_pid).collect_vec()
+        text.split(' ').filter_map(parse_pid).collect::<Vec<_>>()
     };
     if thread_count == 1 {
         of_thread(Path::new(&format!("/proc/{pid}/task/{pid}")))
     } else {
-        threads(pid).flat_map(|thread| of_thread(&thread)).collect_vec()
+        threads(pid).flat_map(|thread| of_thread(&thread)).collect::<Vec<_>>()
     }
 }
 

@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use toml::Value;
 
-use crate::support::collect::CollectVec;
 use crate::support::values::Words;
 
 const SHELL_MARKS: [char; 13] = [';', '&', '|', '<', '>', '$', '`', '*', '?', '(', '~', '#', '\n'];
@@ -43,7 +42,7 @@ impl CommandLine {
         };
         let commands = line.split([';', '&', '|', '(', ')', '\n']).filter_map(shlex::split);
         let bare = |words: Vec<String>| words.into_iter().skip_while(|it| it.contains('='));
-        commands.map(|words| bare(words).collect_vec()).collect_vec()
+        commands.map(|words| bare(words).collect::<Vec<_>>()).collect::<Vec<_>>()
     }
 }
 

@@ -7,7 +7,6 @@ use globset::{GlobBuilder, GlobMatcher};
 use walkdir::{DirEntry, WalkDir};
 
 use super::files::is_junk;
-use crate::support::collect::CollectVec;
 
 #[derive(Clone, Debug)]
 pub struct PathGlob {
@@ -18,7 +17,7 @@ pub struct PathGlob {
 impl PathGlob {
     pub fn new(text: &str) -> Result<Self, String> {
         let parts = text.trim_end_matches('/').split('/').filter(|part| *part != ".");
-        let text = parts.collect_vec().join("/");
+        let text = parts.collect::<Vec<_>>().join("/");
         match GlobBuilder::new(&text).literal_separator(true).build() {
             Ok(glob) => Ok(Self { matcher: glob.compile_matcher(), text }),
             Err(error) => Err(format!("`{text}` is not a glob: {}", error.kind())),
@@ -37,7 +36,7 @@ impl PathGlob {
     /// What it matches, relative to `root`. A wildcard matches nothing hidden, and no build folder.
     /// An error is a folder that cannot be read, and so may hide a match.
     pub fn find(&self, root: &Path) -> Vec<Result<PathBuf, PathBuf>> {
-        let parts = self.text.split('/').collect_vec();
+        let parts: Vec<_> = self.text.split('/').collect();
         let fixed =
             parts.iter().take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).count();
         let base = PathBuf::from(parts[..fixed].join("/"));
@@ -50,7 +49,7 @@ impl PathGlob {
             Ok(path) => relative(path).filter(|path: &PathBuf| self.is_match(path)).map(Ok),
             Err(folder) => relative(folder).map(Err),
         };
-        walk(&start, depth).filter_map(kept).collect_vec()
+        walk(&start, depth).filter_map(kept).collect::<Vec<_>>()
     }
 }
 

@@ -1,7 +1,6 @@
 //! General utilities that know nothing of judging: errors, text, units, files, digests, archives.
 
 pub mod archive;
-pub mod collect;
 pub mod command_line;
 #[cfg(test)]
 pub mod damage;

@@ -5,8 +5,6 @@
 
 use std::cmp::Ordering;
 
-use super::collect::CollectVec;
-
 /// Stable sorts, as the standard ones of like names.
 pub trait Order<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
@@ -60,7 +58,7 @@ fn permute(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
 
 /// The items in order, each once.
 pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut items = items.into_iter().collect_vec();
+    let mut items: Vec<_> = items.into_iter().collect();
     items.order();
     items.dedup();
     items
@@ -68,7 +66,7 @@ pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 
 /// The keys in order, each with its values as they came.
 pub fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let mut pairs = pairs.into_iter().collect_vec();
+    let mut pairs: Vec<_> = pairs.into_iter().collect();
     pairs.order_by(|a, b| a.0.cmp(&b.0));
     let mut groups = Vec::<(K, Vec<V>)>::new();
     for (key, value) in pairs {
@@ -83,7 +81,7 @@ pub fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Ve
 /// The items in order, each with how often it comes.
 pub fn counted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
     let groups = grouped(items.into_iter().map(|item| (item, ())));
-    groups.into_iter().map(|(item, times)| (item, times.len())).collect_vec()
+    groups.into_iter().map(|(item, times)| (item, times.len())).collect::<Vec<_>>()
 }
 
 #[cfg(test)]

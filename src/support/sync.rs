@@ -6,8 +6,6 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::support::collect::CollectVec;
-
 /// One value for each key. A thread that asks for one that is being made waits for it.
 pub struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
@@ -20,7 +18,7 @@ impl<K: Eq + Hash, V: Clone> Once<K, V> {
     where
         K: Clone,
     {
-        self.0.lock().keys().cloned().collect_vec()
+        self.0.lock().keys().cloned().collect::<Vec<_>>()
     }
 
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {

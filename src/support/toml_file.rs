@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
 use crate::support::text::{decode, display_path, nearest, visible};
@@ -98,7 +97,7 @@ fn unknown_name(message: &str) -> Option<(String, String)> {
     };
     let mut quoted = message.split('`').skip(1).step_by(2);
     let found = quoted.next()?;
-    let known = quoted.collect_vec();
+    let known: Vec<_> = quoted.collect();
     let fix = match nearest(found, known.iter().copied()) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("the {kind}s here are {}", known.join(", ")),

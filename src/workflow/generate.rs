@@ -13,7 +13,6 @@ use crate::problem::ledger::{Entries, Ledger};
 use crate::problem::manifest::Text;
 use crate::problem::{AnswerPaths, Case, Data, GeneratedCase, Problem, files_of};
 use crate::run::{Runner, Tool, Tools, Worker};
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{temporary_folder, write_atomically_with};
@@ -125,7 +124,7 @@ fn cases_to_write<'a>(
         let generated = Some((&case.args[..], file("in")));
         CaseToWrite { name: case.name.clone(), input: None, generated, answers }
     };
-    let mut cases = problem.generated.iter().map(generated).collect_vec();
+    let mut cases: Vec<_> = problem.generated.iter().map(generated).collect();
     let (found, _) = tables.find(folder)?;
     if found.is_empty() && cases.is_empty() {
         return Err(Error::file(folder, "no input to answer, and no group with a `generate` list")

@@ -15,7 +15,6 @@ use crate::problem::{Case, Data, Problem};
 use crate::program::cache::Draft;
 use crate::program::submission::{self, Role};
 use crate::run::{Event, Observer, Runner, Tool, Tools, Worker};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::sort::distinct;
@@ -43,7 +42,7 @@ pub fn generate(runner: &Runner, problems: &[Problem], observe: Observer) -> Vec
             false => error.context(display_path(&problem.folder)),
         })
     };
-    problems.iter().zip(missing).map(one).collect_vec()
+    problems.iter().zip(missing).map(one).collect::<Vec<_>>()
 }
 
 fn generate_one(

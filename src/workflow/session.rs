@@ -13,7 +13,6 @@ use crate::program::access::Access;
 use crate::program::cache::Cache;
 use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::sort::Order;
 use crate::support::text::display_path;
@@ -66,7 +65,7 @@ impl<'a> Session<'a> {
         warn: impl Fn(String) + 'a,
     ) -> Result<Self> {
         let set = load(&cache)?;
-        let suspicions = set.problems.iter().flat_map(|it| it.warnings.clone()).collect_vec();
+        let suspicions: Vec<_> = set.problems.iter().flat_map(|it| it.warnings.clone()).collect();
         suspicions.iter().cloned().for_each(&warn);
         Ok(Self { set, suspicions, cache, warn: Box::new(warn) })
     }
@@ -90,7 +89,7 @@ impl<'a> Session<'a> {
         let [mut problems, mut names] = [0; 2].map(|_| made.iter().map(Result::is_ok));
         self.set.problems.retain(|_| problems.next() == Some(true));
         self.set.names.retain(|_| names.next() == Some(true));
-        let errors = made.into_iter().filter_map(Result::err).collect_vec();
+        let errors: Vec<_> = made.into_iter().filter_map(Result::err).collect();
         self.set.unreadable.extend(errors.iter().cloned());
         errors
     }
@@ -130,11 +129,11 @@ impl<'a> Session<'a> {
     /// A warning for each checker that accepts an output that cannot be right.
     pub fn try_checkers(&mut self, runner: &Runner, observe: Observer) -> Vec<String> {
         let has_checker = |problem: &&Problem| matches!(problem.check, Check::Checker(_));
-        let problems = self.set.problems.iter().filter(has_checker).collect_vec();
+        let problems: Vec<_> = self.set.problems.iter().filter(has_checker).collect();
         if !problems.is_empty() {
             runner.build_all(&problems, &[Tool::Checker], &[], observe);
         }
-        let warnings = problems.iter().filter_map(|it| runner.try_checker(it)).collect_vec();
+        let warnings: Vec<_> = problems.iter().filter_map(|it| runner.try_checker(it)).collect();
         self.suspicions.extend_from_slice(&warnings);
         warnings
     }
@@ -175,7 +174,7 @@ impl<'a> Session<'a> {
     fn access(&self, settings: &RunSettings) -> Result<Access> {
         let private = || self.set.problems.iter().flat_map(|problem| &problem.private);
         let (mut answers, mut readable): (Vec<_>, _) =
-            (private().cloned().collect_vec(), Vec::new());
+            (private().cloned().collect::<Vec<_>>(), Vec::new());
         for path in &settings.allow_read {
             let real = path.canonicalize().at(path)?;
             if private().any(|folder| folder.starts_with(&real) || real.starts_with(folder)) {
@@ -188,12 +187,13 @@ impl<'a> Session<'a> {
             readable.push(std::path::absolute(path).at(path)?);
         }
         let more = settings.hidden.iter().filter_map(|path| path.canonicalize().ok());
-        let mut hidden = more.chain(answers).chain([self.cache.root().to_owned()]).collect_vec();
+        let mut hidden: Vec<_> =
+            more.chain(answers).chain([self.cache.root().to_owned()]).collect();
         hidden.order();
         hidden.dedup_by(|later, earlier| later.starts_with(earlier));
         Ok(Access {
             readable,
-            env: settings.env.iter().filter_map(|spec| self.variable(spec)).collect_vec(),
+            env: settings.env.iter().filter_map(|spec| self.variable(spec)).collect(),
             hidden: Arc::new(hidden),
             confines_commands: settings.confinement == Confinement::Required,
         })

@@ -12,7 +12,6 @@ use crate::program::build::{NotBuilt, missing_tool};
 use crate::program::submission::{Program, SourceFile, Suite};
 use crate::run::{Runner, Worker};
 use crate::sandbox::Termination;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::text::{clip, first_few, visible};
@@ -56,8 +55,8 @@ pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, 
         first_few(found.iter().flat_map(|it| &it.skipped).map(|it| visible(it.as_bytes())));
     let warning = (!skipped.is_empty())
         .then(|| format!("the reference's run skips these tests, so they are no cases: {skipped}"));
-    let finished = with_tests(problem, found.into_iter().map(|it| it.tests).collect_vec())?;
-    Ok((finished, warning.into_iter().collect_vec()))
+    let finished = with_tests(problem, found.into_iter().map(|it| it.tests).collect::<Vec<_>>())?;
+    Ok((finished, warning.into_iter().collect::<Vec<_>>()))
 }
 
 fn find(
@@ -118,7 +117,8 @@ fn find(
     }
 
     let supplied = problem.supplied.default.iter();
-    let supplied = supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect_vec();
+    let supplied: Vec<_> =
+        supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect();
     if let Ok(alone) = worker.build_suite(problem, suite, &supplied)
         && let Ok(run) = worker.run_all_tests(problem, suite, &alone)
         && passed.iter().all(|it| {
@@ -142,8 +142,8 @@ fn find(
         )
     };
     Ok(Found {
-        tests: passed.iter().map(named).collect_vec(),
-        skipped: skipped.into_iter().map(full_name).collect_vec(),
+        tests: passed.iter().map(named).collect(),
+        skipped: skipped.into_iter().map(full_name).collect(),
     })
 }
 

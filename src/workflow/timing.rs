@@ -10,7 +10,6 @@ use crate::run::entry::Entry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 use crate::support::text::visible;
@@ -113,13 +112,13 @@ fn timed_cases<'a>(entry: &Entry<'a>) -> impl Fn(&str) -> bool + use<'a> {
     // A program runs on after an interactor has rejected it, and that time says nothing.
     let is_interactive = entry.problem.check.is_interactive();
     let rules = rules.filter(|rule| !is_interactive || rule.must_pass());
-    let scopes = rules.map(|rule| rule.scope()).collect_vec();
+    let scopes: Vec<_> = rules.map(|rule| rule.scope()).collect();
     move |case| scopes.iter().any(|covers| covers(case))
 }
 
 /// The known submissions, each on the cases where it must be in time. `verify` reports the unusable.
 fn timed_submissions<'a>(runner: &Runner, problem: &'a Problem) -> Vec<Entry<'a>> {
-    let mut entries = Entry::known(problem, runner.languages()).flatten().collect_vec();
+    let mut entries: Vec<_> = Entry::known(problem, runner.languages()).flatten().collect();
     for entry in &mut entries {
         let is_timed = timed_cases(entry);
         entry.cases.retain(|case| is_timed(&case.name));
@@ -138,7 +137,7 @@ fn key(runner: &Runner, problem: &Problem) -> Option<Digest> {
     }
     for entry in timed_submissions(runner, problem) {
         // One whose compiler is missing is left out, and counts once that is installed.
-        let cases = entry.cases.iter().map(|case| &case.name).collect_vec();
+        let cases: Vec<_> = entry.cases.iter().map(|case| &case.name).collect();
         hasher.json(&(identify(&entry.submission.program), cases));
     }
     Some(hasher.finish())

@@ -13,7 +13,6 @@ pub use self::spots::{Spot, diff_of_spots};
 use self::window::Line;
 pub use self::window::{Window, character_start, is_space, trim_end, trim_start};
 use crate::model::{Comparison, Diff, DiffLine, DiffSide};
-use crate::support::collect::CollectVec;
 
 /// Matching lines shown before the first change, and after it.
 const CONTEXT_LINES: usize = 2;
@@ -53,7 +52,7 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     fn new(how: &Comparison, window: &'a Window) -> Self {
         let mut rest = window.lines_from(how);
-        let mut lines = rest.by_ref().take(ALIGNED_LINES).collect_vec();
+        let mut lines: Vec<_> = rest.by_ref().take(ALIGNED_LINES).collect();
         // Whether a later line differs cannot be told from a part of it.
         if lines.len() > 1 {
             lines.pop_if(|line| line.cut_after);

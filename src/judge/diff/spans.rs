@@ -2,7 +2,6 @@
 
 use super::window::{Line, is_space, trim_end};
 use crate::model::Span;
-use crate::support::collect::CollectVec;
 use crate::support::text::{fitting_end, fitting_start, visible};
 
 const COLUMNS: usize = 90;
@@ -22,7 +21,7 @@ pub fn spans(line: &Line, stress_line_end: bool) -> Vec<Span> {
     if start > 0 || line.cut_before {
         push(&mut spans, "…", false);
     }
-    let stressed = (start..end).map(is_changed).collect_vec();
+    let stressed: Vec<_> = (start..end).map(is_changed).collect();
     let mut from = start;
     for run in stressed.chunk_by(bool::eq) {
         let (part, changed) = (&bytes[from..from + run.len()], run[0]);

@@ -9,7 +9,6 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 use super::number::numbers_match;
 use super::window::{Line, character_start, is_space};
 use crate::model::Comparison;
-use crate::support::collect::CollectVec;
 
 /// More words than these do not fit in a diff.
 const MOST_WORDS: usize = 100;
@@ -77,13 +76,13 @@ fn fewest_edits(expected: usize, actual: usize, same: &dyn Fn(usize, usize) -> b
     let Ok(()) = myers::diff_deadline_raw(&mut edits, &old, 0..expected, &new, 0..actual, deadline);
     let edits = edits.into_inner().into_inner().into_ops();
     let block = |(tag, expected, actual)| Block { same: tag == DiffTag::Equal, expected, actual };
-    edits.iter().map(|edit| block(edit.as_tag_tuple())).collect_vec()
+    edits.iter().map(|edit| block(edit.as_tag_tuple())).collect::<Vec<_>>()
 }
 
 fn pair_up<T>(expected: &[T], actual: &[T], same: &dyn Fn(&T, &T) -> bool) -> Vec<Block> {
     let is_same =
         |index| expected.get(index).zip(actual.get(index)).is_some_and(|(a, b)| same(a, b));
-    let sameness = (0..expected.len().max(actual.len())).map(is_same).collect_vec();
+    let sameness: Vec<_> = (0..expected.len().max(actual.len())).map(is_same).collect();
     let mut end = 0;
     let block = |run: &[bool]| {
         let start = end;
@@ -91,7 +90,7 @@ fn pair_up<T>(expected: &[T], actual: &[T], same: &dyn Fn(&T, &T) -> bool) -> Ve
         let within = |items: &[T]| start.min(items.len())..end.min(items.len());
         Block { same: run[0], expected: within(expected), actual: within(actual) }
     };
-    sameness.chunk_by(bool::eq).map(block).collect_vec()
+    sameness.chunk_by(bool::eq).map(block).collect::<Vec<_>>()
 }
 
 fn changed_items(blocks: &[Block]) -> usize {

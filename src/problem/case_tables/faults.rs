@@ -8,7 +8,6 @@ use super::CaseTables;
 use crate::problem::command::before_input;
 use crate::problem::manifest::{CaseTable, Text};
 use crate::problem::{Case, Data, names_for};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, nearest, visible};
@@ -21,7 +20,9 @@ impl CaseTables {
             let wrong = |key, cause: &str, fix: &str| Err(self.error(name, key, cause).fix(fix));
             let args = args.as_deref().unwrap_or_default();
             let words = command.iter().flat_map(|command| command.words());
-            for (key, words) in [("args", Vec::from_iter(args)), ("command", words.collect_vec())] {
+            for (key, words) in
+                [("args", Vec::from_iter(args)), ("command", words.collect::<Vec<_>>())]
+            {
                 if words.iter().any(|word| word.contains('\0')) {
                     return wrong(key, "an argument cannot hold a NUL", "remove it");
                 }

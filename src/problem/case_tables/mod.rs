@@ -11,7 +11,6 @@ use super::data_folder::files_of;
 use super::discover::{self, Found, InputGlob, Search};
 use super::manifest::{self, CaseTable, Manifest, Text};
 use super::{Case, Channel, Data, ExitCodes, names_for};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::sorted::{SortedMap, SortedSet};
@@ -129,7 +128,7 @@ impl CaseTables {
         let AnswerPaths { output, stderr, files } = self.answer_paths(case);
         let input = self.file_of(self.get(case, |it| it.input.as_ref()), case);
         let given = self.get(case, |it| it.files.as_ref()).map(|it| self.path(it, case));
-        [input, given, output, stderr, files].into_iter().flatten().collect_vec()
+        [input, given, output, stderr, files].into_iter().flatten().collect::<Vec<_>>()
     }
 
     /// The places outside the problem's folder that its cases draw on, or may draw on.
@@ -153,18 +152,18 @@ impl CaseTables {
         self.refuse_folders_around(case_folder)?;
         let named = |case: &str| {
             let tests = self.suites.iter().map(|(_, tests)| tests.clone());
-            self.named(case).into_iter().chain(tests).collect_vec()
+            self.named(case).into_iter().chain(tests).collect::<Vec<_>>()
         };
         let how = Search {
             skipped: self.skips_starter.then(|| self.folder.join("starter")),
             inputs: self.inputs.as_ref(),
-            listed: self.tables.keys().map(String::as_str).collect_vec(),
+            listed: self.tables.keys().map(String::as_str).collect(),
             named: (!self.tables.is_empty() || !self.suites.is_empty()).then_some(&named),
         };
         let found = case_folder.is_dir().then(|| discover::search(case_folder, &how));
         let Found { cases, mut lone_answers, warning } = found.transpose()?.unwrap_or_default();
-        let mut cases =
-            cases.into_iter().map(|it| Case::of_files(it.name, it.input, it.answer)).collect_vec();
+        let mut cases: Vec<_> =
+            cases.into_iter().map(|it| Case::of_files(it.name, it.input, it.answer)).collect();
         if self.tables.is_empty() {
             return Ok((cases, warning));
         }
@@ -223,7 +222,7 @@ impl CaseTables {
             given.input = self.text(name, "input", self.nearest(name, |it| it.input.as_ref()))?;
         }
         let args = self.get(name, |it| it.args.as_deref()).unwrap_or_default();
-        given.args = args.iter().map(|arg| arg.replace("{case}", name)).collect_vec();
+        given.args = args.iter().map(|arg| arg.replace("{case}", name)).collect::<Vec<_>>();
         let command = self.get(name, |it| it.command.as_ref()).map(|it| it.for_case(name));
         given.command = command.or(given.command.take());
         given.files.extend(self.files(

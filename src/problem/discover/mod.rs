@@ -20,7 +20,6 @@ use walkdir::{DirEntry, WalkDir};
 use self::search::Candidate;
 pub use self::search::{InputGlob, Search};
 use self::spelling::{Certainty, Role, Spelling};
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{is_junk, read_start};
@@ -95,7 +94,7 @@ pub fn search(folder: &Path, how: &Search) -> Result<Found> {
     unused.extend(doubtful.filter(|file| !needs_partner(file)).map(|file| file.path.clone()));
     unused.order();
 
-    let mut cases = (inputs.iter().zip(&partners))
+    let mut cases: Vec<_> = (inputs.iter().zip(&partners))
         .filter(|(input, answer)| answer.is_some() || needs_partner(input))
         .filter(|(input, _)| how.is_chosen(folder, &input.path))
         .map(|(input, answer)| CaseFiles {
@@ -103,7 +102,7 @@ pub fn search(folder: &Path, how: &Search) -> Result<Found> {
             input: input.path.clone(),
             answer: answer.map(|answer| answer.path.clone()),
         })
-        .collect_vec();
+        .collect();
     cases.order_by(|a, b| natural_order(&a.name, &b.name));
     if let Some([a, b]) = cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
         return Err(clash(

@@ -5,7 +5,6 @@
 
 use std::collections::HashSet;
 
-use crate::support::collect::CollectVec;
 use crate::support::text::visible;
 
 const INPUT_WORDS: &[&str] = &["in", "input", "inputs"];
@@ -229,5 +228,9 @@ fn without_role_words(stem: &[u8]) -> Vec<u8> {
 
 fn without_role_folders(folder: &[u8]) -> Vec<u8> {
     let names = folder.split_inclusive(|&byte| byte == b'/');
-    names.filter(|name| role_of(&name[..name.len() - 1]).is_none()).flatten().copied().collect_vec()
+    names
+        .filter(|name| role_of(&name[..name.len() - 1]).is_none())
+        .flatten()
+        .copied()
+        .collect::<Vec<_>>()
 }

@@ -12,7 +12,6 @@ use super::{require_same, statement, write_one};
 use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::sort::distinct;
 use crate::support::sorted::{SortedMap, SortedSet};
@@ -94,8 +93,8 @@ pub fn write(
     require_same(&public, &draft, settings)?;
     let walk = walkdir::WalkDir::new(&draft).sort_by_file_name().into_iter().flatten();
     let files = walk.filter(|entry| !entry.file_type().is_dir());
-    let files =
-        files.filter_map(|it| Some(it.path().strip_prefix(&draft).ok()?.to_owned())).collect_vec();
+    let files: Vec<_> =
+        files.filter_map(|it| Some(it.path().strip_prefix(&draft).ok()?.to_owned())).collect();
     // An empty folder that exists may be the user's current one, so it is filled and not replaced.
     if whole.is_dir() {
         for entry in fs::read_dir(&draft).at(&draft)?.flatten() {
@@ -129,7 +128,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             points: tidy(own().map(|name| share(name)).sum()),
             scoring: group.scoring,
             case_count: own().count(),
-            requires: group.requires.iter().filter(is_kept).cloned().collect_vec(),
+            requires: group.requires.iter().filter(is_kept).cloned().collect(),
             case_points: SortedMap::from_iter(priced),
         }
     };
@@ -145,10 +144,10 @@ fn public_part(problem: &Problem) -> Result<Problem> {
     Ok(Problem {
         info: ProblemInfo {
             case_count: cases().count(),
-            groups: kept.iter().map(group).collect_vec(),
+            groups: kept.iter().map(group).collect(),
             ..problem.info.clone()
         },
-        cases: cases().map(renumbered).collect_vec(),
+        cases: cases().map(renumbered).collect(),
         case_settings: SortedMap::from_iter(case_settings),
         // Students have no accepted submissions to infer a limit from, so it is written out.
         timing: Timing::default(),
@@ -173,7 +172,7 @@ fn without_checker(mut problem: Problem) -> Result<Problem> {
     problem.case_settings.values_mut().for_each(|own| own.checker_args = None);
     for case in problem.cases.iter_mut().filter(|case| case.expected.output.is_some()) {
         let own = case.hint.iter().map(String::as_str);
-        case.hint = Some(own.chain([NO_CHECKER_HINT]).collect_vec().join("\n"));
+        case.hint = Some(own.chain([NO_CHECKER_HINT]).collect::<Vec<_>>().join("\n"));
     }
     Ok(problem)
 }

@@ -12,7 +12,6 @@ use super::suites::SuiteKeys;
 use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
 use crate::program::submission::Project;
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedMap;
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
@@ -54,16 +53,16 @@ pub fn text(
             .with("too_slow_margin", too_slow_margin)
             .with("resolution", time(resolution))
     });
-    let names =
-        cases.iter().filter(|case| case.test.is_none()).map(|case| &case.name).collect_vec();
+    let names: Vec<_> =
+        cases.iter().filter(|case| case.test.is_none()).map(|case| &case.name).collect();
     let is_natural = names.is_sorted_by(|one, other| natural_order(one, other).is_le());
     let validates = !problem.validators.is_empty();
     let groups = info.groups.iter().enumerate().filter(|(_, group)| !group.name.is_empty());
-    let groups = groups
+    let groups: Vec<_> = groups
         .map(|(index, own)| {
             group(own, is_public(problem, index)).with("suite", suites.get(&own.name))
         })
-        .collect_vec();
+        .collect();
     let sections = [
         key("title", &info.title),
         key("time_limit", if inferred { "auto".to_owned() } else { time(limits.time) }),
@@ -157,7 +156,7 @@ fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> SortedMap<&str, Ke
         tables.insert(name.as_str(), keys);
     }
     let groups = &problem.info.groups;
-    let public = (0..groups.len()).map(|group| is_public(problem, group)).collect_vec();
+    let public: Vec<_> = (0..groups.len()).map(|group| is_public(problem, group)).collect();
     for Case { name, group, public: own, .. } in &problem.cases {
         let holders = groups.iter().filter(|group| name.starts_with(&format!("{}/", group.name)));
         let by_folder = holders.map(|group| group.name.as_str()).max().unwrap_or_default();

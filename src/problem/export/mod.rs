@@ -19,7 +19,6 @@ use super::{Expectation, Problem};
 use crate::problem::settings::Settings;
 use crate::program::language::Languages;
 use crate::program::submission::{self, Assignment, Program, Submission, own_files_below};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::sorted::SortedMap;
@@ -136,12 +135,12 @@ fn require_same(problem: &Problem, folder: &Path, settings: &Settings) -> Result
             .iter()
             .filter(|case| case.test.is_none())
             .map(|case| (case.name.clone(), case.group, case.public));
-        let protocols = problem.check.programs().iter().map(|it| it.protocol).collect_vec();
+        let protocols: Vec<_> = problem.check.programs().iter().map(|it| it.protocol).collect();
         let programs = (problem.validators.len(), problem.examples.iter().flatten().count());
-        (cases.collect_vec(), protocols, programs)
+        (cases.collect::<Vec<_>>(), protocols, programs)
     };
     let written = native::load(folder, settings, Cases::Required).and_then(|it| {
-        let stated = it.suites.iter().map(|suite| suite.stated.clone()).collect_vec();
+        let stated: Vec<_> = it.suites.iter().map(|suite| suite.stated.clone()).collect();
         if stated.is_empty() { Ok(it) } else { native::with_tests(&it, stated) }
     });
     let fault = match written {

@@ -17,7 +17,6 @@ use crate::model::{CompareMode, Comparison, Scoring};
 use crate::problem::command::case_commands;
 use crate::problem::{Case, CaseCommand, CaseSettings, Check, Data, ExitCodes};
 use crate::program::submission::{Project, SourceFile, files_below};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
 use crate::support::pattern::compile;
@@ -88,7 +87,8 @@ pub fn load(draft: &mut Draft) -> Result<()> {
                 .fix("correct that place; the file holds `tests`, and each has a `run`")
         })?;
     draft.warn_of_keys(&path, &config.other, "");
-    let setups = config.tests.iter().map(|test| offline_setup(draft, &path, test)).collect_vec();
+    let setups: Vec<_> =
+        config.tests.iter().map(|test| offline_setup(draft, &path, test)).collect();
     // A setup that all tests have is a build, which runs once.
     let build =
         setups.first().filter(|first| !first.is_empty() && setups.iter().all(|it| it == *first));

@@ -9,7 +9,6 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::sorted::SortedMap;
@@ -55,7 +54,7 @@ impl TryFrom<Value> for List {
         Ok(Self(match value {
             Value::Null => Vec::new(),
             Value::Array(values) => values.into_iter().map(text).collect::<Result<_, _>>()?,
-            value => text(value)?.split_whitespace().map(str::to_owned).collect_vec(),
+            value => text(value)?.split_whitespace().map(str::to_owned).collect::<Vec<_>>(),
         }))
     }
 }
@@ -142,7 +141,7 @@ fn xml_limit_broken(mut rest: &str) -> Option<&'static str> {
 pub fn elements<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
     path.split('/').fold(vec![node], |parents, name| {
         let all = parents.iter().flat_map(Node::children);
-        all.filter(|child| child.is_element() && child.has_tag_name(name)).collect_vec()
+        all.filter(|child| child.is_element() && child.has_tag_name(name)).collect::<Vec<_>>()
     })
 }
 

@@ -11,7 +11,6 @@ use crate::problem::discover::find_cases;
 use crate::problem::{manifest, numbered};
 use crate::program::cache::Cache;
 use crate::support::archive::{self, ArchiveLimits};
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::{children, is_junk, name_of, read_start, stem_of};
@@ -145,7 +144,7 @@ fn in_fps(path: &Path, id: &str) -> Result<Vec<Member>> {
         let id = if is_alone { id.to_owned() } else { format!("{id}-{number}") };
         member(&id, Content::Fps(Box::new(item)))
     });
-    Ok(numbered.collect_vec())
+    Ok(numbered.collect::<Vec<_>>())
 }
 
 fn in_zip(path: &Path, id: &str, cache: &Cache) -> Result<Vec<Member>> {

@@ -16,7 +16,6 @@ use crate::problem::{
 };
 use crate::program::language::Languages;
 use crate::program::submission::{self, Program};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::sorted::SortedMap;
@@ -274,9 +273,9 @@ impl<'a> Draft<'a> {
         let kept_before = info.groups.iter().scan(0, |kept, group| {
             Some(std::mem::replace(kept, *kept + usize::from(group.case_count > 0)))
         });
-        let places = kept_before.collect_vec();
+        let places: Vec<_> = kept_before.collect();
         cases.iter_mut().for_each(|case| case.group = places[case.group]);
-        let empty = info.groups.extract_if(.., |group| group.case_count == 0).collect_vec();
+        let empty: Vec<_> = info.groups.extract_if(.., |group| group.case_count == 0).collect();
         for group in &mut info.groups {
             group.requires.retain(|name| empty.iter().all(|gone| gone.name != *name));
         }
@@ -313,7 +312,7 @@ fn plain_name(name: &str) -> String {
         let part = &part[..part.floor_char_boundary(LONGEST_NAME)];
         part.replace(|c: char| c.is_control() || c == '\\', "_")
     };
-    let parts = name.split('/').map(plain_part).filter(|part| !part.is_empty()).collect_vec();
+    let parts: Vec<_> = name.split('/').map(plain_part).filter(|part| !part.is_empty()).collect();
     if parts.is_empty() { "tests".to_owned() } else { parts.join("/") }
 }
 

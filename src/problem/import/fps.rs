@@ -11,7 +11,6 @@ use super::draft::{Draft, FULL_POINTS};
 use crate::model::{Scoring, Verdict};
 use crate::problem::{Case, Check, Expectation, Problem, Protocol, ScoreUnit};
 use crate::program::cache::Cache;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::{display_path, open_clean};
@@ -61,9 +60,9 @@ pub fn items(path: &Path) -> Result<Vec<Item>> {
     let item = |(&node, number): (&Node, usize)| Item {
         title: element(node, "title").map(text_of).unwrap_or_default().trim().to_owned(),
         place: format!("{}#{number}", path.to_string_lossy()).into(),
-        fields: node.children().filter(Node::is_element).map(field).collect_vec(),
+        fields: node.children().filter(Node::is_element).map(field).collect(),
     };
-    Ok(nodes.iter().zip(1..).map(item).collect_vec())
+    Ok(nodes.iter().zip(1..).map(item).collect::<Vec<_>>())
 }
 
 impl Item {
@@ -148,7 +147,7 @@ impl Item {
     /// The names of the samples or the tests. Named ones go together by name, the others in order.
     fn pairs<'a>(&'a self, kind: &str, files: &mut Files<'a>) -> Result<Vec<String>> {
         let (input_tag, answer_tag) = (format!("{kind}_input"), format!("{kind}_output"));
-        let mut answers = self.fields.iter().filter(|it| it.tag == answer_tag).collect_vec();
+        let mut answers: Vec<_> = self.fields.iter().filter(|it| it.tag == answer_tag).collect();
         let unpaired = |tag: &str, name: &str, other: &str| {
             Error::file(&self.place, format!("the <{tag}> {} has no <{other}>", quoted(name)))
                 .fix("add it, or remove the case")

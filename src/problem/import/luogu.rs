@@ -14,7 +14,6 @@ use crate::model::Scoring;
 use crate::problem::discover::CaseFiles;
 use crate::problem::{Case, CaseSettings, Check, Protocol, ScoreUnit};
 use crate::program::submission::SourceFile;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 use crate::support::sort::distinct;
@@ -64,7 +63,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         return Err(Error::file(&path, format!("names {}, which is no case's file", quoted(name)))
             .fix("add the file, or correct its name"));
     }
-    let given = cases.iter().filter_map(|(.., score)| *score).collect_vec();
+    let given: Vec<_> = cases.iter().filter_map(|(.., score)| *score).collect();
     let left = (FULL_POINTS - given.iter().sum::<f64>()).max(0.0);
     let share = left / (cases.len() - given.len()).max(1) as f64;
     let ids = distinct(cases.iter().map(|(_, it, _)| it.subtask_id.unwrap_or(0)));

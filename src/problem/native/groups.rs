@@ -7,7 +7,6 @@ use crate::model::{Group, Scoring};
 use crate::problem::ledger::gen_command;
 use crate::problem::manifest::{CaseTable, GroupTable, Manifest};
 use crate::problem::{Case, names_for};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::sorted::SortedMap;
@@ -37,7 +36,7 @@ pub fn cases(
             Some((index, group)) => (index, group.public),
             None if groups.is_empty() && named.is_none() => (0, is_in("sample")),
             None if manifest.cases.contains_key(name) => {
-                let names = groups.iter().map(|it| it.name.get_ref().as_str()).collect_vec();
+                let names: Vec<_> = groups.iter().map(|it| it.name.get_ref().as_str()).collect();
                 let error =
                     error_at_key(path, &["cases", name, "group"], "this case is in no group");
                 return Err(error.fix(format!(
@@ -114,7 +113,7 @@ pub fn groups(manifest: &Manifest, path: &Path, cases: &[Case]) -> Result<Vec<Gr
             name: table.map(|table| table.name.get_ref().clone()).unwrap_or_default(),
             points: table.and_then(|table| table.points).map_or(unstated, |points| points.0),
             scoring: table.map(|table| table.scoring).unwrap_or_default(),
-            requires: requires.map(|name| name.get_ref().clone()).collect_vec(),
+            requires: requires.map(|name| name.get_ref().clone()).collect(),
             case_count,
             case_points,
         };

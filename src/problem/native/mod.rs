@@ -19,7 +19,6 @@ use crate::model::{CompareMode, Comparison, ProblemInfo, ProblemLimits};
 use crate::problem::settings::Settings;
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Supplied, files_below};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, visible};
@@ -101,7 +100,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             ..ProblemInfo::default()
         },
         folder: folder.to_owned(),
-        private: private.filter_map(|folder| folder.canonicalize().ok()).collect_vec(),
+        private: private.filter_map(|folder| folder.canonicalize().ok()).collect(),
         case_folder,
         limits: ProblemLimits {
             time: manifest.time_limit.and_then(|time| time.0).unwrap_or(settings.limits.time),
@@ -122,7 +121,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         validators: programs.validators()?,
         validator_protocol: manifest.validate.protocol,
         generators: programs.named("generator"),
-        generated: manifest.groups.iter().flat_map(generated_cases).collect_vec(),
+        generated: manifest.groups.iter().flat_map(generated_cases).collect(),
         generation: None,
         stress: manifest.stress.generate.map(|words| words.0),
         examples: examples(&folder.join("submissions"), &manifest.submissions),

@@ -6,7 +6,6 @@ use crate::problem::command::case_commands;
 use crate::problem::manifest::Manifest;
 use crate::problem::{Case, ProblemSuite};
 use crate::program::submission::{Project, own_files_below};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::visible;
 
@@ -22,7 +21,7 @@ pub fn projects(
     if manifest.project.is_none() && suites.is_empty() {
         return Ok((None, None));
     }
-    let frameworks = suites.iter().map(|it| it.suite.framework.clone()).collect_vec();
+    let frameworks: Vec<_> = suites.iter().map(|it| it.suite.framework.clone()).collect();
     let mut project = Project { frameworks, ..Project::default() };
     for folder in solutions.iter().filter(|path| path.is_dir()) {
         project.known_files.extend(own_files_below(folder)?.into_iter().map(|file| file.name));

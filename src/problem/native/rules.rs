@@ -9,7 +9,6 @@ use crate::problem::manifest::{self, Manifest};
 use crate::problem::settings::{ADVICE_ON_LANGUAGES, check_languages, fill_workspace};
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Rules, files_below};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::sorted::SortedMap;
 use crate::support::text::nearest;
@@ -51,7 +50,7 @@ fn allowed(ids: &[String], path: &Path, languages: &Languages) -> Result<Vec<Arc
     if ids.is_empty() {
         return Err(wrong("no language is allowed").fix("name one, or remove the key to allow all"));
     }
-    let known = languages.iter().map(|language| language.id.as_str()).collect_vec();
+    let known: Vec<_> = languages.iter().map(|language| language.id.as_str()).collect();
     let find = |id: &String| {
         languages.by_id(id).cloned().ok_or_else(|| {
             let named = languages.iter().find(|it| it.name.eq_ignore_ascii_case(id));

@@ -9,7 +9,6 @@ use crate::problem::settings::Settings;
 use crate::problem::{Case, Problem, ProblemSuite, Test};
 use crate::program::framework::Framework;
 use crate::program::submission::{SourceFile, Suite, own_files_below};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
 use crate::support::sort::Order;
@@ -26,8 +25,8 @@ pub fn suites(
     settings: &Settings,
 ) -> Result<Vec<ProblemSuite>> {
     let tables = manifest.groups.iter().enumerate();
-    let tables =
-        tables.filter_map(|(at, group)| Some((at, group, group.suite.as_ref()?))).collect_vec();
+    let tables: Vec<_> =
+        tables.filter_map(|(at, group)| Some((at, group, group.suite.as_ref()?))).collect();
     let mut suites = Vec::new();
     for &(index, group, table) in &tables {
         let error = |cause: &str| match TomlFile::read(&folder.join(manifest::FILE_NAME)) {
@@ -42,7 +41,8 @@ pub fn suites(
             ));
         }
         let others = tables.iter().filter(|(at, ..)| *at != index);
-        let others = others.map(|(_, group, it)| (*group, it.get_ref().path(folder))).collect_vec();
+        let others: Vec<_> =
+            others.map(|(_, group, it)| (*group, it.get_ref().path(folder))).collect();
         let is_shared = |(other, its): &(&GroupTable, PathBuf)| other.public && *its == path;
         if !group.public
             && (others.iter().any(is_shared)
@@ -57,7 +57,8 @@ pub fn suites(
             true => own_files_below(&path)?,
             false => vec![SourceFile::new(name_of(&path), &path)],
         };
-        let inner = others.iter().filter_map(|(_, its)| its.strip_prefix(&path).ok()).collect_vec();
+        let inner: Vec<_> =
+            others.iter().filter_map(|(_, its)| its.strip_prefix(&path).ok()).collect();
         tests.retain(|file| {
             !inner.iter().any(|it| !it.as_os_str().is_empty() && file.name.starts_with(it))
         });
@@ -69,7 +70,7 @@ pub fn suites(
                     &it.path,
                 )
             };
-            let mut placed = tests.iter().map(placed).collect_vec();
+            let mut placed: Vec<_> = tests.iter().map(placed).collect();
             placed.retain(|new| tests.iter().all(|it| !new.name.starts_with(&it.name)));
             tests.extend(placed);
         }

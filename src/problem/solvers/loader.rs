@@ -13,7 +13,6 @@ use crate::problem::workspace::Workspace;
 use crate::problem::{Problem, import, pitfalls};
 use crate::program::cache::Cache;
 use crate::program::submission::{Solver, Start};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::simplified;
 use crate::support::glob::PathGlob;
@@ -192,7 +191,7 @@ fn problem_path(fill: &Placeholders, table: &SolverTable) -> Result<PathBuf> {
     let mut found = vec![PathBuf::from(&plain)];
     if !fill.root.join(&plain).exists() {
         let glob = PathGlob::new(&fill.escaped(&pattern.0)?).map_err(Error::input)?;
-        found = glob.find(fill.root).into_iter().flatten().collect_vec();
+        found = glob.find(fill.root).into_iter().flatten().collect::<Vec<_>>();
         found.retain(|it| fill.root.join(it).is_dir() || import::is_packed(&fill.root.join(it)));
     }
     let cause = match &found[..] {

@@ -7,7 +7,6 @@ use crate::problem::discover::{CaseFiles, find_cases};
 use crate::problem::import::is_packed;
 use crate::problem::settings::{self, Settings};
 use crate::problem::solver_table::named_problem;
-use crate::support::collect::CollectVec;
 use crate::support::error::Error;
 use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::glob::walk;
@@ -36,7 +35,7 @@ struct Members {
 
 /// An error whose fix is the lines that would fit, if any do.
 pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
-    let paths = walk(root, DEPTH).flatten().take(MOST_ENTRIES).collect_vec();
+    let paths: Vec<_> = walk(root, DEPTH).flatten().take(MOST_ENTRIES).collect();
     if paths.len() == MOST_ENTRIES {
         return None;
     }
@@ -54,7 +53,7 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     let most = layouts.values().map(|it| it.files.len()).max()?;
     let is_common = |count| count * 2 > most || count > 1 && count * 5 > most;
     let rare = layouts.values().filter(|it| !is_common(it.files.len()));
-    let rare = rare.flat_map(|it| it.files.clone()).collect_vec();
+    let rare: Vec<_> = rare.flat_map(|it| it.files.clone()).collect();
     layouts.retain(|_, it| is_common(it.files.len()));
     let left_out = match rare.len() {
         0 => String::new(),
@@ -64,7 +63,7 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
             first_few(rare)
         ),
     };
-    let tables = layouts.iter().map(|(layout, members)| table(layout, members)).collect_vec();
+    let tables: Vec<_> = layouts.iter().map(|(layout, members)| table(layout, members)).collect();
     let solvers = plural(layouts.values().map(|it| it.files.len()).sum(), "solver");
     Some(Error::input("no problem was named, and no ojudge.toml lists solvers").fix(format!(
         "put these lines into {}; they fit the {solvers} here\n\n{}{left_out}",
@@ -159,7 +158,10 @@ impl Seen<'_> {
                 if let Some(lack_answers) = self.has_cases(&holder, is_own) {
                     let problem = (pattern != "{dir}").then_some(("problem", pattern));
                     let case = ("case", format!("{{stem}}{mark}*"));
-                    return Some((problem.into_iter().chain([case]).collect_vec(), lack_answers));
+                    return Some((
+                        problem.into_iter().chain([case]).collect::<Vec<_>>(),
+                        lack_answers,
+                    ));
                 }
             }
         }

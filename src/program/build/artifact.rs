@@ -12,7 +12,6 @@ use crate::program::cache;
 use crate::program::language::{Language, template};
 use crate::program::submission::SourceFile;
 use crate::sandbox::{Job, View, WorkDir};
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::files::{name_of, read_at_most, stem_of};
 use crate::support::units::ByteSize;
@@ -48,7 +47,7 @@ impl Artifact {
     /// One run of it, with no input.
     pub fn job<'a>(&self, args: &[String], limits: Limits) -> Job<'a> {
         let fill = |word| self.for_memory(word, limits.memory);
-        let mut command = self.command.iter().map(|word| fill(word).into_owned()).collect_vec();
+        let mut command: Vec<_> = self.command.iter().map(|word| fill(word).into_owned()).collect();
         for word in args {
             command.push(word.into());
         }
@@ -107,7 +106,7 @@ impl Artifact {
             Some(tool) if self.language.interpreted => vec![tool, name_of(entry)],
             _ => vec![format!("./{}", stem_of(entry))],
         };
-        words.into_iter().map(Into::into).collect_vec()
+        words.into_iter().map(Into::into).collect::<Vec<_>>()
     }
 
     pub fn has_data(&self, name: &Path) -> bool {

@@ -16,7 +16,6 @@ use crate::program::language::toolchain::{Toolchain, Tools};
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Solver, Source};
 use crate::sandbox::Job;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::files::is_junk;
@@ -84,8 +83,8 @@ impl Builder {
         let language = &*source.language;
         let Language { build, run, flags, env, time_factor, build_time_limit, .. } = language;
         let tools = self.toolchains.of_language(language).ok()?;
-        let tools = tools.iter().map(|it| (&it.program, &it.version, &it.env)).collect_vec();
-        let patterns = language.patterns().map(|pattern| pattern.text()).collect_vec();
+        let tools: Vec<_> = tools.iter().map(|it| (&it.program, &it.version, &it.env)).collect();
+        let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
         let commands = (&build.0, &run.0, &flags.0, env, self.given_variables(), tools);
         let rules = (time_factor.0, build_time_limit.0, patterns, language.interpreted);
         let file =
@@ -94,7 +93,7 @@ impl Builder {
     }
 
     fn environment_of(&self, own: &InPlace) -> Vec<(OsString, OsString)> {
-        let toolchains = own.tools.iter().rev().map(|tool| &**tool).collect_vec();
+        let toolchains: Vec<_> = own.tools.iter().rev().map(|tool| &**tool).collect();
         let mut variables = own.language.env.clone();
         // A language may name its working folder, which here is the user's.
         variables.remove("TMPDIR");
@@ -228,8 +227,7 @@ impl InPlace<'_> {
             "{flags}" => self.language.flags.to_vec(),
             word => vec![template::fill(word, value)],
         };
-        let mut command: Vec<OsString> =
-            words.iter().flat_map(expand).map(Into::into).collect_vec();
+        let mut command: Vec<OsString> = words.iter().flat_map(expand).map(Into::into).collect();
         if let (Some(tool), Some(first)) = (tool, command.first_mut()) {
             *first = tool.program.clone().into();
         }
@@ -255,6 +253,6 @@ impl InPlace<'_> {
     fn aliases(&self) -> Vec<(String, String)> {
         let root = self.solver.root.parent().map(|_| format!("{}/", self.solver.root.display()));
         let of_copy = self.copy.iter().flat_map(|it| it.aliases.clone());
-        root.map(|root| (root, String::new())).into_iter().chain(of_copy).collect_vec()
+        root.map(|root| (root, String::new())).into_iter().chain(of_copy).collect::<Vec<_>>()
     }
 }

@@ -15,7 +15,6 @@ use regex::Regex;
 use super::{Builder, NotBuilt, Recipe};
 use crate::program::cache::Draft;
 use crate::program::language::{Language, NamedPath};
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::sorted::SortedSet;
 
@@ -124,8 +123,8 @@ impl Builder {
         let names = folders
             .iter()
             .flat_map(|folder| headers.iter().filter_map(move |it| it.strip_prefix(folder).ok()));
-        let rivals =
-            names.flat_map(|name| folders.iter().map(move |it| it.join(name))).collect_vec();
+        let rivals: Vec<_> =
+            names.flat_map(|name| folders.iter().map(move |it| it.join(name))).collect();
         headers.extend(rivals);
         headers
     }
@@ -174,7 +173,7 @@ impl Builder {
         };
         let with_facts =
             |path| Some((fs::metadata(&path).ok()?, path)).map(|(file, path)| (path, file));
-        paths.iter().flat_map(below).filter_map(with_facts).collect_vec()
+        paths.iter().flat_map(below).filter_map(with_facts).collect::<Vec<_>>()
     }
 }
 

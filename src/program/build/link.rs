@@ -6,7 +6,6 @@
 
 use super::{Builder, NotBuilt, Recipe};
 use crate::program::submission::Need;
-use crate::support::collect::CollectVec;
 use crate::support::text::shell_words;
 
 const TRACE: &str = ".trace";
@@ -18,7 +17,7 @@ impl Builder {
         let Some(script) = script(recipe) else { return Ok(vec![true; count]) };
         let command = ["sh", "-c", &script].map(Into::into).into();
         let trace = self.run_compiler(recipe, command, None)?.text(TRACE)?.unwrap_or_default();
-        Ok((0..count).map(|at| trace.contains(&object(at))).collect_vec())
+        Ok((0..count).map(|at| trace.contains(&object(at))).collect::<Vec<_>>())
     }
 }
 
@@ -31,8 +30,8 @@ fn script(recipe: &Recipe) -> Option<String> {
     let files = &recipe.staged.files;
     let with_need = |need| (0..files.len()).filter(move |&at| files[at].need == need);
     let [always, likely, unlikely] = [Need::Always, Need::Likely, Need::Unlikely].map(with_need);
-    let forward = likely.clone().chain(unlikely.clone()).collect_vec();
-    let backward = likely.rev().chain(unlikely.rev()).collect_vec();
+    let forward: Vec<_> = likely.clone().chain(unlikely.clone()).collect();
+    let backward: Vec<_> = likely.rev().chain(unlikely.rev()).collect();
     let compiler = |inputs: &[String], output: &str| {
         let words = recipe.language.build_with(inputs, output)?;
         Some(shell_words(recipe.compiler_command(&words).iter().map(|word| word.to_string_lossy())))
@@ -50,7 +49,7 @@ fn script(recipe: &Recipe) -> Option<String> {
     for (archive, members) in [(".forward.a", forward), (".backward.a", backward)] {
         lines.push(format!("ar qc {archive}"));
         lines.extend(members.into_iter().map(|at| format!("ar q {archive} {}", object(at))));
-        let mut inputs = always.clone().map(object).collect_vec();
+        let mut inputs: Vec<_> = always.clone().map(object).collect();
         inputs.extend([archive, "-Wl,-t,-t"].map(String::from));
         lines.push(format!("{} >>{TRACE} || exit 1", compiler(&inputs, ".linked")?));
     }

@@ -32,7 +32,6 @@ use crate::program::language::toolchain::Toolchains;
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Program, Role, Source};
 use crate::sandbox::Sandbox;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
 use crate::support::sync::Once;
@@ -146,7 +145,7 @@ impl Builder {
 
     fn identify_source(&self, source: &Source) -> Option<Digest> {
         let (recipe, language) = (self.recipe(source).ok()?, &source.language);
-        let patterns = language.patterns().map(|pattern| pattern.text()).collect_vec();
+        let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
         let rules = (language.time_factor.0, language.build_time_limit.0, patterns);
         let mut hasher = Hasher::new();
         hasher.digest(self.full_key(&recipe).unwrap_or(recipe.key)).json(&rules);

@@ -16,7 +16,6 @@ use crate::program::cache::Draft;
 use crate::program::language::{Toolset, crates};
 use crate::program::submission::{FOLDERS_VARIABLE, Source, SourceFile, is_native};
 use crate::sandbox::{Execution, Termination, WorkDir};
-use crate::support::collect::CollectVec;
 use crate::support::files::read_at_most;
 use crate::support::sort::Order;
 use crate::support::text::{display_path, short_message, visible};
@@ -42,7 +41,7 @@ pub fn wrap(command: Vec<OsString>, toolset: &Toolset) -> Vec<OsString> {
     let folders =
         format!(r#"echo "${FOLDERS_VARIABLE}" | while read -r it; do mkdir -p "./$it"; done"#);
     let script = format!("{folders}\n{set_up}{BUILD}");
-    ["sh", "-c", &script, "sh"].into_iter().map(Into::into).chain(command).collect_vec()
+    ["sh", "-c", &script, "sh"].into_iter().map(Into::into).chain(command).collect::<Vec<_>>()
 }
 
 /// What this machine lacks, by the output of a command that failed.
@@ -89,7 +88,7 @@ pub fn explain(failure: NotBuilt, execution: &Execution, level: Isolation) -> No
         return failure;
     }
     let text = execution.stderr.text();
-    let mut lines = text.lines().collect_vec();
+    let mut lines: Vec<_> = text.lines().collect();
     if lines.len() > FIRST + LAST {
         lines.splice(FIRST..lines.len() - LAST, ["…"]);
     }
@@ -181,11 +180,11 @@ pub fn require_program(recipe: &Recipe, files: &[PathBuf]) -> Result<(), NotBuil
 /// What a suite's tests are laid over.
 pub fn files(source: &Source, built: &Artifact) -> Vec<SourceFile> {
     if !source.language.runs_in_copy() {
-        return source.for_suites.iter().flat_map(|it| it.files.clone()).collect_vec();
+        return source.for_suites.iter().flat_map(|it| it.files.clone()).collect();
     }
     let file = |(name, path): &(PathBuf, PathBuf)| SourceFile {
         is_supplied: source.files.iter().any(|it| it.is_supplied && it.name == *name),
         ..SourceFile::new(name, path)
     };
-    built.data.iter().map(file).collect_vec()
+    built.data.iter().map(file).collect::<Vec<_>>()
 }

@@ -14,7 +14,6 @@ use crate::program::access::Access;
 use crate::program::language::toolchain::{Toolchain, Tools};
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Need, Source, SourceFile};
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::sort::distinct;
@@ -108,7 +107,7 @@ impl Recipe {
         let left_out = self.staged.files.iter().filter(|file| file.need == Need::Unlikely);
         Record {
             command,
-            left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect_vec(),
+            left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect(),
             warnings,
             files: Vec::new(),
         }
@@ -131,7 +130,7 @@ impl Recipe {
     /// A command with its placeholders filled, for files that lie in `folder`, and its tool found.
     fn command(&self, words: &[String], folder: &Path, tool: Option<&Toolchain>) -> Vec<OsString> {
         let mut command: Vec<OsString> =
-            self.expand(words, folder).into_iter().map(Into::into).collect_vec();
+            self.expand(words, folder).into_iter().map(Into::into).collect();
         if let (Some(tool), Some(first)) = (tool, command.first_mut()) {
             *first = tool.program.clone().into();
         }
@@ -155,10 +154,10 @@ impl Recipe {
         let compiled = self.staged.files.iter().filter(|file| file.is_compiled());
         let expand = |word: &String| match word.as_str() {
             "{flags}" => self.language.flags.to_vec(),
-            "{sources}" => compiled.clone().map(|file| path(&file.name)).collect_vec(),
+            "{sources}" => compiled.clone().map(|file| path(&file.name)).collect::<Vec<_>>(),
             word => vec![template::fill(word, value)],
         };
-        words.iter().flat_map(expand).collect_vec()
+        words.iter().flat_map(expand).collect::<Vec<_>>()
     }
 
     /// What the language's tools and settings need to read.
@@ -168,7 +167,7 @@ impl Recipe {
     }
 
     pub fn env(&self, role: Role, access: &Access) -> Vec<(OsString, OsString)> {
-        let toolchains = self.tools.iter().rev().map(|tool| &**tool).collect_vec();
+        let toolchains: Vec<_> = self.tools.iter().rev().map(|tool| &**tool).collect();
         access.environment(role == Role::Tool, &toolchains, &self.language.env)
     }
 
@@ -196,9 +195,9 @@ impl Recipe {
         let data = self.staged.data.iter().map(place).chain(record.files.iter().map(in_project));
         Ok(Artifact {
             project_files: Vec::new(),
-            data: data.collect_vec(),
+            data: data.collect(),
             typed: match self.language.runs_in_copy() {
-                true => self.language.run.iter().map(Into::into).collect_vec(),
+                true => self.language.run.iter().map(Into::into).collect::<Vec<_>>(),
                 false => Vec::new(),
             },
             sources: Vec::new(),
@@ -208,7 +207,7 @@ impl Recipe {
             command: self.command(&self.language.run, &folder, self.tools.runtime.as_deref()),
             env: self.env(role, access),
             folder: Some(folder),
-            aliases: [in_cache].into_iter().chain(self.staged.aliases).collect_vec(),
+            aliases: [in_cache].into_iter().chain(self.staged.aliases).collect(),
             language: self.language,
         })
     }

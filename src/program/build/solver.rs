@@ -8,7 +8,6 @@ use super::{Artifact, Builder, NotBuilt, Role};
 use crate::model::{BuildInfo, Limits};
 use crate::program::submission::{Program, Solver, Start};
 use crate::sandbox::{Job, Termination};
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
@@ -43,7 +42,7 @@ impl Builder {
             return Err(NotBuilt::judge(cause));
         }
         let env = solver.with_own_paths(self.access.environment(true, &[], &Default::default()));
-        let job = Job::new(words.iter().map(Into::into).collect_vec(), &env, BUILD_LIMITS);
+        let job = Job::new(words.iter().map(Into::into).collect::<Vec<_>>(), &env, BUILD_LIMITS);
         let job = Job { cwd: Some(solver.root.clone()), is_randomized: true, ..job };
         let execution = self.sandbox.work_dir(None).and_then(|mut it| it.run(&job));
         let execution = execution.map_err(sandbox_failed)?;
@@ -99,7 +98,7 @@ impl Builder {
         let spelled = |(name, value): &(OsString, OsString)| {
             format!("{}={}", name.display(), value.display())
         };
-        self.access.env.iter().map(spelled).collect_vec()
+        self.access.env.iter().map(spelled).collect::<Vec<_>>()
     }
 
     pub(super) fn solver(&self, solver: &Solver, role: Role) -> Result<Artifact, NotBuilt> {
@@ -107,7 +106,7 @@ impl Builder {
         self.run_build_command(solver)?;
         let artifact = match start {
             Start::Command(words) => {
-                let words = words.iter().map(OsString::from).collect_vec();
+                let words: Vec<_> = words.iter().map(OsString::from).collect();
                 let artifact = self.command(&words, &solver.root, role)?;
                 Ok(Artifact { env: solver.with_own_paths(artifact.env), ..artifact })
             }

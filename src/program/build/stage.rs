@@ -8,7 +8,6 @@ use super::NotBuilt;
 use crate::model::Verdict;
 use crate::program::language::{Language, java};
 use crate::program::submission::{Need, Source, SourceFile, is_build_file};
-use crate::support::collect::CollectVec;
 use crate::support::error::AtPath;
 use crate::support::files::{read_start, stem_of};
 use crate::support::text::{decode, display_path};
@@ -134,5 +133,5 @@ fn as_toolchain_reads(content: Vec<u8>, language: &Language) -> Vec<u8> {
     // A shell takes a carriage return for a part of the word before it.
     let lines =
         content.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
-    lines.collect_vec().join(&b'\n')
+    lines.collect::<Vec<_>>().join(&b'\n')
 }

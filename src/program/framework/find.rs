@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::Framework;
 use crate::program::language::toolchain::Toolchains;
 use crate::program::language::{Language, Languages};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 
@@ -26,7 +25,7 @@ impl Framework {
         if self.tools.is_empty() {
             vec![own.clone()]
         } else {
-            self.tools.iter().map(with).collect_vec()
+            self.tools.iter().map(with).collect::<Vec<_>>()
         }
     }
 

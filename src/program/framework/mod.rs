@@ -8,7 +8,6 @@ use globset::GlobBuilder;
 use serde::Deserialize;
 
 use crate::program::language::{Pattern, template};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sorted::SortedMap;
 use crate::support::values::Words;
@@ -102,7 +101,7 @@ impl Framework {
     pub fn command(&self, words: &[String], parts: &Parts) -> Words {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let libraries = self.libraries.iter().map(|it| text(it));
-        let libraries = libraries.chain(parts.jars.iter().map(|it| text(it))).collect_vec();
+        let libraries: Vec<_> = libraries.chain(parts.jars.iter().map(|it| text(it))).collect();
         let value = |name: &str| match name {
             "tool" => Some(text(parts.tool)),
             "libraries" => Some(libraries.join(":")),
@@ -118,11 +117,11 @@ impl Framework {
         };
         let expand = |word: &String| match word.as_str() {
             "{flags}" => self.flags.to_vec(),
-            "{sources}" => parts.sources.iter().map(source).collect_vec(),
-            "{tests}" => parts.tests.iter().map(|it| text(it)).collect_vec(),
+            "{sources}" => parts.sources.iter().map(source).collect::<Vec<_>>(),
+            "{tests}" => parts.tests.iter().map(|it| text(it)).collect::<Vec<_>>(),
             word => vec![template::fill(word, value)],
         };
-        Words(words.iter().flat_map(expand).collect_vec())
+        Words(words.iter().flat_map(expand).collect::<Vec<_>>())
     }
 }
 

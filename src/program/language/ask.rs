@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use crate::model::Limits;
 use crate::sandbox::{self, Execution, FailureKind, Job, Sandbox};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::display_path;
@@ -28,7 +27,7 @@ pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result
     let broken =
         |cause: String| Error::judge(format!("`{}` does not work ({cause})", display_path(tool)));
     let command: Vec<OsString> =
-        [tool.into()].into_iter().chain(args.iter().map(Into::into)).collect_vec();
+        [tool.into()].into_iter().chain(args.iter().map(Into::into)).collect();
     let (execution, printed) = run(sandbox, command).map_err(|error| broken(error.to_string()))?;
     if let Some(failure) = execution.failure(&LIMITS, ByteSize(0), 0) {
         let said = execution.stderr.message().lines().next().map(str::to_owned);
@@ -46,7 +45,7 @@ fn run(sandbox: &Sandbox, command: Vec<OsString>) -> io::Result<(Execution, Vec<
     let execution = sandbox.work_dir(None)?.run(&Job {
         cwd: env::current_dir().ok(),
         stdout: Some(output.as_fd()),
-        ..Job::new(command, &env::vars_os().collect_vec(), LIMITS)
+        ..Job::new(command, &env::vars_os().collect::<Vec<_>>(), LIMITS)
     })?;
     output.rewind()?;
     Ok((execution, read_at_most(output, LONGEST_ANSWER)?))

@@ -5,7 +5,6 @@ use std::time::Duration;
 use std::{env, fs};
 
 use super::toolchain::Toolchain;
-use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 
 /// Crates are compiled too.
@@ -30,7 +29,7 @@ pub fn downloaded() -> Toolchain {
     let sources = sources(&home);
     let vendored = sources.values().filter_map(|source| source.get("directory")?.as_str());
     let vendored = vendored.map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let readable = SHARED.iter().map(|part| home.join(part)).chain(vendored).collect_vec();
+    let readable: Vec<_> = SHARED.iter().map(|part| home.join(part)).chain(vendored).collect();
     let sources = toml::Table::from_iter([("source".to_owned(), sources.into())]).to_string();
     let env = [
         ("OJUDGE_CRATES", &*home.to_string_lossy()),

@@ -1,7 +1,6 @@
 //! What `javac` and `java` need to know of a source, whatever its file is called.
 
 use super::code_only;
-use crate::support::collect::CollectVec;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline {
@@ -16,7 +15,7 @@ pub fn outline(source: &str) -> Outline {
     let spaced = ['{', '}', ';', '(', '<', '@']
         .iter()
         .fold(code.into_owned(), |code, mark| code.replace(*mark, &format!(" {mark} ")));
-    let words: Vec<&str> = spaced.split_whitespace().collect_vec();
+    let words: Vec<&str> = spaced.split_whitespace().collect();
 
     let mut package = String::new();
     let (mut public_class, mut first_class, mut mains) = (None, None, Vec::new());
@@ -42,7 +41,7 @@ pub fn outline(source: &str) -> Outline {
             "{" => scopes.push(declared.take()),
             "}" => drop(scopes.pop()),
             "void" if next == "main" && !scopes.is_empty() => {
-                mains.push(scopes.iter().flatten().copied().collect_vec().join("$"));
+                mains.push(scopes.iter().flatten().copied().collect::<Vec<_>>().join("$"));
             }
             _ => {}
         }

@@ -3,8 +3,6 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::support::collect::CollectVec;
-
 const HEADER_OPTIONS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 /// Between a path and what stands beside it, as in `name=/a`, `-Wl,-rpath,/a` and `/a:/b`.
 const SEPARATORS: [char; 4] = ['=', ',', ':', '@'];
@@ -52,7 +50,7 @@ impl NamedPath {
         let holds_headers = name == "CPATH" || name.ends_with("_INCLUDE_PATH");
         let paths = std::env::split_paths(value).filter(|path| path.is_absolute());
         let searched = paths.filter(|_| name.ends_with("PATH") && name != "PATH");
-        searched.map(|path| Self { path, holds_headers }).collect_vec()
+        searched.map(|path| Self { path, holds_headers }).collect::<Vec<_>>()
     }
 }
 

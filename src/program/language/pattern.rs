@@ -6,7 +6,6 @@ use std::sync::{LazyLock, OnceLock};
 use regex::Regex;
 use serde::Deserialize;
 
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -25,8 +24,8 @@ impl From<String> for Pattern {
 /// Matches what any of the patterns does.
 impl<'a> FromIterator<&'a Pattern> for Pattern {
     fn from_iter<I: IntoIterator<Item = &'a Pattern>>(patterns: I) -> Self {
-        let parts =
-            patterns.into_iter().map(|pattern| format!("(?:{})", pattern.text)).collect_vec();
+        let parts: Vec<_> =
+            patterns.into_iter().map(|pattern| format!("(?:{})", pattern.text)).collect();
         parts.join("|").into()
     }
 }
@@ -51,7 +50,7 @@ impl Pattern {
     /// The first group of each match.
     pub fn captures<'t>(&self, text: &'t str) -> Vec<&'t str> {
         let matches = self.regex().into_iter().flat_map(|regex| regex.captures_iter(text));
-        matches.filter_map(|found| Some(found.get(1)?.as_str())).collect_vec()
+        matches.filter_map(|found| Some(found.get(1)?.as_str())).collect::<Vec<_>>()
     }
 }
 

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 
 use super::{Language, Precompile};
-use crate::support::collect::CollectVec;
 use crate::support::units::ByteSize;
 
 /// A higher level of optimisation would remove faulty code whose result is unused. What
@@ -78,5 +77,5 @@ pub fn with_header(language: &Language, command: Vec<OsString>) -> Vec<OsString>
     if language.project.is_some() {
         return command;
     }
-    command.into_iter().chain(["-include", HEADER.0].map(Into::into)).collect_vec()
+    command.into_iter().chain(["-include", HEADER.0].map(Into::into)).collect::<Vec<_>>()
 }

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Language, NamedPath, family, template};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sorted::SortedMap;
 
@@ -62,7 +61,7 @@ impl Languages {
                 self.iter().all(|own| own.fallback > it.fallback || !own.extensions.contains(end))
             })
         };
-        let new = other.iter().filter(is_new).cloned().collect_vec();
+        let new: Vec<_> = other.iter().filter(is_new).cloned().collect();
         self.all.extend(new);
         self
     }
@@ -105,7 +104,7 @@ impl Languages {
     /// `.c, .cpp, ...`, for a message.
     pub fn extension_list(&self) -> String {
         let firsts = self.iter().filter_map(|language| language.extensions.first());
-        firsts.map(|extension| format!(".{extension}")).collect_vec().join(", ")
+        firsts.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -126,7 +125,7 @@ fn read(id: &str, table: toml::Table) -> Result<Language> {
     }
     let arguments = [language.build.get(1..), language.run.get(1..), Some(&language.flags)];
     language.paths =
-        arguments.into_iter().flatten().flat_map(NamedPath::in_arguments).collect_vec();
+        arguments.into_iter().flatten().flat_map(NamedPath::in_arguments).collect::<Vec<_>>();
     language.interpreted |= language.build.is_empty();
     language.validate().map(|()| language)
 }

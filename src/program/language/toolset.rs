@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::toolchain::{Toolchain, Toolchains, Tools};
 use super::{Language, Languages, crates, template};
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::sorted::SortedMap;
 use crate::support::values::Time;
@@ -28,22 +27,22 @@ impl Toolset {
         programs: Vec<String>,
         languages: &Languages,
     ) -> Self {
-        let files = files.collect_vec();
+        let files: Vec<_> = files.collect();
         let needs_crates = files.iter().any(|file| file.ends_with("Cargo.toml"));
-        let of_files = files.iter().filter_map(|file| languages.of_file(file)).collect_vec();
+        let of_files: Vec<_> = files.iter().filter_map(|file| languages.of_file(file)).collect();
         let is_used = |language: &&Arc<Language>| {
             of_files.iter().any(|it| it.id == language.id)
                 || programs.iter().any(|program| language.starts(program))
                 || needs_crates && language.id == "rust"
         };
-        let languages = languages.iter().filter(is_used).cloned().collect_vec();
+        let languages: Vec<_> = languages.iter().filter(is_used).cloned().collect();
         Self { languages, programs, needs_crates, keeps_only_program: false }
     }
 
     /// A language without commands, with the variables and the signs of failure of these.
     pub fn into_language(self) -> Language {
         let used = || self.languages.iter();
-        let signs = used().filter_map(|it| it.out_of_memory.as_ref()).collect_vec();
+        let signs: Vec<_> = used().filter_map(|it| it.out_of_memory.as_ref()).collect();
         let usual = Language::unlisted("project", Vec::new());
         let longest = used().map(|it| it.build_time_limit.0).max();
         let longest = self.needs_crates.then_some(crates::BUILD_TIME_LIMIT).max(longest);
@@ -72,8 +71,8 @@ impl Toolchains {
     /// Those that are installed. The command that needs any other says so as it fails.
     pub fn of_project(&self, toolset: &Toolset) -> Tools {
         let of_languages = toolset.languages.iter().flat_map(|it| self.of_language(it));
-        let mut others =
-            of_languages.flat_map(|it| it.compiler.into_iter().chain(it.runtime)).collect_vec();
+        let mut others: Vec<_> =
+            of_languages.flat_map(|it| it.compiler.into_iter().chain(it.runtime)).collect();
         let unlisted = Language::unlisted("project", Vec::new());
         for program in &toolset.programs {
             // `cargo` beside `rustc` is the real one, and that on PATH may be a shim.

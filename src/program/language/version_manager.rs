@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use super::ask::ask;
 use crate::sandbox::Sandbox;
-use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 use crate::support::sort::Order;
 
@@ -52,13 +51,13 @@ const SELECTING_FILES: [&str; 15] = [
 pub fn selection(program: &Path) -> Hasher {
     let mut hasher = Hasher::new();
     hasher.stamp(program);
-    let mut variables = env::vars_os()
+    let mut variables: Vec<_> = env::vars_os()
         .filter(|(name, _)| {
             let name = name.to_string_lossy();
             SELECTING_VARIABLES.iter().any(|start| name.starts_with(start))
                 || name.ends_with("ENV_VERSION")
         })
-        .collect_vec();
+        .collect();
     variables.order();
     hasher.json(&variables);
     let here = env::current_dir().unwrap_or_default();

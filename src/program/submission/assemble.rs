@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::scan::{ScannedFile, add_imported, header_flags, scan};
 use super::{Assignment, Need, Source, SourceFile, driver};
 use crate::program::language::Language;
-use crate::support::collect::CollectVec;
 
 /// Whether a program could start from `file`, which is one of `all`.
 pub fn is_start(file: &ScannedFile, all: &[ScannedFile], language: &Language) -> bool {
@@ -110,7 +109,7 @@ fn complete(
             Arc::make_mut(&mut language).add_flag(flag);
         }
     }
-    (language, kept.iter().enumerate().map(file).collect_vec())
+    (language, kept.iter().enumerate().map(file).collect::<Vec<_>>())
 }
 
 /// Drops the folders that hold the whole program, so that supplied files come to lie beside it.

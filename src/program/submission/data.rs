@@ -9,7 +9,6 @@ use super::scan::quoted_names;
 use super::{Assignment, Need, Source, SourceFile};
 use crate::model::{Doubt, DoubtKind};
 use crate::program::language::Languages;
-use crate::support::collect::CollectVec;
 use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::sort::Order;
 use crate::support::text::display_path;
@@ -39,7 +38,8 @@ pub fn add(
             && !has_extension(&file.name, &BUILD_PRODUCTS)
     };
     let supplied = assignment.supplied.of(language).iter();
-    let mut files = supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect_vec();
+    let mut files: Vec<_> =
+        supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect();
     let (beside, above): (Vec<_>, Vec<_>) = own.iter().partition(|it| it.name.starts_with(folder));
     for file in beside.into_iter().chain(above) {
         files.push(SourceFile::new(

@@ -6,7 +6,6 @@ use super::scan::{ScannedFile, quoted_names, scan, text_of};
 use super::{Assignment, Need, Program, Source, SourceFile, driver};
 use crate::model::{BuildInfo, Doubt, DoubtKind};
 use crate::program::language::{Language, Languages, code_only};
-use crate::support::collect::CollectVec;
 use crate::support::files::{name_of, read_start};
 use crate::support::text::{display_path, first_few, guess_encoding};
 
@@ -29,7 +28,7 @@ impl Program {
             )
         });
         let of_compiler = source.doubts_if_unbuilt.iter().filter(|_| !compiles);
-        source.doubts.iter().chain(of_compiler).cloned().chain(dropped).collect_vec()
+        source.doubts.iter().chain(of_compiler).cloned().chain(dropped).collect::<Vec<_>>()
     }
 }
 
@@ -45,12 +44,12 @@ pub fn add(
     let is_judged = |file: &&SourceFile| {
         !file.is_supplied && file.need != Need::Unlikely && language.is_code(&file.name)
     };
-    let own = source.files.iter().filter(is_judged).collect_vec();
+    let own: Vec<_> = source.files.iter().filter(is_judged).collect();
     // Under the student's own names for them.
-    let own = own
+    let own: Vec<_> = own
         .into_iter()
         .map(|it| handed_in.iter().find(|own| own.path == it.path).unwrap_or(it))
-        .collect_vec();
+        .collect();
     let supplied = assignment.supplied.of(language);
     let twin =
         |file: &SourceFile| supplied.iter().find(|it| it.name.file_name() == file.name.file_name());
@@ -208,7 +207,7 @@ fn letter_case<'a>(
     source: &Source,
     at_hand: impl Iterator<Item = &'a SourceFile>,
 ) -> Option<Doubt> {
-    let names = at_hand.map(|file| name_of(&file.name)).collect_vec();
+    let names: Vec<_> = at_hand.map(|file| name_of(&file.name)).collect();
     names.get(1)?;
     let quoted = quoted_names(&source.files).into_iter().filter(|name| !names.contains(name));
     let mut pairs = quoted.filter_map(|named| {

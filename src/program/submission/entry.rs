@@ -7,7 +7,6 @@ use super::assemble::{assemble, is_start};
 use super::scan::{ScannedFile, same_name, scan};
 use super::{Assignment, Source, SourceFile, doubts, driver};
 use crate::program::language::{Language, Languages};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, first_few};
 
@@ -30,7 +29,7 @@ pub fn choose(
     languages: &Languages,
 ) -> Result<(Source, PathBuf)> {
     let files = &candidates(files, assignment, languages)?[..];
-    let used = files.iter().filter_map(|file| languages.of_file(&file.name)).collect_vec();
+    let used: Vec<_> = files.iter().filter_map(|file| languages.of_file(&file.name)).collect();
     if let ([_], [language]) = (files, &used[..])
         && assignment.supplied.of(language).is_empty()
     {
@@ -47,7 +46,7 @@ pub fn choose(
             || used.is_empty() && assignment.supplies(language) && files.iter().any(is_header)
     };
     let found = |language| LanguageFiles { language, files: scan(files, language) };
-    let mut by_language = languages.iter().filter(is_present).map(found).collect_vec();
+    let mut by_language: Vec<_> = languages.iter().filter(is_present).map(found).collect();
     if by_language.is_empty() {
         let among = if files.is_empty() { "" } else { " among " };
         let (names, known) = (names(files.iter()), languages.extension_list());
@@ -74,8 +73,8 @@ fn candidates(
     languages: &Languages,
 ) -> Result<Vec<SourceFile>> {
     let (rules, mut files) = (assignment.rules, files.to_vec());
-    let forbidden = files.extract_if(.., |file| rules.forbids(file, languages)).collect_vec();
-    let work = files.iter().filter(|file| !rules.is_starter(file)).cloned().collect_vec();
+    let forbidden: Vec<_> = files.extract_if(.., |file| rules.forbids(file, languages)).collect();
+    let work: Vec<_> = files.iter().filter(|file| !rules.is_starter(file)).cloned().collect();
     let is_used = |language: &Arc<Language>| work.iter().any(|file| language.is_code(&file.name));
     let has_starter = work.len() < files.len();
     files.retain(|file| languages.of_file(&file.name).is_none_or(is_used));
@@ -123,7 +122,8 @@ fn find_entry<'a>(by_language: &'a [LanguageFiles], assignment: Assignment) -> R
     }
     let file = |&(own, at): &Entry<'a>| &own.files[at];
     let all = by_language.iter().flat_map(|own| (0..own.files.len()).map(move |at| (own, at)));
-    let mut sources = all.filter(|it| it.0.language.is_source(&file(it).file.name)).collect_vec();
+    let mut sources: Vec<_> =
+        all.filter(|it| it.0.language.is_source(&file(it).file.name)).collect();
     let mut starts = sources.clone();
     starts.retain(|it| is_start(file(it), &it.0.files, it.0.language));
     // An unchanged starter file starts the program only if none of the student's own can.

@@ -10,7 +10,6 @@ use which::which;
 use super::{Source, SourceFile};
 use crate::program::language::toolchain::is_installed;
 use crate::program::language::{Language, Languages, SCRIPT};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
 use crate::support::text::{decode, display_path};
@@ -96,7 +95,7 @@ pub fn recognise(
 /// The interpreter and its arguments, past any `env`. Never empty.
 pub fn shebang(start: &str) -> Option<Vec<String>> {
     let line = start.strip_prefix("#!")?.lines().next()?;
-    let mut words = line.split_whitespace().map(str::to_owned).collect_vec();
+    let mut words: Vec<_> = line.split_whitespace().map(str::to_owned).collect();
     if Path::new(words.first()?).ends_with("env") {
         let program =
             words.iter().skip(1).position(|word| !word.starts_with('-') && !word.contains('='))?;
@@ -117,7 +116,7 @@ fn on_path(program: &str) -> Option<String> {
     let name = Path::new(program).file_name()?;
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = env::join_paths(env::split_paths(&path).filter(|it| it.is_absolute())).ok()?;
-    let all = which::which_in_all(name, Some(folders), "/").into_iter().flatten().collect_vec();
+    let all: Vec<_> = which::which_in_all(name, Some(folders), "/").into_iter().flatten().collect();
     match (which(program), all.first()) {
         (Ok(named), _) if all.contains(&named) => Some(program.to_owned()),
         (_, Some(first)) => Some(first.to_str()?.to_owned()),

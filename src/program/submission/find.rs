@@ -10,7 +10,6 @@ use super::{
 };
 use crate::model::{Doubt, DoubtKind};
 use crate::program::language::{Languages, SCRIPT};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::text::display_path;
 
@@ -88,7 +87,7 @@ impl Program {
         mut source: Source,
         Assignment { rules, supplied, .. }: Assignment,
     ) -> Self {
-        let own = source.files.iter().filter(|it| !it.is_supplied).cloned().collect_vec();
+        let own: Vec<_> = source.files.iter().filter(|it| !it.is_supplied).cloned().collect();
         if let Some(entry) = own.first().filter(|_| !rules.allows(&source.language)) {
             return Self::Unclear(rules.refusal(entry, &source.language));
         }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::SourceFile;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{self, is_junk};
 
@@ -14,7 +13,7 @@ pub fn beside(path: &Path) -> Result<Vec<SourceFile>> {
     let path = std::path::absolute(path).at(path)?;
     let all = files::children(path.parent().unwrap_or(&path))?;
     let others = all.iter().filter(|other| other.is_file() && **other != path);
-    Ok(others.map(|other| SourceFile::alone(other)).collect_vec())
+    Ok(others.map(|other| SourceFile::alone(other)).collect::<Vec<_>>())
 }
 
 /// The regular files below `folder`. Links are left out: they could lead to anyone's files.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::SourceFile;
 use crate::program::language::{Language, Languages};
-use crate::support::collect::CollectVec;
 use crate::support::files::{read_start, stem_of};
 use crate::support::sorted::SortedMap;
 use crate::support::text::{decode, display_path, first_few};
@@ -54,7 +53,7 @@ impl Rules {
             _ if language.extensions.is_empty() => "a script".to_owned(),
             _ => format!("in {}", language.name),
         };
-        let allowed = self.allowed.iter().map(|it| it.name.as_str()).collect_vec();
+        let allowed: Vec<_> = self.allowed.iter().map(|it| it.name.as_str()).collect();
         let (name, allowed) = (display_path(&file.name), allowed.join(" or "));
         format!("{name} is {what}, but this problem allows only {allowed}")
     }
@@ -70,8 +69,8 @@ impl Rules {
         files: &[SourceFile],
         supplied: impl Iterator<Item = &'a SourceFile>,
     ) -> Option<String> {
-        let starter = files.iter().filter(|file| self.is_starter(file)).collect_vec();
-        let supplied = supplied.collect_vec();
+        let starter: Vec<_> = files.iter().filter(|file| self.is_starter(file)).collect();
+        let supplied: Vec<_> = supplied.collect();
         let is_work = |file: &SourceFile| {
             !starter.contains(&file)
                 && !stem_of(&file.name).eq_ignore_ascii_case("readme")
@@ -89,9 +88,9 @@ fn is_copy<'a>(file: &SourceFile, originals: impl Iterator<Item = &'a SourceFile
     let text = |file: &SourceFile| {
         let bytes = read_start(&file.path, COMPARED_BYTES).ok()?;
         let text = ((bytes.len() as u64) < COMPARED_BYTES).then(|| decode(&bytes))?;
-        Some(text.trim_end().lines().map(str::trim_end).collect_vec().join("\n"))
+        Some(text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n"))
     };
-    let originals = originals.collect_vec();
+    let originals: Vec<_> = originals.collect();
     // A student with a handout may work in starter/ itself.
     let is_other_file = || {
         let real = file.path.canonicalize().ok();

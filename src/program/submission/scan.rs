@@ -8,7 +8,6 @@ use regex::Regex;
 
 use super::SourceFile;
 use crate::program::language::{Language, code_only};
-use crate::support::collect::CollectVec;
 use crate::support::files::{read_start, stem_of};
 use crate::support::sorted::SortedSet;
 use crate::support::text::decode;
@@ -34,7 +33,7 @@ pub struct ScannedFile {
 /// Those of `files` that are in this language.
 pub fn scan(files: &[SourceFile], language: &Language) -> Vec<ScannedFile> {
     let own = files.iter().filter(|file| language.is_code(&file.name));
-    own.map(|file| ScannedFile::read(file.clone(), language)).collect_vec()
+    own.map(|file| ScannedFile::read(file.clone(), language)).collect::<Vec<_>>()
 }
 
 impl ScannedFile {
@@ -136,7 +135,7 @@ pub fn quoted_names(sources: &[SourceFile]) -> SortedSet<String> {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"([^"'`<>/\\\n]+\.\w+)["'`>]"#).expect("a fixed pattern"));
     let names = |file| -> Vec<_> {
-        NAME.captures_iter(&text_of(file)).map(|it| it[1].to_owned()).collect_vec()
+        NAME.captures_iter(&text_of(file)).map(|it| it[1].to_owned()).collect::<Vec<_>>()
     };
     sources.iter().flat_map(names).collect()
 }
@@ -155,7 +154,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn add_imported(kept: &mut Vec<ScannedFile>, rest: &mut Vec<ScannedFile>, language: &Language) {
     let mut next = 0;
     while let Some(user) = kept.get(next) {
-        let used = rest.extract_if(.., |other| user.uses(&other.file.name, language)).collect_vec();
+        let used: Vec<_> =
+            rest.extract_if(.., |other| user.uses(&other.file.name, language)).collect();
         kept.extend(used);
         next += 1;
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Source, own_files_below};
 use crate::program::language::Language;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::values::Words;
 
@@ -18,8 +17,9 @@ pub fn is_scripted(folder: &Path) -> bool {
 }
 
 pub fn source(folder: &Path) -> Result<Source> {
-    let shell =
-        |words: &[&str]| ["sh", "-c"].iter().chain(words).map(|w| w.to_string()).collect_vec();
+    let shell = |words: &[&str]| {
+        ["sh", "-c"].iter().chain(words).map(|w| w.to_string()).collect::<Vec<_>>()
+    };
     let language = Language {
         build: Words(if folder.join("build").is_file() { shell(&[BUILD]) } else { Vec::new() }),
         builds_itself: true,

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use super::executable::shebang;
 use super::{Assignment, Program, Solver, Source, SourceFile, Start, Submission};
 use crate::program::language::Languages;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
 use crate::support::text::{decode, display_path};
@@ -59,7 +58,7 @@ impl Program {
     pub fn files(&self) -> Vec<&Path> {
         match self {
             Self::Source(source) => {
-                source.files.iter().chain(&source.data).map(|it| &*it.path).collect_vec()
+                source.files.iter().chain(&source.data).map(|it| &*it.path).collect::<Vec<_>>()
             }
             Self::Solver(solver) => match &solver.start {
                 Ok(Start::Copy(program)) => program.files(),
@@ -84,7 +83,8 @@ impl Solver {
     pub fn in_checkout(&self, root: &Path, assignment: Assignment, languages: &Languages) -> Self {
         let file = root.join(self.file.strip_prefix(&self.root).unwrap_or(&self.file));
         let [from, to] = [&self.root, root].map(|it| it.to_string_lossy().into_owned());
-        let moved = |words: &[String]| words.iter().map(|it| it.replace(&from, &to)).collect_vec();
+        let moved =
+            |words: &[String]| words.iter().map(|it| it.replace(&from, &to)).collect::<Vec<_>>();
         let start = match &self.start {
             _ if !file.is_file() => {
                 Err(Error::input(format!("{} has no such solver", display_path(root))))

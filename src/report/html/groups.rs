@@ -4,7 +4,6 @@ use maud::{Markup, html};
 
 use super::widgets::{out_of, text};
 use crate::model::{Group, ProblemInfo, Scoring, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedSet;
 use crate::support::text::first_few;
 
@@ -40,7 +39,7 @@ fn rule(group: &Group, groups: &[Group], result: &SubmissionResult) -> Option<St
     };
     let others = (!required.is_empty())
         .then(|| format!("every case of {}", Vec::from_iter(required.clone()).join(", ")));
-    let needs = Some(own.into_iter().chain(others).collect_vec());
+    let needs = Some(own.into_iter().chain(others).collect::<Vec<_>>());
     let needs = needs.filter(|needs| !needs.is_empty())?.join(", and on ");
     let counts =
         |name: &str| required.contains(name) || name == group.name && group.scoring == Scoring::All;

@@ -8,7 +8,6 @@ use sha2::{Digest, Sha256};
 
 use super::widgets::{text, title};
 use crate::model::Report;
-use crate::support::collect::CollectVec;
 use crate::support::units::plural;
 
 /// Canvas gives uploaded feedback the name of the student's own file, such as `maze.c`.
@@ -78,7 +77,7 @@ impl Frame {
 /// What a report is about: its problems' titles, or their number.
 pub fn subject(report: &Report) -> String {
     match report.problems.len() {
-        1..=3 => report.problems.iter().map(title).collect_vec().join(" · "),
+        1..=3 => report.problems.iter().map(title).collect::<Vec<_>>().join(" · "),
         count => plural(count, "problem"),
     }
 }

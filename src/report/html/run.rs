@@ -7,7 +7,6 @@ use super::submission;
 use super::widgets::{badge, lines, out_of, text, tile, title, verbatim};
 use crate::judge::flags;
 use crate::model::{Changes, Finding, ProblemInfo, Report, Status, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 
 pub fn page(report: &Report) -> String {
     let kind = if report.findings.is_empty() { "Test report" } else { "Verification" };
@@ -97,7 +96,7 @@ fn baseline(changes: &Changes) -> Markup {
 }
 
 fn findings(report: &Report, problem: &ProblemInfo) -> Markup {
-    let own = report.findings.iter().filter(|found| found.problem == problem.id).collect_vec();
+    let own: Vec<_> = report.findings.iter().filter(|found| found.problem == problem.id).collect();
     html! {
         @if !own.is_empty() {
             section.card {

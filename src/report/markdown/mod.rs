@@ -11,7 +11,6 @@ use crate::judge::flags;
 use crate::model::{
     ChangedTotal, Changes, Class, Doubt, Report, Student, SubmissionResult, Verdict,
 };
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::text::visible_lines;
 use crate::support::units::{decimal, display_ms, plural};
@@ -69,7 +68,7 @@ fn headline(report: &Report, suites: &[Suite]) -> String {
 }
 
 fn programs(page: &mut Page, report: &Report) {
-    let mut results = report.results.iter().collect_vec();
+    let mut results: Vec<_> = report.results.iter().collect();
     results.order_by_key(|result| result.verdict == Verdict::Accepted);
     let row = |result: &SubmissionResult| {
         let unchosen = report.case_count(result).saturating_sub(result.cases.len());
@@ -81,7 +80,7 @@ fn programs(page: &mut Page, report: &Report) {
             (unchosen + result.count(Verdict::Skipped), "not run"),
         ];
         let counts = counts.iter().filter(|(count, _)| *count > 0);
-        let counts = counts.map(|(count, what)| format!("{count} {what}")).collect_vec();
+        let counts: Vec<_> = counts.map(|(count, what)| format!("{count} {what}")).collect();
         let ran = result.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
         let slowest = ran.map(|case| case.used.cpu_ms()).reduce(f64::max);
         let of_all = |score| format!("{} of {}", decimal(score, 2), decimal(result.max_score, 2));
@@ -146,14 +145,14 @@ fn checks(page: &mut Page, suites: &[Suite]) {
     let row = |suite: &Suite| {
         let count = |status| suite.tests.iter().filter(|test| test.status == status).count();
         let counts = [Passed, Failed, Warning, Error, Skipped].map(|one| count(one).to_string());
-        [inline(&suite.name)].into_iter().chain(counts).collect_vec()
+        [inline(&suite.name)].into_iter().chain(counts).collect::<Vec<_>>()
     };
     let header = ["Problem", "Passed", "Faults", "Warnings", "Judge errors", "Not made"];
     page.table(&header, suites.iter().map(row));
 }
 
 fn failures(page: &mut Page, suites: &[Suite]) {
-    let suites = suites.iter().filter(|suite| suite.name != suites::BASELINE).collect_vec();
+    let suites: Vec<_> = suites.iter().filter(|suite| suite.name != suites::BASELINE).collect();
     let mut tests = Vec::new();
     for suite in &suites {
         let prefix = if suites.len() > 1 { format!("{} · ", suite.name) } else { String::new() };
@@ -179,14 +178,14 @@ fn failures(page: &mut Page, suites: &[Suite]) {
 fn grades(page: &mut Page, report: &Report, class: &Class) {
     let who = |student: &Student| vec![inline(&student.id), inline(&student.name)];
     let flags = class.flags.iter().map(attention::flag_text);
-    let notes = flags.chain(class.notes.iter().cloned()).collect_vec();
+    let notes: Vec<_> = flags.chain(class.notes.iter().cloned()).collect();
     let flagged = attention::students(&attention::topics(&report.records()));
     if !flagged.is_empty() || !notes.is_empty() {
         page.add("### For your attention");
     }
     page.table(&["Note"], notes.iter().map(|note| vec![inline(note)]));
     let why = |student: &Student| {
-        let notes = student.attention.iter().map(|note| inline(note)).collect_vec();
+        let notes: Vec<_> = student.attention.iter().map(|note| inline(note)).collect();
         [who(student), vec![notes.join("; ")]].concat()
     };
     page.table(&["Student", "Name", "Why"], flagged.iter().map(|&at| why(&class.students[at])));
@@ -195,12 +194,12 @@ fn grades(page: &mut Page, report: &Report, class: &Class) {
     page.table(&["Student", "Name", "Changed total"], class.changed_totals.iter().map(change));
 
     page.add("### Grades");
-    let problems = report.problems.iter().map(|problem| inline(&problem.id)).collect_vec();
+    let problems: Vec<_> = report.problems.iter().map(|problem| inline(&problem.id)).collect();
     let header = ["Student", "Name"].into_iter().chain(problems.iter().map(String::as_str));
     let points = |points: Option<f64>| points.map_or("no grade".into(), |all| decimal(all, 2));
     let row = |student: &Student| {
         let marks = student.marks.iter().map(|mark| mark.points).chain([student.total]);
-        who(student).into_iter().chain(marks.map(points)).collect_vec()
+        who(student).into_iter().chain(marks.map(points)).collect::<Vec<_>>()
     };
-    page.table(&header.chain(["Total"]).collect_vec(), class.students.iter().map(row));
+    page.table(&header.chain(["Total"]).collect::<Vec<_>>(), class.students.iter().map(row));
 }

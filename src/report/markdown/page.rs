@@ -1,6 +1,5 @@
 //! A Markdown page that stays under a size, and in which users' text stays text.
 
-use crate::support::collect::CollectVec;
 use crate::support::text::{clip, visible};
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for the user's own.
@@ -54,7 +53,7 @@ impl Page {
 
 /// Text for a table's cell, or for the middle of a line.
 pub fn inline(text: &str) -> String {
-    let characters = clip(text.as_bytes(), MOST_CELL_COLUMNS).chars().collect_vec();
+    let characters: Vec<_> = clip(text.as_bytes(), MOST_CELL_COLUMNS).chars().collect();
     let is_in_word = |at: usize| {
         let sides = [at.checked_sub(1), Some(at + 1)];
         sides
@@ -83,7 +82,7 @@ pub fn inline(text: &str) -> String {
 
 /// Lines of text in a fence that nothing in them can close.
 pub fn block(text: &str) -> String {
-    let lines = text.lines().map(|line| visible(line.as_bytes())).collect_vec();
+    let lines: Vec<_> = text.lines().map(|line| visible(line.as_bytes())).collect();
     let text = crate::support::text::shortened(&lines.join("\n"), MOST_BLOCK_CHARACTERS);
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest_run.max(2) + 1);

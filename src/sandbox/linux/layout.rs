@@ -8,7 +8,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::View;
-use crate::support::collect::CollectVec;
 use crate::support::sorted::{SortedMap, SortedSet};
 
 const SYSTEM: &[&str] = &[
@@ -110,7 +109,7 @@ impl Layout {
             }
             entries.push((path.into(), entry));
         }
-        Self { entries, asked_for: asked_for.into_iter().map(Into::into).collect_vec() }
+        Self { entries, asked_for: asked_for.into_iter().map(Into::into).collect() }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&Path, &Entry)> {

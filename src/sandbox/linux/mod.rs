@@ -33,7 +33,6 @@ use parking_lot::Mutex;
 use super::cancel::Cancel;
 use super::{Context, Downgrade, Execution, Job, Termination, View, input_file};
 use crate::model::Isolation;
-use crate::support::collect::CollectVec;
 use layout::Layout;
 use messages::{Channel, Reply, Request};
 pub use serve::serve_if_helper;
@@ -151,7 +150,7 @@ impl Helper {
 
     pub fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout);
-        let fds = job.stdin.into_iter().chain(stdout).collect_vec();
+        let fds: Vec<_> = job.stdin.into_iter().chain(stdout).collect();
         // Only in a dialogue are the streams pipes.
         if self.changes_user && pipe.is_some() {
             fds.iter().try_for_each(|fd| share_if_pipe(*fd))?;
@@ -182,7 +181,7 @@ impl Helper {
 
     pub fn list(&mut self) -> io::Result<Vec<PathBuf>> {
         let (paths, _) = self.request::<Vec<OsString>>(&Request::List, &[])?;
-        Ok(paths.into_iter().map(PathBuf::from).collect_vec())
+        Ok(paths.into_iter().map(PathBuf::from).collect::<Vec<_>>())
     }
 }
 

@@ -12,7 +12,6 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 use crate::sandbox::Context;
 use crate::sandbox::caps::Cap;
 use crate::sandbox::sys::linux as sys;
-use crate::support::collect::CollectVec;
 
 pub const OLD_KERNEL: &str = "full isolation needs Linux 5.14 or later";
 pub const NO_PROCESS_CAP: &str =
@@ -97,7 +96,7 @@ fn own_ids(map: &str) -> io::Result<Vec<Range<u32>>> {
         Some(first..first.checked_add(numbers.nth(1)??)?)
     };
     let text = fs::read_to_string(map).context(format_args!("read {map}"))?;
-    Ok(text.lines().filter_map(range).collect_vec())
+    Ok(text.lines().filter_map(range).collect::<Vec<_>>())
 }
 
 fn write_maps(child: Pid, identity: Identity, [users, groups]: &[String; 2]) -> io::Result<()> {

@@ -16,7 +16,6 @@ use rustix::io::retry_on_intr;
 use super::filter::{ARCHITECTURE, Filter};
 use crate::sandbox::reads::{Found, Lookup, Reads};
 use crate::sandbox::sys::{self, notify};
-use crate::support::collect::CollectVec;
 
 /// A run that names more paths is taken to depend on everything.
 const MOST_PATHS: usize = 100_000;
@@ -85,8 +84,8 @@ pub fn record(socket: &UnixStream, scratch: &Path) -> Option<Reads> {
         }
     }
     let lookup = |((path, is_listed), found)| Lookup { path, is_listed, found };
-    let lookups = recorder.found.into_iter().map(lookup).collect_vec();
-    is_complete.then(|| Reads { lookups, written: recorder.written.into_iter().collect_vec() })
+    let lookups: Vec<_> = recorder.found.into_iter().map(lookup).collect();
+    is_complete.then(|| Reads { lookups, written: recorder.written.into_iter().collect() })
 }
 
 struct Recorder<'a> {

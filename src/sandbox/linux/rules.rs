@@ -14,7 +14,6 @@ use crate::sandbox::Context;
 use crate::sandbox::sys::landlock::{
     ALL, OF_FILES, READ, READ_FILE, READ_FOLDER, Rights, Ruleset, WRITE_FILE,
 };
-use crate::support::collect::CollectVec;
 
 /// What runtimes read to size themselves.
 const MACHINE_INFO: [&str; 4] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/sys/vm"];
@@ -38,7 +37,7 @@ impl Rules {
             rules.grant(Path::new(path), READ_FILE);
         }
         let hidden = layout.entries().filter(|(_, entry)| **entry == Entry::Hidden);
-        let hidden = hidden.map(|(path, _)| path).collect_vec();
+        let hidden: Vec<_> = hidden.map(|(path, _)| path).collect();
         for (path, entry) in layout.entries() {
             if let Entry::Shown { is_system } = entry {
                 rules.grant_around(path, &hidden, !is_system);
@@ -58,7 +57,7 @@ impl Rules {
     /// Landlock can only allow, so a folder with something hidden below is allowed piece by piece.
     /// Python has to list a folder to import from it, though that shows the hidden files' names.
     fn grant_around(&mut self, path: &Path, hidden: &[&Path], may_list: bool) {
-        let below = hidden.iter().copied().filter(|it| it.starts_with(path)).collect_vec();
+        let below: Vec<_> = hidden.iter().copied().filter(|it| it.starts_with(path)).collect();
         if below.is_empty() {
             self.grant(path, READ);
         } else if !below.contains(&path) {
@@ -75,7 +74,7 @@ impl Rules {
 
     /// A ruleset that also lets programs write in these folders.
     pub fn ruleset(&self, writable: &[&Path]) -> io::Result<Ruleset> {
-        let writable = writable.iter().filter_map(|path| open(path, ALL)).collect_vec();
+        let writable: Vec<_> = writable.iter().filter_map(|path| open(path, ALL)).collect();
         let ruleset = Ruleset::new().context("make a Landlock ruleset")?;
         for (place, rights) in self.granted.iter().chain(&writable) {
             ruleset.allow(place.as_fd(), *rights).context("add a Landlock rule")?;

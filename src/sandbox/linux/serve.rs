@@ -23,7 +23,6 @@ use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::linux::{self as sys, Spawned};
 use crate::sandbox::tree::ProcessTree;
 use crate::sandbox::{Execution, Job, Termination};
-use crate::support::collect::CollectVec;
 
 pub fn serve_if_helper() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
@@ -129,7 +128,7 @@ impl Server {
     }
 
     fn list(&mut self) -> io::Result<Vec<std::ffi::OsString>> {
-        Ok(self.scratch.list()?.into_iter().map(Into::into).collect_vec())
+        Ok(self.scratch.list()?.into_iter().map(Into::into).collect::<Vec<_>>())
     }
 
     fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {

@@ -14,7 +14,6 @@ use super::landlock::{READ_FILE, READ_FOLDER, Ruleset};
 use super::{checked, keyed};
 use crate::sandbox::caps::Cap;
 use crate::sandbox::environment::Environment;
-use crate::support::collect::CollectVec;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
 pub const OWN_PID: u32 = 0x7fff_0e1d;
@@ -22,7 +21,7 @@ pub const OWN_PID: u32 = 0x7fff_0e1d;
 /// Closes every descriptor but the standard three. Call it before anything is opened.
 pub fn close_inherited() -> io::Result<()> {
     let names = std::fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
-    let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect_vec();
+    let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
     for fd in open.into_iter().filter(|&fd| fd > 2) {
         // SAFETY: nothing in this process owns a descriptor yet, and the listing's is closed.
         unsafe { libc::close(fd) };
@@ -137,9 +136,9 @@ pub fn spawn(launch: Launch) -> io::Result<Spawned> {
     }
 
     std::sync::LazyLock::force(&keyed::KEY);
-    let mut arguments = launch.arguments.iter().map(|it| it.as_ptr()).collect_vec();
-    let mut environment =
-        launch.environment.entries().iter().map(|it| it.as_ptr().cast()).collect_vec();
+    let mut arguments: Vec<_> = launch.arguments.iter().map(|it| it.as_ptr()).collect();
+    let mut environment: Vec<_> =
+        launch.environment.entries().iter().map(|it| it.as_ptr().cast()).collect();
     arguments.push(null());
     environment.push(null());
     let mut child = Child { launch, arguments, environment, failure: None };

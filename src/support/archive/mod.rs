@@ -14,7 +14,6 @@ use zip::{SUPPORTED_COMPRESSION_METHODS, ZipReadOptions};
 
 pub use names::NameDecoder;
 
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{Junk, junk};
 use crate::support::text::visible;
@@ -138,7 +137,7 @@ pub struct Entry {
 impl Entry {
     /// `None` for a folder, and for what an archiver added.
     fn new(header: ZipFileEntry<'static>, written: String, depth: usize) -> Option<Self> {
-        let parts = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect_vec();
+        let parts: Vec<_> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let is_metadata = parts.iter().any(|part| junk(part) == Some(Junk::Metadata));
         if written.ends_with('/') || parts.is_empty() || is_metadata {
             return None;
@@ -181,12 +180,12 @@ impl Archive {
             let fallback = header.name().unwrap_or_default();
             names.decode(header.name_raw(), &fallback, is_utf8).replace('\\', "/")
         };
-        let folders = headers.iter().filter(|header| header.is_dir()).map(name).collect_vec();
+        let folders: Vec<_> = headers.iter().filter(|header| header.is_dir()).map(name).collect();
         let entries = headers.into_iter().filter_map(|header| {
             let written = name(&header);
             Entry::new(header, written, limits.depth)
         });
-        Ok((Self { reader, folders }, entries.collect_vec()))
+        Ok((Self { reader, folders }, entries.collect::<Vec<_>>()))
     }
 
     /// Writes `entry` as the new file `to`, making its folders.

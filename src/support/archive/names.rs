@@ -3,8 +3,6 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, IBM866};
 
-use crate::support::collect::CollectVec;
-
 /// The encoding of one archive's or folder's names, which are too short to be guessed one by one.
 pub struct NameDecoder(Option<&'static Encoding>);
 
@@ -12,7 +10,7 @@ impl NameDecoder {
     pub fn for_names<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let parts = names.into_iter().flat_map(|name| name.split(|&byte| byte == b'/'));
         let legacy = parts.filter(|part| str::from_utf8(part).is_err() && !is_cp437(part));
-        let sample = legacy.collect_vec().join(&b'\n');
+        let sample = legacy.collect::<Vec<_>>().join(&b'\n');
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&sample, true);
         // Without the hint, a lone 李四 is taken for Japanese, and 王芳 for Russian.
@@ -31,7 +29,7 @@ impl NameDecoder {
                 .and_then(|it| it.decode_without_bom_handling_and_without_replacement(part))
                 .unwrap_or(utf8.unwrap_or(fallback).into())
         });
-        parts.collect_vec().join("/")
+        parts.collect::<Vec<_>>().join("/")
     }
 }
 

@@ -1,7 +1,6 @@
 //! Cuts text to a length that a report can show.
 
 use super::visible;
-use crate::support::collect::CollectVec;
 
 /// A tool's message, made visible and cut to a size that a report can hold for every case.
 pub fn short_message(bytes: &[u8]) -> String {
@@ -10,7 +9,7 @@ pub fn short_message(bytes: &[u8]) -> String {
     let text = super::visible_lines(bytes);
     let more = text.lines().nth(LINES).map(|_| "…".to_owned());
     let lines = text.lines().take(LINES).map(|line| clip(line.as_bytes(), COLUMNS));
-    lines.chain(more).collect_vec().join("\n")
+    lines.chain(more).collect::<Vec<_>>().join("\n")
 }
 
 /// As [`visible`], cut short with `…` after about `columns`.
@@ -35,7 +34,7 @@ pub fn fitting_start(bytes: &[u8], columns: usize) -> &[u8] {
 
 /// The longest end of `bytes` that fits in about `columns` once it is made visible.
 pub fn fitting_end(bytes: &[u8], columns: usize) -> &[u8] {
-    let near = characters(&bytes[bytes.len().saturating_sub(4 * columns + 4)..]).collect_vec();
+    let near: Vec<_> = characters(&bytes[bytes.len().saturating_sub(4 * columns + 4)..]).collect();
     &bytes[bytes.len() - fitting_length(near.into_iter().rev(), columns)..]
 }
 
@@ -67,7 +66,7 @@ fn fitting_length<'a>(characters: impl Iterator<Item = &'a [u8]>, columns: usize
 pub fn first_few(names: impl IntoIterator<Item = String>) -> String {
     const SHOWN: usize = 8;
     let mut names = names.into_iter();
-    let shown = names.by_ref().take(SHOWN).collect_vec().join(", ");
+    let shown = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),

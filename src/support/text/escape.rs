@@ -3,8 +3,6 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::support::collect::CollectVec;
-
 /// One line of text, with invalid UTF-8, control characters and invisible characters spelled out.
 pub fn visible(bytes: &[u8]) -> String {
     if bytes.iter().all(|byte| (b' '..=b'~').contains(byte)) {
@@ -39,10 +37,10 @@ fn is_invisible(c: char) -> bool {
 /// As [`visible`], for a message of several lines: line ends stay, and tabs become spaces.
 pub fn visible_lines(bytes: &[u8]) -> String {
     let line = |line: &[u8]| {
-        let columns = line.trim_ascii_end().split(|&b| b == b'\t').map(visible).collect_vec();
+        let columns: Vec<_> = line.trim_ascii_end().split(|&b| b == b'\t').map(visible).collect();
         columns.join("    ")
     };
-    bytes.trim_ascii_end().split(|&b| b == b'\n').map(line).collect_vec().join("\n")
+    bytes.trim_ascii_end().split(|&b| b == b'\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// A path for a message: relative if it is below the current folder.
@@ -65,7 +63,7 @@ pub fn shell_words<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String 
         }
         shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
     };
-    visible(words.into_iter().map(quote).collect_vec().join(" ").as_bytes())
+    visible(words.into_iter().map(quote).collect::<Vec<_>>().join(" ").as_bytes())
 }
 
 /// A CSV cell that a spreadsheet will not run as a formula, with control characters spelled out.

@@ -3,8 +3,6 @@
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 
-use crate::support::collect::CollectVec;
-
 /// How each month starts in English, Dutch, French, German, Portuguese and Spanish.
 const MONTHS: [&str; 12] = [
     "jan ene",
@@ -30,7 +28,7 @@ pub fn read_time(text: &str) -> Option<LocalTime> {
     let words = || text.split(|c: char| !c.is_alphabetic());
     let is_named =
         |starts: &&str| starts.split(' ').any(|it| words().any(|word| word.starts_with(it)));
-    let months = (1..).zip(&MONTHS).filter(|(_, starts)| is_named(starts)).collect_vec();
+    let months: Vec<_> = (1..).zip(&MONTHS).filter(|(_, starts)| is_named(starts)).collect();
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty());
     let numbers: Vec<u32> = numbers.map(|number| number.parse().ok()).collect::<Option<_>>()?;
     let (date, clock) = match (&months[..], &numbers[..]) {

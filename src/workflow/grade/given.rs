@@ -6,7 +6,6 @@ use std::collections::HashMap;
 use super::adjustments::{Adjustment, Adjustments, id_advice};
 use super::marks_file::{Given, MarksFile};
 use super::roster::{Roster, normalized};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::sorted::SortedMap;
 use crate::support::text::visible;
@@ -20,7 +19,7 @@ pub fn gather(
 ) -> Result<Vec<Given>> {
     let written = |level: usize| -> Vec<_> {
         let entry = |id: &&str| adjustments.of(id)?.and_team().nth(level).map(Given::from);
-        ids.iter().map(|id| entry(id).unwrap_or_default()).collect_vec()
+        ids.iter().map(|id| entry(id).unwrap_or_default()).collect::<Vec<_>>()
     };
     let (mut own, mut of_team) = (written(0), written(1));
     let exact: HashMap<_, _> = ids.iter().copied().zip(0..).collect();
@@ -41,7 +40,7 @@ pub fn gather(
             }
             (Some(at), _) => (&mut own, vec![at]),
             (_, Some(team)) => {
-                (&mut of_team, team.members.iter().filter_map(|id| place(id)).collect_vec())
+                (&mut of_team, team.members.iter().filter_map(|id| place(id)).collect::<Vec<_>>())
             }
             _ => {
                 let error = error(format!("there is no student `{shown}`"));

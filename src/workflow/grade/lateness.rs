@@ -1,7 +1,6 @@
 //! How late a hand-in is, as far as a platform tells.
 
 use super::dates::{LocalTime, read_time};
-use crate::support::collect::CollectVec;
 
 /// From the best for the student to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +39,7 @@ impl Lateness {
             };
             Some(u64::from(pair[0].parse::<u16>().ok()?) * unit)
         };
-        let words = time.split_whitespace().collect_vec();
+        let words: Vec<_> = time.split_whitespace().collect();
         let seconds: Option<u64> = words.chunks(2).map(seconds).sum();
         seconds.filter(|&seconds| seconds > 0).map_or(Self::Late, Self::of_seconds)
     }

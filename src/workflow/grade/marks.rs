@@ -4,7 +4,6 @@ use super::adjustments::{Adjustments, Penalty};
 use super::lateness::Lateness;
 use super::marks_file::Given;
 use crate::model::{Mark, Record, Student, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::units::{decimal, plural, tidy};
 
 pub struct Marking<'a> {
@@ -87,7 +86,7 @@ impl Marking<'_> {
             _ => Some("late".to_owned()),
         };
         let parts = when.into_iter().chain(penalty.map(|penalty| format!("penalty of {penalty}")));
-        let note = parts.collect_vec().join(": ");
+        let note = parts.collect::<Vec<_>>().join(": ");
         if is_daily && lateness == Lateness::Late {
             student.flag(format!(
                 "{note}, for one day, as the platform does not say how many: set `days_late`"

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::adjustments::{Adjustments, COLUMNS, Days, check_mark};
 use super::roster::table::{self, Row, heading};
 use super::roster::{describes_student, id_column, written_id};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sorted::SortedMap;
 use crate::support::text::{display_path, nearest, visible};
@@ -68,7 +67,7 @@ impl MarksFile {
         adjustments: &Adjustments,
         problems: &[String],
     ) -> Result<Vec<MarksRow>> {
-        let body = body.iter().filter(|row| row.cells != header.cells).collect_vec();
+        let body: Vec<_> = body.iter().filter(|row| row.cells != header.cells).collect();
         // It would put the rows below it into one student's comment.
         if let Some(row) = body.iter().find(|row| row.cells.iter().any(|it| it.contains('\n')))
             && self.text.matches('"').count() % 2 == 1
@@ -110,10 +109,9 @@ impl MarksFile {
         problems: &[String],
     ) -> Result<Vec<(usize, Column<'a>)>> {
         let manual = adjustments.manual.iter().map(|it| (&*it.name, Column::Manual(&it.name)));
-        let mut unseen = manual
-            .chain([("days_late", Column::DaysLate), ("comment", Column::Comment)])
-            .collect_vec();
-        let names = unseen.iter().map(|(name, _)| *name).collect_vec();
+        let mut unseen: Vec<_> =
+            manual.chain([("days_late", Column::DaysLate), ("comment", Column::Comment)]).collect();
+        let names: Vec<_> = unseen.iter().map(|(name, _)| *name).collect();
         let (mut columns, mut others) = (Vec::new(), Vec::new());
         for at in (0..header.cells.len()).filter(|&at| at != id) {
             let own = heading(header.cell(at));

@@ -11,7 +11,6 @@ use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::run::store::Store;
 use crate::run::{Event, Observer, Runner};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::sort::Order;
 use crate::support::text::visible;
@@ -53,7 +52,7 @@ pub fn judge(
         problem: result.problem,
         submission: result.submission,
     });
-    let mut mistakes = mistakes.filter(|known| !known.failures.is_empty()).collect_vec();
+    let mut mistakes: Vec<_> = mistakes.filter(|known| !known.failures.is_empty()).collect();
     mistakes.order_by(|one, other| one.key().cmp(&other.key()));
     Ok(mistakes)
 }

@@ -31,7 +31,6 @@ use crate::run::plan::Plan;
 use crate::run::shard::{Basis, Part};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::visible;
 use adjustments::{Adjustments, id_advice};
@@ -101,12 +100,12 @@ impl Grading<'_> {
         runner: &Runner,
         observe: Observer,
     ) -> Result<Report> {
-        let ids = self.problems.iter().map(|problem| problem.id().to_owned()).collect_vec();
+        let ids: Vec<_> = self.problems.iter().map(|problem| problem.id().to_owned()).collect();
         let own = self.problems.iter().filter_map(|problem| problem.rules.languages.as_ref());
         let languages = own.fold(runner.languages().clone(), Languages::and);
         let projects = self.problems.iter().filter(|problem| problem.project.is_some());
         let intake = Intake {
-            projects: projects.map(|problem| problem.id().to_owned()).collect_vec(),
+            projects: projects.map(|problem| problem.id().to_owned()).collect(),
             problems: &ids,
             other_problems: self.other_problems,
             layout: self.layout,
@@ -117,7 +116,7 @@ impl Grading<'_> {
         };
         let download = intake.read(submissions, folder.work())?;
         let mut students = students::class_list(self.roster, &download.hand_ins, self.adjustments);
-        let student_ids = students.iter().map(|student| student.id.as_str()).collect_vec();
+        let student_ids: Vec<_> = students.iter().map(|student| student.id.as_str()).collect();
         self.check_ids(&student_ids)?;
         let given = given::gather(&student_ids, self.roster, self.adjustments, self.marks)?;
         let (mut notes, lateness) = standing::annotate(&mut students, &given, &intake, &download);
@@ -136,7 +135,7 @@ impl Grading<'_> {
         if let Some(part) = self.part {
             shard = Some(part.of(students.len(), self.basis(&students, &works, runner)?));
             let own = works.into_iter().enumerate().filter(|(at, _)| part.has(at / ids.len()));
-            works = own.map(|(_, work)| work).collect_vec();
+            works = own.map(|(_, work)| work).collect::<Vec<_>>();
             students.retain(|student| part.has(student.place));
         }
         let pairs = self.pairs(&students);
@@ -144,7 +143,7 @@ impl Grading<'_> {
         let store = Store::lasting(folder.journal()?);
         let judged = self.run(&pairs, &works, &store, runner, observe)?;
         let late_by = |works: &[Work]| works.iter().map(|work| lateness[&work.owner]).max();
-        let lateness = works.chunks(ids.len()).filter_map(late_by).collect_vec();
+        let lateness: Vec<_> = works.chunks(ids.len()).filter_map(late_by).collect();
         let result = |(student, problem): (&Student, usize), work: Work, judged| {
             let program = work.submission.as_ref().map(|submission| &submission.program);
             let digest = program.and_then(|it| it.content_digest(runner.languages()).ok());
@@ -178,7 +177,7 @@ impl Grading<'_> {
                 .problems
                 .iter()
                 .map(|it| it.info_with_digest(runner.languages()))
-                .collect_vec(),
+                .collect(),
             class: Some(Class {
                 students,
                 manual: self.adjustments.manual.clone(),
@@ -228,13 +227,13 @@ impl Grading<'_> {
             false => judged[at].clone(),
         };
         let mut results = places.iter().flatten().copied().map(result);
-        Ok(places.iter().map(|place| place.and_then(|_| results.next())).collect_vec())
+        Ok(places.iter().map(|place| place.and_then(|_| results.next())).collect::<Vec<_>>())
     }
 
     /// Each student with the index of each problem.
     fn pairs<'s>(&self, students: &'s [Student]) -> Vec<(&'s Student, usize)> {
         let own = |student| (0..self.problems.len()).map(move |problem| (student, problem));
-        students.iter().flat_map(own).collect_vec()
+        students.iter().flat_map(own).collect::<Vec<_>>()
     }
 
     /// What the shards of this class have in common.

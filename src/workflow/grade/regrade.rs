@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::folder::earlier_report::{EarlierProblem, EarlierReport, EarlierResult, EarlierStudent};
 use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::units::plural;
 
@@ -15,7 +14,7 @@ pub fn compare(report: &mut Report, earlier: &EarlierReport) {
         let now = report.problem(&problem.id);
         problem.digest.is_some() && now.is_some_and(|now| now.digest == problem.digest)
     };
-    let unchanged = earlier.problems.iter().filter(is_same).map(|it| &it.id).collect_vec();
+    let unchanged: Vec<_> = earlier.problems.iter().filter(is_same).map(|it| &it.id).collect();
     let comparable = earlier.results.iter().filter(|it| unchanged.contains(&&it.problem));
     let before: HashMap<_, _> = comparable.map(|it| ((&it.student, &it.problem), it)).collect();
     for result in &mut report.results {
@@ -40,7 +39,7 @@ fn other_verdict(before: &EarlierResult, now: &SubmissionResult) -> Option<Doubt
         (differs && is_judged(before.verdict) && is_judged(verdict))
             .then(|| format!("{} was {}, and is now {verdict}", case.name, before.verdict))
     });
-    let verdicts = verdicts.collect_vec();
+    let verdicts: Vec<_> = verdicts.collect();
     let Some(first) = verdicts.first() else {
         // The doubt stays for as long as the verdicts that it is about are reused.
         let kept = before.doubts.iter().find(|doubt| doubt.kind == DoubtKind::Unstable);

@@ -2,7 +2,6 @@
 
 use crate::model::SourceText;
 use crate::program::submission::SourceFile;
-use crate::support::collect::CollectVec;
 use crate::support::files::read_start;
 use crate::support::text::decode;
 use crate::support::units::ByteSize;
@@ -28,5 +27,5 @@ pub fn read(files: &[SourceFile]) -> Vec<SourceText> {
             cut,
         })
     };
-    files.iter().take(MOST_FILES).filter_map(text).collect_vec()
+    files.iter().take(MOST_FILES).filter_map(text).collect::<Vec<_>>()
 }

@@ -9,7 +9,6 @@ use super::lateness::Lateness;
 use super::marks_file::Given;
 use super::roster::{RosterEntry, name_words};
 use crate::model::{Layout, Platform, Student};
-use crate::support::collect::CollectVec;
 use crate::support::text::first_few;
 use crate::support::units::plural;
 
@@ -62,7 +61,7 @@ pub fn annotate(
         }
         lateness.unwrap_or_default()
     };
-    let mut lateness = students.iter_mut().zip(given).map(by_name).collect_vec();
+    let mut lateness: Vec<_> = students.iter_mut().zip(given).map(by_name).collect();
     // The roster's students come first, and in its order.
     let entries = roster.iter().flat_map(|roster| &roster.students);
     let mut rows = Vec::new();

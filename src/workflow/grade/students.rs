@@ -6,7 +6,6 @@ use super::adjustments::Adjustments;
 use super::intake::{HandIn, moodle_feedback_name};
 use super::roster::{Roster, RosterEntry, normalized};
 use crate::model::{Platform, Student};
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::sorted::SortedMap;
 use crate::support::text::natural_order;
@@ -22,10 +21,10 @@ pub fn class_list(
 ) -> Vec<Student> {
     let listed =
         roster.iter().flat_map(|roster| &roster.students).map(|entry| (&entry.id, Some(entry)));
-    let mut others = hand_ins
+    let mut others: Vec<_> = hand_ins
         .keys()
         .filter(|id| roster.is_none_or(|roster| roster.find(id).is_none()))
-        .collect_vec();
+        .collect();
     // Without a roster, only their team tells of those who handed in nothing themselves.
     let known: HashSet<_> = others.iter().map(|id| normalized(id)).collect();
     let members = adjustments.teams.members().filter(|_| roster.is_none());
@@ -61,11 +60,11 @@ pub fn class_list(
                 .map(|team| format!("team {}", team.name))
                 .into_iter()
                 .chain(ownership)
-                .collect_vec(),
+                .collect(),
             ..Student::default()
         }
     };
-    everyone.map(student).collect_vec()
+    everyone.map(student).collect::<Vec<_>>()
 }
 
 /// The names in one folder, each safe on any system and unlike the others in any letter case.

@@ -7,7 +7,6 @@ use super::intake::{Download, Found, HandIn, Intake};
 use super::lateness::Lateness;
 use crate::model::{Doubt, DoubtKind};
 use crate::program::submission::SourceFile;
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
 use crate::support::sort::Order;
@@ -60,7 +59,7 @@ impl<'a> Finder<'a> {
     /// The members who handed something in, less those whom the teacher has ruled out.
     fn candidates(&self, team: &'a Team, student: &str, problem: &str) -> Result<Vec<&'a str>> {
         let (hand_ins, adjustments) = (&self.download.hand_ins, self.intake.adjustments);
-        let mut owners = team.members.iter().map(String::as_str).collect_vec();
+        let mut owners: Vec<_> = team.members.iter().map(String::as_str).collect();
         owners.retain(|id| hand_ins.contains_key(*id));
         if let Some(chosen) = &team.work_of {
             owners.retain(|id| id == chosen.get_ref());

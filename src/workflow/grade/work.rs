@@ -11,7 +11,6 @@ use crate::program::language::Languages;
 use crate::program::submission::{
     Assignment, Program, SourceFile, Submission, is_build_file, same_name,
 };
-use crate::support::collect::CollectVec;
 use crate::support::files::stem_of;
 use crate::support::stamp::Stamp;
 use crate::support::text::{display_path, first_few};
@@ -47,12 +46,12 @@ impl Work {
         let intake =
             &Intake { languages: languages.as_ref().unwrap_or(intake.languages), ..intake.clone() };
         let all = files.iter().chain(&spares).chain(&outside).chain(&whole);
-        let stamps = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect_vec();
+        let stamps: Vec<_> = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
             _ if problem.project.is_some() && !whole.is_empty() => {
                 let is_shown = |file: &&SourceFile| is_code(file) || is_build_file(&file.name);
-                files = whole.iter().filter(is_shown).cloned().collect_vec();
+                files = whole.iter().filter(is_shown).cloned().collect::<Vec<_>>();
                 let program = Program::among(&whole, problem.assignment(), intake.languages);
                 // A project has its own doubt on what it leaves out.
                 if matches!(program, Program::Source(_)) {
@@ -130,7 +129,8 @@ impl Work {
         if let Some((SourceFile { name, .. }, _)) = changed {
             result.message =
                 format!("{} changed during the run: run the command again", display_path(name));
-            result.cases = problem.cases.iter().map(|case| problem.unjudged(case)).collect_vec();
+            result.cases =
+                problem.cases.iter().map(|case| problem.unjudged(case)).collect::<Vec<_>>();
             result.doubts.clear();
             score::score_submission(&mut result, &problem.info, Some(Verdict::JudgeError));
         }
@@ -169,7 +169,7 @@ fn own_files(
     let used = source.files.iter().filter(|it| !left_out.iter().any(|name| it.name == *name));
     used.filter_map(|used| files.iter().chain(spares).find(|it| it.path == used.path))
         .cloned()
-        .collect_vec()
+        .collect::<Vec<_>>()
 }
 
 /// Makes spares of the files that could be taken in place of the teacher's choice, and gives the

@@ -6,7 +6,6 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::{Group, Isolation, ProblemInfo, Report};
 use crate::report::saved::SavedReport;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
 use crate::workflow::test::baseline;
@@ -49,8 +48,8 @@ fn merge_runs(mut saved: Vec<SavedReport>) -> Result<Report> {
     }
     let mut ids = HashSet::new();
     let problems = saved.iter().flat_map(|one| &one.report.problems);
-    let problems = problems.filter(|problem| ids.insert(&problem.id)).cloned().collect_vec();
-    let mut reports = saved.into_iter().map(|one| one.report).collect_vec();
+    let problems: Vec<_> = problems.filter(|problem| ids.insert(&problem.id)).cloned().collect();
+    let mut reports: Vec<_> = saved.into_iter().map(|one| one.report).collect();
     let mut merged = merge_headers(&mut reports, problems);
     for report in reports {
         merged.results.extend(report.results);

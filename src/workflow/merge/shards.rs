@@ -5,7 +5,6 @@ use crate::judge::score;
 use crate::model::{Class, Report, Shard, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
 use crate::run::shard::{Basis, Part};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::text::{display_path, visible};
@@ -15,7 +14,7 @@ const MOST_NAMED: usize = 20;
 
 pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
     let with_shard = |mut one: SavedReport| Some((one.report.shard.take()?, one));
-    let mut shards = saved.into_iter().filter_map(with_shard).collect_vec();
+    let mut shards: Vec<_> = saved.into_iter().filter_map(with_shard).collect();
     shards.order_by_key(|(shard, _)| shard.index);
     for (shard, saved) in &shards {
         check_intact(shard, saved)?;
@@ -24,7 +23,7 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
     check_complete(&shards)?;
 
     let first = shards[0].0.clone();
-    let mut reports = shards.into_iter().map(|(_, saved)| saved.report).collect_vec();
+    let mut reports: Vec<_> = shards.into_iter().map(|(_, saved)| saved.report).collect();
     let problems = reports[0].problems.clone();
     // Every shard counts all that the run as a whole left out.
     let left_out = reports[0].baseline.as_ref().map_or(0, |changes| changes.left_out);
@@ -71,7 +70,7 @@ fn check_same_run(
     let differs = |(name, digest): &&(String, String)| {
         first.basis.get(name).is_some_and(|firsts| firsts != digest)
     };
-    let mut names = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect_vec();
+    let mut names: Vec<_> = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect();
     let shape = |shard: &Shard, saved: &SavedReport| (shard.total, saved.report.problems.len());
     if names.is_empty()
         && (shard.basis != first.basis || shape(shard, saved) != shape(first, other))
@@ -101,7 +100,7 @@ fn check_complete(shards: &[(Shard, SavedReport)]) -> Result<()> {
     let is_missing =
         |index: &usize| shards.binary_search_by_key(index, |(shard, _)| shard.index).is_err();
     let missing = (1..=count).filter(is_missing).map(|index| Part { index, count }.to_string());
-    let named = missing.take(MOST_NAMED).collect_vec().join(", ");
+    let named = missing.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
     let cause = match count - shards.len() {
         0 => return Ok(()),
         1 => format!("shard {named} is missing"),
@@ -113,7 +112,7 @@ fn check_complete(shards: &[(Shard, SavedReport)]) -> Result<()> {
 
 /// Restores the order of the whole run, whose items went to the shards round-robin.
 fn interleave<T>(lists: Vec<Vec<T>>) -> impl Iterator<Item = T> {
-    let mut lists = lists.into_iter().map(Vec::into_iter).collect_vec();
+    let mut lists: Vec<_> = lists.into_iter().map(Vec::into_iter).collect();
     (0..lists.len()).cycle().map_while(move |turn| lists[turn].next())
 }
 
@@ -132,7 +131,7 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>, shard: &Shard) {
         }
         cases
     };
-    let lists = reports.into_iter().map(&mut take_cases).collect_vec();
+    let lists: Vec<_> = reports.into_iter().map(&mut take_cases).collect();
     // Beside each result, its verdict if it could not be run.
     let mut results: Vec<(SubmissionResult, Option<Verdict>)> = Vec::new();
     for (origin, case) in interleave(lists) {
@@ -176,8 +175,9 @@ fn join_students(merged: &mut Report, reports: Vec<Report>) {
         (whole.manual, whole.layouts, whole.notes, whole.upload) = (manual, layouts, notes, upload);
         whole.known_mistakes.extend(known_mistakes);
         let mut results = report.results.into_iter();
-        let own = |student| (student, results.by_ref().take(merged.problems.len()).collect_vec());
-        lists.push(students.into_iter().map(own).collect_vec());
+        let own =
+            |student| (student, results.by_ref().take(merged.problems.len()).collect::<Vec<_>>());
+        lists.push(students.into_iter().map(own).collect::<Vec<_>>());
     }
     for (student, results) in interleave(lists) {
         whole.students.push(student);

@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use super::{CASE_NAME, Failure};
 use crate::problem::Problem;
 use crate::problem::ledger::gen_command;
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::check_writable;
@@ -39,7 +38,7 @@ impl<'a> NewCaseFolder<'a> {
                 "make a problem of it with `ojudge import`, or write the input with --save FILE",
             ));
         }
-        let names = problem.info.groups.iter().map(|group| group.name.as_str()).collect_vec();
+        let names: Vec<_> = problem.info.groups.iter().map(|group| group.name.as_str()).collect();
         let name = match group.map(|group| group.trim_end_matches('/')) {
             None => *names.iter().rfind(|name| **name != "sample").unwrap_or(&names[0]),
             Some(group) if names.contains(&group) => group,
@@ -66,7 +65,10 @@ impl<'a> NewCaseFolder<'a> {
 
     fn existing(&self) -> Result<Vec<PathBuf>> {
         let (found, _) = self.problem.case_tables.find(&self.problem.case_folder)?;
-        Ok(found.iter().filter_map(|case| case.input().file().map(Path::to_owned)).collect_vec())
+        Ok(found
+            .iter()
+            .filter_map(|case| case.input().file().map(Path::to_owned))
+            .collect::<Vec<_>>())
     }
 
     /// Says what was done.

@@ -1,6 +1,5 @@
 //! Which seed and size each round gives the generator. Pure.
 
-use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 
 /// The sizes go from 1 to the largest in so many rounds, and then start again.
@@ -35,7 +34,7 @@ impl Draw {
         template
             .iter()
             .map(|word| word.replace("{seed}", &seed).replace("{size}", &size))
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 }
 

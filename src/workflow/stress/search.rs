@@ -9,7 +9,6 @@ use super::trial::Trial;
 use super::{Deadline, SearchResult, Tester};
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::files::read_at_most;
@@ -143,11 +142,11 @@ impl Search {
         let (mut passing, mut failing) = (0, found);
         while passing + 1 < failing.size {
             let stride = (failing.size - 1 - passing).div_ceil(SIZES_AT_A_TIME) as usize;
-            let mut sizes = (passing + 1..failing.size).rev().step_by(stride).collect_vec();
+            let mut sizes: Vec<_> = (passing + 1..failing.size).rev().step_by(stride).collect();
             sizes.reverse();
-            let draws = (sizes.iter())
+            let draws: Vec<_> = (sizes.iter())
                 .flat_map(|&size| (0..SEEDS_FOR_A_SIZE).map(move |seed| found.resized(size, seed)))
-                .collect_vec();
+                .collect();
             let play =
                 |worker: &mut Worker, &draw: &Draw| self.play(tester, worker, name, draw).trial;
             let Some(place) = reduction.first_standing(draws.iter(), play) else { break };

@@ -12,7 +12,6 @@ use crate::problem::{Case, Check, Data, Problem};
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::run::{Event, Observer, Runner, Tools, Worker};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
 use crate::support::sort::grouped;
@@ -59,7 +58,7 @@ fn require_plain_answers(problem: &Problem) -> Result<()> {
 
 /// Runs the plan's cases for their outputs. A run that does not end cleanly changes nothing.
 pub fn accept(runner: &Runner, plan: &Plan, observe: Observer) -> Result<Accepted> {
-    let entries: Vec<&Entry> = plan.entries.iter().filter(|it| !it.cases.is_empty()).collect_vec();
+    let entries: Vec<&Entry> = plan.entries.iter().filter(|it| !it.cases.is_empty()).collect();
     entries.iter().try_for_each(|entry| require_plain_answers(entry.problem))?;
     runner.run_build_commands(plan, observe);
     let mut built = Vec::new();
@@ -70,7 +69,7 @@ pub fn accept(runner: &Runner, plan: &Plan, observe: Observer) -> Result<Accepte
         built.push((*entry, tools));
     }
     let runs = built.iter().flat_map(|it| it.0.cases.iter().map(move |case| (it, *case)));
-    let runs = runs.collect_vec();
+    let runs: Vec<_> = runs.collect();
     observe(Event::Judging(runs.len()));
     let proposed = runner.map(&runs, |worker, ((entry, tools), case)| {
         let proposals = propose(worker, tools, &entry.submission.name, case);

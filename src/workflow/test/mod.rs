@@ -19,7 +19,6 @@ use crate::run::entry::Entry;
 use crate::run::plan::{CasePattern, Plan, problems_of};
 use crate::run::shard::{Basis, Part};
 use crate::run::{Observer, Runner};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::glob::PathGlob;
 use crate::support::text::display_path;
@@ -79,9 +78,9 @@ impl<'a> Request<'a> {
         set: &ProblemSet,
         warn: &dyn Fn(String),
     ) -> Result<PreparedTest<'a>> {
-        let programs = plan.entries.iter().map(program_of).map(owned).collect_vec();
+        let programs: Vec<_> = plan.entries.iter().map(program_of).map(owned).collect();
         let programs: Vec<ProgramName> =
-            programs.iter().map(|(id, name)| (&**id, &**name)).collect_vec();
+            programs.iter().map(|(id, name)| (&**id, &**name)).collect();
         // There may be 100,000 cases, and only a saved report is matched against their names.
         let reads_report = self.baseline.is_some() || self.rerun_failed.is_some();
         let names_in = |plan: &Plan| if reads_report { cases_of(plan) } else { CaseSet::new() };
@@ -99,7 +98,7 @@ impl<'a> Request<'a> {
             true => problem.info_with_digest(languages),
             false => problem.info.clone(),
         };
-        let problems = problems_of(&plan.entries).into_iter().map(info).collect_vec();
+        let problems: Vec<_> = problems_of(&plan.entries).into_iter().map(info).collect();
 
         if self.max_loss.is_some() && set.problems.iter().all(|it| it.objective.is_none()) {
             warn("--max-loss does nothing: no problem here has an [objective]".to_owned());
@@ -155,8 +154,8 @@ impl Scope<'_> {
                 !self.programs.contains(&program) && !is_missed
             });
         }
-        let patterns =
-            self.request.patterns.iter().map(|text| CasePattern::new(text)).collect_vec();
+        let patterns: Vec<_> =
+            self.request.patterns.iter().map(|text| CasePattern::new(text)).collect();
         baseline.leave_out(|program, name| match key(program, name) {
             case if self.existing.contains(&case) => !self.chosen.contains(&case),
             case if self.failed.as_ref().is_some_and(|failed| !failed.contains(&case)) => true,

@@ -18,7 +18,6 @@ use crate::program::dependencies::Dependencies;
 use crate::program::language::Languages;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
-use crate::support::collect::CollectVec;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::is_junk;
@@ -52,7 +51,7 @@ pub fn fingerprint(set: &ProblemSet, entries: &[Entry]) -> Digest {
         hasher.json(&Stamp::of(settings.chain([problem.folder.join("problem.toml")])));
         for case in &problem.cases {
             let inline = case.data().filter(|(_, it)| it.file().is_none());
-            let inline = inline.map(|(_, it)| it.digest().ok()).collect_vec();
+            let inline: Vec<_> = inline.map(|(_, it)| it.digest().ok()).collect();
             hasher.json(&(&case.name, case.stamp(), inline));
         }
     }
@@ -99,7 +98,7 @@ impl Watcher {
     ) -> Result<()> {
         let with_build =
             set.programs.iter().filter_map(|it| it.solver()).filter(|it| it.build.is_some());
-        self.built = with_build.map(|solver| solver.root.clone()).collect_vec();
+        self.built = with_build.map(|solver| solver.root.clone()).collect::<Vec<_>>();
         self.built.dedup();
         (self.languages, self.dependencies) =
             (Some(set.settings.languages.clone()), Some(dependencies.clone()));
@@ -164,11 +163,11 @@ impl Watcher {
         let is_code = |path: &PathBuf| {
             self.languages.iter().flat_map(Languages::iter).any(|it| it.is_code(path))
         };
-        let sources = during_the_run
+        let sources: Vec<_> = during_the_run
             .into_iter()
             .filter(is_code)
             .filter(|it| self.is_built_from(it))
-            .collect_vec();
+            .collect();
         let mut is_due = false;
         for path in sources {
             let content = Digest::of_file(&path).ok();
@@ -180,14 +179,14 @@ impl Watcher {
         {
             let first =
                 self.events.recv().map_err(|_| Error::judge("the files' watcher has ended"))?;
-            let paths = first.into_iter().chain(self.until_silence()).collect_vec();
+            let paths: Vec<_> = first.into_iter().chain(self.until_silence()).collect();
             is_due = paths.iter().any(|path| self.is_built_from(path));
         }
         Ok(())
     }
 
     fn until_silence(&self) -> impl Iterator<Item = PathBuf> {
-        let waiting = self.events.try_iter().collect_vec();
+        let waiting: Vec<_> = self.events.try_iter().collect();
         let later = std::iter::from_fn(|| self.events.recv_timeout(SILENCE).ok());
         waiting.into_iter().chain(later.take(MOST_EVENTS_AT_ONCE)).flatten()
     }

@@ -9,7 +9,6 @@ use crate::problem::solvers::{self, Choice};
 use crate::problem::workspace::Workspace;
 use crate::program::cache::Cache;
 use crate::run::entry::Entry;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::glob::PathGlob;
 
@@ -60,5 +59,5 @@ pub fn entries(set: &ProblemSet) -> Vec<Entry<'_>> {
         entry.cases.retain(|case| listed.fault().is_none() && is_own(case));
         entry
     };
-    set.programs.iter().map(entry).collect_vec()
+    set.programs.iter().map(entry).collect::<Vec<_>>()
 }

@@ -6,7 +6,6 @@ use crate::problem::ledger::gen_command;
 use crate::problem::{Check, Data, Problem};
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;
-use crate::support::collect::CollectVec;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, ErrorKind, Result};
 use crate::support::files::name_of;
@@ -20,7 +19,7 @@ pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Checked {
     if problem.validators.is_empty() {
         return (Status::Skipped, "there is no validator.*".to_owned());
     }
-    let cases = problem.cases.iter().filter(|it| it.test.is_none()).collect_vec();
+    let cases: Vec<_> = problem.cases.iter().filter(|it| it.test.is_none()).collect();
     let found = each(runner, problem, Tool::Validator, &cases, |worker, tools, case| {
         worker.validate(tools, case)?.map_or(Ok(()), |said| Err(Error::tool(said)))
     });
@@ -35,7 +34,7 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
         }
         Check::Interactive { .. } => return (Status::Skipped, "the problem is interactive".into()),
     };
-    let cases = problem.cases.iter().filter(|it| it.expected.output.is_some()).collect_vec();
+    let cases: Vec<_> = problem.cases.iter().filter(|it| it.expected.output.is_some()).collect();
     if cases.is_empty() {
         return (Status::Skipped, "no case has an answer".to_owned());
     }
@@ -115,7 +114,8 @@ fn summarise<'a>(
         Err(unbuilt) => return (Status::JudgeError, unbuilt.to_string()),
     };
     let cases = plural(found.len(), "case");
-    let faults = names.zip(found).filter_map(|(name, it)| Some((name, it.err()?))).collect_vec();
+    let faults: Vec<_> =
+        names.zip(found).filter_map(|(name, it)| Some((name, it.err()?))).collect();
     if faults.is_empty() {
         return (Status::Passed, format!("{cases} {quality}"));
     }

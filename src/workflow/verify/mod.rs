@@ -10,7 +10,6 @@ use crate::run::entry::Entry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner, Tool};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::workflow::timing::{self, Inference};
 
@@ -45,10 +44,10 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
     let entries = known_entries(runner, &finished);
     let plan = Plan { entries, stop: Stop::WhenDecided, store: Some(&store) };
     let mut report = runner.run(&plan, observe)?;
-    report.problems = problems.iter().map(|problem| problem.info.clone()).collect_vec();
+    report.problems = problems.iter().map(|problem| problem.info.clone()).collect::<Vec<_>>();
     for (problem, inference) in finished.iter().zip(inferences) {
         let runs = plan.entries.iter().zip(&report.results);
-        let runs = runs.filter(|(_, result)| result.problem == problem.id()).collect_vec();
+        let runs: Vec<_> = runs.filter(|(_, result)| result.problem == problem.id()).collect();
         for (subject, (status, message)) in checks(runner, problem, inference, &runs) {
             let (status, message) = match runner.is_interrupted() && status > Status::Skipped {
                 true => (Status::Skipped, "interrupted".to_owned()),
@@ -64,7 +63,7 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
 
 fn known_entries<'a>(runner: &Runner, problems: &'a [Problem]) -> Vec<Entry<'a>> {
     let known = |problem| Entry::known(problem, runner.languages());
-    problems.iter().flat_map(known).flatten().collect_vec()
+    problems.iter().flat_map(known).flatten().collect::<Vec<_>>()
 }
 
 /// Each with its subject.
@@ -94,5 +93,5 @@ fn checks(
     let unreadable = unreadable.map(|(name, error)| (name, format!("not run: {error}")));
     let unrun = problem.unverified.iter().cloned().chain(unreadable);
     let named = checks.into_iter().map(|(subject, checked)| (subject.to_owned(), checked));
-    named.chain(unrun.map(|(name, cause)| (name, (Status::Warning, cause)))).collect_vec()
+    named.chain(unrun.map(|(name, cause)| (name, (Status::Warning, cause)))).collect::<Vec<_>>()
 }

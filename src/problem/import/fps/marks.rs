@@ -3,19 +3,18 @@
 use std::collections::HashMap;
 
 use crate::problem::import::draft::FULL_POINTS;
-use crate::support::collect::CollectVec;
 
 /// For a test that has no mark, beside others that do.
 const USUAL_MARK: u32 = 10;
 
 /// Each test's points, or `None` if no name has a mark. Marks that exceed 100 are scaled down.
 pub fn points(names: &[String]) -> Option<Vec<f64>> {
-    let marks = names.iter().map(|name| mark(name)).collect_vec();
+    let marks: Vec<_> = names.iter().map(|name| mark(name)).collect();
     let each = marks.iter().map(|mark| f64::from(mark.unwrap_or(USUAL_MARK)));
     let total: f64 = each.clone().sum();
     let scale = (FULL_POINTS / total).min(1.0);
     (total > 0.0 && marks.iter().any(Option::is_some))
-        .then(|| each.map(|it| it * scale).collect_vec())
+        .then(|| each.map(|it| it * scale).collect::<Vec<_>>())
 }
 
 fn mark(name: &str) -> Option<u32> {

@@ -13,7 +13,6 @@ use crate::problem::discover::CaseFiles;
 use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
 use crate::problem::{Case, CaseSettings};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::sorted::SortedMap;
@@ -213,5 +212,5 @@ fn share_out<'a>(
         (left, waiting) = (left - share, waiting - 1.0);
         share
     };
-    Ok(stated.iter().map(|score| score.unwrap_or_else(&mut next_share)).collect_vec())
+    Ok(stated.iter().map(|score| score.unwrap_or_else(&mut next_share)).collect::<Vec<_>>())
 }

@@ -10,7 +10,6 @@ use super::{Dialect, flags, has_allowed_name, warn_of_name};
 use crate::problem::import::config::{self, List, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
 use crate::problem::{Case, CaseSettings, ValidatorArgs, files_of};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 use crate::support::sort::Order;
@@ -91,7 +90,7 @@ pub struct Folder {
 impl Folder {
     pub fn all_cases(&self) -> Vec<usize> {
         let below = self.folders.iter().flat_map(Self::all_cases);
-        self.cases.iter().copied().chain(below).collect_vec()
+        self.cases.iter().copied().chain(below).collect::<Vec<_>>()
     }
 
     pub fn has_settings(&self) -> bool {

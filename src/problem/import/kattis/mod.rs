@@ -18,7 +18,6 @@ use crate::problem::discover::is_compiled;
 use crate::problem::programs::is_document;
 use crate::problem::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 use crate::program::submission::files_below;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 
@@ -242,7 +241,7 @@ fn allowed_languages(draft: &mut Draft, path: &Path, codes: &List) {
     if codes.0.is_empty() || codes.has("all") {
         return;
     }
-    let mut allowed = codes.0.iter().filter_map(language).collect_vec();
+    let mut allowed: Vec<_> = codes.0.iter().filter_map(language).collect();
     allowed.dedup_by(|one, other| one.id == other.id);
     if allowed.is_empty() {
         let text =

@@ -5,7 +5,6 @@ use super::data::{CaseList, Folder};
 use crate::model::Scoring;
 use crate::problem::import::config::{self, List, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::units::tidy;
 
@@ -64,7 +63,7 @@ pub fn add_groups_and_cases(
     }
     let added =
         parts.iter().map(|part| draft.add_group(&part.folder.name, part.points, part.scoring));
-    let added = added.collect_vec();
+    let added: Vec<_> = added.collect();
     for (part, &group) in parts.iter().zip(&added) {
         part.cases.iter().for_each(|&index| cases[index].0.group = group);
         for name in &part.requires {
@@ -90,10 +89,10 @@ pub fn add_groups_and_cases(
 
 fn require_decisive_groups(draft: &mut Draft, top: &Folder, parts: &mut [NewGroup]) {
     let decisive = parts.iter().filter(|part| part.must_pass);
-    let decisive = decisive.map(|part| part.folder.name.clone()).collect_vec();
+    let decisive: Vec<_> = decisive.map(|part| part.folder.name.clone()).collect();
     for part in parts.iter_mut().filter(|part| part.points > 0.0) {
         let is_implied = |name: &String| *name == part.folder.name && !part.earns_in_part();
-        let needed = decisive.iter().filter(|name| !is_implied(name)).cloned().collect_vec();
+        let needed: Vec<_> = decisive.iter().filter(|name| !is_implied(name)).cloned().collect();
         if needed.iter().any(|name| name != "sample") {
             let text = "a submission that is rejected as a whole earns nothing, as the format says; \
                         `grader_flags: always_accept` in data/testdata.yaml lets its points count";

@@ -11,7 +11,6 @@ use crate::model::Verdict::{self, *};
 use crate::problem::Expectation;
 use crate::problem::import::config::{self, LARGEST_CONFIG, List, quoted};
 use crate::problem::import::draft::Draft;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 
@@ -99,7 +98,7 @@ fn expected_by_comment(path: &Path) -> Option<Expectation> {
     let text = config::read_text(path, LARGEST_CONFIG).ok()?;
     let listed = text.split_once(RESULTS_MARK)?.1.lines().next()?;
     let words = listed.split([',', ' ', '\t']).filter_map(|word| verdicts(word).ok());
-    let one_of = words.flatten().copied().collect_vec();
+    let one_of: Vec<_> = words.flatten().copied().collect();
     let untimed = one_of.contains(&TimeLimit) && one_of.len() > 1;
     (!one_of.is_empty()).then(|| Expectation { untimed, ..Expectation::verdict(&one_of) })
 }

@@ -16,7 +16,6 @@ use crate::problem::generation::{Generation, PlannedCase, PlannedFile};
 use crate::problem::{Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit};
 use crate::program::cache::Cache;
 use crate::program::language::Languages;
-use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
@@ -95,7 +94,7 @@ pub fn load(
         let added = sources.add(&name, solution.function);
         (name, Some(solution), added)
     });
-    let others = solutions.chain([verifier]).collect_vec();
+    let others: Vec<_> = solutions.chain([verifier]).collect();
 
     let top = sources.write(cache)?;
     let mut key = Hasher::new();

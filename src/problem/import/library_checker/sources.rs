@@ -11,7 +11,6 @@ use toml::Value;
 use crate::problem::import::config::{LARGEST_CONFIG, quoted};
 use crate::program::cache::Cache;
 use crate::program::language::Languages;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::stays_below;
 use crate::support::sorted::SortedMap;
@@ -98,7 +97,7 @@ impl<'a> Sources<'a> {
     /// The folder in the cache that has all that was added.
     pub fn write(&self, cache: &Cache) -> Result<PathBuf> {
         let files = self.files.iter().map(|(name, content)| (name.clone(), &content[..]));
-        cache.holding("packages", &files.collect_vec())
+        cache.holding("packages", &files.collect::<Vec<_>>())
     }
 
     fn named(&self, name: &str) -> Result<Vec<u8>> {

@@ -9,7 +9,6 @@ use super::{below, drop_build_products, lay_over, root};
 use crate::program::language::{Language, Languages, Toolset, crates};
 use crate::program::submission::scan::text_of;
 use crate::program::submission::{Assignment, Program, Source, SourceFile, data, same_name};
-use crate::support::collect::CollectVec;
 use crate::support::files::stem_of;
 use crate::support::sort::Order;
 use crate::support::values::{Time, Words};
@@ -55,7 +54,7 @@ fn source(
     languages: &Languages,
 ) -> Option<Source> {
     let manifests = handed_in.iter().filter(|it| it.name.ends_with("Cargo.toml"));
-    let folders = manifests.filter_map(|it| it.name.parent()).collect_vec();
+    let folders: Vec<_> = manifests.filter_map(|it| it.name.parent()).collect();
     let root = root::outermost(folders, assignment.id).ok()??;
     let rust = languages.iter().find(|it| it.id == "rust")?;
     // A driver's place in a Cargo project is not known.
@@ -105,7 +104,7 @@ fn binaries(files: &[SourceFile]) -> Vec<Binary> {
         let listed = listed.map(|(name, path)| (name, folder.join(path.trim_start_matches("./"))));
         let by_place = files.iter().filter_map(|it| {
             let parts = it.name.strip_prefix(folder.join("src")).ok()?.to_str()?.split('/');
-            let name = match parts.collect_vec()[..] {
+            let name = match parts.collect::<Vec<_>>()[..] {
                 ["main.rs"] => package("name")?,
                 ["bin", name, "main.rs"] => name.to_owned(),
                 ["bin", name] if name.ends_with(".rs") => stem_of(name.as_ref()),

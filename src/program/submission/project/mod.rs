@@ -17,7 +17,6 @@ use super::{Assignment, Source, SourceFile, doubts, driver};
 use crate::model::{Doubt, DoubtKind};
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
-use crate::support::collect::CollectVec;
 use crate::support::command_line::CommandLine;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of, read_start, stem_of};
@@ -80,7 +79,7 @@ impl Project {
             drop_build_products(&mut own);
         }
         let root = root::find(&own, self, assignment, languages)?;
-        let outside = own.extract_if(.., |it| !it.name.starts_with(&root)).collect_vec();
+        let outside: Vec<_> = own.extract_if(.., |it| !it.name.starts_with(&root)).collect();
         let (mut files, replaced) = lay_over(below(&root, &own), &assignment.supplied.default);
         if files.iter().all(|file| file.is_supplied) {
             let cause = "nothing is left to judge: the supplied files go in place of";
@@ -96,7 +95,7 @@ impl Project {
             return Err(Error::input(assignment.rules.refusal(&files[0], language)));
         }
 
-        let outside = outside.into_iter().filter(is_source).collect_vec();
+        let outside: Vec<_> = outside.into_iter().filter(is_source).collect();
         let chosen = (!outside.is_empty()).then(|| {
             let (root, others) = (display_path(&root), names(&outside));
             let cause =
@@ -109,7 +108,7 @@ impl Project {
             let is_twin = |it: &&SourceFile| it.name == own.name;
             is_source(own) && files.iter().find(is_twin).is_some_and(|it| doubts::differs(own, it))
         };
-        let edited = replaced.into_iter().filter(is_edited).collect_vec();
+        let edited: Vec<_> = replaced.into_iter().filter(is_edited).collect();
         let lost = (!edited.is_empty()).then(|| doubts::lost_changes(&names(&edited)));
         let mut language = self.language(&files, languages);
         if assignment.rules.sanitize && self.build.is_some() {
@@ -122,7 +121,7 @@ impl Project {
         }
         let beside = self.work_beside_starter(&files, assignment, languages);
         let source = Source::new(Arc::new(language), files);
-        Ok(Source { doubts: chosen.into_iter().chain(lost).chain(beside).collect_vec(), ..source })
+        Ok(Source { doubts: chosen.into_iter().chain(lost).chain(beside).collect(), ..source })
     }
 
     /// The commands and tests use the reference's names, and a student may have worked in a copy.
@@ -175,7 +174,8 @@ impl Project {
 
     fn language(&self, files: &[SourceFile], languages: &Languages) -> Language {
         let programs = self.commands().filter_map(|words| words.into_iter().next());
-        let programs = programs.filter(|it| it.starts_with('/') || !it.contains('/')).collect_vec();
+        let programs: Vec<_> =
+            programs.filter(|it| it.starts_with('/') || !it.contains('/')).collect();
         let toolset = Toolset::new(files.iter().map(|it| &*it.name), programs, languages);
         let run = self.run.as_ref().map(|run| run.words(true)).unwrap_or_default();
         let starts_run =
@@ -188,7 +188,7 @@ impl Project {
         Language {
             build: build.or_else(|| self.frameworks.iter().find_map(check)).unwrap_or_default(),
             run: Words(run),
-            paths: libraries.map(NamedPath::library).collect_vec(),
+            paths: libraries.map(NamedPath::library).collect(),
             time_factor: time_factor.unwrap_or(usual.time_factor),
             build_time_limit: self.build_time_limit.map_or(usual.build_time_limit, Time),
             ..usual
@@ -211,13 +211,13 @@ fn folders_for_make(files: &[SourceFile]) -> Option<String> {
     let lost = folders
         .map(|it| name_of(&it))
         .filter(|name| files.iter().all(|it| !it.name.starts_with(name)));
-    Some(lost.collect_vec().join("\n")).filter(|all| !all.is_empty())
+    Some(lost.collect::<Vec<_>>().join("\n")).filter(|all| !all.is_empty())
 }
 
 /// An old build must never stand in for a source.
 fn drop_build_products(files: &mut Vec<SourceFile>) {
     let marks = files.iter().filter(|it| BUILD_FOLDER_MARKS.contains(&&*name_of(&it.name)));
-    let marked = marks.filter_map(|it| it.name.parent()).map(Path::to_owned).collect_vec();
+    let marked: Vec<_> = marks.filter_map(|it| it.name.parent()).map(Path::to_owned).collect();
     // A build may have been made among the sources.
     let has_sources =
         |folder: &Path| files.iter().any(|it| it.name == folder.join("CMakeLists.txt"));
@@ -237,7 +237,7 @@ fn drop_build_products(files: &mut Vec<SourceFile>) {
 fn below(folder: &Path, files: &[SourceFile]) -> Vec<SourceFile> {
     let inside =
         |it: &SourceFile| Some(SourceFile::new(it.name.strip_prefix(folder).ok()?, &it.path));
-    files.iter().filter_map(inside).collect_vec()
+    files.iter().filter_map(inside).collect::<Vec<_>>()
 }
 
 /// The teacher's files with those of `own` that do not clash with them, and those that do.

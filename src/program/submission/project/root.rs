@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::{Project, is_build_file, names};
 use crate::program::language::Languages;
 use crate::program::submission::{Assignment, SourceFile, same_name};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sorted::SortedSet;
 use crate::support::text::{display_path, first_few};
@@ -30,7 +29,7 @@ pub fn find(
     let known = project.known_files.iter().chain(supplied());
     let is_document =
         |name: &Path| name.extension().is_some_and(|own| DOCUMENTS.iter().any(|it| own == *it));
-    let mut known = known.filter(|it| !is_document(it)).cloned().collect_vec();
+    let mut known: Vec<_> = known.filter(|it| !is_document(it)).cloned().collect();
     let mut known_folders = Vec::new();
     for words in project.commands() {
         let path = |word: &String| PathBuf::from(word.trim_start_matches("./"));
@@ -48,11 +47,11 @@ pub fn find(
     let marked = files
         .iter()
         .flat_map(|file| file.name.ancestors().skip(1).filter(move |folder| marks(folder, file)));
-    if let Some(root) = outermost(marked.collect_vec(), assignment.id)? {
+    if let Some(root) = outermost(marked.collect::<Vec<_>>(), assignment.id)? {
         return Ok(root.to_owned());
     }
 
-    let code = files.iter().map(|it| &it.name).filter(|name| is_code(name)).collect_vec();
+    let code: Vec<_> = files.iter().map(|it| &it.name).filter(|name| is_code(name)).collect();
     let Some(first) = code.first().copied().or(files.first().map(|it| &it.name)) else {
         return Err(Error::input("no source file was handed in; a built program does not count"));
     };
@@ -73,9 +72,9 @@ pub fn find(
 pub fn outermost<'a>(folders: Vec<&'a Path>, id: &str) -> Result<Option<&'a Path>> {
     let folders = SortedSet::from(folders);
     let is_outer = |it: &&Path| !it.ancestors().skip(1).any(|above| folders.contains(&above));
-    let outer = folders.iter().copied().filter(is_outer).collect_vec();
+    let outer: Vec<_> = folders.iter().copied().filter(is_outer).collect();
     let is_named = |it: &&Path| it.iter().any(|part| same_name(&part.to_string_lossy(), id));
-    let named = outer.iter().copied().filter(is_named).collect_vec();
+    let named: Vec<_> = outer.iter().copied().filter(is_named).collect();
     match (&outer[..], &named[..]) {
         ([], _) => Ok(None),
         ([only], _) | (_, [only]) => Ok(Some(only)),

@@ -8,7 +8,6 @@ use crate::program::framework::{Framework, OWN_FOLDER, Parts, REPORT, RUNNERS};
 use crate::program::language::{Language, Languages, NamedPath, Toolset, java};
 use crate::program::submission::scan::text_of;
 use crate::program::submission::{Assignment, Program, Source, SourceFile, driver};
-use crate::support::collect::CollectVec;
 use crate::support::digest::Hasher;
 use crate::support::files::stem_of;
 use crate::support::values::Words;
@@ -62,7 +61,7 @@ impl Suite {
         let is_work = |it: &&SourceFile| {
             !it.is_supplied && is_source(&it.name) && !assignment.rules.is_starter(it)
         };
-        if let [lone] = own.iter().filter(is_work).collect_vec()[..]
+        if let [lone] = own.iter().filter(is_work).collect::<Vec<_>>()[..]
             && language.is_some_and(|it| it.interpreted)
         {
             let lone = lone.clone();
@@ -78,11 +77,12 @@ impl Suite {
 
         let tests = || self.tests.iter().map(|it| &*it.name).filter(|name| is_source(name));
         let mut tests: Vec<_> = match tests().any(|name| framework.is_test_file(name)) {
-            true => tests().filter(|name| framework.is_test_file(name)).collect_vec(),
-            false => tests().collect_vec(),
+            true => tests().filter(|name| framework.is_test_file(name)).collect::<Vec<_>>(),
+            false => tests().collect::<Vec<_>>(),
         };
         tests.retain(|name| !framework.is_settings_file(name));
-        let sources = files.iter().map(|it| &*it.name).filter(|name| is_source(name)).collect_vec();
+        let sources: Vec<_> =
+            files.iter().map(|it| &*it.name).filter(|name| is_source(name)).collect();
         let parts = Parts { tool, sources, tests, jars: jars(&files) };
         let language = Language {
             build: framework.command(&framework.build, &parts),
@@ -98,14 +98,14 @@ impl Suite {
         let is_known = |word: &&str| languages.iter().any(|language| language.starts(word));
         let first = [build, run].into_iter().filter_map(|words| words.first().map(String::as_str));
         let programs = first.filter(|it| !it.contains(['{', '/'])).chain(words.filter(is_known));
-        let programs = programs.map(str::to_owned).collect_vec();
+        let programs: Vec<_> = programs.map(str::to_owned).collect();
         let mut toolset = Toolset::new(files.iter().map(|it| &*it.name), programs, languages);
         let own = self.framework.languages(languages);
         let usual = Language::default().time_factor;
         let time_factor = own.first().map_or(usual, |it| it.time_factor);
         toolset.languages.extend(own);
         Language {
-            paths: libraries.iter().cloned().map(NamedPath::library).collect_vec(),
+            paths: libraries.iter().cloned().map(NamedPath::library).collect(),
             time_factor,
             ..toolset.into_language()
         }
@@ -115,7 +115,7 @@ impl Suite {
 /// The teacher's.
 fn jars(files: &[SourceFile]) -> Vec<&Path> {
     let is_jar = |it: &&SourceFile| it.is_supplied && it.name.extension() == Some("jar".as_ref());
-    files.iter().filter(is_jar).map(|it| &*it.name).collect_vec()
+    files.iter().filter(is_jar).map(|it| &*it.name).collect::<Vec<_>>()
 }
 
 /// Leaves out the student's own tests. The reference's `known` files are none, whatever they are called.
@@ -168,7 +168,7 @@ pub fn check(
     let counts = |it: &&SourceFile| {
         !language.interpreted || !it.is_supplied && (is_lone || known.contains(&it.name))
     };
-    let sources = own().filter(counts).map(|it| &*it.name).collect_vec();
+    let sources: Vec<_> = own().filter(counts).map(|it| &*it.name).collect();
     let parts =
         Parts { tool: language.tool()?.as_ref(), sources, tests: Vec::new(), jars: jars(files) };
     (!parts.sources.is_empty() && !framework.check.is_empty())

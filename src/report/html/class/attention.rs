@@ -8,7 +8,6 @@ use super::{ClassPage, filter};
 use crate::model::ClassFlag;
 use crate::report::attention::{self, Topic};
 use crate::report::html::widgets::{badge, prose};
-use crate::support::collect::CollectVec;
 use crate::support::units::plural;
 
 const LISTED_STUDENTS: usize = 6;
@@ -60,7 +59,7 @@ fn chip(Topic { reason, students }: &Topic) -> Markup {
 
 fn class_flag(page: &ClassPage, flag: &ClassFlag) -> Markup {
     let ids: HashSet<_> = flag.students.iter().collect();
-    let mut students = (0..page.records.len()).collect_vec();
+    let mut students: Vec<_> = (0..page.records.len()).collect();
     students.retain(|&number| ids.contains(&page.class.students[number].id));
     let label = prose(&flag.doubt.cause);
     html! {

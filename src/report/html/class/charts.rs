@@ -7,7 +7,6 @@ use maud::{Markup, html};
 use super::{ClassPage, filter};
 use crate::model::Verdict;
 use crate::report::html::widgets::{NO_GRADE, text};
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedMap;
 use crate::support::units::{plural, tidy};
 
@@ -127,7 +126,7 @@ fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
         small { (passed) "/" (judged) }
     };
     let failures = tally.verdicts.iter().filter(|(verdict, _)| verdict.is_failure());
-    let failures = failures.map(|(verdict, count)| format!("{count} {verdict}")).collect_vec();
+    let failures: Vec<_> = failures.map(|(verdict, count)| format!("{count} {verdict}")).collect();
     let label = match failures.is_empty() {
         true => format!("No one fails {}", text(name)),
         false => format!("Failing {}: {}", text(name), failures.join(", ")),

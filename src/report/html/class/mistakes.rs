@@ -9,7 +9,6 @@ use super::{ClassPage, filter};
 use crate::judge::likeness;
 use crate::model::{Failure, KnownMistake, SubmissionResult, Verdict};
 use crate::report::html::widgets::{badge, prose, text};
-use crate::support::collect::CollectVec;
 use crate::support::sort::{Order, grouped};
 use crate::support::text::{clip, shortened};
 use crate::support::units::plural;
@@ -52,7 +51,7 @@ impl<'a> FailureGroups<'a> {
         let problem = &page.report.problems[place];
         let known = |failures: &[Failure]| -> Vec<_> {
             let all = page.class.known_mistakes.iter();
-            all.filter(|it| it.problem == problem.id && it.failures == failures).collect_vec()
+            all.filter(|it| it.problem == problem.id && it.failures == failures).collect::<Vec<_>>()
         };
         let mut ways = HashMap::<_, Vec<_>>::new();
         // Without a score, only a part of the failures is known.
@@ -66,7 +65,8 @@ impl<'a> FailureGroups<'a> {
             ways.entry(way).or_default().push(student);
         }
         let group = |(way, students): (Likeness, Vec<usize>)| {
-            let results = students.iter().map(|&it| &page.records[it].results[place]).collect_vec();
+            let results: Vec<_> =
+                students.iter().map(|&it| &page.records[it].results[place]).collect();
             match way {
                 Likeness::Failures(failures) => Group {
                     mistakes: known(&failures),
@@ -75,7 +75,7 @@ impl<'a> FailureGroups<'a> {
                 Likeness::Cause(_, general) => Group::of_cause(students, &results, &general),
             }
         };
-        let mut groups = ways.into_iter().map(group).collect_vec();
+        let mut groups: Vec<_> = ways.into_iter().map(group).collect();
         groups.retain(|group| group.students.len() > 1 || !group.mistakes.is_empty());
         groups.order_by_key(|group| (Reverse(group.students.len()), group.students[0]));
         let members = groups
@@ -92,7 +92,7 @@ impl<'a> FailureGroups<'a> {
     pub fn render(&self, page: &ClassPage) -> Markup {
         let groups = self.groups.iter().enumerate();
         let listed = groups.filter(|(at, it)| *at < LISTED_GROUPS || !it.mistakes.is_empty());
-        let listed = listed.map(|(_, group)| group).collect_vec();
+        let listed: Vec<_> = listed.map(|(_, group)| group).collect();
         html! {
             section.card {
                 h2 { "Common mistakes" }
@@ -143,7 +143,7 @@ impl Group<'_> {
         let failed = || first.cases.iter().filter(|case| case.verdict.is_failure());
         let message = failed().next().and_then(|case| case.message.lines().next());
         let message = clip(message.unwrap_or_default().as_bytes(), MESSAGE_COLUMNS);
-        let doubts = failed().map(|case| case.doubt.as_ref().map(|it| &it.cause)).collect_vec();
+        let doubts: Vec<_> = failed().map(|case| case.doubt.as_ref().map(|it| &it.cause)).collect();
         let title = match (doubts[0], failures[0].verdict) {
             (Some(cause), _) if doubts.iter().all(|it| *it == Some(cause)) => cause,
             (_, Verdict::WrongAnswer) => "the same wrong output",
@@ -187,7 +187,7 @@ impl Group<'_> {
 
     /// The known mistakes that it is like, in their own words. The cause may still be another.
     pub fn mistake(&self) -> Option<String> {
-        let words = self.mistakes.iter().map(|known| words(known)).collect_vec();
+        let words: Vec<_> = self.mistakes.iter().map(|known| words(known)).collect();
         (!words.is_empty()).then(|| format!("Looks like: {}", words.join(" Or: ")))
     }
 

@@ -13,7 +13,6 @@ use maud::{Markup, Render, html};
 use super::page::{CLASS, caveats, footer, subject};
 use super::widgets::{name, out_of, tile, title};
 use crate::model::{Class, Record, Report, SubmissionResult};
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use mistakes::FailureGroups;
 
@@ -28,7 +27,8 @@ struct ClassPage<'a> {
 
 pub fn render(report: &Report, class: &Class, out: &mut dyn Write) -> io::Result<()> {
     let mut page = ClassPage { report, class, records: report.records(), groups: vec![] };
-    page.groups = (0..report.problems.len()).map(|at| FailureGroups::find(&page, at)).collect_vec();
+    page.groups =
+        (0..report.problems.len()).map(|at| FailureGroups::find(&page, at)).collect::<Vec<_>>();
     out.write_all(CLASS.start(&format!("{} · Class report", subject(report))).as_bytes())?;
     out.write_all(body(&page).0.as_bytes())?;
     panels::write(&page, out)?;
@@ -60,7 +60,7 @@ fn body(page: &ClassPage) -> Markup {
 }
 
 fn tiles(page: &ClassPage) -> Markup {
-    let mut totals = page.class.students.iter().filter_map(|it| it.total).collect_vec();
+    let mut totals: Vec<_> = page.class.students.iter().filter_map(|it| it.total).collect();
     totals.order_by(f64::total_cmp);
     let (count, full) = (totals.len(), page.report.full_points());
     let tenths = |points: f64| (points * 10.0).round() / 10.0;
@@ -91,7 +91,7 @@ impl<'a> ClassPage<'a> {
 
 /// A button that narrows the table to these students, whom `label` describes.
 fn filter(class: &str, label: &str, students: &[usize], content: impl Render) -> Markup {
-    let numbers = students.iter().map(usize::to_string).collect_vec();
+    let numbers: Vec<_> = students.iter().map(usize::to_string).collect();
     html! {
         button class=(class) title=(label) data-only=(numbers.join(" "))
             disabled[students.is_empty()] { (content) }

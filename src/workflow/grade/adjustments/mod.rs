@@ -12,7 +12,6 @@ use toml::Spanned;
 
 use super::roster::table::heading;
 use crate::model::ManualMark;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::sorted::SortedMap;
@@ -60,7 +59,7 @@ impl Adjustments {
         let source = TomlFile::read(path)?;
         let Written { late_penalty, due, manual, teams, mut students } = source.parse()?;
         let manual = manual_marks(&source, manual, problems)?;
-        let known = problems.iter().chain(others).map(String::as_str).collect_vec();
+        let known: Vec<_> = problems.iter().chain(others).map(String::as_str).collect();
         for (table, entries) in [("students.ID", &students), ("teams.NAME", &teams)] {
             for entry in entries.values() {
                 if let Some(at) = entry.unplaced(problems.len()) {
@@ -125,7 +124,7 @@ fn manual_marks(
     let mut written = Vec::from_iter(written);
     written.order_by_key(|(name, _)| name.span().start);
     let taken = COLUMNS.into_iter().chain(problems.iter().map(String::as_str)).chain([""]);
-    let mut taken = taken.map(heading).collect_vec();
+    let mut taken: Vec<_> = taken.map(heading).collect();
     let mark = |(name, Points(most)): (Spanned<String>, Points)| {
         let error = |cause| source.error_at(name.span().start, cause);
         if taken.contains(&heading(name.get_ref())) {

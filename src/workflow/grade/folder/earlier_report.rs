@@ -7,7 +7,6 @@ use serde::de::IgnoredAny;
 
 use super::{GradesFolder, RESULTS};
 use crate::model::{Doubt, Verdict};
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedSet;
 
 /// The part of a report that is compared. Passing over the rest keeps a large regrade quick.
@@ -70,7 +69,7 @@ impl EarlierReport {
             let ids =
                 serde_json::from_slice(json).map_or(Vec::new(), |it: OnlyProblems| it.problems);
             let problems = ids.into_iter().map(|OnlyId { id }| EarlierProblem { id, digest: None });
-            Self { problems: problems.collect_vec(), ..Self::default() }
+            Self { problems: problems.collect(), ..Self::default() }
         })
     }
 }

@@ -22,7 +22,6 @@ use crate::report::saved::RESULTS;
 use crate::report::{csv, html, json};
 use crate::run::journal::Journal;
 use crate::run::shard::Part;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::threads::{Threads, cores};
 pub use adjustments::{AdjustmentsFile, NO_FILE};
@@ -155,7 +154,8 @@ impl GradesFolder {
             (GRADES, &|out| csv::render(report, out)),
             (INDEX, &|out| html::render(report, out)),
         ];
-        let large = always.into_iter().chain(has_zip.then_some((FEEDBACK_ZIP, zip))).collect_vec();
+        let large: Vec<_> =
+            always.into_iter().chain(has_zip.then_some((FEEDBACK_ZIP, zip))).collect();
         // The large files come first, so that the threads end together.
         let add = |_, at: usize| match large.get(at) {
             Some(&(name, write)) => files.add_large(name, write),

@@ -11,7 +11,6 @@ use crate::model::{Report, Shard};
 use crate::report::json;
 use crate::run::journal::Journal;
 use crate::run::shard::{Basis, Part};
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::toml_file::TomlFile;
@@ -53,7 +52,7 @@ impl GradesFolder {
 
     /// Shards that were graded elsewhere must not undo the adjustments or the marks of this folder.
     pub fn check_adjusted(&self, shard: &Shard, report: &Report) -> Result<()> {
-        let ids = report.problems.iter().map(|problem| problem.id.clone()).collect_vec();
+        let ids: Vec<_> = report.problems.iter().map(|problem| problem.id.clone()).collect();
         let check = |file: &Path, name: &str, text: &str, flag: &str| {
             if Basis::holds(shard, name, text) {
                 return Ok(());

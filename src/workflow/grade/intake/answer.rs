@@ -12,7 +12,6 @@ use super::uploads::Counted;
 use crate::model::{Doubt, DoubtKind};
 use crate::program::language::Languages;
 use crate::program::submission::{SourceFile, same_name};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::sorted::SortedSet;
 
@@ -100,12 +99,13 @@ impl Intake<'_> {
             self.counted(hand_in, problem, choice)?;
         let texts = |notes: &[FileNote]| -> Vec<String> {
             let notes = notes.iter().filter(|note| note.upload >= upload && may_count(&note.name));
-            notes.map(|note| note.text.clone()).collect_vec()
+            notes.map(|note| note.text.clone()).collect::<Vec<_>>()
         };
         let (mut notes, faults) = (texts(&hand_in.copies), texts(&hand_in.faults));
         notes.extend(note.filter(|_| faults.is_empty()));
-        let mut doubts = notes.iter().map(|note| chosen_among_several(note)).collect_vec();
-        let mut candidates = all.iter().copied().filter(|file| may_count(&file.name)).collect_vec();
+        let mut doubts: Vec<_> = notes.iter().map(|note| chosen_among_several(note)).collect();
+        let mut candidates: Vec<_> =
+            all.iter().copied().filter(|file| may_count(&file.name)).collect();
         let mut files = candidates.clone();
         let (mut chosen, mut unclear, mut whole) = (None, None, Vec::new());
         if let Some(choice) = choice {
@@ -123,7 +123,7 @@ impl Intake<'_> {
             } else {
                 let is_inside =
                     |file: &&StudentFile| folders(&file.name).any(|folder| folder == meant);
-                files = all.iter().copied().filter(is_inside).collect_vec();
+                files = all.iter().copied().filter(is_inside).collect::<Vec<_>>();
             }
             whole.clone_from(&files);
         } else if let Some(fault) = faults.into_iter().next() {
@@ -151,10 +151,10 @@ impl Intake<'_> {
             SourceFile::new(folders(inside).rev().find_map(below).unwrap_or(&file.name), &file.path)
         });
         Ok(Found {
-            outside: outside.collect_vec(),
-            whole: whole.iter().map(|file| SourceFile::new(&file.name, &file.path)).collect_vec(),
-            files: files.into_iter().filter_map(relative).collect_vec(),
-            spares: spares.filter_map(relative).collect_vec(),
+            outside: outside.collect(),
+            whole: whole.iter().map(|file| SourceFile::new(&file.name, &file.path)).collect(),
+            files: files.into_iter().filter_map(relative).collect(),
+            spares: spares.filter_map(relative).collect(),
             chosen: chosen.and_then(|name| name.strip_prefix(inside)).map(str::to_owned),
             unclear,
             notes,
@@ -179,10 +179,10 @@ impl Intake<'_> {
         let is_free = |file: &&StudentFile| owner(file).is_none_or(|its| its == problem);
         let files = all.iter().copied();
         match self.problems.len() {
-            2.. if all.iter().any(is_own) => files.filter(is_own).collect_vec(),
+            2.. if all.iter().any(is_own) => files.filter(is_own).collect::<Vec<_>>(),
             2.. if !answer.iter().any(is_named) => Vec::new(),
             _ if answer.is_empty() => Vec::new(),
-            _ => files.filter(is_free).collect_vec(),
+            _ => files.filter(is_free).collect::<Vec<_>>(),
         }
     }
 
@@ -221,7 +221,7 @@ impl Intake<'_> {
         problem: &str,
         files: &mut Vec<&StudentFile>,
     ) -> Option<String> {
-        let names = files.iter().map(|file| file.name.as_str()).collect_vec();
+        let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
         let is_named = |name: &&str| self.problem_of(name).is_some();
         let sources = || names.iter().copied().filter(|name| self.is_source(name));
         let place = |name| {
@@ -253,7 +253,7 @@ impl Intake<'_> {
                     let is_all = hand_in.files.len() == 1 && self.problems.len() == 1;
                     (is_all || same_name(stem(&file.name), problem)) && file.starts_with(b"#!")
                 };
-                if let [script] = files.iter().copied().filter(is_script).collect_vec()[..] {
+                if let [script] = files.iter().copied().filter(is_script).collect::<Vec<_>>()[..] {
                     *files = vec![script];
                     return None;
                 }

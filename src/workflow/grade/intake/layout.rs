@@ -5,7 +5,6 @@ use super::listing::Item;
 use super::names::{has_extension, is_zip, stem};
 use super::platforms::PlatformName;
 use crate::model::Layout;
-use crate::support::collect::CollectVec;
 use crate::support::sorted::SortedSet;
 
 /// An item's first part, and the rest if that part is a folder.
@@ -64,7 +63,8 @@ impl Intake<'_> {
 
     /// Takes off a folder that holds the whole class, as opposed to its only student's.
     pub(super) fn strip_enclosing_folder(&self, items: &mut Vec<Item>, zipped: bool) -> bool {
-        let matter = items.iter().filter(|item| !self.has_no_owner(item)).map(split).collect_vec();
+        let matter: Vec<_> =
+            items.iter().filter(|item| !self.has_no_owner(item)).map(split).collect();
         let Some(&(folder, _)) = matter.first() else { return false };
         if matter.iter().any(|&(top, rest)| top != folder || rest.is_none())
             || !self.readings(folder, true).is_empty()
@@ -81,7 +81,7 @@ impl Intake<'_> {
             };
         }
         let is_loose = |file: &&str| !folders.contains(file) && !self.is_teachers_file(file);
-        let files = files.into_iter().filter(is_loose).collect_vec();
+        let files: Vec<_> = files.into_iter().filter(is_loose).collect();
         let children = || folders.iter().copied().chain(files.iter().map(|file| stem(file)));
         let has_students = folders.iter().chain(&files).any(|child| self.is_from_platform(child))
             || children().any(|child| self.is_on_roster(child));

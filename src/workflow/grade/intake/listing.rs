@@ -8,7 +8,6 @@ use walkdir::WalkDir;
 use crate::support::archive::{
     self, Archive, ArchiveLimits, Entry, NameDecoder, Quota, UnpackError,
 };
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::files::is_junk;
 use crate::support::text::decode;
@@ -80,7 +79,7 @@ pub fn list_folder(folder: &Path, own: &[PathBuf], limits: ArchiveLimits) -> Res
         }
         Item { name, content }
     });
-    Ok(items.collect_vec())
+    Ok(items.collect::<Vec<_>>())
 }
 
 pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item>), UnpackError> {
@@ -102,5 +101,5 @@ pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item
             .clone()
             .map_or_else(|| Content::Packed(entry.into()), Content::Refused),
     });
-    Ok((archive, folders.chain(files).collect_vec()))
+    Ok((archive, folders.chain(files).collect::<Vec<_>>()))
 }

@@ -11,7 +11,6 @@ use super::names::{is_number, is_zip, stem};
 use super::platforms::PlatformName;
 use super::unpack::StudentItem;
 use crate::model::Layout;
-use crate::support::collect::CollectVec;
 use crate::support::sort::{counted, distinct};
 use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::text::visible;
@@ -104,7 +103,7 @@ impl Intake<'_> {
         &self,
         tops: impl Iterator<Item = Top<'n>>,
     ) -> SortedMap<Top<'n>, PlatformName<'n>> {
-        let readings = tops.map(|top| (top, self.readings(top.0, top.1))).collect_vec();
+        let readings: Vec<_> = tops.map(|top| (top, self.readings(top.0, top.1))).collect();
         let layouts = readings.iter().map(|(_, all)| distinct(all.iter().map(|it| it.layout)));
         let counts = counted(layouts.flatten());
         let best = |(top, readings): (Top<'n>, Vec<PlatformName<'n>>)| {
@@ -120,7 +119,7 @@ impl Intake<'_> {
             });
             (top, best)
         };
-        let best = readings.into_iter().map(best).collect_vec();
+        let best: Vec<_> = readings.into_iter().map(best).collect();
         // A number that follows several names is no Canvas user's, as in `ana_2024_1_hw.py`.
         let mut names = HashMap::new();
         let canvas =
@@ -187,7 +186,7 @@ impl Intake<'_> {
                 reason: Some(format!("Brightspace user {}, found on the roster by name", name.id)),
             },
             Layout::Moodle if let members @ [_, ..] = &self.group(name)[..] => Owner {
-                ids: members.iter().map(|member| member.id.clone()).collect_vec(),
+                ids: members.iter().map(|member| member.id.clone()).collect(),
                 reason: Some(format!("the work of the group {}", name.name)),
             },
             Layout::Moodle if name.id.is_empty() => one(name.name),

@@ -6,7 +6,6 @@ use regex::Regex;
 
 use super::names::{is_number, stem};
 use crate::model::Layout;
-use crate::support::collect::CollectVec;
 
 /// One way to read the name of a file or a folder at the top of a download.
 #[derive(Clone, Copy)]
@@ -33,7 +32,7 @@ impl<'a> PlatformName<'a> {
             .into_iter()
             .flatten()
             .chain(canvas(whole).into_iter().filter(|_| !is_folder))
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 
     pub fn new(layout: Layout, id: &'a str, name: &'a str, file: &'a str) -> Self {
@@ -76,7 +75,7 @@ fn canvas(whole: &str) -> Vec<PlatformName<'_>> {
             ..PlatformName::new(Layout::Canvas, user, name, file)
         })
     };
-    let mut readings = whole.match_indices('_').filter_map(reading).collect_vec();
+    let mut readings: Vec<_> = whole.match_indices('_').filter_map(reading).collect();
     // In `team_1_201_9001_a.py` the short number is the group's: a site has more files than users.
     if let [first, second, ..] = readings[..]
         && first.id.len() <= 2

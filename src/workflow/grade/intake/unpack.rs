@@ -9,7 +9,6 @@ use super::listing::{Content, Item, list_zip};
 use super::names::is_zip;
 use super::{Intake, STUDENT_LIMITS, ZIP_NESTING};
 use crate::support::archive::{self, Archive, Quota, UnpackError};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::files::{read_start, stays_below};
 use crate::support::sort::Order;
@@ -174,6 +173,6 @@ impl Intake<'_> {
             let text = archive::entry_fault(name, fault);
             Some(FileNote { name: name.to_owned(), upload: files[0].upload, text })
         };
-        names().filter_map(fault).collect_vec()
+        names().filter_map(fault).collect::<Vec<_>>()
     }
 }

@@ -9,7 +9,6 @@ use super::Intake;
 use super::hand_in::{FileNote, HandIn, StudentFile, listed, matches_choice};
 use super::names::stem;
 use super::platforms::without_copy_mark;
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::files::read_start;
 use crate::support::sort::{Order, distinct, grouped};
@@ -43,7 +42,7 @@ impl HandIn {
                 format!("the dates do not tell which upload is the latest: {}", listed(shown));
             self.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
         }
-        self.uploads = dates.into_iter().map(str::to_owned).collect_vec();
+        self.uploads = dates.into_iter().map(str::to_owned).collect::<Vec<_>>();
         self.uploads.order_by_key(|date| read_time(date));
     }
 
@@ -133,7 +132,7 @@ impl Intake<'_> {
             files.into_iter().partition(|file| file.attachment.is_some());
         let names: HashSet<_> = uploads.iter().map(|upload| upload.name.clone()).collect();
         // A name that another file spells out, such as `level-1.txt`, is the student's own.
-        let marked = names.iter().filter(|name| self.copied_from(name).is_some()).collect_vec();
+        let marked: Vec<_> = names.iter().filter(|name| self.copied_from(name).is_some()).collect();
         let mut own_names = HashSet::<&String>::new();
         for source in uploads.iter().filter(|file| !marked.is_empty() && self.is_code(&file.name)) {
             let text = decode(&read_start(&source.path, SEARCHED_BYTES).unwrap_or_default());

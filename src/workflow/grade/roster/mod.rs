@@ -12,7 +12,6 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Platform, UploadSheet};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
 pub use names::name_words;
@@ -167,7 +166,7 @@ impl Roster {
     /// The members of the Moodle group that a download calls `name`.
     pub fn group(&self, name: &str) -> Vec<&RosterEntry> {
         let name = names::as_moodle_folder(name);
-        self.students.iter().filter(|student| student.groups.contains(&name)).collect_vec()
+        self.students.iter().filter(|student| student.groups.contains(&name)).collect::<Vec<_>>()
     }
 }
 
@@ -274,7 +273,7 @@ impl Sheet<'_> {
         };
         let students =
             rows.map(entry).filter(|student| !student.id.is_empty() || !student.name.is_empty());
-        Some(Ok((students.collect_vec(), None)))
+        Some(Ok((students.collect::<Vec<_>>(), None)))
     }
 
     fn name(&self, row: &Row, id_column: usize) -> String {

@@ -3,7 +3,6 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 
 /// The words of a name without accents or letter case, the longest first.
@@ -11,7 +10,7 @@ pub fn name_words(name: &str) -> Vec<String> {
     let plain: String =
         name.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
     let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let mut words = words.map(str::to_owned).collect_vec();
+    let mut words: Vec<_> = words.map(str::to_owned).collect();
     words.order_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
     words
 }
@@ -39,7 +38,7 @@ fn is_made_of(text: &str, words: &[String]) -> bool {
 pub fn as_moodle_folder(name: &str) -> String {
     let name = name.replace('_', " ").replace("amp;", "");
     let name: String = name.nfc().filter(|c| !"&<>\"`|':\\/".contains(*c)).collect();
-    name.split_whitespace().collect_vec().join(" ")
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@ use super::names::{as_moodle_folder, name_words};
 use super::table::{Row, has_decimal_comma, number};
 use super::{LineError, Parsed, RosterEntry, Sheet};
 use crate::model::{Platform, UploadRow, UploadSheet, canvas_exemption};
-use crate::support::collect::CollectVec;
 use crate::support::text::visible;
 
 /// The columns by which Canvas knows a student.
@@ -62,17 +61,18 @@ impl Sheet<'_> {
             LineError(header.line + 1, cause, "export the gradebook again, and keep that row")
         })?;
         let identity = CANVAS_IDENTITY.split(' ').filter_map(|name| header.column(&[name]));
-        let mut kept = identity.collect_vec();
+        let mut kept: Vec<_> = identity.collect();
         let is_assignment = |column: &usize| {
             !kept.contains(column)
                 && (assignment(header.cell(*column)).is_some()
                     || number(points.cell(*column)).is_some())
         };
-        let assignments = (0..header.cells.len()).filter(is_assignment).collect_vec();
+        let assignments: Vec<_> = (0..header.cells.len()).filter(is_assignment).collect();
         let grade = self.choose(&assignments, wanted)?;
         // Canvas puts all that identifies a student first, whatever the headings' language.
         let last_identity = kept.iter().copied().max().unwrap_or(id);
-        kept = (0..=last_identity).filter(|column| !assignments.contains(column)).collect_vec();
+        kept =
+            (0..=last_identity).filter(|column| !assignments.contains(column)).collect::<Vec<_>>();
         kept.push(grade);
 
         let mut students = Vec::new();
@@ -81,7 +81,7 @@ impl Sheet<'_> {
             cells: kept
                 .iter()
                 .map(|&column| row.cells.get(column).cloned().unwrap_or_default())
-                .collect_vec(),
+                .collect(),
         };
         let mut rows = vec![upload_row(header, None)];
         for row in self.body {
@@ -133,7 +133,7 @@ impl Sheet<'_> {
             };
             [heading, title, id].iter().any(is)
         };
-        let chosen = assignments.iter().filter(is_wanted).collect_vec();
+        let chosen: Vec<_> = assignments.iter().filter(is_wanted).collect();
         let cause = match (&chosen[..], wanted) {
             ([only], _) => return Ok(**only),
             _ if assignments.is_empty() => {
@@ -147,7 +147,7 @@ impl Sheet<'_> {
         };
         let headings =
             assignments.iter().map(|&column| visible(self.header.cell(column).as_bytes()));
-        let cause = format!("{cause}: {}", headings.collect_vec().join(", "));
+        let cause = format!("{cause}: {}", headings.collect::<Vec<_>>().join(", "));
         Err(self.header.error(cause, "name the one to fill in with --column"))
     }
 
@@ -218,7 +218,7 @@ impl Sheet<'_> {
                     .clone()
                     .map(|column| as_moodle_folder(row.cell(column)))
                     .filter(|it| !it.is_empty())
-                    .collect_vec(),
+                    .collect(),
                 ..RosterEntry::new(row, number, name.to_owned())
             });
             let mut cells = row.cells.clone();

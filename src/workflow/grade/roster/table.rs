@@ -5,7 +5,6 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::support::archive;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
 use crate::support::text::decode;
@@ -36,7 +35,7 @@ impl Row {
 
     /// The first of these headings that the row has, whatever its letter case, spaces and marks.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        let cells = self.cells.iter().map(|cell| heading(cell)).collect_vec();
+        let cells: Vec<_> = self.cells.iter().map(|cell| heading(cell)).collect();
         headings.iter().find_map(|heading| cells.iter().position(|cell| cell == heading))
     }
 }
@@ -52,7 +51,7 @@ pub fn find_header<T>(text: &str, read: impl Fn(&Row, &[Row], u8) -> Option<T>) 
     // A title that reads `Student` is no header, so a lone column is the last resort.
     for least_cells in [2, 1] {
         for delimiter in DELIMITERS {
-            let rows = rows(text, delimiter).collect_vec();
+            let rows: Vec<_> = rows(text, delimiter).collect();
             for (at, header) in rows.iter().enumerate().take(HEADER_ROWS) {
                 let filled = header.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
                 if filled >= least_cells
@@ -88,7 +87,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         let (line, byte) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
         let blank =
             text.as_bytes()[byte as usize..].iter().take_while(|&&byte| byte == b'\n').count();
-        Row { line: line as usize + blank, cells: record.iter().map(str::to_owned).collect_vec() }
+        Row { line: line as usize + blank, cells: record.iter().map(str::to_owned).collect() }
     };
     records.map(row).filter(|row| row.cells.iter().any(|cell| cell.contains(char::is_alphanumeric)))
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::document::{Document, Line};
-use crate::support::collect::CollectVec;
 use crate::support::sort::{Order, distinct};
 
 /// The line at which each block starts, and then the one after the last block.
@@ -35,11 +34,12 @@ pub fn alike(document: &Document, start: usize) -> Vec<Bounds> {
     }
     let shape = document.lines.get(start).map(Line::shape);
     let lines = start..document.lines.len();
-    let mut twins = lines.filter(|&at| Some(document.lines[at].shape()) == shape).collect_vec();
+    let mut twins: Vec<_> = lines.filter(|&at| Some(document.lines[at].shape()) == shape).collect();
     let end =
         twins.pop_if(|last| *last + 1 == document.lines.len()).unwrap_or(document.lines.len());
     cuts.extend(
-        (1..=3).map(|stride| twins.iter().copied().step_by(stride).chain([end]).collect_vec()),
+        (1..=3)
+            .map(|stride| twins.iter().copied().step_by(stride).chain([end]).collect::<Vec<_>>()),
     );
     let mut distinct = Vec::new();
     for mut bounds in cuts {
@@ -84,7 +84,7 @@ fn walk(
 
 /// `count` blocks of `height` lines each.
 pub fn even(start: usize, count: usize, height: usize) -> Bounds {
-    (0..=count).map(|block| start + block * height).collect_vec()
+    (0..=count).map(|block| start + block * height).collect()
 }
 
 /// Cuts of the rest of the input, after `header`, into `count` blocks of several lines.

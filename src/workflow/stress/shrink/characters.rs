@@ -5,7 +5,6 @@ use std::collections::HashSet;
 
 use super::document::{Document, Edit, Span, rank};
 use super::subject::{Subject, Subjects};
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::sorted::SortedMap;
 
@@ -15,7 +14,7 @@ const PLAINEST: usize = 2;
 /// Each character's places become plainer ones, the commonest character first.
 pub fn simplified<'a>(document: &'a Document) -> Subjects<'a> {
     let places = places(document);
-    let mut alphabet: Vec<u8> = places.iter().map(|(character, _)| character[0]).collect_vec();
+    let mut alphabet: Vec<u8> = places.iter().map(|(character, _)| character[0]).collect();
     alphabet.retain(u8::is_ascii);
     alphabet.order_by_key(|&byte| rank(byte));
     Box::new(places.into_iter().map(move |(character, spans)| {
@@ -24,7 +23,7 @@ pub fn simplified<'a>(document: &'a Document) -> Subjects<'a> {
             b'A'..=b'Z' => b'A'..=b'Z',
             _ => b'a'..=b'z',
         };
-        let mut targets = alphabet.iter().copied().take(PLAINEST).collect_vec();
+        let mut targets: Vec<_> = alphabet.iter().copied().take(PLAINEST).collect();
         let mut unused = None;
         if character[0].is_ascii_alphanumeric() || !character.is_ascii() {
             targets.extend(kind.clone().take(PLAINEST));
@@ -34,9 +33,9 @@ pub fn simplified<'a>(document: &'a Document) -> Subjects<'a> {
             // Renaming it everywhere keeps which places are equal.
             let renamed = unused.filter(|_| range.len() == spans.len());
             let edit = |target: u8| -> Edit {
-                spans[range.clone()].iter().map(|span| (span.clone(), vec![target])).collect_vec()
+                spans[range.clone()].iter().map(|span| (span.clone(), vec![target])).collect()
             };
-            targets.iter().copied().chain(renamed).map(edit).collect_vec()
+            targets.iter().copied().chain(renamed).map(edit).collect::<Vec<_>>()
         })
     }))
 }
@@ -50,7 +49,7 @@ pub fn moved<'a>(document: &'a Document) -> Subjects<'a> {
         Subject::whole(move || {
             let text = |span: &Span| document.bytes[span.clone()].to_vec();
             let swap = |there: Span| vec![(here.clone(), text(&there)), (there, text(&here))];
-            neighbours(document, &here).into_iter().map(swap).collect_vec()
+            neighbours(document, &here).into_iter().map(swap).collect::<Vec<_>>()
         })
     }))
 }
@@ -59,7 +58,7 @@ pub fn moved<'a>(document: &'a Document) -> Subjects<'a> {
 fn neighbours(document: &Document, cell: &Span) -> Vec<Span> {
     let row = |line: usize| -> Vec<_> {
         let text = document.lines.get(line).map(|line| document.characters(line.text()));
-        text.into_iter().flatten().collect_vec()
+        text.into_iter().flatten().collect::<Vec<_>>()
     };
     let line = document.lines.partition_point(|line| line.span.end <= cell.start);
     let own = row(line);
@@ -71,7 +70,7 @@ fn neighbours(document: &Document, cell: &Span) -> Vec<Span> {
     let cells = rows.iter().flat_map(|row| row[near.clone()].iter().rev().cloned());
     cells
         .filter(|other| other != cell && !document.bytes[other.start].is_ascii_whitespace())
-        .collect_vec()
+        .collect::<Vec<_>>()
 }
 
 /// Each character of the words that are not numbers, with its places; the commonest first.

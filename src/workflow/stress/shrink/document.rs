@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 
 /// A stretch of an input's bytes.
@@ -79,7 +78,7 @@ impl<'a> Document<'a> {
             }
             Line { span, words }
         };
-        Self { bytes, lines: bytes.split_inclusive(|&byte| byte == b'\n').map(line).collect_vec() }
+        Self { bytes, lines: bytes.split_inclusive(|&byte| byte == b'\n').map(line).collect() }
     }
 
     pub fn words(&self) -> impl Iterator<Item = Word> + Send {

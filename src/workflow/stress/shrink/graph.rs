@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::document::{Document, Edit, Word};
 use super::list::{Cells, List, first_label, keeping};
 use super::subject::Subject;
-use crate::support::collect::CollectVec;
 
 /// A larger number is not taken for a count of vertices.
 const MOST_VERTICES: usize = 1 << 20;
@@ -36,10 +35,10 @@ impl Graph {
             return None;
         }
         let weights = document.lines[header + 1..edges.start].iter();
-        let rows = weights
+        let rows: Vec<_> = weights
             .filter(|line| line.words.len() == len)
             .map(|line| Cells::Words.of(document, line))
-            .collect_vec();
+            .collect();
         let labels = vec![ends.clone()];
         let vertices = List { len, count: Some(order), rows, labels, ..List::default() };
         Some(Self { vertices, edge_count, edges, ends })
@@ -54,7 +53,7 @@ impl Graph {
             let survivors = survivors.into_iter().take(1 + self.vertices.rows.len());
             survivors
                 .map(|survivor| self.contracted(document, gone.clone(), survivor))
-                .collect_vec()
+                .collect::<Vec<_>>()
         });
         [edges, vertices]
     }
@@ -68,12 +67,12 @@ impl Graph {
     ) -> Edit {
         let first = first_label(&self.ends);
         let vertex = |end: &Word| end.natural().unwrap_or(first) - first;
-        let mut leaders = (0..self.vertices.len).collect_vec();
+        let mut leaders: Vec<_> = (0..self.vertices.len).collect();
         for pair in self.ends[2 * gone.start..2 * gone.end].chunks(2) {
             let [one, other] = [0, 1].map(|end| leader(&mut leaders, vertex(&pair[end])));
             (leaders[one], leaders[other]) = (survivor(one, other), survivor(one, other));
         }
-        let left = (0..leaders.len()).filter(|&vertex| leaders[vertex] == vertex).collect_vec();
+        let left: Vec<_> = (0..leaders.len()).filter(|&vertex| leaders[vertex] == vertex).collect();
         let lines = self.edges.start + gone.start..self.edges.start + gone.end;
         let mut edit = vec![(document.span_of(lines), Vec::new())];
         edit.extend(self.vertices.count.map(|count| count.set(left.len())));

@@ -8,7 +8,6 @@ use super::document::{Document, Word};
 use super::graph::Graph;
 use super::list::{Cells, List, first_label, ranks};
 use super::subject::Subject;
-use crate::support::collect::CollectVec;
 use crate::support::sort::{Order, distinct};
 
 /// Of a line with more words, only the first is taken for a count.
@@ -32,11 +31,11 @@ impl<'a> Header<'a> {
         let telling = if words.len() > HEADER_WORDS { &words[..1] } else { words };
         let counts = telling.iter().filter_map(|&word| Some((word, word.natural()?)));
         let counts = counts.filter(|(_, len)| (1..=LARGEST_COUNT).contains(len));
-        Self { document, line, end, counts: counts.collect_vec() }
+        Self { document, line, end, counts: counts.collect() }
     }
 
     fn others(&self, count: Word) -> Vec<usize> {
-        self.counts.iter().filter(|(word, _)| *word != count).map(|(_, len)| *len).collect_vec()
+        self.counts.iter().filter(|(word, _)| *word != count).map(|(_, len)| *len).collect()
     }
 
     fn runs(&self, count: Word, len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
@@ -49,7 +48,7 @@ impl<'a> Header<'a> {
         let (document, mut lists) = (self.document, self.lists());
         lists.order_by_key(|list| Reverse(list.weight(document)));
         let graphs = self.graphs().into_iter().flat_map(|graph| graph.subjects(document));
-        lists.into_iter().map(|list| list.subject(document)).chain(graphs).collect_vec()
+        lists.into_iter().map(|list| list.subject(document)).chain(graphs).collect::<Vec<_>>()
     }
 
     /// Its lists of blocks of several lines, which fill the rest of the input.
@@ -58,7 +57,7 @@ impl<'a> Header<'a> {
             let cuts = blocks::counted(self.document, self.line, len).into_iter();
             cuts.map(move |bounds| List::of_blocks(bounds, Some(count)))
         });
-        lists.collect_vec()
+        lists.collect::<Vec<_>>()
     }
 
     /// Its lists of single lines, of words and of characters.
@@ -72,7 +71,7 @@ impl<'a> Header<'a> {
                 for cells in Cells::ALL {
                     let rows = &document.lines[run.clone()];
                     if len > 1 && rows.iter().all(|row| cells.count(document, row) == len) {
-                        let rows = rows.iter().map(|row| cells.of(document, row)).collect_vec();
+                        let rows: Vec<_> = rows.iter().map(|row| cells.of(document, row)).collect();
                         lists.push(List { rows, ..lines.clone() });
                     }
                 }
@@ -90,7 +89,7 @@ impl<'a> Header<'a> {
             lists.extend(self.in_line(count, len));
         }
         // A number that counts a list of its own is not bound by another's length.
-        let counting = lists.iter().filter_map(|list| list.count).collect_vec();
+        let counting: Vec<_> = lists.iter().filter_map(|list| list.count).collect();
         for list in &mut lists {
             list.bounded
                 .retain(|word| !counting.contains(word) || word.natural() == Some(list.len));
@@ -116,7 +115,7 @@ impl<'a> Header<'a> {
         parts.retain(|&(_, to)| to == height || to < height && (to > 2 || height <= 4));
         let list = |(from, to): (usize, usize)| {
             let lines = &document.lines[start + from..start + to];
-            let rows = lines.iter().map(|line| cells.of(document, line)).collect_vec();
+            let rows: Vec<_> = lines.iter().map(|line| cells.of(document, line)).collect();
             let mut list = List::of_columns(rows, Some(count));
             if let ([line], Cells::Words) = (lines, cells)
                 && is_permutation(&line.words)
@@ -125,7 +124,7 @@ impl<'a> Header<'a> {
             }
             self.referred_to(list, start + to)
         };
-        parts.into_iter().map(list).collect_vec()
+        parts.into_iter().map(list).collect::<Vec<_>>()
     }
 
     /// A list on the count's own line, as in `3 7 8 9` and `3 abc`.
@@ -133,10 +132,10 @@ impl<'a> Header<'a> {
         let words = &self.document.lines[self.line].words;
         let after = &words[words.partition_point(|word| word.start <= count.start)..];
         let texts = after.iter().filter(|word| word.value.is_none()).take(HEADER_WORDS);
-        let rows = texts.map(|word| self.document.characters(word.span()).collect_vec());
-        let rows = rows.chain([after.iter().map(|word| word.span()).collect_vec()]);
+        let rows = texts.map(|word| self.document.characters(word.span()).collect::<Vec<_>>());
+        let rows = rows.chain([after.iter().map(|word| word.span()).collect::<Vec<_>>()]);
         let rows = rows.filter(|row| row.len() == len && len > 1);
-        rows.map(|row| List::of_columns(vec![row], Some(count))).collect_vec()
+        rows.map(|row| List::of_columns(vec![row], Some(count))).collect::<Vec<_>>()
     }
 
     /// Adds the numbers that may depend on a list: in the header, and in the lines from `end` on.
@@ -144,13 +143,13 @@ impl<'a> Header<'a> {
         let within = |word: &Word| word.natural().is_some_and(|value| value <= list.len);
         let others = self.counts.iter().map(|(word, _)| *word);
         list.bounded =
-            others.filter(|word| Some(*word) != list.count && within(word)).collect_vec();
+            others.filter(|word| Some(*word) != list.count && within(word)).collect::<Vec<_>>();
         let later = || self.document.lines[end..self.end].iter().map(|line| &line.words[..]);
         let firsts = later().flat_map(|words| &words[..words.len().min(2)]);
         let lasts = later().flat_map(|words| &words[words.len().saturating_sub(2)..]);
         list.labels = vec![
-            firsts.copied().filter(within).collect_vec(),
-            lasts.copied().filter(within).collect_vec(),
+            firsts.copied().filter(within).collect::<Vec<_>>(),
+            lasts.copied().filter(within).collect::<Vec<_>>(),
         ];
         list.labels.dedup();
         list

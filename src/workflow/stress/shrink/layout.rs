@@ -5,7 +5,6 @@ use super::document::Document;
 use super::header::Header;
 use super::list::{Cells, List};
 use super::subject::{Subject, Subjects};
-use crate::support::collect::CollectVec;
 
 /// In so short an input, any line may be taken for a header.
 const FEW_LINES: usize = 100;
@@ -29,7 +28,7 @@ pub fn announced<'a>(document: &'a Document) -> Subjects<'a> {
         Some(_) if is_lone_count && !counted.is_empty() || top.lists().iter().any(fills_input) => {
             counted
         }
-        _ => uncounted.into_iter().chain(counted).collect_vec(),
+        _ => uncounted.into_iter().chain(counted).collect::<Vec<_>>(),
     };
     let starts = tests.first().map(|list| list.blocks.clone()).unwrap_or_default();
     Box::new(tests.into_iter().map(|list| list.subject(document)).chain(within(document, starts)))
@@ -85,11 +84,11 @@ pub fn unannounced<'a>(document: &'a Document) -> Subjects<'a> {
             .lines
             .chunk_by(move |one, other| cells.count(document, one) == cells.count(document, other));
         runs.filter(move |run| run.len() > 1 && cells.count(document, &run[0]) > 1)
-            .map(move |run| run.iter().map(|line| cells.of(document, line)).collect_vec())
+            .map(move |run| run.iter().map(|line| cells.of(document, line)).collect::<Vec<_>>())
     });
     let lines = document.lines.iter().map(|line| vec![Cells::Words.of(document, line)]);
     let words = document.words().filter(|word| word.value.is_none());
-    let words = words.map(|word| vec![document.characters(word.span()).collect_vec()]);
+    let words = words.map(|word| vec![document.characters(word.span()).collect::<Vec<_>>()]);
     let columns = grids.chain(lines).chain(words).filter(|rows| rows[0].len() > 1);
     let lists = even.chain(columns.map(|rows| List::of_columns(rows, None)));
     Box::new(lists.map(|list| list.subject(document)))
@@ -108,7 +107,7 @@ pub fn guessed_blocks<'a>(document: &'a Document) -> Subjects<'a> {
         Subject::whole(move || {
             let ends = starts(start + 1).chain([lines.len()]).take(MOST_LOOKALIKES);
             ends.map(|end| vec![count.less(1), (document.span_of(start..end), Vec::new())])
-                .collect_vec()
+                .collect::<Vec<_>>()
         })
     }))
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::blocks::Bounds;
 use super::document::{Document, Edit, Line, Span, Word};
 use super::subject::Subject;
-use crate::support::collect::CollectVec;
 use crate::support::sort::distinct;
 
 /// The words or the characters of one line.
@@ -23,8 +22,8 @@ impl Cells {
 
     pub fn of(self, document: &Document, line: &Line) -> Row {
         match self {
-            Self::Words => line.words.iter().map(|word| word.span()).collect_vec(),
-            Self::Characters => document.characters(line.text()).collect_vec(),
+            Self::Words => line.words.iter().map(|word| word.span()).collect::<Vec<_>>(),
+            Self::Characters => document.characters(line.text()).collect::<Vec<_>>(),
         }
     }
 
@@ -79,7 +78,7 @@ impl List {
 
     fn without(&self, document: &Document, gone: Range<usize>) -> Vec<Edit> {
         let left = self.len - gone.len();
-        let mut plain: Edit = self.count.iter().map(|count| count.less(gone.len())).collect_vec();
+        let mut plain: Edit = self.count.iter().map(|count| count.less(gone.len())).collect();
         if !self.blocks.is_empty() {
             let lines = self.blocks[gone.start]..self.blocks[gone.end];
             plain.push((document.span_of(lines), Vec::new()));
@@ -87,16 +86,16 @@ impl List {
         let renumbered = (!self.permutation.is_empty()).then(|| {
             let kept = [&self.permutation[..gone.start], &self.permutation[gone.end..]].concat();
             let first = first_label(&self.permutation) as i64;
-            let numbers = ranks(&kept).map(|rank| (first + rank).to_string()).collect_vec();
+            let numbers: Vec<_> = ranks(&kept).map(|rank| (first + rank).to_string()).collect();
             let whole = self.permutation[0].start..self.permutation[self.len - 1].end;
             [plain.clone(), vec![(whole, numbers.join(" ").into_bytes())]].concat()
         });
         plain.extend(self.rows.iter().map(|row| keeping(document, row, |at| !gone.contains(&at))));
 
         let too_large = self.bounded.iter().filter(|word| word.natural() > Some(left));
-        let clamped = too_large.map(|word| word.set(left)).collect_vec();
+        let clamped: Vec<_> = too_large.map(|word| word.set(left)).collect();
         let lowered = |word: &Word| word.less(gone.len().min(word.natural().unwrap_or(1) - 1));
-        let lowered = self.bounded.iter().map(lowered).collect_vec();
+        let lowered: Vec<_> = self.bounded.iter().map(lowered).collect();
         let relabelled = self.labels.iter().map(|labels| {
             let first = first_label(labels);
             let moved = |place: usize| match place {
@@ -104,13 +103,13 @@ impl List {
                 _ => place.min(gone.start).min(left.saturating_sub(1)),
             };
             let place = |label: &Word| label.natural().unwrap_or(first) - first;
-            labels.iter().map(|label| label.set(first + moved(place(label)))).collect_vec()
+            labels.iter().map(|label| label.set(first + moved(place(label)))).collect::<Vec<_>>()
         });
         let mendings = [Vec::new(), clamped, lowered].into_iter().chain(relabelled);
         renumbered
             .into_iter()
             .chain(mendings.map(|more| [plain.clone(), more].concat()))
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 }
 
@@ -122,7 +121,7 @@ fn extent(row: &Row) -> Span {
 pub fn keeping(document: &Document, row: &Row, keep: impl Fn(usize) -> bool) -> (Span, Vec<u8>) {
     let gap = row.get(1).map_or(&[][..], |second| &document.bytes[row[0].end..second.start]);
     let kept = row.iter().enumerate().filter(|(at, _)| keep(*at));
-    let cells = kept.map(|(_, cell)| &document.bytes[cell.clone()]).collect_vec();
+    let cells: Vec<_> = kept.map(|(_, cell)| &document.bytes[cell.clone()]).collect();
     (extent(row), cells.join(gap))
 }
 

@@ -5,7 +5,6 @@ use std::iter::successors;
 use super::document::{Document, Edit, Word};
 use super::list::ranks;
 use super::subject::{Subject, Subjects};
-use crate::support::collect::CollectVec;
 use crate::support::sort::grouped;
 
 /// Lines of at most so many words are records, whose columns each have a meaning of their own.
@@ -44,7 +43,7 @@ fn in_bulk<'a>(numbers: Vec<Word>) -> Subject<'a> {
     Subject::items(numbers.len(), move |range| {
         let chunk = &numbers[range.clone()];
         let mapped = |change: fn(i64) -> i64| -> Edit {
-            chunk.iter().map(|word| word.set(change(word.value.unwrap_or_default()))).collect_vec()
+            chunk.iter().map(|word| word.set(change(word.value.unwrap_or_default()))).collect()
         };
         let mut edits = Vec::new();
         if range.len() > 1 {
@@ -53,7 +52,7 @@ fn in_bulk<'a>(numbers: Vec<Word>) -> Subject<'a> {
         if range.len() == numbers.len() {
             // These keep the order, and the first also keeps distinct numbers distinct.
             let ranked = chunk.iter().zip(ranks(chunk)).map(|(word, rank)| word.set(rank + 1));
-            edits.extend([ranked.collect_vec(), mapped(|value| value - value / 2)]);
+            edits.extend([ranked.collect::<Vec<_>>(), mapped(|value| value - value / 2)]);
         }
         edits
     })
@@ -71,12 +70,12 @@ fn together<'a>(words: Vec<Word>) -> Subject<'a> {
             let round = successors(Some(10), |power| Some(power * 10));
             let round = [1, 2].into_iter().chain(round).take_while(|&round| round < size as i128);
             let positive = [0, 1, size as i128].into_iter().take(if sign < 0 { 3 } else { 1 });
-            positive.chain(round.map(|round| sign * round)).collect_vec()
+            positive.chain(round.map(|round| sign * round)).collect::<Vec<_>>()
         };
         targets
             .iter()
-            .map(|target| words.iter().map(|word| word.set(target)).collect_vec())
-            .collect_vec()
+            .map(|target| words.iter().map(|word| word.set(target)).collect::<Vec<_>>())
+            .collect::<Vec<_>>()
     })
 }
 
@@ -85,5 +84,5 @@ fn whole_part(document: &Document, word: Word) -> Vec<Edit> {
     let text = str::from_utf8(&document.bytes[word.span()]).unwrap_or_default();
     let whole = text.split_once('.').filter(|_| text.parse::<f64>().is_ok());
     let whole = whole.and_then(|(whole, _)| whole.parse::<i64>().ok());
-    whole.map(|whole| vec![word.set(whole)]).into_iter().collect_vec()
+    whole.map(|whole| vec![word.set(whole)]).into_iter().collect::<Vec<_>>()
 }

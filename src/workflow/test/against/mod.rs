@@ -20,7 +20,6 @@ use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::run::turns::Turns;
 use crate::run::{Observer, Runner};
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::text::visible_lines;
 
@@ -50,7 +49,7 @@ impl<'a> Against<'a> {
             plan.entries.iter().enumerate().filter_map(with_old).unzip();
         let olds = (places.iter().zip(olds))
             .map(|(&at, it)| Entry { submission: it.clone(), ..plan.entries[at].clone() });
-        let old_plan = Plan::new(olds.collect_vec());
+        let old_plan = Plan::new(olds.collect::<Vec<_>>());
         let mut before = runner.run(&old_plan, observe)?.results;
         if let [only] = &before[..]
             && !self.old.is_checkout
@@ -111,14 +110,14 @@ impl<'a> Against<'a> {
             times: Vec::new(),
         };
         let all = (0..entries[1].cases.len()).map(start);
-        let mut timed = all.filter(|case| case.runs.iter().all(passes)).collect_vec();
+        let mut timed: Vec<_> = all.filter(|case| case.runs.iter().all(passes)).collect();
         let turns = match (!timed.is_empty()).then(|| Turns::new(runner, entries)) {
             Some(turns) if !runner.is_interrupted() => turns?,
             _ => return Ok(None),
         };
         let (started, mut failed, mut time) = (Instant::now(), Vec::new(), None);
         for number in 0.. {
-            let cases = timed.iter().map(|case| entries[1].cases[case.place]).collect_vec();
+            let cases: Vec<_> = timed.iter().map(|case| entries[1].cases[case.place]).collect();
             let round = turns.round(number, &cases, observe);
             if runner.is_interrupted() {
                 break;

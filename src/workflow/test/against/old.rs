@@ -9,7 +9,6 @@ use crate::problem::workspace::Workspace;
 use crate::program::submission::{Program, Solver, Start, Submission};
 use crate::run::entry::Entry;
 use crate::run::shard::Basis;
-use crate::support::collect::CollectVec;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::{display_path, shell_words, visible};
 
@@ -86,7 +85,7 @@ fn command_in(checkout: &Path, here: &Path, words: &[OsString]) -> Option<Submis
     let root = checkout.join(below.unwrap_or("".as_ref()));
     let own = words.iter().filter(|word| Path::new(word).is_relative());
     let file = own.map(|word| root.join(word)).find(|file| file.is_file())?;
-    let words = words.iter().map(|word| word.to_string_lossy().into_owned()).collect_vec();
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let (name, new_root) = (shell_words(&words), Some(here.to_owned()));
     Some(Solver { root, file, build: None, new_root, start: Ok(Start::Command(words)) }.named(name))
 }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use crate::judge::interval::{FEWEST, interval, median};
 use crate::model::TimeRatio;
-use crate::support::collect::CollectVec;
 use crate::workflow::test::baseline::START_UP_NOISE_MS;
 
 const USUAL_BUDGET: Duration = Duration::from_secs(30);
@@ -30,7 +29,7 @@ pub struct Goal {
 pub fn time_ratio(cases: &[CaseTimes]) -> Option<TimeRatio> {
     let rounds = cases.first()?.len();
     let total = |round: usize, side: usize| cases.iter().map(|it| it[round][side]).sum::<f64>();
-    let totals = (0..rounds).map(|round| [0, 1].map(|side| total(round, side))).collect_vec();
+    let totals: Vec<_> = (0..rounds).map(|round| [0, 1].map(|side| total(round, side))).collect();
     let ratios = || totals.iter().map(|[old, new]| new.max(LEAST_MS) / old.max(LEAST_MS));
     let (low, high) = interval(ratios()).unzip();
     let growth = |case: &CaseTimes| median(case.iter().map(|[old, new]| new - old));

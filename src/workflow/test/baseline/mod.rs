@@ -9,7 +9,6 @@ use std::path::{Component, Path, PathBuf};
 use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
 use crate::run::plan::Plan;
-use crate::support::collect::CollectVec;
 use crate::support::error::{Error, Result};
 use crate::support::sort::Order;
 use crate::support::text::{display_path, natural_order};
@@ -72,7 +71,7 @@ impl Baseline {
         let has_run = |it: &&SubmissionResult| {
             it.unrun().is_none() && it.count(Verdict::RuntimeError) < it.cases.len()
         };
-        let results = results.iter().filter(has_run).cloned().collect_vec();
+        let results: Vec<_> = results.iter().filter(has_run).cloned().collect();
         Self { results, left_out: 0, max_slowdown: None, is_saved: false }
     }
 
@@ -152,7 +151,7 @@ impl Baseline {
         let pairs = result.cases.iter().filter_map(|now| Some((*former.get(&*now.name)?, now)));
         pairs
             .filter(|(old, now)| [old.verdict, now.verdict] == [Verdict::Accepted; 2])
-            .collect_vec()
+            .collect::<Vec<_>>()
     }
 
     /// The baseline's cases of that program, by name.
@@ -167,7 +166,7 @@ pub fn compare_saved(report: &Report, file: &Path, max_loss: Option<f64>) -> Res
     if report.class.is_some() || !report.findings.is_empty() {
         return Err(Error::input("--baseline is for reports from `test`").fix("leave it out"));
     }
-    let programs = report.results.iter().map(name).collect_vec();
+    let programs: Vec<_> = report.results.iter().map(name).collect();
     let mut old = Baseline::read(file, &programs, None)?;
     // Of a run that chose some cases, it is not known which others still exist.
     let is_partial = |result: &&SubmissionResult| result.cases.len() < report.case_count(result);

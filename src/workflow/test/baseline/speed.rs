@@ -7,7 +7,6 @@ use crate::model::{Change, ChangeKind, Report, SubmissionResult};
 use crate::run::plan::Plan;
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
-use crate::support::collect::CollectVec;
 use crate::support::error::Result;
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
@@ -35,7 +34,8 @@ impl Baseline {
         };
         let mut report = runner.run(&plan, observe)?;
         for _ in 0..MORE_MEASUREMENTS {
-            let slower_cases = report.results.iter().map(|it| self.slower_cases(it)).collect_vec();
+            let slower_cases: Vec<_> =
+                report.results.iter().map(|it| self.slower_cases(it)).collect();
             if slower_cases.iter().all(Vec::is_empty) || runner.is_interrupted() {
                 break;
             }
@@ -64,7 +64,7 @@ impl Baseline {
         let pairs = self.passing(result);
         let all = self.slowdown(&pairs).is_some();
         let slower_cases = pairs.iter().filter(|&&pair| all || self.slowdown(&[pair]).is_some());
-        slower_cases.map(|(_, now)| now.name.clone()).collect_vec()
+        slower_cases.map(|(_, now)| now.name.clone()).collect::<Vec<_>>()
     }
 
     /// Of these cases together.

@@ -7,7 +7,6 @@ use crate::model::{
     Change, ChangeKind, Changes, Direction, ObjectiveChange, ObjectiveValue, SubmissionResult,
     TimeRatio, Total,
 };
-use crate::support::collect::CollectVec;
 use crate::support::sort::Order;
 use crate::support::units::{decimal, display_ms, plural};
 
@@ -59,7 +58,7 @@ pub fn gate(changes: &mut Changes) {
     let key = |total: &Total| (total.problem.clone(), total.submission.clone());
     changes.totals.order_by_key(key);
     let parts = changes.totals.chunk_by(|one, other| key(one) == key(other));
-    changes.totals = parts.map(add_up).collect_vec();
+    changes.totals = parts.map(add_up).collect::<Vec<_>>();
     for Total { problem, submission, objective, time } in &changes.totals {
         // One shard may have had nothing to time.
         changes.changes.retain(|it| {
