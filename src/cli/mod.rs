@@ -28,10 +28,10 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-
-use crate::support::error::Result;
 use exit::Exit;
 use output::Console;
+
+use crate::support::error::Result;
 
 #[derive(Parser)]
 #[command(version, about, max_term_width = 100, after_help = AFTER_HELP)]

@@ -8,11 +8,10 @@ use clap::{Args, ValueEnum};
 
 use super::actions::{annotate, guarded};
 use crate::model::Report;
-use crate::report::Format;
-use crate::report::Verbosity;
 use crate::report::github::Escapes;
 use crate::report::progress::Progress;
 use crate::report::style::{BAD, DOUBTFUL, paint};
+use crate::report::{Format, Verbosity};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
 

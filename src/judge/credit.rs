@@ -32,8 +32,9 @@ pub fn credit(text: &str, unit: ScoreUnit, worth: f64) -> Result<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use ScoreUnit::*;
+
+    use super::*;
 
     #[test]
     fn a_number_is_read_in_its_unit() {

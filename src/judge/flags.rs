@@ -4,13 +4,12 @@
 //! results: it picks the doubts that matter, and adds those that only a whole class shows. It
 //! changes no grade.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use super::missing_library;
 use crate::model::{ClassFlag, Doubt, DoubtKind, Report, Student, SubmissionResult, Verdict};
-use crate::support::sort::{distinct, grouped};
-use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::groups::{distinct, grouped};
 use crate::support::text::first_few;
 use crate::support::units::plural;
 
@@ -48,7 +47,7 @@ fn has_lost_points(result: &SubmissionResult) -> bool {
     result.score.is_some_and(|score| score < result.max_score)
 }
 
-fn of_cases(result: &SubmissionResult) -> Vec<(DoubtKind, Vec<&Doubt>)> {
+fn of_cases(result: &SubmissionResult) -> BTreeMap<DoubtKind, Vec<&Doubt>> {
     let failed = result.cases.iter().filter(|case| case.verdict.is_failure());
     // A program that prompts does so in every case. One that passes some has printed too much.
     let may_prompt = result.count(Verdict::Accepted) == 0;
@@ -122,7 +121,7 @@ fn nobody_builds(results: &[&SubmissionResult]) -> Vec<Shared> {
             (Doubt::new(DoubtKind::Problem, cause, remedy), broken)
         })
     };
-    let languages: SortedSet<_> = results.iter().filter_map(|result| language(result)).collect();
+    let languages: BTreeSet<_> = results.iter().filter_map(|result| language(result)).collect();
     match none_of(None) {
         Some(everyone) => vec![everyone],
         None => languages.into_iter().filter_map(|name| none_of(Some(name))).collect::<Vec<_>>(),
@@ -181,7 +180,7 @@ fn kinder_comparisons(results: &[&SubmissionResult]) -> Vec<Shared> {
 
 /// The flags of a kinder comparison, each with its value.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct KinderSetting(SortedMap<String, String>);
+struct KinderSetting(BTreeMap<String, String>);
 
 impl KinderSetting {
     /// What would pass every case of `result` that some setting passes, and whether no other fails.
@@ -195,7 +194,7 @@ impl KinderSetting {
     fn with(mut self, flags: &str) -> Self {
         for flag in flags.split("--").skip(1) {
             let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), ""));
-            let kept = self.0.or_default(name.to_owned());
+            let kept = self.0.entry(name.to_owned()).or_default();
             let kindness = |value: &str| {
                 let mode = ["lines", "tokens", "ending"].iter().position(|mode| *mode == value);
                 (value.parse::<f64>().ok(), mode)

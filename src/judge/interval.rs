@@ -9,8 +9,6 @@
 //! falls on heads. The likelihood of a biased coin over that of a fair one is then a martingale,
 //! which by Ville's inequality ever reaches 1/α with a chance of α at most.
 
-use crate::support::sort::Order;
-
 /// The chance that the lower end is ever above the true median, and that the upper is ever below.
 const ERROR_ON_EACH_SIDE: f64 = 0.025;
 
@@ -42,7 +40,7 @@ fn is_lopsided(few: usize, many: usize) -> bool {
 
 fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<_> = values.into_iter().collect();
-    values.order_by(f64::total_cmp);
+    values.sort_by(f64::total_cmp);
     values
 }
 

@@ -1,8 +1,9 @@
 //! Makes one result of a case's repeated runs.
 
+use std::collections::BTreeMap;
+
 use super::interval::median;
 use crate::model::{CaseResult, ObjectiveValue, Verdict};
-use crate::support::sorted::SortedMap;
 use crate::support::units::plural;
 
 /// The worst of a case's runs: a `JE`, else the failure that earns least, else the fastest.
@@ -22,9 +23,9 @@ pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
     if folded.value().is_some() {
         folded.objective = Some(ObjectiveValue(median(runs.iter().filter_map(CaseResult::value))));
     }
-    let mut counts = SortedMap::new();
+    let mut counts = BTreeMap::new();
     for run in judged() {
-        *counts.or_default(run.verdict) += 1;
+        *counts.entry(run.verdict).or_default() += 1;
     }
     let total: usize = counts.values().sum();
     if counts.len() > 1 {
@@ -40,8 +41,9 @@ pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use Verdict::*;
+
+    use super::*;
 
     fn folded(runs: &[(Verdict, u64)]) -> CaseResult {
         let run = |&(verdict, ms)| {
@@ -56,7 +58,7 @@ mod tests {
     fn runs_that_all_pass_give_the_fastest() {
         let case = folded(&[(Accepted, 9), (Accepted, 7), (Skipped, 0)]);
         assert_eq!((case.verdict, case.used.cpu_ms(), &*case.message), (Accepted, 7.0, ""));
-        assert_eq!(case.runs, SortedMap::from_iter([(Accepted, 2)]));
+        assert_eq!(case.runs, BTreeMap::from_iter([(Accepted, 2)]));
     }
 
     #[test]

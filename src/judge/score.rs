@@ -104,8 +104,9 @@ fn overall(cases: &[CaseResult]) -> Verdict {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use Verdict::*;
+
+    use super::*;
 
     /// Three cases that share 30 points, then two that earn 70 together.
     fn scored(verdicts: &[Verdict], unrun: Option<Verdict>) -> (Verdict, Option<f64>) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Total, Verdict};
-use crate::support::sort::counted;
+use crate::support::groups::counted;
 use crate::support::units::plural;
 
 /// The comparison with a baseline. Where a report has one, it decides the exit code.

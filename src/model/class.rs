@@ -1,9 +1,10 @@
 //! The class's part of a report: enough to render every file of a grades folder.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Doubt, DoubtKind, Layout, UploadSheet, Verdict};
-use crate::support::sorted::SortedMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -69,8 +70,8 @@ pub struct Student {
     /// One for each of the report's problems, in their order.
     pub marks: Vec<Mark>,
     /// The points of each of the class's manual marks, by its name; `None` until it is given.
-    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
-    pub manual: SortedMap<String, Option<f64>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub manual: BTreeMap<String, Option<f64>>,
     /// The points taken off the sum of the marks, the manual ones included.
     #[serde(default)]
     pub penalty: f64,

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::support::sort::Order;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -22,7 +20,7 @@ impl ObjectiveValue {
     /// The same in any order, and without the rounding error that a sum of fractions leaves.
     pub fn sum(values: impl IntoIterator<Item = f64>) -> f64 {
         let mut values: Vec<_> = values.into_iter().collect();
-        values.order_by(f64::total_cmp);
+        values.sort_by(f64::total_cmp);
         let sum = values.iter().sum::<f64>() + 0.0;
         if sum.fract() == 0.0 { sum } else { format!("{sum:.13e}").parse().unwrap_or(sum) }
     }

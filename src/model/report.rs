@@ -1,12 +1,13 @@
 //! The report: all that any format shows, as it is saved in JSON.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
     Change, Changes, Class, Detail, Direction, Doubt, Finding, Isolation, Mark, Measurements,
     ObjectiveValue, Shard, SourceText, Status, Student, Verdict,
 };
-use crate::support::sorted::SortedMap;
 use crate::support::units::tidy;
 
 /// Raised when an older reader would misread a report.
@@ -160,8 +161,8 @@ pub struct Group {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requires: Vec<String>,
     /// Under `Each`: the cases with points of their own, by name. The others share what is left.
-    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
-    pub case_points: SortedMap<String, f64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub case_points: BTreeMap<String, f64>,
 }
 
 impl Group {
@@ -379,8 +380,8 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reused: Option<bool>,
     /// If it was run more than once: how often each verdict came. The message says so if they vary.
-    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
-    pub runs: SortedMap<Verdict, usize>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub runs: BTreeMap<Verdict, usize>,
     /// What may explain its failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Box<Doubt>>,

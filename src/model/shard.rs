@@ -1,8 +1,8 @@
 //! What makes a report one part of a larger run.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-use crate::support::sorted::SortedMap;
+use serde::{Deserialize, Serialize};
 
 /// The run's cases, or in `grade` its students, are dealt to the shards in turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,5 +14,5 @@ pub struct Shard {
     /// How many cases, or in `grade` students, the whole run has.
     pub total: usize,
     /// A digest of each thing that all shards must have in common, by that thing's name.
-    pub basis: SortedMap<String, String>,
+    pub basis: BTreeMap<String, String>,
 }

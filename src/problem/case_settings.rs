@@ -1,11 +1,11 @@
 //! Settings that hold for some of a problem's cases only.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use super::{Check, Checker, Problem};
 use crate::model::{Comparison, ProblemLimits};
-use crate::support::sorted::SortedMap;
 use crate::support::units::ByteSize;
 
 /// Each that is set replaces the setting of the folder above, or of the problem.
@@ -25,7 +25,7 @@ pub struct CaseSettings {
 pub enum ValidatorArgs {
     All(Vec<String>),
     /// By a validator's name, with or without its extension. The others get none.
-    ByName(SortedMap<String, Vec<String>>),
+    ByName(BTreeMap<String, Vec<String>>),
 }
 
 /// The names that stand for a case: its own, its folders' from the inside out, and the empty one.

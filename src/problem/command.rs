@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::program::language::template;
 use crate::support::command_line::CommandLine;
-use crate::support::sort::distinct;
+use crate::support::groups::distinct;
 
 /// Stands for the words that start the program.
 const PROGRAM: &str = "{program}";

@@ -1,5 +1,6 @@
 //! A problem's example submissions, and the verdicts and scores that they should get.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,6 @@ use crate::program::language::Languages;
 use crate::program::submission::{Assignment, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
-use crate::support::sorted::SortedMap;
 use crate::support::text::nearest;
 
 /// The subfolders of `submissions/` whose name says what is expected.
@@ -122,7 +122,7 @@ impl Example {
 /// The programs in `submissions/`. `listed` is what `problem.toml` expects of a program or a folder.
 pub(super) fn examples(
     folder: &Path,
-    listed: &SortedMap<String, Vec<Expectation>>,
+    listed: &BTreeMap<String, Vec<Expectation>>,
 ) -> Result<Vec<Example>> {
     let programs = |folder: &Path| -> Result<Vec<PathBuf>> {
         let mut found = children(folder)?;

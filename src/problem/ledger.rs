@@ -4,13 +4,13 @@
 //! record lists both their old and their new digests. If `gen` is killed, that one stays behind: it
 //! keeps the cases from being used, and lets the next `gen` replace either version.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{read_start, stays_below, write_atomically};
-use crate::support::sorted::SortedSet;
 use crate::support::text::{decode, display_path, shell_words};
 use crate::support::units::ByteSize;
 
@@ -24,7 +24,7 @@ const HEADING: &str =
 const IN_PROBLEM: &str = "{problem}";
 
 /// The names of files, with their digests. A name is a path below the case folder.
-pub type Entries = SortedSet<(PathBuf, Digest)>;
+pub type Entries = BTreeSet<(PathBuf, Digest)>;
 
 pub struct Ledger<'a> {
     folder: &'a Path,

@@ -14,7 +14,7 @@ use crate::program::submission::{Program, Solver, Submission};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::glob::PathGlob;
-use crate::support::sort::{Order, distinct};
+use crate::support::groups::distinct;
 use crate::support::text::{display_path, nearest, visible};
 
 /// Between a package of several problems and the number or name of one.
@@ -74,7 +74,7 @@ impl ProblemSet {
                 Arc::make_mut(solver).start = Err(error.clone());
             }
         }
-        self.programs.order_by_key(|listed| listed.fault().is_some());
+        self.programs.sort_by_key(|listed| listed.fault().is_some());
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! The keys of `problem.toml`. `native` turns them into a `Problem`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +15,6 @@ use super::{
 use crate::model::{CompareMode, Scoring};
 use crate::program::language::Language;
 use crate::support::command_line::CommandLine;
-use crate::support::sorted::SortedMap;
 use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -34,7 +34,7 @@ pub struct Manifest {
     /// By id, such as "c". A program in any other language is `UNCLEAR`.
     pub allowed_languages: Option<Vec<String>>,
     /// As in `ojudge.toml`, for this problem's submissions alone.
-    pub languages: SortedMap<String, Language>,
+    pub languages: BTreeMap<String, Language>,
     /// C and C++ submissions are built with AddressSanitizer and UBSan.
     pub sanitize: bool,
     /// For programs that read and write named files.
@@ -56,10 +56,10 @@ pub struct Manifest {
     /// Without groups, all cases share 100 points.
     pub groups: Vec<GroupTable>,
     /// By the name of a case, or of a folder of cases: `[cases."large/01"]`.
-    pub cases: SortedMap<String, CaseTable>,
+    pub cases: BTreeMap<String, CaseTable>,
     /// By a path below `submissions/`: `[[submissions."rejected/greedy.py"]]`. It replaces what
     /// the folder's name says.
-    pub submissions: SortedMap<String, Vec<Expectation>>,
+    pub submissions: BTreeMap<String, Vec<Expectation>>,
     pub stress: StressTable,
 }
 

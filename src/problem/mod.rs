@@ -31,6 +31,7 @@ pub mod solvers;
 mod unanswered;
 pub mod workspace;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -53,7 +54,6 @@ use crate::program::submission::{
 };
 use crate::support::error::{Error, Result};
 use crate::support::glob::PathGlob;
-use crate::support::sorted::SortedMap;
 use crate::support::text::display_path;
 
 /// A problem, in whatever format it came. Once loaded it never changes: a step that would change
@@ -69,7 +69,7 @@ pub struct Problem {
     pub limits: ProblemLimits,
     pub timing: Timing,
     /// By the name of a case or of a folder of cases; the empty name stands for all.
-    pub case_settings: SortedMap<String, CaseSettings>,
+    pub case_settings: BTreeMap<String, CaseSettings>,
     /// What `cases` were given and expect, by problem.toml. For cases that are yet to be made.
     pub case_tables: CaseTables,
     pub input_file: Option<String>,

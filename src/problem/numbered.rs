@@ -1,6 +1,7 @@
 //! Numbered shell tests, as the OSTEP projects have them: `tests/N.run` is a command, and `N.out`,
 //! `N.err` and `N.rc` are what it must give.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -9,8 +10,6 @@ use regex::Regex;
 use super::{Case, CaseCommand, Data, ExitCodes, files_of};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{children_where, name_of, read_start, stem_of};
-use crate::support::sort::Order;
-use crate::support::sorted::SortedSet;
 use crate::support::text::{decode, display_path, first_few, natural_order};
 use crate::support::units::ByteSize;
 
@@ -40,7 +39,7 @@ fn runs(tests: &Path) -> Result<Vec<PathBuf>> {
     let mut runs = children_where(tests, |name| {
         name.to_str().and_then(|name| name.strip_suffix(".run")).is_some_and(is_number)
     })?;
-    runs.order_by(|one, other| natural_order(&name_of(one), &name_of(other)));
+    runs.sort_by(|one, other| natural_order(&name_of(one), &name_of(other)));
     Ok(runs)
 }
 
@@ -123,7 +122,7 @@ fn script(run: &Path) -> Result<String> {
 /// The name that the commands call the program by.
 fn program(tests: &Path, lines: &[String]) -> Result<String> {
     let first = lines.iter().filter_map(|line| PROGRAM.captures(line));
-    let names: SortedSet<_> = first.map(|found| found[2].to_owned()).collect();
+    let names: BTreeSet<_> = first.map(|found| found[2].to_owned()).collect();
     if let (Some(name), 1) = (names.first(), names.len()) {
         return Ok(name.clone());
     }
@@ -154,7 +153,7 @@ fn with_placeholder(line: &str, name: &str) -> String {
 /// The files that a test names, those with its number or with none, and the folder that it writes to.
 fn given(files: &[(String, Data)], number: &str, line: &str) -> Vec<(String, Data)> {
     let is_part = |c: char| c.is_alphanumeric() || "._-/+".contains(c);
-    let words: SortedSet<_> =
+    let words: BTreeSet<_> =
         line.split(|c| !is_part(c)).map(|it| it.trim_start_matches("./")).collect();
     let is_given = |name: &str| {
         let digits = &name[..name.find(|c: char| !c.is_ascii_digit()).unwrap_or(name.len())];

@@ -5,7 +5,6 @@ use std::io::Read;
 use super::{Check, Data, Problem};
 use crate::model::Comparison;
 use crate::support::files::read_at_most;
-use crate::support::sort::Order;
 use crate::support::text::{clean, display_path, visible};
 use crate::support::threads::{Threads, cores};
 use crate::support::units::plural;
@@ -32,7 +31,7 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
     let found = oddities.into_iter().zip(files);
     let mut odd: Vec<_> =
         found.filter_map(|(oddity, data)| Some((oddity?, data.place()))).collect();
-    odd.order_by_key(|(oddity, _)| *oddity);
+    odd.sort_by_key(|(oddity, _)| *oddity);
     warnings.extend(odd.chunk_by(|one, other| one.0 == other.0).map(|alike| {
         let ((oddity, path), count) = (alike[0], plural(alike.len(), "such case file"));
         let fix = "save it as UTF-8 with LF or CRLF line ends";

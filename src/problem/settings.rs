@@ -1,5 +1,6 @@
 //! `ojudge.toml`: a workspace's solvers and languages, and the limits of problems that set none.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,7 +14,6 @@ use crate::model::ProblemLimits;
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, Pattern};
 use crate::support::error::{Error, Result};
-use crate::support::sorted::SortedMap;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::ByteSize;
 use crate::support::values::{self, Size, Time};
@@ -27,7 +27,7 @@ pub struct Settings {
     /// Where they were read from.
     pub file: Option<PathBuf>,
     pub languages: Languages,
-    pub frameworks: SortedMap<String, Framework>,
+    pub frameworks: BTreeMap<String, Framework>,
     pub limits: ProblemLimits,
     pub solvers: Vec<SolverTable>,
     /// The caller's, not the file's.
@@ -49,11 +49,11 @@ pub struct Inputs {
 pub struct SettingsFile<L> {
     #[serde(default)]
     defaults: Defaults,
-    #[serde(default = "SortedMap::<String, L>::new")]
-    languages: SortedMap<String, L>,
+    #[serde(default = "BTreeMap::<String, L>::new")]
+    languages: BTreeMap<String, L>,
     #[serde(default)]
-    #[cfg_attr(test, schemars(with = "SortedMap<String, Framework>"))]
-    frameworks: SortedMap<String, toml::Table>,
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, Framework>"))]
+    frameworks: BTreeMap<String, toml::Table>,
     #[serde(default)]
     solvers: Vec<SolverTable>,
 }
@@ -106,7 +106,7 @@ fn read(path: &Path) -> Result<SettingsFile<toml::Table>> {
 }
 
 /// `languages` are those that the file at `path` changes.
-pub fn check_languages(path: &Path, languages: &SortedMap<String, Language>) -> Result<()> {
+pub fn check_languages(path: &Path, languages: &BTreeMap<String, Language>) -> Result<()> {
     languages.iter().try_for_each(|(id, language)| {
         language.patterns().try_for_each(Pattern::validate).map_err(|cause| {
             Error::file(path, format!("[languages.{id}] {cause}")).fix("correct the expression")

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use crate::problem::settings;
 use crate::support::error::Result;
 use crate::support::files::{children, name_of};
-use crate::support::sort::Order;
 use crate::support::text::natural_order;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +57,7 @@ impl Workspace {
                 children(&folder)?.iter().filter(|path| path.is_dir()).map(|path| name_of(path)),
             );
         }
-        ids.order_by(|one, other| natural_order(one, other));
+        ids.sort_by(|one, other| natural_order(one, other));
         ids.dedup();
         Ok(ids)
     }

@@ -1,5 +1,6 @@
 //! What confined programs may read and which variables they see, beyond their own toolchain.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,6 @@ use std::sync::Arc;
 
 use crate::program::language::toolchain::Toolchain;
 use crate::sandbox::View;
-use crate::support::sorted::SortedMap;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -48,9 +48,9 @@ impl Access {
         &self,
         inherit: bool,
         toolchains: &[&Toolchain],
-        of_language: &SortedMap<String, String>,
+        of_language: &BTreeMap<String, String>,
     ) -> Vec<(OsString, OsString)> {
-        let mut variables = SortedMap::<OsString, OsString>::new();
+        let mut variables = BTreeMap::<OsString, OsString>::new();
         if inherit {
             variables.extend(env::vars_os());
         } else {
@@ -60,7 +60,10 @@ impl Access {
             variables.insert("LANG".into(), "C.UTF-8".into());
             variables.extend(THREAD_COUNTS.map(|name| (name.into(), "1".into())));
         }
-        let of_toolchains = toolchains.iter().flat_map(|toolchain| &toolchain.env);
+        let of_toolchains = toolchains
+            .iter()
+            .flat_map(|toolchain| &toolchain.env)
+            .map(|(name, value)| (name, value));
         variables.extend(
             of_toolchains.chain(of_language).map(|(name, value)| (name.into(), value.into())),
         );

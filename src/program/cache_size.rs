@@ -14,7 +14,6 @@ use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::sort::Order;
 use crate::support::units::ByteSize;
 
 const SIZE_VARIABLE: &str = "OJUDGE_CACHE_SIZE";
@@ -75,7 +74,7 @@ impl Lease {
                 entries.push((used.unwrap_or(SystemTime::UNIX_EPOCH), size_of(&path), path));
             }
         }
-        entries.order();
+        entries.sort();
         let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
         // With some room, so that the next command need not trim again.
         let goal = if total > self.limit.0 { self.limit.0 / 10 * 9 } else { total };

@@ -3,7 +3,7 @@
 //! A list of them is kept in the cache under its own digest. Paths in the workspace are relative,
 //! so that a list holds for another checkout. A file that was looked for in vain is listed too.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -18,8 +18,7 @@ use crate::program::variables::Variables;
 use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{is_junk, read_start, simplified};
-use crate::support::sort::distinct;
-use crate::support::sorted::SortedSet;
+use crate::support::groups::distinct;
 use crate::support::sync::Once;
 
 const LISTS: &str = "dependencies";
@@ -37,7 +36,7 @@ const TOOL_CACHES: [&str; 5] = ["__pycache__", "go-build", "telemetry", "ccache"
 #[derive(Default, Serialize, Deserialize)]
 struct List {
     /// Each path, whether it was listed as a folder, and the digest of what was there.
-    files: SortedSet<(PathBuf, bool, Digest)>,
+    files: BTreeSet<(PathBuf, bool, Digest)>,
     /// Of the variables that these files name, and of the tools' own.
     variables: Option<Digest>,
 }
@@ -87,7 +86,8 @@ impl Dependencies {
             own.extend(relative.map(|it| (it, *is_listed, state)));
             others.extend((!path.starts_with(root)).then(|| (path.clone(), *is_listed, state)));
         }
-        let [mut own, others] = [own, others].map(|it| List { files: it.into(), variables: None });
+        let [mut own, others] =
+            [own, others].map(|it| List { files: BTreeSet::from_iter(it), variables: None });
         own.variables = Some(self.variables_for(root, &own));
         let keep = |list: List| {
             let key = Hasher::new().json(&list).finish();

@@ -3,12 +3,12 @@
 //! No system call shows which ones it reads. So those count that tools are known to heed, and those
 //! whose names occur in its files or its command. The others, such as a CI job's number, do not.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use memchr::memmem;
 
 use crate::support::digest::{Digest, Hasher};
-use crate::support::sorted::{SortedMap, SortedSet};
 
 /// The variables that shells, compilers and runtimes heed. A `*` stands for any ending.
 const TOOL_VARIABLES: &str = "PATH HOME LANG* LC_* TZ LD_* GLIBC_* MALLOC_* OMP_* ASAN_* UBSAN_* \
@@ -18,13 +18,13 @@ const TOOL_VARIABLES: &str = "PATH HOME LANG* LC_* TZ LD_* GLIBC_* MALLOC_* OMP_
 /// A shell sets these anew for each command.
 const SHELL_VARIABLES: [&str; 4] = ["_", "PWD", "OLDPWD", "SHLVL"];
 
-pub struct Variables(SortedMap<String, String>);
+pub struct Variables(BTreeMap<String, String>);
 
 impl Variables {
     pub(super) fn new() -> Self {
         let all =
             std::env::vars_os().filter(|(name, _)| SHELL_VARIABLES.iter().all(|own| name != own));
-        Self(SortedMap::from_iter(
+        Self(BTreeMap::from_iter(
             all.map(|(name, value)| (name.display().to_string(), value.display().to_string())),
         ))
     }
@@ -47,7 +47,7 @@ impl Variables {
             TOOL_VARIABLES.split(' ').any(fits)
         };
         let mut hasher = Hasher::new();
-        for name in SortedSet::from_iter(self.0.keys().filter(is_tools).cloned().chain(named)) {
+        for name in BTreeSet::from_iter(self.0.keys().filter(is_tools).cloned().chain(named)) {
             hasher.text(&name).json(&self.0.get(&name).map(|value| in_any_checkout(value, root)));
         }
         hasher.finish()

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::model::{ChangedTotal, ClassFlag, DoubtKind, Record, Verdict};
-use crate::support::sort::{distinct, grouped};
+use crate::support::groups::{distinct, grouped};
 use crate::support::units::decimal;
 
 /// Why a student needs attention. The most pressing comes first.

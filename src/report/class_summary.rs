@@ -7,7 +7,7 @@ use super::Verbosity;
 use super::attention::{self, Topic};
 use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
 use crate::model::{Class, ProblemInfo, Report, Student, SubmissionResult, Verdict};
-use crate::support::sort::counted;
+use crate::support::groups::counted;
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};
 
@@ -60,7 +60,7 @@ fn one_problem(report: &Report, problem: &ProblemInfo, out: &mut dyn Write) -> i
     let counts = counted(results().filter(|it| !is_excused(it)).map(|it| it.verdict));
     let counts = counts
         .iter()
-        .map(|&(verdict, count)| format!("{count} {}", paint(of_verdict(verdict), verdict)));
+        .map(|(&verdict, count)| format!("{count} {}", paint(of_verdict(verdict), verdict)));
     let origin = problem.origin();
     let title = paint(STRONG, visible(problem.id.as_bytes()));
     write!(out, "{title}{origin} · {}", counts.collect::<Vec<_>>().join(", "))?;

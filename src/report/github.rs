@@ -7,7 +7,6 @@ use regex::Regex;
 
 use super::suites::{self, Test, TestStatus};
 use crate::model::{Report, Verdict};
-use crate::support::sort::Order;
 use crate::support::text::{shortened, visible};
 
 /// GitHub's limits on one step's annotations of each level, and on the length of each.
@@ -27,7 +26,7 @@ pub fn annotate(
     let harmless: Vec<_> = harmless.map(|change| suites::of_change(report, change)).collect();
     let mut tests: Vec<_> =
         tests.chain(harmless.iter().map(|test| (suites::BASELINE, test))).collect();
-    tests.order_by_key(|(_, test)| test.status);
+    tests.sort_by_key(|(_, test)| test.status);
 
     for wanted in ["error", "warning"] {
         let own: Vec<_> =

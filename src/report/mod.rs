@@ -25,8 +25,9 @@ pub mod terminal;
 
 use std::io::{self, Write};
 
-use crate::model::Report;
 use github::Escapes;
+
+use crate::model::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verbosity {

@@ -9,7 +9,6 @@ use crate::judge::flags;
 use crate::model::{
     BuildInfo, CaseResult, Diff, DiffSide, Excerpt, GroupScore, Report, SubmissionResult, Verdict,
 };
-use crate::support::sort::Order;
 use crate::support::text::{clip, visible, visible_lines};
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
@@ -112,7 +111,7 @@ fn one_result(
         let worse =
             report.changes().filter(|change| change.worse && change.problem == result.problem);
         let worse: HashSet<_> = worse.filter_map(|change| change.case.as_ref()).collect();
-        shown.order_by_key(|case| {
+        shown.sort_by_key(|case| {
             (case.verdict != Verdict::JudgeError, !has_failed(case), !worse.contains(&case.name))
         });
     }

@@ -27,6 +27,7 @@ use std::sync::Arc;
 
 pub use build::{Tool, Tools};
 use parking_lot::{Mutex, RwLock};
+use worker::WorkDirs;
 pub use worker::Worker;
 
 use crate::model::{Isolation, Verdict};
@@ -38,7 +39,6 @@ use crate::sandbox::{Inputs, Sandbox};
 use crate::support::error::Result;
 use crate::support::sync::Once;
 use crate::support::threads::{Threads, cores};
-use worker::WorkDirs;
 
 /// How far a plan has come. Events come from any thread.
 pub enum Event {

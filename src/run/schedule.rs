@@ -1,6 +1,6 @@
 //! Carries out a plan: takes what the store holds, builds and runs the rest, and makes the report.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
@@ -18,7 +18,6 @@ use crate::problem::{Case, Expectation, Problem};
 use crate::program::build::NotBuilt;
 use crate::program::submission::Program;
 use crate::support::error::Result;
-use crate::support::sorted::SortedSet;
 use crate::support::stamp::Stamp;
 
 impl Runner {
@@ -118,7 +117,7 @@ impl Runner {
         let runs: Vec<_> =
             ready.flat_map(|task| (0..task.runs.len()).map(move |at| (task, at))).collect();
         observe(Event::Judging(runs.iter().filter(|(task, at)| !task.runs[*at].is_stored).count()));
-        let failed = Mutex::new(SortedSet::<usize>::new());
+        let failed = Mutex::new(BTreeSet::<usize>::new());
         // Only earlier failures count, and earlier cases still run, so the number of jobs changes no verdict.
         let is_wanted = |place: usize| {
             let (task, at) = runs[place];
@@ -128,7 +127,7 @@ impl Runner {
                 Stop::WhenDecided => {
                     let result = |&place: &usize| task.runs[runs[place].1].result.get();
                     let own: Vec<_> =
-                        failed.lock().within(place - at..place).iter().filter_map(result).collect();
+                        failed.lock().range(place - at..place).filter_map(result).collect();
                     task.entry.expectations().need(task.runs[at].case, &own)
                 }
             }

@@ -1,6 +1,7 @@
 //! Splits a run into parts that need no coordination: things are dealt to the shards in turn.
 //! `ojudge report` puts the parts together again.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -13,7 +14,6 @@ use crate::program::submission::Program;
 use crate::run::plan::Plan;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
-use crate::support::sorted::SortedMap;
 
 const MOST_SHARDS: usize = 100_000;
 
@@ -28,7 +28,7 @@ pub struct Part {
 }
 
 /// What all shards of a run must have in common, each thing under the name that an error calls it.
-pub struct Basis(SortedMap<String, String>);
+pub struct Basis(BTreeMap<String, String>);
 
 impl Part {
     pub fn is_valid(self) -> bool {
@@ -101,7 +101,7 @@ impl fmt::Display for Part {
 impl Basis {
     /// Reads all of the problems' cases, also those of other shards.
     pub fn of(problems: &[Problem], languages: &Languages) -> Result<Self> {
-        let mut basis = Self(SortedMap::new());
+        let mut basis = Self(BTreeMap::new());
         basis.add_value("the version of ojudge", env!("CARGO_PKG_VERSION"));
         let ids: Vec<_> = problems.iter().map(Problem::id).collect();
         basis.add_value("the list of problems", ids);

@@ -31,7 +31,6 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::model::Isolation;
 use cancel::Cancel;
 pub use failure::{FailureKind, RunFailure};
 pub use inputs::{Input, Inputs};
@@ -43,6 +42,8 @@ pub use machine::{shortage, ulimit_on_reserved_memory};
 pub use reads::{Found, Lookup, Reads};
 use scratch::Scratch;
 pub use streams::{Captured, input_file, output_file};
+
+use crate::model::Isolation;
 
 /// Lowers the level, to show how a run would go on a machine that offers less.
 const CEILING_VARIABLE: &str = "OJUDGE_MAX_ISOLATION";

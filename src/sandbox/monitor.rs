@@ -10,12 +10,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
 use super::clock::Clock;
-use super::disk;
 use super::idle::Idleness;
 use super::scratch::Scratch;
 use super::tree::ProcessTree;
 use super::usage::{self, Usage};
-use super::{Captured, Execution, Job, Termination, sys};
+use super::{Captured, Execution, Job, Termination, disk, sys};
 use crate::model::Measurements;
 use crate::support::units::ByteSize;
 

@@ -16,7 +16,6 @@ use rustix::io::Errno;
 use rustix::path::Arg;
 
 use super::{Context, sys};
-use crate::support::sort::Order;
 
 const MAX_LISTED: usize = 10_000;
 const MAX_LISTED_DEPTH: usize = 32;
@@ -160,7 +159,7 @@ impl Scratch {
         sys::fchmod(&self.folder, Mode::RWXU)?;
         let (mut found, mut budget) = (Vec::new(), MAX_LISTED);
         list_into(&mut found, &self.folder, Path::new(""), &mut budget)?;
-        found.order();
+        found.sort();
         Ok(found)
     }
 }

@@ -9,7 +9,6 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::sort::Order;
 
 /// Replaces a file whole or not at all, making its folder if need be.
 pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
@@ -83,7 +82,7 @@ pub fn children_where(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Result<
             paths.push(folder.join(name));
         }
     }
-    paths.order();
+    paths.sort();
     Ok(paths)
 }
 

@@ -8,9 +8,8 @@ pub mod digest;
 pub mod error;
 pub mod files;
 pub mod glob;
+pub mod groups;
 pub mod pattern;
-pub mod sort;
-pub mod sorted;
 pub mod stamp;
 pub mod sync;
 #[cfg(test)]

@@ -4,7 +4,7 @@
 //! match it is someone's own work, and is neither replaced nor removed. Nothing is written unless
 //! everything can be.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,8 +16,7 @@ use crate::run::{Runner, Tool, Tools, Worker};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{temporary_folder, write_atomically_with};
-use crate::support::sort::distinct;
-use crate::support::sorted::SortedMap;
+use crate::support::groups::distinct;
 use crate::support::text::visible;
 
 /// Counts of files.
@@ -71,9 +70,10 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
         }
     }
 
-    let names = SortedMap::from_iter(names);
+    let names = BTreeMap::from_iter(names);
     let (mut new, mut summary, mut changed) = (Entries::new(), Summary::default(), Vec::new());
-    for &(ref name, (digest, ref copy)) in &names {
+    for (name, (digest, copy)) in &names {
+        let digest = *digest;
         match Digest::of_file(&old.path(name)) {
             Ok(found) if found == digest => summary.unchanged += 1,
             Ok(_) if !force && !old.owns(name) => {

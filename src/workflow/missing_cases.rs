@@ -17,7 +17,7 @@ use crate::program::submission::{self, Role};
 use crate::run::{Event, Observer, Runner, Tool, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
-use crate::support::sort::distinct;
+use crate::support::groups::distinct;
 use crate::support::text::{display_path, visible};
 use crate::support::units::ByteSize;
 

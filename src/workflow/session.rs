@@ -14,7 +14,6 @@ use crate::program::cache::Cache;
 use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::sort::Order;
 use crate::support::text::display_path;
 
 pub struct Session<'a> {
@@ -189,7 +188,7 @@ impl<'a> Session<'a> {
         let more = settings.hidden.iter().filter_map(|path| path.canonicalize().ok());
         let mut hidden: Vec<_> =
             more.chain(answers).chain([self.cache.root().to_owned()]).collect();
-        hidden.order();
+        hidden.sort();
         hidden.dedup_by(|later, earlier| later.starts_with(earlier));
         Ok(Access {
             readable,

@@ -54,7 +54,7 @@ impl CaseTables {
     pub fn require_known(&self, cases: &[Case]) -> Result<()> {
         let names = || cases.iter().flat_map(|case| names_for(&case.name));
         let known = LazyCell::new(|| names().chain([""]).collect::<HashSet<_>>());
-        let is_unknown = |(name, table): &&(String, CaseTable)| {
+        let is_unknown = |(name, table): &(&String, &CaseTable)| {
             // Without any case, most likely they are yet to be generated.
             let is_meant =
                 table.args.is_some() || table.exit_code.is_some() || table.command.is_some();

@@ -5,6 +5,7 @@
 
 mod faults;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::data_folder::files_of;
@@ -12,8 +13,6 @@ use super::discover::{self, Found, InputGlob, Search};
 use super::manifest::{self, CaseTable, Manifest, Text};
 use super::{Case, Channel, Data, ExitCodes, names_for};
 use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
-use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::text::{display_path, natural_order};
 use crate::support::toml_file::error_at_key;
 
@@ -21,7 +20,7 @@ use crate::support::toml_file::error_at_key;
 pub struct CaseTables {
     /// The problem's, which paths are relative to.
     folder: PathBuf,
-    tables: SortedMap<String, CaseTable>,
+    tables: BTreeMap<String, CaseTable>,
     inputs: Option<InputGlob>,
     /// For the cases that state none.
     exit_code: Option<ExitCodes>,
@@ -71,7 +70,7 @@ impl CaseTables {
             return None;
         }
         names_for(case).into_iter().find_map(|name| {
-            let (name, table) = self.tables.get_pair(name)?;
+            let (name, table) = self.tables.get_key_value(name)?;
             Some((name.as_str(), pick(table)?))
         })
     }
@@ -132,7 +131,7 @@ impl CaseTables {
     }
 
     /// The places outside the problem's folder that its cases draw on, or may draw on.
-    pub fn outside(&self, cases: &[Case]) -> SortedSet<PathBuf> {
+    pub fn outside(&self, cases: &[Case]) -> BTreeSet<PathBuf> {
         let names = cases.iter().map(|case| &case.name).chain(self.tables.keys());
         let named = names.flat_map(|name| self.named(name)).filter_map(|it| it.canonicalize().ok());
         named.filter(|path| !path.starts_with(&self.folder)).collect()
@@ -167,9 +166,9 @@ impl CaseTables {
         if self.tables.is_empty() {
             return Ok((cases, warning));
         }
-        let with_files: SortedSet<_> =
+        let with_files: BTreeSet<_> =
             cases.iter().flat_map(|case| names_for(&case.name)).map(str::to_owned).collect();
-        let folders: SortedSet<_> =
+        let folders: BTreeSet<_> =
             self.tables.keys().flat_map(|it| names_for(it).split_off(1)).collect();
         let has_text = |table: &CaseTable| table.input.is_some() || table.output.is_some();
         for (name, table) in &self.tables {
@@ -186,7 +185,7 @@ impl CaseTables {
                 cases.push(Case::new(name.clone(), None, answer));
             }
         }
-        cases.order_by(|one, other| natural_order(&one.name, &other.name));
+        cases.sort_by(|one, other| natural_order(&one.name, &other.name));
         Ok((cases, warning))
     }
 

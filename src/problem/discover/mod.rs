@@ -23,7 +23,6 @@ use self::spelling::{Certainty, Role, Spelling};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{is_junk, read_start};
-use crate::support::sort::Order;
 use crate::support::text::{display_path, natural_order, open_clean};
 
 /// An input and its answer.
@@ -62,7 +61,7 @@ pub fn search(folder: &Path, how: &Search) -> Result<Found> {
     let mut unused = add_contest_files(folder, others, &mut files);
     how.drop_named(&mut files, &mut unused);
     // So that the answer chosen and the error given do not depend on the file system's order.
-    files.order_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+    files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     let (inputs, answers): (Vec<_>, Vec<_>) =
         files.iter().partition(|file| file.spelling.role == Role::Input);
     let (partners, mut unpaired) = pair(&inputs, &answers)?;
@@ -92,7 +91,7 @@ pub fn search(folder: &Path, how: &Search) -> Result<Found> {
     let alone = lone_inputs.map(|(input, _)| input).chain(&unpaired);
     let doubtful = alone.filter(|file| file.spelling.certainty == Certainty::IfSimilarArePaired);
     unused.extend(doubtful.filter(|file| !needs_partner(file)).map(|file| file.path.clone()));
-    unused.order();
+    unused.sort();
 
     let mut cases: Vec<_> = (inputs.iter().zip(&partners))
         .filter(|(input, answer)| answer.is_some() || needs_partner(input))
@@ -103,7 +102,7 @@ pub fn search(folder: &Path, how: &Search) -> Result<Found> {
             answer: answer.map(|answer| answer.path.clone()),
         })
         .collect();
-    cases.order_by(|a, b| natural_order(&a.name, &b.name));
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     if let Some([a, b]) = cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
         return Err(clash(
             &a.input,

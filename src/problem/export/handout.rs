@@ -2,6 +2,7 @@
 //!
 //! The problem is first cut down to what is public, and only that is given to the writer.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,8 +14,7 @@ use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::sort::distinct;
-use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::groups::distinct;
 use crate::support::text::display_path;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::tidy;
@@ -129,14 +129,14 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             scoring: group.scoring,
             case_count: own().count(),
             requires: group.requires.iter().filter(is_kept).cloned().collect(),
-            case_points: SortedMap::from_iter(priced),
+            case_points: BTreeMap::from_iter(priced),
         }
     };
     let renumbered = |case: &Case| Case {
         group: kept.partition_point(|&index| index < case.group),
         ..case.clone()
     };
-    let names: SortedSet<_> = cases().flat_map(|case| names_for(&case.name)).collect();
+    let names: BTreeSet<_> = cases().flat_map(|case| names_for(&case.name)).collect();
     let case_settings =
         problem.case_settings.iter().filter(|(name, _)| names.contains(name.as_str()));
     let case_settings = case_settings
@@ -148,7 +148,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             ..problem.info.clone()
         },
         cases: cases().map(renumbered).collect(),
-        case_settings: SortedMap::from_iter(case_settings),
+        case_settings: BTreeMap::from_iter(case_settings),
         // Students have no accepted submissions to infer a limit from, so it is written out.
         timing: Timing::default(),
         solutions: Vec::new(),

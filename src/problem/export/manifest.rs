@@ -1,6 +1,6 @@
 //! Writes the `problem.toml` that describes a loaded problem.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -12,7 +12,6 @@ use super::suites::SuiteKeys;
 use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
 use crate::program::submission::Project;
-use crate::support::sorted::SortedMap;
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -42,7 +41,7 @@ fn key(name: &str, value: impl Serialize) -> Keys {
 /// `expected` is for the submissions of which their folder's name does not say it all.
 pub fn text(
     problem: &Problem,
-    expected: &SortedMap<String, Vec<Expectation>>,
+    expected: &BTreeMap<String, Vec<Expectation>>,
     case_keys: CaseKeys,
     suites: SuiteKeys,
 ) -> Result<String, Error> {
@@ -144,7 +143,7 @@ fn comparison(how: &Comparison) -> Keys {
         .with("space_sensitive", space_sensitive.then_some(true))
 }
 
-fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> SortedMap<&str, Keys> {
+fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> BTreeMap<&str, Keys> {
     let mut tables = HashMap::new();
     for (name, settings) in &problem.case_settings {
         let CaseSettings { time_limit, memory_limit, comparison: how, checker_args, .. } = settings;

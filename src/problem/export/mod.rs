@@ -7,6 +7,7 @@ mod manifest;
 mod statement;
 mod suites;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,7 +22,6 @@ use crate::program::language::Languages;
 use crate::program::submission::{self, Assignment, Program, Submission, own_files_below};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
-use crate::support::sorted::SortedMap;
 
 /// All of them, or none.
 pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -> Result<()> {
@@ -84,7 +84,7 @@ fn write_one(problem: &Problem, folder: &Path, cases: &Path, languages: &Languag
     for path in &problem.solutions {
         copy_program(path, &own(path)?, folder, Some("solution"))?;
     }
-    let mut expected = SortedMap::new();
+    let mut expected = BTreeMap::new();
     for example in problem.examples.clone()? {
         let kind = example.name.split('/').next().unwrap_or_default();
         let into = folder.join("submissions").join(kind);

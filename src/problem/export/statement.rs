@@ -1,6 +1,7 @@
 //! Finds a problem's statement. Only known names are taken, since packages keep their tutorials
 //! and solution slides in the same folders.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -10,7 +11,6 @@ use walkdir::WalkDir;
 use crate::problem::Problem;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::{children, is_junk, name_of, read_start, stem_of};
-use crate::support::sorted::SortedSet;
 use crate::support::text::decode;
 
 const FOLDERS: [&str; 3] = ["statement", "statements", "problem_statement"];
@@ -22,7 +22,7 @@ const SEARCHED_BYTES: u64 = 4 << 20;
 
 /// The statement in each language, the pictures that it names, and any attachments; all relative
 /// to the problem's folder.
-pub fn files(problem: &Problem) -> Result<SortedSet<PathBuf>> {
+pub fn files(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         let language = "([._-][a-z]{2}([_-][a-z]{2})?)?";
         let kinds = "md|txt|rst|html|tex|pdf|docx|odt";
@@ -30,12 +30,12 @@ pub fn files(problem: &Problem) -> Result<SortedSet<PathBuf>> {
     });
     let top = &problem.folder;
     if !top.is_dir() {
-        return Ok(SortedSet::new());
+        return Ok(BTreeSet::new());
     }
     let mut candidates = children(top)?;
     candidates.extend(FOLDERS.iter().flat_map(|name| below(&top.join(name))));
     candidates.retain(|path| path.is_file() && NAME.is_match(&name_of(path).to_lowercase()));
-    let mut found: SortedSet<_> =
+    let mut found: BTreeSet<_> =
         below(&top.join(ATTACHMENTS)).filter(|_| problem.is_package).collect();
     for statement in candidates {
         let text = decode(&read_start(&statement, SEARCHED_BYTES).at(&statement)?);

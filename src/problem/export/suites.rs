@@ -1,5 +1,6 @@
 //! Writes a problem's test suites, each with the list of its tests, so that they need no reference.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -10,11 +11,10 @@ use crate::problem::{Problem, manifest};
 use crate::program::submission::{SourceFile, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::stays_below;
-use crate::support::sorted::SortedMap;
 use crate::support::toml_file::TomlFile;
 
 /// By a group's name: its `suite`.
-pub type SuiteKeys = SortedMap<String, Table>;
+pub type SuiteKeys = BTreeMap<String, Table>;
 
 #[derive(Deserialize)]
 struct Written {
@@ -28,12 +28,12 @@ struct WrittenGroup {
 
 /// Only the suites that `problem` has cases of. `folder` is the new problem's.
 pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
-    let mut suites = SortedMap::new();
+    let mut suites = BTreeMap::new();
     for case in &problem.cases {
         let Some(test) = &case.test else { continue };
         let group = &problem.info.groups[case.group].name;
         let name = case.name.strip_prefix(&format!("{group}/")).unwrap_or(&case.name);
-        let (_, tests) = suites.or_insert(group, (&test.suite, Vec::new()));
+        let (_, tests) = suites.entry(group).or_insert((&test.suite, Vec::new()));
         tests.push(Value::from(vec![name, &test.id]));
     }
     let (mut all, path) = (SuiteKeys::new(), problem.folder.join(manifest::FILE_NAME));

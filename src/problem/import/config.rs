@@ -1,5 +1,6 @@
 //! Reads packages' YAML and XML files, and the quantities in them.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
@@ -11,7 +12,6 @@ use serde_json::Value;
 
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
-use crate::support::sorted::SortedMap;
 use crate::support::text::{decode, short_message, visible};
 use crate::support::units::{ByteSize, parse_duration};
 use crate::support::values::{Amount, FileName};
@@ -22,7 +22,7 @@ pub const LARGEST_CONFIG: ByteSize = ByteSize::mib(16);
 const DEEPEST_XML: usize = 64;
 
 /// The keys that a struct has no field for.
-pub type OtherKeys = SortedMap<String, IgnoredAny>;
+pub type OtherKeys = BTreeMap<String, IgnoredAny>;
 
 /// A number, a word or a truth value, as text.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

@@ -14,7 +14,6 @@ use crate::support::archive::{self, ArchiveLimits};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::{children, is_junk, name_of, read_start, stem_of};
-use crate::support::sort::Order;
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -120,7 +119,7 @@ fn search(
             entries.push((name_of(name.as_ref()), entry.path(), is_xml));
         }
     }
-    entries.order_by(|one, other| natural_order(&one.0, &other.0));
+    entries.sort_by(|one, other| natural_order(&one.0, &other.0));
     for (name, path, is_xml) in entries {
         if is_xml {
             fps_files.extend(fps::is_fps(&path).then_some(path));

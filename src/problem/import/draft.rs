@@ -1,6 +1,6 @@
 //! A problem that a loader is filling in. Every path that enters it lies inside the package.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
@@ -18,7 +18,6 @@ use crate::program::language::Languages;
 use crate::program::submission::{self, Program};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
-use crate::support::sorted::SortedMap;
 use crate::support::text::{display_path, visible};
 
 /// The points of a package that states none.
@@ -45,7 +44,7 @@ impl<'a> Draft<'a> {
             folder: root.clone(),
             limits: settings.limits,
             timing: Timing::default(),
-            case_settings: SortedMap::new(),
+            case_settings: BTreeMap::new(),
             case_tables: Default::default(),
             input_file: None,
             output_file: None,

@@ -1,6 +1,6 @@
 //! Luogu's test data: pairs of files, and a `config.yml` that is keyed by their names.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::time::Duration;
 
@@ -16,8 +16,7 @@ use crate::problem::{Case, CaseSettings, Check, Protocol, ScoreUnit};
 use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::sort::distinct;
-use crate::support::sorted::SortedMap;
+use crate::support::groups::distinct;
 use crate::support::units::ByteSize;
 
 #[derive(Default, Deserialize)]
@@ -68,7 +67,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let share = left / (cases.len() - given.len()).max(1) as f64;
     let ids = distinct(cases.iter().map(|(_, it, _)| it.subtask_id.unwrap_or(0)));
     let add = |id| (id, draft.add_group(&format!("subtask{id}"), 0.0, Scoring::Each));
-    let groups = SortedMap::from_iter(ids.into_iter().map(add));
+    let groups = BTreeMap::from_iter(ids.into_iter().map(add));
     for (case, entry, score) in cases {
         draft.warn_of_keys(&path, &entry.other, "isPretest");
         let time = entry.time_limit.map(|text| config::time(&path, &text.0, "ms"));

@@ -1,5 +1,6 @@
 //! Turns `[check]` and `[cases]` into a problem's way of checking.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::model::{CompareMode, Comparison};
@@ -10,7 +11,6 @@ use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 use crate::support::pattern::Pattern;
-use crate::support::sorted::SortedMap;
 use crate::support::text::{display_path, visible};
 use crate::support::toml_file::error_at_key;
 
@@ -91,8 +91,8 @@ pub fn case_settings(
     manifest: &Manifest,
     path: &Path,
     check: &Check,
-) -> Result<SortedMap<String, CaseSettings>> {
-    let settings = |(name, table): &(String, CaseTable)| {
+) -> Result<BTreeMap<String, CaseSettings>> {
+    let settings = |(name, table): (&String, &CaseTable)| {
         let wrong = |cause: &str| {
             Error::file(path, format!("[cases.\"{}\"] {cause}", visible(name.as_bytes())))
         };
@@ -116,9 +116,9 @@ pub fn case_settings(
         };
         Ok((name.clone(), settings))
     };
-    let mut all = manifest.cases.iter().map(settings).collect::<Result<SortedMap<_, _>>>()?;
+    let mut all = manifest.cases.iter().map(settings).collect::<Result<BTreeMap<_, _>>>()?;
     if let Some(args) = &manifest.validate.args {
-        all.or_default(String::new()).validator_args.get_or_insert(args.0.clone());
+        all.entry(String::new()).or_default().validator_args.get_or_insert(args.0.clone());
     }
     Ok(all)
 }

@@ -1,6 +1,6 @@
 //! Sorts a problem's cases into its groups, and shares out the points.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use crate::model::{Group, Scoring};
@@ -8,8 +8,6 @@ use crate::problem::ledger::gen_command;
 use crate::problem::manifest::{CaseTable, GroupTable, Manifest};
 use crate::problem::{Case, names_for};
 use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
-use crate::support::sorted::SortedMap;
 use crate::support::text::{display_path, visible};
 use crate::support::toml_file::error_at_key;
 use crate::support::units::tidy;
@@ -85,7 +83,7 @@ pub fn cases(
 
 fn put_in_order(cases: &mut [Case], order: &[String], path: &Path) -> Result<()> {
     let mut places = HashMap::<_, _>::from_iter(order.iter().map(String::as_str).zip(0..));
-    cases.order_by_key(|case| places.remove(case.name.as_str()).unwrap_or(order.len()));
+    cases.sort_by_cached_key(|case| places.remove(case.name.as_str()).unwrap_or(order.len()));
     places.into_keys().min().map_or(Ok(()), |name| {
         Err(Error::file(path, format!("`case_order` names no case `{}`", visible(name.as_bytes())))
             .fix("correct the name, or remove it"))
@@ -101,7 +99,7 @@ pub fn groups(manifest: &Manifest, path: &Path, cases: &[Case]) -> Result<Vec<Gr
         let priced = own().filter_map(|case| {
             Some((case.name.clone(), setting(manifest, &case.name, |table| table.points)?.0))
         });
-        let (case_points, case_count) = (SortedMap::from_iter(priced), own().count());
+        let (case_points, case_count) = (BTreeMap::from_iter(priced), own().count());
         let given = tidy(case_points.values().sum());
         let unstated = match table {
             None if case_points.is_empty() || case_points.len() < case_count => DEFAULT_POINTS,

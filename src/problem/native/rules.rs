@@ -1,5 +1,6 @@
 //! Reads `allowed_languages`, `[languages]`, `sanitize` and `starter/`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,13 +11,12 @@ use crate::problem::settings::{ADVICE_ON_LANGUAGES, check_languages, fill_worksp
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Rules, files_below};
 use crate::support::error::Result;
-use crate::support::sorted::SortedMap;
 use crate::support::text::nearest;
 use crate::support::toml_file::{TomlFile, error_at_key};
 
 #[derive(Deserialize)]
 struct LanguageTables {
-    languages: SortedMap<String, toml::Table>,
+    languages: BTreeMap<String, toml::Table>,
 }
 
 /// `root` is what `{workspace}` stands for, and `usual` are the workspace's languages.

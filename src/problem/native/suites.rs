@@ -11,7 +11,6 @@ use crate::program::framework::Framework;
 use crate::program::submission::{SourceFile, Suite, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
-use crate::support::sort::Order;
 use crate::support::text::{display_path, visible};
 use crate::support::toml_file::{TomlFile, error_at_key};
 use crate::support::values::Words;
@@ -156,7 +155,7 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Resul
         }
     }
     if manifest.case_order.is_empty() {
-        problem.cases.order_by_key(|case| case.group);
+        problem.cases.sort_by_key(|case| case.group);
     }
     if problem.unanswered.is_empty() && problem.info.unanswered == 0 {
         problem.case_tables.require_known(&problem.cases)?;

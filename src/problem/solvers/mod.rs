@@ -22,7 +22,6 @@ use crate::program::cache::Cache;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{children, read_start};
 use crate::support::glob::PathGlob;
-use crate::support::sort::Order;
 use crate::support::text::{natural_order, visible};
 
 /// Which of a workspace's solvers are wanted.
@@ -100,7 +99,7 @@ pub fn load(
         }
     }
     let mut set = loader.set;
-    set.programs.order_by_key(|listed| listed.fault().is_some());
+    set.programs.sort_by_key(|listed| listed.fault().is_some());
     match choice {
         Choice::File(_) => {
             set.programs.iter().find_map(Listed::fault).cloned().map_or(Ok(set), Err)
@@ -144,7 +143,7 @@ fn matches<'a>(
         };
         found.extend(files.into_iter().filter(is_solver).map(|file| (file, table)));
     }
-    found.order_by(|(a, _), (b, _)| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    found.sort_by(|(a, _), (b, _)| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     Ok(found)
 }
 

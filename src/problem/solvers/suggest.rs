@@ -1,6 +1,6 @@
 //! Works out the `[[solvers]]` tables that would fit a repository that has none.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::problem::discover::{CaseFiles, find_cases};
@@ -10,7 +10,6 @@ use crate::problem::solver_table::named_problem;
 use crate::support::error::Error;
 use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::glob::walk;
-use crate::support::sorted::{SortedMap, SortedSet};
 use crate::support::text::{decode, display_path, first_few, visible};
 use crate::support::units::plural;
 
@@ -29,7 +28,7 @@ struct Layout(Vec<(&'static str, String)>);
 #[derive(Default)]
 struct Members {
     files: Vec<String>,
-    extensions: SortedSet<String>,
+    extensions: BTreeSet<String>,
     lack_answers: bool,
 }
 
@@ -39,11 +38,11 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     if paths.len() == MOST_ENTRIES {
         return None;
     }
-    let (mut seen, mut layouts) = (Seen { root, cases: HashMap::new() }, SortedMap::new());
+    let (mut seen, mut layouts) = (Seen { root, cases: HashMap::new() }, BTreeMap::new());
     for path in paths.iter().filter(|it| settings.languages.of_file(it).is_some() && it.is_file()) {
         let file = path.strip_prefix(root).unwrap_or(path);
         if let Some((layout, lack_answers)) = seen.layout_of(file) {
-            let members: &mut Members = layouts.or_default(layout);
+            let members: &mut Members = layouts.entry(layout).or_default();
             members.files.push(visible(file.as_os_str().as_encoded_bytes()));
             members.extensions.extend(file.extension().map(|it| it.to_string_lossy().into()));
             members.lack_answers |= lack_answers;

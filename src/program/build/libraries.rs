@@ -3,6 +3,7 @@
 //! gcc lists the headers that it read, and the list is kept in the cache: a build is found by way
 //! of it. For any other tool, every file below a path that the user has named counts.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
@@ -16,7 +17,6 @@ use super::{Builder, NotBuilt, Recipe};
 use crate::program::cache::Draft;
 use crate::program::language::{Language, NamedPath};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::sorted::SortedSet;
 
 /// Makes gcc append to a file a make rule with every header, the system's too, whatever its command.
 pub const HEADER_LIST_VARIABLE: &str = "SUNPRO_DEPENDENCIES";
@@ -43,7 +43,7 @@ impl Builder {
         self.content_digest(self.libraries(language))
     }
 
-    fn libraries(&self, language: &Language) -> SortedSet<PathBuf> {
+    fn libraries(&self, language: &Language) -> BTreeSet<PathBuf> {
         let counts = |it: &NamedPath| !(it.holds_headers && language.is_c_family());
         self.named_paths(language).filter(counts).map(|it| it.path).collect()
     }
@@ -109,17 +109,16 @@ impl Builder {
         })
     }
 
-    fn key_with(&self, recipe: &Recipe, headers: SortedSet<PathBuf>) -> Digest {
+    fn key_with(&self, recipe: &Recipe, headers: BTreeSet<PathBuf>) -> Digest {
         Hasher::new().digest(recipe.key).digest(self.content_digest(headers)).finish()
     }
 
     /// The headers in gcc's list, and those that would be read in their place if they were there.
-    fn headers(&self, language: &Language, list: Option<&str>) -> SortedSet<PathBuf> {
+    fn headers(&self, language: &Language, list: Option<&str>) -> BTreeSet<PathBuf> {
         let searched = self.named_paths(language).filter(|it| it.holds_headers);
-        let folders: SortedSet<_> = searched.map(|it| it.path).collect();
+        let folders: BTreeSet<_> = searched.map(|it| it.path).collect();
         let Some(list) = list else { return folders };
-        let mut headers: SortedSet<_> =
-            absolute_paths(list).filter(|it| !self.is_own(it)).collect();
+        let mut headers: BTreeSet<_> = absolute_paths(list).filter(|it| !self.is_own(it)).collect();
         let names = folders
             .iter()
             .flat_map(|folder| headers.iter().filter_map(move |it| it.strip_prefix(folder).ok()));
@@ -134,7 +133,7 @@ impl Builder {
     }
 
     /// The files are read again only if one of them was touched, and looked at once in a run.
-    fn content_digest(&self, paths: SortedSet<PathBuf>) -> Digest {
+    fn content_digest(&self, paths: BTreeSet<PathBuf>) -> Digest {
         let of_names = paths.iter().fold(&mut Hasher::new(), |it, path| it.path(path)).finish();
         if paths.is_empty() {
             return of_names;
@@ -161,7 +160,7 @@ impl Builder {
         })
     }
 
-    fn files_below(&self, paths: &SortedSet<PathBuf>) -> Vec<(PathBuf, Metadata)> {
+    fn files_below(&self, paths: &BTreeSet<PathBuf>) -> Vec<(PathBuf, Metadata)> {
         let below = |root| {
             let walk =
                 walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();

@@ -17,7 +17,6 @@ use crate::program::language::{Toolset, crates};
 use crate::program::submission::{FOLDERS_VARIABLE, Source, SourceFile, is_native};
 use crate::sandbox::{Execution, Termination, WorkDir};
 use crate::support::files::read_at_most;
-use crate::support::sort::Order;
 use crate::support::text::{display_path, short_message, visible};
 
 /// They are copied for every run.
@@ -126,7 +125,7 @@ pub fn keep_all(
     }
     let is_staged = |name: &PathBuf| recipe.staged.files.iter().any(|it| it.name == *name);
     // Copied in this order, a product is no older than its sources.
-    names.order_by_key(|name| !is_staged(name));
+    names.sort_by_cached_key(|name| !is_staged(name));
     if recipe.language.is_sanitized {
         require_sanitizer(&names, work_dir).map_err(unreadable)??;
     }

@@ -16,7 +16,7 @@ use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
-use crate::support::sort::distinct;
+use crate::support::groups::distinct;
 use crate::support::text::shell_words;
 
 /// The file in a cache entry that holds its [`Record`].

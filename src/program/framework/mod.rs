@@ -2,6 +2,7 @@
 
 mod find;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
@@ -9,7 +10,6 @@ use serde::Deserialize;
 
 use crate::program::language::{Pattern, template};
 use crate::support::error::{Error, Result};
-use crate::support::sorted::SortedMap;
 use crate::support::values::Words;
 
 /// ojudge's own folder in a suite's working folder.
@@ -59,11 +59,11 @@ pub struct Framework {
 
 impl Framework {
     /// The built-in table, with each of `changes` laid over its framework key by key.
-    pub fn all(changes: SortedMap<String, toml::Table>) -> Result<SortedMap<String, Self>> {
-        let mut tables: SortedMap<String, toml::Table> =
+    pub fn all(changes: BTreeMap<String, toml::Table>) -> Result<BTreeMap<String, Self>> {
+        let mut tables: BTreeMap<String, toml::Table> =
             toml::from_str(include_str!("frameworks.toml")).map_err(Error::judge)?;
         for (id, change) in &changes {
-            tables.or_default(id.clone()).extend(change.clone());
+            tables.entry(id.clone()).or_default().extend(change.clone());
         }
         let read = |(id, table): (String, toml::Table)| {
             let fault = |cause: String| Error::input(format!("[frameworks.{id}] {cause}"));

@@ -12,18 +12,17 @@ pub mod toolchain;
 mod toolset;
 mod version_manager;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Deserialize;
-
 pub use paths::NamedPath;
 pub use pattern::{Pattern, code_only};
+use serde::Deserialize;
 pub use table::Languages;
 pub use toolset::Toolset;
 
 use crate::support::error::{Error, Result};
-use crate::support::sorted::SortedMap;
 use crate::support::values::{Factor, Time, Words};
 
 /// The id of the language of every `#!` script.
@@ -51,7 +50,7 @@ pub struct Language {
     pub flags: Words,
     pub build: Words,
     pub run: Words,
-    pub env: SortedMap<String, String>,
+    pub env: BTreeMap<String, String>,
     pub time_factor: Factor,
     /// The CPU time at which the compiler is stopped.
     pub build_time_limit: Time,
@@ -119,7 +118,7 @@ impl Default for Language {
             flags: Words::default(),
             build: Words::default(),
             run: Words::default(),
-            env: SortedMap::new(),
+            env: BTreeMap::new(),
             time_factor: Factor(1.0),
             build_time_limit: Time(Duration::from_secs(30)),
             other_interpreter: String::new(),

@@ -1,37 +1,37 @@
 //! The built-in table of languages, and the changes that settings make to it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::{Language, NamedPath, family, template};
 use crate::support::error::{Error, Result};
-use crate::support::sorted::SortedMap;
 
 /// Every language that can be judged.
 #[derive(Clone, Debug)]
 pub struct Languages {
     all: Vec<Arc<Language>>,
     /// What each was read from, by id.
-    tables: SortedMap<String, toml::Table>,
+    tables: BTreeMap<String, toml::Table>,
     /// The languages up to this [`Language::fallback`] claim files.
     fallback: u8,
 }
 
 impl Languages {
     /// The built-in table, with each of `changes` laid over its language key by key.
-    pub fn new(changes: SortedMap<String, toml::Table>) -> Result<Self> {
-        let built_in: SortedMap<String, toml::Table> =
+    pub fn new(changes: BTreeMap<String, toml::Table>) -> Result<Self> {
+        let built_in: BTreeMap<String, toml::Table> =
             toml::from_str(include_str!("languages.toml")).map_err(Error::judge)?;
         // The later ones come first, so the user's win an extension that two languages claim.
         let mut tables = built_in.into_iter().rev().chain(changes.into_iter().rev());
-        let none = Self { all: Vec::new(), tables: SortedMap::new(), fallback: 0 };
+        let none = Self { all: Vec::new(), tables: BTreeMap::new(), fallback: 0 };
         tables.try_fold(none, |all, (id, table)| all.with(&id, table))
     }
 
     /// With `change` laid over one language key by key, or with a new one. It comes first.
     pub fn with(mut self, id: &str, change: toml::Table) -> Result<Self> {
-        let table = self.tables.or_default(id.to_owned());
+        let table = self.tables.entry(id.to_owned()).or_default();
         // Settings that define a language in full take nothing from a fallback of the same id.
         if table.contains_key("fallback")
             && change.contains_key("extensions")

@@ -20,7 +20,7 @@ use crate::program::cache::Cache;
 use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
-use crate::support::sort::distinct;
+use crate::support::groups::distinct;
 use crate::support::sync::Once;
 use crate::support::text::{display_path, visible_lines};
 

@@ -1,12 +1,11 @@
 //! The toolchains that a project's commands may use.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::toolchain::{Toolchain, Toolchains, Tools};
 use super::{Language, Languages, crates, template};
-use crate::support::sort::Order;
-use crate::support::sorted::SortedMap;
 use crate::support::values::Time;
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +46,7 @@ impl Toolset {
         let longest = used().map(|it| it.build_time_limit.0).max();
         let longest = self.needs_crates.then_some(crates::BUILD_TIME_LIMIT).max(longest);
         Language {
-            env: SortedMap::from_iter(used().flat_map(|it| it.env.clone())),
+            env: BTreeMap::from_iter(used().flat_map(|it| it.env.clone())),
             build_time_limit: longest.map_or(usual.build_time_limit, Time),
             out_of_memory: (!signs.is_empty()).then(|| signs.into_iter().collect()),
             project: Some(self.clone()),
@@ -81,7 +80,7 @@ impl Toolchains {
             }
         }
         // The last comes first on PATH, where the system's folders would hide the others.
-        others.order_by_key(|it: &Arc<Toolchain>| !it.program.starts_with("/usr"));
+        others.sort_by_key(|it: &Arc<Toolchain>| !it.program.starts_with("/usr"));
         others.extend(toolset.needs_crates.then(|| Arc::new(crates::downloaded())));
         Tools { compiler: None, runtime: None, others }
     }

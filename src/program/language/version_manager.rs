@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use super::ask::ask;
 use crate::sandbox::Sandbox;
 use crate::support::digest::Hasher;
-use crate::support::sort::Order;
 
 /// Variables, by their start, through which version managers choose.
 const SELECTING_VARIABLES: [&str; 15] = [
@@ -58,7 +57,7 @@ pub fn selection(program: &Path) -> Hasher {
                 || name.ends_with("ENV_VERSION")
         })
         .collect();
-    variables.order();
+    variables.sort();
     hasher.json(&variables);
     let here = env::current_dir().unwrap_or_default();
     let home = env::home_dir();

@@ -10,7 +10,6 @@ use super::{Assignment, Need, Source, SourceFile};
 use crate::model::{Doubt, DoubtKind};
 use crate::program::language::Languages;
 use crate::support::files::{name_of, read_start, stem_of};
-use crate::support::sort::Order;
 use crate::support::text::display_path;
 use crate::support::units::ByteSize;
 
@@ -56,7 +55,7 @@ pub fn add(
     let quoted = quoted_names(&source.files);
     let is_named = |file: &SourceFile| quoted.contains(&name_of(&file.name));
     let size = |file: &SourceFile| fs::metadata(&file.path).map_or(0, |it| it.len());
-    files.order_by_key(|file| (!file.is_supplied, !is_named(file), size(file)));
+    files.sort_by_cached_key(|file| (!file.is_supplied, !is_named(file), size(file)));
     // As in `ojudge test . .`, where any other file may be an answer.
     let is_in_problem = own.first().is_some_and(|file| {
         assignment.private.iter().any(|folder| folder.join(&file.name) == file.path)

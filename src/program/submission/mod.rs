@@ -18,6 +18,7 @@ mod scan;
 mod scripted;
 mod solver;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,7 +34,6 @@ pub use scripted::is_scripted;
 use crate::model::Doubt;
 use crate::program::language::Language;
 use crate::support::error::Result;
-use crate::support::sorted::SortedMap;
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -143,7 +143,7 @@ pub enum Role {
 pub struct Supplied {
     pub default: Vec<SourceFile>,
     /// By a language's id: the files that go in place of `default`.
-    pub by_language: SortedMap<String, Vec<SourceFile>>,
+    pub by_language: BTreeMap<String, Vec<SourceFile>>,
 }
 
 impl Supplied {

@@ -1,11 +1,11 @@
 //! A problem's own rules for its programs: their languages and flags, and the starter files.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::SourceFile;
 use crate::program::language::{Language, Languages};
 use crate::support::files::{read_start, stem_of};
-use crate::support::sorted::SortedMap;
 use crate::support::text::{decode, display_path, first_few};
 
 /// A larger file is never taken for an unchanged one.
@@ -14,7 +14,7 @@ const COMPARED_BYTES: u64 = 16 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     /// Its `[languages]`, as they were written.
-    pub language_tables: SortedMap<String, toml::Table>,
+    pub language_tables: BTreeMap<String, toml::Table>,
     /// The workspace's languages with those changes. A package has none of its own.
     pub languages: Option<Languages>,
     /// Those that students may use. Empty allows all.

@@ -1,6 +1,6 @@
 //! Searches a source file for a `main`, and for the other files that it imports or includes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -9,7 +9,6 @@ use regex::Regex;
 use super::SourceFile;
 use crate::program::language::{Language, code_only};
 use crate::support::files::{read_start, stem_of};
-use crate::support::sorted::SortedSet;
 use crate::support::text::decode;
 
 /// Only so much of a file is searched; the build refuses or reports what cannot be read.
@@ -25,9 +24,9 @@ const FOLDER_ENTRIES: [&str; 3] = ["__init__", "mod", "index"];
 pub struct ScannedFile {
     pub file: SourceFile,
     pub has_main: bool,
-    imports: SortedSet<String>,
+    imports: BTreeSet<String>,
     /// What C and C++ include with `<>`.
-    bracketed: SortedSet<String>,
+    bracketed: BTreeSet<String>,
 }
 
 /// Those of `files` that are in this language.
@@ -131,7 +130,7 @@ pub fn text_of(file: &SourceFile) -> String {
 }
 
 /// The file names, without their folders, that end a string or an `#include` in these sources.
-pub fn quoted_names(sources: &[SourceFile]) -> SortedSet<String> {
+pub fn quoted_names(sources: &[SourceFile]) -> BTreeSet<String> {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"([^"'`<>/\\\n]+\.\w+)["'`>]"#).expect("a fixed pattern"));
     let names = |file| -> Vec<_> {
@@ -163,7 +162,7 @@ pub fn add_imported(kept: &mut Vec<ScannedFile>, rest: &mut Vec<ScannedFile>, la
 
 /// The flags for the folders, such as `include`, that a makefile would have told the compiler to
 /// search. For an include with `<>`, the system's header comes first.
-pub fn header_flags(files: &[ScannedFile]) -> SortedSet<String> {
+pub fn header_flags(files: &[ScannedFile]) -> BTreeSet<String> {
     let names: HashSet<_> = files.iter().map(|it| it.file.name.as_path()).collect();
     let mut unfound = Vec::new();
     for user in files {
@@ -180,5 +179,5 @@ pub fn header_flags(files: &[ScannedFile]) -> SortedSet<String> {
         let is_plain = folder.chars().all(|c| c.is_alphanumeric() || "/-_. ".contains(c));
         is_plain.then(|| format!("{option}./{folder}"))
     };
-    SortedSet::from(unfound).into_iter().take(MOST_HEADERS).filter_map(flag).collect()
+    BTreeSet::from_iter(unfound).into_iter().take(MOST_HEADERS).filter_map(flag).collect()
 }

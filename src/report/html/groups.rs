@@ -1,10 +1,11 @@
 //! What each group of cases earned, and what its points depend on.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 
 use super::widgets::{out_of, text};
 use crate::model::{Group, ProblemInfo, Scoring, SubmissionResult, Verdict};
-use crate::support::sorted::SortedSet;
 use crate::support::text::first_few;
 
 pub fn render(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup {
@@ -54,8 +55,8 @@ fn rule(group: &Group, groups: &[Group], result: &SubmissionResult) -> Option<St
 }
 
 /// The groups that `group` requires, directly or not.
-fn required<'a>(group: &'a Group, groups: &'a [Group]) -> SortedSet<&'a str> {
-    let (mut found, mut next) = (SortedSet::new(), Vec::from_iter(&group.requires));
+fn required<'a>(group: &'a Group, groups: &'a [Group]) -> BTreeSet<&'a str> {
+    let (mut found, mut next) = (BTreeSet::new(), Vec::from_iter(&group.requires));
     while let Some(name) = next.pop() {
         if found.insert(name.as_str()) {
             next.extend(groups.iter().filter(|it| it.name == *name).flat_map(|it| &it.requires));

@@ -7,7 +7,6 @@ use super::{evidence, groups};
 use crate::model::{
     CaseResult, Mark, ProblemInfo, Report, SourceText, Student, SubmissionResult, Verdict,
 };
-use crate::support::sort::Order;
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
 /// How many failures are unfolded at first.
@@ -71,7 +70,7 @@ pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup 
 /// Judge errors come first, then failures with evidence.
 fn cases(result: &SubmissionResult) -> Markup {
     let mut cases: Vec<_> = result.cases.iter().collect();
-    cases.order_by_key(|case| match case.verdict {
+    cases.sort_by_key(|case| match case.verdict {
         Verdict::JudgeError => 0,
         verdict if verdict.is_failure() && evidence::exists(case) => 1,
         verdict if verdict.is_failure() => 2,

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::model::{CaseResult, ProblemInfo, Student, Verdict};
-use crate::support::sort::grouped;
+use crate::support::groups::grouped;
 use crate::support::text::{visible, visible_lines};
 use crate::support::units::decimal;
 

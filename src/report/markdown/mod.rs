@@ -4,6 +4,8 @@ mod page;
 
 use std::io::{self, Write};
 
+use page::{Page, block, inline};
+
 use super::attention;
 use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
 use super::suites::{self, Suite, Test};
@@ -11,10 +13,8 @@ use crate::judge::flags;
 use crate::model::{
     ChangedTotal, Changes, Class, Doubt, Report, Student, SubmissionResult, Verdict,
 };
-use crate::support::sort::Order;
 use crate::support::text::visible_lines;
 use crate::support::units::{decimal, display_ms, plural};
-use page::{Page, block, inline};
 
 /// How many failures are shown with their evidence. The others get a row each.
 const FULL_FAILURES: usize = 5;
@@ -69,7 +69,7 @@ fn headline(report: &Report, suites: &[Suite]) -> String {
 
 fn programs(page: &mut Page, report: &Report) {
     let mut results: Vec<_> = report.results.iter().collect();
-    results.order_by_key(|result| result.verdict == Verdict::Accepted);
+    results.sort_by_key(|result| result.verdict == Verdict::Accepted);
     let row = |result: &SubmissionResult| {
         let unchosen = report.case_count(result).saturating_sub(result.cases.len());
         let failed = result.cases.iter().filter(|case| case.verdict.is_failure()).count();
@@ -160,7 +160,7 @@ fn failures(page: &mut Page, suites: &[Suite]) {
         tests.extend(own.map(|test| (inline(&format!("{prefix}{}", test.name)), test)));
     }
     // The judge's own failures, and new ones, must not be lost among the rest.
-    tests.order_by_key(|(_, test)| (test.status, test.known));
+    tests.sort_by_key(|(_, test)| (test.status, test.known));
     if !tests.is_empty() {
         page.add("### Failures");
     }

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
+use super::namespaces::{NO_PROCESS_CAP, OLD_KERNEL};
 use crate::model::Isolation;
 use crate::sandbox::Downgrade;
-
-use super::namespaces::{NO_PROCESS_CAP, OLD_KERNEL};
 
 /// `failures` holds each level that was tried, with its error.
 pub fn explain(failures: &[(Isolation, String)]) -> Option<Downgrade> {

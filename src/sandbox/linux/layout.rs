@@ -1,5 +1,6 @@
 //! Turns a `View` into the files that a confined program sees. Both levels build on this one list.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -8,7 +9,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::View;
-use crate::support::sorted::{SortedMap, SortedSet};
 
 const SYSTEM: &[&str] = &[
     "/usr",
@@ -89,11 +89,11 @@ impl Layout {
 
     fn with_system(system: impl Iterator<Item = PathBuf>, view: &View) -> Self {
         let hidden = view.hidden.iter().map(|path| (path.clone(), Entry::Hidden));
-        let mut all = SortedMap::from_iter(hidden);
+        let mut all = BTreeMap::from_iter(hidden);
         for path in system {
             show(&mut all, &path, true);
         }
-        let asked_for: SortedSet<_> =
+        let asked_for: BTreeSet<_> =
             view.readable.iter().filter_map(|path| show(&mut all, path, false)).collect();
 
         let mut entries = Vec::new();
@@ -144,7 +144,7 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// Adds what `path` leads to, and the way there. Gives where it leads.
-fn show(all: &mut SortedMap<PathBuf, Entry>, path: &Path, is_system: bool) -> Option<PathBuf> {
+fn show(all: &mut BTreeMap<PathBuf, Entry>, path: &Path, is_system: bool) -> Option<PathBuf> {
     let mut way = Vec::new();
     let real = follow(PathBuf::new(), path, &mut way)?;
     if real.starts_with("/proc") || real.starts_with("/dev") && !real.starts_with("/dev/shm") {
@@ -152,7 +152,7 @@ fn show(all: &mut SortedMap<PathBuf, Entry>, path: &Path, is_system: bool) -> Op
         return None;
     }
     for (step, entry) in way {
-        all.or_insert(step, entry);
+        all.entry(step).or_insert(entry);
     }
     if real.parent().is_none() {
         for child in children(&real) {

@@ -25,17 +25,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
+use layout::Layout;
+use messages::{Channel, Reply, Request};
+use parking_lot::Mutex;
 use rustix::fs::{FileType, Mode};
 use serde::de::DeserializeOwned;
-
-use parking_lot::Mutex;
+pub use serve::serve_if_helper;
 
 use super::cancel::Cancel;
 use super::{Context, Downgrade, Execution, Job, Termination, View, input_file};
 use crate::model::Isolation;
-use layout::Layout;
-use messages::{Channel, Reply, Request};
-pub use serve::serve_if_helper;
 
 /// A helper's first argument. Its level and the grader's version follow.
 const SUBCOMMAND: &str = "__sandbox-helper";

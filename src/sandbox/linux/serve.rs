@@ -17,12 +17,11 @@ use super::messages::{Channel, Request};
 use super::record::record;
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
-use crate::sandbox::Reads;
 use crate::sandbox::monitor::Monitor;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::linux::{self as sys, Spawned};
 use crate::sandbox::tree::ProcessTree;
-use crate::sandbox::{Execution, Job, Termination};
+use crate::sandbox::{Execution, Job, Reads, Termination};
 
 pub fn serve_if_helper() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);

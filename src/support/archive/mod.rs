@@ -8,11 +8,10 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::Path;
 
+pub use names::NameDecoder;
 use zip::read::{Config, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
 use zip::{SUPPORTED_COMPRESSION_METHODS, ZipReadOptions};
-
-pub use names::NameDecoder;
 
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{Junk, junk};

@@ -1,13 +1,12 @@
 //! Puts together what the adjustments and the marks file give each student. What is given to a
 //! student comes before what is given to their team; two values for the same one are an error.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::adjustments::{Adjustment, Adjustments, id_advice};
 use super::marks_file::{Given, MarksFile};
 use super::roster::{Roster, normalized};
 use crate::support::error::Result;
-use crate::support::sorted::SortedMap;
 use crate::support::text::visible;
 
 /// One for each of the class's `ids`.
@@ -66,7 +65,7 @@ pub fn gather(
 impl From<&Adjustment> for Given {
     fn from(entry: &Adjustment) -> Self {
         Self {
-            manual: SortedMap::from_iter(
+            manual: BTreeMap::from_iter(
                 entry.manual.iter().map(|(name, it)| (name.get_ref().clone(), it.0)),
             ),
             days_late: entry.days_late.map(|days| days.0),
@@ -79,7 +78,7 @@ impl Given {
     /// Comments are joined. Gives the name of a value that `other` changes, if there is one.
     fn add<'a>(&mut self, other: &'a Self) -> Option<&'a str> {
         let mut changed = None;
-        for &(ref name, points) in &other.manual {
+        for (name, &points) in &other.manual {
             if self.manual.insert(name.clone(), points).is_some_and(|old| old != points) {
                 changed = Some(name.as_str());
             }

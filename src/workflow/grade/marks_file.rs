@@ -1,18 +1,18 @@
 //! `--marks`: a spreadsheet of manual marks, days of lateness and comments.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::adjustments::{Adjustments, COLUMNS, Days, check_mark};
 use super::roster::table::{self, Row, heading};
 use super::roster::{describes_student, id_column, written_id};
 use crate::support::error::{Error, Result};
-use crate::support::sorted::SortedMap;
 use crate::support::text::{display_path, nearest, visible};
 
 /// What the teacher has entered for one student.
 #[derive(Clone, Default)]
 pub struct Given {
-    pub manual: SortedMap<String, f64>,
+    pub manual: BTreeMap<String, f64>,
     pub days_late: Option<u32>,
     pub comment: String,
 }

@@ -12,7 +12,6 @@ use crate::run::plan::Plan;
 use crate::run::store::Store;
 use crate::run::{Event, Observer, Runner};
 use crate::support::error::Result;
-use crate::support::sort::Order;
 use crate::support::text::visible;
 
 /// Only those are run whose verdict some student got: the slow ones are costly.
@@ -53,7 +52,7 @@ pub fn judge(
         submission: result.submission,
     });
     let mut mistakes: Vec<_> = mistakes.filter(|known| !known.failures.is_empty()).collect();
-    mistakes.order_by(|one, other| one.key().cmp(&other.key()));
+    mistakes.sort_by(|one, other| one.key().cmp(&other.key()));
     Ok(mistakes)
 }
 

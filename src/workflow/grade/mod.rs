@@ -22,6 +22,15 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::thread;
 
+use adjustments::{Adjustments, id_advice};
+use folder::GradesFolder;
+use intake::Intake;
+use marks::Marking;
+use marks_file::MarksFile;
+use roster::Roster;
+use teams::Finder;
+use work::Work;
+
 use crate::judge::flags;
 use crate::model::{Class, Isolation, Layout, Report, Student, SubmissionResult};
 use crate::problem::Problem;
@@ -33,14 +42,6 @@ use crate::run::store::Store;
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::text::visible;
-use adjustments::{Adjustments, id_advice};
-use folder::GradesFolder;
-use intake::Intake;
-use marks::Marking;
-use marks_file::MarksFile;
-use roster::Roster;
-use teams::Finder;
-use work::Work;
 
 /// The names of the teacher's two files in a shard's basis.
 pub const ADJUSTMENTS: &str = "the adjustments";

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::folder::earlier_report::{EarlierProblem, EarlierReport, EarlierResult, EarlierStudent};
 use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
-use crate::support::sort::Order;
 use crate::support::units::plural;
 
 /// Lists the totals that changed, and doubts each unchanged program whose verdicts did.
@@ -72,6 +71,6 @@ fn changed_totals(earlier: &[EarlierStudent], class: &Class) -> Vec<ChangedTotal
         add(&gone.id, &gone.name, gone.total, None);
     }
     let gain = |it: &ChangedTotal| it.after.unwrap_or_default() - it.before.unwrap_or_default();
-    changes.order_by(|one, other| gain(one).total_cmp(&gain(other)));
+    changes.sort_by(|one, other| gain(one).total_cmp(&gain(other)));
     changes
 }

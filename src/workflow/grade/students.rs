@@ -1,13 +1,11 @@
 //! Who is in the class: everyone on the roster, and everyone who handed something in.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::adjustments::Adjustments;
 use super::intake::{HandIn, moodle_feedback_name};
 use super::roster::{Roster, RosterEntry, normalized};
 use crate::model::{Platform, Student};
-use crate::support::sort::Order;
-use crate::support::sorted::SortedMap;
 use crate::support::text::natural_order;
 
 /// Well below the 255 bytes that a file's name may have.
@@ -16,7 +14,7 @@ const LONGEST_NAME: usize = 160;
 /// In the roster's order, then everyone else by id.
 pub fn class_list(
     roster: Option<&Roster>,
-    hand_ins: &SortedMap<String, HandIn>,
+    hand_ins: &BTreeMap<String, HandIn>,
     adjustments: &Adjustments,
 ) -> Vec<Student> {
     let listed =
@@ -29,7 +27,7 @@ pub fn class_list(
     let known: HashSet<_> = others.iter().map(|id| normalized(id)).collect();
     let members = adjustments.teams.members().filter(|_| roster.is_none());
     others.extend(members.filter(|id| !known.contains(&normalized(id))));
-    others.order_by(|one, other| natural_order(one, other));
+    others.sort_by(|one, other| natural_order(one, other));
     let upload = roster.and_then(|roster| roster.upload.as_ref());
     // Moodle sends a group's feedback by the group's number, which may be a participant's too.
     let goes_by_participant = upload.is_some_and(|sheet| sheet.platform == Platform::Moodle)

@@ -9,7 +9,6 @@ use crate::model::{Doubt, DoubtKind};
 use crate::program::submission::SourceFile;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
-use crate::support::sort::Order;
 use crate::support::text::{first_few, open_clean, visible};
 
 pub struct Finder<'a> {
@@ -85,7 +84,7 @@ fn is_same(one: &Found, other: &Found) -> bool {
         let files = found.files.iter().chain(&found.outside);
         let mut digests: Vec<_> =
             files.map(|file| Some(digest(file)?.to_string())).collect::<Option<_>>()?;
-        digests.order();
+        digests.sort();
         Some(digests)
     };
     one.unclear == other.unclear && content(one).is_some_and(|its| Some(its) == content(other))

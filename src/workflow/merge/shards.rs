@@ -6,7 +6,6 @@ use crate::model::{Class, Report, Shard, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
 use crate::run::shard::{Basis, Part};
 use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
 use crate::support::text::{display_path, visible};
 use crate::workflow::test::baseline::totals;
 
@@ -15,7 +14,7 @@ const MOST_NAMED: usize = 20;
 pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
     let with_shard = |mut one: SavedReport| Some((one.report.shard.take()?, one));
     let mut shards: Vec<_> = saved.into_iter().filter_map(with_shard).collect();
-    shards.order_by_key(|(shard, _)| shard.index);
+    shards.sort_by_key(|(shard, _)| shard.index);
     for (shard, saved) in &shards {
         check_intact(shard, saved)?;
         check_same_run((shard, saved), (&shards[0].0, &shards[0].1))?;
@@ -67,8 +66,8 @@ fn check_same_run(
             .error(format!("it is shard {its}, but {other_path} is shard {firsts}"))
             .fix("name the shards of one run only"));
     }
-    let differs = |(name, digest): &&(String, String)| {
-        first.basis.get(name).is_some_and(|firsts| firsts != digest)
+    let differs = |(name, digest): &(&String, &String)| {
+        first.basis.get(*name).is_some_and(|firsts| firsts != *digest)
     };
     let mut names: Vec<_> = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect();
     let shape = |shard: &Shard, saved: &SavedReport| (shard.total, saved.report.problems.len());
@@ -183,7 +182,7 @@ fn join_students(merged: &mut Report, reports: Vec<Report>) {
         whole.students.push(student);
         merged.results.extend(results);
     }
-    whole.known_mistakes.order_by(|one, other| one.key().cmp(&other.key()));
+    whole.known_mistakes.sort_by(|one, other| one.key().cmp(&other.key()));
     whole.known_mistakes.dedup_by(|one, other| one.key() == other.key());
     merged.class = Some(whole);
 }

@@ -14,7 +14,7 @@ use crate::run::plan::Plan;
 use crate::run::{Event, Observer, Runner, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
-use crate::support::sort::grouped;
+use crate::support::groups::grouped;
 use crate::support::text::{display_path, visible};
 
 #[derive(Default)]

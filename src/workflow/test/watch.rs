@@ -21,7 +21,6 @@ use crate::run::plan::Plan;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::is_junk;
-use crate::support::sort::Order;
 use crate::support::stamp::Stamp;
 
 /// An editor saves in several steps, so a run starts only after so long a silence.
@@ -120,11 +119,11 @@ impl Watcher {
             let [problem, program] = [entry.problem.id(), &entry.submission.name];
             let has_failed =
                 |case: &str| self.failures.contains(&[problem, program, case].map(str::to_owned));
-            entry.cases.order_by_key(|case| !has_failed(&case.name));
+            entry.cases.sort_by_key(|case| !has_failed(&case.name));
         }
         let failed: HashSet<_> =
             self.failures.iter().map(|[problem, program, _]| (&**problem, program)).collect();
-        plan.entries.order_by_key(|it| !failed.contains(&(it.problem.id(), &it.submission.name)));
+        plan.entries.sort_by_key(|it| !failed.contains(&(it.problem.id(), &it.submission.name)));
         Ok(())
     }
 

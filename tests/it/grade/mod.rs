@@ -18,7 +18,6 @@ mod trust;
 mod uploads;
 
 use std::fs;
-
 use std::process::Command;
 
 use serde_json::Value;

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use crate::setups::{CONFINED, EVERY_LEVEL, FULL, Setup, assert_verdict};
-use crate::setups::{for_each_level, for_each_level_and_user};
+use crate::setups::{
+    CONFINED, EVERY_LEVEL, FULL, Setup, assert_verdict, for_each_level, for_each_level_and_user,
+};
 use crate::support::{assert_has, have};
 
 /// The second of two cases, so that what the first left behind would show.

@@ -1,9 +1,8 @@
 //! The limits of a compiler.
 
+use super::with_uses_resources;
 use crate::setups::{FULL, Setup, assert_verdict, for_each_level, have_fixtures};
 use crate::support::{Run, TestDir};
-
-use super::with_uses_resources;
 
 fn compile(setup: &Setup, input: &str, settings: &str) -> serde_json::Value {
     let language = r#"[languages.uses]

@@ -1,5 +1,6 @@
 //! Hydro's subtasks: their cases, their limits, and how it shares out the points.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -8,14 +9,11 @@ use serde::Deserialize;
 
 use super::limits;
 use crate::model::Scoring;
-use crate::problem::Data;
 use crate::problem::discover::CaseFiles;
 use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
-use crate::problem::{Case, CaseSettings};
+use crate::problem::{Case, CaseSettings, Data};
 use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
-use crate::support::sorted::SortedMap;
 
 /// The inputs that Hydro finds by itself: `a1.in`, `a.in1`, `a 1-2.in` and `1-a.in`.
 static FOUND_INPUT: LazyLock<Regex> = LazyLock::new(|| {
@@ -86,9 +84,9 @@ pub fn add(
     if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
         discover(draft, &mut subtasks)?;
     }
-    subtasks.order_by_key(|subtask| subtask.id);
+    subtasks.sort_by_key(|subtask| subtask.id);
     let scores = share_out(path, FULL_POINTS, subtasks.iter().map(|subtask| &subtask.score))?;
-    let mut groups = SortedMap::new();
+    let mut groups = BTreeMap::new();
     for (subtask, score) in subtasks.iter().zip(scores) {
         let id = subtask.id.unwrap_or_default().to_string();
         let group = add_subtask(draft, path, &format!("subtask{id}"), subtask, score)?;

@@ -12,7 +12,6 @@ use crate::problem::import::draft::Draft;
 use crate::problem::{Case, CaseSettings, ValidatorArgs, files_of};
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
-use crate::support::sort::Order;
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const DESCRIPTIVE_KEYS: &str =
@@ -151,7 +150,7 @@ impl Reader<'_, '_> {
         let (path, keys) = (file.unwrap_or(folder.to_owned()), self.grading.apply(keys));
         let mut read = Folder { name, path, keys, cases: Vec::new(), folders: Vec::new() };
         let mut entries = children(folder)?;
-        entries.order_by_key(|path| {
+        entries.sort_by_cached_key(|path| {
             if path.is_dir() { name_of(path) } else { name_of(&path.with_extension("")) }
         });
         for entry in entries {

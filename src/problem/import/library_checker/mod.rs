@@ -19,7 +19,7 @@ use crate::program::language::Languages;
 use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
-use crate::support::sort::distinct;
+use crate::support::groups::distinct;
 use crate::support::toml_file::TomlFile;
 use crate::support::units::{ByteSize, LONGEST_DURATION};
 

@@ -3,6 +3,7 @@
 //!
 //! So nothing is written into the repository, and problems that have the same checker share its build.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -13,7 +14,6 @@ use crate::program::cache::Cache;
 use crate::program::language::Languages;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::stays_below;
-use crate::support::sorted::SortedMap;
 
 const PARAMS: &str = "params.h";
 const COMMON: &str = "common";
@@ -27,7 +27,7 @@ pub struct Sources<'a> {
     repository: &'a Path,
     params: String,
     languages: &'a Languages,
-    files: SortedMap<PathBuf, Vec<u8>>,
+    files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl<'a> Sources<'a> {
@@ -42,7 +42,7 @@ impl<'a> Sources<'a> {
                 .fix("make it a number or a string")),
         };
         let params = params.iter().map(define).collect::<Result<_>>()?;
-        let (repository, files) = (repository.unwrap_or(folder), SortedMap::new());
+        let (repository, files) = (repository.unwrap_or(folder), BTreeMap::new());
         Ok(Self { info, folder, repository, params, languages, files })
     }
 

@@ -10,7 +10,6 @@ use crate::program::language::{Language, Languages, Toolset, crates};
 use crate::program::submission::scan::text_of;
 use crate::program::submission::{Assignment, Program, Source, SourceFile, data, same_name};
 use crate::support::files::stem_of;
-use crate::support::sort::Order;
 use crate::support::values::{Time, Words};
 
 /// A lock file may ask for versions that this machine lacks, where others would do.
@@ -75,7 +74,7 @@ fn source(
         found.next().filter(|_| found.next().is_none())
     })?;
     let (mut files, _) = lay_over(own.clone(), assignment.supplied.of(rust));
-    files.order_by_key(|file| file.name != binary.source);
+    files.sort_by_key(|file| file.name != binary.source);
     let toolset = Toolset::new(files.iter().map(|it| &*it.name), vec!["cargo".into()], languages);
     let language = Language {
         build: Words(["sh", "-c", BUILD, &binary.name].map(str::to_owned).into()),

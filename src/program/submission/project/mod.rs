@@ -20,7 +20,6 @@ use crate::program::language::{Language, Languages, NamedPath, Toolset, template
 use crate::support::command_line::CommandLine;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of, read_start, stem_of};
-use crate::support::sort::Order;
 use crate::support::text::{display_path, first_few};
 use crate::support::values::{Time, Words};
 
@@ -86,7 +85,7 @@ impl Project {
             return Err(Error::input(format!("{cause} {}", names(&replaced))));
         }
         let is_source = |file: &SourceFile| languages.of_file(&file.name).is_some();
-        files.order_by_key(|file| (file.is_supplied, !is_source(file)));
+        files.sort_by_cached_key(|file| (file.is_supplied, !is_source(file)));
         // A helper script beside the work does no harm.
         let mut sources = files.iter().filter(|it| !it.is_supplied && is_source(it));
         if let Some(language) = languages.of_file(&files[0].name).filter(|_| !files[0].is_supplied)

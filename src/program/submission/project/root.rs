@@ -1,12 +1,12 @@
 //! Finds a project's own folder, inside whatever folders and archives it was handed in.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Project, is_build_file, names};
 use crate::program::language::Languages;
 use crate::program::submission::{Assignment, SourceFile, same_name};
 use crate::support::error::{Error, Result};
-use crate::support::sorted::SortedSet;
 use crate::support::text::{display_path, first_few};
 
 /// Folders that are a part of a project, and never a wrapper around it.
@@ -70,7 +70,7 @@ pub fn find(
 
 /// The one folder that lies in none of the others, or else the one that is named for the problem.
 pub fn outermost<'a>(folders: Vec<&'a Path>, id: &str) -> Result<Option<&'a Path>> {
-    let folders = SortedSet::from(folders);
+    let folders = BTreeSet::from_iter(folders);
     let is_outer = |it: &&Path| !it.ancestors().skip(1).any(|above| folders.contains(&above));
     let outer: Vec<_> = folders.iter().copied().filter(is_outer).collect();
     let is_named = |it: &&Path| it.iter().any(|part| same_name(&part.to_string_lossy(), id));

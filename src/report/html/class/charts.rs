@@ -1,13 +1,12 @@
 //! The histogram of the totals, and each case's pass rate.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use maud::{Markup, html};
 
 use super::{ClassPage, filter};
 use crate::model::Verdict;
 use crate::report::html::widgets::{NO_GRADE, text};
-use crate::support::sorted::SortedMap;
 use crate::support::units::{plural, tidy};
 
 /// One for each tenth of the full points, and one for all of them.
@@ -69,7 +68,7 @@ fn range(bin: usize) -> String {
 /// The verdicts of all students on one case.
 #[derive(Default)]
 struct CaseCounts {
-    verdicts: SortedMap<Verdict, usize>,
+    verdicts: BTreeMap<Verdict, usize>,
     failing: Vec<usize>,
 }
 
@@ -86,7 +85,7 @@ pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
             } else if case.verdict != Verdict::Accepted {
                 continue;
             }
-            *tally.verdicts.or_default(case.verdict) += 1;
+            *tally.verdicts.entry(case.verdict).or_default() += 1;
         }
     }
     html! {
@@ -113,12 +112,12 @@ fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
     let judged: usize = tally.verdicts.values().sum();
     let passed = judged - tally.failing.len();
     let before = |verdict| -> usize {
-        tally.verdicts.iter().take_while(|it| it.0 < verdict).map(|it| it.1).sum()
+        tally.verdicts.iter().take_while(|it| *it.0 < verdict).map(|it| it.1).sum()
     };
     let content = html! {
         span.name { (text(name)) } " "
         svg viewBox={ "0 0 " (judged.max(1)) " 1" } preserveAspectRatio="none" aria-hidden="true" {
-            @for &(verdict, count) in &tally.verdicts {
+            @for (&verdict, count) in &tally.verdicts {
                 rect.(verdict) x=(before(verdict)) width=(count) height="1" {}
             }
         }

@@ -9,7 +9,7 @@ use super::{ClassPage, filter};
 use crate::judge::likeness;
 use crate::model::{Failure, KnownMistake, SubmissionResult, Verdict};
 use crate::report::html::widgets::{badge, prose, text};
-use crate::support::sort::{Order, grouped};
+use crate::support::groups::grouped;
 use crate::support::text::{clip, shortened};
 use crate::support::units::plural;
 
@@ -77,7 +77,7 @@ impl<'a> FailureGroups<'a> {
         };
         let mut groups: Vec<_> = ways.into_iter().map(group).collect();
         groups.retain(|group| group.students.len() > 1 || !group.mistakes.is_empty());
-        groups.order_by_key(|group| (Reverse(group.students.len()), group.students[0]));
+        groups.sort_by_key(|group| (Reverse(group.students.len()), group.students[0]));
         let members = groups
             .iter()
             .enumerate()

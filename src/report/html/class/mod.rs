@@ -9,12 +9,11 @@ mod table;
 use std::io::{self, Write};
 
 use maud::{Markup, Render, html};
+use mistakes::FailureGroups;
 
 use super::page::{CLASS, caveats, footer, subject};
 use super::widgets::{name, out_of, tile, title};
 use crate::model::{Class, Record, Report, SubmissionResult};
-use crate::support::sort::Order;
-use mistakes::FailureGroups;
 
 /// A student's place in `records` is the number by which the page's parts refer to them.
 struct ClassPage<'a> {
@@ -61,7 +60,7 @@ fn body(page: &ClassPage) -> Markup {
 
 fn tiles(page: &ClassPage) -> Markup {
     let mut totals: Vec<_> = page.class.students.iter().filter_map(|it| it.total).collect();
-    totals.order_by(f64::total_cmp);
+    totals.sort_by(f64::total_cmp);
     let (count, full) = (totals.len(), page.report.full_points());
     let tenths = |points: f64| (points * 10.0).round() / 10.0;
     let mean = (count > 0).then(|| totals.iter().sum::<f64>() / count as f64);

@@ -1,24 +1,24 @@
 //! What is set for one student, or for all the members of a team.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{Days, Id, Penalty, Points};
-use crate::support::sorted::SortedMap;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Adjustment {
     penalty: Option<Penalty>,
     pub days_late: Option<Days>,
-    pub manual: SortedMap<Spanned<String>, Points>,
+    pub manual: BTreeMap<Spanned<String>, Points>,
     comment: String,
     /// These two stand for the only problem's.
     points: Option<Spanned<Points>>,
     file: Option<Spanned<String>>,
-    pub(super) problems: SortedMap<Spanned<String>, Override>,
+    pub(super) problems: BTreeMap<Spanned<String>, Override>,
     /// These two are a team's alone.
     pub(super) members: Vec<Spanned<Id>>,
     pub(super) work_of: Option<Spanned<Id>>,

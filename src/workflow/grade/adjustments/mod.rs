@@ -5,36 +5,35 @@ mod entry;
 mod teams;
 mod values;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use entry::Adjustment;
 use serde::Deserialize;
+pub use teams::Team;
+use teams::Teams;
 use toml::Spanned;
+pub use values::{Days, Deadline, Penalty, Points};
 
 use super::roster::table::heading;
 use crate::model::ManualMark;
 use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
-use crate::support::sorted::SortedMap;
 use crate::support::text::{nearest, visible};
 use crate::support::toml_file::TomlFile;
 use crate::support::units::decimal;
-pub use entry::Adjustment;
-pub use teams::Team;
-use teams::Teams;
-pub use values::{Days, Deadline, Penalty, Points};
 
 /// The columns of grades.csv and of a marks file, after which no manual mark may be named.
 pub const COLUMNS: [&str; 7] =
     ["student", "name", "total", "notes", "school_id", "days_late", "comment"];
 
-type Entries = SortedMap<Spanned<String>, Adjustment>;
+type Entries = BTreeMap<Spanned<String>, Adjustment>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Written {
     late_penalty: Option<Penalty>,
     due: Option<Deadline>,
-    manual: SortedMap<Spanned<String>, Points>,
+    manual: BTreeMap<Spanned<String>, Points>,
     teams: Entries,
     students: Entries,
 }
@@ -118,11 +117,11 @@ impl Adjustments {
 
 fn manual_marks(
     source: &TomlFile,
-    written: SortedMap<Spanned<String>, Points>,
+    written: BTreeMap<Spanned<String>, Points>,
     problems: &[String],
 ) -> Result<Vec<ManualMark>> {
     let mut written = Vec::from_iter(written);
-    written.order_by_key(|(name, _)| name.span().start);
+    written.sort_by_key(|(name, _)| name.span().start);
     let taken = COLUMNS.into_iter().chain(problems.iter().map(String::as_str)).chain([""]);
     let mut taken: Vec<_> = taken.map(heading).collect();
     let mark = |(name, Points(most)): (Spanned<String>, Points)| {

@@ -52,7 +52,7 @@ impl Teams {
                     let fix = "list each student once, in one team";
                     return Err(source.error_at(member.span().start, &cause).fix(fix));
                 }
-                let own = students.or_default(Spanned::new(member.span(), id.clone()));
+                let own = students.entry(Spanned::new(member.span(), id.clone())).or_default();
                 own.team = Some(entry.clone());
                 members.push(id.clone());
             }

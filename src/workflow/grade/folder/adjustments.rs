@@ -1,7 +1,7 @@
 //! Which adjustments and marks a run uses. A forgotten flag undoes nothing, and one assignment's
 //! adjustments never change another's grades unasked.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::{ADJUSTMENTS, GRADES, GradesFolder, STATE};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
-use crate::support::sorted::SortedSet;
 use crate::support::text::{display_path, first_few};
 use crate::support::toml_file::TomlFile;
 
@@ -32,7 +31,7 @@ pub struct AdjustmentsFile {
 /// The folder's own adjustments, as they were last used.
 #[derive(Serialize, Deserialize)]
 struct LastUse {
-    problems: SortedSet<String>,
+    problems: BTreeSet<String>,
     text: String,
 }
 

@@ -1,5 +1,6 @@
 //! What a grades folder's report, from the run before, says of its problems, totals and verdicts.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde::Deserialize;
@@ -7,7 +8,6 @@ use serde::de::IgnoredAny;
 
 use super::{GradesFolder, RESULTS};
 use crate::model::{Doubt, Verdict};
-use crate::support::sorted::SortedSet;
 
 /// The part of a report that is compared. Passing over the rest keeps a large regrade quick.
 #[derive(Default, Deserialize)]
@@ -82,7 +82,7 @@ impl GradesFolder {
     }
 
     /// The ids of the problems whose grades the folder holds.
-    pub(super) fn graded_problems(&self) -> SortedSet<String> {
+    pub(super) fn graded_problems(&self) -> BTreeSet<String> {
         self.earlier_report().problems.iter().map(|problem| problem.id.clone()).collect()
     }
 }

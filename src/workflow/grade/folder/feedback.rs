@@ -7,7 +7,7 @@ use zip::{DateTime, ZipWriter};
 
 use crate::model::{Record, Report, Student};
 use crate::report::html::feedback;
-use crate::support::sort::{Order, grouped};
+use crate::support::groups::grouped;
 
 /// The pages are rendered again rather than held, so that memory does not grow with them.
 pub fn zip(report: &Report, records: &[Record], out: impl Write + Seek) -> io::Result<()> {
@@ -18,8 +18,8 @@ pub fn zip(report: &Report, records: &[Record], out: impl Write + Seek) -> io::R
     let mut zip = ZipWriter::new(out);
     let named =
         records.iter().filter_map(|it| Some((it.student.feedback_upload_name.as_ref()?, it)));
-    let mut pages = grouped(named);
-    pages.order_by_key(|(_, members)| members[0].student.place);
+    let mut pages: Vec<_> = grouped(named).into_iter().collect();
+    pages.sort_by_key(|(_, members)| members[0].student.place);
     for (name, members) in pages {
         // A Moodle group shares one page, which must hold nothing that is meant for one member only.
         let page = match members.iter().all(|it| is_graded_alike(it.student, members[0].student)) {

@@ -16,6 +16,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub use adjustments::{AdjustmentsFile, NO_FILE};
+use earlier_report::EarlierReport;
+pub use replace::Interrupted;
+use replace::{Content, Replacement};
+
 use super::students::FileNames;
 use crate::model::{Class, Record, Report, SourceText, Student};
 use crate::report::saved::RESULTS;
@@ -24,10 +29,6 @@ use crate::run::journal::Journal;
 use crate::run::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::threads::{Threads, cores};
-pub use adjustments::{AdjustmentsFile, NO_FILE};
-use earlier_report::EarlierReport;
-pub use replace::Interrupted;
-use replace::{Content, Replacement};
 
 /// The folder for ojudge's own state: locks, saved results and drafts.
 const STATE: &str = ".ojudge";

@@ -4,6 +4,7 @@
 //! before any is moved into place, so a full disk leaves the old ones as they were. While they
 //! are moved the list holds both digests, so a crash leaves no file that seems edited.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -13,14 +14,12 @@ use parking_lot::Mutex;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
-use crate::support::sort::Order;
-use crate::support::sorted::SortedMap;
 use crate::support::text::display_path;
 
 /// Where files of ours go that the teacher has changed.
 const EDITED: &str = "edited";
 
-type Written = SortedMap<String, Vec<Digest>>;
+type Written = BTreeMap<String, Vec<Digest>>;
 
 /// Writes one file.
 pub type Content<'a> = &'a (dyn Fn(&mut BufWriter<Draft>) -> io::Result<()> + Sync);
@@ -115,7 +114,7 @@ impl<'a> Replacement<'a> {
         let mut warnings = Vec::from_iter(self.keep_old_files()?);
         let mut added = self.added.lock();
         // The class's files come before the students', whichever thread was quicker.
-        added.order_by_key(|file| (file.name.contains('/'), file.name.clone()));
+        added.sort_by_cached_key(|file| (file.name.contains('/'), file.name.clone()));
         let (mut after, mut edited, mut stale) = (Written::default(), Vec::new(), Vec::new());
         for file in added.iter() {
             after.insert(file.name.clone(), vec![file.digest]);
@@ -130,7 +129,7 @@ impl<'a> Replacement<'a> {
         }
         let mut both = self.before.clone();
         for (name, digests) in &after {
-            both.or_default(name.clone()).extend(digests);
+            both.entry(name.clone()).or_default().extend(digests);
         }
         self.save_list(&both)?;
         for name in edited {

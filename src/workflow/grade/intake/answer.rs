@@ -1,6 +1,7 @@
 //! Which of a student's files answer which problem.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use toml::Spanned;
@@ -13,7 +14,6 @@ use crate::model::{Doubt, DoubtKind};
 use crate::program::language::Languages;
 use crate::program::submission::{SourceFile, same_name};
 use crate::support::error::Result;
-use crate::support::sorted::SortedSet;
 
 /// Files that may hold a program, and are not opened.
 const UNOPENED: &[&str] =
@@ -189,7 +189,7 @@ impl Intake<'_> {
     /// On those of the `candidates` that may hold the student's real answer, but are not judged.
     fn not_judged(&self, candidates: &[&StudentFile], kept: &[&StudentFile]) -> Vec<Doubt> {
         let names = || candidates.iter().map(|file| file.name.as_str());
-        let kept: SortedSet<_> = kept.iter().map(|file| file.name.as_str()).collect();
+        let kept: BTreeSet<_> = kept.iter().map(|file| file.name.as_str()).collect();
         let outside = listed(names().filter(|name| self.is_source(name) && !kept.contains(name)));
         // `main.py.txt` is how Notepad saves a program.
         let may_hold_source = |name: &&str| {
@@ -227,7 +227,7 @@ impl Intake<'_> {
         let place = |name| {
             Some(problem_folder(name, problem)).filter(|home| !home.is_empty()).unwrap_or(name)
         };
-        let places: SortedSet<_> = sources().filter(is_named).map(place).collect();
+        let places: BTreeSet<_> = sources().filter(is_named).map(place).collect();
         match places.first() {
             Some(_) if places.len() > 1 => {
                 return Some(format!("several could be the solution: {}", listed(places)));
@@ -285,7 +285,7 @@ impl Intake<'_> {
         let names = || code().map(|file| file.name.as_str());
         let paths = || names().chain(names().flat_map(folders));
         let by_original = code().filter(|file| matches_choice(&file.original, wanted));
-        let readings: [SortedSet<_>; 3] = [
+        let readings: [BTreeSet<_>; 3] = [
             paths().filter(|path| *path == wanted).collect(),
             by_original.map(|file| file.name.as_str()).collect(),
             paths().filter(|path| matches_choice(path, wanted)).collect(),

@@ -1,11 +1,12 @@
 //! Finds the class within a download: what encloses it, and what lies beside it.
 
+use std::collections::BTreeSet;
+
 use super::Intake;
 use super::listing::Item;
 use super::names::{has_extension, is_zip, stem};
 use super::platforms::PlatformName;
 use crate::model::Layout;
-use crate::support::sorted::SortedSet;
 
 /// An item's first part, and the rest if that part is a folder.
 pub fn split(item: &Item) -> (&str, Option<&str>) {
@@ -73,7 +74,7 @@ impl Intake<'_> {
             return false;
         }
         let rests = matter.iter().filter_map(|(_, rest)| *rest).filter(|rest| !rest.is_empty());
-        let (mut folders, mut files) = (SortedSet::new(), SortedSet::new());
+        let (mut folders, mut files) = (BTreeSet::new(), BTreeSet::new());
         for rest in rests {
             match rest.split_once('/') {
                 Some((child, _)) => folders.insert(child),

@@ -16,11 +16,16 @@ mod unpack;
 mod uploads;
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use answer::Found;
+use hand_in::FileNote;
 pub use hand_in::HandIn;
+use listing::{Content, Item, list_folder, list_zip};
+use owners::Sorted;
 pub use platforms::moodle_feedback_name;
+use unpack::Unpacker;
 
 use super::adjustments::Adjustments;
 use super::roster::Roster;
@@ -29,13 +34,8 @@ use crate::program::language::Languages;
 use crate::program::submission::same_name;
 use crate::support::archive::{Archive, ArchiveLimits, Quota, UnpackError};
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::sort::{Order, distinct};
-use crate::support::sorted::SortedMap;
+use crate::support::groups::distinct;
 use crate::support::units::ByteSize;
-use hand_in::FileNote;
-use listing::{Content, Item, list_folder, list_zip};
-use owners::Sorted;
-use unpack::Unpacker;
 
 const CLASS_LIMITS: ArchiveLimits =
     ArchiveLimits { size: ByteSize::mib(16 * 1024), entries: 300_000, depth: 40 };
@@ -64,7 +64,7 @@ pub struct Intake<'a> {
 
 pub struct Download {
     /// By student id.
-    pub hand_ins: SortedMap<String, HandIn>,
+    pub hand_ins: BTreeMap<String, HandIn>,
     /// On the files that are nobody's.
     pub notes: Vec<String>,
 }
@@ -74,7 +74,7 @@ impl Download {
     pub fn layouts(&self) -> Vec<Layout> {
         let all = || self.hand_ins.values().filter_map(|hand_in| hand_in.layout);
         let mut layouts = distinct(all());
-        layouts.order_by_key(|layout| Reverse(all().filter(|its| its == layout).count()));
+        layouts.sort_by_cached_key(|layout| Reverse(all().filter(|its| its == layout).count()));
         layouts
     }
 }
@@ -87,7 +87,7 @@ impl Intake<'_> {
         let (mut archive, items) = self.list(path, &mut unpacker, &mut class_quota)?;
         let sorted = self.sort_by_owner(items);
         self.check(&sorted, path)?;
-        let mut hand_ins = SortedMap::<String, HandIn>::new();
+        let mut hand_ins = BTreeMap::<String, HandIn>::new();
         for (ids, work) in sorted.works {
             let mut quota = Quota::new(STUDENT_LIMITS);
             let hand_in = self.unpack(&ids, work, archive.as_mut(), &mut unpacker, &mut quota)?;
@@ -96,7 +96,7 @@ impl Intake<'_> {
                 .map_err(|error| error.with_fix(path, "grade the class in parts"))?;
             for id in ids {
                 let is_second = hand_ins.contains_key(&id);
-                let first = hand_ins.or_insert(id, hand_in.clone());
+                let first = hand_ins.entry(id).or_insert(hand_in.clone());
                 if is_second {
                     let text = "there is work of their own, and their group's".to_owned();
                     first.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
@@ -108,7 +108,7 @@ impl Intake<'_> {
 
     /// Fails if the download can give no one a grade.
     fn check(&self, sorted: &Sorted, path: &Path) -> Result<()> {
-        let is_anonymous = |(ids, (hand_in, _)): &(Vec<String>, (HandIn, _))| {
+        let is_anonymous = |(ids, (hand_in, _)): (&Vec<String>, &(HandIn, _))| {
             hand_in.layout == Some(Layout::Canvas)
                 && hand_in.name.is_empty()
                 && !self.is_on_roster(&ids[0])

@@ -1,7 +1,7 @@
 //! Works out whose each item of a download is, and so which layout the download has.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Intake;
 use super::hand_in::HandIn;
@@ -11,8 +11,7 @@ use super::names::{is_number, is_zip, stem};
 use super::platforms::PlatformName;
 use super::unpack::StudentItem;
 use crate::model::Layout;
-use crate::support::sort::{counted, distinct};
-use crate::support::sorted::{SortedMap, SortedSet};
+use crate::support::groups::{counted, distinct};
 use crate::support::text::visible;
 use crate::workflow::grade::adjustments::Team;
 use crate::workflow::grade::roster::{RosterEntry, name_words};
@@ -20,7 +19,7 @@ use crate::workflow::grade::roster::{RosterEntry, name_words};
 #[derive(Default)]
 pub struct Sorted {
     /// By their owners' ids, of which a group has several. The hand-ins hold no files yet.
-    pub works: SortedMap<Vec<String>, (HandIn, Vec<StudentItem>)>,
+    pub works: BTreeMap<Vec<String>, (HandIn, Vec<StudentItem>)>,
     /// On the items that are nobody's.
     pub notes: Vec<String>,
 }
@@ -76,7 +75,7 @@ impl Intake<'_> {
             let (top, is_folder) = &tops[place];
             let top = (top.as_str(), *is_folder);
             let Some((owner, name)) = owners.get(&top).zip(names.get(&top)) else { continue };
-            let (hand_in, own) = sorted.works.or_default(owner.ids.clone());
+            let (hand_in, own) = sorted.works.entry(owner.ids.clone()).or_default();
             if hand_in.layout.is_none() || hand_in.name.is_empty() && !name.name.is_empty() {
                 (hand_in.layout, hand_in.name) = (Some(name.layout), name.name.to_owned());
                 hand_in.ownership.clone_from(&owner.reason);
@@ -102,7 +101,7 @@ impl Intake<'_> {
     fn read_names<'n>(
         &self,
         tops: impl Iterator<Item = Top<'n>>,
-    ) -> SortedMap<Top<'n>, PlatformName<'n>> {
+    ) -> BTreeMap<Top<'n>, PlatformName<'n>> {
         let readings: Vec<_> = tops.map(|top| (top, self.readings(top.0, top.1))).collect();
         let layouts = readings.iter().map(|(_, all)| distinct(all.iter().map(|it| it.layout)));
         let counts = counted(layouts.flatten());
@@ -113,7 +112,7 @@ impl Intake<'_> {
                 let is_moodle = reading.layout == Layout::Moodle && !reading.id.is_empty();
                 Reverse((
                     is_moodle,
-                    counts.iter().find(|it| it.0 == reading.layout).map(|it| it.1),
+                    counts.get(&reading.layout),
                     entry.map(|entry| entry.is_called(reading.name)),
                 ))
             });
@@ -148,13 +147,10 @@ impl Intake<'_> {
             };
             Some((top, best.filter(|best| !is_plain(best)).or(plain)?))
         };
-        SortedMap::from_iter(best.into_iter().filter_map(read))
+        BTreeMap::from_iter(best.into_iter().filter_map(read))
     }
 
-    fn owners<'n>(
-        &self,
-        names: &SortedMap<Top<'n>, PlatformName<'n>>,
-    ) -> SortedMap<Top<'n>, Owner> {
+    fn owners<'n>(&self, names: &BTreeMap<Top<'n>, PlatformName<'n>>) -> BTreeMap<Top<'n>, Owner> {
         let of = |layout| names.values().filter(move |name| name.layout == layout);
         let clone_prefix = self.clone_prefix(&of(Layout::Folders).map(|name| name.id).collect());
         let title = self.assignment_title(&of(Layout::Blackboard).map(|name| name.id).collect());
@@ -196,7 +192,7 @@ impl Intake<'_> {
             }
             _ => one(name.id),
         };
-        SortedMap::from_iter(names.iter().map(|(top, name)| (*top, owner(name))))
+        BTreeMap::from_iter(names.iter().map(|(top, name)| (*top, owner(name))))
     }
 
     /// The team that `name` is named for, where it is no student's.
@@ -236,7 +232,7 @@ impl Intake<'_> {
         &self,
         names: impl Iterator<Item = &'n PlatformName<'n>>,
     ) -> HashMap<String, &RosterEntry> {
-        let mut sides = HashMap::<_, (SortedSet<_>, Vec<_>)>::new();
+        let mut sides = HashMap::<_, (BTreeSet<_>, Vec<_>)>::new();
         for name in names {
             sides.entry(name_words(name.name)).or_default().0.insert(name.id);
         }
@@ -251,12 +247,12 @@ impl Intake<'_> {
     }
 
     /// The `<assignment>-` of Git clones, if most folders have it and the roster has what follows.
-    fn clone_prefix<'n>(&self, folders: &SortedSet<&'n str>) -> &'n str {
-        let mut matches = SortedMap::<&str, usize>::new();
+    fn clone_prefix<'n>(&self, folders: &BTreeSet<&'n str>) -> &'n str {
+        let mut matches = BTreeMap::<&str, usize>::new();
         for folder in folders.iter().filter(|folder| !self.is_on_roster(folder)) {
             for (prefix, login) in folder.match_indices('-').map(|(at, _)| folder.split_at(at + 1))
             {
-                *matches.or_default(prefix) += usize::from(self.is_on_roster(login));
+                *matches.entry(prefix).or_default() += usize::from(self.is_on_roster(login));
             }
         }
         let best = matches.into_iter().rev().max_by_key(|&(_, count)| count);
@@ -268,7 +264,7 @@ impl Intake<'_> {
 
     /// The `<assignment>_` before Blackboard's user names, though both may hold a `_`: of the starts
     /// that all share, the one after which most are on the roster, and then the longest.
-    fn assignment_title<'n>(&self, ids: &SortedSet<&'n str>) -> &'n str {
+    fn assignment_title<'n>(&self, ids: &BTreeSet<&'n str>) -> &'n str {
         let first = ids.first().copied().unwrap_or_default();
         let starts = first.match_indices('_').map(|(at, _)| &first[..=at]);
         let shared =

@@ -11,7 +11,6 @@ use super::{Intake, STUDENT_LIMITS, ZIP_NESTING};
 use crate::support::archive::{self, Archive, Quota, UnpackError};
 use crate::support::error::Result;
 use crate::support::files::{read_start, stays_below};
-use crate::support::sort::Order;
 use crate::support::text::decode;
 
 /// In bytes, as file systems count.
@@ -114,7 +113,7 @@ impl Intake<'_> {
     ) -> Result<HandIn> {
         hand_in.order_uploads(items.iter().map(|item| item.date.as_str()));
         // Should the limits be reached, it is the earlier uploads that are refused.
-        items.order_by_key(|item| Reverse((hand_in.upload_of(&item.date), item.attachment)));
+        items.sort_by_cached_key(|item| Reverse((hand_in.upload_of(&item.date), item.attachment)));
         let is_receipt = |item: &StudentItem| item.name.is_empty() && !item.date.is_empty();
         let has_files = !items.iter().all(is_receipt);
         let mut fetched = Vec::new();
@@ -148,7 +147,7 @@ impl Intake<'_> {
                 Err(UnpackError::Machine(error)) => return Err(error),
             }
         }
-        hand_in.files.order_by(|a, b| (a.upload, &a.name).cmp(&(b.upload, &b.name)));
+        hand_in.files.sort_by(|a, b| (a.upload, &a.name).cmp(&(b.upload, &b.name)));
         for upload in hand_in.files.chunk_by(|a, b| a.upload == b.upload) {
             hand_in.faults.extend(self.unusable_names(upload));
         }

@@ -11,7 +11,7 @@ use super::names::stem;
 use super::platforms::without_copy_mark;
 use crate::support::error::Result;
 use crate::support::files::read_start;
-use crate::support::sort::{Order, distinct, grouped};
+use crate::support::groups::{distinct, grouped};
 use crate::support::text::decode;
 use crate::workflow::grade::dates::read_time;
 
@@ -43,7 +43,7 @@ impl HandIn {
             self.faults.push(FileNote { name: String::new(), upload: usize::MAX, text });
         }
         self.uploads = dates.into_iter().map(str::to_owned).collect::<Vec<_>>();
-        self.uploads.order_by_key(|date| read_time(date));
+        self.uploads.sort_by_cached_key(|date| read_time(date));
     }
 
     pub(super) fn upload_of(&self, date: &str) -> usize {
@@ -160,7 +160,7 @@ impl Intake<'_> {
             choices.clone().any(|choice| matches_choice(&file.original, choice.get_ref()))
         };
         for (name, mut uploads) in grouped(copies) {
-            uploads.order_by_key(|upload| (is_chosen(upload), upload.attachment));
+            uploads.sort_by_cached_key(|upload| (is_chosen(upload), upload.attachment));
             let Some(counts) = uploads.pop() else { continue };
             if !uploads.is_empty() && !is_chosen(&counts) {
                 let earlier = listed(uploads.iter().map(|upload| upload.name.as_str()));

@@ -9,13 +9,13 @@ mod tests;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+pub use names::name_words;
+use table::{LineError, Row};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Platform, UploadSheet};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
-pub use names::name_words;
-use table::{LineError, Row};
 
 const ID_HEADINGS: &[&str] = &[
     "githubusername",

@@ -3,15 +3,13 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::support::sort::Order;
-
 /// The words of a name without accents or letter case, the longest first.
 pub fn name_words(name: &str) -> Vec<String> {
     let plain: String =
         name.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
     let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let mut words: Vec<_> = words.map(str::to_owned).collect();
-    words.order_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+    words.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
     words
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::document::{Document, Line};
-use crate::support::sort::{Order, distinct};
+use crate::support::groups::distinct;
 
 /// The line at which each block starts, and then the one after the last block.
 pub type Bounds = Vec<usize>;
@@ -108,7 +108,7 @@ pub fn counted(document: &Document, header: usize, count: usize) -> Vec<Bounds> 
     if rest % count <= 1 && height > 1 && (width(header) == 1 || repeats()) {
         cuts.push(even(start, count, height));
     }
-    cuts.order_by_key(|bounds| bounds[count] < end);
+    cuts.sort_by_key(|bounds| bounds[count] < end);
     cuts
 }
 

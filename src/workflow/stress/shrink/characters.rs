@@ -1,12 +1,10 @@
 //! Simplifies the characters of an input's grids and strings.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::document::{Document, Edit, Span, rank};
 use super::subject::{Subject, Subjects};
-use crate::support::sort::Order;
-use crate::support::sorted::SortedMap;
 
 /// A character may become one of so many plainest of the input, or of its own kind.
 const PLAINEST: usize = 2;
@@ -16,7 +14,7 @@ pub fn simplified<'a>(document: &'a Document) -> Subjects<'a> {
     let places = places(document);
     let mut alphabet: Vec<u8> = places.iter().map(|(character, _)| character[0]).collect();
     alphabet.retain(u8::is_ascii);
-    alphabet.order_by_key(|&byte| rank(byte));
+    alphabet.sort_by_key(|&byte| rank(byte));
     Box::new(places.into_iter().map(move |(character, spans)| {
         let mut kind = match character[0] {
             b'0'..=b'9' => b'0'..=b'9',
@@ -79,16 +77,16 @@ fn places<'a>(document: &Document<'a>) -> Vec<(&'a [u8], Vec<Span>)> {
     let rows = document.lines.iter().filter(|line| line.shape() == (1, false));
     let widths: HashSet<_> = rows.map(|line| line.text().len()).collect();
     // Not `grouped`, which would sort every character of a large input.
-    let mut places: SortedMap<_, Vec<_>> = SortedMap::new();
+    let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for line in &document.lines {
         let is_row = line.words.len() == 1 && widths.contains(&line.text().len());
         for word in line.words.iter().filter(|word| is_row || word.value.is_none()) {
             for span in document.characters(word.span()) {
-                places.or_default(&document.bytes[span.clone()]).push(span);
+                places.entry(&document.bytes[span.clone()]).or_default().push(span);
             }
         }
     }
     let mut places = Vec::from_iter(places);
-    places.order_by_key(|(_, spans)| Reverse(spans.len()));
+    places.sort_by_key(|(_, spans)| Reverse(spans.len()));
     places
 }

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::support::sort::Order;
-
 /// A stretch of an input's bytes.
 pub type Span = Range<usize>;
 
@@ -106,7 +104,7 @@ impl<'a> Document<'a> {
     }
 
     pub fn edited(&self, mut edit: Edit) -> Vec<u8> {
-        edit.order_by_key(|(span, _)| (span.start, Reverse(span.end)));
+        edit.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
         let (mut result, mut copied) = (Vec::with_capacity(self.bytes.len()), 0);
         for (span, replacement) in edit {
             if span.start >= copied {

@@ -8,7 +8,7 @@ use super::document::{Document, Word};
 use super::graph::Graph;
 use super::list::{Cells, List, first_label, ranks};
 use super::subject::Subject;
-use crate::support::sort::{Order, distinct};
+use crate::support::groups::distinct;
 
 /// Of a line with more words, only the first is taken for a count.
 const HEADER_WORDS: usize = 5;
@@ -46,7 +46,7 @@ impl<'a> Header<'a> {
     /// Its lists from the largest down, then its graphs.
     pub fn subjects(&self) -> Vec<Subject<'a>> {
         let (document, mut lists) = (self.document, self.lists());
-        lists.order_by_key(|list| Reverse(list.weight(document)));
+        lists.sort_by_cached_key(|list| Reverse(list.weight(document)));
         let graphs = self.graphs().into_iter().flat_map(|graph| graph.subjects(document));
         lists.into_iter().map(|list| list.subject(document)).chain(graphs).collect::<Vec<_>>()
     }

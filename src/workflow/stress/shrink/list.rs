@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::blocks::Bounds;
 use super::document::{Document, Edit, Line, Span, Word};
 use super::subject::Subject;
-use crate::support::sort::distinct;
+use crate::support::groups::distinct;
 
 /// The words or the characters of one line.
 pub type Row = Vec<Span>;

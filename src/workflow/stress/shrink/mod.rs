@@ -19,9 +19,10 @@ mod tests;
 
 use std::collections::HashSet;
 
-use crate::support::digest::{Digest, Hasher};
 use document::{Document, is_simpler};
 use subject::{Step, Subjects};
+
+use crate::support::digest::{Digest, Hasher};
 
 /// Inputs to try, in order. They are made only as they are asked for.
 pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Vec<u8>> + Send);

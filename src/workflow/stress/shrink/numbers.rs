@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::document::{Document, Edit, Word};
 use super::list::ranks;
 use super::subject::{Subject, Subjects};
-use crate::support::sort::grouped;
+use crate::support::groups::grouped;
 
 /// Lines of at most so many words are records, whose columns each have a meaning of their own.
 const RECORD_WORDS: usize = 5;

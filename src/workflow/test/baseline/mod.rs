@@ -10,7 +10,6 @@ use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionRe
 use crate::report::saved::SavedReport;
 use crate::run::plan::Plan;
 use crate::support::error::{Error, Result};
-use crate::support::sort::Order;
 use crate::support::text::{display_path, natural_order};
 use crate::support::units::decimal;
 
@@ -242,7 +241,7 @@ pub(super) fn sort(changes: &mut [Change]) {
     fn key(change: &Change) -> (bool, ChangeKind, &str, &str) {
         (!change.worse, change.kind, &change.problem, &change.submission)
     }
-    changes.order_by(|one, other| {
+    changes.sort_by(|one, other| {
         let [ones, others] = [one, other].map(|change| change.case.as_deref().unwrap_or(""));
         key(one).cmp(&key(other)).then_with(|| natural_order(ones, others))
     });
@@ -273,9 +272,10 @@ impl Change {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use ChangeKind::*;
     use Verdict::*;
+
+    use super::*;
 
     #[test]
     fn only_a_failure_that_the_baseline_saw_is_no_worse() {

@@ -7,7 +7,6 @@ use crate::model::{
     Change, ChangeKind, Changes, Direction, ObjectiveChange, ObjectiveValue, SubmissionResult,
     TimeRatio, Total,
 };
-use crate::support::sort::Order;
 use crate::support::units::{decimal, display_ms, plural};
 
 impl Baseline {
@@ -56,7 +55,7 @@ pub fn total_of<'a>(changes: &'a mut Changes, result: &SubmissionResult) -> &'a 
 /// Adds up the shards' parts of each total, and lists what the totals say.
 pub fn gate(changes: &mut Changes) {
     let key = |total: &Total| (total.problem.clone(), total.submission.clone());
-    changes.totals.order_by_key(key);
+    changes.totals.sort_by_key(key);
     let parts = changes.totals.chunk_by(|one, other| key(one) == key(other));
     changes.totals = parts.map(add_up).collect::<Vec<_>>();
     for Total { problem, submission, objective, time } in &changes.totals {
@@ -155,9 +154,10 @@ fn of_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use ChangeKind::*;
     use Direction::*;
+
+    use super::*;
 
     #[test]
     fn a_total_fails_only_if_it_got_worse_by_more_than_is_allowed() {
