@@ -12,9 +12,9 @@ use crate::problem::discover::InputGlob;
 use crate::problem::overrides::{ComparisonChange, Overrides};
 use crate::problem::settings::{Inputs, Unanswered};
 use crate::problem::{ExitCodes, Protocol};
-use crate::support::pattern::Pattern;
+use crate::support::settings::values::{Amount, FileName};
+use crate::support::text::pattern::Pattern;
 use crate::support::units::{ByteSize, parse_duration};
-use crate::support::values::{Amount, FileName};
 use crate::workflow::session::{Author, Confinement, RunSettings};
 
 /// What overrides a problem's own settings.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::run::shard::Part;
 use crate::support::error::Result;
-use crate::support::glob::PathGlob;
+use crate::support::files::glob::PathGlob;
 use crate::support::units::parse_duration;
 use crate::workflow::test::Request;
 

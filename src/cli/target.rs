@@ -11,7 +11,7 @@ use crate::program::cache::Cache;
 use crate::program::submission::Submission;
 use crate::run::entry::Entry;
 use crate::support::error::{Error, Result};
-use crate::support::glob::PathGlob;
+use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
 use crate::workflow::session::Author;
 use crate::workflow::test::workspace;

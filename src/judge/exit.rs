@@ -5,7 +5,7 @@ use crate::model::{Limits, Verdict};
 use crate::problem::{Case, CaseCommand, ExitCodes};
 use crate::program::language::Language;
 use crate::sandbox::{Execution, Termination};
-use crate::support::command_line::is_builtin;
+use crate::support::command::is_builtin;
 use crate::support::text::visible;
 use crate::support::units::ByteSize;
 

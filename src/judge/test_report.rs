@@ -104,7 +104,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::support::damage::{Damage, damage, edit};
+    use crate::support::testing::damage::{Damage, damage, edit};
     use crate::support::testing::seeded;
 
     const REPORT: &str = "<?xml version='1.0'?>\n<testsuite>\n<testcase name='passes' time='0.5'/>\n\

@@ -6,7 +6,7 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::support::pattern::Pattern;
+use crate::support::text::pattern::Pattern;
 use crate::support::units::ByteSize;
 
 /// How much of an output counts.

@@ -7,7 +7,7 @@ use super::{Data, Problem};
 use crate::model::{CompareMode, Comparison};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
-use crate::support::pattern::{PatternError, compile};
+use crate::support::text::pattern::{PatternError, compile};
 use crate::support::text::{display_path, visible};
 
 pub struct Answer {

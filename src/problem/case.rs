@@ -11,7 +11,7 @@ use crate::program::submission::Suite;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 use crate::support::text::clean;
 use crate::support::units::ByteSize;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::program::language::template;
-use crate::support::command_line::CommandLine;
+use crate::support::command::CommandLine;
 use crate::support::groups::distinct;
 
 /// Stands for the words that start the program.

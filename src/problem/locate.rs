@@ -12,8 +12,8 @@ use crate::problem::settings::Settings;
 use crate::program::cache::Cache;
 use crate::program::submission::{Program, Solver, Submission};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::glob::PathGlob;
 use crate::support::files::name_of;
-use crate::support::glob::PathGlob;
 use crate::support::groups::distinct;
 use crate::support::text::{display_path, nearest, visible};
 

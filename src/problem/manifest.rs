@@ -14,8 +14,8 @@ use super::{
 };
 use crate::model::{CompareMode, Scoring};
 use crate::program::language::Language;
-use crate::support::command_line::CommandLine;
-use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
+use crate::support::command::CommandLine;
+use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
 

@@ -53,7 +53,7 @@ use crate::program::submission::{
     self, Assignment, Program, Project, Role, Rules, Submission, Suite, Supplied,
 };
 use crate::support::error::{Error, Result};
-use crate::support::glob::PathGlob;
+use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
 
 /// A problem, in whatever format it came. Once loaded it never changes: a step that would change

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::model::Direction;
-use crate::support::pattern::Pattern;
+use crate::support::text::pattern::Pattern;
 
 /// With it, cases need no answers, and a valid output is accepted whatever its value.
 #[derive(Clone, Debug, Deserialize)]

@@ -8,7 +8,7 @@ use super::{Check, Checker, ExitCodes, Problem, Protocol};
 use crate::model::{CompareMode, Comparison};
 use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
-use crate::support::pattern::Pattern;
+use crate::support::text::pattern::Pattern;
 use crate::support::text::{display_path, visible};
 use crate::support::units::ByteSize;
 

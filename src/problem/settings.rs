@@ -14,9 +14,10 @@ use crate::model::ProblemLimits;
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, Pattern};
 use crate::support::error::{Error, Result};
-use crate::support::toml_file::TomlFile;
+use crate::support::settings::toml_file::TomlFile;
+use crate::support::settings::values;
+use crate::support::settings::values::{Size, Time};
 use crate::support::units::ByteSize;
-use crate::support::values::{self, Size, Time};
 
 pub const FILE_NAME: &str = "ojudge.toml";
 

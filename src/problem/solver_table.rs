@@ -9,10 +9,10 @@ use toml::Value;
 
 use crate::program::language::template::fill;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::glob::PathGlob;
 use crate::support::files::{read_start, stem_of};
-use crate::support::glob::PathGlob;
+use crate::support::settings::values::Words;
 use crate::support::text::{decode, shell_words};
-use crate::support::values::Words;
 
 const PLACEHOLDERS: [&str; 4] = ["dir", "stem", "problem", "workspace"];
 

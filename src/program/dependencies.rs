@@ -19,7 +19,7 @@ use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{is_junk, read_start, simplified};
 use crate::support::groups::distinct;
-use crate::support::sync::Once;
+use crate::support::threads::once::Once;
 
 const LISTS: &str = "dependencies";
 

@@ -16,8 +16,8 @@ use crate::problem::settings::SettingsFile;
 use crate::problem::solver_table::{BuildCommand, Globs, RunCommand};
 use crate::problem::{CaseCommand, ExitCodes};
 use crate::program::language::{Language, Pattern};
-use crate::support::command_line::CommandLine;
-use crate::support::values::{Amount, Factor, FileName, Size, Time, Words};
+use crate::support::command::CommandLine;
+use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
 const UPDATE: &str = "OJUDGE_UPDATE_SCHEMAS";
 

@@ -19,7 +19,7 @@ use crate::program::build::Artifact;
 use crate::program::language::template;
 use crate::sandbox::{self, Execution, Input, Job};
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 

@@ -10,7 +10,7 @@ use crate::problem::{Case, Expectation, Problem};
 use crate::program::language::Languages;
 use crate::program::submission::{Program, Submission};
 use crate::support::error::{Error, Result};
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 
 #[derive(Clone)]
 pub struct Entry<'a> {

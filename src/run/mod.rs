@@ -37,7 +37,7 @@ use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
 use crate::sandbox::{Inputs, Sandbox};
 use crate::support::error::Result;
-use crate::support::sync::Once;
+use crate::support::threads::once::Once;
 use crate::support::threads::{Threads, cores};
 
 /// How far a plan has come. Events come from any thread.

@@ -18,7 +18,7 @@ use crate::problem::{Case, Expectation, Problem};
 use crate::program::build::NotBuilt;
 use crate::program::submission::Program;
 use crate::support::error::Result;
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 
 impl Runner {
     /// It fails only if a result cannot be stored.

@@ -17,8 +17,8 @@ use crate::program::build::{Artifact, Builder};
 use crate::sandbox::Reads;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
-use crate::support::stamp::Stamp;
-use crate::support::sync::Once;
+use crate::support::files::stamp::Stamp;
+use crate::support::threads::once::Once;
 use crate::support::units::tidy;
 
 pub struct Store {

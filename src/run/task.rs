@@ -13,9 +13,9 @@ use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::sandbox::Reads;
 use crate::support::error::Result;
-use crate::support::stamp::Stamp;
-use crate::support::sync::Once;
+use crate::support::files::stamp::Stamp;
 use crate::support::text::display_path;
+use crate::support::threads::once::Once;
 
 pub struct Task<'a> {
     pub entry: &'a Entry<'a>,

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::streams::input_file;
 use super::sys::buffer::Buffer;
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 use crate::support::units::ByteSize;
 
 /// Below this, a new copy for each run costs next to nothing.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 
 /// Of a run and all its processes, apart from the scratch folder and the files that it made itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::search::{self, MissingLine, WrongEnding};
 use crate::judge::diff::{Spot, diff_of_spots, is_space, trim_end, trim_start};
 use crate::model::{Comparison, Diff};
-use crate::support::pattern::Pattern;
+use crate::support::text::pattern::Pattern;
 use crate::support::text::{clip, fitting_end, visible};
 
 const COLUMNS: usize = 60;

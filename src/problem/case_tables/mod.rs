@@ -13,8 +13,8 @@ use super::discover::{self, Found, InputGlob, Search};
 use super::manifest::{self, CaseTable, Manifest, Text};
 use super::{Case, Channel, Data, ExitCodes, names_for};
 use crate::support::error::{Error, Result};
+use crate::support::settings::toml_file::error_at_key;
 use crate::support::text::{display_path, natural_order};
-use crate::support::toml_file::error_at_key;
 
 #[derive(Clone, Debug, Default)]
 pub struct CaseTables {

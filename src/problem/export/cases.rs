@@ -8,7 +8,7 @@ use toml::{Table, Value};
 
 use super::copy::copy_data;
 use crate::problem::{Case, Data, Expected, Given, Problem};
-use crate::support::command_line::CommandLine;
+use crate::support::command::CommandLine;
 use crate::support::error::{AtPath, Result};
 
 /// A longer standard error gets a file.

@@ -15,8 +15,8 @@ use crate::problem::settings::{self, Settings};
 use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::groups::distinct;
+use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::display_path;
-use crate::support::toml_file::TomlFile;
 use crate::support::units::tidy;
 
 const NO_CHECKER_HINT: &str = "Here your output is compared with one right answer. \

@@ -11,7 +11,7 @@ use crate::problem::{Problem, manifest};
 use crate::program::submission::{SourceFile, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::stays_below;
-use crate::support::toml_file::TomlFile;
+use crate::support::settings::toml_file::TomlFile;
 
 /// By a group's name: its `suite`.
 pub type SuiteKeys = BTreeMap<String, Table>;

@@ -19,7 +19,7 @@ use crate::problem::{Case, CaseCommand, CaseSettings, Check, Data, ExitCodes};
 use crate::program::submission::{Project, SourceFile, files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
-use crate::support::pattern::compile;
+use crate::support::text::pattern::compile;
 use crate::support::text::{display_path, first_few, short_message};
 use crate::support::units::ByteSize;
 

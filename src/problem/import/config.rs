@@ -12,9 +12,9 @@ use serde_json::Value;
 
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
+use crate::support::settings::values::{Amount, FileName};
 use crate::support::text::{decode, short_message, visible};
 use crate::support::units::{ByteSize, parse_duration};
-use crate::support::values::{Amount, FileName};
 
 pub const LARGEST_CONFIG: ByteSize = ByteSize::mib(16);
 

@@ -10,9 +10,9 @@ use crate::problem::{CaseSettings, Check, Checker, Protocol, at_most_one};
 use crate::program::language::Languages;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::pattern::Pattern;
+use crate::support::settings::toml_file::error_at_key;
+use crate::support::text::pattern::Pattern;
 use crate::support::text::{display_path, visible};
-use crate::support::toml_file::error_at_key;
 
 /// `path` is the manifest's.
 pub fn check(

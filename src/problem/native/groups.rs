@@ -8,8 +8,8 @@ use crate::problem::ledger::gen_command;
 use crate::problem::manifest::{CaseTable, GroupTable, Manifest};
 use crate::problem::{Case, names_for};
 use crate::support::error::{Error, Result};
+use crate::support::settings::toml_file::error_at_key;
 use crate::support::text::{display_path, visible};
-use crate::support::toml_file::error_at_key;
 use crate::support::units::tidy;
 
 /// The points of a problem that gives none to its groups.

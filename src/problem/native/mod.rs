@@ -21,8 +21,8 @@ use crate::program::language::{Language, Languages};
 use crate::program::submission::{Supplied, files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
+use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{display_path, visible};
-use crate::support::toml_file::TomlFile;
 
 /// Whether the caller needs the cases, or is about to write them.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use crate::problem::settings::{ADVICE_ON_LANGUAGES, check_languages, fill_worksp
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Rules, files_below};
 use crate::support::error::Result;
+use crate::support::settings::toml_file::{TomlFile, error_at_key};
 use crate::support::text::nearest;
-use crate::support::toml_file::{TomlFile, error_at_key};
 
 #[derive(Deserialize)]
 struct LanguageTables {

@@ -11,9 +11,9 @@ use crate::program::framework::Framework;
 use crate::program::submission::{SourceFile, Suite, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
+use crate::support::settings::toml_file::{TomlFile, error_at_key};
+use crate::support::settings::values::Words;
 use crate::support::text::{display_path, visible};
-use crate::support::toml_file::{TomlFile, error_at_key};
-use crate::support::values::Words;
 
 /// Their files go to every run, or to every student.
 const OPEN_FOLDERS: [&str; 2] = ["supplied", "starter"];

@@ -14,8 +14,8 @@ use crate::problem::{Problem, import, pitfalls};
 use crate::program::cache::Cache;
 use crate::program::submission::{Solver, Start};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::glob::PathGlob;
 use crate::support::files::simplified;
-use crate::support::glob::PathGlob;
 use crate::support::text::{display_path, visible};
 
 pub struct Loader<'a> {

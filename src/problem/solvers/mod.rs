@@ -20,8 +20,8 @@ use super::solver_table::SolverTable;
 use super::workspace::settings_file;
 use crate::program::cache::Cache;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::glob::PathGlob;
 use crate::support::files::{children, read_start};
-use crate::support::glob::PathGlob;
 use crate::support::text::{natural_order, visible};
 
 /// Which of a workspace's solvers are wanted.
@@ -167,8 +167,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::support::damage::{damage, damaged, edit, written};
     use crate::support::error::ErrorKind;
+    use crate::support::testing::damage::{damage, damaged, edit, written};
     use crate::support::testing::seeded;
 
     const TABLES: &str = "[[solvers]]\nfiles = '*/sol.py'\nproblem = '{dir}'\nunanswered = 'skip'\n\

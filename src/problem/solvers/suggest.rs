@@ -8,8 +8,8 @@ use crate::problem::import::is_packed;
 use crate::problem::settings::{self, Settings};
 use crate::problem::solver_table::named_problem;
 use crate::support::error::Error;
+use crate::support::files::glob::walk;
 use crate::support::files::{name_of, read_start, stem_of};
-use crate::support::glob::walk;
 use crate::support::text::{decode, display_path, first_few, visible};
 use crate::support::units::plural;
 

@@ -19,7 +19,7 @@ use crate::sandbox::Job;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::files::is_junk;
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 use crate::support::text::shell_words;
 
 /// In a cache entry: what the compiler said.

@@ -34,7 +34,7 @@ use crate::program::submission::{Program, Role, Source};
 use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
-use crate::support::sync::Once;
+use crate::support::threads::once::Once;
 
 const CACHE_KIND: &str = "builds";
 

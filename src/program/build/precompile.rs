@@ -13,7 +13,7 @@ use super::stage::{Staged, StagedFile};
 use super::{Builder, NotBuilt, Recipe};
 use crate::program::language::{Language, Precompile, code_only};
 use crate::program::submission::{Program, Source, SourceFile};
-use crate::support::values::Words;
+use crate::support::settings::values::Words;
 
 const CACHE_KIND: &str = "precompiled";
 

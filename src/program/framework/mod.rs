@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::program::language::{Pattern, template};
 use crate::support::error::{Error, Result};
-use crate::support::values::Words;
+use crate::support::settings::values::Words;
 
 /// ojudge's own folder in a suite's working folder.
 pub const OWN_FOLDER: &str = ".ojudge";

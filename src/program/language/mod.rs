@@ -23,7 +23,7 @@ pub use table::Languages;
 pub use toolset::Toolset;
 
 use crate::support::error::{Error, Result};
-use crate::support::values::{Factor, Time, Words};
+use crate::support::settings::values::{Factor, Time, Words};
 
 /// The id of the language of every `#!` script.
 pub const SCRIPT: &str = "script";

@@ -21,8 +21,8 @@ use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::groups::distinct;
-use crate::support::sync::Once;
 use crate::support::text::{display_path, visible_lines};
+use crate::support::threads::once::Once;
 
 /// What an installation holds beside its `bin`. Not all of a prefix is toolchain: it may be `~/.local`.
 const PREFIX_PARTS: [&str; 8] = [

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::toolchain::{Toolchain, Toolchains, Tools};
 use super::{Language, Languages, crates, template};
-use crate::support::values::Time;
+use crate::support::settings::values::Time;
 
 #[derive(Clone, Debug, Default)]
 pub struct Toolset {

@@ -12,8 +12,8 @@ use crate::program::language::toolchain::is_installed;
 use crate::program::language::{Language, Languages, SCRIPT};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
+use crate::support::settings::values::Words;
 use crate::support::text::{decode, display_path};
-use crate::support::values::Words;
 
 /// How ELF and Mach-O files start.
 const NATIVE_MARKS: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Source, own_files_below};
 use crate::program::language::Language;
 use crate::support::error::Result;
-use crate::support::values::Words;
+use crate::support::settings::values::Words;
 
 /// Archives and copies lose the scripts' run bits.
 const BUILD: &str = "chmod -R u+x . && ./build || exit; \

@@ -4,6 +4,7 @@ mod clip;
 mod decode;
 mod escape;
 mod order;
+pub mod pattern;
 mod suggest;
 
 pub use clip::*;

@@ -183,8 +183,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::support::damage::{damage, edit, written};
     use crate::support::error::ErrorKind;
+    use crate::support::testing::damage::{damage, edit, written};
     use crate::support::testing::seeded;
 
     const ADJUSTMENTS: &str = "late_penalty = '10%/day'\n[manual]\nstyle = 10\n\

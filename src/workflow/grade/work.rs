@@ -11,8 +11,8 @@ use crate::program::language::Languages;
 use crate::program::submission::{
     Assignment, Program, SourceFile, Submission, is_build_file, same_name,
 };
+use crate::support::files::stamp::Stamp;
 use crate::support::files::stem_of;
-use crate::support::stamp::Stamp;
 use crate::support::text::{display_path, first_few};
 
 pub struct Work {

@@ -20,7 +20,7 @@ use crate::run::plan::{CasePattern, Plan, problems_of};
 use crate::run::shard::{Basis, Part};
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
-use crate::support::glob::PathGlob;
+use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
 use crate::support::units::plural;
 use crate::workflow::test::against::{Against, Goal};

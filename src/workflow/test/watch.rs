@@ -21,7 +21,7 @@ use crate::run::plan::Plan;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::is_junk;
-use crate::support::stamp::Stamp;
+use crate::support::files::stamp::Stamp;
 
 /// An editor saves in several steps, so a run starts only after so long a silence.
 const SILENCE: Duration = Duration::from_millis(80);

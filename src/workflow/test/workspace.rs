@@ -10,7 +10,7 @@ use crate::problem::workspace::Workspace;
 use crate::program::cache::Cache;
 use crate::run::entry::Entry;
 use crate::support::error::Result;
-use crate::support::glob::PathGlob;
+use crate::support::files::glob::PathGlob;
 
 /// The workspace around the current folder, or else that folder.
 pub fn root() -> Result<PathBuf> {

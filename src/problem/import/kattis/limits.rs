@@ -10,8 +10,8 @@ use crate::problem::Timing;
 use crate::problem::import::config::{self, LARGEST_CONFIG, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
 use crate::support::error::Result;
+use crate::support::settings::values::Factor;
 use crate::support::units::ByteSize;
-use crate::support::values::Factor;
 
 /// What a judge must offer at least.
 const GUARANTEES: &str = "compilation_time compilation_memory validation_memory validation_output";

@@ -20,7 +20,7 @@ use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
 use crate::support::groups::distinct;
-use crate::support::toml_file::TomlFile;
+use crate::support::settings::toml_file::TomlFile;
 use crate::support::units::{ByteSize, LONGEST_DURATION};
 
 const INFO: &str = "info.toml";

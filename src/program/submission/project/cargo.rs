@@ -10,7 +10,7 @@ use crate::program::language::{Language, Languages, Toolset, crates};
 use crate::program::submission::scan::text_of;
 use crate::program::submission::{Assignment, Program, Source, SourceFile, data, same_name};
 use crate::support::files::stem_of;
-use crate::support::values::{Time, Words};
+use crate::support::settings::values::{Time, Words};
 
 /// A lock file may ask for versions that this machine lacks, where others would do.
 const BUILD: &str = r#"export CARGO_TARGET_DIR="$PWD/.cargo/target"

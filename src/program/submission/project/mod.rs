@@ -17,11 +17,11 @@ use super::{Assignment, Source, SourceFile, doubts, driver};
 use crate::model::{Doubt, DoubtKind};
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
-use crate::support::command_line::CommandLine;
+use crate::support::command::CommandLine;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of, read_start, stem_of};
+use crate::support::settings::values::{Time, Words};
 use crate::support::text::{display_path, first_few};
-use crate::support::values::{Time, Words};
 
 /// It names the empty folders that a build starts with.
 pub const FOLDERS_VARIABLE: &str = "OJUDGE_FOLDERS";

@@ -10,7 +10,7 @@ use crate::program::submission::scan::text_of;
 use crate::program::submission::{Assignment, Program, Source, SourceFile, driver};
 use crate::support::digest::Hasher;
 use crate::support::files::stem_of;
-use crate::support::values::Words;
+use crate::support::settings::values::Words;
 
 #[derive(Debug)]
 pub struct Suite {

@@ -18,8 +18,8 @@ pub use values::{Days, Deadline, Penalty, Points};
 use super::roster::table::heading;
 use crate::model::ManualMark;
 use crate::support::error::{Error, Result};
+use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{nearest, visible};
-use crate::support::toml_file::TomlFile;
 use crate::support::units::decimal;
 
 /// The columns of grades.csv and of a marks file, after which no manual mark may be named.

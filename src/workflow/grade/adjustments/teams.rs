@@ -7,8 +7,8 @@ use toml::Spanned;
 
 use super::Entries;
 use crate::support::error::Result;
+use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{first_few, visible};
-use crate::support::toml_file::TomlFile;
 use crate::workflow::grade::roster::table::heading;
 
 pub struct Team {

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{ADJUSTMENTS, GRADES, GradesFolder, STATE};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
+use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{display_path, first_few};
-use crate::support::toml_file::TomlFile;
 
 /// For each problem, the file last named for it.
 const NAMED: &str = "adjustments.json";

@@ -13,7 +13,7 @@ use crate::run::journal::Journal;
 use crate::run::shard::{Basis, Part};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
-use crate::support::toml_file::TomlFile;
+use crate::support::settings::toml_file::TomlFile;
 use crate::workflow::grade::roster::table::read_text;
 use crate::workflow::grade::{ADJUSTMENTS, MARKS};
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::digest::{Digest, Hasher};
+use crate::support::digest::{Digest, Hasher};
 
 /// It changes whenever one of some files is written or replaced, even under its old date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Value;
 
-use crate::support::values::Words;
+use super::settings::values::Words;
 
 const SHELL_MARKS: [char; 13] = [';', '&', '|', '<', '>', '$', '`', '*', '?', '(', '~', '#', '\n'];
 const SHELL_BUILTINS: &str = "! . : { } case cd command do done elif else esac eval exec exit export \

@@ -1,5 +1,8 @@
 //! Small file chores that several modules share.
 
+pub mod glob;
+pub mod stamp;
+
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::io::{self, Read, Write};

@@ -1,5 +1,8 @@
 //! What the unit tests of several modules share.
 
+#[cfg(test)]
+pub mod damage;
+
 use std::io::{self, Cursor, Read, Write};
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,5 +1,7 @@
 //! Does work on several threads, and gives the results in the order of the items.
 
+pub mod once;
+
 use parking_lot::Mutex;
 
 use super::error::{Error, Result};

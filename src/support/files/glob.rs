@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobMatcher};
 use walkdir::{DirEntry, WalkDir};
 
-use super::files::is_junk;
+use super::is_junk;
 
 #[derive(Clone, Debug)]
 pub struct PathGlob {
