@@ -4,26 +4,16 @@
 //! (`linux/`), or straight from this one (`direct`). Either way `monitor` waits for the run to end.
 
 mod as_bytes;
-mod cancel;
-mod caps;
-mod clock;
-mod direct;
-mod disk;
 mod environment;
-mod failure;
-mod idle;
-mod inputs;
 mod job;
 #[cfg(target_os = "linux")]
 mod linux;
-mod machine;
-mod monitor;
-mod reads;
+pub mod outcome;
+mod portable;
 mod scratch;
 mod streams;
+pub mod supervise;
 mod sys;
-mod tree;
-mod usage;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -31,17 +21,18 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cancel::Cancel;
-pub use failure::{FailureKind, RunFailure};
-pub use inputs::{Input, Inputs};
 pub use job::{Execution, Job, Termination, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
-use machine::OomKills;
-pub use machine::{shortage, ulimit_on_reserved_memory};
-pub use reads::{Found, Lookup, Reads};
+pub use outcome::failure::{FailureKind, RunFailure};
+use outcome::machine;
+use outcome::machine::OomKills;
+pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
+pub use outcome::reads::{Found, Lookup, Reads};
 use scratch::Scratch;
+pub use streams::inputs::{Input, Inputs};
 pub use streams::{Captured, input_file, output_file};
+use supervise::cancel::Cancel;
 
 use crate::model::Isolation;
 
@@ -211,7 +202,7 @@ impl WorkDir {
         }
         self.oom_kills.refresh();
         let execution = match &mut self.backend {
-            Backend::Direct(scratch) => direct::run(job, pipe, scratch, self.cancel.as_fd()),
+            Backend::Direct(scratch) => portable::run(job, pipe, scratch, self.cancel.as_fd()),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.run(job, pipe),
         }?;

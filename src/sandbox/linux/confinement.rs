@@ -15,11 +15,11 @@ use super::record;
 use super::root::{self, Root};
 use super::rules::Rules;
 use crate::model::Isolation;
-use crate::sandbox::caps::Cap;
 use crate::sandbox::scratch::Scratch;
+use crate::sandbox::supervise::caps::Cap;
+use crate::sandbox::supervise::tree::Membership;
 use crate::sandbox::sys::landlock::{self, Ruleset};
 use crate::sandbox::sys::linux::{self as sys, Spawned};
-use crate::sandbox::tree::Membership;
 use crate::sandbox::{Context, Job};
 
 const MAX_OPEN_FILES: u64 = 1024;

@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::sandbox::Job;
-use crate::sandbox::caps::caps_of;
+use crate::sandbox::supervise::caps::caps_of;
 use crate::sandbox::sys::linux::Launch;
 
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
 use crate::sandbox::Job;
-use crate::sandbox::clock::Clock;
+use crate::sandbox::supervise::clock::Clock;
 use crate::sandbox::sys::socket;
 
 /// Each is answered with a [`Reply`], which holds `()` unless said otherwise.

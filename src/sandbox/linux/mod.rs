@@ -32,7 +32,7 @@ use rustix::fs::{FileType, Mode};
 use serde::de::DeserializeOwned;
 pub use serve::serve_if_helper;
 
-use super::cancel::Cancel;
+use super::supervise::cancel::Cancel;
 use super::{Context, Downgrade, Execution, Job, Termination, View, input_file};
 use crate::model::Isolation;
 

@@ -10,7 +10,7 @@ use rustix::process::{
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use crate::sandbox::Context;
-use crate::sandbox::caps::Cap;
+use crate::sandbox::supervise::caps::Cap;
 use crate::sandbox::sys::linux as sys;
 
 pub const OLD_KERNEL: &str = "full isolation needs Linux 5.14 or later";

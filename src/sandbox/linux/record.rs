@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
 use super::filter::{ARCHITECTURE, Filter};
-use crate::sandbox::reads::{Found, Lookup, Reads};
+use crate::sandbox::outcome::reads::{Found, Lookup, Reads};
 use crate::sandbox::sys::{self, notify};
 
 /// A run that names more paths is taken to depend on everything.

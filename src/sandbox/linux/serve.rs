@@ -17,10 +17,10 @@ use super::messages::{Channel, Request};
 use super::record::record;
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
-use crate::sandbox::monitor::Monitor;
 use crate::sandbox::scratch::Scratch;
+use crate::sandbox::supervise::monitor::Monitor;
+use crate::sandbox::supervise::tree::ProcessTree;
 use crate::sandbox::sys::linux::{self as sys, Spawned};
-use crate::sandbox::tree::ProcessTree;
 use crate::sandbox::{Execution, Job, Reads, Termination};
 
 pub fn serve_if_helper() -> Option<ExitCode> {

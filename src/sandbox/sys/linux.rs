@@ -12,8 +12,8 @@ use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::landlock::{READ_FILE, READ_FOLDER, Ruleset};
 use super::{checked, keyed};
-use crate::sandbox::caps::Cap;
 use crate::sandbox::environment::Environment;
+use crate::sandbox::supervise::caps::Cap;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
 pub const OWN_PID: u32 = 0x7fff_0e1d;

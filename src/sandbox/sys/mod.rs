@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::caps::Cap;
+use super::supervise::caps::Cap;
 use crate::support::units::ByteSize;
 
 cfg_select! {

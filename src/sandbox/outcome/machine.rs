@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use regex::Regex;
 use rustix::process::{Resource, getrlimit};
 
-use super::{Execution, Termination};
 use crate::model::Limits;
+use crate::sandbox::{Execution, Termination};
 use crate::support::units::ByteSize;
 
 /// Reading the kernel's count before every run would slow tiny ones down.

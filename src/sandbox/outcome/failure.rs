@@ -2,8 +2,8 @@
 
 use std::{fmt, io};
 
-use super::{Execution, Termination};
 use crate::model::Limits;
+use crate::sandbox::{Execution, Termination};
 use crate::support::units::{ByteSize, display_duration};
 
 pub struct RunFailure {

@@ -3,6 +3,8 @@
 //! Untrusted programs fill it, so no link is followed and no mode or depth is trusted.
 //! Nothing here races with a program: it changes things only while none runs.
 
+pub mod disk;
+
 use std::ffi::{CString, OsStr};
 use std::fs::File;
 use std::io::{self, Read};

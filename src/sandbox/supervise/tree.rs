@@ -7,8 +7,9 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
 use super::clock::Clock;
-use super::sys::{self, Waited};
 use super::usage;
+use crate::sandbox::sys;
+use crate::sandbox::sys::Waited;
 use crate::support::units::ByteSize;
 
 /// How long killed processes get to disappear, before that counts as the judge's failure.

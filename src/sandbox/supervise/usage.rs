@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::sys;
+use crate::sandbox::sys;
 use crate::support::units::ByteSize;
 
 /// How far a time that `/proc` gives in whole ticks may fall short.

@@ -6,9 +6,9 @@
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 
-use super::job::MAX_FILES;
-use super::scratch::Scratch;
-use super::{Captured, Job, Termination};
+use super::Scratch;
+use crate::sandbox::job::MAX_FILES;
+use crate::sandbox::{Captured, Job, Termination};
 use crate::support::units::ByteSize;
 
 /// A disk that cannot take this much is full.

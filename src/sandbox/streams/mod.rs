@@ -1,5 +1,7 @@
 //! A program's standard streams: nameless files for input and output, a bounded copy of errors.
 
+pub mod inputs;
+
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 

@@ -8,10 +8,10 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Resource};
 
-use super::caps::{Cap, caps_of};
-use super::monitor::Monitor;
 use super::scratch::Scratch;
-use super::tree::{Membership, ProcessTree};
+use super::supervise::caps::{Cap, caps_of};
+use super::supervise::monitor::Monitor;
+use super::supervise::tree::{Membership, ProcessTree};
 use super::{Execution, Job, Termination, sys};
 
 pub fn run(

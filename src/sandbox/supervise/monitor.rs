@@ -11,11 +11,12 @@ use rustix::io::Errno;
 
 use super::clock::Clock;
 use super::idle::Idleness;
-use super::scratch::Scratch;
 use super::tree::ProcessTree;
-use super::usage::{self, Usage};
-use super::{Captured, Execution, Job, Termination, disk, sys};
+use super::usage;
+use super::usage::Usage;
 use crate::model::Measurements;
+use crate::sandbox::scratch::{Scratch, disk};
+use crate::sandbox::{Captured, Execution, Job, Termination, sys};
 use crate::support::units::ByteSize;
 
 /// A run shorter than this is never sampled.

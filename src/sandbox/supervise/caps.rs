@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::Job;
+use crate::sandbox::Job;
 use crate::support::units::ByteSize;
 
 #[derive(Clone, Copy)]

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::streams::input_file;
-use super::sys::buffer::Buffer;
+use super::input_file;
+use crate::sandbox::sys::buffer::Buffer;
 use crate::support::files::stamp::Stamp;
 use crate::support::units::ByteSize;
 
