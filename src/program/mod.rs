@@ -3,9 +3,6 @@
 pub mod access;
 pub mod build;
 pub mod cache;
-pub mod cache_size;
-pub mod dependencies;
 pub mod framework;
 pub mod language;
 pub mod submission;
-mod variables;

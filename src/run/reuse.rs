@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::program::build::Artifact;
-use crate::program::dependencies::Dependencies;
+use crate::program::cache::dependencies::Dependencies;
 use crate::sandbox::Reads;
 use crate::support::digest::{Digest, Hasher};
 

@@ -24,10 +24,10 @@ use artifact::rename;
 pub use project::missing_tool;
 use recipe::Recipe;
 
+use super::cache::dependencies::Dependencies;
 use crate::model::{BuildInfo, DoubtKind, Verdict};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
-use crate::program::dependencies::Dependencies;
 use crate::program::language::toolchain::Toolchains;
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Program, Role, Source};

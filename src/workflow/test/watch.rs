@@ -14,7 +14,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 use crate::model::Report;
 use crate::problem::locate::ProblemSet;
 use crate::problem::workspace::settings_file;
-use crate::program::dependencies::Dependencies;
+use crate::program::cache::dependencies::Dependencies;
 use crate::program::language::Languages;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;

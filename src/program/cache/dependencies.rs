@@ -13,8 +13,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
+use super::variables::Variables;
 use crate::program::cache::Cache;
-use crate::program::variables::Variables;
 use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{is_junk, read_start, simplified};

@@ -21,7 +21,7 @@ const SHELL_VARIABLES: [&str; 4] = ["_", "PWD", "OLDPWD", "SHLVL"];
 pub struct Variables(BTreeMap<String, String>);
 
 impl Variables {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         let all =
             std::env::vars_os().filter(|(name, _)| SHELL_VARIABLES.iter().all(|own| name != own));
         Self(BTreeMap::from_iter(
@@ -31,7 +31,7 @@ impl Variables {
 
     /// With the workspace's own path if that occurs too, since such a program reads this checkout's
     /// files from wherever it is run.
-    pub(super) fn named_in(&self, text: &[u8], root: &Path) -> Vec<String> {
+    pub fn named_in(&self, text: &[u8], root: &Path) -> Vec<String> {
         let names = self.0.keys().map(String::as_str).chain(root.to_str());
         names
             .filter(|name| memmem::find(text, name.as_bytes()).is_some())
@@ -40,7 +40,7 @@ impl Variables {
     }
 
     /// Of the values of the tools' variables, and of the `named` ones.
-    pub(super) fn digest(&self, named: impl IntoIterator<Item = String>, root: &Path) -> Digest {
+    pub fn digest(&self, named: impl IntoIterator<Item = String>, root: &Path) -> Digest {
         let is_tools = |name: &&String| {
             let fits =
                 |it: &str| it.strip_suffix('*').map_or(*name == it, |it| name.starts_with(it));

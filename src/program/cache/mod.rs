@@ -1,6 +1,10 @@
 //! The content-addressed cache. An entry appears whole or not at all, by a rename, so any number
 //! of graders can share it, and any of it can be deleted.
 
+pub mod dependencies;
+pub mod size;
+pub mod variables;
+
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
@@ -11,9 +15,9 @@ use std::{env, path};
 use etcetera::BaseStrategy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use size::{DRAFT_PREFIX, Lease, size_limit, touch};
 use tempfile::TempDir;
 
-use super::cache_size::{DRAFT_PREFIX, Lease, size_limit, touch};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
