@@ -8,9 +8,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::{Isolation, Report, SubmissionResult, Verdict};
-use crate::problem::native::Cases;
-use crate::problem::overrides::Overrides;
-use crate::problem::{Problem, locate};
+use crate::problem::Problem;
+use crate::problem::load::native::Cases;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::workspace::locate;
 use crate::program::cache::Cache;
 use crate::program::language::Languages;
 use crate::program::submission::Submission;

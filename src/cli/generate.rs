@@ -6,7 +6,7 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::Console;
 use super::session;
-use crate::problem::native::Cases;
+use crate::problem::load::native::Cases;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 use crate::support::units::plural;

@@ -7,7 +7,7 @@ use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
 use super::session;
 use crate::model::{Layout, Report};
-use crate::problem::native::Cases;
+use crate::problem::load::native::Cases;
 use crate::report::class_summary;
 use crate::run::shard::Part;
 use crate::support::error::{AtPath, Error, Result};

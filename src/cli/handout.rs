@@ -7,7 +7,7 @@ use super::options::{JudgeOptions, RunOptions};
 use super::output::Console;
 use super::session;
 use crate::problem::export::handout::{self, Handout};
-use crate::problem::native::Cases;
+use crate::problem::load::native::Cases;
 use crate::support::error::Result;
 use crate::support::text::{display_path, shell_words, visible};
 use crate::support::units::{display_duration, plural};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::output::Console;
-use crate::problem::{bundled, scaffold};
+use crate::problem::workspace::{bundled, scaffold};
 use crate::support::error::Result;
 use crate::support::text::{display_path, shell_words};
 

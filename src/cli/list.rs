@@ -2,11 +2,10 @@
 
 use super::exit::Exit;
 use super::output::Console;
-use crate::problem::bundled;
-use crate::problem::locate::{Location, current_folder};
-use crate::problem::native::Cases;
-use crate::problem::settings::Settings;
-use crate::problem::workspace::{Workspace, settings_file};
+use crate::problem::load::native::Cases;
+use crate::problem::workspace::locate::{Location, current_folder};
+use crate::problem::workspace::settings::Settings;
+use crate::problem::workspace::{Workspace, bundled, settings_file};
 use crate::program::cache::Cache;
 use crate::report::listing;
 use crate::support::error::Result;

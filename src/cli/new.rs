@@ -2,9 +2,8 @@
 
 use super::exit::Exit;
 use super::output::Console;
-use crate::problem::locate::current_folder;
-use crate::problem::scaffold;
-use crate::problem::workspace::Workspace;
+use crate::problem::workspace::locate::current_folder;
+use crate::problem::workspace::{Workspace, scaffold};
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 

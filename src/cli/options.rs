@@ -8,9 +8,9 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ValueEnum};
 
 use crate::model::CompareMode;
-use crate::problem::discover::InputGlob;
-use crate::problem::overrides::{ComparisonChange, Overrides};
-use crate::problem::settings::{Inputs, Unanswered};
+use crate::problem::load::discover::InputGlob;
+use crate::problem::load::overrides::{ComparisonChange, Overrides};
+use crate::problem::workspace::settings::{Inputs, Unanswered};
 use crate::problem::{ExitCodes, Protocol};
 use crate::support::settings::values::{Amount, FileName};
 use crate::support::text::pattern::Pattern;

@@ -10,7 +10,7 @@ use super::output::{Console, ReportOptions};
 use super::session;
 use super::shrink::ShrinkOptions;
 use crate::problem::Problem;
-use crate::problem::native::Cases;
+use crate::problem::load::native::Cases;
 use crate::program::submission::Submission;
 use crate::report;
 use crate::support::error::{AtPath, Error, Result};

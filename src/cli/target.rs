@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::problem::locate::{self, ProblemSet};
-use crate::problem::native::Cases;
-use crate::problem::overrides::Overrides;
-use crate::problem::{Problem, solvers};
+use crate::problem::Problem;
+use crate::problem::load::native::Cases;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::workspace::locate::ProblemSet;
+use crate::problem::workspace::{locate, solvers};
 use crate::program::cache::Cache;
 use crate::program::submission::Submission;
 use crate::run::entry::Entry;

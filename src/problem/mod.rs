@@ -1,34 +1,11 @@
 //! Problems: finding them, and loading their settings and cases. Runs nothing.
 
-mod answer;
-pub mod bundled;
-mod case;
-mod case_settings;
-mod case_tables;
-mod checking;
-pub mod command;
-mod data_folder;
-pub mod discover;
-mod example;
-mod exit_codes;
+pub mod case;
 pub mod export;
 mod fingerprint;
-pub mod generation;
 mod import;
-pub mod ledger;
-pub mod locate;
-pub mod manifest;
-pub mod native;
-mod numbered;
-mod objective;
-pub mod overrides;
-mod pitfalls;
-mod programs;
-pub mod scaffold;
-pub mod settings;
-pub mod solver_table;
-pub mod solvers;
-mod unanswered;
+pub mod load;
+pub mod parts;
 pub mod workspace;
 
 use std::collections::BTreeMap;
@@ -36,16 +13,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use answer::Answer;
+pub use case::answer::Answer;
+pub use case::command::CaseCommand;
+pub use case::data_folder::files_of;
+pub use case::exit_codes::ExitCodes;
+pub use case::settings::{CaseSettings, ValidatorArgs, names_for};
+pub use case::tables::{AnswerPaths, CaseTables};
 pub use case::{Case, Channel, Data, Expected, Given, Test};
-pub use case_settings::{CaseSettings, ValidatorArgs, names_for};
-pub use case_tables::{AnswerPaths, CaseTables};
-pub use checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
-pub use command::CaseCommand;
-pub use data_folder::files_of;
-pub use example::{Example, Expectation};
-pub use exit_codes::ExitCodes;
-pub use objective::Objective;
+use load::numbered;
+pub use parts::checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
+pub use parts::example::{Example, Expectation};
+use parts::generation;
+pub use parts::objective::Objective;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;

@@ -10,10 +10,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::model::{FORMAT_VERSION, ObjectiveValue, Report};
-use crate::problem::discover::InputGlob;
-use crate::problem::manifest::{ArgsByValidator, Manifest, Text, TimeLimit};
-use crate::problem::settings::SettingsFile;
-use crate::problem::solver_table::{BuildCommand, Globs, RunCommand};
+use crate::problem::load::discover::InputGlob;
+use crate::problem::load::manifest::{ArgsByValidator, Manifest, Text, TimeLimit};
+use crate::problem::workspace::settings::SettingsFile;
+use crate::problem::workspace::solvers::table::{BuildCommand, Globs, RunCommand};
 use crate::problem::{CaseCommand, ExitCodes};
 use crate::program::language::{Language, Pattern};
 use crate::support::command::CommandLine;

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::Worker;
 use super::worker::sandbox_failed;
 use crate::model::Limits;
-use crate::problem::command::{before_input, takes_input, with_input};
+use crate::problem::case::command::{before_input, takes_input, with_input};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::sandbox::Job;

@@ -9,8 +9,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::problem::ledger::{Entries, Ledger};
-use crate::problem::manifest::Text;
+use crate::problem::load::manifest::Text;
+use crate::problem::workspace::ledger::{Entries, Ledger};
 use crate::problem::{AnswerPaths, Case, Data, GeneratedCase, Problem, files_of};
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::support::digest::Digest;

@@ -10,7 +10,7 @@ use std::time::Duration;
 use sha2::{Digest as _, Sha256};
 
 use crate::model::{ProblemLimits, Verdict};
-use crate::problem::generation::{Generation, PlannedCase, PlannedFile};
+use crate::problem::parts::generation::{Generation, PlannedCase, PlannedFile};
 use crate::problem::{Case, Data, Problem};
 use crate::program::cache::Draft;
 use crate::program::submission::{self, Role};

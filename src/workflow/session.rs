@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{missing_cases, suites, timing};
 use crate::model::Isolation;
-use crate::problem::locate::ProblemSet;
+use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::{Check, Problem};
 use crate::program::access::Access;
 use crate::program::cache::Cache;

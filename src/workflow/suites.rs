@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::judge::test_report::Reported;
 use crate::model::Verdict;
-use crate::problem::native::with_tests;
+use crate::problem::load::native::with_tests;
 use crate::problem::{Problem, ProblemSuite};
 use crate::program::build::{NotBuilt, missing_tool};
 use crate::program::submission::{Program, SourceFile, Suite};

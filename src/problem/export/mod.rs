@@ -14,10 +14,11 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use self::copy::copy;
-use super::native::{self, Cases};
+use super::load::native;
+use super::load::native::Cases;
 use super::workspace::Workspace;
+use super::workspace::settings::Settings;
 use super::{Expectation, Problem};
-use crate::problem::settings::Settings;
 use crate::program::language::Languages;
 use crate::program::submission::{self, Assignment, Program, Submission, own_files_below};
 use crate::support::error::{AtPath, Error, Result};
@@ -30,7 +31,7 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
         [workspace.problem_folder(problem.id()), workspace.case_folder(problem.id())]
     };
     for problem in problems {
-        if problem.folder.join(super::manifest::FILE_NAME).exists() {
+        if problem.folder.join(super::load::manifest::FILE_NAME).exists() {
             return Err(Error::file(&problem.folder, "is in ojudge's own format already")
                 .fix("copy it into the workspace's problems/"));
         }
@@ -98,7 +99,7 @@ fn write_one(problem: &Problem, folder: &Path, cases: &Path, languages: &Languag
             expected.insert(format!("{kind}/{}", name_of(&copied)), example.expected);
         }
     }
-    let path = folder.join(super::manifest::FILE_NAME);
+    let path = folder.join(super::load::manifest::FILE_NAME);
     let text = manifest::text(problem, &expected, keys, suites::write(problem, folder)?)
         .map_err(|cause| Error::file(&path, cause))?;
     fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)).at(path)

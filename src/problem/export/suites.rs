@@ -7,7 +7,8 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::copy::copy;
-use crate::problem::{Problem, manifest};
+use crate::problem::Problem;
+use crate::problem::load::manifest;
 use crate::program::submission::{SourceFile, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::stays_below;

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::config::{LARGEST_CONFIG, OtherKeys, Scalar, quoted, read_text};
 use super::draft::{Draft, FULL_POINTS};
 use crate::model::{CompareMode, Comparison, Scoring};
-use crate::problem::command::case_commands;
+use crate::problem::case::command::case_commands;
 use crate::problem::{Case, CaseCommand, CaseSettings, Check, Data, ExitCodes};
 use crate::program::submission::{Project, SourceFile, files_below};
 use crate::support::error::{Error, Result};

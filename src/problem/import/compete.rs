@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::config::{self, OtherKeys, Scalar};
 use super::draft::{Draft, FULL_POINTS};
 use crate::model::{CompareMode, Comparison, Scoring};
-use crate::problem::discover::find_cases;
+use crate::problem::load::discover::find_cases;
 use crate::problem::{Case, CaseSettings, Check, Data};
 use crate::support::error::{Error, Result};
 use crate::support::files::read_start;

@@ -7,8 +7,8 @@ use super::{
     Content, Format, Member, autograding, compete, fps, hydro, kattis, library_checker, luogu,
     polygon,
 };
-use crate::problem::discover::find_cases;
-use crate::problem::{manifest, numbered};
+use crate::problem::load::discover::find_cases;
+use crate::problem::load::{manifest, numbered};
 use crate::program::cache::Cache;
 use crate::support::archive::{self, ArchiveLimits};
 use crate::support::digest::Digest;

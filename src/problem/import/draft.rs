@@ -8,8 +8,8 @@ use walkdir::WalkDir;
 
 use super::config::{OtherKeys, quoted};
 use crate::model::{Comparison, Group, ProblemInfo, Scoring};
-use crate::problem::discover::{CaseFiles, Found, Search, search};
-use crate::problem::settings::Settings;
+use crate::problem::load::discover::{CaseFiles, Found, Search, search};
+use crate::problem::workspace::settings::Settings;
 use crate::problem::{
     Case, CaseSettings, Check, Checker, Example, Expectation, Problem, Protocol, ScoreUnit, Timing,
     ValidatorProtocol,

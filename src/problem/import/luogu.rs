@@ -11,7 +11,7 @@ use super::config::{self, OtherKeys, Scalar, quoted};
 use super::draft::{Draft, FULL_POINTS};
 use super::hydro::config_file;
 use crate::model::Scoring;
-use crate::problem::discover::CaseFiles;
+use crate::problem::load::discover::CaseFiles;
 use crate::problem::{Case, CaseSettings, Check, Protocol, ScoreUnit};
 use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};

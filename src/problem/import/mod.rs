@@ -25,8 +25,9 @@ pub use contents::{contents, is_packed, package_around};
 
 use self::draft::Draft;
 use super::Problem;
-use super::native::{self, Cases};
-use crate::problem::settings::Settings;
+use super::load::native;
+use super::load::native::Cases;
+use super::workspace::settings::Settings;
 use crate::program::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::text::{clip, display_path, shell_words};

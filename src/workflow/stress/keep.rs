@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{CASE_NAME, Failure};
 use crate::problem::Problem;
-use crate::problem::ledger::gen_command;
+use crate::problem::workspace::ledger::gen_command;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::check_writable;

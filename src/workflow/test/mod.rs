@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use crate::model::{ProblemInfo, Report, Shard, Verdict};
 use crate::problem::Problem;
-use crate::problem::locate::ProblemSet;
-use crate::problem::solvers::is_chosen;
+use crate::problem::workspace::locate::ProblemSet;
+use crate::problem::workspace::solvers::is_chosen;
 use crate::program::submission::Program;
 use crate::run::entry::Entry;
 use crate::run::plan::{CasePattern, Plan, problems_of};

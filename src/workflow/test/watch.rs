@@ -12,7 +12,7 @@ use std::time::Duration;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::model::Report;
-use crate::problem::locate::ProblemSet;
+use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings_file;
 use crate::program::cache::dependencies::Dependencies;
 use crate::program::language::Languages;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::problem::locate::{self, Listed, ProblemSet, current_folder};
-use crate::problem::native::Cases;
-use crate::problem::overrides::Overrides;
-use crate::problem::solvers::{self, Choice};
-use crate::problem::workspace::Workspace;
+use crate::problem::load::native::Cases;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::workspace::locate::{Listed, ProblemSet, current_folder};
+use crate::problem::workspace::solvers::Choice;
+use crate::problem::workspace::{Workspace, locate, solvers};
 use crate::program::cache::Cache;
 use crate::run::entry::Entry;
 use crate::support::error::Result;

@@ -2,7 +2,7 @@
 
 use super::Checked;
 use crate::model::{Status, Verdict};
-use crate::problem::ledger::gen_command;
+use crate::problem::workspace::ledger::gen_command;
 use crate::problem::{Check, Data, Problem};
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;

@@ -9,9 +9,9 @@ use serde::Deserialize;
 
 use super::limits;
 use crate::model::Scoring;
-use crate::problem::discover::CaseFiles;
 use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
+use crate::problem::load::discover::CaseFiles;
 use crate::problem::{Case, CaseSettings, Data};
 use crate::support::error::{Error, Result};
 

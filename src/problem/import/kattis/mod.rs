@@ -14,8 +14,8 @@ use serde_json::Value;
 
 use super::config::{self, List, OtherKeys, Scalar, quoted};
 use super::draft::Draft;
-use crate::problem::discover::is_compiled;
-use crate::problem::programs::is_document;
+use crate::problem::load::discover::is_compiled;
+use crate::problem::load::programs::is_document;
 use crate::problem::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 use crate::program::submission::files_below;
 use crate::support::error::{Error, Result};

@@ -12,7 +12,7 @@ use self::sources::Sources;
 use super::config::{LARGEST_CONFIG, OtherKeys, quoted, read_text};
 use super::draft::Draft;
 use crate::model::{Scoring, Verdict};
-use crate::problem::generation::{Generation, PlannedCase, PlannedFile};
+use crate::problem::parts::generation::{Generation, PlannedCase, PlannedFile};
 use crate::problem::{Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit};
 use crate::program::cache::Cache;
 use crate::program::language::Languages;

@@ -15,7 +15,7 @@ use crate::judge::{repeat, score};
 use crate::model::{
     CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, TimeRatio, Verdict,
 };
-use crate::problem::locate::ProblemSet;
+use crate::problem::workspace::locate::ProblemSet;
 use crate::run::entry::Entry;
 use crate::run::plan::Plan;
 use crate::run::turns::Turns;

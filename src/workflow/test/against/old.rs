@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::problem::locate::{ProblemSet, current_folder};
 use crate::problem::workspace::Workspace;
+use crate::problem::workspace::locate::{ProblemSet, current_folder};
 use crate::program::submission::{Program, Solver, Start, Submission};
 use crate::run::entry::Entry;
 use crate::run::shard::Basis;

@@ -1,0 +1,224 @@
+//! A case: what to run, and what to expect of the run.
+
+pub mod answer;
+pub mod command;
+pub mod data_folder;
+pub mod exit_codes;
+pub mod settings;
+pub mod tables;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{CaseCommand, ExitCodes};
+use crate::model::Verdict;
+use crate::program::submission::Suite;
+use crate::support::digest::Digest;
+use crate::support::error::{AtPath, Result};
+use crate::support::files::read_at_most;
+use crate::support::files::stamp::Stamp;
+use crate::support::text::clean;
+use crate::support::units::ByteSize;
+
+static EMPTY: Data = Data::NOTHING;
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    /// An index into the problem's groups.
+    pub group: usize,
+    /// Students may see it.
+    pub public: bool,
+    pub given: Given,
+    pub expected: Expected,
+    /// Shown when it fails, even if it is secret.
+    pub hint: Option<String>,
+    /// It is a framework's test, and is given and expects nothing else.
+    pub test: Option<Test>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// As its framework knows it.
+    pub id: String,
+    pub suite: Arc<Suite>,
+}
+
+/// What the program is started with.
+#[derive(Clone, Debug, Default)]
+pub struct Given {
+    pub input: Option<Data>,
+    /// The program finds its input in this file, not on standard input.
+    pub input_file: Option<String>,
+    pub args: Vec<String>,
+    /// Runs in place of the program.
+    pub command: Option<CaseCommand>,
+    /// Put into its working folder, under these names. A name that ends in `/` is an empty folder.
+    pub files: Vec<(String, Data)>,
+}
+
+/// What the program must leave behind. An output that is absent is not checked.
+#[derive(Clone, Debug, Default)]
+pub struct Expected {
+    /// `None` is 0.
+    pub exit_code: Option<ExitCodes>,
+    pub output: Option<Data>,
+    /// The program writes its output to this file, not to standard output.
+    pub output_file: Option<String>,
+    pub stderr: Option<Data>,
+    /// In its working folder, under these names.
+    pub files: Vec<(String, Data)>,
+    /// Its answer is not known, so its output is shown.
+    pub is_unanswered: bool,
+}
+
+/// Where a program's output goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel<'a> {
+    Stdout,
+    Stderr,
+    File(&'a str),
+}
+
+impl<'a> Channel<'a> {
+    /// What a diff calls it. Standard output goes without saying.
+    pub fn label(self) -> Option<&'a str> {
+        match self {
+            Self::Stdout => None,
+            Self::Stderr => Some("standard error"),
+            Self::File(name) => Some(name),
+        }
+    }
+}
+
+/// An input or an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Data {
+    File(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+impl Case {
+    pub fn stamp(&self) -> Stamp {
+        let tests = self.test.iter().flat_map(|it| &it.suite.tests).map(|it| &*it.path);
+        Stamp::of(self.data().filter_map(|(_, data)| data.file()).chain(tests))
+    }
+
+    /// Empty unless it is a framework's test.
+    pub fn test_id(&self) -> &str {
+        self.test.as_ref().map_or("", |test| &test.id)
+    }
+
+    pub fn shares_suite(&self, other: &Self) -> bool {
+        self.test.is_some() && other.test.is_some() && self.group == other.group
+    }
+
+    /// A secret case of the first group, on the standard streams.
+    pub fn new(name: String, input: Option<Data>, output: Option<Data>) -> Self {
+        let given = Given { input, ..Given::default() };
+        let expected = Expected { output, ..Expected::default() };
+        Self { name, group: 0, public: false, given, expected, hint: None, test: None }
+    }
+
+    pub fn of_files(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
+        Self::new(name, Some(Data::File(input)), answer.map(Data::File))
+    }
+
+    /// The same case, with its input and its answer in files of these names.
+    pub fn in_files(mut self, input: Option<&str>, output: Option<&str>) -> Self {
+        self.given.input_file = input.map(str::to_owned);
+        self.expected.output_file = output.map(str::to_owned);
+        self
+    }
+
+    /// Its hint, if a run with this verdict gets it.
+    pub fn hint_for(&self, verdict: Verdict) -> Option<String> {
+        self.hint.clone().filter(|_| verdict.is_failure())
+    }
+
+    /// The last number in its name, or else 1.
+    pub fn number(&self) -> u64 {
+        self.name.rsplit(|c: char| !c.is_ascii_digit()).find_map(|it| it.parse().ok()).unwrap_or(1)
+    }
+
+    /// The input that validators and checkers read.
+    pub fn input(&self) -> &Data {
+        self.given.input.as_ref().unwrap_or(&EMPTY)
+    }
+
+    /// The answer that a checker reads.
+    pub fn answer(&self) -> &Data {
+        self.expected.output.as_ref().unwrap_or(&EMPTY)
+    }
+
+    /// Where the output goes that [`Self::answer`] is for.
+    pub fn output_channel(&self) -> Channel<'_> {
+        self.expected.output_file.as_deref().map_or(Channel::Stdout, Channel::File)
+    }
+
+    /// Each text that it expects, [`Self::answer`] first.
+    pub fn answers(&self) -> impl Iterator<Item = (Channel<'_>, &Data)> {
+        let Expected { output, stderr, files, .. } = &self.expected;
+        (output.iter().map(|data| (self.output_channel(), data)))
+            .chain(stderr.iter().map(|data| (Channel::Stderr, data)))
+            .chain(files.iter().map(|(name, data)| (Channel::File(name), data)))
+    }
+
+    /// Its inputs, then its answers, each with its name unless it is on a standard stream.
+    pub fn data(&self) -> impl Iterator<Item = (Option<&str>, &Data)> {
+        let Given { input, input_file, files, .. } = &self.given;
+        (input.iter().map(|data| (input_file.as_deref(), data)))
+            .chain(files.iter().map(|(name, data)| (Some(name.as_str()), data)))
+            .chain(self.answers().map(|(channel, data)| (channel.label(), data)))
+    }
+
+    /// The files that it gives and expects in the working folder.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        let files = self.given.files.iter().chain(&self.expected.files).map(|(name, _)| name);
+        let streams = self.given.input_file.iter().chain(&self.expected.output_file);
+        streams.chain(files).map(String::as_str)
+    }
+}
+
+impl Data {
+    pub const NOTHING: Self = Self::Bytes(Vec::new());
+
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Bytes(_) => None,
+        }
+    }
+
+    /// What an error calls it.
+    pub fn place(&self) -> &Path {
+        self.file().unwrap_or("the case".as_ref())
+    }
+
+    /// Unless `exact`, without a byte-order mark, and with UTF-16 as UTF-8 and CRLF as LF.
+    pub fn open(&self, exact: bool) -> io::Result<Box<dyn Read + Send + '_>> {
+        let stream: Box<dyn Read + Send> = match self {
+            Self::File(path) => Box::new(File::open(path)?),
+            Self::Bytes(bytes) => Box::new(&bytes[..]),
+        };
+        if exact { Ok(stream) } else { clean(stream) }
+    }
+
+    /// All of it, as [`Self::open`] gives it.
+    pub fn read(&self, exact: bool) -> Result<Vec<u8>> {
+        self.open(exact).and_then(|it| read_at_most(it, u64::MAX)).at(self.place())
+    }
+
+    pub fn size(&self) -> Result<ByteSize> {
+        Ok(ByteSize(match self {
+            Self::File(path) => fs::metadata(path).at(path)?.len(),
+            Self::Bytes(bytes) => bytes.len() as u64,
+        }))
+    }
+
+    pub fn digest(&self) -> Result<Digest> {
+        self.open(true).and_then(Digest::of).at(self.place())
+    }
+}

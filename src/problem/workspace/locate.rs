@@ -1,0 +1,332 @@
+//! Finds and loads the problems that the user names: by path, by id in the workspace, or bundled.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::settings::Settings;
+use super::{Workspace, bundled, settings_file};
+use crate::problem::import::Member;
+use crate::problem::load::native::Cases;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::load::{manifest, native, pitfalls};
+use crate::problem::{Problem, import};
+use crate::program::cache::Cache;
+use crate::program::submission::{Program, Solver, Submission};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::glob::PathGlob;
+use crate::support::files::name_of;
+use crate::support::groups::distinct;
+use crate::support::text::{display_path, nearest, visible};
+
+/// Between a package of several problems and the number or name of one.
+const PICK_MARK: char = '#';
+
+/// The problems of one command, with the settings that apply to them.
+pub struct ProblemSet {
+    pub problems: Vec<Problem>,
+    /// What to type to name each problem again.
+    pub names: Vec<PathBuf>,
+    pub settings: Settings,
+    /// Why some problems of a package of several are not among them.
+    pub unreadable: Vec<Error>,
+    /// A workspace's solvers and references, where it is they that are judged.
+    pub programs: Vec<Listed>,
+}
+
+/// A program of a workspace, with its problem.
+pub struct Listed {
+    /// An index into the set's problems.
+    pub problem: usize,
+    pub submission: Submission,
+    /// Below the workspace.
+    pub path: PathBuf,
+    /// Chooses its cases among the problem's.
+    pub case: Option<PathGlob>,
+}
+
+impl Listed {
+    /// `None` for a reference.
+    pub fn solver(&self) -> Option<&Solver> {
+        let Program::Solver(solver) = &self.submission.program else { return None };
+        Some(solver)
+    }
+
+    /// Why it cannot be judged.
+    pub fn fault(&self) -> Option<&Error> {
+        self.solver()?.start.as_ref().err()
+    }
+}
+
+impl ProblemSet {
+    pub fn new(settings: Settings) -> Self {
+        let (problems, names, unreadable, programs) = Default::default();
+        Self { problems, names, settings, unreadable, programs }
+    }
+
+    /// For an error that is met once a problem is loaded. Among several solvers, it costs only those
+    /// of that problem; else it is passed on.
+    pub fn give_up(&mut self, problem: usize, error: Error) -> Result<()> {
+        let is_of_reference = |it: &Listed| it.problem == problem && it.solver().is_none();
+        if self.programs.len() < 2 || self.programs.iter().any(is_of_reference) {
+            return Err(error);
+        }
+        for listed in self.programs.iter_mut().filter(|it| it.problem == problem) {
+            if let Program::Solver(solver) = &mut listed.submission.program {
+                Arc::make_mut(solver).start = Err(error.clone());
+            }
+        }
+        self.programs.sort_by_key(|listed| listed.fault().is_some());
+        Ok(())
+    }
+
+    /// The ids of the other problems in these problems' workspaces.
+    pub fn neighbours(&self) -> Result<Vec<String>> {
+        let mut others = Vec::new();
+        for Problem { folder, info, .. } in &self.problems {
+            let workspace = Workspace::of_problem(folder).or_else(|| Workspace::of_cases(folder));
+            others.extend(match workspace {
+                _ if info.bundled => bundled::ids(),
+                Some(workspace) => workspace.ids()?,
+                None => Vec::new(),
+            });
+        }
+        others.retain(|id| self.problems.iter().all(|problem| problem.id() != id));
+        Ok(distinct(others))
+    }
+}
+
+/// Where a problem is, before it is loaded.
+pub struct Location {
+    path: PathBuf,
+    bundled: bool,
+    /// One of the several problems there.
+    pick: Option<String>,
+}
+
+/// The named problems, or with no names every problem of the workspace.
+pub fn load(
+    names: &[PathBuf],
+    overrides: &Overrides,
+    cache: &Cache,
+    cases: Cases,
+) -> Result<ProblemSet> {
+    load_with(names, overrides, cache, |location, settings| {
+        Ok(vec![Ok(location.load(settings, cases, cache)?)])
+    })
+}
+
+/// As [`load`], but a package of several problems stands for them all.
+pub fn load_all(names: &[PathBuf], overrides: &Overrides, cache: &Cache) -> Result<ProblemSet> {
+    load_with(names, overrides, cache, |location, settings| {
+        Ok(match &location.members(cache)?[..] {
+            [] => vec![Ok(location.load_native(settings, Cases::Required)?)],
+            [only] => vec![Ok(only.load(settings, Cases::Required, cache)?)],
+            several => several
+                .iter()
+                .map(|member| member.load(settings, Cases::Required, cache))
+                .collect::<Vec<_>>(),
+        })
+    })
+}
+
+fn load_with(
+    names: &[PathBuf],
+    overrides: &Overrides,
+    cache: &Cache,
+    read: impl Fn(&Location, &Settings) -> Result<Vec<Result<Problem>>>,
+) -> Result<ProblemSet> {
+    let here = current_folder()?;
+    let workspace = Workspace::around(&here);
+    let (names, locations) = if names.is_empty() {
+        all_in_workspace(workspace.as_ref())?
+    } else {
+        let locations = names.iter().map(|name| locate(name, workspace.as_ref(), cache));
+        (names.to_vec(), locations.collect::<Result<Vec<_>>>()?)
+    };
+    let settings =
+        Settings { inputs: overrides.inputs.clone(), ..settings_for(&locations, &here)? };
+    let mut set = ProblemSet::new(settings);
+    for (location, name) in locations.iter().zip(names) {
+        let found = read(location, &set.settings)?;
+        let is_alone = found.len() == 1;
+        for (problem, number) in found.into_iter().zip(1_usize..) {
+            let Ok(problem) = problem.map_err(|error| set.unreadable.push(error)) else {
+                continue;
+            };
+            let mut problem = overrides.apply(problem, &set.settings.languages)?;
+            problem.require_usable_answers()?;
+            problem.warnings.extend(pitfalls::warnings(&problem));
+            if set.problems.iter().any(|other| other.id() == problem.id()) {
+                let cause = format!("a second problem called {}", visible(problem.id().as_bytes()));
+                return Err(Error::file(&location.path, cause).fix("name each problem once"));
+            }
+            let picked = || format!("{}{PICK_MARK}{number}", name.to_string_lossy()).into();
+            set.names.push(if is_alone { name.clone() } else { picked() });
+            set.problems.push(problem);
+        }
+    }
+    Ok(set)
+}
+
+pub fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().at("the current folder")
+}
+
+impl Location {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, bundled: false, pick: None }
+    }
+
+    pub fn in_workspace(workspace: &Workspace, id: &str) -> Option<Self> {
+        workspace.find(id).map(Self::at)
+    }
+
+    pub fn bundled(id: &str, cache: &Cache) -> Result<Self> {
+        Ok(Self { bundled: true, ..Self::at(bundled::unpack(id, cache)?) })
+    }
+
+    pub fn load(&self, settings: &Settings, cases: Cases, cache: &Cache) -> Result<Problem> {
+        match &self.members(cache)?[..] {
+            [] => self.load_native(settings, cases),
+            _ if cases == Cases::Unread => {
+                Err(Error::file(&self.path, "is a package, whose cases cannot change")
+                    .fix("make a problem of it with `ojudge import`"))
+            }
+            [only] => only.load(settings, cases, cache),
+            several => Err(import::ask_to_pick(&self.path, several, PICK_MARK)),
+        }
+    }
+
+    fn load_native(&self, settings: &Settings, cases: Cases) -> Result<Problem> {
+        let mut problem = native::load(&self.path, settings, cases)?;
+        problem.info.bundled = self.bundled;
+        if let Some(package) = import::package_around(&self.path) {
+            problem.warnings.push(format!(
+                "{}: is read as a bare folder; for its package's limits and checker, name {}",
+                display_path(&self.path),
+                display_path(package)
+            ));
+        }
+        Ok(problem)
+    }
+
+    /// The problems here that are packed, or in another system's format.
+    fn members(&self, cache: &Cache) -> Result<Vec<Member>> {
+        let members = import::contents(&self.path, cache)?;
+        match &self.pick {
+            None => Ok(members),
+            Some(pick) => import::pick(&self.path, members, pick).map(|member| vec![member]),
+        }
+    }
+}
+
+fn all_in_workspace(workspace: Option<&Workspace>) -> Result<(Vec<PathBuf>, Vec<Location>)> {
+    let workspace = workspace.ok_or_else(|| {
+        Error::input("no problem was named, and there is no workspace at or above this folder").fix(format!(
+            "name a folder of cases or a bundled problem ({}), or make a workspace with `ojudge init`",
+            bundled::ids().join(", ")
+        ))
+    })?;
+    let ids = workspace.ids()?;
+    if ids.is_empty() {
+        return Err(Error::file(&workspace.root, "this workspace has no problem")
+            .fix("add one with `ojudge new ID`"));
+    }
+    Ok(ids
+        .iter()
+        .filter_map(|id| Some((PathBuf::from(id), Location::in_workspace(workspace, id)?)))
+        .unzip())
+}
+
+fn locate(name: &Path, workspace: Option<&Workspace>, cache: &Cache) -> Result<Location> {
+    if import::is_packed(name) {
+        return name.canonicalize().at(name).map(Location::at);
+    } else if let Some(top) = import::top_of_autograding(name) {
+        return Ok(Location::at(top));
+    } else if let Some(folder) = at_path(name)? {
+        return Ok(Location::at(folder));
+    }
+    let id = name.to_string_lossy();
+    let mut splits =
+        id.match_indices(PICK_MARK).map(|(at, _)| (Path::new(&id[..at]), &id[at + 1..]));
+    if let Some((path, pick)) = splits.find(|(path, _)| path.is_dir() || import::is_packed(path)) {
+        return Ok(Location {
+            pick: Some(pick.to_owned()),
+            ..Location::at(path.canonicalize().at(path)?)
+        });
+    }
+    let mut known = workspace.map(Workspace::ids).transpose()?.unwrap_or_default();
+    let listed = workspace.filter(|_| known.iter().any(|known| *known == id));
+    if let Some(location) = listed.and_then(|workspace| Location::in_workspace(workspace, &id)) {
+        return Ok(location);
+    }
+    if bundled::ids().iter().any(|known| *known == id) {
+        return Location::bundled(&id, cache);
+    }
+    if name.exists() {
+        return Err(Error::file(name, "is a file, not a problem")
+            .fix("name the problem or the folder of cases first, then the submission; --case picks one case"));
+    }
+    known.extend(bundled::ids());
+    let fix = match nearest(&id, known.iter().map(String::as_str)) {
+        Some(meant) => format!("did you mean {}?", visible(meant.as_bytes())),
+        None => {
+            "name a folder of cases, or one of the problems that `ojudge list` shows".to_owned()
+        }
+    };
+    Err(Error::file(name, "no such folder or problem").fix(fix))
+}
+
+/// The problem's folder that a path stands for: its cases, or any part of them, stand for it too.
+fn at_path(name: &Path) -> Result<Option<PathBuf>> {
+    if !name.exists() {
+        return Ok(None);
+    }
+    let real = name.canonicalize().at(name)?;
+    // `cases/ID` may be a link to elsewhere, so the path as it was typed is tried first.
+    let typed = std::path::absolute(name).at(name)?;
+    let typed =
+        Some(&typed).filter(|typed| typed.components().all(|part| part.as_os_str() != ".."));
+    for inside in typed.into_iter().chain([&real]).flat_map(|path| path.ancestors()) {
+        let is_problem = |folder: &Path| folder.join(manifest::FILE_NAME).is_file();
+        if is_problem(inside) && (Some(inside) == typed.map(PathBuf::as_path) || inside == real) {
+            return Ok(Some(inside.to_owned()));
+        }
+        let of_workspace =
+            Workspace::of_cases(inside).map(|workspace| workspace.problem_folder(&name_of(inside)));
+        let holder = inside.parent().filter(|folder| {
+            inside.ends_with("cases")
+                && (is_problem(folder) || Workspace::of_problem(folder).is_some())
+        });
+        if let Some(folder) =
+            of_workspace.filter(|folder| folder.is_dir()).or(holder.map(Path::to_owned))
+        {
+            return Ok(Some(folder));
+        }
+    }
+    if real.join("problems").is_dir() && real.join("cases").is_dir() {
+        return Err(Error::file(name, "is a workspace, not one problem").fix(format!(
+            "name a folder in {}, or run the command inside it with no problem",
+            display_path(&name.join("problems"))
+        )));
+    }
+    Ok(real.is_dir().then_some(real))
+}
+
+/// The `ojudge.toml` above the problems, or else the one above the current folder.
+fn settings_for(locations: &[Location], here: &Path) -> Result<Settings> {
+    let mut files = locations
+        .iter()
+        .filter(|location| !location.bundled)
+        .filter_map(|location| settings_file(&location.path));
+    let first = files.next();
+    if let (Some(first), Some(other)) = (&first, files.find(|other| Some(other) != first.as_ref()))
+    {
+        return Err(Error::file(
+            first,
+            format!("these problems also have the settings {}", display_path(&other)),
+        )
+        .fix("run one command for each workspace"));
+    }
+    Settings::load(first.or_else(|| settings_file(here)).as_deref())
+}
