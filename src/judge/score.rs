@@ -16,7 +16,7 @@ pub fn score_submission(
     result.verdict = unrun.unwrap_or_else(|| overall(&result.cases));
     result.max_score = problem.points();
     if problem.direction.is_some() {
-        super::objective::add_up(result);
+        super::checker::objective::add_up(result);
     }
     let is_judged =
         |case: &CaseResult| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::Verbosity;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint};
-use crate::judge::flags;
+use crate::judge::diagnose::flags;
 use crate::model::{
     BuildInfo, CaseResult, Diff, DiffSide, Excerpt, GroupScore, Report, SubmissionResult, Verdict,
 };

@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::judge::interaction::Exchange;
-use crate::judge::transcript::Transcript;
+use crate::judge::evidence::transcript::Transcript;
+use crate::judge::verdict::interaction::Exchange;
 use crate::model::Excerpt;
 use crate::sandbox::{Execution, Termination};
 use crate::support::units::ByteSize;

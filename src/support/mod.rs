@@ -6,6 +6,7 @@ pub mod digest;
 pub mod error;
 pub mod files;
 pub mod groups;
+pub mod interval;
 pub mod settings;
 #[cfg(test)]
 pub mod testing;

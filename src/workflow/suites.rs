@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::test_report::Reported;
+use crate::judge::suite::test_report::Reported;
 use crate::model::Verdict;
 use crate::problem::load::native::with_tests;
 use crate::problem::{Problem, ProblemSuite};

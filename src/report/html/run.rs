@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::page::{PLAIN, caveats, footer, subject};
 use super::submission;
 use super::widgets::{badge, lines, out_of, text, tile, title, verbatim};
-use crate::judge::flags;
+use crate::judge::diagnose::flags;
 use crate::model::{Changes, Finding, ProblemInfo, Report, Status, SubmissionResult, Verdict};
 
 pub fn page(report: &Report) -> String {

@@ -9,7 +9,7 @@ use page::{Page, block, inline};
 use super::attention;
 use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
 use super::suites::{self, Suite, Test};
-use crate::judge::flags;
+use crate::judge::diagnose::flags;
 use crate::model::{
     ChangedTotal, Changes, Class, Doubt, Report, Student, SubmissionResult, Verdict,
 };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::sources;
-use crate::judge::likeness;
+use crate::judge::diagnose::likeness;
 use crate::model::{KnownMistake, SubmissionResult};
 use crate::problem::{Example, Problem};
 use crate::program::submission::Program;

@@ -31,7 +31,7 @@ use roster::Roster;
 use teams::Finder;
 use work::Work;
 
-use crate::judge::flags;
+use crate::judge::diagnose::flags;
 use crate::model::{Class, Isolation, Layout, Report, Student, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::language::Languages;

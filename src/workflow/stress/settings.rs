@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::SearchResult;
 use super::keep::NewCaseFolder;
-use crate::judge::excerpt::excerpt_of_lines;
+use crate::judge::evidence::excerpt::excerpt_of_lines;
 use crate::model::SubmissionResult;
 use crate::problem::{Problem, ValidatorProtocol};
 use crate::support::error::{AtPath, Result};

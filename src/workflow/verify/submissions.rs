@@ -1,7 +1,7 @@
 //! Checks the reference's and the example submissions' results, and the time limit's margins.
 
 use super::Checked;
-use crate::judge::expectation::{points, too_slow_margin, verdict_on};
+use crate::judge::verdict::expectation::{points, too_slow_margin, verdict_on};
 use crate::model::{CaseResult, Status, SubmissionResult, Verdict};
 use crate::problem::{Expectation, Problem};
 use crate::run::entry::Entry;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use maud::{Markup, html};
 
 use super::{ClassPage, filter};
-use crate::judge::likeness;
+use crate::judge::diagnose::likeness;
 use crate::model::{Failure, KnownMistake, SubmissionResult, Verdict};
 use crate::report::html::widgets::{badge, prose, text};
 use crate::support::groups::grouped;

@@ -11,7 +11,8 @@ pub use rounds::Goal;
 use self::old::OldPrograms;
 use self::rounds::{CaseTimes, time_ratio};
 use super::baseline::{self, Baseline, name, totals};
-use crate::judge::{repeat, score};
+use crate::judge::score;
+use crate::judge::verdict::repeat;
 use crate::model::{
     CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, TimeRatio, Verdict,
 };

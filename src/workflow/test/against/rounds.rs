@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::judge::interval::{FEWEST, interval, median};
 use crate::model::TimeRatio;
+use crate::support::interval::{FEWEST, interval, median};
 use crate::workflow::test::baseline::START_UP_NOISE_MS;
 
 const USUAL_BUDGET: Duration = Duration::from_secs(30);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Reading, Reply, lines};
-use crate::judge::credit::credit;
+use crate::judge::checker::credit::credit;
 use crate::model::Verdict;
 use crate::problem::ScoreUnit;
 use crate::support::error::Error;

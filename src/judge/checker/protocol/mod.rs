@@ -3,7 +3,7 @@
 mod hydro;
 
 use super::credit::credit;
-use crate::judge::execution::Ruling;
+use crate::judge::verdict::execution::Ruling;
 use crate::model::Verdict;
 use crate::problem::{Protocol, ScoreUnit};
 use crate::sandbox::Termination;

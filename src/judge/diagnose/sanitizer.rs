@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::execution::Ruling;
+use crate::judge::verdict::execution::Ruling;
 use crate::model::Verdict;
 use crate::program::build::Artifact;
 use crate::sandbox::{Execution, Termination};

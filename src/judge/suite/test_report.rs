@@ -6,7 +6,7 @@ use std::time::Duration;
 use regex::Regex;
 use roxmltree::{Document, Node};
 
-use super::execution::Ruling;
+use crate::judge::verdict::execution::Ruling;
 use crate::model::Verdict;
 use crate::support::text::short_message;
 

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Seek};
 
-use super::execution::Ruling;
+use crate::judge::verdict::execution::Ruling;
 use crate::model::{ObjectiveValue, SubmissionResult, Verdict};
 use crate::problem::{Objective, Problem};
 use crate::sandbox::Captured;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::interval::median;
 use crate::model::{CaseResult, ObjectiveValue, Verdict};
+use crate::support::interval::median;
 use crate::support::units::plural;
 
 /// The worst of a case's runs: a `JE`, else the failure that earns least, else the fastest.

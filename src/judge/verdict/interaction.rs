@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::judge::execution::Ruling;
+use super::execution::Ruling;
 use crate::model::{Limits, Verdict};
 use crate::sandbox::{Execution, Termination};
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::excerpt::excerpt_ends;
-use super::execution::Ruling;
 use super::test_report::{Reported, covers};
+use crate::judge::evidence::excerpt::excerpt_ends;
+use crate::judge::verdict::execution::Ruling;
 use crate::model::{CaseResult, Detail, Doubt, DoubtKind, Excerpt, Measurements, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::missing_tool;

@@ -1,0 +1,7 @@
+//! From how runs ended to their verdicts.
+
+pub mod execution;
+pub mod exit;
+pub mod expectation;
+pub mod interaction;
+pub mod repeat;
