@@ -9,7 +9,7 @@ use super::session;
 use crate::model::{Layout, Report};
 use crate::problem::load::native::Cases;
 use crate::report::class_summary;
-use crate::run::shard::Part;
+use crate::run::plan::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::display_path;
 use crate::workflow::grade::Grading;

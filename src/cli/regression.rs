@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::run::shard::Part;
+use crate::run::plan::shard::Part;
 use crate::support::error::Result;
 use crate::support::files::glob::PathGlob;
 use crate::support::units::parse_duration;

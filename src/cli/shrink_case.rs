@@ -7,8 +7,8 @@ use crate::model::Report;
 use crate::problem::Problem;
 use crate::report::stress::render_shrunk;
 use crate::run::Runner;
-use crate::run::entry::Entry;
 use crate::run::plan::Plan;
+use crate::run::plan::entry::Entry;
 use crate::support::error::{Error, Result};
 use crate::workflow::stress::shrink_first_failure;
 

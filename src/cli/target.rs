@@ -10,7 +10,7 @@ use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::{locate, solvers};
 use crate::program::cache::Cache;
 use crate::program::submission::Submission;
-use crate::run::entry::Entry;
+use crate::run::plan::entry::Entry;
 use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;

@@ -1,34 +1,18 @@
 //! Carries out a plan: builds programs, runs them on a pool of threads, and has each run judged.
 //! Prints nothing: it tells an observer what happens.
 
-mod attempt;
-mod build;
-mod case;
-mod checker;
-mod checker_trial;
-mod dialogue;
-pub mod entry;
-mod interactive;
-pub mod journal;
+pub mod execute;
 pub mod plan;
-mod read_ahead;
-mod reuse;
-mod schedule;
-mod setup;
-pub mod shard;
+pub mod schedule;
 pub mod store;
-mod suite;
-mod task;
-mod tool;
-pub mod turns;
-mod worker;
+pub mod tools;
 
 use std::sync::Arc;
 
-pub use build::{Tool, Tools};
+use execute::worker::WorkDirs;
+pub use execute::worker::Worker;
 use parking_lot::{Mutex, RwLock};
-use worker::WorkDirs;
-pub use worker::Worker;
+pub use tools::build::{Tool, Tools};
 
 use crate::model::{Isolation, Verdict};
 use crate::program::access::Access;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{CaseResult, SubmissionResult, Verdict};
 use crate::problem::{Problem, Timing};
-use crate::run::entry::Entry;
+use crate::run::plan::entry::Entry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};

@@ -4,7 +4,7 @@ use super::merge_headers;
 use crate::judge::score;
 use crate::model::{Class, Report, Shard, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
-use crate::run::shard::{Basis, Part};
+use crate::run::plan::shard::{Basis, Part};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
 use crate::workflow::test::baseline::totals;

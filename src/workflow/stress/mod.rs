@@ -20,8 +20,8 @@ use trial::{Failure, Tester};
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::submission::Submission;
-use crate::run::entry::Entry;
 use crate::run::plan::Plan;
+use crate::run::plan::entry::Entry;
 use crate::run::{Runner, Tool};
 use crate::support::error::{Error, ErrorKind, Result};
 

@@ -8,7 +8,7 @@ use crate::problem::workspace::locate::{Listed, ProblemSet, current_folder};
 use crate::problem::workspace::solvers::Choice;
 use crate::problem::workspace::{Workspace, locate, solvers};
 use crate::program::cache::Cache;
-use crate::run::entry::Entry;
+use crate::run::plan::entry::Entry;
 use crate::support::error::Result;
 use crate::support::files::glob::PathGlob;
 

@@ -6,7 +6,7 @@ mod submissions;
 use crate::model::{Finding, Report, Status, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::submission;
-use crate::run::entry::Entry;
+use crate::run::plan::entry::Entry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner, Tool};

@@ -4,7 +4,7 @@ use super::Checked;
 use crate::judge::verdict::expectation::{points, too_slow_margin, verdict_on};
 use crate::model::{CaseResult, Status, SubmissionResult, Verdict};
 use crate::problem::{Expectation, Problem};
-use crate::run::entry::Entry;
+use crate::run::plan::entry::Entry;
 use crate::support::text::visible;
 use crate::support::units::{decimal, display_duration, display_ms};
 use crate::workflow::timing::{Inference, runs_in_time};

@@ -25,8 +25,8 @@ use super::students::FileNames;
 use crate::model::{Class, Record, Report, SourceText, Student};
 use crate::report::saved::RESULTS;
 use crate::report::{csv, html, json};
-use crate::run::journal::Journal;
-use crate::run::shard::Part;
+use crate::run::plan::shard::Part;
+use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::threads::{Threads, cores};
 

@@ -17,9 +17,9 @@ use crate::model::{
     CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, TimeRatio, Verdict,
 };
 use crate::problem::workspace::locate::ProblemSet;
-use crate::run::entry::Entry;
 use crate::run::plan::Plan;
-use crate::run::turns::Turns;
+use crate::run::plan::entry::Entry;
+use crate::run::schedule::turns::Turns;
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::text::visible_lines;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::problem::workspace::Workspace;
 use crate::problem::workspace::locate::{ProblemSet, current_folder};
 use crate::program::submission::{Program, Solver, Start, Submission};
-use crate::run::entry::Entry;
-use crate::run::shard::Basis;
+use crate::run::plan::entry::Entry;
+use crate::run::plan::shard::Basis;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::{display_path, shell_words, visible};
 

@@ -1,17 +1,21 @@
 //! Carries out a plan: takes what the store holds, builds and runs the rest, and makes the report.
 
+pub mod read_ahead;
+pub mod task;
+pub mod turns;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use read_ahead::read_ahead;
+use task::Task;
 
-use super::entry::Entry;
+use super::plan::entry::Entry;
 use super::plan::{Plan, Stop, problems_of};
-use super::read_ahead::read_ahead;
 use super::store::Rules;
-use super::task::Task;
 use super::{Event, Observer, Runner, Tool};
 use crate::model::{Isolation, Report, Verdict};
 use crate::problem::{Case, Expectation, Problem};

@@ -8,7 +8,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Worker;
 use super::attempt::{Attempt, limits_for, unreadable_output};
 use super::worker::sandbox_failed;
 use crate::judge::suite::test_report::{Reported, covers};
@@ -21,6 +20,7 @@ use crate::program::build::{Artifact, NotBuilt};
 use crate::program::framework::{PROGRESS, REPORT, WANTED};
 use crate::program::language::template;
 use crate::program::submission::{SourceFile, Suite};
+use crate::run::Worker;
 use crate::sandbox::{self, Job};
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
@@ -57,7 +57,7 @@ impl Worker<'_> {
 
     /// The results of the tests of `last`'s suite, by their cases' names. All tests before `last`
     /// are run too, since it may depend on what they leave.
-    pub(super) fn judge_suite(
+    pub fn judge_suite(
         &mut self,
         problem: &Problem,
         program: &Artifact,

@@ -4,23 +4,24 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::attempt::{Attempt, limits_for};
-use super::checker::BuiltChecker;
-use super::dialogue::{self, Dialogue};
+use super::dialogue;
+use super::dialogue::Dialogue;
 use super::worker::sandbox_failed;
-use super::{Tools, Worker};
 use crate::judge::checker::protocol::OUTPUT;
 use crate::judge::verdict::execution::Ruling;
 use crate::judge::verdict::interaction::IDLE_LIMIT;
 use crate::model::{Excerpt, Verdict};
 use crate::problem::Case;
 use crate::program::build::Artifact;
+use crate::run::tools::checker::BuiltChecker;
+use crate::run::{Tools, Worker};
 use crate::sandbox::{self, Execution, Job};
 use crate::support::error::Result;
 use crate::support::units::ByteSize;
 
 impl Worker<'_> {
     /// The verdict, the program's run, and the transcript.
-    pub(super) fn interact(
+    pub fn interact(
         &mut self,
         tools: &Tools,
         interactor: &BuiltChecker,

@@ -17,7 +17,7 @@ use crate::support::digest::{Digest, Hasher};
 
 const CACHE_KIND: &str = "results";
 
-pub(super) struct Reuse {
+pub struct Reuse {
     pub dependencies: Arc<Dependencies>,
     /// How many passing results could not be kept.
     pub unkept: AtomicUsize,

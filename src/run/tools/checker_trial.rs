@@ -7,9 +7,9 @@ use clap::ValueEnum;
 use regex::bytes::Regex;
 
 use super::checker::BuiltChecker;
-use super::{Runner, Tool, Worker};
 use crate::model::Verdict;
 use crate::problem::{Case, Check, Checker, Problem, Protocol};
+use crate::run::{Runner, Tool, Worker};
 use crate::sandbox;
 use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;

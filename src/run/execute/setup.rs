@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::Worker;
 use super::worker::sandbox_failed;
 use crate::model::Limits;
 use crate::problem::case::command::{before_input, takes_input, with_input};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
+use crate::run::Worker;
 use crate::sandbox::Job;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
@@ -23,7 +23,7 @@ use crate::support::text::{shell_words, visible};
 /// Tools tell a packed file's format by the extension before these.
 const PACKED: [&str; 6] = ["gz", "bz2", "xz", "lzma", "zst", "7z"];
 
-pub(super) struct Setup<'a> {
+pub struct Setup<'a> {
     /// Without its streams.
     pub job: Job<'a>,
     /// Holds the input of a command that runs in the user's own folder.
@@ -32,7 +32,7 @@ pub(super) struct Setup<'a> {
 
 impl Worker<'_> {
     /// The case's own files win over the program's data files.
-    pub(super) fn set_up<'a>(
+    pub fn set_up<'a>(
         &mut self,
         problem: &Problem,
         program: &Arc<Artifact>,
@@ -75,7 +75,7 @@ impl Worker<'_> {
 
 /// The file that holds the input, if that does not come on standard input. Its name tells nothing
 /// of the case but its format.
-pub(super) fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
+pub fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
     let takes_path = takes_input(program.words())
         || case.given.args.iter().any(|word| before_input(word).is_some())
         || case.given.command.as_ref().is_some_and(|command| command.takes_input());
@@ -116,7 +116,7 @@ fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<V
 }
 
 /// What was run, as its author would type it, unless the case is a plain one.
-pub(super) fn typed_command(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
+pub fn typed_command(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
     let (given, input) = (&case.given, input_name(problem, program, case));
     let is_plain = given.args.is_empty() && given.command.is_none() && given.files.is_empty();
     if is_plain && case.expected.exit_code.is_none() && input == given.input_file {

@@ -1,10 +1,13 @@
 //! What is to be judged: which programs, on which cases of which problems.
 
+pub mod entry;
+pub mod shard;
+
 use std::collections::HashSet;
 
+use entry::Entry;
 use globset::{Glob, GlobMatcher};
 
-use super::entry::Entry;
 use super::store::Store;
 use crate::problem::{Case, Problem};
 use crate::support::error::{Error, Result};

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::entry::Entry;
-use super::store::{Keys, Store, StoredBuild};
-use super::{Tools, Worker};
 use crate::judge::score;
 use crate::judge::verdict::repeat;
 use crate::model::{BuildInfo, CaseResult, Doubt, DoubtKind, SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
+use crate::run::plan::entry::Entry;
+use crate::run::store::{Keys, Store, StoredBuild};
+use crate::run::{Tools, Worker};
 use crate::sandbox::Reads;
 use crate::support::error::Result;
 use crate::support::files::stamp::Stamp;

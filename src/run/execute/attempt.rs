@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Worker;
 use super::setup::input_name;
 use super::worker::sandbox_failed;
 use crate::judge::diagnose::sanitizer;
@@ -18,6 +17,7 @@ use crate::model::{Doubt, DoubtKind, Limits, Verdict};
 use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::program::language::template;
+use crate::run::Worker;
 use crate::sandbox::{self, Execution, Input, Job};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::stamp::Stamp;
@@ -48,7 +48,7 @@ pub struct Outputs {
 }
 
 impl<T> Attempt<T> {
-    pub(super) fn new(execution: Execution, output_size: ByteSize, left: T) -> Self {
+    pub fn new(execution: Execution, output_size: ByteSize, left: T) -> Self {
         Self { execution, output_size, failure: None, is_inconclusive: false, left }
     }
 }
@@ -56,7 +56,7 @@ impl<T> Attempt<T> {
 impl Worker<'_> {
     /// Makes an attempt, and a second one alone if the first may have been disturbed. Then decides
     /// whether it failed, and whose fault that is. `run` is told whether it runs alone.
-    pub(super) fn attempt<T>(
+    pub fn attempt<T>(
         &mut self,
         program: &Arc<Artifact>,
         case: &Case,
@@ -83,7 +83,7 @@ impl Worker<'_> {
     }
 
     /// A case that is not interactive. `answer_size` decides the usual output limit.
-    pub(super) fn run_case(
+    pub fn run_case(
         &mut self,
         problem: &Problem,
         program: &Arc<Artifact>,
@@ -160,7 +160,7 @@ impl Worker<'_> {
     }
 
     /// The files that the last run left and was not given. `input` is the one that held its input.
-    pub(super) fn new_files(
+    pub fn new_files(
         &mut self,
         program: &Arc<Artifact>,
         case: &Case,
@@ -210,12 +210,12 @@ fn output_file_doubt(written: Vec<PathBuf>) -> Option<Doubt> {
 }
 
 /// A copy of an input, as programs get it.
-pub(super) fn input_file(problem: &Problem, data: &Data) -> Result<File> {
+pub fn input_file(problem: &Problem, data: &Data) -> Result<File> {
     let opened = data.open(problem.keeps_bytes());
     opened.and_then(|mut content| sandbox::input_file(&mut content)).at(data.place())
 }
 
-pub(super) fn limits_for(
+pub fn limits_for(
     problem: &Problem,
     case: &Case,
     program: &Artifact,
@@ -230,6 +230,6 @@ pub(super) fn limits_for(
     }
 }
 
-pub(super) fn unreadable_output(cause: io::Error) -> Error {
+pub fn unreadable_output(cause: io::Error) -> Error {
     Error::judge(format!("the program's output cannot be read: {cause}")).caused_by(cause)
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::attempt::{Attempt, input_file, limits_for, unreadable_output};
 use super::setup::typed_command;
-use super::{Tools, Worker};
 use crate::judge::checker::objective;
 use crate::judge::compare::{self, compare};
 use crate::judge::diagnose::isolation;
@@ -16,6 +15,7 @@ use crate::judge::verdict::exit::missing_tool;
 use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
 use crate::problem::{Case, Data, Expected, Problem};
 use crate::program::build::Artifact;
+use crate::run::{Tools, Worker};
 use crate::sandbox::{Captured, Execution};
 use crate::support::error::{AtPath, Result};
 use crate::support::text::visible;

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::checker::BuiltChecker;
-use super::entry::Entry;
-use super::{Event, Observer, Runner};
 use crate::model::Verdict;
 use crate::problem::{Check, Checker, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::submission::{self, Program, Role};
+use crate::run::plan::entry::Entry;
+use crate::run::{Event, Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 
@@ -25,8 +25,8 @@ pub enum Tool {
 /// Those of a problem's tools that were asked for and that it has, built.
 pub struct Tools<'a> {
     pub problem: &'a Problem,
-    pub(super) interactor: Option<BuiltChecker<'a>>,
-    pub(super) checker: Option<BuiltChecker<'a>>,
+    pub interactor: Option<BuiltChecker<'a>>,
+    pub checker: Option<BuiltChecker<'a>>,
     pub reference: Option<Arc<Artifact>>,
     pub generator: Option<Arc<Artifact>>,
     /// Each with its source's path.

@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::tool::{TOOL_MEMORY, TOOL_OUTPUT};
-use super::worker::sandbox_failed;
-use super::{Runner, Worker};
+use super::invoke::{TOOL_MEMORY, TOOL_OUTPUT};
 use crate::judge::checker::objective;
 use crate::judge::checker::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, USER_CODE};
 use crate::judge::diagnose::isolation;
@@ -17,6 +15,8 @@ use crate::judge::verdict::execution::Ruling;
 use crate::model::{Limits, Verdict};
 use crate::problem::{Case, Checker, Data, Problem, Protocol};
 use crate::program::build::Artifact;
+use crate::run::execute::worker::sandbox_failed;
+use crate::run::{Runner, Worker};
 use crate::sandbox::{self, Execution, FailureKind, Job, WorkDir};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
@@ -30,7 +30,7 @@ const MESSAGE_BYTES: u64 = 16 << 10;
 const EXTRA_WALL_TIME: Duration = Duration::from_secs(5);
 
 /// A checker or an interactor, built.
-pub(super) struct BuiltChecker<'a> {
+pub struct BuiltChecker<'a> {
     pub checker: &'a Checker,
     pub artifact: Arc<Artifact>,
     /// `checker` or `interactor`.
@@ -127,7 +127,7 @@ impl BuiltChecker<'_> {
 }
 
 impl Worker<'_> {
-    pub(super) fn ask_checker(
+    pub fn ask_checker(
         &mut self,
         checker: &BuiltChecker,
         problem: &Problem,

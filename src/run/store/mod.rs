@@ -4,13 +4,16 @@
 //! are applied afresh. A result whose files were edited meanwhile is not stored, nor is a `JE`, nor
 //! one that the machine or the sandbox may have caused.
 
+pub mod journal;
+pub mod reuse;
+
 use std::sync::atomic::Ordering;
 
+use journal::Journal;
+use reuse::Reuse;
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
-use super::journal::Journal;
-use super::reuse::Reuse;
+use super::plan::entry::Entry;
 use crate::model::{BuildInfo, CaseResult, DoubtKind, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::{Artifact, Builder};

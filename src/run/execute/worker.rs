@@ -5,8 +5,8 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use super::Runner;
 use crate::program::build::Artifact;
+use crate::run::Runner;
 use crate::sandbox::{Execution, Job, Reads, WorkDir};
 use crate::support::error::Error;
 
@@ -20,27 +20,27 @@ pub struct WorkDirs {
     confined: Vec<(Weak<Artifact>, WorkDir)>,
     unconfined: Option<WorkDir>,
     /// It runs at the same time as one of the others.
-    pub(super) interactor: Option<WorkDir>,
+    pub interactor: Option<WorkDir>,
 }
 
 pub struct Worker<'a> {
-    pub(super) runner: &'a Runner,
-    pub(super) work_dirs: &'a mut WorkDirs,
+    pub runner: &'a Runner,
+    pub work_dirs: &'a mut WorkDirs,
     /// The case is run several times to find flaky programs, so its runs should differ.
-    pub(super) is_repeating: bool,
+    pub is_repeating: bool,
     /// Other runs of the plan get the same inputs.
-    pub(super) shares_inputs: bool,
+    pub shares_inputs: bool,
     /// While it is `Some`, each run adds what it read.
-    pub(super) reads: Option<Vec<Option<Reads>>>,
+    pub reads: Option<Vec<Option<Reads>>>,
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(runner: &'a Runner, work_dirs: &'a mut WorkDirs) -> Self {
+    pub fn new(runner: &'a Runner, work_dirs: &'a mut WorkDirs) -> Self {
         Self { runner, work_dirs, is_repeating: false, shares_inputs: false, reads: None }
     }
 
     /// The working folder that `artifact` runs in. No two confined programs ever share one.
-    pub(super) fn work_dir(&mut self, artifact: &Arc<Artifact>) -> io::Result<&mut WorkDir> {
+    pub fn work_dir(&mut self, artifact: &Arc<Artifact>) -> io::Result<&mut WorkDir> {
         let sandbox = &self.runner.sandbox;
         let Some(view) = &artifact.view else {
             return Ok(match &mut self.work_dirs.unconfined {
@@ -59,13 +59,13 @@ impl<'a> Worker<'a> {
     }
 
     /// Runs a program beside others.
-    pub(super) fn execute(&mut self, artifact: &Arc<Artifact>, job: &Job) -> io::Result<Execution> {
+    pub fn execute(&mut self, artifact: &Arc<Artifact>, job: &Job) -> io::Result<Execution> {
         let _turn = self.runner.turn(false);
         self.execute_now(artifact, job, None)
     }
 
     /// For a caller that has its turn.
-    pub(super) fn execute_now(
+    pub fn execute_now(
         &mut self,
         artifact: &Arc<Artifact>,
         job: &Job,
@@ -80,7 +80,7 @@ impl<'a> Worker<'a> {
     }
 
     /// For a folder that holds only a copy of the case's own files.
-    pub(super) fn forget_reads_in(&mut self, folder: &Path) {
+    pub fn forget_reads_in(&mut self, folder: &Path) {
         for reads in self.reads.iter_mut().flatten().flatten() {
             reads.lookups.retain(|it| !it.path.starts_with(folder));
         }
@@ -88,13 +88,13 @@ impl<'a> Worker<'a> {
 
     /// A signal can interrupt a call in the moment before it is recorded. Not every program tries
     /// again, and a shell that was searching its `PATH` says that the command is not found.
-    pub(super) fn may_be_hindered_by_recording(&self, execution: &Execution) -> bool {
+    pub fn may_be_hindered_by_recording(&self, execution: &Execution) -> bool {
         let says = |sign| execution.stderr.text().contains(sign);
         self.reads.is_some() && ["Interrupted system call", ": not found"].into_iter().any(says)
     }
 
     /// Recording can itself starve a program that names very many files.
-    pub(super) fn without_recording<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn without_recording<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         let reads = self.reads.take();
         let result = run(self);
         self.reads = reads;
@@ -102,13 +102,13 @@ impl<'a> Worker<'a> {
         result
     }
 
-    pub(super) fn note_reads(&mut self, reads: Option<Reads>) {
+    pub fn note_reads(&mut self, reads: Option<Reads>) {
         if let Some(all) = &mut self.reads {
             all.push(reads);
         }
     }
 }
 
-pub(super) fn sandbox_failed(cause: io::Error) -> Error {
+pub fn sandbox_failed(cause: io::Error) -> Error {
     Error::judge(format!("the sandbox failed: {cause}")).caused_by(cause)
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::entry::Entry;
-use super::{Event, Observer, Runner, Tool, Tools};
 use crate::model::CaseResult;
 use crate::problem::Case;
 use crate::program::build::Artifact;
+use crate::run::plan::entry::Entry;
+use crate::run::{Event, Observer, Runner, Tool, Tools};
 use crate::support::error::{Error, Result};
 
 /// Two programs for one problem, built.
