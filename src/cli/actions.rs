@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::model::Report;
-use crate::report::github::{self, Escapes};
+use crate::report::formats::github;
+use crate::report::formats::github::Escapes;
 
 fn is_running() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")

@@ -10,7 +10,8 @@ use crate::problem::workspace::settings::Settings;
 use crate::problem::workspace::settings_file;
 use crate::program::cache::Cache;
 use crate::program::language::toolchain::Toolchains;
-use crate::report::checkup::{self, Checkup};
+use crate::report::terminal::checkup;
+use crate::report::terminal::checkup::Checkup;
 use crate::support::error::Result;
 use crate::workflow::session::own_sandbox;
 

@@ -8,7 +8,7 @@ use super::output::{Console, ReportOptions};
 use super::session;
 use crate::model::{Layout, Report};
 use crate::problem::load::native::Cases;
-use crate::report::class_summary;
+use crate::report::terminal::class_summary;
 use crate::run::plan::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::display_path;

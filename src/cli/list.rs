@@ -7,7 +7,7 @@ use crate::problem::workspace::locate::{Location, current_folder};
 use crate::problem::workspace::settings::Settings;
 use crate::problem::workspace::{Workspace, bundled, settings_file};
 use crate::program::cache::Cache;
-use crate::report::listing;
+use crate::report::terminal::listing;
 use crate::support::error::Result;
 
 /// List the workspace's problems, and the bundled ones

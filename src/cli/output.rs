@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::actions::{annotate, guarded};
 use crate::model::Report;
-use crate::report::github::Escapes;
-use crate::report::progress::Progress;
-use crate::report::style::{BAD, DOUBTFUL, paint};
+use crate::report::formats::github::Escapes;
+use crate::report::terminal::progress::Progress;
+use crate::report::terminal::style::{BAD, DOUBTFUL, paint};
 use crate::report::{Format, Verbosity};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;

@@ -5,7 +5,7 @@ use super::output::{Console, ReportOptions};
 use super::shrink::ShrinkOptions;
 use crate::model::Report;
 use crate::problem::Problem;
-use crate::report::stress::render_shrunk;
+use crate::report::terminal::stress::render_shrunk;
 use crate::run::Runner;
 use crate::run::plan::Plan;
 use crate::run::plan::entry::Entry;

@@ -12,7 +12,7 @@ use super::shrink::ShrinkOptions;
 use crate::problem::Problem;
 use crate::problem::load::native::Cases;
 use crate::program::submission::Submission;
-use crate::report;
+use crate::report::terminal;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
 use crate::support::units::parse_duration;
@@ -109,8 +109,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     drop(progress);
     found.warnings.iter().for_each(|warning| console.warn(warning));
     let report = &found.shown;
-    args.reports
-        .deliver(report, console, |out| report::stress::render(report, console.verbosity(), out))?;
+    args.reports.deliver(report, console, |out| {
+        terminal::stress::render(report, console.verbosity(), out)
+    })?;
     found.kept.map(|()| Exit::of_report(report))
 }
 

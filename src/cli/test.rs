@@ -16,7 +16,7 @@ use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings::Unanswered;
 use crate::program::cache::Cache;
-use crate::report::style::{FAINT, paint};
+use crate::report::terminal::style::{FAINT, paint};
 use crate::report::{Format, terminal};
 use crate::run::Runner;
 use crate::run::plan::{Plan, Stop};

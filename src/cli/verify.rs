@@ -6,7 +6,7 @@ use super::exit::Exit;
 use super::options::{JudgeOptions, RunOptions};
 use super::output::{Console, ReportOptions};
 use super::session;
-use crate::report::findings;
+use crate::report::terminal::findings;
 use crate::support::error::Result;
 use crate::workflow::session::Author;
 

@@ -1,31 +1,18 @@
 //! Renders a report, one file for each format. Runs nothing.
 
 mod attention;
-pub mod changes;
-pub mod checkup;
-pub mod class_summary;
-pub mod csv;
 mod disclosure;
-pub mod findings;
-pub mod github;
-mod gradescope;
+pub mod formats;
 pub mod html;
-pub mod json;
-mod junit;
-pub mod listing;
-mod markdown;
-pub mod progress;
 pub mod saved;
 #[cfg(test)]
 mod schemas;
-pub mod stress;
-pub mod style;
-mod suites;
 pub mod terminal;
 
 use std::io::{self, Write};
 
-use github::Escapes;
+use formats::github::Escapes;
+use formats::{csv, gradescope, json, junit, markdown};
 
 use crate::model::Report;
 

@@ -23,8 +23,9 @@ use replace::{Content, Replacement};
 
 use super::students::FileNames;
 use crate::model::{Class, Record, Report, SourceText, Student};
+use crate::report::formats::{csv, json};
+use crate::report::html;
 use crate::report::saved::RESULTS;
-use crate::report::{csv, html, json};
 use crate::run::plan::shard::Part;
 use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{GRADES, GradesFolder, JOURNAL, LOCK, RESULTS, STATE};
 use crate::model::{Report, Shard};
-use crate::report::json;
+use crate::report::formats::json;
 use crate::run::plan::shard::{Basis, Part};
 use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};

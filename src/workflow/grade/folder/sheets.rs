@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 
 use crate::model::{Class, Platform, Report, UploadRow, UploadSheet, canvas_exemption};
-use crate::report::csv::{BYTE_ORDER_MARK, table};
+use crate::report::formats::csv::{BYTE_ORDER_MARK, table};
 use crate::support::text::spreadsheet_text;
 use crate::support::units::decimal;
 

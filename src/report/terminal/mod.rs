@@ -1,10 +1,20 @@
 //! The report as a person reads it: the verdict, the place, the cause, and the next step.
 
+pub mod changes;
+pub mod checkup;
+pub mod class_summary;
+pub mod findings;
+pub mod listing;
+pub mod progress;
+pub mod stress;
+pub mod style;
+
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint};
+
 use super::Verbosity;
-use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, columns, of_verdict, padded, paint};
 use crate::judge::diagnose::flags;
 use crate::model::{
     BuildInfo, CaseResult, Diff, DiffSide, Excerpt, GroupScore, Report, SubmissionResult, Verdict,
@@ -57,7 +67,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
     if unanswered > 0 {
         writeln!(out, "skipped {} without an answer", plural(unanswered, "input"))?;
     }
-    super::changes::render(report, verbosity, out)?;
+    changes::render(report, verbosity, out)?;
     if let Some(shard) = &report.shard {
         let own: usize = report.results.iter().map(|result| result.cases.len()).sum();
         let (part, all) = (format!("{}/{}", shard.index, shard.count), plural(shard.total, "case"));

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::suites::{self, Test, TestStatus};
+use super::suites;
+use super::suites::{Test, TestStatus};
 use crate::model::{Report, Verdict};
 use crate::support::text::{shortened, visible};
 

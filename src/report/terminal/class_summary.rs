@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::Verbosity;
-use super::attention::{self, Topic};
 use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
 use crate::model::{Class, ProblemInfo, Report, Student, SubmissionResult, Verdict};
+use crate::report::attention::Topic;
+use crate::report::{Verbosity, attention};
 use crate::support::groups::counted;
 use crate::support::text::visible;
 use crate::support::units::{decimal, plural};

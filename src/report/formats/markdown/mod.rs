@@ -6,13 +6,14 @@ use std::io::{self, Write};
 
 use page::{Page, block, inline};
 
-use super::attention;
+use super::suites;
 use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
-use super::suites::{self, Suite, Test};
+use super::suites::{Suite, Test};
 use crate::judge::diagnose::flags;
 use crate::model::{
     ChangedTotal, Changes, Class, Doubt, Report, Student, SubmissionResult, Verdict,
 };
+use crate::report::attention;
 use crate::support::text::visible_lines;
 use crate::support::units::{decimal, display_ms, plural};
 

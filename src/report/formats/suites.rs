@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::terminal;
 use crate::model::{
     CaseResult, Change, ChangeKind, Finding, Report, Status, SubmissionResult, Verdict,
 };
+use crate::report::terminal;
 use crate::support::text::{visible, visible_lines};
 
 /// The suite for regressions that are not a failed case, such as a case that is gone.

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::Verbosity;
+use super::indented;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, aligned, paint};
-use super::terminal::indented;
 use crate::model::{Finding, Report, Status};
+use crate::report::Verbosity;
 use crate::support::text::visible;
 use crate::support::units::plural;
 

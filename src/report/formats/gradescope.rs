@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::disclosure::disclosed;
-use super::terminal;
 use crate::model::{CaseResult, Report, Student, SubmissionResult, Verdict};
+use crate::report::disclosure::disclosed;
+use crate::report::terminal;
 use crate::support::text::{visible, visible_lines};
 use crate::support::units::{decimal, plural, tidy};
 

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::Verbosity;
 use super::style::{STRONG, of_verdict, paint};
-use super::terminal::{case_line, failure, indented, title};
+use super::{case_line, failure, indented, title};
 use crate::model::{Report, SubmissionResult, Verdict};
+use crate::report::Verbosity;
 use crate::support::text::visible;
 
 /// The report has one result. Its message tells what was done, and its case holds a failing input.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::suites::{self, Suite, Test, TestStatus};
+use super::suites;
+use super::suites::{Suite, Test, TestStatus};
 use crate::model::{Report, SubmissionResult};
 use crate::support::text::visible_lines;
 use crate::support::units::decimal;

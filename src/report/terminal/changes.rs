@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::Verbosity;
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, aligned, paint};
 use crate::model::{Change, ChangeKind, Report};
+use crate::report::Verbosity;
 use crate::support::text::visible;
 
 const MOST_LISTED_OF_A_KIND: usize = 20;
