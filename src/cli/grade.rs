@@ -15,7 +15,7 @@ use crate::support::text::display_path;
 use crate::workflow::grade::Grading;
 use crate::workflow::grade::adjustments::Adjustments;
 use crate::workflow::grade::folder::{AdjustmentsFile, GradesFolder, Interrupted, NO_FILE};
-use crate::workflow::grade::marks_file::MarksFile;
+use crate::workflow::grade::marking::marks_file::MarksFile;
 use crate::workflow::grade::roster::Roster;
 use crate::workflow::session::Author;
 

@@ -11,7 +11,7 @@ use crate::report::terminal;
 use crate::report::terminal::{class_summary, findings};
 use crate::support::error::{Error, Result};
 use crate::workflow::grade::review;
-use crate::workflow::merge::merge;
+use crate::workflow::shards::merge;
 use crate::workflow::test::baseline;
 
 /// Merge saved JSON reports, and render them

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::support::units::parse_duration;
-use crate::workflow::stress::StressSettings;
+use crate::workflow::explore::stress::StressSettings;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking")]

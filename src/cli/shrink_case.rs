@@ -10,7 +10,7 @@ use crate::run::Runner;
 use crate::run::plan::Plan;
 use crate::run::plan::entry::Entry;
 use crate::support::error::{Error, Result};
-use crate::workflow::stress::shrink_first_failure;
+use crate::workflow::explore::stress::shrink_first_failure;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking", mut_group("ShrinkOptions", |group| group.requires("shrink")))]

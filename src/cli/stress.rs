@@ -16,8 +16,9 @@ use crate::report::terminal;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
 use crate::support::units::parse_duration;
+use crate::workflow::explore::stress;
+use crate::workflow::explore::stress::{Budget, Search, StressSettings};
 use crate::workflow::session::Author;
-use crate::workflow::stress::{self, Budget, Search, StressSettings};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 

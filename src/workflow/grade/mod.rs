@@ -2,19 +2,11 @@
 //! nothing else.
 
 pub mod adjustments;
-mod dates;
 pub mod folder;
-mod given;
 mod intake;
-mod lateness;
-mod marks;
-pub mod marks_file;
-mod mistakes;
-mod regrade;
+pub mod marking;
+mod review;
 pub mod roster;
-mod sources;
-mod standing;
-mod students;
 mod teams;
 mod work;
 
@@ -25,9 +17,11 @@ use std::thread;
 use adjustments::{Adjustments, id_advice};
 use folder::GradesFolder;
 use intake::Intake;
-use marks::Marking;
-use marks_file::MarksFile;
-use roster::Roster;
+use marking::given;
+use marking::marks_file::MarksFile;
+use marking::total::Marking;
+use review::{mistakes, regrade};
+use roster::{Roster, standing, students};
 use teams::Finder;
 use work::Work;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::adjustments::Team;
 use super::intake::{Download, Found, HandIn, Intake};
-use super::lateness::Lateness;
+use super::marking::lateness::Lateness;
 use crate::model::{Doubt, DoubtKind};
 use crate::program::submission::SourceFile;
 use crate::support::digest::Digest;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::intake::{Found, Intake};
-use super::sources;
+use super::review::sources;
 use crate::judge::score;
 use crate::model::{Doubt, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;

@@ -3,6 +3,8 @@
 mod files;
 mod submissions;
 
+use super::session::timing;
+use super::session::timing::Inference;
 use crate::model::{Finding, Report, Status, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::submission;
@@ -11,7 +13,6 @@ use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner, Tool};
 use crate::support::error::Result;
-use crate::workflow::timing::{self, Inference};
 
 /// What one check found: its status and its message.
 type Checked = (Status, String);

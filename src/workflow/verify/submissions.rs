@@ -7,7 +7,7 @@ use crate::problem::{Expectation, Problem};
 use crate::run::plan::entry::Entry;
 use crate::support::text::visible;
 use crate::support::units::{decimal, display_duration, display_ms};
-use crate::workflow::timing::{Inference, runs_in_time};
+use crate::workflow::session::timing::{Inference, runs_in_time};
 
 pub fn does_as_expected(entry: &Entry, result: &SubmissionResult) -> Checked {
     let decisive = result.cases.iter().find(|case| case.verdict == result.verdict);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Value;
 
 use crate::support::units::decimal;
-use crate::workflow::grade::dates::{LocalTime, read_time};
+use crate::workflow::grade::intake::dates::{LocalTime, read_time};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]

@@ -5,7 +5,7 @@ use std::fs;
 use super::replace::Replacement;
 use super::{GRADES, GradesFolder, feedback_page};
 use crate::model::{Class, Report};
-use crate::workflow::grade::students::FileNames;
+use crate::workflow::grade::roster::students::FileNames;
 
 const EARLIER: &str = "earlier";
 

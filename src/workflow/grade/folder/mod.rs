@@ -21,7 +21,7 @@ use earlier_report::EarlierReport;
 pub use replace::Interrupted;
 use replace::{Content, Replacement};
 
-use super::students::FileNames;
+use super::roster::students::FileNames;
 use crate::model::{Class, Record, Report, SourceText, Student};
 use crate::report::formats::{csv, json};
 use crate::report::html;

@@ -4,6 +4,7 @@
 //! is wrong with the download as a whole, or with this machine, is an error.
 
 mod answer;
+pub mod dates;
 mod hand_in;
 mod layout;
 mod listing;

@@ -11,7 +11,7 @@ use crate::program::language::Languages;
 use crate::support::error::Result;
 use crate::support::testing::{seeded, zipped};
 use crate::workflow::grade::adjustments::Adjustments;
-use crate::workflow::grade::students::class_list;
+use crate::workflow::grade::roster::students::class_list;
 
 const PIECES: &str = "/ / / _ _ - . .. \\ ana 张伟 é İ 1 22 99999999999999999999 _LATE _7_8_ anon \
     _assignsubmission_file _assignsubmission_ maze Maze src main text.html .py .c .java .zip .tar .csv \

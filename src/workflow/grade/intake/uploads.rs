@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use toml::Spanned;
 
 use super::Intake;
+use super::dates::read_time;
 use super::hand_in::{FileNote, HandIn, StudentFile, listed, matches_choice};
 use super::names::stem;
 use super::platforms::without_copy_mark;
@@ -13,7 +14,6 @@ use crate::support::error::Result;
 use crate::support::files::read_start;
 use crate::support::groups::{distinct, grouped};
 use crate::support::text::decode;
-use crate::workflow::grade::dates::read_time;
 
 /// How much of a source is searched for another file's name.
 const SEARCHED_BYTES: u64 = 1 << 20;

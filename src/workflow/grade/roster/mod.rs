@@ -2,6 +2,8 @@
 
 mod names;
 mod platform;
+pub mod standing;
+pub mod students;
 pub mod table;
 #[cfg(test)]
 mod tests;

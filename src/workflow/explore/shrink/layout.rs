@@ -1,6 +1,7 @@
 //! The passes that drop things: they go through an input, and guess at its lists.
 
-use super::blocks::{self, Bounds};
+use super::blocks;
+use super::blocks::Bounds;
 use super::document::Document;
 use super::header::Header;
 use super::list::{Cells, List};

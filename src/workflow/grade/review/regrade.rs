@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::folder::earlier_report::{EarlierProblem, EarlierReport, EarlierResult, EarlierStudent};
 use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
 use crate::support::units::plural;
+use crate::workflow::grade::folder::earlier_report::{
+    EarlierProblem, EarlierReport, EarlierResult, EarlierStudent,
+};
 
 /// Lists the totals that changed, and doubts each unchanged program whose verdicts did.
 pub fn compare(report: &mut Report, earlier: &EarlierReport) {

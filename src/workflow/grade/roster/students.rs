@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::adjustments::Adjustments;
-use super::intake::{HandIn, moodle_feedback_name};
-use super::roster::{Roster, RosterEntry, normalized};
+use super::{Roster, RosterEntry, normalized};
 use crate::model::{Platform, Student};
 use crate::support::text::natural_order;
+use crate::workflow::grade::adjustments::Adjustments;
+use crate::workflow::grade::intake::{HandIn, moodle_feedback_name};
 
 /// Well below the 255 bytes that a file's name may have.
 const LONGEST_NAME: usize = 160;

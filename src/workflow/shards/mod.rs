@@ -1,6 +1,6 @@
 //! Merges saved reports: the shards of one run, or runs of different programs.
 
-mod shards;
+mod assemble;
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,7 +18,7 @@ pub fn merge(mut saved: Vec<SavedReport>) -> Result<Report> {
         return Err(other.error(cause).fix("name reports of one kind"));
     }
     match &saved[..] {
-        [first, ..] if first.report.shard.is_some() => shards::merge(saved),
+        [first, ..] if first.report.shard.is_some() => assemble::merge(saved),
         [_] => Ok(saved.remove(0).report),
         [first, second, ..] if first.report.class.is_some() => Err(second
             .error(format!("it holds a whole class, as {} does", display_path(&first.path)))

@@ -4,13 +4,13 @@
 
 use std::collections::HashMap;
 
-use super::intake::{Download, HandIn, Intake};
-use super::lateness::Lateness;
-use super::marks_file::Given;
-use super::roster::{RosterEntry, name_words};
+use super::{RosterEntry, name_words};
 use crate::model::{Layout, Platform, Student};
 use crate::support::text::first_few;
 use crate::support::units::plural;
+use crate::workflow::grade::intake::{Download, HandIn, Intake};
+use crate::workflow::grade::marking::lateness::Lateness;
+use crate::workflow::grade::marking::marks_file::Given;
 
 /// How Moodle's statuses start in English.
 const SUBMITTED: &str = "Submitted";

@@ -1,11 +1,14 @@
 //! What every command that runs programs needs: problems, a sandbox and a runner.
 
+pub mod missing_cases;
+pub mod suites;
+pub mod timing;
+
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{missing_cases, suites, timing};
 use crate::model::Isolation;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::{Check, Problem};

@@ -8,15 +8,13 @@ mod reduce;
 mod rounds;
 mod search;
 mod settings;
-pub mod shrink;
-mod trial;
 
 use std::time::{Duration, Instant};
 
 pub use search::{Budget, Search};
 pub use settings::{Conclusion, StressSettings};
-use trial::{Failure, Tester};
 
+use super::oracle::{Failure, Tester};
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::submission::Submission;

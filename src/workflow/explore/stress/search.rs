@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::reduce::Reduction;
 use super::rounds::Draw;
-use super::trial::Trial;
 use super::{Deadline, SearchResult, Tester};
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
@@ -14,6 +13,7 @@ use crate::support::error::AtPath;
 use crate::support::files::read_at_most;
 use crate::support::text::{shell_words, visible};
 use crate::support::units::{display_duration, plural};
+use crate::workflow::explore::oracle::Trial;
 
 /// When the size is lowered, so many sizes are tried at a time, each with so many seeds.
 const SIZES_AT_A_TIME: u64 = 12;

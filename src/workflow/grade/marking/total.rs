@@ -1,10 +1,10 @@
 //! Works out a student's total and notes from their results and the teacher's adjustments.
 
-use super::adjustments::{Adjustments, Penalty};
 use super::lateness::Lateness;
 use super::marks_file::Given;
 use crate::model::{Mark, Record, Student, SubmissionResult, Verdict};
 use crate::support::units::{decimal, plural, tidy};
+use crate::workflow::grade::adjustments::{Adjustments, Penalty};
 
 pub struct Marking<'a> {
     pub adjustments: &'a Adjustments,

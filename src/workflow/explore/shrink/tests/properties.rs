@@ -5,8 +5,8 @@ use proptest::test_runner::RngSeed;
 
 use super::{Reader, joined, noise, shrunk, shrunk_reading_ahead};
 use crate::support::digest::Hasher;
-use crate::workflow::stress::shrink::document::is_simpler;
-use crate::workflow::stress::shrink::{Answer, shrink};
+use crate::workflow::explore::shrink::document::is_simpler;
+use crate::workflow::explore::shrink::{Answer, shrink};
 
 #[test]
 fn an_oracle_that_stops_leaves_the_last_input_that_stood() {

@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::adjustments::{Adjustment, Adjustments, id_advice};
 use super::marks_file::{Given, MarksFile};
-use super::roster::{Roster, normalized};
 use crate::support::error::Result;
 use crate::support::text::visible;
+use crate::workflow::grade::adjustments::{Adjustment, Adjustments, id_advice};
+use crate::workflow::grade::roster::{Roster, normalized};
 
 /// One for each of the class's `ids`.
 pub fn gather(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Status;
+use super::stress::Status;
 use crate::model::{CaseResult, Measurements, Verdict};
 use crate::problem::{Check, Data};
 use crate::program::build::Artifact;

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::trial::Trial;
 use super::{Deadline, Failure, SearchResult, Tester};
 use crate::model::{CaseResult, Verdict};
 use crate::problem::Case;
@@ -10,7 +9,8 @@ use crate::run::Worker;
 use crate::support::error::{Error, Result};
 use crate::support::text::visible;
 use crate::support::units::{ByteSize, display_duration, millis, plural};
-use crate::workflow::stress::shrink::{Answer, shrink};
+use crate::workflow::explore::oracle::Trial;
+use crate::workflow::explore::shrink::{Answer, shrink};
 
 /// A larger input is not edited.
 const LARGEST_INPUT: ByteSize = ByteSize::mib(16);

@@ -1,6 +1,6 @@
 //! How late a hand-in is, as far as a platform tells.
 
-use super::dates::{LocalTime, read_time};
+use crate::workflow::grade::intake::dates::{LocalTime, read_time};
 
 /// From the best for the student to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

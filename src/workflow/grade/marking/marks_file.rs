@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::adjustments::{Adjustments, COLUMNS, Days, check_mark};
-use super::roster::table::{self, Row, heading};
-use super::roster::{describes_student, id_column, written_id};
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, nearest, visible};
+use crate::workflow::grade::adjustments::{Adjustments, COLUMNS, Days, check_mark};
+use crate::workflow::grade::roster::table::{Row, heading};
+use crate::workflow::grade::roster::{describes_student, id_column, table, written_id};
 
 /// What the teacher has entered for one student.
 #[derive(Clone, Default)]

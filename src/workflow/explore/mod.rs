@@ -1,0 +1,5 @@
+//! Looks for inputs beyond a problem's cases: `stress` searches, `oracle` judges, `shrink` simplifies.
+
+pub mod oracle;
+pub mod shrink;
+pub mod stress;
