@@ -1,35 +1,21 @@
 //! The command line: arguments in, library calls, exit code out.
 
-mod actions;
-mod completions;
-mod doctor;
+mod commands;
+mod console;
 mod exit;
-mod generate;
-mod grade;
-mod handout;
-mod import;
-mod init;
-mod list;
-mod man;
-mod new;
 mod options;
-mod output;
-mod regression;
-mod report;
 mod session;
-mod shrink;
-mod shrink_case;
 mod signals;
-mod stress;
-mod target;
-mod test;
-mod verify;
 
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use commands::{
+    completions, doctor, generate, grade, handout, import, init, list, man, new, report, stress,
+    test, verify,
+};
+use console::Console;
 use exit::Exit;
-use output::Console;
 
 use crate::support::error::Result;
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::console::Console;
 use super::options::JudgeOptions;
-use super::output::Console;
 use super::signals::cancel_on_signal;
 use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate;

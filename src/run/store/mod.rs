@@ -36,7 +36,7 @@ pub struct Store {
 
 /// Where one entry's results are stored.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Keys {
+pub struct Keys {
     build: Digest,
     runs: Digest,
     /// In the cache, for its build and its runs.

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::Cli;
-use super::exit::Exit;
-use super::output::Console;
+use crate::cli::Cli;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
 use crate::support::error::Result;
 
 /// Print the manual page

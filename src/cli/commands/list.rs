@@ -1,7 +1,7 @@
 //! `ojudge list`
 
-use super::exit::Exit;
-use super::output::Console;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
 use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate::{Location, current_folder};
 use crate::problem::workspace::settings::Settings;

@@ -1,17 +1,21 @@
 //! `ojudge test`
 
+pub mod regression;
+pub mod shrink_case;
+pub mod target;
+
 use std::io::IsTerminal;
 use std::path::Path;
 
 use clap::ArgMatches;
+use regression::RegressionOptions;
+use shrink_case::ShrinkRequest;
+use target::Target;
 
-use super::exit::Exit;
-use super::options::{JudgeOptions, RunOptions, typed_flags};
-use super::output::{Console, ReportOptions};
-use super::regression::RegressionOptions;
-use super::session;
-use super::shrink_case::ShrinkRequest;
-use super::target::Target;
+use crate::cli::console::{Console, ReportOptions};
+use crate::cli::exit::Exit;
+use crate::cli::options::{JudgeOptions, RunOptions, typed_flags};
+use crate::cli::session;
 use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings::Unanswered;

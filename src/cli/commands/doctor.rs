@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::exit::Exit;
-use super::output::Console;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
 use crate::model::Isolation;
 use crate::problem::workspace::locate::current_folder;
 use crate::problem::workspace::settings::Settings;

@@ -1,8 +1,8 @@
 //! `ojudge test --shrink`
 
-use super::exit::Exit;
-use super::output::{Console, ReportOptions};
-use super::shrink::ShrinkOptions;
+use crate::cli::console::{Console, ReportOptions};
+use crate::cli::exit::Exit;
+use crate::cli::options::shrink::ShrinkOptions;
 use crate::model::Report;
 use crate::problem::Problem;
 use crate::report::terminal::stress::render_shrunk;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::exit::Exit;
-use super::options::{JudgeOptions, RunOptions};
-use super::output::Console;
-use super::session;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::options::{JudgeOptions, RunOptions};
+use crate::cli::session;
 use crate::problem::export::handout::{self, Handout};
 use crate::problem::load::native::Cases;
 use crate::support::error::Result;

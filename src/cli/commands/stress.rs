@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::exit::Exit;
-use super::options::{JudgeOptions, RunOptions};
-use super::output::{Console, ReportOptions};
-use super::session;
-use super::shrink::ShrinkOptions;
+use crate::cli::console::{Console, ReportOptions};
+use crate::cli::exit::Exit;
+use crate::cli::options::shrink::ShrinkOptions;
+use crate::cli::options::{JudgeOptions, RunOptions};
+use crate::cli::session;
 use crate::problem::Problem;
 use crate::problem::load::native::Cases;
 use crate::program::submission::Submission;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::exit::Exit;
-use super::options::{JudgeOptions, RunOptions};
-use super::output::{Console, ReportOptions};
-use super::session;
+use crate::cli::console::{Console, ReportOptions};
+use crate::cli::exit::Exit;
+use crate::cli::options::{JudgeOptions, RunOptions};
+use crate::cli::session;
 use crate::report::terminal::findings;
 use crate::support::error::Result;
 use crate::workflow::session::Author;

@@ -2,9 +2,9 @@
 
 use clap::CommandFactory;
 
-use super::Cli;
-use super::exit::Exit;
-use super::output::Console;
+use crate::cli::Cli;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
 use crate::support::error::Result;
 
 /// Print a script that completes ojudge's commands and flags in a shell

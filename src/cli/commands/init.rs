@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::exit::Exit;
-use super::output::Console;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
 use crate::problem::workspace::{bundled, scaffold};
 use crate::support::error::Result;
 use crate::support::text::{display_path, shell_words};

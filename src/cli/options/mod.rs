@@ -1,5 +1,7 @@
 //! The flags that several commands share.
 
+pub mod shrink;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;

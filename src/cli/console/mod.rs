@@ -1,12 +1,14 @@
 //! Where messages and reports go.
 
+pub mod actions;
+
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+use actions::{annotate, guarded};
 use clap::{Args, ValueEnum};
 
-use super::actions::{annotate, guarded};
 use crate::model::Report;
 use crate::report::formats::github::Escapes;
 use crate::report::terminal::progress::Progress;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::exit::Exit;
-use super::output::Console;
-use super::session;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::session;
 use crate::problem::export;
 use crate::problem::workspace::Workspace;
 use crate::problem::workspace::locate::current_folder;

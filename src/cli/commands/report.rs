@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::exit::Exit;
 use super::grade::{conclude, open_folder};
-use super::output::{Console, ReportOptions};
-use super::regression::parse_loss;
+use super::test::regression::parse_loss;
+use crate::cli::console::{Console, ReportOptions};
+use crate::cli::exit::Exit;
 use crate::report::saved::SavedReport;
 use crate::report::terminal;
 use crate::report::terminal::{class_summary, findings};

@@ -1,7 +1,7 @@
 //! `ojudge new`
 
-use super::exit::Exit;
-use super::output::Console;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
 use crate::problem::workspace::locate::current_folder;
 use crate::problem::workspace::{Workspace, scaffold};
 use crate::support::error::{Error, Result};
