@@ -8,6 +8,7 @@ pub mod saved;
 #[cfg(test)]
 mod schemas;
 pub mod terminal;
+mod wording;
 
 use std::io::{self, Write};
 

@@ -1,0 +1,1 @@
+//! Puts causes, doubts and remedies into words. No decision anywhere reads these words.
