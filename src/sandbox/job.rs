@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::environment::Environment;
 use super::{Captured, Reads};
 use crate::model::{Limits, Measurements};
 use crate::support::units::ByteSize;
@@ -32,10 +31,9 @@ pub struct View {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job<'a> {
     /// The program and its arguments. A program without a slash is looked for on the job's `PATH`.
-    #[serde(with = "super::as_bytes::words")]
     pub command: Vec<OsString>,
     /// The whole environment, but for defaults: `TMPDIR` and `HOME` are the scratch folder.
-    pub env: Environment,
+    pub env: Vec<(OsString, OsString)>,
     /// Where it starts, if it has limits only. `None` is the scratch folder.
     #[serde(skip)]
     pub cwd: Option<PathBuf>,
@@ -63,7 +61,7 @@ impl Job<'_> {
     pub fn new(command: Vec<OsString>, env: &[(OsString, OsString)], limits: Limits) -> Self {
         Self {
             command,
-            env: Environment::of(env),
+            env: env.to_vec(),
             limits,
             cwd: None,
             stdin: None,
@@ -76,15 +74,31 @@ impl Job<'_> {
         }
     }
 
-    pub(super) fn environment(&self, scratch: &Path) -> io::Result<Environment> {
-        let (scratch, zero) = (scratch.as_os_str(), OsStr::new("0"));
-        let defaults = [
-            ("TMPDIR", scratch),
-            ("HOME", scratch),
-            ("PYTHONHASHSEED", zero),
-            ("PERL_HASH_SEED", zero),
-        ];
-        self.env.or(if self.is_randomized { &defaults[..2] } else { &defaults })
+    /// The value that the job itself gives to an environment variable. The last one counts.
+    pub(super) fn variable(&self, wanted: &str) -> Option<&OsStr> {
+        let (_, value) = self.env.iter().rfind(|(name, _)| name == wanted)?;
+        Some(value)
+    }
+
+    /// The job's variables, and the defaults for those that it does not set.
+    pub(super) fn environment(&self, scratch: &Path) -> io::Result<Vec<(OsString, OsString)>> {
+        let mut defaults = vec![("TMPDIR", scratch.as_os_str()), ("HOME", scratch.as_os_str())];
+        if !self.is_randomized {
+            defaults.push(("PYTHONHASHSEED", OsStr::new("0")));
+            defaults.push(("PERL_HASH_SEED", OsStr::new("0")));
+        }
+        let mut variables = self.env.clone();
+        for (name, value) in defaults {
+            if self.variable(name).is_none() {
+                variables.push((name.into(), value.into()));
+            }
+        }
+        let holds_nul = |text: &OsStr| text.as_encoded_bytes().contains(&0);
+        if variables.iter().any(|(name, value)| holds_nul(name) || holds_nul(value)) {
+            let message = "an environment variable holds a NUL character: take it out";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
+        Ok(variables)
     }
 
     /// How much a run is due in its scratch folder, besides the files that it is given.
@@ -158,5 +172,33 @@ impl Termination {
             Self::Exited(code) => is_sent(code - 128),
             _ => false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn variables(pairs: &[(&str, &str)]) -> Vec<(OsString, OsString)> {
+        pairs.iter().map(|(name, value)| (name.into(), value.into())).collect()
+    }
+
+    fn job_with(pairs: &[(&str, &str)]) -> Job<'static> {
+        let size = ByteSize::mib(1);
+        let limits = Limits { time: Duration::from_secs(1), memory: size, output: size };
+        Job { is_randomized: true, ..Job::new(Vec::new(), &variables(pairs), limits) }
+    }
+
+    #[test]
+    fn a_default_fills_in_only_for_a_name_that_is_absent() {
+        let job = job_with(&[("HOME", ""), ("TMPDIRS", "a=b"), ("X", "TMPDIR=c")]);
+        let wanted = [("HOME", ""), ("TMPDIRS", "a=b"), ("X", "TMPDIR=c"), ("TMPDIR", "/e")];
+        assert_eq!(job.environment(Path::new("/e")).unwrap(), variables(&wanted));
+    }
+
+    #[test]
+    fn a_nul_cannot_start_another_variable() {
+        let error = job_with(&[("A", "1\0B=2")]).environment(Path::new("/e")).unwrap_err();
+        assert!(error.to_string().contains("holds a NUL"));
     }
 }

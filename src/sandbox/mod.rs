@@ -3,8 +3,6 @@
 //! A [`WorkDir`] is a scratch folder and a way to start programs in it: through a helper process
 //! (`linux/`), or straight from this one (`direct`). Either way `monitor` waits for the run to end.
 
-mod as_bytes;
-mod environment;
 mod job;
 #[cfg(target_os = "linux")]
 mod linux;

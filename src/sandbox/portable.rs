@@ -28,7 +28,7 @@ pub fn run(
     command
         .args(&job.command[1..])
         .env_clear()
-        .envs(job.environment(scratch.path())?.pairs())
+        .envs(job.environment(scratch.path())?)
         .current_dir(job.cwd.as_deref().unwrap_or(scratch.path()))
         .stdin(job.stdin.map_or(Ok(Stdio::null()), copy)?)
         .stdout(pipe.map_or_else(|| copy(stdout), |pipe| Ok(pipe.into()))?)
@@ -58,7 +58,6 @@ mod tests {
 
     use super::*;
     use crate::model::{Isolation, Limits};
-    use crate::sandbox::environment::Environment;
     use crate::sandbox::{Sandbox, input_file, output_file};
     use crate::support::units::ByteSize;
 
@@ -68,7 +67,7 @@ mod tests {
         let time = Duration::from_millis(100);
         let job = Job {
             command,
-            env: Environment::of(&[("PATH", "/usr/bin:/bin")]),
+            env: vec![("PATH".into(), "/usr/bin:/bin".into())],
             cwd: None,
             stdin: Some(input.as_fd()),
             stdout: Some(stdout),

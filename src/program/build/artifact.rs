@@ -53,7 +53,7 @@ impl Artifact {
         }
         let mut job = Job { cwd: self.cwd.clone(), ..Job::new(command, &[], limits) };
         for (name, value) in &self.env {
-            job.env.push(name, &fill(value));
+            job.env.push((name.clone(), fill(value).into_owned()));
         }
         job
     }

@@ -72,7 +72,7 @@ impl BuiltChecker<'_> {
             let source = source.cloned().map_or(Data::Bytes(Vec::new()), Data::File);
             let mut content = source.open(true).at(source.place())?;
             work_dir.put(Path::new(USER_CODE), &mut content).map_err(sandbox_failed)?;
-            job.env.push("HYDRO_TESTCASE".as_ref(), case.number().to_string().as_ref());
+            job.env.push(("HYDRO_TESTCASE".into(), case.number().to_string().into()));
         }
         Ok(job)
     }

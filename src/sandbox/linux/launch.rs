@@ -23,10 +23,14 @@ pub fn launch_of<'a>(
     for word in &job.command {
         arguments.push(c_string(word)?);
     }
+    let mut environment = Vec::new();
+    for (name, value) in job.environment(scratch)? {
+        environment.push(c_string(&[name, value].join(OsStr::new("=")))?);
+    }
     Ok(Launch {
         candidates: candidates(job)?,
         arguments,
-        environment: job.environment(scratch)?,
+        environment,
         cwd: c_string(cwd.unwrap_or(scratch).as_os_str())?,
         stdio,
         caps: caps_of(job)?,
@@ -42,7 +46,7 @@ fn candidates(job: &Job) -> io::Result<Vec<CString>> {
     if program.as_bytes().contains(&b'/') {
         return Ok(vec![c_string(program)?]);
     }
-    let folders = std::env::split_paths(job.env.get("PATH").unwrap_or(DEFAULT_PATH.as_ref()));
+    let folders = std::env::split_paths(job.variable("PATH").unwrap_or(DEFAULT_PATH.as_ref()));
     folders.map(|folder| c_string(folder.join(program).as_os_str())).collect()
 }
 

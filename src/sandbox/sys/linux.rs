@@ -12,7 +12,6 @@ use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::landlock::{READ_FILE, READ_FOLDER, Ruleset};
 use super::{checked, keyed};
-use crate::sandbox::environment::Environment;
 use crate::sandbox::supervise::caps::Cap;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
@@ -99,7 +98,8 @@ pub struct Launch<'a> {
     /// Where the program may be. The first that starts is taken.
     pub candidates: Vec<CString>,
     pub arguments: Vec<CString>,
-    pub environment: Environment,
+    /// Each variable as `NAME=value`.
+    pub environment: Vec<CString>,
     pub cwd: CString,
     /// None of these is itself 0, 1 or 2.
     pub stdio: [BorrowedFd<'a>; 3],
@@ -138,7 +138,7 @@ pub fn spawn(launch: Launch) -> io::Result<Spawned> {
     std::sync::LazyLock::force(&keyed::KEY);
     let mut arguments: Vec<_> = launch.arguments.iter().map(|it| it.as_ptr()).collect();
     let mut environment: Vec<_> =
-        launch.environment.entries().iter().map(|it| it.as_ptr().cast()).collect();
+        launch.environment.iter().map(|variable| variable.as_ptr()).collect();
     arguments.push(null());
     environment.push(null());
     let mut child = Child { launch, arguments, environment, failure: None };
