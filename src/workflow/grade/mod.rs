@@ -12,7 +12,6 @@ mod work;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::thread;
 
 use adjustments::{Adjustments, id_advice};
 use folder::GradesFolder;
@@ -26,7 +25,7 @@ use teams::Finder;
 use work::Work;
 
 use crate::judge::diagnose::flags;
-use crate::model::{Class, Isolation, Layout, Report, Student, SubmissionResult};
+use crate::model::{Class, Layout, Report, Student, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::run::plan::Plan;
@@ -71,18 +70,11 @@ impl Grading<'_> {
         runner: &Runner,
         observe: Observer,
     ) -> Result<Report> {
-        // Shards are reviewed once they are merged.
-        let is_whole = self.part.is_none();
-        let mut report = thread::scope(|scope| {
-            // Read the earlier report while judging; if no thread starts, `review` reads it.
-            // Not without isolation: programs may then be this process's children, and a child's
-            // peak memory can be measured only above its parent's.
-            if is_whole && runner.isolation() > Isolation::None {
-                let _ = thread::Builder::new().spawn_scoped(scope, || folder.earlier_report());
-            }
-            self.judge_unreviewed(submissions, folder, runner, observe)
-        })?;
-        if is_whole && !report.interrupted {
+        let mut report = self.judge_unreviewed(submissions, folder, runner, observe)?;
+        // Shards are reviewed once they are merged. The review reads the earlier report, which may
+        // be large, so it comes after the judging: without a helper process, Linux counts this
+        // process's resident memory in the peak of each program that it starts.
+        if self.part.is_none() && !report.interrupted {
             review(&mut report, Some(folder));
         }
         Ok(report)
@@ -261,8 +253,8 @@ impl Grading<'_> {
 
 /// Adds the flags, and what changed since `folder` was written. Call it once, on a whole class.
 pub fn review(report: &mut Report, folder: Option<&GradesFolder>) {
-    if let Some(folder) = folder {
-        regrade::compare(report, folder.earlier_report());
+    if let Some(earlier) = folder.and_then(GradesFolder::earlier_report) {
+        regrade::compare(report, &earlier);
     }
     flags::flag_class(report);
 }

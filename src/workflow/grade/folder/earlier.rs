@@ -1,15 +1,46 @@
-//! Keeps the files of another assignment, or of another class, when the folder is used again.
+//! What the folder holds from the run before, and keeping that when the folder is used for another
+//! assignment or another class.
 
+use std::collections::BTreeSet;
 use std::fs;
 
+use serde::Deserialize;
+
 use super::replace::Replacement;
-use super::{GRADES, GradesFolder, feedback_page};
+use super::{GRADES, GradesFolder, RESULTS, feedback_page};
 use crate::model::{Class, Report};
+use crate::report::saved::SavedReport;
 use crate::workflow::grade::roster::students::FileNames;
 
 const EARLIER: &str = "earlier";
 
+/// As little of a report as tells which assignment it is for.
+#[derive(Default, Deserialize)]
+struct ProblemList {
+    problems: Vec<ProblemId>,
+}
+
+#[derive(Deserialize)]
+struct ProblemId {
+    id: String,
+}
+
 impl GradesFolder {
+    /// The report of the run before. One that cannot be read is passed over: it was edited, and
+    /// replacing it gives a warning of its own.
+    pub fn earlier_report(&self) -> Option<Report> {
+        let saved = SavedReport::read(&self.root.join(RESULTS)).ok()?;
+        Some(saved.report)
+    }
+
+    /// The ids of the problems whose grades the folder holds. Even a report that was edited, and
+    /// can no longer be read whole, tells these.
+    pub(super) fn graded_problems(&self) -> BTreeSet<String> {
+        let json = fs::read(self.root.join(RESULTS)).unwrap_or_default();
+        let list: ProblemList = serde_json::from_slice(&json).unwrap_or_default();
+        list.problems.into_iter().map(|problem| problem.id).collect()
+    }
+
     /// Has the old files moved aside, if `report` lacks one of their problems or all their students.
     pub(super) fn keep_earlier(&self, files: &mut Replacement, report: &Report, class: &Class) {
         let problems = self.graded_problems();
@@ -21,5 +52,31 @@ impl GradesFolder {
         let (wanted, mut names) = (Vec::from_iter(problems).join("+"), FileNames::default());
         let mut places = std::iter::repeat_with(|| format!("{EARLIER}/{}", names.claim(&wanted)));
         files.keep_in = places.find(|place| fs::symlink_metadata(self.root.join(place)).is_err());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Isolation, ProblemInfo, SubmissionResult, Verdict};
+
+    #[test]
+    fn an_edited_report_still_names_its_problems() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = GradesFolder::open(root.path(), None, || {}).unwrap();
+        let read = |json: &str| {
+            fs::write(root.path().join(RESULTS), json).unwrap();
+            (folder.graded_problems().len(), folder.earlier_report().is_some())
+        };
+        let problem = ProblemInfo { id: "sum".to_owned(), ..ProblemInfo::default() };
+        let result = SubmissionResult { verdict: Verdict::Accepted, ..SubmissionResult::default() };
+        let report =
+            Report { problems: vec![problem], ..Report::new(Isolation::None, vec![result]) };
+        let whole = serde_json::to_string(&report).unwrap();
+
+        assert_eq!(read(&whole), (1, true));
+        assert_eq!(read(&whole.replace("AC", "fine")), (1, false));
+        assert_eq!(read(&whole.replace(r#""id""#, r#""digest": 1, "id""#)), (1, false));
+        assert_eq!(read(&whole[..30]), (0, false));
     }
 }

@@ -2,7 +2,6 @@
 
 mod adjustments;
 mod earlier;
-pub mod earlier_report;
 mod feedback;
 mod replace;
 mod shards;
@@ -12,12 +11,10 @@ use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 pub use adjustments::{AdjustmentsFile, NO_FILE};
-use earlier_report::EarlierReport;
 pub use replace::Interrupted;
 use replace::{Content, Replacement};
 
@@ -52,7 +49,6 @@ pub struct GradesFolder {
     work: PathBuf,
     /// Ctrl-C was pressed, so the drafts may be left for the next run to remove.
     is_hurried: AtomicBool,
-    earlier_report: OnceLock<EarlierReport>,
     _lock: File,
 }
 
@@ -88,8 +84,7 @@ impl GradesFolder {
         let work = state.join("work");
         let _ = fs::remove_dir_all(&work);
         fs::create_dir(&work).at(&work)?;
-        let (is_hurried, earlier_report) = Default::default();
-        let folder = Self { root, part, work, is_hurried, earlier_report, _lock: lock };
+        let folder = Self { root, part, work, is_hurried: AtomicBool::new(false), _lock: lock };
         if let Some(part) = part {
             // If this run dies, the last one's report must not pass for its own.
             let _ = fs::remove_file(shards::report(&folder.root, part));

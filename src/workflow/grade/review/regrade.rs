@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use crate::model::{ChangedTotal, Class, Doubt, DoubtKind, Report, SubmissionResult, Verdict};
-use crate::support::units::plural;
-use crate::workflow::grade::folder::earlier_report::{
-    EarlierProblem, EarlierReport, EarlierResult, EarlierStudent,
+use crate::model::{
+    ChangedTotal, Class, Doubt, DoubtKind, ProblemInfo, Report, Student, SubmissionResult, Verdict,
 };
+use crate::support::units::plural;
 
 /// Lists the totals that changed, and doubts each unchanged program whose verdicts did.
-pub fn compare(report: &mut Report, earlier: &EarlierReport) {
+pub fn compare(report: &mut Report, earlier: &Report) {
     let Some(earlier_class) = &earlier.class else { return };
-    let is_same = |problem: &&EarlierProblem| {
+    let is_same = |problem: &&ProblemInfo| {
         let now = report.problem(&problem.id);
         problem.digest.is_some() && now.is_some_and(|now| now.digest == problem.digest)
     };
@@ -31,7 +30,7 @@ pub fn compare(report: &mut Report, earlier: &EarlierReport) {
 }
 
 /// Both results are of the same program on the same problem.
-fn other_verdict(before: &EarlierResult, now: &SubmissionResult) -> Option<Doubt> {
+fn other_verdict(before: &SubmissionResult, now: &SubmissionResult) -> Option<Doubt> {
     let is_judged = |verdict: Verdict| verdict == Verdict::Accepted || verdict.is_failure();
     let verdicts = before.cases.iter().zip(&now.cases).filter_map(|(before, case)| {
         let verdict = now.unrun().unwrap_or(case.verdict);
@@ -54,7 +53,7 @@ fn other_verdict(before: &EarlierResult, now: &SubmissionResult) -> Option<Doubt
 }
 
 /// The largest losses come first.
-fn changed_totals(earlier: &[EarlierStudent], class: &Class) -> Vec<ChangedTotal> {
+fn changed_totals(earlier: &[Student], class: &Class) -> Vec<ChangedTotal> {
     let mut earlier_totals: HashMap<_, _> = earlier.iter().map(|it| (&it.id, it.total)).collect();
     let mut changes = Vec::new();
     let mut add = |id: &String, name: &String, before: Option<f64>, after| {
