@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 pub use adjustments::{AdjustmentsFile, NO_FILE};
 pub use replace::Interrupted;
-use replace::{Content, Replacement};
+use replace::Replacement;
 
 use super::roster::students::FileNames;
 use crate::model::{Class, Record, Report, SourceText, Student};
@@ -26,7 +26,6 @@ use crate::report::saved::RESULTS;
 use crate::run::plan::shard::Part;
 use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::threads::{Threads, cores};
 
 /// The folder for ojudge's own state: locks, saved results and drafts.
 const STATE: &str = ".ojudge";
@@ -39,8 +38,6 @@ const FEEDBACK_ZIP: &str = "feedback.zip";
 const ADJUSTMENTS: &str = "adjustments.toml";
 /// A longer path to a source is cut down to the file's name.
 const LONGEST_PATH: usize = 500;
-/// For drafting: one for each large file, which no two threads can share.
-const MOST_THREADS: usize = 4;
 
 /// No other ojudge uses the folder, or that shard's part of it, while this lives.
 pub struct GradesFolder {
@@ -144,23 +141,16 @@ impl GradesFolder {
         files.interrupted = interrupted;
         self.keep_earlier(&mut files, report, class);
         let records = report.records();
-        let zip: Content = &|out| feedback::zip(report, &records, out);
+        files.add_large(RESULTS, &|out| json::render(report, out))?;
+        files.add_large(GRADES, &|out| csv::render(report, out))?;
+        files.add_large(INDEX, &|out| html::render(report, out))?;
         let has_zip = class.students.iter().any(|student| student.feedback_upload_name.is_some());
-        let always: [(_, Content); 3] = [
-            (RESULTS, &|out| json::render(report, out)),
-            (GRADES, &|out| csv::render(report, out)),
-            (INDEX, &|out| html::render(report, out)),
-        ];
-        let large: Vec<_> =
-            always.into_iter().chain(has_zip.then_some((FEEDBACK_ZIP, zip))).collect();
-        // The large files come first, so that the threads end together.
-        let add = |_, at: usize| match large.get(at) {
-            Some(&(name, write)) => files.add_large(name, write),
-            None => add_student(&files, report, &records[at - large.len()]),
-        };
-        let threads = Threads::new(cores().min(MOST_THREADS))?;
-        let added = threads.map_until(0..large.len() + records.len(), add, Result::is_err);
-        added.into_iter().collect::<Result<()>>()?;
+        if has_zip {
+            files.add_large(FEEDBACK_ZIP, &|out| feedback::zip(report, &records, out))?;
+        }
+        for record in &records {
+            add_student(&mut files, report, record)?;
+        }
         let mut names = vec![INDEX, GRADES];
         if let Some(sheet) = &class.upload {
             files.add(UPLOAD, &sheets::upload(report, class, sheet).at(UPLOAD)?)?;
@@ -178,7 +168,7 @@ impl GradesFolder {
 }
 
 /// Adds a student's feedback page and sources.
-fn add_student(files: &Replacement, report: &Report, record: &Record) -> Result<()> {
+fn add_student(files: &mut Replacement, report: &Report, record: &Record) -> Result<()> {
     let student = record.student;
     files.add(&feedback_page(student), html::feedback::page(report, record).as_bytes())?;
     for result in record.results {

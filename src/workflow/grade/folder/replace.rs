@@ -9,8 +9,6 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use parking_lot::Mutex;
-
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
@@ -46,7 +44,6 @@ impl Seek for Draft<'_> {
     }
 }
 
-/// Files may be added from several threads.
 pub struct Replacement<'a> {
     pub interrupted: Interrupted<'a>,
     /// The subfolder into which all the old files move, if they are not to be replaced.
@@ -55,7 +52,7 @@ pub struct Replacement<'a> {
     list: PathBuf,
     drafts: &'a Path,
     before: Written,
-    added: Mutex<Vec<Added>>,
+    added: Vec<Added>,
 }
 
 struct Added {
@@ -97,23 +94,28 @@ impl<'a> Replacement<'a> {
         }
     }
 
-    pub fn add(&self, name: &str, content: &[u8]) -> Result<()> {
+    pub fn add(&mut self, name: &str, content: &[u8]) -> Result<()> {
         let draft = || self.draft(name, &|out| out.write_all(content));
-        self.add_by_digest(name, Digest::of(content).at(name)?, &draft)
+        let added = self.compare(name, Digest::of(content).at(name)?, &draft)?;
+        self.added.push(added);
+        Ok(())
     }
 
     /// As [`Self::add`], for a file too large to hold.
-    pub fn add_large(&self, name: &str, write: Content) -> Result<()> {
+    pub fn add_large(&mut self, name: &str, write: Content) -> Result<()> {
         let draft = self.draft(name, write)?;
-        self.add_by_digest(name, Digest::of_file(&draft).at(&draft)?, &|| Ok(draft.clone()))
+        let added =
+            self.compare(name, Digest::of_file(&draft).at(&draft)?, &|| Ok(draft.clone()))?;
+        self.added.push(added);
+        Ok(())
     }
 
     /// Moves the drafts into place and removes what is no longer written. Gives a warning for
     /// each edited file that it set aside.
-    pub fn commit(self) -> Result<Vec<String>> {
+    pub fn commit(mut self) -> Result<Vec<String>> {
         let mut warnings = Vec::from_iter(self.keep_old_files()?);
-        let mut added = self.added.lock();
-        // The class's files come before the students', whichever thread was quicker.
+        let mut added = std::mem::take(&mut self.added);
+        // The class's files come before the students'.
         added.sort_by_cached_key(|file| (file.name.contains('/'), file.name.clone()));
         let (mut after, mut edited, mut stale) = (Written::default(), Vec::new(), Vec::new());
         for file in added.iter() {
@@ -181,12 +183,12 @@ impl<'a> Replacement<'a> {
     }
 
     /// Calls `draft` only if the file has to be written.
-    fn add_by_digest(
+    fn compare(
         &self,
         name: &str,
         digest: Digest,
         draft: &dyn Fn() -> Result<PathBuf>,
-    ) -> Result<()> {
+    ) -> Result<Added> {
         if !files::stays_below(name) {
             return Err(Error::file(name, "the report names a file outside the grades folder"));
         }
@@ -202,8 +204,7 @@ impl<'a> Replacement<'a> {
             Present::Edited => (Some(draft()?), true),
             Present::Nothing | Present::Ours(_) => (Some(draft()?), false),
         };
-        self.added.lock().push(Added { name: name.to_owned(), digest, draft, was_edited });
-        Ok(())
+        Ok(Added { name: name.to_owned(), digest, draft, was_edited })
     }
 
     fn present(&self, name: &str) -> Result<Present> {

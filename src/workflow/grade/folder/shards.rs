@@ -39,7 +39,7 @@ impl GradesFolder {
         files::write_atomically_with(&path, |out| json::render(shard, out))?;
         // A folder that serves one shard alone has its report where any run's is.
         let whole = Self::open(&self.root, None, || {})?;
-        let files = whole.replacement();
+        let mut files = whole.replacement();
         if !files.has_written(GRADES) {
             let mut others = (1..=part.count).filter(|&index| index != part.index);
             if !others.any(|index| state(&self.root, Part { index, ..part }).exists()) {
