@@ -206,15 +206,9 @@ impl Grading<'_> {
                 at
             }));
         }
-        let last_use: HashMap<_, _> = places.iter().flatten().copied().zip(0..).collect();
         let plan = Plan { store: Some(store), ..Plan::new(entries) };
-        let (mut judged, mut uses) = (runner.run(&plan, observe)?.results, 0..);
-        let result = |at: usize| match uses.next() == Some(last_use[&at]) {
-            true => std::mem::take(&mut judged[at]),
-            false => judged[at].clone(),
-        };
-        let mut results = places.iter().flatten().copied().map(result);
-        Ok(places.iter().map(|place| place.and_then(|_| results.next())).collect::<Vec<_>>())
+        let judged = runner.run(&plan, observe)?.results;
+        Ok(places.into_iter().map(|place| Some(judged[place?].clone())).collect())
     }
 
     /// Each student with the index of each problem.
