@@ -83,6 +83,7 @@ fn marks_that_cannot_be_meant_are_refused_with_their_line() {
         ("manual.Total = 5", "could not be told from another"),
         ("manual.oral = 0", "worth nothing"),
         ("due = 2026-03-01T23:59:00Z", "without a zone"),
+        ("due = 'March 1, 2026'", "write due = \"2026-03-01 23:59\""),
     ] {
         course.write("grades/adjustments.toml", format!("manual.style = 10\n{second_line}"));
         let printed = course.run("class --problem double", 2);

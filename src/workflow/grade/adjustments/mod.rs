@@ -1,6 +1,7 @@
 //! The file in which a teacher keeps late penalties, teams, manual marks, overrides, comments and
 //! which file counts.
 
+mod due;
 mod entry;
 mod teams;
 mod values;
@@ -9,11 +10,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use entry::Adjustment;
+use jiff::civil::DateTime;
 use serde::Deserialize;
 pub use teams::Team;
 use teams::Teams;
 use toml::Spanned;
-pub use values::{Days, Deadline, Penalty, Points};
+pub use values::{Days, Penalty, Points};
 
 use super::roster::table::heading;
 use crate::model::ManualMark;
@@ -32,7 +34,7 @@ type Entries = BTreeMap<Spanned<String>, Adjustment>;
 #[serde(default, deny_unknown_fields)]
 struct Written {
     late_penalty: Option<Penalty>,
-    due: Option<Deadline>,
+    due: Option<Spanned<toml::Value>>,
     manual: BTreeMap<Spanned<String>, Points>,
     teams: Entries,
     students: Entries,
@@ -43,7 +45,7 @@ pub struct Adjustments {
     /// For everyone who is late.
     pub late_penalty: Option<Penalty>,
     /// What the dates in a download's names are held against.
-    pub due: Option<Deadline>,
+    pub due: Option<DateTime>,
     /// In the file's order.
     pub manual: Vec<ManualMark>,
     pub teams: Teams,
@@ -57,6 +59,7 @@ impl Adjustments {
     pub fn read(path: &Path, problems: &[String], others: &[String]) -> Result<Self> {
         let source = TomlFile::read(path)?;
         let Written { late_penalty, due, manual, teams, mut students } = source.parse()?;
+        let due = due.map(|due| due::read(&source, &due)).transpose()?;
         let manual = manual_marks(&source, manual, problems)?;
         let known: Vec<_> = problems.iter().chain(others).map(String::as_str).collect();
         for (table, entries) in [("students.ID", &students), ("teams.NAME", &teams)] {

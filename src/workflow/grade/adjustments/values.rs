@@ -6,7 +6,6 @@ use serde::Deserialize;
 use toml::Value;
 
 use crate::support::units::decimal;
-use crate::workflow::grade::intake::dates::{LocalTime, read_time};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
@@ -48,26 +47,6 @@ impl TryFrom<Value> for Id {
             Value::Integer(id) => Ok(Self(id.to_string())),
             _ => Err("this is a student's id, as in \"201\""),
         }
-    }
-}
-
-/// In the time zone of the download's names, which do not state theirs.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Value")]
-pub struct Deadline(pub LocalTime);
-
-impl TryFrom<Value> for Deadline {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let text = match value {
-            Value::String(text) => text,
-            Value::Datetime(time) => time.to_string(),
-            _ => String::new(),
-        };
-        let time = read_time(&text).or_else(|| read_time(&format!("{text} 23:59:59")));
-        let time = time.filter(|_| !text.ends_with(['Z', 'z']));
-        time.map(Self).ok_or("`due` is a time without a zone, as in \"2026-03-01 23:59\"")
     }
 }
 

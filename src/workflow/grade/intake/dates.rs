@@ -1,7 +1,6 @@
 //! The time of an upload, as a platform writes it into a name in its user's language.
 
-use jiff::civil::{Date, Time};
-use jiff::tz::Offset;
+use jiff::civil::{Date, DateTime, Time};
 
 /// How each month starts in English, Dutch, French, German, Portuguese and Spanish.
 const MONTHS: [&str; 12] = [
@@ -19,11 +18,8 @@ const MONTHS: [&str; 12] = [
     "dec déc dez dic",
 ];
 
-/// Seconds since the start of 1970, on a clock of no known zone.
-pub type LocalTime = i64;
-
 /// `None` unless there is just one reading, as there is not for `1-3-2026`.
-pub fn read_time(text: &str) -> Option<LocalTime> {
+pub fn read_time(text: &str) -> Option<DateTime> {
     let text = text.to_lowercase();
     let words = || text.split(|c: char| !c.is_alphabetic());
     let is_named =
@@ -62,7 +58,7 @@ pub fn read_time(text: &str) -> Option<LocalTime> {
     let [year, month, day] = date;
     let day = Date::new(i16::try_from(year).ok()?, small(month)?, small(day)?).ok()?;
     let time = Time::new(small(hour)?, small(minute)?, small(second)?, 0).ok()?;
-    Some(Offset::UTC.to_timestamp(day.to_datetime(time)).ok()?.as_second())
+    Some(day.to_datetime(time))
 }
 
 #[cfg(test)]
@@ -72,8 +68,7 @@ mod tests {
     #[test]
     fn a_date_is_read_however_it_is_spelled() {
         let parts = |text| {
-            let timestamp = jiff::Timestamp::from_second(read_time(text).unwrap()).unwrap();
-            let time = Offset::UTC.to_datetime(timestamp);
+            let time = read_time(text).unwrap();
             (time.year(), time.month(), time.day(), time.hour(), time.minute(), time.second())
         };
         for text in [

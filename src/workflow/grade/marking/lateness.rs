@@ -1,6 +1,8 @@
 //! How late a hand-in is, as far as a platform tells.
 
-use crate::workflow::grade::intake::dates::{LocalTime, read_time};
+use jiff::civil::DateTime;
+
+use crate::workflow::grade::intake::dates::read_time;
 
 /// From the best for the student to the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,8 +21,9 @@ impl Lateness {
     }
 
     /// Of an upload with this date in its name. `None` if that cannot be read.
-    pub fn of_upload(date: &str, due: LocalTime) -> Option<Self> {
-        Some(Self::of_seconds((read_time(date)? - due).try_into().unwrap_or(0)))
+    pub fn of_upload(date: &str, due: DateTime) -> Option<Self> {
+        let seconds_late = read_time(date)?.duration_since(due).as_secs();
+        Some(Self::of_seconds(seconds_late.try_into().unwrap_or(0)))
     }
 
     /// Of a Moodle status in English, such as `Submitted for grading - 2 days 3 hours late`.
@@ -69,7 +72,7 @@ mod tests {
         ] {
             assert_eq!(Lateness::of_status(&format!("Submitted - {rest}")), lateness, "{rest}");
         }
-        let due = read_time("2028-02-28 23:59").unwrap();
+        let due = jiff::civil::datetime(2028, 2, 28, 23, 59, 0, 0);
         for (date, lateness) in [
             ("Feb 28, 2028 1159 PM", Some(InTime)),
             ("Feb 29, 2028 1200 AM", Some(Days(1))),

@@ -50,7 +50,7 @@ pub fn annotate(
         let dated = intake
             .adjustments
             .due
-            .and_then(|due| Some((intake.upload_date(&student.id, hand_in)?, due.0)));
+            .and_then(|due| Some((intake.upload_date(&student.id, hand_in)?, due)));
         let Some((date, due)) = dated else {
             return if hand_in.late { Lateness::Late } else { Lateness::InTime };
         };

@@ -1,0 +1,90 @@
+//! `due`: the deadline, in the time zone of the download's names, which do not state theirs.
+
+use jiff::civil::{DateTime, Time};
+use jiff::fmt::temporal::Pieces;
+use toml::{Spanned, Value};
+
+use crate::support::error::Result;
+use crate::support::settings::toml_file::TomlFile;
+
+/// What a date without a time stands for.
+const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
+/// An earlier year is a slip of the finger, which would make everyone late.
+const FIRST_YEAR: i16 = 2000;
+
+#[derive(Debug, PartialEq)]
+enum Refusal {
+    NotADate,
+    HasZone,
+}
+
+pub fn read(source: &TomlFile, due: &Spanned<Value>) -> Result<DateTime> {
+    parse(due.get_ref()).map_err(|refusal| {
+        let cause = match refusal {
+            Refusal::NotADate => "`due` is not a valid date in the form YEAR-MONTH-DAY HOUR:MINUTE",
+            Refusal::HasZone => "`due` is a time without a zone, as in \"2026-03-01 23:59\"",
+        };
+        source.error_at(due.span().start, cause).fix(
+            "write due = \"2026-03-01 23:59\", or due = \"2026-03-01\" for the end of that day",
+        )
+    })
+}
+
+/// Takes a date with or without a time, as text or as TOML's own date.
+fn parse(due: &Value) -> Result<DateTime, Refusal> {
+    let text = match due {
+        Value::String(text) => text.clone(),
+        Value::Datetime(time) => time.to_string(),
+        _ => return Err(Refusal::NotADate),
+    };
+    let pieces = Pieces::parse(&text).map_err(|_| Refusal::NotADate)?;
+    if pieces.offset().is_some() || pieces.time_zone_annotation().is_some() {
+        return Err(Refusal::HasZone);
+    }
+    if pieces.date().year() < FIRST_YEAR {
+        return Err(Refusal::NotADate);
+    }
+    Ok(pieces.date().to_datetime(pieces.time().unwrap_or(END_OF_DAY)))
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+
+    fn parse_toml(value: &str) -> Result<DateTime, Refusal> {
+        parse(&value.parse().unwrap())
+    }
+
+    #[test]
+    fn a_deadline_is_a_date_and_a_time_or_the_end_of_a_day() {
+        let day = date(2026, 3, 1);
+        for value in ["'2026-03-01 21:05'", "'2026-03-01T21:05:00'", "2026-03-01 21:05:00"] {
+            assert_eq!(parse_toml(value), Ok(day.at(21, 5, 0, 0)), "{value}");
+        }
+        for value in ["'2026-03-01'", "2026-03-01"] {
+            assert_eq!(parse_toml(value), Ok(day.at(23, 59, 59, 0)), "{value}");
+        }
+    }
+
+    #[test]
+    fn no_other_form_is_guessed_at() {
+        for value in [
+            "'Mar 1, 2026 9:05 PM'",
+            "'2026-03-01 9:05 pm'",
+            "'2026/03/01'",
+            "'01-03-2026'",
+            "'0026-03-01'",
+            "'2026-02-29'",
+            "'2026-03-01 24:00'",
+            "23:59:00",
+            "20260301",
+        ] {
+            assert_eq!(parse_toml(value), Err(Refusal::NotADate), "{value}");
+        }
+        for value in ["2026-03-01T23:59:00Z", "'2026-03-01 23:59+01'", "'2026-03-01 23:59[UTC]'"] {
+            assert_eq!(parse_toml(value), Err(Refusal::HasZone), "{value}");
+        }
+    }
+}
