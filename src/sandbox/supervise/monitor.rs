@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
+use rustix::time::{ClockId, clock_gettime};
 
 use super::clock::Clock;
 use super::idle::Idleness;
@@ -16,7 +17,7 @@ use super::usage;
 use super::usage::Usage;
 use crate::model::Measurements;
 use crate::sandbox::scratch::{Scratch, disk};
-use crate::sandbox::{Captured, Execution, Job, Termination, sys};
+use crate::sandbox::{Captured, Execution, Job, Termination};
 use crate::support::units::ByteSize;
 
 /// A run shorter than this is never sampled.
@@ -128,7 +129,7 @@ impl<'a> Monitor<'a> {
             if elapsed < next_sample {
                 continue;
             }
-            let spent_before = sys::own_thread_cpu_time();
+            let spent_before = own_thread_cpu_time();
             self.usage.sample(tree.roots(), tree.cpu_time, elapsed);
             disk::check_during_run(self.scratch, self.job)?;
             if let Some(termination) = self.limit_passed() {
@@ -141,7 +142,7 @@ impl<'a> Monitor<'a> {
                 return Ok(Termination::WallTime { starved });
             }
             // A large tree is costly to read, and must not lose its core to the reading.
-            let cost = sys::own_thread_cpu_time().saturating_sub(spent_before);
+            let cost = own_thread_cpu_time().saturating_sub(spent_before);
             let interval = match (self.usage.is_losing_time, self.usage.is_changing) {
                 (true, _) => SHORTEST_INTERVAL.max(cost),
                 (_, true) => SHORT_INTERVAL.max(cost * 4),
@@ -200,4 +201,8 @@ impl<'a> Monitor<'a> {
     fn some_file_is_full(&self) -> bool {
         self.stdout_is_full() || self.scratch.holds_file_of(self.job.largest_file())
     }
+}
+
+fn own_thread_cpu_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }

@@ -23,7 +23,7 @@ pub fn close_inherited() -> io::Result<()> {
     let open: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
     for fd in open.into_iter().filter(|&fd| fd > 2) {
         // SAFETY: nothing in this process owns a descriptor yet, and the listing's is closed.
-        unsafe { libc::close(fd) };
+        unsafe { rustix::io::close(fd) };
     }
     Ok(())
 }
@@ -59,8 +59,8 @@ pub fn child_signals() -> io::Result<OwnedFd> {
 /// Kills every other process of the PID namespace that this one heads.
 pub fn kill_namespace() {
     assert!(process::getpid().is_init(), "this would kill all of the user's processes");
-    // SAFETY: the call takes numbers only.
-    unsafe { libc::kill(-1, libc::SIGKILL) };
+    // This is `kill(-1)`, which fails when no other process is left.
+    let _ = process::kill_process_group(Pid::INIT, Signal::KILL);
 }
 
 /// As `fork`, with the child in new namespaces. Gives the child to the parent.

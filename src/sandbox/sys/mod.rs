@@ -1,4 +1,4 @@
-//! System calls that have no safe wrapper, or only one that is slow to compile.
+//! System calls that have no safe wrapper, or that a child makes where it must not allocate.
 //! All of the crate's `unsafe` is in this folder.
 #![allow(unsafe_code)]
 
@@ -107,27 +107,23 @@ fn peak_memory(usage: &libc::rusage) -> ByteSize {
     if cfg!(target_vendor = "apple") { ByteSize(count) } else { ByteSize::kib(count) }
 }
 
-pub fn own_thread_cpu_time() -> Duration {
-    read_clock(libc::CLOCK_THREAD_CPUTIME_ID).unwrap_or_default()
-}
-
-fn read_clock(clock: libc::clockid_t) -> Option<Duration> {
-    // SAFETY: `timespec` is plain numbers, and the pointer is to a live value.
-    let (result, time) = unsafe {
-        let mut time = std::mem::zeroed();
-        (libc::clock_gettime(clock, &mut time), time)
-    };
-    (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-}
-
-/// The time of a process's threads, living and ended, to the nanosecond.
+/// The time of a process's threads, living and ended, to the nanosecond. rustix cannot read
+/// another process's clock.
 pub fn cpu_time(pid: Pid) -> Option<Duration> {
     cfg_select! {
         target_os = "linux" => {
             let mut clock = 0;
             // SAFETY: the pointer is to a live value.
-            let result = unsafe { libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) };
-            (result == 0).then(|| read_clock(clock))?
+            if unsafe { libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) } != 0 {
+                return None;
+            }
+            // SAFETY: `timespec` is plain numbers.
+            let mut time: libc::timespec = unsafe { std::mem::zeroed() };
+            // SAFETY: the pointer is to a live value.
+            if unsafe { libc::clock_gettime(clock, &mut time) } != 0 {
+                return None;
+            }
+            Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
         }
         _ => {
             let _ = pid;
