@@ -1,9 +1,10 @@
 //! What a helper sets up at each level: once, and then for each run.
 
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
+use landlock::ABI;
 use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Resource};
 
@@ -13,12 +14,11 @@ use super::layout::Layout;
 use super::namespaces::{self, Identity};
 use super::record;
 use super::root::{self, Root};
-use super::rules::Rules;
+use super::rules::{Rules, landlock_abi};
 use crate::model::Isolation;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::supervise::caps::Cap;
 use crate::sandbox::supervise::tree::Membership;
-use crate::sandbox::sys::landlock::{self, Ruleset};
 use crate::sandbox::sys::linux::{self as sys, Spawned};
 use crate::sandbox::{Context, Job};
 
@@ -30,7 +30,7 @@ const RUNS_PER_RULESET: u32 = 16;
 
 /// A level that the helper has entered, before it is told which files programs may see.
 pub enum Entered {
-    Partial { filter: Vec<libc::sock_filter> },
+    Partial { landlock: ABI, filter: Vec<libc::sock_filter> },
     Full { root: Root, identity: Identity },
 }
 
@@ -44,14 +44,14 @@ pub enum Confinement {
     },
     Full {
         root: Root,
-        ruleset: Option<Ruleset>,
+        ruleset: Option<OwnedFd>,
         temporary: Vec<Scratch>,
         open_files: Cap,
     },
 }
 
 pub struct KeptRuleset {
-    ruleset: Ruleset,
+    ruleset: OwnedFd,
     /// A scratch folder that was used is replaced.
     scratch: PathBuf,
     runs: u32,
@@ -63,9 +63,10 @@ impl Entered {
         process::umask(Mode::WGRP | Mode::WOTH);
         rustix::thread::set_no_new_privs(true)?;
         if level == Isolation::Partial {
-            let filter = Filter::signals(landlock::version().context("use Landlock")?)?;
+            let landlock = landlock_abi().context("use Landlock")?;
+            let filter = Filter::signals(landlock)?;
             sys::install_filter(&Filter::partial()?).context("use seccomp")?;
-            return Ok(Self::Partial { filter });
+            return Ok(Self::Partial { landlock, filter });
         }
         let identity = namespaces::enter()?;
         // The first process of a namespace gets no other signal, unless it blocks or handles it.
@@ -82,12 +83,12 @@ impl Entered {
     pub fn confine(self, layout: &Layout) -> io::Result<(Confinement, Scratch)> {
         let open_files = Cap::new(Resource::Nofile, MAX_OPEN_FILES);
         let confined = match self {
-            Self::Partial { filter } => {
+            Self::Partial { landlock, filter } => {
                 // Each rule holds a descriptor.
                 Cap::new(Resource::Nofile, u64::from(u16::MAX)).apply()?;
                 let max_tasks = u64::from(rustix::system::sysinfo().procs) + MAX_NEW_TASKS;
                 let caps = [open_files, Cap::new(Resource::Nproc, max_tasks)];
-                let rules = Rules::reading(layout);
+                let rules = Rules::reading(layout, landlock);
                 (Confinement::Partial { rules, ruleset: None, filter, caps }, Scratch::temporary()?)
             }
             Self::Full { root, identity } => {
@@ -97,10 +98,10 @@ impl Entered {
                     namespaces::let_programs_read_closed_files()?;
                 }
                 let writable = [temporary.as_slice(), &[Path::new(root::SCRATCH)]].concat();
-                let ruleset = landlock::version()
-                    .is_ok()
-                    .then(|| Rules::reading_everything().ruleset(&writable))
-                    .transpose()?;
+                let ruleset = match landlock_abi() {
+                    Ok(abi) => Some(Rules::reading_everything(abi).ruleset(&writable)?),
+                    Err(_) => None,
+                };
                 let temporary =
                     temporary.into_iter().map(Scratch::mounted_at).collect::<Result<_, _>>()?;
                 let scratch = Scratch::mounted_at(root::SCRATCH.as_ref())?;
@@ -157,11 +158,12 @@ impl Confinement {
                 let kept = ruleset.insert(kept);
                 kept.runs += 1;
                 launch.caps.extend(*caps);
-                (launch.ruleset, launch.filter) = (Some(&kept.ruleset), Some(filter.clone()));
+                (launch.ruleset, launch.filter) =
+                    (Some(kept.ruleset.as_fd()), Some(filter.clone()));
             }
             Self::Full { ruleset, open_files, .. } => {
                 launch.caps.push(*open_files);
-                launch.ruleset = ruleset.as_ref();
+                launch.ruleset = ruleset.as_ref().map(AsFd::as_fd);
             }
         }
         sys::spawn(launch).context("set up the program's process and limits")

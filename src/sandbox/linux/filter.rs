@@ -5,10 +5,11 @@
 use std::ffi::c_long;
 use std::io;
 
+use landlock::ABI;
 use libc::{ENOSYS, sock_filter};
 
+use super::rules::FIRST_ABI_TO_SCOPE_SIGNALS;
 use crate::sandbox::sys::keyed::KEY;
-use crate::sandbox::sys::landlock::FIRST_TO_SCOPE_SIGNALS;
 use crate::sandbox::sys::linux::OWN_PID;
 
 /// The `AUDIT_ARCH_` value of this processor's own calls.
@@ -86,9 +87,9 @@ impl Filter {
     }
 
     /// For each program under `partial`. It is empty where Landlock limits signals.
-    pub fn signals(landlock_version: i32) -> io::Result<Vec<sock_filter>> {
+    pub fn signals(landlock: ABI) -> io::Result<Vec<sock_filter>> {
         use libc::*;
-        if landlock_version >= FIRST_TO_SCOPE_SIGNALS {
+        if landlock >= FIRST_ABI_TO_SCOPE_SIGNALS {
             return Ok(Vec::new());
         }
         let mut filter = Self::for_this_architecture()?;
@@ -237,7 +238,7 @@ mod tests {
     use super::*;
     use crate::sandbox::sys::linux::{Launch, Spawned, spawn};
 
-    fn succeeds(script: &std::ffi::CStr, landlock_version: i32) -> bool {
+    fn succeeds(script: &std::ffi::CStr, landlock: ABI) -> bool {
         let null = File::options().write(true).open("/dev/null").unwrap();
         let launch = Launch {
             candidates: vec![c"/bin/sh".into()],
@@ -248,7 +249,7 @@ mod tests {
             caps: Vec::new(),
             is_randomized: true,
             ruleset: None,
-            filter: Some(Filter::signals(landlock_version).unwrap()),
+            filter: Some(Filter::signals(landlock).unwrap()),
             recorder: None,
         };
         let Spawned::Running(pid) = spawn(launch).unwrap() else { panic!("no shell") };
@@ -257,8 +258,8 @@ mod tests {
 
     #[test]
     fn where_landlock_cannot_limit_signals_a_program_reaches_only_itself() {
-        assert!(succeeds(c"kill -0 $PPID", FIRST_TO_SCOPE_SIGNALS));
-        assert!(!succeeds(c"kill -0 $PPID", FIRST_TO_SCOPE_SIGNALS - 1));
-        assert!(succeeds(c"kill -0 $$ && kill -0 0", FIRST_TO_SCOPE_SIGNALS - 1));
+        assert!(succeeds(c"kill -0 $PPID", FIRST_ABI_TO_SCOPE_SIGNALS));
+        assert!(!succeeds(c"kill -0 $PPID", ABI::V5));
+        assert!(succeeds(c"kill -0 $$ && kill -0 0", ABI::V5));
     }
 }

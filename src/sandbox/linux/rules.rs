@@ -1,95 +1,196 @@
 //! Landlock rules: which files a program may read and write.
 //!
 //! Each program enters its rules as it starts, and the helper stays outside. That is what keeps a
-//! program from tracing it, and since Landlock's sixth version from signalling it.
+//! program from tracing the helper, and since Landlock's sixth version from signalling it.
+//!
+//! A ruleset denies all that the kernel's version of Landlock can deny, and is a hard requirement:
+//! nothing is dropped in silence. `filter` makes up for what the older versions lack.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::path::Path;
 
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, LandlockStatus,
+    PathBeneath, RestrictSelf, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
+    RulesetError, Scope,
+};
 use rustix::fs::{FileType, Mode, OFlags};
+use rustix::io::Errno;
 
 use super::layout::{self, DEVICES, Entry, Layout};
 use crate::sandbox::Context;
-use crate::sandbox::sys::landlock::{
-    ALL, OF_FILES, READ, READ_FILE, READ_FOLDER, Rights, Ruleset, WRITE_FILE,
-};
+
+const FIRST_ABI_TO_LIMIT_TCP: ABI = ABI::V4;
+pub const FIRST_ABI_TO_SCOPE_SIGNALS: ABI = ABI::V6;
+/// A newer kernel is used as if it had this version, so that programs behave alike on both.
+const NEWEST_ABI: ABI = ABI::V6;
 
 /// What runtimes read to size themselves.
 const MACHINE_INFO: [&str; 4] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/sys/vm"];
 
-#[derive(Default)]
+/// The version of Landlock to use on this kernel. An error if the kernel has none.
+pub fn landlock_abi() -> io::Result<ABI> {
+    // With nothing to apply, this only asks the kernel.
+    let status = RestrictSelf::default().no_new_privs(false).apply().map_err(io::Error::other)?;
+    match status.landlock {
+        LandlockStatus::Available { effective_abi, .. } => Ok(effective_abi.min(NEWEST_ABI)),
+        LandlockStatus::NotEnabled => Err(Errno::OPNOTSUPP.into()),
+        LandlockStatus::NotImplemented => Err(Errno::NOSYS.into()),
+    }
+}
+
+/// What every program of one helper may do outside its writable folders.
 pub struct Rules {
-    granted: Vec<(OwnedFd, Rights)>,
+    abi: ABI,
+    rules: Vec<Rule>,
+}
+
+/// What is allowed for a file, or for a folder and all below it.
+struct Rule {
+    place: OwnedFd,
+    access: BitFlags<AccessFs>,
 }
 
 impl Rules {
     /// For inside the namespaces, where all that can be seen may be read.
-    pub fn reading_everything() -> Self {
-        let mut rules = Self::with_devices();
-        rules.grant(Path::new("/"), READ);
+    pub fn reading_everything(abi: ABI) -> Self {
+        let mut rules = Self::with_devices(abi);
+        rules.allow(Path::new("/"), AccessFs::from_read(abi));
         rules
     }
 
-    pub fn reading(layout: &Layout) -> Self {
-        let mut rules = Self::with_devices();
+    pub fn reading(layout: &Layout, abi: ABI) -> Self {
+        let mut rules = Self::with_devices(abi);
         for path in MACHINE_INFO {
-            rules.grant(Path::new(path), READ_FILE);
+            rules.allow(Path::new(path), AccessFs::ReadFile.into());
         }
-        let hidden = layout.entries().filter(|(_, entry)| **entry == Entry::Hidden);
-        let hidden: Vec<_> = hidden.map(|(path, _)| path).collect();
+        let hidden: Vec<&Path> = layout
+            .entries()
+            .filter(|(_, entry)| **entry == Entry::Hidden)
+            .map(|(path, _)| path)
+            .collect();
         for (path, entry) in layout.entries() {
-            if let Entry::Shown { is_system } = entry {
-                rules.grant_around(path, &hidden, !is_system);
+            let Entry::Shown { is_system } = entry else { continue };
+            rules.allow_reading_around(path, &hidden);
+            // Python has to list a folder to import from it, though that shows the hidden names.
+            if !is_system && hidden.iter().any(|secret| secret.starts_with(path)) {
+                rules.allow(path, AccessFs::ReadDir.into());
             }
         }
         rules
     }
 
-    fn with_devices() -> Self {
-        let mut rules = Self::default();
+    fn with_devices(abi: ABI) -> Self {
+        let mut rules = Self { abi, rules: Vec::new() };
         for device in DEVICES {
-            rules.grant(Path::new(device), READ_FILE | WRITE_FILE);
+            rules.allow(Path::new(device), AccessFs::ReadFile | AccessFs::WriteFile);
         }
         rules
     }
 
     /// Landlock can only allow, so a folder with something hidden below is allowed piece by piece.
-    /// Python has to list a folder to import from it, though that shows the hidden files' names.
-    fn grant_around(&mut self, path: &Path, hidden: &[&Path], may_list: bool) {
-        let below: Vec<_> = hidden.iter().copied().filter(|it| it.starts_with(path)).collect();
-        if below.is_empty() {
-            self.grant(path, READ);
-        } else if !below.contains(&path) {
-            if may_list {
-                self.grant(path, READ_FOLDER);
+    fn allow_reading_around(&mut self, path: &Path, hidden: &[&Path]) {
+        let hidden_below: Vec<&Path> =
+            hidden.iter().copied().filter(|secret| secret.starts_with(path)).collect();
+        if hidden_below.is_empty() {
+            self.allow(path, AccessFs::from_read(self.abi));
+        } else if !hidden_below.contains(&path) {
+            for child in layout::children(path) {
+                self.allow_reading_around(&child, &hidden_below);
             }
-            layout::children(path).for_each(|child| self.grant_around(&child, &below, false));
         }
     }
 
-    fn grant(&mut self, path: &Path, rights: Rights) {
-        self.granted.extend(open(path, rights));
+    fn allow(&mut self, path: &Path, access: BitFlags<AccessFs>) {
+        if let Some(rule) = Rule::open(path, access, self.abi) {
+            self.rules.push(rule);
+        }
     }
 
-    /// A ruleset that also lets programs write in these folders.
-    pub fn ruleset(&self, writable: &[&Path]) -> io::Result<Ruleset> {
-        let writable: Vec<_> = writable.iter().filter_map(|path| open(path, ALL)).collect();
-        let ruleset = Ruleset::new().context("make a Landlock ruleset")?;
-        for (place, rights) in self.granted.iter().chain(&writable) {
-            ruleset.allow(place.as_fd(), *rights).context("add a Landlock rule")?;
+    /// The descriptor of a new ruleset, which also lets programs write in these folders.
+    pub fn ruleset(&self, writable: &[&Path]) -> io::Result<OwnedFd> {
+        let all_access = AccessFs::from_all(self.abi);
+        let writable: Vec<Rule> =
+            writable.iter().filter_map(|folder| Rule::open(folder, all_access, self.abi)).collect();
+        let mut ruleset =
+            deny_all(self.abi).map_err(io::Error::other).context("make a Landlock ruleset")?;
+        for rule in self.rules.iter().chain(&writable) {
+            ruleset = ruleset
+                .add_rule(PathBeneath::new(&rule.place, rule.access))
+                .map_err(io::Error::other)
+                .context("add a Landlock rule")?;
         }
-        Ok(ruleset)
+        Option::from(ruleset).ok_or(Errno::NOSYS).context("make a Landlock ruleset")
     }
 }
 
-/// Nothing for what is absent, or for a link: what it leads to is granted by itself or not at all.
-fn open(path: &Path, rights: Rights) -> Option<(OwnedFd, Rights)> {
-    let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-    let fd = rustix::fs::open(path, flags, Mode::empty()).ok()?;
-    match FileType::from_raw_mode(rustix::fs::fstat(&fd).ok()?.st_mode) {
-        FileType::Symlink => None,
-        FileType::Directory => Some((fd, rights)),
-        _ => Some((fd, rights & OF_FILES)),
+impl Rule {
+    /// `None` for what is absent, and for a link, whose target is allowed by itself or not at all.
+    fn open(path: &Path, access: BitFlags<AccessFs>, abi: ABI) -> Option<Self> {
+        let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let place = rustix::fs::open(path, flags, Mode::empty()).ok()?;
+        match FileType::from_raw_mode(rustix::fs::fstat(&place).ok()?.st_mode) {
+            FileType::Symlink => None,
+            FileType::Directory => Some(Self { place, access }),
+            _ => Some(Self { place, access: access & AccessFs::from_file(abi) }),
+        }
+    }
+}
+
+fn deny_all(abi: ABI) -> Result<RulesetCreated, RulesetError> {
+    let mut ruleset = Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(abi))?;
+    if abi >= FIRST_ABI_TO_LIMIT_TCP {
+        ruleset = ruleset.handle_access(AccessNet::from_all(abi))?;
+    }
+    if abi >= FIRST_ABI_TO_SCOPE_SIGNALS {
+        ruleset = ruleset.scope(Scope::from_all(abi))?;
+    }
+    ruleset.create()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::os::fd::AsFd;
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::sandbox::View;
+    use crate::sandbox::sys::landlock::restrict_self;
+
+    #[test]
+    fn every_version_of_landlock_keeps_a_program_to_its_view_and_its_scratch_folder() {
+        let Ok(newest) = landlock_abi() else {
+            assert!(std::env::var_os("CI").is_none(), "this kernel has no Landlock");
+            return;
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let top = folder.path().canonicalize().unwrap();
+        for name in ["tool", "tool/cache", "scratch", "other"] {
+            fs::create_dir(top.join(name)).unwrap();
+            fs::write(top.join(name).join("file"), "").unwrap();
+        }
+        let hidden = Arc::new(vec![top.join("tool/cache")]);
+        let layout = Layout::of(&View { readable: vec![top.join("tool")], hidden });
+        let can_read = |name: &str| fs::read(top.join(name)).is_ok();
+        let can_write = |name: &str| fs::write(top.join(name), "").is_ok();
+
+        for abi in (1..=newest as i32).map(ABI::from) {
+            let ruleset = Rules::reading(&layout, abi).ruleset(&[&top.join("scratch")]).unwrap();
+            // A ruleset confines only the thread that enters it.
+            std::thread::scope(|scope| {
+                scope.spawn(|| {
+                    rustix::thread::set_no_new_privs(true).unwrap();
+                    restrict_self(ruleset.as_fd()).unwrap();
+                    assert!(can_read("tool/file") && can_write("scratch/new"), "version {abi}");
+                    assert!(!can_read("tool/cache/file"), "version {abi}");
+                    assert!(!can_read("other/file"), "version {abi}");
+                    assert!(!can_write("tool/file") && !can_write("other/new"), "version {abi}");
+                });
+            });
+        }
     }
 }

@@ -10,8 +10,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use super::landlock::{READ_FILE, READ_FOLDER, Ruleset};
-use super::{checked, keyed};
+use super::{checked, keyed, landlock};
 use crate::sandbox::supervise::caps::Cap;
 
 /// In a filter given to [`spawn`], this stands for the program's own process id.
@@ -105,7 +104,7 @@ pub struct Launch<'a> {
     pub stdio: [BorrowedFd<'a>; 3],
     pub caps: Vec<Cap>,
     pub is_randomized: bool,
-    pub ruleset: Option<&'a Ruleset>,
+    pub ruleset: Option<BorrowedFd<'a>>,
     /// Outside of namespaces: a filter of its own, which may be empty. The program also loses all
     /// capabilities, and `ruleset` gains its own folder of `/proc`.
     pub filter: Option<Vec<libc::sock_filter>>,
@@ -165,9 +164,9 @@ fn prepare(launch: &mut Launch) -> io::Result<()> {
         if launch.filter.is_some() {
             let flags = OFlags::PATH | OFlags::CLOEXEC;
             let own = rustix::fs::open(c"/proc/self", flags, Mode::empty())?;
-            ruleset.allow(own.as_fd(), READ_FILE | READ_FOLDER)?;
+            landlock::allow_reading(ruleset, own.as_fd())?;
         }
-        ruleset.enter()?;
+        landlock::restrict_self(ruleset)?;
     }
     if !launch.is_randomized {
         super::fix_addresses();
