@@ -75,6 +75,9 @@ struct Server {
 impl Server {
     fn start(level: Isolation, channel: &Channel) -> io::Result<Self> {
         detach()?;
+        // Before Linux 6.4, rustix learns the page size and the clock's tick from `/proc/self/auxv`,
+        // which a helper that confines can no longer open. rustix keeps what it has read once.
+        let _ = rustix::param::page_size();
         let (confinement, scratch) = if level == Isolation::None {
             (Confinement::None, Scratch::temporary()?)
         } else {
