@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const HEAD_BYTES: usize = 16 << 10;
 const TAIL_BYTES: usize = 4 << 10;
-const TINY_BYTES: u64 = 8 << 10;
 
 /// The two ends of a stream of any length.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,12 +46,10 @@ pub fn input_file(content: &mut dyn Read) -> io::Result<File> {
         target_os = "linux" => memory_file(rustix::fs::MemfdFlags::ALLOW_SEALING)?,
         _ => tempfile::tempfile()?,
     };
-    // Most inputs are tiny, and clearing a large buffer would cost more than copying them.
-    if io::copy(&mut content.take(TINY_BYTES), &mut file)? == TINY_BYTES {
-        let mut writer = BufWriter::with_capacity(64 << 10, &file);
-        io::copy(content, &mut writer)?;
-        writer.flush()?;
-    }
+    let mut writer = BufWriter::with_capacity(64 << 10, &file);
+    io::copy(content, &mut writer)?;
+    writer.flush()?;
+    drop(writer);
     #[cfg(target_os = "linux")]
     seal(&file)?;
     file.rewind()?;
