@@ -44,11 +44,9 @@ pub struct Channel {
 
 impl Channel {
     pub fn send(&self, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
-        let mut bytes = Vec::with_capacity(1024);
-        bytes.extend([0; LENGTH_BYTES]);
-        postcard::to_io(message, &mut bytes).map_err(io::Error::other)?;
-        let length = u32::try_from(bytes.len()).map_err(io::Error::other)?;
-        bytes[..LENGTH_BYTES].copy_from_slice(&length.to_ne_bytes());
+        let body = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        let length = u32::try_from(body.len()).map_err(io::Error::other)?;
+        let bytes = [&length.to_ne_bytes(), body.as_slice()].concat();
 
         let mut sent = socket::send(self.socket.as_fd(), &bytes, fds)?;
         while sent < bytes.len() {
@@ -83,11 +81,11 @@ impl Channel {
     }
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
-        let mut bytes = vec![0; 1024];
-        let (received, fds) = socket::receive(self.socket.as_fd(), &mut bytes)?;
-        let length = bytes[..received].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
-        bytes.resize(received.max(u32::from_ne_bytes(*length) as usize), 0);
-        (&self.socket).read_exact(&mut bytes[received..])?;
-        Ok((postcard::from_bytes(&bytes[LENGTH_BYTES..]).map_err(io::Error::other)?, fds))
+        let mut length = [0; LENGTH_BYTES];
+        let (received, fds) = socket::receive(self.socket.as_fd(), &mut length)?;
+        (&self.socket).read_exact(&mut length[received..])?;
+        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+        (&self.socket).read_exact(&mut body)?;
+        Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, fds))
     }
 }
