@@ -1,6 +1,5 @@
 //! Content digests, for cache keys and for telling whether a file changed.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::{fmt, fs, io};
 
@@ -71,6 +70,13 @@ impl Hasher {
         self.bytes(path.as_os_str().as_encoded_bytes())
     }
 
+    pub fn paths(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> &mut Self {
+        for path in paths {
+            self.path(path.as_ref());
+        }
+        self
+    }
+
     pub fn digest(&mut self, digest: Digest) -> &mut Self {
         self.bytes(&digest.0.to_le_bytes())
     }
@@ -78,12 +84,6 @@ impl Hasher {
     /// A value as JSON. Give a tuple, or a type that is stored, so that no renaming changes a key.
     pub fn json(&mut self, value: &impl Serialize) -> &mut Self {
         self.bytes(&serde_json::to_vec(value).expect("a key is plain data"))
-    }
-
-    /// A file's name, size and time of change, for files too many or too large to read.
-    pub fn stamp(&mut self, path: &Path) -> &mut Self {
-        let facts = fs::metadata(path).ok().map(|m| (m.len(), m.mtime(), m.mtime_nsec()));
-        self.path(path).json(&facts)
     }
 
     pub fn finish(&self) -> Digest {

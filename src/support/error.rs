@@ -52,6 +52,22 @@ impl Error {
         Self::input(format!("{}: {message}", display_path(path.as_ref())))
     }
 
+    /// The file at `path` cannot be read or written.
+    pub(crate) fn io(path: impl AsRef<Path>, cause: io::Error) -> Self {
+        let kind = cause.kind();
+        let error = Self::file(path, &cause).caused_by(cause);
+        match kind {
+            io::ErrorKind::NotFound => error.fix("check the path's spelling"),
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                error.fix("check the permissions of the file and its folders")
+            }
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                error.fix("free some disk space, then run the command again")
+            }
+            _ => error,
+        }
+    }
+
     /// Adds the next step.
     pub(crate) fn fix(self, fix: impl Display) -> Self {
         Self { fix: Some(fix.to_string()), ..self }
@@ -102,19 +118,6 @@ pub trait AtPath<T> {
 
 impl<T> AtPath<T> for io::Result<T> {
     fn at(self, path: impl AsRef<Path>) -> Result<T> {
-        self.map_err(|cause| {
-            let kind = cause.kind();
-            let error = Error::file(path, &cause).caused_by(cause);
-            match kind {
-                io::ErrorKind::NotFound => error.fix("check the path's spelling"),
-                io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-                    error.fix("check the permissions of the file and its folders")
-                }
-                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-                    error.fix("free some disk space, then run the command again")
-                }
-                _ => error,
-            }
-        })
+        self.map_err(|cause| Error::io(path, cause))
     }
 }

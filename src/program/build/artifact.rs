@@ -13,6 +13,7 @@ use crate::program::language::{Language, template};
 use crate::program::submission::SourceFile;
 use crate::sandbox::{Job, View, WorkDir};
 use crate::support::digest::Digest;
+use crate::support::files::walk::Walk;
 use crate::support::files::{name_of, read_at_most, stem_of};
 use crate::support::units::ByteSize;
 
@@ -131,11 +132,11 @@ impl Artifact {
 
     /// The start of each of its source files, to be searched.
     pub fn source_text(&self) -> String {
-        let files = self.folder.iter().flat_map(walkdir::WalkDir::new).flatten();
+        let files = self.folder.iter().flat_map(|folder| Walk::new(folder).readable_files());
         let is_script = |path: &Path| self.command.iter().skip(1).any(|word| word == path);
-        let sources = files.filter(|it| self.language.is_code(it.path()) || is_script(it.path()));
+        let sources = files.filter(|file| self.language.is_code(file) || is_script(file));
         let read = |path| read_at_most(File::open(path)?, 1 << 20);
-        let texts = sources.flat_map(|file| read(file.into_path()));
+        let texts = sources.flat_map(read);
         texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect()
     }
 

@@ -12,6 +12,7 @@ use crate::model::{Isolation, Limits, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::{sanitizer, template};
 use crate::sandbox::{self, Execution, FailureKind, Job, Termination, WorkDir};
+use crate::support::files::walk::Walk;
 use crate::support::files::{Junk, junk, read_at_most};
 use crate::support::units::ByteSize;
 
@@ -240,10 +241,10 @@ fn keep_products(recipe: &Recipe, work_dir: &mut WorkDir, draft: &Draft) -> Resu
 }
 
 fn put_tree(work_dir: &mut WorkDir, folder: &Path) -> io::Result<()> {
-    for entry in walkdir::WalkDir::new(folder) {
+    for entry in Walk::new(folder).entries() {
         let entry = entry?;
-        if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
-            work_dir.put(name, &mut File::open(entry.path())?)?;
+        if entry.file_type().is_file() {
+            work_dir.put(entry.relative_path(), &mut File::open(entry.path())?)?;
         }
     }
     Ok(())

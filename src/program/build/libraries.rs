@@ -4,12 +4,9 @@
 //! of it. For any other tool, every file below a path that the user has named counts.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Metadata};
-use std::io::Read;
-use std::os::unix::fs::MetadataExt;
+use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::{Duration, SystemTime};
 
 use regex::Regex;
 
@@ -17,6 +14,8 @@ use super::{Builder, NotBuilt, Recipe};
 use crate::program::cache::Draft;
 use crate::program::language::{Language, NamedPath};
 use crate::support::digest::{Digest, Hasher};
+use crate::support::files::stamp::{Stamp, changed_at};
+use crate::support::files::walk::{DirEntry, Walk};
 
 /// Makes gcc append to a file a make rule with every header, the system's too, whatever its command.
 pub const HEADER_LIST_VARIABLE: &str = "SUNPRO_DEPENDENCIES";
@@ -95,16 +94,17 @@ impl Builder {
     /// Something that `--allow-read` names, and that was written or removed since this command began.
     pub fn changed_grant(&self) -> Option<PathBuf> {
         self.access.readable.iter().find_map(|root| {
-            let walk = walkdir::WalkDir::new(root).into_iter();
             // The grades folder, say.
-            let is_seen = |it: &walkdir::DirEntry| {
-                it.file_name() != ".git"
-                    && !(it.file_type().is_dir() && self.access.hides(it.path()))
-            };
-            let files = walk.filter_entry(is_seen).flatten().filter(|it| it.path().is_file());
-            let is_changed =
-                |path: &PathBuf| fs::metadata(path).is_ok_and(|it| changed_at(&it) >= self.started);
-            let changed = files.take(MOST_FILES).map(walkdir::DirEntry::into_path).find(is_changed);
+            let is_hidden = |path: &Path| path.is_dir() && self.access.hides(path);
+            if is_hidden(root) || root.ends_with(".git") && root.exists() {
+                return None;
+            }
+            let walk = Walk::new(root).skip(|entry| entry.file_name() == ".git");
+            let walk = walk.skip(|entry| entry.file_type().is_dir() && is_hidden(entry.path()));
+            let paths = walk.readable_entries().map(DirEntry::into_path);
+            let changed = paths.filter(|path| path.is_file()).take(MOST_FILES).find(|path| {
+                fs::metadata(path).is_ok_and(|file| changed_at(&file) >= self.started)
+            });
             changed.or_else(|| (!root.exists()).then(|| root.clone()))
         })
     }
@@ -134,51 +134,39 @@ impl Builder {
 
     /// The files are read again only if one of them was touched, and looked at once in a run.
     fn content_digest(&self, paths: BTreeSet<PathBuf>) -> Digest {
-        let of_names = paths.iter().fold(&mut Hasher::new(), |it, path| it.path(path)).finish();
-        if paths.is_empty() {
-            return of_names;
-        }
+        let of_names = Hasher::new().paths(&paths).finish();
         self.contents.get(of_names, || {
-            let files = self.files_below(&paths);
-            let stamp = |file: &Metadata| (file.len(), file.ino(), changed_at(file));
-            let mut stamps = Hasher::new();
-            for (path, file) in &files {
-                stamps.path(path).json(&stamp(file));
-            }
-            self.cache.recall("contents", stamps.finish()).unwrap_or_else(|| {
-                let (mut hasher, mut room) = (Hasher::new(), MOST_BYTES);
-                for (path, file) in &files {
-                    let read = |_| Digest::of(File::open(path).ok()?.take(file.len())).ok();
-                    match room.checked_sub(file.len()).inspect(|left| room = *left).and_then(read) {
-                        Some(content) => hasher.path(path).digest(content),
-                        None => hasher.path(path).json(&stamp(file)),
-                    };
+            let mut hasher = Hasher::new();
+            let mut to_read = Vec::new();
+            let mut room = MOST_BYTES;
+            for (path, file) in self.files_below(&paths) {
+                hasher.path(&path).json(&file.len());
+                if file.len() > room {
+                    hasher.digest(Stamp::of_metadata(&file).digest());
+                } else if file.len() > 0 {
+                    // The files of /proc have no length, and reading one may block.
+                    room -= file.len();
+                    to_read.push(path);
                 }
-                self.cache.remember("contents", stamps.finish(), &hasher.finish());
-                hasher.finish()
-            })
+            }
+            let content = self.digests.of_files(&to_read);
+            hasher.digest(content.unwrap_or_else(|| Stamp::of(&to_read).digest())).finish()
         })
     }
 
-    fn files_below(&self, paths: &BTreeSet<PathBuf>) -> Vec<(PathBuf, Metadata)> {
-        let below = |root| {
-            let walk =
-                walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-            let is_wanted =
-                |it: &walkdir::DirEntry| !self.is_own(it.path()) && it.file_name() != ".git";
-            let files =
-                walk.filter_entry(is_wanted).flatten().filter(|it| it.file_type().is_file());
-            files.take(MOST_FILES).map(walkdir::DirEntry::into_path)
-        };
-        let with_facts =
-            |path| Some((fs::metadata(&path).ok()?, path)).map(|(file, path)| (path, file));
-        paths.iter().flat_map(below).filter_map(with_facts).collect::<Vec<_>>()
+    fn files_below(&self, roots: &BTreeSet<PathBuf>) -> Vec<(PathBuf, Metadata)> {
+        let is_left_out = |path: &Path| self.is_own(path) || path.ends_with(".git");
+        let mut files = Vec::new();
+        for root in roots.iter().filter(|root| !is_left_out(root)) {
+            let walk = Walk::new(root).follow_links().skip(|entry| is_left_out(entry.path()));
+            for path in walk.readable_files().take(MOST_FILES) {
+                if let Ok(file) = fs::metadata(&path) {
+                    files.push((path, file));
+                }
+            }
+        }
+        files
     }
-}
-
-/// Unlike the time of the last write, nobody can set it.
-fn changed_at(file: &Metadata) -> SystemTime {
-    SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
 }
 
 /// Of make rules. The relative ones are the program's own files.

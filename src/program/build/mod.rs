@@ -25,6 +25,7 @@ pub use project::missing_tool;
 use recipe::Recipe;
 
 use super::cache::dependencies::Dependencies;
+use super::cache::memo::DigestMemo;
 use crate::model::{BuildInfo, DoubtKind, Verdict};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
@@ -87,6 +88,7 @@ pub struct Builder {
     compiler_faults: Once<String, Option<String>>,
     /// By a list of libraries or headers: the digest of their content.
     contents: Once<Digest, Digest>,
+    digests: DigestMemo,
     started: SystemTime,
     precompiled: Once<Digest, Option<PathBuf>>,
     /// Set once enough builds are expected for a precompiled header to pay.
@@ -102,6 +104,7 @@ impl Builder {
             build_commands: Once::new(),
             compiler_faults: Once::new(),
             contents: Once::new(),
+            digests: DigestMemo::new(cache.clone()),
             started: SystemTime::now(),
             precompiled: Once::new(),
             header_pays: AtomicBool::new(false),

@@ -4,29 +4,24 @@
 //! so that a list holds for another checkout. A file that was looked for in vain is listed too.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
 
 use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
+use super::memo::DigestMemo;
 use super::variables::Variables;
 use crate::program::cache::Cache;
 use crate::sandbox::{Found, Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files::{is_junk, read_start, simplified};
-use crate::support::groups::distinct;
+use crate::support::files::stamp::changed_at;
+use crate::support::files::walk::Walk;
+use crate::support::files::{read_start, simplified};
 use crate::support::threads::once::Once;
 
 const LISTS: &str = "dependencies";
-
-/// A larger file's digest is kept in the cache for as long as the file is not touched.
-const LARGE_FILE: u64 = 256 << 10;
-/// Two writes that are closer than this may leave the same time on a file.
-const TIME_GRAIN: Duration = Duration::from_secs(2);
 
 /// So much of each file is searched for the names of variables.
 const SEARCHED_BYTES: u64 = 16 << 20;
@@ -48,7 +43,7 @@ pub struct Dependencies {
     pub variables: Variables,
     /// Cases and reports: a folder that gains or loses one is unchanged.
     unlisted: RwLock<HashSet<PathBuf>>,
-    contents: Once<(PathBuf, Found), Option<Digest>>,
+    digests: DigestMemo,
     /// By a path in or near a workspace: which of `variables` it names.
     named: Once<PathBuf, Vec<String>>,
     /// By a workspace and a list. Each path is looked at once.
@@ -57,9 +52,10 @@ pub struct Dependencies {
 
 impl Dependencies {
     pub fn new(cache: Cache) -> Self {
-        let (contents, named, checked) = (Once::new(), Once::new(), Once::new());
+        let digests = DigestMemo::new(cache.clone());
+        let (named, checked) = (Once::new(), Once::new());
         let (seen, unlisted) = Default::default();
-        Self { cache, variables: Variables::new(), seen, unlisted, contents, named, checked }
+        Self { cache, variables: Variables::new(), seen, unlisted, digests, named, checked }
     }
 
     /// These files, by absolute paths, will not count among the names in their folders.
@@ -154,7 +150,7 @@ impl Dependencies {
             Found::Nothing => hasher.text("nothing"),
             // What is read by way of a folder is recorded under the folder's real path.
             Found::Folder => hasher.text("folder").path(&turn_taken(path)?),
-            Found::File(_) => hasher.digest(self.content(path, found)?),
+            Found::File(_) => hasher.digest(self.digests.of_files(&[path.to_owned()])?),
             Found::Listing(_) => hasher.json(&self.names_in(path)?),
             Found::Other if path.canonicalize().ok()?.starts_with("/dev") => hasher.text("device"),
             Found::Other => return None,
@@ -162,33 +158,16 @@ impl Dependencies {
         Some(hasher.finish())
     }
 
-    fn content(&self, path: &Path, found: Found) -> Option<Digest> {
-        self.contents.get((path.to_owned(), found), || {
-            let file = fs::metadata(path).ok()?;
-            let age = (UNIX_EPOCH + Duration::from_secs(file.ctime().max(0) as u64)).elapsed().ok();
-            let is_kept = file.len() >= LARGE_FILE && age.is_some_and(|age| age > TIME_GRAIN);
-            let key = Hasher::new().path(path).json(&found).finish();
-            if is_kept && let Some(known) = self.cache.recall("contents", key) {
-                return Some(known);
-            }
-            let is_executable = file.mode() & 0o100 != 0;
-            let content = Hasher::new().json(&(Digest::of_file(path).ok(), is_executable)).finish();
-            let is_untouched = Found::at(path, false) == found;
-            if is_kept && is_untouched {
-                self.cache.remember("contents", key, &content);
-            }
-            is_untouched.then_some(content)
-        })
-    }
-
     fn names_in(&self, folder: &Path) -> Option<Vec<Vec<u8>>> {
-        let (unlisted, real) = (self.unlisted.read(), folder.canonicalize().ok()?);
-        let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
-        let counts = |name: &OsString| {
-            let path = real.join(name);
-            !is_junk(name) && !unlisted.contains(&path) && path != self.cache.root()
-        };
-        Some(distinct(names.filter(counts).map(OsString::into_encoded_bytes)))
+        let unlisted = self.unlisted.read();
+        let mut names = Vec::new();
+        for entry in Walk::children_of(folder.canonicalize().ok()?).skip_junk().entries() {
+            let entry = entry.ok()?;
+            if !unlisted.contains(entry.path()) && entry.path() != self.cache.root() {
+                names.push(entry.file_name().as_encoded_bytes().to_vec());
+            }
+        }
+        Some(names)
     }
 
     /// Of the variables that the list's files name.
@@ -217,8 +196,7 @@ fn may_be_stale_bytecode(root: &Path, path: &Path) -> bool {
         from_workspace(root, folder)?;
         let source = fs::metadata(folder.join(path.file_prefix()?).with_extension("py")).ok()?;
         let noted = [source.mtime() as u32, source.len() as u32].map(u32::to_le_bytes).concat();
-        let changed = |file: &fs::Metadata| (file.ctime(), file.ctime_nsec());
-        let is_older = changed(&fs::metadata(path).ok()?) < changed(&source);
+        let is_older = changed_at(&fs::metadata(path).ok()?) < changed_at(&source);
         Some(is_older && read_start(path, 16).ok()?.ends_with(&noted))
     };
     is_stale().unwrap_or(false)

@@ -2,6 +2,7 @@
 //! of graders can share it, and any of it can be deleted.
 
 pub mod dependencies;
+pub mod memo;
 pub mod size;
 pub mod variables;
 
@@ -21,6 +22,7 @@ use tempfile::TempDir;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
+use crate::support::files::walk::Walk;
 use crate::support::units::ByteSize;
 
 /// Holds the digest of an entry's files, by which a half-deleted or damaged entry is told.
@@ -175,7 +177,7 @@ impl Draft {
         let draft = self.folder.path();
         fs::write(draft.join(CHECKSUM), checksum(draft)?.to_string())?;
         // Programs may run as another user; the folder above keeps everyone else out.
-        for entry in walkdir::WalkDir::new(draft) {
+        for entry in Walk::new(draft).entries() {
             fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?;
         }
         if fs::rename(draft, place).is_ok() {
@@ -200,11 +202,10 @@ pub fn is_intact(entry: &Path) -> bool {
 
 fn checksum(folder: &Path) -> io::Result<Digest> {
     let mut hasher = Hasher::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+    for entry in Walk::new(folder).entries() {
         let entry = entry?;
         if entry.file_type().is_file() && entry.file_name() != CHECKSUM {
-            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            hasher.path(name).digest(Digest::of_file(entry.path())?);
+            hasher.path(entry.relative_path()).digest(Digest::of_file(entry.path())?);
         }
     }
     Ok(hasher.finish())

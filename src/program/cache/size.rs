@@ -14,6 +14,7 @@ use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
+use crate::support::files::walk::Walk;
 use crate::support::units::ByteSize;
 
 const SIZE_VARIABLE: &str = "OJUDGE_CACHE_SIZE";
@@ -62,15 +63,16 @@ impl Lease {
     }
 
     fn trim(&self) -> u64 {
-        let below = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+        let below = |folder: &Path| Walk::children_of(folder).readable_entries();
         let mut entries = Vec::new();
-        for entry in below(&self.root).flat_map(|kind| below(&kind.path())) {
+        for entry in below(&self.root).flat_map(|kind| below(kind.path())) {
             // The folder may hold files of the user's too.
-            let (path, name) = (entry.path(), name_of(&entry.path()));
+            let path = entry.into_path();
+            let name = name_of(&path);
             if name.starts_with(DRAFT_PREFIX) {
                 remove(&path);
             } else if name.len() == 32 && name.bytes().all(|it| it.is_ascii_hexdigit()) {
-                let used = entry.metadata().and_then(|it| it.modified());
+                let used = path.symlink_metadata().and_then(|file| file.modified());
                 entries.push((used.unwrap_or(SystemTime::UNIX_EPOCH), size_of(&path), path));
             }
         }
@@ -110,10 +112,7 @@ impl Drop for Lease {
 
 /// On the disk.
 fn size_of(entry: &Path) -> u64 {
-    let files = walkdir::WalkDir::new(entry)
-        .into_iter()
-        .flatten()
-        .flat_map(|it| it.path().symlink_metadata());
+    let files = Walk::new(entry).readable_entries().flat_map(|file| file.path().symlink_metadata());
     files.map(|file| file.len().max(file.blocks() * 512)).sum()
 }
 

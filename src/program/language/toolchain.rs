@@ -20,6 +20,7 @@ use crate::program::cache::Cache;
 use crate::sandbox::Sandbox;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
+use crate::support::files::stamp::Stamp;
 use crate::support::groups::distinct;
 use crate::support::text::{display_path, visible_lines};
 use crate::support::threads::once::Once;
@@ -141,16 +142,12 @@ impl Toolchains {
 }
 
 fn stamp(paths: &[PathBuf]) -> Digest {
-    let mut hasher = Hasher::new();
     // The system's own folders change with every package, related or not.
     let shared = |path: &&PathBuf| {
         path.parent()
             .is_some_and(|parent| ["/", "/usr", "/usr/local"].map(Path::new).contains(&parent))
     };
-    for path in paths.iter().filter(|path| !shared(path)) {
-        hasher.stamp(path);
-    }
-    hasher.finish()
+    Stamp::of_installed(paths.iter().filter(|path| !shared(path))).digest()
 }
 
 fn probe(

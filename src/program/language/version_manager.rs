@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::ask::ask;
 use crate::sandbox::Sandbox;
 use crate::support::digest::Hasher;
+use crate::support::files::stamp::Stamp;
 
 /// Variables, by their start, through which version managers choose.
 const SELECTING_VARIABLES: [&str; 15] = [
@@ -49,7 +50,7 @@ const SELECTING_FILES: [&str; 15] = [
 /// All that decides which version `program` stands for.
 pub fn selection(program: &Path) -> Hasher {
     let mut hasher = Hasher::new();
-    hasher.stamp(program);
+    hasher.digest(Stamp::of_installed([program]).digest());
     let mut variables: Vec<_> = env::vars_os()
         .filter(|(name, _)| {
             let name = name.to_string_lossy();
@@ -65,9 +66,8 @@ pub fn selection(program: &Path) -> Hasher {
     let files = in_folders.flat_map(|folder| SELECTING_FILES.map(|name| folder.join(name)));
     let of_manager = shim_root(program).map(|root| root.join("version"));
     let of_rustup = env::var_os("RUSTUP_HOME").map(|root| Path::new(&root).join("settings.toml"));
-    for file in files.chain(of_manager).chain(of_rustup).filter(|file| file.exists()) {
-        hasher.stamp(&file);
-    }
+    let files = files.chain(of_manager).chain(of_rustup).filter(|file| file.exists());
+    hasher.digest(Stamp::of_installed(files).digest());
     hasher
 }
 

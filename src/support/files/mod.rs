@@ -1,7 +1,10 @@
 //! Small file chores that several modules share.
 
+pub mod build_folder;
 pub mod glob;
+mod junk;
 pub mod stamp;
+pub mod walk;
 
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
@@ -9,7 +12,9 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
+pub use junk::{Junk, is_junk, junk};
 use tempfile::TempDir;
+use walk::{Unreadable, Walk};
 
 use crate::support::error::{AtPath, Error, Result};
 
@@ -79,13 +84,12 @@ pub fn children_where(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Result<
         return Ok(Vec::new());
     }
     let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).at(folder)? {
-        let name = entry.at(folder)?.file_name();
-        if wanted(&name) && !is_junk(&name) {
-            paths.push(folder.join(name));
+    for entry in Walk::children_of(folder).skip_junk().entries() {
+        let entry = entry.map_err(Unreadable::into_error)?;
+        if wanted(entry.file_name()) {
+            paths.push(entry.into_path());
         }
     }
-    paths.sort();
     Ok(paths)
 }
 
@@ -93,36 +97,6 @@ pub fn children_where(folder: &Path, wanted: impl Fn(&OsStr) -> bool) -> Result<
 pub fn stays_below(name: impl AsRef<Path>) -> bool {
     let mut parts = name.as_ref().as_os_str().as_encoded_bytes().split(|&byte| byte == b'/');
     parts.all(|part| !matches!(part, b"" | b"." | b".."))
-}
-
-/// Why a file or folder is nobody's work.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Junk {
-    /// An archiver or a file manager left it.
-    Metadata,
-    /// An editor, an interpreter or a build tool left it.
-    Generated,
-    Hidden,
-}
-
-pub fn junk(name: impl AsRef<OsStr>) -> Option<Junk> {
-    let name = name.as_ref().to_string_lossy().to_ascii_lowercase();
-    match &*name {
-        "." | ".." => None,
-        "__macosx" | ".ds_store" | "thumbs.db" | "desktop.ini" => Some(Junk::Metadata),
-        _ if name.starts_with("._") => Some(Junk::Metadata),
-        "__pycache__" | "node_modules" | "venv" | "site-packages" | "cmakefiles" | "lost+found" => {
-            Some(Junk::Generated)
-        }
-        _ if name.ends_with('~') || name.starts_with("tempcoderunnerfile.") => {
-            Some(Junk::Generated)
-        }
-        _ => name.starts_with('.').then_some(Junk::Hidden),
-    }
-}
-
-pub fn is_junk(name: impl AsRef<OsStr>) -> bool {
-    junk(name).is_some()
 }
 
 /// `a/tests` for `./a/src/../tests`, without a look at any link.

@@ -1,31 +1,52 @@
 //! Tells whether files were edited meanwhile, without reading them.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use crate::support::digest::{Digest, Hasher};
 
-/// It changes whenever one of some files is written or replaced, even under its old date.
+/// A digest of what the file system says about some files. A missing file has a stamp too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp(Digest);
 
 impl Stamp {
+    /// Changes whenever one of the files is written or replaced, even under its old date.
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let mut hasher = Hasher::new();
-        for found in paths.into_iter().map(fs::metadata) {
-            hasher.bytes(found.map(|it| facts(&it)).unwrap_or_default().as_flattened());
+        for path in paths {
+            hasher.json(&fs::metadata(path).ok().map(|file| Self::of_metadata(&file)));
         }
         Self(hasher.finish())
     }
 
-    pub fn of_metadata(file: &fs::Metadata) -> Self {
-        Self(Hasher::new().bytes(facts(file).as_flattened()).finish())
+    /// The stamp of one file whose metadata is at hand. Compare it only with another made this way.
+    pub fn of_metadata(file: &Metadata) -> Self {
+        let facts = (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
+        Self(Hasher::new().json(&facts).finish())
+    }
+
+    /// The stamp of installed tools, by path, size and mtime. The inode and the ctime are left out,
+    /// since they differ in each container made from one image, and a cache must hold for all.
+    pub fn of_installed(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let mut hasher = Hasher::new();
+        for path in paths {
+            let file = fs::metadata(&path).ok();
+            let facts = file.map(|file| (file.len(), file.mtime(), file.mtime_nsec()));
+            hasher.path(path.as_ref()).json(&facts);
+        }
+        Self(hasher.finish())
+    }
+
+    pub fn digest(self) -> Digest {
+        self.0
     }
 }
 
-fn facts(file: &fs::Metadata) -> [[u8; 8]; 4] {
-    [file.ino(), file.len(), file.ctime() as u64, file.ctime_nsec() as u64].map(u64::to_le_bytes)
+/// A file's ctime. Unlike the mtime, no program can set it.
+pub fn changed_at(file: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
 }
