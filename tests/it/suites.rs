@@ -1,25 +1,13 @@
 //! Groups whose cases are a framework's tests.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::support::{TestDir, assert_has, assert_lacks, have, repository, skip};
+use crate::support::{TestDir, assert_has, assert_lacks, have, have_pytest, repository, skip};
 
 const PYTEST: &str = "time_limit = '500ms'\n[[groups]]\nname = 'unit'\npublic = true\n\
     suite = { framework = 'pytest', tests = 'tests' }\n";
 const TESTS: &str = "import pytest\nfrom solution import same\n\
     @pytest.mark.parametrize('n', range(6))\ndef test_same(n):\n    assert same(n) == n\n";
-
-fn have_pytest() -> bool {
-    let imports = |python| Command::new(python).args(["-c", "import pytest"]).output();
-    let mut tried = ["python3", "/usr/bin/python3"].into_iter().flat_map(imports);
-    let found = tried.any(|output| output.status.success());
-    if !found {
-        skip("pytest is not installed");
-    }
-    found
-}
 
 fn have_junit() -> bool {
     let found = std::path::Path::new("/usr/share/java/junit-jupiter-engine.jar").exists();

@@ -33,6 +33,17 @@ pub fn have(tool: &str) -> bool {
     found
 }
 
+/// As [`have`], for pytest.
+pub fn have_pytest() -> bool {
+    let imports = |python| Command::new(python).args(["-c", "import pytest"]).output();
+    let mut tried = ["python3", "/usr/bin/python3"].into_iter().flat_map(imports);
+    let found = tried.any(|output| output.status.success());
+    if !found {
+        skip("pytest is not installed");
+    }
+    found
+}
+
 /// Whether this is Linux. If not, the test is skipped aloud, or fails in CI.
 pub fn on_linux() -> bool {
     if !cfg!(target_os = "linux") {
@@ -48,7 +59,7 @@ pub fn skip(reason: &str) {
 }
 
 /// Prints a line that shows even if the test passes.
-pub fn note(text: &str) {
+fn note(text: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Not `eprintln!`, which the harness would swallow.
     let _ = writeln!(std::io::stderr(), "{test}: {text}");
@@ -158,6 +169,18 @@ impl TestDir {
     /// Copies a program from `tests/fixtures`.
     pub fn fixture(&self, fixture: &str, name: &str) -> &Self {
         self.write(name, fs::read(repository("tests/fixtures").join(fixture)).unwrap())
+    }
+
+    /// Copies what `folder` holds into this one.
+    pub fn copy_folder(&self, folder: &Path) -> &Self {
+        for entry in walkdir::WalkDir::new(folder) {
+            let path = entry.unwrap().into_path();
+            if path.is_file() {
+                let name = path.strip_prefix(folder).unwrap().to_str().unwrap();
+                self.write(name, fs::read(&path).unwrap());
+            }
+        }
+        self
     }
 
     /// The binary, ready to start here. `line` is split as a shell would.
