@@ -14,6 +14,7 @@ mod isolation;
 mod languages;
 mod layers;
 mod library;
+mod messages;
 mod packages;
 mod programs;
 mod projects;
