@@ -1,12 +1,15 @@
 //! `--against`. The statistics have seeded tests of their own, so the programs here differ plainly.
+//!
+//! No outcome here depends on how long a round takes. A gate without a budget gets its rounds however
+//! slow they are, `--budget 1h` never ends first, and `--budget 1ms` always does.
 
 use serde_json::json;
 
 use super::{dir, objectives, solver};
 use crate::support::TestDir;
 
-/// Some tens of milliseconds of CPU time, against about one for the shell's start.
-const WORK: &str = "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done";
+/// Many times the CPU time of the shell's start, on any machine.
+const WORK: &str = "i=0; while [ $i -lt 15000 ]; do i=$((i + 1)); done";
 
 fn with_quick_and_slow() -> TestDir {
     let dir = TestDir::with_sum();
@@ -27,7 +30,7 @@ fn a_slower_program_fails_only_under_a_limit_and_a_faster_one_never() {
     for format in ["junit", "markdown", "csv", "html"] {
         dir.run(&format!("report run.json --report {format}")).exits(1).says("times as long (");
     }
-    dir.run("test sum slow --against quick").exits(0).says("slower");
+    dir.run("test sum slow --against quick --budget 1h").exits(0).says("slower");
     dir.run("test sum quick --against slow --max-slowdown 1.25x").exits(0).says("faster");
 }
 
@@ -43,7 +46,7 @@ fn shards_are_gated_when_they_are_merged() {
     let dir = with_quick_and_slow();
     dir.case("sum/2", "2 1\n", "3\n");
     for part in 1..=2 {
-        let flags = format!("--shard {part}/2 --report json={part}.json --budget 4s");
+        let flags = format!("--shard {part}/2 --report json={part}.json");
         dir.run(&format!("test sum slow --against quick --max-slowdown 1.25x {flags}")).exits(0);
     }
     dir.run("report 1.json 2.json").exits(1).says("worse: 1 slower");
@@ -67,7 +70,7 @@ fn verdicts_are_compared_as_with_a_baseline() {
 fn a_failure_in_a_later_round_counts() {
     let dir = with_quick_and_slow();
     let run = dir.run(
-        "test sum --against quick -- sh -c 'echo >>count; [ $(wc -l <count) != 4 ] && echo 3'",
+        "test sum --against quick --budget 1h -- sh -c 'echo >>count; [ $(wc -l <count) != 4 ] && echo 3'",
     );
     run.exits(1).says("the verdict varies: 3 AC, 1 RE").says("1 newly failing");
 }
@@ -91,7 +94,7 @@ fn a_checkout_holds_the_old_references_and_runs_on_todays_cases() {
             .script(&format!("problems/{id}/solution"), "echo 4");
     }
     dir.script("base/problems/kept/solution", "echo 3").case("base/cases/kept/1", "", "4\n");
-    let report = dir.run("test --against base --report json").exits(1).json();
+    let report = dir.run("test --against base --budget 1ms --report json").exits(1).json();
     let changes = report["baseline"]["changes"].as_array().unwrap().iter();
     let changes: Vec<_> = changes.map(|it| json!([it["kind"], it["problem"]])).collect();
     assert_eq!(

@@ -9,7 +9,7 @@ mod reach;
 mod toolchains;
 
 use crate::setups::{Setup, for_each_level_and_user, have_fixtures};
-use crate::support::{Run, note};
+use crate::support::{Run, skip};
 
 /// A language whose compiler makes the attempts, and whose program prints what came of them.
 const TRYING_COMPILER: &str = r#"[languages.attempts]
@@ -70,7 +70,7 @@ impl Untrusted<'_> {
         for (attempt, is_done) in attempts.iter().zip(self.tries(attempts, flags)) {
             let may_fail = NOT_EVERYWHERE.iter().any(|verb| attempt.starts_with(verb));
             if !is_done && !self.setup.is_confined() && may_fail {
-                note(&format!("no control: `{attempt}` fails here without a sandbox too"));
+                skip(&format!("`{attempt}` fails here without a sandbox too, so it shows nothing"));
             } else {
                 assert_eq!(is_done, !self.setup.is_confined(), "{attempt}");
             }

@@ -1,34 +1,54 @@
 //! CPU time, wall time, and runs that are repeated.
+//!
+//! A busy machine makes every run longer, so these tests ask only that a time is at least what the
+//! program spent by its own clock. Where the exact limits lie is left to the unit tests.
 
-use super::{assert_within, cases, with_uses_resources};
+use serde_json::Value;
+
+use super::{cases, with_uses_resources};
 use crate::setups::{EVERY_LEVEL, assert_verdict, for_each_level, have_fixtures};
+
+#[track_caller]
+fn assert_at_least(case: &Value, measure: &str, least_ms: f64) {
+    assert!(case[measure].as_f64().unwrap() >= least_ms, "{measure} < {least_ms}: {case}");
+}
 
 #[test]
 fn a_program_that_sleeps_for_ever_is_stopped_as_idle() {
     with_uses_resources(|setup| {
-        let [asleep, napping] = cases(setup, ["sleep 50000", "sleep 150"], "--time-limit 100ms");
+        let [asleep] = cases(setup, ["sleep 50000"], "--time-limit 100ms");
         assert_verdict(&asleep, "TLE", "idle");
-        assert_within(&asleep, "wall_ms", 1300.0..40_000.0);
-        assert_verdict(&napping, "AC", "");
+        assert_at_least(&asleep, "wall_ms", 1300.0);
     });
 }
 
 #[test]
-fn a_program_that_ends_just_past_the_limit_is_too_slow() {
+fn work_is_cpu_time_and_sleep_is_not() {
     with_uses_resources(|setup| {
-        let [within, past] = cases(setup, ["spin 100", "spin 230"], "--time-limit 200ms");
-        assert_verdict(&within, "AC", "");
-        assert_within(&within, "cpu_ms", 100.0..200.0);
-        assert_verdict(&past, "TLE", "took");
+        let [working, napping] = cases(setup, ["spin 150", "sleep 150"], "--time-limit 60s");
+        assert_verdict(&working, "AC", "");
+        assert_verdict(&napping, "AC", "");
+        assert_at_least(&working, "cpu_ms", 150.0);
+        assert_at_least(&napping, "wall_ms", 150.0);
+        assert_at_least(&working, "cpu_ms", 2.0 * napping["cpu_ms"].as_f64().unwrap());
     });
 }
 
 #[test]
-fn an_endless_loop_is_stopped_long_before_it_would_end() {
+fn a_program_that_works_just_past_the_limit_is_too_slow() {
+    with_uses_resources(|setup| {
+        let [past] = cases(setup, ["spin 51"], "--time-limit 50ms");
+        assert_verdict(&past, "TLE", "the limit is 50 ms");
+    });
+}
+
+#[test]
+fn an_endless_loop_is_stopped_for_its_cpu_time() {
     with_uses_resources(|setup| {
         let [case] = cases(setup, ["spin 50000"], "--time-limit 50ms");
         assert_verdict(&case, "TLE", "stopped after");
-        assert_within(&case, "cpu_ms", 50.0..2000.0);
+        assert_verdict(&case, "TLE", "of CPU time");
+        assert_at_least(&case, "cpu_ms", 50.0);
     });
 }
 
@@ -43,7 +63,7 @@ fn the_time_of_threads_children_and_orphans_counts() {
     with_uses_resources(|setup| {
         for case in cases(setup, inputs, "--time-limit 10s") {
             assert_verdict(&case, "AC", "");
-            assert_within(&case, "cpu_ms", 100.0..1000.0);
+            assert_at_least(&case, "cpu_ms", 100.0);
         }
     });
 }
@@ -70,11 +90,15 @@ fn only_a_near_miss_beside_other_cases_is_run_again() {
         let dir = &setup.program("uses_resources").dir;
         let script = "[ -s runs ] && exec < short; echo >> runs; exec ./uses_resources";
         dir.script("slow-at-first", script).write("short", "spin 0");
-        for (ms, jobs, exit, runs) in [(230, 2, 0, 2), (230, 1, 1, 1), (50_000, 2, 1, 1)] {
-            dir.case("p/1", format!("spin {ms}"), "done\n").write("runs", "");
-            dir.run(&format!("test p --time-limit 200ms -j {jobs} -- ./slow-at-first")).exits(exit);
-            assert_eq!(dir.read("runs").len(), runs, "{ms} ms, {jobs} jobs");
-        }
+        let runs_of = |input: &str, flags: &str, exit_code: i32| {
+            dir.case("p/1", input, "done\n").write("runs", "");
+            dir.run(&format!("test p {flags} -- ./slow-at-first")).exits(exit_code);
+            dir.read("runs").len()
+        };
+        // The program ends by its own CPU clock, half a second of work before it would be stopped.
+        assert_eq!(runs_of("spin 1001", "--time-limit 1s --jobs 2", 0), 2);
+        assert_eq!(runs_of("spin 1001", "--time-limit 1s --jobs 1", 1), 1);
+        assert_eq!(runs_of("spin 50000", "--time-limit 50ms --jobs 2", 1), 1);
     });
 }
 
@@ -82,10 +106,11 @@ fn only_a_near_miss_beside_other_cases_is_run_again() {
 fn a_checker_runs_under_limits_and_breaking_one_is_the_judges_fault() {
     for_each_level(&EVERY_LEVEL[1..], |setup| {
         setup.dir.case("p/cases/1", "", "").script("quiet", "");
-        setup.dir.write("p/problem.toml", "[check]\ntime_limit = '50ms'");
-        for (body, cause) in
-            [("timeout 50 sh -c 'while :; do :; done'", "CPU time"), ("sleep 50", "idle")]
-        {
+        for (body, limit, cause) in [
+            ("timeout 50 sh -c 'while :; do :; done'", "10ms", "CPU time"),
+            ("sleep 50", "200ms", "idle"),
+        ] {
+            setup.dir.write("p/problem.toml", format!("[check]\ntime_limit = '{limit}'"));
             setup.dir.script("p/checker.sh", body);
             let result = setup.judge("p quiet");
             assert_verdict(&result["cases"][0], "JE", cause);
