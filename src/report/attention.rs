@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::wording;
 use crate::model::{ChangedTotal, ClassFlag, DoubtKind, Record, Verdict};
 use crate::support::groups::{distinct, grouped};
 use crate::support::units::decimal;
@@ -38,7 +39,7 @@ impl Reason {
 
     pub fn label(self) -> &'static str {
         match self {
-            Self::Flag(kind) => kind.label(),
+            Self::Flag(kind) => wording::doubt::label(kind),
             Self::NotOnRoster => "not on roster",
             Self::Unmarked => "no manual mark yet",
             _ => self.verdict().map_or("other notes", Verdict::code),

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, de};
 use serde_json::error::Category;
 
-use crate::model::{Class, FORMAT_VERSION, Report, Student};
+use crate::model::{
+    Class, CompareMode, DoubtKind, FORMAT_VERSION, KinderComparison, Report, Student,
+};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::{clip, open_clean};
 
@@ -65,10 +67,11 @@ impl SavedReport {
             );
             return Err(Error::file(&path, cause).fix("upgrade ojudge"));
         }
-        let report = serde_json::from_slice(&json).map_err(damaged)?;
+        let mut report = serde_json::from_slice(&json).map_err(damaged)?;
         if !has_every_students_results(&report) {
             return Err(damaged(de::Error::custom("its students and its results do not match")));
         }
+        restore_kinder_comparisons(&mut report);
         Ok(Self { path, report })
     }
 
@@ -85,4 +88,85 @@ fn has_every_students_results(report: &Report) -> bool {
     let found = report.results.iter().map(|result| (result.student.as_ref(), &result.problem));
     let is_marked = |student: &Student| student.marks.iter().map(|mark| &mark.problem).eq(ids());
     found.eq(expected) && students.iter().all(is_marked)
+}
+
+/// Older reports hold a case's kinder comparison only as the flags in its doubt's `remedy`.
+fn restore_kinder_comparisons(report: &mut Report) {
+    let cases = report.results.iter_mut().flat_map(|result| &mut result.cases);
+    for doubt in cases.filter_map(|case| case.doubt.as_mut()) {
+        if doubt.kind == DoubtKind::Comparison && doubt.kinder_comparison.is_none() {
+            doubt.kinder_comparison = released_kinder_comparison(&doubt.remedy);
+        }
+    }
+}
+
+/// These are all the remedies that such reports hold. The list never grows.
+fn released_kinder_comparison(remedy: &str) -> Option<KinderComparison> {
+    let tokens = KinderComparison::mode(CompareMode::Tokens);
+    let ending = KinderComparison::mode(CompareMode::Ending);
+    Some(match remedy {
+        "--compare lines" => KinderComparison::mode(CompareMode::Lines),
+        "--compare tokens" => tokens,
+        "--compare tokens --ignore-case" => tokens.ignoring_case(),
+        "--compare ending" => ending,
+        "--compare ending --ignore-case" => ending.ignoring_case(),
+        "--ignore-case" => KinderComparison::IGNORE_CASE,
+        "--float-tolerance 1e-6" => KinderComparison::tolerance(1e-6),
+        "--float-tolerance 1e-4" => KinderComparison::tolerance(1e-4),
+        "--float-tolerance 1e-3" => KinderComparison::tolerance(1e-3),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::judge::diagnose::flags;
+    use crate::model::{CaseResult, Doubt, Isolation, SubmissionResult, Verdict};
+
+    /// Saves a result with a failed case for each of the `remedies`, as releases without
+    /// `kinder_comparison` did, and reads it back.
+    fn read_old_result(remedies: &[&str]) -> SubmissionResult {
+        let mut result = SubmissionResult { verdict: Verdict::WrongAnswer, ..Default::default() };
+        for remedy in remedies {
+            let doubt = json!({ "kind": "comparison", "cause": "it differs", "remedy": remedy });
+            result.cases.push(CaseResult {
+                verdict: Verdict::WrongAnswer,
+                doubt: serde_json::from_value(doubt).unwrap(),
+                ..CaseResult::default()
+            });
+        }
+        let file = tempfile::NamedTempFile::new().unwrap();
+        serde_json::to_writer(&file, &Report::new(Isolation::None, vec![result])).unwrap();
+        SavedReport::read(file.path()).unwrap().report.results.remove(0)
+    }
+
+    #[test]
+    fn every_remedy_of_an_older_report_gives_its_settings() {
+        for remedy in [
+            "--compare lines",
+            "--compare tokens",
+            "--compare tokens --ignore-case",
+            "--compare ending",
+            "--compare ending --ignore-case",
+            "--ignore-case",
+            "--float-tolerance 1e-6",
+            "--float-tolerance 1e-4",
+            "--float-tolerance 1e-3",
+        ] {
+            let doubt = read_old_result(&[remedy]).cases.remove(0).doubt.unwrap();
+            assert_eq!(doubt.kinder_comparison.unwrap().to_string(), remedy);
+        }
+    }
+
+    #[test]
+    fn the_cases_of_an_older_report_still_add_up_to_one_flag() {
+        let result = read_old_result(&["--compare tokens", "--ignore-case"]);
+        let flags: Vec<_> = flags::of_result(&result).iter().map(Doubt::to_string).collect();
+        let expected = "only the layout differs in 2 cases: \
+                        `--compare tokens --ignore-case` accepts that output";
+        assert_eq!(flags, [expected]);
+    }
 }

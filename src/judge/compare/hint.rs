@@ -6,7 +6,7 @@ use std::io;
 use super::cursor::Cursor;
 use super::{scan, search};
 use crate::judge::diff::{Window, is_space, parse_number, trim_end, trim_start};
-use crate::model::{CompareMode, Comparison, Doubt, DoubtKind};
+use crate::model::{CompareMode, Comparison, Doubt, DoubtCause, KinderComparison};
 use crate::support::text::clip;
 
 const SUGGESTED_TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
@@ -52,32 +52,26 @@ pub fn looser_comparison(
 fn candidates(how: &Comparison, windows: (&Window, &Window)) -> Vec<(Comparison, Doubt)> {
     let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how.clone() };
     let mut candidates = Vec::new();
-    let mut add = |looser, cause: &str, flags: &str| {
-        candidates.push((looser, Doubt::new(DoubtKind::Comparison, cause, flags)));
-    };
+    let mut add = |looser, kinder| candidates.push((looser, doubt(kinder)));
     if how.mode == CompareMode::Exact {
         let lines = Comparison { mode: CompareMode::Lines, ..how.clone() };
-        add(lines, "only line ends or trailing space differ", "--compare lines");
+        add(lines, KinderComparison::mode(CompareMode::Lines));
     }
     if !how.ignores_layout() {
-        add(tokens.clone(), "only the layout differs", "--compare tokens");
+        add(tokens.clone(), KinderComparison::mode(CompareMode::Tokens));
     }
     if !how.ignore_case {
-        add(
-            Comparison { ignore_case: true, ..how.clone() },
-            "only letter case differs",
-            "--ignore-case",
-        );
+        add(Comparison { ignore_case: true, ..how.clone() }, KinderComparison::IGNORE_CASE);
     }
     if !how.ignore_case && !how.ignores_layout() {
         let looser = Comparison { ignore_case: true, ..tokens.clone() };
-        add(looser, "only the layout and letter case differ", "--compare tokens --ignore-case");
+        add(looser, KinderComparison::mode(CompareMode::Tokens).ignoring_case());
     }
     if !how.has_tolerance() && are_fractions(windows) {
         for tolerance in SUGGESTED_TOLERANCES {
             let (absolute_tolerance, relative_tolerance) = (Some(tolerance), Some(tolerance));
             let looser = Comparison { absolute_tolerance, relative_tolerance, ..tokens.clone() };
-            add(looser, "the numbers are close", &format!("--float-tolerance {tolerance:e}"));
+            add(looser, KinderComparison::tolerance(tolerance));
         }
     }
     candidates
@@ -85,11 +79,10 @@ fn candidates(how: &Comparison, windows: (&Window, &Window)) -> Vec<(Comparison,
 
 /// As [`candidates`], where the answer is in memory.
 pub fn candidates_in_memory(how: &Comparison, answer: &[u8]) -> Vec<(Comparison, Doubt)> {
-    let doubt = |cause, flags: &str| Doubt::new(DoubtKind::Comparison, cause, flags);
     let mut candidates = Vec::new();
     if !how.ignore_case {
         let looser = Comparison { ignore_case: true, ..how.clone() };
-        candidates.push((looser, doubt("only letter case differs", "--ignore-case")));
+        candidates.push((looser, doubt(KinderComparison::IGNORE_CASE)));
     }
     let numbers = answer.split(|&byte| is_space(byte)).filter(|it| parse_number(it).is_some());
     let all_are_fractions = numbers.map(|it| it.contains(&b'.')).reduce(|all, it| all && it);
@@ -97,8 +90,7 @@ pub fn candidates_in_memory(how: &Comparison, answer: &[u8]) -> Vec<(Comparison,
     if takes_tolerance && !how.has_tolerance() && all_are_fractions == Some(true) {
         for tolerance in SUGGESTED_TOLERANCES {
             let looser = how.clone().with_tolerance(tolerance);
-            let flags = format!("--float-tolerance {tolerance:e}");
-            candidates.push((looser, doubt("the numbers are close", &flags)));
+            candidates.push((looser, doubt(KinderComparison::tolerance(tolerance))));
         }
     }
     candidates
@@ -107,16 +99,21 @@ pub fn candidates_in_memory(how: &Comparison, answer: &[u8]) -> Vec<(Comparison,
 /// A doubt if `ending` accepts the output, and what it passes over reads as a prompt or a label.
 pub fn only_prompts(how: &Comparison, answer: &[u8], output: &[u8]) -> Option<Doubt> {
     let answer = Some(trim_start(answer)).filter(|answer| !answer.is_empty())?;
-    let tries = [
-        (how.ignore_case, "only the text before the answer differs", ""),
-        (true, "only the text before the answer, and letter case, differ", " --ignore-case"),
-    ];
-    tries.into_iter().find_map(|(ignore_case, cause, flag)| {
-        let ending = Comparison { mode: CompareMode::Ending, ignore_case, ..how.clone() };
-        let start = search::ending(&ending, answer, output).ok()?;
-        is_prompt(&String::from_utf8_lossy(&output[..start]), answer)
-            .then(|| Doubt::new(DoubtKind::Comparison, cause, format!("--compare ending{flag}")))
-    })
+    let ending = KinderComparison::mode(CompareMode::Ending);
+    for kinder in [ending, ending.ignoring_case()] {
+        let ignore_case = how.ignore_case || kinder.ignore_case;
+        let looser = Comparison { mode: CompareMode::Ending, ignore_case, ..how.clone() };
+        if let Ok(start) = search::ending(&looser, answer, output)
+            && is_prompt(&String::from_utf8_lossy(&output[..start]), answer)
+        {
+            return Some(doubt(kinder));
+        }
+    }
+    None
+}
+
+fn doubt(kinder: KinderComparison) -> Doubt {
+    DoubtCause::StrictComparison(kinder).into()
 }
 
 /// Not so `1 2` before `3`, `NO` before `YES`, or `7 is not` before `prime`: those are more results.

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{CaseResult, Doubt, DoubtKind, Isolation, Verdict};
+use crate::model::{
+    CaseResult, Doubt, DoubtCause, DoubtKind, Isolation, Verdict, WithheldEvidence,
+};
 use crate::sandbox::{self, Execution, Termination, View};
-use crate::support::text::visible;
 
 /// How runtimes word a refused call, in lower case. An ordinary wrong program prints none of these.
 const REFUSED: &[&str] = &[
@@ -58,75 +59,55 @@ pub fn doubt(
     if !may_be_hindered {
         return None;
     }
+    if termination.is_kill() {
+        return Some(DoubtCause::KilledFromOutside.into());
+    }
     let stderr = execution.stderr.text();
-    let guess = || {
-        // A program that fails half way may have written any file; the other doubts are sure.
-        if result.doubt.as_ref().is_some_and(|it| it.kind != DoubtKind::OutputFile) {
-            return None;
-        }
-        let confinement = confinement.filter(|(level, _)| *level > Isolation::None);
-        let refused =
-            confinement.and_then(|(level, view)| refusal(level, view, &stderr, &source()));
-        refused.or_else(|| ulimit(termination))
-    };
-    let (cause, remedy) =
-        kill(termination).or_else(|| shortage("program", &stderr)).or_else(guess)?;
-    Some(Doubt::new(DoubtKind::Isolation, cause, remedy))
+    if let Some(said) = sandbox::shortage(&stderr) {
+        return Some(DoubtCause::ProgramShortage { said }.into());
+    }
+
+    // The rest are guesses, and give way to a doubt that is sure. One about an output file is not:
+    // a program that fails half way may have written any file.
+    if result.doubt.as_ref().is_some_and(|doubt| doubt.kind != DoubtKind::OutputFile) {
+        return None;
+    }
+    if let Some((level, view)) = confinement
+        && level > Isolation::None
+        && let Some(evidence) = withheld(level, view, &stderr, &source())
+    {
+        return Some(DoubtCause::Withheld { level, evidence }.into());
+    }
+    if matches!(termination, Termination::Exited(0) | Termination::WallTime { .. }) {
+        return None;
+    }
+    let flag = sandbox::ulimit_on_reserved_memory()?;
+    Some(DoubtCause::Ulimit { flag }.into())
 }
 
 /// For a checker that rejected an output: a script that fails may exit just as if it did. Its
 /// words may also quote the output, so they are no proof.
 pub fn checker_doubt(execution: &Execution) -> Option<Doubt> {
-    let (cause, remedy) = shortage("checker", &execution.stderr.text())?;
-    Some(Doubt::new(DoubtKind::Isolation, cause, remedy))
+    let said = sandbox::shortage(&execution.stderr.text())?;
+    Some(DoubtCause::CheckerShortage { said }.into())
 }
 
-/// A cause and its remedy.
-type Finding = (String, &'static str);
-
-fn kill(termination: &Termination) -> Option<Finding> {
-    let cause = "the program was killed twice by a signal that ojudge did not send";
-    let remedy = "unless it does that itself, find what kills programs on this machine";
-    termination.is_kill().then(|| (cause.to_owned(), remedy))
-}
-
-fn ulimit(termination: &Termination) -> Option<Finding> {
-    let has_crashed = !matches!(termination, Termination::Exited(0) | Termination::WallTime { .. });
-    let flag = sandbox::ulimit_on_reserved_memory().filter(|_| has_crashed)?;
-    let cause =
-        format!("the program failed under `ulimit -{flag}`, which counts unused memory too");
-    Some((cause, "run ojudge in a shell without it"))
-}
-
-fn shortage(who: &str, stderr: &str) -> Option<Finding> {
-    let sign = sandbox::shortage(stderr)?;
-    let cause = format!("the {who} could not get a process or a file (\"{sign}\")");
-    Some((cause, "compare its needs with the sandbox's caps, `ulimit -a` and your container's"))
-}
-
-fn refusal(level: Isolation, view: &View, stderr: &str, source: &str) -> Option<Finding> {
-    let lacks = |what| {
-        format!("the program failed on something that {level} isolation does not give ({what})")
-    };
+/// The strongest evidence that the program wanted something that `level` does not give.
+fn withheld(level: Isolation, view: &View, stderr: &str, source: &str) -> Option<WithheldEvidence> {
     let unfound = stderr.lines().filter(|line| line.contains("o such file"));
     if let Some(path) = unfound.chain([source]).find_map(|text| withheld_path(view, text)) {
-        let remedy = "if programs may read that, name it with --allow-read";
-        return Some((lacks(format!("it names {}", visible(path.as_bytes()))), remedy));
+        return Some(WithheldEvidence::Path(path.to_owned()));
     }
     let stderr = stderr.to_lowercase();
-    let said = REFUSED.iter().find(|phrase| stderr.contains(**phrase));
-    let used = |calls: &Regex| {
-        let name = calls.captures(source)?.iter().skip(1).flatten().next()?;
-        Some(format!("it uses {}", name.as_str()))
-    };
-    let sign = (said.map(|phrase| format!("\"{phrase}\"")))
-        .or_else(|| used(&NEVER_GIVEN))
-        .or_else(|| used(&ONLY_UNDER_FULL).filter(|_| level < Isolation::Full))?;
-    let remedy = match level {
-        Isolation::Full => "use --allow-read if it needs a file, or --sandbox off if you trust it",
-        _ => "try full isolation (see `ojudge doctor`), or --sandbox off if you trust it",
-    };
-    Some((lacks(sign), remedy))
+    if let Some(&phrase) = REFUSED.iter().find(|phrase| stderr.contains(**phrase)) {
+        return Some(WithheldEvidence::Message(phrase.to_owned()));
+    }
+    let mut used = NEVER_GIVEN.captures(source);
+    if used.is_none() && level < Isolation::Full {
+        used = ONLY_UNDER_FULL.captures(source);
+    }
+    let [name] = used?.extract().1;
+    Some(WithheldEvidence::Use(name.to_owned()))
 }
 
 /// To a program under `full`, such a file simply does not exist.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{CaseResult, DoubtKind, Failure, SubmissionResult, Verdict};
+use crate::model::{CaseResult, DoubtCause, Failure, KinderComparison, SubmissionResult, Verdict};
 use crate::support::digest::Hasher;
 
 /// Where a runtime starts to speak of a crash.
@@ -45,8 +45,9 @@ pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
     let mut failed = result.cases.iter().filter(|case| case.verdict.is_failure());
     let case = failed.next()?;
     if case.verdict != Verdict::RuntimeError {
-        let doubt = case.doubt.as_ref().filter(|doubt| doubt.kind == DoubtKind::Comparison)?;
-        return failed.all(|other| other.doubt == case.doubt).then(|| doubt.cause.clone());
+        let kinder = kinder_comparison(case)?;
+        let is_only_cause = failed.all(|other| kinder_comparison(other) == Some(kinder));
+        return is_only_cause.then(|| DoubtCause::StrictComparison(kinder).to_string());
     }
     finding(case).map(str::to_owned).or_else(|| {
         let said = Some(exception(stderr(case))).filter(|said| EXCEPTION.is_match(said))?;
@@ -70,6 +71,10 @@ pub fn general(said: &str, blank: &str) -> String {
 
 fn first_line(case: &CaseResult) -> &str {
     case.message.lines().next().unwrap_or_default()
+}
+
+fn kinder_comparison(case: &CaseResult) -> Option<KinderComparison> {
+    case.doubt.as_ref()?.kinder_comparison
 }
 
 fn stderr(case: &CaseResult) -> &str {

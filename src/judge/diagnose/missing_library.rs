@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Doubt, DoubtKind, SubmissionResult, Verdict};
+use crate::model::{Doubt, DoubtCause, SubmissionResult, Verdict};
 
 /// How toolchains word it. The one group names the library.
 const MESSAGES: [&str; 6] = [
@@ -32,11 +32,7 @@ pub fn doubt(result: &SubmissionResult) -> Option<Doubt> {
     if STANDARD_HEADERS.iter().any(|header| strsim::osa_distance(name, header) == 1) {
         return None;
     }
-    Some(Doubt::new(
-        DoubtKind::Library,
-        format!("the program needs {name}, which is neither among its files nor installed"),
-        "if it may use that, install or supply it, and judge again",
-    ))
+    Some(DoubtCause::MissingLibrary { library: name.to_owned() }.into())
 }
 
 #[cfg(test)]

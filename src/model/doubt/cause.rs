@@ -1,0 +1,303 @@
+//! What was seen that casts doubt on a result. `report/wording/doubt.rs` puts each into words.
+
+use std::path::PathBuf;
+
+use super::{Doubt, DoubtKind, KinderComparison, Remedy};
+use crate::model::{Isolation, Verdict};
+
+/// The facts behind a [`Doubt`]. Never stored, so variants may change freely.
+#[derive(Clone, Debug, PartialEq)]
+pub enum DoubtCause {
+    // The machine and the sandbox.
+    /// Something other than ojudge killed the program, on both attempts.
+    KilledFromOutside,
+    /// The program crashed under a `ulimit` that counts reserved memory.
+    Ulimit {
+        flag: char,
+    },
+    /// The program `said` that it could not get a process or a file.
+    ProgramShortage {
+        said: String,
+    },
+    CheckerShortage {
+        said: String,
+    },
+    Withheld {
+        level: Isolation,
+        evidence: WithheldEvidence,
+    },
+    ChangedDuringRun {
+        file: PathBuf,
+    },
+    MissingLibrary {
+        library: String,
+    },
+    MissingInterpreter {
+        wanted: String,
+        used: String,
+    },
+
+    // Which work was judged.
+    ChosenFile {
+        judged: String,
+        others: Vec<PathBuf>,
+    },
+    ChosenProjectFolder {
+        root: PathBuf,
+        others: Vec<PathBuf>,
+    },
+    /// The student has a folder named for the problem, and sources outside it.
+    ChosenProblemFolder {
+        others: Vec<String>,
+    },
+    /// Uploads are known by their dates.
+    ChosenUpload {
+        latest: String,
+        earlier: Vec<String>,
+    },
+    /// One file was uploaded several times.
+    ChosenCopy {
+        latest: String,
+        earlier: Vec<String>,
+    },
+    UnchangedStarter {
+        starter: Vec<PathBuf>,
+        others: Vec<PathBuf>,
+    },
+    TeamDisagrees {
+        team: String,
+        members: Vec<String>,
+    },
+    Unopened {
+        files: Vec<String>,
+    },
+    /// The program builds only without these sources.
+    DroppedSources {
+        files: Vec<PathBuf>,
+    },
+    DroppedData {
+        file: PathBuf,
+        reason: DropReason,
+    },
+
+    // The teacher's supplied files.
+    ReplacedBySupplied {
+        files: Vec<PathBuf>,
+    },
+    DriverBypassed {
+        language: String,
+        driver_language: String,
+    },
+    DriverImportsNothing {
+        driver: PathBuf,
+    },
+    RunsOnImport {
+        file: PathBuf,
+        line: usize,
+        driver: PathBuf,
+    },
+    OtherPackage {
+        file: PathBuf,
+        driver: PathBuf,
+    },
+    SecondMain {
+        file: PathBuf,
+        driver: PathBuf,
+    },
+
+    // The student's sources.
+    ConvertedEncoding {
+        file: PathBuf,
+        encoding: &'static str,
+    },
+    UnconvertedEncoding {
+        file: PathBuf,
+        encoding: &'static str,
+    },
+    /// A file that is judged alone names another.
+    IncludeOutOfReach {
+        file: PathBuf,
+        included: PathBuf,
+    },
+    IncludeInOtherCase {
+        named: PathBuf,
+        actual: PathBuf,
+    },
+    OnlineJudgeUndefined {
+        file: PathBuf,
+    },
+
+    // One run.
+    /// The output was right. `failure` is the run's message.
+    WrongExitCode {
+        failure: String,
+    },
+    OutputInFile {
+        file: PathBuf,
+    },
+    /// One process ran several tests, and ended without reporting them.
+    TestsEndedTogether,
+    StrictComparison(KinderComparison),
+
+    // Several cases of one result.
+    /// So many `cases` have a doubt of the same kind as the `first`.
+    InCases {
+        first: Box<Doubt>,
+        cases: usize,
+    },
+    /// The first of the `cases` needs the `first` settings, and `merged` accepts them all.
+    StrictComparisonInCases {
+        first: KinderComparison,
+        merged: KinderComparison,
+        cases: usize,
+    },
+    VerdictChanged {
+        first_case: String,
+        before: Verdict,
+        now: Verdict,
+        cases: usize,
+    },
+
+    // A whole class.
+    /// Without a `language`, of all the programs.
+    NobodyBuilds {
+        programs: usize,
+        language: Option<String>,
+    },
+    NobodyPasses {
+        programs: usize,
+        cases: Vec<String>,
+        total_cases: usize,
+    },
+    /// Of the `judged` programs, so many would pass every case, and so many others more cases.
+    StrictComparisonInClass {
+        kinder: KinderComparison,
+        judged: usize,
+        would_pass: usize,
+        would_improve: usize,
+    },
+}
+
+/// What shows that a program wanted something that the sandbox does not give.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WithheldEvidence {
+    /// A path in its source or its error message.
+    Path(String),
+    /// Words on its standard error.
+    Message(String),
+    /// A call or a folder in its source.
+    Use(String),
+}
+
+/// Why a data file is not copied into a program's working folder.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DropReason {
+    NamedLikeInputOrOutput,
+    AmongProblemsFiles,
+    OverLimits,
+}
+
+impl DoubtCause {
+    pub fn kind(&self) -> DoubtKind {
+        match self {
+            Self::KilledFromOutside
+            | Self::Ulimit { .. }
+            | Self::ProgramShortage { .. }
+            | Self::CheckerShortage { .. }
+            | Self::Withheld { .. }
+            | Self::ChangedDuringRun { .. } => DoubtKind::Isolation,
+            Self::MissingLibrary { .. } => DoubtKind::Library,
+            Self::MissingInterpreter { .. } => DoubtKind::Interpreter,
+            Self::ChosenFile { .. }
+            | Self::ChosenProjectFolder { .. }
+            | Self::ChosenProblemFolder { .. }
+            | Self::ChosenUpload { .. }
+            | Self::ChosenCopy { .. }
+            | Self::UnchangedStarter { .. }
+            | Self::TeamDisagrees { .. } => DoubtKind::Chosen,
+            Self::Unopened { .. } | Self::DroppedSources { .. } | Self::DroppedData { .. } => {
+                DoubtKind::LeftOut
+            }
+            Self::DriverBypassed { .. } => DoubtKind::Language,
+            Self::ReplacedBySupplied { .. }
+            | Self::DriverImportsNothing { .. }
+            | Self::RunsOnImport { .. }
+            | Self::OtherPackage { .. }
+            | Self::SecondMain { .. }
+            | Self::TestsEndedTogether => DoubtKind::Driver,
+            Self::ConvertedEncoding { .. } | Self::UnconvertedEncoding { .. } => {
+                DoubtKind::Encoding
+            }
+            Self::IncludeOutOfReach { .. } | Self::IncludeInOtherCase { .. } => DoubtKind::Include,
+            Self::OnlineJudgeUndefined { .. } => DoubtKind::Macro,
+            Self::WrongExitCode { .. } => DoubtKind::ExitCode,
+            Self::OutputInFile { .. } => DoubtKind::OutputFile,
+            Self::StrictComparison(_)
+            | Self::StrictComparisonInCases { .. }
+            | Self::StrictComparisonInClass { .. } => DoubtKind::Comparison,
+            Self::InCases { first, .. } => first.kind,
+            Self::VerdictChanged { .. } => DoubtKind::Unstable,
+            Self::NobodyBuilds { .. } | Self::NobodyPasses { .. } => DoubtKind::Problem,
+        }
+    }
+
+    pub fn remedy(&self) -> Remedy {
+        match self {
+            Self::KilledFromOutside => Remedy::FindWhatKills,
+            Self::Ulimit { .. } => Remedy::LiftUlimit,
+            Self::ProgramShortage { .. } | Self::CheckerShortage { .. } => {
+                Remedy::CheckResourceCaps
+            }
+            Self::Withheld { evidence: WithheldEvidence::Path(_), .. } => Remedy::AllowRead,
+            Self::Withheld { level: Isolation::Full, .. } => Remedy::AllowReadOrTrust,
+            Self::Withheld { .. } => Remedy::TryFullIsolation,
+            Self::ChangedDuringRun { .. } => Remedy::RunAgain,
+            Self::MissingLibrary { .. } => Remedy::InstallLibrary,
+            Self::MissingInterpreter { wanted, .. } => {
+                Remedy::InstallInterpreter { interpreter: wanted.clone() }
+            }
+
+            Self::ChosenFile { .. } => Remedy::NameFile,
+            Self::ChosenProjectFolder { .. } => Remedy::NameFolder,
+            Self::ChosenProblemFolder { .. }
+            | Self::ChosenUpload { .. }
+            | Self::ChosenCopy { .. } => Remedy::NameFileInAdjustments,
+            Self::UnchangedStarter { .. } => Remedy::TakeStartersName,
+            Self::TeamDisagrees { team, members } => {
+                Remedy::NameTeamMember { team: team.clone(), members: members.clone() }
+            }
+            Self::Unopened { .. } => Remedy::LookInside,
+            Self::DroppedSources { .. } => Remedy::ReviewLeftOutCode,
+            Self::DroppedData { reason, .. } => match reason {
+                DropReason::NamedLikeInputOrOutput => Remedy::RenameDataFile,
+                DropReason::AmongProblemsFiles => Remedy::GiveOwnFolder,
+                DropReason::OverLimits => Remedy::AllowReadOfCopy,
+            },
+
+            Self::ReplacedBySupplied { .. } => Remedy::ReviewReplacedFile,
+            Self::DriverBypassed { .. } => Remedy::ReviewLanguage,
+            Self::DriverImportsNothing { .. }
+            | Self::RunsOnImport { .. }
+            | Self::OtherPackage { .. }
+            | Self::SecondMain { .. } => Remedy::CorrectCopy,
+
+            Self::ConvertedEncoding { .. } | Self::UnconvertedEncoding { .. } => Remedy::SaveAsUtf8,
+            Self::IncludeOutOfReach { .. } => Remedy::GiveFolderOrCommand,
+            Self::IncludeInOtherCase { .. } => Remedy::RenameFile,
+            Self::OnlineJudgeUndefined { .. } => Remedy::DefineOnlineJudge,
+
+            Self::WrongExitCode { .. } => Remedy::AskForExitCodeZero,
+            Self::OutputInFile { file } => Remedy::UseOutputFile { file: file.clone() },
+            Self::TestsEndedTogether => Remedy::RunTestsAlone,
+            Self::StrictComparison(kinder) => Remedy::Compare(*kinder),
+
+            Self::InCases { first, .. } => Remedy::Recorded(first.remedy.clone()),
+            Self::StrictComparisonInCases { merged, .. } => Remedy::CompareInAllCases(*merged),
+            Self::VerdictChanged { .. } => Remedy::ReviewUnstableProgram,
+
+            Self::NobodyBuilds { .. } => Remedy::CheckBuildSettings,
+            Self::NobodyPasses { .. } => Remedy::CheckAnswersAndLimits,
+            Self::StrictComparisonInClass { .. } => Remedy::RegradeIfFair,
+        }
+    }
+}

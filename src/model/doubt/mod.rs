@@ -1,0 +1,121 @@
+//! Signs that lost points may not be the program's fault. They are for the teacher, and change no
+//! grade.
+//!
+//! Whatever sees such a sign states its facts as a [`DoubtCause`]. A [`Doubt`] is the form that
+//! reports keep: the cause and its remedy in words, and the few facts that later decisions need.
+
+mod cause;
+mod kinder;
+mod remedy;
+
+pub use cause::*;
+pub use kinder::*;
+pub use remedy::*;
+use serde::{Deserialize, Deserializer, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Doubt {
+    pub kind: DoubtKind,
+    /// What was seen, in one line.
+    pub cause: String,
+    /// What the teacher can do about it.
+    pub remedy: String,
+    /// For a case's `comparison`: the settings that would accept the output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "none_if_unreadable")]
+    pub kinder_comparison: Option<KinderComparison>,
+}
+
+impl Doubt {
+    pub fn new(kind: DoubtKind, cause: impl ToString, remedy: impl ToString) -> Self {
+        Self { kind, cause: cause.to_string(), remedy: remedy.to_string(), kinder_comparison: None }
+    }
+}
+
+impl From<DoubtCause> for Doubt {
+    fn from(cause: DoubtCause) -> Self {
+        let kinder_comparison = match cause {
+            DoubtCause::StrictComparison(kinder) => Some(kinder),
+            _ => None,
+        };
+        Self {
+            kind: cause.kind(),
+            cause: cause.to_string(),
+            remedy: cause.remedy().to_string(),
+            kinder_comparison,
+        }
+    }
+}
+
+/// A later release may store a setting that this one lacks. Its report must open all the same.
+fn none_if_unreadable<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<KinderComparison>, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    Ok(serde_json::from_value(value).ok())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum DoubtKind {
+    /// The program failed on something that this level of isolation does not give.
+    Isolation,
+    /// Something that was handed in was left out, or not opened.
+    LeftOut,
+    /// A file was chosen among several.
+    Chosen,
+    /// The program's language bypasses the supplied driver.
+    Language,
+    /// The student's files clash with the supplied driver.
+    Driver,
+    /// A source is not UTF-8.
+    Encoding,
+    /// An `#include` differs from a file only in letter case, or names one that is out of reach.
+    Include,
+    /// The program needs a library that is not installed.
+    Library,
+    /// A source tests a macro that the problem does not define.
+    Macro,
+    /// The interpreter that a `#!` line asks for is not installed.
+    Interpreter,
+    /// The output was right, and only the exit code was not.
+    ExitCode,
+    /// The program printed nothing, but wrote a file.
+    OutputFile,
+    /// A kinder built-in comparison would pass the output. The remedy is that setting.
+    Comparison,
+    /// A regrade gave the same program another verdict.
+    Unstable,
+    /// Nobody's program builds, or nobody passes a case.
+    Problem,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_kinder_comparison_survives_saving() {
+        let doubt = Doubt::from(DoubtCause::StrictComparison(KinderComparison::tolerance(1e-6)));
+        let saved = serde_json::to_value(&doubt).unwrap();
+        assert_eq!(saved["kinder_comparison"], json!({ "float_tolerance": 1e-6 }));
+        assert_eq!(serde_json::from_value::<Doubt>(saved).unwrap(), doubt);
+    }
+
+    #[test]
+    fn a_doubt_with_an_unknown_setting_still_opens() {
+        let saved = json!({
+            "kind": "comparison",
+            "cause": "only the order differs",
+            "remedy": "--compare unordered",
+            "kinder_comparison": { "compare": "unordered" },
+        });
+        let doubt: Doubt = serde_json::from_value(saved).unwrap();
+        assert_eq!(doubt.kinder_comparison, None);
+        assert_eq!(doubt.remedy, "--compare unordered");
+    }
+}

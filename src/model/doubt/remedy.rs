@@ -1,0 +1,65 @@
+//! What a teacher can do about a doubt. `report/wording/remedy.rs` puts each into words.
+
+use std::path::PathBuf;
+
+use super::KinderComparison;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    // Change the machine, or the sandbox.
+    FindWhatKills,
+    LiftUlimit,
+    CheckResourceCaps,
+    AllowRead,
+    AllowReadOfCopy,
+    AllowReadOrTrust,
+    TryFullIsolation,
+    RunAgain,
+    InstallLibrary,
+    InstallInterpreter {
+        interpreter: String,
+    },
+
+    // Say which work counts.
+    NameFile,
+    NameFileInAdjustments,
+    NameFolder,
+    NameTeamMember {
+        team: String,
+        members: Vec<String>,
+    },
+    GiveFolderOrCommand,
+    GiveOwnFolder,
+
+    // Mend the student's files.
+    TakeStartersName,
+    RenameDataFile,
+    RenameFile,
+    SaveAsUtf8,
+    CorrectCopy,
+    LookInside,
+
+    // Read the work, and set its points by hand.
+    ReviewLeftOutCode,
+    ReviewReplacedFile,
+    ReviewLanguage,
+    ReviewUnstableProgram,
+    AskForExitCodeZero,
+
+    // Change the problem.
+    DefineOnlineJudge,
+    UseOutputFile {
+        file: PathBuf,
+    },
+    RunTestsAlone,
+    CheckBuildSettings,
+    CheckAnswersAndLimits,
+    /// The bare flags, for one case.
+    Compare(KinderComparison),
+    /// The flags in a sentence, for all the cases of a result.
+    CompareInAllCases(KinderComparison),
+    RegradeIfFair,
+
+    /// The remedy of a doubt that is already in words.
+    Recorded(String),
+}

@@ -1,0 +1,277 @@
+//! The words for what casts doubt on a result.
+
+use std::fmt::{self, Display, Formatter};
+use std::path::PathBuf;
+
+use crate::model::{
+    CompareMode, Doubt, DoubtCause, DoubtKind, DropReason, KinderComparison, WithheldEvidence,
+};
+use crate::support::text::{display_path, first_few, shell_words, visible};
+use crate::support::units::plural;
+
+impl Display for Doubt {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.cause, self.remedy)
+    }
+}
+
+impl Display for DoubtCause {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::KilledFromOutside => {
+                write!(f, "the program was killed twice by a signal that ojudge did not send")
+            }
+            Self::Ulimit { flag } => {
+                write!(
+                    f,
+                    "the program failed under `ulimit -{flag}`, which counts unused memory too"
+                )
+            }
+            Self::ProgramShortage { said } => {
+                write!(f, "the program could not get a process or a file (\"{said}\")")
+            }
+            Self::CheckerShortage { said } => {
+                write!(f, "the checker could not get a process or a file (\"{said}\")")
+            }
+            Self::Withheld { level, evidence } => write!(
+                f,
+                "the program failed on something that {level} isolation does not give ({evidence})"
+            ),
+            Self::ChangedDuringRun { file } => {
+                write!(f, "{} changed during the run", display_path(file))
+            }
+            Self::MissingLibrary { library } => {
+                write!(
+                    f,
+                    "the program needs {library}, which is neither among its files nor installed"
+                )
+            }
+            Self::MissingInterpreter { wanted, used } => {
+                write!(f, "the #! line asks for {wanted}, which is not installed, so {used} ran it")
+            }
+
+            Self::ChosenFile { judged, others } => {
+                write!(f, "{judged} was judged, and not {}", paths(others))
+            }
+            Self::ChosenProjectFolder { root, others } => write!(
+                f,
+                "the folder {} was taken as the project, and {} left out",
+                display_path(root),
+                paths(others)
+            ),
+            Self::ChosenProblemFolder { others } => {
+                write!(f, "the problem's folder was judged, and not {}", names(others))
+            }
+            Self::ChosenUpload { latest, earlier } => write!(
+                f,
+                "the upload of {} counts, and not that of {}",
+                visible(latest.as_bytes()),
+                names(earlier)
+            ),
+            Self::ChosenCopy { latest, earlier } => write!(
+                f,
+                "{} counts, as it was uploaded after {}",
+                visible(latest.as_bytes()),
+                names(earlier)
+            ),
+            Self::UnchangedStarter { starter, others } => write!(
+                f,
+                "the starter {} is unchanged, and the work may be in {}",
+                paths(starter),
+                paths(others)
+            ),
+            Self::TeamDisagrees { .. } => write!(f, "nothing says whose work counts"),
+            Self::Unopened { files } => {
+                write!(f, "{} was handed in too, but not opened", names(files))
+            }
+            Self::DroppedSources { files } => {
+                write!(
+                    f,
+                    "the program does not build with {}, and was judged without",
+                    paths(files)
+                )
+            }
+            Self::DroppedData { file, reason } => write!(
+                f,
+                "the program names {}, which was left out as {reason}",
+                display_path(file)
+            ),
+
+            Self::ReplacedBySupplied { files } => write!(
+                f,
+                "the student's changes to {} were lost: the supplied file went in its place",
+                paths(files)
+            ),
+            Self::DriverBypassed { language, driver_language } => write!(
+                f,
+                "the program's language is {language}, so it ran without the supplied \
+                 {driver_language} driver"
+            ),
+            Self::DriverImportsNothing { driver } => {
+                write!(f, "{} imports none of the student's files", display_path(driver))
+            }
+            Self::RunsOnImport { file, line, driver } => write!(
+                f,
+                "line {line} of {} runs as soon as {} imports it",
+                display_path(file),
+                display_path(driver)
+            ),
+            Self::OtherPackage { file, driver } => {
+                write!(
+                    f,
+                    "{} is in another package than {}",
+                    display_path(file),
+                    display_path(driver)
+                )
+            }
+            Self::SecondMain { file, driver } => {
+                write!(f, "{} has a main, and so has {}", display_path(file), display_path(driver))
+            }
+
+            Self::ConvertedEncoding { file, encoding } => {
+                write!(f, "{} is not UTF-8, and was read as {encoding}", display_path(file))
+            }
+            Self::UnconvertedEncoding { file, encoding } => write!(
+                f,
+                "{} is not UTF-8 (it looks like {encoding}), and was not converted",
+                display_path(file)
+            ),
+            Self::IncludeOutOfReach { file, included } => write!(
+                f,
+                "{} names {}, but a file is judged without that",
+                display_path(file),
+                display_path(included)
+            ),
+            Self::IncludeInOtherCase { named, actual } => write!(
+                f,
+                "the program names {}, but the file is {}: letter case counts here",
+                display_path(named),
+                display_path(actual)
+            ),
+            Self::OnlineJudgeUndefined { file } => write!(
+                f,
+                "{} tests the macro ONLINE_JUDGE, which is not defined",
+                display_path(file)
+            ),
+
+            Self::WrongExitCode { failure } => {
+                write!(f, "the output was right, but the program {failure}")
+            }
+            Self::OutputInFile { file } => write!(
+                f,
+                "it printed nothing but wrote the file {}",
+                shell_words([file.to_string_lossy()])
+            ),
+            Self::TestsEndedTogether => write!(
+                f,
+                "the tests' command ended without reporting several tests, and all of them failed"
+            ),
+            Self::StrictComparison(kinder) => f.write_str(overlooked_difference(kinder)),
+
+            Self::InCases { first, cases } => {
+                write!(f, "{} ({})", first.cause, plural(*cases, "case"))
+            }
+            Self::StrictComparisonInCases { first, cases, .. } => {
+                write!(f, "{} in {}", overlooked_difference(first), plural(*cases, "case"))
+            }
+            Self::VerdictChanged { first_case, before, now, cases } => write!(
+                f,
+                "a regrade gave the same program another verdict on {} \
+                 ({first_case} was {before}, and is now {now})",
+                plural(*cases, "case")
+            ),
+
+            Self::NobodyBuilds { programs, language: None } => {
+                write!(f, "none of the {programs} programs compiles")
+            }
+            Self::NobodyBuilds { programs, language: Some(language) } => {
+                write!(f, "none of the {programs} programs in {language} compiles")
+            }
+            Self::NobodyPasses { programs, cases, total_cases } => {
+                write!(f, "none of the {programs} programs that ran passes ")?;
+                match cases.as_slice() {
+                    [only] => write!(f, "case {only}"),
+                    _ if cases.len() == *total_cases => write!(f, "any case"),
+                    _ => write!(f, "the cases {}", first_few(cases.iter().cloned())),
+                }
+            }
+            Self::StrictComparisonInClass { kinder, judged, would_pass: 0, would_improve } => {
+                write!(f, "{would_improve} of {judged} would pass more cases with `{kinder}`")
+            }
+            Self::StrictComparisonInClass { kinder, judged, would_pass, would_improve } => {
+                write!(f, "{would_pass} of {judged} would pass with `{kinder}`")?;
+                if *would_improve > 0 {
+                    write!(f, ", and {would_improve} more would pass more cases")?;
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+impl Display for WithheldEvidence {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => write!(f, "it names {}", visible(path.as_bytes())),
+            Self::Message(words) => write!(f, "\"{words}\""),
+            Self::Use(name) => write!(f, "it uses {name}"),
+        }
+    }
+}
+
+impl Display for DropReason {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NamedLikeInputOrOutput => "it is named like a trial's input or output",
+            Self::AmongProblemsFiles => "it lies among the problem's own files",
+            Self::OverLimits => "it is past the limits on data files",
+        })
+    }
+}
+
+/// How an output differs from its answer, if `kinder` accepts it. Students read this too, so it
+/// names no flag.
+fn overlooked_difference(kinder: &KinderComparison) -> &'static str {
+    if kinder.float_tolerance.is_some() {
+        return "the numbers are close";
+    }
+    match (kinder.compare, kinder.ignore_case) {
+        (None, _) => "only letter case differs",
+        (Some(CompareMode::Lines), _) => "only line ends or trailing space differ",
+        (Some(CompareMode::Ending), false) => "only the text before the answer differs",
+        (Some(CompareMode::Ending), true) => {
+            "only the text before the answer, and letter case, differ"
+        }
+        (Some(_), false) => "only the layout differs",
+        (Some(_), true) => "only the layout and letter case differ",
+    }
+}
+
+/// A word or two, for a count of students.
+pub fn label(kind: DoubtKind) -> &'static str {
+    match kind {
+        DoubtKind::Isolation => "hindered by the sandbox",
+        DoubtKind::LeftOut => "file left out",
+        DoubtKind::Chosen => "one file of several",
+        DoubtKind::Language => "driver bypassed",
+        DoubtKind::Driver => "clash with the driver",
+        DoubtKind::Encoding => "source not in UTF-8",
+        DoubtKind::Include => "include not found",
+        DoubtKind::Library => "library not installed",
+        DoubtKind::Macro => "macro not defined",
+        DoubtKind::Interpreter => "interpreter not installed",
+        DoubtKind::OutputFile => "output in a file",
+        DoubtKind::ExitCode => "right output, wrong exit code",
+        DoubtKind::Comparison => "strict comparison",
+        DoubtKind::Unstable => "verdict varies",
+        DoubtKind::Problem => "suspect problem",
+    }
+}
+
+fn paths(paths: &[PathBuf]) -> String {
+    first_few(paths.iter().map(|path| display_path(path)))
+}
+
+pub(super) fn names(names: &[String]) -> String {
+    first_few(names.iter().map(|name| visible(name.as_bytes())))
+}
