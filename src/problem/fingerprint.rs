@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Case, CaseSettings, Check, Checker, Expected, Given, Objective, Problem};
+use super::{Case, CaseSettings, CaseSetup, Check, Checker, Expected, Given, Objective, Problem};
 use crate::model::{Comparison, ProblemInfo};
 use crate::program::language::Languages;
 use crate::program::submission::Program;
@@ -17,7 +17,8 @@ impl Problem {
     /// Every field is named, so that a new one is not forgotten.
     pub fn rules_digest(&self, identify: impl Fn(&Program) -> Option<Digest>) -> Option<Digest> {
         let Problem {
-            case_settings,
+            case_setup:
+                CaseSetup { settings: case_settings, tables: _, input_file: _, output_file: _ },
             check,
             objective,
             limits,
@@ -25,30 +26,13 @@ impl Problem {
             suites,
             // These are in the digests of cases and programs.
             cases: _,
-            case_tables: _,
-            input_file: _,
-            output_file: _,
-            supplied: _,
-            online_judge: _,
-            rules: _,
-            project: _,
-            for_suites: _,
+            submission: _,
             // These cannot change a verdict.
             info: _,
-            validator_protocol: _,
-            folder: _,
-            case_folder: _,
-            private: _,
-            solutions: _,
-            validators: _,
-            generators: _,
-            generated: _,
-            generation: _,
-            stress: _,
-            examples: _,
-            is_package: _,
+            folders: _,
+            origin: _,
+            authoring: _,
             unanswered: _,
-            unverified: _,
             warnings: _,
         } = self;
         let (mut hasher, stated_time) = (Hasher::new(), (!timing.inferred).then_some(limits.time));
@@ -102,7 +86,8 @@ impl Problem {
     /// All that bears on a score. Reads every case.
     pub fn content_digest(&self, languages: &Languages) -> Result<Digest> {
         let rules = self.rules_digest(|program| program.content_digest(languages).ok());
-        let rules = rules.ok_or_else(|| Error::file(&self.folder, "its checker cannot be read"))?;
+        let rules =
+            rules.ok_or_else(|| Error::file(&self.folders.root, "its checker cannot be read"))?;
         let mut hasher = Hasher::new();
         hasher.digest(rules).json(&self.info.groups);
         if let Some(direction) = self.info.direction {

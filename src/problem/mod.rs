@@ -8,7 +8,6 @@ pub mod load;
 pub mod parts;
 pub mod workspace;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,16 +20,18 @@ pub use case::settings::{CaseSettings, ValidatorArgs, names_for};
 pub use case::tables::{AnswerPaths, CaseTables};
 pub use case::{Case, Channel, Data, Expected, Given, Test};
 use load::numbered;
+pub use parts::authoring::{Authoring, GeneratedCase};
 pub use parts::checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
 pub use parts::example::{Example, Expectation};
-use parts::generation;
+pub use parts::folders::Folders;
 pub use parts::objective::Objective;
+pub use parts::origin::Origin;
+pub use parts::setup::{CaseSetup, SubmissionSetup};
+pub use parts::timing::Timing;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
 use crate::program::language::Languages;
-use crate::program::submission::{
-    self, Assignment, Program, Project, Role, Rules, Submission, Suite, Supplied,
-};
+use crate::program::submission::{self, Assignment, Program, Role, Submission, Suite};
 use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
@@ -41,73 +42,22 @@ use crate::support::text::display_path;
 pub struct Problem {
     /// Its id, title and groups.
     pub info: ProblemInfo,
-    pub folder: PathBuf,
-    pub case_folder: PathBuf,
-    /// All folders that may hold its answers or solutions, free of links.
-    pub private: Vec<PathBuf>,
+    pub folders: Folders,
+    pub origin: Origin,
     pub limits: ProblemLimits,
     pub timing: Timing,
-    /// By the name of a case or of a folder of cases; the empty name stands for all.
-    pub case_settings: BTreeMap<String, CaseSettings>,
-    /// What `cases` were given and expect, by problem.toml. For cases that are yet to be made.
-    pub case_tables: CaseTables,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    /// C and C++ submissions are built with the macro `ONLINE_JUDGE`, as many judges build them.
-    pub online_judge: bool,
-    pub rules: Rules,
-    /// Submissions are whole folders, which its commands build and run.
-    pub project: Option<Project>,
-    /// As in [`Assignment`].
-    pub for_suites: Option<Project>,
-    /// Their tests are among the cases only once the reference's run has found them.
-    pub suites: Vec<ProblemSuite>,
     pub check: Check,
     pub objective: Option<Objective>,
+    pub submission: SubmissionSetup,
+    pub authoring: Authoring,
+    pub case_setup: CaseSetup,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
-    /// The inputs that have no answer, by name. Only under [`native::Cases::Chosen`] are there any.
+    /// Their tests are among the cases only once the reference's run has found them.
+    pub suites: Vec<ProblemSuite>,
+    /// The inputs that have no answer, by name. Only under [`load::native::Cases::Chosen`] are there any.
     pub unanswered: Vec<(String, Error)>,
-    /// The teacher's files, which join every submission in their language.
-    pub supplied: Supplied,
-    /// All that could be the reference solver; see [`Self::reference`].
-    pub solutions: Vec<PathBuf>,
-    pub validators: Vec<PathBuf>,
-    pub validator_protocol: ValidatorProtocol,
-    /// All that could be the generator; see [`Self::generator`].
-    pub generators: Vec<PathBuf>,
-    pub generated: Vec<GeneratedCase>,
-    /// For a package that comes without its cases.
-    pub generation: Option<generation::Generation>,
-    /// The generator's arguments for a stress test, with `{seed}` and `{size}`.
-    pub stress: Option<Vec<String>>,
-    /// The submissions with a known verdict. An error here does not stop other programs being judged.
-    pub examples: Result<Vec<Example>>,
-    /// It is in another system's format, which is only read.
-    pub is_package: bool,
-    /// The parts of a package that `verify` cannot use, by name, each with the reason.
-    pub unverified: Vec<(String, String)>,
     pub warnings: Vec<String>,
-}
-
-/// How the time limit should stand to the example submissions.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Timing {
-    /// The problem states no time limit, so one is measured before anything is judged.
-    pub inferred: bool,
-    /// The limit is at least the slowest accepted run times this.
-    pub accepted_margin: f64,
-    /// A submission that is meant to be too slow takes at least the limit times this.
-    pub too_slow_margin: f64,
-    /// An inferred limit is a multiple of this.
-    pub resolution: Duration,
-}
-
-impl Default for Timing {
-    fn default() -> Self {
-        let resolution = Duration::from_secs(1);
-        Self { inferred: false, accepted_margin: 2.0, too_slow_margin: 1.5, resolution }
-    }
 }
 
 /// A group whose cases are a framework's tests.
@@ -121,13 +71,6 @@ pub struct ProblemSuite {
     pub stated: Vec<(String, String)>,
 }
 
-/// A case that the generator makes.
-#[derive(Clone, Debug)]
-pub struct GeneratedCase {
-    pub name: String,
-    pub args: Vec<String>,
-}
-
 impl Problem {
     pub fn id(&self) -> &str {
         &self.info.id
@@ -139,15 +82,18 @@ impl Problem {
             return Ok(Case { given: Given { input, ..own.given.clone() }, ..own.clone() });
         }
         let case = Case::new(name.to_owned(), input, Some(Data::NOTHING));
-        let mut case = self.case_tables.with_given(case)?;
+        let mut case = self.case_setup.tables.with_given(case)?;
         case.expected.stderr =
-            self.case_tables.get(name, |it| it.stderr.as_ref()).map(|_| Data::NOTHING);
-        Ok(case.in_files(self.input_file.as_deref(), self.output_file.as_deref()))
+            self.case_setup.tables.get(name, |it| it.stderr.as_ref()).map(|_| Data::NOTHING);
+        Ok(case.in_files(
+            self.case_setup.input_file.as_deref(),
+            self.case_setup.output_file.as_deref(),
+        ))
     }
 
     /// Whether its cases are numbered shell tests, to which no other kind can be added.
     pub fn has_numbered_tests(&self) -> bool {
-        numbered::tests_in(&self.folder).is_some()
+        numbered::tests_in(&self.folders.root).is_some()
     }
 
     pub fn with_time_limit(&self, time: Duration) -> Self {
@@ -162,7 +108,7 @@ impl Problem {
 
     /// Whether the glob matches the case's name, its input's path below the case folder, or a folder of it.
     pub fn is_covered(&self, case: &Case, glob: &PathGlob) -> bool {
-        let input = case.input().file().and_then(|it| it.strip_prefix(&self.case_folder).ok());
+        let input = case.input().file().and_then(|it| it.strip_prefix(&self.folders.cases).ok());
         glob.covers(case.name.as_ref()) || input.is_some_and(|it| glob.is_match(it))
     }
 
@@ -176,9 +122,12 @@ impl Problem {
     }
 
     pub fn submission_role(&self) -> Role {
-        let named_files = self.input_file.is_some()
-            || self.output_file.is_some()
-            || self.case_tables.any(|table| table.files.is_some() || table.output_files.is_some())
+        let named_files = self.case_setup.input_file.is_some()
+            || self.case_setup.output_file.is_some()
+            || self
+                .case_setup
+                .tables
+                .any(|table| table.files.is_some() || table.output_files.is_some())
             || self.cases.iter().any(|case| !case.given.files.is_empty());
         Role::Submission { named_files }
     }
@@ -186,23 +135,28 @@ impl Problem {
     pub fn assignment(&self) -> Assignment<'_> {
         Assignment {
             id: self.id(),
-            supplied: &self.supplied,
-            case_files: [self.input_file.as_deref(), self.output_file.as_deref()],
-            private: &self.private,
-            online_judge: self.online_judge,
-            rules: &self.rules,
-            project: self.project.as_ref(),
-            for_suites: self.for_suites.as_ref(),
+            supplied: &self.submission.supplied,
+            case_files: [
+                self.case_setup.input_file.as_deref(),
+                self.case_setup.output_file.as_deref(),
+            ],
+            private: &self.folders.private,
+            online_judge: self.submission.online_judge,
+            rules: &self.submission.rules,
+            project: self.submission.project.as_ref(),
+            for_suites: self.submission.for_suites.as_ref(),
         }
     }
 
     pub fn reference(&self, languages: &Languages) -> Result<Option<Submission>> {
-        let path = at_most_one(&self.solutions)?;
+        let path = at_most_one(&self.authoring.solutions)?;
         path.map(|path| Submission::own(path, self.assignment(), languages)).transpose()
     }
 
     pub fn generator(&self, languages: &Languages) -> Result<Option<Program>> {
-        at_most_one(&self.generators)?.map(|path| submission::tool(path, languages)).transpose()
+        at_most_one(&self.authoring.generators)?
+            .map(|path| submission::tool(path, languages))
+            .transpose()
     }
 
     /// Whether programs get their input as it is stored, with any Windows marks.

@@ -41,12 +41,12 @@ struct CaseToWrite<'a> {
 pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summary> {
     if problem.has_numbered_tests() {
         return Err(Error::file(
-            &problem.case_folder,
+            &problem.folders.cases,
             "holds numbered shell tests, which cannot change",
         )
         .fix("write their .out, .err and .rc files by hand"));
     }
-    let old = Ledger::read(&problem.folder, &problem.case_folder)?;
+    let old = Ledger::read(&problem.folders.root, &problem.folders.cases)?;
     let (cases, edited_folders) = cases_to_write(problem, &old)?;
     let stage = temporary_folder()?;
     let mut names = HashMap::new();
@@ -112,7 +112,7 @@ fn cases_to_write<'a>(
     ledger: &Ledger,
 ) -> Result<(Vec<CaseToWrite<'a>>, Vec<PathBuf>)> {
     let mut edited = Vec::new();
-    let (folder, tables) = (&problem.case_folder, &problem.case_tables);
+    let (folder, tables) = (&problem.folders.cases, &problem.case_setup.tables);
     let has_answers = !problem.check.is_interactive();
     let is_inline =
         |name: &str| matches!(tables.get(name, |it| it.output.as_ref()), Some(Text::Inline(_)));
@@ -124,7 +124,7 @@ fn cases_to_write<'a>(
         let generated = Some((&case.args[..], file("in")));
         CaseToWrite { name: case.name.clone(), input: None, generated, answers }
     };
-    let mut cases: Vec<_> = problem.generated.iter().map(generated).collect();
+    let mut cases: Vec<_> = problem.authoring.generated.iter().map(generated).collect();
     let (found, _) = tables.find(folder)?;
     if found.is_empty() && cases.is_empty() {
         return Err(Error::file(folder, "no input to answer, and no group with a `generate` list")
@@ -160,14 +160,15 @@ fn build_tools<'a>(runner: &Runner, problem: &'a Problem) -> Result<Tools<'a>> {
     let mut wanted = vec![Tool::Validator];
     let mut need = |tool, sources: &[PathBuf], file: &str, purpose: &str| {
         wanted.insert(wanted.len() - 1, tool);
-        let error = Error::file(&problem.folder, format!("has no {file}.* to write the {purpose}"));
+        let error =
+            Error::file(&problem.folders.root, format!("has no {file}.* to write the {purpose}"));
         sources.first().map(drop).ok_or(error.fix(format!("add one, such as {file}.py")))
     };
     if !problem.check.is_interactive() {
-        need(Tool::Reference, &problem.solutions, "solution", "answers")?;
+        need(Tool::Reference, &problem.authoring.solutions, "solution", "answers")?;
     }
-    if !problem.generated.is_empty() {
-        need(Tool::Generator, &problem.generators, "generator", "inputs")?;
+    if !problem.authoring.generated.is_empty() {
+        need(Tool::Generator, &problem.authoring.generators, "generator", "inputs")?;
     }
     runner.build_tools(problem, &wanted)
 }

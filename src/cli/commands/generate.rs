@@ -49,7 +49,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             return Ok(Exit::Interrupted);
         }
         let Summary { written, unchanged, removed } = outcome?;
-        let folder = display_path(&problem.case_folder);
+        let folder = display_path(&problem.folders.cases);
         console.print(|out| {
             writeln!(
                 out,

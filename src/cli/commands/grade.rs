@@ -110,7 +110,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         .filter_map(|path| path.canonicalize().ok())
         .collect();
     let hidden: Vec<_> = own_paths.iter().cloned().chain([submissions]).collect();
-    own_paths.extend(problems.iter().flat_map(|problem| problem.private.clone()));
+    own_paths.extend(problems.iter().flat_map(|problem| problem.folders.private.clone()));
     let runner =
         session::start(&mut session, &args.running.settings(Author::Students, hidden), console)?;
 

@@ -35,19 +35,19 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         None => Workspace::around(&here).unwrap_or(Workspace { root: here }),
     };
     let mut session = session::open_all(&[args.package], &Default::default(), console)?;
-    if session.set.problems.iter().any(|problem| problem.generation.is_some()) {
+    if session.set.problems.iter().any(|problem| problem.origin.generation.is_some()) {
         let runner = session::runner(&session, &Default::default())?;
         session::generate_cases(&mut session, &runner, console);
     }
     let problems = &session.set.problems;
     export::write(problems, &workspace, &session.set.settings)?;
     for problem in problems {
-        for (name, reason) in &problem.unverified {
+        for (name, reason) in &problem.origin.unverified {
             console.warn(format!("{} is left out, as it is {reason}", visible(name.as_bytes())));
         }
         let folder = display_path(&workspace.problem_folder(problem.id()));
         let cases = plural(problem.cases.len(), "case");
-        let submissions = plural(problem.examples.iter().flatten().count(), "submission");
+        let submissions = plural(problem.authoring.examples.iter().flatten().count(), "submission");
         console.print(|out| writeln!(out, "{folder}: {cases}, {submissions}"))?;
     }
     if !problems.is_empty() {

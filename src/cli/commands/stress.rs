@@ -91,7 +91,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         None => Submission::command(args.command.clone())?,
     };
     if problem.generator(languages)?.is_none() {
-        return Err(Error::file(&problem.folder, "has no generator to make the inputs")
+        return Err(Error::file(&problem.folders.root, "has no generator to make the inputs")
             .fix("name one with --generator FILE, or add generator.* to the problem"));
     } else if problem.reference(languages)?.is_none() {
         return Err(Error::input("there is no reference solver to give the answers")
@@ -143,7 +143,7 @@ impl Args {
     }
 
     fn search(&self, problem: &Problem) -> Result<Search> {
-        let arguments = match (&self.generator_args, &problem.stress) {
+        let arguments = match (&self.generator_args, &problem.authoring.stress) {
             (Some(line), _) => shlex::split(line).ok_or_else(|| {
                 Error::input("--generator-args has a quote that is not closed").fix("close it")
             })?,

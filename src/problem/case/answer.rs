@@ -69,11 +69,11 @@ impl Problem {
             for (channel, data) in case.answers().filter(|_| how.is_in_memory()) {
                 Answer::read_or(&how, data, |cause| match data.file() {
                     Some(path) => Error::input(format!("{}:1: {cause}", display_path(path))),
-                    None if self.is_package => Error::file(
-                        &self.folder,
+                    None if self.origin.is_package => Error::file(
+                        &self.folders.root,
                         format!("{}: {cause}", visible(case.name.as_bytes())),
                     ),
-                    None => self.case_tables.error_in_answer(&case.name, channel, cause),
+                    None => self.case_setup.tables.error_in_answer(&case.name, channel, cause),
                 })?;
             }
         }
@@ -84,7 +84,7 @@ impl Problem {
     pub fn require_plain_answer(&self, case: &str) -> Result<()> {
         if self.comparison_of(case).mode == CompareMode::Regex {
             let cause = "its answers are patterns, so no program's output can serve as one";
-            return Err(Error::file(&self.folder, cause)
+            return Err(Error::file(&self.folders.root, cause)
                 .fix("write them by hand, or use `extract` in place of compare = \"regex\""));
         }
         Ok(())

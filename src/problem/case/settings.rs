@@ -43,10 +43,10 @@ impl Problem {
         case: &str,
         pick: impl Fn(&'a CaseSettings) -> Option<T>,
     ) -> Option<T> {
-        if self.case_settings.is_empty() {
+        if self.case_setup.settings.is_empty() {
             return None;
         }
-        names_for(case).into_iter().find_map(|name| pick(self.case_settings.get(name)?))
+        names_for(case).into_iter().find_map(|name| pick(self.case_setup.settings.get(name)?))
     }
 
     /// The limits that are in force. The empty name gives those of a case with none of its own.

@@ -13,7 +13,7 @@ use super::{require_same, statement, write_one};
 use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::workspace::settings;
 use crate::problem::workspace::settings::Settings;
-use crate::problem::{Case, CaseSettings, Check, Problem, Timing, names_for};
+use crate::problem::{Authoring, Case, CaseSettings, CaseSetup, Check, Problem, Timing, names_for};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::groups::distinct;
 use crate::support::settings::toml_file::TomlFile;
@@ -40,7 +40,7 @@ pub fn check_place(problem: &Problem, out: &Path) -> Result<()> {
     }
     let whole = std::path::absolute(out).at(out)?;
     let real = whole.ancestors().find_map(|above| above.canonicalize().ok()).unwrap_or(whole);
-    match problem.private.iter().find(|folder| real.starts_with(folder)) {
+    match problem.folders.private.iter().find(|folder| real.starts_with(folder)) {
         Some(folder) => {
             let cause = format!(
                 "is inside {}, where it would pass for a problem or its cases",
@@ -81,10 +81,10 @@ pub fn write(
         warnings.push("there is no statement, such as statement.md, to hand out".to_owned());
     }
     for name in statement {
-        copy(&problem.folder.join(&name), &draft.join(&name), 0o111)?;
+        copy(&problem.folders.root.join(&name), &draft.join(&name), 0o111)?;
     }
     let languages = write_languages(settings, &draft)?;
-    let own = toml::to_string(&problem.rules.language_tables).unwrap_or_default();
+    let own = toml::to_string(&problem.submission.rules.language_tables).unwrap_or_default();
     if (languages + &own).contains("{workspace}") {
         warnings.push(format!(
             "a language's settings name files in {{workspace}}: copy those into {}",
@@ -109,12 +109,12 @@ pub fn write(
 
 fn public_part(problem: &Problem) -> Result<Problem> {
     // A Kattis package may give full feedback on secret cases, but does not publish them.
-    let is_secret = |case: &Case| problem.is_package && case.name.starts_with("secret/");
+    let is_secret = |case: &Case| problem.origin.is_package && case.name.starts_with("secret/");
     let cases = || problem.cases.iter().filter(|case| case.public && !is_secret(case));
     let kept = distinct(cases().map(|case| case.group));
     if kept.is_empty() {
-        let first = if problem.is_package { "`ojudge import` it, then " } else { "" };
-        return Err(Error::file(&problem.folder, "has no public case to hand out").fix(format!(
+        let first = if problem.origin.is_package { "`ojudge import` it, then " } else { "" };
+        return Err(Error::file(&problem.folders.root, "has no public case to hand out").fix(format!(
             "{first}set `public = true` on a group or a case; without groups, the cases in sample/ are public"
         )));
     }
@@ -139,7 +139,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
     };
     let names: BTreeSet<_> = cases().flat_map(|case| names_for(&case.name)).collect();
     let case_settings =
-        problem.case_settings.iter().filter(|(name, _)| names.contains(name.as_str()));
+        problem.case_setup.settings.iter().filter(|(name, _)| names.contains(name.as_str()));
     let case_settings = case_settings
         .map(|(name, own)| (name.clone(), CaseSettings { validator_args: None, ..own.clone() }));
     Ok(Problem {
@@ -149,15 +149,10 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             ..problem.info.clone()
         },
         cases: cases().map(renumbered).collect(),
-        case_settings: BTreeMap::from_iter(case_settings),
+        case_setup: CaseSetup { settings: case_settings.collect(), ..problem.case_setup.clone() },
         // Students have no accepted submissions to infer a limit from, so it is written out.
         timing: Timing::default(),
-        solutions: Vec::new(),
-        validators: Vec::new(),
-        generators: Vec::new(),
-        generated: Vec::new(),
-        stress: None,
-        examples: Ok(Vec::new()),
+        authoring: Authoring::default(),
         ..problem.clone()
     })
 }
@@ -165,12 +160,15 @@ fn public_part(problem: &Problem) -> Result<Problem> {
 fn without_checker(mut problem: Problem) -> Result<Problem> {
     if problem.check.is_interactive() || problem.objective.is_some() {
         let role = if problem.check.is_interactive() { "interactor" } else { "checker" };
-        return Err(Error::file(&problem.folder, format!("cannot be tested without its {role}"))
-            .fix(format!("pass --with-checker, if students may read the {role}")));
+        return Err(Error::file(
+            &problem.folders.root,
+            format!("cannot be tested without its {role}"),
+        )
+        .fix(format!("pass --with-checker, if students may read the {role}")));
     }
     problem.check =
         Check::Compare(Comparison { mode: CompareMode::Tokens, ..Comparison::default() });
-    problem.case_settings.values_mut().for_each(|own| own.checker_args = None);
+    problem.case_setup.settings.values_mut().for_each(|own| own.checker_args = None);
     for case in problem.cases.iter_mut().filter(|case| case.expected.output.is_some()) {
         let own = case.hint.iter().map(String::as_str);
         case.hint = Some(own.chain([NO_CHECKER_HINT]).collect::<Vec<_>>().join("\n"));

@@ -55,7 +55,7 @@ pub fn text(
     let names: Vec<_> =
         cases.iter().filter(|case| case.test.is_none()).map(|case| &case.name).collect();
     let is_natural = names.is_sorted_by(|one, other| natural_order(one, other).is_le());
-    let validates = !problem.validators.is_empty();
+    let validates = !problem.authoring.validators.is_empty();
     let groups = info.groups.iter().enumerate().filter(|(_, group)| !group.name.is_empty());
     let groups: Vec<_> = groups
         .map(|(index, own)| {
@@ -67,20 +67,28 @@ pub fn text(
         key("time_limit", if inferred { "auto".to_owned() } else { time(limits.time) }),
         key("memory_limit", size(limits.memory)),
         key("output_limit", limits.output.map(size)),
-        key("input_file", problem.input_file.clone()),
-        key("output_file", problem.output_file.clone()),
-        key("online_judge", problem.online_judge.then_some(true)),
-        key("allowed_languages", Vec::from_iter(problem.rules.allowed.iter().map(|it| &it.id))),
-        key("sanitize", problem.rules.sanitize.then_some(true)),
+        key("input_file", problem.case_setup.input_file.clone()),
+        key("output_file", problem.case_setup.output_file.clone()),
+        key("online_judge", problem.submission.online_judge.then_some(true)),
+        key(
+            "allowed_languages",
+            Vec::from_iter(problem.submission.rules.allowed.iter().map(|it| &it.id)),
+        ),
+        key("sanitize", problem.submission.rules.sanitize.then_some(true)),
         key("case_order", (!is_natural).then_some(names)),
         key("timing", timing),
-        key("languages", &problem.rules.language_tables),
+        key("languages", &problem.submission.rules.language_tables),
         Keys(
-            problem.project.iter().map(|it| ("project".to_owned(), project(it).0.into())).collect(),
+            problem
+                .submission
+                .project
+                .iter()
+                .map(|it| ("project".to_owned(), project(it).0.into()))
+                .collect(),
         ),
         key("check", check(&problem.check)),
         key("objective", problem.objective.as_ref().map(objective)),
-        key("validate", key("protocol", validates.then_some(problem.validator_protocol))),
+        key("validate", key("protocol", validates.then_some(problem.authoring.validator_protocol))),
         key("groups", groups),
         key("cases", case_tables(problem, case_keys)),
         key("submissions", expected),
@@ -145,7 +153,7 @@ fn comparison(how: &Comparison) -> Keys {
 
 fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> BTreeMap<&str, Keys> {
     let mut tables = HashMap::new();
-    for (name, settings) in &problem.case_settings {
+    for (name, settings) in &problem.case_setup.settings {
         let CaseSettings { time_limit, memory_limit, comparison: how, checker_args, .. } = settings;
         let check = how.as_ref().map(comparison).unwrap_or_default().with("args", checker_args);
         let keys = key("time_limit", time_limit.map(time))

@@ -31,8 +31,8 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
         [workspace.problem_folder(problem.id()), workspace.case_folder(problem.id())]
     };
     for problem in problems {
-        if problem.folder.join(super::load::manifest::FILE_NAME).exists() {
-            return Err(Error::file(&problem.folder, "is in ojudge's own format already")
+        if problem.folders.root.join(super::load::manifest::FILE_NAME).exists() {
+            return Err(Error::file(&problem.folders.root, "is in ojudge's own format already")
                 .fix("copy it into the workspace's problems/"));
         }
         let taken =
@@ -64,9 +64,12 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
 
 fn write_one(problem: &Problem, folder: &Path, cases: &Path, languages: &Languages) -> Result<()> {
     let keys = cases::write(problem, folder, cases)?;
-    let by_language = problem.supplied.by_language.iter();
+    let by_language = problem.submission.supplied.by_language.iter();
     let by_folder = by_language.map(|(id, files)| (format!("supplied-{id}"), files));
-    let plain = [("supplied", &problem.supplied.default), ("starter", &problem.rules.starter)];
+    let plain = [
+        ("supplied", &problem.submission.supplied.default),
+        ("starter", &problem.submission.rules.starter),
+    ];
     for (name, files) in by_folder.chain(plain.map(|(name, files)| (name.to_owned(), files))) {
         files
             .iter()
@@ -77,16 +80,16 @@ fn write_one(problem: &Problem, folder: &Path, cases: &Path, languages: &Languag
     for (checker, role) in problem.check.programs().into_iter().zip(roles) {
         copy_program(&checker.path, &checker.program, folder, Some(role))?;
     }
-    for path in &problem.validators {
+    for path in &problem.authoring.validators {
         copy_program(path, &submission::tool(path, languages)?, &folder.join("validators"), None)?;
     }
     let alone = Assignment { supplied: &Default::default(), ..problem.assignment() };
     let own = |path: &Path| Submission::own(path, alone, languages).map(|found| found.program);
-    for path in &problem.solutions {
+    for path in &problem.authoring.solutions {
         copy_program(path, &own(path)?, folder, Some("solution"))?;
     }
     let mut expected = BTreeMap::new();
-    for example in problem.examples.clone()? {
+    for example in problem.authoring.examples.clone()? {
         let kind = example.name.split('/').next().unwrap_or_default();
         let into = folder.join("submissions").join(kind);
         let copied = copy_program(
@@ -137,7 +140,10 @@ fn require_same(problem: &Problem, folder: &Path, settings: &Settings) -> Result
             .filter(|case| case.test.is_none())
             .map(|case| (case.name.clone(), case.group, case.public));
         let protocols: Vec<_> = problem.check.programs().iter().map(|it| it.protocol).collect();
-        let programs = (problem.validators.len(), problem.examples.iter().flatten().count());
+        let programs = (
+            problem.authoring.validators.len(),
+            problem.authoring.examples.iter().flatten().count(),
+        );
         (cases.collect::<Vec<_>>(), protocols, programs)
     };
     let written = native::load(folder, settings, Cases::Required).and_then(|it| {
@@ -149,6 +155,9 @@ fn require_same(problem: &Problem, folder: &Path, settings: &Settings) -> Result
         Ok(_) => "some case or program would not be found by its name".to_owned(),
         Err(error) => error.to_string(),
     };
-    Err(Error::file(&problem.folder, format!("cannot be written as a native problem: {fault}"))
-        .fix("give its files plainer names, or judge the package as it is"))
+    Err(Error::file(
+        &problem.folders.root,
+        format!("cannot be written as a native problem: {fault}"),
+    )
+    .fix("give its files plainer names, or judge the package as it is"))
 }

@@ -28,7 +28,7 @@ pub fn files(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
         let kinds = "md|txt|rst|html|tex|pdf|docx|odt";
         Regex::new(&format!(r"^(statement|problem){language}\.({kinds})$")).unwrap()
     });
-    let top = &problem.folder;
+    let top = &problem.folders.root;
     if !top.is_dir() {
         return Ok(BTreeSet::new());
     }
@@ -36,7 +36,7 @@ pub fn files(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
     candidates.extend(FOLDERS.iter().flat_map(|name| below(&top.join(name))));
     candidates.retain(|path| path.is_file() && NAME.is_match(&name_of(path).to_lowercase()));
     let mut found: BTreeSet<_> =
-        below(&top.join(ATTACHMENTS)).filter(|_| problem.is_package).collect();
+        below(&top.join(ATTACHMENTS)).filter(|_| problem.origin.is_package).collect();
     for statement in candidates {
         let text = decode(&read_start(&statement, SEARCHED_BYTES).at(&statement)?);
         let folder = statement.parent().unwrap_or(top);

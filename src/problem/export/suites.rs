@@ -37,7 +37,7 @@ pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
         let (_, tests) = suites.entry(group).or_insert((&test.suite, Vec::new()));
         tests.push(Value::from(vec![name, &test.id]));
     }
-    let (mut all, path) = (SuiteKeys::new(), problem.folder.join(manifest::FILE_NAME));
+    let (mut all, path) = (SuiteKeys::new(), problem.folders.root.join(manifest::FILE_NAME));
     for (group, (suite, tests)) in suites {
         let written = TomlFile::read(&path)?.parse::<Written>()?.groups;
         let keys = written.into_iter().nth(suite.group).and_then(|group| group.suite);
@@ -45,7 +45,7 @@ pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
         copy_part(problem, &suite.path, &suite.tests, folder)?;
         let libraries = keys.get("libraries").and_then(Value::as_array).into_iter().flatten();
         for library in libraries.filter_map(Value::as_str).filter(|it| stays_below(it)) {
-            let path = problem.folder.join(library);
+            let path = problem.folders.root.join(library);
             copy_part(problem, &path, &own_files_below(&path)?, folder)?;
         }
         keys.insert("cases".to_owned(), tests.into());
@@ -59,7 +59,7 @@ fn copy_part(problem: &Problem, path: &Path, files: &[SourceFile], to: &Path) ->
     // A command's tests are listed a second time, under a name that they have only in a run.
     let inside = files.iter().map(|file| path.join(&file.name));
     for from in inside.chain([path.to_owned()]).filter(|from| from.is_file()) {
-        let copied = from.strip_prefix(&problem.folder).map(|name| to.join(name));
+        let copied = from.strip_prefix(&problem.folders.root).map(|name| to.join(name));
         // Two suites may share a file.
         copied.iter().filter(|it| !it.exists()).try_for_each(|it| copy(&from, it, 0o111))?;
     }

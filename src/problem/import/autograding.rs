@@ -148,8 +148,9 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     supply_tests(draft, &path, &config.tests)?;
     let problem = &mut draft.problem;
     (problem.limits.time, problem.limits.memory) = (Duration::from_secs(60), MEMORY);
-    (problem.check, problem.online_judge) = (Check::Compare(Comparison::default()), false);
-    problem.project = Some(Project {
+    (problem.check, problem.submission.online_judge) =
+        (Check::Compare(Comparison::default()), false);
+    problem.submission.project = Some(Project {
         build: build.map(|line| line.as_str().into()),
         case_commands: case_commands(problem.cases.iter().flat_map(|case| &case.given.command)),
         ..Project::default()
@@ -242,6 +243,6 @@ fn supply_tests(draft: &mut Draft, path: &Path, all: &[Test]) -> Result<()> {
             format!("taken as the tests, in place of students' copies: {names}; {fix}"),
         );
     }
-    draft.problem.supplied.default = tests;
+    draft.problem.submission.supplied.default = tests;
     Ok(())
 }

@@ -55,7 +55,7 @@ pub fn load(draft: &mut Draft, path: &Path) -> Result<()> {
     let how = |value: Option<Value>| value.map(|it| comparison(path, &it)).transpose();
     draft.problem.limits.time = time(suite.timelimit)?.unwrap_or(draft.problem.limits.time);
     draft.problem.check = Check::Compare(how(suite.r#match)?.unwrap_or_default());
-    draft.problem.online_judge = false;
+    draft.problem.submission.online_judge = false;
     let group = draft.add_group("tests", FULL_POINTS, Scoring::Each);
     for (entry, number) in suite.cases.into_iter().zip(1_usize..) {
         let name = entry.name.map_or(number.to_string(), |it| it.0);

@@ -1,6 +1,6 @@
 //! A problem that a loader is filling in. Every path that enters it lies inside the package.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
@@ -11,8 +11,8 @@ use crate::model::{Comparison, Group, ProblemInfo, Scoring};
 use crate::problem::load::discover::{CaseFiles, Found, Search, search};
 use crate::problem::workspace::settings::Settings;
 use crate::problem::{
-    Case, CaseSettings, Check, Checker, Example, Expectation, Problem, Protocol, ScoreUnit, Timing,
-    ValidatorProtocol,
+    Authoring, Case, CaseSettings, CaseSetup, Check, Checker, Example, Expectation, Folders,
+    Origin, Problem, Protocol, ScoreUnit, SubmissionSetup, Timing,
 };
 use crate::program::language::Languages;
 use crate::program::submission::{self, Program};
@@ -39,42 +39,29 @@ impl<'a> Draft<'a> {
         let root = root.canonicalize().at(root)?;
         let problem = Problem {
             info: ProblemInfo { id: id.to_owned(), title: id.to_owned(), ..ProblemInfo::default() },
-            case_folder: root.clone(),
-            private: vec![root.clone()],
-            folder: root.clone(),
+            folders: Folders {
+                root: root.clone(),
+                cases: root.clone(),
+                private: vec![root.clone()],
+            },
+            origin: Origin { is_package: true, ..Origin::default() },
             limits: settings.limits,
             timing: Timing::default(),
-            case_settings: BTreeMap::new(),
-            case_tables: Default::default(),
-            input_file: None,
-            output_file: None,
-            online_judge: true,
-            rules: Default::default(),
-            project: None,
-            for_suites: None,
-            suites: Vec::new(),
             check: Check::Compare(Comparison::default()),
             objective: None,
+            submission: SubmissionSetup { online_judge: true, ..SubmissionSetup::default() },
+            authoring: Authoring::default(),
+            case_setup: CaseSetup::default(),
             cases: Vec::new(),
+            suites: Vec::new(),
             unanswered: Vec::new(),
-            supplied: Default::default(),
-            solutions: Vec::new(),
-            validators: Vec::new(),
-            validator_protocol: ValidatorProtocol::default(),
-            generators: Vec::new(),
-            generated: Vec::new(),
-            generation: None,
-            stress: None,
-            examples: Ok(Vec::new()),
-            is_package: true,
-            unverified: Vec::new(),
             warnings: Vec::new(),
         };
         Ok(Self { problem, languages: &settings.languages, top: root, case_names: HashSet::new() })
     }
 
     pub fn root(&self) -> PathBuf {
-        self.problem.folder.clone()
+        self.problem.folders.root.clone()
     }
 
     /// The file that `config` names, by a path from the package's top.
@@ -85,7 +72,7 @@ impl<'a> Draft<'a> {
             return Err(Error::file(config, format!("{} lies outside the package", quoted(name)))
                 .fix("put the file into the package, and name it by its path from there"));
         }
-        let path = self.problem.folder.join(relative);
+        let path = self.problem.folders.root.join(relative);
         if !path.is_file() {
             return Err(Error::file(config, format!("names {}, which is not there", quoted(name)))
                 .fix("add the file to the package, or correct its name"));
@@ -113,7 +100,7 @@ impl<'a> Draft<'a> {
 
     /// The pairs of files, found as in a bare folder.
     pub fn discovered_cases(&mut self) -> Result<Vec<CaseFiles>> {
-        let Found { cases, warning, .. } = search(&self.problem.case_folder, &Search::default())?;
+        let Found { cases, warning, .. } = search(&self.problem.folders.cases, &Search::default())?;
         self.problem.warnings.extend(warning);
         Ok(cases)
     }
@@ -146,8 +133,11 @@ impl<'a> Draft<'a> {
 
     /// A part of the package that `verify` cannot use. Other programs are judged as well without it.
     pub fn skip_in_verify(&mut self, path: &Path, reason: impl Display) {
-        let name = path.strip_prefix(&self.problem.folder).unwrap_or(path);
-        self.problem.unverified.push((name.to_string_lossy().into_owned(), reason.to_string()));
+        let name = path.strip_prefix(&self.problem.folders.root).unwrap_or(path);
+        self.problem
+            .origin
+            .unverified
+            .push((name.to_string_lossy().into_owned(), reason.to_string()));
     }
 
     /// Its index. A name that could not be a folder's is changed.
@@ -182,7 +172,7 @@ impl<'a> Draft<'a> {
     pub fn set_for(&mut self, name: &str, settings: CaseSettings) {
         if settings != CaseSettings::default() {
             let name = if name.is_empty() { String::new() } else { plain_name(name) };
-            self.problem.case_settings.insert(name, settings);
+            self.problem.case_setup.settings.insert(name, settings);
         }
     }
 
@@ -201,7 +191,7 @@ impl<'a> Draft<'a> {
     pub fn add_validator(&mut self, path: &Path) {
         let program = self.confine(path).and_then(|()| submission::tool(path, self.languages));
         match program.and_then(|program| self.confine_program(&program)) {
-            Ok(()) => self.problem.validators.push(path.to_owned()),
+            Ok(()) => self.problem.authoring.validators.push(path.to_owned()),
             Err(error) => self.skip_program(path, &error),
         }
     }
@@ -225,7 +215,7 @@ impl<'a> Draft<'a> {
             }
             program => self.confine_program(&program),
         });
-        match (usable, &mut self.problem.examples) {
+        match (usable, &mut self.problem.authoring.examples) {
             (Ok(()), Ok(examples)) => examples.push(example),
             (Ok(()), Err(_)) => {}
             (Err(error), _) => self.skip_program(path, &error),
@@ -258,7 +248,7 @@ impl<'a> Draft<'a> {
         if self.problem.cases.is_empty() {
             let hints: String =
                 self.problem.warnings.iter().take(3).map(|it| format!("\n  {it}")).collect();
-            return Err(Error::file(&self.problem.case_folder, format!("no case found{hints}"))
+            return Err(Error::file(&self.problem.folders.cases, format!("no case found{hints}"))
                 .fix("get the package with its test data, or run its generators"));
         }
         self.problem.info.case_count = self.problem.cases.len();
@@ -295,11 +285,11 @@ impl<'a> Draft<'a> {
                 .position(|&id| Some(id) == language)
                 .unwrap_or(usual.len() + usize::from(is_untimed))
         };
-        let examples = self.problem.examples.iter().flatten();
+        let examples = self.problem.authoring.examples.iter().flatten();
         let best =
             examples.filter(|example| example.name.starts_with("accepted/")).min_by_key(rank);
-        if let (Some(best), []) = (best, &self.problem.solutions[..]) {
-            self.problem.solutions.push(best.path.clone());
+        if let (Some(best), []) = (best, &self.problem.authoring.solutions[..]) {
+            self.problem.authoring.solutions.push(best.path.clone());
         }
     }
 }

@@ -97,7 +97,7 @@ fn programs(draft: &mut Draft) -> Result<()> {
         None => {}
     }
     let library = library.filter(|_| !talks).map(|path| SourceFile::new(name_of(&path), path));
-    draft.problem.supplied.default.extend(library);
+    draft.problem.submission.supplied.default.extend(library);
     validator.iter().for_each(|path| draft.add_validator(path));
     Ok(())
 }

@@ -104,7 +104,7 @@ impl Member {
         };
         let mut problem =
             loaded.map_err(|error| error.reworded(|text| self.with_users_path(text)))?;
-        let notes = problem.unverified.iter_mut().map(|(_, reason)| reason);
+        let notes = problem.origin.unverified.iter_mut().map(|(_, reason)| reason);
         for text in problem.warnings.iter_mut().chain(notes) {
             *text = self.with_users_path(text);
         }
@@ -115,7 +115,7 @@ impl Member {
             problem.info.title.clone_from(&self.id);
         }
         problem.info.id.clone_from(&self.id);
-        problem.private.push(self.origin.clone());
+        problem.folders.private.push(self.origin.clone());
         Ok(problem)
     }
 

@@ -104,7 +104,8 @@ impl Package<'_, '_> {
             name.map(|name| config::file_name(&self.path, name.to_owned())).transpose()
         };
         let files = (file("input-file", "stdin")?, file("output-file", "stdout")?);
-        (self.draft.problem.input_file, self.draft.problem.output_file) = files;
+        (self.draft.problem.case_setup.input_file, self.draft.problem.case_setup.output_file) =
+            files;
 
         let testsets = elements(judging, "testset");
         let main = testsets.iter().find(|set| set.attribute("name") == Some("tests"));
@@ -239,7 +240,12 @@ impl Package<'_, '_> {
             if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
                 let path =
                     self.draft.named(&self.path, resource.attribute("path").unwrap_or_default())?;
-                self.draft.problem.supplied.default.push(SourceFile::new(name_of(&path), path));
+                self.draft
+                    .problem
+                    .submission
+                    .supplied
+                    .default
+                    .push(SourceFile::new(name_of(&path), path));
             }
         }
         let validators = ["assets/validator", "assets/validators/validator"];
@@ -254,10 +260,16 @@ impl Package<'_, '_> {
             match (self.source(solution), expected_of(tag)) {
                 (Ok(path), Some((folder, rule))) => {
                     self.draft.add_example(folder, &path, vec![rule]);
-                    let is_run =
-                        self.draft.problem.examples.iter().flatten().any(|it| it.path == path);
+                    let is_run = self
+                        .draft
+                        .problem
+                        .authoring
+                        .examples
+                        .iter()
+                        .flatten()
+                        .any(|it| it.path == path);
                     if tag == "main" && is_run {
-                        self.draft.problem.solutions = vec![path];
+                        self.draft.problem.authoring.solutions = vec![path];
                     }
                 }
                 (Ok(path), None) => {

@@ -70,18 +70,21 @@ impl Overrides {
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.output = self.output_limit.or(limits.output);
-        problem.input_file = self.input_file.clone().or(problem.input_file.take());
-        problem.output_file = self.output_file.clone().or(problem.output_file.take());
-        let (input, output) = (problem.input_file.as_deref(), problem.output_file.as_deref());
+        problem.case_setup.input_file =
+            self.input_file.clone().or(problem.case_setup.input_file.take());
+        problem.case_setup.output_file =
+            self.output_file.clone().or(problem.case_setup.output_file.take());
+        let (input, output) =
+            (problem.case_setup.input_file.as_deref(), problem.case_setup.output_file.as_deref());
         problem.cases =
             problem.cases.into_iter().map(|it| it.in_files(input, output)).collect::<Vec<_>>();
         if let Some(codes) = &self.exit_code {
             set_exit_code(&mut problem, codes)?;
         }
 
-        problem.rules.sanitize |= self.sanitize;
+        problem.submission.rules.sanitize |= self.sanitize;
         problem.timing.inferred &= self.time_limit.is_none();
-        for settings in problem.case_settings.values_mut() {
+        for settings in problem.case_setup.settings.values_mut() {
             settings.time_limit.take_if(|_| self.time_limit.is_some());
             settings.memory_limit.take_if(|_| self.memory_limit.is_some());
             settings.checker_args.take_if(|_| self.checker.is_some());
@@ -108,7 +111,7 @@ impl Overrides {
             (Check::Checker(checker), Some(protocol)) => checker.protocol = protocol,
             (_, Some(_)) => {
                 return Err(Error::file(
-                    &problem.folder,
+                    &problem.folders.root,
                     "has no checker for --checker-protocol to apply to",
                 )
                 .fix("name one with --checker FILE"));
@@ -129,21 +132,24 @@ impl Overrides {
         let checks =
             self.checker.is_some() || self.protocol.is_some() || !self.comparison.is_empty();
         if checks || self.input_file.is_some() || self.output_file.is_some() {
-            return Err(Error::file(&problem.folder, "is interactive, so its interactor decides")
-                .fix("leave out the flags for comparing, for a checker and for named files"));
+            return Err(Error::file(
+                &problem.folders.root,
+                "is interactive, so its interactor decides",
+            )
+            .fix("leave out the flags for comparing, for a checker and for named files"));
         }
         Ok(())
     }
 }
 
 fn set_exit_code(problem: &mut Problem, codes: &ExitCodes) -> Result<()> {
-    problem.case_tables.set_exit_code(codes);
+    problem.case_setup.tables.set_exit_code(codes);
     for case in &mut problem.cases {
         let has_no_check = case.answers().next().is_none() && !problem.check.is_interactive();
         if *codes == ExitCodes::Any && has_no_check && !case.expected.is_unanswered {
             let name = visible(case.name.as_bytes());
             let cause = format!("the case {name} expects only an exit code, so any would pass it");
-            return Err(Error::file(&problem.folder, cause).fix("leave out --exit-code any"));
+            return Err(Error::file(&problem.folders.root, cause).fix("leave out --exit-code any"));
         }
         case.expected.exit_code = Some(codes.clone());
     }

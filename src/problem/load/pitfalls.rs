@@ -43,7 +43,7 @@ pub fn warnings(problem: &Problem) -> Vec<String> {
 /// As from `1e6` in place of `1e-6`, or from a count of digits.
 fn wide_tolerance(problem: &Problem) -> Option<String> {
     let Check::Compare(usual) = &problem.check else { return None };
-    let own = problem.case_settings.values().filter_map(|it| it.comparison.as_ref());
+    let own = problem.case_setup.settings.values().filter_map(|it| it.comparison.as_ref());
     let too_wide = |how: &Comparison| {
         (how.relative_tolerance.filter(|&it| it >= 1.0))
             .or(how.absolute_tolerance.filter(|&it| it > 1.0))
@@ -57,8 +57,9 @@ fn wide_tolerance(problem: &Problem) -> Option<String> {
 }
 
 fn unused_flags(problem: &Problem) -> Option<&'static str> {
-    let has_flags = problem.rules.language_tables.values().any(|it| it.contains_key("flags"));
-    (has_flags && problem.project.is_some()).then_some(
+    let has_flags =
+        problem.submission.rules.language_tables.values().any(|it| it.contains_key("flags"));
+    (has_flags && problem.submission.project.is_some()).then_some(
         "`flags` under [languages] do not reach a project; put them into its `build`, as in \
          \"make CFLAGS=-ansi\", or into a supplied makefile",
     )
@@ -66,7 +67,7 @@ fn unused_flags(problem: &Problem) -> Option<&'static str> {
 
 fn unsanitized_suite(problem: &Problem) -> Option<&'static str> {
     let is_command = problem.suites.iter().any(|it| it.suite.framework.language.is_empty());
-    (problem.rules.sanitize && is_command).then_some(
+    (problem.submission.rules.sanitize && is_command).then_some(
         "`sanitize` does not reach what a suite's command compiles; add -fsanitize=address,undefined \
          to that command's own flags",
     )

@@ -40,10 +40,10 @@ impl Problem {
             answered.flat_map(|case| names_for(&case.name)).collect::<HashSet<_>>()
         });
         let needs_none = |case: &Case| {
-            let table = self.case_tables.other_expectation(&case.name);
+            let table = self.case_setup.tables.other_expectation(&case.name);
             self.check.is_interactive()
                 || self.objective.is_some()
-                || self.is_package && case.given.command.is_some()
+                || self.origin.is_package && case.given.command.is_some()
                 || table.is_some_and(|it| !answered.contains(it) || self.is_inline(case))
         };
         self.cases
@@ -56,7 +56,7 @@ impl Problem {
 
     /// Whether a table defines it.
     fn is_inline(&self, case: &Case) -> bool {
-        let named = self.case_tables.named(&case.name);
+        let named = self.case_setup.tables.named(&case.name);
         case.input().file().is_none_or(|path| named.iter().any(|it| it == path))
     }
 
@@ -94,28 +94,28 @@ impl Problem {
         };
         let input = case.given.input.as_ref().and_then(Data::file).filter(ends_in_in);
         let mut answer =
-            input.map_or_else(|| self.case_folder.join(&case.name), |it| it.with_extension(""));
+            input.map_or_else(|| self.folders.cases.join(&case.name), |it| it.with_extension(""));
         // Every package format takes `.ans`, and Kattis's takes nothing else.
-        answer.add_extension(if self.is_package { "ans" } else { "out" });
-        self.case_tables.answer_paths(&case.name).output.unwrap_or(answer)
+        answer.add_extension(if self.origin.is_package { "ans" } else { "out" });
+        self.case_setup.tables.answer_paths(&case.name).output.unwrap_or(answer)
     }
 
     fn no_answer(&self, case: &Case, rule: Unanswered) -> Error {
         let answer = display_path(&self.answer_path(case));
-        let or_generate = match self.is_package || self.solutions.is_empty() {
+        let or_generate = match self.origin.is_package || self.authoring.solutions.is_empty() {
             true => String::new(),
-            false => format!(", or run `{}`", gen_command(&self.folder)),
+            false => format!(", or run `{}`", gen_command(&self.folders.root)),
         };
-        if self.case_tables.has(&case.name) && self.is_inline(case) {
+        if self.case_setup.tables.has(&case.name) && self.is_inline(case) {
             let cause = "this case has no answer, so every program would pass it";
             let fix = format!(
                 "give it `output`, `exit_code`, `stderr` or `output_files`, or write its answer \
                  into {answer}{or_generate}"
             );
-            return self.case_tables.error(&case.name, "", cause).fix(fix);
+            return self.case_setup.tables.error(&case.name, "", cause).fix(fix);
         }
         let place =
-            case.input().file().map_or_else(|| self.case_folder.join(&case.name), Path::to_owned);
+            case.input().file().map_or_else(|| self.folders.cases.join(&case.name), Path::to_owned);
         let flags = match rule {
             Unanswered::Skip => "`--unanswered run` runs such inputs",
             _ => "`--unanswered skip` leaves such inputs out, and `--unanswered run` runs them",

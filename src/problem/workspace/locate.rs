@@ -82,7 +82,8 @@ impl ProblemSet {
     /// The ids of the other problems in these problems' workspaces.
     pub fn neighbours(&self) -> Result<Vec<String>> {
         let mut others = Vec::new();
-        for Problem { folder, info, .. } in &self.problems {
+        for Problem { folders, info, .. } in &self.problems {
+            let folder = &folders.root;
             let workspace = Workspace::of_problem(folder).or_else(|| Workspace::of_cases(folder));
             others.extend(match workspace {
                 _ if info.bundled => bundled::ids(),

@@ -46,7 +46,8 @@ impl Worker<'_> {
         // A student's old output must not stand in for a new one, but a supplied file may be changed.
         names.retain(|&name| {
             let is_expected = case.expected.files.iter().any(|(own, _)| own == name);
-            !is_expected || problem.supplied.all().all(|file| file.name != Path::new(name))
+            !is_expected
+                || problem.submission.supplied.all().all(|file| file.name != Path::new(name))
         });
         let work_dir = self.work_dir(program).map_err(sandbox_failed)?;
         program.put_data(work_dir, &names).map_err(sandbox_failed)?;

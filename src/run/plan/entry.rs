@@ -58,12 +58,12 @@ impl<'a> Entry<'a> {
     ) -> impl Iterator<Item = Result<Self, (String, Error)>> {
         static ACCEPTED: LazyLock<[Expectation; 1]> =
             LazyLock::new(|| [Expectation::verdict(&[Verdict::Accepted])]);
-        let mut listed = problem.examples.iter().flatten();
-        let is_listed = listed.any(|example| problem.solutions.contains(&example.path));
+        let mut listed = problem.authoring.examples.iter().flatten();
+        let is_listed = listed.any(|example| problem.authoring.solutions.contains(&example.path));
         let reference = problem.reference(languages).ok().flatten().filter(|_| !is_listed);
         let reference =
             reference.map(|it| Ok(Self { expected: &*ACCEPTED, ..Self::new(problem, it) }));
-        let examples = problem.examples.iter().flatten().map(move |example| {
+        let examples = problem.authoring.examples.iter().flatten().map(move |example| {
             let found = example.submission(problem.assignment(), languages);
             let found = found.map_err(|error| (example.name.clone(), error))?;
             Ok(Self { expected: &example.expected, ..Self::new(problem, found) })

@@ -43,7 +43,8 @@ impl Runner {
             plan.store.and_then(|store| store.identify(problem, case));
             stamp
         });
-        let supplied = |problem: &&Problem| Stamp::of(problem.supplied.all().map(|it| &it.path));
+        let supplied =
+            |problem: &&Problem| Stamp::of(problem.submission.supplied.all().map(|it| &it.path));
         let supplied_before: Vec<_> = problems.iter().map(supplied).collect();
         let rules = Rules::new();
         let has_secrets = problems.iter().flat_map(|it| &it.cases).any(|case| !case.public);

@@ -196,7 +196,8 @@ impl<'a> Task<'a> {
                 (failure.info.map(|info| *info), Some(failure.verdict), failure.message)
             }
         };
-        let is_bundled = |path: &Path| problem.info.bundled && path.starts_with(&problem.folder);
+        let is_bundled =
+            |path: &Path| problem.info.bundled && path.starts_with(&problem.folders.root);
         let mut result = SubmissionResult {
             problem: problem.id().to_owned(),
             submission: submission.name.clone(),

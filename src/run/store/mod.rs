@@ -188,7 +188,7 @@ impl Store {
             let key = match &self.reuse {
                 Some(reuse) if case.given.command.is_some() => {
                     let all = (case.digest().ok()?, &case.given.command);
-                    reuse.dependencies.variables.with_settings(&all, &problem.folder)?
+                    reuse.dependencies.variables.with_settings(&all, &problem.folders.root)?
                 }
                 None if !self.is_lasting => Hasher::new().text(&case.name).finish(),
                 _ => case.digest().ok()?,

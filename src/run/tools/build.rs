@@ -132,13 +132,15 @@ impl Runner {
                 Tool::Reference => sources.extend(
                     problem
                         .reference(languages)?
-                        .map(|it| source(&problem.solutions[0], it.program)),
+                        .map(|it| source(&problem.authoring.solutions[0], it.program)),
                 ),
                 Tool::Generator => sources.extend(
-                    problem.generator(languages)?.map(|it| source(&problem.generators[0], it)),
+                    problem
+                        .generator(languages)?
+                        .map(|it| source(&problem.authoring.generators[0], it)),
                 ),
                 Tool::Validator => {
-                    for path in &problem.validators {
+                    for path in &problem.authoring.validators {
                         sources.push(source(path, submission::tool(path, languages)?));
                     }
                 }

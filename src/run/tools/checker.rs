@@ -67,7 +67,8 @@ impl BuiltChecker<'_> {
         let args = [&call.arguments(), problem.checker_args(self.checker, &case.name)].concat();
         let mut job = self.artifact.job(&args, self.limits());
         if call.protocol == Protocol::Hydro {
-            let is_supplied = |path: &&PathBuf| problem.supplied.all().any(|it| it.path == **path);
+            let is_supplied =
+                |path: &&PathBuf| problem.submission.supplied.all().any(|it| it.path == **path);
             let source = program.and_then(|it| it.sources.iter().find(|path| !is_supplied(path)));
             let source = source.cloned().map_or(Data::Bytes(Vec::new()), Data::File);
             let mut content = source.open(true).at(source.place())?;

@@ -32,7 +32,8 @@ const WALL_TIME: Option<Duration> = Some(Duration::from_secs(45));
 impl Worker<'_> {
     /// Why the case's input is not valid, in the words of the first validator that refuses it.
     pub fn validate(&mut self, tools: &Tools, case: &Case) -> Result<Option<String>> {
-        let (problem, code) = (tools.problem, tools.problem.validator_protocol.valid_exit_code());
+        let (problem, code) =
+            (tools.problem, tools.problem.authoring.validator_protocol.valid_exit_code());
         for (path, validator) in tools.validators.iter().filter(|_| case.given.input.is_some()) {
             let stdin = input_file(problem, case.input())?;
             let job = validator.job(problem.validator_args(path, &case.name), LIMITS);
@@ -107,7 +108,8 @@ impl Worker<'_> {
                 _ => solution.output = Some(file),
             }
         }
-        if solution.files.is_empty() && problem.case_tables.answer_paths(&case.name).files.is_some()
+        if solution.files.is_empty()
+            && problem.case_setup.tables.answer_paths(&case.name).files.is_some()
         {
             solution.files = self.changed_files(problem, reference, case)?;
             if solution.files.is_empty() {

@@ -88,9 +88,10 @@ impl Grading<'_> {
         observe: Observer,
     ) -> Result<Report> {
         let ids: Vec<_> = self.problems.iter().map(|problem| problem.id().to_owned()).collect();
-        let own = self.problems.iter().filter_map(|problem| problem.rules.languages.as_ref());
+        let own =
+            self.problems.iter().filter_map(|problem| problem.submission.rules.languages.as_ref());
         let languages = own.fold(runner.languages().clone(), Languages::and);
-        let projects = self.problems.iter().filter(|problem| problem.project.is_some());
+        let projects = self.problems.iter().filter(|problem| problem.submission.project.is_some());
         let intake = Intake {
             projects: projects.map(|problem| problem.id().to_owned()).collect(),
             problems: &ids,

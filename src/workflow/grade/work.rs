@@ -49,7 +49,7 @@ impl Work {
         let stamps: Vec<_> = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
         let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
         let program = match (unclear, &files[..]) {
-            _ if problem.project.is_some() && !whole.is_empty() => {
+            _ if problem.submission.project.is_some() && !whole.is_empty() => {
                 let is_shown = |file: &&SourceFile| is_code(file) || is_build_file(&file.name);
                 files = whole.iter().filter(is_shown).cloned().collect::<Vec<_>>();
                 let program = Program::among(&whole, problem.assignment(), intake.languages);
@@ -91,7 +91,7 @@ impl Work {
         let used = own_files(&program, &files, &spares, &[]);
         let name = used.first().map(|file| display_path(&file.name)).unwrap_or_default();
         files.retain(|file| {
-            used.is_empty() || used.contains(file) || !problem.rules.is_starter(file)
+            used.is_empty() || used.contains(file) || !problem.submission.rules.is_starter(file)
         });
         files.retain(|file| {
             intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
@@ -182,7 +182,8 @@ fn prefer(
     languages: &Languages,
 ) -> String {
     // Beside a supplied driver no attempt has a `main`, and all would be built together.
-    let is_driven = problem.supplied.all().any(|file| languages.of_file(&file.name).is_some());
+    let is_driven =
+        problem.submission.supplied.all().any(|file| languages.of_file(&file.name).is_some());
     // A script that imports the choice would be started in its place.
     let is_top_script = chosen.parent() == Some(Path::new(""))
         && languages.of_file(chosen).is_some_and(|language| language.interpreted);

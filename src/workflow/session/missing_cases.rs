@@ -30,16 +30,16 @@ pub fn generate(runner: &Runner, problems: &[Problem], observe: Observer) -> Vec
     let missing = runner.map(problems, |_, problem| {
         let is_made =
             |it: &Generation| runner.cache().find(Generation::CACHE_KIND, it.key).is_some();
-        problem.generation.as_ref().is_some_and(|it| !is_made(it))
+        problem.origin.generation.as_ref().is_some_and(|it| !is_made(it))
     });
     let one = |(problem, is_missing): (&Problem, bool)| {
-        let Some(generation) = problem.generation.as_ref().filter(|_| is_missing) else {
+        let Some(generation) = problem.origin.generation.as_ref().filter(|_| is_missing) else {
             return Ok(());
         };
         let made = generate_one(runner, problem, generation, observe);
         made.map_err(|error| match runner.is_interrupted() {
             true => Error::judge("interrupted while the cases were generated"),
-            false => error.context(display_path(&problem.folder)),
+            false => error.context(display_path(&problem.folders.root)),
         })
     };
     problems.iter().zip(missing).map(one).collect::<Vec<_>>()

@@ -174,7 +174,7 @@ impl<'a> Session<'a> {
     }
 
     fn access(&self, settings: &RunSettings) -> Result<Access> {
-        let private = || self.set.problems.iter().flat_map(|problem| &problem.private);
+        let private = || self.set.problems.iter().flat_map(|problem| &problem.folders.private);
         let (mut answers, mut readable): (Vec<_>, _) =
             (private().cloned().collect::<Vec<_>>(), Vec::new());
         for path in &settings.allow_read {

@@ -35,7 +35,7 @@ pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, 
         }
         let reference = reference.as_ref().ok_or_else(|| {
             Error::file(
-                &problem.folder,
+                &problem.folders.root,
                 "has a suite, but no reference whose run would find its tests",
             )
             .fix("put a right answer into the folder solution/, under the names that students use")
@@ -116,7 +116,7 @@ fn find(
         _ => {}
     }
 
-    let supplied = problem.supplied.default.iter();
+    let supplied = problem.submission.supplied.default.iter();
     let supplied: Vec<_> =
         supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect();
     if let Ok(alone) = worker.build_suite(problem, suite, &supplied)

@@ -52,7 +52,7 @@ fn require_plain_answers(problem: &Problem) -> Result<()> {
         Check::Checker(_) => "it has a checker, which may take an answer for the best",
         Check::Interactive { .. } => "it is interactive, so its interactor decides",
     };
-    Err(Error::file(&problem.folder, format!("--accept is refused: {cause}"))
+    Err(Error::file(&problem.folders.root, format!("--accept is refused: {cause}"))
         .fix("write its answers by hand, or leave it out with --only"))
 }
 

@@ -46,8 +46,8 @@ pub fn fingerprint(set: &ProblemSet, entries: &[Entry]) -> Digest {
     let mut hasher = Hasher::new();
     for problem in &set.problems {
         hasher.json(&(&problem.info, problem.rules_digest(|_| Some(Hasher::new().finish()))));
-        let settings = settings_file(&problem.folder).into_iter();
-        hasher.json(&Stamp::of(settings.chain([problem.folder.join("problem.toml")])));
+        let settings = settings_file(&problem.folders.root).into_iter();
+        hasher.json(&Stamp::of(settings.chain([problem.folders.root.join("problem.toml")])));
         for case in &problem.cases {
             let inline = case.data().filter(|(_, it)| it.file().is_none());
             let inline: Vec<_> = inline.map(|(_, it)| it.digest().ok()).collect();
@@ -103,12 +103,12 @@ impl Watcher {
             (Some(set.settings.languages.clone()), Some(dependencies.clone()));
         self.built.clone().iter().try_for_each(|root| self.add(root, true))?;
         for problem in &set.problems {
-            [&problem.folder, &problem.case_folder]
+            [&problem.folders.root, &problem.folders.cases]
                 .into_iter()
                 .try_for_each(|it| self.add(it, true))?;
         }
         for entry in &plan.entries {
-            let settings = [&entry.problem.folder, &entry.root()].map(|it| settings_file(it));
+            let settings = [&entry.problem.folders.root, &entry.root()].map(|it| settings_file(it));
             let checkers = entry.problem.check.programs().into_iter().map(|it| &it.program);
             let sources = checkers.chain([&entry.submission.program]).flat_map(|it| it.files());
             let cases = entry.cases.iter().flat_map(|it| it.data()).filter_map(|it| it.1.file());

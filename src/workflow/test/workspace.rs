@@ -31,7 +31,8 @@ pub fn load(
     if !settings.solvers.is_empty() || !only.is_empty() {
         return solvers::load(&root, Choice::Matching(only), overrides, cache, cases);
     }
-    let has_reference = |set: &ProblemSet| set.problems.iter().any(|it| !it.solutions.is_empty());
+    let has_reference =
+        |set: &ProblemSet| set.problems.iter().any(|it| !it.authoring.solutions.is_empty());
     match locate::load(&[], overrides, cache, cases) {
         Ok(set) if has_reference(&set) => Ok(set),
         Err(error) if solvers::has_reference(&root, &settings) => Err(error),

@@ -16,7 +16,7 @@ use crate::support::units::plural;
 const LISTED_FAULTS: usize = 5;
 
 pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Checked {
-    if problem.validators.is_empty() {
+    if problem.authoring.validators.is_empty() {
         return (Status::Skipped, "there is no validator.*".to_owned());
     }
     let cases: Vec<_> = problem.cases.iter().filter(|it| it.test.is_none()).collect();
@@ -59,19 +59,23 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
 }
 
 pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
-    if let Some(generation) = &problem.generation {
+    if let Some(generation) = &problem.origin.generation {
         // They would not be in the cache otherwise.
         let cases = plural(generation.cases.len(), "case");
         return (Status::Passed, format!("{cases} generated as hash.json has them"));
-    } else if problem.generated.is_empty() {
+    } else if problem.authoring.generated.is_empty() {
         return (Status::Skipped, "no group has a `generate` list".to_owned());
-    } else if problem.generators.is_empty() {
+    } else if problem.authoring.generators.is_empty() {
         let fault = "problem.toml has `generate` lists, but there is no generator.*";
         return (Status::Fault, fault.to_owned());
     }
-    let found =
-        each(runner, problem, Tool::Generator, &problem.generated, |worker, tools, wanted| {
-            let (args, command) = (shell_words(&wanted.args), gen_command(&problem.folder));
+    let found = each(
+        runner,
+        problem,
+        Tool::Generator,
+        &problem.authoring.generated,
+        |worker, tools, wanted| {
+            let (args, command) = (shell_words(&wanted.args), gen_command(&problem.folders.root));
             let stale =
                 |fault: &str| Error::tool(format!("{fault} `{args}`; `{command}` writes it"));
             let case = problem.cases.iter().find(|case| case.name == wanted.name);
@@ -81,8 +85,9 @@ pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
             is_same_input(made, input)?
                 .then_some(())
                 .ok_or_else(|| stale("differs from what the generator prints for"))
-        });
-    let names = problem.generated.iter().map(|case| case.name.as_str());
+        },
+    );
+    let names = problem.authoring.generated.iter().map(|case| case.name.as_str());
     summarise(names, found, "as the generator prints them")
 }
 

@@ -23,8 +23,8 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
     for problem in problems {
         // What cannot be read is refused before anything runs.
         problem.reference(languages)?;
-        problem.examples.as_ref().map_err(Clone::clone)?;
-        for path in &problem.validators {
+        problem.authoring.examples.as_ref().map_err(Clone::clone)?;
+        for path in &problem.authoring.validators {
             submission::tool(path, languages)?;
         }
         problem.generator(languages)?;
@@ -82,7 +82,7 @@ fn checks(
     ];
     checks
         .extend(runner.try_checker(problem).map(|warning| ("checker", (Status::Warning, warning))));
-    if problem.solutions.is_empty() {
+    if problem.authoring.solutions.is_empty() {
         checks.push((Finding::REFERENCE, (Status::Skipped, "there is no solution.*".to_owned())));
     }
     checks.extend(runs.iter().map(|(entry, result)| {
@@ -92,7 +92,7 @@ fn checks(
     }));
     let unreadable = Entry::known(problem, runner.languages()).filter_map(Result::err);
     let unreadable = unreadable.map(|(name, error)| (name, format!("not run: {error}")));
-    let unrun = problem.unverified.iter().cloned().chain(unreadable);
+    let unrun = problem.origin.unverified.iter().cloned().chain(unreadable);
     let named = checks.into_iter().map(|(subject, checked)| (subject.to_owned(), checked));
     named.chain(unrun.map(|(name, cause)| (name, (Status::Warning, cause)))).collect::<Vec<_>>()
 }

@@ -71,6 +71,7 @@ impl ShrinkRequest {
 }
 
 fn lacked_part(problem: &Problem) -> Option<&'static str> {
-    let parts = [("reference", &problem.solutions), ("validator", &problem.validators)];
+    let parts =
+        [("reference", &problem.authoring.solutions), ("validator", &problem.authoring.validators)];
     parts.into_iter().find(|(_, files)| files.is_empty()).map(|(part, _)| part)
 }

@@ -84,7 +84,7 @@ impl Target {
             _ if !self.command.is_empty() => Submission::command(self.command.clone()),
             Some(path) => Submission::at(path, problem.assignment(), &set.settings.languages),
             None => problem.reference(&set.settings.languages)?.ok_or_else(|| {
-                Error::file(&problem.folder, "has no reference solver to judge")
+                Error::file(&problem.folders.root, "has no reference solver to judge")
                     .fix("name a submission after the problem, or add solution.* to it")
             }),
         };

@@ -111,8 +111,8 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         draft.problem.info.title = title.to_owned();
     }
     if config_file(&top).is_none() && ini_file(&top).is_none() {
-        draft.problem.folder = top.join(DATA_FOLDER);
-        draft.problem.case_folder = draft.root();
+        draft.problem.folders.root = top.join(DATA_FOLDER);
+        draft.problem.folders.cases = draft.root();
     }
     let found = config_file(&draft.root());
     let config: Config = found.as_deref().map(config::read_yaml).transpose()?.unwrap_or_default();
@@ -188,8 +188,9 @@ fn limits(
 
 fn check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
     if let Some(stem) = config.filename.as_ref().filter(|stem| !stem.is_empty()) {
-        draft.problem.input_file = Some(config::file_name(path, format!("{stem}.in"))?);
-        draft.problem.output_file = Some(config::file_name(path, format!("{stem}.out"))?);
+        draft.problem.case_setup.input_file = Some(config::file_name(path, format!("{stem}.in"))?);
+        draft.problem.case_setup.output_file =
+            Some(config::file_name(path, format!("{stem}.out"))?);
     }
     if let Some(name) = name_in(&config.interactor) {
         draft.warn(path, format!("{} is not used without `type: interactive`", quoted(name)));
@@ -239,7 +240,7 @@ fn extra_files(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
         if !draft.is_code(&file) {
             draft.warn(&file, "is not used: of the extra files, only sources and headers are");
         } else if is_users {
-            draft.problem.supplied.default.push(SourceFile::new(name_of(&file), file));
+            draft.problem.submission.supplied.default.push(SourceFile::new(name_of(&file), file));
         }
     }
     Ok(())

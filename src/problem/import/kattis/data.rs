@@ -107,7 +107,7 @@ pub fn read(
     grading: &Grading,
 ) -> Result<(Folder, CaseList)> {
     let data = draft.root().join("data");
-    draft.problem.case_folder.clone_from(&data);
+    draft.problem.folders.cases.clone_from(&data);
     let mut reader = Reader {
         draft,
         dialect,

@@ -67,7 +67,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     draft.confine(&path)?;
     let mut config: Config =
         if path.exists() { config::read_yaml(&path)? } else { Config::default() };
-    draft.problem.online_judge = draft.root().join(DOMJUDGE_FILE).exists();
+    draft.problem.submission.online_judge = draft.root().join(DOMJUDGE_FILE).exists();
     allowed_languages(draft, &path, &config.languages);
     let dialect = dialect(draft, &path, &config)?;
     draft.warn_of_keys(&path, &config.other, DESCRIPTIVE_KEYS);
@@ -105,7 +105,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     input_validators(draft)?;
     // Other programs can be judged however wrong these are.
     if let Err(error) = submissions::add(draft, dialect) {
-        draft.problem.examples = Err(error);
+        draft.problem.authoring.examples = Err(error);
     }
     warn_of_unsupported(draft, &path, &config);
     Ok(())
@@ -197,7 +197,7 @@ fn output_validator(
 }
 
 fn input_validators(draft: &mut Draft) -> Result<()> {
-    draft.problem.validator_protocol = ValidatorProtocol::Kattis;
+    draft.problem.authoring.validator_protocol = ValidatorProtocol::Kattis;
     for folder in ["input_validators", "input_format_validators"] {
         for path in programs_in(draft, &draft.root().join(folder))? {
             match path.extension().and_then(|end| end.to_str()) {
@@ -217,7 +217,7 @@ fn included_files(draft: &mut Draft) -> Result<()> {
     let top = draft.root().join("include");
     draft.confine(&top)?;
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
-        let (files, supplied) = (files_below(folder, &[])?, &mut draft.problem.supplied);
+        let (files, supplied) = (files_below(folder, &[])?, &mut draft.problem.submission.supplied);
         match name_of(folder).as_str() {
             "default" => supplied.default = files,
             "python3" => drop(supplied.by_language.insert("python".to_owned(), files)),
@@ -248,7 +248,7 @@ fn allowed_languages(draft: &mut Draft, path: &Path, codes: &List) {
             "`languages` names none that ojudge.toml has: programs in any language are judged";
         draft.warn(path, text);
     }
-    draft.problem.rules.allowed = allowed;
+    draft.problem.submission.rules.allowed = allowed;
 }
 
 fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {

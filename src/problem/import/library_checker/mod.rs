@@ -105,13 +105,13 @@ pub fn load(
     }
     let generation = Generation { key: key.finish(), cases };
     let case_folder = cache.place(Generation::CACHE_KIND, generation.key);
-    let problem = from(&top, &|draft| {
+    let mut problem = from(&top, &|draft| {
         draft.warn_of_keys(&path, &info.others, "forum");
         draft.problem.info.title = info.title.clone().unwrap_or(draft.problem.id().to_owned());
         (draft.problem.limits.time, draft.problem.limits.memory) = (time, MEMORY_LIMIT);
         let checker = draft.checker(&top.join(&checker), Protocol::Testlib, ScoreUnit::Auto)?;
         draft.problem.check = Check::Checker(checker);
-        draft.problem.solutions.push(top.join(&reference));
+        draft.problem.authoring.solutions.push(top.join(&reference));
         let group = draft.add_group("tests", 100.0, Scoring::All);
         for PlannedCase { name, files, .. } in &generation.cases {
             let [input, answer] = files.each_ref().map(|file| case_folder.join(&file.name));
@@ -128,7 +128,10 @@ pub fn load(
         }
         Ok(())
     })?;
-    Ok(Problem { folder: folder.to_owned(), case_folder, generation: Some(generation), ..problem })
+    problem.folders.root = folder.to_owned();
+    problem.folders.cases = case_folder;
+    problem.origin.generation = Some(generation);
+    Ok(problem)
 }
 
 /// Their sources are below the folder that `sources` will be written to.

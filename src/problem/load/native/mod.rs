@@ -17,7 +17,10 @@ use crate::model::{CompareMode, Comparison, ProblemInfo, ProblemLimits};
 use crate::problem::parts::example::examples;
 use crate::problem::workspace::settings::Settings;
 use crate::problem::workspace::{Workspace, ledger};
-use crate::problem::{Case, CaseTables, Check, GeneratedCase, Problem, Timing};
+use crate::problem::{
+    Authoring, Case, CaseSetup, CaseTables, Check, Folders, GeneratedCase, Origin, Problem,
+    SubmissionSetup, Timing,
+};
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Supplied, files_below};
 use crate::support::error::{Error, Result};
@@ -100,39 +103,45 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             direction: manifest.objective.as_ref().map(|objective| objective.direction),
             ..ProblemInfo::default()
         },
-        folder: folder.to_owned(),
-        private: private.filter_map(|folder| folder.canonicalize().ok()).collect(),
-        case_folder,
+        folders: Folders {
+            root: folder.to_owned(),
+            private: private.filter_map(|folder| folder.canonicalize().ok()).collect(),
+            cases: case_folder,
+        },
+        origin: Origin::default(),
         limits: ProblemLimits {
             time: manifest.time_limit.and_then(|time| time.0).unwrap_or(settings.limits.time),
             memory: manifest.memory_limit.map_or(settings.limits.memory, |size| size.0),
             output: manifest.output_limit.map(|size| size.0).or(settings.limits.output),
         },
         timing,
-        case_settings,
-        case_tables,
-        input_file: manifest.input_file.map(|name| name.0),
-        output_file: manifest.output_file.map(|name| name.0),
         check,
         objective: manifest.objective,
+        submission: SubmissionSetup {
+            rules,
+            supplied: supplied(folder, languages)?,
+            online_judge: manifest.online_judge,
+            project,
+            for_suites,
+        },
+        authoring: Authoring {
+            solutions: programs.named("solution"),
+            validators: programs.validators()?,
+            validator_protocol: manifest.validate.protocol,
+            generators: programs.named("generator"),
+            generated: manifest.groups.iter().flat_map(generated_cases).collect(),
+            stress: manifest.stress.generate.map(|words| words.0),
+            examples: examples(&folder.join("submissions"), &manifest.submissions),
+        },
+        case_setup: CaseSetup {
+            settings: case_settings,
+            tables: case_tables,
+            input_file: manifest.input_file.map(|name| name.0),
+            output_file: manifest.output_file.map(|name| name.0),
+        },
         cases,
-        unanswered: Vec::new(),
-        supplied: supplied(folder, languages)?,
-        solutions: programs.named("solution"),
-        validators: programs.validators()?,
-        validator_protocol: manifest.validate.protocol,
-        generators: programs.named("generator"),
-        generated: manifest.groups.iter().flat_map(generated_cases).collect(),
-        generation: None,
-        stress: manifest.stress.generate.map(|words| words.0),
-        examples: examples(&folder.join("submissions"), &manifest.submissions),
-        is_package: false,
-        online_judge: manifest.online_judge,
-        rules,
-        project,
-        for_suites,
         suites: if is_read { suites } else { Vec::new() },
-        unverified: Vec::new(),
+        unanswered: Vec::new(),
         warnings,
     };
     problem.set_unanswered_aside(wanted, settings.inputs.unanswered.unwrap_or_default())

@@ -130,7 +130,7 @@ fn framework(
 
 /// The problem with these tests, as names and ids, for each of its suites.
 pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Result<Problem> {
-    let path = problem.folder.join(manifest::FILE_NAME);
+    let path = problem.folders.root.join(manifest::FILE_NAME);
     let (manifest, mut problem) = (read_manifest(&path)?, problem.clone());
     for (ProblemSuite { suite, is_public, .. }, tests) in problem.suites.iter().zip(found) {
         let group = &problem.info.groups[suite.group].name;
@@ -139,7 +139,7 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Resul
             let name = format!("{group}/{name}");
             let moves =
                 |it: &manifest::CaseTable| it.group.as_ref().map(drop).or(it.public.map(drop));
-            if problem.case_tables.get(&name, moves).is_some() {
+            if problem.case_setup.tables.get(&name, moves).is_some() {
                 let cause =
                     "a suite's tests run together, so they share its group and its `public`";
                 return Err(error_at_key(&path, &["cases", &name], cause).fix(
@@ -149,7 +149,7 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Resul
             problem.cases.push(Case {
                 group: suite.group,
                 public: *is_public,
-                hint: problem.case_tables.get(&name, |it| it.hint.clone()),
+                hint: problem.case_setup.tables.get(&name, |it| it.hint.clone()),
                 test: Some(Test { id, suite: suite.clone() }),
                 ..Case::new(name, None, None)
             });
@@ -159,7 +159,7 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Resul
         problem.cases.sort_by_key(|case| case.group);
     }
     if problem.unanswered.is_empty() && problem.info.unanswered == 0 {
-        problem.case_tables.require_known(&problem.cases)?;
+        problem.case_setup.tables.require_known(&problem.cases)?;
     }
     let groups = groups::groups(&manifest, &path, &problem.cases)?;
     for (old, new) in problem.info.groups.iter_mut().zip(groups) {

@@ -66,14 +66,18 @@ impl<'a> Loader<'a> {
                 Some(file) if is_wanted(file) => self.read(&folder, self.cases)?,
                 None if import::contents(&folder, self.cache).is_ok_and(|it| it.len() == 1) => {
                     match self.read(&folder, self.cases) {
-                        Ok(package) if package.solutions.first().is_some_and(is_wanted) => package,
+                        Ok(package)
+                            if package.authoring.solutions.first().is_some_and(is_wanted) =>
+                        {
+                            package
+                        }
                         _ => continue,
                     }
                 }
                 _ => continue,
             };
             if let Some(submission) = problem.reference(&self.set.settings.languages)? {
-                let file = &problem.solutions[0];
+                let file = &problem.authoring.solutions[0];
                 let path = file.strip_prefix(self.root).unwrap_or(file).to_owned();
                 let problem = self.add(problem, id.into());
                 self.set.programs.push(Listed { problem, submission, path, case: None });
@@ -209,7 +213,7 @@ fn own_cases(fill: &Placeholders, pattern: &str, problem: &Problem) -> Result<Pa
     if problem.cases.iter().any(|case| problem.is_covered(case, &glob)) {
         return Ok(glob);
     }
-    let (pattern, folder) = (visible(glob.text.as_bytes()), display_path(&problem.case_folder));
+    let (pattern, folder) = (visible(glob.text.as_bytes()), display_path(&problem.folders.cases));
     Err(Error::file(fill.root.join(fill.file), format!("no case in {folder} matches `{pattern}`"))
         .fix(
             "add its cases, correct `case` under [[solvers]] in ojudge.toml, or `exclude` the file",

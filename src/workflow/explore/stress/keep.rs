@@ -29,7 +29,7 @@ impl<'a> NewCaseFolder<'a> {
                 "get a copy to edit with `ojudge init`, or write the input with --save FILE",
             ));
         }
-        if problem.is_package || problem.has_numbered_tests() {
+        if problem.origin.is_package || problem.has_numbered_tests() {
             let cause = format!(
                 "{} is a package, whose cases cannot change",
                 visible(problem.id().as_bytes())
@@ -48,10 +48,10 @@ impl<'a> NewCaseFolder<'a> {
                     _ => format!("its groups are {}", visible(names.join(", ").as_bytes())),
                 };
                 let cause = format!("has no group `{}`", visible(group.as_bytes()));
-                return Err(Error::file(&problem.folder, cause).fix(fix));
+                return Err(Error::file(&problem.folders.root, cause).fix(fix));
             }
         };
-        let destination = Self { problem, folder: problem.case_folder.join(name) };
+        let destination = Self { problem, folder: problem.folders.cases.join(name) };
         check_writable(&destination.folder.join(CASE_NAME).with_extension("in"))?;
         destination.existing()?;
         Ok(destination)
@@ -59,12 +59,12 @@ impl<'a> NewCaseFolder<'a> {
 
     /// A name for an input that would lie here.
     pub fn case_name(&self) -> String {
-        let group = self.folder.strip_prefix(&self.problem.case_folder).unwrap_or(&self.folder);
+        let group = self.folder.strip_prefix(&self.problem.folders.cases).unwrap_or(&self.folder);
         group.join(CASE_NAME).to_string_lossy().into_owned()
     }
 
     fn existing(&self) -> Result<Vec<PathBuf>> {
-        let (found, _) = self.problem.case_tables.find(&self.problem.case_folder)?;
+        let (found, _) = self.problem.case_setup.tables.find(&self.problem.folders.cases)?;
         Ok(found
             .iter()
             .filter_map(|case| case.input().file().map(Path::to_owned))
@@ -98,9 +98,9 @@ impl<'a> NewCaseFolder<'a> {
         create(&input, &failure.input)?;
         // Half a case would stop every later run.
         create(&answer, &failure.answer).inspect_err(|_| drop(fs::remove_file(&input)))?;
-        let paths = self.problem.case_tables.answer_paths(&self.case_name());
+        let paths = self.problem.case_setup.tables.answer_paths(&self.case_name());
         let rest = paths.stderr.or(paths.files).map(|_| {
-            format!("; `{}` writes what else it expects", gen_command(&self.problem.folder))
+            format!("; `{}` writes what else it expects", gen_command(&self.problem.folders.root))
         });
         let (input, rest) = (display_path(&input), rest.unwrap_or_default());
         Ok(format!("added as {input}, with the reference's answer{rest}"))

@@ -42,18 +42,18 @@ impl StressSettings<'_> {
         problem.require_plain_answer("")?;
         let mut changed = problem.clone();
         if let Some(path) = self.reference {
-            changed.solutions = vec![existing(path)?];
+            changed.authoring.solutions = vec![existing(path)?];
         }
         if let Some(path) = self.validator {
-            changed.validators = vec![existing(path)?];
-            changed.validator_protocol = ValidatorProtocol::default();
+            changed.authoring.validators = vec![existing(path)?];
+            changed.authoring.validator_protocol = ValidatorProtocol::default();
         }
         if let Some(path) = self.generator {
-            changed.generators = vec![existing(path)?];
+            changed.authoring.generators = vec![existing(path)?];
             // The arguments under `[stress]` are meant for the problem's own generator.
             let is_it = |own: &PathBuf| own.canonicalize().ok() == path.canonicalize().ok();
-            let own = &problem.generators;
-            changed.stress.take_if(|_| !own.is_empty() && !own.iter().any(is_it));
+            let own = &problem.authoring.generators;
+            changed.authoring.stress.take_if(|_| !own.is_empty() && !own.iter().any(is_it));
         }
         self.destination(problem, None)?;
         self.save.map_or(Ok(()), check_writable).map(|()| changed)

@@ -28,7 +28,7 @@ pub fn judge(
     let mut known = Vec::new();
     for problem in problems {
         // Whatever is wrong with them changes no grade, and is for `verify` to report.
-        let examples = problem.examples.iter().flatten();
+        let examples = problem.authoring.examples.iter().flatten();
         let is_seen = |example: &&Example| {
             seen.iter().any(|&(id, verdict)| id == problem.id() && example.shows(verdict))
         };

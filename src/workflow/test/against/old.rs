@@ -100,7 +100,7 @@ fn in_checkout(
     let (problem, languages) = (new.problem, &set.settings.languages);
     let is_reference =
         |path: &&PathBuf| new.submission.entry_point().is_some_and(|entry| entry.starts_with(path));
-    let reference = problem.solutions.iter().find(is_reference);
+    let reference = problem.authoring.solutions.iter().find(is_reference);
     let path = match (&new.submission.program, reference) {
         (Program::Command(words), _) => return Ok(command_in(checkout, here, words)),
         (Program::Solver(solver), _) => {

@@ -1,0 +1,13 @@
+//! The format that a problem came in. The default is ojudge's own.
+
+use super::generation::Generation;
+
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The problem is in another system's format, which is only read.
+    pub is_package: bool,
+    /// Set for a package that comes without its cases.
+    pub generation: Option<Generation>,
+    /// The parts of a package that `verify` cannot use, by name, each with the reason.
+    pub unverified: Vec<(String, String)>,
+}
