@@ -15,6 +15,7 @@ use crate::problem::workspace::settings;
 use crate::problem::workspace::settings::Settings;
 use crate::problem::{Authoring, Case, CaseSettings, CaseSetup, Check, Problem, Timing, names_for};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::walk::{Unreadable, Walk};
 use crate::support::groups::distinct;
 use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::display_path;
@@ -33,8 +34,8 @@ pub struct Handout {
 
 /// Fails unless `out` is new or empty, and outside the folders that hold `problem`'s secrets.
 pub fn check_place(problem: &Problem, out: &Path) -> Result<()> {
-    if out.symlink_metadata().is_ok() && !fs::read_dir(out).is_ok_and(|mut it| it.next().is_none())
-    {
+    let is_empty_folder = out.is_dir() && Walk::children_of(out).entries().next().is_none();
+    if out.symlink_metadata().is_ok() && !is_empty_folder {
         return Err(Error::file(out, "exists already, so nothing was written")
             .fix("remove it, or name a new or empty folder with --out"));
     }
@@ -92,13 +93,15 @@ pub fn write(
         ));
     }
     require_same(&public, &draft, settings)?;
-    let walk = walkdir::WalkDir::new(&draft).sort_by_file_name().into_iter().flatten();
-    let files = walk.filter(|entry| !entry.file_type().is_dir());
-    let files: Vec<_> =
-        files.filter_map(|it| Some(it.path().strip_prefix(&draft).ok()?.to_owned())).collect();
+    let files: Vec<_> = Walk::new(&draft)
+        .readable_entries()
+        .filter(|entry| !entry.file_type().is_dir())
+        .map(|entry| entry.relative_path().to_owned())
+        .collect();
     // An empty folder that exists may be the user's current one, so it is filled and not replaced.
     if whole.is_dir() {
-        for entry in fs::read_dir(&draft).at(&draft)?.flatten() {
+        for entry in Walk::children_of(&draft).entries() {
+            let entry = entry.map_err(Unreadable::into_error)?;
             fs::rename(entry.path(), whole.join(entry.file_name())).at(out)?;
         }
     } else {

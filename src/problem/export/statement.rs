@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use walkdir::WalkDir;
 
 use crate::problem::Problem;
 use crate::support::error::{AtPath, Result};
+use crate::support::files::walk::Walk;
 use crate::support::files::{children, is_junk, name_of, read_start, stem_of};
 use crate::support::text::decode;
 
@@ -58,8 +58,5 @@ pub fn files(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
 }
 
 fn below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    entries
-        .filter(|it| it.file_type().is_file() && !is_junk(it.file_name()))
-        .map(|it| it.into_path())
+    Walk::new(folder).readable_files().filter(|file| !is_junk(name_of(file)))
 }

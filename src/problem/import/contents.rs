@@ -13,7 +13,8 @@ use crate::program::cache::Cache;
 use crate::support::archive::{self, ArchiveLimits};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
-use crate::support::files::{children, is_junk, name_of, read_start, stem_of};
+use crate::support::files::walk::{Unreadable, Walk};
+use crate::support::files::{children, name_of, read_start, stem_of};
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -112,11 +113,12 @@ fn search(
 ) -> Result<()> {
     // Only folders and XML files cost a look, so that a folder of many cases costs little.
     let mut entries = Vec::new();
-    for entry in fs::read_dir(folder).at(folder)?.flatten() {
-        let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
-        let is_xml = kind.is_file() && name.as_encoded_bytes().ends_with(b".xml");
-        if (kind.is_dir() || is_xml) && !is_junk(&name) {
-            entries.push((name_of(name.as_ref()), entry.path(), is_xml));
+    for entry in Walk::children_of(folder).skip_junk().entries() {
+        let entry = entry.map_err(Unreadable::into_error)?;
+        let kind = entry.file_type();
+        let is_xml = kind.is_file() && entry.file_name().as_encoded_bytes().ends_with(b".xml");
+        if kind.is_dir() || is_xml {
+            entries.push((name_of(entry.path()), entry.into_path(), is_xml));
         }
     }
     entries.sort_by(|one, other| natural_order(&one.0, &other.0));

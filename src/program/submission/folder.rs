@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::SourceFile;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::{self, is_junk};
+use crate::support::files;
+use crate::support::files::build_folder::BuildFolder;
+use crate::support::files::walk::{DirEntry, Unreadable, Walk};
 
 /// A folder with more files than this is not one program.
 const MOST_FILES: usize = 10_000;
@@ -29,19 +31,18 @@ pub fn own_files_below(folder: &Path) -> Result<Vec<SourceFile>> {
 fn walk(
     folder: &Path,
     except: &[PathBuf],
-    is_file: fn(&walkdir::DirEntry) -> bool,
+    is_file: fn(&DirEntry) -> bool,
 ) -> Result<Vec<SourceFile>> {
     let root = folder.canonicalize().at(folder)?;
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name();
-        let foreign = || name == "target" || except.iter().any(|path| path == entry.path());
-        entry.depth() == 0 || !(is_junk(name) || entry.file_type().is_dir() && foreign())
-    };
+    let walk = Walk::new(&root)
+        .skip_junk()
+        .skip_build_folders(BuildFolder::Target)
+        .skip(|entry| entry.file_type().is_dir() && except.iter().any(|path| path == entry.path()));
     let mut found = Vec::new();
-    for entry in walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().filter_entry(wanted) {
-        let entry = entry.map_err(std::io::Error::from).at(folder)?;
-        if let (true, Ok(name)) = (is_file(&entry), entry.path().strip_prefix(&root)) {
-            found.push(SourceFile::new(name, entry.path()));
+    for entry in walk.entries() {
+        let entry = entry.map_err(Unreadable::into_error)?;
+        if is_file(&entry) {
+            found.push(SourceFile::new(entry.relative_path(), entry.path()));
         }
         if found.len() > MOST_FILES {
             return Err(Error::file(folder, format!("holds more than {MOST_FILES} files"))

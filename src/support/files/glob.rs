@@ -4,9 +4,11 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
-use walkdir::{DirEntry, WalkDir};
 
-use super::is_junk;
+use super::build_folder::BuildFolder;
+use super::walk::Walk;
+
+const SPECIAL_CHARACTERS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
 #[derive(Clone, Debug)]
 pub struct PathGlob {
@@ -24,47 +26,49 @@ impl PathGlob {
         }
     }
 
-    /// Whether it matches the path, or a folder that holds it.
+    /// Whether the glob matches `path`, or a folder that holds it.
     pub fn covers(&self, path: &Path) -> bool {
-        path.ancestors().any(|it| it == Path::new(&self.text) || self.matcher.is_match(it))
+        path.ancestors().any(|above| above == Path::new(&self.text) || self.is_match(above))
     }
 
     pub fn is_match(&self, path: &Path) -> bool {
         self.matcher.is_match(path)
     }
 
-    /// What it matches, relative to `root`. A wildcard matches nothing hidden, and no build folder.
-    /// An error is a folder that cannot be read, and so may hide a match.
+    /// The matching paths, relative to `root`. A wildcard matches nothing hidden, and no build
+    /// folder. An error is a folder that may not be read, and so may hide a match.
     pub fn find(&self, root: &Path) -> Vec<Result<PathBuf, PathBuf>> {
         let parts: Vec<_> = self.text.split('/').collect();
-        let fixed =
-            parts.iter().take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).count();
+        let fixed = parts.iter().take_while(|part| !part.contains(SPECIAL_CHARACTERS)).count();
         let base = PathBuf::from(parts[..fixed].join("/"));
         let depth = if self.text.contains("**") { usize::MAX } else { parts.len() - fixed };
         let start = root.join(&base);
-        let relative = |path: PathBuf| {
-            Some(base.components().chain(path.strip_prefix(&start).ok()?.components()).collect())
-        };
-        let kept = |found| match found {
-            Ok(path) => relative(path).filter(|path: &PathBuf| self.is_match(path)).map(Ok),
-            Err(folder) => relative(folder).map(Err),
-        };
-        walk(&start, depth).filter_map(kept).collect::<Vec<_>>()
+        let from_root =
+            |below_start: &Path| base.components().chain(below_start.components()).collect();
+
+        let mut found = Vec::new();
+        for entry in searched(&start).max_depth(depth).entries() {
+            match entry {
+                Ok(entry) => {
+                    let path: PathBuf = from_root(entry.relative_path());
+                    if self.is_match(&path) {
+                        found.push(Ok(path));
+                    }
+                }
+                Err(unreadable) => {
+                    if unreadable.cause.kind() == ErrorKind::PermissionDenied
+                        && let Ok(below_start) = unreadable.path.strip_prefix(&start)
+                    {
+                        found.push(Err(from_root(below_start)));
+                    }
+                }
+            }
+        }
+        found
     }
 }
 
-/// The folder and what is below it, without junk and Cargo's products. An error is a folder that may not be read.
-pub fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = Result<PathBuf, PathBuf>> + use<> {
-    let is_wanted = |entry: &DirEntry| {
-        let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-        entry.depth() == 0 || !is_junk(entry.file_name()) && !is_cache()
-    };
-    let entries = WalkDir::new(folder).follow_links(true).max_depth(depth).sort_by_file_name();
-    entries.into_iter().filter_entry(is_wanted).filter_map(|entry| match entry {
-        Ok(entry) => Some(Ok(entry.into_path())),
-        Err(error) => {
-            let is_denied = error.io_error()?.kind() == ErrorKind::PermissionDenied;
-            error.path().filter(|_| is_denied).map(|path| Err(path.to_owned()))
-        }
-    })
+/// A walk of all that a wildcard can match below `folder`.
+pub fn searched(folder: &Path) -> Walk<'static> {
+    Walk::new(folder).follow_links().skip_junk().skip_build_folders(BuildFolder::Tagged)
 }

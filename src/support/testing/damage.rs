@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use walkdir::WalkDir;
+
+use crate::support::files::walk::Walk;
 
 /// What a word may be replaced by, with spaces between them. The first is empty.
 const WORDS: &str = " 0 1 2 -1 1e308 1e-9 99999999999999999999 nan .inf ~ true [] {} [[1]] *a &a ' \
@@ -45,7 +46,7 @@ pub fn damage() -> impl Strategy<Value = (Index, Damage)> {
 /// The files below `folder` of the repository.
 pub fn damaged(folder: &str, damages: &[(Index, Damage)]) -> Files {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let found = WalkDir::new(&folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let found = Walk::new(&folder).entries().map(Result::unwrap);
     let read = |path: &Path| Some((path.strip_prefix(&folder).ok()?.into(), fs::read(path).ok()?));
     let mut files: Files = found.filter_map(|file| read(file.path())).collect();
     for (which, damage) in damages {

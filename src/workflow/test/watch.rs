@@ -20,6 +20,7 @@ use crate::run::plan::Plan;
 use crate::run::plan::entry::Entry;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
+use crate::support::files::build_folder::BuildFolder;
 use crate::support::files::is_junk;
 use crate::support::files::stamp::Stamp;
 
@@ -192,7 +193,7 @@ impl Watcher {
 
     /// Whether a `build` command may read the file.
     fn is_built_from(&self, path: &Path) -> bool {
-        let is_product = path.ancestors().any(|folder| folder.join("CACHEDIR.TAG").exists());
+        let is_product = BuildFolder::Tagged.covers(path);
         let mut below = self.built.iter().filter_map(|root| path.strip_prefix(root).ok());
         !is_product && !path.is_dir() && below.any(|it| !it.iter().any(is_junk))
     }

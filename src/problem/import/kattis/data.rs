@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
-use walkdir::{DirEntry, WalkDir};
 
 use super::{Dialect, flags, has_allowed_name, warn_of_name};
 use crate::problem::import::config::{self, List, OtherKeys, Scalar};
 use crate::problem::import::draft::Draft;
 use crate::problem::{Case, CaseSettings, ValidatorArgs, files_of};
 use crate::support::error::{Error, Result};
+use crate::support::files::walk::{DirEntry, Walk};
 use crate::support::files::{children, name_of};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
@@ -253,7 +253,7 @@ impl Reader<'_, '_> {
 /// A folder of cases that is neither judged nor a test of the validators.
 fn is_stray_group(path: &Path) -> bool {
     let is_input = |entry: DirEntry| entry.path().extension() == Some("in".as_ref());
-    !name_of(path).contains("valid_") && WalkDir::new(path).into_iter().flatten().any(is_input)
+    !name_of(path).contains("valid_") && Walk::new(path).readable_entries().any(is_input)
 }
 
 fn is_public(keys: &Keys, otherwise: bool) -> bool {

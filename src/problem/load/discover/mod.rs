@@ -15,13 +15,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use walkdir::{DirEntry, WalkDir};
-
 use self::search::Candidate;
 pub use self::search::{InputGlob, Search};
 use self::spelling::{Certainty, Role, Spelling};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::build_folder::BuildFolder;
+use crate::support::files::walk::{Unreadable, Walk};
 use crate::support::files::{is_junk, read_start};
 use crate::support::text::{display_path, natural_order, open_clean};
 
@@ -152,8 +152,8 @@ fn walk(folder: &Path) -> Result<(Vec<Candidate>, Vec<PathBuf>)> {
         );
     }
     let (mut files, mut others) = (Vec::new(), Vec::new());
-    let entries = WalkDir::new(folder).follow_links(true).into_iter();
-    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry)) {
+    let walk = Walk::new(folder).follow_links().skip_junk();
+    for entry in walk.skip_build_folders(BuildFolder::TaggedTarget).entries() {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => entry,
@@ -185,16 +185,10 @@ fn below<'a>(folder: &Path, path: &'a Path) -> &'a [u8] {
     rest.strip_prefix(b"/").unwrap_or(rest)
 }
 
-fn is_ignored(entry: &DirEntry) -> bool {
-    is_junk(entry.file_name())
-        || (entry.file_name() == "target" && entry.path().join("CACHEDIR.TAG").exists())
-}
-
-fn report_unless_harmless(folder: &Path, error: walkdir::Error) -> Result<()> {
-    let path = error.path().unwrap_or(folder).to_owned();
+fn report_unless_harmless(folder: &Path, unreadable: Unreadable) -> Result<()> {
+    let Unreadable { path, cause, is_loop } = unreadable;
     let relative = below(folder, &path);
     // A link back to a folder above it leads to no new case.
-    let is_loop = error.loop_ancestor().is_some();
     if is_loop || path.file_name().is_some_and(is_junk) || spelling::is_in_build_folder(relative) {
         return Ok(());
     }
@@ -203,7 +197,6 @@ fn report_unless_harmless(folder: &Path, error: walkdir::Error) -> Result<()> {
     if !path.is_dir() && path.extension().is_some() && spelling.is_none() {
         return Ok(());
     }
-    let cause = error.into_io_error().unwrap_or_else(|| io::Error::other("it cannot be read"));
     match fs::read_link(&path) {
         Ok(target) if cause.kind() != io::ErrorKind::PermissionDenied => {
             Err(Error::file(&path, format!("this link to {} is broken", display_path(&target)))

@@ -4,6 +4,11 @@
 //! that give a role.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use crate::support::files::build_folder::BuildFolder;
 
 use crate::support::text::visible;
 
@@ -11,8 +16,6 @@ const INPUT_WORDS: &[&str] = &["in", "input", "inputs"];
 const ANSWER_WORDS: &[&str] = &["out", "output", "outputs", "ans", "answer", "answers", "expected"];
 /// Extensions that say nothing about a file's role.
 const PLAIN_EXTENSIONS: &[&str] = &["txt", "dat"];
-/// These may also be the names of groups, so whole cases in them count.
-const BUILD_FOLDERS: &[&str] = &["build", "target", "dist", "vendor"];
 /// What other tools call their `.in` and `.out` files, and how those names end or start.
 const TOOL_STEMS: &[&str] = &["Makefile", "MANIFEST", "configure", "Doxyfile", "nohup", "gmon"];
 const TOOL_STEM_ENDS: &[&str] = &[".h", ".hpp", ".c", ".pc", ".cmake", ".py", ".sh", ".cfg"];
@@ -156,10 +159,10 @@ fn by_number(file: &[u8]) -> Reading<'_> {
     file.iter().all(u8::is_ascii_digit).then_some(reading)
 }
 
-/// Whether the path leads through a build folder, where an unpaired file is no error.
+/// Whether the path leads through a build folder, where an unpaired file is no error. Such a
+/// folder may also be a group, so whole cases in it count.
 pub fn is_in_build_folder(path: &[u8]) -> bool {
-    let mut names = path.split(|&byte| byte == b'/');
-    names.any(|name| is_one_of(name, BUILD_FOLDERS) || name.starts_with(b"cmake-build-"))
+    BuildFolder::UsualName.covers(Path::new(OsStr::from_bytes(path)))
 }
 
 fn is_tool_file(stem: &[u8]) -> bool {

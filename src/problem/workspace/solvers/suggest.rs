@@ -9,7 +9,8 @@ use crate::problem::load::discover::{CaseFiles, find_cases};
 use crate::problem::workspace::settings;
 use crate::problem::workspace::settings::Settings;
 use crate::support::error::Error;
-use crate::support::files::glob::walk;
+use crate::support::files::glob::searched;
+use crate::support::files::walk::DirEntry;
 use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::text::{decode, display_path, first_few, visible};
 use crate::support::units::plural;
@@ -35,7 +36,8 @@ struct Members {
 
 /// An error whose fix is the lines that would fit, if any do.
 pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
-    let paths: Vec<_> = walk(root, DEPTH).flatten().take(MOST_ENTRIES).collect();
+    let entries = searched(root).max_depth(DEPTH).readable_entries();
+    let paths: Vec<_> = entries.map(DirEntry::into_path).take(MOST_ENTRIES).collect();
     if paths.len() == MOST_ENTRIES {
         return None;
     }

@@ -3,13 +3,13 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use crate::support::archive::{
     self, Archive, ArchiveLimits, Entry, NameDecoder, Quota, UnpackError,
 };
 use crate::support::error::{Error, Result};
+use crate::support::files::build_folder::BuildFolder;
 use crate::support::files::is_junk;
+use crate::support::files::walk::{Unreadable, Walk};
 use crate::support::text::decode;
 
 pub struct Item {
@@ -33,22 +33,18 @@ impl Item {
     }
 }
 
-/// `target` alone may be a problem's name.
-fn is_build_output(folder: &Path) -> bool {
-    ["target/debug", "target/release", "target/classes"].iter().any(|end| folder.ends_with(end))
-}
-
 /// All below `folder`, but for the teacher's own files and folders, which are given free of links.
 pub fn list_folder(folder: &Path, own: &[PathBuf], limits: ArchiveLimits) -> Result<Vec<Item>> {
-    let wanted = |entry: &walkdir::DirEntry| {
-        !is_junk(entry.file_name())
-            && !is_build_output(entry.path())
-            && !own.iter().any(|own| own == entry.path())
-    };
-    let walk = WalkDir::new(folder).min_depth(1).max_depth(limits.depth + 1).sort_by_file_name();
+    // A folder that is just called `target` may be a problem's.
+    let walk = Walk::new(folder)
+        .without_root()
+        .max_depth(limits.depth + 1)
+        .skip_junk()
+        .skip(|entry| BuildFolder::InsideTarget.matches(entry.path()))
+        .skip(|entry| own.iter().any(|own| own == entry.path()));
     let mut quota = Quota::new(limits);
     let mut found = Vec::new();
-    for entry in walk.into_iter().filter_entry(wanted) {
+    for entry in walk.entries() {
         quota.add_entry().map_err(|error| error.with_fix(folder, "grade the class in parts"))?;
         let refused = |fault: &str| Content::Refused(fault.to_owned());
         let (path, content) = match &entry {
@@ -62,12 +58,12 @@ pub fn list_folder(folder: &Path, own: &[PathBuf], limits: ArchiveLimits) -> Res
                     _ => refused(&format!("lies more than {} folders deep", limits.depth)),
                 },
             ),
-            Err(error) => match (error.path(), error.io_error()) {
-                (Some(path), Some(cause)) if path != folder => {
-                    (path, refused(&format!("cannot be read: {cause}")))
-                }
-                _ => return Err(Error::file(folder, error)),
-            },
+            Err(Unreadable { path, cause, .. }) if path == folder => {
+                return Err(Error::file(folder, cause));
+            }
+            Err(Unreadable { path, cause, .. }) => {
+                (path.as_path(), refused(&format!("cannot be read: {cause}")))
+            }
         };
         found.push((path.strip_prefix(folder).unwrap_or(path).as_os_str().to_owned(), content));
     }
@@ -86,7 +82,7 @@ pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item
     let (mut archive, entries) = Archive::open(path, limits)?;
     let escapes = |name: &str| name.starts_with('/') || name.split('/').any(|part| part == "..");
     let wanted = |name: &str| {
-        !name.split('/').any(is_junk) && !Path::new(name).ancestors().any(is_build_output)
+        !name.split('/').any(is_junk) && !BuildFolder::InsideTarget.covers(Path::new(name))
     };
     let folders = std::mem::take(&mut archive.folders).into_iter().filter_map(|name| {
         let name = name.trim_start_matches("./").trim_end_matches('/').to_owned();

@@ -9,6 +9,7 @@ use proptest::sample::{Index, select};
 use super::{Download, Intake};
 use crate::program::language::Languages;
 use crate::support::error::Result;
+use crate::support::files::walk::Walk;
 use crate::support::testing::{seeded, zipped};
 use crate::workflow::grade::adjustments::Adjustments;
 use crate::workflow::grade::roster::students::class_list;
@@ -43,7 +44,7 @@ fn read(zip: &[u8]) -> Result<Download> {
         own_paths: &[],
     };
     let download = intake.read(&path, &work);
-    for entry in walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap) {
+    for entry in Walk::new(&folder).entries().map(Result::unwrap) {
         let found = entry.path();
         assert!(found == path || found.starts_with(&work) || work.starts_with(found), "{found:?}");
     }
