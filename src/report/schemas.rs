@@ -15,7 +15,7 @@ use crate::problem::load::manifest::{ArgsByValidator, Manifest, Text, TimeLimit}
 use crate::problem::workspace::settings::SettingsFile;
 use crate::problem::workspace::solvers::table::{BuildCommand, Globs, RunCommand};
 use crate::problem::{CaseCommand, ExitCodes};
-use crate::program::language::{Language, Pattern};
+use crate::program::language::{LanguageDefinition, Pattern};
 use crate::support::command::CommandLine;
 use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
@@ -168,7 +168,7 @@ fn docs(name: &str) -> PathBuf {
 
 #[test]
 fn the_published_schemas_are_current() {
-    let settings = derive::<SettingsFile<Language>>("ojudge.toml", for_toml);
+    let settings = derive::<SettingsFile<LanguageDefinition>>("ojudge.toml", for_toml);
     for (name, schema) in [("report", report()), ("problem", problem()), ("ojudge", settings)] {
         let path = docs(&format!("schemas/{name}.schema.json"));
         let text = serde_json::to_string_pretty(&Schema::try_from(schema).unwrap()).unwrap() + "\n";

@@ -68,7 +68,7 @@ impl Runner {
         // A shell that cannot follow its script names it, and exits with codes that checkers use too.
         let of_shell = r"(?m)^\.?/.*?: (?:line )?\d+: (?:[Ss]yntax error|.*not found$)";
         let of_shell = Pattern::from(of_shell.to_owned());
-        let crashes = languages.iter().filter_map(|language| language.crash.as_ref());
+        let crashes = languages.iter().filter_map(|language| language.running.crash.as_ref());
         Ok(Self {
             crash: crashes.chain([&of_shell]).collect(),
             builder: Builder::new(languages, sandbox.clone(), access, cache),

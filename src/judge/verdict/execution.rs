@@ -84,7 +84,7 @@ pub fn failed_run(
 ) -> Option<Ruling> {
     let failure = execution.failure(limits, output, exit_code)?;
     if failure.kind == FailureKind::Crash
-        && let Some(sign) = &language.out_of_memory
+        && let Some(sign) = &language.running.out_of_memory
         && sign.is_match(&execution.stderr.text())
     {
         let message = format!("ran out of memory; the limit is {}", limits.memory);

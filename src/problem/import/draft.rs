@@ -205,11 +205,11 @@ impl<'a> Draft<'a> {
             self.confine(path).and_then(|()| example.submission(assignment, self.languages));
         let usable = found.and_then(|found| match found.program {
             Program::Unclear(cause) => Err(Error::file(path, cause)),
-            Program::Source(source) if source.language.fallback > 0 => {
+            Program::Source(source) if source.language.files.fallback > 0 => {
                 // Few machines have these, and the time limit must not depend on which do.
                 example.expected.iter_mut().for_each(|rule| rule.untimed = true);
                 match source.language.tool().map(which::which) {
-                    Some(Err(_)) => Err(Error::input(&source.language.install)),
+                    Some(Err(_)) => Err(Error::input(&source.language.installation.install)),
                     _ => self.confine_program(&Program::Source(source)),
                 }
             }

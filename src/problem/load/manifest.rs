@@ -13,7 +13,7 @@ use crate::problem::{
     CaseCommand, ExitCodes, Expectation, Objective, Protocol, ScoreUnit, ValidatorArgs,
     ValidatorProtocol,
 };
-use crate::program::language::Language;
+use crate::program::language::LanguageDefinition;
 use crate::support::command::CommandLine;
 use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
@@ -34,7 +34,7 @@ pub struct Manifest {
     /// By id, such as "c". A program in any other language is `UNCLEAR`.
     pub allowed_languages: Option<Vec<String>>,
     /// As in `ojudge.toml`, for this problem's submissions alone.
-    pub languages: BTreeMap<String, Language>,
+    pub languages: BTreeMap<String, LanguageDefinition>,
     /// C and C++ submissions are built with AddressSanitizer and UBSan.
     pub sanitize: bool,
     /// For programs that read and write named files.

@@ -12,7 +12,7 @@ pub use super::solvers::table::Unanswered;
 use crate::model::ProblemLimits;
 use crate::problem::load::discover::InputGlob;
 use crate::program::framework::Framework;
-use crate::program::language::{Language, Languages, Pattern};
+use crate::program::language::{LanguageDefinition, Languages};
 use crate::support::error::{Error, Result};
 use crate::support::settings::toml_file::TomlFile;
 use crate::support::settings::values;
@@ -99,7 +99,7 @@ impl Settings {
 fn read(path: &Path) -> Result<SettingsFile<toml::Table>> {
     let file = TomlFile::read(path)?;
     // Read once with types, while the lines are still known, and once as tables to merge.
-    check_languages(path, &file.parse::<SettingsFile<Language>>()?.languages)?;
+    check_languages(path, &file.parse::<SettingsFile<LanguageDefinition>>()?.languages)?;
     let mut settings: SettingsFile<toml::Table> = file.parse()?;
     let root = path.parent().unwrap_or(path);
     settings.languages.values_mut().for_each(|table| fill_workspace(table, root));
@@ -107,9 +107,12 @@ fn read(path: &Path) -> Result<SettingsFile<toml::Table>> {
 }
 
 /// `languages` are those that the file at `path` changes.
-pub fn check_languages(path: &Path, languages: &BTreeMap<String, Language>) -> Result<()> {
+pub fn check_languages(
+    path: &Path,
+    languages: &BTreeMap<String, LanguageDefinition>,
+) -> Result<()> {
     languages.iter().try_for_each(|(id, language)| {
-        language.patterns().try_for_each(Pattern::validate).map_err(|cause| {
+        language.validate_patterns().map_err(|cause| {
             Error::file(path, format!("[languages.{id}] {cause}")).fix("correct the expression")
         })
     })

@@ -100,10 +100,10 @@ impl Artifact {
         let Some(entry) = self.sources.first().filter(|_| self.typed.is_empty()) else {
             return self.typed.clone();
         };
-        let tool = template::tool_of(&self.language.run).map(|it| name_of(it.as_ref()));
+        let tool = template::tool_of(&self.language.commands.run).map(|it| name_of(it.as_ref()));
         let words = match tool {
             _ if !self.language.is_source(entry) => vec![format!("./{}", name_of(entry))],
-            Some(tool) if self.language.is_jvm() => vec![tool, stem_of(entry)],
+            Some(tool) if self.language.syntax.class_based => vec![tool, stem_of(entry)],
             Some(tool) if self.language.interpreted => vec![tool, name_of(entry)],
             _ => vec![format!("./{}", stem_of(entry))],
         };

@@ -22,11 +22,10 @@ impl Builder {
             .map_err(|_| NotBuilt::judge(format!("{}: no such command", display_path(name))))?;
         let listed = self.languages.of_interpreter(name);
         // What the command runs is not known, so any language's sign of exhausted memory counts.
-        let signs = self.languages.iter().filter_map(|language| language.out_of_memory.as_ref());
-        let language = Language {
-            out_of_memory: Some(signs.collect()),
-            ..Language::unlisted("command", Vec::new())
-        };
+        let signs =
+            self.languages.iter().filter_map(|language| language.running.out_of_memory.as_ref());
+        let mut language = Language::unlisted("command", Vec::new());
+        language.running.out_of_memory = Some(signs.collect());
         let mut artifact = Artifact {
             project_files: Vec::new(),
             sources: Vec::new(),
@@ -70,7 +69,7 @@ impl Builder {
             };
             let toolchain = self.toolchains.find(&asked, &program.to_string_lossy())?;
             artifact.command[0] = toolchain.program.clone().into();
-            artifact.env = self.access.environment(false, &[&toolchain], &asked.env);
+            artifact.env = self.access.environment(false, &[&toolchain], &asked.commands.env);
             // A folder that is named may hold answers, which stay hidden; a file is the user's choice.
             named.retain(|path| path.is_file() || !self.access.hides(path));
             artifact.view = Some(self.access.view(toolchain.readable.iter().cloned().chain(named)));

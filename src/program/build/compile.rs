@@ -58,7 +58,7 @@ impl Builder {
             draft.add(&file.name, &mut file.content.as_slice())?;
         }
         let (mut record, mut header_list) = (recipe.record(String::new()), None);
-        if !recipe.language.build.is_empty() {
+        if !recipe.language.commands.build.is_empty() {
             let compiled =
                 self.compile_or_retry(recipe).map_err(|it| self.check_toolchain(recipe, it));
             let (built, mut compiled) = compiled?;
@@ -72,7 +72,7 @@ impl Builder {
 
     fn build_project(&self, recipe: &Recipe, draft: Draft) -> Result<PathBuf, NotBuilt> {
         let mut record = recipe.record(String::new());
-        if recipe.language.build.is_empty() {
+        if recipe.language.commands.build.is_empty() {
             for file in &recipe.staged.files {
                 let name = Path::new(PROJECT_FILES).join(&file.name);
                 draft.add(&name, &mut file.content.as_slice())?;
@@ -93,7 +93,11 @@ impl Builder {
         recipe: &Recipe,
         precompiled: Option<Precompiled>,
     ) -> Result<Compiled, NotBuilt> {
-        self.run_compiler(recipe, recipe.compiler_command(&recipe.language.build), precompiled)
+        self.run_compiler(
+            recipe,
+            recipe.compiler_command(&recipe.language.commands.build),
+            precompiled,
+        )
     }
 
     pub(super) fn run_compiler(
@@ -107,7 +111,7 @@ impl Builder {
             command.extend(["-I".into(), folder.into()]);
             readable.push(folder.clone());
         }
-        let role = match recipe.language.builds_itself {
+        let role = match recipe.language.building.is_own_script {
             true => Role::Tool,
             false => Role::Submission { named_files: false },
         };
@@ -131,14 +135,14 @@ impl Builder {
                 *value = template::fill(text, |name| template::memory_value(name, MEMORY)).into();
             }
         }
-        if recipe.language.is_c_family() {
+        if recipe.language.syntax.preprocessor {
             env.push((HEADER_LIST_VARIABLE.into(), HEADER_LIST.into()));
         }
         if let Some(toolset) = &recipe.language.project {
             command = project::wrap(command, toolset);
             env.push((project::ALWAYS_MAKE.0.into(), project::ALWAYS_MAKE.1.into()));
         }
-        let time = recipe.language.build_time_limit.0;
+        let time = recipe.language.building.time_limit.0;
         let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
         // The sandbox ends a run at 1.5 times its time limit.
         let job = Job::new(command, &env, Limits { time: time * 2 / 3, ..limits });
@@ -227,7 +231,7 @@ impl Builder {
 }
 
 fn keep_products(recipe: &Recipe, work_dir: &mut WorkDir, draft: &Draft) -> Result<(), NotBuilt> {
-    let builds_itself = recipe.language.builds_itself;
+    let builds_itself = recipe.language.building.is_own_script;
     let is_staged = |name: &Path| recipe.staged.for_compiler().any(|file| file.name == name);
     for name in work_dir.files().map_err(sandbox_failed)? {
         if (builds_itself || !is_staged(&name))

@@ -13,7 +13,7 @@ use super::{Artifact, Builder, CACHE_KIND, NotBuilt, Role, rename};
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache::Draft;
 use crate::program::language::toolchain::{Toolchain, Tools};
-use crate::program::language::{Language, sanitizer, template};
+use crate::program::language::{Commands, Language, sanitizer, template};
 use crate::program::submission::{Solver, Source};
 use crate::sandbox::Job;
 use crate::support::digest::{Digest, Hasher};
@@ -46,7 +46,8 @@ impl Builder {
         role: Role,
     ) -> Result<Artifact, NotBuilt> {
         let language = &*source.language;
-        let is_copied = language.is_jvm() || language.build.iter().any(|it| it == "py_compile");
+        let is_copied = language.syntax.class_based
+            || language.commands.build.iter().any(|it| it == "py_compile");
         let stamp = Stamp::of([&solver.file]);
         let copy = is_copied.then(|| Staged::read(source)).transpose()?;
         let own = InPlace {
@@ -69,7 +70,7 @@ impl Builder {
             sources: Vec::new(),
             view: None,
             cwd: (!has_named_files).then(|| solver.folder().to_owned()),
-            command: own.command(&language.run, runtime, &solver.file, products),
+            command: own.command(&language.commands.run, runtime, &solver.file, products),
             typed: Vec::new(),
             env: self.environment_of(&own),
             folder: Some(folder),
@@ -81,12 +82,11 @@ impl Builder {
     /// The same in every checkout. It lacks what the compiler reads.
     pub(super) fn identify_in_place(&self, solver: &Solver, source: &Source) -> Option<Digest> {
         let language = &*source.language;
-        let Language { build, run, flags, env, time_factor, build_time_limit, .. } = language;
+        let Commands { build, run, flags, env, .. } = &language.commands;
         let tools = self.toolchains.of_language(language).ok()?;
         let tools: Vec<_> = tools.iter().map(|it| (&it.program, &it.version, &it.env)).collect();
-        let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
         let commands = (&build.0, &run.0, &flags.0, env, self.given_variables(), tools);
-        let rules = (time_factor.0, build_time_limit.0, patterns, language.interpreted);
+        let rules = language.rules();
         let file =
             (solver.file.strip_prefix(&solver.root).ok()?, Digest::of_file(&solver.file).ok()?);
         self.dependencies.variables.with_settings(&(commands, rules, file), &solver.root)
@@ -94,14 +94,14 @@ impl Builder {
 
     fn environment_of(&self, own: &InPlace) -> Vec<(OsString, OsString)> {
         let toolchains: Vec<_> = own.tools.iter().rev().map(|tool| &**tool).collect();
-        let mut variables = own.language.env.clone();
+        let mut variables = own.language.commands.env.clone();
         // A language may name its working folder, which here is the user's.
         variables.remove("TMPDIR");
         own.solver.with_own_paths(self.access.environment(true, &toolchains, &variables))
     }
 
     fn compile_in_place(&self, own: &InPlace, source: &Source) -> Result<PathBuf, NotBuilt> {
-        if own.language.build.is_empty() {
+        if own.language.commands.build.is_empty() {
             return Ok(self.cache.holding(CACHE_KIND, &[])?);
         }
         // A product may hold the workspace's path, so checkouts share results but no builds.
@@ -155,7 +155,7 @@ impl Builder {
                 *value = template::fill(text, |name| template::memory_value(name, MEMORY)).into();
             }
         }
-        let time = own.language.build_time_limit.0;
+        let time = own.language.building.time_limit.0;
         let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
         // The sandbox ends a run at 1.5 times its time limit.
         let job = Job {
@@ -186,7 +186,8 @@ impl InPlace<'_> {
     /// With where it runs. Only a compiler that can be told where to write runs in the workspace.
     fn compiler_command(&self, products: &Path) -> (Vec<OsString>, Option<PathBuf>) {
         let (Solver { root, file, .. }, language) = (self.solver, self.language);
-        let (mut words, compiler) = (language.build.to_vec(), self.tools.compiler.as_deref());
+        let (mut words, compiler) =
+            (language.commands.build.to_vec(), self.tools.compiler.as_deref());
         if let Some(copy) = self.copy.as_ref().and_then(|it| it.files.first()) {
             let mut command = self.command(&words, compiler, &copy.name, ".".as_ref());
             if template::tool_of(&words).is_some_and(|tool| tool.ends_with("javac")) {
@@ -199,7 +200,7 @@ impl InPlace<'_> {
         };
         *output = format!("{{dir}}/{}", output.trim_start_matches("{dir}/"));
         // Go looks for its module from its working folder.
-        let cwd = if language.folder_is_package { self.solver.folder() } else { root };
+        let cwd = if language.syntax.folder_is_package { self.solver.folder() } else { root };
         let entry = file.strip_prefix(cwd).unwrap_or(file);
         (self.command(&words, compiler, entry, products), Some(cwd.to_owned()))
     }
@@ -224,7 +225,7 @@ impl InPlace<'_> {
             _ => None,
         };
         let expand = |word: &String| match word.as_str() {
-            "{flags}" => self.language.flags.to_vec(),
+            "{flags}" => self.language.commands.flags.to_vec(),
             word => vec![template::fill(word, value)],
         };
         let mut command: Vec<OsString> = words.iter().flat_map(expand).map(Into::into).collect();
@@ -236,7 +237,8 @@ impl InPlace<'_> {
 
     fn info(&self, warnings: String) -> BuildInfo {
         let (Solver { root, file, .. }, language) = (self.solver, self.language);
-        let words = if language.interpreted { &language.run } else { &language.build };
+        let words =
+            if language.interpreted { &language.commands.run } else { &language.commands.build };
         let command =
             self.command(words, None, file.strip_prefix(root).unwrap_or(file), ".".as_ref());
         let words = command.iter().map(|word| word.to_string_lossy());

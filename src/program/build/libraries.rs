@@ -30,11 +30,12 @@ const MOST_BYTES: u64 = 1 << 30;
 impl Builder {
     /// The paths that the language's settings, `--allow-read` and `--env` name.
     fn named_paths<'a>(&'a self, language: &'a Language) -> impl Iterator<Item = NamedPath> {
-        let of_language = language.env.iter().map(|(name, value)| (name.as_ref(), value.as_ref()));
+        let of_language =
+            language.commands.env.iter().map(|(name, value)| (name.as_ref(), value.as_ref()));
         let given = self.access.env.iter().map(|(name, value)| (&**name, &**value));
         let in_variables = of_language.chain(given).flat_map(NamedPath::in_variable);
         let granted = self.access.readable.iter().cloned().map(NamedPath::library);
-        language.paths.iter().cloned().chain(in_variables).chain(granted)
+        language.commands.paths.iter().cloned().chain(in_variables).chain(granted)
     }
 
     /// What can be told before a build: all but the folders that are only searched for headers.
@@ -43,13 +44,13 @@ impl Builder {
     }
 
     fn libraries(&self, language: &Language) -> BTreeSet<PathBuf> {
-        let counts = |it: &NamedPath| !(it.holds_headers && language.is_c_family());
+        let counts = |it: &NamedPath| !(it.holds_headers && language.syntax.preprocessor);
         self.named_paths(language).filter(counts).map(|it| it.path).collect()
     }
 
     /// The recipe's key, joined with the headers that it read last time, as they are now.
     pub(super) fn full_key(&self, recipe: &Recipe) -> Option<Digest> {
-        match recipe.language.is_c_family() {
+        match recipe.language.syntax.preprocessor {
             true => Some(self.key_with(recipe, self.cache.recall("headers", recipe.key)?)),
             false => Some(recipe.key),
         }
@@ -61,7 +62,7 @@ impl Builder {
 
     /// A compile error may be about a header that is not there yet, so whole folders count for it.
     pub(super) fn note_compile_error(&self, recipe: &Recipe) {
-        if recipe.language.is_c_family() {
+        if recipe.language.syntax.preprocessor {
             let mut headers = self.headers(&recipe.language, None);
             headers.extend(self.cache.recall::<Vec<_>>("headers", recipe.key).unwrap_or_default());
             headers.insert(LOCAL_HEADERS.into());
@@ -78,7 +79,7 @@ impl Builder {
     ) -> Result<PathBuf, NotBuilt> {
         let (language, mut key) = (&recipe.language, recipe.key);
         let mut read = self.libraries(language);
-        if language.is_c_family() {
+        if language.syntax.preprocessor {
             let headers = self.headers(language, header_list);
             self.cache.remember("headers", recipe.key, &headers);
             read.extend(headers.iter().cloned());

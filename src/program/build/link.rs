@@ -45,7 +45,7 @@ fn script(recipe: &Recipe) -> Option<String> {
         lines.push(compile(at)? + " || exit 1");
     }
     lines.extend(forward.iter().filter_map(|&at| compile(at)));
-    forward.first().filter(|_| recipe.language.is_c_family())?;
+    forward.first().filter(|_| recipe.language.building.separate_compilation)?;
     for (archive, members) in [(".forward.a", forward), (".backward.a", backward)] {
         lines.push(format!("ar qc {archive}"));
         lines.extend(members.into_iter().map(|at| format!("ar q {archive} {}", object(at))));

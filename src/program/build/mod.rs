@@ -147,11 +147,9 @@ impl Builder {
     }
 
     fn identify_source(&self, source: &Source) -> Option<Digest> {
-        let (recipe, language) = (self.recipe(source).ok()?, &source.language);
-        let patterns: Vec<_> = language.patterns().map(|pattern| pattern.text()).collect();
-        let rules = (language.time_factor.0, language.build_time_limit.0, patterns);
+        let recipe = self.recipe(source).ok()?;
         let mut hasher = Hasher::new();
-        hasher.digest(self.full_key(&recipe).unwrap_or(recipe.key)).json(&rules);
+        hasher.digest(self.full_key(&recipe).unwrap_or(recipe.key)).json(&source.language.rules());
         for other in source.other_builds() {
             hasher.digest(self.identify_source(other)?);
         }

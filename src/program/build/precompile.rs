@@ -34,7 +34,7 @@ impl Builder {
     /// Says what is about to be built, so that the header is precompiled only where it pays.
     pub fn expect<'a>(&self, programs: impl Iterator<Item = &'a Program>) {
         let mut users = programs.filter_map(Program::source).filter(|source| {
-            source.language.precompile == Precompile::GccHeader
+            source.language.building.precompile == Precompile::GccHeader
                 && Staged::read(source).is_ok_and(|staged| can_use_header(&staged.files))
         });
         if users.nth(HEADER_PAYS_FROM - 1).is_some() {
@@ -44,7 +44,7 @@ impl Builder {
 
     /// For a build outside the sandbox: the folder to search for the header, if it is precompiled.
     pub(super) fn precompiled_header(&self, source: &Source) -> Option<PathBuf> {
-        let wants_header = source.language.precompile == Precompile::GccHeader;
+        let wants_header = source.language.building.precompile == Precompile::GccHeader;
         match wants_header.then(|| self.precompiled(&self.recipe(source).ok()?))?? {
             Precompiled::Headers(folder) => Some(folder),
             Precompiled::Files(_) => None,
@@ -53,14 +53,15 @@ impl Builder {
 
     pub(super) fn precompiled(&self, recipe: &Recipe) -> Option<Precompiled> {
         let language = &recipe.language;
-        match language.precompile {
+        match language.building.precompile {
             Precompile::None => None,
             Precompile::GccHeader if !can_use_header(&recipe.staged.files) => None,
             Precompile::GccHeader => {
                 // The same command, so that the same options are in force.
                 let sources = ["-x", "c++-header", "{entry}"].map(String::from);
                 let build = language.build_with(&sources, "header.gch")?;
-                let language = Language { build: Words(build), ..Language::clone(language) };
+                let mut language = Language::clone(language);
+                language.commands.build = Words(build);
                 let place =
                     |name: &Path| (name == "header.gch").then(|| format!("{HEADER}.gch").into());
                 let source = format!("#include <{HEADER}>\n");
@@ -82,8 +83,10 @@ impl Builder {
         pays: bool,
         place: impl Fn(&Path) -> Option<PathBuf>,
     ) -> Option<PathBuf> {
-        let file =
-            SourceFile::new(Path::new("start").with_extension(language.extensions.first()?), "");
+        let file = SourceFile::new(
+            Path::new("start").with_extension(language.files.extensions.first()?),
+            "",
+        );
         let recipe =
             self.recipe_for(&language, Staged::new(&language, vec![(file, source.into())])).ok()?;
         let make = || -> Result<PathBuf, NotBuilt> {

@@ -164,14 +164,15 @@ fn require_sanitizer(
 
 /// Fails if `run` starts a file of the project's that is not among these.
 pub fn require_program(recipe: &Recipe, files: &[PathBuf]) -> Result<(), NotBuilt> {
-    let program = recipe.language.run.first().filter(|it| it.contains('/'));
+    let program = recipe.language.commands.run.first().filter(|it| it.contains('/'));
     let Some(program) = program.map(|it| Path::new(it.trim_start_matches("./"))) else {
         return Ok(());
     };
     if program.is_absolute() || files.iter().any(|it| it == program) {
         return Ok(());
     }
-    let cause = if recipe.language.build.is_empty() { "there is" } else { "the build left" };
+    let cause =
+        if recipe.language.commands.build.is_empty() { "there is" } else { "the build left" };
     let message = format!("{cause} no file {} to run", display_path(program));
     Err(NotBuilt::new(Verdict::CompileError, message))
 }

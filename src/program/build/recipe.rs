@@ -12,7 +12,7 @@ use super::{Artifact, Builder, NotBuilt, Role, rename};
 use crate::model::BuildInfo;
 use crate::program::access::Access;
 use crate::program::language::toolchain::{Toolchain, Tools};
-use crate::program::language::{Language, sanitizer, template};
+use crate::program::language::{Commands, Language, sanitizer, template};
 use crate::program::submission::{Need, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
@@ -53,8 +53,9 @@ impl Builder {
         &self,
         language: &Arc<Language>,
     ) -> Option<Result<Recipe, NotBuilt>> {
-        let name = Path::new("Main").with_extension(language.extensions.first()?);
-        let file = (SourceFile::new(name, ""), language.empty_program.clone()?.into_bytes());
+        let name = Path::new("Main").with_extension(language.files.extensions.first()?);
+        let file =
+            (SourceFile::new(name, ""), language.building.empty_program.clone()?.into_bytes());
         Some(self.recipe_for(language, Staged::new(language, vec![file])))
     }
 
@@ -69,8 +70,14 @@ impl Builder {
         };
         let mut hasher = Hasher::new();
         hasher.text(env!("CARGO_PKG_VERSION")).text(&self.sandbox.level().to_string());
-        let Language { build, run, flags, env, may_need_cpp20, .. } = &**language;
-        hasher.json(&(&build.0, &run.0, &flags.0, env, may_need_cpp20, &self.access.env));
+        let Commands { build, run, flags, env, .. } = &language.commands;
+        hasher.json(&(&build.0, &run.0, &flags.0, env, &self.access.env));
+        hasher.json(&[
+            language.building.may_need_cpp20,
+            language.building.separate_compilation,
+            language.syntax.preprocessor,
+            language.syntax.class_based,
+        ]);
         if language.is_sanitized {
             hasher.text(sanitizer::HEADER.1);
         }
@@ -92,9 +99,11 @@ impl Builder {
 
 impl Recipe {
     pub fn record(&self, warnings: String) -> Record {
-        let Language { interpreted, build, run, .. } = &*self.language;
-        let mut command =
-            self.expand(if *interpreted || build.is_empty() { run } else { build }, "".as_ref());
+        let Commands { build, run, .. } = &self.language.commands;
+        let mut command = self.expand(
+            if self.language.interpreted || build.is_empty() { run } else { build },
+            "".as_ref(),
+        );
         command.retain(|word| !word.contains("_mib}") && !word.contains("_kib}"));
         match (&self.language.project, &command[..]) {
             (Some(toolset), [.., binary]) if toolset.keeps_only_program => {
@@ -153,7 +162,7 @@ impl Recipe {
         };
         let compiled = self.staged.files.iter().filter(|file| file.is_compiled());
         let expand = |word: &String| match word.as_str() {
-            "{flags}" => self.language.flags.to_vec(),
+            "{flags}" => self.language.commands.flags.to_vec(),
             "{sources}" => compiled.clone().map(|file| path(&file.name)).collect::<Vec<_>>(),
             word => vec![template::fill(word, value)],
         };
@@ -163,18 +172,20 @@ impl Recipe {
     /// What the language's tools and settings need to read.
     pub fn readable(&self) -> Vec<PathBuf> {
         let of_tools = self.tools.iter().flat_map(|tool| tool.readable.clone());
-        distinct(of_tools.chain(self.language.paths.iter().map(|named| named.path.clone())))
+        distinct(
+            of_tools.chain(self.language.commands.paths.iter().map(|named| named.path.clone())),
+        )
     }
 
     pub fn env(&self, role: Role, access: &Access) -> Vec<(OsString, OsString)> {
         let toolchains: Vec<_> = self.tools.iter().rev().map(|tool| &**tool).collect();
-        access.environment(role == Role::Tool, &toolchains, &self.language.env)
+        access.environment(role == Role::Tool, &toolchains, &self.language.commands.env)
     }
 
     /// Where a data file lies in the cache entry. A program that is run from its sources or its
     /// classes may look for it beside itself; a compiler's products must not clash with it.
     pub fn place_of_data(&self, name: &Path) -> PathBuf {
-        let is_beside = self.language.interpreted || self.language.is_jvm();
+        let is_beside = self.language.interpreted || self.language.syntax.class_based;
         Path::new(if is_beside { "" } else { ".data" }).join(name)
     }
 
@@ -197,14 +208,18 @@ impl Recipe {
             project_files: Vec::new(),
             data: data.collect(),
             typed: match self.language.runs_in_copy() {
-                true => self.language.run.iter().map(Into::into).collect::<Vec<_>>(),
+                true => self.language.commands.run.iter().map(Into::into).collect::<Vec<_>>(),
                 false => Vec::new(),
             },
             sources: Vec::new(),
             info: self.info(record),
             view: (role != Role::Tool).then(|| access.view(readable)),
             cwd: None,
-            command: self.command(&self.language.run, &folder, self.tools.runtime.as_deref()),
+            command: self.command(
+                &self.language.commands.run,
+                &folder,
+                self.tools.runtime.as_deref(),
+            ),
             env: self.env(role, access),
             folder: Some(folder),
             aliases: [in_cache].into_iter().chain(self.staged.aliases).collect(),

@@ -53,9 +53,9 @@ impl Builder {
 }
 
 fn as_cpp20(recipe: &Recipe) -> Option<Recipe> {
-    let at = recipe.language.flags.iter().position(|flag| flag == "-std=gnu++17")?;
-    let mut other = recipe.language.may_need_cpp20.then(|| recipe.clone())?;
-    Arc::make_mut(&mut other.language).flags.0[at] = "-std=gnu++20".to_owned();
+    let at = recipe.language.commands.flags.iter().position(|flag| flag == "-std=gnu++17")?;
+    let mut other = recipe.language.building.may_need_cpp20.then(|| recipe.clone())?;
+    Arc::make_mut(&mut other.language).commands.flags.0[at] = "-std=gnu++20".to_owned();
     Some(other)
 }
 

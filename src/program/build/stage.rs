@@ -49,7 +49,7 @@ impl StagedFile {
 
 impl Staged {
     pub fn read(source: &Source) -> Result<Self, NotBuilt> {
-        let is_native = source.language.extensions.is_empty() && !source.language.interpreted;
+        let is_native = source.language.files.extensions.is_empty() && !source.language.interpreted;
         let limit = if is_native { LARGEST_EXECUTABLE } else { LARGEST_SOURCES };
         let mut room = limit.0;
         let mut files = Vec::new();
@@ -95,7 +95,7 @@ impl Staged {
             let is_source = language.is_source(&file.name);
             let content = as_toolchain_reads(content, language);
             let mut name = file.name.clone();
-            if is_source && language.is_jvm() {
+            if is_source && language.syntax.class_based {
                 let outline = java::outline(&String::from_utf8_lossy(&content));
                 let stem = stem_of(&name);
                 if staged.files.is_empty() {
@@ -107,7 +107,8 @@ impl Staged {
                 }
             } else if is_source && is_lone {
                 let extension = name.extension().unwrap_or_default();
-                let listed = language.extensions.iter().find(|listed| extension == listed.as_str());
+                let listed =
+                    language.files.extensions.iter().find(|listed| extension == listed.as_str());
                 let extension = listed.map_or(extension.to_ascii_lowercase(), Into::into);
                 name = Path::new(LONE_NAME).with_extension(extension);
                 staged.aliases.push((display_path(&name), display_path(&file.name)));

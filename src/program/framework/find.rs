@@ -17,10 +17,7 @@ impl Framework {
         };
         let with = |tool: &String| match own.tool() == Some(tool) || !own.interpreted {
             true => own.clone(),
-            false => {
-                let named = Language { other_interpreter: tool.clone(), ..Language::clone(own) };
-                Arc::new(named.with_other_interpreter())
-            }
+            false => Arc::new(own.run_by(tool)),
         };
         if self.tools.is_empty() {
             vec![own.clone()]

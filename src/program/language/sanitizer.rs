@@ -37,25 +37,26 @@ impl Language {
     /// Changes nothing where no C or C++ is built.
     pub fn sanitize(&mut self) {
         let mut in_project = self.project.iter().flat_map(|it| &it.languages);
-        let builds_c = self.is_c_family() || in_project.any(|it| it.is_c_family());
-        if !builds_c || self.build.is_empty() || self.is_sanitized {
+        let builds_c = self.building.gcc_options || in_project.any(|it| it.building.gcc_options);
+        if !builds_c || self.commands.build.is_empty() || self.is_sanitized {
             return;
         }
         self.is_sanitized = true;
         // GCC uses a precompiled header only if no code comes before it.
-        self.precompile = Precompile::None;
-        self.time_factor.0 *= SLOWDOWN;
+        self.building.precompile = Precompile::None;
+        self.running.time_factor.0 *= SLOWDOWN;
         match self.project {
             Some(_) => {
                 let script = WRAP_COMPILERS
                     .replace("COMPILERS", COMPILERS)
                     .replace("FLAGS", &FLAGS.join(" "))
                     .replace("HEADER", HEADER.0);
-                self.build
+                self.commands
+                    .build
                     .0
                     .splice(..0, ["sh".to_owned(), "-c".to_owned(), script, "sh".to_owned()]);
             }
-            None => self.build.0.extend(FLAGS.map(String::from)),
+            None => self.commands.build.0.extend(FLAGS.map(String::from)),
         }
     }
 

@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Language, NamedPath, family, template};
+use super::{Language, LanguageDefinition, template, unversioned_name};
 use crate::support::error::{Error, Result};
 
 /// Every language that can be judged.
 #[derive(Clone, Debug)]
 pub struct Languages {
+    /// Of two languages with the same extension, the earlier one claims a file.
     all: Vec<Arc<Language>>,
-    /// What each was read from, by id.
+    /// The merged table that each language was read from, by id.
     tables: BTreeMap<String, toml::Table>,
-    /// The languages up to this [`Language::fallback`] claim files.
-    fallback: u8,
+    /// Only languages up to this `fallback` rank claim files.
+    highest_rank: u8,
 }
 
 impl Languages {
@@ -23,13 +24,15 @@ impl Languages {
     pub fn new(changes: BTreeMap<String, toml::Table>) -> Result<Self> {
         let built_in: BTreeMap<String, toml::Table> =
             toml::from_str(include_str!("languages.toml")).map_err(Error::judge)?;
-        // The later ones come first, so the user's win an extension that two languages claim.
-        let mut tables = built_in.into_iter().rev().chain(changes.into_iter().rev());
-        let none = Self { all: Vec::new(), tables: BTreeMap::new(), fallback: 0 };
-        tables.try_fold(none, |all, (id, table)| all.with(&id, table))
+        let mut languages = Self { all: Vec::new(), tables: BTreeMap::new(), highest_rank: 0 };
+        // `with` puts each language first, so the user's win an extension that two claim.
+        for (id, table) in built_in.into_iter().rev().chain(changes.into_iter().rev()) {
+            languages = languages.with(&id, table)?;
+        }
+        Ok(languages)
     }
 
-    /// With `change` laid over one language key by key, or with a new one. It comes first.
+    /// Lays `change` over one language key by key, or adds a new one, and puts that language first.
     pub fn with(mut self, id: &str, change: toml::Table) -> Result<Self> {
         let table = self.tables.entry(id.to_owned()).or_default();
         // Settings that define a language in full take nothing from a fallback of the same id.
@@ -43,27 +46,27 @@ impl Languages {
         if change.get("build").is_some_and(|build| !build.to_string().contains("{flags}")) {
             table.remove("flags");
         }
-        if change.contains_key("head_start") || change.contains_key("precompile") {
-            table.retain(|key, _| !matches!(key, "head_start" | "precompile"));
-        }
         table.extend(change);
-        let in_table = |cause| Error::input(format!("[languages.{id}] {cause}"));
-        let language = read(id, table.clone()).map_err(in_table)?;
-        self.all.retain(|it| it.id != id);
+        let language = read(id, table.clone())
+            .map_err(|cause| Error::input(format!("[languages.{id}] {cause}")))?;
+        self.all.retain(|known| known.id != id);
         self.all.insert(0, Arc::new(language));
         Ok(self)
     }
 
-    /// With those of `other` that have an extension that none of these has.
+    /// Adds the languages of `other` that bring an extension which none of these claims first.
     pub fn and(mut self, other: &Self) -> Self {
-        let is_new = |it: &&Arc<Language>| {
-            it.extensions.iter().any(|end| {
-                self.iter().all(|own| own.fallback > it.fallback || !own.extensions.contains(end))
-            })
-        };
-        let new: Vec<_> = other.iter().filter(is_new).cloned().collect();
+        let new: Vec<_> =
+            other.iter().filter(|language| self.lacks_an_extension_of(language)).cloned().collect();
         self.all.extend(new);
         self
+    }
+
+    fn lacks_an_extension_of(&self, other: &Language) -> bool {
+        other.files.extensions.iter().any(|extension| {
+            let mut rivals = self.iter().filter(|own| own.files.fallback <= other.files.fallback);
+            !rivals.any(|own| own.files.extensions.contains(extension))
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
@@ -79,15 +82,20 @@ impl Languages {
     }
 
     fn in_use(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.iter().filter(|language| language.fallback <= self.fallback)
+        self.iter().filter(|language| language.files.fallback <= self.highest_rank)
     }
 
-    /// For a submission of these files. They are owned only if it needs a fallback language.
+    /// The languages for a submission of these files: with the fallback languages in use, if it has
+    /// no source in any other.
     pub fn for_files<'a>(&self, files: impl IntoIterator<Item = &'a Path>) -> Cow<'_, Self> {
-        let claims = |file| self.iter().filter(move |it| it.is_source(file)).map(|it| it.fallback);
-        match files.into_iter().flat_map(claims).min() {
-            Some(fallback) if fallback > self.fallback => {
-                Cow::Owned(Self { fallback, ..self.clone() })
+        let lowest_rank = files
+            .into_iter()
+            .flat_map(|file| self.iter().filter(move |language| language.is_source(file)))
+            .map(|language| language.files.fallback)
+            .min();
+        match lowest_rank {
+            Some(rank) if rank > self.highest_rank => {
+                Cow::Owned(Self { highest_rank: rank, ..self.clone() })
             }
             _ => Cow::Borrowed(self),
         }
@@ -96,38 +104,21 @@ impl Languages {
     /// The language that `program` interprets: `/usr/bin/python3.12` is Python's.
     pub fn of_interpreter(&self, program: &Path) -> Option<&Arc<Language>> {
         self.in_use().filter(|language| language.interpreted).find(|language| {
-            template::tool_of(&language.run)
-                .is_some_and(|tool| family(Path::new(tool)) == family(program))
+            template::tool_of(&language.commands.run)
+                .is_some_and(|tool| unversioned_name(Path::new(tool)) == unversioned_name(program))
         })
     }
 
     /// `.c, .cpp, ...`, for a message.
     pub fn extension_list(&self) -> String {
-        let firsts = self.iter().filter_map(|language| language.extensions.first());
+        let firsts = self.iter().filter_map(|language| language.files.extensions.first());
         firsts.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
     }
 }
 
 fn read(id: &str, table: toml::Table) -> Result<Language> {
-    let mut language: Language = table.try_into().map_err(Error::input)?;
-    language.id = id.to_owned();
-    if language.name.is_empty() {
-        language.name = id.to_owned();
-    }
-    for extension in language.extensions.iter_mut().chain(&mut language.companions) {
-        *extension = extension.trim_start_matches('.').to_owned();
-    }
-    // The program's working folder is not the one that it was built in.
-    if let Some(program) = language.run.0.first_mut()
-        && let Some(built) = program.strip_prefix("./")
-    {
-        *program = format!("{{dir}}/{built}");
-    }
-    let arguments = [language.build.get(1..), language.run.get(1..), Some(&language.flags)];
-    language.paths =
-        arguments.into_iter().flatten().flat_map(NamedPath::in_arguments).collect::<Vec<_>>();
-    language.interpreted |= language.build.is_empty();
-    language.validate().map(|()| language)
+    let definition: LanguageDefinition = table.try_into().map_err(Error::input)?;
+    definition.resolve(id)
 }
 
 #[cfg(test)]
@@ -140,21 +131,30 @@ mod tests {
 
     #[test]
     fn every_built_in_pattern_compiles() {
-        for language in with("").unwrap().iter() {
-            for pattern in language.patterns() {
-                pattern.validate().unwrap();
-            }
+        for table in with("").unwrap().tables.into_values() {
+            table.try_into::<LanguageDefinition>().unwrap().validate_patterns().unwrap();
         }
     }
 
     #[test]
     fn a_change_keeps_the_keys_that_it_does_not_name() {
         let languages =
-            with("cpp = { flags = '-O0 -std=c++20', time_factor = 2, head_start = 'none' }")
+            with("cpp = { flags = '-O0 -std=c++20', time_factor = 2, precompile = 'none' }")
                 .unwrap();
         let cpp = languages.of_file(Path::new("A.CPP")).unwrap();
-        assert_eq!(*cpp.flags, ["-O0", "-std=c++20"]);
-        assert_eq!((cpp.tool(), cpp.time_factor.0), (Some("g++"), 2.0));
+        assert_eq!(*cpp.commands.flags, ["-O0", "-std=c++20"]);
+        assert_eq!((cpp.tool(), cpp.running.time_factor.0), (Some("g++"), 2.0));
+        assert!(cpp.syntax.preprocessor && cpp.building.separate_compilation);
+    }
+
+    #[test]
+    fn a_language_is_class_based_if_its_run_names_the_main_class() {
+        let is_class_based =
+            |changes, id| with(changes).unwrap().by_id(id).unwrap().syntax.class_based;
+        assert!(is_class_based("", "java"));
+        assert!(is_class_based("j8 = { extensions = ['java'], run = 'java {main_class}' }", "j8"));
+        assert!(!is_class_based("java = { run = 'java Main' }", "java"));
+        assert!(is_class_based("java = { run = 'java Main', class_based = true }", "java"));
     }
 
     #[test]
@@ -166,12 +166,8 @@ mod tests {
 
     #[test]
     fn an_incomplete_language_or_an_unknown_placeholder_is_refused() {
-        assert!(
-            with("'c++' = { flags = '-O0' }")
-                .unwrap_err()
-                .to_string()
-                .contains("needs `extensions`")
-        );
+        let error = with("'c++' = { flags = '-O0' }").unwrap_err().to_string();
+        assert!(error.contains("needs `extensions`"), "{error}");
         let error =
             with("perl = { extensions = ['pl'], run = 'perl {file}' }").unwrap_err().to_string();
         assert!(error.contains("{file}") && error.contains("{entry}"), "{error}");

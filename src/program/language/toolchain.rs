@@ -77,14 +77,14 @@ impl Toolchains {
 
     pub fn of_language(&self, language: &Language) -> Result<Tools> {
         let find = |tool: &str| self.find(language, tool);
-        let compiler = template::tool_of(&language.build).map(find).transpose()?;
+        let compiler = template::tool_of(&language.commands.build).map(find).transpose()?;
         // A runtime from the compiler's own folder can run what that compiles.
         let beside_compiler = |tool: &str| {
             let beside = compiler.as_ref()?.program.canonicalize().ok()?.with_file_name(tool);
             (language.tool() != Some(tool) && !language.interpreted && beside.is_file())
                 .then_some(beside)
         };
-        let runtime = template::tool_of(&language.run)
+        let runtime = template::tool_of(&language.commands.run)
             .map(|tool| {
                 find(beside_compiler(tool).as_deref().and_then(Path::to_str).unwrap_or(tool))
             })
@@ -94,7 +94,7 @@ impl Toolchains {
 
     /// `tool` is the first word of one of the language's commands. The error says what to install.
     pub fn find(&self, language: &Language, tool: &str) -> Result<Arc<Toolchain>> {
-        let install = match language.install.as_str() {
+        let install = match language.installation.install.as_str() {
             "" => "install it, and put it on PATH",
             install => install,
         };
@@ -123,7 +123,7 @@ impl Toolchains {
             |_| Error::judge(format!("`{}` is not installed", display_path(tool.as_ref())));
         let program = which::which(tool).map_err(missing)?;
         let (locate, version): (&[String], &[String]) = match language.tool() == Some(tool) {
-            true => (&language.locate, &language.version),
+            true => (&language.installation.locate, &language.installation.version),
             false => (&[], &[]),
         };
         let key = selection(&program).json(&(locate, version)).finish();

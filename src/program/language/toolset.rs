@@ -1,11 +1,11 @@
 //! The toolchains that a project's commands may use.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::toolchain::{Toolchain, Toolchains, Tools};
-use super::{Language, Languages, crates, template};
+use super::{Language, Languages, crates};
 use crate::support::settings::values::Time;
 
 #[derive(Clone, Debug, Default)]
@@ -40,29 +40,28 @@ impl Toolset {
 
     /// A language without commands, with the variables and the signs of failure of these.
     pub fn into_language(self) -> Language {
-        let used = || self.languages.iter();
-        let signs: Vec<_> = used().filter_map(|it| it.out_of_memory.as_ref()).collect();
-        let usual = Language::unlisted("project", Vec::new());
-        let longest = used().map(|it| it.build_time_limit.0).max();
-        let longest = self.needs_crates.then_some(crates::BUILD_TIME_LIMIT).max(longest);
-        Language {
-            env: BTreeMap::from_iter(used().flat_map(|it| it.env.clone())),
-            build_time_limit: longest.map_or(usual.build_time_limit, Time),
-            out_of_memory: (!signs.is_empty()).then(|| signs.into_iter().collect()),
-            project: Some(self.clone()),
-            ..usual
+        let mut project = Language::unlisted("project", Vec::new());
+        for language in &self.languages {
+            project.commands.env.extend(language.commands.env.clone());
         }
+        if let Some(longest) = self.longest_build_time() {
+            project.building.time_limit = Time(longest);
+        }
+        let signs: Vec<_> = self
+            .languages
+            .iter()
+            .filter_map(|language| language.running.out_of_memory.as_ref())
+            .collect();
+        if !signs.is_empty() {
+            project.running.out_of_memory = Some(signs.into_iter().collect());
+        }
+        project.project = Some(self);
+        project
     }
-}
 
-impl Language {
-    /// Whether `program` is its compiler, interpreter or runtime.
-    pub fn starts(&self, program: &str) -> bool {
-        // `java` does not call for Kotlin's compiler.
-        if self.fallback > 0 {
-            return self.tool() == Some(program);
-        }
-        [&self.build, &self.run].iter().any(|command| template::tool_of(command) == Some(program))
+    fn longest_build_time(&self) -> Option<Duration> {
+        let longest = self.languages.iter().map(|language| language.building.time_limit.0).max();
+        if self.needs_crates { longest.max(Some(crates::BUILD_TIME_LIMIT)) } else { longest }
     }
 }
 

@@ -13,7 +13,7 @@ pub fn is_start(file: &ScannedFile, all: &[ScannedFile], language: &Language) ->
         return false;
     }
     if !language.interpreted {
-        return file.has_main || language.main.is_none();
+        return file.has_main || language.syntax.main.is_none();
     }
     let is_main = |it: &ScannedFile| it.stem().eq_ignore_ascii_case("main");
     let mut users = all.iter().filter(|user| {
@@ -86,16 +86,18 @@ fn complete(
 ) -> (Arc<Language>, Vec<SourceFile>) {
     add_imported(&mut kept, &mut rest, language);
     // Other languages' imports name every file that is needed.
-    if language.is_c_family() || !language.interpreted && language.import.is_none() {
+    if language.building.separate_compilation
+        || !language.interpreted && language.syntax.import.is_none()
+    {
         // Under a driver, a helper may have kept the `main` that it was tried out with.
-        let is_driven =
-            language.is_c_family() && kept.first().is_some_and(|it| it.file.is_supplied);
+        let is_driven = language.building.separate_compilation
+            && kept.first().is_some_and(|it| it.file.is_supplied);
         rest.retain(|it| is_driven || !is_start(it, &[], language));
         rest.iter_mut().for_each(|it| it.file.need = Need::Unlikely);
         kept.extend(rest);
     }
     let file = |(at, ScannedFile { file, .. }): (usize, &ScannedFile)| {
-        let is_found = language.folder_is_package
+        let is_found = language.syntax.folder_is_package
             && file.name.parent() != kept[0].file.name.parent()
             || kept
                 .iter()
@@ -104,7 +106,7 @@ fn complete(
         SourceFile { need, ..file.clone() }
     };
     let mut language = language.clone();
-    if language.is_c_family() {
+    if language.syntax.preprocessor {
         for flag in header_flags(&kept) {
             Arc::make_mut(&mut language).add_flag(flag);
         }

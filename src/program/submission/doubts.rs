@@ -98,11 +98,7 @@ pub fn lost_changes(names: &str) -> Doubt {
 /// A file that the source at `path` names and that is there, but is no part of the program.
 pub fn out_of_reach(source: &Source, path: &Path, beside: &[SourceFile]) -> Option<Doubt> {
     let language = &source.language;
-    // The search for `main` is slow to set up, and of no use here.
-    let entry = ScannedFile::read(
-        SourceFile::alone(path),
-        &Language { main: None, ..(**language).clone() },
-    );
+    let entry = ScannedFile::read(SourceFile::alone(path), language);
     let is_used =
         |name: &Path| source.files.iter().any(|it| it.name.file_name() == name.file_name());
     let neighbours =
@@ -160,13 +156,13 @@ fn driver_clash(source: &Source, own: &[&SourceFile]) -> Option<Doubt> {
         if language.interpreted {
             let line = driver::acts_on_import(&text)?;
             Some(format!("line {line} of {name} runs as soon as {driver_name} imports it"))
-        } else if !language.is_c_family()
+        } else if !language.building.separate_compilation
             && driver::package_of(text.as_bytes()) != driver::package_of(driver_text.as_bytes())
         {
             Some(format!("{name} is in another package than {driver_name}"))
         } else {
-            let has_main =
-                !language.is_jvm() && ScannedFile::read((*file).clone(), language).has_main;
+            let has_main = !language.syntax.class_based
+                && ScannedFile::read((*file).clone(), language).has_main;
             has_main.then(|| format!("{name} has a main, and so has {driver_name}"))
         }
     };
@@ -224,13 +220,17 @@ fn letter_case<'a>(
 
 fn online_judge_macro(file: &SourceFile, language: &Language) -> Option<Doubt> {
     const MACRO: &str = "ONLINE_JUDGE";
-    let is_defined =
-        language.flags.iter().chain(language.build.iter()).any(|it| it.contains(MACRO));
+    let is_defined = language
+        .commands
+        .flags
+        .iter()
+        .chain(language.commands.build.iter())
+        .any(|it| it.contains(MACRO));
     let is_tested = |line: &str| {
         line.trim_start_matches([' ', '\t', '#']).starts_with("if") && line.contains(MACRO)
     };
     let has_test = |text: String| text.contains(MACRO) && code_only(&text).lines().any(is_tested);
-    (language.is_c_family() && !is_defined && has_test(text_of(file))).then(|| {
+    (language.syntax.preprocessor && !is_defined && has_test(text_of(file))).then(|| {
         let cause =
             format!("{} tests the macro {MACRO}, which is not defined", display_path(&file.name));
         Doubt::new(DoubtKind::Macro, cause, "set `online_judge = true` in problem.toml")

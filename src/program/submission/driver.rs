@@ -71,7 +71,7 @@ pub fn wanted_module(
 /// A student's source with its `main` out of the way, and in the driver's package. Lines keep their numbers.
 pub fn fit(own: &[u8], number: usize, driver: &[u8], language: &Language) -> Vec<u8> {
     static MAIN: LazyLock<Regex> = LazyLock::new(|| fixed(r"\b[mM]ain\b"));
-    let main = language.main.as_ref().and_then(|main| Regex::new(main.text()).ok());
+    let main = language.syntax.main.as_ref().and_then(|main| Regex::new(main.text()).ok());
     let Some(main) = main.filter(|main| !language.interpreted && main.is_match(driver)) else {
         return own.to_vec();
     };
@@ -79,8 +79,8 @@ pub fn fit(own: &[u8], number: usize, driver: &[u8], language: &Language) -> Vec
         MAIN.replace(&found[0], format!("${{0}}_{number}").as_bytes()).into_owned()
     };
     // Java allows a `main` in every class, and the driver may call it.
-    let own = if language.is_jvm() { own.into() } else { main.replace_all(own, rename) };
-    if !language.is_jvm() && !language.folder_is_package {
+    let own = if language.syntax.class_based { own.into() } else { main.replace_all(own, rename) };
+    if !language.syntax.class_based && !language.syntax.folder_is_package {
         return own.into_owned();
     }
     let package = package_of(driver).unwrap_or_default();

@@ -137,13 +137,13 @@ fn script_language(mut words: Vec<String>, languages: &Languages) -> Language {
     let Some(listed) = languages.of_interpreter(&program) else {
         return Language { interpreted: true, ..Language::unlisted(SCRIPT, words) };
     };
+    let mut language = listed.with_interpreter(words);
     // Asking a tool about itself runs it unconfined, so only the user's own choice is asked.
-    let ask = |words: &Words| if is_on_path(&program) { words.clone() } else { Words::default() };
-    Language {
-        locate: ask(&listed.locate),
-        version: ask(&listed.version),
-        ..listed.with_interpreter(words)
+    if !is_on_path(&program) {
+        language.installation.locate = Words::default();
+        language.installation.version = Words::default();
     }
+    language
 }
 
 #[cfg(test)]

@@ -72,7 +72,7 @@ impl Program {
         assignment: Assignment,
         languages: &Languages,
     ) -> Self {
-        if assignment.online_judge && source.language.is_c_family() {
+        if assignment.online_judge && source.language.syntax.preprocessor {
             Arc::make_mut(&mut source.language).add_flag("-DONLINE_JUDGE".to_owned());
         }
         data::add(&mut source, handed_in, folder, assignment, languages);
@@ -119,7 +119,8 @@ impl Program {
             source.use_python2_if(languages, |text| {
                 python2::named_version(text).is_none() && python2::has_old_syntax(text)
             });
-            Arc::make_mut(&mut source.language).may_need_cpp20 = source.language.is_c_family();
+            Arc::make_mut(&mut source.language).building.may_need_cpp20 =
+                source.language.building.gcc_options;
         }
         self
     }
@@ -137,14 +138,14 @@ impl Program {
 
 impl Source {
     fn use_named_interpreter(&mut self) {
-        let (language, other) = (&self.language, &self.language.other_interpreter);
+        let (language, other) = (&self.language, &self.language.installation.other_interpreter);
         let entry = self.files.iter().find(|it| !it.is_supplied).filter(|_| !other.is_empty());
         let named = entry.and_then(|entry| executable::shebang(&scan::text_of(entry)));
         if !named.is_some_and(|words| language.is_other_interpreter(&words[0])) {
             return;
         }
         if which::which(other).is_ok() {
-            self.language = Arc::new(language.with_other_interpreter());
+            self.language = Arc::new(language.run_by(other));
         } else {
             let usual = language.tool().unwrap_or_default();
             let cause =
@@ -160,7 +161,7 @@ impl Source {
     fn use_python2_if(&mut self, languages: &Languages, is_old: impl Fn(&str) -> bool) {
         if let Some(entry) = self.files.first()
             && entry.name.extension().is_some_and(|extension| extension == "py")
-            && let Some(python2) = languages.iter().find(|language| language.id == "python2")
+            && let Some(python2) = languages.by_id("python2")
             && is_old(&scan::text_of(entry))
         {
             self.language = python2.clone();

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::{Program, Start};
-use crate::program::language::{Language, Languages};
+use crate::program::language::{Commands, Languages};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Result};
 
@@ -16,7 +16,8 @@ impl Program {
         match self {
             Self::Source(source) => {
                 for source in [source].into_iter().chain(source.other_builds()) {
-                    let Language { build, run, flags, time_factor, .. } = &*source.language;
+                    let Commands { build, run, flags, .. } = &source.language.commands;
+                    let time_factor = source.language.running.time_factor;
                     hasher.json(&(&build.0, &run.0, &flags.0, time_factor.0));
                     for file in source.files.iter().chain(&source.data) {
                         hasher.path(&file.name).digest(Digest::of_file(&file.path).at(&file.path)?);
@@ -34,7 +35,7 @@ impl Program {
             Self::Solver(solver) => {
                 let words = match &solver.start {
                     Ok(Start::Command(words)) => words.clone(),
-                    Ok(Start::Source(source)) => source.language.flags.to_vec(),
+                    Ok(Start::Source(source)) => source.language.commands.flags.to_vec(),
                     _ => Vec::new(),
                 };
                 let words = words.iter().chain(solver.build.iter().flatten());

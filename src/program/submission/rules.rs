@@ -50,7 +50,7 @@ impl Rules {
     pub(super) fn refusal(&self, file: &SourceFile, language: &Language) -> String {
         let what = match language.id.as_str() {
             "executable" => "an executable".to_owned(),
-            _ if language.extensions.is_empty() => "a script".to_owned(),
+            _ if language.files.extensions.is_empty() => "a script".to_owned(),
             _ => format!("in {}", language.name),
         };
         let allowed: Vec<_> = self.allowed.iter().map(|it| it.name.as_str()).collect();

@@ -39,16 +39,16 @@ impl ScannedFile {
     pub fn read(file: SourceFile, language: &Language) -> Self {
         let text = text_of(&file);
         let has_main = language.is_source(&file.name)
-            && language.main.as_ref().is_some_and(|main| match language.interpreted {
+            && language.syntax.main.as_ref().is_some_and(|main| match language.interpreted {
                 true => main.is_match(&text),
                 false => main.is_match(&code_only(&text)),
             });
-        let imports = language.import.iter().flat_map(|import| import.captures(&text));
+        let imports = language.syntax.import.iter().flat_map(|import| import.captures(&text));
         static BRACKETED: LazyLock<Regex> = LazyLock::new(|| {
             // Unicode's `\w` would take milliseconds to compile, at every start.
             Regex::new(r"#\s*include\s*<([^>\n]+\.[[:word:]]+)>").expect("a fixed pattern")
         });
-        let bracketed = language.is_c_family().then(|| BRACKETED.captures_iter(&text));
+        let bracketed = language.syntax.preprocessor.then(|| BRACKETED.captures_iter(&text));
         let bracketed = bracketed.into_iter().flatten().map(|found| found[1].to_owned()).collect();
         Self { file, has_main, imports: imports.map(str::to_owned).collect(), bracketed }
     }
@@ -90,7 +90,7 @@ impl ScannedFile {
 
     /// The relative paths that its imports may stand for.
     pub fn imported_paths(&self, language: &Language) -> impl Iterator<Item = PathBuf> {
-        let extension = language.extensions.first().map_or("", String::as_str);
+        let extension = language.files.extensions.first().map_or("", String::as_str);
         self.imports
             .iter()
             .flat_map(move |import| {

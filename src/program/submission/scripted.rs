@@ -20,11 +20,11 @@ pub fn source(folder: &Path) -> Result<Source> {
     let shell = |words: &[&str]| {
         ["sh", "-c"].iter().chain(words).map(|w| w.to_string()).collect::<Vec<_>>()
     };
-    let language = Language {
-        build: Words(if folder.join("build").is_file() { shell(&[BUILD]) } else { Vec::new() }),
-        builds_itself: true,
-        // Only a shell starts a script that has no `#!` line.
-        ..Language::unlisted("run script", shell(&[r#"exec "$0" "$@""#, "{dir}/run"]))
-    };
+    // Only a shell starts a script that has no `#!` line.
+    let mut language = Language::unlisted("run script", shell(&[r#"exec "$0" "$@""#, "{dir}/run"]));
+    language.building.is_own_script = true;
+    if folder.join("build").is_file() {
+        language.commands.build = Words(shell(&[BUILD]));
+    }
     Ok(Source::new(Arc::new(language), own_files_below(folder)?))
 }

@@ -93,7 +93,11 @@ impl Solver {
             Ok(_) => Start::by_language(&file, assignment, languages).map(|mut start| {
                 if let Start::Source(source) = &mut start {
                     let language = Arc::make_mut(&mut source.language);
-                    for words in [&mut language.flags, &mut language.build, &mut language.run] {
+                    for words in [
+                        &mut language.commands.flags,
+                        &mut language.commands.build,
+                        &mut language.commands.run,
+                    ] {
                         words.0 = moved(words);
                     }
                 }

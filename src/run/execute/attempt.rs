@@ -180,7 +180,7 @@ impl Worker<'_> {
             );
         }
         let (runner, language) = (self.runner, &artifact.language);
-        template::tool_of(&language.run)?;
+        template::tool_of(&language.commands.run)?;
         let fault = runner.runtime_faults.get(language.key(), || {
             let (time, memory) = (Duration::from_secs(10), ByteSize::mib(512));
             let limits = Limits { time, memory, output: DEFAULT_OUTPUT_LIMIT };
@@ -224,7 +224,7 @@ pub fn limits_for(
     let own = problem.limits_of(&case.name);
     let roomy = DEFAULT_OUTPUT_LIMIT.max(ByteSize(answer_size.0.saturating_mul(2)));
     Limits {
-        time: own.time.mul_f64(program.language.time_factor.0),
+        time: own.time.mul_f64(program.language.running.time_factor.0),
         memory: program.language.memory_limit(own.memory),
         output: own.output.unwrap_or(roomy),
     }

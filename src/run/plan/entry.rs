@@ -73,7 +73,7 @@ impl<'a> Entry<'a> {
 
     pub fn expectations(&self) -> Expectations<'a> {
         let time_factor = match &self.submission.program {
-            Program::Source(source) => source.language.time_factor.0,
+            Program::Source(source) => source.language.running.time_factor.0,
             _ => 1.0,
         };
         Expectations { problem: self.problem, rules: self.expected, time_factor }

@@ -81,10 +81,10 @@ impl BuiltChecker<'_> {
     /// Whether it printed the trace of an uncaught exception, as its own language does.
     fn crashed(&self, runner: &Runner, stderr: &str) -> bool {
         let language = &self.artifact.language;
-        match &language.crash {
+        match &language.running.crash {
             Some(crash) => crash.is_match(stderr),
-            // C and C++ crash by a signal. A script or an executable may run any language.
-            None => !language.is_c_family() && runner.crash.is_match(stderr),
+            // A script or an executable may run any language.
+            None => !language.running.crashes_by_signal && runner.crash.is_match(stderr),
         }
     }
 

@@ -64,7 +64,8 @@ impl<'a> Sources<'a> {
             let grader = format!("{GRADER}/grader.cpp");
             waiting.push((PathBuf::from(&grader), self.named(&grader)?));
         }
-        let import = self.languages.of_file(&copy).and_then(|language| language.import.as_ref());
+        let import =
+            self.languages.of_file(&copy).and_then(|language| language.syntax.import.as_ref());
         while let Some((file, content)) = waiting.pop() {
             let text = String::from_utf8_lossy(&content).into_owned();
             if self.files.insert(copy.join(&file), content).is_some() {

@@ -96,7 +96,8 @@ fn rename_drivers_namesake(own: &mut LanguageFiles, assignment: Assignment) -> O
     let found = &supplied[driver::find(&supplied, &[], assignment.id, language)?];
     let is_work = |it: &ScannedFile| language.is_source(&it.file.name) && !it.may_be_test();
     // A Java file's name is its class's.
-    if language.is_jvm() || own.files.iter().any(|it| is_work(it) && !it.is_replaced_by(&supplied))
+    if language.syntax.class_based
+        || own.files.iter().any(|it| is_work(it) && !it.is_replaced_by(&supplied))
     {
         return None;
     }

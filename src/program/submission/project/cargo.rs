@@ -55,7 +55,7 @@ fn source(
     let manifests = handed_in.iter().filter(|it| it.name.ends_with("Cargo.toml"));
     let folders: Vec<_> = manifests.filter_map(|it| it.name.parent()).collect();
     let root = root::outermost(folders, assignment.id).ok()??;
-    let rust = languages.iter().find(|it| it.id == "rust")?;
+    let rust = languages.by_id("rust")?;
     // A driver's place in a Cargo project is not known.
     if assignment.supplies(rust) || !assignment.rules.allows(rust) {
         return None;
@@ -76,14 +76,12 @@ fn source(
     let (mut files, _) = lay_over(own.clone(), assignment.supplied.of(rust));
     files.sort_by_key(|file| file.name != binary.source);
     let toolset = Toolset::new(files.iter().map(|it| &*it.name), vec!["cargo".into()], languages);
-    let language = Language {
-        build: Words(["sh", "-c", BUILD, &binary.name].map(str::to_owned).into()),
-        run: Words(vec!["{dir}/cargo-program".to_owned()]),
-        build_time_limit: Time(crates::BUILD_TIME_LIMIT.max(rust.build_time_limit.0)),
-        project: Some(Toolset { keeps_only_program: true, ..toolset }),
-        empty_program: None,
-        ..Language::clone(rust)
-    };
+    let mut language = Language::clone(rust);
+    language.commands.build = Words(["sh", "-c", BUILD, &binary.name].map(str::to_owned).into());
+    language.commands.run = Words(vec!["{dir}/cargo-program".to_owned()]);
+    language.building.time_limit = Time(crates::BUILD_TIME_LIMIT.max(rust.building.time_limit.0));
+    language.building.empty_program = None;
+    language.project = Some(Toolset { keeps_only_program: true, ..toolset });
     let mut source = Source::new(Arc::new(language), files);
     data::add(&mut source, &own, Path::new(""), assignment, languages);
     Some(source)

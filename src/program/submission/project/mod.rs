@@ -115,6 +115,7 @@ impl Project {
         }
         if self.build.is_some() {
             language
+                .commands
                 .env
                 .extend(folders_for_make(&files).map(|it| (FOLDERS_VARIABLE.to_owned(), it)));
         }
@@ -179,19 +180,23 @@ impl Project {
         let run = self.run.as_ref().map(|run| run.words(true)).unwrap_or_default();
         let starts_run =
             |it: &&Arc<Language>| template::tool_of(&run).is_some_and(|tool| it.starts(tool));
-        let time_factor = toolset.languages.iter().find(starts_run).map(|it| it.time_factor);
+        let time_factor =
+            toolset.languages.iter().find(starts_run).map(|language| language.running.time_factor);
         let check = |it: &Arc<Framework>| suite::check(files, it, &self.known_files, languages);
         let build = self.build.as_ref().map(|build| Words(build.words(false)));
         let libraries = self.frameworks.iter().flat_map(|it| it.libraries.clone());
-        let usual = toolset.into_language();
-        Language {
-            build: build.or_else(|| self.frameworks.iter().find_map(check)).unwrap_or_default(),
-            run: Words(run),
-            paths: libraries.map(NamedPath::library).collect(),
-            time_factor: time_factor.unwrap_or(usual.time_factor),
-            build_time_limit: self.build_time_limit.map_or(usual.build_time_limit, Time),
-            ..usual
+        let mut language = toolset.into_language();
+        language.commands.build =
+            build.or_else(|| self.frameworks.iter().find_map(check)).unwrap_or_default();
+        language.commands.run = Words(run);
+        language.commands.paths = libraries.map(NamedPath::library).collect();
+        if let Some(time_factor) = time_factor {
+            language.running.time_factor = time_factor;
         }
+        if let Some(limit) = self.build_time_limit {
+            language.building.time_limit = Time(limit);
+        }
+        language
     }
 }
 

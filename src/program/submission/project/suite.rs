@@ -27,12 +27,10 @@ impl Suite {
     pub fn program(&self, languages: &Languages) -> Program {
         let Framework { build, run, flags, .. } = &*self.framework;
         let runners = Hasher::new().json(&RUNNERS).finish().to_string();
-        let language = Language {
-            build: build.clone(),
-            run: run.clone(),
-            flags: Words([&flags[..], &[runners]].concat()),
-            ..self.language(&self.tests, languages)
-        };
+        let mut language = self.language(&self.tests, languages);
+        language.commands.build = build.clone();
+        language.commands.run = run.clone();
+        language.commands.flags = Words([&flags[..], &[runners]].concat());
         Program::Source(Source::new(Arc::new(language), self.tests.clone()))
     }
 
@@ -84,11 +82,9 @@ impl Suite {
         let sources: Vec<_> =
             files.iter().map(|it| &*it.name).filter(|name| is_source(name)).collect();
         let parts = Parts { tool, sources, tests, jars: jars(&files) };
-        let language = Language {
-            build: framework.command(&framework.build, &parts),
-            run: framework.command(&framework.run, &parts),
-            ..self.language(&files, languages)
-        };
+        let mut language = self.language(&files, languages);
+        language.commands.build = framework.command(&framework.build, &parts);
+        language.commands.run = framework.command(&framework.run, &parts);
         Source::new(Arc::new(language), files)
     }
 
@@ -101,14 +97,14 @@ impl Suite {
         let programs: Vec<_> = programs.map(str::to_owned).collect();
         let mut toolset = Toolset::new(files.iter().map(|it| &*it.name), programs, languages);
         let own = self.framework.languages(languages);
-        let usual = Language::default().time_factor;
-        let time_factor = own.first().map_or(usual, |it| it.time_factor);
+        let time_factor = own.first().map(|first| first.running.time_factor);
         toolset.languages.extend(own);
-        Language {
-            paths: libraries.iter().cloned().map(NamedPath::library).collect(),
-            time_factor,
-            ..toolset.into_language()
+        let mut language = toolset.into_language();
+        language.commands.paths = libraries.iter().cloned().map(NamedPath::library).collect();
+        if let Some(time_factor) = time_factor {
+            language.running.time_factor = time_factor;
         }
+        language
     }
 }
 

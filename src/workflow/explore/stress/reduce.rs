@@ -64,7 +64,7 @@ impl Tester<'_> {
 
     fn fails_alike(&self, one: &CaseResult, other: &CaseResult) -> bool {
         let limit = millis(self.tools.problem.limits_of(&one.name).time)
-            * self.submission.language.time_factor.0;
+            * self.submission.language.running.time_factor.0;
         let is_idle = |result: &CaseResult| result.used.cpu_ms() <= limit;
         one.verdict == other.verdict
             && match one.verdict {
