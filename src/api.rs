@@ -16,13 +16,14 @@ use crate::program::cache::Cache;
 use crate::program::language::Languages;
 use crate::program::submission::Submission;
 use crate::report::formats::json;
+use crate::report::terminal::progress::Progress;
 use crate::report::{Verbosity, terminal};
 use crate::run::plan::Plan;
 use crate::run::plan::entry::Entry;
 use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
-use crate::workflow::session::{RunSettings, Session, open_sandbox};
+use crate::workflow::session::{Frontend, RunSettings, Session, open_sandbox};
 
 /// Judges programs on one problem.
 ///
@@ -93,9 +94,7 @@ impl Judge {
     /// # Errors
     /// If the problem cannot be read, or there is no such program.
     pub fn command(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Outcome> {
-        self.judge(|_, _| {
-            Submission::command(words.into_iter().map(Into::into).collect::<Vec<_>>())
-        })
+        self.judge(|_, _| Submission::command(words.into_iter().map(Into::into).collect()))
     }
 
     fn judge(
@@ -103,22 +102,18 @@ impl Judge {
         submission: impl FnOnce(&Problem, &Languages) -> Result<Submission>,
     ) -> Result<Outcome> {
         let cache = self.cache.as_deref().map_or_else(Cache::open, Cache::in_folder)?;
-        let (names, warnings) = (std::slice::from_ref(&self.problem), RefCell::new(Vec::new()));
-        let load = |cache: &Cache| locate::load(names, &self.overrides, cache, Cases::Required);
-        let mut session =
-            Session::open(cache, load, |warning| warnings.borrow_mut().push(warning))?;
+        let names = std::slice::from_ref(&self.problem);
+        let warnings = KeptWarnings::default();
+        let mut session = Session::load_with_cache(&warnings, cache, |cache| {
+            locate::load(names, &self.overrides, cache, Cases::Required)
+        })?;
         let submission = submission(&session.set.problems[0], &session.set.settings.languages)?;
         let settings = RunSettings { jobs: self.jobs, ..RunSettings::default() };
-        let runner = session.runner(Arc::new(self.sandbox()?), &settings)?;
-        session.generate_cases(&runner, &|_| {})?;
-        let found = session.find_tests(&runner)?;
-        let inferred = session.infer_time_limits(&runner, &|_| {})?;
-        let tried = session.try_checkers(&runner, &|_| {});
+        let runner = session.runner_in(self.sandbox()?, &settings)?;
+        session.complete_problems(&runner)?;
         let plan = Plan::new(vec![Entry::new(&session.set.problems[0], submission)]);
-        Ok(Outcome {
-            report: runner.run(&plan, &|_| {})?,
-            warnings: [warnings.take(), found, inferred, tried].concat(),
-        })
+        let report = runner.run(&plan, &|_| {})?;
+        Ok(Outcome { report, warnings: warnings.0.take() })
     }
 
     fn sandbox(&self) -> Result<Sandbox> {
@@ -194,5 +189,23 @@ impl fmt::Display for Outcome {
         let mut text = anstream::StripStream::new(Vec::new());
         terminal::render(&self.report, Verbosity::Normal, &mut text).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text.into_inner()))
+    }
+}
+
+/// The library prints nothing, and leaves signals to its caller.
+#[derive(Default)]
+struct KeptWarnings(RefCell<Vec<String>>);
+
+impl Frontend for KeptWarnings {
+    fn warn(&self, warning: &str) {
+        self.0.borrow_mut().push(warning.to_owned());
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::hidden()
+    }
+
+    fn on_sandbox(&self, _: &Arc<Sandbox>) -> Result<()> {
+        Ok(())
     }
 }

@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::support::text::pattern::Pattern;
 use crate::support::units::ByteSize;
 
 /// How much of an output counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum CompareMode {
@@ -32,6 +31,19 @@ pub enum CompareMode {
 }
 
 impl CompareMode {
+    /// As in flags and settings.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Tokens => "tokens",
+            Self::Exact => "exact",
+            Self::Ending => "ending",
+            Self::Contains => "contains",
+            Self::Regex => "regex",
+            Self::Substring => "substring",
+        }
+    }
+
     /// Whether a tolerance can hold.
     pub fn compares_tokens(self) -> bool {
         matches!(self, Self::Tokens | Self::Ending | Self::Contains)
@@ -40,7 +52,7 @@ impl CompareMode {
 
 impl fmt::Display for CompareMode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+        f.write_str(self.name())
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 /// How a download's files are named for their students.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
@@ -18,9 +17,23 @@ pub enum Layout {
     Files,
 }
 
+impl Layout {
+    /// As in flags and settings.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Canvas => "canvas",
+            Self::Moodle => "moodle",
+            Self::Blackboard => "blackboard",
+            Self::Brightspace => "brightspace",
+            Self::Folders => "folders",
+            Self::Files => "files",
+        }
+    }
+}
+
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().iter().try_for_each(|value| f.write_str(value.get_name()))
+        f.write_str(self.name())
     }
 }
 

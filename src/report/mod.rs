@@ -27,7 +27,7 @@ pub enum Verbosity {
 }
 
 /// The formats that `--report` takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Json,
     Junit,
@@ -38,6 +38,21 @@ pub enum Format {
 }
 
 impl Format {
+    pub const ALL: [Self; 6] =
+        [Self::Json, Self::Junit, Self::Markdown, Self::Html, Self::Csv, Self::Gradescope];
+
+    /// As in `--report`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Junit => "junit",
+            Self::Markdown => "markdown",
+            Self::Html => "html",
+            Self::Csv => "csv",
+            Self::Gradescope => "gradescope",
+        }
+    }
+
     pub fn render(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Json => json::render(report, out),

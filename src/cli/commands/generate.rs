@@ -41,8 +41,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         ))
         .fix("get a copy to edit with `ojudge init`"));
     }
-    let runner =
-        session::start(&mut session, &args.running.settings(Author::Anyone, Vec::new()), console)?;
+    let runner = session.start(&args.running.settings(Author::Anyone, Vec::new()))?;
     for problem in &session.set.problems {
         let outcome = generate(&runner, problem, args.force);
         if runner.is_interrupted() {

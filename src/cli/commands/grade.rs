@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::console::{Console, ReportOptions};
+use crate::cli::console::Console;
 use crate::cli::exit::Exit;
+use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::{JudgeOptions, RunOptions};
 use crate::cli::session;
 use crate::model::{Layout, Report};
@@ -111,8 +112,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         .collect();
     let hidden: Vec<_> = own_paths.iter().cloned().chain([submissions]).collect();
     own_paths.extend(problems.iter().flat_map(|problem| problem.folders.private.clone()));
-    let runner =
-        session::start(&mut session, &args.running.settings(Author::Students, hidden), console)?;
+    let runner = session.start(&args.running.settings(Author::Students, hidden))?;
 
     let grading = Grading {
         problems: &session.set.problems,

@@ -41,7 +41,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     handout::check_place(&session.set.problems[0], &args.out)?;
     // What only the reference can tell is found out here, since students will not have it.
     let settings = args.running.settings(Author::Anyone, Vec::new());
-    if session::start(&mut session, &settings, console)?.is_interrupted() {
+    if session.start(&settings)?.is_interrupted() {
         return Ok(Exit::Interrupted);
     }
     let whole = &session.set.problems[0];

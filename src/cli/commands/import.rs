@@ -36,8 +36,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     };
     let mut session = session::open_all(&[args.package], &Default::default(), console)?;
     if session.set.problems.iter().any(|problem| problem.origin.generation.is_some()) {
-        let runner = session::runner(&session, &Default::default())?;
-        session::generate_cases(&mut session, &runner, console);
+        let runner = session.runner(&Default::default())?;
+        console.errors(&session.generate_cases_or_drop(&runner));
     }
     let problems = &session.set.problems;
     export::write(problems, &workspace, &session.set.settings)?;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::grade::{conclude, open_folder};
 use super::test::regression::parse_loss;
-use crate::cli::console::{Console, ReportOptions};
+use crate::cli::console::Console;
 use crate::cli::exit::Exit;
+use crate::cli::options::reports::ReportOptions;
 use crate::report::saved::SavedReport;
 use crate::report::terminal;
 use crate::report::terminal::{class_summary, findings};

@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::cli::console::{Console, ReportOptions};
+use crate::cli::console::Console;
 use crate::cli::exit::Exit;
+use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::shrink::ShrinkOptions;
 use crate::cli::options::{JudgeOptions, RunOptions};
 use crate::cli::session;
@@ -101,7 +102,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
 
     let author = if args.command.is_empty() { Author::Anyone } else { Author::User };
     let hidden = Vec::from_iter(args.shrinking.reference.clone());
-    let runner = session::start(&mut session, &args.running.settings(author, hidden), console)?;
+    let runner = session.start(&args.running.settings(author, hidden))?;
     // The time limit comes from the problem's own programs, not from those that stand in for them.
     let problem = problem.with_time_limit(session.set.problems[0].limits.time);
     let progress = console.progress();

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::cli::console::{Console, ReportOptions};
+use crate::cli::console::Console;
 use crate::cli::exit::Exit;
+use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::{JudgeOptions, RunOptions};
 use crate::cli::session;
 use crate::report::terminal::findings;
@@ -32,8 +33,8 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
     let mut session = session::open_all(&args.problems, &args.judging, console)?;
-    let runner = session::runner(&session, &args.running.settings(Author::Anyone, Vec::new()))?;
-    session::generate_cases(&mut session, &runner, console);
+    let runner = session.runner(&args.running.settings(Author::Anyone, Vec::new()))?;
+    console.errors(&session.generate_cases_or_drop(&runner));
     if session.set.problems.is_empty() {
         return Ok(Exit::of_errors(&session.set.unreadable));
     }

@@ -1,21 +1,22 @@
-//! Where messages and reports go.
+//! Prints messages, warnings and progress for a person.
 
 pub mod actions;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use actions::{annotate, guarded};
-use clap::{Args, ValueEnum};
+use actions::guarded;
+use clap::Args;
 
-use crate::model::Report;
+use super::signals::cancel_on_signal;
+use crate::report::Verbosity;
 use crate::report::formats::github::Escapes;
 use crate::report::terminal::progress::Progress;
 use crate::report::terminal::style::{BAD, DOUBTFUL, paint};
-use crate::report::{Format, Verbosity};
+use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::write_atomically_with;
+use crate::workflow::session::Frontend;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -33,47 +34,71 @@ pub struct Console {
 
 impl Console {
     pub fn apply_colour(&self) {
-        match self.color {
+        let choice = match self.color {
             clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
             clap::ColorChoice::Always => anstream::ColorChoice::Always,
             clap::ColorChoice::Never => anstream::ColorChoice::Never,
-        }
-        .write_global();
+        };
+        choice.write_global();
     }
 
     pub fn verbosity(&self) -> Verbosity {
-        match (self.quiet, self.verbose) {
-            (true, _) => Verbosity::Quiet,
-            (_, true) => Verbosity::Verbose,
-            _ => Verbosity::Normal,
+        if self.quiet {
+            Verbosity::Quiet
+        } else if self.verbose {
+            Verbosity::Verbose
+        } else {
+            Verbosity::Normal
         }
     }
 
     pub fn progress(&self) -> Progress {
-        Progress::new(self.quiet)
+        if self.quiet { Progress::hidden() } else { Progress::on_stderr() }
     }
 
     pub fn warn(&self, message: impl Display) {
-        remark(paint(DOUBTFUL.bold(), "warning:"), message);
+        print_to_stderr(paint(DOUBTFUL.bold(), "warning:"), message);
     }
 
     pub fn error(&self, error: &Error) {
-        remark(paint(BAD.bold(), "error:"), error);
+        print_to_stderr(paint(BAD.bold(), "error:"), error);
+    }
+
+    pub fn errors(&self, errors: &[Error]) {
+        for error in errors {
+            self.error(error);
+        }
     }
 
     /// Writes text for a person to standard output.
     pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        buffered(anstream::stdout().lock(), |out| guarded(out, Escapes::TEXT, write))
+        write_buffered(anstream::stdout().lock(), |out| guarded(out, Escapes::TEXT, write))
     }
 }
 
-fn remark(label: String, message: impl Display) {
-    let write = |out: &mut dyn Write| writeln!(out, "{label} {message}");
-    let _ = guarded(&mut anstream::stderr(), Escapes::TEXT, write);
+impl Frontend for Console {
+    fn warn(&self, warning: &str) {
+        Console::warn(self, warning);
+    }
+
+    fn progress(&self) -> Progress {
+        Console::progress(self)
+    }
+
+    /// From here on, Ctrl-C ends the programs rather than this process.
+    fn on_sandbox(&self, sandbox: &Arc<Sandbox>) -> Result<()> {
+        cancel_on_signal(sandbox)
+    }
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
-fn buffered(
+fn print_to_stderr(label: String, message: impl Display) {
+    // If standard error is closed, there is nowhere to say so.
+    let _ =
+        guarded(&mut anstream::stderr(), Escapes::TEXT, |out| writeln!(out, "{label} {message}"));
+}
+
+/// A closed pipe is no error: a reader such as `head` has seen enough.
+pub fn write_buffered(
     stream: impl Write,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
@@ -81,107 +106,5 @@ fn buffered(
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.at("standard output"),
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub struct ReportOptions {
-    #[arg(long, value_name = "FORMAT[=FILE]", value_parser = parse_destination, help = format!(
-        "Write a report ({}); repeatable. Without a file it takes standard output", format_names()
-    ))]
-    report: Vec<Destination>,
-}
-
-#[derive(Clone)]
-struct Destination {
-    format: Format,
-    file: Option<PathBuf>,
-}
-
-fn format_names() -> String {
-    let names = Format::value_variants().iter().filter_map(ValueEnum::to_possible_value);
-    names.map(|value| value.get_name().to_owned()).collect::<Vec<_>>().join(", ")
-}
-
-fn parse_destination(text: &str) -> Result<Destination, String> {
-    let (name, file) = text.split_once('=').map_or((text, None), |(name, file)| (name, Some(file)));
-    let format = Format::from_str(name, true)
-        .map_err(|_| format!("write FORMAT or FORMAT=FILE; the formats are {}", format_names()))?;
-    match file {
-        Some("") => Err("name a file after the `=`, or leave the `=` out".to_owned()),
-        file => {
-            Ok(Destination { format, file: file.filter(|file| *file != "-").map(PathBuf::from) })
-        }
-    }
-}
-
-impl ReportOptions {
-    pub fn has(&self, format: Format) -> bool {
-        self.report.iter().any(|destination| destination.format == format)
-    }
-
-    /// The reports' files, in folders that are free of links.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let real = |file: &PathBuf| {
-            Some(
-                std::path::absolute(file)
-                    .ok()?
-                    .parent()?
-                    .canonicalize()
-                    .ok()?
-                    .join(file.file_name()?),
-            )
-        };
-        self.report.iter().filter_map(|it| real(it.file.as_ref()?)).collect::<Vec<_>>()
-    }
-
-    /// Refuses now what could otherwise only fail after the run.
-    pub fn check(&self) -> Result<()> {
-        for (index, Destination { file, .. }) in self.report.iter().enumerate() {
-            if self.report[..index].iter().any(|earlier| earlier.file == *file) {
-                let place = file.clone().unwrap_or("standard output".into());
-                return Err(Error::file(place, "two reports cannot share it")
-                    .fix("give each its own file: --report FORMAT=FILE"));
-            }
-            file.as_deref().map(crate::support::files::check_writable).transpose()?;
-        }
-        Ok(())
-    }
-
-    /// Writes the reports, and `for_people` to standard output, or to standard error if a report takes that.
-    pub fn deliver(
-        &self,
-        report: &Report,
-        console: &Console,
-        for_people: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        let write = |Destination { format, file }: &Destination| match file {
-            Some(file) => write_atomically_with(file, |out| format.render(report, out)),
-            None => buffered(io::stdout().lock(), |out| {
-                guarded(out, format.escapes(), |out| format.render(report, out))
-            }),
-        };
-        let misfits = self.report.iter().filter_map(|wanted| wanted.format.why_no_score(report));
-        misfits.for_each(|why_no_score| console.warn(why_no_score));
-        let log = |out: &mut dyn Write| {
-            guarded(out, Escapes::TEXT, for_people).and_then(|()| annotate(report, out))
-        };
-        // One that fails must not cost the others.
-        let mut outcomes: Vec<_> = self.report.iter().map(write).collect();
-        outcomes.push(self.beside_reports(log));
-        outcomes.into_iter().collect()
-    }
-
-    /// Writes more for people, where [`Self::deliver`] did.
-    pub fn tell(&self, for_people: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.beside_reports(|out| guarded(out, Escapes::TEXT, for_people))
-    }
-
-    fn beside_reports(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        match self.report.iter().any(|destination| destination.file.is_none()) {
-            true => buffered(anstream::stderr().lock(), write),
-            false => buffered(anstream::stdout().lock(), write),
-        }
     }
 }

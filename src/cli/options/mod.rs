@@ -1,5 +1,7 @@
 //! The flags that several commands share.
 
+mod choices;
+pub mod reports;
 pub mod shrink;
 
 use std::ffi::OsString;

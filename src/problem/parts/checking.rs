@@ -39,7 +39,7 @@ pub struct Checker {
 }
 
 /// How a checker is called, and how it answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
@@ -56,6 +56,23 @@ pub enum Protocol {
     Cms,
     /// as testlib, but the start of standard error decides: ok, wrong answer, points N
     Hydro,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 6] =
+        [Self::Testlib, Self::Kattis, Self::Hustoj, Self::Lemon, Self::Cms, Self::Hydro];
+
+    /// As in flags and settings.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Testlib => "testlib",
+            Self::Kattis => "kattis",
+            Self::Hustoj => "hustoj",
+            Self::Lemon => "lemon",
+            Self::Cms => "cms",
+            Self::Hydro => "hydro",
+        }
+    }
 }
 
 /// What the number means that a testlib checker gives with exit code 7.

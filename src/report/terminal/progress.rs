@@ -10,110 +10,135 @@ use crate::model::Verdict;
 use crate::run::Event;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 
-pub struct Progress {
+pub struct Progress(Mutex<State>);
+
+struct State {
     output: Output,
-    state: Mutex<State>,
+    phase: Phase,
 }
 
 enum Output {
-    Bar(ProgressBar),
-    Log,
-    Nothing,
+    /// The bar appears with the first event, so that work without any draws nothing.
+    Terminal(Option<ProgressBar>),
+    Log {
+        last_line: Instant,
+    },
+    Hidden,
 }
 
-struct State {
-    phase: &'static str,
+#[derive(Default)]
+struct Phase {
+    name: &'static str,
     done: usize,
     total: usize,
     failed: usize,
-    logged: Instant,
 }
 
 impl Progress {
-    pub fn new(quiet: bool) -> Self {
-        let output = match (quiet, io::stderr().is_terminal()) {
-            (true, _) => Output::Nothing,
-            (false, false) => Output::Log,
-            (false, true) => {
-                let style =
-                    ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {elapsed} {msg}");
-                let bar = ProgressBar::no_length()
-                    .with_style(style.expect("a fixed template").progress_chars("=> "));
-                bar.enable_steady_tick(Duration::from_millis(200));
-                Output::Bar(bar)
-            }
-        };
-        let state = State { phase: "", done: 0, total: 0, failed: 0, logged: Instant::now() };
-        Self { output, state: Mutex::new(state) }
+    pub fn on_stderr() -> Self {
+        if io::stderr().is_terminal() {
+            Self::new(Output::Terminal(None))
+        } else {
+            Self::new(Output::Log { last_line: Instant::now() })
+        }
+    }
+
+    pub fn hidden() -> Self {
+        Self::new(Output::Hidden)
+    }
+
+    fn new(output: Output) -> Self {
+        Self(Mutex::new(State { output, phase: Phase::default() }))
     }
 
     /// Shows a line in place of the bar, for work that has no known end.
     pub fn say(&self, line: String) {
-        let mut state = self.state.lock();
-        match &self.output {
-            Output::Bar(bar) => {
-                if bar.message().is_empty() {
-                    bar.set_style(ProgressStyle::default_spinner());
-                }
-                bar.set_message(line);
+        match &mut self.0.lock().output {
+            Output::Terminal(bar) => {
+                bar.get_or_insert_with(|| start_drawing(ProgressStyle::default_spinner()))
+                    .set_message(line);
             }
-            Output::Log if state.logged.elapsed() >= LOG_INTERVAL => {
-                state.logged = Instant::now();
-                let _ = writeln!(io::stderr(), "{line}");
-            }
-            Output::Log | Output::Nothing => {}
+            Output::Log { last_line } => log_if_due(last_line, || line),
+            Output::Hidden => {}
         }
     }
 
     pub fn observe(&self, event: Event) {
-        let mut state = self.state.lock();
-        let logged = state.logged;
-        let begin = |phase, total| State { phase, total, done: 0, failed: 0, logged };
-        let failed_before = state.failed;
-        match event {
-            Event::Building(total) => *state = begin("building", total),
-            Event::Judging(total) => *state = begin("judging", total),
-            Event::JudgingMistakes(total) => *state = begin("judging the known mistakes", total),
-            Event::Generating(total) => *state = begin("generating", total),
-            Event::Built => state.done += 1,
-            Event::Judged(verdict) => {
-                state.done += 1;
-                state.failed +=
-                    usize::from(!matches!(verdict, Verdict::Accepted | Verdict::Skipped));
-            }
-        }
-        let State { phase, done, total, failed, .. } = *state;
-        match &self.output {
-            Output::Bar(bar) => {
-                if done == 0 {
-                    bar.set_length(total as u64);
-                    bar.set_prefix(phase);
+        let State { output, phase } = &mut *self.0.lock();
+        let failed_before = phase.failed;
+        phase.advance(event);
+        match output {
+            Output::Terminal(bar) => {
+                let bar = bar.get_or_insert_with(|| start_drawing(bar_style()));
+                if phase.done == 0 {
+                    bar.set_length(phase.total as u64);
+                    bar.set_prefix(phase.name);
                 }
-                if failed != failed_before {
-                    bar.set_message(if failed > 0 {
-                        format!("{failed} failed")
-                    } else {
-                        String::new()
-                    });
+                if phase.failed != failed_before {
+                    bar.set_message(phase.failures().unwrap_or_default());
                 }
-                bar.set_position(done as u64);
+                bar.set_position(phase.done as u64);
             }
-            Output::Log if logged.elapsed() >= LOG_INTERVAL => {
-                state.logged = Instant::now();
-                let failures =
-                    if failed > 0 { format!(", {failed} failed") } else { String::new() };
-                let _ = writeln!(io::stderr(), "{phase}: {done} of {total}{failures}");
-            }
-            Output::Log | Output::Nothing => {}
+            Output::Log { last_line } => log_if_due(last_line, || phase.log_line()),
+            Output::Hidden => {}
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Output::Bar(bar) = &self.output {
+        if let Output::Terminal(Some(bar)) = &self.0.get_mut().output {
             bar.finish_and_clear();
         }
+    }
+}
+
+impl Phase {
+    fn advance(&mut self, event: Event) {
+        let begin = |name, total| Self { name, total, done: 0, failed: 0 };
+        match event {
+            Event::Building(total) => *self = begin("building", total),
+            Event::Judging(total) => *self = begin("judging", total),
+            Event::JudgingMistakes(total) => *self = begin("judging the known mistakes", total),
+            Event::Generating(total) => *self = begin("generating", total),
+            Event::Built | Event::Judged(Verdict::Accepted | Verdict::Skipped) => self.done += 1,
+            Event::Judged(_) => {
+                self.done += 1;
+                self.failed += 1;
+            }
+        }
+    }
+
+    fn failures(&self) -> Option<String> {
+        (self.failed > 0).then(|| format!("{} failed", self.failed))
+    }
+
+    fn log_line(&self) -> String {
+        let Self { name, done, total, .. } = self;
+        match self.failures() {
+            Some(failures) => format!("{name}: {done} of {total}, {failures}"),
+            None => format!("{name}: {done} of {total}"),
+        }
+    }
+}
+
+fn bar_style() -> ProgressStyle {
+    ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {elapsed} {msg}")
+        .expect("a fixed template")
+        .progress_chars("=> ")
+}
+
+fn start_drawing(style: ProgressStyle) -> ProgressBar {
+    let bar = ProgressBar::no_length().with_style(style);
+    bar.enable_steady_tick(REDRAW_INTERVAL);
+    bar
+}
+
+fn log_if_due(last_line: &mut Instant, line: impl FnOnce() -> String) {
+    if last_line.elapsed() >= LOG_INTERVAL {
+        *last_line = Instant::now();
+        let _ = writeln!(io::stderr(), "{}", line());
     }
 }

@@ -3,7 +3,6 @@
 
 use std::time::{Duration, Instant};
 
-use clap::ValueEnum;
 use regex::bytes::Regex;
 
 use super::checker::BuiltChecker;
@@ -48,16 +47,14 @@ impl Runner {
             }
             accepted
         })?;
-        let name = |protocol: &Protocol| Some(protocol.to_possible_value()?.get_name().to_owned());
-        let all: Vec<_> = Protocol::value_variants().iter().filter_map(name).collect();
         Some(format!(
             "{}: accepts {accepted} on the case {}, so wrong programs may pass. It is called by the \
              protocol {}; if it follows another ({}), say so with --checker-protocol, or `protocol` \
              under [check]",
             display_path(&checker.path),
             visible(case.name.as_bytes()),
-            name(&checker.protocol)?,
-            all.join(", ")
+            checker.protocol.name(),
+            Protocol::ALL.map(Protocol::name).join(", ")
         ))
     }
 }

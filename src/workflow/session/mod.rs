@@ -1,5 +1,6 @@
 //! What every command that runs programs needs: problems, a sandbox and a runner.
 
+mod frontend;
 pub mod missing_cases;
 pub mod suites;
 pub mod timing;
@@ -8,6 +9,8 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub use frontend::Frontend;
 
 use crate::model::Isolation;
 use crate::problem::workspace::locate::ProblemSet;
@@ -24,7 +27,7 @@ pub struct Session<'a> {
     /// The warnings that a problem may be judged wrongly.
     pub suspicions: Vec<String>,
     cache: Cache,
-    warn: Box<dyn Fn(String) + 'a>,
+    frontend: &'a dyn Frontend,
 }
 
 /// How a command's programs are run.
@@ -61,33 +64,76 @@ pub enum Author {
 }
 
 impl<'a> Session<'a> {
-    pub fn open(
-        cache: Cache,
+    /// Loads the problems, with the user's usual cache.
+    pub fn load(
+        frontend: &'a dyn Frontend,
         load: impl FnOnce(&Cache) -> Result<ProblemSet>,
-        warn: impl Fn(String) + 'a,
     ) -> Result<Self> {
-        let set = load(&cache)?;
-        let suspicions: Vec<_> = set.problems.iter().flat_map(|it| it.warnings.clone()).collect();
-        suspicions.iter().cloned().for_each(&warn);
-        Ok(Self { set, suspicions, cache, warn: Box::new(warn) })
+        let cache = Cache::open()?;
+        if cache.is_temporary() {
+            frontend.warn(
+                "your cache folder cannot be written, so builds are not kept; set OJUDGE_CACHE_DIR",
+            );
+        }
+        Self::load_with_cache(frontend, cache, load)
     }
 
-    pub fn runner(&self, sandbox: Arc<Sandbox>, settings: &RunSettings) -> Result<Runner> {
-        let (languages, access) = (self.set.settings.languages.clone(), self.access(settings)?);
-        Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
+    pub fn load_with_cache(
+        frontend: &'a dyn Frontend,
+        cache: Cache,
+        load: impl FnOnce(&Cache) -> Result<ProblemSet>,
+    ) -> Result<Self> {
+        let set = load(&cache)?;
+        let suspicions: Vec<_> =
+            set.problems.iter().flat_map(|problem| problem.warnings.clone()).collect();
+        frontend.warn_of_all(&suspicions);
+        Ok(Self { set, suspicions, cache, frontend })
+    }
+
+    /// Makes the runner, and has the problems ready to be judged on.
+    pub fn start(&mut self, settings: &RunSettings) -> Result<Runner> {
+        let runner = self.runner(settings)?;
+        self.complete_problems(&runner)?;
+        Ok(runner)
+    }
+
+    pub fn runner(&self, settings: &RunSettings) -> Result<Runner> {
+        self.runner_in(self.sandbox(settings)?, settings)
+    }
+
+    pub fn runner_in(&self, sandbox: Sandbox, settings: &RunSettings) -> Result<Runner> {
+        let sandbox = Arc::new(sandbox);
+        self.frontend.on_sandbox(&sandbox)?;
+        let languages = self.set.settings.languages.clone();
+        Runner::new(settings.jobs, sandbox, languages, self.access(settings)?, self.cache.clone())
+    }
+
+    /// Finds out what only running programs can tell: generated cases, suites' tests, missing time
+    /// limits, and whether a checker accepts nonsense.
+    pub fn complete_problems(&mut self, runner: &Runner) -> Result<()> {
+        let frontend = self.frontend;
+        frontend.with_progress(|observe| self.generate_cases(runner, observe))?;
+        frontend.warn_of_all(&self.find_tests(runner)?);
+        let inferred = frontend.with_progress(|observe| self.infer_time_limits(runner, observe))?;
+        frontend.warn_of_all(&inferred);
+        let tried = frontend.with_progress(|observe| self.try_checkers(runner, observe));
+        frontend.warn_of_all(&tried);
+        Ok(())
     }
 
     /// Generates the cases that packages lack. Where that fails, a workspace's solvers of that
     /// problem cannot be judged, and the others can.
-    pub fn generate_cases(&mut self, runner: &Runner, observe: Observer) -> Result<()> {
+    fn generate_cases(&mut self, runner: &Runner, observe: Observer) -> Result<()> {
         let made = missing_cases::generate(runner, &self.set.problems, observe);
         let mut made = made.into_iter().enumerate();
         made.try_for_each(|(at, made)| made.or_else(|error| self.set.give_up(at, error)))
     }
 
     /// As [`Self::generate_cases`], but a problem for which that fails leaves the set. Gives the causes.
-    pub fn generate_cases_or_drop(&mut self, runner: &Runner, observe: Observer) -> Vec<Error> {
-        let made = missing_cases::generate(runner, &self.set.problems, observe);
+    pub fn generate_cases_or_drop(&mut self, runner: &Runner) -> Vec<Error> {
+        let made = self
+            .frontend
+            .with_progress(|observe| missing_cases::generate(runner, &self.set.problems, observe));
         let [mut problems, mut names] = [0; 2].map(|_| made.iter().map(Result::is_ok));
         self.set.problems.retain(|_| problems.next() == Some(true));
         self.set.names.retain(|_| names.next() == Some(true));
@@ -108,7 +154,7 @@ impl<'a> Session<'a> {
     }
 
     /// Replaces each problem that states no time limit by one that has it. Gives a warning for each.
-    pub fn infer_time_limits(&mut self, runner: &Runner, observe: Observer) -> Result<Vec<String>> {
+    fn infer_time_limits(&mut self, runner: &Runner, observe: Observer) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         for at in 0..self.set.problems.len() {
             let problem = &self.set.problems[at];
@@ -129,7 +175,7 @@ impl<'a> Session<'a> {
     }
 
     /// A warning for each checker that accepts an output that cannot be right.
-    pub fn try_checkers(&mut self, runner: &Runner, observe: Observer) -> Vec<String> {
+    fn try_checkers(&mut self, runner: &Runner, observe: Observer) -> Vec<String> {
         let has_checker = |problem: &&Problem| matches!(problem.check, Check::Checker(_));
         let problems: Vec<_> = self.set.problems.iter().filter(has_checker).collect();
         if !problems.is_empty() {
@@ -141,7 +187,7 @@ impl<'a> Session<'a> {
     }
 
     /// With this executable as its helper. Refuses, or warns of, a level that is too weak.
-    pub fn sandbox(&self, settings: &RunSettings) -> Result<Sandbox> {
+    fn sandbox(&self, settings: &RunSettings) -> Result<Sandbox> {
         let is_off = settings.confinement == Confinement::Off;
         let sandbox = own_sandbox(if is_off { Isolation::None } else { Isolation::Full })?;
         let (level, meaning, downgrade) =
@@ -164,9 +210,9 @@ impl<'a> Session<'a> {
             }
             (_, Author::User) => {}
             (Confinement::Off, _) => {
-                (self.warn)(format!("isolation is none, by --sandbox off: {meaning}"))
+                self.frontend.warn(&format!("isolation is none, by --sandbox off: {meaning}"))
             }
-            (Confinement::Strongest, _) => (self.warn)(format!(
+            (Confinement::Strongest, _) => self.frontend.warn(&format!(
                 "isolation is {level}: {meaning}; `ojudge doctor` says why, and how to raise it"
             )),
         }
@@ -180,7 +226,7 @@ impl<'a> Session<'a> {
         for path in &settings.allow_read {
             let real = path.canonicalize().at(path)?;
             if private().any(|folder| folder.starts_with(&real) || real.starts_with(folder)) {
-                (self.warn)(format!(
+                self.frontend.warn(&format!(
                     "--allow-read {} lets programs read a problem's answers or solutions",
                     display_path(path)
                 ));
@@ -211,7 +257,8 @@ impl<'a> Session<'a> {
             .or_else(|| std::env::var_os(name))
             .filter(|_| !name.is_empty());
         if value.is_none() {
-            (self.warn)(format!("--env {}: no such variable is set", display_path(spec.as_ref())));
+            self.frontend
+                .warn(&format!("--env {}: no such variable is set", display_path(spec.as_ref())));
         }
         Some((name.to_owned(), value?))
     }

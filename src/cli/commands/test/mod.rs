@@ -12,10 +12,10 @@ use regression::RegressionOptions;
 use shrink_case::ShrinkRequest;
 use target::Target;
 
-use crate::cli::console::{Console, ReportOptions};
+use crate::cli::console::Console;
 use crate::cli::exit::Exit;
+use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::{JudgeOptions, RunOptions, typed_flags};
-use crate::cli::session;
 use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings::Unanswered;
@@ -94,10 +94,10 @@ impl Args {
         self.target.load(&overrides, cache, cases)
     }
 
-    fn start(&self, session: &mut Session, console: &Console) -> Result<Runner> {
+    fn start(&self, session: &mut Session) -> Result<Runner> {
         let hidden = Vec::from_iter(self.shrinking.options.reference.clone());
         let settings = self.running.settings(self.target.author(&session.set), hidden);
-        session::start(session, &settings, console)
+        session.start(&settings)
     }
 
     fn judge(
@@ -106,11 +106,11 @@ impl Args {
         mut watcher: Option<&mut Watcher>,
         console: &Console,
     ) -> Result<Exit> {
-        let mut session = session::open_with(console, |cache| self.load(cache))?;
+        let mut session = Session::load(console, |cache| self.load(cache))?;
         let has_program = self.target.is_one_program(&session.set);
         self.shrinking.check(&session.set.problems, has_program)?;
         let submissions = self.target.submissions(&session.set)?;
-        let runner = self.start(&mut session, console)?;
+        let runner = self.start(&mut session)?;
         runner.builder.dependencies.leave_unlisted(self.reports.files());
 
         // A watcher learns from the store which files the programs read.
@@ -147,9 +147,9 @@ impl Args {
     /// The run that follows tries the new answers, and so shows a program whose output varies.
     fn accept_outputs(&self, console: &Console) -> Result<Exit> {
         accept::refuse_in_ci()?;
-        let mut session = Session::open(Cache::open()?, |cache| self.load(cache), drop)?;
+        let mut session = Session::load(console, |cache| self.load(cache))?;
         let submissions = self.target.submissions(&session.set)?;
-        let runner = self.start(&mut session, console)?;
+        let runner = self.start(&mut session)?;
         let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
         plan.choose_cases(&self.cases)?;
         let progress = console.progress();

@@ -1,7 +1,8 @@
 //! `ojudge test --shrink`
 
-use crate::cli::console::{Console, ReportOptions};
+use crate::cli::console::Console;
 use crate::cli::exit::Exit;
+use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::shrink::ShrinkOptions;
 use crate::model::Report;
 use crate::problem::Problem;

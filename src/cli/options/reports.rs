@@ -1,0 +1,136 @@
+//! `--report`: which formats are written, and where.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::cli::console::actions::{annotate, guarded};
+use crate::cli::console::{Console, write_buffered};
+use crate::model::Report;
+use crate::report::Format;
+use crate::report::formats::github::Escapes;
+use crate::support::error::{Error, Result};
+use crate::support::files::{check_writable, write_atomically_with};
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct ReportOptions {
+    #[arg(long = "report", value_name = "FORMAT[=FILE]", value_parser = parse_destination, help = format!(
+        "Write a report ({}); repeatable. Without a file it takes standard output", format_names()
+    ))]
+    destinations: Vec<Destination>,
+}
+
+#[derive(Clone)]
+struct Destination {
+    format: Format,
+    /// `None` for standard output.
+    file: Option<PathBuf>,
+}
+
+impl ReportOptions {
+    pub fn has(&self, format: Format) -> bool {
+        self.destinations.iter().any(|destination| destination.format == format)
+    }
+
+    /// The reports' files, with the links in their folders' paths resolved.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let files = self.destinations.iter().filter_map(|destination| destination.file.as_deref());
+        files.filter_map(in_real_folder).collect()
+    }
+
+    /// Refuses now what could otherwise only fail after the run.
+    pub fn check(&self) -> Result<()> {
+        for (index, Destination { file, .. }) in self.destinations.iter().enumerate() {
+            if self.destinations[..index].iter().any(|earlier| earlier.file == *file) {
+                let place = file.clone().unwrap_or("standard output".into());
+                return Err(Error::file(place, "two reports cannot share it")
+                    .fix("give each its own file: --report FORMAT=FILE"));
+            }
+            if let Some(file) = file {
+                check_writable(file)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the reports, then the text `for_people`. One that fails does not stop the others.
+    pub fn deliver(
+        &self,
+        report: &Report,
+        console: &Console,
+        for_people: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        for destination in &self.destinations {
+            if let Some(warning) = destination.format.why_no_score(report) {
+                console.warn(warning);
+            }
+        }
+        let mut outcomes: Vec<_> =
+            self.destinations.iter().map(|destination| destination.write(report)).collect();
+        outcomes.push(self.write_to_free_stream(|out| {
+            guarded(out, Escapes::TEXT, for_people)?;
+            annotate(report, out)
+        }));
+        outcomes.into_iter().collect()
+    }
+
+    /// Writes more for people, where [`Self::deliver`] did.
+    pub fn tell(&self, for_people: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write_to_free_stream(|out| guarded(out, Escapes::TEXT, for_people))
+    }
+
+    /// Writes to standard output, or to standard error if a report takes that.
+    fn write_to_free_stream(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        if self.destinations.iter().any(|destination| destination.file.is_none()) {
+            write_buffered(anstream::stderr().lock(), write)
+        } else {
+            write_buffered(anstream::stdout().lock(), write)
+        }
+    }
+}
+
+impl Destination {
+    fn write(&self, report: &Report) -> Result<()> {
+        let render = |out: &mut dyn Write| self.format.render(report, out);
+        match &self.file {
+            Some(file) => write_atomically_with(file, render),
+            None => write_buffered(io::stdout().lock(), |out| {
+                guarded(out, self.format.escapes(), render)
+            }),
+        }
+    }
+}
+
+/// The file itself need not exist yet.
+fn in_real_folder(file: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(file).ok()?;
+    let folder = absolute.parent()?.canonicalize().ok()?;
+    Some(folder.join(file.file_name()?))
+}
+
+fn format_names() -> String {
+    Format::ALL.map(Format::name).join(", ")
+}
+
+fn parse_destination(text: &str) -> Result<Destination, String> {
+    let (name, file) = match text.split_once('=') {
+        Some((name, file)) => (name, file),
+        None => (text, "-"),
+    };
+    let format = Format::ALL
+        .into_iter()
+        .find(|format| format.name().eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            format!("write FORMAT or FORMAT=FILE; the formats are {}", format_names())
+        })?;
+    match file {
+        "" => Err("name a file after the `=`, or leave the `=` out".to_owned()),
+        "-" => Ok(Destination { format, file: None }),
+        file => Ok(Destination { format, file: Some(file.into()) }),
+    }
+}
