@@ -1,11 +1,13 @@
 //! The plain data that every other module shares. Nothing here does I/O.
 
 mod baseline;
+mod cause;
 mod class;
 mod comparison;
 mod detail;
 mod doubt;
 mod finding;
+mod lenient;
 mod limits;
 mod measurements;
 mod objective;
@@ -16,6 +18,7 @@ mod upload;
 mod verdict;
 
 pub use baseline::*;
+pub use cause::*;
 pub use class::*;
 pub use comparison::*;
 pub use detail::*;

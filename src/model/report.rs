@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::lenient::none_if_unreadable;
 use super::{
-    Change, Changes, Class, Detail, Direction, Doubt, Finding, Isolation, Mark, Measurements,
-    ObjectiveValue, Shard, SourceText, Status, Student, Verdict,
+    Change, Changes, Class, Crash, CrashRecord, Detail, Direction, Doubt, Finding, Isolation, Mark,
+    Measurements, ObjectiveValue, Shard, SourceText, Status, Student, Verdict,
 };
 use crate::support::units::tidy;
 
@@ -350,11 +351,15 @@ pub struct CaseResult {
     /// In `grade` only: the path of its input, if the detail shows only a part of that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input_file: Option<String>,
-    /// Its first line is a summary. It may quote the input or the answer.
+    /// The cause in words, of which the first line is a summary. May quote the input or the answer.
     pub message: String,
     /// What students see in place of the message, if the case is public.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
+    /// Under `RE`: how the run ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "none_if_unreadable")]
+    pub crash: Option<Box<CrashRecord>>,
     /// The teacher's advice for a failure. Students see it even if the case is secret.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -393,6 +398,11 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
+    /// Under `RE`: how the run ended.
+    pub fn how_it_crashed(&self) -> Option<&Crash> {
+        self.crash.as_ref().map(|crash| &crash.how)
+    }
+
     /// Its objective's value, if it has one.
     pub fn value(&self) -> Option<f64> {
         self.objective?.0

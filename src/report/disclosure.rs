@@ -54,3 +54,19 @@ fn disclosed_case(case: &CaseResult) -> CaseResult {
         ..graded
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::verdict::ruling::Ruling;
+    use crate::model::Crash;
+
+    #[test]
+    fn a_secret_case_does_not_tell_how_it_crashed() {
+        let ruling = Ruling::new(Verdict::RuntimeError, Crash::ExitCode { code: 123 });
+        let case = ruling.into_result(CaseResult::default());
+        assert!(case.crash.is_some());
+        let only_verdict = CaseResult { verdict: Verdict::RuntimeError, ..CaseResult::default() };
+        assert_eq!(disclosed_case(&case), only_verdict);
+    }
+}

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Captured, Reads};
-use crate::model::{Limits, Measurements};
+use crate::model::{Limits, MachineFault, Measurements};
 use crate::support::units::ByteSize;
 
 pub(super) const MIN_SCRATCH: ByteSize = ByteSize::mib(128);
@@ -123,7 +123,7 @@ pub struct Execution {
     pub idle_time: Duration,
     pub stderr: Captured,
     /// What was wrong with the machine, if that may be why it did not exit with code 0.
-    pub machine_fault: Option<String>,
+    pub machine_fault: Option<MachineFault>,
     /// What it read beyond its view, so nothing if it is confined. `None` if that is not known.
     pub reads: Option<Reads>,
 }

@@ -1,40 +1,45 @@
 //! Turns a checker's score into the share of a case's points that it earns.
 
+use crate::model::ScoreFault;
 use crate::problem::ScoreUnit;
-use crate::support::error::{Error, Result};
 use crate::support::text::clip;
-use crate::support::units::decimal;
 
 /// A checker that prints a rounded full score must still give full credit.
 const SLACK: f64 = 1e-6;
+const QUOTED_COLUMNS: usize = 40;
 
-/// From 0 to 1, for the number that `text` starts with. The error says what the checker did.
-pub fn credit(text: &str, unit: ScoreUnit, worth: f64) -> Result<f64> {
+/// The credit, from 0 to 1, for the number that `text` starts with.
+pub fn credit(text: &str, unit: ScoreUnit, worth: f64) -> Result<f64, ScoreFault> {
     let word = text.split_whitespace().next().unwrap_or_default();
-    let number = word.parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
-    let shown = clip(word.as_bytes(), 40);
-    let wrong = || Error::tool(format!("gave the score `{shown}`, which is no number from 0 up"));
-    let number = number.ok_or_else(wrong)?;
+    let score = clip(word.as_bytes(), QUOTED_COLUMNS);
+    let number = match word.parse::<f64>() {
+        Ok(number) if number.is_finite() && number >= 0.0 => number,
+        _ => return Err(ScoreFault::Invalid { score }),
+    };
     let full = match unit {
         ScoreUnit::Ignored => return Ok(1.0),
         ScoreUnit::Auto | ScoreUnit::Share if number <= 1.0 => 1.0,
         ScoreUnit::Share | ScoreUnit::Percent => 100.0,
         // A sample is worth nothing, and its checker does not know that.
-        ScoreUnit::Auto | ScoreUnit::Points if worth == 0.0 => return Ok((number > 0.0).into()),
+        ScoreUnit::Auto | ScoreUnit::Points if worth == 0.0 => {
+            return Ok(if number > 0.0 { 1.0 } else { 0.0 });
+        }
         ScoreUnit::Auto | ScoreUnit::Points => worth,
     };
-    match number / full {
-        credit if (credit - 1.0).abs() <= SLACK => Ok(1.0),
-        credit if credit < 1.0 => Ok(credit),
-        _ => Err(Error::tool(format!("gave the score {shown}, out of {}", decimal(full, 6)))),
+    let credit = number / full;
+    if (credit - 1.0).abs() <= SLACK {
+        Ok(1.0)
+    } else if credit < 1.0 {
+        Ok(credit)
+    } else {
+        Err(ScoreFault::TooHigh { score, full })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use ScoreUnit::*;
-
     use super::*;
+    use ScoreUnit::*;
 
     #[test]
     fn a_number_is_read_in_its_unit() {

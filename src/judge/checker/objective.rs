@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::{self, Seek};
 
-use crate::judge::verdict::execution::Ruling;
-use crate::model::{ObjectiveValue, SubmissionResult, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{Cause, JudgeFault, ObjectiveMatch, ObjectiveValue, SubmissionResult, Verdict};
 use crate::problem::{Objective, Problem};
 use crate::sandbox::Captured;
 use crate::support::files::read_at_most;
@@ -65,16 +65,13 @@ fn read(objective: &Objective, ruling: &mut Ruling, has_checker: bool) -> Object
         return ObjectiveValue(Some(number + 0.0));
     }
     let pattern = objective.pattern.quoted();
-    let fault = match &ruling.objective {
-        Some(text) => format!("finds `{}`, which is no number", clip(text.as_bytes(), 40)),
-        None if has_checker => "matches nothing that the checker said".to_owned(),
-        None => "matches nothing in the output, or at the end of standard error".to_owned(),
+    let found = match &ruling.objective {
+        Some(text) => ObjectiveMatch::NotANumber(clip(text.as_bytes(), 40)),
+        None if has_checker => ObjectiveMatch::NothingFromChecker,
+        None => ObjectiveMatch::NothingFromProgram,
     };
-    let message = format!(
-        "the run has no value: {pattern} {fault}; see `pattern` under [objective]\n{}",
-        ruling.message
-    );
-    *ruling = Ruling::judge_error(message.trim_end());
+    let said = std::mem::replace(&mut ruling.cause, Cause::None);
+    *ruling = Ruling::judge_error(JudgeFault::NoObjectiveValue { pattern, found }).and(said);
     ObjectiveValue(None)
 }
 
@@ -98,8 +95,8 @@ mod tests {
     fn read(pattern: &str, text: &str) -> Result<f64, String> {
         let objective = objective(pattern);
         let found = in_text(&objective, text.as_bytes());
-        let mut ruling = Ruling { objective: found, ..Ruling::new(Verdict::Accepted, "") };
-        super::read(&objective, &mut ruling, false).0.ok_or(ruling.message)
+        let mut ruling = Ruling { objective: found, ..Ruling::accepted() };
+        super::read(&objective, &mut ruling, false).0.ok_or(ruling.cause.to_string())
     }
 
     #[test]

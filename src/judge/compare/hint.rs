@@ -12,7 +12,7 @@ use crate::support::text::clip;
 const SUGGESTED_TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
 const PROMPT_COLUMNS: usize = 40;
 
-/// Points out text such as `n: ` that stands before what was expected.
+/// Quotes text such as `n: ` that stands before what was expected.
 pub fn prompt(expected: &Window, actual: &Window) -> Option<String> {
     let wanted = trim_end(&expected.bytes[expected.token().start..expected.line_range().end]);
     let printed = &actual.bytes[actual.token().start..];
@@ -24,10 +24,7 @@ pub fn prompt(expected: &Window, actual: &Window) -> Option<String> {
     let mut ends = (1..=line_length).filter(|end| b":?>=".contains(&printed[end - 1]));
     let end = ends.find(is_followed_by_answer).filter(|_| !wanted.is_empty())?;
     let end = end + usize::from(printed.get(end) == Some(&b' '));
-    Some(format!(
-        "\"{}\" comes before the expected text: leave prompts out, or print them to standard error",
-        clip(&printed[..end], PROMPT_COLUMNS)
-    ))
+    Some(clip(&printed[..end], PROMPT_COLUMNS))
 }
 
 /// Names the flag under which the output would be accepted. The cursors are at the difference.

@@ -5,98 +5,120 @@ use std::io;
 
 use memchr::memmem;
 
-use super::absence::{self, Explanation};
 use super::cursor::{Cursor, Open};
-use super::streams::{Mismatch, compare_streams};
-use super::{hint, search};
+use super::search::{self, MissingLine};
+use super::streams::compare_streams;
+use super::{Mismatch, absence, hint};
 use crate::judge::diff::{Spot, trim_end, trim_start};
-use crate::model::{CompareMode, Comparison, DiffLine, DiffSide};
+use crate::model::{CompareMode, Comparison, Diff, DiffSide, Remark};
 use crate::problem::{Answer, Data};
+use crate::support::text::pattern::Pattern;
 
 pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
-    let Some(Explanation { mut message, diff }) = difference(how, answer, output)? else {
-        return Ok(None);
-    };
-    let mut doubt = None;
-    for (looser, hint) in hint::candidates_in_memory(how, &answer.compared) {
-        let answer = Answer::read(&looser, &Data::Bytes(answer.text.clone()));
-        if let Ok(answer) = answer
-            && difference(&looser, &answer, output)?.is_none()
-        {
-            message = format!("{}\n{}", message.lines().next().unwrap_or_default(), hint.cause);
-            doubt = Some(hint);
+    let Some(mut mismatch) = find_mismatch(how, answer, output)? else { return Ok(None) };
+    for (looser, doubt) in hint::candidates_in_memory(how, &answer.compared) {
+        let Ok(answer) = Answer::read(&looser, &Data::Bytes(answer.text.clone())) else { continue };
+        if find_mismatch(&looser, &answer, output)?.is_none() {
+            // The kinder comparison explains more than any other remark does.
+            mismatch.remarks.clear();
+            mismatch.suggest(doubt);
             break;
         }
     }
-    Ok(Some(Mismatch { message, diff, doubt }))
+    Ok(Some(mismatch))
 }
 
-fn difference(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Explanation>> {
-    let (wanted, got) = (&answer.compared[..], &how.extracted(output)[..]);
-    let found = match how.mode {
+fn find_mismatch(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
+    let wanted = &answer.compared[..];
+    let got = &how.extracted(output)[..];
+    let mut mismatch = match how.mode {
         CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact => {
-            return difference_of_matches(how, answer, output, got);
+            return compare_matches(how, answer, output, got);
         }
-        CompareMode::Ending => search::ending(how, wanted, got)
-            .err()
-            .map(|wrong| absence::wrong_ending(how, wanted, got, wrong)),
-        CompareMode::Contains => search::contains(how, wanted, got)
-            .err()
-            .map(|missing| absence::missing_line(wanted, got, missing)),
-        CompareMode::Substring => (!has_substring(how, wanted, got)).then(|| {
+        CompareMode::Ending => match search::ending(how, wanted, got) {
+            Ok(_) => return Ok(None),
+            Err(wrong) => absence::wrong_ending(how, wanted, got, wrong),
+        },
+        CompareMode::Contains => match search::contains(how, wanted, got) {
+            Ok(()) => return Ok(None),
+            Err(missing) => absence::missing_line(wanted, got, missing),
+        },
+        CompareMode::Substring if has_substring(how, wanted, got) => return Ok(None),
+        CompareMode::Substring => {
             let line = wanted.len() - trim_start(wanted).len()..trim_end(wanted).len();
-            let missing = search::MissingLine { line, after: 0, is_too_early: false };
-            absence::missing_line(wanted, got, missing)
-        }),
-        CompareMode::Regex => {
-            let matches = |text| answer.pattern.as_ref().is_some_and(|it| it.is_match(text));
-            (!matches(got) && !matches(trim_end(got)))
-                .then(|| absence::no_match_of_answer(wanted, got))
+            absence::missing_line(wanted, got, MissingLine { line, after: 0, is_too_early: false })
         }
+        CompareMode::Regex if matches_pattern(answer, got) => return Ok(None),
+        CompareMode::Regex => absence::no_match_of_answer(wanted, got),
     };
-    Ok(found.map(|found| match &how.extract {
-        Some(pattern) => {
-            let note = format!("only what matches {} is compared and shown", pattern.quoted());
-            Explanation { message: format!("{}\n{note}", found.message), ..found }
-        }
-        None => found,
-    }))
+    if let Some(pattern) = &how.extract {
+        mismatch.remarks.push(Remark::OnlyMatchesShown { pattern: pattern.quoted() });
+    }
+    Ok(Some(mismatch))
 }
 
 fn has_substring(how: &Comparison, answer: &[u8], output: &[u8]) -> bool {
     let wanted = trim_start(trim_end(answer));
-    match how.ignore_case {
-        true => memmem::find(&output.to_ascii_lowercase(), &wanted.to_ascii_lowercase()).is_some(),
-        false => memmem::find(output, wanted).is_some(),
+    if how.ignore_case {
+        memmem::find(&output.to_ascii_lowercase(), &wanted.to_ascii_lowercase()).is_some()
+    } else {
+        memmem::find(output, wanted).is_some()
     }
 }
 
+fn matches_pattern(answer: &Answer, output: &[u8]) -> bool {
+    let Some(pattern) = &answer.pattern else { return false };
+    pattern.is_match(output) || pattern.is_match(trim_end(output))
+}
+
 /// Compares what `extract` took, but shows the difference in the texts that it came from.
-fn difference_of_matches(
+fn compare_matches(
     how: &Comparison,
     answer: &Answer,
     output: &[u8],
     extracted: &[u8],
-) -> io::Result<Option<Explanation>> {
+) -> io::Result<Option<Mismatch>> {
     let open_answer: Open = &|| Ok(Box::new(&answer.compared[..]));
     let open_output: Open = &|| Ok(Box::new(extracted));
-    let found =
-        compare_streams(how, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)?;
-    Ok(found.map(|Mismatch { message, diff, .. }| {
-        let Some(pattern) = &how.extract else { return Explanation { message, diff } };
-        let spot = |side, text| {
-            let is_changed =
-                |line: &&DiffLine| line.side == side && line.spans.iter().any(|span| span.changed);
-            let (line, mut passed) = (diff.lines.iter().find(is_changed)?.number, 0);
-            let part = pattern.find_all(text, how.ignore_case).find(|part| {
-                passed += 1 + memchr::memchr_iter(b'\n', &text[part.clone()]).count() as u64;
-                passed >= line
-            });
-            part.map(|part| Spot { text, part })
-        };
-        match (spot(DiffSide::Expected, &answer.text[..]), spot(DiffSide::Actual, output)) {
-            (None, None) => Explanation { message, diff },
-            (expected, actual) => absence::wrong_match(pattern, output, expected, actual),
-        }
+    let mut answer_cursor = Cursor::new(open_answer)?;
+    let mut output_cursor = Cursor::new(open_output)?;
+    let Some(mut mismatch) = compare_streams(how, &mut answer_cursor, &mut output_cursor)? else {
+        return Ok(None);
+    };
+    // Only the caller can tell whether a kinder comparison would extract the same matches.
+    mismatch.doubt = None;
+    let Some(pattern) = &how.extract else { return Ok(Some(mismatch)) };
+
+    let expected = first_changed_line(&mismatch.diff, DiffSide::Expected)
+        .and_then(|line| match_on_line(how, pattern, &answer.text, line));
+    let actual = first_changed_line(&mismatch.diff, DiffSide::Actual)
+        .and_then(|line| match_on_line(how, pattern, output, line));
+    Ok(Some(match (expected, actual) {
+        (expected, Some(actual)) => absence::wrong_match(expected.as_ref(), &actual),
+        (Some(expected), None) => absence::missing_match(pattern, &expected, output),
+        (None, None) => mismatch,
     }))
+}
+
+fn first_changed_line(diff: &Diff, side: DiffSide) -> Option<u64> {
+    let mut own_lines = diff.lines.iter().filter(|line| line.side == side);
+    let changed = own_lines.find(|line| line.spans.iter().any(|span| span.changed))?;
+    Some(changed.number)
+}
+
+/// The match in `text` that `extract` puts on this line of its result.
+fn match_on_line<'a>(
+    how: &Comparison,
+    pattern: &Pattern,
+    text: &'a [u8],
+    line: u64,
+) -> Option<Spot<'a>> {
+    let mut lines_passed = 0;
+    for part in pattern.find_all(text, how.ignore_case) {
+        lines_passed += 1 + memchr::memchr_iter(b'\n', &text[part.clone()]).count() as u64;
+        if lines_passed >= line {
+            return Some(Spot { text, part });
+        }
+    }
+    None
 }

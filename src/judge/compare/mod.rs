@@ -3,11 +3,11 @@
 
 mod absence;
 mod cursor;
+mod describe;
 mod edges;
-mod essence;
 mod hint;
 mod in_memory;
-mod message;
+mod normalize;
 #[cfg(test)]
 mod partial_tests;
 #[cfg(test)]
@@ -23,9 +23,9 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
 use self::cursor::{Cursor, Open};
-pub use self::streams::Mismatch;
+use self::normalize::normalize_output;
 use self::streams::compare_streams;
-use crate::model::{CompareMode, Comparison};
+use crate::model::{Cause, CompareMode, Comparison, Diff, Difference, Doubt, Remark};
 use crate::problem::{Answer, Data};
 use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;
@@ -35,47 +35,82 @@ const LARGEST_WITH_PROMPTS: u64 = 64 << 10;
 /// So much of a wrong output tells it from another.
 const DIGESTED_BYTES: u64 = 1 << 20;
 
+/// How an output differs from its answer.
+#[derive(Debug, PartialEq)]
+pub struct Mismatch {
+    pub difference: Difference,
+    pub remarks: Vec<Remark>,
+    pub diff: Diff,
+    /// Names a kinder comparison that accepts the whole output.
+    pub doubt: Option<Doubt>,
+}
+
+impl Mismatch {
+    fn new(difference: Difference, diff: Diff) -> Self {
+        Self { difference, remarks: Vec::new(), diff, doubt: None }
+    }
+
+    /// `label` names the output, unless it is the case's main one.
+    pub fn cause(&self, label: Option<String>) -> Cause {
+        let difference = self.difference.clone();
+        Cause::WrongOutput { label, difference, remarks: self.remarks.clone() }
+    }
+
+    /// Records that a kinder comparison accepts the output, and says so unless a remark is there.
+    fn suggest(&mut self, doubt: Doubt) {
+        if self.remarks.is_empty() {
+            self.remarks.push(Remark::NearlyRight(Box::new(doubt.clone())));
+        }
+        self.doubt = Some(doubt);
+    }
+}
+
 /// Compares `output`, from its start, with the answer. `None` means that it is accepted.
 /// The file's own position is neither used nor moved.
 pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Option<Mismatch>> {
-    let size = || Ok::<_, io::Error>(output.metadata()?.len());
     if how.is_in_memory() {
-        if size()? > Comparison::LARGEST_IN_MEMORY.0 {
+        if output.metadata()?.len() > Comparison::LARGEST_IN_MEMORY.0 {
             return Err(io::Error::other(how.too_large("the output")));
         }
         let answer = Answer::read(how, answer).map_err(io::Error::other)?;
         return in_memory::compare(how, &answer, &read_start(how, output, u64::MAX)?);
     }
+
     let open_answer: Open = &|| Ok(answer.open(how.mode == CompareMode::Exact)?);
     let open_output: Open = &|| Ok(Box::new(FromStart { file: output, offset: 0 }));
-    let mut found =
-        compare_streams(how, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)?;
-    if let Some(found) = found.as_mut().filter(|found| found.doubt.is_none())
-        && size()? <= LARGEST_WITH_PROMPTS
-    {
+    let mut answer_cursor = Cursor::new(open_answer)?;
+    let mut output_cursor = Cursor::new(open_output)?;
+    let Some(mut mismatch) = compare_streams(how, &mut answer_cursor, &mut output_cursor)? else {
+        return Ok(None);
+    };
+    if mismatch.doubt.is_none() && output.metadata()?.len() <= LARGEST_WITH_PROMPTS {
         let answer = read_at_most(answer.open(false)?, LARGEST_WITH_PROMPTS + 1)?;
-        found.doubt = hint::only_prompts(how, &answer, &read_start(how, output, u64::MAX)?);
-        if let Some(doubt) = found.doubt.as_ref().filter(|_| !found.message.contains('\n')) {
-            found.message += &format!("\n{}", doubt.cause);
+        if let Some(doubt) = hint::only_prompts(how, &answer, &read_start(how, output, u64::MAX)?) {
+            mismatch.suggest(doubt);
         }
     }
-    Ok(found)
+    Ok(Some(mismatch))
 }
 
 /// Equal for two wrong outputs that are alike in all that `how` looks at.
 pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Result<String> {
-    let most = if how.is_in_memory() { Comparison::LARGEST_IN_MEMORY.0 } else { DIGESTED_BYTES };
-    let answer = read_at_most(answer.open(false)?, if how.is_in_memory() { most } else { 0 })?;
-    let essence = essence::essence(how, &answer, &read_start(how, output, most)?);
-    Ok(Hasher::new().bytes(&essence).finish().to_string())
+    let normalized = if how.is_in_memory() {
+        let most = Comparison::LARGEST_IN_MEMORY.0;
+        let answer = read_at_most(answer.open(false)?, most)?;
+        normalize_output(how, &answer, &read_start(how, output, most)?)
+    } else {
+        // Where the whole output counts, the answer plays no part.
+        normalize_output(how, &[], &read_start(how, output, DIGESTED_BYTES)?)
+    };
+    Ok(Hasher::new().bytes(&normalized).finish().to_string())
 }
 
-/// Unless the comparison is exact, with CRLF as LF.
+/// Up to `most` bytes of the file. CRLF becomes LF, unless the comparison is exact.
 fn read_start(how: &Comparison, file: &File, most: u64) -> io::Result<Vec<u8>> {
     let mut text = read_at_most(FromStart { file, offset: 0 }, most)?;
     if how.mode != CompareMode::Exact {
         text.dedup_by(|next, last| {
-            let is_line_end = (*last, *next) == (b'\r', b'\n');
+            let is_line_end = *last == b'\r' && *next == b'\n';
             if is_line_end {
                 *last = b'\n';
             }
@@ -85,6 +120,7 @@ fn read_start(how: &Comparison, file: &File, most: u64) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
+/// Reads a file from its start without moving the file's own position.
 struct FromStart<'a> {
     file: &'a File,
     offset: u64,

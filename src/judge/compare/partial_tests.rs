@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::edges::is_inside_word;
-use super::tests::{LINES, TOKENS, drawn, hint, message, run, shown};
+use super::tests::{LINES, TOKENS, drawn, hint, message, run, shown, worded};
 use crate::model::{CompareMode, Comparison};
 use crate::support::testing::seeded;
 
@@ -172,8 +172,8 @@ proptest! {
         for how in [ENDING, CONTAINS, SUBSTRING, words, lines] {
             let Some(mismatch) = run(&how, format!("1{answer}"), output.repeat(long)) else { continue };
             let lines = drawn(&mismatch.diff).concat();
-            prop_assert!(!lines.is_empty() && lines.len() < 2000 && mismatch.message.len() < 500);
-            prop_assert!(!(lines + &mismatch.message.replace('\n', "")).contains(char::is_control));
+            prop_assert!(!lines.is_empty() && lines.len() < 2000 && worded(&mismatch).len() < 500);
+            prop_assert!(!(lines + &worded(&mismatch).replace('\n', "")).contains(char::is_control));
         }
     }
 }

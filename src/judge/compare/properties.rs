@@ -4,7 +4,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::tests::{EXACT, LINES, SPACED, TOKENS, drawn};
+use super::tests::{EXACT, LINES, SPACED, TOKENS, drawn, worded};
 use super::*;
 use crate::judge::diff::{is_space, trim_end};
 use crate::support::testing::{Trickle, seeded};
@@ -109,7 +109,7 @@ proptest! {
     fn the_explanation_does_not_depend_on_chunk_borders(
         how in comparisons(), texts in texts(), steps in steps(),
     ) {
-        let explained = |steps| streamed(&how, &texts, steps, 16).map(|m| (m.message, m.diff));
+        let explained = |steps| streamed(&how, &texts, steps, 16);
         prop_assert_eq!(explained(steps), explained((usize::MAX, usize::MAX)));
     }
 
@@ -118,9 +118,9 @@ proptest! {
         let Some(mismatch) = streamed(&how, &texts, (999, 999), 4096) else { return Ok(()) };
         let lines = drawn(&mismatch.diff).concat();
         prop_assert!(lines.contains('['), "nothing is stressed: {mismatch:?}");
-        prop_assert!(lines.len() < 2000 && mismatch.message.len() < 400);
+        prop_assert!(lines.len() < 2000 && worded(&mismatch).len() < 400);
         prop_assert!(!lines.contains(char::is_control));
-        prop_assert!(!mismatch.message.replacen('\n', "", 1).contains(char::is_control));
+        prop_assert!(!worded(&mismatch).replacen('\n', "", 1).contains(char::is_control));
 
         let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how.clone() };
         let accepts = |looser| oracle(&looser, &texts.0, &texts.1);
@@ -138,7 +138,7 @@ proptest! {
     ) {
         let text = |last| format!("{}{}{last}\n", "a b\n".repeat(lines), "cd ".repeat(tokens));
         let texts = (text("x1").into_bytes(), text("x2").into_bytes());
-        let message = streamed(&TOKENS, &texts, steps, 16).unwrap().message;
+        let message = worded(&streamed(&TOKENS, &texts, steps, 16).unwrap());
         let place = format!("line {}, token {}:", lines + 1, tokens + 1);
         prop_assert!(message.starts_with(&place), "{message}");
     }

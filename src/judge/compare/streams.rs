@@ -1,25 +1,16 @@
 //! The comparisons of whole outputs, on byte streams of any size.
 //!
 //! `scan` runs two cursors to the first difference that counts. Only then is anything explained:
-//! the message and the diff come from a window around each cursor, and a hint from running a
+//! the quotations and the diff come from a window around each cursor, and a hint from running a
 //! looser comparison on from there, so that a failure costs little more than a pass.
 
 use std::io;
 
 use super::cursor::Cursor;
-use super::{hint, message, scan};
+use super::describe::describe;
+use super::{Mismatch, hint, scan};
 use crate::judge::diff::{Window, diff, is_space};
-use crate::model::{Comparison, Diff, Doubt};
-
-/// How an output differs from its answer.
-#[derive(Debug)]
-pub struct Mismatch {
-    /// The first difference on one line; a hint may follow on the next.
-    pub message: String,
-    pub diff: Diff,
-    /// Names a kinder comparison that accepts the whole output.
-    pub doubt: Option<Doubt>,
-}
+use crate::model::{Comparison, Remark};
 
 pub fn compare_streams(
     how: &Comparison,
@@ -29,15 +20,17 @@ pub fn compare_streams(
     if scan::matches(how, answer, output)? {
         return Ok(None);
     }
-    let (mut expected, mut actual) = (window(how, answer)?, window(how, output)?);
+    let mut expected = window(how, answer)?;
+    let mut actual = window(how, output)?;
     Window::align(how, &mut expected, &mut actual);
-    let mut message = message::describe(how, &expected, &actual, output.tokens_before()?);
-    let doubt = hint::looser_comparison(how, (&expected, &actual), answer, output)?;
-    let cause = doubt.as_ref().map(|doubt| doubt.cause.clone());
-    if let Some(hint) = cause.or_else(|| hint::prompt(&expected, &actual)) {
-        message = format!("{message}\n{hint}");
+    let difference = describe(how, &expected, &actual, output.tokens_before()?);
+    let mut mismatch = Mismatch::new(difference, diff(how, &expected, &actual));
+    if let Some(doubt) = hint::looser_comparison(how, (&expected, &actual), answer, output)? {
+        mismatch.suggest(doubt);
+    } else if let Some(prompt) = hint::prompt(&expected, &actual) {
+        mismatch.remarks.push(Remark::Prompt(prompt));
     }
-    Ok(Some(Mismatch { message, diff: diff(how, &expected, &actual), doubt }))
+    Ok(Some(mismatch))
 }
 
 /// The bytes around the cursor, without any space at the stream's end that `how` ignores.

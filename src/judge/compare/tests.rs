@@ -29,14 +29,19 @@ pub fn run(
     compare(how, &crate::problem::Data::Bytes(answer.as_ref().to_vec()), &output_file).unwrap()
 }
 
+pub fn worded(mismatch: &Mismatch) -> String {
+    mismatch.cause(None).to_string()
+}
+
 pub fn message(how: &Comparison, answer: &str, output: &str) -> String {
-    run(how, answer, output).unwrap().message
+    worded(&run(how, answer, output).unwrap())
 }
 
 pub fn hint(how: &Comparison, answer: &str, output: &str) -> Option<String> {
-    let Mismatch { message, doubt, .. } = run(how, answer, output).unwrap();
+    let mismatch = run(how, answer, output).unwrap();
+    let message = worded(&mismatch);
     assert!(!message.contains("--"), "students see this: {message}");
-    let flags = doubt.map(|doubt| format!(": `{}`", doubt.remedy)).unwrap_or_default();
+    let flags = mismatch.doubt.map(|doubt| format!(": `{}`", doubt.remedy)).unwrap_or_default();
     Some(message.lines().nth(1)?.to_owned() + &flags)
 }
 
@@ -199,7 +204,7 @@ fn space_that_is_the_difference_is_made_visible() {
 #[test]
 fn any_bytes_are_shown_escaped() {
     let mismatch = run(&LINES, "ok\n", b"\x1b[2J\0\xff\n").unwrap();
-    assert_eq!(mismatch.message, r#"line 1: expected "ok", got "\x1b[2J\x00\xff""#);
+    assert_eq!(worded(&mismatch), r#"line 1: expected "ok", got "\x1b[2J\x00\xff""#);
     assert_eq!(drawn(&mismatch.diff), ["1-[ok]", r"1+[\x1b[2J\x00\xff]"]);
 }
 
@@ -208,7 +213,7 @@ fn a_huge_line_is_shown_around_its_difference() {
     let line = |middle| format!("first\n{0}{middle} {0}\n", "10 ".repeat(100_000));
     for how in [LINES, TOKENS, EXACT] {
         let mismatch = run(&how, line("77"), line("78")).unwrap();
-        assert!(mismatch.message.starts_with("line 2, token 100001: "), "{}", mismatch.message);
+        assert!(worded(&mismatch).starts_with("line 2, token 100001: "), "{}", worded(&mismatch));
         let around = |word| format!("…{}[{word}]{} …", "10 ".repeat(10), " 10".repeat(19));
         let (expected, actual) = (format!("2-{}", around("77")), format!("2+{}", around("78")));
         assert_eq!(drawn(&mismatch.diff), [&expected, &actual, "…"]);

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{CaseResult, DoubtCause, Failure, KinderComparison, SubmissionResult, Verdict};
+use crate::model::{
+    CaseResult, Crash, DoubtCause, Failure, KinderComparison, SubmissionResult, Verdict,
+};
 use crate::support::digest::Hasher;
 
 /// Where a runtime starts to speak of a crash.
@@ -21,15 +23,25 @@ pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
         case: case.name.clone(),
         verdict: case.verdict,
         output_digest: case.output_digest.clone(),
-        crash_digest: (case.verdict == Verdict::RuntimeError).then(|| {
-            let (termination, said) = match finding(case) {
-                Some(finding) => ("", finding.to_owned()),
-                None => (first_line(case), exception(stderr(case))),
-            };
-            Hasher::new().text(termination).text(&general(&said, "")).finish().to_string()
-        }),
+        crash_digest: case.crash.as_ref().map(|crash| crash.digest.clone()),
     };
     result.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect::<Vec<_>>()
+}
+
+/// Equal for two crashes with the same finding of a sanitizer, or else with the same exit code or
+/// signal and the same exception. `case` gives the program's standard error.
+pub fn crash_digest(crash: &Crash, case: &CaseResult) -> String {
+    let mut hasher = Hasher::new();
+    match crash.sanitizer_fault() {
+        Some((sanitizer, fault)) => hasher.json(&sanitizer).text(&general(fault, "")),
+        None => hasher.json(crash).text(&normalized_exception(case)),
+    };
+    hasher.finish().to_string()
+}
+
+/// What a runtime said of a case's crash, without names, paths and numbers.
+pub fn normalized_exception(case: &CaseResult) -> String {
+    general(&exception(stderr(case)), "")
 }
 
 /// The compiler's first error, the exception or finding of the first failed case, or all that a
@@ -49,7 +61,7 @@ pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
         let is_only_cause = failed.all(|other| kinder_comparison(other) == Some(kinder));
         return is_only_cause.then(|| DoubtCause::StrictComparison(kinder).to_string());
     }
-    finding(case).map(str::to_owned).or_else(|| {
+    finding(case).or_else(|| {
         let said = Some(exception(stderr(case))).filter(|said| EXCEPTION.is_match(said))?;
         let said = said.trim_start_matches("Exception in thread \"main\" ");
         let said = said.split(". Did you ").next().unwrap_or(said);
@@ -69,10 +81,6 @@ pub fn general(said: &str, blank: &str) -> String {
     PARTICULARS.replace_all(said, replacement).into_owned()
 }
 
-fn first_line(case: &CaseResult) -> &str {
-    case.message.lines().next().unwrap_or_default()
-}
-
 fn kinder_comparison(case: &CaseResult) -> Option<KinderComparison> {
     case.doubt.as_ref()?.kinder_comparison
 }
@@ -83,9 +91,9 @@ fn stderr(case: &CaseResult) -> &str {
 }
 
 /// A sanitizer's, without its place.
-fn finding(case: &CaseResult) -> Option<&str> {
-    let line = Some(first_line(case)).filter(|line| line.contains("Sanitizer: "))?;
-    Some(line.rsplit_once(" at ").map_or(line, |(what, _)| what))
+fn finding(case: &CaseResult) -> Option<String> {
+    let crash = case.how_it_crashed()?;
+    crash.sanitizer_fault().is_some().then(|| crash.without_place().to_string())
 }
 
 /// What a runtime said of a crash, without the program's own output before it, and without the

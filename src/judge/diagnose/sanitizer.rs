@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::judge::verdict::execution::Ruling;
-use crate::model::Verdict;
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{BrokenLimit, Crash, JudgeFault, Sanitizer, Verdict};
 use crate::program::build::Artifact;
 use crate::sandbox::{Execution, Termination};
 use crate::support::text::clip;
@@ -37,29 +37,23 @@ fn ruling(stderr: &str) -> Option<Ruling> {
     let [finding, frame, failure] = &*PATTERNS;
     let Some(found) = finding.captures(stderr) else {
         let said = clip(failure.captures(stderr)?[1].as_bytes(), COLUMNS);
-        let fix = "lift any `ulimit -v`, use no tracer, or turn `sanitize` off";
-        return Some(Ruling::judge_error(format!(
-            "the sanitizer cannot work here ({said}); {fix}"
-        )));
+        return Some(Ruling::judge_error(JudgeFault::BrokenSanitizer { said }));
     };
-    let what = match (found.name("address").map(|it| it.as_str()), found.name("undefined")) {
-        (Some("SEGV"), _) => "AddressSanitizer: segmentation fault (SEGV)".to_owned(),
-        (Some("free"), _) => "AddressSanitizer: free of memory that is not from malloc".to_owned(),
-        (Some("requested" | "allocator" | "out"), _) => {
-            let message = "ran out of memory: it asked for more than the machine has";
-            return Some(Ruling::new(Verdict::MemoryLimit, message));
+    let (sanitizer, fault) = if let Some(fault) = found.name("address") {
+        if matches!(fault.as_str(), "requested" | "allocator" | "out") {
+            return Some(Ruling::new(Verdict::MemoryLimit, BrokenLimit::HugeAllocation));
         }
-        (Some(kind), _) => format!("AddressSanitizer: {kind}"),
-        (_, Some(what)) => {
-            format!("UndefinedBehaviorSanitizer: {}", clip(what.as_str().as_bytes(), COLUMNS))
-        }
-        _ => "LeakSanitizer: memory leak of a block allocated".to_owned(),
+        (Sanitizer::Address, fault.as_str().to_owned())
+    } else if let Some(fault) = found.name("undefined") {
+        (Sanitizer::UndefinedBehavior, clip(fault.as_str().as_bytes(), COLUMNS))
+    } else {
+        (Sanitizer::Leak, found["leak"].to_owned())
     };
     let mut frames = frame.captures_iter(&stderr[found.get_match().end()..]);
     let own = frames.find_map(|it| in_program(it.get(1)?.as_str()));
     let place = own.or(found.name("place").map(|it| it.as_str()));
-    let place = place.map(|it| format!(" at {}", clip(it.as_bytes(), COLUMNS))).unwrap_or_default();
-    Some(Ruling::new(Verdict::RuntimeError, what + &place))
+    let place = place.map(|place| clip(place.as_bytes(), COLUMNS));
+    Some(Ruling::new(Verdict::RuntimeError, Crash::Sanitizer { sanitizer, fault, place }))
 }
 
 /// A place as the program's author knows it. `None` for one in a library.
@@ -82,7 +76,7 @@ mod tests {
     #0 0x7f in __interceptor_free ../../src/asan_malloc_linux.cpp:52
     #1 0x55 in std::f<a, b>(int) /usr/include/c++/12/bits/vector.h:9
     #2 0x55 in main /tmp/ojudge-scratch-9q/src/my list.c:14:3";
-        let message = ruling(stderr).unwrap().message;
+        let message = ruling(stderr).unwrap().cause.to_string();
         assert_eq!(message, "AddressSanitizer: double-free at src/my list.c:14");
         assert_eq!(ruling("error: no such key\n"), None);
     }

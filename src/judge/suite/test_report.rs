@@ -6,8 +6,8 @@ use std::time::Duration;
 use regex::Regex;
 use roxmltree::{Document, Node};
 
-use crate::judge::verdict::execution::Ruling;
-use crate::model::Verdict;
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{Cause, Verdict};
 use crate::support::text::short_message;
 
 /// What a report says of one test.
@@ -68,22 +68,20 @@ fn reported(node: Node, has_ids: bool) -> Reported {
     let fault = child("failure").or(child("error"));
     let trace = text(fault);
     let said = fault.and_then(|it| it.attribute("message")).filter(|it| !it.trim().is_empty());
-    let message = match short_message(said.unwrap_or(&trace).trim().as_bytes()) {
-        message if message.is_empty() => "the test failed".to_owned(),
-        message => message,
-    };
+    let failed =
+        Cause::TestFailed { said: short_message(said.unwrap_or(&trace).trim().as_bytes()) };
     let was_not_run = |it: &str| ["notrun", "skipped", "disabled", "suppressed"].contains(&it);
     let is_skipped = fault.is_none()
         && (child("skipped").is_some()
             || ["status", "result"].map(attribute).iter().any(|it| was_not_run(it)));
     let ruling = match fault {
-        Some(fault) if fault.has_tag_name("error") => Ruling::new(Verdict::RuntimeError, message),
-        Some(_) => Ruling::new(Verdict::WrongAnswer, message),
-        None if is_skipped => Ruling::new(Verdict::WrongAnswer, "the test was skipped"),
+        Some(fault) if fault.has_tag_name("error") => Ruling::new(Verdict::RuntimeError, failed),
+        Some(_) => Ruling::new(Verdict::WrongAnswer, failed),
+        None if is_skipped => Ruling::new(Verdict::WrongAnswer, Cause::TestSkipped),
         None if attribute("status").starts_with("fail") => {
-            Ruling::new(Verdict::WrongAnswer, message)
+            Ruling::new(Verdict::WrongAnswer, failed)
         }
-        None => Ruling::new(Verdict::Accepted, ""),
+        None => Ruling::accepted(),
     };
     let (class, name) = (attribute("classname"), attribute("name"));
     let seconds = attribute("time").parse().ok();
@@ -124,7 +122,7 @@ mod tests {
             let is_reworded = damages.iter().any(|it| matches!(it.1, Damage::Word(..) | Damage::Byte(..)));
             for test in read(&String::from_utf8_lossy(&xml), false) {
                 let passed = test.ruling.verdict == Verdict::Accepted;
-                prop_assert_eq!(passed, test.ruling.message.is_empty());
+                prop_assert_eq!(passed, test.ruling.cause == Cause::None);
                 prop_assert!(is_reworded || passed == (test.name == "passes"));
             }
         }
@@ -135,7 +133,7 @@ mod tests {
         let xml = "<testsuite><testcase name='a>'/><testcase name='b'/><testcase name='b'>\
             <failure>1 \x1b!= 2</failure></testcase><testcase name='c' status='notrun'/><testcase name='d'><fail";
         let found: Vec<_> =
-            read(xml, false).into_iter().map(|it| (it.name, it.ruling.message)).collect();
+            read(xml, false).into_iter().map(|it| (it.name, it.ruling.cause.to_string())).collect();
         let expected = [("a>", ""), ("b", "1 ?!= 2"), ("c", "the test was skipped")];
         assert_eq!(found, expected.map(|(name, message)| (name.to_owned(), message.to_owned())));
     }

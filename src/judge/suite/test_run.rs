@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use super::test_report::{Reported, covers};
 use crate::judge::evidence::excerpt::excerpt_ends;
-use crate::judge::verdict::execution::Ruling;
-use crate::model::{CaseResult, Detail, Doubt, DoubtKind, Excerpt, Measurements, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{
+    BrokenLimit, CaseResult, Cause, Crash, Detail, DoubtCause, Excerpt, JudgeFault, Measurements,
+    Verdict,
+};
 use crate::problem::{Case, Problem};
 use crate::program::build::missing_tool;
 use crate::sandbox::{Execution, Termination};
 use crate::support::digest::Hasher;
-use crate::support::units::display_duration;
 
 pub struct SuiteRun {
     pub tests: Vec<Reported>,
@@ -51,13 +53,23 @@ pub fn reported_result(
 ) -> CaseResult {
     let Reported { ruling, trace, output, time, .. } = test;
     let detail = Detail { stderr: sample(trace), output: sample(output), ..Detail::default() };
-    let assertion =
-        ruling.message.lines().next().filter(|_| ruling.verdict == Verdict::WrongAnswer);
     CaseResult {
         used: Measurements { cpu_time: *time, wall_time: *time, ..run.execution.used },
-        output_digest: assertion.map(|it| Hasher::new().text(it).finish().to_string()),
+        output_digest: assertion_digest(ruling),
         ..result(problem, case, ruling.clone(), detail)
     }
+}
+
+/// Under `WA`: equal for two tests whose assertions fail with the same first line.
+fn assertion_digest(ruling: &Ruling) -> Option<String> {
+    if ruling.verdict != Verdict::WrongAnswer {
+        return None;
+    }
+    let mut hasher = Hasher::new();
+    if let Cause::TestFailed { said } = &ruling.cause {
+        hasher.text(said.lines().next().unwrap_or_default());
+    }
+    Some(hasher.finish().to_string())
 }
 
 /// For a test that the run ended without. `shares_blame`: another of its tests may have ended it.
@@ -69,40 +81,11 @@ pub fn unreported_result(
     shares_blame: bool,
 ) -> CaseResult {
     let SuiteRun { execution, failure, .. } = run;
-    let (said, limit) = (execution.stderr.message(), display_duration(limit));
-    let lacks = missing_tool(execution).filter(|_| run.current.is_none());
-    let mut ruling = match (failure.clone(), lacks) {
-        (Some(it), _) if matches!(it.verdict, Verdict::JudgeError | Verdict::Skipped) => it,
-        _ if !run.has_started => {
-            Ruling::judge_error(format!("the framework did not start:\n{said}"))
-        }
-        (_, Some(cause)) => Ruling::judge_error(format!("the tests' command failed, as {cause}")),
-        _ if was_starved(execution) => {
-            Ruling::judge_error("the machine is too busy to time it; try again when it is quieter")
-        }
-        _ if ended_by(execution, libc::SIGPROF) => {
-            Ruling::new(Verdict::TimeLimit, format!("stopped at the limit of {limit} of CPU time"))
-        }
-        _ if ended_by(execution, libc::SIGALRM) => Ruling::new(
-            Verdict::TimeLimit,
-            "idle: stopped at its wall time; is it sleeping or waiting?",
-        ),
-        (Some(it), _) if it.verdict == Verdict::RuntimeError => {
-            Ruling { message: format!("the test did not finish: the process {}", it.message), ..it }
-        }
-        (Some(it), _) => it,
-        _ if run.current.as_ref().is_some_and(|id| !id.is_empty()) => Ruling::new(
-            Verdict::RuntimeError,
-            "the test did not finish: the process exited with code 0",
-        ),
-        _ => Ruling::new(Verdict::WrongAnswer, "the test is absent from this run"),
-    };
+    let said = execution.stderr.message();
+    let mut ruling = unreported_ruling(run, limit);
     if shares_blame && ruling.verdict.is_failure() && failure.is_some() && !said.contains("error:")
     {
-        let cause =
-            "the tests' command ended without reporting several tests, and all of them failed";
-        let remedy = "put {test} into the command, so that each is then run alone";
-        ruling.doubt = Some(Doubt::new(DoubtKind::Driver, cause, remedy));
+        ruling.doubt = Some(DoubtCause::TestsEndedTogether.into());
     }
     let errors = &execution.stderr;
     let stderr = (errors.total_bytes > 0)
@@ -113,17 +96,49 @@ pub fn unreported_result(
     }
 }
 
-fn result(problem: &Problem, case: &Case, ruling: Ruling, detail: Detail) -> CaseResult {
-    let Ruling { verdict, message, doubt, .. } = ruling;
-    let is_shown = verdict != Verdict::Accepted && detail != Detail::default();
-    CaseResult {
-        verdict,
-        message,
-        hint: case.hint_for(verdict),
-        doubt: doubt.map(Box::new),
-        detail: is_shown.then(|| Box::new(detail)),
-        ..problem.unjudged(case)
+/// Why a run ended without a test, whose limit on CPU time is `limit`.
+fn unreported_ruling(run: &SuiteRun, limit: Duration) -> Ruling {
+    let execution = &run.execution;
+    if let Some(failure) = &run.failure
+        && matches!(failure.verdict, Verdict::JudgeError | Verdict::Skipped)
+    {
+        return failure.clone();
     }
+    if !run.has_started {
+        let said = execution.stderr.message();
+        return Ruling::judge_error(JudgeFault::FrameworkDidNotStart { said });
+    }
+    if run.current.is_none()
+        && let Some(lack) = missing_tool(execution)
+    {
+        return Ruling::judge_error(JudgeFault::TestCommandFailed { lack });
+    }
+    if was_starved(execution) {
+        return Ruling::judge_error(JudgeFault::TestStarved);
+    }
+    if ended_by(execution, libc::SIGPROF) {
+        return Ruling::new(Verdict::TimeLimit, BrokenLimit::TestCpuTime { limit });
+    }
+    if ended_by(execution, libc::SIGALRM) {
+        return Ruling::new(Verdict::TimeLimit, BrokenLimit::TestIdle);
+    }
+    let is_in_test = run.current.as_ref().is_some_and(|id| !id.is_empty());
+    let process = match &run.failure {
+        Some(Ruling { cause: Cause::Crash(crash), .. }) => crash.clone(),
+        Some(failure) => return failure.clone(),
+        None if is_in_test => Crash::ExitCode { code: 0 },
+        None => return Ruling::new(Verdict::WrongAnswer, Cause::TestAbsent),
+    };
+    Ruling::new(Verdict::RuntimeError, Crash::UnfinishedTest { process: Box::new(process) })
+}
+
+fn result(problem: &Problem, case: &Case, ruling: Ruling, detail: Detail) -> CaseResult {
+    let mut result = problem.unjudged(case);
+    result.hint = case.hint_for(ruling.verdict);
+    if ruling.verdict != Verdict::Accepted && detail != Detail::default() {
+        result.detail = Some(Box::new(detail));
+    }
+    ruling.into_result(result)
 }
 
 fn sample(text: &str) -> Option<Excerpt> {

@@ -1,64 +1,10 @@
 //! From how a run ended to a verdict.
 
-use crate::model::{Doubt, DoubtKind, Limits, Verdict};
+use super::ruling::Ruling;
+use crate::model::{BrokenLimit, Limits, Verdict};
 use crate::program::language::Language;
-use crate::sandbox::{Execution, FailureKind, RunFailure, Termination};
+use crate::sandbox::{Execution, FailureKind, Termination};
 use crate::support::units::ByteSize;
-
-/// A verdict and its cause.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
-    pub verdict: Verdict,
-    pub message: String,
-    /// These two are a checker's, and as in [`crate::model::CaseResult`].
-    pub student_message: Option<String>,
-    pub credit: Option<f64>,
-    pub doubt: Option<Doubt>,
-    /// What the objective's pattern found.
-    pub objective: Option<String>,
-}
-
-impl Ruling {
-    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
-        let (student_message, credit, doubt, objective) = Default::default();
-        Self { verdict, message: message.to_string(), student_message, credit, doubt, objective }
-    }
-
-    pub fn judge_error(message: impl ToString) -> Self {
-        Self::new(Verdict::JudgeError, message)
-    }
-
-    /// Whether the run ended by itself within its limits, and failed by its exit code.
-    pub fn is_for_exit_code(&self, execution: &Execution) -> bool {
-        self.verdict == Verdict::RuntimeError
-            && matches!(execution.termination, Termination::Exited(_))
-            && !self.message.contains("Sanitizer: ")
-    }
-
-    /// For such a run, whose output was right.
-    pub fn despite_right_output(self) -> Self {
-        let cause = format!("the output was right, but the program {}", self.message);
-        let remedy =
-            "ask for exit code 0, as by `int main` with `return 0`, or set the points yourself";
-        let message =
-            format!("{}\nthe output was right, but the exit code must be 0", self.message);
-        Self { message, doubt: Some(Doubt::new(DoubtKind::ExitCode, cause, remedy)), ..self }
-    }
-}
-
-impl From<RunFailure> for Ruling {
-    fn from(RunFailure { kind, message }: RunFailure) -> Self {
-        let verdict = match kind {
-            FailureKind::Cancelled => Verdict::Skipped,
-            FailureKind::Machine => Verdict::JudgeError,
-            FailureKind::Time => Verdict::TimeLimit,
-            FailureKind::Memory => Verdict::MemoryLimit,
-            FailureKind::Output => Verdict::OutputLimit,
-            FailureKind::Crash => Verdict::RuntimeError,
-        };
-        Self::new(verdict, message)
-    }
-}
 
 /// Whether something outside the program may have ended the run, which a second run would tell.
 pub fn may_be_disturbed(execution: &Execution, limits: &Limits) -> bool {
@@ -87,8 +33,8 @@ pub fn failed_run(
         && let Some(sign) = &language.running.out_of_memory
         && sign.is_match(&execution.stderr.text())
     {
-        let message = format!("ran out of memory; the limit is {}", limits.memory);
-        return Some(Ruling::new(Verdict::MemoryLimit, message));
+        let cause = BrokenLimit::HeapExhausted { limit: limits.memory };
+        return Some(Ruling::new(Verdict::MemoryLimit, cause));
     }
     Some(failure.into())
 }

@@ -1,7 +1,8 @@
 //! Whether a run ended as its case expects.
 
-use super::execution::{Ruling, failed_run};
-use crate::model::{Limits, Verdict};
+use super::execution::failed_run;
+use super::ruling::Ruling;
+use crate::model::{Cause, Crash, JudgeFault, Limits, Verdict};
 use crate::problem::{Case, CaseCommand, ExitCodes};
 use crate::program::language::Language;
 use crate::sandbox::{Execution, Termination};
@@ -33,8 +34,8 @@ pub fn failed_case(
     if let (Some(file), Termination::NotStarted(libc::ENOENT)) = (product, &execution.termination)
         && case.file_names().all(|given| given != file.trim_start_matches("./"))
     {
-        let message = format!("there is no file {} to run", visible(file.as_bytes()));
-        return Some(Ruling::new(Verdict::RuntimeError, message));
+        let crash = Crash::NoProgram { file: visible(file.as_bytes()) };
+        return Some(Ruling::new(Verdict::RuntimeError, crash));
     }
     let allowed = match (codes, &execution.termination) {
         (None, _) => 0,
@@ -42,8 +43,10 @@ pub fn failed_case(
         (Some(_), _) => -1,
     };
     let mut ruling = failed_run(execution, limits, output, allowed, language)?;
-    if let Some(codes) = codes.filter(|_| ruling.is_for_exit_code(execution)) {
-        ruling.message += &format!(", but the exit code must be {codes}");
+    if let Some(ExitCodes::OneOf(allowed)) = codes
+        && let Some(code) = ruling.wrong_exit_code()
+    {
+        ruling.cause = Cause::WrongExitCode { code, allowed: allowed.clone() };
     }
     Some(ruling)
 }
@@ -61,9 +64,5 @@ pub fn missing_tool(command: &CaseCommand, execution: &Execution) -> Option<Ruli
             && !is_builtin(tool)
     };
     let tool = calls.filter_map(|call| call.split_whitespace().next()).find(is_missing)?;
-    let message = format!(
-        "the case's command calls {}, which is not installed in /usr/bin or /usr/local/bin",
-        visible(tool.as_bytes())
-    );
-    Some(Ruling::new(Verdict::JudgeError, message))
+    Some(Ruling::judge_error(JudgeFault::MissingTool { tool: visible(tool.as_bytes()) }))
 }

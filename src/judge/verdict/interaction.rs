@@ -1,9 +1,9 @@
-//! Whose failure decides an interactive case. Pure.
+//! Decides whose failure counts in an interactive case: the program's or the interactor's.
 
 use std::time::Duration;
 
-use super::execution::Ruling;
-use crate::model::{Limits, Verdict};
+use super::ruling::Ruling;
+use crate::model::{Cause, JudgeFault, Limits, Verdict};
 use crate::sandbox::{Execution, Termination};
 
 /// A program that waits this long for the interactor is stopped, to see if they are deadlocked.
@@ -23,65 +23,76 @@ impl Exchange {
         if self.program.idle_time >= IDLE_LIMIT {
             return self.interactor.idle_time < IDLE_LIMIT * 2 / 3;
         }
+        let interactor_ended_itself = matches!(
+            self.interactor.termination,
+            Termination::Exited(_) | Termination::Signalled(_)
+        );
+        let work = busy_time(&self.program) + self.interactor_work();
         self.program_waited(limits)
-            && matches!(
-                self.interactor.termination,
-                Termination::Exited(_) | Termination::Signalled(_)
-            )
-            && busy(&self.program) + self.interactor_work() > self.program.used.wall_time / 4
+            && interactor_ended_itself
+            && work > self.program.used.wall_time / 4
     }
 
-    /// `failure` is the program's own, and `ruling` the interactor's.
-    pub fn decide(&self, failure: Option<Ruling>, ruling: Ruling, limits: &Limits) -> Ruling {
-        let Some(mut failure) = failure else { return self.after_a_clean_end(ruling) };
-        let is_judges = matches!(failure.verdict, Verdict::JudgeError | Verdict::Skipped);
-        let failed_first = self.interactor_was_first
-            && ruling.verdict != Verdict::Accepted
-            && ruling.credit.is_none_or(|credit| credit == 0.0);
-        if ruling.verdict == Verdict::Skipped
-            || !is_judges && (failed_first || self.program_waited(limits) && self.interactor_hung())
-        {
-            return ruling;
-        }
-        if !is_judges && self.program_waited(limits) && !self.interactor_was_first {
-            if self.interactor_work() > self.program.used.wall_time / 2 {
-                let cause = "the machine is too busy to run the interactor";
-                return Ruling::judge_error(format!("{cause}; try again when it is quieter"));
+    /// The case's ruling, from the program's own failure and the interactor's ruling.
+    pub fn decide(&self, failure: Option<Ruling>, interactors: Ruling, limits: &Limits) -> Ruling {
+        let Some(failure) = failure else {
+            if interactors.verdict == Verdict::JudgeError && !self.interactor_was_first {
+                return interactors.and(Cause::ProgramEndedFirst);
             }
-            failure.message += "\neach side waits for the other: flush the output after every line";
+            return interactors;
+        };
+        if interactors.verdict == Verdict::Skipped {
+            return interactors;
         }
-        failure
+        // The program's run says nothing about the program, so neither does the interactor.
+        if matches!(failure.verdict, Verdict::JudgeError | Verdict::Skipped) {
+            return failure;
+        }
+        // A program often fails only because the interactor has rejected it and gone.
+        let gave_nothing = interactors.verdict != Verdict::Accepted
+            && interactors.credit.is_none_or(|credit| credit == 0.0);
+        if self.interactor_was_first && gave_nothing {
+            return interactors;
+        }
+        if !self.program_waited(limits) {
+            return failure;
+        }
+        if self.interactor_hung() {
+            return interactors;
+        }
+        if self.interactor_was_first {
+            return failure;
+        }
+        if self.interactor_work() > self.program.used.wall_time / 2 {
+            return Ruling::judge_error(JudgeFault::InteractorStarved);
+        }
+        failure.and(Cause::Deadlock)
     }
 
-    fn after_a_clean_end(&self, mut ruling: Ruling) -> Ruling {
-        if ruling.verdict == Verdict::JudgeError && !self.interactor_was_first {
-            ruling.message += "\nthe program had ended by then; if the interactor expected more, \
-                               let it reject at the end of its input";
-        }
-        ruling
-    }
-
+    /// Whether the program ran out of wall time, with CPU time to spare.
     fn program_waited(&self, limits: &Limits) -> bool {
         matches!(self.program.termination, Termination::WallTime { .. })
             && self.program.used.cpu_time <= limits.time
     }
 
-    /// It was asleep or in a loop, rather than reading what the program might write.
+    /// Whether the interactor was asleep or in a loop, rather than waiting for the program.
     fn interactor_hung(&self) -> bool {
         let run = &self.interactor;
-        matches!(run.termination, Termination::WallTime { .. } | Termination::CpuTime)
-            && (busy(run) < run.used.wall_time / 10
-                || self.interactor_work() > self.program.used.wall_time / 4)
+        let timed_out =
+            matches!(run.termination, Termination::WallTime { .. } | Termination::CpuTime);
+        let slept = busy_time(run) < run.used.wall_time / 10;
+        let looped = self.interactor_work() > self.program.used.wall_time / 4;
+        timed_out && (slept || looped)
     }
 
-    /// The least time that it was busy while the program ran.
+    /// The least time that the interactor was busy while the program ran.
     fn interactor_work(&self) -> Duration {
         let afterwards = self.interactor.used.wall_time.saturating_sub(self.program.used.wall_time);
-        busy(&self.interactor).saturating_sub(afterwards)
+        busy_time(&self.interactor).saturating_sub(afterwards)
     }
 }
 
 /// The time in which a run had a core, or wanted one.
-fn busy(run: &Execution) -> Duration {
+fn busy_time(run: &Execution) -> Duration {
     run.used.cpu_time + run.kept_waiting
 }

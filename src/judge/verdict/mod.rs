@@ -5,3 +5,4 @@ pub mod exit;
 pub mod expectation;
 pub mod interaction;
 pub mod repeat;
+pub mod ruling;

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{CaseResult, ObjectiveValue, Verdict};
+use crate::model::{CaseResult, Cause, ObjectiveValue, Verdict};
 use crate::support::interval::median;
-use crate::support::units::plural;
 
 /// The worst of a case's runs: a `JE`, else the failure that earns least, else the fastest.
 /// Its objective's value is the median of theirs.
@@ -29,9 +28,8 @@ pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
     }
     let total: usize = counts.values().sum();
     if counts.len() > 1 {
-        let each: Vec<_> = counts.iter().map(|(verdict, n)| format!("{n} {verdict}")).collect();
-        let (each, total) = (each.join(", "), plural(total, "run"));
-        folded.message = format!("the verdict varies: {each} in {total}\n{}", folded.message);
+        let cause = Cause::VerdictVaries { counts: counts.clone(), worst: folded.message };
+        folded.message = cause.to_string();
     }
     if total > 1 {
         folded.runs = counts;

@@ -128,9 +128,9 @@ pub enum DoubtCause {
     },
 
     // One run.
-    /// The output was right. `failure` is the run's message.
+    /// The output was right, and only this exit code failed the run.
     WrongExitCode {
-        failure: String,
+        code: i32,
     },
     OutputInFile {
         file: PathBuf,

@@ -11,7 +11,9 @@ mod remedy;
 pub use cause::*;
 pub use kinder::*;
 pub use remedy::*;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+
+use super::lenient::none_if_unreadable;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -46,14 +48,6 @@ impl From<DoubtCause> for Doubt {
             kinder_comparison,
         }
     }
-}
-
-/// A later release may store a setting that this one lacks. Its report must open all the same.
-fn none_if_unreadable<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<KinderComparison>, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
-    Ok(serde_json::from_value(value).ok())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

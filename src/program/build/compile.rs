@@ -177,9 +177,9 @@ impl Builder {
         let disk_is_full =
             self.sandbox.level() < Isolation::Full && said.contains("No space left on device");
         let (verdict, cause) = match (failure.kind, &execution.termination) {
-            (FailureKind::Cancelled, _) => (Verdict::Skipped, failure.message),
+            (FailureKind::Cancelled, _) => (Verdict::Skipped, failure.cause.to_string()),
             (FailureKind::Machine, _) => {
-                (Verdict::JudgeError, format!("failed: {}", failure.message))
+                (Verdict::JudgeError, format!("failed: {}", failure.cause))
             }
             (FailureKind::Crash, termination) if termination.is_kill() => (
                 Verdict::JudgeError,
@@ -197,8 +197,8 @@ impl Builder {
             (FailureKind::Crash, Termination::Exited(_)) if !said.is_empty() => {
                 return Err(NotBuilt::new(Verdict::CompileError, said.trim_end()));
             }
-            (FailureKind::Crash, _) => (Verdict::CompileError, failure.message),
-            _ => (Verdict::CompileError, format!("was stopped: {}", failure.message)),
+            (FailureKind::Crash, _) => (Verdict::CompileError, failure.cause.to_string()),
+            _ => (Verdict::CompileError, format!("was stopped: {}", failure.cause)),
         };
         Err(NotBuilt::new(verdict, format!("the compiler {cause}\n{said}").trim_end()))
     }

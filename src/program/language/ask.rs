@@ -32,7 +32,7 @@ pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result
     if let Some(failure) = execution.failure(&LIMITS, ByteSize(0), 0) {
         let said = execution.stderr.message().lines().next().map(str::to_owned);
         let said = said.filter(|_| failure.kind == FailureKind::Crash);
-        return Err(broken(said.unwrap_or(failure.message)));
+        return Err(broken(said.unwrap_or(failure.cause.to_string())));
     }
     Ok(match printed.is_empty() {
         true => execution.stderr.text(),

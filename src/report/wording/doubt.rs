@@ -154,8 +154,8 @@ impl Display for DoubtCause {
                 display_path(file)
             ),
 
-            Self::WrongExitCode { failure } => {
-                write!(f, "the output was right, but the program {failure}")
+            Self::WrongExitCode { code } => {
+                write!(f, "the output was right, but the program exited with code {code}")
             }
             Self::OutputInFile { file } => write!(
                 f,

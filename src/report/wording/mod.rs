@@ -1,4 +1,10 @@
 //! Puts causes, doubts and remedies into words. No decision anywhere reads these words.
 
+mod cause;
+mod checker;
+mod crash;
+mod difference;
 pub mod doubt;
+mod judge_fault;
+mod limit;
 mod remedy;

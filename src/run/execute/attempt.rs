@@ -11,9 +11,9 @@ use super::setup::input_name;
 use super::worker::sandbox_failed;
 use crate::judge::diagnose::sanitizer;
 use crate::judge::verdict::execution;
-use crate::judge::verdict::execution::Ruling;
 use crate::judge::verdict::exit::failed_case;
-use crate::model::{Doubt, DoubtKind, Limits, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{BrokenLimit, Doubt, DoubtKind, JudgeFault, Limits, Verdict};
 use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::program::language::template;
@@ -149,9 +149,8 @@ impl Worker<'_> {
                 file.rewind()?;
             }
             if channel == Channel::Stderr && execution.stderr.total_bytes > LARGEST_STDERR.0 {
-                let message =
-                    format!("wrote more than the {LARGEST_STDERR} allowed to standard error");
-                failure = Some(Ruling::new(Verdict::OutputLimit, message));
+                let cause = BrokenLimit::Stderr { limit: LARGEST_STDERR };
+                failure = Some(Ruling::new(Verdict::OutputLimit, cause));
             }
             files.push(file);
         }
@@ -173,11 +172,9 @@ impl Worker<'_> {
     }
 
     /// A crash is the program's own only if its files are there, and its runtime can run anything at all.
-    fn fault_behind_crash(&mut self, artifact: &Arc<Artifact>) -> Option<String> {
+    fn fault_behind_crash(&mut self, artifact: &Arc<Artifact>) -> Option<JudgeFault> {
         if !artifact.is_intact() {
-            return Some(
-                "the cache was deleted or damaged during the run: run the command again".to_owned(),
-            );
+            return Some(JudgeFault::CacheDamaged);
         }
         let (runner, language) = (self.runner, &artifact.language);
         template::tool_of(&language.commands.run)?;
@@ -186,18 +183,14 @@ impl Worker<'_> {
             let limits = Limits { time, memory, output: DEFAULT_OUTPUT_LIMIT };
             let cause = match runner.builder.build_empty(language)?.map(Arc::new) {
                 Ok(empty) => match self.execute(&empty, &empty.job(&[], limits)) {
-                    Ok(execution) => execution.failure(&limits, ByteSize(0), 0)?.message,
+                    Ok(execution) => execution.failure(&limits, ByteSize(0), 0)?.cause.to_string(),
                     Err(error) => error.to_string(),
                 },
                 Err(failure) => failure.message,
             };
             (!runner.is_interrupted()).then_some(cause)
         });
-        Some(format!(
-            "{} cannot run even an empty program ({}); check its installation and its flags, or \
-             let it read more with --allow-read",
-            language.name, fault?
-        ))
+        Some(JudgeFault::BrokenRuntime { language: language.name.clone(), said: fault? })
     }
 }
 

@@ -10,9 +10,9 @@ use crate::judge::checker::objective;
 use crate::judge::compare::{self, compare};
 use crate::judge::diagnose::isolation;
 use crate::judge::evidence::excerpt::{excerpt, excerpt_ends};
-use crate::judge::verdict::execution::Ruling;
 use crate::judge::verdict::exit::missing_tool;
-use crate::model::{CaseResult, Detail, Diff, Excerpt, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{CaseResult, Cause, Detail, Diff, Excerpt, JudgeFault, Verdict};
 use crate::problem::{Case, Data, Expected, Problem};
 use crate::program::build::Artifact;
 use crate::run::{Tools, Worker};
@@ -56,7 +56,8 @@ impl Worker<'_> {
             // A helper that is cancelled may fail in any way.
             let verdict =
                 if self.runner.is_interrupted() { Verdict::Skipped } else { Verdict::JudgeError };
-            CaseResult { verdict, message: error.to_string(), ..tools.problem.unjudged(case) }
+            let ruling = Ruling::new(verdict, JudgeFault::Error(error.to_string()));
+            ruling.into_result(tools.problem.unjudged(case))
         })
     }
 
@@ -73,7 +74,7 @@ impl Worker<'_> {
         let Attempt { execution, failure, left: outputs, .. } =
             self.run_case(tools.problem, program, case, largest)?;
         let (mut ruling, diffs) = match failure {
-            Some(failure) if failure.is_for_exit_code(&execution) => {
+            Some(failure) if failure.wrong_exit_code().is_some() => {
                 let checked = self.check(tools, case, Some(program), &outputs.files)?;
                 wrong_exit_code(case, failure, checked)
             }
@@ -96,11 +97,11 @@ impl Worker<'_> {
         let value = objective::value(tools.problem, &mut ruling);
         let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
         if case.expected.is_unanswered && ruling.verdict == Verdict::Accepted {
-            ruling.message = "it has no answer, so its output is not checked".to_owned();
+            ruling.cause = Cause::Unanswered;
             evidence.output = Some(sample(output).map_err(unreadable_output)?);
         } else if needs_evidence(ruling.verdict) {
             if let Some(doubt) = outputs.doubt {
-                ruling.message += &format!("\n{}", doubt.cause);
+                ruling = ruling.and(Cause::Suspected(Box::new(doubt.clone())));
                 ruling.doubt = Some(doubt);
             }
             let printed = sample(output).map_err(unreadable_output)?;
@@ -108,10 +109,9 @@ impl Worker<'_> {
                 evidence.diffs().any(|it| it.label.as_deref() == case.output_channel().label());
             if printed.total_bytes > 0
                 && matches!(main, Some(None))
-                && ruling.verdict == Verdict::WrongAnswer
+                && let Cause::FileNotWritten { printed_instead, .. } = ruling.cause.main_mut()
             {
-                let end = ruling.message.find('\n').unwrap_or(ruling.message.len());
-                ruling.message.insert_str(end, "; it printed to standard output instead");
+                *printed_instead = true;
             }
             evidence.output = (printed.total_bytes > 0 && !is_shown).then_some(printed);
             if ruling.verdict == Verdict::WrongAnswer {
@@ -156,14 +156,17 @@ impl Worker<'_> {
         outputs: &[Option<File>],
     ) -> Result<(Ruling, Vec<Diff>)> {
         let how = tools.problem.comparison_of(&case.name);
-        let (mut ruling, mut faults, mut diffs) =
-            (Ruling::new(Verdict::Accepted, ""), Vec::new(), Vec::new());
+        let mut ruling = Ruling::accepted();
+        let mut faults = Vec::new();
+        let mut diffs = Vec::new();
         let mut doubt = None;
         for (place, ((channel, answer), output)) in case.answers().zip(outputs).enumerate() {
             let is_main = place == 0 && case.expected.output.is_some();
             let label = visible(channel.label().unwrap_or_default().as_bytes());
             match (output, tools.checker.as_ref().filter(|_| is_main)) {
-                (None, _) => faults.push(format!("did not write the file {label}")),
+                (None, _) => {
+                    faults.push(Cause::FileNotWritten { name: label, printed_instead: false })
+                }
                 (Some(output), Some(checker)) => {
                     ruling = self.ask_checker(checker, tools.problem, case, program, output)?;
                 }
@@ -171,12 +174,8 @@ impl Worker<'_> {
                     let Some(found) = compare(&how, answer, output).at(answer.place())? else {
                         continue;
                     };
+                    faults.push(found.cause(if is_main { None } else { Some(label) }));
                     doubt = found.doubt;
-                    faults.push(if is_main {
-                        found.message
-                    } else {
-                        format!("{label}: {}", found.message)
-                    });
                     diffs.push(Diff { label: channel.label().map(str::to_owned), ..found.diff });
                 }
             }
@@ -185,16 +184,16 @@ impl Worker<'_> {
         {
             return Ok((ruling, diffs));
         }
-        let said = (ruling.verdict == Verdict::WrongAnswer).then_some(ruling.message);
-        let with =
-            |said: Option<String>| said.into_iter().chain(faults.clone()).collect::<Vec<_>>();
-        let student_message =
-            ruling.student_message.map(|own| with(Some(own)).join("\n").trim_start().to_owned());
-        let messages = with(said);
+        let checker_rejects = ruling.verdict == Verdict::WrongAnswer;
+        let with_faults = |first: Cause| faults.iter().cloned().fold(first, Cause::and);
+        let cause = with_faults(if checker_rejects { ruling.cause } else { Cause::None });
+        let mut wrong = Ruling::new(Verdict::WrongAnswer, cause);
+        wrong.student_cause = ruling.student_cause.map(with_faults);
         // A kinder comparison is known to pass the case only where one thing differs.
-        let doubt = doubt.filter(|_| messages.len() == 1);
-        let wrong = Ruling::new(Verdict::WrongAnswer, messages.join("\n"));
-        Ok((Ruling { doubt, student_message, ..wrong }, diffs))
+        if faults.len() == 1 && !checker_rejects {
+            wrong.doubt = doubt;
+        }
+        Ok((wrong, diffs))
     }
 }
 
@@ -211,8 +210,8 @@ fn wrong_exit_code(
         None => (failure, Vec::new()),
         Some(_) => {
             // A checker's words are for the teacher, and for an output that is whole.
-            if !diffs.is_empty() && checked.student_message.is_none() {
-                failure.message += &format!("\n{}", checked.message);
+            if !diffs.is_empty() && checked.student_cause.is_none() {
+                failure = failure.and(checked.cause);
             }
             (failure, diffs)
         }
@@ -231,7 +230,7 @@ fn result_of(
     execution: &Execution,
     evidence: Detail,
 ) -> Result<CaseResult> {
-    let Ruling { verdict, message, student_message, credit, doubt, objective: _ } = ruling;
+    let verdict = ruling.verdict;
     let stderr = errors_of(program, &execution.stderr);
     let detail = if needs_evidence(verdict) {
         let input =
@@ -246,14 +245,15 @@ fn result_of(
         Some(Detail { stderr, output: evidence.output, ..Detail::default() })
     };
     let detail = detail.filter(|detail| *detail != Detail::default());
-    let (doubt, detail, used) = (doubt.map(Box::new), detail.map(Box::new), execution.used);
     let limits = limits_for(problem, case, program, ByteSize(0));
-    let blank = CaseResult {
+    let measured = CaseResult {
+        used: execution.used,
+        detail: detail.map(Box::new),
         time_limit_ms: (verdict == Verdict::TimeLimit).then(|| millis(limits.time)),
         memory_limit_kib: (verdict == Verdict::MemoryLimit).then_some(limits.memory.0 / 1024),
         ..problem.unjudged(case)
     };
-    Ok(CaseResult { verdict, message, student_message, credit, doubt, used, detail, ..blank })
+    Ok(ruling.into_result(measured))
 }
 
 fn sample(mut file: &File) -> io::Result<Excerpt> {

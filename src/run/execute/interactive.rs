@@ -8,8 +8,8 @@ use super::dialogue;
 use super::dialogue::Dialogue;
 use super::worker::sandbox_failed;
 use crate::judge::checker::protocol::OUTPUT;
-use crate::judge::verdict::execution::Ruling;
 use crate::judge::verdict::interaction::IDLE_LIMIT;
+use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Excerpt, Verdict};
 use crate::problem::Case;
 use crate::program::build::Artifact;
@@ -75,10 +75,7 @@ impl Worker<'_> {
         )?;
         let is_right = ruling.verdict == Verdict::Accepted && tools.checker.is_none();
         let mut ruling = exchange.decide(attempt.failure, ruling, &limits);
-        if is_right
-            && case.expected.exit_code.is_none()
-            && ruling.is_for_exit_code(&exchange.program)
-        {
+        if is_right && case.expected.exit_code.is_none() {
             ruling = ruling.despite_right_output();
         }
         if let Some(checker) =

@@ -13,8 +13,8 @@ use super::worker::sandbox_failed;
 use crate::judge::suite::test_report::{Reported, covers};
 use crate::judge::suite::test_run::SuiteRun;
 use crate::judge::suite::{test_report, test_run};
-use crate::judge::verdict::execution::Ruling;
-use crate::model::{CaseResult, Limits, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{CaseResult, Cause, JudgeFault, Limits, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::framework::{PROGRESS, REPORT, WANTED};
@@ -22,7 +22,7 @@ use crate::program::language::template;
 use crate::program::submission::{SourceFile, Suite};
 use crate::run::Worker;
 use crate::sandbox::{self, Job};
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::files::read_at_most;
 use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
@@ -67,13 +67,14 @@ impl Worker<'_> {
         let cases: Vec<_> =
             problem.cases[..end].iter().filter(|it| it.shares_suite(last)).collect();
         let mut results = HashMap::new();
-        if let Err(NotBuilt { verdict, message, .. }) =
-            self.judge_tests(problem, program, &cases, &mut results)
-        {
-            let verdict = if self.runner.is_interrupted() { Verdict::Skipped } else { verdict };
+        if let Err(mut ruling) = self.judge_tests(problem, program, &cases, &mut results) {
+            if self.runner.is_interrupted() {
+                ruling.verdict = Verdict::Skipped;
+            }
             for case in cases {
-                let (message, hint) = (message.clone(), case.hint_for(verdict));
-                let result = CaseResult { verdict, message, hint, ..problem.unjudged(case) };
+                let hint = case.hint_for(ruling.verdict);
+                let result =
+                    ruling.clone().into_result(CaseResult { hint, ..problem.unjudged(case) });
                 results.entry(case.name.clone()).or_insert(result);
             }
         }
@@ -86,25 +87,15 @@ impl Worker<'_> {
         program: &Artifact,
         cases: &[&Case],
         results: &mut HashMap<String, CaseResult>,
-    ) -> Result<(), NotBuilt> {
+    ) -> Result<(), Box<Ruling>> {
         let Some(suite) = cases.first().and_then(|it| it.test.as_ref()).map(|it| &it.suite) else {
             return Ok(());
         };
         if program.project_files.is_empty() {
-            return Err(
-                Error::judge("a suite's tests need a submission's files, not a command").into()
-            );
+            return Err(Box::new(Ruling::judge_error(JudgeFault::SuiteWithoutFiles)));
         }
         let built =
-            self.build_suite(problem, suite, &program.project_files).map_err(|it| {
-                match it.verdict {
-                    Verdict::CompileError => NotBuilt {
-                        message: format!("the tests do not compile with it:\n{}", it.message),
-                        ..it
-                    },
-                    _ => it,
-                }
-            })?;
+            self.build_suite(problem, suite, &program.project_files).map_err(unbuilt_tests)?;
         let (resumes, selects) = (suite.framework.takes("wanted"), suite.framework.takes("test"));
         let (mut waiting, mut is_first_run) = (cases.to_vec(), true);
         while let Some(&first) = waiting.first() {
@@ -116,7 +107,9 @@ impl Worker<'_> {
                 _ => problem.cases.iter().filter(|it| it.shares_suite(first)).collect::<Vec<_>>(),
             };
             let name = first.test_id().rsplit('\t').next().filter(|_| is_alone);
-            let run = self.run_tests(problem, suite, &built, &wanted, name.unwrap_or_default())?;
+            let run = self
+                .run_tests(problem, suite, &built, &wanted, name.unwrap_or_default())
+                .map_err(|error| Ruling::judge_error(JudgeFault::Error(error.to_string())))?;
             let before = waiting.len();
             let mut settle =
                 |waiting: &mut Vec<&Case>, judge: &dyn Fn(&Case) -> Option<CaseResult>| {
@@ -209,7 +202,7 @@ impl Worker<'_> {
         })?;
         let Attempt { execution, mut failure, left: (tests, current), .. } = attempt;
         if self.runner.is_interrupted() {
-            failure = Some(Ruling::new(Verdict::Skipped, "interrupted"));
+            failure = Some(Ruling::new(Verdict::Skipped, Cause::Interrupted));
         }
         let has_started = current.is_some() || !resumes;
         Ok(SuiteRun { tests, current, has_started, failure, execution })
@@ -233,4 +226,13 @@ impl Worker<'_> {
         }
         Ok((tests, work_dir.take(PROGRESS.as_ref())?.map(text).transpose()?))
     }
+}
+
+/// The ruling on each test of a suite that cannot be built.
+fn unbuilt_tests(failure: NotBuilt) -> Ruling {
+    let cause = match failure.verdict {
+        Verdict::CompileError => Cause::TestsDoNotCompile { said: failure.message },
+        _ => JudgeFault::Error(failure.message).into(),
+    };
+    Ruling::new(failure.verdict, cause)
 }

@@ -6,7 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use crate::judge::score;
 use crate::judge::verdict::repeat;
-use crate::model::{BuildInfo, CaseResult, Doubt, DoubtKind, SubmissionResult, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{
+    BuildInfo, CaseResult, Doubt, DoubtKind, JudgeFault, SubmissionResult, Verdict,
+};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::plan::entry::Entry;
@@ -143,10 +146,8 @@ impl<'a> Task<'a> {
     pub fn withdraw(&mut self, is_edited: impl Fn(&Case) -> bool) {
         for run in self.runs.iter_mut().filter(|run| is_edited(run.case)) {
             let Some(result) = run.result.get_mut() else { continue };
-            let message =
-                "the case's files changed during the run: run the command again".to_owned();
-            let blank = self.entry.problem.unjudged(run.case);
-            *result = CaseResult { verdict: Verdict::JudgeError, message, ..blank };
+            let ruling = Ruling::judge_error(JudgeFault::CaseFilesChanged);
+            *result = ruling.into_result(self.entry.problem.unjudged(run.case));
             (run.is_stored, self.is_stored) = (false, false);
         }
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::checker::BuiltChecker;
-use crate::model::Verdict;
+use crate::model::{CheckerRole, Verdict};
 use crate::problem::{Check, Checker, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::submission::{self, Program, Role};
@@ -106,11 +106,15 @@ impl Runner {
             let name = format!("the {}{file}", tool.name());
             let artifact =
                 artifact.map_err(|failure| Error::judge(failure.of_tool(&name).message))?;
-            let built =
-                |checker| BuiltChecker { checker, artifact: artifact.clone(), part: tool.name() };
+            let built = |checker, role| BuiltChecker { checker, artifact: artifact.clone(), role };
             match tool {
-                Tool::Interactor => tools.interactor = checker.map(built),
-                Tool::Checker => tools.checker = checker.map(built),
+                Tool::Interactor => {
+                    tools.interactor =
+                        checker.map(|checker| built(checker, CheckerRole::Interactor))
+                }
+                Tool::Checker => {
+                    tools.checker = checker.map(|checker| built(checker, CheckerRole::Checker))
+                }
                 Tool::Reference => tools.reference = Some(artifact),
                 Tool::Generator => tools.generator = Some(artifact),
                 Tool::Validator => tools.validators.push((path, artifact)),

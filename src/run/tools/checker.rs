@@ -11,8 +11,8 @@ use super::invoke::{TOOL_MEMORY, TOOL_OUTPUT};
 use crate::judge::checker::objective;
 use crate::judge::checker::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply, USER_CODE};
 use crate::judge::diagnose::isolation;
-use crate::judge::verdict::execution::Ruling;
-use crate::model::{Limits, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{CheckerFault, CheckerRole, JudgeFault, Limits, Verdict};
 use crate::problem::{Case, Checker, Data, Problem, Protocol};
 use crate::program::build::Artifact;
 use crate::run::execute::worker::sandbox_failed;
@@ -33,14 +33,13 @@ const EXTRA_WALL_TIME: Duration = Duration::from_secs(5);
 pub struct BuiltChecker<'a> {
     pub checker: &'a Checker,
     pub artifact: Arc<Artifact>,
-    /// `checker` or `interactor`.
-    pub part: &'static str,
+    pub role: CheckerRole,
 }
 
 impl BuiltChecker<'_> {
     pub fn call(&self, problem: &Problem, case: &Case) -> CheckerCall {
         let Checker { protocol, score: unit, .. } = *self.checker;
-        CheckerCall { protocol, unit, worth: problem.worth(case), role: self.part }
+        CheckerCall { protocol, unit, worth: problem.worth(case), role: self.role }
     }
 
     pub fn limits(&self) -> Limits {
@@ -111,7 +110,11 @@ impl BuiltChecker<'_> {
         if let Some(failure) = execution.broken_limit(&self.limits(), ByteSize(0)) {
             return Ok(match failure.kind {
                 FailureKind::Cancelled => failure.into(),
-                _ => call.failure(&format!("failed: {}", failure.message), &reply.printed()),
+                _ => call.failure(JudgeFault::CheckerRun {
+                    role: self.role,
+                    failure: Box::new(failure.cause),
+                    said: reply.printed(),
+                }),
             });
         }
         let ruling = call.rule(&reply);
@@ -121,7 +124,12 @@ impl BuiltChecker<'_> {
             return Ok(Ruling { objective: found.map_err(sandbox_failed)?, ..ruling });
         }
         if !self.artifact.is_intact() {
-            return Ok(call.failure("was deleted from the cache during the run", ""));
+            let fault = CheckerFault::DeletedFromCache;
+            return Ok(call.failure(JudgeFault::Checker {
+                role: self.role,
+                fault,
+                said: String::new(),
+            }));
         }
         Ok(Ruling { doubt: isolation::checker_doubt(execution).or(ruling.doubt), ..ruling })
     }

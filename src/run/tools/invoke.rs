@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::judge::verdict::execution;
-use crate::judge::verdict::execution::Ruling;
-use crate::model::{Limits, Verdict};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{Cause, Limits, Verdict};
 use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::run::execute::attempt::{Attempt, input_file, unreadable_output};
@@ -40,7 +40,7 @@ impl Worker<'_> {
             let job = Job { stdin: Some(stdin.as_fd()), wall_time: WALL_TIME, ..job };
             let execution = self.execute_tool(validator, &job).map_err(sandbox_failed)?;
             if let Some(failure) = execution.broken_limit(&LIMITS, ByteSize(0)) {
-                return Err(Error::judge(format!("the validator failed: {}", failure.message)));
+                return Err(Error::judge(format!("the validator failed: {}", failure.cause)));
             }
             let said = validator.in_authors_terms(&execution.stderr.message());
             return Ok(Some(match execution.termination {
@@ -88,17 +88,15 @@ impl Worker<'_> {
         let Attempt { execution, failure: ruling, left, .. } =
             self.run_case(problem, reference, case, size)?;
         let failed = |ruling| failure(Tool::Reference, ruling, reference, &execution);
-        let missing = |name: &str| {
-            let cause = format!("did not write {}", visible(name.as_bytes()));
-            failed(Ruling::new(Verdict::WrongAnswer, cause))
-        };
+        let missing = |cause| failed(Ruling::new(Verdict::WrongAnswer, cause));
         if let Some(ruling) = ruling {
             return Err(failed(ruling));
         }
         let mut solution = Solution::default();
         for ((channel, _), file) in case.answers().zip(left.files) {
             let file = file.ok_or_else(|| {
-                missing(&format!("the file {}", channel.label().unwrap_or_default()))
+                let name = visible(channel.label().unwrap_or_default().as_bytes());
+                missing(Cause::FileNotWritten { name, printed_instead: false })
             })?;
             match channel {
                 Channel::Stderr => solution.stderr = Some(file),
@@ -113,7 +111,7 @@ impl Worker<'_> {
         {
             solution.files = self.changed_files(problem, reference, case)?;
             if solution.files.is_empty() {
-                return Err(missing("any file for `output_files`"));
+                return Err(missing(Cause::NoFileWritten));
             }
         }
         Ok(solution)
@@ -158,7 +156,7 @@ pub struct Solution {
 
 fn failure(tool: Tool, ruling: Ruling, artifact: &Artifact, execution: &Execution) -> Error {
     let said = artifact.in_authors_terms(&execution.stderr.message());
-    let message = format!("the {} failed: {}\n{said}", tool.name(), ruling.message);
+    let message = format!("the {} failed: {}\n{said}", tool.name(), ruling.cause);
     match ruling.verdict {
         Verdict::JudgeError | Verdict::Skipped => Error::judge(message.trim_end()),
         _ => Error::tool(message.trim_end()),

@@ -1,14 +1,12 @@
 //! The one place that decides, from how a run ended and what it used, whether it failed and why.
 
-use std::{fmt, io};
-
-use crate::model::Limits;
+use crate::model::{BrokenLimit, Cause, Crash, JudgeFault, Limits, Measurements};
 use crate::sandbox::{Execution, Termination};
-use crate::support::units::{ByteSize, display_duration};
+use crate::support::units::ByteSize;
 
 pub struct RunFailure {
     pub kind: FailureKind,
-    pub message: String,
+    pub cause: Cause,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,99 +21,75 @@ pub enum FailureKind {
     Crash,
 }
 
+impl RunFailure {
+    fn new(kind: FailureKind, cause: impl Into<Cause>) -> Self {
+        Self { kind, cause: cause.into() }
+    }
+}
+
 impl Execution {
     /// As [`Self::broken_limit`], for a program that must also end with `exit_code`.
     pub fn failure(&self, limits: &Limits, output: ByteSize, exit_code: i32) -> Option<RunFailure> {
-        let crash =
-            || RunFailure { kind: FailureKind::Crash, message: self.termination.to_string() };
-        let failure = self
-            .broken_limit(limits, output)
-            .or_else(|| (self.termination != Termination::Exited(exit_code)).then(crash))?;
-        Some(match (&self.machine_fault, failure.kind) {
-            (Some(fault), FailureKind::Crash | FailureKind::Time) => RunFailure {
-                kind: FailureKind::Machine,
-                message: format!("{}, but {fault}", failure.message),
-            },
-            _ => failure,
-        })
+        let failure = match self.broken_limit(limits, output) {
+            Some(failure) => failure,
+            None if self.termination == Termination::Exited(exit_code) => return None,
+            None => RunFailure::new(FailureKind::Crash, self.termination.crash()?),
+        };
+        if let Some(fault) = self.machine_fault
+            && matches!(failure.kind, FailureKind::Crash | FailureKind::Time)
+        {
+            let cause = JudgeFault::Machine { failure: Box::new(failure.cause), fault };
+            return Some(RunFailure::new(FailureKind::Machine, cause));
+        }
+        Some(failure)
     }
 
-    /// `None` if it ended by itself within all limits. `output` is how much it wrote.
+    /// `None` if the program ended by itself within all limits. `output` is how much it wrote.
     pub fn broken_limit(&self, limits: &Limits, output: ByteSize) -> Option<RunFailure> {
-        let is_in_time = self.used.cpu_time <= limits.time;
-        let limit = || display_duration(limits.time);
-        let cpu = || display_duration(self.used.cpu_time);
-        let wall = || display_duration(self.used.wall_time);
-        let (kind, message) = match self.termination {
-            Termination::Cancelled => (FailureKind::Cancelled, "interrupted".to_owned()),
-            Termination::NotStarted(errno) => {
-                let hint = match errno {
-                    libc::ENOEXEC => "; it is built for another kind of machine, or damaged",
-                    libc::ENOENT => "; it, or the loader that it names, is missing",
-                    libc::EACCES => "; if the cache is on a noexec disk, set OJUDGE_CACHE_DIR",
-                    _ => "",
-                };
-                let cause = io::Error::from_raw_os_error(errno);
-                (FailureKind::Machine, format!("cannot be started: {cause}{hint}"))
-            }
-            _ if self.termination == Termination::Memory || self.used.memory() > limits.memory => {
-                let message = format!("used more than the {} of memory allowed", limits.memory);
-                (FailureKind::Memory, message)
-            }
-            _ if self.termination == Termination::FileSize || output > limits.output => {
-                (FailureKind::Output, format!("wrote more than the {} allowed", limits.output))
-            }
+        if self.termination == Termination::Cancelled {
+            return Some(RunFailure::new(FailureKind::Cancelled, Cause::Interrupted));
+        }
+        if let Termination::NotStarted(errno) = self.termination {
+            return Some(RunFailure::new(FailureKind::Machine, JudgeFault::NotStarted { errno }));
+        }
+        if self.termination == Termination::Memory || self.used.memory() > limits.memory {
+            let cause = BrokenLimit::Memory { limit: limits.memory };
+            return Some(RunFailure::new(FailureKind::Memory, cause));
+        }
+        if self.termination == Termination::FileSize || output > limits.output {
+            let cause = BrokenLimit::Output { limit: limits.output };
+            return Some(RunFailure::new(FailureKind::Output, cause));
+        }
+        self.broken_time_limit(limits)
+    }
+
+    fn broken_time_limit(&self, limits: &Limits) -> Option<RunFailure> {
+        let Measurements { cpu_time, wall_time, .. } = self.used;
+        let limit = limits.time;
+        let is_in_time = cpu_time <= limit;
+        let cause = match self.termination {
             Termination::Exited(_) | Termination::Signalled(_) if is_in_time => return None,
             Termination::Exited(_) | Termination::Signalled(_) => {
-                (FailureKind::Time, format!("took {} of CPU time; the limit is {}", cpu(), limit()))
+                BrokenLimit::FinishedLate { cpu_time, limit }
             }
             Termination::WallTime { starved: true } if is_in_time => {
-                let got = format!("it got {} of CPU time in {}", cpu(), wall());
-                let fix = "try again when it is quieter";
-                (FailureKind::Machine, format!("the machine is too busy to time it: {got}; {fix}"))
+                let cause = JudgeFault::Starved { cpu_time, wall_time };
+                return Some(RunFailure::new(FailureKind::Machine, cause));
             }
-            Termination::WallTime { .. } if is_in_time => {
-                let used = format!("{} of wall time, having used {} of CPU time", wall(), cpu());
-                (
-                    FailureKind::Time,
-                    format!("idle: stopped after {used}; is it sleeping or waiting?"),
-                )
-            }
-            _ => {
-                let message =
-                    format!("stopped after {} of CPU time; the limit is {}", cpu(), limit());
-                (FailureKind::Time, message)
-            }
+            Termination::WallTime { .. } if is_in_time => BrokenLimit::Idle { cpu_time, wall_time },
+            _ => BrokenLimit::StoppedAtCpuTime { cpu_time, limit },
         };
-        Some(RunFailure { kind, message })
+        Some(RunFailure::new(FailureKind::Time, cause))
     }
 }
 
-impl fmt::Display for Termination {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exited(code) => write!(f, "exited with code {code}"),
-            Self::Signalled(signal) => write!(f, "crashed: {}", signal_words(*signal)),
-            _ => f.write_str("was stopped"),
+impl Termination {
+    /// The exit code or the signal, unless the sandbox ended the program or could not start it.
+    pub fn crash(&self) -> Option<Crash> {
+        match *self {
+            Self::Exited(code) => Some(Crash::ExitCode { code }),
+            Self::Signalled(signal) => Some(Crash::Signal { signal }),
+            _ => None,
         }
     }
-}
-
-fn signal_words(signal: i32) -> String {
-    let (name, words) = match signal {
-        libc::SIGSEGV => ("SIGSEGV", "segmentation fault"),
-        libc::SIGABRT => ("SIGABRT", "aborted, as by a failed assertion or an uncaught exception"),
-        libc::SIGFPE => ("SIGFPE", "arithmetic error, such as a division by zero"),
-        libc::SIGBUS => ("SIGBUS", "bus error"),
-        libc::SIGILL => ("SIGILL", "illegal instruction"),
-        libc::SIGTRAP => ("SIGTRAP", "trap"),
-        libc::SIGPIPE => ("SIGPIPE", "broken pipe"),
-        libc::SIGKILL => ("SIGKILL", "killed"),
-        libc::SIGTERM => ("SIGTERM", "terminated"),
-        libc::SIGINT => ("SIGINT", "interrupted"),
-        libc::SIGALRM => ("SIGALRM", "its own alarm went off"),
-        libc::SIGSYS => ("SIGSYS", "bad system call"),
-        _ => return format!("signal {signal}"),
-    };
-    format!("{words} ({name})")
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use regex::Regex;
 use rustix::process::{Resource, getrlimit};
 
-use crate::model::Limits;
+use crate::model::{Limits, MachineFault};
 use crate::sandbox::{Execution, Termination};
 use crate::support::units::ByteSize;
 
@@ -64,13 +64,17 @@ pub fn ulimit_on_reserved_memory() -> Option<char> {
 }
 
 /// `before` was refreshed as the run began.
-pub fn fault(execution: &Execution, limits: &Limits, before: &mut OomKills) -> Option<String> {
+pub fn fault(
+    execution: &Execution,
+    limits: &Limits,
+    before: &mut OomKills,
+) -> Option<MachineFault> {
     if matches!(execution.termination, Termination::Exited(0) | Termination::CpuTime) {
         return None;
     }
     let earlier = std::mem::replace(before, OomKills::now()).count;
     if earlier.zip(before.count).is_some_and(|(earlier, now)| now > earlier) {
-        return Some("the machine ran out of memory: use fewer --jobs, or free some".to_owned());
+        return Some(MachineFault::OutOfMemory);
     }
     let hard = |resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
     let (used, memory) = (&execution.used, limits.memory);
@@ -88,7 +92,5 @@ pub fn fault(execution: &Execution, limits: &Limits, before: &mut OomKills) -> O
     } else {
         return None;
     };
-    Some(format!(
-        "`ulimit -{flag}` allows less than its limits do: run ojudge in a shell without it"
-    ))
+    Some(MachineFault::Ulimit { flag })
 }

@@ -77,7 +77,7 @@ impl Tester<'_> {
             let (ruling, _) = worker.check(tools, &case, None, &[Some(output)])?;
             if ruling.verdict != Verdict::Accepted {
                 let cause = "the checker does not accept the reference's own answer";
-                return Err(Error::tool(ruling.message).context(cause));
+                return Err(Error::tool(ruling.cause).context(cause));
             }
         }
         Ok(Trial::Failed(Box::new(Failure { input, answer, result })))

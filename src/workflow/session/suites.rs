@@ -82,8 +82,9 @@ fn find(
     let fix = "correct the test or the reference, whose files in solution/ must have the names that the tests use";
     let fails = |it: &&Reported| it.ruling.verdict != Verdict::Accepted && !it.is_skipped;
     if let Some(test) = run.tests.iter().find(fails) {
-        let (name, message) = (visible(full_name(test).as_bytes()), &test.ruling.message);
-        return Err(unusable(format!("the reference fails {name}:\n{message}")).fix(fix));
+        let name = visible(full_name(test).as_bytes());
+        let cause = &test.ruling.cause;
+        return Err(unusable(format!("the reference fails {name}:\n{cause}")).fix(fix));
     }
     let said = run.execution.stderr.message();
     let current = run.current.as_deref().filter(|id| !id.is_empty());
@@ -93,14 +94,15 @@ fn find(
     let has_ended =
         current.is_none() && matches!(run.execution.termination, Termination::Exited(0..128));
     match (&run.failure, missing_tool(&run.execution)) {
-        (Some(it), _) if !it.verdict.is_failure() => return Err(Error::judge(&it.message)),
+        (Some(it), _) if !it.verdict.is_failure() => return Err(Error::judge(&it.cause)),
         (Some(_), Some(cause)) => {
             return Err(Error::judge(format!("the tests cannot be run, as {cause}")));
         }
         (failure, _)
             if !has_ended || failure.is_some() && run.current.is_some() && !passed.is_empty() =>
         {
-            let how = failure.as_ref().map_or("exited", |it| &it.message);
+            let how =
+                failure.as_ref().map_or("exited".to_owned(), |failure| failure.cause.to_string());
             return Err(
                 unusable(format!("the reference's run did not finish{at}: {how}\n{said}")).fix(fix)
             );

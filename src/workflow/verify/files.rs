@@ -44,8 +44,8 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
             worker.check(tools, case, None, &[Some(answer.at(case.answer().place())?)])?;
         match ruling.verdict {
             Verdict::Accepted => Ok(()),
-            Verdict::WrongAnswer => Err(Error::tool(ruling.message)),
-            _ => Err(Error::judge(ruling.message)),
+            Verdict::WrongAnswer => Err(Error::tool(ruling.cause)),
+            _ => Err(Error::judge(ruling.cause)),
         }
     });
     // Students take a public answer for an output, whatever the checker takes it for.

@@ -4,16 +4,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Reading, Reply, lines};
+use super::{Outcome, Reply};
 use crate::judge::checker::credit::credit;
-use crate::model::Verdict;
+use crate::model::{CheckerFault, ScoreFault, Verdict};
 use crate::problem::ScoreUnit;
-use crate::support::error::Error;
+use crate::sandbox::Termination;
 
 const ACCEPTED_STATUS: &str = "1";
 const TESTLIB_FAIL: i32 = 3;
 
-/// The verdict's words, any number among them, and the rest of the message.
+/// The verdict's words, and the rest of the message.
 static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
     let words = "ok|wrong answer|wrong output format|unexpected eof|partially correct|points";
     Regex::new(&format!(r"(?s)^({words})(?:\s+(.*))?$")).expect("a valid pattern")
@@ -24,53 +24,72 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\s*(score|status)\(([0-9]+)\)(.*)$").expect("a valid pattern")
 });
 
-pub fn read(code: i32, reply: &Reply, worth: f64) -> Reading {
-    let whole = reply.stderr.as_str();
-    let (words, rest) = split(whole).unwrap_or_default();
-    // Hydro rounds a case's score down.
-    let share = |text| {
-        let share = credit(text, ScoreUnit::Share, worth)?;
-        Ok(if share < 1.0 && worth > 0.0 { (share * worth + 1e-9).floor() / worth } else { share })
-    };
-    let (mut is_accepted, mut earned, mut message) = match words {
-        "" if reply.crashed => return Err(Error::tool("crashed")),
-        "" if code == TESTLIB_FAIL => return Err(Error::tool("found a fault on the judge's side")),
-        "" if code != 0 && whole.is_empty() => {
-            return Err(Error::tool(format!("exited with code {code}, and printed no verdict")));
+/// What the start of a message says.
+struct Opening<'a> {
+    is_accepted: bool,
+    credit: f64,
+    /// The text in which directives may follow.
+    rest: &'a str,
+}
+
+pub fn read(code: i32, reply: &Reply, worth: f64) -> Result<Outcome, CheckerFault> {
+    let message = reply.stderr.as_str();
+    if !MESSAGE.is_match(message) {
+        if reply.crashed {
+            return Err(CheckerFault::UncaughtException);
         }
-        "ok" => (true, 1.0, whole),
+        if code == TESTLIB_FAIL {
+            return Err(CheckerFault::BlamesJudge);
+        }
+        if code != 0 && message.is_empty() {
+            return Err(CheckerFault::NoVerdict { code });
+        }
+    }
+
+    let Opening { mut is_accepted, credit: mut earned, mut rest } = opening(message, worth)?;
+    while let Some(directive) = DIRECTIVE.captures(rest) {
+        let (_, [name, number, after]) = directive.extract();
+        if name == "status" {
+            is_accepted = number == ACCEPTED_STATUS;
+        } else {
+            earned = credit(number, ScoreUnit::Points, worth)?;
+        }
+        rest = after;
+    }
+    let verdict = if is_accepted { Verdict::Accepted } else { Verdict::WrongAnswer };
+    let usual_credit = if is_accepted { 1.0 } else { 0.0 };
+    Ok(Outcome { verdict, credit: (earned != usual_credit).then_some(earned) })
+}
+
+/// Whether the checker exits as if it accepted, but does not say so.
+pub fn lacks_ok(reply: &Reply) -> bool {
+    *reply.termination == Termination::Exited(0)
+        && !MESSAGE.is_match(&reply.stderr)
+        && !DIRECTIVE.is_match(&reply.stderr)
+}
+
+fn opening(message: &str, worth: f64) -> Result<Opening<'_>, ScoreFault> {
+    let rejected = |credit, rest| Opening { is_accepted: false, credit, rest };
+    let accepted = |rest| Opening { is_accepted: true, credit: 1.0, rest };
+    let Some(found) = MESSAGE.captures(message) else { return Ok(rejected(0.0, message)) };
+    let rest = found.get(2).map_or("", |rest| rest.as_str());
+    Ok(match &found[1] {
+        "ok" => accepted(message),
         "partially correct" => {
             let (number, rest) = rest.trim_start_matches('(').split_once(')').unwrap_or_default();
-            (false, share(number)?, rest)
+            rejected(share(number, worth)?, rest)
         }
-        "points" if share(rest)? == 1.0 => (true, 1.0, rest.split_once(' ').unwrap_or_default().1),
-        "points" => (false, share(rest)?, whole),
-        "wrong answer" | "wrong output format" => (false, 0.0, rest),
-        _ => (false, 0.0, whole),
-    };
-    while let Some((_, [name, number, rest])) = DIRECTIVE.captures(message).map(|it| it.extract()) {
-        match name {
-            "status" => is_accepted = number == ACCEPTED_STATUS,
-            _ => earned = credit(number, ScoreUnit::Points, worth)?,
-        }
-        message = rest;
-    }
-    let (verdict, usual) =
-        if is_accepted { (Verdict::Accepted, 1.0) } else { (Verdict::WrongAnswer, 0.0) };
-    Ok((verdict, (earned != usual).then_some(earned)))
+        "points" => match share(rest, worth)? {
+            1.0 => accepted(rest.split_once(' ').map_or("", |(_number, rest)| rest)),
+            share => rejected(share, message),
+        },
+        "wrong answer" | "wrong output format" => rejected(0.0, rest),
+        _ => rejected(0.0, message),
+    })
 }
 
-/// The message for a checker that exits as if it accepted, but does not say so.
-pub fn remark(reply: &Reply) -> Option<String> {
-    let remark =
-        "the message does not start with `ok`, so Hydro's protocol takes it for a rejection";
-    let is_unclear = *reply.termination == crate::sandbox::Termination::Exited(0)
-        && split(&reply.stderr).is_none()
-        && !DIRECTIVE.is_match(&reply.stderr);
-    is_unclear.then(|| lines([&*reply.printed(), remark]))
-}
-
-fn split(message: &str) -> Option<(&str, &str)> {
-    let found = MESSAGE.captures(message)?;
-    Some((found.get(1)?.as_str(), found.get(2).map_or("", |rest| rest.as_str())))
+/// The credit for a score. Hydro rounds a case's points down to a whole number.
+fn share(score: &str, worth: f64) -> Result<f64, ScoreFault> {
+    let share = credit(score, ScoreUnit::Share, worth)?;
+    if share < 1.0 && worth > 0.0 { Ok((share * worth + 1e-9).floor() / worth) } else { Ok(share) }
 }

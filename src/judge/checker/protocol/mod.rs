@@ -3,12 +3,12 @@
 mod hydro;
 
 use super::credit::credit;
-use crate::judge::verdict::execution::Ruling;
-use crate::model::Verdict;
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{
+    Cause, CheckerFault, CheckerMessage, CheckerReply, CheckerRole, JudgeFault, Verdict,
+};
 use crate::problem::{Protocol, ScoreUnit};
 use crate::sandbox::Termination;
-use crate::support::error::{Error, Result};
-use crate::support::units::decimal;
 
 /// The files of a call, in the checker's working folder.
 pub const INPUT: &str = "input";
@@ -25,6 +25,8 @@ const MULTIPLIER: &str = "feedback/score_multiplier.txt";
 
 /// testlib's `_pc(n)` exits with `n`, or with this much more, as it was compiled.
 const PARTIAL_EXIT_BASE: i32 = 50;
+const KATTIS_ACCEPTED: i32 = 42;
+const KATTIS_REJECTED: i32 = 43;
 
 /// One call of a checker or an interactor.
 #[derive(Clone, Copy)]
@@ -33,27 +35,45 @@ pub struct CheckerCall {
     pub unit: ScoreUnit,
     /// The points that full credit stands for.
     pub worth: f64,
-    /// `checker` or `interactor`.
-    pub role: &'static str,
+    pub role: CheckerRole,
 }
 
-/// What it printed and wrote, in a run that kept within its limits.
+/// What a checker printed and wrote, in a run that kept within its limits.
 pub struct Reply<'a> {
     pub termination: &'a Termination,
-    /// The start of each. An interactor's standard output is the program's, so it has none here.
+    /// The start of standard error.
     pub stderr: String,
+    /// The start of standard output. Empty for an interactor, whose output goes to the program.
     pub stdout: String,
-    /// It printed the trace of an uncaught exception, whose exit code a protocol may also use.
+    /// The checker printed the trace of an uncaught exception, whose exit code a protocol may
+    /// also use.
     pub crashed: bool,
-    /// Those of [`CheckerCall::reply_files`] that are there, with their contents.
+    /// The name and content of each of [`CheckerCall::reply_files`] that is there.
     pub files: Vec<(&'static str, String)>,
 }
 
-/// The verdict and any partial credit, or what the checker did wrong.
-type Reading = Result<(Verdict, Option<f64>)>;
+/// A checker's verdict, and any credit that it gave.
+struct Outcome {
+    verdict: Verdict,
+    credit: Option<f64>,
+}
 
-const ACCEPTED: Reading = Ok((Verdict::Accepted, None));
-const REJECTED: Reading = Ok((Verdict::WrongAnswer, None));
+impl Outcome {
+    const ACCEPTED: Self = Self { verdict: Verdict::Accepted, credit: None };
+    const REJECTED: Self = Self { verdict: Verdict::WrongAnswer, credit: None };
+
+    /// Only full credit is accepted.
+    fn graded(credit: f64) -> Self {
+        let verdict = if credit < 1.0 { Verdict::WrongAnswer } else { Verdict::Accepted };
+        Self { verdict, credit: Some(credit) }
+    }
+
+    /// The credit, unless the verdict alone implies it.
+    fn partial_credit(&self) -> Option<f64> {
+        let is_accepted = self.verdict == Verdict::Accepted;
+        self.credit.filter(|&credit| credit < 1.0 && (credit > 0.0 || is_accepted))
+    }
+}
 
 impl CheckerCall {
     pub fn arguments(&self) -> Vec<String> {
@@ -64,10 +84,10 @@ impl CheckerCall {
             Protocol::Hustoj | Protocol::Cms => &[INPUT, ANSWER, OUTPUT],
             Protocol::Lemon => &[INPUT, OUTPUT, ANSWER, &full_score, SCORE, JUDGE_MESSAGE],
         };
-        words.iter().map(|word| word.to_string()).collect::<Vec<_>>()
+        words.iter().map(|word| word.to_string()).collect()
     }
 
-    /// Lemon's checkers read it as a whole number.
+    /// Lemon's checkers read the full score as a whole number.
     fn full_score(&self) -> f64 {
         if self.worth >= 1.0 && self.worth.fract() == 0.0 { self.worth } else { 100.0 }
     }
@@ -76,7 +96,7 @@ impl CheckerCall {
         self.protocol == Protocol::Kattis
     }
 
-    /// The files that it may write. The first is made beforehand, and with it their folder.
+    /// The files that the checker may write. The first is made beforehand, with their folder.
     pub fn reply_files(&self) -> &'static [&'static str] {
         match self.protocol {
             Protocol::Testlib | Protocol::Hustoj | Protocol::Cms | Protocol::Hydro => &[],
@@ -85,120 +105,151 @@ impl CheckerCall {
         }
     }
 
+    /// What a reply means for the case.
     pub fn rule(&self, reply: &Reply) -> Ruling {
-        let reading = match (self.protocol, reply.termination) {
-            (Protocol::Testlib, &Termination::Exited(code)) => self.testlib(code, reply),
-            (Protocol::Kattis, &Termination::Exited(code)) => self.kattis(code, reply),
-            (Protocol::Hustoj, &Termination::Exited(code)) => hustoj(code, reply),
-            (Protocol::Lemon, &Termination::Exited(code)) => self.lemon(code, reply),
-            (Protocol::Cms, &Termination::Exited(code)) => cms(code, reply),
-            (Protocol::Hydro, &Termination::Exited(code)) => hydro::read(code, reply, self.worth),
-            (_, termination) => Err(Error::tool(termination)),
-        };
-        let mut written: Vec<_> =
-            [TEAM_MESSAGE, JUDGE_MESSAGE, JUDGE_ERROR].map(|name| reply.file(name)).to_vec();
-        written.dedup();
-        let written = lines(written.into_iter().flatten());
-        let printed = reply.printed();
-        let (verdict, credit) = match reading {
-            Ok(reading) => reading,
+        let outcome = match self.read(reply) {
+            Ok(outcome) => outcome,
             Err(fault) => {
-                return self.failure(&fault.to_string(), &lines([&*written, &printed]));
+                let said = join_lines([reply.written().as_str(), &reply.printed()]);
+                return self.failure(JudgeFault::Checker { role: self.role, fault, said });
             }
         };
-        let printed =
-            if self.protocol == Protocol::Cms { cms_message(&reply.stderr) } else { &printed };
-        let written = match self.protocol {
-            Protocol::Hydro => hydro::remark(reply).unwrap_or_default(),
-            _ => written,
-        };
-        let rejection = format!("the {} rejects the output", self.role);
-        let is_partial =
-            |credit: &f64| *credit < 1.0 && (*credit > 0.0 || verdict == Verdict::Accepted);
-        let message = |said: &str| match credit.filter(is_partial) {
-            Some(credit) => lines([&*format!("{}% credit", decimal(credit * 100.0, 2)), said])
-                .replacen('\n', ": ", 1),
-            None if said.is_empty() && verdict != Verdict::Accepted => rejection.clone(),
-            None => said.to_owned(),
-        };
-        Ruling {
-            message: message(if written.is_empty() { printed } else { &written }),
-            student_message: (self.protocol == Protocol::Kattis)
-                .then(|| message(reply.file(TEAM_MESSAGE).unwrap_or_default())),
-            credit,
-            ..Ruling::new(verdict, "")
+        let mut ruling = Ruling::new(outcome.verdict, self.cause(&outcome, self.message(reply)));
+        ruling.credit = outcome.credit;
+        if self.has_team_messages() {
+            let message = reply.file(TEAM_MESSAGE).and_then(text_message);
+            ruling.student_cause = Some(self.cause(&outcome, message));
+        }
+        ruling
+    }
+
+    /// The ruling on a case whose checker failed.
+    pub fn failure(&self, fault: JudgeFault) -> Ruling {
+        let mut ruling = Ruling::judge_error(fault);
+        if self.has_team_messages() {
+            ruling.student_cause = Some(JudgeFault::CheckerUndisclosed { role: self.role }.into());
+        }
+        ruling
+    }
+
+    /// Whether the protocol keeps what is for students apart from what is for the teacher.
+    fn has_team_messages(&self) -> bool {
+        self.protocol == Protocol::Kattis
+    }
+
+    fn cause(&self, outcome: &Outcome, message: Option<CheckerMessage>) -> Cause {
+        Cause::Checker(match (outcome.partial_credit(), message) {
+            (Some(credit), message) => CheckerReply::PartialCredit { credit, message },
+            (None, Some(message)) => CheckerReply::Said(message),
+            (None, None) if outcome.verdict == Verdict::Accepted => return Cause::None,
+            (None, None) => CheckerReply::Rejected(self.role),
+        })
+    }
+
+    /// The message for the teacher.
+    fn message(&self, reply: &Reply) -> Option<CheckerMessage> {
+        match self.protocol {
+            Protocol::Cms => cms_message(&reply.stderr),
+            Protocol::Hydro if hydro::lacks_ok(reply) => {
+                Some(CheckerMessage::HydroWithoutOk { printed: reply.printed() })
+            }
+            _ => text_message(&reply.written()).or_else(|| text_message(&reply.printed())),
         }
     }
 
-    /// Its own failure, with what it said.
-    pub fn failure(&self, fault: &str, said: &str) -> Ruling {
-        Ruling {
-            student_message: (self.protocol == Protocol::Kattis)
-                .then(|| format!("the {} failed", self.role)),
-            ..Ruling::judge_error(lines([&*format!("the {} {fault}", self.role), said]))
+    fn read(&self, reply: &Reply) -> Result<Outcome, CheckerFault> {
+        let code = match *reply.termination {
+            Termination::Exited(code) => code,
+            Termination::Signalled(signal) => return Err(CheckerFault::Signal(signal)),
+            _ => return Err(CheckerFault::Stopped),
+        };
+        match self.protocol {
+            Protocol::Testlib => self.testlib(code, reply),
+            Protocol::Kattis => self.kattis(code, reply),
+            Protocol::Hustoj => hustoj(code, reply),
+            Protocol::Lemon => self.lemon(code, reply),
+            Protocol::Cms => cms(code, reply),
+            Protocol::Hydro => hydro::read(code, reply, self.worth),
         }
     }
 
-    fn testlib(&self, code: i32, reply: &Reply) -> Reading {
+    fn testlib(&self, code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
         let printed = reply.printed();
-        let after = |mark| printed.lines().find_map(|line| line.strip_prefix(mark));
-        let percent = after("partially correct (").and_then(|rest| Some(rest.split_once(')')?.0));
-        let is_own_code = |percent: &&str| {
-            percent.parse().is_ok_and(|n: i32| n == code || n == code - PARTIAL_EXIT_BASE)
-        };
-        if let Some(percent) = percent.filter(is_own_code) {
-            return graded(credit(percent, ScoreUnit::Percent, self.worth)?);
+        if let Some(percent) = testlib_percent(code, &printed) {
+            return Ok(Outcome::graded(credit(percent, ScoreUnit::Percent, self.worth)?));
         }
         match code {
-            0 => ACCEPTED,
-            1 | 2 | 4 | 8 if reply.crashed => Err(Error::tool("crashed")),
+            0 => Ok(Outcome::ACCEPTED),
+            1 | 2 | 4 | 8 if reply.crashed => Err(CheckerFault::UncaughtException),
             // Also for a wrong format, text after the end, and an output that ends too soon.
-            1 | 2 | 4 | 8 => REJECTED,
-            3 => Err(Error::tool("found a fault on the judge's side")),
-            7 => graded(self.scaled(after("points ").unwrap_or(&printed), self.unit)?),
-            42 | 43 => Err(other_protocol(code, "kattis")),
-            _ => Err(unknown_code(code)),
-        }
-    }
-
-    fn kattis(&self, code: i32, reply: &Reply) -> Reading {
-        let credit = match (code, reply.file(SCORE), reply.file(MULTIPLIER)) {
-            (43, ..) => return REJECTED,
-            (42, ..) if self.unit == ScoreUnit::Ignored => None,
-            (42, None, None) => None,
-            (42, Some(score), None) if self.unit == ScoreUnit::Auto => {
-                Some(self.scaled(score, ScoreUnit::Points)?)
+            1 | 2 | 4 | 8 => Ok(Outcome::REJECTED),
+            3 => Err(CheckerFault::BlamesJudge),
+            7 => {
+                let score = line_after(&printed, "points ").unwrap_or(&printed);
+                Ok(Outcome::graded(self.credit_in(self.unit, score)?))
             }
-            (42, Some(score), None) => Some(self.scaled(score, self.unit)?),
-            (42, None, Some(multiplier)) => Some(credit(multiplier, ScoreUnit::Points, 1.0)?),
-            (42, ..) => return Err(Error::tool("wrote both score.txt and score_multiplier.txt")),
-            _ if reply.crashed => return Err(Error::tool("crashed")),
-            (0, ..) => return Err(other_protocol(code, "testlib")),
-            _ => return Err(unknown_code(code)),
-        };
-        Ok((Verdict::Accepted, credit))
-    }
-
-    fn lemon(&self, code: i32, reply: &Reply) -> Reading {
-        match (code, reply.file(SCORE)) {
-            (0, Some(score)) => graded(credit(score, ScoreUnit::Points, self.full_score())?),
-            (0, None) => Err(Error::tool("wrote no score file")),
-            _ if reply.crashed => Err(Error::tool("crashed")),
-            _ => Err(unknown_code(code)),
+            KATTIS_ACCEPTED | KATTIS_REJECTED => {
+                Err(CheckerFault::OtherProtocol { code, protocol: "kattis" })
+            }
+            _ => Err(CheckerFault::UnknownExitCode(code)),
         }
     }
 
-    fn scaled(&self, score: &str, unit: ScoreUnit) -> Result<f64> {
-        credit(score, unit, self.worth).map_err(|fault| {
-            Error::tool(format!("{fault}; `score` under [check] says what its numbers mean"))
-        })
+    fn kattis(&self, code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
+        match code {
+            KATTIS_ACCEPTED => {
+                Ok(Outcome { verdict: Verdict::Accepted, credit: self.kattis_credit(reply)? })
+            }
+            KATTIS_REJECTED => Ok(Outcome::REJECTED),
+            _ if reply.crashed => Err(CheckerFault::UncaughtException),
+            0 => Err(CheckerFault::OtherProtocol { code, protocol: "testlib" }),
+            _ => Err(CheckerFault::UnknownExitCode(code)),
+        }
+    }
+
+    fn kattis_credit(&self, reply: &Reply) -> Result<Option<f64>, CheckerFault> {
+        let unit = match self.unit {
+            ScoreUnit::Ignored => return Ok(None),
+            ScoreUnit::Auto => ScoreUnit::Points,
+            unit => unit,
+        };
+        match (reply.file(SCORE), reply.file(MULTIPLIER)) {
+            (None, None) => Ok(None),
+            (Some(score), None) => Ok(Some(self.credit_in(unit, score)?)),
+            (None, Some(multiplier)) => Ok(Some(credit(multiplier, ScoreUnit::Points, 1.0)?)),
+            (Some(_), Some(_)) => Err(CheckerFault::TwoScoreFiles),
+        }
+    }
+
+    fn lemon(&self, code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
+        match code {
+            0 => {
+                let score = reply.file(SCORE).ok_or(CheckerFault::NoScoreFile)?;
+                Ok(Outcome::graded(credit(score, ScoreUnit::Points, self.full_score())?))
+            }
+            _ if reply.crashed => Err(CheckerFault::UncaughtException),
+            _ => Err(CheckerFault::UnknownExitCode(code)),
+        }
+    }
+
+    /// The credit for a score whose unit the problem chooses.
+    fn credit_in(&self, unit: ScoreUnit, score: &str) -> Result<f64, CheckerFault> {
+        credit(score, unit, self.worth).map_err(CheckerFault::ScoreInChosenUnit)
     }
 }
 
 impl Reply<'_> {
     /// Standard error comes first, since that is where testlib's score is looked for.
     pub fn printed(&self) -> String {
-        lines([&*self.stderr, &self.stdout])
+        join_lines([self.stderr.as_str(), &self.stdout])
+    }
+
+    /// The messages that the checker wrote to files, each once.
+    fn written(&self) -> String {
+        let mut texts =
+            vec![self.file(TEAM_MESSAGE), self.file(JUDGE_MESSAGE), self.file(JUDGE_ERROR)];
+        texts.dedup();
+        join_lines(texts.into_iter().flatten())
     }
 
     fn file(&self, name: &str) -> Option<&str> {
@@ -206,48 +257,52 @@ impl Reply<'_> {
     }
 }
 
-fn hustoj(code: i32, reply: &Reply) -> Reading {
+/// The `n` of testlib's `partially correct (n)`, if the exit code is the one that goes with it.
+fn testlib_percent(code: i32, printed: &str) -> Option<&str> {
+    let (percent, _) = line_after(printed, "partially correct (")?.split_once(')')?;
+    let number: i32 = percent.parse().ok()?;
+    (number == code || number == code - PARTIAL_EXIT_BASE).then_some(percent)
+}
+
+fn hustoj(code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
     match code {
-        0 => ACCEPTED,
-        _ if reply.crashed => Err(Error::tool("crashed")),
-        _ => REJECTED,
+        0 => Ok(Outcome::ACCEPTED),
+        _ if reply.crashed => Err(CheckerFault::UncaughtException),
+        _ => Ok(Outcome::REJECTED),
     }
 }
 
-fn cms(code: i32, reply: &Reply) -> Reading {
+fn cms(code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
     match code {
-        0 if reply.stdout.is_empty() => Err(Error::tool("printed no score on standard output")),
-        0 => graded(credit(&reply.stdout, ScoreUnit::Points, 1.0)?),
-        _ if reply.crashed => Err(Error::tool("crashed")),
-        _ => Err(unknown_code(code)),
+        0 if reply.stdout.is_empty() => Err(CheckerFault::NoScorePrinted),
+        0 => Ok(Outcome::graded(credit(&reply.stdout, ScoreUnit::Points, 1.0)?)),
+        _ if reply.crashed => Err(CheckerFault::UncaughtException),
+        _ => Err(CheckerFault::UnknownExitCode(code)),
     }
 }
 
 /// Three messages are names, which CMS replaces by words of its own.
-fn cms_message(stderr: &str) -> &str {
+fn cms_message(stderr: &str) -> Option<CheckerMessage> {
     match stderr.trim().strip_prefix("translate:").map(str::trim) {
-        Some("success") => "the output is right",
-        Some("partial") => "the output is partly right",
-        Some("wrong") => "the output is wrong",
-        _ => stderr,
+        Some("success") => Some(CheckerMessage::CmsSuccess),
+        Some("partial") => Some(CheckerMessage::CmsPartial),
+        Some("wrong") => Some(CheckerMessage::CmsWrong),
+        _ => text_message(stderr),
     }
 }
 
-/// Only full credit is accepted.
-fn graded(credit: f64) -> Reading {
-    Ok((if credit < 1.0 { Verdict::WrongAnswer } else { Verdict::Accepted }, Some(credit)))
+fn text_message(text: &str) -> Option<CheckerMessage> {
+    if text.is_empty() { None } else { Some(CheckerMessage::Text(text.to_owned())) }
 }
 
-fn unknown_code(code: i32) -> Error {
-    Error::tool(format!("exited with code {code}, which its protocol does not know"))
+/// The rest of the first line that starts with `prefix`.
+fn line_after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.lines().find_map(|line| line.strip_prefix(prefix))
 }
 
-fn other_protocol(code: i32, name: &str) -> Error {
-    Error::tool(format!("exited with code {code}; is its protocol {name}? See --checker-protocol"))
-}
-
-/// Those that are not empty, one below the other.
-pub fn lines<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    let texts = texts.into_iter().map(|text| text.trim_matches('\n'));
-    texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+/// The texts that are not empty, one below the other.
+fn join_lines<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let trimmed = texts.into_iter().map(|text| text.trim_matches('\n'));
+    let filled: Vec<_> = trimmed.filter(|text| !text.is_empty()).collect();
+    filled.join("\n")
 }

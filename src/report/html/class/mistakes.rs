@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::{ClassPage, filter};
 use crate::judge::diagnose::likeness;
-use crate::model::{Failure, KnownMistake, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Crash, Failure, KnownMistake, SubmissionResult, Verdict};
 use crate::report::html::widgets::{badge, prose, text};
 use crate::support::groups::grouped;
 use crate::support::text::{clip, shortened};
@@ -144,10 +144,12 @@ impl Group<'_> {
         let message = failed().next().and_then(|case| case.message.lines().next());
         let message = clip(message.unwrap_or_default().as_bytes(), MESSAGE_COLUMNS);
         let doubts: Vec<_> = failed().map(|case| case.doubt.as_ref().map(|it| &it.cause)).collect();
+        let crash = failed().next().and_then(CaseResult::how_it_crashed);
+        let is_exit_code = matches!(crash, Some(Crash::ExitCode { .. }));
         let title = match (doubts[0], failures[0].verdict) {
             (Some(cause), _) if doubts.iter().all(|it| *it == Some(cause)) => cause,
             (_, Verdict::WrongAnswer) => "the same wrong output",
-            (_, Verdict::RuntimeError) if message.starts_with("exited") => "the same exit code",
+            (_, Verdict::RuntimeError) if is_exit_code => "the same exit code",
             (_, Verdict::RuntimeError) => "the same crash",
             (_, verdict) => verdict.meaning(),
         };

@@ -68,8 +68,7 @@ impl Tester<'_> {
         let is_idle = |result: &CaseResult| result.used.cpu_ms() <= limit;
         one.verdict == other.verdict
             && match one.verdict {
-                // The signal, or the exit code.
-                Verdict::RuntimeError => one.message.lines().next() == other.message.lines().next(),
+                Verdict::RuntimeError => one.how_it_crashed() == other.how_it_crashed(),
                 Verdict::TimeLimit if is_idle(other) => is_idle(one),
                 Verdict::TimeLimit => one.used.cpu_ms() >= CLEARLY_TOO_SLOW * limit,
                 _ => true,

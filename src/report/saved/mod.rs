@@ -1,5 +1,7 @@
 //! Reads a saved JSON report back.
 
+mod crashes;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -72,6 +74,7 @@ impl SavedReport {
             return Err(damaged(de::Error::custom("its students and its results do not match")));
         }
         restore_kinder_comparisons(&mut report);
+        crashes::restore_crashes(&mut report);
         Ok(Self { path, report })
     }
 
