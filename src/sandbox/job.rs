@@ -20,38 +20,38 @@ pub(super) const MAX_FILES: usize = 32_768;
 /// What a confined program may read besides the system's folders. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct View {
-    /// Files and folders, under these names and wherever their links lead. Absent ones are passed over.
+    /// Files and folders, under these names and wherever their links lead, if they exist.
     pub readable: Vec<PathBuf>,
     /// Kept out of sight even below a system folder or a readable one; a readable path at or
-    /// below one of these stays readable. Free of links.
+    /// below one of these stays readable. These paths hold no links.
     pub hidden: Arc<Vec<PathBuf>>,
 }
 
-/// Descriptors, and paths that may not be UTF-8, travel to a helper beside it.
+/// One run of a program. The fields that serde skips travel to a helper beside the job.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job<'a> {
     /// The program and its arguments. A program without a slash is looked for on the job's `PATH`.
     pub command: Vec<OsString>,
     /// The whole environment, but for defaults: `TMPDIR` and `HOME` are the scratch folder.
     pub env: Vec<(OsString, OsString)>,
-    /// Where it starts, if it has limits only. `None` is the scratch folder.
+    /// Where a program with limits only starts. `None` is the scratch folder.
     #[serde(skip)]
     pub cwd: Option<PathBuf>,
-    /// `None` is empty.
+    /// `None` is an empty input.
     #[serde(skip)]
     pub stdin: Option<BorrowedFd<'a>>,
-    /// `None` joins it to standard error.
+    /// `None` joins the output to standard error.
     #[serde(skip)]
     pub stdout: Option<BorrowedFd<'a>>,
-    /// So many bytes from the start of its standard error are kept.
+    /// How many bytes to keep from the start of standard error.
     pub kept_errors: usize,
     /// `output` caps the size of every file that the program writes.
     pub limits: Limits,
     /// Replaces the wall time that follows from the limits.
     pub wall_time: Option<Duration>,
-    /// Ends it, as at the wall time, once it has waited this long for a pipe and done nothing else.
+    /// Ends the program, as at the wall time, once it has only waited for a pipe for this long.
     pub idle_limit: Option<Duration>,
-    /// Otherwise its addresses and hash seeds are the same in every run, where the system allows.
+    /// If false, addresses and hash seeds are the same in every run, where the system allows.
     pub is_randomized: bool,
     /// Asks for [`Execution::reads`].
     pub records_reads: bool,
@@ -106,6 +106,11 @@ impl Job<'_> {
         ByteSize(self.limits.output.0.saturating_mul(2)).max(MIN_SCRATCH)
     }
 
+    /// A program is left to run past its time limit, so that the report can say how late it was.
+    pub(super) fn cpu_time_to_kill(&self) -> Duration {
+        self.limits.time * 3 / 2
+    }
+
     /// One byte past the output limit, so that a file shows whether the program wanted more.
     pub(super) fn largest_file(&self) -> u64 {
         self.limits.output.0.saturating_add(1)
@@ -117,26 +122,25 @@ impl Job<'_> {
 pub struct Execution {
     pub termination: Termination,
     pub used: Measurements,
-    /// How long it was seen to wait for a core.
+    /// How long the program was seen to wait for a core.
     pub kept_waiting: Duration,
-    /// The longest that it was seen to wait for a pipe and do nothing else.
+    /// The longest that the program was seen to wait for a pipe and do nothing else.
     pub idle_time: Duration,
     pub stderr: Captured,
-    /// What was wrong with the machine, if that may be why it did not exit with code 0.
+    /// What was wrong with the machine, if that may be why the exit code is not 0.
     pub machine_fault: Option<MachineFault>,
-    /// What it read beyond its view, so nothing if it is confined. `None` if that is not known.
+    /// What the program read beyond its view, so nothing if it is confined. `None` if not known.
     pub reads: Option<Reads>,
 }
 
 impl Execution {
     pub fn without_a_run(termination: Termination) -> Self {
-        let (used, kept_waiting, idle_time, stderr) = Default::default();
         Self {
             termination,
-            used,
-            kept_waiting,
-            idle_time,
-            stderr,
+            used: Measurements::default(),
+            kept_waiting: Duration::ZERO,
+            idle_time: Duration::ZERO,
+            stderr: Captured::default(),
             machine_fault: None,
             reads: None,
         }
@@ -150,11 +154,12 @@ pub enum Termination {
     Signalled(i32),
     /// Ended at 1.5 times the time limit.
     CpuTime,
-    /// Ended at the wall time. `starved`: it spent much of that time waiting for a core, a disk
-    /// or a grader that was stopped.
+    /// Ended at the wall time.
     WallTime {
+        /// Much of that time went on waiting for a core, a disk or a grader that was stopped.
         starved: bool,
     },
+    /// Ended for using more than the memory limit.
     Memory,
     /// A file grew past the output limit.
     FileSize,
@@ -164,7 +169,8 @@ pub enum Termination {
 }
 
 impl Termination {
-    /// Whether a signal that people and daemons send ended it, or the command of a shell.
+    /// Whether the program was ended by a signal that people and daemons send. A shell reports
+    /// such an end of its command as an exit code of 128 plus the signal.
     pub fn is_kill(&self) -> bool {
         let is_sent = |signal| [libc::SIGKILL, libc::SIGTERM].contains(&signal);
         match *self {

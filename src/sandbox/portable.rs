@@ -2,7 +2,7 @@
 //! helper, and for systems other than Linux.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
@@ -22,38 +22,51 @@ pub fn run(
 ) -> io::Result<Execution> {
     scratch.begin_run()?;
     let monitor = Monitor::new(job, scratch, cancel, None)?;
-    let copy = |fd: BorrowedFd| fd.try_clone_to_owned().map(Stdio::from);
-    let stdout = job.stdout.unwrap_or(monitor.stderr.as_fd());
+    let stdin = match job.stdin {
+        Some(given) => copy_of(given)?,
+        None => Stdio::null(),
+    };
+    let stdout = match pipe {
+        Some(pipe) => Stdio::from(pipe),
+        None => copy_of(job.stdout.unwrap_or(monitor.stderr()))?,
+    };
     let mut command = Command::new(&job.command[0]);
     command
         .args(&job.command[1..])
         .env_clear()
         .envs(job.environment(scratch.path())?)
         .current_dir(job.cwd.as_deref().unwrap_or(scratch.path()))
-        .stdin(job.stdin.map_or(Ok(Stdio::null()), copy)?)
-        .stdout(pipe.map_or_else(|| copy(stdout), |pipe| Ok(pipe.into()))?)
-        .stderr(copy(monitor.stderr.as_fd())?)
+        .stdin(stdin)
+        .stdout(stdout)
+        .stderr(copy_of(monitor.stderr())?)
         .process_group(0);
-    // For where samples see nothing, and for a program whose grader is killed.
-    let cpu_cap = Cap::new(Resource::Cpu, (job.limits.time * 3 / 2).as_secs() + 2);
-    let caps = [caps_of(job)?.as_slice(), &[cpu_cap]].concat();
-    sys::prepare_command(&mut command, caps, job.is_randomized);
+    let mut caps = caps_of(job)?;
+    // `RLIMIT_CPU` ends a program where samples see nothing, and one whose grader is killed.
+    caps.push(Cap::new(Resource::Cpu, job.cpu_time_to_kill().as_secs() + 2));
+    sys::prepare_command(&mut command, job, caps);
     let leader = match command.spawn() {
         Ok(child) => Pid::from_child(&child),
         Err(error) => {
             return match error.raw_os_error() {
+                // The machine lacks something, which says nothing about the program.
                 None | Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE) => Err(error),
                 Some(errno) => Ok(Execution::without_a_run(Termination::NotStarted(errno))),
             };
         }
     };
+    // Closes this process's copies of the streams.
     drop(command);
     monitor.wait_for_end(ProcessTree::new(leader, Membership::Group))
+}
+
+fn copy_of(fd: BorrowedFd) -> io::Result<Stdio> {
+    Ok(fd.try_clone_to_owned()?.into())
 }
 
 #[cfg(test)]
 mod tests {
     use std::io::Seek;
+    use std::os::fd::AsFd;
     use std::time::Duration;
 
     use super::*;

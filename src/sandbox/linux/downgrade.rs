@@ -6,16 +6,31 @@ use super::namespaces::{NO_PROCESS_CAP, OLD_KERNEL};
 use crate::model::Isolation;
 use crate::sandbox::Downgrade;
 
-/// `failures` holds each level that was tried, with its error.
-pub fn explain(failures: &[(Isolation, String)]) -> Option<Downgrade> {
-    let parts = failures.iter().map(|(level, error)| match level {
-        Isolation::Full => without_namespaces(error),
-        _ => Downgrade::new(
-            error,
-            "for partial isolation, use Linux 5.13 or later with landlock in its lsm= list",
-        ),
-    });
-    parts.reduce(|full, partial| {
+/// A level that a helper could not enter.
+pub struct FailedLevel {
+    pub level: Isolation,
+    pub error: String,
+}
+
+/// A kernel setting that can forbid user namespaces.
+struct Sysctl {
+    name: &'static str,
+    forbidding: &'static str,
+    allowing: &'static str,
+}
+
+const SYSCTLS: [Sysctl; 3] = [
+    Sysctl { name: "user.max_user_namespaces", forbidding: "0", allowing: "10000" },
+    Sysctl { name: "kernel.unprivileged_userns_clone", forbidding: "0", allowing: "1" },
+    Sysctl { name: "kernel.apparmor_restrict_unprivileged_userns", forbidding: "1", allowing: "0" },
+];
+
+/// Docker and Podman each put one of these files into a container.
+const CONTAINER_MARKERS: [&str; 2] = ["/.dockerenv", "/run/.containerenv"];
+
+/// `None` if no level failed.
+pub fn explain(failures: &[FailedLevel]) -> Option<Downgrade> {
+    failures.iter().map(FailedLevel::explain).reduce(|full, partial| {
         Downgrade::new(
             format!("{}; {}", full.reason, partial.reason),
             format!("{}; {}", full.remedy, partial.remedy),
@@ -23,38 +38,46 @@ pub fn explain(failures: &[(Isolation, String)]) -> Option<Downgrade> {
     })
 }
 
+impl FailedLevel {
+    fn explain(&self) -> Downgrade {
+        if self.level == Isolation::Full {
+            return without_namespaces(&self.error);
+        }
+        let remedy =
+            "for partial isolation, use Linux 5.13 or later with landlock in its lsm= list";
+        Downgrade::new(&self.error, remedy)
+    }
+}
+
 fn without_namespaces(error: &str) -> Downgrade {
-    let setting = |name: &str| {
-        let path = Path::new("/proc/sys").join(name.replace('.', "/"));
-        std::fs::read_to_string(path).unwrap_or_default()
-    };
     if error == OLD_KERNEL {
         return Downgrade::new(error, "use a newer kernel");
     }
     if error == NO_PROCESS_CAP {
         return Downgrade::new(error, "run ojudge as an ordinary user");
     }
-    let switches = [
-        ("user.max_user_namespaces", "0", "10000"),
-        ("kernel.unprivileged_userns_clone", "0", "1"),
-        ("kernel.apparmor_restrict_unprivileged_userns", "1", "0"),
-    ];
-    let closed = switches.into_iter().find(|(name, closed, _)| setting(name).trim() == *closed);
-    let in_container =
-        ["/.dockerenv", "/run/.containerenv"].iter().any(|it| Path::new(it).exists());
-    match closed {
-        Some((name, closed, open)) => Downgrade::new(
-            format!("user namespaces are not allowed here ({name} is {closed})"),
-            format!("have the administrator run `sysctl {name}={open}`"),
-        ),
-        None if in_container => Downgrade::new(
+    if let Some(Sysctl { name, forbidding, allowing }) = SYSCTLS.into_iter().find(Sysctl::forbids) {
+        return Downgrade::new(
+            format!("user namespaces are not allowed here ({name} is {forbidding})"),
+            format!("have the administrator run `sysctl {name}={allowing}`"),
+        );
+    }
+    if CONTAINER_MARKERS.iter().any(|marker| Path::new(marker).exists()) {
+        return Downgrade::new(
             format!("this container does not allow user namespaces ({error})"),
             "run ojudge outside it, or start it with --security-opt for each of \
              seccomp=unconfined, apparmor=unconfined and systempaths=unconfined",
-        ),
-        None => Downgrade::new(
-            format!("user namespaces do not work here ({error})"),
-            "ask the administrator to allow unprivileged user namespaces",
-        ),
+        );
+    }
+    Downgrade::new(
+        format!("user namespaces do not work here ({error})"),
+        "ask the administrator to allow unprivileged user namespaces",
+    )
+}
+
+impl Sysctl {
+    fn forbids(&self) -> bool {
+        let path = Path::new("/proc/sys").join(self.name.replace('.', "/"));
+        std::fs::read_to_string(path).is_ok_and(|value| value.trim() == self.forbidding)
     }
 }

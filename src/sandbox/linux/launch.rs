@@ -2,22 +2,21 @@
 
 use std::ffi::{CString, OsStr};
 use std::io;
-use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::sandbox::Job;
 use crate::sandbox::supervise::caps::caps_of;
-use crate::sandbox::sys::linux::Launch;
+use crate::sandbox::sys::spawn::{Launch, Restrictions, Streams};
 
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// With limits only, in the scratch folder unless `cwd` names another.
+/// A launch with limits only, to which a level of isolation adds its own.
 pub fn launch_of<'a>(
     job: &Job,
     scratch: &Path,
-    cwd: Option<&Path>,
-    stdio: [BorrowedFd<'a>; 3],
+    cwd: &Path,
+    streams: Streams<'a>,
 ) -> io::Result<Launch<'a>> {
     let mut arguments = Vec::new();
     for word in &job.command {
@@ -31,16 +30,15 @@ pub fn launch_of<'a>(
         candidates: candidates(job)?,
         arguments,
         environment,
-        cwd: c_string(cwd.unwrap_or(scratch).as_os_str())?,
-        stdio,
+        cwd: c_string(cwd.as_os_str())?,
+        streams,
         caps: caps_of(job)?,
         is_randomized: job.is_randomized,
-        ruleset: None,
-        filter: None,
-        recorder: None,
+        restrictions: Restrictions::None,
     })
 }
 
+/// The paths at which the program may be, in the order in which a shell would try them.
 fn candidates(job: &Job) -> io::Result<Vec<CString>> {
     let program = &job.command[0];
     if program.as_bytes().contains(&b'/') {

@@ -52,12 +52,16 @@ const ETC_PREFIXES: &[&str] = &[
 ];
 pub const DEVICES: [&str; 5] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+/// Linux follows no more links than this in one path.
 const MAX_LINKS: usize = 40;
+/// Where a home folder or the current folder may lie inside a system folder.
+const PLACES_OF_USERS: [&str; 4] = ["/opt", "/usr/home", "/usr/local/home", "/usr/local/src"];
 
+/// How a path appears to a confined program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Entry {
+pub enum Appearance {
     /// Readable, with all below it.
-    Shown { is_system: bool },
+    Shown(Origin),
     /// Out of sight, though below a shown folder.
     Hidden,
     /// A link with this text, on the way to something shown.
@@ -66,62 +70,73 @@ pub enum Entry {
     EmptyFolder,
 }
 
+/// Why a path is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    /// Every program sees it.
+    System,
+    /// The view names it as readable.
+    View,
+}
+
+/// Paths are kept as `OsString`, since serde refuses a `PathBuf` that is not UTF-8.
 #[derive(Serialize, Deserialize)]
 pub struct Layout {
-    /// Parents first. No path leads through a link, and each entry changes what is seen.
-    entries: Vec<(OsString, Entry)>,
+    /// Parents come first. No path leads through a link, and each changes what is seen.
+    paths: Vec<(OsString, Appearance)>,
     /// The view's own paths, free of links.
     asked_for: Vec<OsString>,
 }
 
 impl Layout {
     pub fn of(view: &View) -> Self {
-        let settings = children(Path::new("/etc")).filter(|path| {
-            let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-            ETC_PREFIXES.iter().any(|start| name.starts_with(start.as_bytes()))
-        });
-        let in_use = [std::env::home_dir(), std::env::current_dir().ok()].into_iter().flatten();
-        let in_use = in_use.filter_map(|folder| folder.canonicalize().ok());
+        let mut system: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
+        system.extend(children(Path::new("/etc")).filter(|path| is_toolchain_setting(path)));
+
+        let in_use: Vec<PathBuf> = [std::env::home_dir(), std::env::current_dir().ok()]
+            .into_iter()
+            .flatten()
+            .filter_map(|folder| folder.canonicalize().ok())
+            .collect();
         let mut view = view.clone();
         Arc::make_mut(&mut view.hidden).extend(private_folders(in_use));
-        Self::with_system(SYSTEM.iter().map(PathBuf::from).chain(settings), &view)
+        Self::with_system(&system, &view)
     }
 
-    fn with_system(system: impl Iterator<Item = PathBuf>, view: &View) -> Self {
-        let hidden = view.hidden.iter().map(|path| (path.clone(), Entry::Hidden));
-        let mut all = BTreeMap::from_iter(hidden);
+    fn with_system(system: &[PathBuf], view: &View) -> Self {
+        let mut all = BTreeMap::new();
+        for path in view.hidden.iter() {
+            all.insert(path.clone(), Appearance::Hidden);
+        }
         for path in system {
-            show(&mut all, &path, true);
+            show(&mut all, path, Origin::System);
         }
-        let asked_for: BTreeSet<_> =
-            view.readable.iter().filter_map(|path| show(&mut all, path, false)).collect();
-
-        let mut entries = Vec::new();
-        let mut enclosing: Vec<(PathBuf, bool)> = Vec::new();
-        for (path, entry) in all {
-            while enclosing.pop_if(|(folder, _)| !path.starts_with(folder)).is_some() {}
-            let is_seen = enclosing.last().is_some_and(|(_, is_shown)| *is_shown);
-            match entry {
-                Entry::Shown { .. } if !is_seen => enclosing.push((path.clone(), true)),
-                Entry::Hidden if is_seen && path.exists() => enclosing.push((path.clone(), false)),
-                Entry::Link(_) | Entry::EmptyFolder if !is_seen => {}
-                _ => continue,
+        let mut asked_for = BTreeSet::new();
+        for path in &view.readable {
+            if let Some(real) = show(&mut all, path, Origin::View) {
+                asked_for.insert(real);
             }
-            entries.push((path.into(), entry));
         }
-        Self { entries, asked_for: asked_for.into_iter().map(Into::into).collect() }
+        Self {
+            paths: without_redundant(all),
+            asked_for: asked_for.into_iter().map(OsString::from).collect(),
+        }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (&Path, &Entry)> {
-        self.entries.iter().map(|(path, entry)| (Path::new(path), entry))
+    pub fn paths(&self) -> impl Iterator<Item = (&Path, &Appearance)> {
+        self.paths.iter().map(|(path, appearance)| (Path::new(path), appearance))
     }
 
     /// Whether programs see the machine's own `path`, whose folders are free of links.
     pub fn shows(&self, path: &Path) -> bool {
-        let decides = |(above, entry): &(&Path, &Entry)| {
-            path.starts_with(above) && **entry != Entry::EmptyFolder
-        };
-        self.entries().filter(decides).last().is_some_and(|(_, entry)| *entry != Entry::Hidden)
+        // The nearest enclosing path decides, and comes last.
+        let mut is_shown = false;
+        for (enclosing, appearance) in self.paths() {
+            if path.starts_with(enclosing) && *appearance != Appearance::EmptyFolder {
+                is_shown = *appearance != Appearance::Hidden;
+            }
+        }
+        is_shown
     }
 
     pub fn asked_for(&self) -> impl Iterator<Item = &Path> {
@@ -129,53 +144,88 @@ impl Layout {
     }
 }
 
-/// Users' files inside system folders: `/usr/src`, where container images keep projects, and a
-/// home or current folder in a place such as `/opt`.
-fn private_folders(in_use: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
-    let is_own = |folder: &PathBuf| {
-        let places = ["/opt", "/usr/home", "/usr/local/home", "/usr/local/src"];
-        places.iter().any(|place| folder.starts_with(place))
-    };
-    in_use.filter(is_own).chain(["/usr/src".into()])
+fn is_toolchain_setting(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    ETC_PREFIXES.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
 }
 
+/// Users' files inside system folders: `/usr/src`, where container images keep projects, and a
+/// home or current folder in a place such as `/opt`.
+fn private_folders(mut folders: Vec<PathBuf>) -> Vec<PathBuf> {
+    folders.retain(|folder| PLACES_OF_USERS.iter().any(|place| folder.starts_with(place)));
+    folders.push("/usr/src".into());
+    folders
+}
+
+/// Keeps the paths that change what is seen: there is no need to show what lies in a shown folder,
+/// or to hide what does not.
+fn without_redundant(all: BTreeMap<PathBuf, Appearance>) -> Vec<(OsString, Appearance)> {
+    struct Enclosing {
+        folder: PathBuf,
+        is_shown: bool,
+    }
+
+    let mut kept = Vec::new();
+    let mut stack: Vec<Enclosing> = Vec::new();
+    for (path, appearance) in all {
+        stack.retain(|enclosing| path.starts_with(&enclosing.folder));
+        let is_seen = stack.last().is_some_and(|enclosing| enclosing.is_shown);
+        match appearance {
+            Appearance::Shown(_) if !is_seen => {
+                stack.push(Enclosing { folder: path.clone(), is_shown: true });
+            }
+            Appearance::Hidden if is_seen && path.exists() => {
+                stack.push(Enclosing { folder: path.clone(), is_shown: false });
+            }
+            Appearance::Link(_) | Appearance::EmptyFolder if !is_seen => {}
+            _ => continue,
+        }
+        kept.push((path.into(), appearance));
+    }
+    kept
+}
+
+/// As much of a folder's contents as can be read.
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-/// Adds what `path` leads to, and the way there. Gives where it leads.
-fn show(all: &mut BTreeMap<PathBuf, Entry>, path: &Path, is_system: bool) -> Option<PathBuf> {
+/// Adds what `path` leads to, and the way there. Gives the path without its links.
+fn show(all: &mut BTreeMap<PathBuf, Appearance>, path: &Path, origin: Origin) -> Option<PathBuf> {
     let mut way = Vec::new();
     let real = follow(PathBuf::new(), path, &mut way)?;
-    if real.starts_with("/proc") || real.starts_with("/dev") && !real.starts_with("/dev/shm") {
-        // A program has its own of these.
+    // A program has its own `/proc` and `/dev`.
+    let is_device = real.starts_with("/dev") && !real.starts_with("/dev/shm");
+    if is_device || real.starts_with("/proc") {
         return None;
     }
-    for (step, entry) in way {
-        all.entry(step).or_insert(entry);
+    for (step, appearance) in way {
+        all.entry(step).or_insert(appearance);
     }
-    if real.parent().is_none() {
+    let is_root = real.parent().is_none();
+    if is_root {
         for child in children(&real) {
             // Asking for everything is not asking for what was hidden by name.
-            if all.get(&child) != Some(&Entry::Hidden) {
-                show(all, &child, is_system);
+            if all.get(&child) != Some(&Appearance::Hidden) {
+                show(all, &child, origin);
             }
         }
         return None;
     }
-    if !(is_system && all.get(&real) == Some(&Entry::Hidden)) {
-        all.insert(real.clone(), Entry::Shown { is_system });
+    let stays_hidden = origin == Origin::System && all.get(&real) == Some(&Appearance::Hidden);
+    if !stays_hidden {
+        all.insert(real.clone(), Appearance::Shown(origin));
     }
     Some(real)
 }
 
-/// Walks `path` from `real` as the kernel would, and notes what the walk depends on.
-fn follow(mut real: PathBuf, path: &Path, way: &mut Vec<(PathBuf, Entry)>) -> Option<PathBuf> {
+/// Walks `path` from `real` as the kernel would, and notes in `way` what the walk depends on.
+fn follow(mut real: PathBuf, path: &Path, way: &mut Vec<(PathBuf, Appearance)>) -> Option<PathBuf> {
     for part in path.components() {
         match part {
             Component::CurDir => {}
             Component::ParentDir => {
-                way.push((real.clone(), Entry::EmptyFolder));
+                way.push((real.clone(), Appearance::EmptyFolder));
                 real.pop();
             }
             _ => {
@@ -185,8 +235,9 @@ fn follow(mut real: PathBuf, path: &Path, way: &mut Vec<(PathBuf, Entry)>) -> Op
                     continue;
                 }
                 let target = fs::read_link(&next).ok()?;
-                way.push((next, Entry::Link(target.clone().into())));
-                if way.iter().filter(|(_, it)| *it != Entry::EmptyFolder).count() > MAX_LINKS {
+                way.push((next, Appearance::Link(target.clone().into())));
+                let links = way.iter().filter(|(_, step)| matches!(step, Appearance::Link(_)));
+                if links.count() > MAX_LINKS {
                     return None;
                 }
                 real = follow(real, &target, way)?;
@@ -202,19 +253,19 @@ mod tests {
 
     use super::*;
 
-    const SHOWN: Entry = Entry::Shown { is_system: false };
+    const SHOWN: Appearance = Appearance::Shown(Origin::View);
 
-    fn entries(top: &Path, readable: &[&str], hidden: &[&str]) -> Vec<(String, Entry)> {
+    fn layout_below(top: &Path, readable: &[&str], hidden: &[&str]) -> Vec<(String, Appearance)> {
         let top = top.canonicalize().unwrap();
         let below = |names: &[&str]| names.iter().map(|name| top.join(name)).collect();
         let view = View { readable: below(readable), hidden: Arc::new(below(hidden)) };
         let name = |path: &Path| path.strip_prefix(&top).unwrap().display().to_string();
-        let layout = Layout::with_system(std::iter::empty(), &view);
-        layout.entries().map(|(path, entry)| (name(path), entry.clone())).collect()
+        let layout = Layout::with_system(&[], &view);
+        layout.paths().map(|(path, appearance)| (name(path), appearance.clone())).collect()
     }
 
     #[test]
-    fn the_nearest_enclosing_entry_decides_what_is_seen() {
+    fn the_nearest_enclosing_path_decides_what_is_seen() {
         let top = tempfile::tempdir().unwrap();
         for folder in ["tool/lib", "tool/cache/built", "tool/cache/other", "tool-x", "cases"] {
             fs::create_dir_all(top.path().join(folder)).unwrap();
@@ -222,9 +273,9 @@ mod tests {
         let readable = ["tool/cache/built", "tool", "tool/lib", "absent"];
         let hidden = ["tool/cache", "tool/cache/other", "tool/absent", "tool-x", "cases"];
         assert_eq!(
-            entries(top.path(), &readable, &hidden),
-            [("tool", SHOWN), ("tool/cache", Entry::Hidden), ("tool/cache/built", SHOWN)]
-                .map(|(name, entry)| (name.to_owned(), entry))
+            layout_below(top.path(), &readable, &hidden),
+            [("tool", SHOWN), ("tool/cache", Appearance::Hidden), ("tool/cache/built", SHOWN)]
+                .map(|(name, appearance)| (name.to_owned(), appearance))
         );
     }
 
@@ -233,13 +284,13 @@ mod tests {
         let top = tempfile::tempdir().unwrap();
         let folder = top.path().canonicalize().unwrap();
         let view = View { readable: Vec::new(), hidden: Arc::new(vec![folder.clone()]) };
-        assert_eq!(Layout::with_system([folder].into_iter(), &view).entries().count(), 0);
+        assert_eq!(Layout::with_system(&[folder], &view).paths().count(), 0);
     }
 
     #[test]
     fn a_home_or_working_folder_in_opt_is_hidden_but_not_a_daemons_in_usr() {
         let in_use = ["/opt/course", "/usr/sbin", "/", "/options"].map(PathBuf::from);
-        let hidden: Vec<_> = private_folders(in_use.into_iter()).collect();
+        let hidden = private_folders(in_use.into());
         assert_eq!(hidden, ["/opt/course", "/usr/src"].map(PathBuf::from));
     }
 
@@ -251,9 +302,13 @@ mod tests {
             symlink(target, top.path().join(link)).unwrap();
         }
         assert_eq!(
-            entries(top.path(), &["a", "loop"], &[]),
-            [("a", Entry::Link("b".into())), ("b", Entry::Link("real".into())), ("real", SHOWN)]
-                .map(|(name, entry)| (name.to_owned(), entry))
+            layout_below(top.path(), &["a", "loop"], &[]),
+            [
+                ("a", Appearance::Link("b".into())),
+                ("b", Appearance::Link("real".into())),
+                ("real", SHOWN)
+            ]
+            .map(|(name, appearance)| (name.to_owned(), appearance))
         );
     }
 }

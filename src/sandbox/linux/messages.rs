@@ -1,14 +1,14 @@
 //! The messages between the grader and a helper: one request, then one reply, each perhaps with
 //! file descriptors. Both sides are the same executable.
 
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Read};
+use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -25,12 +25,23 @@ pub enum Request<'a> {
     Confine(Layout),
     /// Comes with the content's descriptor.
     Put(OsString),
-    /// Comes with the descriptors of the job's streams. The reply holds an `Execution`.
-    Run { job: Cow<'a, Job<'a>>, cwd: Option<OsString>, has_stdin: bool, has_pipe: bool },
+    /// The reply holds an `Execution`.
+    Run(RunRequest<'a>),
     /// The reply comes with the file's descriptor, if there is such a file.
     Take(OsString),
     /// The reply holds the paths.
     List,
+}
+
+/// Comes with the descriptors of the job's standard input and output, of those that it has.
+#[derive(Serialize, Deserialize)]
+pub struct RunRequest<'a> {
+    pub job: Job<'a>,
+    /// Beside the job, since serde refuses a path that is not UTF-8.
+    pub cwd: Option<OsString>,
+    pub has_stdin: bool,
+    /// Whether the output is a pipe that only the program is to keep open.
+    pub has_pipe: bool,
 }
 
 /// The error is a string since it has to be serialized.
@@ -38,11 +49,25 @@ pub type Reply<T> = Result<T, String>;
 
 const LENGTH_BYTES: usize = size_of::<u32>();
 
+pub struct Received<T> {
+    pub message: T,
+    pub fds: Vec<OwnedFd>,
+}
+
+/// One end of the socket. A message travels as its length, and then its bytes.
 pub struct Channel {
-    pub socket: UnixStream,
+    socket: UnixStream,
 }
 
 impl Channel {
+    pub fn new(socket: UnixStream) -> Self {
+        Self { socket }
+    }
+
+    pub fn close(&self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+
     pub fn send(&self, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
         let body = postcard::to_stdvec(message).map_err(io::Error::other)?;
         let length = u32::try_from(body.len()).map_err(io::Error::other)?;
@@ -59,8 +84,8 @@ impl Channel {
         self.send(&result.map_err(|error| error.to_string()), fds)
     }
 
-    /// Waits for a message. Asleep in `receive`, we would also be woken when the other side reads
-    /// what we sent.
+    /// Waits for a message. A process that sleeps in `recvmsg` is also woken, in vain, when the
+    /// other side reads what it sent. One that sleeps in `poll` is not.
     pub fn wait(&self) -> io::Result<()> {
         retry_on_intr(|| poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None))?;
         Ok(())
@@ -69,7 +94,8 @@ impl Channel {
     /// As [`Self::wait`], and gives for how long this process was paused meanwhile.
     pub fn time_paused_until_ready(&self) -> io::Result<Duration> {
         const TICK: Duration = Duration::from_millis(50);
-        let (mut clock, timeout) = (Clock::start(), TICK.try_into().ok());
+        let timeout = Timespec::try_from(TICK).ok();
+        let mut clock = Clock::start();
         loop {
             let watched = &mut [PollFd::new(&self.socket, PollFlags::IN)];
             let ready = retry_on_intr(|| poll(watched, timeout.as_ref()))?;
@@ -80,12 +106,13 @@ impl Channel {
         }
     }
 
-    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<Received<T>> {
         let mut length = [0; LENGTH_BYTES];
         let (received, fds) = socket::receive(self.socket.as_fd(), &mut length)?;
         (&self.socket).read_exact(&mut length[received..])?;
         let mut body = vec![0; u32::from_ne_bytes(length) as usize];
         (&self.socket).read_exact(&mut body)?;
-        Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, fds))
+        let message = postcard::from_bytes(&body).map_err(io::Error::other)?;
+        Ok(Received { message, fds })
     }
 }

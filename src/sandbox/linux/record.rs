@@ -1,11 +1,10 @@
 //! Records which files a program reads. The kernel shows each call that names a path to a thread
-//! of the helper, which notes the path and lets the call go on. It is no means of confinement.
+//! of the helper, which notes the path and lets the call go on. This is no means of confinement.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::{OsStr, c_long};
+use std::ffi::c_long;
 use std::fs::{self, File};
 use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -13,177 +12,273 @@ use std::path::{Path, PathBuf};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
-use super::filter::{ARCHITECTURE, Filter};
+use super::bpf::{ARCHITECTURE, Assembler, When};
 use crate::sandbox::outcome::reads::{Found, Lookup, Reads};
-use crate::sandbox::sys::{self, notify};
+use crate::sandbox::sys::{seccomp, socket};
 
 /// A run that names more paths is taken to depend on everything.
 const MOST_PATHS: usize = 100_000;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Look,
-    /// With its flags after the path.
-    Open,
-    Start,
+/// Where the C library connects to look up users, which does not count as reaching a server.
+const NAME_SERVICE_FOLDERS: [&str; 3] = ["/var/run/nscd", "/run/nscd", "/run/systemd"];
+
+/// What a watched system call does.
+#[derive(Clone, Copy)]
+enum Action {
+    Look(PathArgument),
+    /// The flags follow the path.
+    Open(PathArgument),
+    Execute(PathArgument),
+    /// The first argument is the folder's descriptor.
     List,
+    /// The second argument is the address.
     Connect,
 }
 
-/// Each call, with the argument that holds its path. One that is not the first follows a folder's descriptor.
-const CALLS: &[(c_long, Kind, usize)] = &[
-    (libc::SYS_openat, Kind::Open, 1),
-    (libc::SYS_openat2, Kind::Look, 1),
-    (libc::SYS_newfstatat, Kind::Look, 1),
-    (libc::SYS_statx, Kind::Look, 1),
-    (libc::SYS_faccessat, Kind::Look, 1),
-    (libc::SYS_faccessat2, Kind::Look, 1),
-    (libc::SYS_readlinkat, Kind::Look, 1),
-    (libc::SYS_linkat, Kind::Look, 1),
-    (libc::SYS_renameat2, Kind::Look, 1),
-    (libc::SYS_chdir, Kind::Look, 0),
-    (libc::SYS_execve, Kind::Start, 0),
-    (libc::SYS_execveat, Kind::Start, 1),
-    (libc::SYS_getdents64, Kind::List, 0),
-    (libc::SYS_connect, Kind::Connect, 1),
+#[derive(Clone, Copy)]
+enum PathArgument {
+    /// A relative path starts from the current folder.
+    First,
+    /// A relative path starts from the folder whose descriptor is the first argument.
+    Second,
+}
+
+impl PathArgument {
+    fn index(self) -> usize {
+        match self {
+            Self::First => 0,
+            Self::Second => 1,
+        }
+    }
+}
+
+const WATCHED_CALLS: &[(c_long, Action)] = &[
+    (libc::SYS_openat, Action::Open(PathArgument::Second)),
+    (libc::SYS_openat2, Action::Look(PathArgument::Second)),
+    (libc::SYS_newfstatat, Action::Look(PathArgument::Second)),
+    (libc::SYS_statx, Action::Look(PathArgument::Second)),
+    (libc::SYS_faccessat, Action::Look(PathArgument::Second)),
+    (libc::SYS_faccessat2, Action::Look(PathArgument::Second)),
+    (libc::SYS_readlinkat, Action::Look(PathArgument::Second)),
+    (libc::SYS_linkat, Action::Look(PathArgument::Second)),
+    (libc::SYS_renameat2, Action::Look(PathArgument::Second)),
+    (libc::SYS_chdir, Action::Look(PathArgument::First)),
+    (libc::SYS_execve, Action::Execute(PathArgument::First)),
+    (libc::SYS_execveat, Action::Execute(PathArgument::Second)),
+    (libc::SYS_getdents64, Action::List),
+    (libc::SYS_connect, Action::Connect),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_open, Kind::Open, 0),
+    (libc::SYS_open, Action::Open(PathArgument::First)),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_stat, Kind::Look, 0),
+    (libc::SYS_stat, Action::Look(PathArgument::First)),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_lstat, Kind::Look, 0),
+    (libc::SYS_lstat, Action::Look(PathArgument::First)),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_access, Kind::Look, 0),
+    (libc::SYS_access, Action::Look(PathArgument::First)),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_readlink, Kind::Look, 0),
+    (libc::SYS_readlink, Action::Look(PathArgument::First)),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_getdents, Kind::List, 0),
+    (libc::SYS_getdents, Action::List),
 ];
 
+/// The seccomp filter that shows a program's calls to [`record`].
 pub fn filter() -> Vec<libc::sock_filter> {
-    Filter::notifying(&Vec::from_iter(CALLS.iter().map(|(call, ..)| *call)))
+    let mut filter = Assembler::notifying_of_foreign_calls();
+    // io_uring opens files without a system call. Programs do without it where there is none.
+    filter.refuse(&[libc::SYS_io_uring_setup], When::Always, libc::ENOSYS);
+    for &(number, _) in WATCHED_CALLS {
+        filter.notify_of(number);
+    }
+    filter.finish()
 }
 
 /// Serves the listener that arrives on `socket`, until the other end is closed. `None` if the
 /// program may have read more than is known.
 pub fn record(socket: &UnixStream, scratch: &Path) -> Option<Reads> {
-    let listener = sys::socket::receive(socket.as_fd(), &mut [0]).ok()?.1.pop()?;
-    let (found, written, made, starting) = Default::default();
-    let (mut recorder, mut is_complete) =
-        (Recorder { scratch, found, written, made, starting }, true);
+    let (_, mut fds) = socket::receive(socket.as_fd(), &mut [0]).ok()?;
+    let listener = fds.pop()?;
+    let mut recorder = Recorder { scratch: scratch.to_owned(), ..Recorder::default() };
+    let mut is_complete = true;
     loop {
         let mut watched =
             [PollFd::new(&listener, PollFlags::IN), PollFd::new(socket, PollFlags::IN)];
         retry_on_intr(|| poll(&mut watched, None)).ok()?;
-        if !watched[0].revents().contains(PollFlags::IN) {
+        let [calls, _] = watched;
+        if !calls.revents().contains(PollFlags::IN) {
             break;
         }
-        if let Some(call) = notify::next_call(listener.as_fd()) {
-            is_complete = is_complete && recorder.note(&call).is_some();
-            notify::resume(listener.as_fd(), &call);
+        if let Some(call) = seccomp::next_call(listener.as_fd()) {
+            if is_complete && recorder.note(&call).is_err() {
+                is_complete = false;
+            }
+            seccomp::resume(listener.as_fd(), &call);
         }
     }
-    let lookup = |((path, is_listed), found)| Lookup { path, is_listed, found };
-    let lookups: Vec<_> = recorder.found.into_iter().map(lookup).collect();
-    is_complete.then(|| Reads { lookups, written: recorder.written.into_iter().collect() })
+    if is_complete { Some(recorder.into_reads()) } else { None }
 }
 
-struct Recorder<'a> {
-    scratch: &'a Path,
-    found: HashMap<(PathBuf, bool), Found>,
+/// What a call reads cannot be told.
+struct Unknown;
+
+#[derive(Default)]
+struct Recorder {
+    scratch: PathBuf,
+    found: HashMap<Asked, Found>,
     written: HashSet<PathBuf>,
     /// The files that hold only what the program wrote.
-    made: HashSet<PathBuf>,
-    /// The processes whose last call was to start a program.
-    starting: HashSet<u32>,
+    created: HashSet<PathBuf>,
+    /// The threads whose last call was to start a program.
+    executing: HashSet<u32>,
 }
 
-impl Recorder<'_> {
-    /// `None` if it is not known what the call reads.
-    fn note(&mut self, call: &libc::seccomp_notif) -> Option<()> {
-        let (process, args) = (Process(call.pid), call.data.args);
-        let is_native = Some(call.data.arch) == ARCHITECTURE;
-        let known =
-            CALLS.iter().find(|(number, ..)| is_native && *number == c_long::from(call.data.nr));
-        let &(_, kind, at) = known?;
+#[derive(PartialEq, Eq, Hash)]
+struct Asked {
+    path: PathBuf,
+    is_listed: bool,
+}
+
+impl Recorder {
+    fn note(&mut self, call: &libc::seccomp_notif) -> Result<(), Unknown> {
+        let action = action_of(&call.data)?;
+        let caller = Caller { thread: call.pid, arguments: call.data.args };
         // The kernel itself opens the interpreter that a `#!` line names.
-        if self.starting.remove(&call.pid) {
-            self.look(process.link("exe")?, false)?;
+        if self.executing.remove(&caller.thread) {
+            self.note_lookup(Asked { path: caller.link("exe")?, is_listed: false })?;
         }
-        match kind {
-            Kind::List => return self.look(process.folder(args[0] as i32)?, true),
-            Kind::Connect => return process.reaches_no_server(args[1]).then_some(()),
-            _ => {}
-        }
-        let name = if args[at] == 0 { PathBuf::new() } else { process.path_at(args[at])? };
-        if kind == Kind::Start {
-            self.starting.insert(call.pid);
-        }
-        let path = match at {
-            // The call is about a descriptor, which was noted when it was opened.
-            _ if name.as_os_str().is_empty() => return Some(()),
-            _ if name.is_absolute() => name,
-            0 => process.folder(libc::AT_FDCWD)?.join(name),
-            _ => process.folder(args[0] as i32)?.join(name),
+        let path = match action {
+            Action::Look(argument) => caller.path(argument)?,
+            Action::Execute(argument) => {
+                self.executing.insert(caller.thread);
+                caller.path(argument)?
+            }
+            Action::Open(argument) => return self.note_open(&caller, argument),
+            Action::List => {
+                return self
+                    .note_lookup(Asked { path: caller.first_descriptor()?, is_listed: true });
+            }
+            // A server, such as a container's daemon, reads files on the program's behalf.
+            Action::Connect if caller.connects_to_name_service() => return Ok(()),
+            Action::Connect => return Err(Unknown),
         };
-        let (path, flags) = (path.components().collect::<PathBuf>(), args[at + 1] as i32);
-        if kind == Kind::Open && flags & libc::O_ACCMODE != libc::O_RDONLY {
+        match path {
+            Some(path) => self.note_lookup(Asked { path, is_listed: false }),
+            None => Ok(()),
+        }
+    }
+
+    fn note_open(&mut self, caller: &Caller, argument: PathArgument) -> Result<(), Unknown> {
+        let Some(path) = caller.path(argument)? else { return Ok(()) };
+        let flags = caller.arguments[argument.index() + 1] as i32;
+        let access = flags & libc::O_ACCMODE;
+        if access != libc::O_RDONLY {
             self.written.insert(path.clone());
             if flags & (libc::O_TRUNC | libc::O_EXCL) != 0 {
-                self.made.insert(path.clone());
-            }
-            if flags & libc::O_ACCMODE == libc::O_WRONLY {
-                return Some(());
+                self.created.insert(path.clone());
             }
         }
-        self.look(path, false)
+        if access == libc::O_WRONLY {
+            return Ok(());
+        }
+        self.note_lookup(Asked { path, is_listed: false })
     }
 
-    fn look(&mut self, path: PathBuf, is_listed: bool) -> Option<()> {
-        let is_machines = ["/proc", "/sys", "/dev"].iter().any(|it| path.starts_with(it))
-            && !path.starts_with("/dev/shm");
-        if !is_machines && !path.starts_with(self.scratch) && !self.made.contains(&path) {
+    fn note_lookup(&mut self, asked: Asked) -> Result<(), Unknown> {
+        let is_own = asked.path.starts_with(&self.scratch) || self.created.contains(&asked.path);
+        if !is_own && !is_kernel_file(&asked.path) {
             self.found
-                .entry((path, is_listed))
-                .or_insert_with_key(|(it, _)| Found::at(it, is_listed));
+                .entry(asked)
+                .or_insert_with_key(|asked| Found::at(&asked.path, asked.is_listed));
         }
-        (self.found.len() + self.written.len() <= MOST_PATHS).then_some(())
+        if self.found.len() + self.written.len() > MOST_PATHS {
+            return Err(Unknown);
+        }
+        Ok(())
+    }
+
+    fn into_reads(self) -> Reads {
+        let mut lookups = Vec::new();
+        for (Asked { path, is_listed }, found) in self.found {
+            lookups.push(Lookup { path, is_listed, found });
+        }
+        Reads { lookups, written: self.written.into_iter().collect() }
     }
 }
 
-/// One that waits in a system call, by its thread's id.
-struct Process(u32);
+fn action_of(call: &libc::seccomp_data) -> Result<Action, Unknown> {
+    if Some(call.arch) != ARCHITECTURE {
+        return Err(Unknown);
+    }
+    let watched = WATCHED_CALLS.iter().find(|(number, _)| *number == c_long::from(call.nr));
+    watched.map(|&(_, action)| action).ok_or(Unknown)
+}
 
-impl Process {
-    fn link(&self, name: &str) -> Option<PathBuf> {
-        fs::read_link(format!("/proc/{}/{name}", self.0)).ok()
+fn is_kernel_file(path: &Path) -> bool {
+    ["/proc", "/sys", "/dev"].iter().any(|folder| path.starts_with(folder))
+        && !path.starts_with("/dev/shm")
+}
+
+/// A thread that waits in a system call.
+struct Caller {
+    thread: u32,
+    arguments: [u64; 6],
+}
+
+impl Caller {
+    /// The absolute path that the call names. `None` if the call is about a descriptor, which was
+    /// noted when it was opened.
+    fn path(&self, argument: PathArgument) -> Result<Option<PathBuf>, Unknown> {
+        let address = self.arguments[argument.index()];
+        if address == 0 {
+            return Ok(None);
+        }
+        let name = self.path_at(address)?;
+        if name.as_os_str().is_empty() {
+            return Ok(None);
+        }
+        let path = match argument {
+            _ if name.is_absolute() => name,
+            PathArgument::First => self.link("cwd")?.join(name),
+            PathArgument::Second => self.first_descriptor()?.join(name),
+        };
+        // Without `.` and doubled slashes.
+        Ok(Some(path.components().collect()))
     }
 
-    fn folder(&self, fd: i32) -> Option<PathBuf> {
-        if fd == libc::AT_FDCWD { self.link("cwd") } else { self.link(&format!("fd/{fd}")) }
+    /// The path of the descriptor in the first argument.
+    fn first_descriptor(&self) -> Result<PathBuf, Unknown> {
+        match self.arguments[0] as i32 {
+            libc::AT_FDCWD => self.link("cwd"),
+            fd => self.link(&format!("fd/{fd}")),
+        }
     }
 
-    /// The C string at this address.
-    fn bytes_at(&self, address: u64) -> Option<Vec<u8>> {
+    fn connects_to_name_service(&self) -> bool {
+        // A `sockaddr_un` is two bytes for the family, and then the path.
+        let address = self.arguments[1];
+        let is_local =
+            self.c_string_at(address).is_some_and(|family| family == [libc::AF_UNIX as u8]);
+        if !is_local {
+            return false;
+        }
+        let Ok(path) = self.path_at(address + 2) else { return false };
+        NAME_SERVICE_FOLDERS.iter().any(|folder| path.starts_with(folder))
+    }
+
+    fn link(&self, name: &str) -> Result<PathBuf, Unknown> {
+        fs::read_link(format!("/proc/{}/{name}", self.thread)).map_err(|_| Unknown)
+    }
+
+    /// A path that is not UTF-8 is unknown too, since it could not be stored.
+    fn path_at(&self, address: u64) -> Result<PathBuf, Unknown> {
+        let bytes = self.c_string_at(address).ok_or(Unknown)?;
+        String::from_utf8(bytes).map(PathBuf::from).map_err(|_| Unknown)
+    }
+
+    fn c_string_at(&self, address: u64) -> Option<Vec<u8>> {
         let mut bytes = vec![0; libc::PATH_MAX as usize];
-        let memory = File::open(format!("/proc/{}/mem", self.0)).ok()?;
+        let memory = File::open(format!("/proc/{}/mem", self.thread)).ok()?;
         let length = memory.read_at(&mut bytes, address).ok()?;
         bytes.truncate(memchr::memchr(0, &bytes[..length])?);
         Some(bytes)
-    }
-
-    /// `None` also for one that is not UTF-8, which could not be stored.
-    fn path_at(&self, address: u64) -> Option<PathBuf> {
-        OsStr::from_bytes(&self.bytes_at(address)?).to_str().map(PathBuf::from)
-    }
-
-    /// A server, such as a container's daemon, reads files on the program's behalf. The C library's
-    /// own look-ups of users do not count.
-    fn reaches_no_server(&self, address: u64) -> bool {
-        let is_local = self.bytes_at(address).is_some_and(|family| family == [libc::AF_UNIX as u8]);
-        let is_systems = |path: PathBuf| {
-            ["/var/run/nscd", "/run/nscd", "/run/systemd"].iter().any(|it| path.starts_with(it))
-        };
-        is_local && self.path_at(address + 2).is_some_and(is_systems)
     }
 }

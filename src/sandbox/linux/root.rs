@@ -13,11 +13,11 @@ use rustix::mount::{
     self, MountFlags, MountPropagationFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags,
 };
 
-use super::layout::{self, DEVICES, Entry, Layout};
+use super::layout::{self, Appearance, DEVICES, Layout};
 use super::namespaces::Identity;
 use crate::sandbox::Context;
 use crate::sandbox::job::{MAX_FILES, MIN_SCRATCH};
-use crate::sandbox::sys::linux as sys;
+use crate::sandbox::sys::linux::{Mounts, restrict_mount};
 use crate::support::units::ByteSize;
 
 pub const SCRATCH: &str = "/ojudge-scratch";
@@ -35,79 +35,68 @@ const TMPFS_FLAGS: MountFlags =
 
 pub struct Root {
     identity: Identity,
-    /// Where the kernel has one: the PID namespace's counter.
+    /// The PID namespace's `ns_last_pid`, where the kernel lets it be set.
     last_pid: Option<File>,
     scratch_size: u64,
-    /// What has been put for the next run takes no more than this.
+    /// The room that the files put for the next run take at most.
     put_size: u64,
 }
 
 impl Root {
     /// Does all that does not depend on the layout, so that a machine's refusal shows early.
     pub fn begin(identity: Identity) -> io::Result<Self> {
-        let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
-        mount::mount_change("/", private).context("make mounts private")?;
-        // Any folder would do: `pivot_root` takes the mount off it again.
-        tmpfs(Path::new("/dev"), "mode=755")?;
-        let host = format!("/dev{HOST}");
-        fs::create_dir(&host)?;
-        rustix::process::pivot_root("/dev", host).context("change the root folder")?;
-        std::env::set_current_dir("/")?;
-
-        fs::create_dir("/proc")?;
-        let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-        mount::mount("proc", "/proc", "proc", flags, c"hidepid=ptraceable")
-            .context("mount /proc")?;
-        let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
-        let last_pid = last_pid.filter(|counter| counter.write_at(b"1", 0).is_ok());
-        // A mount with a file open for writing cannot be made read-only, but a second one can.
-        bind(Path::new("/proc"), Path::new("/proc"), READ_ONLY)?;
-
-        for device in DEVICES.map(Path::new) {
-            bind(&on_host(device), device, READ_ONLY & !MOUNT_ATTR_NODEV)?;
-        }
-        symlink("/proc/self/fd", "/dev/fd")?;
-        for (fd, name) in ["stdin", "stdout", "stderr"].iter().enumerate() {
-            symlink(format!("/proc/self/fd/{fd}"), format!("/dev/{name}"))?;
-        }
+        pivot_to_empty_root()?;
+        let last_pid = mount_proc()?;
+        mount_devices()?;
         let root = Self { identity, last_pid, scratch_size: MIN_SCRATCH.0, put_size: 0 };
-        root.mount_writable(SCRATCH.as_ref(), MIN_SCRATCH)?;
+        root.mount_writable(Path::new(SCRATCH), MIN_SCRATCH)?;
         Ok(root)
     }
 
-    /// Mounts the layout, and unmounts all else. Gives the temporary folders.
+    /// Mounts the layout, and unmounts all else. Gives the programs' own temporary folders.
     pub fn finish(&self, layout: &Layout) -> io::Result<Vec<&'static Path>> {
-        let mut temporary = Vec::from(TEMPORARY.map(Path::new));
-        // Unless programs are to read the machine's own.
-        temporary.retain(|folder| !layout.shows(folder));
-        temporary.iter().try_for_each(|folder| self.mount_writable(folder, TEMPORARY_SIZE))?;
-        let mut overlays = vec![Path::new("/")];
-        for (path, entry) in layout.entries() {
-            match entry {
-                Entry::Shown { .. } => bind(&on_host(path), path, READ_ONLY)?,
-                Entry::Hidden if path.is_dir() => {
+        let mut temporary = Vec::new();
+        for folder in TEMPORARY.map(Path::new) {
+            // Where the layout shows the machine's own folder, programs get that instead.
+            if !layout.shows(folder) {
+                self.mount_writable(folder, TEMPORARY_SIZE)?;
+                temporary.push(folder);
+            }
+        }
+        // These stay writable until everything below them has its mount point.
+        let mut to_make_read_only = vec![Path::new("/")];
+        for (path, appearance) in layout.paths() {
+            match appearance {
+                Appearance::Shown(_) => bind(&on_host(path), path, READ_ONLY)?,
+                Appearance::Hidden if path.is_dir() => {
                     tmpfs(path, "mode=755")?;
-                    overlays.push(path);
+                    to_make_read_only.push(path);
                 }
                 // A device on a mount that allows none cannot be opened.
-                Entry::Hidden => bind(Path::new("/dev/null"), path, READ_ONLY)?,
-                Entry::Link(target) => make_parent(path).and_then(|()| symlink(target, path))?,
-                Entry::EmptyFolder => fs::create_dir_all(path)?,
+                Appearance::Hidden => bind(Path::new("/dev/null"), path, READ_ONLY)?,
+                Appearance::Link(target) => {
+                    make_parent(path)?;
+                    symlink(target, path)?;
+                }
+                Appearance::EmptyFolder => fs::create_dir_all(path)?,
             }
         }
         for path in temporary.iter().flat_map(|folder| layout::children(folder)) {
             pin(&path).context(format_args!("mount {}", path.display()))?;
         }
-        self.name_the_user(layout)?;
+        self.write_passwd(layout)?;
         mount::unmount(HOST, UnmountFlags::DETACH).context("let go of the machine's files")?;
         fs::remove_dir(HOST)?;
-        overlays.into_iter().try_for_each(|path| restrict(path, READ_ONLY, false))?;
+        for path in to_make_read_only {
+            restrict(path, READ_ONLY, Mounts::OnlyTop)?;
+        }
         Ok(temporary)
     }
 
     /// Runtimes look their user up, and fail if there is none.
-    fn name_the_user(&self, layout: &Layout) -> io::Result<()> {
-        let (Identity { user, group, .. }, file) = (self.identity, Path::new("/etc/passwd"));
+    fn write_passwd(&self, layout: &Layout) -> io::Result<()> {
+        let Identity { user, group, .. } = self.identity;
+        let file = Path::new("/etc/passwd");
         if layout.shows(file) {
             return Ok(());
         }
@@ -132,7 +121,7 @@ impl Root {
         let put_size = std::mem::take(&mut self.put_size).next_multiple_of(ROOM_STEP.0);
         self.resize_scratch(space.0.saturating_add(put_size))?;
         if let Some(last_pid) = &self.last_pid {
-            // Else a program's id would tell how many processes the runs before it had started.
+            // Otherwise a program's id would tell how many processes the runs before it had started.
             last_pid.write_at(b"1", 0).context("reset process ids")?;
         }
         Ok(())
@@ -148,16 +137,63 @@ impl Root {
     }
 }
 
+/// Makes an empty tmpfs the root, with the machine's tree below it at [`HOST`].
+fn pivot_to_empty_root() -> io::Result<()> {
+    let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
+    mount::mount_change("/", private).context("make mounts private")?;
+    // Any folder would do: `pivot_root` takes the mount off it again.
+    tmpfs(Path::new("/dev"), "mode=755")?;
+    let host = format!("/dev{HOST}");
+    fs::create_dir(&host)?;
+    rustix::process::pivot_root("/dev", host).context("change the root folder")?;
+    std::env::set_current_dir("/")
+}
+
+/// Mounts a read-only `/proc`. Gives `ns_last_pid`, open for writing, if it can be set.
+fn mount_proc() -> io::Result<Option<File>> {
+    fs::create_dir("/proc")?;
+    let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
+    mount::mount("proc", "/proc", "proc", flags, c"hidepid=ptraceable").context("mount /proc")?;
+    let last_pid = match File::options().write(true).open("/proc/sys/kernel/ns_last_pid") {
+        Ok(counter) if counter.write_at(b"1", 0).is_ok() => Some(counter),
+        _ => None,
+    };
+    // A mount with a file open for writing cannot be made read-only, but a second one can.
+    bind(Path::new("/proc"), Path::new("/proc"), READ_ONLY)?;
+    Ok(last_pid)
+}
+
+fn mount_devices() -> io::Result<()> {
+    for device in DEVICES.map(Path::new) {
+        bind(&on_host(device), device, READ_ONLY & !MOUNT_ATTR_NODEV)?;
+    }
+    symlink("/proc/self/fd", "/dev/fd")?;
+    for (fd, name) in ["stdin", "stdout", "stderr"].iter().enumerate() {
+        symlink(format!("/proc/self/fd/{fd}"), format!("/dev/{name}"))?;
+    }
+    Ok(())
+}
+
 /// Whether another user would be kept from `path`, or from what lies directly in it: as with
 /// everything that root makes under a strict umask.
 pub fn is_closed_to_others(path: &Path) -> bool {
-    let is_closed = |path: &Path| {
-        path.symlink_metadata().is_ok_and(|it| (it.mode() >> 6) & 0o5 & !it.mode() != 0)
-    };
-    // Such as `/usr/bin`, which is large and is meant for everyone.
-    let is_the_systems = path.parent() == Some(Path::new("/usr"));
-    path.ancestors().any(is_closed)
-        || !is_the_systems && layout::children(path).any(|child| is_closed(&child))
+    if path.ancestors().any(only_owner_may_use) {
+        return true;
+    }
+    // A folder such as `/usr/bin` is large, and is meant for everyone.
+    if path.parent() == Some(Path::new("/usr")) {
+        return false;
+    }
+    layout::children(path).any(|child| only_owner_may_use(&child))
+}
+
+/// Whether the mode lets the owner read or execute, where it does not let others.
+fn only_owner_may_use(path: &Path) -> bool {
+    const READ_AND_EXECUTE: u32 = 0o5;
+    let Ok(metadata) = path.symlink_metadata() else { return false };
+    let owner = (metadata.mode() >> 6) & READ_AND_EXECUTE;
+    let others = metadata.mode() & READ_AND_EXECUTE;
+    owner & !others != 0
 }
 
 fn on_host(path: &Path) -> PathBuf {
@@ -174,17 +210,18 @@ fn tmpfs(path: &Path, options: &str) -> io::Result<()> {
 }
 
 fn bind(source: &Path, target: &Path, attributes: u64) -> io::Result<()> {
-    let attempt = || {
-        if source.is_dir() {
-            fs::create_dir_all(target)?;
-        } else if !target.exists() {
-            make_parent(target)?;
-            File::create_new(target)?;
-        }
-        mount::mount_bind_recursive(source, target)?;
-        restrict(target, attributes, true)
-    };
-    attempt().context(format_args!("mount {}", target.display()))
+    try_bind(source, target, attributes).context(format_args!("mount {}", target.display()))
+}
+
+fn try_bind(source: &Path, target: &Path, attributes: u64) -> io::Result<()> {
+    if source.is_dir() {
+        fs::create_dir_all(target)?;
+    } else if !target.exists() {
+        make_parent(target)?;
+        File::create_new(target)?;
+    }
+    mount::mount_bind_recursive(source, target)?;
+    restrict(target, attributes, Mounts::AllBelow)
 }
 
 /// Mounts a file, folder or link onto itself, read-only, so that it can be neither changed nor
@@ -194,9 +231,9 @@ fn pin(path: &Path) -> io::Result<()> {
     let whole = OpenTreeFlags::AT_RECURSIVE | OpenTreeFlags::AT_SYMLINK_NOFOLLOW;
     let tree = mount::open_tree(CWD, path, copy | whole)?;
     mount::move_mount(tree, "", CWD, path, MoveMountFlags::MOVE_MOUNT_F_EMPTY_PATH)?;
-    restrict(path, READ_ONLY, true)
+    restrict(path, READ_ONLY, Mounts::AllBelow)
 }
 
-fn restrict(path: &Path, attributes: u64, recursive: bool) -> io::Result<()> {
-    sys::restrict_mount(&CString::new(path.as_os_str().as_bytes())?, attributes, recursive)
+fn restrict(path: &Path, attributes: u64, mounts: Mounts) -> io::Result<()> {
+    restrict_mount(&CString::new(path.as_os_str().as_bytes())?, attributes, mounts)
 }

@@ -18,7 +18,7 @@ use landlock::{
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
-use super::layout::{self, DEVICES, Entry, Layout};
+use super::layout::{self, Appearance, DEVICES, Layout, Origin};
 use crate::sandbox::Context;
 
 const FIRST_ABI_TO_LIMIT_TCP: ABI = ABI::V4;
@@ -60,21 +60,22 @@ impl Rules {
         rules
     }
 
+    /// For outside the namespaces, where these rules alone keep a program to the layout.
     pub fn reading(layout: &Layout, abi: ABI) -> Self {
         let mut rules = Self::with_devices(abi);
         for path in MACHINE_INFO {
             rules.allow(Path::new(path), AccessFs::ReadFile.into());
         }
         let hidden: Vec<&Path> = layout
-            .entries()
-            .filter(|(_, entry)| **entry == Entry::Hidden)
+            .paths()
+            .filter(|(_, appearance)| **appearance == Appearance::Hidden)
             .map(|(path, _)| path)
             .collect();
-        for (path, entry) in layout.entries() {
-            let Entry::Shown { is_system } = entry else { continue };
+        for (path, appearance) in layout.paths() {
+            let Appearance::Shown(origin) = appearance else { continue };
             rules.allow_reading_around(path, &hidden);
             // Python has to list a folder to import from it, though that shows the hidden names.
-            if !is_system && hidden.iter().any(|secret| secret.starts_with(path)) {
+            if *origin == Origin::View && hidden.iter().any(|secret| secret.starts_with(path)) {
                 rules.allow(path, AccessFs::ReadDir.into());
             }
         }
@@ -151,6 +152,17 @@ fn deny_all(abi: ABI) -> Result<RulesetCreated, RulesetError> {
     ruleset.create()
 }
 
+/// A test that needs Landlock passes without it, except in CI.
+#[cfg(test)]
+pub fn landlock_abi_for_test() -> Option<ABI> {
+    let abi = landlock_abi().ok();
+    if abi.is_none() {
+        assert!(std::env::var_os("CI").is_none(), "this kernel has no Landlock");
+        eprintln!("skipped: this kernel has no Landlock");
+    }
+    abi
+}
+
 #[cfg(test)]
 mod tests {
     use std::fs;
@@ -163,10 +175,7 @@ mod tests {
 
     #[test]
     fn every_version_of_landlock_keeps_a_program_to_its_view_and_its_scratch_folder() {
-        let Ok(newest) = landlock_abi() else {
-            assert!(std::env::var_os("CI").is_none(), "this kernel has no Landlock");
-            return;
-        };
+        let Some(newest) = landlock_abi_for_test() else { return };
         let folder = tempfile::tempdir().unwrap();
         let top = folder.path().canonicalize().unwrap();
         for name in ["tool", "tool/cache", "scratch", "other"] {

@@ -2,56 +2,61 @@
 //!
 //! Its standard input is the channel, and its standard output the pipe that cancels runs.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rustix::fs::{Mode, OFlags, open};
-use rustix::process;
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{self, Pid};
 
 use super::confinement::{Confinement, Entered};
-use super::messages::{Channel, Request};
+use super::messages::{Channel, Received, Request, RunRequest};
 use super::record::record;
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::supervise::monitor::Monitor;
 use crate::sandbox::supervise::tree::ProcessTree;
-use crate::sandbox::sys::linux::{self as sys, Spawned};
+use crate::sandbox::sys::spawn::{Spawned, Streams};
+use crate::sandbox::sys::{self, signals};
 use crate::sandbox::{Execution, Job, Reads, Termination};
 
 pub fn serve_if_helper() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
-    arguments.next().filter(|first| first == SUBCOMMAND)?;
-    let (level, version) = (arguments.next()?, arguments.next()?);
+    if arguments.next()? != SUBCOMMAND {
+        return None;
+    }
+    let level_name = arguments.next()?;
+    let graders_version = arguments.next()?;
     let levels = [Isolation::None, Isolation::Partial, Isolation::Full];
-    let level = levels.into_iter().find(|known| level == *known.to_string())?;
-    Some(match serve(level, version == VERSION) {
-        Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
-        _ => ExitCode::SUCCESS,
+    let level = levels.into_iter().find(|level| level_name == *level.to_string())?;
+    Some(match serve(level, &graders_version) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The grader closed the socket.
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => ExitCode::SUCCESS,
+        Err(_) => ExitCode::FAILURE,
     })
 }
 
-fn serve(level: Isolation, is_same_version: bool) -> io::Result<()> {
-    sys::close_inherited()?;
-    let channel = Channel { socket: rustix::stdio::stdin().try_clone_to_owned()?.into() };
-    let started = if is_same_version {
-        Server::start(level, &channel)
-    } else {
-        Err(io::Error::other(format!("the helper is of another version, {VERSION}")))
-    };
-    let mut server = match started {
+fn serve(level: Isolation, graders_version: &OsStr) -> io::Result<()> {
+    sys::linux::close_inherited()?;
+    let channel = Channel::new(rustix::stdio::stdin().try_clone_to_owned()?.into());
+    if graders_version != VERSION {
+        let error = io::Error::other(format!("the helper is of another version, {VERSION}"));
+        return channel.reply::<()>(Err(error), &[]);
+    }
+    let mut server = match Server::start(level, &channel) {
         Ok(server) => server,
         Err(error) => return channel.reply::<()>(Err(error), &[]),
     };
     channel.reply(Ok(()), &[])?;
     loop {
         channel.wait()?;
-        let (request, fds) = channel.receive()?;
-        server.answer(&channel, request, fds)?;
+        server.answer(&channel, channel.receive()?)?;
     }
 }
 
@@ -59,11 +64,27 @@ fn serve(level: Isolation, is_same_version: bool) -> io::Result<()> {
 /// its socket closes, so that it is always there to kill its programs.
 fn detach() -> io::Result<()> {
     process::setsid()?;
-    sys::block_signals(sys::ALL_SIGNALS);
-    sys::reset_signal_actions();
-    // Not to be hit when someone kills the grader by its name.
+    signals::block_only(signals::ALL);
+    signals::reset_actions();
+    // Under its own name, a helper is not hit when someone kills the grader by name.
     rustix::thread::set_name(c"sandbox-helper")?;
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
+}
+
+/// Enters the level, tells the grader so, and waits to be told what programs may see.
+fn confine(level: Isolation, channel: &Channel) -> io::Result<Confinement> {
+    if level == Isolation::None {
+        return Ok(Confinement::None);
+    }
+    // Before Linux 6.4, rustix learns the page size and the clock's tick from `/proc/self/auxv`,
+    // which a helper that confines can no longer open. rustix keeps what it has read once.
+    let _ = rustix::param::page_size();
+    let entered = Entered::new(level)?;
+    channel.reply(Ok(()), &[])?;
+    let Request::Confine(layout) = channel.receive()?.message else {
+        return Err(io::Error::other("the helper was given no layout"));
+    };
+    entered.confine(&layout)
 }
 
 struct Server {
@@ -75,48 +96,20 @@ struct Server {
 impl Server {
     fn start(level: Isolation, channel: &Channel) -> io::Result<Self> {
         detach()?;
-        // Before Linux 6.4, rustix learns the page size and the clock's tick from `/proc/self/auxv`,
-        // which a helper that confines can no longer open. rustix keeps what it has read once.
-        let _ = rustix::param::page_size();
-        let (confinement, scratch) = if level == Isolation::None {
-            (Confinement::None, Scratch::temporary()?)
-        } else {
-            let entered = Entered::new(level)?;
-            channel.reply(Ok(()), &[])?;
-            let (Request::Confine(layout), _) = channel.receive()? else {
-                return Err(io::Error::other("the helper was given no layout"));
-            };
-            entered.confine(&layout)?
-        };
-        Ok(Self { confinement, scratch, child_ended: sys::child_signals()? })
+        let confinement = confine(level, channel)?;
+        let scratch = confinement.open_scratch()?;
+        Ok(Self { confinement, scratch, child_ended: signals::child_ended()? })
     }
 
-    fn answer(
-        &mut self,
-        channel: &Channel,
-        request: Request,
-        mut fds: Vec<OwnedFd>,
-    ) -> io::Result<()> {
-        match request {
-            Request::Run { job, cwd, has_stdin, has_pipe } => {
-                let pipe = fds.pop_if(|_| has_pipe);
-                let mut streams = fds.iter().map(AsFd::as_fd);
-                let stdin = if has_stdin { streams.next() } else { None };
-                let job = Job {
-                    cwd: cwd.map(Into::into),
-                    stdin,
-                    stdout: streams.next(),
-                    ..job.into_owned()
-                };
-                let execution = self.run(&job, pipe);
-                // An input pipe's writer must see it closed before the grader hears of the run's end.
-                drop(fds);
-                channel.reply(execution, &[])
-            }
+    fn answer(&mut self, channel: &Channel, request: Received<Request>) -> io::Result<()> {
+        let Received { message, fds } = request;
+        match message {
+            Request::Run(request) => channel.reply(self.run_request(request, fds), &[]),
             Request::Put(path) => channel.reply(self.put(path.as_ref(), fds), &[]),
             Request::Take(path) => match self.scratch.take(path.as_ref()) {
                 Ok(Some(file)) => channel.reply(Ok(()), &[file.as_fd()]),
-                other => channel.reply(other.map(drop), &[]),
+                Ok(None) => channel.reply(Ok(()), &[]),
+                Err(error) => channel.reply::<()>(Err(error), &[]),
             },
             Request::List => channel.reply(self.list(), &[]),
             Request::Confine(_) => Err(io::Error::other("the helper was given a second layout")),
@@ -129,23 +122,41 @@ impl Server {
         self.scratch.put(path, &mut content)
     }
 
-    fn list(&mut self) -> io::Result<Vec<std::ffi::OsString>> {
-        Ok(self.scratch.list()?.into_iter().map(Into::into).collect::<Vec<_>>())
+    fn list(&mut self) -> io::Result<Vec<OsString>> {
+        Ok(self.scratch.list()?.into_iter().map(OsString::from).collect())
     }
 
-    fn run(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
-        if !job.records_reads || !matches!(self.confinement, Confinement::None) {
-            let reads = job.records_reads.then(Reads::default);
-            return Ok(Execution { reads, ..self.run_with(job, pipe, None)? });
+    /// Closes `fds` before it returns: the writer of an input pipe must see the pipe closed before
+    /// the grader hears of the run's end.
+    fn run_request(&mut self, request: RunRequest, mut fds: Vec<OwnedFd>) -> io::Result<Execution> {
+        let pipe = if request.has_pipe { fds.pop() } else { None };
+        let mut streams = fds.iter().map(AsFd::as_fd);
+        let stdin = if request.has_stdin { streams.next() } else { None };
+        let stdout = streams.next();
+        let cwd = request.cwd.map(PathBuf::from);
+        let job = Job { cwd, stdin, stdout, ..request.job };
+
+        if !job.records_reads {
+            return self.run(&job, pipe, None);
         }
-        let ((ours, theirs), scratch) = (UnixStream::pair()?, self.scratch.path().to_owned());
-        let recorder = std::thread::Builder::new().spawn(move || record(&theirs, &scratch))?;
-        let execution = self.run_with(job, pipe, Some(ours.as_fd()));
-        drop(ours);
-        Ok(Execution { reads: recorder.join().ok().flatten(), ..execution? })
+        if matches!(self.confinement, Confinement::None) {
+            return self.run_recorded(&job, pipe);
+        }
+        // A confined program can read nothing beyond its view.
+        Ok(Execution { reads: Some(Reads::default()), ..self.run(&job, pipe, None)? })
     }
 
-    fn run_with(
+    fn run_recorded(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
+        let (ours, recorders) = UnixStream::pair()?;
+        let scratch = self.scratch.path().to_owned();
+        let recorder = std::thread::Builder::new().spawn(move || record(&recorders, &scratch))?;
+        let execution = self.run(job, pipe, Some(ours.as_fd()));
+        drop(ours);
+        let reads = recorder.join().ok().flatten();
+        Ok(Execution { reads, ..execution? })
+    }
+
+    fn run(
         &mut self,
         job: &Job,
         pipe: Option<OwnedFd>,
@@ -155,28 +166,35 @@ impl Server {
         self.confinement.begin_run(job)?;
         let cancel = rustix::stdio::stdout();
         let monitor = Monitor::new(job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
-        let empty;
+        let empty_input;
         let stdin = match job.stdin {
             Some(given) => given,
             None => {
-                empty = File::open("/dev/null")?;
-                empty.as_fd()
+                empty_input = File::open("/dev/null")?;
+                empty_input.as_fd()
             }
         };
-        let stderr = monitor.stderr.as_fd();
+        let stderr = monitor.stderr();
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout).unwrap_or(stderr);
-        let stdio = [stdin, stdout, stderr];
-        let leader = match self.confinement.spawn(job, self.scratch.path(), stdio, recorder)? {
+        let streams = Streams { stdin, stdout, stderr };
+        let leader = match self.confinement.spawn(job, self.scratch.path(), streams, recorder)? {
             Spawned::Running(leader) => leader,
             Spawned::Refused(errno) => {
                 return Ok(Execution::without_a_run(Termination::NotStarted(errno)));
             }
         };
         drop(pipe);
-        // The Landlock rule for `/proc/self` holds only while the kernel keeps that folder cached.
-        let is_partial = matches!(self.confinement, Confinement::Partial { .. });
-        let flags = OFlags::PATH | OFlags::CLOEXEC;
-        let _held = is_partial.then(|| open(format!("/proc/{leader}"), flags, Mode::empty()));
+        let _proc_folder = self.hold_proc_folder(leader);
         monitor.wait_for_end(ProcessTree::new(leader, self.confinement.membership()))
+    }
+
+    /// Under `partial`, the Landlock rule for a program's `/proc/self` holds only while the kernel
+    /// keeps that folder cached, which an open descriptor ensures.
+    fn hold_proc_folder(&self, program: Pid) -> Option<OwnedFd> {
+        if !matches!(self.confinement, Confinement::Partial(_)) {
+            return None;
+        }
+        let flags = OFlags::PATH | OFlags::CLOEXEC;
+        rustix::fs::open(format!("/proc/{program}"), flags, Mode::empty()).ok()
     }
 }

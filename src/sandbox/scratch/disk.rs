@@ -5,6 +5,9 @@
 
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use rustix::io::Errno;
 
 use super::Scratch;
 use crate::sandbox::job::MAX_FILES;
@@ -15,12 +18,14 @@ use crate::support::units::ByteSize;
 const MIN_FREE: ByteSize = ByteSize::mib(1);
 const ONE_BLOCK: ByteSize = ByteSize::kib(4);
 
-/// A program may have removed its files again by the time that it ends.
+/// Checks the disk at each sample, since a program may remove its files again before it ends.
 pub fn check_during_run(scratch: &Scratch, job: &Job) -> io::Result<()> {
-    match free_space(scratch) {
-        free if free < MIN_FREE.0 => blame(scratch, job, try_writing(scratch, MIN_FREE)),
-        _ => Ok(()),
+    if free_space(scratch) < MIN_FREE.0
+        && let Err(error) = try_writing(scratch, MIN_FREE)
+    {
+        return blame_machine_unless_program(scratch, job, error);
     }
+    Ok(())
 }
 
 pub fn check_after_run(
@@ -30,50 +35,70 @@ pub fn check_after_run(
     stderr: &Captured,
 ) -> io::Result<()> {
     check_during_run(scratch, job)?;
-    if !scratch.is_temporary()
-        || *termination == Termination::Exited(0) && scratch.is_untouched()?
-    {
+    if !scratch.is_temporary() {
         return Ok(());
     }
-    // Its word is taken only if there is indeed less room than it is due.
+    if *termination == Termination::Exited(0) && scratch.is_untouched()? {
+        return Ok(());
+    }
+    // The program is believed only if there is indeed less room than it is due.
     if stderr.text().to_lowercase().contains("no space left on device")
         && free_space(scratch) < job.scratch_space().0
     {
-        return blame(scratch, job, Err(rustix::io::Errno::NOSPC.into()));
+        return blame_machine_unless_program(scratch, job, Errno::NOSPC.into());
     }
     // A quota, or a broken disk, does not show in the free space.
-    blame(scratch, job, try_writing(scratch, ONE_BLOCK))
+    match try_writing(scratch, ONE_BLOCK) {
+        Ok(()) => Ok(()),
+        Err(error) => blame_machine_unless_program(scratch, job, error),
+    }
 }
 
 /// In bytes. Unlimited if the file system does not say, or is the sandbox's own.
 fn free_space(scratch: &Scratch) -> u64 {
-    match scratch.is_temporary().then(|| rustix::fs::fstatvfs(scratch)) {
-        Some(Ok(disk)) if disk.f_files > 0 && disk.f_favail == 0 => 0,
-        Some(Ok(disk)) if disk.f_blocks > 0 => disk.f_bavail.saturating_mul(disk.f_frsize),
-        _ => u64::MAX,
+    if !scratch.is_temporary() {
+        return u64::MAX;
     }
+    let Ok(disk) = rustix::fs::fstatvfs(scratch) else { return u64::MAX };
+    let is_out_of_inodes = disk.f_files > 0 && disk.f_favail == 0;
+    if is_out_of_inodes {
+        return 0;
+    }
+    if disk.f_blocks == 0 {
+        return u64::MAX;
+    }
+    disk.f_bavail.saturating_mul(disk.f_frsize)
 }
 
-/// Beside the scratch folder, which the program may have closed.
+/// Writes beside the scratch folder, whose mode the program may have changed.
 fn try_writing(scratch: &Scratch, size: ByteSize) -> io::Result<()> {
     tempfile::tempfile_in(parent(scratch))?.write_all(&vec![1; size.0 as usize])
 }
 
-fn parent(scratch: &Scratch) -> &std::path::Path {
+fn parent(scratch: &Scratch) -> &Path {
     scratch.path().parent().unwrap_or(scratch.path())
 }
 
-/// Passes a failed write on as the machine's fault, unless it is the program's.
-fn blame(scratch: &Scratch, job: &Job, written: io::Result<()>) -> io::Result<()> {
-    let Err(error) = written else { return Ok(()) };
-    let entries = walkdir::WalkDir::new(scratch.path()).into_iter().flatten().take(MAX_FILES);
-    let sizes: Vec<_> =
-        entries.map(|it| it.path().symlink_metadata().map_or(0, |it| it.blocks() * 512)).collect();
-    let used = sizes.iter().sum::<u64>().saturating_sub(scratch.put_bytes());
-    if used >= job.scratch_space().0 || sizes.len() == MAX_FILES {
+/// Passes a failed write on as the machine's fault, unless the program has used all that it is due.
+fn blame_machine_unless_program(scratch: &Scratch, job: &Job, error: io::Error) -> io::Result<()> {
+    if has_used_its_share(scratch, job) {
         return Ok(());
     }
     let folder = parent(scratch).display();
     let fix = "free some space there, or set TMPDIR to another folder";
     Err(io::Error::new(error.kind(), format!("programs cannot write in {folder}: {error}; {fix}")))
+}
+
+fn has_used_its_share(scratch: &Scratch, job: &Job) -> bool {
+    /// The unit of `st_blocks`.
+    const BLOCK_BYTES: u64 = 512;
+    let mut files = 0;
+    let mut bytes: u64 = 0;
+    for entry in walkdir::WalkDir::new(scratch.path()).into_iter().flatten().take(MAX_FILES) {
+        files += 1;
+        if let Ok(metadata) = entry.path().symlink_metadata() {
+            bytes += metadata.blocks() * BLOCK_BYTES;
+        }
+    }
+    files == MAX_FILES || bytes.saturating_sub(scratch.put_bytes) >= job.scratch_space().0
 }

@@ -4,7 +4,7 @@ use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A pipe that nobody reads. It polls as ready once it is set, and once this process has died.
+/// A pipe that nobody reads, and that polls as ready once it is set or this process has died.
 pub struct Cancel {
     is_set: AtomicBool,
     reader: PipeReader,
@@ -19,7 +19,7 @@ impl Cancel {
 
     pub fn set(&self) {
         if !self.is_set.swap(true, Ordering::SeqCst) {
-            // One byte into an empty pipe whose reader we hold cannot fail.
+            // One byte into an empty pipe whose reader is open cannot fail.
             let _ = (&self.writer).write(&[0]);
         }
     }

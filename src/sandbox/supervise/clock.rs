@@ -7,7 +7,7 @@ const SLACK: Duration = Duration::from_millis(50);
 
 pub struct Clock {
     last_tick: Instant,
-    /// Up to the last tick.
+    /// The time up to the last tick, without pauses.
     pub elapsed: Duration,
     pub paused: Duration,
 }
@@ -17,10 +17,11 @@ impl Clock {
         Self { last_tick: Instant::now(), elapsed: Duration::ZERO, paused: Duration::ZERO }
     }
 
-    /// Call it after every wait, with the longest that the wait was to take.
+    /// Call it after every wait, with the longest that the wait was to take. Gives `elapsed`.
     pub fn tick(&mut self, timeout: Duration) -> Duration {
         let now = Instant::now();
-        let gap = now - std::mem::replace(&mut self.last_tick, now);
+        let gap = now - self.last_tick;
+        self.last_tick = now;
         self.elapsed += gap.min(timeout + SLACK);
         self.paused += gap.saturating_sub(timeout + SLACK);
         self.elapsed

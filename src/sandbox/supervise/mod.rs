@@ -3,7 +3,8 @@
 pub mod cancel;
 pub mod caps;
 pub mod clock;
-pub mod idle;
+mod idle;
 pub mod monitor;
+mod procfs;
 pub mod tree;
-pub mod usage;
+mod usage;

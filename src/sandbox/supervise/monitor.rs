@@ -12,8 +12,8 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::clock::Clock;
 use super::idle::Idleness;
+use super::procfs;
 use super::tree::ProcessTree;
-use super::usage;
 use super::usage::Usage;
 use crate::model::Measurements;
 use crate::sandbox::scratch::{Scratch, disk};
@@ -24,10 +24,12 @@ use crate::support::units::ByteSize;
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// While processes come and go: those that nobody waits for count only as far as they were seen.
 const SHORT_INTERVAL: Duration = Duration::from_millis(1);
-/// Once that has been seen to happen.
+/// Once a process has been seen to end with nobody waiting for it.
 const SHORTEST_INTERVAL: Duration = Duration::from_micros(200);
 /// Without a descriptor that says when a child has ended, how often to ask.
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
+/// The kernel counts resident pages in batches.
+const MEMORY_COUNTING_ERROR: ByteSize = ByteSize::kib(512);
 
 pub struct Monitor<'a> {
     job: &'a Job<'a>,
@@ -36,9 +38,9 @@ pub struct Monitor<'a> {
     cancel: BorrowedFd<'a>,
     /// Can be read, without blocking, when a child has ended.
     child_ended: Option<BorrowedFd<'a>>,
-    errors: PipeReader,
-    /// Held to the end, so that the pipe's closing does not wake us just before the exit does.
-    pub stderr: PipeWriter,
+    stderr_reader: PipeReader,
+    /// Held to the end, so that the pipe's closing does not end a wait just before the exit does.
+    stderr_writer: PipeWriter,
     captured: Captured,
     usage: Usage,
     idleness: Idleness,
@@ -53,44 +55,42 @@ impl<'a> Monitor<'a> {
         cancel: BorrowedFd<'a>,
         child_ended: Option<BorrowedFd<'a>>,
     ) -> io::Result<Self> {
-        let (errors, stderr) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&errors, true)?;
-        let ((captured, usage, idleness), clock) = (Default::default(), Clock::start());
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&stderr_reader, true)?;
         Ok(Self {
             job,
             scratch,
             cancel,
             child_ended,
-            errors,
-            stderr,
-            captured,
-            usage,
-            idleness,
-            clock,
+            stderr_reader,
+            stderr_writer,
+            captured: Captured::default(),
+            usage: Usage::default(),
+            idleness: Idleness::default(),
+            clock: Clock::start(),
         })
+    }
+
+    /// What the program is to have as its standard error.
+    pub fn stderr(&self) -> BorrowedFd<'_> {
+        self.stderr_writer.as_fd()
     }
 
     pub fn wait_for_end(mut self, mut tree: ProcessTree) -> io::Result<Execution> {
         let termination = self.wait(&mut tree);
         let wall_time = self.clock.elapsed;
+        // The tree is killed even if the wait failed.
         tree.kill()?;
-        let termination = termination?;
-        // What a pipe can hold, and no more: without a helper, a writer may have got away.
-        let mut left = rustix::io::ioctl_fionread(&self.errors)?;
-        while left > 0 {
-            left = left.saturating_sub(self.drain()?.max(1) as u64);
-        }
+        let mut termination = termination?;
+        self.read_remaining_stderr()?;
         if termination != Termination::Cancelled {
             disk::check_after_run(self.scratch, self.job, &termination, &self.captured)?;
         }
-        let wrote_too_much = match termination {
-            Termination::Signalled(libc::SIGXFSZ) => true,
-            Termination::Exited(0) => self.stdout_is_full(),
-            Termination::Exited(_) | Termination::Signalled(_) => self.some_file_is_full(),
-            _ => false,
-        };
+        if self.wrote_too_much(&termination) {
+            termination = Termination::FileSize;
+        }
         Ok(Execution {
-            termination: if wrote_too_much { Termination::FileSize } else { termination },
+            termination,
             used: Measurements {
                 cpu_time: tree.cpu_time.max(self.usage.cpu_time),
                 wall_time,
@@ -104,13 +104,6 @@ impl<'a> Monitor<'a> {
         })
     }
 
-    fn peak_memory(&self, tree: &ProcessTree) -> ByteSize {
-        // The kernel starts a program's peak at this process's size, which must break no limit.
-        let (reported, limit) = (tree.largest_peak, self.job.limits.memory);
-        let may_be_ours = reported > limit && reported <= usage::max_inherited_peak();
-        self.usage.peak_memory.max(if may_be_ours { limit } else { reported })
-    }
-
     fn wait(&mut self, tree: &mut ProcessTree) -> io::Result<Termination> {
         let wall_limit = self.job.wall_time.unwrap_or_else(|| self.job.limits.wall_time());
         let mut next_sample = SAMPLE_INTERVAL;
@@ -120,8 +113,10 @@ impl<'a> Monitor<'a> {
             let elapsed = self.clock.tick(timeout);
             tree.reap()?;
             if let Some(status) = tree.status {
-                let signalled = || Termination::Signalled(status.signal().unwrap_or_default());
-                return Ok(status.code().map_or_else(signalled, Termination::Exited));
+                return Ok(match status.code() {
+                    Some(code) => Termination::Exited(code),
+                    None => Termination::Signalled(status.signal().unwrap_or_default()),
+                });
             }
             if is_cancelled {
                 return Ok(Termination::Cancelled);
@@ -130,66 +125,130 @@ impl<'a> Monitor<'a> {
                 continue;
             }
             let spent_before = own_thread_cpu_time();
-            self.usage.sample(tree.roots(), tree.cpu_time, elapsed);
-            disk::check_during_run(self.scratch, self.job)?;
-            if let Some(termination) = self.limit_passed() {
+            if let Some(termination) = self.sample(tree, wall_limit)? {
                 return Ok(termination);
             }
-            self.idleness.update(&self.usage, elapsed);
-            let is_idle = self.job.idle_limit.is_some_and(|limit| self.idleness.longest >= limit);
-            if is_idle || elapsed >= wall_limit {
-                let starved = self.usage.time_kept_waiting() > elapsed / 3;
-                return Ok(Termination::WallTime { starved });
-            }
-            // A large tree is costly to read, and must not lose its core to the reading.
             let cost = own_thread_cpu_time().saturating_sub(spent_before);
-            let interval = match (self.usage.is_losing_time, self.usage.is_changing) {
-                (true, _) => SHORTEST_INTERVAL.max(cost),
-                (_, true) => SHORT_INTERVAL.max(cost * 4),
-                _ => SAMPLE_INTERVAL.max(cost * 4),
-            };
-            next_sample = wall_limit.min(self.clock.tick(cost) + interval);
+            next_sample = wall_limit.min(self.clock.tick(cost) + self.sample_interval(cost));
+        }
+    }
+
+    /// Measures the tree. Gives why it must be ended, if it must.
+    fn sample(
+        &mut self,
+        tree: &ProcessTree,
+        wall_limit: Duration,
+    ) -> io::Result<Option<Termination>> {
+        let elapsed = self.clock.elapsed;
+        self.usage.sample(tree.roots(), tree.cpu_time, elapsed);
+        disk::check_during_run(self.scratch, self.job)?;
+        if let Some(termination) = self.limit_passed() {
+            return Ok(Some(termination));
+        }
+        self.idleness.update(&self.usage, elapsed);
+        let is_idle = self.job.idle_limit.is_some_and(|limit| self.idleness.longest >= limit);
+        if is_idle || elapsed >= wall_limit {
+            let starved = self.usage.time_kept_waiting() > elapsed / 3;
+            return Ok(Some(Termination::WallTime { starved }));
+        }
+        Ok(None)
+    }
+
+    /// `cost` is the CPU time of the last sample. A large tree is costly to read, and must not
+    /// lose its core to the reading.
+    fn sample_interval(&self, cost: Duration) -> Duration {
+        if self.usage.is_losing_time {
+            SHORTEST_INTERVAL.max(cost)
+        } else if self.usage.is_changing {
+            SHORT_INTERVAL.max(cost * 4)
+        } else {
+            SAMPLE_INTERVAL.max(cost * 4)
         }
     }
 
     /// Waits for anything to happen. Gives whether the run is cancelled.
-    fn poll(&mut self, longest: Duration) -> io::Result<bool> {
-        let watched = [self.cancel, self.errors.as_fd(), self.child_ended.unwrap_or(self.cancel)];
-        let mut watched = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        let longest = self.child_ended.map_or(longest.min(POLL_INTERVAL), |_| longest);
-        match poll(&mut watched, Timespec::try_from(longest).ok().as_ref()) {
+    fn poll(&mut self, mut timeout: Duration) -> io::Result<bool> {
+        let mut watched = vec![
+            PollFd::from_borrowed_fd(self.cancel, PollFlags::IN),
+            PollFd::new(&self.stderr_reader, PollFlags::IN),
+        ];
+        match self.child_ended {
+            Some(child_ended) => watched.push(PollFd::from_borrowed_fd(child_ended, PollFlags::IN)),
+            None => timeout = timeout.min(POLL_INTERVAL),
+        }
+        match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
-        let [is_cancelled, has_errors, has_ended] = watched.map(|fd| !fd.revents().is_empty());
-        if let Some(child_ended) = self.child_ended.filter(|_| has_ended) {
+        let mut ready = watched.iter().map(|fd| !fd.revents().is_empty());
+        let is_cancelled = ready.next() == Some(true);
+        let has_stderr = ready.next() == Some(true);
+        let has_child_ended = ready.next() == Some(true);
+
+        if has_child_ended && let Some(child_ended) = self.child_ended {
+            // Takes the signal, so that the descriptor is not ready again.
             let _ = rustix::io::read(child_ended, &mut [0; 128]);
         }
-        if has_errors {
-            self.drain()?;
+        if has_stderr {
+            self.read_stderr()?;
         }
         Ok(is_cancelled)
     }
 
-    fn drain(&mut self) -> io::Result<usize> {
+    /// Gives how many bytes came, without waiting for any.
+    fn read_stderr(&mut self) -> io::Result<usize> {
         let mut buffer = [0; 64 << 10];
-        let count = match self.errors.read(&mut buffer) {
+        let count = match self.stderr_reader.read(&mut buffer) {
+            Ok(count) => count,
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
-            other => other?,
+            Err(error) => return Err(error),
         };
         self.captured.push(&buffer[..count], self.job.kept_errors);
         Ok(count)
     }
 
+    /// Reads what the pipe holds now, and no more: without a helper, a writer may have got away.
+    fn read_remaining_stderr(&mut self) -> io::Result<()> {
+        let mut left = rustix::io::ioctl_fionread(&self.stderr_reader)?;
+        while left > 0 {
+            let count = self.read_stderr()?;
+            if count == 0 {
+                break;
+            }
+            left = left.saturating_sub(count as u64);
+        }
+        Ok(())
+    }
+
+    fn peak_memory(&self, tree: &ProcessTree) -> ByteSize {
+        let limit = self.job.limits.memory;
+        let mut reported = tree.largest_peak;
+        // Linux counts this process's size in a program's `ru_maxrss`, which must break no limit.
+        if reported > limit && reported <= largest_inherited_peak() {
+            reported = limit;
+        }
+        self.usage.peak_memory.max(reported)
+    }
+
+    fn wrote_too_much(&self, termination: &Termination) -> bool {
+        match termination {
+            Termination::Signalled(libc::SIGXFSZ) => true,
+            Termination::Exited(0) => self.stdout_is_full(),
+            Termination::Exited(_) | Termination::Signalled(_) => self.some_file_is_full(),
+            _ => false,
+        }
+    }
+
     fn limit_passed(&self) -> Option<Termination> {
-        let limits = &self.job.limits;
-        if self.usage.peak_memory > limits.memory {
+        if self.usage.peak_memory > self.job.limits.memory {
             Some(Termination::Memory)
         } else if self.some_file_is_full() {
-            // The kernel's signal for this ends most programs, but some ignore it.
+            // `SIGXFSZ` ends most programs, but some ignore it.
             Some(Termination::FileSize)
+        } else if self.usage.cpu_time >= self.job.cpu_time_to_kill() {
+            Some(Termination::CpuTime)
         } else {
-            (self.usage.cpu_time >= limits.time * 3 / 2).then_some(Termination::CpuTime)
+            None
         }
     }
 
@@ -200,6 +259,14 @@ impl<'a> Monitor<'a> {
 
     fn some_file_is_full(&self) -> bool {
         self.stdout_is_full() || self.scratch.holds_file_of(self.job.largest_file())
+    }
+}
+
+/// The largest peak that a program can have inherited from this process.
+fn largest_inherited_peak() -> ByteSize {
+    match procfs::own_high_water_mark() {
+        Some(peak) => ByteSize(peak.0 + MEMORY_COUNTING_ERROR.0),
+        None => ByteSize(0),
     }
 }
 

@@ -4,26 +4,29 @@ use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::clock::Clock;
-use super::usage;
-use crate::sandbox::sys;
-use crate::sandbox::sys::Waited;
+use super::procfs;
+use crate::sandbox::sys::measure::{self, Waited};
 use crate::support::units::ByteSize;
 
 /// How long killed processes get to disappear, before that counts as the judge's failure.
 const KILL_TIMEOUT: Duration = Duration::from_secs(20);
+/// The longest wait between two attempts to kill.
+const LONGEST_NAP: Duration = Duration::from_millis(5);
+/// A stream of orphans must not keep the caller from its clock.
+const MOST_REAPED_AT_ONCE: usize = 1024;
 
 /// How this process finds the tree's members.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Membership {
     /// By their process group, since this process has other children too.
     Group,
-    /// They are all its descendants, and orphans become its children.
+    /// All descendants of this process are members, and orphans become its children.
     #[cfg(target_os = "linux")]
     Descendants,
-    /// As well, it is the first process of their PID namespace.
+    /// As `Descendants`, and this process is the first of their PID namespace.
     #[cfg(target_os = "linux")]
     Namespace,
 }
@@ -31,19 +34,27 @@ pub enum Membership {
 pub struct ProcessTree {
     leader: Pid,
     membership: Membership,
+    /// Whether this process has no child left to wait for.
     is_gone: bool,
     /// How the first process ended.
     pub status: Option<ExitStatus>,
     /// Of the members reaped so far, and of those that they waited for.
     pub cpu_time: Duration,
+    /// The largest resident size that any one of those reached.
     pub largest_peak: ByteSize,
 }
 
 impl ProcessTree {
     /// `leader` is a child of this process, and leads a process group.
     pub fn new(leader: Pid, membership: Membership) -> Self {
-        let (cpu_time, largest_peak) = Default::default();
-        Self { leader, membership, is_gone: false, status: None, cpu_time, largest_peak }
+        Self {
+            leader,
+            membership,
+            is_gone: false,
+            status: None,
+            cpu_time: Duration::ZERO,
+            largest_peak: ByteSize(0),
+        }
     }
 
     /// The members that are children of this process.
@@ -51,16 +62,15 @@ impl ProcessTree {
         if self.membership == Membership::Group {
             vec![self.leader]
         } else {
-            usage::children(getpid(), 1)
+            procfs::own_children()
         }
     }
 
     /// Reaps members that have ended, without waiting.
     pub fn reap(&mut self) -> io::Result<()> {
-        let only = (self.membership == Membership::Group).then_some(self.leader);
-        // Bounded, so that a stream of orphans cannot keep the caller from its clock.
-        for _ in 0..1024 {
-            match sys::try_wait(only)? {
+        let only = if self.membership == Membership::Group { Some(self.leader) } else { None };
+        for _ in 0..MOST_REAPED_AT_ONCE {
+            match measure::try_wait(only)? {
                 Waited::Ended { pid, status, cpu_time, peak_memory } => {
                     self.cpu_time += cpu_time;
                     self.largest_peak = self.largest_peak.max(self.without_inherited(peak_memory));
@@ -83,36 +93,52 @@ impl ProcessTree {
         Ok(())
     }
 
-    /// A child's peak starts at its parent's. A helper is small, but a grader may not be.
+    /// Linux counts the parent's resident memory in a new process's `ru_maxrss`. Without a helper
+    /// the parent is the grader, which may be large, so a peak up to its own says nothing.
     fn without_inherited(&self, peak: ByteSize) -> ByteSize {
-        let is_inherited = self.membership == Membership::Group && peak <= sys::own_peak_memory();
+        let is_inherited =
+            self.membership == Membership::Group && peak <= measure::own_peak_memory();
         if is_inherited { ByteSize(0) } else { peak }
     }
 
     /// Kills and reaps every member.
     pub fn kill(&mut self) -> io::Result<()> {
+        // A group may have members that are not this process's to wait for.
         if self.is_gone && self.membership != Membership::Group {
             return Ok(());
         }
         let mut clock = Clock::start();
         let _ = kill_process_group(self.leader, Signal::KILL);
         while !self.is_gone {
-            match self.membership {
-                #[cfg(target_os = "linux")]
-                Membership::Namespace => sys::linux::kill_namespace(),
-                // Only our own children: their ids cannot pass to others until we reap them.
-                _ => self.roots().into_iter().for_each(|pid| {
-                    let _ = kill_process(pid, Signal::KILL);
-                }),
-            }
+            self.signal_members();
             if clock.elapsed > KILL_TIMEOUT {
                 return Err(io::Error::other("a process that the program started cannot be ended"));
             }
-            let nap = (clock.elapsed / 8).min(Duration::from_millis(5));
+            let nap = (clock.elapsed / 8).min(LONGEST_NAP);
             std::thread::sleep(nap);
             clock.tick(nap);
             self.reap()?;
         }
         Ok(())
     }
+
+    fn signal_members(&self) {
+        #[cfg(target_os = "linux")]
+        if self.membership == Membership::Namespace {
+            kill_namespace();
+            return;
+        }
+        // Only this process's own children: their ids cannot pass to others until they are reaped.
+        for child in self.roots() {
+            let _ = kill_process(child, Signal::KILL);
+        }
+    }
+}
+
+/// Kills every other process of the PID namespace that this one heads.
+#[cfg(target_os = "linux")]
+fn kill_namespace() {
+    assert!(rustix::process::getpid().is_init(), "this would kill all of the user's processes");
+    // This is `kill(-1)`, which fails when no other process is left.
+    let _ = kill_process_group(Pid::INIT, Signal::KILL);
 }

@@ -12,17 +12,29 @@ use std::sync::LazyLock;
 
 use rustix::fs::{Mode, Timestamps};
 
-/// The fifth and the sixth argument.
-pub static KEY: LazyLock<[u32; 2]> =
-    LazyLock::new(|| [0, 1].map(|half: u8| RandomState::new().hash_one(half) as u32));
+use super::checked;
+
+pub struct Key {
+    pub fifth_argument: u32,
+    pub sixth_argument: u32,
+}
+
+pub static KEY: LazyLock<Key> =
+    LazyLock::new(|| Key { fifth_argument: random_number(), sixth_argument: random_number() });
+
+/// The standard library seeds each `RandomState` differently, from the kernel's random source.
+fn random_number() -> u32 {
+    RandomState::new().hash_one(0) as u32
+}
 
 /// # Safety
 /// The arguments must be valid for the call.
 unsafe fn call(number: c_long, [first, second, third]: [usize; 3]) -> io::Result<()> {
-    let [fifth, sixth] = KEY.map(|half| half as usize);
+    let fifth = KEY.fifth_argument as usize;
+    let sixth = KEY.sixth_argument as usize;
     // SAFETY: the caller answers for the first arguments, and these calls ignore the key.
-    let result = unsafe { libc::syscall(number, first, second, third, 0usize, fifth, sixth) };
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    checked(unsafe { libc::syscall(number, first, second, third, 0usize, fifth, sixth) })?;
+    Ok(())
 }
 
 pub fn start_process_group() -> io::Result<()> {

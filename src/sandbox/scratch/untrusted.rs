@@ -1,0 +1,204 @@
+//! Reads, writes and empties a folder that an untrusted program has had to itself.
+//!
+//! Every step goes from an open folder to one name in it, so no link is followed, and no mode or
+//! depth is trusted.
+
+use std::ffi::{CString, OsStr};
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+
+use rustix::fs::{self, AtFlags, Dir, FileType, Mode, OFlags, Stat};
+use rustix::io::Errno;
+use rustix::path::Arg;
+
+use crate::sandbox::sys;
+
+const MAX_LISTED: usize = 10_000;
+const MAX_LISTED_DEPTH: usize = 32;
+
+/// A relative path that cannot leave the folder that it starts from.
+pub struct InnerPath<'a> {
+    folders: Vec<&'a OsStr>,
+    name: &'a OsStr,
+    ends_in_slash: bool,
+}
+
+impl<'a> InnerPath<'a> {
+    pub fn new(path: &'a Path) -> io::Result<Self> {
+        let mut folders = Vec::new();
+        for part in path.components() {
+            match part {
+                Component::Normal(name) => folders.push(name),
+                Component::CurDir => {}
+                _ => return Err(not_inside(path)),
+            }
+        }
+        let name = folders.pop().ok_or_else(|| not_inside(path))?;
+        Ok(Self { folders, name, ends_in_slash: path.as_os_str().as_bytes().ends_with(b"/") })
+    }
+}
+
+fn not_inside(path: &Path) -> io::Error {
+    let message = format!("{} is not a path inside the scratch folder", path.display());
+    io::Error::new(io::ErrorKind::InvalidInput, message)
+}
+
+/// Makes a file, or a folder if the path ends in `/`. Gives how many bytes were written.
+pub fn write(top: &OwnedFd, path: &InnerPath, content: &mut dyn Read) -> io::Result<u64> {
+    let mut folder = top.try_clone()?;
+    for name in &path.folders {
+        folder = make_folder(&folder, name)?;
+    }
+    if path.ends_in_slash {
+        make_folder(&folder, path.name)?;
+        return Ok(0);
+    }
+    let flags =
+        OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let file = fs::openat(&folder, path.name, flags, Mode::RWXU)?;
+    io::copy(content, &mut File::from(file))
+}
+
+fn make_folder(parent: &OwnedFd, name: &OsStr) -> io::Result<OwnedFd> {
+    match fs::mkdirat(parent, name, Mode::RWXU) {
+        Ok(()) | Err(Errno::EXIST) => open_folder(parent, name),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// `None` unless the path leads through folders to a regular file.
+pub fn open_file(top: &OwnedFd, path: &InnerPath) -> io::Result<Option<File>> {
+    sys::fchmod(top, Mode::RWXU)?;
+    let mut folder = top.try_clone()?;
+    for &name in &path.folders {
+        if !make_usable(&folder, name, FileType::Directory)? {
+            return Ok(None);
+        }
+        folder = open_folder(&folder, name)?;
+    }
+    if !make_usable(&folder, path.name, FileType::RegularFile)? {
+        return Ok(None);
+    }
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    Ok(Some(fs::openat(&folder, path.name, flags, Mode::empty())?.into()))
+}
+
+/// The regular files below `top`, as sorted relative paths, within bounds on number and depth.
+pub fn list_files(top: &OwnedFd) -> io::Result<Vec<PathBuf>> {
+    sys::fchmod(top, Mode::RWXU)?;
+    let mut listing = Listing { files: Vec::new(), names_left: MAX_LISTED };
+    listing.add_folder(top, Path::new(""))?;
+    listing.files.sort();
+    Ok(listing.files)
+}
+
+struct Listing {
+    files: Vec<PathBuf>,
+    names_left: usize,
+}
+
+impl Listing {
+    fn add_folder(&mut self, folder: &OwnedFd, prefix: &Path) -> io::Result<()> {
+        let names = first_names(folder, self.names_left)?;
+        self.names_left -= names.len();
+        for name in &names {
+            let path = prefix.join(OsStr::from_bytes(name.to_bytes()));
+            if file_type(&stat_in(folder, name)?) == FileType::RegularFile {
+                self.files.push(path);
+            } else if path.iter().count() <= MAX_LISTED_DEPTH
+                && make_usable(folder, name, FileType::Directory)?
+            {
+                self.add_folder(&open_folder(folder, name)?, &path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Removes all but the `kept` names. Nested folders are moved up to the top before they are
+/// emptied, so that any depth takes two descriptors and no recursion.
+pub fn empty(top: &OwnedFd, kept: &[CString]) -> io::Result<()> {
+    sys::fchmod(top, Mode::RWXU)?;
+    let mut pending = all_names(top)?;
+    pending.retain(|name| !kept.contains(name));
+    // A folder that is moved up gets a number as its name.
+    let mut number = 0u64;
+    while let Some(name) = pending.pop() {
+        if !make_usable(top, &name, FileType::Directory)? {
+            fs::unlinkat(top, &name, AtFlags::empty())?;
+            continue;
+        }
+        let folder = open_folder(top, &name)?;
+        for inner in all_names(&folder)? {
+            if !make_usable(&folder, &inner, FileType::Directory)? {
+                fs::unlinkat(&folder, &inner, AtFlags::empty())?;
+                continue;
+            }
+            while stat_in(top, number.to_string()).is_ok() {
+                number += 1;
+            }
+            fs::renameat(&folder, &inner, top, number.to_string())?;
+            pending.push(CString::new(number.to_string())?);
+        }
+        fs::unlinkat(top, &name, AtFlags::REMOVEDIR)?;
+    }
+    Ok(())
+}
+
+pub fn open_folder(parent: impl AsFd, name: impl Arg) -> io::Result<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    Ok(fs::openat(parent, name, flags, Mode::empty())?)
+}
+
+/// The size of `name`, if it is a regular file.
+pub fn file_size(folder: &OwnedFd, name: impl Arg) -> Option<u64> {
+    match stat_in(folder, name) {
+        Ok(stat) if file_type(&stat) == FileType::RegularFile => Some(stat.st_size as u64),
+        _ => None,
+    }
+}
+
+pub fn all_names(folder: &OwnedFd) -> io::Result<Vec<CString>> {
+    first_names(folder, usize::MAX)
+}
+
+pub fn first_names(folder: &OwnedFd, most: usize) -> io::Result<Vec<CString>> {
+    let mut names = Vec::new();
+    for entry in Dir::read_from(folder)? {
+        if names.len() == most {
+            break;
+        }
+        let entry = entry?;
+        let name = entry.file_name();
+        if name != c"." && name != c".." {
+            names.push(name.to_owned());
+        }
+    }
+    Ok(names)
+}
+
+/// Gives whether `name` is of this kind, and if so lets its owner use it, whatever its mode was.
+fn make_usable(folder: &OwnedFd, name: impl Arg + Copy, kind: FileType) -> io::Result<bool> {
+    let stat = match stat_in(folder, name) {
+        Ok(stat) if file_type(&stat) == kind => stat,
+        Ok(_) | Err(Errno::NOENT) => return Ok(false),
+        Err(error) => return Err(error.into()),
+    };
+    let needed = if kind == FileType::Directory { Mode::RWXU } else { Mode::RUSR };
+    let mode = Mode::from_raw_mode(stat.st_mode);
+    if !mode.contains(needed) {
+        sys::chmodat(folder, &name.into_c_str()?, mode | needed)?;
+    }
+    Ok(true)
+}
+
+fn stat_in(folder: &OwnedFd, name: impl Arg) -> Result<Stat, Errno> {
+    fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW)
+}
+
+fn file_type(stat: &Stat) -> FileType {
+    FileType::from_raw_mode(stat.st_mode)
+}
