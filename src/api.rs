@@ -113,6 +113,7 @@ impl Judge {
         session.complete_problems(&runner)?;
         let plan = Plan::new(vec![Entry::new(&session.set.problems[0], submission)]);
         let report = runner.run(&plan, &|_| {})?;
+        session.check_encodings_of_failures(&report);
         Ok(Outcome { report, warnings: warnings.0.take() })
     }
 

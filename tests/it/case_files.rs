@@ -62,8 +62,17 @@ fn among_many_case_files_the_first_odd_one_is_named_and_all_are_counted() {
         let answer = if number % 100 == 7 { "1\r2\r" } else { "3\n" };
         dir.case(&format!("sum/{number}"), "1 2\n", answer);
     }
-    let run = dir.run("test sum --case 1 -- echo 3").exits(0);
-    run.says("warning: sum/7.out: ").says("(3 such case files in all)");
+    for line in ["test sum -- echo 3", "verify sum"] {
+        dir.run(line).says("warning: sum/7.out: ").says("(3 such case files in all)");
+    }
+}
+
+#[test]
+fn only_the_files_of_failed_cases_are_searched_by_a_test() {
+    let dir = TestDir::with_sum();
+    dir.write("sum/1.in", "1\r2\n");
+    dir.run("test sum -- echo 3").exits(0).never_says("warning");
+    dir.run("test sum -- echo 4").exits(1).says("warning: sum/1.in: ");
 }
 
 #[test]
@@ -76,12 +85,16 @@ fn what_an_editor_hides_in_a_case_file_gets_a_warning() {
         ("sum/1.out", "3\n\x1a", "Ctrl-Z"),
     ] {
         let dir = TestDir::with_sum();
-        let run = dir.write(file, content).run("test sum -- echo 3");
-        run.says(&format!("warning: {file}: ")).says(word);
-        dir.run("test sum --compare exact -- echo 3").never_says("warning");
+        dir.write(file, content).write("class/ana.sh", "echo 4");
+        for line in ["test sum -- echo 4", "verify sum", "grade class --problem sum --sandbox off"]
+        {
+            dir.run(line).says(&format!("warning: {file}: ")).says(word);
+        }
+        dir.run("test sum --compare exact -- echo 4").never_says("warning");
     }
     let dir = TestDir::with_sum();
     dir.write("sum/1.in", "\x01\r\x02").write("sum/1.out", "3\r\r\n");
+    dir.run("test sum -- echo 4").exits(1).never_says("warning");
     dir.run("test sum -- echo 3").exits(0).never_says("warning");
 }
 

@@ -80,6 +80,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             .fix("name another folder with --out"));
     }
     let mut session = session::open(&args.problems, &args.judging, Cases::Required, console)?;
+    session.check_encodings();
     if session.set.problems.iter().flat_map(|it| &it.cases).any(|it| it.expected.is_unanswered) {
         console.warn(
             "under --unanswered run, any output earns the points of an input without an answer",

@@ -38,6 +38,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     if session.set.problems.is_empty() {
         return Ok(Exit::of_errors(&session.set.unreadable));
     }
+    session.check_encodings();
     session.find_tests(&runner)?.iter().for_each(|warning| console.warn(warning));
     let progress = console.progress();
     let report = crate::workflow::verify::verify(&runner, &session.set.problems, &|event| {

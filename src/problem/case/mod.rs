@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod command;
 pub mod data_folder;
+mod encoding;
 pub mod exit_codes;
 pub mod settings;
 pub mod tables;

@@ -5,6 +5,7 @@ pub mod missing_cases;
 pub mod suites;
 pub mod timing;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 pub use frontend::Frontend;
 
-use crate::model::Isolation;
+use crate::model::{Isolation, Report, Verdict};
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::{Check, Problem};
 use crate::program::access::Access;
@@ -184,6 +185,33 @@ impl<'a> Session<'a> {
         let warnings: Vec<_> = problems.iter().filter_map(|it| runner.try_checker(it)).collect();
         self.suspicions.extend_from_slice(&warnings);
         warnings
+    }
+
+    /// Warns of invisible bytes in any case file. For the commands that read every case anyway.
+    pub fn check_encodings(&mut self) {
+        for problem in &self.set.problems {
+            for warning in problem.encoding_warnings(|_| true) {
+                self.frontend.warn(&warning);
+                self.suspicions.push(warning);
+            }
+        }
+    }
+
+    /// Warns of invisible bytes in the files of the cases that failed, which may be the cause.
+    pub fn check_encodings_of_failures(&self, report: &Report) {
+        for problem in &self.set.problems {
+            let failed: HashSet<&str> = report
+                .results
+                .iter()
+                .filter(|result| result.problem == problem.id())
+                .flat_map(|result| &result.cases)
+                .filter(|case| case.verdict.is_failure() || case.verdict == Verdict::JudgeError)
+                .map(|case| case.name.as_str())
+                .collect();
+            for warning in problem.encoding_warnings(|case| failed.contains(case.name.as_str())) {
+                self.frontend.warn(&warning);
+            }
+        }
     }
 
     /// With this executable as its helper. Refuses, or warns of, a level that is too weak.

@@ -129,6 +129,7 @@ impl Args {
         let progress = console.progress();
         let mut report = regression.run(&runner, &plan, &|event| progress.observe(event))?;
         drop(progress);
+        session.check_encodings_of_failures(&report);
         watcher.into_iter().for_each(|watcher| watcher.note_failures(&report));
         if let Some(unkept @ 1..) = store.as_ref().filter(|_| self.reuse).map(Store::unkept) {
             console.warn(format!(

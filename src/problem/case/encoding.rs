@@ -1,0 +1,88 @@
+//! Finds invisible bytes in case files that can fail a right program.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::problem::{Case, Data, Problem};
+use crate::support::files::read_at_most;
+use crate::support::text::display_path;
+use crate::support::units::plural;
+
+/// Only so much of each file is read, so that large cases cost nothing.
+const START_BYTES: u64 = 4096;
+const CTRL_Z: &[u8] = b"\x1a";
+
+/// Something that an editor hides in a file, and that a right program neither reads nor prints.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum EncodingProblem {
+    FinalCtrlZ,
+    CarriageReturnAlone,
+    UnmarkedUtf16,
+}
+
+impl EncodingProblem {
+    fn description(self) -> &'static str {
+        match self {
+            Self::FinalCtrlZ => "ends in DOS's Ctrl-Z, which is read as part of the text",
+            Self::CarriageReturnAlone => {
+                "has lines that end in CR alone, which is not read as a line end"
+            }
+            Self::UnmarkedUtf16 => {
+                "looks like UTF-16 without a byte-order mark, so it is read as bytes"
+            }
+        }
+    }
+}
+
+impl Problem {
+    /// Opens the files of the chosen cases. Gives one warning for each kind of encoding problem,
+    /// which names the first file that has it.
+    pub fn encoding_warnings(&self, is_chosen: impl Fn(&Case) -> bool) -> Vec<String> {
+        // Under an exact comparison, every byte is meant.
+        if self.keeps_bytes() {
+            return Vec::new();
+        }
+        let mut files: BTreeMap<EncodingProblem, Vec<&Path>> = BTreeMap::new();
+        for case in self.cases.iter().filter(|case| is_chosen(case)) {
+            for (_, data) in case.data() {
+                if let Some(problem) = encoding_problem(data) {
+                    files.entry(problem).or_default().push(data.place());
+                }
+            }
+        }
+        files.into_iter().map(|(problem, paths)| warning(problem, &paths)).collect()
+    }
+}
+
+fn warning(problem: EncodingProblem, paths: &[&Path]) -> String {
+    format!(
+        "{}: {} ({} in all); save it as UTF-8 with LF or CRLF line ends",
+        display_path(paths[0]),
+        problem.description(),
+        plural(paths.len(), "such case file")
+    )
+}
+
+fn encoding_problem(data: &Data) -> Option<EncodingProblem> {
+    let start = read_at_most(data.open(false).ok()?, START_BYTES).ok()?;
+    let text = start.strip_suffix(CTRL_Z).unwrap_or(&start);
+    if !text.iter().copied().all(is_text) {
+        // Any other binary file is meant to be one.
+        return looks_like_utf16(&start).then_some(EncodingProblem::UnmarkedUtf16);
+    }
+    let is_lone_cr = |pair: &[u8]| pair[0] == b'\r' && !b"\r\n".contains(&pair[1]);
+    if text.trim_ascii_end().windows(2).any(is_lone_cr) {
+        return Some(EncodingProblem::CarriageReturnAlone);
+    }
+    start.ends_with(CTRL_Z).then_some(EncodingProblem::FinalCtrlZ)
+}
+
+fn is_text(byte: u8) -> bool {
+    !byte.is_ascii_control() || byte.is_ascii_whitespace()
+}
+
+/// Latin text in UTF-16 has a zero in each pair of bytes, in either order.
+fn looks_like_utf16(bytes: &[u8]) -> bool {
+    let (pairs, _) = bytes.as_chunks();
+    !pairs.is_empty() && pairs.iter().all(|&[a, b]| a.min(b) == 0 && is_text(a.max(b)))
+}
