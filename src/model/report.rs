@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::lenient::none_if_unreadable;
 use super::{
     Change, Changes, Class, Crash, CrashRecord, Detail, Direction, Doubt, Finding, Isolation, Mark,
-    Measurements, ObjectiveValue, Shard, SourceText, Status, Student, Verdict,
+    Measurements, ObjectiveValue, Shard, SourceText, Status, StoredDigest, Student, Verdict,
 };
 use crate::support::units::tidy;
 
@@ -131,7 +131,8 @@ pub struct ProblemInfo {
     pub direction: Option<Direction>,
     /// Of its cases, limits, comparison and points. Only in a report that is saved as JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub digest: Option<String>,
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub digest: Option<StoredDigest>,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -245,7 +246,8 @@ pub struct SubmissionResult {
     pub doubts: Vec<Doubt>,
     /// In `grade` only: a digest of the program's files and its language's settings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub digest: Option<String>,
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub digest: Option<StoredDigest>,
     /// In `grade` only: the student's own source files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,

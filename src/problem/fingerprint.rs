@@ -1,10 +1,11 @@
 //! Digests of all in a problem that can change a verdict. They hold no path and no time, so they
 //! tell both whether a saved result still applies and whether two machines have the same problem.
-
-use serde_json::{Value, json};
+//!
+//! Each struct is taken apart without `..`, so that a new field is not forgotten. Reports store
+//! these digests: a change to what is hashed needs a new version of [`StoredDigest`].
 
 use super::{Case, CaseSettings, CaseSetup, Check, Checker, Expected, Given, Objective, Problem};
-use crate::model::{Comparison, ProblemInfo};
+use crate::model::{Comparison, ProblemInfo, StoredDigest};
 use crate::program::language::Languages;
 use crate::program::submission::Program;
 use crate::support::digest::{Digest, Hasher};
@@ -13,18 +14,15 @@ use crate::support::error::{Error, Result};
 impl Problem {
     /// All that the problem says about any run, so not an inferred time limit. `identify` digests
     /// one of its programs.
-    ///
-    /// Every field is named, so that a new one is not forgotten.
     pub fn rules_digest(&self, identify: impl Fn(&Program) -> Option<Digest>) -> Option<Digest> {
         let Problem {
-            case_setup:
-                CaseSetup { settings: case_settings, tables: _, input_file: _, output_file: _ },
+            case_setup: CaseSetup { settings, tables: _, input_file: _, output_file: _ },
             check,
             objective,
             limits,
             timing,
             suites,
-            // These are in the digests of cases and programs.
+            // These are in the digests of cases and programs, as is the rest of `case_setup`.
             cases: _,
             submission: _,
             // These cannot change a verdict.
@@ -35,30 +33,19 @@ impl Problem {
             unanswered: _,
             warnings: _,
         } = self;
-        let (mut hasher, stated_time) = (Hasher::new(), (!timing.inferred).then_some(limits.time));
+        let mut hasher = Hasher::new();
+        let stated_time = if timing.inferred { None } else { Some(limits.time) };
         hasher.text(self.id()).json(&(stated_time, limits.memory, limits.output));
-        for (name, settings) in case_settings {
-            let CaseSettings {
-                time_limit,
-                memory_limit,
-                comparison,
-                checker_args,
-                validator_args: _,
-            } = settings;
-            let set =
-                (time_limit, memory_limit, comparison.as_ref().map(spelled_out), checker_args);
-            if set != (&None, &None, None, &None) {
-                hasher.text(name).json(&set);
-            }
+        for (name, settings) in settings {
+            add_case_settings(&mut hasher, name, settings);
         }
         match check {
-            Check::Compare(comparison) => hasher.json(&spelled_out(comparison)),
+            Check::Compare(comparison) => hasher.text("compare").digest(of_comparison(comparison)),
             Check::Checker(_) => hasher.text("checker"),
             Check::Interactive { .. } => hasher.text("interactive"),
         };
-        if let Some(Objective { pattern, direction: _ }) = objective {
-            hasher.text("objective").text(pattern.as_str());
-        }
+        hasher
+            .json(&objective.as_ref().map(|Objective { pattern, direction: _ }| pattern.as_str()));
         for suite in suites {
             hasher.digest(identify(&suite.program)?);
         }
@@ -79,7 +66,7 @@ impl Problem {
 
     /// For a report that may later be merged or compared with another. Reads every case.
     pub fn info_with_digest(&self, languages: &Languages) -> ProblemInfo {
-        let digest = self.content_digest(languages).ok().map(String::from);
+        let digest = self.content_digest(languages).ok().map(StoredDigest::from);
         ProblemInfo { digest, ..self.info.clone() }
     }
 
@@ -89,10 +76,7 @@ impl Problem {
         let rules =
             rules.ok_or_else(|| Error::file(&self.folders.root, "its checker cannot be read"))?;
         let mut hasher = Hasher::new();
-        hasher.digest(rules).json(&self.info.groups);
-        if let Some(direction) = self.info.direction {
-            hasher.json(&direction);
-        }
+        hasher.digest(rules).json(&self.info.groups).json(&self.info.direction);
         for case in &self.cases {
             hasher.digest(case.digest()?).json(&(case.group, case.public));
         }
@@ -101,23 +85,16 @@ impl Problem {
 }
 
 impl Case {
-    /// Reads its files.
+    /// Reads the case's files.
     pub fn digest(&self) -> Result<Digest> {
         let Case { name, given, expected, group: _, public: _, hint: _, test } = self;
-        let Given { input, input_file, args, command, files } = given;
-        let Expected { exit_code, is_unanswered, stderr, output, output_file: _, files: wanted } =
-            expected;
-        let (mut hasher, in_file) = (Hasher::new(), input_file.is_some());
-        let file_count = files.len() + usize::from(in_file);
-        hasher.json(&(name, input.is_some() && !in_file, args, file_count, 0));
-        // Only where they are used, so that saved reports keep their digests.
-        let more = (command, exit_code, *is_unanswered, stderr.is_some(), wanted.len());
-        if more != (&None, &None, false, false, 0) {
-            hasher.json(&(more, output.is_some()));
-        }
-        if let Some(test) = test {
-            hasher.text(&test.id);
-        }
+        let Given { input, input_file, args, command, files: given_files } = given;
+        let Expected { exit_code, is_unanswered, stderr, output, output_file, files } = expected;
+        let mut hasher = Hasher::new();
+        hasher.text(name).json(&test.as_ref().map(|test| &test.id));
+        hasher.json(&(input.is_some(), input_file, args, command, given_files.len()));
+        hasher.json(&(output.is_some(), output_file, stderr.is_some(), files.len()));
+        hasher.json(&(exit_code, is_unanswered));
         for (name, data) in self.data() {
             hasher.json(&name).digest(data.digest()?);
         }
@@ -125,8 +102,22 @@ impl Case {
     }
 }
 
-/// `extract` is there only if it is set, so that the digests in older reports stay true.
-fn spelled_out(how: &Comparison) -> Vec<Value> {
+fn add_case_settings(hasher: &mut Hasher, name: &str, settings: &CaseSettings) {
+    let CaseSettings { time_limit, memory_limit, comparison, checker_args, validator_args: _ } =
+        settings;
+    // A table that only sets a validator's arguments changes no verdict, so it must not count.
+    if time_limit.is_none()
+        && memory_limit.is_none()
+        && comparison.is_none()
+        && checker_args.is_none()
+    {
+        return;
+    }
+    let comparison = comparison.as_ref().map(of_comparison);
+    hasher.text(name).json(&(time_limit, memory_limit, comparison, checker_args));
+}
+
+fn of_comparison(comparison: &Comparison) -> Digest {
     let Comparison {
         mode,
         ignore_case,
@@ -134,11 +125,55 @@ fn spelled_out(how: &Comparison) -> Vec<Value> {
         relative_tolerance,
         space_sensitive,
         extract,
-    } = how;
-    let usual = [
-        json!(mode),
-        json!([ignore_case, space_sensitive]),
-        json!([absolute_tolerance, relative_tolerance]),
-    ];
-    usual.into_iter().chain(extract.as_ref().map(|it| it.as_str().into())).collect::<Vec<_>>()
+    } = comparison;
+    Hasher::new()
+        .json(&(mode, ignore_case, space_sensitive))
+        .json(&(absolute_tolerance, relative_tolerance))
+        .json(&extract.as_ref().map(|pattern| pattern.as_str()))
+        .finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use crate::problem::load::native::{self, Cases};
+    use crate::problem::workspace::settings::Settings;
+
+    const MANIFEST: &str = r#"
+        time_limit = "2s"
+        memory_limit = "64MiB"
+        output_limit = "1MiB"
+        check = { compare = "tokens", absolute_tolerance = 0.5 }
+
+        [cases.1]
+        time_limit = "3s"
+        check = { compare = "lines", extract = "[0-9]+" }
+
+        [cases.2]
+        args = ["--twice"]
+        command = "{program} | sort"
+        exit_code = 3
+    "#;
+
+    /// If this fails, raise the version of `StoredDigest`, and only then write the new value here.
+    #[test]
+    fn the_stored_digest_changes_only_with_its_version() {
+        let top = tempfile::tempdir().unwrap();
+        let folder = top.path().join("sum");
+        fs::create_dir(&folder).unwrap();
+        for (name, text) in [
+            ("problem.toml", MANIFEST),
+            ("1.in", "1 2\n"),
+            ("1.out", "3\n"),
+            ("2.in", "2 2\n"),
+            ("2.out", "8\n"),
+        ] {
+            fs::write(folder.join(name), text).unwrap();
+        }
+        let settings = Settings::load(None).unwrap();
+        let problem = native::load(&folder, &settings, Cases::Required).unwrap();
+        let digest = problem.info_with_digest(&settings.languages).digest;
+        assert_eq!(serde_json::to_value(digest).unwrap(), "2:ffc337123f78baf94240f4d03adc5698");
+    }
 }

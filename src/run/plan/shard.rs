@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use crate::model::Shard;
+use crate::model::{DigestMatch, Shard, StoredDigest};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::program::submission::Program;
@@ -28,7 +28,7 @@ pub struct Part {
 }
 
 /// What all shards of a run must have in common, each thing under the name that an error calls it.
-pub struct Basis(BTreeMap<String, String>);
+pub struct Basis(BTreeMap<String, StoredDigest>);
 
 impl Part {
     pub fn is_valid(self) -> bool {
@@ -118,7 +118,7 @@ impl Basis {
     }
 
     pub fn add(&mut self, name: impl Into<String>, digest: Digest) {
-        self.0.insert(name.into(), digest.to_string());
+        self.0.insert(name.into(), digest.into());
     }
 
     pub fn add_value(&mut self, name: &str, value: impl Serialize) {
@@ -130,12 +130,12 @@ impl Basis {
         shard.basis.keys().any(|name| name.starts_with(SOLVER))
     }
 
-    /// Whether `shard` was run with this text under this name.
-    pub fn holds(shard: &Shard, name: &str, text: &str) -> bool {
-        // Version 0.1.0 digested the text as Rust quotes it.
-        let digests =
-            [Hasher::new().json(&text).finish(), Hasher::new().text(&format!("{text:?}")).finish()];
-        digests.iter().any(|digest| shard.basis.get(name) == Some(&digest.to_string()))
+    /// Compares `text` with what `shard` was run with under this name.
+    pub fn compare_text(shard: &Shard, name: &str, text: &str) -> DigestMatch {
+        match shard.basis.get(name) {
+            Some(stored) => stored.compare(&Hasher::new().json(&text).finish().into()),
+            None => DigestMatch::Different,
+        }
     }
 }
 

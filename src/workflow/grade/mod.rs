@@ -136,7 +136,7 @@ impl Grading<'_> {
             let program = work.submission.as_ref().map(|submission| &submission.program);
             let digest = program.and_then(|it| it.content_digest(runner.languages()).ok());
             SubmissionResult {
-                digest: digest.map(String::from),
+                digest: digest.map(Into::into),
                 ..work.into_result(student, &self.problems[problem], judged)
             }
         };

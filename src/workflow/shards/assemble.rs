@@ -2,7 +2,7 @@
 
 use super::merge_headers;
 use crate::judge::score;
-use crate::model::{Class, Report, Shard, SubmissionResult, Verdict};
+use crate::model::{Class, Report, Shard, StoredDigest, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
 use crate::run::plan::shard::{Basis, Part};
 use crate::support::error::{Error, Result};
@@ -66,7 +66,12 @@ fn check_same_run(
             .error(format!("it is shard {its}, but {other_path} is shard {firsts}"))
             .fix("name the shards of one run only"));
     }
-    let differs = |(name, digest): &(&String, &String)| {
+    if shard.digest_version() != first.digest_version() {
+        return Err(saved
+            .error(format!("it was written by another version of ojudge than {other_path}"))
+            .fix("run every shard with the same version"));
+    }
+    let differs = |(name, digest): &(&String, &StoredDigest)| {
         first.basis.get(*name).is_some_and(|firsts| firsts != *digest)
     };
     let mut names: Vec<_> = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect();

@@ -4,7 +4,7 @@ mod assemble;
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::{Group, Isolation, ProblemInfo, Report};
+use crate::model::{DigestMatch, Group, Isolation, ProblemInfo, Report};
 use crate::report::saved::SavedReport;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, visible};
@@ -97,7 +97,8 @@ fn tell_apart(saved: &mut [SavedReport], id: &str) -> bool {
         let Some(problem) = report.problems.iter_mut().find(|it| it.id == id) else { continue };
         let is_same = |other: &ProblemInfo| {
             let digests = other.digest.as_ref().zip(problem.digest.as_ref());
-            scoring(other) == scoring(problem) && digests.is_none_or(|(one, other)| one == other)
+            scoring(other) == scoring(problem)
+                && digests.is_none_or(|(one, other)| one.compare(other) != DigestMatch::Different)
         };
         let new_id = match known.iter().find(|(other, _)| is_same(other)) {
             Some((_, new_id)) => new_id.clone(),

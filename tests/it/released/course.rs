@@ -80,6 +80,10 @@ fn its_shards_merge_and_are_flagged_as_one_class() {
         .exits(0)
         .says(KINDER_COMPARISON);
     assert_same_grades(&dir, "grades");
+    dir.write("marks.csv", dir.read("marks.csv") + "\n");
+    dir.run("report shards/grade-1.json shards/grade-2.json --out grades")
+        .exits(2)
+        .says("it is not known whether they were graded with these marks");
 }
 
 #[test]

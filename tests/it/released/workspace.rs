@@ -112,12 +112,39 @@ fn shards_of_a_test_merge() {
 }
 
 #[test]
-fn shards_of_a_class_merge_into_the_folder_whose_adjustments_they_had() {
+fn shards_of_a_class_merge_with_the_adjustments_that_they_had() {
     let dir = workspace();
-    let merge = "report shards/grade-1.json shards/grade-2.json --out grades";
-    fs::remove_file(dir.path("grades/grades.csv")).unwrap();
-    dir.run(merge).exits(0);
+    dir.run("report shards/grade-1.json shards/grade-2.json --out merged").exits(0);
+    assert_same_grades(&dir, "merged");
+}
+
+#[test]
+fn shards_whose_adjustments_cannot_be_compared_leave_an_adjusted_folder_alone() {
+    let dir = workspace();
+    dir.run("report shards/grade-1.json shards/grade-2.json --out grades")
+        .exits(2)
+        .says("it is not known whether they were graded with these adjustments")
+        .says("name another --out");
     assert_same_grades(&dir, "grades");
-    dir.write("grades/adjustments.toml", "late_penalty = 1");
-    dir.run(merge).exits(2).says("the shards were not graded with these adjustments");
+}
+
+#[test]
+fn a_shard_does_not_merge_with_one_of_today() {
+    let dir = workspace();
+    let today = dir.run(&format!("test double {SQUARES} --shard 2/2 --report json"));
+    dir.write("today.json", &today.stdout);
+    dir.run("report shards/test-1.json today.json")
+        .exits(2)
+        .says("written by another version of ojudge")
+        .never_says("differ");
+}
+
+#[test]
+fn a_digest_of_another_version_does_not_make_two_problems_of_one() {
+    let dir = workspace();
+    let today = dir.run(&format!("test double {SQUARES} --report json")).json();
+    let mut earlier = today.clone();
+    earlier["problems"][0]["digest"] = json!("68c5d6361c867aa9fbbe896908508200");
+    dir.write("today.json", today.to_string()).write("earlier.json", earlier.to_string());
+    dir.run("report earlier.json today.json").exits(2).says("is there twice");
 }

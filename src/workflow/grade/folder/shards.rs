@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::{GRADES, GradesFolder, JOURNAL, LOCK, RESULTS, STATE};
-use crate::model::{Report, Shard};
+use crate::model::{DigestMatch, Report, Shard};
 use crate::report::formats::json;
 use crate::run::plan::shard::{Basis, Part};
 use crate::run::store::journal::Journal;
@@ -54,12 +54,17 @@ impl GradesFolder {
     pub fn check_adjusted(&self, shard: &Shard, report: &Report) -> Result<()> {
         let ids: Vec<_> = report.problems.iter().map(|problem| problem.id.clone()).collect();
         let check = |file: &Path, name: &str, text: &str, flag: &str| {
-            if Basis::holds(shard, name, text) {
-                return Ok(());
-            }
-            Err(Error::file(file, format!("the shards were not graded with these {flag}")).fix(
-                format!("run each shard again with --{flag} and this file, or name another --out"),
-            ))
+            let cause = match Basis::compare_text(shard, name, text) {
+                DigestMatch::Same => return Ok(()),
+                DigestMatch::Different => format!("the shards were not graded with these {flag}"),
+                DigestMatch::Unknown => format!(
+                    "the shards are from another version of ojudge, so it is not known whether \
+                     they were graded with these {flag}"
+                ),
+            };
+            Err(Error::file(file, cause).fix(format!(
+                "run each shard again with --{flag} and this file, or name another --out"
+            )))
         };
         if let Some(file) = self.adjustments_file(None, &ids)?.path {
             check(&file, ADJUSTMENTS, TomlFile::read(&file)?.text(), "adjustments")?;
