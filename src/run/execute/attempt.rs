@@ -13,7 +13,7 @@ use crate::judge::diagnose::sanitizer;
 use crate::judge::verdict::execution;
 use crate::judge::verdict::exit::failed_case;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{BrokenLimit, Doubt, DoubtKind, JudgeFault, Limits, Verdict};
+use crate::model::{BrokenLimit, Doubt, DoubtCause, JudgeFault, Limits, Verdict};
 use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::program::language::template;
@@ -21,7 +21,6 @@ use crate::run::Worker;
 use crate::sandbox::{self, Execution, Input, Job};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::stamp::Stamp;
-use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 
 const DEFAULT_OUTPUT_LIMIT: ByteSize = ByteSize::mib(64);
@@ -196,10 +195,7 @@ impl Worker<'_> {
 
 fn output_file_doubt(written: Vec<PathBuf>) -> Option<Doubt> {
     let file = written.into_iter().find(|file| file.iter().count() == 1)?;
-    let name = shell_words([file.to_string_lossy()]);
-    let cause = format!("it printed nothing but wrote the file {name}");
-    let remedy = format!("if that is its output, use --output-file {name}");
-    Some(Doubt::new(DoubtKind::OutputFile, cause, remedy))
+    Some(DoubtCause::OutputInFile { file }.into())
 }
 
 /// A copy of an input, as programs get it.

@@ -8,7 +8,7 @@ use crate::judge::score;
 use crate::judge::verdict::repeat;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
-    BuildInfo, CaseResult, Doubt, DoubtKind, JudgeFault, SubmissionResult, Verdict,
+    BuildInfo, CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Verdict,
 };
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
@@ -162,9 +162,7 @@ impl<'a> Task<'a> {
 
     /// Its new runs could read `changed` in either state. They are not kept, and failures get a doubt.
     pub fn distrust(&mut self, changed: &Path) -> Result<()> {
-        let cause = format!("{} changed during the run", display_path(changed));
-        let doubt =
-            Doubt::new(DoubtKind::Isolation, cause, "if programs read it, run the command again");
+        let doubt = Doubt::from(DoubtCause::ChangedDuringRun { file: changed.to_owned() });
         for run in self.runs.iter_mut().filter(|run| !run.is_stored) {
             if let Some(result) = run.result.get_mut().filter(|it| it.verdict.is_failure()) {
                 result.doubt.get_or_insert_with(|| doubt.clone().into());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::adjustments::Team;
 use super::intake::{Download, Found, HandIn, Intake};
 use super::marking::lateness::Lateness;
-use crate::model::{Doubt, DoubtKind};
+use crate::model::{Doubt, DoubtCause};
 use crate::program::submission::SourceFile;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
@@ -91,12 +91,12 @@ fn is_same(one: &Found, other: &Found) -> bool {
 }
 
 fn different<'a>(team: &Team, owners: impl Iterator<Item = &'a str>) -> Found {
+    let members: Vec<_> = owners.map(str::to_owned).collect();
     let name = visible(team.name.as_bytes());
-    let owners = first_few(owners.map(|id| visible(id.as_bytes())));
-    let remedy = format!("in the team {name}, set `work_of` to one of {owners}");
+    let owners = first_few(members.iter().map(|id| visible(id.as_bytes())));
     Found {
         unclear: Some(format!("members of the team {name} handed in different work: {owners}")),
-        doubts: vec![Doubt::new(DoubtKind::Chosen, "nothing says whose work counts", remedy)],
+        doubts: vec![Doubt::from(DoubtCause::TeamDisagrees { team: team.name.clone(), members })],
         ..Found::default()
     }
 }

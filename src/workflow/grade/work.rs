@@ -5,7 +5,7 @@ use std::path::Path;
 use super::intake::{Found, Intake};
 use super::review::sources;
 use crate::judge::score;
-use crate::model::{Doubt, Student, SubmissionResult, Verdict};
+use crate::model::{Doubt, DoubtCause, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::program::submission::{
@@ -13,7 +13,7 @@ use crate::program::submission::{
 };
 use crate::support::files::stamp::Stamp;
 use crate::support::files::stem_of;
-use crate::support::text::{display_path, first_few};
+use crate::support::text::display_path;
 
 pub struct Work {
     /// The id of the one who handed it in, who may be another member of the student's team.
@@ -142,8 +142,9 @@ impl Work {
         // The student may have meant one of the others.
         self.files.retain(|file| !shown.contains(file));
         if result.verdict.is_failure() && !self.files.is_empty() {
-            let names = first_few(self.files.iter().map(|file| display_path(&file.name)));
-            self.notes.push(format!("{} was judged, and not {names}", result.submission));
+            let judged = result.submission.clone();
+            let others = self.files.iter().map(|file| file.name.clone()).collect();
+            self.notes.push(DoubtCause::ChosenFile { judged, others }.to_string());
         }
         SubmissionResult {
             student: Some(student.id.clone()),

@@ -7,10 +7,10 @@ use std::path::Path;
 use toml::Spanned;
 
 use super::Intake;
-use super::hand_in::{FileNote, HandIn, StudentFile, folders, listed, matches_choice};
+use super::hand_in::{HandIn, StudentFile, folders, listed, matches_choice};
 use super::names::{has_extension, stem};
 use super::uploads::Counted;
-use crate::model::{Doubt, DoubtKind};
+use crate::model::{Doubt, DoubtCause};
 use crate::program::language::Languages;
 use crate::program::submission::{SourceFile, same_name};
 use crate::support::error::Result;
@@ -57,10 +57,6 @@ fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn chosen_among_several(cause: &str) -> Doubt {
-    Doubt::new(DoubtKind::Chosen, cause, "if another file is meant, set `file` in the adjustments")
-}
-
 impl Intake<'_> {
     /// The problem that a file is named for, itself or by its innermost folder that is.
     pub(super) fn problem_of(&self, name: &str) -> Option<&str> {
@@ -95,15 +91,18 @@ impl Intake<'_> {
     fn find_sources(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
         let may_count = |name: &str| self.may_count(name, problem);
         let choice = self.adjustments.file(student, problem);
-        let Counted { upload, files: all, earlier, note } =
+        let Counted { upload, files: all, earlier, chosen_upload } =
             self.counted(hand_in, problem, choice)?;
-        let texts = |notes: &[FileNote]| -> Vec<String> {
-            let notes = notes.iter().filter(|note| note.upload >= upload && may_count(&note.name));
-            notes.map(|note| note.text.clone()).collect::<Vec<_>>()
-        };
-        let (mut notes, faults) = (texts(&hand_in.copies), texts(&hand_in.faults));
-        notes.extend(note.filter(|_| faults.is_empty()));
-        let mut doubts: Vec<_> = notes.iter().map(|note| chosen_among_several(note)).collect();
+        let applies = |name: &str, its_upload: usize| its_upload >= upload && may_count(name);
+        let faults = hand_in.faults.iter().filter(|fault| applies(&fault.name, fault.upload));
+        let faults: Vec<_> = faults.map(|fault| fault.text.clone()).collect();
+        let copies = hand_in.copies.iter().filter(|copy| applies(&copy.name, copy.upload));
+        let mut choices: Vec<_> = copies.map(|copy| copy.cause.clone()).collect();
+        if faults.is_empty() {
+            choices.extend(chosen_upload);
+        }
+        let mut notes: Vec<_> = choices.iter().map(DoubtCause::to_string).collect();
+        let mut doubts: Vec<_> = choices.into_iter().map(Doubt::from).collect();
         let mut candidates: Vec<_> =
             all.iter().copied().filter(|file| may_count(&file.name)).collect();
         let mut files = candidates.clone();
@@ -190,26 +189,21 @@ impl Intake<'_> {
     fn not_judged(&self, candidates: &[&StudentFile], kept: &[&StudentFile]) -> Vec<Doubt> {
         let names = || candidates.iter().map(|file| file.name.as_str());
         let kept: BTreeSet<_> = kept.iter().map(|file| file.name.as_str()).collect();
-        let outside = listed(names().filter(|name| self.is_source(name) && !kept.contains(name)));
+        let outside = names().filter(|name| self.is_source(name) && !kept.contains(name));
+        let outside: Vec<_> = outside.map(str::to_owned).collect();
         // `main.py.txt` is how Notepad saves a program.
         let may_hold_source = |name: &&str| {
             has_extension(name, UNOPENED)
                 || has_extension(name, OTHER_SOURCES) && !self.is_code(name)
                 || has_extension(name, &["txt"]) && self.is_source(stem(name))
         };
-        let unopened = listed(names().filter(may_hold_source));
+        let unopened: Vec<_> = names().filter(may_hold_source).map(str::to_owned).collect();
         let mut doubts = Vec::new();
         if !outside.is_empty() {
-            doubts.push(chosen_among_several(&format!(
-                "the problem's folder was judged, and not {outside}"
-            )));
+            doubts.push(DoubtCause::ChosenProblemFolder { others: outside }.into());
         }
         if !unopened.is_empty() {
-            doubts.push(Doubt::new(
-                DoubtKind::LeftOut,
-                format!("{unopened} was handed in too, but not opened"),
-                "look inside; if the program is there, put its source in place of the student's files",
-            ));
+            doubts.push(DoubtCause::Unopened { files: unopened }.into());
         }
         doubts
     }

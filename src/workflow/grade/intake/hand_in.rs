@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::names::has_extension;
 use super::platforms::PlatformName;
-use crate::model::Layout;
+use crate::model::{DoubtCause, Layout};
 use crate::support::files::read_start;
 use crate::support::text::{first_few, visible};
 
@@ -26,8 +26,7 @@ pub struct HandIn {
     /// By upload, then by name.
     pub(super) files: Vec<StudentFile>,
     pub(super) faults: Vec<FileNote>,
-    /// On each file that was chosen among its copies.
-    pub(super) copies: Vec<FileNote>,
+    pub(super) copies: Vec<ChosenCopy>,
 }
 
 impl HandIn {
@@ -71,6 +70,14 @@ impl StudentFile {
         let marks: [&[u8]; 4] = [b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"];
         marks.iter().any(|mark| self.starts_with(mark))
     }
+}
+
+/// The file `name` was chosen among its copies.
+#[derive(Clone)]
+pub(super) struct ChosenCopy {
+    pub name: String,
+    pub upload: usize,
+    pub cause: DoubtCause,
 }
 
 /// Something to say of the file `name`.

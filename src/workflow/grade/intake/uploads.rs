@@ -7,9 +7,10 @@ use toml::Spanned;
 
 use super::Intake;
 use super::dates::read_time;
-use super::hand_in::{FileNote, HandIn, StudentFile, listed, matches_choice};
+use super::hand_in::{ChosenCopy, FileNote, HandIn, StudentFile, listed, matches_choice};
 use super::names::stem;
 use super::platforms::without_copy_mark;
+use crate::model::DoubtCause;
 use crate::support::error::Result;
 use crate::support::files::read_start;
 use crate::support::groups::{distinct, grouped};
@@ -27,7 +28,7 @@ pub struct Counted<'a> {
     /// Code that only earlier uploads have. It counts only if the program names it.
     pub earlier: Vec<&'a StudentFile>,
     /// Says which upload counts, if there are several with code.
-    pub note: Option<String>,
+    pub chosen_upload: Option<DoubtCause>,
 }
 
 impl HandIn {
@@ -103,14 +104,12 @@ impl Intake<'_> {
         let (earlier, files) = newest.into_iter().partition(is_earlier);
         let others = hand_in.files.iter().filter(|file| file.upload < upload && is_answer(file));
         let others = distinct(others.map(|file| file.upload));
-        let note = (chosen.is_none() && !others.is_empty()).then(|| {
-            let others = listed(others.iter().map(|&other| hand_in.uploads[other].as_str()));
-            format!(
-                "the upload of {} counts, and not that of {others}",
-                listed([&*hand_in.uploads[upload]])
-            )
-        });
-        Ok(Counted { upload, files, earlier, note })
+        let chosen_upload =
+            (chosen.is_none() && !others.is_empty()).then(|| DoubtCause::ChosenUpload {
+                latest: hand_in.uploads[upload].clone(),
+                earlier: others.iter().map(|&other| hand_in.uploads[other].clone()).collect(),
+            });
+        Ok(Counted { upload, files, earlier, chosen_upload })
     }
 
     /// `q1-1` is a copy of `q1` although it also spells `q11`, unless it is a problem's very id.
@@ -126,7 +125,7 @@ impl Intake<'_> {
         &self,
         ids: &[String],
         files: Vec<StudentFile>,
-        notes: &mut Vec<FileNote>,
+        chosen: &mut Vec<ChosenCopy>,
     ) -> Vec<StudentFile> {
         let (uploads, mut kept): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| file.attachment.is_some());
@@ -163,12 +162,9 @@ impl Intake<'_> {
             uploads.sort_by_cached_key(|upload| (is_chosen(upload), upload.attachment));
             let Some(counts) = uploads.pop() else { continue };
             if !uploads.is_empty() && !is_chosen(&counts) {
-                let earlier = listed(uploads.iter().map(|upload| upload.name.as_str()));
-                let text = format!(
-                    "{} counts, as it was uploaded after {earlier}",
-                    listed([&*counts.name])
-                );
-                notes.push(FileNote { name: name.clone(), upload: counts.upload, text });
+                let earlier = uploads.iter().map(|upload| upload.name.clone()).collect();
+                let cause = DoubtCause::ChosenCopy { latest: counts.name.clone(), earlier };
+                chosen.push(ChosenCopy { name: name.clone(), upload: counts.upload, cause });
             }
             kept.push(StudentFile { name, ..counts });
         }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::model::{
-    ChangedTotal, Class, Doubt, DoubtKind, ProblemInfo, Report, Student, SubmissionResult, Verdict,
+    ChangedTotal, Class, Doubt, DoubtCause, DoubtKind, ProblemInfo, Report, Student,
+    SubmissionResult, Verdict,
 };
-use crate::support::units::plural;
 
 /// Lists the totals that changed, and doubts each unchanged program whose verdicts did.
 pub fn compare(report: &mut Report, earlier: &Report) {
@@ -36,20 +36,24 @@ fn other_verdict(before: &SubmissionResult, now: &SubmissionResult) -> Option<Do
         let verdict = now.unrun().unwrap_or(case.verdict);
         // A case that had a doubt is expected to change, once the teacher follows the remedy.
         let differs = before.verdict != verdict && before.doubt.is_none();
-        (differs && is_judged(before.verdict) && is_judged(verdict))
-            .then(|| format!("{} was {}, and is now {verdict}", case.name, before.verdict))
+        (differs && is_judged(before.verdict) && is_judged(verdict)).then_some((
+            &case.name,
+            before.verdict,
+            verdict,
+        ))
     });
     let verdicts: Vec<_> = verdicts.collect();
-    let Some(first) = verdicts.first() else {
+    let Some(&(first_case, old_verdict, new_verdict)) = verdicts.first() else {
         // The doubt stays for as long as the verdicts that it is about are reused.
         let kept = before.doubts.iter().find(|doubt| doubt.kind == DoubtKind::Unstable);
         return kept.filter(|_| now.cases.iter().all(|case| case.reused == Some(true))).cloned();
     };
-    let cases = plural(verdicts.len(), "case");
-    let cause = format!("a regrade gave the same program another verdict on {cases} ({first})");
-    let remedy = "look for randomness, an uninitialised variable, a time near the limit or a change \
-                  of this machine, then set its points or grade it again with --fresh";
-    Some(Doubt::new(DoubtKind::Unstable, cause, remedy))
+    Some(Doubt::from(DoubtCause::VerdictChanged {
+        first_case: first_case.clone(),
+        before: old_verdict,
+        now: new_verdict,
+        cases: verdicts.len(),
+    }))
 }
 
 /// The largest losses come first.
