@@ -65,12 +65,9 @@ impl Runner {
         cache: Cache,
     ) -> Result<Self> {
         let threads = Threads::new(jobs.unwrap_or_else(cores))?;
-        // A shell that cannot follow its script names it, and exits with codes that checkers use too.
-        let of_shell = r"(?m)^\.?/.*?: (?:line )?\d+: (?:[Ss]yntax error|.*not found$)";
-        let of_shell = Pattern::from(of_shell.to_owned());
         let crashes = languages.iter().filter_map(|language| language.running.crash.as_ref());
         Ok(Self {
-            crash: crashes.chain([&of_shell]).collect(),
+            crash: crashes.collect(),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
             work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect(),

@@ -8,6 +8,7 @@ pub mod files;
 pub mod groups;
 pub mod interval;
 pub mod settings;
+pub mod signs;
 #[cfg(test)]
 pub mod testing;
 pub mod text;

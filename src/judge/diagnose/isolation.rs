@@ -9,18 +9,7 @@ use crate::model::{
     CaseResult, Doubt, DoubtCause, DoubtKind, Isolation, Verdict, WithheldEvidence,
 };
 use crate::sandbox::{self, Execution, Termination, View};
-
-/// How runtimes word a refused call, in lower case. An ordinary wrong program prints none of these.
-const REFUSED: &[&str] = &[
-    "permission denied",
-    "operation not permitted",
-    "read-only file system",
-    "function not implemented",
-    "not allowed to raise maximum limit",
-    "unauthorizedaccessexception",
-    "uid not found",
-    "no space left on device",
-];
+use crate::support::signs::Sign;
 
 /// A program that does not check these calls fails without a word.
 static NEVER_GIVEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -94,13 +83,12 @@ pub fn checker_doubt(execution: &Execution) -> Option<Doubt> {
 
 /// The strongest evidence that the program wanted something that `level` does not give.
 fn withheld(level: Isolation, view: &View, stderr: &str, source: &str) -> Option<WithheldEvidence> {
-    let unfound = stderr.lines().filter(|line| line.contains("o such file"));
+    let unfound = stderr.lines().filter(|line| Sign::NoSuchFile.is_in(line));
     if let Some(path) = unfound.chain([source]).find_map(|text| withheld_path(view, text)) {
         return Some(WithheldEvidence::Path(path.to_owned()));
     }
-    let stderr = stderr.to_lowercase();
-    if let Some(&phrase) = REFUSED.iter().find(|phrase| stderr.contains(**phrase)) {
-        return Some(WithheldEvidence::Message(phrase.to_owned()));
+    if let Some(words) = Sign::CallRefused.find_in_table_order(stderr) {
+        return Some(WithheldEvidence::Message(words.to_lowercase()));
     }
     let mut used = NEVER_GIVEN.captures(source);
     if used.is_none() && level < Isolation::Full {

@@ -9,6 +9,7 @@ use crate::program::build::Artifact;
 use crate::run::Runner;
 use crate::sandbox::{Execution, Job, Reads, WorkDir};
 use crate::support::error::Error;
+use crate::support::signs::Sign;
 
 /// A stress test runs a submission and the reference in turn.
 const MAX_CONFINED: usize = 2;
@@ -89,8 +90,7 @@ impl<'a> Worker<'a> {
     /// A signal can interrupt a call in the moment before it is recorded. Not every program tries
     /// again, and a shell that was searching its `PATH` says that the command is not found.
     pub fn may_be_hindered_by_recording(&self, execution: &Execution) -> bool {
-        let says = |sign| execution.stderr.text().contains(sign);
-        self.reads.is_some() && ["Interrupted system call", ": not found"].into_iter().any(says)
+        self.reads.is_some() && Sign::CallInterrupted.is_in(&execution.stderr.text())
     }
 
     /// Recording can itself starve a program that names very many files.

@@ -20,6 +20,7 @@ use crate::run::{Runner, Worker};
 use crate::sandbox::{self, Execution, FailureKind, Job, WorkDir};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
+use crate::support::signs::Sign;
 use crate::support::text::short_message;
 use crate::support::units::ByteSize;
 
@@ -83,7 +84,12 @@ impl BuiltChecker<'_> {
         match &language.running.crash {
             Some(crash) => crash.is_match(stderr),
             // A script or an executable may run any language.
-            None => !language.running.crashes_by_signal && runner.crash.is_match(stderr),
+            None => {
+                !language.running.crashes_by_signal
+                    && (runner.crash.is_match(stderr)
+// A shell that cannot follow its script exits with codes that checkers use too.
+|| Sign::ShellScriptError.is_in(stderr))
+            }
         }
     }
 

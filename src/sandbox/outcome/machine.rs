@@ -1,14 +1,13 @@
 //! Finds what the machine did to a run that failed: it ran out of memory, has a `ulimit` that is
 //! tighter than the run's own limits, or lacked something that the program asked for.
 
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use regex::Regex;
 use rustix::process::{Resource, getrlimit};
 
 use crate::model::{Limits, MachineFault};
 use crate::sandbox::{Execution, Termination};
+use crate::support::signs::Sign;
 use crate::support::units::ByteSize;
 
 /// Reading the kernel's count before every run would slow tiny ones down.
@@ -38,22 +37,7 @@ impl OomKills {
 /// The words in which a program reports that it could not get a process, a thread or a file, that
 /// the disk failed, or that someone killed a process of its own.
 pub fn shortage(stderr: &str) -> Option<String> {
-    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        let signs = [
-            "resource temporarily unavailable",
-            "can't start new thread",
-            "unable to create native thread",
-            "cannot fork",
-            "too many open files",
-            "disk quota exceeded",
-            "input/output error",
-            // gcc's, and then those of its linker, rustc, Go and clang.
-            "(killed|terminated) signal terminated program",
-            r"(terminated with signal|signal:|execute command:) (9|15|killed|terminated)\b",
-        ];
-        Regex::new(&format!("(?i-u){}", signs.join("|"))).expect("a fixed pattern")
-    });
-    SIGNS.find(stderr).map(|sign| sign.as_str().to_lowercase())
+    Sign::Shortage.find(stderr).map(str::to_lowercase)
 }
 
 /// The flag of a hard `ulimit` that counts the memory that programs reserve. They may reserve far

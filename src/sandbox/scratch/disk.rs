@@ -12,6 +12,7 @@ use rustix::io::Errno;
 use super::Scratch;
 use crate::sandbox::job::MAX_FILES;
 use crate::sandbox::{Captured, Job, Termination};
+use crate::support::signs::Sign;
 use crate::support::units::ByteSize;
 
 /// A disk that cannot take this much is full.
@@ -42,9 +43,7 @@ pub fn check_after_run(
         return Ok(());
     }
     // The program is believed only if there is indeed less room than it is due.
-    if stderr.text().to_lowercase().contains("no space left on device")
-        && free_space(scratch) < job.scratch_space().0
-    {
+    if Sign::DiskFull.is_in(&stderr.text()) && free_space(scratch) < job.scratch_space().0 {
         return blame_machine_unless_program(scratch, job, Errno::NOSPC.into());
     }
     // A quota, or a broken disk, does not show in the free space.

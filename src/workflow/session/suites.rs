@@ -14,6 +14,7 @@ use crate::run::{Runner, Worker};
 use crate::sandbox::Termination;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
+use crate::support::signs::Sign;
 use crate::support::text::{clip, first_few, visible};
 
 const CACHE_KIND: &str = "tests";
@@ -107,7 +108,7 @@ fn find(
                 unusable(format!("the reference's run did not finish{at}: {how}\n{said}")).fix(fix)
             );
         }
-        _ if passed.is_empty() && said.contains("Permission denied") => {
+        _ if passed.is_empty() && Sign::SuiteRefused.is_in(&said) => {
             return Err(unusable(format!("the reference's run was refused something\n{said}"))
                 .fix("a command that compiles and runs its tests needs full isolation: see `ojudge doctor`"));
         }
