@@ -13,7 +13,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use case::answer::Answer;
-pub use case::command::CaseCommand;
 pub use case::data_folder::files_of;
 pub use case::exit_codes::ExitCodes;
 pub use case::settings::{CaseSettings, ValidatorArgs, names_for};

@@ -10,13 +10,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::model::{FORMAT_VERSION, ObjectiveValue, Report};
+use crate::problem::ExitCodes;
 use crate::problem::load::discover::InputGlob;
 use crate::problem::load::manifest::{ArgsByValidator, Manifest, Text, TimeLimit};
 use crate::problem::workspace::settings::SettingsFile;
-use crate::problem::workspace::solvers::table::{BuildCommand, Globs, RunCommand};
-use crate::problem::{CaseCommand, ExitCodes};
+use crate::problem::workspace::solvers::table::Globs;
 use crate::program::language::{LanguageDefinition, Pattern};
-use crate::support::command::CommandLine;
+use crate::support::command::Command;
 use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
 const UPDATE: &str = "OJUDGE_UPDATE_SCHEMAS";
@@ -60,7 +60,7 @@ described! {
         "description": "A list of arguments, or one string that is split as a shell would.",
         "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
     }
-    CommandLine: |_| {
+    Command: |_| {
         "description": "A line for the shell, or a list of words.",
         "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
     }
@@ -84,10 +84,6 @@ described! {
             "additionalProperties": false,
         }],
     }
-    CaseCommand: |_| {
-        "description": "A line for the shell, or a list of words.",
-        "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
-    }
     ExitCodes: |_| {
         "anyOf": [
             { "type": "integer", "minimum": 0, "maximum": 255 },
@@ -100,11 +96,6 @@ described! {
         "description": "A glob, or a list of them.",
         "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
     }
-    BuildCommand: |_| {
-        "description": "A line for the shell, or a list of arguments.",
-        "anyOf": [{ "type": "string" }, { "type": "array", "items": { "type": "string" } }],
-    }
-    RunCommand: |others| { "allOf": [others.subschema_for::<Words>()] }
     Pattern: |_| { "description": "A regular expression.", "type": "string" }
 }
 

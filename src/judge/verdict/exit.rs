@@ -3,10 +3,10 @@
 use super::execution::failed_run;
 use super::ruling::Ruling;
 use crate::model::{Cause, Crash, JudgeFault, Limits, Verdict};
-use crate::problem::{Case, CaseCommand, ExitCodes};
+use crate::problem::{Case, ExitCodes};
 use crate::program::language::Language;
 use crate::sandbox::{Execution, Termination};
-use crate::support::command::is_builtin;
+use crate::support::command::{Command, is_builtin};
 use crate::support::text::visible;
 use crate::support::units::ByteSize;
 
@@ -28,7 +28,7 @@ pub fn failed_case(
     {
         execution.termination = Termination::Signalled(code - 128);
     }
-    let first = case.given.command.as_ref().map(|command| command.words()[0].as_str());
+    let first = case.given.command.as_ref().and_then(Command::program);
     let product =
         first.filter(|it| language.project.is_some() && it.contains('/') && !it.starts_with('/'));
     if let (Some(file), Termination::NotStarted(libc::ENOENT)) = (product, &execution.termination)
@@ -52,8 +52,8 @@ pub fn failed_case(
 }
 
 /// The ruling on a failed run of a command that calls a tool which this machine lacks.
-pub fn missing_tool(command: &CaseCommand, execution: &Execution) -> Option<Ruling> {
-    let (line, stderr) = (command.shell_line()?, execution.stderr.text());
+pub fn missing_tool(command: &Command, execution: &Execution) -> Option<Ruling> {
+    let (line, stderr) = (command.line()?, execution.stderr.text());
     let calls = line.split(['|', '&', ';', '(', '\n']);
     let is_missing = |tool: &&str| {
         let said = ["not found", "command not found"].map(|words| format!(": {tool}: {words}"));

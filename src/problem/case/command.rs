@@ -1,174 +1,140 @@
-//! A command that a case runs in place of the program, and the placeholders in what a case runs.
+//! Fills the placeholders in what a case runs: its own command, or the program and its arguments.
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer};
 
-use crate::program::language::template;
-use crate::support::command::CommandLine;
-use crate::support::groups::distinct;
+use crate::support::command::{Command, Shell, Template, quote};
 
-/// Stands for the words that start the program.
-const PROGRAM: &str = "{program}";
-/// Stands for the path of the case's input.
-const INPUT: &str = "{input}";
+/// The placeholder for the words that start the program.
+pub const PROGRAM: &str = "program";
+/// The placeholder for the path of the case's input.
+pub const INPUT: &str = "input";
 
-/// Never empty. A line for a shell is kept as `sh -c LINE`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-#[serde(from = "CommandLine")]
-pub struct CaseCommand(Vec<String>);
+/// Reads a case's `command`, in which `["sh", "-c", LINE]` counts as a line for that shell.
+pub fn deserialize<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::Error> {
+    Ok(Some(Command::deserialize(value)?.recognize_shell()))
+}
 
-impl CaseCommand {
-    pub fn in_shell(shell: &str, line: &str) -> Self {
-        Self([shell, "-c", line].map(str::to_owned).to_vec())
-    }
+/// `command` with the case's name in place of `{case}`.
+pub fn for_case(command: &Command, name: &str) -> Command {
+    let name = match command {
+        Command::Words(_) => name.to_owned(),
+        Command::Line { .. } => quote([name]),
+    };
+    command.map_texts(|text| Template::with_shell_variables(text).fill_with(&[("case", &name)]))
+}
 
-    pub fn words(&self) -> &[String] {
-        &self.0
-    }
-
-    pub fn shell_line(&self) -> Option<&str> {
-        match &self.0[..] {
-            [shell, flag, line] if matches!(&**shell, "sh" | "bash") && flag == "-c" => Some(line),
-            _ => None,
-        }
-    }
-
-    pub fn starts_program(&self) -> bool {
-        self.0.iter().any(|word| holds(word, PROGRAM))
-    }
-
-    pub fn takes_input(&self) -> bool {
-        self.0.iter().any(|word| holds(word, INPUT))
-    }
-
-    pub fn for_case(&self, name: &str) -> Self {
-        let name = if self.shell_line().is_some() { quoted([name]) } else { name.to_owned() };
-        Self(
-            self.0
-                .iter()
-                .map(|word| fill(word, |it| (it == "case").then(|| name.clone())))
-                .collect::<Vec<_>>(),
-        )
-    }
-
-    /// What is run. `args` go at the end, or in a shell's line after the program.
-    pub fn filled(&self, program: &[String], args: &[String], input: &str) -> Self {
-        let complete = |word: &str, program: &str, input: &str| {
-            fill(word, |name| match name {
-                "program" => Some(program.to_owned()),
-                "input" => Some(input.to_owned()),
-                _ => None,
-            })
-        };
-        if let Some(line) = self.shell_line() {
-            let mut line = complete(line, &quoted(program.iter().chain(args)), &quoted([input]));
-            if !self.starts_program() && !args.is_empty() {
-                line = format!("{} {}", line.trim_end(), quoted(args));
+/// What is run for a case's `command`. `args` go at the end, or in a shell's line after the program.
+pub fn filled(command: &Command, program: &[String], args: &[String], input: &str) -> Command {
+    match command {
+        Command::Line { shell, line } => {
+            let program = quote(program.iter().chain(args));
+            let mut line = fill(line, &program, &quote([input]));
+            if !command.holds(PROGRAM) && !args.is_empty() {
+                line = format!("{} {}", line.trim_end(), quote(args));
             }
-            return Self::in_shell(&self.0[0], &line);
+            Command::in_shell(*shell, line)
         }
-        let words = self.0.iter().flat_map(|word| match word.as_str() {
-            PROGRAM => program.to_vec(),
-            word => vec![complete(word, &quoted(program), input)],
-        });
-        Self(words.chain(args.iter().cloned()).collect::<Vec<_>>())
+        Command::Words(words) => {
+            let mut filled = Vec::new();
+            for word in words {
+                if word == "{program}" {
+                    filled.extend_from_slice(program);
+                } else {
+                    filled.push(fill(word, &quote(program), input));
+                }
+            }
+            filled.extend_from_slice(args);
+            Command::Words(filled)
+        }
     }
 }
 
-impl From<CommandLine> for CaseCommand {
-    fn from(line: CommandLine) -> Self {
-        Self(line.words(false))
-    }
-}
-
-impl From<&CaseCommand> for CommandLine {
-    fn from(command: &CaseCommand) -> Self {
-        let line = command.shell_line().filter(|_| command.0[0] == "sh");
-        line.map_or_else(|| Self::Words(command.0.clone()), |line| Self::Shell(line.to_owned()))
-    }
+fn fill(text: &str, program: &str, input: &str) -> String {
+    Template::with_shell_variables(text).fill_with(&[(PROGRAM, program), (INPUT, input)])
 }
 
 /// What comes before `{input}` in an argument that is `{input}`, or ends in `={input}`.
 pub fn before_input(argument: &str) -> Option<&str> {
-    argument.strip_suffix(INPUT).filter(|start| start.is_empty() || start.ends_with('='))
+    argument.strip_suffix("{input}").filter(|start| start.is_empty() || start.ends_with('='))
+}
+
+fn argument_with_input(argument: &str, path: &str) -> String {
+    match before_input(argument) {
+        Some(start) => format!("{start}{path}"),
+        None => argument.to_owned(),
+    }
+}
+
+/// A program's line for a shell, with `path` for each `{input}` that is an argument or follows `=`.
+pub fn line_with_input(line: &str, path: &str) -> String {
+    let path = quote([path]);
+    let words: Vec<_> = line.split(' ').map(|word| argument_with_input(word, &path)).collect();
+    words.join(" ")
 }
 
 /// The words of a program or of its arguments, with `path` for each `{input}` that is a whole
-/// argument or follows `=`; also in the line of a shell.
+/// argument or follows `=`. The words may start a shell, whose line is then filled too.
 pub fn with_input(words: &[OsString], path: &str) -> Vec<OsString> {
-    let whole = |word: &str, path: &str| {
-        before_input(word).map_or(word.to_owned(), |start| format!("{start}{path}"))
-    };
-    let shell = words.first().and_then(|it| Path::new(it).file_name());
-    let has_line = shell.is_some_and(|it| it == "sh" || it == "bash")
-        && words.get(1).is_some_and(|it| it == "-c");
-    let filled = words.iter().enumerate().map(|(place, word)| match word.to_str() {
-        Some(line) if has_line && place == 2 => {
-            let parts: Vec<_> = line.split(' ').map(|word| whole(word, &quoted([path]))).collect();
-            parts.join(" ").into()
-        }
-        Some(word) => whole(word, path).into(),
-        None => word.clone(),
-    });
-    filled.collect::<Vec<_>>()
+    let line_index = starts_shell(words).then_some(2);
+    let mut filled = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        filled.push(match word.to_str() {
+            Some(line) if Some(index) == line_index => line_with_input(line, path).into(),
+            Some(argument) => argument_with_input(argument, path).into(),
+            None => word.clone(),
+        });
+    }
+    filled
+}
+
+fn starts_shell(words: &[OsString]) -> bool {
+    let [program, option, ..] = words else { return false };
+    let name = Path::new(program).file_name().unwrap_or_default();
+    Shell::started_by(&name.to_string_lossy(), &option.to_string_lossy()).is_some()
 }
 
 /// Whether [`with_input`] would change these words.
 pub fn takes_input(words: &[OsString]) -> bool {
-    // Every run asks, and few commands have a brace, so most are not copied.
-    words.iter().any(|word| word.as_encoded_bytes().contains(&b'{'))
-        && with_input(words, "") != words
+    with_input(words, "") != words
 }
 
-/// The different commands that these cases run.
-pub fn case_commands<'a>(commands: impl Iterator<Item = &'a CaseCommand>) -> Vec<CommandLine> {
-    let line = |command: &CaseCommand| {
-        command.shell_line().map_or_else(|| command.into(), CommandLine::from)
-    };
-    distinct(commands).into_iter().map(line).collect::<Vec<_>>()
-}
-
-/// `${input}` is a shell's variable, and no placeholder.
-fn fill(word: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    word.split("${").map(|part| template::fill(part, &value)).collect::<Vec<_>>().join("${")
-}
-
-fn holds(word: &str, placeholder: &str) -> bool {
-    word.split("${").any(|part| part.contains(placeholder))
-}
-
-/// For a shell to read, so with nothing spelled out.
-fn quoted<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    let quoter = shlex::Quoter::new().allow_nul(true);
-    let quote = |word: S| quoter.quote(word.as_ref()).unwrap_or_default().into_owned();
-    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+/// The different commands among `commands`, each as plain words if it needs no shell.
+pub fn case_commands<'a>(commands: impl Iterator<Item = &'a Command>) -> Vec<Command> {
+    let mut commands: Vec<_> = commands.collect();
+    commands.sort_by_cached_key(|command| command.lower());
+    commands.dedup();
+    commands
+        .into_iter()
+        .map(|command| command.line().map_or_else(|| command.clone(), Command::parse))
+        .collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn filled(command: &str, args: &[&str]) -> Vec<String> {
+    fn started(command: &str, args: &[&str]) -> Vec<String> {
         let program = ["python3", "my dir/{input}.py"].map(str::to_owned);
         let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
-        CaseCommand::from(CommandLine::from(command)).filled(&program, &args, "in.txt").0
+        filled(&Command::parse(command), &program, &args, "in.txt").lower()
     }
 
     #[test]
     fn plain_words_need_no_shell_and_take_the_arguments_last() {
         assert_eq!(
-            filled("nice {program} -i={input}", &["a b"]),
+            started("nice {program} -i={input}", &["a b"]),
             ["nice", "python3", "my dir/{input}.py", "-i=in.txt", "a b"]
         );
     }
 
     #[test]
     fn in_a_shells_line_the_arguments_follow_the_program_and_stay_text() {
-        let words = filled("{program} < {input} | sort", &["$(x)"]);
+        let words = started("{program} < {input} | sort", &["$(x)"]);
         assert_eq!(words, ["sh", "-c", "python3 'my dir/{input}.py' '$(x)' < in.txt | sort"]);
-        assert_eq!(filled("cat ${input}", &[])[2], "cat ${input}");
-        assert_eq!(filled("cd a && ./b\n", &["c d"])[2], "cd a && ./b 'c d'");
+        assert_eq!(started("cat ${input}", &[])[2], "cat ${input}");
+        assert_eq!(started("cd a && ./b\n", &["c d"])[2], "cd a && ./b 'c d'");
     }
 }

@@ -13,9 +13,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{CaseCommand, ExitCodes};
+use super::ExitCodes;
 use crate::model::Verdict;
 use crate::program::submission::Suite;
+use crate::support::command::Command;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
@@ -55,7 +56,7 @@ pub struct Given {
     pub input_file: Option<String>,
     pub args: Vec<String>,
     /// Runs in place of the program.
-    pub command: Option<CaseCommand>,
+    pub command: Option<Command>,
     /// Put into its working folder, under these names. A name that ends in `/` is an empty folder.
     pub files: Vec<(String, Data)>,
 }

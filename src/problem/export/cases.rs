@@ -8,7 +8,6 @@ use toml::{Table, Value};
 
 use super::copy::copy_data;
 use crate::problem::{Case, Data, Expected, Given, Problem};
-use crate::support::command::CommandLine;
 use crate::support::error::{AtPath, Result};
 
 /// A longer standard error gets a file.
@@ -59,7 +58,7 @@ pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<Cas
             );
         }
         set("args", (!args.is_empty()).then(|| args.clone().into()));
-        set("command", command.as_ref().map(|it| CommandLine::from(it).into()));
+        set("command", command.clone().map(Value::from));
         set("exit_code", exit_code.clone().map(Value::from));
         set("files", folders.write(files, format!("data/{name}.files"))?);
         set("output_files", folders.write(wanted, format!("data/{name}.output_files"))?);

@@ -14,9 +14,10 @@ use serde::Deserialize;
 use super::config::{LARGEST_CONFIG, OtherKeys, Scalar, quoted, read_text};
 use super::draft::{Draft, FULL_POINTS};
 use crate::model::{CompareMode, Comparison, Scoring};
-use crate::problem::case::command::case_commands;
-use crate::problem::{Case, CaseCommand, CaseSettings, Check, Data, ExitCodes};
+use crate::problem::case::command::{INPUT, PROGRAM, case_commands};
+use crate::problem::{Case, CaseSettings, Check, Data, ExitCodes};
 use crate::program::submission::{Project, SourceFile, files_below};
+use crate::support::command::{Command, Shell};
 use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
 use crate::support::text::pattern::compile;
@@ -118,8 +119,8 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         let input =
             Some(text(&test.input)).filter(|it| !it.is_empty()).map(|it| Data::Bytes(it.into()));
         let mut case = Case { public: true, ..Case::new(name.clone(), input, answer) };
-        let command = CaseCommand::in_shell("sh", &script);
-        if command.starts_program() || command.takes_input() {
+        let command = Command::in_shell(Shell::Sh, &script);
+        if command.holds(PROGRAM) || command.holds(INPUT) {
             return Err(wrong("ojudge would take {program} or {input} for its own placeholder")
                 .fix("move the command into a script under tests/"));
         }
@@ -151,7 +152,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     (problem.check, problem.submission.online_judge) =
         (Check::Compare(Comparison::default()), false);
     problem.submission.project = Some(Project {
-        build: build.map(|line| line.as_str().into()),
+        build: build.map(|line| Command::parse(&line)),
         case_commands: case_commands(problem.cases.iter().flat_map(|case| &case.given.command)),
         ..Project::default()
     });

@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::config::{OtherKeys, quoted};
 use crate::model::{Comparison, Group, ProblemInfo, Scoring};
 use crate::problem::load::discover::{CaseFiles, Found, Search, search};
@@ -18,6 +16,7 @@ use crate::program::language::Languages;
 use crate::program::submission::{self, Program};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
+use crate::support::files::walk::Walk;
 use crate::support::text::{display_path, visible};
 
 /// The points of a package that states none.
@@ -93,7 +92,7 @@ impl<'a> Draft<'a> {
     /// Fails if `path`, or anything below it, leads out of the package.
     pub fn confine(&self, path: &Path) -> Result<()> {
         self.resolve(path)?;
-        let below = WalkDir::new(path).min_depth(1).into_iter().flatten();
+        let below = Walk::new(path).without_root().readable_entries();
         let mut links = below.filter(|entry| entry.path_is_symlink());
         links.try_for_each(|link| self.resolve(link.path()).map(drop))
     }

@@ -10,11 +10,10 @@ use toml::{Spanned, Value};
 use super::discover::InputGlob;
 use crate::model::{CompareMode, Scoring};
 use crate::problem::{
-    CaseCommand, ExitCodes, Expectation, Objective, Protocol, ScoreUnit, ValidatorArgs,
-    ValidatorProtocol,
+    ExitCodes, Expectation, Objective, Protocol, ScoreUnit, ValidatorArgs, ValidatorProtocol,
 };
 use crate::program::language::LanguageDefinition;
-use crate::support::command::CommandLine;
+use crate::support::command::Command;
 use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -68,9 +67,9 @@ pub struct Manifest {
 #[serde(deny_unknown_fields)]
 pub struct ProjectTable {
     /// Runs once, in a copy of the submission's folder.
-    pub build: Option<CommandLine>,
+    pub build: Option<Command>,
     /// Starts the program, in a fresh copy of what the build left.
-    pub run: Option<CommandLine>,
+    pub run: Option<Command>,
     /// The CPU time at which the build is stopped.
     pub build_time_limit: Option<Time>,
 }
@@ -155,7 +154,7 @@ pub struct SuiteTable {
     /// `pytest`, `junit5`, or one from `ojudge.toml`.
     pub framework: Option<String>,
     /// In place of a framework: anything that writes JUnit XML to `{report}`.
-    pub command: Option<CommandLine>,
+    pub command: Option<Command>,
     /// The folder or the file with the tests, inside the problem's folder.
     pub tests: String,
     /// For pytest, or for the JVM.
@@ -197,7 +196,8 @@ pub struct CaseTable {
     /// A folder, whose content is put into the working folder.
     pub files: Option<String>,
     /// Runs in place of the program. `{program}` stands for the words that start that.
-    pub command: Option<CaseCommand>,
+    #[serde(default, deserialize_with = "crate::problem::case::command::deserialize")]
+    pub command: Option<Command>,
     pub exit_code: Option<ExitCodes>,
     /// What the program must write to standard error.
     pub stderr: Option<Text>,

@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::problem::{Case, CaseCommand, Data, ExitCodes, files_of};
+use crate::problem::case::command;
+use crate::problem::{Case, Data, ExitCodes, files_of};
+use crate::support::command::{Command, Shell};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{children_where, name_of, read_start, stem_of};
 use crate::support::text::{decode, display_path, first_few, natural_order};
@@ -68,8 +70,8 @@ pub fn cases(tests: &Path, is_project: bool, warnings: &mut Vec<String>) -> Resu
             None => line,
             Some(name) => with_placeholder(&line, name),
         };
-        let command = case.given.command.insert(CaseCommand::in_shell("bash", &line));
-        if !is_project && !command.starts_program() {
+        let command = case.given.command.insert(Command::in_shell(Shell::Bash, line));
+        if !is_project && !command.holds(command::PROGRAM) {
             return Err(Error::file(run, "never starts the program, so any would pass it").fix(
                 format!("call ./{} in it, or remove it", program.as_deref().unwrap_or_default()),
             ));

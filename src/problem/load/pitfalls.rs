@@ -2,6 +2,7 @@
 
 use crate::model::Comparison;
 use crate::problem::{Check, Problem};
+use crate::support::command::{Command, Shell};
 use crate::support::text::visible;
 
 pub fn warnings(problem: &Problem) -> Vec<String> {
@@ -55,7 +56,8 @@ fn unsanitized_suite(problem: &Problem) -> Option<String> {
 /// A pipeline's exit code is that of its last command.
 fn hidden_crash(problem: &Problem) -> Option<String> {
     let commands = problem.cases.iter().flat_map(|case| &case.given.command);
-    let mut lines = commands.filter(|it| it.words()[0] == "sh").filter_map(|it| it.shell_line());
+    let mut lines =
+        commands.filter(|command| command.shell() == Some(Shell::Sh)).filter_map(Command::line);
     if !lines.any(pipes_program) {
         return None;
     }

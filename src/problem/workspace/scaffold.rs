@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Workspace, bundled, settings};
+use crate::support::command::Template;
 use crate::support::error::{Error, Result};
 use crate::support::files::write_atomically;
 use crate::support::text::visible;
@@ -48,7 +49,7 @@ pub fn problem(workspace: &Workspace, id: &str) -> Result<Vec<PathBuf>> {
         (cases.join("sample/1.out"), "5\n"),
     ];
     for (path, template) in &files {
-        write_atomically(path, template.replace("{id}", id).as_bytes())?;
+        write_atomically(path, Template::new(template).fill_with(&[("id", id)]).as_bytes())?;
     }
     Ok(files.into_iter().map(|(path, _)| path).collect::<Vec<_>>())
 }

@@ -13,6 +13,7 @@ use crate::model::ProblemLimits;
 use crate::problem::load::discover::InputGlob;
 use crate::program::framework::Framework;
 use crate::program::language::{LanguageDefinition, Languages};
+use crate::support::command::Template;
 use crate::support::error::{Error, Result};
 use crate::support::settings::toml_file::TomlFile;
 use crate::support::settings::values;
@@ -124,7 +125,8 @@ pub fn fill_workspace(language: &mut toml::Table, root: &Path) {
         if let Some(value) = language.get_mut(key)
             && let Ok(words) = values::Words::try_from(value.clone())
         {
-            let filled = words.iter().map(|word| word.replace("{workspace}", &root));
+            let filled =
+                words.iter().map(|word| Template::new(word).fill_with(&[("workspace", &root)]));
             *value = Value::Array(filled.map(Value::String).collect::<Vec<_>>());
         }
     }

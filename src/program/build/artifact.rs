@@ -12,6 +12,7 @@ use crate::program::cache;
 use crate::program::language::{Language, template};
 use crate::program::submission::SourceFile;
 use crate::sandbox::{Job, View, WorkDir};
+use crate::support::command::Template;
 use crate::support::digest::Digest;
 use crate::support::files::walk::Walk;
 use crate::support::files::{name_of, read_at_most, stem_of};
@@ -119,7 +120,7 @@ impl Artifact {
             && memchr::memchr(b'{', word.as_encoded_bytes()).is_some()
             && let Some(word) = word.to_str()
         {
-            let filled = template::fill(word, |name| template::memory_value(name, memory));
+            let filled = Template::new(word).fill(|name| template::memory_value(name, memory));
             return Cow::Owned(filled.into());
         }
         Cow::Borrowed(word)

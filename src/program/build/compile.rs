@@ -12,6 +12,7 @@ use crate::model::{Isolation, Limits, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::{sanitizer, template};
 use crate::sandbox::{self, Execution, FailureKind, Job, Termination, WorkDir};
+use crate::support::command::Template;
 use crate::support::files::walk::Walk;
 use crate::support::files::{Junk, junk, read_at_most};
 use crate::support::units::ByteSize;
@@ -132,7 +133,8 @@ impl Builder {
         let mut env = recipe.env(role, &self.access);
         for (_, value) in &mut env {
             if let Some(text) = value.to_str() {
-                *value = template::fill(text, |name| template::memory_value(name, MEMORY)).into();
+                *value =
+                    Template::new(text).fill(|name| template::memory_value(name, MEMORY)).into();
             }
         }
         if recipe.language.syntax.preprocessor {

@@ -16,6 +16,7 @@ use crate::program::language::toolchain::{Toolchain, Tools};
 use crate::program::language::{Commands, Language, sanitizer, template};
 use crate::program::submission::{Solver, Source};
 use crate::sandbox::Job;
+use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::files::is_junk;
@@ -152,7 +153,8 @@ impl Builder {
         env.retain(|(name, _)| name != "TMPDIR");
         for (_, value) in &mut env {
             if let Some(text) = value.to_str() {
-                *value = template::fill(text, |name| template::memory_value(name, MEMORY)).into();
+                *value =
+                    Template::new(text).fill(|name| template::memory_value(name, MEMORY)).into();
             }
         }
         let time = own.language.building.time_limit.0;
@@ -226,7 +228,7 @@ impl InPlace<'_> {
         };
         let expand = |word: &String| match word.as_str() {
             "{flags}" => self.language.commands.flags.to_vec(),
-            word => vec![template::fill(word, value)],
+            word => vec![Template::new(word).fill(value)],
         };
         let mut command: Vec<OsString> = words.iter().flat_map(expand).map(Into::into).collect();
         if let (Some(tool), Some(first)) = (tool, command.first_mut()) {

@@ -33,6 +33,7 @@ use crate::program::language::toolchain::Toolchains;
 use crate::program::language::{Language, Languages};
 use crate::program::submission::{Program, Role, Source};
 use crate::sandbox::Sandbox;
+use crate::support::command::Command;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
 use crate::support::threads::once::Once;
@@ -83,7 +84,7 @@ pub struct Builder {
     toolchains: Toolchains,
     built: Once<Digest, Result<PathBuf, NotBuilt>>,
     /// Solvers' `build` commands, by their workspace and their words.
-    build_commands: Once<(PathBuf, Vec<String>), Result<(), NotBuilt>>,
+    build_commands: Once<(PathBuf, Command), Result<(), NotBuilt>>,
     /// By language: why even its empty program does not compile.
     compiler_faults: Once<String, Option<String>>,
     /// By a list of libraries or headers: the digest of their content.

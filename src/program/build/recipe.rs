@@ -12,8 +12,9 @@ use super::{Artifact, Builder, NotBuilt, Role, rename};
 use crate::model::BuildInfo;
 use crate::program::access::Access;
 use crate::program::language::toolchain::{Toolchain, Tools};
-use crate::program::language::{Commands, Language, sanitizer, template};
+use crate::program::language::{Commands, Language, sanitizer};
 use crate::program::submission::{Need, Source, SourceFile};
+use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
 use crate::support::groups::distinct;
@@ -164,7 +165,7 @@ impl Recipe {
         let expand = |word: &String| match word.as_str() {
             "{flags}" => self.language.commands.flags.to_vec(),
             "{sources}" => compiled.clone().map(|file| path(&file.name)).collect::<Vec<_>>(),
-            word => vec![template::fill(word, value)],
+            word => vec![Template::new(word).fill(value)],
         };
         words.iter().flat_map(expand).collect::<Vec<_>>()
     }

@@ -9,7 +9,6 @@ use crate::model::{BuildInfo, Limits};
 use crate::program::submission::{Program, Solver, Start};
 use crate::sandbox::{Job, Termination};
 use crate::support::digest::Digest;
-use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 
 /// A `build` command may compile a whole repository and its dependencies.
@@ -22,14 +21,10 @@ const BUILD_LIMITS: Limits = Limits {
 impl Builder {
     /// Runs the solver's `build` command, unless that has been done.
     pub fn run_build_command(&self, solver: &Solver) -> Result<(), NotBuilt> {
-        let Some(words) = &solver.build else { return Ok(()) };
-        let shown = match &words[..] {
-            [shell, option, line] if shell == "sh" && option == "-c" => line.clone(),
-            words => shell_words(words),
-        };
-        self.build_commands.get((solver.root.clone(), words.clone()), || {
-            self.build_in(solver, words).map_err(|failure| {
-                let info = BuildInfo { command: shown, ..BuildInfo::default() };
+        let Some(command) = &solver.build else { return Ok(()) };
+        self.build_commands.get((solver.root.clone(), command.clone()), || {
+            self.build_in(solver, &command.lower()).map_err(|failure| {
+                let info = BuildInfo { command: command.to_string(), ..BuildInfo::default() };
                 NotBuilt { info: Some(Box::new(info)), ..failure }
             })
         })

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use globset::GlobBuilder;
 use serde::Deserialize;
 
-use crate::program::language::{Pattern, template};
+use crate::program::language::Pattern;
+use crate::support::command::{Command, Template};
 use crate::support::error::{Error, Result};
 use crate::support::settings::values::Words;
 
@@ -48,7 +49,9 @@ pub struct Framework {
     /// Compiles them with the tests.
     pub build: Words,
     /// Writes JUnit XML to `{report}`.
-    pub run: Words,
+    #[serde(deserialize_with = "Command::deserialize_words")]
+    #[cfg_attr(test, schemars(with = "Words"))]
+    pub run: Command,
     /// The names of the files that hold tests. A student's own are left out.
     pub test_files: Vec<String>,
     /// In a source that holds tests.
@@ -86,7 +89,7 @@ impl Framework {
 
     /// Whether `run` has this placeholder.
     pub fn takes(&self, placeholder: &str) -> bool {
-        self.run.iter().any(|word| word.contains(&format!("{{{placeholder}}}")))
+        self.run.texts().iter().any(|text| Template::new(text).holds(placeholder))
     }
 
     pub fn is_test_file(&self, name: &Path) -> bool {
@@ -119,7 +122,7 @@ impl Framework {
             "{flags}" => self.flags.to_vec(),
             "{sources}" => parts.sources.iter().map(source).collect::<Vec<_>>(),
             "{tests}" => parts.tests.iter().map(|it| text(it)).collect::<Vec<_>>(),
-            word => vec![template::fill(word, value)],
+            word => vec![Template::new(word).fill(value)],
         };
         Words(words.iter().flat_map(expand).collect::<Vec<_>>())
     }

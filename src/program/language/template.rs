@@ -1,5 +1,6 @@
 //! The placeholders in a language's commands.
 
+use crate::support::command::Template;
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
 
@@ -12,29 +13,9 @@ pub fn tool_of(command: &[String]) -> Option<&str> {
 }
 
 pub fn validate(word: &str) -> Result<()> {
-    let names = word.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let is_name =
-        |name: &&str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
-    match names.filter(is_name).find(|name| !PLACEHOLDERS.contains(name)) {
-        None => Ok(()),
-        Some(name) => Err(Error::input(format!(
-            "has the unknown placeholder {{{name}}}; there are {{{}}}",
-            PLACEHOLDERS.join("}, {")
-        ))),
-    }
-}
-
-/// Replaces each `{name}` that `value` knows, in one pass, so that a file's name stays a name.
-pub fn fill(word: &str, value: impl Fn(&str) -> Option<String>) -> String {
-    let mut pieces = word.split('{');
-    let mut filled = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
-            Some((value, rest)) => filled.extend([value.as_str(), rest]),
-            None => filled.extend(["{", piece]),
-        }
-    }
-    filled
+    Template::new(word)
+        .check(&PLACEHOLDERS)
+        .map_err(|cause| Error::input(format!("has the {cause}")))
 }
 
 /// The placeholders that follow from a memory limit. A collector that is told of the limit
@@ -46,16 +27,5 @@ pub fn memory_value(name: &str, limit: ByteSize) -> Option<String> {
         "heap_mib" => Some(mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8).to_string()),
         "stack_kib" => Some((limit.as_kib() / 4).clamp(1024, 1 << 20).to_string()),
         _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_value_is_not_searched_for_placeholders() {
-        let value = |name: &str| (name != "other").then(|| format!("<{{dir}} {name}>"));
-        assert_eq!(fill("{entry}/{other}{", value), "<{dir} entry>/{other}{");
     }
 }

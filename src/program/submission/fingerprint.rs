@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::{Program, Start};
 use crate::program::language::{Commands, Languages};
+use crate::support::command::Command;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Result};
 
@@ -38,7 +39,7 @@ impl Program {
                     Ok(Start::Source(source)) => source.language.commands.flags.to_vec(),
                     _ => Vec::new(),
                 };
-                let words = words.iter().chain(solver.build.iter().flatten());
+                let words = words.into_iter().chain(solver.build.iter().flat_map(Command::lower));
                 let root = solver.root.to_string_lossy();
                 hasher.json(&Vec::from_iter(words.map(|word| word.replace(&*root, ""))));
                 hasher.json(&Digest::of_file(&solver.file).ok());

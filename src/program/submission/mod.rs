@@ -33,6 +33,7 @@ pub use scripted::is_scripted;
 
 use crate::model::Doubt;
 use crate::program::language::Language;
+use crate::support::command::Command;
 use crate::support::error::Result;
 
 #[derive(Clone, Debug)]
@@ -82,7 +83,7 @@ pub struct Solver {
     /// Absolute.
     pub file: PathBuf,
     /// A command that runs before all else, once for all solvers that have it.
-    pub build: Option<Vec<String>>,
+    pub build: Option<Command>,
     /// For an old solver: the workspace of the new one, which the caller's variables may name.
     pub new_root: Option<PathBuf>,
     /// The error is why it cannot be judged.

@@ -105,7 +105,9 @@ impl Solver {
             }),
             Err(error) => Err(error.clone()),
         };
-        let (build, new_root) = (self.build.as_deref().map(moved), Some(self.root.clone()));
+        let build =
+            self.build.as_ref().map(|build| build.map_texts(|text| text.replace(&from, &to)));
+        let new_root = Some(self.root.clone());
         Self { root: root.to_owned(), file, build, new_root, start }
     }
 

@@ -11,17 +11,23 @@ use tempfile::TempDir;
 
 use super::worker::sandbox_failed;
 use crate::model::Limits;
-use crate::problem::case::command::{before_input, takes_input, with_input};
+use crate::problem::case::command::{
+    INPUT, before_input, filled, line_with_input, takes_input, with_input,
+};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::run::Worker;
 use crate::sandbox::Job;
+use crate::support::command::Command;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
 use crate::support::text::{shell_words, visible};
 
 /// Tools tell a packed file's format by the extension before these.
 const PACKED: [&str; 6] = ["gz", "bz2", "xz", "lzma", "zst", "7z"];
+
+/// Leaves the placeholder as it is, where a case has no input file.
+const UNFILLED_INPUT: &str = "{input}";
 
 pub struct Setup<'a> {
     /// Without its streams.
@@ -79,7 +85,7 @@ impl Worker<'_> {
 pub fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
     let takes_path = takes_input(program.words())
         || case.given.args.iter().any(|word| before_input(word).is_some())
-        || case.given.command.as_ref().is_some_and(|command| command.takes_input());
+        || case.given.command.as_ref().is_some_and(|command| command.holds(INPUT));
     if case.given.input_file.is_some() || !takes_path || problem.check.is_interactive() {
         return case.given.input_file.clone();
     }
@@ -95,48 +101,67 @@ pub fn input_name(problem: &Problem, program: &Artifact, case: &Case) -> Option<
 
 /// All that is run, from the words that start the program.
 fn command(case: &Case, program: Vec<OsString>, input: Option<&str>) -> Result<Vec<OsString>> {
-    if input.is_none() && case.given.args.is_empty() && case.given.command.is_none() {
-        return Ok(program);
+    let input = input.unwrap_or(UNFILLED_INPUT);
+    if let Some(own) = &case.given.command {
+        let words = own_command(own, case, &program, input)?.lower();
+        return Ok(words.into_iter().map(OsString::from).collect());
     }
-    let input = input.unwrap_or("{input}");
+    Ok([with_input(&program, input), arguments(case, input)].concat())
+}
+
+fn arguments(case: &Case, input: &str) -> Vec<OsString> {
     let args: Vec<_> = case.given.args.iter().map(OsString::from).collect();
-    let [program, args] = [program, args].map(|words| with_input(&words, input).into_iter());
-    let Some(command) = &case.given.command else {
-        return Ok(program.chain(args).collect::<Vec<_>>());
+    with_input(&args, input)
+}
+
+/// The case's own `command`, filled in.
+fn own_command(own: &Command, case: &Case, program: &[OsString], input: &str) -> Result<Command> {
+    let program = as_text(with_input(program, input))?;
+    Ok(filled(own, &program, &as_text(arguments(case, input))?, input))
+}
+
+fn as_text(words: Vec<OsString>) -> Result<Vec<String>> {
+    let not_text = |word: OsString| {
+        let word = visible(&word.into_vec());
+        Error::judge(format!("{word} is not UTF-8, so it cannot stand in a case's command"))
     };
-    let text = |word: OsString| {
-        word.into_string().map_err(|word| {
-            let word = visible(&word.into_vec());
-            Error::judge(format!("{word} is not UTF-8, so it cannot stand in a case's command"))
-        })
-    };
-    let program = program.map(text).collect::<Result<Vec<_>>>()?;
-    let args = args.map(text).collect::<Result<Vec<_>>>()?;
-    let filled = command.filled(&program, &args, input);
-    Ok(filled.words().iter().map(Into::into).collect::<Vec<_>>())
+    words.into_iter().map(|word| word.into_string().map_err(not_text)).collect()
 }
 
 /// What was run, as its author would type it, unless the case is a plain one.
 pub fn typed_command(problem: &Problem, program: &Artifact, case: &Case) -> Option<String> {
-    let (given, input) = (&case.given, input_name(problem, program, case));
+    let given = &case.given;
+    let input = input_name(problem, program, case);
     let is_plain = given.args.is_empty() && given.command.is_none() && given.files.is_empty();
     if is_plain && case.expected.exit_code.is_none() && input == given.input_file {
         return None;
     }
-    let words = command(case, program.as_typed(), input.as_deref()).ok()?;
-    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
-    let plain = |line: &str| {
-        let lines = line.trim().lines().map(|line| visible(line.trim().as_bytes()));
-        lines.collect::<Vec<_>>().join("\n")
-    };
-    Some(match &words[..] {
-        [.., line] if given.command.as_ref().is_some_and(|it| it.shell_line().is_some()) => {
-            plain(line)
-        }
-        // A project's `run` that needs a shell.
-        [_, flag, line, _, args @ ..] if flag == "-c" && line.ends_with("\"$@\"") => {
-            plain(&(line.trim_end_matches("\"$@\"").to_owned() + &shell_words(args)))
-        }
-        words => shell_words(words),
-    })
+    let input = input.as_deref().unwrap_or(UNFILLED_INPUT);
+    let start = program.as_typed();
+    if let Some(own) = &given.command
+        && let Some(line) = own_command(own, case, &start, input).ok()?.line()
+    {
+        return Some(visible_shell_line(line));
+    }
+
+    let words = command(case, start.clone(), Some(input)).ok()?;
+    let joined = |words: &[OsString]| shell_words(words.iter().map(|word| word.to_string_lossy()));
+    if let Some(line) = project_line(problem, program)
+        && let Some(args) = words.strip_prefix(with_input(&start, input).as_slice())
+    {
+        let line = line_with_input(line, input);
+        return Some(visible_shell_line(&format!("{line} {}", joined(args))));
+    }
+    Some(joined(&words))
+}
+
+/// The project's `run`, if that starts the program and needs a shell.
+fn project_line<'a>(problem: &'a Problem, program: &Artifact) -> Option<&'a str> {
+    let run = problem.submission.project.as_ref()?.run.as_ref()?;
+    if program.language.project.is_some() { run.line() } else { None }
+}
+
+fn visible_shell_line(line: &str) -> String {
+    let lines: Vec<_> = line.trim().lines().map(|line| visible(line.trim().as_bytes())).collect();
+    lines.join("\n")
 }

@@ -18,10 +18,10 @@ use crate::model::{CaseResult, Cause, JudgeFault, Limits, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::framework::{PROGRESS, REPORT, WANTED};
-use crate::program::language::template;
 use crate::program::submission::{SourceFile, Suite};
 use crate::run::Worker;
 use crate::sandbox::{self, Job};
+use crate::support::command::{Shell, Template};
 use crate::support::error::Result;
 use crate::support::files::read_at_most;
 use crate::support::text::shell_words;
@@ -174,7 +174,7 @@ impl Worker<'_> {
             limits.memory = if at == 0 { own.memory } else { limits.memory.max(own.memory) };
         }
         let resumes = suite.framework.takes("wanted");
-        let is_shell = suite.framework.run.starts_with(&["sh".to_owned(), "-c".to_owned()]);
+        let is_shell = suite.framework.run.shell() == Some(Shell::Sh);
         let name = if is_shell && !name.is_empty() { shell_words([name]) } else { name.to_owned() };
         let attempt = self.attempt(built, &blank, limits, |worker, alone| {
             let work_dir = worker.work_dir(built).map_err(sandbox_failed)?;
@@ -189,7 +189,7 @@ impl Worker<'_> {
             };
             job.command.retain(|word| word != "{test}" || !name.is_empty());
             for word in &mut job.command {
-                let filled = |text| template::fill(text, |it| (it == "test").then(|| name.clone()));
+                let filled = |text| Template::new(text).fill_with(&[("test", &name)]);
                 *word = word.to_str().map_or_else(|| word.clone(), |text| filled(text).into());
             }
             let turn = worker.runner.turn(alone);

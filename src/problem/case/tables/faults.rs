@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::CaseTables;
-use crate::problem::case::command::before_input;
+use crate::problem::case::command::{INPUT, PROGRAM, before_input};
 use crate::problem::load::manifest::{CaseTable, Text};
 use crate::problem::{Case, Data, names_for};
+use crate::support::command::Command;
 use crate::support::error::Result;
 use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, nearest, visible};
@@ -19,7 +20,7 @@ impl CaseTables {
             let CaseTable { args, command, stderr, output_files, .. } = table;
             let wrong = |key, cause: &str, fix: &str| Err(self.error(name, key, cause).fix(fix));
             let args = args.as_deref().unwrap_or_default();
-            let words = command.iter().flat_map(|command| command.words());
+            let words = command.iter().flat_map(Command::texts);
             for (key, words) in
                 [("args", Vec::from_iter(args)), ("command", words.collect::<Vec<_>>())]
             {
@@ -31,7 +32,7 @@ impl CaseTables {
                 let fix = "make it a whole argument, or put it after `=`, as in \"--file={input}\"";
                 return wrong("args", "{input} is only a part of an argument", fix);
             }
-            if command.as_ref().is_some_and(|it| !it.starts_program()) && !is_project {
+            if command.as_ref().is_some_and(|command| !command.holds(PROGRAM)) && !is_project {
                 let fix = "put {program} where it is to start, or add a [project] table";
                 return wrong("command", "this command never starts the program", fix);
             }
@@ -39,7 +40,7 @@ impl CaseTables {
                 ("stderr", stderr.is_some()),
                 ("output_files", output_files.is_some()),
                 ("args", args.iter().any(|arg| before_input(arg).is_some())),
-                ("command", command.as_ref().is_some_and(|it| it.takes_input())),
+                ("command", command.as_ref().is_some_and(|command| command.holds(INPUT))),
             ];
             if let Some((key, _)) = unusable.into_iter().find(|it| it.1 && is_interactive) {
                 let cause = "the problem is interactive, so its interactor alone reads the input, \
@@ -99,9 +100,8 @@ impl CaseTables {
     pub fn refuse_given_answers(&self, cases: &[Case], solutions: &[PathBuf]) -> Result<()> {
         let mut answers = HashSet::new();
         for case in cases.iter().filter(|_| self.any(|table| table.files.is_some())) {
-            let words = || {
-                case.given.args.iter().chain(case.given.command.iter().flat_map(|it| it.words()))
-            };
+            let words =
+                || case.given.args.iter().chain(case.given.command.iter().flat_map(Command::texts));
             let is_named = |path: &&Path| words().any(|word| word.contains(&name_of(path)));
             answers.extend(
                 case.answers().filter_map(|(_, data)| data.file()).filter(|it| !is_named(it)),

@@ -9,10 +9,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::data_folder::files_of;
+use crate::problem::case::command::for_case;
 use crate::problem::load::discover::{Found, InputGlob, Search};
 use crate::problem::load::manifest::{CaseTable, Manifest, Text};
 use crate::problem::load::{discover, manifest};
 use crate::problem::{Case, Channel, Data, ExitCodes, names_for};
+use crate::support::command::Template;
 use crate::support::error::{Error, Result};
 use crate::support::settings::toml_file::error_at_key;
 use crate::support::text::{display_path, natural_order};
@@ -100,7 +102,7 @@ impl CaseTables {
 
     fn path(&self, pattern: &str, case: &str) -> PathBuf {
         let mut path = self.folder.clone();
-        for part in Path::new(&pattern.replace("{case}", case)).components() {
+        for part in Path::new(&Template::new(pattern).fill_with(&[("case", case)])).components() {
             match part {
                 Component::CurDir => {}
                 Component::ParentDir => drop(path.pop()),
@@ -222,8 +224,12 @@ impl CaseTables {
             given.input = self.text(name, "input", self.nearest(name, |it| it.input.as_ref()))?;
         }
         let args = self.get(name, |it| it.args.as_deref()).unwrap_or_default();
-        given.args = args.iter().map(|arg| arg.replace("{case}", name)).collect::<Vec<_>>();
-        let command = self.get(name, |it| it.command.as_ref()).map(|it| it.for_case(name));
+        given.args = args
+            .iter()
+            .map(|arg| Template::new(arg).fill_with(&[("case", name)]))
+            .collect::<Vec<_>>();
+        let command =
+            self.get(name, |it| it.command.as_ref()).map(|command| for_case(command, name));
         given.command = command.or(given.command.take());
         given.files.extend(self.files(
             name,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::problem::case::command::case_commands;
+use crate::problem::case::command::{PROGRAM, case_commands};
 use crate::problem::load::manifest::Manifest;
 use crate::problem::{Case, ProblemSuite};
 use crate::program::submission::{Project, own_files_below};
@@ -30,7 +30,7 @@ pub fn projects(
         let needs_program = manifest.groups.len() > suites.len();
         return Ok(if needs_program { (None, Some(project)) } else { (Some(project), None) });
     };
-    let needs_run = |case: &&Case| case.given.command.as_ref().is_none_or(|it| it.starts_program());
+    let needs_run = |case: &&Case| case.given.command.as_ref().is_none_or(|it| it.holds(PROGRAM));
     if let Some(case) = cases.iter().find(needs_run).filter(|_| table.run.is_none()) {
         let name = visible(case.name.as_bytes());
         let cause = format!("[project] has no `run`, so {name} has nothing to start");

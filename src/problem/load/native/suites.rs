@@ -13,7 +13,6 @@ use crate::program::submission::{SourceFile, Suite, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
 use crate::support::settings::toml_file::{TomlFile, error_at_key};
-use crate::support::settings::values::Words;
 use crate::support::text::{display_path, visible};
 
 /// Their files go to every run, or to every student.
@@ -99,11 +98,9 @@ fn framework(
         (Some(id), None) => (settings.frameworks.get(id).cloned()).ok_or_else(|| {
             error("there is no such framework").fix(format!("use one of {known}, or a `command`"))
         })?,
-        (None, Some(command)) => Framework {
-            name: "the suite".to_owned(),
-            run: Words(command.words(false)),
-            ..Framework::default()
-        },
+        (None, Some(command)) => {
+            Framework { name: "the suite".to_owned(), run: command.clone(), ..Framework::default() }
+        }
         _ => {
             let fix = format!("keep just one; the frameworks are {known}");
             return Err(error("a suite needs either `framework` or `command`").fix(fix));

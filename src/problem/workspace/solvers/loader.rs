@@ -93,17 +93,17 @@ impl<'a> Loader<'a> {
         let parts = loaded.clone().and_then(|at| {
             let (problem, languages) = (&self.set.problems[at], &self.set.settings.languages);
             let case =
-                table.case.as_ref().map(|it| own_cases(&fill, &it.0, problem)).transpose()?;
+                table.case.as_ref().map(|case| own_cases(&fill, case, problem)).transpose()?;
             let is_own = |name: &str| {
                 let input = format!("{name}.in");
                 case.as_ref().is_none_or(|it| it.covers(name.as_ref()) || it.covers(input.as_ref()))
             };
             problem.require_answers(|name| self.cases == Cases::Required && is_own(name))?;
             let start = match &table.run {
-                Some(run) => Start::Command(fill.words(&run.0)?),
+                Some(run) => Start::Command(fill.command(run)?.lower()),
                 None => Start::by_language(&absolute, problem.assignment(), languages)?,
             };
-            Ok((case, table.build.as_ref().map(|it| fill.build(it)).transpose()?, start))
+            Ok((case, table.build.as_ref().map(|build| fill.command(build)).transpose()?, start))
         });
         let (case, build, start) = match parts {
             Ok((case, build, start)) => (case, build, Ok(start)),
@@ -192,10 +192,10 @@ fn problem_path(fill: &Placeholders, table: &SolverTable) -> Result<PathBuf> {
     let Some(pattern) = &table.problem else {
         return Ok(fill.file.parent().unwrap_or(Path::new("")).to_owned());
     };
-    let (plain, solver) = (fill.plain(&pattern.0)?, fill.root.join(fill.file));
+    let (plain, solver) = (fill.plain(pattern)?, fill.root.join(fill.file));
     let mut found = vec![PathBuf::from(&plain)];
     if !fill.root.join(&plain).exists() {
-        let glob = PathGlob::new(&fill.escaped(&pattern.0)?).map_err(Error::input)?;
+        let glob = PathGlob::new(&fill.escaped(pattern)?).map_err(Error::input)?;
         found = glob.find(fill.root).into_iter().flatten().collect::<Vec<_>>();
         found.retain(|it| fill.root.join(it).is_dir() || import::is_packed(&fill.root.join(it)));
     }

@@ -4,17 +4,19 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use crate::program::language::template::fill;
+use crate::support::command::{Command, Shell, Template};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::files::{read_start, stem_of};
 use crate::support::settings::values::Words;
 use crate::support::text::{decode, shell_words};
 
-const PLACEHOLDERS: [&str; 4] = ["dir", "stem", "problem", "workspace"];
+const PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace"];
+const RUN_PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace", "input"];
 
 /// So much of a solver is searched for the address of its problem.
 const SEARCHED_BYTES: u64 = 4 << 20;
@@ -29,13 +31,18 @@ pub struct SolverTable {
     #[serde(default)]
     pub exclude: Globs,
     /// A folder of cases, a problem or a package. The default is the solver's folder.
-    pub problem: Option<Template>,
+    #[serde(default, deserialize_with = "read_template")]
+    pub problem: Option<String>,
     /// Chooses the solver's cases, where several solvers share a folder of them.
-    pub case: Option<Template>,
+    #[serde(default, deserialize_with = "read_template")]
+    pub case: Option<String>,
     /// Runs once in the workspace, however many solvers have it.
-    pub build: Option<BuildCommand>,
+    #[serde(default, deserialize_with = "read_build")]
+    pub build: Option<Command>,
     /// Starts the solver, in the workspace.
-    pub run: Option<RunCommand>,
+    #[serde(default, deserialize_with = "read_run")]
+    #[cfg_attr(test, schemars(with = "Option<Words>"))]
+    pub run: Option<Command>,
     pub unanswered: Option<Unanswered>,
 }
 
@@ -68,70 +75,46 @@ impl TryFrom<Value> for Globs {
     }
 }
 
-/// Text with placeholders.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(try_from = "String")]
-pub struct Template(pub String);
+fn read_template<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let text = String::deserialize(value)?;
+    Template::with_shell_variables(&text).check(PLACEHOLDERS).map_err(D::Error::custom)?;
+    Ok(Some(text))
+}
 
-impl TryFrom<String> for Template {
-    type Error = String;
+/// A string is always a line for the shell.
+fn read_build<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::Error> {
+    let command = match Value::deserialize(value)? {
+        Value::String(line) => Command::in_shell(Shell::Sh, line),
+        list => Command::try_from(list).map_err(D::Error::custom)?,
+    };
+    check(&command, PLACEHOLDERS).map_err(D::Error::custom)?;
+    Ok(Some(command))
+}
 
-    fn try_from(text: String) -> Result<Self, String> {
-        require_known(&text, &[]).map(|()| Self(text))
+/// A string is only split into words.
+fn read_run<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::Error> {
+    let value = Value::deserialize(value)?;
+    let is_string = value.is_str();
+    let Words(words) = Words::try_from(value).map_err(D::Error::custom)?;
+    let command = Command::Words(words);
+    check(&command, RUN_PLACEHOLDERS).map_err(D::Error::custom)?;
+
+    let is_shell_sign = |word: &&String| ["|", "<", ">", "&&"].contains(&word.as_str());
+    if is_string && let Some(sign) = command.texts().iter().find(is_shell_sign) {
+        let cause = format!("`run` starts no shell, so `{sign}` needs sh -c '...'");
+        return Err(D::Error::custom(cause));
     }
+    Ok(Some(command))
 }
 
-/// A line for the shell, or a list of arguments.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Value")]
-pub enum BuildCommand {
-    Line(String),
-    Words(Words),
-}
-
-impl TryFrom<Value> for BuildCommand {
-    type Error = String;
-
-    fn try_from(value: Value) -> Result<Self, String> {
-        match value {
-            Value::String(line) => require_known(&line, &[]).map(|()| Self::Line(line)),
-            list => command(list, &[]).map(Self::Words),
-        }
+fn check(command: &Command, placeholders: &[&str]) -> Result<(), String> {
+    if command.texts().is_empty() {
+        return Err("the command is empty".to_owned());
     }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Value")]
-pub struct RunCommand(pub Words);
-
-impl TryFrom<Value> for RunCommand {
-    type Error = String;
-
-    fn try_from(value: Value) -> Result<Self, String> {
-        let (is_line, words) = (value.is_str(), command(value, &["input"])?);
-        match words.iter().find(|word| is_line && ["|", "<", ">", "&&"].contains(&word.as_str())) {
-            Some(sign) => Err(format!("`run` starts no shell, so `{sign}` needs sh -c '...'")),
-            None => Ok(Self(words)),
-        }
+    for text in command.texts() {
+        Template::with_shell_variables(text).check(placeholders)?;
     }
-}
-
-fn command(value: Value, more_placeholders: &[&str]) -> Result<Words, String> {
-    let words = Words::try_from(value)?;
-    words.iter().try_for_each(|word| require_known(word, more_placeholders))?;
-    if words.is_empty() { Err("the command is empty".to_owned()) } else { Ok(words) }
-}
-
-fn require_known(text: &str, more: &[&str]) -> Result<(), String> {
-    // `${name}` is the shell's.
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$?\{([a-z_]+)\}").expect("a fixed pattern"));
-    let known = [&PLACEHOLDERS, more].concat();
-    let mut used = NAME.captures_iter(text).filter(|it| !it[0].starts_with('$'));
-    used.find(|it| !known.contains(&&it[1])).map_or(Ok(()), |it| {
-        Err(format!("unknown placeholder {}; there are {{{}}}", &it[0], known.join("}, {")))
-    })
+    Ok(())
 }
 
 /// What the placeholders stand for, for one solver.
@@ -151,21 +134,22 @@ impl Placeholders<'_> {
         self.fill(text, globset::escape)
     }
 
-    pub fn words(&self, words: &[String]) -> Result<Vec<String>> {
-        words.iter().map(|word| self.plain(word)).collect()
-    }
-
-    pub fn build(&self, command: &BuildCommand) -> Result<Vec<String>> {
+    /// Values are quoted in a line for the shell, and not in words.
+    pub fn command(&self, command: &Command) -> Result<Command> {
         match command {
-            BuildCommand::Words(words) => self.words(words),
-            BuildCommand::Line(line) => {
-                Ok(vec!["sh".into(), "-c".into(), self.fill(line, |it| shell_words([it]))?])
+            Command::Line { shell, line } => {
+                Ok(Command::in_shell(*shell, self.fill(line, |value| shell_words([value]))?))
+            }
+            Command::Words(words) => {
+                let words = words.iter().map(|word| self.plain(word)).collect::<Result<_>>()?;
+                Ok(Command::Words(words).recognize_shell())
             }
         }
     }
 
     fn fill(&self, text: &str, quote: impl Fn(&str) -> String) -> Result<String> {
-        let problem = text.contains("{problem}").then(|| self.problem()).transpose()?;
+        let template = Template::new(text);
+        let problem = if template.holds("problem") { Some(self.problem()?) } else { None };
         let folder = self.file.parent().filter(|it| !it.as_os_str().is_empty());
         let value = |name: &str| match name {
             "dir" => Some(folder.map_or(".".into(), |it| it.to_string_lossy().into_owned())),
@@ -174,7 +158,7 @@ impl Placeholders<'_> {
             "workspace" => Some(self.root.to_string_lossy().into_owned()),
             _ => None,
         };
-        Ok(fill(text, |name| value(name).map(|it| quote(&it))))
+        Ok(template.fill(|name| value(name).map(|it| quote(&it))))
     }
 
     fn problem(&self) -> Result<String> {

@@ -17,8 +17,9 @@ use super::{Assignment, Source, SourceFile, doubts, driver};
 use crate::model::{Doubt, DoubtKind};
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
-use crate::support::command::CommandLine;
+use crate::support::command::Command;
 use crate::support::error::{Error, Result};
+use crate::support::files::build_folder::marks_build_folder;
 use crate::support::files::{children, name_of, read_start, stem_of};
 use crate::support::settings::values::{Time, Words};
 use crate::support::text::{display_path, first_few};
@@ -40,17 +41,15 @@ const OTHER_BUILD_FILES: [&str; 8] = [
 ];
 const BUILD_PRODUCTS: [&str; 11] =
     ["class", "o", "obj", "a", "so", "dll", "exe", "pdb", "pyc", "gch", "rlib"];
-/// A folder with one of these holds a build, and the paths of the machine that made it.
-const BUILD_FOLDER_MARKS: [&str; 3] = ["CMakeCache.txt", "CACHEDIR.TAG", "build.ninja"];
 
 /// How a problem's submissions are built and run.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-    pub build: Option<CommandLine>,
+    pub build: Option<Command>,
     /// Without it, each case must say what it runs.
-    pub run: Option<CommandLine>,
+    pub run: Option<Command>,
     /// The commands that cases run. They tell which tools and files are needed.
-    pub case_commands: Vec<CommandLine>,
+    pub case_commands: Vec<Command>,
     pub build_time_limit: Option<Duration>,
     /// The names of the reference's files, which tell where a hand-in's own folder starts.
     pub known_files: Vec<PathBuf>,
@@ -165,11 +164,7 @@ impl Project {
     }
 
     fn commands(&self) -> impl Iterator<Item = Vec<String>> {
-        self.build
-            .iter()
-            .chain(&self.run)
-            .chain(&self.case_commands)
-            .flat_map(CommandLine::commands)
+        self.build.iter().chain(&self.run).chain(&self.case_commands).flat_map(Command::calls)
     }
 
     fn language(&self, files: &[SourceFile], languages: &Languages) -> Language {
@@ -177,13 +172,13 @@ impl Project {
         let programs: Vec<_> =
             programs.filter(|it| it.starts_with('/') || !it.contains('/')).collect();
         let toolset = Toolset::new(files.iter().map(|it| &*it.name), programs, languages);
-        let run = self.run.as_ref().map(|run| run.words(true)).unwrap_or_default();
+        let run = self.run.as_ref().map(Command::lower_for_arguments).unwrap_or_default();
         let starts_run =
             |it: &&Arc<Language>| template::tool_of(&run).is_some_and(|tool| it.starts(tool));
         let time_factor =
             toolset.languages.iter().find(starts_run).map(|language| language.running.time_factor);
         let check = |it: &Arc<Framework>| suite::check(files, it, &self.known_files, languages);
-        let build = self.build.as_ref().map(|build| Words(build.words(false)));
+        let build = self.build.as_ref().map(|build| Words(build.lower()));
         let libraries = self.frameworks.iter().flat_map(|it| it.libraries.clone());
         let mut language = toolset.into_language();
         language.commands.build =
@@ -220,7 +215,7 @@ fn folders_for_make(files: &[SourceFile]) -> Option<String> {
 
 /// An old build must never stand in for a source.
 fn drop_build_products(files: &mut Vec<SourceFile>) {
-    let marks = files.iter().filter(|it| BUILD_FOLDER_MARKS.contains(&&*name_of(&it.name)));
+    let marks = files.iter().filter(|file| marks_build_folder(&file.name));
     let marked: Vec<_> = marks.filter_map(|it| it.name.parent()).map(Path::to_owned).collect();
     // A build may have been made among the sources.
     let has_sources =

@@ -29,7 +29,7 @@ impl Suite {
         let runners = Hasher::new().json(&RUNNERS).finish().to_string();
         let mut language = self.language(&self.tests, languages);
         language.commands.build = build.clone();
-        language.commands.run = run.clone();
+        language.commands.run = Words(run.lower());
         language.commands.flags = Words([&flags[..], &[runners]].concat());
         Program::Source(Source::new(Arc::new(language), self.tests.clone()))
     }
@@ -84,15 +84,17 @@ impl Suite {
         let parts = Parts { tool, sources, tests, jars: jars(&files) };
         let mut language = self.language(&files, languages);
         language.commands.build = framework.command(&framework.build, &parts);
-        language.commands.run = framework.command(&framework.run, &parts);
+        language.commands.run = framework.command(&framework.run.lower(), &parts);
         Source::new(Arc::new(language), files)
     }
 
     fn language(&self, files: &[SourceFile], languages: &Languages) -> Language {
         let Framework { build, run, libraries, .. } = &*self.framework;
+        let run = run.lower();
         let words = build.iter().chain(run.iter()).flat_map(|word| word.split([' ', ';']));
         let is_known = |word: &&str| languages.iter().any(|language| language.starts(word));
-        let first = [build, run].into_iter().filter_map(|words| words.first().map(String::as_str));
+        let first =
+            [&build.0, &run].into_iter().filter_map(|words| words.first().map(String::as_str));
         let programs = first.filter(|it| !it.contains(['{', '/'])).chain(words.filter(is_known));
         let programs: Vec<_> = programs.map(str::to_owned).collect();
         let mut toolset = Toolset::new(files.iter().map(|it| &*it.name), programs, languages);

@@ -1,5 +1,6 @@
 //! Which seed and size each round gives the generator. Pure.
 
+use crate::support::command::Template;
 use crate::support::digest::Hasher;
 
 /// The sizes go from 1 to the largest in so many rounds, and then start again.
@@ -33,7 +34,7 @@ impl Draw {
         let (seed, size) = (self.seed.to_string(), self.size.to_string());
         template
             .iter()
-            .map(|word| word.replace("{seed}", &seed).replace("{size}", &size))
+            .map(|word| Template::new(word).fill_with(&[("seed", &seed), ("size", &size)]))
             .collect::<Vec<_>>()
     }
 }

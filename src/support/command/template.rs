@@ -1,0 +1,105 @@
+//! Text with placeholders, such as `{dir}/main`.
+
+use std::ops::Range;
+
+/// A placeholder is a name of small letters and underscores, in braces. Other braces are text.
+#[derive(Clone, Copy)]
+pub struct Template<'a> {
+    text: &'a str,
+    has_shell_variables: bool,
+}
+
+struct Placeholder<'a> {
+    name: &'a str,
+    /// Where the name lies in the text, with its braces.
+    span: Range<usize>,
+}
+
+impl<'a> Template<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, has_shell_variables: false }
+    }
+
+    /// A template in which `${name}` is a shell's variable, and no placeholder.
+    pub fn with_shell_variables(text: &'a str) -> Self {
+        Self { text, has_shell_variables: true }
+    }
+
+    pub fn holds(self, name: &str) -> bool {
+        self.placeholders().any(|placeholder| placeholder.name == name)
+    }
+
+    /// Fails with a message at the first placeholder that is not `known`.
+    pub fn check(self, known: &[&str]) -> Result<(), String> {
+        match self.placeholders().find(|placeholder| !known.contains(&placeholder.name)) {
+            None => Ok(()),
+            Some(Placeholder { name, .. }) => {
+                Err(format!("unknown placeholder {{{name}}}; there are {{{}}}", known.join("}, {")))
+            }
+        }
+    }
+
+    /// Replaces each placeholder that `value_of` knows, and leaves the others for later. A value is
+    /// not searched for placeholders, so a file's name stays a name.
+    pub fn fill(self, value_of: impl Fn(&str) -> Option<String>) -> String {
+        let mut filled = String::new();
+        let mut copied_up_to = 0;
+        for Placeholder { name, span } in self.placeholders() {
+            if let Some(value) = value_of(name) {
+                filled += &self.text[copied_up_to..span.start];
+                filled += &value;
+                copied_up_to = span.end;
+            }
+        }
+        filled + &self.text[copied_up_to..]
+    }
+
+    /// As [`Self::fill`], with pairs of a name and its value.
+    pub fn fill_with(self, values: &[(&str, &str)]) -> String {
+        self.fill(|wanted| {
+            let (_, value) = values.iter().find(|(name, _)| *name == wanted)?;
+            Some((*value).to_owned())
+        })
+    }
+
+    fn placeholders(self) -> impl Iterator<Item = Placeholder<'a>> {
+        self.text.match_indices('{').filter_map(move |(start, _)| self.placeholder_at(start))
+    }
+
+    fn placeholder_at(self, start: usize) -> Option<Placeholder<'a>> {
+        if self.has_shell_variables && self.text[..start].ends_with('$') {
+            return None;
+        }
+        let rest = &self.text[start + 1..];
+        let length = rest.find(|c: char| !c.is_ascii_lowercase() && c != '_')?;
+        if length == 0 || !rest[length..].starts_with('}') {
+            return None;
+        }
+        Some(Placeholder { name: &rest[..length], span: start..start + length + 2 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_not_searched_for_placeholders() {
+        let value = |name: &str| (name != "other").then(|| format!("<{{dir}} {name}>"));
+        assert_eq!(Template::new("{entry}/{other}{").fill(value), "<{dir} entry>/{other}{");
+    }
+
+    #[test]
+    fn a_shells_variable_is_no_placeholder_where_a_shell_may_read_it() {
+        let values = [("a", "1")];
+        assert_eq!(Template::with_shell_variables("${a} {{a}}").fill_with(&values), "${a} {1}");
+        assert_eq!(Template::new("${a}").fill_with(&values), "$1");
+    }
+
+    #[test]
+    fn an_unknown_name_is_refused_and_other_braces_are_text() {
+        assert_eq!(Template::new("{a} {} {X} {print $1}").check(&["a"]), Ok(()));
+        let error = Template::new("{c}").check(&["a", "b"]).unwrap_err();
+        assert_eq!(error, "unknown placeholder {c}; there are {a}, {b}");
+    }
+}
