@@ -30,3 +30,18 @@ impl dyn Frontend + '_ {
         work(&|event| progress.observe(event))
     }
 }
+
+/// A frontend that drops the warnings, for a session whose warnings a later one repeats.
+pub struct WithoutWarnings<'a>(pub &'a dyn Frontend);
+
+impl Frontend for WithoutWarnings<'_> {
+    fn warn(&self, _: &str) {}
+
+    fn progress(&self) -> Progress {
+        self.0.progress()
+    }
+
+    fn on_sandbox(&self, sandbox: &Arc<Sandbox>) -> Result<()> {
+        self.0.on_sandbox(sandbox)
+    }
+}

@@ -11,7 +11,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use frontend::Frontend;
+pub use frontend::{Frontend, WithoutWarnings};
 
 use crate::model::{Isolation, Report, Verdict};
 use crate::problem::workspace::locate::ProblemSet;
@@ -32,7 +32,7 @@ pub struct Session<'a> {
 }
 
 /// How a command's programs are run.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RunSettings {
     pub jobs: Option<usize>,
     pub confinement: Confinement,

@@ -1,5 +1,6 @@
 //! `--accept`: writes what programs print as their cases' answers.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
@@ -14,33 +15,49 @@ use crate::run::plan::entry::Entry;
 use crate::run::{Event, Observer, Runner, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
-use crate::support::groups::grouped;
 use crate::support::text::{display_path, visible};
 
 #[derive(Default)]
 pub struct Accepted {
-    /// Each file that was written, and whether it is new.
-    pub written: Vec<(PathBuf, bool)>,
+    pub written: Vec<WrittenAnswer>,
     pub warnings: Vec<String>,
+}
+
+pub struct WrittenAnswer {
+    pub path: PathBuf,
+    pub is_new: bool,
+}
+
+/// One program on one case. The program stands in the place of the reference among the `tools`.
+struct Run<'a> {
+    program: &'a str,
+    tools: &'a Tools<'a>,
+    case: &'a Case,
 }
 
 /// What one run says that an answer should be.
 struct Proposal<'a> {
     program: &'a str,
-    how: Comparison,
+    place: AnswerPlace,
+    comparison: Comparison,
     /// `None` if the answer fits already.
     output: Option<TempPath>,
 }
 
-/// An answer's file, or else the name of a case whose answer has none.
-type Place = Result<PathBuf, String>;
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum AnswerPlace {
+    File(PathBuf),
+    /// The answer of this case stands in the settings.
+    Inline(String),
+}
 
 pub fn refuse_in_ci() -> Result<()> {
-    match std::env::var("CI").is_ok_and(|it| it.eq_ignore_ascii_case("true") || it == "1") {
-        true => Err(Error::input("--accept is refused under CI=true: it would pass any output")
-            .fix("accept on your own machine, read the changes, and commit them")),
-        false => Ok(()),
+    let ci = std::env::var("CI").unwrap_or_default();
+    if ci.eq_ignore_ascii_case("true") || ci == "1" {
+        return Err(Error::input("--accept is refused under CI=true: it would pass any output")
+            .fix("accept on your own machine, read the changes, and commit them"));
     }
+    Ok(())
 }
 
 /// Fails unless an answer of the problem is simply a right output.
@@ -58,8 +75,11 @@ fn require_plain_answers(problem: &Problem) -> Result<()> {
 
 /// Runs the plan's cases for their outputs. A run that does not end cleanly changes nothing.
 pub fn accept(runner: &Runner, plan: &Plan, observe: Observer) -> Result<Accepted> {
-    let entries: Vec<&Entry> = plan.entries.iter().filter(|it| !it.cases.is_empty()).collect();
-    entries.iter().try_for_each(|entry| require_plain_answers(entry.problem))?;
+    let entries: Vec<&Entry> =
+        plan.entries.iter().filter(|entry| !entry.cases.is_empty()).collect();
+    for entry in &entries {
+        require_plain_answers(entry.problem)?;
+    }
     runner.run_build_commands(plan, observe);
     let mut built = Vec::new();
     for (entry, program) in entries.iter().zip(runner.build_all(&[], &[], &entries, observe)) {
@@ -68,85 +88,116 @@ pub fn accept(runner: &Runner, plan: &Plan, observe: Observer) -> Result<Accepte
         tools.reference = Some(program);
         built.push((*entry, tools));
     }
-    let runs = built.iter().flat_map(|it| it.0.cases.iter().map(move |case| (it, *case)));
-    let runs: Vec<_> = runs.collect();
+
+    let mut runs = Vec::new();
+    for (entry, tools) in &built {
+        runs.extend(entry.cases.iter().map(|case| Run {
+            program: &entry.submission.name,
+            tools,
+            case,
+        }));
+    }
     observe(Event::Judging(runs.len()));
-    let proposed = runner.map(&runs, |worker, ((entry, tools), case)| {
-        let proposals = propose(worker, tools, &entry.submission.name, case);
+    let outcomes = runner.map(&runs, |worker, run| {
+        let proposals = propose(worker, run);
         observe(Event::Judged(Verdict::Accepted));
         proposals
     });
-    let mut all = Vec::new();
-    for proposals in proposed.into_iter().filter(|_| !runner.is_interrupted()) {
-        all.extend(proposals?);
-    }
     let mut accepted = Accepted::default();
-    for (place, proposals) in grouped(all) {
-        accepted.settle(place, &proposals, runner.cache().root())?;
+    if runner.is_interrupted() {
+        return Ok(accepted);
+    }
+
+    let mut by_place: BTreeMap<AnswerPlace, Vec<Proposal>> = BTreeMap::new();
+    for proposals in outcomes {
+        for proposal in proposals? {
+            by_place.entry(proposal.place.clone()).or_default().push(proposal);
+        }
+    }
+    for (place, proposals) in by_place {
+        accepted.write_if_agreed(place, &proposals, runner.cache().root())?;
     }
     Ok(accepted)
 }
 
-fn propose<'a>(
-    worker: &mut Worker,
-    tools: &Tools,
-    program: &'a str,
-    case: &Case,
-) -> Result<Vec<(Place, Proposal<'a>)>> {
-    let (problem, mut case) = (tools.problem, case.clone());
-    let new_answer = case.expected.is_unanswered.then(|| new_answer_path(problem, &case));
-    case.expected.output = case.expected.output.or(new_answer.as_ref().map(|_| Data::NOTHING));
-    // The run that follows reports why it failed.
-    let Ok(solution) = worker.solve(tools, &case) else { return Ok(Vec::new()) };
+/// One proposal for each of the case's answers.
+fn propose<'a>(worker: &mut Worker, run: &Run<'a>) -> Result<Vec<Proposal<'a>>> {
+    let problem = run.tools.problem;
+    let mut case = run.case.clone();
+    let mut missing_answer = None;
+    if case.expected.is_unanswered {
+        missing_answer = Some(new_answer_path(problem, &case));
+        case.expected.output.get_or_insert(Data::NOTHING);
+    }
+    // The run that follows reports why this one failed.
+    let Ok(solution) = worker.solve(run.tools, &case) else { return Ok(Vec::new()) };
     let files = solution.files.into_iter().map(|(_, file)| file);
     let outputs = solution.output.into_iter().chain(solution.stderr).chain(files);
-    let (mut new_answer, mut proposals) = (new_answer, Vec::new());
-    for ((_, answer), mut output) in case.answers().zip(outputs) {
-        let (how, new_answer) = (problem.comparison_of(&case.name), new_answer.take());
-        let fits =
-            new_answer.is_none() && compare(&how, answer, &output).at(answer.place())?.is_none();
-        let mut keep = || -> io::Result<_> {
-            let mut copy = NamedTempFile::new()?;
-            output.rewind().and_then(|()| io::copy(&mut output, &mut copy))?;
-            Ok(copy.into_temp_path())
+
+    let mut proposals = Vec::new();
+    for ((_, answer), output) in case.answers().zip(outputs) {
+        let comparison = problem.comparison_of(&case.name);
+        // Only the first answer, which is the output's, can be missing.
+        let new_path = missing_answer.take();
+        let fits = new_path.is_none()
+            && compare(&comparison, answer, &output).at(answer.place())?.is_none();
+        let place = match new_path.as_deref().or(answer.file()) {
+            Some(path) => AnswerPlace::File(path.to_owned()),
+            None => AnswerPlace::Inline(format!("{}/{}", problem.id(), case.name)),
         };
-        let output = (!fits).then(&mut keep).transpose().at(std::env::temp_dir())?;
-        let place = new_answer.or(answer.file().map(Path::to_owned));
-        let place = place.ok_or_else(|| format!("{}/{}", problem.id(), case.name));
-        proposals.push((place, Proposal { program, how, output }));
+        let output = if fits { None } else { Some(copy_to_disk(output).at(std::env::temp_dir())?) };
+        proposals.push(Proposal { program: run.program, place, comparison, output });
     }
     Ok(proposals)
 }
 
-/// It ends in `.ans` where the problem's other answers do.
+fn copy_to_disk(mut output: File) -> io::Result<TempPath> {
+    let mut copy = NamedTempFile::new()?;
+    output.rewind()?;
+    io::copy(&mut output, &mut copy)?;
+    Ok(copy.into_temp_path())
+}
+
+/// A new answer ends in `.ans` where the problem's other answers do.
 fn new_answer_path(problem: &Problem, case: &Case) -> PathBuf {
-    let has_extension = |path: &Path, wanted: &str| path.extension().is_some_and(|it| it == wanted);
-    let mut others = problem.cases.iter().filter_map(|it| it.answer().file()).peekable();
-    let (path, input) = (problem.answer_path(case), case.input().place());
-    let is_ans = others.peek().is_some() && others.all(|it| has_extension(it, "ans"));
-    if is_ans && path == input.with_extension("out") { path.with_extension("ans") } else { path }
+    let others: Vec<&Path> =
+        problem.cases.iter().filter_map(|other| other.answer().file()).collect();
+    let others_are_ans =
+        !others.is_empty() && others.iter().all(|path| path.extension() == Some("ans".as_ref()));
+    let path = problem.answer_path(case);
+    if others_are_ans && path == case.input().place().with_extension("out") {
+        path.with_extension("ans")
+    } else {
+        path
+    }
+}
+
+impl Proposal<'_> {
+    /// Whether this run would pass with the file `answer` as its answer.
+    fn agrees_with(&self, answer: &Path) -> bool {
+        let Some(Ok(output)) = self.output.as_ref().map(File::open) else { return false };
+        matches!(compare(&self.comparison, &Data::File(answer.to_owned()), &output), Ok(None))
+    }
 }
 
 impl Accepted {
     /// Writes one answer, if all the programs that have its case agree on it.
-    fn settle(&mut self, place: Place, proposals: &[Proposal], cache: &Path) -> Result<()> {
-        let mut changes = proposals.iter().filter_map(|it| Some((it.program, it.output.as_ref()?)));
-        let Some((program, output)) = changes.next() else { return Ok(()) };
+    fn write_if_agreed(
+        &mut self,
+        place: AnswerPlace,
+        proposals: &[Proposal],
+        cache: &Path,
+    ) -> Result<()> {
+        let first_change = proposals
+            .iter()
+            .find_map(|proposal| Some((proposal.program, proposal.output.as_ref()?)));
+        let Some((program, output)) = first_change else { return Ok(()) };
         let path = match place {
-            Ok(path) if !path.starts_with(cache) => path,
-            other => {
-                let name =
-                    other.map_or_else(|name| visible(name.as_bytes()), |it| display_path(&it));
-                self.warnings.push(format!("{name}: not accepted, as it has no file of yours"));
-                return Ok(());
-            }
+            AnswerPlace::File(path) if !path.starts_with(cache) => path,
+            AnswerPlace::File(path) => return self.refuse_foreign(display_path(&path)),
+            AnswerPlace::Inline(case) => return self.refuse_foreign(visible(case.as_bytes())),
         };
-        let agrees = |other: &&Proposal| {
-            let file = other.output.as_ref().and_then(|it| File::open(it).ok());
-            let answer = Data::File(output.to_path_buf());
-            file.is_some_and(|it| matches!(compare(&other.how, &answer, &it), Ok(None)))
-        };
-        if let Some(other) = proposals.iter().find(|it| !agrees(it)) {
+        if let Some(other) = proposals.iter().find(|proposal| !proposal.agrees_with(output)) {
             self.warnings.push(format!(
                 "{}: not accepted, as {program} and {} disagree; name the right one with --only",
                 display_path(&path),
@@ -156,7 +207,12 @@ impl Accepted {
         }
         let is_new = !path.exists();
         write_atomically_with(&path, |file| io::copy(&mut File::open(output)?, file).map(drop))?;
-        self.written.push((path, is_new));
+        self.written.push(WrittenAnswer { path, is_new });
+        Ok(())
+    }
+
+    fn refuse_foreign(&mut self, name: String) -> Result<()> {
+        self.warnings.push(format!("{name}: not accepted, as it has no file of yours"));
         Ok(())
     }
 }

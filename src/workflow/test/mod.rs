@@ -1,247 +1,240 @@
-//! A test run that may be narrowed to some cases, repeated, sharded and compared with a baseline.
+//! `ojudge test`: judges a program, or a workspace's solvers, once or whenever a file changes.
+//!
+//! `target` says which programs and problems are meant, `selection` which of their cases run, and
+//! `gate` what the run is compared with. This file takes those steps in order.
 
 pub mod accept;
 mod against;
 pub mod baseline;
-pub mod watch;
-pub mod workspace;
+pub mod gate;
+pub mod ids;
+pub mod selection;
+mod shrink;
+pub mod target;
+mod watch;
+mod workspace;
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
-use std::time::Duration;
+use std::path::PathBuf;
 
-use crate::model::{ProblemInfo, Report, Shard, Verdict};
-use crate::problem::Problem;
+use accept::WrittenAnswer;
+use gate::{Gate, GateSettings};
+use selection::{Selection, SelectionSettings};
+use target::Target;
+use watch::Watcher;
+
+use super::explore::stress::StressSettings;
+use super::session::{Frontend, RunSettings, Session, WithoutWarnings};
+use crate::model::{Report, SubmissionResult};
+use crate::problem::load::native::Cases;
+use crate::problem::load::overrides::Overrides;
 use crate::problem::workspace::locate::ProblemSet;
-use crate::problem::workspace::solvers::is_chosen;
-use crate::program::submission::Program;
-use crate::run::plan::entry::Entry;
-use crate::run::plan::shard::{Basis, Part};
-use crate::run::plan::{CasePattern, Plan, problems_of};
-use crate::run::{Observer, Runner};
+use crate::problem::workspace::settings::Unanswered;
+use crate::program::cache::Cache;
+use crate::run::Runner;
+use crate::run::plan::{Plan, Stop, problems_of};
+use crate::run::store::Store;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
-use crate::support::files::glob::PathGlob;
-use crate::support::text::display_path;
 use crate::support::units::plural;
-use crate::workflow::test::against::{Against, Goal};
-use crate::workflow::test::baseline::{Baseline, ProgramName};
 
-/// What the user has asked to be run.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    /// Those of `--case`.
-    pub patterns: &'a [String],
-    /// If no problem is named: the globs of `--only`. A program that has vanished within them is missed.
-    pub workspace: Option<&'a [PathGlob]>,
-    /// The report is saved as JSON, so it may be merged with others.
+/// All that the user has asked for.
+pub struct TestRequest<'a> {
+    pub target: Target<'a>,
+    pub overrides: Overrides,
+    /// Its `author` is set from the target, once that is loaded.
+    pub running: RunSettings,
+    pub selection: SelectionSettings<'a>,
+    pub gate: GateSettings<'a>,
+    pub stop: Stop,
+    pub reuse: bool,
+    pub watch: bool,
+    pub accept: bool,
+    pub shrink: Option<StressSettings<'a>>,
+    /// The flags that a command needs to show a failure again.
+    pub rerun_flags: Vec<String>,
+    /// The files that the reports go to. No program depends on them.
+    pub report_files: Vec<PathBuf>,
+    /// The report is saved as JSON, so it needs the digests by which reports are merged.
     pub is_saved: bool,
-    pub baseline: Option<&'a Path>,
-    pub against: Option<&'a Path>,
-    pub budget: Option<Duration>,
-    pub max_slowdown: Option<f64>,
-    pub max_loss: Option<f64>,
-    pub rerun_failed: Option<&'a Path>,
-    pub repeat: Option<u16>,
-    pub shard: Option<Part>,
 }
 
-/// A request that has been checked against its plan, and can no longer be refused.
-pub struct PreparedTest<'a> {
-    baseline: Option<(Baseline, &'a Path)>,
-    against: Option<Against<'a>>,
-    max_loss: Option<f64>,
-    shard: Option<Shard>,
-    problems: Vec<ProblemInfo>,
-    /// By a solver's problem and name: how many cases it has.
-    solver_cases: HashMap<(String, String), usize>,
+/// What there is to show, in the order in which it happens.
+pub enum TestEvent<'a> {
+    Accepted(&'a [WrittenAnswer]),
+    Judged(&'a Report),
+    Shrunk {
+        case: &'a str,
+        result: &'a SubmissionResult,
+    },
+    /// Under `--watch`, a run could not be made, and the next change starts another.
+    RunFailed(&'a Error),
+    WaitingForChanges,
+    FilesChanged,
 }
 
-/// Cases, by their problem's id, their program's name and their own.
-type CaseSet = HashSet<[String; 3]>;
+pub type OnEvent<'a> = &'a mut dyn FnMut(TestEvent) -> Result<()>;
 
-/// What a run covers, in all of its shards.
-struct Scope<'a> {
-    programs: Vec<ProgramName<'a>>,
-    request: Request<'a>,
-    has_solvers: bool,
-    existing: CaseSet,
-    /// Under `--rerun-failed`. Some may no longer exist.
-    failed: Option<CaseSet>,
-    chosen: CaseSet,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    Interrupted,
 }
 
-impl<'a> Request<'a> {
-    /// Narrows `plan`, which comes with all cases, to those that are to be run.
-    pub fn prepare(
-        self,
-        plan: &mut Plan,
-        set: &ProblemSet,
-        warn: &dyn Fn(String),
-    ) -> Result<PreparedTest<'a>> {
-        let programs: Vec<_> = plan.entries.iter().map(program_of).map(owned).collect();
-        let programs: Vec<ProgramName> =
-            programs.iter().map(|(id, name)| (&**id, &**name)).collect();
-        // There may be 100,000 cases, and only a saved report is matched against their names.
-        let reads_report = self.baseline.is_some() || self.rerun_failed.is_some();
-        let names_in = |plan: &Plan| if reads_report { cases_of(plan) } else { CaseSet::new() };
-        let existing = names_in(plan);
-        let solvers =
-            plan.entries.iter().filter(|it| matches!(it.submission.program, Program::Solver(_)));
-        let solver_cases = solvers.map(|it| (owned(program_of(it)), it.cases.len())).collect();
-        plan.choose_cases(self.patterns)?;
-        let rerun = |path| keep_failed(path, plan, &programs, &existing, warn);
-        let failed = self.rerun_failed.map(rerun).transpose()?;
-        let (has_solvers, chosen) = (!set.settings.solvers.is_empty(), names_in(plan));
-        let scope = Scope { programs, request: self, has_solvers, existing, failed, chosen };
-        let languages = &set.settings.languages;
-        let info = |problem: &Problem| match self.is_saved {
-            true => problem.info_with_digest(languages),
-            false => problem.info.clone(),
-        };
-        let problems: Vec<_> = problems_of(&plan.entries).into_iter().map(info).collect();
-
-        if self.max_loss.is_some() && set.problems.iter().all(|it| it.objective.is_none()) {
-            warn("--max-loss does nothing: no problem here has an [objective]".to_owned());
-        }
-        let is_part = self.shard.is_some_and(|part| part.count > 1);
-        let goal = Goal { max_slowdown: self.max_slowdown, budget: self.budget, is_part };
-        let against = self.against.map(|old| Against::new(old, goal, plan, set)).transpose()?;
-        let mut shard = None;
-        if let Some(part) = self.shard {
-            let mut basis = Basis::of(&set.problems, languages)?;
-            basis.add_value("--max-slowdown", self.max_slowdown);
-            basis.add_value("--max-loss", self.max_loss);
-            basis.add_value("--repeat", self.repeat);
-            against.iter().try_for_each(|against| against.old.add_to(&mut basis, set))?;
-            shard = Some(part.take(plan, basis, languages)?);
-        }
-        let mut baseline = None;
-        if let Some(path) = self.baseline {
-            let mut old = Baseline::read(path, &scope.programs, self.max_slowdown)?;
-            if !scope.is_in(&old) {
-                warn(format!("{} has no case of what is judged now", display_path(path)));
-            }
-            scope.narrow(&mut old, &cases_of(plan));
-            old.tolerate_known_failures(plan);
-            baseline = Some((old, path));
-        }
-        plan.entries.iter_mut().for_each(|entry| entry.runs = self.repeat.map_or(1, usize::from));
-        Ok(PreparedTest {
-            baseline,
-            against,
-            max_loss: self.max_loss,
-            shard,
-            problems,
-            solver_cases,
-        })
+impl Ending {
+    fn of(runner: &Runner) -> Self {
+        if runner.is_interrupted() { Self::Interrupted } else { Self::Finished }
     }
 }
 
-impl Scope<'_> {
-    fn is_in(&self, baseline: &Baseline) -> bool {
-        baseline.cases().any(|(program, _)| self.programs.contains(&program))
+impl TestRequest<'_> {
+    pub fn run(&self, frontend: &dyn Frontend, on_event: OnEvent) -> Result<Ending> {
+        if self.accept && self.accept_outputs(frontend, on_event)? == Ending::Interrupted {
+            return Ok(Ending::Interrupted);
+        }
+        if self.watch {
+            self.judge_until_interrupted(frontend, on_event)
+        } else {
+            self.judge(frontend, None, on_event)
+        }
     }
 
-    /// Leaves in `baseline` the cases that are run `here`, and those that would be if they existed.
-    fn narrow(&self, baseline: &mut Baseline, here: &CaseSet) {
-        // With another problem's baseline, nothing at all would be compared, and the run would pass.
-        let only = self.request.workspace;
-        if self.is_in(baseline) || only.is_some_and(|globs| !globs.is_empty()) {
-            baseline.leave_out(|program, _| {
-                let has_problem = self.programs.iter().any(|(id, _)| *id == program.0);
-                let is_missed = only.is_some_and(|globs| is_chosen(globs, program.1.as_ref()))
-                    && (self.has_solvers || !has_problem);
-                !self.programs.contains(&program) && !is_missed
+    fn load(&self, cache: &Cache) -> Result<ProblemSet> {
+        let cases =
+            if self.selection.patterns.is_empty() { Cases::Required } else { Cases::Chosen };
+        let mut overrides = self.overrides.clone();
+        if self.accept {
+            overrides.inputs.unanswered.get_or_insert(Unanswered::Run);
+        }
+        self.target.load(&overrides, cache, cases)
+    }
+
+    fn start(&self, session: &mut Session) -> Result<Runner> {
+        let author = self.target.author(&session.set);
+        session.start(&RunSettings { author, ..self.running.clone() })
+    }
+
+    fn judge(
+        &self,
+        frontend: &dyn Frontend,
+        mut watcher: Option<&mut Watcher>,
+        on_event: OnEvent,
+    ) -> Result<Ending> {
+        let mut session = Session::load(frontend, |cache| self.load(cache))?;
+        if let Some(settings) = &self.shrink {
+            shrink::require_shrinkable(settings, &self.target, &session.set)?;
+        }
+        let submissions = self.target.submissions(&session.set)?;
+        let runner = self.start(&mut session)?;
+        let set = &session.set;
+        runner.builder.dependencies.leave_unlisted(self.report_files.clone());
+
+        // A watcher needs the store too: it learns from it which files the programs read.
+        let store =
+            if self.reuse || self.watch { Some(Store::reusing(&runner.builder)?) } else { None };
+        let mut entries = self.target.entries(set, submissions, &self.rerun_flags);
+        for entry in &mut entries {
+            entry.fresh = self.watch && !self.reuse;
+        }
+        let mut plan = Plan { stop: self.stop, store: store.as_ref(), ..Plan::new(entries) };
+
+        let selection = Selection::apply(self.selection, &self.target, &mut plan, set, frontend)?;
+        let mut problems = Vec::new();
+        for problem in problems_of(&plan.entries) {
+            problems.push(if self.is_saved {
+                problem.info_with_digest(&set.settings.languages)
+            } else {
+                problem.info.clone()
             });
         }
-        let patterns: Vec<_> =
-            self.request.patterns.iter().map(|text| CasePattern::new(text)).collect();
-        baseline.leave_out(|program, name| match key(program, name) {
-            case if self.existing.contains(&case) => !self.chosen.contains(&case),
-            case if self.failed.as_ref().is_some_and(|failed| !failed.contains(&case)) => true,
-            _ => !patterns.is_empty() && !patterns.iter().any(|pattern| pattern.fits(name)),
-        });
-        baseline.forget(|program, name| {
-            let case = key(program, name);
-            self.programs.contains(&program) && self.chosen.contains(&case) && !here.contains(&case)
-        });
-    }
-}
+        let gate = Gate::prepare(self.gate, &selection, &mut plan, set, frontend)?;
+        if let Some(watcher) = &mut watcher {
+            watcher.begin(set, &mut plan, &runner.builder.dependencies)?;
+        }
 
-impl PreparedTest<'_> {
-    pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
-        let Self { baseline, against, max_loss, shard, problems, solver_cases } = self;
-        let mut report = match (baseline, against) {
-            (Some((baseline, file)), _) => {
-                let report = baseline.run_and_measure_again(runner, plan, observe)?;
-                Report { baseline: Some(baseline.compare(&report, file)), ..report }
+        let mut report = frontend.with_progress(|observe| gate.run(&runner, &plan, observe))?;
+        report.problems = problems;
+        selection.count_solver_cases(&mut report);
+        if let Some(watcher) = watcher {
+            watcher.note_failures(&report);
+        }
+        session.check_encodings_of_failures(&report);
+        if self.reuse
+            && let Some(store) = &store
+        {
+            warn_of_unkept_results(store, frontend);
+        }
+        if self.shrink.is_none() && self.target.is_one_program(set) {
+            shrink::mark_shrinkable(&mut report, &plan);
+        }
+        on_event(TestEvent::Judged(&report))?;
+        if let Some(settings) = &self.shrink {
+            shrink::first_failure(settings, &runner, &plan, &report, frontend, on_event)?;
+        }
+        Ok(Ending::of(&runner))
+    }
+
+    /// The run that follows tries the new answers, and so shows a program whose output varies.
+    fn accept_outputs(&self, frontend: &dyn Frontend, on_event: OnEvent) -> Result<Ending> {
+        accept::refuse_in_ci()?;
+        // That run also gives the warnings about the problems.
+        let without_warnings = WithoutWarnings(frontend);
+        let mut session = Session::load(&without_warnings, |cache| self.load(cache))?;
+        let submissions = self.target.submissions(&session.set)?;
+        let runner = self.start(&mut session)?;
+        let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
+        plan.choose_cases(self.selection.patterns)?;
+        let accepted = frontend.with_progress(|observe| accept::accept(&runner, &plan, observe))?;
+        frontend.warn_of_all(&accepted.warnings);
+        on_event(TestEvent::Accepted(&accepted.written))?;
+        Ok(Ending::of(&runner))
+    }
+
+    fn judge_until_interrupted(
+        &self,
+        frontend: &dyn Frontend,
+        on_event: OnEvent,
+    ) -> Result<Ending> {
+        let mut watcher = Watcher::new(self.report_files.clone())?;
+        for folder in self.target.folders()? {
+            watcher.watch_tree(&folder)?;
+        }
+        let mut is_first_run = true;
+        loop {
+            let before = self.fingerprint();
+            match self.judge(frontend, Some(&mut watcher), on_event) {
+                Ok(Ending::Interrupted) => return Ok(Ending::Interrupted),
+                Ok(Ending::Finished) => {}
+                Err(error) if is_first_run => return Err(error),
+                // A later error may come from a file that is half written.
+                Err(error) => on_event(TestEvent::RunFailed(&error))?,
             }
-            (None, Some(against)) => against.run(runner, plan, observe)?,
-            (None, None) => runner.run(plan, observe)?,
-        };
-        for result in &mut report.results {
-            result.solver_cases = solver_cases.get(&owned(baseline::name(result))).copied();
+            is_first_run = false;
+            on_event(TestEvent::WaitingForChanges)?;
+            watcher.wait(|| self.fingerprint() != before)?;
+            on_event(TestEvent::FilesChanged)?;
         }
-        if let Some(changes) = &mut report.baseline {
-            changes.max_loss = max_loss;
-            if shard.as_ref().is_none_or(|shard| shard.count == 1) {
-                baseline::totals::gate(changes);
-            }
-        }
-        Ok(Report { shard, problems, ..report })
+    }
+
+    /// Changes with anything that would be judged. What cannot be loaded is known by its error.
+    fn fingerprint(&self) -> Digest {
+        self.try_fingerprint()
+            .unwrap_or_else(|error| Hasher::new().text(&error.to_string()).finish())
+    }
+
+    fn try_fingerprint(&self) -> Result<Digest> {
+        let set = self.load(&Cache::open()?)?;
+        let entries = self.target.entries(&set, self.target.submissions(&set)?, &[]);
+        Ok(watch::fingerprint(&set, &entries))
     }
 }
 
-/// Keeps the cases that did not pass in the report at `path`, and gives all of those.
-fn keep_failed(
-    path: &Path,
-    plan: &mut Plan,
-    programs: &[ProgramName],
-    existing: &CaseSet,
-    warn: &dyn Fn(String),
-) -> Result<CaseSet> {
-    let saved = Baseline::read(path, programs, None)?;
-    let own = || saved.cases().filter(|(program, _)| programs.contains(program));
-    let is_known = own().next().is_some() || programs.iter().any(|it| saved.has_no_cases(*it));
-    if !is_known && saved.cases().next().is_some() {
-        return Err(Error::file(path, "it has no case of what is judged now")
-            .fix("name a report of this problem"));
+fn warn_of_unkept_results(store: &Store, frontend: &dyn Frontend) {
+    let unkept = store.unkept();
+    if unkept > 0 {
+        frontend.warn(&format!(
+            "{} cannot be reused: a file changed while it was read, or it is not known which files \
+             were read",
+            plural(unkept, "passing result")
+        ));
     }
-    let failed = own().filter(|(_, case)| case.verdict != Verdict::Accepted);
-    let mut failed: CaseSet = failed.map(|(program, case)| key(program, &case.name)).collect();
-    let unjudged = existing.iter().filter(|[id, name, _]| saved.has_no_cases((id, name)));
-    failed.extend(unjudged.cloned());
-    plan.keep_cases(|entry, case| failed.contains(&key(program_of(entry), &case.name)));
-    let gone = failed.difference(existing).count();
-    let (file, cases) = (display_path(path), plural(gone, "failed case"));
-    match (plan.entries.is_empty(), gone) {
-        (true, 0) => warn(format!("nothing is run: no chosen case failed in {file}")),
-        (true, _) => {
-            return Err(Error::file(path, format!("its {cases} can no longer be found"))
-                .fix("run all cases, without --rerun-failed"));
-        }
-        (false, 0) => {}
-        (false, _) => warn(format!("{cases} of {file} can no longer be found")),
-    }
-    Ok(failed)
-}
-
-fn program_of<'a>(entry: &'a Entry) -> ProgramName<'a> {
-    (entry.problem.id(), &entry.submission.name)
-}
-
-fn owned((problem, submission): ProgramName) -> (String, String) {
-    (problem.to_owned(), submission.to_owned())
-}
-
-fn key((problem, submission): ProgramName, case: &str) -> [String; 3] {
-    [problem, submission, case].map(str::to_owned)
-}
-
-fn cases_of(plan: &Plan) -> CaseSet {
-    let cases = plan
-        .entries
-        .iter()
-        .flat_map(|entry| entry.cases.iter().map(|case| key(program_of(entry), &case.name)));
-    cases.collect()
 }

@@ -1,7 +1,8 @@
 //! `--watch`: waits until a file that matters has changed.
 //!
-//! The system's events only wake it. What decides is whether the problems, the programs, or the
-//! files that those were seen to read, are other than they were. So a log or a report starts no run.
+//! The system's events only wake the watcher. What decides is whether the problems, the programs,
+//! or the files that those were seen to read, are other than they were. So a log or a report starts
+//! no run.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use super::ids::{CaseId, ProgramId};
 use crate::model::Report;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings_file;
@@ -30,29 +32,42 @@ const MOST_EVENTS_AT_ONCE: usize = 2000;
 
 pub struct Watcher {
     system: RecommendedWatcher,
+    /// The paths that each of the system's events names.
     events: Receiver<Vec<PathBuf>>,
-    watched: HashSet<(PathBuf, bool)>,
-    /// Where a `build` command ran last time. What it reads is not known.
-    built: Vec<PathBuf>,
+    watched: HashSet<(PathBuf, RecursiveMode)>,
+    last_run: LastRun,
+    /// The sources that were written during a run, with their content then.
+    written_sources: HashMap<PathBuf, Option<Digest>>,
+}
+
+#[derive(Default)]
+struct LastRun {
+    /// The workspaces in which a `build` command ran. What such a command reads is not known.
+    build_roots: Vec<PathBuf>,
     languages: Option<Languages>,
-    /// The sources that were written during a run, as they were then.
-    written: HashMap<PathBuf, Option<Digest>>,
+    /// The files that its programs were seen to read.
     dependencies: Option<Arc<Dependencies>>,
-    /// The problem, the program and the name of each case that failed last time.
-    failures: HashSet<[String; 3]>,
+    failures: HashSet<CaseId>,
 }
 
 /// Changes with any problem, case or program, and with the settings.
 pub fn fingerprint(set: &ProblemSet, entries: &[Entry]) -> Digest {
     let mut hasher = Hasher::new();
     for problem in &set.problems {
-        hasher.json(&(&problem.info, problem.rules_digest(|_| Some(Hasher::new().finish()))));
-        let settings = settings_file(&problem.folders.root).into_iter();
-        hasher.json(&Stamp::of(settings.chain([problem.folders.root.join("problem.toml")])));
+        // The checker's sources are part of each entry's stamp.
+        let rules = problem.rules_digest(|_| Some(Hasher::new().finish()));
+        hasher.json(&(&problem.info, rules));
+        let folder = &problem.folders.root;
+        hasher.json(&Stamp::of(
+            settings_file(folder).into_iter().chain([folder.join("problem.toml")]),
+        ));
         for case in &problem.cases {
-            let inline = case.data().filter(|(_, it)| it.file().is_none());
-            let inline: Vec<_> = inline.map(|(_, it)| it.digest().ok()).collect();
-            hasher.json(&(&case.name, case.stamp(), inline));
+            hasher.json(&(&case.name, case.stamp()));
+            for (_, data) in case.data() {
+                if data.file().is_none() {
+                    hasher.json(&data.digest().ok());
+                }
+            }
         }
     }
     for entry in entries {
@@ -63,30 +78,54 @@ pub fn fingerprint(set: &ProblemSet, entries: &[Entry]) -> Digest {
 }
 
 impl Watcher {
-    /// Changes to the `reports` never count, nor to a file that the command's output goes to.
-    pub fn new(mut reports: Vec<PathBuf>) -> Result<Self> {
-        reports.extend(["/dev/stdout", "/dev/stderr"].into_iter().flat_map(std::fs::canonicalize));
+    /// Changes to the `reports` never count, nor to a file that ojudge's own output goes to.
+    pub fn new(reports: Vec<PathBuf>) -> Result<Self> {
+        let mut ignored = reports;
+        ignored.extend(["/dev/stdout", "/dev/stderr"].into_iter().flat_map(std::fs::canonicalize));
         let (sender, events) = channel();
         let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // An error becomes an event without paths, which makes the watcher look again.
             let mut event = event.unwrap_or_default();
-            event.paths.retain(|path| !reports.contains(path));
+            event.paths.retain(|path| !ignored.contains(path));
             if !event.kind.is_access() {
                 let _ = sender.send(event.paths);
             }
         });
-        let (watched, built, languages, written, dependencies, failures) = Default::default();
-        let system = system.map_err(cannot_watch)?;
-        Ok(Self { system, events, watched, built, languages, written, dependencies, failures })
+        Ok(Self {
+            system: system.map_err(cannot_watch)?,
+            events,
+            watched: HashSet::new(),
+            last_run: LastRun::default(),
+            written_sources: HashMap::new(),
+        })
     }
 
-    pub fn add(&mut self, folder: &Path, is_deep: bool) -> Result<()> {
+    /// Watches a folder and all that is below it.
+    pub fn watch_tree(&mut self, folder: &Path) -> Result<()> {
+        self.watch(folder, RecursiveMode::Recursive)
+    }
+
+    /// Does nothing for a path that is no folder.
+    fn watch(&mut self, folder: &Path, mode: RecursiveMode) -> Result<()> {
         let Ok(folder) = folder.canonicalize() else { return Ok(()) };
-        let is_known = folder.ancestors().any(|it| self.watched.contains(&(it.to_owned(), true)));
-        if is_known || !folder.is_dir() || !self.watched.insert((folder.clone(), is_deep)) {
+        let is_in_watched_tree = folder.ancestors().any(|ancestor| {
+            self.watched.contains(&(ancestor.to_owned(), RecursiveMode::Recursive))
+        });
+        if is_in_watched_tree || !folder.is_dir() {
             return Ok(());
         }
-        let mode = if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-        self.system.watch(&folder, mode).map_err(cannot_watch)
+        if self.watched.insert((folder.clone(), mode)) {
+            self.system.watch(&folder, mode).map_err(cannot_watch)?;
+        }
+        Ok(())
+    }
+
+    fn watch_folders_of(&mut self, files: &[PathBuf]) -> Result<()> {
+        let folders: HashSet<_> = files.iter().filter_map(|file| real_folder_of(file)).collect();
+        for folder in folders {
+            self.watch(&folder, RecursiveMode::NonRecursive)?;
+        }
+        Ok(())
     }
 
     /// Before a run: watches its files, and puts the last failures first.
@@ -96,107 +135,139 @@ impl Watcher {
         plan: &mut Plan,
         dependencies: &Arc<Dependencies>,
     ) -> Result<()> {
-        let with_build =
-            set.programs.iter().filter_map(|it| it.solver()).filter(|it| it.build.is_some());
-        self.built = with_build.map(|solver| solver.root.clone()).collect::<Vec<_>>();
-        self.built.dedup();
-        (self.languages, self.dependencies) =
-            (Some(set.settings.languages.clone()), Some(dependencies.clone()));
-        self.built.clone().iter().try_for_each(|root| self.add(root, true))?;
+        let mut build_roots = Vec::new();
+        for solver in set.programs.iter().filter_map(|listed| listed.solver()) {
+            if solver.build.is_some() && !build_roots.contains(&solver.root) {
+                self.watch_tree(&solver.root)?;
+                build_roots.push(solver.root.clone());
+            }
+        }
+        self.last_run.build_roots = build_roots;
+        self.last_run.languages = Some(set.settings.languages.clone());
+        self.last_run.dependencies = Some(dependencies.clone());
+
         for problem in &set.problems {
-            [&problem.folders.root, &problem.folders.cases]
-                .into_iter()
-                .try_for_each(|it| self.add(it, true))?;
+            self.watch_tree(&problem.folders.root)?;
+            self.watch_tree(&problem.folders.cases)?;
         }
         for entry in &plan.entries {
-            let settings = [&entry.problem.folders.root, &entry.root()].map(|it| settings_file(it));
-            let checkers = entry.problem.check.programs().into_iter().map(|it| &it.program);
-            let sources = checkers.chain([&entry.submission.program]).flat_map(|it| it.files());
-            let cases = entry.cases.iter().flat_map(|it| it.data()).filter_map(|it| it.1.file());
-            let files = sources.chain(cases).chain(settings.iter().flatten().map(PathBuf::as_path));
-            self.add_folders_of(files)?;
+            self.watch_folders_of(&files_of(entry))?;
         }
-        for entry in &mut plan.entries {
-            let [problem, program] = [entry.problem.id(), &entry.submission.name];
-            let has_failed =
-                |case: &str| self.failures.contains(&[problem, program, case].map(str::to_owned));
-            entry.cases.sort_by_key(|case| !has_failed(&case.name));
-        }
-        let failed: HashSet<_> =
-            self.failures.iter().map(|[problem, program, _]| (&**problem, program)).collect();
-        plan.entries.sort_by_key(|it| !failed.contains(&(it.problem.id(), &it.submission.name)));
+        self.last_run.put_failures_first(plan);
         Ok(())
-    }
-
-    fn add_folders_of(&mut self, files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-        let folder = |file: &Path| {
-            let real = file.canonicalize().or_else(|_| std::path::absolute(file)).ok()?;
-            real.parent().map(Path::to_owned)
-        };
-        let folders: HashSet<_> = files.into_iter().filter_map(|it| folder(it.as_ref())).collect();
-        folders.iter().try_for_each(|it| self.add(it, false))
     }
 
     /// After a run.
     pub fn note_failures(&mut self, report: &Report) {
-        self.failures.clear();
+        self.last_run.failures.clear();
         for result in &report.results {
-            let failed = result
-                .cases
-                .iter()
-                .filter(|it| it.verdict.is_failure() || result.unrun().is_some());
-            let key =
-                |case: &String| [&result.problem, &result.submission, case].map(String::clone);
-            self.failures.extend(failed.map(|case| key(&case.name)));
+            let program = ProgramId::of_result(result);
+            let could_not_run = result.unrun().is_some();
+            for case in &result.cases {
+                if could_not_run || case.verdict.is_failure() {
+                    self.last_run.failures.insert(program.case(&case.name));
+                }
+            }
         }
     }
 
-    /// `has_changed` tells whether the [`fingerprint`] is another than before the last run.
+    /// Returns when another run is due. `has_changed` tells whether the [`fingerprint`] is another
+    /// than before the last run.
     pub fn wait(&mut self, has_changed: impl Fn() -> bool) -> Result<()> {
-        let dependencies = self.dependencies.take();
-        // A program may have looked into a folder that only its owner can watch.
-        for path in dependencies.iter().flat_map(|it| it.own_paths()) {
-            let _ = (self.add(&path, false), self.add_folders_of([&path]));
+        let dependencies = self.last_run.dependencies.take();
+        for path in dependencies.iter().flat_map(|dependencies| dependencies.own_paths()) {
+            // No errors here: a program may have looked into a folder that only its owner can watch.
+            let _ = self.watch(&path, RecursiveMode::NonRecursive);
+            let _ = self.watch_folders_of(&[path]);
         }
-        // A `build` command may write sources too, but the same ones each time.
-        let during_the_run: HashSet<_> = self.until_silence().collect();
-        let is_code = |path: &PathBuf| {
-            self.languages.iter().flat_map(Languages::iter).any(|it| it.is_code(path))
-        };
-        let sources: Vec<_> = during_the_run
-            .into_iter()
-            .filter(is_code)
-            .filter(|it| self.is_built_from(it))
-            .collect();
-        let mut is_due = false;
-        for path in sources {
-            let content = Digest::of_file(&path).ok();
-            is_due |= self.written.insert(path, content) != Some(content);
+        if self.was_source_edited_during_the_run() {
+            return Ok(());
         }
-        while !is_due
-            && !has_changed()
-            && !dependencies.as_ref().is_some_and(|it| it.have_changed())
-        {
-            let first =
+        loop {
+            if has_changed()
+                || dependencies.as_ref().is_some_and(|dependencies| dependencies.have_changed())
+            {
+                return Ok(());
+            }
+            let mut paths =
                 self.events.recv().map_err(|_| Error::judge("the files' watcher has ended"))?;
-            let paths: Vec<_> = first.into_iter().chain(self.until_silence()).collect();
-            is_due = paths.iter().any(|path| self.is_built_from(path));
+            paths.extend(self.paths_until_silence());
+            if paths.iter().any(|path| self.last_run.may_be_read_by_a_build(path)) {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
-    fn until_silence(&self) -> impl Iterator<Item = PathBuf> {
-        let waiting: Vec<_> = self.events.try_iter().collect();
-        let later = std::iter::from_fn(|| self.events.recv_timeout(SILENCE).ok());
-        waiting.into_iter().chain(later.take(MOST_EVENTS_AT_ONCE)).flatten()
+    /// A `build` command may write sources too, but the same each time. So only new content counts.
+    fn was_source_edited_during_the_run(&mut self) -> bool {
+        let mut was_edited = false;
+        for path in self.paths_until_silence() {
+            if self.last_run.is_source(&path) && self.last_run.may_be_read_by_a_build(&path) {
+                let content = Digest::of_file(&path).ok();
+                let earlier_content = self.written_sources.insert(path, content);
+                was_edited |= earlier_content != Some(content);
+            }
+        }
+        was_edited
     }
 
-    /// Whether a `build` command may read the file.
-    fn is_built_from(&self, path: &Path) -> bool {
-        let is_product = BuildFolder::Tagged.covers(path);
-        let mut below = self.built.iter().filter_map(|root| path.strip_prefix(root).ok());
-        !is_product && !path.is_dir() && below.any(|it| !it.iter().any(is_junk))
+    fn paths_until_silence(&self) -> HashSet<PathBuf> {
+        let mut paths: HashSet<_> = self.events.try_iter().flatten().collect();
+        for _ in 0..MOST_EVENTS_AT_ONCE {
+            let Ok(more) = self.events.recv_timeout(SILENCE) else { break };
+            paths.extend(more);
+        }
+        paths
     }
+}
+
+impl LastRun {
+    fn put_failures_first(&self, plan: &mut Plan) {
+        for entry in &mut plan.entries {
+            let program = ProgramId::of_entry(entry);
+            entry
+                .cases
+                .sort_by_cached_key(|case| !self.failures.contains(&program.case(&case.name)));
+        }
+        let failed_programs: HashSet<_> = self.failures.iter().map(|case| &case.program).collect();
+        plan.entries
+            .sort_by_cached_key(|entry| !failed_programs.contains(&ProgramId::of_entry(entry)));
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        self.languages.iter().flat_map(Languages::iter).any(|language| language.is_code(path))
+    }
+
+    fn may_be_read_by_a_build(&self, path: &Path) -> bool {
+        if BuildFolder::Tagged.covers(path) || path.is_dir() {
+            return false;
+        }
+        self.build_roots
+            .iter()
+            .filter_map(|root| path.strip_prefix(root).ok())
+            .any(|below| !below.iter().any(is_junk))
+    }
+}
+
+/// The sources, cases and settings that an entry's results depend on.
+fn files_of(entry: &Entry) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = Vec::new();
+    for checker in entry.problem.check.programs() {
+        files.extend(checker.program.files().into_iter().map(Path::to_owned));
+    }
+    files.extend(entry.submission.program.files().into_iter().map(Path::to_owned));
+    for case in &entry.cases {
+        files.extend(case.data().filter_map(|(_, data)| data.file()).map(Path::to_owned));
+    }
+    files.extend(settings_file(&entry.problem.folders.root));
+    files.extend(settings_file(&entry.root()));
+    files
+}
+
+/// The folder in which a change to `file` shows, which for a link is its target's.
+fn real_folder_of(file: &Path) -> Option<PathBuf> {
+    let real = file.canonicalize().or_else(|_| std::path::absolute(file)).ok()?;
+    real.parent().map(Path::to_owned)
 }
 
 fn cannot_watch(cause: notify::Error) -> Error {

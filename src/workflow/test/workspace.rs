@@ -18,8 +18,7 @@ pub fn root() -> Result<PathBuf> {
     Ok(Workspace::around(&here).map_or(here, |workspace| workspace.root))
 }
 
-/// The workspace at [`root`]. If it lists no solvers, the set has its problems, and
-/// no `programs`.
+/// The workspace at [`root`]. If it lists no solvers, the set has its problems, and no `programs`.
 pub fn load(
     only: &[PathGlob],
     overrides: &Overrides,
@@ -31,13 +30,16 @@ pub fn load(
     if !settings.solvers.is_empty() || !only.is_empty() {
         return solvers::load(&root, Choice::Matching(only), overrides, cache, cases);
     }
-    let has_reference =
-        |set: &ProblemSet| set.problems.iter().any(|it| !it.authoring.solutions.is_empty());
-    match locate::load(&[], overrides, cache, cases) {
-        Ok(set) if has_reference(&set) => Ok(set),
-        Err(error) if solvers::has_reference(&root, &settings) => Err(error),
-        other => solvers::suggestion(&root, &settings).map_or(other, Err),
+    let loaded = locate::load(&[], overrides, cache, cases);
+    let has_reference = match &loaded {
+        Ok(set) => set.problems.iter().any(|problem| !problem.authoring.solutions.is_empty()),
+        Err(_) => solvers::has_reference(&root, &settings),
+    };
+    // With nothing to judge, this may be a repository of solvers that has no `[[solvers]]` yet.
+    if !has_reference && let Some(suggestion) = solvers::suggestion(&root, &settings) {
+        return Err(suggestion);
     }
+    loaded
 }
 
 /// One solver, by its `[[solvers]]` table, or else on the cases in its folder.
@@ -51,14 +53,14 @@ pub fn load_solver(
     solvers::load(&root, Choice::File(&below), overrides, cache, cases)
 }
 
-/// One for each of the set's `programs`, in their order.
-pub fn entries(set: &ProblemSet) -> Vec<Entry<'_>> {
-    let entry = |listed: &Listed| {
-        let mut entry = Entry::new(&set.problems[listed.problem], listed.submission.clone());
-        let is_own =
-            |case| listed.case.as_ref().is_none_or(|it| entry.problem.is_covered(case, it));
-        entry.cases.retain(|case| listed.fault().is_none() && is_own(case));
-        entry
-    };
-    set.programs.iter().map(entry).collect::<Vec<_>>()
+/// One of the set's `programs` on its own cases. One that cannot be judged has none.
+pub fn entry_of<'a>(listed: &Listed, set: &'a ProblemSet) -> Entry<'a> {
+    let problem = &set.problems[listed.problem];
+    let mut entry = Entry::new(problem, listed.submission.clone());
+    if listed.fault().is_some() {
+        entry.cases.clear();
+    } else if let Some(glob) = &listed.case {
+        entry.cases.retain(|case| problem.is_covered(case, glob));
+    }
+    entry
 }

@@ -1,37 +1,35 @@
 //! `ojudge test`
 
 pub mod regression;
-pub mod shrink_case;
-pub mod target;
 
-use std::io::IsTerminal;
-use std::path::Path;
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
 use clap::ArgMatches;
 use regression::RegressionOptions;
-use shrink_case::ShrinkRequest;
-use target::Target;
 
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::options::reports::ReportOptions;
+use crate::cli::options::shrink::ShrinkOptions;
 use crate::cli::options::{JudgeOptions, RunOptions, typed_flags};
-use crate::problem::load::native::Cases;
-use crate::problem::workspace::locate::ProblemSet;
-use crate::problem::workspace::settings::Unanswered;
-use crate::program::cache::Cache;
+use crate::report::terminal::stress::render_shrunk;
 use crate::report::terminal::style::{FAINT, paint};
 use crate::report::{Format, terminal};
-use crate::run::Runner;
-use crate::run::plan::{Plan, Stop};
-use crate::run::store::Store;
-use crate::support::digest::{Digest, Hasher};
-use crate::support::error::Result;
+use crate::run::plan::Stop;
+use crate::support::error::{Error, Result};
+use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
 use crate::support::units::plural;
-use crate::workflow::session::Session;
-use crate::workflow::test::watch::{self, Watcher};
-use crate::workflow::test::{accept, workspace};
+use crate::workflow::session::Author;
+use crate::workflow::test::accept::WrittenAnswer;
+use crate::workflow::test::selection::SelectionSettings;
+use crate::workflow::test::target::Target;
+use crate::workflow::test::{Ending, TestEvent, TestRequest};
+
+/// Moves the last run up, out of sight, and keeps it in the scrollback.
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 /// Judge a program on a problem's cases, or a workspace's solvers on theirs
 #[derive(clap::Args)]
@@ -44,8 +42,19 @@ Examples:
   ojudge test matchsticks main.py --case sample
   ojudge test matchsticks main.py --baseline old.json")]
 pub struct Args {
-    #[command(flatten)]
-    target: Target,
+    /// A problem's folder, a folder of cases, another system's package, a zip of one of these, or
+    /// the id of a workspace's or a bundled problem; or a solver's source file alone
+    /// [default: every solver and reference of the workspace]
+    problem: Option<PathBuf>,
+    /// A source file, a folder of sources or an executable [default: the reference solver]
+    submission: Option<PathBuf>,
+    /// Your own command, in place of a submission; it is not passed through a shell
+    #[arg(last = true, conflicts_with = "submission")]
+    command: Vec<OsString>,
+    /// Judge only the solvers with this path below the workspace, in this folder, or matching this
+    /// glob; repeatable
+    #[arg(long, value_name = "GLOB", value_parser = PathGlob::new, conflicts_with = "problem")]
+    only: Vec<PathGlob>,
     /// Run only the cases with this name, in this folder, or matching this glob; repeatable
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
@@ -70,139 +79,92 @@ pub struct Args {
     #[command(flatten)]
     running: RunOptions,
     #[command(flatten)]
-    shrinking: ShrinkRequest,
+    shrinking: ShrinkArgs,
     #[command(flatten)]
     reports: ReportOptions,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shrinking", mut_group("ShrinkOptions", |group| group.requires("shrink")))]
+struct ShrinkArgs {
+    /// Shrink the first failing case's input, as `ojudge stress` does
+    #[arg(long)]
+    shrink: bool,
+    #[command(flatten)]
+    options: ShrinkOptions,
+}
+
 pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> {
-    args.target.check()?;
+    let request = args.request(matches)?;
     args.reports.check()?;
-    let flags = [typed_flags(matches), args.regression.typed_flags()].concat();
-    if args.accept && args.accept_outputs(console)? == Exit::Interrupted {
-        return Ok(Exit::Interrupted);
-    }
-    if args.watch { args.keep_judging(&flags, console) } else { args.judge(&flags, None, console) }
+    let mut exit = Exit::Success;
+    let ending = request.run(console, &mut |event| {
+        if let TestEvent::Judged(report) = event {
+            exit = Exit::of_report(report);
+        }
+        show(event, &args.reports, console)
+    })?;
+    Ok(if ending == Ending::Interrupted { Exit::Interrupted } else { exit })
 }
 
 impl Args {
-    fn load(&self, cache: &Cache) -> Result<ProblemSet> {
-        let cases = if self.cases.is_empty() { Cases::Required } else { Cases::Chosen };
-        let mut overrides = self.judging.overrides();
-        let unanswered = &mut overrides.inputs.unanswered;
-        *unanswered = unanswered.or(self.accept.then_some(Unanswered::Run));
-        self.target.load(&overrides, cache, cases)
+    fn request(&self, matches: &ArgMatches) -> Result<TestRequest<'_>> {
+        let hidden = self.shrinking.options.reference.iter().cloned().collect();
+        Ok(TestRequest {
+            target: self.target()?,
+            overrides: self.judging.overrides(),
+            running: self.running.settings(Author::Anyone, hidden),
+            selection: SelectionSettings {
+                patterns: &self.cases,
+                rerun_failed: self.regression.rerun_failed.as_deref(),
+            },
+            gate: self.regression.gate_settings(),
+            stop: if self.fail_fast { Stop::AtFirstFailure } else { Stop::Never },
+            reuse: self.reuse,
+            watch: self.watch,
+            accept: self.accept,
+            shrink: self.shrinking.shrink.then(|| self.shrinking.options.settings()),
+            rerun_flags: [typed_flags(matches), self.regression.typed_flags()].concat(),
+            report_files: self.reports.files(),
+            is_saved: self.reports.has(Format::Json),
+        })
     }
 
-    fn start(&self, session: &mut Session) -> Result<Runner> {
-        let hidden = Vec::from_iter(self.shrinking.options.reference.clone());
-        let settings = self.running.settings(self.target.author(&session.set), hidden);
-        session.start(&settings)
-    }
-
-    fn judge(
-        &self,
-        flags: &[String],
-        mut watcher: Option<&mut Watcher>,
-        console: &Console,
-    ) -> Result<Exit> {
-        let mut session = Session::load(console, |cache| self.load(cache))?;
-        let has_program = self.target.is_one_program(&session.set);
-        self.shrinking.check(&session.set.problems, has_program)?;
-        let submissions = self.target.submissions(&session.set)?;
-        let runner = self.start(&mut session)?;
-        runner.builder.dependencies.leave_unlisted(self.reports.files());
-
-        // A watcher learns from the store which files the programs read.
-        let store =
-            (self.reuse || self.watch).then(|| Store::reusing(&runner.builder)).transpose()?;
-        let (set, is_saved) = (&session.set, self.reports.has(Format::Json));
-        let mut entries = self.target.entries(set, submissions, flags);
-        entries.iter_mut().for_each(|entry| entry.fresh = self.watch && !self.reuse);
-        let stop = if self.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
-        let mut plan = Plan { stop, store: store.as_ref(), ..Plan::new(entries) };
-        let request = self.regression.request(&self.cases, self.target.workspace(), is_saved);
-        let regression = request.prepare(&mut plan, set, &|warning| console.warn(warning))?;
-        if let Some(watcher) = &mut watcher {
-            watcher.begin(set, &mut plan, &runner.builder.dependencies)?;
-        }
-        let progress = console.progress();
-        let mut report = regression.run(&runner, &plan, &|event| progress.observe(event))?;
-        drop(progress);
-        session.check_encodings_of_failures(&report);
-        watcher.into_iter().for_each(|watcher| watcher.note_failures(&report));
-        if let Some(unkept @ 1..) = store.as_ref().filter(|_| self.reuse).map(Store::unkept) {
-            console.warn(format!(
-                "{} cannot be reused: a file changed while it was read, or it is not known which \
-                 files were read",
-                plural(unkept, "passing result")
-            ));
-        }
-        self.shrinking.offer(&mut report, &plan, has_program);
-        self.reports
-            .deliver(&report, console, |out| terminal::render(&report, console.verbosity(), out))?;
-        let shrunk = self.shrinking.run(&runner, &plan, &report, &self.reports, console)?;
-        Ok(Exit::of_report(&report).max(shrunk))
-    }
-
-    /// The run that follows tries the new answers, and so shows a program whose output varies.
-    fn accept_outputs(&self, console: &Console) -> Result<Exit> {
-        accept::refuse_in_ci()?;
-        let mut session = Session::load(console, |cache| self.load(cache))?;
-        let submissions = self.target.submissions(&session.set)?;
-        let runner = self.start(&mut session)?;
-        let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
-        plan.choose_cases(&self.cases)?;
-        let progress = console.progress();
-        let accepted = accept::accept(&runner, &plan, &|event| progress.observe(event))?;
-        drop(progress);
-        accepted.warnings.iter().for_each(|warning| console.warn(warning));
-        self.reports.tell(|out| {
-            for (path, is_new) in &accepted.written {
-                writeln!(
-                    out,
-                    "{} {}",
-                    if *is_new { "wrote" } else { "replaced" },
-                    display_path(path)
-                )?;
-            }
-            writeln!(out, "accepted {}\n", plural(accepted.written.len(), "answer"))
-        })?;
-        Ok(if runner.is_interrupted() { Exit::Interrupted } else { Exit::Success })
-    }
-
-    /// Until Ctrl-C. Only the first run's error ends it: a later one may be of a file half written.
-    fn keep_judging(&self, flags: &[String], console: &Console) -> Result<Exit> {
-        let (mut watcher, mut is_first) = (Watcher::new(self.reports.files())?, true);
-        let root = self.target.paths().next().is_none().then(workspace::root).transpose()?;
-        for path in self.target.paths().chain(root.as_deref()).filter(|it| Path::is_dir(it)) {
-            watcher.add(path, true)?;
-        }
-        loop {
-            let before = self.fingerprint();
-            match self.judge(flags, Some(&mut watcher), console) {
-                Ok(Exit::Interrupted) => return Ok(Exit::Interrupted),
-                Err(error) if is_first => return Err(error),
-                Err(error) => console.error(&error),
-                Ok(_) => {}
-            }
-            is_first = false;
-            let waiting = paint(FAINT, "watching for changes; Ctrl-C stops");
-            self.reports.tell(|out| writeln!(out, "\n{waiting}"))?;
-            watcher.wait(|| self.fingerprint() != before)?;
-            // Moves the last run up, out of sight, and keeps it in the scrollback.
-            let is_screen = std::io::stdout().is_terminal();
-            self.reports
-                .tell(|out| write!(out, "{}", if is_screen { "\x1b[H\x1b[2J" } else { "\n" }))?;
+    fn target(&self) -> Result<Target<'_>> {
+        match (&self.problem, &self.submission, &self.command[..]) {
+            (None, _, []) => Ok(Target::Workspace { only: &self.only }),
+            (None, _, _) => Err(Error::input("a command needs a problem to be judged on")
+                .fix("name it first: ojudge test PROBLEM -- COMMAND")),
+            (Some(problem), Some(submission), _) => Ok(Target::Submission { problem, submission }),
+            (Some(path), None, []) => Ok(Target::SolverOrProblem(path)),
+            (Some(problem), None, words) => Ok(Target::Command { problem, words }),
         }
     }
+}
 
-    fn fingerprint(&self) -> Digest {
-        let of_set = |set: ProblemSet| {
-            let entries = self.target.entries(&set, self.target.submissions(&set)?, &[]);
-            Ok(watch::fingerprint(&set, &entries))
-        };
-        let found = Cache::open().and_then(|cache| self.load(&cache)).and_then(of_set);
-        found.unwrap_or_else(|error| Hasher::new().text(&error.to_string()).finish())
+fn show(event: TestEvent, reports: &ReportOptions, console: &Console) -> Result<()> {
+    match event {
+        TestEvent::Accepted(answers) => reports.tell(|out| list_answers(answers, out)),
+        TestEvent::Judged(report) => reports
+            .deliver(report, console, |out| terminal::render(report, console.verbosity(), out)),
+        TestEvent::Shrunk { case, result } => reports.tell(|out| render_shrunk(case, result, out)),
+        TestEvent::RunFailed(error) => {
+            console.error(error);
+            Ok(())
+        }
+        TestEvent::WaitingForChanges => reports
+            .tell(|out| writeln!(out, "\n{}", paint(FAINT, "watching for changes; Ctrl-C stops"))),
+        TestEvent::FilesChanged => {
+            let separator = if io::stdout().is_terminal() { CLEAR_SCREEN } else { "\n" };
+            reports.tell(|out| write!(out, "{separator}"))
+        }
     }
+}
+
+fn list_answers(answers: &[WrittenAnswer], out: &mut dyn Write) -> io::Result<()> {
+    for answer in answers {
+        let verb = if answer.is_new { "wrote" } else { "replaced" };
+        writeln!(out, "{verb} {}", display_path(&answer.path))?;
+    }
+    writeln!(out, "accepted {}\n", plural(answers.len(), "answer"))
 }

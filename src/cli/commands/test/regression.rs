@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use crate::run::plan::shard::Part;
 use crate::support::error::Result;
-use crate::support::files::glob::PathGlob;
 use crate::support::units::parse_duration;
-use crate::workflow::test::Request;
+use crate::workflow::test::gate::GateSettings;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "In CI")]
@@ -31,7 +30,7 @@ pub struct RegressionOptions {
     max_loss: Option<f64>,
     /// Run only the cases that did not pass in this JSON report
     #[arg(long, value_name = "FILE")]
-    rerun_failed: Option<PathBuf>,
+    pub rerun_failed: Option<PathBuf>,
     /// Run each case N times; one whose verdict varies fails
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     repeat: Option<u16>,
@@ -41,27 +40,21 @@ pub struct RegressionOptions {
 }
 
 impl RegressionOptions {
-    /// Those that a command needs to show a failure again.
+    /// The flags that a command needs to show a failure again.
     pub fn typed_flags(&self) -> Vec<String> {
-        self.repeat.iter().flat_map(|times| ["--repeat".to_owned(), times.to_string()]).collect()
+        match self.repeat {
+            Some(times) => vec!["--repeat".to_owned(), times.to_string()],
+            None => Vec::new(),
+        }
     }
 
-    pub fn request<'a>(
-        &'a self,
-        patterns: &'a [String],
-        workspace: Option<&'a [PathGlob]>,
-        is_saved: bool,
-    ) -> Request<'a> {
-        Request {
-            is_saved,
-            patterns,
-            workspace,
+    pub fn gate_settings(&self) -> GateSettings<'_> {
+        GateSettings {
             baseline: self.baseline.as_deref(),
             against: self.against.as_deref(),
             budget: self.budget,
             max_slowdown: self.max_slowdown,
             max_loss: self.max_loss,
-            rerun_failed: self.rerun_failed.as_deref(),
             repeat: self.repeat,
             shard: self.shard,
         }
@@ -81,10 +74,11 @@ fn parse_slowdown(text: &str) -> Result<f64, String> {
 
 /// A bare number could be a share, a percentage or an amount, so only 0 is taken.
 pub fn parse_loss(text: &str) -> Result<f64, String> {
-    let percent = text.trim_end_matches('%').trim().parse::<f64>().ok();
-    let is_clear = |percent: &f64| *percent == 0.0 || text.ends_with('%');
-    let percent = percent.filter(|percent| (0.0..=1e6).contains(percent)).filter(is_clear);
-    percent.map(|it| it / 100.0).ok_or_else(|| "write a percentage, as in 0.5%".to_owned())
+    match text.trim_end_matches('%').trim().parse::<f64>() {
+        Ok(0.0) => Ok(0.0),
+        Ok(percent @ 0.0..=1e6) if text.ends_with('%') => Ok(percent / 100.0),
+        _ => Err("write a percentage, as in 0.5%".to_owned()),
+    }
 }
 
 #[cfg(test)]

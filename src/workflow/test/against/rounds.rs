@@ -13,49 +13,67 @@ const MOST_ROUNDS: usize = 200;
 /// What is measured as less counts as this much, so that a coarse clock's 0 gives a ratio.
 const LEAST_MS: f64 = 0.001;
 
-/// One case's CPU times in milliseconds: the old and the new, for each round.
-pub type CaseTimes = Vec<[f64; 2]>;
+/// The CPU times of the two programs in one round.
+#[derive(Clone, Copy)]
+pub struct RoundTimes {
+    pub old_ms: f64,
+    pub new_ms: f64,
+}
 
 #[derive(Clone, Copy)]
 pub struct Goal {
     pub max_slowdown: Option<f64>,
-    /// For each program.
+    /// How long each pair of programs may be timed.
     pub budget: Option<Duration>,
     /// The cases are a shard's. A part that is past the limit does not say that the whole is.
     pub is_part: bool,
 }
 
-/// All `cases` have the same number of rounds. `None` without any.
-pub fn time_ratio(cases: &[CaseTimes]) -> Option<TimeRatio> {
+/// `cases` has each case's rounds, as many for each. `None` without any.
+pub fn time_ratio(cases: &[&[RoundTimes]]) -> Option<TimeRatio> {
     let rounds = cases.first()?.len();
-    let total = |round: usize, side: usize| cases.iter().map(|it| it[round][side]).sum::<f64>();
-    let totals: Vec<_> = (0..rounds).map(|round| [0, 1].map(|side| total(round, side))).collect();
-    let ratios = || totals.iter().map(|[old, new]| new.max(LEAST_MS) / old.max(LEAST_MS));
-    let (low, high) = interval(ratios()).unzip();
-    let growth = |case: &CaseTimes| median(case.iter().map(|[old, new]| new - old));
+    let totals: Vec<_> = (0..rounds)
+        .map(|round| RoundTimes {
+            old_ms: cases.iter().map(|case| case[round].old_ms).sum(),
+            new_ms: cases.iter().map(|case| case[round].new_ms).sum(),
+        })
+        .collect();
+    let ratios = totals.iter().map(|total| total.new_ms.max(LEAST_MS) / total.old_ms.max(LEAST_MS));
+    let (low, high) = interval(ratios.clone()).unzip();
+    let mut growths_ms = cases
+        .iter()
+        .filter_map(|case| median(case.iter().map(|round| round.new_ms - round.old_ms)));
     Some(TimeRatio {
-        before_ms: median(totals.iter().map(|[old, _]| *old))?,
-        after_ms: median(totals.iter().map(|[_, new]| *new))?,
-        ratio: median(ratios())?,
+        before_ms: median(totals.iter().map(|total| total.old_ms))?,
+        after_ms: median(totals.iter().map(|total| total.new_ms))?,
+        ratio: median(ratios)?,
         low,
         high,
         rounds,
-        within_start_up: cases.iter().filter_map(growth).all(|ms| ms <= START_UP_NOISE_MS),
+        within_start_up: growths_ms.all(|growth| growth <= START_UP_NOISE_MS),
     })
 }
 
 impl Goal {
     /// Whether to run another round, after those that gave `time` and took `elapsed`.
     pub fn wants_more(&self, time: &TimeRatio, elapsed: Duration) -> bool {
-        let is_past_limit = time.is_past(self.max_slowdown);
-        let is_decided = time.is_decided(self.max_slowdown)
-            && (!self.is_part || !is_past_limit || time.is_precise());
-        // Rounds that cannot reach an interval are of no use.
-        let needed = elapsed.mul_f64((time.rounds + 1).max(FEWEST) as f64 / time.rounds as f64);
-        let is_owed =
-            self.budget.is_none() && self.max_slowdown.is_some() && time.rounds < ROUNDS_FOR_A_GATE;
-        let has_room = is_owed || needed <= self.budget.unwrap_or(USUAL_BUDGET);
-        !is_decided && has_room && time.rounds < MOST_ROUNDS
+        if self.is_reached(time) || time.rounds >= MOST_ROUNDS {
+            return false;
+        }
+        let is_gate_without_budget = self.budget.is_none() && self.max_slowdown.is_some();
+        if is_gate_without_budget && time.rounds < ROUNDS_FOR_A_GATE {
+            return true;
+        }
+        // Rounds that cannot reach an interval within the budget are of no use.
+        let useful_rounds = (time.rounds + 1).max(FEWEST);
+        let needed = elapsed.mul_f64(useful_rounds as f64 / time.rounds as f64);
+        needed <= self.budget.unwrap_or(USUAL_BUDGET)
+    }
+
+    fn is_reached(&self, time: &TimeRatio) -> bool {
+        // A slow shard is weighed against the others, which takes a precise ratio.
+        let must_be_precise = self.is_part && time.is_past(self.max_slowdown);
+        time.is_decided(self.max_slowdown) && (!must_be_precise || time.is_precise())
     }
 }
 
@@ -70,11 +88,13 @@ mod tests {
 
     /// Measures one case as the workflow does, on a clock that only the runs advance.
     fn measure(goal: Goal, mut round: impl FnMut() -> [f64; 2]) -> TimeRatio {
-        let (mut cases, mut elapsed) = ([Vec::new()], Duration::ZERO);
+        let mut rounds = Vec::new();
+        let mut elapsed = Duration::ZERO;
         loop {
-            elapsed +=
-                Duration::from_secs_f64(cases[0].push_mut(round()).iter().sum::<f64>() / 1e3);
-            let time = time_ratio(&cases).unwrap();
+            let [old_ms, new_ms] = round();
+            rounds.push(RoundTimes { old_ms, new_ms });
+            elapsed += Duration::from_secs_f64((old_ms + new_ms) / 1e3);
+            let time = time_ratio(&[&rounds]).unwrap();
             if !goal.wants_more(&time, elapsed) {
                 return time;
             }
@@ -116,9 +136,11 @@ mod tests {
 
     #[test]
     fn a_slower_start_is_told_from_one_slower_case_among_many_tiny_ones() {
-        let mut cases = vec![vec![[0.5, 1.2]; FEWEST]; 100];
+        let tiny = [RoundTimes { old_ms: 0.5, new_ms: 1.2 }; FEWEST];
+        let slower = [RoundTimes { old_ms: 100.0, new_ms: 150.0 }; FEWEST];
+        let mut cases = vec![tiny.as_slice(); 100];
         assert!(time_ratio(&cases).unwrap().within_start_up);
-        cases[0] = vec![[100.0, 150.0]; FEWEST];
+        cases[0] = &slower;
         assert!(!time_ratio(&cases).unwrap().within_start_up);
     }
 
@@ -128,7 +150,8 @@ mod tests {
             let mut factors = factors.into_iter().cycle();
             measure(goal, || [ms, ms * factors.next().unwrap()]).rounds
         };
-        let (clear, unclear) = ([1.3, 2.0], [0.5, 1.5]);
+        let clear = [1.3, 2.0];
+        let unclear = [0.5, 1.5];
         assert_eq!(rounds(GATE, 1.0, clear), FEWEST);
         assert_eq!(rounds(GATE, 1.0, unclear), MOST_ROUNDS);
         assert_eq!(rounds(GATE, 9000.0, unclear), ROUNDS_FOR_A_GATE);

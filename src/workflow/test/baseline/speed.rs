@@ -2,13 +2,14 @@
 //!
 //! Noise only ever adds time, so whatever seems slower is run again, and its fastest run counts.
 
-use super::{Baseline, Pair, START_UP_NOISE_MS, name};
+use super::{Baseline, PassingCase, START_UP_NOISE_MS};
 use crate::model::{Change, ChangeKind, Report, SubmissionResult};
 use crate::run::plan::Plan;
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
 use crate::support::error::Result;
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
+use crate::workflow::test::ids::ProgramId;
 
 /// Growth by more than this factor is listed.
 const LISTED_FACTOR: f64 = 1.5;
@@ -26,6 +27,7 @@ impl Baseline {
         plan: &Plan,
         observe: Observer,
     ) -> Result<Report> {
+        // With a store, each further plan makes only the runs that it adds.
         let store = Store::temporary()?;
         let mut plan = Plan {
             entries: plan.entries.clone(),
@@ -34,53 +36,62 @@ impl Baseline {
         };
         let mut report = runner.run(&plan, observe)?;
         for _ in 0..MORE_MEASUREMENTS {
-            let slower_cases: Vec<_> =
-                report.results.iter().map(|it| self.slower_cases(it)).collect();
-            if slower_cases.iter().all(Vec::is_empty) || runner.is_interrupted() {
+            let mut has_more_runs = false;
+            for (entry, result) in plan.entries.iter_mut().zip(&report.results) {
+                for name in self.slower_cases(result) {
+                    *entry.more_runs.entry(name).or_default() += 1;
+                    has_more_runs = true;
+                }
+            }
+            if !has_more_runs || runner.is_interrupted() {
                 break;
             }
-            for (entry, names) in plan.entries.iter_mut().zip(slower_cases) {
-                names.into_iter().for_each(|name| *entry.more_runs.entry(name).or_default() += 1);
-            }
-            // On as many jobs as the baseline had, which may have slowed each other too.
+            // Not alone: the baseline's runs may have slowed each other too.
             report = runner.run(&plan, observe)?;
         }
         Ok(report)
     }
 
     pub(super) fn slower_or_larger(&self, result: &SubmissionResult) -> Vec<Change> {
-        let pairs = self.passing(result);
+        let program = ProgramId::of_result(result);
+        let cases = self.passing_cases(result);
         let mut changes = Vec::new();
-        for pair @ (_, now) in &pairs {
-            let found = self.slowdown(std::slice::from_ref(pair)).into_iter().chain(growth(pair));
-            changes.extend(found.map(|change| change.at(name(result), Some(&now.name))));
+        for &case in &cases {
+            for change in [self.slowdown(&[case]), memory_growth(case)].into_iter().flatten() {
+                changes.push(change.at_case(&program, &case.now.name));
+            }
         }
-        let together = self.slowdown(&pairs).filter(|_| pairs.len() > 1);
-        changes.extend(together.map(|change| change.at(name(result), None)));
+        if cases.len() > 1
+            && let Some(together) = self.slowdown(&cases)
+        {
+            changes.push(together.at_program(&program));
+        }
         changes
     }
 
+    /// The names of the cases that seem slower: all of them, if they are slower together.
     fn slower_cases(&self, result: &SubmissionResult) -> Vec<String> {
-        let pairs = self.passing(result);
-        let all = self.slowdown(&pairs).is_some();
-        let slower_cases = pairs.iter().filter(|&&pair| all || self.slowdown(&[pair]).is_some());
-        slower_cases.map(|(_, now)| now.name.clone()).collect::<Vec<_>>()
+        let mut cases = self.passing_cases(result);
+        if self.slowdown(&cases).is_none() {
+            cases.retain(|&case| self.slowdown(&[case]).is_some());
+        }
+        cases.iter().map(|case| case.now.name.clone()).collect()
     }
 
-    /// Of these cases together.
-    fn slowdown(&self, pairs: &[Pair]) -> Option<Change> {
+    /// The slowdown of these cases together, if it is worth listing.
+    fn slowdown(&self, cases: &[PassingCase]) -> Option<Change> {
         if !self.is_saved {
             return None;
         }
-        let before: f64 = pairs.iter().map(|(before, _)| before.used.cpu_ms()).sum();
-        let now: f64 = pairs.iter().map(|(_, now)| now.used.cpu_ms()).sum();
-        let noise = TIME_NOISE_MS.max(START_UP_NOISE_MS * pairs.len() as f64);
+        let before: f64 = cases.iter().map(|case| case.before.used.cpu_ms()).sum();
+        let now: f64 = cases.iter().map(|case| case.now.used.cpu_ms()).sum();
+        let noise = TIME_NOISE_MS.max(START_UP_NOISE_MS * cases.len() as f64);
         let exceeds = |factor: f64| now > before * factor && now - before > noise;
         let is_too_slow = self.max_slowdown.is_some_and(exceeds);
         if !is_too_slow && !exceeds(LISTED_FACTOR) {
             return None;
         }
-        let runs = pairs.iter().map(|(_, now)| now.runs.values().sum::<usize>()).min()?;
+        let runs = cases.iter().map(|case| case.now.runs.values().sum::<usize>()).min()?;
         let mut message = format!("took {}, now {}", display_ms(before), display_ms(now));
         if before > 0.0 {
             message += &format!(": {} times as long", decimal(now / before, 2));
@@ -88,16 +99,19 @@ impl Baseline {
         if runs > 1 {
             message += &format!(", at best in {}", plural(runs, "run"));
         }
-        Some(Change::of_passing(ChangeKind::Slower, is_too_slow && runs > 1, message))
+        Some(Change::of_passing(ChangeKind::Slower, message).failing_if(is_too_slow && runs > 1))
     }
 }
 
-fn growth((before, now): &Pair) -> Option<Change> {
-    let [before, now] = [before, now].map(|case| case.used.memory());
-    let is_marked = now.0 as f64 > before.0 as f64 * LISTED_FACTOR
-        && now.0.saturating_sub(before.0) > MEMORY_NOISE.0;
-    is_marked
-        .then(|| Change::of_passing(ChangeKind::Larger, false, format!("used {before}, now {now}")))
+fn memory_growth(case: PassingCase) -> Option<Change> {
+    let before = case.before.used.memory();
+    let now = case.now.used.memory();
+    let is_past_factor = now.0 as f64 > before.0 as f64 * LISTED_FACTOR;
+    let is_past_noise = now.0.saturating_sub(before.0) > MEMORY_NOISE.0;
+    if !is_past_factor || !is_past_noise {
+        return None;
+    }
+    Some(Change::of_passing(ChangeKind::Larger, format!("used {before}, now {now}")))
 }
 
 #[cfg(test)]

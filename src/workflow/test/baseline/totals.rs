@@ -2,51 +2,56 @@
 //!
 //! A shard only records its part of each total. The gates apply once the parts are added up.
 
-use super::{Baseline, name, sort};
+use super::{PassingCase, change};
 use crate::model::{
-    Change, ChangeKind, Changes, Direction, ObjectiveChange, ObjectiveValue, SubmissionResult,
-    TimeRatio, Total,
+    Change, ChangeKind, Changes, Direction, ObjectiveChange, ObjectiveValue, TimeRatio, Total,
 };
+use crate::support::groups::grouped;
 use crate::support::units::{decimal, display_ms, plural};
+use crate::workflow::test::ids::ProgramId;
 
-impl Baseline {
-    /// Lists the cases whose value changed, and records the total of those that have one in both runs.
-    pub(super) fn compare_objective(
-        &self,
-        result: &SubmissionResult,
-        direction: Direction,
-        changes: &mut Changes,
-    ) {
-        let passing = self.passing(result);
-        let values = passing.iter().map(|(old, now)| Some((&now.name, old.value()?, now.value()?)));
-        let Some(values) = values.collect::<Option<Vec<_>>>() else {
+/// Lists the cases whose value changed, and records the total of all `cases`.
+pub(super) fn compare_objective(
+    program: &ProgramId,
+    cases: &[PassingCase],
+    direction: Direction,
+    changes: &mut Changes,
+) {
+    let mut values = Vec::new();
+    for case in cases {
+        let (Some(before), Some(after)) = (case.before.value(), case.now.value()) else {
             let message = "the baseline has no values of the objective: save a new one".to_owned();
-            let unknown = Change::new(ChangeKind::NotJudged, true, None, None, message);
-            return changes.changes.push(unknown.at(name(result), None));
+            changes
+                .changes
+                .push(Change::new(ChangeKind::NotJudged, message).failing().at_program(program));
+            return;
         };
-        for &(case, before, after) in values.iter().filter(|(_, before, after)| before != after) {
-            let change = ObjectiveChange { direction, before, after };
+        values.push(ObjectiveChange { direction, before, after });
+    }
+    for (case, &value) in cases.iter().zip(&values) {
+        if value.before != value.after {
             let kind =
-                if change.loss() > 0.0 { ChangeKind::WorseValue } else { ChangeKind::BetterValue };
-            let change = Change::of_passing(kind, false, describe(change));
-            changes.changes.push(change.at(name(result), Some(case)));
+                if value.loss() > 0.0 { ChangeKind::WorseValue } else { ChangeKind::BetterValue };
+            changes
+                .changes
+                .push(Change::of_passing(kind, describe(value)).at_case(program, &case.now.name));
         }
-        if !values.is_empty() {
-            let before = ObjectiveValue::sum(values.iter().map(|(_, before, _)| *before));
-            let after = ObjectiveValue::sum(values.iter().map(|(.., after)| *after));
-            total_of(changes, result).objective =
-                Some(ObjectiveChange { direction, before, after });
-        }
+    }
+    if let Some(sum) = add_objectives(&values) {
+        total_of(changes, program).objective = Some(sum);
     }
 }
 
-pub fn total_of<'a>(changes: &'a mut Changes, result: &SubmissionResult) -> &'a mut Total {
+/// The program's total among `changes`, which is added if need be.
+pub fn total_of<'a>(changes: &'a mut Changes, program: &ProgramId) -> &'a mut Total {
     let totals = &mut changes.totals;
-    match totals.iter().position(|it| (&*it.problem, &*it.submission) == name(result)) {
-        Some(at) => &mut totals[at],
+    match totals.iter().position(|total| {
+        total.problem == program.problem && total.submission == program.submission
+    }) {
+        Some(index) => &mut totals[index],
         None => totals.push_mut(Total {
-            problem: result.problem.clone(),
-            submission: result.submission.clone(),
+            problem: program.problem.clone(),
+            submission: program.submission.clone(),
             ..Total::default()
         }),
     }
@@ -54,87 +59,94 @@ pub fn total_of<'a>(changes: &'a mut Changes, result: &SubmissionResult) -> &'a 
 
 /// Adds up the shards' parts of each total, and lists what the totals say.
 pub fn gate(changes: &mut Changes) {
-    let key = |total: &Total| (total.problem.clone(), total.submission.clone());
-    changes.totals.sort_by_key(key);
-    let parts = changes.totals.chunk_by(|one, other| key(one) == key(other));
-    changes.totals = parts.map(add_up).collect::<Vec<_>>();
-    for Total { problem, submission, objective, time } in &changes.totals {
-        // One shard may have had nothing to time.
-        changes.changes.retain(|it| {
-            let is_own = (&it.problem, &it.submission) == (problem, submission);
-            !(is_own && time.is_some() && it.kind == ChangeKind::Undecided)
-        });
-        let objective = objective.map(|it| of_objective(it, changes.max_loss.unwrap_or(0.0)));
-        let time = time.map(|it| of_time(it, changes.max_slowdown));
-        let found = objective.into_iter().chain(time);
-        changes.changes.extend(found.map(|change| change.at((problem, submission), None)));
+    let parts = std::mem::take(&mut changes.totals);
+    let by_program = grouped(
+        parts.into_iter().map(|part| ((part.problem.clone(), part.submission.clone()), part)),
+    );
+    for ((problem, submission), parts) in by_program {
+        let program = ProgramId { problem, submission };
+        let total = add_up(&parts);
+        if let Some(objective) = total.objective {
+            let change = gate_objective(objective, changes.max_loss.unwrap_or(0.0));
+            changes.changes.push(change.at_program(&program));
+        }
+        if let Some(time) = total.time {
+            // A shard that had nothing to time has said so, which no longer holds for the whole.
+            changes.changes.retain(|change| {
+                let is_own =
+                    change.problem == program.problem && change.submission == program.submission;
+                !(is_own && change.kind == ChangeKind::Undecided)
+            });
+            changes.changes.push(gate_time(time, changes.max_slowdown).at_program(&program));
+        }
+        changes.totals.push(total);
     }
-    sort(&mut changes.changes);
+    change::sort(&mut changes.changes);
     changes.changes.dedup();
 }
 
 fn add_up(parts: &[Total]) -> Total {
-    let objectives = || parts.iter().filter_map(|part| part.objective);
-    let objective = objectives().next().map(|first| ObjectiveChange {
-        before: ObjectiveValue::sum(objectives().map(|part| part.before)),
-        after: ObjectiveValue::sum(objectives().map(|part| part.after)),
-        ..first
-    });
-    let time = parts.iter().filter_map(|part| part.time).reduce(|one, other| {
-        let before_ms = one.before_ms + other.before_ms;
-        let share = if before_ms > 0.0 { one.before_ms / before_ms } else { 0.5 };
-        let mean = |(one, other): (f64, f64)| one * share + other * (1.0 - share);
-        TimeRatio {
-            before_ms,
-            after_ms: one.after_ms + other.after_ms,
-            ratio: mean((one.ratio, other.ratio)),
-            low: one.low.zip(other.low).map(mean),
-            high: one.high.zip(other.high).map(mean),
-            rounds: one.rounds.min(other.rounds),
-            within_start_up: one.within_start_up && other.within_start_up,
-        }
-    });
-    Total { objective, time, ..parts[0].clone() }
+    let objectives: Vec<_> = parts.iter().filter_map(|part| part.objective).collect();
+    let time = parts.iter().filter_map(|part| part.time).reduce(add_times);
+    Total { objective: add_objectives(&objectives), time, ..parts[0].clone() }
 }
 
-fn of_objective(total: ObjectiveChange, max_loss: f64) -> Change {
-    let (loss, mut message) = (total.loss(), describe(total));
+fn add_objectives(parts: &[ObjectiveChange]) -> Option<ObjectiveChange> {
+    Some(ObjectiveChange {
+        direction: parts.first()?.direction,
+        before: ObjectiveValue::sum(parts.iter().map(|part| part.before)),
+        after: ObjectiveValue::sum(parts.iter().map(|part| part.after)),
+    })
+}
+
+/// Each ratio counts by its part's share of the old program's time.
+fn add_times(one: TimeRatio, other: TimeRatio) -> TimeRatio {
+    let before_ms = one.before_ms + other.before_ms;
+    let share = if before_ms > 0.0 { one.before_ms / before_ms } else { 0.5 };
+    let weighted_mean = |(one, other): (f64, f64)| one * share + other * (1.0 - share);
+    TimeRatio {
+        before_ms,
+        after_ms: one.after_ms + other.after_ms,
+        ratio: weighted_mean((one.ratio, other.ratio)),
+        low: one.low.zip(other.low).map(weighted_mean),
+        high: one.high.zip(other.high).map(weighted_mean),
+        rounds: one.rounds.min(other.rounds),
+        within_start_up: one.within_start_up && other.within_start_up,
+    }
+}
+
+fn gate_objective(total: ObjectiveChange, max_loss: f64) -> Change {
+    let loss = total.loss();
+    if loss == 0.0 {
+        return Change::of_passing(ChangeKind::SameTotal, describe(total));
+    }
+    if loss < 0.0 {
+        return Change::of_passing(ChangeKind::BetterTotal, describe(total));
+    }
     // A loss of just what is allowed passes, however the product is rounded.
     let is_too_much = loss > max_loss * total.before.abs() * (1.0 + 1e-9);
-    let kind = match loss {
-        0.0 => ChangeKind::SameTotal,
-        ..0.0 => ChangeKind::BetterTotal,
-        _ => {
-            message += &format!("; --max-loss allows {}%", decimal(100.0 * max_loss, 9));
-            ChangeKind::WorseTotal
-        }
-    };
-    Change::of_passing(kind, is_too_much, message)
+    let message =
+        format!("{}; --max-loss allows {}%", describe(total), decimal(100.0 * max_loss, 9));
+    Change::of_passing(ChangeKind::WorseTotal, message).failing_if(is_too_much)
 }
 
 fn describe(change: ObjectiveChange) -> String {
     let ObjectiveChange { before, after, .. } = change;
-    let percent = 100.0 * (change.loss() / before).abs();
     if before == after {
         return format!("was {before}, and still is");
-    } else if !percent.is_finite() {
+    }
+    let percent = 100.0 * (change.loss() / before).abs();
+    if !percent.is_finite() {
         return format!("was {before}, now {after}");
     }
     // However small the change is, two of its digits show.
-    let percent = decimal(percent, (1.0 - percent.log10().floor()).clamp(2.0, 15.0) as usize);
+    let places = (1.0 - percent.log10().floor()).clamp(2.0, 15.0) as usize;
     let way = if change.loss() > 0.0 { "worse" } else { "better" };
-    format!("was {before}, now {after}: {percent}% {way}")
+    format!("was {before}, now {after}: {}% {way}", decimal(percent, places))
 }
 
-fn of_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
-    let TimeRatio { before_ms, after_ms, ratio, rounds, .. } = time;
-    let (before, after) = (display_ms(before_ms), display_ms(after_ms));
-    let rounds = plural(rounds, "round");
-    let mut message = format!("took {before}, now {after}: {ratio:.2} times as long ");
-    message += &match time.low.zip(time.high) {
-        Some((low, high)) => format!("({low:.2} to {high:.2}, in {rounds})"),
-        None => format!("(in {rounds}, too few for an interval)"),
-    };
+fn gate_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
+    let mut message = describe_time(time);
     let is_past_limit = time.is_past(max_slowdown);
     let kind = if !time.is_decided(max_slowdown) {
         message += "; a longer --budget may decide it";
@@ -149,7 +161,18 @@ fn of_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
     } else {
         ChangeKind::SimilarSpeed
     };
-    Change::of_passing(kind, is_past_limit && kind == ChangeKind::Slower, message)
+    Change::of_passing(kind, message).failing_if(is_past_limit && kind == ChangeKind::Slower)
+}
+
+fn describe_time(time: TimeRatio) -> String {
+    let rounds = plural(time.rounds, "round");
+    let certainty = match time.low.zip(time.high) {
+        Some((low, high)) => format!("{low:.2} to {high:.2}, in {rounds}"),
+        None => format!("in {rounds}, too few for an interval"),
+    };
+    let before = display_ms(time.before_ms);
+    let after = display_ms(time.after_ms);
+    format!("took {before}, now {after}: {:.2} times as long ({certainty})", time.ratio)
 }
 
 #[cfg(test)]
@@ -171,7 +194,7 @@ mod tests {
             (Min, -1000.0, -994.0, 0.005, (WorseTotal, true)),
             (Min, 0.0, 1.0, 0.5, (WorseTotal, true)),
         ] {
-            let found = of_objective(ObjectiveChange { direction, before, after }, max_loss);
+            let found = gate_objective(ObjectiveChange { direction, before, after }, max_loss);
             assert_eq!((found.kind, found.worse), expected, "{}", found.message);
         }
     }
@@ -183,9 +206,17 @@ mod tests {
     }
 
     fn time(before_ms: f64, low: f64, high: f64) -> TimeRatio {
-        let (ratio, low, high) = ((low + high) / 2.0, Some(low), Some(high));
+        let ratio = (low + high) / 2.0;
         let after_ms = before_ms * ratio;
-        TimeRatio { before_ms, after_ms, ratio, low, high, rounds: 9, within_start_up: false }
+        TimeRatio {
+            before_ms,
+            after_ms,
+            ratio,
+            low: Some(low),
+            high: Some(high),
+            rounds: 9,
+            within_start_up: false,
+        }
     }
 
     #[test]
@@ -202,7 +233,7 @@ mod tests {
             (time(100.0, 0.9, 1.2), None, (Undecided, false)),
             (time(100.0, 0.5, 0.9), None, (Faster, false)),
         ] {
-            let found = of_time(time, limit);
+            let found = gate_time(time, limit);
             assert_eq!((found.kind, found.worse), expected, "{limit:?}: {}", found.message);
         }
     }

@@ -1,0 +1,177 @@
+//! Narrows a plan to the cases that are to run, by `--case` and `--rerun-failed`.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::baseline::Baseline;
+use super::ids::{CaseId, ProgramId};
+use super::target::Target;
+use crate::model::{Report, Verdict};
+use crate::problem::workspace::locate::ProblemSet;
+use crate::problem::workspace::solvers::is_chosen;
+use crate::program::submission::Program;
+use crate::run::plan::{CasePattern, Plan};
+use crate::support::error::{Error, Result};
+use crate::support::files::glob::PathGlob;
+use crate::support::text::display_path;
+use crate::support::units::plural;
+use crate::workflow::session::Frontend;
+
+#[derive(Clone, Copy)]
+pub struct SelectionSettings<'a> {
+    /// The values of `--case`.
+    pub patterns: &'a [String],
+    pub rerun_failed: Option<&'a Path>,
+}
+
+/// What a run covers, in all of its shards together. A baseline is cut to fit it.
+pub struct Selection<'a> {
+    /// Every program, even one that has no chosen case.
+    pub programs: HashSet<ProgramId>,
+    patterns: Vec<CasePattern<'a>>,
+    /// The globs of `--only`, if a whole workspace is judged.
+    workspace_globs: Option<&'a [PathGlob]>,
+    has_solvers: bool,
+    /// Each program's cases, by name: `true` for those that are chosen.
+    is_chosen: HashMap<ProgramId, HashMap<&'a str, bool>>,
+    /// Under `--rerun-failed`: the cases that failed. Some may no longer exist.
+    failed: Option<HashSet<CaseId>>,
+    solvers: HashSet<ProgramId>,
+}
+
+impl<'a> Selection<'a> {
+    /// `plan` comes with all cases, and keeps those that are to run.
+    pub fn apply(
+        settings: SelectionSettings<'a>,
+        target: &Target<'a>,
+        plan: &mut Plan<'a>,
+        set: &ProblemSet,
+        frontend: &dyn Frontend,
+    ) -> Result<Self> {
+        let mut selection = Self {
+            programs: plan.entries.iter().map(ProgramId::of_entry).collect(),
+            patterns: settings.patterns.iter().map(|text| CasePattern::new(text)).collect(),
+            workspace_globs: target.workspace_globs(),
+            has_solvers: !set.settings.solvers.is_empty(),
+            is_chosen: HashMap::new(),
+            failed: None,
+            solvers: HashSet::new(),
+        };
+        for entry in &plan.entries {
+            if matches!(entry.submission.program, Program::Solver(_)) {
+                selection.solvers.insert(ProgramId::of_entry(entry));
+            }
+            let cases = selection.is_chosen.entry(ProgramId::of_entry(entry)).or_default();
+            cases.extend(entry.cases.iter().map(|case| (case.name.as_str(), false)));
+        }
+
+        plan.choose_cases(settings.patterns)?;
+        if let Some(path) = settings.rerun_failed {
+            selection.keep_failed(path, plan, frontend)?;
+        }
+        for entry in &plan.entries {
+            let cases = selection.is_chosen.entry(ProgramId::of_entry(entry)).or_default();
+            cases.extend(entry.cases.iter().map(|case| (case.name.as_str(), true)));
+        }
+        Ok(selection)
+    }
+
+    /// Tells the report how many cases each solver has, whether they were chosen or not.
+    pub fn count_solver_cases(&self, report: &mut Report) {
+        for result in &mut report.results {
+            let program = ProgramId::of_result(result);
+            if self.solvers.contains(&program) {
+                result.solver_cases = Some(self.is_chosen[&program].len());
+            }
+        }
+    }
+
+    pub fn has_any_program_of(&self, baseline: &Baseline) -> bool {
+        baseline.cases().any(|(id, _)| self.programs.contains(&id.program))
+    }
+
+    /// Leaves in `baseline` the cases that `plan` runs, and those that it would run if they still
+    /// existed. The plan may be one shard's.
+    pub fn narrow(&self, baseline: &mut Baseline, plan: &Plan) {
+        // Another problem's baseline is kept whole. If it were left out, nothing would be compared,
+        // and the run would pass.
+        let has_only = self.workspace_globs.is_some_and(|globs| !globs.is_empty());
+        if self.has_any_program_of(baseline) || has_only {
+            baseline.leave_out(|id| {
+                !self.programs.contains(&id.program) && !self.has_vanished(&id.program)
+            });
+        }
+        baseline.leave_out(|id| !self.would_choose(id));
+
+        let mut in_this_shard = HashSet::new();
+        for entry in &plan.entries {
+            let program = ProgramId::of_entry(entry);
+            in_this_shard.extend(entry.cases.iter().map(|case| program.case(&case.name)));
+        }
+        baseline.forget(|id| self.choice_of(id) == Some(true) && !in_this_shard.contains(id));
+    }
+
+    /// Whether the case is chosen. `None` if the program has no such case now.
+    fn choice_of(&self, id: &CaseId) -> Option<bool> {
+        self.is_chosen.get(&id.program)?.get(id.name.as_str()).copied()
+    }
+
+    /// Whether the case is chosen, or would be if it existed.
+    fn would_choose(&self, id: &CaseId) -> bool {
+        if let Some(is_chosen) = self.choice_of(id) {
+            return is_chosen;
+        }
+        if self.failed.as_ref().is_some_and(|failed| !failed.contains(id)) {
+            return false;
+        }
+        self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.fits(&id.name))
+    }
+
+    /// Whether a baseline's program, which is not judged now, would be if it were still there.
+    fn has_vanished(&self, program: &ProgramId) -> bool {
+        let Some(globs) = self.workspace_globs else { return false };
+        // Without solvers, a problem's only program is its reference, whatever its name.
+        let has_problem = || self.programs.iter().any(|other| other.problem == program.problem);
+        is_chosen(globs, program.submission.as_ref()) && (self.has_solvers || !has_problem())
+    }
+
+    /// Keeps in `plan` the cases that did not pass in the report at `path`.
+    fn keep_failed(&mut self, path: &Path, plan: &mut Plan, frontend: &dyn Frontend) -> Result<()> {
+        let saved = Baseline::read(path, &self.programs, None)?;
+        let unjudged: Vec<_> =
+            self.programs.iter().filter(|program| saved.has_no_cases(program)).collect();
+        if !self.has_any_program_of(&saved) && unjudged.is_empty() && saved.cases().next().is_some()
+        {
+            return Err(Error::file(path, "it has no case of what is judged now")
+                .fix("name a report of this problem"));
+        }
+
+        let mut failed = HashSet::new();
+        for (id, case) in saved.cases() {
+            if self.programs.contains(&id.program) && case.verdict != Verdict::Accepted {
+                failed.insert(id);
+            }
+        }
+        for program in unjudged {
+            failed.extend(self.is_chosen[program].keys().map(|name| program.case(name)));
+        }
+        plan.keep_cases(|entry, case| {
+            failed.contains(&ProgramId::of_entry(entry).case(&case.name))
+        });
+
+        let gone = failed.iter().filter(|id| self.choice_of(id).is_none()).count();
+        let gone_cases = plural(gone, "failed case");
+        let file = display_path(path);
+        match (plan.entries.is_empty(), gone) {
+            (true, 0) => frontend.warn(&format!("nothing is run: no chosen case failed in {file}")),
+            (true, _) => {
+                return Err(Error::file(path, format!("its {gone_cases} can no longer be found"))
+                    .fix("run all cases, without --rerun-failed"));
+            }
+            (false, 0) => {}
+            (false, _) => frontend.warn(&format!("{gone_cases} of {file} can no longer be found")),
+        }
+        self.failed = Some(failed);
+        Ok(())
+    }
+}
