@@ -1,6 +1,8 @@
 //! What goes wrong with the machine never becomes a program's verdict.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -8,7 +10,10 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use super::with_uses_resources;
-use crate::setups::{EVERY_LEVEL, Setup, assert_verdict, for_each_level};
+use crate::setups::{
+    CONFINED, EVERY_LEVEL, Setup, assert_verdict, for_each_level, for_each_level_and_user,
+    have_fixtures,
+};
 use crate::support::{Run, assert_has, on_linux, skip, wait_until};
 
 /// The levels whose scratch folders are in `$TMPDIR`.
@@ -199,5 +204,22 @@ fn a_program_that_is_killed_every_time_fails_with_a_doubt() {
         let case = &setup.judge("p it")["cases"][0];
         assert_verdict(case, "RE", "killed");
         assert_has(&case["doubt"].to_string(), "signal");
+    });
+}
+
+#[test]
+fn a_confined_run_is_sampled_on_a_kernel_without_pr_get_auxv() {
+    if !have_fixtures() {
+        return;
+    }
+    for_each_level_and_user(CONFINED, |setup| {
+        setup.program("without_get_auxv");
+        setup.dir.case("p/1", "", "42\n").script("it", "sleep 0.1; echo 42");
+        let plain = setup.command("test p it");
+        let owner = fs::metadata(setup.path("")).unwrap();
+        let mut command = Command::new(setup.path("without_get_auxv"));
+        command.arg(plain.get_program()).args(plain.get_args()).current_dir(setup.path(""));
+        command.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        Run::of(command.uid(owner.uid()).gid(owner.gid())).exits(0);
     });
 }
