@@ -1,16 +1,17 @@
 //! Runs one program under limits, and measures it. Knows nothing of verdicts.
 //!
 //! A [`WorkDir`] is a scratch folder and a way to start programs in it: through a helper process
-//! (`linux/`), or straight from this one (`direct`). Either way `monitor` waits for the run to end.
+//! (`linux`), or straight from this one (`portable`). Either way `supervise` waits for the run to
+//! end. A [`Job`] goes in, and an [`Execution`] comes out.
 
 mod job;
 #[cfg(target_os = "linux")]
 mod linux;
-pub mod outcome;
+mod outcome;
 mod portable;
 mod scratch;
 mod streams;
-pub mod supervise;
+mod supervise;
 mod sys;
 
 use std::fs::File;
@@ -28,7 +29,7 @@ use outcome::machine::OomKills;
 pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
 pub use outcome::reads::{Found, Lookup, Reads};
 use scratch::Scratch;
-pub use streams::inputs::{Input, Inputs};
+pub use streams::inputs::{Input, InputKey, Inputs};
 pub use streams::{Captured, input_file, output_file};
 use supervise::cancel::Cancel;
 
@@ -81,7 +82,13 @@ impl Sandbox {
     /// Finds the strongest level up to `ceiling`. Without an `ojudge` executable to start as
     /// the helper, there are limits only.
     pub fn new(helper: Option<&Path>, ceiling: Isolation) -> io::Result<Self> {
-        let (ceiling, lowered) = lowered_ceiling(ceiling)?;
+        let allowed = level_allowed_by_environment()?;
+        let mut lowered = None;
+        if allowed < ceiling {
+            let reason = format!("{CEILING_VARIABLE} is {allowed}");
+            lowered = Some(Downgrade::new(reason, format!("unset {CEILING_VARIABLE}")));
+        }
+        let ceiling = ceiling.min(allowed);
         let cancel = Arc::new(Cancel::new()?);
         #[cfg(target_os = "linux")]
         if let Some(executable) = helper {
@@ -90,16 +97,13 @@ impl Sandbox {
             let downgrade = downgrade.or(lowered);
             return Ok(Self { level, downgrade, cancel, helpers: Some(helpers) });
         }
-        let downgrade = match helper {
-            _ if ceiling == Isolation::None => lowered,
-            None if cfg!(target_os = "linux") => Some(Downgrade::new(
-                "no ojudge executable was named to act as the helper",
-                "name one",
-            )),
-            _ => Some(Downgrade::new(
-                "only Linux can isolate programs",
-                "run ojudge in a Linux virtual machine or container",
-            )),
+        let downgrade = if ceiling == Isolation::None {
+            lowered
+        } else if helper.is_none() && cfg!(target_os = "linux") {
+            Some(Downgrade::new("no ojudge executable was named to act as the helper", "name one"))
+        } else {
+            let remedy = "run ojudge in a Linux virtual machine or container";
+            Some(Downgrade::new("only Linux can isolate programs", remedy))
         };
         Ok(Self {
             level: Isolation::None,
@@ -120,18 +124,22 @@ impl Sandbox {
 
     /// A new working folder, whose programs are confined to `view`, or have limits only.
     pub fn work_dir(&self, view: Option<&View>) -> io::Result<WorkDir> {
-        let view = view.filter(|_| self.level > Isolation::None);
-        let (cancel, oom_kills) = (Arc::clone(&self.cancel), OomKills::now());
+        let backend = self.backend(view)?;
+        Ok(WorkDir { backend, oom_kills: OomKills::now(), cancel: Arc::clone(&self.cancel) })
+    }
+
+    fn backend(&self, view: Option<&View>) -> io::Result<Backend> {
+        let view = if self.level == Isolation::None { None } else { view };
         #[cfg(target_os = "linux")]
         if let Some(helpers) = &self.helpers {
             let helper = match view {
                 Some(view) => helpers.confined(self.level, view)?,
                 None => helpers.with_limits_only()?,
             };
-            return Ok(WorkDir { backend: Backend::Helper(helper), cancel, oom_kills });
+            return Ok(Backend::Helper(helper));
         }
         assert!(view.is_none(), "only a helper can confine a program");
-        Ok(WorkDir { backend: Backend::Direct(Scratch::temporary()?), cancel, oom_kills })
+        Ok(Backend::Portable(Scratch::temporary()?))
     }
 
     /// Ends every run, now and from now on, with [`Termination::Cancelled`].
@@ -144,20 +152,17 @@ impl Sandbox {
     }
 }
 
-fn lowered_ceiling(ceiling: Isolation) -> io::Result<(Isolation, Option<Downgrade>)> {
+fn level_allowed_by_environment() -> io::Result<Isolation> {
     let value = std::env::var_os(CEILING_VARIABLE).unwrap_or_default();
-    let wanted = match value.to_str() {
-        Some("" | "full") => Isolation::Full,
-        Some("partial") => Isolation::Partial,
-        Some("none") => Isolation::None,
+    match value.to_str() {
+        Some("" | "full") => Ok(Isolation::Full),
+        Some("partial") => Ok(Isolation::Partial),
+        Some("none") => Ok(Isolation::None),
         _ => {
             let message = format!("{CEILING_VARIABLE} is {value:?}: use full, partial or none");
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+            Err(io::Error::new(io::ErrorKind::InvalidInput, message))
         }
-    };
-    let (reason, remedy) =
-        (format!("{CEILING_VARIABLE} is {wanted}"), format!("unset {CEILING_VARIABLE}"));
-    Ok((ceiling.min(wanted), (wanted < ceiling).then_some(Downgrade { reason, remedy })))
+    }
 }
 
 /// A scratch folder, in which programs run one after another.
@@ -168,7 +173,7 @@ pub struct WorkDir {
 }
 
 enum Backend {
-    Direct(Scratch),
+    Portable(Scratch),
     #[cfg(target_os = "linux")]
     Helper(linux::Helper),
 }
@@ -178,7 +183,7 @@ impl WorkDir {
     /// in `/` makes a folder.
     pub fn put(&mut self, path: &Path, content: &mut dyn Read) -> io::Result<()> {
         match &mut self.backend {
-            Backend::Direct(scratch) => scratch.put(path, content),
+            Backend::Portable(scratch) => scratch.put(path, content),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.put(path, content),
         }
@@ -189,8 +194,8 @@ impl WorkDir {
         self.run_into(job, None)
     }
 
-    /// With `pipe` in place of the job's standard output. Only the program keeps it open, so that
-    /// the reader sees when the program closes it.
+    /// As [`Self::run`], with `pipe` in place of the job's standard output. Only the program keeps
+    /// the pipe open, so that the reader sees when the program closes it.
     pub fn run_into(&mut self, job: &Job, pipe: Option<OwnedFd>) -> io::Result<Execution> {
         if self.cancel.is_set() {
             return Ok(Execution::without_a_run(Termination::Cancelled));
@@ -200,7 +205,7 @@ impl WorkDir {
         }
         self.oom_kills.refresh();
         let execution = match &mut self.backend {
-            Backend::Direct(scratch) => portable::run(job, pipe, scratch, self.cancel.as_fd()),
+            Backend::Portable(scratch) => portable::run(job, pipe, scratch, self.cancel.as_fd()),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.run(job, pipe),
         }?;
@@ -211,7 +216,7 @@ impl WorkDir {
     /// Opens what the last run left at `path`, if it is a regular file reached through no link.
     pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
         match &mut self.backend {
-            Backend::Direct(scratch) => scratch.take(path),
+            Backend::Portable(scratch) => scratch.take(path),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.take(path),
         }
@@ -221,7 +226,7 @@ impl WorkDir {
     /// Looks at 10,000 entries at most, down to 32 folders deep.
     pub fn files(&mut self) -> io::Result<Vec<PathBuf>> {
         match &mut self.backend {
-            Backend::Direct(scratch) => scratch.list(),
+            Backend::Portable(scratch) => scratch.list(),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.list(),
         }

@@ -18,7 +18,7 @@ use crate::problem::{Case, Channel, Data, Problem};
 use crate::program::build::Artifact;
 use crate::program::language::template;
 use crate::run::Worker;
-use crate::sandbox::{self, Execution, Input, Job};
+use crate::sandbox::{self, Execution, Input, InputKey, Job};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::stamp::Stamp;
 use crate::support::units::ByteSize;
@@ -121,7 +121,12 @@ impl Worker<'_> {
 
     fn input(&self, problem: &Problem, data: &Data) -> Result<Input> {
         let (is_exact, size) = (problem.keeps_bytes(), data.size()?);
-        let key = || Some((Stamp::of([data.file().filter(|_| self.shares_inputs)?]), is_exact));
+        let key = match data.file() {
+            Some(file) if self.shares_inputs => {
+                Some(InputKey { stamp: Stamp::of([file]), is_exact })
+            }
+            _ => None,
+        };
         let opened = data.open(is_exact);
         opened.and_then(|mut it| self.runner.inputs.open(&mut it, size, key)).at(data.place())
     }

@@ -40,41 +40,60 @@ pub fn shortage(stderr: &str) -> Option<String> {
     Sign::Shortage.find(stderr).map(str::to_lowercase)
 }
 
-/// The flag of a hard `ulimit` that counts the memory that programs reserve. They may reserve far
-/// more than they use, so any such limit can fail one that keeps to its own.
+/// The flag of a hard `ulimit` that counts the memory that programs reserve. Programs may reserve
+/// far more than they use, so any such limit can fail one that keeps to its own.
 pub fn ulimit_on_reserved_memory() -> Option<char> {
-    let limits = [(Resource::As, 'v'), (Resource::Data, 'd')];
-    limits.into_iter().find_map(|(resource, flag)| getrlimit(resource).maximum.map(|_| flag))
+    if getrlimit(Resource::As).maximum.is_some() {
+        Some('v')
+    } else if getrlimit(Resource::Data).maximum.is_some() {
+        Some('d')
+    } else {
+        None
+    }
 }
 
-/// `before` was refreshed as the run began.
+/// `oom_kills` was refreshed as the run began.
 pub fn fault(
     execution: &Execution,
     limits: &Limits,
-    before: &mut OomKills,
+    oom_kills: &mut OomKills,
 ) -> Option<MachineFault> {
     if matches!(execution.termination, Termination::Exited(0) | Termination::CpuTime) {
         return None;
     }
-    let earlier = std::mem::replace(before, OomKills::now()).count;
-    if earlier.zip(before.count).is_some_and(|(earlier, now)| now > earlier) {
+    let earlier = std::mem::replace(oom_kills, OomKills::now());
+    if let Some(before) = earlier.count
+        && oom_kills.count.is_some_and(|now| now > before)
+    {
         return Some(MachineFault::OutOfMemory);
     }
-    let hard = |resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
-    let (used, memory) = (&execution.used, limits.memory);
-    let by_signal = |signal| execution.termination == Termination::Signalled(signal);
-    // Other systems never allow a stack as large as the usual memory limit.
-    let stack = if cfg!(target_os = "linux") { hard(Resource::Stack) } else { u64::MAX };
-    let flag = if hard(Resource::As) < memory.0 {
-        'v'
-    } else if hard(Resource::Data) < memory.0 {
-        'd'
-    } else if by_signal(libc::SIGSEGV) && stack < memory.0 && used.memory() >= ByteSize(stack) {
-        's'
-    } else if by_signal(libc::SIGKILL) && hard(Resource::Cpu) <= limits.time.as_secs() {
-        't'
-    } else {
-        return None;
-    };
+    let flag = ulimit_to_blame(execution, limits)?;
     Some(MachineFault::Ulimit { flag })
+}
+
+/// The flag of a hard `ulimit` that is tighter than `limits`, and that fits how the run ended.
+fn ulimit_to_blame(execution: &Execution, limits: &Limits) -> Option<char> {
+    if hard_limit(Resource::As) < limits.memory.0 {
+        return Some('v');
+    }
+    if hard_limit(Resource::Data) < limits.memory.0 {
+        return Some('d');
+    }
+    // Other systems never allow a stack as large as the usual memory limit.
+    if cfg!(target_os = "linux") && execution.termination == Termination::Signalled(libc::SIGSEGV) {
+        let stack = ByteSize(hard_limit(Resource::Stack));
+        if stack < limits.memory && execution.used.memory() >= stack {
+            return Some('s');
+        }
+    }
+    if execution.termination == Termination::Signalled(libc::SIGKILL)
+        && hard_limit(Resource::Cpu) <= limits.time.as_secs()
+    {
+        return Some('t');
+    }
+    None
+}
+
+fn hard_limit(resource: Resource) -> u64 {
+    getrlimit(resource).maximum.unwrap_or(u64::MAX)
 }

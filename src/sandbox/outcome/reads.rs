@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::files::stamp::Stamp;
 
-/// Of a run and all its processes, apart from the scratch folder and the files that it made itself.
+/// The paths that a run and all its processes used, apart from the scratch folder and the files
+/// that the run made itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reads {
     pub lookups: Vec<Lookup>,
@@ -19,7 +20,7 @@ pub struct Reads {
 pub struct Lookup {
     /// Absolute, but with any links and `..` that the program gave.
     pub path: PathBuf,
-    /// It is a folder, and its names were read.
+    /// Whether the names in this folder were read.
     pub is_listed: bool,
     /// What was there at that moment.
     pub found: Found,

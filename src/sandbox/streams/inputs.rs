@@ -21,37 +21,63 @@ const LARGE: ByteSize = ByteSize::mib(1);
 /// Shared copies that no run is reading are dropped, the oldest first, to keep all below this.
 const KEPT: ByteSize = ByteSize::mib(256);
 
-/// Tells inputs apart: the state of the file, and whether it is read byte for byte.
-pub type InputKey = (Stamp, bool);
+/// Tells inputs apart.
+#[derive(PartialEq)]
+pub struct InputKey {
+    /// Of the stored file.
+    pub stamp: Stamp,
+    /// Whether the file is read byte for byte.
+    pub is_exact: bool,
+}
 
 #[derive(Default)]
 pub struct Inputs {
-    shared: Mutex<Vec<Arc<Shared>>>,
-    buffers: Mutex<Vec<Arc<Mutex<Option<Buffer>>>>>,
+    shared: Mutex<Vec<Arc<SharedInput>>>,
+    buffers: Mutex<Vec<Arc<BufferSlot>>>,
 }
 
-struct Shared {
+/// An input that several programs get. Each run that reads it holds an `Arc` of this.
+struct SharedInput {
     key: InputKey,
     size: ByteSize,
-    copy: Mutex<Option<(File, State)>>,
+    /// Made by the first run that needs it.
+    copy: Mutex<Option<SharedCopy>>,
 }
 
-/// The seals do not cover a file's mode, which its owner can change: so that, and when it changed.
-type State = (u32, i64, i64);
+struct SharedCopy {
+    file: File,
+    /// As it was when the copy was made.
+    mode: ModeStamp,
+}
+
+/// Mode and ctime, to detect a `chmod` by another run. A file's seals do not cover its mode.
+#[derive(Clone, Copy, PartialEq)]
+struct ModeStamp {
+    mode: u32,
+    ctime: i64,
+    ctime_nsec: i64,
+}
+
+/// Memory for one input after another. The run that reads it holds an `Arc` of this.
+type BufferSlot = Mutex<Option<Buffer>>;
 
 /// One run's input, with a position of its own.
 pub struct Input {
     pub file: File,
-    /// If other runs read the same copy.
-    state: Option<State>,
-    /// Marks the copy as in use.
-    _holder: Option<Arc<dyn Send + Sync>>,
+    source: Source,
+}
+
+enum Source {
+    OwnCopy,
+    Shared { mode: ModeStamp, _in_use: Arc<SharedInput> },
+    Buffer { _in_use: Arc<BufferSlot> },
 }
 
 impl Input {
     /// False if another program may have kept this run from opening it as `/dev/stdin`.
     pub fn is_intact(&self) -> bool {
-        self.state.is_none_or(|then| state(&self.file).is_ok_and(|now| now == then))
+        let Source::Shared { mode, .. } = self.source else { return true };
+        ModeStamp::of(&self.file).is_ok_and(|now| now == mode)
     }
 }
 
@@ -61,71 +87,92 @@ impl Inputs {
         &self,
         content: &mut dyn Read,
         size: ByteSize,
-        key: impl FnOnce() -> Option<InputKey>,
+        key: Option<InputKey>,
     ) -> io::Result<Input> {
-        if size < LARGE || !cfg!(target_os = "linux") {
-            return Ok(Input { file: input_file(content)?, state: None, _holder: None });
+        if size >= LARGE && cfg!(target_os = "linux") {
+            return match key {
+                Some(key) => self.find_or_add(key, size).open(content),
+                None => self.refill(content, size),
+            };
         }
-        match key() {
-            Some(key) => self.share(content, size, key),
-            None => self.refill(content, size),
-        }
+        Ok(Input { file: input_file(content)?, source: Source::OwnCopy })
     }
 
-    fn share(&self, content: &mut dyn Read, size: ByteSize, key: InputKey) -> io::Result<Input> {
-        let shared = self.entry(size, key);
-        let mut copy = shared.copy.lock();
-        let reopen = |(file, state): &(File, State)| {
-            let _holder = Some(shared.clone() as _);
-            Ok::<_, io::Error>(Input { file: reopen(file)?, state: Some(*state), _holder })
-        };
-        if let Some(input) = copy.as_ref().and_then(|it| reopen(it).ok()).filter(Input::is_intact) {
-            return Ok(input);
-        }
-        *copy = None;
-        let file = input_file(content)?;
-        let state = state(&file)?;
-        reopen(copy.insert((file, state)))
-    }
-
-    fn entry(&self, size: ByteSize, key: InputKey) -> Arc<Shared> {
+    fn find_or_add(&self, key: InputKey, size: ByteSize) -> Arc<SharedInput> {
         let mut all = self.shared.lock();
-        if let Some(found) = all.iter().find(|it| it.key == key) {
-            return found.clone();
+        if let Some(found) = all.iter().find(|input| input.key == key) {
+            return Arc::clone(found);
         }
-        let mut total = size.0 + all.iter().map(|it| it.size.0).sum::<u64>();
-        all.retain(|it| {
-            let is_dropped = total > KEPT.0 && Arc::strong_count(it) == 1;
-            total -= if is_dropped { it.size.0 } else { 0 };
-            !is_dropped
-        });
-        all.push_mut(Arc::new(Shared { key, size, copy: Mutex::default() })).clone()
+        let mut total = size.0 + all.iter().map(|input| input.size.0).sum::<u64>();
+        while total > KEPT.0
+            && let Some(unused) = all.iter().position(|input| Arc::strong_count(input) == 1)
+        {
+            total -= all.remove(unused).size.0;
+        }
+        let added = Arc::new(SharedInput { key, size, copy: Mutex::default() });
+        all.push(Arc::clone(&added));
+        added
     }
 
     fn refill(&self, content: &mut dyn Read, size: ByteSize) -> io::Result<Input> {
-        let holder = {
-            let mut all = self.buffers.lock();
-            let idle = all.iter().find(|it| Arc::strong_count(it) == 1).cloned();
-            idle.unwrap_or_else(|| all.push_mut(Arc::default()).clone())
-        };
+        let slot = self.idle_slot();
         // UTF-16 grows by half at most as it becomes UTF-8.
         let room = size.0 as usize * 2;
-        let mut held = holder.lock();
-        let buffer = match held.take().filter(|buffer| buffer.capacity() >= room) {
-            Some(buffer) => buffer,
-            None => Buffer::new(room * 2)?,
+        let mut held = slot.lock();
+        let buffer = match held.take() {
+            Some(buffer) if buffer.capacity() >= room => buffer,
+            _ => Buffer::new(room * 2)?,
         };
         let file = reopen(held.insert(buffer).fill(content)?)?;
-        Ok(Input { file, state: None, _holder: Some(holder.clone()) })
+        Ok(Input { file, source: Source::Buffer { _in_use: Arc::clone(&slot) } })
+    }
+
+    fn idle_slot(&self) -> Arc<BufferSlot> {
+        let mut all = self.buffers.lock();
+        if let Some(idle) = all.iter().find(|slot| Arc::strong_count(slot) == 1) {
+            return Arc::clone(idle);
+        }
+        Arc::clone(all.push_mut(Arc::default()))
     }
 }
 
-fn reopen(file: &File) -> io::Result<File> {
-    File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
+impl SharedInput {
+    /// Reads `content` only if there is no copy yet, or a program has changed the copy's mode.
+    fn open(self: Arc<Self>, content: &mut dyn Read) -> io::Result<Input> {
+        let mut copy = self.copy.lock();
+        if let Some(existing) = copy.as_ref()
+            && let Ok(input) = self.input_from(existing)
+            && input.is_intact()
+        {
+            return Ok(input);
+        }
+        // Frees the old copy's memory before the new one takes its own.
+        *copy = None;
+        let file = input_file(content)?;
+        let mode = ModeStamp::of(&file)?;
+        self.input_from(copy.insert(SharedCopy { file, mode }))
+    }
+
+    fn input_from(self: &Arc<Self>, copy: &SharedCopy) -> io::Result<Input> {
+        let source = Source::Shared { mode: copy.mode, _in_use: Arc::clone(self) };
+        Ok(Input { file: reopen(&copy.file)?, source })
+    }
 }
 
-fn state(file: &File) -> io::Result<State> {
-    file.metadata().map(|it| (it.mode(), it.ctime(), it.ctime_nsec()))
+impl ModeStamp {
+    fn of(file: &File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        Ok(Self {
+            mode: metadata.mode(),
+            ctime: metadata.ctime(),
+            ctime_nsec: metadata.ctime_nsec(),
+        })
+    }
+}
+
+/// The same file with a position of its own, which a duplicated descriptor would not have.
+fn reopen(file: &File) -> io::Result<File> {
+    File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
 }
 
 #[cfg(all(test, target_os = "linux"))]
@@ -136,9 +183,12 @@ mod tests {
 
     use super::*;
 
-    fn open(inputs: &Inputs, text: &str, is_shared: bool) -> Input {
-        let key = || is_shared.then(|| (Stamp::of(["/absent"]), false));
+    fn open(inputs: &Inputs, text: &str, key: Option<InputKey>) -> Input {
         inputs.open(&mut text.as_bytes(), ByteSize(text.len() as u64), key).unwrap()
+    }
+
+    fn same_key() -> Option<InputKey> {
+        Some(InputKey { stamp: Stamp::of(["/absent"]), is_exact: false })
     }
 
     fn inode(input: &Input) -> u64 {
@@ -153,31 +203,35 @@ mod tests {
 
     #[test]
     fn runs_share_one_copy_but_no_position_until_one_meddles_with_it() {
-        let (inputs, text) = (Inputs::default(), "7".repeat(2 << 20));
-        let [one, other] = [(); 2].map(|()| open(&inputs, &text, true));
+        let inputs = Inputs::default();
+        let text = "7".repeat(2 << 20);
+        let one = open(&inputs, &text, same_key());
+        let other = open(&inputs, &text, same_key());
         assert_eq!(inode(&one), inode(&other));
-        assert!([&one, &other].iter().all(|it| io::read_to_string(&it.file).unwrap() == text));
+        assert!(io::read_to_string(&one.file).unwrap() == text);
+        assert!(io::read_to_string(&other.file).unwrap() == text);
         assert!(other.is_intact());
 
         let mut meddler = writable(&one);
         assert!(meddler.write(b"x").is_err() && meddler.set_len(0).is_err());
         assert!(!other.is_intact());
-        let later = open(&inputs, &text, true);
+        let later = open(&inputs, &text, same_key());
         assert!(later.is_intact() && inode(&later) != inode(&one));
     }
 
     #[test]
     fn memory_that_is_used_again_holds_nothing_of_the_last_input_or_its_reader() {
         let inputs = Inputs::default();
-        let first = open(&inputs, &"secret".repeat(400_000), false);
-        assert_ne!(inode(&first), inode(&open(&inputs, &"a".repeat(2 << 20), false)));
-        let (used, mut meddler) = (inode(&first), writable(&first));
+        let first = open(&inputs, &"secret".repeat(400_000), None);
+        assert_ne!(inode(&first), inode(&open(&inputs, &"a".repeat(2 << 20), None)));
+        let used = inode(&first);
+        let mut meddler = writable(&first);
         assert!(meddler.write(b"x").is_err());
         meddler.set_len(2_000_000).unwrap();
         drop(first);
         for (length, is_same) in [(1_100_001, true), (3_000_000, true), (9_000_000, false)] {
             let text = "b".repeat(length);
-            let next = open(&inputs, &text, false);
+            let next = open(&inputs, &text, None);
             assert_eq!(inode(&next) == used, is_same);
             assert!(io::read_to_string(&next.file).unwrap() == text);
             assert_eq!(next.file.metadata().unwrap().mode() & 0o777, 0o444);

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) const HEAD_BYTES: usize = 16 << 10;
 const TAIL_BYTES: usize = 4 << 10;
+const COPY_BUFFER_BYTES: usize = 64 << 10;
 
 /// The two ends of a stream of any length.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ impl Captured {
         String::from_utf8_lossy(&[self.head.as_slice(), &self.tail].concat()).into_owned()
     }
 
-    /// Its start, to be shown.
+    /// The stream's start, to be shown.
     pub fn message(&self) -> String {
         crate::support::text::short_message(&self.head)
     }
@@ -46,7 +47,7 @@ pub fn input_file(content: &mut dyn Read) -> io::Result<File> {
         target_os = "linux" => memory_file(rustix::fs::MemfdFlags::ALLOW_SEALING)?,
         _ => tempfile::tempfile()?,
     };
-    let mut writer = BufWriter::with_capacity(64 << 10, &file);
+    let mut writer = BufWriter::with_capacity(COPY_BUFFER_BYTES, &mut file);
     io::copy(content, &mut writer)?;
     writer.flush()?;
     drop(writer);
@@ -56,8 +57,8 @@ pub fn input_file(content: &mut dyn Read) -> io::Result<File> {
     Ok(file)
 }
 
-/// A nameless empty file, to be a program's standard output. It holds more than the output limit
-/// exactly when the program wrote more. Rewind it before reading.
+/// A nameless empty file, to be a program's standard output. The file holds more than the output
+/// limit exactly when the program wrote more. Rewind it before reading.
 pub fn output_file() -> io::Result<File> {
     cfg_select! {
         target_os = "linux" => memory_file(rustix::fs::MemfdFlags::empty()),
@@ -74,10 +75,11 @@ pub(super) fn memory_file(flags: rustix::fs::MemfdFlags) -> io::Result<File> {
 #[cfg(target_os = "linux")]
 fn seal(file: &File) -> io::Result<()> {
     use rustix::fs::{SealFlags, fcntl_add_seals};
-    let size = SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
+    let fixed_size = SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
+    // `FUTURE_WRITE` came in Linux 5.1.
     // Before Linux 6.7 the plain write seal also refuses programs that map their input to read it.
-    fcntl_add_seals(file, size | SealFlags::FUTURE_WRITE)
-        .or_else(|_| fcntl_add_seals(file, size | SealFlags::WRITE))
+    fcntl_add_seals(file, fixed_size | SealFlags::FUTURE_WRITE)
+        .or_else(|_| fcntl_add_seals(file, fixed_size | SealFlags::WRITE))
         .map_err(Into::into)
 }
 
