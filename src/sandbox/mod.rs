@@ -25,7 +25,6 @@ pub use job::{Execution, Job, Termination, View};
 use linux::Helpers;
 pub use outcome::failure::{FailureKind, RunFailure};
 use outcome::machine;
-use outcome::machine::OomKills;
 pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
 pub use outcome::reads::{Found, Lookup, Reads};
 use scratch::Scratch;
@@ -125,7 +124,7 @@ impl Sandbox {
     /// A new working folder, whose programs are confined to `view`, or have limits only.
     pub fn work_dir(&self, view: Option<&View>) -> io::Result<WorkDir> {
         let backend = self.backend(view)?;
-        Ok(WorkDir { backend, oom_kills: OomKills::now(), cancel: Arc::clone(&self.cancel) })
+        Ok(WorkDir { backend, cancel: Arc::clone(&self.cancel) })
     }
 
     fn backend(&self, view: Option<&View>) -> io::Result<Backend> {
@@ -168,7 +167,6 @@ fn level_allowed_by_environment() -> io::Result<Isolation> {
 /// A scratch folder, in which programs run one after another.
 pub struct WorkDir {
     backend: Backend,
-    oom_kills: OomKills,
     cancel: Arc<Cancel>,
 }
 
@@ -203,13 +201,13 @@ impl WorkDir {
         if job.command.is_empty() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the command is empty"));
         }
-        self.oom_kills.refresh();
+        let oom_kills_before = machine::oom_kills();
         let execution = match &mut self.backend {
             Backend::Portable(scratch) => portable::run(job, pipe, scratch, self.cancel.as_fd()),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.run(job, pipe),
         }?;
-        let machine_fault = machine::fault(&execution, &job.limits, &mut self.oom_kills);
+        let machine_fault = machine::fault(&execution, &job.limits, oom_kills_before);
         Ok(Execution { machine_fault, ..execution })
     }
 
