@@ -2,7 +2,6 @@
 //! All of the crate's `unsafe` is in this folder.
 #![allow(unsafe_code)]
 
-pub mod buffer;
 #[cfg(target_os = "linux")]
 pub mod keyed;
 #[cfg(target_os = "linux")]
