@@ -115,7 +115,7 @@ impl Runner {
     }
 
     /// As [`Self::map`], up to and including the first result that `is_last`.
-    pub fn map_until<I, T: Send>(
+    pub fn map_until<I: Send, T: Send>(
         &self,
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(&mut Worker, I) -> T + Sync,

@@ -48,7 +48,7 @@ impl TryFrom<String> for Digest {
     }
 }
 
-/// Digests a sequence of fields, keeping their borders.
+/// Digests a sequence of fields. Each field's length counts, so `ab`, `c` differs from `a`, `bc`.
 #[derive(Clone, Default)]
 pub struct Hasher(blake3::Hasher);
 

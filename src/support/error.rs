@@ -77,11 +77,12 @@ impl Error {
         Self { source: Some(Arc::new(source)), ..self }
     }
 
-    /// Says first where it happened.
+    /// Puts `place` before the message.
     pub(crate) fn context(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
+    /// Applies `change` to the message and to the next step.
     pub(crate) fn reworded(self, change: impl Fn(&str) -> String) -> Self {
         Self { message: change(&self.message), fix: self.fix.as_deref().map(change), ..self }
     }
@@ -90,7 +91,10 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
-        self.fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
+        if let Some(fix) = &self.fix {
+            write!(f, "\n  fix: {fix}")?;
+        }
+        Ok(())
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The items in order, each once.
 pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    BTreeSet::from_iter(items).into_iter().collect()
+    let set: BTreeSet<T> = items.into_iter().collect();
+    set.into_iter().collect()
 }
 
 /// Each key with its values, which keep their order.

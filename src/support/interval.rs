@@ -20,10 +20,15 @@ pub const FEWEST: usize = 7;
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let sorted = sorted(values);
-    Some(sorted.get(sorted.len() / 2)?.midpoint(sorted[(sorted.len() - 1) / 2]))
+    if sorted.is_empty() {
+        return None;
+    }
+    let lower_middle = sorted[(sorted.len() - 1) / 2];
+    let upper_middle = sorted[sorted.len() / 2];
+    Some(upper_middle.midpoint(lower_middle))
 }
 
-/// The lower and the upper end.
+/// The lower and the upper end of the interval for the median. `None` for fewer than [`FEWEST`].
 pub fn interval(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     let sorted = sorted(values);
     let count = sorted.len();
@@ -35,7 +40,8 @@ pub fn interval(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
 fn is_lopsided(few: usize, many: usize) -> bool {
     let likelihood =
         |bias: f64| (2.0 * bias).powi(many as i32) * (2.0 - 2.0 * bias).powi(few as i32);
-    BIASES.map(likelihood).iter().sum::<f64>() / BIASES.len() as f64 >= 1.0 / ERROR_ON_EACH_SIDE
+    let average = BIASES.map(likelihood).iter().sum::<f64>() / BIASES.len() as f64;
+    average >= 1.0 / ERROR_ON_EACH_SIDE
 }
 
 fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
@@ -65,7 +71,8 @@ mod tests {
     #[test]
     fn looking_after_every_measurement_keeps_the_stated_error() {
         // By the number of measurements below the median: the chance of that with no error so far.
-        let (mut chances, mut error) = (vec![1.0_f64], 0.0);
+        let mut chances = vec![1.0_f64];
+        let mut error = 0.0;
         for count in 1..=500 {
             let before = |few: usize| chances.get(few).copied().unwrap_or(0.0);
             chances =

@@ -1,4 +1,5 @@
-//! General utilities that know nothing of judging: errors, text, units, files, digests, archives.
+//! General utilities that know nothing of judging: errors, text, units, files, commands, digests,
+//! archives and threads.
 
 pub mod archive;
 pub mod command;

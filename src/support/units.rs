@@ -4,19 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// A number of bytes.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    serde::Serialize,
-    serde::Deserialize,
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub struct ByteSize(pub u64);
 
@@ -66,7 +58,8 @@ impl fmt::Display for ByteSize {
             .into_iter()
             .find(|(_, shift)| self.0 >> shift > 0)
             .unwrap_or(("B", 0));
-        f.pad(&format!("{} {unit}", decimal(self.0 as f64 / (1u64 << shift) as f64, 1)))
+        let number = self.0 as f64 / (1u64 << shift) as f64;
+        f.pad(&format!("{} {unit}", decimal(number, 1)))
     }
 }
 
@@ -87,6 +80,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| format!("`{text}` is out of range: a time is from 1ms to 24h"))
 }
 
+/// The number at the start of `text`, and the unit after it in lower case.
 fn split_unit(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.')?);
@@ -102,8 +96,10 @@ pub fn display_duration(time: Duration) -> String {
 pub fn display_ms(ms: f64) -> String {
     if ms >= 999.5 {
         format!("{} s", decimal(ms / 1000.0, 2))
+    } else if ms >= 10.0 {
+        format!("{} ms", decimal(ms, 0))
     } else {
-        format!("{} ms", decimal(ms, usize::from(ms < 10.0)))
+        format!("{} ms", decimal(ms, 1))
     }
 }
 
@@ -114,11 +110,8 @@ pub fn millis(time: Duration) -> f64 {
 
 /// At most `places` decimals, and no trailing zeros.
 pub fn decimal(value: f64, places: usize) -> String {
-    // Most points are whole, and a float takes many times as long to print.
-    if f64::from(value as i32) == value {
-        return (value as i32).to_string();
-    }
-    let text = format!("{value:.places$}");
+    // Adding zero turns -0 into 0.
+    let text = format!("{:.places$}", value + 0.0);
     if places == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
@@ -129,6 +122,7 @@ pub fn plural(count: usize, noun: &str) -> String {
 
 /// Drops the rounding error that sums of fractions leave.
 pub fn tidy(points: f64) -> f64 {
+    // Adding zero turns -0 into 0.
     (points * 1e9).round() / 1e9 + 0.0
 }
 

@@ -1,10 +1,14 @@
 use std::io::Cursor;
 
-use zip::ZipWriter;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use zip::write::SimpleFileOptions;
+use zip::{AesMode, ZipWriter};
 
 use super::*;
-use crate::support::testing::zipped;
+use crate::support::files::walk::Walk;
+use crate::support::testing::{zipped, zipped_with};
+use crate::support::units::ByteSize;
 
 const LIMITS: ArchiveLimits = ArchiveLimits { size: ByteSize::kib(64), entries: 5, depth: 3 };
 
@@ -21,10 +25,11 @@ fn unpacked(zip: &[u8]) -> Result<Vec<String>, String> {
     let archive = tempfile::NamedTempFile::new().unwrap();
     fs::write(&archive, zip).unwrap();
     let outcome = unpack(archive.path(), &folder.path().join("in"), LIMITS);
-    let files: Vec<_> = (walkdir::WalkDir::new(&folder).sort_by_file_name().into_iter())
+    let files: Vec<_> = Walk::new(&folder)
+        .entries()
         .map(Result::unwrap)
         .filter(|entry| !entry.file_type().is_dir())
-        .map(|entry| entry.path().strip_prefix(&folder).unwrap().display().to_string())
+        .map(|entry| entry.relative_path().display().to_string())
         .collect();
     assert!(files.iter().all(|file| file.starts_with("in/")), "{files:?}");
     outcome.map(|()| files).map_err(|error| error.to_string())
@@ -43,23 +48,26 @@ fn backslashes_are_folders_and_metadata_is_left_out() {
     assert_eq!(unpacked(&zip).unwrap(), ["in/a/b.c", "in/c"]);
 }
 
+/// The names that come out of a zip with files of these raw names, and with `Ив` in UTF-8.
+fn read(raw_names: &[&[u8]]) -> String {
+    // The writer takes only UTF-8, so each name replaces a stand-in of its length afterwards.
+    let stand_ins: Vec<_> = raw_names
+        .iter()
+        .zip('a'..)
+        .map(|(name, letter)| letter.to_string().repeat(name.len()))
+        .collect();
+    let names = stand_ins.iter().map(String::as_str).chain(["Ив"]);
+    let files: Vec<_> = names.map(|name| (name, &b""[..])).collect();
+    let mut zip = zipped(&files);
+    for (stand_in, name) in stand_ins.iter().zip(raw_names) {
+        zip = replace(zip, stand_in.as_bytes(), name);
+    }
+    unpacked(&zip).unwrap().join(" ").replace("in/", "")
+}
+
 #[test]
 fn names_in_gbk_and_cp437_are_read_alone_and_beside_utf8() {
     let gbk = |name| encoding_rs::GBK.encode(name).0.into_owned();
-    let read = |names: &[&[u8]]| {
-        let holders = Vec::from_iter(
-            names.iter().zip('a'..).map(|(name, letter)| letter.to_string().repeat(name.len())),
-        );
-        let files =
-            holders.iter().map(|holder| (holder.as_str(), &b""[..])).chain([("Ив", &b""[..])]);
-        let zip = holders
-            .iter()
-            .zip(names)
-            .fold(zipped(&Vec::from_iter(files)), |zip, (holder, name)| {
-                replace(zip, holder.as_bytes(), name)
-            });
-        unpacked(&zip).unwrap().join(" ").replace("in/", "")
-    };
     for name in ["张三/a.py", "李四.cpp", "王芳", "刘洋/迷宫.c", "陈喆_12_x"] {
         assert_eq!(read(&[&gbk(name)]), format!("Ив {name}"));
     }
@@ -105,16 +113,67 @@ fn a_false_size_does_not_get_past_the_limit() {
     assert!(unpacked(&replace(zip, &1_000_003u32.to_le_bytes(), &9u32.to_le_bytes())).is_err());
 }
 
+/// A zip with a file `a` of 40,003 zeros in LZMA, which the zip crate cannot write.
+const LZMA_ZIP: &str = "UEsDBD8AAgAOAAAAIQBmG36fVQAAAEOcAAABAAAAYQkEBQBdAACAAAAAb/3//6O3/0c+SBVyOWFRuJIo5qOGB/nu\
+    5B6C0y/FOjwBS7F+yYqKTS+jDdl/puOMIxFT4FkYxXWK4nf4tpR6Y5RcCkf//4U8AABQSwECPwM/AAIADgAAACEA\
+    Zht+n1UAAABDnAAAAQAAAAAAAAAAAAAAgAEAAAAAYVBLBQYAAAAAAQABAC8AAAB0AAAAAAA=";
+
+/// A zip with a file `a` of 40,003 zeros, in each method beyond deflate.
+fn zips_in_other_methods() -> Vec<Vec<u8>> {
+    use CompressionMethod::{Bzip2, Ppmd, Xz, Zstd};
+    let written = [Bzip2, Ppmd, Xz, Zstd].map(|method| zipped_with(method, &[("a", &[0; 40_003])]));
+    let mut zips = written.to_vec();
+    zips.push(BASE64_STANDARD.decode(LZMA_ZIP).unwrap());
+    zips
+}
+
+#[test]
+fn other_methods_are_unpacked() {
+    for zip in zips_in_other_methods() {
+        assert_eq!(unpacked(&zip).unwrap(), ["in/a"]);
+    }
+}
+
+#[test]
+fn no_method_writes_past_the_limit_with_a_true_size_or_a_false_one() {
+    let limits = ArchiveLimits { size: ByteSize::kib(1), ..LIMITS };
+    for zip in zips_in_other_methods() {
+        let with_false_size = replace(zip.clone(), &40_003u32.to_le_bytes(), &9u32.to_le_bytes());
+        for zip in [zip, with_false_size] {
+            let folder = tempfile::tempdir().unwrap();
+            let archive = folder.path().join("a.zip");
+            fs::write(&archive, zip).unwrap();
+            assert!(unpack(&archive, folder.path(), limits).is_err());
+            let written = fs::metadata(folder.path().join("a")).map_or(0, |file| file.len());
+            assert!(written <= limits.size.0, "{written}");
+        }
+    }
+}
+
+#[test]
+fn an_entry_encrypted_with_aes_is_refused() {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().with_aes_encryption(AesMode::Aes256, "secret");
+    zip.start_file("a", options).unwrap();
+    zip.write_all(b"some text").unwrap();
+    assert_refused(&zip.finish().unwrap().into_inner(), "`a` needs a password");
+}
+
 #[test]
 fn encrypted_oddly_packed_and_damaged_entries_are_refused() {
-    let with = |offset: usize, byte: u8| {
+    // Offsets in an entry of the central directory.
+    const FLAGS: usize = 8;
+    const METHOD: usize = 10;
+    const CHECKSUM: usize = 16;
+    let with_flipped = |offset: usize, bits: u8| {
         let mut zip = zipped(&[("a", b"some text")]);
         let directory = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap();
-        zip[directory + offset] ^= byte;
+        zip[directory + offset] ^= bits;
         zip
     };
-    assert_refused(&with(8, 1), "needs a password");
-    assert_refused(&with(10, 4), "other than deflate");
-    assert_refused(&with(16, 1), "`a` is damaged");
+    assert_refused(&with_flipped(FLAGS, 1), "needs a password");
+    // Deflate, which is method 8, becomes the obsolete Shrink, which is 1.
+    assert_refused(&with_flipped(METHOD, 9), "an unsupported method");
+    assert_refused(&with_flipped(CHECKSUM, 1), "`a` is damaged");
     assert_refused(b"%PDF-1.7", "not a zip file");
 }

@@ -29,23 +29,30 @@ pub fn write_atomically_with(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     if is_stream(path) {
-        let opened = fs::OpenOptions::new().append(true).open(path);
-        return opened.and_then(|mut file| write(&mut file)).at(path);
+        let mut stream = fs::OpenOptions::new().append(true).open(path).at(path)?;
+        return write(&mut stream).at(path);
     }
+    // A link stays, and the file that it leads to is replaced.
     let target = path.canonicalize().or_else(|_| std::path::absolute(path)).at(path)?;
     let folder = target.parent().unwrap_or(&target);
     fs::create_dir_all(folder).at(folder)?;
-    let mode =
-        fs::metadata(path).map_or(Permissions::from_mode(0o666), |found| found.permissions());
+    let mode = match fs::metadata(path) {
+        Ok(existing) => existing.permissions(),
+        Err(_) => Permissions::from_mode(0o666),
+    };
     let draft = tempfile::Builder::new().prefix(".ojudge-").permissions(mode).tempfile_in(folder);
+    // Only the kind is kept, since tempfile's message names the draft.
     let draft = draft.map_err(|error| io::Error::from(error.kind())).at(path)?;
+
     let mut writer = io::BufWriter::new(draft.as_file());
-    write(&mut writer).and_then(|()| writer.flush()).at(path)?;
+    write(&mut writer).at(path)?;
+    writer.flush().at(path)?;
     drop(writer);
-    draft.persist(&target).map(drop).map_err(|error| error.error).at(path)
+    draft.persist(&target).map_err(|error| error.error).at(path)?;
+    Ok(())
 }
 
-/// Fails if [`write_atomically`] is sure to.
+/// Fails early, before any work, where [`write_atomically`] is sure to fail.
 pub fn check_writable(path: &Path) -> Result<()> {
     if path.is_dir() {
         return Err(Error::file(path, "is a folder").fix("name a file"));
@@ -55,6 +62,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     }
     let absolute = std::path::absolute(path).at(path)?;
     let nearest = absolute.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&absolute);
+    // With the `.`, a file in place of the folder is an error.
     rustix::fs::access(nearest.join("."), rustix::fs::Access::WRITE_OK)
         .map_err(io::Error::from)
         .at(path)
@@ -104,7 +112,9 @@ pub fn simplified(path: &Path) -> PathBuf {
     let mut simple = PathBuf::new();
     for part in path.components().filter(|part| *part != Component::CurDir) {
         match part {
-            Component::ParentDir if simple.file_name().is_some() => drop(simple.pop()),
+            Component::ParentDir if simple.file_name().is_some() => {
+                simple.pop();
+            }
             part => simple.push(part),
         }
     }
@@ -128,9 +138,7 @@ pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 
 /// As [`read_start`], for a stream that is open.
 pub fn read_at_most(stream: impl Read, most: u64) -> io::Result<Vec<u8>> {
-    // From an empty buffer, `read_to_end` takes several system calls even for a small file.
-    let mut bytes = Vec::with_capacity(most.min(8192) as usize);
+    let mut bytes = Vec::new();
     stream.take(most).read_to_end(&mut bytes)?;
-    bytes.shrink_to_fit();
     Ok(bytes)
 }

@@ -9,7 +9,7 @@ use toml::Value;
 use crate::support::units::{ByteSize, parse_duration};
 
 /// A quantity as it was written. A bare number gets the parser's advice about units.
-fn spelled(value: Value) -> String {
+fn as_written(value: Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
@@ -21,7 +21,7 @@ impl TryFrom<Value> for Time {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        parse_duration(&spelled(value)).map(Self)
+        parse_duration(&as_written(value)).map(Self)
     }
 }
 
@@ -33,7 +33,7 @@ impl TryFrom<Value> for Size {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        spelled(value).parse().map(Self)
+        as_written(value).parse().map(Self)
     }
 }
 
@@ -46,11 +46,14 @@ impl TryFrom<f64> for Amount {
     type Error = String;
 
     fn try_from(number: f64) -> Result<Self, String> {
-        let in_range = (0.0..=1e12).contains(&number);
-        in_range.then_some(Self(number)).ok_or(format!("{number} is not a number from 0 to 1e12"))
+        if !(0.0..=1e12).contains(&number) {
+            return Err(format!("{number} is not a number from 0 to 1e12"));
+        }
+        Ok(Self(number))
     }
 }
 
+/// What a limit is multiplied by.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Factor(pub f64);
@@ -59,8 +62,10 @@ impl TryFrom<f64> for Factor {
     type Error = String;
 
     fn try_from(number: f64) -> Result<Self, String> {
-        let in_range = (0.01..=100.0).contains(&number);
-        in_range.then_some(Self(number)).ok_or(format!("{number} is not a factor from 0.01 to 100"))
+        if !(0.01..=100.0).contains(&number) {
+            return Err(format!("{number} is not a factor from 0.01 to 100"));
+        }
+        Ok(Self(number))
     }
 }
 
@@ -94,7 +99,9 @@ impl TryFrom<Value> for Words {
     fn try_from(value: Value) -> Result<Self, String> {
         let words = match &value {
             Value::String(line) => shlex::split(line),
-            Value::Array(words) => words.iter().map(|w| w.as_str().map(str::to_owned)).collect(),
+            Value::Array(words) => {
+                words.iter().map(|word| word.as_str().map(str::to_owned)).collect()
+            }
             _ => None,
         };
         words

@@ -14,23 +14,25 @@ const WORDS: &str = " 0 1 2 -1 1e308 1e-9 99999999999999999999 nan .inf ~ true [
     interactive score points group complete-group \
     any {case} {input} {program} {stem} {dir} {problem} * ** ( .* , ; $";
 
+/// Each file by its relative path, with its content.
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
+/// `Remove` and `Rename` may hit any file; the others edit a settings file.
 #[derive(Clone, Debug)]
 pub enum Damage {
-    /// Of a settings file.
     Word(Index, &'static str),
     Byte(Index, u8),
     Cut(Index),
     DropLine(Index),
     CopyLine(Index, Index),
-    /// Of any file.
     Remove,
     Rename(&'static str),
 }
 
+/// A damage, and the choice of the file that suffers it.
 pub fn damage() -> impl Strategy<Value = (Index, Damage)> {
-    let (at, word) = (any::<Index>, || select(WORDS.split(' ').collect::<Vec<_>>()));
+    let at = any::<Index>;
+    let word = || select(WORDS.split(' ').collect::<Vec<_>>());
     let kinds = prop_oneof![
         8 => (at(), word()).prop_map(|(at, word)| Damage::Word(at, word)),
         1 => (at(), any::<u8>()).prop_map(|(at, byte)| Damage::Byte(at, byte)),
@@ -43,29 +45,47 @@ pub fn damage() -> impl Strategy<Value = (Index, Damage)> {
     (at(), kinds)
 }
 
-/// The files below `folder` of the repository.
+/// The files below `folder` of the repository, after these damages.
 pub fn damaged(folder: &str, damages: &[(Index, Damage)]) -> Files {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let found = Walk::new(&folder).entries().map(Result::unwrap);
-    let read = |path: &Path| Some((path.strip_prefix(&folder).ok()?.into(), fs::read(path).ok()?));
-    let mut files: Files = found.filter_map(|file| read(file.path())).collect();
-    for (which, damage) in damages {
-        let is_settings = |name: &Path| {
-            let others = ["in", "ans", "out", "c", "h", "cpp", "py", "md"];
-            name.extension().is_some_and(|end| others.iter().all(|other| end != *other))
-        };
-        let settings: Vec<_> = (0..files.len()).filter(|&at| is_settings(&files[at].0)).collect();
-        match damage {
-            _ if settings.is_empty() => {}
-            Damage::Remove => drop(files.remove(which.index(files.len()))),
-            Damage::Rename(name) => which.get_mut(&mut files).0.set_file_name(name),
-            _ => edit(&mut files[*which.get(&settings)].1, damage),
+    let mut files = Files::new();
+    for entry in Walk::new(&folder).entries().map(Result::unwrap) {
+        if let Ok(content) = fs::read(entry.path()) {
+            files.push((entry.relative_path().to_owned(), content));
         }
+    }
+    for (which, damage) in damages {
+        apply(&mut files, which, damage);
     }
     files
 }
 
-/// Gives `top`, in which it has written them.
+fn apply(files: &mut Files, which: &Index, damage: &Damage) {
+    let mut settings: Vec<_> = files.iter_mut().filter(|(name, _)| is_settings(name)).collect();
+    if settings.is_empty() {
+        return;
+    }
+    match damage {
+        Damage::Remove => {
+            files.remove(which.index(files.len()));
+        }
+        Damage::Rename(new_name) => {
+            let (name, _) = which.get_mut(files);
+            name.set_file_name(new_name);
+        }
+        _ => {
+            let (_, content) = which.get_mut(&mut settings);
+            edit(content, damage);
+        }
+    }
+}
+
+fn is_settings(name: &Path) -> bool {
+    let others = ["in", "ans", "out", "c", "h", "cpp", "py", "md"];
+    name.extension().is_some_and(|extension| others.iter().all(|other| extension != *other))
+}
+
+/// Writes the files below `top`, and gives that folder.
 pub fn written(files: Files, top: PathBuf) -> PathBuf {
     for (name, content) in files {
         let path = top.join(name);
@@ -76,9 +96,11 @@ pub fn written(files: Files, top: PathBuf) -> PathBuf {
 }
 
 pub fn edit(bytes: &mut Vec<u8>, damage: &Damage) {
+    if bytes.is_empty() {
+        return;
+    }
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-/%".contains(byte);
     let mut pieces: Vec<&[u8]> = match damage {
-        _ if bytes.is_empty() => return,
         Damage::Word(..) => bytes.chunk_by(|one, other| is_word(one) == is_word(other)).collect(),
         Damage::Byte(..) | Damage::Cut(_) => bytes.chunks(1).collect(),
         _ => bytes.split_inclusive(|&byte| byte == b'\n').collect(),

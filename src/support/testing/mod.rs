@@ -1,11 +1,12 @@
 //! What the unit tests of several modules share.
 
-#[cfg(test)]
 pub mod damage;
 
 use std::io::{self, Cursor, Read, Write};
 
 use proptest::test_runner::{Config, RngSeed};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 /// Settings under which a property test tries the same inputs on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -13,9 +14,13 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zipped_with(CompressionMethod::Deflated, files)
+}
+
+pub fn zipped_with(method: CompressionMethod, files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
         zip.write_all(content).unwrap();
     }
     zip.finish().unwrap().into_inner()

@@ -1,15 +1,18 @@
 //! Cuts text to a length that a report can show.
 
-use super::visible;
+use super::escape::{visible, visible_lines};
 
 /// A tool's message, made visible and cut to a size that a report can hold for every case.
 pub fn short_message(bytes: &[u8]) -> String {
     const LINES: usize = 50;
     const COLUMNS: usize = 240;
-    let text = super::visible_lines(bytes);
-    let more = text.lines().nth(LINES).map(|_| "…".to_owned());
-    let lines = text.lines().take(LINES).map(|line| clip(line.as_bytes(), COLUMNS));
-    lines.chain(more).collect::<Vec<_>>().join("\n")
+    let text = visible_lines(bytes);
+    let mut lines: Vec<_> =
+        text.lines().take(LINES).map(|line| clip(line.as_bytes(), COLUMNS)).collect();
+    if text.lines().count() > LINES {
+        lines.push("…".to_owned());
+    }
+    lines.join("\n")
 }
 
 /// As [`visible`], cut short with `…` after about `columns`.
@@ -28,14 +31,20 @@ pub fn shortened(text: &str, characters: usize) -> String {
 
 /// The longest start of `bytes` that fits in about `columns` once it is made visible.
 pub fn fitting_start(bytes: &[u8], columns: usize) -> &[u8] {
-    let near = &bytes[..bytes.len().min(4 * columns + 4)];
-    &bytes[..fitting_length(characters(near), columns)]
+    let start = &bytes[..bytes.len().min(most_bytes_in(columns))];
+    &bytes[..fitting_length(characters(start), columns)]
 }
 
 /// The longest end of `bytes` that fits in about `columns` once it is made visible.
 pub fn fitting_end(bytes: &[u8], columns: usize) -> &[u8] {
-    let near: Vec<_> = characters(&bytes[bytes.len().saturating_sub(4 * columns + 4)..]).collect();
-    &bytes[bytes.len() - fitting_length(near.into_iter().rev(), columns)..]
+    let end = &bytes[bytes.len().saturating_sub(most_bytes_in(columns))..];
+    let characters: Vec<_> = characters(end).collect();
+    &bytes[bytes.len() - fitting_length(characters.into_iter().rev(), columns)..]
+}
+
+/// A character has up to four bytes. One more is counted, which a cut may split.
+fn most_bytes_in(columns: usize) -> usize {
+    4 * (columns + 1)
 }
 
 /// Each character's bytes; a byte that is not UTF-8 counts as one.
@@ -46,20 +55,28 @@ fn characters(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// How many bytes the leading `characters` that fit in `columns` have.
 fn fitting_length<'a>(characters: impl Iterator<Item = &'a [u8]>, columns: usize) -> usize {
-    let mut used = 0;
-    let fits = |character: &&[u8]| {
-        used += match character {
-            [b' '..=b'~'] => 1,
-            // Going by bytes is right for accents and CJK, and bounds the size of any text.
-            _ => match visible(character) {
-                escape if escape.is_ascii() => escape.len(),
-                plain => plain.len().div_ceil(2),
-            },
-        };
-        used <= columns
-    };
-    characters.take_while(fits).map(<[u8]>::len).sum()
+    let mut used_columns = 0;
+    let mut length = 0;
+    for character in characters {
+        used_columns += width(character);
+        if used_columns > columns {
+            break;
+        }
+        length += character.len();
+    }
+    length
+}
+
+/// About how many columns a character takes once it is made visible.
+fn width(character: &[u8]) -> usize {
+    let shown = visible(character);
+    if shown.is_ascii() {
+        return shown.len();
+    }
+    // Half the bytes is right for accents and CJK, and bounds the size of any text.
+    shown.len().div_ceil(2)
 }
 
 /// The first few of `names`, with commas between them, and how many more there are.

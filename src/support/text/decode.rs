@@ -8,6 +8,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::support::files::read_at_most;
+
 /// How much of a file's start decides whether it is text.
 const SNIFFED_BYTES: usize = 4096;
 /// How much of a file the guess at its encoding looks at, from its first byte that is not ASCII.
@@ -21,35 +23,34 @@ pub fn open_clean(path: &Path) -> io::Result<impl Read + use<>> {
 
 /// As [`open_clean`], for a stream.
 pub fn clean<'a>(mut stream: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
-    let mut head = Vec::with_capacity(SNIFFED_BYTES);
-    stream.by_ref().take(SNIFFED_BYTES as u64).read_to_end(&mut head)?;
-    let whole = head.len() < SNIFFED_BYTES;
-    let (encoding, mark) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
-    let text = is_text(&head[mark..], encoding, whole);
+    let head = read_at_most(&mut stream, SNIFFED_BYTES as u64)?;
+    let (encoding, mark_length) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
+    let is_whole_file = head.len() < SNIFFED_BYTES;
+    if !is_text(&head[mark_length..], encoding, is_whole_file) {
+        return Ok(Box::new(Cursor::new(head).chain(stream)));
+    }
 
-    let mut head = Cursor::new(head);
-    head.set_position(if text { mark as u64 } else { 0 });
-    // A stream that has ended is not asked again, which saves a system call on each tiny case.
-    let bytes = head.chain(stream.take(if whole { 0 } else { u64::MAX }));
-    Ok(match text {
-        false => Box::new(bytes),
-        true if encoding == UTF_8 => Box::new(UnixLineEnds::new(bytes)),
-        true => {
-            let utf8 = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes);
-            Box::new(UnixLineEnds::new(utf8))
-        }
-    })
+    let text = Cursor::new(head[mark_length..].to_vec()).chain(stream);
+    if encoding == UTF_8 {
+        return Ok(Box::new(UnixLineEnds::new(text)));
+    }
+    let utf8 = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(text);
+    Ok(Box::new(UnixLineEnds::new(utf8)))
 }
 
-fn is_text(head: &[u8], encoding: &'static Encoding, whole: bool) -> bool {
-    let is_binary = |byte: u8| matches!(byte, 0..=6 | 0x0e..=0x19);
+fn is_text(head: &[u8], encoding: &'static Encoding, is_whole_file: bool) -> bool {
     if encoding == UTF_8 {
-        return !head.iter().fold(false, |found, &byte| found | is_binary(byte));
+        return !head.iter().copied().any(is_binary);
     }
     let mut text = String::with_capacity(2 * SNIFFED_BYTES);
     let mut decoder = encoding.new_decoder_without_bom_handling();
-    let (_, _, malformed) = decoder.decode_to_string(head, &mut text, whole);
-    !malformed && !text.bytes().any(is_binary)
+    let (_, _, is_malformed) = decoder.decode_to_string(head, &mut text, is_whole_file);
+    !is_malformed && !text.bytes().any(is_binary)
+}
+
+/// The control characters that no text file has.
+fn is_binary(byte: u8) -> bool {
+    matches!(byte, 0..=6 | 0x0e..=0x19)
 }
 
 /// Turns CRLF into LF, in the caller's buffer.
@@ -66,13 +67,15 @@ impl<R: Read> Read for UnixLineEnds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
         let bytes = &mut buffer[..count];
-        let Some(first) = memchr::memchr(b'\r', bytes) else { return Ok(count) };
-        let mut kept = first;
-        for index in first..count - 1 {
-            let (byte, next) = (bytes[index], bytes[index + 1]);
-            bytes[kept] = byte;
-            kept += usize::from((byte != b'\r') | (next != b'\n'));
+        let Some(first_cr) = memchr::memchr(b'\r', bytes) else { return Ok(count) };
+        let mut kept = first_cr;
+        for index in first_cr..count - 1 {
+            if !bytes[index..].starts_with(b"\r\n") {
+                bytes[kept] = bytes[index];
+                kept += 1;
+            }
         }
+        // If the last byte is a CR, its LF may be the first byte of the next read.
         bytes[kept] = bytes[count - 1];
         if bytes[kept] == b'\r' && self.0.fill_buf()? == b"\n" {
             self.0.consume(1);
@@ -82,20 +85,24 @@ impl<R: Read> Read for UnixLineEnds<R> {
     }
 }
 
-/// A whole text file, whichever encoding it is saved in. Its line ends stay as they are.
+/// A whole text file, whichever encoding it is saved in. Line ends stay as they are.
 pub fn decode(bytes: &[u8]) -> String {
-    guess_encoding(bytes).decode_with_bom_removal(bytes).0.into_owned()
+    let (text, _) = guess_encoding(bytes).decode_with_bom_removal(bytes);
+    text.into_owned()
 }
 
 /// The encoding that [`decode`] assumes.
 pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-    marked.or(str::from_utf8(bytes).is_ok().then_some(UTF_8)).unwrap_or_else(|| {
-        let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + GUESSED_BYTES);
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes[..end], end == bytes.len());
-        detector.guess(None, Utf8Detection::Allow)
-    })
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding;
+    }
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + GUESSED_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]
@@ -108,7 +115,8 @@ mod tests {
     /// Reads `step` bytes at a time, from a stream that gives no more than that.
     fn cleaned(bytes: &[u8], step: usize) -> Vec<u8> {
         let mut stream = clean(Trickle { bytes, step }).unwrap();
-        let (mut all, mut buffer) = (Vec::new(), vec![0; step]);
+        let mut all = Vec::new();
+        let mut buffer = vec![0; step];
         while let count @ 1.. = stream.read(&mut buffer).unwrap() {
             all.extend(&buffer[..count]);
         }

@@ -1,32 +1,33 @@
 //! Makes any bytes safe and plain to see.
 
-use std::fmt::Write;
 use std::path::Path;
 
 /// One line of text, with invalid UTF-8, control characters and invisible characters spelled out.
 pub fn visible(bytes: &[u8]) -> String {
-    if bytes.iter().all(|byte| (b' '..=b'~').contains(byte)) {
-        return String::from_utf8_lossy(bytes).into_owned();
-    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
-            let _ = match c {
-                '\t' => write!(text, "\\t"),
-                '\r' => write!(text, "\\r"),
-                '\n' => write!(text, "\\n"),
-                c if c.is_ascii_control() => write!(text, "\\x{:02x}", c as u32),
-                c if is_invisible(c) => write!(text, "\\u{{{:x}}}", c as u32),
-                c => write!(text, "{c}"),
-            };
+            push_visible(&mut text, c);
         }
         for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02x}");
+            text.push_str(&format!("\\x{byte:02x}"));
         }
     }
     text
 }
 
+fn push_visible(text: &mut String, c: char) {
+    match c {
+        '\t' => text.push_str("\\t"),
+        '\r' => text.push_str("\\r"),
+        '\n' => text.push_str("\\n"),
+        c if c.is_ascii_control() => text.push_str(&format!("\\x{:02x}", c as u32)),
+        c if is_invisible(c) => text.push_str(&format!("\\u{{{:x}}}", c as u32)),
+        c => text.push(c),
+    }
+}
+
+/// Controls, unusual spaces, the soft hyphen, and the marks of zero width and of writing direction.
 fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
@@ -36,15 +37,18 @@ fn is_invisible(c: char) -> bool {
 
 /// As [`visible`], for a message of several lines: line ends stay, and tabs become spaces.
 pub fn visible_lines(bytes: &[u8]) -> String {
-    let line = |line: &[u8]| {
-        let columns: Vec<_> = line.trim_ascii_end().split(|&b| b == b'\t').map(visible).collect();
-        columns.join("    ")
-    };
-    bytes.trim_ascii_end().split(|&b| b == b'\n').map(line).collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::new();
+    for line in bytes.trim_ascii_end().split(|&byte| byte == b'\n') {
+        let columns: Vec<_> =
+            line.trim_ascii_end().split(|&byte| byte == b'\t').map(visible).collect();
+        lines.push(columns.join("    "));
+    }
+    lines.join("\n")
 }
 
 /// A path for a message: relative if it is below the current folder.
 pub fn display_path(path: &Path) -> String {
+    // Every absolute path is below `/`, and is clearer left whole.
     let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
     let short = here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);
     match short.as_os_str().as_encoded_bytes() {
@@ -55,15 +59,17 @@ pub fn display_path(path: &Path) -> String {
 
 /// A command line that a shell splits into these words again.
 pub fn shell_words<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    let quote = |word: S| {
-        let word = word.as_ref();
-        let plain = |c: char| c.is_alphanumeric() || "-_./=+:,@%".contains(c);
-        if !word.is_empty() && word.chars().all(plain) {
-            return word.to_owned();
-        }
-        shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
-    };
-    visible(words.into_iter().map(quote).collect::<Vec<_>>().join(" ").as_bytes())
+    let words: Vec<_> = words.into_iter().map(|word| shell_word(word.as_ref())).collect();
+    visible(words.join(" ").as_bytes())
+}
+
+fn shell_word(word: &str) -> String {
+    // shlex would also quote `-std=c++17`.
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=+:,@%".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
 }
 
 /// A CSV cell that a spreadsheet will not run as a formula, with control characters spelled out.
@@ -73,9 +79,12 @@ pub fn spreadsheet_text(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-";
     let mut cell = String::from(if is_formula { "'" } else { "" });
     for c in text.chars() {
-        match c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            true => cell += &visible(c.encode_utf8(&mut [0; 4]).as_bytes()),
-            false => cell.push(c),
+        let breaks_or_reorders_line =
+            matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || breaks_or_reorders_line {
+            push_visible(&mut cell, c);
+        } else {
+            cell.push(c);
         }
     }
     cell

@@ -8,16 +8,25 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
 
-/// A key for each number and each other byte: its rank, then a number's length and digits.
-fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+/// A number in a name, or one other byte. Pieces are compared field by field.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Piece<'a> {
+    /// The byte itself, but `0` for every number, and the least of all for a slash.
+    rank: u8,
+    /// Without leading zeros, the longer number is the greater.
+    digit_count: usize,
+    bytes: &'a [u8],
+}
+
+fn pieces(name: &str) -> impl Iterator<Item = Piece<'_>> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     runs.map(|run| match run[0] {
         b'0'..=b'9' => {
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            (b'0', digits.len(), digits)
+            let zeros = run.iter().take_while(|&&digit| digit == b'0').count();
+            Piece { rank: b'0', digit_count: run.len() - zeros, bytes: &run[zeros..] }
         }
-        b'/' => (0, 0, run),
-        other => (other, 0, run),
+        b'/' => Piece { rank: 0, digit_count: 0, bytes: run },
+        other => Piece { rank: other, digit_count: 0, bytes: run },
     })
 }
 
@@ -46,7 +55,7 @@ mod tests {
             letters in prop::collection::vec(prop::collection::vec(select(&b"0019a/-"[..]), 0..5), 0..30),
         ) {
             let unique: BTreeSet<_> = letters.iter().map(|name| str::from_utf8(name).unwrap()).collect();
-            let mut names = Vec::from_iter(unique);
+            let mut names: Vec<_> = unique.into_iter().collect();
             names.sort_by(|a, b| natural_order(a, b));
             for (i, a) in names.iter().enumerate() {
                 for (j, b) in names.iter().enumerate() {

@@ -12,12 +12,13 @@ use crate::support::units::ByteSize;
 
 const LONGEST: ByteSize = ByteSize(64 << 10);
 
-/// It is never one that matches the empty string, as that is found in any output.
+/// A pattern never matches the empty string, since that is found in any output.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Pattern {
-    /// As it was written, and with letter case ignored.
-    regexes: Arc<[Regex; 2]>,
+    // A clone of a `Regex` would have a cache of its own, and every case has a clone.
+    as_written: Arc<Regex>,
+    ignoring_case: Arc<Regex>,
 }
 
 /// Why a text is no pattern.
@@ -52,11 +53,14 @@ pub fn compile(text: &str, ignore_case: bool) -> Result<Regex, PatternError> {
 
 impl Pattern {
     pub fn new(text: &str) -> Result<Self, PatternError> {
-        Ok(Self { regexes: Arc::new([compile(text, false)?, compile(text, true)?]) })
+        Ok(Self {
+            as_written: Arc::new(compile(text, false)?),
+            ignoring_case: Arc::new(compile(text, true)?),
+        })
     }
 
     pub fn as_str(&self) -> &str {
-        self.regexes[0].as_str()
+        self.as_written.as_str()
     }
 
     /// For a message: visible, and cut short.
@@ -70,8 +74,10 @@ impl Pattern {
         text: &'a [u8],
         ignore_case: bool,
     ) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.regexes[usize::from(ignore_case)].captures_iter(text).map(|groups| {
-            groups.iter().skip(1).flatten().next().unwrap_or(groups.get_match()).range()
+        let regex = if ignore_case { &self.ignoring_case } else { &self.as_written };
+        regex.captures_iter(text).map(|groups| {
+            let first_group = groups.iter().skip(1).flatten().next();
+            first_group.unwrap_or(groups.get_match()).range()
         })
     }
 
@@ -105,5 +111,16 @@ impl TryFrom<String> for Pattern {
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
         self.as_str() == other.as_str()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_may_use_unicode_properties() {
+        let words: Pattern = r"\p{Alphabetic}+".parse().unwrap();
+        assert_eq!(words.extract("1 Zoë, 火柴".as_bytes(), false), "Zoë\n火柴\n".as_bytes());
     }
 }

@@ -2,11 +2,15 @@
 
 pub mod once;
 
-use parking_lot::Mutex;
+use std::iter;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::error::{Error, Result};
 
-pub struct Threads(rayon::ThreadPool);
+pub struct Threads(ThreadPool);
 
 /// How many cores this process may use.
 pub fn cores() -> usize {
@@ -15,7 +19,7 @@ pub fn cores() -> usize {
 
 impl Threads {
     pub fn new(count: usize) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+        let pool = ThreadPoolBuilder::new().num_threads(count).build();
         pool.map(Self).map_err(|cause| {
             Error::judge(format!("cannot start {count} threads: {cause}"))
                 .fix("use fewer --jobs, or raise `ulimit -u`")
@@ -26,46 +30,42 @@ impl Threads {
         self.0.current_num_threads()
     }
 
-    pub fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-        self.map_until(items.iter(), |_, item| work(item), |_| false)
-    }
-
     /// Does `work`, which is told its thread's number, up to and including the first result that
     /// `is_last`. Items are drawn in order as threads come free, and the results are the same for
     /// any number of threads.
-    pub fn map_until<I, T: Send>(
+    pub fn map_until<I: Send, T: Send>(
         &self,
-        items: impl Iterator<Item = I> + Send,
+        mut items: impl Iterator<Item = I> + Send,
         work: impl Fn(usize, I) -> T + Sync,
         is_last: impl Fn(&T) -> bool + Sync,
     ) -> Vec<T> {
-        let waiting = Mutex::new(Some(items.enumerate().fuse()));
-        let next = || waiting.lock().as_mut()?.next();
-        let results = Mutex::new(Vec::new());
-        self.on_each(&|thread| {
-            while let Some((place, item)) = next() {
-                let result = work(thread, item);
-                if is_last(&result) {
-                    *waiting.lock() = None;
-                }
-                let mut results = results.lock();
-                while results.len() <= place {
-                    results.push(None);
-                }
-                results[place] = Some(result);
-            }
-        });
-        let mut in_order = Vec::new();
-        for result in results.into_inner() {
-            if is_last(in_order.push_mut(result.expect("each item that is drawn is done"))) {
-                break;
-            }
-        }
-        in_order
-    }
+        let has_last = AtomicBool::new(false);
+        // Unlike `take_while`, this draws no item after the end. Drawing one may have effects.
+        let wanted =
+            iter::from_fn(|| if has_last.load(Ordering::Relaxed) { None } else { items.next() });
 
-    fn on_each(&self, work: &(dyn Fn(usize) + Sync)) {
-        self.0.broadcast(|thread| work(thread.index()));
+        let mut numbered: Vec<(usize, T)> = self.0.install(|| {
+            wanted
+                .enumerate()
+                .par_bridge()
+                .map(|(index, item)| {
+                    let thread = rayon::current_thread_index().expect("a thread of the pool");
+                    let result = work(thread, item);
+                    if is_last(&result) {
+                        has_last.store(true, Ordering::Relaxed);
+                    }
+                    (index, result)
+                })
+                .collect()
+        });
+        numbered.sort_by_key(|(index, _)| *index);
+
+        // Other threads may have begun later items before the last result came.
+        let mut results: Vec<T> = numbered.into_iter().map(|(_, result)| result).collect();
+        if let Some(last) = results.iter().position(is_last) {
+            results.truncate(last + 1);
+        }
+        results
     }
 }
 

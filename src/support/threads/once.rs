@@ -18,9 +18,10 @@ impl<K: Eq + Hash, V: Clone> Once<K, V> {
     where
         K: Clone,
     {
-        self.0.lock().keys().cloned().collect::<Vec<_>>()
+        self.0.lock().keys().cloned().collect()
     }
 
+    /// The value for `key`, which only the first caller makes.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let slot = self.0.lock().entry(key).or_default().clone();
         slot.get_or_init(make).clone()

@@ -88,7 +88,7 @@ impl<'a> Reduction<'a> {
 
     /// The place of the first candidate that is no longer than the best, and fails as it does.
     /// It becomes the best.
-    pub fn first_standing<C>(
+    pub fn first_standing<C: Send>(
         &mut self,
         candidates: impl Iterator<Item = C> + Send,
         try_one: impl Fn(&mut Worker, C) -> Trial + Sync,

@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::support::archive::{
-    self, Archive, ArchiveLimits, Entry, NameDecoder, Quota, UnpackError,
+    self, Archive, ArchiveLimits, NameDecoder, PackedFile, Quota, UnpackError, Utf8Names,
 };
 use crate::support::error::{Error, Result};
 use crate::support::files::build_folder::BuildFolder;
@@ -22,7 +22,7 @@ pub enum Content {
     Folder,
     File(PathBuf),
     /// In the archive that is open beside the listing.
-    Packed(Box<Entry>),
+    Packed(Box<PackedFile>),
     /// Why it cannot be read.
     Refused(String),
 }
@@ -69,7 +69,7 @@ pub fn list_folder(folder: &Path, own: &[PathBuf], limits: ArchiveLimits) -> Res
     }
     let decoder = NameDecoder::for_names(found.iter().map(|(name, _)| name.as_bytes()));
     let items = found.into_iter().map(|(raw, mut content)| {
-        let name = decoder.decode(raw.as_bytes(), &decode(raw.as_bytes()), true);
+        let name = decoder.decode(raw.as_bytes(), &decode(raw.as_bytes()), Utf8Names::Expected);
         if let Content::Refused(fault) = &mut content {
             *fault = archive::entry_fault(&name, fault);
         }
