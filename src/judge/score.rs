@@ -1,7 +1,8 @@
-//! From the cases' verdicts to a submission's verdict and points. Pure.
+//! From the cases' verdicts to a submission's verdict and points.
 
 use std::collections::{HashMap, HashSet};
 
+use super::checker::objective;
 use crate::model::{
     CaseResult, Group, GroupScore, ProblemInfo, Scoring, SubmissionResult, Verdict,
 };
@@ -16,90 +17,116 @@ pub fn score_submission(
     result.verdict = unrun.unwrap_or_else(|| overall(&result.cases));
     result.max_score = problem.points();
     if problem.direction.is_some() {
-        super::checker::objective::add_up(result);
+        objective::add_up(result);
     }
-    let is_judged =
-        |case: &CaseResult| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError);
-    let is_whole = result.cases.len() == problem.case_count && result.cases.iter().all(is_judged);
-    let is_scored = unrun.map_or(is_whole, |verdict| verdict == Verdict::CompileError);
-
-    let mut members: HashMap<&str, Vec<&mut CaseResult>> = HashMap::new();
-    let names: HashSet<&str> = problem.groups.iter().map(|group| group.name.as_str()).collect();
-    for case in &mut result.cases {
-        if let Some(name) = names.get(case.group.as_str()) {
-            members.entry(name).or_default().push(case);
-        }
-    }
-    let locked = locked_groups(&problem.groups, &members);
-    let mut scores = Vec::new();
-    for group in &problem.groups {
-        let mut cases = members.remove(group.name.as_str()).unwrap_or_default();
-        let score = share_out(group, &mut cases, locked.contains(group.name.as_str()));
-        for case in cases {
-            case.score.take_if(|_| !is_scored);
-        }
-        scores.push(score);
-    }
-    result.score = is_scored.then(|| tidy(scores.iter().sum()));
-    let score = |(group, score): (&Group, f64)| GroupScore {
-        name: group.name.clone(),
-        score: tidy(score),
-        max_score: tidy(group.points),
+    let is_scored = match unrun {
+        Some(verdict) => verdict == Verdict::CompileError,
+        None => result.cases.len() == problem.case_count && result.cases.iter().all(is_judged),
     };
-    result.groups =
-        problem.groups.iter().zip(scores).filter(|_| is_scored).map(score).collect::<Vec<_>>();
+
+    let locked = locked_groups(&problem.groups, &result.cases);
+    let mut members: HashMap<String, Vec<&mut CaseResult>> = HashMap::new();
+    for case in &mut result.cases {
+        members.entry(case.group.clone()).or_default().push(case);
+    }
+    let mut total = 0.0;
+    result.groups.clear();
+    for group in &problem.groups {
+        let mut cases = members.remove(&group.name).unwrap_or_default();
+        let credits = if locked.contains(group.name.as_str()) {
+            vec![0.0; cases.len()]
+        } else {
+            credits(group.scoring, &cases)
+        };
+        let earned = share_out(group, &mut cases, &credits);
+        total += earned;
+        result.groups.push(GroupScore {
+            name: group.name.clone(),
+            score: tidy(earned),
+            max_score: tidy(group.points),
+        });
+    }
+    result.score = Some(tidy(total));
+    if !is_scored {
+        remove_scores(result);
+    }
 }
 
-/// Gives what the group earns, and each of its cases a part of that.
-fn share_out(group: &Group, cases: &mut [&mut CaseResult], is_locked: bool) -> f64 {
-    let credit = |case: &CaseResult| match case.verdict {
-        Verdict::Accepted if !is_locked => case.credit.unwrap_or(1.0),
-        Verdict::WrongAnswer if !is_locked => case.credit.unwrap_or(0.0),
+fn is_judged(case: &CaseResult) -> bool {
+    !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError)
+}
+
+/// Leaves only what each case is worth.
+fn remove_scores(result: &mut SubmissionResult) {
+    result.score = None;
+    result.groups.clear();
+    for case in &mut result.cases {
+        case.score = None;
+    }
+}
+
+/// The part of its points, from 0 to 1, that each case of a group earns.
+fn credits(scoring: Scoring, cases: &[&mut CaseResult]) -> Vec<f64> {
+    let own = cases.iter().map(|case| own_credit(case));
+    let shared = match scoring {
+        Scoring::Each => return own.collect(),
+        Scoring::All => own.reduce(f64::min),
+        Scoring::Max => own.reduce(f64::max),
+    };
+    vec![shared.unwrap_or_default(); cases.len()]
+}
+
+fn own_credit(case: &CaseResult) -> f64 {
+    match case.verdict {
+        Verdict::Accepted => case.credit.unwrap_or(1.0),
+        Verdict::WrongAnswer => case.credit.unwrap_or(0.0),
         _ => 0.0,
-    };
-    let credits = cases.iter().map(|case| credit(case));
-    let together = match group.scoring {
-        Scoring::Each => None,
-        Scoring::All => credits.reduce(f64::min),
-        Scoring::Max => credits.reduce(f64::max),
-    };
-    let (share, mut total) = (group.shares(), 0.0);
-    for case in cases {
-        let share = share(&case.name);
-        let earned = share * together.unwrap_or_else(|| credit(case));
-        (case.max_score, case.score) = (tidy(share), Some(tidy(earned)));
-        total += earned;
+    }
+}
+
+/// Gives each case of a group its points, and returns what they earn together.
+fn share_out(group: &Group, cases: &mut [&mut CaseResult], credits: &[f64]) -> f64 {
+    let share_of = group.shares();
+    let mut total = 0.0;
+    for (case, credit) in cases.iter_mut().zip(credits) {
+        let share = share_of(&case.name);
+        case.max_score = tidy(share);
+        case.score = Some(tidy(share * credit));
+        total += share * credit;
     }
     total
 }
 
 /// The groups that require, directly or not, one with a case that did not pass.
-fn locked_groups<'a>(
-    groups: &'a [Group],
-    members: &HashMap<&str, Vec<&mut CaseResult>>,
-) -> HashSet<&'a str> {
-    let has_failed = |name: &str| {
-        members.get(name).into_iter().flatten().any(|case| case.verdict != Verdict::Accepted)
-    };
+fn locked_groups<'a>(groups: &'a [Group], cases: &[CaseResult]) -> HashSet<&'a str> {
+    let not_passed = cases.iter().filter(|case| case.verdict != Verdict::Accepted);
+    let failed: HashSet<&str> = not_passed.map(|case| case.group.as_str()).collect();
     let mut locked = HashSet::new();
-    while let Some(next) = groups.iter().find(|group| {
-        !locked.contains(group.name.as_str())
-            && group.requires.iter().any(|name| locked.contains(name.as_str()) || has_failed(name))
-    }) {
-        locked.insert(next.name.as_str());
+    // Each pass follows the requirements at least one step further.
+    loop {
+        let known = locked.len();
+        for group in groups {
+            let mut required = group.requires.iter().map(String::as_str);
+            if required.any(|name| failed.contains(name) || locked.contains(name)) {
+                locked.insert(group.name.as_str());
+            }
+        }
+        if locked.len() == known {
+            return locked;
+        }
     }
-    locked
 }
 
-/// `JE` if any case's is, else the first failure's.
+/// A submission's verdict, from those of its cases.
 fn overall(cases: &[CaseResult]) -> Verdict {
-    let first = |wanted: fn(Verdict) -> bool| {
-        cases.iter().map(|case| case.verdict).find(|&verdict| wanted(verdict))
-    };
-    first(|verdict| verdict == Verdict::JudgeError)
-        .or_else(|| first(Verdict::is_failure))
-        .or_else(|| first(|verdict| verdict == Verdict::Skipped))
-        .unwrap_or(if cases.is_empty() { Verdict::Skipped } else { Verdict::Accepted })
+    let has = |verdict| cases.iter().any(|case| case.verdict == verdict);
+    if has(Verdict::JudgeError) {
+        return Verdict::JudgeError;
+    }
+    if let Some(first_failure) = cases.iter().find(|case| case.verdict.is_failure()) {
+        return first_failure.verdict;
+    }
+    if cases.is_empty() || has(Verdict::Skipped) { Verdict::Skipped } else { Verdict::Accepted }
 }
 
 #[cfg(test)]

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, Seek};
 
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{Cause, JudgeFault, ObjectiveMatch, ObjectiveValue, SubmissionResult, Verdict};
+use crate::model::{
+    CaseResult, JudgeFault, ObjectiveMatch, ObjectiveValue, SubmissionResult, Verdict,
+};
 use crate::problem::{Objective, Problem};
 use crate::sandbox::Captured;
 use crate::support::files::read_at_most;
@@ -12,6 +14,7 @@ use crate::support::text::clip;
 
 /// Larger values could not be added up.
 const LARGEST: f64 = 1e300;
+const QUOTED_COLUMNS: usize = 40;
 
 /// What the problem's pattern finds in the first of `files` where it matches, or else in `stderr`.
 pub fn find<'f>(
@@ -22,8 +25,8 @@ pub fn find<'f>(
     let Some(objective) = &problem.objective else { return Ok(None) };
     for mut file in files {
         file.rewind()?;
-        if let found @ Some(_) = in_text(objective, &read_at_most(file, u64::MAX)?) {
-            return Ok(found);
+        if let Some(found) = in_text(objective, &read_at_most(file, u64::MAX)?) {
+            return Ok(Some(found));
         }
     }
     Ok(in_stderr(objective, stderr))
@@ -46,41 +49,53 @@ fn in_stderr(objective: &Objective, said: &Captured) -> Option<String> {
     // A line that is cut may hold a part of a number.
     let head = &head[..memchr::memrchr(b'\n', head).unwrap_or(0)];
     let tail = &tail[memchr::memchr(b'\n', tail).unwrap_or(tail.len())..];
+    if let Some(found) = in_text(objective, tail) {
+        return Some(found);
+    }
     // Several matches at the start may go on in the part that is lost.
-    let is_single = objective.pattern.find_all(head, false).count() == 1;
-    in_text(objective, tail).or_else(|| in_text(objective, head).filter(|_| is_single))
+    if objective.pattern.find_all(head, false).count() != 1 {
+        return None;
+    }
+    in_text(objective, head)
 }
 
 /// The value of a run, if its problem has an objective. One that passes without a value becomes a `JE`.
 pub fn value(problem: &Problem, ruling: &mut Ruling) -> Option<ObjectiveValue> {
-    Some(read(problem.objective.as_ref()?, ruling, !problem.check.programs().is_empty()))
-}
-
-fn read(objective: &Objective, ruling: &mut Ruling, has_checker: bool) -> ObjectiveValue {
+    let objective = problem.objective.as_ref()?;
     if ruling.verdict != Verdict::Accepted {
-        return ObjectiveValue(None);
+        return Some(ObjectiveValue(None));
     }
-    let number = ruling.objective.as_ref().and_then(|text| text.parse::<f64>().ok());
-    if let Some(number) = number.filter(|number| number.abs() <= LARGEST) {
-        return ObjectiveValue(Some(number + 0.0));
-    }
-    let pattern = objective.pattern.quoted();
-    let found = match &ruling.objective {
-        Some(text) => ObjectiveMatch::NotANumber(clip(text.as_bytes(), 40)),
-        None if has_checker => ObjectiveMatch::NothingFromChecker,
-        None => ObjectiveMatch::NothingFromProgram,
+    let number = match &ruling.objective {
+        Some(text) => parse_value(text),
+        None if problem.check.programs().is_empty() => Err(ObjectiveMatch::NothingFromProgram),
+        None => Err(ObjectiveMatch::NothingFromChecker),
     };
-    let said = std::mem::replace(&mut ruling.cause, Cause::None);
-    *ruling = Ruling::judge_error(JudgeFault::NoObjectiveValue { pattern, found }).and(said);
-    ObjectiveValue(None)
+    match number {
+        Ok(number) => Some(ObjectiveValue(Some(number))),
+        Err(found) => {
+            let fault = JudgeFault::NoObjectiveValue { pattern: objective.pattern.quoted(), found };
+            *ruling = Ruling::judge_error(fault).and(ruling.cause.clone());
+            Some(ObjectiveValue(None))
+        }
+    }
 }
 
-/// Gives each case a value or the lack of one, and the result their sum.
+fn parse_value(text: &str) -> Result<f64, ObjectiveMatch> {
+    match text.parse::<f64>() {
+        // Adding zero turns -0 into 0.
+        Ok(number) if number.abs() <= LARGEST => Ok(number + 0.0),
+        _ => Err(ObjectiveMatch::NotANumber(clip(text.as_bytes(), QUOTED_COLUMNS))),
+    }
+}
+
+/// Gives each case a value or the lack of one, and the result their sum if none lacks it.
 pub fn add_up(result: &mut SubmissionResult) {
-    let values = result.cases.iter_mut().map(|case| case.objective.get_or_insert_default().0);
-    let values: Vec<_> = values.collect();
-    let all = values.into_iter().collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
-    result.objective = Some(ObjectiveValue(all.map(ObjectiveValue::sum)));
+    for case in &mut result.cases {
+        case.objective.get_or_insert_default();
+    }
+    let values: Vec<_> = result.cases.iter().filter_map(CaseResult::value).collect();
+    let is_complete = !values.is_empty() && values.len() == result.cases.len();
+    result.objective = Some(ObjectiveValue(is_complete.then(|| ObjectiveValue::sum(values))));
 }
 
 #[cfg(test)]
@@ -93,10 +108,8 @@ mod tests {
     }
 
     fn read(pattern: &str, text: &str) -> Result<f64, String> {
-        let objective = objective(pattern);
-        let found = in_text(&objective, text.as_bytes());
-        let mut ruling = Ruling { objective: found, ..Ruling::accepted() };
-        super::read(&objective, &mut ruling, false).0.ok_or(ruling.cause.to_string())
+        let found = in_text(&objective(pattern), text.as_bytes()).unwrap();
+        parse_value(&found).map_err(|fault| fault.to_string())
     }
 
     #[test]

@@ -1,45 +1,53 @@
 //! A place in a stream of any size, with a bounded view behind it and ahead of it.
-//!
-//! The release build is optimised for size, so the steps that are taken for each byte are inlined
-//! by force and written as plain loops.
 
 use std::io::{self, Read};
 
 use crate::judge::diff::{Window, is_space};
 
-/// Opens a stream at its start. It is called again to go back further than the buffer reaches.
+/// Opens a stream at its start. A cursor calls this again to go back further than its buffer reaches.
 pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + 'a>>;
 
 /// How far a cursor sees in each direction.
 const REACH_BYTES: usize = 4096;
 /// The buffer starts small, for tiny cases, and grows to a size that stays in the CPU's cache.
 const FIRST_BUFFER_BYTES: usize = 512;
+const BUFFER_GROWTH: usize = 16;
 const FULL_BUFFER_REACHES: usize = 32;
 
 pub struct Cursor<'a> {
     open: Open<'a>,
     stream: Box<dyn Read + 'a>,
+    /// How many bytes the cursor sees in each direction.
     reach: usize,
     buffer: Vec<u8>,
+    /// The cursor's index in the buffer.
     position: usize,
+    /// How many bytes of the buffer hold data.
     filled: usize,
+    /// The stream has nothing more to read.
     ended: bool,
     /// What came before the buffer.
     dropped: Extent,
 }
 
-/// The measure of a stream's start.
+/// A token that a cursor is in or beside.
+pub struct Token<'a> {
+    pub bytes: &'a [u8],
+    /// How many of the bytes lie after the cursor.
+    pub bytes_ahead: usize,
+}
+
+/// The counts of bytes and lines in a stream's start.
 #[derive(Clone, Copy, Default)]
 struct Extent {
     bytes: u64,
     line_ends: u64,
-    /// The offset of its last line.
+    /// The offset at which the last line starts.
     line_start: u64,
 }
 
 impl Extent {
-    /// The measure with `more` added.
-    fn and(mut self, more: &[u8]) -> Self {
+    fn extended_by(mut self, more: &[u8]) -> Self {
         if let Some(end) = memchr::memrchr(b'\n', more) {
             self.line_ends += memchr::memchr_iter(b'\n', more).count() as u64;
             self.line_start = self.bytes + end as u64 + 1;
@@ -73,13 +81,13 @@ impl<'a> Cursor<'a> {
 
     /// The bytes before the cursor, as far as it sees.
     pub fn behind(&self) -> &[u8] {
-        &self.buffer.as_slice()[self.position.saturating_sub(self.reach)..self.position]
+        &self.buffer[self.position.saturating_sub(self.reach)..self.position]
     }
 
     /// The bytes at hand after the cursor; none only at the end of the stream.
     pub fn ahead(&mut self) -> io::Result<&[u8]> {
         self.fill(1)?;
-        Ok(&self.buffer.as_slice()[self.position..self.filled])
+        Ok(&self.buffer[self.position..self.filled])
     }
 
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
@@ -101,20 +109,24 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The token that the cursor is in or beside, and how many of its bytes lie ahead.
-    /// `None` if it is as long as the cursor's reach.
-    pub fn token(&mut self) -> io::Result<Option<(&[u8], usize)>> {
+    /// The token at the cursor. `None` if that is as long as the cursor's reach.
+    pub fn token(&mut self) -> io::Result<Option<Token<'_>>> {
         self.fill(self.reach)?;
-        let (bytes, at) = (&self.buffer[..self.filled], self.position);
-        let (first, last) = (at.saturating_sub(self.reach), bytes.len().min(at + self.reach));
-        let (mut start, mut end) = (at, at);
+        let bytes = &self.buffer[..self.filled];
+        let first = self.position.saturating_sub(self.reach);
+        let last = bytes.len().min(self.position + self.reach);
+        let mut start = self.position;
+        let mut end = self.position;
         while start > first && !is_space(bytes[start - 1]) {
             start -= 1;
         }
         while end < last && !is_space(bytes[end]) {
             end += 1;
         }
-        Ok((end - start < self.reach).then_some((&bytes[start..end], end - at)))
+        if end - start >= self.reach {
+            return Ok(None);
+        }
+        Ok(Some(Token { bytes: &bytes[start..end], bytes_ahead: end - self.position }))
     }
 
     /// A copy of all that the cursor sees.
@@ -135,15 +147,17 @@ impl<'a> Cursor<'a> {
     pub fn tokens_before(&mut self) -> io::Result<u64> {
         let here = self.offset();
         self.seek(self.passed().line_start)?;
-        let (mut tokens, mut after_space) = (0, true);
-        while let left @ 1.. = here - self.offset() {
+        let mut tokens = 0;
+        let mut after_space = true;
+        while self.offset() < here {
+            let left = here - self.offset();
             let ahead = self.ahead()?;
             let piece = &ahead[..ahead.len().min(left as usize)];
             if piece.is_empty() {
-                return Err(changed());
+                return Err(file_changed());
             }
             for &byte in piece {
-                tokens += u64::from(after_space & !is_space(byte));
+                tokens += u64::from(after_space && !is_space(byte));
                 after_space = is_space(byte);
             }
             let count = piece.len();
@@ -154,13 +168,14 @@ impl<'a> Cursor<'a> {
 
     /// Moves to an offset where the cursor has been.
     pub fn seek(&mut self, offset: u64) -> io::Result<()> {
+        // The buffer must also hold all that the cursor sees behind the offset.
         if self.dropped.bytes > 0 && offset < self.dropped.bytes + self.reach as u64 {
             *self = Self::with_reach(self.open, self.reach)?;
         }
         while offset > self.dropped.bytes + self.filled as u64 {
             self.position = self.filled;
             if self.ahead()?.is_empty() {
-                return Err(changed());
+                return Err(file_changed());
             }
         }
         self.position = (offset - self.dropped.bytes) as usize;
@@ -168,9 +183,10 @@ impl<'a> Cursor<'a> {
     }
 
     fn passed(&self) -> Extent {
-        self.dropped.and(&self.buffer[..self.position])
+        self.dropped.extended_by(&self.buffer[..self.position])
     }
 
+    /// Reads until `wanted` bytes lie ahead, or the stream ends.
     fn fill(&mut self, wanted: usize) -> io::Result<()> {
         while self.filled - self.position < wanted && !self.ended {
             self.read_more()?;
@@ -195,17 +211,18 @@ impl<'a> Cursor<'a> {
     fn make_room(&mut self) {
         let full = FULL_BUFFER_REACHES * self.reach;
         if self.buffer.len() < full {
-            return self.buffer.resize(full.min(16 * self.buffer.len()), 0);
+            self.buffer.resize(full.min(BUFFER_GROWTH * self.buffer.len()), 0);
+            return;
         }
         // Twice the reach stays, so that a short step back needs no second reading.
         let count = self.position - 2 * self.reach;
-        self.dropped = self.dropped.and(&self.buffer[..count]);
+        self.dropped = self.dropped.extended_by(&self.buffer[..count]);
         self.buffer.copy_within(count.., 0);
         self.position -= count;
         self.filled -= count;
     }
 }
 
-fn changed() -> io::Error {
+fn file_changed() -> io::Error {
     io::Error::other("the file changed while it was being compared")
 }

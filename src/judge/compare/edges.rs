@@ -3,35 +3,45 @@
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthChar;
 
+/// The most bytes that two characters take in UTF-8.
+const TWO_CHARACTERS: usize = 8;
+
 /// Whether the place before `text[at]` lies inside a word or a number.
 pub fn is_inside_word(text: &[u8], at: usize) -> bool {
-    if text.get(at).is_some_and(|byte| byte & 0xc0 == 0x80) && at > 0 && !text[at - 1].is_ascii() {
+    let is_continuation_byte = text.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    if is_continuation_byte && at > 0 && !text[at - 1].is_ascii() {
         return true;
     }
-    let (before, after) = (&text[at.saturating_sub(8)..at], &text[at..text.len().min(at + 8)]);
-    let (before, after) = (String::from_utf8_lossy(before), String::from_utf8_lossy(after));
-    let (mut before, mut after) = (before.chars().rev(), after.chars());
-    let around = [before.next(), before.next(), after.next(), after.next()];
-    let [left, far_left, right, far_right] = around.map(|it| it.unwrap_or(' '));
-    let is_thousands = |from: usize| {
-        text[from..].iter().take(4).take_while(|byte| byte.is_ascii_digit()).count() == 3
-    };
+    let before = String::from_utf8_lossy(&text[at.saturating_sub(TWO_CHARACTERS)..at]);
+    let after = String::from_utf8_lossy(&text[at..text.len().min(at + TWO_CHARACTERS)]);
+    let left = before.chars().next_back().unwrap_or(' ');
+    let far_left = before.chars().nth_back(1).unwrap_or(' ');
+    let right = after.chars().next().unwrap_or(' ');
+    let far_right = after.chars().nth(1).unwrap_or(' ');
     match (far_left, left, right, far_right) {
         // Chinese has no space between words, so a number may follow a word at once.
         _ if is_word_part(left) && is_word_part(right) => is_wide(left) == is_wide(right),
+        // After the sign of "-3" or "-.3".
         (_, '-' | '+' | '−', '0'..='9', _) | (_, '-' | '+' | '−', '.', '0'..='9') => true,
+        // Before the sign in "1e-3".
         ('0'..='9', 'e' | 'E', '-' | '+', '0'..='9') => true,
-        // Not after "Done." or "...".
+        // On either side of a decimal point, but not after "Done." or "...".
         (_, '.', '0'..='9', _) => far_left != '.' && !far_left.is_alphabetic(),
         (_, '0'..='9', '.', '0'..='9') => true,
-        ('0'..='9', ',', '0'..='9', _) => is_thousands(at),
-        (_, '0'..='9', ',', '0'..='9') => is_thousands(at + 1),
+        // On either side of the comma in "1,000".
+        ('0'..='9', ',', '0'..='9', _) => starts_with_three_digits(&text[at..]),
+        (_, '0'..='9', ',', '0'..='9') => starts_with_three_digits(&text[at + 1..]),
         // As in "non-prime" and "can't".
         (one, '-' | '\'' | '’', other, _) | (_, one, '-' | '\'' | '’', other) => {
             one.is_alphabetic() && other.is_alphabetic()
         }
         _ => false,
     }
+}
+
+/// Exactly three, as after a separator of thousands.
+fn starts_with_three_digits(text: &[u8]) -> bool {
+    text.iter().take(4).take_while(|byte| byte.is_ascii_digit()).count() == 3
 }
 
 /// A byte that is not UTF-8 is most likely a letter in another encoding.

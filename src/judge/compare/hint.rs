@@ -1,133 +1,176 @@
-//! Names the likely cause of a difference. A hint that a flag would accept the output is given
-//! only once that comparison has run to the end.
+//! Finds the likely cause of a difference. A kinder comparison is suggested only once it has run
+//! to the end and accepted the output.
 
 use std::io;
 
 use super::cursor::Cursor;
 use super::{scan, search};
 use crate::judge::diff::{Window, is_space, parse_number, trim_end, trim_start};
-use crate::model::{CompareMode, Comparison, Doubt, DoubtCause, KinderComparison};
+use crate::model::{CompareMode, Comparison, KinderComparison};
 use crate::support::text::clip;
 
 const SUGGESTED_TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
 const PROMPT_COLUMNS: usize = 40;
+/// What ends a prompt.
+pub const PROMPT_MARKS: &[u8] = b":?>=";
 
-/// Quotes text such as `n: ` that stands before what was expected.
-pub fn prompt(expected: &Window, actual: &Window) -> Option<String> {
-    let wanted = trim_end(&expected.bytes[expected.token().start..expected.line_range().end]);
-    let printed = &actual.bytes[actual.token().start..];
-    let line_length = actual.line_range().end - actual.token().start;
-    let is_followed_by_answer = |end: &usize| {
-        let rest = trim_start(&printed[*end..]).strip_prefix(wanted);
-        rest.is_some_and(|rest| rest.first().is_none_or(|&byte| is_space(byte)))
-    };
-    let mut ends = (1..=line_length).filter(|end| b":?>=".contains(&printed[end - 1]));
-    let end = ends.find(is_followed_by_answer).filter(|_| !wanted.is_empty())?;
-    let end = end + usize::from(printed.get(end) == Some(&b' '));
-    Some(clip(&printed[..end], PROMPT_COLUMNS))
+/// A kinder comparison that is worth trying.
+pub struct Candidate {
+    pub comparison: Comparison,
+    /// The settings that the teacher would change to get it.
+    pub settings: KinderComparison,
 }
 
-/// Names the flag under which the output would be accepted. The cursors are at the difference.
-pub fn looser_comparison(
-    how: &Comparison,
-    windows: (&Window, &Window),
+impl Candidate {
+    fn ignoring_case(how: &Comparison) -> Self {
+        let comparison = Comparison { ignore_case: true, ..how.clone() };
+        Self { comparison, settings: KinderComparison::IGNORE_CASE }
+    }
+
+    fn with_tolerances(how: &Comparison) -> [Self; 3] {
+        SUGGESTED_TOLERANCES.map(|tolerance| Self {
+            comparison: how.clone().with_tolerance(tolerance),
+            settings: KinderComparison::tolerance(tolerance),
+        })
+    }
+}
+
+/// The kinder comparisons to try on two streams with this first difference, the strictest first.
+pub fn stream_candidates(how: &Comparison, expected: &Window, actual: &Window) -> Vec<Candidate> {
+    let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how.clone() };
+    let mut candidates = Vec::new();
+    if how.mode == CompareMode::Exact {
+        candidates.push(Candidate {
+            comparison: Comparison { mode: CompareMode::Lines, ..how.clone() },
+            settings: KinderComparison::mode(CompareMode::Lines),
+        });
+    }
+    if !how.ignores_layout() {
+        candidates.push(Candidate {
+            comparison: tokens.clone(),
+            settings: KinderComparison::mode(CompareMode::Tokens),
+        });
+    }
+    if !how.ignore_case {
+        candidates.push(Candidate::ignoring_case(how));
+    }
+    if !how.ignore_case && !how.ignores_layout() {
+        candidates.push(Candidate {
+            comparison: Comparison { ignore_case: true, ..tokens.clone() },
+            settings: KinderComparison::mode(CompareMode::Tokens).ignoring_case(),
+        });
+    }
+    if !how.has_tolerance() && are_fractions(expected, actual) {
+        candidates.extend(Candidate::with_tolerances(&tokens));
+    }
+    candidates
+}
+
+/// As [`stream_candidates`], where the answer is in memory.
+pub fn candidates_in_memory(how: &Comparison, answer: &[u8]) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    if !how.ignore_case {
+        candidates.push(Candidate::ignoring_case(how));
+    }
+    let takes_tolerance = how.mode.compares_tokens() || how.mode == CompareMode::Lines;
+    if takes_tolerance && !how.has_tolerance() && has_only_fractions(answer) {
+        candidates.extend(Candidate::with_tolerances(how));
+    }
+    candidates
+}
+
+/// The first candidate under which the rest of the streams match. The cursors are at the difference.
+pub fn first_that_accepts(
+    candidates: &[Candidate],
     answer: &mut Cursor,
     output: &mut Cursor,
-) -> io::Result<Option<Doubt>> {
-    let difference = (answer.offset(), output.offset());
-    for (looser, hint) in candidates(how, windows) {
-        answer.seek(difference.0)?;
-        output.seek(difference.1)?;
-        if scan::matches(&looser, answer, output)? {
-            return Ok(Some(hint));
+) -> io::Result<Option<KinderComparison>> {
+    let answer_offset = answer.offset();
+    let output_offset = output.offset();
+    for candidate in candidates {
+        answer.seek(answer_offset)?;
+        output.seek(output_offset)?;
+        if scan::matches(&candidate.comparison, answer, output)? {
+            return Ok(Some(candidate.settings));
         }
     }
     Ok(None)
 }
 
-/// The strictest comes first.
-fn candidates(how: &Comparison, windows: (&Window, &Window)) -> Vec<(Comparison, Doubt)> {
-    let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how.clone() };
-    let mut candidates = Vec::new();
-    let mut add = |looser, kinder| candidates.push((looser, doubt(kinder)));
-    if how.mode == CompareMode::Exact {
-        let lines = Comparison { mode: CompareMode::Lines, ..how.clone() };
-        add(lines, KinderComparison::mode(CompareMode::Lines));
+/// Quotes text such as `n: ` that stands before what was expected.
+pub fn prompt(expected: &Window, actual: &Window) -> Option<String> {
+    let wanted = trim_end(&expected.bytes[expected.token().start..expected.line_range().end]);
+    if wanted.is_empty() {
+        return None;
     }
-    if !how.ignores_layout() {
-        add(tokens.clone(), KinderComparison::mode(CompareMode::Tokens));
+    let printed = &actual.bytes[actual.token().start..];
+    let line_length = actual.line_range().end - actual.token().start;
+    let mut end = (1..=line_length).find(|&end| {
+        PROMPT_MARKS.contains(&printed[end - 1]) && starts_with_tokens(&printed[end..], wanted)
+    })?;
+    if printed.get(end) == Some(&b' ') {
+        end += 1;
     }
-    if !how.ignore_case {
-        add(Comparison { ignore_case: true, ..how.clone() }, KinderComparison::IGNORE_CASE);
-    }
-    if !how.ignore_case && !how.ignores_layout() {
-        let looser = Comparison { ignore_case: true, ..tokens.clone() };
-        add(looser, KinderComparison::mode(CompareMode::Tokens).ignoring_case());
-    }
-    if !how.has_tolerance() && are_fractions(windows) {
-        for tolerance in SUGGESTED_TOLERANCES {
-            let (absolute_tolerance, relative_tolerance) = (Some(tolerance), Some(tolerance));
-            let looser = Comparison { absolute_tolerance, relative_tolerance, ..tokens.clone() };
-            add(looser, KinderComparison::tolerance(tolerance));
-        }
-    }
-    candidates
+    Some(clip(&printed[..end], PROMPT_COLUMNS))
 }
 
-/// As [`candidates`], where the answer is in memory.
-pub fn candidates_in_memory(how: &Comparison, answer: &[u8]) -> Vec<(Comparison, Doubt)> {
-    let mut candidates = Vec::new();
-    if !how.ignore_case {
-        let looser = Comparison { ignore_case: true, ..how.clone() };
-        candidates.push((looser, doubt(KinderComparison::IGNORE_CASE)));
-    }
-    let numbers = answer.split(|&byte| is_space(byte)).filter(|it| parse_number(it).is_some());
-    let all_are_fractions = numbers.map(|it| it.contains(&b'.')).reduce(|all, it| all && it);
-    let takes_tolerance = how.mode.compares_tokens() || how.mode == CompareMode::Lines;
-    if takes_tolerance && !how.has_tolerance() && all_are_fractions == Some(true) {
-        for tolerance in SUGGESTED_TOLERANCES {
-            let looser = how.clone().with_tolerance(tolerance);
-            candidates.push((looser, doubt(KinderComparison::tolerance(tolerance))));
-        }
-    }
-    candidates
+/// Whether `text` starts with `wanted`, after any space, and has the end of a token there.
+fn starts_with_tokens(text: &[u8], wanted: &[u8]) -> bool {
+    let Some(rest) = trim_start(text).strip_prefix(wanted) else { return false };
+    rest.first().is_none_or(|&byte| is_space(byte))
 }
 
-/// A doubt if `ending` accepts the output, and what it passes over reads as a prompt or a label.
-pub fn only_prompts(how: &Comparison, answer: &[u8], output: &[u8]) -> Option<Doubt> {
-    let answer = Some(trim_start(answer)).filter(|answer| !answer.is_empty())?;
+/// Suggests `ending` if that accepts the output, and passes over only a prompt or a label.
+pub fn only_prompts(how: &Comparison, answer: &[u8], output: &[u8]) -> Option<KinderComparison> {
+    let answer = trim_start(answer);
+    if answer.is_empty() {
+        return None;
+    }
     let ending = KinderComparison::mode(CompareMode::Ending);
-    for kinder in [ending, ending.ignoring_case()] {
-        let ignore_case = how.ignore_case || kinder.ignore_case;
-        let looser = Comparison { mode: CompareMode::Ending, ignore_case, ..how.clone() };
-        if let Ok(start) = search::ending(&looser, answer, output)
+    for settings in [ending, ending.ignoring_case()] {
+        let ignore_case = how.ignore_case || settings.ignore_case;
+        let kinder = Comparison { mode: CompareMode::Ending, ignore_case, ..how.clone() };
+        if let Ok(start) = search::ending(&kinder, answer, output)
             && is_prompt(&String::from_utf8_lossy(&output[..start]), answer)
         {
-            return Some(doubt(kinder));
+            return Some(settings);
         }
     }
     None
 }
 
-fn doubt(kinder: KinderComparison) -> Doubt {
-    DoubtCause::StrictComparison(kinder).into()
-}
-
-/// Not so `1 2` before `3`, `NO` before `YES`, or `7 is not` before `prime`: those are more results.
+/// Whether the text `before` an answer is a prompt or a label. `1 2` before `3`, `NO` before `YES`
+/// and `7 is not` before `prime` are neither: they are further results.
 fn is_prompt(before: &str, answer: &[u8]) -> bool {
     let last_line = before.trim_end().lines().last().unwrap_or_default();
-    let is_word = |token: &&str| token.contains(char::is_alphabetic);
-    let words = last_line.split_whitespace().filter(is_word).count();
+    if last_line.ends_with([':', '?', '>', '=', '：', '？']) {
+        return true;
+    }
+    let words = last_line.split_whitespace().filter(|token| token.contains(char::is_alphabetic));
+    let is_sentence = words.count() >= 2 && !last_line.ends_with(|c: char| c.is_ascii_digit());
     let is_own_line = before[before.trim_end().len()..].contains('\n');
-    let ends_in_number = last_line.ends_with(|c: char| c.is_ascii_digit());
-    let labels_number = !is_own_line && matches!(answer, [b'0'..=b'9' | b'-', ..]);
-    last_line.ends_with([':', '?', '>', '=', '：', '？'])
-        || words >= 2 && !ends_in_number && (is_own_line || labels_number)
+    let answer_is_number = matches!(answer, [b'0'..=b'9' | b'-', ..]);
+    is_sentence && (is_own_line || answer_is_number)
 }
 
-/// Two integers that differ are wrong, however large they are. So is one with a full stop after it.
-fn are_fractions((expected, actual): (&Window, &Window)) -> bool {
-    let tokens = [expected, actual].map(|window| &window.bytes[window.token()]);
-    tokens.iter().all(|token| parse_number(token).is_some())
-        && tokens.iter().any(|token| token.windows(2).any(|pair| b".eE".contains(&pair[0])))
+/// Whether both tokens at the difference are numbers, and one has a fraction or an exponent.
+/// Two integers that differ are wrong, however large they are.
+fn are_fractions(expected: &Window, actual: &Window) -> bool {
+    let wanted = &expected.bytes[expected.token()];
+    let got = &actual.bytes[actual.token()];
+    let are_numbers = parse_number(wanted).is_some() && parse_number(got).is_some();
+    are_numbers && (is_fraction(wanted) || is_fraction(got))
+}
+
+/// A point at the very end is a full stop, as in `42.`.
+fn is_fraction(number: &[u8]) -> bool {
+    let Some((_last, rest)) = number.split_last() else { return false };
+    rest.iter().any(|byte| b".eE".contains(byte))
+}
+
+/// Whether the answer has numbers, and each has a decimal point.
+fn has_only_fractions(answer: &[u8]) -> bool {
+    let tokens = answer.split(|&byte| is_space(byte));
+    let mut numbers = tokens.filter(|token| parse_number(token).is_some()).peekable();
+    numbers.peek().is_some() && numbers.all(|number| number.contains(&b'.'))
 }

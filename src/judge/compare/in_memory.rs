@@ -16,12 +16,13 @@ use crate::support::text::pattern::Pattern;
 
 pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
     let Some(mut mismatch) = find_mismatch(how, answer, output)? else { return Ok(None) };
-    for (looser, doubt) in hint::candidates_in_memory(how, &answer.compared) {
-        let Ok(answer) = Answer::read(&looser, &Data::Bytes(answer.text.clone())) else { continue };
-        if find_mismatch(&looser, &answer, output)?.is_none() {
+    for candidate in hint::candidates_in_memory(how, &answer.compared) {
+        let kinder = &candidate.comparison;
+        let Ok(answer) = Answer::read(kinder, &Data::Bytes(answer.text.clone())) else { continue };
+        if find_mismatch(kinder, &answer, output)?.is_none() {
             // The kinder comparison explains more than any other remark does.
             mismatch.remarks.clear();
-            mismatch.suggest(doubt);
+            mismatch.suggest(candidate.settings);
             break;
         }
     }

@@ -25,7 +25,9 @@ use std::os::unix::fs::FileExt;
 use self::cursor::{Cursor, Open};
 use self::normalize::normalize_output;
 use self::streams::compare_streams;
-use crate::model::{Cause, CompareMode, Comparison, Diff, Difference, Doubt, Remark};
+use crate::model::{
+    Cause, CompareMode, Comparison, Diff, Difference, Doubt, DoubtCause, KinderComparison, Remark,
+};
 use crate::problem::{Answer, Data};
 use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;
@@ -57,7 +59,8 @@ impl Mismatch {
     }
 
     /// Records that a kinder comparison accepts the output, and says so unless a remark is there.
-    fn suggest(&mut self, doubt: Doubt) {
+    fn suggest(&mut self, kinder: KinderComparison) {
+        let doubt = Doubt::from(DoubtCause::StrictComparison(kinder));
         if self.remarks.is_empty() {
             self.remarks.push(Remark::NearlyRight(Box::new(doubt.clone())));
         }
@@ -85,8 +88,9 @@ pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Opt
     };
     if mismatch.doubt.is_none() && output.metadata()?.len() <= LARGEST_WITH_PROMPTS {
         let answer = read_at_most(answer.open(false)?, LARGEST_WITH_PROMPTS + 1)?;
-        if let Some(doubt) = hint::only_prompts(how, &answer, &read_start(how, output, u64::MAX)?) {
-            mismatch.suggest(doubt);
+        if let Some(kinder) = hint::only_prompts(how, &answer, &read_start(how, output, u64::MAX)?)
+        {
+            mismatch.suggest(kinder);
         }
     }
     Ok(Some(mismatch))

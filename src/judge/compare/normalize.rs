@@ -1,12 +1,10 @@
 //! Reduces a wrong output to the part that a comparison looks at, which tells one mistake from
 //! another.
 
+use super::hint::PROMPT_MARKS;
 use super::{absence, search};
 use crate::judge::diff::trim_end;
 use crate::model::{CompareMode, Comparison};
-
-/// What ends a prompt.
-const PROMPT_MARKS: &[u8] = b":?>=";
 
 /// Equal for two outputs that differ only in their prompts, or in what else `how` ignores.
 pub fn normalize_output(how: &Comparison, answer: &[u8], output: &[u8]) -> Vec<u8> {

@@ -73,14 +73,16 @@ fn a_mismatch_is_shown_in_the_programs_own_lines() {
     let said = r#"line 2: the output should end with "3", but ends with "Number: 13""#;
     assert_eq!(message(&ENDING, "3\n", output), said);
     assert_eq!(shown(&ENDING, "3\n", output), ["1 Hello", "1-[3]", "2+Number: [13]"]);
-    let (answer, output) = ("min 1\nmax 9\n", "min 1\nmax 8\nbye\n");
+    let answer = "min 1\nmax 9\n";
+    let output = "min 1\nmax 8\nbye\n";
     assert_eq!(
         message(&CONTAINS, answer, output),
         r#"the output does not contain "max 9" after line 1"#
     );
     assert_eq!(shown(&CONTAINS, answer, output), ["1 min 1", "2-[max 9]", "2+[max 8]", "3 bye"]);
     for how in [LINES, TOKENS] {
-        let (how, output) = (extract(r"\d+", how), "n?\n1 and 8\n");
+        let how = extract(r"\d+", how);
+        let output = "n?\n1 and 8\n";
         assert_eq!(message(&how, answer, output), r#"line 2: expected "9", got "8""#);
         assert_eq!(shown(&how, answer, output), ["1 n?", "2-max [9]", "2+1 and [8]"]);
         assert!(message(&how, answer, "1").starts_with(r#"the output lacks "9", as in "max 9""#));
@@ -91,7 +93,7 @@ fn a_mismatch_is_shown_in_the_programs_own_lines() {
 #[test]
 fn ending_is_suggested_for_prompts_and_not_for_more_results() {
     let suggests = |answer, output| {
-        hint(&LINES, answer, output).is_some_and(|it| it.contains("--compare ending"))
+        hint(&LINES, answer, output).is_some_and(|hint| hint.contains("--compare ending"))
     };
     for output in ["n? 3", "Enter a number\n3", "The sum is 3", "a: b: 3\n"] {
         assert!(suggests("3\n", output), "{output}");
@@ -119,7 +121,7 @@ fn text(pieces: std::ops::Range<usize>) -> impl Strategy<Value = String> {
 
 /// An answer, and an output that often holds it.
 fn texts() -> impl Strategy<Value = (String, String)> {
-    let answer = text(1..5).prop_filter("an empty answer", |it| !it.trim().is_empty());
+    let answer = text(1..5).prop_filter("an empty answer", |answer| !answer.trim().is_empty());
     (answer, text(0..6), any::<bool>(), text(0..3)).prop_map(|(answer, before, holds, after)| {
         let output = [before.as_str(), if holds { &answer } else { "" }, &after].concat();
         (answer, output)
@@ -127,13 +129,13 @@ fn texts() -> impl Strategy<Value = (String, String)> {
 }
 
 /// Tries every part of the output, from `from` on, for each of the lines in turn.
-fn holds(lines: &[&str], output: &str, from: usize, to_the_end: bool) -> bool {
+fn holds(lines: &[&str], output: &str, from: usize, mode: CompareMode) -> bool {
     let Some((line, rest)) = lines.split_first() else { return true };
     let edges = |from| (from..=output.len()).filter(|&at| !is_inside_word(output.as_bytes(), at));
     edges(from).any(|start| {
-        edges(start).filter(|&end| !to_the_end || end == output.len()).any(|end| {
+        edges(start).filter(|&end| mode != CompareMode::Ending || end == output.len()).any(|end| {
             output[start..end].split_whitespace().eq(line.split_whitespace())
-                && holds(rest, output, end, to_the_end)
+                && holds(rest, output, end, mode)
         })
     })
 }
@@ -144,8 +146,10 @@ proptest! {
     #[test]
     fn the_verdict_is_that_of_trying_every_part((answer, output) in texts()) {
         let lines: Vec<_> = answer.lines().filter(|line| !line.trim().is_empty()).collect();
-        prop_assert_eq!(run(&ENDING, &answer, &output).is_none(), holds(&[&answer], &output, 0, true));
-        prop_assert_eq!(run(&CONTAINS, &answer, &output).is_none(), holds(&lines, &output, 0, false));
+        let ends_with_answer = holds(&[&answer], &output, 0, CompareMode::Ending);
+        prop_assert_eq!(run(&ENDING, &answer, &output).is_none(), ends_with_answer);
+        let contains_lines = holds(&lines, &output, 0, CompareMode::Contains);
+        prop_assert_eq!(run(&CONTAINS, &answer, &output).is_none(), contains_lines);
     }
 
     #[test]
@@ -168,7 +172,8 @@ proptest! {
 
     #[test]
     fn a_mismatch_is_explained_briefly_and_safely((answer, output) in texts(), long in 1..300usize) {
-        let (words, lines) = (extract("[^ ]+", TOKENS), extract("(?s)[^:]+", LINES));
+        let words = extract("[^ ]+", TOKENS);
+        let lines = extract("(?s)[^:]+", LINES);
         for how in [ENDING, CONTAINS, SUBSTRING, words, lines] {
             let Some(mismatch) = run(&how, format!("1{answer}"), output.repeat(long)) else { continue };
             let lines = drawn(&mismatch.diff).concat();

@@ -47,7 +47,8 @@ fn oracle(how: &Comparison, answer: &[u8], output: &[u8]) -> bool {
         how.has_tolerance()
             && number(a).zip(number(b)).is_some_and(|(a, b)| (a - b).abs() <= TOLERANCE)
     };
-    let (expected, actual) = (parts(answer), parts(output));
+    let expected = parts(answer);
+    let actual = parts(output);
     expected.len() == actual.len()
         && expected.iter().zip(&actual).all(|(a, b)| a == b || close(a, b))
 }
@@ -61,37 +62,54 @@ fn comparisons() -> impl Strategy<Value = Comparison> {
     })
 }
 
+#[derive(Debug)]
+struct Texts {
+    answer: Vec<u8>,
+    output: Vec<u8>,
+}
+
+/// How many bytes each stream gives at one read.
+#[derive(Clone, Copy, Debug)]
+struct Steps {
+    answer: usize,
+    output: usize,
+}
+
+const AT_ONCE: Steps = Steps { answer: usize::MAX, output: usize::MAX };
+
 /// An answer, and an output a few edits away from it; both may start with the same long stretch.
-fn texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
+fn texts() -> impl Strategy<Value = Texts> {
     let edit = (any::<Index>(), 0..2usize, prop::option::of(select(PIECES)));
     let pieces = prop::collection::vec(select(PIECES), 0..30);
     let start = (select(vec![&b"x\n"[..], b"x ", b"  "]), prop_oneof![Just(0), 0..700usize]);
-    (start, pieces, prop::collection::vec(edit, 0..4)).prop_map(|(start, answer, edits)| {
-        let mut output = answer.clone();
-        for (place, removed, added) in edits {
-            let at = place.index(output.len() + 1);
-            output.splice(at..output.len().min(at + removed), added);
-        }
-        let text = |pieces: Vec<&[u8]>| [start.0.repeat(start.1), pieces.concat()].concat();
-        (text(answer), text(output))
-    })
+    (start, pieces, prop::collection::vec(edit, 0..4)).prop_map(
+        |((start, repeats), answer, edits)| {
+            let mut output = answer.clone();
+            for (place, removed, added) in edits {
+                let at = place.index(output.len() + 1);
+                output.splice(at..output.len().min(at + removed), added);
+            }
+            let text = |pieces: Vec<&[u8]>| [start.repeat(repeats), pieces.concat()].concat();
+            Texts { answer: text(answer), output: text(output) }
+        },
+    )
 }
 
 fn streamed(
     how: &Comparison,
-    (answer, output): &(Vec<u8>, Vec<u8>),
-    steps: (usize, usize),
+    Texts { answer, output }: &Texts,
+    steps: Steps,
     reach: usize,
 ) -> Option<Mismatch> {
-    let open_answer: Open = &|| Ok(Box::new(Trickle { bytes: answer, step: steps.0 }));
-    let open_output: Open = &|| Ok(Box::new(Trickle { bytes: output, step: steps.1 }));
+    let open_answer: Open = &|| Ok(Box::new(Trickle { bytes: answer, step: steps.answer }));
+    let open_output: Open = &|| Ok(Box::new(Trickle { bytes: output, step: steps.output }));
     let cursor = |open| Cursor::with_reach(open, reach).unwrap();
     compare_streams(how, &mut cursor(open_answer), &mut cursor(open_output)).unwrap()
 }
 
-fn steps() -> impl Strategy<Value = (usize, usize)> {
+fn steps() -> impl Strategy<Value = Steps> {
     let step = || prop_oneof![1..9usize, Just(usize::MAX)];
-    (step(), step())
+    (step(), step()).prop_map(|(answer, output)| Steps { answer, output })
 }
 
 proptest! {
@@ -102,7 +120,7 @@ proptest! {
         how in comparisons(), texts in texts(), steps in steps(), reach in 16..40usize,
     ) {
         let accepted = streamed(&how, &texts, steps, reach).is_none();
-        prop_assert_eq!(accepted, oracle(&how, &texts.0, &texts.1));
+        prop_assert_eq!(accepted, oracle(&how, &texts.answer, &texts.output));
     }
 
     #[test]
@@ -110,12 +128,13 @@ proptest! {
         how in comparisons(), texts in texts(), steps in steps(),
     ) {
         let explained = |steps| streamed(&how, &texts, steps, 16);
-        prop_assert_eq!(explained(steps), explained((usize::MAX, usize::MAX)));
+        prop_assert_eq!(explained(steps), explained(AT_ONCE));
     }
 
     #[test]
     fn a_mismatch_is_explained_briefly_safely_and_truly(how in comparisons(), texts in texts()) {
-        let Some(mismatch) = streamed(&how, &texts, (999, 999), 4096) else { return Ok(()) };
+        let steps = Steps { answer: 999, output: 999 };
+        let Some(mismatch) = streamed(&how, &texts, steps, 4096) else { return Ok(()) };
         let lines = drawn(&mismatch.diff).concat();
         prop_assert!(lines.contains('['), "nothing is stressed: {mismatch:?}");
         prop_assert!(lines.len() < 2000 && worded(&mismatch).len() < 400);
@@ -123,7 +142,7 @@ proptest! {
         prop_assert!(!worded(&mismatch).replacen('\n', "", 1).contains(char::is_control));
 
         let tokens = Comparison { mode: CompareMode::Tokens, space_sensitive: false, ..how.clone() };
-        let accepts = |looser| oracle(&looser, &texts.0, &texts.1);
+        let accepts = |kinder| oracle(&kinder, &texts.answer, &texts.output);
         let remedy = mismatch.doubt.map(|doubt| doubt.remedy).unwrap_or_default();
         prop_assert_eq!(["--compare lines", "--compare tokens"].contains(&&*remedy), accepts(tokens));
         if remedy == "--ignore-case" {
@@ -137,7 +156,7 @@ proptest! {
         lines in 0..400usize, tokens in 1..400usize, steps in steps(),
     ) {
         let text = |last| format!("{}{}{last}\n", "a b\n".repeat(lines), "cd ".repeat(tokens));
-        let texts = (text("x1").into_bytes(), text("x2").into_bytes());
+        let texts = Texts { answer: text("x1").into(), output: text("x2").into() };
         let message = worded(&streamed(&TOKENS, &texts, steps, 16).unwrap());
         let place = format!("line {}, token {}:", lines + 1, tokens + 1);
         prop_assert!(message.starts_with(&place), "{message}");

@@ -1,7 +1,7 @@
 //! Finds the first difference that counts.
 //!
 //! Every mode skips equal bytes in bulk, and looks closely only where they differ. A scan keeps no
-//! state but its cursors, so a looser one can take over where a stricter one stopped.
+//! state but its cursors, so a kinder one can take over where a stricter one stopped.
 
 use std::io;
 
@@ -20,6 +20,7 @@ pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io
         let same = common_start(&expected[..at_hand], &actual[..at_hand], how.ignore_case);
         answer.advance(same);
         output.advance(same);
+        // Only the buffers have ended, and no difference was met.
         if same == at_hand && same > 0 {
             continue;
         }
@@ -36,7 +37,9 @@ pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io
 
 /// Passes a difference if only space is left of both lines, or of both streams.
 fn pass_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
-    let mut back = (answer.offset(), output.offset());
+    // Where the cursors are to stand if the difference counts.
+    let mut answer_difference = answer.offset();
+    let mut output_difference = output.offset();
     let is_blank = |byte| byte != b'\n' && is_space(byte);
     let passed = match (answer.skip_while(is_blank)?, output.skip_while(is_blank)?) {
         (Some(b'\n'), Some(b'\n')) => {
@@ -46,18 +49,18 @@ fn pass_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> 
         }
         (None, None) => true,
         (Some(b'\n'), None) => {
-            back.0 = answer.offset() + 1;
+            answer_difference = answer.offset() + 1;
             answer.skip_while(is_space)?.is_none()
         }
         (None, Some(b'\n')) => {
-            back.1 = output.offset() + 1;
+            output_difference = output.offset() + 1;
             output.skip_while(is_space)?.is_none()
         }
         _ => false,
     };
     if !passed {
-        answer.seek(back.0)?;
-        output.seek(back.1)?;
+        answer.seek(answer_difference)?;
+        output.seek(output_difference)?;
     }
     Ok(passed)
 }
@@ -68,18 +71,19 @@ fn pass_layout_or_numbers(
     answer: &mut Cursor,
     output: &mut Cursor,
 ) -> io::Result<bool> {
-    let is_solid = |byte: Option<u8>| byte.is_some_and(|byte| !is_space(byte));
-    let is_after_token = |cursor: &Cursor| is_solid(cursor.behind().last().copied());
-    let (expected, actual) = (answer.peek()?, output.peek()?);
-    let in_tokens = match (is_solid(expected), is_solid(actual)) {
+    let expected = answer.peek()?;
+    let actual = output.peek()?;
+    let in_tokens = match (is_token_byte(expected), is_token_byte(actual)) {
         (true, true) => true,
         (false, false) => false,
+        // One token may be the start of the other, as `1.5` is of `1.50`.
         _ => is_after_token(answer) && is_after_token(output),
     };
     if in_tokens {
         return pass_numbers(how, answer, output);
     }
-    if how.space_sensitive || !(expected.is_some_and(is_space) || actual.is_some_and(is_space)) {
+    let is_at_space = expected.is_some_and(is_space) || actual.is_some_and(is_space);
+    if how.space_sensitive || !is_at_space {
         return Ok(false);
     }
     answer.skip_while(is_space)?;
@@ -87,12 +91,23 @@ fn pass_layout_or_numbers(
     Ok(true)
 }
 
+/// `None` stands for either end of a stream.
+fn is_token_byte(byte: Option<u8>) -> bool {
+    byte.is_some_and(|byte| !is_space(byte))
+}
+
+fn is_after_token(cursor: &Cursor) -> bool {
+    is_token_byte(cursor.behind().last().copied())
+}
+
 fn pass_numbers(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
     if how.has_tolerance()
-        && let Some((expected, answer_rest)) = answer.token()?
-        && let Some((actual, output_rest)) = output.token()?
-        && numbers_match(how, expected, actual)
+        && let Some(expected) = answer.token()?
+        && let Some(actual) = output.token()?
+        && numbers_match(how, expected.bytes, actual.bytes)
     {
+        let answer_rest = expected.bytes_ahead;
+        let output_rest = actual.bytes_ahead;
         answer.advance(answer_rest);
         output.advance(output_rest);
         return Ok(true);
@@ -102,6 +117,7 @@ fn pass_numbers(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> i
 
 /// How many bytes at the start of two slices of one length are the same.
 fn common_start(a: &[u8], b: &[u8], ignore_case: bool) -> usize {
+    // After so many bytes without regard to case, the faster exact comparison is tried again.
     const FOLDED_AT_ONCE: usize = 256;
     let mut same = 0;
     loop {
@@ -132,6 +148,7 @@ fn equal_start(a: &[u8], b: &[u8]) -> usize {
     same + equal_start_by_words(&a[same..], &b[same..])
 }
 
+/// Compares eight bytes at a time. The lowest bit that differs lies in the first byte that does.
 fn equal_start_by_words(a: &[u8], b: &[u8]) -> usize {
     let mut same = 0;
     while let (Some(a), Some(b)) = (a[same..].first_chunk(), b[same..].first_chunk()) {

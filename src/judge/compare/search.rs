@@ -5,8 +5,11 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use super::edges::is_inside_word;
-use crate::judge::diff::{is_space, numbers_match, parse_number, trim_end};
+use crate::judge::diff::{is_space, numbers_match, parse_number, same_word, trim_end};
 use crate::model::Comparison;
+
+/// No longer stretch of an output is tried as a number.
+const LONGEST_NUMBER: usize = 4096;
 
 /// The places of the tokens, the last first.
 pub fn tokens_backwards(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
@@ -26,93 +29,111 @@ pub struct WrongEnding {
     pub actual: Option<Range<usize>>,
 }
 
-/// Where in the output the answer starts.
+/// If the output ends with the answer's tokens: the offset at which they start.
 pub fn ending(how: &Comparison, answer: &[u8], output: &[u8]) -> Result<usize, WrongEnding> {
-    let (mut wanted, mut printed) = (tokens_backwards(answer).peekable(), tokens_backwards(output));
+    let mut wanted = tokens_backwards(answer).peekable();
+    let mut printed = tokens_backwards(output);
     let mut start = output.len();
     while let Some(expected) = wanted.next() {
-        let actual = printed.next();
+        let Some(actual) = printed.next() else {
+            return Err(WrongEnding { expected, actual: None });
+        };
         let token = &answer[expected.clone()];
-        let found = actual.clone().and_then(|Range { start, end }| {
-            let is_same = |at: &usize| same_token(how, token, &output[*at..end]);
-            if wanted.peek().is_some() {
-                return Some(start).filter(is_same);
-            }
-            // A prompt may stand right before the first token.
-            let longest = if how.has_tolerance() { token.len().max(4096) } else { token.len() };
-            let mut starts = start.max(end.saturating_sub(longest))..end;
-            starts.find(|at| is_same(at) && !is_inside_word(output, *at))
-        });
-        start = found.ok_or(WrongEnding { expected, actual })?;
+        let is_first_token = wanted.peek().is_none();
+        let found = if is_first_token {
+            start_after_prompt(how, token, output, actual.clone())
+        } else {
+            same_word(how, token, &output[actual.clone()]).then_some(actual.start)
+        };
+        start = found.ok_or(WrongEnding { expected, actual: Some(actual) })?;
     }
     Ok(start)
 }
 
-fn same_token(how: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
-    expected == actual
-        || how.ignore_case && expected.eq_ignore_ascii_case(actual)
-        || how.has_tolerance() && numbers_match(how, expected, actual)
+/// Where `token` starts within the output's token `actual`. A prompt may stand right before it,
+/// as in `n?3`.
+fn start_after_prompt(
+    how: &Comparison,
+    token: &[u8],
+    output: &[u8],
+    actual: Range<usize>,
+) -> Option<usize> {
+    let longest = if how.has_tolerance() { token.len().max(LONGEST_NUMBER) } else { token.len() };
+    let earliest = actual.start.max(actual.end.saturating_sub(longest));
+    (earliest..actual.end).find(|&start| {
+        same_word(how, token, &output[start..actual.end]) && !is_inside_word(output, start)
+    })
 }
 
 /// The first line of an answer that an output does not contain.
 pub struct MissingLine {
     pub line: Range<usize>,
-    /// Where in the output the lines before it end.
+    /// Where in the output the answer's earlier lines end.
     pub after: usize,
-    /// The output has it, but before that place.
+    /// The output has the line, but before that place.
     pub is_too_early: bool,
 }
 
+/// Checks that each line of the answer occurs in the output, in order.
 pub fn contains(how: &Comparison, answer: &[u8], output: &[u8]) -> Result<(), MissingLine> {
     let text = squeezed(how, output);
-    let (mut start, mut from) = (0, 0);
+    let mut line_start = 0;
+    let mut found_up_to = 0;
     for line in answer.split(|&byte| byte == b'\n') {
         let wanted = squeezed(how, line);
         if !wanted.is_empty() {
-            from = find(how, &wanted, &text, from).ok_or_else(|| MissingLine {
-                line: start..start + line.len(),
-                after: unsqueezed(output, &text[..from]),
-                is_too_early: from > 0 && find(how, &wanted, &text, 0).is_some(),
-            })?;
+            let Some(end) = find(how, &wanted, &text, found_up_to) else {
+                return Err(MissingLine {
+                    line: line_start..line_start + line.len(),
+                    after: unsqueezed_length(output, &text[..found_up_to]),
+                    is_too_early: found_up_to > 0 && find(how, &wanted, &text, 0).is_some(),
+                });
+            };
+            found_up_to = end;
         }
-        start += line.len() + 1;
+        line_start += line.len() + 1;
     }
     Ok(())
 }
 
 /// The tokens with one space between them, in lower case if case is ignored.
 pub fn squeezed(how: &Comparison, text: &[u8]) -> Vec<u8> {
-    let mut all = Vec::with_capacity(text.len());
-    add_squeezed(how, text, &mut all);
-    all
+    let mut buffer = Vec::with_capacity(text.len());
+    add_squeezed(how, text, &mut buffer);
+    buffer
 }
 
-pub fn add_squeezed(how: &Comparison, text: &[u8], all: &mut Vec<u8>) {
-    let start = all.len();
+/// Appends the [`squeezed`] form of `text` to `buffer`.
+pub fn add_squeezed(how: &Comparison, text: &[u8], buffer: &mut Vec<u8>) {
+    let start = buffer.len();
     for token in text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()) {
-        if all.len() > start {
-            all.push(b' ');
+        if buffer.len() > start {
+            buffer.push(b' ');
         }
-        all.extend_from_slice(token);
+        buffer.extend_from_slice(token);
     }
     if how.ignore_case {
-        all[start..].make_ascii_lowercase();
+        buffer[start..].make_ascii_lowercase();
     }
 }
 
-/// Where in `text` this start of its squeezed form ends.
-fn unsqueezed(text: &[u8], start: &[u8]) -> usize {
-    let solid = start.iter().filter(|&&byte| byte != b' ').count();
-    (0..text.len()).filter(|&at| !is_space(text[at])).take(solid).last().map_or(0, |at| at + 1)
+/// How many bytes of `text` stand for this start of its squeezed form.
+fn unsqueezed_length(text: &[u8], squeezed_start: &[u8]) -> usize {
+    let token_bytes = squeezed_start.iter().filter(|&&byte| byte != b' ').count();
+    let offsets = (0..text.len()).filter(|&offset| !is_space(text[offset]));
+    offsets.take(token_bytes).last().map_or(0, |last| last + 1)
 }
 
-/// Where the first occurrence from `from` on ends. Both texts are squeezed.
+/// Where the first occurrence from the offset `from` on ends. Both texts are squeezed.
 fn find(how: &Comparison, wanted: &[u8], text: &[u8], mut from: usize) -> Option<usize> {
-    let finder = (!how.has_tolerance()).then(|| Finder::new(wanted));
+    let finder = Finder::new(wanted);
     while from < text.len() {
-        from += finder.as_ref().map_or(Some(0), |finder| finder.find(&text[from..]))?;
+        // A number that is close enough may be spelled in any way, so every offset is then tried.
+        if !how.has_tolerance() {
+            from += finder.find(&text[from..])?;
+        }
         if !is_inside_word(text, from)
-            && let Some(end) = occurrence(how, wanted, text, from)
+            && let Some(end) = occurrence_end(how, wanted, text, from)
         {
             return Some(end);
         }
@@ -121,24 +142,33 @@ fn find(how: &Comparison, wanted: &[u8], text: &[u8], mut from: usize) -> Option
     None
 }
 
-/// Where the occurrence that starts at `at` ends, if there is one.
-fn occurrence(how: &Comparison, wanted: &[u8], text: &[u8], mut at: usize) -> Option<usize> {
-    let mut tokens = wanted.split(|&byte| byte == b' ').peekable();
-    while let Some(token) = tokens.next() {
-        let is_last = tokens.peek().is_none();
-        let is_end = |end: &usize| match is_last {
-            true => !is_inside_word(text, *end),
-            false => text.get(*end) == Some(&b' '),
-        };
-        let as_text = text[at..].starts_with(token).then_some(at + token.len()).filter(is_end);
-        let as_number = || {
-            parse_number(token).filter(|_| how.has_tolerance())?;
-            let is_numeral = |byte: &&u8| b"0123456789+-.eE".contains(byte);
-            let length = text[at..].iter().take(4096).take_while(is_numeral).count();
-            let end = (at + 1..=at + length).find(is_end)?;
-            numbers_match(how, token, &text[at..end]).then_some(end)
-        };
-        at = as_text.or_else(as_number)? + usize::from(!is_last);
+/// Where the occurrence that starts at `start` ends, if there is one.
+fn occurrence_end(how: &Comparison, wanted: &[u8], text: &[u8], mut start: usize) -> Option<usize> {
+    let mut tokens = wanted.split(|&byte| byte == b' ');
+    let last = tokens.next_back()?;
+    for token in tokens {
+        let space = token_end(how, token, text, start, |end| text.get(end) == Some(&b' '))?;
+        start = space + 1;
     }
-    Some(at)
+    token_end(how, last, text, start, |end| !is_inside_word(text, end))
+}
+
+/// Where `token` ends, if the text has it or a close number from `start` to a place that `may_end`.
+fn token_end(
+    how: &Comparison,
+    token: &[u8],
+    text: &[u8],
+    start: usize,
+    may_end: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    if text[start..].starts_with(token) && may_end(start + token.len()) {
+        return Some(start + token.len());
+    }
+    if !how.has_tolerance() || parse_number(token).is_none() {
+        return None;
+    }
+    let is_numeral = |byte: &&u8| b"0123456789+-.eE".contains(byte);
+    let length = text[start..].iter().take(LONGEST_NUMBER).take_while(is_numeral).count();
+    let end = (start + 1..=start + length).find(|&end| may_end(end))?;
+    numbers_match(how, token, &text[start..end]).then_some(end)
 }

@@ -2,7 +2,7 @@
 //!
 //! `scan` runs two cursors to the first difference that counts. Only then is anything explained:
 //! the quotations and the diff come from a window around each cursor, and a hint from running a
-//! looser comparison on from there, so that a failure costs little more than a pass.
+//! kinder comparison on from there, so that a failure costs little more than a pass.
 
 use std::io;
 
@@ -25,8 +25,9 @@ pub fn compare_streams(
     Window::align(how, &mut expected, &mut actual);
     let difference = describe(how, &expected, &actual, output.tokens_before()?);
     let mut mismatch = Mismatch::new(difference, diff(how, &expected, &actual));
-    if let Some(doubt) = hint::looser_comparison(how, (&expected, &actual), answer, output)? {
-        mismatch.suggest(doubt);
+    let candidates = hint::stream_candidates(how, &expected, &actual);
+    if let Some(kinder) = hint::first_that_accepts(&candidates, answer, output)? {
+        mismatch.suggest(kinder);
     } else if let Some(prompt) = hint::prompt(&expected, &actual) {
         mismatch.remarks.push(Remark::Prompt(prompt));
     }

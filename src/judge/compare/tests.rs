@@ -47,18 +47,23 @@ pub fn hint(how: &Comparison, answer: &str, output: &str) -> Option<String> {
 
 /// The diff's lines, with what is stressed in brackets, and `…` last if it is cut.
 pub fn drawn(diff: &Diff) -> Vec<String> {
-    let lines = diff.lines.iter().map(|line| {
+    let mut lines = Vec::new();
+    for line in &diff.lines {
         let sign = match line.side {
             DiffSide::Both => ' ',
             DiffSide::Expected => '-',
             DiffSide::Actual => '+',
         };
-        line.spans.iter().fold(format!("{}{sign}", line.number), |text, span| match span.changed {
-            true => format!("{text}[{}]", span.text),
-            false => text + &span.text,
-        })
-    });
-    lines.chain(diff.cut.then(|| "…".to_owned())).collect()
+        let mut text = format!("{}{sign}", line.number);
+        for span in &line.spans {
+            text += &if span.changed { format!("[{}]", span.text) } else { span.text.clone() };
+        }
+        lines.push(text);
+    }
+    if diff.cut {
+        lines.push("…".to_owned());
+    }
+    lines
 }
 
 pub fn shown(how: &Comparison, answer: &str, output: &str) -> Vec<String> {
@@ -215,7 +220,8 @@ fn a_huge_line_is_shown_around_its_difference() {
         let mismatch = run(&how, line("77"), line("78")).unwrap();
         assert!(worded(&mismatch).starts_with("line 2, token 100001: "), "{}", worded(&mismatch));
         let around = |word| format!("…{}[{word}]{} …", "10 ".repeat(10), " 10".repeat(19));
-        let (expected, actual) = (format!("2-{}", around("77")), format!("2+{}", around("78")));
+        let expected = format!("2-{}", around("77"));
+        let actual = format!("2+{}", around("78"));
         assert_eq!(drawn(&mismatch.diff), [&expected, &actual, "…"]);
     }
 }
@@ -225,7 +231,8 @@ fn in_a_huge_token_only_the_differing_part_is_stressed() {
     let token = |middle| format!("{0}{middle}{0}\n", "1".repeat(200_000));
     for how in [LINES, CLOSE] {
         let around = |digit| format!("…{}[{digit}]{}…", "1".repeat(30), "1".repeat(59));
-        let (expected, actual) = (format!("1-{}", around(2)), format!("1+{}", around(3)));
+        let expected = format!("1-{}", around(2));
+        let actual = format!("1+{}", around(3));
         assert_eq!(shown(&how, &token(2), &token(3)), [&expected, &actual, "…"]);
     }
 }

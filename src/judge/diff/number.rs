@@ -12,38 +12,60 @@ pub fn parse_number(token: &[u8]) -> Option<f64> {
 
 /// Whether both tokens are numbers, and a tolerance of `how` allows their difference.
 pub fn numbers_match(how: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
-    let (Some(wanted), Some(got)) = (parse_number(expected), parse_number(actual)) else {
-        return false;
-    };
-    let distance = (wanted - got).abs();
-    let rounding = 8.0 * f64::EPSILON * wanted.abs().max(got.abs());
-    let allows = |tolerance: f64, relative: bool| {
-        let allowed = if relative { tolerance * wanted.abs() } else { tolerance };
-        let at_edge = (distance - allowed).abs() <= rounding;
-        let exactly = at_edge.then(|| is_exactly_within(expected, actual, tolerance, relative));
-        exactly.flatten().unwrap_or(distance <= allowed)
-    };
-    how.absolute_tolerance.is_some_and(|tolerance| allows(tolerance, false))
-        || how.relative_tolerance.is_some_and(|tolerance| allows(tolerance, true))
+    let Some(expected) = Number::parse(expected) else { return false };
+    let Some(actual) = Number::parse(actual) else { return false };
+    let allows = |tolerance: Tolerance| tolerance.allows(&expected, &actual);
+    how.absolute_tolerance.map(Tolerance::Absolute).is_some_and(allows)
+        || how.relative_tolerance.map(Tolerance::Relative).is_some_and(allows)
 }
 
-/// `None` if that takes more than 38 digits.
-fn is_exactly_within(
-    expected: &[u8],
-    actual: &[u8],
-    tolerance: f64,
-    relative: bool,
-) -> Option<bool> {
-    let (wanted, got) = (Decimal::parse(expected)?, Decimal::parse(actual)?);
-    // A float prints as the shortest text that gives it, which is what the user wrote.
-    let mut allowed = Decimal::parse(format!("{tolerance:e}").as_bytes())?;
-    if relative {
-        allowed.digits = allowed.digits.checked_mul(wanted.digits.abs())?;
-        allowed.exponent = allowed.exponent.checked_add(wanted.exponent)?;
+/// A token and the float nearest to it.
+struct Number<'a> {
+    text: &'a [u8],
+    value: f64,
+}
+
+impl<'a> Number<'a> {
+    fn parse(text: &'a [u8]) -> Option<Self> {
+        Some(Self { text, value: parse_number(text)? })
     }
-    let unit = wanted.exponent.min(got.exponent).min(allowed.exponent);
-    let distance = wanted.in_units(unit)?.checked_sub(got.in_units(unit)?)?.checked_abs()?;
-    Some(distance <= allowed.in_units(unit)?)
+}
+
+#[derive(Clone, Copy)]
+enum Tolerance {
+    Absolute(f64),
+    /// A share of the expected number.
+    Relative(f64),
+}
+
+impl Tolerance {
+    fn allows(self, expected: &Number, actual: &Number) -> bool {
+        let allowed = match self {
+            Self::Absolute(tolerance) => tolerance,
+            Self::Relative(share) => share * expected.value.abs(),
+        };
+        let distance = (expected.value - actual.value).abs();
+        let rounding = 8.0 * f64::EPSILON * expected.value.abs().max(actual.value.abs());
+        if (distance - allowed).abs() <= rounding
+            && let Some(is_within) = self.allows_exactly(expected.text, actual.text)
+        {
+            return is_within;
+        }
+        distance <= allowed
+    }
+
+    /// Decides by the decimal digits. `None` if that takes more than an `i128` holds.
+    fn allows_exactly(self, expected: &[u8], actual: &[u8]) -> Option<bool> {
+        let wanted = Decimal::parse(expected)?;
+        let got = Decimal::parse(actual)?;
+        let allowed = match self {
+            Self::Absolute(tolerance) => Decimal::of_setting(tolerance)?,
+            Self::Relative(share) => Decimal::of_setting(share)?.times_size_of(&wanted)?,
+        };
+        let unit = wanted.exponent.min(got.exponent).min(allowed.exponent);
+        let distance = wanted.in_units(unit)?.checked_sub(got.in_units(unit)?)?.checked_abs()?;
+        Some(distance <= allowed.in_units(unit)?)
+    }
 }
 
 /// `digits` × 10^`exponent`.
@@ -68,6 +90,20 @@ impl Decimal {
         })
     }
 
+    /// A float prints as the shortest text that gives it, which is what the user wrote.
+    fn of_setting(value: f64) -> Option<Self> {
+        Self::parse(format!("{value:e}").as_bytes())
+    }
+
+    /// The product with the absolute value of `other`.
+    fn times_size_of(&self, other: &Self) -> Option<Self> {
+        Some(Self {
+            digits: self.digits.checked_mul(other.digits.abs())?,
+            exponent: self.exponent.checked_add(other.exponent)?,
+        })
+    }
+
+    /// The number as a multiple of 10^`exponent`, which is no larger than its own unit.
     fn in_units(&self, exponent: i32) -> Option<i128> {
         self.digits.checked_mul(10i128.checked_pow(self.exponent.abs_diff(exponent))?)
     }

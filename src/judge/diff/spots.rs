@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::spans::spans;
+use super::spans::diff_line;
 use super::window::{Line, trim_end};
 use crate::model::{Diff, DiffLine, DiffSide};
 
@@ -16,7 +16,7 @@ pub struct Spot<'a> {
 }
 
 impl Spot<'_> {
-    /// The line in which it starts, without its `\n`.
+    /// The line in which the spot starts, without its `\n`.
     pub fn line(&self) -> Range<usize> {
         let (before, rest) = self.text.split_at(self.part.start);
         let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
@@ -27,40 +27,45 @@ impl Spot<'_> {
         memchr::memchr_iter(b'\n', &self.text[..self.part.start]).count() as u64 + 1
     }
 
-    fn shown(&self, side: DiffSide) -> DiffLine {
-        let line = self.line();
-        let stressed = self.part.start - line.start..self.part.end.min(line.end) - line.start;
-        shown(side, self.line_number(), &self.text[line], Some(stressed))
+    /// The spot's line, with the spot stressed.
+    fn stressed_line(&self, side: DiffSide) -> DiffLine {
+        let range = self.line();
+        let mut line = Line::new(self.line_number(), &self.text[range.clone()]);
+        line.changes
+            .push(self.part.start - range.start..self.part.end.min(range.end) - range.start);
+        diff_line(side, &line)
     }
 }
 
 pub fn diff_of_spots(expected: Option<&Spot>, actual: Option<&Spot>) -> Diff {
     let mut diff = Diff::default();
-    diff.lines.extend(expected.map(|spot| spot.shown(DiffSide::Expected)));
-    let Some(actual) = actual else { return diff };
-    diff.lines.push(actual.shown(DiffSide::Actual));
-    let (line, number) = (actual.line(), actual.line_number());
-    let context = |(bytes, number)| shown(DiffSide::Both, number, trim_end(bytes), None);
-    let before = actual.text[..line.start].rsplit(|&byte| byte == b'\n').skip(1);
-    for line in before.zip((1..number).rev()).take(CONTEXT_LINES) {
-        diff.lines.insert(0, context(line));
+    if let Some(expected) = expected {
+        diff.lines.push(expected.stressed_line(DiffSide::Expected));
     }
-    let after = trim_end(&actual.text[line.end..]).split(|&byte| byte == b'\n').skip(1);
-    let mut after = after.zip(number + 1..);
-    diff.lines.extend(after.by_ref().take(CONTEXT_LINES).map(context));
-    diff.cut = after.next().is_some();
+    if let Some(actual) = actual {
+        diff.lines.push(actual.stressed_line(DiffSide::Actual));
+        add_context(actual, &mut diff);
+    }
     diff
 }
 
-fn shown(side: DiffSide, number: u64, bytes: &[u8], stressed: Option<Range<usize>>) -> DiffLine {
-    let line = Line {
-        number,
-        bytes,
-        from: 0,
-        has_line_end: false,
-        cut_before: false,
-        cut_after: false,
-        changes: Vec::from_iter(stressed),
-    };
-    DiffLine { side, number, spans: spans(&line, false) }
+/// Adds the output's lines before and after those that the diff has.
+fn add_context(actual: &Spot, diff: &mut Diff) {
+    let line = actual.line();
+    let own_number = actual.line_number();
+
+    // Each split starts with an empty piece, which is a part of the spot's own line.
+    let before = actual.text[..line.start].rsplit(|&byte| byte == b'\n').skip(1);
+    for (bytes, number) in before.zip((1..own_number).rev()).take(CONTEXT_LINES) {
+        diff.lines.insert(0, context_line(number, bytes));
+    }
+    let mut after = trim_end(&actual.text[line.end..]).split(|&byte| byte == b'\n').skip(1);
+    for (bytes, number) in after.by_ref().take(CONTEXT_LINES).zip(own_number + 1..) {
+        diff.lines.push(context_line(number, bytes));
+    }
+    diff.cut = after.next().is_some();
+}
+
+fn context_line(number: u64, bytes: &[u8]) -> DiffLine {
+    diff_line(DiffSide::Both, &Line::new(number, trim_end(bytes)))
 }

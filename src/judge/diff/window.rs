@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::model::{CompareMode, Comparison};
 
-/// What separates tokens: the bytes of C's `isspace`.
+/// What separates tokens: the bytes of C's `isspace`, which are a space and `\t` to `\r`.
 pub fn is_space(byte: u8) -> bool {
-    (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 pub fn trim_start(bytes: &[u8]) -> &[u8] {
@@ -28,10 +28,11 @@ pub struct Window {
     pub bytes: Vec<u8>,
     /// Where in `bytes` the difference is.
     pub at: usize,
-    /// The number of its line, from 1.
+    /// The number of the difference's line, from 1.
     pub line: u64,
-    /// Whether the stream has more than `bytes`.
+    /// The stream has more before `bytes`.
     pub cut_before: bool,
+    /// The stream has more after `bytes`.
     pub cut_after: bool,
 }
 
@@ -47,22 +48,32 @@ pub(super) struct Line<'a> {
     pub cut_after: bool,
     /// The stretches to stress, in order.
     pub changes: Vec<Range<usize>>,
+    /// The `\n` is to be spelled out and stressed.
+    pub line_end_changed: bool,
 }
 
 impl Window {
     /// A stream may end right after a line or token that matches, while the other has moved on to
     /// its next. This gives the one that ended its line end, so that both stand at a start.
-    pub fn align(how: &Comparison, a: &mut Self, b: &mut Self) {
-        let is_behind = |this: &Self, other: &Self| match how.mode {
-            CompareMode::Lines => this.line < other.line,
-            _ => how.ignores_layout() && this.is_after_token() && !other.is_after_token(),
-        };
-        let behind = [is_behind(a, b), is_behind(b, a)];
-        for (window, _) in [a, b].into_iter().zip(behind).filter(|(_, behind)| *behind) {
-            window.bytes.insert(window.at, b'\n');
-            window.at += 1;
-            window.line += 1;
+    pub fn align(how: &Comparison, one: &mut Self, other: &mut Self) {
+        if one.is_behind(how, other) {
+            one.insert_line_end();
+        } else if other.is_behind(how, one) {
+            other.insert_line_end();
         }
+    }
+
+    fn is_behind(&self, how: &Comparison, other: &Self) -> bool {
+        match how.mode {
+            CompareMode::Lines => self.line < other.line,
+            _ => how.ignores_layout() && self.is_after_token() && !other.is_after_token(),
+        }
+    }
+
+    fn insert_line_end(&mut self) {
+        self.bytes.insert(self.at, b'\n');
+        self.at += 1;
+        self.line += 1;
     }
 
     fn is_after_token(&self) -> bool {
@@ -84,6 +95,7 @@ impl Window {
         self.stretch(|byte| byte != b'\n')
     }
 
+    /// The bytes on both sides of the difference, as far as they are all `inside`.
     fn stretch(&self, inside: impl Fn(u8) -> bool) -> Range<usize> {
         let (before, after) = self.bytes.split_at(self.at);
         let start = self.at - before.iter().rev().take_while(|&&byte| inside(byte)).count();
@@ -93,10 +105,13 @@ impl Window {
     /// The whole lines before the one with the difference, the nearest first.
     pub(super) fn lines_before(&self, how: &Comparison) -> impl Iterator<Item = Line<'_>> {
         let before = &self.bytes[..self.line_range().start];
-        let whole =
-            memchr::memchr_iter(b'\n', before).count().saturating_sub(self.cut_before.into());
+        let mut whole = memchr::memchr_iter(b'\n', before).count();
+        if self.cut_before {
+            // The window's first line may lack its start.
+            whole = whole.saturating_sub(1);
+        }
         let lines = before.split_inclusive(|&byte| byte == b'\n').rev().take(whole);
-        lines.zip((1..self.line).rev()).map(|(bytes, number)| Line::new(how, number, bytes))
+        lines.zip((1..self.line).rev()).map(|(bytes, number)| Line::as_compared(how, number, bytes))
     }
 
     /// The lines from the one with the difference on, without blank ones that `how` ignores.
@@ -106,13 +121,14 @@ impl Window {
         let rest = if how.counts_all_space() || self.cut_after { rest } else { trim_end(rest) };
         let lines = rest.split_inclusive(|&byte| byte == b'\n').zip(self.line..);
         lines.map(move |(bytes, number)| {
-            let mut line = Line::new(how, number, bytes);
+            let mut line = Line::as_compared(how, number, bytes);
             line.cut_after = self.cut_after && !line.has_line_end;
             if number == self.line {
                 line.cut_before = self.cut_before && start == 0;
-                let word_start = match self.is_after_token() || how.ignores_layout() {
-                    true => self.token().start,
-                    false => self.stretch(is_space).start.max(start),
+                let word_start = if self.is_after_token() || how.ignores_layout() {
+                    self.token().start
+                } else {
+                    self.stretch(is_space).start.max(start)
                 };
                 line.from = line.bytes.len().min(word_start - start);
             }
@@ -122,16 +138,24 @@ impl Window {
 }
 
 impl<'a> Line<'a> {
-    fn new(how: &Comparison, number: u64, bytes: &'a [u8]) -> Self {
-        let text = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+    /// A whole line without a line end or changes.
+    pub fn new(number: u64, bytes: &'a [u8]) -> Self {
         Self {
             number,
-            bytes: if how.counts_all_space() { text } else { trim_end(text) },
+            bytes,
             from: 0,
-            has_line_end: text.len() < bytes.len(),
+            has_line_end: false,
             cut_before: false,
             cut_after: false,
             changes: Vec::new(),
+            line_end_changed: false,
         }
+    }
+
+    /// From bytes that may end in `\n`. Space at the end is dropped where `how` ignores it.
+    fn as_compared(how: &Comparison, number: u64, bytes: &'a [u8]) -> Self {
+        let text = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+        let compared = if how.counts_all_space() { text } else { trim_end(text) };
+        Self { has_line_end: text.len() < bytes.len(), ..Self::new(number, compared) }
     }
 }

@@ -1,11 +1,8 @@
 //! Finds the changed words, by the comparison's own idea of what is the same.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use similar::DiffTag;
-use similar::algorithms::{Capture, Compact, Replace, myers};
-
+use super::align::{Prefix, align};
 use super::number::numbers_match;
 use super::window::{Line, character_start, is_space};
 use crate::model::Comparison;
@@ -14,102 +11,31 @@ use crate::model::Comparison;
 const MOST_WORDS: usize = 100;
 /// In a longer word, such as a row of a grid, only the part that differs is stressed.
 const WHOLE_WORD_BYTES: usize = 20;
-/// A backstop: the inputs are so small that it is not reached.
-const DEADLINE: Duration = Duration::from_millis(250);
 
-/// A run of items that are the same on both sides, or that differ.
-pub struct Block {
-    pub same: bool,
-    pub expected: Range<usize>,
-    pub actual: Range<usize>,
+/// Lines of one stream, in which changes are to be marked.
+pub struct Passage<'lines, 'text> {
+    pub lines: &'lines mut [Line<'text>],
+    /// More words follow these lines.
+    pub goes_on: bool,
 }
 
-/// An actual item, by its place. It equals the places of the expected items that it matches.
-struct Actual<'a>(usize, &'a dyn Fn(usize, usize) -> bool);
-
-impl PartialEq<usize> for Actual<'_> {
-    fn eq(&self, expected: &usize) -> bool {
-        self.1(*expected, self.0)
+impl<'lines, 'text> Passage<'lines, 'text> {
+    pub fn of_line(line: &'lines mut Line<'text>) -> Self {
+        Self { goes_on: line.cut_after, lines: std::slice::from_mut(line) }
     }
-}
-
-/// Lines up two lists, each with whether it goes on out of sight. Items that have no partner only
-/// because the other list was cut off are left out.
-pub fn align<T>(
-    (expected, expected_goes_on): (&[T], bool),
-    (actual, actual_goes_on): (&[T], bool),
-    same: &dyn Fn(&T, &T) -> bool,
-) -> Vec<Block> {
-    let in_sight = |items: &[T], goes_on| if goes_on { items.len().max(1) } else { usize::MAX };
-    let limit = in_sight(expected, expected_goes_on).min(in_sight(actual, actual_goes_on));
-    let expected_goes_on = expected_goes_on || expected.len() > limit;
-    let actual_goes_on = actual_goes_on || actual.len() > limit;
-    let expected = &expected[..expected.len().min(limit)];
-    let actual = &actual[..actual.len().min(limit)];
-
-    let mut blocks =
-        fewest_edits(expected.len(), actual.len(), &|e, a| same(&expected[e], &actual[a]));
-    // Among repeated items a wrong one can also be read as one lost and one added further on.
-    // Item by item is how they were compared, so that is preferred unless it has more changes.
-    let paired = pair_up(expected, actual, same);
-    if changed_items(&paired) <= changed_items(&blocks) {
-        blocks = paired;
-    }
-    if let [.., last] = &mut blocks[..] {
-        let pairs = last.expected.len().min(last.actual.len());
-        if actual_goes_on {
-            last.expected.end = last.expected.start + pairs;
-        }
-        if expected_goes_on {
-            last.actual.end = last.actual.start + pairs;
-        }
-    }
-    blocks
-}
-
-/// By plain Myers: the library's faster ways need a hash, and none can follow a tolerance.
-fn fewest_edits(expected: usize, actual: usize, same: &dyn Fn(usize, usize) -> bool) -> Vec<Block> {
-    let old = Vec::from_iter(0..expected);
-    let new = Vec::from_iter((0..actual).map(|place| Actual(place, same)));
-    let mut edits = Compact::new(Replace::new(Capture::new()), &old, &new);
-    let deadline = Some(Instant::now() + DEADLINE);
-    let Ok(()) = myers::diff_deadline_raw(&mut edits, &old, 0..expected, &new, 0..actual, deadline);
-    let edits = edits.into_inner().into_inner().into_ops();
-    let block = |(tag, expected, actual)| Block { same: tag == DiffTag::Equal, expected, actual };
-    edits.iter().map(|edit| block(edit.as_tag_tuple())).collect::<Vec<_>>()
-}
-
-fn pair_up<T>(expected: &[T], actual: &[T], same: &dyn Fn(&T, &T) -> bool) -> Vec<Block> {
-    let is_same =
-        |index| expected.get(index).zip(actual.get(index)).is_some_and(|(a, b)| same(a, b));
-    let sameness: Vec<_> = (0..expected.len().max(actual.len())).map(is_same).collect();
-    let mut end = 0;
-    let block = |run: &[bool]| {
-        let start = end;
-        end += run.len();
-        let within = |items: &[T]| start.min(items.len())..end.min(items.len());
-        Block { same: run[0], expected: within(expected), actual: within(actual) }
-    };
-    sameness.chunk_by(bool::eq).map(block).collect::<Vec<_>>()
-}
-
-fn changed_items(blocks: &[Block]) -> usize {
-    let changed = blocks.iter().filter(|block| !block.same);
-    changed.map(|block| block.expected.len().max(block.actual.len())).sum()
 }
 
 /// A token, or the space between two.
 struct Word<'a> {
+    /// An index into the passage's lines.
     line: usize,
+    /// The word's offset in that line.
     start: usize,
     bytes: &'a [u8],
 }
 
-fn split(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.chunk_by(|&a, &b| is_space(a) == is_space(b))
-}
-
-fn same_word(how: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
+/// Whether two tokens match, or two stretches of space.
+pub fn same_word(how: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
     expected == actual
         || (how.ignore_case && expected.eq_ignore_ascii_case(actual))
         || (how.has_tolerance() && numbers_match(how, expected, actual))
@@ -117,12 +43,49 @@ fn same_word(how: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
 
 /// Whether two whole lines match, where layout counts.
 pub fn same_line(how: &Comparison, expected: &Line, actual: &Line) -> bool {
+    if expected.cut_before || expected.cut_after || actual.cut_before || actual.cut_after {
+        return false;
+    }
+    if how.counts_all_space() && expected.has_line_end != actual.has_line_end {
+        return false;
+    }
     let mut actual_words = split(actual.bytes);
     let is_matched = |word| actual_words.next().is_some_and(|other| same_word(how, word, other));
-    !(expected.cut_before || expected.cut_after || actual.cut_before || actual.cut_after)
-        && (expected.has_line_end == actual.has_line_end || !how.counts_all_space())
-        && split(expected.bytes).all(is_matched)
-        && actual_words.next().is_none()
+    split(expected.bytes).all(is_matched) && actual_words.next().is_none()
+}
+
+/// Fills in the `changes` of both passages' lines.
+pub fn mark_changes<'a>(how: &Comparison, expected: Passage<'_, 'a>, actual: Passage<'_, 'a>) {
+    let same = |expected: &Word, actual: &Word| same_word(how, expected.bytes, actual.bytes);
+    let old = words(how, expected.lines);
+    let new = words(how, actual.lines);
+    let matching = old.iter().zip(&new).take_while(|(old, new)| same(old, new)).count();
+    let old = &old[matching..];
+    let new = &new[matching..];
+    let blocks = align(
+        Prefix { items: old, goes_on: expected.goes_on }.cut_to(MOST_WORDS),
+        Prefix { items: new, goes_on: actual.goes_on }.cut_to(MOST_WORDS),
+        same,
+    );
+    for block in blocks.into_iter().filter(|block| !block.same) {
+        let removed = &old[block.expected];
+        let added = &new[block.actual];
+        mark_words(how, expected.lines, removed, added);
+        mark_words(how, actual.lines, added, removed);
+    }
+}
+
+/// Marks each of the `changed` words where it differs from its counterpart among `others`.
+fn mark_words(how: &Comparison, lines: &mut [Line], changed: &[Word], others: &[Word]) {
+    for (index, word) in changed.iter().enumerate() {
+        let other = others.get(index).map_or(&[][..], |other| other.bytes);
+        let part = differing_part(how, word.bytes, other);
+        lines[word.line].changes.push(word.start + part.start..word.start + part.end);
+    }
+}
+
+fn split(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.chunk_by(|&left, &right| is_space(left) == is_space(right))
 }
 
 /// The words that count, from each line's `from` on.
@@ -144,33 +107,7 @@ fn words<'a>(how: &Comparison, lines: &[Line<'a>]) -> Vec<Word<'a>> {
     words
 }
 
-/// Fills in the `changes` of each side's lines, given with whether more words follow them.
-pub fn mark_changes<'a>(
-    how: &Comparison,
-    (expected, expected_goes_on): (&mut [Line<'a>], bool),
-    (actual, actual_goes_on): (&mut [Line<'a>], bool),
-) {
-    let same = |expected: &Word, actual: &Word| same_word(how, expected.bytes, actual.bytes);
-    let (old, new) = (words(how, expected), words(how, actual));
-    let matching = old.iter().zip(&new).take_while(|(a, b)| same(a, b)).count();
-    let (old, new) = (&old[matching..], &new[matching..]);
-    let blocks = align(
-        (&old[..old.len().min(MOST_WORDS)], expected_goes_on || old.len() > MOST_WORDS),
-        (&new[..new.len().min(MOST_WORDS)], actual_goes_on || new.len() > MOST_WORDS),
-        &same,
-    );
-    for block in blocks.into_iter().filter(|block| !block.same) {
-        let (old, new) = (&old[block.expected], &new[block.actual]);
-        for (lines, words, others) in [(&mut *expected, old, new), (&mut *actual, new, old)] {
-            for (index, word) in words.iter().enumerate() {
-                let other = others.get(index).map_or(&[][..], |other| other.bytes);
-                let part = differing_part(how, word.bytes, other);
-                lines[word.line].changes.push(word.start + part.start..word.start + part.end);
-            }
-        }
-    }
-}
-
+/// All of a short word. Of a long one, what lies between the start and the end that both share.
 fn differing_part(how: &Comparison, word: &[u8], other: &[u8]) -> Range<usize> {
     if word.len().min(other.len()) <= WHOLE_WORD_BYTES {
         return 0..word.len();

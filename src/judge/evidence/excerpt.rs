@@ -11,9 +11,10 @@ const COLUMNS: usize = 100;
 const SMALL_BYTES: usize = 2048;
 /// No more of a stream is read, however long its lines are.
 const READ_BYTES: usize = 16 * 1024;
-/// Of an excerpt with two ends. It is wider, as a stack trace has long lines.
+/// How many lines an excerpt with two ends shows of each.
 const FIRST_LINES: usize = 5;
 const LAST_LINES: usize = 7;
+/// An excerpt with two ends is wider, as a stack trace has long lines.
 const TRACE_COLUMNS: usize = 160;
 
 /// All of a small stream of `total_bytes`, or else its first lines.
@@ -43,31 +44,38 @@ pub fn excerpt_of_lines(head: &[u8], total_bytes: u64, most: usize) -> Excerpt {
 /// The first and the last lines of a stream of which only the two ends were kept.
 /// The ends may meet or overlap.
 pub fn excerpt_ends(head: &[u8], tail: &[u8], total_bytes: u64) -> Excerpt {
-    let overlap = ((head.len() + tail.len()) as u64).checked_sub(total_bytes);
-    let joined = overlap.map(|n| [head, &tail[tail.len().min(n as usize)..]].concat());
-    let mut first: Vec<_> = lines(joined.as_deref().map_or(head, <[u8]>::trim_ascii_end)).collect();
-    let mut last = match joined {
-        Some(_) => first.split_off(first.len().min(FIRST_LINES)),
-        None => lines(tail.trim_ascii_end()).collect::<Vec<_>>(),
-    };
-    // The tail starts in the middle of a line, which is worth showing only if it is the last.
-    if joined.is_none() && last.len() > 1 {
-        last.remove(0);
-    }
-
     let mut sample = Sample::default();
-    for line in first.iter().take(FIRST_LINES) {
-        sample.push(&expand_tabs(line), TRACE_COLUMNS);
-    }
-    if joined.is_none() || last.len() > LAST_LINES {
-        sample.push_gap();
-    }
-    for line in &last[last.len().saturating_sub(LAST_LINES)..] {
-        sample.push(&expand_tabs(line), TRACE_COLUMNS);
+    match ((head.len() + tail.len()) as u64).checked_sub(total_bytes) {
+        Some(overlap) => {
+            let whole = [head, &tail[tail.len().min(overlap as usize)..]].concat();
+            let all: Vec<_> = lines(&whole).collect();
+            let (first, rest) = all.split_at(all.len().min(FIRST_LINES));
+            sample.push_trace(first);
+            if rest.len() > LAST_LINES {
+                sample.push_gap();
+            }
+            sample.push_trace(last_lines(rest));
+        }
+        None => {
+            let first: Vec<_> = lines(head.trim_ascii_end()).take(FIRST_LINES).collect();
+            let mut rest: Vec<_> = lines(tail.trim_ascii_end()).collect();
+            // The tail starts in the middle of a line, which is shown only if it is the last.
+            if rest.len() > 1 {
+                rest.remove(0);
+            }
+            sample.push_trace(&first);
+            sample.push_gap();
+            sample.push_trace(last_lines(&rest));
+        }
     }
     sample.finish(total_bytes)
 }
 
+fn last_lines<T>(lines: &[T]) -> &[T] {
+    &lines[lines.len().saturating_sub(LAST_LINES)..]
+}
+
+/// Each line without its LF or CRLF.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes
         .split_inclusive(|&byte| byte == b'\n')
@@ -78,6 +86,7 @@ fn expand_tabs(line: &[u8]) -> Vec<u8> {
     line.split(|&byte| byte == b'\t').collect::<Vec<_>>().join(&b"    "[..])
 }
 
+/// An excerpt in the making.
 #[derive(Default)]
 struct Sample {
     lines: Vec<String>,
@@ -88,6 +97,12 @@ impl Sample {
     fn push(&mut self, line: &[u8], columns: usize) {
         self.cut |= fitting_start(line, columns).len() < line.len();
         self.lines.push(clip(line, columns));
+    }
+
+    fn push_trace(&mut self, lines: &[&[u8]]) {
+        for line in lines {
+            self.push(&expand_tabs(line), TRACE_COLUMNS);
+        }
     }
 
     fn push_gap(&mut self) {

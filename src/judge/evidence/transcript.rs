@@ -13,8 +13,7 @@ const LINE_BYTES: usize = 4 * COLUMNS + 8;
 
 #[derive(Default)]
 pub struct Transcript {
-    /// Each with its speaker's mark.
-    lines: VecDeque<(char, Vec<u8>)>,
+    lines: VecDeque<SpokenLine>,
     /// The last line has no end yet.
     is_open: bool,
     /// Lines are left out after the first ones.
@@ -22,20 +21,32 @@ pub struct Transcript {
     total_bytes: u64,
 }
 
+struct SpokenLine {
+    /// Tells which side spoke.
+    mark: char,
+    /// The start of the line, with its `\n` if that is within [`LINE_BYTES`].
+    bytes: Vec<u8>,
+}
+
 impl Transcript {
+    /// Adds what the side with this `mark` has just written.
     pub fn push(&mut self, mark: char, mut bytes: &[u8]) {
         self.total_bytes += bytes.len() as u64;
+        // Lines that later ones would push out at once are not copied.
         if self.has_gap
             && let Some(at) = memchr::memrchr_iter(b'\n', bytes).nth(LAST_LINES)
         {
-            (bytes, self.is_open) = (&bytes[at + 1..], false);
+            bytes = &bytes[at + 1..];
+            self.is_open = false;
         }
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if !self.is_open || self.lines.back().is_some_and(|(last, _)| *last != mark) {
-                self.lines.push_back((mark, Vec::new()));
-            }
-            if let Some((_, line)) = self.lines.back_mut() {
-                line.extend(piece.iter().take(LINE_BYTES - line.len()));
+            let start = &piece[..piece.len().min(LINE_BYTES)];
+            match self.lines.back_mut() {
+                Some(line) if self.is_open && line.mark == mark => {
+                    line.bytes.extend_from_slice(start);
+                    line.bytes.truncate(LINE_BYTES);
+                }
+                _ => self.lines.push_back(SpokenLine { mark, bytes: start.to_vec() }),
             }
             self.is_open = !piece.ends_with(b"\n");
             if self.lines.len() > FIRST_LINES + LAST_LINES {
@@ -46,10 +57,11 @@ impl Transcript {
     }
 
     pub fn excerpt(&self) -> Excerpt {
-        let show = |(mark, line): &(char, Vec<u8>)| {
-            format!("{mark} {}", clip(line.strip_suffix(b"\n").unwrap_or(line), COLUMNS))
-        };
-        let mut lines: Vec<_> = self.lines.iter().map(show).collect();
+        let mut lines = Vec::new();
+        for SpokenLine { mark, bytes } in &self.lines {
+            let text = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+            lines.push(format!("{mark} {}", clip(text, COLUMNS)));
+        }
         if self.has_gap {
             lines.insert(FIRST_LINES, "…".to_owned());
         }

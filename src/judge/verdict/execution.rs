@@ -11,10 +11,10 @@ pub fn may_be_disturbed(execution: &Execution, limits: &Limits) -> bool {
     let is_starved = execution.termination == Termination::WallTime { starved: true };
     execution.machine_fault.is_some()
         || execution.termination.is_kill()
-        || is_starved && execution.used.cpu_time <= limits.time
+        || (is_starved && execution.used.cpu_time <= limits.time)
 }
 
-/// Whether the programs that ran beside it may be why a run failed. An endless loop is no such run.
+/// Whether a run ended by itself but too late, for which the programs beside it may be to blame.
 pub fn deserves_a_run_alone(execution: &Execution, limits: &Limits) -> bool {
     matches!(execution.termination, Termination::Exited(_) | Termination::Signalled(_))
         && execution.used.cpu_time > limits.time

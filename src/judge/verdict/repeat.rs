@@ -1,40 +1,57 @@
 //! Makes one result of a case's repeated runs.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::model::{CaseResult, Cause, ObjectiveValue, Verdict};
 use crate::support::interval::median;
 
-/// The worst of a case's runs: a `JE`, else the failure that earns least, else the fastest.
-/// Its objective's value is the median of theirs.
+/// The worst of a case's runs, with the median of their objective's values.
 pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
     if runs.len() == 1 {
         return runs.remove(0);
     }
-    let judged = || runs.iter().filter(|run| run.verdict != Verdict::Skipped);
-    let rank = |run: &CaseResult| match run.verdict {
-        Verdict::JudgeError => (0, 0.0, 0.0),
-        Verdict::Accepted => (2, run.credit.unwrap_or(1.0), run.used.cpu_ms()),
-        _ => (1, run.credit.unwrap_or(0.0), 0.0),
-    };
-    let worst = judged().reduce(|worst, run| if rank(run) < rank(worst) { run } else { worst });
-    let mut folded = worst.or(runs.first()).cloned().unwrap_or_default();
+    let judged: Vec<_> = runs.iter().filter(|run| run.verdict != Verdict::Skipped).collect();
+    let mut folded = worst(&judged).or(runs.first()).cloned().unwrap_or_default();
     if folded.value().is_some() {
         folded.objective = Some(ObjectiveValue(median(runs.iter().filter_map(CaseResult::value))));
     }
+
     let mut counts = BTreeMap::new();
-    for run in judged() {
+    for run in &judged {
         *counts.entry(run.verdict).or_default() += 1;
     }
-    let total: usize = counts.values().sum();
     if counts.len() > 1 {
         let cause = Cause::VerdictVaries { counts: counts.clone(), worst: folded.message };
         folded.message = cause.to_string();
     }
-    if total > 1 {
+    if judged.len() > 1 {
         folded.runs = counts;
     }
     folded
+}
+
+/// A `JE`, else the failure that earns least, else the fastest of the passes that earn least.
+/// Of equal runs it is the first.
+fn worst<'a>(runs: &[&'a CaseResult]) -> Option<&'a CaseResult> {
+    let runs = || runs.iter().copied();
+    if let Some(error) = runs().find(|run| run.verdict == Verdict::JudgeError) {
+        return Some(error);
+    }
+    let failures = runs().filter(|run| run.verdict != Verdict::Accepted);
+    if let Some(failure) = failures.min_by(|one, other| by_credit(one, other)) {
+        return Some(failure);
+    }
+    runs().min_by(|one, other| {
+        by_credit(one, other).then(one.used.cpu_time.cmp(&other.used.cpu_time))
+    })
+}
+
+fn by_credit(one: &CaseResult, other: &CaseResult) -> Ordering {
+    let credit = |run: &CaseResult| {
+        run.credit.unwrap_or(if run.verdict == Verdict::Accepted { 1.0 } else { 0.0 })
+    };
+    credit(one).total_cmp(&credit(other))
 }
 
 #[cfg(test)]
@@ -56,7 +73,7 @@ mod tests {
     fn runs_that_all_pass_give_the_fastest() {
         let case = folded(&[(Accepted, 9), (Accepted, 7), (Skipped, 0)]);
         assert_eq!((case.verdict, case.used.cpu_ms(), &*case.message), (Accepted, 7.0, ""));
-        assert_eq!(case.runs, BTreeMap::from_iter([(Accepted, 2)]));
+        assert_eq!(case.runs, BTreeMap::from([(Accepted, 2)]));
     }
 
     #[test]
