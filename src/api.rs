@@ -19,7 +19,7 @@ use crate::report::formats::json;
 use crate::report::terminal::progress::Progress;
 use crate::report::{Verbosity, terminal};
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
@@ -111,7 +111,7 @@ impl Judge {
         let settings = RunSettings { jobs: self.jobs, ..RunSettings::default() };
         let runner = session.runner_in(self.sandbox()?, &settings)?;
         session.complete_problems(&runner)?;
-        let plan = Plan::new(vec![Entry::new(&session.set.problems[0], submission)]);
+        let plan = Plan::new(vec![PlanEntry::new(&session.set.problems[0], submission)]);
         let report = runner.run(&plan, &|_| {})?;
         session.check_encodings_of_failures(&report);
         Ok(Outcome { report, warnings: warnings.0.take() })

@@ -13,7 +13,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files::stamp::Stamp;
 
 #[derive(Clone)]
-pub struct Entry<'a> {
+pub struct PlanEntry<'a> {
     pub problem: &'a Problem,
     pub submission: Submission,
     pub cases: Vec<&'a Case>,
@@ -33,7 +33,7 @@ pub struct Entry<'a> {
     pub fresh: bool,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> PlanEntry<'a> {
     /// On all of the problem's cases.
     pub fn new(problem: &'a Problem, submission: Submission) -> Self {
         let cases: Vec<_> = problem.cases.iter().collect();
@@ -80,13 +80,13 @@ impl<'a> Entry<'a> {
     }
 
     /// Of the sources of its program, and of its problem's checker.
-    pub fn stamp(&self) -> Stamp {
+    pub fn sources_stamp(&self) -> Stamp {
         let checkers = self.problem.check.programs().into_iter().map(|checker| &checker.program);
         Stamp::of(checkers.chain([&self.submission.program]).flat_map(Program::files))
     }
 
     /// The workspace, where the files lie that its programs read.
-    pub fn root(&self) -> PathBuf {
+    pub fn workspace(&self) -> PathBuf {
         match &self.submission.program {
             Program::Solver(solver) => solver.root.clone(),
             _ => std::env::current_dir().unwrap_or_default(),

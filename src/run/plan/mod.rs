@@ -5,7 +5,7 @@ pub mod shard;
 
 use std::collections::HashSet;
 
-use entry::Entry;
+use entry::PlanEntry;
 use globset::{Glob, GlobMatcher};
 
 use super::store::Store;
@@ -14,7 +14,7 @@ use crate::support::error::{Error, Result};
 use crate::support::text::{nearest, visible};
 
 pub struct Plan<'a> {
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<PlanEntry<'a>>,
     pub stop: Stop,
     /// Runs that it holds are not made again, and new ones are added to it.
     pub store: Option<&'a Store>,
@@ -50,7 +50,7 @@ impl<'a> CasePattern<'a> {
 
 /// Their problems, each once, in order.
 pub fn problems_of<'a: 'b, 'b>(
-    entries: impl IntoIterator<Item = &'b Entry<'a>>,
+    entries: impl IntoIterator<Item = &'b PlanEntry<'a>>,
 ) -> Vec<&'a Problem> {
     let mut seen = HashSet::new();
     entries
@@ -61,7 +61,7 @@ pub fn problems_of<'a: 'b, 'b>(
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(entries: Vec<Entry<'a>>) -> Self {
+    pub fn new(entries: Vec<PlanEntry<'a>>) -> Self {
         Self { entries, stop: Stop::Never, store: None }
     }
 
@@ -106,7 +106,7 @@ impl<'a> Plan<'a> {
 
     /// Drops the other cases, and the entries that lose their last. One that never had any is a
     /// solver that cannot be judged, which must not go unreported.
-    pub fn keep_cases(&mut self, mut wanted: impl FnMut(&Entry, &Case) -> bool) {
+    pub fn keep_cases(&mut self, mut wanted: impl FnMut(&PlanEntry, &Case) -> bool) {
         self.entries.retain_mut(|entry| {
             let all = std::mem::take(&mut entry.cases);
             entry.cases =

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use read_ahead::read_ahead;
 use task::Task;
 
-use super::plan::entry::Entry;
+use super::plan::entry::PlanEntry;
 use super::plan::{Plan, Stop, problems_of};
 use super::store::Rules;
 use super::{Event, Observer, Runner, Tool};
@@ -100,7 +100,7 @@ impl Runner {
 
     fn build_tasks(&self, plan: &Plan, tasks: &mut [Task], observe: Observer) -> Result<()> {
         let pending: Vec<_> = tasks.iter_mut().filter(|task| !task.is_stored).collect();
-        let entries: Vec<&Entry> = pending.iter().map(|task| task.entry).collect();
+        let entries: Vec<&PlanEntry> = pending.iter().map(|task| task.entry).collect();
         let problems = problems_of(entries.iter().copied());
         let programs = self.build_all(&problems, Tool::CHECKERS, &entries, observe);
         let tools = problems.into_iter().map(|problem: &Problem| {
@@ -184,7 +184,7 @@ impl Runner {
     /// are enough programs that are meant to be too slow to keep every thread busy: two cases of
     /// such a program at once would both cost a time limit, where the first decides the matter.
     fn batches(&self, plan: &Plan, runs: &[(&Task, usize)]) -> Vec<Range<usize>> {
-        let is_slow = |entry: &Entry| entry.expected.iter().any(Expectation::must_be_too_slow);
+        let is_slow = |entry: &PlanEntry| entry.expected.iter().any(Expectation::must_be_too_slow);
         let are_enough =
             plan.entries.iter().filter(|it| is_slow(it)).count() >= self.work_dirs.len();
         let (mut whole, mut single) = (Vec::new(), Vec::<Range<usize>>::new());

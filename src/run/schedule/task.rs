@@ -12,7 +12,7 @@ use crate::model::{
 };
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::store::{Keys, Store, StoredBuild};
 use crate::run::{Tools, Worker};
 use crate::sandbox::Reads;
@@ -22,7 +22,7 @@ use crate::support::text::display_path;
 use crate::support::threads::once::Once;
 
 pub struct Task<'a> {
-    pub entry: &'a Entry<'a>,
+    pub entry: &'a PlanEntry<'a>,
     pub runs: Vec<Run<'a>>,
     /// Set once its program and its problem's checker are built.
     pub ready: Option<(Arc<Artifact>, Arc<Tools<'a>>)>,
@@ -51,12 +51,12 @@ pub struct Run<'a> {
 impl<'a> Task<'a> {
     /// With all that the store holds of it.
     pub fn new(
-        entry: &'a Entry,
+        entry: &'a PlanEntry,
         store: Option<&'a Store>,
         has_secrets: bool,
         keys: impl FnOnce() -> Option<Keys>,
     ) -> Self {
-        let stamp = store.map(|_| entry.stamp());
+        let stamp = store.map(|_| entry.sources_stamp());
         let keys = keys();
         let stored = store.zip(keys).filter(|_| !entry.fresh);
         let run = |case, nth| {
@@ -95,7 +95,7 @@ impl<'a> Task<'a> {
         tools: Result<Arc<Tools<'a>>, NotBuilt>,
         keys: Option<Keys>,
     ) -> Result<()> {
-        let keys = keys.filter(|_| self.stamp == Some(self.entry.stamp()));
+        let keys = keys.filter(|_| self.stamp == Some(self.entry.sources_stamp()));
         if std::mem::replace(&mut self.keys, keys) != keys {
             // With a new cache, a C program has its old keys again only now.
             self.runs = Self::new(self.entry, self.store, self.has_secrets, || keys).runs;
@@ -175,7 +175,7 @@ impl<'a> Task<'a> {
     }
 
     pub fn into_result(self) -> SubmissionResult {
-        let Entry { problem, submission, rerun, cases, .. } = self.entry;
+        let PlanEntry { problem, submission, rerun, cases, .. } = self.entry;
         let is_lasting = self.store.is_some_and(|store| store.is_lasting);
         let is_reusing = self.store.is_some_and(Store::is_reusing);
         let mut runs = self.runs.into_iter().map(|run| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::model::CaseResult;
 use crate::problem::Case;
 use crate::program::build::Artifact;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner, Tool, Tools};
 use crate::support::error::{Error, Result};
 
@@ -17,7 +17,7 @@ pub struct Turns<'a> {
 }
 
 impl<'a> Turns<'a> {
-    pub fn new(runner: &'a Runner, entries: [&Entry<'a>; 2]) -> Result<Self> {
+    pub fn new(runner: &'a Runner, entries: [&PlanEntry<'a>; 2]) -> Result<Self> {
         let problem = entries[0].problem;
         let [one, other] = entries.map(|entry| {
             let built = runner.build(&entry.submission.program, problem.submission_role());

@@ -13,7 +13,7 @@ use journal::Journal;
 use reuse::Reuse;
 use serde::{Deserialize, Serialize};
 
-use super::plan::entry::Entry;
+use super::plan::entry::PlanEntry;
 use crate::model::{BuildInfo, CaseResult, DoubtKind, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::{Artifact, Builder};
@@ -91,7 +91,7 @@ impl Store {
     }
 
     /// `None` if a program cannot be identified, which its build will explain.
-    pub(super) fn keys(&self, entry: &Entry, builder: &Builder, rules: &Rules) -> Option<Keys> {
+    pub(super) fn keys(&self, entry: &PlanEntry, builder: &Builder, rules: &Rules) -> Option<Keys> {
         if self.is_lasting {
             return keys_by_content(entry, builder, rules);
         }
@@ -117,7 +117,7 @@ impl Store {
     pub(super) fn run(
         &self,
         keys: Keys,
-        entry: &Entry,
+        entry: &PlanEntry,
         case: &Case,
         nth: usize,
         has_secrets: bool,
@@ -126,7 +126,8 @@ impl Store {
         let reused = || {
             // A run that is added to measure again must be a new one.
             let key = run_key(keys.reused.filter(|_| nth < entry.runs)?, content, nth);
-            let stored: StoredRun<CaseResult> = self.reuse.as_ref()?.get(key, &entry.root())?;
+            let stored: StoredRun<CaseResult> =
+                self.reuse.as_ref()?.get(key, &entry.workspace())?;
             Some(StoredRun { result: CaseResult { reused: Some(true), ..stored.result }, ..stored })
         };
         let StoredRun { worth, result } =
@@ -142,7 +143,7 @@ impl Store {
     pub(super) fn put_run(
         &self,
         keys: Keys,
-        entry: &Entry,
+        entry: &PlanEntry,
         (case, nth): (&Case, usize),
         result: &CaseResult,
         read: (&Artifact, &[Option<Reads>]),
@@ -156,7 +157,7 @@ impl Store {
         };
         let stored = StoredRun { worth: entry.problem.worth(case), result };
         if let Some(reuse) = &self.reuse {
-            let lists = reuse.lists(&entry.root(), read.0, read.1);
+            let lists = reuse.lists(&entry.workspace(), read.0, read.1);
             match keys.reused.map(|key| run_key(key, content, nth)) {
                 Some(key) if result.verdict == Verdict::Accepted => reuse.put(key, lists, &stored),
                 key => key.into_iter().for_each(|key| reuse.forget(key)),
@@ -198,8 +199,8 @@ impl Store {
     }
 }
 
-fn keys_by_content(entry: &Entry, builder: &Builder, rules: &Rules) -> Option<Keys> {
-    let Entry { problem, submission, owner, .. } = entry;
+fn keys_by_content(entry: &PlanEntry, builder: &Builder, rules: &Rules) -> Option<Keys> {
+    let PlanEntry { problem, submission, owner, .. } = entry;
     let build = Hasher::new().text(owner).digest(builder.identify(&submission.program)?).finish();
     let rules =
         rules.get(problem.id().to_owned(), || problem.rules_digest(|it| builder.identify(it)));

@@ -8,7 +8,7 @@ use crate::model::{CheckerRole, Verdict};
 use crate::problem::{Check, Checker, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::submission::{self, Program, Role};
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
@@ -75,7 +75,7 @@ impl Runner {
         &self,
         problems: &[&Problem],
         tools: &[Tool],
-        entries: &[&Entry],
+        entries: &[&PlanEntry],
         observe: Observer,
     ) -> Vec<Result<Arc<Artifact>, NotBuilt>> {
         let tools = problems.iter().flat_map(|problem| self.tool_sources(problem, tools));

@@ -29,7 +29,7 @@ use crate::model::{Class, Layout, Report, Student, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::shard::{Basis, Part};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
@@ -196,9 +196,9 @@ impl Grading<'_> {
             places.push(work.submission.as_ref().map(|submission| {
                 let file = self.adjustments.file(&student.id, problem.id());
                 let at = *known.entry((&work.owner, problem.id(), file)).or_insert_with(|| {
-                    entries.push(Entry {
+                    entries.push(PlanEntry {
                         owner: &work.owner,
-                        ..Entry::new(problem, submission.clone())
+                        ..PlanEntry::new(problem, submission.clone())
                     });
                     entries.len() - 1
                 });

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{CaseResult, SubmissionResult, Verdict};
 use crate::problem::{Problem, Timing};
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner};
@@ -96,7 +96,7 @@ pub fn measure(
 
 /// The runs that the limit must leave room for, as far as they ended by themselves.
 pub fn runs_in_time<'a>(
-    entry: &'a Entry,
+    entry: &'a PlanEntry,
     result: &'a SubmissionResult,
 ) -> impl Iterator<Item = &'a CaseResult> {
     let is_timed = timed_cases(entry);
@@ -107,7 +107,7 @@ pub fn runs_in_time<'a>(
         .filter(move |case| is_timed(&case.name) && !unmeasured.contains(&case.verdict))
 }
 
-fn timed_cases<'a>(entry: &Entry<'a>) -> impl Fn(&str) -> bool + use<'a> {
+fn timed_cases<'a>(entry: &PlanEntry<'a>) -> impl Fn(&str) -> bool + use<'a> {
     let rules = entry.expected.iter().filter(|rule| rule.must_be_in_time());
     // A program runs on after an interactor has rejected it, and that time says nothing.
     let is_interactive = entry.problem.check.is_interactive();
@@ -117,8 +117,8 @@ fn timed_cases<'a>(entry: &Entry<'a>) -> impl Fn(&str) -> bool + use<'a> {
 }
 
 /// The known submissions, each on the cases where it must be in time. `verify` reports the unusable.
-fn timed_submissions<'a>(runner: &Runner, problem: &'a Problem) -> Vec<Entry<'a>> {
-    let mut entries: Vec<_> = Entry::known(problem, runner.languages()).flatten().collect();
+fn timed_submissions<'a>(runner: &Runner, problem: &'a Problem) -> Vec<PlanEntry<'a>> {
+    let mut entries: Vec<_> = PlanEntry::known(problem, runner.languages()).flatten().collect();
     for entry in &mut entries {
         let is_timed = timed_cases(entry);
         entry.cases.retain(|case| is_timed(&case.name));

@@ -11,7 +11,7 @@ use crate::judge::compare::compare;
 use crate::model::{Comparison, Verdict};
 use crate::problem::{Case, Check, Data, Problem};
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
@@ -75,7 +75,7 @@ fn require_plain_answers(problem: &Problem) -> Result<()> {
 
 /// Runs the plan's cases for their outputs. A run that does not end cleanly changes nothing.
 pub fn accept(runner: &Runner, plan: &Plan, observe: Observer) -> Result<Accepted> {
-    let entries: Vec<&Entry> =
+    let entries: Vec<&PlanEntry> =
         plan.entries.iter().filter(|entry| !entry.cases.is_empty()).collect();
     for entry in &entries {
         require_plain_answers(entry.problem)?;

@@ -1,7 +1,7 @@
 //! The names by which programs and cases are matched between two runs.
 
 use crate::model::SubmissionResult;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProgramId {
@@ -17,7 +17,7 @@ pub struct CaseId {
 }
 
 impl ProgramId {
-    pub fn of_entry(entry: &Entry) -> Self {
+    pub fn of_entry(entry: &PlanEntry) -> Self {
         Self { problem: entry.problem.id().to_owned(), submission: entry.submission.name.clone() }
     }
 

@@ -7,7 +7,7 @@ use crate::problem::Problem;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::run::Runner;
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::error::{Error, Result};
 use crate::workflow::explore::stress::{StressSettings, shrink_first_failure};
 use crate::workflow::session::Frontend;
@@ -49,7 +49,7 @@ pub fn first_failure(
 ) -> Result<()> {
     let ([entry], [result]) = (&plan.entries[..], &report.results[..]) else { return Ok(()) };
     let problem = settings.applied_to(entry.problem)?;
-    let entry = Entry { problem: &problem, ..entry.clone() };
+    let entry = PlanEntry { problem: &problem, ..entry.clone() };
     let progress = frontend.progress();
     let shrunk = shrink_first_failure(runner, &entry, result, settings, &|line| progress.say(line));
     drop(progress);

@@ -11,7 +11,7 @@ use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::{locate, solvers};
 use crate::program::cache::Cache;
 use crate::program::submission::Submission;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
@@ -121,11 +121,11 @@ impl<'a> Target<'a> {
         set: &'set ProblemSet,
         submissions: Vec<Submission>,
         flags: &[String],
-    ) -> Vec<Entry<'set>> {
+    ) -> Vec<PlanEntry<'set>> {
         let mut entries = Vec::new();
         for (index, submission) in submissions.into_iter().enumerate() {
             let rerun = self.rerun_command(&set.names[index], flags);
-            entries.push(Entry { rerun, ..Entry::new(&set.problems[index], submission) });
+            entries.push(PlanEntry { rerun, ..PlanEntry::new(&set.problems[index], submission) });
         }
         for listed in &set.programs {
             let name = match listed.solver() {
@@ -133,7 +133,7 @@ impl<'a> Target<'a> {
                 None => set.names[listed.problem].clone(),
             };
             let rerun = self.rerun_command(&name, flags);
-            entries.push(Entry { rerun, ..workspace::entry_of(listed, set) });
+            entries.push(PlanEntry { rerun, ..workspace::entry_of(listed, set) });
         }
         entries
     }

@@ -19,7 +19,7 @@ use crate::problem::workspace::settings_file;
 use crate::program::cache::dependencies::Dependencies;
 use crate::program::language::Languages;
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::build_folder::BuildFolder;
@@ -51,7 +51,7 @@ struct LastRun {
 }
 
 /// Changes with any problem, case or program, and with the settings.
-pub fn fingerprint(set: &ProblemSet, entries: &[Entry]) -> Digest {
+pub fn fingerprint(set: &ProblemSet, entries: &[PlanEntry]) -> Digest {
     let mut hasher = Hasher::new();
     for problem in &set.problems {
         // The checker's sources are part of each entry's stamp.
@@ -71,8 +71,8 @@ pub fn fingerprint(set: &ProblemSet, entries: &[Entry]) -> Digest {
         }
     }
     for entry in entries {
-        let settings = Stamp::of(settings_file(&entry.root()));
-        hasher.json(&(&entry.submission.name, entry.stamp(), entry.cases.len(), settings));
+        let settings = Stamp::of(settings_file(&entry.workspace()));
+        hasher.json(&(&entry.submission.name, entry.sources_stamp(), entry.cases.len(), settings));
     }
     hasher.finish()
 }
@@ -250,7 +250,7 @@ impl LastRun {
 }
 
 /// The sources, cases and settings that an entry's results depend on.
-fn files_of(entry: &Entry) -> Vec<PathBuf> {
+fn files_of(entry: &PlanEntry) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> = Vec::new();
     for checker in entry.problem.check.programs() {
         files.extend(checker.program.files().into_iter().map(Path::to_owned));
@@ -260,7 +260,7 @@ fn files_of(entry: &Entry) -> Vec<PathBuf> {
         files.extend(case.data().filter_map(|(_, data)| data.file()).map(Path::to_owned));
     }
     files.extend(settings_file(&entry.problem.folders.root));
-    files.extend(settings_file(&entry.root()));
+    files.extend(settings_file(&entry.workspace()));
     files
 }
 

@@ -8,7 +8,7 @@ use crate::problem::workspace::locate::{Listed, ProblemSet, current_folder};
 use crate::problem::workspace::solvers::Choice;
 use crate::problem::workspace::{Workspace, locate, solvers};
 use crate::program::cache::Cache;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::error::Result;
 use crate::support::files::glob::PathGlob;
 
@@ -54,9 +54,9 @@ pub fn load_solver(
 }
 
 /// One of the set's `programs` on its own cases. One that cannot be judged has none.
-pub fn entry_of<'a>(listed: &Listed, set: &'a ProblemSet) -> Entry<'a> {
+pub fn entry_of<'a>(listed: &Listed, set: &'a ProblemSet) -> PlanEntry<'a> {
     let problem = &set.problems[listed.problem];
-    let mut entry = Entry::new(problem, listed.submission.clone());
+    let mut entry = PlanEntry::new(problem, listed.submission.clone());
     if listed.fault().is_some() {
         entry.cases.clear();
     } else if let Some(glob) = &listed.case {

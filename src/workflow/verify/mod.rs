@@ -8,7 +8,7 @@ use super::session::timing::Inference;
 use crate::model::{Finding, Report, Status, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::submission;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::Store;
 use crate::run::{Observer, Runner, Tool};
@@ -62,8 +62,8 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
     Ok(report)
 }
 
-fn known_entries<'a>(runner: &Runner, problems: &'a [Problem]) -> Vec<Entry<'a>> {
-    let known = |problem| Entry::known(problem, runner.languages());
+fn known_entries<'a>(runner: &Runner, problems: &'a [Problem]) -> Vec<PlanEntry<'a>> {
+    let known = |problem| PlanEntry::known(problem, runner.languages());
     problems.iter().flat_map(known).flatten().collect::<Vec<_>>()
 }
 
@@ -72,7 +72,7 @@ fn checks(
     runner: &Runner,
     problem: &Problem,
     inference: Option<Inference>,
-    runs: &[(&Entry, &SubmissionResult)],
+    runs: &[(&PlanEntry, &SubmissionResult)],
 ) -> Vec<(String, Checked)> {
     let mut checks = vec![
         ("inputs", files::inputs_are_valid(runner, problem)),
@@ -90,7 +90,7 @@ fn checks(
         let subject = if is_example { &entry.submission.name } else { Finding::REFERENCE };
         (subject, submissions::does_as_expected(entry, result))
     }));
-    let unreadable = Entry::known(problem, runner.languages()).filter_map(Result::err);
+    let unreadable = PlanEntry::known(problem, runner.languages()).filter_map(Result::err);
     let unreadable = unreadable.map(|(name, error)| (name, format!("not run: {error}")));
     let unrun = problem.origin.unverified.iter().cloned().chain(unreadable);
     let named = checks.into_iter().map(|(subject, checked)| (subject.to_owned(), checked));

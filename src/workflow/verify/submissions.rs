@@ -4,12 +4,12 @@ use super::Checked;
 use crate::judge::verdict::expectation::{points, too_slow_margin, verdict_on};
 use crate::model::{CaseResult, Status, SubmissionResult, Verdict};
 use crate::problem::{Expectation, Problem};
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::text::visible;
 use crate::support::units::{decimal, display_duration, display_ms};
 use crate::workflow::session::timing::{Inference, runs_in_time};
 
-pub fn does_as_expected(entry: &Entry, result: &SubmissionResult) -> Checked {
+pub fn does_as_expected(entry: &PlanEntry, result: &SubmissionResult) -> Checked {
     let decisive = result.cases.iter().find(|case| case.verdict == result.verdict);
     let slowest = result.cases.iter().map(|case| case.used.cpu_ms()).fold(0.0, f64::max);
     let (mut got, cause) = match decisive {
@@ -48,7 +48,7 @@ pub fn does_as_expected(entry: &Entry, result: &SubmissionResult) -> Checked {
 pub fn limit_has_room(
     problem: &Problem,
     inference: Option<Inference>,
-    runs: &[(&Entry, &SubmissionResult)],
+    runs: &[(&PlanEntry, &SubmissionResult)],
 ) -> Checked {
     let is_guess = inference.as_ref().is_some_and(|inference| inference.is_guess);
     let limit = inference.map_or(display_duration(problem.limits.time), |found| found.account);

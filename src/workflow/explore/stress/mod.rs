@@ -19,7 +19,7 @@ use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::submission::Submission;
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::{Runner, Tool};
 use crate::support::error::{Error, ErrorKind, Result};
 
@@ -62,7 +62,8 @@ pub fn search(
     search: &Search,
     status: Status,
 ) -> Result<Conclusion<Report>> {
-    let plan = Plan::new(vec![Entry { cases: Vec::new(), ..Entry::new(problem, submission) }]);
+    let plan =
+        Plan::new(vec![PlanEntry { cases: Vec::new(), ..PlanEntry::new(problem, submission) }]);
     let destination = settings.destination(problem, None)?;
     let name =
         destination.as_ref().map_or(CASE_NAME.to_owned(), |destination| destination.case_name());
@@ -84,7 +85,7 @@ pub fn search(
 /// `ojudge test --shrink`: shrinks the first failing case of `result`, if it has one.
 pub fn shrink_first_failure<'a>(
     runner: &Runner,
-    entry: &Entry,
+    entry: &PlanEntry,
     result: &'a SubmissionResult,
     settings: &StressSettings,
     status: Status,
@@ -103,7 +104,7 @@ pub fn shrink_first_failure<'a>(
 /// The inner error is the verdict of a search that cannot start.
 fn tester<'a>(
     runner: &'a Runner,
-    entry: &Entry<'a>,
+    entry: &PlanEntry<'a>,
     tools: &[Tool],
     status: Status<'a>,
 ) -> Result<Result<Tester<'a>, SearchResult>> {

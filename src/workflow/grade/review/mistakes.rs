@@ -8,7 +8,7 @@ use crate::model::{KnownMistake, SubmissionResult};
 use crate::problem::{Example, Problem};
 use crate::program::submission::Program;
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::store::Store;
 use crate::run::{Event, Observer, Runner};
 use crate::support::error::Result;
@@ -34,7 +34,7 @@ pub fn judge(
         };
         for example in examples.filter(is_seen) {
             if let Ok(submission) = example.submission(problem.assignment(), runner.languages()) {
-                known.push(Entry { fresh, ..Entry::new(problem, submission) });
+                known.push(PlanEntry { fresh, ..PlanEntry::new(problem, submission) });
             }
         }
     }

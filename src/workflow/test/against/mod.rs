@@ -19,7 +19,7 @@ use crate::model::{
 };
 use crate::problem::workspace::locate::ProblemSet;
 use crate::run::plan::Plan;
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::schedule::turns::Turns;
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
@@ -32,7 +32,7 @@ pub struct Against<'a> {
 
 /// The old or the new program, with its result so far.
 struct Side<'a, 'problem> {
-    entry: &'a Entry<'problem>,
+    entry: &'a PlanEntry<'problem>,
     result: &'a mut SubmissionResult,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Against<'a> {
                 && let Some(old) = self.old.of(entry)
             {
                 new_indices.push(index);
-                old_plan.entries.push(Entry { submission: old.clone(), ..entry.clone() });
+                old_plan.entries.push(PlanEntry { submission: old.clone(), ..entry.clone() });
             }
         }
         let mut old_results = runner.run(&old_plan, observe)?.results;

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::problem::workspace::Workspace;
 use crate::problem::workspace::locate::{ProblemSet, current_folder};
 use crate::program::submission::{Program, Solver, Start, Submission};
-use crate::run::plan::entry::Entry;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::shard::Basis;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::{display_path, shell_words, visible};
@@ -21,7 +21,7 @@ pub struct OldPrograms<'a> {
 }
 
 impl<'a> OldPrograms<'a> {
-    pub fn find(path: &'a Path, entries: &[Entry], set: &ProblemSet) -> Result<Self> {
+    pub fn find(path: &'a Path, entries: &[PlanEntry], set: &ProblemSet) -> Result<Self> {
         let checkout = path.canonicalize().at(path)?;
         let here = current_folder()?;
         let mut programs = HashMap::new();
@@ -48,7 +48,7 @@ impl<'a> OldPrograms<'a> {
         Ok(Self { path, is_checkout, programs })
     }
 
-    pub fn of(&self, new: &Entry) -> Option<&Submission> {
+    pub fn of(&self, new: &PlanEntry) -> Option<&Submission> {
         self.programs.get(&ProgramId::of_entry(new))
     }
 
@@ -63,7 +63,7 @@ impl<'a> OldPrograms<'a> {
 }
 
 /// The program at `path`. Beside a solver it runs as a solver too, since confinement costs time.
-fn named_program(new: &Entry, path: &Path, set: &ProblemSet) -> Result<Submission> {
+fn named_program(new: &PlanEntry, path: &Path, set: &ProblemSet) -> Result<Submission> {
     let assignment = new.problem.assignment();
     let languages = &set.settings.languages;
     match &new.submission.program {
@@ -80,7 +80,7 @@ fn named_program(new: &Entry, path: &Path, set: &ProblemSet) -> Result<Submissio
 
 /// The program that lies in `checkout` where the new one lies in its workspace.
 fn in_checkout(
-    new: &Entry,
+    new: &PlanEntry,
     checkout: &Path,
     here: &Path,
     set: &ProblemSet,
@@ -114,7 +114,7 @@ fn command_in_checkout(words: &[OsString], checkout: &Path, here: &Path) -> Opti
 
 /// For a problem's reference, or a submission that was named by its path.
 fn submission_in_checkout(
-    new: &Entry,
+    new: &PlanEntry,
     checkout: &Path,
     here: &Path,
     set: &ProblemSet,
