@@ -12,9 +12,10 @@ use std::sync::Arc;
 use execute::worker::WorkDirs;
 pub use execute::worker::Worker;
 use parking_lot::{Mutex, RwLock};
+use plan::Plan;
 pub use tools::build::{Tool, Tools};
 
-use crate::model::{Isolation, Verdict};
+use crate::model::{Isolation, Report, Verdict};
 use crate::program::access::Access;
 use crate::program::build::Builder;
 use crate::program::cache::Cache;
@@ -90,6 +91,20 @@ impl Runner {
         self.sandbox.level()
     }
 
+    /// Judges all that `plan` lists. Fails only if a result cannot be stored.
+    pub fn run(&self, plan: &Plan, observe: Observer) -> Result<Report> {
+        schedule::carry_out(self, plan, observe)
+    }
+
+    /// Runs the build commands of the plan's solvers, as [`Self::run`] does first.
+    pub fn run_build_commands(&self, plan: &Plan, observe: Observer) {
+        schedule::run_build_commands(self, plan, observe);
+    }
+
+    fn thread_count(&self) -> usize {
+        self.threads.count()
+    }
+
     /// Ends every run, as Ctrl-C does.
     pub fn interrupt(&self) {
         self.sandbox.cancel();
@@ -106,10 +121,10 @@ impl Runner {
     }
 
     /// Does `work` for each item, starting them in order, and gives the results in that order.
-    pub fn map<I: Sync, T: Send>(
+    pub fn map<'i, I: Sync, T: Send>(
         &self,
-        items: &[I],
-        work: impl Fn(&mut Worker, &I) -> T + Sync,
+        items: &'i [I],
+        work: impl Fn(&mut Worker, &'i I) -> T + Sync,
     ) -> Vec<T> {
         self.map_until(items.iter(), work, |_| false)
     }

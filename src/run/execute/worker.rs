@@ -80,6 +80,16 @@ impl<'a> Worker<'a> {
         Ok(execution)
     }
 
+    /// From now on, notes which files each process reads.
+    pub fn start_recording(&mut self) {
+        self.reads = Some(Vec::new());
+    }
+
+    /// What each process has read since [`Self::start_recording`]. Empty if that was not called.
+    pub fn finish_recording(&mut self) -> Vec<Option<Reads>> {
+        self.reads.take().unwrap_or_default()
+    }
+
     /// For a folder that holds only a copy of the case's own files.
     pub fn forget_reads_in(&mut self, folder: &Path) {
         for reads in self.reads.iter_mut().flatten().flatten() {

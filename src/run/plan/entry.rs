@@ -1,7 +1,7 @@
 //! One program on some cases of one problem: the unit of which plans are made.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::judge::verdict::expectation::Expectations;
@@ -91,6 +91,13 @@ impl<'a> PlanEntry<'a> {
             Program::Solver(solver) => solver.root.clone(),
             _ => std::env::current_dir().unwrap_or_default(),
         }
+    }
+
+    /// The program's main file, unless that is part of a bundled problem, whose folder is ojudge's own.
+    pub fn shown_file(&self) -> Option<&Path> {
+        let file = self.submission.entry_point()?;
+        let is_bundled = self.problem.info.bundled && file.starts_with(&self.problem.folders.root);
+        if is_bundled { None } else { Some(file) }
     }
 
     pub fn runs_of(&self, case: &Case) -> usize {

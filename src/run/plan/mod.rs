@@ -17,7 +17,7 @@ pub struct Plan<'a> {
     pub entries: Vec<PlanEntry<'a>>,
     pub stop: Stop,
     /// Runs that it holds are not made again, and new ones are added to it.
-    pub store: Option<&'a Store>,
+    pub store: Option<&'a dyn Store>,
 }
 
 /// When a plan's remaining cases are skipped.
@@ -63,6 +63,11 @@ pub fn problems_of<'a: 'b, 'b>(
 impl<'a> Plan<'a> {
     pub fn new(entries: Vec<PlanEntry<'a>>) -> Self {
         Self { entries, stop: Stop::Never, store: None }
+    }
+
+    /// The entries' problems, each once, in order.
+    pub fn problems(&self) -> Vec<&'a Problem> {
+        problems_of(&self.entries)
     }
 
     /// Each case that some entry has, once.

@@ -2,213 +2,255 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use super::slot::Slot;
+use super::snapshot::{Changes, Snapshot};
+use super::storage::Storage;
 use crate::judge::score;
 use crate::judge::verdict::repeat;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{
-    BuildInfo, CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Verdict,
-};
+use crate::model::{CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::plan::entry::PlanEntry;
-use crate::run::store::{Keys, Store, StoredBuild};
+use crate::run::store::Origin;
+use crate::run::store::keys::EntryKey;
+use crate::run::store::records::StoredBuild;
 use crate::run::{Tools, Worker};
-use crate::sandbox::Reads;
 use crate::support::error::Result;
-use crate::support::files::stamp::Stamp;
 use crate::support::text::display_path;
 use crate::support::threads::once::Once;
 
 pub struct Task<'a> {
     pub entry: &'a PlanEntry<'a>,
-    pub runs: Vec<Run<'a>>,
-    /// Set once its program and its problem's checker are built.
-    pub ready: Option<(Arc<Artifact>, Arc<Tools<'a>>)>,
-    /// `None` while it has to be built.
-    build: Option<Result<Option<BuildInfo>, NotBuilt>>,
-    store: Option<&'a Store>,
-    /// Some case of the plan is secret.
-    has_secrets: bool,
-    keys: Option<Keys>,
-    /// Of its sources, from before they were first read.
-    stamp: Option<Stamp>,
-    /// By group and by repeat: the results of one run of a suite, by their cases' names.
-    suite_results: Once<(usize, usize), Arc<HashMap<String, CaseResult>>>,
-    /// The store held all of it, so nothing is built or run.
-    pub is_stored: bool,
+    /// In the order of the entry's cases. The repeats of a case follow each other.
+    pub slots: Vec<Slot<'a>>,
+    build: Build<'a>,
+    storage: Option<Storage<'a>>,
+    /// The results of a suite's tests by their cases' names, once the first of them was asked for.
+    suite_results: Once<SuiteRepeat, Arc<HashMap<String, CaseResult>>>,
 }
 
-pub struct Run<'a> {
-    pub case: &'a Case,
-    /// From 0, among the runs of its case.
-    nth: usize,
-    pub is_stored: bool,
-    pub result: OnceLock<CaseResult>,
+enum Build<'a> {
+    Pending,
+    /// Nothing is built: the store holds a compile error, or else the results of all runs.
+    Stored(StoredBuild),
+    Done(Built<'a>),
+    Failed(NotBuilt),
+}
+
+/// The program and its problem's checker, ready to run.
+pub struct Built<'a> {
+    pub program: Arc<Artifact>,
+    tools: Arc<Tools<'a>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct SuiteRepeat {
+    group: usize,
+    repeat: usize,
 }
 
 impl<'a> Task<'a> {
-    /// With all that the store holds of it.
-    pub fn new(
-        entry: &'a PlanEntry,
-        store: Option<&'a Store>,
-        has_secrets: bool,
-        keys: impl FnOnce() -> Option<Keys>,
-    ) -> Self {
-        let stamp = store.map(|_| entry.sources_stamp());
-        let keys = keys();
-        let stored = store.zip(keys).filter(|_| !entry.fresh);
-        let run = |case, nth| {
-            let found =
-                stored.and_then(|(store, keys)| store.run(keys, entry, case, nth, has_secrets));
-            let result = found.map_or_else(OnceLock::new, OnceLock::from);
-            Run { case, nth, is_stored: result.get().is_some(), result }
-        };
-        let runs_of = |&case| (0..entry.runs_of(case)).map(move |nth| run(case, nth));
-        let runs: Vec<_> = entry.cases.iter().flat_map(runs_of).collect();
-        let build = stored.and_then(|(store, keys)| match store.build(keys)? {
-            StoredBuild { info, compile_error: Some(message) } => {
-                let info = info.map(Box::new);
-                Some(Err(NotBuilt { verdict: Verdict::CompileError, message, info }))
+    pub fn new(entry: &'a PlanEntry, snapshot: &Snapshot) -> Self {
+        let mut slots = Vec::new();
+        for &case in &entry.cases {
+            let case_state = snapshot.state_of(entry.problem, case);
+            for repeat in 0..entry.runs_of(case) {
+                slots.push(Slot::new(case, repeat, case_state));
             }
-            StoredBuild { info, .. } => runs.iter().all(|run| run.is_stored).then_some(Ok(info)),
-        });
-        Self {
-            entry,
-            runs,
-            ready: None,
-            suite_results: Once::new(),
-            is_stored: build.is_some(),
-            build,
-            store,
-            has_secrets,
-            keys,
-            stamp,
+        }
+        Self { entry, slots, build: Build::Pending, storage: None, suite_results: Once::new() }
+    }
+
+    /// Takes all that the store holds of this task. New results will be offered to it.
+    pub fn attach(&mut self, storage: Storage<'a>) {
+        storage.fill(&mut self.slots);
+        if let Some(build) = storage.find_build()
+            && (build.compile_error.is_some() || self.slots.iter().all(|slot| slot.is_stored))
+        {
+            self.build = Build::Stored(build);
+        }
+        self.storage = Some(storage);
+    }
+
+    pub fn needs_build(&self) -> bool {
+        matches!(self.build, Build::Pending)
+    }
+
+    pub fn built(&self) -> Option<&Built<'a>> {
+        match &self.build {
+            Build::Done(built) => Some(built),
+            _ => None,
         }
     }
 
-    /// `keys` are those that it has now that it is built.
+    /// Takes the key that the entry has after its build, and the results that are stored under it.
+    pub fn update_key(&mut self, key: EntryKey) {
+        if let Some(storage) = &mut self.storage {
+            storage.update_key(key, &mut self.slots);
+        }
+    }
+
+    /// Takes the outcome of building the program and the checker, and offers it to the store.
     pub fn set_built(
         &mut self,
         program: Result<Arc<Artifact>, NotBuilt>,
         tools: Result<Arc<Tools<'a>>, NotBuilt>,
-        keys: Option<Keys>,
     ) -> Result<()> {
-        let keys = keys.filter(|_| self.stamp == Some(self.entry.sources_stamp()));
-        if std::mem::replace(&mut self.keys, keys) != keys {
-            // With a new cache, a C program has its old keys again only now.
-            self.runs = Self::new(self.entry, self.store, self.has_secrets, || keys).runs;
-        }
-        let ready = program.and_then(|program| Ok((program, tools?)));
-        self.ready = ready.as_ref().ok().cloned();
-        let stored = match self.build.insert(ready.map(|(program, _)| Some(program.info.clone()))) {
-            Ok(info) => StoredBuild { info: info.clone(), compile_error: None },
-            Err(NotBuilt { verdict: Verdict::CompileError, message, info }) => {
-                StoredBuild { info: info.as_deref().cloned(), compile_error: Some(message.clone()) }
+        let record;
+        match (program, tools) {
+            (Ok(program), Ok(tools)) => {
+                record = Some(StoredBuild::success(&program.info));
+                self.build = Build::Done(Built { program, tools });
             }
-            Err(_) => return Ok(()),
-        };
-        self.store.zip(keys).map_or(Ok(()), |(store, keys)| store.put_build(keys, &stored))
-    }
-
-    /// The result of a run. One run of a suite gives those of all its tests that are wanted.
-    pub fn judge(
-        &self,
-        worker: &mut Worker,
-        tools: &Tools,
-        program: &Arc<Artifact>,
-        run: &Run,
-    ) -> CaseResult {
-        if run.case.test.is_none() {
-            return worker.judge(tools, program, run.case);
+            (Err(failure), _) | (_, Err(failure)) => {
+                record = StoredBuild::failure(&failure);
+                self.build = Build::Failed(failure);
+            }
         }
-        let results = self.suite_results.get((run.case.group, run.nth), || {
-            let is_wanted =
-                |it: &&Run| it.nth == run.nth && !it.is_stored && it.case.shares_suite(run.case);
-            let place =
-                |it: &&Run| tools.problem.cases.iter().position(|own| own.name == it.case.name);
-            let last = self.runs.iter().filter(is_wanted).max_by_key(place).unwrap_or(run);
-            Arc::new(worker.judge_suite(tools.problem, program, last.case))
-        });
-        results.get(&run.case.name).cloned().unwrap_or_else(|| tools.problem.unjudged(run.case))
+        if let Some(record) = record
+            && let Some(storage) = &self.storage
+        {
+            storage.keep_build(&record)?;
+        }
+        Ok(())
     }
 
-    pub fn save(&self, run: &Run, result: &CaseResult, reads: &[Option<Reads>]) -> Result<()> {
-        let (Some(store), Some(keys), Some((program, _))) = (self.store, self.keys, &self.ready)
-        else {
-            return Ok(());
-        };
-        store.put_run(keys, self.entry, (run.case, run.nth), result, (program, reads))
+    /// Makes the run for one of this task's slots, and offers its result to the store.
+    pub fn make_run(&self, worker: &mut Worker, slot: &Slot) -> Result<()> {
+        let built = self.built().expect("only a task that is built is run");
+        let needs_reads = self.storage.as_ref().is_some_and(|storage| storage.store.needs_reads());
+        if needs_reads {
+            worker.start_recording();
+        }
+        let result = slot.result.get_or_init(|| self.judge(worker, built, slot));
+        let reads = worker.finish_recording();
+        // An interrupted run may have failed in any way.
+        if let Some(storage) = &self.storage
+            && !worker.runner.is_interrupted()
+        {
+            let origin = Origin { program: &built.program, reads: &reads };
+            storage.keep_result(slot, result, &origin)?;
+        }
+        Ok(())
+    }
+
+    fn judge(&self, worker: &mut Worker, built: &Built, slot: &Slot) -> CaseResult {
+        if slot.case.test.is_none() {
+            return worker.judge(&built.tools, &built.program, slot.case);
+        }
+        let problem = self.entry.problem;
+        let suite = SuiteRepeat { group: slot.case.group, repeat: slot.repeat };
+        let results = self.suite_results.get(suite, || {
+            Arc::new(worker.judge_suite(problem, &built.program, self.last_unstored_test(slot)))
+        });
+        results.get(&slot.case.name).cloned().unwrap_or_else(|| problem.unjudged(slot.case))
+    }
+
+    /// How far the suite of `slot` must be run: to its last test, in the problem's order, that this
+    /// task wants and the store lacks.
+    fn last_unstored_test<'r>(&'r self, slot: &'r Slot) -> &'r Case {
+        let all_cases = &self.entry.problem.cases;
+        self.slots
+            .iter()
+            .filter(|other| !other.is_stored && other.repeat == slot.repeat)
+            .map(|other| other.case)
+            .filter(|case| case.shares_suite(slot.case))
+            .max_by_key(|case| all_cases.iter().position(|listed| listed.name == case.name))
+            .unwrap_or(slot.case)
     }
 
     /// Takes back the verdicts on cases whose files are no longer as they were judged.
-    pub fn withdraw(&mut self, is_edited: impl Fn(&Case) -> bool) {
-        for run in self.runs.iter_mut().filter(|run| is_edited(run.case)) {
-            let Some(result) = run.result.get_mut() else { continue };
+    pub fn withdraw_changed_cases(&mut self, changes: &Changes) {
+        let problem = self.entry.problem;
+        for slot in self.slots.iter_mut().filter(|slot| changes.has_case(problem, slot.case)) {
+            let Some(result) = slot.result.get_mut() else { continue };
             let ruling = Ruling::judge_error(JudgeFault::CaseFilesChanged);
-            *result = ruling.into_result(self.entry.problem.unjudged(run.case));
-            (run.is_stored, self.is_stored) = (false, false);
+            *result = ruling.into_result(problem.unjudged(slot.case));
+            slot.is_stored = false;
         }
     }
 
-    /// Takes back all verdicts, as it may have been built with either state of a supplied file.
+    /// Takes back all verdicts: the program may have been built with either state of a supplied file.
     pub fn withdraw_build(&mut self) {
         let message = "a supplied file changed during the run: run the command again";
-        self.build = Some(Err(NotBuilt::new(Verdict::JudgeError, message)));
-        self.runs.iter_mut().for_each(|run| (run.result, run.is_stored) = (OnceLock::new(), false));
-        self.is_stored = false;
+        self.build = Build::Failed(NotBuilt::new(Verdict::JudgeError, message));
+        for slot in &mut self.slots {
+            slot.clear();
+        }
     }
 
-    /// Its new runs could read `changed` in either state. They are not kept, and failures get a doubt.
-    pub fn distrust(&mut self, changed: &Path) -> Result<()> {
+    /// The new runs may have read `changed` in either state. So their failures get a doubt, and
+    /// none of their results stays in the store.
+    pub fn invalidate_after_change(&mut self, changed: &Path) -> Result<()> {
         let doubt = Doubt::from(DoubtCause::ChangedDuringRun { file: changed.to_owned() });
-        for run in self.runs.iter_mut().filter(|run| !run.is_stored) {
-            if let Some(result) = run.result.get_mut().filter(|it| it.verdict.is_failure()) {
-                result.doubt.get_or_insert_with(|| doubt.clone().into());
+        for slot in self.slots.iter_mut().filter(|slot| !slot.is_stored) {
+            if let Some(result) = slot.result.get_mut()
+                && result.verdict.is_failure()
+                && result.doubt.is_none()
+            {
+                result.doubt = Some(Box::new(doubt.clone()));
             }
-            if let Some((store, keys)) = self.store.zip(self.keys) {
-                store.forget_run(keys, self.entry.problem, run.case, run.nth)?;
+            if let Some(storage) = &self.storage {
+                storage.forget_result(slot)?;
             }
         }
         Ok(())
     }
 
-    pub fn into_result(self) -> SubmissionResult {
-        let PlanEntry { problem, submission, rerun, cases, .. } = self.entry;
-        let is_lasting = self.store.is_some_and(|store| store.is_lasting);
-        let is_reusing = self.store.is_some_and(Store::is_reusing);
-        let mut runs = self.runs.into_iter().map(|run| {
-            let result = run.result.into_inner().unwrap_or_else(|| problem.unjudged(run.case));
-            let reused = is_lasting.then_some(run.is_stored || self.is_stored);
-            CaseResult {
-                reused: reused.or(result.reused).or(is_reusing.then_some(false)),
-                ..result
-            }
-        });
-        let fold = |case: &&Case| {
-            repeat::fold(runs.by_ref().take(self.entry.runs_of(case)).collect::<Vec<_>>())
+    pub fn into_result(mut self) -> SubmissionResult {
+        let PlanEntry { problem, submission, rerun, .. } = self.entry;
+        let cases = self.take_case_results();
+        let outcome = match self.build {
+            Build::Pending => unreachable!("every task is built or stored before it is reported"),
+            Build::Stored(stored) => stored.into_outcome(),
+            Build::Done(built) => Ok(Some(built.program.info.clone())),
+            Build::Failed(failure) => Err(failure),
         };
-        let (build, unrun, message) = match self.build.expect("a task is stored or built") {
-            Ok(info) => (info, None, String::new()),
-            Err(failure) => {
-                (failure.info.map(|info| *info), Some(failure.verdict), failure.message)
-            }
-        };
-        let is_bundled =
-            |path: &Path| problem.info.bundled && path.starts_with(&problem.folders.root);
         let mut result = SubmissionResult {
             problem: problem.id().to_owned(),
             submission: submission.name.clone(),
-            file: submission.entry_point().filter(|path| !is_bundled(path)).map(display_path),
-            message,
-            doubts: submission.program.doubts(build.as_ref(), unrun != Some(Verdict::CompileError)),
-            build,
+            file: self.entry.shown_file().map(display_path),
             rerun: rerun.clone(),
-            cases: cases.iter().map(fold).collect(),
+            cases,
             ..SubmissionResult::default()
         };
-        score::score_submission(&mut result, &problem.info, unrun);
+        let mut build_verdict = None;
+        match outcome {
+            Ok(info) => result.build = info,
+            Err(failure) => {
+                build_verdict = Some(failure.verdict);
+                result.build = failure.info.map(|info| *info);
+                result.message = failure.message;
+            }
+        }
+        let compiles = build_verdict != Some(Verdict::CompileError);
+        result.doubts = submission.program.doubts(result.build.as_ref(), compiles);
+        score::score_submission(&mut result, &problem.info, build_verdict);
         result
+    }
+
+    /// One result for each of the entry's cases, made of that case's runs.
+    fn take_case_results(&mut self) -> Vec<CaseResult> {
+        let reports_reuse =
+            self.storage.as_ref().is_some_and(|storage| storage.store.outlives_command());
+        let has_stored_compile_error =
+            matches!(&self.build, Build::Stored(build) if build.compile_error.is_some());
+        let mut cases = Vec::new();
+        for repeats in self.slots.chunk_by_mut(|_, next| next.repeat > 0) {
+            let mut results = Vec::new();
+            for slot in repeats {
+                let mut result =
+                    slot.result.take().unwrap_or_else(|| self.entry.problem.unjudged(slot.case));
+                if reports_reuse {
+                    result.reused = Some(result.reused == Some(true) || has_stored_compile_error);
+                }
+                results.push(result);
+            }
+            cases.push(repeat::fold(results));
+        }
+        cases
     }
 }

@@ -20,6 +20,8 @@ use crate::support::units::ByteSize;
 
 /// Below this, results that no longer apply are kept: the change may be undone.
 const TIDY_ABOVE: ByteSize = ByteSize::mib(64);
+/// A key is written as so many hexadecimal digits.
+const KEY_LENGTH: usize = 32;
 
 pub struct Journal {
     path: PathBuf,
@@ -29,6 +31,7 @@ pub struct Journal {
     fallback: Option<Box<Journal>>,
 }
 
+/// Where each key's latest line lies in the file.
 #[derive(Default)]
 struct Index {
     lines: HashMap<Digest, Line>,
@@ -40,34 +43,28 @@ struct Index {
 struct Line {
     offset: u64,
     length: usize,
-    used: bool,
-}
-
-impl Index {
-    fn add(&mut self, key: Option<Digest>, length: usize, used: bool) {
-        self.lines.extend(key.map(|key| (key, Line { offset: self.end, length, used })));
-        self.end += length as u64;
-    }
+    /// This command has asked for the line, or has written it.
+    is_used: bool,
 }
 
 impl Journal {
-    /// The caller must be the only one to have it open.
+    /// The caller must be the only one to have the file open.
     pub fn open(path: &Path) -> Result<Self> {
         let mut options = File::options();
-        let file =
-            options.read(true).write(true).create(true).truncate(false).open(path).at(path)?;
-        let journal = Self::scan(path, file)?;
+        options.read(true).write(true).create(true).truncate(false);
+        let journal = Self::scan(path, options.open(path).at(path)?)?;
+        // Cuts off a last line that a killed process left unfinished.
         journal.file.set_len(journal.index.lock().end).at(path)?;
         Ok(journal)
     }
 
-    /// One that is gone once it is dropped.
+    /// A journal that is gone once it is dropped.
     pub fn temporary() -> Result<Self> {
         let folder = std::env::temp_dir();
         Self::scan(&folder, tempfile::tempfile().at(&folder)?)
     }
 
-    /// Also finds what the journal at `path` holds, if there is one. Another may be adding to it.
+    /// Also finds what the journal at `path` holds, if there is one. Another process may be adding to it.
     pub fn with_fallback(mut self, path: &Path) -> Result<Self> {
         if path.exists() {
             self.fallback = Some(Box::new(Self::scan(path, File::open(path).at(path)?)?));
@@ -75,69 +72,98 @@ impl Journal {
         Ok(self)
     }
 
+    /// Indexes the file's whole lines.
     fn scan(path: &Path, file: File) -> Result<Self> {
         let mut index = Index::default();
-        let (mut reader, mut line) = (BufReader::with_capacity(1 << 16, &file), Vec::new());
-        while reader.read_until(b'\n', &mut line).at(path)? > 0 && line.ends_with(b"\n") {
-            let key = line.get(..32).and_then(|key| String::from_utf8(key.to_vec()).ok());
-            index.add(key.and_then(|key| Digest::try_from(key).ok()), line.len(), false);
-            line.clear();
+        let mut reader = BufReader::new(&file);
+        let mut text = Vec::new();
+        while reader.read_until(b'\n', &mut text).at(path)? > 0 && text.ends_with(b"\n") {
+            if let Some(key) = key_of_line(&text) {
+                let line = Line { offset: index.end, length: text.len(), is_used: false };
+                index.lines.insert(key, line);
+            }
+            index.end += text.len() as u64;
+            text.clear();
         }
-        Ok(Self { path: path.to_owned(), file, index: index.into(), fallback: None })
+        Ok(Self { path: path.to_owned(), file, index: Mutex::new(index), fallback: None })
     }
 
+    /// `None` also if the key's line is damaged, or does not hold a `T`.
     pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        let found = self.index.lock().lines.get_mut(&key).map(|line| {
-            line.used = true;
-            *line
-        });
-        let Some(line) = found else { return self.fallback.as_ref()?.get(key) };
+        let Some(line) = self.mark_used(key) else {
+            return self.fallback.as_ref()?.get(key);
+        };
         let text = String::from_utf8(self.read(&line).ok()?).ok()?;
         let json = text.trim_end().splitn(3, ' ').nth(2)?;
-        serde_json::from_slice(json.as_bytes()).ok().filter(|_| text == framed(key, json))
+        if text != line_with_checksum(key, json) {
+            return None;
+        }
+        serde_json::from_str(json).ok()
+    }
+
+    fn mark_used(&self, key: Digest) -> Option<Line> {
+        let mut index = self.index.lock();
+        let line = index.lines.get_mut(&key)?;
+        line.is_used = true;
+        Some(*line)
     }
 
     pub fn put(&self, key: Digest, value: &impl Serialize) -> Result<()> {
-        let line =
-            framed(key, &serde_json::to_string(value).map_err(io::Error::from).at(&self.path)?);
+        let json = serde_json::to_string(value).map_err(io::Error::from).at(&self.path)?;
+        let text = line_with_checksum(key, &json);
         let mut index = self.index.lock();
-        self.file.write_all_at(line.as_bytes(), index.end).at(&self.path)?;
-        index.add(Some(key), line.len(), true);
+        let line = Line { offset: index.end, length: text.len(), is_used: true };
+        self.file.write_all_at(text.as_bytes(), line.offset).at(&self.path)?;
+        index.lines.insert(key, line);
+        index.end += text.len() as u64;
         Ok(())
     }
 
-    /// Adds all of `other`'s lines, which then count over its own.
-    pub fn append(self, other: &Self) -> Result<()> {
-        let (mut from, mut to) = (&other.file, &self.file);
-        from.rewind().at(&other.path)?;
-        let copied = to.seek(io::SeekFrom::End(0)).and_then(|_| io::copy(&mut from, &mut to));
-        copied.and_then(|_| to.sync_data()).at(&self.path)
+    /// Hides the key's value behind a later line that holds `null`.
+    pub fn forget(&self, key: Digest) -> Result<()> {
+        self.put(key, &())
     }
 
-    /// After a whole run: drops what it had no use for, once that is most of a large file.
+    /// Adds all of `other`'s lines, which then count over this journal's own.
+    pub fn append(mut self, other: &Self) -> Result<()> {
+        let mut source = &other.file;
+        source.rewind().at(&other.path)?;
+        self.file.seek(io::SeekFrom::End(0)).at(&self.path)?;
+        io::copy(&mut source, &mut self.file).at(&self.path)?;
+        self.file.sync_data().at(&self.path)
+    }
+
+    /// After a whole run: drops the lines that it had no use for, once they are most of a large file.
     pub fn tidy(self) -> Result<()> {
         self.tidy_above(TIDY_ABOVE)
     }
 
-    fn tidy_above(&self, least: ByteSize) -> Result<()> {
+    fn tidy_above(&self, least_unused: ByteSize) -> Result<()> {
         let index = self.index.lock();
-        let used = || index.lines.values().filter(|line| line.used);
-        let unused = index.end - used().map(|line| line.length as u64).sum::<u64>();
-        if unused <= least.0.max(index.end / 2) {
+        let used: Vec<_> = index.lines.values().filter(|line| line.is_used).collect();
+        let used_bytes: u64 = used.iter().map(|line| line.length as u64).sum();
+        let unused_bytes = index.end - used_bytes;
+        if unused_bytes <= least_unused.0 || unused_bytes <= index.end / 2 {
             return Ok(());
         }
         files::write_atomically_with(&self.path, |out| {
-            used().try_for_each(|line| out.write_all(&self.read(line)?))
+            used.iter().try_for_each(|line| out.write_all(&self.read(line)?))
         })
     }
 
     fn read(&self, line: &Line) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; line.length];
-        self.file.read_exact_at(&mut bytes, line.offset).map(|()| bytes)
+        self.file.read_exact_at(&mut bytes, line.offset)?;
+        Ok(bytes)
     }
 }
 
-fn framed(key: Digest, json: &str) -> String {
+fn key_of_line(line: &[u8]) -> Option<Digest> {
+    let digits = str::from_utf8(line.get(..KEY_LENGTH)?).ok()?;
+    Digest::try_from(digits.to_owned()).ok()
+}
+
+fn line_with_checksum(key: Digest, json: &str) -> String {
     format!("{key} {} {json}\n", Hasher::new().digest(key).text(json).finish())
 }
 

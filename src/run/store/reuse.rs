@@ -1,4 +1,4 @@
-//! The part of the result store that lies in the cache: the passing results that `--reuse` takes.
+//! The store behind `--reuse` and `--watch`: passing results, kept in the cache.
 //!
 //! A trusted program, such as a solver or a checker, may read any file. So each result comes with
 //! the lists of what was read for it, and holds only while all of that is unchanged.
@@ -10,57 +10,129 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::program::build::Artifact;
+use super::keys::{self, EntryKey, RunKey};
+use super::records::{StoredBuild, StoredRun};
+use super::{Origin, Store, TemporaryStore};
+use crate::model::Verdict;
+use crate::problem::{Case, Problem};
+use crate::program::build::Builder;
 use crate::program::cache::dependencies::Dependencies;
-use crate::sandbox::Reads;
 use crate::support::digest::{Digest, Hasher};
+use crate::support::error::Result;
 
 const CACHE_KIND: &str = "results";
 
-pub struct Reuse {
-    pub dependencies: Arc<Dependencies>,
-    /// How many passing results could not be kept.
-    pub unkept: AtomicUsize,
+pub struct ReuseStore {
+    /// All runs of this command, also the failed ones, for its later plans.
+    this_command: TemporaryStore,
+    dependencies: Arc<Dependencies>,
+    unkept: AtomicUsize,
 }
 
-impl Reuse {
-    pub fn get<T: DeserializeOwned>(&self, key: Digest, root: &Path) -> Option<T> {
-        let (lists, value): (Vec<Digest>, T) =
+impl ReuseStore {
+    pub fn new(builder: &Builder) -> Result<Self> {
+        Ok(Self {
+            this_command: TemporaryStore::new()?,
+            dependencies: builder.dependencies.clone(),
+            unkept: AtomicUsize::new(0),
+        })
+    }
+
+    /// How many passing results are not in the cache, since it is not known what they depend on.
+    pub fn unkept(&self) -> usize {
+        self.unkept.load(Ordering::Relaxed)
+    }
+
+    /// The value in the cache, if all files that it depends on are as they were.
+    fn recall<T: DeserializeOwned>(&self, key: Digest, workspace: &Path) -> Option<T> {
+        let (file_lists, value): (Vec<Digest>, T) =
             self.dependencies.cache.recall(CACHE_KIND, versioned(key))?;
-        self.dependencies.are_unchanged(root, &lists).then_some(value)
+        self.dependencies.are_unchanged(workspace, &file_lists).then_some(value)
     }
 
-    /// `lists` are `None` if it is not known what the value depends on.
-    pub fn put(&self, key: Digest, lists: Option<Vec<Digest>>, value: &impl Serialize) {
-        match lists {
-            Some(lists) => {
-                self.dependencies.cache.remember(CACHE_KIND, versioned(key), &(lists, value))
-            }
-            None => drop(self.unkept.fetch_add(1, Ordering::Relaxed)),
+    fn remember(&self, key: Digest, file_lists: &[Digest], value: &impl Serialize) {
+        self.dependencies.cache.remember(CACHE_KIND, versioned(key), &(file_lists, value));
+    }
+
+    /// Lists the files that the program's build and each process read. `None` if some are not known.
+    fn list_files_read(&self, workspace: &Path, origin: &Origin) -> Option<Vec<Digest>> {
+        // Every process is listed even after an unknown one, since `--watch` waits on these files.
+        let mut lists = Vec::new();
+        for reads in origin.reads {
+            lists.push(reads.as_ref().and_then(|reads| self.dependencies.keep(workspace, reads)));
         }
-    }
-
-    /// A result that has been seen to fail must not pass from the cache next time.
-    pub fn forget(&self, key: Digest) {
-        if self.dependencies.cache.has(CACHE_KIND, versioned(key)) {
-            self.dependencies.cache.remember(CACHE_KIND, versioned(key), &());
-        }
-    }
-
-    /// What one result depends on: the program's build, and every run that led to it.
-    pub fn lists(
-        &self,
-        root: &Path,
-        program: &Artifact,
-        runs: &[Option<Reads>],
-    ) -> Option<Vec<Digest>> {
-        let of_run = |reads: &Option<Reads>| self.dependencies.keep(root, reads.as_ref()?);
-        let all: Vec<_> = runs.iter().map(of_run).chain([program.build_reads()]).collect();
-        Some(all.into_iter().collect::<Option<Vec<_>>>()?.concat())
+        lists.push(origin.program.build_reads());
+        let lists: Option<Vec<_>> = lists.into_iter().collect();
+        Some(lists?.concat())
     }
 }
 
-/// Another version may judge differently.
+impl Store for ReuseStore {
+    fn find_build(&self, key: &EntryKey) -> Option<StoredBuild> {
+        self.recall(key.digest()?, &key.workspace)
+    }
+
+    fn keep_build(&self, key: &EntryKey, build: &StoredBuild) -> Result<()> {
+        let Some(digest) = key.digest() else { return Ok(()) };
+        if build.compile_error.is_none() {
+            // The files that the build read are listed with each of its runs.
+            self.remember(digest, &[], build);
+        }
+        Ok(())
+    }
+
+    fn find_run(&self, key: &RunKey) -> Option<StoredRun> {
+        if let Some(run) = self.this_command.find_run(key) {
+            return Some(run);
+        }
+        if key.is_remeasurement {
+            return None;
+        }
+        self.recall(key.digest()?, &key.entry.workspace).map(StoredRun::marked_as_reused)
+    }
+
+    fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Origin) -> Result<()> {
+        self.this_command.keep_run(key, run, origin)?;
+        // A failed run's files are listed too, since `--watch` waits for a change in any of them.
+        let file_lists = self.list_files_read(&key.entry.workspace, origin);
+        let Some(digest) = key.digest() else { return Ok(()) };
+        if run.result.verdict != Verdict::Accepted {
+            // A case that has been seen to fail must not pass from the cache next time.
+            self.forget_run(key)?;
+        } else if let Some(file_lists) = file_lists {
+            self.remember(digest, &file_lists, run);
+        } else {
+            self.unkept.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    fn forget_run(&self, key: &RunKey) -> Result<()> {
+        let Some(digest) = key.digest() else { return Ok(()) };
+        let cache = &self.dependencies.cache;
+        if cache.has(CACHE_KIND, versioned(digest)) {
+            cache.remember(CACHE_KIND, versioned(digest), &());
+        }
+        Ok(())
+    }
+
+    fn outlives_command(&self) -> bool {
+        true
+    }
+
+    fn needs_reads(&self) -> bool {
+        true
+    }
+
+    fn case_digest(&self, problem: &Problem, case: &Case) -> Option<Digest> {
+        let content = keys::case_digest(case)?;
+        let Some(command) = &case.given.command else { return Some(content) };
+        // A case's command may name environment variables, whose values then count.
+        self.dependencies.variables.with_settings(&(content, command), &problem.folders.root)
+    }
+}
+
+/// Another version of ojudge may judge differently.
 fn versioned(key: Digest) -> Digest {
     Hasher::new().text(env!("CARGO_PKG_VERSION")).digest(key).finish()
 }

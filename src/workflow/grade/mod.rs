@@ -31,7 +31,7 @@ use crate::program::language::Languages;
 use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::shard::{Basis, Part};
-use crate::run::store::Store;
+use crate::run::store::LastingStore;
 use crate::run::{Observer, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::text::visible;
@@ -128,7 +128,7 @@ impl Grading<'_> {
         }
         let pairs = self.pairs(&students);
 
-        let store = Store::lasting(folder.journal()?);
+        let store = LastingStore::new(folder.journal()?);
         let judged = self.run(&pairs, &works, &store, runner, observe)?;
         let late_by = |works: &[Work]| works.iter().map(|work| lateness[&work.owner]).max();
         let lateness: Vec<_> = works.chunks(ids.len()).filter_map(late_by).collect();
@@ -185,7 +185,7 @@ impl Grading<'_> {
         &self,
         pairs: &[(&Student, usize)],
         works: &[Work],
-        store: &Store,
+        store: &LastingStore,
         runner: &Runner,
         observe: Observer,
     ) -> Result<Vec<Option<SubmissionResult>>> {

@@ -52,7 +52,7 @@ pub fn with_inferred_limit(
 pub fn measure(
     runner: &Runner,
     problem: &Problem,
-    store: Option<&Store>,
+    store: Option<&dyn Store>,
     observe: Observer,
 ) -> Result<Inference> {
     let roomy = problem.with_time_limit(GENEROUS);

@@ -32,7 +32,7 @@ use crate::problem::workspace::settings::Unanswered;
 use crate::program::cache::Cache;
 use crate::run::Runner;
 use crate::run::plan::{Plan, Stop, problems_of};
-use crate::run::store::Store;
+use crate::run::store::{ReuseStore, Store};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::units::plural;
@@ -130,12 +130,14 @@ impl TestRequest<'_> {
 
         // A watcher needs the store too: it learns from it which files the programs read.
         let store =
-            if self.reuse || self.watch { Some(Store::reusing(&runner.builder)?) } else { None };
+            if self.reuse || self.watch { Some(ReuseStore::new(&runner.builder)?) } else { None };
         let mut entries = self.target.entries(set, submissions, &self.rerun_flags);
         for entry in &mut entries {
             entry.fresh = self.watch && !self.reuse;
         }
-        let mut plan = Plan { stop: self.stop, store: store.as_ref(), ..Plan::new(entries) };
+        let mut plan = Plan::new(entries);
+        plan.stop = self.stop;
+        plan.store = store.as_ref().map(|store| store as &dyn Store);
 
         let selection = Selection::apply(self.selection, &self.target, &mut plan, set, frontend)?;
         let mut problems = Vec::new();
@@ -228,7 +230,7 @@ impl TestRequest<'_> {
     }
 }
 
-fn warn_of_unkept_results(store: &Store, frontend: &dyn Frontend) {
+fn warn_of_unkept_results(store: &ReuseStore, frontend: &dyn Frontend) {
     let unkept = store.unkept();
     if unkept > 0 {
         frontend.warn(&format!(

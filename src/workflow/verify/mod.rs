@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::program::submission;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop};
-use crate::run::store::Store;
+use crate::run::store::TemporaryStore;
 use crate::run::{Observer, Runner, Tool};
 use crate::support::error::Result;
 
@@ -33,7 +33,7 @@ pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Resul
     let entries = known_entries(runner, problems);
     runner.build_all(&Vec::from_iter(problems), &tools, &Vec::from_iter(&entries), observe);
 
-    let store = Store::temporary()?;
+    let store = TemporaryStore::new()?;
     let (mut finished, mut inferences) = (Vec::new(), Vec::new());
     for problem in problems {
         let measure = || timing::measure(runner, problem, Some(&store), observe);

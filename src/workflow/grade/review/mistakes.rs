@@ -17,7 +17,7 @@ use crate::support::text::visible;
 /// Only those are run whose verdict some student got: the slow ones are costly.
 pub fn judge(
     runner: &Runner,
-    store: &Store,
+    store: &dyn Store,
     problems: &[Problem],
     results: &[SubmissionResult],
     fresh: bool,

@@ -5,7 +5,7 @@
 use super::{Baseline, PassingCase, START_UP_NOISE_MS};
 use crate::model::{Change, ChangeKind, Report, SubmissionResult};
 use crate::run::plan::Plan;
-use crate::run::store::Store;
+use crate::run::store::TemporaryStore;
 use crate::run::{Observer, Runner};
 use crate::support::error::Result;
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
@@ -28,7 +28,7 @@ impl Baseline {
         observe: Observer,
     ) -> Result<Report> {
         // With a store, each further plan makes only the runs that it adds.
-        let store = Store::temporary()?;
+        let store = TemporaryStore::new()?;
         let mut plan = Plan {
             entries: plan.entries.clone(),
             stop: plan.stop,

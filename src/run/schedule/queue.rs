@@ -1,0 +1,160 @@
+//! Makes the runs of a plan on the pool of threads: decides their order, which of them one thread
+//! takes together, and which are skipped after a failure.
+
+use std::collections::BTreeSet;
+
+use parking_lot::Mutex;
+
+use super::slot::Slot;
+use super::task::Task;
+use crate::model::Verdict;
+use crate::problem::Expectation;
+use crate::run::plan::entry::PlanEntry;
+use crate::run::plan::{Plan, Stop};
+use crate::run::{Event, Observer, Runner, Worker};
+use crate::support::error::Result;
+
+/// The runs of all tasks whose program is built.
+pub struct Queue<'a> {
+    runner: &'a Runner,
+    plan: &'a Plan<'a>,
+    observe: Observer<'a>,
+    /// In the order of the report.
+    runs: Vec<QueuedRun<'a>>,
+    /// The positions of the runs that have failed so far.
+    failed: Mutex<BTreeSet<usize>>,
+    /// Some problem has several programs, which get the same inputs.
+    has_shared_problem: bool,
+}
+
+#[derive(Clone, Copy)]
+struct QueuedRun<'a> {
+    task: &'a Task<'a>,
+    slot: &'a Slot<'a>,
+    /// Its position in the queue.
+    position: usize,
+    /// The position of its task's first run.
+    task_start: usize,
+}
+
+impl QueuedRun<'_> {
+    fn is_public(&self) -> bool {
+        self.slot.case.public
+    }
+
+    fn is_of_same_task(&self, other: &Self) -> bool {
+        self.task_start == other.task_start
+    }
+}
+
+impl<'a> Queue<'a> {
+    pub fn new(
+        runner: &'a Runner,
+        plan: &'a Plan<'a>,
+        tasks: &'a [Task<'a>],
+        observe: Observer<'a>,
+    ) -> Self {
+        let mut runs = Vec::new();
+        for task in tasks.iter().filter(|task| task.built().is_some()) {
+            let task_start = runs.len();
+            for slot in &task.slots {
+                runs.push(QueuedRun { task, slot, position: runs.len(), task_start });
+            }
+        }
+        let has_shared_problem = plan.problems().len() < plan.entries.len();
+        Self { runner, plan, observe, runs, failed: Mutex::default(), has_shared_problem }
+    }
+
+    /// Fails only if a result cannot be stored.
+    pub fn run_all(&self) -> Result<()> {
+        let new_runs = self.runs.iter().filter(|queued| !queued.slot.is_stored);
+        (self.observe)(Event::Judging(new_runs.count()));
+
+        let mut public_batches = Vec::new();
+        let mut secret_batches = Vec::new();
+        for batch in self.batches() {
+            let (public, secret) = batch.iter().copied().partition(QueuedRun::is_public);
+            public_batches.push(public);
+            secret_batches.push(secret);
+        }
+        // Students see what a program prints on a public case, and a program can signal to its
+        // other runs. So every public run ends before any secret run starts.
+        self.run_batches(&public_batches)?;
+        self.run_batches(&secret_batches)
+    }
+
+    /// The runs that one thread makes in a row. Most batches are a single run.
+    fn batches(&self) -> Vec<&[QueuedRun<'a>]> {
+        // Two cases of a program that is meant to be too slow would each cost a time limit if they
+        // ran at once, where the first decides the matter. So each such program gets one thread,
+        // provided that there are enough of them to keep all threads busy.
+        let slow_programs = self.plan.entries.iter().filter(|entry| must_be_too_slow(entry));
+        let has_enough_slow_programs = slow_programs.count() >= self.runner.thread_count();
+
+        let mut slow_batches = Vec::new();
+        let mut other_batches = Vec::new();
+        for of_task in self.runs.chunk_by(QueuedRun::is_of_same_task) {
+            if has_enough_slow_programs && must_be_too_slow(of_task[0].task.entry) {
+                slow_batches.push(of_task);
+            } else {
+                // One start of a framework gives the results of all tests of its suite.
+                other_batches.extend(
+                    of_task.chunk_by(|one, next| one.slot.case.shares_suite(next.slot.case)),
+                );
+            }
+        }
+        [slow_batches, other_batches].concat()
+    }
+
+    /// Returns once all of these runs have ended.
+    fn run_batches(&self, batches: &[Vec<QueuedRun>]) -> Result<()> {
+        let outcomes = self.runner.map(batches, |worker, batch| {
+            batch.iter().try_for_each(|queued| self.settle(worker, queued))
+        });
+        outcomes.into_iter().collect()
+    }
+
+    /// Makes the run, unless it is stored or no longer needed, and notes how it ended.
+    fn settle(&self, worker: &mut Worker, queued: &QueuedRun) -> Result<()> {
+        let QueuedRun { task, slot, position, .. } = *queued;
+        if !slot.is_stored && !self.runner.is_interrupted() && self.is_needed(queued) {
+            worker.is_repeating = task.entry.runs > 1;
+            worker.shares_inputs = self.has_shared_problem || worker.is_repeating;
+            if let Err(error) = task.make_run(worker, slot) {
+                // Results cannot be stored, so further runs would be lost too.
+                self.runner.interrupt();
+                return Err(error);
+            }
+        }
+        if slot.result.get().is_some_and(|result| task.entry.is_stopped_by(result)) {
+            self.failed.lock().insert(position);
+        }
+        if !slot.is_stored {
+            let verdict = slot.result.get().map_or(Verdict::Skipped, |result| result.verdict);
+            (self.observe)(Event::Judged(verdict));
+        }
+        Ok(())
+    }
+
+    /// Only failures at earlier positions count, and earlier runs are still made after a later
+    /// one has failed. So the number of jobs changes no verdict.
+    fn is_needed(&self, queued: &QueuedRun) -> bool {
+        match self.plan.stop {
+            Stop::Never => true,
+            Stop::AtFirstFailure => self.failed.lock().range(..queued.position).next().is_none(),
+            Stop::WhenDecided => {
+                let own_failures: Vec<_> = self
+                    .failed
+                    .lock()
+                    .range(queued.task_start..queued.position)
+                    .filter_map(|&position| self.runs[position].slot.result.get())
+                    .collect();
+                queued.task.entry.expectations().need(queued.slot.case, &own_failures)
+            }
+        }
+    }
+}
+
+fn must_be_too_slow(entry: &PlanEntry) -> bool {
+    entry.expected.iter().any(Expectation::must_be_too_slow)
+}
