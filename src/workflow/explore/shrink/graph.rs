@@ -1,96 +1,92 @@
-//! Lines that look like a graph's edges, and how to lose vertices while it stays in one piece.
+//! Contracts a graph's edges, so that it loses vertices and stays in one piece.
 
 use std::ops::Range;
 
-use super::document::{Document, Edit, Word};
-use super::list::{Cells, List, first_label, keeping};
 use super::subject::Subject;
+use crate::workflow::explore::input::{Document, Edit, Graph};
 
-/// A larger number is not taken for a count of vertices.
-const MOST_VERTICES: usize = 1 << 20;
-
-pub struct Graph {
-    vertices: List,
-    /// A tree has none of its own.
-    edge_count: Option<Word>,
-    edges: Range<usize>,
-    /// The two of each edge in turn.
-    ends: Vec<Word>,
+/// Which of two vertices lives on, with its weights, when they become one.
+#[derive(Clone, Copy)]
+enum Survivor {
+    Lower,
+    Higher,
 }
 
-impl Graph {
-    /// If each of the lines `edges` starts with two numbers that can name one of `order` vertices.
-    pub fn new(
-        document: &Document,
-        header: usize,
-        order: Word,
-        edge_count: Option<Word>,
-        edges: Range<usize>,
-    ) -> Option<Self> {
-        let len = order.natural().filter(|len| (2..=MOST_VERTICES).contains(len))?;
-        let pairs = document.lines[edges.clone()].iter().map(|line| line.words.get(..2));
-        let ends = pairs.collect::<Option<Vec<_>>>()?.concat();
-        let past_last = first_label(&ends) + len;
-        if !ends.iter().all(|end| end.natural().is_some_and(|end| end < past_last)) {
-            return None;
+pub fn contracting_edges<'a>(document: &'a Document, graph: Graph) -> Subject<'a> {
+    Subject::items(graph.edges.len(), move |dropped| {
+        let mut edits = vec![contracted(document, &graph, &dropped, Survivor::Lower)];
+        let has_weights = !graph.vertices.rows.is_empty();
+        if has_weights {
+            edits.push(contracted(document, &graph, &dropped, Survivor::Higher));
         }
-        let weights = document.lines[header + 1..edges.start].iter();
-        let rows: Vec<_> = weights
-            .filter(|line| line.words.len() == len)
-            .map(|line| Cells::Words.of(document, line))
-            .collect();
-        let labels = vec![ends.clone()];
-        let vertices = List { len, count: Some(order), rows, labels, ..List::default() };
-        Some(Self { vertices, edge_count, edges, ends })
-    }
-
-    /// Contracting edges, then dropping vertices.
-    pub fn subjects<'a>(self, document: &'a Document) -> [Subject<'a>; 2] {
-        let vertices = self.vertices.clone().subject(document);
-        let edges = Subject::items(self.edges.len(), move |gone| {
-            let survivors = [usize::min, usize::max];
-            // Which of two vertices lives on matters only where they have weights.
-            let survivors = survivors.into_iter().take(1 + self.vertices.rows.len());
-            survivors
-                .map(|survivor| self.contracted(document, gone.clone(), survivor))
-                .collect::<Vec<_>>()
-        });
-        [edges, vertices]
-    }
-
-    /// Without these edges, the two ends of each having become one vertex.
-    fn contracted(
-        &self,
-        document: &Document,
-        gone: Range<usize>,
-        survivor: fn(usize, usize) -> usize,
-    ) -> Edit {
-        let first = first_label(&self.ends);
-        let vertex = |end: &Word| end.natural().unwrap_or(first) - first;
-        let mut leaders: Vec<_> = (0..self.vertices.len).collect();
-        for pair in self.ends[2 * gone.start..2 * gone.end].chunks(2) {
-            let [one, other] = [0, 1].map(|end| leader(&mut leaders, vertex(&pair[end])));
-            (leaders[one], leaders[other]) = (survivor(one, other), survivor(one, other));
-        }
-        let left: Vec<_> = (0..leaders.len()).filter(|&vertex| leaders[vertex] == vertex).collect();
-        let lines = self.edges.start + gone.start..self.edges.start + gone.end;
-        let mut edit = vec![(document.span_of(lines), Vec::new())];
-        edit.extend(self.vertices.count.map(|count| count.set(left.len())));
-        edit.extend(self.edge_count.map(|count| count.less(gone.len())));
-        edit.extend(self.ends.iter().map(|end| {
-            let leader = leader(&mut leaders, vertex(end));
-            end.set(first + left.partition_point(|&less| less < leader))
-        }));
-        let rows = self.vertices.rows.iter();
-        edit.extend(rows.map(|row| keeping(document, row, |vertex| leaders[vertex] == vertex)));
-        edit
-    }
+        edits
+    })
 }
 
-fn leader(leaders: &mut [usize], mut vertex: usize) -> usize {
-    while leaders[vertex] != vertex {
-        leaders[vertex] = leaders[leaders[vertex]];
-        vertex = leaders[vertex];
+/// Without these edges, the two ends of each having become one vertex.
+fn contracted(
+    document: &Document,
+    graph: &Graph,
+    dropped: &Range<usize>,
+    survivor: Survivor,
+) -> Edit {
+    let mut merged = UnionFind::new(graph.vertices.len);
+    for &[one, other] in &graph.edges[dropped.clone()] {
+        merged.join(graph.vertex(one), graph.vertex(other), survivor);
     }
-    vertex
+    let survivors: Vec<usize> =
+        (0..graph.vertices.len).filter(|&vertex| merged.is_root(vertex)).collect();
+
+    let first_line = graph.edge_lines.start;
+    let mut edit = vec![document.removal_of(first_line + dropped.start..first_line + dropped.end)];
+    if let Some(count) = graph.vertices.count {
+        edit.push(count.set_to(survivors.len()));
+    }
+    if let Some(count) = graph.edge_count {
+        edit.push(count.lowered_by(dropped.len()));
+    }
+    for &end in graph.edges.as_flattened() {
+        let root = merged.root(graph.vertex(end));
+        let new_index = survivors.partition_point(|&vertex| vertex < root);
+        edit.push(end.set_to(graph.first_label + new_index));
+    }
+    for weights in &graph.vertices.rows {
+        edit.push(weights.keeping(document, |vertex| merged.is_root(vertex)));
+    }
+    edit
+}
+
+/// Sets of vertices that have become one. The root of each set is its survivor.
+struct UnionFind {
+    parents: Vec<usize>,
+}
+
+impl UnionFind {
+    fn new(len: usize) -> Self {
+        Self { parents: (0..len).collect() }
+    }
+
+    fn is_root(&self, vertex: usize) -> bool {
+        self.parents[vertex] == vertex
+    }
+
+    /// Halves the path on its way, so that later searches are short.
+    fn root(&mut self, mut vertex: usize) -> usize {
+        while !self.is_root(vertex) {
+            self.parents[vertex] = self.parents[self.parents[vertex]];
+            vertex = self.parents[vertex];
+        }
+        vertex
+    }
+
+    fn join(&mut self, one: usize, other: usize, survivor: Survivor) {
+        let one = self.root(one);
+        let other = self.root(other);
+        let root = match survivor {
+            Survivor::Lower => one.min(other),
+            Survivor::Higher => one.max(other),
+        };
+        self.parents[one] = root;
+        self.parents[other] = root;
+    }
 }

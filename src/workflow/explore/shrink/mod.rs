@@ -1,38 +1,40 @@
 //! Makes a failing input as small as it can be. Pure, and knows no particular problem.
 //!
-//! A pass reads the input's layout, and guesses at *subjects*: a list that a count announces, a
-//! number, the places of one character. Each subject gives candidates, from bold to timid. A wrong
-//! guess costs only time, since the oracle decides which candidates stand. Every step makes the
-//! input shorter or simpler, so shrinking ends.
+//! A *pass* turns what `input` guesses about the text into *subjects*: a list that a count
+//! announces, a number, the places of one character. Each subject gives candidates, from bold to
+//! timid. A wrong guess costs only time, since the caller's oracle decides which candidates to
+//! accept. Every step makes the input shorter or simpler, so shrinking ends.
 
-mod blocks;
 mod characters;
-mod document;
 mod graph;
-mod header;
-mod layout;
 mod list;
 mod numbers;
+mod order;
+mod parts;
 mod subject;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
-use document::{Document, is_simpler};
-use subject::{Step, Subjects};
+use order::is_simpler;
+use subject::{Chunk, Subjects};
 
+use super::input::Document;
 use crate::support::digest::{Digest, Hasher};
 
-/// Inputs to try, in order. They are made only as they are asked for.
+/// Inputs to try, in order. Each is made only when it is asked for.
 pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Vec<u8>> + Send);
 
 /// What an oracle says of some candidates.
-pub enum Answer {
-    /// The first one that stands, and its place. The oracle may have looked at later ones too.
-    Stands(usize, Vec<u8>),
-    NoneStands,
-    /// It will look at no more.
+pub enum Choice {
+    /// The first candidate that is valid and still fails. The oracle may have drawn later ones too.
+    Accepted {
+        index: usize,
+        input: Vec<u8>,
+    },
+    NoneAccepted,
+    /// The oracle will look at no more candidates.
     Stop,
 }
 
@@ -46,28 +48,29 @@ struct Pass {
 const COARSE: usize = 8;
 const FINE: usize = 256;
 
-/// Those that promise most for each candidate come first, and run again after any progress.
+/// The passes that promise most for each candidate come first, and run again after any progress.
 const PASSES: [Pass; 9] = [
-    Pass { subjects: layout::announced, most_chunks: COARSE },
-    Pass { subjects: layout::announced, most_chunks: FINE },
-    Pass { subjects: layout::unannounced, most_chunks: COARSE },
+    Pass { subjects: parts::announced, most_chunks: COARSE },
+    Pass { subjects: parts::announced, most_chunks: FINE },
+    Pass { subjects: parts::unannounced, most_chunks: COARSE },
     Pass { subjects: characters::simplified, most_chunks: FINE },
     Pass { subjects: numbers::lowered, most_chunks: FINE },
-    Pass { subjects: layout::unannounced, most_chunks: FINE },
+    Pass { subjects: parts::unannounced, most_chunks: FINE },
     Pass { subjects: characters::moved, most_chunks: FINE },
-    Pass { subjects: layout::announced_anywhere, most_chunks: FINE },
-    Pass { subjects: layout::guessed_blocks, most_chunks: FINE },
+    Pass { subjects: parts::announced_anywhere, most_chunks: FINE },
+    Pass { subjects: parts::guessed_blocks, most_chunks: FINE },
 ];
 
-/// The last input that stood. It depends only on the oracle's answers, not on how far it reads ahead.
-pub fn shrink(input: Vec<u8>, oracle: impl FnMut(Candidates) -> Answer) -> Vec<u8> {
+/// Gives the last input that was accepted. The result depends only on the oracle's choices, not on
+/// how far the oracle reads ahead.
+pub fn shrink(input: Vec<u8>, oracle: impl FnMut(Candidates) -> Choice) -> Vec<u8> {
     let mut shrinker = Shrinker { best: input, refused: HashSet::new(), oracle };
     let mut next = 0;
     while let Some(&pass) = PASSES.get(next) {
-        next = match shrinker.sweep(pass) {
-            Sweep::Shrunk => 0,
-            Sweep::Stuck => next + 1,
-            Sweep::Stopped => break,
+        next = match shrinker.run_pass(pass) {
+            PassResult::Shrunk => 0,
+            PassResult::Stuck => next + 1,
+            PassResult::Stopped => break,
         };
     }
     shrinker.best
@@ -75,11 +78,12 @@ pub fn shrink(input: Vec<u8>, oracle: impl FnMut(Candidates) -> Answer) -> Vec<u
 
 struct Shrinker<O> {
     best: Vec<u8>,
+    /// The candidates that need not be offered again.
     refused: HashSet<Digest>,
     oracle: O,
 }
 
-enum Sweep {
+enum PassResult {
     Shrunk,
     Stuck,
     Stopped,
@@ -87,60 +91,75 @@ enum Sweep {
 
 /// Where in a pass a candidate comes from.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Position {
     subject: usize,
-    step: Option<Step>,
+    chunk: Option<Chunk>,
 }
 
-impl<O: FnMut(Candidates) -> Answer> Shrinker<O> {
-    /// Goes through a pass once. After a success it goes on from the same place in the new input.
-    fn sweep(&mut self, pass: Pass) -> Sweep {
-        let (mut from, mut outcome) = (Place::default(), Sweep::Stuck);
+/// A candidate that the oracle has drawn.
+struct Offer {
+    position: Position,
+    digest: Digest,
+}
+
+impl<O: FnMut(Candidates) -> Choice> Shrinker<O> {
+    /// After a success, the pass goes on from the same position in the new input.
+    fn run_pass(&mut self, pass: Pass) -> PassResult {
         let length_before = self.best.len();
-        loop {
-            // So large a gain may have laid open what an earlier pass does better.
-            if self.best.len() < length_before / 2 {
-                return outcome;
-            }
-            let document = Document::new(&self.best);
-            let (mut offered, mut seen) = (Vec::new(), HashSet::new());
-            let mut fresh = candidates(&document, pass, from).filter_map(|(place, candidate)| {
-                let digest = Hasher::new().bytes(&candidate).finish();
-                (!self.refused.contains(&digest) && seen.insert(digest)).then(|| {
-                    offered.push((place, digest));
-                    candidate
-                })
-            });
-            let answer = (self.oracle)(&mut fresh);
-            drop(fresh);
-            let refused = offered.iter().map(|(_, digest)| digest);
-            match answer {
-                Answer::Stands(winner, input) => {
-                    self.refused.extend(refused.take(winner));
-                    (self.best, from, outcome) = (input, offered[winner].0, Sweep::Shrunk);
+        let mut position = Position::default();
+        let mut result = PassResult::Stuck;
+        // Once the input is halved, an earlier pass may do better than the rest of this one.
+        while self.best.len() >= length_before / 2 {
+            let (choice, offers) = self.ask_oracle(pass, position);
+            match choice {
+                Choice::Accepted { index, input } => {
+                    self.refused.extend(offers[..index].iter().map(|offer| offer.digest));
+                    self.best = input;
+                    position = offers[index].position;
+                    result = PassResult::Shrunk;
                 }
-                Answer::NoneStands => {
-                    self.refused.extend(refused);
-                    return outcome;
+                Choice::NoneAccepted => {
+                    self.refused.extend(offers.iter().map(|offer| offer.digest));
+                    break;
                 }
-                Answer::Stop => return Sweep::Stopped,
+                Choice::Stop => return PassResult::Stopped,
             }
         }
+        result
+    }
+
+    /// Offers the pass's new candidates from a position on. Also gives those that the oracle drew.
+    fn ask_oracle(&mut self, pass: Pass, from: Position) -> (Choice, Vec<Offer>) {
+        let document = Document::new(&self.best);
+        let mut offers = Vec::new();
+        let mut offered = HashSet::new();
+        let mut untried = candidates(&document, pass, from).filter_map(|(position, candidate)| {
+            let digest = Hasher::new().bytes(&candidate).finish();
+            if self.refused.contains(&digest) || !offered.insert(digest) {
+                return None;
+            }
+            offers.push(Offer { position, digest });
+            Some(candidate)
+        });
+        let choice = (self.oracle)(&mut untried);
+        drop(untried);
+        (choice, offers)
     }
 }
 
 fn candidates<'a>(
     document: &'a Document,
     pass: Pass,
-    from: Place,
-) -> impl Iterator<Item = (Place, Vec<u8>)> + Send + 'a {
-    let subjects = (pass.subjects)(document).enumerate().skip(from.subject);
-    let edits = subjects.flat_map(move |(index, subject)| {
-        let resumed = from.step.filter(|_| index == from.subject);
-        let edits = subject.edits(resumed, pass.most_chunks);
-        edits.map(move |(step, edit)| (Place { subject: index, step: Some(step) }, edit))
-    });
-    edits
-        .map(|(place, edit)| (place, document.edited(edit)))
+    from: Position,
+) -> impl Iterator<Item = (Position, Vec<u8>)> + Send + 'a {
+    (pass.subjects)(document)
+        .enumerate()
+        .skip(from.subject)
+        .flat_map(move |(index, subject)| {
+            let resumed = if index == from.subject { from.chunk } else { None };
+            subject.edits(resumed, pass.most_chunks).map(move |(chunk, edit)| {
+                (Position { subject: index, chunk: Some(chunk) }, document.edited(edit))
+            })
+        })
         .filter(|(_, candidate)| is_simpler(candidate, document.bytes))
 }

@@ -1,26 +1,25 @@
-//! Something to shrink, and the order in which its parts are tried: all, halves, quarters, and so on.
+//! Something to shrink, and the order in which its chunks are tried: all, halves, quarters, and so on.
 
-use std::iter::successors;
 use std::ops::Range;
 
-use super::document::Edit;
+use crate::workflow::explore::input::Edit;
 
 pub type Subjects<'a> = Box<dyn Iterator<Item = Subject<'a>> + Send + 'a>;
 
+/// Gives the ways to drop or simplify a range of a subject.
 type Change<'a> = Box<dyn Fn(Range<usize>) -> Vec<Edit> + Send + 'a>;
 
 pub struct Subject<'a> {
     len: usize,
-    /// Any two chunks of one size are the same.
+    /// In an amount, any two chunks of one size are the same.
     is_amount: bool,
     change: Change<'a>,
 }
 
-/// A chunk of a subject.
 #[derive(Clone, Copy)]
-pub struct Step {
-    size: usize,
+pub struct Chunk {
     start: usize,
+    size: usize,
 }
 
 impl<'a> Subject<'a> {
@@ -39,31 +38,35 @@ impl<'a> Subject<'a> {
         Self::items(1, move |_| edits())
     }
 
-    /// From the start, or from the step that has just succeeded.
+    /// From the start, or from the chunk that has just succeeded.
     pub fn edits(
         self,
-        resumed: Option<Step>,
+        resumed: Option<Chunk>,
         most_chunks: usize,
-    ) -> impl Iterator<Item = (Step, Edit)> + Send + 'a {
-        let Self { len, is_amount, change } = self;
-        let first = match resumed {
-            None => Step { size: len, start: 0 },
-            Some(step) if step.size <= len.div_ceil(2) => step,
-            Some(_) => Step { size: len.div_ceil(2), start: 0 },
-        };
-        let sizes = successors(Some(first.size), |&size| (size > 1).then(|| size.div_ceil(2)));
-        let steps = sizes.filter(|&size| size > 0).flat_map(move |size| {
-            let start = match size {
-                // The last chunk alone still finds the least length, where only the length counts.
-                _ if is_amount || len.div_ceil(size) > most_chunks => len - size,
-                _ if size == first.size => first.start,
-                _ => 0,
-            };
-            (start..len).step_by(size).map(move |start| Step { size, start })
-        });
-        steps.flat_map(move |step| {
-            let edits = change(step.start..len.min(step.start + step.size));
-            edits.into_iter().map(move |edit| (step, edit))
+    ) -> impl Iterator<Item = (Chunk, Edit)> + Send + 'a {
+        self.chunks(resumed, most_chunks).into_iter().flat_map(move |chunk| {
+            let end = self.len.min(chunk.start + chunk.size);
+            (self.change)(chunk.start..end).into_iter().map(move |edit| (chunk, edit))
         })
+    }
+
+    fn chunks(&self, resumed: Option<Chunk>, most_chunks: usize) -> Vec<Chunk> {
+        let half = self.len.div_ceil(2);
+        let Chunk { mut start, mut size } = match resumed {
+            None => Chunk { start: 0, size: self.len },
+            Some(chunk) if chunk.size <= half => chunk,
+            Some(_) => Chunk { start: 0, size: half },
+        };
+        let mut chunks = Vec::new();
+        while size > 0 {
+            if self.is_amount || self.len.div_ceil(size) > most_chunks {
+                // The last chunk alone still finds the least length, where only the length counts.
+                start = self.len - size;
+            }
+            chunks.extend((start..self.len).step_by(size).map(|start| Chunk { start, size }));
+            start = 0;
+            size = if size == 1 { 0 } else { size.div_ceil(2) };
+        }
+        chunks
     }
 }

@@ -10,7 +10,7 @@ use crate::support::error::{Error, Result};
 use crate::support::text::visible;
 use crate::support::units::{ByteSize, display_duration, millis, plural};
 use crate::workflow::explore::oracle::Trial;
-use crate::workflow::explore::shrink::{Answer, shrink};
+use crate::workflow::explore::shrink::{Choice, shrink};
 
 /// A larger input is not edited.
 const LARGEST_INPUT: ByteSize = ByteSize::mib(16);
@@ -174,9 +174,9 @@ impl<'a> Reduction<'a> {
             match self
                 .first_standing(candidates, |worker, input| tester.trial(worker, &name, input))
             {
-                Some(place) => Answer::Stands(place, self.best.input.clone()),
-                None if self.stopped => Answer::Stop,
-                None => Answer::NoneStands,
+                Some(index) => Choice::Accepted { index, input: self.best.input.clone() },
+                None if self.stopped => Choice::Stop,
+                None => Choice::NoneAccepted,
             }
         });
         let (before, after) = (describe(&original), describe(&smallest));

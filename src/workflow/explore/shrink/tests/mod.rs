@@ -6,20 +6,21 @@ mod shapes;
 use std::collections::BTreeSet;
 use std::str::Lines;
 
-use super::{Answer, shrink};
+use super::{Choice, shrink};
 use crate::support::digest::Hasher;
 
 /// The result, and how many candidates were judged. The oracle draws `ahead` more than it needs.
 fn shrunk_reading_ahead(
     input: &[u8],
     ahead: usize,
-    stands: impl Fn(&[u8]) -> bool,
+    accepts: impl Fn(&[u8]) -> bool,
 ) -> (Vec<u8>, usize) {
     let mut judged = 0;
     let smallest = shrink(input.to_vec(), |candidates| {
-        let found = candidates.inspect(|_| judged += 1).enumerate().find(|(_, it)| stands(it));
+        let found =
+            candidates.inspect(|_| judged += 1).enumerate().find(|(_, input)| accepts(input));
         candidates.take(ahead).for_each(drop);
-        found.map_or(Answer::NoneStands, |(place, input)| Answer::Stands(place, input))
+        found.map_or(Choice::NoneAccepted, |(index, input)| Choice::Accepted { index, input })
     });
     (smallest, judged)
 }
@@ -32,13 +33,13 @@ fn shrunk(
     most_candidates: usize,
     fails: impl Fn(&mut Reader) -> Option<bool>,
 ) -> String {
-    let stands = |bytes: &[u8]| {
-        let text = str::from_utf8(bytes).ok().filter(|text| text.ends_with('\n'));
-        text.map(|text| Reader(text.lines()))
-            .is_some_and(|mut reader| fails(&mut reader) == Some(true) && reader.0.next().is_none())
+    let accepts = |bytes: &[u8]| {
+        let Ok(text) = str::from_utf8(bytes) else { return false };
+        let mut reader = Reader(text.lines());
+        text.ends_with('\n') && fails(&mut reader) == Some(true) && reader.0.next().is_none()
     };
-    assert!(stands(input.as_bytes()), "the input must fail to begin with");
-    let (smallest, judged) = shrunk_reading_ahead(input.as_bytes(), 0, stands);
+    assert!(accepts(input.as_bytes()), "the input must fail to begin with");
+    let (smallest, judged) = shrunk_reading_ahead(input.as_bytes(), 0, accepts);
     let smallest = String::from_utf8(smallest).unwrap();
     assert!(judged <= most_candidates, "{judged} candidates led to {smallest:?}");
     smallest
@@ -71,10 +72,11 @@ impl Reader<'_> {
 
     /// The edges of a connected graph with no loop.
     fn edges(&mut self, vertices: i64, count: i64) -> Option<Vec<Vec<i64>>> {
-        let edges = self.repeat(count, |it| it.row(2, 1, vertices).filter(|e| e[0] != e[1]))?;
+        let edges = self
+            .repeat(count, |input| input.row(2, 1, vertices).filter(|ends| ends[0] != ends[1]))?;
         let mut reached = BTreeSet::from([1]);
         while let Some(edge) =
-            edges.iter().find(|e| reached.contains(&e[0]) != reached.contains(&e[1]))
+            edges.iter().find(|ends| reached.contains(&ends[0]) != reached.contains(&ends[1]))
         {
             reached.extend(edge);
         }

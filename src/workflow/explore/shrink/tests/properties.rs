@@ -5,16 +5,16 @@ use proptest::test_runner::RngSeed;
 
 use super::{Reader, joined, noise, shrunk, shrunk_reading_ahead};
 use crate::support::digest::Hasher;
-use crate::workflow::explore::shrink::document::is_simpler;
-use crate::workflow::explore::shrink::{Answer, shrink};
+use crate::workflow::explore::shrink::order::is_simpler;
+use crate::workflow::explore::shrink::{Choice, shrink};
 
 #[test]
-fn an_oracle_that_stops_leaves_the_last_input_that_stood() {
+fn an_oracle_that_stops_leaves_the_last_input_that_was_accepted() {
     let mut answers = 0;
     let smallest = shrink(b"4\n1 2 3 4\n".to_vec(), |candidates| {
         answers += 1;
         let found = candidates.enumerate().find(|(_, input)| input == b"2\n3 4\n");
-        found.map_or(Answer::Stop, |(place, input)| Answer::Stands(place, input))
+        found.map_or(Choice::Stop, |(index, input)| Choice::Accepted { index, input })
     });
     assert_eq!((&smallest[..], answers), (&b"2\n3 4\n"[..], 2));
 }
@@ -28,7 +28,7 @@ fn any_input() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![4 => text, 1 => prop::collection::vec(any::<u8>(), 0..30)]
 }
 
-/// Lets about one candidate in `odds` stand, with no pattern.
+/// Accepts about one candidate in `odds`, with no pattern.
 fn capricious(odds: u128) -> impl Fn(&[u8]) -> bool {
     move |input| u128::from(Hasher::new().bytes(input).finish()) % odds == 0
 }
@@ -39,7 +39,7 @@ proptest! {
     })]
 
     #[test]
-    fn the_result_is_the_input_or_a_simpler_one_that_stood(input in any_input(), odds in 1..60_u128) {
+    fn the_result_is_the_input_or_a_simpler_one_that_was_accepted(input in any_input(), odds in 1..60_u128) {
         let (smallest, _) = shrunk_reading_ahead(&input, 0, capricious(odds));
         prop_assert!(smallest == input || is_simpler(&smallest, &input) && capricious(odds)(&smallest));
         prop_assert!(str::from_utf8(&input).is_err() || str::from_utf8(&smallest).is_ok());
@@ -63,7 +63,7 @@ proptest! {
         let rows = joined(height, "\n", |row| joined(width, " ", |column| cell(row * width + column)));
         let fails = |input: &mut Reader| {
             let [height, width] = input.counts()?;
-            Some(input.repeat(height, |it| it.row(width, 0, 999))?.concat().iter().any(|&n| n >= 50))
+            Some(input.repeat(height, |input| input.row(width, 0, 999))?.concat().iter().any(|&n| n >= 50))
         };
         prop_assert_eq!(shrunk(&format!("{height} {width}\n{rows}\n"), 200, fails), "1 1\n50\n");
     }

@@ -20,7 +20,12 @@ fn one_board_is_left_of_99() {
         joined(297, "\n", |row| if row == 200 { "1--1".into() } else { cells(row, 4, "01") });
     let fails = |input: &mut Reader| {
         let [boards] = input.counts()?;
-        Some(input.repeat(3 * boards, |it| it.text(4, "01-"))?.iter().any(|row| row.contains("--")))
+        Some(
+            input
+                .repeat(3 * boards, |input| input.text(4, "01-"))?
+                .iter()
+                .any(|row| row.contains("--")),
+        )
     };
     assert_eq!(shrunk(&format!("99\n{rows}\n"), 100, fails), "1\n0000\n0000\n0--0\n");
 }
@@ -28,7 +33,8 @@ fn one_board_is_left_of_99() {
 #[test]
 fn mazes_that_nothing_counts_come_down_to_a_few_cells() {
     let maze = |key| {
-        let (height, width) = (5 + noise(key, 15), 5 + noise(key + 500, 15));
+        let height = 5 + noise(key, 15);
+        let width = 5 + noise(key + 500, 15);
         let mut rows: Vec<_> = (0..height).map(|row| cells(key * 20 + row, width, "..#")).collect();
         rows[1].replace_range(..1, "@");
         rows[height - 1].replace_range(width - 2.., if key == 61 { "*X" } else { "*." });
@@ -37,10 +43,12 @@ fn mazes_that_nothing_counts_come_down_to_a_few_cells() {
     let fails = |input: &mut Reader| {
         let mut found = false;
         while let Some(&[height, width]) =
-            input.row(2, 0, 20)?.first_chunk().filter(|it| **it != [0, 0])
+            input.row(2, 0, 20)?.first_chunk().filter(|size| **size != [0, 0])
         {
-            let maze = input.repeat(height, |it| it.text(width, ".#@*X"))?.concat();
-            ["@", "*"].iter().all(|end| maze.matches(end).count() == 1).then_some(())?;
+            let maze = input.repeat(height, |input| input.text(width, ".#@*X"))?.concat();
+            if maze.matches('@').count() != 1 || maze.matches('*').count() != 1 {
+                return None;
+            }
             found |= maze.contains('X');
         }
         Some(found)
@@ -90,7 +98,7 @@ fn queries_follow_the_elements_that_they_name() {
         let [len, count] = input.counts()?;
         let array = input.row(len, 0, 999)?;
         let queries =
-            input.repeat(count, |it| it.row(2, 1, len).filter(|ends| ends.is_sorted()))?;
+            input.repeat(count, |input| input.row(2, 1, len).filter(|ends| ends.is_sorted()))?;
         Some(queries.iter().any(|ends| ends[0] < ends[1] && array[ends[1] as usize - 1] >= 777))
     };
     assert_eq!(shrunk(&format!("200 60\n{array}\n{queries}\n"), 300, fails), "2 1\n0 777\n1 2\n");
@@ -142,7 +150,7 @@ fn a_square_matrix_loses_rows_and_columns_together() {
     };
     let fails = |input: &mut Reader| {
         let [side] = input.counts()?;
-        let rows = input.repeat(side, |it| it.row(side, 0, 999))?;
+        let rows = input.repeat(side, |input| input.row(side, 0, 999))?;
         Some(rows.iter().enumerate().any(|(at, row)| row[..at].iter().any(|&cell| cell >= 100)))
     };
     assert_eq!(shrunk(&format!("30\n{}\n", joined(30, "\n", row)), 150, fails), "2\n0 0\n100 0\n");
@@ -162,8 +170,8 @@ fn one_of_many_test_cases_is_left_whatever_tells_their_lengths() {
     for parts in [1, 2] {
         let fails = |input: &mut Reader| {
             let [tests] = input.counts()?;
-            let part = |it: &mut Reader| {
-                it.counts().and_then(|[len]| it.repeat(len, |it| it.row(1, 0, 99)))
+            let part = |input: &mut Reader| {
+                input.counts().and_then(|[len]| input.repeat(len, |input| input.row(1, 0, 99)))
             };
             Some(input.repeat(parts * tests, part)?.concat().contains(&vec![77]))
         };
@@ -178,8 +186,9 @@ fn two_test_cases_are_left_where_one_spoils_the_next() {
     let graph = |key| format!("{0} {1}\n{2}\n", 5 + key % 7, 4 + key % 7, random_tree(5 + key % 7));
     let fails = |input: &mut Reader| {
         let [tests] = input.counts()?;
-        let sizes =
-            input.repeat(tests, |it| it.counts().and_then(|[n, m]| it.edges(n, m).map(|_| n)))?;
+        let sizes = input.repeat(tests, |input| {
+            input.counts().and_then(|[n, m]| input.edges(n, m).map(|_| n))
+        })?;
         Some(!sizes.is_sorted())
     };
     let smallest = shrunk(&format!("50\n{}", joined(50, "", graph)), 1700, fails);
@@ -190,8 +199,8 @@ fn two_test_cases_are_left_where_one_spoils_the_next() {
 fn vertices_that_no_edge_touches_are_dropped() {
     let fails = |input: &mut Reader| {
         let [vertices, count] = input.counts()?;
-        let edges =
-            input.repeat(count, |it| it.row(2, 1, vertices).filter(|ends| ends[0] != ends[1]))?;
+        let edges = input
+            .repeat(count, |input| input.row(2, 1, vertices).filter(|ends| ends[0] != ends[1]))?;
         Some(edges.windows(2).any(|pair| pair[0][1] == pair[1][0] && pair[0][0] != pair[1][1]))
     };
     let smallest = shrunk("90000 3\n5 6\n81234 417\n417 66000\n", 200, fails);
