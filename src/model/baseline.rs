@@ -3,8 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Total, Verdict};
-use crate::support::groups::counted;
-use crate::support::units::plural;
 
 /// The comparison with a baseline. Where a report has one, it decides the exit code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,17 +13,17 @@ pub struct Changes {
     /// Under `--against`: the old program was run now, in turns with the new one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub against: bool,
-    /// CPU time may grow by this factor. Without it, slowness fails nothing.
+    /// CPU time may grow by this factor. If absent, slowness fails nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_slowdown: Option<f64>,
-    /// An objective's total may get worse by this share of itself. Without it, by nothing.
+    /// An objective's total may get worse by this share of itself. If absent, by nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_loss: Option<f64>,
     /// How many cases fail now as they did then, or in another way that is no worse.
     pub known_failures: usize,
     /// How many of the baseline's cases were not chosen to be run.
     pub left_out: usize,
-    /// Those that are worse come first.
+    /// The changes that fail the run come first.
     pub changes: Vec<Change>,
     /// For each program that has an objective, or was timed in turns.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -37,11 +35,11 @@ pub struct Changes {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Change {
     pub kind: ChangeKind,
-    /// It fails the run.
+    /// This change fails the run.
     pub worse: bool,
     pub problem: String,
     pub submission: String,
-    /// Absent where it is about the cases together.
+    /// Absent for a change about the cases together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
     /// The verdict in the baseline, unless the case is new.
@@ -59,18 +57,19 @@ pub struct Change {
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
     NewlyFails,
-    /// It earns a smaller part of its points.
+    /// The case earns a smaller part of its points.
     LessCredit,
     Gone,
-    /// It was skipped, or the judge's side failed.
+    /// The case was skipped, or the judge's side failed.
     NotJudged,
     New,
     Slower,
     Larger,
     FailsDifferently,
     NewlyPasses,
-    /// These two are of one case's objective, and never fail the run.
+    /// One case's objective got worse. That alone never fails the run.
     WorseValue,
+    /// One case's objective got better.
     BetterValue,
     WorseTotal,
     BetterTotal,
@@ -82,35 +81,13 @@ pub enum ChangeKind {
 }
 
 impl ChangeKind {
-    /// Unless it fails the run, it is no cause for concern.
+    /// Whether a change of this kind is no cause for concern, unless it fails the run.
     pub fn is_good(self) -> bool {
         use ChangeKind::*;
         matches!(
             self,
             New | NewlyPasses | BetterValue | BetterTotal | SameTotal | Faster | SimilarSpeed
         )
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::NewlyFails => "newly fails",
-            Self::LessCredit => "less credit",
-            Self::Gone => "gone",
-            Self::NotJudged => "not judged",
-            Self::New => "new",
-            Self::Slower => "slower",
-            Self::Larger => "larger",
-            Self::FailsDifferently => "fails differently",
-            Self::NewlyPasses => "newly passes",
-            Self::WorseValue => "worse value",
-            Self::BetterValue => "better value",
-            Self::WorseTotal => "worse total",
-            Self::BetterTotal => "better total",
-            Self::SameTotal => "same total",
-            Self::Undecided => "undecided",
-            Self::Faster => "faster",
-            Self::SimilarSpeed => "similar speed",
-        }
     }
 }
 
@@ -119,33 +96,9 @@ impl Changes {
         self.changes.iter().any(|change| change.worse)
     }
 
-    /// `worse: 2 newly fails, 1 gone; 3 known failures`.
-    pub fn summary(&self) -> String {
-        let kinds = counted(self.changes.iter().filter(|it| it.worse).map(|it| it.kind));
-        let count = |(kind, count): (ChangeKind, usize)| match kind {
-            ChangeKind::NewlyFails => format!("{count} newly failing"),
-            ChangeKind::LessCredit => format!("{count} with less credit"),
-            ChangeKind::New => format!("{count} new and failing"),
-            ChangeKind::WorseTotal => format!("{count} with a worse total"),
-            kind => format!("{count} {}", kind.label()),
-        };
-        let worse: Vec<_> = kinds.into_iter().map(count).collect();
-        let mut parts = vec![match worse.is_empty() {
-            true => "nothing got worse".to_owned(),
-            false => format!("worse: {}", worse.join(", ")),
-        }];
-        let undecided = self.changes.iter().filter(|it| it.kind == ChangeKind::Undecided).count();
-        parts.extend((undecided > 0).then(|| format!("{undecided} undecided")));
-        let has_gated = self.changes.iter().any(|it| it.case.is_none() && it.after.is_some());
-        if !self.totals.is_empty() && !has_gated {
-            parts.push("totals are compared when the shards are merged".to_owned());
-        }
-        parts.extend(
-            (self.known_failures > 0).then(|| plural(self.known_failures, "known failure")),
-        );
-        parts.extend(
-            (self.left_out > 0).then(|| format!("{} left out", plural(self.left_out, "case"))),
-        );
-        parts.join("; ")
+    /// Whether there are totals, but no change about a program's cases together, as in one shard.
+    pub fn has_uncompared_totals(&self) -> bool {
+        let is_about_total = |change: &Change| change.case.is_none() && change.after.is_some();
+        !self.totals.is_empty() && !self.changes.iter().any(is_about_total)
     }
 }

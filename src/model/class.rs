@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Doubt, DoubtKind, Layout, UploadSheet, Verdict};
 
+/// The students of a `grade` run, and what concerns them all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Class {
-    /// By their `place`. Each has one result for each of the report's problems.
+    /// In the order of their `place`. Each has one result for each of the report's problems.
     pub students: Vec<Student>,
     /// The marks that the teacher gives by hand. They add to the total and to its maximum.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -40,6 +41,7 @@ impl Class {
     }
 }
 
+/// One student and their grade.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Student {
@@ -61,7 +63,7 @@ pub struct Student {
     /// The work is late, by the teacher's word or else the platform's.
     #[serde(default)]
     pub late: bool,
-    /// Each day begun, where that is known. It is 0 only if the teacher says so.
+    /// Counts each day begun, where that is known. Only the teacher can set it to 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub days_late: Option<u32>,
     /// What they did not hand in is not held against them: they are excused, say, or in a group.
@@ -83,10 +85,10 @@ pub struct Student {
     /// For the teacher: all that bears on the grade, the results' notes and the comment included.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// Those of the notes that call for the teacher's attention.
+    /// The notes that call for the teacher's attention.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attention: Vec<String>,
-    /// The kinds of doubt among those.
+    /// The kinds of doubt behind the notes in `attention`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<DoubtKind>,
     /// The name under which the platform takes this student's feedback page in a bulk upload.
@@ -106,6 +108,7 @@ impl Student {
     }
 }
 
+/// A part of the grade that the teacher gives by hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ManualMark {
@@ -113,15 +116,17 @@ pub struct ManualMark {
     pub max_points: f64,
 }
 
+/// A doubt that is said once for several students.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ClassFlag {
     pub problem: String,
     pub doubt: Doubt,
-    /// The ids of those whom it concerns.
+    /// The ids of the students whom the doubt concerns.
     pub students: Vec<String>,
 }
 
+/// A student's total before and after a regrade.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ChangedTotal {
@@ -160,7 +165,7 @@ pub struct SourceText {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct KnownMistake {
     pub problem: String,
-    /// Its path below the problem's `submissions/`.
+    /// The submission's path below the problem's `submissions/`.
     pub submission: String,
     /// The first comment line of its source, or empty.
     pub mistake: String,
@@ -169,7 +174,7 @@ pub struct KnownMistake {
 }
 
 impl KnownMistake {
-    /// A class lists them in this order.
+    /// What a class sorts its known mistakes by.
     pub fn key(&self) -> (&str, &str) {
         (&self.problem, &self.submission)
     }

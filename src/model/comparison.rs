@@ -44,7 +44,7 @@ impl CompareMode {
         }
     }
 
-    /// Whether a tolerance can hold.
+    /// Whether the mode goes token by token, as a tolerance needs.
     pub fn compares_tokens(self) -> bool {
         matches!(self, Self::Tokens | Self::Ending | Self::Contains)
     }
@@ -67,7 +67,7 @@ pub struct Comparison {
     pub relative_tolerance: Option<f64>,
     /// Under `Tokens`: the space between the tokens must be the same too.
     pub space_sensitive: bool,
-    /// Only its matches in the answer and in the output are compared.
+    /// Only this pattern's matches in the answer and in the output are compared.
     pub extract: Option<Pattern>,
 }
 
@@ -75,21 +75,25 @@ impl Comparison {
     /// The most of an answer, and of an output, that is compared in memory.
     pub const LARGEST_IN_MEMORY: ByteSize = ByteSize::mib(64);
 
-    /// Whether it leaves out a part of the output, which takes both texts in memory.
+    /// Whether the comparison leaves out a part of the output, which takes both texts in memory.
     pub fn is_in_memory(&self) -> bool {
         let is_whole =
             matches!(self.mode, CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact);
         self.extract.is_some() || !is_whole
     }
 
+    /// The text of the error for an answer or an output that is past [`Self::LARGEST_IN_MEMORY`].
     pub fn too_large(&self, what: &str) -> String {
-        let name = if self.extract.is_some() { "extract" } else { &self.mode.to_string() };
+        let name = if self.extract.is_some() { "extract" } else { self.mode.name() };
         format!("{what} is larger than {}, the limit for `{name}`", Self::LARGEST_IN_MEMORY)
     }
 
     /// The part of a text that the mode gets to see.
     pub fn extracted<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
-        self.extract.as_ref().map_or(text.into(), |it| it.extract(text, self.ignore_case).into())
+        match &self.extract {
+            Some(pattern) => Cow::Owned(pattern.extract(text, self.ignore_case)),
+            None => Cow::Borrowed(text),
+        }
     }
 
     /// With this absolute and relative tolerance, in a mode that compares tokens.

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What a reader needs to see why a case failed. One that passed has only its standard error,
-/// and its output if it has no answer.
+/// What a reader needs to see why a case failed. A case that passed has only its standard
+/// error, and its output if it has no answer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Detail {
@@ -32,6 +32,7 @@ pub struct Detail {
 }
 
 impl Detail {
+    /// The first diff becomes `diff`, and the others `more_diffs`.
     pub fn of_diffs(diffs: Vec<Diff>) -> Self {
         let mut diffs = diffs.into_iter();
         Self { diff: diffs.next(), more_diffs: diffs.collect(), ..Self::default() }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The outcome of one of `verify`'s checks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Finding {
@@ -9,7 +10,7 @@ pub struct Finding {
     /// What was checked: `inputs`, `answers`, `generator`, `time limit`, `reference`, or a submission's name.
     pub subject: String,
     pub status: Status,
-    /// Its first line is a summary.
+    /// The first line is a summary.
     pub message: String,
 }
 
@@ -28,22 +29,6 @@ pub enum Status {
 }
 
 impl Finding {
+    /// The subject of a finding about the reference solution.
     pub const REFERENCE: &str = "reference";
-
-    /// The message's first line, and the rest.
-    pub fn parts(&self) -> (&str, &str) {
-        self.message.split_once('\n').unwrap_or((&self.message, ""))
-    }
-}
-
-impl Status {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Skipped => "skipped",
-            Self::Warning => "warning",
-            Self::Fault => "fault",
-            Self::JudgeError => "JE",
-        }
-    }
 }

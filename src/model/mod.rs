@@ -1,6 +1,7 @@
 //! The plain data that every other module shares. Nothing here does I/O.
 
 mod baseline;
+mod case_result;
 mod cause;
 mod class;
 mod comparison;
@@ -11,14 +12,17 @@ mod lenient;
 mod limits;
 mod measurements;
 mod objective;
+mod problem_info;
 mod report;
 mod shard;
 mod stored_digest;
+mod submission_result;
 mod total;
 mod upload;
 mod verdict;
 
 pub use baseline::*;
+pub use case_result::*;
 pub use cause::*;
 pub use class::*;
 pub use comparison::*;
@@ -28,9 +32,11 @@ pub use finding::*;
 pub use limits::*;
 pub use measurements::*;
 pub use objective::*;
+pub use problem_info::*;
 pub use report::*;
 pub use shard::*;
 pub use stored_digest::*;
+pub use submission_result::*;
 pub use total::*;
 pub use upload::*;
 pub use verdict::*;

@@ -17,15 +17,21 @@ pub enum Direction {
 pub struct ObjectiveValue(pub Option<f64>);
 
 impl ObjectiveValue {
-    /// The same in any order, and without the rounding error that a sum of fractions leaves.
+    /// A sum that is the same in any order, and without the rounding error that a sum of fractions leaves.
     pub fn sum(values: impl IntoIterator<Item = f64>) -> f64 {
         let mut values: Vec<_> = values.into_iter().collect();
         values.sort_by(f64::total_cmp);
+        // Adding zero turns -0 into 0.
         let sum = values.iter().sum::<f64>() + 0.0;
-        if sum.fract() == 0.0 { sum } else { format!("{sum:.13e}").parse().unwrap_or(sum) }
+        if sum.fract() == 0.0 {
+            return sum;
+        }
+        // Rounds to 14 significant digits.
+        format!("{sum:.13e}").parse().unwrap_or(sum)
     }
 
-    /// For a field that keeps `null`, a failure, apart from its absence, a problem without an objective.
+    /// Reads `null` as `Some`, where serde would give `None`. `null` stands for a case that failed,
+    /// and an absent field for a problem without an objective.
     pub(super) fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Self>, D::Error> {
         Self::deserialize(from).map(Some)
     }

@@ -7,7 +7,7 @@ use super::Direction;
 /// With no limit to decide on, times this close count as similar.
 const SIMILAR: f64 = 1.05;
 
-/// Of the cases that pass in both runs. In a shard's report, of that shard's cases.
+/// The totals over the cases that pass in both runs. A shard's report counts only its own cases.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Total {
@@ -37,10 +37,11 @@ pub struct TimeRatio {
     pub before_ms: f64,
     pub after_ms: f64,
     pub ratio: f64,
-    /// The ends of the ratio's 95% interval, unless there were too few rounds.
+    /// The lower end of the ratio's 95% interval, unless there were too few rounds.
     pub low: Option<f64>,
+    /// The upper end of that interval.
     pub high: Option<f64>,
-    /// In each, both programs ran once on every case.
+    /// In each round, both programs ran once on every case.
     pub rounds: usize,
     /// No case grew by more than start-up alone can cause.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -48,7 +49,7 @@ pub struct TimeRatio {
 }
 
 impl ObjectiveChange {
-    /// By how much it got worse; below 0 if it got better.
+    /// By how much the total got worse; below 0 if it got better.
     pub fn loss(self) -> f64 {
         match self.direction {
             Direction::Min => self.after - self.before,
@@ -61,10 +62,12 @@ impl TimeRatio {
     /// Whether the interval lies on one side of the limit. Without one, whether it shows the new
     /// program to be slower, faster or similar.
     pub fn is_decided(&self, max_slowdown: Option<f64>) -> bool {
-        self.low.zip(self.high).is_some_and(|(low, high)| match max_slowdown {
-            Some(limit) => low > limit || high <= limit,
-            None => low > 1.0 || high < 1.0 || low >= 1.0 / SIMILAR && high <= SIMILAR,
-        })
+        let Some((low, high)) = self.interval() else { return false };
+        if let Some(limit) = max_slowdown {
+            return low > limit || high <= limit;
+        }
+        let is_similar = low >= 1.0 / SIMILAR && high <= SIMILAR;
+        low > 1.0 || high < 1.0 || is_similar
     }
 
     /// Whether the whole interval is past the limit.
@@ -74,6 +77,10 @@ impl TimeRatio {
 
     /// Whether more rounds would say little more, whatever the ratio is compared with.
     pub fn is_precise(&self) -> bool {
-        self.low.zip(self.high).is_some_and(|(low, high)| high <= low * SIMILAR * SIMILAR)
+        self.interval().is_some_and(|(low, high)| high <= low * SIMILAR * SIMILAR)
+    }
+
+    fn interval(&self) -> Option<(f64, f64)> {
+        self.low.zip(self.high)
     }
 }

@@ -81,7 +81,7 @@ pub struct UploadSheet {
 impl UploadSheet {
     /// What a `total` out of `full` points is on the platform.
     pub fn grade(&self, total: f64, full: f64) -> Option<f64> {
-        (full > 0.0).then(|| total * self.max_grade / full)
+        if full > 0.0 { Some(total * self.max_grade / full) } else { None }
     }
 }
 

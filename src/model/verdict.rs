@@ -48,27 +48,36 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// As in reports and settings.
     pub(crate) fn code(self) -> &'static str {
-        self.names().0
+        match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::JudgeError => "JE",
+            Self::Skipped => "SKIPPED",
+            Self::Missing => "MISSING",
+            Self::Unclear => "UNCLEAR",
+        }
     }
 
     pub(crate) fn meaning(self) -> &'static str {
-        self.names().1
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
         match self {
-            Self::Accepted => ("AC", "accepted"),
-            Self::WrongAnswer => ("WA", "wrong answer"),
-            Self::TimeLimit => ("TLE", "time limit exceeded"),
-            Self::MemoryLimit => ("MLE", "memory limit exceeded"),
-            Self::OutputLimit => ("OLE", "output limit exceeded"),
-            Self::RuntimeError => ("RE", "run-time error"),
-            Self::CompileError => ("CE", "compile error"),
-            Self::JudgeError => ("JE", "judge error"),
-            Self::Skipped => ("SKIPPED", "not run"),
-            Self::Missing => ("MISSING", "nothing handed in"),
-            Self::Unclear => ("UNCLEAR", "no one program found"),
+            Self::Accepted => "accepted",
+            Self::WrongAnswer => "wrong answer",
+            Self::TimeLimit => "time limit exceeded",
+            Self::MemoryLimit => "memory limit exceeded",
+            Self::OutputLimit => "output limit exceeded",
+            Self::RuntimeError => "run-time error",
+            Self::CompileError => "compile error",
+            Self::JudgeError => "judge error",
+            Self::Skipped => "not run",
+            Self::Missing => "nothing handed in",
+            Self::Unclear => "no one program found",
         }
     }
 

@@ -24,7 +24,7 @@ use super::{Doubt, Verdict};
 pub enum Cause {
     /// There is nothing to explain, as when the output is right.
     None,
-    /// The main cause first, and then those that add to it.
+    /// The main cause first, and then the causes that add to it. Never empty.
     Several(Vec<Cause>),
     /// The user stopped ojudge.
     Interrupted,

@@ -1,10 +1,12 @@
 //! Puts causes, doubts and remedies into words. No decision anywhere reads these words.
 
 mod cause;
+mod change;
 mod checker;
 mod crash;
 mod difference;
 pub mod doubt;
+mod finding;
 mod judge_fault;
 mod limit;
 mod remedy;

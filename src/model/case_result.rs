@@ -1,0 +1,91 @@
+//! The result of one program on one case.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::lenient::none_if_unreadable;
+use super::{Crash, CrashRecord, Detail, Doubt, Measurements, ObjectiveValue, Verdict};
+
+/// One program on one case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub used: Measurements,
+    /// Under `TLE`: the limit on CPU time, for this case and the program's language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<f64>,
+    /// Under `MLE`: the limit on memory.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_limit_kib: Option<u64>,
+    /// In `grade` only: the path of the case's input, if the detail shows only a part of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_file: Option<String>,
+    /// The cause in words, of which the first line is a summary. May quote the input or the answer.
+    pub message: String,
+    /// What students see in place of the message, if the case is public.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<String>,
+    /// Under `RE`: how the run ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "none_if_unreadable")]
+    pub crash: Option<Box<CrashRecord>>,
+    /// The teacher's advice for a failure. Students see it even if the case is secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// The part of the case's worth, from 0 to 1, that a checker gave. If absent, `AC` earns all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<f64>,
+    /// Only if the problem has an objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "ObjectiveValue::present")]
+    pub objective: Option<ObjectiveValue>,
+    #[serde(default)]
+    pub group: String,
+    /// Whether students may see the message and the detail.
+    #[serde(default)]
+    pub public: bool,
+    /// The points that the case earned; `None` when the submission has no score.
+    #[serde(default)]
+    pub score: Option<f64>,
+    /// The case's share of its group's points.
+    #[serde(default)]
+    pub max_score: f64,
+    /// In `grade`, and under `--reuse`: whether the verdict is taken from an earlier run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reused: Option<bool>,
+    /// If the case was run more than once: how often each verdict came.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub runs: BTreeMap<Verdict, usize>,
+    /// What may explain the failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Box<Doubt>>,
+    /// Under `WA`: equal for two programs that gave the same wrong output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_digest: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    /// Under `RE`: how the run ended.
+    pub fn how_it_crashed(&self) -> Option<&Crash> {
+        self.crash.as_ref().map(|crash| &crash.how)
+    }
+
+    /// The objective's value, if there is one.
+    pub fn value(&self) -> Option<f64> {
+        self.objective?.0
+    }
+
+    /// Whether the case would have earned points, but for another case.
+    pub fn passes_in_vain(&self) -> bool {
+        self.verdict == Verdict::Accepted
+            && self.credit != Some(0.0)
+            && self.score == Some(0.0)
+            && self.max_score > 0.0
+    }
+}
