@@ -240,7 +240,7 @@ fn kinder_comparisons(results: &[&SubmissionResult]) -> Vec<SharedDoubt> {
         .filter_map(|(student, result)| comparison_need(student, result))
         .collect();
     let mut comparisons: Vec<_> = needs.iter().map(|need| need.kinder).collect();
-    // They are listed in the alphabetical order of their flags.
+    // The comparisons are listed in the alphabetical order of their flags.
     comparisons.sort_by_cached_key(KinderComparison::to_string);
     comparisons.dedup();
 

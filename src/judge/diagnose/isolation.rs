@@ -11,19 +11,26 @@ use crate::model::{
 use crate::sandbox::{self, Execution, Termination, View};
 use crate::support::signs::Sign;
 
-/// A program that does not check these calls fails without a word.
+/// In a source: the calls and folders that no level of isolation gives. A program that does not
+/// check for errors fails on them without a word.
 static NEVER_GIVEN: LazyLock<Regex> = LazyLock::new(|| {
     let calls =
         "socket|gethostbyname|getaddrinfo|shmget|semget|msgget|mq_open|memfd_create|openpty";
     pattern(&format!(r#"\b({calls})\s*\(|["'](/var/tmp)\b"#))
 });
+
+/// In a source: the calls and folders that only full isolation gives.
 static ONLY_UNDER_FULL: LazyLock<Regex> = LazyLock::new(|| {
     let calls =
         "tmpfile|tmpnam|shm_open|sem_open|setsid|setpgid|setpgrp|killpg|f?chmod|utimes?|utimensat";
     pattern(&format!(r#"\b({calls})\s*\(|["'](/tmp|/dev/shm)["'/]"#))
 });
-/// A string that is an absolute path. One of a single part is as likely a chat command.
-static PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'`](/\w[^"'`/\n]*/[^"'`\n]+)"#));
+
+/// A string that is an absolute path. One with a single part, such as `/quit`, is as likely a
+/// command that the program reads.
+static ABSOLUTE_PATH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"["'`](/\w[^"'`/\n]*/[^"'`\n]+)"#));
+
 /// So many of a source's paths are looked for.
 const MAX_PATHS: usize = 20;
 
@@ -31,7 +38,8 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a fixed pattern")
 }
 
-/// For the `result` of a run. `source` gives the program's text.
+/// Why the sandbox or the machine may have caused the `result` of a run. `confinement` is `None`
+/// for an unconfined program, and `source` gives the program's text.
 pub fn doubt(
     result: &CaseResult,
     execution: &Execution,
@@ -83,8 +91,8 @@ pub fn checker_doubt(execution: &Execution) -> Option<Doubt> {
 
 /// The strongest evidence that the program wanted something that `level` does not give.
 fn withheld(level: Isolation, view: &View, stderr: &str, source: &str) -> Option<WithheldEvidence> {
-    let unfound = stderr.lines().filter(|line| Sign::NoSuchFile.is_in(line));
-    if let Some(path) = unfound.chain([source]).find_map(|text| withheld_path(view, text)) {
+    let file_errors = stderr.lines().filter(|line| Sign::NoSuchFile.is_in(line));
+    if let Some(path) = file_errors.chain([source]).find_map(|text| withheld_path(view, text)) {
         return Some(WithheldEvidence::Path(path.to_owned()));
     }
     if let Some(words) = Sign::CallRefused.find_in_table_order(stderr) {
@@ -94,15 +102,17 @@ fn withheld(level: Isolation, view: &View, stderr: &str, source: &str) -> Option
     if used.is_none() && level < Isolation::Full {
         used = ONLY_UNDER_FULL.captures(source);
     }
-    let [name] = used?.extract().1;
+    let (_, [name]) = used?.extract();
     Some(WithheldEvidence::Use(name.to_owned()))
 }
 
-/// To a program under `full`, such a file simply does not exist.
+/// A path in `text` that the sandbox hides. To a program under `full`, such a file does not exist.
 fn withheld_path<'a>(view: &View, text: &'a str) -> Option<&'a str> {
-    let paths = PATH.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str()));
-    // A program has its own of these.
-    let is_own = |path: &str| ["/dev/", "/proc/"].iter().any(|start| path.starts_with(start));
-    let mut paths = paths.filter(|path| !is_own(path)).take(MAX_PATHS);
-    paths.find(|path| sandbox::is_withheld(view, Path::new(path)))
+    ABSOLUTE_PATH
+        .captures_iter(text)
+        .filter_map(|found| Some(found.get(1)?.as_str()))
+        // A program has a /dev and a /proc of its own.
+        .filter(|path| !path.starts_with("/dev/") && !path.starts_with("/proc/"))
+        .take(MAX_PATHS)
+        .find(|path| sandbox::is_withheld(view, Path::new(path)))
 }

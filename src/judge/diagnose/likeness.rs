@@ -2,30 +2,29 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::model::{
     CaseResult, Crash, DoubtCause, Failure, KinderComparison, SubmissionResult, Verdict,
 };
 use crate::support::digest::Hasher;
+use crate::support::signs::Sign;
 
-/// Where a runtime starts to speak of a crash.
-static EXCEPTION: LazyLock<Regex> =
-    LazyLock::new(|| fixed(r"[Ee]rror|Exception|panic|terminate|Assertion"));
-
-fn fixed(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a fixed expression")
-}
+/// What differs between two programs that make one mistake: quoted names, paths and numbers.
+static PARTICULARS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"\B'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|\S*[/\d]\S*"#).expect("a fixed pattern")
+});
 
 /// Equal for two programs that fail alike.
 pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
-    let failure = |case: &CaseResult| Failure {
-        case: case.name.clone(),
-        verdict: case.verdict,
-        output_digest: case.output_digest.clone(),
-        crash_digest: case.crash.as_ref().map(|crash| crash.digest.clone()),
-    };
-    result.cases.iter().filter(|case| case.verdict.is_failure()).map(failure).collect::<Vec<_>>()
+    failed_cases(result)
+        .map(|case| Failure {
+            case: case.name.clone(),
+            verdict: case.verdict,
+            output_digest: case.output_digest.clone(),
+            crash_digest: case.crash.as_ref().map(|crash| crash.digest.clone()),
+        })
+        .collect()
 }
 
 /// Equal for two crashes with the same finding of a sanitizer, or else with the same exit code or
@@ -33,7 +32,7 @@ pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
 pub fn crash_digest(crash: &Crash, case: &CaseResult) -> String {
     let mut hasher = Hasher::new();
     match crash.sanitizer_fault() {
-        Some((sanitizer, fault)) => hasher.json(&sanitizer).text(&general(fault, "")),
+        Some((sanitizer, fault)) => hasher.json(&sanitizer).text(&normalize_message(fault, "")),
         None => hasher.json(crash).text(&normalized_exception(case)),
     };
     hasher.finish().to_string()
@@ -41,44 +40,43 @@ pub fn crash_digest(crash: &Crash, case: &CaseResult) -> String {
 
 /// What a runtime said of a case's crash, without names, paths and numbers.
 pub fn normalized_exception(case: &CaseResult) -> String {
-    general(&exception(stderr(case)), "")
+    normalize_message(&exception(stderr(case)), "")
 }
 
-/// The compiler's first error, the exception or finding of the first failed case, or all that a
-/// kinder comparison would overlook. It names a cause, on whichever cases it shows.
+/// A cause that is the same on whichever cases it shows: the compiler's first error, the crash of
+/// the first failed case, or all that a kinder comparison would overlook.
 pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
-    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-        fixed(r"(?:\berror(?:\[\w+\]| CS\d+)?: |(\w+Error: |undefined reference))(.+)")
-    });
     if result.verdict == Verdict::CompileError {
-        let found = ERROR.captures(&result.message)?;
-        return Some(format!("{}{}", found.get(1).map_or("", |it| it.as_str()), &found[2]));
+        return first_compiler_error(&result.message);
     }
-    let mut failed = result.cases.iter().filter(|case| case.verdict.is_failure());
-    let case = failed.next()?;
-    if case.verdict != Verdict::RuntimeError {
-        let kinder = kinder_comparison(case)?;
-        let is_only_cause = failed.all(|other| kinder_comparison(other) == Some(kinder));
-        return is_only_cause.then(|| DoubtCause::StrictComparison(kinder).to_string());
+    let first = failed_cases(result).next()?;
+    if first.verdict == Verdict::RuntimeError {
+        return sanitizer_finding(first).or_else(|| exception_summary(first));
     }
-    finding(case).or_else(|| {
-        let said = Some(exception(stderr(case))).filter(|said| EXCEPTION.is_match(said))?;
-        let said = said.trim_start_matches("Exception in thread \"main\" ");
-        let said = said.split(". Did you ").next().unwrap_or(said);
-        Some(said.lines().take(2).collect::<Vec<_>>().join(" "))
-    })
+    let kinder = kinder_comparison(first)?;
+    if failed_cases(result).any(|case| kinder_comparison(case) != Some(kinder)) {
+        return None;
+    }
+    Some(DoubtCause::StrictComparison(kinder).to_string())
 }
 
-/// With `blank` for what differs between two programs that make one mistake: names, paths and
-/// numbers.
-pub fn general(said: &str, blank: &str) -> String {
-    static PARTICULARS: LazyLock<Regex> =
-        LazyLock::new(|| fixed(r#"\B'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|\S*[/\d]\S*"#));
-    // A name with `::` is a C++ exception's type.
-    let replacement = |found: &regex::Captures| {
+/// Another program's `message`, with `blank` in place of each name, path and number.
+pub fn normalize_message(message: &str, blank: &str) -> String {
+    // A name with `::` is a C++ exception's type, which tells two mistakes apart.
+    let replacement = |found: &Captures| {
         if found[0].contains("::") { found[0].to_owned() } else { blank.to_owned() }
     };
-    PARTICULARS.replace_all(said, replacement).into_owned()
+    PARTICULARS.replace_all(message, replacement).into_owned()
+}
+
+fn failed_cases(result: &SubmissionResult) -> impl Iterator<Item = &CaseResult> {
+    result.cases.iter().filter(|case| case.verdict.is_failure())
+}
+
+fn first_compiler_error(output: &str) -> Option<String> {
+    let error = Sign::CompilerError.captures(output)?;
+    let kind = error.name("kind").map_or("", |kind| kind.as_str());
+    Some(format!("{kind}{}", &error["text"]))
 }
 
 fn kinder_comparison(case: &CaseResult) -> Option<KinderComparison> {
@@ -90,17 +88,30 @@ fn stderr(case: &CaseResult) -> &str {
     excerpt.map_or("", |excerpt| &excerpt.text)
 }
 
-/// A sanitizer's, without its place.
-fn finding(case: &CaseResult) -> Option<String> {
-    let crash = case.how_it_crashed()?;
-    crash.sanitizer_fault().is_some().then(|| crash.without_place().to_string())
+/// What a sanitizer found, without its place.
+fn sanitizer_finding(case: &CaseResult) -> Option<String> {
+    match case.how_it_crashed()? {
+        crash @ Crash::Sanitizer { .. } => Some(crash.without_place().to_string()),
+        _ => None,
+    }
+}
+
+/// The start of the exception that ended a case, on one line.
+fn exception_summary(case: &CaseResult) -> Option<String> {
+    let exception = exception(stderr(case));
+    if !Sign::Exception.is_in(&exception) {
+        return None;
+    }
+    let exception = Sign::ExceptionPadding.remove_from(&exception);
+    let first_lines: Vec<_> = exception.lines().take(2).collect();
+    Some(first_lines.join(" "))
 }
 
 /// What a runtime said of a crash, without the program's own output before it, and without the
 /// indented stack trace.
 fn exception(stderr: &str) -> String {
     let lines: Vec<_> = stderr.lines().filter(|line| !line.starts_with([' ', '…'])).collect();
-    let first = lines.iter().position(|line| EXCEPTION.is_match(line)).unwrap_or_default();
+    let first = lines.iter().position(|line| Sign::Exception.is_in(line)).unwrap_or_default();
     lines[first..].join("\n")
 }
 
@@ -126,7 +137,10 @@ mod tests {
             ("cannot {e} line {n}", "read", "parse"),
         ];
         for (text, one, other) in runtimes {
-            let of = |e, n| general(&exception(&text.replace("{e}", e).replace("{n}", n)), "");
+            let of = |kind, number| {
+                let stderr = text.replace("{e}", kind).replace("{n}", number);
+                normalize_message(&exception(&stderr), "")
+            };
             assert_eq!(of(one, "1"), of(one, "22"), "{text}");
             assert_ne!(of(one, "1"), of(other, "1"), "{text}");
         }

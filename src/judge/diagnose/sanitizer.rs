@@ -1,46 +1,34 @@
 //! Reads a sanitizer's report from a run's standard error.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{BrokenLimit, Crash, JudgeFault, Sanitizer, Verdict};
 use crate::program::build::Artifact;
 use crate::sandbox::{Execution, Termination};
+use crate::support::signs::Sign;
 use crate::support::text::clip;
 
+/// How much of each part of a report is quoted.
 const COLUMNS: usize = 160;
 
-static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    let finding = concat!(
-        r"(?m)==ERROR: AddressSanitizer: (?:attempting )?(?<address>[\w-]+)",
-        r"|==ERROR: LeakSanitizer: (?<leak>detected memory leaks)",
-        r"|(?<place>[^\s:][^:\n]*:\d+)(?::\d+)?: runtime error: (?<undefined>.+)",
-    );
-    let frame = r"(?m)^ +#\d+ 0x\w+ in .*? (/[^:\n]+:\d+)";
-    let failure = concat!(
-        r"(?m)^==\d+== ?(.*(?:Shadow memory range interleaves|ReserveShadowMemoryRange failed",
-        r"|runtime does not come first|LeakSanitizer has encountered a fatal error).*)",
-    );
-    [finding, frame, failure].map(|pattern| Regex::new(pattern).expect("a fixed expression"))
-});
+/// The first words of AddressSanitizer's errors about an allocation that is too large.
+const HUGE_ALLOCATION_ERRORS: [&str; 3] = ["requested", "allocator", "out"];
 
-/// `RE` for a finding, and `JE` if the sanitizer itself could not work. It counts however the run
-/// ended: the finding may be a child's, and writing it takes time and memory.
+/// `RE` for a finding, and `JE` if the sanitizer itself could not work. A report counts however the
+/// run ended: the finding may be a child's, and writing it takes time and memory.
 pub fn ruling_on(program: &Artifact, execution: &Execution) -> Option<Ruling> {
-    let counts = program.language.is_sanitized && execution.termination != Termination::Cancelled;
-    ruling(&program.in_authors_terms(&counts.then(|| execution.stderr.text())?))
+    if !program.language.is_sanitized || execution.termination == Termination::Cancelled {
+        return None;
+    }
+    ruling(&program.in_authors_terms(&execution.stderr.text()))
 }
 
 fn ruling(stderr: &str) -> Option<Ruling> {
-    let [finding, frame, failure] = &*PATTERNS;
-    let Some(found) = finding.captures(stderr) else {
-        let said = clip(failure.captures(stderr)?[1].as_bytes(), COLUMNS);
+    let Some(found) = Sign::SanitizerFinding.captures(stderr) else {
+        let said = clip(Sign::SanitizerFailure.find(stderr)?.as_bytes(), COLUMNS);
         return Some(Ruling::judge_error(JudgeFault::BrokenSanitizer { said }));
     };
     let (sanitizer, fault) = if let Some(fault) = found.name("address") {
-        if matches!(fault.as_str(), "requested" | "allocator" | "out") {
+        if HUGE_ALLOCATION_ERRORS.contains(&fault.as_str()) {
             return Some(Ruling::new(Verdict::MemoryLimit, BrokenLimit::HugeAllocation));
         }
         (Sanitizer::Address, fault.as_str().to_owned())
@@ -49,21 +37,24 @@ fn ruling(stderr: &str) -> Option<Ruling> {
     } else {
         (Sanitizer::Leak, found["leak"].to_owned())
     };
-    let mut frames = frame.captures_iter(&stderr[found.get_match().end()..]);
-    let own = frames.find_map(|it| in_program(it.get(1)?.as_str()));
-    let place = own.or(found.name("place").map(|it| it.as_str()));
+    let frames = Sign::SanitizerFrame.find_all(&stderr[found.get_match().end()..]);
+    let own_frame = frames.into_iter().find_map(place_in_program);
+    let place = own_frame.or(found.name("place").map(|place| place.as_str()));
     let place = place.map(|place| clip(place.as_bytes(), COLUMNS));
     Some(Ruling::new(Verdict::RuntimeError, Crash::Sanitizer { sanitizer, fault, place }))
 }
 
 /// A place as the program's author knows it. `None` for one in a library.
-fn in_program(place: &str) -> Option<&str> {
-    match place.split_once("/ojudge-scratch") {
-        Some((_, below)) => Some(below.split_once('/')?.1),
-        None if place.starts_with("/usr/") || place.contains("/libsanitizer/") => None,
-        // A solver is built where it lies.
-        None => place.rsplit('/').next(),
+fn place_in_program(place: &str) -> Option<&str> {
+    if let Some((_, rest)) = place.split_once("/ojudge-scratch") {
+        let (_random_suffix, below_scratch) = rest.split_once('/')?;
+        return Some(below_scratch);
     }
+    if place.starts_with("/usr/") || place.contains("/libsanitizer/") {
+        return None;
+    }
+    // A solver is built where it lies, and its file's name is enough.
+    place.rsplit('/').next()
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ use crate::problem::{Case, Problem};
 use crate::program::build::missing_tool;
 use crate::sandbox::{Execution, Termination};
 use crate::support::digest::Hasher;
+use crate::support::signs::Sign;
 
 pub struct SuiteRun {
     pub tests: Vec<Reported>,
@@ -83,7 +84,10 @@ pub fn unreported_result(
     let SuiteRun { execution, failure, .. } = run;
     let said = execution.stderr.message();
     let mut ruling = unreported_ruling(run, limit);
-    if shares_blame && ruling.verdict.is_failure() && failure.is_some() && !said.contains("error:")
+    if shares_blame
+        && ruling.verdict.is_failure()
+        && failure.is_some()
+        && !Sign::SuiteDidNotCompile.is_in(&said)
     {
         ruling.doubt = Some(DoubtCause::TestsEndedTogether.into());
     }

@@ -7,6 +7,7 @@ use crate::problem::{Case, ExitCodes};
 use crate::program::language::Language;
 use crate::sandbox::{Execution, Termination};
 use crate::support::command::{Command, is_builtin};
+use crate::support::signs::Sign;
 use crate::support::text::visible;
 use crate::support::units::ByteSize;
 
@@ -56,10 +57,9 @@ pub fn missing_tool(command: &Command, execution: &Execution) -> Option<Ruling> 
     let (line, stderr) = (command.line()?, execution.stderr.text());
     let calls = line.split(['|', '&', ';', '(', '\n']);
     let is_missing = |tool: &&str| {
-        let said = ["not found", "command not found"].map(|words| format!(": {tool}: {words}"));
         // Only the shell's word would let any program claim it.
         !tool.contains('/')
-            && said.iter().any(|words| stderr.contains(words))
+            && Sign::CommandNotFound.find_all(&stderr).contains(tool)
             && which::which_in(tool, Some("/usr/local/bin:/usr/bin:/bin"), "/").is_err()
             && !is_builtin(tool)
     };

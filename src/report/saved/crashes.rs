@@ -50,7 +50,7 @@ fn released_digest(case: &CaseResult, summary: &str) -> String {
     let mut hasher = Hasher::new();
     if summary.contains("Sanitizer: ") {
         let finding = summary.rsplit_once(" at ").map_or(summary, |(finding, _place)| finding);
-        hasher.text("").text(&likeness::general(finding, ""));
+        hasher.text("").text(&likeness::normalize_message(finding, ""));
     } else {
         hasher.text(summary).text(&likeness::normalized_exception(case));
     }

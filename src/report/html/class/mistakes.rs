@@ -58,7 +58,9 @@ impl<'a> FailureGroups<'a> {
         for (student, result) in page.results(place).filter(|(_, it)| it.score.is_some()) {
             let failures = likeness::failures(result);
             let way = match likeness::stated_cause(result).filter(|_| known(&failures).is_empty()) {
-                Some(cause) => Likeness::Cause(result.verdict, likeness::general(&cause, "…")),
+                Some(cause) => {
+                    Likeness::Cause(result.verdict, likeness::normalize_message(&cause, "…"))
+                }
                 None if failures.is_empty() => continue,
                 None => Likeness::Failures(failures),
             };
