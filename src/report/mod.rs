@@ -8,7 +8,7 @@ pub mod saved;
 #[cfg(test)]
 mod schemas;
 pub mod terminal;
-mod wording;
+pub mod wording;
 
 use std::io::{self, Write};
 

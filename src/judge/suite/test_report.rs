@@ -1,5 +1,6 @@
 //! Reads a framework's JUnit XML, even where its run was cut short.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -10,18 +11,36 @@ use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Cause, Verdict};
 use crate::support::text::short_message;
 
+/// The values of a `status` or `result` attribute by which writers say that a test was not run.
+const NOT_RUN: [&str; 4] = ["notrun", "skipped", "disabled", "suppressed"];
+
+/// What tells one test of a report from another.
+#[derive(Clone, Copy)]
+pub enum TestIds {
+    /// The `id` attribute, as ojudge's own runners write it.
+    Attribute,
+    /// The class and the name, with a tab between them. Other writers' `id` is a serial number.
+    ClassAndName,
+}
+
 /// What a report says of one test.
 #[derive(Clone, Debug)]
-pub struct Reported {
+pub struct ReportedTest {
     pub id: String,
     pub class: String,
     pub name: String,
     pub is_skipped: bool,
     pub ruling: Ruling,
-    /// Where it failed, as the framework tells it.
+    /// Where the test failed, as the framework tells it.
     pub trace: String,
     pub output: String,
     pub time: Duration,
+}
+
+impl ReportedTest {
+    pub fn has_passed(&self) -> bool {
+        self.ruling.verdict == Verdict::Accepted
+    }
 }
 
 /// Whether `id` is that of the test `test`, or of a file or a class that holds it.
@@ -30,71 +49,100 @@ pub fn covers(id: &str, test: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with("::") || rest.starts_with('/'))
 }
 
-/// In the report's order. Where a test is there twice, a failure counts. `has_ids`: the `id`
-/// attribute tells tests apart, where other writers put a serial number.
-pub fn read(xml: &str, has_ids: bool) -> Vec<Reported> {
+/// The tests in the report's order. Where a test is there twice, a failure counts.
+pub fn read(xml: &str, ids: TestIds) -> Vec<ReportedTest> {
+    // Many writers copy a program's control characters, which XML forbids.
+    let xml = xml.replace(|c: char| c < ' ' && !"\t\r\n".contains(c), "?");
+    let mut tests: Vec<ReportedTest> = Vec::new();
+    let mut index_of_id: HashMap<String, usize> = HashMap::new();
+    for document in readable_parts(&xml) {
+        for node in document.descendants().filter(|node| node.has_tag_name("testcase")) {
+            let test = read_test(node, ids);
+            match index_of_id.get(&test.id) {
+                Some(&index) if tests[index].has_passed() => tests[index] = test,
+                Some(_) => {}
+                None => {
+                    index_of_id.insert(test.id.clone(), tests.len());
+                    tests.push(test);
+                }
+            }
+        }
+    }
+    tests
+}
+
+/// The whole report, or if that is no valid XML, each `testcase` element that is.
+fn readable_parts(xml: &str) -> Vec<Document<'_>> {
     static WHOLE_TEST: LazyLock<Regex> = LazyLock::new(|| {
         let start = r#"<testcase(?:\s+[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"#;
         Regex::new(&format!(r"(?s){start}(?:/>|>.*?</testcase>)")).expect("a fixed pattern")
     });
-    // Many writers copy a program's control characters, which XML forbids.
-    let xml = xml.replace(|c: char| c < ' ' && !"\t\r\n".contains(c), "?");
-    let all_in = |document: Document| -> Vec<_> {
-        let tests = document.descendants().filter(|node| node.has_tag_name("testcase"));
-        tests.map(|node| reported(node, has_ids)).collect::<Vec<_>>()
-    };
-    let all = Document::parse(&xml).map(all_in).unwrap_or_else(|_| {
-        let pieces = WHOLE_TEST.find_iter(&xml).flat_map(|it| Document::parse(it.as_str()));
-        pieces.flat_map(all_in).collect::<Vec<_>>()
-    });
-    let (mut distinct, mut places) = (Vec::<Reported>::new(), std::collections::HashMap::new());
-    for test in all {
-        let at = *places.entry(test.id.clone()).or_insert(distinct.len());
-        match distinct.get_mut(at) {
-            None => distinct.push(test),
-            Some(first) if first.ruling.verdict == Verdict::Accepted => *first = test,
-            Some(_) => {}
-        }
+    if let Ok(whole) = Document::parse(xml) {
+        return vec![whole];
     }
-    distinct
+    WHOLE_TEST.find_iter(xml).filter_map(|test| Document::parse(test.as_str()).ok()).collect()
 }
 
-fn reported(node: Node, has_ids: bool) -> Reported {
-    let attribute = |name| node.attribute(name).unwrap_or_default().to_owned();
-    let child = |name: &str| node.children().find(|it| it.has_tag_name(name));
-    let text = |node: Option<Node>| -> String {
-        node.into_iter().flat_map(|it| it.children()).filter_map(|it| it.text()).collect()
+fn read_test(node: Node, ids: TestIds) -> ReportedTest {
+    let class = attribute(node, "classname");
+    let name = attribute(node, "name");
+    let id = match ids {
+        TestIds::Attribute => attribute(node, "id").to_owned(),
+        TestIds::ClassAndName => format!("{class}\t{name}"),
     };
-    let fault = child("failure").or(child("error"));
-    let trace = text(fault);
-    let said = fault.and_then(|it| it.attribute("message")).filter(|it| !it.trim().is_empty());
-    let failed =
-        Cause::TestFailed { said: short_message(said.unwrap_or(&trace).trim().as_bytes()) };
-    let was_not_run = |it: &str| ["notrun", "skipped", "disabled", "suppressed"].contains(&it);
-    let is_skipped = fault.is_none()
-        && (child("skipped").is_some()
-            || ["status", "result"].map(attribute).iter().any(|it| was_not_run(it)));
-    let ruling = match fault {
-        Some(fault) if fault.has_tag_name("error") => Ruling::new(Verdict::RuntimeError, failed),
-        Some(_) => Ruling::new(Verdict::WrongAnswer, failed),
-        None if is_skipped => Ruling::new(Verdict::WrongAnswer, Cause::TestSkipped),
-        None if attribute("status").starts_with("fail") => {
-            Ruling::new(Verdict::WrongAnswer, failed)
-        }
-        None => Ruling::accepted(),
+    let seconds = attribute(node, "time").parse().unwrap_or(0.0);
+    let mut test = ReportedTest {
+        id,
+        class: class.to_owned(),
+        name: name.to_owned(),
+        is_skipped: false,
+        ruling: Ruling::accepted(),
+        trace: String::new(),
+        output: child(node, "system-out").map(text).unwrap_or_default(),
+        time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
     };
-    let (class, name) = (attribute("classname"), attribute("name"));
-    let seconds = attribute("time").parse().ok();
-    Reported {
-        id: if has_ids { attribute("id") } else { format!("{class}\t{name}") },
-        trace: if said.is_some() { trace } else { String::new() },
-        output: text(child("system-out")),
-        time: seconds.and_then(|it| Duration::try_from_secs_f64(it).ok()).unwrap_or_default(),
-        class,
-        name,
-        is_skipped,
-        ruling,
+    if let Some(failure) = child(node, "failure") {
+        record_fault(&mut test, Verdict::WrongAnswer, failure);
+    } else if let Some(error) = child(node, "error") {
+        record_fault(&mut test, Verdict::RuntimeError, error);
+    } else if was_skipped(node) {
+        test.is_skipped = true;
+        test.ruling = Ruling::new(Verdict::WrongAnswer, Cause::TestSkipped);
+    } else if attribute(node, "status").starts_with("fail") {
+        test.ruling = Ruling::new(Verdict::WrongAnswer, Cause::TestFailed { said: String::new() });
     }
+    test
+}
+
+/// The text of a `failure` or `error` element is the trace, or the message if it has no other.
+fn record_fault(test: &mut ReportedTest, verdict: Verdict, fault: Node) {
+    let mut message = attribute(fault, "message").to_owned();
+    if message.trim().is_empty() {
+        message = text(fault);
+    } else {
+        test.trace = text(fault);
+    }
+    let said = short_message(message.trim().as_bytes());
+    test.ruling = Ruling::new(verdict, Cause::TestFailed { said });
+}
+
+fn was_skipped(node: Node) -> bool {
+    child(node, "skipped").is_some()
+        || NOT_RUN.contains(&attribute(node, "status"))
+        || NOT_RUN.contains(&attribute(node, "result"))
+}
+
+/// Empty if the element lacks it.
+fn attribute<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
+    node.attribute(name).unwrap_or_default()
+}
+
+fn child<'a, 'xml>(node: Node<'a, 'xml>, name: &str) -> Option<Node<'a, 'xml>> {
+    node.children().find(|child| child.has_tag_name(name))
+}
+
+fn text(node: Node) -> String {
+    node.children().filter_map(|child| child.text()).collect()
 }
 
 #[cfg(test)]
@@ -119,9 +167,11 @@ mod tests {
         ) {
             let mut xml = REPORT.as_bytes().to_vec();
             damages.iter().for_each(|(_, damage)| edit(&mut xml, damage));
-            let is_reworded = damages.iter().any(|it| matches!(it.1, Damage::Word(..) | Damage::Byte(..)));
-            for test in read(&String::from_utf8_lossy(&xml), false) {
-                let passed = test.ruling.verdict == Verdict::Accepted;
+            let is_reworded = damages
+                .iter()
+                .any(|(_, damage)| matches!(damage, Damage::Word(..) | Damage::Byte(..)));
+            for test in read(&String::from_utf8_lossy(&xml), TestIds::ClassAndName) {
+                let passed = test.has_passed();
                 prop_assert_eq!(passed, test.ruling.cause == Cause::None);
                 prop_assert!(is_reworded || passed == (test.name == "passes"));
             }
@@ -132,8 +182,10 @@ mod tests {
     fn a_report_that_was_cut_short_keeps_its_whole_tests_and_a_failure_outweighs_a_pass() {
         let xml = "<testsuite><testcase name='a>'/><testcase name='b'/><testcase name='b'>\
             <failure>1 \x1b!= 2</failure></testcase><testcase name='c' status='notrun'/><testcase name='d'><fail";
-        let found: Vec<_> =
-            read(xml, false).into_iter().map(|it| (it.name, it.ruling.cause.to_string())).collect();
+        let found: Vec<_> = read(xml, TestIds::ClassAndName)
+            .into_iter()
+            .map(|test| (test.name, test.ruling.cause.to_string()))
+            .collect();
         let expected = [("a>", ""), ("b", "1 ?!= 2"), ("c", "the test was skipped")];
         assert_eq!(found, expected.map(|(name, message)| (name.to_owned(), message.to_owned())));
     }

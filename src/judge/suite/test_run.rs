@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::test_report::{Reported, covers};
+use super::test_report::{ReportedTest, covers};
 use crate::judge::evidence::excerpt::excerpt_ends;
+use crate::judge::verdict::exit::SHELL_SIGNAL_BASE;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
     BrokenLimit, CaseResult, Cause, Crash, Detail, DoubtCause, Excerpt, JudgeFault, Measurements,
@@ -15,11 +16,12 @@ use crate::sandbox::{Execution, Termination};
 use crate::support::digest::Hasher;
 use crate::support::signs::Sign;
 
+/// One start of a framework.
 pub struct SuiteRun {
-    pub tests: Vec<Reported>,
-    /// The id of the test or the file that it was at, as it ended.
+    pub tests: Vec<ReportedTest>,
+    /// The id of the test or the file that the run was at, as it ended.
     pub current: Option<String>,
-    /// It came as far as any code of the submission's.
+    /// The run came as far as any code of the submission's.
     pub has_started: bool,
     /// Why the process failed.
     pub failure: Option<Ruling>,
@@ -28,16 +30,19 @@ pub struct SuiteRun {
 
 impl SuiteRun {
     /// The report on a test's failure, or on that of a file or a class around it, or else on its pass.
-    pub fn report_on(&self, id: &str) -> Option<&Reported> {
-        let around = |it: &&Reported| it.ruling.verdict != Verdict::Accepted && covers(&it.id, id);
-        let own = self.tests.iter().find(|it| it.id == id);
-        own.filter(around).or_else(|| self.tests.iter().find(around)).or(own)
+    pub fn report_on(&self, id: &str) -> Option<&ReportedTest> {
+        let own = self.tests.iter().find(|test| test.id == id);
+        if own.is_some_and(|test| !test.has_passed()) {
+            return own;
+        }
+        let mut failed = self.tests.iter().filter(|test| !test.has_passed());
+        failed.find(|test| covers(&test.id, id)).or(own)
     }
 }
 
 /// Whether a runner's timer ended the run, by this signal or by a shell's code for it.
 fn ended_by(execution: &Execution, signal: i32) -> bool {
-    [Termination::Signalled(signal), Termination::Exited(128 + signal)]
+    [Termination::Signalled(signal), Termination::Exited(SHELL_SIGNAL_BASE + signal)]
         .contains(&execution.termination)
 }
 
@@ -46,13 +51,14 @@ pub fn was_starved(execution: &Execution) -> bool {
     ended_by(execution, libc::SIGALRM) && execution.kept_waiting > execution.used.wall_time / 2
 }
 
+/// The result of a test that the framework reported on.
 pub fn reported_result(
     problem: &Problem,
     case: &Case,
-    test: &Reported,
+    test: &ReportedTest,
     run: &SuiteRun,
 ) -> CaseResult {
-    let Reported { ruling, trace, output, time, .. } = test;
+    let ReportedTest { ruling, trace, output, time, .. } = test;
     let detail = Detail { stderr: sample(trace), output: sample(output), ..Detail::default() };
     CaseResult {
         used: Measurements { cpu_time: *time, wall_time: *time, ..run.execution.used },
@@ -73,7 +79,8 @@ fn assertion_digest(ruling: &Ruling) -> Option<String> {
     Some(hasher.finish().to_string())
 }
 
-/// For a test that the run ended without. `shares_blame`: another of its tests may have ended it.
+/// The result of a test that the run ended without. `shares_blame` says that the run lost other
+/// tests too, any of which may have ended it.
 pub fn unreported_result(
     problem: &Problem,
     case: &Case,
@@ -81,23 +88,19 @@ pub fn unreported_result(
     limit: Duration,
     shares_blame: bool,
 ) -> CaseResult {
-    let SuiteRun { execution, failure, .. } = run;
-    let said = execution.stderr.message();
     let mut ruling = unreported_ruling(run, limit);
-    if shares_blame
-        && ruling.verdict.is_failure()
-        && failure.is_some()
-        && !Sign::SuiteDidNotCompile.is_in(&said)
-    {
+    let stderr = &run.execution.stderr;
+    // Tests that do not compile would fail even if each ran alone.
+    let ended_in_a_test =
+        run.failure.is_some() && !Sign::SuiteDidNotCompile.is_in(&stderr.message());
+    if shares_blame && ruling.verdict.is_failure() && ended_in_a_test {
         ruling.doubt = Some(DoubtCause::TestsEndedTogether.into());
     }
-    let errors = &execution.stderr;
-    let stderr = (errors.total_bytes > 0)
-        .then(|| excerpt_ends(&errors.head, &errors.tail, errors.total_bytes));
-    CaseResult {
-        used: execution.used,
-        ..result(problem, case, ruling, Detail { stderr, ..Detail::default() })
+    let mut detail = Detail::default();
+    if stderr.total_bytes > 0 {
+        detail.stderr = Some(excerpt_ends(&stderr.head, &stderr.tail, stderr.total_bytes));
     }
+    CaseResult { used: run.execution.used, ..result(problem, case, ruling, detail) }
 }
 
 /// Why a run ended without a test, whose limit on CPU time is `limit`.
@@ -146,5 +149,8 @@ fn result(problem: &Problem, case: &Case, ruling: Ruling, detail: Detail) -> Cas
 }
 
 fn sample(text: &str) -> Option<Excerpt> {
-    (!text.trim().is_empty()).then(|| excerpt_ends(text.as_bytes(), &[], text.len() as u64))
+    if text.trim().is_empty() {
+        return None;
+    }
+    Some(excerpt_ends(text.as_bytes(), &[], text.len() as u64))
 }

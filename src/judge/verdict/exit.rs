@@ -11,10 +11,15 @@ use crate::support::signs::Sign;
 use crate::support::text::visible;
 use crate::support::units::ByteSize;
 
-/// A shell exits with 128 plus the signal that ended its command.
-const CRASHES: [i32; 5] = [libc::SIGILL, libc::SIGABRT, libc::SIGBUS, libc::SIGFPE, libc::SIGSEGV];
+/// A shell exits with this plus the signal that ended its command.
+pub const SHELL_SIGNAL_BASE: i32 = 128;
+const CRASH_SIGNALS: [i32; 5] =
+    [libc::SIGILL, libc::SIGABRT, libc::SIGBUS, libc::SIGFPE, libc::SIGSEGV];
+/// Where a case's command finds its tools.
+const TOOL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// Why a run fails its case, whatever it printed. `None` leaves it to the output.
+/// A crash that the case's shell reports by its exit code is first written into `execution`.
 pub fn failed_case(
     case: &Case,
     execution: &mut Execution,
@@ -22,29 +27,24 @@ pub fn failed_case(
     output: ByteSize,
     language: &Language,
 ) -> Option<Ruling> {
-    let codes = case.expected.exit_code.as_ref();
-    if let (Some(_), Termination::Exited(code)) = (&case.given.command, &execution.termination)
-        && CRASHES.contains(&(code - 128))
-        && codes.is_none_or(|codes| *codes == ExitCodes::Any || !codes.allows(*code))
-    {
-        execution.termination = Termination::Signalled(code - 128);
+    if let Some(signal) = crash_behind_shell(case, &execution.termination) {
+        execution.termination = Termination::Signalled(signal);
     }
-    let first = case.given.command.as_ref().and_then(Command::program);
-    let product =
-        first.filter(|it| language.project.is_some() && it.contains('/') && !it.starts_with('/'));
-    if let (Some(file), Termination::NotStarted(libc::ENOENT)) = (product, &execution.termination)
-        && case.file_names().all(|given| given != file.trim_start_matches("./"))
+    if execution.termination == Termination::NotStarted(libc::ENOENT)
+        && let Some(file) = built_program(case, language)
     {
         let crash = Crash::NoProgram { file: visible(file.as_bytes()) };
         return Some(Ruling::new(Verdict::RuntimeError, crash));
     }
-    let allowed = match (codes, &execution.termination) {
+
+    let expected_code = match (&case.expected.exit_code, &execution.termination) {
         (None, _) => 0,
         (Some(codes), &Termination::Exited(code)) if codes.allows(code) => code,
+        // No process exits with this code, so the run fails.
         (Some(_), _) => -1,
     };
-    let mut ruling = failed_run(execution, limits, output, allowed, language)?;
-    if let Some(ExitCodes::OneOf(allowed)) = codes
+    let mut ruling = failed_run(execution, limits, output, expected_code, language)?;
+    if let Some(ExitCodes::OneOf(allowed)) = &case.expected.exit_code
         && let Some(code) = ruling.wrong_exit_code()
     {
         ruling.cause = Cause::WrongExitCode { code, allowed: allowed.clone() };
@@ -52,17 +52,38 @@ pub fn failed_case(
     Some(ruling)
 }
 
+/// The signal that the exit code of a case's command stands for, unless the case names that code.
+fn crash_behind_shell(case: &Case, termination: &Termination) -> Option<i32> {
+    let &Termination::Exited(code) = termination else { return None };
+    let is_named = match &case.expected.exit_code {
+        Some(codes @ ExitCodes::OneOf(_)) => codes.allows(code),
+        Some(ExitCodes::Any) | None => false,
+    };
+    if case.given.command.is_none() || is_named {
+        return None;
+    }
+    CRASH_SIGNALS.into_iter().find(|signal| SHELL_SIGNAL_BASE + signal == code)
+}
+
+/// The file that the case's command runs, if a project's build is to make that file.
+fn built_program<'a>(case: &'a Case, language: &Language) -> Option<&'a str> {
+    let program = case.given.command.as_ref()?.program()?;
+    let is_relative_path = program.contains('/') && !program.starts_with('/');
+    let is_given = case.file_names().any(|given| given == program.trim_start_matches("./"));
+    (language.project.is_some() && is_relative_path && !is_given).then_some(program)
+}
+
 /// The ruling on a failed run of a command that calls a tool which this machine lacks.
 pub fn missing_tool(command: &Command, execution: &Execution) -> Option<Ruling> {
-    let (line, stderr) = (command.line()?, execution.stderr.text());
-    let calls = line.split(['|', '&', ';', '(', '\n']);
-    let is_missing = |tool: &&str| {
-        // Only the shell's word would let any program claim it.
-        !tool.contains('/')
-            && Sign::CommandNotFound.find_all(&stderr).contains(tool)
-            && which::which_in(tool, Some("/usr/local/bin:/usr/bin:/bin"), "/").is_err()
-            && !is_builtin(tool)
-    };
-    let tool = calls.filter_map(|call| call.split_whitespace().next()).find(is_missing)?;
+    let calls = command.line()?.split(['|', '&', ';', '(', '\n']);
+    let mut called = calls.filter_map(|call| call.split_whitespace().next());
+    let stderr = execution.stderr.text();
+    let not_found = Sign::CommandNotFound.find_all(&stderr);
+    // Any program can print the shell's words, so the tool must also be absent in fact.
+    let tool = called.find(|tool| not_found.contains(tool) && is_absent(tool))?;
     Some(Ruling::judge_error(JudgeFault::MissingTool { tool: visible(tool.as_bytes()) }))
+}
+
+fn is_absent(tool: &str) -> bool {
+    !tool.contains('/') && which::which_in(tool, Some(TOOL_PATH), "/").is_err() && !is_builtin(tool)
 }

@@ -4,5 +4,6 @@ pub mod execution;
 pub mod exit;
 pub mod expectation;
 pub mod interaction;
+pub mod needed_cases;
 pub mod repeat;
 pub mod ruling;

@@ -1,5 +1,6 @@
 //! Puts causes, doubts and remedies into words. No decision anywhere reads these words.
 
+pub mod breach;
 mod cause;
 mod change;
 mod checker;

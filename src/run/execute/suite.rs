@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::attempt::{Attempt, limits_for, unreadable_output};
 use super::worker::sandbox_failed;
-use crate::judge::suite::test_report::{Reported, covers};
+use crate::judge::suite::test_report::{ReportedTest, TestIds, covers};
 use crate::judge::suite::test_run::SuiteRun;
 use crate::judge::suite::{test_report, test_run};
 use crate::judge::verdict::ruling::Ruling;
@@ -213,16 +213,17 @@ impl Worker<'_> {
         &mut self,
         built: &Arc<Artifact>,
         has_ids: bool,
-    ) -> io::Result<(Vec<Reported>, Option<String>)> {
+    ) -> io::Result<(Vec<ReportedTest>, Option<String>)> {
         let text = |file: File| {
             read_at_most(file, LARGEST_REPORT).map(|it| String::from_utf8_lossy(&it).into_owned())
         };
         let (work_dir, mut tests) = (self.work_dir(built)?, Vec::new());
         let is_report = |name: &Path| name.iter().any(|part| part == REPORT);
+        let ids = if has_ids { TestIds::Attribute } else { TestIds::ClassAndName };
         let names = if has_ids { vec![REPORT.into()] } else { work_dir.files()? };
         for name in names.iter().filter(|name| is_report(name)).take(1000) {
             let xml = work_dir.take(name)?.map(text).transpose()?;
-            tests.extend(test_report::read(&xml.unwrap_or_default(), has_ids));
+            tests.extend(test_report::read(&xml.unwrap_or_default(), ids));
         }
         Ok((tests, work_dir.take(PROGRESS.as_ref())?.map(text).transpose()?))
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::judge::verdict::expectation::Expectations;
+use crate::judge::verdict::needed_cases::Expectations;
 use crate::model::{CaseResult, Verdict};
 use crate::problem::{Case, Expectation, Problem};
 use crate::program::language::Languages;

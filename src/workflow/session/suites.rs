@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::suite::test_report::Reported;
+use crate::judge::suite::test_report::ReportedTest;
 use crate::model::Verdict;
 use crate::problem::load::native::with_tests;
 use crate::problem::{Problem, ProblemSuite};
@@ -81,7 +81,7 @@ fn find(
     let run = worker.run_all_tests(problem, suite, &built)?;
 
     let fix = "correct the test or the reference, whose files in solution/ must have the names that the tests use";
-    let fails = |it: &&Reported| it.ruling.verdict != Verdict::Accepted && !it.is_skipped;
+    let fails = |it: &&ReportedTest| it.ruling.verdict != Verdict::Accepted && !it.is_skipped;
     if let Some(test) = run.tests.iter().find(fails) {
         let name = visible(full_name(test).as_bytes());
         let cause = &test.ruling.cause;
@@ -133,7 +133,7 @@ fn find(
     }
     let is_public = problem.is_public_suite(suite);
     let mut counts = HashMap::<String, usize>::new();
-    let named = |test: &&Reported| {
+    let named = |test: &&ReportedTest| {
         let mut name = clip(full_name(test).as_bytes(), LONGEST_NAME);
         // Students see a secret case's name, and a test's arguments are a part of that.
         let hidden = name.find(['[', '(']).filter(|_| !is_public);
@@ -150,7 +150,7 @@ fn find(
     })
 }
 
-fn full_name(Reported { class, name, .. }: &Reported) -> String {
+fn full_name(ReportedTest { class, name, .. }: &ReportedTest) -> String {
     match class.is_empty() || class == name {
         true => name.clone(),
         false => format!("{class}.{name}").trim_end_matches('.').to_owned(),

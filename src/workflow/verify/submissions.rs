@@ -1,9 +1,11 @@
 //! Checks the reference's and the example submissions' results, and the time limit's margins.
 
 use super::Checked;
-use crate::judge::verdict::expectation::{points, too_slow_margin, verdict_on};
+use crate::judge::verdict::expectation::{Points, points};
+use crate::judge::verdict::needed_cases::too_slow_margin;
 use crate::model::{CaseResult, Status, SubmissionResult, Verdict};
 use crate::problem::{Expectation, Problem};
+use crate::report::wording::breach::verdict_on;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::text::visible;
 use crate::support::units::{decimal, display_duration, display_ms};
@@ -28,18 +30,18 @@ pub fn does_as_expected(entry: &PlanEntry, result: &SubmissionResult) -> Checked
         _ => return (Status::Fault, format!("{got}, but should be run\n{cause}")),
     }
     let info = &entry.problem.info;
-    if let Some((fault, case)) = entry.expected.iter().find_map(|rule| rule.breach(result, info)) {
-        let cause = case.map_or_else(
+    if let Some(breach) = entry.expected.iter().find_map(|rule| rule.breach(result, info)) {
+        let cause = breach.case.map_or_else(
             || format!("its slowest case takes {}", display_ms(slowest)),
             |case| case.message.clone(),
         );
-        return (Status::Fault, format!("{fault}\n{cause}"));
+        return (Status::Fault, format!("{breach}\n{cause}"));
     }
-    let (earned, most) = points(result, info, |_| true);
+    let Points { earned, full } = points(result, info, |_| true);
     let is_short = result.verdict == Verdict::Accepted && result.score != Some(result.max_score);
     let counts_points = entry.expected.iter().any(Expectation::counts_points);
     if is_short || counts_points {
-        got += &format!(", {} of {} points", decimal(earned, 2), decimal(most, 2));
+        got += &format!(", {} of {} points", decimal(earned, 2), decimal(full, 2));
     }
     (if is_short && !counts_points { Status::Warning } else { Status::Passed }, got)
 }
