@@ -90,10 +90,8 @@ fn stderr(case: &CaseResult) -> &str {
 
 /// What a sanitizer found, without its place.
 fn sanitizer_finding(case: &CaseResult) -> Option<String> {
-    match case.how_it_crashed()? {
-        crash @ Crash::Sanitizer { .. } => Some(crash.without_place().to_string()),
-        _ => None,
-    }
+    let crash = case.how_it_crashed().filter(|crash| crash.sanitizer_fault().is_some())?;
+    Some(crash.without_place().to_string())
 }
 
 /// The start of the exception that ended a case, on one line.
