@@ -29,12 +29,6 @@ pub struct Doubt {
     pub kinder_comparison: Option<KinderComparison>,
 }
 
-impl Doubt {
-    pub fn new(kind: DoubtKind, cause: impl ToString, remedy: impl ToString) -> Self {
-        Self { kind, cause: cause.to_string(), remedy: remedy.to_string(), kinder_comparison: None }
-    }
-}
-
 impl From<DoubtCause> for Doubt {
     fn from(cause: DoubtCause) -> Self {
         let kinder_comparison = match cause {

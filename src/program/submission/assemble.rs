@@ -3,126 +3,189 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::scan::{ScannedFile, add_imported, header_flags, scan};
-use super::{Assignment, Need, Source, SourceFile, driver};
+use super::scan::{ScannedFile, add_imported, scan};
+use super::{Assignment, Need, Source, SourceFile, driver, headers};
 use crate::program::language::Language;
 
+/// A program that was put together from some of a submission's files.
+#[derive(Debug)]
+pub struct Assembled {
+    pub source: Source,
+    /// The folder that held the whole program. The names of the program's files start below it.
+    pub folder: PathBuf,
+}
+
+impl Assembled {
+    /// For a program whose files keep the names with which they were handed in.
+    pub fn at_top(source: Source) -> Self {
+        Self { source, folder: PathBuf::new() }
+    }
+}
+
 /// Whether a program could start from `file`, which is one of `all`.
-pub fn is_start(file: &ScannedFile, all: &[ScannedFile], language: &Language) -> bool {
-    if !language.is_source(&file.file.name) {
+pub fn can_start(file: &ScannedFile, all: &[ScannedFile], language: &Language) -> bool {
+    if !language.is_source(file.name()) {
         return false;
     }
     if !language.interpreted {
         return file.has_main || language.syntax.main.is_none();
     }
-    let is_main = |it: &ScannedFile| it.stem().eq_ignore_ascii_case("main");
-    let mut users = all.iter().filter(|user| {
-        !user.is_test_script() && !user.may_be_test() && user.uses(&file.file.name, language)
+    if file.is_test_script() {
+        return false;
+    }
+    if file.is_named_main() {
+        return true;
+    }
+    let mut importers = all.iter().filter(|other| {
+        !other.is_test_script() && !other.may_be_test() && other.uses(file.name(), language)
     });
-    !file.is_test_script()
-        && (is_main(file) || if file.has_main { !users.any(is_main) } else { users.count() == 0 })
+    if file.has_main {
+        // A module may have a `main` to try itself out with.
+        !importers.any(ScannedFile::is_named_main)
+    } else {
+        importers.next().is_none()
+    }
 }
 
-/// The entry point, the files that cannot start a program of their own, and the supplied ones.
-/// With the folder that held the program, which its files are no longer named for.
+/// The program that starts from `own[entry_index]`: with those of the student's `own` files that
+/// cannot start a program themselves, and with the supplied ones.
 pub fn assemble(
     own: &[ScannedFile],
-    entry: usize,
+    entry_index: usize,
     assignment: Assignment,
     language: &Arc<Language>,
-) -> (Source, PathBuf) {
-    let is_test = |it: &ScannedFile| {
-        let is_likely = it.may_be_test() && !own[entry].may_be_test();
-        language.is_source(&it.file.name) && is_likely
-            || language.interpreted && it.is_test_script()
-    };
-    let (mut kept, mut rest) = (vec![own[entry].clone()], Vec::new());
-    for (_, other) in own.iter().enumerate().filter(|(at, _)| *at != entry) {
-        let is_part = !is_start(other, own, language) && !is_test(other);
-        if is_part { &mut kept } else { &mut rest }.push(other.clone());
+) -> Assembled {
+    let entry_point = &own[entry_index];
+    let mut kept = vec![entry_point.clone()];
+    let mut rest = Vec::new();
+    for (index, file) in own.iter().enumerate() {
+        if index == entry_index {
+            continue;
+        }
+        if can_start(file, own, language) || is_test_beside(file, entry_point, language) {
+            rest.push(file.clone());
+        } else {
+            kept.push(file.clone());
+        }
     }
 
     let mut supplied = scan(assignment.supplied.of(language), language);
-    supplied.iter_mut().for_each(|it| it.file.is_supplied = true);
-    kept.retain(|it| !it.is_replaced_by(&supplied));
-    rest.retain(|it| !it.is_replaced_by(&supplied));
-    kept.iter_mut().skip(1).for_each(|part| part.file.need = Need::Likely);
+    for scanned in &mut supplied {
+        scanned.file.is_supplied = true;
+    }
+    kept.retain(|file| !file.is_replaced_by(&supplied));
+    rest.retain(|file| !file.is_replaced_by(&supplied));
+    for part in kept.iter_mut().skip(1) {
+        part.file.need = Need::Likely;
+    }
     let folder = strip_shared_folder(&mut kept, &mut rest);
-    if let Some(at) = driver::find(&supplied, own, assignment.id, language) {
-        if !kept.iter().chain(&rest).any(|it| supplied[at].uses(&it.file.name, language))
-            && let Some(module) =
-                driver::wanted_module(&supplied[at], &supplied, assignment.id, language)
-            && let Some(ScannedFile { file, .. }) = kept.first_mut()
-            && language.is_source(&file.name)
+
+    if let Some(driver_index) = driver::find(&supplied, own, assignment.id, language) {
+        let driver = &supplied[driver_index];
+        let imports_student =
+            kept.iter().chain(&rest).any(|file| driver.uses(file.name(), language));
+        if !imports_student
+            && let Some(module) = driver::wanted_module(driver, &supplied, assignment.id, language)
+            && let Some(solution) = kept.first_mut()
+            && language.is_source(solution.name())
         {
-            let extension = file.name.extension().unwrap_or_default();
-            file.name = file.name.with_file_name(module).with_extension(extension);
+            rename_to_module(&mut solution.file, &module);
         }
-        kept.insert(0, supplied.remove(at));
+        kept.insert(0, supplied.remove(driver_index));
     }
     kept.extend(supplied);
-    let (language, files) = complete(kept, rest, language);
-    (Source::new(language, files), folder)
+
+    let mut source = Source::new(language.clone(), Vec::new());
+    set_files(&mut source, kept, rest);
+    Assembled { source, folder }
 }
 
 /// Adds those of the `spares` that the program turns out to need.
-pub fn with_spares(source: Source, spares: &[SourceFile]) -> Source {
+pub fn add_spares(source: &mut Source, spares: &[SourceFile]) {
     let language = &source.language;
     let mut spares = scan(spares, language);
-    let is_taken = |it: &ScannedFile| source.files.iter().any(|file| file.name == it.file.name);
-    spares.retain(|spare| (language.interpreted || !spare.has_main) && !is_taken(spare));
-    if spares.is_empty() {
-        return source;
+    spares.retain(|spare| language.interpreted || !spare.has_main);
+    spares.retain(|spare| source.files.iter().all(|file| file.name != spare.name()));
+    if !spares.is_empty() {
+        let kept = scan(&source.files, language);
+        set_files(source, kept, spares);
     }
-    let (language, files) = complete(scan(&source.files, language), spares, language);
-    Source { language, files, ..source }
 }
 
-/// The `kept` files and those of the `rest` that they import, or that the compiler may miss.
-fn complete(
-    mut kept: Vec<ScannedFile>,
-    mut rest: Vec<ScannedFile>,
-    language: &Arc<Language>,
-) -> (Arc<Language>, Vec<SourceFile>) {
+/// Whether `file` is a test of the program that starts from `entry_point`.
+fn is_test_beside(file: &ScannedFile, entry_point: &ScannedFile, language: &Language) -> bool {
+    if language.interpreted && file.is_test_script() {
+        return true;
+    }
+    // If the entry point looks like a test too, all may merely lie in a folder called `test`.
+    language.is_source(file.name()) && file.may_be_test() && !entry_point.may_be_test()
+}
+
+/// Gives `file` the name under which a driver imports it. Its folder and its extension stay.
+fn rename_to_module(file: &mut SourceFile, module: &Path) {
+    let extension = file.name.extension().unwrap_or_default();
+    file.name = file.name.with_file_name(module).with_extension(extension);
+}
+
+/// Makes the program of the `kept` files, and of those of the `rest` that they import or that the
+/// compiler may miss.
+fn set_files(source: &mut Source, mut kept: Vec<ScannedFile>, mut rest: Vec<ScannedFile>) {
+    let language = &source.language;
     add_imported(&mut kept, &mut rest, language);
-    // Other languages' imports name every file that is needed.
-    if language.building.separate_compilation
-        || !language.interpreted && language.syntax.import.is_none()
-    {
+    if needs_unnamed_files(language) {
         // Under a driver, a helper may have kept the `main` that it was tried out with.
         let is_driven = language.building.separate_compilation
-            && kept.first().is_some_and(|it| it.file.is_supplied);
-        rest.retain(|it| is_driven || !is_start(it, &[], language));
-        rest.iter_mut().for_each(|it| it.file.need = Need::Unlikely);
-        kept.extend(rest);
-    }
-    let file = |(at, ScannedFile { file, .. }): (usize, &ScannedFile)| {
-        let is_found = language.syntax.folder_is_package
-            && file.name.parent() != kept[0].file.name.parent()
-            || kept
-                .iter()
-                .any(|user| user.file.need != Need::Unlikely && user.includes(&file.name));
-        let need = if at > 0 && is_found { Need::Included } else { file.need };
-        SourceFile { need, ..file.clone() }
-    };
-    let mut language = language.clone();
-    if language.syntax.preprocessor {
-        for flag in header_flags(&kept) {
-            Arc::make_mut(&mut language).add_flag(flag);
+            && kept.first().is_some_and(|first| first.file.is_supplied);
+        for mut other in rest {
+            if is_driven || !can_start(&other, &[], language) {
+                other.file.need = Need::Unlikely;
+                kept.push(other);
+            }
         }
     }
-    (language, kept.iter().enumerate().map(file).collect::<Vec<_>>())
+
+    source.files = kept.iter().map(|scanned| scanned.file.clone()).collect();
+    for file in source.files.iter_mut().skip(1) {
+        if is_found_by_compiler(file, &kept, language) {
+            file.need = Need::Included;
+        }
+    }
+    if language.syntax.preprocessor {
+        for flag in headers::search_flags(&kept) {
+            Arc::make_mut(&mut source.language).add_flag(flag);
+        }
+    }
 }
 
-/// Drops the folders that hold the whole program, so that supplied files come to lie beside it.
+/// Whether a program can need a source that none of its imports names.
+fn needs_unnamed_files(language: &Language) -> bool {
+    language.building.separate_compilation
+        || (!language.interpreted && language.syntax.import.is_none())
+}
+
+/// Whether the compiler reads `file` without being given it. `program` starts with its entry point.
+fn is_found_by_compiler(file: &SourceFile, program: &[ScannedFile], language: &Language) -> bool {
+    let is_in_other_package =
+        language.syntax.folder_is_package && file.name.parent() != program[0].name().parent();
+    is_in_other_package
+        || program.iter().any(|user| user.file.need != Need::Unlikely && user.includes(&file.name))
+}
+
+/// Drops the folders that hold all the `kept` files, so that supplied files come to lie beside
+/// them. Gives what it dropped.
 fn strip_shared_folder(kept: &mut [ScannedFile], others: &mut [ScannedFile]) -> PathBuf {
-    let Some(first) = kept.first().map(|it| it.file.name.clone()) else { return PathBuf::new() };
-    let holds_all = |folder: &&Path| kept.iter().all(|it| it.file.name.starts_with(folder));
-    let shared = first.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
+    let Some(first) = kept.first() else { return PathBuf::new() };
+    let shared = first
+        .name()
+        .ancestors()
+        .skip(1)
+        .find(|folder| kept.iter().all(|file| file.name().starts_with(folder)))
+        .map(Path::to_owned)
+        .unwrap_or_default();
     for ScannedFile { file, .. } in kept.iter_mut().chain(others) {
-        if let Ok(name) = file.name.strip_prefix(shared) {
+        if let Ok(name) = file.name.strip_prefix(&shared) {
             file.name = name.to_owned();
         }
     }
-    shared.to_owned()
+    shared
 }

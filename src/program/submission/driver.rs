@@ -1,5 +1,5 @@
-//! A supplied file that starts the program and calls the student's functions: which one that is,
-//! and what in the student's files would keep it from reaching them.
+//! A *driver* is a supplied file that starts the program and calls the student's functions. This
+//! module finds it, and what in the student's files would keep it from reaching them.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -12,101 +12,165 @@ use crate::program::language::Language;
 /// The name under which a driver can import a submission's entry point. So can the problem's id.
 pub const MODULE: &str = "solution";
 
-static PACKAGE: LazyLock<Regex> =
+static PACKAGE_DECLARATION: LazyLock<Regex> =
     LazyLock::new(|| fixed(r"(?m)^[ \t]*(?:package|namespace)[ \t]+[\w.]+[ \t]*;?"));
 
-/// Its place among the `supplied` files. `own` are the student's.
+static MAIN_NAME: LazyLock<Regex> = LazyLock::new(|| fixed(r"\b[mM]ain\b"));
+
+/// An unindented line of a script that is a call, a loop, or an assignment that reads the input.
+static TOP_LEVEL_ACTION: LazyLock<Regex> = LazyLock::new(|| {
+    fixed(concat!(
+        r"^[\w.]+[ \t]*\(",
+        r"|^(?:for|while)\b",
+        r"|^[\w, ]+=.*\b(?:input\(|stdin\.read|readFileSync\((?:0|./dev/stdin))",
+    ))
+});
+
+/// The starts of lines that look like a call, but neither read nor print.
+const HARMLESS_STARTS: [&str; 4] = ["if", "sys.set", "Object.", "function"];
+
+fn fixed(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a fixed pattern")
+}
+
+/// The driver's index among the `supplied` files. `own` are the student's.
 pub fn find(
     supplied: &[ScannedFile],
     own: &[ScannedFile],
-    id: &str,
+    problem_id: &str,
     language: &Language,
 ) -> Option<usize> {
     if !language.interpreted {
-        return supplied.iter().position(|it| it.has_main);
+        return supplied.iter().position(|file| file.has_main);
     }
-    let own = || own.iter().filter(|it| !it.is_replaced_by(supplied));
-    let is_imported = |it: &ScannedFile| {
-        supplied.iter().chain(own()).any(|user| user.uses(&it.file.name, language))
-    };
-    let calls_student = |it: &ScannedFile| {
-        own().any(|own| it.uses(&own.file.name, language))
-            || wanted_module(it, supplied, id, language).is_some()
-    };
-    // A library may have a `main` to test itself with, and a driver need not have one.
-    let signs: [&dyn Fn(&ScannedFile) -> bool; 4] = [
-        &|it| it.stem().eq_ignore_ascii_case("main"),
-        &|it| it.has_main && calls_student(it),
-        &|it| !is_imported(it) && !it.may_be_test() && calls_student(it),
-        &|it| it.has_main && !is_imported(it),
-    ];
-    signs.iter().find_map(|sign| {
-        supplied.iter().position(|it| language.is_source(&it.file.name) && sign(it))
-    })
+    let own: Vec<_> = own.iter().filter(|file| !file.is_replaced_by(supplied)).collect();
+    let mut candidates = Vec::new();
+    for (index, script) in supplied.iter().enumerate() {
+        if language.is_source(script.name())
+            && let Some(evidence) = evidence_for(script, supplied, &own, problem_id, language)
+        {
+            candidates.push((evidence, index));
+        }
+    }
+    let (_, index) = candidates.into_iter().min()?;
+    Some(index)
+}
+
+/// Why a supplied script may be the driver, the strongest reason first. A `main` alone does not
+/// tell: a library may have one to test itself with, and a driver need not have one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum DriverEvidence {
+    NamedMain,
+    HasMainAndCallsStudent,
+    UnimportedAndCallsStudent,
+    UnimportedAndHasMain,
+}
+
+fn evidence_for(
+    script: &ScannedFile,
+    supplied: &[ScannedFile],
+    own: &[&ScannedFile],
+    problem_id: &str,
+    language: &Language,
+) -> Option<DriverEvidence> {
+    if script.is_named_main() {
+        return Some(DriverEvidence::NamedMain);
+    }
+    let calls_student = own.iter().any(|file| script.uses(file.name(), language))
+        || wanted_module(script, supplied, problem_id, language).is_some();
+    if script.has_main && calls_student {
+        return Some(DriverEvidence::HasMainAndCallsStudent);
+    }
+    let mut all_files = supplied.iter().chain(own.iter().copied());
+    if all_files.any(|user| user.uses(script.name(), language)) {
+        return None;
+    }
+    if calls_student && !script.may_be_test() {
+        return Some(DriverEvidence::UnimportedAndCallsStudent);
+    }
+    script.has_main.then_some(DriverEvidence::UnimportedAndHasMain)
 }
 
 /// The name of a file that the driver imports, and that only the student can have written.
 pub fn wanted_module(
     driver: &ScannedFile,
     supplied: &[ScannedFile],
-    id: &str,
+    problem_id: &str,
     language: &Language,
 ) -> Option<PathBuf> {
-    let file = |module: &str| {
-        Path::new(module).with_extension(driver.file.name.extension().unwrap_or_default())
-    };
-    let imported = driver.imported_words().filter(|word| *word == MODULE || same_name(word, id));
-    let imported = imported.map(file).filter(|name| driver.uses(name, language));
-    // It may load the file by its name, to catch what goes wrong.
-    let is_loaded = |name: &PathBuf| {
+    let extension = driver.name().extension().unwrap_or_default();
+    let is_supplied = |name: &Path| supplied.iter().any(|file| file.name().ends_with(name));
+    for word in driver.imported_words() {
+        if word != MODULE && !same_name(word, problem_id) {
+            continue;
+        }
+        let name = Path::new(word).with_extension(extension);
+        if driver.uses(&name, language) && !is_supplied(&name) {
+            return Some(name);
+        }
+    }
+
+    // A script may load the module by its name, to catch what goes wrong.
+    let name = Path::new(MODULE).with_extension(extension);
+    if language.interpreted && !is_supplied(&name) {
         let text = text_of(&driver.file);
-        let quoted =
-            [MODULE, &name.to_string_lossy()].map(|it| [format!("'{it}'"), format!("\"{it}\"")]);
-        language.interpreted && quoted.as_flattened().iter().any(|it| text.contains(it))
-    };
-    let mut wanted = imported.chain([file(MODULE)].into_iter().filter(is_loaded));
-    wanted.find(|name| supplied.iter().all(|it| !it.file.name.ends_with(name)))
+        if has_string(&text, MODULE) || has_string(&text, &name.to_string_lossy()) {
+            return Some(name);
+        }
+    }
+    None
 }
 
-/// A student's source with its `main` out of the way, and in the driver's package. Lines keep their numbers.
+fn has_string(source: &str, content: &str) -> bool {
+    source.contains(&format!("'{content}'")) || source.contains(&format!("\"{content}\""))
+}
+
+/// A student's source with its `main` renamed to `main_NUMBER`, and in the driver's package. Lines
+/// keep their numbers.
 pub fn fit(own: &[u8], number: usize, driver: &[u8], language: &Language) -> Vec<u8> {
-    static MAIN: LazyLock<Regex> = LazyLock::new(|| fixed(r"\b[mM]ain\b"));
+    let mut fitted = own.to_vec();
+    // Sources need not be UTF-8, so the language's pattern is compiled again for bytes.
     let main = language.syntax.main.as_ref().and_then(|main| Regex::new(main.text()).ok());
-    let Some(main) = main.filter(|main| !language.interpreted && main.is_match(driver)) else {
-        return own.to_vec();
-    };
-    let rename = |found: &Captures| {
-        MAIN.replace(&found[0], format!("${{0}}_{number}").as_bytes()).into_owned()
-    };
+    let Some(main) = main else { return fitted };
+    if language.interpreted || !main.is_match(driver) {
+        return fitted;
+    }
     // Java allows a `main` in every class, and the driver may call it.
-    let own = if language.syntax.class_based { own.into() } else { main.replace_all(own, rename) };
-    if !language.syntax.class_based && !language.syntax.folder_is_package {
-        return own.into_owned();
+    if !language.syntax.class_based {
+        fitted = with_main_renamed(&fitted, &main, number);
     }
-    let package = package_of(driver).unwrap_or_default();
-    match package_of(&own) {
-        Some(_) => PACKAGE.replace(&own, NoExpand(package)).into_owned(),
-        None => [package, &own].concat(),
+    if language.syntax.class_based || language.syntax.folder_is_package {
+        fitted = in_package(&fitted, package_of(driver).unwrap_or_default());
+    }
+    fitted
+}
+
+/// `definition` matches where a `main` is defined.
+fn with_main_renamed(source: &[u8], definition: &Regex, number: usize) -> Vec<u8> {
+    let with_number = format!("${{0}}_{number}");
+    let rename =
+        |found: &Captures| MAIN_NAME.replace(&found[0], with_number.as_bytes()).into_owned();
+    definition.replace_all(source, rename).into_owned()
+}
+
+/// With this `declaration` in place of its own, or else at the start of its first line.
+fn in_package(source: &[u8], declaration: &[u8]) -> Vec<u8> {
+    match package_of(source) {
+        Some(_) => PACKAGE_DECLARATION.replace(source, NoExpand(declaration)).into_owned(),
+        None => [declaration, source].concat(),
     }
 }
 
-/// The line that declares it.
+/// The declaration of a source's package or namespace.
 pub fn package_of(source: &[u8]) -> Option<&[u8]> {
-    PACKAGE.find(source).map(|found| found.as_bytes().trim_ascii())
+    PACKAGE_DECLARATION.find(source).map(|found| found.as_bytes().trim_ascii())
 }
 
-/// The number of a script's first line that reads or prints as soon as it is imported.
-pub fn acts_on_import(source: &str) -> Option<usize> {
-    static ACTION: LazyLock<Regex> = LazyLock::new(|| {
-        fixed(
-            r"^(?:[\w.]+[ \t]*\(|(?:for|while)\b|[\w, ]+=.*\b(?:input\(|stdin\.read|readFileSync\((?:0|./dev/stdin)))",
-        )
-    });
-    let is_setting =
-        |line: &str| ["if", "sys.set", "Object.", "function"].iter().any(|it| line.starts_with(it));
-    Some(source.lines().position(|line| ACTION.is_match(line.as_bytes()) && !is_setting(line))? + 1)
-}
-
-fn fixed(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a fixed pattern")
+/// The number of a script's first line that reads or prints as soon as the script is imported.
+pub fn first_line_run_on_import(script: &str) -> Option<usize> {
+    let index = script.lines().position(|line| {
+        TOP_LEVEL_ACTION.is_match(line.as_bytes())
+            && !HARMLESS_STARTS.iter().any(|start| line.starts_with(start))
+    })?;
+    Some(index + 1)
 }

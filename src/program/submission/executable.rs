@@ -1,9 +1,9 @@
 //! Recognises native executables and `#!` scripts.
 
-use std::env;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{env, fs, io};
 
 use which::which;
 
@@ -16,9 +16,13 @@ use crate::support::settings::values::Words;
 use crate::support::text::{decode, display_path};
 
 /// How ELF and Mach-O files start.
-const NATIVE_MARKS: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+const MAGIC_NUMBERS: [&[u8; 4]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
-/// Which interpreters a `#!` line may choose. The one that it chooses becomes readable, with its libraries.
+/// So much of a file is read for its `#!` line.
+pub const SHEBANG_BYTES: u64 = 1024;
+
+/// Which interpreters a `#!` line may choose. The one that it chooses becomes readable, with its
+/// libraries.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Interpreters {
     /// Any installation, such as a virtual environment.
@@ -27,63 +31,63 @@ pub enum Interpreters {
     OnPath,
 }
 
+/// Whether a file that begins with `start` holds machine code.
 pub fn is_native(start: &[u8]) -> bool {
-    NATIVE_MARKS.iter().any(|mark| start.starts_with(mark))
+    MAGIC_NUMBERS.iter().any(|magic| start.starts_with(*magic))
 }
 
-/// `None` is a source file, which its extension explains.
+pub fn is_native_file(path: &Path) -> io::Result<bool> {
+    Ok(is_native(&read_start(path, 4)?))
+}
+
+pub fn has_execute_permission(metadata: &fs::Metadata) -> bool {
+    metadata.permissions().mode() & 0o111 != 0
+}
+
+/// The executable or the script at `path`. `None` for a source, whose extension tells its language.
 pub fn recognise(
     path: &Path,
     allowed: Interpreters,
     languages: &Languages,
 ) -> Result<Option<Source>> {
-    let metadata = std::fs::metadata(path).at(path)?;
+    let metadata = fs::metadata(path).at(path)?;
     if !metadata.is_file() {
         return Err(Error::file(path, "is not a regular file").fix("save the program in a file"));
     }
-    let start = read_start(path, 1024).at(path)?;
+    let start = read_start(path, SHEBANG_BYTES).at(path)?;
     let mut interpreter = shebang(&decode(&start));
     if let Some(words) = &mut interpreter
         && allowed == Interpreters::OnPath
     {
-        words[0] = on_path(&words[0])
+        words[0] = resolve_on_path(&words[0])
             .ok_or_else(|| Error::file(path, "its interpreter is not on PATH"))?;
     }
+
     let language = match (languages.of_file(path), interpreter) {
-        // Made executable, it asks for its own interpreter, such as a virtual environment's.
-        (Some(listed), Some(words)) => {
-            let asks = metadata.permissions().mode() & 0o111 != 0
-                && listed.interpreted
-                && listed.tool() != Some(&words[0])
-                && may_interpret(Path::new(&words[0]));
-            if !asks {
-                return Ok(None);
-            }
+        // A source that was made executable asks for its own interpreter, such as a virtual
+        // environment's.
+        (Some(by_extension), Some(words))
+            if has_execute_permission(&metadata)
+                && by_extension.interpreted
+                && by_extension.tool() != Some(&words[0])
+                && may_interpret(Path::new(&words[0])) =>
+        {
             script_language(words, languages)
         }
-        (Some(_), None) => return Ok(None),
+        (Some(_), _) => return Ok(None),
         (None, Some(words)) => {
-            let program = Path::new(&words[0]);
-            if which(program).is_ok() && !may_interpret(program) {
-                let cause = format!(
-                    "its #! line names {}, which is no installed interpreter",
-                    display_path(program)
-                );
-                return Err(Error::file(path, cause)
-                    .fix("if you trust it, run it as your own command, after `--`"));
-            }
+            check_interpreter(path, Path::new(&words[0]))?;
             script_language(words, languages)
         }
+        // A Java class starts with the same bytes as a universal Mach-O file.
         (None, None) if is_native(&start) && path.extension() != Some("class".as_ref()) => {
             Language::unlisted("executable", vec!["{entry}".to_owned()])
         }
+        // A source in a fallback language.
         (None, None) if languages.for_files([path]).of_file(path).is_some() => return Ok(None),
         (None, None) => {
-            return Err(Error::file(
-                path,
-                "is no executable, no #! script and no source in a known language",
-            )
-            .fix(format!(
+            let cause = "is no executable, no #! script and no source in a known language";
+            return Err(Error::file(path, cause).fix(format!(
                 "use one of {}, add the language to ojudge.toml, or give its command after `--`",
                 languages.extension_list()
             )));
@@ -97,40 +101,65 @@ pub fn shebang(start: &str) -> Option<Vec<String>> {
     let line = start.strip_prefix("#!")?.lines().next()?;
     let mut words: Vec<_> = line.split_whitespace().map(str::to_owned).collect();
     if Path::new(words.first()?).ends_with("env") {
+        words.remove(0);
+        // The options and the variables of `env` come before its program.
         let program =
-            words.iter().skip(1).position(|word| !word.starts_with('-') && !word.contains('='))?;
-        words.drain(..=program);
+            words.iter().position(|word| !word.starts_with('-') && !word.contains('='))?;
+        words.drain(..program);
     }
     Some(words)
+}
+
+/// An `interpreter` that does not exist passes, so that the build says what to install.
+fn check_interpreter(script: &Path, interpreter: &Path) -> Result<()> {
+    if which(interpreter).is_err() || may_interpret(interpreter) {
+        return Ok(());
+    }
+    let cause = format!(
+        "its #! line names {}, which is no installed interpreter",
+        display_path(interpreter)
+    );
+    Err(Error::file(script, cause).fix("if you trust it, run it as your own command, after `--`"))
 }
 
 /// The script's author chooses the interpreter, and it becomes readable. So it must be installed
 /// software, not any program of the user's, such as a reference solver.
 fn may_interpret(program: &Path) -> bool {
-    is_on_path(program) || program.is_absolute() && which(program).is_ok_and(|it| is_installed(&it))
+    is_on_path(program)
+        || (program.is_absolute() && which(program).is_ok_and(|found| is_installed(&found)))
 }
 
-/// The program of that name on `PATH`, whose relative folders may hold anyone's files. One that
-/// is nowhere keeps its name, so that the build says what to install.
-fn on_path(program: &str) -> Option<String> {
+/// The program with the same file name in an absolute folder of `PATH`. The relative folders may
+/// hold anyone's files.
+fn resolve_on_path(program: &str) -> Option<String> {
     let name = Path::new(program).file_name()?;
     let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::join_paths(env::split_paths(&path).filter(|it| it.is_absolute())).ok()?;
-    let all: Vec<_> = which::which_in_all(name, Some(folders), "/").into_iter().flatten().collect();
-    match (which(program), all.first()) {
-        (Ok(named), _) if all.contains(&named) => Some(program.to_owned()),
-        (_, Some(first)) => Some(first.to_str()?.to_owned()),
-        (named, None) => {
-            (named.is_err() && which(name).is_err()).then(|| name.to_string_lossy().into())
-        }
+    let absolute_folders =
+        env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).ok()?;
+    let namesakes: Vec<_> =
+        which::which_in_all(name, Some(absolute_folders), "/").into_iter().flatten().collect();
+
+    let named = which(program);
+    if named.as_ref().is_ok_and(|named| namesakes.contains(named)) {
+        return Some(program.to_owned());
     }
+    if let Some(first) = namesakes.first() {
+        return first.to_str().map(str::to_owned);
+    }
+    // A program that is nowhere keeps its name, so that the build says what to install.
+    if named.is_err() && which(name).is_err() {
+        return Some(name.to_string_lossy().into_owned());
+    }
+    None
 }
 
+/// Whether `program` is what its bare name would start.
 fn is_on_path(program: &Path) -> bool {
-    let on_path = program.file_name().and_then(|name| which(name).ok());
-    on_path.is_some() && on_path == which(program).ok()
+    let by_name = program.file_name().and_then(|name| which(name).ok());
+    by_name.is_some() && by_name == which(program).ok()
 }
 
+/// The language of a script whose `#!` line has these `words`.
 fn script_language(mut words: Vec<String>, languages: &Languages) -> Language {
     let program = PathBuf::from(&words[0]);
     words.push("{entry}".to_owned());

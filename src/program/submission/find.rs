@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::assemble::{self, Assembled};
 use super::executable::{self, Interpreters};
 use super::{
-    Assignment, Program, Source, SourceFile, assemble, data, doubts, entry, folder, missing_tool,
-    python2, scan,
+    Assignment, Program, Source, SourceFile, data, doubts, entry, folder, missing_tool, python2,
+    scan,
 };
-use crate::model::{Doubt, DoubtKind};
+use crate::model::DoubtCause;
 use crate::program::language::{Languages, SCRIPT};
 use crate::support::error::Result;
 use crate::support::text::display_path;
@@ -16,19 +17,23 @@ use crate::support::text::display_path;
 impl Program {
     /// The one program among these files.
     pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
-        let languages =
-            &*assignment.rules.languages(languages).for_files(files.iter().map(|it| &*it.name));
-        if let Some(cause) = assignment.rules.all_starter(files, assignment.supplied.all()) {
+        let names = files.iter().map(|file| file.name.as_path());
+        let languages = &*assignment.rules.languages(languages).for_files(names);
+        if let Some(cause) = assignment.rules.only_starter_message(files, assignment.supplied) {
             return Self::Missing(cause);
         }
         if let Some(project) = assignment.project {
-            let found = project.source(files, assignment, languages);
-            return found.map_or_else(|cause| Self::Unclear(cause.to_string()), Self::Source);
+            return match project.source(files, assignment, languages) {
+                Ok(source) => Self::Source(source),
+                Err(cause) => Self::Unclear(cause.to_string()),
+            };
         }
-        let kept = assignment.for_suites.map(|it| it.without_tests(files, languages));
-        let files = kept.as_deref().unwrap_or(files);
+        let files = match assignment.for_suites {
+            Some(project) => &project.without_tests(files, languages),
+            None => files,
+        };
         match entry::choose(files, assignment, languages) {
-            Ok((source, folder)) => Self::of(source, files, &folder, assignment, languages),
+            Ok(assembled) => Self::complete(assembled, files, assignment, languages),
             Err(cause) => Self::Unclear(cause.to_string()),
         }
     }
@@ -40,7 +45,9 @@ impl Program {
         assignment: Assignment,
         languages: &Languages,
     ) -> Self {
-        if let (Self::Source(source), Some(project)) = (&mut self, assignment.for_suites) {
+        if let Self::Source(source) = &mut self
+            && let Some(project) = assignment.for_suites
+        {
             match handed_in().and_then(|files| project.source(&files, assignment, languages)) {
                 Ok(whole) => source.for_suites = Some(Box::new(whole)),
                 Err(cause) => return Self::Unclear(cause.to_string()),
@@ -49,13 +56,13 @@ impl Program {
         self
     }
 
-    /// A student's file that its `#!` line explains, not its extension.
+    /// A student's file whose language its `#!` line tells, and not its extension.
     pub fn script(file: &SourceFile, assignment: Assignment, languages: &Languages) -> Self {
         let languages = assignment.rules.languages(languages);
         match executable::recognise(&file.path, Interpreters::OnPath, languages) {
             Ok(Some(source)) => {
                 let source = Source { files: vec![file.clone()], ..source };
-                Self::of(source, &[], Path::new(""), assignment, languages)
+                Self::complete(Assembled::at_top(source), &[], assignment, languages)
             }
             _ => Self::Unclear(format!(
                 "the #! line of {} names no installed interpreter that is on PATH",
@@ -64,36 +71,38 @@ impl Program {
         }
     }
 
-    /// Completes a program whose sources were chosen from `handed_in`, where they lay in `folder`.
-    pub(super) fn of(
-        mut source: Source,
+    /// Gives a program whose sources were chosen from `handed_in` its flags, data, doubts and
+    /// interpreter.
+    pub(super) fn complete(
+        Assembled { mut source, folder }: Assembled,
         handed_in: &[SourceFile],
-        folder: &Path,
         assignment: Assignment,
         languages: &Languages,
     ) -> Self {
         if assignment.online_judge && source.language.syntax.preprocessor {
             Arc::make_mut(&mut source.language).add_flag("-DONLINE_JUDGE".to_owned());
         }
-        data::add(&mut source, handed_in, folder, assignment, languages);
+        data::add(&mut source, handed_in, &folder, assignment, languages);
         doubts::add(&mut source, handed_in, assignment, languages);
         source.missing_tool = missing_tool::missing_tool(handed_in, &source.language);
-        source.use_python2_if(languages, |text| python2::named_version(text) == Some(2));
+        source.use_python2_if(python2::asks_for_python2, languages);
         source.use_named_interpreter();
         Self::under_rules(source, assignment)
     }
 
-    pub(super) fn under_rules(
-        mut source: Source,
-        Assignment { rules, supplied, .. }: Assignment,
-    ) -> Self {
-        let own: Vec<_> = source.files.iter().filter(|it| !it.is_supplied).cloned().collect();
-        if let Some(entry) = own.first().filter(|_| !rules.allows(&source.language)) {
-            return Self::Unclear(rules.refusal(entry, &source.language));
+    /// Applies the problem's rules: its allowed languages, its starter and its sanitizers.
+    fn under_rules(mut source: Source, assignment: Assignment) -> Self {
+        let rules = assignment.rules;
+        let own: Vec<_> = source.files.iter().filter(|file| !file.is_supplied).cloned().collect();
+        if !rules.allows(&source.language)
+            && let Some(entry_point) = own.first()
+        {
+            return Self::Unclear(rules.refusal(entry_point, &source.language));
         }
-        // A `#!` script is judged alone, and was not chosen among files.
-        let is_script = source.language.id == SCRIPT;
-        if let Some(cause) = is_script.then(|| rules.all_starter(&own, supplied.all())).flatten() {
+        // A `#!` script was not chosen among files, so nothing has compared it with the starter yet.
+        if source.language.id == SCRIPT
+            && let Some(cause) = rules.only_starter_message(&own, assignment.supplied)
+        {
             return Self::Missing(cause);
         }
         if rules.sanitize {
@@ -102,67 +111,68 @@ impl Program {
         Self::Source(source)
     }
 
+    /// For a program that was given as the one file `path`: with a doubt if it needs another.
     pub(super) fn judged_alone(mut self, path: &Path) -> Self {
         if let Self::Source(source) = &mut self {
             let beside = folder::beside(path).unwrap_or_default();
-            source.doubts.extend(doubts::out_of_reach(source, path, &beside));
+            if let Some(cause) = doubts::include_out_of_reach(source, path, &beside) {
+                source.doubts.push(cause.into());
+            }
         }
         self
     }
 
-    /// A problem's own program was written for the tools of its day, and does not say so. A
-    /// student's `print x` is a mistake.
-    pub(super) fn of_any_version(mut self, languages: &Languages) -> Self {
+    /// Lets the program be in Python 2 or C++20. A problem's own program was written for the tools
+    /// of its day, and does not say so, whereas a student's `print x` is a mistake.
+    pub(super) fn in_any_language_version(mut self, languages: &Languages) -> Self {
         if let Self::Source(source) = &mut self
             && source.language.project.is_none()
         {
-            source.use_python2_if(languages, |text| {
-                python2::named_version(text).is_none() && python2::has_old_syntax(text)
-            });
-            Arc::make_mut(&mut source.language).building.may_need_cpp20 =
-                source.language.building.gcc_options;
+            source.use_python2_if(python2::looks_like_python2, languages);
+            let building = &mut Arc::make_mut(&mut source.language).building;
+            building.may_need_cpp20 = building.gcc_options;
         }
         self
     }
 
     /// With those of `spares` that it needs.
-    pub fn with_spares(self, spares: &[SourceFile]) -> Self {
-        match self {
-            Self::Source(source) if source.language.project.is_none() => {
-                Self::Source(assemble::with_spares(source, spares))
-            }
-            other => other,
+    pub fn with_spares(mut self, spares: &[SourceFile]) -> Self {
+        if let Self::Source(source) = &mut self
+            && source.language.project.is_none()
+        {
+            assemble::add_spares(source, spares);
         }
+        self
     }
 }
 
 impl Source {
+    /// Changes to the language's other interpreter, such as PyPy, if the `#!` line asks for it.
     fn use_named_interpreter(&mut self) {
-        let (language, other) = (&self.language, &self.language.installation.other_interpreter);
-        let entry = self.files.iter().find(|it| !it.is_supplied).filter(|_| !other.is_empty());
-        let named = entry.and_then(|entry| executable::shebang(&scan::text_of(entry)));
-        if !named.is_some_and(|words| language.is_other_interpreter(&words[0])) {
+        let language = &self.language;
+        let other = &language.installation.other_interpreter;
+        if other.is_empty() {
+            return;
+        }
+        let Some(entry_point) = self.files.iter().find(|file| !file.is_supplied) else { return };
+        let Some(named) = executable::shebang(&scan::text_of(entry_point)) else { return };
+        if !language.is_other_interpreter(&named[0]) {
             return;
         }
         if which::which(other).is_ok() {
             self.language = Arc::new(language.run_by(other));
         } else {
-            let usual = language.tool().unwrap_or_default();
-            let cause =
-                format!("the #! line asks for {other}, which is not installed, so {usual} ran it");
-            self.doubts.push(Doubt::new(
-                DoubtKind::Interpreter,
-                cause,
-                format!("put {other} on PATH"),
-            ));
+            let used = language.tool().unwrap_or_default().to_owned();
+            self.doubts.push(DoubtCause::MissingInterpreter { wanted: other.clone(), used }.into());
         }
     }
 
-    fn use_python2_if(&mut self, languages: &Languages, is_old: impl Fn(&str) -> bool) {
-        if let Some(entry) = self.files.first()
-            && entry.name.extension().is_some_and(|extension| extension == "py")
+    /// Changes to Python 2 if the entry point is a `.py` file whose text `is_python2`.
+    fn use_python2_if(&mut self, is_python2: fn(&str) -> bool, languages: &Languages) {
+        if let Some(entry_point) = self.files.first()
+            && entry_point.name.extension().is_some_and(|extension| extension == "py")
             && let Some(python2) = languages.by_id("python2")
-            && is_old(&scan::text_of(entry))
+            && is_python2(&scan::text_of(entry_point))
         {
             self.language = python2.clone();
         }

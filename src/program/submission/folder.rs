@@ -11,19 +11,21 @@ use crate::support::files::walk::{DirEntry, Unreadable, Walk};
 /// A folder with more files than this is not one program.
 const MOST_FILES: usize = 10_000;
 
+/// The other files in the folder of `path`.
 pub fn beside(path: &Path) -> Result<Vec<SourceFile>> {
     let path = std::path::absolute(path).at(path)?;
     let all = files::children(path.parent().unwrap_or(&path))?;
     let others = all.iter().filter(|other| other.is_file() && **other != path);
-    Ok(others.map(|other| SourceFile::alone(other)).collect::<Vec<_>>())
+    Ok(others.map(|other| SourceFile::alone(other)).collect())
 }
 
-/// The regular files below `folder`. Links are left out: they could lead to anyone's files.
+/// The regular files below `folder`, but for those in the folders of `except`. Links are left out:
+/// they could lead to anyone's files.
 pub fn files_below(folder: &Path, except: &[PathBuf]) -> Result<Vec<SourceFile>> {
     walk(folder, except, |entry| entry.file_type().is_file())
 }
 
-/// A problem's own programs often share a header by way of links.
+/// As [`files_below`], with links to files: a problem's own programs often share a header that way.
 pub fn own_files_below(folder: &Path) -> Result<Vec<SourceFile>> {
     walk(folder, &[], |entry| entry.path().is_file())
 }

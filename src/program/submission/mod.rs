@@ -9,6 +9,7 @@ mod executable;
 mod find;
 mod fingerprint;
 mod folder;
+mod headers;
 mod missing_tool;
 mod open;
 mod project;
@@ -35,6 +36,7 @@ use crate::model::Doubt;
 use crate::program::language::Language;
 use crate::support::command::Command;
 use crate::support::error::Result;
+use crate::support::text::{display_path, first_few};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -50,9 +52,9 @@ pub enum Program {
     Command(Vec<OsString>),
     /// The user's own, built and run where it lies.
     Solver(Arc<Solver>),
-    /// Why no one program can be found.
+    /// Holds why no one program can be found.
     Unclear(String),
-    /// Why what was handed in is no work.
+    /// Holds why what was handed in is no work.
     Missing(String),
 }
 
@@ -62,10 +64,10 @@ pub struct Source {
     pub language: Arc<Language>,
     /// The entry point comes first.
     pub files: Vec<SourceFile>,
-    /// What it finds in its working folder. Those that a source names are [`Need::Included`].
+    /// The files in its working folder. One that a source names is [`Need::Included`].
     pub data: Vec<SourceFile>,
     pub doubts: Vec<Doubt>,
-    /// Those that a build that succeeds lays to rest.
+    /// Doubts to show only if the build fails.
     doubts_if_unbuilt: Vec<Doubt>,
     /// Why a compile error would not be its author's fault.
     pub missing_tool: Option<String>,
@@ -80,7 +82,7 @@ pub struct Source {
 pub struct Solver {
     /// The workspace, where its commands run.
     pub root: PathBuf,
-    /// Absolute.
+    /// An absolute path.
     pub file: PathBuf,
     /// A command that runs before all else, once for all solvers that have it.
     pub build: Option<Command>,
@@ -90,12 +92,13 @@ pub struct Solver {
     pub start: Result<Start>,
 }
 
+/// How a solver is started.
 #[derive(Clone, Debug)]
 pub enum Start {
     Command(Vec<String>),
     /// As its language says. The source has the solver's file alone: the tools find the others.
     Source(Source),
-    /// It needs the problem's supplied code beside it, so it is built as a submission is.
+    /// The solver needs the problem's supplied code beside it, so it is built as a submission is.
     Copy(Program),
 }
 
@@ -103,6 +106,7 @@ pub enum Start {
 pub struct SourceFile {
     /// Relative, as the program's other files know it.
     pub name: PathBuf,
+    /// Where the file lies on the disk.
     pub path: PathBuf,
     pub need: Need,
     pub is_supplied: bool,
@@ -125,8 +129,18 @@ impl SourceFile {
         Self { name: name.into(), path: path.into(), need: Need::Always, is_supplied: false }
     }
 
+    /// The file at `path`, named without its folder.
     fn alone(path: &Path) -> Self {
         Self::new(path.file_name().unwrap_or(path.as_os_str()), path)
+    }
+
+    fn as_supplied(&self) -> Self {
+        Self { is_supplied: true, ..self.clone() }
+    }
+
+    /// Whether the two have one name, or one is named as a folder above the other.
+    fn clashes_with(&self, other: &Self) -> bool {
+        self.name.starts_with(&other.name) || other.name.starts_with(&self.name)
     }
 }
 
@@ -177,6 +191,7 @@ pub struct Assignment<'a> {
 }
 
 impl Assignment<'_> {
+    /// Whether the teacher supplies a source in this language.
     fn supplies(&self, language: &Language) -> bool {
         self.supplied.of(language).iter().any(|file| language.is_source(&file.name))
     }
@@ -184,21 +199,44 @@ impl Assignment<'_> {
 
 impl Source {
     fn new(language: Arc<Language>, files: Vec<SourceFile>) -> Self {
-        let (data, doubts, doubts_if_unbuilt, missing_tool, fallback) = Default::default();
         Self {
             language,
             files,
-            data,
-            doubts,
-            doubts_if_unbuilt,
-            missing_tool,
-            fallback,
+            data: Vec::new(),
+            doubts: Vec::new(),
+            doubts_if_unbuilt: Vec::new(),
+            missing_tool: None,
+            fallback: None,
             for_suites: None,
         }
     }
 
+    fn has_file_at(&self, path: &Path) -> bool {
+        self.files.iter().any(|file| file.path == path)
+    }
+
     /// What else may be built of the same submission.
     pub fn other_builds(&self) -> impl Iterator<Item = &Self> {
-        [&self.fallback, &self.for_suites].into_iter().flatten().map(|it| &**it)
+        [&self.fallback, &self.for_suites].into_iter().flatten().map(Box::as_ref)
+    }
+}
+
+/// The names of the first few `files`, for a message.
+fn list_names<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> String {
+    first_few(files.into_iter().map(|file| display_path(&file.name)))
+}
+
+/// Whether `name` has one of the `extensions`, in any letter case.
+fn has_extension(name: &Path, extensions: &[&str]) -> bool {
+    let Some(actual) = name.extension() else { return false };
+    extensions.iter().any(|extension| actual.eq_ignore_ascii_case(extension))
+}
+
+/// `None` unless there is exactly one item.
+fn only_one<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    match (items.next(), items.next()) {
+        (Some(only), None) => Some(only),
+        _ => None,
     }
 }

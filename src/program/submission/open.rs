@@ -3,14 +3,16 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
+use super::assemble::{Assembled, assemble};
 use super::executable::{self, Interpreters};
 use super::scan::{self, ScannedFile};
 use super::{
-    Assignment, Program, Rules, SourceFile, Submission, Supplied, assemble, data, files_below,
-    folder, is_scripted, own_files_below, scripted,
+    Assignment, Program, Rules, SourceFile, Submission, Supplied, data, files_below, folder,
+    is_scripted, own_files_below, scripted,
 };
-use crate::program::language::Languages;
+use crate::program::language::{Language, Languages};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::text::{display_path, shell_words};
@@ -19,71 +21,43 @@ impl Submission {
     /// A stranger's file or folder.
     pub fn at(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
         let languages = assignment.rules.languages(languages);
-        let program = if fs::metadata(path).at(path)?.is_dir() {
-            let files = files_below(path, assignment.private)?;
-            let program = Program::among(&files, assignment, languages);
-            match program.or_cargo(&files, assignment, languages) {
-                Program::Source(source)
-                    if (source.language.project.is_some() || assignment.for_suites.is_some())
-                        && assignment.private.contains(&path.canonicalize().at(path)?) =>
-                {
-                    let cause = "is the problem's own folder, so its build could read the answers";
-                    return Err(
-                        Error::file(path, cause).fix("give the project a folder of its own")
-                    );
-                }
-                program => program,
-            }
-        } else if assignment.project.is_some() {
-            Program::among(&[SourceFile::alone(path)], assignment, languages)
+        let handed_in;
+        let program;
+        if fs::metadata(path).at(path)?.is_dir() {
+            handed_in = files_below(path, assignment.private)?;
+            program = program_in_folder(&handed_in, assignment, languages);
+            refuse_project_in_problem(path, &program, assignment)?;
         } else {
-            let file = [SourceFile::alone(path)];
-            match executable::recognise(path, Interpreters::Installed, languages)? {
-                Some(source) => Program::of(source, &file, Path::new(""), assignment, languages),
-                None => Program::among(&file, assignment, languages).judged_alone(path),
-            }
-        };
-        let handed_in = || match path.is_dir() {
-            true => files_below(path, assignment.private),
-            false => Ok(vec![SourceFile::alone(path)]),
-        };
-        let program = program.with_suite_files(handed_in, assignment, languages);
+            handed_in = vec![SourceFile::alone(path)];
+            program = program_in_file(path, assignment, languages)?;
+        }
+        let program = program.with_suite_files(|| Ok(handed_in), assignment, languages);
         Ok(Self { name: display_path(path), program })
     }
 
     /// One of a problem's own programs, which may also use the files beside it that it names.
     pub fn own(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
         let rules = &assignment.rules.for_own_programs();
-        let (assignment, languages) =
-            (Assignment { rules, ..assignment }, rules.languages(languages));
-        let program = match languages.of_file(path) {
-            Some(language)
-                if path.is_file()
-                    && assignment.project.is_none()
-                    && executable::recognise(path, Interpreters::Installed, languages)?
-                        .is_none() =>
-            {
-                let mut files = vec![ScannedFile::read(SourceFile::alone(path), language)];
-                scan::add_imported(
-                    &mut files,
-                    &mut scan::scan(&folder::beside(path)?, language),
-                    language,
-                );
-                let (source, folder) = assemble::assemble(&files, 0, assignment, language);
-                Program::of(source, &[], &folder, assignment, languages).judged_alone(path)
-            }
-            _ if path.is_dir() => {
-                let files = own_files_below(path)?;
-                Program::among(&files, assignment, languages)
-                    .or_cargo(&files, assignment, languages)
-            }
-            _ => Self::at(path, assignment, languages)?.program,
+        let assignment = Assignment { rules, ..assignment };
+        let languages = rules.languages(languages);
+
+        let handed_in =
+            if path.is_dir() { own_files_below(path)? } else { vec![SourceFile::alone(path)] };
+        let program = if path.is_dir() {
+            program_in_folder(&handed_in, assignment, languages)
+        } else if path.is_file()
+            && assignment.project.is_none()
+            && let Some(language) = languages.of_file(path)
+            && executable::recognise(path, Interpreters::Installed, languages)?.is_none()
+        {
+            program_with_neighbours(path, language, assignment, languages)?
+        } else {
+            Self::at(path, assignment, languages)?.program
         };
-        let handed_in = || {
-            if path.is_dir() { own_files_below(path) } else { Ok(vec![SourceFile::alone(path)]) }
-        };
-        let program = program.with_suite_files(handed_in, assignment, languages);
-        Ok(Self { name: files::name_of(path), program: program.of_any_version(languages) })
+        let program = program
+            .with_suite_files(|| Ok(handed_in), assignment, languages)
+            .in_any_language_version(languages);
+        Ok(Self { name: files::name_of(path), program })
     }
 
     /// A folder of a problem's own, which starts from the file `entry` below it.
@@ -94,17 +68,19 @@ impl Submission {
         languages: &Languages,
     ) -> Result<Self> {
         let rules = &assignment.rules.for_own_programs();
-        let (assignment, languages) =
-            (Assignment { rules, ..assignment }, rules.languages(languages));
+        let assignment = Assignment { rules, ..assignment };
+        let languages = rules.languages(languages);
+
         let files = own_files_below(path)?;
-        let absent =
+        let no_source =
             || Error::file(path.join(entry), "is no source file, and cannot be the entry point");
-        let language = languages.of_file(entry).ok_or_else(absent)?;
+        let language = languages.of_file(entry).ok_or_else(no_source)?;
         let own = scan::scan(&files, language);
-        let at = own.iter().position(|it| it.file.name == entry).ok_or_else(absent)?;
-        let (source, folder) = assemble::assemble(&own, at, assignment, language);
-        let program = Program::of(source, &files, &folder, assignment, languages);
-        Ok(Self { name: files::name_of(path), program: program.of_any_version(languages) })
+        let entry_index = own.iter().position(|file| file.name() == entry).ok_or_else(no_source)?;
+        let assembled = assemble(&own, entry_index, assignment, language);
+        let program = Program::complete(assembled, &files, assignment, languages)
+            .in_any_language_version(languages);
+        Ok(Self { name: files::name_of(path), program })
     }
 
     pub fn entry_point(&self) -> Option<&Path> {
@@ -115,12 +91,14 @@ impl Submission {
         }
     }
 
+    /// The user's own command, with its arguments.
     pub fn command(words: Vec<OsString>) -> Result<Self> {
-        let program = Path::new(words.first().map_or("".as_ref(), OsString::as_os_str));
+        let program = words.first().map_or(Path::new(""), Path::new);
         if which::which(program).is_err() {
-            let fix = match program.is_file() {
-                true => "give it before any `--`, as the submission, or name its interpreter first",
-                false => "check its spelling; the command is not passed through a shell",
+            let fix = if program.is_file() {
+                "give it before any `--`, as the submission, or name its interpreter first"
+            } else {
+                "check its spelling; the command is not passed through a shell"
             };
             return Err(Error::file(program, "no such command").fix(fix));
         }
@@ -129,16 +107,62 @@ impl Submission {
     }
 }
 
+fn program_in_folder(
+    files: &[SourceFile],
+    assignment: Assignment,
+    languages: &Languages,
+) -> Program {
+    Program::among(files, assignment, languages).or_cargo(files, assignment, languages)
+}
+
+fn program_in_file(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Program> {
+    let files = [SourceFile::alone(path)];
+    if assignment.project.is_some() {
+        return Ok(Program::among(&files, assignment, languages));
+    }
+    Ok(match executable::recognise(path, Interpreters::Installed, languages)? {
+        Some(source) => Program::complete(Assembled::at_top(source), &files, assignment, languages),
+        None => Program::among(&files, assignment, languages).judged_alone(path),
+    })
+}
+
+/// The source at `path`, with the files beside it that it imports.
+fn program_with_neighbours(
+    path: &Path,
+    language: &Arc<Language>,
+    assignment: Assignment,
+    languages: &Languages,
+) -> Result<Program> {
+    let mut files = vec![ScannedFile::read(SourceFile::alone(path), language)];
+    let mut neighbours = scan::scan(&folder::beside(path)?, language);
+    scan::add_imported(&mut files, &mut neighbours, language);
+    let assembled = assemble(&files, 0, assignment, language);
+    Ok(Program::complete(assembled, &[], assignment, languages).judged_alone(path))
+}
+
+/// A project's build, and a suite's tests, get every file in the submission's `folder`.
+fn refuse_project_in_problem(
+    folder: &Path,
+    program: &Program,
+    assignment: Assignment,
+) -> Result<()> {
+    let Program::Source(source) = program else { return Ok(()) };
+    let takes_all_files = source.language.project.is_some() || assignment.for_suites.is_some();
+    if takes_all_files && assignment.private.contains(&folder.canonicalize().at(folder)?) {
+        let cause = "is the problem's own folder, so its build could read the answers";
+        return Err(Error::file(folder, cause).fix("give the project a folder of its own"));
+    }
+    Ok(())
+}
+
 /// A checker, validator or generator.
 pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
-    let id = files::stem_of(path);
-    let (supplied, rules) = (&Supplied::default(), &Rules::default());
     let assignment = Assignment {
-        id: &id,
-        supplied,
+        id: &files::stem_of(path),
+        supplied: &Supplied::default(),
         case_files: [None; 2],
         private: &[],
-        rules,
+        rules: &Rules::default(),
         online_judge: false,
         project: None,
         for_suites: None,

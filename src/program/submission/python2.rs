@@ -3,34 +3,52 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
-/// The version that the `#!` line names.
-pub fn named_version(source: &str) -> Option<u8> {
-    let first = source.lines().next().filter(|line| line.starts_with("#!"))?;
-    let names = |version: &u8| {
-        ["python", "pypy"].iter().any(|it| first.contains(&format!("{it}{version}")))
-    };
-    [2, 3].into_iter().find(names)
+static COMMENT_OR_STRING: LazyLock<Regex> = LazyLock::new(|| {
+    fixed(r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#)
+});
+
+/// `print x`, `except E, e` and `1L`.
+static OLD_STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
+    fixed(r#"(?m)(?:^|[:;])[ \t]*print(?:[ \t]+[\w\[>-]|[ \t]*")|\bexcept +[\w.]+ *,|\b\d+L\b"#)
+});
+
+/// Names that Python 3 lacks.
+static OLD_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    fixed(r"\b(?:raw_input|xrange) *\(|\bsys\.maxint\b|\.(?:iteritems|has_key)\(")
+});
+
+/// How a program for both versions makes up for those names.
+static SUPPORTS_BOTH: LazyLock<Regex> = LazyLock::new(|| {
+    fixed(r"\b(?:raw_input|xrange) *=|\bdef +(?:raw_input|xrange)\b|\bversion_info\b|\bNameError\b")
+});
+
+fn fixed(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a fixed pattern")
 }
 
-pub fn has_old_syntax(source: &str) -> bool {
-    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-        [
-            r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
-            r#"(?m)(?:^|[:;])[ \t]*print(?:[ \t]+[\w\[>-]|[ \t]*")|\bexcept +[\w.]+ *,|\b\d+L\b"#,
-            r"\b(?:raw_input|xrange) *\(|\bsys\.maxint\b|\.(?:iteritems|has_key)\(",
-            // A program for both versions makes up for what Python 3 lacks.
-            r"\b(?:raw_input|xrange) *=|\bdef +(?:raw_input|xrange)\b|\bversion_info\b|\bNameError\b",
-        ]
-        .map(|pattern| Regex::new(pattern).expect("a fixed pattern"))
-    });
-    let [not_code, old_statement, old_name, adapts] = &*PATTERNS;
-    let code = not_code.replace_all(
-        source,
-        |found: &regex::Captures| if found[0].starts_with('#') { "" } else { "\"\"" },
-    );
-    old_statement.is_match(&code) || old_name.is_match(&code) && !adapts.is_match(&code)
+/// Whether the `#!` line names Python 2.
+pub fn asks_for_python2(source: &str) -> bool {
+    shebang_names_version(source, 2)
+}
+
+/// Whether the `#!` line names no version, and the code is old.
+pub fn looks_like_python2(source: &str) -> bool {
+    !shebang_names_version(source, 2) && !shebang_names_version(source, 3) && has_old_syntax(source)
+}
+
+fn shebang_names_version(source: &str, version: u8) -> bool {
+    let line = source.lines().next().unwrap_or_default();
+    line.starts_with("#!")
+        && (line.contains(&format!("python{version}")) || line.contains(&format!("pypy{version}")))
+}
+
+fn has_old_syntax(source: &str) -> bool {
+    // A comment goes, and a string becomes empty.
+    let blank = |found: &Captures| if found[0].starts_with('#') { "" } else { "\"\"" };
+    let code = COMMENT_OR_STRING.replace_all(source, blank);
+    OLD_STATEMENT.is_match(&code) || (OLD_NAME.is_match(&code) && !SUPPORTS_BOTH.is_match(&code))
 }
 
 #[cfg(test)]

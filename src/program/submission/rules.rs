@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::SourceFile;
+use super::{SourceFile, Supplied, list_names};
 use crate::program::language::{Language, Languages};
 use crate::support::files::{read_start, stem_of};
-use crate::support::text::{decode, display_path, first_few};
+use crate::support::text::{decode, display_path};
 
 /// A larger file is never taken for an unchanged one.
 const COMPARED_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
-    /// Its `[languages]`, as they were written.
+    /// The problem's `[languages]`, as they were written.
     pub language_tables: BTreeMap<String, toml::Table>,
     /// The workspace's languages with those changes. A package has none of its own.
     pub languages: Option<Languages>,
-    /// Those that students may use. Empty allows all.
+    /// The languages that students may use. Empty allows all.
     pub allowed: Vec<Arc<Language>>,
     pub sanitize: bool,
     /// The files that students were given.
@@ -35,68 +35,78 @@ impl Rules {
         Self { allowed: Vec::new(), ..self.clone() }
     }
 
-    /// A `#!` script goes by the language of its interpreter, whose name it keeps.
+    /// Languages are compared by name, since a `#!` script has its interpreter's name but not its id.
     pub(super) fn allows(&self, language: &Language) -> bool {
-        self.allowed.is_empty() || self.allowed.iter().any(|it| it.name == language.name)
+        self.allowed.is_empty() || self.allowed.iter().any(|allowed| allowed.name == language.name)
     }
 
-    /// Whether it is a source that no allowed language has a use for.
+    /// Whether `file` is a source that no allowed language has a use for.
     pub(super) fn forbids(&self, file: &SourceFile, languages: &Languages) -> bool {
-        languages.of_file(&file.name).is_some_and(|its| !self.allows(its))
-            && !self.allowed.iter().any(|language| language.is_code(&file.name))
+        languages.of_file(&file.name).is_some_and(|language| !self.allows(language))
+            && !self.allowed.iter().any(|allowed| allowed.is_code(&file.name))
     }
 
     /// Why a program that starts from `file` is not judged.
     pub(super) fn refusal(&self, file: &SourceFile, language: &Language) -> String {
-        let what = match language.id.as_str() {
-            "executable" => "an executable".to_owned(),
-            _ if language.files.extensions.is_empty() => "a script".to_owned(),
-            _ => format!("in {}", language.name),
+        let what = if language.id == "executable" {
+            "an executable".to_owned()
+        } else if language.files.extensions.is_empty() {
+            "a script".to_owned()
+        } else {
+            format!("in {}", language.name)
         };
-        let allowed: Vec<_> = self.allowed.iter().map(|it| it.name.as_str()).collect();
-        let (name, allowed) = (display_path(&file.name), allowed.join(" or "));
-        format!("{name} is {what}, but this problem allows only {allowed}")
+        let allowed: Vec<_> = self.allowed.iter().map(|allowed| allowed.name.as_str()).collect();
+        let name = display_path(&file.name);
+        format!("{name} is {what}, but this problem allows only {}", allowed.join(" or "))
     }
 
-    /// Whether it is a starter file that came back unchanged, under any name.
+    /// Whether `file` is a starter file that came back unchanged, under any name.
     pub fn is_starter(&self, file: &SourceFile) -> bool {
         is_copy(file, self.starter.iter())
     }
 
-    /// Why these files are no work, if they are all starter. `supplied` are handed out with it.
-    pub(super) fn all_starter<'a>(
+    /// Why these files are no work, if they are only the starter and what is handed out with it.
+    pub(super) fn only_starter_message(
         &self,
         files: &[SourceFile],
-        supplied: impl Iterator<Item = &'a SourceFile>,
+        supplied: &Supplied,
     ) -> Option<String> {
-        let starter: Vec<_> = files.iter().filter(|file| self.is_starter(file)).collect();
-        let supplied: Vec<_> = supplied.collect();
-        let is_work = |file: &SourceFile| {
-            !starter.contains(&file)
-                && !stem_of(&file.name).eq_ignore_ascii_case("readme")
-                && !is_copy(file, supplied.iter().copied())
+        let (starter, others): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| self.is_starter(file));
+        let is_handed_out = |file: &SourceFile| {
+            stem_of(&file.name).eq_ignore_ascii_case("readme") || is_copy(file, supplied.all())
         };
-        (!starter.is_empty() && !files.iter().any(is_work)).then(|| {
-            let names = first_few(starter.iter().map(|file| display_path(&file.name)));
-            format!("only the starter came back, unchanged: {names}")
-        })
+        if starter.is_empty() || !others.into_iter().all(is_handed_out) {
+            return None;
+        }
+        Some(format!("only the starter came back, unchanged: {}", list_names(starter)))
     }
 }
 
-/// An editor may change line ends and the encoding by itself, but not the indentation.
+/// Whether `file` is an unchanged copy of one of the `originals`.
 fn is_copy<'a>(file: &SourceFile, originals: impl Iterator<Item = &'a SourceFile>) -> bool {
-    let text = |file: &SourceFile| {
-        let bytes = read_start(&file.path, COMPARED_BYTES).ok()?;
-        let text = ((bytes.len() as u64) < COMPARED_BYTES).then(|| decode(&bytes))?;
-        Some(text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n"))
-    };
     let originals: Vec<_> = originals.collect();
-    // A student with a handout may work in starter/ itself.
-    let is_other_file = || {
-        let real = file.path.canonicalize().ok();
-        originals.iter().all(|it| Some(&it.path) != real.as_ref())
-    };
-    !originals.is_empty()
-        && is_other_file()
-        && text(file).is_some_and(|own| originals.iter().any(|it| text(it).as_ref() == Some(&own)))
+    if originals.is_empty() {
+        return false;
+    }
+    // A student with a handout may work in starter/ itself, and then has no copy to compare.
+    if let Ok(real_path) = file.path.canonicalize()
+        && originals.iter().any(|original| original.path == real_path)
+    {
+        return false;
+    }
+    let Some(text) = normalized_text(file) else { return false };
+    originals.iter().any(|original| normalized_text(original).as_ref() == Some(&text))
+}
+
+/// Without what an editor may change by itself: the encoding, line ends and trailing space. `None`
+/// if the file is unreadable or too large.
+fn normalized_text(file: &SourceFile) -> Option<String> {
+    let bytes = read_start(&file.path, COMPARED_BYTES).ok()?;
+    if bytes.len() as u64 >= COMPARED_BYTES {
+        return None;
+    }
+    let text = decode(&bytes);
+    let lines: Vec<_> = text.trim_end().lines().map(str::trim_end).collect();
+    Some(lines.join("\n"))
 }

@@ -5,7 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::executable::shebang;
+use super::assemble::Assembled;
+use super::executable::{SHEBANG_BYTES, shebang};
 use super::{Assignment, Program, Solver, Source, SourceFile, Start, Submission};
 use crate::program::language::Languages;
 use crate::support::error::{AtPath, Error, Result};
@@ -16,27 +17,33 @@ impl Start {
     /// For a solver that has no `run` command.
     pub fn by_language(file: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
         let rules = &assignment.rules.for_own_programs();
-        let (assignment, languages) =
-            (Assignment { rules, ..assignment }, rules.languages(languages));
-        let languages = &*languages.for_files([file]);
-        let Some(language) = languages.of_file(file) else {
-            let start = decode(&read_start(file, 1024).at(file)?);
-            let path = file.to_string_lossy().into_owned();
-            return match shebang(&start) {
-                Some(interpreter) => Ok(Self::Command([interpreter, vec![path]].concat())),
-                None if which::which(file).is_ok() => Ok(Self::Command(vec![path])),
-                None => Err(Error::file(file, "is in no known language")
-                    .fix("set `run` in its [[solvers]] table, or add the language to ojudge.toml")),
-            };
-        };
+        let assignment = Assignment { rules, ..assignment };
+        let languages = &*rules.languages(languages).for_files([file]);
+        let Some(language) = languages.of_file(file) else { return Self::of_executable(file) };
         if assignment.supplies(language) {
             return Ok(Self::Copy(Submission::own(file, assignment, languages)?.program));
         }
         let source = Source::new(language.clone(), vec![SourceFile::alone(file)]);
-        match Program::of(source, &[], Path::new(""), assignment, languages) {
+        match Program::complete(Assembled::at_top(source), &[], assignment, languages) {
             Program::Source(source) => Ok(Self::Source(source)),
             other => Ok(Self::Copy(other)),
         }
+    }
+
+    /// For a `#!` script or an executable.
+    fn of_executable(file: &Path) -> Result<Self> {
+        let start = decode(&read_start(file, SHEBANG_BYTES).at(file)?);
+        let mut words = match shebang(&start) {
+            Some(interpreter) => interpreter,
+            None if which::which(file).is_ok() => Vec::new(),
+            None => {
+                return Err(Error::file(file, "is in no known language").fix(
+                    "set `run` in its [[solvers]] table, or add the language to ojudge.toml",
+                ));
+            }
+        };
+        words.push(file.to_string_lossy().into_owned());
+        Ok(Self::Command(words))
     }
 }
 
@@ -54,11 +61,11 @@ impl Program {
         }
     }
 
-    /// Those of its files that are known before it is built.
+    /// The files that are known to belong to it before it is built.
     pub fn files(&self) -> Vec<&Path> {
         match self {
             Self::Source(source) => {
-                source.files.iter().chain(&source.data).map(|it| &*it.path).collect::<Vec<_>>()
+                source.files.iter().chain(&source.data).map(|file| file.path.as_path()).collect()
             }
             Self::Solver(solver) => match &solver.start {
                 Ok(Start::Copy(program)) => program.files(),
@@ -82,46 +89,67 @@ impl Solver {
     /// The same solver in another checkout of the workspace, under this one's settings.
     pub fn in_checkout(&self, root: &Path, assignment: Assignment, languages: &Languages) -> Self {
         let file = root.join(self.file.strip_prefix(&self.root).unwrap_or(&self.file));
-        let [from, to] = [&self.root, root].map(|it| it.to_string_lossy().into_owned());
-        let moved =
-            |words: &[String]| words.iter().map(|it| it.replace(&from, &to)).collect::<Vec<_>>();
-        let start = match &self.start {
-            _ if !file.is_file() => {
-                Err(Error::input(format!("{} has no such solver", display_path(root))))
-            }
-            Ok(Start::Command(words)) => Ok(Start::Command(moved(words))),
-            Ok(_) => Start::by_language(&file, assignment, languages).map(|mut start| {
-                if let Start::Source(source) = &mut start {
-                    let language = Arc::make_mut(&mut source.language);
-                    for words in [
-                        &mut language.commands.flags,
-                        &mut language.commands.build,
-                        &mut language.commands.run,
-                    ] {
-                        words.0 = moved(words);
-                    }
-                }
-                start
-            }),
-            Err(error) => Err(error.clone()),
+        let start = if file.is_file() {
+            self.start_in_checkout(root, &file, assignment, languages)
+        } else {
+            Err(Error::input(format!("{} has no such solver", display_path(root))))
         };
         let build =
-            self.build.as_ref().map(|build| build.map_texts(|text| text.replace(&from, &to)));
-        let new_root = Some(self.root.clone());
-        Self { root: root.to_owned(), file, build, new_root, start }
+            self.build.as_ref().map(|build| build.map_texts(|text| self.with_root(text, root)));
+        Self { root: root.to_owned(), file, build, new_root: Some(self.root.clone()), start }
     }
 
-    /// An old solver must not find the new library by way of `PYTHONPATH` or the like. What its
-    /// checkout lacks, such as installed tools, stays where it is.
+    /// `file` is the solver's file in the checkout at `root`.
+    fn start_in_checkout(
+        &self,
+        root: &Path,
+        file: &Path,
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Result<Start> {
+        if let Start::Command(words) = self.start.as_ref().map_err(Error::clone)? {
+            let words = words.iter().map(|word| self.with_root(word, root));
+            return Ok(Start::Command(words.collect()));
+        }
+        let mut start = Start::by_language(file, assignment, languages)?;
+        if let Start::Source(source) = &mut start {
+            let commands = &mut Arc::make_mut(&mut source.language).commands;
+            for words in [&mut commands.flags, &mut commands.build, &mut commands.run] {
+                for word in &mut words.0 {
+                    *word = self.with_root(word, root);
+                }
+            }
+        }
+        Ok(start)
+    }
+
+    /// `text`, with `root` wherever it names this solver's workspace.
+    fn with_root(&self, text: &str, root: &Path) -> String {
+        text.replace(&*self.root.to_string_lossy(), &root.to_string_lossy())
+    }
+
+    /// An old solver must not find the new library by way of `PYTHONPATH` or the like.
     pub fn with_own_paths(&self, mut env: Vec<(OsString, OsString)>) -> Vec<(OsString, OsString)> {
         let Some(new_root) = &self.new_root else { return env };
-        let moved = |path: PathBuf| {
-            let own = path.strip_prefix(new_root).map(|below| self.root.join(below));
-            own.ok().filter(|it| it.exists() && !path.starts_with(&self.root)).unwrap_or(path)
-        };
         for (_, value) in &mut env {
-            *value = join_paths(split_paths(value).map(moved)).unwrap_or_else(|_| value.clone());
+            let paths = split_paths(value).map(|path| self.own_counterpart(path, new_root));
+            if let Ok(joined) = join_paths(paths) {
+                *value = joined;
+            }
         }
         env
+    }
+
+    /// The place in this checkout of a `path` below `new_root`. What this checkout lacks, such as
+    /// installed tools, stays where it is.
+    fn own_counterpart(&self, path: PathBuf, new_root: &Path) -> PathBuf {
+        // This checkout may itself lie below the new one.
+        if path.starts_with(&self.root) {
+            return path;
+        }
+        match path.strip_prefix(new_root).map(|below| self.root.join(below)) {
+            Ok(counterpart) if counterpart.exists() => counterpart,
+            _ => path,
+        }
     }
 }

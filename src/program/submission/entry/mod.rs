@@ -1,20 +1,21 @@
 //! Finds the one program among a submission's files: its language and its entry point.
 
-use std::path::{Path, PathBuf};
+mod choice;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::slice;
 use std::sync::Arc;
 
-use super::assemble::{assemble, is_start};
-use super::scan::{ScannedFile, same_name, scan};
-use super::{Assignment, Source, SourceFile, doubts, driver};
+use super::assemble::{Assembled, assemble};
+use super::scan::{ScannedFile, differs, scan};
+use super::{Assignment, Source, SourceFile, driver, list_names};
 use crate::program::language::{Language, Languages};
 use crate::support::error::{Error, Result};
-use crate::support::text::{display_path, first_few};
 
 /// Comparing every file with every other must stay quick.
 const MOST_SOURCES: usize = 500;
-
-/// The scripts that may start one named for the problem. Any other that imports it is only trying it out.
-const LAUNCHERS: [&str; 5] = ["main", "run", "app", "driver", "index"];
 
 /// A submission's files in one language.
 struct LanguageFiles<'a> {
@@ -22,170 +23,142 @@ struct LanguageFiles<'a> {
     files: Vec<ScannedFile>,
 }
 
-/// With the folder that held it. The error says why there is no one program, and what would settle it.
+/// The error says why there is no one program, and what would settle it.
 pub fn choose(
     files: &[SourceFile],
     assignment: Assignment,
     languages: &Languages,
-) -> Result<(Source, PathBuf)> {
-    let files = &candidates(files, assignment, languages)?[..];
-    let used: Vec<_> = files.iter().filter_map(|file| languages.of_file(&file.name)).collect();
-    if let ([_], [language]) = (files, &used[..])
+) -> Result<Assembled> {
+    let files = without_ineligible_sources(files, assignment, languages)?;
+    // A lone source is the program, and need not be searched.
+    if let [only] = files.as_slice()
+        && let Some(language) = languages.of_file(&only.name)
         && assignment.supplied.of(language).is_empty()
     {
-        return Ok((Source::new(Arc::clone(language), files.to_vec()), PathBuf::new()));
+        return Ok(Assembled::at_top(Source::new(language.clone(), files)));
     }
-    if used.len() > MOST_SOURCES {
-        let cause = format!("more than {MOST_SOURCES} source files are too many for one program");
-        return Err(Error::input(cause));
+
+    let mut by_language = scan_by_language(&files, assignment, languages)?;
+    for own in &mut by_language {
+        rename_drivers_namesake(own, assignment);
     }
-    let is_present = |language: &&Arc<Language>| {
-        // A header alone is a whole submission where the teacher supplies the rest.
-        let is_header = |file: &SourceFile| language.is_companion(&file.name);
-        used.iter().any(|it| it.id == language.id)
-            || used.is_empty() && assignment.supplies(language) && files.iter().any(is_header)
-    };
-    let found = |language| LanguageFiles { language, files: scan(files, language) };
-    let mut by_language: Vec<_> = languages.iter().filter(is_present).map(found).collect();
-    if by_language.is_empty() {
-        let among = if files.is_empty() { "" } else { " among " };
-        let (names, known) = (names(files.iter()), languages.extension_list());
-        return Err(Error::input(format!(
-            "no source file{among}{names}; the known kinds are {known}"
-        )));
-    }
-    by_language.iter_mut().for_each(|own| _ = rename_drivers_namesake(own, assignment));
-    let (own, entry) = find_entry(&by_language, assignment)?;
-    let (source, folder) = assemble(&own.files, entry, assignment, own.language);
-    if source.files.iter().all(|used| files.iter().all(|file| file.path != used.path)) {
+    let choice::EntryPoint { own, index } = choice::entry_point(&by_language, assignment)?;
+    let assembled = assemble(&own.files, index, assignment, own.language);
+    if !files.iter().any(|file| assembled.source.has_file_at(&file.path)) {
         return Err(Error::input(format!(
             "nothing is left to judge: the supplied files go in place of {}",
-            names(own.files.iter().map(|it| &it.file))
+            list_names(own.files.iter().map(|scanned| &scanned.file))
         )));
     }
-    Ok((source, folder))
+    Ok(assembled)
 }
 
 /// Without the sources in a language that is not allowed, or of which only the starter came back.
-fn candidates(
+fn without_ineligible_sources(
     files: &[SourceFile],
     assignment: Assignment,
     languages: &Languages,
 ) -> Result<Vec<SourceFile>> {
-    let (rules, mut files) = (assignment.rules, files.to_vec());
-    let forbidden: Vec<_> = files.extract_if(.., |file| rules.forbids(file, languages)).collect();
-    let work: Vec<_> = files.iter().filter(|file| !rules.is_starter(file)).cloned().collect();
-    let is_used = |language: &Arc<Language>| work.iter().any(|file| language.is_code(&file.name));
-    let has_starter = work.len() < files.len();
-    files.retain(|file| languages.of_file(&file.name).is_none_or(is_used));
-    let has_source = files.iter().any(|file| languages.of_file(&file.name).is_some());
-    match forbidden.iter().find_map(|file| Some((file, languages.of_file(&file.name)?))) {
-        Some((file, language)) if !has_source => Err(Error::input(rules.refusal(file, language))),
-        _ if has_starter && !languages.iter().any(is_used) => Err(Error::input(format!(
+    let rules = assignment.rules;
+    let (forbidden, allowed): (Vec<_>, Vec<_>) =
+        files.iter().partition(|file| rules.forbids(file, languages));
+    let work: Vec<_> = allowed.iter().copied().filter(|file| !rules.is_starter(file)).collect();
+    let has_work_in =
+        |language: &Arc<Language>| work.iter().any(|file| language.is_code(&file.name));
+    let eligible: Vec<SourceFile> = allowed
+        .iter()
+        .copied()
+        .filter(|file| languages.of_file(&file.name).is_none_or(has_work_in))
+        .cloned()
+        .collect();
+
+    let has_source = eligible.iter().any(|file| languages.of_file(&file.name).is_some());
+    if !has_source
+        && let Some(file) = forbidden.first()
+        && let Some(language) = languages.of_file(&file.name)
+    {
+        return Err(Error::input(rules.refusal(file, language)));
+    }
+    let has_starter = work.len() < allowed.len();
+    if has_starter && !languages.iter().any(has_work_in) {
+        return Err(Error::input(format!(
             "the starter's sources came back unchanged, and no other is among {}",
-            names(work.iter())
-        ))),
-        _ => Ok(files),
+            list_names(work)
+        )));
     }
+    Ok(eligible)
 }
 
-/// A student's only source is the solution, even if it has the driver's name: many are called `main`.
-fn rename_drivers_namesake(own: &mut LanguageFiles, assignment: Assignment) -> Option<()> {
-    let language = own.language;
-    let supplied = scan(assignment.supplied.of(language), language);
-    let found = &supplied[driver::find(&supplied, &[], assignment.id, language)?];
-    let is_work = |it: &ScannedFile| language.is_source(&it.file.name) && !it.may_be_test();
-    // A Java file's name is its class's.
-    if language.syntax.class_based
-        || own.files.iter().any(|it| is_work(it) && !it.is_replaced_by(&supplied))
-    {
-        return None;
+/// The files of each language in which the program could be. An error if there is none.
+fn scan_by_language<'a>(
+    files: &[SourceFile],
+    assignment: Assignment,
+    languages: &'a Languages,
+) -> Result<Vec<LanguageFiles<'a>>> {
+    let source_languages: Vec<_> =
+        files.iter().filter_map(|file| languages.of_file(&file.name)).collect();
+    if source_languages.len() > MOST_SOURCES {
+        let cause = format!("more than {MOST_SOURCES} source files are too many for one program");
+        return Err(Error::input(cause));
     }
-    let linked = Path::new(driver::MODULE).with_extension(found.file.name.extension()?);
-    let wanted = driver::wanted_module(found, &supplied, assignment.id, language);
-    let name = wanted.or((!language.interpreted).then_some(linked))?;
-    let namesake =
-        own.files.iter_mut().find(|it| it.is_replaced_by(std::slice::from_ref(found)))?;
-    // One that imports the solution is a copy of the driver.
-    let is_solution =
-        doubts::differs(&namesake.file, &found.file) && !namesake.uses(&name, language);
-    is_solution.then(|| namesake.file.name.set_file_name(name))
-}
 
-/// A language's files, and a place among them.
-type Entry<'a> = (&'a LanguageFiles<'a>, usize);
-
-fn find_entry<'a>(by_language: &'a [LanguageFiles], assignment: Assignment) -> Result<Entry<'a>> {
-    if let [own] = by_language
-        && let Some(entry) = called_by_driver(own, assignment)
-    {
-        return Ok((own, entry));
-    }
-    let file = |&(own, at): &Entry<'a>| &own.files[at];
-    let all = by_language.iter().flat_map(|own| (0..own.files.len()).map(move |at| (own, at)));
-    let mut sources: Vec<_> =
-        all.filter(|it| it.0.language.is_source(&file(it).file.name)).collect();
-    let mut starts = sources.clone();
-    starts.retain(|it| is_start(file(it), &it.0.files, it.0.language));
-    // An unchanged starter file starts the program only if none of the student's own can.
-    let is_work = |it: &Entry<'a>| !assignment.rules.is_starter(&file(it).file);
-    if starts.iter().any(is_work) {
-        starts.retain(is_work);
-        sources.retain(is_work);
-    }
-    // A file named for the problem that is only a part of another program leaves the start to that.
-    let is_part_of = |part: &Entry<'a>, start: &Entry<'a>| {
-        let language = part.0.language;
-        let launches = LAUNCHERS.iter().any(|name| same_name(&file(start).stem(), name))
-            && file(start).uses(&file(part).file.name, language);
-        let is_other = start.0.language.id == language.id && start.1 != part.1;
-        !file(part).has_main && is_other && (!language.interpreted || launches)
-    };
-    let mut named = sources.clone();
-    named.retain(|it| {
-        same_name(&file(it).stem(), assignment.id)
-            && !starts.iter().any(|start| is_part_of(it, start))
-    });
-    let is_driven = matches!(by_language, [own] if assignment.supplies(own.language));
-    match [&named[..], &starts, &sources].into_iter().find(|found| !found.is_empty()) {
-        None => Ok((&by_language[0], 0)),
-        Some([only]) => Ok(*only),
-        Some([first, ..]) if is_driven && starts.is_empty() => Ok(*first),
-        Some(several) => {
-            let fault = match named.is_empty() && starts.is_empty() {
-                true => "no file has a main",
-                false => "several files could be the solution",
-            };
-            let (files, id) = (names(several.iter().map(|it| &file(it).file)), assignment.id);
-            let cause =
-                format!("{fault}: {files}; the one named after the problem, {id}, would count");
-            Err(Error::input(cause))
+    let mut by_language = Vec::new();
+    for language in languages.iter() {
+        let is_present = if source_languages.is_empty() {
+            // A header alone is a whole submission where the teacher supplies the rest.
+            assignment.supplies(language)
+                && files.iter().any(|file| language.is_companion(&file.name))
+        } else {
+            source_languages.iter().any(|used| used.id == language.id)
+        };
+        if is_present {
+            by_language.push(LanguageFiles { language, files: scan(files, language) });
         }
     }
+
+    if by_language.is_empty() {
+        let among = if files.is_empty() { "" } else { " among " };
+        return Err(Error::input(format!(
+            "no source file{among}{}; the known kinds are {}",
+            list_names(files),
+            languages.extension_list()
+        )));
+    }
+    Ok(by_language)
 }
 
-/// The one source that a supplied driver asks for, whatever the student tried it out with.
-fn called_by_driver(own: &LanguageFiles, assignment: Assignment) -> Option<usize> {
+/// A student's only source is the solution, even if it has the driver's name: many are called
+/// `main`. A new name keeps the driver from replacing it.
+fn rename_drivers_namesake(own: &mut LanguageFiles, assignment: Assignment) {
     let language = own.language;
+    // A Java file's name is its class's.
+    if language.syntax.class_based {
+        return;
+    }
     let supplied = scan(assignment.supplied.of(language), language);
-    driver::find(&supplied, &own.files, assignment.id, language)?;
-    let signs: [&dyn Fn(&ScannedFile) -> bool; 3] = [
-        &|it| supplied.iter().any(|user| user.uses(&it.file.name, language)),
-        &|it| same_name(&it.stem(), assignment.id),
-        &|it| supplied.iter().any(|header| header.stem() == it.stem()),
-    ];
-    let sources = (own.files.iter().enumerate())
-        .filter(|(_, it)| language.is_source(&it.file.name) && !it.is_replaced_by(&supplied))
-        .filter(|(_, it)| !assignment.rules.is_starter(&it.file));
-    signs.iter().find_map(|sign| {
-        let mut found = sources.clone().filter(|(_, it)| sign(it));
-        found.next().filter(|_| found.next().is_none()).map(|(at, _)| at)
-    })
-}
+    let Some(driver_index) = driver::find(&supplied, &[], assignment.id, language) else { return };
+    let driver = &supplied[driver_index];
 
-fn names<'a>(files: impl Iterator<Item = &'a SourceFile>) -> String {
-    first_few(files.map(|file| display_path(&file.name)))
-}
+    let has_other_work = own.files.iter().any(|file| {
+        language.is_source(file.name()) && !file.may_be_test() && !file.is_replaced_by(&supplied)
+    });
+    if has_other_work {
+        return;
+    }
+    let Some(extension) = driver.name().extension() else { return };
+    let new_name = match driver::wanted_module(driver, &supplied, assignment.id, language) {
+        Some(module) => module,
+        None if language.interpreted => return,
+        // The linker takes a file of any name.
+        None => Path::new(driver::MODULE).with_extension(extension),
+    };
 
-#[cfg(test)]
-mod tests;
+    let namesake = own.files.iter_mut().find(|file| file.is_replaced_by(slice::from_ref(driver)));
+    // A namesake that imports the solution is a copy of the driver.
+    if let Some(namesake) = namesake
+        && differs(&namesake.file, &driver.file)
+        && !namesake.uses(&new_name, language)
+    {
+        namesake.file.name.set_file_name(new_name);
+    }
+}

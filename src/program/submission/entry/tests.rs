@@ -5,20 +5,26 @@ use crate::program::submission::{Need, Supplied};
 
 const MAIN: &str = "int main() { }";
 
+/// Writes each text into `folder`, under a name that says nothing of the name that it is given.
+fn write(folder: &Path, owner: &str, files: &[(&str, &str)]) -> Vec<SourceFile> {
+    let mut written = Vec::new();
+    for (index, (name, text)) in files.iter().enumerate() {
+        let path = folder.join(format!("{owner}{index}"));
+        std::fs::write(&path, text).unwrap();
+        written.push(SourceFile::new(name, path));
+    }
+    written
+}
+
 /// The names of the chosen files, the entry point first. Brackets mark included ones, and `?` unlikely ones.
 fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<String> {
     let folder = tempfile::tempdir().unwrap();
-    let write = |files: &[(&str, &str)], owner: &str| -> Vec<SourceFile> {
-        let one = |(at, (name, text)): (usize, &(&str, &str))| {
-            let path = folder.path().join(format!("{owner}{at}"));
-            std::fs::write(&path, text).unwrap();
-            SourceFile::new(name, path)
-        };
-        files.iter().enumerate().map(one).collect()
-    };
     let assignment = Assignment {
         id: "the-maze",
-        supplied: &Supplied { default: write(supplied, "t"), ..Default::default() },
+        supplied: &Supplied {
+            default: write(folder.path(), "teacher", supplied),
+            ..Default::default()
+        },
         case_files: [None; 2],
         private: &[],
         online_judge: false,
@@ -26,8 +32,8 @@ fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<Strin
         project: None,
         for_suites: None,
     };
-    let (source, _) =
-        choose(&write(handed_in, "s"), assignment, &Languages::new(Default::default())?)?;
+    let handed_in = write(folder.path(), "student", handed_in);
+    let source = choose(&handed_in, assignment, &Languages::new(Default::default())?)?.source;
     let show = |file: &SourceFile| match file.need {
         Need::Included => format!("[{}]", file.name.display()),
         Need::Unlikely => format!("{}?", file.name.display()),
@@ -110,9 +116,9 @@ fn unit_tests_are_not_built_into_the_program() {
 
 #[test]
 fn a_script_that_tries_out_the_solution_is_never_taken_for_it() {
-    for trial in [("test.py", "import solve"), ("try.py", "import unittest, solve")] {
-        let cause = chosen(&[("solve.py", ""), trial], &[]).unwrap_err().to_string();
-        assert!(cause.contains(&format!("solve.py, {}", trial.0)), "{cause}");
+    for (name, text) in [("test.py", "import solve"), ("try.py", "import unittest, solve")] {
+        let cause = chosen(&[("solve.py", ""), (name, text)], &[]).unwrap_err().to_string();
+        assert!(cause.contains(&format!("solve.py, {name}")), "{cause}");
     }
 }
 

@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::{below, drop_build_products, lay_over, root};
+use super::files::{below, drop_build_products, lay_over};
+use super::root;
 use crate::program::language::{Language, Languages, Toolset, crates};
 use crate::program::submission::scan::text_of;
-use crate::program::submission::{Assignment, Program, Source, SourceFile, data, same_name};
+use crate::program::submission::{
+    Assignment, Program, Source, SourceFile, data, only_one, same_name,
+};
 use crate::support::files::stem_of;
 use crate::support::settings::values::{Time, Words};
 
-/// A lock file may ask for versions that this machine lacks, where others would do.
+/// Builds the binary `$0`. A lock file may ask for versions that this machine lacks, where others
+/// would do, so it is removed if Cargo cannot follow it.
 const BUILD: &str = r#"export CARGO_TARGET_DIR="$PWD/.cargo/target"
 cargo tree >/dev/null 2>&1 || rm -f Cargo.lock
 cargo build --release --offline --workspace --bin "$0" && mv "$CARGO_TARGET_DIR/release/$0" cargo-program"#;
@@ -21,40 +25,45 @@ struct Binary {
     name: String,
     /// Relative to the project.
     source: PathBuf,
+    /// Its package names it as `default-run`.
     is_default: bool,
 }
 
 impl Program {
-    /// Leaves it to Cargo, if `handed_in` is a Cargo project and rustc alone cannot build it.
+    /// Leaves the build to Cargo, if `handed_in` is a Cargo project that rustc alone cannot build.
     pub fn or_cargo(
         self,
         handed_in: &[SourceFile],
         assignment: Assignment,
         languages: &Languages,
     ) -> Self {
-        let by_cargo = |entry| source(handed_in, entry, assignment, languages);
+        if assignment.project.is_some() {
+            return self;
+        }
         match self {
-            _ if assignment.project.is_some() => self,
-            Self::Source(plain) if plain.language.id == "rust" => {
-                let fallback = by_cargo(plain.files.first().map(|it| &*it.path)).map(Box::new);
-                Self::Source(Source { fallback, ..plain })
+            Self::Source(mut by_rustc) if by_rustc.language.id == "rust" => {
+                let entry_point = by_rustc.files.first().map(|file| file.path.as_path());
+                let by_cargo = cargo_source(handed_in, entry_point, assignment, languages);
+                by_rustc.fallback = by_cargo.map(Box::new);
+                Self::Source(by_rustc)
             }
-            Self::Unclear(_) => by_cargo(None).map_or(self, Self::Source),
+            Self::Unclear(_) => {
+                cargo_source(handed_in, None, assignment, languages).map_or(self, Self::Source)
+            }
             other => other,
         }
     }
 }
 
-/// `entry` is where the source lies that has been chosen already.
-fn source(
+/// `entry_point` is the path of the source that has been chosen already.
+fn cargo_source(
     handed_in: &[SourceFile],
-    entry: Option<&Path>,
+    entry_point: Option<&Path>,
     assignment: Assignment,
     languages: &Languages,
 ) -> Option<Source> {
-    let manifests = handed_in.iter().filter(|it| it.name.ends_with("Cargo.toml"));
-    let folders: Vec<_> = manifests.filter_map(|it| it.name.parent()).collect();
-    let root = root::outermost(folders, assignment.id).ok()??;
+    let package_folders = manifests(handed_in).filter_map(|file| file.name.parent()).collect();
+    let Ok(Some(root)) = root::outermost(&package_folders, assignment.id) else { return None };
     let rust = languages.by_id("rust")?;
     // A driver's place in a Cargo project is not known.
     if assignment.supplies(rust) || !assignment.rules.allows(rust) {
@@ -63,58 +72,108 @@ fn source(
     let mut own = below(root, handed_in);
     drop_build_products(&mut own);
     let binaries = binaries(&own);
-    let signs: [&dyn Fn(&Binary) -> bool; 4] = [
-        &|it| own.iter().any(|file| file.name == it.source && Some(&*file.path) == entry),
-        &|it| same_name(&it.name, assignment.id),
-        &|it| it.is_default,
-        &|_| true,
-    ];
-    let binary = signs.iter().find_map(|sign| {
-        let mut found = binaries.iter().filter(|it| sign(it));
-        found.next().filter(|_| found.next().is_none())
-    })?;
-    let (mut files, _) = lay_over(own.clone(), assignment.supplied.of(rust));
+    let entry_point = own.iter().find(|file| Some(file.path.as_path()) == entry_point);
+    let binary = choose_binary(&binaries, entry_point, assignment.id)?;
+
+    let mut files = lay_over(own.clone(), assignment.supplied.of(rust)).files;
+    // The entry point comes first.
     files.sort_by_key(|file| file.name != binary.source);
-    let toolset = Toolset::new(files.iter().map(|it| &*it.name), vec!["cargo".into()], languages);
-    let mut language = Language::clone(rust);
-    language.commands.build = Words(["sh", "-c", BUILD, &binary.name].map(str::to_owned).into());
-    language.commands.run = Words(vec!["{dir}/cargo-program".to_owned()]);
-    language.building.time_limit = Time(crates::BUILD_TIME_LIMIT.max(rust.building.time_limit.0));
-    language.building.empty_program = None;
-    language.project = Some(Toolset { keeps_only_program: true, ..toolset });
+    let language = built_by_cargo(rust, binary, &files, languages);
     let mut source = Source::new(Arc::new(language), files);
     data::add(&mut source, &own, Path::new(""), assignment, languages);
     Some(source)
 }
 
-/// Those that the manifests list, and those that Cargo finds by their place.
+fn choose_binary<'a>(
+    binaries: &'a [Binary],
+    entry_point: Option<&SourceFile>,
+    problem_id: &str,
+) -> Option<&'a Binary> {
+    let of_entry_point =
+        binaries.iter().filter(|binary| entry_point.is_some_and(|file| file.name == binary.source));
+    let named_for_problem = binaries.iter().filter(|binary| same_name(&binary.name, problem_id));
+    let default = binaries.iter().filter(|binary| binary.is_default);
+    only_one(of_entry_point)
+        .or(only_one(named_for_problem))
+        .or(only_one(default))
+        .or(only_one(binaries))
+}
+
+fn built_by_cargo(
+    rust: &Language,
+    binary: &Binary,
+    files: &[SourceFile],
+    languages: &Languages,
+) -> Language {
+    let names = files.iter().map(|file| file.name.as_path());
+    let toolset = Toolset::new(names, vec!["cargo".to_owned()], languages);
+    let mut language = rust.clone();
+    language.commands.build = Words(["sh", "-c", BUILD, &binary.name].map(str::to_owned).into());
+    language.commands.run = Words(vec!["{dir}/cargo-program".to_owned()]);
+    language.building.time_limit = Time(crates::BUILD_TIME_LIMIT.max(rust.building.time_limit.0));
+    language.building.empty_program = None;
+    language.project = Some(Toolset { keeps_only_program: true, ..toolset });
+    language
+}
+
+fn manifests(files: &[SourceFile]) -> impl Iterator<Item = &SourceFile> {
+    files.iter().filter(|file| file.name.ends_with("Cargo.toml"))
+}
+
+/// The binaries of all the packages. Of two with one name or one source, the first counts.
 fn binaries(files: &[SourceFile]) -> Vec<Binary> {
-    let mut found = Vec::<Binary>::new();
-    for file in files.iter().filter(|it| it.name.ends_with("Cargo.toml")) {
-        let manifest: Table = text_of(file).parse().unwrap_or_default();
-        let folder = file.name.parent().unwrap_or(Path::new(""));
-        let text = |table: Option<&Value>, key| Some(table?.get(key)?.as_str()?.to_owned());
-        let package = |key| text(manifest.get("package"), key);
-        let listed = manifest.get("bin").and_then(Value::as_array).into_iter().flatten();
-        let listed =
-            listed.filter_map(|it| Some((text(Some(it), "name")?, text(Some(it), "path")?)));
-        let listed = listed.map(|(name, path)| (name, folder.join(path.trim_start_matches("./"))));
-        let by_place = files.iter().filter_map(|it| {
-            let parts = it.name.strip_prefix(folder.join("src")).ok()?.to_str()?.split('/');
-            let name = match parts.collect::<Vec<_>>()[..] {
-                ["main.rs"] => package("name")?,
-                ["bin", name, "main.rs"] => name.to_owned(),
-                ["bin", name] if name.ends_with(".rs") => stem_of(name.as_ref()),
-                _ => return None,
-            };
-            Some((name, it.name.clone()))
-        });
-        for (name, source) in listed.chain(by_place) {
-            if found.iter().all(|it| it.name != name && it.source != source) {
-                let is_default = package("default-run").as_ref() == Some(&name);
-                found.push(Binary { name, source, is_default });
-            }
+    let mut found: Vec<Binary> = Vec::new();
+    for binary in manifests(files).flat_map(|manifest| binaries_of_package(manifest, files)) {
+        if found.iter().all(|other| other.name != binary.name && other.source != binary.source) {
+            found.push(binary);
         }
     }
     found
+}
+
+/// The binaries that a manifest lists, and then those that Cargo finds by their place.
+fn binaries_of_package(manifest_file: &SourceFile, files: &[SourceFile]) -> Vec<Binary> {
+    let manifest: Table = text_of(manifest_file).parse().unwrap_or_default();
+    let folder = manifest_file.name.parent().unwrap_or(Path::new(""));
+    let package = manifest.get("package");
+    let package_name = package.and_then(|package| string_at(package, "name"));
+    let default_run = package.and_then(|package| string_at(package, "default-run"));
+    let binary = |name: &str, source| Binary {
+        name: name.to_owned(),
+        source,
+        is_default: default_run == Some(name),
+    };
+
+    let mut binaries = Vec::new();
+    for table in manifest.get("bin").and_then(Value::as_array).into_iter().flatten() {
+        if let Some(name) = string_at(table, "name")
+            && let Some(path) = string_at(table, "path")
+        {
+            binaries.push(binary(name, folder.join(path.trim_start_matches("./"))));
+        }
+    }
+    let source_folder = folder.join("src");
+    for file in files {
+        if let Ok(place) = file.name.strip_prefix(&source_folder)
+            && let Some(name) = binary_name_by_place(place, package_name)
+        {
+            binaries.push(binary(&name, file.name.clone()));
+        }
+    }
+    binaries
+}
+
+/// `place` is a file's path below `src`.
+fn binary_name_by_place(place: &Path, package_name: Option<&str>) -> Option<String> {
+    let parts: Vec<_> = place.to_str()?.split('/').collect();
+    match parts[..] {
+        ["main.rs"] => package_name.map(str::to_owned),
+        ["bin", folder, "main.rs"] => Some(folder.to_owned()),
+        ["bin", file] if file.ends_with(".rs") => Some(stem_of(Path::new(file))),
+        _ => None,
+    }
+}
+
+fn string_at<'a>(table: &'a Value, key: &str) -> Option<&'a str> {
+    table.get(key)?.as_str()
 }

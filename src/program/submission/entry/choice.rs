@@ -1,0 +1,130 @@
+//! Chooses, among a student's sources, the one from which the program starts.
+
+use super::LanguageFiles;
+use crate::program::submission::assemble::can_start;
+use crate::program::submission::scan::{ScannedFile, same_name, scan};
+use crate::program::submission::{Assignment, driver, list_names, only_one};
+use crate::support::error::{Error, Result};
+
+/// The scripts that may start one named for the problem. Any other that imports it is only trying
+/// it out.
+const LAUNCHERS: [&str; 5] = ["main", "run", "app", "driver", "index"];
+
+/// One of the student's files, as the place where the program may start.
+#[derive(Clone, Copy)]
+pub(super) struct EntryPoint<'a> {
+    pub own: &'a LanguageFiles<'a>,
+    /// Into `own.files`.
+    pub index: usize,
+}
+
+impl<'a> EntryPoint<'a> {
+    fn scanned(&self) -> &'a ScannedFile {
+        &self.own.files[self.index]
+    }
+
+    fn can_start(&self) -> bool {
+        can_start(self.scanned(), &self.own.files, self.own.language)
+    }
+
+    /// Whether it is only a part of the program that starts from `start`.
+    fn is_part_of(&self, start: &Self) -> bool {
+        let language = self.own.language;
+        let is_other_file = start.own.language.id == language.id && start.index != self.index;
+        if self.scanned().has_main || !is_other_file {
+            return false;
+        }
+        if !language.interpreted {
+            return true;
+        }
+        let start = start.scanned();
+        LAUNCHERS.iter().any(|launcher| same_name(&start.stem(), launcher))
+            && start.uses(self.scanned().name(), language)
+    }
+}
+
+/// The source that a driver asks for, or else the one that is named for the problem, or else the
+/// only one that can start a program, or else the only one. `by_language` is not empty.
+pub(super) fn entry_point<'a>(
+    by_language: &'a [LanguageFiles],
+    assignment: Assignment,
+) -> Result<EntryPoint<'a>> {
+    if let [own] = by_language
+        && let Some(called) = called_by_driver(own, assignment)
+    {
+        return Ok(called);
+    }
+
+    let mut sources: Vec<_> = by_language.iter().flat_map(sources_of).collect();
+    let mut starts: Vec<_> = sources.iter().copied().filter(EntryPoint::can_start).collect();
+    // An unchanged starter file starts the program only if none of the student's own can.
+    let is_work = |source: &EntryPoint| !assignment.rules.is_starter(&source.scanned().file);
+    if starts.iter().any(is_work) {
+        starts.retain(is_work);
+        sources.retain(is_work);
+    }
+    let named: Vec<_> = sources
+        .iter()
+        .copied()
+        .filter(|source| same_name(&source.scanned().stem(), assignment.id))
+        .filter(|source| !starts.iter().any(|start| source.is_part_of(start)))
+        .collect();
+
+    let best = if !named.is_empty() {
+        &named
+    } else if !starts.is_empty() {
+        &starts
+    } else {
+        &sources
+    };
+    let teacher_supplies_rest = matches!(by_language, [own] if assignment.supplies(own.language));
+    match best.as_slice() {
+        // Only headers were handed in.
+        [] => Ok(EntryPoint { own: &by_language[0], index: 0 }),
+        [only] => Ok(*only),
+        [first, ..] if teacher_supplies_rest && starts.is_empty() => Ok(*first),
+        several => {
+            let fault = if named.is_empty() && starts.is_empty() {
+                "no file has a main"
+            } else {
+                "several files could be the solution"
+            };
+            Err(Error::input(format!(
+                "{fault}: {}; the one named after the problem, {}, would count",
+                list_names(several.iter().map(|source| &source.scanned().file)),
+                assignment.id
+            )))
+        }
+    }
+}
+
+/// The files that are sources, and not headers.
+fn sources_of<'a>(own: &'a LanguageFiles<'a>) -> impl Iterator<Item = EntryPoint<'a>> {
+    (0..own.files.len())
+        .map(move |index| EntryPoint { own, index })
+        .filter(move |file| own.language.is_source(file.scanned().name()))
+}
+
+/// The one source that a supplied driver asks for, whatever the student tried it out with.
+fn called_by_driver<'a>(own: &'a LanguageFiles, assignment: Assignment) -> Option<EntryPoint<'a>> {
+    let language = own.language;
+    let supplied = scan(assignment.supplied.of(language), language);
+    let has_driver = driver::find(&supplied, &own.files, assignment.id, language).is_some();
+    if !has_driver {
+        return None;
+    }
+    let work: Vec<_> = sources_of(own)
+        .filter(|source| !source.scanned().is_replaced_by(&supplied))
+        .filter(|source| !assignment.rules.is_starter(&source.scanned().file))
+        .collect();
+
+    let imported = work
+        .iter()
+        .filter(|source| supplied.iter().any(|user| user.uses(source.scanned().name(), language)));
+    let named_for_problem =
+        work.iter().filter(|source| same_name(&source.scanned().stem(), assignment.id));
+    let named_for_header = work
+        .iter()
+        .filter(|source| supplied.iter().any(|header| header.stem() == source.scanned().stem()));
+    only_one(imported).or(only_one(named_for_problem)).or(only_one(named_for_header)).copied()
+}

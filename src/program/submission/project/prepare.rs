@@ -1,0 +1,80 @@
+//! Readies a student's files for a test framework, before any suite is laid over them.
+
+use std::path::PathBuf;
+
+use super::files::supplied_jars;
+use crate::program::framework::{Framework, Parts};
+use crate::program::language::{Languages, java};
+use crate::program::submission::SourceFile;
+use crate::program::submission::scan::text_of;
+use crate::support::files::stem_of;
+use crate::support::settings::values::Words;
+
+/// Leaves out the student's own tests and their settings. `known` are the reference's files.
+pub fn drop_own_tests(
+    files: &mut Vec<SourceFile>,
+    framework: &Framework,
+    known: &[PathBuf],
+    languages: &Languages,
+) {
+    let Some(language) = languages.by_id(&framework.language) else { return };
+    let is_source = |file: &SourceFile| language.is_source(&file.name);
+    files.retain(|file| !(is_source(file) && framework.is_settings_file(&file.name)));
+    // A student's only source is the solution, whatever it is called.
+    let has_solution = files.iter().any(|file| is_source(file) && !is_test(file, framework, known));
+    if has_solution {
+        files.retain(|file| !(is_source(file) && is_test(file, framework, known)));
+    }
+}
+
+/// A test's name proves nothing if the reference has a file of that name too.
+fn is_test(source: &SourceFile, framework: &Framework, known: &[PathBuf]) -> bool {
+    let is_known = known.iter().any(|name| source.name.ends_with(name));
+    if framework.is_test_file(&source.name) && !is_known {
+        return true;
+    }
+    framework.test_text.as_ref().is_some_and(|pattern| pattern.is_match(&text_of(source)))
+}
+
+/// Names each Java file after its public class, as the compiler demands.
+pub fn name_after_classes(files: &mut [SourceFile]) {
+    for index in 0..files.len() {
+        let file = &files[index];
+        if file.name.extension() != Some("java".as_ref()) {
+            continue;
+        }
+        let class = java::outline(&text_of(file)).public_class.unwrap_or(stem_of(&file.name));
+        let name = file.name.with_file_name(format!("{class}.java"));
+        if files.iter().all(|other| other.name != name) {
+            files[index].name = name;
+        }
+    }
+}
+
+/// The framework's `check` of these files, unless it has none or there is nothing to check.
+pub fn check_command(
+    files: &[SourceFile],
+    framework: &Framework,
+    known: &[PathBuf],
+    languages: &Languages,
+) -> Option<Words> {
+    let language = languages.by_id(&framework.language)?;
+    let mut sources: Vec<_> = files.iter().filter(|file| language.is_source(&file.name)).collect();
+    if language.interpreted {
+        // Only the scripts that the tests are sure to import must be free of errors.
+        sources.retain(|file| !file.is_supplied);
+        if sources.len() > 1 {
+            sources.retain(|file| known.contains(&file.name));
+        }
+    }
+    if sources.is_empty() || framework.check.is_empty() {
+        return None;
+    }
+    let parts = Parts {
+        tool: language.tool()?.as_ref(),
+        sources: sources.iter().map(|file| file.name.as_path()).collect(),
+        tests: Vec::new(),
+        jars: supplied_jars(files),
+    };
+    Some(framework.command(&framework.check, &parts))
+}
