@@ -1,23 +1,19 @@
 //! `ojudge grade`
 
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::{JudgeOptions, RunOptions};
-use crate::cli::session;
-use crate::model::{Layout, Report};
-use crate::problem::load::native::Cases;
+use crate::model::Layout;
+use crate::report::Verbosity;
 use crate::report::terminal::class_summary;
 use crate::run::plan::shard::Part;
-use crate::support::error::{AtPath, Error, Result};
+use crate::support::error::Result;
 use crate::support::text::display_path;
-use crate::workflow::grade::Grading;
-use crate::workflow::grade::adjustments::Adjustments;
-use crate::workflow::grade::folder::{AdjustmentsFile, GradesFolder, Interrupted, NO_FILE};
-use crate::workflow::grade::marking::marks_file::MarksFile;
-use crate::workflow::grade::roster::Roster;
+use crate::workflow::grade::{self, Fresh, GradeOutcome, GradeRequest, Saved};
 use crate::workflow::session::Author;
 
 /// Judge a class, and write its grades and feedback
@@ -74,112 +70,62 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
-    let submissions = args.submissions.canonicalize().at(&args.submissions)?;
-    if args.out.canonicalize().is_ok_and(|out| out == submissions) {
-        return Err(Error::file(&args.out, "the grades would be taken for submissions")
-            .fix("name another folder with --out"));
-    }
-    let mut session = session::open(&args.problems, &args.judging, Cases::Required, console)?;
-    session.check_encodings();
-    if session.set.problems.iter().flat_map(|it| &it.cases).any(|it| it.expected.is_unanswered) {
-        console.warn(
-            "under --unanswered run, any output earns the points of an input without an answer",
-        );
-    }
-    let problems = &session.set.problems;
-    let ids: Vec<_> = problems.iter().map(|problem| problem.id().to_owned()).collect();
-    let other_problems = session.set.neighbours()?;
-    let roster =
-        args.roster.as_ref().map(|path| Roster::read(path, args.column.as_deref())).transpose()?;
-
-    let folder = open_folder(&args.out, args.shard, console)?;
-    let AdjustmentsFile { path: adjustments_file, warning } =
-        folder.adjustments_file(args.adjustments.as_deref(), &ids)?;
-    warning.iter().for_each(|warning| console.warn(warning));
-    let adjustments =
-        adjustments_file.as_ref().map(|path| Adjustments::read(path, &ids, &other_problems));
-    let adjustments = adjustments.transpose()?.unwrap_or_default();
-    let marks_file = folder.marks_file(args.marks.as_deref(), &ids)?;
-    let marks = marks_file.as_ref().map(|path| MarksFile::read(path, &adjustments, &ids));
-    let marks = marks.transpose()?.unwrap_or_default();
-    let adjusted_by: Vec<_> =
-        adjustments_file.iter().chain(&marks_file).map(PathBuf::as_path).collect();
-
-    let named =
-        [folder.root()].into_iter().chain(args.roster.as_deref()).chain(adjusted_by.clone());
-    let mut own_paths: Vec<_> = named
-        .filter(|path| path.is_dir() || path.is_file())
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
-    let hidden: Vec<_> = own_paths.iter().cloned().chain([submissions]).collect();
-    own_paths.extend(problems.iter().flat_map(|problem| problem.folders.private.clone()));
-    let runner = session.start(&args.running.settings(Author::Students, hidden))?;
-
-    let grading = Grading {
-        problems: &session.set.problems,
-        suspicions: &session.suspicions,
-        other_problems: &other_problems,
+    let fresh = match args.fresh {
+        None => Fresh::Nobody,
+        Some(ids) if ids.is_empty() => Fresh::Everyone,
+        Some(ids) => Fresh::Students(ids),
+    };
+    let request = GradeRequest {
+        submissions: args.submissions,
+        problems: args.problems,
+        overrides: args.judging.overrides(),
         layout: args.layout,
-        roster: roster.as_ref(),
-        adjustments: &adjustments,
-        marks: &marks,
-        own_paths: &own_paths,
+        roster: args.roster,
+        column: args.column,
+        adjustments: args.adjustments,
+        marks: args.marks,
         missing_zero: args.missing_zero,
-        fresh: args.fresh.as_deref(),
-        part: args.shard,
+        fresh,
+        shard: args.shard,
+        out: args.out,
     };
-    let progress = console.progress();
-    let report =
-        grading.judge(&args.submissions, &folder, &runner, &|event| progress.observe(event))?;
-    drop(progress);
-    let interrupted = || runner.is_interrupted();
-    conclude(report, &folder, &adjusted_by, &args.reports, &interrupted, console)
+    let settings = args.running.settings(Author::Students, Vec::new());
+    let outcome = grade::run(&request, settings, console)?;
+    deliver(&outcome, &args.reports, console)
 }
 
-pub fn open_folder(out: &Path, part: Option<Part>, console: &Console) -> Result<GradesFolder> {
-    GradesFolder::open(out, part, || {
-        console.warn(format!("waiting for another ojudge to finish with {}", display_path(out)))
-    })
-}
-
-/// Writes the folder, the reports and the summary.
-pub fn conclude(
-    mut report: Report,
-    folder: &GradesFolder,
-    adjusted_by: &[&Path],
-    reports: &ReportOptions,
-    interrupted: Interrupted,
-    console: &Console,
-) -> Result<Exit> {
-    let root = display_path(folder.root());
-    let outcome = match (&report.class, report.shard.as_ref().map(Part::from)) {
-        _ if report.interrupted => None,
-        (None, _) => None,
-        (_, Some(part)) => Some(format!(
-            "shard {part} is in {}; once all have ended: ojudge report SHARDS... --out DIR",
-            display_path(&folder.write_shard(part, &report)?)
-        )),
-        (Some(class), None) => folder.write(&report, class, interrupted)?.map(|written| {
-            written.warnings.iter().for_each(|warning| console.warn(warning));
-            format!("in {root}: {}", written.names.join(", "))
-        }),
-    };
-    report.interrupted = outcome.is_none();
-    let report = &report;
-    let Some((class, outcome)) = report.class.as_ref().zip(outcome) else {
-        reports.deliver(report, console, |out| {
-            writeln!(out, "interrupted: the files in {root} are as they were, and the same command goes on from here")
-        })?;
+/// Writes the reports and the summary.
+pub fn deliver(outcome: &GradeOutcome, reports: &ReportOptions, console: &Console) -> Result<Exit> {
+    reports
+        .deliver(&outcome.report, console, |out| summarize(outcome, console.verbosity(), out))?;
+    if outcome.is_interrupted() {
         return Ok(Exit::Interrupted);
-    };
-    reports.deliver(report, console, |out| {
-        class_summary::render(report, class, console.verbosity(), out)?;
-        writeln!(out)?;
-        for file in adjusted_by.iter().filter(|file| **file != Path::new(NO_FILE)) {
-            writeln!(out, "adjusted by {}", display_path(file))?;
+    }
+    Ok(Exit::of_report(&outcome.report))
+}
+
+fn summarize(outcome: &GradeOutcome, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
+    let folder = display_path(&outcome.folder);
+    let last_line = match &outcome.saved {
+        Saved::Nothing => {
+            return writeln!(
+                out,
+                "interrupted: the files in {folder} are as they were, and the same command goes on \
+                 from here"
+            );
         }
-        writeln!(out, "{outcome}")
-    })?;
-    // Once the files are being moved into place, Ctrl-C waits for the last.
-    Ok(if interrupted() { Exit::Interrupted } else { Exit::of_report(report) })
+        Saved::Shard { part, path } => format!(
+            "shard {part} is in {}; once all have ended: ojudge report SHARDS... --out DIR",
+            display_path(path)
+        ),
+        Saved::Class { names } => format!("in {folder}: {}", names.join(", ")),
+    };
+    if let Some(class) = &outcome.report.class {
+        class_summary::render(&outcome.report, class, verbosity, out)?;
+        writeln!(out)?;
+    }
+    for file in &outcome.adjusted_by {
+        writeln!(out, "adjusted by {}", display_path(file))?;
+    }
+    writeln!(out, "{last_line}")
 }

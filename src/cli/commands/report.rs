@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::grade::{conclude, open_folder};
 use super::test::regression::parse_loss;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
@@ -10,8 +9,8 @@ use crate::cli::options::reports::ReportOptions;
 use crate::report::saved::SavedReport;
 use crate::report::terminal;
 use crate::report::terminal::{class_summary, findings};
-use crate::support::error::{Error, Result};
-use crate::workflow::grade::review;
+use crate::support::error::Result;
+use crate::workflow::grade;
 use crate::workflow::shards::merge;
 use crate::workflow::test::baseline;
 
@@ -46,27 +45,16 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let saved =
         args.results.iter().map(|path| SavedReport::read(path)).collect::<Result<Vec<_>>>()?;
     let shard = saved.first().and_then(|first| first.report.shard.clone());
-    let is_merged = shard.is_some();
     let mut report = merge(saved)?;
     if let Some(file) = &args.baseline {
         report.baseline = Some(baseline::compare_saved(&report, file, args.max_loss)?);
     }
     if let Some(out) = &args.out {
-        if report.class.is_none() {
-            return Err(Error::input(
-                "--out is for a class, and these reports are not from `grade`",
-            )
-            .fix("name a file for each format: --report FORMAT=FILE"));
-        }
-        let folder = open_folder(out, None, console)?;
-        shard.map(|shard| folder.check_adjusted(&shard, &report)).transpose()?;
-        if is_merged {
-            review(&mut report, Some(&folder));
-        }
-        return conclude(report, &folder, &[], &args.reports, &|| false, console);
+        let outcome = grade::write_saved(report, shard.as_ref(), out, console)?;
+        return super::grade::deliver(&outcome, &args.reports, console);
     }
-    if is_merged {
-        review(&mut report, None);
+    if shard.is_some() {
+        grade::review(&mut report, None);
     }
     let verbosity = console.verbosity();
     args.reports.deliver(&report, console, |out| match &report.class {

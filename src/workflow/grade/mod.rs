@@ -1,255 +1,156 @@
-//! Grading a class: from a download to a report. [`folder`] then renders the report, and needs
-//! nothing else.
+//! Grading a class: from a platform's download to a grades folder.
+//!
+//! `intake` sorts the download's files by student, and `roster` lists the class. `judging` runs
+//! each student's work, and has `marking` add up the totals under the teacher's `adjustments`.
+//! `review` adds what helps the teacher to check them. The result is a report, from which alone
+//! `folder` renders every file.
 
-pub mod adjustments;
-pub mod folder;
+mod adjustments;
+mod folder;
 mod intake;
-pub mod marking;
+mod judging;
+mod marking;
+mod outcome;
+mod request;
 mod review;
-pub mod roster;
+mod roster;
+mod teachers_files;
 mod teams;
 mod work;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use adjustments::{Adjustments, id_advice};
 use folder::GradesFolder;
-use intake::Intake;
-use marking::given;
-use marking::marks_file::MarksFile;
-use marking::total::Marking;
-use review::{mistakes, regrade};
-use roster::{Roster, standing, students};
-use teams::Finder;
-use work::Work;
+use judging::Grading;
+pub use outcome::{GradeOutcome, Saved};
+pub use request::{Fresh, GradeRequest};
+use review::regrade;
+use roster::Roster;
+use teachers_files::TeachersFiles;
 
 use crate::judge::diagnose::flags;
-use crate::model::{Class, Layout, Report, Student, SubmissionResult};
-use crate::problem::Problem;
-use crate::program::language::Languages;
-use crate::run::plan::Plan;
-use crate::run::plan::entry::PlanEntry;
-use crate::run::plan::shard::{Basis, Part};
-use crate::run::store::LastingStore;
-use crate::run::{Observer, Runner};
-use crate::support::error::{Error, Result};
-use crate::support::text::visible;
+use crate::model::{Report, Shard};
+use crate::problem::load::native::Cases;
+use crate::problem::workspace::locate;
+use crate::run::plan::shard::Part;
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::text::display_path;
+use crate::workflow::session::{Frontend, RunSettings, Session};
 
-/// The names of the teacher's two files in a shard's basis.
-pub const ADJUSTMENTS: &str = "the adjustments";
-pub const MARKS: &str = "the marks file";
+/// Judges a class, or one shard of it, and writes the grades folder.
+pub fn run(
+    request: &GradeRequest,
+    mut settings: RunSettings,
+    frontend: &dyn Frontend,
+) -> Result<GradeOutcome> {
+    let submissions = request.submissions.canonicalize().at(&request.submissions)?;
+    if request.out.canonicalize().is_ok_and(|out| out == submissions) {
+        return Err(Error::file(&request.out, "the grades would be taken for submissions")
+            .fix("name another folder with --out"));
+    }
+    let mut session = load_problems(request, frontend)?;
+    let problem_ids: Vec<_> =
+        session.set.problems.iter().map(|problem| problem.id().to_owned()).collect();
+    let other_problems = session.set.neighbours()?;
+    let roster = match &request.roster {
+        Some(path) => Some(Roster::read(path, request.column.as_deref())?),
+        None => None,
+    };
+    let folder = open_folder(&request.out, request.shard, frontend)?;
+    let files =
+        TeachersFiles::read(request, roster, &folder, &problem_ids, &other_problems, frontend)?;
 
-/// All that a class is graded by.
-pub struct Grading<'a> {
-    pub problems: &'a [Problem],
-    /// Warnings about the problems. They stay with the grades, which they may make wrong.
-    pub suspicions: &'a [String],
-    /// The ids of the workspace's problems that are not graded now.
-    pub other_problems: &'a [String],
-    /// Without it, the download's layout is recognised.
-    pub layout: Option<Layout>,
-    pub roster: Option<&'a Roster>,
-    pub adjustments: &'a Adjustments,
-    pub marks: &'a MarksFile,
-    /// The teacher's own files and folders, which may lie among the students'. Free of links.
-    pub own_paths: &'a [PathBuf],
-    pub missing_zero: bool,
-    /// Whose saved results are not reused: an empty list is everyone.
-    pub fresh: Option<&'a [String]>,
-    /// Only the students who are dealt to this shard are judged.
-    pub part: Option<Part>,
+    // No program may read the grades, the teacher's files or another student's work.
+    let mut teachers_paths = teachers_paths(request, &folder, &files);
+    settings.hidden.extend_from_slice(&teachers_paths);
+    settings.hidden.push(submissions);
+    // The problems may lie among the submissions too. The session hides those by itself.
+    for problem in &session.set.problems {
+        teachers_paths.extend_from_slice(&problem.folders.private);
+    }
+    let runner = session.start(&settings)?;
+
+    let grading = Grading {
+        request,
+        problems: &session.set.problems,
+        other_problems: &other_problems,
+        suspicions: &session.suspicions,
+        files: &files,
+        teachers_paths: &teachers_paths,
+        runner: &runner,
+    };
+    let mut report = frontend.with_progress(|observe| grading.judge(&folder, observe))?;
+    // Shards are reviewed once they are merged. The earlier report may be large, so it is read only
+    // now: without a helper process, Linux counts this process's resident memory in the peak of
+    // each program that it starts.
+    if request.shard.is_none() && !report.interrupted {
+        review(&mut report, folder.earlier_report().as_ref());
+    }
+    let outcome = outcome::save(report, &folder, &|| runner.is_interrupted(), frontend)?;
+    Ok(GradeOutcome { adjusted_by: files.adjusted_by, runner: Some(runner), ..outcome })
 }
 
-impl Grading<'_> {
-    /// Judges the folder or zip at `submissions`. Of `folder` it changes only the journal and the room to unpack.
-    pub fn judge(
-        &self,
-        submissions: &Path,
-        folder: &GradesFolder,
-        runner: &Runner,
-        observe: Observer,
-    ) -> Result<Report> {
-        let mut report = self.judge_unreviewed(submissions, folder, runner, observe)?;
-        // Shards are reviewed once they are merged. The review reads the earlier report, which may
-        // be large, so it comes after the judging: without a helper process, Linux counts this
-        // process's resident memory in the peak of each program that it starts.
-        if self.part.is_none() && !report.interrupted {
-            review(&mut report, Some(folder));
-        }
-        Ok(report)
+/// Writes the grades folder `out` from a class's saved report. If that was merged from shards,
+/// `shard` is any one of them.
+pub fn write_saved(
+    mut report: Report,
+    shard: Option<&Shard>,
+    out: &Path,
+    frontend: &dyn Frontend,
+) -> Result<GradeOutcome> {
+    if report.class.is_none() {
+        return Err(Error::input("--out is for a class, and these reports are not from `grade`")
+            .fix("name a file for each format: --report FORMAT=FILE"));
     }
-
-    fn judge_unreviewed(
-        &self,
-        submissions: &Path,
-        folder: &GradesFolder,
-        runner: &Runner,
-        observe: Observer,
-    ) -> Result<Report> {
-        let ids: Vec<_> = self.problems.iter().map(|problem| problem.id().to_owned()).collect();
-        let own =
-            self.problems.iter().filter_map(|problem| problem.submission.rules.languages.as_ref());
-        let languages = own.fold(runner.languages().clone(), Languages::and);
-        let projects = self.problems.iter().filter(|problem| problem.submission.project.is_some());
-        let intake = Intake {
-            projects: projects.map(|problem| problem.id().to_owned()).collect(),
-            problems: &ids,
-            other_problems: self.other_problems,
-            layout: self.layout,
-            roster: self.roster,
-            adjustments: self.adjustments,
-            languages: &languages,
-            own_paths: self.own_paths,
-        };
-        let download = intake.read(submissions, folder.work())?;
-        let mut students = students::class_list(self.roster, &download.hand_ins, self.adjustments);
-        let student_ids: Vec<_> = students.iter().map(|student| student.id.as_str()).collect();
-        self.check_ids(&student_ids)?;
-        let given = given::gather(&student_ids, self.roster, self.adjustments, self.marks)?;
-        let (mut notes, lateness) = standing::annotate(&mut students, &given, &intake, &download);
-        notes.extend_from_slice(&download.notes);
-        notes.extend_from_slice(self.suspicions);
-        let lateness: HashMap<_, _> =
-            students.iter().map(|it| it.id.clone()).zip(lateness).collect();
-
-        let finder = Finder { intake: &intake, download: &download, lateness: &lateness };
-        let works = runner.map(&self.pairs(&students), |_, &(student, problem)| {
-            let (found, owner) = finder.find(&student.id, &ids[problem])?;
-            Ok(Work::new(found, owner, &self.problems[problem], &intake))
-        });
-        let mut works = works.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut shard = None;
-        if let Some(part) = self.part {
-            shard = Some(part.of(students.len(), self.basis(&students, &works, runner)?));
-            let own = works.into_iter().enumerate().filter(|(at, _)| part.has(at / ids.len()));
-            works = own.map(|(_, work)| work).collect::<Vec<_>>();
-            students.retain(|student| part.has(student.place));
-        }
-        let pairs = self.pairs(&students);
-
-        let store = LastingStore::new(folder.journal()?);
-        let judged = self.run(&pairs, &works, &store, runner, observe)?;
-        let late_by = |works: &[Work]| works.iter().map(|work| lateness[&work.owner]).max();
-        let lateness: Vec<_> = works.chunks(ids.len()).filter_map(late_by).collect();
-        let result = |(student, problem): (&Student, usize), work: Work, judged| {
-            let program = work.submission.as_ref().map(|submission| &submission.program);
-            let digest = program.and_then(|it| it.content_digest(runner.languages()).ok());
-            SubmissionResult {
-                digest: digest.map(Into::into),
-                ..work.into_result(student, &self.problems[problem], judged)
-            }
-        };
-        let results = runner.map_until(
-            pairs.iter().zip(works).zip(judged),
-            |_, ((&pair, work), judged)| result(pair, work, judged),
-            |_| false,
-        );
-
-        let all_fresh = self.fresh.is_some_and(<[_]>::is_empty);
-        let known_mistakes =
-            mistakes::judge(runner, &store, self.problems, &results, all_fresh, observe)?;
-        if !runner.is_interrupted() {
-            store.tidy()?;
-        }
-        let marking = Marking { adjustments: self.adjustments, missing_zero: self.missing_zero };
-        for ((student, results), lateness) in
-            students.iter_mut().zip(results.chunks(ids.len())).zip(lateness)
-        {
-            marking.mark(student, results, &given[student.place], lateness);
-        }
-        let upload = self.roster.and_then(|roster| roster.upload.clone());
-        Ok(Report {
-            interrupted: runner.is_interrupted(),
-            problems: self
-                .problems
-                .iter()
-                .map(|it| it.info_with_digest(runner.languages()))
-                .collect(),
-            class: Some(Class {
-                students,
-                manual: self.adjustments.manual.clone(),
-                layouts: download.layouts(),
-                notes,
-                known_mistakes,
-                upload,
-                ..Class::default()
-            }),
-            shard,
-            ..Report::new(runner.isolation(), results)
-        })
+    let folder = open_folder(out, None, frontend)?;
+    if let Some(shard) = shard {
+        folder.check_graded_alike(shard, &report)?;
+        review(&mut report, folder.earlier_report().as_ref());
     }
-
-    /// A result for each work that has a program. A team's is run once, so its members get the same.
-    fn run(
-        &self,
-        pairs: &[(&Student, usize)],
-        works: &[Work],
-        store: &LastingStore,
-        runner: &Runner,
-        observe: Observer,
-    ) -> Result<Vec<Option<SubmissionResult>>> {
-        let (mut entries, mut known) = (Vec::new(), HashMap::new());
-        let mut places = Vec::new();
-        for (&(student, problem), work) in pairs.iter().zip(works) {
-            let problem = &self.problems[problem];
-            places.push(work.submission.as_ref().map(|submission| {
-                let file = self.adjustments.file(&student.id, problem.id());
-                let at = *known.entry((&work.owner, problem.id(), file)).or_insert_with(|| {
-                    entries.push(PlanEntry {
-                        owner: &work.owner,
-                        ..PlanEntry::new(problem, submission.clone())
-                    });
-                    entries.len() - 1
-                });
-                entries[at].fresh |=
-                    self.fresh.is_some_and(|ids| ids.is_empty() || ids.contains(&student.id));
-                at
-            }));
-        }
-        let plan = Plan { store: Some(store), ..Plan::new(entries) };
-        let judged = runner.run(&plan, observe)?.results;
-        Ok(places.into_iter().map(|place| Some(judged[place?].clone())).collect())
-    }
-
-    /// Each student with the index of each problem.
-    fn pairs<'s>(&self, students: &'s [Student]) -> Vec<(&'s Student, usize)> {
-        let own = |student| (0..self.problems.len()).map(move |problem| (student, problem));
-        students.iter().flat_map(own).collect::<Vec<_>>()
-    }
-
-    /// What the shards of this class have in common.
-    fn basis(&self, students: &[Student], works: &[Work], runner: &Runner) -> Result<Basis> {
-        let mut basis = Basis::of(self.problems, runner.languages())?;
-        let digest = |work: &Work| {
-            let program = &work.submission.as_ref()?.program;
-            // What cannot be read is that student's shard's to report.
-            Some(program.content_digest(runner.languages()).ok())
-        };
-        basis.add_value("the submissions", runner.map(works, |_, work| digest(work)));
-        let upload = self.roster.map(|roster| &roster.upload);
-        basis.add_value("the list of students", (students, upload));
-        basis.add_value(ADJUSTMENTS, self.adjustments.text());
-        basis.add_value(MARKS, &self.marks.text);
-        basis.add_value("--missing-zero", self.missing_zero);
-        Ok(basis)
-    }
-
-    fn check_ids(&self, ids: &[&str]) -> Result<()> {
-        if let Some(unknown) =
-            self.fresh.into_iter().flatten().find(|id| !ids.contains(&id.as_str()))
-        {
-            let cause = format!("--fresh: there is no student `{}`", visible(unknown.as_bytes()));
-            return Err(Error::input(cause).fix(id_advice(unknown, ids)));
-        }
-        self.adjustments.check_students(ids)
-    }
+    outcome::save(report, &folder, &|| false, frontend)
 }
 
-/// Adds the flags, and what changed since `folder` was written. Call it once, on a whole class.
-pub fn review(report: &mut Report, folder: Option<&GradesFolder>) {
-    if let Some(earlier) = folder.and_then(GradesFolder::earlier_report) {
-        regrade::compare(report, &earlier);
+/// Adds the flags, and what changed since the `earlier` report. Call it once, on a whole class.
+pub fn review(report: &mut Report, earlier: Option<&Report>) {
+    if let Some(earlier) = earlier {
+        regrade::compare(report, earlier);
     }
     flags::flag_class(report);
+}
+
+fn load_problems<'a>(request: &GradeRequest, frontend: &'a dyn Frontend) -> Result<Session<'a>> {
+    let mut session = Session::load(frontend, |cache| {
+        locate::load(&request.problems, &request.overrides, cache, Cases::Required)
+    })?;
+    session.check_encodings();
+    let mut cases = session.set.problems.iter().flat_map(|problem| &problem.cases);
+    if cases.any(|case| case.expected.is_unanswered) {
+        frontend.warn(
+            "under --unanswered run, any output earns the points of an input without an answer",
+        );
+    }
+    Ok(session)
+}
+
+fn open_folder(out: &Path, part: Option<Part>, frontend: &dyn Frontend) -> Result<GradesFolder> {
+    GradesFolder::open(out, part, || {
+        frontend.warn(&format!("waiting for another ojudge to finish with {}", display_path(out)));
+    })
+}
+
+/// The canonical paths of the grades folder and the teacher's files, less pipes and devices.
+fn teachers_paths(
+    request: &GradeRequest,
+    folder: &GradesFolder,
+    files: &TeachersFiles,
+) -> Vec<PathBuf> {
+    let mut paths = vec![folder.root().to_owned()];
+    for path in request.roster.iter().chain(&files.adjusted_by) {
+        if path.is_file()
+            && let Ok(canonical) = path.canonicalize()
+        {
+            paths.push(canonical);
+        }
+    }
+    paths
 }

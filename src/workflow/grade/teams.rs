@@ -3,100 +3,124 @@
 use std::collections::HashMap;
 
 use super::adjustments::Team;
-use super::intake::{Download, Found, HandIn, Intake};
+use super::intake::answer::{self, AnswerFiles};
+use super::intake::choice::Choice;
+use super::intake::{Download, HandIn, Intake, Unclear};
 use super::marking::lateness::Lateness;
 use crate::model::{Doubt, DoubtCause};
-use crate::program::submission::SourceFile;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
-use crate::support::text::{first_few, open_clean, visible};
+use crate::support::text::open_clean;
 
-pub struct Finder<'a> {
+pub struct WorkFinder<'a> {
     pub intake: &'a Intake<'a>,
     pub download: &'a Download,
-    /// Of each student's own hand-in.
+    /// How late each student's own hand-in is, by id.
     pub lateness: &'a HashMap<String, Lateness>,
 }
 
-impl<'a> Finder<'a> {
-    /// The work on `problem`, and the id of the one who handed it in.
-    pub fn find(&self, student: &'a str, problem: &str) -> Result<(Found, &'a str)> {
+/// An answer, and the id of the student who handed it in.
+pub struct OwnedAnswer {
+    pub owner: String,
+    pub answer: AnswerFiles,
+}
+
+impl WorkFinder<'_> {
+    pub fn find(&self, student: &str, problem: &str) -> Result<OwnedAnswer> {
         let Some(team) = self.intake.adjustments.teams.of(student) else {
-            return Ok((self.find_in(student, student, problem)?, student));
+            return self.find_in_hand_in(student, student, problem);
         };
-        let mut works = Vec::new();
-        for owner in self.candidates(team, student, problem)? {
-            let found = self.find_in(student, owner, problem)?;
-            works.extend((!found.is_missing()).then_some((found, owner)));
+        let mut answers = Vec::new();
+        for member in self.eligible_members(team, student, problem)? {
+            let owned = self.find_in_hand_in(student, member, problem)?;
+            if !owned.answer.is_missing() {
+                answers.push(owned);
+            }
         }
         // A report that one member hands in is no rival to another's program.
-        let has_program = |&(_, owner): &(_, &str)| !self.download.hand_ins[owner].is_documents();
-        if works.iter().any(has_program) {
-            works.retain(has_program);
+        let hand_ins = &self.download.hand_ins;
+        let may_be_program = |owned: &OwnedAnswer| !hand_ins[&owned.owner].has_only_documents();
+        if answers.iter().any(may_be_program) {
+            answers.retain(may_be_program);
         }
-        if works.windows(2).any(|pair| !is_same(&pair[0].0, &pair[1].0)) {
-            return Ok((different(team, works.iter().map(|(_, owner)| *owner)), student));
+        if answers.windows(2).any(|pair| !is_same_work(&pair[0].answer, &pair[1].answer)) {
+            let answer = disagreement(team, answers);
+            return Ok(OwnedAnswer { owner: student.to_owned(), answer });
         }
         // A copy that came late takes nothing from the one that came in time.
-        match works.into_iter().min_by_key(|(_, owner)| self.lateness[*owner]) {
-            Some((mut found, owner)) => {
-                // Work under a group's name is no one member's.
-                if owner != student && self.download.hand_ins[owner].ownership.is_none() {
-                    found.notes.insert(0, format!("the team's work, as handed in by {owner}"));
-                }
-                Ok((found, owner))
-            }
-            None => Ok((self.find_in(student, student, problem)?, student)),
+        let earliest = answers.into_iter().min_by_key(|owned| self.lateness[&owned.owner]);
+        let Some(OwnedAnswer { owner, mut answer }) = earliest else {
+            return self.find_in_hand_in(student, student, problem);
+        };
+        // Work under a group's name is no one member's.
+        if owner != student && hand_ins[&owner].ownership.is_none() {
+            answer.notes.insert(0, format!("the team's work, as handed in by {owner}"));
         }
+        Ok(OwnedAnswer { owner, answer })
     }
 
-    fn find_in(&self, student: &str, owner: &str, problem: &str) -> Result<Found> {
+    /// Searches what `owner` handed in, under the adjustments of `student`.
+    fn find_in_hand_in(&self, student: &str, owner: &str, problem: &str) -> Result<OwnedAnswer> {
         let nothing = HandIn::default();
-        self.intake.find(student, self.download.hand_ins.get(owner).unwrap_or(&nothing), problem)
+        let hand_in = self.download.hand_ins.get(owner).unwrap_or(&nothing);
+        let answer = answer::find(self.intake, student, hand_in, problem)?;
+        Ok(OwnedAnswer { owner: owner.to_owned(), answer })
     }
 
     /// The members who handed something in, less those whom the teacher has ruled out.
-    fn candidates(&self, team: &'a Team, student: &str, problem: &str) -> Result<Vec<&'a str>> {
-        let (hand_ins, adjustments) = (&self.download.hand_ins, self.intake.adjustments);
-        let mut owners: Vec<_> = team.members.iter().map(String::as_str).collect();
-        owners.retain(|id| hand_ins.contains_key(*id));
-        if let Some(chosen) = &team.work_of {
-            owners.retain(|id| id == chosen.get_ref());
-            if owners.is_empty() {
-                let error = adjustments.error_at(chosen, "this member handed in nothing");
+    fn eligible_members<'t>(
+        &self,
+        team: &'t Team,
+        student: &str,
+        problem: &str,
+    ) -> Result<Vec<&'t String>> {
+        let hand_ins = &self.download.hand_ins;
+        let adjustments = self.intake.adjustments;
+        let mut members: Vec<_> =
+            team.members.iter().filter(|member| hand_ins.contains_key(*member)).collect();
+        if let Some(work_of) = &team.work_of {
+            members.retain(|member| *member == work_of.get_ref());
+            if members.is_empty() {
+                let error = adjustments.error_at(work_of, "this member handed in nothing");
                 return Err(error.fix("name another member, or remove the line"));
             }
         }
-        if let Some(file) = adjustments.file(student, problem) {
-            let has_file = |id: &&str| hand_ins[*id].has_file(file.get_ref());
-            if owners.iter().any(has_file) {
-                owners.retain(has_file);
+        if let Some(choice) = Choice::of(adjustments, student, problem) {
+            let has_chosen_file = |member: &&String| choice.is_in(&hand_ins[*member]);
+            if members.iter().any(has_chosen_file) {
+                members.retain(has_chosen_file);
             }
         }
-        Ok(owners)
+        Ok(members)
     }
 }
 
 /// By content alone, since a file may be named for the member who handed it in.
-fn is_same(one: &Found, other: &Found) -> bool {
-    let content = |found: &Found| {
-        let digest = |file: &SourceFile| Digest::of(open_clean(&file.path).ok()?).ok();
-        let files = found.files.iter().chain(&found.outside);
-        let mut digests: Vec<_> =
-            files.map(|file| Some(digest(file)?.to_string())).collect::<Option<_>>()?;
-        digests.sort();
-        Some(digests)
-    };
-    one.unclear == other.unclear && content(one).is_some_and(|its| Some(its) == content(other))
+fn is_same_work(one: &AnswerFiles, other: &AnswerFiles) -> bool {
+    match (sorted_digests(one), sorted_digests(other)) {
+        (Some(ones), Some(others)) => ones == others && one.unclear == other.unclear,
+        _ => false,
+    }
 }
 
-fn different<'a>(team: &Team, owners: impl Iterator<Item = &'a str>) -> Found {
-    let members: Vec<_> = owners.map(str::to_owned).collect();
-    let name = visible(team.name.as_bytes());
-    let owners = first_few(members.iter().map(|id| visible(id.as_bytes())));
-    Found {
-        unclear: Some(format!("members of the team {name} handed in different work: {owners}")),
-        doubts: vec![Doubt::from(DoubtCause::TeamDisagrees { team: team.name.clone(), members })],
-        ..Found::default()
+/// `None` if a file cannot be read.
+fn sorted_digests(answer: &AnswerFiles) -> Option<Vec<String>> {
+    let mut digests = Vec::new();
+    for file in answer.files.iter().chain(&answer.outside) {
+        let content = open_clean(&file.path).ok()?;
+        digests.push(Digest::of(content).ok()?.to_string());
+    }
+    digests.sort();
+    Some(digests)
+}
+
+/// What counts for a team whose members handed in these different `answers`: nothing.
+fn disagreement(team: &Team, answers: Vec<OwnedAnswer>) -> AnswerFiles {
+    let members: Vec<_> = answers.into_iter().map(|owned| owned.owner).collect();
+    let doubt = DoubtCause::TeamDisagrees { team: team.name.clone(), members: members.clone() };
+    AnswerFiles {
+        unclear: Some(Unclear::TeamDisagrees { team: team.name.clone(), members }),
+        doubts: vec![Doubt::from(doubt)],
+        ..AnswerFiles::default()
     }
 }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use super::intake::{Found, Intake};
+use super::intake::Classifier;
+use super::intake::answer::AnswerFiles;
 use super::review::sources;
+use super::teams::OwnedAnswer;
 use crate::judge::score;
 use crate::model::{Doubt, DoubtCause, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
@@ -15,186 +17,224 @@ use crate::support::files::stamp::Stamp;
 use crate::support::files::stem_of;
 use crate::support::text::display_path;
 
-pub struct Work {
+pub struct Work<'a> {
+    pub student: &'a Student,
+    pub problem: &'a Problem,
     /// The id of the one who handed it in, who may be another member of the student's team.
     pub owner: String,
-    /// `None` if it is missing.
+    /// `None` if the work is missing.
     pub submission: Option<Submission>,
     /// The student's code, under the student's own names for it.
-    files: Vec<SourceFile>,
+    code: Vec<SourceFile>,
+    /// See [`AnswerFiles::spares`].
     spares: Vec<SourceFile>,
     notes: Vec<String>,
-    /// Of all the student's files, from before any of them was read.
-    stamps: Vec<(SourceFile, Stamp)>,
     doubts: Vec<Doubt>,
+    /// Each of the student's files, with its stamp from before it was read.
+    stamps: Vec<(SourceFile, Stamp)>,
 }
 
-impl Work {
-    pub fn new(found: Found, owner: &str, problem: &Problem, intake: &Intake) -> Self {
-        let owner = owner.to_owned();
-        let Found {
-            mut files,
-            mut spares,
-            outside,
-            whole,
-            chosen,
-            unclear,
-            mut notes,
-            doubts,
-            languages,
-        } = found;
-        let intake =
-            &Intake { languages: languages.as_ref().unwrap_or(intake.languages), ..intake.clone() };
-        let all = files.iter().chain(&spares).chain(&outside).chain(&whole);
-        let stamps: Vec<_> = all.map(|file| (file.clone(), Stamp::of([&file.path]))).collect();
-        let is_code = |file: &SourceFile| intake.is_code(&file.name.to_string_lossy());
-        let program = match (unclear, &files[..]) {
-            _ if problem.submission.project.is_some() && !whole.is_empty() => {
-                let is_shown = |file: &&SourceFile| is_code(file) || is_build_file(&file.name);
-                files = whole.iter().filter(is_shown).cloned().collect::<Vec<_>>();
-                let program = Program::among(&whole, problem.assignment(), intake.languages);
-                // A project has its own doubt on what it leaves out.
-                if matches!(program, Program::Source(_)) {
-                    files = own_files(&program, &files, &[], &[]);
+impl<'a> Work<'a> {
+    pub fn new(
+        student: &'a Student,
+        problem: &'a Problem,
+        owned: OwnedAnswer,
+        classifier: Classifier,
+    ) -> Self {
+        let OwnedAnswer { owner, mut answer } = owned;
+        let fallback_languages = answer.languages.take();
+        let languages = fallback_languages.as_ref().unwrap_or(classifier.languages);
+        let stamps = [&answer.files, &answer.spares, &answer.outside, &answer.project]
+            .into_iter()
+            .flatten()
+            .map(|file| (file.clone(), Stamp::of([&file.path])))
+            .collect();
+        let submission =
+            match find_program(&mut answer, problem, Classifier { languages, ..classifier }) {
+                None => None,
+                Some(Program::Missing(cause)) => {
+                    answer.notes.push(cause);
+                    None
                 }
-                program
-            }
-            (None, []) => {
-                return Self { owner, submission: None, files, spares, notes, doubts, stamps };
-            }
-            (None, [file]) if !is_code(file) => {
-                Program::script(file, problem.assignment(), intake.languages)
-            }
-            (unclear, _) => {
-                let id = chosen.map(|chosen| {
-                    prefer(chosen.as_ref(), &mut files, &mut spares, problem, intake.languages)
-                });
-                let assignment = Assignment {
-                    id: id.as_deref().unwrap_or(problem.id()),
-                    ..problem.assignment()
-                };
-                let all = [&files[..], &outside].concat();
-                files.retain(is_code);
-                let among = || {
-                    let program = Program::among(&all, assignment, intake.languages);
-                    program.with_spares(&spares).or_cargo(&whole, assignment, intake.languages)
-                };
-                unclear.map_or_else(among, Program::Unclear)
-            }
-        };
-        if let Program::Missing(cause) = program {
-            notes.push(cause);
-            return Self { owner, submission: None, files, spares, notes, doubts, stamps };
-        }
-        let program =
-            program.with_suite_files(|| Ok(whole), problem.assignment(), intake.languages);
-        let used = own_files(&program, &files, &spares, &[]);
-        let name = used.first().map(|file| display_path(&file.name)).unwrap_or_default();
-        files.retain(|file| {
-            used.is_empty() || used.contains(file) || !problem.submission.rules.is_starter(file)
-        });
-        files.retain(|file| {
-            intake.languages.of_file(&file.name).is_some() || used.is_empty() || used.contains(file)
-        });
-        Self {
-            owner,
-            submission: Some(Submission { name, program }),
-            files,
-            spares,
-            notes,
-            doubts,
-            stamps,
-        }
+                Some(program) => Some(submit(program, &mut answer, problem, languages)),
+            };
+        let AnswerFiles { files: code, spares, notes, doubts, .. } = answer;
+        Self { student, problem, owner, submission, code, spares, notes, doubts, stamps }
     }
 
-    pub fn into_result(
-        mut self,
-        student: &Student,
-        problem: &Problem,
-        judged: Option<SubmissionResult>,
+    pub fn program(&self) -> Option<&Program> {
+        self.submission.as_ref().map(|submission| &submission.program)
+    }
+
+    /// The student's result. `judged` is that of the work's submission, if it has one.
+    pub fn result(
+        &self,
+        judged: Option<&SubmissionResult>,
+        languages: &Languages,
     ) -> SubmissionResult {
-        let mut result = judged.unwrap_or_else(|| {
-            let mut missing =
-                SubmissionResult { problem: problem.id().to_owned(), ..Default::default() };
-            score::score_submission(&mut missing, &problem.info, Some(Verdict::Missing));
-            missing
-        });
-        let left_out = result.build.as_ref().map_or(&[][..], |build| &build.left_out);
-        let mut shown = self.files.clone();
-        if let Some(Submission { program: program @ Program::Source(_), .. }) = &self.submission {
-            shown = own_files(program, &self.files, &self.spares, left_out);
+        let mut result = judged.cloned().unwrap_or_else(|| missing_result(self.problem));
+        let judged_files = self.judged_files(&result);
+        result.sources = sources::read(&judged_files);
+        let digest = self.program().and_then(|program| program.content_digest(languages).ok());
+        result.digest = digest.map(Into::into);
+        // This comes after the last reading of the files, so that it covers each.
+        if let Some(changed) = self.changed_file() {
+            discard_verdicts(&mut result, self.problem, changed);
         }
-        let sources = sources::read(&shown);
-        let changed = self.stamps.iter().find(|(file, then)| Stamp::of([&file.path]) != *then);
-        if let Some((SourceFile { name, .. }, _)) = changed {
-            result.message =
-                format!("{} changed during the run: run the command again", display_path(name));
-            result.cases =
-                problem.cases.iter().map(|case| problem.unjudged(case)).collect::<Vec<_>>();
-            result.doubts.clear();
-            score::score_submission(&mut result, &problem.info, Some(Verdict::JudgeError));
-        }
-        for (judged, case) in result.cases.iter_mut().zip(&problem.cases) {
-            let input = judged.detail.as_ref().and_then(|detail| detail.input.as_ref());
-            let is_cut = input.is_some_and(|input| input.cut) && judged.name == case.name;
-            judged.input_file = case.input().file().filter(|_| is_cut).map(display_path);
-        }
-        // The student may have meant one of the others.
-        self.files.retain(|file| !shown.contains(file));
-        if result.verdict.is_failure() && !self.files.is_empty() {
+        name_cut_inputs(&mut result, self.problem);
+
+        result.student = Some(self.student.id.clone());
+        result.name = Some(self.student.name.clone());
+        // The entry point may lie where an archive was unpacked, which is gone after the run.
+        result.file = None;
+        result.doubts = [self.doubts.clone(), result.doubts].concat();
+        result.notes = self.notes.clone();
+        // The student may have meant one of their other files.
+        let others: Vec<_> = self
+            .code
+            .iter()
+            .filter(|file| !judged_files.contains(file))
+            .map(|file| file.name.clone())
+            .collect();
+        if result.verdict.is_failure() && !others.is_empty() {
             let judged = result.submission.clone();
-            let others = self.files.iter().map(|file| file.name.clone()).collect();
-            self.notes.push(DoubtCause::ChosenFile { judged, others }.to_string());
+            result.notes.push(DoubtCause::ChosenFile { judged, others }.to_string());
         }
-        SubmissionResult {
-            student: Some(student.id.clone()),
-            name: Some(student.name.clone()),
-            // It may lie where an archive was unpacked, which is gone after the run.
-            file: None,
-            notes: self.notes,
-            doubts: [self.doubts, result.doubts].concat(),
-            sources,
-            ..result
-        }
+        result
+    }
+
+    /// The student's files that went into the program. Where that is not known, all of their code.
+    fn judged_files(&self, result: &SubmissionResult) -> Vec<SourceFile> {
+        let Some(program @ Program::Source(_)) = self.program() else { return self.code.clone() };
+        let left_out = result.build.as_ref().map_or(&[][..], |build| &build.left_out);
+        used_files(program, &[&self.code[..], &self.spares].concat(), left_out)
+    }
+
+    fn changed_file(&self) -> Option<&SourceFile> {
+        let (file, _) =
+            self.stamps.iter().find(|(file, stamp)| Stamp::of([&file.path]) != *stamp)?;
+        Some(file)
     }
 }
 
-/// Those of the student's files that the program is made of, less what its build has `left_out`.
-fn own_files(
-    program: &Program,
-    files: &[SourceFile],
-    spares: &[SourceFile],
-    left_out: &[String],
-) -> Vec<SourceFile> {
-    let Program::Source(source) = program else { return Vec::new() };
-    let used = source.files.iter().filter(|it| !left_out.iter().any(|name| it.name == *name));
-    used.filter_map(|used| files.iter().chain(spares).find(|it| it.path == used.path))
-        .cloned()
-        .collect::<Vec<_>>()
+/// The program in an answer, unless it is missing. Leaves in `answer.files` the code to show.
+fn find_program(
+    answer: &mut AnswerFiles,
+    problem: &Problem,
+    classifier: Classifier,
+) -> Option<Program> {
+    let languages = classifier.languages;
+    let is_code = |file: &SourceFile| classifier.is_code(&file.name.to_string_lossy());
+    if problem.submission.project.is_some() && !answer.project.is_empty() {
+        answer.files = answer.project.clone();
+        answer.files.retain(|file| is_code(file) || is_build_file(&file.name));
+        let program = Program::among(&answer.project, problem.assignment(), languages);
+        // A project has its own doubt on what it leaves out.
+        if matches!(program, Program::Source(_)) {
+            answer.files = used_files(&program, &answer.files, &[]);
+        }
+        return Some(program);
+    }
+    if let Some(unclear) = &answer.unclear {
+        answer.files.retain(is_code);
+        return Some(Program::Unclear(unclear.to_string()));
+    }
+    match &answer.files[..] {
+        [] => return None,
+        [only] if !is_code(only) => {
+            return Some(Program::script(only, problem.assignment(), languages));
+        }
+        _ => {}
+    }
+
+    // The teacher's choice counts as a file does that is named for the problem.
+    let mut entry_stem = problem.id().to_owned();
+    if let Some(chosen) = &answer.chosen {
+        let chosen = Path::new(chosen);
+        let rivals = answer.files.extract_if(.., |file| is_rival(file, chosen, problem, languages));
+        answer.spares.extend(rivals);
+        entry_stem = stem_of(chosen);
+    }
+    let assignment = Assignment { id: &entry_stem, ..problem.assignment() };
+    let files = [&answer.files[..], &answer.outside].concat();
+    answer.files.retain(is_code);
+    let program = Program::among(&files, assignment, languages).with_spares(&answer.spares);
+    Some(program.or_cargo(&answer.project, assignment, languages))
 }
 
-/// Makes spares of the files that could be taken in place of the teacher's choice, and gives the
-/// name by which it then counts as a file named for the problem does.
-fn prefer(
-    chosen: &Path,
-    files: &mut Vec<SourceFile>,
-    spares: &mut Vec<SourceFile>,
+/// Whether `file` could be taken for the program in place of the one that the teacher has `chosen`.
+fn is_rival(file: &SourceFile, chosen: &Path, problem: &Problem, languages: &Languages) -> bool {
+    if file.name == chosen || languages.of_file(&file.name).is_none() {
+        return false;
+    }
+    // Beside a supplied driver no attempt has a `main`, and all would be built together.
+    if problem.submission.supplied.all().any(|supplied| languages.of_file(&supplied.name).is_some())
+    {
+        return true;
+    }
+    // A script that imports the choice would be started in its place.
+    let is_at_top = |name: &Path| name.parent() == Some(Path::new(""));
+    let is_script = languages.of_file(chosen).is_some_and(|language| language.interpreted);
+    if is_script && is_at_top(chosen) && is_at_top(&file.name) {
+        return true;
+    }
+    same_name(&stem_of(&file.name), &stem_of(chosen))
+}
+
+/// Makes a submission of the program. Leaves in `answer.files` what it uses, and the sources that
+/// the student may have meant instead.
+fn submit(
+    program: Program,
+    answer: &mut AnswerFiles,
     problem: &Problem,
     languages: &Languages,
-) -> String {
-    // Beside a supplied driver no attempt has a `main`, and all would be built together.
-    let is_driven =
-        problem.submission.supplied.all().any(|file| languages.of_file(&file.name).is_some());
-    // A script that imports the choice would be started in its place.
-    let is_top_script = chosen.parent() == Some(Path::new(""))
-        && languages.of_file(chosen).is_some_and(|language| language.interpreted);
-    let is_rival = |file: &mut SourceFile| {
-        file.name != chosen
-            && languages.of_file(&file.name).is_some()
-            && (is_driven
-                || is_top_script && file.name.parent() == chosen.parent()
-                || same_name(&stem_of(&file.name), &stem_of(chosen)))
+) -> Submission {
+    let project = std::mem::take(&mut answer.project);
+    let program = program.with_suite_files(|| Ok(project), problem.assignment(), languages);
+    let used = used_files(&program, &[&answer.files[..], &answer.spares].concat(), &[]);
+    let Some(entry_point) = used.first() else {
+        return Submission { name: String::new(), program };
     };
-    spares.extend(files.extract_if(.., is_rival));
-    stem_of(chosen)
+    answer.files.retain(|file| {
+        let is_own_source =
+            languages.of_file(&file.name).is_some() && !problem.submission.rules.is_starter(file);
+        used.contains(file) || is_own_source
+    });
+    Submission { name: display_path(&entry_point.name), program }
+}
+
+/// Those of the student's `files` that the program is made of, less what its build has `left_out`.
+fn used_files(program: &Program, files: &[SourceFile], left_out: &[String]) -> Vec<SourceFile> {
+    let Program::Source(source) = program else { return Vec::new() };
+    source
+        .files
+        .iter()
+        .filter(|used| !left_out.iter().any(|name| used.name == *name))
+        .filter_map(|used| files.iter().find(|file| file.path == used.path))
+        .cloned()
+        .collect()
+}
+
+fn missing_result(problem: &Problem) -> SubmissionResult {
+    let mut result = SubmissionResult { problem: problem.id().to_owned(), ..Default::default() };
+    score::score_submission(&mut result, &problem.info, Some(Verdict::Missing));
+    result
+}
+
+/// Verdicts must not stand beside a source that is not the one which earned them.
+fn discard_verdicts(result: &mut SubmissionResult, problem: &Problem, changed: &SourceFile) {
+    result.message =
+        format!("{} changed during the run: run the command again", display_path(&changed.name));
+    result.cases = problem.cases.iter().map(|case| problem.unjudged(case)).collect();
+    result.doubts.clear();
+    score::score_submission(result, &problem.info, Some(Verdict::JudgeError));
+}
+
+/// Where a case's detail shows only a part of the input, says which file has the whole.
+fn name_cut_inputs(result: &mut SubmissionResult, problem: &Problem) {
+    for (judged, case) in result.cases.iter_mut().zip(&problem.cases) {
+        let input = judged.detail.as_ref().and_then(|detail| detail.input.as_ref());
+        let is_cut = judged.name == case.name && input.is_some_and(|input| input.cut);
+        judged.input_file = if is_cut { case.input().file().map(display_path) } else { None };
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::values::{Days, Id, Penalty, Points};
+use super::values::{Days, Penalty, Points, StudentId};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,18 +15,21 @@ pub struct Adjustment {
     pub days_late: Option<Days>,
     pub manual: BTreeMap<Spanned<String>, Points>,
     comment: String,
-    /// These two stand for the only problem's.
+    /// Short for `problems.ID.points`, where there is one problem.
     points: Option<Spanned<Points>>,
+    /// Short for `problems.ID.file`, where there is one problem.
     file: Option<Spanned<String>>,
     pub(super) problems: BTreeMap<Spanned<String>, Override>,
-    /// These two are a team's alone.
-    pub(super) members: Vec<Spanned<Id>>,
-    pub(super) work_of: Option<Spanned<Id>>,
-    /// A member's team's entry, which holds where their own is silent.
+    /// For a team only.
+    pub(super) members: Vec<Spanned<StudentId>>,
+    /// For a team only.
+    pub(super) work_of: Option<Spanned<StudentId>>,
+    /// The entry of the student's team, which holds where their own is silent.
     #[serde(skip)]
-    pub(super) team: Option<Arc<Self>>,
+    pub team: Option<Arc<Self>>,
 }
 
+/// What is set for one problem.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Override {
@@ -34,43 +37,38 @@ pub(super) struct Override {
     file: Option<Spanned<String>>,
 }
 
-/// What is set for one problem.
-pub(super) struct OnProblem<'a> {
-    pub points: Option<&'a Spanned<Points>>,
-    pub file: Option<&'a Spanned<String>>,
-}
-
 impl Adjustment {
-    /// The student's own entry, then their team's.
-    pub fn and_team(&self) -> impl DoubleEndedIterator<Item = &Self> {
-        [self].into_iter().chain(self.team.as_deref())
-    }
-
     pub fn penalty(&self) -> Option<Penalty> {
-        self.and_team().find_map(|entry| entry.penalty)
+        self.penalty.or_else(|| self.team.as_ref()?.penalty)
     }
 
     pub fn comment(&self) -> &str {
         self.comment.trim()
     }
 
-    pub(super) fn on(&self, problem: &str) -> OnProblem<'_> {
-        let settings = || {
-            self.and_team().map(|entry| match entry.problems.get(problem) {
-                Some(Override { points, file }) => (points, file),
-                None => (&entry.points, &entry.file),
-            })
-        };
-        OnProblem {
-            points: settings().find_map(|(points, _)| points.as_ref()),
-            file: settings().find_map(|(_, file)| file.as_ref()),
+    /// The points that the teacher gives in place of the judged score.
+    pub(super) fn points(&self, problem: &str) -> Option<f64> {
+        let own = self.problems.get(problem).map_or(&self.points, |settings| &settings.points);
+        match own {
+            Some(points) => Some(points.get_ref().0),
+            None => self.team.as_ref()?.points(problem),
         }
     }
 
-    /// Where it has `points` or `file` that could be any of several problems'.
-    pub(super) fn unplaced(&self, problem_count: usize) -> Option<usize> {
-        let span =
-            self.points.as_ref().map(Spanned::span).or(self.file.as_ref().map(Spanned::span));
-        span.filter(|_| problem_count > 1 || !self.problems.is_empty()).map(|span| span.start)
+    /// The file or folder that the teacher says counts.
+    pub(super) fn file(&self, problem: &str) -> Option<&Spanned<String>> {
+        let own = self.problems.get(problem).map_or(&self.file, |settings| &settings.file);
+        own.as_ref().or_else(|| self.team.as_ref()?.file(problem))
+    }
+
+    /// The offset in the file of a `points` or `file` that could be for any of several problems.
+    pub(super) fn ambiguous_setting(&self, problem_count: usize) -> Option<usize> {
+        if problem_count <= 1 && self.problems.is_empty() {
+            return None;
+        }
+        match &self.points {
+            Some(points) => Some(points.span().start),
+            None => Some(self.file.as_ref()?.span().start),
+        }
     }
 }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::Entries;
+use super::AdjustmentTable;
+use super::entry::Adjustment;
+use super::values::StudentId;
 use crate::support::error::Result;
 use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{first_few, visible};
-use crate::workflow::grade::roster::table::heading;
+use crate::workflow::grade::roster::table::normalize_name;
+use crate::workflow::grade::roster::unique_index::UniqueIndex;
 
 pub struct Team {
     pub name: String,
@@ -22,66 +25,89 @@ pub struct Team {
 pub struct Teams {
     all: Vec<Team>,
     by_member: HashMap<String, usize>,
-    /// `None` where two teams' names are alike.
-    by_name: HashMap<String, Option<usize>>,
+    by_normalized_name: UniqueIndex,
 }
 
 impl Teams {
-    /// Gives each member an entry among `students`, with their team's behind it.
-    pub(super) fn new(source: &TomlFile, written: Entries, students: &mut Entries) -> Result<Self> {
-        let misplaced = students.values().find_map(|it| it.members.first().or(it.work_of.as_ref()));
-        if let Some(id) = misplaced {
-            return Err(source
-                .error_at(id.span().start, "this is a key of a team, not of a student")
-                .fix("put it under [teams.NAME]"));
+    /// Also gives each member an entry among `students`, which leads to their team's.
+    pub(super) fn new(
+        source: &TomlFile,
+        table: AdjustmentTable,
+        students: &mut AdjustmentTable,
+    ) -> Result<Self> {
+        for student in students.values() {
+            if let Some(id) = student.members.first().or(student.work_of.as_ref()) {
+                return Err(source
+                    .error_at(id.span().start, "this is a key of a team, not of a student")
+                    .fix("put it under [teams.NAME]"));
+            }
         }
         let mut teams = Self::default();
-        for (name, entry) in written {
-            let (entry, at) = (Arc::new(entry), teams.all.len());
-            if entry.members.is_empty() {
-                return Err(source
-                    .error_at(name.span().start, "this team has no members")
-                    .fix("list their ids, as in members = [\"201\", \"202\"]"));
-            }
-            let mut members = Vec::new();
+        for (name, entry) in table {
+            teams.add(source, name, &entry)?;
+            let entry = Arc::new(entry);
             for member in &entry.members {
-                let id = &member.get_ref().0;
-                if let Some(first) = teams.by_member.insert(id.clone(), at) {
-                    let first = teams.all.get(first).map_or(name.get_ref(), |team| &team.name);
-                    let cause = format!("`{id}` is in the team `{first}` already");
-                    let fix = "list each student once, in one team";
-                    return Err(source.error_at(member.span().start, &cause).fix(fix));
-                }
-                let own = students.entry(Spanned::new(member.span(), id.clone())).or_default();
-                own.team = Some(entry.clone());
-                members.push(id.clone());
+                students.entry(as_text(member)).or_default().team = Some(Arc::clone(&entry));
             }
-            let work_of = entry.work_of.as_ref();
-            let work_of = work_of.map(|id| Spanned::new(id.span(), id.get_ref().0.clone()));
-            if let Some(id) = work_of.as_ref().filter(|id| !members.contains(id.get_ref())) {
-                let members = first_few(members.iter().map(|id| visible(id.as_bytes())));
-                return Err(source
-                    .error_at(id.span().start, "this is no member of the team")
-                    .fix(format!("name one of {members}")));
-            }
-            let named = teams.by_name.entry(heading(name.get_ref()));
-            named.and_modify(|one| *one = None).or_insert(Some(at));
-            teams.all.push(Team { name: name.into_inner(), members, work_of });
         }
         Ok(teams)
     }
 
-    pub fn of(&self, student: &str) -> Option<&Team> {
-        self.by_member.get(student).map(|&at| &self.all[at])
+    fn add(&mut self, source: &TomlFile, name: Spanned<String>, entry: &Adjustment) -> Result<()> {
+        if entry.members.is_empty() {
+            return Err(source
+                .error_at(name.span().start, "this team has no members")
+                .fix("list their ids, as in members = [\"201\", \"202\"]"));
+        }
+        let team = Team {
+            name: name.into_inner(),
+            members: entry.members.iter().map(|member| as_text(member).into_inner()).collect(),
+            work_of: entry.work_of.as_ref().map(as_text),
+        };
+        let position = self.all.len();
+        self.by_normalized_name.insert(normalize_name(&team.name), position);
+        self.all.push(team);
+
+        for member in &entry.members {
+            let StudentId(id) = member.get_ref();
+            if let Some(first) = self.by_member.insert(id.clone(), position) {
+                let cause = format!("`{id}` is in the team `{}` already", self.all[first].name);
+                return Err(source
+                    .error_at(member.span().start, &cause)
+                    .fix("list each student once, in one team"));
+            }
+        }
+        let team = &self.all[position];
+        if let Some(work_of) = &team.work_of
+            && !team.members.contains(work_of.get_ref())
+        {
+            let members = first_few(team.members.iter().map(|id| visible(id.as_bytes())));
+            return Err(source
+                .error_at(work_of.span().start, "this is no member of the team")
+                .fix(format!("name one of {members}")));
+        }
+        Ok(())
     }
 
-    /// Whatever the letter case, spaces and marks.
+    pub fn of(&self, student: &str) -> Option<&Team> {
+        self.by_member.get(student).map(|&position| &self.all[position])
+    }
+
+    /// The only team with this name, whatever its letter case, spaces and punctuation.
     pub fn named(&self, name: &str) -> Option<&Team> {
-        let name = Some(heading(name)).filter(|name| !name.is_empty())?;
-        Some(&self.all[(*self.by_name.get(&name)?)?])
+        let name = normalize_name(name);
+        if name.is_empty() {
+            return None;
+        }
+        self.by_normalized_name.get(&name).map(|position| &self.all[position])
     }
 
     pub fn members(&self) -> impl Iterator<Item = &String> {
         self.all.iter().flat_map(|team| &team.members)
     }
+}
+
+fn as_text(id: &Spanned<StudentId>) -> Spanned<String> {
+    let StudentId(text) = id.get_ref();
+    Spanned::new(id.span(), text.clone())
 }

@@ -15,7 +15,10 @@ impl TryFrom<f64> for Points {
     type Error = &'static str;
 
     fn try_from(points: f64) -> Result<Self, Self::Error> {
-        (0.0..1e9).contains(&points).then_some(Self(points)).ok_or("points are a number, 0 or more")
+        if !(0.0..1e9).contains(&points) {
+            return Err("points are a number, 0 or more");
+        }
+        Ok(Self(points))
     }
 }
 
@@ -28,17 +31,19 @@ impl TryFrom<f64> for Days {
     type Error = &'static str;
 
     fn try_from(days: f64) -> Result<Self, Self::Error> {
-        let begun = (0.0..1e4).contains(&days).then(|| Self(days.ceil() as u32));
-        begun.ok_or("`days_late` is a number of days, 0 or more")
+        if !(0.0..1e4).contains(&days) {
+            return Err("`days_late` is a number of days, 0 or more");
+        }
+        Ok(Self(days.ceil() as u32))
     }
 }
 
 /// A student's id, which needs no quotes if it is a number.
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
-pub struct Id(pub String);
+pub struct StudentId(pub String);
 
-impl TryFrom<Value> for Id {
+impl TryFrom<Value> for StudentId {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
@@ -56,7 +61,7 @@ pub struct Penalty {
     amount: f64,
     /// The amount is a percentage of the points earned.
     is_share: bool,
-    /// It is taken once for each day begun.
+    /// The amount is taken once for each day begun.
     pub is_daily: bool,
 }
 
@@ -64,18 +69,13 @@ impl TryFrom<Value> for Penalty {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let of_text = |text: &str| {
-            let text = text.split_whitespace().collect::<String>().to_lowercase();
-            let once = text.strip_suffix("/day");
-            let share = once.unwrap_or(&text).strip_suffix('%');
-            let Points(amount) = share.or(once)?.parse::<f64>().ok()?.try_into().ok()?;
-            let penalty = Self { amount, is_share: share.is_some(), is_daily: once.is_some() };
-            (share.is_none() || amount <= 100.0).then_some(penalty)
-        };
-        let of_points = |Points(amount)| Self { amount, is_share: false, is_daily: false };
         let penalty = match value {
-            Value::String(text) => of_text(&text),
-            number => number.try_into().ok().map(of_points),
+            Value::String(text) => Self::parse(&text),
+            number => number.try_into().ok().map(|Points(amount)| Self {
+                amount,
+                is_share: false,
+                is_daily: false,
+            }),
         };
         penalty.ok_or(
             "a penalty is a number of points, as in 5, or a share up to 100%, as in \"10%\"; \
@@ -85,16 +85,40 @@ impl TryFrom<Value> for Penalty {
 }
 
 impl Penalty {
-    /// What it comes to for one who is so many days late.
-    pub fn after(self, days: u32) -> Self {
-        let amount = self.amount * if self.is_daily { days.into() } else { 1.0 };
-        let amount = if self.is_share { amount.min(100.0) } else { amount };
+    /// Reads `10%`, `10%/day` or `5/day`. Plain points are written as a number, not as text.
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.split_whitespace().collect::<String>().to_lowercase();
+        let is_daily = text.ends_with("/day");
+        let text = text.strip_suffix("/day").unwrap_or(&text);
+        let is_share = text.ends_with('%');
+        let text = text.strip_suffix('%').unwrap_or(text);
+        if !is_daily && !is_share {
+            return None;
+        }
+        let number: f64 = text.parse().ok()?;
+        let Points(amount) = Points::try_from(number).ok()?;
+        if is_share && amount > 100.0 {
+            return None;
+        }
+        Some(Self { amount, is_share, is_daily })
+    }
+
+    /// The whole penalty of a student who is so many days late.
+    pub fn after_days(self, days: u32) -> Self {
+        let mut amount = self.amount;
+        if self.is_daily {
+            amount *= f64::from(days);
+        }
+        if self.is_share {
+            amount = amount.min(100.0);
+        }
         Self { amount, is_daily: false, ..self }
     }
 
-    /// The points taken off; never more than were earned.
-    pub fn on(self, earned: f64) -> f64 {
-        earned.min(if self.is_share { earned * self.amount / 100.0 } else { self.amount })
+    /// Never more than was earned.
+    pub fn points_off(self, earned: f64) -> f64 {
+        let points = if self.is_share { earned * self.amount / 100.0 } else { self.amount };
+        earned.min(points)
     }
 }
 
@@ -111,7 +135,9 @@ mod tests {
     #[test]
     fn a_penalty_grows_by_the_day_only_if_it_says_so_and_never_passes_what_was_earned() {
         let taken = |text: &str, days| {
-            Penalty::try_from(Value::from(text)).ok().map(|penalty| penalty.after(days).on(50.0))
+            Penalty::try_from(Value::from(text))
+                .ok()
+                .map(|penalty| penalty.after_days(days).points_off(50.0))
         };
         assert_eq!(taken("10%", 3), Some(5.0));
         assert_eq!(taken("10%/day", 3), Some(15.0));

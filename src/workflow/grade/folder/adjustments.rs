@@ -7,20 +7,32 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
 
-use super::{ADJUSTMENTS, GRADES, GradesFolder, STATE};
+use super::{GRADES, GradesFolder, STATE};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{display_path, first_few};
 
-/// For each problem, the file last named for it.
-const NAMED: &str = "adjustments.json";
-const NAMED_MARKS: &str = "marks.json";
-const LAST_USE: &str = "own-adjustments.json";
-
 /// Named in place of a file, to stop using one.
 pub const NO_FILE: &str = "/dev/null";
+
+/// The adjustments that lie in the grades folder, and need no flag.
+const OWN_ADJUSTMENTS: &str = "adjustments.toml";
+/// In the folder's state: the [`LastUse`].
+const LAST_USE: &str = "own-adjustments.json";
+
+/// A flag whose file is used again by later runs on the same problems.
+struct RememberedFlag {
+    name: &'static str,
+    /// In the folder's state: for each problem, the file that was last named for it.
+    list: &'static str,
+}
+
+const ADJUSTMENTS_FLAG: RememberedFlag =
+    RememberedFlag { name: "adjustments", list: "adjustments.json" };
+const MARKS_FLAG: RememberedFlag = RememberedFlag { name: "marks", list: "marks.json" };
 
 pub struct AdjustmentsFile {
     pub path: Option<PathBuf>,
@@ -36,23 +48,40 @@ struct LastUse {
 }
 
 impl LastUse {
-    /// Whether `text` is the same file, or still has one of its students' or teams' entries.
-    fn lives_on_in(&self, text: &str) -> bool {
-        let table = |text: &str| text.parse::<toml::Table>().unwrap_or_default();
-        let (old, new) = (table(&self.text), table(text));
-        let keeps = |old: &toml::Value, new: &toml::Value| {
-            let keys = old.as_table().into_iter().flatten();
-            // What is filed under a problem changes no other, and a team may last a term.
-            keys.filter(|(key, _)| !["problems", "members"].contains(&key.as_str()))
-                .any(|(key, value)| new.get(key) == Some(value))
-        };
-        let keeps_any = |kind: &str| {
-            let mut entries = old.get(kind).and_then(toml::Value::as_table).into_iter().flatten();
-            let now = |id| new.get(kind)?.get(id);
-            entries.any(|(id, old)| now(id).is_some_and(|new| keeps(old, new)))
-        };
-        self.text == text || keeps_any("students") || keeps_any("teams")
+    /// Whether the file, which now has this text, was written for none of `problems`.
+    fn is_for_other_problems(&self, text: &str, problems: &[String]) -> bool {
+        !self.problems.is_empty()
+            && !problems.iter().any(|id| self.problems.contains(id))
+            && self.is_continued_by(text)
     }
+
+    /// Whether `text` is the same file, or still has a setting of one of its students or teams.
+    fn is_continued_by(&self, text: &str) -> bool {
+        if self.text == text {
+            return true;
+        }
+        let old: Table = self.text.parse().unwrap_or_default();
+        let new: Table = text.parse().unwrap_or_default();
+        for section in ["students", "teams"] {
+            let Some(old_entries) = old.get(section).and_then(Value::as_table) else { continue };
+            let Some(new_entries) = new.get(section) else { continue };
+            for (id, old_entry) in old_entries {
+                if new_entries.get(id).is_some_and(|entry| share_a_setting(old_entry, entry)) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+}
+
+fn share_a_setting(old_entry: &Value, new_entry: &Value) -> bool {
+    let Some(settings) = old_entry.as_table() else { return false };
+    // What is filed under a problem changes no other, and a team may last a term.
+    settings
+        .iter()
+        .filter(|(key, _)| !matches!(key.as_str(), "problems" | "members"))
+        .any(|(key, value)| new_entry.get(key) == Some(value))
 }
 
 impl GradesFolder {
@@ -63,51 +92,54 @@ impl GradesFolder {
         named: Option<&Path>,
         problems: &[String],
     ) -> Result<AdjustmentsFile> {
-        let path = self.last_named(NAMED, "adjustments", named, problems)?;
-        let own = self.root.join(ADJUSTMENTS);
+        let path = self.named_now_or_before(&ADJUSTMENTS_FLAG, named, problems)?;
+        let own = self.root.join(OWN_ADJUSTMENTS);
         if !own.exists() {
             return Ok(AdjustmentsFile { path, warning: None });
         }
         let text = TomlFile::read(&own)?.text().to_owned();
         // A file that was never used is taken to be for the grades that lie beside it.
-        let last = self
-            .recall(LAST_USE)
+        let last_use = self
+            .load_state(LAST_USE)
             .unwrap_or_else(|| LastUse { problems: self.graded_problems(), text: text.clone() });
-        let is_stale = !last.problems.is_empty()
-            && !problems.iter().any(|id| last.problems.contains(id))
-            && last.lives_on_in(&text);
-        match path {
-            Some(path) if path.canonicalize().ok() == own.canonicalize().ok() => {}
-            None if !is_stale => {}
-            Some(last) if named.is_none() && !is_stale => {
-                let cause =
-                    format!("this and {} could both hold the adjustments", display_path(&last));
-                return Err(Error::file(own, cause).fix("name one with --adjustments"));
+        let own_is_stale = last_use.is_for_other_problems(&text, problems);
+
+        let uses_own = match &path {
+            Some(path) => path.canonicalize().ok() == own.canonicalize().ok(),
+            None => !own_is_stale,
+        };
+        if uses_own {
+            let mut used_for: BTreeSet<_> = problems.iter().cloned().collect();
+            if last_use.is_continued_by(&text) {
+                used_for.extend(last_use.problems);
             }
-            path => {
-                self.remember(LAST_USE, &last)?;
-                let (own, earlier) = (display_path(&own), first_few(last.problems));
-                let warning = match &path {
-                    None => Some(format!(
-                        "{own} is taken to be for {earlier}, and is not applied: name it with \
-                         --adjustments to apply it here too, or write this assignment's in its place"
-                    )),
-                    Some(named) if !is_stale && named != Path::new(NO_FILE) => Some(format!(
-                        "{own} is not applied, since --adjustments names another file: move its \
-                         entries into that one"
-                    )),
-                    Some(_) => None,
-                };
-                return Ok(AdjustmentsFile { path, warning });
-            }
+            self.save_state(LAST_USE, &LastUse { problems: used_for, text })?;
+            return Ok(AdjustmentsFile { path: Some(own), warning: None });
         }
-        let earlier = Some(&last)
-            .filter(|last| last.lives_on_in(&text))
-            .into_iter()
-            .flat_map(|last| &last.problems);
-        let problems = earlier.chain(problems).cloned().collect();
-        self.remember(LAST_USE, &LastUse { problems, text })?;
-        Ok(AdjustmentsFile { path: Some(own), warning: None })
+        if let Some(named_before) = &path
+            && named.is_none()
+            && !own_is_stale
+        {
+            let other = display_path(named_before);
+            let cause = format!("this and {other} could both hold the adjustments");
+            return Err(Error::file(own, cause).fix("name one with --adjustments"));
+        }
+
+        self.save_state(LAST_USE, &last_use)?;
+        let own = display_path(&own);
+        let warning = match &path {
+            None => Some(format!(
+                "{own} is taken to be for {}, and is not applied: name it with --adjustments to \
+                 apply it here too, or write this assignment's in its place",
+                first_few(last_use.problems)
+            )),
+            Some(path) if own_is_stale || path == Path::new(NO_FILE) => None,
+            Some(_) => Some(format!(
+                "{own} is not applied, since --adjustments names another file: move its entries \
+                 into that one"
+            )),
+        };
+        Ok(AdjustmentsFile { path, warning })
     }
 
     /// The file that is `named`, or else the one last named for any of these problems.
@@ -118,40 +150,43 @@ impl GradesFolder {
             return Err(Error::file(named, "this file is written anew by each run")
                 .fix("keep the marks in a copy of it, and name that"));
         }
-        self.last_named(NAMED_MARKS, "marks", named, problems)
+        self.named_now_or_before(&MARKS_FLAG, named, problems)
     }
 
-    /// `list` holds what the `flag` last named for each problem.
-    fn last_named(
+    /// Remembers a file that is `named` for later runs.
+    fn named_now_or_before(
         &self,
-        list: &str,
-        flag: &str,
+        flag: &RememberedFlag,
         named: Option<&Path>,
         problems: &[String],
     ) -> Result<Option<PathBuf>> {
-        let mut remembered: HashMap<String, PathBuf> = self.recall(list).unwrap_or_default();
-        let path = match named {
-            Some(named) => {
-                let path =
-                    fs::metadata(named).and_then(|_| std::path::absolute(named)).at(named)?;
-                remembered.extend(problems.iter().map(|id| (id.clone(), path.clone())));
-                self.remember(list, &remembered)?;
-                Some(path)
+        let mut by_problem: HashMap<String, PathBuf> =
+            self.load_state(flag.list).unwrap_or_default();
+        if let Some(named) = named {
+            // A misspelled path must not be remembered.
+            fs::metadata(named).at(named)?;
+            let path = std::path::absolute(named).at(named)?;
+            for id in problems {
+                by_problem.insert(id.clone(), path.clone());
             }
-            None => problems.iter().find_map(|id| remembered.remove(id)),
-        };
-        if let Some(last) = path.as_ref().filter(|path| !path.exists()) {
-            return Err(Error::file(last, format!("the {flag} last used are gone"))
+            self.save_state(flag.list, &by_problem)?;
+            return Ok(Some(path));
+        }
+        let Some(path) = problems.iter().find_map(|id| by_problem.get(id)) else { return Ok(None) };
+        if !path.exists() {
+            let flag = flag.name;
+            return Err(Error::file(path, format!("the {flag} last used are gone"))
                 .fix(format!("name the file with --{flag}, or {NO_FILE} for none")));
         }
-        Ok(path)
+        Ok(Some(path.clone()))
     }
 
-    fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.root.join(STATE).join(name)).ok()?).ok()
+    fn load_state<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let json = fs::read(self.root.join(STATE).join(name)).ok()?;
+        serde_json::from_slice(&json).ok()
     }
 
-    fn remember(&self, name: &str, value: &impl Serialize) -> Result<()> {
+    fn save_state(&self, name: &str, value: &impl Serialize) -> Result<()> {
         let path = self.root.join(STATE).join(name);
         files::write_atomically_with(&path, |out| Ok(serde_json::to_writer(out, value)?))
     }

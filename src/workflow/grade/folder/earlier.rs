@@ -6,11 +6,11 @@ use std::fs;
 
 use serde::Deserialize;
 
+use super::file_names::FileNames;
 use super::replace::Replacement;
-use super::{GRADES, GradesFolder, RESULTS, feedback_page};
+use super::{GRADES, GradesFolder, RESULTS, feedback};
 use crate::model::{Class, Report};
 use crate::report::saved::SavedReport;
-use crate::workflow::grade::roster::students::FileNames;
 
 const EARLIER: &str = "earlier";
 
@@ -41,17 +41,31 @@ impl GradesFolder {
         list.problems.into_iter().map(|problem| problem.id).collect()
     }
 
-    /// Has the old files moved aside, if `report` lacks one of their problems or all their students.
-    pub(super) fn keep_earlier(&self, files: &mut Replacement, report: &Report, class: &Class) {
-        let problems = self.graded_problems();
-        let is_regrade = problems.iter().all(|id| report.problem(id).is_some())
-            && class.students.iter().any(|student| files.has_written(&feedback_page(student)));
-        if is_regrade || !files.has_written(GRADES) {
-            return;
+    /// A free subfolder into which to move the old files, if `report` lacks one of their problems
+    /// or all of their students. `None` if they are to be replaced.
+    pub(super) fn place_for_earlier_files(
+        &self,
+        files: &Replacement,
+        report: &Report,
+        class: &Class,
+    ) -> Option<String> {
+        if !files.was_written(GRADES) {
+            return None;
         }
-        let (wanted, mut names) = (Vec::from_iter(problems).join("+"), FileNames::default());
-        let mut places = std::iter::repeat_with(|| format!("{EARLIER}/{}", names.claim(&wanted)));
-        files.keep_in = places.find(|place| fs::symlink_metadata(self.root.join(place)).is_err());
+        let problems: Vec<_> = self.graded_problems().into_iter().collect();
+        let has_all_problems = problems.iter().all(|id| report.problem(id).is_some());
+        let has_a_student =
+            class.students.iter().any(|student| files.was_written(&feedback::page_path(student)));
+        if has_all_problems && has_a_student {
+            return None;
+        }
+        let mut names = FileNames::default();
+        loop {
+            let place = format!("{EARLIER}/{}", names.claim(&problems.join("+")));
+            if fs::symlink_metadata(self.root.join(&place)).is_err() {
+                return Some(place);
+            }
+        }
     }
 }
 

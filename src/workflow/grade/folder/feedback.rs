@@ -9,30 +9,45 @@ use crate::model::{Record, Report, Student};
 use crate::report::html::feedback;
 use crate::support::groups::grouped;
 
+/// Relative to the grades folder.
+pub fn page_path(student: &Student) -> String {
+    format!("feedback/{}.html", student.file_name)
+}
+
 /// The pages are rendered again rather than held, so that memory does not grow with them.
 pub fn zip(report: &Report, records: &[Record], out: impl Write + Seek) -> io::Result<()> {
+    let by_upload_name = grouped(
+        records
+            .iter()
+            .filter_map(|record| Some((record.student.feedback_upload_name.as_ref()?, record))),
+    );
+    let mut pages: Vec<_> = by_upload_name.into_iter().collect();
+    pages.sort_by_key(|(_, members)| members[0].student.place);
+
     // With a fixed date, the same pages make the same zip.
     let options = SimpleFileOptions::default()
         .compression_level(Some(1))
         .last_modified_time(DateTime::default());
     let mut zip = ZipWriter::new(out);
-    let named =
-        records.iter().filter_map(|it| Some((it.student.feedback_upload_name.as_ref()?, it)));
-    let mut pages: Vec<_> = grouped(named).into_iter().collect();
-    pages.sort_by_key(|(_, members)| members[0].student.place);
     for (name, members) in pages {
         // A Moodle group shares one page, which must hold nothing that is meant for one member only.
-        let page = match members.iter().all(|it| is_graded_alike(it.student, members[0].student)) {
-            true => feedback::page(report, members[0]),
-            false => feedback::group_page(report, members[0]),
+        let first = members[0];
+        let page = if members.iter().all(|member| is_graded_alike(member.student, first.student)) {
+            feedback::page(report, first)
+        } else {
+            feedback::group_page(report, first)
         };
         zip.start_file(name, options)?;
         zip.write_all(page.as_bytes())?;
     }
-    zip.finish().map(drop).map_err(Into::into)
+    zip.finish()?;
+    Ok(())
 }
 
 fn is_graded_alike(one: &Student, other: &Student) -> bool {
-    (&one.marks, &one.manual, one.penalty, one.days_late, &one.comment)
-        == (&other.marks, &other.manual, other.penalty, other.days_late, &other.comment)
+    one.marks == other.marks
+        && one.manual == other.manual
+        && one.penalty == other.penalty
+        && one.days_late == other.days_late
+        && one.comment == other.comment
 }

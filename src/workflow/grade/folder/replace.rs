@@ -14,218 +14,234 @@ use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::text::display_path;
 
-/// Where files of ours go that the teacher has changed.
+/// The subfolder for files of ours that the teacher has changed.
 const EDITED: &str = "edited";
 
-type Written = BTreeMap<String, Vec<Digest>>;
+/// For each file that ojudge wrote, by its name: the digests that it has if it was not edited.
+type DigestList = BTreeMap<String, Vec<Digest>>;
 
-/// Writes one file.
-pub type Content<'a> = &'a (dyn Fn(&mut BufWriter<Draft>) -> io::Result<()> + Sync);
-
-/// Whether Ctrl-C has been pressed.
-pub type Interrupted<'a> = &'a (dyn Fn() -> bool + Sync);
+/// Tells whether Ctrl-C has been pressed.
+pub type Interrupted<'a> = &'a dyn Fn() -> bool;
 
 /// A file whose writing fails once Ctrl-C has been pressed.
-pub struct Draft<'a>(File, Interrupted<'a>);
+pub struct DraftFile<'a> {
+    file: File,
+    interrupted: Interrupted<'a>,
+}
 
-impl Write for Draft<'_> {
+impl Write for DraftFile<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1() { Err(io::Error::other("interrupted")) } else { self.0.write(bytes) }
+        if (self.interrupted)() {
+            return Err(io::Error::other("interrupted"));
+        }
+        self.file.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.file.flush()
     }
 }
 
-impl Seek for Draft<'_> {
+impl Seek for DraftFile<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.0.seek(to)
+        self.file.seek(to)
     }
 }
 
+/// The new files of a grades folder. Nothing in the folder changes before [`Self::commit`].
 pub struct Replacement<'a> {
     pub interrupted: Interrupted<'a>,
     /// The subfolder into which all the old files move, if they are not to be replaced.
     pub keep_in: Option<String>,
     root: &'a Path,
-    list: PathBuf,
+    list_path: PathBuf,
     drafts: &'a Path,
-    before: Written,
-    added: Vec<Added>,
+    old_list: DigestList,
+    new_files: Vec<NewFile>,
 }
 
-struct Added {
+struct NewFile {
     name: String,
     digest: Digest,
-    /// `None` if the folder has this content already.
-    draft: Option<PathBuf>,
-    /// The file that it replaces was changed by the teacher.
-    was_edited: bool,
+    action: Action,
 }
 
-#[derive(PartialEq)]
-enum Present {
+/// What it takes to put a new file in its place.
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    /// The folder has this content already.
     Nothing,
+    Write,
+    /// The teacher has edited the old file.
+    SetAsideAndWrite,
+}
+
+/// What the folder has under a name.
+enum Existing {
+    Nothing,
+    /// A file as ojudge wrote it.
     Ours(Digest),
+    /// A file that ojudge wrote, and that was changed since.
     Edited,
-    /// With its digest, if it is a plain file.
+    /// Something that ojudge did not write, with its digest if it is a plain file.
     Foreign(Option<Digest>),
 }
 
 impl<'a> Replacement<'a> {
     /// `drafts` is a folder on the same disk as `root`.
-    pub fn begin(root: &'a Path, list: PathBuf, drafts: &'a Path) -> Self {
-        let before = fs::read(&list).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        let mut before: Written = before.unwrap_or_default();
-        before.retain(|name, _| files::stays_below(name));
-        let (keep_in, added) = Default::default();
-        Self { interrupted: &|| false, keep_in, root, list, drafts, before, added }
+    pub fn begin(root: &'a Path, list_path: PathBuf, drafts: &'a Path) -> Self {
+        let json = fs::read(&list_path).unwrap_or_default();
+        let mut old_list: DigestList = serde_json::from_slice(&json).unwrap_or_default();
+        old_list.retain(|name, _| files::stays_below(name));
+        Self {
+            interrupted: &|| false,
+            keep_in: None,
+            root,
+            list_path,
+            drafts,
+            old_list,
+            new_files: Vec::new(),
+        }
     }
 
-    pub fn has_written(&self, name: &str) -> bool {
-        self.before.contains_key(name)
+    /// Whether an earlier run wrote the file `name`.
+    pub fn was_written(&self, name: &str) -> bool {
+        self.old_list.contains_key(name)
     }
 
     pub fn refuse_if_foreign(&self, name: &str) -> Result<()> {
-        match self.present(name)? {
-            Present::Foreign(_) => Err(self.in_the_way(name)),
+        match self.existing(name)? {
+            Existing::Foreign(_) => Err(self.in_the_way(name)),
             _ => Ok(()),
         }
     }
 
     pub fn add(&mut self, name: &str, content: &[u8]) -> Result<()> {
-        let draft = || self.draft(name, &|out| out.write_all(content));
-        let added = self.compare(name, Digest::of(content).at(name)?, &draft)?;
-        self.added.push(added);
-        Ok(())
-    }
-
-    /// As [`Self::add`], for a file too large to hold.
-    pub fn add_large(&mut self, name: &str, write: Content) -> Result<()> {
-        let draft = self.draft(name, write)?;
-        let added =
-            self.compare(name, Digest::of_file(&draft).at(&draft)?, &|| Ok(draft.clone()))?;
-        self.added.push(added);
-        Ok(())
-    }
-
-    /// Moves the drafts into place and removes what is no longer written. Gives a warning for
-    /// each edited file that it set aside.
-    pub fn commit(mut self) -> Result<Vec<String>> {
-        let mut warnings = Vec::from_iter(self.keep_old_files()?);
-        let mut added = std::mem::take(&mut self.added);
-        // The class's files come before the students'.
-        added.sort_by_cached_key(|file| (file.name.contains('/'), file.name.clone()));
-        let (mut after, mut edited, mut stale) = (Written::default(), Vec::new(), Vec::new());
-        for file in added.iter() {
-            after.insert(file.name.clone(), vec![file.digest]);
-            edited.extend(file.was_edited.then_some(&file.name));
+        let digest = Digest::of(content).at(name)?;
+        let action = self.action_for(name, digest)?;
+        if action != Action::Nothing {
+            self.write_draft(name, |out| out.write_all(content))?;
         }
-        for name in self.before.keys().filter(|name| !after.contains_key(*name)) {
-            match self.present(name)? {
-                Present::Ours(_) => stale.push(self.root.join(name)),
-                Present::Edited => edited.push(name),
-                Present::Nothing | Present::Foreign(_) => {}
+        self.new_files.push(NewFile { name: name.to_owned(), digest, action });
+        Ok(())
+    }
+
+    /// As [`Self::add`], for a file too large to hold in memory.
+    pub fn add_streamed(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
+    ) -> Result<()> {
+        self.write_draft(name, write)?;
+        let draft = self.draft_path(name);
+        let digest = Digest::of_file(&draft).at(&draft)?;
+        let action = self.action_for(name, digest)?;
+        self.new_files.push(NewFile { name: name.to_owned(), digest, action });
+        Ok(())
+    }
+
+    /// Moves the drafts into place, and removes what is no longer written. Gives warnings on the
+    /// old files that it moved aside.
+    pub fn commit(mut self) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        if let Some(subfolder) = &self.keep_in {
+            warnings.push(self.move_old_files_to(subfolder)?);
+        }
+        // The class's files come before the students'.
+        self.new_files.sort_by_key(|file| (file.name.contains('/'), file.name.clone()));
+
+        let mut new_list = DigestList::new();
+        let mut both_lists = self.old_list.clone();
+        let mut edited = Vec::new();
+        for file in &self.new_files {
+            new_list.insert(file.name.clone(), vec![file.digest]);
+            both_lists.entry(file.name.clone()).or_default().push(file.digest);
+            if file.action == Action::SetAsideAndWrite {
+                edited.push(&file.name);
             }
         }
-        let mut both = self.before.clone();
-        for (name, digests) in &after {
-            both.entry(name.clone()).or_default().extend(digests);
+        let mut stale = Vec::new();
+        for name in self.old_list.keys().filter(|name| !new_list.contains_key(*name)) {
+            match self.existing(name)? {
+                Existing::Ours(_) => stale.push(self.root.join(name)),
+                Existing::Edited => edited.push(name),
+                Existing::Nothing | Existing::Foreign(_) => {}
+            }
         }
-        self.save_list(&both)?;
+
+        self.save_list(&both_lists)?;
         for name in edited {
             warnings.push(self.set_aside(name)?);
         }
         for path in stale {
             fs::remove_file(&path).at(&path)?;
-            self.remove_empty_folders(&path);
+            self.remove_empty_folders_above(&path);
         }
-        for Added { name, draft, .. } in added.iter() {
-            if let Some(draft) = draft {
-                move_file(draft, &self.root.join(name))?;
-            }
+        for file in self.new_files.iter().filter(|file| file.action != Action::Nothing) {
+            move_file(&self.draft_path(&file.name), &self.root.join(&file.name))?;
         }
-        self.save_list(&after)?;
+        self.save_list(&new_list)?;
         Ok(warnings)
     }
 
-    fn keep_old_files(&self) -> Result<Option<String>> {
-        let Some(place) = self.keep_in.as_ref().map(|place| self.root.join(place)) else {
-            return Ok(None);
-        };
-        for name in self.before.keys() {
-            if matches!(self.present(name)?, Present::Ours(_) | Present::Edited) {
-                move_file(&self.root.join(name), &place.join(name))?;
-                self.remove_empty_folders(&self.root.join(name));
-            }
-        }
-        Ok(Some(format!(
-            "{} held the grades of another assignment or class: those files are kept in {}",
-            display_path(self.root),
-            display_path(&place)
-        )))
+    fn draft_path(&self, name: &str) -> PathBuf {
+        self.drafts.join(format!("draft-{}", Hasher::new().text(name).finish()))
     }
 
-    fn remove_empty_folders(&self, above: &Path) {
-        let folders = above.ancestors().skip(1).take_while(|folder| *folder != self.root);
-        let _ = folders.map(fs::remove_dir).find(Result::is_err);
-    }
-
-    fn draft(&self, name: &str, write: Content) -> Result<PathBuf> {
-        let draft = self.drafts.join(format!("draft-{}", Hasher::new().text(name).finish()));
-        let written = File::create(&draft).and_then(|file| {
-            let mut out = BufWriter::new(Draft(file, self.interrupted));
-            write(&mut out)?;
-            out.flush()
-        });
-        written.at(self.root.join(name)).map(|()| draft)
-    }
-
-    /// Calls `draft` only if the file has to be written.
-    fn compare(
+    /// An error names the file by where it is to go, since the teacher knows no draft.
+    fn write_draft(
         &self,
         name: &str,
-        digest: Digest,
-        draft: &dyn Fn() -> Result<PathBuf>,
-    ) -> Result<Added> {
+        write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
+    ) -> Result<()> {
+        let destination = self.root.join(name);
+        let file = File::create(self.draft_path(name)).at(&destination)?;
+        let mut out = BufWriter::new(DraftFile { file, interrupted: self.interrupted });
+        write(&mut out).at(&destination)?;
+        out.flush().at(&destination)
+    }
+
+    fn action_for(&self, name: &str, digest: Digest) -> Result<Action> {
         if !files::stays_below(name) {
             return Err(Error::file(name, "the report names a file outside the grades folder"));
         }
         if (self.interrupted)() {
             return Err(Error::file(name, "interrupted"));
         }
-        let (draft, was_edited) = match self.present(name)? {
-            Present::Ours(_) | Present::Edited if self.keep_in.is_some() => (Some(draft()?), false),
-            Present::Ours(found) | Present::Foreign(Some(found)) if found == digest => {
-                (None, false)
+        match self.existing(name)? {
+            // The old file will have moved away by then.
+            Existing::Ours(_) | Existing::Edited if self.keep_in.is_some() => Ok(Action::Write),
+            Existing::Ours(old) | Existing::Foreign(Some(old)) if old == digest => {
+                Ok(Action::Nothing)
             }
-            Present::Foreign(_) => return Err(self.in_the_way(name)),
-            Present::Edited => (Some(draft()?), true),
-            Present::Nothing | Present::Ours(_) => (Some(draft()?), false),
-        };
-        Ok(Added { name: name.to_owned(), digest, draft, was_edited })
+            Existing::Nothing | Existing::Ours(_) => Ok(Action::Write),
+            Existing::Edited => Ok(Action::SetAsideAndWrite),
+            Existing::Foreign(_) => Err(self.in_the_way(name)),
+        }
     }
 
-    fn present(&self, name: &str) -> Result<Present> {
+    fn existing(&self, name: &str) -> Result<Existing> {
         let path = self.root.join(name);
-        let is_ours =
-            |place: &Path| place.to_str().is_some_and(|place| self.before.contains_key(place));
-        match fs::symlink_metadata(&path) {
-            Ok(found) if found.is_file() => {
-                let digest = Digest::of_file(&path).at(&path)?;
-                Ok(match self.before.get(name) {
-                    Some(written) if written.contains(&digest) => Present::Ours(digest),
-                    Some(_) => Present::Edited,
-                    None => Present::Foreign(Some(digest)),
-                })
-            }
-            Ok(_) => Ok(Present::Foreign(None)),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Present::Nothing),
-            // A stale file of ours stands where a folder is to be.
-            Err(_) if Path::new(name).ancestors().skip(1).any(is_ours) => Ok(Present::Nothing),
-            Err(error) => Err(error).at(&path),
+        let metadata = match fs::symlink_metadata(&path) {
+            Ok(metadata) => metadata,
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Existing::Nothing),
+            // A stale file of ours stands where a folder is to be, and will be removed.
+            Err(_) if self.is_below_old_file(name) => return Ok(Existing::Nothing),
+            Err(error) => return Err(error).at(&path),
+        };
+        if !metadata.is_file() {
+            return Ok(Existing::Foreign(None));
         }
+        let digest = Digest::of_file(&path).at(&path)?;
+        Ok(match self.old_list.get(name) {
+            Some(written) if written.contains(&digest) => Existing::Ours(digest),
+            Some(_) => Existing::Edited,
+            None => Existing::Foreign(Some(digest)),
+        })
+    }
+
+    fn is_below_old_file(&self, name: &str) -> bool {
+        name.match_indices('/').any(|(slash, _)| self.was_written(&name[..slash]))
     }
 
     fn in_the_way(&self, name: &str) -> Error {
@@ -233,10 +249,30 @@ impl<'a> Replacement<'a> {
             .fix("move it away, or name another folder with --out")
     }
 
+    /// Gives the warning that says so.
+    fn move_old_files_to(&self, subfolder: &str) -> Result<String> {
+        let destination = self.root.join(subfolder);
+        for name in self.old_list.keys() {
+            if matches!(self.existing(name)?, Existing::Ours(_) | Existing::Edited) {
+                let path = self.root.join(name);
+                move_file(&path, &destination.join(name))?;
+                self.remove_empty_folders_above(&path);
+            }
+        }
+        Ok(format!(
+            "{} held the grades of another assignment or class: those files are kept in {}",
+            display_path(self.root),
+            display_path(&destination)
+        ))
+    }
+
+    /// Moves an edited file to `edited/N/`, with the first free `N`. Gives the warning that says so.
     fn set_aside(&self, name: &str) -> Result<String> {
-        let places = (1..).map(|number| self.root.join(format!("{EDITED}/{number}/{name}")));
-        let place = places.into_iter().find(|place| fs::symlink_metadata(place).is_err());
-        let (from, to) = (self.root.join(name), place.unwrap_or_default());
+        let from = self.root.join(name);
+        let to = (1..)
+            .map(|number| self.root.join(format!("{EDITED}/{number}/{name}")))
+            .find(|path| fs::symlink_metadata(path).is_err())
+            .expect("some number is free");
         move_file(&from, &to)?;
         Ok(format!(
             "{} had been edited, and the new grades lack those edits: your version is now {}; \
@@ -246,11 +282,22 @@ impl<'a> Replacement<'a> {
         ))
     }
 
-    fn save_list(&self, written: &Written) -> Result<()> {
-        files::write_atomically_with(&self.list, |out| Ok(serde_json::to_writer(out, written)?))
+    fn remove_empty_folders_above(&self, path: &Path) {
+        for folder in path.ancestors().skip(1) {
+            if folder == self.root || fs::remove_dir(folder).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn save_list(&self, list: &DigestList) -> Result<()> {
+        files::write_atomically_with(&self.list_path, |out| Ok(serde_json::to_writer(out, list)?))
     }
 }
 
 fn move_file(from: &Path, to: &Path) -> Result<()> {
-    to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to)).at(to)
+    if let Some(folder) = to.parent() {
+        fs::create_dir_all(folder).at(to)?;
+    }
+    fs::rename(from, to).at(to)
 }

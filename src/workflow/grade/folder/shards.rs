@@ -1,30 +1,35 @@
 //! Lets the shards of a run share a grades folder.
 //!
-//! Each has a lock, a journal and a work folder of its own, so that they run at the same time.
-//! It also reads the folder's journal, into which the shards' are moved once they have ended.
+//! Each has a lock, a journal and a scratch folder of its own, so that they run at the same time.
+//! Each also reads the folder's journal, into which the shards' are moved once they have ended.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::{GRADES, GradesFolder, JOURNAL, LOCK, RESULTS, STATE};
+use super::{GRADES, GradesFolder, JOURNAL, LOCK, STATE};
 use crate::model::{DigestMatch, Report, Shard};
 use crate::report::formats::json;
+use crate::report::saved::RESULTS;
 use crate::run::plan::shard::{Basis, Part};
 use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::settings::toml_file::TomlFile;
 use crate::workflow::grade::roster::table::read_text;
-use crate::workflow::grade::{ADJUSTMENTS, MARKS};
 
-/// In the grades folder for the shards' reports, and in its state for theirs.
+/// The name under which a shard's basis has the digest of the adjustments.
+pub const ADJUSTMENTS_IN_BASIS: &str = "the adjustments";
+/// The name under which a shard's basis has the digest of the marks file.
+pub const MARKS_IN_BASIS: &str = "the marks file";
+
+/// A subfolder of the grades folder for the shards' reports, and one of its state for theirs.
 const SHARDS: &str = "shards";
 
-pub fn state(root: &Path, part: Part) -> PathBuf {
+pub fn state_path(root: &Path, part: Part) -> PathBuf {
     root.join(STATE).join(SHARDS).join(name(part))
 }
 
-pub fn report(root: &Path, part: Part) -> PathBuf {
+pub fn report_path(root: &Path, part: Part) -> PathBuf {
     root.join(SHARDS).join(format!("{}.json", name(part)))
 }
 
@@ -34,43 +39,40 @@ fn name(part: Part) -> String {
 
 impl GradesFolder {
     /// Saves the report of the shard that this was opened for, and gives its path.
-    pub fn write_shard(&self, part: Part, shard: &Report) -> Result<PathBuf> {
-        let path = report(&self.root, part);
-        files::write_atomically_with(&path, |out| json::render(shard, out))?;
-        // A folder that serves one shard alone has its report where any run's is.
+    pub fn write_shard(&self, part: Part, report: &Report) -> Result<PathBuf> {
+        let path = report_path(&self.root, part);
+        files::write_atomically_with(&path, |out| json::render(report, out))?;
+
         let whole = Self::open(&self.root, None, || {})?;
         let mut files = whole.replacement();
-        if !files.has_written(GRADES) {
-            let mut others = (1..=part.count).filter(|&index| index != part.index);
-            if !others.any(|index| state(&self.root, Part { index, ..part }).exists()) {
-                files.add_large(RESULTS, &|out| json::render(shard, out))?;
-            }
-            files.commit()?;
+        // A whole class's grades stay until the shards are merged.
+        if files.was_written(GRADES) {
+            return Ok(path);
         }
+        // A folder that serves one shard alone has its report where any run's is. Once a second
+        // shard has come, committing nothing removes that.
+        let has_other_shards = (1..=part.count).any(|index| {
+            index != part.index && state_path(&self.root, Part { index, ..part }).exists()
+        });
+        if !has_other_shards {
+            files.add_streamed(RESULTS, |out| json::render(report, out))?;
+        }
+        files.commit()?;
         Ok(path)
     }
 
-    /// Shards that were graded elsewhere must not undo the adjustments or the marks of this folder.
-    pub fn check_adjusted(&self, shard: &Shard, report: &Report) -> Result<()> {
+    /// Fails unless `shard` was graded with the adjustments and the marks that this folder has for
+    /// the report's problems: shards that were graded elsewhere must not undo those.
+    pub fn check_graded_alike(&self, shard: &Shard, report: &Report) -> Result<()> {
         let ids: Vec<_> = report.problems.iter().map(|problem| problem.id.clone()).collect();
-        let check = |file: &Path, name: &str, text: &str, flag: &str| {
-            let cause = match Basis::compare_text(shard, name, text) {
-                DigestMatch::Same => return Ok(()),
-                DigestMatch::Different => format!("the shards were not graded with these {flag}"),
-                DigestMatch::Unknown => format!(
-                    "the shards are from another version of ojudge, so it is not known whether \
-                     they were graded with these {flag}"
-                ),
-            };
-            Err(Error::file(file, cause).fix(format!(
-                "run each shard again with --{flag} and this file, or name another --out"
-            )))
-        };
         if let Some(file) = self.adjustments_file(None, &ids)?.path {
-            check(&file, ADJUSTMENTS, TomlFile::read(&file)?.text(), "adjustments")?;
+            let adjustments = TomlFile::read(&file)?;
+            let found = Basis::compare_text(shard, ADJUSTMENTS_IN_BASIS, adjustments.text());
+            require_same(found, &file, "adjustments")?;
         }
         if let Some(file) = self.marks_file(None, &ids)? {
-            check(&file, MARKS, &read_text(&file)?, "marks")?;
+            let found = Basis::compare_text(shard, MARKS_IN_BASIS, &read_text(&file)?);
+            require_same(found, &file, "marks")?;
         }
         Ok(())
     }
@@ -89,4 +91,18 @@ impl GradesFolder {
         }
         Ok(())
     }
+}
+
+/// `flag` is the one that names `file`.
+fn require_same(found: DigestMatch, file: &Path, flag: &str) -> Result<()> {
+    let cause = match found {
+        DigestMatch::Same => return Ok(()),
+        DigestMatch::Different => format!("the shards were not graded with these {flag}"),
+        DigestMatch::Unknown => format!(
+            "the shards are from another version of ojudge, so it is not known whether they were \
+             graded with these {flag}"
+        ),
+    };
+    Err(Error::file(file, cause)
+        .fix(format!("run each shard again with --{flag} and this file, or name another --out")))
 }

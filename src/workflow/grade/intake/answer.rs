@@ -1,45 +1,38 @@
-//! Which of a student's files answer which problem.
+//! What a student handed in for one problem, in the form that a build takes.
+//!
+//! `uploads` decides which uploads count, and `selection` which of their files. Here those get
+//! names relative to the folder that holds the code, and each decision gets its note.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use toml::Spanned;
-
 use super::Intake;
-use super::hand_in::{HandIn, StudentFile, folders, listed, matches_choice};
-use super::names::{has_extension, stem};
-use super::uploads::Counted;
+use super::choice::Choice;
+use super::classify::Classifier;
+use super::hand_in::{FileInUpload, HandIn, StudentFile};
+use super::names::{folders_above, listed};
+use super::selection::{Selection, Selector};
+use super::unclear::Unclear;
+use super::uploads::{self, CountedFiles};
 use crate::model::{Doubt, DoubtCause};
 use crate::program::language::Languages;
-use crate::program::submission::{SourceFile, same_name};
+use crate::program::submission::SourceFile;
 use crate::support::error::Result;
 
-/// Files that may hold a program, and are not opened.
-const UNOPENED: &[&str] =
-    &["7z", "rar", "tar", "tgz", "gz", "bz2", "xz", "zst", "zipx", "jar", "ipynb"];
-
-/// Sources in languages that courses use, that are not set up here or count only alone.
-const OTHER_SOURCES: &[&str] = &[
-    "kt", "scala", "rb", "php", "pas", "hs", "ml", "swift", "m", "r", "jl", "lua", "pl", "ts",
-    "dart", "f90", "asm", "vb", "fs", "rkt", "lisp", "pyw",
-];
-
-/// What a student handed in for one problem.
 #[derive(Default)]
-pub struct Found {
-    /// With none, and nothing unclear, the work is missing.
+pub struct AnswerFiles {
+    /// Named relative to the deepest folder that holds all of the code among them.
     pub files: Vec<SourceFile>,
     /// The student's other sources, which count only if the program names them: with a problem
     /// called `queue`, a `queue.py` may still be a part of this one's answer.
     pub spares: Vec<SourceFile>,
-    /// Files that are no code, from outside the sources' folder: data, or a project's settings.
+    /// Files that are no code, from outside the code's folder: data, or a project's settings.
     pub outside: Vec<SourceFile>,
     /// All that would belong to a project, under the student's own names and folders.
-    pub whole: Vec<SourceFile>,
-    /// The one that the teacher says counts.
+    pub project: Vec<SourceFile>,
+    /// The name among `files` of the one that the teacher says counts.
     pub chosen: Option<String>,
-    pub unclear: Option<String>,
+    pub unclear: Option<Unclear>,
     pub notes: Vec<String>,
     /// On what was handed in, but is not judged.
     pub doubts: Vec<Doubt>,
@@ -47,272 +40,178 @@ pub struct Found {
     pub languages: Option<Languages>,
 }
 
-impl Found {
+impl AnswerFiles {
     pub fn is_missing(&self) -> bool {
         self.files.is_empty() && self.unclear.is_none()
     }
+
+    fn is_clear(&self) -> bool {
+        !self.files.is_empty() && self.unclear.is_none()
+    }
 }
 
-fn last_part(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+/// The files of `hand_in` that answer `problem`, under the adjustments of `student`. Fails if those
+/// choose a file that is not there.
+pub fn find(
+    intake: &Intake,
+    student: &str,
+    hand_in: &HandIn,
+    problem: &str,
+) -> Result<AnswerFiles> {
+    let classifier = intake.classifier;
+    let search = Search {
+        classifier,
+        problem,
+        takes_project: intake.projects.contains(&problem),
+        hand_in,
+        choice: Choice::of(intake.adjustments, student, problem),
+    };
+    let usual = search.run();
+    if usual.as_ref().is_ok_and(AnswerFiles::is_clear) {
+        return usual;
+    }
+
+    // A fallback language counts only where the usual ones find no program.
+    let candidates = hand_in.files.iter().filter(|file| classifier.may_answer(&file.name, problem));
+    let names = candidates.map(|file| Path::new(&file.name));
+    let Cow::Owned(languages) = classifier.languages.for_files(names) else { return usual };
+    let classifier = Classifier { languages: &languages, ..classifier };
+    match (Search { classifier, ..search }).run() {
+        Ok(answer) if answer.is_clear() || classifier.has_one_problem() => {
+            Ok(AnswerFiles { languages: Some(languages), ..answer })
+        }
+        _ => usual,
+    }
 }
 
-impl Intake<'_> {
-    /// The problem that a file is named for, itself or by its innermost folder that is.
-    pub(super) fn problem_of(&self, name: &str) -> Option<&str> {
-        let mut parts = [stem(name)].into_iter().chain(folders(name).rev().map(last_part));
-        let ids = || self.all_problems();
-        parts.find_map(|part| {
-            ids().find(|id| *id == part).or_else(|| ids().find(|id| same_name(part, id)))
-        })
-    }
+/// One search of a hand-in, in one set of languages.
+struct Search<'a> {
+    classifier: Classifier<'a>,
+    problem: &'a str,
+    takes_project: bool,
+    hand_in: &'a HandIn,
+    choice: Option<Choice<'a>>,
+}
 
-    pub(super) fn may_count(&self, name: &str, problem: &str) -> bool {
-        self.problem_of(name).is_none_or(|its| its == problem)
-    }
+impl Search<'_> {
+    fn run(&self) -> Result<AnswerFiles> {
+        let counted =
+            uploads::counted_files(self.classifier, self.hand_in, self.problem, self.choice)?;
+        let fault = self.first_fault(&counted);
+        let selector = Selector {
+            classifier: self.classifier,
+            problem: self.problem,
+            takes_project: self.takes_project,
+            hand_in: self.hand_in,
+            files: &counted.files,
+        };
+        let selection = match (self.choice, fault) {
+            // The teacher's choice settles a fault too.
+            (Some(choice), _) => selector.by_choice(choice)?,
+            (None, Some(fault)) => selector.despite_fault(fault),
+            (None, None) => selector.by_names(),
+        };
+        let mut answer = self.with_relative_names(&selection, &counted);
 
-    /// An error if the adjustments choose a file that is not there.
-    pub fn find(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
-        let is_clear = |found: &Found| found.unclear.is_none() && !found.files.is_empty();
-        let usual = self.find_sources(student, hand_in, problem);
-        let names = hand_in.files.iter().map(|file| &*file.name);
-        let names = names.filter(|name| self.may_count(name, problem)).map(Path::new);
-        if !usual.as_ref().is_ok_and(is_clear)
-            && let Cow::Owned(languages) = self.languages.for_files(names)
-            && let Ok(found) = (Intake { languages: &languages, ..self.clone() })
-                .find_sources(student, hand_in, problem)
-            && (is_clear(&found) || self.problems.len() == 1)
+        // The student is told which version counts, and the teacher is asked to check it.
+        let mut versions = self.chosen_copies(&counted);
+        if fault.is_none()
+            && let Some(chosen_upload) = &counted.doubt
         {
-            return Ok(Found { languages: Some(languages), ..found });
+            versions.push(chosen_upload.clone());
         }
-        usual
+        answer.notes = versions.iter().map(DoubtCause::to_string).collect();
+        answer.doubts = versions.into_iter().chain(selection.doubts).map(Doubt::from).collect();
+        answer.unclear = selection.unclear;
+
+        if let Some(choice) = self.choice {
+            answer
+                .notes
+                .push(format!("{} counts, by the teacher's choice", listed([choice.text()])));
+        } else if answer.is_missing()
+            && self.classifier.has_one_problem()
+            && !self.hand_in.files.is_empty()
+        {
+            let names = listed(self.hand_in.files.iter().map(|file| &file.name));
+            answer.notes.push(format!("only other problems' files were handed in: {names}"));
+        }
+        Ok(answer)
     }
 
-    fn find_sources(&self, student: &str, hand_in: &HandIn, problem: &str) -> Result<Found> {
-        let may_count = |name: &str| self.may_count(name, problem);
-        let choice = self.adjustments.file(student, problem);
-        let Counted { upload, files: all, earlier, chosen_upload } =
-            self.counted(hand_in, problem, choice)?;
-        let applies = |name: &str, its_upload: usize| its_upload >= upload && may_count(name);
-        let faults = hand_in.faults.iter().filter(|fault| applies(&fault.name, fault.upload));
-        let faults: Vec<_> = faults.map(|fault| fault.text.clone()).collect();
-        let copies = hand_in.copies.iter().filter(|copy| applies(&copy.name, copy.upload));
-        let mut choices: Vec<_> = copies.map(|copy| copy.cause.clone()).collect();
-        if faults.is_empty() {
-            choices.extend(chosen_upload);
-        }
-        let mut notes: Vec<_> = choices.iter().map(DoubtCause::to_string).collect();
-        let mut doubts: Vec<_> = choices.into_iter().map(Doubt::from).collect();
-        let mut candidates: Vec<_> =
-            all.iter().copied().filter(|file| may_count(&file.name)).collect();
-        let mut files = candidates.clone();
-        let (mut chosen, mut unclear, mut whole) = (None, None, Vec::new());
-        if let Some(choice) = choice {
-            let meant = self.chosen(&all, choice)?;
-            notes.push(format!(
-                "{} counts, by the teacher's choice",
-                listed([choice.get_ref().as_str()])
-            ));
-            if let Some(file) = all.iter().find(|file| file.name == meant) {
-                files.retain(|other| {
-                    other.name != meant && other.name.starts_with(problem_folder(meant, problem))
-                });
-                files.push(file);
-                chosen = Some(meant);
-            } else {
-                let is_inside =
-                    |file: &&StudentFile| folders(&file.name).any(|folder| folder == meant);
-                files = all.iter().copied().filter(is_inside).collect::<Vec<_>>();
-            }
-            whole.clone_from(&files);
-        } else if let Some(fault) = faults.into_iter().next() {
-            unclear = Some(fault);
-        } else {
-            unclear = self.keep_answer(hand_in, problem, &mut files);
-            let is_project = self.projects.iter().any(|id| id == problem);
-            whole = self.project_files(&all, &files, problem);
-            // A project's jars are libraries or tools, and are copied with it.
-            candidates.retain(|file| !(is_project && has_extension(&file.name, &["jar"])));
-            doubts.extend(self.not_judged(&candidates, if is_project { &whole } else { &files }));
-            if files.is_empty() && self.problems.len() == 1 && !hand_in.files.is_empty() {
-                let names = listed(hand_in.files.iter().map(|file| file.name.as_str()));
-                notes.push(format!("only other problems' files were handed in: {names}"));
+    /// Whether the file is in an upload that counts, and is not named for another problem.
+    fn may_count(&self, file: &FileInUpload, counted: &CountedFiles) -> bool {
+        file.upload >= counted.upload && self.classifier.may_answer(&file.name, self.problem)
+    }
+
+    /// The first of the hand-in's faults that bears on this problem.
+    fn first_fault(&self, counted: &CountedFiles) -> Option<&Unclear> {
+        let fault = self.hand_in.faults.iter().find(|fault| match &fault.file {
+            Some(file) => self.may_count(file, counted),
+            None => true,
+        })?;
+        Some(&fault.cause)
+    }
+
+    fn chosen_copies(&self, counted: &CountedFiles) -> Vec<DoubtCause> {
+        let copies = self.hand_in.chosen_copies.iter();
+        copies
+            .filter(|copy| self.may_count(&copy.file, counted))
+            .map(|copy| copy.cause.clone())
+            .collect()
+    }
+
+    /// An answer with only its files filled in.
+    fn with_relative_names(&self, selection: &Selection, counted: &CountedFiles) -> AnswerFiles {
+        let root = self.code_folder(&selection.files);
+        let mut answer = AnswerFiles::default();
+        for file in &selection.files {
+            match file.name.strip_prefix(root) {
+                Some(name) => answer.files.push(SourceFile::new(name, &file.path)),
+                None => {
+                    let name = below_common_folder(&file.name, root);
+                    answer.outside.push(SourceFile::new(name, &file.path));
+                }
             }
         }
-        let inside = self.shared_folder(&files);
-        let relative =
-            |file: &StudentFile| Some(SourceFile::new(file.name.strip_prefix(inside)?, &file.path));
-        let spares =
-            all.into_iter().filter(|file| !may_count(&file.name) && self.is_code(&file.name));
-        let spares = spares.chain(earlier).filter(|spare| chosen != Some(&spare.name));
-        let outside = files.iter().filter(|file| relative(file).is_none()).map(|file| {
-            let below = |folder: &str| file.name.strip_prefix(folder)?.strip_prefix('/');
-            SourceFile::new(folders(inside).rev().find_map(below).unwrap_or(&file.name), &file.path)
+        for file in &selection.project {
+            answer.project.push(SourceFile::new(&file.name, &file.path));
+        }
+
+        let chosen = selection.chosen.map(|file| file.name.as_str());
+        answer.chosen = chosen.and_then(|name| name.strip_prefix(root)).map(str::to_owned);
+        let other_problems_code = counted.files.iter().filter(|file| {
+            self.classifier.is_code(&file.name)
+                && !self.classifier.may_answer(&file.name, self.problem)
         });
-        Ok(Found {
-            outside: outside.collect(),
-            whole: whole.iter().map(|file| SourceFile::new(&file.name, &file.path)).collect(),
-            files: files.into_iter().filter_map(relative).collect(),
-            spares: spares.filter_map(relative).collect(),
-            chosen: chosen.and_then(|name| name.strip_prefix(inside)).map(str::to_owned),
-            unclear,
-            notes,
-            doubts,
-            languages: None,
-        })
+        for file in other_problems_code.chain(&counted.earlier_code) {
+            if chosen != Some(&file.name)
+                && let Some(name) = file.name.strip_prefix(root)
+            {
+                answer.spares.push(SourceFile::new(name, &file.path));
+            }
+        }
+        answer
     }
 
-    /// The files of a project. `answer` are those that would count if one program were sought.
-    fn project_files<'a>(
-        &self,
-        all: &[&'a StudentFile],
-        answer: &[&StudentFile],
-        problem: &str,
-    ) -> Vec<&'a StudentFile> {
-        // Only folders tell: a project's `queue.c` is its own, though another problem is `queue`.
-        let owner = |file: &StudentFile| {
-            folders(&file.name).find_map(|folder| self.problem_of(&format!("{folder}/")))
-        };
-        let is_own = |file: &&StudentFile| owner(file) == Some(problem);
-        let is_named = |file: &&StudentFile| self.problem_of(&file.name) == Some(problem);
-        let is_free = |file: &&StudentFile| owner(file).is_none_or(|its| its == problem);
-        let files = all.iter().copied();
-        match self.problems.len() {
-            2.. if all.iter().any(is_own) => files.filter(is_own).collect::<Vec<_>>(),
-            2.. if !answer.iter().any(is_named) => Vec::new(),
-            _ if answer.is_empty() => Vec::new(),
-            _ => files.filter(is_free).collect::<Vec<_>>(),
-        }
-    }
-
-    /// On those of the `candidates` that may hold the student's real answer, but are not judged.
-    fn not_judged(&self, candidates: &[&StudentFile], kept: &[&StudentFile]) -> Vec<Doubt> {
-        let names = || candidates.iter().map(|file| file.name.as_str());
-        let kept: BTreeSet<_> = kept.iter().map(|file| file.name.as_str()).collect();
-        let outside = names().filter(|name| self.is_source(name) && !kept.contains(name));
-        let outside: Vec<_> = outside.map(str::to_owned).collect();
-        // `main.py.txt` is how Notepad saves a program.
-        let may_hold_source = |name: &&str| {
-            has_extension(name, UNOPENED)
-                || has_extension(name, OTHER_SOURCES) && !self.is_code(name)
-                || has_extension(name, &["txt"]) && self.is_source(stem(name))
-        };
-        let unopened: Vec<_> = names().filter(may_hold_source).map(str::to_owned).collect();
-        let mut doubts = Vec::new();
-        if !outside.is_empty() {
-            doubts.push(DoubtCause::ChosenProblemFolder { others: outside }.into());
-        }
-        if !unopened.is_empty() {
-            doubts.push(DoubtCause::Unopened { files: unopened }.into());
-        }
-        doubts
-    }
-
-    /// Keeps the files that answer `problem`, or says why that cannot be told.
-    fn keep_answer(
-        &self,
-        hand_in: &HandIn,
-        problem: &str,
-        files: &mut Vec<&StudentFile>,
-    ) -> Option<String> {
-        let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
-        let is_named = |name: &&str| self.problem_of(name).is_some();
-        let sources = || names.iter().copied().filter(|name| self.is_source(name));
-        let place = |name| {
-            Some(problem_folder(name, problem)).filter(|home| !home.is_empty()).unwrap_or(name)
-        };
-        let places: BTreeSet<_> = sources().filter(is_named).map(place).collect();
-        match places.first() {
-            Some(_) if places.len() > 1 => {
-                return Some(format!("several could be the solution: {}", listed(places)));
-            }
-            Some(folder) if folder.ends_with('/') => {
-                files.retain(|file| file.name.starts_with(folder))
-            }
-            Some(_) => {}
-            None if self.problems.len() == 1 && sources().next().is_some() => {}
-            None if sources().next().is_some() => {
-                return Some(format!(
-                    "no file is named for the problem, but there is {}",
-                    listed(sources())
-                ));
-            }
-            // A header is a whole submission where the teacher supplies the rest.
-            None if names
-                .iter()
-                .any(|name| self.is_code(name) && (self.problems.len() == 1 || is_named(name))) => {
-            }
-            None => {
-                let is_script = |file: &&StudentFile| {
-                    let is_all = hand_in.files.len() == 1 && self.problems.len() == 1;
-                    (is_all || same_name(stem(&file.name), problem)) && file.starts_with(b"#!")
-                };
-                if let [script] = files.iter().copied().filter(is_script).collect::<Vec<_>>()[..] {
-                    *files = vec![script];
-                    return None;
-                }
-                // A report beside the other problems' programs is no attempt at this one.
-                let has_other_work = hand_in.files.iter().any(|file| self.is_source(&file.name));
-                let may_be_attempt = |name: &&str| is_named(name) || has_extension(name, UNOPENED);
-                if !names.is_empty() && (!has_other_work || names.iter().any(may_be_attempt)) {
-                    return Some(format!(
-                        "no source file in a known language, only {}",
-                        listed(names)
-                    ));
-                }
-                files.clear();
-            }
-        }
-        let mut sources = files.iter().filter(|file| self.is_source(&file.name));
-        match (sources.next(), sources.next()) {
-            (Some(only), None) if only.is_document() => {
-                Some(format!("{} is a document or an archive, not source", listed([&*only.name])))
-            }
-            _ => None,
-        }
-    }
-
-    /// The file or folder that the teacher's choice stands for.
-    fn chosen<'a>(&self, files: &[&'a StudentFile], choice: &Spanned<String>) -> Result<&'a str> {
-        let wanted = choice.get_ref().trim_end_matches('/');
-        let code = || files.iter().filter(|file| self.is_code(&file.name));
-        let names = || code().map(|file| file.name.as_str());
-        let paths = || names().chain(names().flat_map(folders));
-        let by_original = code().filter(|file| matches_choice(&file.original, wanted));
-        let readings: [BTreeSet<_>; 3] = [
-            paths().filter(|path| *path == wanted).collect(),
-            by_original.map(|file| file.name.as_str()).collect(),
-            paths().filter(|path| matches_choice(path, wanted)).collect(),
-        ];
-        let meant = readings.into_iter().find(|meant| !meant.is_empty()).unwrap_or_default();
-        match meant.first() {
-            Some(only) if meant.len() == 1 => Ok(only),
-            Some(_) => Err((self
-                .adjustments
-                .error_at(choice, "the student has several files of this name"))
-            .fix(format!("name one of {}", listed(meant)))),
-            None => Err(self
-                .adjustments
-                .error_at(choice, "the student handed in no such source file")
-                .fix(match listed(names()).as_str() {
-                    "" => "remove the line: they have no source that can be read".to_owned(),
-                    names => format!("name one of {names}"),
-                })),
-        }
-    }
-
-    /// The deepest folder that holds every source, with its closing `/`.
-    fn shared_folder<'a>(&self, files: &[&'a StudentFile]) -> &'a str {
-        let names =
-            || files.iter().map(|file| file.name.as_str()).filter(|name| self.is_code(name));
-        let Some(first) = names().next() else { return "" };
-        let mut candidates = folders(first).rev().map(|folder| &first[..=folder.len()]);
-        candidates.find(|folder| names().all(|name| name.starts_with(folder))).unwrap_or("")
+    /// The deepest folder that holds all of the code among `files`, with its closing `/`. Empty for
+    /// the student's own folder.
+    fn code_folder<'f>(&self, files: &[&'f StudentFile]) -> &'f str {
+        let names = files.iter().map(|file| file.name.as_str());
+        let code: Vec<_> = names.filter(|name| self.classifier.is_code(name)).collect();
+        let Some(first) = code.first() else { return "" };
+        folders_above(first)
+            .rev()
+            .map(|folder| &first[..=folder.len()])
+            .find(|folder| code.iter().all(|name| name.starts_with(folder)))
+            .unwrap_or_default()
     }
 }
 
-/// The outermost folder above a file that is named for the problem, with its closing `/`; or none.
-fn problem_folder<'a>(name: &'a str, problem: &str) -> &'a str {
-    let home = folders(name).find(|folder| same_name(last_part(folder), problem));
-    home.map_or("", |folder| &name[..=folder.len()])
+/// `name` without the folders that it shares with `root`: `data/a.txt`, for `hw/data/a.txt` and
+/// `hw/src/`.
+fn below_common_folder<'a>(name: &'a str, root: &str) -> &'a str {
+    folders_above(root)
+        .rev()
+        .find_map(|folder| name.strip_prefix(folder)?.strip_prefix('/'))
+        .unwrap_or(name)
 }

@@ -21,44 +21,54 @@ const MONTHS: [&str; 12] = [
 /// `None` unless there is just one reading, as there is not for `1-3-2026`.
 pub fn read_time(text: &str) -> Option<DateTime> {
     let text = text.to_lowercase();
-    let words = || text.split(|c: char| !c.is_alphabetic());
-    let is_named =
-        |starts: &&str| starts.split(' ').any(|it| words().any(|word| word.starts_with(it)));
-    let months: Vec<_> = (1..).zip(&MONTHS).filter(|(_, starts)| is_named(starts)).collect();
-    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty());
-    let numbers: Vec<u32> = numbers.map(|number| number.parse().ok()).collect::<Option<_>>()?;
-    let (date, clock) = match (&months[..], &numbers[..]) {
-        (&[(month, _)], &[day @ ..=31, year @ 2000..=2999, ref clock @ ..])
-        | (&[(month, _)], &[year @ 2000..=2999, day @ ..=31, ref clock @ ..]) => {
-            ([year, month, day], clock)
-        }
-        ([], &[year @ 2000..=2999, month @ ..=12, day @ ..=31, ref clock @ ..]) => {
-            ([year, month, day], clock)
+    let numbers: Vec<i16> = text
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .map(|digits| digits.parse().ok())
+        .collect::<Option<_>>()?;
+    let (date, clock) = match (&named_months(&text)[..], &numbers[..]) {
+        (&[month], &[day, year @ 2000..=2999, ref clock @ ..])
+        | (&[month], &[year @ 2000..=2999, day, ref clock @ ..])
+        | (&[], &[year @ 2000..=2999, month, day, ref clock @ ..]) => {
+            (Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?, clock)
         }
         _ => return None,
     };
-    let (hour, minute, second) = match *clock {
-        // A file's name cannot hold the colon.
-        [both] => (both / 100, both % 100, 0),
+    Some(date.to_datetime(time_of_day(clock, &text)?))
+}
+
+/// The number of each month that a word of the text names.
+fn named_months(text: &str) -> Vec<i16> {
+    let words: Vec<_> = text.split(|c: char| !c.is_alphabetic()).collect();
+    let mut months = Vec::new();
+    for (month, starts) in (1..).zip(MONTHS) {
+        if starts.split(' ').any(|start| words.iter().any(|word| word.starts_with(start))) {
+            months.push(month);
+        }
+    }
+    months
+}
+
+/// `numbers` are those that follow the date in `text`.
+fn time_of_day(numbers: &[i16], text: &str) -> Option<Time> {
+    let (mut hour, minute, second) = match *numbers {
+        // A file's name cannot hold a colon, so 9:05 may have become 905.
+        [joined] => (joined / 100, joined % 100, 0),
         [hour, minute] => (hour, minute, 0),
         [hour, minute, second] => (hour, minute, second),
         _ => return None,
     };
-    let says = |marks: &[&str]| {
-        let text = text.replace(['.', ' '], "");
-        marks.iter().any(|mark| text.ends_with(mark) || !mark.is_ascii() && text.contains(mark))
-    };
-    let hour = match (says(&["am", "上午", "午前", "오전"]), says(&["pm", "下午", "午後", "오후"]))
+    // Latin letters follow the time. The words of Chinese, Japanese and Korean come before it.
+    let text = text.replace(['.', ' '], "");
+    if text.ends_with("am") || ["上午", "午前", "오전"].iter().any(|word| text.contains(word))
     {
-        (true, _) => hour % 12,
-        (_, true) => hour % 12 + 12,
-        _ => hour,
-    };
-    let small = |number: u32| i8::try_from(number).ok();
-    let [year, month, day] = date;
-    let day = Date::new(i16::try_from(year).ok()?, small(month)?, small(day)?).ok()?;
-    let time = Time::new(small(hour)?, small(minute)?, small(second)?, 0).ok()?;
-    Some(day.to_datetime(time))
+        hour %= 12;
+    } else if text.ends_with("pm")
+        || ["下午", "午後", "오후"].iter().any(|word| text.contains(word))
+    {
+        hour = hour % 12 + 12;
+    }
+    Time::new(hour.try_into().ok()?, minute.try_into().ok()?, second.try_into().ok()?, 0).ok()
 }
 
 #[cfg(test)]

@@ -1,44 +1,70 @@
 //! All that one student handed in.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use super::names::has_extension;
-use super::platforms::PlatformName;
+use super::unclear::Unclear;
 use crate::model::{DoubtCause, Layout};
 use crate::support::files::read_start;
-use crate::support::text::{first_few, visible};
 
-const DOCUMENTS: &[&str] = &["pdf", "doc", "docx", "odt", "md", "png", "jpg"];
+const DOCUMENT_EXTENSIONS: &[&str] = &["pdf", "doc", "docx", "odt", "md", "png", "jpg"];
+/// How a PDF, a zip or new Word file, an old Word file and rich text start.
+const DOCUMENT_SIGNATURES: [&[u8]; 4] = [b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"];
 
 #[derive(Clone, Default)]
 pub struct HandIn {
     pub layout: Option<Layout>,
-    /// As far as the download gives one. It may be a group's.
+    /// The student's or their group's, as far as the download gives one.
     pub name: String,
-    /// Why the work is this student's, where its name does not simply hold their id.
-    pub ownership: Option<String>,
+    pub ownership: Option<Ownership>,
+    /// The platform marks the work as late.
     pub late: bool,
     pub feedback_upload_name: Option<String>,
-    /// The uploads' dates, the earliest first. Most layouts have one upload, without a date.
-    pub(super) uploads: Vec<String>,
-    /// The dates could not be read, so that order is arbitrary.
-    pub(super) is_unordered: bool,
+    /// The earliest first. Most layouts have one upload, whose date is empty.
+    pub(super) upload_dates: Vec<String>,
     /// By upload, then by name.
     pub(super) files: Vec<StudentFile>,
-    pub(super) faults: Vec<FileNote>,
-    pub(super) copies: Vec<ChosenCopy>,
+    pub(super) faults: Vec<Fault>,
+    pub(super) chosen_copies: Vec<ChosenCopy>,
 }
 
 impl HandIn {
-    /// Whether the teacher's `choice` names any of its files or folders.
-    pub fn has_file(&self, choice: &str) -> bool {
-        self.files.iter().any(|file| file.is_chosen_by(choice))
+    /// Whether it holds nothing in which a program could be.
+    pub fn has_only_documents(&self) -> bool {
+        self.faults.is_empty()
+            && self.files.iter().all(|file| has_extension(&file.name, DOCUMENT_EXTENSIONS))
     }
 
-    /// Whether it holds nothing in which a program could be.
-    pub fn is_documents(&self) -> bool {
-        let is_document = |file: &StudentFile| has_extension(&file.name, DOCUMENTS);
-        self.faults.is_empty() && self.files.iter().all(is_document)
+    /// Whether the order of `upload_dates` is arbitrary, because they could not be read.
+    pub(super) fn is_unordered(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault.cause, Unclear::UnorderedUploads(_)))
+    }
+
+    pub(super) fn upload_of(&self, date: &str) -> usize {
+        self.upload_dates.iter().position(|known| known == date).unwrap_or_default()
+    }
+}
+
+/// Why work is a student's, where its name does not simply hold their id.
+#[derive(Clone)]
+pub enum Ownership {
+    TeamName,
+    /// With Brightspace's number for the user.
+    BrightspaceUser(String),
+    /// With the group's name.
+    MoodleGroup(String),
+}
+
+impl fmt::Display for Ownership {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TeamName => f.write_str("handed in under the team's name"),
+            Self::BrightspaceUser(number) => {
+                write!(f, "Brightspace user {number}, found on the roster by name")
+            }
+            Self::MoodleGroup(name) => write!(f, "the work of the group {name}"),
+        }
     }
 }
 
@@ -46,63 +72,51 @@ impl HandIn {
 pub(super) struct StudentFile {
     /// Relative to the student's own folder.
     pub name: String,
-    /// Its name in the download.
+    /// The file's name in the download.
     pub original: String,
     pub path: PathBuf,
+    /// Canvas's number for the file.
     pub attachment: Option<u64>,
-    /// A place in [`HandIn::uploads`].
+    /// A position in [`HandIn::upload_dates`].
     pub upload: usize,
 }
 
 impl StudentFile {
-    /// Whether the teacher's `choice` names this file or a folder above it.
-    pub fn is_chosen_by(&self, choice: &str) -> bool {
-        let mut paths = [&*self.name, &self.original].into_iter().chain(folders(&self.name));
-        paths.any(|path| matches_choice(path, choice.trim_end_matches('/')))
+    pub fn starts_with(&self, signature: &[u8]) -> bool {
+        read_start(&self.path, signature.len() as u64).is_ok_and(|start| start == signature)
     }
 
-    pub fn starts_with(&self, mark: &[u8]) -> bool {
-        read_start(&self.path, mark.len() as u64).is_ok_and(|start| start == mark)
-    }
-
-    /// A PDF, a Word file, rich text or an archive, whatever it is called.
+    /// Goes by the file's content, whatever it is called.
     pub fn is_document(&self) -> bool {
-        let marks: [&[u8]; 4] = [b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"];
-        marks.iter().any(|mark| self.starts_with(mark))
+        DOCUMENT_SIGNATURES.iter().any(|signature| self.starts_with(signature))
     }
 }
 
-/// The file `name` was chosen among its copies.
+/// Names a file of one upload.
+#[derive(Clone)]
+pub(super) struct FileInUpload {
+    pub name: String,
+    pub upload: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Fault {
+    /// `None` for a fault of the whole hand-in.
+    pub file: Option<FileInUpload>,
+    pub cause: Unclear,
+}
+
+impl Fault {
+    /// `text` names the file and says what is wrong with it.
+    pub fn of_file(name: &str, upload: usize, text: String) -> Self {
+        let file = FileInUpload { name: name.to_owned(), upload };
+        Self { file: Some(file), cause: Unclear::BadFile(text) }
+    }
+}
+
+/// A file that was chosen among its copies.
 #[derive(Clone)]
 pub(super) struct ChosenCopy {
-    pub name: String,
-    pub upload: usize,
+    pub file: FileInUpload,
     pub cause: DoubtCause,
-}
-
-/// Something to say of the file `name`.
-#[derive(Clone)]
-pub(super) struct FileNote {
-    pub name: String,
-    pub upload: usize,
-    pub text: String,
-}
-
-/// Whether `chosen` is the end of `name`: the teacher need not spell out folders or a platform's prefix.
-pub(super) fn matches_choice(name: &str, chosen: &str) -> bool {
-    let is_prefix = |head: &str| {
-        !head.contains('/')
-            && PlatformName::readings(name, false).iter().any(|name| name.file == chosen)
-    };
-    name.strip_suffix(chosen)
-        .is_some_and(|head| head.is_empty() || head.ends_with('/') || is_prefix(head))
-}
-
-/// The folders on the way to a file, outermost first.
-pub(super) fn folders(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    name.match_indices('/').map(|(at, _)| &name[..at])
-}
-
-pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    first_few(names.into_iter().map(|name| visible(name.as_bytes())))
 }

@@ -1,113 +1,217 @@
 //! Finds the class within a download: what encloses it, and what lies beside it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use super::Intake;
-use super::listing::Item;
+use super::listing::{Content, Item, ItemKind, list_folder, list_zip};
 use super::names::{has_extension, is_zip, stem};
-use super::platforms::PlatformName;
+use super::unpack::{Unpacker, zip_fault};
+use super::{CLASS_LIMITS, Intake, ZIP_NESTING};
 use crate::model::Layout;
+use crate::support::archive::{Archive, Quota, UnpackError};
+use crate::support::error::{AtPath, Result};
 
-/// An item's first part, and the rest if that part is a folder.
-pub fn split(item: &Item) -> (&str, Option<&str>) {
-    match item.name.split_once('/') {
-        Some((top, rest)) => (top, Some(rest)),
-        None => (&item.name, item.is_folder().then_some("")),
-    }
+// Files that a teacher keeps beside the students'.
+const TEACHERS_EXTENSIONS: &[&str] =
+    &["csv", "tsv", "xls", "xlsx", "ods", "toml", "json", "yml", "yaml", "md", "log"];
+const TEACHERS_STEMS: &[&str] =
+    &["readme", "license", "makefile", "index", "notes", "roster", "grades"];
+
+/// Names that a student gives to their work, and no student has.
+const WORK_NAMES: &[&str] = &["main", "src", "solution"];
+
+/// The items of a class, without the folders and zips that enclose them.
+pub struct ClassItems {
+    /// The zip that the items are in, if they are packed.
+    pub archive: Option<Archive>,
+    pub items: Vec<Item>,
 }
 
-impl Intake<'_> {
-    /// Staff count too.
-    pub(super) fn is_on_roster(&self, id: &str) -> bool {
-        self.roster.is_some_and(|roster| roster.find(id).is_some() || roster.is_staff(id))
-    }
+/// What the items were listed from.
+#[derive(Clone, Copy, PartialEq)]
+enum Container {
+    Folder,
+    Zip,
+}
 
-    /// Those that `--layout` allows.
-    pub(super) fn readings<'n>(&self, name: &'n str, is_folder: bool) -> Vec<PlatformName<'n>> {
-        let mut readings = PlatformName::readings(name, is_folder);
-        readings.retain(|reading| self.layout.is_none_or(|layout| layout == reading.layout));
-        readings
-    }
+/// Lists the folder or zip at `path`, and goes down to where the students' items lie.
+pub fn find_class(
+    intake: &Intake,
+    path: &Path,
+    unpacker: &mut Unpacker,
+    quota: &mut Quota,
+) -> Result<ClassItems> {
+    let canonical = path.canonicalize().at(path)?;
+    let mut class = if canonical.is_dir() {
+        let items = list_folder(&canonical, intake.teachers_paths, CLASS_LIMITS)?;
+        ClassItems { archive: None, items }
+    } else {
+        let (archive, items) =
+            list_zip(path, CLASS_LIMITS).map_err(|error| error.into_error(path))?;
+        ClassItems { archive: Some(archive), items }
+    };
+    for _ in 0..ZIP_NESTING {
+        let container = if class.archive.is_some() { Container::Zip } else { Container::Folder };
+        while strip_enclosing_folder(intake, &mut class.items, container) {}
 
-    fn is_from_platform(&self, name: &str) -> bool {
-        [true, false].into_iter().any(|is_folder| !self.readings(name, is_folder).is_empty())
+        let Some(position) = lone_zip(intake, &class.items) else { break };
+        let Item { name, content } = class.items.swap_remove(position);
+        let fetched = unpacker.fetch(content, class.archive.as_mut(), quota);
+        let content = match fetched.and_then(|zip| Ok((class_in_zip(intake, &name, &zip)?, zip))) {
+            Ok((Some(inner), _)) => {
+                class = inner;
+                continue;
+            }
+            // The zip is one student's, and is opened again under a student's limits.
+            Ok((None, zip)) => Content::File(zip),
+            Err(UnpackError::Content(cause)) => Content::Refused(zip_fault(&name, &cause)),
+            Err(UnpackError::Machine(error)) => return Err(error),
+        };
+        class.items.push(Item { name, content });
+        break;
     }
+    Ok(class)
+}
 
-    /// Whether a file beside the students' is more likely the teacher's than one of theirs.
-    fn is_teachers_file(&self, file: &str) -> bool {
-        let kinds =
-            ["csv", "tsv", "xls", "xlsx", "ods", "toml", "json", "yml", "yaml", "md", "log"];
-        let names = ["readme", "license", "makefile", "index", "notes", "roster", "grades"];
-        !self.is_from_platform(file)
-            && !self.is_on_roster(stem(file))
-            && !self.is_source(file)
-            && !is_zip(file)
-            && (has_extension(file, &kinds) || names.contains(&&*stem(file).to_lowercase()))
+/// The items of a zip called `name`, if it holds a class. It is treated as a folder of that name.
+fn class_in_zip(
+    intake: &Intake,
+    name: &str,
+    zip: &Path,
+) -> Result<Option<ClassItems>, UnpackError> {
+    let (archive, mut items) = list_zip(zip, CLASS_LIMITS)?;
+    for item in &mut items {
+        item.name = format!("{}/{}", stem(name), item.name);
     }
+    if !strip_enclosing_folder(intake, &mut items, Container::Zip) {
+        return Ok(None);
+    }
+    Ok(Some(ClassItems { archive: Some(archive), items }))
+}
 
-    /// Whether an item can be no student's.
-    pub(super) fn has_no_owner(&self, item: &Item) -> bool {
-        match split(item) {
-            (".." | "", _) => true,
-            (file, None) => self.is_teachers_file(file),
-            _ => false,
+/// Whether an item can be no student's.
+pub fn has_no_owner(intake: &Intake, item: &Item) -> bool {
+    let top = item.top();
+    let points_outside = matches!(top.name, ".." | "");
+    points_outside || (top.kind == ItemKind::File && is_teachers_file(intake, top.name))
+}
+
+/// Whether a file beside the students' is more likely the teacher's than one of theirs.
+fn is_teachers_file(intake: &Intake, file: &str) -> bool {
+    if is_from_platform(intake, file) || intake.is_on_roster(stem(file)) {
+        return false;
+    }
+    if intake.classifier.is_source(file) || is_zip(file) {
+        return false;
+    }
+    has_extension(file, TEACHERS_EXTENSIONS)
+        || TEACHERS_STEMS.contains(&stem(file).to_lowercase().as_str())
+}
+
+fn is_from_platform(intake: &Intake, name: &str) -> bool {
+    !intake.readings(name, ItemKind::Folder).is_empty()
+        || !intake.readings(name, ItemKind::File).is_empty()
+}
+
+/// The position of the only item that could be a student's, if that is a zip which may hold the class.
+fn lone_zip(intake: &Intake, items: &[Item]) -> Option<usize> {
+    let owned: Vec<_> =
+        (0..items.len()).filter(|&position| !has_no_owner(intake, &items[position])).collect();
+    let [position] = owned[..] else { return None };
+    let item = &items[position];
+    if !is_zip(&item.name) || item.is_folder() {
+        return None;
+    }
+    if is_from_platform(intake, &item.name) || intake.is_on_roster(stem(&item.name)) {
+        return None;
+    }
+    Some(position)
+}
+
+/// Takes off a folder that holds the whole class, and tells whether there was one.
+fn strip_enclosing_folder(intake: &Intake, items: &mut Vec<Item>, container: Container) -> bool {
+    let Some(folder) = LoneFolder::find(intake, items) else { return false };
+    if !folder.holds_class(intake, container) {
+        return false;
+    }
+    let name = folder.name.to_owned();
+    let prefix = format!("{name}/");
+    items.retain(|item| !(item.is_folder() && item.name == name));
+    for item in items {
+        if let Some(rest) = item.name.strip_prefix(&prefix) {
+            item.name = rest.to_owned();
         }
     }
+    true
+}
 
-    /// The place of the only item that matters, if that is a zip which may hold the class.
-    pub(super) fn lone_zip(&self, items: &[Item]) -> Option<usize> {
-        let mut matter = items.iter().enumerate().filter(|(_, item)| !self.has_no_owner(item));
-        let (at, item) = matter.next().filter(|_| matter.next().is_none())?;
-        let is_students = self.is_from_platform(&item.name) || self.is_on_roster(stem(&item.name));
-        (is_zip(&item.name) && !item.is_folder() && !is_students).then_some(at)
+/// A folder in which everything lies that could be a student's. It holds either the class, or the
+/// work of the class's only student.
+struct LoneFolder<'a> {
+    name: &'a str,
+    subfolders: BTreeSet<&'a str>,
+    /// Directly in the folder, less the teacher's.
+    files: BTreeSet<&'a str>,
+}
+
+impl<'a> LoneFolder<'a> {
+    fn find(intake: &Intake, items: &'a [Item]) -> Option<Self> {
+        let owned: Vec<_> = items.iter().filter(|item| !has_no_owner(intake, item)).collect();
+        let top = owned.first()?.top();
+        if top.kind != ItemKind::Folder || owned.iter().any(|item| item.top() != top) {
+            return None;
+        }
+        let mut subfolders = BTreeSet::new();
+        let mut files = BTreeSet::new();
+        for path in owned.iter().map(|item| item.below_top()).filter(|path| !path.is_empty()) {
+            match path.split_once('/') {
+                Some((subfolder, _)) => subfolders.insert(subfolder),
+                None => files.insert(path),
+            };
+        }
+        files.retain(|file| !subfolders.contains(file) && !is_teachers_file(intake, file));
+        Some(Self { name: top.name, subfolders, files })
     }
 
-    /// Takes off a folder that holds the whole class, as opposed to its only student's.
-    pub(super) fn strip_enclosing_folder(&self, items: &mut Vec<Item>, zipped: bool) -> bool {
-        let matter: Vec<_> =
-            items.iter().filter(|item| !self.has_no_owner(item)).map(split).collect();
-        let Some(&(folder, _)) = matter.first() else { return false };
-        if matter.iter().any(|&(top, rest)| top != folder || rest.is_none())
-            || !self.readings(folder, true).is_empty()
-            || self.is_on_roster(folder)
+    /// The names of what lies directly in the folder, without extensions.
+    fn child_stems(&self) -> impl Iterator<Item = &str> {
+        self.subfolders.iter().copied().chain(self.files.iter().map(|file| stem(file)))
+    }
+
+    fn holds_class(&self, intake: &Intake, container: Container) -> bool {
+        // The folder itself is named for a student.
+        if !intake.readings(self.name, ItemKind::Folder).is_empty()
+            || intake.is_on_roster(self.name)
         {
             return false;
         }
-        let rests = matter.iter().filter_map(|(_, rest)| *rest).filter(|rest| !rest.is_empty());
-        let (mut folders, mut files) = (BTreeSet::new(), BTreeSet::new());
-        for rest in rests {
-            match rest.split_once('/') {
-                Some((child, _)) => folders.insert(child),
-                None => files.insert(rest),
-            };
+        // Something in it is named for a student.
+        if self.subfolders.iter().chain(&self.files).any(|child| is_from_platform(intake, child))
+            || self.child_stems().any(|child| intake.is_on_roster(child))
+        {
+            return true;
         }
-        let is_loose = |file: &&str| !folders.contains(file) && !self.is_teachers_file(file);
-        let files: Vec<_> = files.into_iter().filter(is_loose).collect();
-        let children = || folders.iter().copied().chain(files.iter().map(|file| stem(file)));
-        let has_students = folders.iter().chain(&files).any(|child| self.is_from_platform(child))
-            || children().any(|child| self.is_on_roster(child));
-        let is_work = |child: &str| {
-            self.is_problem(child) || ["main", "src", "solution"].contains(&&*child.to_lowercase())
-        };
-        let containers = folders.len() + files.iter().filter(|file| is_zip(file)).count();
+
+        let classifier = intake.classifier;
+        let holds_work = self.child_stems().any(|child| {
+            classifier.is_problem(child) || WORK_NAMES.contains(&child.to_lowercase().as_str())
+        });
+        let folders_and_zips =
+            self.subfolders.len() + self.files.iter().filter(|file| is_zip(file)).count();
         let is_named_for_class =
-            self.is_problem(folder) || folder.to_lowercase().contains("submissions");
-        let holds_class = match self.layout {
-            None | Some(Layout::Folders) if children().any(is_work) => false,
-            None => containers > 0 || (zipped && files.len() > 1) || is_named_for_class,
-            Some(Layout::Folders) => containers > 1 || containers == 1 && is_named_for_class,
-            Some(_) => true,
-        };
-        if !has_students && !holds_class {
-            return false;
-        }
-        let prefix = format!("{folder}/");
-        items.retain(|item| !(item.is_folder() && prefix.strip_suffix('/') == Some(&item.name)));
-        for item in items {
-            if item.name.starts_with(&prefix) {
-                item.name.drain(..prefix.len());
+            classifier.is_problem(self.name) || self.name.to_lowercase().contains("submissions");
+        match intake.layout {
+            None | Some(Layout::Folders) if holds_work => false,
+            None => {
+                folders_and_zips > 0
+                    || (container == Container::Zip && self.files.len() > 1)
+                    || is_named_for_class
             }
+            Some(Layout::Folders) => {
+                folders_and_zips > 1 || (folders_and_zips == 1 && is_named_for_class)
+            }
+            // In the other layouts, a student's folder would have had a platform's name.
+            Some(_) => true,
         }
-        true
     }
 }

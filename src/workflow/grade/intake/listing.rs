@@ -3,6 +3,8 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use walkdir::DirEntry;
+
 use crate::support::archive::{
     self, Archive, ArchiveLimits, NameDecoder, PackedFile, Quota, UnpackError, Utf8Names,
 };
@@ -12,6 +14,7 @@ use crate::support::files::is_junk;
 use crate::support::files::walk::{Unreadable, Walk};
 use crate::support::text::decode;
 
+/// A file or a folder of a download.
 pub struct Item {
     /// A relative path, with `/` between its parts.
     pub name: String,
@@ -23,79 +26,130 @@ pub enum Content {
     File(PathBuf),
     /// In the archive that is open beside the listing.
     Packed(Box<PackedFile>),
-    /// Why it cannot be read.
+    /// Why the item cannot be read.
     Refused(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ItemKind {
+    File,
+    Folder,
+}
+
+/// A file or a folder at the top of a download. Its name tells whose it is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TopItem<'a> {
+    pub name: &'a str,
+    pub kind: ItemKind,
 }
 
 impl Item {
     pub fn is_folder(&self) -> bool {
         matches!(self.content, Content::Folder)
     }
+
+    /// The item itself, or the outermost folder that it is in.
+    pub fn top(&self) -> TopItem<'_> {
+        match self.name.split_once('/') {
+            Some((folder, _)) => TopItem { name: folder, kind: ItemKind::Folder },
+            None if self.is_folder() => TopItem { name: &self.name, kind: ItemKind::Folder },
+            None => TopItem { name: &self.name, kind: ItemKind::File },
+        }
+    }
+
+    /// The item's path inside [`Self::top`]. Empty for an item at the top.
+    pub fn below_top(&self) -> &str {
+        self.name.split_once('/').map_or("", |(_, rest)| rest)
+    }
 }
 
-/// All below `folder`, but for the teacher's own files and folders, which are given free of links.
-pub fn list_folder(folder: &Path, own: &[PathBuf], limits: ArchiveLimits) -> Result<Vec<Item>> {
+/// All that is below `folder`, but for the `excluded` files and folders, which are canonical.
+pub fn list_folder(
+    folder: &Path,
+    excluded: &[PathBuf],
+    limits: ArchiveLimits,
+) -> Result<Vec<Item>> {
     // A folder that is just called `target` may be a problem's.
     let walk = Walk::new(folder)
         .without_root()
         .max_depth(limits.depth + 1)
         .skip_junk()
         .skip(|entry| BuildFolder::InsideTarget.matches(entry.path()))
-        .skip(|entry| own.iter().any(|own| own == entry.path()));
+        .skip(|entry| excluded.iter().any(|path| path == entry.path()));
     let mut quota = Quota::new(limits);
     let mut found = Vec::new();
     for entry in walk.entries() {
         quota.add_entry().map_err(|error| error.with_fix(folder, "grade the class in parts"))?;
-        let refused = |fault: &str| Content::Refused(fault.to_owned());
         let (path, content) = match &entry {
-            Ok(entry) => (
-                entry.path(),
-                match entry.file_type() {
-                    kind if kind.is_symlink() => refused("is a link"),
-                    kind if kind.is_file() => Content::File(entry.path().to_owned()),
-                    kind if !kind.is_dir() => refused("is not a plain file"),
-                    _ if entry.depth() <= limits.depth => Content::Folder,
-                    _ => refused(&format!("lies more than {} folders deep", limits.depth)),
-                },
-            ),
+            Ok(entry) => (entry.path(), content_of(entry, limits.depth)),
             Err(Unreadable { path, cause, .. }) if path == folder => {
                 return Err(Error::file(folder, cause));
             }
             Err(Unreadable { path, cause, .. }) => {
-                (path.as_path(), refused(&format!("cannot be read: {cause}")))
+                (path.as_path(), Content::Refused(format!("cannot be read: {cause}")))
             }
         };
-        found.push((path.strip_prefix(folder).unwrap_or(path).as_os_str().to_owned(), content));
+        let raw_name = path.strip_prefix(folder).unwrap_or(path).as_os_str().as_bytes();
+        found.push((raw_name.to_vec(), content));
     }
-    let decoder = NameDecoder::for_names(found.iter().map(|(name, _)| name.as_bytes()));
-    let items = found.into_iter().map(|(raw, mut content)| {
-        let name = decoder.decode(raw.as_bytes(), &decode(raw.as_bytes()), Utf8Names::Expected);
+
+    // The names' encoding is guessed from all of them together.
+    let decoder = NameDecoder::for_names(found.iter().map(|(raw_name, _)| raw_name.as_slice()));
+    let mut items = Vec::new();
+    for (raw_name, mut content) in found {
+        let name = decoder.decode(&raw_name, &decode(&raw_name), Utf8Names::Expected);
         if let Content::Refused(fault) = &mut content {
             *fault = archive::entry_fault(&name, fault);
         }
-        Item { name, content }
-    });
-    Ok(items.collect::<Vec<_>>())
+        items.push(Item { name, content });
+    }
+    Ok(items)
 }
 
+fn content_of(entry: &DirEntry, max_depth: usize) -> Content {
+    let kind = entry.file_type();
+    if kind.is_symlink() {
+        Content::Refused("is a link".to_owned())
+    } else if kind.is_file() {
+        Content::File(entry.path().to_owned())
+    } else if !kind.is_dir() {
+        Content::Refused("is not a plain file".to_owned())
+    } else if entry.depth() > max_depth {
+        Content::Refused(format!("lies more than {max_depth} folders deep"))
+    } else {
+        Content::Folder
+    }
+}
+
+/// The open zip, and its items. Nothing is unpacked yet.
 pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item>), UnpackError> {
-    let (mut archive, entries) = Archive::open(path, limits)?;
-    let escapes = |name: &str| name.starts_with('/') || name.split('/').any(|part| part == "..");
-    let wanted = |name: &str| {
-        !name.split('/').any(is_junk) && !BuildFolder::InsideTarget.covers(Path::new(name))
-    };
-    let folders = std::mem::take(&mut archive.folders).into_iter().filter_map(|name| {
-        let name = name.trim_start_matches("./").trim_end_matches('/').to_owned();
-        (wanted(&name) && !escapes(&name) && !name.is_empty())
-            .then_some(Item { name, content: Content::Folder })
-    });
-    let files = entries.into_iter().filter(|entry| wanted(&entry.name) || escapes(&entry.name));
-    let files = files.map(|entry| Item {
-        name: entry.name.clone(),
-        content: entry
-            .fault
-            .clone()
-            .map_or_else(|| Content::Packed(entry.into()), Content::Refused),
-    });
-    Ok((archive, folders.chain(files).collect::<Vec<_>>()))
+    let (archive, entries) = Archive::open(path, limits)?;
+    let mut items = Vec::new();
+    for folder in &archive.folders {
+        let name = folder.trim_start_matches("./").trim_end_matches('/');
+        if !name.is_empty() && !is_ignored(name) && !points_outside(name) {
+            items.push(Item { name: name.to_owned(), content: Content::Folder });
+        }
+    }
+    for entry in entries {
+        // A name that points outside is reported, even where it also looks like junk.
+        if is_ignored(&entry.name) && !points_outside(&entry.name) {
+            continue;
+        }
+        let name = entry.name.clone();
+        let content = match &entry.fault {
+            Some(fault) => Content::Refused(fault.clone()),
+            None => Content::Packed(Box::new(entry)),
+        };
+        items.push(Item { name, content });
+    }
+    Ok((archive, items))
+}
+
+fn is_ignored(name: &str) -> bool {
+    name.split('/').any(is_junk) || BuildFolder::InsideTarget.covers(Path::new(name))
+}
+
+fn points_outside(name: &str) -> bool {
+    name.starts_with('/') || name.split('/').any(|part| part == "..")
 }

@@ -4,12 +4,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::listing::ItemKind;
 use super::names::{is_number, stem};
 use crate::model::Layout;
 
+/// How much of a student's name goes into the name of their feedback, in characters.
+const LONGEST_NAME_IN_FEEDBACK: usize = 40;
+
 /// One way to read the name of a file or a folder at the top of a download.
 #[derive(Clone, Copy)]
-pub struct PlatformName<'a> {
+pub struct Reading<'a> {
     pub layout: Layout,
     /// Blackboard's has the assignment's title before it. Moodle's default group has none.
     pub id: &'a str,
@@ -20,34 +24,38 @@ pub struct PlatformName<'a> {
     pub file: &'a str,
     /// Canvas numbers uploaded files in the order of their coming.
     pub attachment: Option<u64>,
-    /// When it was uploaded, as Blackboard or Brightspace writes it.
+    /// When the file was uploaded, as Blackboard or Brightspace writes it.
     pub date: &'a str,
 }
 
-impl<'a> PlatformName<'a> {
-    /// Every reading, the likeliest first.
-    pub fn readings(whole: &'a str, is_folder: bool) -> Vec<Self> {
-        let others = [moodle(whole), blackboard(whole), brightspace(whole, is_folder)];
-        others
+impl<'a> Reading<'a> {
+    /// Every way in which a platform could have made the name, the likeliest first.
+    pub fn all(whole: &'a str, kind: ItemKind) -> Vec<Self> {
+        let mut readings: Vec<_> = [moodle(whole), blackboard(whole), brightspace(whole, kind)]
             .into_iter()
             .flatten()
-            .chain(canvas(whole).into_iter().filter(|_| !is_folder))
-            .collect::<Vec<_>>()
+            .collect();
+        if kind == ItemKind::File {
+            readings.extend(canvas(whole));
+        }
+        readings
     }
 
-    pub fn new(layout: Layout, id: &'a str, name: &'a str, file: &'a str) -> Self {
-        Self { layout, id, name, late: false, file, attachment: None, date: "" }
+    pub fn new(layout: Layout, id: &'a str) -> Self {
+        Self { layout, id, name: "", late: false, file: "", attachment: None, date: "" }
     }
 
     /// The name under which the platform takes a feedback page for this work.
     pub fn feedback_name(&self) -> Option<String> {
+        if !is_number(self.id) {
+            return None;
+        }
         match self.layout {
-            _ if !is_number(self.id) => None,
             Layout::Moodle => Some(moodle_feedback_name(self.name, self.id)),
             // Canvas attaches the file to the submission whose two numbers its name holds.
             Layout::Canvas => {
-                let name: String =
-                    self.name.chars().filter(|c| c.is_alphabetic()).take(40).collect();
+                let letters = self.name.chars().filter(|c| c.is_alphabetic());
+                let name: String = letters.take(LONGEST_NAME_IN_FEEDBACK).collect();
                 Some(format!("{name}_{}_{}_feedback.html", self.id, self.attachment?))
             }
             _ => None,
@@ -57,25 +65,11 @@ impl<'a> PlatformName<'a> {
 
 /// `<name>[_LATE]_<user id>_<attachment id>_<file>`, or `…_<user id>_text.html`. There are several
 /// readings if the name ends in a number or the file starts with one.
-fn canvas(whole: &str) -> Vec<PlatformName<'_>> {
-    let reading = |(at, _)| {
-        let (head, tail) = whole.split_at(at);
-        let (user, rest) = tail[1..].split_once('_')?;
-        let (attachment, file) = match rest.split_once('_') {
-            Some((number, file)) if is_number(number) => (Some(number.parse().ok()?), file),
-            _ if matches!(rest, "text.html" | "link.html") => (None, rest),
-            _ => return None,
-        };
-        let anonymous = matches!(head, "anon" | "LATE_anon");
-        let on_time = head.strip_suffix("_LATE").or_else(|| head.strip_suffix("_late"));
-        let name = if anonymous { "" } else { on_time.unwrap_or(head) };
-        ((is_number(user) || anonymous) && !file.is_empty()).then(|| PlatformName {
-            late: on_time.is_some() || head == "LATE_anon",
-            attachment,
-            ..PlatformName::new(Layout::Canvas, user, name, file)
-        })
-    };
-    let mut readings: Vec<_> = whole.match_indices('_').filter_map(reading).collect();
+fn canvas(whole: &str) -> Vec<Reading<'_>> {
+    let mut readings: Vec<_> = whole
+        .match_indices('_')
+        .filter_map(|(split, _)| canvas_split(&whole[..split], &whole[split + 1..]))
+        .collect();
     // In `team_1_201_9001_a.py` the short number is the group's: a site has more files than users.
     if let [first, second, ..] = readings[..]
         && first.id.len() <= 2
@@ -87,59 +81,109 @@ fn canvas(whole: &str) -> Vec<PlatformName<'_>> {
     readings
 }
 
-/// `Main-1.java` or `Main-<uuid>.java`, as Canvas names a later upload, as `Main.java`.
+/// The reading in which `head` is `<name>[_LATE]`, and `tail` starts with the user's id.
+fn canvas_split<'a>(head: &'a str, tail: &'a str) -> Option<Reading<'a>> {
+    let (user, rest) = tail.split_once('_')?;
+    let mut reading = Reading::new(Layout::Canvas, user);
+    match rest.split_once('_') {
+        Some((number, file)) if is_number(number) && !file.is_empty() => {
+            reading.attachment = Some(number.parse().ok()?);
+            reading.file = file;
+        }
+        _ if matches!(rest, "text.html" | "link.html") => reading.file = rest,
+        _ => return None,
+    }
+    // Under anonymous grading there is no name, and the id need not be a number.
+    if matches!(head, "anon" | "LATE_anon") {
+        reading.late = head == "LATE_anon";
+        return Some(reading);
+    }
+    if !is_number(user) {
+        return None;
+    }
+    let late_name = head.strip_suffix("_LATE").or_else(|| head.strip_suffix("_late"));
+    reading.late = late_name.is_some();
+    reading.name = late_name.unwrap_or(head);
+    Some(reading)
+}
+
+/// `Main.java`, from `Main-1.java` or `Main-<uuid>.java`, as Canvas names a later upload.
 pub fn without_copy_mark(file: &str) -> Option<String> {
     static COPY: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new("^(.+?)-(?:[0-9]{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$").unwrap()
     });
     let stem = stem(file);
-    Some(format!("{}{}", &COPY.captures(stem)?[1], &file[stem.len()..]))
+    let extension = &file[stem.len()..];
+    Some(format!("{}{extension}", &COPY.captures(stem)?[1]))
 }
 
 /// `<name>_<participant or group number>_assignsubmission_<kind>[_<file>]`.
-fn moodle(whole: &str) -> Option<PlatformName<'_>> {
+fn moodle(whole: &str) -> Option<Reading<'_>> {
     let (head, tail) = whole.split_once("_assignsubmission_")?;
+    if head.is_empty() {
+        return None;
+    }
     let (name, id) = head.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((head, ""));
     let file = tail.split_once('_').map_or("", |(_kind, file)| file);
-    (!head.is_empty()).then(|| PlatformName::new(Layout::Moodle, id, name, file))
+    Some(Reading { name, file, ..Reading::new(Layout::Moodle, id) })
 }
 
 /// Moodle splits the folder's name at underscores, and passes over one that looks hidden.
 pub fn moodle_feedback_name(name: &str, id: &str) -> String {
-    let plain = |c: char| if c.is_alphanumeric() { c } else { ' ' };
-    let name: String = name.chars().map(plain).take(40).collect();
+    let name: String = name
+        .chars()
+        .map(|c| if c.is_alphanumeric() { c } else { ' ' })
+        .take(LONGEST_NAME_IN_FEEDBACK)
+        .collect();
     format!("{}_{id}_assignsubmission_file_/feedback.html", name.trim())
 }
 
 /// `<assignment>_<user>_attempt_<time>_<file>`, or the receipt `…_<time>.txt`. The word `attempt`
 /// is translated.
-fn blackboard(whole: &str) -> Option<PlatformName<'_>> {
+fn blackboard(whole: &str) -> Option<Reading<'_>> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(.+?_.+?)_[^_0-9]+_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$").unwrap()
+        let date = "[0-9]{4}(?:-[0-9]{2}){5}";
+        let pattern = format!(r"^(?<id>.+?_.+?)_[^_0-9]+_(?<date>{date})(?:\.txt|_(?<file>.+))$");
+        Regex::new(&pattern).unwrap()
     });
     let parts = NAME.captures(whole)?;
-    let part = |at| parts.get(at).map_or("", |part| part.as_str());
-    Some(PlatformName {
-        date: part(2),
-        ..PlatformName::new(Layout::Blackboard, part(1), "", part(3))
+    let part = |name| parts.name(name).map_or("", |part| part.as_str());
+    Some(Reading {
+        date: part("date"),
+        file: part("file"),
+        ..Reading::new(Layout::Blackboard, part("id"))
     })
 }
 
 /// The folder `<user id>-<assignment id> - <name> - <date>`, or the file `… - <date> - <file>`.
-fn brightspace(whole: &str, is_folder: bool) -> Option<PlatformName<'_>> {
-    let (numbers, rest) = whole.split_once(" - ")?;
-    let (id, _) = numbers.split_once('-').filter(|(id, its)| is_number(id) && is_number(its))?;
+fn brightspace(whole: &str, kind: ItemKind) -> Option<Reading<'_>> {
+    const SEPARATOR: &str = " - ";
+    let (numbers, rest) = whole.split_once(SEPARATOR)?;
+    let (id, assignment) = numbers.split_once('-')?;
+    if !is_number(id) || !is_number(assignment) {
+        return None;
+    }
     // A group's name stands before the member's, so the date is told by its year.
-    let has_year = |&at: &usize| {
-        let part = rest[at + 3..].split(" - ").next().unwrap_or_default();
-        part.split(|c: char| !c.is_ascii_digit()).any(|it| it.len() == 4 && it.starts_with("20"))
+    let splits: Vec<_> = rest
+        .match_indices(SEPARATOR)
+        .map(|(start, _)| (&rest[..start], &rest[start + SEPARATOR.len()..]))
+        .collect();
+    let before_year =
+        splits.iter().find(|(_, after)| after.split(SEPARATOR).next().is_some_and(has_year));
+    let &(name, rest) = before_year.or(splits.first())?;
+    let (date, file) = match kind {
+        ItemKind::Folder => (rest, ""),
+        ItemKind::File => rest.split_once(SEPARATOR)?,
     };
-    let mut dashes = rest.match_indices(" - ").map(|(at, _)| at);
-    let at = dashes.clone().find(has_year).or(dashes.next())?;
-    let (name, rest) = (&rest[..at], &rest[at + 3..]);
-    let (date, file) = if is_folder { (rest, "") } else { rest.split_once(" - ")? };
-    let read = PlatformName { date, ..PlatformName::new(Layout::Brightspace, id, name, file) };
-    date.contains(char::is_numeric).then_some(read)
+    if !date.contains(char::is_numeric) {
+        return None;
+    }
+    Some(Reading { name, date, file, ..Reading::new(Layout::Brightspace, id) })
+}
+
+fn has_year(text: &str) -> bool {
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit());
+    numbers.any(|number| number.len() == 4 && number.starts_with("20"))
 }
 
 #[cfg(test)]
@@ -171,15 +215,16 @@ mod tests {
             ("7-55 - Ana - 1 mei 2026 0900 - a - b.c", "brightspace|7|Ana|1 mei 2026 0900|a - b.c"),
             ("7-55 - Ana - 1-5-26 0900/", "brightspace|7|Ana|1-5-26 0900|"),
         ] {
-            let it = PlatformName::readings(whole.trim_end_matches('/'), whole.ends_with('/'))[0];
-            let late = if it.late { "|late" } else { "" };
-            let read = format!("{}|{}|{}|{}|{}{late}", it.layout, it.id, it.name, it.date, it.file);
-            assert_eq!(read, parts);
+            let kind = if whole.ends_with('/') { ItemKind::Folder } else { ItemKind::File };
+            let Reading { layout, id, name, date, file, late, .. } =
+                Reading::all(whole.trim_end_matches('/'), kind)[0];
+            let late = if late { "|late" } else { "" };
+            assert_eq!(format!("{layout}|{id}|{name}|{date}|{file}{late}"), parts);
         }
         for plain in
             ["lima_2024.py", "lima_1_final.py", "2024_01_lima.py", "1-2 - Ana - work - a.c"]
         {
-            assert!(PlatformName::readings(plain, false).is_empty(), "{plain}");
+            assert!(Reading::all(plain, ItemKind::File).is_empty(), "{plain}");
         }
     }
 

@@ -4,28 +4,45 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::hand_in::{FileNote, HandIn, StudentFile, folders};
+use super::choice::Choice;
+use super::classify::Classifier;
+use super::hand_in::{Fault, HandIn, StudentFile};
 use super::listing::{Content, Item, list_zip};
-use super::names::is_zip;
-use super::{Intake, STUDENT_LIMITS, ZIP_NESTING};
+use super::names::{folders_above, is_zip};
+use super::{Intake, STUDENT_LIMITS, ZIP_NESTING, copies, uploads};
 use crate::support::archive::{self, Archive, Quota, UnpackError};
 use crate::support::error::Result;
 use crate::support::files::{read_start, stays_below};
 use crate::support::text::decode;
 
-/// In bytes, as file systems count.
+// In bytes, as file systems count.
 const LONGEST_NAME: usize = 255;
 const LONGEST_PATH: usize = 800;
 
+/// One owner's items, before they are unpacked.
+#[derive(Default)]
+pub struct PackedHandIn {
+    /// What the items' names say. It holds no files yet.
+    pub hand_in: HandIn,
+    pub items: Vec<StudentItem>,
+}
+
 /// An item of the download whose owner is known.
 pub struct StudentItem {
-    /// The student's own name for it.
+    /// The student's own name for the item.
     pub name: String,
-    /// Its name in the download.
+    /// The item's name in the download.
     pub original: String,
     pub content: Content,
     pub attachment: Option<u64>,
     pub date: String,
+}
+
+impl StudentItem {
+    /// Whether this is the text file that Blackboard adds to each upload.
+    fn is_receipt(&self) -> bool {
+        self.name.is_empty() && !self.date.is_empty()
+    }
 }
 
 /// Files are unpacked under numbers, so that no name of a student's ever becomes a path.
@@ -39,53 +56,139 @@ impl<'a> Unpacker<'a> {
         Self { folder, count: 0 }
     }
 
-    /// Where the content can be read.
+    /// Gives a path at which the content can be read, and unpacks it if need be.
     pub fn fetch(
         &mut self,
         content: Content,
         archive: Option<&mut Archive>,
         quota: &mut Quota,
     ) -> Result<PathBuf, UnpackError> {
-        match (content, archive) {
-            (Content::File(path), _) => quota.add_entry().map(|()| path),
-            (Content::Packed(entry), Some(archive)) => {
+        match content {
+            Content::File(path) => {
+                quota.add_entry()?;
+                Ok(path)
+            }
+            Content::Packed(entry) => {
+                let archive = archive.expect("a packed item comes with its archive");
                 self.count += 1;
                 let path = self.folder.join(self.count.to_string());
-                archive.extract(*entry, &path, quota).map(|()| path)
+                archive.extract(*entry, &path, quota)?;
+                Ok(path)
             }
-            (Content::Refused(fault), _) => Err(fault.into()),
-            _ => unreachable!("folders are left out, and a packed item comes with its archive"),
+            Content::Refused(fault) => Err(UnpackError::Content(fault)),
+            Content::Folder => unreachable!("folders are never fetched"),
         }
     }
 
-    /// Adds a file to `files`; a zip adds what it holds, as a folder of its name.
-    fn add(
+    /// The finished hand-in of the students `ids`.
+    pub fn unpack(
         &mut self,
-        file: StudentFile,
+        intake: &Intake,
+        ids: &[String],
+        packed: PackedHandIn,
+        archive: Option<&mut Archive>,
+        quota: &mut Quota,
+    ) -> Result<HandIn> {
+        let PackedHandIn { mut hand_in, items } = packed;
+        uploads::set_dates(&mut hand_in, items.iter().map(|item| item.date.as_str()));
+        let fetched = self.fetch_all(&mut hand_in, items, archive, quota)?;
+
+        let mut choices = Vec::new();
+        for id in ids {
+            let problems = intake.classifier.problems.iter();
+            choices
+                .extend(problems.filter_map(|problem| Choice::of(intake.adjustments, id, problem)));
+        }
+        let (latest, chosen_copies) = copies::keep_latest(intake.classifier, fetched, &choices);
+        hand_in.chosen_copies = chosen_copies;
+
+        for file in latest {
+            match self.expand(&file, 0, quota) {
+                Ok(files) => hand_in.files.extend(files),
+                Err(UnpackError::Content(cause)) => {
+                    let text = zip_fault(&file.name, &cause);
+                    hand_in.faults.push(Fault::of_file(&file.name, file.upload, text));
+                }
+                Err(UnpackError::Machine(error)) => return Err(error),
+            }
+        }
+        hand_in
+            .files
+            .sort_by(|one, other| (one.upload, &one.name).cmp(&(other.upload, &other.name)));
+        for upload in hand_in.files.chunk_by(|one, next| one.upload == next.upload) {
+            hand_in.faults.extend(unusable_names(intake.classifier, upload));
+        }
+        Ok(hand_in)
+    }
+
+    /// The files of the items. An item that cannot be fetched becomes a fault of the hand-in.
+    fn fetch_all(
+        &mut self,
+        hand_in: &mut HandIn,
+        mut items: Vec<StudentItem>,
+        mut archive: Option<&mut Archive>,
+        quota: &mut Quota,
+    ) -> Result<Vec<StudentFile>> {
+        // Should the limits be reached, it is the earlier uploads that are refused.
+        items.sort_by_key(|item| Reverse((hand_in.upload_of(&item.date), item.attachment)));
+        // Alone, a receipt stands for text that was typed into the page.
+        let has_only_receipts = items.iter().all(StudentItem::is_receipt);
+        let mut files = Vec::new();
+        for item in items {
+            let is_receipt = item.is_receipt();
+            let upload = hand_in.upload_of(&item.date);
+            let StudentItem { name, original, content, attachment, .. } = item;
+            let name = if is_receipt { original.clone() } else { name };
+            let path = match self.fetch(content, archive.as_deref_mut(), quota) {
+                Ok(path) => path,
+                Err(UnpackError::Content(text)) => {
+                    hand_in.faults.push(Fault::of_file(&name, upload, text));
+                    continue;
+                }
+                Err(UnpackError::Machine(error)) => return Err(error),
+            };
+            if is_receipt && hand_in.name.is_empty() {
+                hand_in.name = name_on_receipt(&path).unwrap_or_default();
+            }
+            if !is_receipt || has_only_receipts {
+                files.push(StudentFile { name, original, path, attachment, upload });
+            }
+        }
+        Ok(files)
+    }
+
+    /// The file itself or, for a zip, all that it holds, as a folder of the zip's name. `nesting`
+    /// counts the student's zips that the file is in.
+    fn expand(
+        &mut self,
+        file: &StudentFile,
         nesting: usize,
         quota: &mut Quota,
-        files: &mut Vec<StudentFile>,
-    ) -> Result<(), UnpackError> {
+    ) -> Result<Vec<StudentFile>, UnpackError> {
         // What follows a platform's prefix, or a zip's name without `.zip`, can be `..`.
         if !stays_below(&file.name) {
             return Err("its name points outside the student's folder".to_owned().into());
         }
         if !is_zip(&file.name) {
-            files.push(file);
-            return Ok(());
+            return Ok(vec![file.clone()]);
         }
         if nesting == ZIP_NESTING {
             return Err(format!("zips lie more than {ZIP_NESTING} deep in one another").into());
         }
         let folder = &file.name[..file.name.len() - ".zip".len()];
         let (mut archive, items) = list_zip(&file.path, STUDENT_LIMITS)?;
+        let mut files = Vec::new();
         for Item { name, content } in items.into_iter().filter(|item| !item.is_folder()) {
-            let path = self.fetch(content, Some(&mut archive), quota)?;
-            let original = format!("{}/{name}", file.original);
-            let inner = StudentFile { name: format!("{folder}/{name}"), original, path, ..file };
-            self.add(inner, nesting + 1, quota, files)?;
+            let inner = StudentFile {
+                name: format!("{folder}/{name}"),
+                original: format!("{}/{name}", file.original),
+                path: self.fetch(content, Some(&mut archive), quota)?,
+                attachment: file.attachment,
+                upload: file.upload,
+            };
+            files.extend(self.expand(&inner, nesting + 1, quota)?);
         }
-        Ok(())
+        Ok(files)
     }
 }
 
@@ -97,81 +200,27 @@ pub fn zip_fault(name: &str, cause: &str) -> String {
 /// Ana Lima, from the line `Name: Ana Lima (alima)` that Blackboard's receipt starts with.
 fn name_on_receipt(path: &Path) -> Option<String> {
     let text = decode(&read_start(path, 4096).ok()?);
-    let (_, rest) = text.lines().next()?.split_once([':', '：'])?;
-    Some(rest.rsplit_once('(')?.0.trim().to_owned())
+    let (_label, rest) = text.lines().next()?.split_once([':', '：'])?;
+    let (name, _login) = rest.rsplit_once('(')?;
+    Some(name.trim().to_owned())
 }
 
-impl Intake<'_> {
-    /// Fills `hand_in` with the files of `items`.
-    pub(super) fn unpack(
-        &self,
-        ids: &[String],
-        (mut hand_in, mut items): (HandIn, Vec<StudentItem>),
-        mut archive: Option<&mut Archive>,
-        unpacker: &mut Unpacker,
-        quota: &mut Quota,
-    ) -> Result<HandIn> {
-        hand_in.order_uploads(items.iter().map(|item| item.date.as_str()));
-        // Should the limits be reached, it is the earlier uploads that are refused.
-        items.sort_by_cached_key(|item| Reverse((hand_in.upload_of(&item.date), item.attachment)));
-        let is_receipt = |item: &StudentItem| item.name.is_empty() && !item.date.is_empty();
-        let has_files = !items.iter().all(is_receipt);
-        let mut fetched = Vec::new();
-        for item in items {
-            let (is_receipt, upload) = (is_receipt(&item), hand_in.upload_of(&item.date));
-            let StudentItem { name, original, content, attachment, .. } = item;
-            let name = if is_receipt { original.clone() } else { name };
-            match unpacker.fetch(content, archive.as_deref_mut(), quota) {
-                Ok(path) => {
-                    if is_receipt && hand_in.name.is_empty() {
-                        hand_in.name = name_on_receipt(&path).unwrap_or_default();
-                    }
-                    // Alone, a receipt stands for text that was typed into the page.
-                    if !(is_receipt && has_files) {
-                        fetched.push(StudentFile { name, original, path, attachment, upload });
-                    }
-                }
-                Err(UnpackError::Content(text)) => {
-                    hand_in.faults.push(FileNote { name, upload, text })
-                }
-                Err(UnpackError::Machine(error)) => return Err(error),
-            }
-        }
-        for file in self.latest_copies(ids, fetched, &mut hand_in.copies) {
-            let (name, upload, mut files) = (file.name.clone(), file.upload, Vec::new());
-            match unpacker.add(file, 0, quota, &mut files) {
-                Ok(()) => hand_in.files.append(&mut files),
-                Err(UnpackError::Content(cause)) => {
-                    hand_in.faults.push(FileNote { text: zip_fault(&name, &cause), name, upload })
-                }
-                Err(UnpackError::Machine(error)) => return Err(error),
-            }
-        }
-        hand_in.files.sort_by(|a, b| (a.upload, &a.name).cmp(&(b.upload, &b.name)));
-        for upload in hand_in.files.chunk_by(|a, b| a.upload == b.upload) {
-            hand_in.faults.extend(self.unusable_names(upload));
-        }
-        Ok(hand_in)
-    }
-
-    /// The sources that could not lie side by side in a folder, as a build needs them to.
-    fn unusable_names(&self, files: &[StudentFile]) -> Vec<FileNote> {
-        let names =
-            || files.iter().map(|file| file.name.as_str()).filter(|name| self.is_code(name));
-        let mut taken: HashSet<_> = names().flat_map(folders).collect();
-        let fault = |name| {
-            let fault = if !taken.insert(name) {
-                "has the name of another entry"
-            } else if name.len() > LONGEST_PATH
-                || name.split('/').any(|part| part.len() > LONGEST_NAME)
-            {
-                "has too long a name"
-            } else {
-                return None;
-            };
-            let text = archive::entry_fault(name, fault);
-            Some(FileNote { name: name.to_owned(), upload: files[0].upload, text })
+/// A fault for each source of one upload that could not lie in a folder beside the others, as a
+/// build needs it to.
+fn unusable_names(classifier: Classifier, upload: &[StudentFile]) -> Vec<Fault> {
+    let code: Vec<_> = upload.iter().filter(|file| classifier.is_code(&file.name)).collect();
+    let mut taken: HashSet<_> = code.iter().flat_map(|file| folders_above(&file.name)).collect();
+    let mut faults = Vec::new();
+    for StudentFile { name, upload, .. } in code {
+        let fault = if !taken.insert(name) {
+            "has the name of another entry"
+        } else if name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME)
+        {
+            "has too long a name"
+        } else {
+            continue;
         };
-        names().filter_map(fault).collect::<Vec<_>>()
+        faults.push(Fault::of_file(name, *upload, archive::entry_fault(name, fault)));
     }
+    faults
 }

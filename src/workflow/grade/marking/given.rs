@@ -1,96 +1,121 @@
 //! Puts together what the adjustments and the marks file give each student. What is given to a
 //! student comes before what is given to their team; two values for the same one are an error.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::marks_file::{Given, MarksFile};
+use super::marks_file::{Given, MarksFile, MarksRow};
 use crate::support::error::Result;
 use crate::support::text::visible;
 use crate::workflow::grade::adjustments::{Adjustment, Adjustments, id_advice};
-use crate::workflow::grade::roster::{Roster, normalized};
+use crate::workflow::grade::roster::Roster;
+use crate::workflow::grade::roster::ids::normalize_id;
+use crate::workflow::grade::roster::unique_index::UniqueIndex;
 
-/// One for each of the class's `ids`.
+/// What is given to each of the class's `ids`, in their order.
 pub fn gather(
     ids: &[&str],
     roster: Option<&Roster>,
     adjustments: &Adjustments,
     marks: &MarksFile,
 ) -> Result<Vec<Given>> {
-    let written = |level: usize| -> Vec<_> {
-        let entry = |id: &&str| adjustments.of(id)?.and_team().nth(level).map(Given::from);
-        ids.iter().map(|id| entry(id).unwrap_or_default()).collect::<Vec<_>>()
-    };
-    let (mut own, mut of_team) = (written(0), written(1));
-    let exact: HashMap<_, _> = ids.iter().copied().zip(0..).collect();
-    let mut loose = HashMap::new();
-    for (at, id) in ids.iter().enumerate() {
-        loose.entry(normalized(id)).and_modify(|one| *one = None).or_insert(Some(at));
+    let mut to_student = Vec::new();
+    let mut to_team = Vec::new();
+    for id in ids {
+        let own_entry = adjustments.of(id);
+        let team_entry = own_entry.and_then(|entry| entry.team.as_deref());
+        to_student.push(own_entry.map(given_by).unwrap_or_default());
+        to_team.push(team_entry.map(given_by).unwrap_or_default());
     }
-    let place = |id: &str| {
-        let id = roster.and_then(|roster| roster.find(id)).map_or(id, |entry| &entry.id);
-        exact.get(id).copied().or_else(|| *loose.get(&normalized(id))?)
-    };
+
+    let places = Places::new(ids, roster);
     for row in &marks.rows {
-        let shown = visible(row.student.as_bytes());
-        let error = |cause: String| marks.error(row.line, cause);
-        let (level, places) = match (place(&row.student), adjustments.teams.named(&row.student)) {
-            _ if row.student.is_empty() => {
-                return Err(error("the row has no id".into()).fix("fill it in, or delete the row"));
+        if row.student.is_empty() {
+            let error = marks.error(row.line, "the row has no id");
+            return Err(error.fix("fill it in, or delete the row"));
+        }
+        if let Some(place) = places.find(&row.student) {
+            add_row(&mut to_student[place], row, marks)?;
+        } else if let Some(team) = adjustments.teams.named(&row.student) {
+            for place in team.members.iter().filter_map(|member| places.find(member)) {
+                add_row(&mut to_team[place], row, marks)?;
             }
-            (Some(at), _) => (&mut own, vec![at]),
-            (_, Some(team)) => {
-                (&mut of_team, team.members.iter().filter_map(|id| place(id)).collect::<Vec<_>>())
-            }
-            _ => {
-                let error = error(format!("there is no student `{shown}`"));
-                return Err(error.fix(id_advice(&row.student, ids)));
-            }
-        };
-        for at in places {
-            if let Some(name) = level[at].add(&row.given) {
-                let name = visible(name.as_bytes());
-                return Err(error(format!(
-                    "`{shown}` has another `{name}` already, in the adjustments or in a row above"
-                ))
-                .fix("keep one of the two"));
-            }
+        } else {
+            let cause = format!("there is no student `{}`", visible(row.student.as_bytes()));
+            return Err(marks.error(row.line, cause).fix(id_advice(&row.student, ids)));
         }
     }
-    for (of_team, own) in of_team.iter_mut().zip(&own) {
-        of_team.add(own);
+
+    let mut combined = to_team;
+    for (given, own) in combined.iter_mut().zip(&to_student) {
+        overlay(given, own);
     }
-    Ok(of_team)
+    Ok(combined)
 }
 
-impl From<&Adjustment> for Given {
-    fn from(entry: &Adjustment) -> Self {
-        Self {
-            manual: BTreeMap::from_iter(
-                entry.manual.iter().map(|(name, it)| (name.get_ref().clone(), it.0)),
-            ),
-            days_late: entry.days_late.map(|days| days.0),
-            comment: entry.comment().to_owned(),
+/// Finds a student's place in the class by any spelling of their id.
+struct Places<'a> {
+    roster: Option<&'a Roster>,
+    by_id: HashMap<&'a str, usize>,
+    by_normalized_id: UniqueIndex,
+}
+
+impl<'a> Places<'a> {
+    fn new(ids: &[&'a str], roster: Option<&'a Roster>) -> Self {
+        let mut by_id = HashMap::new();
+        let mut by_normalized_id = UniqueIndex::default();
+        for (place, &id) in ids.iter().enumerate() {
+            by_id.insert(id, place);
+            by_normalized_id.insert(normalize_id(id), place);
         }
+        Self { roster, by_id, by_normalized_id }
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        let id = self.roster.and_then(|roster| roster.find(id)).map_or(id, |entry| &entry.id);
+        self.by_id.get(id).copied().or_else(|| self.by_normalized_id.get(&normalize_id(id)))
     }
 }
 
-impl Given {
-    /// Comments are joined. Gives the name of a value that `other` changes, if there is one.
-    fn add<'a>(&mut self, other: &'a Self) -> Option<&'a str> {
-        let mut changed = None;
-        for (name, &points) in &other.manual {
-            if self.manual.insert(name.clone(), points).is_some_and(|old| old != points) {
-                changed = Some(name.as_str());
-            }
-        }
-        if let Some(days) = other.days_late
-            && self.days_late.replace(days).is_some_and(|old| old != days)
-        {
-            changed = Some("days_late");
-        }
-        if self.comment != other.comment {
-            self.comment = format!("{}\n{}", self.comment, other.comment).trim().to_owned();
-        }
-        changed
+fn given_by(entry: &Adjustment) -> Given {
+    let manual = entry.manual.iter().map(|(name, points)| (name.get_ref().clone(), points.0));
+    Given {
+        manual: manual.collect(),
+        days_late: entry.days_late.map(|days| days.0),
+        comment: entry.comment().to_owned(),
+    }
+}
+
+fn add_row(given: &mut Given, row: &MarksRow, marks: &MarksFile) -> Result<()> {
+    if let Some(name) = conflict(given, &row.given) {
+        let cause = format!(
+            "`{}` has another `{}` already, in the adjustments or in a row above",
+            visible(row.student.as_bytes()),
+            visible(name.as_bytes())
+        );
+        return Err(marks.error(row.line, cause).fix("keep one of the two"));
+    }
+    overlay(given, &row.given);
+    Ok(())
+}
+
+/// The name of a value that both have, and on which they differ.
+fn conflict<'a>(old: &Given, new: &'a Given) -> Option<&'a str> {
+    if let (Some(old_days), Some(new_days)) = (old.days_late, new.days_late)
+        && old_days != new_days
+    {
+        return Some("days_late");
+    }
+    let (name, _) = new.manual.iter().rfind(|&(name, new_points)| {
+        old.manual.get(name).is_some_and(|old_points| old_points != new_points)
+    })?;
+    Some(name)
+}
+
+/// The values of `new` replace those of `given`, and the comments are joined.
+fn overlay(given: &mut Given, new: &Given) {
+    given.manual.extend(new.manual.clone());
+    given.days_late = new.days_late.or(given.days_late);
+    if given.comment != new.comment {
+        given.comment = format!("{}\n{}", given.comment, new.comment).trim().to_owned();
     }
 }

@@ -4,10 +4,11 @@ use jiff::civil::DateTime;
 
 use crate::workflow::grade::intake::dates::read_time;
 
-/// From the best for the student to the worst.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+const SECONDS_PER_DAY: u64 = 24 * 3600;
+
+/// Ordered from the best for the student to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lateness {
-    #[default]
     InTime,
     /// Each day begun counts.
     Days(u32),
@@ -20,39 +21,47 @@ impl Lateness {
         if days == 0 { Self::InTime } else { Self::Days(days) }
     }
 
-    /// Of an upload with this date in its name. `None` if that cannot be read.
+    /// The lateness of an upload with this date in its name. `None` if the date cannot be read.
     pub fn of_upload(date: &str, due: DateTime) -> Option<Self> {
         let seconds_late = read_time(date)?.duration_since(due).as_secs();
         Some(Self::of_seconds(seconds_late.try_into().unwrap_or(0)))
     }
 
-    /// Of a Moodle status in English, such as `Submitted for grading - 2 days 3 hours late`.
+    /// Reads a Moodle status in English, such as `Submitted for grading - 2 days 3 hours late`.
     pub fn of_status(status: &str) -> Self {
-        let Some(time) = status.split(" - ").skip(1).find_map(|it| it.strip_suffix(" late")) else {
+        let mut remarks = status.split(" - ").skip(1);
+        let Some(duration) = remarks.find_map(|remark| remark.strip_suffix(" late")) else {
             return Self::InTime;
         };
-        let seconds = |pair: &[&str]| {
-            let unit = match pair.get(1)?.trim_end_matches('s') {
-                "year" => 365 * DAY,
-                "day" => DAY,
-                "hour" => 3600,
-                "min" | "minute" => 60,
-                "sec" | "second" => 1,
-                _ => return None,
-            };
-            Some(u64::from(pair[0].parse::<u16>().ok()?) * unit)
-        };
-        let words: Vec<_> = time.split_whitespace().collect();
-        let seconds: Option<u64> = words.chunks(2).map(seconds).sum();
-        seconds.filter(|&seconds| seconds > 0).map_or(Self::Late, Self::of_seconds)
+        match seconds_in(duration) {
+            None | Some(0) => Self::Late,
+            Some(seconds) => Self::of_seconds(seconds),
+        }
     }
 
     fn of_seconds(seconds: u64) -> Self {
-        Self::of_days(seconds.div_ceil(DAY).try_into().unwrap_or(u32::MAX))
+        Self::of_days(seconds.div_ceil(SECONDS_PER_DAY).try_into().unwrap_or(u32::MAX))
     }
 }
 
-const DAY: u64 = 24 * 3600;
+/// Reads a duration in Moodle's words, such as `2 days 3 hours`.
+fn seconds_in(duration: &str) -> Option<u64> {
+    let mut seconds = 0;
+    let mut words = duration.split_whitespace();
+    while let Some(count) = words.next() {
+        let count: u16 = count.parse().ok()?;
+        let unit = match words.next()?.trim_end_matches('s') {
+            "year" => 365 * SECONDS_PER_DAY,
+            "day" => SECONDS_PER_DAY,
+            "hour" => 3600,
+            "min" | "minute" => 60,
+            "sec" | "second" => 1,
+            _ => return None,
+        };
+        seconds += u64::from(count) * unit;
+    }
+    Some(seconds)
+}
 
 #[cfg(test)]
 mod tests {

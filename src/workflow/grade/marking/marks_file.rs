@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::model::ManualMark;
 use crate::support::error::{Error, Result};
 use crate::support::text::{display_path, nearest, visible};
-use crate::workflow::grade::adjustments::{Adjustments, COLUMNS, Days, check_mark};
-use crate::workflow::grade::roster::table::{Row, heading};
-use crate::workflow::grade::roster::{describes_student, id_column, table, written_id};
+use crate::workflow::grade::adjustments::manual::{InvalidValue, RESERVED_COLUMNS, check_mark};
+use crate::workflow::grade::adjustments::{Adjustments, Days};
+use crate::workflow::grade::roster::ids::id_in_cell;
+use crate::workflow::grade::roster::table::{self, Row, Sheet, normalize_name};
+use crate::workflow::grade::roster::{describes_student, id_column};
 
 /// What the teacher has entered for one student.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Given {
     pub manual: BTreeMap<String, f64>,
     pub days_late: Option<u32>,
@@ -21,37 +24,57 @@ pub struct Given {
 pub struct MarksFile {
     path: PathBuf,
     pub text: String,
-    /// Only those in which something is entered.
+    /// The rows in which something is entered.
     pub rows: Vec<MarksRow>,
 }
 
 pub struct MarksRow {
     pub line: usize,
+    /// A student's id or a team's name.
     pub student: String,
     pub given: Given,
 }
 
-enum Column<'a> {
-    Manual(&'a str),
+/// What a column can hold.
+#[derive(Clone, Copy)]
+enum Field<'a> {
+    ManualMark(&'a str),
     DaysLate,
     Comment,
+}
+
+impl<'a> Field<'a> {
+    fn name(self) -> &'a str {
+        match self {
+            Self::ManualMark(name) => name,
+            Self::DaysLate => "days_late",
+            Self::Comment => "comment",
+        }
+    }
+}
+
+struct Column<'a> {
+    index: usize,
+    field: Field<'a>,
 }
 
 impl MarksFile {
     pub fn read(path: &Path, adjustments: &Adjustments, problems: &[String]) -> Result<Self> {
         let mut file = Self { path: path.into(), text: table::read_text(path)?, rows: Vec::new() };
-        // `/dev/null` says that there is none.
+        // `/dev/null` says that there are no marks.
         if file.text.is_empty() && !path.is_file() {
             return Ok(file);
         }
-        let found = table::find_header(&file.text, |header, body, _| {
-            Some(file.read_rows(header, body, id_column(header)?, adjustments, problems))
+        let rows = table::find_header(&file.text, |sheet| {
+            let id_column = id_column(sheet.header)?;
+            Some(file.read_rows(sheet, id_column, &adjustments.manual, problems))
         });
-        file.rows = found.unwrap_or_else(|| {
-            Err(file
+        let Some(rows) = rows else {
+            return Err(file
                 .error(1, "no header row with a `student` column was found")
-                .fix("head the column of ids `student`, and each other with its mark's name"))
-        })?;
+                .fix("head the column of ids `student`, and each other with its mark's name"));
+        };
+        file.rows = rows?;
         Ok(file)
     }
 
@@ -61,121 +84,149 @@ impl MarksFile {
 
     fn read_rows(
         &self,
-        header: &Row,
-        body: &[Row],
-        id: usize,
-        adjustments: &Adjustments,
+        sheet: &Sheet,
+        id_column: usize,
+        marks: &[ManualMark],
         problems: &[String],
     ) -> Result<Vec<MarksRow>> {
-        let body: Vec<_> = body.iter().filter(|row| row.cells != header.cells).collect();
-        // It would put the rows below it into one student's comment.
-        if let Some(row) = body.iter().find(|row| row.cells.iter().any(|it| it.contains('\n')))
-            && self.text.matches('"').count() % 2 == 1
-        {
-            let error = self.error(row.line, "a cell goes on into the next line");
-            return Err(error.fix("close its quotation mark"));
-        }
-        let columns = self.columns(header, &body, id, adjustments, problems)?;
+        self.check_quotes(sheet)?;
+        let columns = self.columns(sheet, id_column, marks, problems)?;
         let mut rows = Vec::new();
-        for row in body {
-            if (header.cells.len()..row.cells.len()).any(|at| !row.cell(at).is_empty()) {
+        for row in sheet.body_without_repeated_headers() {
+            let mut beyond_header = sheet.header.cells.len()..row.cells.len();
+            if beyond_header.any(|index| !row.cell(index).is_empty()) {
                 return Err(self
                     .error(row.line, "the row has more cells than the header")
                     .fix("put quotes around a cell that holds a comma, or write 7.5 for 7,5"));
             }
-            let filled = columns.iter().filter(|(at, _)| !row.cell(*at).is_empty());
-            let (student, mut given) = (written_id(row.cell(id)).to_owned(), None::<Given>);
-            let error = |(cause, fix)| {
-                let whose = visible(student.as_bytes());
-                self.error(row.line, format!("{cause}, in the row of `{whose}`")).fix(fix)
-            };
-            for (at, column) in filled {
-                let entered =
-                    enter(given.get_or_insert_default(), column, row.cell(*at), adjustments);
-                entered.map_err(error)?;
+            if columns.iter().all(|column| row.cell(column.index).is_empty()) {
+                continue;
             }
-            rows.extend(given.map(|given| MarksRow { line: row.line, student, given }));
+            let student = id_in_cell(row.cell(id_column)).to_owned();
+            let given =
+                read_cells(row, &columns, marks).map_err(|InvalidValue { cause, fix }| {
+                    let student = visible(student.as_bytes());
+                    self.error(row.line, format!("{cause}, in the row of `{student}`")).fix(fix)
+                })?;
+            rows.push(MarksRow { line: row.line, student, given });
         }
         Ok(rows)
     }
 
-    /// Other columns are passed over, unless they may be meant to count.
-    fn columns<'a>(
-        &self,
-        header: &Row,
-        body: &[&Row],
-        id: usize,
-        adjustments: &'a Adjustments,
-        problems: &[String],
-    ) -> Result<Vec<(usize, Column<'a>)>> {
-        let manual = adjustments.manual.iter().map(|it| (&*it.name, Column::Manual(&it.name)));
-        let mut unseen: Vec<_> =
-            manual.chain([("days_late", Column::DaysLate), ("comment", Column::Comment)]).collect();
-        let names: Vec<_> = unseen.iter().map(|(name, _)| *name).collect();
-        let (mut columns, mut others) = (Vec::new(), Vec::new());
-        for at in (0..header.cells.len()).filter(|&at| at != id) {
-            let own = heading(header.cell(at));
-            let shown = visible(header.cell(at).as_bytes());
-            let of_grades = || COLUMNS.into_iter().chain(problems.iter().map(String::as_str));
-            if let Some(place) = unseen.iter().position(|(name, _)| heading(name) == own) {
-                columns.push((at, unseen.remove(place).1));
-            } else if names.iter().any(|name| heading(name) == own) {
-                let cause = format!("there are two columns `{shown}`");
-                return Err(self.error(header.line, cause).fix("keep one of them"));
-            } else if !describes_student(&own) && !of_grades().any(|name| heading(name) == own) {
-                others.push((at, shown));
+    /// A quotation mark that is never closed would put the rows below it into one student's comment.
+    fn check_quotes(&self, sheet: &Sheet) -> Result<()> {
+        if self.text.matches('"').count().is_multiple_of(2) {
+            return Ok(());
+        }
+        for row in sheet.body_without_repeated_headers() {
+            if row.cells.iter().any(|cell| cell.contains('\n')) {
+                let error = self.error(row.line, "a cell goes on into the next line");
+                return Err(error.fix("close its quotation mark"));
             }
         }
-        for (at, shown) in others {
-            let meant = nearest(&shown, unseen.iter().map(|(name, _)| *name));
-            let has_numbers = body.iter().any(|row| table::number(row.cell(at)).is_some());
-            let fix = match meant {
-                Some(meant) => format!("did you mean `{meant}`? If not, delete the column"),
-                None if has_numbers && !shown.is_empty() => {
-                    "add it under [manual] in the adjustments, or delete the column".to_owned()
-                }
-                None => continue,
-            };
-            let cause = format!("the column `{shown}` is no manual mark, `days_late` or `comment`");
-            return Err(self.error(header.line, cause).fix(fix));
+        Ok(())
+    }
+
+    /// The columns that count. Others are passed over, unless they may be meant to count.
+    fn columns<'a>(
+        &self,
+        sheet: &Sheet,
+        id_column: usize,
+        marks: &'a [ManualMark],
+        problems: &[String],
+    ) -> Result<Vec<Column<'a>>> {
+        let header = sheet.header;
+        let mut fields: Vec<_> = marks.iter().map(|mark| Field::ManualMark(&mark.name)).collect();
+        fields.extend([Field::DaysLate, Field::Comment]);
+
+        let mut absent = fields.clone();
+        let mut columns = Vec::new();
+        let mut unknown = Vec::new();
+        for index in (0..header.cells.len()).filter(|&index| index != id_column) {
+            let heading = normalize_name(header.cell(index));
+            let has_heading = |field: &Field| normalize_name(field.name()) == heading;
+            if let Some(position) = absent.iter().position(has_heading) {
+                columns.push(Column { index, field: absent.remove(position) });
+            } else if fields.iter().any(has_heading) {
+                let shown = visible(header.cell(index).as_bytes());
+                let cause = format!("there are two columns `{shown}`");
+                return Err(self.error(header.line, cause).fix("keep one of them"));
+            } else if !describes_student(&heading) && !is_of_grades_csv(&heading, problems) {
+                unknown.push(index);
+            }
+        }
+        for index in unknown {
+            self.check_unknown_column(sheet, index, &absent)?;
         }
         if columns.is_empty() {
+            let names: Vec<_> = fields.iter().map(|field| field.name()).collect();
             let names = visible(names.join(", ").as_bytes());
             let error = self.error(header.line, "no column holds marks");
             return Err(error.fix(format!("head one with any of {names}")));
         }
         Ok(columns)
     }
+
+    /// Refuses a column whose heading is like that of an `absent` one, or which holds numbers.
+    fn check_unknown_column(&self, sheet: &Sheet, index: usize, absent: &[Field]) -> Result<()> {
+        let heading = visible(sheet.header.cell(index).as_bytes());
+        let has_numbers = sheet
+            .body_without_repeated_headers()
+            .any(|row| table::number(row.cell(index)).is_some());
+        let fix = match nearest(&heading, absent.iter().map(|field| field.name())) {
+            Some(meant) => format!("did you mean `{meant}`? If not, delete the column"),
+            None if has_numbers && !heading.is_empty() => {
+                "add it under [manual] in the adjustments, or delete the column".to_owned()
+            }
+            None => return Ok(()),
+        };
+        let cause = format!("the column `{heading}` is no manual mark, `days_late` or `comment`");
+        Err(self.error(sheet.header.line, cause).fix(fix))
+    }
 }
 
-/// Fails with the cause and the fix.
-fn enter(
-    given: &mut Given,
-    column: &Column,
-    cell: &str,
-    adjustments: &Adjustments,
-) -> Result<(), (String, String)> {
-    let number = |name: &str| {
-        table::number(cell).ok_or_else(|| {
-            let (name, cell) = (visible(name.as_bytes()), visible(cell.as_bytes()));
-            let fix = "write a plain number such as 7 or 7.5, or leave the cell empty";
-            (format!("`{name}` is `{cell}`, not plainly a number"), fix.to_owned())
-        })
-    };
-    match *column {
-        Column::Comment => cell.clone_into(&mut given.comment),
-        Column::DaysLate => {
-            let days = Days::try_from(number("days_late")?);
-            let fix = || "write 0 for work that came in time".to_owned();
-            given.days_late = Some(days.map_err(|cause| (cause.to_owned(), fix()))?.0);
+/// Whether grades.csv has a column with this normalized heading. A marks file may be a copy of it.
+fn is_of_grades_csv(heading: &str, problems: &[String]) -> bool {
+    let mut names = RESERVED_COLUMNS.into_iter().chain(problems.iter().map(String::as_str));
+    names.any(|name| normalize_name(name) == heading)
+}
+
+fn read_cells(row: &Row, columns: &[Column], marks: &[ManualMark]) -> Result<Given, InvalidValue> {
+    let mut given = Given::default();
+    for &Column { index, field } in columns {
+        let cell = row.cell(index);
+        if cell.is_empty() {
+            continue;
         }
-        Column::Manual(name) => {
-            let points = number(name)?;
-            check_mark(&adjustments.manual, name, points)?;
-            given.manual.insert(name.to_owned(), points);
+        match field {
+            Field::Comment => given.comment = cell.to_owned(),
+            Field::DaysLate => {
+                let number = read_number(cell, field)?;
+                let Days(days) = Days::try_from(number).map_err(|cause| InvalidValue {
+                    cause: cause.to_owned(),
+                    fix: "write 0 for work that came in time".to_owned(),
+                })?;
+                given.days_late = Some(days);
+            }
+            Field::ManualMark(name) => {
+                let points = read_number(cell, field)?;
+                check_mark(marks, name, points)?;
+                given.manual.insert(name.to_owned(), points);
+            }
         }
     }
-    Ok(())
+    Ok(given)
+}
+
+fn read_number(cell: &str, field: Field) -> Result<f64, InvalidValue> {
+    table::number(cell).ok_or_else(|| InvalidValue {
+        cause: format!(
+            "`{}` is `{}`, not plainly a number",
+            visible(field.name().as_bytes()),
+            visible(cell.as_bytes())
+        ),
+        fix: "write a plain number such as 7 or 7.5, or leave the cell empty".to_owned(),
+    })
 }
 
 #[cfg(test)]
@@ -192,6 +243,13 @@ mod tests {
     const MARKS: &str = "student,name,style,days_late,comment\r\n201,\"Peña, Sofía\",7.5,,\r\n\
         202,Bo,10,3,\"two\nlines\"\r\n204,Cy,,,\r\n";
 
+    fn read_both(folder: &Path) -> Result<(Adjustments, MarksFile)> {
+        let problems = ["maze".to_owned()];
+        let adjustments = Adjustments::read(&folder.join("a.toml"), &problems, &[])?;
+        let marks = MarksFile::read(&folder.join("m.csv"), &adjustments, &problems)?;
+        Ok((adjustments, marks))
+    }
+
     proptest! {
         #![proptest_config(seeded(300))]
 
@@ -199,23 +257,25 @@ mod tests {
         fn damaged_marks_are_refused_by_name_or_lie_within_their_bounds(
             damages in prop::collection::vec(damage(), 0..4),
         ) {
-            let mut files = [("a.toml", ADJUSTMENTS), ("m.csv", MARKS)].map(|(name, text)| (name.into(), text.into()));
-            damages.iter().for_each(|(which, damage)| edit(&mut which.get_mut(&mut files).1, damage));
-            let top = tempfile::tempdir().unwrap();
-            let (top, problems) = (written(files.into(), top.path().into()), ["maze".to_owned()]);
-            let read = Adjustments::read(&top.join("a.toml"), &problems, &[]).and_then(|adjustments| {
-                Ok((MarksFile::read(&top.join("m.csv"), &adjustments, &problems)?, adjustments))
-            });
-            match read {
-                Ok((marks, adjustments)) => {
+            let mut files = [("a.toml".into(), ADJUSTMENTS.into()), ("m.csv".into(), MARKS.into())];
+            for (which, damage) in &damages {
+                let (_, content) = which.get_mut(&mut files);
+                edit(content, damage);
+            }
+            let scratch = tempfile::tempdir().unwrap();
+            let folder = written(files.into(), scratch.path().into());
+            match read_both(&folder) {
+                Ok((adjustments, marks)) => {
                     for (name, points) in marks.rows.iter().flat_map(|row| &row.given.manual) {
-                        let mark = adjustments.manual.iter().find(|it| it.name == *name).unwrap();
-                        prop_assert!((0.0..=mark.max_points).contains(points));
+                        let mark = adjustments.manual.iter().find(|mark| mark.name == *name);
+                        prop_assert!((0.0..=mark.unwrap().max_points).contains(points));
                     }
                 }
                 Err(error) => {
-                    let is_named = ["a.toml", "m.csv"].iter().any(|it| error.to_string().contains(it));
-                    prop_assert!(is_named && error.kind != ErrorKind::Judge && !damages.is_empty(), "{error}");
+                    let message = error.to_string();
+                    prop_assert!(!damages.is_empty(), "{message}");
+                    prop_assert!(error.kind != ErrorKind::Judge, "{message}");
+                    prop_assert!(message.contains("a.toml") || message.contains("m.csv"), "{message}");
                 }
             }
         }

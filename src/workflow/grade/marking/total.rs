@@ -13,134 +13,175 @@ pub struct Marking<'a> {
 }
 
 impl Marking<'_> {
-    /// Fills in the marks, the total and the notes. `results` has one for each problem.
+    /// Fills in the marks, the total and the notes. `results` has one for each problem, and
+    /// `reported` is how late the platform says that the work is.
     pub fn mark(
         &self,
         student: &mut Student,
         results: &[SubmissionResult],
         given: &Given,
-        lateness: Lateness,
+        reported: Lateness,
     ) {
         if student.on_roster == Some(false) {
             student.flag("not on the roster".to_owned());
         }
-        let mut unsettled = false;
+        // The total stays empty for as long as the teacher has something to settle.
+        let mut is_settled = true;
         for result in results {
             let label =
                 if results.len() > 1 { format!("{}: ", result.problem) } else { String::new() };
             let mark = self.mark_problem(student, result, &label);
-            unsettled |= mark.points.is_none() && result.verdict != Verdict::Missing;
+            if mark.points.is_none() && result.verdict != Verdict::Missing {
+                is_settled = false;
+            }
             student.marks.push(mark);
         }
-        unsettled |= !self.mark_manually(student, results, given);
-        let marks = student.marks.iter().map(|mark| mark.points);
-        let earned = marks.chain(student.manual.values().copied()).flatten().reduce(|a, b| a + b);
-        let earned = earned.filter(|_| !unsettled);
+        self.enter_manual_marks(student, results, given);
+        let awaited = Record { student, results }.awaited_marks();
+        if !awaited.is_empty() {
+            is_settled = false;
+            let note = format!("no mark yet for {}", awaited.join(", "));
+            student.flag(note);
+        }
 
-        let penalty = self.penalty(student, given, lateness);
-        student.penalty = penalty.zip(earned).map_or(0.0, |(penalty, earned)| penalty.on(earned));
-        student.total = earned.map(|earned| tidy(earned - student.penalty));
-        student.comment.clone_from(&given.comment);
-        student.notes.extend(Some(given.comment.clone()).filter(|comment| !comment.is_empty()));
+        let penalty = self.settle_lateness(student, given, reported);
+        if is_settled && let Some(earned) = points_earned(student) {
+            student.penalty = penalty.map_or(0.0, |penalty| penalty.points_off(earned));
+            student.total = Some(tidy(earned - student.penalty));
+        }
+        if !given.comment.is_empty() {
+            student.comment = given.comment.clone();
+            student.notes.push(given.comment.clone());
+        }
     }
 
-    /// Tells whether no mark is awaited.
-    fn mark_manually(
+    /// `label` starts each note, and names the problem where there are several.
+    fn mark_problem(&self, student: &mut Student, result: &SubmissionResult, label: &str) -> Mark {
+        let overriding = self.adjustments.points(&student.id, &result.problem);
+        let is_missing = result.verdict == Verdict::Missing;
+        let is_excused = is_missing && student.exempt;
+        if !is_excused && let Some(obstacle) = obstacle(result) {
+            // Once the teacher has set the points, it needs no more attention.
+            match overriding {
+                Some(_) => student.notes.push(format!("{label}{obstacle}")),
+                None => student.flag(format!("{label}{obstacle}")),
+            }
+        }
+        for note in &result.notes {
+            student.notes.push(format!("{label}{note}"));
+        }
+        if let Some(points) = overriding {
+            note_override(student, result, points, label);
+        }
+        let mut points = overriding.or(result.score);
+        if points.is_none() && self.missing_zero && is_missing && !student.exempt {
+            points = Some(0.0);
+        }
+        Mark { problem: result.problem.clone(), points, overridden: overriding.is_some() }
+    }
+
+    fn enter_manual_marks(
         &self,
         student: &mut Student,
         results: &[SubmissionResult],
         given: &Given,
-    ) -> bool {
-        let is_missing = results.iter().all(|result| result.verdict == Verdict::Missing)
-            && !student.marks.iter().any(|mark| mark.overridden);
-        let is_zero = self.missing_zero && is_missing && !student.exempt && given.manual.is_empty();
+    ) {
+        let has_nothing = results.iter().all(|result| result.verdict == Verdict::Missing)
+            && !student.marks.iter().any(|mark| mark.overridden)
+            && given.manual.is_empty();
+        let gets_zero = has_nothing && self.missing_zero && !student.exempt;
         for mark in &self.adjustments.manual {
-            let points = given.manual.get(&mark.name).copied().or(is_zero.then_some(0.0));
+            let points = if gets_zero { Some(0.0) } else { given.manual.get(&mark.name).copied() };
             student.manual.insert(mark.name.clone(), points);
         }
-        let awaited = Record { student, results }.awaited_marks().join(", ");
-        if !awaited.is_empty() {
-            student.flag(format!("no mark yet for {awaited}"));
-        }
-        awaited.is_empty()
     }
 
     /// Notes the student's lateness, and gives the penalty that falls on them.
-    fn penalty(&self, student: &mut Student, given: &Given, told: Lateness) -> Option<Penalty> {
-        let lateness = given.days_late.map_or(told, Lateness::of_days);
+    fn settle_lateness(
+        &self,
+        student: &mut Student,
+        given: &Given,
+        reported: Lateness,
+    ) -> Option<Penalty> {
+        // The teacher's word comes before the platform's.
+        let lateness = given.days_late.map_or(reported, Lateness::of_days);
         student.late = lateness != Lateness::InTime;
         student.days_late = match lateness {
             Lateness::Days(days) => Some(days),
-            _ => given.days_late,
+            Lateness::InTime | Lateness::Late => given.days_late,
         };
-        let own = self.adjustments.of(&student.id).and_then(|own| own.penalty());
-        let penalty = own.or(self.adjustments.late_penalty.filter(|_| student.late));
-        let is_daily = penalty.is_some_and(|penalty| penalty.is_daily);
-        let penalty = penalty.filter(|_| student.late || !is_daily);
-        let penalty = penalty.map(|penalty| penalty.after(student.days_late.unwrap_or(1)));
-        let when = match lateness {
-            Lateness::InTime => (told != lateness).then(|| "extension".to_owned()),
+        let rule = self.penalty_rule(student);
+        let is_daily = rule.is_some_and(|rule| rule.is_daily);
+        let penalty = rule.map(|rule| rule.after_days(student.days_late.unwrap_or(1)));
+
+        let mut parts = Vec::new();
+        match lateness {
+            Lateness::InTime if reported == Lateness::InTime => {}
+            Lateness::InTime => parts.push("extension".to_owned()),
             Lateness::Days(days) if is_daily || given.days_late.is_some() => {
-                Some(format!("{} late", plural(days as usize, "day")))
+                parts.push(format!("{} late", plural(days as usize, "day")));
             }
-            _ => Some("late".to_owned()),
-        };
-        let parts = when.into_iter().chain(penalty.map(|penalty| format!("penalty of {penalty}")));
-        let note = parts.collect::<Vec<_>>().join(": ");
+            Lateness::Days(_) | Lateness::Late => parts.push("late".to_owned()),
+        }
+        if let Some(penalty) = penalty {
+            parts.push(format!("penalty of {penalty}"));
+        }
+        let note = parts.join(": ");
         if is_daily && lateness == Lateness::Late {
             student.flag(format!(
                 "{note}, for one day, as the platform does not say how many: set `days_late`"
             ));
-        } else if !note.is_empty() {
+        } else if !parts.is_empty() {
             student.notes.push(note);
         }
         penalty
     }
 
-    fn mark_problem(&self, student: &mut Student, result: &SubmissionResult, label: &str) -> Mark {
-        let set = self.adjustments.points(&student.id, &result.problem);
-        let is_missing = result.verdict == Verdict::Missing;
-        match (obstacle(result).filter(|_| !(is_missing && student.exempt)), set) {
-            (Some(obstacle), None) => student.flag(format!("{label}{obstacle}")),
-            (Some(obstacle), Some(_)) => student.notes.push(format!("{label}{obstacle}")),
-            (None, _) => {}
+    /// The student's own penalty, or else the class's if they are late.
+    fn penalty_rule(&self, student: &Student) -> Option<Penalty> {
+        let own = self.adjustments.of(&student.id).and_then(|entry| entry.penalty());
+        if student.late {
+            return own.or(self.adjustments.late_penalty);
         }
-        student.notes.extend(result.notes.iter().map(|note| format!("{label}{note}")));
-        if let Some(points) = set {
-            let judged = result.score.map(|score| format!(" (judged {})", decimal(score, 2)));
-            let note = format!(
-                "{label}points set to {} by the teacher{}",
-                decimal(points, 2),
-                judged.unwrap_or_default()
-            );
-            if points > result.max_score {
-                student.flag(format!("{note}, above the full {}", decimal(result.max_score, 2)));
-            } else {
-                student.notes.push(note);
-            }
-        }
-        let zero = (self.missing_zero && is_missing && !student.exempt).then_some(0.0);
-        Mark {
-            problem: result.problem.clone(),
-            points: set.or(result.score).or(zero),
-            overridden: set.is_some(),
-        }
+        own.filter(|penalty| !penalty.is_daily)
+    }
+}
+
+/// The sum of the student's marks, the manual ones included. `None` if they have none.
+fn points_earned(student: &Student) -> Option<f64> {
+    let judged = student.marks.iter().filter_map(|mark| mark.points);
+    let manual = student.manual.values().flatten().copied();
+    judged.chain(manual).reduce(|sum, points| sum + points)
+}
+
+fn note_override(student: &mut Student, result: &SubmissionResult, points: f64, label: &str) {
+    let mut note = format!("{label}points set to {} by the teacher", decimal(points, 2));
+    if let Some(score) = result.score {
+        note += &format!(" (judged {})", decimal(score, 2));
+    }
+    if points > result.max_score {
+        student.flag(format!("{note}, above the full {}", decimal(result.max_score, 2)));
+    } else {
+        student.notes.push(note);
     }
 }
 
 /// Why the score, or its absence, is not simply what the program earned on the cases.
 fn obstacle(result: &SubmissionResult) -> Option<String> {
-    let failed = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
-    let first_line = |text: &str| text.lines().next().unwrap_or_default().to_owned();
-    let cause = match (result.verdict, failed) {
+    let unjudged_case = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+    let cause = match (result.verdict, unjudged_case) {
         (Verdict::JudgeError, Some(case)) if result.message.is_empty() => {
             format!("{}: {}", case.name, first_line(&case.message))
         }
-        (Verdict::JudgeError | Verdict::Unclear, _) => first_line(&result.message),
+        (Verdict::JudgeError | Verdict::Unclear, _) => first_line(&result.message).to_owned(),
         (Verdict::CompileError, _) => "does not compile".to_owned(),
         (Verdict::Missing, _) => result.verdict.meaning().to_owned(),
         _ if result.score.is_none() => return Some("not all cases were run".to_owned()),
         _ => return None,
     };
     Some(format!("{}: {cause}", result.verdict))
+}
+
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
 }

@@ -6,26 +6,24 @@ use crate::support::files::read_start;
 use crate::support::text::decode;
 use crate::support::units::ByteSize;
 
-/// Of all of one submission's files together.
-const LARGEST: ByteSize = ByteSize::kib(256);
+/// How much is kept of all of one submission's files together.
+const MOST_TEXT: ByteSize = ByteSize::kib(256);
 const MOST_FILES: usize = 200;
 
-/// One that cannot be read is left to the build to report.
+/// A file that cannot be read is left out, for the build to report.
 pub fn read(files: &[SourceFile]) -> Vec<SourceText> {
-    let mut room = LARGEST.0 as usize;
-    let text = |file: &SourceFile| {
-        let mut bytes = read_start(&file.path, room as u64 + 1).ok()?;
+    let mut room = MOST_TEXT.0 as usize;
+    let mut sources = Vec::new();
+    for file in files.iter().take(MOST_FILES) {
+        let Ok(mut bytes) = read_start(&file.path, room as u64 + 1) else { continue };
         let cut = bytes.len() > room;
         if cut {
             // At a line's end, so that no character is split and the encoding can still be told.
             bytes.truncate(memchr::memrchr(b'\n', &bytes).unwrap_or(room));
         }
         room -= bytes.len();
-        Some(SourceText {
-            name: file.name.to_string_lossy().into_owned(),
-            text: decode(&bytes),
-            cut,
-        })
-    };
-    files.iter().take(MOST_FILES).filter_map(text).collect::<Vec<_>>()
+        let name = file.name.to_string_lossy().into_owned();
+        sources.push(SourceText { name, text: decode(&bytes), cut });
+    }
+    sources
 }

@@ -9,24 +9,25 @@ pub fn name_words(name: &str) -> Vec<String> {
         name.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
     let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let mut words: Vec<_> = words.map(str::to_owned).collect();
-    words.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+    words.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
     words
 }
 
 /// Whether `written` is made of words of `name` alone, as `limaana` is of `Ana Lima`.
 pub fn spells(written: &str, name: &str) -> bool {
     // Platforms drop the marks within a word, as in O'Neil, so its parts may come in one piece.
-    let (written, words) = (name_words(written), name_words(name));
-    !written.is_empty() && written.iter().all(|piece| is_made_of(piece, &words))
+    let pieces = name_words(written);
+    let words = name_words(name);
+    !pieces.is_empty() && pieces.iter().all(|piece| is_made_of(piece, &words))
 }
 
 fn is_made_of(text: &str, words: &[String]) -> bool {
-    // The places in `text` up to which it can be made of words.
+    // For each offset: whether the text up to there can be made of words.
     let mut reached = vec![false; text.len() + 1];
     reached[0] = true;
-    for (at, _) in text.char_indices() {
-        for word in words.iter().filter(|word| text[at..].starts_with(word.as_str())) {
-            reached[at + word.len()] |= reached[at];
+    for (start, _) in text.char_indices() {
+        for word in words.iter().filter(|word| text[start..].starts_with(word.as_str())) {
+            reached[start + word.len()] |= reached[start];
         }
     }
     reached[text.len()]

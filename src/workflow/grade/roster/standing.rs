@@ -4,101 +4,119 @@
 
 use std::collections::HashMap;
 
-use super::{RosterEntry, name_words};
+use jiff::civil::DateTime;
+
+use super::{Roster, RosterEntry, name_words};
 use crate::model::{Layout, Platform, Student};
+use crate::support::groups::counted;
 use crate::support::text::first_few;
 use crate::support::units::plural;
 use crate::workflow::grade::intake::{Download, HandIn, Intake};
 use crate::workflow::grade::marking::lateness::Lateness;
 use crate::workflow::grade::marking::marks_file::Given;
 
-/// How Moodle's statuses start in English.
+// How Moodle's statuses start in English.
 const SUBMITTED: &str = "Submitted";
 const NO_SUBMISSION: &str = "No submission";
-const STATUSES: [&str; 4] = [SUBMITTED, NO_SUBMISSION, "Draft", "Reopened"];
+const ENGLISH_STATUSES: [&str; 4] = [SUBMITTED, NO_SUBMISSION, "Draft", "Reopened"];
 
-struct Row<'a> {
-    student: &'a mut Student,
-    entry: &'a RosterEntry,
-    hand_in: Option<&'a HandIn>,
-    lateness: &'a mut Lateness,
-    given: &'a Given,
+pub struct Standing {
+    /// For the teacher, on the class as a whole.
+    pub notes: Vec<String>,
+    /// How late each student's own hand-in is, by id.
+    pub lateness: HashMap<String, Lateness>,
 }
 
-impl Row<'_> {
-    /// The name in the download, if that has this layout and the name is not the student's.
-    fn other_name(&self, layout: Layout) -> Option<&str> {
-        let hand_in =
-            self.hand_in.filter(|it| it.layout == Some(layout) && it.ownership.is_none())?;
-        let are_named = !hand_in.name.is_empty() && !self.entry.name.is_empty();
-        (are_named && !self.entry.is_called(&hand_in.name)).then_some(&hand_in.name)
+/// All that is known of one student.
+struct Member<'a> {
+    student: &'a mut Student,
+    /// `None` for a student who is not on the roster.
+    entry: Option<&'a RosterEntry>,
+    hand_in: Option<&'a HandIn>,
+    /// The teacher has set `days_late`, so lateness that cannot be read needs no flag.
+    has_days_late: bool,
+    lateness: Lateness,
+}
+
+impl<'a> Member<'a> {
+    /// Empty unless the roster is a Moodle worksheet.
+    fn status(&self) -> &'a str {
+        self.entry.map_or("", |entry| &entry.status)
+    }
+
+    /// The name in the download, if the download has this layout and the name is not the student's.
+    fn foreign_name(&self, layout: Layout) -> Option<&'a str> {
+        let entry = self.entry?;
+        let hand_in = self.hand_in?;
+        if hand_in.layout != Some(layout) || hand_in.ownership.is_some() {
+            return None;
+        }
+        if hand_in.name.is_empty() || entry.name.is_empty() || entry.is_called(&hand_in.name) {
+            return None;
+        }
+        Some(&hand_in.name)
     }
 }
 
-/// Adds to the students' notes. Gives those on the class as a whole, and how late each student's
-/// own hand-in is. `given` has one for each student.
+/// Adds to the students' notes and flags. `given` has an item for each student.
 pub fn annotate(
     students: &mut [Student],
     given: &[Given],
     intake: &Intake,
     download: &Download,
-) -> (Vec<String>, Vec<Lateness>) {
-    let roster = intake.roster;
-    let mut has_dates = false;
-    let by_name = |(student, given): (&mut Student, &Given)| {
-        let Some(hand_in) = download.hand_ins.get(&student.id) else { return Lateness::InTime };
-        let dated = intake
-            .adjustments
-            .due
-            .and_then(|due| Some((intake.upload_date(&student.id, hand_in)?, due)));
-        let Some((date, due)) = dated else {
-            return if hand_in.late { Lateness::Late } else { Lateness::InTime };
-        };
-        has_dates = true;
-        let lateness = Lateness::of_upload(date, due);
-        if lateness.is_none() && given.days_late.is_none() {
-            student.flag(format!("the date `{date}` cannot be read, so the work is taken to be in time: set `days_late`"));
-        }
-        lateness.unwrap_or_default()
-    };
-    let mut lateness: Vec<_> = students.iter_mut().zip(given).map(by_name).collect();
-    // The roster's students come first, and in its order.
-    let entries = roster.iter().flat_map(|roster| &roster.students);
-    let mut rows = Vec::new();
-    for (((student, entry), lateness), given) in
-        students.iter_mut().zip(entries).zip(&mut lateness).zip(given)
-    {
-        rows.push(Row {
+) -> Standing {
+    let mut members = Vec::new();
+    for (student, given) in students.iter_mut().zip(given) {
+        let hand_in = download.hand_ins.get(&student.id);
+        let is_marked_late = hand_in.is_some_and(|hand_in| hand_in.late);
+        members.push(Member {
+            // The roster's students come first, and in its order.
+            entry: intake.roster.and_then(|roster| roster.students.get(student.place)),
             student,
-            entry,
-            hand_in: download.hand_ins.get(&entry.id),
-            lateness,
-            given,
+            hand_in,
+            has_days_late: given.days_late.is_some(),
+            lateness: if is_marked_late { Lateness::Late } else { Lateness::InTime },
         });
     }
-    let mut notes = Vec::new();
-    for row in &mut rows {
-        if let Some(exemption) = row.entry.exemption {
-            row.student.exempt = true;
-            match row.hand_in {
-                Some(_) => row.student.flag(format!("handed in work, but is {exemption}")),
-                None => row.student.notes.push(exemption.to_owned()),
-            }
+
+    let mut has_dates = false;
+    for member in &mut members {
+        if let Some(due) = intake.adjustments.due
+            && let Some(hand_in) = member.hand_in
+            && let Some(date) = intake.upload_date(&member.student.id, hand_in)
+        {
+            has_dates = true;
+            apply_deadline(member, date, due);
         }
-        if let Some(name) = row.other_name(Layout::Moodle) {
-            row.student.flag(format!(
-                "the download calls them {name}: if that is a group, name the assignment's grading worksheet as the roster, or list it under [teams] by that name"
+        note_exemption(member);
+        flag_unknown_moodle_group(member);
+    }
+
+    let mut notes = Vec::new();
+    let platform = intake.roster.and_then(Roster::platform);
+    if platform == Some(Platform::Canvas) && looks_like_canvas_groups(&members) {
+        let exempted = exempt_possible_group_members(&mut members);
+        if !exempted.is_empty() {
+            notes.push(format!(
+                "this looks like group work, so {} without work of their own got no grade, and \
+                 upload.csv leaves them out: {}; list each group's members under [teams] in the \
+                 adjustments",
+                plural(exempted.len(), "student"),
+                first_few(exempted)
             ));
         }
     }
-    let platform = roster.and_then(|roster| Some(roster.upload.as_ref()?.platform));
-    if platform == Some(Platform::Canvas) {
-        notes.extend(canvas_groups(&mut rows));
+
+    let language = StatusLanguage::of(&members);
+    for member in members.iter_mut().filter(|member| !member.status().is_empty()) {
+        apply_moodle_status(member, language);
     }
-    let has_statuses = moodle_statuses(&mut rows);
-    let is_told = has_statuses || has_dates || download.layouts().contains(&Layout::Canvas);
-    let is_set = given.iter().any(|given| given.days_late.is_some());
-    if intake.adjustments.late_penalty.is_some() && !is_told && !is_set {
+
+    let knows_lateness = has_dates
+        || language == StatusLanguage::English
+        || download.layouts().contains(&Layout::Canvas)
+        || members.iter().any(|member| member.has_days_late);
+    if intake.adjustments.late_penalty.is_some() && !knows_lateness {
         notes.push(
             "lateness could not be read, so `late_penalty` falls on no one: set `days_late` for \
              each late student, or `due` for a download from Blackboard or Brightspace"
@@ -107,80 +125,145 @@ pub fn annotate(
     } else if intake.adjustments.due.is_some() && !has_dates {
         notes.push("`due` has no effect: the download's names hold no dates".to_owned());
     }
-    (notes, lateness)
+    let lateness = members.iter().map(|member| (member.student.id.clone(), member.lateness));
+    Standing { notes, lateness: lateness.collect() }
 }
 
-/// Canvas gives a group's work once, under the group's name and one member's id, and spreads any
-/// member's grade to all. So a 0 for one who seems to have handed in nothing could be the group's.
-fn canvas_groups(rows: &mut [Row]) -> Option<String> {
-    let is_foreign =
-        |row: &Row| row.student.team.is_none() && row.other_name(Layout::Canvas).is_some();
-    // A name in another script may have been spelled in Latin letters, so one alone proves nothing.
-    let is_comparable = |row: &Row| {
-        row.other_name(Layout::Canvas)
-            .is_some_and(|name| !name.is_ascii() || name.contains(char::is_numeric))
-            || name_words(&row.entry.name).iter().any(|word| word.is_ascii())
-    };
-    let handed_in = || rows.iter().filter(|row| row.hand_in.is_some());
-    let foreign = handed_in().filter(|row| is_foreign(row));
-    if !foreign.clone().any(is_comparable) && foreign.count() * 2 <= handed_in().count() {
-        return None;
+/// `date` is as the platform wrote it into the upload's name.
+fn apply_deadline(member: &mut Member, date: &str, due: DateTime) {
+    let lateness = Lateness::of_upload(date, due);
+    if lateness.is_none() && !member.has_days_late {
+        member.student.flag(format!(
+            "the date `{date}` cannot be read, so the work is taken to be in time: set `days_late`"
+        ));
     }
-    let mut others = Vec::new();
-    for row in rows.iter_mut().filter(|row| row.student.team.is_none()) {
-        if let Some(name) = row.other_name(Layout::Canvas) {
-            row.student.flag(format!("handed in as {name}, which looks like a group: Canvas gives this grade to all its members; list them under [teams]"));
-        } else if row.hand_in.is_none() && !row.student.exempt {
-            row.student.exempt = true;
-            row.student.notes.push("nothing handed in, but may be in a group".to_owned());
-            others.push(row.student.id.clone());
+    member.lateness = lateness.unwrap_or(Lateness::InTime);
+}
+
+fn note_exemption(member: &mut Member) {
+    let Some(exemption) = member.entry.and_then(|entry| entry.exemption) else { return };
+    member.student.exempt = true;
+    match member.hand_in {
+        Some(_) => member.student.flag(format!("handed in work, but is {exemption}")),
+        None => member.student.notes.push(exemption.to_owned()),
+    }
+}
+
+fn flag_unknown_moodle_group(member: &mut Member) {
+    if let Some(name) = member.foreign_name(Layout::Moodle) {
+        member.student.flag(format!(
+            "the download calls them {name}: if that is a group, name the assignment's grading \
+             worksheet as the roster, or list it under [teams] by that name"
+        ));
+    }
+}
+
+/// Canvas gives a group's work once, under the group's name and one member's id.
+fn looks_like_canvas_groups(members: &[Member]) -> bool {
+    let mut hand_ins = 0;
+    let mut foreign_names = 0;
+    for member in members {
+        let (Some(entry), Some(_)) = (member.entry, member.hand_in) else { continue };
+        hand_ins += 1;
+        if member.student.team.is_none()
+            && let Some(name) = member.foreign_name(Layout::Canvas)
+        {
+            if !may_be_transliteration(name, &entry.name) {
+                return true;
+            }
+            foreign_names += 1;
         }
     }
-    (!others.is_empty()).then(|| {
-        format!(
-            "this looks like group work, so {} without work of their own got no grade, and upload.csv \
-             leaves them out: {}; list each group's members under [teams] in the adjustments",
-            plural(others.len(), "student"),
-            first_few(others)
-        )
-    })
+    // One name that may only be transliterated proves nothing, but a majority of them does.
+    foreign_names * 2 > hand_ins
 }
 
-/// Reads statuses such as `Submitted for grading - 2 days late`. Tells whether it could.
-fn moodle_statuses(rows: &mut [Row]) -> bool {
-    fn start<'a>(row: &Row<'a>) -> &'a str {
-        row.entry.status.split(" - ").next().unwrap_or_default()
-    }
-    let is_english = rows.iter().any(|row| STATUSES.iter().any(|it| start(row).starts_with(it)));
-    // In another language, the status that most work has is taken to mean "submitted".
-    let mut counts = HashMap::<&str, usize>::new();
-    for row in rows.iter().filter(|row| row.hand_in.is_some()) {
-        *counts.entry(start(row)).or_default() += 1;
-    }
-    let commonest = counts.into_iter().max_by_key(|&(status, count)| (count, status));
-    let submitted = commonest.filter(|_| !is_english).map_or(SUBMITTED, |(status, _)| status);
-    for row in rows.iter_mut().filter(|row| !row.entry.status.is_empty()) {
-        let status = &row.entry.status;
-        let is_submitted = status.starts_with(submitted);
-        let mut rest = status.split(" - ").skip(1);
-        if row.hand_in.is_none() {
-            if is_submitted || is_english && !status.starts_with(NO_SUBMISSION) {
-                row.student.exempt = true;
-                row.student.flag(format!("Moodle says \"{status}\", but the download has nothing of theirs: download again, or set `points`"));
-            }
+/// Whether `written` could be a name in another script, spelled in Latin letters.
+fn may_be_transliteration(written: &str, name: &str) -> bool {
+    written.is_ascii()
+        && !written.contains(char::is_numeric)
+        && !name_words(name).iter().any(|word| word.is_ascii())
+}
+
+/// Canvas spreads any member's grade to the whole group, so a 0 for a student who seems to have
+/// handed in nothing could become the group's. Gives the ids of those who are now exempt.
+fn exempt_possible_group_members(members: &mut [Member]) -> Vec<String> {
+    let mut exempted = Vec::new();
+    for member in members {
+        if member.entry.is_none() || member.student.team.is_some() {
             continue;
         }
-        if is_english {
-            *row.lateness = Lateness::of_status(status).max(*row.lateness);
-        }
-        let is_open = !is_english && row.given.days_late.is_none();
-        if !is_submitted {
-            row.student.flag(format!("Moodle says \"{status}\", and the work is graded all the same: set `points` if it is not to count"));
-        } else if is_open && rest.any(|part| part.contains(char::is_numeric)) {
-            row.student.flag(format!(
-                "Moodle says \"{status}\", which may mean late: if so, set `days_late`"
+        if let Some(name) = member.foreign_name(Layout::Canvas) {
+            member.student.flag(format!(
+                "handed in as {name}, which looks like a group: Canvas gives this grade to all its \
+                 members; list them under [teams]"
             ));
+        } else if member.hand_in.is_none() && !member.student.exempt {
+            member.student.exempt = true;
+            member.student.notes.push("nothing handed in, but may be in a group".to_owned());
+            exempted.push(member.student.id.clone());
         }
     }
-    is_english
+    exempted
+}
+
+/// The language of Moodle's statuses, such as `Submitted for grading - 2 days late`.
+#[derive(Clone, Copy, PartialEq)]
+enum StatusLanguage<'a> {
+    English,
+    /// The status that most hand-ins have is taken to mean "submitted".
+    Other {
+        submitted: &'a str,
+    },
+}
+
+impl<'a> StatusLanguage<'a> {
+    fn of(members: &[Member<'a>]) -> Self {
+        let is_english = members.iter().any(|member| {
+            ENGLISH_STATUSES.iter().any(|english| member.status().starts_with(english))
+        });
+        if is_english {
+            return Self::English;
+        }
+        let first_parts = members
+            .iter()
+            .filter(|member| member.entry.is_some() && member.hand_in.is_some())
+            .map(|member| member.status().split(" - ").next().unwrap_or_default());
+        let commonest = counted(first_parts).into_iter().max_by_key(|&(_, count)| count);
+        Self::Other { submitted: commonest.map_or(SUBMITTED, |(status, _)| status) }
+    }
+}
+
+fn apply_moodle_status(member: &mut Member, language: StatusLanguage) {
+    let status = member.status();
+    let is_english = language == StatusLanguage::English;
+    let is_submitted = match language {
+        StatusLanguage::English => status.starts_with(SUBMITTED),
+        StatusLanguage::Other { submitted } => status.starts_with(submitted),
+    };
+    if member.hand_in.is_none() {
+        let should_have_work = is_submitted || (is_english && !status.starts_with(NO_SUBMISSION));
+        if should_have_work {
+            member.student.exempt = true;
+            member.student.flag(format!(
+                "Moodle says \"{status}\", but the download has nothing of theirs: download again, \
+                 or set `points`"
+            ));
+        }
+        return;
+    }
+    if is_english {
+        member.lateness = member.lateness.max(Lateness::of_status(status));
+    }
+    let mentions_a_time = status.split(" - ").skip(1).any(|part| part.contains(char::is_numeric));
+    if !is_submitted {
+        member.student.flag(format!(
+            "Moodle says \"{status}\", and the work is graded all the same: set `points` if it is \
+             not to count"
+        ));
+    } else if !is_english && mentions_a_time && !member.has_days_late {
+        member
+            .student
+            .flag(format!("Moodle says \"{status}\", which may mean late: if so, set `days_late`"));
+    }
 }

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Roster, RosterEntry, normalized};
+use super::ids::normalize_id;
+use super::{Roster, RosterEntry};
 use crate::model::{Platform, Student};
 use crate::support::text::natural_order;
 use crate::workflow::grade::adjustments::Adjustments;
+use crate::workflow::grade::folder::file_names::FileNames;
 use crate::workflow::grade::intake::{HandIn, moodle_feedback_name};
-
-/// Well below the 255 bytes that a file's name may have.
-const LONGEST_NAME: usize = 160;
 
 /// In the roster's order, then everyone else by id.
 pub fn class_list(
@@ -17,74 +16,81 @@ pub fn class_list(
     hand_ins: &BTreeMap<String, HandIn>,
     adjustments: &Adjustments,
 ) -> Vec<Student> {
-    let listed =
-        roster.iter().flat_map(|roster| &roster.students).map(|entry| (&entry.id, Some(entry)));
-    let mut others: Vec<_> = hand_ins
-        .keys()
-        .filter(|id| roster.is_none_or(|roster| roster.find(id).is_none()))
-        .collect();
-    // Without a roster, only their team tells of those who handed in nothing themselves.
-    let known: HashSet<_> = others.iter().map(|id| normalized(id)).collect();
-    let members = adjustments.teams.members().filter(|_| roster.is_none());
-    others.extend(members.filter(|id| !known.contains(&normalized(id))));
-    others.sort_by(|one, other| natural_order(one, other));
-    let upload = roster.and_then(|roster| roster.upload.as_ref());
-    // Moodle sends a group's feedback by the group's number, which may be a participant's too.
-    let goes_by_participant = upload.is_some_and(|sheet| sheet.platform == Platform::Moodle)
-        && roster.is_some_and(|roster| !roster.has_groups)
-        && hand_ins.values().all(|hand_in| hand_in.ownership.is_none());
-
-    let mut file_names = FileNames::default();
-    let everyone = listed.chain(others.into_iter().map(|id| (id, None))).enumerate();
-    let student = |(place, (id, entry)): (usize, (&String, Option<&RosterEntry>))| {
-        let hand_in = hand_ins.get(id);
-        let name = entry.map(|entry| &entry.name).filter(|name| !name.is_empty());
-        let name = name.or(hand_in.map(|hand_in| &hand_in.name)).cloned().unwrap_or_default();
-        let from_download = hand_in.and_then(|hand_in| hand_in.feedback_upload_name.clone());
-        let from_roster =
-            || entry.filter(|_| goes_by_participant).map(|_| moodle_feedback_name(&name, id));
-        let team = adjustments.teams.of(id);
-        let ownership = hand_in.and_then(|hand_in| hand_in.ownership.clone());
-        Student {
-            id: id.clone(),
-            feedback_upload_name: from_download.or_else(from_roster),
-            name,
-            school_id: entry.and_then(|entry| entry.school_id.clone()),
-            place,
-            file_name: file_names.claim(id),
-            on_roster: roster.map(|_| entry.is_some()),
-            team: team.map(|team| team.name.clone()),
-            notes: team
-                .map(|team| format!("team {}", team.name))
-                .into_iter()
-                .chain(ownership)
-                .collect(),
-            ..Student::default()
+    let mut students = Vec::new();
+    if let Some(roster) = roster {
+        let feedback_by_participant = takes_feedback_by_participant(roster, hand_ins);
+        for entry in &roster.students {
+            let mut student = new_student(&entry.id, hand_ins.get(&entry.id), adjustments);
+            add_roster_entry(&mut student, entry);
+            if feedback_by_participant && student.feedback_upload_name.is_none() {
+                student.feedback_upload_name = Some(moodle_feedback_name(&student.name, &entry.id));
+            }
+            students.push(student);
         }
-    };
-    everyone.map(student).collect::<Vec<_>>()
+    }
+    for id in unlisted_ids(roster, hand_ins, adjustments) {
+        let mut student = new_student(id, hand_ins.get(id), adjustments);
+        if roster.is_some() {
+            student.on_roster = Some(false);
+        }
+        students.push(student);
+    }
+    let mut file_names = FileNames::default();
+    for (place, student) in students.iter_mut().enumerate() {
+        student.place = place;
+        student.file_name = file_names.claim(&student.id);
+    }
+    students
 }
 
-/// The names in one folder, each safe on any system and unlike the others in any letter case.
-#[derive(Default)]
-pub struct FileNames(HashSet<String>);
-
-impl FileNames {
-    pub fn claim(&mut self, wanted: &str) -> String {
-        let wanted =
-            &wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(LONGEST_NAME))..];
-        let is_unsafe = |(at, c): (usize, char)| {
-            c.is_control() || "/\\:*?\"<>|".contains(c) || (at, c) == (0, '.')
-        };
-        let plain: String =
-            wanted.char_indices().map(|part| if is_unsafe(part) { '_' } else { part.1 }).collect();
-        let mut name = plain.clone();
-        for number in 2.. {
-            if !name.is_empty() && self.0.insert(name.to_lowercase()) {
-                break;
-            }
-            name = format!("{plain}~{number}");
+/// The ids of the students who are on no roster, in natural order.
+fn unlisted_ids<'a>(
+    roster: Option<&Roster>,
+    hand_ins: &'a BTreeMap<String, HandIn>,
+    adjustments: &'a Adjustments,
+) -> Vec<&'a String> {
+    let mut ids: Vec<_> = hand_ins.keys().collect();
+    match roster {
+        Some(roster) => ids.retain(|id| roster.find(id).is_none()),
+        // Only their team tells of the students who handed in nothing themselves.
+        None => {
+            let known: HashSet<_> = ids.iter().map(|id| normalize_id(id)).collect();
+            ids.extend(adjustments.teams.members().filter(|id| !known.contains(&normalize_id(id))));
         }
-        name
+    }
+    ids.sort_by(|one, other| natural_order(one, other));
+    ids
+}
+
+/// Whether Moodle takes a feedback page under a participant's number. For group work it goes by
+/// the group's number, which may be a participant's too.
+fn takes_feedback_by_participant(roster: &Roster, hand_ins: &BTreeMap<String, HandIn>) -> bool {
+    roster.platform() == Some(Platform::Moodle)
+        && !roster.has_groups
+        && hand_ins.values().all(|hand_in| hand_in.ownership.is_none())
+}
+
+/// A student as the download and the teams describe them.
+fn new_student(id: &str, hand_in: Option<&HandIn>, adjustments: &Adjustments) -> Student {
+    let mut student = Student { id: id.to_owned(), ..Student::default() };
+    if let Some(team) = adjustments.teams.of(id) {
+        student.team = Some(team.name.clone());
+        student.notes.push(format!("team {}", team.name));
+    }
+    if let Some(hand_in) = hand_in {
+        student.name = hand_in.name.clone();
+        student.feedback_upload_name = hand_in.feedback_upload_name.clone();
+        if let Some(ownership) = &hand_in.ownership {
+            student.notes.push(ownership.to_string());
+        }
+    }
+    student
+}
+
+fn add_roster_entry(student: &mut Student, entry: &RosterEntry) {
+    student.on_roster = Some(true);
+    student.school_id = entry.school_id.clone();
+    if !entry.name.is_empty() {
+        student.name = entry.name.clone();
     }
 }

@@ -7,16 +7,36 @@ use unicode_normalization::UnicodeNormalization;
 use crate::support::archive;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
-use crate::support::text::decode;
+use crate::support::text::{decode, visible};
 use crate::support::units::ByteSize;
 
-const LARGEST: ByteSize = ByteSize::mib(32);
+const LARGEST_FILE: ByteSize = ByteSize::mib(32);
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down the header may lie.
 const HEADER_ROWS: usize = 30;
+/// How an `.xls` file starts.
+const OLD_OFFICE_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
 
-/// Why a table cannot be read: the line, the cause and the fix.
-pub struct LineError(pub usize, pub String, pub &'static str);
+/// Why a table cannot be read.
+pub struct LineError {
+    pub line: usize,
+    pub cause: String,
+    pub fix: &'static str,
+}
+
+/// A header and the rows below it.
+pub struct Sheet<'a> {
+    pub header: &'a Row,
+    pub body: &'a [Row],
+    pub delimiter: u8,
+}
+
+impl<'a> Sheet<'a> {
+    /// A header is repeated where several sheets were pasted together.
+    pub fn body_without_repeated_headers(&self) -> impl Iterator<Item = &'a Row> {
+        self.body.iter().filter(|row| row.cells != self.header.cells)
+    }
+}
 
 pub struct Row {
     pub line: usize,
@@ -25,7 +45,7 @@ pub struct Row {
 
 impl Row {
     pub fn error(&self, cause: impl ToString, fix: &'static str) -> LineError {
-        LineError(self.line, cause.to_string(), fix)
+        LineError { line: self.line, cause: cause.to_string(), fix }
     }
 
     /// Without the spaces around it; empty if the row is too short.
@@ -33,29 +53,40 @@ impl Row {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 
-    /// The first of these headings that the row has, whatever its letter case, spaces and marks.
+    /// The column of the first of these normalized headings that the row has.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        let cells: Vec<_> = self.cells.iter().map(|cell| heading(cell)).collect();
+        let cells: Vec<_> = self.cells.iter().map(|cell| normalize_name(cell)).collect();
         headings.iter().find_map(|heading| cells.iter().position(|cell| cell == heading))
+    }
+
+    /// The cell, read as the most that an assignment can earn on a platform.
+    pub fn max_grade(&self, column: usize, fix: &'static str) -> Result<f64, LineError> {
+        match number(self.cell(column)) {
+            Some(points) if points > 0.0 => Ok(points),
+            _ => {
+                let cell = visible(self.cell(column).as_bytes());
+                let cause = format!("the greatest grade is `{cell}`, not plainly a number above 0");
+                Err(self.error(cause, fix))
+            }
+        }
     }
 }
 
-/// Without its letter case, spaces and marks.
-pub fn heading(cell: &str) -> String {
-    cell.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// The name of a column or a team, without its letter case, spaces and punctuation.
+pub fn normalize_name(name: &str) -> String {
+    name.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// What `read` makes of the first row that it takes for a header. It is also given the rows below,
-/// and the delimiter.
-pub fn find_header<T>(text: &str, read: impl Fn(&Row, &[Row], u8) -> Option<T>) -> Option<T> {
+/// Offers `read` each row that may be the header, under each delimiter, until it takes one.
+pub fn find_header<T>(text: &str, read: impl Fn(&Sheet) -> Option<T>) -> Option<T> {
     // A title that reads `Student` is no header, so a lone column is the last resort.
     for least_cells in [2, 1] {
         for delimiter in DELIMITERS {
-            let rows: Vec<_> = rows(text, delimiter).collect();
-            for (at, header) in rows.iter().enumerate().take(HEADER_ROWS) {
+            let rows = parse_rows(text, delimiter);
+            for (index, header) in rows.iter().enumerate().take(HEADER_ROWS) {
                 let filled = header.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
                 if filled >= least_cells
-                    && let Some(read) = read(header, &rows[at + 1..], delimiter)
+                    && let Some(read) = read(&Sheet { header, body: &rows[index + 1..], delimiter })
                 {
                     return Some(read);
                 }
@@ -65,45 +96,57 @@ pub fn find_header<T>(text: &str, read: impl Fn(&Row, &[Row], u8) -> Option<T>) 
     None
 }
 
+/// The text of a CSV file, with `\n` at the end of its lines.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_start(path, LARGEST.0 + 1).at(path)?;
-    if bytes.starts_with(archive::SIGNATURE) || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+    let bytes = read_start(path, LARGEST_FILE.0 + 1).at(path)?;
+    if bytes.starts_with(archive::SIGNATURE) || bytes.starts_with(OLD_OFFICE_SIGNATURE) {
         return Err(Error::file(path, "this is a workbook or a zip, not a CSV file")
             .fix("save the sheet as CSV, and name that file"));
     }
-    if bytes.len() as u64 > LARGEST.0 {
-        return Err(Error::file(path, format!("a CSV file may have at most {LARGEST}")));
+    if bytes.len() as u64 > LARGEST_FILE.0 {
+        return Err(Error::file(path, format!("a CSV file may have at most {LARGEST_FILE}")));
     }
     Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The rows that hold a letter or a digit.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut format = csv::ReaderBuilder::new();
-    format.delimiter(delimiter).has_headers(false).flexible(true);
-    let records = format.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    let row = |record: csv::StringRecord| {
-        // A record's position is that of the blank lines before it.
-        let (line, byte) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
-        let blank =
-            text.as_bytes()[byte as usize..].iter().take_while(|&&byte| byte == b'\n').count();
-        Row { line: line as usize + blank, cells: record.iter().map(str::to_owned).collect() }
-    };
-    records.map(row).filter(|row| row.cells.iter().any(|cell| cell.contains(char::is_alphanumeric)))
+fn parse_rows(text: &str, delimiter: u8) -> Vec<Row> {
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+        .into_records()
+        .map_while(Result::ok)
+        .filter(|record| record.iter().any(|cell| cell.contains(char::is_alphanumeric)))
+        .map(|record| Row {
+            line: line_of(&record, text),
+            cells: record.iter().map(str::to_owned).collect(),
+        })
+        .collect()
 }
 
-/// `100`, `100.00`, `100,00` or `1,000.00`. `1,000` is none: it may be 1 or 1000.
+fn line_of(record: &csv::StringRecord, text: &str) -> usize {
+    let Some(position) = record.position() else { return 1 };
+    // The `csv` crate gives the position of the blank lines before a record.
+    let rest = &text.as_bytes()[position.byte() as usize..];
+    let blank_lines = rest.iter().take_while(|&&byte| byte == b'\n').count();
+    position.line() as usize + blank_lines
+}
+
+/// Reads `100`, `100.00`, `100,00` or `1,000.00`, but not `1,000`, which may be 1 or 1000.
 pub fn number(cell: &str) -> Option<f64> {
     let cell: String = cell.nfkc().filter(|c| !c.is_whitespace()).collect();
     let plain = match (cell.rfind(','), cell.rfind('.')) {
         (Some(comma), Some(point)) if comma < point => cell.replace(',', ""),
-        (Some(comma), None) if cell.len() - comma == 4 => return None,
+        (Some(comma), None) if cell[comma + 1..].len() == 3 => return None,
         (Some(_), _) => cell.replace('.', "").replace(',', "."),
         (None, _) => cell,
     };
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// Whether the last separator in a number is a comma.
 pub fn has_decimal_comma(cell: &str) -> bool {
-    cell.rfind(',') > cell.rfind('.')
+    cell.chars().rfind(|c| matches!(c, ',' | '.')) == Some(',')
 }

@@ -1,3 +1,5 @@
+//! Tests of reading rosters in each format.
+
 use super::*;
 
 const CANVAS: &str = "\
@@ -8,7 +10,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Maze (71),Current Score
 ";
 
 fn read(text: &str, column: Option<&str>) -> Result<Roster, String> {
-    Roster::parse(text, column).map_err(|LineError(line, cause, _)| format!("{line}: {cause}"))
+    Roster::parse(text, column).map_err(|LineError { line, cause, .. }| format!("{line}: {cause}"))
 }
 
 fn listed(text: &str) -> Vec<String> {

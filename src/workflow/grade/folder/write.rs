@@ -1,0 +1,82 @@
+//! Which files a grades folder has, and what renders each.
+
+use std::sync::atomic::Ordering;
+
+use super::file_names::source_paths;
+use super::replace::{Interrupted, Replacement};
+use super::{GRADES, GradesFolder, INDEX, feedback, upload};
+use crate::model::{Class, Record, Report};
+use crate::report::formats::{csv, json};
+use crate::report::html;
+use crate::report::saved::RESULTS;
+use crate::support::error::{AtPath, Result};
+
+const UPLOAD: &str = "upload.csv";
+const FEEDBACK_ZIP: &str = "feedback.zip";
+
+pub struct WrittenFiles {
+    /// The folder's files and subfolders.
+    pub names: Vec<&'static str>,
+    /// On the earlier files that were moved aside.
+    pub warnings: Vec<String>,
+}
+
+impl GradesFolder {
+    /// Replaces all that an earlier run wrote. `None` if it was interrupted, and changed nothing.
+    pub fn write(
+        &self,
+        report: &Report,
+        class: &Class,
+        interrupted: Interrupted,
+    ) -> Result<Option<WrittenFiles>> {
+        let mut files = self.replacement();
+        files.interrupted = interrupted;
+        files.keep_in = self.place_for_earlier_files(&files, report, class);
+        let drafted = draft(&mut files, report, class);
+        // Ctrl-C makes the drafting fail, which is then no error.
+        if interrupted() {
+            self.was_interrupted.store(true, Ordering::Relaxed);
+            return Ok(None);
+        }
+        let names = drafted?;
+        let warnings = files.commit()?;
+        Ok(Some(WrittenFiles { names, warnings }))
+    }
+}
+
+/// Drafts every file, and gives the names to show to the teacher.
+fn draft(files: &mut Replacement, report: &Report, class: &Class) -> Result<Vec<&'static str>> {
+    files.add_streamed(RESULTS, |out| json::render(report, out))?;
+    files.add_streamed(GRADES, |out| csv::render(report, out))?;
+    files.add_streamed(INDEX, |out| html::render(report, out))?;
+    let records = report.records();
+    for record in &records {
+        draft_student(files, report, record)?;
+    }
+
+    let mut names = vec![INDEX, GRADES];
+    if let Some(sheet) = &class.upload {
+        files.add(UPLOAD, &upload::render(report, class, sheet).at(UPLOAD)?)?;
+        names.push(UPLOAD);
+    }
+    names.push("feedback/");
+    if class.students.iter().any(|student| student.feedback_upload_name.is_some()) {
+        files.add_streamed(FEEDBACK_ZIP, |out| feedback::zip(report, &records, out))?;
+        names.push(FEEDBACK_ZIP);
+    }
+    names.extend(["sources/", RESULTS]);
+    Ok(names)
+}
+
+/// Drafts a student's feedback page and sources.
+fn draft_student(files: &mut Replacement, report: &Report, record: &Record) -> Result<()> {
+    let student = record.student;
+    files.add(&feedback::page_path(student), html::feedback::page(report, record).as_bytes())?;
+    for result in record.results {
+        let folder = format!("sources/{}/{}", result.problem, student.file_name);
+        for (source, path) in result.sources.iter().zip(source_paths(&result.sources)) {
+            files.add(&format!("{folder}/{path}"), source.text.as_bytes())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,244 @@
+//! Selects a student's files for one problem: by the teacher's choice, or else by their names.
+
+use std::collections::BTreeSet;
+
+use super::choice::Choice;
+use super::classify::Classifier;
+use super::hand_in::{HandIn, StudentFile};
+use super::names::{folders_above, has_extension, last_part, stem};
+use super::unclear::Unclear;
+use crate::model::DoubtCause;
+use crate::program::submission::same_name;
+use crate::support::error::Result;
+
+/// Files that may hold a program, and are not opened.
+const UNOPENED_EXTENSIONS: &[&str] =
+    &["7z", "rar", "tar", "tgz", "gz", "bz2", "xz", "zst", "zipx", "jar", "ipynb"];
+
+/// Sources in languages that courses use, that are not set up here or count only alone.
+const OTHER_SOURCE_EXTENSIONS: &[&str] = &[
+    "kt", "scala", "rb", "php", "pas", "hs", "ml", "swift", "m", "r", "jl", "lua", "pl", "ts",
+    "dart", "f90", "asm", "vb", "fs", "rkt", "lisp", "pyw",
+];
+
+#[derive(Default)]
+pub struct Selection<'a> {
+    /// The files of the program. If the work is unclear, those that might be.
+    pub files: Vec<&'a StudentFile>,
+    /// The files that count if the problem takes a whole project.
+    pub project: Vec<&'a StudentFile>,
+    /// The one file that the teacher chose, unless they chose a folder.
+    pub chosen: Option<&'a StudentFile>,
+    pub unclear: Option<Unclear>,
+    pub doubts: Vec<DoubtCause>,
+}
+
+pub struct Selector<'a> {
+    pub classifier: Classifier<'a>,
+    pub problem: &'a str,
+    /// The problem's submissions are whole folders.
+    pub takes_project: bool,
+    pub hand_in: &'a HandIn,
+    /// The files of the uploads that count, whichever problem they are for.
+    pub files: &'a [&'a StudentFile],
+}
+
+impl<'a> Selector<'a> {
+    /// Fails if the choice names nothing, or several things.
+    pub fn by_choice(&self, choice: Choice) -> Result<Selection<'a>> {
+        let code = self.files_where(|name| self.classifier.is_code(name));
+        let path = choice.resolve(&code)?;
+        let chosen = self.files.iter().copied().find(|file| file.name == path);
+        let files = match chosen {
+            // The file may need others, which lie with it in the problem's folder if there is one.
+            Some(chosen) => {
+                let folder = self.problem_folder(path).unwrap_or_default();
+                let mut files = self.candidates();
+                files.retain(|file| file.name != path && file.name.starts_with(folder));
+                files.push(chosen);
+                files
+            }
+            None => self.files_where(|name| folders_above(name).any(|folder| folder == path)),
+        };
+        Ok(Selection { project: files.clone(), files, chosen, ..Selection::default() })
+    }
+
+    /// Decides nothing, since a file that might have counted is at fault.
+    pub fn despite_fault(&self, fault: &Unclear) -> Selection<'a> {
+        Selection { files: self.candidates(), unclear: Some(fault.clone()), ..Selection::default() }
+    }
+
+    pub fn by_names(&self) -> Selection<'a> {
+        let (files, unclear) = match self.program_files() {
+            Ok(files) => {
+                let unclear = self.disguised_document(&files);
+                (files, unclear)
+            }
+            Err(unclear) => (self.candidates(), Some(unclear)),
+        };
+        let project = self.project_files(&files);
+        let doubts = self.doubts_on_the_rest(if self.takes_project { &project } else { &files });
+        Selection { files, project, chosen: None, unclear, doubts }
+    }
+
+    fn files_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&'a StudentFile> {
+        self.files.iter().copied().filter(|file| is_wanted(&file.name)).collect()
+    }
+
+    /// The files that are not named for another problem.
+    fn candidates(&self) -> Vec<&'a StudentFile> {
+        self.files_where(|name| self.classifier.may_answer(name, self.problem))
+    }
+
+    fn is_named_for_problem(&self, file: &StudentFile) -> bool {
+        self.classifier.problem_of(&file.name) == Some(self.problem)
+    }
+
+    /// The outermost folder above a file that is named for the problem, with its closing `/`.
+    fn problem_folder(&self, name: &'a str) -> Option<&'a str> {
+        let folder =
+            folders_above(name).find(|folder| same_name(last_part(folder), self.problem))?;
+        Some(&name[..=folder.len()])
+    }
+
+    /// The files among which one program is to be sought. None, if the work is missing.
+    fn program_files(&self) -> Result<Vec<&'a StudentFile>, Unclear> {
+        let mut candidates = self.candidates();
+        let mut sources = candidates.clone();
+        sources.retain(|file| self.classifier.is_source(&file.name));
+        if sources.is_empty() {
+            return self.program_without_source(candidates);
+        }
+
+        // Each is a source that is named for the problem, or a folder that is.
+        let solutions: BTreeSet<_> = sources
+            .iter()
+            .filter(|file| self.is_named_for_problem(file))
+            .map(|file| self.problem_folder(&file.name).unwrap_or(&file.name))
+            .collect();
+        if solutions.len() > 1 {
+            return Err(Unclear::SeveralSolutions(
+                solutions.into_iter().map(str::to_owned).collect(),
+            ));
+        }
+        if solutions.is_empty() && !self.classifier.has_one_problem() {
+            return Err(Unclear::NoneNamedForProblem(names_of(&sources)));
+        }
+        if let Some(folder) = solutions.first().filter(|solution| solution.ends_with('/')) {
+            candidates.retain(|file| file.name.starts_with(folder));
+        }
+        Ok(candidates)
+    }
+
+    fn program_without_source(
+        &self,
+        candidates: Vec<&'a StudentFile>,
+    ) -> Result<Vec<&'a StudentFile>, Unclear> {
+        let classifier = self.classifier;
+
+        // A header is a whole submission where the teacher supplies the rest.
+        let has_header = candidates.iter().any(|file| {
+            classifier.is_code(&file.name)
+                && (classifier.has_one_problem() || self.is_named_for_problem(file))
+        });
+        if has_header {
+            return Ok(candidates);
+        }
+
+        // A script needs no extension, if it is plainly meant.
+        let is_only_file = self.hand_in.files.len() == 1 && classifier.has_one_problem();
+        let mut scripts = candidates.clone();
+        scripts.retain(|file| {
+            (is_only_file || same_name(stem(&file.name), self.problem)) && file.starts_with(b"#!")
+        });
+        if scripts.len() == 1 {
+            return Ok(scripts);
+        }
+
+        // A report beside the other problems' programs is no attempt at this one.
+        let has_other_work = self.hand_in.files.iter().any(|file| classifier.is_source(&file.name));
+        let has_attempt = candidates.iter().any(|file| {
+            !has_other_work
+                || self.is_named_for_problem(file)
+                || has_extension(&file.name, UNOPENED_EXTENSIONS)
+        });
+        if has_attempt {
+            return Err(Unclear::NoSource(names_of(&candidates)));
+        }
+        Ok(Vec::new())
+    }
+
+    /// Notices a PDF or the like that was renamed to be the only source.
+    fn disguised_document(&self, files: &[&StudentFile]) -> Option<Unclear> {
+        let sources: Vec<_> =
+            files.iter().filter(|file| self.classifier.is_source(&file.name)).collect();
+        match sources[..] {
+            [only] if only.is_document() => Some(Unclear::DisguisedDocument(only.name.clone())),
+            _ => None,
+        }
+    }
+
+    /// The files of a project. `program` are those that would count if one program were sought.
+    fn project_files(&self, program: &[&StudentFile]) -> Vec<&'a StudentFile> {
+        if !self.classifier.has_one_problem() {
+            let in_own_folder =
+                self.files_where(|name| self.problem_by_folder(name) == Some(self.problem));
+            if !in_own_folder.is_empty() {
+                return in_own_folder;
+            }
+            if !program.iter().any(|file| self.is_named_for_problem(file)) {
+                return Vec::new();
+            }
+        }
+        if program.is_empty() {
+            return Vec::new();
+        }
+        self.files_where(|name| self.problem_by_folder(name).is_none_or(|id| id == self.problem))
+    }
+
+    /// The problem of the outermost folder above a file that is named for one. In a project only
+    /// folders tell: its `queue.c` is its own, though another problem is `queue`.
+    fn problem_by_folder(&self, name: &str) -> Option<&'a str> {
+        folders_above(name).find_map(|folder| self.classifier.problem_called(last_part(folder)))
+    }
+
+    /// Doubts on the files that may hold the student's real answer, but are not `judged`.
+    fn doubts_on_the_rest(&self, judged: &[&StudentFile]) -> Vec<DoubtCause> {
+        let judged: BTreeSet<_> = judged.iter().map(|file| &file.name).collect();
+        let mut other_sources = Vec::new();
+        let mut unopened = Vec::new();
+        for StudentFile { name, .. } in self.candidates() {
+            // A project's jars are libraries or tools, and are copied with it.
+            if self.takes_project && has_extension(name, &["jar"]) {
+                continue;
+            }
+            if self.classifier.is_source(name) && !judged.contains(name) {
+                other_sources.push(name.clone());
+            }
+            if self.may_hide_source(name) {
+                unopened.push(name.clone());
+            }
+        }
+        let mut doubts = Vec::new();
+        if !other_sources.is_empty() {
+            doubts.push(DoubtCause::ChosenProblemFolder { others: other_sources });
+        }
+        if !unopened.is_empty() {
+            doubts.push(DoubtCause::Unopened { files: unopened });
+        }
+        doubts
+    }
+
+    fn may_hide_source(&self, name: &str) -> bool {
+        let is_other_language =
+            has_extension(name, OTHER_SOURCE_EXTENSIONS) && !self.classifier.is_code(name);
+        // `main.py.txt` is how Notepad saves a program.
+        let is_saved_as_text =
+            has_extension(name, &["txt"]) && self.classifier.is_source(stem(name));
+        has_extension(name, UNOPENED_EXTENSIONS) || is_other_language || is_saved_as_text
+    }
+}
+
+fn names_of(files: &[&StudentFile]) -> Vec<String> {
+    files.iter().map(|file| file.name.clone()).collect()
+}

@@ -1,0 +1,49 @@
+//! The files that a teacher gives beside the download: the roster, the adjustments and the marks.
+
+use std::path::PathBuf;
+
+use super::adjustments::Adjustments;
+use super::folder::{AdjustmentsFile, GradesFolder, NO_FILE};
+use super::marking::marks_file::MarksFile;
+use super::request::GradeRequest;
+use super::roster::Roster;
+use crate::support::error::Result;
+use crate::workflow::session::Frontend;
+
+#[derive(Default)]
+pub struct TeachersFiles {
+    pub roster: Option<Roster>,
+    pub adjustments: Adjustments,
+    pub marks: MarksFile,
+    /// The files of the adjustments and of the marks, as far as there are any.
+    pub adjusted_by: Vec<PathBuf>,
+}
+
+impl TeachersFiles {
+    /// Reads the adjustments and the marks that the request names, or that the folder remembers.
+    pub fn read(
+        request: &GradeRequest,
+        roster: Option<Roster>,
+        folder: &GradesFolder,
+        problems: &[String],
+        other_problems: &[String],
+        frontend: &dyn Frontend,
+    ) -> Result<Self> {
+        let mut files = Self { roster, ..Self::default() };
+        let AdjustmentsFile { path, warning } =
+            folder.adjustments_file(request.adjustments.as_deref(), problems)?;
+        if let Some(warning) = warning {
+            frontend.warn(&warning);
+        }
+        if let Some(path) = path {
+            files.adjustments = Adjustments::read(&path, problems, other_problems)?;
+            files.adjusted_by.push(path);
+        }
+        if let Some(path) = folder.marks_file(request.marks.as_deref(), problems)? {
+            files.marks = MarksFile::read(&path, &files.adjustments, problems)?;
+            files.adjusted_by.push(path);
+        }
+        files.adjusted_by.retain(|path| path != NO_FILE);
+        Ok(files)
+    }
+}
