@@ -1,63 +1,75 @@
 //! A program that is ready to run: its command, its variables and its data files.
 
-use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::aliases::Aliases;
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache;
 use crate::program::language::{Language, template};
 use crate::program::submission::SourceFile;
 use crate::sandbox::{Job, View, WorkDir};
-use crate::support::command::Template;
 use crate::support::digest::Digest;
 use crate::support::files::walk::Walk;
-use crate::support::files::{name_of, read_at_most, stem_of};
+use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::units::ByteSize;
 
-/// In the cache entry of a solver: the lists of what its compiler read.
+/// The file in a solver's cache entry that holds the lists of what its compiler read.
 pub(super) const READS: &str = ".reads";
+
+/// So much of each source goes into [`Artifact::source_text`].
+const SEARCHED_BYTES: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub struct Artifact {
     pub language: Arc<Language>,
     pub info: BuildInfo,
-    /// The files that it was made from, the entry point first.
+    /// The files that the program was made from, the entry point first.
     pub sources: Vec<PathBuf>,
-    /// Those that a suite's tests are laid over.
+    /// The files that a suite's tests are laid over.
     pub project_files: Vec<SourceFile>,
-    /// `None` runs it under limits only.
+    /// What the program may read. With `None` it runs under limits only.
     pub view: Option<View>,
     /// `None` is the scratch folder.
     pub cwd: Option<PathBuf>,
     pub(super) command: Vec<OsString>,
-    /// The user's own command as it was typed, before its paths were made absolute.
+    /// The user's own command as it was typed, before its paths were made absolute. Empty for a
+    /// command that comes from a language's table.
     pub(super) typed: Vec<OsString>,
     pub(super) env: Vec<(OsString, OsString)>,
-    /// Its entry in the cache, unless it is a command.
+    /// The program's entry in the cache. A command has none.
     pub(super) folder: Option<PathBuf>,
-    /// Each data file's name in the working folder, and its place in the cache.
-    pub(super) data: Vec<(PathBuf, PathBuf)>,
-    /// What a message calls a file, and what its author does.
-    pub(super) aliases: Vec<(String, String)>,
+    pub(super) data: Vec<DataFile>,
+    pub(super) aliases: Aliases,
+}
+
+/// A file that is copied into the working folder before each run.
+#[derive(Debug)]
+pub(super) struct DataFile {
+    /// The name in the working folder.
+    pub name: PathBuf,
+    /// The place in the cache.
+    pub path: PathBuf,
 }
 
 impl Artifact {
-    /// One run of it, with no input.
+    /// One run of the program, with no input.
     pub fn job<'a>(&self, args: &[String], limits: Limits) -> Job<'a> {
-        let fill = |word| self.for_memory(word, limits.memory);
-        let mut command: Vec<_> = self.command.iter().map(|word| fill(word).into_owned()).collect();
-        for word in args {
-            command.push(word.into());
+        let fill = |word: &OsString| self.with_memory_limit(word, limits.memory);
+        let command = self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect();
+        Job {
+            cwd: self.cwd.clone(),
+            env: self.env.iter().map(|(name, value)| (name.clone(), fill(value))).collect(),
+            ..Job::new(command, &[], limits)
         }
-        let mut job = Job { cwd: self.cwd.clone(), ..Job::new(command, &[], limits) };
-        for (name, value) in &self.env {
-            job.env.push((name.clone(), fill(value).into_owned()));
-        }
-        job
+    }
+
+    fn with_memory_limit(&self, word: &OsStr, memory: ByteSize) -> OsString {
+        let is_command = self.folder.is_none();
+        if is_command { word.to_owned() } else { template::with_memory_limit(word, memory) }
     }
 
     /// One run on a case that gives or expects `case_files`. An argument that names one of
@@ -68,93 +80,100 @@ impl Artifact {
         case_files: &[&str],
         is_randomized: bool,
     ) -> Job<'a> {
+        let mut job = self.job(&[], limits);
         // AddressSanitizer before GCC 13 crashes at random on some kernels' random addresses.
-        let is_randomized = is_randomized && !self.language.is_sanitized;
-        let mut job = Job { is_randomized, ..self.job(&[], limits) };
+        job.is_randomized = is_randomized && !self.language.is_sanitized;
         for (word, typed) in job.command.iter_mut().zip(&self.typed).skip(1) {
-            let parts = Path::new(typed).components().filter(|part| *part != Component::CurDir);
-            if case_files.iter().any(|name| parts.clone().eq(Path::new(name).components())) {
+            if case_files.iter().any(|name| names_case_file(typed, name)) {
                 word.clone_from(typed);
             }
         }
         job
     }
 
-    /// Puts its data files into the working folder of the next run, but for the `case_files`.
+    /// Puts the data files into the working folder of the next run, except where the `case_files` go.
     pub fn put_data(&self, work_dir: &mut WorkDir, case_files: &[&str]) -> io::Result<()> {
-        let clashes = |name: &Path| {
-            case_files.iter().any(|it| {
-                name.starts_with(it) && !it.ends_with('/') || Path::new(it).starts_with(name)
-            })
-        };
-        let mut own = self.data.iter().filter(|(name, _)| !clashes(name));
-        own.try_for_each(|(name, path)| work_dir.put(name, &mut File::open(path)?))
+        for file in &self.data {
+            if !case_files.iter().any(|case_file| clashes(&file.name, case_file)) {
+                work_dir.put(&file.name, &mut File::open(&file.path)?)?;
+            }
+        }
+        Ok(())
     }
 
-    /// The words that start it.
+    pub fn has_data(&self, name: &Path) -> bool {
+        self.data.iter().any(|file| file.name == name)
+    }
+
+    /// The words that start the program.
     pub fn words(&self) -> &[OsString] {
         &self.command
     }
 
-    /// The words that its author would start it with.
+    /// The words that the program's author would start it with.
     pub fn as_typed(&self) -> Vec<OsString> {
-        let Some(entry) = self.sources.first().filter(|_| self.typed.is_empty()) else {
+        if !self.typed.is_empty() {
             return self.typed.clone();
-        };
-        let tool = template::tool_of(&self.language.commands.run).map(|it| name_of(it.as_ref()));
+        }
+        let Some(entry) = self.sources.first() else { return Vec::new() };
+        let tool =
+            template::tool_of(&self.language.commands.run).map(|tool| name_of(tool.as_ref()));
         let words = match tool {
             _ if !self.language.is_source(entry) => vec![format!("./{}", name_of(entry))],
             Some(tool) if self.language.syntax.class_based => vec![tool, stem_of(entry)],
             Some(tool) if self.language.interpreted => vec![tool, name_of(entry)],
             _ => vec![format!("./{}", stem_of(entry))],
         };
-        words.into_iter().map(Into::into).collect::<Vec<_>>()
-    }
-
-    pub fn has_data(&self, name: &Path) -> bool {
-        self.data.iter().any(|(own, _)| own == name)
-    }
-
-    fn for_memory<'a>(&self, word: &'a OsString, memory: ByteSize) -> Cow<'a, OsStr> {
-        if self.folder.is_some()
-            && memchr::memchr(b'{', word.as_encoded_bytes()).is_some()
-            && let Some(word) = word.to_str()
-        {
-            let filled = Template::new(word).fill(|name| template::memory_value(name, memory));
-            return Cow::Owned(filled.into());
-        }
-        Cow::Borrowed(word)
+        words.into_iter().map(Into::into).collect()
     }
 
     /// A message of the program's, with its files named as their author knows them.
     pub fn in_authors_terms(&self, message: &str) -> String {
-        rename(message, &self.aliases)
+        self.aliases.apply(message)
     }
 
-    /// The start of each of its source files, to be searched.
+    /// The start of each source file, joined into one text to be searched.
     pub fn source_text(&self) -> String {
-        let files = self.folder.iter().flat_map(|folder| Walk::new(folder).readable_files());
-        let is_script = |path: &Path| self.command.iter().skip(1).any(|word| word == path);
-        let sources = files.filter(|file| self.language.is_code(file) || is_script(file));
-        let read = |path| read_at_most(File::open(path)?, 1 << 20);
-        let texts = sources.flat_map(read);
-        texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect()
+        let mut text = String::new();
+        let Some(folder) = &self.folder else { return text };
+        for file in Walk::new(folder).readable_files() {
+            let is_script = self.command.iter().skip(1).any(|word| *word == file);
+            if (is_script || self.language.is_code(&file))
+                && let Ok(start) = read_start(&file, SEARCHED_BYTES)
+            {
+                text += &String::from_utf8_lossy(&start);
+            }
+        }
+        text
     }
 
-    /// The lists of the files that its build read beyond what identifies it. `None` if they are not known.
+    /// The lists of the files that the build read, beyond those that identify the program.
+    /// `None` if they are not known.
     pub fn build_reads(&self) -> Option<Vec<Digest>> {
-        match self.folder.as_ref().map(|folder| std::fs::read(folder.join(READS))) {
-            Some(Ok(json)) => serde_json::from_slice(&json).ok()?,
-            _ => self.folder.as_ref().is_none_or(|folder| folder.exists()).then(Vec::new),
+        let Some(folder) = &self.folder else { return Some(Vec::new()) };
+        match fs::read(folder.join(READS)) {
+            Ok(json) => serde_json::from_slice::<Option<Vec<Digest>>>(&json).ok().flatten(),
+            // Only a build in place reads files that its identity does not cover.
+            Err(_) if folder.exists() => Some(Vec::new()),
+            Err(_) => None,
         }
     }
 
-    /// False once the cache has been deleted or damaged under it.
+    /// False once the program's cache entry has been deleted or damaged.
     pub fn is_intact(&self) -> bool {
         self.folder.as_deref().is_none_or(cache::is_intact)
     }
 }
 
-pub(super) fn rename(message: &str, aliases: &[(String, String)]) -> String {
-    aliases.iter().fold(message.to_owned(), |message, (ours, theirs)| message.replace(ours, theirs))
+/// Whether an argument is the name of a case's file, with or without `./`.
+fn names_case_file(argument: &OsStr, case_file: &str) -> bool {
+    let parts = Path::new(argument).components().filter(|part| *part != Component::CurDir);
+    parts.eq(Path::new(case_file).components())
+}
+
+/// Whether a data file would stand in the way of a case's file. A case's folder ends in `/`, and
+/// may hold data files.
+fn clashes(data_file: &Path, case_file: &str) -> bool {
+    let is_folder = case_file.ends_with('/');
+    Path::new(case_file).starts_with(data_file) || (!is_folder && data_file.starts_with(case_file))
 }

@@ -1,21 +1,27 @@
 //! Gives a solver's file to its language's tools where it lies, so that they find what it includes
-//! or imports as they would by hand. The products go into the cache, with a record of all that
-//! the compiler read, by way of which they are found again.
+//! or imports as they would by hand. The products go into the cache, with lists of all that the
+//! compiler read, by way of which they are found again.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::artifact::READS;
-use super::compile::{LARGEST_FILE, MEMORY, sandbox_failed};
-use super::stage::Staged;
-use super::{Artifact, Builder, CACHE_KIND, NotBuilt, Role, rename};
-use crate::model::{BuildInfo, Limits};
+use super::aliases::Aliases;
+use super::artifact::{Artifact, READS};
+use super::compile::{compiler_job, compiler_limits};
+use super::context::Context;
+use super::entries::BUILDS;
+use super::failure::{FailedCompile, NotBuilt};
+use super::precompile::Precompiler;
+use super::stage::{Staged, StagedFile};
+use crate::model::BuildInfo;
 use crate::program::cache::Draft;
-use crate::program::language::toolchain::{Toolchain, Tools};
+use crate::program::cache::dependencies::Dependencies;
+use crate::program::language::template::{depends_on_memory_limit, file_argument};
+use crate::program::language::toolchain::{Tools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer, template};
-use crate::program::submission::{Solver, Source};
-use crate::sandbox::Job;
+use crate::program::submission::{Role, Solver, Source};
+use crate::sandbox::{Job, WorkDir};
 use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
@@ -23,240 +29,286 @@ use crate::support::files::is_junk;
 use crate::support::files::stamp::Stamp;
 use crate::support::text::shell_words;
 
-/// In a cache entry: what the compiler said.
+/// The file in a cache entry that holds what the compiler said.
 const WARNINGS: &str = ".warnings";
 
 /// By a build's key: the lists of what the compiler read last time.
 const LAST_READS: &str = "solver-builds";
 
-struct InPlace<'a> {
+/// A digest of a solver's file, commands and tools, which is the same in every checkout. What the
+/// compiler reads besides that file is not covered.
+pub fn identify(
+    context: &Context,
+    dependencies: &Dependencies,
+    solver: &Solver,
+    source: &Source,
+) -> Option<Digest> {
+    let language = &*source.language;
+    let Commands { build, run, flags, env, .. } = &language.commands;
+    let commands = (&build.0, &run.0, &flags.0, env, context.access.given_variables());
+    let tools = context.toolchains.of_language(language).ok()?;
+    let tools: Vec<_> =
+        tools.iter().map(|tool| (&tool.program, &tool.version, &tool.env)).collect();
+    let name = solver.file.strip_prefix(&solver.root).ok()?;
+    let content = Digest::of_file(&solver.file).ok()?;
+    let settings = (commands, tools, language.rules(), name, content);
+    dependencies.variables.with_settings(&settings, &solver.root)
+}
+
+/// The build of one solver.
+pub struct InPlaceBuild<'a> {
+    context: &'a Context,
+    dependencies: &'a Dependencies,
     solver: &'a Solver,
-    language: &'a Language,
+    source: &'a Source,
     tools: Tools,
-    /// Of the solver's file, from before it was first read.
+    /// The stamp of the solver's file, from before the file was first read.
     stamp: Stamp,
-    /// For a tool that needs the file under another name, or that would write beside it.
+    /// Compiled in place of the solver's file, if the language [`needs_copy`].
     copy: Option<Staged>,
 }
 
-impl Builder {
-    pub(super) fn in_place(
-        &self,
-        solver: &Solver,
-        source: &Source,
-        role: Role,
-    ) -> Result<Artifact, NotBuilt> {
-        let language = &*source.language;
-        let is_copied = language.syntax.class_based
-            || language.commands.build.iter().any(|it| it == "py_compile");
+struct CompilerCommand {
+    words: Vec<OsString>,
+    /// `None` is the scratch folder.
+    cwd: Option<PathBuf>,
+}
+
+impl<'a> InPlaceBuild<'a> {
+    pub fn new(
+        context: &'a Context,
+        dependencies: &'a Dependencies,
+        solver: &'a Solver,
+        source: &'a Source,
+    ) -> Result<Self, NotBuilt> {
         let stamp = Stamp::of([&solver.file]);
-        let copy = is_copied.then(|| Staged::read(source)).transpose()?;
-        let own = InPlace {
-            solver,
-            language,
-            tools: self.toolchains.of_language(language)?,
-            stamp,
-            copy,
-        };
-        let with_info = |it| NotBuilt { info: Some(Box::new(own.info(String::new()))), ..it };
-        let folder = self.compile_in_place(&own, source).map_err(with_info)?;
+        let copy = if needs_copy(&source.language) { Some(Staged::read(source)?) } else { None };
+        let tools = context.toolchains.of_language(&source.language)?;
+        Ok(Self { context, dependencies, solver, source, tools, stamp, copy })
+    }
+
+    pub fn build(&self, precompiler: &Precompiler, role: Role) -> Result<Artifact, NotBuilt> {
+        let language = &self.source.language;
+        let folder = self
+            .find_or_compile(precompiler)
+            .map_err(|failure| failure.with_info(self.info(String::new())))?;
         let warnings = fs::read_to_string(folder.join(WARNINGS)).unwrap_or_default();
-        let products = if language.interpreted { solver.folder() } else { &folder };
-        let runtime = own.tools.runtime.as_deref();
-        let has_named_files = role == Role::Submission { named_files: true };
+        let products = if language.interpreted { self.solver.folder() } else { &folder };
+        let run = self.expand(&language.commands.run, &self.solver.file, products);
+        let runs_in_scratch_folder = role == Role::Submission { named_files: true };
         Ok(Artifact {
-            project_files: Vec::new(),
-            language: source.language.clone(),
-            info: own.info(warnings),
+            language: language.clone(),
+            info: self.info(warnings),
             sources: Vec::new(),
+            project_files: Vec::new(),
             view: None,
-            cwd: (!has_named_files).then(|| solver.folder().to_owned()),
-            command: own.command(&language.commands.run, runtime, &solver.file, products),
+            cwd: if runs_in_scratch_folder { None } else { Some(self.solver.folder().to_owned()) },
+            command: with_tool(run, self.tools.runtime.as_deref()),
             typed: Vec::new(),
-            env: self.environment_of(&own),
+            env: self.environment(),
             folder: Some(folder),
             data: Vec::new(),
-            aliases: own.aliases(),
+            aliases: self.aliases(),
         })
     }
 
-    /// The same in every checkout. It lacks what the compiler reads.
-    pub(super) fn identify_in_place(&self, solver: &Solver, source: &Source) -> Option<Digest> {
-        let language = &*source.language;
-        let Commands { build, run, flags, env, .. } = &language.commands;
-        let tools = self.toolchains.of_language(language).ok()?;
-        let tools: Vec<_> = tools.iter().map(|it| (&it.program, &it.version, &it.env)).collect();
-        let commands = (&build.0, &run.0, &flags.0, env, self.given_variables(), tools);
-        let rules = language.rules();
-        let file =
-            (solver.file.strip_prefix(&solver.root).ok()?, Digest::of_file(&solver.file).ok()?);
-        self.dependencies.variables.with_settings(&(commands, rules, file), &solver.root)
-    }
-
-    fn environment_of(&self, own: &InPlace) -> Vec<(OsString, OsString)> {
-        let toolchains: Vec<_> = own.tools.iter().rev().map(|tool| &**tool).collect();
-        let mut variables = own.language.commands.env.clone();
-        // A language may name its working folder, which here is the user's.
-        variables.remove("TMPDIR");
-        own.solver.with_own_paths(self.access.environment(true, &toolchains, &variables))
-    }
-
-    fn compile_in_place(&self, own: &InPlace, source: &Source) -> Result<PathBuf, NotBuilt> {
-        if own.language.commands.build.is_empty() {
-            return Ok(self.cache.holding(CACHE_KIND, &[])?);
+    /// Gives the build's folder in the cache.
+    fn find_or_compile(&self, precompiler: &Precompiler) -> Result<PathBuf, NotBuilt> {
+        let cache = &self.context.cache;
+        if self.source.language.commands.build.is_empty() {
+            return Ok(cache.holding(BUILDS, &[])?);
         }
         // A product may hold the workspace's path, so checkouts share results but no builds.
-        let (root, identity) = (&own.solver.root, self.identify_in_place(own.solver, source));
+        let root = &self.solver.root;
+        let identity = identify(self.context, self.dependencies, self.solver, self.source);
         let key = Hasher::new().text(env!("CARGO_PKG_VERSION")).path(root).json(&identity).finish();
-        let key_with = |lists: &[Digest]| Hasher::new().digest(key).json(&lists).finish();
-        if let Some(lists) = self.cache.recall::<Vec<_>>(LAST_READS, key)
+        if let Some(lists) = cache.recall::<Vec<Digest>>(LAST_READS, key)
             && self.dependencies.are_unchanged(root, &lists)
-            && let Some(folder) = self.cache.find(CACHE_KIND, key_with(&lists))
+            && let Some(folder) = cache.find(BUILDS, key_with_reads(key, &lists))
         {
             return Ok(folder);
         }
-        let draft = self.cache.draft(CACHE_KIND)?;
-        let compile = |header| self.run_compiler_in_place(own, &draft, header);
-        let lists = match self.precompiled_header(source) {
-            Some(header) => compile(Some(header)).or_else(|_| compile(None))?,
-            None => compile(None)?,
+
+        let draft = cache.draft(BUILDS)?;
+        let mut lists = match precompiler.header_for_source(self.source) {
+            Some(header) => {
+                self.compile(&draft, Some(header)).or_else(|_| self.compile(&draft, None))?
+            }
+            None => self.compile(&draft, None)?,
         };
-        let lists =
-            lists.filter(|_| identity.is_some() && own.stamp == Stamp::of([&own.solver.file]));
-        draft.add(READS.as_ref(), &mut &*serde_json::to_vec(&lists).map_err(NotBuilt::judge)?)?;
-        lists.iter().for_each(|lists| self.cache.remember(LAST_READS, key, lists));
-        // No later run finds a build of which it is not known what it read.
-        let unique = Hasher::new().path(draft.folder()).finish();
-        Ok(draft.finish(lists.as_deref().map_or(unique, key_with))?)
+        let was_edited_meanwhile = self.stamp != Stamp::of([&self.solver.file]);
+        if identity.is_none() || was_edited_meanwhile {
+            lists = None;
+        }
+        let json = serde_json::to_vec(&lists).map_err(NotBuilt::judge)?;
+        draft.add(READS.as_ref(), &mut json.as_slice())?;
+        let entry_key = match lists {
+            Some(lists) => {
+                cache.remember(LAST_READS, key, &lists);
+                key_with_reads(key, &lists)
+            }
+            // A build whose reads are unknown gets a key that no later run will look for.
+            None => Hasher::new().path(draft.folder()).finish(),
+        };
+        Ok(draft.finish(entry_key)?)
     }
 
-    /// Gives the lists of what it read, if that is known.
-    fn run_compiler_in_place(
+    /// Compiles into `draft`. Gives the lists of what the compiler read, if that is known.
+    fn compile(
         &self,
-        own: &InPlace,
         draft: &Draft,
-        header: Option<PathBuf>,
+        precompiled_header: Option<PathBuf>,
     ) -> Result<Option<Vec<Digest>>, NotBuilt> {
-        let mut work_dir = self.sandbox.work_dir(None).map_err(sandbox_failed)?;
-        let copies = own.copy.as_ref().map_or(&[][..], |it| &it.files);
-        for file in copies {
-            work_dir.put(&file.name, &mut file.content.as_slice()).map_err(sandbox_failed)?;
+        let sandbox = &self.context.sandbox;
+        let mut work_dir = sandbox.work_dir(None).map_err(NotBuilt::sandbox_failed)?;
+        for file in self.copied_files() {
+            work_dir
+                .put(&file.name, &mut file.content.as_slice())
+                .map_err(NotBuilt::sandbox_failed)?;
         }
-        let (mut command, cwd) = own.compiler_command(draft.folder());
-        command.extend(header.into_iter().flat_map(|folder| ["-I".into(), folder.into()]));
-        if own.language.is_sanitized {
-            let (name, text) = sanitizer::HEADER;
-            draft.add(name.as_ref(), &mut text.as_bytes())?;
-            command.extend(["-include".into(), draft.folder().join(name).into()]);
-        }
-        let mut env = self.environment_of(own);
-        env.retain(|(name, _)| name != "TMPDIR");
-        for (_, value) in &mut env {
-            if let Some(text) = value.to_str() {
-                *value =
-                    Template::new(text).fill(|name| template::memory_value(name, MEMORY)).into();
-            }
-        }
-        let time = own.language.building.time_limit.0;
-        let limits = Limits { time, memory: MEMORY, output: LARGEST_FILE };
-        // The sandbox ends a run at 1.5 times its time limit.
-        let job = Job {
-            cwd,
-            records_reads: true,
-            ..Job::new(command, &env, Limits { time: time * 2 / 3, ..limits })
-        };
-        let execution = work_dir.run(&job).map_err(sandbox_failed)?;
+        let job = self.job(draft, precompiled_header)?;
+        let execution = work_dir.run(&job).map_err(NotBuilt::sandbox_failed)?;
+        // The reads of a failed build are noted too, so that `--watch` looks at those files.
         let reads = execution.reads.as_ref();
-        let lists = reads.and_then(|it| self.dependencies.keep(&own.solver.root, it));
-        let in_own_terms = |text: &str| rename(text.trim_end(), &own.aliases());
-        self.check_compiler(&execution, &limits)
-            .map_err(|it| NotBuilt { message: in_own_terms(&it.message), ..it })?;
-        let is_product =
-            |name: &PathBuf| !name.iter().any(is_junk) && copies.iter().all(|it| it.name != *name);
-        for name in work_dir.files().map_err(sandbox_failed)?.into_iter().filter(is_product) {
-            if let Some(mut product) = work_dir.take(&name).map_err(sandbox_failed)? {
-                draft.add(&name, &mut product)?;
-            }
+        let lists = reads.and_then(|reads| self.dependencies.keep(&self.solver.root, reads));
+
+        let limits = compiler_limits(&self.source.language);
+        if let Some(failed) = FailedCompile::of(&execution, &limits, sandbox.level()) {
+            let failure = NotBuilt::from(failed);
+            return Err(NotBuilt { message: self.aliases().apply(&failure.message), ..failure });
         }
+        self.keep_products(&mut work_dir, draft)?;
+        let warnings = self.aliases().apply(execution.stderr.message().trim_end());
         let path = draft.folder().join(WARNINGS);
-        fs::write(&path, in_own_terms(&execution.stderr.message())).at(&path)?;
+        fs::write(&path, warnings).at(&path)?;
         Ok(lists)
     }
-}
 
-impl InPlace<'_> {
-    /// With where it runs. Only a compiler that can be told where to write runs in the workspace.
-    fn compiler_command(&self, products: &Path) -> (Vec<OsString>, Option<PathBuf>) {
-        let (Solver { root, file, .. }, language) = (self.solver, self.language);
-        let (mut words, compiler) =
-            (language.commands.build.to_vec(), self.tools.compiler.as_deref());
-        if let Some(copy) = self.copy.as_ref().and_then(|it| it.files.first()) {
-            let mut command = self.command(&words, compiler, &copy.name, ".".as_ref());
-            if template::tool_of(&words).is_some_and(|tool| tool.ends_with("javac")) {
-                command.extend(["-sourcepath".into(), self.solver.folder().into()]);
-            }
-            return (command, None);
+    fn job(&self, draft: &Draft, precompiled_header: Option<PathBuf>) -> Result<Job<'a>, NotBuilt> {
+        let language = &self.source.language;
+        let CompilerCommand { mut words, cwd } = self.compiler_command(draft.folder());
+        if let Some(folder) = precompiled_header {
+            words.extend(["-I".into(), folder.into()]);
         }
-        let Some(output) = words.iter_mut().skip_while(|word| *word != "-o").nth(1) else {
-            return (self.command(&words, compiler, file, ".".as_ref()), None);
+        if language.is_sanitized {
+            draft.add(sanitizer::HEADER_NAME.as_ref(), &mut sanitizer::HEADER_TEXT.as_bytes())?;
+            words.extend(["-include".into(), draft.folder().join(sanitizer::HEADER_NAME).into()]);
+        }
+        // Temporary files then go to the scratch folder, where reads are not recorded.
+        let mut env = self.environment();
+        env.retain(|(name, _)| name != "TMPDIR");
+        Ok(Job { cwd, records_reads: true, ..compiler_job(language, words, env) })
+    }
+
+    /// Only a compiler that `-o` can tell where to write runs in the workspace.
+    fn compiler_command(&self, products: &Path) -> CompilerCommand {
+        let language = &self.source.language;
+        let compiler = self.tools.compiler.as_deref();
+        let mut build = language.commands.build.to_vec();
+
+        if let Some(copy) = self.copied_files().first() {
+            let mut words = with_tool(self.expand(&build, &copy.name, Path::new(".")), compiler);
+            if template::tool_of(&build).is_some_and(|tool| tool.ends_with("javac")) {
+                words.extend(["-sourcepath".into(), self.solver.folder().into()]);
+            }
+            return CompilerCommand { words, cwd: None };
+        }
+
+        let file = &self.solver.file;
+        let Some(output) = build.iter_mut().skip_while(|word| *word != "-o").nth(1) else {
+            let words = with_tool(self.expand(&build, file, Path::new(".")), compiler);
+            return CompilerCommand { words, cwd: None };
         };
         *output = format!("{{dir}}/{}", output.trim_start_matches("{dir}/"));
         // Go looks for its module from its working folder.
-        let cwd = if language.syntax.folder_is_package { self.solver.folder() } else { root };
+        let cwd = if language.syntax.folder_is_package {
+            self.solver.folder()
+        } else {
+            &self.solver.root
+        };
         let entry = file.strip_prefix(cwd).unwrap_or(file);
-        (self.command(&words, compiler, entry, products), Some(cwd.to_owned()))
+        let words = with_tool(self.expand(&build, entry, products), compiler);
+        CompilerCommand { words, cwd: Some(cwd.to_owned()) }
     }
 
-    /// With its placeholders filled, and its tool found.
-    fn command(
-        &self,
-        words: &[String],
-        tool: Option<&Toolchain>,
-        entry: &Path,
-        folder: &Path,
-    ) -> Vec<OsString> {
-        let entry = match entry.to_string_lossy() {
-            // A compiler would take these for an option, or for a file of options.
-            text if text.starts_with(['-', '@']) => format!("./{text}"),
-            text => text.into_owned(),
-        };
-        let value = |name: &str| match name {
-            "entry" | "sources" => Some(entry.clone()),
+    fn keep_products(&self, work_dir: &mut WorkDir, draft: &Draft) -> Result<(), NotBuilt> {
+        for name in work_dir.files().map_err(NotBuilt::sandbox_failed)? {
+            let is_copy = self.copied_files().iter().any(|file| file.name == name);
+            if is_copy || name.iter().any(is_junk) {
+                continue;
+            }
+            if let Some(mut product) = work_dir.take(&name).map_err(NotBuilt::sandbox_failed)? {
+                draft.add(&name, &mut product)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copied_files(&self) -> &[StagedFile] {
+        self.copy.as_ref().map_or(&[], |copy| &copy.files)
+    }
+
+    fn environment(&self) -> Vec<(OsString, OsString)> {
+        let mut variables = self.source.language.commands.env.clone();
+        // A language may set this to its working folder, which here is the user's.
+        variables.remove("TMPDIR");
+        let toolchains = self.tools.in_path_order();
+        self.solver
+            .with_own_paths(self.context.access.inherited_environment(&toolchains, &variables))
+    }
+
+    /// Fills the placeholders, with `entry` as the only source and `folder` as `{dir}`.
+    fn expand(&self, words: &[String], entry: &Path, folder: &Path) -> Vec<String> {
+        let value_of = |placeholder: &str| match placeholder {
+            "entry" | "sources" => Some(file_argument(entry)),
             "dir" => Some(folder.to_string_lossy().into_owned()),
-            "main_class" => self.copy.as_ref().map(|it| it.main_class.clone()),
+            "main_class" => self.copy.as_ref().map(|copy| copy.main_class.clone()),
             _ => None,
         };
-        let expand = |word: &String| match word.as_str() {
-            "{flags}" => self.language.commands.flags.to_vec(),
-            word => vec![Template::new(word).fill(value)],
-        };
-        let mut command: Vec<OsString> = words.iter().flat_map(expand).map(Into::into).collect();
-        if let (Some(tool), Some(first)) = (tool, command.first_mut()) {
-            *first = tool.program.clone().into();
+        let mut command = Vec::new();
+        for word in words {
+            match word.as_str() {
+                "{flags}" => command.extend_from_slice(&self.source.language.commands.flags),
+                _ => command.push(Template::new(word).fill(value_of)),
+            }
         }
         command
     }
 
     fn info(&self, warnings: String) -> BuildInfo {
-        let (Solver { root, file, .. }, language) = (self.solver, self.language);
-        let words =
-            if language.interpreted { &language.commands.run } else { &language.commands.build };
-        let command =
-            self.command(words, None, file.strip_prefix(root).unwrap_or(file), ".".as_ref());
-        let words = command.iter().map(|word| word.to_string_lossy());
+        let Solver { root, file, .. } = self.solver;
+        let language = &self.source.language;
+        let Commands { build, run, .. } = &language.commands;
+        let words = if language.interpreted { run } else { build };
+        let mut command =
+            self.expand(words, file.strip_prefix(root).unwrap_or(file), Path::new("."));
+        command.retain(|word| !depends_on_memory_limit(word));
         BuildInfo {
             language: language.name.clone(),
-            command: shell_words(words.filter(|it| !it.contains("_mib}") && !it.contains("_kib}"))),
-            version: self.tools.iter().next().map(|tool| tool.version.clone()).unwrap_or_default(),
+            command: shell_words(command),
+            version: self.tools.version(),
             left_out: Vec::new(),
             warnings,
         }
     }
 
-    /// Messages name files by their paths below the workspace.
-    fn aliases(&self) -> Vec<(String, String)> {
-        let root = self.solver.root.parent().map(|_| format!("{}/", self.solver.root.display()));
-        let of_copy = self.copy.iter().flat_map(|it| it.aliases.clone());
-        root.map(|root| (root, String::new())).into_iter().chain(of_copy).collect::<Vec<_>>()
+    /// Messages name files by their paths below the workspace, unless that is `/`.
+    fn aliases(&self) -> Aliases {
+        let root = &self.solver.root;
+        let aliases =
+            if root.parent().is_some() { Aliases::relative_to(root) } else { Aliases::default() };
+        match &self.copy {
+            Some(copy) => aliases.followed_by(&copy.aliases),
+            None => aliases,
+        }
     }
+}
+
+/// `javac` needs a file that is named after its class, and `py_compile` writes beside its input.
+fn needs_copy(language: &Language) -> bool {
+    language.syntax.class_based || language.commands.build.iter().any(|word| word == "py_compile")
+}
+
+fn key_with_reads(key: Digest, lists: &[Digest]) -> Digest {
+    Hasher::new().digest(key).json(&lists).finish()
 }

@@ -1,8 +1,20 @@
 //! Turns a program into something that can be run, building each distinct source once.
+//!
+//! [`Builder`] only chooses among three ways:
+//!
+//! - `source` builds from copies of the files, confined. `stage` reads the files, `recipe` keys
+//!   them, `compile` and `retry` run the compiler, and `entries` keeps the result in the cache.
+//! - `in_place` builds one of the user's own solvers where it lies.
+//! - `command` takes the user's own command as it is.
 
+mod aliases;
 mod artifact;
+mod build_command;
 mod command;
 mod compile;
+mod context;
+mod entries;
+mod failure;
 mod in_place;
 mod libraries;
 mod link;
@@ -10,191 +22,193 @@ mod precompile;
 mod project;
 mod recipe;
 mod retry;
-mod solver;
+mod source;
 mod stage;
 mod suite;
 
-use std::path::PathBuf;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::SystemTime;
 
 pub use artifact::Artifact;
-use artifact::rename;
+use build_command::BuildCommands;
+use context::Context;
+pub use failure::NotBuilt;
+use in_place::InPlaceBuild;
+use precompile::Precompiler;
 pub use project::missing_tool;
-use recipe::Recipe;
+use source::SourceBuilder;
 
-use super::cache::dependencies::Dependencies;
-use super::cache::memo::DigestMemo;
-use crate::model::{BuildInfo, DoubtKind, Verdict};
+use crate::model::Verdict;
 use crate::program::access::Access;
 use crate::program::cache::Cache;
-use crate::program::language::toolchain::Toolchains;
+use crate::program::cache::dependencies::Dependencies;
 use crate::program::language::{Language, Languages};
-use crate::program::submission::{Program, Role, Source};
+use crate::program::submission::{
+    Assignment, Program, Role, Solver, Source, SourceFile, Start, Suite,
+};
 use crate::sandbox::Sandbox;
-use crate::support::command::Command;
-use crate::support::digest::{Digest, Hasher};
-use crate::support::error::{AtPath, Error};
-use crate::support::threads::once::Once;
+use crate::support::digest::Digest;
+use crate::support::error::AtPath;
 
-const CACHE_KIND: &str = "builds";
-
-/// Why there is nothing to run: the submission's verdict, and its cause.
-#[derive(Clone, Debug)]
-pub struct NotBuilt {
-    pub verdict: Verdict,
-    pub message: String,
-    pub info: Option<Box<BuildInfo>>,
-}
-
-impl NotBuilt {
-    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
-        Self { verdict, message: message.to_string(), info: None }
-    }
-
-    fn judge(message: impl ToString) -> Self {
-        Self::new(Verdict::JudgeError, message)
-    }
-
-    /// The failure of one of a problem's own programs, which is never a submission's fault.
-    pub fn of_tool(self, tool: &str) -> Self {
-        match self.verdict {
-            Verdict::Skipped => self,
-            Verdict::CompileError => {
-                Self::judge(format!("{tool} does not compile:\n{}", self.message))
-            }
-            _ => Self::judge(format!("{tool} cannot be built: {}", self.message)),
-        }
-    }
-}
-
-impl From<Error> for NotBuilt {
-    fn from(error: Error) -> Self {
-        Self::judge(error)
-    }
-}
-
+/// Builds every kind of [`Program`]. One serves all threads of a command.
 pub struct Builder {
     pub languages: Languages,
-    sandbox: Arc<Sandbox>,
-    access: Access,
     pub cache: Cache,
     pub dependencies: Arc<Dependencies>,
-    toolchains: Toolchains,
-    built: Once<Digest, Result<PathBuf, NotBuilt>>,
-    /// Solvers' `build` commands, by their workspace and their words.
-    build_commands: Once<(PathBuf, Command), Result<(), NotBuilt>>,
-    /// By language: why even its empty program does not compile.
-    compiler_faults: Once<String, Option<String>>,
-    /// By a list of libraries or headers: the digest of their content.
-    contents: Once<Digest, Digest>,
-    digests: DigestMemo,
-    started: SystemTime,
-    precompiled: Once<Digest, Option<PathBuf>>,
-    /// Set once enough builds are expected for a precompiled header to pay.
-    header_pays: AtomicBool,
+    context: Arc<Context>,
+    precompiler: Arc<Precompiler>,
+    sources: SourceBuilder,
+    build_commands: BuildCommands,
 }
 
 impl Builder {
     pub fn new(languages: Languages, sandbox: Arc<Sandbox>, access: Access, cache: Cache) -> Self {
+        let context = Arc::new(Context::new(sandbox, access, cache.clone()));
+        let precompiler = Arc::new(Precompiler::new(context.clone()));
         Self {
-            toolchains: Toolchains::new(cache.clone(), sandbox.clone()),
-            dependencies: Arc::new(Dependencies::new(cache.clone())),
-            built: Once::new(),
-            build_commands: Once::new(),
-            compiler_faults: Once::new(),
-            contents: Once::new(),
-            digests: DigestMemo::new(cache.clone()),
-            started: SystemTime::now(),
-            precompiled: Once::new(),
-            header_pays: AtomicBool::new(false),
             languages,
-            sandbox,
-            access,
+            dependencies: Arc::new(Dependencies::new(cache.clone())),
             cache,
+            sources: SourceBuilder::new(context.clone(), precompiler.clone()),
+            build_commands: BuildCommands::new(context.clone()),
+            context,
+            precompiler,
         }
+    }
+
+    /// Says what is about to be built, so that a header is precompiled only where that pays.
+    pub fn expect<'a>(&self, programs: impl Iterator<Item = &'a Program>) {
+        self.precompiler.expect(programs.filter_map(Program::source));
     }
 
     pub fn build(&self, program: &Program, role: Role) -> Result<Artifact, NotBuilt> {
         match program {
-            Program::Source(source) => {
-                let artifact = self.build_source(source, role)?;
-                Ok(Artifact { project_files: project::files(source, &artifact), ..artifact })
-            }
+            Program::Source(source) => self.build_source(source, role),
             Program::Command(words) => {
-                self.command(words, &std::env::current_dir().at("the current folder")?, role)
+                let folder = env::current_dir().at("the current folder")?;
+                command::prepare(&self.context, &self.languages, words, &folder, role)
             }
-            Program::Solver(solver) => self.solver(solver, role),
+            Program::Solver(solver) => self.build_solver(solver, role),
             Program::Unclear(cause) => Err(NotBuilt::new(Verdict::Unclear, cause)),
             Program::Missing(cause) => Err(NotBuilt::new(Verdict::Missing, cause)),
         }
     }
 
     fn build_source(&self, source: &Source, role: Role) -> Result<Artifact, NotBuilt> {
-        match (self.build_recipe(self.recipe(source)?, role), &source.fallback) {
-            (Err(failure), Some(other)) if failure.verdict == Verdict::CompileError => {
-                self.build_source(other, role)
+        let mut artifact = self.sources.build(source, role)?;
+        artifact.project_files = project::files_under_tests(source, &artifact);
+        Ok(artifact)
+    }
+
+    fn build_solver(&self, solver: &Solver, role: Role) -> Result<Artifact, NotBuilt> {
+        let start = solver.start.as_ref().map_err(NotBuilt::judge)?;
+        self.run_build_command(solver)?;
+        let mut artifact = match start {
+            Start::Command(words) => {
+                let words: Vec<_> = words.iter().map(OsString::from).collect();
+                let mut artifact =
+                    command::prepare(&self.context, &self.languages, &words, &solver.root, role)?;
+                artifact.env = solver.with_own_paths(artifact.env);
+                artifact
             }
-            (built, _) => built.map_err(|it| explain(it, source, role)),
-        }
-    }
-
-    /// A digest of all that decides how a program builds and runs. For C and C++ it changes with the
-    /// first build, which tells the headers, so nothing may be stored under the one from before.
-    pub fn identify(&self, program: &Program) -> Option<Digest> {
-        let Program::Source(source) = program else { return self.identify_own(program) };
-        self.identify_source(source)
-    }
-
-    fn identify_source(&self, source: &Source) -> Option<Digest> {
-        let recipe = self.recipe(source).ok()?;
-        let mut hasher = Hasher::new();
-        hasher.digest(self.full_key(&recipe).unwrap_or(recipe.key)).json(&source.language.rules());
-        for other in source.other_builds() {
-            hasher.digest(self.identify_source(other)?);
-        }
-        Some(hasher.finish())
-    }
-
-    /// The language's smallest program, if it has one.
-    pub fn build_empty(&self, language: &Arc<Language>) -> Option<Result<Artifact, NotBuilt>> {
-        let recipe = self.empty_recipe(language)?;
-        Some(
-            recipe.and_then(|recipe| {
-                self.build_recipe(recipe, Role::Submission { named_files: false })
-            }),
-        )
-    }
-
-    fn build_recipe(&self, recipe: Recipe, role: Role) -> Result<Artifact, NotBuilt> {
-        let folder = self.built.get(recipe.key, || match self.find(CACHE_KIND, &recipe) {
-            Some(folder) => Ok(folder),
-            None => self.compile_into_cache(&recipe),
-        });
-        let failed = |failure: NotBuilt| NotBuilt {
-            message: rename(&failure.message, &recipe.staged.aliases),
-            info: Some(Box::new(recipe.info(recipe.record(String::new())))),
-            ..failure
+            Start::Source(source) if self.context.access.confines_commands => {
+                self.build_source(source, role)?
+            }
+            Start::Source(source) => {
+                InPlaceBuild::new(&self.context, &self.dependencies, solver, source)?
+                    .build(&self.precompiler, role)?
+            }
+            Start::Copy(program) => self.build(program, role)?,
         };
-        let folder = folder.map_err(failed)?;
-        recipe.into_artifact(folder, role, &self.access)
+        artifact.sources = vec![solver.file.clone()];
+        Ok(artifact)
     }
-}
 
-/// A compile error in a project that the compiler alone cannot build says nothing of the program.
-fn explain(failure: NotBuilt, source: &Source, role: Role) -> NotBuilt {
-    if failure.verdict != Verdict::CompileError {
-        return failure;
+    /// Builds a suite's tests together with a submission's `files`.
+    pub fn build_suite(
+        &self,
+        suite: &Suite,
+        files: &[SourceFile],
+        assignment: Assignment,
+    ) -> Result<Artifact, NotBuilt> {
+        let source = suite::source(&self.context, &self.languages, suite, files, assignment)?;
+        let mut artifact = self.sources.build(&source, Role::Submission { named_files: false })?;
+        artifact.env.push(project::always_make());
+        Ok(artifact)
     }
-    if let Some(cause) = &source.missing_tool {
-        let message = format!("{cause}\n{}", failure.message);
-        return NotBuilt { verdict: Verdict::JudgeError, message, ..failure };
+
+    /// Builds the language's smallest program, if it has one.
+    pub fn build_empty(&self, language: &Arc<Language>) -> Option<Result<Artifact, NotBuilt>> {
+        self.sources.build_empty(language)
     }
-    // A tool has no result that could hold its doubts.
-    let doubts =
-        source.doubts.iter().filter(|it| role == Role::Tool && it.kind == DoubtKind::Include);
-    let message =
-        doubts.fold(failure.message, |all, it| format!("{all}\n{}; {}", it.cause, it.remedy));
-    NotBuilt { message, ..failure }
+
+    /// Runs the solver's `build` command, unless that has been done.
+    pub fn run_build_command(&self, solver: &Solver) -> Result<(), NotBuilt> {
+        self.build_commands.run_once(solver)
+    }
+
+    /// A digest of all that decides how a program builds and runs.
+    ///
+    /// For C and C++ the digest changes with the first build, which tells the headers. So nothing
+    /// may be stored under a digest from before that build.
+    pub fn identify(&self, program: &Program) -> Option<Digest> {
+        match program {
+            Program::Source(source) => self.sources.identify(source),
+            Program::Command(words) => {
+                let words: Option<Vec<_>> =
+                    words.iter().map(|word| word.to_str().map(str::to_owned)).collect();
+                self.identify_command(&words?, &env::current_dir().ok()?, None)
+            }
+            Program::Solver(solver) => self.identify_solver(solver),
+            Program::Unclear(_) | Program::Missing(_) => None,
+        }
+    }
+
+    fn identify_solver(&self, solver: &Solver) -> Option<Digest> {
+        self.run_build_command(solver).ok()?;
+        match solver.start.as_ref().ok()? {
+            Start::Command(words) => {
+                self.identify_command(words, &solver.root, Digest::of_file(&solver.file).ok())
+            }
+            Start::Source(source) if self.context.access.confines_commands => {
+                self.sources.identify(source)
+            }
+            Start::Source(source) => {
+                in_place::identify(&self.context, &self.dependencies, solver, source)
+            }
+            Start::Copy(program) => self.identify(program),
+        }
+    }
+
+    /// Covers only how the command is started: what it reads is recorded as it runs. The reads of
+    /// a confined command are not recorded, so that has no identity.
+    fn identify_command(
+        &self,
+        words: &[String],
+        folder: &Path,
+        solver_file: Option<Digest>,
+    ) -> Option<Digest> {
+        if self.context.access.confines_commands {
+            return None;
+        }
+        let program = which::which_in(words.first()?, env::var_os("PATH"), folder).ok()?;
+        let settings = (words, program, solver_file, self.context.access.given_variables());
+        self.dependencies.variables.with_settings(&settings, folder)
+    }
+
+    /// Whether the program has limits only, at any level of isolation.
+    pub fn is_trusted(&self, program: &Program) -> bool {
+        let is_users_own = match program {
+            Program::Solver(solver) => !matches!(solver.start, Ok(Start::Copy(_))),
+            other => matches!(other, Program::Command(_)),
+        };
+        is_users_own && !self.context.access.confines_commands
+    }
+
+    /// A path that `--allow-read` names, and that was written or removed since this command began.
+    pub fn changed_grant(&self) -> Option<PathBuf> {
+        self.context.libraries.changed_grant()
+    }
 }

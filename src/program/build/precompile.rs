@@ -5,19 +5,27 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::compile::{Precompiled, sandbox_failed};
-use super::libraries::HEADER_LIST;
+use memchr::memmem;
+
+use super::compile::{Precompiled, compile};
+use super::context::Context;
+use super::entries;
+use super::failure::NotBuilt;
+use super::recipe::Recipe;
 use super::stage::{Staged, StagedFile};
-use super::{Builder, NotBuilt, Recipe};
 use crate::program::language::{Language, Precompile, code_only};
-use crate::program::submission::{Program, Source, SourceFile};
+use crate::program::submission::Source;
+use crate::support::digest::Digest;
 use crate::support::settings::values::Words;
+use crate::support::threads::once::Once;
 
 const CACHE_KIND: &str = "precompiled";
 
 const HEADER: &str = "bits/stdc++.h";
+/// The file into which the compiler is told to write the precompiled header.
+const HEADER_OUTPUT: &str = "header.gch";
 
 /// Precompiling the header costs what it saves in about this many builds.
 const HEADER_PAYS_FROM: usize = 6;
@@ -30,100 +38,118 @@ func main() {}
 "#;
 const GO_CACHE: &str = ".cache/go-build";
 
-impl Builder {
-    /// Says what is about to be built, so that the header is precompiled only where it pays.
-    pub fn expect<'a>(&self, programs: impl Iterator<Item = &'a Program>) {
-        let mut users = programs.filter_map(Program::source).filter(|source| {
+pub struct Precompiler {
+    context: Arc<Context>,
+    /// By a recipe's key: its folder in the cache, or `None` if it did not compile.
+    folders: Once<Digest, Option<PathBuf>>,
+    /// Set once enough builds are expected for a precompiled header to pay.
+    header_pays: AtomicBool,
+}
+
+impl Precompiler {
+    pub fn new(context: Arc<Context>) -> Self {
+        Self { context, folders: Once::new(), header_pays: AtomicBool::new(false) }
+    }
+
+    /// Notes whether enough of these sources could use the precompiled header.
+    pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
+        let users = sources.filter(|source| {
             source.language.building.precompile == Precompile::GccHeader
                 && Staged::read(source).is_ok_and(|staged| can_use_header(&staged.files))
         });
-        if users.nth(HEADER_PAYS_FROM - 1).is_some() {
+        if users.take(HEADER_PAYS_FROM).count() == HEADER_PAYS_FROM {
             self.header_pays.store(true, Ordering::Relaxed);
         }
     }
 
-    /// For a build outside the sandbox: the folder to search for the header, if it is precompiled.
-    pub(super) fn precompiled_header(&self, source: &Source) -> Option<PathBuf> {
-        let wants_header = source.language.building.precompile == Precompile::GccHeader;
-        match wants_header.then(|| self.precompiled(&self.recipe(source).ok()?))?? {
-            Precompiled::Headers(folder) => Some(folder),
-            Precompiled::Files(_) => None,
-        }
-    }
-
-    pub(super) fn precompiled(&self, recipe: &Recipe) -> Option<Precompiled> {
+    /// What would make this recipe's build quicker.
+    pub fn for_recipe(&self, recipe: &Recipe) -> Option<Precompiled> {
         let language = &recipe.language;
         match language.building.precompile {
             Precompile::None => None,
-            Precompile::GccHeader if !can_use_header(&recipe.staged.files) => None,
             Precompile::GccHeader => {
-                // The same command, so that the same options are in force.
-                let sources = ["-x", "c++-header", "{entry}"].map(String::from);
-                let build = language.build_with(&sources, "header.gch")?;
-                let mut language = Language::clone(language);
-                language.commands.build = Words(build);
-                let place =
-                    |name: &Path| (name == "header.gch").then(|| format!("{HEADER}.gch").into());
-                let source = format!("#include <{HEADER}>\n");
-                let pays = self.header_pays.load(Ordering::Relaxed);
-                self.precompile(Arc::new(language), &source, pays, place).map(Precompiled::Headers)
+                self.header(language, &recipe.staged).map(Precompiled::Headers)
             }
-            Precompile::GoCache => {
-                let place = |name: &Path| name.starts_with(GO_CACHE).then(|| name.to_owned());
-                self.precompile(language.clone(), GO_PROGRAM, true, place).map(Precompiled::Files)
-            }
+            Precompile::GoCache => self.go_cache(language).map(Precompiled::Files),
         }
     }
 
-    /// The folder of what compiling `source` leaves, each file where `place` puts it.
-    fn precompile(
-        &self,
-        language: Arc<Language>,
-        source: &str,
-        pays: bool,
-        place: impl Fn(&Path) -> Option<PathBuf>,
-    ) -> Option<PathBuf> {
-        let file = SourceFile::new(
-            Path::new("start").with_extension(language.files.extensions.first()?),
-            "",
-        );
-        let recipe =
-            self.recipe_for(&language, Staged::new(&language, vec![(file, source.into())])).ok()?;
-        let make = || -> Result<PathBuf, NotBuilt> {
-            let mut compiled = self.compile(&recipe, None)?;
-            let (header_list, mut work_dir) = (compiled.text(HEADER_LIST)?, compiled.work_dir);
-            let draft = self.cache.draft(CACHE_KIND)?;
-            for name in work_dir.files().map_err(sandbox_failed)? {
-                if let (Some(place), Some(mut file)) =
-                    (place(&name), work_dir.take(&name).map_err(sandbox_failed)?)
-                {
-                    draft.add(&place, &mut file)?;
-                }
-            }
-            self.store(draft, &recipe, header_list.as_deref())
-        };
-        let found = || self.find(CACHE_KIND, &recipe);
-        if pays {
-            self.precompiled.get(recipe.key, || found().or_else(|| make().ok()))
-        } else {
-            found()
+    /// For a build outside the sandbox: the folder to search for the precompiled header.
+    pub fn header_for_source(&self, source: &Source) -> Option<PathBuf> {
+        if source.language.building.precompile != Precompile::GccHeader {
+            return None;
         }
+        self.header(&source.language, &Staged::read(source).ok()?)
+    }
+
+    fn header(&self, language: &Language, user: &Staged) -> Option<PathBuf> {
+        if !can_use_header(&user.files) {
+            return None;
+        }
+        // The language's own command, so that the same options are in force.
+        let sources = ["-x", "c++-header", "{entry}"].map(String::from);
+        let mut for_header = language.clone();
+        for_header.commands.build = Words(language.build_with(&sources, HEADER_OUTPUT)?);
+        let recipe = self.recipe(&Arc::new(for_header), &format!("#include <{HEADER}>\n"))?;
+        if self.header_pays.load(Ordering::Relaxed) {
+            self.find_or_make(&recipe)
+        } else {
+            entries::find(&self.context, CACHE_KIND, &recipe)
+        }
+    }
+
+    fn go_cache(&self, language: &Arc<Language>) -> Option<PathBuf> {
+        self.find_or_make(&self.recipe(language, GO_PROGRAM)?)
+    }
+
+    fn recipe(&self, language: &Arc<Language>, text: &str) -> Option<Recipe> {
+        Recipe::new(&self.context, language, Staged::of_text(language, "start", text)?).ok()
+    }
+
+    fn find_or_make(&self, recipe: &Recipe) -> Option<PathBuf> {
+        self.folders.get(recipe.key, || {
+            entries::find(&self.context, CACHE_KIND, recipe).or_else(|| self.make(recipe).ok())
+        })
+    }
+
+    fn make(&self, recipe: &Recipe) -> Result<PathBuf, NotBuilt> {
+        let mut compiled = compile(&self.context, recipe, None)?;
+        let header_list = compiled.header_list()?;
+        let mut work_dir = compiled.work_dir;
+        let draft = self.context.cache.draft(CACHE_KIND)?;
+        for name in work_dir.files().map_err(NotBuilt::sandbox_failed)? {
+            if let Some(place) = place_in_entry(recipe.language.building.precompile, &name)
+                && let Some(mut file) = work_dir.take(&name).map_err(NotBuilt::sandbox_failed)?
+            {
+                draft.add(&place, &mut file)?;
+            }
+        }
+        entries::store(&self.context, draft, recipe, header_list.as_deref())
     }
 }
 
-/// A macro or a pragma before the header changes what it means, so it must come first wherever it comes.
+/// Where a file that the compiler left goes in the cache entry, if it is kept at all.
+fn place_in_entry(kind: Precompile, name: &Path) -> Option<PathBuf> {
+    match kind {
+        Precompile::GccHeader if name == HEADER_OUTPUT => Some(format!("{HEADER}.gch").into()),
+        Precompile::GoCache if name.starts_with(GO_CACHE) => Some(name.to_owned()),
+        _ => None,
+    }
+}
+
+/// A macro or a pragma before the header changes its meaning, so every file that names the header
+/// must start with it.
 fn can_use_header(files: &[StagedFile]) -> bool {
-    let opens_with_header = |file: &StagedFile| {
-        let text = String::from_utf8_lossy(&file.content);
-        let code = code_only(&text);
-        let first_line = code.trim_start().lines().next().unwrap_or_default();
-        file.is_compiled() && first_line.replace([' ', '\t'], "") == format!("#include<{HEADER}>")
-    };
-    let mut users = files
-        .iter()
-        .filter(|file| memchr::memmem::find(&file.content, b"stdc++").is_some())
-        .peekable();
-    users.peek().is_some() && users.all(opens_with_header)
+    let users: Vec<_> =
+        files.iter().filter(|file| memmem::find(&file.content, b"stdc++").is_some()).collect();
+    !users.is_empty() && users.into_iter().all(starts_with_header)
+}
+
+fn starts_with_header(file: &StagedFile) -> bool {
+    let text = String::from_utf8_lossy(&file.content);
+    let code = code_only(&text);
+    let first_line = code.trim_start().lines().next().unwrap_or_default();
+    file.is_compiled() && first_line.replace([' ', '\t'], "") == format!("#include<{HEADER}>")
 }
 
 #[cfg(test)]

@@ -4,109 +4,106 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use memchr::memmem;
-use regex::Regex;
 
+use super::artifact::Artifact;
+use super::failure::{FailedCompile, NotBuilt};
 use super::recipe::{PROJECT_FILES, Recipe};
-use super::{Artifact, NotBuilt};
+use super::stage::Staged;
 use crate::model::{Isolation, Verdict};
 use crate::program::cache::Draft;
-use crate::program::language::{Toolset, crates};
+use crate::program::language::{Language, Toolset, crates};
 use crate::program::submission::{FOLDERS_VARIABLE, Source, SourceFile, is_native};
 use crate::sandbox::{Execution, Termination, WorkDir};
 use crate::support::files::read_at_most;
+use crate::support::signs::Sign;
 use crate::support::text::{display_path, short_message, visible};
 
-/// They are copied for every run.
+/// A project's files are copied for every run, so there may be only so many.
 const MOST_FILES: usize = 5000;
-/// Of each product, for a sign of the sanitizers.
+/// So much of each product is searched for a sign of the sanitizers.
 const SEARCHED_BYTES: u64 = 64 << 20;
 
-/// With this, `make` goes by no timestamp, so an old product is never taken for a new one.
-pub const ALWAYS_MAKE: (&str, &str) = ("MAKEFLAGS", "-B");
+/// Of a failed build's output, so many lines are shown from the start and from the end.
+const FIRST_LINES: usize = 15;
+const LAST_LINES: usize = 30;
 
-/// The commands that a build prints are of interest only if it fails. Links cannot be kept, so
-/// they become copies.
+/// Runs its arguments, and shows their standard output only if they fail. Links cannot be kept in
+/// the cache, so they become copies.
 const BUILD: &str = r#""$@" >.build-log || { code=$?; tail -n 20 .build-log; exit $code; }
 rm -rf .build-log .cache .cargo
 find . -type l | while read -r link; do
     [ ! -f "$link" ] || { cp "$link" .link && mv .link "$link"; }
 done"#;
 
+/// The variable that makes `make` ignore timestamps, so that no old product passes for a new one.
+pub fn always_make() -> (OsString, OsString) {
+    ("MAKEFLAGS".into(), "-B".into())
+}
+
+/// A project's build command, inside a script that prepares the folder and tidies it afterwards.
 pub fn wrap(command: Vec<OsString>, toolset: &Toolset) -> Vec<OsString> {
-    let set_up = if toolset.needs_crates { crates::SET_UP } else { "" };
-    let folders =
-        format!(r#"echo "${FOLDERS_VARIABLE}" | while read -r it; do mkdir -p "./$it"; done"#);
-    let script = format!("{folders}\n{set_up}{BUILD}");
-    ["sh", "-c", &script, "sh"].into_iter().map(Into::into).chain(command).collect::<Vec<_>>()
+    let set_up_cargo = if toolset.needs_crates { crates::SET_UP } else { "" };
+    let make_folders =
+        format!(r#"echo "${FOLDERS_VARIABLE}" | while read -r dir; do mkdir -p "./$dir"; done"#);
+    let script = format!("{make_folders}\n{set_up_cargo}{BUILD}");
+    ["sh", "-c", &script, "sh"].into_iter().map(Into::into).chain(command).collect()
 }
 
 /// What this machine lacks, by the output of a command that failed.
 pub fn missing_tool(execution: &Execution) -> Option<String> {
-    static PROGRAM: LazyLock<Regex> = LazyLock::new(|| {
-        let absent = "(?:not found|command not found|No such file or directory)";
-        Regex::new(&format!(r"(?mi): (/\S+|[\w+][\w.+-]*): {absent}$")).expect("a fixed pattern")
-    });
-    static OTHER: LazyLock<Regex> = LazyLock::new(|| {
-        let signs = [
-            r"No CMAKE_\w+_COMPILER could be found",
-            r"Could NOT find \w+",
-            r"CMake [\d.]+ or higher is required",
-            r"CMake was unable to find a build program",
-            r"no matching package named `.+?` found",
-            r"failed to (?:download|select a version for the requirement) `.+?`",
-            r"can't checkout from .* offline mode",
-            r"feature `edition\d+` is required",
-            r"this version of Cargo is older than the `\d+` edition",
-            r"rustc [\d.]+ is not supported by the following package",
-            r"linker `.+?` not found",
-            r"cannot find \S*(?:-l|lib)(?:a|ub)san\S*",
-        ];
-        Regex::new(&signs.join("|")).expect("a fixed pattern")
-    });
-    let said = execution.stderr.text();
-    let was_not_found =
-        execution.termination == Termination::Exited(127) || said.contains("] Error 127");
-    let program = PROGRAM.captures_iter(&said).last().filter(|_| was_not_found);
-    let shown = |text: &str| visible(text.as_bytes());
-    match program {
-        Some(found) => Some(format!("`{}` is not installed, or out of reach", shown(&found[1]))),
-        None => OTHER
-            .find(&said)
-            .map(|it| format!("this machine lacks something ({})", shown(it.as_str()))),
+    let output = execution.stderr.text();
+    // 127 is a shell's code for a command that it cannot find, and `make` prints it.
+    let lacks_command = execution.termination == Termination::Exited(127)
+        || Sign::MakeCommandNotFound.is_in(&output);
+    if lacks_command && let Some(tool) = Sign::BuildToolNotFound.find_all(&output).last() {
+        return Some(format!("`{}` is not installed, or out of reach", visible(tool.as_bytes())));
     }
+    let sign = Sign::BuildNeedsMore.find(&output)?;
+    Some(format!("this machine lacks something ({})", visible(sign.as_bytes())))
 }
 
-/// A build's first error may come after pages of other output.
-pub fn explain(failure: NotBuilt, execution: &Execution, level: Isolation) -> NotBuilt {
-    const FIRST: usize = 15;
-    const LAST: usize = 30;
-    if failure.verdict != Verdict::CompileError {
-        return failure;
+/// Tells a fault of the project's from something that this machine lacks or refuses.
+pub fn explain(failed: FailedCompile, execution: &Execution, isolation: Isolation) -> NotBuilt {
+    if failed.verdict != Verdict::CompileError {
+        return failed.into();
     }
-    let text = execution.stderr.text();
-    let mut lines: Vec<_> = text.lines().collect();
-    if lines.len() > FIRST + LAST {
-        lines.splice(FIRST..lines.len() - LAST, ["…"]);
+    let output = execution.stderr.text();
+    let shown = start_and_end(&output);
+    if let Some(cause) = missing_tool(execution).or_else(|| refusal(&output, isolation)) {
+        return NotBuilt::judge(format!("the build failed, as {cause}:\n{shown}"));
     }
-    let said = short_message(lines.join("\n").as_bytes());
-    let is_refused =
-        ["Permission denied", "Operation not permitted"].iter().any(|it| text.contains(it));
-    let refusal =
-        "it may need something that partial isolation does not give (see `ojudge doctor`)";
-    let refusal = (level == Isolation::Partial && is_refused).then(|| refusal.to_owned());
-    match missing_tool(execution).or(refusal) {
-        Some(cause) => NotBuilt::judge(format!("the build failed, as {cause}:\n{said}")),
-        None if matches!(execution.termination, Termination::Exited(_)) && !said.is_empty() => {
-            NotBuilt { message: said, ..failure }
-        }
-        None => NotBuilt {
-            message: failure.message.replacen("the compiler", "the build", 1),
-            ..failure
-        },
+    if matches!(execution.termination, Termination::Exited(_)) && !shown.is_empty() {
+        return NotBuilt::new(Verdict::CompileError, shown);
     }
+    failed.told_of("the build")
+}
+
+/// Shortens a build's output in the middle: its first error may come after pages of other lines.
+fn start_and_end(output: &str) -> String {
+    let mut lines: Vec<_> = output.lines().collect();
+    if lines.len() > FIRST_LINES + LAST_LINES {
+        lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["…"]);
+    }
+    short_message(lines.join("\n").as_bytes())
+}
+
+fn refusal(output: &str, isolation: Isolation) -> Option<String> {
+    if isolation != Isolation::Partial || !Sign::BuildRefused.is_in(output) {
+        return None;
+    }
+    Some("it may need something that partial isolation does not give (see `ojudge doctor`)".into())
+}
+
+/// Stores the files of a project that has no build, and gives their names.
+pub fn keep_sources(staged: &Staged, draft: &Draft) -> Result<Vec<PathBuf>, NotBuilt> {
+    let mut names = Vec::new();
+    for file in &staged.files {
+        draft.add(&Path::new(PROJECT_FILES).join(&file.name), &mut file.content.as_slice())?;
+        names.push(file.name.clone());
+    }
+    Ok(names)
 }
 
 /// Stores all that the build left, and gives the names.
@@ -115,19 +112,17 @@ pub fn keep_all(
     work_dir: &mut WorkDir,
     draft: &Draft,
 ) -> Result<Vec<PathBuf>, NotBuilt> {
-    let unreadable =
-        |cause| NotBuilt::judge(format!("what the build left cannot be read: {cause}"));
     let mut names = work_dir.files().map_err(unreadable)?;
     if names.len() > MOST_FILES {
         return Err(NotBuilt::judge(format!(
             "the build left more than {MOST_FILES} files; have `build` remove those that no case needs"
         )));
     }
-    let is_staged = |name: &PathBuf| recipe.staged.files.iter().any(|it| it.name == *name);
-    // Copied in this order, a product is no older than its sources.
-    names.sort_by_cached_key(|name| !is_staged(name));
+    // The sources come first, so that when they are copied no product is older than its sources.
+    let is_product = |name: &PathBuf| recipe.staged.files.iter().all(|file| file.name != *name);
+    names.sort_by_cached_key(is_product);
     if recipe.language.is_sanitized {
-        require_sanitizer(&names, work_dir).map_err(unreadable)??;
+        require_sanitizer(&names, work_dir)?;
     }
     for name in &names {
         if let Some(mut file) = work_dir.take(name).map_err(unreadable)? {
@@ -137,54 +132,58 @@ pub fn keep_all(
     Ok(names)
 }
 
-/// A makefile that names its compiler by a path or a version gets past the sanitizers' scripts.
-fn require_sanitizer(
-    names: &[PathBuf],
-    work_dir: &mut WorkDir,
-) -> io::Result<Result<(), NotBuilt>> {
-    let mut plain = None;
-    for name in names {
-        let Some(file) = work_dir.take(name)? else { continue };
-        let bytes = read_at_most(file, SEARCHED_BYTES)?;
-        if is_native(&bytes) {
-            if memmem::find(&bytes, b"__asan_").is_some() {
-                return Ok(Ok(()));
-            }
-            plain = Some(name);
-        }
-    }
-    Ok(plain.map_or(Ok(()), |name| {
-        Err(NotBuilt::judge(format!(
-            "`sanitize` did not reach {}: the build must call its compiler as cc, gcc, clang, c++, g++ \
-             or clang++; set it in `build`, as in `make CC=gcc`",
-            display_path(name)
-        )))
-    }))
+fn unreadable(cause: io::Error) -> NotBuilt {
+    NotBuilt::judge(format!("what the build left cannot be read: {cause}"))
 }
 
-/// Fails if `run` starts a file of the project's that is not among these.
-pub fn require_program(recipe: &Recipe, files: &[PathBuf]) -> Result<(), NotBuilt> {
-    let program = recipe.language.commands.run.first().filter(|it| it.contains('/'));
-    let Some(program) = program.map(|it| Path::new(it.trim_start_matches("./"))) else {
+/// Fails if the build left native code, but none with the sanitizers in it. A makefile that names
+/// its compiler by a path or a version gets past the scripts that add their flags.
+fn require_sanitizer(names: &[PathBuf], work_dir: &mut WorkDir) -> Result<(), NotBuilt> {
+    let mut unsanitized = None;
+    for name in names {
+        let Some(file) = work_dir.take(name).map_err(unreadable)? else { continue };
+        let bytes = read_at_most(file, SEARCHED_BYTES).map_err(unreadable)?;
+        if is_native(&bytes) {
+            if memmem::find(&bytes, b"__asan_").is_some() {
+                return Ok(());
+            }
+            unsanitized = Some(name);
+        }
+    }
+    let Some(name) = unsanitized else { return Ok(()) };
+    Err(NotBuilt::judge(format!(
+        "`sanitize` did not reach {}: the build must call its compiler as cc, gcc, clang, c++, g++ \
+         or clang++; set it in `build`, as in `make CC=gcc`",
+        display_path(name)
+    )))
+}
+
+/// Fails if `run` starts a file of the project's that is not among `files`.
+pub fn require_program(language: &Language, files: &[PathBuf]) -> Result<(), NotBuilt> {
+    // A first word without a slash is a program on `PATH`.
+    let Some(program) = language.commands.run.first().filter(|word| word.contains('/')) else {
         return Ok(());
     };
-    if program.is_absolute() || files.iter().any(|it| it == program) {
+    let program = Path::new(program.trim_start_matches("./"));
+    if program.is_absolute() || files.iter().any(|file| file == program) {
         return Ok(());
     }
-    let cause =
-        if recipe.language.commands.build.is_empty() { "there is" } else { "the build left" };
+    let cause = if language.commands.build.is_empty() { "there is" } else { "the build left" };
     let message = format!("{cause} no file {} to run", display_path(program));
     Err(NotBuilt::new(Verdict::CompileError, message))
 }
 
-/// What a suite's tests are laid over.
-pub fn files(source: &Source, built: &Artifact) -> Vec<SourceFile> {
+/// The files that a suite's tests are laid over: all that a project's build left, or else all that
+/// was handed in.
+pub fn files_under_tests(source: &Source, built: &Artifact) -> Vec<SourceFile> {
     if !source.language.runs_in_copy() {
-        return source.for_suites.iter().flat_map(|it| it.files.clone()).collect();
+        return source.for_suites.as_ref().map(|whole| whole.files.clone()).unwrap_or_default();
     }
-    let file = |(name, path): &(PathBuf, PathBuf)| SourceFile {
-        is_supplied: source.files.iter().any(|it| it.is_supplied && it.name == *name),
-        ..SourceFile::new(name, path)
-    };
-    built.data.iter().map(file).collect::<Vec<_>>()
+    let mut files = Vec::new();
+    for kept in &built.data {
+        let is_supplied =
+            source.files.iter().any(|file| file.is_supplied && file.name == kept.name);
+        files.push(SourceFile { is_supplied, ..SourceFile::new(&kept.name, &kept.path) });
+    }
+    files
 }

@@ -7,13 +7,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::stage::{Staged, StagedFile};
-use super::{Artifact, Builder, NotBuilt, Role, rename};
+use super::aliases::Aliases;
+use super::artifact::{Artifact, DataFile};
+use super::context::Context;
+use super::failure::NotBuilt;
+use super::stage::Staged;
 use crate::model::BuildInfo;
 use crate::program::access::Access;
-use crate::program::language::toolchain::{Toolchain, Tools};
+use crate::program::cache::Draft;
+use crate::program::language::template::{depends_on_memory_limit, file_argument};
+use crate::program::language::toolchain::{Tools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer};
-use crate::program::submission::{Need, Source, SourceFile};
+use crate::program::submission::{Need, Role, Source};
 use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::AtPath;
@@ -21,9 +26,11 @@ use crate::support::groups::distinct;
 use crate::support::text::shell_words;
 
 /// The file in a cache entry that holds its [`Record`].
-pub const RECORD: &str = ".record";
+const RECORD: &str = ".record";
 /// The folder in a cache entry that holds a project's files.
 pub const PROJECT_FILES: &str = "files";
+/// The folder in a cache entry that holds a compiled program's data files.
+const DATA_FILES: &str = ".data";
 
 #[derive(Clone)]
 pub struct Recipe {
@@ -40,191 +47,219 @@ pub struct Record {
     command: Vec<String>,
     left_out: Vec<String>,
     warnings: String,
-    /// A project's, in the order in which they are copied.
-    #[serde(default)]
+    /// A project's files, in the order in which they are copied for a run.
     pub files: Vec<PathBuf>,
 }
 
-impl Builder {
-    pub(super) fn recipe(&self, source: &Source) -> Result<Recipe, NotBuilt> {
-        self.recipe_for(&source.language, Staged::read(source)?)
+impl Record {
+    pub fn save(&self, draft: &Draft) -> Result<(), NotBuilt> {
+        let json = serde_json::to_vec(self).map_err(NotBuilt::judge)?;
+        Ok(draft.add(RECORD.as_ref(), &mut json.as_slice())?)
     }
 
-    pub(super) fn empty_recipe(
-        &self,
-        language: &Arc<Language>,
-    ) -> Option<Result<Recipe, NotBuilt>> {
-        let name = Path::new("Main").with_extension(language.files.extensions.first()?);
-        let file =
-            (SourceFile::new(name, ""), language.building.empty_program.clone()?.into_bytes());
-        Some(self.recipe_for(language, Staged::new(language, vec![file])))
-    }
-
-    pub(super) fn recipe_for(
-        &self,
-        language: &Arc<Language>,
-        staged: Staged,
-    ) -> Result<Recipe, NotBuilt> {
-        let tools = match &language.project {
-            Some(toolset) => self.toolchains.of_project(toolset),
-            None => self.toolchains.of_language(language)?,
-        };
-        let mut hasher = Hasher::new();
-        hasher.text(env!("CARGO_PKG_VERSION")).text(&self.sandbox.level().to_string());
-        let Commands { build, run, flags, env, .. } = &language.commands;
-        hasher.json(&(&build.0, &run.0, &flags.0, env, &self.access.env));
-        hasher.json(&[
-            language.building.may_need_cpp20,
-            language.building.separate_compilation,
-            language.syntax.preprocessor,
-            language.syntax.class_based,
-        ]);
-        if language.is_sanitized {
-            hasher.text(sanitizer::HEADER.1);
-        }
-        for toolchain in tools.iter() {
-            hasher.digest(toolchain.stamp).text(&toolchain.version);
-        }
-        hasher
-            .digest(self.library_digest(language))
-            .json(&(&self.access.readable, staged.files.len()));
-        for file in staged.files.iter().chain(&staged.data) {
-            hasher
-                .path(&file.name)
-                .bytes(&file.content)
-                .bytes(&[file.need as u8, file.is_supplied.into()]);
-        }
-        Ok(Recipe { key: hasher.finish(), language: language.clone(), staged, tools })
+    fn load(entry: &Path) -> Result<Self, NotBuilt> {
+        let path = entry.join(RECORD);
+        Ok(fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?)).at(&path)?)
     }
 }
 
 impl Recipe {
+    pub fn of_source(context: &Context, source: &Source) -> Result<Self, NotBuilt> {
+        Self::new(context, &source.language, Staged::read(source)?)
+    }
+
+    /// `None` if the language has no empty program.
+    pub fn of_empty_program(
+        context: &Context,
+        language: &Arc<Language>,
+    ) -> Option<Result<Self, NotBuilt>> {
+        let text = language.building.empty_program.as_ref()?;
+        Some(Self::new(context, language, Staged::of_text(language, "Main", text)?))
+    }
+
+    pub fn new(
+        context: &Context,
+        language: &Arc<Language>,
+        staged: Staged,
+    ) -> Result<Self, NotBuilt> {
+        let tools = match &language.project {
+            Some(toolset) => toolset.find_tools(&context.toolchains),
+            None => context.toolchains.of_language(language)?,
+        };
+        let key = key_of(context, language, &tools, &staged);
+        Ok(Self { key, language: language.clone(), staged, tools })
+    }
+
     pub fn record(&self, warnings: String) -> Record {
-        let Commands { build, run, .. } = &self.language.commands;
-        let mut command = self.expand(
-            if self.language.interpreted || build.is_empty() { run } else { build },
-            "".as_ref(),
-        );
-        command.retain(|word| !word.contains("_mib}") && !word.contains("_kib}"));
-        match (&self.language.project, &command[..]) {
-            (Some(toolset), [.., binary]) if toolset.keeps_only_program => {
-                let words = ["cargo", "build", "--release", "--offline", "--bin", binary];
-                command = words.map(str::to_owned).into();
-            }
-            (Some(_), _) if self.language.is_sanitized => drop(command.drain(..4)),
-            _ => {}
-        }
         let left_out = self.staged.files.iter().filter(|file| file.need == Need::Unlikely);
         Record {
-            command,
-            left_out: left_out.map(|it| it.name.to_string_lossy().into()).collect(),
+            command: self.shown_command(),
+            left_out: left_out.map(|file| file.name.to_string_lossy().into()).collect(),
             warnings,
             files: Vec::new(),
         }
     }
 
-    pub fn info(&self, Record { command, left_out, warnings, .. }: Record) -> BuildInfo {
-        BuildInfo {
-            language: self.language.name.clone(),
-            command: shell_words(command.iter().map(|word| rename(word, &self.staged.aliases))),
-            version: self.tools.iter().next().map(|tool| tool.version.clone()).unwrap_or_default(),
-            left_out,
-            warnings: rename(&warnings, &self.staged.aliases),
+    /// The command for the report: what one would type by hand, without ojudge's own scripts.
+    fn shown_command(&self) -> Vec<String> {
+        let language = &self.language;
+        let Commands { build, run, .. } = &language.commands;
+        let words = if language.interpreted || build.is_empty() { run } else { build };
+        let mut command = self.expand(words, Path::new(""));
+        command.retain(|word| !depends_on_memory_limit(word));
+
+        let Some(toolset) = &language.project else { return command };
+        // The last word of the script that runs Cargo is the binary's name.
+        if toolset.keeps_only_program
+            && let Some(binary) = command.last()
+        {
+            let words = ["cargo", "build", "--release", "--offline", "--bin", binary];
+            return words.map(str::to_owned).into();
         }
-    }
-
-    pub fn compiler_command(&self, words: &[String]) -> Vec<OsString> {
-        self.command(words, Path::new(""), self.tools.compiler.as_deref())
-    }
-
-    /// A command with its placeholders filled, for files that lie in `folder`, and its tool found.
-    fn command(&self, words: &[String], folder: &Path, tool: Option<&Toolchain>) -> Vec<OsString> {
-        let mut command: Vec<OsString> =
-            self.expand(words, folder).into_iter().map(Into::into).collect();
-        if let (Some(tool), Some(first)) = (tool, command.first_mut()) {
-            *first = tool.program.clone().into();
+        if language.is_sanitized {
+            command.drain(..sanitizer::WRAPPER_LENGTH);
         }
         command
     }
 
+    pub fn info(&self, record: Record) -> BuildInfo {
+        let aliases = &self.staged.aliases;
+        BuildInfo {
+            language: self.language.name.clone(),
+            command: shell_words(record.command.iter().map(|word| aliases.apply(word))),
+            version: self.tools.version(),
+            left_out: record.left_out,
+            warnings: aliases.apply(&record.warnings),
+        }
+    }
+
+    /// `words` as a command for the compiler, in its own working folder.
+    pub fn compiler_command(&self, words: &[String]) -> Vec<OsString> {
+        with_tool(self.expand(words, Path::new("")), self.tools.compiler.as_deref())
+    }
+
+    /// Fills the placeholders, for files that lie in `folder`.
     fn expand(&self, words: &[String], folder: &Path) -> Vec<String> {
-        let path = |name: &Path| match folder.join(name).to_string_lossy() {
-            // A compiler would take these for an option, or for a file of options.
-            text if text.starts_with(['-', '@']) => format!("./{text}"),
-            text => text.into_owned(),
-        };
-        let value = |name: &str| match name {
-            _ if self.language.runs_in_copy() => None,
-            "entry" => self.staged.files.first().map(|file| path(&file.name)),
+        let mut command = Vec::new();
+        for word in words {
+            match word.as_str() {
+                "{flags}" => command.extend_from_slice(&self.language.commands.flags),
+                "{sources}" => {
+                    let compiled = self.staged.files.iter().filter(|file| file.is_compiled());
+                    command.extend(compiled.map(|file| file_argument(&folder.join(&file.name))));
+                }
+                // In a project's own commands, other braces belong to the shell.
+                _ if self.language.runs_in_copy() => command.push(word.clone()),
+                _ => command.push(Template::new(word).fill(|name| self.value_of(name, folder))),
+            }
+        }
+        command
+    }
+
+    fn value_of(&self, placeholder: &str, folder: &Path) -> Option<String> {
+        match placeholder {
+            "entry" => Some(file_argument(&folder.join(&self.staged.files.first()?.name))),
             "dir" if folder.as_os_str().is_empty() => Some(".".to_owned()),
             "dir" => Some(folder.to_string_lossy().into_owned()),
             "main_class" => Some(self.staged.main_class.clone()),
             _ => None,
-        };
-        let compiled = self.staged.files.iter().filter(|file| file.is_compiled());
-        let expand = |word: &String| match word.as_str() {
-            "{flags}" => self.language.commands.flags.to_vec(),
-            "{sources}" => compiled.clone().map(|file| path(&file.name)).collect::<Vec<_>>(),
-            word => vec![Template::new(word).fill(value)],
-        };
-        words.iter().flat_map(expand).collect::<Vec<_>>()
+        }
     }
 
     /// What the language's tools and settings need to read.
     pub fn readable(&self) -> Vec<PathBuf> {
         let of_tools = self.tools.iter().flat_map(|tool| tool.readable.clone());
-        distinct(
-            of_tools.chain(self.language.commands.paths.iter().map(|named| named.path.clone())),
-        )
+        let of_settings = self.language.commands.paths.iter().map(|named| named.path.clone());
+        distinct(of_tools.chain(of_settings))
     }
 
     pub fn env(&self, role: Role, access: &Access) -> Vec<(OsString, OsString)> {
-        let toolchains: Vec<_> = self.tools.iter().rev().map(|tool| &**tool).collect();
-        access.environment(role == Role::Tool, &toolchains, &self.language.commands.env)
+        let toolchains = self.tools.in_path_order();
+        let variables = &self.language.commands.env;
+        if role == Role::Tool {
+            access.inherited_environment(&toolchains, variables)
+        } else {
+            access.clean_environment(&toolchains, variables)
+        }
     }
 
     /// Where a data file lies in the cache entry. A program that is run from its sources or its
-    /// classes may look for it beside itself; a compiler's products must not clash with it.
+    /// classes may look for data beside itself; a compiler's products must not clash with data.
     pub fn place_of_data(&self, name: &Path) -> PathBuf {
-        let is_beside = self.language.interpreted || self.language.syntax.class_based;
-        Path::new(if is_beside { "" } else { ".data" }).join(name)
+        if self.language.interpreted || self.language.syntax.class_based {
+            name.to_owned()
+        } else {
+            Path::new(DATA_FILES).join(name)
+        }
     }
 
+    /// The program that was built from this recipe into the cache entry `folder`.
     pub fn into_artifact(
         self,
         folder: PathBuf,
         role: Role,
         access: &Access,
     ) -> Result<Artifact, NotBuilt> {
-        let path = folder.join(RECORD);
-        let record: Record =
-            fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?)).at(&path)?;
-        let readable = self.readable().into_iter().chain([folder.clone()]);
-        let in_cache = (format!("{}/", folder.display()), String::new());
-        let place =
-            |file: &StagedFile| (file.name.clone(), folder.join(self.place_of_data(&file.name)));
-        let in_project = |name: &PathBuf| (name.clone(), folder.join(PROJECT_FILES).join(name));
-        let data = self.staged.data.iter().map(place).chain(record.files.iter().map(in_project));
+        let record = Record::load(&folder)?;
+        let mut data = Vec::new();
+        for file in &self.staged.data {
+            let path = folder.join(self.place_of_data(&file.name));
+            data.push(DataFile { name: file.name.clone(), path });
+        }
+        for name in &record.files {
+            data.push(DataFile { name: name.clone(), path: folder.join(PROJECT_FILES).join(name) });
+        }
+        let mut readable = self.readable();
+        readable.push(folder.clone());
+        let run = &self.language.commands.run;
+        let typed = if self.language.runs_in_copy() {
+            run.iter().map(Into::into).collect()
+        } else {
+            Vec::new()
+        };
         Ok(Artifact {
-            project_files: Vec::new(),
-            data: data.collect(),
-            typed: match self.language.runs_in_copy() {
-                true => self.language.commands.run.iter().map(Into::into).collect::<Vec<_>>(),
-                false => Vec::new(),
-            },
-            sources: Vec::new(),
             info: self.info(record),
-            view: (role != Role::Tool).then(|| access.view(readable)),
+            sources: Vec::new(),
+            project_files: Vec::new(),
+            view: access.view_for(role, readable),
             cwd: None,
-            command: self.command(
-                &self.language.commands.run,
-                &folder,
-                self.tools.runtime.as_deref(),
-            ),
+            command: with_tool(self.expand(run, &folder), self.tools.runtime.as_deref()),
+            typed,
             env: self.env(role, access),
+            data,
+            aliases: Aliases::relative_to(&folder).followed_by(&self.staged.aliases),
             folder: Some(folder),
-            aliases: [in_cache].into_iter().chain(self.staged.aliases).collect(),
             language: self.language,
         })
     }
+}
+
+/// A digest of all that is known, before compiling, to affect a build.
+fn key_of(context: &Context, language: &Language, tools: &Tools, staged: &Staged) -> Digest {
+    let mut hasher = Hasher::new();
+    hasher.text(env!("CARGO_PKG_VERSION")).text(&context.sandbox.level().to_string());
+    hasher.json(&(&context.access.env, &context.access.readable));
+
+    let Commands { build, run, flags, env, .. } = &language.commands;
+    hasher.json(&(&build.0, &run.0, &flags.0, env));
+    hasher.json(&[
+        language.building.may_need_cpp20,
+        language.building.separate_compilation,
+        language.syntax.preprocessor,
+        language.syntax.class_based,
+    ]);
+    if language.is_sanitized {
+        hasher.text(sanitizer::HEADER_TEXT);
+    }
+    for toolchain in tools.iter() {
+        hasher.digest(toolchain.stamp).text(&toolchain.version);
+    }
+    hasher.digest(context.libraries.content_digest(&context.libraries.roots(language)));
+
+    hasher.json(&staged.files.len());
+    for file in staged.files.iter().chain(&staged.data) {
+        hasher.path(&file.name).bytes(&file.content);
+        hasher.bytes(&[file.need as u8, file.is_supplied.into()]);
+    }
+    hasher.finish()
 }

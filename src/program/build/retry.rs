@@ -4,70 +4,130 @@
 
 use std::sync::Arc;
 
-use super::compile::Compiled;
-use super::{Builder, NotBuilt, Recipe};
-use crate::model::Verdict;
+use super::compile::{Compiled, compile};
+use super::context::Context;
+use super::failure::NotBuilt;
+use super::link::ask_linker;
+use super::precompile::Precompiler;
+use super::recipe::Recipe;
 use crate::program::submission::{Need, driver};
 
-impl Builder {
-    /// The recipe that compiles, and what it made; or else the first failure.
-    pub(super) fn compile_or_retry(&self, recipe: &Recipe) -> Result<(Recipe, Compiled), NotBuilt> {
-        let quick = self.precompiled(recipe).and_then(|it| self.compile(recipe, Some(it)).ok());
-        let failure = match quick.map_or_else(|| self.compile(recipe, None), Ok) {
-            Ok(compiled) => return Ok((recipe.clone(), compiled)),
-            Err(failure) if failure.verdict == Verdict::CompileError => failure,
-            Err(failure) => return Err(failure),
-        };
-        let retries: [&dyn Fn() -> Option<Result<Recipe, NotBuilt>>; 3] =
-            [&|| as_cpp20(recipe).map(Ok), &|| fitted_to_driver(recipe).map(Ok), &|| {
-                self.with_needed_files(recipe)
-            }];
-        for other in retries.iter().filter_map(|retry| retry()) {
-            match other.and_then(|other| self.compile_or_retry(&other)) {
-                Err(again) if again.verdict == Verdict::CompileError => {}
-                outcome => return outcome,
-            }
-        }
-        Err(failure)
-    }
+/// A change that may make a recipe compile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Variation {
+    Cpp20,
+    FittedToDriver,
+    FilesThatLinkerNeeds,
+}
 
-    /// `None` if those are the files that were tried.
-    fn with_needed_files(&self, recipe: &Recipe) -> Option<Result<Recipe, NotBuilt>> {
-        let mut other = (!recipe.staged.is_settled).then(|| recipe.clone())?;
-        other.staged.is_settled = true;
-        let is_needed = match self.ask_linker(recipe) {
-            Ok(is_needed) => is_needed,
-            Err(failure) => return Some(Err(failure)),
+const VARIATIONS: [Variation; 3] =
+    [Variation::Cpp20, Variation::FittedToDriver, Variation::FilesThatLinkerNeeds];
+
+/// The recipe that compiles, and what it made; or else the first failure.
+pub fn compile_or_retry(
+    context: &Context,
+    precompiler: &Precompiler,
+    recipe: &Recipe,
+) -> Result<(Recipe, Compiled), NotBuilt> {
+    compile_with_variations(context, precompiler, recipe, &VARIATIONS)
+}
+
+/// Tries the recipe as it is, and then with the `untried` variations, alone and combined.
+fn compile_with_variations(
+    context: &Context,
+    precompiler: &Precompiler,
+    recipe: &Recipe,
+    untried: &[Variation],
+) -> Result<(Recipe, Compiled), NotBuilt> {
+    let first_failure = match compile_quickly(context, precompiler, recipe) {
+        Ok(compiled) => return Ok((recipe.clone(), compiled)),
+        Err(failure) if failure.is_compile_error() => failure,
+        Err(failure) => return Err(failure),
+    };
+    for &variation in untried {
+        let varied = match variation.apply(context, recipe) {
+            Ok(Some(varied)) => varied,
+            Err(failure) if !failure.is_compile_error() => return Err(failure),
+            Ok(None) | Err(_) => continue,
         };
-        let mut differs = false;
-        for (file, is_needed) in other.staged.files.iter_mut().zip(is_needed) {
-            match (file.need, is_needed) {
-                (Need::Likely, false) => file.need = Need::Unlikely,
-                (Need::Unlikely, true) => file.need = Need::Likely,
-                _ => continue,
-            }
-            differs = true;
+        let others: Vec<_> = untried.iter().copied().filter(|&other| other != variation).collect();
+        match compile_with_variations(context, precompiler, &varied, &others) {
+            Err(failure) if failure.is_compile_error() => {}
+            outcome => return outcome,
         }
-        differs.then_some(Ok(other))
+    }
+    Err(first_failure)
+}
+
+/// Compiles with what has been precompiled, and without it if that fails.
+fn compile_quickly(
+    context: &Context,
+    precompiler: &Precompiler,
+    recipe: &Recipe,
+) -> Result<Compiled, NotBuilt> {
+    if let Some(precompiled) = precompiler.for_recipe(recipe)
+        && let Ok(compiled) = compile(context, recipe, Some(precompiled))
+    {
+        return Ok(compiled);
+    }
+    compile(context, recipe, None)
+}
+
+impl Variation {
+    /// The changed recipe, or `None` if this variation would change nothing.
+    fn apply(self, context: &Context, recipe: &Recipe) -> Result<Option<Recipe>, NotBuilt> {
+        match self {
+            Self::Cpp20 => Ok(as_cpp20(recipe)),
+            Self::FittedToDriver => Ok(fitted_to_driver(recipe)),
+            Self::FilesThatLinkerNeeds => with_needed_files(context, recipe),
+        }
     }
 }
 
 fn as_cpp20(recipe: &Recipe) -> Option<Recipe> {
-    let at = recipe.language.commands.flags.iter().position(|flag| flag == "-std=gnu++17")?;
-    let mut other = recipe.language.building.may_need_cpp20.then(|| recipe.clone())?;
-    Arc::make_mut(&mut other.language).commands.flags.0[at] = "-std=gnu++20".to_owned();
-    Some(other)
+    const CPP17: &str = "-std=gnu++17";
+    let language = &recipe.language;
+    if !language.building.may_need_cpp20 || language.commands.flags.iter().all(|flag| flag != CPP17)
+    {
+        return None;
+    }
+    let mut varied = recipe.clone();
+    for flag in &mut Arc::make_mut(&mut varied.language).commands.flags.0 {
+        if flag == CPP17 {
+            *flag = "-std=gnu++20".to_owned();
+        }
+    }
+    Some(varied)
 }
 
 fn fitted_to_driver(recipe: &Recipe) -> Option<Recipe> {
-    let Recipe { language, staged, .. } = recipe;
-    let first = staged.files.first().filter(|it| it.is_supplied && !staged.is_fitted)?;
-    let (mut other, mut differs) = (recipe.clone(), false);
-    other.staged.is_fitted = true;
-    let own = other.staged.files.iter_mut().enumerate();
-    for (at, file) in own.filter(|(_, it)| !it.is_supplied && language.is_source(&it.name)) {
-        let fitted = driver::fit(&file.content, at, &first.content, language);
-        differs |= std::mem::replace(&mut file.content, fitted) != file.content;
+    let entry_point = recipe.staged.files.first()?;
+    if !entry_point.is_supplied {
+        return None;
     }
-    differs.then_some(other)
+    let mut varied = recipe.clone();
+    let mut differs = false;
+    for (index, file) in varied.staged.files.iter_mut().enumerate() {
+        if !file.is_supplied && recipe.language.is_source(&file.name) {
+            let fitted = driver::fit(&file.content, index, &entry_point.content, &recipe.language);
+            differs |= fitted != file.content;
+            file.content = fitted;
+        }
+    }
+    differs.then_some(varied)
+}
+
+fn with_needed_files(context: &Context, recipe: &Recipe) -> Result<Option<Recipe>, NotBuilt> {
+    let answers = ask_linker(context, recipe)?;
+    let mut varied = recipe.clone();
+    let mut differs = false;
+    for (file, is_needed) in varied.staged.files.iter_mut().zip(answers) {
+        match file.need {
+            Need::Likely if !is_needed => file.need = Need::Unlikely,
+            Need::Unlikely if is_needed => file.need = Need::Likely,
+            _ => continue,
+        }
+        differs = true;
+    }
+    Ok(differs.then_some(varied))
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use super::NotBuilt;
+use super::aliases::Aliases;
+use super::failure::NotBuilt;
 use crate::model::Verdict;
-use crate::program::language::{Language, java};
+use crate::program::language::{Language, Toolset, java};
 use crate::program::submission::{Need, Source, SourceFile, is_build_file};
 use crate::support::error::AtPath;
 use crate::support::files::{read_start, stem_of};
@@ -19,18 +20,15 @@ const LARGEST_EXECUTABLE: ByteSize = ByteSize::mib(512);
 /// The name of a program of one file, so that equal ones are built once whatever they are called.
 const LONE_NAME: &str = "submission";
 
+/// A program's files in memory, as the compiler will see them.
 #[derive(Clone, Default)]
 pub struct Staged {
     /// The entry point comes first.
     pub files: Vec<StagedFile>,
     pub data: Vec<StagedFile>,
     pub main_class: String,
-    /// A name given here, and the author's own.
-    pub aliases: Vec<(String, String)>,
-    /// The linker has said which files are needed.
-    pub is_settled: bool,
-    /// The student's files have been fitted to the driver.
-    pub is_fitted: bool,
+    /// Leads from the names given here to the author's own.
+    pub aliases: Aliases,
 }
 
 #[derive(Clone)]
@@ -42,6 +40,10 @@ pub struct StagedFile {
 }
 
 impl StagedFile {
+    fn new(file: &SourceFile, content: Vec<u8>) -> Self {
+        Self { name: file.name.clone(), content, need: file.need, is_supplied: file.is_supplied }
+    }
+
     pub fn is_compiled(&self) -> bool {
         matches!(self.need, Need::Always | Need::Likely)
     }
@@ -49,26 +51,37 @@ impl StagedFile {
 
 impl Staged {
     pub fn read(source: &Source) -> Result<Self, NotBuilt> {
-        let is_native = source.language.files.extensions.is_empty() && !source.language.interpreted;
-        let limit = if is_native { LARGEST_EXECUTABLE } else { LARGEST_SOURCES };
+        let language = &source.language;
+        let may_be_executable = language.files.extensions.is_empty() && !language.interpreted;
+        let limit = if may_be_executable { LARGEST_EXECUTABLE } else { LARGEST_SOURCES };
         let mut room = limit.0;
         let mut files = Vec::new();
         for file in &source.files {
             let content = read_start(&file.path, room + 1).at(&file.path)?;
-            room = room.checked_sub(content.len() as u64).ok_or_else(|| {
-                NotBuilt::new(
-                    Verdict::CompileError,
-                    format!("the program's files are larger than {limit}"),
-                )
-            })?;
-            files.push((file.clone(), content));
+            if content.len() as u64 > room {
+                let message = format!("the program's files are larger than {limit}");
+                return Err(NotBuilt::new(Verdict::CompileError, message));
+            }
+            room -= content.len() as u64;
+            files.push(StagedFile::new(file, content));
         }
-        let mut staged = Self::new(&source.language, files);
-        for SourceFile { name, path, need, is_supplied } in source.data.iter().cloned() {
-            let content = read_start(&path, LARGEST_SOURCES.0).at(&path)?;
-            staged.data.push(StagedFile { name, content, need, is_supplied });
+        let mut staged = match &language.project {
+            Some(toolset) => Self::of_project(language, toolset, files),
+            None => Self::of_program(language, files),
+        };
+        for file in &source.data {
+            let content = read_start(&file.path, LARGEST_SOURCES.0).at(&file.path)?;
+            staged.data.push(StagedFile::new(file, content));
         }
         Ok(staged)
+    }
+
+    /// A program of ojudge's own, in one file. `None` if the language has no extension for it.
+    pub fn of_text(language: &Language, stem: &str, text: &str) -> Option<Self> {
+        let name = Path::new(stem).with_extension(language.files.extensions.first()?);
+        let file =
+            StagedFile { name, content: text.into(), need: Need::Always, is_supplied: false };
+        Some(Self::of_program(language, vec![file]))
     }
 
     /// The sources, and the data files that they name, which a compiler may embed.
@@ -76,63 +89,80 @@ impl Staged {
         self.files.iter().chain(self.data.iter().filter(|file| file.need == Need::Included))
     }
 
-    pub fn new(language: &Language, files: Vec<(SourceFile, Vec<u8>)>) -> Self {
+    /// A project's files keep their names, and only its code and scripts are converted.
+    fn of_project(project: &Language, toolset: &Toolset, mut files: Vec<StagedFile>) -> Self {
+        for file in &mut files {
+            if let Some(language) = toolset.languages.iter().find(|known| known.is_code(&file.name))
+            {
+                convert_for_toolchain(&mut file.content, language);
+            } else if is_build_file(&file.name) || is_script(&file.content) {
+                convert_for_toolchain(&mut file.content, project);
+            }
+        }
+        Self { files, ..Self::default() }
+    }
+
+    fn of_program(language: &Language, files: Vec<StagedFile>) -> Self {
         let is_lone = files.len() == 1;
         let mut staged = Self::default();
-        for (file, content) in files {
-            if let Some(toolset) = &language.project {
-                let SourceFile { name, need, is_supplied, .. } = file;
-                let content = match toolset.languages.iter().find(|it| it.is_code(&name)) {
-                    Some(its) => as_toolchain_reads(content, its),
-                    None if is_build_file(&name) || is_script(&content) => {
-                        as_toolchain_reads(content, language)
-                    }
-                    None => content,
-                };
-                staged.files.push(StagedFile { name, content, need, is_supplied });
-                continue;
+        for mut file in files {
+            convert_for_toolchain(&mut file.content, language);
+            if !language.is_source(&file.name) {
+                file.need = Need::Included;
+            } else if language.syntax.class_based {
+                staged.name_after_class(&mut file);
+            } else if is_lone {
+                let name = lone_name(&file.name, language);
+                staged.aliases.add(display_path(&name), display_path(&file.name));
+                file.name = name;
             }
-            let is_source = language.is_source(&file.name);
-            let content = as_toolchain_reads(content, language);
-            let mut name = file.name.clone();
-            if is_source && language.syntax.class_based {
-                let outline = java::outline(&String::from_utf8_lossy(&content));
-                let stem = stem_of(&name);
-                if staged.files.is_empty() {
-                    staged.main_class = outline.main_class.unwrap_or_else(|| stem.clone());
-                }
-                name.set_file_name(format!("{}.java", outline.public_class.unwrap_or(stem)));
-                if staged.files.iter().any(|other| other.name == name) {
-                    name = Path::new(&staged.files.len().to_string()).join(name);
-                }
-            } else if is_source && is_lone {
-                let extension = name.extension().unwrap_or_default();
-                let listed =
-                    language.files.extensions.iter().find(|listed| extension == listed.as_str());
-                let extension = listed.map_or(extension.to_ascii_lowercase(), Into::into);
-                name = Path::new(LONE_NAME).with_extension(extension);
-                staged.aliases.push((display_path(&name), display_path(&file.name)));
-            }
-            let need = if is_source { file.need } else { Need::Included };
-            staged.files.push(StagedFile { name, content, need, is_supplied: file.is_supplied });
+            staged.files.push(file);
         }
         staged
     }
+
+    /// Renames the next file after its public class. The first file also decides the main class.
+    fn name_after_class(&mut self, file: &mut StagedFile) {
+        let outline = java::outline(&String::from_utf8_lossy(&file.content));
+        let stem = stem_of(&file.name);
+        if self.files.is_empty() {
+            self.main_class = outline.main_class.unwrap_or_else(|| stem.clone());
+        }
+        file.name.set_file_name(format!("{}.java", outline.public_class.unwrap_or(stem)));
+        // Two files with the same class both go to the compiler, which then reports the clash.
+        if self.files.iter().any(|other| other.name == file.name) {
+            file.name = Path::new(&self.files.len().to_string()).join(&file.name);
+        }
+    }
+}
+
+/// [`LONE_NAME`], with the file's extension in a letter case that the compiler knows.
+fn lone_name(name: &Path, language: &Language) -> PathBuf {
+    let mut extension = name.extension().unwrap_or_default().to_owned();
+    if !language.files.extensions.iter().any(|listed| extension == listed.as_str()) {
+        extension.make_ascii_lowercase();
+    }
+    Path::new(LONE_NAME).with_extension(extension)
 }
 
 fn is_script(content: &[u8]) -> bool {
     content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content).starts_with(b"#!")
 }
 
-fn as_toolchain_reads(content: Vec<u8>, language: &Language) -> Vec<u8> {
-    let is_decoded = Encoding::for_bom(&content).is_some() || language.converts(&content);
-    let content = if is_decoded { decode(&content).into_bytes() } else { content };
-    let first_line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    if !(first_line.starts_with(b"#!") && first_line.ends_with(b"\r")) {
-        return content;
+/// Converts a file to UTF-8 where the toolchain needs that, and a script to Unix line ends.
+fn convert_for_toolchain(content: &mut Vec<u8>, language: &Language) {
+    if Encoding::for_bom(content).is_some() || language.converts(content) {
+        *content = decode(content).into_bytes();
     }
     // A shell takes a carriage return for a part of the word before it.
-    let lines =
-        content.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
-    lines.collect::<Vec<_>>().join(&b'\n')
+    let first_line = lines(content).next().unwrap_or_default();
+    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
+        let bare_lines: Vec<_> =
+            lines(content).map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+        *content = bare_lines.join(&b'\n');
+    }
+}
+
+fn lines(content: &[u8]) -> impl Iterator<Item = &[u8]> {
+    content.split(|&byte| byte == b'\n')
 }

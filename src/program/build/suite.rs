@@ -1,32 +1,31 @@
-//! Builds a suite's tests together with a submission's files.
+//! Gathers what goes into the build of a suite: its tests, its runner and a submission's files.
 
 use std::path::PathBuf;
 
-use super::{Artifact, Builder, NotBuilt, Role, project};
-use crate::program::framework::RUNNERS;
-use crate::program::submission::{Assignment, SourceFile, Suite};
+use super::context::Context;
+use super::failure::NotBuilt;
+use crate::program::language::Languages;
+use crate::program::submission::{Assignment, Source, SourceFile, Suite};
 
-impl Builder {
-    pub fn build_suite(
-        &self,
-        suite: &Suite,
-        own: &[SourceFile],
-        assignment: Assignment,
-    ) -> Result<Artifact, NotBuilt> {
-        let (tool, _) = suite.framework.find(&self.languages, &self.toolchains)?;
-        let runners = RUNNERS.iter().filter(|(language, ..)| *language == suite.framework.language);
-        let runners: Vec<_> =
-            runners.map(|(_, name, text)| (PathBuf::from(name), text.as_bytes())).collect();
-        let folder = self.cache.holding("runners", &runners)?;
-        let runners = runners.iter().map(|(name, _)| SourceFile::new(name, folder.join(name)));
-        let source = suite.source(
-            own.to_vec(),
-            runners.collect::<Vec<_>>(),
-            (&tool, assignment),
-            &self.languages,
-        );
-        let mut artifact = self.build_source(&source, Role::Submission { named_files: false })?;
-        artifact.env.push((project::ALWAYS_MAKE.0.into(), project::ALWAYS_MAKE.1.into()));
-        Ok(artifact)
-    }
+const CACHE_KIND: &str = "runners";
+
+/// The suite's tests, laid over a submission's `files`, as one project.
+pub fn source(
+    context: &Context,
+    languages: &Languages,
+    suite: &Suite,
+    files: &[SourceFile],
+    assignment: Assignment,
+) -> Result<Source, NotBuilt> {
+    let tool = suite.framework.find(languages, &context.toolchains)?.tool;
+    let runners: Vec<_> = suite
+        .framework
+        .runner_files()
+        .map(|file| (PathBuf::from(file.name), file.text.as_bytes()))
+        .collect();
+    // A source's files are read from disk, so the embedded ones are written to the cache first.
+    let folder = context.cache.holding(CACHE_KIND, &runners)?;
+    let runners =
+        runners.iter().map(|(name, _)| SourceFile::new(name, folder.join(name))).collect();
+    Ok(suite.source(files.to_vec(), runners, (&tool, assignment), languages))
 }

@@ -1,215 +1,273 @@
 //! The files that a build or a run has read, by content, and whether they are still the same.
 //!
-//! A list of them is kept in the cache under its own digest. Paths in the workspace are relative,
-//! so that a list holds for another checkout. A file that was looked for in vain is listed too.
+//! The sandbox records every path that a trusted program looks at, also those where it finds
+//! nothing. [`Dependencies::keep`] turns that record into two lists of paths and their states:
+//!
+//! - the paths in or near the workspace, relative to it, so that the list holds for another checkout;
+//! - the paths outside the workspace, as they are. Many programs share such a list.
+//!
+//! Each list is kept in the cache under its own digest. A stored result names its lists, and is
+//! valid for as long as [`Dependencies::are_unchanged`] says so.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::memo::DigestMemo;
+use super::Cache;
+use super::path_state::{PathStates, PathUse};
 use super::variables::Variables;
-use crate::program::cache::Cache;
-use crate::sandbox::{Found, Lookup, Reads};
+use crate::sandbox::{Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
+use crate::support::files::read_start;
 use crate::support::files::stamp::changed_at;
-use crate::support::files::walk::Walk;
-use crate::support::files::{read_start, simplified};
 use crate::support::threads::once::Once;
 
-const LISTS: &str = "dependencies";
+const CACHE_KIND: &str = "dependencies";
 
 /// So much of each file is searched for the names of variables.
 const SEARCHED_BYTES: u64 = 16 << 20;
 /// Tools' own folders, whose content follows from the sources that the tools look at.
 const TOOL_CACHES: [&str; 5] = ["__pycache__", "go-build", "telemetry", "ccache", ".ccache"];
 
+/// A `.pyc` starts with so many bytes, of which the last eight are its source's mtime and size.
+const BYTECODE_HEADER_BYTES: u64 = 16;
+
 #[derive(Default, Serialize, Deserialize)]
-struct List {
-    /// Each path, whether it was listed as a folder, and the digest of what was there.
-    files: BTreeSet<(PathBuf, bool, Digest)>,
-    /// Of the variables that these files name, and of the tools' own.
+struct DependencyList {
+    paths: BTreeSet<Dependency>,
+    /// In the workspace's list: a digest of the tools' variables, and of those that its files name.
     variables: Option<Digest>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Dependency {
+    used: PathUse,
+    state: Digest,
+}
+
+impl DependencyList {
+    fn add(&mut self, path: PathBuf, lookup: &Lookup, state: Digest) {
+        self.paths
+            .insert(Dependency { used: PathUse { path, is_listed: lookup.is_listed }, state });
+    }
+
+    fn key(&self) -> Digest {
+        Hasher::new().json(self).finish()
+    }
 }
 
 pub struct Dependencies {
     pub cache: Cache,
-    /// Each path that some program depends on, as it was first seen.
-    seen: Mutex<HashMap<(PathBuf, bool), Option<Digest>>>,
     pub variables: Variables,
-    /// Cases and reports: a folder that gains or loses one is unchanged.
-    unlisted: RwLock<HashSet<PathBuf>>,
-    digests: DigestMemo,
-    /// By a path in or near a workspace: which of `variables` it names.
-    named: Once<PathBuf, Vec<String>>,
-    /// By a workspace and a list. Each path is looked at once.
-    checked: Once<(PathBuf, Digest), bool>,
+    states: PathStates,
+    /// Each path that some program depends on, in the state in which this command first saw it.
+    first_states: Mutex<HashMap<PathUse, Option<Digest>>>,
+    /// By a path in or near a workspace: the variables whose names occur in that file.
+    named_variables: Once<PathBuf, Vec<String>>,
+    /// By a workspace and a list's key: whether the list still holds.
+    checked_lists: Once<(PathBuf, Digest), bool>,
 }
 
 impl Dependencies {
     pub fn new(cache: Cache) -> Self {
-        let digests = DigestMemo::new(cache.clone());
-        let (named, checked) = (Once::new(), Once::new());
-        let (seen, unlisted) = Default::default();
-        Self { cache, variables: Variables::new(), seen, unlisted, digests, named, checked }
+        Self {
+            variables: Variables::from_environment(),
+            states: PathStates::new(cache.clone()),
+            first_states: Mutex::default(),
+            named_variables: Once::new(),
+            checked_lists: Once::new(),
+            cache,
+        }
     }
 
     /// These files, by absolute paths, will not count among the names in their folders.
     pub fn leave_unlisted(&self, files: impl IntoIterator<Item = PathBuf>) {
-        self.unlisted.write().extend(files);
+        self.states.leave_unlisted(files);
     }
 
-    /// The lists that stand for `reads`. `None` if a file has changed since it was read.
+    /// Stores the lists for the `reads` of a program in the workspace at `root`, and gives their
+    /// keys. `None` if it is not certain what the program found, as when a file has changed since.
     pub fn keep(&self, root: &Path, reads: &Reads) -> Option<Vec<Digest>> {
-        let (mut own, mut others, mut is_settled) = (Vec::new(), Vec::new(), true);
-        is_settled &= !reads.lookups.iter().any(|it| may_be_stale_bytecode(root, &it.path));
-        for lookup in reads.lookups.iter().filter(|it| self.counts(root, it)) {
-            let Lookup { path, is_listed, found } = lookup;
-            let is_written = || reads.written.iter().any(|it| it.starts_with(path));
-            let state = self.state(path, Found::at(path, *is_listed));
-            let is_same = Found::at(path, *is_listed) == *found || *is_listed && is_written();
-            let state = state.filter(|_| is_same);
-            if *is_listed || !is_written() {
-                self.seen.lock().entry((path.clone(), *is_listed)).or_insert(state);
+        let mut workspace = DependencyList::default();
+        let mut outside = DependencyList::default();
+        let mut is_certain =
+            !reads.lookups.iter().any(|lookup| may_be_stale_bytecode(root, &lookup.path));
+        // Every path is noted even once the outcome is `None`, since `--watch` must look at all.
+        for lookup in reads.lookups.iter().filter(|lookup| self.is_dependency(root, lookup)) {
+            let state = self.note_state(lookup, reads);
+            is_certain &= state.is_some();
+            let state = state.unwrap_or_else(|| Hasher::new().finish());
+            // A path near the workspace is in both lists: the program may have named it either way.
+            if let Some(relative) = relative_to_workspace(root, &lookup.path) {
+                workspace.add(relative, lookup, state);
             }
-            is_settled &= state.is_some();
-            let state = state.unwrap_or(Hasher::new().finish());
-            let relative = from_workspace(root, path);
-            own.extend(relative.map(|it| (it, *is_listed, state)));
-            others.extend((!path.starts_with(root)).then(|| (path.clone(), *is_listed, state)));
+            if !lookup.path.starts_with(root) {
+                outside.add(lookup.path.clone(), lookup, state);
+            }
         }
-        let [mut own, others] =
-            [own, others].map(|it| List { files: BTreeSet::from_iter(it), variables: None });
-        own.variables = Some(self.variables_for(root, &own));
-        let keep = |list: List| {
-            let key = Hasher::new().json(&list).finish();
-            if !self.cache.has(LISTS, key) {
-                self.cache.remember(LISTS, key, &list);
-            }
-            key
-        };
-        is_settled.then(|| [own, others].map(keep).into())
-    }
-
-    /// Whether any file that a program was seen to depend on is other than it was then.
-    pub fn have_changed(&self) -> bool {
-        let seen = self.seen.lock().clone();
-        seen.iter().any(|((path, is_listed), state)| {
-            self.state(path, Found::at(path, *is_listed)) != *state
-        })
-    }
-
-    /// Those of the paths seen that lie in or near a workspace.
-    pub fn own_paths(&self) -> Vec<PathBuf> {
-        self.named.keys()
+        workspace.variables = Some(self.variables_digest(root, &workspace));
+        if !is_certain {
+            return None;
+        }
+        Some(vec![self.store(&workspace), self.store(&outside)])
     }
 
     /// Whether a program in the workspace at `root` would find all as it is in these lists.
     pub fn are_unchanged(&self, root: &Path, lists: &[Digest]) -> bool {
-        let is_unchanged = |&key: &Digest| {
-            self.checked.get((root.to_owned(), key), || {
-                let list = self.cache.recall::<List>(LISTS, key);
-                let list = list.filter(|list| Hasher::new().json(list).finish() == key);
-                list.is_some_and(|list| self.holds(root, &list))
+        lists.iter().all(|&key| {
+            self.checked_lists.get((root.to_owned(), key), || {
+                self.load(key).is_some_and(|list| self.still_holds(root, &list))
             })
-        };
-        lists.iter().all(is_unchanged)
+        })
     }
 
-    fn holds(&self, root: &Path, list: &List) -> bool {
-        let is_same = |(path, is_listed, state): &(PathBuf, bool, Digest)| {
-            let key = (root.join(path), *is_listed);
-            let known = self.seen.lock().get(&key).copied();
-            let now = known.unwrap_or_else(|| self.state(&key.0, Found::at(&key.0, key.1)));
-            *self.seen.lock().entry(key).or_insert(now) == Some(*state)
-        };
-        list.files.iter().all(is_same)
-            && list.variables.is_none_or(|it| it == self.variables_for(root, list))
+    /// Whether any path that a program depends on has changed since this command first saw it.
+    pub fn have_changed(&self) -> bool {
+        let first_states = self.first_states.lock().clone();
+        first_states.iter().any(|(used, first)| self.states.current(used) != *first)
     }
 
-    fn counts(&self, root: &Path, Lookup { path, is_listed, .. }: &Lookup) -> bool {
+    /// The paths in or near a workspace that programs were seen to depend on.
+    pub fn own_paths(&self) -> Vec<PathBuf> {
+        self.named_variables.keys()
+    }
+
+    fn is_dependency(&self, root: &Path, lookup: &Lookup) -> bool {
+        let path = &lookup.path;
+        if is_in_tool_cache(root, path) {
+            return false;
+        }
+        // ojudge's own cache is keyed by content, so only a workspace that lies in it counts.
         let cache = self.cache.root();
-        let is_tools = match path.strip_prefix(root) {
-            Ok(below) => below.iter().any(|part| part == "__pycache__"),
-            Err(_) => path.iter().any(|part| TOOL_CACHES.iter().any(|name| part == *name)),
-        };
-        let is_ours = path.starts_with(cache) && !root.starts_with(cache);
-        let is_above = |folder: &Path| !is_listed && folder.starts_with(path);
-        !(is_tools || is_ours || is_above(root) || is_above(cache))
+        if path.starts_with(cache) && !root.starts_with(cache) {
+            return false;
+        }
+        // The folders on the way to the workspace or the cache differ from one machine to the next.
+        let is_on_the_way = root.starts_with(path) || cache.starts_with(path);
+        lookup.is_listed || !is_on_the_way
     }
 
-    /// What a program can learn of the path, but for its times. `None` if that cannot be told.
-    fn state(&self, path: &Path, found: Found) -> Option<Digest> {
-        let mut hasher = Hasher::new();
-        hasher.path(&fs::read_link(path).unwrap_or_default());
-        match found {
-            Found::Nothing => hasher.text("nothing"),
-            // What is read by way of a folder is recorded under the folder's real path.
-            Found::Folder => hasher.text("folder").path(&turn_taken(path)?),
-            Found::File(_) => hasher.digest(self.digests.of_files(&[path.to_owned()])?),
-            Found::Listing(_) => hasher.json(&self.names_in(path)?),
-            Found::Other if path.canonicalize().ok()?.starts_with("/dev") => hasher.text("device"),
-            Found::Other => return None,
-        };
-        Some(hasher.finish())
+    /// The state in which the program found a path. `None` if the path has changed since.
+    fn note_state(&self, lookup: &Lookup, reads: &Reads) -> Option<Digest> {
+        let used = PathUse { path: lookup.path.clone(), is_listed: lookup.is_listed };
+        let was_written = reads.written.iter().any(|written| written.starts_with(&used.path));
+        // The state is taken first, so that the check below also covers a change made meanwhile.
+        let mut state = self.states.current(&used);
+        // A folder's stamp changes when the program itself writes into it.
+        let is_as_found = used.found_now() == lookup.found || (used.is_listed && was_written);
+        if !is_as_found {
+            state = None;
+        }
+        // A file that programs write themselves would make `--watch` start again and again.
+        if used.is_listed || !was_written {
+            self.first_states.lock().entry(used).or_insert(state);
+        }
+        state
     }
 
-    fn names_in(&self, folder: &Path) -> Option<Vec<Vec<u8>>> {
-        let unlisted = self.unlisted.read();
-        let mut names = Vec::new();
-        for entry in Walk::children_of(folder.canonicalize().ok()?).skip_junk().entries() {
-            let entry = entry.ok()?;
-            if !unlisted.contains(entry.path()) && entry.path() != self.cache.root() {
-                names.push(entry.file_name().as_encoded_bytes().to_vec());
+    fn store(&self, list: &DependencyList) -> Digest {
+        let key = list.key();
+        if !self.cache.has(CACHE_KIND, key) {
+            self.cache.remember(CACHE_KIND, key, list);
+        }
+        key
+    }
+
+    /// `None` if the list is gone or damaged.
+    fn load(&self, key: Digest) -> Option<DependencyList> {
+        let list: DependencyList = self.cache.recall(CACHE_KIND, key)?;
+        (list.key() == key).then_some(list)
+    }
+
+    fn still_holds(&self, root: &Path, list: &DependencyList) -> bool {
+        for Dependency { used, state } in &list.paths {
+            let here = PathUse { path: root.join(&used.path), is_listed: used.is_listed };
+            if self.first_state(here) != Some(*state) {
+                return false;
             }
         }
-        Some(names)
+        list.variables.is_none_or(|variables| variables == self.variables_digest(root, list))
     }
 
-    /// Of the variables that the list's files name.
-    fn variables_for(&self, root: &Path, list: &List) -> Digest {
-        let named = |path: PathBuf| {
-            self.named.get(path.clone(), || {
-                let text = path.is_file().then(|| read_start(&path, SEARCHED_BYTES).ok());
-                self.variables.named_in(&text.flatten().unwrap_or_default(), root)
-            })
-        };
-        self.variables.digest(list.files.iter().flat_map(|it| named(root.join(&it.0))), root)
+    /// The state in which this command first saw a path, which may be now.
+    fn first_state(&self, used: PathUse) -> Option<Digest> {
+        if let Some(&known) = self.first_states.lock().get(&used) {
+            return known;
+        }
+        // The lock is not held while a file is read.
+        let state = self.states.current(&used);
+        *self.first_states.lock().entry(used).or_insert(state)
+    }
+
+    /// A digest of the variables that a program with these files may read.
+    fn variables_digest(&self, root: &Path, list: &DependencyList) -> Digest {
+        let mut named = Vec::new();
+        for dependency in &list.paths {
+            let path = root.join(&dependency.used.path);
+            named.extend(self.named_variables.get(path.clone(), || self.variables_in(&path, root)));
+        }
+        self.variables.digest(named, root)
+    }
+
+    fn variables_in(&self, path: &Path, root: &Path) -> Vec<String> {
+        if !path.is_file() {
+            return Vec::new();
+        }
+        let text = read_start(path, SEARCHED_BYTES).unwrap_or_default();
+        self.variables.named_in(&text, root)
     }
 }
 
-/// The real path, from where it parts from `path`. It is the same in every checkout.
-fn turn_taken(path: &Path) -> Option<PathBuf> {
-    let real = path.canonicalize().ok()?;
-    let shared = real.iter().zip(&simplified(path)).take_while(|(one, other)| one == other).count();
-    Some(real.iter().skip(shared).collect())
+/// In the workspace only `__pycache__` is a tool's: the other names may be the user's own folders.
+fn is_in_tool_cache(root: &Path, path: &Path) -> bool {
+    match path.strip_prefix(root) {
+        Ok(in_workspace) => in_workspace.iter().any(|part| part == "__pycache__"),
+        Err(_) => path.iter().any(|part| TOOL_CACHES.iter().any(|name| part == *name)),
+    }
 }
 
-/// Python takes a `.pyc` that has its source's size and whole seconds, even if that was edited since.
+/// Whether Python may have run this `.pyc` although its source has been edited since. Python
+/// compares only the source's size and its mtime in whole seconds.
 fn may_be_stale_bytecode(root: &Path, path: &Path) -> bool {
-    let is_stale = || {
-        let folder = path.parent().filter(|it| it.ends_with("__pycache__"))?.parent()?;
-        from_workspace(root, folder)?;
-        let source = fs::metadata(folder.join(path.file_prefix()?).with_extension("py")).ok()?;
-        let noted = [source.mtime() as u32, source.len() as u32].map(u32::to_le_bytes).concat();
-        let is_older = changed_at(&fs::metadata(path).ok()?) < changed_at(&source);
-        Some(is_older && read_start(path, 16).ok()?.ends_with(&noted))
-    };
-    is_stale().unwrap_or(false)
+    let Some(source_path) = source_of_bytecode(root, path) else { return false };
+    let Ok(source) = fs::metadata(source_path) else { return false };
+    let Ok(bytecode) = fs::metadata(path) else { return false };
+    if changed_at(&bytecode) >= changed_at(&source) {
+        return false;
+    }
+    let mtime_and_size =
+        [source.mtime() as u32, source.len() as u32].map(u32::to_le_bytes).concat();
+    read_start(path, BYTECODE_HEADER_BYTES).is_ok_and(|header| header.ends_with(&mtime_and_size))
 }
 
-/// For a path that may have been reached from the workspace: one in it, or near it, as a library
-/// that is checked out beside it. Hidden folders hold installed tools.
-fn from_workspace(root: &Path, path: &Path) -> Option<PathBuf> {
-    let (steps, shared) = root.ancestors().enumerate().find(|(_, it)| path.starts_with(it))?;
-    let rest = path.strip_prefix(shared).ok()?;
-    let is_near = shared.parent().is_some() && !rest.to_string_lossy().starts_with('.');
-    let up = std::iter::repeat_n(Component::ParentDir, steps);
-    (steps == 0 || is_near).then(|| up.chain(rest.components()).collect())
+/// `a/m.py` for `a/__pycache__/m.cpython-312.pyc`, if that lies in or near the workspace.
+fn source_of_bytecode(root: &Path, path: &Path) -> Option<PathBuf> {
+    let cache_folder = path.parent()?;
+    let package = cache_folder.parent()?;
+    if !cache_folder.ends_with("__pycache__") || relative_to_workspace(root, package).is_none() {
+        return None;
+    }
+    Some(package.join(path.file_prefix()?).with_extension("py"))
+}
+
+/// The way from the workspace to a path that is in it or near it, such as a library that is checked
+/// out beside it. A path is not near if the two share only `/`, or if it lies in a hidden folder
+/// such as `~/.pyenv`, where tools are installed.
+fn relative_to_workspace(root: &Path, path: &Path) -> Option<PathBuf> {
+    let (steps_up, shared) =
+        root.ancestors().enumerate().find(|(_, ancestor)| path.starts_with(ancestor))?;
+    let way_down = path.strip_prefix(shared).ok()?;
+    let is_inside = steps_up == 0;
+    let is_near = shared.parent().is_some() && !way_down.to_string_lossy().starts_with('.');
+    if !is_inside && !is_near {
+        return None;
+    }
+    let way_up = std::iter::repeat_n(Component::ParentDir, steps_up);
+    Some(way_up.chain(way_down.components()).collect())
 }
 
 #[cfg(test)]
@@ -218,7 +276,7 @@ mod tests {
 
     #[test]
     fn only_paths_in_or_near_the_workspace_move_with_it() {
-        let moved = |path: &str| from_workspace("/home/a/repo".as_ref(), path.as_ref());
+        let moved = |path: &str| relative_to_workspace("/home/a/repo".as_ref(), path.as_ref());
         assert_eq!(moved("/home/a/repo/x/../.y"), Some("x/../.y".into()));
         assert_eq!(moved("/home/a/library/z.py"), Some("../library/z.py".into()));
         assert_eq!([moved("/home/a/.pyenv/os.py"), moved("/usr/lib/libc.so")], [None, None]);

@@ -3,8 +3,9 @@
 
 pub mod dependencies;
 pub mod memo;
-pub mod size;
-pub mod variables;
+mod path_state;
+mod size;
+mod variables;
 
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, Read};
@@ -25,9 +26,10 @@ use crate::support::files;
 use crate::support::files::walk::Walk;
 use crate::support::units::ByteSize;
 
-/// Holds the digest of an entry's files, by which a half-deleted or damaged entry is told.
+/// The file in an entry that holds the digest of the others, to detect damage or partial deletion.
 const CHECKSUM: &str = ".checksum";
 
+/// Folders and small values, each under a kind, such as `builds`, and a digest.
 #[derive(Clone)]
 pub struct Cache {
     root: PathBuf,
@@ -37,6 +39,7 @@ pub struct Cache {
 }
 
 impl Cache {
+    /// The cache that the environment names, or else the user's, or else a temporary one.
     pub fn open() -> Result<Self> {
         let limit = size_limit()?;
         if let Some(root) = env::var_os("OJUDGE_CACHE_DIR")
@@ -45,21 +48,21 @@ impl Cache {
             return Self::in_folder(Path::new(&root));
         }
         if let Ok(folders) = etcetera::choose_base_strategy()
-            && let Ok(cache) = Self::at(&folders.cache_dir().join("ojudge"), limit)
+            && let Ok(cache) = Self::with_limit(&folders.cache_dir().join("ojudge"), limit)
         {
             return Ok(cache);
         }
         let folder = files::temporary_folder()?;
-        let cache = Self::at(folder.path(), limit).at(folder.path())?;
+        let cache = Self::with_limit(folder.path(), limit).at(folder.path())?;
         Ok(Self { temporary: Some(Arc::new(folder)), ..cache })
     }
 
     pub fn in_folder(root: &Path) -> Result<Self> {
-        let usable = Self::at(root, size_limit()?).at(root);
+        let usable = Self::with_limit(root, size_limit()?).at(root);
         usable.map_err(|error| error.fix("set OJUDGE_CACHE_DIR to a folder that you can write"))
     }
 
-    fn at(root: &Path, limit: ByteSize) -> io::Result<Self> {
+    fn with_limit(root: &Path, limit: ByteSize) -> io::Result<Self> {
         private_folder(root)?;
         rustix::fs::access(root, rustix::fs::Access::WRITE_OK)?;
         let root = path::absolute(root)?.canonicalize()?;
@@ -76,7 +79,8 @@ impl Cache {
 
     /// A finished entry's folder.
     pub fn find(&self, kind: &str, key: Digest) -> Option<PathBuf> {
-        Some(self.place(kind, key)).filter(|folder| touch(folder) && is_intact(folder))
+        let folder = self.place(kind, key);
+        if touch(&folder) && is_intact(&folder) { Some(folder) } else { None }
     }
 
     /// Whether a value is kept under this key. That counts as a use of it.
@@ -87,13 +91,9 @@ impl Cache {
     /// Starts an entry.
     pub fn draft(&self, kind: &str) -> Result<Draft> {
         let parent = self.root.join(kind);
-        let folder =
-            private_folder(&parent).and_then(|()| TempDir::with_prefix_in(DRAFT_PREFIX, &parent));
-        Ok(Draft {
-            folder: folder.map_err(unwritable(&parent))?,
-            parent,
-            lease: self.lease.clone(),
-        })
+        private_folder(&parent).map_err(unwritable(&parent))?;
+        let folder = TempDir::with_prefix_in(DRAFT_PREFIX, &parent).map_err(unwritable(&parent))?;
+        Ok(Draft { folder, parent, lease: self.lease.clone() })
     }
 
     /// An entry's folder, which `fill` makes if need be.
@@ -124,17 +124,21 @@ impl Cache {
 
     /// A small value kept by [`Self::remember`].
     pub fn recall<T: DeserializeOwned>(&self, kind: &str, key: Digest) -> Option<T> {
-        let place = Some(self.place(kind, key)).filter(|place| touch(place))?;
+        let place = self.place(kind, key);
+        if !touch(&place) {
+            return None;
+        }
         serde_json::from_slice(&fs::read(place).ok()?).ok()
     }
 
     /// Keeps a value if it can: one that is not kept is only worked out again.
     pub fn remember(&self, kind: &str, key: Digest, value: &impl Serialize) {
-        if let (Ok(()), Ok(json)) =
-            (private_folder(&self.root.join(kind)), serde_json::to_vec(value))
+        let Ok(json) = serde_json::to_vec(value) else { return };
+        let place = self.place(kind, key);
+        if private_folder(&self.root.join(kind)).is_ok()
+            && files::write_atomically(&place, &json).is_ok()
         {
-            let _ = files::write_atomically(&self.place(kind, key), &json);
-            self.lease.note_new(&self.place(kind, key));
+            self.lease.note_new(&place);
         }
     }
 
@@ -161,11 +165,13 @@ impl Draft {
             return Err(Error::file(name, "cannot be the name of a program's file"));
         }
         let path = self.folder.path().join(name);
-        let written = fs::create_dir_all(path.parent().unwrap_or(&path))
-            .and_then(|()| io::copy(content, &mut File::create(&path)?));
-        written.map(drop).map_err(unwritable(&path))
+        fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(unwritable(&path))?;
+        let mut file = File::create(&path).map_err(unwritable(&path))?;
+        io::copy(content, &mut file).map_err(unwritable(&path))?;
+        Ok(())
     }
 
+    /// Makes the entry visible under `key`, and gives its folder.
     pub fn finish(self, key: Digest) -> Result<PathBuf> {
         let place = self.parent.join(key.to_string());
         self.publish(&place).map_err(unwritable(&place))?;
@@ -190,7 +196,11 @@ impl Draft {
             return Ok(());
         }
         let _ = fs::remove_dir_all(place);
-        fs::rename(draft, place).or_else(|e| is_intact(place).then_some(()).ok_or(e))
+        match fs::rename(draft, place) {
+            // A grader that did not need the lock was quicker.
+            Err(_) if is_intact(place) => Ok(()),
+            outcome => outcome,
+        }
     }
 }
 
@@ -235,7 +245,8 @@ mod tests {
     #[test]
     fn the_first_of_two_writers_wins_and_an_abandoned_draft_is_not_found() {
         let root = TempDir::new().unwrap();
-        let (cache, key) = (Cache::in_folder(root.path()).unwrap(), Hasher::new().finish());
+        let cache = Cache::in_folder(root.path()).unwrap();
+        let key = Hasher::new().finish();
         let _abandoned = cache.draft("builds").unwrap();
         assert_eq!(cache.find("builds", key), None);
         store(&cache, key, "first");
@@ -246,7 +257,8 @@ mod tests {
     #[test]
     fn a_damaged_entry_is_not_found_and_is_replaced() {
         let root = TempDir::new().unwrap();
-        let (cache, key) = (Cache::in_folder(root.path()).unwrap(), Hasher::new().finish());
+        let cache = Cache::in_folder(root.path()).unwrap();
+        let key = Hasher::new().finish();
         let entry = store(&cache, key, "whole");
         fs::write(entry.join("sub/file"), [0; 5]).unwrap();
         assert_eq!(cache.find("builds", key), None);

@@ -14,14 +14,14 @@ use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::files::walk::Walk;
+use crate::support::files::walk::{DirEntry, Walk};
 use crate::support::units::ByteSize;
 
 const SIZE_VARIABLE: &str = "OJUDGE_CACHE_SIZE";
 const USUAL_SIZE: ByteSize = ByteSize::mib(5 * 1024);
 
-/// The size when it was last measured, and a line for what each process has added since. Only
-/// when their sum is too large is the cache walked.
+/// A file with the cache's size when it was last measured, and a line for what each process has
+/// added since. Only when their sum is too large is the cache walked.
 const TALLY: &str = ".size";
 
 /// How the folder of an unfinished entry starts.
@@ -37,7 +37,7 @@ pub struct Lease {
 }
 
 pub fn size_limit() -> Result<ByteSize> {
-    let Some(text) = std::env::var(SIZE_VARIABLE).ok().filter(|it| !it.is_empty()) else {
+    let Some(text) = std::env::var(SIZE_VARIABLE).ok().filter(|text| !text.is_empty()) else {
         return Ok(USUAL_SIZE);
     };
     text.parse()
@@ -58,34 +58,56 @@ impl Lease {
         Self { root: root.to_owned(), lock, limit, added: AtomicU64::new(0) }
     }
 
+    /// Counts an entry that this process has added.
     pub fn note_new(&self, entry: &Path) {
-        self.added.fetch_add(size_of(entry), Ordering::Relaxed);
+        self.added.fetch_add(size_on_disk(entry), Ordering::Relaxed);
     }
 
+    /// Appends what this process has added to the tally. Without a tally, the next trim measures all.
+    fn add_to_tally(&self) {
+        let added = self.added.load(Ordering::Relaxed);
+        if added > 0
+            && let Ok(mut tally) = File::options().append(true).open(self.root.join(TALLY))
+        {
+            let _ = tally.write_all(format!("{added}\n").as_bytes());
+        }
+    }
+
+    /// The cache's size by the tally. `None` if that is missing or damaged.
+    fn tallied_size(&self) -> Option<u64> {
+        let tally = fs::read_to_string(self.root.join(TALLY)).ok()?;
+        tally.lines().map(|line| line.parse::<u64>().ok()).sum()
+    }
+
+    /// Trades the shared lock for an exclusive one, which fails while another process uses the cache.
+    fn try_lock_exclusively(&self) -> bool {
+        self.lock.as_ref().is_some_and(|lock| lock.unlock().is_ok() && lock.try_lock().is_ok())
+    }
+
+    /// Removes abandoned drafts, and the oldest entries if there is too much. Gives the size left.
     fn trim(&self) -> u64 {
-        let below = |folder: &Path| Walk::children_of(folder).readable_entries();
         let mut entries = Vec::new();
-        for entry in below(&self.root).flat_map(|kind| below(kind.path())) {
-            // The folder may hold files of the user's too.
-            let path = entry.into_path();
+        for path in children(&self.root).flat_map(|kind| children(&kind)) {
             let name = name_of(&path);
             if name.starts_with(DRAFT_PREFIX) {
                 remove(&path);
-            } else if name.len() == 32 && name.bytes().all(|it| it.is_ascii_hexdigit()) {
-                let used = path.symlink_metadata().and_then(|file| file.modified());
-                entries.push((used.unwrap_or(SystemTime::UNIX_EPOCH), size_of(&path), path));
+            } else if is_key(&name) {
+                entries.push(SizedEntry::measure(path));
             }
         }
-        entries.sort();
-        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
-        // With some room, so that the next command need not trim again.
-        let goal = if total > self.limit.0 { self.limit.0 / 10 * 9 } else { total };
-        for (_, size, path) in entries {
+        let mut total: u64 = entries.iter().map(|entry| entry.size).sum();
+        if total <= self.limit.0 {
+            return total;
+        }
+        // Leave some room, so that the next command need not trim again.
+        let goal = self.limit.0 / 10 * 9;
+        entries.sort_by_key(|entry| entry.last_used);
+        for entry in entries {
             if total <= goal {
                 break;
             }
-            remove(&path);
-            total -= size;
+            remove(&entry.path);
+            total -= entry.size;
         }
         total
     }
@@ -93,25 +115,42 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let (tally, added) = (self.root.join(TALLY), *self.added.get_mut());
-        if added > 0
-            && let Ok(mut file) = File::options().append(true).open(&tally)
-        {
-            let _ = file.write_all(format!("{added}\n").as_bytes());
-        }
-        let sum = |text: String| text.lines().map(|it| it.parse::<u64>().ok()).sum::<Option<u64>>();
-        let fits =
-            fs::read_to_string(&tally).ok().and_then(sum).is_some_and(|it| it <= self.limit.0);
-        if !fits
-            && self.lock.as_ref().is_some_and(|it| it.unlock().is_ok() && it.try_lock().is_ok())
-        {
-            let _ = fs::write(&tally, format!("{}\n", self.trim()));
+        self.add_to_tally();
+        let fits = self.tallied_size().is_some_and(|size| size <= self.limit.0);
+        if !fits && self.try_lock_exclusively() {
+            let size = self.trim();
+            let _ = fs::write(self.root.join(TALLY), format!("{size}\n"));
         }
     }
 }
 
-/// On the disk.
-fn size_of(entry: &Path) -> u64 {
+struct SizedEntry {
+    path: PathBuf,
+    size: u64,
+    last_used: SystemTime,
+}
+
+impl SizedEntry {
+    fn measure(path: PathBuf) -> Self {
+        let modified = path.symlink_metadata().and_then(|file| file.modified());
+        Self {
+            size: size_on_disk(&path),
+            last_used: modified.unwrap_or(SystemTime::UNIX_EPOCH),
+            path,
+        }
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    Walk::children_of(folder).readable_entries().map(DirEntry::into_path)
+}
+
+/// Whether a name is an entry's. The cache's folder may hold files of the user's too.
+fn is_key(name: &str) -> bool {
+    name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn size_on_disk(entry: &Path) -> u64 {
     let files = Walk::new(entry).readable_entries().flat_map(|file| file.path().symlink_metadata());
     files.map(|file| file.len().max(file.blocks() * 512)).sum()
 }

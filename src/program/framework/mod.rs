@@ -4,27 +4,49 @@ mod find;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+pub use find::Installed;
 use globset::GlobBuilder;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::program::language::Pattern;
+use crate::program::language::template::file_argument;
+use crate::program::language::toolchain::Toolchains;
+use crate::program::language::{Language, Languages, Pattern};
 use crate::support::command::{Command, Template};
 use crate::support::error::{Error, Result};
 use crate::support::settings::values::Words;
 
 /// ojudge's own folder in a suite's working folder.
 pub const OWN_FOLDER: &str = ".ojudge";
-/// It is sought in every folder, since a command may have changed to another.
+/// The report's name. Every folder is searched for it, since a command may have changed to another.
 pub const REPORT: &str = "ojudge-report.xml";
+/// The file in which a runner keeps the id of the running test.
 pub const PROGRESS: &str = ".ojudge/progress";
+/// The file that tells a runner which tests to run.
 pub const WANTED: &str = ".ojudge/wanted";
 
-/// By a language's id: the files that start its built-in framework, with their names.
-pub const RUNNERS: [(&str, &str, &str); 3] = [
-    ("python", ".ojudge/run_pytest.py", include_str!("run_pytest.py")),
-    ("python", ".ojudge/pytest.ini", "[pytest]\n"),
-    ("java", ".ojudge/RunJUnit.java", include_str!("RunJUnit.java")),
+/// A file of ojudge's own that starts a built-in framework.
+#[derive(Serialize)]
+pub struct RunnerFile {
+    /// The id of the language whose suites get this file.
+    language: &'static str,
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+pub const RUNNERS: [RunnerFile; 3] = [
+    RunnerFile {
+        language: "python",
+        name: ".ojudge/run_pytest.py",
+        text: include_str!("run_pytest.py"),
+    },
+    RunnerFile { language: "python", name: ".ojudge/pytest.ini", text: "[pytest]\n" },
+    RunnerFile {
+        language: "java",
+        name: ".ojudge/RunJUnit.java",
+        text: include_str!("RunJUnit.java"),
+    },
 ];
 
 /// How a framework's tests are built and run.
@@ -65,26 +87,34 @@ impl Framework {
     pub fn all(changes: BTreeMap<String, toml::Table>) -> Result<BTreeMap<String, Self>> {
         let mut tables: BTreeMap<String, toml::Table> =
             toml::from_str(include_str!("frameworks.toml")).map_err(Error::judge)?;
-        for (id, change) in &changes {
-            tables.entry(id.clone()).or_default().extend(change.clone());
+        for (id, change) in changes {
+            tables.entry(id).or_default().extend(change);
         }
-        let read = |(id, table): (String, toml::Table)| {
-            let fault = |cause: String| Error::input(format!("[frameworks.{id}] {cause}"));
-            let mut framework: Self = table.try_into().map_err(|it| fault(format!("{it}")))?;
-            if !framework.takes("report") {
-                return Err(fault("needs a `run` that writes JUnit XML to {report}".to_owned()));
-            }
-            // Compiling the built-in ones would slow every start.
-            let pattern = framework.test_text.as_ref().filter(|_| changes.contains_key(&id));
-            if let Some(Err(cause)) = pattern.map(Pattern::validate) {
-                return Err(fault(cause.to_string()));
-            }
-            if framework.name.is_empty() {
-                framework.name.clone_from(&id);
-            }
-            Ok((id, framework))
-        };
-        tables.into_iter().map(read).collect()
+        let mut frameworks = BTreeMap::new();
+        for (id, table) in tables {
+            let framework = Self::read(&id, table)
+                .map_err(|cause| Error::input(format!("[frameworks.{id}] {cause}")))?;
+            frameworks.insert(id, framework);
+        }
+        Ok(frameworks)
+    }
+
+    fn read(id: &str, table: toml::Table) -> Result<Self, String> {
+        let mut framework: Self = table.try_into().map_err(|error| format!("{error}"))?;
+        if !framework.takes("report") {
+            return Err("needs a `run` that writes JUnit XML to {report}".to_owned());
+        }
+        if let Some(pattern) = &framework.test_text {
+            pattern.validate().map_err(|error| error.to_string())?;
+        }
+        if framework.name.is_empty() {
+            framework.name = id.to_owned();
+        }
+        Ok(framework)
+    }
+
+    pub fn runner_files(&self) -> impl Iterator<Item = &'static RunnerFile> {
+        RUNNERS.iter().filter(|file| file.language == self.language)
     }
 
     /// Whether `run` has this placeholder.
@@ -100,31 +130,55 @@ impl Framework {
         matches_any(&self.settings_files, name)
     }
 
-    /// One of its commands, with all but the placeholders of a single run filled.
+    /// One of the framework's commands, with all but the placeholders of a single run filled.
     pub fn command(&self, words: &[String], parts: &Parts) -> Words {
-        let text = |path: &Path| path.to_string_lossy().into_owned();
-        let libraries = self.libraries.iter().map(|it| text(it));
-        let libraries: Vec<_> = libraries.chain(parts.jars.iter().map(|it| text(it))).collect();
-        let value = |name: &str| match name {
-            "tool" => Some(text(parts.tool)),
-            "libraries" => Some(libraries.join(":")),
+        let mut command = Vec::new();
+        for word in words {
+            match word.as_str() {
+                "{flags}" => command.extend_from_slice(&self.flags),
+                "{sources}" => command.extend(parts.sources.iter().copied().map(file_argument)),
+                "{tests}" => command.extend(parts.tests.iter().copied().map(text_of)),
+                _ => command.push(Template::new(word).fill(|name| self.value_of(name, parts))),
+            }
+        }
+        Words(command)
+    }
+
+    fn value_of(&self, placeholder: &str, parts: &Parts) -> Option<String> {
+        match placeholder {
+            "tool" => Some(text_of(parts.tool)),
+            "libraries" => {
+                let own = self.libraries.iter().map(PathBuf::as_path);
+                let all: Vec<_> = own.chain(parts.jars.iter().copied()).map(text_of).collect();
+                Some(all.join(":"))
+            }
             "report" => Some(REPORT.to_owned()),
             "progress" => Some(PROGRESS.to_owned()),
             "wanted" => Some(WANTED.to_owned()),
             _ => None,
-        };
-        // A compiler would take a name that starts with `-` or `@` for an option.
-        let source = |it: &&Path| match text(it) {
-            name if name.starts_with(['-', '@']) => format!("./{name}"),
-            name => name,
-        };
-        let expand = |word: &String| match word.as_str() {
-            "{flags}" => self.flags.to_vec(),
-            "{sources}" => parts.sources.iter().map(source).collect::<Vec<_>>(),
-            "{tests}" => parts.tests.iter().map(|it| text(it)).collect::<Vec<_>>(),
-            word => vec![Template::new(word).fill(value)],
-        };
-        Words(words.iter().flat_map(expand).collect::<Vec<_>>())
+        }
+    }
+
+    /// Finds the framework on this machine. The error says what to install.
+    pub fn find(&self, languages: &Languages, toolchains: &Toolchains) -> Result<Installed> {
+        find::first_installed(self, languages, toolchains)
+    }
+
+    /// The framework's language, once for each of its `tools`.
+    pub fn languages(&self, languages: &Languages) -> Vec<Arc<Language>> {
+        let Some(language) = languages.by_id(&self.language) else { return Vec::new() };
+        if self.tools.is_empty() {
+            return vec![language.clone()];
+        }
+        let mut variants = Vec::new();
+        for tool in &self.tools {
+            if language.interpreted && language.tool() != Some(tool) {
+                variants.push(Arc::new(language.run_by(tool)));
+            } else {
+                variants.push(language.clone());
+            }
+        }
+        variants
     }
 }
 
@@ -133,19 +187,19 @@ pub struct Parts<'a> {
     pub tool: &'a Path,
     pub sources: Vec<&'a Path>,
     pub tests: Vec<&'a Path>,
-    /// The teacher's, in the working folder.
+    /// The teacher's jars, in the working folder.
     pub jars: Vec<&'a Path>,
 }
 
+fn text_of(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
 fn matches_any(patterns: &[String], name: &Path) -> bool {
-    // Most names can be told without compiling a pattern.
-    let may_match = |pattern: &&String| {
-        let end = pattern.rsplit(['*', '?', '}', ']', '/']).next().unwrap_or_default();
-        name.to_string_lossy().ends_with(end)
-    };
-    let globs = patterns.iter().filter(may_match);
-    let mut globs = globs.flat_map(|it| GlobBuilder::new(it).literal_separator(true).build());
-    globs.any(|glob| glob.compile_matcher().is_match(name))
+    patterns.iter().any(|pattern| {
+        let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+        glob.is_ok_and(|glob| glob.compile_matcher().is_match(name))
+    })
 }
 
 #[cfg(test)]

@@ -22,22 +22,25 @@ const LIMITS: Limits = Limits {
 };
 const LONGEST_ANSWER: u64 = 1 << 20;
 
-/// What the tool prints, on standard error if it prints nothing else.
+/// What the tool prints on standard output, or else on standard error, as `java -version` does.
 pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result<String> {
     let broken =
         |cause: String| Error::judge(format!("`{}` does not work ({cause})", display_path(tool)));
-    let command: Vec<OsString> =
-        [tool.into()].into_iter().chain(args.iter().map(Into::into)).collect();
+    let mut command = vec![OsString::from(tool)];
+    command.extend(args.iter().map(Into::into));
     let (execution, printed) = run(sandbox, command).map_err(|error| broken(error.to_string()))?;
     if let Some(failure) = execution.failure(&LIMITS, ByteSize(0), 0) {
-        let said = execution.stderr.message().lines().next().map(str::to_owned);
-        let said = said.filter(|_| failure.kind == FailureKind::Crash);
-        return Err(broken(said.unwrap_or(failure.cause.to_string())));
+        // A tool that fails by itself says why in its first line.
+        let cause = match execution.stderr.message().lines().next() {
+            Some(line) if failure.kind == FailureKind::Crash => line.to_owned(),
+            _ => failure.cause.to_string(),
+        };
+        return Err(broken(cause));
     }
-    Ok(match printed.is_empty() {
-        true => execution.stderr.text(),
-        false => String::from_utf8_lossy(&printed).into_owned(),
-    })
+    if printed.is_empty() {
+        return Ok(execution.stderr.text());
+    }
+    Ok(String::from_utf8_lossy(&printed).into_owned())
 }
 
 fn run(sandbox: &Sandbox, command: Vec<OsString>) -> io::Result<(Execution, Vec<u8>)> {

@@ -7,7 +7,7 @@ use std::{env, fs};
 use super::toolchain::Toolchain;
 use crate::support::digest::Hasher;
 
-/// Crates are compiled too.
+/// Longer than for other builds, since the crates are compiled too.
 pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(180);
 
 /// What a build may read of Cargo's home. The rest may hold tokens.
@@ -22,14 +22,12 @@ for part in registry/index registry/cache git/db; do
 done
 "#;
 
-/// As a toolchain that has no program of its own.
-pub fn downloaded() -> Toolchain {
-    let home = env::var_os("CARGO_HOME").map(PathBuf::from).filter(|home| home.is_absolute());
-    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or_default();
-    let sources = sources(&home);
-    let vendored = sources.values().filter_map(|source| source.get("directory")?.as_str());
-    let vendored = vendored.map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let readable: Vec<_> = SHARED.iter().map(|part| home.join(part)).chain(vendored).collect();
+/// The downloaded crates, as a toolchain that has no program of its own.
+pub(super) fn downloaded() -> Toolchain {
+    let home = cargo_home();
+    let sources = source_replacements(&home);
+    let mut readable: Vec<_> = SHARED.iter().map(|part| home.join(part)).collect();
+    readable.extend(vendored_folders(&sources));
     let sources = toml::Table::from_iter([("source".to_owned(), sources.into())]).to_string();
     let env = [
         ("OJUDGE_CRATES", &*home.to_string_lossy()),
@@ -48,11 +46,23 @@ pub fn downloaded() -> Toolchain {
     }
 }
 
-/// The mirrors in Cargo's settings, under whose addresses it has filed the crates.
-fn sources(home: &Path) -> toml::Table {
+fn cargo_home() -> PathBuf {
+    match env::var_os("CARGO_HOME").map(PathBuf::from) {
+        Some(home) if home.is_absolute() => home,
+        _ => env::home_dir().map(|home| home.join(".cargo")).unwrap_or_default(),
+    }
+}
+
+/// The `[source]` tables of Cargo's settings: mirrors, under whose addresses it has filed the crates.
+fn source_replacements(home: &Path) -> toml::Table {
     let settings = fs::read_to_string(home.join("config.toml")).unwrap_or_default();
     let settings: toml::Table = settings.parse().unwrap_or_default();
     let sources = settings.get("source").and_then(toml::Value::as_table);
-    // An address may hold a password.
+    // An address may hold a password, which no build may see.
     sources.filter(|sources| !sources.to_string().contains('@')).cloned().unwrap_or_default()
+}
+
+fn vendored_folders(sources: &toml::Table) -> impl Iterator<Item = PathBuf> {
+    let folders = sources.values().filter_map(|source| source.get("directory")?.as_str());
+    folders.map(PathBuf::from).filter(|folder| folder.is_absolute())
 }

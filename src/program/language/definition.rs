@@ -8,6 +8,7 @@ use super::{
     Building, Commands, FileKinds, Installation, Language, NamedPath, Pattern, Precompile, Running,
     Syntax, template,
 };
+use crate::support::command::Template;
 use crate::support::error::{Error, Result};
 use crate::support::settings::values::{Factor, Time, Words};
 
@@ -114,7 +115,7 @@ impl LanguageDefinition {
     /// Checks a complete definition, and works out what it leaves unsaid.
     pub(super) fn resolve(self, id: &str) -> Result<Language> {
         self.validate_commands()?;
-        let uses_main_class = self.run.iter().any(|word| word.contains("{main_class}"));
+        let uses_main_class = self.run.iter().any(|word| Template::new(word).holds("main_class"));
         Ok(Language {
             id: id.to_owned(),
             name: if self.name.is_empty() { id.to_owned() } else { self.name },

@@ -4,52 +4,78 @@ use super::code_only;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Outline {
-    /// The file must be named after it.
+    /// The class that the file must be named after.
     pub public_class: Option<String>,
     /// The binary name of the class that has `main`, or else of the first class.
     pub main_class: Option<String>,
 }
 
 pub fn outline(source: &str) -> Outline {
-    let code = code_only(source);
-    let spaced = ['{', '}', ';', '(', '<', '@']
-        .iter()
-        .fold(code.into_owned(), |code, mark| code.replace(*mark, &format!(" {mark} ")));
-    let words: Vec<&str> = spaced.split_whitespace().collect();
-
-    let mut package = String::new();
-    let (mut public_class, mut first_class, mut mains) = (None, None, Vec::new());
-    // One item for each open brace: the class that it opens, if any.
-    let mut scopes: Vec<Option<&str>> = Vec::new();
-    let (mut declared, mut public) = (None, false);
-    for (at, &word) in words.iter().enumerate() {
-        let next = words.get(at + 1).copied().unwrap_or_default();
-        match word {
-            "package" if scopes.is_empty() => {
-                package =
-                    words[at + 1..].iter().take_while(|&&word| word != ";").copied().collect();
-                package.push('.');
-            }
-            "public" => public |= scopes.is_empty(),
-            "class" | "interface" | "enum" | "record" if next.starts_with(is_name_start) => {
-                declared = Some(next);
-                first_class.get_or_insert(next);
-                if scopes.is_empty() && std::mem::take(&mut public) {
-                    public_class.get_or_insert(next);
-                }
-            }
-            "{" => scopes.push(declared.take()),
-            "}" => drop(scopes.pop()),
-            "void" if next == "main" && !scopes.is_empty() => {
-                mains.push(scopes.iter().flatten().copied().collect::<Vec<_>>().join("$"));
-            }
-            _ => {}
-        }
+    let mut code = code_only(source).into_owned();
+    for mark in ['{', '}', ';', '(', '<', '@'] {
+        code = code.replace(mark, &format!(" {mark} "));
     }
-    let main = mains.iter().find(|main| Some(main.as_str()) == public_class).or(mains.first());
+    let words: Vec<&str> = code.split_whitespace().collect();
+    let found = Declarations::among(&words);
+
+    let public_with_main =
+        found.public_class.filter(|public| found.with_main.iter().any(|class| class == public));
+    let main_class =
+        public_with_main.or(found.with_main.first().map(String::as_str)).or(found.first_class);
     Outline {
-        public_class: public_class.map(str::to_owned),
-        main_class: main.map(String::as_str).or(first_class).map(|class| package + class),
+        public_class: found.public_class.map(str::to_owned),
+        main_class: main_class.map(|class| format!("{}{class}", found.package_prefix)),
+    }
+}
+
+#[derive(Default)]
+struct Declarations<'a> {
+    /// The package's name with a dot after it, or nothing.
+    package_prefix: String,
+    public_class: Option<&'a str>,
+    first_class: Option<&'a str>,
+    /// The classes that have a `main`, a nested one as `Outer$Inner`.
+    with_main: Vec<String>,
+}
+
+impl<'a> Declarations<'a> {
+    fn among(words: &[&'a str]) -> Self {
+        let mut found = Self::default();
+        // One item for each open brace: the class that it opens, if any.
+        let mut scopes: Vec<Option<&str>> = Vec::new();
+        let mut class_before_brace = None;
+        let mut next_class_is_public = false;
+        for (index, &word) in words.iter().enumerate() {
+            let rest = &words[index + 1..];
+            let next = rest.first().copied().unwrap_or_default();
+            let is_top_level = scopes.is_empty();
+            match word {
+                "package" if is_top_level => {
+                    let name: String =
+                        rest.iter().copied().take_while(|&part| part != ";").collect();
+                    found.package_prefix = name + ".";
+                }
+                "public" if is_top_level => next_class_is_public = true,
+                "class" | "interface" | "enum" | "record" if next.starts_with(is_name_start) => {
+                    class_before_brace = Some(next);
+                    found.first_class.get_or_insert(next);
+                    if is_top_level && next_class_is_public {
+                        found.public_class.get_or_insert(next);
+                        next_class_is_public = false;
+                    }
+                }
+                "{" => scopes.push(class_before_brace.take()),
+                "}" => {
+                    scopes.pop();
+                }
+                "void" if next == "main" && !is_top_level => {
+                    let classes: Vec<_> = scopes.iter().flatten().copied().collect();
+                    found.with_main.push(classes.join("$"));
+                }
+                _ => {}
+            }
+        }
+        found
     }
 }
 

@@ -7,6 +7,7 @@ mod ask;
 pub mod crates;
 mod definition;
 pub mod java;
+mod location;
 mod parts;
 mod paths;
 mod pattern;
@@ -27,6 +28,7 @@ pub use table::Languages;
 pub use toolset::Toolset;
 
 use crate::support::settings::values::Words;
+use crate::support::units::ByteSize;
 
 /// The id of the language of every `#!` script.
 pub const SCRIPT: &str = "script";
@@ -147,6 +149,16 @@ impl Language {
         if !self.commands.flags.contains(&flag) {
             self.commands.flags.0.push(flag);
         }
+    }
+
+    /// Builds programs with AddressSanitizer and UBSan, if this language can.
+    pub fn sanitize(&mut self) {
+        sanitizer::enable(self);
+    }
+
+    /// The limit for a program that may itself use `own` memory.
+    pub fn memory_limit(&self, own: ByteSize) -> ByteSize {
+        if self.is_sanitized { sanitizer::memory_limit(own) } else { own }
     }
 
     /// Tells this language from the same one with another problem's flags.

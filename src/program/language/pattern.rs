@@ -12,6 +12,7 @@ use crate::support::error::{Error, Result};
 #[serde(from = "String")]
 pub struct Pattern {
     text: String,
+    /// Compiling the patterns of all languages would take longer than judging a small case.
     compiled: OnceLock<Option<Regex>>,
 }
 
@@ -50,7 +51,7 @@ impl Pattern {
     /// The first group of each match.
     pub fn captures<'t>(&self, text: &'t str) -> Vec<&'t str> {
         let matches = self.regex().into_iter().flat_map(|regex| regex.captures_iter(text));
-        matches.filter_map(|found| Some(found.get(1)?.as_str())).collect::<Vec<_>>()
+        matches.filter_map(|found| Some(found.get(1)?.as_str())).collect()
     }
 }
 

@@ -1,7 +1,5 @@
 //! Builds C and C++ with AddressSanitizer and UBSan.
 
-use std::ffi::OsString;
-
 use super::{Language, Precompile};
 use crate::support::units::ByteSize;
 
@@ -23,60 +21,58 @@ const WRAP_COMPILERS: &str = r#"for name in COMPILERS; do
     printf '#!/bin/sh\nexec "%s" "$@" FLAGS -include "%s/HEADER"\n' "$real" "$PWD" >.sanitizer/$name
 done
 PATH=$PWD/.sanitizer:$PATH exec "$@""#;
-const COMPILERS: &str = "cc gcc c++ g++ clang clang++";
+const COMPILERS: [&str; 6] = ["cc", "gcc", "c++", "g++", "clang", "clang++"];
 
 /// About how much slower the checks make a program.
 const SLOWDOWN: f64 = 3.0;
 /// The runtime itself, and the freed memory that it holds back.
 const RUNTIME_MEMORY: ByteSize = ByteSize::mib(48);
 
-/// A name in the compiler's folder, and the content. It is included before every source.
-pub const HEADER: (&str, &str) = (".sanitizer/options.h", include_str!("sanitizer.h"));
+/// How many words `sh -c SCRIPT sh` puts before a project's own build command.
+pub const WRAPPER_LENGTH: usize = 4;
 
-impl Language {
-    /// Changes nothing where no C or C++ is built.
-    pub fn sanitize(&mut self) {
-        let mut in_project = self.project.iter().flat_map(|it| &it.languages);
-        let builds_c = self.building.gcc_options || in_project.any(|it| it.building.gcc_options);
-        if !builds_c || self.commands.build.is_empty() || self.is_sanitized {
-            return;
-        }
-        self.is_sanitized = true;
-        // GCC uses a precompiled header only if no code comes before it.
-        self.building.precompile = Precompile::None;
-        self.running.time_factor.0 *= SLOWDOWN;
-        match self.project {
-            Some(_) => {
-                let script = WRAP_COMPILERS
-                    .replace("COMPILERS", COMPILERS)
-                    .replace("FLAGS", &FLAGS.join(" "))
-                    .replace("HEADER", HEADER.0);
-                self.commands
-                    .build
-                    .0
-                    .splice(..0, ["sh".to_owned(), "-c".to_owned(), script, "sh".to_owned()]);
-            }
-            None => self.commands.build.0.extend(FLAGS.map(String::from)),
-        }
+/// A header in the compiler's folder that is included before every source.
+pub const HEADER_NAME: &str = ".sanitizer/options.h";
+pub const HEADER_TEXT: &str = include_str!("sanitizer.h");
+
+/// Makes `language` build with the sanitizers. Changes nothing where no C or C++ is built.
+pub(super) fn enable(language: &mut Language) {
+    if !can_be_sanitized(language) || language.is_sanitized {
+        return;
     }
-
-    /// The limit for a program that may use `own` memory. Each 8 bytes have one in the shadow.
-    pub fn memory_limit(&self, own: ByteSize) -> ByteSize {
-        let extra = if self.is_sanitized { own.0 / 8 + RUNTIME_MEMORY.0 } else { 0 };
-        ByteSize(own.0.saturating_add(extra))
-    }
-}
-
-/// The names and the content of what a sanitized language's compiler finds in its folder.
-pub fn files(language: &Language) -> impl Iterator<Item = (String, &'static str)> {
-    let scripts = COMPILERS.split(' ').filter(|_| language.project.is_some());
-    scripts.map(|name| (format!(".sanitizer/{name}"), "")).chain([(HEADER.0.to_owned(), HEADER.1)])
-}
-
-/// A sanitized language's build command, for a folder that holds its [`files`].
-pub fn with_header(language: &Language, command: Vec<OsString>) -> Vec<OsString> {
+    language.is_sanitized = true;
+    // GCC uses a precompiled header only if no code comes before it.
+    language.building.precompile = Precompile::None;
+    language.running.time_factor.0 *= SLOWDOWN;
+    let build = &mut language.commands.build.0;
     if language.project.is_some() {
-        return command;
+        let script = WRAP_COMPILERS
+            .replace("COMPILERS", &COMPILERS.join(" "))
+            .replace("FLAGS", &FLAGS.join(" "))
+            .replace("HEADER", HEADER_NAME);
+        let wrapper: [&str; WRAPPER_LENGTH] = ["sh", "-c", &script, "sh"];
+        build.splice(..0, wrapper.map(String::from));
+    } else {
+        build.extend(FLAGS.map(String::from));
     }
-    command.into_iter().chain(["-include", HEADER.0].map(Into::into)).collect::<Vec<_>>()
+}
+
+fn can_be_sanitized(language: &Language) -> bool {
+    let mut in_project = language.project.iter().flat_map(|toolset| &toolset.languages);
+    let has_gcc = language.building.gcc_options || in_project.any(|used| used.building.gcc_options);
+    has_gcc && !language.commands.build.is_empty()
+}
+
+/// The limit for a sanitized program that may use `own` memory. Each 8 bytes have a shadow byte.
+pub(super) fn memory_limit(own: ByteSize) -> ByteSize {
+    ByteSize(own.0.saturating_add(own.0 / 8 + RUNTIME_MEMORY.0))
+}
+
+/// The names and the content of what a sanitized language's compiler must find in its folder.
+pub fn files(language: &Language) -> Vec<(String, &'static str)> {
+    let mut files = vec![(HEADER_NAME.to_owned(), HEADER_TEXT)];
+    if language.project.is_some() {
+        files.extend(COMPILERS.map(|name| (format!(".sanitizer/{name}"), "")));
+    }
+    files
 }

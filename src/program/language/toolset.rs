@@ -10,9 +10,9 @@ use crate::support::settings::values::Time;
 
 #[derive(Clone, Debug, Default)]
 pub struct Toolset {
-    /// Those of the project's files, and of the programs that its commands start.
+    /// The languages of the project's files, and of the programs that its commands start.
     pub languages: Vec<Arc<Language>>,
-    /// The programs that its commands start, by name.
+    /// The programs that the project's commands start, by name.
     pub programs: Vec<String>,
     /// Cargo may run, and gets the crates that this machine has.
     pub needs_crates: bool,
@@ -29,16 +29,19 @@ impl Toolset {
         let files: Vec<_> = files.collect();
         let needs_crates = files.iter().any(|file| file.ends_with("Cargo.toml"));
         let of_files: Vec<_> = files.iter().filter_map(|file| languages.of_file(file)).collect();
-        let is_used = |language: &&Arc<Language>| {
-            of_files.iter().any(|it| it.id == language.id)
-                || programs.iter().any(|program| language.starts(program))
-                || needs_crates && language.id == "rust"
-        };
-        let languages: Vec<_> = languages.iter().filter(is_used).cloned().collect();
-        Self { languages, programs, needs_crates, keeps_only_program: false }
+        let mut used = Vec::new();
+        for language in languages.iter() {
+            let has_files = of_files.iter().any(|of_file| of_file.id == language.id);
+            let is_started = programs.iter().any(|program| language.starts(program));
+            let is_started_by_cargo = needs_crates && language.id == "rust";
+            if has_files || is_started || is_started_by_cargo {
+                used.push(language.clone());
+            }
+        }
+        Self { languages: used, programs, needs_crates, keeps_only_program: false }
     }
 
-    /// A language without commands, with the variables and the signs of failure of these.
+    /// A language without commands, which has the variables and the signs of failure of all these.
     pub fn into_language(self) -> Language {
         let mut project = Language::unlisted("project", Vec::new());
         for language in &self.languages {
@@ -63,24 +66,29 @@ impl Toolset {
         let longest = self.languages.iter().map(|language| language.building.time_limit.0).max();
         if self.needs_crates { longest.max(Some(crates::BUILD_TIME_LIMIT)) } else { longest }
     }
-}
 
-impl Toolchains {
-    /// Those that are installed. The command that needs any other says so as it fails.
-    pub fn of_project(&self, toolset: &Toolset) -> Tools {
-        let of_languages = toolset.languages.iter().flat_map(|it| self.of_language(it));
-        let mut others: Vec<_> =
-            of_languages.flat_map(|it| it.compiler.into_iter().chain(it.runtime)).collect();
-        let unlisted = Language::unlisted("project", Vec::new());
-        for program in &toolset.programs {
-            // `cargo` beside `rustc` is the real one, and that on PATH may be a shim.
-            if !others.iter().any(|it| it.program.with_file_name(program).is_file()) {
-                others.extend(self.find(&unlisted, program));
+    /// The toolchains that are installed. A command that needs any other says so as it fails.
+    pub fn find_tools(&self, toolchains: &Toolchains) -> Tools {
+        let mut others: Vec<Arc<Toolchain>> = Vec::new();
+        for language in &self.languages {
+            if let Ok(tools) = toolchains.of_language(language) {
+                others.extend(tools.iter().cloned());
             }
         }
-        // The last comes first on PATH, where the system's folders would hide the others.
-        others.sort_by_key(|it: &Arc<Toolchain>| !it.program.starts_with("/usr"));
-        others.extend(toolset.needs_crates.then(|| Arc::new(crates::downloaded())));
+        let unlisted = Language::unlisted("project", Vec::new());
+        for program in &self.programs {
+            // `cargo` beside `rustc` is the real one, and that on PATH may be a shim.
+            let is_beside_another =
+                others.iter().any(|tool| tool.program.with_file_name(program).is_file());
+            if !is_beside_another && let Ok(tool) = toolchains.find(&unlisted, program) {
+                others.push(tool);
+            }
+        }
+        // The last tool comes first on PATH, where the system's folders would hide the others.
+        others.sort_by_key(|tool| !tool.program.starts_with("/usr"));
+        if self.needs_crates {
+            others.push(Arc::new(crates::downloaded()));
+        }
         Tools { compiler: None, runtime: None, others }
     }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::ask::ask;
 use crate::sandbox::Sandbox;
-use crate::support::digest::Hasher;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files::stamp::Stamp;
 
-/// Variables, by their start, through which version managers choose.
+/// The starts of the names of variables that make a version manager choose a version.
 const SELECTING_VARIABLES: [&str; 15] = [
     "PATH",
     "HOME",
@@ -28,7 +28,7 @@ const SELECTING_VARIABLES: [&str; 15] = [
     "JAVA_HOME",
 ];
 
-/// Files through which they choose, in the current folder, above it, or at home.
+/// Files that choose a version: in the current folder, above it, or in the home folder.
 const SELECTING_FILES: [&str; 15] = [
     ".python-version",
     ".pyenv/version",
@@ -47,38 +47,50 @@ const SELECTING_FILES: [&str; 15] = [
     ".rbenv/version",
 ];
 
-/// All that decides which version `program` stands for.
-pub fn selection(program: &Path) -> Hasher {
-    let mut hasher = Hasher::new();
-    hasher.digest(Stamp::of_installed([program]).digest());
-    let mut variables: Vec<_> = env::vars_os()
-        .filter(|(name, _)| {
-            let name = name.to_string_lossy();
-            SELECTING_VARIABLES.iter().any(|start| name.starts_with(start))
-                || name.ends_with("ENV_VERSION")
-        })
-        .collect();
+/// A digest of all that decides which version `program` stands for.
+pub fn selection(program: &Path) -> Digest {
+    let mut variables: Vec<_> = env::vars_os().filter(|(name, _)| is_selecting(name)).collect();
     variables.sort();
-    hasher.json(&variables);
+    Hasher::new()
+        .digest(Stamp::of_installed([program]).digest())
+        .json(&variables)
+        .digest(Stamp::of_installed(selecting_files(program)).digest())
+        .finish()
+}
+
+fn is_selecting(variable: &OsStr) -> bool {
+    let name = variable.to_string_lossy();
+    SELECTING_VARIABLES.iter().any(|start| name.starts_with(start)) || name.ends_with("ENV_VERSION")
+}
+
+fn selecting_files(program: &Path) -> Vec<PathBuf> {
     let here = env::current_dir().unwrap_or_default();
     let home = env::home_dir();
-    let in_folders = here.ancestors().chain(home.as_deref());
-    let files = in_folders.flat_map(|folder| SELECTING_FILES.map(|name| folder.join(name)));
-    let of_manager = shim_root(program).map(|root| root.join("version"));
-    let of_rustup = env::var_os("RUSTUP_HOME").map(|root| Path::new(&root).join("settings.toml"));
-    let files = files.chain(of_manager).chain(of_rustup).filter(|file| file.exists());
-    hasher.digest(Stamp::of_installed(files).digest());
-    hasher
+    let mut files = Vec::new();
+    for folder in here.ancestors().chain(home.as_deref()) {
+        files.extend(SELECTING_FILES.map(|name| folder.join(name)));
+    }
+    if let Some(root) = shim_root(program) {
+        files.push(root.join("version"));
+    }
+    if let Some(root) = env::var_os("RUSTUP_HOME") {
+        files.push(Path::new(&root).join("settings.toml"));
+    }
+    files.retain(|file| file.exists());
+    files
 }
 
-/// Managers that keep a `shims` folder are named after its parent, and all answer to `which`.
+/// The real program, if `program` is a shim. A manager that keeps a `shims` folder is named after
+/// that folder's parent, as pyenv is after `.pyenv`, and has a `which` command.
 pub fn behind_shim(sandbox: &Sandbox, program: &Path) -> Option<PathBuf> {
-    let manager = shim_root(program)?.file_name()?.to_str()?.trim_start_matches('.');
-    let answer =
-        ask(sandbox, &which::which(manager).ok()?, &[OsStr::new("which"), program.file_name()?]);
-    Some(PathBuf::from(answer.ok()?.trim())).filter(|real| real.is_file())
+    let manager_name = shim_root(program)?.file_name()?.to_str()?.trim_start_matches('.');
+    let manager = which::which(manager_name).ok()?;
+    let answer = ask(sandbox, &manager, &[OsStr::new("which"), program.file_name()?]).ok()?;
+    let real = PathBuf::from(answer.trim());
+    real.is_file().then_some(real)
 }
 
+/// The folder above the `shims` that holds `program`.
 fn shim_root(program: &Path) -> Option<&Path> {
     program.parent().filter(|folder| folder.ends_with("shims"))?.parent()
 }

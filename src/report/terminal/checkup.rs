@@ -1,10 +1,11 @@
 //! What `ojudge doctor` found out about the machine.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, aligned, paint};
 use crate::model::Isolation;
+use crate::program::framework::Installed;
 use crate::program::language::Language;
 use crate::program::language::toolchain::Tools;
 use crate::sandbox::Downgrade;
@@ -19,7 +20,7 @@ pub struct Checkup<'a> {
     /// An error says what to install.
     pub toolchains: Vec<(&'a Language, Result<Tools>)>,
     /// By name: the tool that has each, and its version.
-    pub frameworks: Vec<(&'a str, Result<(PathBuf, String)>)>,
+    pub frameworks: Vec<(&'a str, Result<Installed>)>,
 }
 
 pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
@@ -43,9 +44,11 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
 
     writeln!(out, "\ntest frameworks:")?;
-    let row = |(name, found): &(&str, Result<(PathBuf, String)>)| {
+    let row = |(name, found): &(&str, Result<Installed>)| {
         let found = match found {
-            Ok((tool, version)) => format!("{version}  {}", paint(FAINT, display_path(tool))),
+            Ok(Installed { tool, version }) => {
+                format!("{version}  {}", paint(FAINT, display_path(tool)))
+            }
             Err(cause) => format!("{} {cause}", paint(DOUBTFUL, "missing:")),
         };
         [visible(name.as_bytes()), found]

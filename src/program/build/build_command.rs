@@ -1,0 +1,70 @@
+//! Runs solvers' `build` commands: in their workspace, unconfined, in the user's environment.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::context::Context;
+use super::failure::{FailedCompile, NotBuilt};
+use crate::model::{BuildInfo, Limits};
+use crate::program::submission::Solver;
+use crate::sandbox::{Job, Termination};
+use crate::support::command::Command;
+use crate::support::threads::once::Once;
+use crate::support::units::ByteSize;
+
+/// A `build` command may compile a whole repository and its dependencies.
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(4 * 3600),
+    memory: ByteSize::mib(1 << 20),
+    output: ByteSize::mib(1 << 20),
+};
+
+pub struct BuildCommands {
+    context: Arc<Context>,
+    /// By a workspace and a command, which many solvers may share.
+    outcomes: Once<(PathBuf, Command), Result<(), NotBuilt>>,
+}
+
+impl BuildCommands {
+    pub fn new(context: Arc<Context>) -> Self {
+        Self { context, outcomes: Once::new() }
+    }
+
+    /// Runs the solver's `build` command, if it has one that has not run yet.
+    pub fn run_once(&self, solver: &Solver) -> Result<(), NotBuilt> {
+        let Some(command) = &solver.build else { return Ok(()) };
+        let key = (solver.root.clone(), command.clone());
+        let outcome = self.outcomes.get(key, || self.run(solver, command));
+        outcome.map_err(|failure| {
+            failure.with_info(BuildInfo { command: command.to_string(), ..BuildInfo::default() })
+        })
+    }
+
+    fn run(&self, solver: &Solver, command: &Command) -> Result<(), NotBuilt> {
+        let Context { access, sandbox, .. } = &*self.context;
+        if access.confines_commands {
+            let cause =
+                "a solver's `build` command cannot be confined: leave out --sandbox require";
+            return Err(NotBuilt::judge(cause));
+        }
+        let env = solver.with_own_paths(access.inherited_environment(&[], &BTreeMap::new()));
+        let job = Job {
+            cwd: Some(solver.root.clone()),
+            is_randomized: true,
+            ..Job::new(command.lower().into_iter().map(Into::into).collect(), &env, LIMITS)
+        };
+        let mut work_dir = sandbox.work_dir(None).map_err(NotBuilt::sandbox_failed)?;
+        let execution = work_dir.run(&job).map_err(NotBuilt::sandbox_failed)?;
+        // A shell's codes for a command that it cannot start.
+        if let Termination::Exited(126 | 127) = execution.termination {
+            let messages = execution.stderr.message();
+            return Err(NotBuilt::judge(format!("`build` lacks a tool:\n{}", messages.trim_end())));
+        }
+        match FailedCompile::of(&execution, &LIMITS, sandbox.level()) {
+            Some(failed) => Err(failed.into()),
+            None => Ok(()),
+        }
+    }
+}

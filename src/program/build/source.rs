@@ -1,0 +1,189 @@
+//! Builds a program from copies of its sources, once for each distinct recipe.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::artifact::Artifact;
+use super::compile::compile;
+use super::context::Context;
+use super::entries::{self, BUILDS};
+use super::failure::NotBuilt;
+use super::precompile::Precompiler;
+use super::project;
+use super::recipe::Recipe;
+use super::retry::compile_or_retry;
+use crate::model::{DoubtKind, Verdict};
+use crate::program::cache::Draft;
+use crate::program::language::Language;
+use crate::program::submission::{Role, Source};
+use crate::sandbox::WorkDir;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::files::{Junk, junk};
+use crate::support::threads::once::Once;
+
+pub struct SourceBuilder {
+    context: Arc<Context>,
+    precompiler: Arc<Precompiler>,
+    /// By a recipe's key: the build's folder in the cache.
+    built: Once<Digest, Result<PathBuf, NotBuilt>>,
+    /// By a language's key: why even its empty program does not compile.
+    compiler_faults: Once<String, Option<String>>,
+}
+
+impl SourceBuilder {
+    pub fn new(context: Arc<Context>, precompiler: Arc<Precompiler>) -> Self {
+        Self { context, precompiler, built: Once::new(), compiler_faults: Once::new() }
+    }
+
+    pub fn build(&self, source: &Source, role: Role) -> Result<Artifact, NotBuilt> {
+        let recipe = Recipe::of_source(&self.context, source)?;
+        match self.build_recipe(recipe, role) {
+            Err(failure) if failure.is_compile_error() => match &source.fallback {
+                Some(fallback) => self.build(fallback, role),
+                None => Err(explain_compile_error(failure, source, role)),
+            },
+            outcome => outcome,
+        }
+    }
+
+    /// Builds the language's smallest program, if it has one.
+    pub fn build_empty(&self, language: &Arc<Language>) -> Option<Result<Artifact, NotBuilt>> {
+        let recipe = Recipe::of_empty_program(&self.context, language)?;
+        let role = Role::Submission { named_files: false };
+        Some(recipe.and_then(|recipe| self.build_recipe(recipe, role)))
+    }
+
+    /// A digest of all that decides how a source builds and runs.
+    pub fn identify(&self, source: &Source) -> Option<Digest> {
+        let recipe = Recipe::of_source(&self.context, source).ok()?;
+        let key = entries::key_with_last_headers(&self.context, &recipe).unwrap_or(recipe.key);
+        let mut hasher = Hasher::new();
+        hasher.digest(key).json(&source.language.rules());
+        for other in source.other_builds() {
+            hasher.digest(self.identify(other)?);
+        }
+        Some(hasher.finish())
+    }
+
+    fn build_recipe(&self, recipe: Recipe, role: Role) -> Result<Artifact, NotBuilt> {
+        match self.built.get(recipe.key, || self.find_or_compile(&recipe)) {
+            Ok(folder) => recipe.into_artifact(folder, role, &self.context.access),
+            Err(mut failure) => {
+                failure.message = recipe.staged.aliases.apply(&failure.message);
+                Err(failure.with_info(recipe.info(recipe.record(String::new()))))
+            }
+        }
+    }
+
+    fn find_or_compile(&self, recipe: &Recipe) -> Result<PathBuf, NotBuilt> {
+        if let Some(folder) = entries::find(&self.context, BUILDS, recipe) {
+            return Ok(folder);
+        }
+        let draft = self.context.cache.draft(BUILDS)?;
+        if recipe.language.runs_in_copy() {
+            self.build_project(recipe, draft)
+        } else {
+            self.build_program(recipe, draft)
+        }
+    }
+
+    fn build_program(&self, recipe: &Recipe, draft: Draft) -> Result<PathBuf, NotBuilt> {
+        for file in &recipe.staged.data {
+            draft.add(&recipe.place_of_data(&file.name), &mut file.content.as_slice())?;
+        }
+        for file in &recipe.staged.files {
+            draft.add(&file.name, &mut file.content.as_slice())?;
+        }
+        if recipe.language.commands.build.is_empty() {
+            recipe.record(String::new()).save(&draft)?;
+            return entries::store(&self.context, draft, recipe, None);
+        }
+
+        let (final_recipe, mut compiled) =
+            compile_or_retry(&self.context, &self.precompiler, recipe)
+                .map_err(|failure| self.assign_blame(recipe, failure))?;
+        let header_list = compiled.header_list()?;
+        keep_products(recipe, &mut compiled.work_dir, &draft)?;
+        final_recipe.record(compiled.warnings).save(&draft)?;
+        entries::store(&self.context, draft, recipe, header_list.as_deref())
+    }
+
+    fn build_project(&self, recipe: &Recipe, draft: Draft) -> Result<PathBuf, NotBuilt> {
+        let mut record;
+        if recipe.language.commands.build.is_empty() {
+            record = recipe.record(String::new());
+            record.files = project::keep_sources(&recipe.staged, &draft)?;
+        } else {
+            let mut compiled = compile(&self.context, recipe, None)?;
+            record = recipe.record(compiled.warnings);
+            record.files = project::keep_all(recipe, &mut compiled.work_dir, &draft)?;
+        }
+        project::require_program(&recipe.language, &record.files)?;
+        record.save(&draft)?;
+        entries::store(&self.context, draft, recipe, None)
+    }
+
+    /// A compile error is the submission's only if the compiler can build anything at all.
+    fn assign_blame(&self, recipe: &Recipe, failure: NotBuilt) -> NotBuilt {
+        if !failure.is_compile_error() {
+            return failure;
+        }
+        entries::note_compile_error(&self.context, recipe);
+        let language = &recipe.language;
+        if language.project.is_some() {
+            return failure;
+        }
+        match self.compiler_faults.get(language.key(), || self.compiler_fault(language)) {
+            Some(fault) => NotBuilt::judge(format!(
+                "the {} compiler cannot build even an empty program; check its installation and its \
+                 flags, or let it read more with --allow-read:\n{fault}",
+                language.name
+            )),
+            None => failure,
+        }
+    }
+
+    fn compiler_fault(&self, language: &Arc<Language>) -> Option<String> {
+        let recipe = Recipe::of_empty_program(&self.context, language)?;
+        match recipe.and_then(|recipe| compile(&self.context, &recipe, None)) {
+            Err(failure) if failure.verdict != Verdict::Skipped => Some(failure.message),
+            _ => None,
+        }
+    }
+}
+
+/// Adds what is known of the source to the compiler's messages.
+fn explain_compile_error(mut failure: NotBuilt, source: &Source, role: Role) -> NotBuilt {
+    // The compiler alone could not have built this project, so the error says nothing of it.
+    if let Some(cause) = &source.missing_tool {
+        let message = format!("{cause}\n{}", failure.message);
+        return NotBuilt { verdict: Verdict::JudgeError, message, ..failure };
+    }
+    // A tool has no result that could hold its doubts.
+    if role == Role::Tool {
+        for doubt in source.doubts.iter().filter(|doubt| doubt.kind == DoubtKind::Include) {
+            failure.message += &format!("\n{}; {}", doubt.cause, doubt.remedy);
+        }
+    }
+    failure
+}
+
+/// Copies what the compiler made into the cache entry.
+fn keep_products(recipe: &Recipe, work_dir: &mut WorkDir, draft: &Draft) -> Result<(), NotBuilt> {
+    for name in work_dir.files().map_err(NotBuilt::sandbox_failed)? {
+        let mut junk_kinds = name.iter().filter_map(junk);
+        let is_product = if recipe.language.building.is_own_script {
+            // A script may change its own files, and may need what it generates, such as a `venv`.
+            junk_kinds.all(|kind| kind != Junk::Hidden)
+        } else {
+            junk_kinds.next().is_none()
+                && recipe.staged.for_compiler().all(|file| file.name != name)
+        };
+        if is_product
+            && let Some(mut product) = work_dir.take(&name).map_err(NotBuilt::sandbox_failed)?
+        {
+            draft.add(&name, &mut product)?;
+        }
+    }
+    Ok(())
+}

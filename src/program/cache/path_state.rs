@@ -1,0 +1,107 @@
+//! The state of a path: a digest of all that a program can learn about it, apart from its times.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use parking_lot::RwLock;
+use serde::{Deserialize, Serialize};
+
+use super::Cache;
+use super::memo::DigestMemo;
+use crate::sandbox::Found;
+use crate::support::digest::{Digest, Hasher};
+use crate::support::files::simplified;
+use crate::support::files::walk::Walk;
+
+/// A path, and how a program looked at it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PathUse {
+    pub path: PathBuf,
+    /// The path is a folder, and the names in it were read.
+    pub is_listed: bool,
+}
+
+impl PathUse {
+    pub fn found_now(&self) -> Found {
+        Found::at(&self.path, self.is_listed)
+    }
+}
+
+pub struct PathStates {
+    cache_root: PathBuf,
+    file_digests: DigestMemo,
+    /// Cases and reports: a folder that gains or loses one of these is unchanged.
+    unlisted: RwLock<HashSet<PathBuf>>,
+}
+
+impl PathStates {
+    pub fn new(cache: Cache) -> Self {
+        Self {
+            cache_root: cache.root().to_owned(),
+            file_digests: DigestMemo::new(cache),
+            unlisted: RwLock::default(),
+        }
+    }
+
+    pub fn leave_unlisted(&self, files: impl IntoIterator<Item = PathBuf>) {
+        self.unlisted.write().extend(files);
+    }
+
+    /// The path's state now. `None` if that cannot be told, as for a pipe.
+    pub fn current(&self, used: &PathUse) -> Option<Digest> {
+        let path = &used.path;
+        let mut hasher = Hasher::new();
+        hasher.path(&fs::read_link(path).unwrap_or_default());
+        match used.found_now() {
+            Found::Nothing => hasher.text("nothing"),
+            // Files below a folder are recorded under its real path, so only where it leads counts.
+            Found::Folder => hasher.text("folder").path(&link_target_suffix(path)?),
+            Found::File(_) => {
+                hasher.digest(self.file_digests.of_files(std::slice::from_ref(path))?)
+            }
+            Found::Listing(_) => hasher.json(&self.names_in(path)?),
+            Found::Other if path.canonicalize().ok()?.starts_with("/dev") => hasher.text("device"),
+            Found::Other => return None,
+        };
+        Some(hasher.finish())
+    }
+
+    fn names_in(&self, folder: &Path) -> Option<Vec<Vec<u8>>> {
+        let unlisted = self.unlisted.read();
+        let mut names = Vec::new();
+        for entry in Walk::children_of(folder.canonicalize().ok()?).skip_junk().entries() {
+            let entry = entry.ok()?;
+            if !unlisted.contains(entry.path()) && entry.path() != self.cache_root {
+                names.push(entry.file_name().as_encoded_bytes().to_vec());
+            }
+        }
+        Some(names)
+    }
+}
+
+/// The end of a path's real path, from where the two differ: `v2/src` for `/repo/lib/src`, if `lib`
+/// links to `v2`. Empty for a path without links. Unlike the whole, it is the same in every checkout.
+fn link_target_suffix(path: &Path) -> Option<PathBuf> {
+    let real = path.canonicalize().ok()?;
+    let written = simplified(path);
+    let shared_parts = real.iter().zip(&written).take_while(|(one, other)| one == other).count();
+    Some(real.iter().skip(shared_parts).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_linked_folder_is_told_by_where_it_leads_and_not_by_its_checkout() {
+        let checkout = tempfile::tempdir().unwrap();
+        let root = checkout.path().canonicalize().unwrap();
+        fs::create_dir_all(root.join("v2/src")).unwrap();
+        symlink("v2", root.join("lib")).unwrap();
+        assert_eq!(link_target_suffix(&root.join("lib/src")), Some("v2/src".into()));
+        assert_eq!(link_target_suffix(&root.join("v2/src")), Some(PathBuf::new()));
+    }
+}
