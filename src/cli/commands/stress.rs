@@ -9,22 +9,14 @@ use crate::cli::exit::Exit;
 use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::shrink::ShrinkOptions;
 use crate::cli::options::{JudgeOptions, RunOptions};
-use crate::cli::session;
-use crate::problem::Problem;
-use crate::problem::load::native::Cases;
-use crate::program::submission::Submission;
 use crate::report::terminal;
-use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::temporary_folder;
+use crate::support::error::{Error, Result};
 use crate::support::units::parse_duration;
-use crate::workflow::explore::stress;
-use crate::workflow::explore::stress::{Budget, Search, StressSettings};
+use crate::workflow::explore::ExploreSettings;
+use crate::workflow::explore::stress::{Budget, StressRequest, Tested};
 use crate::workflow::session::Author;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-
-/// What the report calls the problem, where there is none.
-const LOOSE_ID: &str = "loose files";
 
 /// Search for an input on which a program fails, and shrink it
 #[derive(clap::Args)]
@@ -76,56 +68,46 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     args.reports.check()?;
-    let stage = temporary_folder()?;
-    let (named, submission) = args.positions()?;
-    let place = match named {
-        Some(name) => name.to_owned(),
-        None => args.empty_problem(stage.path())?,
-    };
-    let mut session = session::open(&[place], &args.judging, Cases::ForTiming, console)?;
-    let settings =
-        StressSettings { generator: args.generator.as_deref(), ..args.shrinking.settings() };
-    let (problem, languages) =
-        (settings.applied_to(&session.set.problems[0])?, &session.set.settings.languages);
-    let submission = match submission {
-        Some(path) => Submission::at(path, problem.assignment(), languages)?,
-        None => Submission::command(args.command.clone())?,
-    };
-    if problem.generator(languages)?.is_none() {
-        return Err(Error::file(&problem.folders.root, "has no generator to make the inputs")
-            .fix("name one with --generator FILE, or add generator.* to the problem"));
-    } else if problem.reference(languages)?.is_none() {
-        return Err(Error::input("there is no reference solver to give the answers")
-            .fix("name one with --reference FILE, or add solution.* to the problem"));
+    let conclusion = args.request()?.run(console)?;
+    for warning in &conclusion.warnings {
+        console.warn(warning);
     }
-    let search = args.search(&problem)?;
-
-    let author = if args.command.is_empty() { Author::Anyone } else { Author::User };
-    let hidden = Vec::from_iter(args.shrinking.reference.clone());
-    let runner = session.start(&args.running.settings(author, hidden))?;
-    // The time limit comes from the problem's own programs, not from those that stand in for them.
-    let problem = problem.with_time_limit(session.set.problems[0].limits.time);
-    let progress = console.progress();
-    let found =
-        stress::search(&runner, &problem, submission, &settings, &search, &|it| progress.say(it))?;
-    drop(progress);
-    found.warnings.iter().for_each(|warning| console.warn(warning));
-    let report = &found.shown;
+    let report = &conclusion.shown;
     args.reports.deliver(report, console, |out| {
         terminal::stress::render(report, console.verbosity(), out)
     })?;
-    found.kept.map(|()| Exit::of_report(report))
+    conclusion.kept?;
+    Ok(Exit::of_report(report))
 }
 
 impl Args {
-    /// The problem and the submission. With loose files, a single path is the submission.
-    fn positions(&self) -> Result<(Option<&Path>, Option<&Path>)> {
-        let (first, second) = (self.problem.as_deref(), self.submission.as_deref());
-        let is_loose = self.generator.is_some() && self.shrinking.reference.is_some();
-        match (first, second.is_some() || !self.command.is_empty()) {
-            (Some(_), true) => Ok((first, second)),
-            (None, true) if is_loose => Ok((None, None)),
-            (Some(_), false) if is_loose => Ok((None, first)),
+    fn request(&self) -> Result<StressRequest<'_>> {
+        let (problem, tested) = self.problem_and_program()?;
+        let hidden = self.shrinking.reference.iter().cloned().collect();
+        Ok(StressRequest {
+            problem,
+            tested,
+            overrides: self.judging.overrides(),
+            running: self.running.settings(Author::Anyone, hidden),
+            settings: ExploreSettings {
+                generator: self.generator.as_deref(),
+                ..self.shrinking.settings()
+            },
+            generator_arguments: self.generator_args.as_deref().map(split_words).transpose()?,
+            seed: self.seed,
+            largest_size: self.max_size,
+            budget: self.budget(),
+        })
+    }
+
+    /// With a generator and a reference, no problem is needed, and a single path is the submission.
+    fn problem_and_program(&self) -> Result<(Option<&Path>, Tested<'_>)> {
+        let needs_problem = self.generator.is_none() || self.shrinking.reference.is_none();
+        match (self.problem.as_deref(), self.submission.as_deref(), &self.command[..]) {
+            (Some(problem), Some(path), _) => Ok((Some(problem), Tested::Submission(path))),
+            (Some(problem), None, words @ [_, ..]) => Ok((Some(problem), Tested::Command(words))),
+            (Some(path), None, []) if !needs_problem => Ok((None, Tested::Submission(path))),
+            (None, _, words @ [_, ..]) if !needs_problem => Ok((None, Tested::Command(words))),
             _ => Err(Error::input("stress needs a problem and a program").fix(
                 "write ojudge stress PROBLEM SUBMISSION, or with no problem \
                  ojudge stress SUBMISSION --generator FILE --reference FILE",
@@ -133,30 +115,16 @@ impl Args {
         }
     }
 
-    /// A folder with nothing in it is a problem with every default.
-    fn empty_problem(&self, stage: &Path) -> Result<PathBuf> {
-        if self.shrinking.add_case {
-            return Err(Error::input("--add-case needs a problem to add to")
-                .fix("name a folder of cases before the submission, or use --save FILE"));
+    fn budget(&self) -> Budget {
+        match (self.time, self.rounds) {
+            (None, None) => Budget { time: Some(DEFAULT_TIME), rounds: None },
+            (time, rounds) => Budget { time, rounds },
         }
-        let folder = stage.join(LOOSE_ID);
-        std::fs::create_dir(&folder).at(&folder).map(|()| folder)
     }
+}
 
-    fn search(&self, problem: &Problem) -> Result<Search> {
-        let arguments = match (&self.generator_args, &problem.authoring.stress) {
-            (Some(line), _) => shlex::split(line).ok_or_else(|| {
-                Error::input("--generator-args has a quote that is not closed").fix("close it")
-            })?,
-            (None, Some(words)) => words.clone(),
-            (None, None) => ["{seed}", "{size}"].map(str::to_owned).into(),
-        };
-        let time = self.time.or(self.rounds.is_none().then_some(DEFAULT_TIME));
-        Ok(Search {
-            arguments,
-            seed: self.seed,
-            largest_size: self.max_size,
-            budget: Budget { time, rounds: self.rounds },
-        })
-    }
+fn split_words(generator_args: &str) -> Result<Vec<String>> {
+    shlex::split(generator_args).ok_or_else(|| {
+        Error::input("--generator-args has a quote that is not closed").fix("close it")
+    })
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::support::units::parse_duration;
-use crate::workflow::explore::stress::StressSettings;
+use crate::workflow::explore::ExploreSettings;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking")]
@@ -23,15 +23,15 @@ pub struct ShrinkOptions {
     save: Option<PathBuf>,
     /// Add the failing input to the problem's cases, with the reference's answer
     #[arg(long)]
-    pub add_case: bool,
+    add_case: bool,
     /// The group that --add-case adds to [default: the shrunk case's own, or else the last]
     #[arg(long, value_name = "NAME", requires = "add_case")]
     group: Option<String>,
 }
 
 impl ShrinkOptions {
-    pub fn settings(&self) -> StressSettings<'_> {
-        StressSettings {
+    pub fn settings(&self) -> ExploreSettings<'_> {
+        ExploreSettings {
             reference: self.reference.as_deref(),
             validator: self.validator.as_deref(),
             generator: None,

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::judge::verdict::needed_cases::Expectations;
-use crate::model::{CaseResult, Verdict};
+use crate::model::{CaseResult, SubmissionResult, Verdict};
 use crate::problem::{Case, Expectation, Problem};
 use crate::program::language::Languages;
 use crate::program::submission::{Program, Submission};
 use crate::support::error::{Error, Result};
 use crate::support::files::stamp::Stamp;
+use crate::support::text::display_path;
 
 #[derive(Clone)]
 pub struct PlanEntry<'a> {
@@ -90,6 +91,17 @@ impl<'a> PlanEntry<'a> {
         match &self.submission.program {
             Program::Solver(solver) => solver.root.clone(),
             _ => std::env::current_dir().unwrap_or_default(),
+        }
+    }
+
+    /// A result that names the problem and the program, and holds nothing else yet.
+    pub fn blank_result(&self) -> SubmissionResult {
+        SubmissionResult {
+            problem: self.problem.id().to_owned(),
+            submission: self.submission.name.clone(),
+            file: self.shown_file().map(display_path),
+            rerun: self.rerun.clone(),
+            ..SubmissionResult::default()
         }
     }
 

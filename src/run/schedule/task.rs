@@ -19,7 +19,6 @@ use crate::run::store::keys::EntryKey;
 use crate::run::store::records::StoredBuild;
 use crate::run::{Tools, Worker};
 use crate::support::error::Result;
-use crate::support::text::display_path;
 use crate::support::threads::once::Once;
 
 pub struct Task<'a> {
@@ -201,7 +200,7 @@ impl<'a> Task<'a> {
     }
 
     pub fn into_result(mut self) -> SubmissionResult {
-        let PlanEntry { problem, submission, rerun, .. } = self.entry;
+        let PlanEntry { problem, submission, .. } = self.entry;
         let cases = self.take_case_results();
         let outcome = match self.build {
             Build::Pending => unreachable!("every task is built or stored before it is reported"),
@@ -209,14 +208,7 @@ impl<'a> Task<'a> {
             Build::Done(built) => Ok(Some(built.program.info.clone())),
             Build::Failed(failure) => Err(failure),
         };
-        let mut result = SubmissionResult {
-            problem: problem.id().to_owned(),
-            submission: submission.name.clone(),
-            file: self.entry.shown_file().map(display_path),
-            rerun: rerun.clone(),
-            cases,
-            ..SubmissionResult::default()
-        };
+        let mut result = SubmissionResult { cases, ..self.entry.blank_result() };
         let mut build_verdict = None;
         match outcome {
             Ok(info) => result.build = info,

@@ -1,22 +1,38 @@
 //! Tries one input: validates it, has the reference answer it, and judges the submission on it.
 
+use std::fs::File;
 use std::sync::Arc;
 
-use super::stress::Status;
-use crate::model::{CaseResult, Measurements, Verdict};
-use crate::problem::{Check, Data};
-use crate::program::build::Artifact;
-use crate::run::{Runner, Tools, Worker};
+use crate::model::{BuildInfo, CaseResult, Measurements, Verdict};
+use crate::problem::{Case, Check, Data};
+use crate::program::build::{Artifact, NotBuilt};
+use crate::run::plan::entry::PlanEntry;
+use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;
-use crate::support::error::{AtPath, Error, Result};
+use crate::support::error::{AtPath, Error, ErrorKind, Result};
 use crate::support::files::read_at_most;
 
-/// The programs of a stress test, built.
-pub struct Tester<'a> {
+/// The problem's programs that it takes to judge an input.
+pub const JUDGING_TOOLS: &[Tool] =
+    &[Tool::Interactor, Tool::Checker, Tool::Reference, Tool::Validator];
+
+/// Told now and then, from any thread, how far the work has come.
+pub type Status<'a> = &'a (dyn Fn(String) + Sync);
+
+/// A submission and its problem's programs, built.
+pub struct Oracle<'a> {
     pub runner: &'a Runner,
     pub status: Status<'a>,
     pub submission: Arc<Artifact>,
     pub tools: Tools<'a>,
+}
+
+/// What came of building an oracle's programs.
+pub struct OracleBuild<'a> {
+    /// The error's verdict is `CE` for the submission, and `JE` for one of the problem's programs.
+    pub oracle: Result<Oracle<'a>, NotBuilt>,
+    /// Of the submission, whether or not it compiled.
+    pub info: Option<BuildInfo>,
 }
 
 /// A valid input that the reference solves and the submission does not.
@@ -35,51 +51,105 @@ pub enum Trial {
     Fault(Error),
 }
 
-impl Tester<'_> {
-    /// `name` is that of the case whose limits and arguments apply.
+impl<'a> Oracle<'a> {
+    /// Fails only for a mistake of the user's, such as a tool that cannot be read.
+    pub fn build(
+        runner: &'a Runner,
+        entry: &PlanEntry<'a>,
+        tools: &[Tool],
+        status: Status<'a>,
+    ) -> Result<OracleBuild<'a>> {
+        status("building".to_owned());
+        let submission = runner.build_all(&[entry.problem], tools, &[entry], &|_| {}).remove(0);
+        let info = match &submission {
+            Ok(artifact) => Some(artifact.info.clone()),
+            Err(failure) => failure.info.as_deref().cloned(),
+        };
+        let oracle = match (submission, runner.build_tools(entry.problem, tools)) {
+            (Ok(submission), Ok(tools)) => Ok(Self { runner, status, submission, tools }),
+            (_, Err(error)) if error.kind != ErrorKind::Judge => return Err(error),
+            _ if runner.is_interrupted() => Err(NotBuilt::new(Verdict::Skipped, "interrupted")),
+            (_, Err(error)) => Err(NotBuilt::new(Verdict::JudgeError, error)),
+            (Err(failure), _) => Err(failure),
+        };
+        Ok(OracleBuild { oracle, info })
+    }
+
+    /// The input is judged as the case `name`, which decides the limits and arguments that apply.
     pub fn trial(&self, worker: &mut Worker, name: &str, input: Vec<u8>) -> Trial {
         self.try_input(worker, name, input).unwrap_or_else(Trial::Fault)
     }
 
+    /// As [`Self::trial`], for a caller that is not on one of the runner's threads.
+    pub fn single_trial(&self, name: &str, input: &[u8]) -> Trial {
+        self.runner
+            .map(&[input], |worker, input| self.trial(worker, name, input.to_vec()))
+            .remove(0)
+    }
+
     fn try_input(&self, worker: &mut Worker, name: &str, input: Vec<u8>) -> Result<Trial> {
-        let (tools, problem) = (&self.tools, self.tools.problem);
-        let mut case = problem.new_case(name, Some(Data::Bytes(input.clone())))?;
-        if let Some(said) = worker.validate(tools, &case)? {
-            return Ok(Trial::Invalid(said));
+        let mut case = self.tools.problem.new_case(name, Some(Data::Bytes(input.clone())))?;
+        if let Some(complaint) = worker.validate(&self.tools, &case)? {
+            return Ok(Trial::Invalid(complaint));
         }
-        match tools.reference.as_ref().filter(|_| problem.check.is_interactive()) {
-            // An interactive case has an empty answer, and the reference solves it by being accepted.
-            Some(reference) => {
-                case.expected.output = Some(Data::NOTHING);
-                let result = worker.judge(tools, reference, &case);
-                if result.verdict != Verdict::Accepted {
-                    return Err(Error::tool(result.message).context("the reference failed"));
-                }
-            }
-            None => {
-                let solution = worker.solve(tools, &case)?;
-                let read = |file| read_at_most(file, u64::MAX).at("the answer").map(Data::Bytes);
-                let files = solution.files.into_iter().map(|(name, file)| Ok((name, read(file)?)));
-                case.expected.files = files.collect::<Result<_>>()?;
-                case.expected.output = solution.output.map(read).transpose()?;
-                case.expected.stderr = solution.stderr.map(read).transpose()?;
-            }
-        }
+        self.fill_in_answers(worker, &mut case)?;
         let answer = case.answer().read(true)?;
-        let result = worker.judge(tools, &self.submission, &case);
+        let result = worker.judge(&self.tools, &self.submission, &case);
         if result.verdict == Verdict::Accepted {
             return Ok(Trial::Passed(result.used));
-        } else if !result.verdict.is_failure() {
+        }
+        if !result.verdict.is_failure() {
             return Err(Error::judge(result.message));
         }
-        if matches!(problem.check, Check::Checker(_)) && case.expected.output.is_some() {
-            let output = sandbox::input_file(&mut &answer[..]).at("the answer")?;
-            let (ruling, _) = worker.check(tools, &case, None, &[Some(output)])?;
-            if ruling.verdict != Verdict::Accepted {
-                let cause = "the checker does not accept the reference's own answer";
-                return Err(Error::tool(ruling.cause).context(cause));
-            }
-        }
+        self.require_checker_to_accept(worker, &case, &answer)?;
         Ok(Trial::Failed(Box::new(Failure { input, answer, result })))
     }
+
+    /// Has the case expect what the reference does on it.
+    fn fill_in_answers(&self, worker: &mut Worker, case: &mut Case) -> Result<()> {
+        // An interactive case has an empty answer, and the reference solves it by being accepted.
+        if self.tools.problem.check.is_interactive()
+            && let Some(reference) = &self.tools.reference
+        {
+            case.expected.output = Some(Data::NOTHING);
+            let result = worker.judge(&self.tools, reference, case);
+            if result.verdict != Verdict::Accepted {
+                return Err(Error::tool(result.message).context("the reference failed"));
+            }
+            return Ok(());
+        }
+        let solution = worker.solve(&self.tools, case)?;
+        case.expected.files = solution
+            .files
+            .into_iter()
+            .map(|(name, file)| Ok((name, read_answer(file)?)))
+            .collect::<Result<_>>()?;
+        case.expected.output = solution.output.map(read_answer).transpose()?;
+        case.expected.stderr = solution.stderr.map(read_answer).transpose()?;
+        Ok(())
+    }
+
+    /// A checker that refuses even the reference's answer says nothing about the submission.
+    fn require_checker_to_accept(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        answer: &[u8],
+    ) -> Result<()> {
+        let has_checker = matches!(self.tools.problem.check, Check::Checker(_));
+        if !has_checker || case.expected.output.is_none() {
+            return Ok(());
+        }
+        let output = sandbox::input_file(&mut &answer[..]).at("the answer")?;
+        let (ruling, _) = worker.check(&self.tools, case, None, &[Some(output)])?;
+        if ruling.verdict != Verdict::Accepted {
+            let context = "the checker does not accept the reference's own answer";
+            return Err(Error::tool(ruling.cause).context(context));
+        }
+        Ok(())
+    }
+}
+
+fn read_answer(file: File) -> Result<Data> {
+    read_at_most(file, u64::MAX).at("the answer").map(Data::Bytes)
 }

@@ -22,7 +22,7 @@ use selection::{Selection, SelectionSettings};
 use target::Target;
 use watch::Watcher;
 
-use super::explore::stress::StressSettings;
+use super::explore::ExploreSettings;
 use super::session::{Frontend, RunSettings, Session, WithoutWarnings};
 use crate::model::{Report, SubmissionResult};
 use crate::problem::load::native::Cases;
@@ -49,7 +49,7 @@ pub struct TestRequest<'a> {
     pub reuse: bool,
     pub watch: bool,
     pub accept: bool,
-    pub shrink: Option<StressSettings<'a>>,
+    pub shrink: Option<ExploreSettings<'a>>,
     /// The flags that a command needs to show a failure again.
     pub rerun_flags: Vec<String>,
     /// The files that the reports go to. No program depends on them.

@@ -9,12 +9,13 @@ use crate::run::Runner;
 use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::error::{Error, Result};
-use crate::workflow::explore::stress::{StressSettings, shrink_first_failure};
+use crate::workflow::explore::ExploreSettings;
+use crate::workflow::explore::failing_case::shrink_first_failure;
 use crate::workflow::session::Frontend;
 
 /// Refuses before the run what could not be shrunk after it.
 pub fn require_shrinkable(
-    settings: &StressSettings,
+    settings: &ExploreSettings,
     target: &Target,
     set: &ProblemSet,
 ) -> Result<()> {
@@ -40,7 +41,7 @@ pub fn mark_shrinkable(report: &mut Report, plan: &Plan) {
 
 /// Shrinks the report's first failing case, if it has one.
 pub fn first_failure(
-    settings: &StressSettings,
+    settings: &ExploreSettings,
     runner: &Runner,
     plan: &Plan,
     report: &Report,

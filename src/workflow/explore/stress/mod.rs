@@ -1,139 +1,161 @@
-//! Searches for an input on which a submission fails, and shrinks it. Prints nothing.
-//!
-//! Inputs are tried on all threads, but their outcomes are read in order, and the first that counts
-//! decides. So the number of jobs changes how long it takes, and not what is found.
+//! `ojudge stress`: searches for an input on which a submission fails, and shrinks it.
 
-mod keep;
-mod reduce;
 mod rounds;
 mod search;
-mod settings;
 
-use std::time::{Duration, Instant};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-pub use search::{Budget, Search};
-pub use settings::{Conclusion, StressSettings};
+pub use search::Budget;
+use search::Search;
 
-use super::oracle::{Failure, Tester};
-use crate::model::{CaseResult, Report, SubmissionResult, Verdict};
+use super::keep::CASE_NAME;
+use super::oracle::{JUDGING_TOOLS, Oracle, Status};
+use super::outcome::{Conclusion, Outcome};
+use super::settings::ExploreSettings;
+use crate::model::{CaseResult, Isolation, ProblemInfo, Report, SubmissionResult};
 use crate::problem::Problem;
+use crate::problem::load::native::Cases;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::workspace::locate;
+use crate::program::language::Languages;
 use crate::program::submission::Submission;
-use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Runner, Tool};
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::temporary_folder;
+use crate::workflow::session::{Author, Frontend, RunSettings, Session};
 
-/// All but the last serve for shrinking.
-const TOOLS: &[Tool] =
-    &[Tool::Interactor, Tool::Checker, Tool::Reference, Tool::Validator, Tool::Generator];
+/// What the report calls the problem, where there is none.
+const LOOSE_ID: &str = "loose files";
 
-/// What a generated input is called, and with a number the case that it becomes.
-const CASE_NAME: &str = "stress";
+const DEFAULT_GENERATOR_ARGUMENTS: [&str; 2] = ["{seed}", "{size}"];
 
-/// Told now and then, from any thread, how far the work has come.
-pub type Status<'a> = &'a (dyn Fn(String) + Sync);
-
-/// How a search, or the shrinking of one case, ended.
-struct SearchResult {
-    verdict: Verdict,
-    /// The smallest that was found.
-    failure: Option<Failure>,
-    /// It stands for a search in which every round passed.
-    slowest_pass: Option<CaseResult>,
-    /// What was done, a line for each stage; or why nothing could be.
-    account: Vec<String>,
-    /// What casts doubt on the result, or on the problem's own programs.
-    warnings: Vec<String>,
+/// All that the user has asked for.
+pub struct StressRequest<'a> {
+    /// Without a problem, the settings name the generator and the reference.
+    pub problem: Option<&'a Path>,
+    pub tested: Tested<'a>,
+    pub overrides: Overrides,
+    /// Its `author` is set from `tested`.
+    pub running: RunSettings,
+    pub settings: ExploreSettings<'a>,
+    /// In place of the problem's own.
+    pub generator_arguments: Option<Vec<String>>,
+    pub seed: u64,
+    pub largest_size: u64,
+    pub budget: Budget,
 }
 
-impl SearchResult {
-    fn without_failure(verdict: Verdict, account: impl ToString) -> Self {
-        let (account, warnings) = (vec![account.to_string()], Vec::new());
-        Self { verdict, failure: None, slowest_pass: None, account, warnings }
-    }
-}
-
-/// `ojudge stress`. The search is the one case of the report's one result.
-pub fn search(
-    runner: &Runner,
-    problem: &Problem,
-    submission: Submission,
-    settings: &StressSettings,
-    search: &Search,
-    status: Status,
-) -> Result<Conclusion<Report>> {
-    let plan =
-        Plan::new(vec![PlanEntry { cases: Vec::new(), ..PlanEntry::new(problem, submission) }]);
-    let destination = settings.destination(problem, None)?;
-    let name =
-        destination.as_ref().map_or(CASE_NAME.to_owned(), |destination| destination.case_name());
-    let searched = match tester(runner, &plan.entries[0], TOOLS, status)? {
-        Ok(tester) => search.run(&tester, &name, settings.shrink_time),
-        Err(unbuilt) => unbuilt,
-    };
-    let Conclusion { mut shown, warnings, kept } = settings.conclude(searched, destination);
-    if shown.cases.is_empty() {
-        shown.cases.push(CaseResult { name, ..CaseResult::default() });
-    }
-    let mut report = runner.run(&plan, &|_| {})?;
-    let SubmissionResult { problem, submission, file, build, .. } = report.results.remove(0);
-    report.results.push(SubmissionResult { problem, submission, file, build, ..shown });
-    report.problems[0].case_count = 1;
-    Ok(Conclusion { shown: report, warnings, kept })
-}
-
-/// `ojudge test --shrink`: shrinks the first failing case of `result`, if it has one.
-pub fn shrink_first_failure<'a>(
-    runner: &Runner,
-    entry: &PlanEntry,
-    result: &'a SubmissionResult,
-    settings: &StressSettings,
-    status: Status,
-) -> Result<Option<(&'a str, Conclusion<SubmissionResult>)>> {
-    let failed = entry.cases.iter().zip(&result.cases).find(|(_, it)| it.verdict.is_failure());
-    let Some((case, judged)) = failed.filter(|_| !runner.is_interrupted()) else { return Ok(None) };
-    let destination = settings.destination(entry.problem, Some(&judged.group))?;
-    let searched = match tester(runner, entry, &TOOLS[..TOOLS.len() - 1], status)? {
-        Ok(tester) => tester.shrink_case(case, settings.shrink_time)?,
-        Err(_) if runner.is_interrupted() => return Ok(None),
-        Err(unbuilt) => return Err(Error::judge(unbuilt.account.concat())),
-    };
-    Ok(Some((&judged.name, settings.conclude(searched, destination))))
-}
-
-/// The inner error is the verdict of a search that cannot start.
-fn tester<'a>(
-    runner: &'a Runner,
-    entry: &PlanEntry<'a>,
-    tools: &[Tool],
-    status: Status<'a>,
-) -> Result<Result<Tester<'a>, SearchResult>> {
-    status("building".to_owned());
-    let built = runner.build_all(&[entry.problem], tools, &[entry], &|_| {}).remove(0);
-    Ok(match (built, runner.build_tools(entry.problem, tools)) {
-        (Ok(submission), Ok(tools)) => Ok(Tester { runner, status, submission, tools }),
-        (_, Err(error)) if error.kind != ErrorKind::Judge => return Err(error),
-        _ if runner.is_interrupted() => {
-            Err(SearchResult::without_failure(Verdict::Skipped, "interrupted"))
-        }
-        (_, Err(error)) => Err(SearchResult::without_failure(Verdict::JudgeError, error)),
-        (Err(unbuilt), _) => Err(SearchResult::without_failure(unbuilt.verdict, unbuilt.message)),
-    })
-}
-
-/// The end of a budget of time.
+/// The program under test.
 #[derive(Clone, Copy)]
-struct Deadline {
-    start: Instant,
-    allowed: Option<Duration>,
+pub enum Tested<'a> {
+    Submission(&'a Path),
+    Command(&'a [OsString]),
 }
 
-impl Deadline {
-    fn after(allowed: Option<Duration>) -> Self {
-        Self { start: Instant::now(), allowed }
+impl StressRequest<'_> {
+    /// The report has one result, whose one case stands for the whole search.
+    pub fn run(&self, frontend: &dyn Frontend) -> Result<Conclusion<Report>> {
+        let stage = temporary_folder()?;
+        let place = match self.problem {
+            Some(named) => named.to_owned(),
+            None => self.make_empty_problem(stage.path())?,
+        };
+        let mut session = Session::load(frontend, |cache| {
+            locate::load(&[place], &self.overrides, cache, Cases::ForTiming)
+        })?;
+        let problem = self.settings.applied_to(&session.set.problems[0])?;
+        let languages = &session.set.settings.languages;
+        let (submission, author) = match self.tested {
+            Tested::Submission(path) => {
+                (Submission::at(path, problem.assignment(), languages)?, Author::Anyone)
+            }
+            Tested::Command(words) => (Submission::command(words.to_vec())?, Author::User),
+        };
+        require_generator_and_reference(&problem, languages)?;
+
+        let runner = session.start(&RunSettings { author, ..self.running.clone() })?;
+        // The time limit comes from the problem's own programs, not from those that stand in.
+        let problem = problem.with_time_limit(session.set.problems[0].limits.time);
+        let entry = PlanEntry::new(&problem, submission);
+        let progress = frontend.progress();
+        self.search(&runner, &entry, &|line| progress.say(line))
     }
 
-    fn has_passed(self) -> bool {
-        self.allowed.is_some_and(|allowed| self.start.elapsed() >= allowed)
+    /// A folder with nothing in it is a problem with every default.
+    fn make_empty_problem(&self, stage: &Path) -> Result<PathBuf> {
+        if self.settings.add_case {
+            return Err(Error::input("--add-case needs a problem to add to")
+                .fix("name a folder of cases before the submission, or use --save FILE"));
+        }
+        let folder = stage.join(LOOSE_ID);
+        std::fs::create_dir(&folder).at(&folder)?;
+        Ok(folder)
+    }
+
+    fn search(
+        &self,
+        runner: &Runner,
+        entry: &PlanEntry,
+        status: Status,
+    ) -> Result<Conclusion<Report>> {
+        let destination = self.settings.destination(entry.problem, None)?;
+        let case_name = match &destination {
+            Some(folder) => folder.case_name(),
+            None => CASE_NAME.to_owned(),
+        };
+        let tools = [JUDGING_TOOLS, &[Tool::Generator]].concat();
+        let build = Oracle::build(runner, entry, &tools, status)?;
+        let outcome = match &build.oracle {
+            Ok(oracle) => {
+                let search = Search {
+                    oracle,
+                    case_name: &case_name,
+                    arguments: self.arguments_for(entry.problem),
+                    seed: self.seed,
+                    largest_size: self.largest_size,
+                };
+                search.run(self.budget, self.settings.shrink_time)
+            }
+            Err(not_built) => Outcome::without_failure(not_built.verdict, &not_built.message),
+        };
+
+        let blank = SubmissionResult { build: build.info, ..entry.blank_result() };
+        let Conclusion { shown: mut result, warnings, kept } =
+            self.settings.conclude(outcome, destination, blank);
+        if result.cases.is_empty() {
+            result.cases.push(CaseResult { name: case_name, ..CaseResult::default() });
+        }
+        Ok(Conclusion { shown: report_of(runner, entry, result), warnings, kept })
+    }
+
+    fn arguments_for(&self, problem: &Problem) -> Vec<String> {
+        match self.generator_arguments.as_ref().or(problem.authoring.stress.as_ref()) {
+            Some(arguments) => arguments.clone(),
+            None => DEFAULT_GENERATOR_ARGUMENTS.map(str::to_owned).into(),
+        }
+    }
+}
+
+fn require_generator_and_reference(problem: &Problem, languages: &Languages) -> Result<()> {
+    if problem.generator(languages)?.is_none() {
+        return Err(Error::file(&problem.folders.root, "has no generator to make the inputs")
+            .fix("name one with --generator FILE, or add generator.* to the problem"));
+    }
+    if problem.reference(languages)?.is_none() {
+        return Err(Error::input("there is no reference solver to give the answers")
+            .fix("name one with --reference FILE, or add solution.* to the problem"));
+    }
+    Ok(())
+}
+
+fn report_of(runner: &Runner, entry: &PlanEntry, result: SubmissionResult) -> Report {
+    let is_trusted = runner.builder.is_trusted(&entry.submission.program);
+    let isolation = if is_trusted { Isolation::None } else { runner.isolation() };
+    Report {
+        interrupted: runner.is_interrupted(),
+        problems: vec![ProblemInfo { case_count: 1, ..entry.problem.info.clone() }],
+        ..Report::new(isolation, vec![result])
     }
 }

@@ -3,159 +3,185 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::reduce::Reduction;
-use super::rounds::Draw;
-use super::{Deadline, SearchResult, Tester};
+use super::rounds::GeneratorCall;
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::AtPath;
+use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::{shell_words, visible};
 use crate::support::units::{display_duration, plural};
-use crate::workflow::explore::oracle::Trial;
+use crate::workflow::explore::deadline::Deadline;
+use crate::workflow::explore::oracle::{Oracle, Trial};
+use crate::workflow::explore::outcome::Outcome;
+use crate::workflow::explore::reduce::Reduction;
 
-/// When the size is lowered, so many sizes are tried at a time, each with so many seeds.
+/// When the size is lowered, so many sizes are tried at a time.
 const SIZES_AT_A_TIME: u64 = 12;
+/// Each of those sizes is tried with so many seeds.
 const SEEDS_FOR_A_SIZE: u64 = 4;
 
-pub struct Search {
+pub struct Search<'a> {
+    pub oracle: &'a Oracle<'a>,
+    /// Each input is judged as a case of this name.
+    pub case_name: &'a str,
     /// The generator's arguments, with `{seed}` and `{size}`.
     pub arguments: Vec<String>,
     pub seed: u64,
     pub largest_size: u64,
-    pub budget: Budget,
 }
 
 /// Whichever runs out first ends the search. One round is always run.
+#[derive(Clone, Copy)]
 pub struct Budget {
     pub time: Option<Duration>,
     pub rounds: Option<u64>,
 }
 
 struct Round {
-    draw: Draw,
+    call: GeneratorCall,
     /// Of the input, if the generator gave one.
     digest: Option<Digest>,
     trial: Trial,
 }
 
-impl Search {
-    /// A failure of the problem's own programs is a `JE`. An input is judged as the case `name`,
-    /// which decides the limits and arguments that apply.
-    pub(super) fn run(&self, tester: &Tester, name: &str, shrink_time: Duration) -> SearchResult {
-        let deadline = Deadline::after(self.budget.time);
-        let draws = (0..self.budget.rounds.unwrap_or(u64::MAX))
+impl Search<'_> {
+    /// A failure of the problem's own programs is a `JE`.
+    pub fn run(&self, budget: Budget, shrink_time: Duration) -> Outcome {
+        let deadline = Deadline::after(budget.time);
+        let calls = (0..budget.rounds.unwrap_or(u64::MAX))
             .take_while(|&round| round == 0 || !deadline.has_passed())
-            .inspect(|round| (tester.status)(format!("searching: round {}", round + 1)))
-            .map(|round| Draw::of_round(self.seed, round, self.largest_size));
-        let mut rounds = tester.runner.map_until(
-            draws,
-            |worker, draw| self.play(tester, worker, name, draw),
+            .inspect(|round| (self.oracle.status)(format!("searching: round {}", round + 1)))
+            .map(|round| GeneratorCall::of_round(self.seed, round, self.largest_size));
+        let mut rounds = self.oracle.runner.map_until(
+            calls,
+            |worker, call| self.play_round(worker, call),
             |round| !matches!(round.trial, Trial::Passed(_)),
         );
+
+        let round_count = rounds.len();
         let last = rounds.pop().expect("one round is always run");
-        let (draw, earlier) = (last.draw, rounds.len());
-        let place = format!("round {} of seed {}: {}", earlier + 1, self.seed, self.call(draw));
-        let fault = |cause: String| {
-            let fix = "correct that program, or call the generator otherwise: --generator-args \
-                       sets its arguments, and --max-size keeps its inputs small";
-            SearchResult::without_failure(
-                Verdict::JudgeError,
-                format!("{cause}\nin {place}\nfix: {fix}"),
-            )
-        };
-        let failure = match last.trial {
-            Trial::Failed(failure) => *failure,
-            _ if tester.runner.is_interrupted() => {
-                let account = format!("interrupted after {}", plural(earlier, "round"));
-                return SearchResult::without_failure(Verdict::Skipped, account);
+        let place =
+            format!("round {round_count} of seed {}: {}", self.seed, self.command_line(last.call));
+        match last.trial {
+            Trial::Failed(failure) => {
+                let mut reduction = Reduction::new(self.oracle, *failure, shrink_time);
+                reduction.note(format!("found in {place}"));
+                if !reduction.can_edit() {
+                    self.lower_size(last.call, &mut reduction);
+                }
+                reduction.finish()
+            }
+            _ if self.oracle.runner.is_interrupted() => {
+                let account = format!("interrupted after {}", plural(round_count - 1, "round"));
+                Outcome::without_failure(Verdict::Skipped, account)
             }
             Trial::Passed(_) => {
                 rounds.push(last);
-                return self.passed(name, &rounds, deadline.start.elapsed());
+                self.all_passed(&rounds, deadline.elapsed())
             }
-            Trial::Invalid(said) => {
-                return fault(format!("the validator refuses the generator's input: {said}"));
+            Trial::Invalid(complaint) => {
+                let cause = format!("the validator refuses the generator's input: {complaint}");
+                judge_error(&cause, &place)
             }
-            Trial::Fault(cause) => return fault(cause.to_string()),
-        };
-        let mut reduction = Reduction::of(tester, failure, shrink_time);
-        reduction.account.push(format!("found in {place}"));
-        if !reduction.can_edit() {
-            self.lower_size(tester, name, draw, &mut reduction);
+            Trial::Fault(cause) => judge_error(&cause.to_string(), &place),
         }
-        reduction.finish()
     }
 
-    fn play(&self, tester: &Tester, worker: &mut Worker, name: &str, draw: Draw) -> Round {
-        let printed = worker.generate(&tester.tools, &draw.arguments(&self.arguments));
-        match printed.and_then(|file| read_at_most(file, u64::MAX).at("the generator's output")) {
+    fn play_round(&self, worker: &mut Worker, call: GeneratorCall) -> Round {
+        match self.generate(worker, call) {
             Ok(input) => {
                 let digest = Some(Hasher::new().bytes(&input).finish());
-                Round { draw, digest, trial: tester.trial(worker, name, input) }
+                Round { call, digest, trial: self.oracle.trial(worker, self.case_name, input) }
             }
-            Err(cause) => Round { draw, digest: None, trial: Trial::Fault(cause) },
+            Err(cause) => Round { call, digest: None, trial: Trial::Fault(cause) },
         }
     }
 
-    fn call(&self, draw: Draw) -> String {
-        let words = ["generator".to_owned()].into_iter().chain(draw.arguments(&self.arguments));
+    fn generate(&self, worker: &mut Worker, call: GeneratorCall) -> Result<Vec<u8>> {
+        let output = worker.generate(&self.oracle.tools, &call.arguments(&self.arguments))?;
+        read_at_most(output, u64::MAX).at("the generator's output")
+    }
+
+    fn command_line(&self, call: GeneratorCall) -> String {
+        let mut words = vec!["generator".to_owned()];
+        words.extend(call.arguments(&self.arguments));
         visible(shell_words(words).as_bytes())
     }
 
-    fn passed(&self, name: &str, rounds: &[Round], time: Duration) -> SearchResult {
-        let distinct = rounds.iter().map(|round| round.digest).collect::<HashSet<_>>().len();
-        let largest = rounds.iter().map(|round| round.draw.size).max().unwrap_or_default();
+    fn all_passed(&self, rounds: &[Round], time: Duration) -> Outcome {
+        let distinct: HashSet<_> = rounds.iter().map(|round| round.digest).collect();
+        let largest = rounds.iter().map(|round| round.call.size).max().unwrap_or_default();
         let account = format!(
             "{} of seed {} in {}: {}, of sizes up to {largest}",
             plural(rounds.len(), "round"),
             self.seed,
             display_duration(time),
-            plural(distinct, "distinct input"),
+            plural(distinct.len(), "distinct input"),
         );
-        let costs = rounds.iter().filter_map(|round| match round.trial {
-            Trial::Passed(cost) => Some(cost),
-            _ => None,
-        });
-        let mut searched = SearchResult::without_failure(Verdict::Accepted, account);
-        searched.slowest_pass = costs.max_by_key(|used| used.cpu_time).map(|used| CaseResult {
-            name: name.to_owned(),
-            verdict: Verdict::Accepted,
-            used,
-            ..CaseResult::default()
-        });
-        if distinct == 1 && rounds.len() > 1 {
-            searched.warnings.push(format!(
+        let mut outcome = Outcome::without_failure(Verdict::Accepted, account);
+        outcome.slowest_pass = self.slowest_pass(rounds);
+        if distinct.len() == 1 && rounds.len() > 1 {
+            outcome.warnings.push(format!(
                 "the generator printed the same input every time; does it read its arguments, `{}`?",
                 visible(self.arguments.join(" ").as_bytes())
             ));
         }
-        searched
+        outcome
+    }
+
+    fn slowest_pass(&self, rounds: &[Round]) -> Option<CaseResult> {
+        let measurements = rounds.iter().filter_map(|round| match round.trial {
+            Trial::Passed(used) => Some(used),
+            _ => None,
+        });
+        Some(CaseResult {
+            name: self.case_name.to_owned(),
+            verdict: Verdict::Accepted,
+            used: measurements.max_by_key(|used| used.cpu_time)?,
+            ..CaseResult::default()
+        })
     }
 
     /// Narrows down the least size at which the generator gives the same failure.
-    fn lower_size(&self, tester: &Tester, name: &str, found: Draw, reduction: &mut Reduction) {
+    fn lower_size(&self, found: GeneratorCall, reduction: &mut Reduction) {
         if !self.arguments.iter().any(|word| word.contains("{size}")) {
             return;
         }
-        let (mut passing, mut failing) = (0, found);
-        while passing + 1 < failing.size {
-            let stride = (failing.size - 1 - passing).div_ceil(SIZES_AT_A_TIME) as usize;
-            let mut sizes: Vec<_> = (passing + 1..failing.size).rev().step_by(stride).collect();
-            sizes.reverse();
-            let draws: Vec<_> = (sizes.iter())
-                .flat_map(|&size| (0..SEEDS_FOR_A_SIZE).map(move |seed| found.resized(size, seed)))
-                .collect();
-            let play =
-                |worker: &mut Worker, &draw: &Draw| self.play(tester, worker, name, draw).trial;
-            let Some(place) = reduction.first_standing(draws.iter(), play) else { break };
-            failing = draws[place];
-            passing = sizes.into_iter().rfind(|&size| size < failing.size).unwrap_or(passing);
+        let mut passing_size = 0;
+        let mut failing = found;
+        while passing_size + 1 < failing.size {
+            let sizes = sizes_between(passing_size, failing.size);
+            let mut calls = Vec::new();
+            for &size in &sizes {
+                calls.extend((0..SEEDS_FOR_A_SIZE).map(|attempt| found.resized(size, attempt)));
+            }
+            let better = reduction.take_first_better(calls.iter(), |worker, &call| {
+                self.play_round(worker, call).trial
+            });
+            let Some(index) = better else { break };
+            failing = calls[index];
+            if let Some(size) = sizes.into_iter().rfind(|&size| size < failing.size) {
+                passing_size = size;
+            }
         }
         if failing != found {
-            let call = self.call(failing);
-            reduction.account.push(format!("size lowered to {}: {call}", failing.size));
+            let command_line = self.command_line(failing);
+            reduction.note(format!("size lowered to {}: {command_line}", failing.size));
         }
     }
+}
+
+/// Evenly spaced sizes above `low` and below `high`, rising to `high - 1`.
+fn sizes_between(low: u64, high: u64) -> Vec<u64> {
+    let stride = (high - 1 - low).div_ceil(SIZES_AT_A_TIME) as usize;
+    let mut sizes: Vec<u64> = (low + 1..high).rev().step_by(stride).collect();
+    sizes.reverse();
+    sizes
+}
+
+fn judge_error(cause: &str, place: &str) -> Outcome {
+    let fix = "correct that program, or call the generator otherwise: --generator-args sets its \
+               arguments, and --max-size keeps its inputs small";
+    Outcome::without_failure(Verdict::JudgeError, format!("{cause}\nin {place}\nfix: {fix}"))
 }

@@ -1,0 +1,64 @@
+//! Shrinks the input of a case that has failed, for `ojudge test --shrink`.
+
+use std::time::Duration;
+
+use super::oracle::{JUDGING_TOOLS, Oracle, Status, Trial};
+use super::outcome::{Conclusion, Outcome};
+use super::reduce::Reduction;
+use super::settings::ExploreSettings;
+use crate::model::{SubmissionResult, Verdict};
+use crate::problem::Case;
+use crate::run::Runner;
+use crate::run::plan::entry::PlanEntry;
+use crate::support::error::{Error, Result};
+use crate::support::text::visible;
+
+/// Shrinks the first failing case of `result`, and gives that case's name with the conclusion.
+/// `None` if no case failed, or if the user interrupted before shrinking began.
+pub fn shrink_first_failure<'a>(
+    runner: &Runner,
+    entry: &PlanEntry,
+    result: &'a SubmissionResult,
+    settings: &ExploreSettings,
+    status: Status,
+) -> Result<Option<(&'a str, Conclusion<SubmissionResult>)>> {
+    if runner.is_interrupted() {
+        return Ok(None);
+    }
+    let mut cases = entry.cases.iter().zip(&result.cases);
+    let Some((case, judged)) = cases.find(|(_, judged)| judged.verdict.is_failure()) else {
+        return Ok(None);
+    };
+    let destination = settings.destination(entry.problem, Some(&judged.group))?;
+    let outcome = match Oracle::build(runner, entry, JUDGING_TOOLS, status)?.oracle {
+        Ok(oracle) => shrink_case(&oracle, case, settings.shrink_time)?,
+        Err(_) if runner.is_interrupted() => return Ok(None),
+        Err(not_built) => return Err(Error::judge(not_built.message)),
+    };
+    let conclusion = settings.conclude(outcome, destination, SubmissionResult::default());
+    Ok(Some((&judged.name, conclusion)))
+}
+
+fn shrink_case(oracle: &Oracle, case: &Case, time: Duration) -> Result<Outcome> {
+    let data = case.input();
+    let input = data.read(oracle.tools.problem.keeps_bytes())?;
+    let cannot = format!("{} cannot be shrunk", visible(case.name.as_bytes()));
+    match oracle.single_trial(&case.name, &input) {
+        Trial::Failed(failure) => Ok(Reduction::new(oracle, *failure, time).finish()),
+        _ if oracle.runner.is_interrupted() => {
+            Ok(Outcome::without_failure(Verdict::Skipped, "interrupted"))
+        }
+        Trial::Passed(_) => {
+            let account = format!(
+                "{cannot}: the program passes it against the reference's answer; either its \
+                 verdict varies, or the stored answer is not the reference's: see `ojudge verify`"
+            );
+            Ok(Outcome::without_failure(Verdict::Accepted, account))
+        }
+        Trial::Invalid(complaint) => {
+            let cause = format!("{cannot}: the validator refuses it: {complaint}");
+            Err(Error::file(data.place(), cause).fix("correct the input or the validator"))
+        }
+        Trial::Fault(cause) => Err(Error::judge(format!("{cannot}: {cause}"))),
+    }
+}

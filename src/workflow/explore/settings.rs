@@ -1,0 +1,126 @@
+//! What `stress` and `test --shrink` share: which programs stand in for the problem's own, and
+//! what becomes of a failing input.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::keep::NewCaseFolder;
+use super::oracle::Failure;
+use super::outcome::{Conclusion, Outcome};
+use crate::judge::evidence::excerpt::excerpt_of_lines;
+use crate::model::{CaseResult, SubmissionResult};
+use crate::problem::{Problem, ValidatorProtocol};
+use crate::support::error::{AtPath, Result};
+use crate::support::files::{check_writable, write_atomically};
+use crate::support::text::display_path;
+
+/// So many lines of a failing input are shown, and of its answer.
+const SHOWN_LINES: usize = 30;
+
+pub struct ExploreSettings<'a> {
+    pub reference: Option<&'a Path>,
+    pub validator: Option<&'a Path>,
+    pub generator: Option<&'a Path>,
+    pub shrink_time: Duration,
+    pub save: Option<&'a Path>,
+    pub add_case: bool,
+    pub group: Option<&'a str>,
+}
+
+impl ExploreSettings<'_> {
+    /// The problem with the named programs in place of its own. Refuses now what would fail later.
+    pub fn applied_to(&self, problem: &Problem) -> Result<Problem> {
+        problem.require_plain_answer("")?;
+        let mut changed = problem.clone();
+        let authoring = &mut changed.authoring;
+        if let Some(path) = self.reference {
+            authoring.solutions = vec![existing_absolute(path)?];
+        }
+        if let Some(path) = self.validator {
+            authoring.validators = vec![existing_absolute(path)?];
+            authoring.validator_protocol = ValidatorProtocol::default();
+        }
+        if let Some(path) = self.generator {
+            authoring.generators = vec![existing_absolute(path)?];
+            // The arguments under `[stress]` are meant for the problem's own generator.
+            if replaces_own_generator(problem, path) {
+                authoring.stress = None;
+            }
+        }
+        self.destination(problem, None)?;
+        if let Some(path) = self.save {
+            check_writable(path)?;
+        }
+        Ok(changed)
+    }
+
+    /// Where `--add-case` puts the input: in `usual_group` unless `--group` names another.
+    pub(super) fn destination<'a>(
+        &self,
+        problem: &'a Problem,
+        usual_group: Option<&str>,
+    ) -> Result<Option<NewCaseFolder<'a>>> {
+        if !self.add_case {
+            return Ok(None);
+        }
+        NewCaseFolder::of(problem, self.group.or(usual_group)).map(Some)
+    }
+
+    /// Writes the failing input where the settings ask for it, and puts the outcome into `result`.
+    pub(super) fn conclude(
+        &self,
+        outcome: Outcome,
+        destination: Option<NewCaseFolder>,
+        mut result: SubmissionResult,
+    ) -> Conclusion<SubmissionResult> {
+        let Outcome { verdict, failure, slowest_pass, mut account, warnings } = outcome;
+        let mut kept = Ok(());
+        if let Some(passed) = slowest_pass {
+            result.cases.push(passed);
+        }
+        if let Some(failure) = failure {
+            // Both are tried, even if the first fails.
+            let saved = self.save.map(|path| save(path, &failure.input));
+            let added = destination.map(|folder| folder.add(&failure));
+            for written in [saved, added].into_iter().flatten() {
+                match written {
+                    Ok(line) => account.push(line),
+                    Err(error) => kept = kept.and(Err(error)),
+                }
+            }
+            result.cases.push(with_excerpts(failure));
+        }
+        result.verdict = verdict;
+        result.message = account.join("\n");
+        Conclusion { shown: result, warnings, kept }
+    }
+}
+
+/// A program's path is made absolute, so that the files beside it can be found.
+fn existing_absolute(path: &Path) -> Result<PathBuf> {
+    path.metadata().at(path)?;
+    std::path::absolute(path).at(path)
+}
+
+fn replaces_own_generator(problem: &Problem, generator: &Path) -> bool {
+    let own = &problem.authoring.generators;
+    let real_path = generator.canonicalize().ok();
+    !own.is_empty() && own.iter().all(|path| path.canonicalize().ok() != real_path)
+}
+
+/// Gives a line that says what was done.
+fn save(path: &Path, input: &[u8]) -> Result<String> {
+    write_atomically(path, input)?;
+    Ok(format!("saved as {}", display_path(path)))
+}
+
+/// The failure's result, showing the input, and the answer unless a diff already does.
+fn with_excerpts(failure: Failure) -> CaseResult {
+    let Failure { input, answer, mut result } = failure;
+    let excerpt = |bytes: &[u8]| excerpt_of_lines(bytes, bytes.len() as u64, SHOWN_LINES);
+    let detail = result.detail.get_or_insert_default();
+    detail.input = Some(excerpt(&input));
+    let shows_answer = detail.diff.is_none() && !answer.is_empty();
+    detail.answer = if shows_answer { Some(excerpt(&answer)) } else { None };
+    result
+}
