@@ -24,7 +24,7 @@ pub use parts::checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol
 pub use parts::example::{Example, Expectation};
 pub use parts::folders::Folders;
 pub use parts::objective::Objective;
-pub use parts::origin::Origin;
+pub use parts::origin::{Origin, UnverifiedPart};
 pub use parts::setup::{CaseSetup, SubmissionSetup};
 pub use parts::timing::Timing;
 
@@ -35,11 +35,11 @@ use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
 
-/// A problem, in whatever format it came. Once loaded it never changes: a step that would change
-/// it gives a new one.
+/// A problem, in whatever format it came. A loaded problem never changes: a step that would
+/// change it gives a new one.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    /// Its id, title and groups.
+    /// The id, the title and the groups.
     pub info: ProblemInfo,
     pub folders: Folders,
     pub origin: Origin,
@@ -52,21 +52,29 @@ pub struct Problem {
     pub case_setup: CaseSetup,
     /// In the order in which they are reported.
     pub cases: Vec<Case>,
-    /// Their tests are among the cases only once the reference's run has found them.
+    /// A suite's tests are among the cases only once the reference's run has found them.
     pub suites: Vec<ProblemSuite>,
-    /// The inputs that have no answer, by name. Only under [`load::native::Cases::Chosen`] are there any.
-    pub unanswered: Vec<(String, Error)>,
+    /// Empty unless the problem was loaded with [`load::native::Cases::Chosen`].
+    pub unanswered: Vec<UnansweredInput>,
     pub warnings: Vec<String>,
+}
+
+/// An input that has no answer, and so is not among the cases.
+#[derive(Clone, Debug)]
+pub struct UnansweredInput {
+    pub name: String,
+    /// What a run that would include the input fails with.
+    pub error: Error,
 }
 
 /// A group whose cases are a framework's tests.
 #[derive(Clone, Debug)]
 pub struct ProblemSuite {
     pub suite: Arc<Suite>,
-    /// Stands for it in a digest.
+    /// Stands for the suite in a digest.
     pub program: Program,
     pub is_public: bool,
-    /// Its tests' names and ids, where the problem states them.
+    /// The tests' names and ids, where the problem states them.
     pub stated: Vec<(String, String)>,
 }
 
@@ -75,7 +83,8 @@ impl Problem {
         &self.info.id
     }
 
-    /// A case for the reference to answer. It is run as its namesake is, or else as its tables say.
+    /// A case for the reference to answer, set up as the existing case of that name, or else as the
+    /// tables under `[cases]` say.
     pub fn new_case(&self, name: &str, input: Option<Data>) -> Result<Case> {
         if let Some(own) = self.cases.iter().find(|case| case.name == name) {
             return Ok(Case { given: Given { input, ..own.given.clone() }, ..own.clone() });
@@ -83,14 +92,14 @@ impl Problem {
         let case = Case::new(name.to_owned(), input, Some(Data::NOTHING));
         let mut case = self.case_setup.tables.with_given(case)?;
         case.expected.stderr =
-            self.case_setup.tables.get(name, |it| it.stderr.as_ref()).map(|_| Data::NOTHING);
+            self.case_setup.tables.get(name, |table| table.stderr.as_ref()).map(|_| Data::NOTHING);
         Ok(case.in_files(
             self.case_setup.input_file.as_deref(),
             self.case_setup.output_file.as_deref(),
         ))
     }
 
-    /// Whether its cases are numbered shell tests, to which no other kind can be added.
+    /// Whether the cases are numbered shell tests, to which no other kind can be added.
     pub fn has_numbered_tests(&self) -> bool {
         numbered::tests_in(&self.folders.root).is_some()
     }
@@ -107,8 +116,9 @@ impl Problem {
 
     /// Whether the glob matches the case's name, its input's path below the case folder, or a folder of it.
     pub fn is_covered(&self, case: &Case, glob: &PathGlob) -> bool {
-        let input = case.input().file().and_then(|it| it.strip_prefix(&self.folders.cases).ok());
-        glob.covers(case.name.as_ref()) || input.is_some_and(|it| glob.is_match(it))
+        let input =
+            case.input().file().and_then(|path| path.strip_prefix(&self.folders.cases).ok());
+        glob.covers(case.name.as_ref()) || input.is_some_and(|path| glob.is_match(path))
     }
 
     /// The points that full credit on a case stands for.
@@ -117,7 +127,7 @@ impl Problem {
     }
 
     pub fn is_public_suite(&self, suite: &Suite) -> bool {
-        self.suites.iter().any(|it| it.suite.group == suite.group && it.is_public)
+        self.suites.iter().any(|own| own.suite.group == suite.group && own.is_public)
     }
 
     pub fn submission_role(&self) -> Role {

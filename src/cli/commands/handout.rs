@@ -6,7 +6,7 @@ use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::options::{JudgeOptions, RunOptions};
 use crate::cli::session;
-use crate::problem::export::handout::{self, Handout};
+use crate::problem::export::handout::{self, CheckerAccess, Handout};
 use crate::problem::load::native::Cases;
 use crate::support::error::Result;
 use crate::support::text::{display_path, shell_words, visible};
@@ -45,8 +45,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         return Ok(Exit::Interrupted);
     }
     let whole = &session.set.problems[0];
+    let checker = if args.with_checker { CheckerAccess::Given } else { CheckerAccess::Withheld };
     let Handout { problem, files, warnings } =
-        handout::write(whole, args.with_checker, &args.out, &session.set.settings)?;
+        handout::write(whole, checker, &args.out, &session.set.settings)?;
     warnings.iter().for_each(|warning| console.warn(warning));
     console.print(|out| {
         writeln!(out, "in {}:", display_path(&args.out))?;

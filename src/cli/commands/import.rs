@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::session;
+use crate::problem::UnverifiedPart;
 use crate::problem::export;
 use crate::problem::workspace::Workspace;
 use crate::problem::workspace::locate::current_folder;
@@ -42,7 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let problems = &session.set.problems;
     export::write(problems, &workspace, &session.set.settings)?;
     for problem in problems {
-        for (name, reason) in &problem.origin.unverified {
+        for UnverifiedPart { name, reason } in &problem.origin.unverified {
             console.warn(format!("{} is left out, as it is {reason}", visible(name.as_bytes())));
         }
         let folder = display_path(&workspace.problem_folder(problem.id()));

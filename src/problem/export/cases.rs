@@ -19,75 +19,115 @@ pub type CaseKeys = HashMap<String, Table>;
 /// `folder` is the problem's.
 pub fn write(problem: &Problem, folder: &Path, case_folder: &Path) -> Result<CaseKeys> {
     fs::create_dir_all(case_folder).at(case_folder)?;
-    let (mut all, mut folders) = (CaseKeys::new(), Folders { top: folder, written: Vec::new() });
-    for Case { name, given, expected, hint, group: _, public: _, test } in &problem.cases {
-        let Given { input, args, command, files, input_file: _ } = given;
-        let Expected { exit_code, output, stderr, files: wanted, .. } = expected;
-        let keys = all.entry(name.clone()).or_default();
-        let mut set =
-            |key: &str, value: Option<Value>| keys.extend(value.map(|it| (key.into(), it)));
-        set("hint", hint.clone().map(Value::from));
-        if test.is_some() {
-            continue;
+    let mut writer = CaseWriter {
+        folder,
+        case_folder,
+        is_interactive: problem.check.is_interactive(),
+        data_folders: Vec::new(),
+    };
+    let mut all = CaseKeys::new();
+    for case in &problem.cases {
+        let keys = all.entry(case.name.clone()).or_default();
+        if let Some(hint) = &case.hint {
+            set(keys, "hint", hint.as_str());
         }
-        let in_file = |data: &Data, path: String| {
-            copy_data(data, &folder.join(&path))?;
-            Ok(Table::from_iter([("file".to_owned(), path.into())]).into())
-        };
-        // The program may be given the input's path, and go by its extension.
-        let takes_path = args.iter().any(|arg| arg.contains("{input}")) || command.is_some();
-        let extension = input.as_ref().and_then(|it| it.file()?.extension()?.to_str());
-        match (input, extension.filter(|it| takes_path && *it != "in")) {
-            (Some(input), Some(extension)) => {
-                set("input", Some(in_file(input, format!("data/{name}.{extension}"))?));
-            }
-            (Some(input), None) => copy_data(input, &case_folder.join(format!("{name}.in")))?,
-            (None, _) => set("input", test.is_none().then(|| "".into())),
+        // A suite's tests are given nothing, and expect nothing.
+        if case.test.is_none() {
+            writer.write(case, keys)?;
         }
-        if let Some(output) =
-            output.as_ref().or(problem.check.is_interactive().then_some(&Data::NOTHING))
-        {
-            copy_data(output, &case_folder.join(format!("{name}.out")))?;
-        }
-        if let Some(stderr) = stderr {
-            let text = String::from_utf8(stderr.read(true)?).ok();
-            let text = text.filter(|it| it.len() <= LONGEST_INLINE).map(Value::from);
-            set(
-                "stderr",
-                Some(text.map_or_else(|| in_file(stderr, format!("data/{name}.err")), Ok)?),
-            );
-        }
-        set("args", (!args.is_empty()).then(|| args.clone().into()));
-        set("command", command.clone().map(Value::from));
-        set("exit_code", exit_code.clone().map(Value::from));
-        set("files", folders.write(files, format!("data/{name}.files"))?);
-        set("output_files", folders.write(wanted, format!("data/{name}.output_files"))?);
     }
     Ok(all)
 }
 
-struct Folders<'a> {
-    top: &'a Path,
-    written: Vec<(&'a [(String, Data)], String)>,
+fn set(keys: &mut Table, key: &str, value: impl Into<Value>) {
+    keys.insert(key.to_owned(), value.into());
 }
 
-impl<'a> Folders<'a> {
-    /// Gives the folder that holds them: `path`, unless another case has the same files.
-    fn write(&mut self, files: &'a [(String, Data)], path: String) -> Result<Option<Value>> {
-        if files.is_empty() {
-            return Ok(None);
-        } else if let Some((_, shared)) = self.written.iter().find(|(other, _)| *other == files) {
-            return Ok(Some(shared.clone().into()));
+struct CaseWriter<'a> {
+    /// The problem's.
+    folder: &'a Path,
+    case_folder: &'a Path,
+    is_interactive: bool,
+    data_folders: Vec<DataFolder<'a>>,
+}
+
+/// A written folder of files that a case gives or expects.
+struct DataFolder<'a> {
+    /// Below the problem's folder.
+    path: String,
+    files: &'a [(String, Data)],
+}
+
+impl<'a> CaseWriter<'a> {
+    fn write(&mut self, case: &'a Case, keys: &mut Table) -> Result<()> {
+        let Case { name, given, expected, .. } = case;
+        let Given { args, command, files, input: _, input_file: _ } = given;
+        let Expected { exit_code, output, stderr, files: output_files, .. } = expected;
+        self.write_input(case, keys)?;
+        if output.is_some() || self.is_interactive {
+            copy_data(case.answer(), &self.case_folder.join(format!("{name}.out")))?;
         }
-        for (name, data) in files {
-            let to = self.top.join(&path).join(name);
-            if name.ends_with('/') {
-                fs::create_dir_all(&to).at(&to)?
-            } else {
-                copy_data(data, &to)?
+        if let Some(stderr) = stderr {
+            match String::from_utf8(stderr.read(true)?) {
+                Ok(text) if text.len() <= LONGEST_INLINE => set(keys, "stderr", text),
+                _ => set(keys, "stderr", self.write_file(stderr, format!("data/{name}.err"))?),
             }
         }
-        self.written.push((files, path.clone()));
-        Ok(Some(path.into()))
+        if !args.is_empty() {
+            set(keys, "args", args.clone());
+        }
+        if let Some(command) = command {
+            set(keys, "command", command.clone());
+        }
+        if let Some(exit_code) = exit_code {
+            set(keys, "exit_code", exit_code.clone());
+        }
+        for (key, files) in [("files", files), ("output_files", output_files)] {
+            if !files.is_empty() {
+                set(keys, key, self.write_folder(files, format!("data/{name}.{key}"))?);
+            }
+        }
+        Ok(())
+    }
+
+    fn write_input(&self, case: &Case, keys: &mut Table) -> Result<()> {
+        let Case { name, given, .. } = case;
+        let Some(input) = &given.input else {
+            set(keys, "input", "");
+            return Ok(());
+        };
+        // A program that is given the input's path may go by its extension, which must then stay.
+        let takes_path =
+            given.args.iter().any(|arg| arg.contains("{input}")) || given.command.is_some();
+        match input.file().and_then(|path| path.extension()?.to_str()) {
+            Some(extension) if takes_path && extension != "in" => {
+                set(keys, "input", self.write_file(input, format!("data/{name}.{extension}"))?);
+                Ok(())
+            }
+            _ => copy_data(input, &self.case_folder.join(format!("{name}.in"))),
+        }
+    }
+
+    /// Gives the `{ file = PATH }` that names the new file.
+    fn write_file(&self, data: &Data, path: String) -> Result<Table> {
+        copy_data(data, &self.folder.join(&path))?;
+        Ok(Table::from_iter([("file".to_owned(), path.into())]))
+    }
+
+    /// Gives the folder that holds `files`: `path`, unless another case has the same files.
+    fn write_folder(&mut self, files: &'a [(String, Data)], path: String) -> Result<String> {
+        if let Some(shared) = self.data_folders.iter().find(|other| other.files == files) {
+            return Ok(shared.path.clone());
+        }
+        for (name, data) in files {
+            let to = self.folder.join(&path).join(name);
+            if name.ends_with('/') {
+                fs::create_dir_all(&to).at(&to)?;
+            } else {
+                copy_data(data, &to)?;
+            }
+        }
+        self.data_folders.push(DataFolder { path: path.clone(), files });
+        Ok(path)
     }
 }

@@ -6,23 +6,38 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::problem::Data;
+use crate::program::submission::SourceFile;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::write_atomically;
 
-/// `kept` are the bits of its mode that the copy takes over.
-pub fn copy(from: &Path, to: &Path, kept: u32) -> Result<()> {
-    let mut source = File::open(from).at(from)?;
-    let mode = source.metadata().at(from)?.permissions().mode();
-    let made = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(to));
-    let mut copy = made.at(to)?;
-    io::copy(&mut source, &mut copy).at(to)?;
+const EXECUTABLE_BITS: u32 = 0o111;
+
+/// The copy gets the usual permissions of a new file, and is executable if the original is.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let copy = copy_content(from, to)?;
+    let executable = from.metadata().at(from)?.permissions().mode() & EXECUTABLE_BITS;
     let usual = copy.metadata().at(to)?.permissions().mode();
-    copy.set_permissions(Permissions::from_mode(usual | mode & kept)).at(to)
+    copy.set_permissions(Permissions::from_mode(usual | executable)).at(to)
+}
+
+/// Copies each file to its name below `folder`.
+pub fn copy_all(files: &[SourceFile], folder: &Path) -> Result<()> {
+    files.iter().try_for_each(|file| copy(&file.path, &folder.join(&file.name)))
 }
 
 pub fn copy_data(data: &Data, to: &Path) -> Result<()> {
     match data {
-        Data::File(path) => copy(path, to, 0),
+        Data::File(path) => copy_content(path, to).map(drop),
         Data::Bytes(bytes) => write_atomically(to, bytes),
     }
+}
+
+fn copy_content(from: &Path, to: &Path) -> Result<File> {
+    let mut source = File::open(from).at(from)?;
+    if let Some(folder) = to.parent() {
+        fs::create_dir_all(folder).at(to)?;
+    }
+    let mut copy = File::create_new(to).at(to)?;
+    io::copy(&mut source, &mut copy).at(to)?;
+    Ok(copy)
 }

@@ -2,7 +2,7 @@
 //!
 //! The problem is first cut down to what is public, and only that is given to the writer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,11 +25,18 @@ const NO_CHECKER_HINT: &str = "Here your output is compared with one right answe
     The real grading uses a checker, which may accept yours all the same.";
 
 pub struct Handout {
-    /// As students will load it.
+    /// The problem as students will load it.
     pub problem: Problem,
-    /// Below its folder, in order.
+    /// Paths below the handout's folder, in order.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
+}
+
+/// Whether students receive the problem's checker or interactor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CheckerAccess {
+    Given,
+    Withheld,
 }
 
 /// Fails unless `out` is new or empty, and outside the folders that hold `problem`'s secrets.
@@ -53,16 +60,16 @@ pub fn check_place(problem: &Problem, out: &Path) -> Result<()> {
     }
 }
 
-/// All of it, or nothing. `problem` has its time limit and all of its cases.
+/// Writes the whole handout, or nothing. `problem` has its time limit and all of its cases.
 pub fn write(
     problem: &Problem,
-    with_checker: bool,
+    checker: CheckerAccess,
     out: &Path,
     settings: &Settings,
 ) -> Result<Handout> {
     let mut warnings = Vec::new();
     let mut public = public_part(problem)?;
-    if !with_checker && !matches!(public.check, Check::Compare(_)) {
+    if checker == CheckerAccess::Withheld && !matches!(public.check, Check::Compare(_)) {
         public = without_checker(public)?;
         warnings.push(
             "the checker stays with you, so the handout compares tokens with the public answers, and \
@@ -72,9 +79,8 @@ pub fn write(
     }
     let whole = out.canonicalize().or_else(|_| std::path::absolute(out)).at(out)?;
     let parent = whole.parent().unwrap_or(&whole);
-    let scratch =
-        fs::create_dir_all(parent).and_then(|()| TempDir::with_prefix_in(".ojudge-", parent));
-    let scratch = scratch.at(parent)?;
+    fs::create_dir_all(parent).at(parent)?;
+    let scratch = TempDir::with_prefix_in(".ojudge-", parent).at(parent)?;
     let draft = scratch.path().join("handout");
     write_one(&public, &draft, &draft.join("cases"), &settings.languages)?;
     let statement = statement::files(problem)?;
@@ -82,7 +88,7 @@ pub fn write(
         warnings.push("there is no statement, such as statement.md, to hand out".to_owned());
     }
     for name in statement {
-        copy(&problem.folders.root.join(&name), &draft.join(&name), 0o111)?;
+        copy(&problem.folders.root.join(&name), &draft.join(&name))?;
     }
     let languages = write_languages(settings, &draft)?;
     let own = toml::to_string(&problem.submission.rules.language_tables).unwrap_or_default();
@@ -121,21 +127,14 @@ fn public_part(problem: &Problem) -> Result<Problem> {
             "{first}set `public = true` on a group or a case; without groups, the cases in sample/ are public"
         )));
     }
-    let all = &problem.info.groups;
-    let group = |&index: &usize| {
-        let (group, share) = (&all[index], all[index].shares());
-        let own = || cases().filter(|case| case.group == index).map(|case| &case.name);
-        let priced = own().filter_map(|name| Some((name.clone(), *group.case_points.get(name)?)));
-        let is_kept = |name: &&String| kept.iter().any(|&other| all[other].name == **name);
-        Group {
-            name: group.name.clone(),
-            points: tidy(own().map(|name| share(name)).sum()),
-            scoring: group.scoring,
-            case_count: own().count(),
-            requires: group.requires.iter().filter(is_kept).cloned().collect(),
-            case_points: BTreeMap::from_iter(priced),
-        }
-    };
+    let kept_names: Vec<_> = kept.iter().map(|&index| &problem.info.groups[index].name).collect();
+    let mut groups = Vec::new();
+    for &index in &kept {
+        let own: Vec<_> = cases().filter(|case| case.group == index).collect();
+        let mut group = cut_down(&problem.info.groups[index], &own);
+        group.requires.retain(|name| kept_names.contains(&name));
+        groups.push(group);
+    }
     let renumbered = |case: &Case| Case {
         group: kept.partition_point(|&index| index < case.group),
         ..case.clone()
@@ -146,11 +145,7 @@ fn public_part(problem: &Problem) -> Result<Problem> {
     let case_settings = case_settings
         .map(|(name, own)| (name.clone(), CaseSettings { validator_args: None, ..own.clone() }));
     Ok(Problem {
-        info: ProblemInfo {
-            case_count: cases().count(),
-            groups: kept.iter().map(group).collect(),
-            ..problem.info.clone()
-        },
+        info: ProblemInfo { case_count: cases().count(), groups, ..problem.info.clone() },
         cases: cases().map(renumbered).collect(),
         case_setup: CaseSetup { settings: case_settings.collect(), ..problem.case_setup.clone() },
         // Students have no accepted submissions to infer a limit from, so it is written out.
@@ -158,6 +153,22 @@ fn public_part(problem: &Problem) -> Result<Problem> {
         authoring: Authoring::default(),
         ..problem.clone()
     })
+}
+
+/// The group with only these of its cases, and only their points.
+fn cut_down(group: &Group, cases: &[&Case]) -> Group {
+    let share = group.shares();
+    let names = || cases.iter().map(|case| &case.name);
+    Group {
+        name: group.name.clone(),
+        points: tidy(names().map(|name| share(name)).sum()),
+        scoring: group.scoring,
+        case_count: cases.len(),
+        requires: group.requires.clone(),
+        case_points: names()
+            .filter_map(|name| Some((name.clone(), *group.case_points.get(name)?)))
+            .collect(),
+    }
 }
 
 fn without_checker(mut problem: Problem) -> Result<Problem> {
@@ -171,10 +182,14 @@ fn without_checker(mut problem: Problem) -> Result<Problem> {
     }
     problem.check =
         Check::Compare(Comparison { mode: CompareMode::Tokens, ..Comparison::default() });
-    problem.case_setup.settings.values_mut().for_each(|own| own.checker_args = None);
+    for settings in problem.case_setup.settings.values_mut() {
+        settings.checker_args = None;
+    }
     for case in problem.cases.iter_mut().filter(|case| case.expected.output.is_some()) {
-        let own = case.hint.iter().map(String::as_str);
-        case.hint = Some(own.chain([NO_CHECKER_HINT]).collect::<Vec<_>>().join("\n"));
+        case.hint = Some(match &case.hint {
+            Some(own) => format!("{own}\n{NO_CHECKER_HINT}"),
+            None => NO_CHECKER_HINT.to_owned(),
+        });
     }
     Ok(problem)
 }
@@ -184,8 +199,9 @@ fn write_languages(settings: &Settings, folder: &Path) -> Result<String> {
     let Some(file) = &settings.file else { return Ok(String::new()) };
     let mut table: toml::Table = TomlFile::read(file)?.parse()?;
     table.retain(|key, _| key == "languages" || key == "frameworks");
-    let (text, path) = (table.to_string(), folder.join(settings::FILE_NAME));
+    let text = table.to_string();
     if !table.is_empty() {
+        let path = folder.join(settings::FILE_NAME);
         fs::write(&path, &text).at(path)?;
     }
     Ok(text)

@@ -8,9 +8,10 @@ use toml::ser::Error;
 use toml::{Table, Value};
 
 use super::cases::CaseKeys;
+use super::programs::Expectations;
 use super::suites::SuiteKeys;
 use crate::model::{Comparison, Group};
-use crate::problem::{Case, CaseSettings, Check, Checker, Expectation, Objective, Problem, Timing};
+use crate::problem::{Case, CaseSettings, Check, Checker, Objective, Problem, Timing};
 use crate::program::submission::Project;
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
@@ -27,104 +28,132 @@ impl Keys {
             _ => false,
         };
         // `None` is the one value here that TOML lacks.
-        self.0.extend(
-            Value::try_from(value).ok().filter(|it| !is_empty(it)).map(|it| (key.to_owned(), it)),
-        );
+        if let Ok(value) = Value::try_from(value)
+            && !is_empty(&value)
+        {
+            self.0.insert(key.to_owned(), value);
+        }
         self
     }
+
+    /// A key whose default is false.
+    fn with_flag(self, key: &str, is_set: bool) -> Self {
+        if is_set { self.with(key, true) } else { self }
+    }
+}
+
+fn flag(name: &str, is_set: bool) -> Keys {
+    Keys::default().with_flag(name, is_set)
 }
 
 fn key(name: &str, value: impl Serialize) -> Keys {
     Keys::default().with(name, value)
 }
 
-/// `expected` is for the submissions of which their folder's name does not say it all.
 pub fn text(
     problem: &Problem,
-    expected: &BTreeMap<String, Vec<Expectation>>,
+    expectations: &Expectations,
     case_keys: CaseKeys,
     suites: SuiteKeys,
 ) -> Result<String, Error> {
-    let Problem { info, limits, timing, cases, .. } = problem;
-    let Timing { inferred, accepted_margin, too_slow_margin, resolution } = *timing;
-    let timing = (*timing != Timing { inferred, ..Timing::default() }).then(|| {
-        key("accepted_margin", accepted_margin)
-            .with("too_slow_margin", too_slow_margin)
-            .with("resolution", time(resolution))
-    });
-    let names: Vec<_> =
-        cases.iter().filter(|case| case.test.is_none()).map(|case| &case.name).collect();
-    let is_natural = names.is_sorted_by(|one, other| natural_order(one, other).is_le());
-    let validates = !problem.authoring.validators.is_empty();
-    let groups = info.groups.iter().enumerate().filter(|(_, group)| !group.name.is_empty());
-    let groups: Vec<_> = groups
-        .map(|(index, own)| {
-            group(own, is_public(problem, index)).with("suite", suites.get(&own.name))
-        })
-        .collect();
+    let Problem { limits, case_setup, submission, authoring, .. } = problem;
+    let time_limit = if problem.timing.inferred { "auto".to_owned() } else { time(limits.time) };
+    let allowed: Vec<_> = submission.rules.allowed.iter().map(|language| &language.id).collect();
+    let validator_protocol =
+        if authoring.validators.is_empty() { None } else { Some(authoring.validator_protocol) };
+    // Each is serialized alone, so that the file has them in this order.
     let sections = [
-        key("title", &info.title),
-        key("time_limit", if inferred { "auto".to_owned() } else { time(limits.time) }),
+        key("title", &problem.info.title),
+        key("time_limit", time_limit),
         key("memory_limit", size(limits.memory)),
         key("output_limit", limits.output.map(size)),
-        key("input_file", problem.case_setup.input_file.clone()),
-        key("output_file", problem.case_setup.output_file.clone()),
-        key("online_judge", problem.submission.online_judge.then_some(true)),
-        key(
-            "allowed_languages",
-            Vec::from_iter(problem.submission.rules.allowed.iter().map(|it| &it.id)),
-        ),
-        key("sanitize", problem.submission.rules.sanitize.then_some(true)),
-        key("case_order", (!is_natural).then_some(names)),
-        key("timing", timing),
-        key("languages", &problem.submission.rules.language_tables),
-        Keys(
-            problem
-                .submission
-                .project
-                .iter()
-                .map(|it| ("project".to_owned(), project(it).0.into()))
-                .collect(),
-        ),
+        key("input_file", &case_setup.input_file),
+        key("output_file", &case_setup.output_file),
+        flag("online_judge", submission.online_judge),
+        key("allowed_languages", allowed),
+        flag("sanitize", submission.rules.sanitize),
+        key("case_order", case_order(&problem.cases)),
+        key("timing", timing(&problem.timing)),
+        key("languages", &submission.rules.language_tables),
+        submission.project.as_ref().map(project_section).unwrap_or_default(),
         key("check", check(&problem.check)),
         key("objective", problem.objective.as_ref().map(objective)),
-        key("validate", key("protocol", validates.then_some(problem.authoring.validator_protocol))),
-        key("groups", groups),
+        key("validate", key("protocol", validator_protocol)),
+        key("groups", groups(problem, &suites)),
         key("cases", case_tables(problem, case_keys)),
-        key("submissions", expected),
+        key("submissions", expectations),
     ];
-    let spaced = |text: String| if text.starts_with('[') { format!("\n{text}") } else { text };
-    sections.iter().map(|section| toml::to_string(&section.0).map(spaced)).collect()
+    let mut text = String::new();
+    for section in sections {
+        let section = toml::to_string(&section.0)?;
+        if section.starts_with('[') {
+            text.push('\n');
+        }
+        text += &section;
+    }
+    Ok(text)
 }
 
-/// It counts even if it is empty.
-fn project(project: &Project) -> Keys {
-    key("build", project.build.clone().map(Value::from))
+/// Empty if the cases are in natural order.
+fn case_order(cases: &[Case]) -> Vec<&str> {
+    let names: Vec<_> =
+        cases.iter().filter(|case| case.test.is_none()).map(|case| case.name.as_str()).collect();
+    if names.is_sorted_by(|one, other| natural_order(one, other).is_le()) {
+        Vec::new()
+    } else {
+        names
+    }
+}
+
+/// Empty if the margins and the resolution are the usual ones.
+fn timing(timing: &Timing) -> Keys {
+    let Timing { inferred, accepted_margin, too_slow_margin, resolution } = *timing;
+    if *timing == (Timing { inferred, ..Timing::default() }) {
+        return Keys::default();
+    }
+    key("accepted_margin", accepted_margin)
+        .with("too_slow_margin", too_slow_margin)
+        .with("resolution", time(resolution))
+}
+
+/// `[project]` is written even if it is empty, since the table itself has a meaning.
+fn project_section(project: &Project) -> Keys {
+    let keys = key("build", project.build.clone().map(Value::from))
         .with("run", project.run.clone().map(Value::from))
-        .with("build_time_limit", project.build_time_limit.map(time))
+        .with("build_time_limit", project.build_time_limit.map(time));
+    Keys(Table::from_iter([("project".to_owned(), keys.0.into())]))
 }
 
+/// Whether the group's table says `public = true`. The one group of a problem without groups has
+/// no name, and no table.
 fn is_public(problem: &Problem, group: usize) -> bool {
-    problem.cases.iter().filter(|case| case.group == group).all(|case| case.public)
+    !problem.info.groups[group].name.is_empty()
+        && problem.cases.iter().filter(|case| case.group == group).all(|case| case.public)
 }
 
-fn group(group: &Group, is_public: bool) -> Keys {
-    key("name", &group.name)
-        .with("points", group.points)
-        .with("scoring", group.scoring)
-        .with("requires", &group.requires)
-        .with("public", is_public.then_some(true))
+fn groups(problem: &Problem, suites: &SuiteKeys) -> Vec<Keys> {
+    let named = problem.info.groups.iter().enumerate().filter(|(_, group)| !group.name.is_empty());
+    named
+        .map(|(index, group)| {
+            key("name", &group.name)
+                .with("points", group.points)
+                .with("scoring", group.scoring)
+                .with("requires", &group.requires)
+                .with_flag("public", is_public(problem, index))
+                .with("suite", suites.get(&group.name))
+        })
+        .collect()
 }
 
 fn check(check: &Check) -> Keys {
     match check {
         Check::Compare(how) => comparison(how),
-        Check::Checker(it) | Check::Interactive { interactor: it, .. } => {
-            let Checker { protocol, args, score, answers_are_hints, time_limit, .. } = it;
+        Check::Checker(program) | Check::Interactive { interactor: program, .. } => {
+            let Checker { protocol, args, score, answers_are_hints, time_limit, .. } = program;
             key("protocol", protocol)
                 .with("args", Some(args).filter(|args| !args.is_empty()))
                 .with("score", score)
-                .with("answers_are_hints", answers_are_hints.then_some(true))
+                .with_flag("answers_are_hints", *answers_are_hints)
                 .with("time_limit", time(*time_limit))
         }
     }
@@ -144,11 +173,11 @@ fn comparison(how: &Comparison) -> Keys {
         ref extract,
     } = *how;
     key("compare", mode)
-        .with("extract", extract.as_ref().map(|it| it.as_str()))
-        .with("ignore_case", ignore_case.then_some(true))
+        .with("extract", extract.as_ref().map(|pattern| pattern.as_str()))
+        .with_flag("ignore_case", ignore_case)
         .with("absolute_tolerance", absolute_tolerance)
         .with("relative_tolerance", relative_tolerance)
-        .with("space_sensitive", space_sensitive.then_some(true))
+        .with_flag("space_sensitive", space_sensitive)
 }
 
 fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> BTreeMap<&str, Keys> {
@@ -164,19 +193,27 @@ fn case_tables(problem: &Problem, mut case_keys: CaseKeys) -> BTreeMap<&str, Key
     }
     let groups = &problem.info.groups;
     let public: Vec<_> = (0..groups.len()).map(|group| is_public(problem, group)).collect();
-    for Case { name, group, public: own, .. } in &problem.cases {
-        let holders = groups.iter().filter(|group| name.starts_with(&format!("{}/", group.name)));
-        let by_folder = holders.map(|group| group.name.as_str()).max().unwrap_or_default();
-        let (is_public, group) =
-            (public[*group] && !groups[*group].name.is_empty(), &groups[*group]);
-        let mut keys = (tables.remove(name.as_str()).unwrap_or_default())
-            .with("group", (by_folder != group.name).then_some(&group.name))
-            .with("points", group.case_points.get(name))
-            .with("public", (*own != is_public).then_some(own));
+    for case in &problem.cases {
+        let name = &case.name;
+        let group = &groups[case.group];
+        let mut keys = tables.remove(name.as_str()).unwrap_or_default();
+        if group_by_folder(groups, name) != group.name {
+            keys = keys.with("group", &group.name);
+        }
+        keys = keys.with("points", group.case_points.get(name));
+        if case.public != public[case.group] {
+            keys = keys.with("public", case.public);
+        }
         keys.0.extend(case_keys.remove(name).unwrap_or_default());
         tables.insert(name, keys);
     }
     tables.into_iter().filter(|(_, keys)| !keys.0.is_empty()).collect()
+}
+
+/// The group that a case of this name is in, unless its table says otherwise.
+fn group_by_folder<'a>(groups: &'a [Group], case: &str) -> &'a str {
+    let holders = groups.iter().filter(|group| case.starts_with(&format!("{}/", group.name)));
+    holders.map(|group| group.name.as_str()).max().unwrap_or_default()
 }
 
 fn time(time: Duration) -> String {

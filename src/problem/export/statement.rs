@@ -35,26 +35,33 @@ pub fn files(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
     let mut candidates = children(top)?;
     candidates.extend(FOLDERS.iter().flat_map(|name| below(&top.join(name))));
     candidates.retain(|path| path.is_file() && NAME.is_match(&name_of(path).to_lowercase()));
-    let mut found: BTreeSet<_> =
-        below(&top.join(ATTACHMENTS)).filter(|_| problem.origin.is_package).collect();
+    let mut found = BTreeSet::new();
+    if problem.origin.is_package {
+        found.extend(below(&top.join(ATTACHMENTS)));
+    }
     for statement in candidates {
         let text = decode(&read_start(&statement, SEARCHED_BYTES).at(&statement)?);
         let folder = statement.parent().unwrap_or(top);
-        let is_named = |path: &PathBuf| {
-            let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
-            // TeX may leave out the extension.
-            let bare = format!("{{{}}}", stem_of(path));
-            let kind = path.extension().unwrap_or_default().to_ascii_lowercase();
-            let mut places = text.match_indices(&*name).map(|(at, _)| &text[..at]);
-            PICTURES.iter().any(|it| kind == *it)
-                && (places.any(|before| {
-                    !before.ends_with(|c: char| c.is_alphanumeric() || "_-".contains(c))
-                }) || path.parent() == Some(folder) && text.contains(&bare))
-        };
-        found.extend(below(folder).filter(is_named));
+        found.extend(below(folder).filter(|path| is_picture(path) && names(&text, folder, path)));
         found.insert(statement);
     }
     Ok(found.iter().filter_map(|path| Some(path.strip_prefix(top).ok()?.to_owned())).collect())
+}
+
+fn is_picture(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    PICTURES.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Whether the `text` of a statement in `folder` names the file at `path`.
+fn names(text: &str, folder: &Path, path: &Path) -> bool {
+    let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+    let continues_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    if text.match_indices(&*name).any(|(at, _)| !text[..at].ends_with(continues_name)) {
+        return true;
+    }
+    // TeX may leave out the extension.
+    path.parent() == Some(folder) && text.contains(&format!("{{{}}}", stem_of(path)))
 }
 
 fn below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -17,6 +17,7 @@ use crate::support::settings::toml_file::TomlFile;
 /// By a group's name: its `suite`.
 pub type SuiteKeys = BTreeMap<String, Table>;
 
+/// The groups of the original `problem.toml`, with each `suite` as its author wrote it.
 #[derive(Deserialize)]
 struct Written {
     groups: Vec<WrittenGroup>,
@@ -37,14 +38,15 @@ pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
         let (_, tests) = suites.entry(group).or_insert((&test.suite, Vec::new()));
         tests.push(Value::from(vec![name, &test.id]));
     }
-    let (mut all, path) = (SuiteKeys::new(), problem.folders.root.join(manifest::FILE_NAME));
+    let path = problem.folders.root.join(manifest::FILE_NAME);
+    let mut all = SuiteKeys::new();
     for (group, (suite, tests)) in suites {
         let written = TomlFile::read(&path)?.parse::<Written>()?.groups;
         let keys = written.into_iter().nth(suite.group).and_then(|group| group.suite);
         let mut keys = keys.ok_or_else(|| Error::file(&path, "changed during the run"))?;
         copy_part(problem, &suite.path, &suite.tests, folder)?;
         let libraries = keys.get("libraries").and_then(Value::as_array).into_iter().flatten();
-        for library in libraries.filter_map(Value::as_str).filter(|it| stays_below(it)) {
+        for library in libraries.filter_map(Value::as_str).filter(|library| stays_below(library)) {
             let path = problem.folders.root.join(library);
             copy_part(problem, &path, &own_files_below(&path)?, folder)?;
         }
@@ -59,9 +61,11 @@ fn copy_part(problem: &Problem, path: &Path, files: &[SourceFile], to: &Path) ->
     // A command's tests are listed a second time, under a name that they have only in a run.
     let inside = files.iter().map(|file| path.join(&file.name));
     for from in inside.chain([path.to_owned()]).filter(|from| from.is_file()) {
-        let copied = from.strip_prefix(&problem.folders.root).map(|name| to.join(name));
+        let Ok(name) = from.strip_prefix(&problem.folders.root) else { continue };
         // Two suites may share a file.
-        copied.iter().filter(|it| !it.exists()).try_for_each(|it| copy(&from, it, 0o111))?;
+        if !to.join(name).exists() {
+            copy(&from, &to.join(name))?;
+        }
     }
     Ok(())
 }

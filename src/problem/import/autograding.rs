@@ -15,7 +15,7 @@ use super::config::{LARGEST_CONFIG, OtherKeys, Scalar, quoted, read_text};
 use super::draft::{Draft, FULL_POINTS};
 use crate::model::{CompareMode, Comparison, Scoring};
 use crate::problem::case::command::{INPUT, PROGRAM, case_commands};
-use crate::problem::{Case, CaseSettings, Check, Data, ExitCodes};
+use crate::problem::{Case, CaseSettings, Data, ExitCodes};
 use crate::program::submission::{Project, SourceFile, files_below};
 use crate::support::command::{Command, Shell};
 use crate::support::error::{Error, Result};
@@ -25,7 +25,7 @@ use crate::support::text::{display_path, first_few, short_message};
 use crate::support::units::ByteSize;
 
 const FILE: &str = ".github/classroom/autograding.json";
-/// A test may run a compiler.
+/// The memory limit is high, since a test may run a compiler.
 const MEMORY: ByteSize = ByteSize::mib(2048);
 const MOST_MINUTES: f64 = 360.0;
 
@@ -91,118 +91,170 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let setups: Vec<_> =
         config.tests.iter().map(|test| offline_setup(draft, &path, test)).collect();
     // A setup that all tests have is a build, which runs once.
-    let build =
-        setups.first().filter(|first| !first.is_empty() && setups.iter().all(|it| it == *first));
+    let build = setups
+        .first()
+        .filter(|&first| !first.is_empty() && setups.iter().all(|setup| setup == first));
     let group = draft.add_group("tests", 0.0, Scoring::Each);
     draft.group(group).name.clear();
-    let (mut earlier, mut worth) = (Vec::<String>::new(), Vec::new());
+
+    let mut earlier_steps = Vec::new();
+    let mut case_points = Vec::new();
     for ((test, setup), number) in config.tests.iter().zip(&setups).zip(1_usize..) {
         draft.warn_of_keys(&path, &test.other, "");
-        let name = text(&test.name).trim().replace('/', "-");
-        let name = if name.is_empty() { number.to_string() } else { name };
-        let wrong =
-            |cause: &str| Error::file(&path, format!("the test {}: {cause}", quoted(&name)));
-        let (setup, run) = (if build.is_some() { "" } else { setup }, test.run.trim());
-        if run.is_empty() || (setup.to_owned() + run).contains('\0') {
-            return Err(wrong("`run` is no command").fix("write one, or remove the test"));
-        }
-        let script = script(&earlier, setup, run);
-        for step in [setup, if BUILDS.is_match(run) { run } else { "" }] {
-            earlier.extend(
-                (!step.is_empty() && earlier.iter().all(|it| it != step)).then(|| step.to_owned()),
-            );
-        }
-        let (answer, comparison) = answer(test).map_err(|cause| {
-            wrong(&cause)
-                .fix("correct `output` or `comparison`; a pattern cannot look around, or back")
-        })?;
-        let input =
-            Some(text(&test.input)).filter(|it| !it.is_empty()).map(|it| Data::Bytes(it.into()));
-        let mut case = Case { public: true, ..Case::new(name.clone(), input, answer) };
-        let command = Command::in_shell(Shell::Sh, &script);
-        if command.holds(PROGRAM) || command.holds(INPUT) {
-            return Err(wrong("ojudge would take {program} or {input} for its own placeholder")
-                .fix("move the command into a script under tests/"));
-        }
-        case.given.command = Some(command);
-        case.expected.exit_code = case.expected.output.is_none().then(|| ExitCodes::OneOf(vec![0]));
-        let number = |key: &str, value: &Option<Scalar>, most: f64| {
-            let read =
-                Some(text(value)).filter(|it| !it.is_empty()).map_or(Ok(0.0), |it| it.parse());
-            read.ok().filter(|it| (0.0..=most).contains(it)).ok_or_else(|| {
-                wrong(&format!("`{key}` is out of range"))
-                    .fix(format!("write a number from 0 to {most}"))
-            })
-        };
-        let minutes = Some(number("timeout", &test.timeout, MOST_MINUTES)?).filter(|it| *it > 0.0);
-        let time_limit = minutes.map(|it| Duration::from_millis((it * 60_000.0).ceil() as u64));
-        let name =
-            draft.add_case(case, CaseSettings { time_limit, comparison, ..Default::default() });
-        worth.push((name, number("points", &test.points, 1e12)?));
+        let named = NamedTest::new(test, number, &path);
+        let setup = if build.is_some() { "" } else { setup };
+        let script = named.script(setup, &mut earlier_steps)?;
+        let (case, settings) = named.case(&script)?;
+        let name = draft.add_case(case, settings);
+        case_points.push((name, named.number("points", &test.points, 1e12)?));
     }
-    match worth.iter().any(|(_, points)| *points > 0.0) {
-        true => {
-            worth.into_iter().for_each(|(name, points)| draft.add_case_points(group, name, points))
+    if case_points.iter().any(|&(_, points)| points > 0.0) {
+        for (name, points) in case_points {
+            draft.add_case_points(group, name, points);
         }
-        false => draft.group(group).points = FULL_POINTS,
+    } else {
+        draft.group(group).points = FULL_POINTS;
     }
     supply_tests(draft, &path, &config.tests)?;
+
     let problem = &mut draft.problem;
-    (problem.limits.time, problem.limits.memory) = (Duration::from_secs(60), MEMORY);
-    (problem.check, problem.submission.online_judge) =
-        (Check::Compare(Comparison::default()), false);
+    problem.limits.time = Duration::from_secs(60);
+    problem.limits.memory = MEMORY;
+    problem.submission.online_judge = false;
     problem.submission.project = Some(Project {
-        build: build.map(|line| Command::parse(&line)),
+        build: build.map(|line| Command::parse(line)),
         case_commands: case_commands(problem.cases.iter().flat_map(|case| &case.given.command)),
         ..Project::default()
     });
     Ok(())
 }
 
-fn text(value: &Option<Scalar>) -> String {
-    value.as_ref().map(|it| it.0.replace("\r\n", "\n")).unwrap_or_default()
+/// A test, with what an error about it must name.
+struct NamedTest<'a> {
+    test: &'a Test,
+    name: String,
+    config: &'a Path,
 }
 
-/// Its `setup` without the commands that install packages, of which it warns.
+impl<'a> NamedTest<'a> {
+    fn new(test: &'a Test, number: usize, config: &'a Path) -> Self {
+        let name = text(&test.name).trim().replace('/', "-");
+        let name = if name.is_empty() { number.to_string() } else { name };
+        Self { test, name, config }
+    }
+
+    fn error(&self, cause: &str) -> Error {
+        Error::file(self.config, format!("the test {}: {cause}", quoted(&self.name)))
+    }
+
+    /// The test's whole script. Adds to `earlier_steps` what later tests must repeat.
+    fn script(&self, setup: &str, earlier_steps: &mut Vec<String>) -> Result<String> {
+        let run = self.test.run.trim();
+        if run.is_empty() || setup.contains('\0') || run.contains('\0') {
+            return Err(self.error("`run` is no command").fix("write one, or remove the test"));
+        }
+        let script = script(earlier_steps, setup, run);
+        let build = if BUILDS.is_match(run) { run } else { "" };
+        for step in [setup, build] {
+            if !step.is_empty() && earlier_steps.iter().all(|earlier| earlier != step) {
+                earlier_steps.push(step.to_owned());
+            }
+        }
+        Ok(script)
+    }
+
+    fn case(&self, script: &str) -> Result<(Case, CaseSettings)> {
+        let (answer, comparison) = answer(self.test)
+            .map_err(|cause| {
+                self.error(&cause)
+                    .fix("correct `output` or `comparison`; a pattern cannot look around, or back")
+            })?
+            .unzip();
+        let command = Command::in_shell(Shell::Sh, script);
+        if command.holds(PROGRAM) || command.holds(INPUT) {
+            return Err(self
+                .error("ojudge would take {program} or {input} for its own placeholder")
+                .fix("move the command into a script under tests/"));
+        }
+        let input = text(&self.test.input);
+        let input = if input.is_empty() { None } else { Some(Data::Bytes(input.into())) };
+        let mut case = Case { public: true, ..Case::new(self.name.clone(), input, answer) };
+        case.given.command = Some(command);
+        if case.expected.output.is_none() {
+            case.expected.exit_code = Some(ExitCodes::OneOf(vec![0]));
+        }
+        let mut settings = CaseSettings { comparison, ..CaseSettings::default() };
+        let minutes = self.number("timeout", &self.test.timeout, MOST_MINUTES)?;
+        if minutes > 0.0 {
+            settings.time_limit = Some(Duration::from_millis((minutes * 60_000.0).ceil() as u64));
+        }
+        Ok((case, settings))
+    }
+
+    /// 0 if the key is absent or empty.
+    fn number(&self, key: &str, value: &Option<Scalar>, most: f64) -> Result<f64> {
+        let text = text(value);
+        if text.is_empty() {
+            return Ok(0.0);
+        }
+        match text.parse() {
+            Ok(number) if (0.0..=most).contains(&number) => Ok(number),
+            _ => Err(self
+                .error(&format!("`{key}` is out of range"))
+                .fix(format!("write a number from 0 to {most}"))),
+        }
+    }
+}
+
+fn text(value: &Option<Scalar>) -> String {
+    value.as_ref().map(|text| text.0.replace("\r\n", "\n")).unwrap_or_default()
+}
+
+/// The test's `setup` without the commands that install packages, each of which gets a warning.
 fn offline_setup(draft: &mut Draft, path: &Path, test: &Test) -> String {
     static STEPS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^;&\n]+"));
     let setup = test.setup.as_deref().unwrap_or_default().trim().replace("\r\n", "\n");
-    let mut is_left = false;
-    let offline = STEPS.replace_all(&setup, |step: &regex::Captures| {
-        if !INSTALLS.is_match(step[0].trim()) {
-            is_left |= !step[0].trim().is_empty();
-            return step[0].to_owned();
+    let mut has_other_steps = false;
+    let offline = STEPS.replace_all(&setup, |found: &regex::Captures| {
+        let step = found[0].trim();
+        if !INSTALLS.is_match(step) {
+            has_other_steps |= !step.is_empty();
+            return found[0].to_owned();
         }
         let fix = "install what the tests need on this machine";
-        draft.warn(
-            path,
-            format!(
-                "the setup {} is left out, as tests run offline; {fix}",
-                quoted(step[0].trim())
-            ),
-        );
+        let step = quoted(step);
+        draft.warn(path, format!("the setup {step} is left out, as tests run offline; {fix}"));
         " true ".to_owned()
     });
-    if is_left { offline.trim().to_owned() } else { String::new() }
+    if has_other_steps { offline.trim().to_owned() } else { String::new() }
 }
 
-/// What a setup prints is not the program's output, and the input is not for it.
+/// Runs the `earlier` steps, then `setup`, then `run`. Only `run` reads the input, and only what
+/// it prints is the program's output.
 fn script(earlier: &[String], setup: &str, run: &str) -> String {
-    let apart =
-        |step: &str| format!("({step}{}) </dev/null", if step.contains('#') { "\n" } else { "" });
-    let repeated = earlier.iter().filter(|step| ![setup, run].contains(&step.as_str()));
-    let repeated = repeated.map(|step| apart(step) + " >/dev/null 2>&1\n");
-    let own = (!setup.is_empty()).then(|| apart(setup) + " >&2 || exit\n");
-    repeated.chain(own).collect::<String>() + &run.replace("\r\n", "\n")
+    let mut script = String::new();
+    for step in earlier.iter().filter(|&step| step != setup && step != run) {
+        script += &format!("{} </dev/null >/dev/null 2>&1\n", in_subshell(step));
+    }
+    if !setup.is_empty() {
+        script += &format!("{} </dev/null >&2 || exit\n", in_subshell(setup));
+    }
+    script + &run.replace("\r\n", "\n")
 }
 
-/// Both texts are trimmed. There is no answer where any output would do.
-fn answer(test: &Test) -> Result<(Option<Data>, Option<Comparison>), String> {
-    let (output, has_input) = (text(&test.output), !text(&test.input).is_empty());
+fn in_subshell(step: &str) -> String {
+    // A comment would swallow the closing parenthesis.
+    if step.contains('#') { format!("({step}\n)") } else { format!("({step})") }
+}
+
+/// `None` where any output would do. Classroom trims both the output and the answer.
+fn answer(test: &Test) -> Result<Option<(Data, Comparison)>, String> {
+    let output = text(&test.output);
+    let has_input = !text(&test.input).is_empty();
     let by = |mode| Comparison { mode, ..Comparison::default() };
     let (answer, how) = match (test.comparison.as_deref().unwrap_or_default(), output.trim()) {
         ("exact", "") if has_input || !output.is_empty() => (String::new(), by(CompareMode::Lines)),
-        ("exact" | "included" | "regex" | "", "") => return Ok((None, None)),
+        ("exact" | "included" | "regex" | "", "") => return Ok(None),
         ("exact", trimmed) => {
             let extract = r"(?s-u)\S(?:.*\S)?".parse().ok();
             (trimmed.to_owned(), Comparison { extract, ..by(CompareMode::Exact) })
@@ -217,7 +269,7 @@ fn answer(test: &Test) -> Result<(Option<Data>, Option<Comparison>), String> {
         ("included" | "", trimmed) => (trimmed.to_owned(), by(CompareMode::Substring)),
         (other, _) => return Err(format!("{} is not included, exact or regex", quoted(other))),
     };
-    Ok((Some(Data::Bytes(answer.into_bytes())), Some(how)))
+    Ok(Some((Data::Bytes(answer.into_bytes()), how)))
 }
 
 /// The teacher's tests go in place of the student's copies, which could have been edited.

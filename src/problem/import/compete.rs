@@ -16,15 +16,15 @@ use crate::support::text::decode;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Suite {
+struct TestSuite {
     timelimit: Option<Scalar>,
     r#match: Option<Value>,
-    cases: Vec<Entry>,
+    cases: Vec<InlineCase>,
     extend: Vec<Extension>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct InlineCase {
     name: Option<Scalar>,
     r#in: String,
     out: Option<String>,
@@ -42,44 +42,56 @@ struct Extension {
 }
 
 pub fn is_suite(path: &Path) -> bool {
-    let is_batch = |start: Vec<u8>| decode(&start).lines().any(|it| it.trim_end() == "type: Batch");
-    path.extension().is_some_and(|it| it == "yml" || it == "yaml")
-        && path.is_file()
-        && read_start(path, 4096).is_ok_and(is_batch)
+    let is_yaml = path.extension().is_some_and(|end| end == "yml" || end == "yaml");
+    if !is_yaml || !path.is_file() {
+        return false;
+    }
+    let start = read_start(path, 4096).unwrap_or_default();
+    decode(&start).lines().any(|line| line.trim_end() == "type: Batch")
 }
 
 /// The draft's root is the folder that holds the file.
 pub fn load(draft: &mut Draft, path: &Path) -> Result<()> {
-    let suite: Suite = config::read_yaml(path)?;
-    let time = |text: Option<Scalar>| text.map(|it| config::time(path, &it.0, "s")).transpose();
-    let how = |value: Option<Value>| value.map(|it| comparison(path, &it)).transpose();
-    draft.problem.limits.time = time(suite.timelimit)?.unwrap_or(draft.problem.limits.time);
-    draft.problem.check = Check::Compare(how(suite.r#match)?.unwrap_or_default());
+    let suite: TestSuite = config::read_yaml(path)?;
+    if let Some(time) = config::optional_time(path, suite.timelimit.as_ref(), "s")? {
+        draft.problem.limits.time = time;
+    }
+    if let Some(value) = &suite.r#match {
+        draft.problem.check = Check::Compare(comparison(path, value)?);
+    }
     draft.problem.submission.online_judge = false;
     let group = draft.add_group("tests", FULL_POINTS, Scoring::Each);
-    for (entry, number) in suite.cases.into_iter().zip(1_usize..) {
-        let name = entry.name.map_or(number.to_string(), |it| it.0);
-        let bytes = |text: String| Data::Bytes(text.into_bytes());
-        let (time_limit, comparison) = (time(entry.timelimit)?, how(entry.r#match)?);
-        let settings = CaseSettings { time_limit, comparison, ..CaseSettings::default() };
-        draft.add_case(
-            Case { group, ..Case::new(name, Some(bytes(entry.r#in)), entry.out.map(bytes)) },
-            settings,
-        );
-    }
-    for Extension { r#type, path: folder, other } in suite.extend {
-        let Some(folder) = folder.filter(|_| r#type == "Text").map(|it| draft.root().join(it))
-        else {
-            draft.warn_of_key(path, &r#type);
-            continue;
+    for (inline, number) in suite.cases.into_iter().zip(1_usize..) {
+        let settings = CaseSettings {
+            time_limit: config::optional_time(path, inline.timelimit.as_ref(), "s")?,
+            comparison: inline.r#match.map(|value| comparison(path, &value)).transpose()?,
+            ..CaseSettings::default()
         };
-        draft.warn_of_keys(path, &other, "in out");
-        draft.confine(&folder)?;
-        for found in folder.is_dir().then(|| find_cases(&folder)).transpose()?.into_iter().flatten()
-        {
-            let case = Case::of_files(found.name, found.input, found.answer);
-            draft.add_case(Case { group, ..case }, CaseSettings::default());
-        }
+        let name = inline.name.map_or(number.to_string(), |name| name.0);
+        let input = Data::Bytes(inline.r#in.into_bytes());
+        let answer = inline.out.map(|text| Data::Bytes(text.into_bytes()));
+        draft.add_case(Case { group, ..Case::new(name, Some(input), answer) }, settings);
+    }
+    for extension in suite.extend {
+        add_extension(draft, path, extension, group)?;
+    }
+    Ok(())
+}
+
+fn add_extension(draft: &mut Draft, path: &Path, extension: Extension, group: usize) -> Result<()> {
+    let ("Text", Some(folder)) = (extension.r#type.as_str(), &extension.path) else {
+        draft.warn_of_key(path, &extension.r#type);
+        return Ok(());
+    };
+    draft.warn_of_keys(path, &extension.other, "in out");
+    let folder = draft.root().join(folder);
+    draft.confine(&folder)?;
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    for found in find_cases(&folder)? {
+        let case = Case::of_files(found.name, found.input, found.answer);
+        draft.add_case(Case { group, ..case }, CaseSettings::default());
     }
     Ok(())
 }

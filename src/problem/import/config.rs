@@ -1,11 +1,10 @@
-//! Reads packages' YAML and XML files, and the quantities in them.
+//! Reads packages' text and YAML files, and the quantities in them.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use roxmltree::{Document, Node, ParsingOptions};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
@@ -17,9 +16,6 @@ use crate::support::text::{decode, short_message, visible};
 use crate::support::units::{ByteSize, parse_duration};
 
 pub const LARGEST_CONFIG: ByteSize = ByteSize::mib(16);
-
-/// The XML parser recurses.
-const DEEPEST_XML: usize = 64;
 
 /// The keys that a struct has no field for.
 pub type OtherKeys = BTreeMap<String, IgnoredAny>;
@@ -54,7 +50,7 @@ impl TryFrom<Value> for List {
         Ok(Self(match value {
             Value::Null => Vec::new(),
             Value::Array(values) => values.into_iter().map(text).collect::<Result<_, _>>()?,
-            value => text(value)?.split_whitespace().map(str::to_owned).collect::<Vec<_>>(),
+            value => text(value)?.split_whitespace().map(str::to_owned).collect(),
         }))
     }
 }
@@ -93,67 +89,6 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     })
 }
 
-pub fn parse_xml<'a>(path: &Path, text: &'a str) -> Result<Document<'a>> {
-    let wrong = |cause: &str| {
-        Error::file(path, format!("cannot be read as XML: {}", short_message(cause.as_bytes())))
-            .fix("correct that place, or export the problem again")
-    };
-    if let Some(cause) = xml_limit_broken(text) {
-        return Err(wrong(cause));
-    }
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    Document::parse_with_options(text.trim_start(), options).map_err(|e| wrong(&e.to_string()))
-}
-
-/// Entities can exhaust memory, and deep nesting the stack.
-fn xml_limit_broken(mut rest: &str) -> Option<&'static str> {
-    let mut depth = 0_usize;
-    while let Some((_, tag)) = rest.split_once('<') {
-        if tag.starts_with("!ENTITY") {
-            return Some("it defines entities");
-        }
-        let ends = [("![CDATA[", "]]>"), ("!--", "-->"), ("?", "?>"), ("!", "!")];
-        if let Some((_, end)) = ends.iter().find(|(start, _)| tag.starts_with(start)) {
-            rest = tag.split_once(end)?.1;
-            continue;
-        }
-        let mut quote = None;
-        let length = tag.find(|c: char| {
-            if matches!(c, '"' | '\'') && quote.is_none_or(|open| open == c) {
-                quote = quote.xor(Some(c));
-            }
-            c == '>' && quote.is_none()
-        })?;
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag[..length].ends_with('/') {
-            depth += 1;
-        }
-        if depth > DEEPEST_XML {
-            return Some("its elements lie more than 64 deep");
-        }
-        rest = &tag[length..];
-    }
-    None
-}
-
-/// The elements at a path such as `assets/solutions/solution`.
-pub fn elements<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
-    path.split('/').fold(vec![node], |parents, name| {
-        let all = parents.iter().flat_map(Node::children);
-        all.filter(|child| child.is_element() && child.has_tag_name(name)).collect::<Vec<_>>()
-    })
-}
-
-pub fn element<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Option<Node<'a, 'x>> {
-    elements(node, path).first().copied()
-}
-
-/// All of an element's text, in however many pieces it is written.
-pub fn text_of(node: Node) -> String {
-    node.children().filter(Node::is_text).filter_map(|piece| piece.text()).collect()
-}
-
 /// `unit` is that of a bare number.
 pub fn time(path: &Path, text: &str, unit: &str) -> Result<Duration> {
     parse_duration(&with_unit(text, unit)).map_err(|cause| wrong_value(path, cause))
@@ -164,6 +99,16 @@ pub fn size(path: &Path, text: &str, unit: &str) -> Result<ByteSize> {
     with_unit(text, unit).parse::<ByteSize>().map_err(|cause| wrong_value(path, cause))
 }
 
+/// As [`time`], for a key that may be absent.
+pub fn optional_time(path: &Path, value: Option<&Scalar>, unit: &str) -> Result<Option<Duration>> {
+    value.map(|text| time(path, &text.0, unit)).transpose()
+}
+
+/// As [`size`], for a key that may be absent.
+pub fn optional_size(path: &Path, value: Option<&Scalar>, unit: &str) -> Result<Option<ByteSize>> {
+    value.map(|text| size(path, &text.0, unit)).transpose()
+}
+
 fn with_unit(text: &str, unit: &str) -> String {
     text.trim().parse().map_or(text.to_owned(), |number: f64| format!("{number}{unit}"))
 }
@@ -171,7 +116,15 @@ fn with_unit(text: &str, unit: &str) -> String {
 /// Points, or a tolerance.
 pub fn amount(path: &Path, text: &str) -> Result<f64> {
     let number = text.trim().parse::<f64>().map_err(|_| format!("`{text}` is not a number"));
-    number.and_then(Amount::try_from).map(|it| it.0).map_err(|cause| wrong_value(path, cause))
+    number
+        .and_then(Amount::try_from)
+        .map(|amount| amount.0)
+        .map_err(|cause| wrong_value(path, cause))
+}
+
+/// As [`amount`], for a key that may be absent.
+pub fn optional_amount(path: &Path, value: Option<&Scalar>) -> Result<Option<f64>> {
+    value.map(|text| amount(path, &text.0)).transpose()
 }
 
 /// A file in the program's working folder.

@@ -24,7 +24,7 @@ const ZIP_LIMITS: ArchiveLimits =
 /// How many folders deep a contest may keep its problems, as in `finals/problems/a`.
 const CONTEST_DEPTH: usize = 2;
 
-/// The problems that `path` holds in other systems' formats, or in a zip. It is free of links.
+/// The problems that `path` holds in other systems' formats, or in a zip. `path` is free of links.
 pub fn contents(path: &Path, cache: &Cache) -> Result<Vec<Member>> {
     let id = id_of(path);
     let mut members = if path.is_dir() {
@@ -64,17 +64,25 @@ fn member(id: &str, content: Content) -> Member {
 }
 
 fn format_of(folder: &Path) -> Option<Format> {
-    Some(match folder {
-        _ if folder.join(manifest::FILE_NAME).is_file() => Format::Native,
-        _ if polygon::is_package(folder) => Format::Polygon,
-        _ if library_checker::is_package(folder) => Format::LibraryChecker,
-        _ if luogu::is_package(folder) => Format::Luogu,
-        _ if hydro::is_package(folder) => Format::Hydro,
-        _ if kattis::is_package(folder) => Format::Kattis,
-        _ if autograding::is_package(folder) => Format::Autograding,
-        _ if numbered::tests_in(folder).is_some() => Format::Numbered,
-        _ => return None,
-    })
+    if folder.join(manifest::FILE_NAME).is_file() {
+        Some(Format::Native)
+    } else if polygon::is_package(folder) {
+        Some(Format::Polygon)
+    } else if library_checker::is_package(folder) {
+        Some(Format::LibraryChecker)
+    } else if luogu::is_package(folder) {
+        Some(Format::Luogu)
+    } else if hydro::is_package(folder) {
+        Some(Format::Hydro)
+    } else if kattis::is_package(folder) {
+        Some(Format::Kattis)
+    } else if autograding::is_package(folder) {
+        Some(Format::Autograding)
+    } else if numbered::tests_in(folder).is_some() {
+        Some(Format::Numbered)
+    } else {
+        None
+    }
 }
 
 /// The folder itself if it is a package, or else the packages in it.
@@ -84,25 +92,28 @@ fn in_folder(folder: &Path, id: &str) -> Result<Vec<Member>> {
         Some(format) => return Ok(vec![member(id, Content::Folder(format, folder.to_owned()))]),
         None => {}
     }
-    let (mut members, mut files) = (Vec::new(), Vec::new());
-    search(folder, CONTEST_DEPTH, &mut members, &mut files)?;
-    // Beside cases of the folder's own, a package is only where they came from.
-    let is_packaged = |input: &Path| {
-        members
-            .iter()
-            .any(|it| matches!(&it.content, Content::Folder(_, at) if input.starts_with(at)))
-    };
-    let has_own_cases = || {
-        let cases = find_cases(folder).unwrap_or_default();
-        cases.iter().any(|case| case.answer.is_some() && !is_packaged(&case.input))
-    };
-    if members.len() + files.len() == 1 && has_own_cases() {
+    let mut members = Vec::new();
+    let mut fps_files = Vec::new();
+    search(folder, CONTEST_DEPTH, &mut members, &mut fps_files)?;
+    // Beside cases of the folder's own, a single package is only where those came from.
+    if members.len() + fps_files.len() == 1 && has_own_cases(folder, &members) {
         return Ok(Vec::new());
     }
-    for file in files {
+    for file in fps_files {
         members.extend(in_fps(&file, &id_of(&file))?);
     }
     Ok(members)
+}
+
+/// Whether `folder` has a case with an answer outside the folders of `members`.
+fn has_own_cases(folder: &Path, members: &[Member]) -> bool {
+    let is_packaged = |input: &Path| {
+        members.iter().any(
+            |member| matches!(&member.content, Content::Folder(_, root) if input.starts_with(root)),
+        )
+    };
+    let cases = find_cases(folder).unwrap_or_default();
+    cases.iter().any(|case| case.answer.is_some() && !is_packaged(&case.input))
 }
 
 fn search(
@@ -118,19 +129,23 @@ fn search(
         let kind = entry.file_type();
         let is_xml = kind.is_file() && entry.file_name().as_encoded_bytes().ends_with(b".xml");
         if kind.is_dir() || is_xml {
-            entries.push((name_of(entry.path()), entry.into_path(), is_xml));
+            entries.push(entry);
         }
     }
-    entries.sort_by(|one, other| natural_order(&one.0, &other.0));
-    for (name, path, is_xml) in entries {
-        if is_xml {
-            fps_files.extend(fps::is_fps(&path).then_some(path));
+    entries.sort_by(|one, other| natural_order(&name_of(one.path()), &name_of(other.path())));
+    for entry in entries {
+        let is_file = entry.file_type().is_file();
+        let path = entry.into_path();
+        if is_file {
+            if fps::is_fps(&path) {
+                fps_files.push(path);
+            }
             continue;
         }
         match format_of(&path) {
             Some(Format::Native) => {}
-            Some(format) => members.push(member(&name, Content::Folder(format, path))),
-            // One that cannot be read is for the search for cases to report.
+            Some(format) => members.push(member(&name_of(&path), Content::Folder(format, path))),
+            // A folder that cannot be read is for the search for cases to report.
             None if depth > 1 => drop(search(&path, depth - 1, members, fps_files)),
             None => {}
         }
@@ -145,7 +160,7 @@ fn in_fps(path: &Path, id: &str) -> Result<Vec<Member>> {
         let id = if is_alone { id.to_owned() } else { format!("{id}-{number}") };
         member(&id, Content::Fps(Box::new(item)))
     });
-    Ok(numbered.collect::<Vec<_>>())
+    Ok(numbered.collect())
 }
 
 fn in_zip(path: &Path, id: &str, cache: &Cache) -> Result<Vec<Member>> {
@@ -156,6 +171,7 @@ fn in_zip(path: &Path, id: &str, cache: &Cache) -> Result<Vec<Member>> {
         archive::unpack(path, &into, ZIP_LIMITS)
     })?;
     let unpacked = entry.join("files");
+    // A zip often wraps its content in a folder or two.
     let mut root = unpacked.clone();
     while let [only] = &children(&root)?[..]
         && only.is_dir()
@@ -180,6 +196,7 @@ fn in_zip(path: &Path, id: &str, cache: &Cache) -> Result<Vec<Member>> {
     Ok(members)
 }
 
+/// A problem in our own layout, or a bare folder of cases.
 fn bare(id: &str, folder: &Path) -> Member {
     member(id, Content::Folder(Format::Native, folder.to_owned()))
 }
@@ -196,5 +213,8 @@ fn id_of(path: &Path) -> String {
     let stem = stem_of(path);
     let endings = [".xml", "$linux", "$windows"];
     let stem = endings.iter().find_map(|end| stem.strip_suffix(end)).unwrap_or(&stem);
-    Some(stem.trim_start_matches('.')).filter(|id| !id.is_empty()).unwrap_or("problem").to_owned()
+    match stem.trim_start_matches('.') {
+        "" => "problem".to_owned(),
+        id => id.to_owned(),
+    }
 }

@@ -10,10 +10,10 @@ use crate::problem::load::discover::{CaseFiles, Found, Search, search};
 use crate::problem::workspace::settings::Settings;
 use crate::problem::{
     Authoring, Case, CaseSettings, CaseSetup, Check, Checker, Example, Expectation, Folders,
-    Origin, Problem, Protocol, ScoreUnit, SubmissionSetup, Timing,
+    Origin, Problem, Protocol, ScoreUnit, SubmissionSetup, Timing, UnverifiedPart,
 };
 use crate::program::language::Languages;
-use crate::program::submission::{self, Program};
+use crate::program::submission::{self, Program, SourceFile};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
 use crate::support::files::walk::Walk;
@@ -24,6 +24,9 @@ pub const FULL_POINTS: f64 = 100.0;
 
 /// In bytes. A file's name may have 255, and needs an extension.
 const LONGEST_NAME: usize = 240;
+
+/// In the order in which a reference is chosen among the accepted submissions.
+const USUAL_LANGUAGES: [&str; 4] = ["cpp", "c", "python", "java"];
 
 pub struct Draft<'a> {
     pub problem: Problem,
@@ -76,7 +79,8 @@ impl<'a> Draft<'a> {
             return Err(Error::file(config, format!("names {}, which is not there", quoted(name)))
                 .fix("add the file to the package, or correct its name"));
         }
-        self.confine(&path).map(|()| path)
+        self.confine(&path)?;
+        Ok(path)
     }
 
     /// Where `path` really lies. Fails if a link leads from it out of the package.
@@ -133,13 +137,18 @@ impl<'a> Draft<'a> {
     /// A part of the package that `verify` cannot use. Other programs are judged as well without it.
     pub fn skip_in_verify(&mut self, path: &Path, reason: impl Display) {
         let name = path.strip_prefix(&self.problem.folders.root).unwrap_or(path);
-        self.problem
-            .origin
-            .unverified
-            .push((name.to_string_lossy().into_owned(), reason.to_string()));
+        self.problem.origin.unverified.push(UnverifiedPart {
+            name: name.to_string_lossy().into_owned(),
+            reason: reason.to_string(),
+        });
     }
 
-    /// Its index. A name that could not be a folder's is changed.
+    /// Gives a source of the package to every submission.
+    pub fn supply(&mut self, path: PathBuf) {
+        self.problem.submission.supplied.default.push(SourceFile::new(name_of(&path), path));
+    }
+
+    /// Gives the new group's index. A name that could not be a folder's is changed.
     pub fn add_group(&mut self, name: &str, points: f64, scoring: Scoring) -> usize {
         let groups = &mut self.problem.info.groups;
         let name = unused(plain_name(name), |name| groups.iter().any(|group| group.name == name));
@@ -157,7 +166,7 @@ impl<'a> Draft<'a> {
         self.group(group).requires.push(name);
     }
 
-    /// The name that it gets, which no other case has.
+    /// Gives the name that the case gets, which no other case has.
     pub fn add_case(&mut self, case: Case, settings: CaseSettings) -> String {
         let name = unused(plain_name(&case.name), |name| self.case_names.contains(name));
         self.case_names.insert(name.clone());
@@ -184,7 +193,8 @@ impl<'a> Draft<'a> {
     pub fn checker(&self, path: &Path, protocol: Protocol, score: ScoreUnit) -> Result<Checker> {
         self.confine(path)?;
         let checker = Checker { score, ..Checker::at(path, protocol, self.languages)? };
-        self.confine_program(&checker.program).map(|()| checker)
+        self.confine_program(&checker.program)?;
+        Ok(checker)
     }
 
     pub fn add_validator(&mut self, path: &Path) {
@@ -195,30 +205,38 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// `folder` names its kind, as a subfolder of `submissions/` does.
+    /// `folder` names the example's kind, as a subfolder of `submissions/` does.
     pub fn add_example(&mut self, folder: &str, path: &Path, expected: Vec<Expectation>) {
-        let assignment = self.problem.assignment();
         let name = format!("{folder}/{}", name_of(path));
-        let mut example = Example { name, path: path.to_owned(), expected };
-        let found =
-            self.confine(path).and_then(|()| example.submission(assignment, self.languages));
-        let usable = found.and_then(|found| match found.program {
-            Program::Unclear(cause) => Err(Error::file(path, cause)),
-            Program::Source(source) if source.language.files.fallback > 0 => {
-                // Few machines have these, and the time limit must not depend on which do.
-                example.expected.iter_mut().for_each(|rule| rule.untimed = true);
-                match source.language.tool().map(which::which) {
-                    Some(Err(_)) => Err(Error::input(&source.language.installation.install)),
-                    _ => self.confine_program(&Program::Source(source)),
+        match self.runnable(Example { name, path: path.to_owned(), expected }) {
+            Ok(example) => {
+                if let Ok(examples) = &mut self.problem.authoring.examples {
+                    examples.push(example);
                 }
             }
-            program => self.confine_program(&program),
-        });
-        match (usable, &mut self.problem.authoring.examples) {
-            (Ok(()), Ok(examples)) => examples.push(example),
-            (Ok(()), Err(_)) => {}
-            (Err(error), _) => self.skip_program(path, &error),
+            Err(error) => self.skip_program(path, &error),
         }
+    }
+
+    /// Fails if the example cannot be run here.
+    fn runnable(&self, mut example: Example) -> Result<Example> {
+        self.confine(&example.path)?;
+        let program = example.submission(self.problem.assignment(), self.languages)?.program;
+        match &program {
+            Program::Unclear(cause) => return Err(Error::file(&example.path, cause)),
+            Program::Source(source) if source.language.files.fallback > 0 => {
+                // Few machines have such a language, and the time limit must not depend on which do.
+                for rule in &mut example.expected {
+                    rule.untimed = true;
+                }
+                if source.language.tool().is_some_and(|tool| which::which(tool).is_err()) {
+                    return Err(Error::input(&source.language.installation.install));
+                }
+            }
+            _ => {}
+        }
+        self.confine_program(&program)?;
+        Ok(example)
     }
 
     fn skip_program(&mut self, path: &Path, error: &Error) {
@@ -246,7 +264,7 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self) -> Result<Problem> {
         if self.problem.cases.is_empty() {
             let hints: String =
-                self.problem.warnings.iter().take(3).map(|it| format!("\n  {it}")).collect();
+                self.problem.warnings.iter().take(3).map(|hint| format!("\n  {hint}")).collect();
             return Err(Error::file(&self.problem.folders.cases, format!("no case found{hints}"))
                 .fix("get the package with its test data, or run its generators"));
         }
@@ -258,11 +276,10 @@ impl<'a> Draft<'a> {
 
     fn drop_empty_groups(&mut self) {
         let Problem { info, cases, .. } = &mut self.problem;
-        let kept_before = info.groups.iter().scan(0, |kept, group| {
-            Some(std::mem::replace(kept, *kept + usize::from(group.case_count > 0)))
-        });
-        let places: Vec<_> = kept_before.collect();
-        cases.iter_mut().for_each(|case| case.group = places[case.group]);
+        for case in cases {
+            case.group =
+                info.groups[..case.group].iter().filter(|group| group.case_count > 0).count();
+        }
         let empty: Vec<_> = info.groups.extract_if(.., |group| group.case_count == 0).collect();
         for group in &mut info.groups {
             group.requires.retain(|name| empty.iter().all(|gone| gone.name != *name));
@@ -273,23 +290,29 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Where the package names none, an accepted submission in the likeliest language to be installed.
+    /// Where the package names no reference, takes the accepted submission whose language is the
+    /// likeliest to be installed.
     fn choose_reference(&mut self) {
-        let rank = |example: &&Example| {
-            let language = self.languages.of_file(&example.path).map(|language| &*language.id);
-            let usual = ["cpp", "c", "python", "java"];
-            let is_untimed = example.expected.iter().all(|rule| rule.untimed);
-            usual
-                .iter()
-                .position(|&id| Some(id) == language)
-                .unwrap_or(usual.len() + usize::from(is_untimed))
-        };
+        if !self.problem.authoring.solutions.is_empty() {
+            return;
+        }
         let examples = self.problem.authoring.examples.iter().flatten();
-        let best =
-            examples.filter(|example| example.name.starts_with("accepted/")).min_by_key(rank);
-        if let (Some(best), []) = (best, &self.problem.authoring.solutions[..]) {
+        let best = examples
+            .filter(|example| example.name.starts_with("accepted/"))
+            .min_by_key(|example| self.rank_as_reference(example));
+        if let Some(best) = best {
             self.problem.authoring.solutions.push(best.path.clone());
         }
+    }
+
+    /// Lower is better.
+    fn rank_as_reference(&self, example: &Example) -> usize {
+        let language = self.languages.of_file(&example.path).map(|language| &*language.id);
+        if let Some(rank) = USUAL_LANGUAGES.iter().position(|&id| Some(id) == language) {
+            return rank;
+        }
+        let is_untimed = example.expected.iter().all(|rule| rule.untimed);
+        USUAL_LANGUAGES.len() + usize::from(is_untimed)
     }
 }
 
@@ -304,8 +327,13 @@ fn plain_name(name: &str) -> String {
     if parts.is_empty() { "tests".to_owned() } else { parts.join("/") }
 }
 
+/// `name`, or else the first of `name-2`, `name-3` and so on that is free.
 fn unused(name: String, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}-{number}"));
-    let mut names = [name.clone()].into_iter().chain(numbered);
-    names.find(|name| !is_taken(name)).unwrap_or_default()
+    let mut candidate = name.clone();
+    let mut number = 1;
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name}-{number}");
+    }
+    candidate
 }

@@ -12,18 +12,20 @@ mod fps;
 mod hydro;
 mod kattis;
 mod library_checker;
+mod loading;
 mod luogu;
 mod polygon;
 mod testlib;
 #[cfg(test)]
 mod tests;
+mod xml;
 
 use std::path::{Path, PathBuf};
 
 pub use autograding::top_of as top_of_autograding;
 pub use contents::{contents, is_packed, package_around};
 
-use self::draft::Draft;
+use self::loading::Loading;
 use super::Problem;
 use super::load::native;
 use super::load::native::Cases;
@@ -32,13 +34,13 @@ use crate::program::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::text::{clip, display_path, shell_words};
 
-/// So many of a package's problems are listed in a message.
+/// The most problems of a package that a message lists.
 const LISTED_MEMBERS: usize = 12;
 
 /// One problem in a package, not yet read.
 pub struct Member {
     id: String,
-    /// The user's folder or file that holds it.
+    /// The user's folder or file that holds the problem.
     origin: PathBuf,
     content: Content,
     /// Where `origin` was unpacked, if it is a zip.
@@ -65,8 +67,31 @@ enum Format {
     Native,
 }
 
+impl Content {
+    fn load(&self, loading: &Loading) -> Result<Problem> {
+        match self {
+            Self::Folder(format, root) => match format {
+                Format::Kattis => loading.problem_in(root, kattis::load),
+                Format::Polygon => loading.problem_in(root, polygon::load),
+                Format::Hydro => loading.problem_in(root, hydro::load),
+                Format::Luogu => loading.problem_in(root, luogu::load),
+                Format::Autograding => loading.problem_in(root, autograding::load),
+                Format::LibraryChecker => library_checker::load(root, loading),
+                Format::Native | Format::Numbered => {
+                    native::load(root, loading.settings, loading.cases)
+                }
+            },
+            Self::Fps(item) => item.load(loading),
+            Self::Compete(file) => {
+                let folder = file.parent().unwrap_or(file);
+                loading.problem_in(folder, |draft| compete::load(draft, file))
+            }
+        }
+    }
+}
+
 impl Member {
-    /// Its title, where that is known without reading it, or else its id.
+    /// The title, where that is known without reading the problem, or else the id.
     fn label(&self) -> &str {
         match &self.content {
             Content::Fps(item) => &item.title,
@@ -77,39 +102,18 @@ impl Member {
     pub fn load(&self, settings: &Settings, cases: Cases, cache: &Cache) -> Result<Problem> {
         // A package's cases are always read.
         let cases = if cases == Cases::Chosen { cases } else { Cases::Required };
-        let from = |root: &Path, fill: &dyn Fn(&mut Draft) -> Result<()>| {
-            let mut draft = Draft::new(&self.id, root, settings)?;
-            fill(&mut draft)?;
-            draft.problem.warnings.extend(testlib::missing_header_warning(&draft.problem.check));
-            draft
-                .finish()?
-                .set_unanswered_aside(cases, settings.inputs.unanswered.unwrap_or_default())
-        };
-        let loaded = match &self.content {
-            Content::Folder(Format::Kattis, root) => from(root, &kattis::load),
-            Content::Folder(Format::Polygon, root) => from(root, &polygon::load),
-            Content::Folder(Format::Hydro, root) => from(root, &hydro::load),
-            Content::Folder(Format::Luogu, root) => from(root, &luogu::load),
-            Content::Folder(Format::Autograding, root) => from(root, &autograding::load),
-            Content::Folder(Format::Native | Format::Numbered, root) => {
-                native::load(root, settings, cases)
-            }
-            Content::Folder(Format::LibraryChecker, root) => {
-                library_checker::load(root, &settings.languages, cache, from)
-            }
-            Content::Fps(item) => item.load(cache, from),
-            Content::Compete(file) => {
-                from(file.parent().unwrap_or(file), &|draft| compete::load(draft, file))
-            }
-        };
-        let mut problem =
-            loaded.map_err(|error| error.reworded(|text| self.with_users_path(text)))?;
-        let notes = problem.origin.unverified.iter_mut().map(|(_, reason)| reason);
-        for text in problem.warnings.iter_mut().chain(notes) {
-            *text = self.with_users_path(text);
+        let mut problem = self
+            .content
+            .load(&Loading { id: &self.id, settings, cases, cache })
+            .map_err(|error| error.reworded(|text| self.with_users_path(text)))?;
+        for warning in &mut problem.warnings {
+            *warning = self.with_users_path(warning);
         }
-        for (_, error) in &mut problem.unanswered {
-            *error = error.clone().reworded(|text| self.with_users_path(text));
+        for part in &mut problem.origin.unverified {
+            part.reason = self.with_users_path(&part.reason);
+        }
+        for input in &mut problem.unanswered {
+            input.error = input.error.clone().reworded(|text| self.with_users_path(text));
         }
         if problem.info.title == problem.info.id {
             problem.info.title.clone_from(&self.id);
@@ -131,7 +135,8 @@ impl Member {
 /// The member with this number, from 1, or else with this id or title.
 pub fn pick(package: &Path, mut members: Vec<Member>, wanted: &str) -> Result<Member> {
     let numbered = wanted.parse().ok().filter(|number| (1..=members.len()).contains(number));
-    let named = || members.iter().position(|it| it.id == wanted || it.label() == wanted);
+    let named =
+        || members.iter().position(|member| member.id == wanted || member.label() == wanted);
     match numbered.map(|number| number - 1).or_else(named) {
         Some(index) => Ok(members.swap_remove(index)),
         None => {
@@ -143,15 +148,19 @@ pub fn pick(package: &Path, mut members: Vec<Member>, wanted: &str) -> Result<Me
 
 pub fn ask_to_pick(package: &Path, members: &[Member], mark: char) -> Error {
     let name = display_path(package);
-    let (first, all) = (shell_words([format!("{name}{mark}1")]), shell_words([name]));
+    let first = shell_words([format!("{name}{mark}1")]);
+    let all = shell_words([name]);
     Error::file(package, format!("holds {} problems{}", members.len(), list(members)))
         .fix(format!("pick one, as in {first}, or get them all with `ojudge import {all}`"))
 }
 
 fn list(members: &[Member]) -> String {
-    let line = |(member, number): (&Member, usize)| {
-        format!("\n  {number}: {}", clip(member.label().as_bytes(), 80))
-    };
-    let listed: String = members.iter().zip(1..=LISTED_MEMBERS).map(line).collect();
-    if members.len() > LISTED_MEMBERS { listed + "\n  …" } else { listed }
+    let mut text = String::new();
+    for (member, number) in members.iter().zip(1..=LISTED_MEMBERS) {
+        text += &format!("\n  {number}: {}", clip(member.label().as_bytes(), 80));
+    }
+    if members.len() > LISTED_MEMBERS {
+        text += "\n  …";
+    }
+    text
 }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 
-use super::config::{self, LARGEST_CONFIG, element, elements, quoted, text_of};
+use super::config::{self, LARGEST_CONFIG, quoted};
 use super::draft::{Draft, FULL_POINTS};
 use super::testlib;
+use super::xml::{self, element, elements, text_of};
 use crate::model::{Scoring, Verdict};
-use crate::problem::{Case, CaseSettings, Check, Expectation, Protocol, ScoreUnit, ValidatorArgs};
-use crate::program::submission::SourceFile;
+use crate::problem::{
+    Case, CaseSettings, Check, Checker, Expectation, Protocol, ScoreUnit, ValidatorArgs,
+};
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 
@@ -25,7 +27,7 @@ pub fn is_package(folder: &Path) -> bool {
 pub fn load(draft: &mut Draft) -> Result<()> {
     let path = draft.named(&draft.root(), FILE_NAME)?;
     let text = config::read_text(&path, LARGEST_CONFIG)?;
-    let document = config::parse_xml(&path, &text)?;
+    let document = xml::parse(&path, &text)?;
     let top = document.root_element();
     let names = elements(top, "names/name");
     let english = names.iter().find(|name| name.attribute("language") == Some("english"));
@@ -33,15 +35,26 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         draft.problem.info.title = title.to_owned();
     }
     let mut package = Package { draft, path, top };
-    package.check()?;
-    package.judging()?;
-    package.programs()
+    package.read_check()?;
+    package.read_judging()?;
+    package.add_supplied_files()?;
+    package.add_validators();
+    package.add_solutions();
+    Ok(())
 }
 
 struct Package<'a, 'x> {
     draft: &'x mut Draft<'a>,
     path: PathBuf,
     top: Node<'x, 'x>,
+}
+
+/// A group that is in the draft.
+#[derive(Clone, Copy)]
+struct AddedGroup {
+    index: usize,
+    /// Otherwise the group's points are the sum of its tests'.
+    states_points: bool,
 }
 
 impl Package<'_, '_> {
@@ -63,18 +76,19 @@ impl Package<'_, '_> {
         element(self.top, "judging").and_then(|judging| judging.attribute(key)) == Some("true")
     }
 
-    fn check(&mut self) -> Result<()> {
+    fn checker(&self, node: Node) -> Result<Checker> {
         let score = if self.scores_in_percent() { ScoreUnit::Percent } else { ScoreUnit::Points };
-        let program = |package: &Self, node| {
-            package.draft.checker(&package.source(node)?, Protocol::Testlib, score)
-        };
+        self.draft.checker(&self.source(node)?, Protocol::Testlib, score)
+    }
+
+    fn read_check(&mut self) -> Result<()> {
         let checker = match element(self.top, "assets/checker") {
             Some(node) if self.source(node).is_err() && self.replace_standard_checker(node) => None,
-            Some(node) => Some(program(self, node)?),
+            Some(node) => Some(self.checker(node)?),
             None => None,
         };
         let interactor = element(self.top, "assets/interactor");
-        match (interactor.map(|node| program(self, node)).transpose()?, checker) {
+        match (interactor.map(|node| self.checker(node)).transpose()?, checker) {
             (Some(interactor), checker) => {
                 self.draft.problem.check = Check::Interactive { interactor, checker };
             }
@@ -92,20 +106,18 @@ impl Package<'_, '_> {
             && testlib::replace_standard_checker(self.draft, &self.path, name)
     }
 
-    fn judging(&mut self) -> Result<()> {
+    fn read_judging(&mut self) -> Result<()> {
         let judging = element(self.top, "judging").ok_or_else(|| self.lacks("judging"))?;
         if judging.attribute("run-count").is_some_and(|count| count != "1") {
             let cause = "runs a program twice (run-count), which is not supported";
             return Err(Error::file(&self.path, cause));
         }
-        let file = |key, stream| {
-            let name = judging.attribute(key).filter(|&name| !name.is_empty() && name != stream);
-            let name = name.filter(|_| !self.draft.problem.check.is_interactive());
-            name.map(|name| config::file_name(&self.path, name.to_owned())).transpose()
-        };
-        let files = (file("input-file", "stdin")?, file("output-file", "stdout")?);
-        (self.draft.problem.case_setup.input_file, self.draft.problem.case_setup.output_file) =
-            files;
+        if !self.draft.problem.check.is_interactive() {
+            let input_file = self.file_in_place_of("stdin", judging.attribute("input-file"))?;
+            let output_file = self.file_in_place_of("stdout", judging.attribute("output-file"))?;
+            self.draft.problem.case_setup.input_file = input_file;
+            self.draft.problem.case_setup.output_file = output_file;
+        }
 
         let testsets = elements(judging, "testset");
         let main = testsets.iter().find(|set| set.attribute("name") == Some("tests"));
@@ -115,63 +127,69 @@ impl Package<'_, '_> {
             self.draft
                 .warn(&self.path, format!("the testset {name} is not run, only the main one"));
         }
-        let (time, memory) = (self.value(main, "time-limit")?, self.value(main, "memory-limit")?);
+        let time = self.value(main, "time-limit")?;
+        let memory = self.value(main, "memory-limit")?;
         self.draft.problem.limits.time = config::time(&self.path, &time, "ms")?;
         self.draft.problem.limits.memory = config::size(&self.path, &memory, "b")?;
-        self.tests(main)
+        self.add_tests(main)
     }
 
-    fn tests(&mut self, testset: Node) -> Result<()> {
+    /// `None` if `name` stands for the standard `stream`.
+    fn file_in_place_of(&self, stream: &str, name: Option<&str>) -> Result<Option<String>> {
+        match name {
+            Some(name) if !name.is_empty() && name != stream => {
+                config::file_name(&self.path, name.to_owned()).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// A testset need not list its tests, so `listed` may be 0.
+    fn test_count(&self, testset: Node, listed: usize) -> Result<usize> {
+        let Some(stated) = element(testset, "test-count") else { return Ok(listed) };
+        match text_of(stated).trim().parse() {
+            Ok(count) if count <= MOST_TESTS && (listed == 0 || count == listed) => Ok(count),
+            _ => Err(config::wrong_value(&self.path, "<test-count> is not the number of tests")),
+        }
+    }
+
+    fn add_tests(&mut self, testset: Node) -> Result<()> {
         let tests = elements(testset, "tests/test");
-        let count = match element(testset, "test-count").map(text_of) {
-            None => tests.len(),
-            Some(count) => (count.trim().parse().ok())
-                .filter(|&count| count <= MOST_TESTS && (tests.is_empty() || count == tests.len()))
-                .ok_or_else(|| {
-                    config::wrong_value(&self.path, "<test-count> is not the number of tests")
-                })?,
-        };
+        let count = self.test_count(testset, tests.len())?;
         let declared = elements(testset, "groups/group");
         let has_points = tests.iter().chain(&declared).any(|node| node.has_attribute("points"));
-        let mut groups = if has_points { self.groups(&declared)? } else { HashMap::new() };
+        let mut groups = if has_points { self.add_groups(&declared)? } else { HashMap::new() };
         let input_pattern = self.value(testset, "input-path-pattern")?;
         let answer_pattern = self.value(testset, "answer-path-pattern");
+        let is_interactive = self.draft.problem.check.is_interactive();
         for number in 1..=count {
             let attribute = |key| tests.get(number - 1).and_then(|test| test.attribute(key));
             let input = self.test_file(&input_pattern, number)?;
             let answer =
                 answer_pattern.clone().and_then(|pattern| self.test_file(&pattern, number));
-            let is_interactive = self.draft.problem.check.is_interactive();
             let answer = if is_interactive { answer.ok() } else { Some(answer?) };
+
             let own_group = attribute("group").filter(|name| !name.is_empty());
-            let name = own_group.filter(|_| has_points).unwrap_or("tests");
-            let (group, states_points) =
-                *groups.entry(name.to_owned()).or_insert_with(|| match has_points {
-                    true => (self.draft.add_group(name, 0.0, Scoring::Each), false),
-                    false => (self.draft.add_group(name, FULL_POINTS, Scoring::All), true),
-                });
-            let args =
-                own_group.map(|name| ["--testset", "tests", "--group", name].map(str::to_owned));
-            let validator_args = args.map(|args| ValidatorArgs::All(args.into()));
-            let name = name_of(&input.with_extension(""));
-            let has_digit = name.contains(|c: char| c.is_ascii_digit());
-            let name = if has_digit { name } else { format!("{number:02}") };
-            // The statement shows an interactive sample's dialogue, not what the interactor reads.
-            let public = attribute("sample") == Some("true") && !is_interactive;
-            let case = Case { group, public, ..Case::of_files(name, input, answer) };
+            let group_name = if has_points { own_group.unwrap_or("tests") } else { "tests" };
+            let group = *groups.entry(group_name.to_owned()).or_insert_with(|| {
+                let index = if has_points {
+                    self.draft.add_group(group_name, 0.0, Scoring::Each)
+                } else {
+                    self.draft.add_group(group_name, FULL_POINTS, Scoring::All)
+                };
+                AddedGroup { index, states_points: !has_points }
+            });
+
+            let case = Case {
+                group: group.index,
+                // The statement shows an interactive sample's dialogue, not what the interactor reads.
+                public: attribute("sample") == Some("true") && !is_interactive,
+                ..Case::of_files(case_name(&input, number), input, answer)
+            };
+            let validator_args = own_group.map(validator_args);
             let name =
                 self.draft.add_case(case, CaseSettings { validator_args, ..Default::default() });
-            let Some(points) = attribute("points").or((!states_points).then_some("0")) else {
-                continue;
-            };
-            let points = config::amount(&self.path, points)?;
-            match (self.draft.group(group).scoring, states_points) {
-                (Scoring::Each, _) => {
-                    self.draft.group(group).case_points.insert(name, points);
-                }
-                (_, false) => self.draft.group(group).points += points,
-                (_, true) => {}
-            }
+            self.add_points(group, name, attribute("points"))?;
         }
         for group in &mut self.draft.problem.info.groups {
             if group.case_points.len() == group.case_count {
@@ -181,8 +199,23 @@ impl Package<'_, '_> {
         Ok(())
     }
 
-    /// By name: each group's index, and whether it states its own points.
-    fn groups(&mut self, declared: &[Node]) -> Result<HashMap<String, (usize, bool)>> {
+    fn add_points(&mut self, added: AddedGroup, case: String, stated: Option<&str>) -> Result<()> {
+        let points = match stated {
+            Some(text) => config::amount(&self.path, text)?,
+            None if added.states_points => return Ok(()),
+            None => 0.0,
+        };
+        let group = self.draft.group(added.index);
+        if group.scoring == Scoring::Each {
+            group.case_points.insert(case, points);
+        } else if !added.states_points {
+            group.points += points;
+        }
+        Ok(())
+    }
+
+    /// Gives the groups by their names in the package.
+    fn add_groups(&mut self, declared: &[Node]) -> Result<HashMap<String, AddedGroup>> {
         let mut groups = HashMap::new();
         let name = |group: &Node| group.attribute("name").unwrap_or_default().to_owned();
         for group in declared {
@@ -197,16 +230,16 @@ impl Package<'_, '_> {
             let points = group.attribute("points").map(|text| config::amount(&self.path, text));
             let points = points.transpose()?;
             let index = self.draft.add_group(&name(group), points.unwrap_or_default(), scoring);
-            groups.insert(name(group), (index, points.is_some()));
+            groups.insert(name(group), AddedGroup { index, states_points: points.is_some() });
         }
         for (index, group) in declared.iter().enumerate() {
             for dependency in elements(*group, "dependencies/dependency") {
                 let required = dependency.attribute("group").unwrap_or_default();
-                let &(required, _) = groups.get(required).ok_or_else(|| {
+                let required = groups.get(required).ok_or_else(|| {
                     let cause = format!("a dependency names no group: {}", quoted(required));
                     config::wrong_value(&self.path, cause)
                 })?;
-                self.draft.require(index, required);
+                self.draft.require(index, required.index);
                 if self.scores_in_percent() {
                     let text = "a group earns nothing if one that it depends on is partly right";
                     self.draft.warn(&self.path, text);
@@ -217,12 +250,7 @@ impl Package<'_, '_> {
     }
 
     fn test_file(&self, pattern: &str, number: usize) -> Result<PathBuf> {
-        let name = pattern.split_once('%').and_then(|(start, rest)| {
-            let (width, end) = rest.split_once('d')?;
-            let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
-            Some(format!("{start}{number:0width$}{end}"))
-        });
-        let name = name.ok_or_else(|| {
+        let name = with_number(pattern, number).ok_or_else(|| {
             let cause = format!("{} is no pattern such as tests/%02d", quoted(pattern));
             config::wrong_value(&self.path, cause)
         })?;
@@ -234,53 +262,66 @@ impl Package<'_, '_> {
         })
     }
 
-    fn programs(&mut self) -> Result<()> {
+    fn add_supplied_files(&mut self) -> Result<()> {
         for resource in elements(self.top, "files/resources/file") {
             let assets = elements(resource, "assets/asset");
             if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
-                let path =
-                    self.draft.named(&self.path, resource.attribute("path").unwrap_or_default())?;
-                self.draft
-                    .problem
-                    .submission
-                    .supplied
-                    .default
-                    .push(SourceFile::new(name_of(&path), path));
+                let name = resource.attribute("path").unwrap_or_default();
+                self.draft.supply(self.draft.named(&self.path, name)?);
             }
         }
-        let validators = ["assets/validator", "assets/validators/validator"];
-        for validator in validators.iter().flat_map(|place| elements(self.top, place)) {
+        Ok(())
+    }
+
+    fn add_validators(&mut self) {
+        let places = ["assets/validator", "assets/validators/validator"];
+        for validator in places.iter().flat_map(|place| elements(self.top, place)) {
             match self.source(validator) {
                 Ok(path) => self.draft.add_validator(&path),
                 Err(error) => self.draft.skip_in_verify("validator".as_ref(), error),
             }
         }
+    }
+
+    fn add_solutions(&mut self) {
         for solution in elements(self.top, "assets/solutions/solution") {
-            let tag = solution.attribute("tag").unwrap_or_default();
-            match (self.source(solution), expected_of(tag)) {
-                (Ok(path), Some((folder, rule))) => {
-                    self.draft.add_example(folder, &path, vec![rule]);
-                    let is_run = self
-                        .draft
-                        .problem
-                        .authoring
-                        .examples
-                        .iter()
-                        .flatten()
-                        .any(|it| it.path == path);
-                    if tag == "main" && is_run {
-                        self.draft.problem.authoring.solutions = vec![path];
-                    }
-                }
-                (Ok(path), None) => {
-                    self.draft
-                        .skip_in_verify(&path, format!("not run: its tag is {}", quoted(tag)));
-                }
-                (Err(error), _) => self.draft.skip_in_verify("solution".as_ref(), error),
+            match self.source(solution) {
+                Ok(path) => self.add_solution(path, solution.attribute("tag").unwrap_or_default()),
+                Err(error) => self.draft.skip_in_verify("solution".as_ref(), error),
             }
         }
-        Ok(())
     }
+
+    fn add_solution(&mut self, path: PathBuf, tag: &str) {
+        let Some((folder, rule)) = expected_of(tag) else {
+            self.draft.skip_in_verify(&path, format!("not run: its tag is {}", quoted(tag)));
+            return;
+        };
+        self.draft.add_example(folder, &path, vec![rule]);
+        let authoring = &mut self.draft.problem.authoring;
+        let is_run = authoring.examples.iter().flatten().any(|example| example.path == path);
+        if tag == "main" && is_run {
+            authoring.solutions = vec![path];
+        }
+    }
+}
+
+/// Fills the `%d` or `%02d` of a pattern. `None` if the pattern has neither.
+fn with_number(pattern: &str, number: usize) -> Option<String> {
+    let (start, rest) = pattern.split_once('%')?;
+    let (width, end) = rest.split_once('d')?;
+    let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
+    Some(format!("{start}{number:0width$}{end}"))
+}
+
+/// The input's name, or the test's number where that name does not tell the tests apart.
+fn case_name(input: &Path, number: usize) -> String {
+    let name = name_of(&input.with_extension(""));
+    if name.contains(|c: char| c.is_ascii_digit()) { name } else { format!("{number:02}") }
+}
+
+fn validator_args(group: &str) -> ValidatorArgs {
+    ValidatorArgs::All(["--testset", "tests", "--group", group].map(str::to_owned).into())
 }
 
 /// The folder that a solution with this tag belongs in, and what it must do.

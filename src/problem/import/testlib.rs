@@ -13,6 +13,7 @@ const HEADER: &str = "testlib.h";
 const SYSTEM_HEADERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 
 /// Puts a built-in comparison in place of a standard checker, if there is one like it.
+/// Tells whether there is.
 pub fn replace_standard_checker(draft: &mut Draft, config: &Path, checker: &str) -> bool {
     let tokens = Comparison { mode: CompareMode::Tokens, ..Comparison::default() };
     let within = |error: f64| Comparison {
@@ -45,14 +46,6 @@ pub fn replace_standard_checker(draft: &mut Draft, config: &Path, checker: &str)
 
 /// Hydro, Luogu and HUSTOJ have the header on their servers, so their packages seldom hold it.
 pub fn missing_header_warning(check: &Check) -> Option<String> {
-    let lacks_header = |program: &Program| {
-        let Program::Source(source) = program else { return false };
-        let includes = |line: &str| line.trim_start().starts_with('#') && line.contains(HEADER);
-        let text = source.files.first().and_then(|it| read_text(&it.path, LARGEST_CONFIG).ok());
-        source.files.iter().all(|file| !file.name.ends_with(HEADER))
-            && text.is_some_and(|text| text.lines().any(includes))
-            && !SYSTEM_HEADERS.iter().any(|folder| Path::new(folder).join(HEADER).is_file())
-    };
     let checker = check.programs().into_iter().find(|checker| lacks_header(&checker.program))?;
     Some(format!(
         "{}: needs {HEADER}, which is not in the package: put a copy from \
@@ -60,4 +53,16 @@ pub fn missing_header_warning(check: &Check) -> Option<String> {
         display_path(&checker.path),
         SYSTEM_HEADERS[0]
     ))
+}
+
+fn lacks_header(program: &Program) -> bool {
+    let Program::Source(source) = program else { return false };
+    if source.files.iter().any(|file| file.name.ends_with(HEADER)) {
+        return false;
+    }
+    let Some(main) = source.files.first() else { return false };
+    let text = read_text(&main.path, LARGEST_CONFIG).unwrap_or_default();
+    let is_included =
+        text.lines().any(|line| line.trim_start().starts_with('#') && line.contains(HEADER));
+    is_included && !SYSTEM_HEADERS.iter().any(|folder| Path::new(folder).join(HEADER).is_file())
 }

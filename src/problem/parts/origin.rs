@@ -8,6 +8,14 @@ pub struct Origin {
     pub is_package: bool,
     /// Set for a package that comes without its cases.
     pub generation: Option<Generation>,
-    /// The parts of a package that `verify` cannot use, by name, each with the reason.
-    pub unverified: Vec<(String, String)>,
+    /// The parts of a package that `verify` cannot use.
+    pub unverified: Vec<UnverifiedPart>,
+}
+
+/// A program or a folder of a package.
+#[derive(Clone, Debug)]
+pub struct UnverifiedPart {
+    pub name: String,
+    /// Why `verify` cannot use the part.
+    pub reason: String,
 }

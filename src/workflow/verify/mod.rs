@@ -92,7 +92,12 @@ fn checks(
     }));
     let unreadable = PlanEntry::known(problem, runner.languages()).filter_map(Result::err);
     let unreadable = unreadable.map(|(name, error)| (name, format!("not run: {error}")));
-    let unrun = problem.origin.unverified.iter().cloned().chain(unreadable);
+    let unrun = problem
+        .origin
+        .unverified
+        .iter()
+        .map(|part| (part.name.clone(), part.reason.clone()))
+        .chain(unreadable);
     let named = checks.into_iter().map(|(subject, checked)| (subject.to_owned(), checked));
     named.chain(unrun.map(|(name, cause)| (name, (Status::Warning, cause)))).collect::<Vec<_>>()
 }

@@ -1,6 +1,6 @@
 //! The points and subtasks that HUSTOJ reads from tests' names, such as `big.1[20]`.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use crate::problem::import::draft::FULL_POINTS;
 
@@ -10,11 +10,16 @@ const USUAL_MARK: u32 = 10;
 /// Each test's points, or `None` if no name has a mark. Marks that exceed 100 are scaled down.
 pub fn points(names: &[String]) -> Option<Vec<f64>> {
     let marks: Vec<_> = names.iter().map(|name| mark(name)).collect();
-    let each = marks.iter().map(|mark| f64::from(mark.unwrap_or(USUAL_MARK)));
-    let total: f64 = each.clone().sum();
+    if marks.iter().all(Option::is_none) {
+        return None;
+    }
+    let marks: Vec<_> = marks.iter().map(|mark| f64::from(mark.unwrap_or(USUAL_MARK))).collect();
+    let total: f64 = marks.iter().sum();
+    if total == 0.0 {
+        return None;
+    }
     let scale = (FULL_POINTS / total).min(1.0);
-    (total > 0.0 && marks.iter().any(Option::is_some))
-        .then(|| each.map(|it| it * scale).collect::<Vec<_>>())
+    Some(marks.iter().map(|mark| mark * scale).collect())
 }
 
 fn mark(name: &str) -> Option<u32> {
@@ -27,9 +32,8 @@ pub fn subtask_of(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
 
-/// The subtasks of several tests, each with room for its group's index.
-pub fn subtasks(names: &[String]) -> HashMap<&str, Option<usize>> {
-    let mut sizes = HashMap::new();
-    names.iter().for_each(|name| *sizes.entry(subtask_of(name)).or_insert(0) += 1);
-    sizes.into_iter().filter(|(_, size)| *size > 1).map(|(name, _)| (name, None)).collect()
+/// The subtasks that have more than one test.
+pub fn shared_subtasks(names: &[String]) -> HashSet<&str> {
+    let mut seen = HashSet::new();
+    names.iter().map(|name| subtask_of(name)).filter(|&subtask| !seen.insert(subtask)).collect()
 }

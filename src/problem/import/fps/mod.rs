@@ -2,15 +2,17 @@
 
 mod marks;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 
-use super::config::{self, element, elements, quoted, text_of};
+use super::config::{self, quoted};
 use super::draft::{Draft, FULL_POINTS};
+use super::loading::Loading;
+use super::xml::{self, element, elements, text_of};
 use crate::model::{Scoring, Verdict};
 use crate::problem::{Case, Check, Expectation, Problem, Protocol, ScoreUnit};
-use crate::program::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::{display_path, open_clean};
@@ -28,9 +30,29 @@ pub struct Item {
 
 struct Field {
     tag: String,
-    /// Its `name`, `language` or `unit`.
+    /// The attribute `name`, `language` or `unit`.
     label: String,
     text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CaseKind {
+    Sample,
+    Test,
+}
+
+impl CaseKind {
+    /// Starts the tags of such cases, and names their folder and their group.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Sample => "sample",
+            Self::Test => "test",
+        }
+    }
+
+    fn file(self, number: usize, extension: &str) -> PathBuf {
+        format!("{}/{number}.{extension}", self.name()).into()
+    }
 }
 
 /// Files by their names, as they are written out.
@@ -47,7 +69,7 @@ pub fn is_fps(path: &Path) -> bool {
 
 pub fn items(path: &Path) -> Result<Vec<Item>> {
     let text = config::read_text(path, LARGEST_FILE)?;
-    let document = config::parse_xml(path, &text)?;
+    let document = xml::parse(path, &text)?;
     let nodes = elements(document.root_element(), "item");
     if nodes.is_empty() {
         return Err(Error::file(path, "holds no <item>").fix("export the problems again"));
@@ -62,7 +84,7 @@ pub fn items(path: &Path) -> Result<Vec<Item>> {
         place: format!("{}#{number}", path.to_string_lossy()).into(),
         fields: node.children().filter(Node::is_element).map(field).collect(),
     };
-    Ok(nodes.iter().zip(1..).map(item).collect::<Vec<_>>())
+    Ok(nodes.iter().zip(1..).map(item).collect())
 }
 
 impl Item {
@@ -71,15 +93,11 @@ impl Item {
         self.fields.iter().filter(move |field| field.tag == tag && !field.text.trim().is_empty())
     }
 
-    /// Writes its files into the cache. `from` makes a problem of a folder and a loader.
-    pub fn load(
-        &self,
-        cache: &Cache,
-        from: impl Fn(&Path, &dyn Fn(&mut Draft) -> Result<()>) -> Result<Problem>,
-    ) -> Result<Problem> {
+    /// Writes the item's files into the cache, and loads the problem from there.
+    pub fn load(&self, loading: &Loading) -> Result<Problem> {
         let mut files = Files::new();
-        let samples = self.pairs("sample", &mut files)?;
-        let tests = self.pairs("test", &mut files)?;
+        let samples = self.cases(CaseKind::Sample, &mut files)?;
+        let tests = self.cases(CaseKind::Test, &mut files)?;
         if samples.is_empty() && tests.is_empty() {
             return Err(Error::file(&self.place, format!("{} has no case", quoted(&self.title)))
                 .fix("export it from the judge that has its test data"));
@@ -89,9 +107,9 @@ impl Item {
             let name = format!("solutions/{number}.{}", extension(&field.label));
             files.push((name.into(), field.text.as_bytes()));
         }
-        let root = cache.holding("packages", &files)?;
-        let mut problem = from(&root, &|draft| {
-            self.settings(draft)?;
+        let root = loading.cache.holding("packages", &files)?;
+        let mut problem = loading.problem_in(&root, |draft| {
+            self.read_settings(draft)?;
             if let Some((name, protocol)) = &checker {
                 let checker = draft.checker(&root.join(name), *protocol, ScoreUnit::Auto)?;
                 draft.problem.check = Check::Checker(checker);
@@ -116,12 +134,12 @@ impl Item {
         let sample_points = if tests.is_empty() { FULL_POINTS } else { 0.0 };
         let group = draft.add_group("sample", sample_points, Scoring::Each);
         for (name, number) in samples.iter().zip(1..) {
-            add_case(draft, "sample", name, number, group);
+            add_case(draft, CaseKind::Sample, name, number, group);
         }
         let Some(points) = marks::points(tests) else {
             let group = draft.add_group("test", FULL_POINTS - sample_points, Scoring::Each);
             for (name, number) in tests.iter().zip(1..) {
-                add_case(draft, "test", name, number, group);
+                add_case(draft, CaseKind::Test, name, number, group);
             }
             return;
         };
@@ -130,48 +148,59 @@ impl Item {
             draft.warn(&self.place, format!("scores are out of its tests' {total} marks, not 100"));
         }
         let singles = draft.add_group("test", 0.0, Scoring::Each);
-        let mut subtasks = marks::subtasks(tests);
+        let shared = marks::shared_subtasks(tests);
+        let mut groups = HashMap::new();
         for ((name, number), points) in tests.iter().zip(1..).zip(points) {
-            let Some(group) = subtasks.get_mut(marks::subtask_of(name)) else {
-                let name = add_case(draft, "test", name, number, singles);
+            let subtask = marks::subtask_of(name);
+            if shared.contains(subtask) {
+                let group = *groups.entry(subtask).or_insert_with(|| {
+                    draft.add_group(&format!("subtask-{subtask}"), 0.0, Scoring::All)
+                });
+                draft.group(group).points += points;
+                add_case(draft, CaseKind::Test, name, number, group);
+            } else {
+                let name = add_case(draft, CaseKind::Test, name, number, singles);
                 draft.add_case_points(singles, name, points);
-                continue;
-            };
-            let subtask = format!("subtask-{}", marks::subtask_of(name));
-            let group = *group.get_or_insert_with(|| draft.add_group(&subtask, 0.0, Scoring::All));
-            draft.group(group).points += points;
-            add_case(draft, "test", name, number, group);
+            }
         }
     }
 
-    /// The names of the samples or the tests. Named ones go together by name, the others in order.
-    fn pairs<'a>(&'a self, kind: &str, files: &mut Files<'a>) -> Result<Vec<String>> {
-        let (input_tag, answer_tag) = (format!("{kind}_input"), format!("{kind}_output"));
-        let mut answers: Vec<_> = self.fields.iter().filter(|it| it.tag == answer_tag).collect();
-        let unpaired = |tag: &str, name: &str, other: &str| {
-            Error::file(&self.place, format!("the <{tag}> {} has no <{other}>", quoted(name)))
-                .fix("add it, or remove the case")
-        };
+    /// Adds the cases' files, and gives the cases' names. Inputs and answers that have names go
+    /// together by name, the others in order.
+    fn cases<'a>(&'a self, kind: CaseKind, files: &mut Files<'a>) -> Result<Vec<String>> {
+        let input_tag = format!("{}_input", kind.name());
+        let answer_tag = format!("{}_output", kind.name());
+        let inputs = self.fields.iter().filter(|field| field.tag == input_tag);
+        let mut answers: Vec<_> =
+            self.fields.iter().filter(|field| field.tag == answer_tag).collect();
         let mut names = Vec::new();
-        for (input, number) in self.fields.iter().filter(|it| it.tag == input_tag).zip(1..) {
-            let name = Some(input.label.clone()).filter(|name| !name.is_empty());
-            let name = name.unwrap_or_else(|| usize::to_string(&number));
+        for (input, number) in inputs.zip(1_usize..) {
+            let name =
+                if input.label.is_empty() { number.to_string() } else { input.label.clone() };
             let answer = match answers.iter().position(|answer| answer.label == input.label) {
                 Some(at) => &answers.remove(at).text,
-                None if kind == "sample" => "",
-                None => return Err(unpaired(&input_tag, &name, &answer_tag)),
+                None if kind == CaseKind::Sample => "",
+                None => return Err(self.unpaired(&input_tag, &name, &answer_tag)),
             };
             // A statement may have no sample, or show one without its answer.
-            if kind != "sample" || !answer.trim().is_empty() {
-                names.push(name);
-                let texts = [input.text.as_bytes(), answer.as_bytes()];
-                files.extend(case_files(kind, names.len()).into_iter().zip(texts));
+            if kind == CaseKind::Sample && answer.trim().is_empty() {
+                continue;
             }
+            names.push(name);
+            files.push((kind.file(names.len(), "in"), input.text.as_bytes()));
+            files.push((kind.file(names.len(), "out"), answer.as_bytes()));
         }
-        match answers.first().filter(|_| kind != "sample") {
-            Some(answer) => Err(unpaired(&answer_tag, &answer.label, &input_tag)),
-            None => Ok(names),
+        if kind == CaseKind::Test
+            && let Some(answer) = answers.first()
+        {
+            return Err(self.unpaired(&answer_tag, &answer.label, &input_tag));
         }
+        Ok(names)
+    }
+
+    fn unpaired(&self, tag: &str, name: &str, missing_tag: &str) -> Error {
+        Error::file(&self.place, format!("the <{tag}> {} has no <{missing_tag}>", quoted(name)))
+            .fix("add it, or remove the case")
     }
 
     fn checker<'a>(&'a self, files: &mut Files<'a>) -> Result<Option<(PathBuf, Protocol)>> {
@@ -200,12 +229,13 @@ impl Item {
         Ok(Some((name, protocol)))
     }
 
-    fn settings(&self, draft: &mut Draft) -> Result<()> {
+    fn read_settings(&self, draft: &mut Draft) -> Result<()> {
         if !self.title.is_empty() {
             draft.problem.info.title.clone_from(&self.title);
         }
-        let quantity =
-            |tag| self.filled(tag).next().map(|it| format!("{}{}", it.text.trim(), it.label));
+        let quantity = |tag| {
+            self.filled(tag).next().map(|field| format!("{}{}", field.text.trim(), field.label))
+        };
         match quantity("time_limit") {
             Some(time) => draft.problem.limits.time = config::time(&self.place, &time, "s")?,
             None => draft.warn(&self.place, "has no <time_limit>, so the default holds"),
@@ -225,14 +255,11 @@ impl Item {
     }
 }
 
-fn add_case(draft: &mut Draft, kind: &str, name: &str, number: usize, group: usize) -> String {
-    let [input, answer] = case_files(kind, number).map(|file| draft.root().join(file));
-    let case = Case::of_files(format!("{kind}/{name}"), input, Some(answer));
-    draft.add_case(Case { group, public: kind == "sample", ..case }, Default::default())
-}
-
-fn case_files(kind: &str, number: usize) -> [PathBuf; 2] {
-    ["in", "out"].map(|end| format!("{kind}/{number}.{end}").into())
+fn add_case(draft: &mut Draft, kind: CaseKind, name: &str, number: usize, group: usize) -> String {
+    let input = draft.root().join(kind.file(number, "in"));
+    let answer = draft.root().join(kind.file(number, "out"));
+    let case = Case::of_files(format!("{}/{name}", kind.name()), input, Some(answer));
+    draft.add_case(Case { group, public: kind == CaseKind::Sample, ..case }, Default::default())
 }
 
 /// From HUSTOJ's name for a language. Some exporters give the extension itself.

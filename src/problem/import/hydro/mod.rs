@@ -13,17 +13,15 @@ use super::draft::Draft;
 use super::testlib;
 use crate::model::{CompareMode, Comparison};
 use crate::problem::{Check, Protocol, ScoreUnit};
-use crate::program::submission::SourceFile;
 use crate::support::error::{Error, Result};
-use crate::support::files::name_of;
 use crate::support::units::ByteSize;
 
 const DATA_FOLDER: &str = "testdata";
 
-/// Another program's `config.yaml` has none of these.
+/// Keys that no other program's `config.yaml` has.
 const DISTINCTIVE_KEYS: [&str; 8] =
     ["time", "memory", "subtasks", "cases", "checker_type", "checker", "interactor", "filename"];
-/// Another program's may have one of these, but not these alone.
+/// Keys that another program's `config.yaml` may have, but not without keys of its own.
 const GENERIC_KEYS: [&str; 9] = [
     "score",
     "detail",
@@ -53,7 +51,7 @@ struct Config {
     multi_pass: Option<u32>,
     user_extra_files: List,
     judge_extra_files: List,
-    cases: Option<Vec<subtasks::CaseEntry>>,
+    cases: Option<Vec<subtasks::ListedCase>>,
     subtasks: Option<Vec<subtasks::Subtask>>,
     #[serde(flatten)]
     other: OtherKeys,
@@ -89,18 +87,26 @@ fn ini_file(folder: &Path) -> Option<PathBuf> {
 
 pub fn is_package(folder: &Path) -> bool {
     let data = folder.join(DATA_FOLDER);
-    // One that cannot be read is reported, rather than passed over.
-    let is_ours = |path: PathBuf| {
-        config::read_yaml::<Value>(&path).map_or(true, |keys| {
-            let is_generic = |key: &String| GENERIC_KEYS.contains(&key.as_str());
-            keys.as_object().map_or(keys.is_null(), |keys| keys.keys().all(is_generic))
-                || DISTINCTIVE_KEYS.iter().any(|key| keys.get(key).is_some())
-                || TYPES.iter().any(|kind| keys["type"] == *kind)
-        })
-    };
-    config_file(folder).or_else(|| config_file(&data)).is_some_and(is_ours)
+    let config = config_file(folder).or_else(|| config_file(&data));
+    config.is_some_and(|path| is_hydro_config(&path))
         || ini_file(folder).is_some()
         || data.is_dir() && folder.join("problem.yaml").is_file() && !folder.join("data").is_dir()
+}
+
+fn is_hydro_config(path: &Path) -> bool {
+    match config::read_yaml(path) {
+        Ok(Value::Object(table)) => {
+            table.keys().all(|key| GENERIC_KEYS.contains(&key.as_str()))
+                || DISTINCTIVE_KEYS.iter().any(|&key| table.contains_key(key))
+                || table
+                    .get("type")
+                    .and_then(Value::as_str)
+                    .is_some_and(|kind| TYPES.contains(&kind))
+        }
+        Ok(other) => other.is_null(),
+        // A config that cannot be read is reported, rather than passed over.
+        Err(_) => true,
+    }
 }
 
 pub fn load(draft: &mut Draft) -> Result<()> {
@@ -116,20 +122,22 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     }
     let found = config_file(&draft.root());
     let config: Config = found.as_deref().map(config::read_yaml).transpose()?.unwrap_or_default();
-    if let Some(ini) = ini_file(&draft.root()).filter(|_| found.is_none()) {
+    if found.is_none()
+        && let Some(ini) = ini_file(&draft.root())
+    {
         draft.warn(&ini, "is not supported: put its limits and scores into a config.yaml");
     }
     let path = found.unwrap_or(draft.root());
     draft.warn_of_keys(&path, &config.other, "detail score subType template");
 
-    let (time, memory) = limits(&path, &config.time, &config.memory)?;
-    draft.problem.limits.time = time.unwrap_or(Duration::from_secs(1));
-    draft.problem.limits.memory = memory.unwrap_or(ByteSize::mib(256));
+    draft.problem.limits.time = time_limit(&path, &config.time)?.unwrap_or(Duration::from_secs(1));
+    draft.problem.limits.memory =
+        memory_limit(&path, &config.memory)?.unwrap_or(ByteSize::mib(256));
+    if config.multi_pass.is_some_and(|passes| passes > 1) {
+        return Err(Error::file(&path, "problems with `multi_pass` are not supported"));
+    }
     match config.kind.as_deref().unwrap_or("default") {
-        _ if config.multi_pass.is_some_and(|passes| passes > 1) => {
-            return Err(Error::file(&path, "problems with `multi_pass` are not supported"));
-        }
-        "default" => check(draft, &path, &config)?,
+        "default" => read_check(draft, &path, &config)?,
         "interactive" => {
             let name = name_in(&config.interactor).ok_or_else(|| {
                 Error::file(&path, "names no `interactor`").fix("add it, or change the `type`")
@@ -143,15 +151,17 @@ pub fn load(draft: &mut Draft) -> Result<()> {
             return Err(Error::file(&path, cause));
         }
     }
-    extra_files(draft, &path, &config)?;
+    add_extra_files(draft, &path, &config)?;
     let has_other_ids = subtasks::add(draft, &path, config.cases, config.subtasks)?;
     warn_of_checker(draft, has_other_ids);
     Ok(())
 }
 
-/// Hydro gives a checker more than there is here. Its source shows whether that matters.
+/// Hydro gives a checker variables and files that ojudge does not. The checker's source shows
+/// whether that matters.
 fn warn_of_checker(draft: &mut Draft, has_other_ids: bool) {
-    let Some(path) = draft.problem.check.programs().first().map(|it| it.path.clone()) else {
+    let Some(path) = draft.problem.check.programs().first().map(|checker| checker.path.clone())
+    else {
         return;
     };
     let source = config::read_text(&path, config::LARGEST_CONFIG).unwrap_or_default();
@@ -171,22 +181,23 @@ fn warn_of_checker(draft: &mut Draft, has_other_ids: bool) {
     }
 }
 
-fn limits(
-    path: &Path,
-    time: &Option<Scalar>,
-    memory: &Option<Scalar>,
-) -> Result<(Option<Duration>, Option<ByteSize>)> {
-    let stated = |text: &&Scalar| !matches!(text.0.as_str(), "" | "0");
-    // To Hydro, `500m` is half a second.
-    let time = time.as_ref().filter(stated).map(|text| match text.0.strip_suffix(['m', 'M']) {
-        Some(millis) => config::time(path, millis, "ms"),
-        None => config::time(path, &text.0, "ms"),
-    });
-    let memory = memory.as_ref().filter(stated).map(|text| config::size(path, &text.0, "mb"));
-    Ok((time.transpose()?, memory.transpose()?))
+/// To Hydro, a limit of 0 is none.
+fn stated(limit: &Option<Scalar>) -> Option<&Scalar> {
+    limit.as_ref().filter(|text| !matches!(text.0.as_str(), "" | "0"))
 }
 
-fn check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
+fn time_limit(path: &Path, limit: &Option<Scalar>) -> Result<Option<Duration>> {
+    let Some(Scalar(text)) = stated(limit) else { return Ok(None) };
+    // To Hydro, `500m` is half a second.
+    let text = text.strip_suffix(['m', 'M']).unwrap_or(text);
+    config::time(path, text, "ms").map(Some)
+}
+
+fn memory_limit(path: &Path, limit: &Option<Scalar>) -> Result<Option<ByteSize>> {
+    config::optional_size(path, stated(limit), "mb")
+}
+
+fn read_check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
     if let Some(stem) = config.filename.as_ref().filter(|stem| !stem.is_empty()) {
         draft.problem.case_setup.input_file = Some(config::file_name(path, format!("{stem}.in"))?);
         draft.problem.case_setup.output_file =
@@ -205,9 +216,11 @@ fn check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
                 draft.warn(path, format!("{} is not used without a `checker_type`", quoted(name)));
             }
             if kind == "strict" {
-                let (mode, usual) = (CompareMode::Tokens, Comparison::default());
-                draft.problem.check =
-                    Check::Compare(Comparison { mode, space_sensitive: true, ..usual });
+                draft.problem.check = Check::Compare(Comparison {
+                    mode: CompareMode::Tokens,
+                    space_sensitive: true,
+                    ..Comparison::default()
+                });
                 draft.warn(path, "under `strict`, line ends count here too, the last one included");
             }
             return Ok(());
@@ -228,20 +241,28 @@ fn check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
     Ok(())
 }
 
-fn extra_files(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
+fn add_extra_files(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
     if let Some(name) = name_in(&config.validator) {
         draft.add_validator(&draft.named(path, name)?);
     }
-    let of_users = config.user_extra_files.0.iter().map(|name| (name, true));
-    for (name, is_users) in
-        of_users.chain(config.judge_extra_files.0.iter().map(|name| (name, false)))
-    {
-        let file = draft.named(path, name)?;
-        if !draft.is_code(&file) {
-            draft.warn(&file, "is not used: of the extra files, only sources and headers are");
-        } else if is_users {
-            draft.problem.submission.supplied.default.push(SourceFile::new(name_of(&file), file));
+    for name in &config.user_extra_files.0 {
+        if let Some(file) = extra_source(draft, path, name)? {
+            draft.supply(file);
         }
     }
+    // A checker finds the sources beside it by itself, so these are only checked.
+    for name in &config.judge_extra_files.0 {
+        extra_source(draft, path, name)?;
+    }
     Ok(())
+}
+
+/// `None`, and a warning, if the extra file is no source or header.
+fn extra_source(draft: &mut Draft, path: &Path, name: &str) -> Result<Option<PathBuf>> {
+    let file = draft.named(path, name)?;
+    if !draft.is_code(&file) {
+        draft.warn(&file, "is not used: of the extra files, only sources and headers are");
+        return Ok(None);
+    }
+    Ok(Some(file))
 }

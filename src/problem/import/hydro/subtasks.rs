@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::limits;
+use super::{memory_limit, time_limit};
 use crate::model::Scoring;
 use crate::problem::import::config::{self, List, OtherKeys, Scalar, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
@@ -37,7 +37,7 @@ pub struct Subtask {
     requires: List,
     time: Option<Scalar>,
     memory: Option<Scalar>,
-    cases: Vec<CaseEntry>,
+    cases: Vec<ListedCase>,
     #[serde(flatten)]
     other: OtherKeys,
 }
@@ -52,9 +52,9 @@ enum Kind {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct CaseEntry {
+pub struct ListedCase {
     id: Option<u64>,
-    /// It was found as an input alone.
+    /// The case was found as an input without an answer.
     #[serde(skip)]
     lacks_answer: bool,
     input: Option<Scalar>,
@@ -66,12 +66,27 @@ pub struct CaseEntry {
     other: OtherKeys,
 }
 
-/// `path` is the config's. Its own `cases` replace its `subtasks`. Tells whether Hydro gives some
+impl ListedCase {
+    /// `path` is the config's.
+    fn case(&self, draft: &Draft, path: &Path) -> Result<Case> {
+        let data = |name: &Option<Scalar>| match name.as_ref().map(|name| name.0.as_str()) {
+            None | Some("" | "/dev/null") => Ok(Data::NOTHING),
+            Some(name) => draft.named(path, name).map(Data::File),
+        };
+        let input = data(&self.input)?;
+        let answer = if self.lacks_answer { None } else { Some(data(&self.output)?) };
+        let file = input.place().strip_prefix(draft.root()).unwrap_or("empty".as_ref());
+        let name = file.with_extension("").to_string_lossy().into_owned();
+        Ok(Case::new(name, Some(input), answer))
+    }
+}
+
+/// `path` is the config's, whose own `cases` replace its `subtasks`. Tells whether Hydro gives some
 /// case another id than the number in its name.
 pub fn add(
     draft: &mut Draft,
     path: &Path,
-    cases: Option<Vec<CaseEntry>>,
+    cases: Option<Vec<ListedCase>>,
     subtasks: Option<Vec<Subtask>>,
 ) -> Result<bool> {
     let mut subtasks = match cases.filter(|cases| !cases.is_empty()) {
@@ -101,8 +116,8 @@ pub fn add(
             draft.require(group, *required);
         }
     }
-    let entries = subtasks.iter().flat_map(|subtask| subtask.cases.iter().zip(1..));
-    let ids = entries.map(|(entry, place)| entry.id.unwrap_or(place));
+    let listed = subtasks.iter().flat_map(|subtask| subtask.cases.iter().zip(1..));
+    let ids = listed.map(|(case, place)| case.id.unwrap_or(place));
     Ok(draft.problem.cases.iter().zip(ids).any(|(case, id)| case.number() != id))
 }
 
@@ -129,23 +144,17 @@ fn add_subtask(
         );
     }
     let group = draft.add_group(name, total, scoring);
-    let (time, memory) = limits(path, &subtask.time, &subtask.memory)?;
-    for (entry, share) in subtask.cases.iter().zip(share_out(path, score, stated())?) {
-        draft.warn_of_keys(path, &entry.other, "");
-        let file = |name: &Option<Scalar>| match name.as_ref().map(|name| name.0.as_str()) {
-            None | Some("" | "/dev/null") => Ok(Data::Bytes(Vec::new())),
-            Some(name) => draft.named(path, name).map(Data::File),
+    let subtask_time = time_limit(path, &subtask.time)?;
+    let subtask_memory = memory_limit(path, &subtask.memory)?;
+    for (listed, share) in subtask.cases.iter().zip(share_out(path, score, stated())?) {
+        draft.warn_of_keys(path, &listed.other, "");
+        let case = Case { group, ..listed.case(draft, path)? };
+        let settings = CaseSettings {
+            time_limit: time_limit(path, &listed.time)?.or(subtask_time),
+            memory_limit: memory_limit(path, &listed.memory)?.or(subtask_memory),
+            ..CaseSettings::default()
         };
-        let (input, answer) = (file(&entry.input)?, file(&entry.output)?);
-        let named = input.place().strip_prefix(draft.root()).unwrap_or("empty".as_ref());
-        let name = named.with_extension("").to_string_lossy().into_owned();
-        let (own_time, own_memory) = limits(path, &entry.time, &entry.memory)?;
-        let (time_limit, memory_limit) = (own_time.or(time), own_memory.or(memory));
-        let settings = CaseSettings { time_limit, memory_limit, ..CaseSettings::default() };
-        let name = draft.add_case(
-            Case { group, ..Case::new(name, Some(input), (!entry.lacks_answer).then_some(answer)) },
-            settings,
-        );
+        let name = draft.add_case(case, settings);
         if scoring == Scoring::Each {
             draft.add_case_points(group, name, share);
         }
@@ -155,10 +164,8 @@ fn add_subtask(
 
 /// Without listed cases, `a2-1.in` or `2_1.in` is in subtask 2, and any other case in subtask 1.
 fn discover(draft: &mut Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
-    fn without_digits(text: &str) -> &str {
-        text.trim_end_matches(|c: char| c.is_ascii_digit())
-    }
-    let (root, mut cases) = (draft.root(), draft.discovered_cases()?);
+    let root = draft.root();
+    let mut cases = draft.discovered_cases()?;
     let below =
         |file: &Path| file.strip_prefix(&root).unwrap_or(file).to_string_lossy().into_owned();
     let is_found = |case: &CaseFiles| FOUND_INPUT.is_match(&below(&case.input));
@@ -171,32 +178,39 @@ fn discover(draft: &mut Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
         draft.warn(&root, format!("its cases are judged here, but {rule}"));
     }
     for CaseFiles { name, input, answer } in cases {
-        let start = without_digits(&name).strip_suffix(['-', '_']).unwrap_or_default();
-        let numbered = start[without_digits(start).len()..].parse().ok();
+        let numbered = subtask_in(&name);
         let id = numbered.or(Some(1));
         let place = subtasks.iter().position(|subtask| subtask.id == id).unwrap_or_else(|| {
             let kind = Some(if numbered.is_some() { Kind::Min } else { Kind::Sum });
             subtasks.push(Subtask { id, kind, ..Subtask::default() });
             subtasks.len() - 1
         });
-        subtasks[place].cases.push(CaseEntry {
+        subtasks[place].cases.push(ListedCase {
             id: Some(Case::of_files(name, input.clone(), None).number()),
             lacks_answer: answer.is_none(),
             input: Some(Scalar(below(&input))),
             output: answer.map(|file| Scalar(below(&file))),
-            ..CaseEntry::default()
+            ..ListedCase::default()
         });
     }
     Ok(())
 }
 
+/// The 2 of `a2-1` or `2_1`.
+fn subtask_in(case: &str) -> Option<u32> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let start = case.trim_end_matches(is_digit).strip_suffix(['-', '_'])?;
+    start[start.trim_end_matches(is_digit).len()..].parse().ok()
+}
+
 /// To Hydro, a score of 0 is none.
 fn points(path: &Path, score: &Option<Scalar>) -> Result<Option<f64>> {
-    let points = score.as_ref().map(|text| config::amount(path, &text.0)).transpose()?;
+    let points = config::optional_amount(path, score.as_ref())?;
     Ok(points.filter(|&points| points > 0.0))
 }
 
-/// Those without a score share what is left in whole points, and the last get the remainder.
+/// Gives each part its stated score. The parts without one share what is left of `total` in whole
+/// points, and the last of them get the remainder.
 fn share_out<'a>(
     path: &Path,
     total: f64,
@@ -205,10 +219,16 @@ fn share_out<'a>(
     let stated = scores.map(|score| points(path, score)).collect::<Result<Vec<_>>>()?;
     let mut left = (total - stated.iter().flatten().sum::<f64>()).max(0.0);
     let mut waiting = stated.iter().filter(|score| score.is_none()).count() as f64;
-    let mut next_share = || {
+    let mut shares = Vec::new();
+    for score in stated {
+        if let Some(score) = score {
+            shares.push(score);
+            continue;
+        }
         let share = if waiting > 1.0 { (left / waiting).floor() } else { left };
-        (left, waiting) = (left - share, waiting - 1.0);
-        share
-    };
-    Ok(stated.iter().map(|score| score.unwrap_or_else(&mut next_share)).collect::<Vec<_>>())
+        shares.push(share);
+        left -= share;
+        waiting -= 1.0;
+    }
+    Ok(shares)
 }

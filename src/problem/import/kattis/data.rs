@@ -45,7 +45,7 @@ pub struct Keys {
     other: OtherKeys,
 }
 
-/// `grading` in `problem.yaml`. Its keys are older than `testdata.yaml`, and replace those there.
+/// `grading` in `problem.yaml`, whose keys are older than `testdata.yaml`, and replace those there.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Grading {
@@ -76,9 +76,9 @@ impl Grading {
 }
 
 pub struct Folder {
-    /// Its path below `data/`.
+    /// The path below `data/`.
     pub name: String,
-    /// Its settings file, or the folder itself if it has none.
+    /// The settings file, or the folder itself if it has none.
     pub path: PathBuf,
     pub keys: Keys,
     /// Indices into the cases.
@@ -89,7 +89,7 @@ pub struct Folder {
 impl Folder {
     pub fn all_cases(&self) -> Vec<usize> {
         let below = self.folders.iter().flat_map(Self::all_cases);
-        self.cases.iter().copied().chain(below).collect::<Vec<_>>()
+        self.cases.iter().copied().chain(below).collect()
     }
 
     pub fn has_settings(&self) -> bool {
@@ -97,7 +97,30 @@ impl Folder {
     }
 }
 
-pub type CaseList = Vec<(Case, CaseSettings)>;
+/// A case that is not yet in the draft, since its group is not known.
+pub struct NewCase {
+    pub case: Case,
+    pub settings: CaseSettings,
+}
+
+/// What a folder passes on to the folders and cases in it, unless they say otherwise.
+#[derive(Default)]
+struct Inherited {
+    public: bool,
+    /// The submission's arguments.
+    args: Vec<String>,
+}
+
+impl Inherited {
+    fn changed_by(&self, keys: &Keys) -> Self {
+        let public = match &keys.full_feedback {
+            Some(Scalar(word)) => word == "true" || word == "yes",
+            None => self.public,
+        };
+        let args = keys.args.as_ref().map_or(&self.args, |own| &own.0).clone();
+        Self { public, args }
+    }
+}
 
 /// `flags`, the output validator's, and `grading` are from `problem.yaml`.
 pub fn read(
@@ -105,19 +128,13 @@ pub fn read(
     dialect: Dialect,
     flags: &[String],
     grading: &Grading,
-) -> Result<(Folder, CaseList)> {
+) -> Result<(Folder, Vec<NewCase>)> {
     let data = draft.root().join("data");
     draft.problem.folders.cases.clone_from(&data);
-    let mut reader = Reader {
-        draft,
-        dialect,
-        flags,
-        grading,
-        cases: Vec::new(),
-        above: Vec::new(),
-        args: Vec::new(),
-    };
-    Ok((reader.folder(&data, String::new(), false)?, reader.cases))
+    let mut reader =
+        Reader { draft, dialect, flags, grading, cases: Vec::new(), above: Vec::new() };
+    let top = reader.folder(&data, String::new(), &Inherited::default())?;
+    Ok((top, reader.cases))
 }
 
 struct Reader<'a, 'd> {
@@ -126,15 +143,13 @@ struct Reader<'a, 'd> {
     flags: &'a [String],
     grading: &'a Grading,
     /// In the order of their names' bytes, which is the order that the jury's verdicts go by.
-    cases: CaseList,
+    cases: Vec<NewCase>,
     /// The folders being read, free of links.
     above: Vec<PathBuf>,
-    /// The submission's arguments, by the nearest of those folders that has any.
-    args: Vec<String>,
 }
 
 impl Reader<'_, '_> {
-    fn folder(&mut self, folder: &Path, name: String, public: bool) -> Result<Folder> {
+    fn folder(&mut self, folder: &Path, name: String, outer: &Inherited) -> Result<Folder> {
         let real = self.draft.resolve(folder)?;
         if self.above.contains(&real) {
             return Err(
@@ -144,28 +159,33 @@ impl Reader<'_, '_> {
         self.above.push(real);
         let file = SETTINGS_FILES.iter().map(|file| folder.join(file)).find(|file| file.is_file());
         let (keys, settings) = self.settings(file.as_deref())?;
-        let public = is_public(&keys, public || name == "sample");
-        let outer_args = self.args.clone();
-        self.args = keys.args.clone().map_or(outer_args.clone(), |own| own.0);
-        let (path, keys) = (file.unwrap_or(folder.to_owned()), self.grading.apply(keys));
-        let mut read = Folder { name, path, keys, cases: Vec::new(), folders: Vec::new() };
+        let inherited =
+            Inherited { public: outer.public || name == "sample", args: outer.args.clone() }
+                .changed_by(&keys);
+        let mut read = Folder {
+            name,
+            path: file.unwrap_or(folder.to_owned()),
+            keys: self.grading.apply(keys),
+            cases: Vec::new(),
+            folders: Vec::new(),
+        };
         let mut entries = children(folder)?;
         entries.sort_by_cached_key(|path| {
             if path.is_dir() { name_of(path) } else { name_of(&path.with_extension("")) }
         });
         for entry in entries {
-            self.entry(&mut read, &entry, public)?;
+            self.entry(&mut read, &entry, &inherited)?;
         }
         if !read.all_cases().is_empty() {
             self.draft.set_for(&read.name, settings);
         }
         self.above.pop();
-        self.args = outer_args;
         Ok(read)
     }
 
-    fn entry(&mut self, folder: &mut Folder, path: &Path, public: bool) -> Result<()> {
-        let (own, is_top) = (name_of(path), folder.name.is_empty());
+    fn entry(&mut self, folder: &mut Folder, path: &Path, inherited: &Inherited) -> Result<()> {
+        let own = name_of(path);
+        let is_top = folder.name.is_empty();
         let name = if is_top { own.clone() } else { format!("{}/{own}", folder.name) };
         let has_input = || path.with_extension("in").symlink_metadata().is_ok();
         if !has_allowed_name(path) {
@@ -173,15 +193,17 @@ impl Reader<'_, '_> {
                 warn_of_name(self.draft, path);
             }
         } else if path.is_dir() && own.ends_with(".files") && has_input() {
-            // Its case reads it.
+            // The files that a case gives are read with that case.
         } else if path.is_dir() && (!is_top || own == "sample" || own == "secret") {
-            let below = self.folder(path, name, public)?;
-            folder.folders.extend((!below.all_cases().is_empty()).then_some(below));
+            let below = self.folder(path, name, inherited)?;
+            if !below.all_cases().is_empty() {
+                folder.folders.push(below);
+            }
         } else if is_top && (own.ends_with(".in") || is_stray_group(path)) {
             self.draft.warn(path, "is not judged: cases lie in data/sample and data/secret");
         } else if let Some(name) = name.strip_suffix(".in") {
             folder.cases.push(self.cases.len());
-            self.case(path, name, public)?;
+            self.case(path, name, inherited)?;
         } else if own.ends_with(".ans")
             && !has_input()
             && !path.with_extension("interaction").exists()
@@ -192,7 +214,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn case(&mut self, input: &Path, name: &str, public: bool) -> Result<()> {
+    fn case(&mut self, input: &Path, name: &str, inherited: &Inherited) -> Result<()> {
         let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
         if !input.is_file() {
             return Err(
@@ -200,30 +222,32 @@ impl Reader<'_, '_> {
             );
         }
         self.draft.resolve(input)?;
-        answer.iter().try_for_each(|answer| self.draft.resolve(answer).map(drop))?;
+        if let Some(answer) = &answer {
+            self.draft.resolve(answer)?;
+        }
         let file = Some(input.with_extension("yaml")).filter(|file| file.is_file());
         let (keys, settings) = self.settings(file.as_deref())?;
-        let public = is_public(&keys, public) && !self.is_withheld(input);
+        let Inherited { public, args } = inherited.changed_by(&keys);
+        let public = public && !self.is_withheld(input);
         let mut case = Case { public, ..Case::of_files(name.to_owned(), input.to_owned(), answer) };
-        case.given.args = keys.args.map_or_else(|| self.args.clone(), |own| own.0);
+        case.given.args = args;
         case.hint = keys.hint.map(|hint| hint.0).filter(|hint| !hint.trim().is_empty());
         let files = input.with_extension("files");
         if files.is_dir() {
             self.draft.confine(&files)?;
             case.given.files = files_of(&files)?;
         }
-        self.cases.push((case, settings));
+        self.cases.push(NewCase { case, settings });
         Ok(())
     }
 
     /// Whether the format shows solvers something else in place of this case's own files.
     fn is_withheld(&self, input: &Path) -> bool {
-        let has = |extension: &&str| input.with_extension(extension).exists();
-        ["interaction", "in.statement", "ans.statement"].iter().any(has)
-            || match self.dialect.is_legacy {
-                true => self.draft.problem.check.is_interactive(),
-                false => has(&"out"),
-            }
+        let has = |extension: &str| input.with_extension(extension).exists();
+        if has("interaction") || has("in.statement") || has("ans.statement") {
+            return true;
+        }
+        if self.dialect.is_legacy { self.draft.problem.check.is_interactive() } else { has("out") }
     }
 
     fn settings(&mut self, file: Option<&Path>) -> Result<(Keys, CaseSettings)> {
@@ -256,14 +280,12 @@ fn is_stray_group(path: &Path) -> bool {
     !name_of(path).contains("valid_") && Walk::new(path).readable_entries().any(is_input)
 }
 
-fn is_public(keys: &Keys, otherwise: bool) -> bool {
-    keys.full_feedback.as_ref().map_or(otherwise, |word| matches!(word.0.as_str(), "true" | "yes"))
-}
-
 fn validator_args(path: &Path, value: Value) -> Result<ValidatorArgs> {
-    let words =
-        |value| List::try_from(value).map(|it| it.0).map_err(|it| config::wrong_value(path, it));
+    let words = |value| {
+        List::try_from(value).map(|list| list.0).map_err(|cause| config::wrong_value(path, cause))
+    };
     let Value::Object(mut table) = value else { return words(value).map(ValidatorArgs::All) };
+    // The legacy form is one table of `name` and `flags`.
     if let (Some(Value::String(name)), Some(flags)) =
         (table.get("name").cloned(), table.remove("flags"))
     {

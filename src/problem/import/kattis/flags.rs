@@ -11,17 +11,20 @@ use crate::support::error::{Error, Result};
 pub fn apply(check: &mut Check, path: &Path, flags: &[String]) -> Result<()> {
     match check {
         Check::Compare(own) => *own = comparison(path, flags)?,
-        Check::Checker(it) | Check::Interactive { interactor: it, .. } => it.args = flags.to_vec(),
+        Check::Checker(program) | Check::Interactive { interactor: program, .. } => {
+            program.args = flags.to_vec();
+        }
     }
     Ok(())
 }
 
 pub fn case_settings(check: &Check, path: &Path, flags: Vec<String>) -> Result<CaseSettings> {
-    let (comparison, checker_args) = match check {
-        Check::Compare(_) => (Some(comparison(path, &flags)?), None),
-        _ => (None, Some(flags)),
-    };
-    Ok(CaseSettings { comparison, checker_args, ..CaseSettings::default() })
+    let mut settings = CaseSettings::default();
+    match check {
+        Check::Compare(_) => settings.comparison = Some(comparison(path, &flags)?),
+        Check::Checker(_) | Check::Interactive { .. } => settings.checker_args = Some(flags),
+    }
+    Ok(settings)
 }
 
 fn comparison(path: &Path, flags: &[String]) -> Result<Comparison> {

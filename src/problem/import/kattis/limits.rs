@@ -13,7 +13,7 @@ use crate::support::error::Result;
 use crate::support::settings::values::Factor;
 use crate::support::units::ByteSize;
 
-/// What a judge must offer at least.
+/// Keys that only say what a judge must offer at least.
 const GUARANTEES: &str = "compilation_time compilation_memory validation_memory validation_output";
 
 #[derive(Default, Deserialize)]
@@ -42,40 +42,43 @@ struct Multipliers {
 pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, dialect: Dialect) -> Result<()> {
     draft.warn_of_keys(path, &limits.other, GUARANTEES);
     draft.warn_of_keys(path, &limits.time_multipliers.other, "");
-    let size = |text: &Option<Scalar>, usual| {
-        text.as_ref().map_or(Ok(ByteSize::mib(usual)), |text| config::size(path, &text.0, "mib"))
-    };
-    let time =
-        |text: &Option<Scalar>| text.as_ref().map(|it| config::time(path, &it.0, "s")).transpose();
-    let stated =
-        time(&limits.time_limit)?.map_or_else(|| domjudge_time_limit(draft), |it| Ok(Some(it)))?;
+    let mut stated = config::optional_time(path, limits.time_limit.as_ref(), "s")?;
+    if stated.is_none() {
+        stated = domjudge_time_limit(draft)?;
+    }
+    let memory = config::optional_size(path, limits.memory.as_ref(), "mib")?;
+    let output = config::optional_size(path, limits.output.as_ref(), "mib")?;
     let problem = &mut draft.problem;
     problem.limits.time = stated.unwrap_or(problem.limits.time);
-    problem.limits.memory = size(&limits.memory, 2048)?;
-    problem.limits.output = Some(size(&limits.output, 8)?);
-    let (accepted, too_slow) = if dialect.is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
-    let Multipliers { ac_to_time_limit, time_limit_to_tle, .. } = limits.time_multipliers;
+    problem.limits.memory = memory.unwrap_or(ByteSize::mib(2048));
+    problem.limits.output = Some(output.unwrap_or(ByteSize::mib(8)));
+
+    let usual_accepted = if dialect.is_legacy { 5.0 } else { 2.0 };
+    let usual_too_slow = if dialect.is_legacy { 2.0 } else { 1.5 };
+    let accepted = limits.time_multipliers.ac_to_time_limit.or(limits.time_multiplier);
+    let too_slow = limits.time_multipliers.time_limit_to_tle.or(limits.time_safety_margin);
+    let resolution = config::optional_time(path, limits.time_resolution.as_ref(), "s")?;
     problem.timing = Timing {
         inferred: stated.is_none(),
-        accepted_margin: ac_to_time_limit.or(limits.time_multiplier).map_or(accepted, |it| it.0),
-        too_slow_margin: time_limit_to_tle
-            .or(limits.time_safety_margin)
-            .map_or(too_slow, |it| it.0),
-        resolution: time(&limits.time_resolution)?.unwrap_or(problem.timing.resolution),
+        accepted_margin: accepted.map_or(usual_accepted, |factor| factor.0),
+        too_slow_margin: too_slow.map_or(usual_too_slow, |factor| factor.0),
+        resolution: resolution.unwrap_or(problem.timing.resolution),
     };
     Ok(())
 }
 
+/// The first line of `.timelimit`, or else the key `timelimit` of DOMjudge's own file.
 fn domjudge_time_limit(draft: &Draft) -> Result<Option<Duration>> {
     for (name, key) in [(".timelimit", ""), (DOMJUDGE_FILE, "timelimit")] {
         let path = draft.root().join(name);
-        if path.is_file() {
-            draft.confine(&path)?;
-            let text = config::read_text(&path, LARGEST_CONFIG)?;
-            if let Some(rest) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
-                return config::time(&path, rest.trim_matches([' ', '=', '"', '\'']), "s")
-                    .map(Some);
-            }
+        if !path.is_file() {
+            continue;
+        }
+        draft.confine(&path)?;
+        let text = config::read_text(&path, LARGEST_CONFIG)?;
+        if let Some(rest) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
+            let seconds = rest.trim_matches([' ', '=', '"', '\'']);
+            return config::time(&path, seconds, "s").map(Some);
         }
     }
     Ok(None)

@@ -55,6 +55,17 @@ struct Dialect {
     validator_scores: bool,
 }
 
+impl Dialect {
+    /// What a score from the output validator means.
+    fn score_unit(self) -> ScoreUnit {
+        if self.validator_scores || self.is_scoring && !self.is_legacy {
+            ScoreUnit::Points
+        } else {
+            ScoreUnit::Ignored
+        }
+    }
+}
+
 pub fn is_package(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).exists();
     has("data") && (has(FILE_NAME) || has(DOMJUDGE_FILE))
@@ -68,7 +79,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let mut config: Config =
         if path.exists() { config::read_yaml(&path)? } else { Config::default() };
     draft.problem.submission.online_judge = draft.root().join(DOMJUDGE_FILE).exists();
-    allowed_languages(draft, &path, &config.languages);
+    set_allowed_languages(draft, &path, &config.languages);
     let dialect = dialect(draft, &path, &config)?;
     draft.warn_of_keys(&path, &config.other, DESCRIPTIVE_KEYS);
     let translated =
@@ -79,18 +90,16 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let limits = config.limits.take().unwrap_or_default();
     limits::set(draft, &path, &limits, dialect)?;
     if let Some(program) = output_validator(draft, &path, &config, dialect)? {
-        let counts = dialect.validator_scores || dialect.is_scoring && !dialect.is_legacy;
-        let score = if counts { ScoreUnit::Points } else { ScoreUnit::Ignored };
-        let time = limits.validation_time.map(|text| config::time(&path, &text.0, "s"));
-        let time_limit = time.transpose()?.unwrap_or(Duration::from_secs(60));
+        let time_limit = config::optional_time(&path, limits.validation_time.as_ref(), "s")?;
         let checker = Checker {
-            time_limit,
+            time_limit: time_limit.unwrap_or(Duration::from_secs(60)),
             answers_are_hints: true,
-            ..draft.checker(&program, Protocol::Kattis, score)?
+            ..draft.checker(&program, Protocol::Kattis, dialect.score_unit())?
         };
-        draft.problem.check = match is_interactive(&config) {
-            true => Check::Interactive { interactor: checker, checker: None },
-            false => Check::Checker(checker),
+        draft.problem.check = if is_interactive(&config) {
+            Check::Interactive { interactor: checker, checker: None }
+        } else {
+            Check::Checker(checker)
         };
     }
     flags::apply(&mut draft.problem.check, &path, &config.validator_flags.0)?;
@@ -101,9 +110,9 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     }
     let (top, cases) = data::read(draft, dialect, &config.validator_flags.0, &grading)?;
     scoring::add_groups_and_cases(draft, &top, cases, dialect)?;
-    included_files(draft)?;
-    input_validators(draft)?;
-    // Other programs can be judged however wrong these are.
+    add_included_files(draft)?;
+    add_input_validators(draft)?;
+    // Other programs can be judged however wrong the jury's submissions are.
     if let Err(error) = submissions::add(draft, dialect) {
         draft.problem.authoring.examples = Err(error);
     }
@@ -139,7 +148,7 @@ fn dialect(draft: &mut Draft, path: &Path, config: &Config) -> Result<Dialect> {
 fn has_allowed_name(path: &Path) -> bool {
     let name = name_of(path);
     !name.starts_with('-')
-        && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_.-".contains(&it))
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
 }
 
 fn warn_of_name(draft: &mut Draft, path: &Path) {
@@ -156,11 +165,11 @@ fn programs_in(draft: &mut Draft, folder: &Path) -> Result<Vec<PathBuf>> {
             .any(|end| path.extension() == Some(end.as_ref()));
         path.is_dir() || !(is_spare || is_document(path) || is_compiled(path))
     });
-    found
-        .extract_if(.., |path| !has_allowed_name(path))
-        .for_each(|path| warn_of_name(draft, &path));
-    for file in found.iter().filter(|it| it.is_dir()).flat_map(|it| files_below(it, &[])).flatten()
-    {
+    for path in found.extract_if(.., |path| !has_allowed_name(path)) {
+        warn_of_name(draft, &path);
+    }
+    let folders = found.iter().filter(|path| path.is_dir());
+    for file in folders.flat_map(|folder| files_below(folder, &[]).unwrap_or_default()) {
         if draft.is_code(&file.name) && !has_allowed_name(&file.name) {
             draft.warn(&file.path, "is built here, but the format ignores a file with such a name");
         }
@@ -174,9 +183,10 @@ fn output_validator(
     config: &Config,
     dialect: Dialect,
 ) -> Result<Option<PathBuf>> {
-    let (own, listed) =
-        (draft.root().join("output_validator"), draft.root().join("output_validators"));
+    let own = draft.root().join("output_validator");
+    let listed = draft.root().join("output_validators");
     let mut found = programs_in(draft, if own.is_dir() { &own } else { &listed })?;
+    // output_validator/ is itself the program, unless all that it holds is one folder.
     if own.is_dir() && !matches!(&found[..], [only] if only.is_dir()) {
         found = vec![own];
     }
@@ -196,7 +206,7 @@ fn output_validator(
     }
 }
 
-fn input_validators(draft: &mut Draft) -> Result<()> {
+fn add_input_validators(draft: &mut Draft) -> Result<()> {
     draft.problem.authoring.validator_protocol = ValidatorProtocol::Kattis;
     for folder in ["input_validators", "input_format_validators"] {
         for path in programs_in(draft, &draft.root().join(folder))? {
@@ -213,21 +223,24 @@ fn input_validators(draft: &mut Draft) -> Result<()> {
 }
 
 /// `include/LANGUAGE/` goes with the submissions in that language, and `include/default/` with the rest.
-fn included_files(draft: &mut Draft) -> Result<()> {
+fn add_included_files(draft: &mut Draft) -> Result<()> {
     let top = draft.root().join("include");
     draft.confine(&top)?;
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
-        let (files, supplied) = (files_below(folder, &[])?, &mut draft.problem.submission.supplied);
+        let files = files_below(folder, &[])?;
+        let supplied = &mut draft.problem.submission.supplied;
         match name_of(folder).as_str() {
             "default" => supplied.default = files,
-            "python3" => drop(supplied.by_language.insert("python".to_owned(), files)),
-            id => drop(supplied.by_language.insert(id.to_owned(), files)),
+            code => {
+                let id = if code == "python3" { "python" } else { code };
+                supplied.by_language.insert(id.to_owned(), files);
+            }
         }
     }
     Ok(())
 }
 
-fn allowed_languages(draft: &mut Draft, path: &Path, codes: &List) {
+fn set_allowed_languages(draft: &mut Draft, path: &Path, codes: &List) {
     let language = |code: &String| {
         let id = match code.as_str() {
             "python3" | "python3numpy" => "python",
@@ -260,7 +273,8 @@ fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {
     let ini = draft.root().join(DOMJUDGE_FILE);
     let text = draft.confine(&ini).and_then(|()| config::read_text(&ini, config::LARGEST_CONFIG));
     for (key, value) in text.unwrap_or_default().lines().filter_map(|line| line.split_once('=')) {
-        let (key, value) = (key.trim(), value.trim_matches([' ', '"', '\'']));
+        let key = key.trim();
+        let value = value.trim_matches([' ', '"', '\'']);
         if key.starts_with("special_") && !value.is_empty() {
             draft.warn_of_key(&ini, key);
         }

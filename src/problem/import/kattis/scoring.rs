@@ -1,9 +1,9 @@
 //! Turns the tree of test data groups into a flat list of groups with points.
 
 use super::Dialect;
-use super::data::{CaseList, Folder};
+use super::data::{Folder, Keys, NewCase};
 use crate::model::Scoring;
-use crate::problem::import::config::{self, List, Scalar, quoted};
+use crate::problem::import::config::{self, List, quoted};
 use crate::problem::import::draft::{Draft, FULL_POINTS};
 use crate::support::error::{Error, Result};
 use crate::support::units::tidy;
@@ -25,7 +25,7 @@ impl<'a> NewGroup<'a> {
         Self { folder, cases: folder.all_cases(), points, scoring, requires, must_pass: false }
     }
 
-    /// Whether it can earn points although one of its cases fails.
+    /// Whether the group can earn points although one of its cases fails.
     fn earns_in_part(&self) -> bool {
         self.points > 0.0 && self.scoring != Scoring::All && self.cases.len() > 1
     }
@@ -34,14 +34,50 @@ impl<'a> NewGroup<'a> {
 pub fn add_groups_and_cases(
     draft: &mut Draft,
     top: &Folder,
-    mut cases: CaseList,
+    mut cases: Vec<NewCase>,
     dialect: Dialect,
 ) -> Result<()> {
+    let groups = new_groups(draft, top, dialect)?;
+    let indices: Vec<_> = groups
+        .iter()
+        .map(|group| draft.add_group(&group.folder.name, group.points, group.scoring))
+        .collect();
+    for (group, &index) in groups.iter().zip(&indices) {
+        for &case in &group.cases {
+            cases[case].case.group = index;
+        }
+        for name in &group.requires {
+            let in_secret = format!("secret/{name}");
+            let is_named =
+                |other: &NewGroup| other.folder.name == *name || other.folder.name == in_secret;
+            match groups.iter().position(is_named) {
+                Some(required) => draft.require(index, indices[required]),
+                None if name == "sample" => {}
+                None => {
+                    let cause = format!("`require_pass` names no group {}", quoted(name));
+                    return Err(
+                        Error::file(&group.folder.path, cause).fix("write it as in secret/easy")
+                    );
+                }
+            }
+        }
+    }
+    for NewCase { case, settings } in cases {
+        draft.add_case(case, settings);
+    }
+    Ok(())
+}
+
+fn new_groups<'a>(
+    draft: &mut Draft,
+    top: &'a Folder,
+    dialect: Dialect,
+) -> Result<Vec<NewGroup<'a>>> {
     let mut parts = Vec::new();
     let scores_as_legacy = dialect.is_scoring && (dialect.is_legacy || has_legacy_keys(top));
     warn_of_unused_keys(draft, top, dialect, scores_as_legacy);
     if scores_as_legacy {
-        parts = legacy_groups(draft, &mut vec![top], dialect, true)?;
+        parts = legacy_groups(draft, &[top], dialect, Rejection::RejectsSubmission)?;
         require_decisive_groups(draft, top, &mut parts);
         warn_of_total(draft, top, top.keys.range.as_ref().and_then(upper_end), &parts);
     } else {
@@ -61,32 +97,10 @@ pub fn add_groups_and_cases(
         [_, secret] if !dialect.is_scoring => secret.requires = vec!["sample".to_owned()],
         _ => {}
     }
-    let added =
-        parts.iter().map(|part| draft.add_group(&part.folder.name, part.points, part.scoring));
-    let added: Vec<_> = added.collect();
-    for (part, &group) in parts.iter().zip(&added) {
-        part.cases.iter().for_each(|&index| cases[index].0.group = group);
-        for name in &part.requires {
-            let is_named =
-                |other: &NewGroup| [name, &format!("secret/{name}")].contains(&&other.folder.name);
-            match parts.iter().position(is_named) {
-                Some(required) => draft.require(group, added[required]),
-                None if name == "sample" => {}
-                None => {
-                    let cause = format!("`require_pass` names no group {}", quoted(name));
-                    return Err(
-                        Error::file(&part.folder.path, cause).fix("write it as in secret/easy")
-                    );
-                }
-            }
-        }
-    }
-    for (case, settings) in cases {
-        draft.add_case(case, settings);
-    }
-    Ok(())
+    Ok(parts)
 }
 
+/// Makes the points of every group depend on the groups that must pass.
 fn require_decisive_groups(draft: &mut Draft, top: &Folder, parts: &mut [NewGroup]) {
     let decisive = parts.iter().filter(|part| part.must_pass);
     let decisive: Vec<_> = decisive.map(|part| part.folder.name.clone()).collect();
@@ -153,26 +167,32 @@ fn has_legacy_keys(folder: &Folder) -> bool {
         || folder.folders.iter().any(has_legacy_keys)
 }
 
-/// `secret` and its groups, in version 2025-09.
-fn groups_2025<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<NewGroup<'a>>> {
-    let part = |folder: &'a Folder, usual_score: &str, usual_scoring| {
-        let scoring = match folder.keys.score_aggregation.as_deref() {
-            None => usual_scoring,
-            Some("sum") => Scoring::Each,
-            Some("min" | "pass-fail") => Scoring::All,
-            Some(other) => {
-                let cause = format!("{} is not sum, min or pass-fail", quoted(other));
-                return Err(config::wrong_value(&folder.path, cause));
-            }
-        };
-        match folder.keys.max_score.as_ref().map_or(usual_score, |text| &text.0) {
-            "unbounded" => Err(Error::file(&folder.path, "an unbounded score is not supported")
-                .fix("give it a `max_score`")),
-            score => Ok(NewGroup::whole(folder, config::amount(&folder.path, score)?, scoring)),
+/// A folder as one group, in version 2025-09. The last two arguments hold where its keys are silent.
+fn group_2025<'a>(
+    folder: &'a Folder,
+    usual_score: &str,
+    usual_scoring: Scoring,
+) -> Result<NewGroup<'a>> {
+    let scoring = match folder.keys.score_aggregation.as_deref() {
+        None => usual_scoring,
+        Some("sum") => Scoring::Each,
+        Some("min" | "pass-fail") => Scoring::All,
+        Some(other) => {
+            let cause = format!("{} is not sum, min or pass-fail", quoted(other));
+            return Err(config::wrong_value(&folder.path, cause));
         }
     };
+    match folder.keys.max_score.as_ref().map_or(usual_score, |text| &text.0) {
+        "unbounded" => Err(Error::file(&folder.path, "an unbounded score is not supported")
+            .fix("give it a `max_score`")),
+        score => Ok(NewGroup::whole(folder, config::amount(&folder.path, score)?, scoring)),
+    }
+}
+
+/// `secret` and its groups, in version 2025-09.
+fn groups_2025<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<NewGroup<'a>>> {
     if !secret.folders.iter().any(Folder::has_settings) {
-        return Ok(vec![part(secret, "100", Scoring::Each)?]);
+        return Ok(vec![group_2025(secret, "100", Scoring::Each)?]);
     }
     if !secret.cases.is_empty() {
         return Err(Error::file(&secret.path, "data/secret holds both groups and cases")
@@ -180,7 +200,7 @@ fn groups_2025<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<NewGroup
     }
     let mut parts = Vec::new();
     for folder in &secret.folders {
-        let mut part = part(folder, "unbounded", Scoring::All)?;
+        let mut part = group_2025(folder, "unbounded", Scoring::All)?;
         part.requires.extend(secret.keys.require_pass.0.iter().cloned());
         parts.push(part);
     }
@@ -190,95 +210,140 @@ fn groups_2025<'a>(draft: &mut Draft, secret: &'a Folder) -> Result<Vec<NewGroup
             warn_of_total(draft, secret, stated, &parts);
             parts
         }
-        Some("pass-fail") => vec![part(secret, "100", Scoring::All)?],
-        Some(_) => vec![merged(draft, part(secret, "100", Scoring::All)?, &parts)],
+        Some("pass-fail") => vec![group_2025(secret, "100", Scoring::All)?],
+        Some(_) => vec![merged(draft, group_2025(secret, "100", Scoring::All)?, &parts)],
     })
 }
 
-/// The groups of the last folder in `ancestry`, by the default grader's rules. It is `decisive` if
-/// its rejection is the submission's.
+/// What follows when the default grader rejects a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rejection {
+    RejectsSubmission,
+    CostsPoints,
+}
+
+/// The default grader's settings for a folder, each from the nearest folder that has the key.
+struct LegacyGrader {
+    flags: List,
+    accept_score: f64,
+    has_reject_score: bool,
+    /// The upper end of `range`.
+    most: Option<f64>,
+    stops_at_failure: bool,
+    is_custom: bool,
+}
+
+impl LegacyGrader {
+    /// `ancestry` leads from `data/` to the folder.
+    fn of(folder: &Folder, ancestry: &[&Folder]) -> Result<Self> {
+        let nearest_first: Vec<&Keys> = ancestry.iter().rev().map(|above| &above.keys).collect();
+        let inherited = || nearest_first.iter();
+        let accept_score = inherited().find_map(|keys| keys.accept_score.as_ref());
+        let reject_score =
+            inherited().find_map(|keys| keys.reject_score.as_ref()?.0.parse::<f64>().ok());
+        Ok(Self {
+            flags: inherited().find_map(|keys| keys.grader_flags.clone()).unwrap_or_default(),
+            accept_score: config::optional_amount(&folder.path, accept_score)?.unwrap_or(1.0),
+            has_reject_score: reject_score.is_some_and(|score| score != 0.0),
+            most: inherited().find_map(|keys| keys.range.as_ref()).and_then(upper_end),
+            stops_at_failure: inherited().find_map(|keys| keys.on_reject.as_deref())
+                != Some("continue"),
+            is_custom: inherited().find_map(|keys| keys.grading.as_deref()) == Some("custom"),
+        })
+    }
+
+    /// How the scores of a folder's cases and subfolders become one. The last flag counts.
+    fn aggregation(&self) -> &str {
+        let mut flags = self.flags.0.iter().map(String::as_str);
+        flags.rfind(|flag| ["sum", "avg", "min", "max"].contains(flag)).unwrap_or("sum")
+    }
+
+    fn scoring(&self) -> Scoring {
+        match self.aggregation() {
+            "min" => Scoring::All,
+            "max" => Scoring::Max,
+            _ => Scoring::Each,
+        }
+    }
+
+    /// The points of the cases that lie directly in `folder`, before any average is taken.
+    fn points_of_cases(&self, folder: &Folder, dialect: Dialect) -> Result<f64> {
+        let count = if self.scoring() == Scoring::Each { folder.cases.len() as f64 } else { 1.0 };
+        if !dialect.validator_scores || folder.name == "sample" {
+            return Ok(self.accept_score * count);
+        }
+        let most = self.most.ok_or_else(|| {
+            Error::file(&folder.path, "an unbounded score is not supported")
+                .fix("give it a `range`")
+        })?;
+        Ok(if self.aggregation() == "avg" { most * count } else { most })
+    }
+}
+
+/// The groups of the last folder in `ancestry`, by the default grader's rules.
 fn legacy_groups<'a>(
     draft: &mut Draft,
-    ancestry: &mut Vec<&'a Folder>,
+    ancestry: &[&'a Folder],
     dialect: Dialect,
-    decisive: bool,
+    rejection: Rejection,
 ) -> Result<Vec<NewGroup<'a>>> {
-    let (top, folder) = (ancestry[0], ancestry[ancestry.len() - 1]);
-    let inherited = || ancestry.iter().rev().map(|above| &above.keys);
-    let path = &folder.path;
-    let flags = inherited().find_map(|keys| keys.grader_flags.clone()).unwrap_or_default();
-    let amount = |text: Option<&Scalar>| text.map(|text| config::amount(path, &text.0)).transpose();
-    let accept_score = amount(inherited().find_map(|keys| keys.accept_score.as_ref()))?;
-    let reject_score =
-        inherited().find_map(|keys| keys.reject_score.as_ref()?.0.parse::<f64>().ok());
-    let most = inherited().find_map(|keys| keys.range.as_ref()).and_then(upper_end);
-    let stops = inherited().find_map(|keys| keys.on_reject.as_deref()) != Some("continue");
-    if reject_score.is_some_and(|score| score != 0.0) {
-        draft.warn(path, "`reject_score` is not supported: a failed case earns nothing");
+    let top = ancestry[0];
+    let folder = ancestry[ancestry.len() - 1];
+    let grader = LegacyGrader::of(folder, ancestry)?;
+    let scoring = grader.scoring();
+    if grader.has_reject_score {
+        draft.warn(&folder.path, "`reject_score` is not supported: a failed case earns nothing");
     }
-    let modes = ["sum", "avg", "min", "max"];
-    let mode =
-        flags.0.iter().rfind(|flag| modes.contains(&flag.as_str())).map_or("sum", String::as_str);
-    let scoring = match mode {
-        "min" => Scoring::All,
-        "max" => Scoring::Max,
-        _ => Scoring::Each,
-    };
-
-    let ignores_sample = folder.name.is_empty() && flags.has("ignore_sample");
+    let ignores_sample = folder.name.is_empty() && grader.flags.has("ignore_sample");
     let count = folder.cases.len() + folder.folders.len();
-    let needs_one = flags.has("accept_if_any_accepted") && count > 1 && !ignores_sample;
-    let is_custom = inherited().find_map(|keys| keys.grading.as_deref()) == Some("custom");
-    let decisive = decisive && !is_custom && !flags.has("always_accept");
-    let must_pass = decisive && !needs_one;
+    let one_suffices = grader.flags.has("accept_if_any_accepted") && count > 1 && !ignores_sample;
+    let is_decisive = rejection == Rejection::RejectsSubmission
+        && !grader.is_custom
+        && !grader.flags.has("always_accept");
+    let must_pass = is_decisive && !one_suffices;
 
     let mut parts = Vec::new();
     if !folder.cases.is_empty() {
-        let count = if scoring == Scoring::Each { folder.cases.len() as f64 } else { 1.0 };
-        let mut points = accept_score.unwrap_or(1.0) * count;
-        if dialect.validator_scores && folder.name != "sample" {
-            let unbounded = || {
-                Error::file(path, "an unbounded score is not supported").fix("give it a `range`")
-            };
-            points = most.ok_or_else(unbounded)? * if mode == "avg" { count } else { 1.0 };
-        }
-        parts.push(NewGroup {
-            cases: folder.cases.clone(),
-            must_pass,
-            ..NewGroup::whole(folder, points, scoring)
-        });
+        let points = grader.points_of_cases(folder, dialect)?;
+        let whole = NewGroup::whole(folder, points, scoring);
+        parts.push(NewGroup { cases: folder.cases.clone(), must_pass, ..whole });
     }
-    let own = parts.len();
+    let first_below = parts.len();
+    let rejection_below =
+        if must_pass { Rejection::RejectsSubmission } else { Rejection::CostsPoints };
     for below in &folder.folders {
         if ignores_sample && below.name == "sample" {
             parts.push(NewGroup::whole(below, 0.0, Scoring::Each));
-            continue;
+        } else {
+            parts.extend(legacy_groups(
+                draft,
+                &[ancestry, &[below]].concat(),
+                dialect,
+                rejection_below,
+            )?);
         }
-        ancestry.push(below);
-        parts.extend(legacy_groups(draft, ancestry, dialect, must_pass)?);
-        ancestry.pop();
     }
-    if decisive && needs_one && parts[own..].iter().any(NewGroup::earns_in_part) {
+    if is_decisive && one_suffices && parts[first_below..].iter().any(NewGroup::earns_in_part) {
         let text =
             "points count here even if no group is accepted, which the format does not allow";
-        draft.warn(path, text);
+        draft.warn(&folder.path, text);
     }
     if ignores_sample || count < 2 {
         return Ok(parts);
     }
-    let earning = parts.iter().filter(|part| part.points > 0.0);
-    if stops
-        && !must_pass
-        && scoring != Scoring::All
-        && earning.map(|part| part.cases.len()).sum::<usize>() > 1
-    {
+
+    let earning_cases: usize =
+        parts.iter().filter(|part| part.points > 0.0).map(|part| part.cases.len()).sum();
+    if grader.stops_at_failure && !must_pass && scoring != Scoring::All && earning_cases > 1 {
         draft.warn(
             &top.path,
             "`on_reject: break` is not supported: cases after a failed one earn their points too",
         );
     }
-    if mode == "avg" {
-        parts.iter_mut().for_each(|part| part.points /= count as f64);
+    if grader.aggregation() == "avg" {
+        for part in &mut parts {
+            part.points /= count as f64;
+        }
     } else if scoring != Scoring::Each && parts.len() > 1 {
         return Ok(vec![merged(draft, NewGroup::whole(folder, 0.0, scoring), &parts)]);
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -14,7 +14,7 @@ use crate::problem::import::draft::Draft;
 use crate::support::error::{Error, Result};
 use crate::support::files::{children, name_of};
 
-/// Kattis has one verdict for all of these.
+/// The verdicts that Kattis calls a run-time error.
 const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
 
 /// DOMjudge's comment for a submission with several possible verdicts.
@@ -34,39 +34,31 @@ struct Rule {
     other: Map<String, Value>,
 }
 
+/// A key of `submissions.yaml`, and its rule.
+struct ListedRule<'a> {
+    pattern: &'a str,
+    glob: GlobMatcher,
+    rule: &'a Value,
+}
+
 pub fn add(draft: &mut Draft, dialect: Dialect) -> Result<()> {
     let top = draft.root().join("submissions");
     let file = top.join("submissions.yaml");
     draft.confine(&file)?;
     let listed: Map<String, Value> =
         if file.is_file() { config::read_yaml(&file)? } else { Map::new() };
-    let mut globs = Vec::new();
+    let mut rules = Vec::new();
     for (pattern, rule) in listed.iter().filter(|(_, rule)| !rule.is_null()) {
         let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
         let glob = glob.map_err(|error| config::wrong_value(&file, error))?;
-        globs.push((pattern, glob.compile_matcher(), rule));
+        rules.push(ListedRule { pattern, glob: glob.compile_matcher(), rule });
     }
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
         let folder_name = name_of(folder);
         for path in programs_in(draft, folder)? {
-            let own = name_of(&path);
-            let names = [folder_name.clone(), format!("{folder_name}/{own}"), own];
-            let mut usual = expected_by_comment(&path).or_else(|| of_folder(&folder_name, dialect));
-            let mut expected = Vec::new();
-            for (pattern, glob, rule) in &globs {
-                if names.iter().any(|name| glob.is_match(name)) {
-                    // Under the folder's very name, a rule changes the usual one.
-                    let start = usual.take_if(|_| **pattern == folder_name).unwrap_or_default();
-                    read_rule(rule, start, &mut expected)
-                        .map_err(|it| config::wrong_value(&file, it))?;
-                }
-            }
-            expected.extend(usual);
-            let is_empty = |it: &Expectation| {
-                let (untimed, entry_point) = (it.untimed, it.entry_point.clone());
-                *it == Expectation { untimed, entry_point, ..Default::default() }
-            };
-            if expected.iter().all(is_empty) {
+            let expected = expectations(&path, &folder_name, &rules, dialect)
+                .map_err(|cause| config::wrong_value(&file, cause))?;
+            if expected.iter().all(says_nothing) {
                 draft.skip_in_verify(&path, "not run: nothing says which verdict it should get");
             } else {
                 draft.add_example(&folder_name, &path, expected);
@@ -74,6 +66,39 @@ pub fn add(draft: &mut Draft, dialect: Dialect) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn expectations(
+    submission: &Path,
+    folder: &str,
+    rules: &[ListedRule],
+    dialect: Dialect,
+) -> Result<Vec<Expectation>> {
+    let own = name_of(submission);
+    let names = [folder.to_owned(), format!("{folder}/{own}"), own];
+    let mut usual = expected_by_comment(submission).or_else(|| of_folder(folder, dialect));
+    let mut expected = Vec::new();
+    for ListedRule { pattern, glob, rule } in rules {
+        if names.iter().any(|name| glob.is_match(name)) {
+            // Under the folder's very name, a rule changes the usual one.
+            let start = if *pattern == folder { usual.take() } else { None };
+            read_rule(rule, start.unwrap_or_default(), &mut expected)?;
+        }
+    }
+    if let Some(usual) = usual {
+        expected.push(usual);
+    }
+    Ok(expected)
+}
+
+/// Whether every verdict would meet the expectation.
+fn says_nothing(expectation: &Expectation) -> bool {
+    let silent = Expectation {
+        untimed: expectation.untimed,
+        entry_point: expectation.entry_point.clone(),
+        ..Expectation::default()
+    };
+    *expectation == silent
 }
 
 fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
@@ -96,11 +121,15 @@ fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
 
 fn expected_by_comment(path: &Path) -> Option<Expectation> {
     let text = config::read_text(path, LARGEST_CONFIG).ok()?;
-    let listed = text.split_once(RESULTS_MARK)?.1.lines().next()?;
+    let (_, rest) = text.split_once(RESULTS_MARK)?;
+    let listed = rest.lines().next()?;
     let words = listed.split([',', ' ', '\t']).filter_map(|word| verdicts(word).ok());
     let one_of: Vec<_> = words.flatten().copied().collect();
+    if one_of.is_empty() {
+        return None;
+    }
     let untimed = one_of.contains(&TimeLimit) && one_of.len() > 1;
-    (!one_of.is_empty()).then(|| Expectation { untimed, ..Expectation::verdict(&one_of) })
+    Some(Expectation { untimed, ..Expectation::verdict(&one_of) })
 }
 
 fn verdicts(word: &str) -> Result<&'static [Verdict]> {
@@ -122,16 +151,18 @@ fn read_rule(written: &Value, mut start: Expectation, rules: &mut Vec<Expectatio
         Ok(list.0.iter().map(|word| verdicts(word)).collect::<Result<Vec<_>>>()?.concat())
     };
     if let Some(list) = rule.permitted {
-        (start.permitted, start.verdict) = (all(list)?, Vec::new());
+        start.permitted = all(list)?;
+        start.verdict = Vec::new();
     }
     if let Some(list) = rule.required {
         start.required = all(list)?;
     }
     if let Some(List(ends)) = rule.score {
-        let [least, most] = [ends.first(), ends.last()]
-            .map(|end| end?.parse::<f64>().ok().filter(|it| it.is_finite()));
-        let wrong = || Error::input("a `score` is one number, or a list of two");
-        start.score = Some(least.zip(most).ok_or_else(wrong)?.into());
+        let number = |end: &String| end.parse::<f64>().ok().filter(|score| score.is_finite());
+        match (ends.first().and_then(number), ends.last().and_then(number)) {
+            (Some(least), Some(most)) => start.score = Some((least, most).into()),
+            _ => return Err(Error::input("a `score` is one number, or a list of two")),
+        }
     }
     start.message = rule.message.filter(|text| !text.is_empty());
     start.entry_point = rule.entrypoint;

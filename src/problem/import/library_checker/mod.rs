@@ -8,15 +8,14 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use self::sources::Sources;
+use self::sources::{Grader, Sources};
 use super::config::{LARGEST_CONFIG, OtherKeys, quoted, read_text};
-use super::draft::Draft;
+use super::draft::{Draft, FULL_POINTS};
+use super::loading::Loading;
 use crate::model::{Scoring, Verdict};
 use crate::problem::parts::generation::{Generation, PlannedCase, PlannedFile};
 use crate::problem::{Case, CaseSettings, Check, Expectation, Problem, Protocol, ScoreUnit};
-use crate::program::cache::Cache;
-use crate::program::language::Languages;
-use crate::support::digest::Hasher;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below, stem_of};
 use crate::support::groups::distinct;
@@ -60,7 +59,7 @@ struct Solution {
     allow_wa: bool,
     allow_re: bool,
     allow_tle: bool,
-    /// It is a function, which `grader/grader.cpp` calls.
+    /// The solution is a function, which `grader/grader.cpp` calls.
     function: bool,
 }
 
@@ -68,63 +67,45 @@ pub fn is_package(folder: &Path) -> bool {
     folder.join(INFO).is_file() && folder.join("gen").is_dir()
 }
 
-/// `from` fills in a draft whose top is a folder of the cache, which has the problem's programs.
-pub fn load(
-    folder: &Path,
-    languages: &Languages,
-    cache: &Cache,
-    from: impl Fn(&Path, &dyn Fn(&mut Draft) -> Result<()>) -> Result<Problem>,
-) -> Result<Problem> {
+/// A program that only `verify` needs, so that the problem still loads if it cannot be copied.
+struct OptionalProgram<'a> {
+    name: String,
+    /// `None` for the verifier.
+    solution: Option<&'a Solution>,
+    /// Its path among the sources.
+    copy: Result<PathBuf>,
+}
+
+/// The draft's top is a folder of the cache, which has copies of the problem's programs.
+pub fn load(folder: &Path, loading: &Loading) -> Result<Problem> {
     let path = folder.join(INFO);
     let info: Info = TomlFile::read(&path)?.parse()?;
-    let time = Duration::try_from_secs_f64(info.timelimit).ok();
-    let time =
-        time.filter(|time| !time.is_zero() && *time <= LONGEST_DURATION).ok_or_else(|| {
-            Error::file(&path, "`timelimit` is out of range").fix("give it in seconds, as in 5.0")
-        })?;
-    let mut sources = Sources::new(&path, &info.params, languages)?;
+    let time = time_limit(&path, info.timelimit)?;
+    let mut sources = Sources::new(&path, &info.params, &loading.settings.languages)?;
     let mut cases = planned_cases(folder, &info, &mut sources)?;
-    let checker = sources.add(info.checker.as_deref().unwrap_or("checker.cpp"), false)?;
-    let reference = sources.add(&format!("sol/{REFERENCE}"), false)?;
-    // Only `verify` needs these.
-    let verifier = info.verifier.as_deref().unwrap_or("verifier.cpp");
-    let verifier = (verifier.to_owned(), None, sources.add(verifier, false));
-    let solutions = info.solutions.iter().filter(|it| it.name != REFERENCE).map(|solution| {
-        let name = format!("sol/{}", solution.name);
-        let added = sources.add(&name, solution.function);
-        (name, Some(solution), added)
-    });
-    let others: Vec<_> = solutions.chain([verifier]).collect();
+    let checker = sources.add(info.checker.as_deref().unwrap_or("checker.cpp"), Grader::Without)?;
+    let reference = sources.add(&format!("sol/{REFERENCE}"), Grader::Without)?;
+    let optional = optional_programs(&info, &mut sources);
 
-    let top = sources.write(cache)?;
-    let mut key = Hasher::new();
-    key.text(&name_of(&top));
+    let top = sources.write(loading.cache)?;
     for case in &mut cases {
         case.source = top.join(&case.source);
-        key.json(&case.files.each_ref().map(|file| (&file.name, &file.sha256)));
     }
-    let generation = Generation { key: key.finish(), cases };
-    let case_folder = cache.place(Generation::CACHE_KIND, generation.key);
-    let mut problem = from(&top, &|draft| {
+    let generation = Generation { key: cache_key(&top, &cases), cases };
+    let case_folder = loading.cache.place(Generation::CACHE_KIND, generation.key);
+    let mut problem = loading.problem_in(&top, |draft| {
         draft.warn_of_keys(&path, &info.others, "forum");
-        draft.problem.info.title = info.title.clone().unwrap_or(draft.problem.id().to_owned());
-        (draft.problem.limits.time, draft.problem.limits.memory) = (time, MEMORY_LIMIT);
+        if let Some(title) = &info.title {
+            draft.problem.info.title.clone_from(title);
+        }
+        draft.problem.limits.time = time;
+        draft.problem.limits.memory = MEMORY_LIMIT;
         let checker = draft.checker(&top.join(&checker), Protocol::Testlib, ScoreUnit::Auto)?;
         draft.problem.check = Check::Checker(checker);
         draft.problem.authoring.solutions.push(top.join(&reference));
-        let group = draft.add_group("tests", 100.0, Scoring::All);
-        for PlannedCase { name, files, .. } in &generation.cases {
-            let [input, answer] = files.each_ref().map(|file| case_folder.join(&file.name));
-            let (public, case) =
-                (name.starts_with("example_"), Case::of_files(name.clone(), input, Some(answer)));
-            draft.add_case(Case { group, public, ..case }, CaseSettings::default());
-        }
-        for (name, solution, added) in &others {
-            match (added, solution.map(Solution::expectation)) {
-                (Err(error), _) => draft.skip_in_verify(name.as_ref(), format!("not run: {error}")),
-                (Ok(at), Some((kind, rule))) => draft.add_example(kind, &top.join(at), vec![rule]),
-                (Ok(at), None) => draft.add_validator(&top.join(at)),
-            }
+        add_cases(draft, &generation.cases, &case_folder);
+        for program in &optional {
+            program.add_to(draft, &top);
         }
         Ok(())
     })?;
@@ -134,7 +115,71 @@ pub fn load(
     Ok(problem)
 }
 
-/// Their sources are below the folder that `sources` will be written to.
+fn time_limit(path: &Path, seconds: f64) -> Result<Duration> {
+    match Duration::try_from_secs_f64(seconds) {
+        Ok(time) if !time.is_zero() && time <= LONGEST_DURATION => Ok(time),
+        _ => {
+            Err(Error::file(path, "`timelimit` is out of range")
+                .fix("give it in seconds, as in 5.0"))
+        }
+    }
+}
+
+/// `top` is named after the content of the sources in it.
+fn cache_key(top: &Path, cases: &[PlannedCase]) -> Digest {
+    let mut key = Hasher::new();
+    key.text(&name_of(top));
+    for case in cases {
+        key.json(&case.files.each_ref().map(|file| (&file.name, &file.sha256)));
+    }
+    key.finish()
+}
+
+fn add_cases(draft: &mut Draft, cases: &[PlannedCase], case_folder: &Path) {
+    let group = draft.add_group("tests", FULL_POINTS, Scoring::All);
+    for PlannedCase { name, files: [input, answer], .. } in cases {
+        let input = case_folder.join(&input.name);
+        let answer = case_folder.join(&answer.name);
+        let case = Case {
+            group,
+            public: name.starts_with("example_"),
+            ..Case::of_files(name.clone(), input, Some(answer))
+        };
+        draft.add_case(case, CaseSettings::default());
+    }
+}
+
+fn optional_programs<'a>(info: &'a Info, sources: &mut Sources) -> Vec<OptionalProgram<'a>> {
+    let name = info.verifier.as_deref().unwrap_or("verifier.cpp").to_owned();
+    let verifier =
+        OptionalProgram { copy: sources.add(&name, Grader::Without), name, solution: None };
+    let mut programs = Vec::new();
+    for solution in info.solutions.iter().filter(|solution| solution.name != REFERENCE) {
+        let name = format!("sol/{}", solution.name);
+        let grader = if solution.function { Grader::With } else { Grader::Without };
+        let copy = sources.add(&name, grader);
+        programs.push(OptionalProgram { name, solution: Some(solution), copy });
+    }
+    programs.push(verifier);
+    programs
+}
+
+impl OptionalProgram<'_> {
+    fn add_to(&self, draft: &mut Draft, top: &Path) {
+        match (&self.copy, self.solution) {
+            (Err(error), _) => {
+                draft.skip_in_verify(self.name.as_ref(), format!("not run: {error}"))
+            }
+            (Ok(copy), Some(solution)) => {
+                let (folder, rule) = solution.expectation();
+                draft.add_example(folder, &top.join(copy), vec![rule]);
+            }
+            (Ok(copy), None) => draft.add_validator(&top.join(copy)),
+        }
+    }
+}
+
+/// Each case's `source` is relative to the folder that `sources` will be written to.
 fn planned_cases(folder: &Path, info: &Info, sources: &mut Sources) -> Result<Vec<PlannedCase>> {
     let path = folder.join(DIGESTS);
     let wrong = |cause: String| {
@@ -143,24 +188,24 @@ fn planned_cases(folder: &Path, info: &Info, sources: &mut Sources) -> Result<Ve
     let text = read_text(&path, LARGEST_CONFIG)?;
     let mut digests: HashMap<String, String> =
         serde_json::from_str(&text).map_err(|cause| wrong(cause.to_string()))?;
+    let mut planned_file = |name: String| match digests.remove(&name) {
+        Some(sha256) if stays_below(&name) => Ok(PlannedFile { name, sha256 }),
+        _ => Err(wrong(format!("has no digest for {}", quoted(&name)))),
+    };
     let mut cases = Vec::new();
     for Test { name: file, number } in &info.tests {
         for index in 0..*number {
             let name = format!("{}_{index:02}", stem_of(file.as_ref()));
-            let [input, answer] = ["in", "out"].map(|extension| {
-                let name = format!("{name}.{extension}");
-                match digests.remove(&name).filter(|_| stays_below(&name)) {
-                    Some(sha256) => Ok(PlannedFile { name, sha256 }),
-                    None => Err(wrong(format!("has no digest for {}", quoted(&name)))),
-                }
-            });
-            let (source, args): (PathBuf, _) = match file.ends_with(".in") {
-                true => (sources.add_data(&format!("gen/{name}.in"))?, None),
-                false => {
-                    (sources.add(&format!("gen/{file}"), false)?, Some(vec![index.to_string()]))
-                }
+            let (source, args) = if file.ends_with(".in") {
+                (sources.add_data(&format!("gen/{name}.in"))?, None)
+            } else {
+                (
+                    sources.add(&format!("gen/{file}"), Grader::Without)?,
+                    Some(vec![index.to_string()]),
+                )
             };
-            cases.push(PlannedCase { name, source, args, files: [input?, answer?] });
+            let files = [planned_file(format!("{name}.in"))?, planned_file(format!("{name}.out"))?];
+            cases.push(PlannedCase { name, source, args, files });
         }
     }
     match digests.keys().min() {
@@ -169,20 +214,27 @@ fn planned_cases(folder: &Path, info: &Info, sources: &mut Sources) -> Result<Ve
     }
 }
 
+/// In Library Checker, a program that runs out of memory crashes.
+fn verdicts_for(verdict: Verdict) -> Vec<Verdict> {
+    match verdict {
+        Verdict::RuntimeError => vec![Verdict::RuntimeError, Verdict::MemoryLimit],
+        other => vec![other],
+    }
+}
+
 impl Solution {
-    /// With the folder of `submissions/` that it would lie in.
+    /// The folder of `submissions/` that the solution would lie in, and what it must do.
     fn expectation(&self) -> (&'static str, Expectation) {
         use Verdict::*;
-        // There, a program that runs out of memory crashes.
-        let alike = |it| if it == RuntimeError { vec![it, MemoryLimit] } else { vec![it] };
         let allowed = [
             (self.allow_wa, WrongAnswer),
             (self.allow_re, RuntimeError),
             (self.allow_tle, TimeLimit),
         ];
-        let allowed = allowed.into_iter().filter_map(|(is_allowed, it)| is_allowed.then_some(it));
+        let allowed =
+            allowed.into_iter().filter_map(|(is_allowed, verdict)| is_allowed.then_some(verdict));
         let expected = self.expect.filter(|&verdict| verdict != Accepted);
-        let permitted = distinct(allowed.chain(expected).chain([Accepted]).flat_map(alike));
+        let permitted = distinct(allowed.chain(expected).chain([Accepted]).flat_map(verdicts_for));
         let kind = match expected {
             None if permitted == [Accepted] => {
                 return ("accepted", Expectation::verdict(&permitted));
@@ -192,7 +244,7 @@ impl Solution {
             Some(TimeLimit) => "time_limit_exceeded",
             Some(_) => "run_time_error",
         };
-        let required = expected.map(alike).unwrap_or_default();
+        let required = expected.map(verdicts_for).unwrap_or_default();
         (kind, Expectation { permitted, required, ..Expectation::default() })
     }
 }

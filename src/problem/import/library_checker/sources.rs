@@ -19,6 +19,19 @@ const PARAMS: &str = "params.h";
 const COMMON: &str = "common";
 const GRADER: &str = "grader";
 
+/// Whether a program is built with `grader/grader.cpp`, which holds its `main`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grader {
+    With,
+    Without,
+}
+
+/// A file of a program, by its path in the problem.
+struct Source {
+    name: PathBuf,
+    content: Vec<u8>,
+}
+
 pub struct Sources<'a> {
     /// The problem's `info.toml`.
     info: &'a Path,
@@ -42,8 +55,8 @@ impl<'a> Sources<'a> {
                 .fix("make it a number or a string")),
         };
         let params = params.iter().map(define).collect::<Result<_>>()?;
-        let (repository, files) = (repository.unwrap_or(folder), BTreeMap::new());
-        Ok(Self { info, folder, repository, params, languages, files })
+        let repository = repository.unwrap_or(folder);
+        Ok(Self { info, folder, repository, params, languages, files: BTreeMap::new() })
     }
 
     /// Adds a file by its path in the problem, and gives its path in the copy.
@@ -54,45 +67,48 @@ impl<'a> Sources<'a> {
     }
 
     /// As [`Self::add_data`] for a program, whose copy is a folder of the same name.
-    pub fn add(&mut self, name: &str, with_grader: bool) -> Result<PathBuf> {
+    pub fn add(&mut self, name: &str, grader: Grader) -> Result<PathBuf> {
         let copy = PathBuf::from(name);
         if self.files.contains_key(&copy.join(name)) {
             return Ok(copy);
         }
-        let mut waiting = vec![(copy.clone(), self.named(name)?)];
-        if with_grader {
-            let grader = format!("{GRADER}/grader.cpp");
-            waiting.push((PathBuf::from(&grader), self.named(&grader)?));
+        let mut waiting = vec![Source { name: copy.clone(), content: self.named(name)? }];
+        if grader == Grader::With {
+            let name = format!("{GRADER}/grader.cpp");
+            waiting.push(Source { content: self.named(&name)?, name: name.into() });
         }
         let import =
             self.languages.of_file(&copy).and_then(|language| language.syntax.import.as_ref());
-        while let Some((file, content)) = waiting.pop() {
+        while let Some(Source { name: file, content }) = waiting.pop() {
             let text = String::from_utf8_lossy(&content).into_owned();
             if self.files.insert(copy.join(&file), content).is_some() {
                 continue;
             }
             for header in import.iter().flat_map(|import| import.captures(&text)) {
-                let folders =
-                    [file.parent(), Some(COMMON.as_ref()), with_grader.then_some(GRADER.as_ref())];
-                let places = folders.into_iter().flatten().filter_map(|it| plain(&it.join(header)));
-                let found = places.map(|place| Ok(self.read(&place)?.map(|it| (place, it))));
-                match found.filter_map(Result::transpose).next().transpose()? {
-                    Some(found) => waiting.push(found),
-                    None if header == "testlib.h" && self.repository == self.folder => {
-                        return Err(Error::file(
-                            self.folder,
-                            "needs the repository's common/testlib.h",
-                        )
-                        .fix(
-                            "keep the problem in its repository, or copy common/ into its folder",
-                        ));
-                    }
-                    // The compiler will say whether it is needed.
-                    None => {}
+                if let Some(found) = self.find_header(header, &file, grader)? {
+                    waiting.push(found);
                 }
             }
         }
         Ok(copy)
+    }
+
+    /// `None` if the header is not the problem's. The compiler will say whether it is needed.
+    fn find_header(&self, header: &str, includer: &Path, grader: Grader) -> Result<Option<Source>> {
+        let mut folders = vec![includer.parent().unwrap_or(Path::new("")), Path::new(COMMON)];
+        if grader == Grader::With {
+            folders.push(Path::new(GRADER));
+        }
+        for name in folders.iter().filter_map(|folder| plain(&folder.join(header))) {
+            if let Some(content) = self.read(&name)? {
+                return Ok(Some(Source { name, content }));
+            }
+        }
+        if header == "testlib.h" && self.repository == self.folder {
+            return Err(Error::file(self.folder, "needs the repository's common/testlib.h")
+                .fix("keep the problem in its repository, or copy common/ into its folder"));
+        }
+        Ok(None)
     }
 
     /// The folder in the cache that has all that was added.
@@ -102,7 +118,7 @@ impl<'a> Sources<'a> {
     }
 
     fn named(&self, name: &str) -> Result<Vec<u8>> {
-        let content = stays_below(name).then(|| self.read(name.as_ref())).transpose()?.flatten();
+        let content = if stays_below(name) { self.read(name.as_ref())? } else { None };
         content.ok_or_else(|| {
             Error::file(self.info, format!("needs {}, which is not in its folder", quoted(name)))
                 .fix("add the file to the problem, or correct its name")
@@ -117,10 +133,12 @@ impl<'a> Sources<'a> {
         let path = if name.starts_with(COMMON) { self.repository } else { self.folder }.join(name);
         if !path.is_file() {
             return Ok(None);
-        } else if !path.canonicalize().at(&path)?.starts_with(self.repository) {
+        }
+        if !path.canonicalize().at(&path)?.starts_with(self.repository) {
             return Err(Error::file(path, "a link leads from here to outside the repository")
                 .fix("replace the link by a copy of what it leads to, if you trust the problem"));
-        } else if path.metadata().at(&path)?.len() > LARGEST_CONFIG.0 {
+        }
+        if path.metadata().at(&path)?.len() > LARGEST_CONFIG.0 {
             return Err(Error::file(path, format!("is larger than {LARGEST_CONFIG}"))
                 .fix("have a generator print so large an input"));
         }
@@ -128,7 +146,7 @@ impl<'a> Sources<'a> {
     }
 }
 
-/// Without `.` and `..`. `None` if it leads out of the problem's folder.
+/// The path without `.` and `..`. `None` if it leads out of the problem's folder.
 fn plain(path: &Path) -> Option<PathBuf> {
     path.components().try_fold(PathBuf::new(), |mut plain, part| match part {
         Component::Normal(name) => Some(plain.join(name)),
