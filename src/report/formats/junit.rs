@@ -3,113 +3,95 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use maud::{Markup, PreEscaped, html};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::suites;
-use super::suites::{Suite, Test, TestStatus};
+use super::suites::{self, Suite, Test, TestStatus};
 use crate::model::{Report, SubmissionResult};
 use crate::support::text::visible_lines;
 use crate::support::units::decimal;
 
-type Property = (&'static str, String);
-
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let suites = suites::of_report(report);
-    let tests: Vec<_> = suites.iter().flat_map(|suite| &suite.tests).collect();
-    let xml = html! {
-        (PreEscaped(r#"<?xml version="1.0" encoding="UTF-8"?>"#)) (line(0))
-        testsuites name="ojudge" tests=(tests.len()) skipped=(count(&tests, TestStatus::Skipped))
-            failures=(count(&tests, TestStatus::Failed)) errors=(count(&tests, TestStatus::Error))
-            time=(seconds(&tests))
-        {
-            @for one in &suites { (line(1)) (suite(report, one)) }
-            (line(0))
-        }
-        (line(0))
-    };
-    out.write_all(xml.0.as_bytes())
+    let mut xml = quick_junit::Report::new("ojudge");
+    xml.set_time(wall_time(suites.iter().flat_map(|suite| &suite.tests)));
+    xml.add_test_suites(suites.iter().map(|suite| test_suite(report, suite)));
+    out.write_all(xml.to_string().map_err(io::Error::other)?.as_bytes())
 }
 
-fn suite(report: &Report, suite: &Suite) -> Markup {
-    let tests: Vec<_> = suite.tests.iter().collect();
-    let result = tests.iter().find_map(|test| test.case.and(test.result));
-    html! {
-        testsuite name=(suite.name) tests=(tests.len()) skipped=(count(&tests, TestStatus::Skipped))
-            errors=(count(&tests, TestStatus::Error)) failures=(count(&tests, TestStatus::Failed))
-            time=(seconds(&tests))
-        {
-            @if let Some(result) = result { (properties(2, &properties_of(report, result))) }
-            @for one in &tests { (line(2)) (test(&suite.name, one)) }
-            @if let Some(account) = result.and_then(SubmissionResult::account) {
-                (line(2)) system-out { (visible_lines(account.as_bytes())) }
-            }
-            (line(1))
+fn test_suite(report: &Report, suite: &Suite) -> TestSuite {
+    let mut xml = TestSuite::new(&suite.name);
+    xml.set_time(wall_time(&suite.tests));
+    xml.add_test_cases(suite.tests.iter().map(|test| test_case(&suite.name, test)));
+    // A suite of cases is one program's. A suite of findings or of changes is not.
+    let first_case = suite.tests.iter().find(|test| test.case.is_some());
+    if let Some(result) = first_case.and_then(|test| test.result) {
+        add_properties(&mut xml, report, result);
+        if let Some(account) = result.account() {
+            xml.set_system_out(visible_lines(account.as_bytes()));
         }
     }
+    xml
 }
 
-fn properties_of(report: &Report, result: &SubmissionResult) -> Vec<Property> {
-    let mut all = vec![("verdict", result.verdict.code().to_owned())];
-    all.extend(result.score.map(|score| ("score", decimal(score, 2))));
-    all.push(("max_score", decimal(result.max_score, 2)));
-    all.extend(result.total().map(|total| ("objective", total.to_string())));
-    let program = (&result.problem, &result.submission, None);
+fn add_properties(xml: &mut TestSuite, report: &Report, result: &SubmissionResult) {
+    xml.add_property(("verdict", result.verdict.code()));
+    if let Some(score) = result.score {
+        xml.add_property(("score", decimal(score, 2).as_str()));
+    }
+    xml.add_property(("max_score", decimal(result.max_score, 2).as_str()));
+    if let Some(total) = result.total() {
+        xml.add_property(("objective", total.to_string().as_str()));
+    }
     for change in report.changes() {
-        if (&change.problem, &change.submission, change.case.as_ref()) == program {
-            all.push((change.kind.label(), visible_lines(change.message.as_bytes())));
+        let is_own = change.problem == result.problem && change.submission == result.submission;
+        if is_own && change.case.is_none() {
+            xml.add_property((
+                change.kind.label(),
+                visible_lines(change.message.as_bytes()).as_str(),
+            ));
         }
     }
-    all
 }
 
-fn test(suite: &str, test: &Test) -> Markup {
-    let known = if test.known { " (known failure)" } else { "" };
-    let message = || format!("{}{known}: {}", test.label, test.summary());
-    let content = html! {
-        @if let Some(value) = test.case.and_then(|case| case.value()) {
-            (properties(3, &[("objective", value.to_string())]))
+fn test_case(suite_name: &str, test: &Test) -> TestCase {
+    let mut xml = TestCase::new(&test.name, status(test));
+    // Jenkins takes what follows the last dot for the class, and the rest for its package.
+    xml.set_classname(suite_name.replace('.', "_"));
+    xml.set_time(wall_time([test]));
+    if let Some(value) = test.case.and_then(|case| case.value()) {
+        xml.add_property(("objective", value.to_string().as_str()));
+    }
+    if test.status == TestStatus::Warning {
+        xml.set_system_out(format!("{}: {}", test.label, test.explanation()));
+    }
+    xml
+}
+
+fn status(test: &Test) -> TestCaseStatus {
+    let kind = match test.status {
+        TestStatus::Passed | TestStatus::Warning => return TestCaseStatus::success(),
+        TestStatus::Skipped => {
+            let mut status = TestCaseStatus::skipped();
+            status.set_message(test.summary());
+            return status;
         }
-        @match test.status {
-            TestStatus::Passed => {}
-            TestStatus::Warning => { (line(3)) system-out { (test.label) ": " (test.explanation()) } }
-            TestStatus::Skipped => { (line(3)) skipped message=(test.summary()) {} }
-            TestStatus::Failed => {
-                (line(3)) failure message=(message()) type=(test.label) { (test.explanation()) }
-            }
-            TestStatus::Error => {
-                (line(3)) error message=(message()) type=(test.label) { (test.explanation()) }
-            }
-        }
+        TestStatus::Failed => NonSuccessKind::Failure,
+        TestStatus::Error => NonSuccessKind::Error,
     };
-    html! {
-        // Jenkins takes what follows the last dot for the class, and the rest for its package.
-        testcase name=(test.name) classname=(suite.replace('.', "_")) time=(seconds(&[test])) {
-            @if !content.0.is_empty() { (content) (line(2)) }
-        }
-    }
+    let known = if test.known { " (known failure)" } else { "" };
+    let mut status = TestCaseStatus::non_success(kind);
+    status
+        .set_message(format!("{}{known}: {}", test.label, test.summary()))
+        .set_type(test.label)
+        .set_description(test.explanation());
+    status
 }
 
-fn properties(depth: usize, all: &[Property]) -> Markup {
-    html! {
-        (line(depth))
-        properties {
-            @for (name, value) in all { (line(depth + 1)) property name=(name) value=(value) {} }
-            (line(depth))
-        }
-    }
-}
-
-/// Starts a new line, indented.
-fn line(depth: usize) -> String {
-    format!("\n{}", "    ".repeat(depth))
-}
-
-fn count(tests: &[&Test], status: TestStatus) -> usize {
-    tests.iter().filter(|test| test.status == status).count()
-}
-
-fn seconds(tests: &[&Test]) -> String {
-    let times = tests.iter().filter_map(|test| test.case).map(|case| case.used.wall_time);
-    // A saved report may hold any number.
-    format!("{:.3}", times.fold(Duration::ZERO, Duration::saturating_add).as_secs_f64())
+fn wall_time<'a>(tests: impl IntoIterator<Item = &'a Test<'a>>) -> Duration {
+    // A saved report may hold any number, so the sum must not overflow.
+    tests
+        .into_iter()
+        .filter_map(|test| test.case)
+        .map(|case| case.used.wall_time)
+        .fold(Duration::ZERO, Duration::saturating_add)
 }
