@@ -25,26 +25,38 @@ impl Exit {
     }
 
     pub fn of_report(report: &Report) -> Self {
-        let of_verdict = |verdict| match verdict {
+        if report.interrupted {
+            return Self::Interrupted;
+        }
+        // In `verify` a wrong submission is meant to fail, so only the findings count.
+        let worst = if report.findings.is_empty() {
+            report.results.iter().map(|result| Self::of_verdict(result.verdict, report)).max()
+        } else {
+            report.findings.iter().map(|finding| Self::of_status(finding.status)).max()
+        };
+        let worst = worst.unwrap_or(Self::Success);
+        if report.baseline.as_ref().is_some_and(Changes::is_worse) {
+            worst.max(Self::Failed)
+        } else {
+            worst
+        }
+    }
+
+    fn of_verdict(verdict: Verdict, report: &Report) -> Self {
+        match verdict {
             Verdict::Accepted => Self::Success,
             Verdict::JudgeError => Self::JudgeError,
-            // A student's failure, or a known one, does not fail the run.
+            // A student's failure does not fail the run, and with a baseline only the changes do.
             _ if report.class.is_some() || report.baseline.is_some() => Self::Success,
             _ => Self::Failed,
-        };
-        let of_status = |status| match status {
+        }
+    }
+
+    fn of_status(status: Status) -> Self {
+        match status {
             Status::Passed | Status::Skipped | Status::Warning => Self::Success,
             Status::Fault => Self::Failed,
             Status::JudgeError => Self::JudgeError,
-        };
-        let worst = if report.interrupted {
-            Some(Self::Interrupted)
-        } else if report.findings.is_empty() {
-            report.results.iter().map(|result| of_verdict(result.verdict)).max()
-        } else {
-            report.findings.iter().map(|finding| of_status(finding.status)).max()
-        };
-        let is_worse = report.baseline.as_ref().is_some_and(Changes::is_worse);
-        worst.max(is_worse.then_some(Self::Failed)).unwrap_or(Self::Success)
+        }
     }
 }

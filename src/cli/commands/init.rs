@@ -19,7 +19,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
     scaffold::workspace(&args.folder)?;
-    let step = match display_path(&args.folder).as_str() {
+    let enter_folder = match display_path(&args.folder).as_str() {
         "." => String::new(),
         _ => format!("{} && ", shell_words(["cd", &args.folder.to_string_lossy()])),
     };
@@ -30,7 +30,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             display_path(&args.folder),
             bundled::ids().join(", ")
         )?;
-        writeln!(out, "next: {step}ojudge test, or add a problem with ojudge new ID")
+        writeln!(out, "next: {enter_folder}ojudge test, or add a problem with ojudge new ID")
     })?;
     Ok(Exit::Success)
 }

@@ -18,14 +18,19 @@ pub struct Args {}
 pub fn run(console: &Console) -> Result<Exit> {
     let here = current_folder()?;
     let settings = Settings::load(settings_file(&here).as_deref())?;
-    let (cache, workspace) = (Cache::open()?, Workspace::around(&here));
-    let own = workspace.as_ref().map(Workspace::ids).transpose()?.unwrap_or_default();
-    let mut places: Vec<_> =
-        own.iter().filter_map(|id| Location::in_workspace(workspace.as_ref()?, id)).collect();
-    for id in bundled::ids().iter().filter(|id| !own.contains(id)) {
+    let cache = Cache::open()?;
+    let mut own_ids = Vec::new();
+    let mut places = Vec::new();
+    if let Some(workspace) = Workspace::around(&here) {
+        own_ids = workspace.ids()?;
+        places.extend(own_ids.iter().filter_map(|id| Location::in_workspace(&workspace, id)));
+    }
+    for id in bundled::ids().iter().filter(|id| !own_ids.contains(id)) {
         places.push(Location::bundled(id, &cache)?);
     }
-    let (mut problems, mut errors) = (Vec::new(), Vec::new());
+
+    let mut problems = Vec::new();
+    let mut errors = Vec::new();
     for place in places {
         match place.load(&settings, Cases::Required, &cache) {
             Ok(problem) => problems.push(problem),
@@ -33,6 +38,6 @@ pub fn run(console: &Console) -> Result<Exit> {
         }
     }
     console.print(|out| listing::render(&problems, out))?;
-    errors.iter().for_each(|error| console.error(error));
+    console.errors(&errors);
     Ok(Exit::of_errors(&errors))
 }

@@ -22,7 +22,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     })?;
     let files = scaffold::problem(&workspace, &args.id)?;
     console.print(|out| {
-        files.iter().try_for_each(|file| writeln!(out, "wrote {}", display_path(file)))?;
+        for file in &files {
+            writeln!(out, "wrote {}", display_path(file))?;
+        }
         writeln!(out, "next: edit these, then run ojudge gen {0} and ojudge verify {0}", args.id)
     })?;
     Ok(Exit::Success)

@@ -108,12 +108,11 @@ impl RunOptions {
             SandboxChoice::Require => Confinement::Required,
             SandboxChoice::Off => Confinement::Off,
         };
-        let (allow_read, env) = (self.allow_read.clone(), self.env.clone());
         RunSettings {
             jobs: self.jobs.map(usize::from),
             confinement,
-            allow_read,
-            env,
+            allow_read: self.allow_read.clone(),
+            env: self.env.clone(),
             hidden,
             author,
         }
@@ -154,9 +153,9 @@ pub fn typed_flags(matches: &ArgMatches) -> Vec<String> {
         }
         for value in matches.get_raw(id).into_iter().flatten() {
             words.push(format!("--{}", flag.get_long().unwrap_or(id)));
-            words.extend(
-                flag.get_action().takes_values().then(|| value.to_string_lossy().into_owned()),
-            );
+            if flag.get_action().takes_values() {
+                words.push(value.to_string_lossy().into_owned());
+            }
         }
     }
     words
