@@ -21,96 +21,130 @@ use crate::support::groups::distinct;
 use crate::support::text::{display_path, visible};
 use crate::support::units::ByteSize;
 
-/// The reference's, whatever the limits of the programs that are to be judged.
+/// The reference's limits, whatever the limits of the programs that are to be judged.
 const LIMITS: ProblemLimits =
     ProblemLimits { time: Duration::from_secs(60), memory: ByteSize::mib(2048), output: None };
 
-/// For each problem, whether its cases are all there now.
+/// Generates what each problem lacks. Gives an outcome for each.
 pub fn generate(runner: &Runner, problems: &[Problem], observe: Observer) -> Vec<Result<()>> {
-    let missing = runner.map(problems, |_, problem| {
-        let is_made =
-            |it: &Generation| runner.cache().find(Generation::CACHE_KIND, it.key).is_some();
-        problem.origin.generation.as_ref().is_some_and(|it| !is_made(it))
-    });
-    let one = |(problem, is_missing): (&Problem, bool)| {
-        let Some(generation) = problem.origin.generation.as_ref().filter(|_| is_missing) else {
-            return Ok(());
+    // Looking an entry up reads all its files, so the problems are looked up side by side.
+    let are_cached = runner.map(problems, |_, problem| is_cached(runner, problem));
+    let mut outcomes = Vec::new();
+    for (problem, is_cached) in problems.iter().zip(are_cached) {
+        let outcome = match &problem.origin.generation {
+            Some(generation) if !is_cached => generate_cases(runner, problem, generation, observe),
+            _ => Ok(()),
         };
-        let made = generate_one(runner, problem, generation, observe);
-        made.map_err(|error| match runner.is_interrupted() {
-            true => Error::judge("interrupted while the cases were generated"),
-            false => error.context(display_path(&problem.folders.root)),
-        })
-    };
-    problems.iter().zip(missing).map(one).collect::<Vec<_>>()
+        outcomes.push(outcome.map_err(|error| {
+            if runner.is_interrupted() {
+                Error::judge("interrupted while the cases were generated")
+            } else {
+                error.context(display_path(&problem.folders.root))
+            }
+        }));
+    }
+    outcomes
 }
 
-fn generate_one(
+fn is_cached(runner: &Runner, problem: &Problem) -> bool {
+    let Some(generation) = &problem.origin.generation else { return false };
+    runner.cache().find(Generation::CACHE_KIND, generation.key).is_some()
+}
+
+fn generate_cases(
     runner: &Runner,
     problem: &Problem,
     generation: &Generation,
     observe: Observer,
 ) -> Result<()> {
     let problem = &Problem { limits: LIMITS, ..problem.clone() };
-    let generated = generation.cases.iter().filter(|case| case.args.is_some());
-    let paths = distinct(generated.map(|case| &*case.source));
-    let programs =
-        paths.iter().map(|path| Ok((submission::tool(path, runner.languages())?, Role::Tool)));
-    let reference = problem.reference(runner.languages())?;
-    let reference = reference.map(|it| Ok((it.program, problem.submission_role())));
-    let programs = programs.chain(reference).collect::<Result<Vec<_>>>()?;
-    observe(Event::Building(programs.len()));
-    runner.builder.expect(programs.iter().map(|(program, _)| program));
-    let built = runner.map(&programs, |_, (program, role)| {
-        let built = runner.build(program, *role);
-        observe(Event::Built);
-        built
-    });
-    let solver = runner.build_tools(problem, &[Tool::Reference])?;
-    let mut generators = HashMap::new();
-    for (path, built) in paths.into_iter().zip(built) {
-        let name = format!("the generator {}", name_of(path));
-        let mut tools = runner.build_tools(problem, &[])?;
-        tools.generator = Some(built.map_err(|it| Error::judge(it.of_tool(&name).message))?);
-        generators.insert(path, tools);
-    }
-
+    let programs = Programs::build(runner, problem, generation, observe)?;
     let draft = runner.cache().draft(Generation::CACHE_KIND)?;
     observe(Event::Generating(generation.cases.len()));
-    let make = |worker: &mut Worker, case: &PlannedCase| {
-        let made = make_case(worker, case, generators.get(&*case.source), &solver, &draft);
-        observe(Event::Judged(Verdict::Accepted));
-        made.map_err(|error| error.context(format!("case {}", visible(case.name.as_bytes()))))
-    };
-    let made = runner.map_until(generation.cases.iter(), make, Result::is_err);
-    made.into_iter().collect::<Result<()>>()?;
-    draft.finish(generation.key).map(drop)
+    let outcomes = runner.map_until(
+        generation.cases.iter(),
+        |worker, case| {
+            let outcome = make_case(worker, case, &programs, &draft);
+            observe(Event::Judged(Verdict::Accepted));
+            let name = visible(case.name.as_bytes());
+            outcome.map_err(|error| error.context(format!("case {name}")))
+        },
+        Result::is_err,
+    );
+    outcomes.into_iter().collect::<Result<()>>()?;
+    draft.finish(generation.key)?;
+    Ok(())
+}
+
+/// The programs that make a package's cases.
+struct Programs<'a> {
+    /// By the path of the generator's source.
+    generators: HashMap<&'a Path, Tools<'a>>,
+    reference: Tools<'a>,
+}
+
+impl<'a> Programs<'a> {
+    fn build(
+        runner: &Runner,
+        problem: &'a Problem,
+        generation: &'a Generation,
+        observe: Observer,
+    ) -> Result<Self> {
+        let generated = generation.cases.iter().filter(|case| case.args.is_some());
+        let sources = distinct(generated.map(|case| case.source.as_path()));
+        let reference = problem.reference(runner.languages())?;
+        let mut programs = Vec::new();
+        for source in &sources {
+            programs.push((submission::tool(source, runner.languages())?, Role::Tool));
+        }
+        // The reference comes last, and is built here only to be built beside the generators.
+        if let Some(reference) = reference {
+            programs.push((reference.program, problem.submission_role()));
+        }
+
+        observe(Event::Building(programs.len()));
+        runner.builder.expect(programs.iter().map(|(program, _)| program));
+        let builds = runner.map(&programs, |_, (program, role)| {
+            let build = runner.build(program, *role);
+            observe(Event::Built);
+            build
+        });
+
+        let reference = runner.build_tools(problem, &[Tool::Reference])?;
+        let mut generators = HashMap::new();
+        for (source, build) in sources.into_iter().zip(builds) {
+            let name = format!("the generator {}", name_of(source));
+            let mut tools = runner.build_tools(problem, &[])?;
+            tools.generator =
+                Some(build.map_err(|failure| Error::judge(failure.of_tool(&name).message))?);
+            generators.insert(source, tools);
+        }
+        Ok(Self { generators, reference })
+    }
 }
 
 fn make_case(
     worker: &mut Worker,
     case: &PlannedCase,
-    generator: Option<&Tools>,
-    solver: &Tools,
+    programs: &Programs,
     draft: &Draft,
 ) -> Result<()> {
     let [input, answer] = &case.files;
-    let on_judges_side = |error: Error| Error::judge(error);
-    match generator.zip(case.args.as_ref()) {
-        Some((tools, args)) => {
-            save(input, &mut worker.generate(tools, args).map_err(on_judges_side)?, draft)
-        }
-        // Git may have checked it out with CRLF.
-        None => {
-            save(input, &mut Data::File(case.source.clone()).open(false).at(&case.source)?, draft)
-        }
-    }?;
+    let generator = programs.generators.get(case.source.as_path());
+    if let (Some(generator), Some(args)) = (generator, &case.args) {
+        save(input, &mut worker.generate(generator, args).map_err(Error::judge)?, draft)?;
+    } else {
+        // A stored input is read as text, since Git may have checked it out with CRLF.
+        let stored = Data::File(case.source.clone());
+        save(input, &mut stored.open(false).at(&case.source)?, draft)?;
+    }
     let input = Data::File(draft.folder().join(&input.name));
     let unanswered = Case::new(case.name.clone(), Some(input), Some(Data::NOTHING));
-    let solution = worker.solve(solver, &unanswered).map_err(on_judges_side)?;
+    let solution = worker.solve(&programs.reference, &unanswered).map_err(Error::judge)?;
     save(answer, &mut solution.output.expect("the case expects an output"), draft)
 }
 
+/// Adds a file to the draft, and fails unless it has the digest that the package states.
 fn save(file: &PlannedFile, content: &mut dyn Read, draft: &Draft) -> Result<()> {
     draft.add(file.name.as_ref(), content)?;
     let path = draft.folder().join(&file.name);
@@ -128,7 +162,9 @@ fn save(file: &PlannedFile, content: &mut dyn Read, draft: &Draft) -> Result<()>
 }
 
 fn sha256(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut block) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    let mut file = File::open(path)?;
+    let mut hasher = Sha256::new();
+    let mut block = vec![0; 1 << 16];
     loop {
         match file.read(&mut block)? {
             0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),

@@ -1,27 +1,24 @@
 //! What every command that runs programs needs: problems, a sandbox and a runner.
 
 mod frontend;
-pub mod missing_cases;
-pub mod suites;
+mod missing_cases;
+mod settings;
+mod suites;
 pub mod timing;
 
 use std::collections::HashSet;
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use frontend::{Frontend, WithoutWarnings};
+pub use settings::{Author, Confinement, RunSettings, open_sandbox, own_sandbox};
 
-use crate::model::{Isolation, Report, Verdict};
+use crate::model::{Report, Verdict};
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::{Check, Problem};
-use crate::program::access::Access;
 use crate::program::cache::Cache;
 use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
-use crate::support::error::{AtPath, Error, Result};
-use crate::support::text::display_path;
+use crate::support::error::{Error, Result};
 
 pub struct Session<'a> {
     pub set: ProblemSet,
@@ -29,39 +26,6 @@ pub struct Session<'a> {
     pub suspicions: Vec<String>,
     cache: Cache,
     frontend: &'a dyn Frontend,
-}
-
-/// How a command's programs are run.
-#[derive(Clone, Default)]
-pub struct RunSettings {
-    pub jobs: Option<usize>,
-    pub confinement: Confinement,
-    pub allow_read: Vec<PathBuf>,
-    /// Each is `NAME` or `NAME=VALUE`.
-    pub env: Vec<OsString>,
-    /// More that programs must not read, such as a class's files.
-    pub hidden: Vec<PathBuf>,
-    pub author: Author,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Confinement {
-    #[default]
-    Strongest,
-    /// Full isolation, or an error.
-    Required,
-    Off,
-}
-
-/// Whose programs are run.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Author {
-    #[default]
-    Anyone,
-    /// Only the user's own command, which is not confined unless that is required.
-    User,
-    /// Their programs run without any isolation only if confinement is off.
-    Students,
 }
 
 impl<'a> Session<'a> {
@@ -99,14 +63,15 @@ impl<'a> Session<'a> {
     }
 
     pub fn runner(&self, settings: &RunSettings) -> Result<Runner> {
-        self.runner_in(self.sandbox(settings)?, settings)
+        self.runner_in(settings.sandbox(self.frontend)?, settings)
     }
 
     pub fn runner_in(&self, sandbox: Sandbox, settings: &RunSettings) -> Result<Runner> {
         let sandbox = Arc::new(sandbox);
         self.frontend.on_sandbox(&sandbox)?;
         let languages = self.set.settings.languages.clone();
-        Runner::new(settings.jobs, sandbox, languages, self.access(settings)?, self.cache.clone())
+        let access = settings.access(&self.set.problems, &self.cache, self.frontend)?;
+        Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
     }
 
     /// Finds out what only running programs can tell: generated cases, suites' tests, missing time
@@ -125,20 +90,27 @@ impl<'a> Session<'a> {
     /// Generates the cases that packages lack. Where that fails, a workspace's solvers of that
     /// problem cannot be judged, and the others can.
     fn generate_cases(&mut self, runner: &Runner, observe: Observer) -> Result<()> {
-        let made = missing_cases::generate(runner, &self.set.problems, observe);
-        let mut made = made.into_iter().enumerate();
-        made.try_for_each(|(at, made)| made.or_else(|error| self.set.give_up(at, error)))
+        let outcomes = missing_cases::generate(runner, &self.set.problems, observe);
+        for (index, outcome) in outcomes.into_iter().enumerate() {
+            if let Err(error) = outcome {
+                self.set.give_up(index, error)?;
+            }
+        }
+        Ok(())
     }
 
     /// As [`Self::generate_cases`], but a problem for which that fails leaves the set. Gives the causes.
     pub fn generate_cases_or_drop(&mut self, runner: &Runner) -> Vec<Error> {
-        let made = self
+        let outcomes = self
             .frontend
             .with_progress(|observe| missing_cases::generate(runner, &self.set.problems, observe));
-        let [mut problems, mut names] = [0; 2].map(|_| made.iter().map(Result::is_ok));
-        self.set.problems.retain(|_| problems.next() == Some(true));
-        self.set.names.retain(|_| names.next() == Some(true));
-        let errors: Vec<_> = made.into_iter().filter_map(Result::err).collect();
+        for (index, outcome) in outcomes.iter().enumerate().rev() {
+            if outcome.is_err() {
+                self.set.problems.remove(index);
+                self.set.names.remove(index);
+            }
+        }
+        let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
         self.set.unreadable.extend(errors.iter().cloned());
         errors
     }
@@ -147,9 +119,11 @@ impl<'a> Session<'a> {
     pub fn find_tests(&mut self, runner: &Runner) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         for problem in self.set.problems.iter_mut().filter(|problem| !problem.suites.is_empty()) {
-            let (finished, more) = suites::with_tests_found(runner, problem)?;
+            let (finished, warning) = suites::with_tests_found(runner, problem)?;
             *problem = finished;
-            warnings.extend(more);
+            if let Some(warning) = warning {
+                warnings.push(warning);
+            }
         }
         Ok(warnings)
     }
@@ -157,19 +131,19 @@ impl<'a> Session<'a> {
     /// Replaces each problem that states no time limit by one that has it. Gives a warning for each.
     fn infer_time_limits(&mut self, runner: &Runner, observe: Observer) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
-        for at in 0..self.set.problems.len() {
-            let problem = &self.set.problems[at];
-            match problem
-                .timing
-                .inferred
-                .then(|| timing::with_inferred_limit(runner, problem, observe))
-            {
-                Some(Ok((finished, warning))) => {
-                    self.set.problems[at] = finished;
-                    warnings.extend(warning);
+        for index in 0..self.set.problems.len() {
+            let problem = &self.set.problems[index];
+            if !problem.timing.inferred {
+                continue;
+            }
+            match timing::with_inferred_limit(runner, problem, observe) {
+                Ok((finished, warning)) => {
+                    self.set.problems[index] = finished;
+                    if let Some(warning) = warning {
+                        warnings.push(warning);
+                    }
                 }
-                Some(Err(error)) => self.set.give_up(at, error)?,
-                None => {}
+                Err(error) => self.set.give_up(index, error)?,
             }
         }
         Ok(warnings)
@@ -182,7 +156,8 @@ impl<'a> Session<'a> {
         if !problems.is_empty() {
             runner.build_all(&problems, &[Tool::Checker], &[], observe);
         }
-        let warnings: Vec<_> = problems.iter().filter_map(|it| runner.try_checker(it)).collect();
+        let warnings: Vec<_> =
+            problems.iter().filter_map(|problem| runner.try_checker(problem)).collect();
         self.suspicions.extend_from_slice(&warnings);
         warnings
     }
@@ -212,98 +187,5 @@ impl<'a> Session<'a> {
                 self.frontend.warn(&warning);
             }
         }
-    }
-
-    /// With this executable as its helper. Refuses, or warns of, a level that is too weak.
-    fn sandbox(&self, settings: &RunSettings) -> Result<Sandbox> {
-        let is_off = settings.confinement == Confinement::Off;
-        let sandbox = own_sandbox(if is_off { Isolation::None } else { Isolation::Full })?;
-        let (level, meaning, downgrade) =
-            (sandbox.level(), sandbox.level().meaning(), sandbox.downgrade());
-        let reason = downgrade.map(|it| format!(": {}", it.reason)).unwrap_or_default();
-        match (settings.confinement, settings.author) {
-            _ if level == Isolation::Full => {}
-            (Confinement::Required, _) => {
-                let cause =
-                    format!("full isolation is required, but the level here is {level}{reason}");
-                return Err(Error::input(cause)
-                    .fix(downgrade.map_or("see `ojudge doctor`", |it| &it.remedy)));
-            }
-            (Confinement::Strongest, Author::Students) if level == Isolation::None => {
-                let cause = format!("students' programs cannot be isolated here{reason}");
-                return Err(Error::input(cause).fix(
-                    "see `ojudge doctor`; or, where the programs can do no harm, as in a \
-                     throwaway machine, pass --sandbox off",
-                ));
-            }
-            (_, Author::User) => {}
-            (Confinement::Off, _) => {
-                self.frontend.warn(&format!("isolation is none, by --sandbox off: {meaning}"))
-            }
-            (Confinement::Strongest, _) => self.frontend.warn(&format!(
-                "isolation is {level}: {meaning}; `ojudge doctor` says why, and how to raise it"
-            )),
-        }
-        Ok(sandbox)
-    }
-
-    fn access(&self, settings: &RunSettings) -> Result<Access> {
-        let private = || self.set.problems.iter().flat_map(|problem| &problem.folders.private);
-        let (mut answers, mut readable): (Vec<_>, _) =
-            (private().cloned().collect::<Vec<_>>(), Vec::new());
-        for path in &settings.allow_read {
-            let real = path.canonicalize().at(path)?;
-            if private().any(|folder| folder.starts_with(&real) || real.starts_with(folder)) {
-                self.frontend.warn(&format!(
-                    "--allow-read {} lets programs read a problem's answers or solutions",
-                    display_path(path)
-                ));
-            }
-            answers.retain(|folder| !folder.starts_with(&real));
-            readable.push(std::path::absolute(path).at(path)?);
-        }
-        let more = settings.hidden.iter().filter_map(|path| path.canonicalize().ok());
-        let mut hidden: Vec<_> =
-            more.chain(answers).chain([self.cache.root().to_owned()]).collect();
-        hidden.sort();
-        hidden.dedup_by(|later, earlier| later.starts_with(earlier));
-        Ok(Access {
-            readable,
-            env: settings.env.iter().filter_map(|spec| self.variable(spec)).collect(),
-            hidden: Arc::new(hidden),
-            confines_commands: settings.confinement == Confinement::Required,
-        })
-    }
-
-    fn variable(&self, spec: &OsString) -> Option<(OsString, OsString)> {
-        let mut parts =
-            spec.as_bytes().splitn(2, |&byte| byte == b'=').map(std::ffi::OsStr::from_bytes);
-        let name = parts.next().unwrap_or_default();
-        let value = parts
-            .next()
-            .map(ToOwned::to_owned)
-            .or_else(|| std::env::var_os(name))
-            .filter(|_| !name.is_empty());
-        if value.is_none() {
-            self.frontend
-                .warn(&format!("--env {}: no such variable is set", display_path(spec.as_ref())));
-        }
-        Some((name.to_owned(), value?))
-    }
-}
-
-/// With this executable as its helper.
-pub fn own_sandbox(ceiling: Isolation) -> Result<Sandbox> {
-    open_sandbox(Some(&std::env::current_exe().map_err(no_sandbox)?), ceiling)
-}
-
-pub fn open_sandbox(helper: Option<&Path>, ceiling: Isolation) -> Result<Sandbox> {
-    Sandbox::new(helper, ceiling).map_err(no_sandbox)
-}
-
-fn no_sandbox(cause: std::io::Error) -> Error {
-    match cause.kind() {
-        std::io::ErrorKind::InvalidInput => Error::input(cause),
-        _ => Error::judge(format!("the sandbox cannot be set up: {cause}")).caused_by(cause),
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::judge::suite::test_report::ReportedTest;
+use crate::judge::suite::test_run::SuiteRun;
 use crate::model::Verdict;
 use crate::problem::load::native::with_tests;
 use crate::problem::{Problem, ProblemSuite};
@@ -20,144 +21,222 @@ use crate::support::text::{clip, first_few, visible};
 const CACHE_KIND: &str = "tests";
 const LONGEST_NAME: usize = 150;
 
+const FIX_TEST_OR_REFERENCE: &str = "correct the test or the reference, whose files in solution/ \
+    must have the names that the tests use";
+
+/// The tests of one suite.
 #[derive(Serialize, Deserialize)]
-struct Found {
-    /// Each one's class and name, and its id.
+struct FoundTests {
+    /// For each test that the reference passes, its case's name and its id.
     tests: Vec<(String, String)>,
     skipped: Vec<String>,
 }
 
-/// The problem with a case for each test, found now or on an earlier run, and warnings.
-pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, Vec<String>)> {
-    let reference = problem.reference(runner.languages())?.map(|it| it.program);
-    let found = runner.map(&problem.suites, |worker, ProblemSuite { suite, stated, .. }| {
-        if !stated.is_empty() {
-            return Ok(Found { tests: stated.clone(), skipped: Vec::new() });
-        }
-        let reference = reference.as_ref().ok_or_else(|| {
-            Error::file(
-                &problem.folders.root,
-                "has a suite, but no reference whose run would find its tests",
-            )
-            .fix("put a right answer into the folder solution/, under the names that students use")
-        })?;
-        let key = || key(runner, problem, suite, reference);
-        if let Some(known) = key().and_then(|key| runner.cache().recall(CACHE_KIND, key)) {
-            return Ok(known);
-        }
-        let found = find(runner, worker, problem, suite, reference)?;
-        if let Some(key) = key().filter(|_| !runner.is_interrupted()) {
-            runner.cache().remember(CACHE_KIND, key, &found);
-        }
-        Ok(found)
+/// The problem with a case for each test, found now or on an earlier run, and a warning if the
+/// reference skips some.
+pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, Option<String>)> {
+    let reference = problem.reference(runner.languages())?.map(|reference| reference.program);
+    let outcomes = runner.map(&problem.suites, |worker, suite| {
+        tests_of(runner, worker, problem, suite, reference.as_ref())
     });
-    let found: Vec<Found> = found.into_iter().collect::<Result<_>>()?;
-    let skipped =
-        first_few(found.iter().flat_map(|it| &it.skipped).map(|it| visible(it.as_bytes())));
-    let warning = (!skipped.is_empty())
-        .then(|| format!("the reference's run skips these tests, so they are no cases: {skipped}"));
-    let finished = with_tests(problem, found.into_iter().map(|it| it.tests).collect::<Vec<_>>())?;
-    Ok((finished, warning.into_iter().collect::<Vec<_>>()))
+    let mut tests = Vec::new();
+    let mut skipped = Vec::new();
+    for outcome in outcomes {
+        let found = outcome?;
+        tests.push(found.tests);
+        skipped.extend(found.skipped);
+    }
+
+    let finished = with_tests(problem, tests)?;
+    if skipped.is_empty() {
+        return Ok((finished, None));
+    }
+    let names = first_few(skipped.iter().map(|name| visible(name.as_bytes())));
+    let warning = format!("the reference's run skips these tests, so they are no cases: {names}");
+    Ok((finished, Some(warning)))
 }
 
-fn find(
+/// The tests as `problem.toml` states them, as the cache has them, or else by a run.
+fn tests_of(
+    runner: &Runner,
+    worker: &mut Worker,
+    problem: &Problem,
+    ProblemSuite { suite, stated, .. }: &ProblemSuite,
+    reference: Option<&Program>,
+) -> Result<FoundTests> {
+    if !stated.is_empty() {
+        return Ok(FoundTests { tests: stated.clone(), skipped: Vec::new() });
+    }
+    let Some(reference) = reference else {
+        let cause = "has a suite, but no reference whose run would find its tests";
+        return Err(Error::file(&problem.folders.root, cause).fix(
+            "put a right answer into the folder solution/, under the names that students use",
+        ));
+    };
+    if let Some(key) = cache_key(runner, problem, suite, reference)
+        && let Some(known) = runner.cache().recall(CACHE_KIND, key)
+    {
+        return Ok(known);
+    }
+    let found = find_by_running(runner, worker, problem, suite, reference)?;
+    if let Some(key) = cache_key(runner, problem, suite, reference)
+        && !runner.is_interrupted()
+    {
+        runner.cache().remember(CACHE_KIND, key, &found);
+    }
+    Ok(found)
+}
+
+fn find_by_running(
     runner: &Runner,
     worker: &mut Worker,
     problem: &Problem,
     suite: &Suite,
     reference: &Program,
-) -> Result<Found> {
-    let unusable = |cause: String| Error::file(&suite.path, cause.trim_end());
-    let not_built = |what: &str, failure: NotBuilt| match failure.verdict {
-        Verdict::CompileError | Verdict::Unclear => {
-            unusable(format!("{what}:\n{}", failure.message))
-        }
-        _ => Error::judge(failure.message),
-    };
-    let program = runner.build(reference, problem.submission_role());
-    let program = program.map_err(|it| not_built("the reference cannot be built", it))?;
-    let built = worker.build_suite(problem, suite, &program.project_files);
-    let built = built.map_err(|it| not_built("the tests do not compile with the reference", it))?;
+) -> Result<FoundTests> {
+    let program = runner
+        .build(reference, problem.submission_role())
+        .map_err(|failure| not_built(suite, "the reference cannot be built", failure))?;
+    let built = worker.build_suite(problem, suite, &program.project_files).map_err(|failure| {
+        not_built(suite, "the tests do not compile with the reference", failure)
+    })?;
     let run = worker.run_all_tests(problem, suite, &built)?;
+    require_no_failed_test(suite, &run)?;
+    require_finished(suite, &run)?;
 
-    let fix = "correct the test or the reference, whose files in solution/ must have the names that the tests use";
-    let fails = |it: &&ReportedTest| it.ruling.verdict != Verdict::Accepted && !it.is_skipped;
-    if let Some(test) = run.tests.iter().find(fails) {
-        let name = visible(full_name(test).as_bytes());
-        let cause = &test.ruling.cause;
-        return Err(unusable(format!("the reference fails {name}:\n{cause}")).fix(fix));
+    let (skipped, passed): (Vec<_>, Vec<_>) = run.tests.iter().partition(|test| test.is_skipped);
+    if passed.is_empty() {
+        return Err(no_test_passed(suite, &run));
     }
-    let said = run.execution.stderr.message();
-    let current = run.current.as_deref().filter(|id| !id.is_empty());
-    let at = current.map(|id| format!(" at {}", visible(id.as_bytes()))).unwrap_or_default();
-    let (skipped, passed): (Vec<_>, Vec<_>) = run.tests.iter().partition(|it| it.is_skipped);
-    // A command's exit code does not count.
-    let has_ended =
-        current.is_none() && matches!(run.execution.termination, Termination::Exited(0..128));
-    match (&run.failure, missing_tool(&run.execution)) {
-        (Some(it), _) if !it.verdict.is_failure() => return Err(Error::judge(&it.cause)),
-        (Some(_), Some(cause)) => {
-            return Err(Error::judge(format!("the tests cannot be run, as {cause}")));
-        }
-        (failure, _)
-            if !has_ended || failure.is_some() && run.current.is_some() && !passed.is_empty() =>
-        {
-            let how =
-                failure.as_ref().map_or("exited".to_owned(), |failure| failure.cause.to_string());
-            return Err(
-                unusable(format!("the reference's run did not finish{at}: {how}\n{said}")).fix(fix)
-            );
-        }
-        _ if passed.is_empty() && Sign::SuiteRefused.is_in(&said) => {
-            return Err(unusable(format!("the reference's run was refused something\n{said}"))
-                .fix("a command that compiles and runs its tests needs full isolation: see `ojudge doctor`"));
-        }
-        _ if passed.is_empty() => {
-            return Err(unusable(format!("the reference's run reported no test that passed\n{said}"))
-                .fix("add tests that are found and not skipped; a command must write JUnit XML to {report}"));
-        }
-        _ => {}
+    if pass_without_submission(worker, problem, suite, &passed) {
+        let cause = "these tests pass with no submission at all, so every student would pass them";
+        return Err(unusable(suite, cause).fix(
+            "remove any solution from among the tests and from supplied/, and have the tests call \
+             the student's code",
+        ));
     }
-
-    let supplied = problem.submission.supplied.default.iter();
-    let supplied: Vec<_> =
-        supplied.map(|it| SourceFile { is_supplied: true, ..it.clone() }).collect();
-    if let Ok(alone) = worker.build_suite(problem, suite, &supplied)
-        && let Ok(run) = worker.run_all_tests(problem, suite, &alone)
-        && passed.iter().all(|it| {
-            run.report_on(&it.id).is_some_and(|it| it.ruling.verdict == Verdict::Accepted)
-        })
-    {
-        return Err(unusable("these tests pass with no submission at all, so every student would pass them".to_owned())
-            .fix("remove any solution from among the tests and from supplied/, and have the tests call the student's code"));
-    }
-    let is_public = problem.is_public_suite(suite);
-    let mut counts = HashMap::<String, usize>::new();
-    let named = |test: &&ReportedTest| {
-        let mut name = clip(full_name(test).as_bytes(), LONGEST_NAME);
-        // Students see a secret case's name, and a test's arguments are a part of that.
-        let hidden = name.find(['[', '(']).filter(|_| !is_public);
-        name.truncate(hidden.unwrap_or(name.len()));
-        let count = *counts.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1);
-        (
-            if hidden.is_some() || count > 1 { format!("{name}[{count}]") } else { name },
-            test.id.clone(),
-        )
-    };
-    Ok(Found {
-        tests: passed.iter().map(named).collect(),
+    Ok(FoundTests {
+        tests: name_cases(problem, suite, &passed),
         skipped: skipped.into_iter().map(full_name).collect(),
     })
 }
 
-fn full_name(ReportedTest { class, name, .. }: &ReportedTest) -> String {
-    match class.is_empty() || class == name {
-        true => name.clone(),
-        false => format!("{class}.{name}").trim_end_matches('.').to_owned(),
+fn unusable(suite: &Suite, cause: &str) -> Error {
+    Error::file(&suite.path, cause.trim_end())
+}
+
+fn not_built(suite: &Suite, summary: &str, failure: NotBuilt) -> Error {
+    match failure.verdict {
+        Verdict::CompileError | Verdict::Unclear => {
+            unusable(suite, &format!("{summary}:\n{}", failure.message))
+        }
+        _ => Error::judge(failure.message),
     }
 }
 
-fn key(runner: &Runner, problem: &Problem, suite: &Suite, reference: &Program) -> Option<Digest> {
+fn require_no_failed_test(suite: &Suite, run: &SuiteRun) -> Result<()> {
+    for test in &run.tests {
+        if test.ruling.verdict != Verdict::Accepted && !test.is_skipped {
+            let name = visible(full_name(test).as_bytes());
+            let cause = format!("the reference fails {name}:\n{}", test.ruling.cause);
+            return Err(unusable(suite, &cause).fix(FIX_TEST_OR_REFERENCE));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if the reference's run was cut short, and so may not have come to every test.
+fn require_finished(suite: &Suite, run: &SuiteRun) -> Result<()> {
+    if let Some(failure) = &run.failure {
+        if !failure.verdict.is_failure() {
+            return Err(Error::judge(&failure.cause));
+        }
+        if let Some(cause) = missing_tool(&run.execution) {
+            return Err(Error::judge(format!("the tests cannot be run, as {cause}")));
+        }
+    }
+
+    let current_test = run.current.as_deref().filter(|id| !id.is_empty());
+    let has_exited = matches!(run.execution.termination, Termination::Exited(0..128));
+    // A `command` tells no progress, and its exit code does not count. A framework's does.
+    let framework_failed = run.failure.is_some()
+        && run.current.is_some()
+        && run.tests.iter().any(|test| !test.is_skipped);
+    if current_test.is_none() && has_exited && !framework_failed {
+        return Ok(());
+    }
+
+    let at = current_test.map(|id| format!(" at {}", visible(id.as_bytes()))).unwrap_or_default();
+    let how = run.failure.as_ref().map_or("exited".to_owned(), |failure| failure.cause.to_string());
+    let stderr = run.execution.stderr.message();
+    let cause = format!("the reference's run did not finish{at}: {how}\n{stderr}");
+    Err(unusable(suite, &cause).fix(FIX_TEST_OR_REFERENCE))
+}
+
+fn no_test_passed(suite: &Suite, run: &SuiteRun) -> Error {
+    let stderr = run.execution.stderr.message();
+    if Sign::SuiteRefused.is_in(&stderr) {
+        return unusable(suite, &format!("the reference's run was refused something\n{stderr}")).fix(
+            "a command that compiles and runs its tests needs full isolation: see `ojudge doctor`",
+        );
+    }
+    unusable(suite, &format!("the reference's run reported no test that passed\n{stderr}"))
+        .fix("add tests that are found and not skipped; a command must write JUnit XML to {report}")
+}
+
+/// Whether all `tests` also pass with only the files that the problem supplies.
+fn pass_without_submission(
+    worker: &mut Worker,
+    problem: &Problem,
+    suite: &Suite,
+    tests: &[&ReportedTest],
+) -> bool {
+    let supplied = problem.submission.supplied.default.iter();
+    let supplied: Vec<_> =
+        supplied.map(|file| SourceFile { is_supplied: true, ..file.clone() }).collect();
+    let Ok(built) = worker.build_suite(problem, suite, &supplied) else { return false };
+    let Ok(run) = worker.run_all_tests(problem, suite, &built) else { return false };
+    tests.iter().all(|test| {
+        run.report_on(&test.id).is_some_and(|report| report.ruling.verdict == Verdict::Accepted)
+    })
+}
+
+/// For each test, a name for its case that no other has, and its id.
+fn name_cases(problem: &Problem, suite: &Suite, tests: &[&ReportedTest]) -> Vec<(String, String)> {
+    let is_secret = !problem.is_public_suite(suite);
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    let mut named = Vec::new();
+    for test in tests {
+        let mut name = clip(full_name(test).as_bytes(), LONGEST_NAME);
+        let mut hides_arguments = false;
+        // Students see a secret case's name, and a test's arguments are a part of that.
+        if is_secret && let Some(arguments_start) = name.find(['[', '(']) {
+            name.truncate(arguments_start);
+            hides_arguments = true;
+        }
+        let count = counts.entry(name.clone()).or_default();
+        *count += 1;
+        if hides_arguments || *count > 1 {
+            name = format!("{name}[{count}]");
+        }
+        named.push((name, test.id.clone()));
+    }
+    named
+}
+
+fn full_name(ReportedTest { class, name, .. }: &ReportedTest) -> String {
+    if class.is_empty() || class == name {
+        return name.clone();
+    }
+    format!("{class}.{name}").trim_end_matches('.').to_owned()
+}
+
+fn cache_key(
+    runner: &Runner,
+    problem: &Problem,
+    suite: &Suite,
+    reference: &Program,
+) -> Option<Digest> {
     let mut hasher = Hasher::new();
     for program in [reference, &suite.program(runner.languages())] {
         hasher.digest(runner.builder.identify(program)?);

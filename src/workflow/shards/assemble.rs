@@ -1,28 +1,27 @@
 //! Puts a run's shards together into the report that one whole run would have made.
 
+use super::check::{SavedShard, require_whole_run};
 use super::merge_headers;
 use crate::judge::score;
-use crate::model::{Class, Report, Shard, StoredDigest, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Class, Report, Shard, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
-use crate::run::plan::shard::{Basis, Part};
-use crate::support::error::{Error, Result};
-use crate::support::text::{display_path, visible};
+use crate::run::plan::shard::Basis;
+use crate::support::error::Result;
 use crate::workflow::test::baseline::totals;
 
-const MOST_NAMED: usize = 20;
-
-pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
-    let with_shard = |mut one: SavedReport| Some((one.report.shard.take()?, one));
-    let mut shards: Vec<_> = saved.into_iter().filter_map(with_shard).collect();
-    shards.sort_by_key(|(shard, _)| shard.index);
-    for (shard, saved) in &shards {
-        check_intact(shard, saved)?;
-        check_same_run((shard, saved), (&shards[0].0, &shards[0].1))?;
+/// There is at least one report, and each is a shard.
+pub fn merge(reports: Vec<SavedReport>) -> Result<Report> {
+    let mut shards = Vec::new();
+    for mut saved in reports {
+        if let Some(shard) = saved.report.shard.take() {
+            shards.push(SavedShard { shard, saved });
+        }
     }
-    check_complete(&shards)?;
+    shards.sort_by_key(|saved| saved.shard.index);
+    require_whole_run(&shards)?;
 
-    let first = shards[0].0.clone();
-    let mut reports: Vec<_> = shards.into_iter().map(|(_, saved)| saved.report).collect();
+    let first_shard = shards[0].shard.clone();
+    let mut reports: Vec<_> = shards.into_iter().map(|shard| shard.saved.report).collect();
     let problems = reports[0].problems.clone();
     // Every shard counts all that the run as a whole left out.
     let left_out = reports[0].baseline.as_ref().map_or(0, |changes| changes.left_out);
@@ -31,87 +30,12 @@ pub fn merge(saved: Vec<SavedReport>) -> Result<Report> {
         changes.left_out = left_out;
         totals::gate(changes);
     }
-    match reports[0].class.is_some() {
-        true => join_students(&mut merged, reports),
-        false => join_cases(&mut merged, reports, &first),
+    if reports[0].class.is_some() {
+        join_students(&mut merged, reports);
+    } else {
+        join_cases(&mut merged, reports, &first_shard);
     }
     Ok(merged)
-}
-
-fn check_intact(shard: &Shard, saved: &SavedReport) -> Result<()> {
-    let (part, report) = (Part::from(shard), &saved.report);
-    let again = format!("run --shard {part} again");
-    if report.interrupted {
-        return Err(saved.error(format!("shard {part} was interrupted")).fix(again));
-    }
-    let held = match &report.class {
-        Some(class) => class.students.len(),
-        None => report.results.iter().map(|result| result.cases.len()).sum(),
-    };
-    let is_known = |result: &SubmissionResult| report.problem(&result.problem).is_some();
-    if part.is_valid() && held == part.size(shard.total) && report.results.iter().all(is_known) {
-        return Ok(());
-    }
-    Err(saved.error(format!("the report is damaged: it is not all of shard {part}")).fix(again))
-}
-
-fn check_same_run(
-    (shard, saved): (&Shard, &SavedReport),
-    (first, other): (&Shard, &SavedReport),
-) -> Result<()> {
-    let other_path = display_path(&other.path);
-    if shard.count != first.count {
-        let (its, firsts) = (Part::from(shard), Part::from(first));
-        return Err(saved
-            .error(format!("it is shard {its}, but {other_path} is shard {firsts}"))
-            .fix("name the shards of one run only"));
-    }
-    if shard.digest_version() != first.digest_version() {
-        return Err(saved
-            .error(format!("it was written by another version of ojudge than {other_path}"))
-            .fix("run every shard with the same version"));
-    }
-    let differs = |(name, digest): &(&String, &StoredDigest)| {
-        first.basis.get(*name).is_some_and(|firsts| firsts != *digest)
-    };
-    let mut names: Vec<_> = shard.basis.iter().filter(differs).map(|(name, _)| &**name).collect();
-    let shape = |shard: &Shard, saved: &SavedReport| (shard.total, saved.report.problems.len());
-    if names.is_empty()
-        && (shard.basis != first.basis || shape(shard, saved) != shape(first, other))
-    {
-        names.push("what they judge");
-    }
-    if names.is_empty() {
-        return Ok(());
-    }
-    let names = visible(names.join("; ").as_bytes());
-    Err(saved
-        .error(format!("it is of another run than {other_path}: they differ in {names}"))
-        .fix("run every shard on the same files, with the same flags"))
-}
-
-/// `shards` are in order, and agree on their count.
-fn check_complete(shards: &[(Shard, SavedReport)]) -> Result<()> {
-    if let Some([(shard, one), (_, other)]) =
-        shards.windows(2).find(|pair| pair[0].0.index == pair[1].0.index)
-    {
-        let (part, one) = (Part::from(shard), display_path(&one.path));
-        return Err(other
-            .error(format!("shard {part} is there twice: here, and in {one}"))
-            .fix("name each shard once"));
-    }
-    let count = shards[0].0.count;
-    let is_missing =
-        |index: &usize| shards.binary_search_by_key(index, |(shard, _)| shard.index).is_err();
-    let missing = (1..=count).filter(is_missing).map(|index| Part { index, count }.to_string());
-    let named = missing.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
-    let cause = match count - shards.len() {
-        0 => return Ok(()),
-        1 => format!("shard {named} is missing"),
-        2..=MOST_NAMED => format!("shards {named} are missing"),
-        all => format!("shards {named} and {} more are missing", all - MOST_NAMED),
-    };
-    Err(Error::input(cause).fix(format!("run what is missing, and name all {count} reports")))
 }
 
 /// Restores the order of the whole run, whose items went to the shards round-robin.
@@ -120,9 +44,40 @@ fn interleave<T>(lists: Vec<Vec<T>>) -> impl Iterator<Item = T> {
     (0..lists.len()).cycle().map_while(move |turn| lists[turn].next())
 }
 
+/// One program's result on one problem, while its cases are taken out or put together.
+#[derive(Clone)]
+struct PartialResult {
+    result: SubmissionResult,
+    /// The verdict, if the program could not be run.
+    unrun: Option<Verdict>,
+}
+
+impl PartialResult {
+    /// Whether `other`, from another shard of the run, is of the same program and problem.
+    fn is_continued_by(&self, other: &Self, shard: &Shard) -> bool {
+        // Without solvers a run has one program, which the shards may have named differently.
+        self.result.problem == other.result.problem
+            && (self.result.submission == other.result.submission || !Basis::has_solvers(shard))
+    }
+
+    /// Adds a case that comes from `origin`.
+    fn add(&mut self, case: CaseResult, origin: &Self) {
+        self.result.cases.push(case);
+        if self.unrun != origin.unrun && self.unrun != Some(Verdict::JudgeError) {
+            let own = &self.result.message;
+            let cause = if own.is_empty() { &origin.result.message } else { own };
+            self.result.message = format!("it could not be run on every shard's machine\n{cause}");
+            self.unrun = Some(Verdict::JudgeError);
+        }
+    }
+}
+
 fn join_cases(merged: &mut Report, reports: Vec<Report>, shard: &Shard) {
-    let (mut parts, mut without_cases) = (Vec::new(), Vec::new());
-    let mut take_cases = |report: Report| {
+    // Each case is listed with the index in `origins` of the result that it was taken from.
+    let mut origins = Vec::new();
+    let mut cases_by_shard = Vec::new();
+    let mut without_cases = Vec::new();
+    for report in reports {
         let mut cases = Vec::new();
         for mut result in report.results {
             if result.cases.is_empty() {
@@ -130,38 +85,21 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>, shard: &Shard) {
                 continue;
             }
             let unrun = result.unrun();
-            cases.extend(result.cases.drain(..).map(|case| (parts.len(), case)));
-            parts.push((result, unrun));
+            cases.extend(result.cases.drain(..).map(|case| (origins.len(), case)));
+            origins.push(PartialResult { result, unrun });
         }
-        cases
-    };
-    let lists: Vec<_> = reports.into_iter().map(&mut take_cases).collect();
-    // Beside each result, its verdict if it could not be run.
-    let mut results: Vec<(SubmissionResult, Option<Verdict>)> = Vec::new();
-    for (origin, case) in interleave(lists) {
-        let (part, parts_unrun) = &parts[origin];
-        // Shards of one program may have named it differently.
-        let is_same = |result: &SubmissionResult| {
-            result.problem == part.problem
-                && (result.submission == part.submission || !Basis::has_solvers(shard))
-        };
-        match results.last_mut().filter(|(result, _)| is_same(result)) {
-            None => {
-                results.push((SubmissionResult { cases: vec![case], ..part.clone() }, *parts_unrun))
-            }
-            Some((result, unrun)) => {
-                result.cases.push(case);
-                if unrun != parts_unrun && *unrun != Some(Verdict::JudgeError) {
-                    let cause =
-                        if result.message.is_empty() { &part.message } else { &result.message };
-                    result.message =
-                        format!("it could not be run on every shard's machine\n{cause}");
-                    *unrun = Some(Verdict::JudgeError);
-                }
-            }
+        cases_by_shard.push(cases);
+    }
+
+    let mut joined: Vec<PartialResult> = Vec::new();
+    for (origin, case) in interleave(cases_by_shard) {
+        let origin = &origins[origin];
+        match joined.last_mut() {
+            Some(last) if last.is_continued_by(origin, shard) => last.add(case, origin),
+            _ => joined.push_mut(origin.clone()).add(case, origin),
         }
     }
-    for (mut result, unrun) in results {
+    for PartialResult { mut result, unrun } in joined {
         if let Some(problem) = merged.problem(&result.problem) {
             score::score_submission(&mut result, problem, unrun);
         }
@@ -172,18 +110,26 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>, shard: &Shard) {
 
 fn join_students(merged: &mut Report, reports: Vec<Report>) {
     let mut whole = Class::default();
-    let mut lists = Vec::new();
+    let mut students_by_shard = Vec::new();
     for report in reports {
-        let Class { students, manual, layouts, notes, known_mistakes, upload, .. } =
-            report.class.unwrap_or_default();
-        (whole.manual, whole.layouts, whole.notes, whole.upload) = (manual, layouts, notes, upload);
-        whole.known_mistakes.extend(known_mistakes);
+        let class = report.class.unwrap_or_default();
+        // These describe the whole class, and are the same in every shard.
+        whole.manual = class.manual;
+        whole.layouts = class.layouts;
+        whole.notes = class.notes;
+        whole.upload = class.upload;
+        whole.known_mistakes.extend(class.known_mistakes);
+
+        // The results go student by student, with one for each problem.
         let mut results = report.results.into_iter();
-        let own =
-            |student| (student, results.by_ref().take(merged.problems.len()).collect::<Vec<_>>());
-        lists.push(students.into_iter().map(own).collect::<Vec<_>>());
+        let mut students = Vec::new();
+        for student in class.students {
+            let own: Vec<_> = results.by_ref().take(merged.problems.len()).collect();
+            students.push((student, own));
+        }
+        students_by_shard.push(students);
     }
-    for (student, results) in interleave(lists) {
+    for (student, results) in interleave(students_by_shard) {
         whole.students.push(student);
         merged.results.extend(results);
     }
