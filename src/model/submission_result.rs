@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Doubt, ObjectiveValue, SourceText, StoredDigest, Verdict};
+use crate::support::signs::Sign;
 use crate::support::text::shell_words;
 
 /// One program on one problem.
@@ -113,10 +114,9 @@ impl SubmissionResult {
 
     /// The one line of the message to show where there is no room for more.
     pub fn cause(&self) -> &str {
-        let is_error = |line: &&str| line.to_lowercase().contains("error");
         // A compiler's first line is often only a heading.
         if self.verdict == Verdict::CompileError
-            && let Some(error) = self.message.lines().find(is_error)
+            && let Some(error) = self.message.lines().find(|line| Sign::MentionOfError.is_in(line))
         {
             return error;
         }

@@ -27,5 +27,5 @@ pub fn source(
     let folder = context.cache.holding(CACHE_KIND, &runners)?;
     let runners =
         runners.iter().map(|(name, _)| SourceFile::new(name, folder.join(name))).collect();
-    Ok(suite.source(files.to_vec(), runners, (&tool, assignment), languages))
+    Ok(suite.source(files.to_vec(), runners, &tool, assignment, languages))
 }

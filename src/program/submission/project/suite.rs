@@ -39,7 +39,8 @@ impl Suite {
         &self,
         mut own: Vec<SourceFile>,
         runners: Vec<SourceFile>,
-        (tool, assignment): (&Path, Assignment),
+        tool: &Path,
+        assignment: Assignment,
         languages: &Languages,
     ) -> Source {
         let framework = &self.framework;
