@@ -10,6 +10,9 @@ use crate::support::files::read_at_most;
 use crate::support::text::pattern::{PatternError, compile};
 use crate::support::text::{display_path, visible};
 
+/// White space that `trim_ascii` does not remove.
+const VERTICAL_TAB: u8 = 0x0b;
+
 pub struct Answer {
     pub text: Vec<u8>,
     /// What `extract` takes from the text, or else all of it.
@@ -25,15 +28,15 @@ impl Answer {
 
     /// `wrong` makes an error of a cause.
     fn read_or(how: &Comparison, data: &Data, wrong: impl Fn(&str) -> Error) -> Result<Self> {
-        let (mode, largest) = (how.mode, Comparison::LARGEST_IN_MEMORY);
-        if data.size()? > largest {
+        let mode = how.mode;
+        if data.size()? > Comparison::LARGEST_IN_MEMORY {
             return Err(wrong(&how.too_large("the answer"))
                 .fix("compare by \"lines\" or \"tokens\", with no `extract`: they take any size"));
         }
         let stream = data.open(mode == CompareMode::Exact);
         let text = stream.and_then(|stream| read_at_most(stream, u64::MAX)).at(data.place())?;
         let compared = how.extracted(&text).into_owned();
-        if compared.trim_ascii().iter().all(|&byte| byte == 0x0b) {
+        if compared.trim_ascii().iter().all(|&byte| byte == VERTICAL_TAB) {
             return Err(match &how.extract {
                 Some(pattern) => wrong(&format!(
                     "`extract` takes nothing from the answer: it has no match of {}",
@@ -47,9 +50,12 @@ impl Answer {
                     ),
             });
         }
-        let pattern = (mode == CompareMode::Regex).then(|| pattern(&compared, how.ignore_case));
-        let pattern = pattern.transpose().map_err(|error| wrong(&error.cause).fix(error.fix))?;
-        Ok(Self { text, compared, pattern })
+        if mode != CompareMode::Regex {
+            return Ok(Self { text, compared, pattern: None });
+        }
+        let pattern = pattern(&compared, how.ignore_case)
+            .map_err(|error| wrong(&error.cause).fix(error.fix))?;
+        Ok(Self { text, compared, pattern: Some(pattern) })
     }
 }
 
@@ -66,7 +72,10 @@ impl Problem {
     pub fn require_usable_answers(&self) -> Result<()> {
         for case in self.cases.iter().filter(|case| !case.expected.is_unanswered) {
             let how = self.comparison_of(&case.name);
-            for (channel, data) in case.answers().filter(|_| how.is_in_memory()) {
+            if !how.is_in_memory() {
+                continue;
+            }
+            for (channel, data) in case.answers() {
                 Answer::read_or(&how, data, |cause| match data.file() {
                     Some(path) => Error::input(format!("{}:1: {cause}", display_path(path))),
                     None if self.origin.is_package => Error::file(

@@ -20,12 +20,13 @@ impl ExitCodes {
     pub fn allows(&self, code: i32) -> bool {
         match self {
             Self::Any => true,
-            Self::OneOf(codes) => codes.iter().any(|&it| i32::from(it) == code),
+            Self::OneOf(codes) => codes.iter().any(|&allowed| i32::from(allowed) == code),
         }
     }
 
-    fn of(codes: Option<Vec<u8>>) -> Option<Self> {
-        let codes = distinct(codes?);
+    /// `None` if there is no code.
+    fn of(codes: Vec<u8>) -> Option<Self> {
+        let codes = distinct(codes);
         match codes.len() {
             0 => None,
             256 => Some(Self::Any),
@@ -38,9 +39,13 @@ impl FromStr for ExitCodes {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let codes = || Self::of(text.split(',').map(|code| code.trim().parse().ok()).collect());
-        let read = if text == "any" { Some(Self::Any) } else { codes() };
-        read.ok_or("write numbers from 0 to 255, as in 1 or 10,20, or write any")
+        if text == "any" {
+            return Ok(Self::Any);
+        }
+        let codes: Option<Vec<u8>> = text.split(',').map(|code| code.trim().parse().ok()).collect();
+        codes
+            .and_then(Self::of)
+            .ok_or("write numbers from 0 to 255, as in 1 or 10,20, or write any")
     }
 }
 
@@ -51,8 +56,8 @@ impl TryFrom<Value> for ExitCodes {
         let code = |value: &Value| u8::try_from(value.as_integer()?).ok();
         let read = match &value {
             Value::String(word) if word == "any" => Some(Self::Any),
-            Value::Array(codes) => Self::of(codes.iter().map(code).collect()),
-            one => Self::of(code(one).map(|code| vec![code])),
+            Value::Array(codes) => codes.iter().map(code).collect::<Option<_>>().and_then(Self::of),
+            one => code(one).map(|code| Self::OneOf(vec![code])),
         };
         read.ok_or(format!("{value} is not an exit code from 0 to 255, a list of them, or \"any\""))
     }

@@ -31,19 +31,19 @@ pub struct Case {
     pub name: String,
     /// An index into the problem's groups.
     pub group: usize,
-    /// Students may see it.
+    /// Students may see the case.
     pub public: bool,
     pub given: Given,
     pub expected: Expected,
-    /// Shown when it fails, even if it is secret.
+    /// Shown when the case fails, even if it is secret.
     pub hint: Option<String>,
-    /// It is a framework's test, and is given and expects nothing else.
+    /// Set for a framework's test, which is given nothing and expects nothing else.
     pub test: Option<Test>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Test {
-    /// As its framework knows it.
+    /// The framework's own name for the test.
     pub id: String,
     pub suite: Arc<Suite>,
 }
@@ -57,7 +57,7 @@ pub struct Given {
     pub args: Vec<String>,
     /// Runs in place of the program.
     pub command: Option<Command>,
-    /// Put into its working folder, under these names. A name that ends in `/` is an empty folder.
+    /// Put into the working folder, under these names. A name that ends in `/` is an empty folder.
     pub files: Vec<(String, Data)>,
 }
 
@@ -70,9 +70,9 @@ pub struct Expected {
     /// The program writes its output to this file, not to standard output.
     pub output_file: Option<String>,
     pub stderr: Option<Data>,
-    /// In its working folder, under these names.
+    /// In the working folder, under these names.
     pub files: Vec<(String, Data)>,
-    /// Its answer is not known, so its output is shown.
+    /// The answer is not known, so the program's output is shown.
     pub is_unanswered: bool,
 }
 
@@ -85,7 +85,7 @@ pub enum Channel<'a> {
 }
 
 impl<'a> Channel<'a> {
-    /// What a diff calls it. Standard output goes without saying.
+    /// What a diff calls the channel. Standard output goes without saying.
     pub fn label(self) -> Option<&'a str> {
         match self {
             Self::Stdout => None,
@@ -104,11 +104,11 @@ pub enum Data {
 
 impl Case {
     pub fn stamp(&self) -> Stamp {
-        let tests = self.test.iter().flat_map(|it| &it.suite.tests).map(|it| &*it.path);
+        let tests = self.test.iter().flat_map(|test| &test.suite.tests).map(|file| &*file.path);
         Stamp::of(self.data().filter_map(|(_, data)| data.file()).chain(tests))
     }
 
-    /// Empty unless it is a framework's test.
+    /// Empty unless the case is a framework's test.
     pub fn test_id(&self) -> &str {
         self.test.as_ref().map_or("", |test| &test.id)
     }
@@ -135,14 +135,17 @@ impl Case {
         self
     }
 
-    /// Its hint, if a run with this verdict gets it.
+    /// The hint, if a run with this verdict gets it.
     pub fn hint_for(&self, verdict: Verdict) -> Option<String> {
-        self.hint.clone().filter(|_| verdict.is_failure())
+        if verdict.is_failure() { self.hint.clone() } else { None }
     }
 
-    /// The last number in its name, or else 1.
+    /// The last number in the case's name, or else 1.
     pub fn number(&self) -> u64 {
-        self.name.rsplit(|c: char| !c.is_ascii_digit()).find_map(|it| it.parse().ok()).unwrap_or(1)
+        self.name
+            .rsplit(|c: char| !c.is_ascii_digit())
+            .find_map(|digits| digits.parse().ok())
+            .unwrap_or(1)
     }
 
     /// The input that validators and checkers read.
@@ -160,7 +163,7 @@ impl Case {
         self.expected.output_file.as_deref().map_or(Channel::Stdout, Channel::File)
     }
 
-    /// Each text that it expects, [`Self::answer`] first.
+    /// Each text that the case expects, [`Self::answer`] first.
     pub fn answers(&self) -> impl Iterator<Item = (Channel<'_>, &Data)> {
         let Expected { output, stderr, files, .. } = &self.expected;
         (output.iter().map(|data| (self.output_channel(), data)))
@@ -168,7 +171,7 @@ impl Case {
             .chain(files.iter().map(|(name, data)| (Channel::File(name), data)))
     }
 
-    /// Its inputs, then its answers, each with its name unless it is on a standard stream.
+    /// The inputs, then the answers, each with its name unless it is on a standard stream.
     pub fn data(&self) -> impl Iterator<Item = (Option<&str>, &Data)> {
         let Given { input, input_file, files, .. } = &self.given;
         (input.iter().map(|data| (input_file.as_deref(), data)))
@@ -176,7 +179,7 @@ impl Case {
             .chain(self.answers().map(|(channel, data)| (channel.label(), data)))
     }
 
-    /// The files that it gives and expects in the working folder.
+    /// The files that the case gives and expects in the working folder.
     pub fn file_names(&self) -> impl Iterator<Item = &str> {
         let files = self.given.files.iter().chain(&self.expected.files).map(|(name, _)| name);
         let streams = self.given.input_file.iter().chain(&self.expected.output_file);
@@ -194,7 +197,7 @@ impl Data {
         }
     }
 
-    /// What an error calls it.
+    /// What an error calls the data.
     pub fn place(&self) -> &Path {
         self.file().unwrap_or("the case".as_ref())
     }
@@ -210,7 +213,7 @@ impl Data {
 
     /// All of it, as [`Self::open`] gives it.
     pub fn read(&self, exact: bool) -> Result<Vec<u8>> {
-        self.open(exact).and_then(|it| read_at_most(it, u64::MAX)).at(self.place())
+        self.open(exact).and_then(|stream| read_at_most(stream, u64::MAX)).at(self.place())
     }
 
     pub fn size(&self) -> Result<ByteSize> {

@@ -8,7 +8,7 @@ use crate::model::{Comparison, ProblemLimits};
 use crate::problem::{Check, Checker, Problem};
 use crate::support::units::ByteSize;
 
-/// Each that is set replaces the setting of the folder above, or of the problem.
+/// Each field that is set replaces the setting of the folder above, or of the problem.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CaseSettings {
     pub time_limit: Option<Duration>,
@@ -43,9 +43,6 @@ impl Problem {
         case: &str,
         pick: impl Fn(&'a CaseSettings) -> Option<T>,
     ) -> Option<T> {
-        if self.case_setup.settings.is_empty() {
-            return None;
-        }
         names_for(case).into_iter().find_map(|name| pick(self.case_setup.settings.get(name)?))
     }
 

@@ -168,7 +168,7 @@ pub struct SuiteTable {
 }
 
 impl SuiteTable {
-    /// Of its tests. `folder` is the problem's.
+    /// Where the tests are. `folder` is the problem's.
     pub fn path(&self, folder: &Path) -> PathBuf {
         folder.join(self.tests.trim_start_matches("./").trim_end_matches('/'))
     }
@@ -207,6 +207,12 @@ pub struct CaseTable {
     pub hint: Option<String>,
 }
 
+impl CaseTable {
+    pub fn has_text(&self) -> bool {
+        self.input.is_some() || self.output.is_some()
+    }
+}
+
 /// A text itself, or `{ file = "PATH" }`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Value")]
@@ -219,7 +225,8 @@ impl TryFrom<Value> for Text {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        let path = value.as_table().filter(|table| table.len() == 1).and_then(|it| it.get("file"));
+        let path =
+            value.as_table().filter(|table| table.len() == 1).and_then(|table| table.get("file"));
         match (&value, path) {
             (Value::String(text), _) => Ok(Self::Inline(text.clone())),
             (_, Some(Value::String(path))) => Ok(Self::File(path.clone())),

@@ -18,7 +18,8 @@ use crate::support::units::ByteSize;
 /// What the commands call the folder of tests, and the one for what they write.
 const TESTS: &str = "tests";
 const WRITTEN: &str = "tests-out/";
-/// These describe a test or hold its answer, so a program gets none that its command does not name.
+/// Extensions of the files that describe a test or hold its answer. A program gets such a file
+/// only if it is another test's, and the command names it.
 const NOT_GIVEN: [&str; 9] = ["run", "out", "err", "rc", "other", "binary", "desc", "pre", "post"];
 const LONGEST_LINE: ByteSize = ByteSize(64 << 10);
 
@@ -29,15 +30,21 @@ static PROGRAM: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The folder of tests, if `folder` has one or is one.
 pub fn tests_in(folder: &Path) -> Option<PathBuf> {
-    let has_tests = |tests: &PathBuf| {
-        runs(tests).is_ok_and(|runs| runs.iter().any(|run| run.with_extension("rc").is_file()))
+    let has_tests = |tests: &Path| {
+        runs(tests).is_ok_and(|runs| runs.iter().any(|run| beside(run, "rc").is_some()))
     };
-    let own = folder.ends_with(TESTS).then(|| folder.to_owned());
-    [folder.join(TESTS)].into_iter().chain(own).find(has_tests)
+    if has_tests(&folder.join(TESTS)) {
+        Some(folder.join(TESTS))
+    } else if folder.ends_with(TESTS) && has_tests(folder) {
+        Some(folder.to_owned())
+    } else {
+        None
+    }
 }
 
+/// The `N.run` files, in order.
 fn runs(tests: &Path) -> Result<Vec<PathBuf>> {
-    let is_number = |stem: &str| !stem.is_empty() && stem.bytes().all(|it| it.is_ascii_digit());
+    let is_number = |stem: &str| !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_digit());
     let mut runs = children_where(tests, |name| {
         name.to_str().and_then(|name| name.strip_suffix(".run")).is_some_and(is_number)
     })?;
@@ -49,42 +56,58 @@ fn runs(tests: &Path) -> Result<Vec<PathBuf>> {
 pub fn cases(tests: &Path, is_project: bool, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
     let runs = runs(tests)?;
     let lines = runs.iter().map(|run| script(run)).collect::<Result<Vec<_>>>()?;
-    let program = (!is_project).then(|| program(tests, &lines)).transpose()?;
+    let program = if is_project { None } else { Some(program(tests, &lines)?) };
     let files = files_of(tests)?;
     if tests.join("pre").is_file() {
         let fix = "if the tests need it, make it the `build` of a [project] in problem.toml";
         warnings.push(format!("{}: is not run; {fix}", display_path(&tests.join("pre"))));
     }
-    let case = |(run, line): (&PathBuf, String)| {
-        let file = |extension| Some(run.with_extension(extension)).filter(|it| it.is_file());
-        let required = |extension| {
-            file(extension).ok_or_else(|| {
-                Error::file(run, format!("has no {}.{extension} beside it", stem_of(run))).fix(
-                    "add it: .err holds the standard error, even if empty, and .rc the exit code",
-                )
-            })
-        };
-        let mut case = Case::new(stem_of(run), None, file("out").map(Data::File));
-        case.given.files = given(&files, &case.name, &line);
-        let line = match program.as_deref() {
-            None => line,
-            Some(name) => with_placeholder(&line, name),
-        };
-        let command = case.given.command.insert(Command::in_shell(Shell::Bash, line));
-        if !is_project && !command.holds(command::PROGRAM) {
-            return Err(Error::file(run, "never starts the program, so any would pass it").fix(
-                format!("call ./{} in it, or remove it", program.as_deref().unwrap_or_default()),
-            ));
-        }
-        case.expected.is_unanswered = case.expected.output.is_none();
-        case.expected.stderr = Some(Data::File(required("err")?));
-        case.expected.exit_code = Some(exit_code(&required("rc")?)?);
-        let other = file("other").map(|it| (format!("{WRITTEN}{}", name_of(&it)), Data::File(it)));
-        case.expected.files.extend(other);
-        case.hint = file("desc").map(|it| one_line(&it)).transpose()?.filter(|it| !it.is_empty());
-        Ok(case)
-    };
-    runs.iter().zip(lines).map(case).collect()
+    runs.iter().zip(lines).map(|(run, line)| case(run, &line, program.as_deref(), &files)).collect()
+}
+
+/// `line` is the script of the test at `run`, and `program` is the NAME of its `./NAME`.
+fn case(run: &Path, line: &str, program: Option<&str>, files: &[(String, Data)]) -> Result<Case> {
+    let mut case = Case::new(stem_of(run), None, beside(run, "out").map(Data::File));
+    case.given.files = given(files, &case.name, line);
+    case.given.command = Some(match program {
+        Some(name) => command_for_program(run, line, name)?,
+        None => Command::in_shell(Shell::Bash, line),
+    });
+    case.expected.is_unanswered = case.expected.output.is_none();
+    case.expected.stderr = Some(Data::File(required_beside(run, "err")?));
+    case.expected.exit_code = Some(exit_code(&required_beside(run, "rc")?)?);
+    if let Some(other) = beside(run, "other") {
+        case.expected.files.push((format!("{WRITTEN}{}", name_of(&other)), Data::File(other)));
+    }
+    case.hint = line_beside(run, "desc")?;
+    Ok(case)
+}
+
+fn command_for_program(run: &Path, line: &str, name: &str) -> Result<Command> {
+    let command = Command::in_shell(Shell::Bash, with_placeholder(line, name));
+    if !command.holds(command::PROGRAM) {
+        return Err(Error::file(run, "never starts the program, so any would pass it")
+            .fix(format!("call ./{name} in it, or remove it")));
+    }
+    Ok(command)
+}
+
+/// The test's file with this extension, if there is one.
+fn beside(run: &Path, extension: &str) -> Option<PathBuf> {
+    Some(run.with_extension(extension)).filter(|path| path.is_file())
+}
+
+fn required_beside(run: &Path, extension: &str) -> Result<PathBuf> {
+    beside(run, extension).ok_or_else(|| {
+        Error::file(run, format!("has no {}.{extension} beside it", stem_of(run)))
+            .fix("add it: .err holds the standard error, even if empty, and .rc the exit code")
+    })
+}
+
+/// The text of the test's file with this extension, unless that is absent or empty.
+fn line_beside(run: &Path, extension: &str) -> Result<Option<String>> {
+    let Some(path) = beside(run, extension) else { return Ok(None) };
+    Ok(Some(one_line(&path)?).filter(|line| !line.is_empty()))
 }
 
 /// The tests' own runner reads each file as words, so its lines are joined.
@@ -104,20 +127,19 @@ fn one_line(path: &Path) -> Result<String> {
 /// A test's command, with its `.pre`. Each test has a fresh folder, so `.post` need not clean up;
 /// but it may write the `.other` file.
 fn script(run: &Path) -> Result<String> {
-    let step = |extension| {
-        let path = Some(run.with_extension(extension)).filter(|it| it.is_file());
-        let line = path.map(|it| one_line(&it)).transpose()?.filter(|it| !it.is_empty());
-        Ok(line.map(|line| format!("{{ {line}\n}} >/dev/null 2>&1\n")))
-    };
-    let (before, line) = (step("pre")?.unwrap_or_default(), one_line(run)?);
+    let silenced = |step: String| format!("{{ {step}\n}} >/dev/null 2>&1\n");
+    let before = line_beside(run, "pre")?.map(silenced).unwrap_or_default();
+    let line = one_line(run)?;
     if line.is_empty() {
         return Err(
             Error::file(run, "holds no command").fix("write one, such as ./wcat tests/1.in")
         );
     }
-    Ok(match step("post")?.filter(|_| run.with_extension("other").is_file()) {
-        Some(after) => format!("{before}{line}\ncode=$?\n{after}exit $code"),
-        None => before + &line,
+    Ok(match line_beside(run, "post")?.map(silenced) {
+        Some(after) if beside(run, "other").is_some() => {
+            format!("{before}{line}\ncode=$?\n{after}exit $code")
+        }
+        _ => before + &line,
     })
 }
 
@@ -125,7 +147,9 @@ fn script(run: &Path) -> Result<String> {
 fn program(tests: &Path, lines: &[String]) -> Result<String> {
     let first = lines.iter().filter_map(|line| PROGRAM.captures(line));
     let names: BTreeSet<_> = first.map(|found| found[2].to_owned()).collect();
-    if let (Some(name), 1) = (names.first(), names.len()) {
+    if names.len() == 1
+        && let Some(name) = names.first()
+    {
         return Ok(name.clone());
     }
     let cause = match names.len() {
@@ -140,38 +164,44 @@ fn program(tests: &Path, lines: &[String]) -> Result<String> {
 }
 
 fn with_placeholder(line: &str, name: &str) -> String {
-    let replace = |line: &str| {
-        let replaced =
-            PROGRAM.replace_all(line, |found: &regex::Captures| match &found[2] == name {
-                true => format!("{}{{program}}{}", &found[1], &found[3]),
-                false => found[0].to_owned(),
-            });
-        replaced.into_owned()
+    let replace = |found: &regex::Captures| {
+        if &found[2] == name {
+            format!("{}{{program}}{}", &found[1], &found[3])
+        } else {
+            found[0].to_owned()
+        }
     };
-    // Two calls may share the sign between them.
-    replace(&replace(line))
+    // Two calls may share the sign between them, and one pass then finds only the first.
+    let once = PROGRAM.replace_all(line, replace);
+    PROGRAM.replace_all(&once, replace).into_owned()
 }
 
 /// The files that a test names, those with its number or with none, and the folder that it writes to.
 fn given(files: &[(String, Data)], number: &str, line: &str) -> Vec<(String, Data)> {
-    let is_part = |c: char| c.is_alphanumeric() || "._-/+".contains(c);
+    let mut given = Vec::new();
+    for folder in [format!("{TESTS}/"), WRITTEN.to_owned()] {
+        if line.contains(&folder) {
+            given.push((folder, Data::NOTHING));
+        }
+    }
+    let is_in_path = |c: char| c.is_alphanumeric() || "._-/+".contains(c);
     let words: BTreeSet<_> =
-        line.split(|c| !is_part(c)).map(|it| it.trim_start_matches("./")).collect();
-    let is_given = |name: &str| {
+        line.split(|c| !is_in_path(c)).map(|word| word.trim_start_matches("./")).collect();
+    for (name, data) in files {
+        let path = format!("{TESTS}/{name}");
+        let is_named = words.contains(path.as_str());
         let digits = &name[..name.find(|c: char| !c.is_ascii_digit()).unwrap_or(name.len())];
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let is_named = words.contains(&*format!("{TESTS}/{name}"));
-        match stem == digits && NOT_GIVEN.contains(&extension) {
-            true => is_named && digits != number,
-            false => is_named || digits.is_empty() || digits == number || line.contains('*'),
+        let is_given = if stem == digits && NOT_GIVEN.contains(&extension) {
+            is_named && digits != number
+        } else {
+            is_named || digits.is_empty() || digits == number || line.contains('*')
+        };
+        if is_given {
+            given.push((path, data.clone()));
         }
-    };
-    let own = files.iter().filter(|(name, _)| is_given(name));
-    let folders = [format!("{TESTS}/"), WRITTEN.to_owned()].map(|name| (name, Data::NOTHING));
-    let folders = folders.into_iter().filter(|(name, _)| line.contains(name.as_str()));
-    folders
-        .chain(own.map(|(name, data)| (format!("{TESTS}/{name}"), data.clone())))
-        .collect::<Vec<_>>()
+    }
+    given
 }
 
 fn exit_code(path: &Path) -> Result<ExitCodes> {

@@ -24,7 +24,7 @@ pub struct Overrides {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub exit_code: Option<ExitCodes>,
-    /// These reach the loaders in their settings.
+    /// Not applied here: the loaders need it, and get it in their settings.
     pub inputs: Inputs,
 }
 
@@ -47,78 +47,100 @@ impl ComparisonChange {
         if let Some(mode) = self.mode {
             comparison.mode = mode;
             comparison.space_sensitive &= mode == CompareMode::Tokens && self.tolerance.is_some();
-            comparison.absolute_tolerance.take_if(|_| !mode.compares_tokens());
-            comparison.relative_tolerance.take_if(|_| !mode.compares_tokens());
-        }
-        let is_whole = matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact);
-        match self.tolerance {
-            None => Ok(comparison),
-            Some(tolerance)
-                if comparison.mode.compares_tokens() || is_whole && self.mode.is_none() =>
-            {
-                Ok(comparison.with_tolerance(tolerance))
+            if !mode.compares_tokens() {
+                comparison.absolute_tolerance = None;
+                comparison.relative_tolerance = None;
             }
-            Some(_) => Err("a float tolerance works only when tokens are compared"),
         }
+        let Some(tolerance) = self.tolerance else { return Ok(comparison) };
+        // A tolerance turns lines into tokens, unless the caller asked for lines too.
+        let becomes_tokens = self.mode.is_none()
+            && matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact);
+        if !comparison.mode.compares_tokens() && !becomes_tokens {
+            return Err("a float tolerance works only when tokens are compared");
+        }
+        Ok(comparison.with_tolerance(tolerance))
     }
 }
 
 impl Overrides {
     /// The last step of loading a problem.
     pub fn apply(&self, mut problem: Problem, languages: &Languages) -> Result<Problem> {
-        let limits = &mut problem.limits;
-        limits.time = self.time_limit.unwrap_or(limits.time);
-        limits.memory = self.memory_limit.unwrap_or(limits.memory);
-        limits.output = self.output_limit.or(limits.output);
-        problem.case_setup.input_file =
-            self.input_file.clone().or(problem.case_setup.input_file.take());
-        problem.case_setup.output_file =
-            self.output_file.clone().or(problem.case_setup.output_file.take());
-        let (input, output) =
-            (problem.case_setup.input_file.as_deref(), problem.case_setup.output_file.as_deref());
-        problem.cases =
-            problem.cases.into_iter().map(|it| it.in_files(input, output)).collect::<Vec<_>>();
+        self.apply_limits(&mut problem);
+        self.apply_file_names(&mut problem);
         if let Some(codes) = &self.exit_code {
             set_exit_code(&mut problem, codes)?;
         }
-
         problem.submission.rules.sanitize |= self.sanitize;
-        problem.timing.inferred &= self.time_limit.is_none();
         for settings in problem.case_setup.settings.values_mut() {
-            settings.time_limit.take_if(|_| self.time_limit.is_some());
-            settings.memory_limit.take_if(|_| self.memory_limit.is_some());
-            settings.checker_args.take_if(|_| self.checker.is_some());
-            settings.comparison =
-                settings.comparison.take().map(|own| self.changed(own)).transpose()?;
+            if self.checker.is_some() {
+                settings.checker_args = None;
+            }
+            if let Some(own) = settings.comparison.take() {
+                settings.comparison = Some(self.changed(own)?);
+            }
         }
-
         if problem.check.is_interactive() {
-            return self.refuse_for_interactive(&problem).map(|()| problem);
-        } else if let Some(path) = &self.checker {
+            self.refuse_for_interactive(&problem)?;
+        } else {
+            self.apply_check(&mut problem, languages)?;
+        }
+        Ok(problem)
+    }
+
+    /// A caller's limit also replaces those of single cases.
+    fn apply_limits(&self, problem: &mut Problem) {
+        if let Some(time) = self.time_limit {
+            problem.limits.time = time;
+            problem.timing.inferred = false;
+            for settings in problem.case_setup.settings.values_mut() {
+                settings.time_limit = None;
+            }
+        }
+        if let Some(memory) = self.memory_limit {
+            problem.limits.memory = memory;
+            for settings in problem.case_setup.settings.values_mut() {
+                settings.memory_limit = None;
+            }
+        }
+        problem.limits.output = self.output_limit.or(problem.limits.output);
+    }
+
+    fn apply_file_names(&self, problem: &mut Problem) {
+        let setup = &mut problem.case_setup;
+        setup.input_file = self.input_file.clone().or(setup.input_file.take());
+        setup.output_file = self.output_file.clone().or(setup.output_file.take());
+        for case in &mut problem.cases {
+            case.given.input_file.clone_from(&setup.input_file);
+            case.expected.output_file.clone_from(&setup.output_file);
+        }
+    }
+
+    fn apply_check(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
+        if let Some(path) = &self.checker {
             problem.check = Check::Checker(Checker::at(path, Protocol::default(), languages)?);
         } else if !self.comparison.is_empty() {
-            problem.warnings.extend(problem.check.programs().iter().map(|checker| {
+            for checker in problem.check.programs() {
                 let path = display_path(&checker.path);
-                format!("{path} is not used, since a flag sets a comparison")
-            }));
+                problem
+                    .warnings
+                    .push(format!("{path} is not used, since a flag sets a comparison"));
+            }
             let own = match &problem.check {
                 Check::Compare(comparison) => comparison.clone(),
                 _ => Comparison::default(),
             };
             problem.check = Check::Compare(self.changed(own)?);
         }
-        match (&mut problem.check, self.protocol) {
-            (Check::Checker(checker), Some(protocol)) => checker.protocol = protocol,
-            (_, Some(_)) => {
-                return Err(Error::file(
-                    &problem.folders.root,
-                    "has no checker for --checker-protocol to apply to",
-                )
-                .fix("name one with --checker FILE"));
-            }
-            (_, None) => {}
-        }
-        Ok(problem)
+        let Some(protocol) = self.protocol else { return Ok(()) };
+        let Check::Checker(checker) = &mut problem.check else {
+            let cause = "has no checker for --checker-protocol to apply to";
+            return Err(
+                Error::file(&problem.folders.root, cause).fix("name one with --checker FILE")
+            );
+        };
+        checker.protocol = protocol;
+        Ok(())
     }
 
     fn changed(&self, own: Comparison) -> Result<Comparison> {

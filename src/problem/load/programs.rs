@@ -16,30 +16,37 @@ const DOCUMENT_EXTENSIONS: [&str; 19] = [
     "hpp", "o", "class", "toml", "json",
 ];
 
-/// The files and folders that are named after a role, each with whether it is source.
-pub struct Programs(Vec<(PathBuf, bool)>);
+/// The files and folders that are named after a role.
+pub struct Programs(Vec<NamedProgram>);
+
+struct NamedProgram {
+    path: PathBuf,
+    is_source: bool,
+}
+
+/// What a problem takes as a submission, and so as its reference.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReferenceForm {
+    Program,
+    /// A folder, which may be in any language.
+    Project,
+}
 
 impl Programs {
-    /// The reference of a problem that `takes_projects` may be in any language.
-    pub fn in_folder(folder: &Path, languages: &Languages, takes_projects: bool) -> Result<Self> {
+    pub fn in_folder(folder: &Path, languages: &Languages, form: ReferenceForm) -> Result<Self> {
         let found = children_where(folder, |name| {
             !is_document(Path::new(name))
                 && ROLES.iter().any(|role| has_stem(Path::new(name), role))
         })?;
-        let is_source = |path: &Path| languages.of_file(path).is_some();
-        let classify = |path: PathBuf| {
+        let mut programs = Vec::new();
+        for path in found {
             if !path.is_dir() {
-                return Some((path.clone(), is_source(&path)));
+                programs.push(NamedProgram { is_source: languages.of_file(&path).is_some(), path });
+            } else if is_program_folder(&path, languages, form) {
+                programs.push(NamedProgram { is_source: true, path });
             }
-            if path.ends_with("validators") || takes_projects && has_stem(&path, "solution") {
-                return Some((path, true));
-            }
-            // A folder of that name may as well be a group of cases.
-            let files = files_below(&path, &[]).ok()?;
-            (is_scripted(&path) || files.iter().any(|file| is_source(&file.name)))
-                .then_some((path, true))
-        };
-        Ok(Self(found.into_iter().filter_map(classify).collect::<Vec<_>>()))
+        }
+        Ok(Self(programs))
     }
 
     /// `validator.*`, and each program in `validators/`.
@@ -53,13 +60,25 @@ impl Programs {
 
     /// Sources come before executables, which may have been compiled from them.
     pub fn named(&self, role: &str) -> Vec<PathBuf> {
-        let named = self.0.iter().filter(|(path, _)| has_stem(path, role));
-        let has_source = named.clone().any(|(_, is_source)| *is_source);
-        named
-            .filter(|(_, is_source)| *is_source == has_source)
-            .map(|(path, _)| path.clone())
-            .collect::<Vec<_>>()
+        let named = || self.0.iter().filter(|program| has_stem(&program.path, role));
+        let has_source = named().any(|program| program.is_source);
+        named()
+            .filter(|program| program.is_source == has_source)
+            .map(|program| program.path.clone())
+            .collect()
     }
+}
+
+/// A folder that is named after a role may as well be a group of cases.
+fn is_program_folder(folder: &Path, languages: &Languages, form: ReferenceForm) -> bool {
+    if folder.ends_with("validators") {
+        return true;
+    }
+    if form == ReferenceForm::Project && has_stem(folder, "solution") {
+        return true;
+    }
+    let Ok(files) = files_below(folder, &[]) else { return false };
+    is_scripted(folder) || files.iter().any(|file| languages.of_file(&file.name).is_some())
 }
 
 fn has_stem(path: &Path, role: &str) -> bool {

@@ -29,7 +29,7 @@ pub struct Checker {
     pub path: PathBuf,
     pub program: Program,
     pub protocol: Protocol,
-    /// They follow the protocol's own arguments, unless a case has others.
+    /// Passed after the protocol's own arguments, unless a case has others.
     pub args: Vec<String>,
     pub score: ScoreUnit,
     /// A secret case's answer file is for the checker to read, and need not be a right output.
@@ -61,6 +61,10 @@ pub enum Protocol {
 impl Protocol {
     pub const ALL: [Self; 6] =
         [Self::Testlib, Self::Kattis, Self::Hustoj, Self::Lemon, Self::Cms, Self::Hydro];
+
+    pub fn has_interactors(self) -> bool {
+        matches!(self, Self::Testlib | Self::Kattis | Self::Hydro)
+    }
 
     /// As in flags and settings.
     pub fn name(self) -> &'static str {
@@ -111,7 +115,7 @@ impl Check {
             Self::Compare(_) => Vec::new(),
             Self::Checker(checker) => vec![checker],
             Self::Interactive { interactor, checker } => {
-                [interactor].into_iter().chain(checker).collect::<Vec<_>>()
+                [interactor].into_iter().chain(checker).collect()
             }
         }
     }
@@ -135,12 +139,6 @@ impl Checker {
             answers_are_hints: false,
             time_limit: Self::DEFAULT_TIME_LIMIT,
         })
-    }
-}
-
-impl Protocol {
-    pub fn has_interactors(self) -> bool {
-        matches!(self, Self::Testlib | Self::Kattis | Self::Hydro)
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::model::Verdict;
+use crate::problem::load::programs::is_document;
 use crate::program::language::Languages;
 use crate::program::submission::{Assignment, Submission};
 use crate::support::error::{Error, Result};
@@ -28,7 +29,7 @@ const FOLDERS: [&str; 10] = [
 
 #[derive(Clone, Debug)]
 pub struct Example {
-    /// Its path below `submissions/`: a folder, a slash and its own name.
+    /// The path below `submissions/`: a folder, a slash and its own name.
     pub name: String,
     pub path: PathBuf,
     /// All of these must hold.
@@ -103,14 +104,16 @@ impl Expectation {
 impl Example {
     pub fn submission(&self, assignment: Assignment, languages: &Languages) -> Result<Submission> {
         let entry = self.expected.iter().find_map(|rule| rule.entry_point.as_deref());
-        let found = match entry.filter(|_| self.path.is_dir()) {
-            Some(entry) => Submission::own_with_entry(&self.path, entry, assignment, languages),
-            None => Submission::own(&self.path, assignment, languages),
+        let found = match entry {
+            Some(entry) if self.path.is_dir() => {
+                Submission::own_with_entry(&self.path, entry, assignment, languages)
+            }
+            _ => Submission::own(&self.path, assignment, languages),
         };
         Ok(Submission { name: self.name.clone(), ..found? })
     }
 
-    /// Whether it is meant to fail with this verdict, among others perhaps.
+    /// Whether the example is meant to fail with this verdict, among others perhaps.
     pub fn shows(&self, verdict: Verdict) -> bool {
         let names = |rule: &Expectation| {
             rule.verdict.contains(&verdict) || rule.required.contains(&verdict)
@@ -126,7 +129,7 @@ pub fn examples(
 ) -> Result<Vec<Example>> {
     let programs = |folder: &Path| -> Result<Vec<PathBuf>> {
         let mut found = children(folder)?;
-        found.retain(|path| !crate::problem::load::programs::is_document(path));
+        found.retain(|path| !is_document(path));
         Ok(found)
     };
     let mut examples = Vec::new();

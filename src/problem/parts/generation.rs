@@ -1,4 +1,4 @@
-//! How to make the cases of a package that comes without them. `workflow::missing_cases` does it.
+//! How to make the cases of a package that comes without them. `workflow::session::missing_cases` does it.
 
 use std::path::PathBuf;
 

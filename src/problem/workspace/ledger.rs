@@ -41,8 +41,11 @@ impl<'a> Ledger<'a> {
             stays_below(name).then_some((PathBuf::from(name), digest))
         };
         let mut entries = Entries::new();
-        for path in [FINISHED, UNFINISHED].map(|it| folder.join(it)).iter().filter(|it| it.exists())
-        {
+        for name in [FINISHED, UNFINISHED] {
+            let path = &folder.join(name);
+            if !path.exists() {
+                continue;
+            }
             let bytes = read_start(path, LARGEST.0 + 1).at(path)?;
             if bytes.len() as u64 > LARGEST.0 {
                 return Err(Error::file(
@@ -57,20 +60,22 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn path(&self, name: &Path) -> PathBuf {
-        name.strip_prefix(IN_PROBLEM)
-            .map_or_else(|_| self.folder.join(name), |rest| self.problem_folder.join(rest))
+        match name.strip_prefix(IN_PROBLEM) {
+            Ok(rest) => self.problem_folder.join(rest),
+            Err(_) => self.folder.join(name),
+        }
     }
 
     /// The opposite of [`Self::path`].
     pub fn name(&self, path: &Path) -> Result<PathBuf> {
-        let in_problem =
-            || Some(Path::new(IN_PROBLEM).join(path.strip_prefix(self.problem_folder).ok()?));
-        path.strip_prefix(self.folder).ok().map(Path::to_owned).or_else(in_problem).ok_or_else(
-            || {
-                Error::file(path, "lies outside the problem, so `ojudge gen` does not write it")
-                .fix("name a path in the problem's folder or its case folder, or write it by hand")
-            },
-        )
+        if let Ok(name) = path.strip_prefix(self.folder) {
+            return Ok(name.to_owned());
+        }
+        if let Ok(rest) = path.strip_prefix(self.problem_folder) {
+            return Ok(Path::new(IN_PROBLEM).join(rest));
+        }
+        Err(Error::file(path, "lies outside the problem, so `ojudge gen` does not write it")
+            .fix("name a path in the problem's folder or its case folder, or write it by hand"))
     }
 
     /// Whether `gen` wrote this file, and nobody has changed it since.
@@ -111,7 +116,7 @@ pub fn require_finished(problem_folder: &Path, case_folder: &Path) -> Result<()>
     Err(Error::file(case_folder, cause).fix(format!("run `{}` again", gen_command(problem_folder))))
 }
 
-/// It works from the current folder, wherever the problem lies.
+/// A command that works from the current folder, wherever the problem lies.
 pub fn gen_command(problem_folder: &Path) -> String {
     shell_words(["ojudge", "gen", &display_path(problem_folder)])
 }

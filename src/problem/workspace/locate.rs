@@ -1,6 +1,6 @@
 //! Finds and loads the problems that the user names: by path, by id in the workspace, or bundled.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::settings::Settings;
@@ -27,9 +27,9 @@ pub struct ProblemSet {
     /// What to type to name each problem again.
     pub names: Vec<PathBuf>,
     pub settings: Settings,
-    /// Why some problems of a package of several are not among them.
+    /// Why some problems of a package of several could not be loaded.
     pub unreadable: Vec<Error>,
-    /// A workspace's solvers and references, where it is they that are judged.
+    /// A workspace's solvers and references, when the command judges those.
     pub programs: Vec<Listed>,
 }
 
@@ -38,9 +38,9 @@ pub struct Listed {
     /// An index into the set's problems.
     pub problem: usize,
     pub submission: Submission,
-    /// Below the workspace.
+    /// Relative to the workspace.
     pub path: PathBuf,
-    /// Chooses its cases among the problem's.
+    /// Chooses the program's cases among the problem's.
     pub case: Option<PathGlob>,
 }
 
@@ -51,7 +51,7 @@ impl Listed {
         Some(solver)
     }
 
-    /// Why it cannot be judged.
+    /// Why the solver cannot be judged.
     pub fn fault(&self) -> Option<&Error> {
         self.solver()?.start.as_ref().err()
     }
@@ -59,18 +59,24 @@ impl Listed {
 
 impl ProblemSet {
     pub fn new(settings: Settings) -> Self {
-        let (problems, names, unreadable, programs) = Default::default();
-        Self { problems, names, settings, unreadable, programs }
+        Self {
+            problems: Vec::new(),
+            names: Vec::new(),
+            settings,
+            unreadable: Vec::new(),
+            programs: Vec::new(),
+        }
     }
 
     /// For an error that is met once a problem is loaded. Among several solvers, it costs only those
     /// of that problem; else it is passed on.
     pub fn give_up(&mut self, problem: usize, error: Error) -> Result<()> {
-        let is_of_reference = |it: &Listed| it.problem == problem && it.solver().is_none();
+        let is_of_reference =
+            |listed: &Listed| listed.problem == problem && listed.solver().is_none();
         if self.programs.len() < 2 || self.programs.iter().any(is_of_reference) {
             return Err(error);
         }
-        for listed in self.programs.iter_mut().filter(|it| it.problem == problem) {
+        for listed in self.programs.iter_mut().filter(|listed| listed.problem == problem) {
             if let Program::Solver(solver) = &mut listed.submission.program {
                 Arc::make_mut(solver).start = Err(error.clone());
             }
@@ -85,11 +91,11 @@ impl ProblemSet {
         for Problem { folders, info, .. } in &self.problems {
             let folder = &folders.root;
             let workspace = Workspace::of_problem(folder).or_else(|| Workspace::of_cases(folder));
-            others.extend(match workspace {
-                _ if info.bundled => bundled::ids(),
-                Some(workspace) => workspace.ids()?,
-                None => Vec::new(),
-            });
+            if info.bundled {
+                others.extend(bundled::ids());
+            } else if let Some(workspace) = workspace {
+                others.extend(workspace.ids()?);
+            }
         }
         others.retain(|id| self.problems.iter().all(|problem| problem.id() != id));
         Ok(distinct(others))
@@ -122,10 +128,9 @@ pub fn load_all(names: &[PathBuf], overrides: &Overrides, cache: &Cache) -> Resu
         Ok(match &location.members(cache)?[..] {
             [] => vec![Ok(location.load_native(settings, Cases::Required)?)],
             [only] => vec![Ok(only.load(settings, Cases::Required, cache)?)],
-            several => several
-                .iter()
-                .map(|member| member.load(settings, Cases::Required, cache))
-                .collect::<Vec<_>>(),
+            several => {
+                several.iter().map(|member| member.load(settings, Cases::Required, cache)).collect()
+            }
         })
     })
 }
@@ -151,12 +156,13 @@ fn load_with(
         let found = read(location, &set.settings)?;
         let is_alone = found.len() == 1;
         for (problem, number) in found.into_iter().zip(1_usize..) {
-            let Ok(problem) = problem.map_err(|error| set.unreadable.push(error)) else {
-                continue;
+            let problem = match problem {
+                Ok(problem) => finish_loading(problem, overrides, &set.settings)?,
+                Err(error) => {
+                    set.unreadable.push(error);
+                    continue;
+                }
             };
-            let mut problem = overrides.apply(problem, &set.settings.languages)?;
-            problem.require_usable_answers()?;
-            problem.warnings.extend(pitfalls::warnings(&problem));
             if set.problems.iter().any(|other| other.id() == problem.id()) {
                 let cause = format!("a second problem called {}", visible(problem.id().as_bytes()));
                 return Err(Error::file(&location.path, cause).fix("name each problem once"));
@@ -167,6 +173,18 @@ fn load_with(
         }
     }
     Ok(set)
+}
+
+/// Applies the caller's changes, and checks the problem that results.
+pub(super) fn finish_loading(
+    problem: Problem,
+    overrides: &Overrides,
+    settings: &Settings,
+) -> Result<Problem> {
+    let mut problem = overrides.apply(problem, &settings.languages)?;
+    problem.require_usable_answers()?;
+    problem.warnings.extend(pitfalls::warnings(&problem));
+    Ok(problem)
 }
 
 pub fn current_folder() -> Result<PathBuf> {
@@ -242,9 +260,11 @@ fn all_in_workspace(workspace: Option<&Workspace>) -> Result<(Vec<PathBuf>, Vec<
 fn locate(name: &Path, workspace: Option<&Workspace>, cache: &Cache) -> Result<Location> {
     if import::is_packed(name) {
         return name.canonicalize().at(name).map(Location::at);
-    } else if let Some(top) = import::top_of_autograding(name) {
+    }
+    if let Some(top) = import::top_of_autograding(name) {
         return Ok(Location::at(top));
-    } else if let Some(folder) = at_path(name)? {
+    }
+    if let Some(folder) = at_path(name)? {
         return Ok(Location::at(folder));
     }
     let id = name.to_string_lossy();
@@ -257,8 +277,10 @@ fn locate(name: &Path, workspace: Option<&Workspace>, cache: &Cache) -> Result<L
         });
     }
     let mut known = workspace.map(Workspace::ids).transpose()?.unwrap_or_default();
-    let listed = workspace.filter(|_| known.iter().any(|known| *known == id));
-    if let Some(location) = listed.and_then(|workspace| Location::in_workspace(workspace, &id)) {
+    if known.iter().any(|known| *known == id)
+        && let Some(location) =
+            workspace.and_then(|workspace| Location::in_workspace(workspace, &id))
+    {
         return Ok(location);
     }
     if bundled::ids().iter().any(|known| *known == id) {
@@ -286,23 +308,14 @@ fn at_path(name: &Path) -> Result<Option<PathBuf>> {
     let real = name.canonicalize().at(name)?;
     // `cases/ID` may be a link to elsewhere, so the path as it was typed is tried first.
     let typed = std::path::absolute(name).at(name)?;
-    let typed =
-        Some(&typed).filter(|typed| typed.components().all(|part| part.as_os_str() != ".."));
-    for inside in typed.into_iter().chain([&real]).flat_map(|path| path.ancestors()) {
-        let is_problem = |folder: &Path| folder.join(manifest::FILE_NAME).is_file();
-        if is_problem(inside) && (Some(inside) == typed.map(PathBuf::as_path) || inside == real) {
-            return Ok(Some(inside.to_owned()));
+    let has_parent_step = typed.components().any(|part| part == Component::ParentDir);
+    let paths = if has_parent_step { vec![&real] } else { vec![&typed, &real] };
+    for folder in paths.iter().flat_map(|path| path.ancestors()) {
+        if has_manifest(folder) && paths.iter().any(|path| *path == folder) {
+            return Ok(Some(folder.to_owned()));
         }
-        let of_workspace =
-            Workspace::of_cases(inside).map(|workspace| workspace.problem_folder(&name_of(inside)));
-        let holder = inside.parent().filter(|folder| {
-            inside.ends_with("cases")
-                && (is_problem(folder) || Workspace::of_problem(folder).is_some())
-        });
-        if let Some(folder) =
-            of_workspace.filter(|folder| folder.is_dir()).or(holder.map(Path::to_owned))
-        {
-            return Ok(Some(folder));
+        if let Some(problem) = problem_of_cases(folder) {
+            return Ok(Some(problem));
         }
     }
     if real.join("problems").is_dir() && real.join("cases").is_dir() {
@@ -314,6 +327,27 @@ fn at_path(name: &Path) -> Result<Option<PathBuf>> {
     Ok(real.is_dir().then_some(real))
 }
 
+fn has_manifest(folder: &Path) -> bool {
+    folder.join(manifest::FILE_NAME).is_file()
+}
+
+/// The problem whose case folder this is: a workspace's `cases/ID`, or a problem's own `cases/`.
+fn problem_of_cases(folder: &Path) -> Option<PathBuf> {
+    if let Some(workspace) = Workspace::of_cases(folder) {
+        let problem = workspace.problem_folder(&name_of(folder));
+        if problem.is_dir() {
+            return Some(problem);
+        }
+    }
+    let parent = folder.parent()?;
+    if folder.ends_with("cases")
+        && (has_manifest(parent) || Workspace::of_problem(parent).is_some())
+    {
+        return Some(parent.to_owned());
+    }
+    None
+}
+
 /// The `ojudge.toml` above the problems, or else the one above the current folder.
 fn settings_for(locations: &[Location], here: &Path) -> Result<Settings> {
     let mut files = locations
@@ -321,7 +355,8 @@ fn settings_for(locations: &[Location], here: &Path) -> Result<Settings> {
         .filter(|location| !location.bundled)
         .filter_map(|location| settings_file(&location.path));
     let first = files.next();
-    if let (Some(first), Some(other)) = (&first, files.find(|other| Some(other) != first.as_ref()))
+    if let Some(first) = &first
+        && let Some(other) = files.find(|other| other != first)
     {
         return Err(Error::file(
             first,

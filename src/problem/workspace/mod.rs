@@ -20,7 +20,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// The nearest one at or above `folder`.
+    /// The nearest workspace at or above `folder`.
     pub fn around(folder: &Path) -> Option<Self> {
         let is_root = |root: &&Path| {
             root.join("problems").is_dir() || root.join(settings::FILE_NAME).is_file()
@@ -28,12 +28,12 @@ impl Workspace {
         trusted_ancestors(folder).find(is_root).map(|root| Self { root: root.to_owned() })
     }
 
-    /// The one whose `problems/` holds `folder`.
+    /// The workspace whose `problems/` holds `folder`.
     pub fn of_problem(folder: &Path) -> Option<Self> {
         Self::above(folder, "problems")
     }
 
-    /// The one whose `cases/` holds `folder`.
+    /// The workspace whose `cases/` holds `folder`.
     pub fn of_cases(folder: &Path) -> Option<Self> {
         Self::above(folder, "cases").filter(|workspace| workspace.root.join("problems").is_dir())
     }
@@ -55,7 +55,7 @@ impl Workspace {
         ["problems", "cases"].map(|name| self.root.join(name))
     }
 
-    /// The ids of its problems, among them those that are only a folder of cases.
+    /// The ids of the problems, among them those that are only a folder of cases.
     pub fn ids(&self) -> Result<Vec<String>> {
         let mut ids = Vec::new();
         for folder in self.private_folders() {
@@ -68,7 +68,7 @@ impl Workspace {
         Ok(ids)
     }
 
-    /// The folder to load for `id`, if it has such a problem.
+    /// The folder to load for `id`, if there is such a problem.
     pub fn find(&self, id: &str) -> Option<PathBuf> {
         [self.problem_folder(id), self.case_folder(id)].into_iter().find(|folder| folder.is_dir())
     }
@@ -85,7 +85,8 @@ pub fn settings_file(folder: &Path) -> Option<PathBuf> {
 /// can put them, unless the search starts there.
 fn trusted_ancestors(folder: &Path) -> impl Iterator<Item = &Path> {
     const STICKY_AND_OPEN: u32 = 0o1002;
-    let is_public =
-        |path: &Path| path.metadata().is_ok_and(|m| m.mode() & STICKY_AND_OPEN == STICKY_AND_OPEN);
+    let is_public = |path: &Path| {
+        path.metadata().is_ok_and(|found| found.mode() & STICKY_AND_OPEN == STICKY_AND_OPEN)
+    };
     folder.ancestors().filter(move |above| *above == folder || !is_public(above))
 }

@@ -29,7 +29,7 @@ pub fn workspace(root: &Path) -> Result<()> {
         .try_for_each(|(path, content)| write_atomically(path, content))
 }
 
-/// The files that it wrote.
+/// Gives the files that were written.
 pub fn problem(workspace: &Workspace, id: &str) -> Result<Vec<PathBuf>> {
     let is_plain = id.starts_with(char::is_alphanumeric)
         && id.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
@@ -40,7 +40,8 @@ pub fn problem(workspace: &Workspace, id: &str) -> Result<Vec<PathBuf>> {
     if let Some(folder) = workspace.find(id) {
         return Err(Error::file(folder, "exists already").fix("choose another id"));
     }
-    let (folder, cases) = (workspace.problem_folder(id), workspace.case_folder(id));
+    let folder = workspace.problem_folder(id);
+    let cases = workspace.case_folder(id);
     let files = [
         (folder.join("problem.toml"), include_str!("template/problem.toml")),
         (folder.join("statement.md"), include_str!("template/statement.md")),
@@ -51,5 +52,5 @@ pub fn problem(workspace: &Workspace, id: &str) -> Result<Vec<PathBuf>> {
     for (path, template) in &files {
         write_atomically(path, Template::new(template).fill_with(&[("id", id)]).as_bytes())?;
     }
-    Ok(files.into_iter().map(|(path, _)| path).collect::<Vec<_>>())
+    Ok(files.into_iter().map(|(path, _)| path).collect())
 }

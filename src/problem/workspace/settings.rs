@@ -26,7 +26,7 @@ pub const ADVICE_ON_LANGUAGES: &str = "change a built-in language (c, cpp, rust,
     python2, javascript, go, csharp), or add one, as in extensions = [\"pl\"] and run = \"perl {entry}\"";
 
 pub struct Settings {
-    /// Where they were read from.
+    /// The file that the settings were read from.
     pub file: Option<PathBuf>,
     pub languages: Languages,
     pub frameworks: BTreeMap<String, Framework>,
@@ -127,7 +127,7 @@ pub fn fill_workspace(language: &mut toml::Table, root: &Path) {
         {
             let filled =
                 words.iter().map(|word| Template::new(word).fill_with(&[("workspace", &root)]));
-            *value = Value::Array(filled.map(Value::String).collect::<Vec<_>>());
+            *value = Value::Array(filled.map(Value::String).collect());
         }
     }
 }

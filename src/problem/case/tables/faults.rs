@@ -1,12 +1,12 @@
 //! Refuses tables under `[cases]` that cannot mean what they say, or that would pass every program.
 
-use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::CaseTables;
 use crate::problem::case::command::{INPUT, PROGRAM, before_input};
-use crate::problem::load::manifest::{CaseTable, Text};
+use crate::problem::load::manifest::CaseTable;
+use crate::problem::workspace::ledger::gen_command;
 use crate::problem::{Case, Data, names_for};
 use crate::support::command::Command;
 use crate::support::error::Result;
@@ -14,15 +14,14 @@ use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, nearest, visible};
 
 impl CaseTables {
-    /// The faults that show without a look at any case.
+    /// Fails at a fault that shows without a look at any case.
     pub fn check(&self, is_interactive: bool, is_project: bool) -> Result<()> {
         for (name, table) in &self.tables {
-            let CaseTable { args, command, stderr, output_files, .. } = table;
             let wrong = |key, cause: &str, fix: &str| Err(self.error(name, key, cause).fix(fix));
-            let args = args.as_deref().unwrap_or_default();
-            let words = command.iter().flat_map(Command::texts);
+            let args = table.args.as_deref().unwrap_or_default();
+            let command = &table.command;
             for (key, words) in
-                [("args", Vec::from_iter(args)), ("command", words.collect::<Vec<_>>())]
+                [("args", args), ("command", command.as_ref().map_or(&[], Command::texts))]
             {
                 if words.iter().any(|word| word.contains('\0')) {
                     return wrong(key, "an argument cannot hold a NUL", "remove it");
@@ -36,13 +35,7 @@ impl CaseTables {
                 let fix = "put {program} where it is to start, or add a [project] table";
                 return wrong("command", "this command never starts the program", fix);
             }
-            let unusable = [
-                ("stderr", stderr.is_some()),
-                ("output_files", output_files.is_some()),
-                ("args", args.iter().any(|arg| before_input(arg).is_some())),
-                ("command", command.as_ref().is_some_and(|command| command.holds(INPUT))),
-            ];
-            if let Some((key, _)) = unusable.into_iter().find(|it| it.1 && is_interactive) {
+            if is_interactive && let Some(key) = key_without_interactor(table) {
                 let cause = "the problem is interactive, so its interactor alone reads the input, \
                              and decides";
                 return wrong(key, cause, "remove `stderr`, `output_files` and {input}");
@@ -54,22 +47,27 @@ impl CaseTables {
     /// Fails if a table is named after none of these cases, and none of their folders.
     pub fn require_known(&self, cases: &[Case]) -> Result<()> {
         let names = || cases.iter().flat_map(|case| names_for(&case.name));
-        let known = LazyCell::new(|| names().chain([""]).collect::<HashSet<_>>());
-        let is_unknown = |(name, table): &(&String, &CaseTable)| {
-            // Without any case, most likely they are yet to be generated.
-            let is_meant =
-                table.args.is_some() || table.exit_code.is_some() || table.command.is_some();
-            let is_yet_to_be_found = cases.iter().all(|case| case.test.is_none())
-                && self.suites.iter().any(|(group, _)| names_for(name).contains(&&**group));
-            !is_yet_to_be_found && !known.contains(name.as_str()) && (!cases.is_empty() || is_meant)
-        };
-        let Some((name, _)) = self.tables.iter().find(is_unknown) else { return Ok(()) };
-        let meant = nearest(name, names()).or(names().next());
-        let meant =
-            meant.map(|it| format!("use a name such as \"{}\"; or ", visible(it.as_bytes())));
-        let fix = "define the case here, by `input` or `output`, as in input = \"\"";
-        let error = self.error(name, "", &format!("[cases] names no case or folder `{name}`"));
-        Err(error.fix(meant.unwrap_or_default() + fix))
+        let known: HashSet<_> = names().chain([""]).collect();
+        let unknown = self.tables.iter().find(|(name, table)| {
+            !known.contains(name.as_str()) && !self.may_come_later(name, table, cases)
+        });
+        let Some((name, _)) = unknown else { return Ok(()) };
+        let mut fix = "define the case here, by `input` or `output`, as in input = \"\"".to_owned();
+        if let Some(meant) = nearest(name, names()).or(names().next()) {
+            fix = format!("use a name such as \"{}\"; or {fix}", visible(meant.as_bytes()));
+        }
+        Err(self.error(name, "", &format!("[cases] names no case or folder `{name}`")).fix(fix))
+    }
+
+    /// Whether a table may be for a case that is yet to be generated, or found in a suite.
+    fn may_come_later(&self, name: &str, table: &CaseTable, cases: &[Case]) -> bool {
+        let looks_like_case =
+            table.args.is_some() || table.exit_code.is_some() || table.command.is_some();
+        if cases.is_empty() && !looks_like_case {
+            return true;
+        }
+        self.suites.iter().any(|suite| names_for(name).contains(&suite.group.as_str()))
+            && cases.iter().all(|case| case.test.is_none())
     }
 
     /// A folder of `files` that held the cases would hand their answers to the program.
@@ -77,15 +75,15 @@ impl CaseTables {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         for (name, table) in &self.tables {
             for (key, pattern) in [("files", &table.files), ("output_files", &table.output_files)] {
-                let Some(pattern) = pattern.as_ref().filter(|it| !it.contains("{case}")) else {
+                let Some(pattern) = pattern.as_ref().filter(|pattern| !pattern.contains("{case}"))
+                else {
                     continue;
                 };
                 let folder = real(&self.path(pattern, name));
-                let own = [&self.folder, case_folder, &case_folder.join(name)];
                 let holds = |path: &Path| real(path).starts_with(&folder);
                 // A table's namesake is the folder of its cases, unless it defines a case itself.
-                let is_case = table.input.is_some() || table.output.is_some();
-                if own[..3 - usize::from(is_case)].iter().any(|path| holds(path)) {
+                let holds_namesake = !table.has_text() && holds(&case_folder.join(name));
+                if holds(&self.folder) || holds(case_folder) || holds_namesake {
                     let cause = format!("`{key}` names a folder that holds the cases themselves");
                     let fix =
                         format!("move its files into a folder of their own, such as \"{key}\"");
@@ -98,28 +96,22 @@ impl CaseTables {
 
     /// `files` must hold neither the reference nor an answer, unless its case names that as an argument.
     pub fn refuse_given_answers(&self, cases: &[Case], solutions: &[PathBuf]) -> Result<()> {
-        let mut answers = HashSet::new();
-        for case in cases.iter().filter(|_| self.any(|table| table.files.is_some())) {
-            let words =
-                || case.given.args.iter().chain(case.given.command.iter().flat_map(Command::texts));
-            let is_named = |path: &&Path| words().any(|word| word.contains(&name_of(path)));
-            answers.extend(
-                case.answers().filter_map(|(_, data)| data.file()).filter(|it| !is_named(it)),
-            );
+        if !self.any(|table| table.files.is_some()) {
+            return Ok(());
         }
+        let answers: HashSet<_> = cases.iter().flat_map(unnamed_answers).collect();
+        let is_secret = |path: &&Path| {
+            answers.contains(path) || solutions.iter().any(|solution| path.starts_with(solution))
+        };
         for case in cases {
-            let Some((table, _)) = self.nearest(&case.name, |it| it.files.as_ref()) else {
+            let Some(found) = self.nearest(&case.name, |table| table.files.as_ref()) else {
                 continue;
             };
-            let is_secret = |path: &&Path| {
-                answers.contains(path) || solutions.iter().any(|it| path.starts_with(it))
-            };
-            if let Some(path) =
-                case.given.files.iter().filter_map(|(_, data)| data.file()).find(is_secret)
-            {
+            let mut given = case.given.files.iter().filter_map(|(_, data)| data.file());
+            if let Some(path) = given.find(is_secret) {
                 let cause = format!("`files` would hand {} to the program", display_path(path));
                 return Err(self
-                    .error(table, "files", &cause)
+                    .error(found.table, "files", &cause)
                     .fix("keep the answers and the reference outside that folder"));
             }
         }
@@ -136,7 +128,7 @@ impl CaseTables {
 
     pub(super) fn refuse_two_texts(&self, case: &Case) -> Result<()> {
         let Some(own) = self.tables.get(&case.name) else { return Ok(()) };
-        let texts: [(_, &Option<Text>, _); 2] = [
+        let texts = [
             ("input", &own.input, &case.given.input),
             ("output", &own.output, &case.expected.output),
         ];
@@ -152,13 +144,13 @@ impl CaseTables {
         Ok(())
     }
 
-    /// `table` is the one with the case's `output_files`.
+    /// Fails if a program could match the case's `output_files`, which `table` has, without any work.
     pub(super) fn require_work(&self, table: &str, case: &Case) -> Result<()> {
         let wrong = |cause: &str, fix| Err(self.error(table, "output_files", cause).fix(fix));
         let folder = self.answer_paths(&case.name).files.unwrap_or_default();
         let given = || case.given.files.iter().map(|(_, data)| data.place());
         if case.expected.files.is_empty() {
-            let command = crate::problem::workspace::ledger::gen_command(&self.folder);
+            let command = gen_command(&self.folder);
             let fix = format!("put the expected files there, or run `{command}`");
             return wrong(&format!("{} holds no file to compare", display_path(&folder)), fix);
         }
@@ -166,10 +158,10 @@ impl CaseTables {
             let twin = case.given.files.iter().find(|(given, _)| given == name);
             twin.is_some_and(|(_, given)| given.digest().ok() == data.digest().ok())
         };
-        let is_alone = case.expected.output.is_none()
+        let expects_only_files = case.expected.output.is_none()
             && case.expected.stderr.is_none()
             && case.expected.exit_code.is_none();
-        if is_alone && case.expected.files.iter().all(is_unchanged) {
+        if expects_only_files && case.expected.files.iter().all(is_unchanged) {
             let cause = "the program is given these very files, so it would pass by doing nothing";
             return wrong(cause, "expect a file that it must write or change".to_owned());
         }
@@ -179,4 +171,29 @@ impl CaseTables {
         }
         Ok(())
     }
+}
+
+/// A key of the table that only a problem without an interactor can use.
+fn key_without_interactor(table: &CaseTable) -> Option<&'static str> {
+    let args = table.args.as_deref().unwrap_or_default();
+    if table.stderr.is_some() {
+        Some("stderr")
+    } else if table.output_files.is_some() {
+        Some("output_files")
+    } else if args.iter().any(|arg| before_input(arg).is_some()) {
+        Some("args")
+    } else if table.command.as_ref().is_some_and(|command| command.holds(INPUT)) {
+        Some("command")
+    } else {
+        None
+    }
+}
+
+/// The case's answer files, but for those that its own arguments or command name.
+fn unnamed_answers(case: &Case) -> impl Iterator<Item = &Path> {
+    let is_named = move |path: &Path| {
+        let command = case.given.command.iter().flat_map(Command::texts);
+        case.given.args.iter().chain(command).any(|word| word.contains(&name_of(path)))
+    };
+    case.answers().filter_map(|(_, data)| data.file()).filter(move |path| !is_named(path))
 }

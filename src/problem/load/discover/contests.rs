@@ -12,7 +12,7 @@ use super::spelling::{Certainty, Spelling, has_digit, is_one_of};
 const INPUTS: &[&str] = &["in", "inp", "i", "dat", "tst", "txt"];
 const ANSWERS: &[&str] =
     &["out", "ans", "ou", "oup", "o", "ok", "sol", "res", "exp", "cor", "diff"];
-/// These may be a file's whole name but for its number, as in `I.1`.
+/// Words that may be a file's whole name but for its number, as in `I.1`.
 const STANDALONE: &[&str] = &["i", "o", "inp", "ou", "oup"];
 
 /// All before a path's last word, that word, and any number after it.
@@ -23,17 +23,26 @@ static PARTS: LazyLock<Regex> = LazyLock::new(|| {
 /// Reads `001.dat` as `001.in`, and `sum.ou1` as `sum.out.1`.
 pub fn read(path: &[u8]) -> Option<Spelling> {
     let (_, [start, word, number]) = PARTS.captures(path)?.extract();
-    let role = [(INPUTS, "in"), (ANSWERS, "out")].into_iter().find(|it| is_one_of(word, it.0))?.1;
-    let fits = match (start.ends_with(b"."), number.is_empty()) {
-        // `main1.o` is an object file.
-        (true, true) => has_digit(start) && word.len() > 1,
-        (true, false) => true,
-        (false, is_unnumbered) => !is_unnumbered && is_one_of(word, STANDALONE),
+    let role = if is_one_of(word, INPUTS) {
+        "in"
+    } else if is_one_of(word, ANSWERS) {
+        "out"
+    } else {
+        return None;
     };
+    let fits = if start.ends_with(b".") {
+        // `main1.o` is an object file.
+        !number.is_empty() || has_digit(start) && word.len() > 1
+    } else {
+        !number.is_empty() && is_one_of(word, STANDALONE)
+    };
+    if !fits {
+        return None;
+    }
     let dot: &[u8] = if number.is_empty() { b"" } else { b"." };
     let mut spelling = Spelling::read(&[start, role.as_bytes(), dot, number].concat())?;
     if spelling.certainty == Certainty::Sure {
         spelling.certainty = Certainty::IfSimilarArePaired;
     }
-    fits.then_some(spelling)
+    Some(spelling)
 }

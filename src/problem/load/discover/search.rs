@@ -82,7 +82,9 @@ impl Search<'_> {
             let is_chosen = self.is_chosen(folder, &file.path);
             file.spelling.certainty =
                 if is_chosen { Certainty::Sure } else { Certainty::OnlyIfPaired };
-            inputs.extend(is_chosen.then(|| below(&file.path)));
+            if is_chosen {
+                inputs.insert(below(&file.path));
+            }
         }
         // `a.cnf.out` answers `a.cnf`.
         for file in files.iter_mut().filter(|file| file.spelling.role == Role::Answer) {
@@ -99,13 +101,17 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Drops what settings name. An input that has an answer stays: a second case shares it.
+    /// Drops the files that settings name, which are no cases of their own.
+    /// An input that has an answer stays: a second case shares it.
     pub(super) fn drop_named(&self, files: &mut Vec<Candidate>, others: &mut Vec<PathBuf>) {
         let Some(named) = self.named else { return };
         let inputs = files.iter().filter(|file| file.spelling.role == Role::Input);
         let names = inputs.map(|file| file.spelling.case_name());
         let names = names.chain(self.listed.iter().map(|&name| name.to_owned()));
         let named: HashSet<_> = names.flat_map(|name| named(&name)).collect();
+        if named.is_empty() {
+            return;
+        }
         let is_named = |path: &Path| path.ancestors().any(|path| named.contains(path));
         others.retain(|path| !is_named(path));
         files.retain_mut(|file| {

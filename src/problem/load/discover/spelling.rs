@@ -9,7 +9,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::support::files::build_folder::BuildFolder;
-
 use crate::support::text::visible;
 
 const INPUT_WORDS: &[&str] = &["in", "input", "inputs"];
@@ -59,7 +58,7 @@ impl Spelling {
     /// `None` for a file that is no part of a case. `path` is relative to the case folder.
     pub fn read(path: &[u8]) -> Option<Self> {
         let (folder, file) = split_folder(path);
-        let (role, marker, stem, mut certainty) = by_extension(file)
+        let Reading { role, marker, stem, mut certainty } = by_extension(file)
             .or_else(|| by_folder(folder, file))
             .or_else(|| by_word(folder, file))
             .or_else(|| by_number(file))?;
@@ -69,7 +68,7 @@ impl Spelling {
         Some(Self { role, certainty, marker, name: path[..folder.len() + stem.len()].into() })
     }
 
-    /// Of a file that is known to be an input, whatever it is called.
+    /// The spelling of a file that is known to be an input, whatever it is called.
     pub fn input(path: &[u8]) -> Self {
         let (folder, file) = split_folder(path);
         let (stem, extension) = split_extension(file);
@@ -83,7 +82,8 @@ impl Spelling {
     }
 
     pub fn folder(&self) -> &[u8] {
-        split_folder(&self.name).0
+        let (folder, _) = split_folder(&self.name);
+        folder
     }
 
     /// Whether this is named like a saved run of one of the `cases`: `1.mine.out` for `1`.
@@ -109,10 +109,16 @@ impl Spelling {
     }
 }
 
-/// A file's role, what gives it, its name without the extension, and how sure that is.
-type Reading<'a> = Option<(Role, Marker, &'a [u8], Certainty)>;
+/// What one rule reads from a file's path.
+struct Reading<'a> {
+    role: Role,
+    marker: Marker,
+    /// The file's name without the extension.
+    stem: &'a [u8],
+    certainty: Certainty,
+}
 
-fn by_extension(file: &[u8]) -> Reading<'_> {
+fn by_extension(file: &[u8]) -> Option<Reading<'_>> {
     let (stem, extension) = split_extension(plain_stem(file).unwrap_or(file));
     let is_short_answer = extension.eq_ignore_ascii_case(b"a") && !stem.is_empty();
     let role = role_of(extension).or(is_short_answer.then_some(Role::Answer))?;
@@ -120,43 +126,54 @@ fn by_extension(file: &[u8]) -> Reading<'_> {
     if is_short_answer && stem.len() + 2 < file.len() {
         return None;
     }
-    Some((role, Marker::Extension, stem, Certainty::Sure))
+    Some(Reading { role, marker: Marker::Extension, stem, certainty: Certainty::Sure })
 }
 
-fn by_folder<'a>(folder: &[u8], file: &'a [u8]) -> Reading<'a> {
+fn by_folder<'a>(folder: &[u8], file: &'a [u8]) -> Option<Reading<'a>> {
     let role = folder.rsplit(|&byte| byte == b'/').find_map(role_of)?;
-    Some(match plain_stem(file) {
-        Some(stem) if has_digit(stem) => (role, Marker::Folder, stem, Certainty::Sure),
-        stem => (
-            role,
-            Marker::Folder,
-            stem.unwrap_or(split_extension(file).0),
-            Certainty::IfSimilarArePaired,
-        ),
+    let plain = plain_stem(file);
+    let certainty =
+        if plain.is_some_and(has_digit) { Certainty::Sure } else { Certainty::IfSimilarArePaired };
+    let (without_extension, _) = split_extension(file);
+    Some(Reading {
+        role,
+        marker: Marker::Folder,
+        stem: plain.unwrap_or(without_extension),
+        certainty,
     })
 }
 
-fn by_word<'a>(folder: &[u8], file: &'a [u8]) -> Reading<'a> {
+fn by_word<'a>(folder: &[u8], file: &'a [u8]) -> Option<Reading<'a>> {
     let stem = plain_stem(file)?;
     // The longest word decides: `output_in_order.txt` is an answer.
     let word = words(stem).filter(|run| role_of(run).is_some()).max_by_key(|word| word.len())?;
     let role = role_of(word)?;
-    let certainty = match word == stem {
+    let certainty = if word == stem && role == Role::Answer && folder.is_empty() {
         // A program that was tried by hand leaves its `output.txt` behind.
-        true if role == Role::Answer && folder.is_empty() => Certainty::OnlyIfPaired,
-        true => Certainty::Sure,
-        false if has_digit(stem) && !stem.contains(&b' ') => Certainty::Sure,
-        // `input_format.txt`, `opt-in.txt`
-        false if word.len() > 3 || has_digit(stem) => Certainty::IfSimilarArePaired,
-        false => Certainty::OnlyIfPaired,
+        Certainty::OnlyIfPaired
+    } else if word == stem || has_digit(stem) && !stem.contains(&b' ') {
+        Certainty::Sure
+    } else if word.len() > 3 || has_digit(stem) {
+        // As in `input_format.txt`.
+        Certainty::IfSimilarArePaired
+    } else {
+        // As in `opt-in.txt`.
+        Certainty::OnlyIfPaired
     };
-    Some((role, Marker::Word, stem, certainty))
+    Some(Reading { role, marker: Marker::Word, stem, certainty })
 }
 
 /// Polygon's `01`, which goes with `01.a`.
-fn by_number(file: &[u8]) -> Reading<'_> {
-    let reading = (Role::Input, Marker::Extension, file, Certainty::IfSimilarArePaired);
-    file.iter().all(u8::is_ascii_digit).then_some(reading)
+fn by_number(file: &[u8]) -> Option<Reading<'_>> {
+    if !file.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    Some(Reading {
+        role: Role::Input,
+        marker: Marker::Extension,
+        stem: file,
+        certainty: Certainty::IfSimilarArePaired,
+    })
 }
 
 /// Whether the path leads through a build folder, where an unpaired file is no error. Such a
@@ -177,8 +194,13 @@ pub fn is_one_of(name: &[u8], words: &[&str]) -> bool {
 }
 
 fn role_of(word: &[u8]) -> Option<Role> {
-    let input = is_one_of(word, INPUT_WORDS).then_some(Role::Input);
-    input.or_else(|| is_one_of(word, ANSWER_WORDS).then_some(Role::Answer))
+    if is_one_of(word, INPUT_WORDS) {
+        Some(Role::Input)
+    } else if is_one_of(word, ANSWER_WORDS) {
+        Some(Role::Answer)
+    } else {
+        None
+    }
 }
 
 pub fn has_digit(name: &[u8]) -> bool {
@@ -231,9 +253,5 @@ fn without_role_words(stem: &[u8]) -> Vec<u8> {
 
 fn without_role_folders(folder: &[u8]) -> Vec<u8> {
     let names = folder.split_inclusive(|&byte| byte == b'/');
-    names
-        .filter(|name| role_of(&name[..name.len() - 1]).is_none())
-        .flatten()
-        .copied()
-        .collect::<Vec<_>>()
+    names.filter(|name| role_of(&name[..name.len() - 1]).is_none()).flatten().copied().collect()
 }

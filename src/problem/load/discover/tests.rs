@@ -86,7 +86,8 @@ fn assert_error(folder: &TempDir, parts: &[&str]) {
 #[test]
 fn every_spelling_pairs_and_neither_half_is_missed_in_silence() {
     for spelling in SPELLINGS {
-        let [whole, half] = ["1", "2"].map(|id| spelling.map(|path| path.replace('#', id)));
+        let whole = spelling.map(|path| path.replace('#', "1"));
+        let half = spelling.map(|path| path.replace('#', "2"));
         assert_eq!(names(&folder_of(&whole[..2])), [whole[2].as_str()]);
 
         let folder = folder_of([&whole[0], &whole[1], &half[0]]);
@@ -166,7 +167,8 @@ fn two_inputs_of_one_name_are_an_error() {
 
 #[test]
 fn links_are_followed_but_not_in_circles() {
-    let (folder, elsewhere) = (folder_of(["1.out"]), folder_of(["2.in", "2.out"]));
+    let folder = folder_of(["1.out"]);
+    let elsewhere = folder_of(["2.in", "2.out"]);
     symlink(elsewhere.path().join("2.in"), folder.path().join("1.in")).unwrap();
     symlink(elsewhere.path(), folder.path().join("more")).unwrap();
     symlink(folder.path(), elsewhere.path().join("back")).unwrap();

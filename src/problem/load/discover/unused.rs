@@ -33,7 +33,8 @@ pub fn warning(folder: &Path, cases: &[CaseFiles], unused: &[PathBuf]) -> Option
     let names: HashSet<_> = cases.iter().map(|case| case.name.as_bytes()).collect();
     let case_folders: HashSet<_> = cases.iter().map(|case| case.input.parent()).collect();
     let may_be_a_case = |path: &&PathBuf| {
-        let (relative, extension) = (below(folder, path), path.extension().unwrap_or_default());
+        let relative = below(folder, path);
+        let extension = path.extension().unwrap_or_default();
         // As `1.desc` and `1.in.old` go with the case `1`.
         let goes_with_a_case =
             memchr::memchr_iter(b'.', relative).any(|dot| names.contains(&relative[..dot]));

@@ -23,68 +23,84 @@ pub fn check(
     warnings: &mut Vec<String>,
 ) -> Result<Check> {
     let table = &manifest.check;
-    let wrong = |cause: &str| Error::file(path, format!("[check] {cause}"));
-    let protocol = table.protocol.unwrap_or_default();
-    let program = |path: &Path| -> Result<Checker> {
-        Ok(Checker {
-            args: table.args.clone().unwrap_or_default().0,
-            score: table.score.unwrap_or_default(),
-            answers_are_hints: table.answers_are_hints,
-            time_limit: table.time_limit.map_or(Checker::DEFAULT_TIME_LIMIT, |time| time.0),
-            ..Checker::at(path, protocol, languages)?
-        })
-    };
-    let (checkers, interactors) = (programs.named("checker"), programs.named("interactor"));
-    let calls = table.protocol.is_some() || table.args.is_some() || table.score.is_some();
-    match (
-        at_most_one(&interactors)?,
-        at_most_one(&checkers)?,
-        comparison(table, path, &["check"])?,
-    ) {
-        (Some(interactor), _, Some(_)) => {
-            Err(wrong(&format!("sets a comparison, but {} decides", name_of(interactor)))
-                .fix("remove the comparison"))
+    let interactors = programs.named("interactor");
+    let interactor = at_most_one(&interactors)?;
+    let checkers = programs.named("checker");
+    let checker = at_most_one(&checkers)?;
+    let comparison = comparison(table, path, &["check"])?;
+
+    if let Some(interactor) = interactor {
+        if comparison.is_some() {
+            let cause = format!("sets a comparison, but {} decides", name_of(interactor));
+            return Err(check_error(path, &cause).fix("remove the comparison"));
         }
-        (Some(_), ..) if !protocol.has_interactors() => {
-            Err(wrong("names a protocol that has no interactors")
-                .fix("use \"testlib\", \"kattis\" or \"hydro\""))
-        }
-        (Some(_), Some(checker), _) if protocol == Protocol::Kattis => {
-            Err(Error::file(checker, "would not be used: a Kattis interactor decides alone")
-                .fix("remove or rename it"))
-        }
-        (Some(interactor), ..)
-            if manifest.input_file.is_some() || manifest.output_file.is_some() =>
-        {
-            Err(Error::file(
-                path,
-                format!("names files, but {} needs streams", name_of(interactor)),
-            )
-            .fix("remove `input_file` and `output_file`"))
-        }
-        (Some(interactor), checker, None) => Ok(Check::Interactive {
-            interactor: program(interactor)?,
-            checker: checker.map(program).transpose()?,
-        }),
-        (None, Some(checker), None) => program(checker).map(Check::Checker),
-        (None, Some(checker), Some(_)) if calls => {
-            Err(wrong(&format!("sets both a comparison and a protocol for {}", name_of(checker)))
+        require_interactive(manifest, path, interactor, checker)?;
+        return Ok(Check::Interactive {
+            interactor: program(table, interactor, languages)?,
+            checker: checker.map(|checker| program(table, checker, languages)).transpose()?,
+        });
+    }
+    let calls_checker = table.protocol.is_some() || table.args.is_some() || table.score.is_some();
+    match (checker, comparison) {
+        (Some(checker), None) => program(table, checker, languages).map(Check::Checker),
+        (Some(checker), Some(_)) if calls_checker => {
+            let cause = format!("sets both a comparison and a protocol for {}", name_of(checker));
+            Err(check_error(path, &cause)
                 .fix("keep `protocol` to use the checker, or the other keys to compare without it"))
         }
-        (None, None, None) if calls => {
-            Err(wrong("names a protocol, but there is no checker.* beside it")
+        (Some(checker), Some(comparison)) => {
+            warnings.push(format!(
+                "{} is not used, since problem.toml sets a comparison under [check]",
+                display_path(checker)
+            ));
+            Ok(Check::Compare(comparison))
+        }
+        (None, None) if calls_checker => {
+            Err(check_error(path, "names a protocol, but there is no checker.* beside it")
                 .fix("add the checker, or remove `protocol`, `args` and `score`"))
         }
-        (None, unused, comparison) => {
-            warnings.extend(unused.map(|path| {
-                format!(
-                    "{} is not used, since problem.toml sets a comparison under [check]",
-                    display_path(path)
-                )
-            }));
-            Ok(Check::Compare(comparison.unwrap_or_default()))
-        }
+        (None, comparison) => Ok(Check::Compare(comparison.unwrap_or_default())),
     }
+}
+
+fn check_error(path: &Path, cause: &str) -> Error {
+    Error::file(path, format!("[check] {cause}"))
+}
+
+/// The checker or the interactor at `path`.
+fn program(table: &CheckTable, path: &Path, languages: &Languages) -> Result<Checker> {
+    Ok(Checker {
+        args: table.args.clone().unwrap_or_default().0,
+        score: table.score.unwrap_or_default(),
+        answers_are_hints: table.answers_are_hints,
+        time_limit: table.time_limit.map_or(Checker::DEFAULT_TIME_LIMIT, |time| time.0),
+        ..Checker::at(path, table.protocol.unwrap_or_default(), languages)?
+    })
+}
+
+/// Fails if the manifest or a checker does not go with an interactor.
+fn require_interactive(
+    manifest: &Manifest,
+    path: &Path,
+    interactor: &Path,
+    checker: Option<&Path>,
+) -> Result<()> {
+    let protocol = manifest.check.protocol.unwrap_or_default();
+    if !protocol.has_interactors() {
+        return Err(check_error(path, "names a protocol that has no interactors")
+            .fix("use \"testlib\", \"kattis\" or \"hydro\""));
+    }
+    if protocol == Protocol::Kattis
+        && let Some(checker) = checker
+    {
+        return Err(Error::file(checker, "would not be used: a Kattis interactor decides alone")
+            .fix("remove or rename it"));
+    }
+    if manifest.input_file.is_some() || manifest.output_file.is_some() {
+        let cause = format!("names files, but {} needs streams", name_of(interactor));
+        return Err(Error::file(path, cause).fix("remove `input_file` and `output_file`"));
+    }
+    Ok(())
 }
 
 pub fn case_settings(
@@ -92,35 +108,40 @@ pub fn case_settings(
     path: &Path,
     check: &Check,
 ) -> Result<BTreeMap<String, CaseSettings>> {
-    let settings = |(name, table): (&String, &CaseTable)| {
-        let wrong = |cause: &str| {
-            Error::file(path, format!("[cases.\"{}\"] {cause}", visible(name.as_bytes())))
-        };
-        let CheckTable { protocol, score, time_limit, args, .. } = &table.check;
-        let comparison = comparison(&table.check, path, &["cases", name, "check"])?;
-        let compares = matches!(check, Check::Compare(_));
-        if protocol.is_some() || score.is_some() || time_limit.is_some() {
-            return Err(wrong("has a checker's `protocol`, `score` or `time_limit`")
-                .fix("move it under [check]: it holds for all cases"));
-        } else if comparison.is_some() && !compares {
-            return Err(wrong("sets a comparison, but a program decides").fix("give it `args`"));
-        } else if args.is_some() && compares {
-            return Err(wrong("has `args`, but no checker is used").fix("remove them"));
-        }
-        let settings = CaseSettings {
-            time_limit: table.time_limit.map(|time| time.0),
-            memory_limit: table.memory_limit.map(|size| size.0),
-            comparison,
-            checker_args: args.clone().map(|words| words.0),
-            validator_args: table.validator_args.clone().map(|args| args.0),
-        };
-        Ok((name.clone(), settings))
-    };
-    let mut all = manifest.cases.iter().map(settings).collect::<Result<BTreeMap<_, _>>>()?;
+    let mut all = BTreeMap::new();
+    for (name, table) in &manifest.cases {
+        all.insert(name.clone(), settings_in(name, table, path, check)?);
+    }
     if let Some(args) = &manifest.validate.args {
         all.entry(String::new()).or_default().validator_args.get_or_insert(args.0.clone());
     }
     Ok(all)
+}
+
+fn settings_in(name: &str, table: &CaseTable, path: &Path, check: &Check) -> Result<CaseSettings> {
+    let wrong = |cause: &str| {
+        Error::file(path, format!("[cases.\"{}\"] {cause}", visible(name.as_bytes())))
+    };
+    let CheckTable { protocol, score, time_limit, args, .. } = &table.check;
+    let comparison = comparison(&table.check, path, &["cases", name, "check"])?;
+    let compares = matches!(check, Check::Compare(_));
+    if protocol.is_some() || score.is_some() || time_limit.is_some() {
+        return Err(wrong("has a checker's `protocol`, `score` or `time_limit`")
+            .fix("move it under [check]: it holds for all cases"));
+    }
+    if comparison.is_some() && !compares {
+        return Err(wrong("sets a comparison, but a program decides").fix("give it `args`"));
+    }
+    if args.is_some() && compares {
+        return Err(wrong("has `args`, but no checker is used").fix("remove them"));
+    }
+    Ok(CaseSettings {
+        time_limit: table.time_limit.map(|time| time.0),
+        memory_limit: table.memory_limit.map(|size| size.0),
+        comparison,
+        checker_args: args.clone().map(|words| words.0),
+        validator_args: table.validator_args.clone().map(|args| args.0),
+    })
 }
 
 /// `None` if the table has no key about comparing. `keys` lead to it in the file at `path`.
@@ -128,9 +149,10 @@ fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<C
     let wrong = |key, cause: &str| error_at_key(path, &[keys, &[key]].concat(), cause);
     let extract = table.extract.as_deref().map(Pattern::new).transpose();
     let extract = extract.map_err(|error| wrong("extract", &error.cause).fix(error.fix))?;
-    let [absolute_tolerance, relative_tolerance] =
-        [table.absolute_tolerance, table.relative_tolerance]
-            .map(|own| own.or(table.float_tolerance).map(|amount| amount.0));
+    let absolute_tolerance =
+        table.absolute_tolerance.or(table.float_tolerance).map(|amount| amount.0);
+    let relative_tolerance =
+        table.relative_tolerance.or(table.float_tolerance).map(|amount| amount.0);
     let has_tolerance = absolute_tolerance.is_some() || relative_tolerance.is_some();
     let mode = match table.compare {
         None | Some(CompareMode::Tokens) if has_tolerance || table.space_sensitive => {

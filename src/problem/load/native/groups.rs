@@ -1,6 +1,6 @@
 //! Sorts a problem's cases into its groups, and shares out the points.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::model::{Group, Scoring};
@@ -15,115 +15,163 @@ use crate::support::units::tidy;
 /// The points of a problem that gives none to its groups.
 const DEFAULT_POINTS: f64 = 100.0;
 
-/// `path` is the manifest's.
+/// Gives each case its group, and puts the cases in order. `folder` holds them, and `path` is the
+/// manifest's.
 pub fn cases(
     found: Vec<Case>,
     folder: &Path,
     manifest: &Manifest,
     path: &Path,
 ) -> Result<Vec<Case>> {
-    let groups = &manifest.groups;
-    let case = |case: Case| {
-        let name = &case.name;
-        let is_in =
-            |group: &str| name.strip_prefix(group).is_some_and(|rest| rest.starts_with('/'));
-        let named = setting(manifest, name, |table| table.group.clone());
-        let holds = |group: &str| named.as_ref().map_or_else(|| is_in(group), |it| it == group);
-        let holders = groups.iter().enumerate().filter(|(_, group)| holds(group.name.get_ref()));
-        let (group, public) = match holders.max_by_key(|(_, group)| group.name.get_ref().len()) {
-            Some((index, group)) => (index, group.public),
-            None if groups.is_empty() && named.is_none() => (0, is_in("sample")),
-            None if manifest.cases.contains_key(name) => {
-                let names: Vec<_> = groups.iter().map(|it| it.name.get_ref().as_str()).collect();
-                let error =
-                    error_at_key(path, &["cases", name, "group"], "this case is in no group");
-                return Err(error.fix(format!(
-                    "start its name with a group's folder, or set `group`; the [[groups]] are: {}",
-                    visible(names.join(", ").as_bytes())
-                )));
-            }
-            None => {
-                return Err(Error::file(case.input().place(), "this case is in no group").fix(
-                    format!(
-                        "move it into a group's folder, or add its folder to the [[groups]] of {}",
-                        display_path(path)
-                    ),
-                ));
-            }
-        };
-        let public = setting(manifest, name, |table| table.public).unwrap_or(public);
-        Ok(Case { group, public, ..case })
-    };
-    let mut cases = found.into_iter().map(case).collect::<Result<Vec<_>>>()?;
+    let mut cases = Vec::new();
+    for case in found {
+        cases.push(with_group(case, manifest, path)?);
+    }
     put_in_order(&mut cases, &manifest.case_order, path)?;
-    if let Some(case) =
-        cases.iter().find(|it| groups.get(it.group).is_some_and(|it| it.suite.is_some()))
-    {
-        let cause = format!(
-            "{} is in a suite's group, but is none of its tests",
-            visible(case.name.as_bytes())
-        );
+
+    let is_suite =
+        |index: usize| manifest.groups.get(index).is_some_and(|group| group.suite.is_some());
+    if let Some(case) = cases.iter().find(|case| is_suite(case.group)) {
+        let name = visible(case.name.as_bytes());
+        let cause = format!("{name} is in a suite's group, but is none of its tests");
         return Err(Error::file(path, cause).fix("give the case a group of its own"));
     }
-    let is_empty =
-        |index: usize| groups[index].suite.is_none() && cases.iter().all(|it| it.group != index);
-    match (0..groups.len()).find(|&index| is_empty(index)) {
-        Some(empty) => {
-            let name = groups[empty].name.get_ref();
-            let fix = match groups[empty].generate.is_empty() {
-                true => format!("add cases to {}", display_path(&folder.join(name))),
-                false => format!("run `{}`", gen_command(path.parent().unwrap_or(path))),
-            };
-            Err(Error::file(path, format!("the group `{}` has no case", visible(name.as_bytes())))
-                .fix(fix + ", or remove the group"))
+    for (index, group) in manifest.groups.iter().enumerate() {
+        if group.suite.is_none() && cases.iter().all(|case| case.group != index) {
+            return Err(empty_group(group, folder, path));
         }
-        None => Ok(cases),
     }
+    Ok(cases)
+}
+
+/// A case is in the group that its table names, or else in the innermost group whose folder holds it.
+fn with_group(mut case: Case, manifest: &Manifest, path: &Path) -> Result<Case> {
+    let is_in =
+        |folder: &str| case.name.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+    let named = setting(manifest, &case.name, |table| table.group.clone());
+    let holds = |group: &str| match &named {
+        Some(named) => named == group,
+        None => is_in(group),
+    };
+    let holders =
+        manifest.groups.iter().enumerate().filter(|(_, group)| holds(group.name.get_ref()));
+    match holders.max_by_key(|(_, group)| group.name.get_ref().len()) {
+        Some((index, group)) => {
+            case.group = index;
+            case.public = group.public;
+        }
+        None if manifest.groups.is_empty() && named.is_none() => {
+            case.public = is_in("sample");
+            case.group = 0;
+        }
+        None => return Err(no_group(&case, manifest, path)),
+    }
+    if let Some(public) = setting(manifest, &case.name, |table| table.public) {
+        case.public = public;
+    }
+    Ok(case)
+}
+
+fn no_group(case: &Case, manifest: &Manifest, path: &Path) -> Error {
+    let cause = "this case is in no group";
+    if !manifest.cases.contains_key(&case.name) {
+        return Error::file(case.input().place(), cause).fix(format!(
+            "move it into a group's folder, or add its folder to the [[groups]] of {}",
+            display_path(path)
+        ));
+    }
+    let names: Vec<_> = manifest.groups.iter().map(|group| group.name.get_ref().as_str()).collect();
+    error_at_key(path, &["cases", &case.name, "group"], cause).fix(format!(
+        "start its name with a group's folder, or set `group`; the [[groups]] are: {}",
+        visible(names.join(", ").as_bytes())
+    ))
+}
+
+fn empty_group(group: &GroupTable, case_folder: &Path, path: &Path) -> Error {
+    let name = group.name.get_ref();
+    let fix = if group.generate.is_empty() {
+        format!("add cases to {}", display_path(&case_folder.join(name)))
+    } else {
+        format!("run `{}`", gen_command(path.parent().unwrap_or(path)))
+    };
+    Error::file(path, format!("the group `{}` has no case", visible(name.as_bytes())))
+        .fix(fix + ", or remove the group")
 }
 
 fn put_in_order(cases: &mut [Case], order: &[String], path: &Path) -> Result<()> {
-    let mut places = HashMap::<_, _>::from_iter(order.iter().map(String::as_str).zip(0..));
+    let mut places: HashMap<&str, usize> = order.iter().map(String::as_str).zip(0..).collect();
     cases.sort_by_cached_key(|case| places.remove(case.name.as_str()).unwrap_or(order.len()));
-    places.into_keys().min().map_or(Ok(()), |name| {
-        Err(Error::file(path, format!("`case_order` names no case `{}`", visible(name.as_bytes())))
-            .fix("correct the name, or remove it"))
-    })
+    if let Some(unknown) = places.into_keys().min() {
+        let cause = format!("`case_order` names no case `{}`", visible(unknown.as_bytes()));
+        return Err(Error::file(path, cause).fix("correct the name, or remove it"));
+    }
+    Ok(())
 }
 
 /// `path` is the manifest's.
 pub fn groups(manifest: &Manifest, path: &Path, cases: &[Case]) -> Result<Vec<Group>> {
-    let has_points = manifest.groups.iter().any(|table| table.points.is_some())
-        || manifest.cases.values().any(|table| table.points.is_some());
-    let group = |(index, table): (usize, Option<&GroupTable>)| {
-        let own = || cases.iter().filter(|case| case.group == index);
-        let priced = own().filter_map(|case| {
-            Some((case.name.clone(), setting(manifest, &case.name, |table| table.points)?.0))
-        });
-        let (case_points, case_count) = (BTreeMap::from_iter(priced), own().count());
-        let given = tidy(case_points.values().sum());
-        let unstated = match table {
-            None if case_points.is_empty() || case_points.len() < case_count => DEFAULT_POINTS,
-            _ if has_points => given,
-            _ => DEFAULT_POINTS * case_count as f64 / cases.len().max(1) as f64,
-        };
-        let requires = table.into_iter().flat_map(|table| &table.requires);
-        let group = Group {
-            name: table.map(|table| table.name.get_ref().clone()).unwrap_or_default(),
-            points: table.and_then(|table| table.points).map_or(unstated, |points| points.0),
-            scoring: table.map(|table| table.scoring).unwrap_or_default(),
-            requires: requires.map(|name| name.get_ref().clone()).collect(),
-            case_count,
-            case_points,
-        };
-        points_add_up(&group, given, path).map(|()| group)
+    let groups = if manifest.groups.is_empty() {
+        vec![only_group(manifest, cases)]
+    } else {
+        declared_groups(manifest, cases)
     };
-    let tables = manifest.groups.iter().map(Some).chain(manifest.groups.is_empty().then_some(None));
-    tables.enumerate().map(group).collect()
+    for group in &groups {
+        points_add_up(group, path)?;
+    }
+    Ok(groups)
 }
 
-fn points_add_up(group: &Group, given: f64, path: &Path) -> Result<()> {
+/// The nameless group of a problem that declares none.
+fn only_group(manifest: &Manifest, cases: &[Case]) -> Group {
+    let group = with_cases(0, manifest, cases);
+    let all_have_points = group.case_count > 0 && group.case_points.len() == group.case_count;
+    let points = if all_have_points { sum_of_case_points(&group) } else { DEFAULT_POINTS };
+    Group { points, ..group }
+}
+
+fn declared_groups(manifest: &Manifest, cases: &[Case]) -> Vec<Group> {
+    let has_points = manifest.groups.iter().any(|table| table.points.is_some())
+        || manifest.cases.values().any(|table| table.points.is_some());
+    let mut groups = Vec::new();
+    for (index, table) in manifest.groups.iter().enumerate() {
+        let group = with_cases(index, manifest, cases);
+        let points = match table.points {
+            Some(stated) => stated.0,
+            None if has_points => sum_of_case_points(&group),
+            None => DEFAULT_POINTS * group.case_count as f64 / cases.len().max(1) as f64,
+        };
+        groups.push(Group {
+            name: table.name.get_ref().clone(),
+            points,
+            scoring: table.scoring,
+            requires: table.requires.iter().map(|name| name.get_ref().clone()).collect(),
+            ..group
+        });
+    }
+    groups
+}
+
+/// A group that so far knows only its cases: their count, and any points of their own.
+fn with_cases(index: usize, manifest: &Manifest, cases: &[Case]) -> Group {
+    let mut group = Group::default();
+    for case in cases.iter().filter(|case| case.group == index) {
+        group.case_count += 1;
+        if let Some(points) = setting(manifest, &case.name, |table| table.points) {
+            group.case_points.insert(case.name.clone(), points.0);
+        }
+    }
+    group
+}
+
+fn sum_of_case_points(group: &Group) -> f64 {
+    tidy(group.case_points.values().sum())
+}
+
+fn points_add_up(group: &Group, path: &Path) -> Result<()> {
     let Some(case) = group.case_points.keys().next() else { return Ok(()) };
-    let (case, points) = (visible(case.as_bytes()), tidy(group.points));
+    let case = visible(case.as_bytes());
+    let given = sum_of_case_points(group);
+    let points = tidy(group.points);
     if group.scoring != Scoring::Each {
         let cause = format!("{case} has points of its own, but its group is scored as a whole");
         return Err(Error::file(path, cause).fix("remove them, or set scoring = \"each\""));

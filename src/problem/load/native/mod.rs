@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub use suites::with_tests;
 
 use super::manifest::{GroupTable, Manifest};
-use super::programs::Programs;
+use super::programs::{Programs, ReferenceForm};
 use super::{manifest, numbered};
 use crate::model::{CompareMode, Comparison, ProblemInfo, ProblemLimits};
 use crate::problem::parts::example::examples;
@@ -21,8 +21,8 @@ use crate::problem::{
     Authoring, Case, CaseSetup, CaseTables, Check, Folders, GeneratedCase, Origin, Problem,
     SubmissionSetup, Timing,
 };
-use crate::program::language::{Language, Languages};
-use crate::program::submission::{Supplied, files_below};
+use crate::program::language::Languages;
+use crate::program::submission::{Rules, Supplied, files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
 use crate::support::settings::toml_file::TomlFile;
@@ -34,7 +34,7 @@ pub enum Cases {
     Required,
     /// The caller picks some by name, and calls [`Problem::require_answers`] for those.
     Chosen,
-    /// Only if the time limit is inferred from them.
+    /// The cases are read only if the time limit is inferred from them.
     ForTiming,
     Unread,
 }
@@ -50,32 +50,46 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     // A checker is not built with flags that are meant for students.
     let languages = &settings.languages.clone().and(rules.languages(&settings.languages));
     let mut case_tables = CaseTables::new(folder, &manifest, settings.inputs.glob.as_ref());
-    // Without a source in it, starter/ is a folder of cases like any other.
-    case_tables.skips_starter =
-        rules.starter.iter().any(|it| languages.of_file(&it.name).is_some())
-            && manifest.groups.iter().all(|group| group.name.get_ref() != "starter");
+    case_tables.skips_starter = has_starter_code(&manifest, &rules, languages);
     let numbered = numbered::tests_in(folder);
-    let case_folder = numbered
-        .clone()
-        .map_or_else(|| case_folder(folder, workspace.as_ref(), &case_tables), Ok)?;
+    let case_folder = match &numbered {
+        Some(tests) => tests.clone(),
+        None => case_folder(folder, workspace.as_ref(), &case_tables)?,
+    };
+
     let mut warnings = Vec::new();
     let is_project = manifest.project.is_some();
     let suites = suites::suites(folder, &manifest, settings)?;
-    let programs = Programs::in_folder(folder, languages, is_project || !suites.is_empty())?;
+    let form = if is_project || !suites.is_empty() {
+        ReferenceForm::Project
+    } else {
+        ReferenceForm::Program
+    };
+    let programs = Programs::in_folder(folder, languages, form)?;
     let mut check = check::check(&manifest, &path, &programs, languages, &mut warnings)?;
-    if let (Some(_), None, Check::Compare(how)) = (&numbered, manifest.check.compare, &mut check)
-        && *how == Comparison::default()
+    // The numbered tests' own runner compares bytes, so that is their default.
+    if numbered.is_some()
+        && manifest.check.compare.is_none()
+        && let Check::Compare(comparison) = &mut check
+        && *comparison == Comparison::default()
     {
-        how.mode = CompareMode::Exact;
+        comparison.mode = CompareMode::Exact;
     }
     case_tables.check(check.is_interactive(), is_project)?;
+
     let timing = timing(&manifest);
-    let is_read = wanted != Cases::Unread && (wanted != Cases::ForTiming || timing.inferred);
+    let is_read = match wanted {
+        Cases::Required | Cases::Chosen => true,
+        Cases::ForTiming => timing.inferred,
+        Cases::Unread => false,
+    };
     let mut cases = Vec::new();
     if is_read {
         let found = match numbered {
             Some(tests) => numbered::cases(&tests, is_project, &mut warnings)?,
-            None => find(folder, &case_folder, &case_tables, !suites.is_empty(), &mut warnings)?,
+            None => {
+                find_cases(folder, &case_folder, &case_tables, !suites.is_empty(), &mut warnings)?
+            }
         };
         let found =
             found.into_iter().map(|case| case_tables.complete(case)).collect::<Result<_>>()?;
@@ -83,56 +97,35 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         case_tables.require_known(&cases)?;
         case_tables.refuse_given_answers(&cases, &programs.named("solution"))?;
     }
-    let around = workspace
-        .or_else(|| Workspace::of_cases(folder))
-        .map(|workspace| workspace.private_folders());
-    let private =
-        [folder.to_owned(), case_folder.clone()].into_iter().chain(around.into_iter().flatten());
-    let private = private.chain(case_tables.outside(&cases));
+
+    let private = private_folders(folder, &case_folder, &case_tables, &cases);
     let groups = groups::groups(&manifest, &path, &cases)?;
     let case_settings = check::case_settings(&manifest, &path, &check)?;
-    let (project, for_suites) =
+    let projects =
         project::projects(&manifest, &path, &programs.named("solution"), &cases, &suites)?;
     let problem = Problem {
         info: ProblemInfo {
             id: name_of(folder),
-            title: manifest.title.unwrap_or_else(|| name_of(folder)),
-            bundled: false,
+            title: manifest.title.clone().unwrap_or_else(|| name_of(folder)),
             case_count: cases.len(),
             groups,
             direction: manifest.objective.as_ref().map(|objective| objective.direction),
             ..ProblemInfo::default()
         },
-        folders: Folders {
-            root: folder.to_owned(),
-            private: private.filter_map(|folder| folder.canonicalize().ok()).collect(),
-            cases: case_folder,
-        },
+        folders: Folders { root: folder.to_owned(), cases: case_folder, private },
         origin: Origin::default(),
-        limits: ProblemLimits {
-            time: manifest.time_limit.and_then(|time| time.0).unwrap_or(settings.limits.time),
-            memory: manifest.memory_limit.map_or(settings.limits.memory, |size| size.0),
-            output: manifest.output_limit.map(|size| size.0).or(settings.limits.output),
-        },
+        limits: limits(&manifest, settings.limits),
         timing,
         check,
-        objective: manifest.objective,
+        objective: manifest.objective.clone(),
         submission: SubmissionSetup {
             rules,
             supplied: supplied(folder, languages)?,
             online_judge: manifest.online_judge,
-            project,
-            for_suites,
+            project: projects.project,
+            for_suites: projects.for_suites,
         },
-        authoring: Authoring {
-            solutions: programs.named("solution"),
-            validators: programs.validators()?,
-            validator_protocol: manifest.validate.protocol,
-            generators: programs.named("generator"),
-            generated: manifest.groups.iter().flat_map(generated_cases).collect(),
-            stress: manifest.stress.generate.map(|words| words.0),
-            examples: examples(&folder.join("submissions"), &manifest.submissions),
-        },
+        authoring: authoring(folder, &manifest, &programs)?,
         case_setup: CaseSetup {
             settings: case_settings,
             tables: case_tables,
@@ -147,7 +140,48 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     problem.set_unanswered_aside(wanted, settings.inputs.unanswered.unwrap_or_default())
 }
 
-fn find(
+/// Without a source in it, `starter/` is a folder of cases like any other.
+fn has_starter_code(manifest: &Manifest, rules: &Rules, languages: &Languages) -> bool {
+    rules.starter.iter().any(|file| languages.of_file(&file.name).is_some())
+        && manifest.groups.iter().all(|group| group.name.get_ref() != "starter")
+}
+
+/// The problem's own folders, those of its workspace, and whatever else its cases draw on.
+fn private_folders(
+    folder: &Path,
+    case_folder: &Path,
+    tables: &CaseTables,
+    cases: &[Case],
+) -> Vec<PathBuf> {
+    let mut folders = vec![folder.to_owned(), case_folder.to_owned()];
+    if let Some(workspace) = Workspace::of_problem(folder).or_else(|| Workspace::of_cases(folder)) {
+        folders.extend(workspace.private_folders());
+    }
+    folders.extend(tables.outside(cases));
+    folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect()
+}
+
+fn limits(manifest: &Manifest, usual: ProblemLimits) -> ProblemLimits {
+    ProblemLimits {
+        time: manifest.time_limit.and_then(|time| time.0).unwrap_or(usual.time),
+        memory: manifest.memory_limit.map_or(usual.memory, |size| size.0),
+        output: manifest.output_limit.map(|size| size.0).or(usual.output),
+    }
+}
+
+fn authoring(folder: &Path, manifest: &Manifest, programs: &Programs) -> Result<Authoring> {
+    Ok(Authoring {
+        solutions: programs.named("solution"),
+        validators: programs.validators()?,
+        validator_protocol: manifest.validate.protocol,
+        generators: programs.named("generator"),
+        generated: manifest.groups.iter().flat_map(generated_cases).collect(),
+        stress: manifest.stress.generate.as_ref().map(|words| words.to_vec()),
+        examples: examples(&folder.join("submissions"), &manifest.submissions),
+    })
+}
+
+fn find_cases(
     folder: &Path,
     case_folder: &Path,
     tables: &CaseTables,
@@ -158,14 +192,16 @@ fn find(
     let (cases, warning) = tables.find(case_folder)?;
     if cases.is_empty() && !has_suites {
         tables.require_known(&cases)?;
-        let hint = warning.map(|it| format!("\n  {it}")).unwrap_or_default();
+        let hint = warning.map(|warning| format!("\n  {warning}")).unwrap_or_default();
         return Err(Error::file(case_folder, format!("no case found{hint}")).fix(format!(
             "add pairs such as 1.in and 1.out, or run `{}` if the problem has a generator; \
              --inputs GLOB names inputs that are called otherwise",
             ledger::gen_command(folder)
         )));
     }
-    warnings.extend(warning);
+    if let Some(warning) = warning {
+        warnings.push(warning);
+    }
     Ok(cases)
 }
 
@@ -197,7 +233,8 @@ fn read_manifest(path: &Path) -> Result<Manifest> {
 }
 
 fn timing(manifest: &Manifest) -> Timing {
-    let (table, usual) = (&manifest.timing, Timing::default());
+    let table = &manifest.timing;
+    let usual = Timing::default();
     Timing {
         inferred: manifest.time_limit.is_some_and(|time| time.0.is_none()),
         accepted_margin: table.accepted_margin.map_or(usual.accepted_margin, |factor| factor.0),
@@ -206,12 +243,14 @@ fn timing(manifest: &Manifest) -> Timing {
     }
 }
 
+/// The problem's own `cases/`, or the workspace's `cases/ID`, or else the problem's folder itself.
 fn case_folder(
     folder: &Path,
     workspace: Option<&Workspace>,
     tables: &CaseTables,
 ) -> Result<PathBuf> {
-    let has_files = |(cases, _): (Vec<Case>, _)| cases.iter().any(|it| it.data().next().is_some());
+    let has_files =
+        |(cases, _): (Vec<Case>, _)| cases.iter().any(|case| case.data().next().is_some());
     let own = folder.join("cases");
     let Some(shared) = workspace.map(|workspace| workspace.case_folder(&name_of(folder))) else {
         return Ok(if own.is_dir() { own } else { folder.to_owned() });
@@ -237,16 +276,16 @@ fn generated_cases(group: &GroupTable) -> impl Iterator<Item = GeneratedCase> {
 
 /// `supplied/`, and each `supplied-LANGUAGE/` that goes in its place.
 fn supplied(folder: &Path, languages: &Languages) -> Result<Supplied> {
-    let read = |name: &str| {
-        let path = folder.join(name);
-        path.is_dir().then(|| files_below(&path, &[])).transpose()
-    };
-    let mut supplied =
-        Supplied { default: read("supplied")?.unwrap_or_default(), ..Supplied::default() };
-    for Language { id, .. } in languages.iter().map(AsRef::as_ref) {
-        supplied
-            .by_language
-            .extend(read(&format!("supplied-{id}"))?.map(|files| (id.clone(), files)));
+    let mut supplied = Supplied::default();
+    let default = folder.join("supplied");
+    if default.is_dir() {
+        supplied.default = files_below(&default, &[])?;
+    }
+    for language in languages.iter() {
+        let own = folder.join(format!("supplied-{}", language.id));
+        if own.is_dir() {
+            supplied.by_language.insert(language.id.clone(), files_below(&own, &[])?);
+        }
     }
     Ok(supplied)
 }

@@ -9,29 +9,41 @@ use crate::program::submission::{Project, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::text::visible;
 
-/// The problem's project, or else how its suites get a submission's files. `path` is the
-/// manifest's, and `solutions` are all that could be the reference.
+/// The fields of these names in [`crate::problem::SubmissionSetup`]. At most one is set.
+#[derive(Default)]
+pub struct Projects {
+    pub project: Option<Project>,
+    pub for_suites: Option<Project>,
+}
+
+/// `path` is the manifest's, and `solutions` are all that could be the reference.
 pub fn projects(
     manifest: &Manifest,
     path: &Path,
     solutions: &[PathBuf],
     cases: &[Case],
     suites: &[ProblemSuite],
-) -> Result<(Option<Project>, Option<Project>)> {
+) -> Result<Projects> {
     if manifest.project.is_none() && suites.is_empty() {
-        return Ok((None, None));
+        return Ok(Projects::default());
     }
-    let frameworks: Vec<_> = suites.iter().map(|it| it.suite.framework.clone()).collect();
+    let frameworks: Vec<_> = suites.iter().map(|own| own.suite.framework.clone()).collect();
     let mut project = Project { frameworks, ..Project::default() };
     for folder in solutions.iter().filter(|path| path.is_dir()) {
         project.known_files.extend(own_files_below(folder)?.into_iter().map(|file| file.name));
     }
     let Some(table) = &manifest.project else {
-        let needs_program = manifest.groups.len() > suites.len();
-        return Ok(if needs_program { (None, Some(project)) } else { (Some(project), None) });
+        // A group that is no suite needs one program, found among the submission's sources.
+        if manifest.groups.len() > suites.len() {
+            return Ok(Projects { project: None, for_suites: Some(project) });
+        }
+        return Ok(Projects { project: Some(project), for_suites: None });
     };
-    let needs_run = |case: &&Case| case.given.command.as_ref().is_none_or(|it| it.holds(PROGRAM));
-    if let Some(case) = cases.iter().find(needs_run).filter(|_| table.run.is_none()) {
+    let needs_run =
+        |case: &&Case| case.given.command.as_ref().is_none_or(|command| command.holds(PROGRAM));
+    if table.run.is_none()
+        && let Some(case) = cases.iter().find(needs_run)
+    {
         let name = visible(case.name.as_bytes());
         let cause = format!("[project] has no `run`, so {name} has nothing to start");
         return Err(Error::file(path, cause).fix("add a line such as run = \"./program\""));
@@ -40,5 +52,5 @@ pub fn projects(
     project.run.clone_from(&table.run);
     project.case_commands = case_commands(cases.iter().flat_map(|case| &case.given.command));
     project.build_time_limit = table.build_time_limit.map(|time| time.0);
-    Ok((Some(project), None))
+    Ok(Projects { project: Some(project), for_suites: None })
 }

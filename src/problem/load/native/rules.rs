@@ -54,8 +54,9 @@ fn allowed(ids: &[String], path: &Path, languages: &Languages) -> Result<Vec<Arc
     let known: Vec<_> = languages.iter().map(|language| language.id.as_str()).collect();
     let find = |id: &String| {
         languages.by_id(id).cloned().ok_or_else(|| {
-            let named = languages.iter().find(|it| it.name.eq_ignore_ascii_case(id));
-            let meant = named.map(|it| it.id.as_str()).or(nearest(id, known.iter().copied()));
+            let named = languages.iter().find(|language| language.name.eq_ignore_ascii_case(id));
+            let meant =
+                named.map(|language| language.id.as_str()).or(nearest(id, known.iter().copied()));
             let meant = meant.map(|id| format!("did you mean `{id}`? ")).unwrap_or_default();
             wrong(&format!("unknown language `{id}`"))
                 .fix(format!("{meant}The languages here are {}", known.join(", ")))

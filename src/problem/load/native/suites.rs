@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use toml::Spanned;
+
 use super::{groups, read_manifest};
 use crate::problem::load::manifest;
-use crate::problem::load::manifest::{GroupTable, Manifest, SuiteTable};
+use crate::problem::load::manifest::{Manifest, SuiteTable};
 use crate::problem::workspace::settings::Settings;
 use crate::problem::{Case, Problem, ProblemSuite, Test};
 use crate::program::framework::Framework;
@@ -15,85 +17,116 @@ use crate::support::files::{name_of, stays_below};
 use crate::support::settings::toml_file::{TomlFile, error_at_key};
 use crate::support::text::{display_path, visible};
 
-/// Their files go to every run, or to every student.
+/// The folders whose files go to every run, or to every student.
 const OPEN_FOLDERS: [&str; 2] = ["supplied", "starter"];
+
+/// A group's `suite`, as the manifest has it.
+struct Declared<'a> {
+    group: usize,
+    is_public: bool,
+    table: &'a Spanned<SuiteTable>,
+    /// The problem's.
+    folder: &'a Path,
+    /// The folder or the file with the tests.
+    path: PathBuf,
+}
 
 pub fn suites(
     folder: &Path,
     manifest: &Manifest,
     settings: &Settings,
 ) -> Result<Vec<ProblemSuite>> {
-    let tables = manifest.groups.iter().enumerate();
-    let tables: Vec<_> =
-        tables.filter_map(|(at, group)| Some((at, group, group.suite.as_ref()?))).collect();
+    let mut all = Vec::new();
+    for (index, group) in manifest.groups.iter().enumerate() {
+        if let Some(table) = &group.suite {
+            let path = table.get_ref().path(folder);
+            all.push(Declared { group: index, is_public: group.public, table, folder, path });
+        }
+    }
     let mut suites = Vec::new();
-    for &(index, group, table) in &tables {
-        let error = |cause: &str| match TomlFile::read(&folder.join(manifest::FILE_NAME)) {
-            Ok(file) => file.error_at(table.span().start, cause),
-            Err(error) => error,
-        };
-        let table = table.get_ref();
-        let path = table.path(folder);
-        if !path.strip_prefix(folder).is_ok_and(stays_below) || !path.exists() {
-            return Err(error("`tests` names no folder or file inside the problem's folder").fix(
-                "put the tests into a folder of their own, such as tests/unit, and name that",
-            ));
-        }
-        let others = tables.iter().filter(|(at, ..)| *at != index);
-        let others: Vec<_> =
-            others.map(|(_, group, it)| (*group, it.get_ref().path(folder))).collect();
-        let is_shared = |(other, its): &(&GroupTable, PathBuf)| other.public && *its == path;
-        if !group.public
-            && (others.iter().any(is_shared)
-                || OPEN_FOLDERS.iter().any(|it| path.starts_with(folder.join(it))))
-        {
-            return Err(error(
-                "these secret tests lie where a public run or a student would find them",
-            )
-            .fix("move them into a folder of their own"));
-        }
-        let mut tests = match path.is_dir() {
-            true => own_files_below(&path)?,
-            false => vec![SourceFile::new(name_of(&path), &path)],
-        };
-        let inner: Vec<_> =
-            others.iter().filter_map(|(_, its)| its.strip_prefix(&path).ok()).collect();
-        tests.retain(|file| {
-            !inner.iter().any(|it| !it.as_os_str().is_empty() && file.name.starts_with(it))
+    for declared in &all {
+        declared.check_place(&all)?;
+        let suite = Arc::new(Suite {
+            group: declared.group,
+            tests: declared.files(&all)?,
+            framework: Arc::new(framework(declared, settings)?),
+            path: declared.path.clone(),
         });
-        if let (Some(_), Ok(place)) = (&table.command, path.strip_prefix(folder)) {
-            // So that a command works as it does in the problem's folder.
-            let placed = |it: &SourceFile| {
-                SourceFile::new(
-                    if path.is_dir() { place.join(&it.name) } else { place.into() },
-                    &it.path,
-                )
-            };
-            let mut placed: Vec<_> = tests.iter().map(placed).collect();
-            placed.retain(|new| tests.iter().all(|it| !new.name.starts_with(&it.name)));
-            tests.extend(placed);
-        }
-        let framework = Arc::new(framework(table, folder, settings, &error)?);
-        let suite = Arc::new(Suite { group: index, framework, path, tests });
-        let program = suite.program(&settings.languages);
         suites.push(ProblemSuite {
+            program: suite.program(&settings.languages),
             suite,
-            program,
-            is_public: group.public,
-            stated: table.cases.clone(),
+            is_public: declared.is_public,
+            stated: declared.table.get_ref().cases.clone(),
         });
     }
     Ok(suites)
 }
 
-fn framework(
-    table: &SuiteTable,
-    folder: &Path,
-    settings: &Settings,
-    error: &dyn Fn(&str) -> Error,
-) -> Result<Framework> {
-    let known =
-        Vec::from_iter(settings.frameworks.keys().map(|id| visible(id.as_bytes()))).join(", ");
+impl Declared<'_> {
+    /// An error that quotes the suite's line.
+    fn error(&self, cause: &str) -> Error {
+        match TomlFile::read(&self.folder.join(manifest::FILE_NAME)) {
+            Ok(file) => file.error_at(self.table.span().start, cause),
+            Err(error) => error,
+        }
+    }
+
+    fn check_place(&self, all: &[Self]) -> Result<()> {
+        if !self.path.strip_prefix(self.folder).is_ok_and(stays_below) || !self.path.exists() {
+            return Err(self
+                .error("`tests` names no folder or file inside the problem's folder")
+                .fix(
+                    "put the tests into a folder of their own, such as tests/unit, and name that",
+                ));
+        }
+        let is_exposed = all.iter().any(|other| other.is_public && other.path == self.path)
+            || OPEN_FOLDERS.iter().any(|open| self.path.starts_with(self.folder.join(open)));
+        if is_exposed && !self.is_public {
+            return Err(self
+                .error("these secret tests lie where a public run or a student would find them")
+                .fix("move them into a folder of their own"));
+        }
+        Ok(())
+    }
+
+    /// The suite's files, without those of other suites that lie inside its folder.
+    fn files(&self, all: &[Self]) -> Result<Vec<SourceFile>> {
+        let mut files = if self.path.is_dir() {
+            own_files_below(&self.path)?
+        } else {
+            vec![SourceFile::new(name_of(&self.path), &self.path)]
+        };
+        for other in all.iter().filter(|other| other.path != self.path) {
+            if let Ok(inner) = other.path.strip_prefix(&self.path) {
+                files.retain(|file| !file.name.starts_with(inner));
+            }
+        }
+        if self.table.get_ref().command.is_some() {
+            files.extend(self.at_own_place(&files));
+        }
+        Ok(files)
+    }
+
+    /// `files` once more, by their paths in the problem's folder, so that a command works as it
+    /// does there. A name that would clash with one of `files` is left out.
+    fn at_own_place(&self, files: &[SourceFile]) -> Vec<SourceFile> {
+        let place = self.path.strip_prefix(self.folder).unwrap_or(&self.path);
+        let mut placed = Vec::new();
+        for file in files {
+            let name = if self.path.is_dir() { place.join(&file.name) } else { place.to_owned() };
+            if files.iter().all(|other| !name.starts_with(&other.name)) {
+                placed.push(SourceFile::new(name, &file.path));
+            }
+        }
+        placed
+    }
+}
+
+fn framework(suite: &Declared, settings: &Settings) -> Result<Framework> {
+    let table = suite.table.get_ref();
+    let error = |cause: &str| suite.error(cause);
+    let known: Vec<_> = settings.frameworks.keys().map(|id| visible(id.as_bytes())).collect();
+    let known = known.join(", ");
     let mut framework = match (&table.framework, &table.command) {
         (Some(id), None) => (settings.frameworks.get(id).cloned()).ok_or_else(|| {
             error("there is no such framework").fix(format!("use one of {known}, or a `command`"))
@@ -115,7 +148,7 @@ fn framework(
         }
         framework.flags.0.extend_from_slice(flags);
     }
-    for library in table.libraries.iter().map(|it| folder.join(it)) {
+    for library in table.libraries.iter().map(|name| suite.folder.join(name)) {
         if !library.exists() {
             let cause = format!("the library {} is not there", display_path(&library));
             return Err(error(&cause).fix("install it, or correct the path"));
@@ -128,15 +161,17 @@ fn framework(
 /// The problem with these tests, as names and ids, for each of its suites.
 pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Result<Problem> {
     let path = problem.folders.root.join(manifest::FILE_NAME);
-    let (manifest, mut problem) = (read_manifest(&path)?, problem.clone());
+    let manifest = read_manifest(&path)?;
+    let mut problem = problem.clone();
     for (ProblemSuite { suite, is_public, .. }, tests) in problem.suites.iter().zip(found) {
         let group = &problem.info.groups[suite.group].name;
         problem.info.case_count += tests.len();
         for (name, id) in tests {
             let name = format!("{group}/{name}");
-            let moves =
-                |it: &manifest::CaseTable| it.group.as_ref().map(drop).or(it.public.map(drop));
-            if problem.case_setup.tables.get(&name, moves).is_some() {
+            let tables = &problem.case_setup.tables;
+            if tables.get(&name, |table| table.group.as_ref()).is_some()
+                || tables.get(&name, |table| table.public).is_some()
+            {
                 let cause =
                     "a suite's tests run together, so they share its group and its `public`";
                 return Err(error_at_key(&path, &["cases", &name], cause).fix(
@@ -146,7 +181,7 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Resul
             problem.cases.push(Case {
                 group: suite.group,
                 public: *is_public,
-                hint: problem.case_setup.tables.get(&name, |it| it.hint.clone()),
+                hint: tables.get(&name, |table| table.hint.clone()),
                 test: Some(Test { id, suite: suite.clone() }),
                 ..Case::new(name, None, None)
             });

@@ -4,16 +4,17 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::table::{Placeholders, SolverTable, Unanswered};
+use crate::problem::load::native;
 use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
-use crate::problem::load::programs::Programs;
-use crate::problem::load::{native, pitfalls};
+use crate::problem::load::programs::{Programs, ReferenceForm};
 use crate::problem::workspace::Workspace;
-use crate::problem::workspace::locate::{Listed, Location, ProblemSet};
+use crate::problem::workspace::locate::{Listed, Location, ProblemSet, finish_loading};
 use crate::problem::workspace::settings::Settings;
 use crate::problem::{Problem, import};
 use crate::program::cache::Cache;
 use crate::program::submission::{Solver, Start};
+use crate::support::command::Command;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::files::simplified;
@@ -25,8 +26,22 @@ pub struct Loader<'a> {
     cache: &'a Cache,
     cases: Cases,
     pub set: ProblemSet,
-    /// By the path below the workspace: the problem's place in the set.
-    loaded: HashMap<PathBuf, Vec<(Unanswered, Result<usize>)>>,
+    /// By the problem's path below the workspace.
+    loaded: HashMap<PathBuf, Vec<LoadedProblem>>,
+}
+
+/// The outcome of loading a problem under one rule for its unanswered inputs.
+struct LoadedProblem {
+    rule: Unanswered,
+    /// Into the set's problems.
+    index: Result<usize>,
+}
+
+/// What a solver's table says about it, with the placeholders filled.
+struct SolverSetup {
+    case: Option<PathGlob>,
+    build: Option<Command>,
+    start: Start,
 }
 
 impl<'a> Loader<'a> {
@@ -60,22 +75,7 @@ impl<'a> Loader<'a> {
                 let below = file.strip_prefix(self.root).unwrap_or(file);
                 is_chosen(only, below) && solvers.iter().all(|(solver, _)| solver != below)
             };
-            let own = Programs::in_folder(&folder, &self.set.settings.languages, false)?
-                .named("solution");
-            let problem = match own.first() {
-                Some(file) if is_wanted(file) => self.read(&folder, self.cases)?,
-                None if import::contents(&folder, self.cache).is_ok_and(|it| it.len() == 1) => {
-                    match self.read(&folder, self.cases) {
-                        Ok(package)
-                            if package.authoring.solutions.first().is_some_and(is_wanted) =>
-                        {
-                            package
-                        }
-                        _ => continue,
-                    }
-                }
-                _ => continue,
-            };
+            let Some(problem) = self.problem_with_reference(&folder, is_wanted)? else { continue };
             if let Some(submission) = problem.reference(&self.set.settings.languages)? {
                 let file = &problem.authoring.solutions[0];
                 let path = file.strip_prefix(self.root).unwrap_or(file).to_owned();
@@ -86,27 +86,63 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
+    /// The problem in `folder`, if it has a reference whose file `is_wanted`.
+    fn problem_with_reference(
+        &self,
+        folder: &Path,
+        is_wanted: impl Fn(&PathBuf) -> bool,
+    ) -> Result<Option<Problem>> {
+        let programs =
+            Programs::in_folder(folder, &self.set.settings.languages, ReferenceForm::Program)?;
+        if let Some(file) = programs.named("solution").first() {
+            return if is_wanted(file) {
+                self.read(folder, self.cases).map(Some)
+            } else {
+                Ok(None)
+            };
+        }
+        // A package must be loaded to tell whether it has a reference.
+        if !import::contents(folder, self.cache).is_ok_and(|members| members.len() == 1) {
+            return Ok(None);
+        }
+        let package = self.read(folder, self.cases).ok();
+        Ok(package.filter(|package| package.authoring.solutions.first().is_some_and(is_wanted)))
+    }
+
+    fn setup(
+        &self,
+        fill: &Placeholders,
+        table: &SolverTable,
+        problem: &Problem,
+    ) -> Result<SolverSetup> {
+        let case = table.case.as_ref().map(|case| own_cases(fill, case, problem)).transpose()?;
+        if self.cases == Cases::Required {
+            problem.require_answers(|name| match &case {
+                Some(glob) => {
+                    glob.covers(name.as_ref()) || glob.covers(format!("{name}.in").as_ref())
+                }
+                None => true,
+            })?;
+        }
+        let start = match &table.run {
+            Some(run) => Start::Command(fill.command(run)?.lower()),
+            None => {
+                let file = self.root.join(fill.file);
+                Start::by_language(&file, problem.assignment(), &self.set.settings.languages)?
+            }
+        };
+        let build = table.build.as_ref().map(|build| fill.command(build)).transpose()?;
+        Ok(SolverSetup { case, build, start })
+    }
+
     pub fn solver(&mut self, file: &Path, table: &SolverTable) -> Result<Listed> {
-        let (fill, absolute) = (Placeholders { root: self.root, file }, self.root.join(file));
+        let fill = Placeholders { root: self.root, file };
+        let absolute = self.root.join(file);
         let place = problem_path(&fill, table);
         let loaded = place.clone().and_then(|place| self.problem_at(&place, table.unanswered));
-        let parts = loaded.clone().and_then(|at| {
-            let (problem, languages) = (&self.set.problems[at], &self.set.settings.languages);
-            let case =
-                table.case.as_ref().map(|case| own_cases(&fill, case, problem)).transpose()?;
-            let is_own = |name: &str| {
-                let input = format!("{name}.in");
-                case.as_ref().is_none_or(|it| it.covers(name.as_ref()) || it.covers(input.as_ref()))
-            };
-            problem.require_answers(|name| self.cases == Cases::Required && is_own(name))?;
-            let start = match &table.run {
-                Some(run) => Start::Command(fill.command(run)?.lower()),
-                None => Start::by_language(&absolute, problem.assignment(), languages)?,
-            };
-            Ok((case, table.build.as_ref().map(|build| fill.command(build)).transpose()?, start))
-        });
-        let (case, build, start) = match parts {
-            Ok((case, build, start)) => (case, build, Ok(start)),
+        let setup = loaded.clone().and_then(|at| self.setup(&fill, table, &self.set.problems[at]));
+        let (case, build, start) = match setup {
+            Ok(SolverSetup { case, build, start }) => (case, build, Ok(start)),
             Err(error) => (None, None, Err(error)),
         };
         let problem = match loaded {
@@ -121,36 +157,33 @@ impl<'a> Loader<'a> {
     /// A problem is loaded once, unless two tables treat its unanswered inputs differently.
     fn problem_at(&mut self, place: &Path, own_rule: Option<Unanswered>) -> Result<usize> {
         let rule = self.overrides.inputs.unanswered.or(own_rule).unwrap_or_default();
-        let fits = |(known_rule, at): &&(Unanswered, Result<usize>)| {
-            let is_answered = |it: &Problem| {
-                it.info.unanswered + it.unanswered.len() == 0
-                    && it.cases.iter().all(|case| !case.expected.is_unanswered)
-            };
-            *known_rule == rule || at.as_ref().is_ok_and(|&at| is_answered(&self.set.problems[at]))
-        };
-        if let Some((_, at)) = self.loaded.get(place).into_iter().flatten().find(fits) {
-            return at.clone();
+        for loaded in self.loaded.get(place).into_iter().flatten() {
+            let suits_any_rule =
+                loaded.index.as_ref().is_ok_and(|&at| has_all_answers(&self.set.problems[at]));
+            if loaded.rule == rule || suits_any_rule {
+                return loaded.index.clone();
+            }
         }
         self.set.settings.inputs.unanswered = Some(rule);
         let path = self.root.join(place);
-        let read = path.canonicalize().at(&path).and_then(|it| self.read(&it, Cases::Chosen));
+        let read = path.canonicalize().at(&path).and_then(|real| self.read(&real, Cases::Chosen));
         let at = read.map(|problem| self.add_as(problem, place));
-        self.loaded.entry(place.to_owned()).or_default().push((rule, at.clone()));
+        self.loaded
+            .entry(place.to_owned())
+            .or_default()
+            .push(LoadedProblem { rule, index: at.clone() });
         at
     }
 
     fn read(&self, path: &Path, cases: Cases) -> Result<Problem> {
         let settings = &self.set.settings;
         let problem = Location::at(path.to_owned()).load(settings, cases, self.cache)?;
-        let mut problem = self.overrides.apply(problem, &settings.languages)?;
-        problem.require_usable_answers()?;
-        problem.warnings.extend(pitfalls::warnings(&problem));
-        Ok(problem)
+        finish_loading(problem, self.overrides, settings)
     }
 
     /// A problem without cases stands in for one that cannot be loaded.
     fn add_empty(&mut self, solver: &Path, place: &Path) -> Result<usize> {
-        match self.set.problems.iter().position(|it| it.id() == name(place)) {
+        match self.set.problems.iter().position(|problem| problem.id() == name(place)) {
             Some(at) => Ok(at),
             None => {
                 Ok(self.add_as(native::load(solver, &self.set.settings, Cases::Unread)?, place))
@@ -158,7 +191,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Its id is its path, with `./` before it if another problem has that id.
+    /// Adds a problem whose id becomes its path, with `./` before it if another problem has that id.
     fn add_as(&mut self, mut problem: Problem, place: &Path) -> usize {
         let mut id = name(place);
         while self.set.problems.iter().any(|other| other.id() == id) {
@@ -178,6 +211,12 @@ impl<'a> Loader<'a> {
     }
 }
 
+fn has_all_answers(problem: &Problem) -> bool {
+    problem.info.unanswered == 0
+        && problem.unanswered.is_empty()
+        && problem.cases.iter().all(|case| !case.expected.is_unanswered)
+}
+
 /// A path below the workspace, as the report has it.
 fn name(path: &Path) -> String {
     if path.as_os_str().is_empty() {
@@ -192,12 +231,15 @@ fn problem_path(fill: &Placeholders, table: &SolverTable) -> Result<PathBuf> {
     let Some(pattern) = &table.problem else {
         return Ok(fill.file.parent().unwrap_or(Path::new("")).to_owned());
     };
-    let (plain, solver) = (fill.plain(pattern)?, fill.root.join(fill.file));
+    let plain = fill.plain(pattern)?;
+    let solver = fill.root.join(fill.file);
     let mut found = vec![PathBuf::from(&plain)];
     if !fill.root.join(&plain).exists() {
         let glob = PathGlob::new(&fill.escaped(pattern)?).map_err(Error::input)?;
-        found = glob.find(fill.root).into_iter().flatten().collect::<Vec<_>>();
-        found.retain(|it| fill.root.join(it).is_dir() || import::is_packed(&fill.root.join(it)));
+        found = glob.find(fill.root).into_iter().flatten().collect();
+        found.retain(|path| {
+            fill.root.join(path).is_dir() || import::is_packed(&fill.root.join(path))
+        });
     }
     let cause = match &found[..] {
         [only] => return Ok(simplified(only.strip_prefix(fill.root).unwrap_or(only))),
@@ -213,14 +255,15 @@ fn own_cases(fill: &Placeholders, pattern: &str, problem: &Problem) -> Result<Pa
     if problem.cases.iter().any(|case| problem.is_covered(case, &glob)) {
         return Ok(glob);
     }
-    let (pattern, folder) = (visible(glob.text.as_bytes()), display_path(&problem.folders.cases));
+    let pattern = visible(glob.text.as_bytes());
+    let folder = display_path(&problem.folders.cases);
     Err(Error::file(fill.root.join(fill.file), format!("no case in {folder} matches `{pattern}`"))
         .fix(
             "add its cases, correct `case` under [[solvers]] in ojudge.toml, or `exclude` the file",
         ))
 }
 
-/// By `--only`.
+/// Whether the globs of `--only` choose this file.
 pub fn is_chosen(only: &[PathGlob], file: &Path) -> bool {
     only.is_empty() || only.iter().any(|glob| glob.covers(file))
 }

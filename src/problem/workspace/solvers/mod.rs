@@ -18,7 +18,7 @@ use super::{settings, settings_file};
 use crate::problem::import;
 use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
-use crate::problem::load::programs::Programs;
+use crate::problem::load::programs::{Programs, ReferenceForm};
 use crate::program::cache::Cache;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::glob::PathGlob;
@@ -28,15 +28,25 @@ use crate::support::text::{natural_order, visible};
 /// Which of a workspace's solvers are wanted.
 #[derive(Clone, Copy)]
 pub enum Choice<'a> {
-    /// Those that one of these globs covers; with no glob, all. References count as solvers.
+    /// The solvers that one of these globs covers; with no glob, all. References count as solvers.
     Matching(&'a [PathGlob]),
     /// This file, by its path below the workspace, even if no table has it.
     File(&'a Path),
 }
 
+impl Choice<'_> {
+    fn includes(self, file: &Path) -> bool {
+        match self {
+            Self::Matching(only) => is_chosen(only, file),
+            Self::File(chosen) => chosen == file,
+        }
+    }
+}
+
 /// The workspace of a solver's file, and the file's path below it.
 pub fn place_of(file: &Path) -> Result<(PathBuf, PathBuf)> {
-    let (here, absolute) = (current_folder()?, std::path::absolute(file).at(file)?);
+    let here = current_folder()?;
+    let absolute = std::path::absolute(file).at(file)?;
     let folder = absolute.parent().unwrap_or(&here).canonicalize().at(file)?;
     let root = match settings_file(&folder) {
         Some(settings) => settings.parent().unwrap_or(&folder).to_owned(),
@@ -67,9 +77,10 @@ pub fn settings_at(root: &Path) -> Result<Settings> {
 /// Whether a folder of the workspace's `problems/` has a `solution.*`.
 pub fn has_reference(root: &Path, settings: &Settings) -> bool {
     let folders = children(&root.join("problems")).unwrap_or_default();
-    let mut programs =
-        folders.iter().flat_map(|it| Programs::in_folder(it, &settings.languages, false));
-    programs.any(|it| !it.named("solution").is_empty())
+    folders.iter().any(|folder| {
+        Programs::in_folder(folder, &settings.languages, ReferenceForm::Program)
+            .is_ok_and(|programs| !programs.named("solution").is_empty())
+    })
 }
 
 /// The solvers of the workspace at `root`, which is absolute, as the set's `programs`.
@@ -81,9 +92,12 @@ pub fn load(
     cases: Cases,
 ) -> Result<ProblemSet> {
     let settings = Settings { inputs: overrides.inputs.clone(), ..settings_at(root)? };
-    let (tables, plain) = (settings.solvers.clone(), SolverTable::default());
+    let tables = settings.solvers.clone();
+    let plain = SolverTable::default();
     let mut found = matches(root, &tables, choice)?;
-    if let (Choice::File(file), true) = (choice, found.is_empty()) {
+    if found.is_empty()
+        && let Choice::File(file) = choice
+    {
         found.push((file.to_owned(), &plain));
     }
     let mut loader = Loader::new(root, settings, overrides, cache, cases);
@@ -103,10 +117,13 @@ pub fn load(
     set.programs.sort_by_key(|listed| listed.fault().is_some());
     match choice {
         Choice::File(_) => {
-            set.programs.iter().find_map(Listed::fault).cloned().map_or(Ok(set), Err)
+            if let Some(fault) = set.programs.iter().find_map(Listed::fault) {
+                return Err(fault.clone());
+            }
         }
-        Choice::Matching(only) => require_matches(only, &set).map(|()| set),
+        Choice::Matching(only) => require_matches(only, &set)?,
     }
+    Ok(set)
 }
 
 /// Each chosen file with its table, in the order of their paths.
@@ -116,40 +133,52 @@ fn matches<'a>(
     choice: Choice,
 ) -> Result<Vec<(PathBuf, &'a SolverTable)>> {
     let mut found = Vec::new();
-    for (table, glob) in tables.iter().flat_map(|it| it.files.0.iter().map(move |glob| (it, glob)))
-    {
-        let is_solver = |file: &PathBuf| !table.exclude.0.iter().any(|glob| glob.covers(file));
-        let files = match choice {
-            Choice::File(file) => Vec::from_iter(glob.is_match(file).then(|| file.to_owned())),
-            Choice::Matching(only) => {
-                let all = glob
-                    .find(root)
-                    .into_iter()
-                    .filter(|it| it.as_ref().err().is_none_or(is_solver));
-                let mut files = all.collect::<Result<Vec<_>, _>>().map_err(|folder| {
-                    Error::file(root.join(folder), "may not be read, and may hold solvers")
-                        .fix("make it readable, or `exclude` it under [[solvers]]")
-                })?;
-                files.retain(|file| root.join(file).is_file());
-                if files.is_empty() {
-                    let cause = format!("no file matches `{}`", visible(glob.text.as_bytes()));
-                    return Err(Error::file(root.join(settings::FILE_NAME), cause).fix(
-                        "correct `files` under [[solvers]]: it starts at this file's folder, \
-                         and only `**` reaches into subfolders",
-                    ));
+    for table in tables {
+        for glob in &table.files.0 {
+            let files = match choice {
+                Choice::File(file) if glob.is_match(file) => vec![file.to_owned()],
+                Choice::File(_) => Vec::new(),
+                Choice::Matching(_) => matching_files(root, table, glob)?,
+            };
+            for file in files {
+                if choice.includes(&file) && !table.excludes(&file) {
+                    found.push((file, table));
                 }
-                files.retain(|file| is_chosen(only, file));
-                files
             }
-        };
-        found.extend(files.into_iter().filter(is_solver).map(|file| (file, table)));
+        }
     }
     found.sort_by(|(a, _), (b, _)| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     Ok(found)
 }
 
+/// Fails if one of a table's globs matches no file at all, or cannot search some folder.
+fn matching_files(root: &Path, table: &SolverTable, glob: &PathGlob) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for found in glob.find(root) {
+        match found {
+            Ok(path) if root.join(&path).is_file() => files.push(path),
+            Err(folder) if !table.excludes(&folder) => {
+                return Err(Error::file(
+                    root.join(folder),
+                    "may not be read, and may hold solvers",
+                )
+                .fix("make it readable, or `exclude` it under [[solvers]]"));
+            }
+            _ => {}
+        }
+    }
+    if files.is_empty() {
+        let cause = format!("no file matches `{}`", visible(glob.text.as_bytes()));
+        return Err(Error::file(root.join(settings::FILE_NAME), cause).fix(
+            "correct `files` under [[solvers]]: it starts at this file's folder, \
+             and only `**` reaches into subfolders",
+        ));
+    }
+    Ok(files)
+}
+
 fn require_matches(only: &[PathGlob], set: &ProblemSet) -> Result<()> {
-    let is_idle = |glob: &&PathGlob| !set.programs.iter().any(|it| glob.covers(&it.path));
+    let is_idle = |glob: &&PathGlob| !set.programs.iter().any(|listed| glob.covers(&listed.path));
     match only.iter().find(is_idle) {
         Some(glob) => {
             Err(Error::input(format!("no solver matches --only {}", visible(glob.text.as_bytes())))
@@ -185,10 +214,12 @@ mod tests {
         ) {
             let top = tempfile::tempdir().unwrap();
             let top = top.path().canonicalize().unwrap();
-            let (mut files, mut tables) = (damaged("examples/solvers", &[]), TABLES.into());
+            let mut files = damaged("examples/solvers", &[]);
+            let mut tables = TABLES.into();
             damages.iter().for_each(|(_, damage)| edit(&mut tables, damage));
             files.push((settings::FILE_NAME.into(), tables));
-            let (root, cache) = (written(files, top.join("a/b")), Cache::in_folder(&top.join("cache")).unwrap());
+            let root = written(files, top.join("a/b"));
+            let cache = Cache::in_folder(&top.join("cache")).unwrap();
             match load(&root, Choice::Matching(&[]), &Overrides::default(), &cache, Cases::Required) {
                 Ok(set) => {
                     prop_assert!(!damages.is_empty() || set.programs.len() == 4);

@@ -23,15 +23,53 @@ const DEPTH: usize = 6;
 const CASE_FOLDERS: [&str; 7] =
     ["tests", "test", "cases", "testcases", "data", "samples", "inputs"];
 
-/// The keys of a table, in their order. `files` is without its extension.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Layout(Vec<(&'static str, String)>);
+/// The keys of a table that would fit a source, but for the source's extension.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Layout {
+    files: String,
+    problem: Option<String>,
+    case: Option<String>,
+    build: Option<String>,
+    run: Option<String>,
+}
 
+/// A layout that finds cases for a source.
+struct Fit {
+    layout: Layout,
+    answers: Answers,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Answers {
+    Complete,
+    SomeMissing,
+}
+
+/// The sources that one layout fits.
 #[derive(Default)]
 struct Members {
     files: Vec<String>,
     extensions: BTreeSet<String>,
     lack_answers: bool,
+}
+
+/// A folder that may hold cases.
+struct Place {
+    /// How a table names the folder.
+    pattern: String,
+    /// Below the workspace.
+    path: PathBuf,
+}
+
+impl Place {
+    fn new(pattern: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        Self { pattern: pattern.into(), path: path.into() }
+    }
+
+    /// `None` for the solver's own folder, which is the default.
+    fn problem_key(self) -> Option<String> {
+        Some(self.pattern).filter(|pattern| pattern != "{dir}")
+    }
 }
 
 /// An error whose fix is the lines that would fit, if any do.
@@ -41,22 +79,30 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     if paths.len() == MOST_ENTRIES {
         return None;
     }
-    let (mut seen, mut layouts) = (Seen { root, cases: HashMap::new() }, BTreeMap::new());
-    for path in paths.iter().filter(|it| settings.languages.of_file(it).is_some() && it.is_file()) {
-        let file = path.strip_prefix(root).unwrap_or(path);
-        if let Some((layout, lack_answers)) = seen.layout_of(file) {
-            let members: &mut Members = layouts.entry(layout).or_default();
-            members.files.push(visible(file.as_os_str().as_encoded_bytes()));
-            members.extensions.extend(file.extension().map(|it| it.to_string_lossy().into()));
-            members.lack_answers |= lack_answers;
+    let mut survey = Survey { root, cases: HashMap::new() };
+    let mut layouts: BTreeMap<Layout, Members> = BTreeMap::new();
+    for path in &paths {
+        if settings.languages.of_file(path).is_none() || !path.is_file() {
+            continue;
         }
+        let file = path.strip_prefix(root).unwrap_or(path);
+        let Some(fit) = survey.fit(file) else { continue };
+        let members = layouts.entry(fit.layout).or_default();
+        members.files.push(visible(file.as_os_str().as_encoded_bytes()));
+        if let Some(extension) = file.extension() {
+            members.extensions.insert(extension.to_string_lossy().into_owned());
+        }
+        members.lack_answers |= fit.answers == Answers::SomeMissing;
     }
     // Beside the solvers lie generators and drafts, under rarer names.
-    let most = layouts.values().map(|it| it.files.len()).max()?;
-    let is_common = |count| count * 2 > most || count > 1 && count * 5 > most;
-    let rare = layouts.values().filter(|it| !is_common(it.files.len()));
-    let rare: Vec<_> = rare.flat_map(|it| it.files.clone()).collect();
-    layouts.retain(|_, it| is_common(it.files.len()));
+    let most = layouts.values().map(|members| members.files.len()).max()?;
+    let is_common = |members: &Members| {
+        let count = members.files.len();
+        count * 2 > most || count > 1 && count * 5 > most
+    };
+    let rare = layouts.values().filter(|members| !is_common(members));
+    let rare: Vec<_> = rare.flat_map(|members| members.files.clone()).collect();
+    layouts.retain(|_, members| is_common(members));
     let left_out = match rare.len() {
         0 => String::new(),
         count => format!(
@@ -66,7 +112,7 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
         ),
     };
     let tables: Vec<_> = layouts.iter().map(|(layout, members)| table(layout, members)).collect();
-    let solvers = plural(layouts.values().map(|it| it.files.len()).sum(), "solver");
+    let solvers = plural(layouts.values().map(|members| members.files.len()).sum(), "solver");
     Some(Error::input("no problem was named, and no ojudge.toml lists solvers").fix(format!(
         "put these lines into {}; they fit the {solvers} here\n\n{}{left_out}",
         display_path(&root.join(settings::FILE_NAME)),
@@ -74,95 +120,94 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     )))
 }
 
-fn table(Layout(keys): &Layout, members: &Members) -> String {
-    let extensions = Vec::from_iter(members.extensions.iter().map(String::as_str)).join(",");
+fn table(layout: &Layout, members: &Members) -> String {
+    let extensions: Vec<_> = members.extensions.iter().map(String::as_str).collect();
+    let files = if extensions.len() > 1 {
+        format!("{}.{{{}}}", layout.files, extensions.join(","))
+    } else {
+        format!("{}.{}", layout.files, extensions.concat())
+    };
     let mut lines = vec!["[[solvers]]".to_owned()];
-    for (key, value) in keys {
-        let value = match *key {
-            "files" if members.extensions.len() > 1 => format!("{value}.{{{extensions}}}"),
-            "files" => format!("{value}.{extensions}"),
-            _ => value.clone(),
-        };
-        lines.push(format!("{key} = {}", toml::Value::from(visible(value.as_bytes()))));
+    for (key, value) in [
+        ("files", Some(&files)),
+        ("problem", layout.problem.as_ref()),
+        ("case", layout.case.as_ref()),
+        ("build", layout.build.as_ref()),
+        ("run", layout.run.as_ref()),
+    ] {
+        if let Some(value) = value {
+            lines.push(format!("{key} = {}", toml::Value::from(visible(value.as_bytes()))));
+        }
     }
-    lines.extend(members.lack_answers.then(|| "unanswered = \"skip\"".to_owned()));
+    if members.lack_answers {
+        lines.push("unanswered = \"skip\"".to_owned());
+    }
     lines.join("\n")
 }
 
-struct Seen<'a> {
+/// Looks for the cases of a repository's sources, and searches each folder only once.
+struct Survey<'a> {
     root: &'a Path,
     /// By folder.
     cases: HashMap<PathBuf, Vec<CaseFiles>>,
 }
 
-impl Seen<'_> {
-    /// With whether some of its inputs have no answer. `None` if no cases seem to be the file's.
-    fn layout_of(&mut self, file: &Path) -> Option<(Layout, bool)> {
-        let (folder, stem) = (file.parent()?, stem_of(file));
-        let in_folder = |rest: &str| folder.join(rest).to_string_lossy().into_owned();
-        let any_folder = "*/".repeat(folder.iter().count());
+impl Survey<'_> {
+    /// `None` if no cases seem to be the file's.
+    fn fit(&mut self, file: &Path) -> Option<Fit> {
+        let folder = file.parent()?;
+        let stem = stem_of(file);
         let text = decode(&read_start(&self.root.join(file), 1 << 16).ok()?);
         if named_problem(&text).is_some() {
-            let files = if stem.ends_with(".test") { "**/*.test".into() } else { in_folder("*") };
-            let problem = "../library-checker-problems/*/{problem}".to_owned();
-            return Some((Layout(vec![("files", files), ("problem", problem)]), false));
-        }
-
-        let mut keys = vec![("files", in_folder("*"))];
-        let lack_answers = if let Some((more, lack_answers)) = self.by_stem(folder, &stem) {
-            keys.extend(more);
-            lack_answers
-        } else {
-            // A solver may be named after its folder.
-            let name = if stem == name_of(folder) || any_folder.is_empty() { "*" } else { &stem };
-            keys[0].1 = format!("{any_folder}{name}");
-            let mut places = vec![("{dir}".to_owned(), folder.to_owned())];
-            if folder.ends_with("src") {
-                let above = folder.parent()?;
-                keys[0].1 = format!("{}src/{name}", "*/".repeat(above.iter().count()));
-                places.push(("{dir}/..".to_owned(), above.to_owned()));
-            }
-            let is_own = |case: &CaseFiles| {
-                let top = case.name.split_once('/').map(|(top, _)| top);
-                !any_folder.is_empty() || top.is_none_or(|top| CASE_FOLDERS.contains(&top))
+            let layout = Layout {
+                files: if stem.ends_with(".test") {
+                    "**/*.test".to_owned()
+                } else {
+                    all_in(folder)
+                },
+                problem: Some("../library-checker-problems/*/{problem}".to_owned()),
+                ..Layout::default()
             };
-            let (pattern, lack_answers) = (places.into_iter())
-                .find_map(|(pattern, place)| Some((pattern, self.has_cases(&place, is_own)?)))?;
-            keys.extend((pattern != "{dir}").then_some(("problem", pattern)));
-            lack_answers
-        };
-        keys.extend(self.cargo_commands(file).into_iter().flatten());
-        Some((Layout(keys), lack_answers))
+            return Some(Fit { layout, answers: Answers::Complete });
+        }
+        let mut fit = self.by_stem(folder, &stem).or_else(|| self.by_folder(folder, &stem))?;
+        (fit.layout.build, fit.layout.run) = self.cargo_commands(file).unzip();
+        Some(fit)
     }
 
-    /// The keys that find cases which are named after the solver.
-    fn by_stem(
-        &mut self,
-        folder: &Path,
-        stem: &str,
-    ) -> Option<(Vec<(&'static str, String)>, bool)> {
-        let mut holders = vec![("{dir}".to_owned(), folder.to_owned())];
-        holders.extend(CASE_FOLDERS.map(|it| (it.to_owned(), PathBuf::from(it))));
-        holders.extend(CASE_FOLDERS.map(|it| (format!("{{dir}}/{it}"), folder.join(it))));
-        for (pattern, holder) in holders {
-            if is_packed(&self.root.join(&holder).join(format!("{stem}.yml"))) {
-                return Some((vec![("problem", format!("{pattern}/{{stem}}.yml"))], false));
+    /// For cases that are named after the solver.
+    fn by_stem(&mut self, folder: &Path, stem: &str) -> Option<Fit> {
+        let fit = |problem, case, answers| Fit {
+            layout: Layout { files: all_in(folder), problem, case, ..Layout::default() },
+            answers,
+        };
+        let mut places = vec![Place::new("{dir}", folder)];
+        places.extend(CASE_FOLDERS.map(|name| Place::new(name, name)));
+        places.extend(
+            CASE_FOLDERS.map(|name| Place::new(format!("{{dir}}/{name}"), folder.join(name))),
+        );
+        for place in places {
+            if is_packed(&self.root.join(&place.path).join(format!("{stem}.yml"))) {
+                let problem = format!("{}/{{stem}}.yml", place.pattern);
+                return Some(fit(Some(problem), None, Answers::Complete));
             }
-            if let Some(lack_answers) = self.has_cases(&holder.join(stem), |_| true) {
-                return Some((vec![("problem", format!("{pattern}/{{stem}}"))], lack_answers));
+            if let Some(answers) = self.answers_in(&place.path.join(stem), |_| true) {
+                return Some(fit(Some(format!("{}/{{stem}}", place.pattern)), None, answers));
             }
             // In a folder of its own, a solver has all of the cases.
-            for mark in ['.', '_', '-'].into_iter().filter(|_| stem != name_of(&holder)) {
+            if stem == name_of(&place.path) {
+                continue;
+            }
+            for mark in ['.', '_', '-'] {
                 let start = format!("{stem}{mark}");
                 let is_own = |case: &CaseFiles| {
                     !case.name.contains('/') && name_of(&case.input).starts_with(&start)
                 };
-                if let Some(lack_answers) = self.has_cases(&holder, is_own) {
-                    let problem = (pattern != "{dir}").then_some(("problem", pattern));
-                    let case = ("case", format!("{{stem}}{mark}*"));
-                    return Some((
-                        problem.into_iter().chain([case]).collect::<Vec<_>>(),
-                        lack_answers,
+                if let Some(answers) = self.answers_in(&place.path, is_own) {
+                    return Some(fit(
+                        place.problem_key(),
+                        Some(format!("{{stem}}{mark}*")),
+                        answers,
                     ));
                 }
             }
@@ -170,24 +215,63 @@ impl Seen<'_> {
         None
     }
 
-    /// If the folder has such cases: whether some lack an answer.
-    fn has_cases(&mut self, folder: &Path, is_own: impl Fn(&CaseFiles) -> bool) -> Option<bool> {
-        let find = || find_cases(&self.root.join(folder)).unwrap_or_default();
-        let cases = self.cases.entry(folder.to_owned()).or_insert_with(find);
-        cases.iter().filter(|it| is_own(it)).map(|it| it.answer.is_none()).reduce(|a, b| a || b)
+    /// For a solver that has all of the cases in its folder, or in the folder above its `src/`.
+    fn by_folder(&mut self, folder: &Path, stem: &str) -> Option<Fit> {
+        let is_top = folder.as_os_str().is_empty();
+        // A solver may be named after its folder.
+        let name = if stem == name_of(folder) || is_top { "*" } else { stem };
+        let mut files = format!("{}{name}", any_folder_like(folder));
+        let mut places = vec![Place::new("{dir}", folder)];
+        if folder.ends_with("src") {
+            let above = folder.parent()?;
+            files = format!("{}src/{name}", any_folder_like(above));
+            places.push(Place::new("{dir}/..", above));
+        }
+        // At the top, the cases in other folders are likely those of other solvers.
+        let is_own = |case: &CaseFiles| {
+            !is_top || case.name.split_once('/').is_none_or(|(top, _)| CASE_FOLDERS.contains(&top))
+        };
+        for place in places {
+            if let Some(answers) = self.answers_in(&place.path, is_own) {
+                let layout = Layout { files, problem: place.problem_key(), ..Layout::default() };
+                return Some(Fit { layout, answers });
+            }
+        }
+        None
     }
 
-    /// For a program in `src/bin/` of a Cargo package.
-    fn cargo_commands(&self, file: &Path) -> Option<[(&'static str, String); 2]> {
-        let package = file.parent().filter(|it| it.ends_with("src/bin"))?.parent()?.parent()?;
-        let manifest = package.join("Cargo.toml");
-        let settings: toml::Table =
-            std::fs::read_to_string(self.root.join(&manifest)).ok()?.parse().ok()?;
-        let mut programs = settings.get("bin").and_then(|it| it.as_array()).into_iter().flatten();
+    /// `None` if the folder has no case that `is_own`.
+    fn answers_in(
+        &mut self,
+        folder: &Path,
+        is_own: impl Fn(&CaseFiles) -> bool,
+    ) -> Option<Answers> {
+        let find = || find_cases(&self.root.join(folder)).unwrap_or_default();
+        let cases = self.cases.entry(folder.to_owned()).or_insert_with(find);
+        let own: Vec<_> = cases.iter().filter(|case| is_own(case)).collect();
+        if own.is_empty() {
+            None
+        } else if own.iter().all(|case| case.answer.is_some()) {
+            Some(Answers::Complete)
+        } else {
+            Some(Answers::SomeMissing)
+        }
+    }
+
+    /// `build` and `run`, for a program in `src/bin/` of a Cargo package.
+    fn cargo_commands(&self, file: &Path) -> Option<(String, String)> {
+        let bin = file.parent().filter(|folder| folder.ends_with("src/bin"))?;
+        let package = bin.parent()?.parent()?;
+        let manifest = std::fs::read_to_string(self.root.join(package).join("Cargo.toml")).ok()?;
+        let manifest: toml::Table = manifest.parse().ok()?;
+        // A `[[bin]]` table may put a prefix before the file's name, as in `abc100-a`.
         let stem = stem_of(file);
-        let prefix = programs.find_map(|it| {
-            let is_own = package.join(it.get("path")?.as_str()?) == file;
-            it.get("name")?.as_str()?.strip_suffix(&stem).filter(|_| is_own)
+        let mut targets = manifest.get("bin").and_then(toml::Value::as_array).into_iter().flatten();
+        let prefix = targets.find_map(|target| {
+            if package.join(target.get("path")?.as_str()?) != file {
+                return None;
+            }
+            target.get("name")?.as_str()?.strip_suffix(&stem)
         });
         let mut build = "cargo build --release".to_owned();
         if !package.as_os_str().is_empty() {
@@ -195,6 +279,16 @@ impl Seen<'_> {
         }
         let top = if self.root.join("Cargo.toml").exists() { "" } else { "{dir}/../../" };
         let run = format!("{top}target/release/{}{{stem}}", prefix.unwrap_or_default());
-        Some([("build", build), ("run", run)])
+        Some((build, run))
     }
+}
+
+/// A glob for everything in `folder`.
+fn all_in(folder: &Path) -> String {
+    folder.join("*").to_string_lossy().into_owned()
+}
+
+/// A glob for every folder that lies as deep as `folder`, with its last `/`.
+fn any_folder_like(folder: &Path) -> String {
+    "*/".repeat(folder.iter().count())
 }

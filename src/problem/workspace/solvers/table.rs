@@ -46,6 +46,12 @@ pub struct SolverTable {
     pub unanswered: Option<Unanswered>,
 }
 
+impl SolverTable {
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.exclude.0.iter().any(|glob| glob.covers(path))
+    }
+}
+
 /// What becomes of an input that has no answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -70,7 +76,8 @@ impl TryFrom<Value> for Globs {
 
     fn try_from(value: Value) -> Result<Self, String> {
         let list = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
-        let glob = |it: &Value| PathGlob::new(it.as_str().ok_or(format!("{it} is not a string"))?);
+        let glob =
+            |item: &Value| PathGlob::new(item.as_str().ok_or(format!("{item} is not a string"))?);
         list.iter().map(glob).collect::<Result<_, _>>().map(Self)
     }
 }
@@ -150,15 +157,17 @@ impl Placeholders<'_> {
     fn fill(&self, text: &str, quote: impl Fn(&str) -> String) -> Result<String> {
         let template = Template::new(text);
         let problem = if template.holds("problem") { Some(self.problem()?) } else { None };
-        let folder = self.file.parent().filter(|it| !it.as_os_str().is_empty());
+        let folder = self.file.parent().filter(|folder| !folder.as_os_str().is_empty());
         let value = |name: &str| match name {
-            "dir" => Some(folder.map_or(".".into(), |it| it.to_string_lossy().into_owned())),
+            "dir" => {
+                Some(folder.map_or(".".into(), |folder| folder.to_string_lossy().into_owned()))
+            }
             "stem" => Some(stem_of(self.file)),
             "problem" => problem.clone(),
             "workspace" => Some(self.root.to_string_lossy().into_owned()),
             _ => None,
         };
-        Ok(template.fill(|name| value(name).map(|it| quote(&it))))
+        Ok(template.fill(|name| value(name).map(|value| quote(&value))))
     }
 
     fn problem(&self) -> Result<String> {
@@ -181,7 +190,7 @@ pub fn named_problem(source: &str) -> Option<String> {
     // Aizu's addresses end in `?id=NAME`.
     let address = match address.split_once('?') {
         Some((path, query)) => {
-            query.split('&').find_map(|it| it.strip_prefix("id=")).unwrap_or(path)
+            query.split('&').find_map(|pair| pair.strip_prefix("id=")).unwrap_or(path)
         }
         None => address,
     };
