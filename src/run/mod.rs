@@ -1,6 +1,10 @@
 //! Carries out a plan: builds programs, runs them on a pool of threads, and has each run judged.
 //! Prints nothing: it tells an observer what happens.
+//!
+//! A [`plan`] says what is to be judged. The [`schedule`] asks the [`store`] what is known already,
+//! has [`tools`] build the rest, and gives each run to [`execute`]. A [`Runner`] holds what they share.
 
+mod exclusion;
 pub mod execute;
 pub mod plan;
 pub mod schedule;
@@ -9,17 +13,21 @@ pub mod tools;
 
 use std::sync::Arc;
 
+use exclusion::Exclusion;
 use execute::worker::WorkDirs;
 pub use execute::worker::Worker;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use plan::Plan;
+use plan::entry::PlanEntry;
 pub use tools::build::{Tool, Tools};
 
 use crate::model::{Isolation, Report, Verdict};
+use crate::problem::Problem;
 use crate::program::access::Access;
-use crate::program::build::Builder;
+use crate::program::build::{Artifact, Builder, NotBuilt};
 use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
+use crate::program::submission::{Program, Role};
 use crate::sandbox::{Inputs, Sandbox};
 use crate::support::error::Result;
 use crate::support::threads::once::Once;
@@ -41,6 +49,7 @@ pub enum Event {
 
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 
+/// The sandbox, the builder and the threads that all plans of one command share.
 pub struct Runner {
     sandbox: Arc<Sandbox>,
     pub builder: Builder,
@@ -48,16 +57,15 @@ pub struct Runner {
     threads: Threads,
     /// One for each thread.
     work_dirs: Vec<Mutex<WorkDirs>>,
-    /// Held for reading by every run, and for writing by one that is repeated alone.
-    exclusive_run_lock: RwLock<()>,
-    /// An uncaught exception, in any language.
-    crash: Pattern,
+    exclusion: Exclusion,
+    /// Matches the trace of an uncaught exception, in any language.
+    any_crash: Pattern,
     /// By language: why even its empty program does not run.
     runtime_faults: Once<String, Option<String>>,
 }
 
 impl Runner {
-    /// Without `jobs`, one for each core that this process may use.
+    /// Without `jobs`, there is one thread for each core that this process may use.
     pub fn new(
         jobs: Option<usize>,
         sandbox: Arc<Sandbox>,
@@ -68,13 +76,13 @@ impl Runner {
         let threads = Threads::new(jobs.unwrap_or_else(cores))?;
         let crashes = languages.iter().filter_map(|language| language.running.crash.as_ref());
         Ok(Self {
-            crash: crashes.collect(),
+            any_crash: crashes.collect(),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
             work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect(),
             threads,
             inputs: Inputs::default(),
-            exclusive_run_lock: RwLock::default(),
+            exclusion: Exclusion::default(),
             runtime_faults: Once::new(),
         })
     }
@@ -91,16 +99,6 @@ impl Runner {
         self.sandbox.level()
     }
 
-    /// Judges all that `plan` lists. Fails only if a result cannot be stored.
-    pub fn run(&self, plan: &Plan, observe: Observer) -> Result<Report> {
-        schedule::carry_out(self, plan, observe)
-    }
-
-    /// Runs the build commands of the plan's solvers, as [`Self::run`] does first.
-    pub fn run_build_commands(&self, plan: &Plan, observe: Observer) {
-        schedule::run_build_commands(self, plan, observe);
-    }
-
     fn thread_count(&self) -> usize {
         self.threads.count()
     }
@@ -114,10 +112,46 @@ impl Runner {
         self.sandbox.is_cancelled()
     }
 
-    /// Waits for a run's turn, which lasts as long as the value. Nothing runs beside one that is `alone`.
-    fn turn(&self, alone: bool) -> impl Sized {
-        let lock = &self.exclusive_run_lock;
-        (alone.then(|| lock.write()), (!alone).then(|| lock.read()))
+    /// Judges all that `plan` lists. Fails only if a result cannot be stored.
+    pub fn run(&self, plan: &Plan, observe: Observer) -> Result<Report> {
+        schedule::carry_out(self, plan, observe)
+    }
+
+    /// Runs the build commands of the plan's solvers, as [`Self::run`] does first.
+    pub fn run_build_commands(&self, plan: &Plan, observe: Observer) {
+        schedule::run_build_commands(self, plan, observe);
+    }
+
+    /// Builds one program, or finds it in the cache.
+    pub fn build(&self, program: &Program, role: Role) -> Result<Arc<Artifact>, NotBuilt> {
+        tools::build::build_program(self, program, role)
+    }
+
+    /// Builds the entries' programs. The problems' `wanted` tools are built beside them, so that a
+    /// later [`Self::build_tools`] does not wait.
+    pub fn build_all(
+        &self,
+        problems: &[&Problem],
+        wanted: &[Tool],
+        entries: &[&PlanEntry],
+        observe: Observer,
+    ) -> Vec<Result<Arc<Artifact>, NotBuilt>> {
+        tools::build::build_all(self, problems, wanted, entries, observe)
+    }
+
+    /// A tool that does not compile is the judge's failure.
+    pub fn build_tools<'a>(&self, problem: &'a Problem, wanted: &[Tool]) -> Result<Tools<'a>> {
+        tools::build::build_tools(self, problem, wanted)
+    }
+
+    /// A warning, if the problem's checker accepts an output that cannot be right.
+    pub fn try_checker(&self, problem: &Problem) -> Option<String> {
+        tools::checker_trial::try_checker(self, problem)
+    }
+
+    /// Does `work` on one of the pool's threads.
+    pub fn with_worker<T: Send>(&self, work: impl Fn(&mut Worker) -> T + Sync) -> T {
+        self.map(&[()], |worker, _| work(worker)).remove(0)
     }
 
     /// Does `work` for each item, starting them in order, and gives the results in that order.

@@ -1,275 +1,228 @@
-//! Judges one program on one case, and gathers the evidence for its verdict.
+//! Judges one program on one case: runs it, has its outputs checked, and gives the case's result.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io;
 use std::sync::Arc;
 
-use super::attempt::{Attempt, input_file, limits_for, unreadable_output};
-use super::setup::typed_command;
+use super::attempt::Attempt;
+use super::batch::{self, Outputs};
+use super::case_run::{CaseRun, RunOptions};
+use super::check::{Checked, check_outputs};
+use super::evidence::{add_isolation_doubt, case_result, needs_evidence, sample};
+use super::interactive::{self, Interaction};
+use super::suite::SuiteJudge;
+use super::worker::unreadable_output;
 use crate::judge::checker::objective;
-use crate::judge::compare::{self, compare};
-use crate::judge::diagnose::isolation;
-use crate::judge::evidence::excerpt::{excerpt, excerpt_ends};
+use crate::judge::compare;
 use crate::judge::verdict::exit::missing_tool;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Cause, Detail, Diff, Excerpt, JudgeFault, Verdict};
-use crate::problem::{Case, Data, Expected, Problem};
+use crate::model::{CaseResult, Cause, Detail, JudgeFault, Verdict};
+use crate::problem::{Case, Data};
 use crate::program::build::Artifact;
+use crate::run::tools::checker::BuiltChecker;
 use crate::run::{Tools, Worker};
-use crate::sandbox::{Captured, Execution};
-use crate::support::error::{AtPath, Result};
-use crate::support::text::visible;
-use crate::support::units::{ByteSize, millis};
+use crate::support::error::Result;
+use crate::support::units::ByteSize;
 
-impl Worker<'_> {
-    pub fn judge(&mut self, tools: &Tools, program: &Arc<Artifact>, case: &Case) -> CaseResult {
+/// A built program with its problem's checker and interactor, ready to be judged on any case.
+pub struct CaseJudge<'a> {
+    pub(in crate::run) tools: &'a Tools<'a>,
+    pub(in crate::run) program: &'a Arc<Artifact>,
+    pub(in crate::run) options: RunOptions,
+}
+
+impl<'a> CaseJudge<'a> {
+    pub fn new(tools: &'a Tools<'a>, program: &'a Arc<Artifact>) -> Self {
+        Self { tools, program, options: RunOptions::default() }
+    }
+
+    /// A failure on the judge's side gives a `JE`.
+    pub fn judge(&self, worker: &mut Worker, case: &Case) -> CaseResult {
+        let problem = self.tools.problem;
         if case.test.is_some() {
-            let result = self.judge_suite(tools.problem, program, case).remove(&case.name);
-            return result.unwrap_or_else(|| tools.problem.unjudged(case));
+            let suite = SuiteJudge { problem, program: self.program, options: self.options };
+            let mut results = suite.judge_up_to(worker, case);
+            return results.remove(&case.name).unwrap_or_else(|| problem.unjudged(case));
         }
-        let judged = match &tools.interactor {
-            Some(interactor) => self.interact(tools, interactor, program, case).and_then(
-                |(mut ruling, execution, transcript)| {
-                    let objective = objective::value(tools.problem, &mut ruling);
-                    let evidence = Detail { transcript: Some(transcript), ..Detail::default() };
-                    let result =
-                        result_of(tools.problem, program, case, ruling, &execution, evidence)?;
-                    Ok(self.with_isolation_doubt(
-                        CaseResult { objective, ..result },
-                        program,
-                        &execution,
-                    ))
-                },
-            ),
-            // Under an objective, a checker judges the output of a case that has no answer too.
-            None if tools.problem.objective.is_some()
-                && tools.checker.is_some()
-                && case.expected.output.is_none() =>
-            {
-                let expected = Expected { output: Some(Data::NOTHING), ..case.expected.clone() };
-                self.run_and_check(tools, program, &Case { expected, ..case.clone() })
+        match self.run_and_judge(worker, case) {
+            Ok(result) => CaseResult { hint: case.hint_for(result.verdict), ..result },
+            Err(error) => {
+                // A helper that is cancelled may fail in any way.
+                let is_interrupted = worker.runner.is_interrupted();
+                let verdict = if is_interrupted { Verdict::Skipped } else { Verdict::JudgeError };
+                let ruling = Ruling::new(verdict, JudgeFault::Error(error.to_string()));
+                ruling.into_result(problem.unjudged(case))
             }
-            None => self.run_and_check(tools, program, case),
-        };
-        let judged = judged.map(|it| CaseResult { hint: case.hint_for(it.verdict), ..it });
-        judged.unwrap_or_else(|error| {
-            // A helper that is cancelled may fail in any way.
-            let verdict =
-                if self.runner.is_interrupted() { Verdict::Skipped } else { Verdict::JudgeError };
-            let ruling = Ruling::new(verdict, JudgeFault::Error(error.to_string()));
-            ruling.into_result(tools.problem.unjudged(case))
-        })
+        }
     }
 
-    fn run_and_check(
-        &mut self,
-        tools: &Tools,
-        program: &Arc<Artifact>,
-        case: &Case,
-    ) -> Result<CaseResult> {
-        let mut largest = ByteSize(0);
-        for (_, answer) in case.answers() {
-            largest = largest.max(answer.size()?);
+    fn run_and_judge(&self, worker: &mut Worker, case: &Case) -> Result<CaseResult> {
+        let problem = self.tools.problem;
+        let run = CaseRun { problem, program: self.program, case, options: self.options };
+        if let Some(interactor) = &self.tools.interactor {
+            return self.judge_interactive(worker, &run, interactor);
         }
-        let Attempt { execution, failure, left: outputs, .. } =
-            self.run_case(tools.problem, program, case, largest)?;
-        let (mut ruling, diffs) = match failure {
-            Some(failure) if failure.wrong_exit_code().is_some() => {
-                let checked = self.check(tools, case, Some(program), &outputs.files)?;
-                wrong_exit_code(case, failure, checked)
-            }
-            Some(failure) => (failure, Vec::new()),
-            None => self.check(tools, case, Some(program), &outputs.files)?,
-        };
-        if let Some(command) = case.given.command.as_ref().filter(|_| ruling.verdict.is_failure()) {
-            ruling = missing_tool(command, &execution).unwrap_or(ruling);
+        // Under an objective, a checker also judges the output of a case that has no answer.
+        let checker_gives_value = problem.objective.is_some() && self.tools.checker.is_some();
+        if checker_gives_value && case.expected.output.is_none() {
+            let mut with_answer = case.clone();
+            with_answer.expected.output = Some(Data::NOTHING);
+            return self.judge_batch(worker, &CaseRun { case: &with_answer, ..run });
         }
-        let main = outputs.files.first().filter(|_| case.expected.output.is_some());
-        let output = main.and_then(Option::as_ref).unwrap_or(&outputs.stdout);
-        if tools.checker.is_none() && ruling.verdict == Verdict::Accepted {
-            let found = objective::find(
-                tools.problem,
-                outputs.files.iter().flatten().chain([&outputs.stdout]),
-                &execution.stderr,
-            );
-            ruling.objective = found.map_err(unreadable_output)?;
-        }
-        let value = objective::value(tools.problem, &mut ruling);
-        let (mut evidence, mut output_digest) = (Detail::of_diffs(diffs), None);
-        if case.expected.is_unanswered && ruling.verdict == Verdict::Accepted {
-            ruling.cause = Cause::Unanswered;
-            evidence.output = Some(sample(output).map_err(unreadable_output)?);
-        } else if needs_evidence(ruling.verdict) {
-            if let Some(doubt) = outputs.doubt {
-                ruling = ruling.and(Cause::Suspected(Box::new(doubt.clone())));
-                ruling.doubt = Some(doubt);
-            }
-            let printed = sample(output).map_err(unreadable_output)?;
-            let is_shown =
-                evidence.diffs().any(|it| it.label.as_deref() == case.output_channel().label());
-            if printed.total_bytes > 0
-                && matches!(main, Some(None))
-                && let Cause::FileNotWritten { printed_instead, .. } = ruling.cause.main_mut()
-            {
-                *printed_instead = true;
-            }
-            evidence.output = (printed.total_bytes > 0 && !is_shown).then_some(printed);
-            if ruling.verdict == Verdict::WrongAnswer {
-                // Where several things are expected, the first that differs tells the mistake.
-                let label = evidence.diff.as_ref().map(|diff| diff.label.as_deref());
-                let mut all = case.answers().zip(&outputs.files);
-                let wrong = all.find(|((channel, _), _)| Some(channel.label()) == label);
-                let (answer, output) = wrong
-                    .and_then(|((_, answer), file)| Some((answer, file.as_ref()?)))
-                    .unwrap_or((case.answer(), output));
-                let digest = compare::output_digest(
-                    &tools.problem.comparison_of(&case.name),
-                    answer,
-                    output,
-                );
-                output_digest = Some(digest.map_err(unreadable_output)?);
-            }
-        }
-        let result = result_of(tools.problem, program, case, ruling, &execution, evidence)?;
-        let result = CaseResult { output_digest, objective: value, ..result };
-        Ok(self.with_isolation_doubt(result, program, &execution))
+        self.judge_batch(worker, &run)
     }
 
-    fn with_isolation_doubt(
+    fn judge_interactive(
         &self,
-        result: CaseResult,
-        program: &Artifact,
-        execution: &Execution,
-    ) -> CaseResult {
-        let confinement = program.view.as_ref().map(|view| (self.runner.isolation(), view));
-        let doubt = isolation::doubt(&result, execution, confinement, || program.source_text());
-        CaseResult { doubt: doubt.map(Box::new).or(result.doubt), ..result }
+        worker: &mut Worker,
+        run: &CaseRun,
+        interactor: &BuiltChecker,
+    ) -> Result<CaseResult> {
+        let Interaction { mut ruling, execution, transcript } =
+            interactive::interact(worker, run, interactor, self.tools.checker.as_ref())?;
+        let value = objective::value(run.problem, &mut ruling);
+        let evidence = Detail { transcript: Some(transcript), ..Detail::default() };
+        let mut result = case_result(run, ruling, &execution, evidence)?;
+        result.objective = value;
+        add_isolation_doubt(&mut result, run.program, &execution, worker.runner.isolation());
+        Ok(result)
     }
 
-    /// Whether `outputs`, one for each of the case's answers, are right, and how they differ
-    /// where a comparison can tell.
-    pub fn check(
-        &mut self,
-        tools: &Tools,
+    fn judge_batch(&self, worker: &mut Worker, run: &CaseRun) -> Result<CaseResult> {
+        let attempt = batch::run(worker, run, largest_answer(run.case)?)?;
+        let Checked { mut ruling, diffs } = self.rule_on(worker, run.case, &attempt)?;
+        let Attempt { execution, outputs, .. } = &attempt;
+
+        // Without a checker to print it, an objective's value is in the program's own outputs.
+        if self.tools.checker.is_none() && ruling.verdict == Verdict::Accepted {
+            let files = outputs.files.iter().flatten().chain([&outputs.stdout]);
+            ruling.objective = objective::find(run.problem, files, &execution.stderr)
+                .map_err(unreadable_output)?;
+        }
+        let value = objective::value(run.problem, &mut ruling);
+
+        let mut evidence = Detail::of_diffs(diffs);
+        if run.case.expected.is_unanswered && ruling.verdict == Verdict::Accepted {
+            ruling.cause = Cause::Unanswered;
+            let shown = sample(main_output(run.case, outputs)).map_err(unreadable_output)?;
+            evidence.output = Some(shown);
+        } else if needs_evidence(ruling.verdict) {
+            ruling = explain_failure(run.case, outputs, ruling, &mut evidence)
+                .map_err(unreadable_output)?;
+        }
+        let mut output_digest = None;
+        if ruling.verdict == Verdict::WrongAnswer {
+            output_digest =
+                Some(mistake_digest(run, outputs, &evidence).map_err(unreadable_output)?);
+        }
+
+        let mut result = case_result(run, ruling, execution, evidence)?;
+        result.objective = value;
+        result.output_digest = output_digest;
+        add_isolation_doubt(&mut result, run.program, execution, worker.runner.isolation());
+        Ok(result)
+    }
+
+    /// Weighs how the run ended together with what it wrote.
+    fn rule_on(
+        &self,
+        worker: &mut Worker,
         case: &Case,
-        program: Option<&Artifact>,
-        outputs: &[Option<File>],
-    ) -> Result<(Ruling, Vec<Diff>)> {
-        let how = tools.problem.comparison_of(&case.name);
-        let mut ruling = Ruling::accepted();
-        let mut faults = Vec::new();
-        let mut diffs = Vec::new();
-        let mut doubt = None;
-        for (place, ((channel, answer), output)) in case.answers().zip(outputs).enumerate() {
-            let is_main = place == 0 && case.expected.output.is_some();
-            let label = visible(channel.label().unwrap_or_default().as_bytes());
-            match (output, tools.checker.as_ref().filter(|_| is_main)) {
-                (None, _) => {
-                    faults.push(Cause::FileNotWritten { name: label, printed_instead: false })
-                }
-                (Some(output), Some(checker)) => {
-                    ruling = self.ask_checker(checker, tools.problem, case, program, output)?;
-                }
-                (Some(output), None) => {
-                    let Some(found) = compare(&how, answer, output).at(answer.place())? else {
-                        continue;
-                    };
-                    faults.push(found.cause(if is_main { None } else { Some(label) }));
-                    doubt = found.doubt;
-                    diffs.push(Diff { label: channel.label().map(str::to_owned), ..found.diff });
-                }
+        attempt: &Attempt<Outputs>,
+    ) -> Result<Checked> {
+        let files = &attempt.outputs.files;
+        let mut checked = match attempt.failure.clone() {
+            None => check_outputs(worker, self.tools, case, Some(self.program), files)?,
+            Some(failure) if failure.wrong_exit_code().is_some() => {
+                let of_outputs =
+                    check_outputs(worker, self.tools, case, Some(self.program), files)?;
+                with_wrong_exit_code(case, failure, of_outputs)
             }
-        }
-        if faults.is_empty() || !matches!(ruling.verdict, Verdict::Accepted | Verdict::WrongAnswer)
+            Some(failure) => Checked { ruling: failure, diffs: Vec::new() },
+        };
+        if checked.ruling.verdict.is_failure()
+            && let Some(command) = &case.given.command
+            && let Some(ruling) = missing_tool(command, &attempt.execution)
         {
-            return Ok((ruling, diffs));
+            checked.ruling = ruling;
         }
-        let checker_rejects = ruling.verdict == Verdict::WrongAnswer;
-        let with_faults = |first: Cause| faults.iter().cloned().fold(first, Cause::and);
-        let cause = with_faults(if checker_rejects { ruling.cause } else { Cause::None });
-        let mut wrong = Ruling::new(Verdict::WrongAnswer, cause);
-        wrong.student_cause = ruling.student_cause.map(with_faults);
-        // A kinder comparison is known to pass the case only where one thing differs.
-        if faults.len() == 1 && !checker_rejects {
-            wrong.doubt = doubt;
-        }
-        Ok((wrong, diffs))
+        Ok(checked)
     }
 }
 
-/// `checked` is what the outputs alone would get.
-fn wrong_exit_code(
+fn largest_answer(case: &Case) -> Result<ByteSize> {
+    let mut largest = ByteSize(0);
+    for (_, answer) in case.answers() {
+        largest = largest.max(answer.size()?);
+    }
+    Ok(largest)
+}
+
+/// The run fails by its exit code. Adds what is worth saying of its outputs.
+fn with_wrong_exit_code(case: &Case, failure: Ruling, of_outputs: Checked) -> Checked {
+    let Checked { ruling: outputs_ruling, diffs } = of_outputs;
+    if case.expected.exit_code.is_some() {
+        // A checker's words are left out: they are for the teacher, and for an output that is whole.
+        if diffs.is_empty() || outputs_ruling.student_cause.is_some() {
+            return Checked { ruling: failure, diffs };
+        }
+        return Checked { ruling: failure.and(outputs_ruling.cause), diffs };
+    }
+    let is_right = outputs_ruling.verdict == Verdict::Accepted && case.expected.output.is_some();
+    if is_right && case.given.command.is_none() {
+        return Checked { ruling: failure.despite_right_output(), diffs };
+    }
+    // Most likely a crash, which explains any difference.
+    Checked { ruling: failure, diffs: Vec::new() }
+}
+
+/// The output that the case's answer is for, or else standard output.
+fn main_output<'a>(case: &Case, outputs: &'a Outputs) -> &'a File {
+    match outputs.files.first() {
+        Some(Some(file)) if case.expected.output.is_some() => file,
+        _ => &outputs.stdout,
+    }
+}
+
+/// Adds to the ruling where the output may have gone instead, and to `evidence` the output itself.
+fn explain_failure(
     case: &Case,
-    mut failure: Ruling,
-    (checked, diffs): (Ruling, Vec<Diff>),
-) -> (Ruling, Vec<Diff>) {
-    let is_right = checked.verdict == Verdict::Accepted && case.expected.output.is_some();
-    match case.expected.exit_code {
-        None if is_right && case.given.command.is_none() => (failure.despite_right_output(), diffs),
-        // Most likely a crash, which explains the output.
-        None => (failure, Vec::new()),
-        Some(_) => {
-            // A checker's words are for the teacher, and for an output that is whole.
-            if !diffs.is_empty() && checked.student_cause.is_none() {
-                failure = failure.and(checked.cause);
-            }
-            (failure, diffs)
+    outputs: &Outputs,
+    mut ruling: Ruling,
+    evidence: &mut Detail,
+) -> io::Result<Ruling> {
+    if let Some(doubt) = &outputs.doubt {
+        ruling = ruling.and(Cause::Suspected(Box::new(doubt.clone())));
+        ruling.doubt = Some(doubt.clone());
+    }
+    let output = sample(main_output(case, outputs))?;
+    if output.total_bytes == 0 {
+        return Ok(ruling);
+    }
+    let lacks_main_file = case.expected.output.is_some() && outputs.files[0].is_none();
+    if lacks_main_file
+        && let Cause::FileNotWritten { printed_instead, .. } = ruling.cause.main_mut()
+    {
+        *printed_instead = true;
+    }
+    let main_label = case.output_channel().label();
+    let is_in_a_diff = evidence.diffs().any(|diff| diff.label.as_deref() == main_label);
+    if !is_in_a_diff {
+        evidence.output = Some(output);
+    }
+    Ok(ruling)
+}
+
+/// Equal for two programs that give the same wrong output. Where several outputs are expected, the
+/// first that differs counts.
+fn mistake_digest(run: &CaseRun, outputs: &Outputs, evidence: &Detail) -> io::Result<String> {
+    let comparison = run.problem.comparison_of(&run.case.name);
+    if let Some(diff) = &evidence.diff {
+        let mut pairs = run.case.answers().zip(&outputs.files);
+        let differing = pairs.find(|((channel, _), _)| channel.label() == diff.label.as_deref());
+        if let Some(((_, answer), Some(output))) = differing {
+            return compare::output_digest(&comparison, answer, output);
         }
     }
-}
-
-fn needs_evidence(verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::Accepted | Verdict::Skipped)
-}
-
-fn result_of(
-    problem: &Problem,
-    program: &Artifact,
-    case: &Case,
-    ruling: Ruling,
-    execution: &Execution,
-    evidence: Detail,
-) -> Result<CaseResult> {
-    let verdict = ruling.verdict;
-    let stderr = errors_of(program, &execution.stderr);
-    let detail = if needs_evidence(verdict) {
-        let input =
-            case.given.input.as_ref().map(|input| input_file(problem, input)).transpose()?;
-        let input = input.map(|input| sample(&input)).transpose().at(case.input().place())?;
-        let command = typed_command(problem, program, case);
-        let input = input.filter(|input| input.total_bytes > 0 || command.is_none());
-        Some(Detail { command, input, stderr, ..evidence })
-    } else {
-        // A sanitizer's report, say.
-        let stderr = stderr.filter(|_| case.expected.stderr.is_none());
-        Some(Detail { stderr, output: evidence.output, ..Detail::default() })
-    };
-    let detail = detail.filter(|detail| *detail != Detail::default());
-    let limits = limits_for(problem, case, program, ByteSize(0));
-    let measured = CaseResult {
-        used: execution.used,
-        detail: detail.map(Box::new),
-        time_limit_ms: (verdict == Verdict::TimeLimit).then(|| millis(limits.time)),
-        memory_limit_kib: (verdict == Verdict::MemoryLimit).then_some(limits.memory.0 / 1024),
-        ..problem.unjudged(case)
-    };
-    Ok(ruling.into_result(measured))
-}
-
-fn sample(mut file: &File) -> io::Result<Excerpt> {
-    file.rewind()?;
-    excerpt(file, file.metadata()?.len())
-}
-
-fn errors_of(program: &Artifact, said: &Captured) -> Option<Excerpt> {
-    if said.total_bytes == 0 {
-        return None;
-    }
-    let [head, tail] = [&said.head, &said.tail].map(|end| match str::from_utf8(end) {
-        Ok(text) => program.in_authors_terms(text).into_bytes(),
-        Err(_) => end.clone(),
-    });
-    let total = said.total_bytes - (said.head.len() + said.tail.len()) as u64
-        + (head.len() + tail.len()) as u64;
-    (total > 0).then(|| excerpt_ends(&head, &tail, total))
+    compare::output_digest(&comparison, run.case.answer(), main_output(run.case, outputs))
 }

@@ -1,9 +1,20 @@
 //! Runs a submission on one case or one suite, and has the run judged.
+//!
+//! [`case::CaseJudge`] is the way in. It runs the program in one of three ways: on files and
+//! streams ([`batch`]), against an interactor ([`interactive`]), or under a test framework
+//! ([`suite`]). All three start their processes through a [`worker::Worker`], and leave it to
+//! [`attempt`] to repeat a run that was disturbed.
 
-pub mod attempt;
+mod attempt;
+pub(super) mod batch;
 pub mod case;
-pub mod dialogue;
-pub mod interactive;
-pub mod setup;
+pub(super) mod case_run;
+pub mod check;
+mod command;
+mod dialogue;
+mod evidence;
+mod interactive;
+mod runtime_check;
+mod setup;
 pub mod suite;
-pub mod worker;
+pub(super) mod worker;

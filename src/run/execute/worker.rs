@@ -1,4 +1,4 @@
-//! One thread's means of running programs.
+//! One thread's means of starting programs.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -7,118 +7,147 @@ use std::sync::{Arc, Weak};
 
 use crate::program::build::Artifact;
 use crate::run::Runner;
+use crate::run::exclusion::Company;
 use crate::sandbox::{Execution, Job, Reads, WorkDir};
 use crate::support::error::Error;
-use crate::support::signs::Sign;
 
-/// A stress test runs a submission and the reference in turn.
+/// A thread keeps working folders for so many confined programs: a stress test runs a submission
+/// and the reference in turn.
 const MAX_CONFINED: usize = 2;
 
-/// A thread's working folders, kept from one run to the next.
+/// A thread's working folders, kept from one run to the next because each has a helper process.
 #[derive(Default)]
 pub struct WorkDirs {
-    /// Each with the one program that may run in it; the newest last.
-    confined: Vec<(Weak<Artifact>, WorkDir)>,
+    /// The newest is last.
+    confined: Vec<ConfinedDir>,
     unconfined: Option<WorkDir>,
-    /// It runs at the same time as one of the others.
-    pub interactor: Option<WorkDir>,
+    /// An interactor needs its own, since it runs at the same time as a program in another.
+    interactor: Option<WorkDir>,
 }
 
+struct ConfinedDir {
+    /// The one program that may run in this folder.
+    owner: Weak<Artifact>,
+    work_dir: WorkDir,
+}
+
+/// Starts programs in its thread's working folders, and can record which files they read.
 pub struct Worker<'a> {
-    pub runner: &'a Runner,
-    pub work_dirs: &'a mut WorkDirs,
-    /// The case is run several times to find flaky programs, so its runs should differ.
-    pub is_repeating: bool,
-    /// Other runs of the plan get the same inputs.
-    pub shares_inputs: bool,
-    /// While it is `Some`, each run adds what it read.
-    pub reads: Option<Vec<Option<Reads>>>,
+    pub(in crate::run) runner: &'a Runner,
+    work_dirs: &'a mut WorkDirs,
+    is_recording: bool,
+    /// What each process has read while recording was on; `None` where that is not known.
+    reads: Vec<Option<Reads>>,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(runner: &'a Runner, work_dirs: &'a mut WorkDirs) -> Self {
-        Self { runner, work_dirs, is_repeating: false, shares_inputs: false, reads: None }
+    pub(in crate::run) fn new(runner: &'a Runner, work_dirs: &'a mut WorkDirs) -> Self {
+        Self { runner, work_dirs, is_recording: false, reads: Vec::new() }
     }
 
     /// The working folder that `artifact` runs in. No two confined programs ever share one.
     pub fn work_dir(&mut self, artifact: &Arc<Artifact>) -> io::Result<&mut WorkDir> {
         let sandbox = &self.runner.sandbox;
         let Some(view) = &artifact.view else {
-            return Ok(match &mut self.work_dirs.unconfined {
-                Some(work_dir) => work_dir,
-                empty => empty.insert(sandbox.work_dir(None)?),
-            });
+            return match &mut self.work_dirs.unconfined {
+                Some(work_dir) => Ok(work_dir),
+                empty => Ok(empty.insert(sandbox.work_dir(None)?)),
+            };
         };
         let confined = &mut self.work_dirs.confined;
-        if let Some(own) =
-            confined.iter().position(|(owner, _)| owner.as_ptr() == Arc::as_ptr(artifact))
-        {
-            return Ok(&mut confined[own].1);
+        let owner = Arc::downgrade(artifact);
+        if let Some(index) = confined.iter().position(|dir| dir.owner.ptr_eq(&owner)) {
+            return Ok(&mut confined[index].work_dir);
         }
-        confined.drain(..confined.len().saturating_sub(MAX_CONFINED - 1));
-        Ok(&mut confined.push_mut((Arc::downgrade(artifact), sandbox.work_dir(Some(view))?)).1)
+        if confined.len() == MAX_CONFINED {
+            confined.remove(0);
+        }
+        let work_dir = sandbox.work_dir(Some(view))?;
+        Ok(&mut confined.push_mut(ConfinedDir { owner, work_dir }).work_dir)
     }
 
-    /// Runs a program beside others.
-    pub fn execute(&mut self, artifact: &Arc<Artifact>, job: &Job) -> io::Result<Execution> {
-        let _turn = self.runner.turn(false);
-        self.execute_now(artifact, job, None)
+    /// The interactor's working folder. Return it unless an error may have ended its helper.
+    pub fn take_interactor_dir(&mut self) -> io::Result<WorkDir> {
+        match self.work_dirs.interactor.take() {
+            Some(work_dir) => Ok(work_dir),
+            None => self.runner.sandbox.work_dir(None),
+        }
     }
 
-    /// For a caller that has its turn.
-    pub fn execute_now(
+    pub fn return_interactor_dir(&mut self, work_dir: WorkDir) {
+        self.work_dirs.interactor = Some(work_dir);
+    }
+
+    /// Waits for a turn beside other runs, then runs the program.
+    pub fn execute(&mut self, artifact: &Arc<Artifact>, job: Job) -> io::Result<Execution> {
+        let _turn = self.runner.exclusion.wait_for_turn(Company::BesideOthers);
+        self.execute_in_turn(artifact, job, None)
+    }
+
+    /// For a caller that holds a turn. With `stdout_pipe`, the program writes its output there.
+    pub fn execute_in_turn(
         &mut self,
         artifact: &Arc<Artifact>,
-        job: &Job,
-        pipe: Option<OwnedFd>,
+        mut job: Job,
+        stdout_pipe: Option<OwnedFd>,
     ) -> io::Result<Execution> {
-        let recorded = self.reads.is_some().then(|| Job { records_reads: true, ..job.clone() });
-        let ended = self.work_dir(artifact)?.run_into(recorded.as_ref().unwrap_or(job), pipe);
-        // After an error its helper may be gone; the next run gets a new one.
-        let mut execution = ended.inspect_err(|_| *self.work_dirs = WorkDirs::default())?;
-        self.note_reads(execution.reads.take());
-        Ok(execution)
+        job.records_reads = self.is_recording;
+        match self.work_dir(artifact)?.run_into(&job, stdout_pipe) {
+            Ok(mut execution) => {
+                self.note_reads(execution.reads.take());
+                Ok(execution)
+            }
+            Err(error) => {
+                // The folder's helper may be gone, so the next run gets a new one.
+                *self.work_dirs = WorkDirs::default();
+                Err(error)
+            }
+        }
     }
 
     /// From now on, notes which files each process reads.
     pub fn start_recording(&mut self) {
-        self.reads = Some(Vec::new());
+        self.is_recording = true;
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.is_recording
     }
 
     /// What each process has read since [`Self::start_recording`]. Empty if that was not called.
     pub fn finish_recording(&mut self) -> Vec<Option<Reads>> {
-        self.reads.take().unwrap_or_default()
+        self.is_recording = false;
+        std::mem::take(&mut self.reads)
     }
 
-    /// For a folder that holds only a copy of the case's own files.
-    pub fn forget_reads_in(&mut self, folder: &Path) {
-        for reads in self.reads.iter_mut().flatten().flatten() {
-            reads.lookups.retain(|it| !it.path.starts_with(folder));
-        }
-    }
-
-    /// A signal can interrupt a call in the moment before it is recorded. Not every program tries
-    /// again, and a shell that was searching its `PATH` says that the command is not found.
-    pub fn may_be_hindered_by_recording(&self, execution: &Execution) -> bool {
-        self.reads.is_some() && Sign::CallInterrupted.is_in(&execution.stderr.text())
-    }
-
-    /// Recording can itself starve a program that names very many files.
-    pub fn without_recording<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        let reads = self.reads.take();
-        let result = run(self);
-        self.reads = reads;
+    /// Does `work` with recording off, and notes that its reads are not known.
+    pub fn without_recording<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_recording = std::mem::replace(&mut self.is_recording, false);
+        let result = work(self);
+        self.is_recording = was_recording;
         self.note_reads(None);
         result
     }
 
+    /// Adds one process's reads to the recording, if that is on.
     pub fn note_reads(&mut self, reads: Option<Reads>) {
-        if let Some(all) = &mut self.reads {
-            all.push(reads);
+        if self.is_recording {
+            self.reads.push(reads);
+        }
+    }
+
+    /// Drops the recorded reads of a folder that holds only a copy of the case's own files.
+    pub fn forget_reads_in(&mut self, folder: &Path) {
+        for reads in self.reads.iter_mut().flatten() {
+            reads.lookups.retain(|lookup| !lookup.path.starts_with(folder));
         }
     }
 }
 
 pub fn sandbox_failed(cause: io::Error) -> Error {
     Error::judge(format!("the sandbox failed: {cause}")).caused_by(cause)
+}
+
+pub fn unreadable_output(cause: io::Error) -> Error {
+    Error::judge(format!("the program's output cannot be read: {cause}")).caused_by(cause)
 }

@@ -9,6 +9,7 @@ use super::slot::Slot;
 use super::task::Task;
 use crate::model::Verdict;
 use crate::problem::Expectation;
+use crate::run::execute::case_run::RunOptions;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::{Event, Observer, Runner, Worker};
@@ -118,9 +119,12 @@ impl<'a> Queue<'a> {
     fn settle(&self, worker: &mut Worker, queued: &QueuedRun) -> Result<()> {
         let QueuedRun { task, slot, position, .. } = *queued;
         if !slot.is_stored && !self.runner.is_interrupted() && self.is_needed(queued) {
-            worker.is_repeating = task.entry.runs > 1;
-            worker.shares_inputs = self.has_shared_problem || worker.is_repeating;
-            if let Err(error) = task.make_run(worker, slot) {
+            let is_repeated = task.entry.runs > 1;
+            let options = RunOptions {
+                is_randomized: is_repeated,
+                shares_input: is_repeated || self.has_shared_problem,
+            };
+            if let Err(error) = task.make_run(worker, slot, options) {
                 // Results cannot be stored, so further runs would be lost too.
                 self.runner.interrupt();
                 return Err(error);

@@ -13,6 +13,9 @@ use crate::judge::verdict::ruling::Ruling;
 use crate::model::{CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
+use crate::run::execute::case::CaseJudge;
+use crate::run::execute::case_run::RunOptions;
+use crate::run::execute::suite::SuiteJudge;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::store::Origin;
 use crate::run::store::keys::EntryKey;
@@ -118,13 +121,13 @@ impl<'a> Task<'a> {
     }
 
     /// Makes the run for one of this task's slots, and offers its result to the store.
-    pub fn make_run(&self, worker: &mut Worker, slot: &Slot) -> Result<()> {
+    pub fn make_run(&self, worker: &mut Worker, slot: &Slot, options: RunOptions) -> Result<()> {
         let built = self.built().expect("only a task that is built is run");
         let needs_reads = self.storage.as_ref().is_some_and(|storage| storage.store.needs_reads());
         if needs_reads {
             worker.start_recording();
         }
-        let result = slot.result.get_or_init(|| self.judge(worker, built, slot));
+        let result = slot.result.get_or_init(|| self.judge(worker, built, slot, options));
         let reads = worker.finish_recording();
         // An interrupted run may have failed in any way.
         if let Some(storage) = &self.storage
@@ -136,14 +139,22 @@ impl<'a> Task<'a> {
         Ok(())
     }
 
-    fn judge(&self, worker: &mut Worker, built: &Built, slot: &Slot) -> CaseResult {
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        built: &Built,
+        slot: &Slot,
+        options: RunOptions,
+    ) -> CaseResult {
+        let Built { program, tools } = built;
         if slot.case.test.is_none() {
-            return worker.judge(&built.tools, &built.program, slot.case);
+            return CaseJudge { tools, program, options }.judge(worker, slot.case);
         }
         let problem = self.entry.problem;
         let suite = SuiteRepeat { group: slot.case.group, repeat: slot.repeat };
         let results = self.suite_results.get(suite, || {
-            Arc::new(worker.judge_suite(problem, &built.program, self.last_unstored_test(slot)))
+            let judge = SuiteJudge { problem, program, options };
+            Arc::new(judge.judge_up_to(worker, self.last_unstored_test(slot)))
         });
         results.get(&slot.case.name).cloned().unwrap_or_else(|| problem.unjudged(slot.case))
     }

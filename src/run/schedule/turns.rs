@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::model::CaseResult;
 use crate::problem::Case;
 use crate::program::build::Artifact;
+use crate::run::execute::case::CaseJudge;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner, Tool, Tools};
 use crate::support::error::{Error, Result};
@@ -34,7 +35,7 @@ impl<'a> Turns<'a> {
         self.runner.map(&cases, |worker, &(place, case)| {
             let first = first_to_run(number, place);
             let mut results = [first, 1 - first].map(|side| {
-                let result = worker.judge(&self.tools, &self.programs[side], case);
+                let result = CaseJudge::new(&self.tools, &self.programs[side]).judge(worker, case);
                 observe(Event::Judged(result.verdict));
                 result
             });

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::problem::Case;
 use crate::program::build::Builder;
+use crate::run::execute::case_run::input_extension;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::threads::once::Once;
@@ -101,5 +102,6 @@ pub(super) fn case_digest(case: &Case) -> Option<Digest> {
     let content = case.digest().ok()?;
     // The name counts too. Limits and comparisons are set by it, a Hydro checker is told the number
     // in it, and two cases with the same content must each keep the result of their own run.
-    Some(Hasher::new().text(&case.name).digest(content).finish())
+    // A program that is given its input's path sees the extension.
+    Some(Hasher::new().text(&case.name).text(&input_extension(case)).digest(content).finish())
 }

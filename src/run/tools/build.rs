@@ -1,12 +1,13 @@
 //! Builds submissions, and a problem's own programs: its tools.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checker::BuiltChecker;
 use crate::model::{CheckerRole, Verdict};
 use crate::problem::{Check, Checker, Problem};
 use crate::program::build::{Artifact, NotBuilt};
+use crate::program::language::Languages;
 use crate::program::submission::{self, Program, Role};
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner};
@@ -22,15 +23,20 @@ pub enum Tool {
     Validator,
 }
 
-/// Those of a problem's tools that were asked for and that it has, built.
+/// The tools that were asked for and that the problem has, built.
 pub struct Tools<'a> {
     pub problem: &'a Problem,
     pub interactor: Option<BuiltChecker<'a>>,
     pub checker: Option<BuiltChecker<'a>>,
     pub reference: Option<Arc<Artifact>>,
     pub generator: Option<Arc<Artifact>>,
-    /// Each with its source's path.
-    pub validators: Vec<(PathBuf, Arc<Artifact>)>,
+    pub validators: Vec<Validator>,
+}
+
+pub struct Validator {
+    /// The path of its source, by which a problem gives it arguments.
+    pub(super) path: PathBuf,
+    pub(super) artifact: Arc<Artifact>,
 }
 
 /// A tool before it is built.
@@ -56,102 +62,156 @@ impl Tool {
     }
 }
 
-impl Runner {
-    pub fn build(&self, program: &Program, role: Role) -> Result<Arc<Artifact>, NotBuilt> {
-        let built = (!self.is_interrupted()).then(|| self.builder.build(program, role));
+impl<'a> Tools<'a> {
+    /// With no tool yet.
+    fn new(problem: &'a Problem) -> Self {
+        Self {
+            problem,
+            interactor: None,
+            checker: None,
+            reference: None,
+            generator: None,
+            validators: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, source: ToolSource, artifact: Arc<Artifact>) {
+        let problem = self.problem;
+        let checker = checker_of(problem, source.tool);
+        match source.tool {
+            Tool::Interactor => {
+                let role = CheckerRole::Interactor;
+                self.interactor =
+                    checker.map(|checker| BuiltChecker { problem, checker, artifact, role });
+            }
+            Tool::Checker => {
+                let role = CheckerRole::Checker;
+                self.checker =
+                    checker.map(|checker| BuiltChecker { problem, checker, artifact, role });
+            }
+            Tool::Reference => self.reference = Some(artifact),
+            Tool::Generator => self.generator = Some(artifact),
+            Tool::Validator => self.validators.push(Validator { path: source.path, artifact }),
+        }
+    }
+}
+
+impl ToolSource {
+    /// What an error calls this tool.
+    fn description(&self) -> String {
+        match self.tool {
+            Tool::Interactor | Tool::Checker => {
+                format!("the {} {}", self.tool.name(), name_of(&self.path))
+            }
+            _ => format!("the {}", self.tool.name()),
+        }
+    }
+}
+
+pub fn build_program(
+    runner: &Runner,
+    program: &Program,
+    role: Role,
+) -> Result<Arc<Artifact>, NotBuilt> {
+    let interrupted = || NotBuilt::new(Verdict::Skipped, "interrupted");
+    if runner.is_interrupted() {
+        return Err(interrupted());
+    }
+    let mut artifact = match runner.builder.build(program, role) {
+        Ok(artifact) => artifact,
         // A build that is cancelled may fail in any way.
-        let built = built.filter(|built| built.is_ok() || !self.is_interrupted());
-        let mut artifact =
-            built.unwrap_or_else(|| Err(NotBuilt::new(Verdict::Skipped, "interrupted")))?;
-        if let Program::Source(source) = program {
-            artifact.sources = source.files.iter().map(|file| file.path.clone()).collect();
-        }
-        Ok(Arc::new(artifact))
+        Err(_) if runner.is_interrupted() => return Err(interrupted()),
+        Err(failure) => return Err(failure),
+    };
+    if let Program::Source(source) = program {
+        artifact.sources = source.files.iter().map(|file| file.path.clone()).collect();
+    }
+    Ok(Arc::new(artifact))
+}
+
+pub fn build_all(
+    runner: &Runner,
+    problems: &[&Problem],
+    wanted: &[Tool],
+    entries: &[&PlanEntry],
+    observe: Observer,
+) -> Vec<Result<Arc<Artifact>, NotBuilt>> {
+    let mut tools = Vec::new();
+    for problem in problems {
+        // A tool that cannot be read is reported by `build_tools`.
+        tools.extend(tool_sources(problem, wanted, runner.languages()).unwrap_or_default());
+    }
+    let mut programs: Vec<_> = tools.iter().map(|tool| (&tool.program, tool.role)).collect();
+    for entry in entries {
+        programs.push((&entry.submission.program, entry.problem.submission_role()));
     }
 
-    /// The entries' programs. The problems' tools are built beside them, so that a later
-    /// [`Self::build_tools`] does not wait.
-    pub fn build_all(
-        &self,
-        problems: &[&Problem],
-        tools: &[Tool],
-        entries: &[&PlanEntry],
-        observe: Observer,
-    ) -> Vec<Result<Arc<Artifact>, NotBuilt>> {
-        let tools = problems.iter().flat_map(|problem| self.tool_sources(problem, tools));
-        let tools: Vec<_> = tools.flatten().collect();
-        let submitted =
-            entries.iter().map(|it| (&it.submission.program, it.problem.submission_role()));
-        let programs: Vec<_> =
-            tools.iter().map(|it| (&it.program, it.role)).chain(submitted).collect();
-        observe(Event::Building(programs.len()));
-        self.builder.expect(programs.iter().map(|(program, _)| *program));
-        let mut built = self.map(&programs, |_, (program, role)| {
-            let built = self.build(program, *role);
-            observe(Event::Built);
-            built
-        });
-        built.split_off(tools.len())
-    }
+    observe(Event::Building(programs.len()));
+    runner.builder.expect(programs.iter().map(|(program, _)| *program));
+    let mut built = runner.map(&programs, |_, &(program, role)| {
+        let built = build_program(runner, program, role);
+        observe(Event::Built);
+        built
+    });
+    built.split_off(tools.len())
+}
 
-    /// One that does not compile is the judge's failure.
-    pub fn build_tools<'a>(&self, problem: &'a Problem, wanted: &[Tool]) -> Result<Tools<'a>> {
-        let sources = self.tool_sources(problem, wanted)?;
-        let built = self.map(&sources, |_, source| self.build(&source.program, source.role));
-        let (interactor, checker, reference, generator, validators) = Default::default();
-        let mut tools = Tools { problem, interactor, checker, reference, generator, validators };
-        for (ToolSource { tool, path, .. }, artifact) in sources.into_iter().zip(built) {
-            let checker = checker_of(problem, tool);
-            let file = checker.map(|_| format!(" {}", name_of(&path))).unwrap_or_default();
-            let name = format!("the {}{file}", tool.name());
-            let artifact =
-                artifact.map_err(|failure| Error::judge(failure.of_tool(&name).message))?;
-            let built = |checker, role| BuiltChecker { checker, artifact: artifact.clone(), role };
-            match tool {
-                Tool::Interactor => {
-                    tools.interactor =
-                        checker.map(|checker| built(checker, CheckerRole::Interactor))
-                }
-                Tool::Checker => {
-                    tools.checker = checker.map(|checker| built(checker, CheckerRole::Checker))
-                }
-                Tool::Reference => tools.reference = Some(artifact),
-                Tool::Generator => tools.generator = Some(artifact),
-                Tool::Validator => tools.validators.push((path, artifact)),
+pub fn build_tools<'a>(
+    runner: &Runner,
+    problem: &'a Problem,
+    wanted: &[Tool],
+) -> Result<Tools<'a>> {
+    let sources = tool_sources(problem, wanted, runner.languages())?;
+    let built =
+        runner.map(&sources, |_, source| build_program(runner, &source.program, source.role));
+    let mut tools = Tools::new(problem);
+    for (source, outcome) in sources.into_iter().zip(built) {
+        match outcome {
+            Ok(artifact) => tools.add(source, artifact),
+            Err(failure) => {
+                return Err(Error::judge(failure.of_tool(&source.description()).message));
             }
         }
-        Ok(tools)
     }
+    Ok(tools)
+}
 
-    fn tool_sources(&self, problem: &Problem, wanted: &[Tool]) -> Result<Vec<ToolSource>> {
-        let (languages, mut sources) = (self.languages(), Vec::new());
-        for &tool in wanted {
-            let role = if tool == Tool::Reference { problem.submission_role() } else { Role::Tool };
-            let source =
-                |path: &PathBuf, program| ToolSource { tool, path: path.clone(), program, role };
-            match tool {
-                Tool::Interactor | Tool::Checker => sources.extend(
-                    checker_of(problem, tool).map(|it| source(&it.path, it.program.clone())),
-                ),
-                Tool::Reference => sources.extend(
-                    problem
-                        .reference(languages)?
-                        .map(|it| source(&problem.authoring.solutions[0], it.program)),
-                ),
-                Tool::Generator => sources.extend(
-                    problem
-                        .generator(languages)?
-                        .map(|it| source(&problem.authoring.generators[0], it)),
-                ),
-                Tool::Validator => {
-                    for path in &problem.authoring.validators {
-                        sources.push(source(path, submission::tool(path, languages)?));
-                    }
+/// The wanted tools that the problem has.
+fn tool_sources(
+    problem: &Problem,
+    wanted: &[Tool],
+    languages: &Languages,
+) -> Result<Vec<ToolSource>> {
+    let mut sources = Vec::new();
+    for &tool in wanted {
+        let role = if tool == Tool::Reference { problem.submission_role() } else { Role::Tool };
+        let mut add = |path: &Path, program| {
+            sources.push(ToolSource { tool, path: path.to_owned(), program, role });
+        };
+        match tool {
+            Tool::Interactor | Tool::Checker => {
+                if let Some(checker) = checker_of(problem, tool) {
+                    add(&checker.path, checker.program.clone());
+                }
+            }
+            Tool::Reference => {
+                if let Some(reference) = problem.reference(languages)? {
+                    add(&problem.authoring.solutions[0], reference.program);
+                }
+            }
+            Tool::Generator => {
+                if let Some(generator) = problem.generator(languages)? {
+                    add(&problem.authoring.generators[0], generator);
+                }
+            }
+            Tool::Validator => {
+                for path in &problem.authoring.validators {
+                    add(path, submission::tool(path, languages)?);
                 }
             }
         }
-        Ok(sources)
     }
+    Ok(sources)
 }
 
 fn checker_of(problem: &Problem, tool: Tool) -> Option<&Checker> {

@@ -22,71 +22,109 @@ const ANSWER_BYTES: u64 = 1 << 20;
 /// A checker may well loop for ever on such outputs.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
-impl Runner {
-    /// A warning, if the problem's checker accepts one. Its failures are for the real run to report.
-    pub fn try_checker(&self, problem: &Problem) -> Option<String> {
-        let Check::Checker(checker) = &problem.check else { return None };
-        let cases = || problem.cases.iter().filter(|case| case.expected.output.is_some());
-        let mut with_answers = cases().filter_map(|case| {
-            let answer = read_at_most(case.answer().open(false).ok()?, ANSWER_BYTES).ok()?;
-            (!answer.trim_ascii().is_empty()).then_some((case, answer))
-        });
-        let (case, answer) = with_answers.next().or(Some((cases().next()?, Vec::new())))?;
-        let hurried = Checker { time_limit: checker.time_limit.min(TIME_LIMIT), ..checker.clone() };
-        let built = self.build_tools(problem, &[Tool::Checker]).ok()?.checker?;
-        let built = BuiltChecker { checker: &hurried, ..built };
-        let tried = |worker: &mut Worker, _: &()| worker.accepted(&built, problem, case, &answer);
-        // The outcome is kept, so that a run which reuses all of its results starts no program.
-        let rules = problem.rules_digest(|it| self.builder.identify(it));
-        let key = Hasher::new().json(&(rules, case.digest().ok())).finish();
-        let accepted = self.cache().recall(CACHE_KIND, key).unwrap_or_else(|| {
-            let started = Instant::now();
-            let accepted = self.map(&[()], tried).pop()?.map(str::to_owned);
-            if started.elapsed() < hurried.time_limit && rules.is_some() && !self.is_interrupted() {
-                self.cache().remember(CACHE_KIND, key, &accepted);
-            }
-            accepted
-        })?;
-        Some(format!(
-            "{}: accepts {accepted} on the case {}, so wrong programs may pass. It is called by the \
-             protocol {}; if it follows another ({}), say so with --checker-protocol, or `protocol` \
-             under [check]",
-            display_path(&checker.path),
-            visible(case.name.as_bytes()),
-            checker.protocol.name(),
-            Protocol::ALL.map(Protocol::name).join(", ")
-        ))
-    }
+struct Trial<'a> {
+    checker: BuiltChecker<'a>,
+    case: &'a Case,
+    /// The start of the case's answer. Empty if the answer is blank.
+    answer: Vec<u8>,
 }
 
-impl Worker<'_> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Response {
+    /// With full credit.
+    Accepts,
+    Rejects,
+    Fails,
+}
+
+/// A warning, if the problem's checker accepts a wrong output. A checker that fails gives none:
+/// the real run will report that.
+pub fn try_checker(runner: &Runner, problem: &Problem) -> Option<String> {
+    let Check::Checker(checker) = &problem.check else { return None };
+    let (case, answer) = case_to_try(problem)?;
+    let hurried = Checker { time_limit: checker.time_limit.min(TIME_LIMIT), ..checker.clone() };
+    let built = runner.build_tools(problem, &[Tool::Checker]).ok()?.checker?;
+    let trial = Trial { checker: BuiltChecker { checker: &hurried, ..built }, case, answer };
+    let accepted = trial.recall_or_run(runner)?;
+    Some(format!(
+        "{}: accepts {accepted} on the case {}, so wrong programs may pass. It is called by the \
+         protocol {}; if it follows another ({}), say so with --checker-protocol, or `protocol` \
+         under [check]",
+        display_path(&checker.path),
+        visible(case.name.as_bytes()),
+        checker.protocol.name(),
+        Protocol::ALL.map(Protocol::name).join(", ")
+    ))
+}
+
+/// The first case whose answer is not blank, with that answer's start, or else the first that has an answer.
+fn case_to_try(problem: &Problem) -> Option<(&Case, Vec<u8>)> {
+    let mut answered = problem.cases.iter().filter(|case| case.expected.output.is_some());
+    for case in answered.clone() {
+        if let Ok(content) = case.answer().open(false)
+            && let Ok(answer) = read_at_most(content, ANSWER_BYTES)
+            && !answer.trim_ascii().is_empty()
+        {
+            return Some((case, answer));
+        }
+    }
+    Some((answered.next()?, Vec::new()))
+}
+
+impl Trial<'_> {
+    /// As [`Self::run`]. The outcome is cached, so that a command which reuses all of its results
+    /// starts no program.
+    fn recall_or_run(&self, runner: &Runner) -> Option<String> {
+        let rules = self.checker.problem.rules_digest(|program| runner.builder.identify(program));
+        let key = Hasher::new().json(&(rules, self.case.digest().ok())).finish();
+        if let Some(outcome) = runner.cache().recall(CACHE_KIND, key) {
+            return outcome;
+        }
+        let started = Instant::now();
+        let outcome = runner.with_worker(|worker| self.run(worker)).map(str::to_owned);
+        // A checker that ran out of time may answer on a machine that is less busy.
+        let was_in_time = started.elapsed() < self.checker.limits().time;
+        if was_in_time && rules.is_some() && !runner.is_interrupted() {
+            runner.cache().remember(CACHE_KIND, key, &outcome);
+        }
+        outcome
+    }
+
     /// Describes the first wrong output that the checker accepts.
-    fn accepted(
-        &mut self,
-        checker: &BuiltChecker,
-        problem: &Problem,
-        case: &Case,
-        answer: &[u8],
-    ) -> Option<&'static str> {
-        // `None` if the checker fails on it.
-        let mut accepts = |mut output: &[u8]| {
-            let output = sandbox::input_file(&mut output).ok()?;
-            let ruling = self.ask_checker(checker, problem, case, None, &output).ok()?;
-            let passes =
-                ruling.verdict == Verdict::Accepted && ruling.credit.is_none_or(|it| it == 1.0);
-            matches!(ruling.verdict, Verdict::Accepted | Verdict::WrongAnswer).then_some(passes)
-        };
-        let nonsense = accepts(NONSENSE);
-        if nonsense == Some(true) {
+    fn run(&self, worker: &mut Worker) -> Option<&'static str> {
+        let to_nonsense = self.response_to(worker, NONSENSE);
+        if to_nonsense == Response::Accepts {
             return Some("a line of nonsense");
         }
-        let nothing = if answer.is_empty() { None } else { accepts(b"") };
-        if nothing == Some(true) {
+        if self.answer.is_empty() {
+            return None;
+        }
+        let to_nothing = self.response_to(worker, b"");
+        if to_nothing == Response::Accepts {
             return Some("an empty output");
         }
         // Other numbers might be right, so they are tried only if the checker has rejected nothing.
-        let altered = Regex::new("[0-9]+").ok()?.replace_all(answer, &b"987654321"[..]);
-        (nonsense.or(nothing).is_none() && altered != answer && accepts(&altered)?)
-            .then_some("the answer with 987654321 for each number")
+        if to_nonsense == Response::Rejects || to_nothing == Response::Rejects {
+            return None;
+        }
+        let numbers = Regex::new("[0-9]+").expect("the pattern is valid");
+        let altered = numbers.replace_all(&self.answer, b"987654321".as_slice());
+        if *altered != *self.answer && self.response_to(worker, &altered) == Response::Accepts {
+            return Some("the answer with 987654321 for each number");
+        }
+        None
+    }
+
+    fn response_to(&self, worker: &mut Worker, mut output: &[u8]) -> Response {
+        let Ok(output) = sandbox::input_file(&mut output) else { return Response::Fails };
+        let Ok(ruling) = self.checker.check(worker, self.case, None, &output) else {
+            return Response::Fails;
+        };
+        let has_full_credit = ruling.credit.is_none_or(|credit| credit == 1.0);
+        match ruling.verdict {
+            Verdict::Accepted if has_full_credit => Response::Accepts,
+            Verdict::Accepted | Verdict::WrongAnswer => Response::Rejects,
+            _ => Response::Fails,
+        }
     }
 }

@@ -1,6 +1,10 @@
-//! Builds and runs a problem's own programs: checker, interactor, validators, generator and reference.
+//! Builds and runs a problem's own programs, its tools: checker, interactor, validators, generator
+//! and reference.
 
-pub mod build;
-pub mod checker;
-pub mod checker_trial;
-pub mod invoke;
+pub(super) mod build;
+pub(super) mod checker;
+pub(super) mod checker_trial;
+pub mod generator;
+mod invoke;
+pub mod reference;
+pub mod validator;

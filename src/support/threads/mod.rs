@@ -48,6 +48,8 @@ impl Threads {
             wanted
                 .enumerate()
                 .par_bridge()
+                // After a panic the other threads must stop too, as the items may be endless.
+                .panic_fuse()
                 .map(|(index, item)| {
                     let thread = rayon::current_thread_index().expect("a thread of the pool");
                     let result = work(thread, item);
@@ -88,5 +90,12 @@ mod tests {
         let threads = Threads::new(2).unwrap();
         assert_eq!(threads.map_until(0.., work, |&item| item >= 5), [0, 1, 2, 3, 4, 5]);
         assert_eq!(threads.map_until(0.., work, |&item| item % 3 == 0), [0]);
+    }
+
+    #[test]
+    #[should_panic(expected = "on purpose")]
+    fn a_panic_on_one_thread_ends_endless_work_on_the_others() {
+        let work = |_, item: u64| assert_ne!(item, 3, "on purpose");
+        Threads::new(2).unwrap().map_until(0.., work, |_| false);
     }
 }

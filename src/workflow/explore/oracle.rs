@@ -6,7 +6,11 @@ use std::sync::Arc;
 use crate::model::{BuildInfo, CaseResult, Measurements, Verdict};
 use crate::problem::{Case, Check, Data};
 use crate::program::build::{Artifact, NotBuilt};
+use crate::run::execute::case::CaseJudge;
+use crate::run::execute::check::check_outputs;
 use crate::run::plan::entry::PlanEntry;
+use crate::run::tools::reference::solve;
+use crate::run::tools::validator::validate;
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;
 use crate::support::error::{AtPath, Error, ErrorKind, Result};
@@ -89,12 +93,12 @@ impl<'a> Oracle<'a> {
 
     fn try_input(&self, worker: &mut Worker, name: &str, input: Vec<u8>) -> Result<Trial> {
         let mut case = self.tools.problem.new_case(name, Some(Data::Bytes(input.clone())))?;
-        if let Some(complaint) = worker.validate(&self.tools, &case)? {
+        if let Some(complaint) = validate(worker, &self.tools, &case)? {
             return Ok(Trial::Invalid(complaint));
         }
         self.fill_in_answers(worker, &mut case)?;
         let answer = case.answer().read(true)?;
-        let result = worker.judge(&self.tools, &self.submission, &case);
+        let result = CaseJudge::new(&self.tools, &self.submission).judge(worker, &case);
         if result.verdict == Verdict::Accepted {
             return Ok(Trial::Passed(result.used));
         }
@@ -112,13 +116,13 @@ impl<'a> Oracle<'a> {
             && let Some(reference) = &self.tools.reference
         {
             case.expected.output = Some(Data::NOTHING);
-            let result = worker.judge(&self.tools, reference, case);
+            let result = CaseJudge::new(&self.tools, reference).judge(worker, case);
             if result.verdict != Verdict::Accepted {
                 return Err(Error::tool(result.message).context("the reference failed"));
             }
             return Ok(());
         }
-        let solution = worker.solve(&self.tools, case)?;
+        let solution = solve(worker, &self.tools, case)?;
         case.expected.files = solution
             .files
             .into_iter()
@@ -141,7 +145,7 @@ impl<'a> Oracle<'a> {
             return Ok(());
         }
         let output = sandbox::input_file(&mut &answer[..]).at("the answer")?;
-        let (ruling, _) = worker.check(&self.tools, case, None, &[Some(output)])?;
+        let ruling = check_outputs(worker, &self.tools, case, None, &[Some(output)])?.ruling;
         if ruling.verdict != Verdict::Accepted {
             let context = "the checker does not accept the reference's own answer";
             return Err(Error::tool(ruling.cause).context(context));

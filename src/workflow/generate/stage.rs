@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 use super::select::{CaseToWrite, InputSource};
 use crate::problem::workspace::ledger::Ledger;
 use crate::problem::{Data, Problem};
+use crate::run::tools::generator;
+use crate::run::tools::reference::solve;
+use crate::run::tools::validator::validate;
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
@@ -93,12 +96,12 @@ fn make_case(
 
     let input = match input {
         InputSource::Generator { args, path } => {
-            Some(Data::File(stage.add(worker.generate(tools, args)?, path)?))
+            Some(Data::File(stage.add(generator::generate(worker, tools, args)?, path)?))
         }
         InputSource::Existing(input) => input.clone(),
     };
     let mut case = tools.problem.new_case(name, input)?;
-    if let Some(objection) = worker.validate(tools, &case)? {
+    if let Some(objection) = validate(worker, tools, &case)? {
         return Err(Error::tool(format!("the input is not valid: {objection}")));
     }
     if tools.reference.is_none() {
@@ -108,7 +111,7 @@ fn make_case(
     if answers.output.is_none() {
         case.expected.output = None;
     }
-    let solution = worker.solve(tools, &case)?;
+    let solution = solve(worker, tools, &case)?;
     if let (Some(output), Some(path)) = (solution.output, &answers.output) {
         stage.add(output, path)?;
     }

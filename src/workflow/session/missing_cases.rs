@@ -14,6 +14,8 @@ use crate::problem::parts::generation::{Generation, PlannedCase, PlannedFile};
 use crate::problem::{Case, Data, Problem};
 use crate::program::cache::Draft;
 use crate::program::submission::{self, Role};
+use crate::run::tools::generator;
+use crate::run::tools::reference::solve;
 use crate::run::{Event, Observer, Runner, Tool, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::name_of;
@@ -132,7 +134,11 @@ fn make_case(
     let [input, answer] = &case.files;
     let generator = programs.generators.get(case.source.as_path());
     if let (Some(generator), Some(args)) = (generator, &case.args) {
-        save(input, &mut worker.generate(generator, args).map_err(Error::judge)?, draft)?;
+        save(
+            input,
+            &mut generator::generate(worker, generator, args).map_err(Error::judge)?,
+            draft,
+        )?;
     } else {
         // A stored input is read as text, since Git may have checked it out with CRLF.
         let stored = Data::File(case.source.clone());
@@ -140,7 +146,7 @@ fn make_case(
     }
     let input = Data::File(draft.folder().join(&input.name));
     let unanswered = Case::new(case.name.clone(), Some(input), Some(Data::NOTHING));
-    let solution = worker.solve(&programs.reference, &unanswered).map_err(Error::judge)?;
+    let solution = solve(worker, &programs.reference, &unanswered).map_err(Error::judge)?;
     save(answer, &mut solution.output.expect("the case expects an output"), draft)
 }
 

@@ -11,6 +11,7 @@ use crate::problem::load::native::with_tests;
 use crate::problem::{Problem, ProblemSuite};
 use crate::program::build::{NotBuilt, missing_tool};
 use crate::program::submission::{Program, SourceFile, Suite};
+use crate::run::execute::suite::BuiltSuite;
 use crate::run::{Runner, Worker};
 use crate::sandbox::Termination;
 use crate::support::digest::{Digest, Hasher};
@@ -97,10 +98,11 @@ fn find_by_running(
     let program = runner
         .build(reference, problem.submission_role())
         .map_err(|failure| not_built(suite, "the reference cannot be built", failure))?;
-    let built = worker.build_suite(problem, suite, &program.project_files).map_err(|failure| {
-        not_built(suite, "the tests do not compile with the reference", failure)
-    })?;
-    let run = worker.run_all_tests(problem, suite, &built)?;
+    let built =
+        BuiltSuite::build(runner, problem, suite, &program.project_files).map_err(|failure| {
+            not_built(suite, "the tests do not compile with the reference", failure)
+        })?;
+    let run = built.run_all_tests(worker)?;
     require_no_failed_test(suite, &run)?;
     require_finished(suite, &run)?;
 
@@ -108,7 +110,7 @@ fn find_by_running(
     if passed.is_empty() {
         return Err(no_test_passed(suite, &run));
     }
-    if pass_without_submission(worker, problem, suite, &passed) {
+    if pass_without_submission(runner, worker, problem, suite, &passed) {
         let cause = "these tests pass with no submission at all, so every student would pass them";
         return Err(unusable(suite, cause).fix(
             "remove any solution from among the tests and from supplied/, and have the tests call \
@@ -186,6 +188,7 @@ fn no_test_passed(suite: &Suite, run: &SuiteRun) -> Error {
 
 /// Whether all `tests` also pass with only the files that the problem supplies.
 fn pass_without_submission(
+    runner: &Runner,
     worker: &mut Worker,
     problem: &Problem,
     suite: &Suite,
@@ -194,8 +197,8 @@ fn pass_without_submission(
     let supplied = problem.submission.supplied.default.iter();
     let supplied: Vec<_> =
         supplied.map(|file| SourceFile { is_supplied: true, ..file.clone() }).collect();
-    let Ok(built) = worker.build_suite(problem, suite, &supplied) else { return false };
-    let Ok(run) = worker.run_all_tests(problem, suite, &built) else { return false };
+    let Ok(built) = BuiltSuite::build(runner, problem, suite, &supplied) else { return false };
+    let Ok(run) = built.run_all_tests(worker) else { return false };
     tests.iter().all(|test| {
         run.report_on(&test.id).is_some_and(|report| report.ruling.verdict == Verdict::Accepted)
     })

@@ -12,6 +12,7 @@ use crate::model::{Comparison, Verdict};
 use crate::problem::{Case, Check, Data, Problem};
 use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
+use crate::run::tools::reference::solve;
 use crate::run::{Event, Observer, Runner, Tools, Worker};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::write_atomically_with;
@@ -130,7 +131,7 @@ fn propose<'a>(worker: &mut Worker, run: &Run<'a>) -> Result<Vec<Proposal<'a>>> 
         case.expected.output.get_or_insert(Data::NOTHING);
     }
     // The run that follows reports why this one failed.
-    let Ok(solution) = worker.solve(run.tools, &case) else { return Ok(Vec::new()) };
+    let Ok(solution) = solve(worker, run.tools, &case) else { return Ok(Vec::new()) };
     let files = solution.files.into_iter().map(|(_, file)| file);
     let outputs = solution.output.into_iter().chain(solution.stderr).chain(files);
 

@@ -4,6 +4,9 @@ use super::Checked;
 use crate::model::{Status, Verdict};
 use crate::problem::workspace::ledger::gen_command;
 use crate::problem::{Check, Data, Problem};
+use crate::run::execute::check::check_outputs;
+use crate::run::tools::generator;
+use crate::run::tools::validator::validate;
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;
 use crate::support::digest::Digest;
@@ -21,7 +24,7 @@ pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Checked {
     }
     let cases: Vec<_> = problem.cases.iter().filter(|it| it.test.is_none()).collect();
     let found = each(runner, problem, Tool::Validator, &cases, |worker, tools, case| {
-        worker.validate(tools, case)?.map_or(Ok(()), |said| Err(Error::tool(said)))
+        validate(worker, tools, case)?.map_or(Ok(()), |said| Err(Error::tool(said)))
     });
     summarise(cases.iter().map(|case| &*case.name), found, "valid")
 }
@@ -40,8 +43,9 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
     }
     let found = each(runner, problem, Tool::Checker, &cases, |worker, tools, case| {
         let answer = case.answer().open(false).and_then(|mut it| sandbox::input_file(&mut it));
-        let (ruling, _) =
-            worker.check(tools, case, None, &[Some(answer.at(case.answer().place())?)])?;
+        let ruling =
+            check_outputs(worker, tools, case, None, &[Some(answer.at(case.answer().place())?)])?
+                .ruling;
         match ruling.verdict {
             Verdict::Accepted => Ok(()),
             Verdict::WrongAnswer => Err(Error::tool(ruling.cause)),
@@ -81,7 +85,8 @@ pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
             let case = problem.cases.iter().find(|case| case.name == wanted.name);
             let input =
                 case.ok_or_else(|| stale("there is no such case, for the arguments"))?.input();
-            let made = Digest::of(worker.generate(tools, &wanted.args)?).at(input.place())?;
+            let made =
+                Digest::of(generator::generate(worker, tools, &wanted.args)?).at(input.place())?;
             is_same_input(made, input)?
                 .then_some(())
                 .ok_or_else(|| stale("differs from what the generator prints for"))

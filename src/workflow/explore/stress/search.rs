@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::rounds::GeneratorCall;
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
+use crate::run::tools::generator;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
@@ -99,7 +100,8 @@ impl Search<'_> {
     }
 
     fn generate(&self, worker: &mut Worker, call: GeneratorCall) -> Result<Vec<u8>> {
-        let output = worker.generate(&self.oracle.tools, &call.arguments(&self.arguments))?;
+        let output =
+            generator::generate(worker, &self.oracle.tools, &call.arguments(&self.arguments))?;
         read_at_most(output, u64::MAX).at("the generator's output")
     }
 
