@@ -17,15 +17,16 @@ use crate::support::units::{decimal, display_duration, display_ms, millis};
 
 const CACHE_KIND: &str = "time-limits";
 
-/// The limit under which they are measured.
+/// The time limit under which the submissions are measured.
 const GENEROUS: Duration = Duration::from_secs(60);
 
-/// A limit, and in words where it comes from.
+/// An inferred time limit.
 #[derive(Serialize, Deserialize)]
 pub struct Inference {
     pub limit: Duration,
-    pub account: String,
-    /// No run could be measured.
+    /// The limit in words, and where it comes from.
+    pub description: String,
+    /// No run could be measured, so the limit is the default.
     pub is_guess: bool,
 }
 
@@ -39,12 +40,14 @@ pub fn with_inferred_limit(
         // Its answers are about to be written, and no verdict is given.
         return Ok((problem.with_time_limit(GENEROUS), None));
     }
-    let known = key(runner, problem).and_then(|key| runner.cache().recall(CACHE_KIND, key));
-    let Inference { limit, account, .. } =
-        known.map_or_else(|| measure(runner, problem, None, observe), Ok)?;
+    let known = cache_key(runner, problem).and_then(|key| runner.cache().recall(CACHE_KIND, key));
+    let Inference { limit, description, .. } = match known {
+        Some(known) => known,
+        None => measure(runner, problem, None, observe)?,
+    };
     let id = visible(problem.id().as_bytes());
     let warning =
-        format!("{id} states no time limit, so it is {account}; --time-limit sets another");
+        format!("{id} states no time limit, so it is {description}; --time-limit sets another");
     Ok((problem.with_time_limit(limit), Some(warning)))
 }
 
@@ -55,43 +58,60 @@ pub fn measure(
     store: Option<&dyn Store>,
     observe: Observer,
 ) -> Result<Inference> {
-    let roomy = problem.with_time_limit(GENEROUS);
-    let plan = Plan { entries: timed_submissions(runner, &roomy), stop: Stop::WhenDecided, store };
+    let problem_with_room = problem.with_time_limit(GENEROUS);
+    let entries = timed_submissions(runner, &problem_with_room);
+    let plan = Plan { entries, stop: Stop::WhenDecided, store };
     let results = runner.run(&plan, observe)?.results;
-    let runs = plan.entries.iter().zip(&results).flat_map(|(entry, result)| {
-        let shares_limit = |case: &&CaseResult| roomy.limits_of(&case.name).time == GENEROUS;
-        let runs = runs_in_time(entry, result).filter(shares_limit);
-        runs.map(|case| {
-            (entry.expectations().time_share(case) * millis(GENEROUS), &result.submission)
-        })
-    });
-    let inference = match runs.max_by(|one, other| one.0.total_cmp(&other.0)) {
-        Some((ms, name)) => {
-            let (margin, step) =
-                (problem.timing.accepted_margin.max(1.0), problem.timing.resolution);
-            let limit = step.mul_f64((ms * margin / millis(step)).ceil().max(1.0));
-            let account = format!(
-                "{}, inferred as {} times the {} of {}, rounded up",
-                display_duration(limit),
-                decimal(margin, 2),
-                display_ms(ms),
-                visible(name.as_bytes())
-            );
-            Inference { limit, account, is_guess: false }
-        }
-        None => {
-            let limit = problem.limits.time;
-            let cause = "no accepted submission could be timed";
-            let account = format!("the default of {}, as {cause}", display_duration(limit));
-            Inference { limit, account, is_guess: true }
-        }
+
+    let Some(slowest) = slowest_run(&plan.entries, &results) else {
+        let limit = problem.limits.time;
+        let description = format!(
+            "the default of {}, as no accepted submission could be timed",
+            display_duration(limit)
+        );
+        return Ok(Inference { limit, description, is_guess: true });
     };
-    if let Some(key) =
-        key(runner, problem).filter(|_| !inference.is_guess && !runner.is_interrupted())
+    let inference = infer_from(&slowest, &problem.timing);
+    if !runner.is_interrupted()
+        && let Some(key) = cache_key(runner, problem)
     {
         runner.cache().remember(CACHE_KIND, key, &inference);
     }
     Ok(inference)
+}
+
+struct TimedRun<'a> {
+    submission: &'a str,
+    /// The run's time, divided by its language's time factor.
+    ms: f64,
+}
+
+fn slowest_run<'a>(entries: &[PlanEntry], results: &'a [SubmissionResult]) -> Option<TimedRun<'a>> {
+    let mut runs = Vec::new();
+    for (entry, result) in entries.iter().zip(results) {
+        for case in runs_in_time(entry, result) {
+            // A case with a time limit of its own says nothing about the problem's.
+            if entry.problem.limits_of(&case.name).time == GENEROUS {
+                let ms = entry.expectations().time_share(case) * millis(GENEROUS);
+                runs.push(TimedRun { submission: &result.submission, ms });
+            }
+        }
+    }
+    runs.into_iter().max_by(|one, other| one.ms.total_cmp(&other.ms))
+}
+
+fn infer_from(slowest: &TimedRun, timing: &Timing) -> Inference {
+    let margin = timing.accepted_margin.max(1.0);
+    let steps = (slowest.ms * margin / millis(timing.resolution)).ceil().max(1.0);
+    let limit = timing.resolution.mul_f64(steps);
+    let description = format!(
+        "{}, inferred as {} times the {} of {}, rounded up",
+        display_duration(limit),
+        decimal(margin, 2),
+        display_ms(slowest.ms),
+        visible(slowest.submission.as_bytes())
+    );
+    Inference { limit, description, is_guess: false }
 }
 
 /// The runs that the limit must leave room for, as far as they ended by themselves.
@@ -107,6 +127,7 @@ pub fn runs_in_time<'a>(
         .filter(move |case| is_timed(&case.name) && !unmeasured.contains(&case.verdict))
 }
 
+/// A test of whether the entry's submission must be in time on the case of some name.
 fn timed_cases<'a>(entry: &PlanEntry<'a>) -> impl Fn(&str) -> bool + use<'a> {
     let rules = entry.expected.iter().filter(|rule| rule.must_be_in_time());
     // A program runs on after an interactor has rejected it, and that time says nothing.
@@ -127,7 +148,7 @@ fn timed_submissions<'a>(runner: &Runner, problem: &'a Problem) -> Vec<PlanEntry
     entries
 }
 
-fn key(runner: &Runner, problem: &Problem) -> Option<Digest> {
+fn cache_key(runner: &Runner, problem: &Problem) -> Option<Digest> {
     let identify = |program: &_| runner.builder.identify(program);
     let Timing { inferred: _, accepted_margin, too_slow_margin: _, resolution } = problem.timing;
     let mut hasher = Hasher::new();
@@ -136,7 +157,7 @@ fn key(runner: &Runner, problem: &Problem) -> Option<Digest> {
         hasher.digest(case.digest().ok()?);
     }
     for entry in timed_submissions(runner, problem) {
-        // One whose compiler is missing is left out, and counts once that is installed.
+        // A submission whose compiler is missing is left out, and counts once that is installed.
         let cases: Vec<_> = entry.cases.iter().map(|case| &case.name).collect();
         hasher.json(&(identify(&entry.submission.program), cases));
     }

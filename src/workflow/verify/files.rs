@@ -1,9 +1,9 @@
 //! Checks a problem's inputs and answers with its validators, checker and generator.
 
-use super::Checked;
+use super::outcome::Outcome;
 use crate::model::{Status, Verdict};
 use crate::problem::workspace::ledger::gen_command;
-use crate::problem::{Check, Data, Problem};
+use crate::problem::{Case, Check, Data, GeneratedCase, Problem};
 use crate::run::execute::check::check_outputs;
 use crate::run::tools::generator;
 use crate::run::tools::validator::validate;
@@ -18,125 +18,137 @@ use crate::support::units::plural;
 /// So many faults of one kind are spelled out.
 const LISTED_FAULTS: usize = 5;
 
-pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Checked {
+pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Outcome {
     if problem.authoring.validators.is_empty() {
-        return (Status::Skipped, "there is no validator.*".to_owned());
+        return Outcome::skipped("there is no validator.*");
     }
-    let cases: Vec<_> = problem.cases.iter().filter(|it| it.test.is_none()).collect();
-    let found = each(runner, problem, Tool::Validator, &cases, |worker, tools, case| {
-        validate(worker, tools, case)?.map_or(Ok(()), |said| Err(Error::tool(said)))
+    let cases: Vec<_> = problem.cases.iter().filter(|case| case.test.is_none()).collect();
+    let tools = match runner.build_tools(problem, &[Tool::Validator]) {
+        Ok(tools) => tools,
+        Err(error) => return Outcome::judge_error(error.to_string()),
+    };
+    let results = runner.map(&cases, |worker, case| match validate(worker, &tools, case)? {
+        Some(objection) => Err(Error::tool(objection)),
+        None => Ok(()),
     });
-    summarise(cases.iter().map(|case| &*case.name), found, "valid")
+    summarize(cases.iter().map(|case| case.name.as_str()), &results, "valid")
 }
 
-pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Checked {
+pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Outcome {
     let checker = match &problem.check {
         Check::Checker(checker) => checker,
         Check::Compare(_) => {
-            return (Status::Skipped, "there is no checker: outputs are compared with them".into());
+            return Outcome::skipped("there is no checker: outputs are compared with them");
         }
-        Check::Interactive { .. } => return (Status::Skipped, "the problem is interactive".into()),
+        Check::Interactive { .. } => return Outcome::skipped("the problem is interactive"),
     };
-    let cases: Vec<_> = problem.cases.iter().filter(|it| it.expected.output.is_some()).collect();
+    let cases: Vec<_> =
+        problem.cases.iter().filter(|case| case.expected.output.is_some()).collect();
     if cases.is_empty() {
-        return (Status::Skipped, "no case has an answer".to_owned());
+        return Outcome::skipped("no case has an answer");
     }
-    let found = each(runner, problem, Tool::Checker, &cases, |worker, tools, case| {
-        let answer = case.answer().open(false).and_then(|mut it| sandbox::input_file(&mut it));
-        let ruling =
-            check_outputs(worker, tools, case, None, &[Some(answer.at(case.answer().place())?)])?
-                .ruling;
-        match ruling.verdict {
-            Verdict::Accepted => Ok(()),
-            Verdict::WrongAnswer => Err(Error::tool(ruling.cause)),
-            _ => Err(Error::judge(ruling.cause)),
-        }
-    });
-    // Students take a public answer for an output, whatever the checker takes it for.
-    let public_pass = |found: &Vec<Result<()>>| {
-        cases.iter().zip(found).all(|(case, found)| !case.public || found.is_ok())
+    let tools = match runner.build_tools(problem, &[Tool::Checker]) {
+        Ok(tools) => tools,
+        Err(error) => return Outcome::judge_error(error.to_string()),
     };
-    let is_excused = checker.answers_are_hints && found.as_ref().is_ok_and(public_pass);
+    let results = runner.map(&cases, |worker, case| check_answer(worker, &tools, case));
     let quality = format!("accepted by {}", name_of(&checker.path));
-    let (status, message) = summarise(cases.iter().map(|case| &*case.name), found, &quality);
-    (if is_excused { status.min(Status::Warning) } else { status }, message)
+    let mut outcome = summarize(cases.iter().map(|case| case.name.as_str()), &results, &quality);
+
+    // Students take a public answer for an output, even where the checker takes it for a hint.
+    let public_answers_pass =
+        cases.iter().zip(&results).all(|(case, result)| !case.public || result.is_ok());
+    if checker.answers_are_hints && public_answers_pass {
+        outcome.status = outcome.status.min(Status::Warning);
+    }
+    outcome
 }
 
-pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Checked {
-    if let Some(generation) = &problem.origin.generation {
-        // They would not be in the cache otherwise.
-        let cases = plural(generation.cases.len(), "case");
-        return (Status::Passed, format!("{cases} generated as hash.json has them"));
-    } else if problem.authoring.generated.is_empty() {
-        return (Status::Skipped, "no group has a `generate` list".to_owned());
-    } else if problem.authoring.generators.is_empty() {
-        let fault = "problem.toml has `generate` lists, but there is no generator.*";
-        return (Status::Fault, fault.to_owned());
+/// Gives the checker the case's own answer as a program's output.
+fn check_answer(worker: &mut Worker, tools: &Tools, case: &Case) -> Result<()> {
+    let answer = case.answer();
+    let mut content = answer.open(false).at(answer.place())?;
+    let output = sandbox::input_file(&mut content).at(answer.place())?;
+    let ruling = check_outputs(worker, tools, case, None, &[Some(output)])?.ruling;
+    match ruling.verdict {
+        Verdict::Accepted => Ok(()),
+        Verdict::WrongAnswer => Err(Error::tool(ruling.cause)),
+        _ => Err(Error::judge(ruling.cause)),
     }
-    let found = each(
-        runner,
-        problem,
-        Tool::Generator,
-        &problem.authoring.generated,
-        |worker, tools, wanted| {
-            let (args, command) = (shell_words(&wanted.args), gen_command(&problem.folders.root));
-            let stale =
-                |fault: &str| Error::tool(format!("{fault} `{args}`; `{command}` writes it"));
-            let case = problem.cases.iter().find(|case| case.name == wanted.name);
-            let input =
-                case.ok_or_else(|| stale("there is no such case, for the arguments"))?.input();
-            let made =
-                Digest::of(generator::generate(worker, tools, &wanted.args)?).at(input.place())?;
-            is_same_input(made, input)?
-                .then_some(())
-                .ok_or_else(|| stale("differs from what the generator prints for"))
-        },
-    );
-    let names = problem.authoring.generated.iter().map(|case| case.name.as_str());
-    summarise(names, found, "as the generator prints them")
+}
+
+pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Outcome {
+    if let Some(generation) = &problem.origin.generation {
+        // Cases that differed from hash.json would not have come into the cache.
+        let cases = plural(generation.cases.len(), "case");
+        return Outcome::passed(format!("{cases} generated as hash.json has them"));
+    }
+    let generated = &problem.authoring.generated;
+    if generated.is_empty() {
+        return Outcome::skipped("no group has a `generate` list");
+    }
+    if problem.authoring.generators.is_empty() {
+        return Outcome::fault("problem.toml has `generate` lists, but there is no generator.*");
+    }
+    let tools = match runner.build_tools(problem, &[Tool::Generator]) {
+        Ok(tools) => tools,
+        Err(error) => return Outcome::judge_error(error.to_string()),
+    };
+    let results = runner.map(generated, |worker, case| check_generated(worker, &tools, case));
+    let names = generated.iter().map(|case| case.name.as_str());
+    summarize(names, &results, "as the generator prints them")
+}
+
+/// Runs the generator again, and compares what it prints with the stored input.
+fn check_generated(worker: &mut Worker, tools: &Tools, generated: &GeneratedCase) -> Result<()> {
+    let problem = tools.problem;
+    let stale = |fault: &str| {
+        let args = shell_words(&generated.args);
+        let command = gen_command(&problem.folders.root);
+        Error::tool(format!("{fault} `{args}`; `{command}` writes it"))
+    };
+    let Some(case) = problem.cases.iter().find(|case| case.name == generated.name) else {
+        return Err(stale("there is no such case, for the arguments"));
+    };
+    let printed = Digest::of(generator::generate(worker, tools, &generated.args)?)
+        .at(case.input().place())?;
+    if !is_same_input(printed, case.input())? {
+        return Err(stale("differs from what the generator prints for"));
+    }
+    Ok(())
 }
 
 /// Whether the stored input is what was printed, or that with CRLF, as Git checks it out on Windows.
-fn is_same_input(made: Digest, stored: &Data) -> Result<bool> {
-    Ok(made == stored.open(false).and_then(Digest::of).at(stored.place())?
-        || made == stored.digest()?)
+fn is_same_input(printed: Digest, stored: &Data) -> Result<bool> {
+    let as_unix_text = stored.open(false).and_then(Digest::of).at(stored.place())?;
+    Ok(printed == as_unix_text || printed == stored.digest()?)
 }
 
-/// Builds a tool, and checks each item with it.
-fn each<I: Sync>(
-    runner: &Runner,
-    problem: &Problem,
-    tool: Tool,
-    items: &[I],
-    check: impl Fn(&mut Worker, &Tools, &I) -> Result<()> + Sync,
-) -> Result<Vec<Result<()>>> {
-    let tools = runner.build_tools(problem, &[tool])?;
-    Ok(runner.map(items, |worker, item| check(worker, &tools, item)))
-}
-
-fn summarise<'a>(
+/// One outcome for the `results` of the cases with these `names`. A case that passed is `quality`.
+fn summarize<'a>(
     names: impl Iterator<Item = &'a str>,
-    found: Result<Vec<Result<()>>>,
+    results: &[Result<()>],
     quality: &str,
-) -> Checked {
-    let found = match found {
-        Ok(found) => found,
-        Err(unbuilt) => return (Status::JudgeError, unbuilt.to_string()),
-    };
-    let cases = plural(found.len(), "case");
-    let faults: Vec<_> =
-        names.zip(found).filter_map(|(name, it)| Some((name, it.err()?))).collect();
+) -> Outcome {
+    let cases = plural(results.len(), "case");
+    let faults: Vec<(&str, &Error)> = names
+        .zip(results)
+        .filter_map(|(name, result)| Some((name, result.as_ref().err()?)))
+        .collect();
     if faults.is_empty() {
-        return (Status::Passed, format!("{cases} {quality}"));
+        return Outcome::passed(format!("{cases} {quality}"));
     }
     let mut message = format!("{} of {cases} not {quality}", faults.len());
-    for (name, failure) in faults.iter().take(LISTED_FAULTS) {
-        let failure = failure.to_string().replace('\n', "\n  ");
-        message += &format!("\n{}: {failure}", visible(name.as_bytes()));
+    for (name, error) in faults.iter().take(LISTED_FAULTS) {
+        let indented = error.to_string().replace('\n', "\n  ");
+        message += &format!("\n{}: {indented}", visible(name.as_bytes()));
     }
     if faults.len() > LISTED_FAULTS {
         message += &format!("\nand {} more", faults.len() - LISTED_FAULTS);
     }
-    let judge_failed = faults.iter().any(|(_, failure)| failure.kind != ErrorKind::Tool);
-    (if judge_failed { Status::JudgeError } else { Status::Fault }, message)
+    if faults.iter().all(|(_, error)| error.kind == ErrorKind::Tool) {
+        Outcome::fault(message)
+    } else {
+        Outcome::judge_error(message)
+    }
 }

@@ -1,12 +1,16 @@
 //! Checks that a problem itself is sound. Each check gives a finding.
 
 mod files;
+mod outcome;
 mod submissions;
+mod time_limit;
 
-use super::session::timing;
-use super::session::timing::Inference;
+use outcome::Outcome;
+
+use super::session::timing::{self, Inference};
 use crate::model::{Finding, Report, Status, SubmissionResult};
 use crate::problem::Problem;
+use crate::program::language::Languages;
 use crate::program::submission;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop};
@@ -14,90 +18,120 @@ use crate::run::store::TemporaryStore;
 use crate::run::{Observer, Runner, Tool};
 use crate::support::error::Result;
 
-/// What one check found: its status and its message.
-type Checked = (Status, String);
+/// A reference or an example submission, and how it did.
+struct KnownRun<'a> {
+    entry: &'a PlanEntry<'a>,
+    result: &'a SubmissionResult,
+}
 
 /// Time limits that the problems do not state are measured afresh.
 pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Result<Report> {
-    let languages = runner.languages();
     for problem in problems {
-        // What cannot be read is refused before anything runs.
-        problem.reference(languages)?;
-        problem.authoring.examples.as_ref().map_err(Clone::clone)?;
-        for path in &problem.authoring.validators {
-            submission::tool(path, languages)?;
-        }
-        problem.generator(languages)?;
+        require_readable_programs(problem, runner.languages())?;
     }
-    let tools = [Tool::CHECKERS, &[Tool::Validator, Tool::Generator]].concat();
-    let entries = known_entries(runner, problems);
-    runner.build_all(&Vec::from_iter(problems), &tools, &Vec::from_iter(&entries), observe);
+    build_all(runner, problems, observe);
 
+    // With the store, a run that was made to infer a limit is not made again.
     let store = TemporaryStore::new()?;
-    let (mut finished, mut inferences) = (Vec::new(), Vec::new());
+    let mut timed_problems = Vec::new();
+    let mut inferences = Vec::new();
     for problem in problems {
-        let measure = || timing::measure(runner, problem, Some(&store), observe);
-        let inference = inferences.push_mut(problem.timing.inferred.then(measure).transpose()?);
-        finished.push(
-            problem.with_time_limit(inference.as_ref().map_or(problem.limits.time, |it| it.limit)),
-        );
+        if problem.timing.inferred {
+            let inference = timing::measure(runner, problem, Some(&store), observe)?;
+            timed_problems.push(problem.with_time_limit(inference.limit));
+            inferences.push(Some(inference));
+        } else {
+            timed_problems.push(problem.with_time_limit(problem.limits.time));
+            inferences.push(None);
+        }
     }
-    let entries = known_entries(runner, &finished);
+
+    let entries = known_entries(runner, &timed_problems);
     let plan = Plan { entries, stop: Stop::WhenDecided, store: Some(&store) };
     let mut report = runner.run(&plan, observe)?;
-    report.problems = problems.iter().map(|problem| problem.info.clone()).collect::<Vec<_>>();
-    for (problem, inference) in finished.iter().zip(inferences) {
-        let runs = plan.entries.iter().zip(&report.results);
-        let runs: Vec<_> = runs.filter(|(_, result)| result.problem == problem.id()).collect();
-        for (subject, (status, message)) in checks(runner, problem, inference, &runs) {
-            let (status, message) = match runner.is_interrupted() && status > Status::Skipped {
-                true => (Status::Skipped, "interrupted".to_owned()),
-                false => (status, message),
-            };
-            let problem = problem.id().to_owned();
-            report.findings.push(Finding { problem, subject, status, message });
-        }
+    report.problems = problems.iter().map(|problem| problem.info.clone()).collect();
+    for (problem, inference) in timed_problems.iter().zip(inferences) {
+        let runs: Vec<_> = plan
+            .entries
+            .iter()
+            .zip(&report.results)
+            .filter(|(_, result)| result.problem == problem.id())
+            .map(|(entry, result)| KnownRun { entry, result })
+            .collect();
+        let findings = check_problem(runner, problem, inference, &runs);
+        report.findings.extend(findings);
     }
     report.interrupted = runner.is_interrupted();
     Ok(report)
 }
 
-fn known_entries<'a>(runner: &Runner, problems: &'a [Problem]) -> Vec<PlanEntry<'a>> {
-    let known = |problem| PlanEntry::known(problem, runner.languages());
-    problems.iter().flat_map(known).flatten().collect::<Vec<_>>()
+/// Refuses a problem whose own programs cannot be read, before anything runs.
+fn require_readable_programs(problem: &Problem, languages: &Languages) -> Result<()> {
+    problem.reference(languages)?;
+    if let Err(error) = &problem.authoring.examples {
+        return Err(error.clone());
+    }
+    for path in &problem.authoring.validators {
+        submission::tool(path, languages)?;
+    }
+    problem.generator(languages)?;
+    Ok(())
 }
 
-/// Each with its subject.
-fn checks(
+/// Builds the tools and the known submissions of all problems side by side.
+fn build_all(runner: &Runner, problems: &[Problem], observe: Observer) {
+    let tools = [Tool::CHECKERS, &[Tool::Validator, Tool::Generator]].concat();
+    let entries = known_entries(runner, problems);
+    let entries: Vec<_> = entries.iter().collect();
+    let problems: Vec<_> = problems.iter().collect();
+    runner.build_all(&problems, &tools, &entries, observe);
+}
+
+/// The references and example submissions that can be read.
+fn known_entries<'a>(runner: &Runner, problems: &'a [Problem]) -> Vec<PlanEntry<'a>> {
+    let known = |problem| PlanEntry::known(problem, runner.languages());
+    problems.iter().flat_map(known).flatten().collect()
+}
+
+fn check_problem(
     runner: &Runner,
     problem: &Problem,
     inference: Option<Inference>,
-    runs: &[(&PlanEntry, &SubmissionResult)],
-) -> Vec<(String, Checked)> {
-    let mut checks = vec![
-        ("inputs", files::inputs_are_valid(runner, problem)),
-        ("answers", files::answers_are_accepted(runner, problem)),
-        ("generator", files::cases_are_generated(runner, problem)),
-        ("time limit", submissions::limit_has_room(problem, inference, runs)),
-    ];
-    checks
-        .extend(runner.try_checker(problem).map(|warning| ("checker", (Status::Warning, warning))));
-    if problem.authoring.solutions.is_empty() {
-        checks.push((Finding::REFERENCE, (Status::Skipped, "there is no solution.*".to_owned())));
+    runs: &[KnownRun],
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut add = |subject: &str, Outcome { status, message }| {
+        let problem = problem.id().to_owned();
+        findings.push(Finding { problem, subject: subject.to_owned(), status, message });
+    };
+    add("inputs", files::inputs_are_valid(runner, problem));
+    add("answers", files::answers_are_accepted(runner, problem));
+    add("generator", files::cases_are_generated(runner, problem));
+    add("time limit", time_limit::has_room(problem, inference, runs));
+    if let Some(warning) = runner.try_checker(problem) {
+        add("checker", Outcome::warning(warning));
     }
-    checks.extend(runs.iter().map(|(entry, result)| {
+    if problem.authoring.solutions.is_empty() {
+        add(Finding::REFERENCE, Outcome::skipped("there is no solution.*"));
+    }
+    for KnownRun { entry, result } in runs {
         let is_example = entry.submission.name.contains('/');
         let subject = if is_example { &entry.submission.name } else { Finding::REFERENCE };
-        (subject, submissions::does_as_expected(entry, result))
-    }));
-    let unreadable = PlanEntry::known(problem, runner.languages()).filter_map(Result::err);
-    let unreadable = unreadable.map(|(name, error)| (name, format!("not run: {error}")));
-    let unrun = problem
-        .origin
-        .unverified
-        .iter()
-        .map(|part| (part.name.clone(), part.reason.clone()))
-        .chain(unreadable);
-    let named = checks.into_iter().map(|(subject, checked)| (subject.to_owned(), checked));
-    named.chain(unrun.map(|(name, cause)| (name, (Status::Warning, cause)))).collect::<Vec<_>>()
+        add(subject, submissions::does_as_expected(entry, result));
+    }
+    for part in &problem.origin.unverified {
+        add(&part.name, Outcome::warning(&part.reason));
+    }
+    for (name, error) in PlanEntry::known(problem, runner.languages()).filter_map(Result::err) {
+        add(&name, Outcome::warning(format!("not run: {error}")));
+    }
+
+    // After an interruption, a failure may only be that of a program that was stopped.
+    if runner.is_interrupted() {
+        for finding in findings.iter_mut().filter(|finding| finding.status > Status::Skipped) {
+            finding.status = Status::Skipped;
+            finding.message = "interrupted".to_owned();
+        }
+    }
+    findings
 }
