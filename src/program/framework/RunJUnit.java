@@ -24,14 +24,22 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 public final class RunJUnit implements TestExecutionListener {
-    /** As a shell reports SIGPROF and SIGALRM. */
-    private static final int OUT_OF_CPU_TIME = 155, OUT_OF_WALL_TIME = 142;
-    private static final int LONGEST_TEXT = 4000, MOST_FRAMES = 12;
+    /** The exit codes that a shell reports for SIGPROF and SIGALRM. */
+    private static final int OUT_OF_CPU_TIME = 155;
+    private static final int OUT_OF_WALL_TIME = 142;
+
+    private static final int LONGEST_TEXT = 4000;
+    private static final int MOST_FRAMES = 12;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final Map<String, Double> limits = new HashMap<>();
-    private Path report, progress;
-    private double usualLimit, limit, cpuAtStart, wallAtStart;
+    private Path report;
+    private Path progress;
+    private double usualLimit;
+    /** The running test's limit, in CPU seconds. 0 is no limit. */
+    private double limit;
+    private double cpuAtStart;
+    private double wallAtStart;
 
     public static void main(String[] args) throws IOException {
         RunJUnit run = new RunJUnit();
@@ -62,7 +70,7 @@ public final class RunJUnit implements TestExecutionListener {
         Runtime.getRuntime().halt(0);
     }
 
-    /** Of the program's threads, and so not of the compiler's or the collector's. */
+    /** The CPU time of the program's threads, without the JIT compiler and the garbage collector. */
     private static double cpuSeconds() {
         long nanoseconds = 0;
         for (long thread : THREADS.getAllThreadIds()) {
@@ -82,7 +90,7 @@ public final class RunJUnit implements TestExecutionListener {
             try {
                 wait(50);
             } catch (InterruptedException ignored) {
-                // Only a test interrupts it.
+                // Only a test would interrupt the watchdog, which must go on.
             }
         }
     }
@@ -120,9 +128,11 @@ public final class RunJUnit implements TestExecutionListener {
     }
 
     private void finish(TestIdentifier test, String fault) {
-        StringBuilder scope = new StringBuilder(), name = new StringBuilder();
+        StringBuilder scope = new StringBuilder();
+        StringBuilder name = new StringBuilder();
         for (UniqueId.Segment segment : UniqueId.parse(test.getUniqueId()).getSegments()) {
-            String type = segment.getType(), value = segment.getValue();
+            String type = segment.getType();
+            String value = segment.getValue();
             if (type.endsWith("class") || type.equals("runner")) {
                 scope.append(scope.length() > 0 ? "." : "").append(value);
             } else if (value.startsWith("#")) {
@@ -137,7 +147,7 @@ public final class RunJUnit implements TestExecutionListener {
         start("");
     }
 
-    /** Without the frames of the framework and of the runtime. */
+    /** A stack trace without the frames of the framework and of the runtime. */
     private static String trace(Throwable error) {
         StringBuilder text = new StringBuilder();
         for (int depth = 0; error != null && depth < 4; error = error.getCause(), depth++) {

@@ -55,20 +55,20 @@ pub const RUNNERS: [RunnerFile; 3] = [
 #[serde(default, deny_unknown_fields)]
 pub struct Framework {
     pub name: String,
-    /// The id of the language of its tests.
+    /// The id of the tests' language.
     pub language: String,
-    /// What to tell someone who lacks it.
+    /// What to tell someone who lacks the framework.
     pub install: String,
     /// `{tool}` is the first of these that has the framework.
     pub tools: Vec<String>,
     /// Arguments that make a tool print the framework's version, or fail if it lacks it.
     pub version: Words,
-    /// Files that it needs. `{libraries}` lists them, with colons between.
+    /// Files that the framework needs. `{libraries}` lists them, with colons between.
     pub libraries: Vec<PathBuf>,
     pub flags: Words,
     /// Compiles the student's sources alone. If it fails, the submission is a compile error.
     pub check: Words,
-    /// Compiles them with the tests.
+    /// Compiles the student's sources with the tests.
     pub build: Words,
     /// Writes JUnit XML to `{report}`.
     #[serde(deserialize_with = "Command::deserialize_words")]
@@ -76,9 +76,9 @@ pub struct Framework {
     pub run: Command,
     /// The names of the files that hold tests. A student's own are left out.
     pub test_files: Vec<String>,
-    /// In a source that holds tests.
+    /// Matches in a source that holds tests.
     pub test_text: Option<Pattern>,
-    /// The paths of the files that change how it behaves. A student's own are left out.
+    /// The paths of the files that change how the framework behaves. A student's own are left out.
     pub settings_files: Vec<String>,
 }
 

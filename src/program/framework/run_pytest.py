@@ -20,17 +20,17 @@ import pytest  # type: ignore[import-not-found, unused-ignore]
 LONGEST_TEXT = 4000
 
 
-def clean(text: str) -> str:
-    """Short, and without what XML cannot hold."""
+def xml_text(text: str) -> str:
+    """Shortens a text, and replaces the characters that XML cannot hold."""
     if len(text) > LONGEST_TEXT:
         text = text[: LONGEST_TEXT // 2] + "\n…\n" + text[-LONGEST_TEXT // 2 :]
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
-def allow(seconds: float) -> None:
-    """Either signal ends the process, even in the midst of native code. 0 is no limit."""
+def set_time_limit(seconds: float) -> None:
+    """Sets timers whose signals end the process, even in native code. 0 is no limit."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
-    signal.setitimer(signal.ITIMER_REAL, seconds and 3 * seconds + 1)
+    signal.setitimer(signal.ITIMER_REAL, 3 * seconds + 1 if seconds else 0)
 
 
 class Reporter:
@@ -51,9 +51,9 @@ class Reporter:
     def start(self, node: str) -> None:
         os.ftruncate(self.progress, 0)
         os.pwrite(self.progress, node.encode(), 0)
-        allow(self.limits.get(node, self.usual_limit))
+        set_time_limit(self.limits.get(node, self.usual_limit))
 
-    def note(self, report: Any, is_assertion: bool) -> None:
+    def note(self, report: Any, *, is_assertion: bool) -> None:
         """Keeps the first thing that went wrong."""
         self.output = report.capstdout
         if self.fault or report.passed:
@@ -68,11 +68,11 @@ class Reporter:
         crash = getattr(report.longrepr, "reprcrash", None)
         message = crash.message if crash else errors[-1] if errors else text
         tag = "failure" if is_assertion else "error"
-        self.fault = (
-            f"<{tag} message={quoteattr(clean(message))}>{escape(clean(text))}</{tag}>"
-        )
+        attribute = quoteattr(xml_text(message))
+        self.fault = f"<{tag} message={attribute}>{escape(xml_text(text))}</{tag}>"
 
     def finish(self, node: str, seconds: float) -> None:
+        # A process that a test forked must not go on to run the other tests.
         if os.getpid() != self.pid:
             os._exit(0)
         path, bracket, arguments = node.partition("[")
@@ -86,7 +86,7 @@ class Reporter:
         attributes = " ".join(
             f"{key}={quoteattr(value)}" for key, value in facts.items()
         )
-        output = f"<system-out>{escape(clean(self.output))}</system-out>"
+        output = f"<system-out>{escape(xml_text(self.output))}</system-out>"
         os.write(
             self.report,
             f"<testcase {attributes}>{self.fault}{output}</testcase>\n".encode(),
@@ -105,7 +105,7 @@ class Reporter:
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
-            self.note(report, False)
+            self.note(report, is_assertion=False)
             self.finish(report.nodeid, 0)
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
@@ -127,18 +127,19 @@ class Reporter:
         is_assertion = call.excinfo and call.excinfo.errisinstance(
             (AssertionError, pytest.fail.Exception)
         )
-        self.note(outcome.get_result(), bool(is_assertion))
+        self.note(outcome.get_result(), is_assertion=bool(is_assertion))
 
 
 def main() -> None:
     reporter = Reporter(*sys.argv[1:4])
     split = sys.argv.index("--")
-    files, flags = sys.argv[4:split], sys.argv[split + 1 :]
+    files = sys.argv[4:split]
+    flags = sys.argv[split + 1 :]
     files = [
         file
         for file in files
         if not reporter.limits
-        or any(it.startswith(f"{file}::") for it in reporter.limits)
+        or any(test.startswith(f"{file}::") for test in reporter.limits)
     ]
     settings = [
         name
@@ -151,8 +152,6 @@ def main() -> None:
         "--rootdir=.",
         "--confcutdir=.",
         "--tb=short",
-    ]
-    options += [
         "-q",
         "-p",
         "no:cacheprovider",

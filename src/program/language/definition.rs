@@ -15,7 +15,7 @@ use crate::support::settings::values::{Factor, Time, Words};
 /// How programs in one language are recognised, built and run.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Language"))]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "struct Language")]
 pub struct LanguageDefinition {
     name: String,
     extensions: Vec<String>,
@@ -45,7 +45,7 @@ pub struct LanguageDefinition {
     /// At the start of a source that tells the toolchain its encoding, and so is not converted.
     names_encoding: Option<Pattern>,
     main: Option<Pattern>,
-    /// Its first group names other files of the program.
+    /// The first group names other files of the program.
     import: Option<Pattern>,
     /// In standard error, after a failed allocation.
     out_of_memory: Option<Pattern>,

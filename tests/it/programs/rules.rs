@@ -114,3 +114,18 @@ fn a_compiler_without_the_sanitizers_library_is_je() {
     assert_verdict(&dir.judge("sum a.c"), "AC", "");
     assert_verdict(&dir.judge("sum a.c --sanitize"), "JE", "cannot find -lasan");
 }
+
+#[test]
+fn a_language_of_ones_own_gets_what_c_has_by_its_keys() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::with_sum();
+    let language = "[languages.own]\nextensions = ['c']\nmain = 'main'\n\
+        build = 'gcc -o program {sources}'\nrun = './program'\n";
+    dir.write("work/main.c", SUM_IN_C).write("work/draft.c", "broken(");
+    dir.write("ojudge.toml", language);
+    dir.run("test sum work").exits(1).says("draft.c:1");
+    dir.write("ojudge.toml", format!("{language}separate_compilation = true"));
+    assert_verdict(&dir.judge("sum work"), "AC", "");
+}
