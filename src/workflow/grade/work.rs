@@ -203,7 +203,7 @@ fn submit(
     Submission { name: display_path(&entry_point.name), program }
 }
 
-/// Those of the student's `files` that the program is made of, less what its build has `left_out`.
+/// The student's `files` that the program is made of, less what its build has `left_out`.
 fn used_files(program: &Program, files: &[SourceFile], left_out: &[String]) -> Vec<SourceFile> {
     let Program::Source(source) = program else { return Vec::new() };
     source

@@ -30,7 +30,8 @@ pub fn zip(report: &Report, records: &[Record], out: impl Write + Seek) -> io::R
         .last_modified_time(DateTime::default());
     let mut zip = ZipWriter::new(out);
     for (name, members) in pages {
-        // A Moodle group shares one page, which must hold nothing that is meant for one member only.
+        // A Moodle group shares one page, which must hold nothing that is meant for one member
+        // only.
         let first = members[0];
         let page = if members.iter().all(|member| is_graded_alike(member.student, first.student)) {
             feedback::page(report, first)

@@ -266,7 +266,8 @@ impl<'a> Replacement<'a> {
         ))
     }
 
-    /// Moves an edited file to `edited/N/`, with the first free `N`. Gives the warning that says so.
+    /// Moves an edited file to `edited/N/`, with the first free `N`. Gives the warning that says
+    /// so.
     fn set_aside(&self, name: &str) -> Result<String> {
         let from = self.root.join(name);
         let to = (1..)

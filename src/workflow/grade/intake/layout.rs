@@ -113,7 +113,8 @@ fn is_from_platform(intake: &Intake, name: &str) -> bool {
         || !intake.readings(name, ItemKind::File).is_empty()
 }
 
-/// The position of the only item that could be a student's, if that is a zip which may hold the class.
+/// The position of the only item that could be a student's, if that is a zip which may hold the
+/// class.
 fn lone_zip(intake: &Intake, items: &[Item]) -> Option<usize> {
     let owned: Vec<_> =
         (0..items.len()).filter(|&position| !has_no_owner(intake, &items[position])).collect();

@@ -89,7 +89,8 @@ impl Download {
 }
 
 impl<'a> Intake<'a> {
-    /// Reads the folder or zip at `path`. What is packed is unpacked into the empty folder `scratch`.
+    /// Reads the folder or zip at `path`. What is packed is unpacked into the empty folder
+    /// `scratch`.
     pub fn read(&self, path: &Path, scratch: &Path) -> Result<Download> {
         let mut unpacker = Unpacker::new(scratch);
         let mut class_quota = Quota::new(CLASS_LIMITS);

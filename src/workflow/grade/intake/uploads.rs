@@ -13,7 +13,8 @@ use crate::support::groups::{distinct, grouped};
 
 /// The files of the uploads that count for one problem.
 pub struct CountedFiles<'a> {
-    /// The first upload that counts. Later ones hold no source, as when a report follows the program.
+    /// The first upload that counts. Later ones hold no source, as when a report follows the
+    /// program.
     pub upload: usize,
     /// By name. Of two with one name, the later.
     pub files: Vec<&'a StudentFile>,

@@ -113,7 +113,8 @@ impl MarksFile {
         Ok(rows)
     }
 
-    /// A quotation mark that is never closed would put the rows below it into one student's comment.
+    /// A quotation mark that is never closed would put the rows below it into one student's
+    /// comment.
     fn check_quotes(&self, sheet: &Sheet) -> Result<()> {
         if self.text.matches('"').count().is_multiple_of(2) {
             return Ok(());

@@ -149,7 +149,8 @@ fn is_test_student(sheet: &Sheet, row: &Row, name: &str) -> bool {
     if name_words(name) == ["student", "test"] {
         return true;
     }
-    // The name may be translated, but the test student comes last, and alone has a hash for a login.
+    // The name may be translated, but the test student comes last, and alone has a hash for a
+    // login.
     if sheet.body.last().is_none_or(|last| last.line != row.line) {
         return false;
     }
