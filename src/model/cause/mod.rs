@@ -3,6 +3,7 @@
 //! A `String` in a cause is data: a name, a quotation, or what another program said. Control
 //! characters in such text are already escaped.
 
+mod build;
 mod checker;
 mod crash;
 mod difference;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::build::*;
 pub use self::checker::*;
 pub use self::crash::*;
 pub use self::difference::*;
@@ -66,9 +68,9 @@ pub enum Cause {
     /// A suite's run ended normally, and did not report the test.
     TestAbsent,
     /// A suite's tests do not compile together with the submission.
-    TestsDoNotCompile {
-        said: String,
-    },
+    TestsDoNotCompile(BuildFailure),
+    /// A suite's tests could not be built for another reason.
+    TestsNotBuilt(BuildFailure),
     /// Repeated runs of one case got different verdicts. `worst` is the worst run's stored message.
     VerdictVaries {
         counts: BTreeMap<Verdict, usize>,
@@ -164,7 +166,7 @@ pub enum JudgeFault {
     },
     /// A suite's command needs something that the machine lacks.
     TestCommandFailed {
-        lack: String,
+        lack: Lack,
     },
     /// A checker or an interactor gave no usable verdict.
     Checker {

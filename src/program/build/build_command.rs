@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::context::Context;
 use super::failure::{FailedCompile, NotBuilt};
-use crate::model::{BuildInfo, Limits};
+use crate::model::{BuildFailure, BuildInfo, Limits};
 use crate::program::submission::Solver;
 use crate::sandbox::{Job, Termination};
 use crate::support::command::Command;
@@ -45,9 +45,7 @@ impl BuildCommands {
     fn run(&self, solver: &Solver, command: &Command) -> Result<(), NotBuilt> {
         let Context { access, sandbox, .. } = &*self.context;
         if access.confines_commands {
-            let cause =
-                "a solver's `build` command cannot be confined: leave out --sandbox require";
-            return Err(NotBuilt::judge(cause));
+            return Err(NotBuilt::judge(BuildFailure::SolverBuildUnconfined));
         }
         let env = solver.with_own_paths(access.inherited_environment(&[], &BTreeMap::new()));
         let job = Job {
@@ -59,8 +57,8 @@ impl BuildCommands {
         let execution = work_dir.run(&job).map_err(NotBuilt::sandbox_failed)?;
         // A shell's codes for a command that it cannot start.
         if let Termination::Exited(126 | 127) = execution.termination {
-            let messages = execution.stderr.message();
-            return Err(NotBuilt::judge(format!("`build` lacks a tool:\n{}", messages.trim_end())));
+            let said = execution.stderr.message().trim_end().to_owned();
+            return Err(NotBuilt::judge(BuildFailure::SolverBuildLacksTool { said }));
         }
         match FailedCompile::of(&execution, &LIMITS, sandbox.level()) {
             Some(failed) => Err(failed.into()),

@@ -9,7 +9,7 @@ use super::aliases::Aliases;
 use super::artifact::Artifact;
 use super::context::Context;
 use super::failure::NotBuilt;
-use crate::model::BuildInfo;
+use crate::model::{BuildFailure, BuildInfo};
 use crate::program::language::{Language, Languages};
 use crate::program::submission::Role;
 use crate::support::text::{display_path, shell_words};
@@ -24,7 +24,7 @@ pub fn prepare(
 ) -> Result<Artifact, NotBuilt> {
     let name = words.first().map_or(Path::new(""), Path::new);
     let program = which::which_in(name, std::env::var_os("PATH"), folder)
-        .map_err(|_| NotBuilt::judge(format!("{}: no such command", display_path(name))))?;
+        .map_err(|_| NotBuilt::judge(BuildFailure::NoSuchCommand { name: display_path(name) }))?;
     let language = command_language(languages);
     let mut artifact = Artifact {
         info: BuildInfo {

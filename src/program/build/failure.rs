@@ -2,7 +2,8 @@
 
 use std::io;
 
-use crate::model::{BuildInfo, Isolation, Limits, Verdict};
+use super::aliases::Aliases;
+use crate::model::{BuildEnding, BuildFailure, BuildInfo, BuildStep, Isolation, Limits, Verdict};
 use crate::sandbox::{self, Execution, FailureKind, Termination};
 use crate::support::error::Error;
 use crate::support::signs::Sign;
@@ -12,21 +13,21 @@ use crate::support::units::ByteSize;
 #[derive(Clone, Debug)]
 pub struct NotBuilt {
     pub verdict: Verdict,
-    pub message: String,
+    pub cause: BuildFailure,
     pub info: Option<Box<BuildInfo>>,
 }
 
 impl NotBuilt {
-    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
-        Self { verdict, message: message.to_string(), info: None }
+    pub fn new(verdict: Verdict, cause: impl Into<BuildFailure>) -> Self {
+        Self { verdict, cause: cause.into(), info: None }
     }
 
-    pub(super) fn judge(message: impl ToString) -> Self {
-        Self::new(Verdict::JudgeError, message)
+    pub(super) fn judge(cause: impl Into<BuildFailure>) -> Self {
+        Self::new(Verdict::JudgeError, cause)
     }
 
-    pub(super) fn sandbox_failed(cause: io::Error) -> Self {
-        Self::judge(format!("the sandbox failed while compiling: {cause}"))
+    pub(super) fn sandbox_failed(error: io::Error) -> Self {
+        Self::judge(BuildFailure::SandboxFailed { error: error.to_string() })
     }
 
     pub(super) fn is_compile_error(&self) -> bool {
@@ -37,15 +38,25 @@ impl NotBuilt {
         Self { info: Some(Box::new(info)), ..self }
     }
 
+    /// Gives files their authors' names in what the compiler said.
+    pub(super) fn renamed(mut self, aliases: &Aliases) -> Self {
+        if let Some(text) = self.cause.quoted_text_mut() {
+            *text = aliases.apply(text);
+        }
+        self
+    }
+
     /// The failure of one of a problem's own programs, which is never a submission's fault.
     pub fn of_tool(self, tool: &str) -> Self {
-        match self.verdict {
-            Verdict::Skipped => self,
-            Verdict::CompileError => {
-                Self::judge(format!("{tool} does not compile:\n{}", self.message))
-            }
-            _ => Self::judge(format!("{tool} cannot be built: {}", self.message)),
+        if self.verdict == Verdict::Skipped {
+            return self;
         }
+        let tool = tool.to_owned();
+        let failure = Box::new(self.cause);
+        Self::judge(match self.verdict {
+            Verdict::CompileError => BuildFailure::ToolDoesNotCompile { tool, failure },
+            _ => BuildFailure::ToolNotBuilt { tool, failure },
+        })
     }
 }
 
@@ -58,8 +69,8 @@ impl From<Error> for NotBuilt {
 /// A run of a compiler or of a build command that did not succeed.
 pub struct FailedCompile {
     pub verdict: Verdict,
-    /// What happened to the process, as in "was stopped: ...". `None` if its own messages say all.
-    ending: Option<String>,
+    /// What happened to the process. `None` if its own messages say all.
+    ending: Option<BuildEnding>,
     messages: String,
 }
 
@@ -70,52 +81,57 @@ impl FailedCompile {
             return None;
         }
         let failure = execution.failure(limits, ByteSize(0), 0)?;
-        let cause = failure.cause.to_string();
+        let cause = Box::new(failure.cause);
         let messages = execution.stderr.message();
         let has_exited = matches!(execution.termination, Termination::Exited(_));
         let (verdict, ending) = match failure.kind {
-            FailureKind::Cancelled => (Verdict::Skipped, Some(cause)),
-            FailureKind::Machine => (Verdict::JudgeError, Some(format!("failed: {cause}"))),
+            FailureKind::Cancelled => (Verdict::Skipped, Some(BuildEnding::Interrupted)),
+            FailureKind::Machine => (Verdict::JudgeError, Some(BuildEnding::MachineFailed(cause))),
             FailureKind::Crash => match fault_of_machine(execution, &messages, isolation) {
                 Some(fault) => (Verdict::JudgeError, Some(fault)),
                 None if has_exited && !messages.is_empty() => (Verdict::CompileError, None),
-                None => (Verdict::CompileError, Some(cause)),
+                None => (Verdict::CompileError, Some(BuildEnding::Crashed(cause))),
             },
-            _ => (Verdict::CompileError, Some(format!("was stopped: {cause}"))),
+            _ => (Verdict::CompileError, Some(BuildEnding::BrokeLimit(cause))),
         };
         Some(Self { verdict, ending, messages })
     }
 
-    /// The failure, with `subject` as the message's name for what ran.
-    pub fn told_of(self, subject: &str) -> NotBuilt {
-        let message = match self.ending {
-            Some(ending) => format!("{subject} {ending}\n{}", self.messages),
-            None => self.messages,
+    /// The failure, where `step` is what ran.
+    pub fn in_step(self, step: BuildStep) -> NotBuilt {
+        let said = self.messages.trim_end().to_owned();
+        let cause = match self.ending {
+            Some(ending) => BuildFailure::Ended { step, ending, said },
+            None => BuildFailure::Messages { said },
         };
-        NotBuilt::new(self.verdict, message.trim_end())
+        NotBuilt::new(self.verdict, cause)
     }
 }
 
 impl From<FailedCompile> for NotBuilt {
     fn from(failed: FailedCompile) -> Self {
-        failed.told_of("the compiler")
+        failed.in_step(BuildStep::Compiler)
     }
 }
 
 /// Why a compiler that failed was not given a fair chance, if it was not.
-fn fault_of_machine(execution: &Execution, messages: &str, isolation: Isolation) -> Option<String> {
+fn fault_of_machine(
+    execution: &Execution,
+    messages: &str,
+    isolation: Isolation,
+) -> Option<BuildEnding> {
     if execution.termination.is_kill() {
-        return Some("was killed from outside: is the machine short of memory?".to_owned());
+        return Some(BuildEnding::Killed);
     }
     if Sign::CompilerOutOfMemory.is_in(messages)
         && let Some(flag) = sandbox::ulimit_on_reserved_memory()
     {
-        return Some(format!("needs more than `ulimit -{flag}` allows:"));
+        return Some(BuildEnding::Ulimit { flag });
     }
     // Only under full isolation is the scratch folder's space the submission's own.
     if isolation < Isolation::Full && Sign::CompilerDiskFull.is_in(messages) {
-        return Some("failed, as the disk is full:".to_owned());
+        return Some(BuildEnding::DiskFull);
     }
     let sign = sandbox::shortage(messages)?;
-    Some(format!("was hindered by the machine (\"{sign}\"):"))
+    Some(BuildEnding::Shortage { sign })
 }

@@ -24,7 +24,7 @@ use crate::program::submission::{Role, Solver, Source};
 use crate::sandbox::{Job, WorkDir};
 use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::AtPath;
+use crate::support::error::{AtPath, Error};
 use crate::support::files::is_junk;
 use crate::support::files::stamp::Stamp;
 use crate::support::text::shell_words;
@@ -140,7 +140,7 @@ impl<'a> InPlaceBuild<'a> {
         if identity.is_none() || was_edited_meanwhile {
             lists = None;
         }
-        let json = serde_json::to_vec(&lists).map_err(NotBuilt::judge)?;
+        let json = serde_json::to_vec(&lists).map_err(Error::judge)?;
         draft.add(READS.as_ref(), &mut json.as_slice())?;
         let entry_key = match lists {
             Some(lists) => {
@@ -174,8 +174,7 @@ impl<'a> InPlaceBuild<'a> {
 
         let limits = compiler_limits(&self.source.language);
         if let Some(failed) = FailedCompile::of(&execution, &limits, sandbox.level()) {
-            let failure = NotBuilt::from(failed);
-            return Err(NotBuilt { message: self.aliases().apply(&failure.message), ..failure });
+            return Err(NotBuilt::from(failed).renamed(&self.aliases()));
         }
         self.keep_products(&mut work_dir, draft)?;
         let warnings = self.aliases().apply(execution.stderr.message().trim_end());

@@ -40,7 +40,7 @@ use precompile::Precompiler;
 pub use project::missing_tool;
 use source::SourceBuilder;
 
-use crate::model::Verdict;
+use crate::model::{BuildFailure, Verdict};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
 use crate::program::cache::dependencies::Dependencies;
@@ -91,8 +91,14 @@ impl Builder {
                 command::prepare(&self.context, &self.languages, words, &folder, role)
             }
             Program::Solver(solver) => self.build_solver(solver, role),
-            Program::Unclear(cause) => Err(NotBuilt::new(Verdict::Unclear, cause)),
-            Program::Missing(cause) => Err(NotBuilt::new(Verdict::Missing, cause)),
+            Program::Unclear(cause) => Err(NotBuilt::new(
+                Verdict::Unclear,
+                BuildFailure::NoProgramFound(cause.to_string()),
+            )),
+            Program::Missing(cause) => Err(NotBuilt::new(
+                Verdict::Missing,
+                BuildFailure::NoProgramFound(cause.to_string()),
+            )),
         }
     }
 
@@ -103,7 +109,10 @@ impl Builder {
     }
 
     fn build_solver(&self, solver: &Solver, role: Role) -> Result<Artifact, NotBuilt> {
-        let start = solver.start.as_ref().map_err(NotBuilt::judge)?;
+        let start = solver
+            .start
+            .as_ref()
+            .map_err(|error| NotBuilt::judge(BuildFailure::Error(error.to_string())))?;
         self.run_build_command(solver)?;
         let mut artifact = match start {
             Start::Command(words) => {

@@ -11,7 +11,7 @@ use super::artifact::Artifact;
 use super::failure::{FailedCompile, NotBuilt};
 use super::recipe::{PROJECT_FILES, Recipe};
 use super::stage::Staged;
-use crate::model::{Isolation, Verdict};
+use crate::model::{BuildFailure, BuildStep, Isolation, Lack, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::{Language, Toolset, crates};
 use crate::program::submission::{FOLDERS_VARIABLE, Source, SourceFile, is_native};
@@ -52,16 +52,16 @@ pub fn wrap(command: Vec<OsString>, toolset: &Toolset) -> Vec<OsString> {
 }
 
 /// What this machine lacks, by the output of a command that failed.
-pub fn missing_tool(execution: &Execution) -> Option<String> {
+pub fn missing_tool(execution: &Execution) -> Option<Lack> {
     let output = execution.stderr.text();
     // 127 is a shell's code for a command that it cannot find, and `make` prints it.
     let lacks_command = execution.termination == Termination::Exited(127)
         || Sign::MakeCommandNotFound.is_in(&output);
     if lacks_command && let Some(tool) = Sign::BuildToolNotFound.find_all(&output).last() {
-        return Some(format!("`{}` is not installed, or out of reach", visible(tool.as_bytes())));
+        return Some(Lack::Tool { name: visible(tool.as_bytes()) });
     }
     let sign = Sign::BuildNeedsMore.find(&output)?;
-    Some(format!("this machine lacks something ({})", visible(sign.as_bytes())))
+    Some(Lack::Dependency { sign: visible(sign.as_bytes()) })
 }
 
 /// Tells a fault of the project's from something that this machine lacks or refuses.
@@ -70,14 +70,14 @@ pub fn explain(failed: FailedCompile, execution: &Execution, isolation: Isolatio
         return failed.into();
     }
     let output = execution.stderr.text();
-    let shown = start_and_end(&output);
-    if let Some(cause) = missing_tool(execution).or_else(|| refusal(&output, isolation)) {
-        return NotBuilt::judge(format!("the build failed, as {cause}:\n{shown}"));
+    let said = start_and_end(&output);
+    if let Some(lack) = missing_tool(execution).or_else(|| refusal(&output, isolation)) {
+        return NotBuilt::judge(BuildFailure::Lacks { lack, said });
     }
-    if matches!(execution.termination, Termination::Exited(_)) && !shown.is_empty() {
-        return NotBuilt::new(Verdict::CompileError, shown);
+    if matches!(execution.termination, Termination::Exited(_)) && !said.is_empty() {
+        return NotBuilt::new(Verdict::CompileError, BuildFailure::Messages { said });
     }
-    failed.told_of("the build")
+    failed.in_step(BuildStep::ProjectBuild)
 }
 
 /// Shortens a build's output in the middle: its first error may come after pages of other lines.
@@ -89,11 +89,11 @@ fn start_and_end(output: &str) -> String {
     short_message(lines.join("\n").as_bytes())
 }
 
-fn refusal(output: &str, isolation: Isolation) -> Option<String> {
+fn refusal(output: &str, isolation: Isolation) -> Option<Lack> {
     if isolation != Isolation::Partial || !Sign::BuildRefused.is_in(output) {
         return None;
     }
-    Some("it may need something that partial isolation does not give (see `ojudge doctor`)".into())
+    Some(Lack::FullIsolation)
 }
 
 /// Stores the files of a project that has no build, and gives their names.
@@ -114,9 +114,7 @@ pub fn keep_all(
 ) -> Result<Vec<PathBuf>, NotBuilt> {
     let mut names = work_dir.files().map_err(unreadable)?;
     if names.len() > MOST_FILES {
-        return Err(NotBuilt::judge(format!(
-            "the build left more than {MOST_FILES} files; have `build` remove those that no case needs"
-        )));
+        return Err(NotBuilt::judge(BuildFailure::TooManyProducts { most: MOST_FILES }));
     }
     // The sources come first, so that when they are copied no product is older than its sources.
     let is_product = |name: &PathBuf| recipe.staged.files.iter().all(|file| file.name != *name);
@@ -132,8 +130,8 @@ pub fn keep_all(
     Ok(names)
 }
 
-fn unreadable(cause: io::Error) -> NotBuilt {
-    NotBuilt::judge(format!("what the build left cannot be read: {cause}"))
+fn unreadable(error: io::Error) -> NotBuilt {
+    NotBuilt::judge(BuildFailure::UnreadableProducts { error: error.to_string() })
 }
 
 /// Fails if the build left native code, but none with the sanitizers in it. A makefile that names
@@ -151,11 +149,7 @@ fn require_sanitizer(names: &[PathBuf], work_dir: &mut WorkDir) -> Result<(), No
         }
     }
     let Some(name) = unsanitized else { return Ok(()) };
-    Err(NotBuilt::judge(format!(
-        "`sanitize` did not reach {}: the build must call its compiler as cc, gcc, clang, c++, g++ \
-         or clang++; set it in `build`, as in `make CC=gcc`",
-        display_path(name)
-    )))
+    Err(NotBuilt::judge(BuildFailure::NotSanitized { file: display_path(name) }))
 }
 
 /// Fails if `run` starts a file of the project's that is not among `files`.
@@ -168,9 +162,13 @@ pub fn require_program(language: &Language, files: &[PathBuf]) -> Result<(), Not
     if program.is_absolute() || files.iter().any(|file| file == program) {
         return Ok(());
     }
-    let cause = if language.commands.build.is_empty() { "there is" } else { "the build left" };
-    let message = format!("{cause} no file {} to run", display_path(program));
-    Err(NotBuilt::new(Verdict::CompileError, message))
+    let file = display_path(program);
+    let cause = if language.commands.build.is_empty() {
+        BuildFailure::ProgramNotHandedIn { file }
+    } else {
+        BuildFailure::ProgramNotMade { file }
+    };
+    Err(NotBuilt::new(Verdict::CompileError, cause))
 }
 
 /// The files that a suite's tests are laid over: all that a project's build left, or else all that

@@ -21,7 +21,7 @@ use crate::program::language::{Commands, Language, sanitizer};
 use crate::program::submission::{Need, Role, Source};
 use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::AtPath;
+use crate::support::error::{AtPath, Error};
 use crate::support::groups::distinct;
 use crate::support::text::shell_words;
 
@@ -53,7 +53,7 @@ pub struct Record {
 
 impl Record {
     pub fn save(&self, draft: &Draft) -> Result<(), NotBuilt> {
-        let json = serde_json::to_vec(self).map_err(NotBuilt::judge)?;
+        let json = serde_json::to_vec(self).map_err(Error::judge)?;
         Ok(draft.add(RECORD.as_ref(), &mut json.as_slice())?)
     }
 

@@ -12,7 +12,7 @@ use super::precompile::Precompiler;
 use super::project;
 use super::recipe::Recipe;
 use super::retry::compile_or_retry;
-use crate::model::{DoubtKind, Verdict};
+use crate::model::{BuildFailure, DoubtKind, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::Language;
 use crate::program::submission::{Role, Source};
@@ -27,7 +27,7 @@ pub struct SourceBuilder {
     /// By a recipe's key: the build's folder in the cache.
     built: Once<Digest, Result<PathBuf, NotBuilt>>,
     /// By a language's key: why even its empty program does not compile.
-    compiler_faults: Once<String, Option<String>>,
+    compiler_faults: Once<String, Option<BuildFailure>>,
 }
 
 impl SourceBuilder {
@@ -68,8 +68,8 @@ impl SourceBuilder {
     fn build_recipe(&self, recipe: Recipe, role: Role) -> Result<Artifact, NotBuilt> {
         match self.built.get(recipe.key, || self.find_or_compile(&recipe)) {
             Ok(folder) => recipe.into_artifact(folder, role, &self.context.access),
-            Err(mut failure) => {
-                failure.message = recipe.staged.aliases.apply(&failure.message);
+            Err(failure) => {
+                let failure = failure.renamed(&recipe.staged.aliases);
                 Err(failure.with_info(recipe.info(recipe.record(String::new()))))
             }
         }
@@ -134,36 +134,36 @@ impl SourceBuilder {
             return failure;
         }
         match self.compiler_faults.get(language.key(), || self.compiler_fault(language)) {
-            Some(fault) => NotBuilt::judge(format!(
-                "the {} compiler cannot build even an empty program; check its installation and its \
-                 flags, or let it read more with --allow-read:\n{fault}",
-                language.name
-            )),
+            Some(fault) => NotBuilt::judge(BuildFailure::BrokenCompiler {
+                language: language.name.clone(),
+                failure: Box::new(fault),
+            }),
             None => failure,
         }
     }
 
-    fn compiler_fault(&self, language: &Arc<Language>) -> Option<String> {
+    fn compiler_fault(&self, language: &Arc<Language>) -> Option<BuildFailure> {
         let recipe = Recipe::of_empty_program(&self.context, language)?;
         match recipe.and_then(|recipe| compile(&self.context, &recipe, None)) {
-            Err(failure) if failure.verdict != Verdict::Skipped => Some(failure.message),
+            Err(failure) if failure.verdict != Verdict::Skipped => Some(failure.cause),
             _ => None,
         }
     }
 }
 
 /// Adds what is known of the source to the compiler's messages.
-fn explain_compile_error(mut failure: NotBuilt, source: &Source, role: Role) -> NotBuilt {
+fn explain_compile_error(failure: NotBuilt, source: &Source, role: Role) -> NotBuilt {
     // The compiler alone could not have built this project, so the error says nothing of it.
-    if let Some(cause) = &source.missing_tool {
-        let message = format!("{cause}\n{}", failure.message);
-        return NotBuilt { verdict: Verdict::JudgeError, message, ..failure };
+    if let Some(need) = source.missing_tool.clone() {
+        let cause = BuildFailure::NeedsBuildTool { need, failure: Box::new(failure.cause) };
+        return NotBuilt { verdict: Verdict::JudgeError, cause, ..failure };
     }
     // A tool has no result that could hold its doubts.
     if role == Role::Tool {
-        for doubt in source.doubts.iter().filter(|doubt| doubt.kind == DoubtKind::Include) {
-            failure.message += &format!("\n{}; {}", doubt.cause, doubt.remedy);
-        }
+        let mut doubts = source.doubts.clone();
+        doubts.retain(|doubt| doubt.kind == DoubtKind::Include);
+        let cause = BuildFailure::WithDoubts { failure: Box::new(failure.cause), doubts };
+        return NotBuilt { cause, ..failure };
     }
     failure
 }

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::aliases::Aliases;
 use super::failure::NotBuilt;
-use crate::model::Verdict;
+use crate::model::{BuildFailure, Verdict};
 use crate::program::language::{Language, Toolset, java};
 use crate::program::submission::{Need, Source, SourceFile, is_build_file};
 use crate::support::error::AtPath;
@@ -59,8 +59,8 @@ impl Staged {
         for file in &source.files {
             let content = read_start(&file.path, room + 1).at(&file.path)?;
             if content.len() as u64 > room {
-                let message = format!("the program's files are larger than {limit}");
-                return Err(NotBuilt::new(Verdict::CompileError, message));
+                let cause = BuildFailure::SourcesTooLarge { limit };
+                return Err(NotBuilt::new(Verdict::CompileError, cause));
             }
             room -= content.len() as u64;
             files.push(StagedFile::new(file, content));

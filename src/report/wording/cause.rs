@@ -52,8 +52,9 @@ impl Display for Cause {
             Self::TestFailed { said } => f.write_str(said),
             Self::TestSkipped => f.write_str("the test was skipped"),
             Self::TestAbsent => f.write_str("the test is absent from this run"),
-            Self::TestsDoNotCompile { said } => {
-                write!(f, "the tests do not compile with it:\n{said}")
+            Self::TestsNotBuilt(failure) => failure.fmt(f),
+            Self::TestsDoNotCompile(failure) => {
+                write!(f, "the tests do not compile with it:\n{failure}")
             }
             Self::VerdictVaries { counts, worst } => {
                 write!(f, "the verdict varies: {}\n{worst}", verdict_counts(counts))

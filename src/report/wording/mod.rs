@@ -1,6 +1,7 @@
 //! Puts causes, doubts and remedies into words. No decision anywhere reads these words.
 
 pub mod breach;
+mod build;
 mod cause;
 mod change;
 mod checker;

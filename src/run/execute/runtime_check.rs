@@ -39,7 +39,7 @@ pub fn fault_behind_crash(worker: &mut Worker, program: &Artifact) -> Option<Jud
 fn failure_of_empty_program(worker: &mut Worker, language: &Arc<Language>) -> Option<String> {
     let empty = match worker.runner.builder.build_empty(language)? {
         Ok(empty) => Arc::new(empty),
-        Err(failure) => return Some(failure.message),
+        Err(failure) => return Some(failure.cause.to_string()),
     };
     match worker.execute(&empty, empty.job(&[], EMPTY_PROGRAM_LIMITS)) {
         Ok(execution) => {

@@ -10,7 +10,9 @@ use super::storage::Storage;
 use crate::judge::score;
 use crate::judge::verdict::repeat;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Verdict};
+use crate::model::{
+    BuildFailure, CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Verdict,
+};
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
@@ -185,8 +187,8 @@ impl<'a> Task<'a> {
 
     /// Takes back all verdicts: the program may have been built with either state of a supplied file.
     pub fn withdraw_build(&mut self) {
-        let message = "a supplied file changed during the run: run the command again";
-        self.build = Build::Failed(NotBuilt::new(Verdict::JudgeError, message));
+        let cause = BuildFailure::SuppliedFileChanged;
+        self.build = Build::Failed(NotBuilt::new(Verdict::JudgeError, cause));
         for slot in &mut self.slots {
             slot.clear();
         }
@@ -226,7 +228,7 @@ impl<'a> Task<'a> {
             Err(failure) => {
                 build_verdict = Some(failure.verdict);
                 result.build = failure.info.map(|info| *info);
-                result.message = failure.message;
+                result.message = failure.cause.to_string();
             }
         }
         let compiles = build_verdict != Some(Verdict::CompileError);

@@ -22,7 +22,7 @@ impl<'a> Turns<'a> {
         let problem = entries[0].problem;
         let [one, other] = entries.map(|entry| {
             let built = runner.build(&entry.submission.program, problem.submission_role());
-            built.map_err(|failure| Error::judge(failure.message))
+            built.map_err(|failure| Error::judge(failure.cause))
         });
         let tools = runner.build_tools(problem, Tool::CHECKERS)?;
         Ok(Self { runner, tools, programs: [one?, other?] })

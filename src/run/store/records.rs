@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BuildInfo, CaseResult, Verdict};
+use crate::model::{BuildFailure, BuildInfo, CaseResult, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::NotBuilt;
 use crate::support::units::tidy;
@@ -32,14 +32,15 @@ impl StoredBuild {
             return None;
         }
         let info = failure.info.as_deref().cloned();
-        Some(Self { info, compile_error: Some(failure.message.clone()) })
+        Some(Self { info, compile_error: Some(failure.cause.to_string()) })
     }
 
     pub fn into_outcome(self) -> Result<Option<BuildInfo>, NotBuilt> {
         match self.compile_error {
-            Some(message) => {
+            Some(said) => {
+                let cause = BuildFailure::Messages { said };
                 let info = self.info.map(Box::new);
-                Err(NotBuilt { verdict: Verdict::CompileError, message, info })
+                Err(NotBuilt { verdict: Verdict::CompileError, cause, info })
             }
             None => Ok(self.info),
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checker::BuiltChecker;
-use crate::model::{CheckerRole, Verdict};
+use crate::model::{BuildFailure, CheckerRole, Verdict};
 use crate::problem::{Check, Checker, Problem};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::program::language::Languages;
@@ -113,7 +113,7 @@ pub fn build_program(
     program: &Program,
     role: Role,
 ) -> Result<Arc<Artifact>, NotBuilt> {
-    let interrupted = || NotBuilt::new(Verdict::Skipped, "interrupted");
+    let interrupted = || NotBuilt::new(Verdict::Skipped, BuildFailure::Interrupted);
     if runner.is_interrupted() {
         return Err(interrupted());
     }
@@ -169,7 +169,7 @@ pub fn build_tools<'a>(
         match outcome {
             Ok(artifact) => tools.add(source, artifact),
             Err(failure) => {
-                return Err(Error::judge(failure.of_tool(&source.description()).message));
+                return Err(Error::judge(failure.of_tool(&source.description()).cause));
             }
         }
     }

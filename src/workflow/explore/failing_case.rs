@@ -33,7 +33,7 @@ pub fn shrink_first_failure<'a>(
     let outcome = match Oracle::build(runner, entry, JUDGING_TOOLS, status)?.oracle {
         Ok(oracle) => shrink_case(&oracle, case, settings.shrink_time)?,
         Err(_) if runner.is_interrupted() => return Ok(None),
-        Err(not_built) => return Err(Error::judge(not_built.message)),
+        Err(not_built) => return Err(Error::judge(not_built.cause)),
     };
     let conclusion = settings.conclude(outcome, destination, SubmissionResult::default());
     Ok(Some((&judged.name, conclusion)))

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use crate::model::{BuildInfo, CaseResult, Measurements, Verdict};
+use crate::model::{BuildFailure, BuildInfo, CaseResult, Measurements, Verdict};
 use crate::problem::{Case, Check, Data};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
@@ -72,7 +72,9 @@ impl<'a> Oracle<'a> {
         let oracle = match (submission, runner.build_tools(entry.problem, tools)) {
             (Ok(submission), Ok(tools)) => Ok(Self { runner, status, submission, tools }),
             (_, Err(error)) if error.kind != ErrorKind::Judge => return Err(error),
-            _ if runner.is_interrupted() => Err(NotBuilt::new(Verdict::Skipped, "interrupted")),
+            _ if runner.is_interrupted() => {
+                Err(NotBuilt::new(Verdict::Skipped, BuildFailure::Interrupted))
+            }
             (_, Err(error)) => Err(NotBuilt::new(Verdict::JudgeError, error)),
             (Err(failure), _) => Err(failure),
         };

@@ -118,7 +118,7 @@ impl<'a> Programs<'a> {
             let name = format!("the generator {}", name_of(source));
             let mut tools = runner.build_tools(problem, &[])?;
             tools.generator =
-                Some(build.map_err(|failure| Error::judge(failure.of_tool(&name).message))?);
+                Some(build.map_err(|failure| Error::judge(failure.of_tool(&name).cause))?);
             generators.insert(source, tools);
         }
         Ok(Self { generators, reference })

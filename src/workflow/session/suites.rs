@@ -130,9 +130,9 @@ fn unusable(suite: &Suite, cause: &str) -> Error {
 fn not_built(suite: &Suite, summary: &str, failure: NotBuilt) -> Error {
     match failure.verdict {
         Verdict::CompileError | Verdict::Unclear => {
-            unusable(suite, &format!("{summary}:\n{}", failure.message))
+            unusable(suite, &format!("{summary}:\n{}", failure.cause))
         }
-        _ => Error::judge(failure.message),
+        _ => Error::judge(failure.cause),
     }
 }
 

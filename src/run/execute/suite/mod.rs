@@ -151,8 +151,8 @@ impl<'a> SuiteJudge<'a> {
 
 fn ruling_on_unbuilt(failure: NotBuilt) -> Ruling {
     let cause = match failure.verdict {
-        Verdict::CompileError => Cause::TestsDoNotCompile { said: failure.message },
-        _ => JudgeFault::Error(failure.message).into(),
+        Verdict::CompileError => Cause::TestsDoNotCompile(failure.cause),
+        _ => Cause::TestsNotBuilt(failure.cause),
     };
     Ruling::new(failure.verdict, cause)
 }

@@ -118,7 +118,9 @@ impl StressRequest<'_> {
                 };
                 search.run(self.budget, self.settings.shrink_time)
             }
-            Err(not_built) => Outcome::without_failure(not_built.verdict, &not_built.message),
+            Err(not_built) => {
+                Outcome::without_failure(not_built.verdict, &not_built.cause.to_string())
+            }
         };
 
         let blank = SubmissionResult { build: build.info, ..entry.blank_result() };

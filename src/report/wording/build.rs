@@ -1,0 +1,102 @@
+//! The words for a build that gave nothing to run.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::model::{BuildEnding, BuildFailure, BuildStep, Cause, Lack};
+
+impl Display for BuildFailure {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Interrupted => Cause::Interrupted.fmt(f),
+            Self::Error(text) | Self::NoProgramFound(text) => f.write_str(text),
+            Self::Messages { said } => f.write_str(said),
+            Self::Ended { step, ending, said } if said.is_empty() => write!(f, "{step} {ending}"),
+            Self::Ended { step, ending, said } => write!(f, "{step} {ending}\n{said}"),
+            Self::Lacks { lack, said } => write!(f, "the build failed, as {lack}:\n{said}"),
+            Self::SandboxFailed { error } => {
+                write!(f, "the sandbox failed while compiling: {error}")
+            }
+            Self::SourcesTooLarge { limit } => {
+                write!(f, "the program's files are larger than {limit}")
+            }
+            Self::SuppliedFileChanged => {
+                f.write_str("a supplied file changed during the run: run the command again")
+            }
+            Self::NoSuchCommand { name } => write!(f, "{name}: no such command"),
+            Self::SolverBuildLacksTool { said } => write!(f, "`build` lacks a tool:\n{said}"),
+            Self::SolverBuildUnconfined => f.write_str(
+                "a solver's `build` command cannot be confined: leave out --sandbox require",
+            ),
+            Self::TooManyProducts { most } => write!(
+                f,
+                "the build left more than {most} files; have `build` remove those that no case \
+                 needs"
+            ),
+            Self::UnreadableProducts { error } => {
+                write!(f, "what the build left cannot be read: {error}")
+            }
+            Self::NotSanitized { file } => write!(
+                f,
+                "`sanitize` did not reach {file}: the build must call its compiler as cc, gcc, \
+                 clang, c++, g++ or clang++; set it in `build`, as in `make CC=gcc`"
+            ),
+            Self::ProgramNotHandedIn { file } => write!(f, "there is no file {file} to run"),
+            Self::ProgramNotMade { file } => write!(f, "the build left no file {file} to run"),
+            Self::BrokenCompiler { language, failure } => write!(
+                f,
+                "the {language} compiler cannot build even an empty program; check its \
+                 installation and its flags, or let it read more with --allow-read:\n{failure}"
+            ),
+            Self::NeedsBuildTool { need, failure } => write!(f, "{need}\n{failure}"),
+            Self::WithDoubts { failure, doubts } => {
+                failure.fmt(f)?;
+                for doubt in doubts {
+                    write!(f, "\n{}; {}", doubt.cause, doubt.remedy)?;
+                }
+                Ok(())
+            }
+            Self::ToolDoesNotCompile { tool, failure } => {
+                write!(f, "{tool} does not compile:\n{failure}")
+            }
+            Self::ToolNotBuilt { tool, failure } => write!(f, "{tool} cannot be built: {failure}"),
+        }
+    }
+}
+
+impl Display for BuildStep {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Compiler => "the compiler",
+            Self::ProjectBuild => "the build",
+        })
+    }
+}
+
+/// Completes a sentence that starts with "the compiler".
+impl Display for BuildEnding {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Interrupted => Cause::Interrupted.fmt(f),
+            Self::Crashed(cause) => cause.fmt(f),
+            Self::BrokeLimit(cause) => write!(f, "was stopped: {cause}"),
+            Self::MachineFailed(cause) => write!(f, "failed: {cause}"),
+            Self::Killed => f.write_str("was killed from outside: is the machine short of memory?"),
+            Self::Ulimit { flag } => write!(f, "needs more than `ulimit -{flag}` allows:"),
+            Self::DiskFull => f.write_str("failed, as the disk is full:"),
+            Self::Shortage { sign } => write!(f, "was hindered by the machine (\"{sign}\"):"),
+        }
+    }
+}
+
+/// Completes a sentence such as "the build failed, as ...".
+impl Display for Lack {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Tool { name } => write!(f, "`{name}` is not installed, or out of reach"),
+            Self::Dependency { sign } => write!(f, "this machine lacks something ({sign})"),
+            Self::FullIsolation => f.write_str(
+                "it may need something that partial isolation does not give (see `ojudge doctor`)",
+            ),
+        }
+    }
+}
