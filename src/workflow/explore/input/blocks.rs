@@ -126,7 +126,7 @@ pub(super) fn even(start: usize, count: usize, height: usize) -> Cut {
 }
 
 /// Cuts of the rest of the input, after the line `header`, into `count` blocks of several lines.
-/// Those that reach the input's end come first.
+/// The cuts that reach the input's end come first.
 pub(super) fn counted(document: &Document, header: usize, count: usize) -> Vec<Cut> {
     let start = header + 1;
     let end = document.lines.len();

@@ -35,8 +35,8 @@ fn shrunk(
 ) -> String {
     let accepts = |bytes: &[u8]| {
         let Ok(text) = str::from_utf8(bytes) else { return false };
-        let mut reader = Reader(text.lines());
-        text.ends_with('\n') && fails(&mut reader) == Some(true) && reader.0.next().is_none()
+        let mut reader = Reader { lines: text.lines() };
+        text.ends_with('\n') && fails(&mut reader) == Some(true) && reader.lines.next().is_none()
     };
     assert!(accepts(input.as_bytes()), "the input must fail to begin with");
     let (smallest, judged) = shrunk_reading_ahead(input.as_bytes(), 0, accepts);
@@ -45,7 +45,10 @@ fn shrunk(
     smallest
 }
 
-struct Reader<'a>(Lines<'a>);
+/// Each method gives `None` if the input is not valid.
+struct Reader<'a> {
+    lines: Lines<'a>,
+}
 
 impl Reader<'_> {
     /// A line of `count` numbers from `least` to `most`.
@@ -53,7 +56,7 @@ impl Reader<'_> {
         let number = |word: &str| {
             word.parse().ok().filter(|n: &i64| n.to_string() == word && (least..=most).contains(n))
         };
-        let row: Vec<_> = self.0.next()?.split(' ').map(number).collect::<Option<_>>()?;
+        let row: Vec<_> = self.lines.next()?.split(' ').map(number).collect::<Option<_>>()?;
         (row.len() as i64 == count).then_some(row)
     }
 
@@ -62,7 +65,7 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, width: i64, alphabet: &str) -> Option<String> {
-        let line = self.0.next().filter(|line| line.chars().count() as i64 == width)?;
+        let line = self.lines.next().filter(|line| line.chars().count() as i64 == width)?;
         line.chars().all(|cell| alphabet.contains(cell)).then(|| line.to_owned())
     }
 

@@ -85,7 +85,11 @@ fn a_permutation_stays_one() {
     let fails = |input: &mut Reader| {
         let [len] = input.counts()?;
         let row = input.row(len, 1, len)?;
-        (BTreeSet::from_iter(&row).len() == row.len()).then(|| !row.is_sorted())
+        let distinct: BTreeSet<_> = row.iter().collect();
+        if distinct.len() != row.len() {
+            return None;
+        }
+        Some(!row.is_sorted())
     };
     assert_eq!(shrunk(&input, 50, fails), "2\n2 1\n");
 }
@@ -110,7 +114,10 @@ fn a_connected_graph_comes_down_to_its_shortest_cycle() {
         let [vertices, count] = input.counts()?;
         let edges = input.edges(vertices, count)?;
         let distinct: BTreeSet<_> = edges.iter().map(BTreeSet::from_iter).collect();
-        (distinct.len() == edges.len()).then_some(count >= vertices)
+        if distinct.len() != edges.len() {
+            return None;
+        }
+        Some(count >= vertices)
     };
     let smallest = shrunk(&format!("60 61\n{}\n5 50\n7 31\n", random_tree(60)), 1500, fails);
     assert!(smallest.starts_with("3 3\n"), "{smallest}");
