@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::text::pattern::Pattern;
+use crate::support::text::pattern::{LetterCase, Pattern};
 use crate::support::units::ByteSize;
 
 /// How much of an output counts.
@@ -91,7 +91,9 @@ impl Comparison {
     /// The part of a text that the mode gets to see.
     pub fn extracted<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
         match &self.extract {
-            Some(pattern) => Cow::Owned(pattern.extract(text, self.ignore_case)),
+            Some(pattern) => {
+                Cow::Owned(pattern.extract(text, LetterCase::ignored_if(self.ignore_case)))
+            }
             None => Cow::Borrowed(text),
         }
     }

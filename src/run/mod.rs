@@ -30,7 +30,7 @@ use crate::program::language::{Languages, Pattern};
 use crate::program::submission::{Program, Role};
 use crate::sandbox::{Inputs, Sandbox};
 use crate::support::error::Result;
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 use crate::support::threads::{Threads, cores};
 
 /// How far a plan has come. Events come from any thread.
@@ -61,7 +61,7 @@ pub struct Runner {
     /// Matches the trace of an uncaught exception, in any language.
     any_crash: Pattern,
     /// By language: why even its empty program does not run.
-    runtime_faults: Once<String, Option<String>>,
+    runtime_faults: OnceMap<String, Option<String>>,
 }
 
 impl Runner {
@@ -83,7 +83,7 @@ impl Runner {
             threads,
             inputs: Inputs::default(),
             exclusion: Exclusion::default(),
-            runtime_faults: Once::new(),
+            runtime_faults: OnceMap::new(),
         })
     }
 

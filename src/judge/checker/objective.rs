@@ -11,6 +11,7 @@ use crate::problem::{Objective, Problem};
 use crate::sandbox::Captured;
 use crate::support::files::read_at_most;
 use crate::support::text::clip;
+use crate::support::text::pattern::LetterCase;
 
 /// Larger values could not be added up.
 const LARGEST: f64 = 1e300;
@@ -36,7 +37,7 @@ pub fn find<'f>(
 fn in_text(objective: &Objective, text: &[u8]) -> Option<String> {
     // A line may end in CRLF, or in the CR of a progress display.
     let text: Vec<_> = text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
-    let found = objective.pattern.find_all(&text, false).last()?;
+    let found = objective.pattern.find_all(&text, LetterCase::Matters).last()?;
     Some(String::from_utf8_lossy(text[found].trim_ascii()).into_owned())
 }
 
@@ -53,7 +54,7 @@ fn in_stderr(objective: &Objective, said: &Captured) -> Option<String> {
         return Some(found);
     }
     // Several matches at the start may go on in the part that is lost.
-    if objective.pattern.find_all(head, false).count() != 1 {
+    if objective.pattern.find_all(head, LetterCase::Matters).count() != 1 {
         return None;
     }
     in_text(objective, head)

@@ -12,7 +12,7 @@ use super::{Mismatch, absence, hint};
 use crate::judge::diff::{Spot, trim_end, trim_start};
 use crate::model::{CompareMode, Comparison, Diff, DiffSide, Remark};
 use crate::problem::{Answer, Data};
-use crate::support::text::pattern::Pattern;
+use crate::support::text::pattern::{LetterCase, Pattern};
 
 pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
     let Some(mut mismatch) = find_mismatch(how, answer, output)? else { return Ok(None) };
@@ -115,7 +115,7 @@ fn match_on_line<'a>(
     line: u64,
 ) -> Option<Spot<'a>> {
     let mut lines_passed = 0;
-    for part in pattern.find_all(text, how.ignore_case) {
+    for part in pattern.find_all(text, LetterCase::ignored_if(how.ignore_case)) {
         lines_passed += 1 + memchr::memchr_iter(b'\n', &text[part.clone()]).count() as u64;
         if lines_passed >= line {
             return Some(Spot { text, part });

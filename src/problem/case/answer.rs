@@ -7,7 +7,7 @@ use crate::model::{CompareMode, Comparison};
 use crate::problem::{Data, Problem};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
-use crate::support::text::pattern::{PatternError, compile};
+use crate::support::text::pattern::{LetterCase, PatternError, compile};
 use crate::support::text::{display_path, visible};
 
 /// White space that `trim_ascii` does not remove.
@@ -64,7 +64,7 @@ fn pattern(answer: &[u8], ignore_case: bool) -> Result<Regex, PatternError> {
         cause: "the pattern is not UTF-8".to_owned(),
         fix: "save it as UTF-8",
     })?;
-    compile(text.strip_suffix('\n').unwrap_or(text), ignore_case)
+    compile(text.strip_suffix('\n').unwrap_or(text), LetterCase::ignored_if(ignore_case))
 }
 
 impl Problem {

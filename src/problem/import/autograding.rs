@@ -20,7 +20,7 @@ use crate::program::submission::{Project, SourceFile, files_below};
 use crate::support::command::{Command, Shell};
 use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
-use crate::support::text::pattern::compile;
+use crate::support::text::pattern::{LetterCase, compile};
 use crate::support::text::{display_path, first_few, short_message};
 use crate::support::units::ByteSize;
 
@@ -263,7 +263,7 @@ fn answer(test: &Test) -> Result<Option<(Data, Comparison)>, String> {
             // As in JavaScript, `^` and `$` are the ends of the whole output.
             let rest = output.strip_prefix('^').map(|rest| format!(r"^\s*{rest}"));
             let pattern = format!("(?-m){}", rest.unwrap_or(output));
-            compile(&pattern, false).map_err(|error| error.cause)?;
+            compile(&pattern, LetterCase::Matters).map_err(|error| error.cause)?;
             (pattern + "\n", by(CompareMode::Regex))
         }
         ("included" | "", trimmed) => (trimmed.to_owned(), by(CompareMode::Substring)),

@@ -11,7 +11,7 @@ use crate::model::{BuildFailure, BuildInfo, Limits};
 use crate::program::submission::Solver;
 use crate::sandbox::{Job, Termination};
 use crate::support::command::Command;
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 use crate::support::units::ByteSize;
 
 /// A `build` command may compile a whole repository and its dependencies.
@@ -24,12 +24,12 @@ const LIMITS: Limits = Limits {
 pub struct BuildCommands {
     context: Arc<Context>,
     /// By a workspace and a command, which many solvers may share.
-    outcomes: Once<(PathBuf, Command), Result<(), NotBuilt>>,
+    outcomes: OnceMap<(PathBuf, Command), Result<(), NotBuilt>>,
 }
 
 impl BuildCommands {
     pub fn new(context: Arc<Context>) -> Self {
-        Self { context, outcomes: Once::new() }
+        Self { context, outcomes: OnceMap::new() }
     }
 
     /// Runs the solver's `build` command, if it has one that has not run yet.

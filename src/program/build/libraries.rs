@@ -15,7 +15,7 @@ use crate::program::language::{Language, NamedPath};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::stamp::{Stamp, changed_at};
 use crate::support::files::walk::{DirEntry, Walk};
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 /// So many files count below each path.
 const MOST_FILES: usize = 50_000;
@@ -29,7 +29,7 @@ pub struct Libraries {
     started: SystemTime,
     file_digests: DigestMemo,
     /// By the digest of a set of paths: the digest of all that is below them.
-    content_digests: Once<Digest, Digest>,
+    content_digests: OnceMap<Digest, Digest>,
 }
 
 struct LibraryFile {
@@ -44,7 +44,7 @@ impl Libraries {
             cache_root: cache.root().to_owned(),
             started: SystemTime::now(),
             file_digests: DigestMemo::new(cache),
-            content_digests: Once::new(),
+            content_digests: OnceMap::new(),
         }
     }
 

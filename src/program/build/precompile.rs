@@ -19,7 +19,7 @@ use crate::program::language::{Language, Precompile, code_only};
 use crate::program::submission::Source;
 use crate::support::digest::Digest;
 use crate::support::settings::values::Words;
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 const CACHE_KIND: &str = "precompiled";
 
@@ -41,14 +41,14 @@ const GO_CACHE: &str = ".cache/go-build";
 pub struct Precompiler {
     context: Arc<Context>,
     /// By a recipe's key: its folder in the cache, or `None` if it did not compile.
-    folders: Once<Digest, Option<PathBuf>>,
+    folders: OnceMap<Digest, Option<PathBuf>>,
     /// Set once enough builds are expected for a precompiled header to pay.
     header_pays: AtomicBool,
 }
 
 impl Precompiler {
     pub fn new(context: Arc<Context>) -> Self {
-        Self { context, folders: Once::new(), header_pays: AtomicBool::new(false) }
+        Self { context, folders: OnceMap::new(), header_pays: AtomicBool::new(false) }
     }
 
     /// Notes whether enough of these sources could use the precompiled header.

@@ -19,20 +19,20 @@ use crate::program::submission::{Role, Source};
 use crate::sandbox::WorkDir;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{Junk, junk};
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 pub struct SourceBuilder {
     context: Arc<Context>,
     precompiler: Arc<Precompiler>,
     /// By a recipe's key: the build's folder in the cache.
-    built: Once<Digest, Result<PathBuf, NotBuilt>>,
+    built: OnceMap<Digest, Result<PathBuf, NotBuilt>>,
     /// By a language's key: why even its empty program does not compile.
-    compiler_faults: Once<String, Option<BuildFailure>>,
+    compiler_faults: OnceMap<String, Option<BuildFailure>>,
 }
 
 impl SourceBuilder {
     pub fn new(context: Arc<Context>, precompiler: Arc<Precompiler>) -> Self {
-        Self { context, precompiler, built: Once::new(), compiler_faults: Once::new() }
+        Self { context, precompiler, built: OnceMap::new(), compiler_faults: OnceMap::new() }
     }
 
     pub fn build(&self, source: &Source, role: Role) -> Result<Artifact, NotBuilt> {

@@ -24,7 +24,7 @@ use crate::sandbox::{Lookup, Reads};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::read_start;
 use crate::support::files::stamp::changed_at;
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 const CACHE_KIND: &str = "dependencies";
 
@@ -67,9 +67,9 @@ pub struct Dependencies {
     /// Each path that some program depends on, in the state in which this command first saw it.
     first_states: Mutex<HashMap<PathUse, Option<Digest>>>,
     /// By a path in or near a workspace: the variables whose names occur in that file.
-    named_variables: Once<PathBuf, Vec<String>>,
+    named_variables: OnceMap<PathBuf, Vec<String>>,
     /// By a workspace and a list's key: whether the list still holds.
-    checked_lists: Once<(PathBuf, Digest), bool>,
+    checked_lists: OnceMap<(PathBuf, Digest), bool>,
 }
 
 impl Dependencies {
@@ -78,8 +78,8 @@ impl Dependencies {
             variables: Variables::from_environment(),
             states: PathStates::new(cache.clone()),
             first_states: Mutex::default(),
-            named_variables: Once::new(),
-            checked_lists: Once::new(),
+            named_variables: OnceMap::new(),
+            checked_lists: OnceMap::new(),
             cache,
         }
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Cache;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::stamp::{Stamp, changed_at};
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 const CACHE_KIND: &str = "contents";
 
@@ -20,12 +20,12 @@ const TIME_GRAIN: Duration = Duration::from_secs(2);
 pub struct DigestMemo {
     cache: Cache,
     /// By the digest of the files' paths and their stamp.
-    known: Once<Digest, Option<Digest>>,
+    known: OnceMap<Digest, Option<Digest>>,
 }
 
 impl DigestMemo {
     pub fn new(cache: Cache) -> Self {
-        Self { cache, known: Once::new() }
+        Self { cache, known: OnceMap::new() }
     }
 
     /// The digest of what these regular files hold, and of which are executable. Their paths do not

@@ -22,7 +22,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files::stamp::Stamp;
 use crate::support::groups::distinct;
 use crate::support::text::{display_path, visible_lines};
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 /// The kinds of value that are kept in the cache.
 const TOOLCHAINS: &str = "toolchains";
@@ -80,13 +80,13 @@ pub struct Toolchains {
     cache: Cache,
     sandbox: Arc<Sandbox>,
     /// By a language's id and a tool's name.
-    found: Once<(String, String), Result<Arc<Toolchain>>>,
-    answers: Once<Digest, Result<String>>,
+    found: OnceMap<(String, String), Result<Arc<Toolchain>>>,
+    answers: OnceMap<Digest, Result<String>>,
 }
 
 impl Toolchains {
     pub fn new(cache: Cache, sandbox: Arc<Sandbox>) -> Self {
-        Self { cache, sandbox, found: Once::new(), answers: Once::new() }
+        Self { cache, sandbox, found: OnceMap::new(), answers: OnceMap::new() }
     }
 
     pub fn of_language(&self, language: &Language) -> Result<Tools> {

@@ -24,7 +24,7 @@ use crate::run::store::keys::EntryKey;
 use crate::run::store::records::StoredBuild;
 use crate::run::{Tools, Worker};
 use crate::support::error::Result;
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 pub struct Task<'a> {
     pub entry: &'a PlanEntry<'a>,
@@ -33,7 +33,7 @@ pub struct Task<'a> {
     build: Build<'a>,
     storage: Option<Storage<'a>>,
     /// The results of a suite's tests by their cases' names, once the first of them was asked for.
-    suite_results: Once<SuiteRepeat, Arc<HashMap<String, CaseResult>>>,
+    suite_results: OnceMap<SuiteRepeat, Arc<HashMap<String, CaseResult>>>,
 }
 
 enum Build<'a> {
@@ -65,7 +65,7 @@ impl<'a> Task<'a> {
                 slots.push(Slot::new(case, repeat, case_state));
             }
         }
-        Self { entry, slots, build: Build::Pending, storage: None, suite_results: Once::new() }
+        Self { entry, slots, build: Build::Pending, storage: None, suite_results: OnceMap::new() }
     }
 
     /// Takes all that the store holds of this task. New results will be offered to it.

@@ -12,7 +12,7 @@ use crate::program::build::Builder;
 use crate::run::execute::case_run::input_extension;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::threads::once::Once;
+use crate::support::threads::OnceMap;
 
 /// All that the results of one entry of a plan depend on, apart from their cases.
 #[derive(Clone, PartialEq)]
@@ -49,12 +49,12 @@ pub struct RunKey<'a> {
 /// Makes entries' keys, and reads each problem's checker only once for them.
 pub struct KeyMaker<'a> {
     builder: &'a Builder,
-    rules_by_problem: Once<String, Option<Digest>>,
+    rules_by_problem: OnceMap<String, Option<Digest>>,
 }
 
 impl<'a> KeyMaker<'a> {
     pub fn new(builder: &'a Builder) -> Self {
-        Self { builder, rules_by_problem: Once::new() }
+        Self { builder, rules_by_problem: OnceMap::new() }
     }
 
     pub fn key_of(&self, entry: &PlanEntry) -> EntryKey {

@@ -21,6 +21,18 @@ pub struct Pattern {
     ignoring_case: Arc<Regex>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LetterCase {
+    Matters,
+    Ignored,
+}
+
+impl LetterCase {
+    pub fn ignored_if(ignore_case: bool) -> Self {
+        if ignore_case { Self::Ignored } else { Self::Matters }
+    }
+}
+
 /// Why a text is no pattern.
 #[derive(Debug)]
 pub struct PatternError {
@@ -29,12 +41,15 @@ pub struct PatternError {
 }
 
 /// `^` and `$` match at each line's start and end.
-pub fn compile(text: &str, ignore_case: bool) -> Result<Regex, PatternError> {
+pub fn compile(text: &str, case: LetterCase) -> Result<Regex, PatternError> {
     if text.len() as u64 > LONGEST.0 {
         let cause = format!("the pattern is longer than {LONGEST}");
         return Err(PatternError { cause, fix: "write a shorter one" });
     }
-    let built = RegexBuilder::new(text).multi_line(true).case_insensitive(ignore_case).build();
+    let built = RegexBuilder::new(text)
+        .multi_line(true)
+        .case_insensitive(case == LetterCase::Ignored)
+        .build();
     let regex = built.map_err(|error| {
         // The lines before the last quote the pattern.
         let error = error.to_string();
@@ -54,8 +69,8 @@ pub fn compile(text: &str, ignore_case: bool) -> Result<Regex, PatternError> {
 impl Pattern {
     pub fn new(text: &str) -> Result<Self, PatternError> {
         Ok(Self {
-            as_written: Arc::new(compile(text, false)?),
-            ignoring_case: Arc::new(compile(text, true)?),
+            as_written: Arc::new(compile(text, LetterCase::Matters)?),
+            ignoring_case: Arc::new(compile(text, LetterCase::Ignored)?),
         })
     }
 
@@ -72,9 +87,12 @@ impl Pattern {
     pub fn find_all<'a>(
         &'a self,
         text: &'a [u8],
-        ignore_case: bool,
+        case: LetterCase,
     ) -> impl Iterator<Item = Range<usize>> + 'a {
-        let regex = if ignore_case { &self.ignoring_case } else { &self.as_written };
+        let regex = match case {
+            LetterCase::Matters => &self.as_written,
+            LetterCase::Ignored => &self.ignoring_case,
+        };
         regex.captures_iter(text).map(|groups| {
             let first_group = groups.iter().skip(1).flatten().next();
             first_group.unwrap_or(groups.get_match()).range()
@@ -82,9 +100,9 @@ impl Pattern {
     }
 
     /// What [`Self::find_all`] finds, each with a line end.
-    pub fn extract(&self, text: &[u8], ignore_case: bool) -> Vec<u8> {
+    pub fn extract(&self, text: &[u8], case: LetterCase) -> Vec<u8> {
         let mut lines = Vec::new();
-        for found in self.find_all(text, ignore_case) {
+        for found in self.find_all(text, case) {
             lines.extend_from_slice(&text[found]);
             lines.push(b'\n');
         }
@@ -121,6 +139,9 @@ mod tests {
     #[test]
     fn a_pattern_may_use_unicode_properties() {
         let words: Pattern = r"\p{Alphabetic}+".parse().unwrap();
-        assert_eq!(words.extract("1 Zoë, 火柴".as_bytes(), false), "Zoë\n火柴\n".as_bytes());
+        assert_eq!(
+            words.extract("1 Zoë, 火柴".as_bytes(), LetterCase::Matters),
+            "Zoë\n火柴\n".as_bytes()
+        );
     }
 }

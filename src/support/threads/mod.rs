@@ -1,10 +1,11 @@
 //! Does work on several threads, and gives the results in the order of the items.
 
-pub mod once;
+mod once_map;
 
 use std::iter;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use once_map::OnceMap;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 

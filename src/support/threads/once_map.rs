@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 /// One value for each key. A thread that asks for one that is being made waits for it.
-pub struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+pub struct OnceMap<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
-impl<K: Eq + Hash, V: Clone> Once<K, V> {
+impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
     pub fn new() -> Self {
         Self(Mutex::default())
     }
