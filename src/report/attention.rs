@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::wording;
-use crate::model::{ChangedTotal, ClassFlag, DoubtKind, Record, Verdict};
+use crate::model::{ChangedTotal, Class, ClassFlag, DoubtKind, Record, Verdict};
 use crate::support::groups::{distinct, grouped};
 use crate::support::units::decimal;
 
@@ -46,10 +46,12 @@ impl Reason {
         }
     }
 
-    /// Its label, with the meaning of a verdict.
+    /// The label, with the meaning of a verdict.
     pub fn title(self) -> String {
-        let meaning = self.verdict().map(|verdict| format!(": {}", verdict.meaning()));
-        format!("{}{}", self.label(), meaning.unwrap_or_default())
+        match self.verdict() {
+            Some(verdict) => format!("{}: {}", self.label(), verdict.meaning()),
+            None => self.label().to_owned(),
+        }
     }
 
     /// What to do, where the students' own notes do not say.
@@ -68,7 +70,7 @@ impl Reason {
         }
     }
 
-    /// Whether it is part of any class, and asks for no action.
+    /// Whether the reason is part of any class, and asks for no action.
     pub fn is_routine(self) -> bool {
         self >= Self::Missing
     }
@@ -76,20 +78,34 @@ impl Reason {
 
 fn reasons(record: &Record) -> Vec<Reason> {
     let student = record.student;
-    let unsettled = record.marked().filter(|(_, mark)| !mark.overridden);
-    let verdicts = unsettled.filter_map(|(result, _)| match result.verdict {
-        Verdict::JudgeError | Verdict::Unclear => Some(Reason::Unsettled(result.verdict)),
-        Verdict::Missing => Some(Reason::Missing),
-        Verdict::CompileError => Some(Reason::CompileError),
-        _ => None,
-    });
-    let mut reasons: Vec<_> = verdicts.collect();
+    if student.attention.is_empty() {
+        return Vec::new();
+    }
+    let mut reasons = Vec::new();
+    for (result, mark) in record.marked() {
+        match result.verdict {
+            // Points that the teacher has set settle any verdict.
+            _ if mark.overridden => {}
+            Verdict::JudgeError | Verdict::Unclear => {
+                reasons.push(Reason::Unsettled(result.verdict))
+            }
+            Verdict::Missing => reasons.push(Reason::Missing),
+            Verdict::CompileError => reasons.push(Reason::CompileError),
+            _ => {}
+        }
+    }
     reasons.extend(student.flags.iter().copied().map(Reason::Flag));
-    reasons.extend((student.on_roster == Some(false)).then_some(Reason::NotOnRoster));
-    reasons.extend((!record.awaited_marks().is_empty()).then_some(Reason::Unmarked));
-    // Each of those has one note, so any further note is about something else.
-    reasons.extend((student.attention.len() > reasons.len()).then_some(Reason::Other));
-    if student.attention.is_empty() { Vec::new() } else { distinct(reasons) }
+    if student.on_roster == Some(false) {
+        reasons.push(Reason::NotOnRoster);
+    }
+    if !record.awaited_marks().is_empty() {
+        reasons.push(Reason::Unmarked);
+    }
+    // Each reason so far has one note, so any further note is about something else.
+    if student.attention.len() > reasons.len() {
+        reasons.push(Reason::Other);
+    }
+    distinct(reasons)
 }
 
 /// The most pressing first. A student may be in several.
@@ -98,10 +114,7 @@ pub fn topics(records: &[Record]) -> Vec<Topic> {
     for (place, record) in records.iter().enumerate() {
         all.extend(reasons(record).into_iter().map(|reason| (reason, place)));
     }
-    grouped(all)
-        .into_iter()
-        .map(|(reason, students)| Topic { reason, students })
-        .collect::<Vec<_>>()
+    grouped(all).into_iter().map(|(reason, students)| Topic { reason, students }).collect()
 }
 
 /// Each student of `topics` once, the most pressing first.
@@ -111,16 +124,24 @@ pub fn students(topics: &[Topic]) -> Vec<usize> {
         .iter()
         .flat_map(|topic| &topic.students)
         .copied()
-        .filter(|it| seen.insert(*it))
-        .collect::<Vec<_>>()
+        .filter(|student| seen.insert(*student))
+        .collect()
 }
 
 pub fn flag_text(flag: &ClassFlag) -> String {
     format!("{}: {}", flag.problem, flag.doubt)
 }
 
+/// What concerns the whole class: its flags, then its other notes.
+pub fn class_notes(class: &Class) -> Vec<String> {
+    class.flags.iter().map(flag_text).chain(class.notes.iter().cloned()).collect()
+}
+
 /// `50 → 100`.
 pub fn change_text(change: &ChangedTotal) -> String {
-    let total = |total: Option<f64>| total.map_or("no grade".to_owned(), |it| decimal(it, 2));
-    format!("{} → {}", total(change.before), total(change.after))
+    format!("{} → {}", grade_text(change.before), grade_text(change.after))
+}
+
+pub fn grade_text(points: Option<f64>) -> String {
+    points.map_or("no grade".to_owned(), |points| decimal(points, 2))
 }

@@ -11,6 +11,7 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         Verdict::JudgeError => "The judge failed. That says nothing about your program.",
         _ => "",
     };
+    let are_all_public = result.cases.iter().all(|case| case.public);
     SubmissionResult {
         problem: result.problem.clone(),
         submission: result.submission.clone(),
@@ -18,10 +19,12 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         score: result.score,
         max_score: result.max_score,
         message: message.to_owned(),
-        objective: result.objective.filter(|_| result.cases.iter().all(|case| case.public)),
+        objective: if are_all_public { result.objective } else { None },
         groups: result.groups.clone(),
         notes: result.notes.clone(),
-        build: (result.build.as_ref())
+        build: result
+            .build
+            .as_ref()
             .map(|build| BuildInfo { warnings: build.warnings.clone(), ..BuildInfo::default() }),
         cases: result.cases.iter().map(disclosed_case).collect(),
         ..SubmissionResult::default()

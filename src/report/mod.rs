@@ -66,7 +66,10 @@ impl Format {
 
     /// Why this format is of little use for the report, if it is.
     pub fn why_no_score(self, report: &Report) -> Option<String> {
-        (self == Self::Gradescope).then(|| gradescope::why_no_score(report))?
+        match self {
+            Self::Gradescope => gradescope::why_no_score(report),
+            _ => None,
+        }
     }
 
     pub fn escapes(self) -> Escapes {

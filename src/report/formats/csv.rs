@@ -7,7 +7,7 @@ use crate::model::{CaseResult, Change, Class, Report, SubmissionResult, Verdict}
 use crate::support::text::{spreadsheet_text, visible};
 use crate::support::units::decimal;
 
-/// Without it, Excel reads a CSV file in the system's old encoding.
+/// Without this mark, Excel reads a CSV file in the system's old encoding.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Enough for the cases' shares to add up to the score.
 const SHARE_DECIMALS: usize = 6;
@@ -52,45 +52,63 @@ pub fn table(
 }
 
 fn grades(report: &Report, class: &Class) -> Vec<Row> {
-    let problems = report.problems.iter().map(|problem| problem.id.as_str());
-    let manual = class.manual.iter().map(|mark| mark.name.as_str());
-    // It comes last, so that the other columns are where they are in any class.
+    let mut header = vec!["student", "name"];
+    header.extend(report.problems.iter().map(|problem| problem.id.as_str()));
+    header.extend(class.manual.iter().map(|mark| mark.name.as_str()));
+    header.extend(["total", "notes"]);
+    // The school's id comes last, so that the other columns are where they are in any class.
     let has_school_ids = class.students.iter().any(|student| student.school_id.is_some());
-    let last = ["total", "notes"].into_iter().chain(has_school_ids.then_some("school_id"));
-    let header = ["student", "name"].into_iter().chain(problems).chain(manual).chain(last);
-    let rows = class.students.iter().map(|student| {
+    if has_school_ids {
+        header.push("school_id");
+    }
+
+    let mut rows: Vec<Row> = vec![header.into_iter().map(spreadsheet_text).collect()];
+    for student in &class.students {
         let mut row = vec![spreadsheet_text(&student.id), spreadsheet_text(&student.name)];
         row.extend(student.marks.iter().map(|mark| number(mark.points, 2)));
         row.extend(class.manual.iter().map(|mark| number(student.manual_points(mark), 2)));
         row.extend([number(student.total, 2), spreadsheet_text(&student.notes.join("; "))]);
-        let school_id = student.school_id.as_deref().unwrap_or_default();
-        row.extend(has_school_ids.then(|| spreadsheet_text(school_id)));
-        row
-    });
-    [header.map(spreadsheet_text).collect::<Vec<_>>()].into_iter().chain(rows).collect::<Vec<_>>()
+        if has_school_ids {
+            row.push(spreadsheet_text(student.school_id.as_deref().unwrap_or_default()));
+        }
+        rows.push(row);
+    }
+    rows
 }
 
 fn findings(report: &Report) -> Vec<Row> {
-    let rows = report.findings.iter().map(|finding| {
-        [&finding.problem, &finding.subject, finding.status.label(), &finding.message]
-    });
-    let rows = [["problem", "subject", "status", "message"]].into_iter().chain(rows);
-    rows.map(|row| row.map(text).into()).collect::<Vec<_>>()
+    let mut rows = vec![text_row(&["problem", "subject", "status", "message"])];
+    for finding in &report.findings {
+        rows.push(text_row(&[
+            &finding.problem,
+            &finding.subject,
+            finding.status.label(),
+            &finding.message,
+        ]));
+    }
+    rows
 }
 
 fn cases(report: &Report) -> Vec<Row> {
-    let mut rows: Vec<Row> = vec![CASE_COLUMNS.map(text).into()];
     let has_objective = report.results.iter().any(|result| result.objective.is_some());
-    rows[0]
-        .extend(["objective", "objective_total"].map(text).into_iter().filter(|_| has_objective));
+    let mut header = text_row(&CASE_COLUMNS);
+    if has_objective {
+        header.extend(text_row(&["objective", "objective_total"]));
+    }
+    let mut rows = vec![header];
     for result in &report.results {
-        let with_values = |row: Row, value: Option<f64>| {
-            let cells = [value, result.total()].map(|it| it.map(|it| it.to_string()));
-            let cells = cells.into_iter().filter(|_| has_objective);
-            row.into_iter().chain(cells.map(Option::unwrap_or_default)).collect::<Vec<_>>()
+        let mut add = |mut row: Row, value: Option<f64>| {
+            if has_objective {
+                row.extend([exact_number(value), exact_number(result.total())]);
+            }
+            rows.push(row);
         };
-        rows.extend(result.unrun().map(|_| with_values(unrun_row(result), None)));
-        rows.extend(result.cases.iter().map(|it| with_values(case_row(result, it), it.value())));
+        if result.unrun().is_some() {
+            add(unrun_row(result), None);
+        }
+        for case in &result.cases {
+            add(case_row(result, case), case.value());
+        }
     }
     if let Some(baseline) = &report.baseline {
         add_changes(&mut rows, &baseline.changes);
@@ -98,13 +116,12 @@ fn cases(report: &Report) -> Vec<Row> {
     rows
 }
 
-/// A row that has only the three cells that say what it is about.
-fn bare_row(problem: &str, submission: &str, case: &str) -> Row {
-    [problem, submission, case].map(text).into()
+fn text_row(cells: &[&str]) -> Row {
+    cells.iter().map(|cell| text(cell)).collect()
 }
 
 fn unrun_row(result: &SubmissionResult) -> Row {
-    let mut row = bare_row(&result.problem, &result.submission, "");
+    let mut row = text_row(&[&result.problem, &result.submission, ""]);
     row.push(result.verdict.to_string());
     row.resize(CASE_COLUMNS.len() - 1, String::new());
     row.push(text(result.cause()));
@@ -112,8 +129,9 @@ fn unrun_row(result: &SubmissionResult) -> Row {
 }
 
 fn case_row(result: &SubmissionResult, case: &CaseResult) -> Row {
-    let measured = |value| number(Some(value).filter(|_| case.verdict != Verdict::Skipped), 3);
-    let mut row = bare_row(&result.problem, &result.submission, &case.name);
+    let measured =
+        |value| if case.verdict == Verdict::Skipped { String::new() } else { decimal(value, 3) };
+    let mut row = text_row(&[&result.problem, &result.submission, &case.name]);
     row.extend([
         case.verdict.to_string(),
         number(case.score, SHARE_DECIMALS),
@@ -128,24 +146,28 @@ fn case_row(result: &SubmissionResult, case: &CaseResult) -> Row {
 
 /// Adds the column `change`, and a row for each change that has none, such as a case that is gone.
 fn add_changes(rows: &mut Vec<Row>, changes: &[Change]) {
-    let mut places: HashMap<Row, usize> =
-        rows.iter().enumerate().skip(1).map(|(at, row)| (row[..3].to_vec(), at)).collect();
+    // A row is known by its first three cells: the problem, the submission and the case.
+    let mut row_numbers: HashMap<Row, usize> =
+        rows.iter().enumerate().skip(1).map(|(number, row)| (row[..3].to_vec(), number)).collect();
     let mut cells = HashMap::from([(0, vec!["change".to_owned()])]);
     for change in changes {
         let case = change.case.as_deref().unwrap_or_default();
-        let bare = bare_row(&change.problem, &change.submission, case);
-        let at = *places.entry(bare.clone()).or_insert_with(|| {
-            rows.push(bare);
+        let key = text_row(&[&change.problem, &change.submission, case]);
+        let number = *row_numbers.entry(key.clone()).or_insert_with(|| {
+            rows.push(key);
             rows.len() - 1
         });
         let worse = if change.worse { " (worse)" } else { "" };
-        let cell = format!("{}{worse}: {}", change.kind.label(), change.message);
-        cells.entry(at).or_default().push(cell);
+        cells.entry(number).or_default().push(format!(
+            "{}{worse}: {}",
+            change.kind.label(),
+            change.message
+        ));
     }
     let width = rows[0].len();
-    for (at, row) in rows.iter_mut().enumerate() {
+    for (number, row) in rows.iter_mut().enumerate() {
         row.resize(width, String::new());
-        row.push(text(&cells.remove(&at).unwrap_or_default().join("; ")));
+        row.push(text(&cells.remove(&number).unwrap_or_default().join("; ")));
     }
 }
 
@@ -157,4 +179,8 @@ fn text(text: &str) -> String {
 /// What is not known stays empty, and is never 0.
 fn number(value: Option<f64>, places: usize) -> String {
     value.map_or_else(String::new, |value| decimal(value, places))
+}
+
+fn exact_number(value: Option<f64>) -> String {
+    value.map_or_else(String::new, |value| value.to_string())
 }

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::suites;
-use super::suites::{Test, TestStatus};
+use super::suites::{self, Test, TestStatus};
 use crate::model::{Report, Verdict};
 use crate::support::text::{shortened, visible};
 
@@ -15,86 +14,120 @@ const MOST_ANNOTATIONS: usize = 10;
 const MOST_CHARACTERS: usize = 4000;
 const MOST_TITLE_CHARACTERS: usize = 200;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Error,
+    Warning,
+    Notice,
+}
+
+/// A name and a value, such as `file` and a path.
+type Property = (&'static str, String);
+
 /// `locate` turns a submission's path into the one that the repository knows it by.
 pub fn annotate(
     report: &Report,
     locate: &dyn Fn(&str) -> String,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let suites = suites::of_report(report);
-    let tests = suites.iter().flat_map(|suite| suite.tests.iter().map(|test| (&*suite.name, test)));
-    let harmless = report.changes().filter(|change| !change.worse);
-    let harmless: Vec<_> = harmless.map(|change| suites::of_change(report, change)).collect();
-    let mut tests: Vec<_> =
-        tests.chain(harmless.iter().map(|test| (suites::BASELINE, test))).collect();
+    let mut tests = Vec::new();
+    for suite in suites::of_report(report) {
+        tests.extend(suite.tests.into_iter().map(|test| (suite.name.clone(), test)));
+    }
+    for change in report.changes().filter(|change| !change.worse) {
+        tests.push((suites::BASELINE.to_owned(), suites::of_change(report, change)));
+    }
     tests.sort_by_key(|(_, test)| test.status);
 
-    for wanted in ["error", "warning"] {
+    for level in [Level::Error, Level::Warning] {
         let own: Vec<_> =
-            tests.iter().filter(|(_, test)| level(report, test) == Some(wanted)).collect();
+            tests.iter().filter(|(_, test)| level_of(report, test) == Some(level)).collect();
+        // If there are too many, the last annotation counts the rest.
         let shown = if own.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { own.len() };
         for (suite, test) in &own[..shown] {
             let title = format!("{} {} in {suite}", test.label, test.name);
-            let mut properties = place(test, locate);
+            let mut properties = place_of(test, locate);
             properties.push(("title", shortened(&title, MOST_TITLE_CHARACTERS)));
-            command(wanted, &properties, &test.explanation(), out)?;
+            write_command(level, &properties, &test.explanation(), out)?;
         }
         if shown < own.len() {
             let rest = format!("and {} more; the log has them", own.len() - shown);
-            command(wanted, &[("title", "ojudge".to_owned())], &rest, out)?;
+            write_command(level, &[("title", "ojudge".to_owned())], &rest, out)?;
         }
     }
-    let Some(baseline) = &report.baseline else { return Ok(()) };
-    let title = format!("Since {}", visible(baseline.file.as_bytes()));
-    command("notice", &[("title", title)], &baseline.summary(), out)
+    if let Some(baseline) = &report.baseline {
+        let title = format!("Since {}", visible(baseline.file.as_bytes()));
+        write_command(Level::Notice, &[("title", title)], &baseline.summary(), out)?;
+    }
+    Ok(())
 }
 
 /// Only what fails the run is an error.
-fn level(report: &Report, test: &Test) -> Option<&'static str> {
-    let is_unclear = || test.result.is_some_and(|result| result.verdict == Verdict::Unclear);
+fn level_of(report: &Report, test: &Test) -> Option<Level> {
+    let is_unclear = test.result.is_some_and(|result| result.verdict == Verdict::Unclear);
     match test.status {
-        TestStatus::Error => Some("error"),
-        TestStatus::Failed if report.class.is_some() => is_unclear().then_some("warning"),
-        TestStatus::Failed => (!test.known).then_some("error"),
-        TestStatus::Warning => Some("warning"),
+        TestStatus::Error => Some(Level::Error),
+        TestStatus::Failed if report.class.is_some() && is_unclear => Some(Level::Warning),
+        TestStatus::Failed if report.class.is_some() || test.known => None,
+        TestStatus::Failed => Some(Level::Error),
+        TestStatus::Warning => Some(Level::Warning),
         TestStatus::Skipped | TestStatus::Passed => None,
     }
 }
 
 /// The submission's file, and the line of it that a compiler complains of.
-fn place(test: &Test, locate: &dyn Fn(&str) -> String) -> Vec<(&'static str, String)> {
+fn place_of(test: &Test, locate: &dyn Fn(&str) -> String) -> Vec<Property> {
     let Some(file) = test.result.and_then(|result| result.file.as_deref()) else {
         return Vec::new();
     };
     let mut place = vec![("file", locate(file))];
-    if test.label == Verdict::CompileError.code() {
-        let name = regex::escape(file.rsplit('/').next().unwrap_or(file));
-        // A warning's line is not the cause. Rust puts the place on a line of its own.
-        let at_line = Regex::new(&format!(r"(?m)(?:^|[ /]){name}:(\d+)(?::\d+)?(?:$|: (\w*))"));
-        let line = at_line.ok().and_then(|pattern| {
-            let is_harmless = |word: regex::Match| matches!(word.as_str(), "warning" | "note");
-            let mut found = pattern.captures_iter(test.message);
-            Some(found.find(|found| !found.get(2).is_some_and(is_harmless))?[1].to_owned())
-        });
-        place.extend(line.map(|line| ("line", line)));
+    if test.verdict == Some(Verdict::CompileError)
+        && let Some(line) = first_error_line(test.message, file)
+    {
+        place.push(("line", line));
     }
     place
 }
 
-fn command(
-    level: &str,
-    properties: &[(&str, String)],
+/// The first line of `file` that a compiler's message names, other than in a warning.
+fn first_error_line(message: &str, file: &str) -> Option<String> {
+    let name = regex::escape(file.rsplit('/').next().unwrap_or(file));
+    // Rust puts the place on a line of its own, without a severity.
+    let place = format!(r"(?m)(?:^|[ /]){name}:(?<line>\d+)(?::\d+)?(?:$|: (?<severity>\w*))");
+    let error = Regex::new(&place).ok()?.captures_iter(message).find(|found| {
+        found
+            .name("severity")
+            .is_none_or(|severity| !matches!(severity.as_str(), "warning" | "note"))
+    })?;
+    Some(error["line"].to_owned())
+}
+
+fn write_command(
+    level: Level,
+    properties: &[Property],
     message: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let property = |(name, value): &(&str, String)| {
-        format!("{name}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
+    let command = match level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        Level::Notice => "notice",
     };
-    let properties: Vec<_> = properties.iter().map(property).collect();
-    let message = data(&shortened(message, MOST_CHARACTERS));
-    let line = format!("::{level} {}::{message}", properties.join(","));
+    let properties: Vec<_> = properties
+        .iter()
+        .map(|(name, value)| format!("{name}={}", escape_property(value)))
+        .collect();
+    let message = escape_data(&shortened(message, MOST_CHARACTERS));
+    let line = format!("::{command} {}::{message}", properties.join(","));
     writeln!(out, "{}", line.replace("##[", r"##\["))
+}
+
+fn escape_data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }
 
 /// How a format can escape `:` and `[` without changing their meaning.
@@ -112,18 +145,19 @@ impl Escapes {
 
 /// The runner obeys `::name::` at a line's start, and the older `##[name]` anywhere in a line.
 pub fn escape_commands(text: &str, escapes: Escapes) -> String {
+    text.split_inclusive(['\n', '\r']).map(|line| escape_line(line, escapes)).collect()
+}
+
+fn escape_line(line: &str, escapes: Escapes) -> String {
     static COMMAND: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^(\s*):(:[\w-]+(?: .*)?::)").expect("a fixed expression"));
-    let line = |line: &str| {
-        // Colours may be dropped further on, which would join what they part.
-        let plain = anstream::adapter::strip_str(line).to_string();
-        if !plain.contains("##[") && !COMMAND.is_match(&plain) {
-            return line.to_owned();
-        }
-        let plain = plain.replace("##[", &format!("##{}", escapes.bracket));
-        COMMAND.replace(&plain, format!("${{1}}{}$2", escapes.colon)).into_owned()
-    };
-    text.split_inclusive(['\n', '\r']).map(line).collect()
+    // A colour in the middle of a command must not hide it: the log may drop colours later.
+    let plain = anstream::adapter::strip_str(line).to_string();
+    if !plain.contains("##[") && !COMMAND.is_match(&plain) {
+        return line.to_owned();
+    }
+    let plain = plain.replace("##[", &format!("##{}", escapes.bracket));
+    COMMAND.replace(&plain, format!("${{1}}{}$2", escapes.colon)).into_owned()
 }
 
 #[cfg(test)]

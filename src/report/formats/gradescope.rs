@@ -52,56 +52,76 @@ pub fn why_no_score(report: &Report) -> Option<String> {
 }
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let why_no_score = why_no_score(report);
-    let results: Vec<_> =
-        report.results.iter().filter(|_| why_no_score.is_none()).map(disclosed).collect();
     let student = report.class.as_ref().and_then(|class| class.students.first());
-    // The format needs a score. Work that is not found gets 0, as the student can hand in again;
-    // a failure of the judge's gets none, which Gradescope shows as the autograder's.
-    let or_zero = |points: Option<f64>, result: &SubmissionResult| {
-        points.or(is_not_found(result).then_some(0.0))
-    };
-    let score = match student {
-        _ if results.is_empty() => None,
-        Some(student) if student.total.is_some() => student.total,
-        Some(student) => {
-            let points =
-                student.marks.iter().zip(&results).map(|(mark, it)| or_zero(mark.points, it));
-            points.sum::<Option<f64>>().map(tidy)
+    let mut results = Vec::new();
+    let mut paragraphs = Vec::new();
+    match why_no_score(report) {
+        Some(reason) => paragraphs.push(reason),
+        None => results.extend(report.results.iter().map(disclosed)),
+    }
+    paragraphs.extend(results.iter().map(overview));
+    if !results.is_empty()
+        && let Some(student) = student
+    {
+        paragraphs.extend(adjustments(student));
+    }
+
+    let score = total(student, &results);
+    let mut tests = Vec::new();
+    let mut wall_ms = 0.0;
+    for result in &results {
+        let prefix =
+            if results.len() > 1 { format!("{}: ", result.problem) } else { String::new() };
+        for case in &result.cases {
+            wall_ms += case.used.wall_ms();
+            tests.push(Test {
+                name: visible(format!("{prefix}{}", case.name).as_bytes()),
+                // Without a total, Gradescope would add up the cases and take the rest for zeros.
+                score: score.and(or_zero_if_not_found(case.score, result)),
+                max_score: case.max_score,
+                status: if case.verdict == Verdict::Accepted { "passed" } else { "failed" },
+                output: feedback(case, score),
+                visibility: "visible",
+            });
         }
-        None => results.iter().map(|it| or_zero(it.score, it)).sum::<Option<f64>>().map(tidy),
-    };
-    let mut paragraphs: Vec<_> =
-        why_no_score.into_iter().chain(results.iter().map(overview)).collect();
-    paragraphs.extend(student.filter(|_| !results.is_empty()).into_iter().flat_map(adjustments));
-    let test = |(result, case): (&SubmissionResult, &CaseResult)| {
-        let problem = if results.len() > 1 { format!("{}: ", result.problem) } else { "".into() };
-        Test {
-            name: visible(format!("{problem}{}", case.name).as_bytes()),
-            // Without a total, Gradescope would add up the cases and take the rest for zeros.
-            score: score.and(or_zero(case.score, result)),
-            max_score: case.max_score,
-            status: if case.verdict == Verdict::Accepted { "passed" } else { "failed" },
-            output: feedback(case, score.is_some()),
-            visibility: "visible",
-        }
-    };
-    let cases =
-        results.iter().flat_map(|result| result.cases.iter().map(move |case| (result, case)));
-    let wall_ms: f64 = cases.clone().map(|(_, case)| case.used.wall_ms()).sum();
+    }
     let results = Results {
         score,
-        execution_time: (wall_ms / 1000.0).ceil() as u64,
+        execution_time: (wall_ms / 1000.0_f64).ceil() as u64,
         output: paragraphs.join("\n\n"),
         output_format: TEXT,
         test_output_format: TEXT,
         test_name_format: TEXT,
         visibility: "visible",
         stdout_visibility: "hidden",
-        tests: cases.map(test).collect(),
+        tests,
     };
     serde_json::to_writer_pretty(&mut *out, &results)?;
     writeln!(out)
+}
+
+/// `None` after a failure of the judge's, which Gradescope shows as the autograder's.
+fn total(student: Option<&Student>, results: &[SubmissionResult]) -> Option<f64> {
+    if results.is_empty() {
+        return None;
+    }
+    if let Some(total) = student.and_then(|student| student.total) {
+        return Some(total);
+    }
+    let points: Vec<_> = match student {
+        Some(student) => student.marks.iter().map(|mark| mark.points).collect(),
+        None => results.iter().map(|result| result.score).collect(),
+    };
+    let mut sum = 0.0;
+    for (points, result) in points.into_iter().zip(results) {
+        sum += or_zero_if_not_found(points, result)?;
+    }
+    Some(tidy(sum))
+}
+
+/// Gradescope needs a score. Work that is not found gets 0, as the student can hand in again.
+fn or_zero_if_not_found(points: Option<f64>, result: &SubmissionResult) -> Option<f64> {
+    if is_not_found(result) { points.or(Some(0.0)) } else { points }
 }
 
 fn is_not_found(result: &SubmissionResult) -> bool {
@@ -129,45 +149,61 @@ fn overview(result: &SubmissionResult) -> String {
         (_, None) => "Not all cases were run, so there is no score.".to_owned(),
     };
     let total = result.total().map(|total| format!("\nObjective: {total}")).unwrap_or_default();
-    format!("{}: {}\n{rest}{total}", visible(result.problem.as_bytes()), spelled(result.verdict))
+    format!(
+        "{}: {}\n{rest}{total}",
+        visible(result.problem.as_bytes()),
+        with_meaning(result.verdict)
+    )
 }
 
 /// Why the total is not the sum of the cases.
 fn adjustments(student: &Student) -> Vec<String> {
-    let set = student.marks.iter().filter(|mark| mark.overridden).filter_map(|mark| {
-        Some(format!("{}: the teacher gave {} points", mark.problem, decimal(mark.points?, 2)))
-    });
-    let manual = student.manual.iter().map(|(name, points)| match points {
-        Some(points) => format!("{name}: the teacher gave {} points", decimal(*points, 2)),
-        None => format!("{name}: not marked yet"),
-    });
-    let penalty =
-        (student.penalty > 0.0).then(|| format!("Penalty: {} points", decimal(student.penalty, 2)));
-    let comment = Some(student.comment.clone()).filter(|comment| !comment.is_empty());
-    set.chain(manual)
-        .chain(penalty)
-        .chain(comment)
-        .map(|text| visible_lines(text.as_bytes()))
-        .collect::<Vec<_>>()
+    let given =
+        |name: &str, points: f64| format!("{name}: the teacher gave {} points", decimal(points, 2));
+    let mut lines = Vec::new();
+    for mark in &student.marks {
+        if mark.overridden
+            && let Some(points) = mark.points
+        {
+            lines.push(given(&mark.problem, points));
+        }
+    }
+    for (name, points) in &student.manual {
+        lines.push(match points {
+            Some(points) => given(name, *points),
+            None => format!("{name}: not marked yet"),
+        });
+    }
+    if student.penalty > 0.0 {
+        lines.push(format!("Penalty: {} points", decimal(student.penalty, 2)));
+    }
+    if !student.comment.is_empty() {
+        lines.push(student.comment.clone());
+    }
+    lines.iter().map(|line| visible_lines(line.as_bytes())).collect()
 }
 
-fn feedback(case: &CaseResult, is_scored: bool) -> String {
+fn feedback(case: &CaseResult, total: Option<f64>) -> String {
     let more = match case.verdict {
-        Verdict::Accepted if is_scored && case.passes_in_vain() => {
+        Verdict::Accepted if total.is_some() && case.passes_in_vain() => {
             "It earns no points, as they depend on another case as well.".to_owned()
         }
         _ if let Some(value) = case.value() => format!("Objective: {value}"),
-        Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => return spelled(case.verdict),
-        _ if case.public => terminal::plain_failure(case),
+        Verdict::Accepted | Verdict::Skipped | Verdict::JudgeError => {
+            return with_meaning(case.verdict);
+        }
+        _ if case.public => terminal::case::plain_failure(case),
         _ => {
-            let hint =
-                case.hint.iter().map(|it| format!("\nhint: {}", visible_lines(it.as_bytes())));
-            format!("This case is secret, so its details are not shown.{}", String::from_iter(hint))
+            let mut text = "This case is secret, so its details are not shown.".to_owned();
+            if let Some(hint) = &case.hint {
+                text += &format!("\nhint: {}", visible_lines(hint.as_bytes()));
+            }
+            text
         }
     };
-    format!("{}\n{more}", spelled(case.verdict))
+    format!("{}\n{more}", with_meaning(case.verdict))
 }
 
-fn spelled(verdict: Verdict) -> String {
+fn with_meaning(verdict: Verdict) -> String {
     format!("{verdict} ({})", verdict.meaning())
 }

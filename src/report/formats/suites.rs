@@ -1,6 +1,6 @@
 //! A report as suites of tests, for JUnit, Markdown and GitHub's annotations. Names are escaped.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use crate::model::{
     CaseResult, Change, ChangeKind, Finding, Report, Status, SubmissionResult, Verdict,
@@ -8,11 +8,23 @@ use crate::model::{
 use crate::report::terminal;
 use crate::support::text::{visible, visible_lines};
 
-/// The suite for regressions that are not a failed case, such as a case that is gone.
+/// The name of the suite of [`SuiteKind::Regressions`].
 pub const BASELINE: &str = "baseline";
 
-/// One program's cases, one problem's findings, or what is wrong with the run as a whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SuiteKind {
+    /// One program's cases.
+    Program,
+    /// One problem's findings.
+    Findings,
+    /// The regressions that are not a failed case, such as a case that is gone.
+    Regressions,
+    /// What is wrong with the run as a whole.
+    Run,
+}
+
 pub struct Suite<'a> {
+    pub kind: SuiteKind,
     pub name: String,
     pub tests: Vec<Test<'a>>,
 }
@@ -21,15 +33,17 @@ pub struct Suite<'a> {
 pub struct Test<'a> {
     pub name: String,
     pub status: TestStatus,
+    /// Only for a test of a program or of a case.
+    pub verdict: Option<Verdict>,
     /// Such as `WA`, `fault` or `slower`.
     pub label: &'static str,
     pub message: &'a str,
     /// The line of the message that sums it up, if that may not be the first.
     cause: Option<&'a str>,
-    /// The program that it is about.
+    /// The program that the test is about.
     pub result: Option<&'a SubmissionResult>,
     pub case: Option<&'a CaseResult>,
-    /// It is no worse than in the baseline.
+    /// The failure is no worse than in the baseline.
     pub known: bool,
 }
 
@@ -65,25 +79,25 @@ impl Test<'_> {
         visible(self.cause.or(self.message.lines().next()).unwrap_or_default().as_bytes())
     }
 
-    /// The message, the evidence and the command that runs it again, escaped.
+    /// The message, the evidence and the command that runs the case again, escaped.
     pub fn explanation(&self) -> String {
         let Some(case) = self.case else { return visible_lines(self.message.as_bytes()) };
-        let again = self.result.and_then(|result| result.again(case));
-        let again = again.map(|command| format!("\nagain: {command}")).unwrap_or_default();
+        let mut text = terminal::case::plain_failure(case);
+        if let Some(command) = self.result.and_then(|result| result.again(case)) {
+            text += &format!("\nagain: {command}");
+        }
         // A saved report may hold any text. `visible_lines` would also trim a program's spaces.
-        let text = terminal::plain_failure(case) + &again;
         text.lines().map(|line| visible(line.as_bytes())).collect::<Vec<_>>().join("\n")
     }
 }
 
 pub fn of_report(report: &Report) -> Vec<Suite<'_>> {
-    let mut suites: Vec<_> = match report.findings.is_empty() {
-        true => of_results(report),
-        // In `verify` a wrong submission is meant to fail, so only the findings count.
-        false => {
-            let by_problem = report.findings.chunk_by(|one, next| one.problem == next.problem);
-            by_problem.map(|findings| of_findings(report, findings)).collect::<Vec<_>>()
-        }
+    // In `verify` a wrong submission is meant to fail, so only the findings count.
+    let mut suites = if report.findings.is_empty() {
+        of_results(report)
+    } else {
+        let by_problem = report.findings.chunk_by(|one, next| one.problem == next.problem);
+        by_problem.map(|findings| of_findings(report, findings)).collect()
     };
     if report.interrupted {
         let test = Test {
@@ -93,7 +107,7 @@ pub fn of_report(report: &Report) -> Vec<Suite<'_>> {
             message: "the run was stopped, and the remaining cases were skipped",
             ..Test::default()
         };
-        suites.push(Suite { name: "ojudge".to_owned(), tests: vec![test] });
+        suites.push(Suite { kind: SuiteKind::Run, name: "ojudge".to_owned(), tests: vec![test] });
     }
     suites
 }
@@ -108,51 +122,72 @@ fn title(result: &SubmissionResult) -> String {
 }
 
 fn of_results(report: &Report) -> Vec<Suite<'_>> {
-    // Regressions are removed from this map as failed tests account for them.
-    let mut worse = HashMap::<_, Vec<&Change>>::new();
-    for change in report.changes().filter(|change| change.worse) {
-        worse.entry(place(change)).or_default().push(change);
-    }
+    let regressions = || report.changes().filter(|change| change.worse);
+    // A place is removed once a failed test stands for its regression.
+    let mut unshown: HashSet<Place> = regressions().map(place_of).collect();
     let mut suites = Vec::new();
     for result in &report.results {
         let mut tests: Vec<_> =
             of_program(result).into_iter().chain(result.cases.iter().map(of_case)).collect();
         for test in &mut tests {
             test.result = Some(result);
-            if report.baseline.is_none() || !test.status.is_bad() {
-                continue;
+            if report.baseline.is_some() && test.status.is_bad() {
+                let mut is_regression = false;
+                for place in places_of_test(result, test.case) {
+                    is_regression |= unshown.remove(&place);
+                }
+                test.known = !is_regression && test.status == TestStatus::Failed;
             }
-            let cases = match test.case {
-                Some(case) => vec![Some(case.name.as_str())],
-                None => result
-                    .cases
-                    .iter()
-                    .map(|case| Some(&*case.name))
-                    .chain([None])
-                    .collect::<Vec<_>>(),
-            };
-            let own = |case| worse.remove(&(&*result.problem, &*result.submission, case));
-            let worsened = cases.into_iter().filter_map(own).count();
-            test.known = worsened == 0 && test.status == TestStatus::Failed;
         }
-        suites.push(Suite { name: title(result), tests });
+        suites.push(Suite { kind: SuiteKind::Program, name: title(result), tests });
     }
-    let rest = report.changes().filter(|change| change.worse && worse.contains_key(&place(change)));
-    let tests: Vec<_> = rest.map(|change| of_change(report, change)).collect();
-    suites.extend((!tests.is_empty()).then(|| Suite { name: BASELINE.to_owned(), tests }));
+    let tests: Vec<_> = regressions()
+        .filter(|change| unshown.contains(&place_of(change)))
+        .map(|change| of_change(report, change))
+        .collect();
+    if !tests.is_empty() {
+        suites.push(Suite { kind: SuiteKind::Regressions, name: BASELINE.to_owned(), tests });
+    }
     suites
 }
 
-fn place(change: &Change) -> (&str, &str, Option<&str>) {
-    (&change.problem, &change.submission, change.case.as_deref())
+/// Where a change is: at one case of a program, or at its cases together.
+#[derive(PartialEq, Eq, Hash)]
+struct Place<'a> {
+    problem: &'a str,
+    submission: &'a str,
+    case: Option<&'a str>,
+}
+
+fn place_of(change: &Change) -> Place<'_> {
+    Place { problem: &change.problem, submission: &change.submission, case: change.case.as_deref() }
+}
+
+/// A test without a `case`, such as a failed build, stands for all of its program's places.
+fn places_of_test<'a>(
+    result: &'a SubmissionResult,
+    case: Option<&'a CaseResult>,
+) -> Vec<Place<'a>> {
+    let place = |case| Place { problem: &result.problem, submission: &result.submission, case };
+    match case {
+        Some(case) => vec![place(Some(&case.name))],
+        None => {
+            result.cases.iter().map(|case| place(Some(&case.name))).chain([place(None)]).collect()
+        }
+    }
 }
 
 /// A test for a failure that no case shows, such as `CE`. Skipped cases alone would pass in CI.
 fn of_program(result: &SubmissionResult) -> Option<Test<'_>> {
-    let (verdict, status) = (result.verdict, TestStatus::of_verdict(result.verdict));
-    (status.is_bad() && result.count(verdict) == 0).then(|| Test {
+    let verdict = result.verdict;
+    let status = TestStatus::of_verdict(verdict);
+    if !status.is_bad() || result.count(verdict) > 0 {
+        return None;
+    }
+    Some(Test {
         name: if verdict == Verdict::CompileError { "(build)" } else { "(program)" }.to_owned(),
         status,
+        verdict: Some(verdict),
         label: verdict.code(),
         message: if result.message.is_empty() { verdict.meaning() } else { &result.message },
         cause: Some(result.cause()),
@@ -164,6 +199,7 @@ fn of_case(case: &CaseResult) -> Test<'_> {
     Test {
         name: visible(case.name.as_bytes()),
         status: TestStatus::of_verdict(case.verdict),
+        verdict: Some(case.verdict),
         label: case.verdict.code(),
         message: if case.message.is_empty() { case.verdict.meaning() } else { &case.message },
         case: Some(case),
@@ -175,8 +211,8 @@ pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> Test<'a> {
     let is_own = |result: &&SubmissionResult| {
         result.problem == change.problem && result.submission == change.submission
     };
-    let place = [Some(&change.problem), Some(&change.submission), change.case.as_ref()];
-    let place: Vec<_> = place.into_iter().flatten().map(String::as_str).collect();
+    let mut place = vec![change.problem.as_str(), change.submission.as_str()];
+    place.extend(change.case.as_deref());
     Test {
         name: visible(place.join(" · ").as_bytes()),
         status: match change.kind {
@@ -214,6 +250,7 @@ fn of_findings<'a>(report: &'a Report, findings: &'a [Finding]) -> Suite<'a> {
         ..Test::default()
     };
     Suite {
+        kind: SuiteKind::Findings,
         name: visible(findings[0].problem.as_bytes()),
         tests: findings.iter().map(test).collect(),
     }

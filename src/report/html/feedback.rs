@@ -9,6 +9,13 @@ use crate::model::{Record, Report, Student};
 use crate::report::disclosure::disclosed;
 use crate::support::units::plural;
 
+/// Whom a page is for.
+#[derive(Clone, Copy)]
+enum Reader {
+    Student,
+    Group,
+}
+
 pub fn page(report: &Report, record: &Record) -> String {
     let student = record.student;
     let body = html! {
@@ -27,7 +34,7 @@ pub fn page(report: &Report, record: &Record) -> String {
         }
         main {
             (from_the_teacher(report, student))
-            (work(report, record, true))
+            (work(report, record, Reader::Student))
         }
     };
     PLAIN.around(&format!("Feedback for {}", name(student)), html! { div.sheet { (body) } })
@@ -39,7 +46,7 @@ pub fn group_page(report: &Report, record: &Record) -> String {
         header.top { div { p.kind { "Feedback" } h1 { "Your group's work" } } }
         main {
             p.notice { "This page shows what the programs earned. Each member's own grade may differ." }
-            (work(report, record, false))
+            (work(report, record, Reader::Group))
         }
     };
     PLAIN.around("Feedback for your group", html! { div.sheet { (body) } })
@@ -49,8 +56,8 @@ fn tiles(report: &Report, student: &Student) -> Markup {
     let full = report.full_points();
     let sheet = report.class.as_ref().and_then(|class| class.upload.as_ref());
     // Canvas takes no grade for one who is excused.
-    let sheet = sheet.filter(|_| student.on_roster == Some(true) && !student.exempt);
-    let scaled = sheet.filter(|sheet| sheet.max_grade != full);
+    let is_uploaded = student.on_roster == Some(true) && !student.exempt;
+    let scaled = sheet.filter(|sheet| is_uploaded && sheet.max_grade != full);
     html! {
         @if student.late {
             @let days = student.days_late.map(|days| plural(days as usize, "day"));
@@ -84,12 +91,13 @@ fn from_the_teacher(report: &Report, student: &Student) -> Markup {
     }
 }
 
-fn work(report: &Report, record: &Record, is_personal: bool) -> Markup {
+fn work(report: &Report, record: &Record, reader: Reader) -> Markup {
     html! {
         @for (problem, (result, mark)) in report.problems.iter().zip(record.marked()) {
             @let result = disclosed(result);
+            @let own_mark = match reader { Reader::Student => Some(mark), Reader::Group => None };
             section.card {
-                (submission::heading(&title(problem), &result, Some(mark).filter(|_| is_personal)))
+                (submission::heading(&title(problem), &result, own_mark))
                 @if result.has_run() && result.cases.iter().any(|case| !case.public) {
                     p.faint {
                         "Cases that are not marked public are secret, so that a program has to solve \

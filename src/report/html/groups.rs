@@ -27,39 +27,53 @@ pub fn render(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Marku
     }
 }
 
-/// `None` if each case simply earns its own points.
+/// What the group's points depend on. `None` if each case simply earns its own points.
 fn rule(group: &Group, groups: &[Group], result: &SubmissionResult) -> Option<String> {
+    let own_cases = result.cases.iter().filter(|case| case.group == group.name);
+    let own_names = first_few(own_cases.map(|case| case.name.clone()));
+    let mut needs = Vec::new();
+    match group.scoring {
+        _ if group.case_count < 2 => {}
+        Scoring::Each => {}
+        Scoring::All => needs.push(format!("all of its cases together ({own_names})")),
+        Scoring::Max => needs.push(format!("the best of its cases ({own_names})")),
+    }
     let required = required(group, groups);
-    let its_cases = result.cases.iter().filter(|case| case.group == group.name);
-    let its_cases = first_few(its_cases.map(|case| case.name.clone()));
-    let own = match group.scoring {
-        _ if group.case_count < 2 => None,
-        Scoring::Each => None,
-        Scoring::All => Some(format!("all of its cases together ({its_cases})")),
-        Scoring::Max => Some(format!("the best of its cases ({its_cases})")),
-    };
-    let others = (!required.is_empty())
-        .then(|| format!("every case of {}", Vec::from_iter(required.clone()).join(", ")));
-    let needs = Some(own.into_iter().chain(others).collect::<Vec<_>>());
-    let needs = needs.filter(|needs| !needs.is_empty())?.join(", and on ");
-    let counts =
-        |name: &str| required.contains(name) || name == group.name && group.scoring == Scoring::All;
-    let failed =
-        result.cases.iter().filter(|it| it.verdict != Verdict::Accepted && counts(&it.group));
-    let failed = match first_few(failed.map(|case| case.name.clone())).as_str() {
-        "" => String::new(),
-        names => format!(" Not passed: {names}."),
-    };
+    if !required.is_empty() {
+        let names: Vec<_> = required.iter().copied().collect();
+        needs.push(format!("every case of {}", names.join(", ")));
+    }
+    if needs.is_empty() {
+        return None;
+    }
     let of = if group.name.is_empty() { String::new() } else { format!(" of {}", group.name) };
-    Some(format!("The points{of} depend on {needs}.{failed}"))
+    let mut rule = format!("The points{of} depend on {}.", needs.join(", and on "));
+
+    let mut must_pass = required;
+    if group.scoring == Scoring::All {
+        must_pass.insert(&group.name);
+    }
+    let unpassed: Vec<_> = result
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Accepted && must_pass.contains(case.group.as_str()))
+        .map(|case| case.name.clone())
+        .collect();
+    if !unpassed.is_empty() {
+        rule += &format!(" Not passed: {}.", first_few(unpassed));
+    }
+    Some(rule)
 }
 
 /// The groups that `group` requires, directly or not.
 fn required<'a>(group: &'a Group, groups: &'a [Group]) -> BTreeSet<&'a str> {
-    let (mut found, mut next) = (BTreeSet::new(), Vec::from_iter(&group.requires));
+    let mut found = BTreeSet::new();
+    let mut next: Vec<_> = group.requires.iter().collect();
     while let Some(name) = next.pop() {
         if found.insert(name.as_str()) {
-            next.extend(groups.iter().filter(|it| it.name == *name).flat_map(|it| &it.requires));
+            next.extend(
+                groups.iter().filter(|other| other.name == *name).flat_map(|other| &other.requires),
+            );
         }
     }
     found

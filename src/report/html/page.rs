@@ -30,9 +30,10 @@ pub struct Frame {
 
 impl Frame {
     fn new(style: &str, script: Option<&str>) -> Self {
-        // A browser digests them with plain line ends, however they were checked out.
+        // A browser digests the style and the script with plain line ends, however they were checked out.
         let inlined = |code: &str| code.replace('\r', "");
-        let (style, script) = (inlined(style), script.map(inlined));
+        let style = inlined(style);
+        let script = script.map(inlined);
         let allowed = |code: &str| {
             format!(
                 "'sha256-{}'",
@@ -61,7 +62,7 @@ impl Frame {
         format!("{}\n{IF_MISNAMED}\n<html lang=\"en\">{}<body>", DOCTYPE.0, head.0)
     }
 
-    /// The markup after it.
+    /// The markup after the body's content.
     pub fn end(&self) -> String {
         let script = html! {
             @if let Some(script) = &self.script { script type="module" { (PreEscaped(script)) } }

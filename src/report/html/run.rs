@@ -38,7 +38,7 @@ fn tiles(report: &Report) -> Markup {
     html! {
         @if report.findings.is_empty() {
             @if results.len() > 1 { (tile("Accepted", share(accepted, results.len()))) }
-            (tile("Cases passed", share(passed, results.iter().map(|it| it.cases.len()).sum())))
+            (tile("Cases passed", share(passed, results.iter().map(|result| result.cases.len()).sum())))
         } @else {
             @let made = report.findings.len() - found(Status::Skipped);
             (tile("Checks passed", share(found(Status::Passed), made)))

@@ -37,16 +37,16 @@ pub fn heading(title: &str, result: &SubmissionResult, mark: Option<&Mark>) -> M
 
 /// The notes, the reason why it could not run, the groups' points, and the cases.
 pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup {
-    let is_compilers = result.verdict == Verdict::CompileError;
+    let is_compile_error = result.verdict == Verdict::CompileError;
     html! {
         @for note in &result.notes { p.notice { (prose(note)) } }
         @if !result.message.is_empty() {
             figure.cause.(result.verdict) {
-                @if is_compilers { figcaption { "The compiler's message" } }
+                @if is_compile_error { figcaption { "The compiler's message" } }
                 (verbatim(&result.message))
             }
         }
-        @if !is_compilers { (groups::render(result, problem)) }
+        @if !is_compile_error { (groups::render(result, problem)) }
         @if result.has_run() {
             (cases(result))
         } @else if !result.cases.is_empty() {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::style::{BAD, DOUBTFUL, FAINT, GOOD, aligned, paint};
+use super::style::{BAD, DOUBTFUL, FAINT, GOOD, paint, write_table};
 use crate::model::Isolation;
 use crate::program::framework::Installed;
 use crate::program::language::Language;
@@ -41,7 +41,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
         [visible(language.name.as_bytes()), tools.as_ref().map_or_else(missing, describe)]
     };
     let rows: Vec<_> = checkup.toolchains.iter().map(row).collect();
-    aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
+    write_table(&rows, out)?;
 
     writeln!(out, "\ntest frameworks:")?;
     let row = |(name, found): &(&str, Result<Installed>)| {
@@ -54,7 +54,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
         [visible(name.as_bytes()), found]
     };
     let rows: Vec<_> = checkup.frameworks.iter().map(row).collect();
-    aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))?;
+    write_table(&rows, out)?;
 
     match checkup.cache {
         Some(folder) => writeln!(out, "\ncache: {}", display_path(folder)),

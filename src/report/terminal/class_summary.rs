@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::style::{DOUBTFUL, STRONG, aligned, of_verdict, paint};
-use crate::model::{Class, ProblemInfo, Report, Student, SubmissionResult, Verdict};
+use super::style::{DOUBTFUL, STRONG, of_verdict, paint, write_table};
+use crate::model::{Class, ProblemInfo, Report, Student, Verdict};
 use crate::report::attention::Topic;
 use crate::report::{Verbosity, attention};
 use crate::support::groups::counted;
@@ -32,7 +32,7 @@ pub fn render(
     }
     if verbosity != Verbosity::Quiet {
         for problem in &report.problems {
-            one_problem(report, problem, out)?;
+            one_problem(report, class, problem, out)?;
         }
     }
     if !class.layouts.is_empty() {
@@ -45,42 +45,55 @@ pub fn render(
     let ran = plural(judged.count() - reused, "case");
     let students = plural(class.students.len(), "student");
     writeln!(out, "{} of {students} graded; {ran} run, {reused} reused", class.graded())?;
-    let is_verbose = verbosity == Verbosity::Verbose;
-    changed_totals(class, is_verbose, out)?;
-    for_your_attention(report, class, is_verbose, out)
+    changed_totals(class, verbosity, out)?;
+    for_your_attention(report, class, verbosity, out)
 }
 
-fn one_problem(report: &Report, problem: &ProblemInfo, out: &mut dyn Write) -> io::Result<()> {
-    let results = || report.results.iter().filter(|result| result.problem == problem.id);
-    let exempt = report.class.iter().flat_map(|class| &class.students).filter(|it| it.exempt);
-    let exempt: HashSet<_> = exempt.map(|student| Some(&student.id)).collect();
-    let is_excused = |it: &SubmissionResult| {
-        it.verdict == Verdict::Missing && exempt.contains(&it.student.as_ref())
-    };
-    let counts = counted(results().filter(|it| !is_excused(it)).map(|it| it.verdict));
-    let counts = counts
-        .iter()
-        .map(|(&verdict, count)| format!("{count} {}", paint(of_verdict(verdict), verdict)));
-    let origin = problem.origin();
+/// `sum · 3 AC, 1 WA · mean 80 of 100`.
+fn one_problem(
+    report: &Report,
+    class: &Class,
+    problem: &ProblemInfo,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let results: Vec<_> =
+        report.results.iter().filter(|result| result.problem == problem.id).collect();
+    let excused: HashSet<_> =
+        class.students.iter().filter(|student| student.exempt).map(|student| &student.id).collect();
+    let mut verdicts = Vec::new();
+    for result in &results {
+        let is_excused = result.student.as_ref().is_some_and(|id| excused.contains(id));
+        if !(is_excused && result.verdict == Verdict::Missing) {
+            verdicts.push(result.verdict);
+        }
+    }
+    let counts: Vec<_> = counted(verdicts)
+        .into_iter()
+        .map(|(verdict, count)| format!("{count} {}", paint(of_verdict(verdict), verdict)))
+        .collect();
     let title = paint(STRONG, visible(problem.id.as_bytes()));
-    write!(out, "{title}{origin} · {}", counts.collect::<Vec<_>>().join(", "))?;
-    let scores: Vec<_> = results().filter_map(|result| result.score).collect();
-    if let Some(scored) = results().find(|result| result.score.is_some()) {
+    write!(out, "{title}{} · {}", problem.origin(), counts.join(", "))?;
+
+    if let Some(scored) = results.iter().find(|result| result.score.is_some()) {
+        let scores: Vec<_> = results.iter().filter_map(|result| result.score).collect();
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         write!(out, " · mean {} of {}", decimal(mean, 1), decimal(scored.max_score, 2))?;
     }
     writeln!(out)
 }
 
-fn changed_totals(class: &Class, is_verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+fn changed_totals(class: &Class, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     let changes = &class.changed_totals;
     if changes.is_empty() {
         return Ok(());
     }
     writeln!(out, "\n{}", paint(STRONG, format!("{} changed:", plural(changes.len(), "total"))))?;
-    let most = if is_verbose { usize::MAX } else { MOST_CHANGES };
+    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_CHANGES };
     let listed = changes.iter().take(most);
-    table(listed.map(|it| [label(&it.student, &it.name), attention::change_text(it)]), out)?;
+    table(
+        listed.map(|change| [label(&change.student, &change.name), attention::change_text(change)]),
+        out,
+    )?;
     if changes.len() > most {
         writeln!(out, "  and {} more; index.html lists them all", changes.len() - most)?;
     }
@@ -90,43 +103,57 @@ fn changed_totals(class: &Class, is_verbose: bool, out: &mut dyn Write) -> io::R
 fn for_your_attention(
     report: &Report,
     class: &Class,
-    is_verbose: bool,
+    verbosity: Verbosity,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let topics = attention::topics(&report.records());
-    let flags = class.flags.iter().map(attention::flag_text);
-    let of_class: Vec<_> = flags.chain(class.notes.iter().cloned()).collect();
-    if topics.is_empty() && of_class.is_empty() {
+    let class_notes = attention::class_notes(class);
+    if topics.is_empty() && class_notes.is_empty() {
         return Ok(());
     }
     writeln!(out, "\n{}", paint(DOUBTFUL.bold(), "For your attention:"))?;
-    of_class.iter().try_for_each(|note| writeln!(out, "  {}", visible(note.as_bytes())))?;
-    let (mut rows, mut listed, mut is_cut) = (Vec::new(), HashSet::new(), false);
-    for Topic { reason, students } in &topics {
-        let is_counted = !is_verbose && students.len() > MOST_LISTED;
-        let most = match is_counted {
-            true if reason.is_routine() => 0,
-            true => EXAMPLES,
-            false => usize::MAX,
+    for note in class_notes {
+        writeln!(out, "  {}", visible(note.as_bytes()))?;
+    }
+
+    let is_too_long =
+        |topic: &Topic| verbosity != Verbosity::Verbose && topic.students.len() > MOST_LISTED;
+    let mut rows = Vec::new();
+    let mut listed = HashSet::new();
+    for topic in &topics {
+        let count = topic.students.len();
+        let (named, count_label) = if !is_too_long(topic) {
+            (count, None)
+        } else if topic.reason.is_routine() {
+            (0, Some(format!("{count} students")))
+        } else {
+            (EXAMPLES, Some(format!("{count} students in all")))
         };
-        for &place in students.iter().take(most).filter(|&&place| listed.insert(place)) {
-            let student = &class.students[place];
-            let mut label = label(&student.id, &student.name);
-            rows.extend(
-                student.attention.iter().map(|it| [std::mem::take(&mut label), it.clone()]),
-            );
+        for &number in &topic.students[..named] {
+            if listed.insert(number) {
+                rows.extend(attention_rows(&class.students[number]));
+            }
         }
-        let in_all = if most == 0 { "" } else { " in all" };
-        rows.extend(
-            is_counted.then(|| [format!("{} students{in_all}", students.len()), reason.title()]),
-        );
-        is_cut |= is_counted;
+        if let Some(label) = count_label {
+            rows.push([label, topic.reason.title()]);
+        }
     }
     table(rows.into_iter(), out)?;
-    if is_cut {
+    if topics.iter().any(is_too_long) {
         writeln!(out, "index.html, grades.csv and -v name every student")?;
     }
-    topics.iter().filter_map(|topic| topic.reason.advice()).try_for_each(|it| writeln!(out, "{it}"))
+    for advice in topics.iter().filter_map(|topic| topic.reason.advice()) {
+        writeln!(out, "{advice}")?;
+    }
+    Ok(())
+}
+
+/// A row for each of the student's notes. Only the first names the student.
+fn attention_rows(student: &Student) -> impl Iterator<Item = [String; 2]> {
+    student.attention.iter().enumerate().map(|(index, note)| {
+        let who = if index == 0 { label(&student.id, &student.name) } else { String::new() };
+        [who, note.clone()]
+    })
 }
 
 fn label(id: &str, name: &str) -> String {
@@ -135,5 +162,5 @@ fn label(id: &str, name: &str) -> String {
 
 fn table(rows: impl Iterator<Item = [String; 2]>, out: &mut dyn Write) -> io::Result<()> {
     let rows: Vec<_> = rows.map(|row| row.map(|cell| visible(cell.as_bytes()))).collect();
-    aligned(&rows).try_for_each(|line| writeln!(out, "  {line}"))
+    write_table(&rows, out)
 }

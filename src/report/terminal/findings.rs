@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::indented;
-use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, aligned, paint};
+use super::style::{BAD, DOUBTFUL, FAINT, GOOD, JUDGES, STRONG, aligned, paint, write_indented};
 use crate::model::{Finding, Report, Status};
 use crate::report::Verbosity;
 use crate::support::text::visible;
@@ -20,29 +19,44 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         let origin = problem.origin();
         let title = paint(STRONG, format!("{}{origin}", visible(problem.id.as_bytes())));
         writeln!(out, "{title} · {}", plural(problem.case_count, "case"))?;
-        let row =
-            |found: &&Finding| [&found.subject, found.parts().0].map(|it| visible(it.as_bytes()));
-        let rows: Vec<_> = findings.iter().map(row).collect();
+        let rows: Vec<_> = findings.iter().map(|finding| row(finding)).collect();
         for (finding, line) in findings.iter().zip(aligned(&rows)) {
             writeln!(out, "  {} {line}", label(finding.status))?;
-            indented(finding.parts().1, "          ", out)?;
+            let (_, details) = finding.parts();
+            write_indented(details, "          ", out)?;
         }
         writeln!(out)?;
     }
-    let count = |status| report.count_findings(status);
-    let mut parts = vec![format!("{} passed", plural(count(Status::Passed), "check"))];
+    writeln!(out, "{}: {}", plural(report.problems.len(), "problem"), summary(report))
+}
+
+fn row(finding: &Finding) -> [String; 2] {
+    let (first_line, _) = finding.parts();
+    [visible(finding.subject.as_bytes()), visible(first_line.as_bytes())]
+}
+
+/// `5 checks passed, 1 fault, 2 not made`.
+fn summary(report: &Report) -> String {
+    let mut parts =
+        vec![format!("{} passed", plural(report.count_findings(Status::Passed), "check"))];
     for (status, noun) in [
         (Status::Warning, "warning"),
         (Status::Fault, "fault"),
         (Status::JudgeError, "judge error"),
     ] {
-        parts.extend((count(status) > 0).then(|| plural(count(status), noun)));
+        let count = report.count_findings(status);
+        if count > 0 {
+            parts.push(plural(count, noun));
+        }
     }
-    parts.extend(
-        (count(Status::Skipped) > 0).then(|| format!("{} not made", count(Status::Skipped))),
-    );
-    parts.extend(report.interrupted.then(|| "interrupted".to_owned()));
-    writeln!(out, "{}: {}", plural(report.problems.len(), "problem"), parts.join(", "))
+    let skipped = report.count_findings(Status::Skipped);
+    if skipped > 0 {
+        parts.push(format!("{skipped} not made"));
+    }
+    if report.interrupted {
+        parts.push("interrupted".to_owned());
+    }
+    parts.join(", ")
 }
 
 fn label(status: Status) -> String {

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::style::{STRONG, of_verdict, paint};
-use super::{case_line, failure, indented, title};
+use super::case::{case_line, failure};
+use super::program::title;
+use super::style::{STRONG, of_verdict, paint, write_indented};
 use crate::model::{Report, SubmissionResult, Verdict};
 use crate::report::Verbosity;
 use crate::support::text::visible;
@@ -23,7 +24,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         if verbosity == Verbosity::Quiet {
             writeln!(out, "{summary}  ({})", title(report, result))?;
             if matches!(result.verdict, Verdict::JudgeError | Verdict::Unclear) {
-                indented(&result.message, "  ", out)?;
+                write_indented(&result.message, "  ", out)?;
             }
             continue;
         }
@@ -42,7 +43,7 @@ pub fn render_shrunk(case: &str, result: &SubmissionResult, out: &mut dyn Write)
 
 /// The account and the failing input.
 fn details(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
-    indented(&result.message, "  ", out)?;
+    write_indented(&result.message, "  ", out)?;
     for case in result.cases.iter().filter(|case| case.verdict.is_failure()) {
         writeln!(out, "\n{}", case_line(case, 0))?;
         failure(case, out)?;

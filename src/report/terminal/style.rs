@@ -5,6 +5,8 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 
 use crate::model::Verdict;
+use crate::support::text::visible_lines;
+use std::io::{self, Write};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
@@ -45,4 +47,20 @@ pub fn aligned<const N: usize>(rows: &[[String; N]]) -> impl Iterator<Item = Str
         let cells: [_; N] = std::array::from_fn(|at| padded(&row[at], widths[at]));
         cells.join("  ").trim_end().to_owned()
     })
+}
+
+/// Writes a user's or a program's text, escaped, with `indent` before each line.
+pub fn write_indented(text: &str, indent: &str, out: &mut dyn Write) -> io::Result<()> {
+    for line in visible_lines(text.as_bytes()).lines() {
+        writeln!(out, "{indent}{line}")?;
+    }
+    Ok(())
+}
+
+/// Writes the rows with their columns aligned, below a heading.
+pub fn write_table<const N: usize>(rows: &[[String; N]], out: &mut dyn Write) -> io::Result<()> {
+    for line in aligned(rows) {
+        writeln!(out, "  {line}")?;
+    }
+    Ok(())
 }

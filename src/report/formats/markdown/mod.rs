@@ -6,13 +6,10 @@ use std::io::{self, Write};
 
 use page::{Page, block, inline};
 
-use super::suites;
 use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
-use super::suites::{Suite, Test};
+use super::suites::{self, Suite, SuiteKind};
 use crate::judge::diagnose::flags;
-use crate::model::{
-    ChangedTotal, Changes, Class, Doubt, Report, Student, SubmissionResult, Verdict,
-};
+use crate::model::{Changes, Class, Report, SubmissionResult, Verdict};
 use crate::report::attention;
 use crate::support::text::visible_lines;
 use crate::support::units::{decimal, display_ms, plural};
@@ -28,9 +25,13 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         page.add(&format!("This is shard {} of {}, not the whole run.", shard.index, shard.count));
     }
     match &report.class {
-        Some(class) => grades(&mut page, report, class),
+        Some(class) => {
+            for_your_attention(&mut page, report, class);
+            grades(&mut page, report, class);
+        }
         None if report.findings.is_empty() => {
             programs(&mut page, report);
+            hints(&mut page, report);
             if let Some(baseline) = &report.baseline {
                 changes(&mut page, baseline);
             }
@@ -58,7 +59,8 @@ fn headline(report: &Report, suites: &[Suite]) -> String {
         let cases = plural(report.results.iter().map(|result| result.cases.len()).sum(), "case");
         (mark(count(Passed) == tests().count()), format!("{} of {cases} passed", count(Passed)))
     } else {
-        let (passed, faults) = (plural(count(Passed), "check"), plural(count(Failed), "fault"));
+        let passed = plural(count(Passed), "check");
+        let faults = plural(count(Failed), "fault");
         (mark(count(Failed) == 0), format!("{passed} passed, {faults}"))
     };
     match count(Error) {
@@ -71,41 +73,54 @@ fn headline(report: &Report, suites: &[Suite]) -> String {
 fn programs(page: &mut Page, report: &Report) {
     let mut results: Vec<_> = report.results.iter().collect();
     results.sort_by_key(|result| result.verdict == Verdict::Accepted);
-    let row = |result: &SubmissionResult| {
-        let unchosen = report.case_count(result).saturating_sub(result.cases.len());
-        let failed = result.cases.iter().filter(|case| case.verdict.is_failure()).count();
-        let counts = [
-            (result.count(Verdict::Accepted), "passed"),
-            (failed, "failed"),
-            (result.count(Verdict::JudgeError), "not judged"),
-            (unchosen + result.count(Verdict::Skipped), "not run"),
-        ];
-        let counts = counts.iter().filter(|(count, _)| *count > 0);
-        let counts: Vec<_> = counts.map(|(count, what)| format!("{count} {what}")).collect();
-        let ran = result.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
-        let slowest = ran.map(|case| case.used.cpu_ms()).reduce(f64::max);
-        let of_all = |score| format!("{} of {}", decimal(score, 2), decimal(result.max_score, 2));
-        vec![
-            inline(&result.problem),
-            inline(&result.submission),
-            format!("**{}**", result.verdict),
-            counts.join(", "),
-            result.score.map_or("no score".to_owned(), of_all),
-            slowest.map(display_ms).unwrap_or_default(),
-        ]
-    };
     let header = ["Problem", "Submission", "Verdict", "Cases", "Points", "Slowest"];
-    page.table(&header, results.into_iter().map(row));
+    page.table(&header, results.into_iter().map(|result| program_row(report, result)));
     for account in report.results.iter().filter_map(SubmissionResult::account).take(FULL_FAILURES) {
         page.add(&block(&visible_lines(account.as_bytes())));
     }
-    let hints = report.results.iter().flat_map(|result| {
-        let row = |doubt: Doubt| {
-            vec![inline(&result.submission), inline(&doubt.cause), inline(&doubt.remedy)]
-        };
-        flags::of_result(result).into_iter().map(row)
-    });
-    page.table(&["Submission", "Hint", "Remedy"], hints);
+}
+
+fn program_row(report: &Report, result: &SubmissionResult) -> Vec<String> {
+    let unchosen = report.case_count(result).saturating_sub(result.cases.len());
+    let failed = result.cases.iter().filter(|case| case.verdict.is_failure()).count();
+    let counts: Vec<_> = [
+        (result.count(Verdict::Accepted), "passed"),
+        (failed, "failed"),
+        (result.count(Verdict::JudgeError), "not judged"),
+        (unchosen + result.count(Verdict::Skipped), "not run"),
+    ]
+    .into_iter()
+    .filter(|(count, _)| *count > 0)
+    .map(|(count, what)| format!("{count} {what}"))
+    .collect();
+    let points = match result.score {
+        Some(score) => format!("{} of {}", decimal(score, 2), decimal(result.max_score, 2)),
+        None => "no score".to_owned(),
+    };
+    let ran = result.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
+    let slowest = ran.map(|case| case.used.cpu_ms()).reduce(f64::max);
+    vec![
+        inline(&result.problem),
+        inline(&result.submission),
+        format!("**{}**", result.verdict),
+        counts.join(", "),
+        points,
+        slowest.map(display_ms).unwrap_or_default(),
+    ]
+}
+
+fn hints(page: &mut Page, report: &Report) {
+    let mut rows = Vec::new();
+    for result in &report.results {
+        for doubt in flags::of_result(result) {
+            rows.push(vec![
+                inline(&result.submission),
+                inline(&doubt.cause),
+                inline(&doubt.remedy),
+            ]);
+        }
+    }
+    page.table(&["Submission", "Hint", "Remedy"], rows.into_iter());
 }
 
 fn objectives(page: &mut Page, report: &Report) {
@@ -119,7 +134,7 @@ fn objectives(page: &mut Page, report: &Report) {
     };
     let totals = results().map(|result| row(result, "**total**", result.total()));
     let cases = results().flat_map(|result| {
-        result.cases.iter().map(|it| row(result, &inline(&it.name), it.value()))
+        result.cases.iter().map(|case| row(result, &inline(&case.name), case.value()))
     });
     page.table(&["Problem", "Submission", "Case", "Value"], totals.chain(cases));
 }
@@ -145,7 +160,8 @@ fn changes(page: &mut Page, baseline: &Changes) {
 fn checks(page: &mut Page, suites: &[Suite]) {
     let row = |suite: &Suite| {
         let count = |status| suite.tests.iter().filter(|test| test.status == status).count();
-        let counts = [Passed, Failed, Warning, Error, Skipped].map(|one| count(one).to_string());
+        let counts =
+            [Passed, Failed, Warning, Error, Skipped].map(|status| count(status).to_string());
         [inline(&suite.name)].into_iter().chain(counts).collect::<Vec<_>>()
     };
     let header = ["Problem", "Passed", "Faults", "Warnings", "Judge errors", "Not made"];
@@ -153,54 +169,66 @@ fn checks(page: &mut Page, suites: &[Suite]) {
 }
 
 fn failures(page: &mut Page, suites: &[Suite]) {
-    let suites: Vec<_> = suites.iter().filter(|suite| suite.name != suites::BASELINE).collect();
+    // The table of changes has shown the regressions.
+    let suites: Vec<_> =
+        suites.iter().filter(|suite| suite.kind != SuiteKind::Regressions).collect();
     let mut tests = Vec::new();
     for suite in &suites {
         let prefix = if suites.len() > 1 { format!("{} · ", suite.name) } else { String::new() };
-        let own = suite.tests.iter().filter(|test| test.status <= Warning);
-        tests.extend(own.map(|test| (inline(&format!("{prefix}{}", test.name)), test)));
+        for test in suite.tests.iter().filter(|test| test.status <= Warning) {
+            tests.push((inline(&format!("{prefix}{}", test.name)), test));
+        }
+    }
+    if tests.is_empty() {
+        return;
     }
     // The judge's own failures, and new ones, must not be lost among the rest.
     tests.sort_by_key(|(_, test)| (test.status, test.known));
-    if !tests.is_empty() {
-        page.add("### Failures");
-    }
-    let full = tests.iter().take(FULL_FAILURES).take_while(|(_, test)| !test.known).count();
-    for (name, test) in &tests[..full] {
+    page.add("### Failures");
+    let full_count = tests.iter().take(FULL_FAILURES).take_while(|(_, test)| !test.known).count();
+    let (in_full, on_a_row) = tests.split_at(full_count);
+    for (name, test) in in_full {
         page.add(&format!("**{}** {name}\n\n{}", test.label, block(&test.explanation())));
     }
-    let row = |(name, test): &(String, &Test)| {
-        let verdict = format!("{}{}", test.label, if test.known { " (known)" } else { "" });
-        vec![verdict, name.clone(), inline(&test.summary())]
-    };
-    page.table(&["Verdict", "Where", "Message"], tests[full..].iter().map(row));
+    let rows = on_a_row.iter().map(|(name, test)| {
+        let known = if test.known { " (known)" } else { "" };
+        vec![format!("{}{known}", test.label), name.clone(), inline(&test.summary())]
+    });
+    page.table(&["Verdict", "Where", "Message"], rows);
 }
 
-fn grades(page: &mut Page, report: &Report, class: &Class) {
-    let who = |student: &Student| vec![inline(&student.id), inline(&student.name)];
-    let flags = class.flags.iter().map(attention::flag_text);
-    let notes: Vec<_> = flags.chain(class.notes.iter().cloned()).collect();
+fn for_your_attention(page: &mut Page, report: &Report, class: &Class) {
+    let notes = attention::class_notes(class);
     let flagged = attention::students(&attention::topics(&report.records()));
     if !flagged.is_empty() || !notes.is_empty() {
         page.add("### For your attention");
     }
     page.table(&["Note"], notes.iter().map(|note| vec![inline(note)]));
-    let why = |student: &Student| {
-        let notes: Vec<_> = student.attention.iter().map(|note| inline(note)).collect();
-        [who(student), vec![notes.join("; ")]].concat()
-    };
-    page.table(&["Student", "Name", "Why"], flagged.iter().map(|&at| why(&class.students[at])));
-    let change =
-        |it: &ChangedTotal| vec![inline(&it.student), inline(&it.name), attention::change_text(it)];
-    page.table(&["Student", "Name", "Changed total"], class.changed_totals.iter().map(change));
 
+    let flagged_rows = flagged.iter().map(|&number| {
+        let student = &class.students[number];
+        let notes: Vec<_> = student.attention.iter().map(|note| inline(note)).collect();
+        vec![inline(&student.id), inline(&student.name), notes.join("; ")]
+    });
+    page.table(&["Student", "Name", "Why"], flagged_rows);
+
+    let changed_rows = class.changed_totals.iter().map(|change| {
+        vec![inline(&change.student), inline(&change.name), attention::change_text(change)]
+    });
+    page.table(&["Student", "Name", "Changed total"], changed_rows);
+}
+
+fn grades(page: &mut Page, report: &Report, class: &Class) {
     page.add("### Grades");
     let problems: Vec<_> = report.problems.iter().map(|problem| inline(&problem.id)).collect();
-    let header = ["Student", "Name"].into_iter().chain(problems.iter().map(String::as_str));
-    let points = |points: Option<f64>| points.map_or("no grade".into(), |all| decimal(all, 2));
-    let row = |student: &Student| {
-        let marks = student.marks.iter().map(|mark| mark.points).chain([student.total]);
-        who(student).into_iter().chain(marks.map(points)).collect::<Vec<_>>()
-    };
-    page.table(&header.chain(["Total"]).collect::<Vec<_>>(), class.students.iter().map(row));
+    let mut header = vec!["Student", "Name"];
+    header.extend(problems.iter().map(String::as_str));
+    header.push("Total");
+    let rows = class.students.iter().map(|student| {
+        let mut row = vec![inline(&student.id), inline(&student.name)];
+        row.extend(student.marks.iter().map(|mark| attention::grade_text(mark.points)));
+        row.push(attention::grade_text(student.total));
+        row
+    });
+    page.table(&header, rows);
 }

@@ -1,6 +1,6 @@
 //! A Markdown page that stays under a size, and in which users' text stays text.
 
-use crate::support::text::{clip, visible};
+use crate::support::text::{clip, shortened, visible};
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for the user's own.
 const MOST_BYTES: usize = 60_000;
@@ -44,22 +44,15 @@ impl Page {
     }
 
     pub fn finish(self) -> String {
-        match self.is_full {
-            true => self.text + CUT_SHORT,
-            false => format!("{}\n", self.text.trim_end()),
-        }
+        if self.is_full { self.text + CUT_SHORT } else { format!("{}\n", self.text.trim_end()) }
     }
 }
 
 /// Text for a table's cell, or for the middle of a line.
 pub fn inline(text: &str) -> String {
     let characters: Vec<_> = clip(text.as_bytes(), MOST_CELL_COLUMNS).chars().collect();
-    let is_in_word = |at: usize| {
-        let sides = [at.checked_sub(1), Some(at + 1)];
-        sides
-            .iter()
-            .all(|side| side.and_then(|at| characters.get(at)).is_some_and(|c| c.is_alphanumeric()))
-    };
+    let is_alphanumeric = |at: usize| characters.get(at).is_some_and(|c| c.is_alphanumeric());
+    let is_in_word = |at: usize| at > 0 && is_alphanumeric(at - 1) && is_alphanumeric(at + 1);
     let mut escaped = String::new();
     for (at, &c) in characters.iter().enumerate() {
         match c {
@@ -74,16 +67,14 @@ pub fn inline(text: &str) -> String {
     }
     // No escape keeps GitHub from making a mention, a link or an emoji of these, but in code it does not.
     let has_emoji = text.split(' ').any(|word| word.matches(':').count() > 1);
-    match has_emoji || ["@", "#", "://", "www."].iter().any(|mark| text.contains(mark)) {
-        true => format!("<code>{escaped}</code>"),
-        false => escaped,
-    }
+    let has_link = ["@", "#", "://", "www."].iter().any(|mark| text.contains(mark));
+    if has_emoji || has_link { format!("<code>{escaped}</code>") } else { escaped }
 }
 
 /// Lines of text in a fence that nothing in them can close.
 pub fn block(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(|line| visible(line.as_bytes())).collect();
-    let text = crate::support::text::shortened(&lines.join("\n"), MOST_BLOCK_CHARACTERS);
+    let text = shortened(&lines.join("\n"), MOST_BLOCK_CHARACTERS);
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}text\n{text}\n{fence}")

@@ -13,7 +13,8 @@ use crate::support::units::plural;
 const LISTED_STUDENTS: usize = 6;
 
 pub fn render(page: &ClassPage) -> Markup {
-    let (class, topics) = (page.class, attention::topics(&page.records));
+    let class = page.class;
+    let topics = attention::topics(&page.records);
     let flagged = attention::students(&topics);
     let has_remarks = !class.flags.is_empty() || !class.notes.is_empty();
     html! {

@@ -23,17 +23,6 @@ pub fn histogram(page: &ClassPage) -> Markup {
         }
     }
     let tallest = bins.iter().map(Vec::len).max().unwrap_or_default().max(1);
-    let bar = |bin: usize, count: usize| {
-        // Room is left above for the count, and one student among thousands is still seen.
-        let height = (count * 84).div_ceil(tallest);
-        html! {
-            svg aria-hidden="true" {
-                rect x="0" y={ (100 - height) "%" } width="100%" height={ (height) "%" } rx="3" {}
-                @if count > 0 { text x="50%" y={ (100 - height) "%" } dy="-5" { (count) } }
-            }
-            span aria-hidden="true" { (bin * 10) }
-        }
-    };
     html! {
         section.card #scores {
             header.bar {
@@ -47,10 +36,22 @@ pub fn histogram(page: &ClassPage) -> Markup {
             div.histogram {
                 @for (bin, students) in bins.iter().enumerate() {
                     @let label = format!("{}: {}", range(bin), plural(students.len(), "student"));
-                    (filter("bin", &label, students, bar(bin, students.len())))
+                    (filter("bin", &label, students, bar(bin, students.len(), tallest)))
                 }
             }
         }
+    }
+}
+
+fn bar(bin: usize, count: usize, tallest: usize) -> Markup {
+    // Room is left above for the count, and one student among thousands is still seen.
+    let height = (count * 84).div_ceil(tallest);
+    html! {
+        svg aria-hidden="true" {
+            rect x="0" y={ (100 - height) "%" } width="100%" height={ (height) "%" } rx="3" {}
+            @if count > 0 { text x="50%" y={ (100 - height) "%" } dy="-5" { (count) } }
+        }
+        span aria-hidden="true" { (bin * 10) }
     }
 }
 
@@ -73,7 +74,8 @@ struct CaseCounts {
 }
 
 pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
-    let (mut names, mut tallies) = (Vec::new(), HashMap::<&str, CaseCounts>::new());
+    let mut names = Vec::new();
+    let mut tallies: HashMap<&str, CaseCounts> = HashMap::new();
     for (student, result) in page.results(problem) {
         for case in &result.cases {
             let tally = tallies.entry(&case.name).or_insert_with(|| {
@@ -111,14 +113,14 @@ pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
 fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
     let judged: usize = tally.verdicts.values().sum();
     let passed = judged - tally.failing.len();
-    let before = |verdict| -> usize {
-        tally.verdicts.iter().take_while(|it| *it.0 < verdict).map(|it| it.1).sum()
-    };
+    // Each verdict's part of the bar starts where those before it end.
+    let start_of =
+        |verdict| -> usize { tally.verdicts.range(..verdict).map(|(_, count)| count).sum() };
     let content = html! {
         span.name { (text(name)) } " "
         svg viewBox={ "0 0 " (judged.max(1)) " 1" } preserveAspectRatio="none" aria-hidden="true" {
             @for (&verdict, count) in &tally.verdicts {
-                rect.(verdict) x=(before(verdict)) width=(count) height="1" {}
+                rect.(verdict) x=(start_of(verdict)) width=(count) height="1" {}
             }
         }
         b { (percent(passed, judged)) } " "
@@ -126,9 +128,10 @@ fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
     };
     let failures = tally.verdicts.iter().filter(|(verdict, _)| verdict.is_failure());
     let failures: Vec<_> = failures.map(|(verdict, count)| format!("{count} {verdict}")).collect();
-    let label = match failures.is_empty() {
-        true => format!("No one fails {}", text(name)),
-        false => format!("Failing {}: {}", text(name), failures.join(", ")),
+    let label = if failures.is_empty() {
+        format!("No one fails {}", text(name))
+    } else {
+        format!("Failing {}: {}", text(name), failures.join(", "))
     };
     let share = (judged > 0).then(|| passed as f64 / judged as f64);
     html! {

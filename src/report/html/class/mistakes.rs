@@ -13,7 +13,7 @@ use crate::support::groups::grouped;
 use crate::support::text::{clip, shortened};
 use crate::support::units::plural;
 
-/// Smaller groups than these are listed only if they match a known mistake.
+/// So many of the largest groups are listed, and the others only if they match a known mistake.
 const LISTED_GROUPS: usize = 8;
 const NAMED_STUDENTS: usize = 6;
 const NAMED_CASES: usize = 3;
@@ -28,13 +28,13 @@ pub struct FailureGroups<'a> {
 
 pub struct Group<'a> {
     students: Vec<usize>,
-    /// Those that all its students share.
+    /// The failures that all its students share.
     failures: Vec<Failure>,
     /// What went wrong, as far as the results say.
     title: String,
     /// The message of the first student's first failure, unless the title says it all.
     first_message: Option<String>,
-    /// Several may fail in one way; the cases then cannot tell them apart.
+    /// Several known mistakes may fail in one way; the cases then cannot tell them apart.
     mistakes: Vec<&'a KnownMistake>,
 }
 
@@ -46,45 +46,65 @@ enum Likeness {
     Cause(Verdict, String),
 }
 
-impl<'a> FailureGroups<'a> {
-    pub fn find(page: &ClassPage<'a>, place: usize) -> Self {
-        let problem = &page.report.problems[place];
-        let known = |failures: &[Failure]| -> Vec<_> {
-            let all = page.class.known_mistakes.iter();
-            all.filter(|it| it.problem == problem.id && it.failures == failures).collect::<Vec<_>>()
-        };
-        let mut ways = HashMap::<_, Vec<_>>::new();
+impl Likeness {
+    /// `None` for a program that has no failure to be grouped by.
+    fn of(result: &SubmissionResult, page: &ClassPage) -> Option<Self> {
         // Without a score, only a part of the failures is known.
-        for (student, result) in page.results(place).filter(|(_, it)| it.score.is_some()) {
-            let failures = likeness::failures(result);
-            let way = match likeness::stated_cause(result).filter(|_| known(&failures).is_empty()) {
-                Some(cause) => {
-                    Likeness::Cause(result.verdict, likeness::normalize_message(&cause, "…"))
-                }
-                None if failures.is_empty() => continue,
-                None => Likeness::Failures(failures),
-            };
-            ways.entry(way).or_default().push(student);
+        if result.score.is_none() {
+            return None;
         }
-        let group = |(way, students): (Likeness, Vec<usize>)| {
+        let failures = likeness::failures(result);
+        // A mistake that the teacher has named says more than the cause does.
+        if known_mistakes(page, result, &failures).is_empty()
+            && let Some(cause) = likeness::stated_cause(result)
+        {
+            return Some(Self::Cause(result.verdict, likeness::normalize_message(&cause, "…")));
+        }
+        if failures.is_empty() { None } else { Some(Self::Failures(failures)) }
+    }
+}
+
+/// The wrong submissions of the result's problem that have just these failures.
+fn known_mistakes<'a>(
+    page: &ClassPage<'a>,
+    result: &SubmissionResult,
+    failures: &[Failure],
+) -> Vec<&'a KnownMistake> {
+    let all = page.class.known_mistakes.iter();
+    all.filter(|known| known.problem == result.problem && known.failures == failures).collect()
+}
+
+impl<'a> FailureGroups<'a> {
+    pub fn find(page: &ClassPage<'a>, problem: usize) -> Self {
+        let mut students_by_likeness: HashMap<Likeness, Vec<usize>> = HashMap::new();
+        for (student, result) in page.results(problem) {
+            if let Some(likeness) = Likeness::of(result, page) {
+                students_by_likeness.entry(likeness).or_default().push(student);
+            }
+        }
+
+        let mut groups = Vec::new();
+        for (likeness, students) in students_by_likeness {
             let results: Vec<_> =
-                students.iter().map(|&it| &page.records[it].results[place]).collect();
-            match way {
+                students.iter().map(|&student| &page.records[student].results[problem]).collect();
+            let group = match likeness {
                 Likeness::Failures(failures) => Group {
-                    mistakes: known(&failures),
+                    mistakes: known_mistakes(page, results[0], &failures),
                     ..Group::of_failures(students, results[0], failures)
                 },
-                Likeness::Cause(_, general) => Group::of_cause(students, &results, &general),
+                Likeness::Cause(_, normalized) => Group::of_cause(students, &results, &normalized),
+            };
+            if group.students.len() > 1 || !group.mistakes.is_empty() {
+                groups.push(group);
             }
-        };
-        let mut groups: Vec<_> = ways.into_iter().map(group).collect();
-        groups.retain(|group| group.students.len() > 1 || !group.mistakes.is_empty());
+        }
         groups.sort_by_key(|group| (Reverse(group.students.len()), group.students[0]));
-        let members = groups
-            .iter()
-            .enumerate()
-            .flat_map(|(index, group)| group.students.iter().map(move |&student| (student, index)));
-        Self { problem: place, group_of_student: members.collect(), groups }
+
+        let mut group_of_student = HashMap::new();
+        for (index, group) in groups.iter().enumerate() {
+            group_of_student.extend(group.students.iter().map(|&student| (student, index)));
+        }
+        Self { problem, groups, group_of_student }
     }
 
     pub fn group_of(&self, student: usize) -> Option<&Group<'a>> {
@@ -92,9 +112,9 @@ impl<'a> FailureGroups<'a> {
     }
 
     pub fn render(&self, page: &ClassPage) -> Markup {
-        let groups = self.groups.iter().enumerate();
-        let listed = groups.filter(|(at, it)| *at < LISTED_GROUPS || !it.mistakes.is_empty());
-        let listed: Vec<_> = listed.map(|(_, group)| group).collect();
+        let (largest, smaller) = self.groups.split_at(self.groups.len().min(LISTED_GROUPS));
+        let named = smaller.iter().filter(|group| !group.mistakes.is_empty());
+        let listed: Vec<_> = largest.iter().chain(named).collect();
         html! {
             section.card {
                 h2 { "Common mistakes" }
@@ -142,19 +162,19 @@ impl<'a> FailureGroups<'a> {
 
 impl Group<'_> {
     fn of_failures(students: Vec<usize>, first: &SubmissionResult, failures: Vec<Failure>) -> Self {
-        let failed = || first.cases.iter().filter(|case| case.verdict.is_failure());
-        let message = failed().next().and_then(|case| case.message.lines().next());
-        let message = clip(message.unwrap_or_default().as_bytes(), MESSAGE_COLUMNS);
-        let doubts: Vec<_> = failed().map(|case| case.doubt.as_ref().map(|it| &it.cause)).collect();
-        let crash = failed().next().and_then(CaseResult::how_it_crashed);
-        let is_exit_code = matches!(crash, Some(Crash::ExitCode { .. }));
-        let title = match (doubts[0], failures[0].verdict) {
-            (Some(cause), _) if doubts.iter().all(|it| *it == Some(cause)) => cause,
-            (_, Verdict::WrongAnswer) => "the same wrong output",
-            (_, Verdict::RuntimeError) if is_exit_code => "the same exit code",
-            (_, Verdict::RuntimeError) => "the same crash",
-            (_, verdict) => verdict.meaning(),
-        };
+        let failed: Vec<_> = first.cases.iter().filter(|case| case.verdict.is_failure()).collect();
+        let first_failed = failed[0];
+        let message = clip(
+            first_failed.message.lines().next().unwrap_or_default().as_bytes(),
+            MESSAGE_COLUMNS,
+        );
+        let is_exit_code = matches!(first_failed.how_it_crashed(), Some(Crash::ExitCode { .. }));
+        let title = shared_doubt(&failed).unwrap_or(match first_failed.verdict {
+            Verdict::WrongAnswer => "the same wrong output",
+            Verdict::RuntimeError if is_exit_code => "the same exit code",
+            Verdict::RuntimeError => "the same crash",
+            verdict => verdict.meaning(),
+        });
         let mut title = title.to_owned();
         if let Some(first) = title.get_mut(..1) {
             first.make_ascii_uppercase();
@@ -162,14 +182,15 @@ impl Group<'_> {
         Self { students, failures, title, first_message: Some(message), mistakes: Vec::new() }
     }
 
-    /// `general` is their cause without its names and numbers, for where those differ.
-    fn of_cause(students: Vec<usize>, results: &[&SubmissionResult], general: &str) -> Self {
+    /// `normalized` is their cause without its names and numbers, for where those differ.
+    fn of_cause(students: Vec<usize>, results: &[&SubmissionResult], normalized: &str) -> Self {
         let own = likeness::stated_cause(results[0]).unwrap_or_default();
-        let is_shared = results.iter().all(|it| likeness::stated_cause(it).as_ref() == Some(&own));
+        let is_shared =
+            results.iter().all(|result| likeness::stated_cause(result).as_ref() == Some(&own));
         let mut failures = likeness::failures(results[0]);
         for other in results.iter().map(|result| likeness::failures(result)) {
             failures.retain(|one| {
-                other.iter().any(|it| (&it.case, it.verdict) == (&one.case, one.verdict))
+                other.iter().any(|theirs| theirs.case == one.case && theirs.verdict == one.verdict)
             });
         }
         let kind = match results[0].verdict {
@@ -177,7 +198,7 @@ impl Group<'_> {
             Verdict::WrongAnswer => "Nearly right: ",
             _ => "",
         };
-        let cause = shortened(if is_shared { &own } else { general }, MESSAGE_COLUMNS);
+        let cause = shortened(if is_shared { &own } else { normalized }, MESSAGE_COLUMNS);
         let first_message =
             (!is_shared).then(|| format!("as in: {}", shortened(&own, MESSAGE_COLUMNS)));
         Self {
@@ -225,7 +246,8 @@ impl Group<'_> {
     }
 
     fn failed_cases(&self) -> Markup {
-        let by_verdict = grouped(self.failures.iter().map(|it| (it.verdict, it.case.as_str())));
+        let by_verdict =
+            grouped(self.failures.iter().map(|failure| (failure.verdict, failure.case.as_str())));
         html! {
             @for (verdict, cases) in by_verdict {
                 (badge(verdict)) " " (text(&cases[..cases.len().min(NAMED_CASES)].join(", ")))
@@ -234,6 +256,14 @@ impl Group<'_> {
             }
         }
     }
+}
+
+/// The cause of the doubt that all these cases have, if there is one.
+fn shared_doubt<'a>(cases: &[&'a CaseResult]) -> Option<&'a str> {
+    let cause = &cases.first()?.doubt.as_ref()?.cause;
+    let is_shared =
+        cases.iter().all(|case| case.doubt.as_ref().is_some_and(|doubt| doubt.cause == *cause));
+    is_shared.then_some(cause)
 }
 
 fn words(known: &KnownMistake) -> String {

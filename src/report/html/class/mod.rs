@@ -27,7 +27,7 @@ struct ClassPage<'a> {
 pub fn render(report: &Report, class: &Class, out: &mut dyn Write) -> io::Result<()> {
     let mut page = ClassPage { report, class, records: report.records(), groups: vec![] };
     page.groups =
-        (0..report.problems.len()).map(|at| FailureGroups::find(&page, at)).collect::<Vec<_>>();
+        (0..report.problems.len()).map(|problem| FailureGroups::find(&page, problem)).collect();
     out.write_all(CLASS.start(&format!("{} · Class report", subject(report))).as_bytes())?;
     out.write_all(body(&page).0.as_bytes())?;
     panels::write(&page, out)?;
@@ -59,9 +59,11 @@ fn body(page: &ClassPage) -> Markup {
 }
 
 fn tiles(page: &ClassPage) -> Markup {
-    let mut totals: Vec<_> = page.class.students.iter().filter_map(|it| it.total).collect();
+    let mut totals: Vec<_> =
+        page.class.students.iter().filter_map(|student| student.total).collect();
     totals.sort_by(f64::total_cmp);
-    let (count, full) = (totals.len(), page.report.full_points());
+    let count = totals.len();
+    let full = page.report.full_points();
     let tenths = |points: f64| (points * 10.0).round() / 10.0;
     let mean = (count > 0).then(|| totals.iter().sum::<f64>() / count as f64);
     let median = (count > 0).then(|| totals[(count - 1) / 2].midpoint(totals[count / 2]));

@@ -5,12 +5,12 @@
 //! students share is stored once.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
 use maud::{Markup, html};
 use regex::Regex;
+use serde::Serialize;
 
 use super::ClassPage;
 use crate::report::html::submission;
@@ -35,37 +35,45 @@ pub fn dialog() -> Markup {
     }
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Piece<'a> {
+    New(&'a str),
+    /// The number of an equal piece that came before.
+    Repeated(usize),
+}
+
 /// No piece can end the script element: maud leaves no `<` in users' text, and makes no script here.
 pub fn write(page: &ClassPage, out: &mut dyn Write) -> io::Result<()> {
-    let mut numbers = HashMap::<Digest, usize>::new();
-    let mut json = Vec::new();
+    let mut numbers: HashMap<Digest, usize> = HashMap::new();
     out.write_all(br#"<script type="application/json" id="panels">["#)?;
     for student in 0..page.records.len() {
-        json.extend(if student == 0 { "\n[" } else { ",\n[" }.bytes());
-        for piece in pieces(&panel(page, student).0) {
-            let next = numbers.len();
-            match numbers.entry(Hasher::new().text(piece).finish()) {
-                Entry::Occupied(known) => serde_json::to_writer(&mut json, known.get())?,
-                Entry::Vacant(new) => {
-                    new.insert(next);
-                    serde_json::to_writer(&mut json, piece)?;
-                }
+        let markup = panel(page, student).into_string();
+        let mut pieces = Vec::new();
+        for text in cut_into_pieces(&markup) {
+            let digest = Hasher::new().text(text).finish();
+            if let Some(&number) = numbers.get(&digest) {
+                pieces.push(Piece::Repeated(number));
+            } else {
+                numbers.insert(digest, numbers.len());
+                pieces.push(Piece::New(text));
             }
-            json.push(b',');
         }
-        json.pop();
-        json.push(b']');
-        out.write_all(&json)?;
-        json.clear();
+        let separator = if student == 0 { "" } else { "," };
+        write!(out, "{separator}\n{}", serde_json::to_string(&pieces)?)?;
     }
     out.write_all(b"]</script>")
 }
 
-/// Gives at least one piece.
-fn pieces(markup: &str) -> impl Iterator<Item = &str> {
-    let cuts = CUT.find_iter(markup).map(|tag| tag.start());
+fn cut_into_pieces(markup: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
     let mut start = 0;
-    cuts.chain([markup.len()]).map(move |end| &markup[std::mem::replace(&mut start, end)..end])
+    for tag in CUT.find_iter(markup) {
+        pieces.push(&markup[start..tag.start()]);
+        start = tag.start();
+    }
+    pieces.push(&markup[start..]);
+    pieces
 }
 
 fn panel(page: &ClassPage, number: usize) -> Markup {
