@@ -12,12 +12,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 pub use case::answer::Answer;
 pub use case::data_folder::files_of;
 pub use case::exit_codes::ExitCodes;
 pub use case::settings::{CaseSettings, ValidatorArgs, names_for};
 pub use case::tables::{AnswerPaths, CaseTables};
-pub use case::{Case, Channel, Data, Expected, Given, Test};
+pub use case::{Case, Channel, Data, Expected, Given, ReadAs, Test};
 use load::numbered;
 pub use parts::authoring::{Authoring, GeneratedCase};
 pub use parts::checking::{Check, Checker, Protocol, ScoreUnit, ValidatorProtocol};
@@ -74,8 +76,17 @@ pub struct ProblemSuite {
     /// Stands for the suite in a digest.
     pub program: Program,
     pub is_public: bool,
-    /// The tests' names and ids, where the problem states them.
-    pub stated: Vec<(String, String)>,
+    /// The tests, where the problem lists them.
+    pub stated: Vec<ListedTest>,
+}
+
+/// A test of a suite, before it is a case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ListedTest {
+    /// The name of its case, without the group's folder.
+    pub name: String,
+    /// The framework's own name for the test.
+    pub id: String,
 }
 
 impl Problem {
@@ -166,6 +177,10 @@ impl Problem {
         at_most_one(&self.authoring.generators)?
             .map(|path| submission::tool(path, languages))
             .transpose()
+    }
+
+    pub fn reads_inputs_as(&self) -> ReadAs {
+        if self.keeps_bytes() { ReadAs::Bytes } else { ReadAs::Text }
     }
 
     /// Whether programs get their input as it is stored, with any Windows marks.

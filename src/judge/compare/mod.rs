@@ -28,7 +28,7 @@ use self::streams::compare_streams;
 use crate::model::{
     Cause, CompareMode, Comparison, Diff, Difference, Doubt, DoubtCause, KinderComparison, Remark,
 };
-use crate::problem::{Answer, Data};
+use crate::problem::{Answer, Data, ReadAs};
 use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;
 
@@ -79,7 +79,7 @@ pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Opt
         return in_memory::compare(how, &answer, &read_start(how, output, u64::MAX)?);
     }
 
-    let open_answer: Open = &|| Ok(answer.open(how.mode == CompareMode::Exact)?);
+    let open_answer: Open = &|| Ok(answer.open(ReadAs::for_mode(how.mode))?);
     let open_output: Open = &|| Ok(Box::new(FromStart { file: output, offset: 0 }));
     let mut answer_cursor = Cursor::new(open_answer)?;
     let mut output_cursor = Cursor::new(open_output)?;
@@ -87,7 +87,7 @@ pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Opt
         return Ok(None);
     };
     if mismatch.doubt.is_none() && output.metadata()?.len() <= LARGEST_WITH_PROMPTS {
-        let answer = read_at_most(answer.open(false)?, LARGEST_WITH_PROMPTS + 1)?;
+        let answer = read_at_most(answer.open(ReadAs::Text)?, LARGEST_WITH_PROMPTS + 1)?;
         if let Some(kinder) = hint::only_prompts(how, &answer, &read_start(how, output, u64::MAX)?)
         {
             mismatch.suggest(kinder);
@@ -100,7 +100,7 @@ pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Opt
 pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Result<String> {
     let normalized = if how.is_in_memory() {
         let most = Comparison::LARGEST_IN_MEMORY.0;
-        let answer = read_at_most(answer.open(false)?, most)?;
+        let answer = read_at_most(answer.open(ReadAs::Text)?, most)?;
         normalize_output(how, &answer, &read_start(how, output, most)?)
     } else {
         // Where the whole output counts, the answer plays no part.

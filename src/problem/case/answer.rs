@@ -4,7 +4,7 @@
 use regex::bytes::Regex;
 
 use crate::model::{CompareMode, Comparison};
-use crate::problem::{Data, Problem};
+use crate::problem::{Data, Problem, ReadAs};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::text::pattern::{LetterCase, PatternError, compile};
@@ -33,7 +33,7 @@ impl Answer {
             return Err(wrong(&how.too_large("the answer"))
                 .fix("compare by \"lines\" or \"tokens\", with no `extract`: they take any size"));
         }
-        let stream = data.open(mode == CompareMode::Exact);
+        let stream = data.open(ReadAs::for_mode(mode));
         let text = stream.and_then(|stream| read_at_most(stream, u64::MAX)).at(data.place())?;
         let compared = how.extracted(&text).into_owned();
         if compared.trim_ascii().iter().all(|&byte| byte == VERTICAL_TAB) {

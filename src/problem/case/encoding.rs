@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::problem::{Case, Data, Problem};
+use crate::problem::{Case, Data, Problem, ReadAs};
 use crate::support::files::read_at_most;
 use crate::support::text::display_path;
 use crate::support::units::plural;
@@ -64,7 +64,7 @@ fn warning(problem: EncodingProblem, paths: &[&Path]) -> String {
 }
 
 fn encoding_problem(data: &Data) -> Option<EncodingProblem> {
-    let start = read_at_most(data.open(false).ok()?, START_BYTES).ok()?;
+    let start = read_at_most(data.open(ReadAs::Text).ok()?, START_BYTES).ok()?;
     let text = start.strip_suffix(CTRL_Z).unwrap_or(&start);
     if !text.iter().copied().all(is_text) {
         // Any other binary file is meant to be one.

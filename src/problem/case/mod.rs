@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ExitCodes;
-use crate::model::Verdict;
+use crate::model::{CompareMode, Verdict};
 use crate::program::submission::Suite;
 use crate::support::command::Command;
 use crate::support::digest::Digest;
@@ -100,6 +100,21 @@ impl<'a> Channel<'a> {
 pub enum Data {
     File(PathBuf),
     Bytes(Vec<u8>),
+}
+
+/// How the bytes of an input or an answer are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReadAs {
+    /// Without a byte-order mark, and with UTF-16 as UTF-8 and CRLF as LF.
+    Text,
+    /// Exactly as they are stored.
+    Bytes,
+}
+
+impl ReadAs {
+    pub fn for_mode(mode: CompareMode) -> Self {
+        if mode == CompareMode::Exact { Self::Bytes } else { Self::Text }
+    }
 }
 
 impl Case {
@@ -202,18 +217,20 @@ impl Data {
         self.file().unwrap_or("the case".as_ref())
     }
 
-    /// Unless `exact`, without a byte-order mark, and with UTF-16 as UTF-8 and CRLF as LF.
-    pub fn open(&self, exact: bool) -> io::Result<Box<dyn Read + Send + '_>> {
+    pub fn open(&self, read_as: ReadAs) -> io::Result<Box<dyn Read + Send + '_>> {
         let stream: Box<dyn Read + Send> = match self {
             Self::File(path) => Box::new(File::open(path)?),
             Self::Bytes(bytes) => Box::new(&bytes[..]),
         };
-        if exact { Ok(stream) } else { clean(stream) }
+        match read_as {
+            ReadAs::Text => clean(stream),
+            ReadAs::Bytes => Ok(stream),
+        }
     }
 
     /// All of it, as [`Self::open`] gives it.
-    pub fn read(&self, exact: bool) -> Result<Vec<u8>> {
-        self.open(exact).and_then(|stream| read_at_most(stream, u64::MAX)).at(self.place())
+    pub fn read(&self, read_as: ReadAs) -> Result<Vec<u8>> {
+        self.open(read_as).and_then(|stream| read_at_most(stream, u64::MAX)).at(self.place())
     }
 
     pub fn size(&self) -> Result<ByteSize> {
@@ -224,6 +241,6 @@ impl Data {
     }
 
     pub fn digest(&self) -> Result<Digest> {
-        self.open(true).and_then(Digest::of).at(self.place())
+        self.open(ReadAs::Bytes).and_then(Digest::of).at(self.place())
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::copy::copy_data;
-use crate::problem::{Case, Data, Expected, Given, Problem};
+use crate::problem::{Case, Data, Expected, Given, Problem, ReadAs};
 use crate::support::error::{AtPath, Result};
 
 /// A longer standard error gets a file.
@@ -68,7 +68,7 @@ impl<'a> CaseWriter<'a> {
             copy_data(case.answer(), &self.case_folder.join(format!("{name}.out")))?;
         }
         if let Some(stderr) = stderr {
-            match String::from_utf8(stderr.read(true)?) {
+            match String::from_utf8(stderr.read(ReadAs::Bytes)?) {
                 Ok(text) if text.len() <= LONGEST_INLINE => set(keys, "stderr", text),
                 _ => set(keys, "stderr", self.write_file(stderr, format!("data/{name}.err"))?),
             }

@@ -83,7 +83,7 @@ fn standard_input(worker: &Worker, run: &CaseRun) -> Result<Option<Input>> {
         }
         _ => None,
     };
-    let mut content = data.open(is_exact).at(data.place())?;
+    let mut content = data.open(run.problem.reads_inputs_as()).at(data.place())?;
     let input = worker.runner.inputs.open(&mut content, size, key).at(data.place())?;
     Ok(Some(input))
 }
@@ -138,6 +138,6 @@ fn output_file_doubt(written: Vec<PathBuf>) -> Option<Doubt> {
 
 /// A copy of an input, as programs get it.
 pub fn input_copy(problem: &Problem, data: &Data) -> Result<File> {
-    let mut content = data.open(problem.keeps_bytes()).at(data.place())?;
+    let mut content = data.open(problem.reads_inputs_as()).at(data.place())?;
     sandbox::input_file(&mut content).at(data.place())
 }

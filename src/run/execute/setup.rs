@@ -67,13 +67,13 @@ fn is_supplied_to_be_changed(run: &CaseRun, name: &str) -> bool {
 }
 
 fn put_file(work_dir: &mut WorkDir, run: &CaseRun, name: &str, data: &Data) -> Result<()> {
-    let mut content = data.open(run.problem.keeps_bytes()).at(data.place())?;
+    let mut content = data.open(run.problem.reads_inputs_as()).at(data.place())?;
     work_dir.put(Path::new(name), &mut content).map_err(sandbox_failed)
 }
 
 fn copy_input(run: &CaseRun, path: &Path) -> Result<()> {
     let input = run.case.input();
-    let mut content = input.open(run.problem.keeps_bytes()).at(input.place())?;
+    let mut content = input.open(run.problem.reads_inputs_as()).at(input.place())?;
     let mut copy = File::create(path).at(path)?;
     io::copy(&mut content, &mut copy).at(path)?;
     Ok(())

@@ -13,7 +13,7 @@ use crate::judge::checker::protocol::{ANSWER, CheckerCall, INPUT, OUTPUT, Reply,
 use crate::judge::diagnose::isolation;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{CheckerFault, CheckerRole, JudgeFault, Limits, Verdict};
-use crate::problem::{Case, Checker, Data, Problem, Protocol};
+use crate::problem::{Case, Checker, Data, Problem, Protocol, ReadAs};
 use crate::program::build::Artifact;
 use crate::run::execute::worker::sandbox_failed;
 use crate::run::{Runner, Worker};
@@ -91,7 +91,7 @@ impl BuiltChecker<'_> {
         let call = self.call(case);
         self.artifact.put_data(work_dir, &[]).map_err(sandbox_failed)?;
         for (name, data) in [(INPUT, case.input()), (ANSWER, case.answer())] {
-            let mut content = data.open(false).at(data.place())?;
+            let mut content = data.open(ReadAs::Text).at(data.place())?;
             work_dir.put(Path::new(name), &mut content).map_err(sandbox_failed)?;
         }
         if let Some(name) = call.reply_files().first() {
@@ -101,7 +101,7 @@ impl BuiltChecker<'_> {
         let mut job = self.artifact.job(&[&call.arguments(), own_args].concat(), self.limits());
         if call.protocol == Protocol::Hydro {
             let source = program.map_or(Data::NOTHING, |program| self.own_source_of(program));
-            let mut content = source.open(true).at(source.place())?;
+            let mut content = source.open(ReadAs::Bytes).at(source.place())?;
             work_dir.put(Path::new(USER_CODE), &mut content).map_err(sandbox_failed)?;
             job.env.push(("HYDRO_TESTCASE".into(), case.number().to_string().into()));
         }

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::checker::BuiltChecker;
 use crate::model::Verdict;
-use crate::problem::{Case, Check, Checker, Problem, Protocol};
+use crate::problem::{Case, Check, Checker, Problem, Protocol, ReadAs};
 use crate::run::{Runner, Tool, Worker};
 use crate::sandbox;
 use crate::support::digest::Hasher;
@@ -61,7 +61,7 @@ pub fn try_checker(runner: &Runner, problem: &Problem) -> Option<String> {
 fn case_to_try(problem: &Problem) -> Option<(&Case, Vec<u8>)> {
     let mut answered = problem.cases.iter().filter(|case| case.expected.output.is_some());
     for case in answered.clone() {
-        if let Ok(content) = case.answer().open(false)
+        if let Ok(content) = case.answer().open(ReadAs::Text)
             && let Ok(answer) = read_at_most(content, ANSWER_BYTES)
             && !answer.trim_ascii().is_empty()
         {

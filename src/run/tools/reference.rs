@@ -105,7 +105,7 @@ fn take_copy(worker: &mut Worker, run: &CaseRun, name: &str) -> io::Result<Optio
 
 /// Whether `file` is no longer as it was given. Leaves it at its start.
 fn differs(file: &mut File, given: &Data, run: &CaseRun) -> io::Result<bool> {
-    let before = given.open(run.problem.keeps_bytes()).and_then(Digest::of).ok();
+    let before = given.open(run.problem.reads_inputs_as()).and_then(Digest::of).ok();
     let now = Digest::of(&mut *file)?;
     file.rewind()?;
     Ok(before != Some(now))

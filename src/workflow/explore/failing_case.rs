@@ -41,7 +41,7 @@ pub fn shrink_first_failure<'a>(
 
 fn shrink_case(oracle: &Oracle, case: &Case, time: Duration) -> Result<Outcome> {
     let data = case.input();
-    let input = data.read(oracle.tools.problem.keeps_bytes())?;
+    let input = data.read(oracle.tools.problem.reads_inputs_as())?;
     let cannot = format!("{} cannot be shrunk", visible(case.name.as_bytes()));
     match oracle.single_trial(&case.name, &input) {
         Trial::Failed(failure) => Ok(Reduction::new(oracle, *failure, time).finish()),

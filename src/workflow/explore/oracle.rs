@@ -4,7 +4,7 @@ use std::fs::File;
 use std::sync::Arc;
 
 use crate::model::{BuildFailure, BuildInfo, CaseResult, Measurements, Verdict};
-use crate::problem::{Case, Check, Data};
+use crate::problem::{Case, Check, Data, ReadAs};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
 use crate::run::execute::check::check_outputs;
@@ -99,7 +99,7 @@ impl<'a> Oracle<'a> {
             return Ok(Trial::Invalid(complaint));
         }
         self.fill_in_answers(worker, &mut case)?;
-        let answer = case.answer().read(true)?;
+        let answer = case.answer().read(ReadAs::Bytes)?;
         let result = CaseJudge::new(&self.tools, &self.submission).judge(worker, &case);
         if result.verdict == Verdict::Accepted {
             return Ok(Trial::Passed(result.used));

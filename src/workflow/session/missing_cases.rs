@@ -11,7 +11,7 @@ use sha2::{Digest as _, Sha256};
 
 use crate::model::{ProblemLimits, Verdict};
 use crate::problem::parts::generation::{Generation, PlannedCase, PlannedFile};
-use crate::problem::{Case, Data, Problem};
+use crate::problem::{Case, Data, Problem, ReadAs};
 use crate::program::cache::Draft;
 use crate::program::submission::{self, Role};
 use crate::run::tools::generator;
@@ -142,7 +142,7 @@ fn make_case(
     } else {
         // A stored input is read as text, since Git may have checked it out with CRLF.
         let stored = Data::File(case.source.clone());
-        save(input, &mut stored.open(false).at(&case.source)?, draft)?;
+        save(input, &mut stored.open(ReadAs::Text).at(&case.source)?, draft)?;
     }
     let input = Data::File(draft.folder().join(&input.name));
     let unanswered = Case::new(case.name.clone(), Some(input), Some(Data::NOTHING));

@@ -8,7 +8,7 @@ use crate::judge::suite::test_report::ReportedTest;
 use crate::judge::suite::test_run::SuiteRun;
 use crate::model::Verdict;
 use crate::problem::load::native::with_tests;
-use crate::problem::{Problem, ProblemSuite};
+use crate::problem::{ListedTest, Problem, ProblemSuite};
 use crate::program::build::{NotBuilt, missing_tool};
 use crate::program::submission::{Program, SourceFile, Suite};
 use crate::run::execute::suite::BuiltSuite;
@@ -28,8 +28,8 @@ const FIX_TEST_OR_REFERENCE: &str = "correct the test or the reference, whose fi
 /// The tests of one suite.
 #[derive(Serialize, Deserialize)]
 struct FoundTests {
-    /// For each test that the reference passes, its case's name and its id.
-    tests: Vec<(String, String)>,
+    /// The tests that the reference passes.
+    tests: Vec<ListedTest>,
     skipped: Vec<String>,
 }
 
@@ -205,7 +205,7 @@ fn pass_without_submission(
 }
 
 /// For each test, a name for its case that no other has, and its id.
-fn name_cases(problem: &Problem, suite: &Suite, tests: &[&ReportedTest]) -> Vec<(String, String)> {
+fn name_cases(problem: &Problem, suite: &Suite, tests: &[&ReportedTest]) -> Vec<ListedTest> {
     let is_secret = !problem.is_public_suite(suite);
     let mut counts: HashMap<String, usize> = HashMap::new();
     let mut named = Vec::new();
@@ -222,7 +222,7 @@ fn name_cases(problem: &Problem, suite: &Suite, tests: &[&ReportedTest]) -> Vec<
         if hides_arguments || *count > 1 {
             name = format!("{name}[{count}]");
         }
-        named.push((name, test.id.clone()));
+        named.push(ListedTest { name, id: test.id.clone() });
     }
     named
 }

@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use crate::model::{Status, Verdict};
 use crate::problem::workspace::ledger::gen_command;
-use crate::problem::{Case, Check, Data, GeneratedCase, Problem};
+use crate::problem::{Case, Check, Data, GeneratedCase, Problem, ReadAs};
 use crate::run::execute::check::check_outputs;
 use crate::run::tools::generator;
 use crate::run::tools::validator::validate;
@@ -67,7 +67,7 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Outcome {
 /// Gives the checker the case's own answer as a program's output.
 fn check_answer(worker: &mut Worker, tools: &Tools, case: &Case) -> Result<()> {
     let answer = case.answer();
-    let mut content = answer.open(false).at(answer.place())?;
+    let mut content = answer.open(ReadAs::Text).at(answer.place())?;
     let output = sandbox::input_file(&mut content).at(answer.place())?;
     let ruling = check_outputs(worker, tools, case, None, &[Some(output)])?.ruling;
     match ruling.verdict {
@@ -120,7 +120,7 @@ fn check_generated(worker: &mut Worker, tools: &Tools, generated: &GeneratedCase
 
 /// Whether the stored input is what was printed, or that with CRLF, as Git checks it out on Windows.
 fn is_same_input(printed: Digest, stored: &Data) -> Result<bool> {
-    let as_unix_text = stored.open(false).and_then(Digest::of).at(stored.place())?;
+    let as_unix_text = stored.open(ReadAs::Text).and_then(Digest::of).at(stored.place())?;
     Ok(printed == as_unix_text || printed == stored.digest()?)
 }
 

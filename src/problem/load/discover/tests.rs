@@ -232,6 +232,6 @@ proptest! {
             input: folder.path().join(input),
             answer: Some(folder.path().join(answer)),
         };
-        prop_assert_eq!(find_cases(folder.path()).unwrap(), Vec::from_iter(cases.into_iter().map(case)));
+        prop_assert_eq!(find_cases(folder.path()).unwrap(), cases.into_iter().map(case).collect::<Vec<_>>());
     }
 }

@@ -9,7 +9,7 @@ use super::{groups, read_manifest};
 use crate::problem::load::manifest;
 use crate::problem::load::manifest::{Manifest, SuiteTable};
 use crate::problem::workspace::settings::Settings;
-use crate::problem::{Case, Problem, ProblemSuite, Test};
+use crate::problem::{Case, ListedTest, Problem, ProblemSuite, Test};
 use crate::program::framework::Framework;
 use crate::program::submission::{SourceFile, Suite, own_files_below};
 use crate::support::error::{Error, Result};
@@ -56,7 +56,7 @@ pub fn suites(
             program: suite.program(&settings.languages),
             suite,
             is_public: declared.is_public,
-            stated: declared.table.get_ref().cases.clone(),
+            stated: declared.stated_tests(),
         });
     }
     Ok(suites)
@@ -69,6 +69,11 @@ impl Declared<'_> {
             Ok(file) => file.error_at(self.table.span().start, cause),
             Err(error) => error,
         }
+    }
+
+    fn stated_tests(&self) -> Vec<ListedTest> {
+        let pairs = self.table.get_ref().cases.iter().cloned();
+        pairs.map(|(name, id)| ListedTest { name, id }).collect()
     }
 
     fn check_place(&self, all: &[Self]) -> Result<()> {
@@ -158,15 +163,15 @@ fn framework(suite: &Declared, settings: &Settings) -> Result<Framework> {
     Ok(framework)
 }
 
-/// The problem with these tests, as names and ids, for each of its suites.
-pub fn with_tests(problem: &Problem, found: Vec<Vec<(String, String)>>) -> Result<Problem> {
+/// The problem with these tests for each of its suites.
+pub fn with_tests(problem: &Problem, found: Vec<Vec<ListedTest>>) -> Result<Problem> {
     let path = problem.folders.root.join(manifest::FILE_NAME);
     let manifest = read_manifest(&path)?;
     let mut problem = problem.clone();
     for (ProblemSuite { suite, is_public, .. }, tests) in problem.suites.iter().zip(found) {
         let group = &problem.info.groups[suite.group].name;
         problem.info.case_count += tests.len();
-        for (name, id) in tests {
+        for ListedTest { name, id } in tests {
             let name = format!("{group}/{name}");
             let tables = &problem.case_setup.tables;
             if tables.get(&name, |table| table.group.as_ref()).is_some()
