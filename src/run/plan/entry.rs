@@ -13,35 +13,38 @@ use crate::support::error::{Error, Result};
 use crate::support::files::stamp::Stamp;
 use crate::support::text::display_path;
 
+/// What is expected of a reference solver.
+static MUST_PASS: LazyLock<[Expectation; 1]> =
+    LazyLock::new(|| [Expectation::verdict(&[Verdict::Accepted])]);
+
 #[derive(Clone)]
 pub struct PlanEntry<'a> {
     pub problem: &'a Problem,
     pub submission: Submission,
     pub cases: Vec<&'a Case>,
-    /// The command that judges it again, or nothing.
+    /// The command that judges this entry again. May be empty.
     pub rerun: Vec<String>,
-    /// The names of the cases whose failure stops nothing.
+    /// The names of the cases whose failure does not stop `--fail-fast`.
     pub known_failures: HashSet<String>,
-    /// What it must do, if it is one of the problem's own.
+    /// The verdicts that the program must get, if it is one of the problem's own.
     pub expected: &'a [Expectation],
     /// How often each case is run.
     pub runs: usize,
-    /// How much more often some cases are, by name.
+    /// Further runs of some cases, by the cases' names.
     pub more_runs: HashMap<String, usize>,
-    /// Whose it is. Two students never share a stored result, so that each can be run afresh alone.
+    /// The student or team. Two never share a stored result, so that each can be run afresh alone.
     pub owner: &'a str,
-    /// None of its stored results is used.
+    /// Run every case again, whatever the store holds.
     pub fresh: bool,
 }
 
 impl<'a> PlanEntry<'a> {
-    /// On all of the problem's cases.
+    /// An entry for all of the problem's cases.
     pub fn new(problem: &'a Problem, submission: Submission) -> Self {
-        let cases: Vec<_> = problem.cases.iter().collect();
         Self {
             problem,
             submission,
-            cases,
+            cases: problem.cases.iter().collect(),
             rerun: Vec::new(),
             known_failures: HashSet::new(),
             expected: &[],
@@ -57,19 +60,17 @@ impl<'a> PlanEntry<'a> {
         problem: &'a Problem,
         languages: &Languages,
     ) -> impl Iterator<Item = Result<Self, (String, Error)>> {
-        static ACCEPTED: LazyLock<[Expectation; 1]> =
-            LazyLock::new(|| [Expectation::verdict(&[Verdict::Accepted])]);
-        let mut listed = problem.authoring.examples.iter().flatten();
-        let is_listed = listed.any(|example| problem.authoring.solutions.contains(&example.path));
-        let reference = problem.reference(languages).ok().flatten().filter(|_| !is_listed);
-        let reference =
-            reference.map(|it| Ok(Self { expected: &*ACCEPTED, ..Self::new(problem, it) }));
-        let examples = problem.authoring.examples.iter().flatten().map(move |example| {
-            let found = example.submission(problem.assignment(), languages);
-            let found = found.map_err(|error| (example.name.clone(), error))?;
-            Ok(Self { expected: &example.expected, ..Self::new(problem, found) })
-        });
-        reference.into_iter().chain(examples)
+        let mut entries = Vec::new();
+        if let Some(reference) = unlisted_reference(problem, languages) {
+            entries.push(Ok(Self { expected: &*MUST_PASS, ..Self::new(problem, reference) }));
+        }
+        for example in problem.authoring.examples.iter().flatten() {
+            entries.push(match example.submission(problem.assignment(), languages) {
+                Ok(found) => Ok(Self { expected: &example.expected, ..Self::new(problem, found) }),
+                Err(error) => Err((example.name.clone(), error)),
+            });
+        }
+        entries.into_iter()
     }
 
     pub fn expectations(&self) -> Expectations<'a> {
@@ -80,13 +81,13 @@ impl<'a> PlanEntry<'a> {
         Expectations { problem: self.problem, rules: self.expected, time_factor }
     }
 
-    /// Of the sources of its program, and of its problem's checker.
+    /// The stamp of the sources of the program, and of the problem's checker.
     pub fn sources_stamp(&self) -> Stamp {
         let checkers = self.problem.check.programs().into_iter().map(|checker| &checker.program);
         Stamp::of(checkers.chain([&self.submission.program]).flat_map(Program::files))
     }
 
-    /// The workspace, where the files lie that its programs read.
+    /// The folder that holds the files which a trusted program reads.
     pub fn workspace(&self) -> PathBuf {
         match &self.submission.program {
             Program::Solver(solver) => solver.root.clone(),
@@ -106,19 +107,29 @@ impl<'a> PlanEntry<'a> {
     }
 
     /// The program's main file, unless that is part of a bundled problem, whose folder is ojudge's own.
-    pub fn shown_file(&self) -> Option<&Path> {
+    fn shown_file(&self) -> Option<&Path> {
         let file = self.submission.entry_point()?;
         let is_bundled = self.problem.info.bundled && file.starts_with(&self.problem.folders.root);
         if is_bundled { None } else { Some(file) }
     }
 
+    /// How often `case` is run.
     pub fn runs_of(&self, case: &Case) -> usize {
         self.runs + self.more_runs.get(&case.name).unwrap_or(&0)
     }
 
     /// Whether `--fail-fast` stops at this result.
-    pub fn is_stopped_by(&self, case: &CaseResult) -> bool {
-        let is_known = case.verdict.is_failure() && self.known_failures.contains(&case.name);
-        case.verdict != Verdict::Accepted && !is_known
+    pub fn is_stopped_by(&self, result: &CaseResult) -> bool {
+        let is_known = result.verdict.is_failure() && self.known_failures.contains(&result.name);
+        result.verdict != Verdict::Accepted && !is_known
     }
+}
+
+/// The problem's reference, unless it cannot be read or is also one of the example submissions.
+fn unlisted_reference(problem: &Problem, languages: &Languages) -> Option<Submission> {
+    let mut examples = problem.authoring.examples.iter().flatten();
+    if examples.any(|example| problem.authoring.solutions.contains(&example.path)) {
+        return None;
+    }
+    problem.reference(languages).ok().flatten()
 }

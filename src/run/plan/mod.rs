@@ -1,12 +1,13 @@
 //! What is to be judged: which programs, on which cases of which problems.
 
+mod case_pattern;
 pub mod entry;
 pub mod shard;
 
 use std::collections::HashSet;
 
+pub use case_pattern::CasePattern;
 use entry::PlanEntry;
-use globset::{Glob, GlobMatcher};
 
 use super::store::Store;
 use crate::problem::{Case, Problem};
@@ -16,7 +17,7 @@ use crate::support::text::{nearest, visible};
 pub struct Plan<'a> {
     pub entries: Vec<PlanEntry<'a>>,
     pub stop: Stop,
-    /// Runs that it holds are not made again, and new ones are added to it.
+    /// Runs that the store holds are not made again, and new ones are offered to it.
     pub store: Option<&'a dyn Store>,
 }
 
@@ -29,35 +30,13 @@ pub enum Stop {
     AtFirstFailure,
 }
 
-/// Names cases: in full, by a folder of theirs, or as a glob.
-pub struct CasePattern<'a> {
-    text: &'a str,
-    glob: Option<GlobMatcher>,
-}
-
-impl<'a> CasePattern<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, glob: Glob::new(text).map(|glob| glob.compile_matcher()).ok() }
-    }
-
-    pub fn fits(&self, name: &str) -> bool {
-        let below = name.strip_prefix(self.text.trim_end_matches('/'));
-        name == self.text
-            || below.is_some_and(|rest| rest.starts_with('/'))
-            || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
-    }
-}
-
-/// Their problems, each once, in order.
+/// The entries' problems, each once, in order.
 pub fn problems_of<'a: 'b, 'b>(
     entries: impl IntoIterator<Item = &'b PlanEntry<'a>>,
 ) -> Vec<&'a Problem> {
     let mut seen = HashSet::new();
-    entries
-        .into_iter()
-        .map(|entry| entry.problem)
-        .filter(|it| seen.insert(it.id()))
-        .collect::<Vec<_>>()
+    let problems = entries.into_iter().map(|entry| entry.problem);
+    problems.filter(|problem| seen.insert(problem.id())).collect()
 }
 
 impl<'a> Plan<'a> {
@@ -70,52 +49,68 @@ impl<'a> Plan<'a> {
         problems_of(&self.entries)
     }
 
-    /// Each case that some entry has, once.
+    /// Each case that some entry has, once, with its problem.
     pub fn distinct_cases(&self) -> Vec<(&'a Problem, &'a Case)> {
         let mut seen = HashSet::new();
-        let all =
-            self.entries.iter().flat_map(|it| it.cases.iter().map(|&case| (it.problem, case)));
-        all.filter(|&(_, case)| seen.insert(std::ptr::from_ref(case))).collect::<Vec<_>>()
+        let mut cases = Vec::new();
+        for entry in &self.entries {
+            for &case in &entry.cases {
+                if seen.insert((entry.problem.id(), &case.name)) {
+                    cases.push((entry.problem, case));
+                }
+            }
+        }
+        cases
     }
 
-    /// Keeps the cases that a [`CasePattern`] names.
+    /// Keeps the cases that one of these [`CasePattern`]s names. With no pattern, keeps all.
     pub fn choose_cases(&mut self, patterns: &[String]) -> Result<()> {
         if patterns.is_empty() {
             return Ok(());
         }
-        let names =
-            || self.entries.iter().flat_map(|entry| &entry.cases).map(|case| case.name.as_str());
         let mut chosen = HashSet::new();
         for pattern in patterns {
-            // A name that holds `[` or `*` must still pick itself alone.
-            let mut matched = names().filter(|name| name == pattern).collect::<Vec<_>>();
-            if matched.is_empty() {
-                let pattern = CasePattern::new(pattern);
-                for entry in &self.entries {
-                    entry.problem.require_answers(|name| pattern.fits(name))?;
-                }
-                matched = names().filter(|name| pattern.fits(name)).collect::<Vec<_>>();
-            }
-            if matched.is_empty() {
-                let example = nearest(pattern, names()).or(names().next()).unwrap_or_default();
-                return Err(Error::input(format!("no case matches --case {}", visible(pattern.as_bytes()))).fix(format!(
-                    "a case's name is its path below the case folder, without the extension, as in {}",
-                    visible(example.as_bytes())
-                )));
-            }
-            chosen.extend(matched.into_iter().map(str::to_owned));
+            chosen.extend(self.names_matching(pattern)?);
         }
-        self.keep_cases(|_, case| chosen.contains(&case.name));
+        self.keep_cases(|_, case| chosen.contains(case.name.as_str()));
         Ok(())
     }
 
-    /// Drops the other cases, and the entries that lose their last. One that never had any is a
-    /// solver that cannot be judged, which must not go unreported.
-    pub fn keep_cases(&mut self, mut wanted: impl FnMut(&PlanEntry, &Case) -> bool) {
+    /// Fails if the pattern names no case, or names an input that has no answer.
+    fn names_matching(&self, pattern: &str) -> Result<Vec<&'a str>> {
+        // A name that holds `[` or `*` must still pick itself alone.
+        if let Some(name) = self.case_names().find(|&name| name == pattern) {
+            return Ok(vec![name]);
+        }
+        let matcher = CasePattern::new(pattern);
+        for entry in &self.entries {
+            entry.problem.require_answers(|name| matcher.fits(name))?;
+        }
+        let names: Vec<_> = self.case_names().filter(|name| matcher.fits(name)).collect();
+        if names.is_empty() {
+            return Err(self.no_case_matches(pattern));
+        }
+        Ok(names)
+    }
+
+    fn case_names(&self) -> impl Iterator<Item = &'a str> {
+        self.entries.iter().flat_map(|entry| &entry.cases).map(|case| case.name.as_str())
+    }
+
+    fn no_case_matches(&self, pattern: &str) -> Error {
+        let example = nearest(pattern, self.case_names()).or(self.case_names().next());
+        let example = visible(example.unwrap_or_default().as_bytes());
+        Error::input(format!("no case matches --case {}", visible(pattern.as_bytes()))).fix(format!(
+            "a case's name is its path below the case folder, without the extension, as in {example}"
+        ))
+    }
+
+    /// Drops the other cases, and the entries that lose their last. An entry that never had any
+    /// stays: it is a solver that cannot be judged, which must be reported.
+    pub fn keep_cases(&mut self, mut is_wanted: impl FnMut(&PlanEntry, &Case) -> bool) {
         self.entries.retain_mut(|entry| {
             let all = std::mem::take(&mut entry.cases);
-            entry.cases =
-                all.iter().copied().filter(|case| wanted(entry, case)).collect::<Vec<_>>();
+            entry.cases = all.iter().copied().filter(|case| is_wanted(entry, case)).collect();
             all.is_empty() || !entry.cases.is_empty()
         });
     }

@@ -35,40 +35,40 @@ impl Part {
         (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
     }
 
-    /// Whether the thing at this place in the whole run, from 0, is dealt to it.
+    /// Whether the thing at this place in the whole run, from 0, is dealt to this shard.
     pub fn has(self, place: usize) -> bool {
         place % self.count == self.index - 1
     }
 
-    /// How many of `total` things are dealt to it.
+    /// How many of `total` things are dealt to this shard.
     pub fn size(self, total: usize) -> usize {
         total / self.count + usize::from(self.index <= total % self.count)
     }
 
+    /// What a report records of this shard. `total` counts the things of the whole run.
     pub fn of(self, total: usize, basis: Basis) -> Shard {
         Shard { index: self.index, count: self.count, total, basis: basis.0 }
     }
 
-    /// Leaves in `plan` the cases that are dealt to it. Entries without cases go to the first shard.
+    /// Leaves in `plan` the cases that are dealt to this shard. Entries without cases go to the first.
     pub fn take(self, plan: &mut Plan, mut basis: Basis, languages: &Languages) -> Result<Shard> {
-        let mut chosen = Hasher::new();
-        for entry in &plan.entries {
-            let id = entry.problem.id();
-            let name = match entry.submission.program {
-                Program::Solver(_) => format!("{SOLVER} {}", entry.submission.name),
-                _ => format!("the program for {id}"),
-            };
-            basis.add(name, entry.submission.program.content_digest(languages)?);
-            entry.cases.iter().fold(chosen.text(id), |chosen, case| chosen.text(&case.name));
-        }
-        basis.add("the choice of cases", chosen.finish());
-        let mut total = 0;
+        basis.add_programs_and_cases(plan, languages)?;
+        let mut dealt = 0;
         plan.keep_cases(|_, _| {
-            total += 1;
-            self.has(total - 1)
+            let is_own = self.has(dealt);
+            dealt += 1;
+            is_own
         });
-        plan.entries.retain(|entry| self.index == 1 || !entry.cases.is_empty());
-        Ok(self.of(total, basis))
+        if self.index != 1 {
+            plan.entries.retain(|entry| !entry.cases.is_empty());
+        }
+        Ok(self.of(dealt, basis))
+    }
+
+    /// Reads `K/N`, whether or not that is valid.
+    fn parse(text: &str) -> Option<Self> {
+        let (index, count) = text.split_once('/')?;
+        Some(Self { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
     }
 }
 
@@ -82,13 +82,12 @@ impl FromStr for Part {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = |text: &str| text.trim().parse().ok();
-        let part = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
-        part.filter(|part| part.is_valid()).ok_or_else(|| {
-            format!("write K/N, as in 2/8: K is from 1 to N, and N is at most {MOST_SHARDS}")
-        })
+        match Self::parse(text) {
+            Some(part) if part.is_valid() => Ok(part),
+            _ => Err(format!(
+                "write K/N, as in 2/8: K is from 1 to N, and N is at most {MOST_SHARDS}"
+            )),
+        }
     }
 }
 
@@ -115,6 +114,24 @@ impl Basis {
             }
         }
         Ok(basis)
+    }
+
+    fn add_programs_and_cases(&mut self, plan: &Plan, languages: &Languages) -> Result<()> {
+        let mut chosen_cases = Hasher::new();
+        for entry in &plan.entries {
+            let id = entry.problem.id();
+            let name = match entry.submission.program {
+                Program::Solver(_) => format!("{SOLVER} {}", entry.submission.name),
+                _ => format!("the program for {id}"),
+            };
+            self.add(name, entry.submission.program.content_digest(languages)?);
+            chosen_cases.text(id);
+            for case in &entry.cases {
+                chosen_cases.text(&case.name);
+            }
+        }
+        self.add("the choice of cases", chosen_cases.finish());
+        Ok(())
     }
 
     pub fn add(&mut self, name: impl Into<String>, digest: Digest) {

@@ -32,9 +32,9 @@ pub struct Queue<'a> {
 struct QueuedRun<'a> {
     task: &'a Task<'a>,
     slot: &'a Slot<'a>,
-    /// Its position in the queue.
+    /// The index of this run in the queue.
     position: usize,
-    /// The position of its task's first run.
+    /// The position of the first run of the same task.
     task_start: usize,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::CaseResult;
 use crate::problem::Case;
-use crate::program::build::Artifact;
+use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner, Tool, Tools};
@@ -20,32 +20,38 @@ pub struct Turns<'a> {
 impl<'a> Turns<'a> {
     pub fn new(runner: &'a Runner, entries: [&PlanEntry<'a>; 2]) -> Result<Self> {
         let problem = entries[0].problem;
-        let [one, other] = entries.map(|entry| {
-            let built = runner.build(&entry.submission.program, problem.submission_role());
-            built.map_err(|failure| Error::judge(failure.cause))
-        });
+        let role = problem.submission_role();
+        let first = runner.build(&entries[0].submission.program, role);
+        let second = runner.build(&entries[1].submission.program, role);
         let tools = runner.build_tools(problem, Tool::CHECKERS)?;
-        Ok(Self { runner, tools, programs: [one?, other?] })
+        let not_built = |failure: NotBuilt| Error::judge(failure.cause);
+        Ok(Self {
+            runner,
+            tools,
+            programs: [first.map_err(not_built)?, second.map_err(not_built)?],
+        })
     }
 
     /// Judges both programs on each case, one right after the other. Rounds are numbered from 0.
+    /// Each pair of results is in the order of the entries, whichever ran first.
     pub fn round(&self, number: usize, cases: &[&Case], observe: Observer) -> Vec<[CaseResult; 2]> {
         observe(Event::Judging(2 * cases.len()));
         let cases: Vec<_> = cases.iter().enumerate().collect();
-        self.runner.map(&cases, |worker, &(place, case)| {
-            let first = first_to_run(number, place);
-            let mut results = [first, 1 - first].map(|side| {
-                let result = CaseJudge::new(&self.tools, &self.programs[side]).judge(worker, case);
-                observe(Event::Judged(result.verdict));
-                result
-            });
-            results.rotate_left(first);
+        self.runner.map(&cases, |worker, &(index, case)| {
+            let mut results = [CaseResult::default(), CaseResult::default()];
+            let first = first_to_run(number, index);
+            for side in [first, 1 - first] {
+                let judge = CaseJudge::new(&self.tools, &self.programs[side]);
+                results[side] = judge.judge(worker, case);
+                observe(Event::Judged(results[side].verdict));
+            }
             results
         })
     }
 }
 
-/// 0 or 1, as in ABBA BAAB: each starts equally often, and no rhythm of the machine keeps in step.
+/// Which program starts, 0 or 1, in the pattern ABBA BAAB. So each starts equally often, and no
+/// periodic load on the machine falls on one of them.
 fn first_to_run(round: usize, case: usize) -> usize {
     (round.count_ones() as usize + case) % 2
 }

@@ -61,6 +61,20 @@ fn only_a_resubmission_or_a_corrected_case_runs_again() {
 }
 
 #[test]
+fn cases_with_equal_content_are_each_run_and_keep_their_own_visibility() {
+    let course = graded();
+    course.case("cases/double/secret/3", "3\n", "6\n");
+    course.grade("");
+    assert_eq!(course.ran(), ["ana secret/3", "bo secret/3"]);
+    course.grade("");
+    assert_eq!(course.ran(), [""; 0]);
+    let cases = &course.results()[1]["cases"];
+    assert_eq!([&cases[0]["name"], &cases[3]["name"]], ["sample/1", "secret/3"]);
+    assert_eq!(cases[0]["public"], true);
+    assert_ne!(cases[3]["public"], true);
+}
+
+#[test]
 fn new_points_publicity_or_penalties_run_nothing() {
     let course = graded();
     course.write("problems/double/problem.toml", GROUPS.replace("100", "40\npublic = true"));
