@@ -7,6 +7,7 @@ use std::path::Path;
 use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Resource};
 
+use super::enter_error::EnterError;
 use super::launch::launch_of;
 use super::layout::Layout;
 use super::{full, partial, record};
@@ -33,7 +34,7 @@ pub enum Confinement {
 
 impl Entered {
     /// Under `full`, this returns in another process.
-    pub fn new(level: Isolation) -> io::Result<Self> {
+    pub fn new(level: Isolation) -> Result<Self, EnterError> {
         process::umask(Mode::WGRP | Mode::WOTH);
         rustix::thread::set_no_new_privs(true)?;
         if level == Isolation::Partial {

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::namespaces::{NO_PROCESS_CAP, OLD_KERNEL};
+use super::enter_error::EnterError;
 use crate::model::Isolation;
 use crate::sandbox::Downgrade;
 
 /// A level that a helper could not enter.
 pub struct FailedLevel {
     pub level: Isolation,
-    pub error: String,
+    pub error: EnterError,
 }
 
 /// A kernel setting that can forbid user namespaces.
@@ -40,22 +40,21 @@ pub fn explain(failures: &[FailedLevel]) -> Option<Downgrade> {
 
 impl FailedLevel {
     fn explain(&self) -> Downgrade {
-        if self.level == Isolation::Full {
-            return without_namespaces(&self.error);
-        }
-        let remedy =
-            "for partial isolation, use Linux 5.13 or later with landlock in its lsm= list";
-        Downgrade::new(&self.error, remedy)
+        let remedy = match &self.error {
+            EnterError::OldKernel => "use a newer kernel",
+            EnterError::NoProcessCap => "run ojudge as an ordinary user",
+            EnterError::Io(error) if self.level == Isolation::Full => {
+                return without_namespaces(error);
+            }
+            EnterError::Io(_) => {
+                "for partial isolation, use Linux 5.13 or later with landlock in its lsm= list"
+            }
+        };
+        Downgrade::new(self.error.to_string(), remedy)
     }
 }
 
 fn without_namespaces(error: &str) -> Downgrade {
-    if error == OLD_KERNEL {
-        return Downgrade::new(error, "use a newer kernel");
-    }
-    if error == NO_PROCESS_CAP {
-        return Downgrade::new(error, "run ojudge as an ordinary user");
-    }
     if let Some(Sysctl { name, forbidding, allowing }) = SYSCTLS.into_iter().find(Sysctl::forbids) {
         return Downgrade::new(
             format!("user namespaces are not allowed here ({name} is {forbidding})"),

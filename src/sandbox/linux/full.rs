@@ -4,6 +4,7 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
+use super::enter_error::EnterError;
 use super::filter;
 use super::layout::Layout;
 use super::namespaces::{self, Identity};
@@ -29,7 +30,7 @@ pub struct Confined {
 }
 
 /// Returns in another process, the first of the new namespaces.
-pub fn enter() -> io::Result<Entered> {
+pub fn enter() -> Result<Entered, EnterError> {
     let identity = namespaces::enter()?;
     // The first process of a namespace gets no other signal, unless it blocks or handles that one.
     signals::block_only(signals::CHILD);

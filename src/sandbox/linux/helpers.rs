@@ -15,8 +15,9 @@ use rustix::fs::{FileType, Mode};
 use serde::de::DeserializeOwned;
 
 use super::downgrade::{self, FailedLevel};
+use super::enter_error::EnterError;
 use super::layout::Layout;
-use super::messages::{Channel, Received, Reply, Request, RunRequest};
+use super::messages::{Channel, Greeting, Received, Reply, Request, RunRequest};
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
 use crate::sandbox::supervise::cancel::Cancel;
@@ -53,7 +54,7 @@ impl Helpers {
                     *self.spare.lock() = Some(helper);
                     return (level, downgrade::explain(&failures));
                 }
-                Err(error) => failures.push(FailedLevel { level, error: error.to_string() }),
+                Err(error) => failures.push(FailedLevel { level, error }),
             }
         }
         (Isolation::None, downgrade::explain(&failures))
@@ -63,24 +64,27 @@ impl Helpers {
         let spare = self.spare.lock().take();
         let mut helper = match spare {
             Some(helper) => helper,
-            None => self.start(level)?,
+            None => self.start(level).map_err(io::Error::other)?,
         };
         helper.request::<()>(&Request::Confine(Layout::of(view)), &[])?;
         Ok(helper)
     }
 
     pub fn with_limits_only(&self) -> io::Result<Helper> {
-        self.start(Isolation::None)
+        let mut helper = self.start(Isolation::None).map_err(io::Error::other)?;
+        // The second reply says whether the scratch folder could be made.
+        helper.receive::<()>()?;
+        Ok(helper)
     }
 
-    fn start(&self, level: Isolation) -> io::Result<Helper> {
+    fn start(&self, level: Isolation) -> Result<Helper, EnterError> {
         loop {
             let mut helper = self.spawn(level)?;
-            match helper.receive::<()>() {
-                Ok(_) => return Ok(helper),
+            match helper.receive::<Greeting>() {
+                Ok(greeting) => return greeting.message.map(|()| helper),
                 // The terminal's Ctrl-C can reach a helper in the instant before it detaches.
                 Err(_) if helper.was_interrupted() => {}
-                Err(error) => return Err(error),
+                Err(error) => return Err(error.into()),
             }
         }
     }

@@ -13,6 +13,7 @@ use rustix::io::retry_on_intr;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::enter_error::EnterError;
 use super::layout::Layout;
 use crate::sandbox::Job;
 use crate::sandbox::supervise::clock::Clock;
@@ -21,7 +22,8 @@ use crate::sandbox::sys::socket;
 /// Each is answered with a [`Reply`], which holds `()` unless said otherwise.
 #[derive(Serialize, Deserialize)]
 pub enum Request<'a> {
-    /// Comes once, before all others, to a helper that confines.
+    /// Comes once, before all others, to a helper that confines. Any other helper sends the reply
+    /// unasked, when it is ready.
     Confine(Layout),
     /// Comes with the content's descriptor.
     Put(OsString),
@@ -46,6 +48,10 @@ pub struct RunRequest<'a> {
 
 /// The error is a string since it has to be serialized.
 pub type Reply<T> = Result<T, String>;
+
+/// What a helper's first [`Reply`], which comes unasked, holds: whether it has entered its level. A
+/// helper of another version answers with the reply's own error, which every version can read.
+pub type Greeting = Result<(), EnterError>;
 
 const LENGTH_BYTES: usize = size_of::<u32>();
 

@@ -39,6 +39,7 @@
 mod bpf;
 mod confinement;
 mod downgrade;
+mod enter_error;
 mod filter;
 mod full;
 mod helpers;

@@ -9,13 +9,10 @@ use rustix::process::{
 };
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
+use super::enter_error::EnterError;
 use crate::sandbox::Context;
 use crate::sandbox::supervise::caps::Cap;
 use crate::sandbox::sys::linux::{Forked, fork_into};
-
-pub const OLD_KERNEL: &str = "full isolation needs Linux 5.14 or later";
-pub const NO_PROCESS_CAP: &str =
-    "root has no other user to change to here, and the kernel does not cap root's processes";
 
 /// Processes and threads at one time, for each run.
 const MAX_TASKS: u64 = 256;
@@ -44,7 +41,7 @@ struct IdMaps {
 
 /// Forks. The child returns as the first process of new namespaces, with every capability in
 /// them. The parent waits for the child and exits, unless it has an error to return.
-pub fn enter() -> io::Result<Identity> {
+pub fn enter() -> Result<Identity, EnterError> {
     require_kernel()?;
     let maps = plan_ids()?;
     // Only the parent can write the child's maps, and says on this pipe when it has.
@@ -70,7 +67,7 @@ pub fn enter() -> io::Result<Identity> {
 }
 
 /// Since 5.14 each user namespace counts its own processes, so no run can use up another's cap.
-fn require_kernel() -> io::Result<()> {
+fn require_kernel() -> Result<(), EnterError> {
     let release = rustix::system::uname().release().to_string_lossy().into_owned();
     let version: Vec<u32> = release
         .split(|character: char| !character.is_ascii_digit())
@@ -78,7 +75,7 @@ fn require_kernel() -> io::Result<()> {
         .map(|number| number.parse().unwrap_or(0))
         .collect();
     if version < vec![5, 14] {
-        return Err(io::Error::other(OLD_KERNEL));
+        return Err(EnterError::OldKernel);
     }
     Ok(())
 }
@@ -163,7 +160,7 @@ impl Identity {
             thread::set_thread_res_uid(user, user, user).context("change user")?;
             let sets = thread::capabilities(None)?;
             thread::set_capabilities(None, CapabilitySets { effective: sets.permitted, ..sets })?;
-            require_process_cap()?;
+            require_process_cap().map_err(io::Error::other)?;
         }
         // The helper itself is one more.
         Cap::new(Resource::Nproc, MAX_TASKS + 1).apply()
@@ -172,13 +169,13 @@ impl Identity {
 
 /// Checks that `RLIMIT_NPROC` stops a fork. The kernel exempts its real root, and whether this
 /// process is that user does not show from inside a user namespace.
-pub fn require_process_cap() -> io::Result<()> {
+pub fn require_process_cap() -> Result<(), EnterError> {
     let limit = process::getrlimit(Resource::Nproc);
     process::setrlimit(Resource::Nproc, Rlimit { current: Some(1), ..limit })?;
     match fork_into(0) {
         Err(error) if error.raw_os_error() == Some(libc::EAGAIN) => Ok(()),
         Ok(Forked::InChild) => std::process::exit(0),
-        _ => Err(io::Error::other(NO_PROCESS_CAP)),
+        _ => Err(EnterError::NoProcessCap),
     }
 }
 

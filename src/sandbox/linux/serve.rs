@@ -14,7 +14,8 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::{self, Pid};
 
 use super::confinement::{Confinement, Entered};
-use super::messages::{Channel, Received, Request, RunRequest};
+use super::enter_error::EnterError;
+use super::messages::{Channel, Greeting, Received, Request, RunRequest};
 use super::record::record;
 use super::{SUBCOMMAND, VERSION};
 use crate::model::Isolation;
@@ -49,7 +50,13 @@ fn serve(level: Isolation, graders_version: &OsStr) -> io::Result<()> {
         let error = io::Error::other(format!("the helper is of another version, {VERSION}"));
         return channel.reply::<()>(Err(error), &[]);
     }
-    let mut server = match Server::start(level, &channel) {
+    let entered = match enter(level) {
+        Ok(entered) => entered,
+        Err(error) => return channel.reply::<Greeting>(Ok(Err(error)), &[]),
+    };
+    channel.reply::<Greeting>(Ok(Ok(())), &[])?;
+
+    let mut server = match Server::start(entered, &channel) {
         Ok(server) => server,
         Err(error) => return channel.reply::<()>(Err(error), &[]),
     };
@@ -71,16 +78,20 @@ fn detach() -> io::Result<()> {
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
 }
 
-/// Enters the level, tells the grader so, and waits to be told what programs may see.
-fn confine(level: Isolation, channel: &Channel) -> io::Result<Confinement> {
+/// `None` at level `none`, where there is nothing to enter.
+fn enter(level: Isolation) -> Result<Option<Entered>, EnterError> {
+    detach()?;
     if level == Isolation::None {
-        return Ok(Confinement::None);
+        return Ok(None);
     }
     // Before Linux 6.4, rustix learns the page size and the clock's tick from `/proc/self/auxv`,
     // which a helper that confines can no longer open. rustix keeps what it has read once.
     let _ = rustix::param::page_size();
-    let entered = Entered::new(level)?;
-    channel.reply(Ok(()), &[])?;
+    Entered::new(level).map(Some)
+}
+
+/// Waits to be told what programs may see.
+fn confine(entered: Entered, channel: &Channel) -> io::Result<Confinement> {
     let Request::Confine(layout) = channel.receive()?.message else {
         return Err(io::Error::other("the helper was given no layout"));
     };
@@ -94,9 +105,11 @@ struct Server {
 }
 
 impl Server {
-    fn start(level: Isolation, channel: &Channel) -> io::Result<Self> {
-        detach()?;
-        let confinement = confine(level, channel)?;
+    fn start(entered: Option<Entered>, channel: &Channel) -> io::Result<Self> {
+        let confinement = match entered {
+            Some(entered) => confine(entered, channel)?,
+            None => Confinement::None,
+        };
         let scratch = confinement.open_scratch()?;
         Ok(Self { confinement, scratch, child_ended: signals::child_ended()? })
     }
