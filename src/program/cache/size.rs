@@ -14,7 +14,7 @@ use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
-use crate::support::files::walk::{DirEntry, Walk};
+use crate::support::files::walk::{Walk, readable_children};
 use crate::support::units::ByteSize;
 
 const SIZE_VARIABLE: &str = "OJUDGE_CACHE_SIZE";
@@ -87,7 +87,7 @@ impl Lease {
     /// Removes abandoned drafts, and the oldest entries if there is too much. Gives the size left.
     fn trim(&self) -> u64 {
         let mut entries = Vec::new();
-        for path in children(&self.root).flat_map(|kind| children(&kind)) {
+        for path in readable_children(&self.root).flat_map(|kind| readable_children(&kind)) {
             let name = name_of(&path);
             if name.starts_with(DRAFT_PREFIX) {
                 remove(&path);
@@ -139,10 +139,6 @@ impl SizedEntry {
             path,
         }
     }
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    Walk::children_of(folder).readable_entries().map(DirEntry::into_path)
 }
 
 /// Whether a name is an entry's. The cache's folder may hold files of the user's too.

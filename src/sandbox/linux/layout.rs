@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::View;
+use crate::support::files::walk::readable_children;
 
 const SYSTEM: &[&str] = &[
     "/usr",
@@ -91,7 +92,8 @@ pub struct Layout {
 impl Layout {
     pub fn of(view: &View) -> Self {
         let mut system: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
-        system.extend(children(Path::new("/etc")).filter(|path| is_toolchain_setting(path)));
+        system
+            .extend(readable_children(Path::new("/etc")).filter(|path| is_toolchain_setting(path)));
 
         let in_use: Vec<PathBuf> = [std::env::home_dir(), std::env::current_dir().ok()]
             .into_iter()
@@ -185,11 +187,6 @@ fn without_redundant(all: BTreeMap<PathBuf, Appearance>) -> Vec<(OsString, Appea
     kept
 }
 
-/// As much of a folder's contents as can be read.
-pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
 /// Adds what `path` leads to, and the way there. Gives the path without its links.
 fn show(all: &mut BTreeMap<PathBuf, Appearance>, path: &Path, origin: Origin) -> Option<PathBuf> {
     let mut way = Vec::new();
@@ -204,7 +201,7 @@ fn show(all: &mut BTreeMap<PathBuf, Appearance>, path: &Path, origin: Origin) ->
     }
     let is_root = real.parent().is_none();
     if is_root {
-        for child in children(&real) {
+        for child in readable_children(&real) {
             // Asking for everything is not asking for what was hidden by name.
             if all.get(&child) != Some(&Appearance::Hidden) {
                 show(all, &child, origin);

@@ -13,11 +13,12 @@ use rustix::mount::{
     self, MountFlags, MountPropagationFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags,
 };
 
-use super::layout::{self, Appearance, DEVICES, Layout};
+use super::layout::{Appearance, DEVICES, Layout};
 use super::namespaces::Identity;
 use crate::sandbox::Context;
 use crate::sandbox::job::{MAX_FILES, MIN_SCRATCH};
 use crate::sandbox::sys::linux::{Mounts, restrict_mount};
+use crate::support::files::walk::readable_children;
 use crate::support::units::ByteSize;
 
 pub const SCRATCH: &str = "/ojudge-scratch";
@@ -81,7 +82,7 @@ impl Root {
                 Appearance::EmptyFolder => fs::create_dir_all(path)?,
             }
         }
-        for path in temporary.iter().flat_map(|folder| layout::children(folder)) {
+        for path in temporary.iter().flat_map(|folder| readable_children(folder)) {
             pin(&path).context(format_args!("mount {}", path.display()))?;
         }
         self.write_passwd(layout)?;
@@ -184,7 +185,7 @@ pub fn is_closed_to_others(path: &Path) -> bool {
     if path.parent() == Some(Path::new("/usr")) {
         return false;
     }
-    layout::children(path).any(|child| only_owner_may_use(&child))
+    readable_children(path).any(|child| only_owner_may_use(&child))
 }
 
 /// Whether the mode lets the owner read or execute, where it does not let others.

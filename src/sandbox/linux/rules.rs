@@ -18,8 +18,9 @@ use landlock::{
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
-use super::layout::{self, Appearance, DEVICES, Layout, Origin};
+use super::layout::{Appearance, DEVICES, Layout, Origin};
 use crate::sandbox::Context;
+use crate::support::files::walk::readable_children;
 
 const FIRST_ABI_TO_LIMIT_TCP: ABI = ABI::V4;
 pub const FIRST_ABI_TO_SCOPE_SIGNALS: ABI = ABI::V6;
@@ -97,7 +98,7 @@ impl Rules {
         if hidden_below.is_empty() {
             self.allow(path, AccessFs::from_read(self.abi));
         } else if !hidden_below.contains(&path) {
-            for child in layout::children(path) {
+            for child in readable_children(path) {
                 self.allow_reading_around(&child, &hidden_below);
             }
         }

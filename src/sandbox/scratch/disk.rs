@@ -12,6 +12,7 @@ use rustix::io::Errno;
 use super::Scratch;
 use crate::sandbox::job::MAX_FILES;
 use crate::sandbox::{Captured, Job, Termination};
+use crate::support::files::walk::Walk;
 use crate::support::signs::Sign;
 use crate::support::units::ByteSize;
 
@@ -93,7 +94,7 @@ fn has_used_its_share(scratch: &Scratch, job: &Job) -> bool {
     const BLOCK_BYTES: u64 = 512;
     let mut files = 0;
     let mut bytes: u64 = 0;
-    for entry in walkdir::WalkDir::new(scratch.path()).into_iter().flatten().take(MAX_FILES) {
+    for entry in Walk::new(scratch.path()).unsorted().readable_entries().take(MAX_FILES) {
         files += 1;
         if let Ok(metadata) = entry.path().symlink_metadata() {
             bytes += metadata.blocks() * BLOCK_BYTES;

@@ -19,14 +19,15 @@ type SkipRule<'a> = Box<dyn Fn(&DirEntry) -> bool + 'a>;
 pub struct Walk<'a> {
     root: PathBuf,
     walk: WalkDir,
+    is_sorted: bool,
     skip_rules: Vec<SkipRule<'a>>,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(root: impl AsRef<Path>) -> Self {
         let root = root.as_ref().to_owned();
-        let walk = WalkDir::new(&root).sort_by_file_name();
-        Self { root, walk, skip_rules: Vec::new() }
+        let walk = WalkDir::new(&root);
+        Self { root, walk, is_sorted: true, skip_rules: Vec::new() }
     }
 
     /// A walk of just what lies directly in `folder`.
@@ -41,6 +42,12 @@ impl<'a> Walk<'a> {
     /// The root has depth 0, and its children have depth 1.
     pub fn max_depth(self, depth: usize) -> Self {
         Self { walk: self.walk.max_depth(depth), ..self }
+    }
+
+    /// Gives entries in the system's order, as they are read. Sorting reads a whole folder first,
+    /// however large it is.
+    pub fn unsorted(self) -> Self {
+        Self { is_sorted: false, ..self }
     }
 
     /// Treats a link as what it leads to. A broken link and a loop are then errors.
@@ -65,7 +72,10 @@ impl<'a> Walk<'a> {
 
     /// Every entry, and an error for each place that cannot be read. The walk goes on after one.
     pub fn entries(self) -> impl Iterator<Item = Result<DirEntry, Unreadable>> + use<'a> {
-        let Self { root, walk, skip_rules } = self;
+        let Self { root, mut walk, is_sorted, skip_rules } = self;
+        if is_sorted {
+            walk = walk.sort_by_file_name();
+        }
         walk.into_iter()
             .filter_entry(move |entry| {
                 entry.depth() == 0 || !skip_rules.iter().any(|rule| rule(entry))
@@ -82,6 +92,11 @@ impl<'a> Walk<'a> {
     pub fn readable_files(self) -> impl Iterator<Item = PathBuf> + use<'a> {
         self.readable_entries().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
     }
+}
+
+/// All that can be read of what lies directly in `folder`, junk too, in no particular order.
+pub fn readable_children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    Walk::children_of(folder).unsorted().readable_entries().map(DirEntry::into_path)
 }
 
 /// A place that a walk could not read.

@@ -24,6 +24,7 @@ use crate::report::saved::RESULTS;
 use crate::run::plan::shard::Part;
 use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::walk::readable_children;
 
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
@@ -122,8 +123,8 @@ impl Drop for GradesFolder {
     fn drop(&mut self) {
         if *self.was_interrupted.get_mut() {
             let start = Instant::now();
-            for draft in fs::read_dir(&self.scratch).into_iter().flatten().flatten() {
-                let _ = fs::remove_file(draft.path());
+            for draft in readable_children(&self.scratch) {
+                let _ = fs::remove_file(draft);
                 if start.elapsed() > CLEANUP_AFTER_INTERRUPT {
                     return;
                 }
