@@ -64,12 +64,12 @@ pub struct SubmissionResult {
 
 impl SubmissionResult {
     /// The shell command that runs `case` again.
-    pub fn again(&self, case: &CaseResult) -> Option<String> {
+    pub fn rerun_command(&self, case: &CaseResult) -> Option<String> {
         self.command_for(case, None)
     }
 
     /// The shell command that shrinks the input of `case`, where that can work.
-    pub fn shrink(&self, case: &CaseResult) -> Option<String> {
+    pub fn shrink_command(&self, case: &CaseResult) -> Option<String> {
         if !self.shrinkable || !case.verdict.is_failure() {
             return None;
         }
@@ -113,7 +113,7 @@ impl SubmissionResult {
     }
 
     /// The one line of the message to show where there is no room for more.
-    pub fn cause(&self) -> &str {
+    pub fn summary_line(&self) -> &str {
         // A compiler's first line is often only a heading.
         if self.verdict == Verdict::CompileError
             && let Some(error) = self.message.lines().find(|line| Sign::MentionOfError.is_in(line))

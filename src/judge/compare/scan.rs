@@ -12,7 +12,8 @@ use crate::model::{CompareMode, Comparison};
 /// Whether the rest of the streams match. If not, the cursors are left at the difference.
 pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
     loop {
-        let (expected, actual) = (answer.ahead()?, output.ahead()?);
+        let expected = answer.ahead()?;
+        let actual = output.ahead()?;
         if expected.is_empty() && actual.is_empty() {
             return Ok(true);
         }
@@ -151,7 +152,9 @@ fn equal_start(a: &[u8], b: &[u8]) -> usize {
 /// Compares eight bytes at a time. The lowest bit that differs lies in the first byte that does.
 fn equal_start_by_words(a: &[u8], b: &[u8]) -> usize {
     let mut same = 0;
-    while let (Some(a), Some(b)) = (a[same..].first_chunk(), b[same..].first_chunk()) {
+    while let Some(a) = a[same..].first_chunk()
+        && let Some(b) = b[same..].first_chunk()
+    {
         let differing = u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b);
         if differing != 0 {
             return same + differing.trailing_zeros() as usize / 8;

@@ -124,7 +124,7 @@ fn unrun_row(result: &SubmissionResult) -> Row {
     let mut row = text_row(&[&result.problem, &result.submission, ""]);
     row.push(result.verdict.to_string());
     row.resize(CASE_COLUMNS.len() - 1, String::new());
-    row.push(text(result.cause()));
+    row.push(text(result.summary_line()));
     row
 }
 

@@ -83,7 +83,7 @@ impl Test<'_> {
     pub fn explanation(&self) -> String {
         let Some(case) = self.case else { return visible_lines(self.message.as_bytes()) };
         let mut text = terminal::case::plain_failure(case);
-        if let Some(command) = self.result.and_then(|result| result.again(case)) {
+        if let Some(command) = self.result.and_then(|result| result.rerun_command(case)) {
             text += &format!("\nagain: {command}");
         }
         // A saved report may hold any text. `visible_lines` would also trim a program's spaces.
@@ -190,7 +190,7 @@ fn of_program(result: &SubmissionResult) -> Option<Test<'_>> {
         verdict: Some(verdict),
         label: verdict.code(),
         message: if result.message.is_empty() { verdict.meaning() } else { &result.message },
-        cause: Some(result.cause()),
+        cause: Some(result.summary_line()),
         ..Test::default()
     })
 }

@@ -84,7 +84,7 @@ fn cases(result: &SubmissionResult) -> Markup {
                         details open[place < OPEN_FAILURES && case.verdict != Verdict::Accepted] {
                             summary.case { (case_line(case)) }
                             (evidence::render(case))
-                            @if let Some(command) = result.again(case) {
+                            @if let Some(command) = result.rerun_command(case) {
                                 figure.again { figcaption { "Run it again" } (verbatim(&command)) }
                             }
                         }

@@ -142,10 +142,10 @@ fn write_cases(
         } else if is_verbose || index < FULL_FAILURES {
             writeln!(out, "{line}")?;
             failure(case, out)?;
-            if let Some(command) = result.again(case) {
+            if let Some(command) = result.rerun_command(case) {
                 writeln!(out, "{INDENT}{} {command}", paint(FAINT, "again:"))?;
             }
-            if !has_offered_shrinking && let Some(command) = result.shrink(case) {
+            if !has_offered_shrinking && let Some(command) = result.shrink_command(case) {
                 writeln!(out, "{INDENT}{} {command}", paint(FAINT, "shrink:"))?;
                 has_offered_shrinking = true;
             }

@@ -208,7 +208,7 @@ fn replace_with_runs(case: &mut CaseResult, runs: Vec<CaseResult>) {
 /// Says so where a gate has nothing to go by.
 fn why_not_compared(old: &SubmissionResult) -> Change {
     let unjudged = old.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
-    let cause = unjudged.and_then(|case| case.message.lines().next()).unwrap_or(old.cause());
+    let cause = unjudged.and_then(|case| case.message.lines().next()).unwrap_or(old.summary_line());
     let message = format!("the old program is {}: {cause}", old.verdict);
     if old.verdict == Verdict::JudgeError {
         // A `JE` on the old side could hide any regression.
