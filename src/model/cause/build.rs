@@ -1,6 +1,8 @@
 //! Why a submission, or one of a problem's own programs, gave nothing to run.
 
-use crate::model::{Cause, Doubt};
+use std::path::PathBuf;
+
+use crate::model::{Cause, Doubt, OnlyStarter, UnclearCause};
 use crate::support::error::Error;
 use crate::support::units::ByteSize;
 
@@ -11,8 +13,8 @@ pub enum BuildFailure {
     Interrupted,
     /// The text of an error on the judge's side.
     Error(String),
-    /// What the search for a program in a submission's files reports, where it found none.
-    NoProgramFound(String),
+    Unclear(UnclearCause),
+    OnlyStarter(OnlyStarter),
     /// A compile error that its message explains in full.
     Messages {
         said: String,
@@ -70,7 +72,7 @@ pub enum BuildFailure {
     },
     /// `failure` says nothing of the program, which the compiler alone could never build.
     NeedsBuildTool {
-        need: String,
+        need: BuildToolNeed,
         failure: Box<Self>,
     },
     /// A compile error of a problem's own program, which has no result that could hold its doubts.
@@ -88,6 +90,22 @@ pub enum BuildFailure {
         tool: String,
         failure: Box<Self>,
     },
+}
+
+/// A submission's build `file` has dependencies, which `tool` fetches and the `compiler` does not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BuildToolNeed {
+    pub file: PathBuf,
+    pub tool: BuildTool,
+    pub compiler: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildTool {
+    Dotnet,
+    Maven,
+    Gradle,
+    GoModules,
 }
 
 /// What was run to build a program.

@@ -8,6 +8,7 @@ mod checker;
 mod crash;
 mod difference;
 mod limit;
+mod no_program;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -19,6 +20,7 @@ pub use self::checker::*;
 pub use self::crash::*;
 pub use self::difference::*;
 pub use self::limit::*;
+pub use self::no_program::*;
 use super::{Doubt, Verdict};
 
 /// The reason for a verdict.

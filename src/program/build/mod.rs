@@ -91,14 +91,12 @@ impl Builder {
                 command::prepare(&self.context, &self.languages, words, &folder, role)
             }
             Program::Solver(solver) => self.build_solver(solver, role),
-            Program::Unclear(cause) => Err(NotBuilt::new(
-                Verdict::Unclear,
-                BuildFailure::NoProgramFound(cause.to_string()),
-            )),
-            Program::Missing(cause) => Err(NotBuilt::new(
-                Verdict::Missing,
-                BuildFailure::NoProgramFound(cause.to_string()),
-            )),
+            Program::Unclear(cause) => {
+                Err(NotBuilt::new(Verdict::Unclear, BuildFailure::Unclear(cause.clone())))
+            }
+            Program::Missing(starter) => {
+                Err(NotBuilt::new(Verdict::Missing, BuildFailure::OnlyStarter(starter.clone())))
+            }
         }
     }
 

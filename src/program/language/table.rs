@@ -109,10 +109,10 @@ impl Languages {
         })
     }
 
-    /// `.c, .cpp, ...`, for a message.
-    pub fn extension_list(&self) -> String {
+    /// The first extension of each language, with its dot.
+    pub fn main_extensions(&self) -> Vec<String> {
         let firsts = self.iter().filter_map(|language| language.files.extensions.first());
-        firsts.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+        firsts.map(|extension| format!(".{extension}")).collect()
     }
 }
 

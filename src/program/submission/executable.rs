@@ -89,7 +89,7 @@ pub fn recognise(
             let cause = "is no executable, no #! script and no source in a known language";
             return Err(Error::file(path, cause).fix(format!(
                 "use one of {}, add the language to ojudge.toml, or give its command after `--`",
-                languages.extension_list()
+                languages.main_extensions().join(", ")
             )));
         }
     };

@@ -9,23 +9,22 @@ use super::{
     Assignment, Program, Source, SourceFile, data, doubts, entry, folder, missing_tool, python2,
     scan,
 };
-use crate::model::DoubtCause;
+use crate::model::{DoubtCause, UnclearCause};
 use crate::program::language::{Languages, SCRIPT};
 use crate::support::error::Result;
-use crate::support::text::display_path;
 
 impl Program {
     /// The one program among these files.
     pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
         let names = files.iter().map(|file| file.name.as_path());
         let languages = &*assignment.rules.languages(languages).for_files(names);
-        if let Some(cause) = assignment.rules.only_starter_message(files, assignment.supplied) {
-            return Self::Missing(cause);
+        if let Some(starter) = assignment.rules.only_starter(files, assignment.supplied) {
+            return Self::Missing(starter);
         }
         if let Some(project) = assignment.project {
             return match project.source(files, assignment, languages) {
                 Ok(source) => Self::Source(source),
-                Err(cause) => Self::Unclear(cause.to_string()),
+                Err(cause) => Self::Unclear(cause),
             };
         }
         let files = match assignment.for_suites {
@@ -34,7 +33,7 @@ impl Program {
         };
         match entry::choose(files, assignment, languages) {
             Ok(assembled) => Self::complete(assembled, files, assignment, languages),
-            Err(cause) => Self::Unclear(cause.to_string()),
+            Err(cause) => Self::Unclear(cause),
         }
     }
 
@@ -48,9 +47,13 @@ impl Program {
         if let Self::Source(source) = &mut self
             && let Some(project) = assignment.for_suites
         {
-            match handed_in().and_then(|files| project.source(&files, assignment, languages)) {
+            let files = match handed_in() {
+                Ok(files) => files,
+                Err(error) => return Self::Unclear(UnclearCause::BadFile(error.to_string())),
+            };
+            match project.source(&files, assignment, languages) {
                 Ok(whole) => source.for_suites = Some(Box::new(whole)),
-                Err(cause) => return Self::Unclear(cause.to_string()),
+                Err(cause) => return Self::Unclear(cause),
             }
         }
         self
@@ -64,10 +67,7 @@ impl Program {
                 let source = Source { files: vec![file.clone()], ..source };
                 Self::complete(Assembled::at_top(source), &[], assignment, languages)
             }
-            _ => Self::Unclear(format!(
-                "the #! line of {} names no installed interpreter that is on PATH",
-                display_path(&file.name)
-            )),
+            _ => Self::Unclear(UnclearCause::NoInterpreter { file: file.name.clone() }),
         }
     }
 
@@ -101,9 +101,9 @@ impl Program {
         }
         // A `#!` script was not chosen among files, so nothing has compared it with the starter yet.
         if source.language.id == SCRIPT
-            && let Some(cause) = rules.only_starter_message(&own, assignment.supplied)
+            && let Some(starter) = rules.only_starter(&own, assignment.supplied)
         {
-            return Self::Missing(cause);
+            return Self::Missing(starter);
         }
         if rules.sanitize {
             Arc::make_mut(&mut source.language).sanitize();

@@ -2,39 +2,41 @@
 
 use super::SourceFile;
 use super::scan::text_of;
+use crate::model::{BuildTool, BuildToolNeed};
 use crate::program::language::Language;
 use crate::support::files::name_of;
-use crate::support::text::display_path;
 
 /// Why a compile error would say nothing about the program. `None` if the compiler alone is enough.
-pub fn missing_tool(files: &[SourceFile], language: &Language) -> Option<String> {
+pub fn missing_tool(files: &[SourceFile], language: &Language) -> Option<BuildToolNeed> {
     let compiler = language.tool()?;
     for file in files {
         if let Some(tool) = tool_needed_by(file, language) {
-            return Some(format!(
-                "by its {}, this project needs {tool}; {compiler} alone cannot build it, but a \
-                 [project] table can name the command",
-                display_path(&file.name)
-            ));
+            return Some(BuildToolNeed {
+                file: file.name.clone(),
+                tool,
+                compiler: compiler.to_owned(),
+            });
         }
     }
     None
 }
 
 /// The tool that must read `file`, if that is a build file with dependencies.
-fn tool_needed_by(file: &SourceFile, language: &Language) -> Option<&'static str> {
+fn tool_needed_by(file: &SourceFile, language: &Language) -> Option<BuildTool> {
     match (language.id.as_str(), name_of(&file.name).as_str()) {
         ("csharp", name) if name.ends_with(".csproj") && text_of(file).contains("Sdk=") => {
-            Some("the .NET SDK (dotnet)")
+            Some(BuildTool::Dotnet)
         }
-        ("java", "pom.xml") if has_dependency_outside_tests(&text_of(file)) => Some("Maven"),
+        ("java", "pom.xml") if has_dependency_outside_tests(&text_of(file)) => {
+            Some(BuildTool::Maven)
+        }
         ("java", "build.gradle" | "build.gradle.kts")
             if has_line_starting(&text_of(file), "implementation") =>
         {
-            Some("Gradle")
+            Some(BuildTool::Gradle)
         }
         ("go", "go.mod") if has_line_starting(&text_of(file), "require") => {
-            Some("the Go modules that it requires")
+            Some(BuildTool::GoModules)
         }
         _ => None,
     }

@@ -32,11 +32,10 @@ pub use rules::Rules;
 pub use scan::same_name;
 pub use scripted::is_scripted;
 
-use crate::model::Doubt;
+use crate::model::{BuildToolNeed, Doubt, OnlyStarter, UnclearCause};
 use crate::program::language::Language;
 use crate::support::command::Command;
 use crate::support::error::Result;
-use crate::support::text::{display_path, first_few};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -52,10 +51,10 @@ pub enum Program {
     Command(Vec<OsString>),
     /// The user's own, built and run where it lies.
     Solver(Arc<Solver>),
-    /// Holds why no one program can be found.
-    Unclear(String),
-    /// Holds why what was handed in is no work.
-    Missing(String),
+    /// No one program can be found.
+    Unclear(UnclearCause),
+    /// What was handed in is no work.
+    Missing(OnlyStarter),
 }
 
 /// The files of one program. An executable is one too, in a language that builds nothing.
@@ -70,7 +69,7 @@ pub struct Source {
     /// Doubts to show only if the build fails.
     doubts_if_unbuilt: Vec<Doubt>,
     /// Why a compile error would not be its author's fault.
-    pub missing_tool: Option<String>,
+    pub missing_tool: Option<BuildToolNeed>,
     /// Built in its place, if it does not compile.
     pub fallback: Option<Box<Source>>,
     /// All of the submission's files, where a suite's tests need them and it is no project.
@@ -221,9 +220,8 @@ impl Source {
     }
 }
 
-/// The names of the first few `files`, for a message.
-fn list_names<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> String {
-    first_few(files.into_iter().map(|file| display_path(&file.name)))
+fn names_of<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> Vec<PathBuf> {
+    files.into_iter().map(|file| file.name.clone()).collect()
 }
 
 /// Whether `name` has one of the `extensions`, in any letter case.

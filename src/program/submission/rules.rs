@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{SourceFile, Supplied, list_names};
+use super::{SourceFile, Supplied, names_of};
+use crate::model::{OnlyStarter, ProgramKind, UnclearCause};
 use crate::program::language::{Language, Languages};
 use crate::support::files::{read_start, stem_of};
-use crate::support::text::{decode, display_path};
+use crate::support::text::decode;
 
 /// A larger file is never taken for an unchanged one.
 const COMPARED_BYTES: u64 = 16 << 20;
@@ -47,17 +48,16 @@ impl Rules {
     }
 
     /// Why a program that starts from `file` is not judged.
-    pub(super) fn refusal(&self, file: &SourceFile, language: &Language) -> String {
-        let what = if language.id == "executable" {
-            "an executable".to_owned()
+    pub(super) fn refusal(&self, file: &SourceFile, language: &Language) -> UnclearCause {
+        let kind = if language.id == "executable" {
+            ProgramKind::Executable
         } else if language.files.extensions.is_empty() {
-            "a script".to_owned()
+            ProgramKind::Script
         } else {
-            format!("in {}", language.name)
+            ProgramKind::Source { language: language.name.clone() }
         };
-        let allowed: Vec<_> = self.allowed.iter().map(|allowed| allowed.name.as_str()).collect();
-        let name = display_path(&file.name);
-        format!("{name} is {what}, but this problem allows only {}", allowed.join(" or "))
+        let allowed = self.allowed.iter().map(|allowed| allowed.name.clone()).collect();
+        UnclearCause::ForbiddenLanguage { file: file.name.clone(), kind, allowed }
     }
 
     /// Whether `file` is a starter file that came back unchanged, under any name.
@@ -66,11 +66,11 @@ impl Rules {
     }
 
     /// Why these files are no work, if they are only the starter and what is handed out with it.
-    pub(super) fn only_starter_message(
+    pub(super) fn only_starter(
         &self,
         files: &[SourceFile],
         supplied: &Supplied,
-    ) -> Option<String> {
+    ) -> Option<OnlyStarter> {
         let (starter, others): (Vec<_>, Vec<_>) =
             files.iter().partition(|file| self.is_starter(file));
         let is_handed_out = |file: &SourceFile| {
@@ -79,7 +79,7 @@ impl Rules {
         if starter.is_empty() || !others.into_iter().all(is_handed_out) {
             return None;
         }
-        Some(format!("only the starter came back, unchanged: {}", list_names(starter)))
+        Some(OnlyStarter { files: names_of(starter) })
     }
 }
 

@@ -2,13 +2,16 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::model::{BuildEnding, BuildFailure, BuildStep, Cause, Lack};
+use crate::model::{BuildEnding, BuildFailure, BuildStep, BuildTool, BuildToolNeed, Cause, Lack};
+use crate::support::text::display_path;
 
 impl Display for BuildFailure {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
             Self::Interrupted => Cause::Interrupted.fmt(f),
-            Self::Error(text) | Self::NoProgramFound(text) => f.write_str(text),
+            Self::Error(text) => f.write_str(text),
+            Self::Unclear(cause) => cause.fmt(f),
+            Self::OnlyStarter(starter) => starter.fmt(f),
             Self::Messages { said } => f.write_str(said),
             Self::Ended { step, ending, said } if said.is_empty() => write!(f, "{step} {ending}"),
             Self::Ended { step, ending, said } => write!(f, "{step} {ending}\n{said}"),
@@ -60,6 +63,29 @@ impl Display for BuildFailure {
             }
             Self::ToolNotBuilt { tool, failure } => write!(f, "{tool} cannot be built: {failure}"),
         }
+    }
+}
+
+impl Display for BuildToolNeed {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self { file, tool, compiler } = self;
+        write!(
+            f,
+            "by its {}, this project needs {tool}; {compiler} alone cannot build it, but a \
+             [project] table can name the command",
+            display_path(file)
+        )
+    }
+}
+
+impl Display for BuildTool {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dotnet => "the .NET SDK (dotnet)",
+            Self::Maven => "Maven",
+            Self::Gradle => "Gradle",
+            Self::GoModules => "the Go modules that it requires",
+        })
     }
 }
 

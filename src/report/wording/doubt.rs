@@ -268,7 +268,7 @@ pub fn label(kind: DoubtKind) -> &'static str {
     }
 }
 
-fn paths(paths: &[PathBuf]) -> String {
+pub(super) fn paths(paths: &[PathBuf]) -> String {
     first_few(paths.iter().map(|path| display_path(path)))
 }
 

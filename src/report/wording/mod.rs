@@ -11,4 +11,5 @@ pub mod doubt;
 mod finding;
 mod judge_fault;
 mod limit;
+mod no_program;
 mod remedy;

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::adjustments::Team;
 use super::intake::answer::{self, AnswerFiles};
 use super::intake::choice::Choice;
-use super::intake::{Download, HandIn, Intake, Unclear};
+use super::intake::{Download, HandIn, Intake};
 use super::marking::lateness::Lateness;
-use crate::model::{Doubt, DoubtCause};
+use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::support::digest::Digest;
 use crate::support::error::Result;
 use crate::support::text::open_clean;
@@ -119,7 +119,7 @@ fn disagreement(team: &Team, answers: Vec<OwnedAnswer>) -> AnswerFiles {
     let members: Vec<_> = answers.into_iter().map(|owned| owned.owner).collect();
     let doubt = DoubtCause::TeamDisagrees { team: team.name.clone(), members: members.clone() };
     AnswerFiles {
-        unclear: Some(Unclear::TeamDisagrees { team: team.name.clone(), members }),
+        unclear: Some(UnclearCause::TeamDisagrees { team: team.name.clone(), members }),
         doubts: vec![Doubt::from(doubt)],
         ..AnswerFiles::default()
     }

@@ -52,8 +52,8 @@ impl<'a> Work<'a> {
         let submission =
             match find_program(&mut answer, problem, Classifier { languages, ..classifier }) {
                 None => None,
-                Some(Program::Missing(cause)) => {
-                    answer.notes.push(cause);
+                Some(Program::Missing(starter)) => {
+                    answer.notes.push(starter.to_string());
                     None
                 }
                 Some(program) => Some(submit(program, &mut answer, problem, languages)),
@@ -137,7 +137,7 @@ fn find_program(
     }
     if let Some(unclear) = &answer.unclear {
         answer.files.retain(is_code);
-        return Some(Program::Unclear(unclear.to_string()));
+        return Some(Program::Unclear(unclear.clone()));
     }
     match &answer.files[..] {
         [] => return None,

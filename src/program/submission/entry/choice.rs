@@ -1,10 +1,10 @@
 //! Chooses, among a student's sources, the one from which the program starts.
 
 use super::LanguageFiles;
+use crate::model::UnclearCause;
 use crate::program::submission::assemble::can_start;
 use crate::program::submission::scan::{ScannedFile, same_name, scan};
-use crate::program::submission::{Assignment, driver, list_names, only_one};
-use crate::support::error::{Error, Result};
+use crate::program::submission::{Assignment, driver, names_of, only_one};
 
 /// The scripts that may start one named for the problem. Any other that imports it is only trying
 /// it out.
@@ -48,7 +48,7 @@ impl<'a> EntryPoint<'a> {
 pub(super) fn entry_point<'a>(
     by_language: &'a [LanguageFiles],
     assignment: Assignment,
-) -> Result<EntryPoint<'a>> {
+) -> Result<EntryPoint<'a>, UnclearCause> {
     if let [own] = by_language
         && let Some(called) = called_by_driver(own, assignment)
     {
@@ -84,16 +84,13 @@ pub(super) fn entry_point<'a>(
         [only] => Ok(*only),
         [first, ..] if teacher_supplies_rest && starts.is_empty() => Ok(*first),
         several => {
-            let fault = if named.is_empty() && starts.is_empty() {
-                "no file has a main"
+            let sources = names_of(several.iter().map(|source| &source.scanned().file));
+            let problem = assignment.id.to_owned();
+            if named.is_empty() && starts.is_empty() {
+                Err(UnclearCause::NoEntryPoint { sources, problem })
             } else {
-                "several files could be the solution"
-            };
-            Err(Error::input(format!(
-                "{fault}: {}; the one named after the problem, {}, would count",
-                list_names(several.iter().map(|source| &source.scanned().file)),
-                assignment.id
-            )))
+                Err(UnclearCause::SeveralEntryPoints { sources, problem })
+            }
         }
     }
 }

@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use super::assemble::{Assembled, assemble};
 use super::scan::{ScannedFile, differs, scan};
-use super::{Assignment, Source, SourceFile, driver, list_names};
+use super::{Assignment, Source, SourceFile, driver, names_of};
+use crate::model::UnclearCause;
 use crate::program::language::{Language, Languages};
-use crate::support::error::{Error, Result};
 
 /// Comparing every file with every other must stay quick.
 const MOST_SOURCES: usize = 500;
@@ -23,12 +23,11 @@ struct LanguageFiles<'a> {
     files: Vec<ScannedFile>,
 }
 
-/// The error says why there is no one program, and what would settle it.
 pub fn choose(
     files: &[SourceFile],
     assignment: Assignment,
     languages: &Languages,
-) -> Result<Assembled> {
+) -> Result<Assembled, UnclearCause> {
     let files = without_ineligible_sources(files, assignment, languages)?;
     // A lone source is the program, and need not be searched.
     if let [only] = files.as_slice()
@@ -45,10 +44,8 @@ pub fn choose(
     let choice::EntryPoint { own, index } = choice::entry_point(&by_language, assignment)?;
     let assembled = assemble(&own.files, index, assignment, own.language);
     if !files.iter().any(|file| assembled.source.has_file_at(&file.path)) {
-        return Err(Error::input(format!(
-            "nothing is left to judge: the supplied files go in place of {}",
-            list_names(own.files.iter().map(|scanned| &scanned.file))
-        )));
+        let files = names_of(own.files.iter().map(|scanned| &scanned.file));
+        return Err(UnclearCause::AllReplacedBySupplied { files });
     }
     Ok(assembled)
 }
@@ -58,7 +55,7 @@ fn without_ineligible_sources(
     files: &[SourceFile],
     assignment: Assignment,
     languages: &Languages,
-) -> Result<Vec<SourceFile>> {
+) -> Result<Vec<SourceFile>, UnclearCause> {
     let rules = assignment.rules;
     let (forbidden, allowed): (Vec<_>, Vec<_>) =
         files.iter().partition(|file| rules.forbids(file, languages));
@@ -77,14 +74,11 @@ fn without_ineligible_sources(
         && let Some(file) = forbidden.first()
         && let Some(language) = languages.of_file(&file.name)
     {
-        return Err(Error::input(rules.refusal(file, language)));
+        return Err(rules.refusal(file, language));
     }
     let has_starter = work.len() < allowed.len();
     if has_starter && !languages.iter().any(has_work_in) {
-        return Err(Error::input(format!(
-            "the starter's sources came back unchanged, and no other is among {}",
-            list_names(work)
-        )));
+        return Err(UnclearCause::NoSourceBesideStarter { others: names_of(work) });
     }
     Ok(eligible)
 }
@@ -94,12 +88,11 @@ fn scan_by_language<'a>(
     files: &[SourceFile],
     assignment: Assignment,
     languages: &'a Languages,
-) -> Result<Vec<LanguageFiles<'a>>> {
+) -> Result<Vec<LanguageFiles<'a>>, UnclearCause> {
     let source_languages: Vec<_> =
         files.iter().filter_map(|file| languages.of_file(&file.name)).collect();
     if source_languages.len() > MOST_SOURCES {
-        let cause = format!("more than {MOST_SOURCES} source files are too many for one program");
-        return Err(Error::input(cause));
+        return Err(UnclearCause::TooManySources { most: MOST_SOURCES });
     }
 
     let mut by_language = Vec::new();
@@ -117,12 +110,10 @@ fn scan_by_language<'a>(
     }
 
     if by_language.is_empty() {
-        let among = if files.is_empty() { "" } else { " among " };
-        return Err(Error::input(format!(
-            "no source file{among}{}; the known kinds are {}",
-            list_names(files),
-            languages.extension_list()
-        )));
+        return Err(UnclearCause::NoKnownExtension {
+            files: names_of(files),
+            known_extensions: languages.main_extensions(),
+        });
     }
     Ok(by_language)
 }

@@ -17,7 +17,7 @@ fn write(folder: &Path, owner: &str, files: &[(&str, &str)]) -> Vec<SourceFile> 
 }
 
 /// The names of the chosen files, the entry point first. Brackets mark included ones, and `?` unlikely ones.
-fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<String> {
+fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<String, UnclearCause> {
     let folder = tempfile::tempdir().unwrap();
     let assignment = Assignment {
         id: "the-maze",
@@ -33,7 +33,8 @@ fn chosen(handed_in: &[(&str, &str)], supplied: &[(&str, &str)]) -> Result<Strin
         for_suites: None,
     };
     let handed_in = write(folder.path(), "student", handed_in);
-    let source = choose(&handed_in, assignment, &Languages::new(Default::default())?)?.source;
+    let source =
+        choose(&handed_in, assignment, &Languages::new(Default::default()).unwrap())?.source;
     let show = |file: &SourceFile| match file.need {
         Need::Included => format!("[{}]", file.name.display()),
         Need::Unlikely => format!("{}?", file.name.display()),

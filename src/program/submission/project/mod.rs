@@ -15,12 +15,11 @@ pub use files::is_build_file;
 pub use suite::Suite;
 
 use super::scan::differs;
-use super::{Assignment, Source, SourceFile, driver, list_names};
-use crate::model::{Doubt, DoubtCause};
+use super::{Assignment, Source, SourceFile, driver, names_of};
+use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
 use crate::support::command::Command;
-use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
 use crate::support::settings::values::{Time, Words};
 
@@ -43,13 +42,13 @@ pub struct Project {
 }
 
 impl Project {
-    /// The project among all that was handed in. The error says why there is no one project.
+    /// The project among all that was handed in.
     pub(super) fn source(
         &self,
         handed_in: &[SourceFile],
         assignment: Assignment,
         languages: &Languages,
-    ) -> Result<Source> {
+    ) -> Result<Source, UnclearCause> {
         let mut own = self.without_tests(handed_in, languages);
         if self.build.is_none() && self.run.is_none() {
             prepare::name_after_classes(&mut own);
@@ -61,8 +60,7 @@ impl Project {
         let Overlay { mut files, replaced } =
             files::lay_over(files::below(&root, &own), &assignment.supplied.default);
         if files.iter().all(|file| file.is_supplied) {
-            let cause = "nothing is left to judge: the supplied files go in place of";
-            return Err(Error::input(format!("{cause} {}", list_names(&replaced))));
+            return Err(UnclearCause::AllReplacedBySupplied { files: names_of(&replaced) });
         }
         // The first file stands for the project, so it is one of the student's sources if any is.
         files.sort_by_cached_key(|file| (file.is_supplied, !is_source(file, languages)));
@@ -185,14 +183,14 @@ fn check_language_is_allowed(
     files: &[SourceFile],
     assignment: Assignment,
     languages: &Languages,
-) -> Result<()> {
+) -> Result<(), UnclearCause> {
     let own_sources: Vec<_> =
         files.iter().filter(|file| !file.is_supplied && is_source(file, languages)).collect();
     if let Some(first) = own_sources.first()
         && let Some(language) = languages.of_file(&first.name)
         && own_sources.iter().all(|file| assignment.rules.forbids(file, languages))
     {
-        return Err(Error::input(assignment.rules.refusal(first, language)));
+        return Err(assignment.rules.refusal(first, language));
     }
     Ok(())
 }

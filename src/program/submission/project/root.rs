@@ -5,10 +5,9 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Project, is_build_file};
+use crate::model::UnclearCause;
 use crate::program::language::Languages;
-use crate::program::submission::{Assignment, SourceFile, list_names, only_one, same_name};
-use crate::support::error::{Error, Result};
-use crate::support::text::{display_path, first_few};
+use crate::program::submission::{Assignment, SourceFile, names_of, only_one, same_name};
 
 /// Folders that are a part of a project, and never a wrapper around it.
 const INNER_FOLDERS: [&str; 4] = ["src", "source", "include", "lib"];
@@ -24,7 +23,7 @@ pub fn find(
     project: &Project,
     assignment: Assignment,
     languages: &Languages,
-) -> Result<PathBuf> {
+) -> Result<PathBuf, UnclearCause> {
     let landmarks = Landmarks::new(project, assignment);
     let mut candidates = BTreeSet::new();
     for file in files {
@@ -88,9 +87,9 @@ fn folder_around_code(
     project: &Project,
     assignment: Assignment,
     languages: &Languages,
-) -> Result<PathBuf> {
+) -> Result<PathBuf, UnclearCause> {
     let Some(first_file) = files.first() else {
-        return Err(Error::input("no source file was handed in; a built program does not count"));
+        return Err(UnclearCause::EmptyProject);
     };
     let code: Vec<_> = files
         .iter()
@@ -100,8 +99,7 @@ fn folder_around_code(
     let is_like_reference =
         project.known_files.iter().any(|known| known.extension() == first_file.name.extension());
     if code.is_empty() && !is_like_reference {
-        let names = list_names(files);
-        return Err(Error::input(format!("no source file or build file among {names}")));
+        return Err(UnclearCause::ProjectWithoutCode { files: names_of(files) });
     }
 
     let innermost = code.first().copied().unwrap_or(first_file);
@@ -121,7 +119,10 @@ fn is_inner_folder(name: &OsStr, assignment: Assignment) -> bool {
 
 /// The one folder that lies in none of the others, or else the one that is named for the problem.
 /// `None` if there are no folders.
-pub fn outermost<'a>(folders: &BTreeSet<&'a Path>, problem_id: &str) -> Result<Option<&'a Path>> {
+pub fn outermost<'a>(
+    folders: &BTreeSet<&'a Path>,
+    problem_id: &str,
+) -> Result<Option<&'a Path>, UnclearCause> {
     let outer: Vec<&Path> = folders
         .iter()
         .copied()
@@ -136,9 +137,6 @@ pub fn outermost<'a>(folders: &BTreeSet<&'a Path>, problem_id: &str) -> Result<O
     if let Some(&folder) = only_one(named) {
         return Ok(Some(folder));
     }
-    Err(Error::input(format!(
-        "several folders could be the project: {}; the one named after the problem, {problem_id}, \
-         would count",
-        first_few(outer.into_iter().map(display_path))
-    )))
+    let folders = outer.into_iter().map(Path::to_owned).collect();
+    Err(UnclearCause::SeveralProjects { folders, problem: problem_id.to_owned() })
 }

@@ -12,9 +12,8 @@ use super::classify::Classifier;
 use super::hand_in::{FileInUpload, HandIn, StudentFile};
 use super::names::{folders_above, listed};
 use super::selection::{Selection, Selector};
-use super::unclear::Unclear;
 use super::uploads::{self, CountedFiles};
-use crate::model::{Doubt, DoubtCause};
+use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::program::language::Languages;
 use crate::program::submission::SourceFile;
 use crate::support::error::Result;
@@ -32,7 +31,7 @@ pub struct AnswerFiles {
     pub project: Vec<SourceFile>,
     /// The name among `files` of the one that the teacher says counts.
     pub chosen: Option<String>,
-    pub unclear: Option<Unclear>,
+    pub unclear: Option<UnclearCause>,
     pub notes: Vec<String>,
     /// On what was handed in, but is not judged.
     pub doubts: Vec<Doubt>,
@@ -144,7 +143,7 @@ impl Search<'_> {
     }
 
     /// The first of the hand-in's faults that bears on this problem.
-    fn first_fault(&self, counted: &CountedFiles) -> Option<&Unclear> {
+    fn first_fault(&self, counted: &CountedFiles) -> Option<&UnclearCause> {
         let fault = self.hand_in.faults.iter().find(|fault| match &fault.file {
             Some(file) => self.may_count(file, counted),
             None => true,

@@ -4,8 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::names::has_extension;
-use super::unclear::Unclear;
-use crate::model::{DoubtCause, Layout};
+use crate::model::{DoubtCause, Layout, UnclearCause};
 use crate::support::files::read_start;
 
 const DOCUMENT_EXTENSIONS: &[&str] = &["pdf", "doc", "docx", "odt", "md", "png", "jpg"];
@@ -38,7 +37,7 @@ impl HandIn {
 
     /// Whether the order of `upload_dates` is arbitrary, because they could not be read.
     pub(super) fn is_unordered(&self) -> bool {
-        self.faults.iter().any(|fault| matches!(fault.cause, Unclear::UnorderedUploads(_)))
+        self.faults.iter().any(|fault| matches!(fault.cause, UnclearCause::UnorderedUploads(_)))
     }
 
     pub(super) fn upload_of(&self, date: &str) -> usize {
@@ -103,14 +102,14 @@ pub(super) struct FileInUpload {
 pub(super) struct Fault {
     /// `None` for a fault of the whole hand-in.
     pub file: Option<FileInUpload>,
-    pub cause: Unclear,
+    pub cause: UnclearCause,
 }
 
 impl Fault {
     /// `text` names the file and says what is wrong with it.
     pub fn of_file(name: &str, upload: usize, text: String) -> Self {
         let file = FileInUpload { name: name.to_owned(), upload };
-        Self { file: Some(file), cause: Unclear::BadFile(text) }
+        Self { file: Some(file), cause: UnclearCause::BadFile(text) }
     }
 }
 

@@ -24,7 +24,6 @@ mod properties;
 mod readings;
 mod selection;
 mod sort;
-mod unclear;
 mod unpack;
 mod uploads;
 
@@ -40,12 +39,11 @@ use listing::ItemKind;
 use platforms::Reading;
 pub use platforms::moodle_feedback_name;
 use sort::SortedItems;
-pub use unclear::Unclear;
 use unpack::Unpacker;
 
 use super::adjustments::Adjustments;
 use super::roster::{Roster, RosterEntry};
-use crate::model::Layout;
+use crate::model::{Layout, UnclearCause};
 use crate::support::archive::{ArchiveLimits, Quota};
 use crate::support::error::{Error, Result};
 use crate::support::groups::counted;
@@ -108,7 +106,7 @@ impl<'a> Intake<'a> {
                 .map_err(|error| error.with_fix(path, "grade the class in parts"))?;
             for id in ids {
                 if let Some(first) = hand_ins.get_mut(&id) {
-                    first.faults.push(Fault { file: None, cause: Unclear::OwnAndGroupWork });
+                    first.faults.push(Fault { file: None, cause: UnclearCause::OwnAndGroupWork });
                 } else {
                     hand_ins.insert(id, hand_in.clone());
                 }

@@ -6,8 +6,7 @@ use super::choice::Choice;
 use super::classify::Classifier;
 use super::hand_in::{HandIn, StudentFile};
 use super::names::{folders_above, has_extension, last_part, stem};
-use super::unclear::Unclear;
-use crate::model::DoubtCause;
+use crate::model::{DoubtCause, UnclearCause};
 use crate::program::submission::same_name;
 use crate::support::error::Result;
 
@@ -29,7 +28,7 @@ pub struct Selection<'a> {
     pub project: Vec<&'a StudentFile>,
     /// The one file that the teacher chose, unless they chose a folder.
     pub chosen: Option<&'a StudentFile>,
-    pub unclear: Option<Unclear>,
+    pub unclear: Option<UnclearCause>,
     pub doubts: Vec<DoubtCause>,
 }
 
@@ -64,7 +63,7 @@ impl<'a> Selector<'a> {
     }
 
     /// Decides nothing, since a file that might have counted is at fault.
-    pub fn despite_fault(&self, fault: &Unclear) -> Selection<'a> {
+    pub fn despite_fault(&self, fault: &UnclearCause) -> Selection<'a> {
         Selection { files: self.candidates(), unclear: Some(fault.clone()), ..Selection::default() }
     }
 
@@ -102,7 +101,7 @@ impl<'a> Selector<'a> {
     }
 
     /// The files among which one program is to be sought. None, if the work is missing.
-    fn program_files(&self) -> Result<Vec<&'a StudentFile>, Unclear> {
+    fn program_files(&self) -> Result<Vec<&'a StudentFile>, UnclearCause> {
         let mut candidates = self.candidates();
         let mut sources = candidates.clone();
         sources.retain(|file| self.classifier.is_source(&file.name));
@@ -117,12 +116,12 @@ impl<'a> Selector<'a> {
             .map(|file| self.problem_folder(&file.name).unwrap_or(&file.name))
             .collect();
         if solutions.len() > 1 {
-            return Err(Unclear::SeveralSolutions(
+            return Err(UnclearCause::SeveralSolutions(
                 solutions.into_iter().map(str::to_owned).collect(),
             ));
         }
         if solutions.is_empty() && !self.classifier.has_one_problem() {
-            return Err(Unclear::NoneNamedForProblem(names_of(&sources)));
+            return Err(UnclearCause::NoneNamedForProblem(names_of(&sources)));
         }
         if let Some(folder) = solutions.first().filter(|solution| solution.ends_with('/')) {
             candidates.retain(|file| file.name.starts_with(folder));
@@ -133,7 +132,7 @@ impl<'a> Selector<'a> {
     fn program_without_source(
         &self,
         candidates: Vec<&'a StudentFile>,
-    ) -> Result<Vec<&'a StudentFile>, Unclear> {
+    ) -> Result<Vec<&'a StudentFile>, UnclearCause> {
         let classifier = self.classifier;
 
         // A header is a whole submission where the teacher supplies the rest.
@@ -163,17 +162,19 @@ impl<'a> Selector<'a> {
                 || has_extension(&file.name, UNOPENED_EXTENSIONS)
         });
         if has_attempt {
-            return Err(Unclear::NoSource(names_of(&candidates)));
+            return Err(UnclearCause::NoSource(names_of(&candidates)));
         }
         Ok(Vec::new())
     }
 
     /// Notices a PDF or the like that was renamed to be the only source.
-    fn disguised_document(&self, files: &[&StudentFile]) -> Option<Unclear> {
+    fn disguised_document(&self, files: &[&StudentFile]) -> Option<UnclearCause> {
         let sources: Vec<_> =
             files.iter().filter(|file| self.classifier.is_source(&file.name)).collect();
         match sources[..] {
-            [only] if only.is_document() => Some(Unclear::DisguisedDocument(only.name.clone())),
+            [only] if only.is_document() => {
+                Some(UnclearCause::DisguisedDocument(only.name.clone()))
+            }
             _ => None,
         }
     }

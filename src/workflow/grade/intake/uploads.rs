@@ -6,8 +6,7 @@ use super::classify::Classifier;
 use super::dates::read_time;
 use super::hand_in::{Fault, HandIn, StudentFile};
 use super::names::listed;
-use super::unclear::Unclear;
-use crate::model::DoubtCause;
+use crate::model::{DoubtCause, UnclearCause};
 use crate::support::error::Result;
 use crate::support::groups::{distinct, grouped};
 
@@ -30,7 +29,9 @@ pub fn set_dates<'a>(hand_in: &mut HandIn, dates: impl Iterator<Item = &'a str>)
     let mut dates = distinct(dates.map(str::to_owned));
     let times = distinct(dates.iter().filter_map(|date| read_time(date)));
     if dates.len() > 1 && times.len() < dates.len() {
-        hand_in.faults.push(Fault { file: None, cause: Unclear::UnorderedUploads(dates.clone()) });
+        hand_in
+            .faults
+            .push(Fault { file: None, cause: UnclearCause::UnorderedUploads(dates.clone()) });
     }
     dates.sort_by_key(|date| read_time(date));
     hand_in.upload_dates = dates;
