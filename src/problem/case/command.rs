@@ -1,11 +1,10 @@
 //! Fills the placeholders in what a case runs: its own command, or the program and its arguments.
 
-use std::ffi::OsString;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
 
 use serde::{Deserialize, Deserializer};
 
-use crate::support::command::{Command, Shell, Template, quote};
+use crate::support::command::{Command, OsCommand, Template, quote};
 
 /// The placeholder for the words that start the program.
 pub const PROGRAM: &str = "program";
@@ -75,30 +74,30 @@ pub fn line_with_input(line: &str, path: &str) -> String {
     words.join(" ")
 }
 
-/// The words of a program or of its arguments, with `path` for each `{input}` that is a whole
-/// argument or follows `=`. The words may start a shell, whose line is then filled too.
-pub fn with_input(words: &[OsString], path: &str) -> Vec<OsString> {
-    let line_index = starts_shell(words).then_some(2);
-    let mut filled = Vec::new();
-    for (index, word) in words.iter().enumerate() {
-        filled.push(match word.to_str() {
-            Some(line) if Some(index) == line_index => line_with_input(line, path).into(),
-            Some(argument) => argument_with_input(argument, path).into(),
-            None => word.clone(),
-        });
+/// `command` with `path` for each `{input}` that is a whole argument or follows `=`, in a shell's
+/// line too. What is not UTF-8 stays as it is.
+pub fn with_input(command: &OsCommand, path: &str) -> OsCommand {
+    let fill_word = |word: &OsString| change_text(word, |text| argument_with_input(text, path));
+    match command {
+        OsCommand::Words(words) => OsCommand::Words(words.iter().map(fill_word).collect()),
+        OsCommand::Line { shell, line, arguments } => OsCommand::Line {
+            shell: shell.clone(),
+            line: change_text(line, |text| line_with_input(text, path)),
+            arguments: arguments.iter().map(fill_word).collect(),
+        },
     }
-    filled
 }
 
-fn starts_shell(words: &[OsString]) -> bool {
-    let [program, option, ..] = words else { return false };
-    let name = Path::new(program).file_name().unwrap_or_default();
-    Shell::started_by(&name.to_string_lossy(), &option.to_string_lossy()).is_some()
+fn change_text(word: &OsStr, change: impl Fn(&str) -> String) -> OsString {
+    match word.to_str() {
+        Some(text) => change(text).into(),
+        None => word.to_owned(),
+    }
 }
 
-/// Whether [`with_input`] would change these words.
-pub fn takes_input(words: &[OsString]) -> bool {
-    with_input(words, "") != words
+/// Whether [`with_input`] would change `command`.
+pub fn takes_input(command: &OsCommand) -> bool {
+    with_input(command, "") != *command
 }
 
 /// The different commands among `commands`, each as plain words if it needs no shell.
@@ -120,6 +119,15 @@ mod tests {
         let program = ["python3", "my dir/{input}.py"].map(str::to_owned);
         let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
         filled(&Command::parse(command), &program, &args, "in.txt").lower()
+    }
+
+    #[test]
+    fn the_inputs_path_is_quoted_in_a_shells_line_and_not_in_its_arguments() {
+        let words = ["/bin/sh", "-c", "cat {input}", "--from={input}"].map(OsString::from);
+        let command = OsCommand::from_words(words.into());
+        assert!(takes_input(&command));
+        let filled = with_input(&command, "a b");
+        assert_eq!(filled.lower(), ["/bin/sh", "-c", "cat 'a b'", "--from=a b"]);
     }
 
     #[test]

@@ -12,6 +12,7 @@ use crate::program::cache;
 use crate::program::language::{Language, template};
 use crate::program::submission::SourceFile;
 use crate::sandbox::{Job, View, WorkDir};
+use crate::support::command::OsCommand;
 use crate::support::digest::Digest;
 use crate::support::files::walk::Walk;
 use crate::support::files::{name_of, read_start, stem_of};
@@ -35,10 +36,10 @@ pub struct Artifact {
     pub view: Option<View>,
     /// `None` is the scratch folder.
     pub cwd: Option<PathBuf>,
-    pub(super) command: Vec<OsString>,
-    /// The user's own command as it was typed, before its paths were made absolute. Empty for a
+    pub(super) command: OsCommand,
+    /// The user's own command as it was typed, before its paths were made absolute. `None` for a
     /// command that comes from a language's table.
-    pub(super) typed: Vec<OsString>,
+    pub(super) typed: Option<OsCommand>,
     pub(super) env: Vec<(OsString, OsString)>,
     /// The program's entry in the cache. A command has none.
     pub(super) folder: Option<PathBuf>,
@@ -58,13 +59,22 @@ pub(super) struct DataFile {
 impl Artifact {
     /// One run of the program, with no input.
     pub fn job<'a>(&self, args: &[String], limits: Limits) -> Job<'a> {
-        let fill = |word: &OsString| self.with_memory_limit(word, limits.memory);
-        let command = self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect();
+        let mut words = self.command_within(limits.memory).lower();
+        words.extend(args.iter().map(OsString::from));
+        self.job_of(words, limits)
+    }
+
+    fn job_of<'a>(&self, words: Vec<OsString>, limits: Limits) -> Job<'a> {
+        let fill = |value: &OsStr| self.with_memory_limit(value, limits.memory);
         Job {
             cwd: self.cwd.clone(),
             env: self.env.iter().map(|(name, value)| (name.clone(), fill(value))).collect(),
-            ..Job::new(command, &[], limits)
+            ..Job::new(words, &[], limits)
         }
+    }
+
+    fn command_within(&self, memory: ByteSize) -> OsCommand {
+        self.command.map_words(|_, word| self.with_memory_limit(word, memory))
     }
 
     fn with_memory_limit(&self, word: &OsStr, memory: ByteSize) -> OsString {
@@ -72,22 +82,29 @@ impl Artifact {
         if is_command { word.to_owned() } else { template::with_memory_limit(word, memory) }
     }
 
-    /// One run on a case that gives or expects `case_files`. An argument that names one of
-    /// them means the case's, whatever lies in the user's own folder.
+    /// The program's command for a case that gives or expects `case_files`. An argument that names
+    /// one of them means the case's, whatever lies in the user's own folder.
+    pub fn case_command(&self, memory: ByteSize, case_files: &[&str]) -> OsCommand {
+        let command = self.command_within(memory);
+        let Some(typed) = &self.typed else { return command };
+        let typed = typed.lower();
+        let is_case_file = |word| case_files.iter().any(|name| names_case_file(word, name));
+        command.map_words(|index, word| match typed.get(index) {
+            Some(argument) if index > 0 && is_case_file(argument) => argument.clone(),
+            _ => word.to_owned(),
+        })
+    }
+
+    /// One run on a case. `words` are all that the case starts, made from [`Self::case_command`].
     pub fn case_job<'a>(
         &self,
+        words: Vec<OsString>,
         limits: Limits,
-        case_files: &[&str],
         is_randomized: bool,
     ) -> Job<'a> {
-        let mut job = self.job(&[], limits);
+        let mut job = self.job_of(words, limits);
         // AddressSanitizer before GCC 13 crashes at random on some kernels' random addresses.
         job.is_randomized = is_randomized && !self.language.is_sanitized;
-        for (word, typed) in job.command.iter_mut().zip(&self.typed).skip(1) {
-            if case_files.iter().any(|name| names_case_file(typed, name)) {
-                word.clone_from(typed);
-            }
-        }
         job
     }
 
@@ -105,17 +122,16 @@ impl Artifact {
         self.data.iter().any(|file| file.name == name)
     }
 
-    /// The words that start the program.
-    pub fn words(&self) -> &[OsString] {
+    pub fn command(&self) -> &OsCommand {
         &self.command
     }
 
-    /// The words that the program's author would start it with.
-    pub fn as_typed(&self) -> Vec<OsString> {
-        if !self.typed.is_empty() {
-            return self.typed.clone();
+    /// The command that the program's author would start it with.
+    pub fn as_typed(&self) -> OsCommand {
+        if let Some(typed) = &self.typed {
+            return typed.clone();
         }
-        let Some(entry) = self.sources.first() else { return Vec::new() };
+        let Some(entry) = self.sources.first() else { return OsCommand::Words(Vec::new()) };
         let tool =
             template::tool_of(&self.language.commands.run).map(|tool| name_of(tool.as_ref()));
         let words = match tool {
@@ -124,7 +140,7 @@ impl Artifact {
             Some(tool) if self.language.interpreted => vec![tool, name_of(entry)],
             _ => vec![format!("./{}", stem_of(entry))],
         };
-        words.into_iter().map(Into::into).collect()
+        OsCommand::Words(words.into_iter().map(Into::into).collect())
     }
 
     /// A message of the program's, with its files named as their author knows them.
@@ -136,8 +152,9 @@ impl Artifact {
     pub fn source_text(&self) -> String {
         let mut text = String::new();
         let Some(folder) = &self.folder else { return text };
+        let words = self.command.lower();
         for file in Walk::new(folder).readable_files() {
-            let is_script = self.command.iter().skip(1).any(|word| *word == file);
+            let is_script = words.iter().skip(1).any(|word| *word == file);
             if (is_script || self.language.is_code(&file))
                 && let Ok(start) = read_start(&file, SEARCHED_BYTES)
             {

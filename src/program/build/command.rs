@@ -12,6 +12,8 @@ use super::failure::NotBuilt;
 use crate::model::{BuildFailure, BuildInfo};
 use crate::program::language::{Language, Languages};
 use crate::program::submission::Role;
+use crate::sandbox::View;
+use crate::support::command::OsCommand;
 use crate::support::text::{display_path, shell_words};
 
 /// Makes a command, whose paths are relative to `folder`, ready to run.
@@ -25,8 +27,24 @@ pub fn prepare(
     let name = words.first().map_or(Path::new(""), Path::new);
     let program = which::which_in(name, std::env::var_os("PATH"), folder)
         .map_err(|_| NotBuilt::judge(BuildFailure::NoSuchCommand { name: display_path(name) }))?;
+    let is_confined = context.access.confines_commands;
+    let runs_in_scratch_folder = is_confined || role == Role::Submission { named_files: true };
+    let mut resolved = words.to_vec();
+    let mut named = Vec::new();
+    if runs_in_scratch_folder {
+        named = make_paths_absolute(&mut resolved[1..], folder);
+    }
+    let Surroundings { program, env, view } = if is_confined {
+        let interpreted = languages.of_interpreter(name).map(Arc::as_ref);
+        confine(context, &program, interpreted, named)?
+    } else {
+        let env = context.access.inherited_environment(&[], &BTreeMap::new());
+        Surroundings { program: program.into(), env, view: None }
+    };
+    resolved[0] = program;
+
     let language = command_language(languages);
-    let mut artifact = Artifact {
+    Ok(Artifact {
         info: BuildInfo {
             language: language.name.clone(),
             command: shell_words(words.iter().map(|word| word.to_string_lossy())),
@@ -35,28 +53,22 @@ pub fn prepare(
         language: Arc::new(language),
         sources: Vec::new(),
         project_files: Vec::new(),
-        view: None,
-        cwd: Some(folder.to_owned()),
-        command: words.to_vec(),
-        typed: words.to_vec(),
-        env: context.access.inherited_environment(&[], &BTreeMap::new()),
+        view,
+        cwd: if runs_in_scratch_folder { None } else { Some(folder.to_owned()) },
+        command: OsCommand::from_words(resolved),
+        typed: Some(OsCommand::from_words(words.to_vec())),
+        env,
         folder: None,
         data: Vec::new(),
         aliases: Aliases::default(),
-    };
-    artifact.command[0] = program.clone().into();
+    })
+}
 
-    let is_confined = context.access.confines_commands;
-    let runs_in_scratch_folder = is_confined || role == Role::Submission { named_files: true };
-    if runs_in_scratch_folder {
-        artifact.cwd = None;
-        let named = make_paths_absolute(&mut artifact.command[1..], folder);
-        if is_confined {
-            let interpreted = languages.of_interpreter(name).map(Arc::as_ref);
-            confine(context, &mut artifact, &program, interpreted, named)?;
-        }
-    }
-    Ok(artifact)
+/// The parts of a command's start that depend on whether it is confined.
+struct Surroundings {
+    program: OsString,
+    env: Vec<(OsString, OsString)>,
+    view: Option<View>,
 }
 
 /// What a command runs is not known, so any language's sign of exhausted memory counts.
@@ -86,11 +98,10 @@ fn make_paths_absolute(arguments: &mut [OsString], folder: &Path) -> Vec<PathBuf
 /// `interpreted` is the language of which the program is the interpreter, if any.
 fn confine(
     context: &Context,
-    artifact: &mut Artifact,
     program: &Path,
     interpreted: Option<&Language>,
     mut named: Vec<PathBuf>,
-) -> Result<(), NotBuilt> {
+) -> Result<Surroundings, NotBuilt> {
     let program = program.to_string_lossy().into_owned();
     let run = vec![program.clone()];
     let language = match interpreted {
@@ -98,10 +109,9 @@ fn confine(
         None => Language::unlisted("command", run),
     };
     let toolchain = context.toolchains.find(&language, &program)?;
-    artifact.command[0] = toolchain.program.clone().into();
-    artifact.env = context.access.clean_environment(&[&toolchain], &language.commands.env);
+    let env = context.access.clean_environment(&[&toolchain], &language.commands.env);
     // A folder that is named may hold answers, which stay hidden; a file is the user's choice.
     named.retain(|path| path.is_file() || !context.access.hides(path));
-    artifact.view = Some(context.access.view(toolchain.readable.iter().cloned().chain(named)));
-    Ok(())
+    let view = context.access.view(toolchain.readable.iter().cloned().chain(named));
+    Ok(Surroundings { program: toolchain.program.clone().into(), env, view: Some(view) })
 }

@@ -22,7 +22,7 @@ use crate::program::language::toolchain::{Tools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer, template};
 use crate::program::submission::{Role, Solver, Source};
 use crate::sandbox::{Job, WorkDir};
-use crate::support::command::Template;
+use crate::support::command::{OsCommand, Template};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
 use crate::support::files::is_junk;
@@ -103,8 +103,8 @@ impl<'a> InPlaceBuild<'a> {
             project_files: Vec::new(),
             view: None,
             cwd: if runs_in_scratch_folder { None } else { Some(self.solver.folder().to_owned()) },
-            command: with_tool(run, self.tools.runtime.as_deref()),
-            typed: Vec::new(),
+            command: OsCommand::from_words(with_tool(run, self.tools.runtime.as_deref())),
+            typed: None,
             env: self.environment(),
             folder: Some(folder),
             data: Vec::new(),

@@ -19,7 +19,7 @@ use crate::program::language::template::{depends_on_memory_limit, file_argument}
 use crate::program::language::toolchain::{Tools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer};
 use crate::program::submission::{Need, Role, Source};
-use crate::support::command::Template;
+use crate::support::command::{OsCommand, Template};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
 use crate::support::groups::distinct;
@@ -212,10 +212,11 @@ impl Recipe {
         let mut readable = self.readable();
         readable.push(folder.clone());
         let run = &self.language.commands.run;
-        let typed = if self.language.runs_in_copy() {
-            run.iter().map(Into::into).collect()
+        let words = with_tool(self.expand(run, &folder), self.tools.runtime.as_deref());
+        let typed = if self.language.runs_in_copy() && !run.is_empty() {
+            Some(OsCommand::from_words(run.iter().map(Into::into).collect()))
         } else {
-            Vec::new()
+            None
         };
         Ok(Artifact {
             info: self.info(record),
@@ -223,7 +224,7 @@ impl Recipe {
             project_files: Vec::new(),
             view: access.view_for(role, readable),
             cwd: None,
-            command: with_tool(self.expand(run, &folder), self.tools.runtime.as_deref()),
+            command: OsCommand::from_words(words),
             typed,
             env: self.env(role, access),
             data,

@@ -70,7 +70,7 @@ impl CaseRun<'_> {
     /// Whether `{input}` occurs in what is run.
     fn names_input_path(&self) -> bool {
         let given = &self.case.given;
-        takes_input(self.program.words())
+        takes_input(self.program.command())
             || given.args.iter().any(|word| before_input(word).is_some())
             || given.command.as_ref().is_some_and(|command| command.holds(INPUT))
     }

@@ -6,32 +6,32 @@ use std::os::unix::ffi::OsStringExt;
 use super::case_run::CaseRun;
 use crate::problem::Case;
 use crate::problem::case::command::{filled, line_with_input, with_input};
-use crate::support::command::Command;
+use crate::support::command::{Command, OsCommand};
 use crate::support::error::{Error, Result};
 use crate::support::text::{shell_words, visible};
 
 /// Leaves the placeholder as it is, where a case has no input file.
 const UNFILLED_INPUT: &str = "{input}";
 
-/// All that is run for a case. `program` holds the words that start the program, and `input` is
-/// the path of the input file.
-pub fn words(case: &Case, program: &[OsString], input: Option<&str>) -> Result<Vec<OsString>> {
+/// All that is run for a case. `input` is the path of the input file.
+pub fn words(case: &Case, program: &OsCommand, input: Option<&str>) -> Result<Vec<OsString>> {
     let input = input.unwrap_or(UNFILLED_INPUT);
     if let Some(own) = &case.given.command {
         let words = own_command(own, case, program, input)?.lower();
         return Ok(words.into_iter().map(OsString::from).collect());
     }
-    Ok([with_input(program, input), arguments(case, input)].concat())
+    Ok([with_input(program, input).lower(), arguments(case, input)].concat())
 }
 
 fn arguments(case: &Case, input: &str) -> Vec<OsString> {
-    let args: Vec<_> = case.given.args.iter().map(OsString::from).collect();
-    with_input(&args, input)
+    // The arguments of a program such as `env` or `nice` may be a shell's line themselves.
+    let args = OsCommand::from_words(case.given.args.iter().map(OsString::from).collect());
+    with_input(&args, input).lower()
 }
 
 /// The case's own `command`, filled in.
-fn own_command(own: &Command, case: &Case, program: &[OsString], input: &str) -> Result<Command> {
-    let program = as_text(with_input(program, input))?;
+fn own_command(own: &Command, case: &Case, program: &OsCommand, input: &str) -> Result<Command> {
+    let program = as_text(with_input(program, input).lower())?;
     let args = as_text(arguments(case, input))?;
     Ok(filled(own, &program, &args, input))
 }
@@ -62,7 +62,7 @@ pub fn as_typed(run: &CaseRun) -> Option<String> {
 
     let words = words(case, &program, Some(input)).ok()?;
     if let Some(line) = project_line(run)
-        && let Some(args) = words.strip_prefix(with_input(&program, input).as_slice())
+        && let Some(args) = words.strip_prefix(with_input(&program, input).lower().as_slice())
     {
         let line = line_with_input(line, input);
         return Some(visible_shell_line(&format!("{line} {}", quoted(args))));

@@ -30,7 +30,7 @@ impl Setup<'_> {
         if let Some(name) = &input_name {
             case_files.push(name);
         }
-        let mut job = run.program.case_job(limits, &case_files, run.options.is_randomized);
+        let program = run.program.case_command(limits.memory, &case_files);
 
         // The case's files take the place of the program's data files of the same name. So a
         // student's old output cannot stand in for a new one.
@@ -44,7 +44,7 @@ impl Setup<'_> {
         // The input is always copied: from the case's own file, a path would lead to its answer.
         let mut input_folder = None;
         let input_path = match input_name {
-            Some(name) if job.cwd.is_some() => {
+            Some(name) if run.program.cwd.is_some() => {
                 let path = input_folder.insert(temporary_folder()?).path().join(name);
                 copy_input(run, &path)?;
                 Some(path.to_string_lossy().into_owned())
@@ -55,7 +55,8 @@ impl Setup<'_> {
             }
             None => None,
         };
-        job.command = command::words(run.case, &job.command, input_path.as_deref())?;
+        let words = command::words(run.case, &program, input_path.as_deref())?;
+        let job = run.program.case_job(words, limits, run.options.is_randomized);
         Ok(Self { job, input_folder })
     }
 }

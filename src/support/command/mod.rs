@@ -1,12 +1,15 @@
 //! A command that a settings file or a package gives: a list of words, or a line for a shell.
 //!
 //! A line stays a line while it is checked, filled in and shown. [`Command::lower`] turns it into
-//! `sh -c LINE`, the words that a process is started with.
+//! `sh -c LINE`, the words that a process is started with. A built program keeps its command as an
+//! [`OsCommand`], which is lowered when a job starts.
 
+mod os;
 mod template;
 
 use std::fmt;
 
+pub use os::OsCommand;
 use serde::{Deserialize, Deserializer, Serialize};
 pub use template::Template;
 use toml::Value;
@@ -14,6 +17,8 @@ use toml::Value;
 use super::settings::values::Words;
 use super::text::shell_words;
 
+/// Makes a shell read the next word as a line.
+const LINE_OPTION: &str = "-c";
 /// A line with one of these needs a shell.
 const SHELL_MARKS: [char; 13] = [';', '&', '|', '<', '>', '$', '`', '*', '?', '(', '~', '#', '\n'];
 const SHELL_BUILTINS: &str = "! . : { } case cd command do done elif else esac eval exec exit export \
@@ -32,10 +37,10 @@ pub enum Shell {
 
 impl Shell {
     /// The shell that reads the next word as a line, after `program` and `option`, as in `sh -c`.
-    pub fn started_by(program: &str, option: &str) -> Option<Self> {
+    fn started_by(program: &str, option: &str) -> Option<Self> {
         match (program, option) {
-            ("sh", "-c") => Some(Self::Sh),
-            ("bash", "-c") => Some(Self::Bash),
+            ("sh", LINE_OPTION) => Some(Self::Sh),
+            ("bash", LINE_OPTION) => Some(Self::Bash),
             _ => None,
         }
     }
@@ -139,7 +144,9 @@ impl Command {
     pub fn lower(&self) -> Vec<String> {
         match self {
             Self::Words(words) => words.clone(),
-            Self::Line { shell, line } => [shell.name(), "-c", line].map(str::to_owned).into(),
+            Self::Line { shell, line } => {
+                [shell.name(), LINE_OPTION, line].map(str::to_owned).into()
+            }
         }
     }
 
@@ -150,7 +157,7 @@ impl Command {
             Self::Line { shell, line } => {
                 // The word after the line becomes `$0`.
                 let line = format!("{line} \"$@\"");
-                [shell.name(), "-c", &line, shell.name()].map(str::to_owned).into()
+                [shell.name(), LINE_OPTION, &line, shell.name()].map(str::to_owned).into()
             }
         }
     }
