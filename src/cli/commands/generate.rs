@@ -10,7 +10,7 @@ use crate::problem::load::native::Cases;
 use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 use crate::support::units::plural;
-use crate::workflow::generate::{Summary, generate};
+use crate::workflow::generate::{Overwrite, Summary, generate};
 use crate::workflow::session::Author;
 
 /// Write inputs with the generator, and answers with the reference solver
@@ -42,8 +42,9 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         .fix("get a copy to edit with `ojudge init`"));
     }
     let runner = session.start(&args.running.settings(Author::Anyone, Vec::new()))?;
+    let overwrite = if args.force { Overwrite::Any } else { Overwrite::Generated };
     for problem in &session.set.problems {
-        let outcome = generate(&runner, problem, args.force);
+        let outcome = generate(&runner, problem, overwrite);
         if runner.is_interrupted() {
             return Ok(Exit::Interrupted);
         }

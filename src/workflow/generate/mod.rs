@@ -29,8 +29,15 @@ pub struct Summary {
     pub removed: usize,
 }
 
-/// With `force`, files that were not written here are replaced too.
-pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summary> {
+/// Which of the files that are already there may be replaced.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Overwrite {
+    /// Only files that `ojudge gen` wrote, and that were not edited since.
+    Generated,
+    Any,
+}
+
+pub fn generate(runner: &Runner, problem: &Problem, overwrite: Overwrite) -> Result<Summary> {
     if problem.has_numbered_tests() {
         let cause = "holds numbered shell tests, which cannot change";
         return Err(Error::file(&problem.folders.cases, cause)
@@ -45,7 +52,7 @@ pub fn generate(runner: &Runner, problem: &Problem, force: bool) -> Result<Summa
     for (name, file) in &staged {
         match Digest::of_file(&ledger.path(name)) {
             Ok(present) if present == file.digest => {}
-            Ok(_) if !force && !ledger.owns(name) => {
+            Ok(_) if overwrite == Overwrite::Generated && !ledger.owns(name) => {
                 let cause = "was not written by `ojudge gen`, or was edited since";
                 let fix = "rename it to keep it, or replace it with --force; no file was changed";
                 return Err(Error::file(ledger.path(name), cause).fix(fix));

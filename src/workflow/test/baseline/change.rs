@@ -99,7 +99,7 @@ impl Change {
 
     /// Makes it fail the run.
     pub fn failing(self) -> Self {
-        self.failing_if(true)
+        Self { worse: true, ..self }
     }
 
     pub fn failing_if(self, worse: bool) -> Self {
