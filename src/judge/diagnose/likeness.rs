@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::model::{
-    CaseResult, Crash, DoubtCause, Failure, KinderComparison, SubmissionResult, Verdict,
+    CaseResult, Crash, Failure, KinderComparison, OverlookedDifference, SubmissionResult, Verdict,
 };
 use crate::support::digest::Hasher;
 use crate::support::signs::Sign;
@@ -14,6 +14,31 @@ use crate::support::signs::Sign;
 static PARTICULARS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"\B'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’|\S*[/\d]\S*"#).expect("a fixed pattern")
 });
+
+/// A cause that is the same on whichever cases it shows. Any text in it is another program's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum StatedCause {
+    /// The compiler's first error.
+    CompilerError(String),
+    /// What a sanitizer found in the first failed case, without its place.
+    SanitizerFinding(Crash),
+    /// The start of the exception that ended the first failed case.
+    Exception(String),
+    /// All that is wrong with the output of each failed case.
+    Overlooked(OverlookedDifference),
+}
+
+impl StatedCause {
+    /// With `…` for each name, path and number: equal for two programs that make one mistake.
+    pub fn normalized(&self) -> Self {
+        match self {
+            Self::CompilerError(error) => Self::CompilerError(normalize_message(error, "…")),
+            Self::SanitizerFinding(crash) => Self::SanitizerFinding(with_normalized_fault(crash)),
+            Self::Exception(summary) => Self::Exception(normalize_message(summary, "…")),
+            Self::Overlooked(difference) => Self::Overlooked(*difference),
+        }
+    }
+}
 
 /// Equal for two programs that fail alike.
 pub fn failures(result: &SubmissionResult) -> Vec<Failure> {
@@ -43,21 +68,24 @@ pub fn normalized_exception(case: &CaseResult) -> String {
     normalize_message(&exception(stderr(case)), "")
 }
 
-/// A cause that is the same on whichever cases it shows: the compiler's first error, the crash of
-/// the first failed case, or all that a kinder comparison would overlook.
-pub fn stated_cause(result: &SubmissionResult) -> Option<String> {
+pub fn stated_cause(result: &SubmissionResult) -> Option<StatedCause> {
     if result.verdict == Verdict::CompileError {
-        return first_compiler_error(&result.message);
+        return first_compiler_error(&result.message).map(StatedCause::CompilerError);
     }
     let first = failed_cases(result).next()?;
     if first.verdict == Verdict::RuntimeError {
-        return sanitizer_finding(first).or_else(|| exception_summary(first));
+        if let Some(crash) = first.how_it_crashed()
+            && crash.sanitizer_fault().is_some()
+        {
+            return Some(StatedCause::SanitizerFinding(crash.without_place()));
+        }
+        return exception_summary(first).map(StatedCause::Exception);
     }
     let kinder = kinder_comparison(first)?;
     if failed_cases(result).any(|case| kinder_comparison(case) != Some(kinder)) {
         return None;
     }
-    Some(DoubtCause::StrictComparison(kinder).to_string())
+    Some(StatedCause::Overlooked(kinder.overlooked_difference()))
 }
 
 /// Another program's `message`, with `blank` in place of each name, path and number.
@@ -73,6 +101,7 @@ fn failed_cases(result: &SubmissionResult) -> impl Iterator<Item = &CaseResult> 
     result.cases.iter().filter(|case| case.verdict.is_failure())
 }
 
+/// `output` may start with ojudge's own words. A test beside their wording keeps this sign out of them.
 fn first_compiler_error(output: &str) -> Option<String> {
     let error = Sign::CompilerError.captures(output)?;
     let kind = error.name("kind").map_or("", |kind| kind.as_str());
@@ -88,10 +117,19 @@ fn stderr(case: &CaseResult) -> &str {
     excerpt.map_or("", |excerpt| &excerpt.text)
 }
 
-/// What a sanitizer found, without its place.
-fn sanitizer_finding(case: &CaseResult) -> Option<String> {
-    let crash = case.how_it_crashed().filter(|crash| crash.sanitizer_fault().is_some())?;
-    Some(crash.without_place().to_string())
+/// The same crash, with `…` for each name, path and number in what a sanitizer said.
+fn with_normalized_fault(crash: &Crash) -> Crash {
+    match crash {
+        Crash::Sanitizer { sanitizer, fault, place } => Crash::Sanitizer {
+            sanitizer: *sanitizer,
+            fault: normalize_message(fault, "…"),
+            place: place.clone(),
+        },
+        Crash::UnfinishedTest { process } => {
+            Crash::UnfinishedTest { process: Box::new(with_normalized_fault(process)) }
+        }
+        other => other.clone(),
+    }
 }
 
 /// The start of the exception that ended a case, on one line.
@@ -116,6 +154,19 @@ fn exception(stderr: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Sanitizer;
+
+    #[test]
+    fn findings_are_alike_by_their_fault_and_not_by_its_numbers() {
+        let normalized = |fault: &str| {
+            let sanitizer = Sanitizer::UndefinedBehavior;
+            let crash = Crash::Sanitizer { sanitizer, fault: fault.to_owned(), place: None };
+            let crash = Crash::UnfinishedTest { process: Box::new(crash) };
+            StatedCause::SanitizerFinding(crash).normalized()
+        };
+        assert_eq!(normalized("index 5 out of bounds"), normalized("index 12 out of bounds"));
+        assert_ne!(normalized("index 5 out of bounds"), normalized("division by zero"));
+    }
 
     #[test]
     fn crashes_are_alike_by_their_exception_and_not_by_their_place() {

@@ -16,6 +16,18 @@ pub struct KinderComparison {
     pub ignore_case: bool,
 }
 
+/// How an output differs from its answer, where a kinder comparison accepts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OverlookedDifference {
+    CloseNumbers,
+    LetterCase,
+    LineEnds,
+    Prompt,
+    PromptAndLetterCase,
+    Layout,
+    LayoutAndLetterCase,
+}
+
 /// The modes that are ever suggested. Each accepts all that those before it accept.
 const MODES_BY_KINDNESS: [CompareMode; 3] =
     [CompareMode::Lines, CompareMode::Tokens, CompareMode::Ending];
@@ -38,6 +50,20 @@ impl KinderComparison {
     /// Whether it passes over what a program prints before its answer.
     pub fn ignores_prompts(self) -> bool {
         self.compare == Some(CompareMode::Ending)
+    }
+
+    pub fn overlooked_difference(self) -> OverlookedDifference {
+        if self.float_tolerance.is_some() {
+            return OverlookedDifference::CloseNumbers;
+        }
+        match (self.compare, self.ignore_case) {
+            (None, _) => OverlookedDifference::LetterCase,
+            (Some(CompareMode::Lines), _) => OverlookedDifference::LineEnds,
+            (Some(CompareMode::Ending), false) => OverlookedDifference::Prompt,
+            (Some(CompareMode::Ending), true) => OverlookedDifference::PromptAndLetterCase,
+            (Some(_), false) => OverlookedDifference::Layout,
+            (Some(_), true) => OverlookedDifference::LayoutAndLetterCase,
+        }
     }
 
     /// The settings that accept all that either accepts.

@@ -42,6 +42,13 @@ fn released_process_crash(summary: &str) -> Option<Crash> {
         Some((fault, place)) => (fault, Some(place.to_owned())),
         None => (finding, None),
     };
+    // A stored crash has the sanitizer's own term, by which students are grouped.
+    let fault = match fault {
+        "segmentation fault (SEGV)" => "SEGV",
+        "free of memory that is not from malloc" => "free",
+        "memory leak of a block allocated" => "detected memory leaks",
+        other => other,
+    };
     Some(Crash::Sanitizer { sanitizer, fault: fault.to_owned(), place })
 }
 
@@ -93,6 +100,18 @@ mod tests {
         let crash = restored(message, Value::Null).how;
         assert_eq!(crash.sanitizer_fault(), Some((Sanitizer::Address, "double-free")));
         assert_eq!(crash.to_string(), message);
+    }
+
+    #[test]
+    fn an_older_explanation_gives_the_sanitizers_own_term() {
+        for (message, term) in [
+            ("AddressSanitizer: segmentation fault (SEGV) at a.c:4", "SEGV"),
+            ("AddressSanitizer: free of memory that is not from malloc at a.c:4", "free"),
+            ("LeakSanitizer: memory leak of a block allocated at a.c:4", "detected memory leaks"),
+        ] {
+            let crash = restored(message, Value::Null).how;
+            assert_eq!(crash.sanitizer_fault().map(|(_, fault)| fault), Some(term));
+        }
     }
 
     #[test]

@@ -126,3 +126,57 @@ impl Display for Lack {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::model::{BrokenLimit, Crash};
+    use crate::support::signs::Sign;
+    use crate::support::units::ByteSize;
+
+    /// The causes of a `CE` that ojudge adds words to, each with a compiler that said nothing.
+    fn worded_compile_errors() -> Vec<BuildFailure> {
+        let time = Duration::from_secs(1);
+        let size = ByteSize::mib(1);
+        let mut endings = Vec::new();
+        for limit in [
+            BrokenLimit::FinishedLate { cpu_time: time, limit: time },
+            BrokenLimit::StoppedAtCpuTime { cpu_time: time, limit: time },
+            BrokenLimit::Idle { cpu_time: time, wall_time: time },
+            BrokenLimit::Memory { limit: size },
+            BrokenLimit::Output { limit: size },
+        ] {
+            endings.push(BuildEnding::BrokeLimit(Box::new(limit.into())));
+        }
+        endings.push(BuildEnding::Crashed(Box::new(Crash::ExitCode { code: 1 }.into())));
+        for signal in 1..32 {
+            endings.push(BuildEnding::Crashed(Box::new(Crash::Signal { signal }.into())));
+        }
+
+        let mut failures = vec![
+            BuildFailure::SourcesTooLarge { limit: size },
+            BuildFailure::ProgramNotHandedIn { file: "main".to_owned() },
+            BuildFailure::ProgramNotMade { file: "main".to_owned() },
+        ];
+        for ending in endings {
+            for step in [BuildStep::Compiler, BuildStep::ProjectBuild] {
+                let ending = ending.clone();
+                failures.push(BuildFailure::Ended { step, ending, said: String::new() });
+            }
+        }
+        failures
+    }
+
+    /// A report stores these words and the compiler's as one message, in which a class's groups
+    /// and flags look for the compiler's signs.
+    #[test]
+    fn the_words_for_a_compile_error_cannot_be_taken_for_a_compilers() {
+        for failure in worded_compile_errors() {
+            let words = failure.to_string();
+            assert!(!Sign::CompilerError.is_in(&words), "{words}");
+            assert!(!Sign::MissingLibrary.is_in(&words), "{words}");
+        }
+    }
+}

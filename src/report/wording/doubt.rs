@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
 use crate::model::{
-    CompareMode, Doubt, DoubtCause, DoubtKind, DropReason, KinderComparison, WithheldEvidence,
+    Doubt, DoubtCause, DoubtKind, DropReason, OverlookedDifference, WithheldEvidence,
 };
 use crate::support::text::{display_path, first_few, shell_words, visible};
 use crate::support::units::plural;
@@ -166,13 +166,13 @@ impl Display for DoubtCause {
                 f,
                 "the tests' command ended without reporting several tests, and all of them failed"
             ),
-            Self::StrictComparison(kinder) => f.write_str(overlooked_difference(kinder)),
+            Self::StrictComparison(kinder) => kinder.overlooked_difference().fmt(f),
 
             Self::InCases { first, cases } => {
                 write!(f, "{} ({})", first.cause, plural(*cases, "case"))
             }
             Self::StrictComparisonInCases { first, cases, .. } => {
-                write!(f, "{} in {}", overlooked_difference(first), plural(*cases, "case"))
+                write!(f, "{} in {}", first.overlooked_difference(), plural(*cases, "case"))
             }
             Self::VerdictChanged { first_case, before, now, cases } => write!(
                 f,
@@ -229,21 +229,18 @@ impl Display for DropReason {
     }
 }
 
-/// How an output differs from its answer, if `kinder` accepts it. Students read this too, so it
-/// names no flag.
-fn overlooked_difference(kinder: &KinderComparison) -> &'static str {
-    if kinder.float_tolerance.is_some() {
-        return "the numbers are close";
-    }
-    match (kinder.compare, kinder.ignore_case) {
-        (None, _) => "only letter case differs",
-        (Some(CompareMode::Lines), _) => "only line ends or trailing space differ",
-        (Some(CompareMode::Ending), false) => "only the text before the answer differs",
-        (Some(CompareMode::Ending), true) => {
-            "only the text before the answer, and letter case, differ"
-        }
-        (Some(_), false) => "only the layout differs",
-        (Some(_), true) => "only the layout and letter case differ",
+/// Students read these words too, so they name no flag.
+impl Display for OverlookedDifference {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::CloseNumbers => "the numbers are close",
+            Self::LetterCase => "only letter case differs",
+            Self::LineEnds => "only line ends or trailing space differ",
+            Self::Prompt => "only the text before the answer differs",
+            Self::PromptAndLetterCase => "only the text before the answer, and letter case, differ",
+            Self::Layout => "only the layout differs",
+            Self::LayoutAndLetterCase => "only the layout and letter case differ",
+        })
     }
 }
 

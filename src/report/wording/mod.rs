@@ -13,3 +13,4 @@ mod judge_fault;
 mod limit;
 mod no_program;
 mod remedy;
+mod stated_cause;

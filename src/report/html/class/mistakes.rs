@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use maud::{Markup, html};
 
 use super::{ClassPage, filter};
-use crate::judge::diagnose::likeness;
+use crate::judge::diagnose::likeness::{self, StatedCause};
 use crate::model::{CaseResult, Crash, Failure, KnownMistake, SubmissionResult, Verdict};
 use crate::report::html::widgets::{badge, prose, text};
 use crate::support::groups::grouped;
@@ -43,7 +43,7 @@ pub struct Group<'a> {
 enum Likeness {
     Failures(Vec<Failure>),
     /// A cause that the results state, without its names and numbers.
-    Cause(Verdict, String),
+    Cause(Verdict, StatedCause),
 }
 
 impl Likeness {
@@ -58,7 +58,7 @@ impl Likeness {
         if known_mistakes(page, result, &failures).is_empty()
             && let Some(cause) = likeness::stated_cause(result)
         {
-            return Some(Self::Cause(result.verdict, likeness::normalize_message(&cause, "…")));
+            return Some(Self::Cause(result.verdict, cause.normalized()));
         }
         if failures.is_empty() { None } else { Some(Self::Failures(failures)) }
     }
@@ -183,8 +183,12 @@ impl Group<'_> {
     }
 
     /// `normalized` is their cause without its names and numbers, for where those differ.
-    fn of_cause(students: Vec<usize>, results: &[&SubmissionResult], normalized: &str) -> Self {
-        let own = likeness::stated_cause(results[0]).unwrap_or_default();
+    fn of_cause(
+        students: Vec<usize>,
+        results: &[&SubmissionResult],
+        normalized: &StatedCause,
+    ) -> Self {
+        let own = likeness::stated_cause(results[0]).expect("the group was formed by its cause");
         let is_shared =
             results.iter().all(|result| likeness::stated_cause(result).as_ref() == Some(&own));
         let mut failures = likeness::failures(results[0]);
@@ -198,9 +202,9 @@ impl Group<'_> {
             Verdict::WrongAnswer => "Nearly right: ",
             _ => "",
         };
-        let cause = shortened(if is_shared { &own } else { normalized }, MESSAGE_COLUMNS);
-        let first_message =
-            (!is_shared).then(|| format!("as in: {}", shortened(&own, MESSAGE_COLUMNS)));
+        let shown = |cause: &StatedCause| shortened(&cause.to_string(), MESSAGE_COLUMNS);
+        let cause = shown(if is_shared { &own } else { normalized });
+        let first_message = if is_shared { None } else { Some(format!("as in: {}", shown(&own))) };
         Self {
             students,
             failures,
@@ -258,7 +262,8 @@ impl Group<'_> {
     }
 }
 
-/// The cause of the doubt that all these cases have, if there is one.
+/// The sentence that the doubts of all these cases state, if there is one. The sentence titles a
+/// group, and plays no part in forming it.
 fn shared_doubt<'a>(cases: &[&'a CaseResult]) -> Option<&'a str> {
     let cause = &cases.first()?.doubt.as_ref()?.cause;
     let is_shared =
