@@ -23,7 +23,7 @@ use crate::support::error::Result;
 #[command(version, about, max_term_width = 100, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     #[command(flatten)]
     console: Console,
 }
@@ -38,7 +38,7 @@ Exit codes: 0 all accepted, 1 a program failed, 2 the call or a file is wrong, 3
 failed, 130 interrupted.";
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     Test(test::Args),
     Grade(grade::Args),
     Handout(handout::Args),
@@ -70,22 +70,22 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(command: Command, matches: &ArgMatches, console: &Console) -> Result<Exit> {
+fn dispatch(command: CliCommand, matches: &ArgMatches, console: &Console) -> Result<Exit> {
     match command {
-        Command::Test(args) => test::run(args, matches, console),
-        Command::Grade(args) => grade::run(args, console),
-        Command::Handout(args) => handout::run(args, console),
-        Command::Verify(args) => verify::run(args, console),
-        Command::Gen(args) => generate::run(args, console),
-        Command::Report(args) => report::run(args, console),
-        Command::Import(args) => import::run(args, console),
-        Command::Stress(args) => stress::run(args, console),
-        Command::Init(args) => init::run(args, console),
-        Command::New(args) => new::run(args, console),
-        Command::List(_) => list::run(console),
-        Command::Doctor(_) => doctor::run(console),
-        Command::Man(_) => man::run(console),
-        Command::Completions(args) => completions::run(args, console),
+        CliCommand::Test(args) => test::run(args, matches, console),
+        CliCommand::Grade(args) => grade::run(args, console),
+        CliCommand::Handout(args) => handout::run(args, console),
+        CliCommand::Verify(args) => verify::run(args, console),
+        CliCommand::Gen(args) => generate::run(args, console),
+        CliCommand::Report(args) => report::run(args, console),
+        CliCommand::Import(args) => import::run(args, console),
+        CliCommand::Stress(args) => stress::run(args, console),
+        CliCommand::Init(args) => init::run(args, console),
+        CliCommand::New(args) => new::run(args, console),
+        CliCommand::List(_) => list::run(console),
+        CliCommand::Doctor(_) => doctor::run(console),
+        CliCommand::Man(_) => man::run(console),
+        CliCommand::Completions(args) => completions::run(args, console),
     }
 }
 

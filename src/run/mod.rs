@@ -28,7 +28,7 @@ use crate::program::build::{Artifact, Builder, NotBuilt};
 use crate::program::cache::Cache;
 use crate::program::language::{Languages, Pattern};
 use crate::program::submission::{Program, Role};
-use crate::sandbox::{Inputs, Sandbox};
+use crate::sandbox::{InputPool, Sandbox};
 use crate::support::error::Result;
 use crate::support::threads::OnceMap;
 use crate::support::threads::{Threads, cores};
@@ -53,7 +53,7 @@ pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 pub struct Runner {
     sandbox: Arc<Sandbox>,
     pub builder: Builder,
-    inputs: Inputs,
+    inputs: InputPool,
     threads: Threads,
     /// One for each thread.
     work_dirs: Vec<Mutex<WorkDirs>>,
@@ -81,7 +81,7 @@ impl Runner {
             sandbox,
             work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect(),
             threads,
-            inputs: Inputs::default(),
+            inputs: InputPool::default(),
             exclusion: Exclusion::default(),
             runtime_faults: OnceMap::new(),
         })

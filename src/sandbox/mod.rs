@@ -26,9 +26,9 @@ use linux::Helpers;
 pub use outcome::failure::{FailureKind, RunFailure};
 use outcome::machine;
 pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
-pub use outcome::reads::{Found, Lookup, Reads};
+pub use outcome::reads::{Lookup, PathContent, Reads};
 use scratch::Scratch;
-pub use streams::inputs::{Input, InputKey, Inputs};
+pub use streams::inputs::{Input, InputKey, InputPool};
 pub use streams::{Captured, input_file, output_file};
 use supervise::cancel::Cancel;
 

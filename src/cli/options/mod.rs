@@ -19,7 +19,7 @@ use crate::problem::{ExitCodes, Protocol};
 use crate::support::settings::values::{Amount, FileName};
 use crate::support::text::pattern::Pattern;
 use crate::support::units::{ByteSize, parse_duration};
-use crate::workflow::session::{Author, Confinement, RunSettings};
+use crate::workflow::session::{Author, IsolationPolicy, RunSettings};
 
 /// What overrides a problem's own settings.
 #[derive(Args, Default)]
@@ -104,9 +104,9 @@ impl RunOptions {
     /// `hidden` is what programs must not read, beside the problems' own files.
     pub fn settings(&self, author: Author, hidden: Vec<PathBuf>) -> RunSettings {
         let confinement = match self.sandbox {
-            SandboxChoice::Auto => Confinement::Strongest,
-            SandboxChoice::Require => Confinement::Required,
-            SandboxChoice::Off => Confinement::Off,
+            SandboxChoice::Auto => IsolationPolicy::Strongest,
+            SandboxChoice::Require => IsolationPolicy::Required,
+            SandboxChoice::Off => IsolationPolicy::Off,
         };
         RunSettings {
             jobs: self.jobs.map(usize::from),

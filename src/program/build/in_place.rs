@@ -18,7 +18,7 @@ use crate::model::BuildInfo;
 use crate::program::cache::Draft;
 use crate::program::cache::dependencies::Dependencies;
 use crate::program::language::template::{depends_on_memory_limit, file_argument};
-use crate::program::language::toolchain::{Tools, with_tool};
+use crate::program::language::toolchain::{LanguageTools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer, template};
 use crate::program::submission::{Role, Solver, Source};
 use crate::sandbox::{Job, WorkDir};
@@ -61,7 +61,7 @@ pub struct InPlaceBuild<'a> {
     dependencies: &'a Dependencies,
     solver: &'a Solver,
     source: &'a Source,
-    tools: Tools,
+    tools: LanguageTools,
     /// The stamp of the solver's file, from before the file was first read.
     stamp: Stamp,
     /// Compiled in place of the solver's file, if the language [`needs_copy`].

@@ -16,7 +16,7 @@ use crate::model::BuildInfo;
 use crate::program::access::Access;
 use crate::program::cache::Draft;
 use crate::program::language::template::{depends_on_memory_limit, file_argument};
-use crate::program::language::toolchain::{Tools, with_tool};
+use crate::program::language::toolchain::{LanguageTools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer};
 use crate::program::submission::{Need, Role, Source};
 use crate::support::command::{OsCommand, Template};
@@ -25,7 +25,7 @@ use crate::support::error::{AtPath, Error};
 use crate::support::groups::distinct;
 use crate::support::text::shell_words;
 
-/// The file in a cache entry that holds its [`Record`].
+/// The file in a cache entry that holds its [`BuildRecord`].
 const RECORD: &str = ".record";
 /// The folder in a cache entry that holds a project's files.
 pub const PROJECT_FILES: &str = "files";
@@ -38,12 +38,12 @@ pub struct Recipe {
     pub key: Digest,
     pub language: Arc<Language>,
     pub staged: Staged,
-    tools: Tools,
+    tools: LanguageTools,
 }
 
 /// How a program was built in the end, which need not be as it was first tried.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct BuildRecord {
     command: Vec<String>,
     left_out: Vec<String>,
     warnings: String,
@@ -51,7 +51,7 @@ pub struct Record {
     pub files: Vec<PathBuf>,
 }
 
-impl Record {
+impl BuildRecord {
     pub fn save(&self, draft: &Draft) -> Result<(), NotBuilt> {
         let json = serde_json::to_vec(self).map_err(Error::judge)?;
         Ok(draft.add(RECORD.as_ref(), &mut json.as_slice())?)
@@ -90,9 +90,9 @@ impl Recipe {
         Ok(Self { key, language: language.clone(), staged, tools })
     }
 
-    pub fn record(&self, warnings: String) -> Record {
+    pub fn record(&self, warnings: String) -> BuildRecord {
         let left_out = self.staged.files.iter().filter(|file| file.need == Need::Unlikely);
-        Record {
+        BuildRecord {
             command: self.shown_command(),
             left_out: left_out.map(|file| file.name.to_string_lossy().into()).collect(),
             warnings,
@@ -122,7 +122,7 @@ impl Recipe {
         command
     }
 
-    pub fn info(&self, record: Record) -> BuildInfo {
+    pub fn info(&self, record: BuildRecord) -> BuildInfo {
         let aliases = &self.staged.aliases;
         BuildInfo {
             language: self.language.name.clone(),
@@ -200,7 +200,7 @@ impl Recipe {
         role: Role,
         access: &Access,
     ) -> Result<Artifact, NotBuilt> {
-        let record = Record::load(&folder)?;
+        let record = BuildRecord::load(&folder)?;
         let mut data = Vec::new();
         for file in &self.staged.data {
             let path = folder.join(self.place_of_data(&file.name));
@@ -236,7 +236,12 @@ impl Recipe {
 }
 
 /// A digest of all that is known, before compiling, to affect a build.
-fn key_of(context: &Context, language: &Language, tools: &Tools, staged: &Staged) -> Digest {
+fn key_of(
+    context: &Context,
+    language: &Language,
+    tools: &LanguageTools,
+    staged: &Staged,
+) -> Digest {
     let mut hasher = Hasher::new();
     hasher.text(env!("CARGO_PKG_VERSION")).text(&context.sandbox.level().to_string());
     hasher.json(&(&context.access.env, &context.access.readable));

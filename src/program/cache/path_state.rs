@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Cache;
 use super::memo::DigestMemo;
-use crate::sandbox::Found;
+use crate::sandbox::PathContent;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::simplified;
 use crate::support::files::walk::Walk;
@@ -23,8 +23,8 @@ pub struct PathUse {
 }
 
 impl PathUse {
-    pub fn found_now(&self) -> Found {
-        Found::at(&self.path, self.is_listed)
+    pub fn found_now(&self) -> PathContent {
+        PathContent::at(&self.path, self.is_listed)
     }
 }
 
@@ -54,15 +54,17 @@ impl PathStates {
         let mut hasher = Hasher::new();
         hasher.path(&fs::read_link(path).unwrap_or_default());
         match used.found_now() {
-            Found::Nothing => hasher.text("nothing"),
+            PathContent::Nothing => hasher.text("nothing"),
             // Files below a folder are recorded under its real path, so only where it leads counts.
-            Found::Folder => hasher.text("folder").path(&link_target_suffix(path)?),
-            Found::File(_) => {
+            PathContent::Folder => hasher.text("folder").path(&link_target_suffix(path)?),
+            PathContent::File(_) => {
                 hasher.digest(self.file_digests.of_files(std::slice::from_ref(path))?)
             }
-            Found::Listing(_) => hasher.json(&self.names_in(path)?),
-            Found::Other if path.canonicalize().ok()?.starts_with("/dev") => hasher.text("device"),
-            Found::Other => return None,
+            PathContent::Listing(_) => hasher.json(&self.names_in(path)?),
+            PathContent::Other if path.canonicalize().ok()?.starts_with("/dev") => {
+                hasher.text("device")
+            }
+            PathContent::Other => return None,
         };
         Some(hasher.finish())
     }

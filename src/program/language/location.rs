@@ -24,13 +24,13 @@ const PREFIX_PARTS: [&str; 8] = [
     "aarch64-conda-linux-gnu",
 ];
 
-pub struct Location {
+pub struct ToolLocation {
     pub program: PathBuf,
     pub readable: Vec<PathBuf>,
     pub env: Vec<(String, String)>,
 }
 
-impl Location {
+impl ToolLocation {
     /// Asks the tool with its `locate` arguments, or its version manager if there are none.
     pub fn find(sandbox: &Sandbox, program: PathBuf, locate: &[String]) -> Result<Self> {
         let mut location = Self { program, readable: Vec::new(), env: Vec::new() };

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::ask::ask;
-use super::location::Location;
+use super::location::ToolLocation;
 pub use super::location::is_installed;
 use super::version_manager::selection;
 use super::{Installation, Language, template};
@@ -52,14 +52,14 @@ pub fn with_tool(words: Vec<String>, tool: Option<&Toolchain>) -> Vec<OsString> 
 
 /// The tools that start a language's `build` and its `run` command.
 #[derive(Clone)]
-pub struct Tools {
+pub struct LanguageTools {
     pub compiler: Option<Arc<Toolchain>>,
     pub runtime: Option<Arc<Toolchain>>,
     /// A project's tools, which its commands find on `PATH`.
     pub others: Vec<Arc<Toolchain>>,
 }
 
-impl Tools {
+impl LanguageTools {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Arc<Toolchain>> {
         self.compiler.iter().chain(&self.runtime).chain(&self.others)
     }
@@ -89,8 +89,8 @@ impl Toolchains {
         Self { cache, sandbox, found: OnceMap::new(), answers: OnceMap::new() }
     }
 
-    pub fn of_language(&self, language: &Language) -> Result<Tools> {
-        let mut tools = Tools { compiler: None, runtime: None, others: Vec::new() };
+    pub fn of_language(&self, language: &Language) -> Result<LanguageTools> {
+        let mut tools = LanguageTools { compiler: None, runtime: None, others: Vec::new() };
         if let Some(compiler) = template::tool_of(&language.commands.build) {
             tools.compiler = Some(self.find(language, compiler)?);
         }
@@ -153,7 +153,7 @@ impl Toolchains {
     }
 
     fn probe(&self, program: PathBuf, installation: &Installation) -> Result<Toolchain> {
-        let mut location = Location::find(&self.sandbox, program, &installation.locate)?;
+        let mut location = ToolLocation::find(&self.sandbox, program, &installation.locate)?;
         let mut version = String::new();
         // Only a language's main tool, which may be a compiler, has `version` arguments.
         if !installation.version.is_empty() {
@@ -164,7 +164,7 @@ impl Toolchains {
             let first_line = printed.lines().find(|line| !line.is_empty()).unwrap_or_default();
             version = visible_lines(first_line.as_bytes());
         }
-        let Location { program, readable, env } = location;
+        let ToolLocation { program, readable, env } = location;
         let readable = distinct(readable);
         Ok(Toolchain { program, version, stamp: stamp(&readable), readable, env })
     }

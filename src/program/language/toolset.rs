@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::toolchain::{Toolchain, Toolchains, Tools};
+use super::toolchain::{LanguageTools, Toolchain, Toolchains};
 use super::{Language, Languages, crates};
 use crate::support::settings::values::Time;
 
@@ -68,7 +68,7 @@ impl Toolset {
     }
 
     /// The toolchains that are installed. A command that needs any other says so as it fails.
-    pub fn find_tools(&self, toolchains: &Toolchains) -> Tools {
+    pub fn find_tools(&self, toolchains: &Toolchains) -> LanguageTools {
         let mut others: Vec<Arc<Toolchain>> = Vec::new();
         for language in &self.languages {
             if let Ok(tools) = toolchains.of_language(language) {
@@ -89,6 +89,6 @@ impl Toolset {
         if self.needs_crates {
             others.push(Arc::new(crates::downloaded()));
         }
-        Tools { compiler: None, runtime: None, others }
+        LanguageTools { compiler: None, runtime: None, others }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::suites::{self, Test, TestStatus};
+use super::suites::{self, TestStatus, TestView};
 use crate::model::{Report, Verdict};
 use crate::support::text::{shortened, visible};
 
@@ -63,7 +63,7 @@ pub fn annotate(
 }
 
 /// Only what fails the run is an error.
-fn level_of(report: &Report, test: &Test) -> Option<Level> {
+fn level_of(report: &Report, test: &TestView) -> Option<Level> {
     let is_unclear = test.result.is_some_and(|result| result.verdict == Verdict::Unclear);
     match test.status {
         TestStatus::Error => Some(Level::Error),
@@ -76,7 +76,7 @@ fn level_of(report: &Report, test: &Test) -> Option<Level> {
 }
 
 /// The submission's file, and the line of it that a compiler complains of.
-fn place_of(test: &Test, locate: &dyn Fn(&str) -> String) -> Vec<Property> {
+fn place_of(test: &TestView, locate: &dyn Fn(&str) -> String) -> Vec<Property> {
     let Some(file) = test.result.and_then(|result| result.file.as_deref()) else {
         return Vec::new();
     };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::suites::{self, Suite, Test, TestStatus};
+use super::suites::{self, SuiteView, TestStatus, TestView};
 use crate::model::{Report, SubmissionResult};
 use crate::support::text::visible_lines;
 use crate::support::units::decimal;
@@ -18,7 +18,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(xml.to_string().map_err(io::Error::other)?.as_bytes())
 }
 
-fn test_suite(report: &Report, suite: &Suite) -> TestSuite {
+fn test_suite(report: &Report, suite: &SuiteView) -> TestSuite {
     let mut xml = TestSuite::new(&suite.name);
     xml.set_time(wall_time(&suite.tests));
     xml.add_test_cases(suite.tests.iter().map(|test| test_case(&suite.name, test)));
@@ -53,7 +53,7 @@ fn add_properties(xml: &mut TestSuite, report: &Report, result: &SubmissionResul
     }
 }
 
-fn test_case(suite_name: &str, test: &Test) -> TestCase {
+fn test_case(suite_name: &str, test: &TestView) -> TestCase {
     let mut xml = TestCase::new(&test.name, status(test));
     // Jenkins takes what follows the last dot for the class, and the rest for its package.
     xml.set_classname(suite_name.replace('.', "_"));
@@ -67,7 +67,7 @@ fn test_case(suite_name: &str, test: &Test) -> TestCase {
     xml
 }
 
-fn status(test: &Test) -> TestCaseStatus {
+fn status(test: &TestView) -> TestCaseStatus {
     let kind = match test.status {
         TestStatus::Passed | TestStatus::Warning => return TestCaseStatus::success(),
         TestStatus::Skipped => {
@@ -87,7 +87,7 @@ fn status(test: &Test) -> TestCaseStatus {
     status
 }
 
-fn wall_time<'a>(tests: impl IntoIterator<Item = &'a Test<'a>>) -> Duration {
+fn wall_time<'a>(tests: impl IntoIterator<Item = &'a TestView<'a>>) -> Duration {
     // A saved report may hold any number, so the sum must not overflow.
     tests
         .into_iter()

@@ -23,14 +23,14 @@ pub enum SuiteKind {
     Run,
 }
 
-pub struct Suite<'a> {
+pub struct SuiteView<'a> {
     pub kind: SuiteKind,
     pub name: String,
-    pub tests: Vec<Test<'a>>,
+    pub tests: Vec<TestView<'a>>,
 }
 
 #[derive(Default)]
-pub struct Test<'a> {
+pub struct TestView<'a> {
     pub name: String,
     pub status: TestStatus,
     /// Only for a test of a program or of a case.
@@ -73,7 +73,7 @@ impl TestStatus {
     }
 }
 
-impl Test<'_> {
+impl TestView<'_> {
     /// One line of the message, escaped.
     pub fn summary(&self) -> String {
         visible(self.cause.or(self.message.lines().next()).unwrap_or_default().as_bytes())
@@ -91,7 +91,7 @@ impl Test<'_> {
     }
 }
 
-pub fn of_report(report: &Report) -> Vec<Suite<'_>> {
+pub fn of_report(report: &Report) -> Vec<SuiteView<'_>> {
     // In `verify` a wrong submission is meant to fail, so only the findings count.
     let mut suites = if report.findings.is_empty() {
         of_results(report)
@@ -100,14 +100,18 @@ pub fn of_report(report: &Report) -> Vec<Suite<'_>> {
         by_problem.map(|findings| of_findings(report, findings)).collect()
     };
     if report.interrupted {
-        let test = Test {
+        let test = TestView {
             name: "(run)".to_owned(),
             status: TestStatus::Error,
             label: "interrupted",
             message: "the run was stopped, and the remaining cases were skipped",
-            ..Test::default()
+            ..TestView::default()
         };
-        suites.push(Suite { kind: SuiteKind::Run, name: "ojudge".to_owned(), tests: vec![test] });
+        suites.push(SuiteView {
+            kind: SuiteKind::Run,
+            name: "ojudge".to_owned(),
+            tests: vec![test],
+        });
     }
     suites
 }
@@ -121,7 +125,7 @@ fn title(result: &SubmissionResult) -> String {
     visible(format!("{} · {}", result.problem, who.trim_end()).as_bytes())
 }
 
-fn of_results(report: &Report) -> Vec<Suite<'_>> {
+fn of_results(report: &Report) -> Vec<SuiteView<'_>> {
     let regressions = || report.changes().filter(|change| change.worse);
     // A place is removed once a failed test stands for its regression.
     let mut unshown: HashSet<Place> = regressions().map(place_of).collect();
@@ -139,14 +143,14 @@ fn of_results(report: &Report) -> Vec<Suite<'_>> {
                 test.known = !is_regression && test.status == TestStatus::Failed;
             }
         }
-        suites.push(Suite { kind: SuiteKind::Program, name: title(result), tests });
+        suites.push(SuiteView { kind: SuiteKind::Program, name: title(result), tests });
     }
     let tests: Vec<_> = regressions()
         .filter(|change| unshown.contains(&place_of(change)))
         .map(|change| of_change(report, change))
         .collect();
     if !tests.is_empty() {
-        suites.push(Suite { kind: SuiteKind::Regressions, name: BASELINE.to_owned(), tests });
+        suites.push(SuiteView { kind: SuiteKind::Regressions, name: BASELINE.to_owned(), tests });
     }
     suites
 }
@@ -178,42 +182,42 @@ fn places_of_test<'a>(
 }
 
 /// A test for a failure that no case shows, such as `CE`. Skipped cases alone would pass in CI.
-fn of_program(result: &SubmissionResult) -> Option<Test<'_>> {
+fn of_program(result: &SubmissionResult) -> Option<TestView<'_>> {
     let verdict = result.verdict;
     let status = TestStatus::of_verdict(verdict);
     if !status.is_bad() || result.count(verdict) > 0 {
         return None;
     }
-    Some(Test {
+    Some(TestView {
         name: if verdict == Verdict::CompileError { "(build)" } else { "(program)" }.to_owned(),
         status,
         verdict: Some(verdict),
         label: verdict.code(),
         message: if result.message.is_empty() { verdict.meaning() } else { &result.message },
         cause: Some(result.summary_line()),
-        ..Test::default()
+        ..TestView::default()
     })
 }
 
-fn of_case(case: &CaseResult) -> Test<'_> {
-    Test {
+fn of_case(case: &CaseResult) -> TestView<'_> {
+    TestView {
         name: visible(case.name.as_bytes()),
         status: TestStatus::of_verdict(case.verdict),
         verdict: Some(case.verdict),
         label: case.verdict.code(),
         message: if case.message.is_empty() { case.verdict.meaning() } else { &case.message },
         case: Some(case),
-        ..Test::default()
+        ..TestView::default()
     }
 }
 
-pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> Test<'a> {
+pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> TestView<'a> {
     let is_own = |result: &&SubmissionResult| {
         result.problem == change.problem && result.submission == change.submission
     };
     let mut place = vec![change.problem.as_str(), change.submission.as_str()];
     place.extend(change.case.as_deref());
-    Test {
+    TestView {
         name: visible(place.join(" · ").as_bytes()),
         status: match change.kind {
             _ if change.worse => TestStatus::Failed,
@@ -226,12 +230,12 @@ pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> Test<'a> {
         label: change.kind.label(),
         message: &change.message,
         result: report.results.iter().find(is_own),
-        ..Test::default()
+        ..TestView::default()
     }
 }
 
-fn of_findings<'a>(report: &'a Report, findings: &'a [Finding]) -> Suite<'a> {
-    let test = |finding: &'a Finding| Test {
+fn of_findings<'a>(report: &'a Report, findings: &'a [Finding]) -> SuiteView<'a> {
+    let test = |finding: &'a Finding| TestView {
         name: visible(finding.subject.as_bytes()),
         status: match finding.status {
             Status::Passed => TestStatus::Passed,
@@ -247,9 +251,9 @@ fn of_findings<'a>(report: &'a Report, findings: &'a [Finding]) -> Suite<'a> {
             result.problem == finding.problem
                 && [&result.submission, Finding::REFERENCE].contains(&&*finding.subject)
         }),
-        ..Test::default()
+        ..TestView::default()
     };
-    Suite {
+    SuiteView {
         kind: SuiteKind::Findings,
         name: visible(findings[0].problem.as_bytes()),
         tests: findings.iter().map(test).collect(),

@@ -7,7 +7,7 @@ use super::style::{BAD, DOUBTFUL, FAINT, GOOD, paint, write_table};
 use crate::model::Isolation;
 use crate::program::framework::Installed;
 use crate::program::language::Language;
-use crate::program::language::toolchain::Tools;
+use crate::program::language::toolchain::LanguageTools;
 use crate::sandbox::Downgrade;
 use crate::support::error::Result;
 use crate::support::text::{display_path, visible};
@@ -18,7 +18,7 @@ pub struct Checkup<'a> {
     /// `None` where builds cannot be kept.
     pub cache: Option<&'a Path>,
     /// An error says what to install.
-    pub toolchains: Vec<(&'a Language, Result<Tools>)>,
+    pub toolchains: Vec<(&'a Language, Result<LanguageTools>)>,
     /// By name: the tool that has each, and its version.
     pub frameworks: Vec<(&'a str, Result<Installed>)>,
 }
@@ -36,7 +36,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     }
 
     writeln!(out, "\ntoolchains:")?;
-    let row = |(language, tools): &(&Language, Result<Tools>)| {
+    let row = |(language, tools): &(&Language, Result<LanguageTools>)| {
         let missing = |cause| format!("{} {cause}", paint(DOUBTFUL, "missing:"));
         [visible(language.name.as_bytes()), tools.as_ref().map_or_else(missing, describe)]
     };
@@ -62,7 +62,7 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     }
 }
 
-fn describe(tools: &Tools) -> String {
+fn describe(tools: &LanguageTools) -> String {
     let Some(tool) = tools.iter().next() else { return "needs none".to_owned() };
     let place = paint(FAINT, display_path(&tool.program));
     if tool.version.is_empty() { place } else { format!("{}  {place}", tool.version) }

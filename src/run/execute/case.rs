@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::attempt::Attempt;
 use super::batch::{self, Outputs};
-use super::case_run::{CaseRun, RunOptions};
+use super::case_run::{CaseRun, CaseRunOptions};
 use super::check::{Checked, check_outputs};
 use super::evidence::{add_isolation_doubt, case_result, needs_evidence, sample};
 use super::interactive::{self, Interaction};
@@ -28,12 +28,12 @@ use crate::support::units::ByteSize;
 pub struct CaseJudge<'a> {
     pub(in crate::run) tools: &'a Tools<'a>,
     pub(in crate::run) program: &'a Arc<Artifact>,
-    pub(in crate::run) options: RunOptions,
+    pub(in crate::run) options: CaseRunOptions,
 }
 
 impl<'a> CaseJudge<'a> {
     pub fn new(tools: &'a Tools<'a>, program: &'a Arc<Artifact>) -> Self {
-        Self { tools, program, options: RunOptions::default() }
+        Self { tools, program, options: CaseRunOptions::default() }
     }
 
     /// A failure on the judge's side gives a `JE`.

@@ -20,12 +20,12 @@ pub struct CaseRun<'a> {
     pub problem: &'a Problem,
     pub program: &'a Arc<Artifact>,
     pub case: &'a Case,
-    pub options: RunOptions,
+    pub options: CaseRunOptions,
 }
 
 /// What the rest of a plan means for one run.
 #[derive(Clone, Copy, Default)]
-pub struct RunOptions {
+pub struct CaseRunOptions {
     /// The case is run several times to find flaky programs, so its runs should differ.
     pub is_randomized: bool,
     /// Other runs get the same input, so they may share one copy of it.

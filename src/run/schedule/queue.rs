@@ -9,7 +9,7 @@ use super::slot::Slot;
 use super::task::Task;
 use crate::model::Verdict;
 use crate::problem::Expectation;
-use crate::run::execute::case_run::RunOptions;
+use crate::run::execute::case_run::CaseRunOptions;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::{Event, Observer, Runner, Worker};
@@ -120,7 +120,7 @@ impl<'a> Queue<'a> {
         let QueuedRun { task, slot, position, .. } = *queued;
         if !slot.is_stored && !self.runner.is_interrupted() && self.is_needed(queued) {
             let is_repeated = task.entry.runs > 1;
-            let options = RunOptions {
+            let options = CaseRunOptions {
                 is_randomized: is_repeated,
                 shares_input: is_repeated || self.has_shared_problem,
             };

@@ -11,7 +11,7 @@ use crate::support::files::stamp::Stamp;
 
 pub struct Snapshot<'a> {
     cases: Vec<(&'a Problem, &'a Case)>,
-    case_states: HashMap<CaseId<'a>, CaseState>,
+    case_states: HashMap<CaseName<'a>, CaseState>,
     supplied_stamps: Vec<(&'a Problem, Stamp)>,
 }
 
@@ -23,19 +23,19 @@ pub struct CaseState {
 }
 
 /// What was edited since a snapshot.
-pub struct Changes<'a> {
-    cases: HashSet<CaseId<'a>>,
+pub struct EditedParts<'a> {
+    cases: HashSet<CaseName<'a>>,
     /// The ids of the problems with an edited supplied file.
     supplied: HashSet<&'a str>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct CaseId<'a> {
+struct CaseName<'a> {
     problem: &'a str,
     name: &'a str,
 }
 
-impl<'a> CaseId<'a> {
+impl<'a> CaseName<'a> {
     fn new(problem: &'a Problem, case: &'a Case) -> Self {
         Self { problem: problem.id(), name: &case.name }
     }
@@ -49,7 +49,7 @@ impl<'a> Snapshot<'a> {
             // The stamp comes first, so that an edit while the case is read is noticed.
             let stamp = case.stamp();
             let digest = plan.store.and_then(|store| store.case_digest(problem, case));
-            (CaseId::new(problem, case), CaseState { stamp, digest })
+            (CaseName::new(problem, case), CaseState { stamp, digest })
         });
         let problems = plan.problems().into_iter();
         let supplied_stamps = problems.map(|problem| (problem, supplied_stamp(problem))).collect();
@@ -58,15 +58,15 @@ impl<'a> Snapshot<'a> {
 
     /// `case` must be one of the plan's.
     pub fn state_of(&self, problem: &Problem, case: &Case) -> CaseState {
-        self.case_states[&CaseId::new(problem, case)]
+        self.case_states[&CaseName::new(problem, case)]
     }
 
-    pub fn changes(&self, runner: &Runner) -> Changes<'a> {
-        let mut changes = Changes { cases: HashSet::new(), supplied: HashSet::new() };
+    pub fn changes(&self, runner: &Runner) -> EditedParts<'a> {
+        let mut changes = EditedParts { cases: HashSet::new(), supplied: HashSet::new() };
         let stamps_now = runner.map(&self.cases, |_, (_, case)| case.stamp());
         for (&(problem, case), stamp_now) in self.cases.iter().zip(stamps_now) {
             if stamp_now != self.state_of(problem, case).stamp {
-                changes.cases.insert(CaseId::new(problem, case));
+                changes.cases.insert(CaseName::new(problem, case));
             }
         }
         for &(problem, stamp_before) in &self.supplied_stamps {
@@ -78,9 +78,9 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-impl Changes<'_> {
+impl EditedParts<'_> {
     pub fn has_case(&self, problem: &Problem, case: &Case) -> bool {
-        self.cases.contains(&CaseId::new(problem, case))
+        self.cases.contains(&CaseName::new(problem, case))
     }
 
     pub fn has_supplied_file(&self, problem: &Problem) -> bool {

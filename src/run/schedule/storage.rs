@@ -6,7 +6,7 @@ use crate::model::CaseResult;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::store::keys::{EntryKey, KeyMaker, RunKey};
 use crate::run::store::records::{StoredBuild, StoredRun};
-use crate::run::store::{Origin, Store};
+use crate::run::store::{Provenance, Store};
 use crate::support::error::Result;
 use crate::support::files::stamp::Stamp;
 
@@ -65,7 +65,7 @@ impl<'a> Storage<'a> {
         stored.applied_to(self.entry.problem, slot.case)
     }
 
-    pub fn keep_result(&self, slot: &Slot, result: &CaseResult, origin: &Origin) -> Result<()> {
+    pub fn keep_result(&self, slot: &Slot, result: &CaseResult, origin: &Provenance) -> Result<()> {
         let Some(key) = self.run_key(slot) else { return Ok(()) };
         // After an edit, the key describes other content than the run may have seen.
         if slot.case.stamp() != slot.case_state.stamp {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::slot::Slot;
-use super::snapshot::{Changes, Snapshot};
+use super::snapshot::{EditedParts, Snapshot};
 use super::storage::Storage;
 use crate::judge::score;
 use crate::judge::verdict::repeat;
@@ -16,10 +16,10 @@ use crate::model::{
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
-use crate::run::execute::case_run::RunOptions;
+use crate::run::execute::case_run::CaseRunOptions;
 use crate::run::execute::suite::SuiteJudge;
 use crate::run::plan::entry::PlanEntry;
-use crate::run::store::Origin;
+use crate::run::store::Provenance;
 use crate::run::store::keys::EntryKey;
 use crate::run::store::records::StoredBuild;
 use crate::run::{Tools, Worker};
@@ -123,7 +123,12 @@ impl<'a> Task<'a> {
     }
 
     /// Makes the run for one of this task's slots, and offers its result to the store.
-    pub fn make_run(&self, worker: &mut Worker, slot: &Slot, options: RunOptions) -> Result<()> {
+    pub fn make_run(
+        &self,
+        worker: &mut Worker,
+        slot: &Slot,
+        options: CaseRunOptions,
+    ) -> Result<()> {
         let built = self.built().expect("only a task that is built is run");
         let needs_reads = self.storage.as_ref().is_some_and(|storage| storage.store.needs_reads());
         if needs_reads {
@@ -135,7 +140,7 @@ impl<'a> Task<'a> {
         if let Some(storage) = &self.storage
             && !worker.runner.is_interrupted()
         {
-            let origin = Origin { program: &built.program, reads: &reads };
+            let origin = Provenance { program: &built.program, reads: &reads };
             storage.keep_result(slot, result, &origin)?;
         }
         Ok(())
@@ -146,7 +151,7 @@ impl<'a> Task<'a> {
         worker: &mut Worker,
         built: &Built,
         slot: &Slot,
-        options: RunOptions,
+        options: CaseRunOptions,
     ) -> CaseResult {
         let Built { program, tools } = built;
         if slot.case.test.is_none() {
@@ -175,7 +180,7 @@ impl<'a> Task<'a> {
     }
 
     /// Takes back the verdicts on cases whose files are no longer as they were judged.
-    pub fn withdraw_changed_cases(&mut self, changes: &Changes) {
+    pub fn withdraw_changed_cases(&mut self, changes: &EditedParts) {
         let problem = self.entry.problem;
         for slot in self.slots.iter_mut().filter(|slot| changes.has_case(problem, slot.case)) {
             let Some(result) = slot.result.get_mut() else { continue };

@@ -3,7 +3,7 @@
 use super::journal::Journal;
 use super::keys::{EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
-use super::{Origin, Store};
+use super::{Provenance, Store};
 use crate::model::{CaseResult, DoubtKind, Verdict};
 use crate::support::error::Result;
 
@@ -37,7 +37,7 @@ impl Store for LastingStore {
         self.journal.get(key.digest()?).map(StoredRun::marked_as_reused)
     }
 
-    fn keep_run(&self, key: &RunKey, run: &StoredRun, _origin: &Origin) -> Result<()> {
+    fn keep_run(&self, key: &RunKey, run: &StoredRun, _origin: &Provenance) -> Result<()> {
         let Some(digest) = key.digest() else { return Ok(()) };
         if may_be_judges_fault(&run.result) {
             return Ok(());

@@ -36,7 +36,7 @@ pub trait Store: Sync {
     /// A result that an earlier command made comes back marked as `reused`.
     fn find_run(&self, key: &RunKey) -> Option<StoredRun>;
 
-    fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Origin) -> Result<()>;
+    fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Provenance) -> Result<()>;
 
     /// Makes sure that no later command finds this run's result.
     fn forget_run(&self, key: &RunKey) -> Result<()>;
@@ -56,7 +56,7 @@ pub trait Store: Sync {
 }
 
 /// What a new result was made from.
-pub struct Origin<'a> {
+pub struct Provenance<'a> {
     pub program: &'a Artifact,
     /// What each process that led to the result read; `None` for one that could not be recorded.
     /// Empty unless the store [needs reads](Store::needs_reads).

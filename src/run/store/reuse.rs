@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::keys::{self, EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
-use super::{Origin, Store, TemporaryStore};
+use super::{Provenance, Store, TemporaryStore};
 use crate::model::Verdict;
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;
@@ -55,7 +55,7 @@ impl ReuseStore {
     }
 
     /// Lists the files that the program's build and each process read. `None` if some are not known.
-    fn list_files_read(&self, workspace: &Path, origin: &Origin) -> Option<Vec<Digest>> {
+    fn list_files_read(&self, workspace: &Path, origin: &Provenance) -> Option<Vec<Digest>> {
         // Every process is listed even after an unknown one, since `--watch` waits on these files.
         let mut lists = Vec::new();
         for reads in origin.reads {
@@ -91,7 +91,7 @@ impl Store for ReuseStore {
         self.recall(key.digest()?, &key.entry.workspace).map(StoredRun::marked_as_reused)
     }
 
-    fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Origin) -> Result<()> {
+    fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Provenance) -> Result<()> {
         self.this_command.keep_run(key, run, origin)?;
         // A failed run's files are listed too, since `--watch` waits for a change in any of them.
         let file_lists = self.list_files_read(&key.entry.workspace, origin);

@@ -4,7 +4,7 @@
 use super::journal::Journal;
 use super::keys::{EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
-use super::{Origin, Store};
+use super::{Provenance, Store};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 
@@ -32,7 +32,7 @@ impl Store for TemporaryStore {
         self.journal.get(journal_key(key))
     }
 
-    fn keep_run(&self, key: &RunKey, run: &StoredRun, _origin: &Origin) -> Result<()> {
+    fn keep_run(&self, key: &RunKey, run: &StoredRun, _origin: &Provenance) -> Result<()> {
         self.journal.put(journal_key(key), run)
     }
 

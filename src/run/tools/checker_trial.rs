@@ -22,7 +22,7 @@ const ANSWER_BYTES: u64 = 1 << 20;
 /// A checker may well loop for ever on such outputs.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
-struct Trial<'a> {
+struct CheckerTrial<'a> {
     checker: BuiltChecker<'a>,
     case: &'a Case,
     /// The start of the case's answer. Empty if the answer is blank.
@@ -44,7 +44,7 @@ pub fn try_checker(runner: &Runner, problem: &Problem) -> Option<String> {
     let (case, answer) = case_to_try(problem)?;
     let hurried = Checker { time_limit: checker.time_limit.min(TIME_LIMIT), ..checker.clone() };
     let built = runner.build_tools(problem, &[Tool::Checker]).ok()?.checker?;
-    let trial = Trial { checker: BuiltChecker { checker: &hurried, ..built }, case, answer };
+    let trial = CheckerTrial { checker: BuiltChecker { checker: &hurried, ..built }, case, answer };
     let accepted = trial.recall_or_run(runner)?;
     Some(format!(
         "{}: accepts {accepted} on the case {}, so wrong programs may pass. It is called by the \
@@ -71,7 +71,7 @@ fn case_to_try(problem: &Problem) -> Option<(&Case, Vec<u8>)> {
     Some((answered.next()?, Vec::new()))
 }
 
-impl Trial<'_> {
+impl CheckerTrial<'_> {
     /// As [`Self::run`]. The outcome is cached, so that a command which reuses all of its results
     /// starts no program.
     fn recall_or_run(&self, runner: &Runner) -> Option<String> {

@@ -9,7 +9,7 @@ use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Cause, Verdict};
 use crate::problem::{Case, Channel, Data};
 use crate::run::execute::batch;
-use crate::run::execute::case_run::{CaseRun, RunOptions};
+use crate::run::execute::case_run::{CaseRun, CaseRunOptions};
 use crate::run::execute::worker::unreadable_output;
 use crate::run::{Tool, Tools, Worker};
 use crate::sandbox;
@@ -37,7 +37,7 @@ pub struct Solution {
 pub fn solve(worker: &mut Worker, tools: &Tools, case: &Case) -> Result<Solution> {
     let problem = tools.problem;
     let reference = tools.reference.as_ref().expect("the caller has built a reference");
-    let run = CaseRun { problem, program: reference, case, options: RunOptions::default() };
+    let run = CaseRun { problem, program: reference, case, options: CaseRunOptions::default() };
     let attempt = batch::run(worker, &run, ASSUMED_ANSWER_SIZE)?;
     let failure =
         |ruling| invoke::failure(Tool::Reference.name(), ruling, reference, &attempt.execution);

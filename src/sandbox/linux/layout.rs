@@ -62,7 +62,7 @@ const PLACES_OF_USERS: [&str; 4] = ["/opt", "/usr/home", "/usr/local/home", "/us
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Appearance {
     /// Readable, with all below it.
-    Shown(Origin),
+    Shown(ShownFor),
     /// Out of sight, though below a shown folder.
     Hidden,
     /// A link with this text, on the way to something shown.
@@ -73,7 +73,7 @@ pub enum Appearance {
 
 /// Why a path is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Origin {
+pub enum ShownFor {
     /// Every program sees it.
     System,
     /// The view names it as readable.
@@ -111,11 +111,11 @@ impl Layout {
             all.insert(path.clone(), Appearance::Hidden);
         }
         for path in system {
-            show(&mut all, path, Origin::System);
+            show(&mut all, path, ShownFor::System);
         }
         let mut asked_for = BTreeSet::new();
         for path in &view.readable {
-            if let Some(real) = show(&mut all, path, Origin::View) {
+            if let Some(real) = show(&mut all, path, ShownFor::View) {
                 asked_for.insert(real);
             }
         }
@@ -188,7 +188,7 @@ fn without_redundant(all: BTreeMap<PathBuf, Appearance>) -> Vec<(OsString, Appea
 }
 
 /// Adds what `path` leads to, and the way there. Gives the path without its links.
-fn show(all: &mut BTreeMap<PathBuf, Appearance>, path: &Path, origin: Origin) -> Option<PathBuf> {
+fn show(all: &mut BTreeMap<PathBuf, Appearance>, path: &Path, origin: ShownFor) -> Option<PathBuf> {
     let mut way = Vec::new();
     let real = follow(PathBuf::new(), path, &mut way)?;
     // A program has its own `/proc` and `/dev`.
@@ -209,7 +209,7 @@ fn show(all: &mut BTreeMap<PathBuf, Appearance>, path: &Path, origin: Origin) ->
         }
         return None;
     }
-    let stays_hidden = origin == Origin::System && all.get(&real) == Some(&Appearance::Hidden);
+    let stays_hidden = origin == ShownFor::System && all.get(&real) == Some(&Appearance::Hidden);
     if !stays_hidden {
         all.insert(real.clone(), Appearance::Shown(origin));
     }
@@ -250,7 +250,7 @@ mod tests {
 
     use super::*;
 
-    const SHOWN: Appearance = Appearance::Shown(Origin::View);
+    const SHOWN: Appearance = Appearance::Shown(ShownFor::View);
 
     fn layout_below(top: &Path, readable: &[&str], hidden: &[&str]) -> Vec<(String, Appearance)> {
         let top = top.canonicalize().unwrap();

@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
 use super::bpf::{ARCHITECTURE, Assembler, When};
-use crate::sandbox::outcome::reads::{Found, Lookup, Reads};
+use crate::sandbox::outcome::reads::{Lookup, PathContent, Reads};
 use crate::sandbox::sys::{seccomp, socket};
 
 /// A run that names more paths is taken to depend on everything.
@@ -123,7 +123,7 @@ struct Unknown;
 #[derive(Default)]
 struct Recorder {
     scratch: PathBuf,
-    found: HashMap<Asked, Found>,
+    found: HashMap<Asked, PathContent>,
     written: HashSet<PathBuf>,
     /// The files that hold only what the program wrote.
     created: HashSet<PathBuf>,
@@ -187,7 +187,7 @@ impl Recorder {
         if !is_own && !is_kernel_file(&asked.path) {
             self.found
                 .entry(asked)
-                .or_insert_with_key(|asked| Found::at(&asked.path, asked.is_listed));
+                .or_insert_with_key(|asked| PathContent::at(&asked.path, asked.is_listed));
         }
         if self.found.len() + self.written.len() > MOST_PATHS {
             return Err(Unknown);

@@ -18,7 +18,7 @@ use landlock::{
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
-use super::layout::{Appearance, DEVICES, Layout, Origin};
+use super::layout::{Appearance, DEVICES, Layout, ShownFor};
 use crate::sandbox::Context;
 use crate::support::files::walk::readable_children;
 
@@ -76,7 +76,7 @@ impl Rules {
             let Appearance::Shown(origin) = appearance else { continue };
             rules.allow_reading_around(path, &hidden);
             // Python has to list a folder to import from it, though that shows the hidden names.
-            if *origin == Origin::View && hidden.iter().any(|secret| secret.starts_with(path)) {
+            if *origin == ShownFor::View && hidden.iter().any(|secret| secret.starts_with(path)) {
                 rules.allow(path, AccessFs::ReadDir.into());
             }
         }

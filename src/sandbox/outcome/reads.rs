@@ -23,11 +23,11 @@ pub struct Lookup {
     /// Whether the names in this folder were read.
     pub is_listed: bool,
     /// What was there at that moment.
-    pub found: Found,
+    pub found: PathContent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Found {
+pub enum PathContent {
     Nothing,
     File(Stamp),
     Folder,
@@ -36,7 +36,7 @@ pub enum Found {
     Other,
 }
 
-impl Found {
+impl PathContent {
     pub fn at(path: &Path, is_listed: bool) -> Self {
         match fs::metadata(path) {
             Err(_) => Self::Nothing,

@@ -29,7 +29,7 @@ pub struct InputKey {
 }
 
 #[derive(Default)]
-pub struct Inputs {
+pub struct InputPool {
     shared: Mutex<Vec<Arc<SharedInput>>>,
 }
 
@@ -58,10 +58,10 @@ struct ModeStamp {
 /// One run's input, with a position of its own.
 pub struct Input {
     pub file: File,
-    source: Source,
+    source: InputBacking,
 }
 
-enum Source {
+enum InputBacking {
     OwnCopy,
     Shared { mode: ModeStamp, _in_use: Arc<SharedInput> },
 }
@@ -69,12 +69,12 @@ enum Source {
 impl Input {
     /// False if another program may have kept this run from opening it as `/dev/stdin`.
     pub fn is_intact(&self) -> bool {
-        let Source::Shared { mode, .. } = self.source else { return true };
+        let InputBacking::Shared { mode, .. } = self.source else { return true };
         ModeStamp::of(&self.file).is_ok_and(|now| now == mode)
     }
 }
 
-impl Inputs {
+impl InputPool {
     /// `size` is that of the stored file. Give a `key` if other programs get the same input.
     pub fn open(
         &self,
@@ -88,7 +88,7 @@ impl Inputs {
         {
             return self.find_or_add(key, size).open(content);
         }
-        Ok(Input { file: input_file(content)?, source: Source::OwnCopy })
+        Ok(Input { file: input_file(content)?, source: InputBacking::OwnCopy })
     }
 
     fn find_or_add(&self, key: InputKey, size: ByteSize) -> Arc<SharedInput> {
@@ -126,7 +126,7 @@ impl SharedInput {
     }
 
     fn input_from(self: &Arc<Self>, copy: &SharedCopy) -> io::Result<Input> {
-        let source = Source::Shared { mode: copy.mode, _in_use: Arc::clone(self) };
+        let source = InputBacking::Shared { mode: copy.mode, _in_use: Arc::clone(self) };
         Ok(Input { file: reopen(&copy.file)?, source })
     }
 }
@@ -155,7 +155,7 @@ mod tests {
 
     use super::*;
 
-    fn open(inputs: &Inputs, text: &str, key: Option<InputKey>) -> Input {
+    fn open(inputs: &InputPool, text: &str, key: Option<InputKey>) -> Input {
         inputs.open(&mut text.as_bytes(), ByteSize(text.len() as u64), key).unwrap()
     }
 
@@ -175,7 +175,7 @@ mod tests {
 
     #[test]
     fn runs_share_one_copy_but_no_position_until_one_meddles_with_it() {
-        let inputs = Inputs::default();
+        let inputs = InputPool::default();
         let text = "7".repeat(2 << 20);
         let one = open(&inputs, &text, same_key());
         let other = open(&inputs, &text, same_key());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::oracle::{JUDGING_TOOLS, Oracle, Status, Trial};
-use super::outcome::{Conclusion, Outcome};
+use super::outcome::{Conclusion, Exploration};
 use super::reduce::Reduction;
 use super::settings::ExploreSettings;
 use crate::model::{SubmissionResult, Verdict};
@@ -39,21 +39,21 @@ pub fn shrink_first_failure<'a>(
     Ok(Some((&judged.name, conclusion)))
 }
 
-fn shrink_case(oracle: &Oracle, case: &Case, time: Duration) -> Result<Outcome> {
+fn shrink_case(oracle: &Oracle, case: &Case, time: Duration) -> Result<Exploration> {
     let data = case.input();
     let input = data.read(oracle.tools.problem.reads_inputs_as())?;
     let cannot = format!("{} cannot be shrunk", visible(case.name.as_bytes()));
     match oracle.single_trial(&case.name, &input) {
         Trial::Failed(failure) => Ok(Reduction::new(oracle, *failure, time).finish()),
         _ if oracle.runner.is_interrupted() => {
-            Ok(Outcome::without_failure(Verdict::Skipped, "interrupted"))
+            Ok(Exploration::without_failure(Verdict::Skipped, "interrupted"))
         }
         Trial::Passed(_) => {
             let account = format!(
                 "{cannot}: the program passes it against the reference's answer; either its \
                  verdict varies, or the stored answer is not the reference's: see `ojudge verify`"
             );
-            Ok(Outcome::without_failure(Verdict::Accepted, account))
+            Ok(Exploration::without_failure(Verdict::Accepted, account))
         }
         Trial::Invalid(complaint) => {
             let cause = format!("{cannot}: the validator refuses it: {complaint}");

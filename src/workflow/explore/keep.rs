@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::oracle::Failure;
+use super::oracle::FailingInput;
 use crate::problem::Problem;
 use crate::problem::workspace::ledger::gen_command;
 use crate::support::digest::Digest;
@@ -41,7 +41,7 @@ impl<'a> NewCaseFolder<'a> {
     }
 
     /// Gives a line that says what was done.
-    pub fn add(&self, failure: &Failure) -> Result<String> {
+    pub fn add(&self, failure: &FailingInput) -> Result<String> {
         if let Some(duplicate) = self.find_duplicate(&failure.input)? {
             return Ok(format!("not added: it is already the case {}", display_path(&duplicate)));
         }

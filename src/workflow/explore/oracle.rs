@@ -40,7 +40,7 @@ pub struct OracleBuild<'a> {
 }
 
 /// A valid input that the reference solves and the submission does not.
-pub struct Failure {
+pub struct FailingInput {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
     pub result: CaseResult,
@@ -48,7 +48,7 @@ pub struct Failure {
 
 pub enum Trial {
     Passed(Measurements),
-    Failed(Box<Failure>),
+    Failed(Box<FailingInput>),
     /// With what the validator said.
     Invalid(String),
     /// The judge's side failed, or was interrupted: nothing is known about the submission.
@@ -108,7 +108,7 @@ impl<'a> Oracle<'a> {
             return Err(Error::judge(result.message));
         }
         self.require_checker_to_accept(worker, &case, &answer)?;
-        Ok(Trial::Failed(Box::new(Failure { input, answer, result })))
+        Ok(Trial::Failed(Box::new(FailingInput { input, answer, result })))
     }
 
     /// Has the case expect what the reference does on it.

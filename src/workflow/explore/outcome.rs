@@ -1,13 +1,13 @@
 //! How a search, or the shrinking of one case, ended.
 
-use super::oracle::Failure;
+use super::oracle::FailingInput;
 use crate::model::{CaseResult, Verdict};
 use crate::support::error::Result;
 
-pub struct Outcome {
+pub struct Exploration {
     pub verdict: Verdict,
     /// The smallest failure that was found.
-    pub failure: Option<Failure>,
+    pub failure: Option<FailingInput>,
     /// Set if every round of a search passed, to stand for them all in the report.
     pub slowest_pass: Option<CaseResult>,
     /// What was done, with a line for each stage, or why nothing could be.
@@ -16,7 +16,7 @@ pub struct Outcome {
     pub warnings: Vec<String>,
 }
 
-impl Outcome {
+impl Exploration {
     pub fn without_failure(verdict: Verdict, account: impl Into<String>) -> Self {
         Self {
             verdict,

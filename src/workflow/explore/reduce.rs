@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::deadline::Deadline;
-use super::oracle::{Failure, Oracle, Trial};
-use super::outcome::Outcome;
-use super::shrink::{Candidates, Choice, shrink};
+use super::oracle::{FailingInput, Oracle, Trial};
+use super::outcome::Exploration;
+use super::shrink::{Candidates, OracleAnswer, shrink};
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
 use crate::support::error::Error;
@@ -20,7 +20,7 @@ const CLEARLY_TOO_SLOW: f64 = 1.25;
 /// A failure that is being made smaller.
 pub struct Reduction<'a> {
     oracle: &'a Oracle<'a>,
-    best: Failure,
+    best: FailingInput,
     deadline: Deadline,
     /// What was done so far, with a line for each stage.
     account: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Reduction<'a> {
 }
 
 impl<'a> Reduction<'a> {
-    pub fn new(oracle: &'a Oracle<'a>, failure: Failure, time: Duration) -> Self {
+    pub fn new(oracle: &'a Oracle<'a>, failure: FailingInput, time: Duration) -> Self {
         Self {
             oracle,
             best: failure,
@@ -74,35 +74,35 @@ impl<'a> Reduction<'a> {
         let attempts = runner.map_until(
             in_time,
             |worker, candidate| self.assess(try_one(worker, candidate)),
-            |attempt| matches!(attempt, Attempt::Better(_)),
+            |attempt| matches!(attempt, CandidateResult::Better(_)),
         );
         self.tries += attempts.len();
         self.is_stopped = was_cut_short || runner.is_interrupted();
         for (index, attempt) in attempts.into_iter().enumerate() {
             match attempt {
-                Attempt::Better(failure) => {
+                CandidateResult::Better(failure) => {
                     self.best = *failure;
                     return Some(index);
                 }
-                Attempt::Fault(cause) if !runner.is_interrupted() => {
+                CandidateResult::Fault(cause) if !runner.is_interrupted() => {
                     self.fault.get_or_insert(cause);
                 }
-                Attempt::Fault(_) | Attempt::NoBetter => {}
+                CandidateResult::Fault(_) | CandidateResult::NoBetter => {}
             }
         }
         None
     }
 
-    fn assess(&self, trial: Trial) -> Attempt {
+    fn assess(&self, trial: Trial) -> CandidateResult {
         match trial {
             Trial::Failed(failure)
                 if failure.input.len() <= self.best.input.len()
                     && self.fails_as_best_does(&failure.result) =>
             {
-                Attempt::Better(failure)
+                CandidateResult::Better(failure)
             }
-            Trial::Fault(cause) => Attempt::Fault(cause),
-            Trial::Failed(_) | Trial::Passed(_) | Trial::Invalid(_) => Attempt::NoBetter,
+            Trial::Fault(cause) => CandidateResult::Fault(cause),
+            Trial::Failed(_) | Trial::Passed(_) | Trial::Invalid(_) => CandidateResult::NoBetter,
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Reduction<'a> {
     }
 
     /// Edits the input as far as is allowed, and checks that the result fails again.
-    pub fn finish(mut self) -> Outcome {
+    pub fn finish(mut self) -> Exploration {
         let edited = self.edit();
         self.note(edited);
         if self.oracle.runner.is_interrupted() {
@@ -147,7 +147,7 @@ impl<'a> Reduction<'a> {
             warnings
                 .push("the program passed this input on a second run: its verdict varies".into());
         }
-        Outcome {
+        Exploration {
             verdict: self.best.result.verdict,
             failure: Some(self.best),
             slowest_pass: None,
@@ -157,7 +157,7 @@ impl<'a> Reduction<'a> {
     }
 
     fn passes_on_second_run(&self) -> bool {
-        let Failure { input, result, .. } = &self.best;
+        let FailingInput { input, result, .. } = &self.best;
         // A second run of an input that is too slow would cost as much again.
         if result.verdict == Verdict::TimeLimit {
             return false;
@@ -189,22 +189,22 @@ impl<'a> Reduction<'a> {
         }
     }
 
-    fn choose(&mut self, candidates: Candidates) -> Choice {
+    fn choose(&mut self, candidates: Candidates) -> OracleAnswer {
         let oracle = self.oracle;
         let name = self.best.result.name.clone();
         match self.take_first_better(candidates, |worker, input| oracle.trial(worker, &name, input))
         {
-            Some(index) => Choice::Accepted { index, input: self.best.input.clone() },
-            None if self.is_stopped => Choice::Stop,
-            None => Choice::NoneAccepted,
+            Some(index) => OracleAnswer::Accepted { index, input: self.best.input.clone() },
+            None if self.is_stopped => OracleAnswer::Stop,
+            None => OracleAnswer::NoneAccepted,
         }
     }
 }
 
 /// What one candidate came to.
-enum Attempt {
+enum CandidateResult {
     /// No longer than the best failure, and fails in the same way.
-    Better(Box<Failure>),
+    Better(Box<FailingInput>),
     NoBetter,
     Fault(Error),
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::keep::NewCaseFolder;
-use super::oracle::Failure;
-use super::outcome::{Conclusion, Outcome};
+use super::oracle::FailingInput;
+use super::outcome::{Conclusion, Exploration};
 use crate::judge::evidence::excerpt::excerpt_of_lines;
 use crate::model::{CaseResult, SubmissionResult};
 use crate::problem::{Problem, ValidatorProtocol};
@@ -69,11 +69,11 @@ impl ExploreSettings<'_> {
     /// Writes the failing input where the settings ask for it, and puts the outcome into `result`.
     pub(super) fn conclude(
         &self,
-        outcome: Outcome,
+        outcome: Exploration,
         destination: Option<NewCaseFolder>,
         mut result: SubmissionResult,
     ) -> Conclusion<SubmissionResult> {
-        let Outcome { verdict, failure, slowest_pass, mut account, warnings } = outcome;
+        let Exploration { verdict, failure, slowest_pass, mut account, warnings } = outcome;
         let mut kept = Ok(());
         if let Some(passed) = slowest_pass {
             result.cases.push(passed);
@@ -115,8 +115,8 @@ fn save(path: &Path, input: &[u8]) -> Result<String> {
 }
 
 /// The failure's result, showing the input, and the answer unless a diff already does.
-fn with_excerpts(failure: Failure) -> CaseResult {
-    let Failure { input, answer, mut result } = failure;
+fn with_excerpts(failure: FailingInput) -> CaseResult {
+    let FailingInput { input, answer, mut result } = failure;
     let excerpt = |bytes: &[u8]| excerpt_of_lines(bytes, bytes.len() as u64, SHOWN_LINES);
     let detail = result.detail.get_or_insert_default();
     detail.input = Some(excerpt(&input));

@@ -10,7 +10,7 @@ mod stage;
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use select::Selection;
+use select::CasesToGenerate;
 use stage::{StagedFiles, save};
 
 use crate::problem::Problem;
@@ -44,7 +44,7 @@ pub fn generate(runner: &Runner, problem: &Problem, overwrite: Overwrite) -> Res
             .fix("write their .out, .err and .rc files by hand"));
     }
     let ledger = Ledger::read(&problem.folders.root, &problem.folders.cases)?;
-    let Selection { cases, edited_folders } = Selection::of(problem, &ledger)?;
+    let CasesToGenerate { cases, edited_folders } = CasesToGenerate::of(problem, &ledger)?;
     let stage = temporary_folder()?;
     let staged = stage::make_all(runner, problem, &cases, &ledger, stage.path())?;
 

@@ -21,14 +21,14 @@ pub enum InputSource<'a> {
     Existing(Option<Data>),
 }
 
-pub struct Selection<'a> {
+pub struct CasesToGenerate<'a> {
     /// The generated cases, and the others whose answers are missing or were written by `gen`.
     pub cases: Vec<CaseToWrite<'a>>,
     /// The folders of `output_files` that are someone's own work, and stay as they are.
     pub edited_folders: Vec<PathBuf>,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> CasesToGenerate<'a> {
     pub fn of(problem: &'a Problem, ledger: &Ledger) -> Result<Self> {
         let cases: Vec<_> =
             problem.authoring.generated.iter().map(|case| generated_case(problem, case)).collect();

@@ -18,9 +18,9 @@ use crate::support::files::write_atomically_with;
 use crate::support::text::visible;
 
 /// By each file's name in the ledger.
-pub type StagedFiles = BTreeMap<PathBuf, StagedFile>;
+pub type StagedFiles = BTreeMap<PathBuf, GeneratedFile>;
 
-pub struct StagedFile {
+pub struct GeneratedFile {
     /// Where the file lies on the stage.
     pub path: PathBuf,
     pub digest: Digest,
@@ -88,7 +88,7 @@ fn make_case(
     wanted: &CaseToWrite,
     ledger: &Ledger,
     stage: &Path,
-) -> Result<Vec<(PathBuf, StagedFile)>> {
+) -> Result<Vec<(PathBuf, GeneratedFile)>> {
     let CaseToWrite { name, input, answers } = wanted;
     tools.problem.require_plain_answer(name)?;
     let folder = tempfile::tempdir_in(stage).at(stage)?.keep();
@@ -131,7 +131,7 @@ struct CaseStage<'a> {
     folder: PathBuf,
     ledger: &'a Ledger<'a>,
     /// Each file by its name in the ledger.
-    files: Vec<(PathBuf, StagedFile)>,
+    files: Vec<(PathBuf, GeneratedFile)>,
 }
 
 impl CaseStage<'_> {
@@ -143,7 +143,7 @@ impl CaseStage<'_> {
         let path = self.folder.join(self.files.len().to_string()).with_extension(extension);
         save(content, &path)?;
         let digest = Digest::of_file(&path).at(&path)?;
-        self.files.push((name, StagedFile { path: path.clone(), digest }));
+        self.files.push((name, GeneratedFile { path: path.clone(), digest }));
         Ok(path)
     }
 }

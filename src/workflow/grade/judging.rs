@@ -7,7 +7,7 @@ use super::folder::{ADJUSTMENTS_IN_BASIS, GradesFolder, MARKS_IN_BASIS};
 use super::intake::{Classifier, Download, Intake};
 use super::marking::given;
 use super::marking::lateness::Lateness;
-use super::marking::marks_file::Given;
+use super::marking::marks_file::EnteredMarks;
 use super::marking::total::Marking;
 use super::request::GradeRequest;
 use super::review::mistakes;
@@ -43,7 +43,7 @@ pub struct Grading<'a> {
 struct Enrolment {
     students: Vec<Student>,
     /// What the teacher has entered for each student, by their place.
-    given: Vec<Given>,
+    given: Vec<EnteredMarks>,
     /// How late each student's own hand-in is, by id.
     lateness: HashMap<String, Lateness>,
     notes: Vec<String>,

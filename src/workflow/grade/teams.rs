@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::adjustments::Team;
 use super::intake::answer::{self, AnswerFiles};
-use super::intake::choice::Choice;
+use super::intake::choice::FileChoice;
 use super::intake::{Download, HandIn, Intake};
 use super::marking::lateness::Lateness;
 use crate::model::{Doubt, DoubtCause, UnclearCause};
@@ -85,7 +85,7 @@ impl WorkFinder<'_> {
                 return Err(error.fix("name another member, or remove the line"));
             }
         }
-        if let Some(choice) = Choice::of(adjustments, student, problem) {
+        if let Some(choice) = FileChoice::of(adjustments, student, problem) {
             let has_chosen_file = |member: &&String| choice.is_in(&hand_ins[*member]);
             if members.iter().any(has_chosen_file) {
                 members.retain(has_chosen_file);

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use frontend::{Frontend, WithoutWarnings};
-pub use settings::{Author, Confinement, RunSettings, open_sandbox, own_sandbox};
+pub use settings::{Author, IsolationPolicy, RunSettings, open_sandbox, own_sandbox};
 
 use crate::model::{Report, Verdict};
 use crate::problem::workspace::locate::ProblemSet;

@@ -18,7 +18,7 @@ use crate::support::text::display_path;
 #[derive(Clone, Default)]
 pub struct RunSettings {
     pub jobs: Option<usize>,
-    pub confinement: Confinement,
+    pub confinement: IsolationPolicy,
     pub allow_read: Vec<PathBuf>,
     /// Each is `NAME` or `NAME=VALUE`.
     pub env: Vec<OsString>,
@@ -28,7 +28,7 @@ pub struct RunSettings {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Confinement {
+pub enum IsolationPolicy {
     #[default]
     Strongest,
     /// Full isolation, or an error.
@@ -50,7 +50,7 @@ pub enum Author {
 impl RunSettings {
     /// A sandbox with this executable as its helper. Refuses, or warns of, a level that is too weak.
     pub(super) fn sandbox(&self, frontend: &dyn Frontend) -> Result<Sandbox> {
-        let is_off = self.confinement == Confinement::Off;
+        let is_off = self.confinement == IsolationPolicy::Off;
         let sandbox = own_sandbox(if is_off { Isolation::None } else { Isolation::Full })?;
         if sandbox.level() != Isolation::Full {
             self.refuse_if_too_weak(&sandbox)?;
@@ -66,13 +66,13 @@ impl RunSettings {
         let reason =
             downgrade.map(|downgrade| format!(": {}", downgrade.reason)).unwrap_or_default();
         match (self.confinement, self.author) {
-            (Confinement::Required, _) => {
+            (IsolationPolicy::Required, _) => {
                 let cause =
                     format!("full isolation is required, but the level here is {level}{reason}");
                 let fix = downgrade.map_or("see `ojudge doctor`", |downgrade| &downgrade.remedy);
                 Err(Error::input(cause).fix(fix))
             }
-            (Confinement::Strongest, Author::Students) if level == Isolation::None => {
+            (IsolationPolicy::Strongest, Author::Students) if level == Isolation::None => {
                 let cause = format!("students' programs cannot be isolated here{reason}");
                 Err(Error::input(cause).fix(
                     "see `ojudge doctor`; or, where the programs can do no harm, as in a \
@@ -88,7 +88,7 @@ impl RunSettings {
             return;
         }
         let meaning = level.meaning();
-        if self.confinement == Confinement::Off {
+        if self.confinement == IsolationPolicy::Off {
             frontend.warn(&format!("isolation is none, by --sandbox off: {meaning}"));
         } else {
             frontend.warn(&format!(
@@ -129,7 +129,7 @@ impl RunSettings {
             readable,
             env: self.variables(frontend),
             hidden: Arc::new(hidden),
-            confines_commands: self.confinement == Confinement::Required,
+            confines_commands: self.confinement == IsolationPolicy::Required,
         })
     }
 

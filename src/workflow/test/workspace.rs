@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
 use crate::problem::workspace::locate::{Listed, ProblemSet, current_folder};
-use crate::problem::workspace::solvers::Choice;
+use crate::problem::workspace::solvers::WantedSolvers;
 use crate::problem::workspace::{Workspace, locate, solvers};
 use crate::program::cache::Cache;
 use crate::run::plan::entry::PlanEntry;
@@ -28,7 +28,7 @@ pub fn load(
     let root = root()?;
     let settings = solvers::settings_at(&root)?;
     if !settings.solvers.is_empty() || !only.is_empty() {
-        return solvers::load(&root, Choice::Matching(only), overrides, cache, cases);
+        return solvers::load(&root, WantedSolvers::Matching(only), overrides, cache, cases);
     }
     let loaded = locate::load(&[], overrides, cache, cases);
     let has_reference = match &loaded {
@@ -50,7 +50,7 @@ pub fn load_solver(
     cases: Cases,
 ) -> Result<ProblemSet> {
     let (root, below) = solvers::place_of(file)?;
-    solvers::load(&root, Choice::File(&below), overrides, cache, cases)
+    solvers::load(&root, WantedSolvers::File(&below), overrides, cache, cases)
 }
 
 /// One of the set's `programs` on its own cases. One that cannot be judged has none.

@@ -1,6 +1,6 @@
 //! Checks a problem's inputs and answers with its validators, checker and generator.
 
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::model::{Status, Verdict};
 use crate::problem::workspace::ledger::gen_command;
 use crate::problem::{Case, Check, Data, GeneratedCase, Problem, ReadAs};
@@ -18,14 +18,14 @@ use crate::support::units::plural;
 /// So many faults of one kind are spelled out.
 const LISTED_FAULTS: usize = 5;
 
-pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Outcome {
+pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> CheckOutcome {
     if problem.authoring.validators.is_empty() {
-        return Outcome::skipped("there is no validator.*");
+        return CheckOutcome::skipped("there is no validator.*");
     }
     let cases: Vec<_> = problem.cases.iter().filter(|case| case.test.is_none()).collect();
     let tools = match runner.build_tools(problem, &[Tool::Validator]) {
         Ok(tools) => tools,
-        Err(error) => return Outcome::judge_error(error.to_string()),
+        Err(error) => return CheckOutcome::judge_error(error.to_string()),
     };
     let results = runner.map(&cases, |worker, case| match validate(worker, &tools, case)? {
         Some(objection) => Err(Error::tool(objection)),
@@ -34,22 +34,22 @@ pub fn inputs_are_valid(runner: &Runner, problem: &Problem) -> Outcome {
     summarize(cases.iter().map(|case| case.name.as_str()), &results, "valid")
 }
 
-pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> Outcome {
+pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> CheckOutcome {
     let checker = match &problem.check {
         Check::Checker(checker) => checker,
         Check::Compare(_) => {
-            return Outcome::skipped("there is no checker: outputs are compared with them");
+            return CheckOutcome::skipped("there is no checker: outputs are compared with them");
         }
-        Check::Interactive { .. } => return Outcome::skipped("the problem is interactive"),
+        Check::Interactive { .. } => return CheckOutcome::skipped("the problem is interactive"),
     };
     let cases: Vec<_> =
         problem.cases.iter().filter(|case| case.expected.output.is_some()).collect();
     if cases.is_empty() {
-        return Outcome::skipped("no case has an answer");
+        return CheckOutcome::skipped("no case has an answer");
     }
     let tools = match runner.build_tools(problem, &[Tool::Checker]) {
         Ok(tools) => tools,
-        Err(error) => return Outcome::judge_error(error.to_string()),
+        Err(error) => return CheckOutcome::judge_error(error.to_string()),
     };
     let results = runner.map(&cases, |worker, case| check_answer(worker, &tools, case));
     let quality = format!("accepted by {}", name_of(&checker.path));
@@ -77,22 +77,24 @@ fn check_answer(worker: &mut Worker, tools: &Tools, case: &Case) -> Result<()> {
     }
 }
 
-pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> Outcome {
+pub fn cases_are_generated(runner: &Runner, problem: &Problem) -> CheckOutcome {
     if let Some(generation) = &problem.origin.generation {
         // Cases that differed from hash.json would not have come into the cache.
         let cases = plural(generation.cases.len(), "case");
-        return Outcome::passed(format!("{cases} generated as hash.json has them"));
+        return CheckOutcome::passed(format!("{cases} generated as hash.json has them"));
     }
     let generated = &problem.authoring.generated;
     if generated.is_empty() {
-        return Outcome::skipped("no group has a `generate` list");
+        return CheckOutcome::skipped("no group has a `generate` list");
     }
     if problem.authoring.generators.is_empty() {
-        return Outcome::fault("problem.toml has `generate` lists, but there is no generator.*");
+        return CheckOutcome::fault(
+            "problem.toml has `generate` lists, but there is no generator.*",
+        );
     }
     let tools = match runner.build_tools(problem, &[Tool::Generator]) {
         Ok(tools) => tools,
-        Err(error) => return Outcome::judge_error(error.to_string()),
+        Err(error) => return CheckOutcome::judge_error(error.to_string()),
     };
     let results = runner.map(generated, |worker, case| check_generated(worker, &tools, case));
     let names = generated.iter().map(|case| case.name.as_str());
@@ -129,14 +131,14 @@ fn summarize<'a>(
     names: impl Iterator<Item = &'a str>,
     results: &[Result<()>],
     quality: &str,
-) -> Outcome {
+) -> CheckOutcome {
     let cases = plural(results.len(), "case");
     let faults: Vec<(&str, &Error)> = names
         .zip(results)
         .filter_map(|(name, result)| Some((name, result.as_ref().err()?)))
         .collect();
     if faults.is_empty() {
-        return Outcome::passed(format!("{cases} {quality}"));
+        return CheckOutcome::passed(format!("{cases} {quality}"));
     }
     let mut message = format!("{} of {cases} not {quality}", faults.len());
     for (name, error) in faults.iter().take(LISTED_FAULTS) {
@@ -147,8 +149,8 @@ fn summarize<'a>(
         message += &format!("\nand {} more", faults.len() - LISTED_FAULTS);
     }
     if faults.iter().all(|(_, error)| error.kind == ErrorKind::Tool) {
-        Outcome::fault(message)
+        CheckOutcome::fault(message)
     } else {
-        Outcome::judge_error(message)
+        CheckOutcome::judge_error(message)
     }
 }

@@ -5,7 +5,7 @@ mod outcome;
 mod submissions;
 mod time_limit;
 
-use outcome::Outcome;
+use outcome::CheckOutcome;
 
 use super::session::timing::{self, Inference};
 use crate::model::{Finding, Report, Status, SubmissionResult};
@@ -100,7 +100,7 @@ fn check_problem(
     runs: &[KnownRun],
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut add = |subject: &str, Outcome { status, message }| {
+    let mut add = |subject: &str, CheckOutcome { status, message }| {
         let problem = problem.id().to_owned();
         findings.push(Finding { problem, subject: subject.to_owned(), status, message });
     };
@@ -109,10 +109,10 @@ fn check_problem(
     add("generator", files::cases_are_generated(runner, problem));
     add("time limit", time_limit::has_room(problem, inference, runs));
     if let Some(warning) = runner.try_checker(problem) {
-        add("checker", Outcome::warning(warning));
+        add("checker", CheckOutcome::warning(warning));
     }
     if problem.authoring.solutions.is_empty() {
-        add(Finding::REFERENCE, Outcome::skipped("there is no solution.*"));
+        add(Finding::REFERENCE, CheckOutcome::skipped("there is no solution.*"));
     }
     for KnownRun { entry, result } in runs {
         let is_example = entry.submission.name.contains('/');
@@ -120,10 +120,10 @@ fn check_problem(
         add(subject, submissions::does_as_expected(entry, result));
     }
     for part in &problem.origin.unverified {
-        add(&part.name, Outcome::warning(&part.reason));
+        add(&part.name, CheckOutcome::warning(&part.reason));
     }
     for (name, error) in PlanEntry::known(problem, runner.languages()).filter_map(Result::err) {
-        add(&name, Outcome::warning(format!("not run: {error}")));
+        add(&name, CheckOutcome::warning(format!("not run: {error}")));
     }
 
     // After an interruption, a failure may only be that of a program that was stopped.

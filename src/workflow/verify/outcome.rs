@@ -2,13 +2,13 @@
 
 use crate::model::Status;
 
-pub struct Outcome {
+pub struct CheckOutcome {
     pub status: Status,
     /// The first line is a summary.
     pub message: String,
 }
 
-impl Outcome {
+impl CheckOutcome {
     pub fn passed(message: impl Into<String>) -> Self {
         Self { status: Status::Passed, message: message.into() }
     }

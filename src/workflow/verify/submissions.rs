@@ -1,6 +1,6 @@
 //! Checks that the reference and each example submission get the results that are expected of them.
 
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::judge::verdict::expectation::{Points, points};
 use crate::model::{SubmissionResult, Verdict};
 use crate::problem::Expectation;
@@ -8,22 +8,26 @@ use crate::report::wording::breach::verdict_on;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::units::{decimal, display_ms};
 
-pub fn does_as_expected(entry: &PlanEntry, result: &SubmissionResult) -> Outcome {
+pub fn does_as_expected(entry: &PlanEntry, result: &SubmissionResult) -> CheckOutcome {
     if result.verdict == Verdict::Skipped {
-        return Outcome::skipped("interrupted");
+        return CheckOutcome::skipped("interrupted");
     }
     let Some(decisive) = result.cases.iter().find(|case| case.verdict == result.verdict) else {
         return without_a_run(entry, result);
     };
     if result.verdict == Verdict::JudgeError {
-        return Outcome::judge_error(format!("{}\n{}", verdict_on(decisive), decisive.message));
+        return CheckOutcome::judge_error(format!(
+            "{}\n{}",
+            verdict_on(decisive),
+            decisive.message
+        ));
     }
 
     let slowest_ms = result.cases.iter().map(|case| case.used.cpu_ms()).fold(0.0, f64::max);
     let slowest = display_ms(slowest_ms);
     let info = &entry.problem.info;
     if let Some(breach) = entry.expected.iter().find_map(|rule| rule.breach(result, info)) {
-        return Outcome::fault(match breach.case {
+        return CheckOutcome::fault(match breach.case {
             Some(case) => format!("{breach}\n{}", case.message),
             None => format!("{breach}\nits slowest case takes {slowest}"),
         });
@@ -34,22 +38,22 @@ pub fn does_as_expected(entry: &PlanEntry, result: &SubmissionResult) -> Outcome
     let Points { earned, full } = points(result, info, |_| true);
     let with_points = format!("{summary}, {} of {} points", decimal(earned, 2), decimal(full, 2));
     if entry.expected.iter().any(Expectation::counts_points) {
-        return Outcome::passed(with_points);
+        return CheckOutcome::passed(with_points);
     }
     if is_accepted && result.score != Some(result.max_score) {
-        return Outcome::warning(with_points);
+        return CheckOutcome::warning(with_points);
     }
-    Outcome::passed(summary)
+    CheckOutcome::passed(summary)
 }
 
 /// For a verdict that no case has, such as a compile error.
-fn without_a_run(entry: &PlanEntry, result: &SubmissionResult) -> Outcome {
+fn without_a_run(entry: &PlanEntry, result: &SubmissionResult) -> CheckOutcome {
     let SubmissionResult { verdict, message, .. } = result;
     if *verdict == Verdict::JudgeError {
-        return Outcome::judge_error(format!("{verdict}\n{message}"));
+        return CheckOutcome::judge_error(format!("{verdict}\n{message}"));
     }
     if entry.expected.iter().any(|rule| rule.verdict.contains(verdict)) {
-        return Outcome::passed(verdict.to_string());
+        return CheckOutcome::passed(verdict.to_string());
     }
-    Outcome::fault(format!("{verdict}, but should be run\n{message}"))
+    CheckOutcome::fault(format!("{verdict}, but should be run\n{message}"))
 }

@@ -1,7 +1,7 @@
 //! Checks that the time limit keeps its distance from both the accepted and the too slow submissions.
 
 use super::KnownRun;
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::judge::verdict::needed_cases::too_slow_margin;
 use crate::model::{CaseResult, Verdict};
 use crate::problem::{Expectation, Problem};
@@ -12,7 +12,11 @@ use crate::workflow::session::timing::{Inference, runs_in_time};
 /// An inferred limit leaves exactly the margin, but for this.
 const ROUNDING_ERROR: f64 = 1e-9;
 
-pub fn has_room(problem: &Problem, inference: Option<Inference>, runs: &[KnownRun]) -> Outcome {
+pub fn has_room(
+    problem: &Problem,
+    inference: Option<Inference>,
+    runs: &[KnownRun],
+) -> CheckOutcome {
     let mut too_close = Vec::new();
     for run in runs {
         if let Some(complaint) = barely_in_time(problem, run) {
@@ -30,15 +34,17 @@ pub fn has_room(problem: &Problem, inference: Option<Inference>, runs: &[KnownRu
     };
     if !too_close.is_empty() {
         let too_close = too_close.join("\n");
-        return Outcome::warning(format!("too close to a submission's time: {limit}\n{too_close}"));
+        return CheckOutcome::warning(format!(
+            "too close to a submission's time: {limit}\n{too_close}"
+        ));
     }
     if is_guess {
-        return Outcome::warning(format!("none is stated, so it is {limit}"));
+        return CheckOutcome::warning(format!("none is stated, so it is {limit}"));
     }
     if runs.is_empty() {
-        return Outcome::skipped(format!("{limit}; there is no submission to time"));
+        return CheckOutcome::skipped(format!("{limit}; there is no submission to time"));
     }
-    Outcome::passed(limit)
+    CheckOutcome::passed(limit)
 }
 
 /// A complaint if a case that must be in time comes closer to the limit than the margin allows.

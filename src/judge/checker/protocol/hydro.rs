@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Outcome, Reply};
+use super::{CheckerVerdict, Reply};
 use crate::judge::checker::credit::credit;
 use crate::model::{CheckerFault, ScoreFault, Verdict};
 use crate::problem::ScoreUnit;
@@ -32,7 +32,7 @@ struct Opening<'a> {
     rest: &'a str,
 }
 
-pub fn read(code: i32, reply: &Reply, worth: f64) -> Result<Outcome, CheckerFault> {
+pub fn read(code: i32, reply: &Reply, worth: f64) -> Result<CheckerVerdict, CheckerFault> {
     let message = reply.stderr.as_str();
     if !MESSAGE.is_match(message) {
         if reply.crashed {
@@ -58,7 +58,7 @@ pub fn read(code: i32, reply: &Reply, worth: f64) -> Result<Outcome, CheckerFaul
     }
     let verdict = if is_accepted { Verdict::Accepted } else { Verdict::WrongAnswer };
     let usual_credit = if is_accepted { 1.0 } else { 0.0 };
-    Ok(Outcome { verdict, credit: (earned != usual_credit).then_some(earned) })
+    Ok(CheckerVerdict { verdict, credit: (earned != usual_credit).then_some(earned) })
 }
 
 /// Whether the checker exits as if it accepted, but does not say so.

@@ -53,12 +53,12 @@ pub struct Reply<'a> {
 }
 
 /// A checker's verdict, and any credit that it gave.
-struct Outcome {
+struct CheckerVerdict {
     verdict: Verdict,
     credit: Option<f64>,
 }
 
-impl Outcome {
+impl CheckerVerdict {
     const ACCEPTED: Self = Self { verdict: Verdict::Accepted, credit: None };
     const REJECTED: Self = Self { verdict: Verdict::WrongAnswer, credit: None };
 
@@ -137,7 +137,7 @@ impl CheckerCall {
         self.protocol == Protocol::Kattis
     }
 
-    fn cause(&self, outcome: &Outcome, message: Option<CheckerMessage>) -> Cause {
+    fn cause(&self, outcome: &CheckerVerdict, message: Option<CheckerMessage>) -> Cause {
         Cause::Checker(match (outcome.partial_credit(), message) {
             (Some(credit), message) => CheckerReply::PartialCredit { credit, message },
             (None, Some(message)) => CheckerReply::Said(message),
@@ -157,7 +157,7 @@ impl CheckerCall {
         }
     }
 
-    fn read(&self, reply: &Reply) -> Result<Outcome, CheckerFault> {
+    fn read(&self, reply: &Reply) -> Result<CheckerVerdict, CheckerFault> {
         let code = match *reply.termination {
             Termination::Exited(code) => code,
             Termination::Signalled(signal) => return Err(CheckerFault::Signal(signal)),
@@ -173,20 +173,20 @@ impl CheckerCall {
         }
     }
 
-    fn testlib(&self, code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
+    fn testlib(&self, code: i32, reply: &Reply) -> Result<CheckerVerdict, CheckerFault> {
         let printed = reply.printed();
         if let Some(percent) = testlib_percent(code, &printed) {
-            return Ok(Outcome::graded(credit(percent, ScoreUnit::Percent, self.worth)?));
+            return Ok(CheckerVerdict::graded(credit(percent, ScoreUnit::Percent, self.worth)?));
         }
         match code {
-            0 => Ok(Outcome::ACCEPTED),
+            0 => Ok(CheckerVerdict::ACCEPTED),
             1 | 2 | 4 | 8 if reply.crashed => Err(CheckerFault::UncaughtException),
             // Also for a wrong format, text after the end, and an output that ends too soon.
-            1 | 2 | 4 | 8 => Ok(Outcome::REJECTED),
+            1 | 2 | 4 | 8 => Ok(CheckerVerdict::REJECTED),
             3 => Err(CheckerFault::BlamesJudge),
             7 => {
                 let score = line_after(&printed, "points ").unwrap_or(&printed);
-                Ok(Outcome::graded(self.credit_in(self.unit, score)?))
+                Ok(CheckerVerdict::graded(self.credit_in(self.unit, score)?))
             }
             KATTIS_ACCEPTED | KATTIS_REJECTED => {
                 Err(CheckerFault::OtherProtocol { code, protocol: "kattis" })
@@ -195,12 +195,13 @@ impl CheckerCall {
         }
     }
 
-    fn kattis(&self, code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
+    fn kattis(&self, code: i32, reply: &Reply) -> Result<CheckerVerdict, CheckerFault> {
         match code {
-            KATTIS_ACCEPTED => {
-                Ok(Outcome { verdict: Verdict::Accepted, credit: self.kattis_credit(reply)? })
-            }
-            KATTIS_REJECTED => Ok(Outcome::REJECTED),
+            KATTIS_ACCEPTED => Ok(CheckerVerdict {
+                verdict: Verdict::Accepted,
+                credit: self.kattis_credit(reply)?,
+            }),
+            KATTIS_REJECTED => Ok(CheckerVerdict::REJECTED),
             _ if reply.crashed => Err(CheckerFault::UncaughtException),
             0 => Err(CheckerFault::OtherProtocol { code, protocol: "testlib" }),
             _ => Err(CheckerFault::UnknownExitCode(code)),
@@ -221,11 +222,11 @@ impl CheckerCall {
         }
     }
 
-    fn lemon(&self, code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
+    fn lemon(&self, code: i32, reply: &Reply) -> Result<CheckerVerdict, CheckerFault> {
         match code {
             0 => {
                 let score = reply.file(SCORE).ok_or(CheckerFault::NoScoreFile)?;
-                Ok(Outcome::graded(credit(score, ScoreUnit::Points, self.full_score())?))
+                Ok(CheckerVerdict::graded(credit(score, ScoreUnit::Points, self.full_score())?))
             }
             _ if reply.crashed => Err(CheckerFault::UncaughtException),
             _ => Err(CheckerFault::UnknownExitCode(code)),
@@ -264,18 +265,18 @@ fn testlib_percent(code: i32, printed: &str) -> Option<&str> {
     (number == code || number == code - PARTIAL_EXIT_BASE).then_some(percent)
 }
 
-fn hustoj(code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
+fn hustoj(code: i32, reply: &Reply) -> Result<CheckerVerdict, CheckerFault> {
     match code {
-        0 => Ok(Outcome::ACCEPTED),
+        0 => Ok(CheckerVerdict::ACCEPTED),
         _ if reply.crashed => Err(CheckerFault::UncaughtException),
-        _ => Ok(Outcome::REJECTED),
+        _ => Ok(CheckerVerdict::REJECTED),
     }
 }
 
-fn cms(code: i32, reply: &Reply) -> Result<Outcome, CheckerFault> {
+fn cms(code: i32, reply: &Reply) -> Result<CheckerVerdict, CheckerFault> {
     match code {
         0 if reply.stdout.is_empty() => Err(CheckerFault::NoScorePrinted),
-        0 => Ok(Outcome::graded(credit(&reply.stdout, ScoreUnit::Points, 1.0)?)),
+        0 => Ok(CheckerVerdict::graded(credit(&reply.stdout, ScoreUnit::Points, 1.0)?)),
         _ if reply.crashed => Err(CheckerFault::UncaughtException),
         _ => Err(CheckerFault::UnknownExitCode(code)),
     }

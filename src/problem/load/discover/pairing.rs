@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::search::Candidate;
-use super::spelling::{Certainty, Role, Spelling};
+use super::spelling::{CaseFileRole, Certainty, Spelling};
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::{display_path, open_clean};
@@ -26,7 +26,7 @@ pub(super) struct Pairing<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct FileKind<'a> {
     folder: &'a [u8],
-    role: Role,
+    role: CaseFileRole,
     extension: &'a [u8],
 }
 
@@ -46,7 +46,7 @@ impl<'a> Pairing<'a> {
     /// called `in1` and `out1`, or to lie in the groups `in/` and `out/`, stay apart.
     pub fn of(files: &'a [Candidate]) -> Result<Self> {
         let (inputs, answers): (Vec<_>, Vec<_>) =
-            files.iter().partition(|file| file.spelling.role == Role::Input);
+            files.iter().partition(|file| file.spelling.role == CaseFileRole::Input);
         let mut pairing = Self {
             pairs: inputs.into_iter().map(|input| Pair { input, answer: None }).collect(),
             answers_without_input: answers,

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use globset::{Glob, GlobMatcher};
 use serde::Deserialize;
 
-use super::spelling::{Certainty, Role, Spelling};
+use super::spelling::{CaseFileRole, Certainty, Spelling};
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
 use crate::support::text::visible;
@@ -78,7 +78,7 @@ impl Search<'_> {
             chosen.map(|path| Candidate { spelling: Spelling::input(&below(&path)), path }),
         );
         let mut inputs = HashSet::new();
-        for file in files.iter_mut().filter(|file| file.spelling.role == Role::Input) {
+        for file in files.iter_mut().filter(|file| file.spelling.role == CaseFileRole::Input) {
             let is_chosen = self.is_chosen(folder, &file.path);
             file.spelling.certainty =
                 if is_chosen { Certainty::Sure } else { Certainty::OnlyIfPaired };
@@ -87,7 +87,7 @@ impl Search<'_> {
             }
         }
         // `a.cnf.out` answers `a.cnf`.
-        for file in files.iter_mut().filter(|file| file.spelling.role == Role::Answer) {
+        for file in files.iter_mut().filter(|file| file.spelling.role == CaseFileRole::Answer) {
             if inputs.contains(&*file.spelling.name) {
                 file.spelling.name = Spelling::input(&file.spelling.name).name;
             }
@@ -105,7 +105,7 @@ impl Search<'_> {
     /// An input that has an answer stays: a second case shares it.
     pub(super) fn drop_named(&self, files: &mut Vec<Candidate>, others: &mut Vec<PathBuf>) {
         let Some(named) = self.named else { return };
-        let inputs = files.iter().filter(|file| file.spelling.role == Role::Input);
+        let inputs = files.iter().filter(|file| file.spelling.role == CaseFileRole::Input);
         let names = inputs.map(|file| file.spelling.case_name());
         let names = names.chain(self.listed.iter().map(|&name| name.to_owned()));
         let named: HashSet<_> = names.flat_map(|name| named(&name)).collect();
@@ -115,7 +115,7 @@ impl Search<'_> {
         let is_named = |path: &Path| path.ancestors().any(|path| named.contains(path));
         others.retain(|path| !is_named(path));
         files.retain_mut(|file| {
-            let is_shared = file.spelling.role == Role::Input && named.contains(&file.path);
+            let is_shared = file.spelling.role == CaseFileRole::Input && named.contains(&file.path);
             if is_shared {
                 file.spelling.certainty = Certainty::OnlyIfPaired;
             }

@@ -21,7 +21,7 @@ const TOOL_STEM_ENDS: &[&str] = &[".h", ".hpp", ".c", ".pc", ".cmake", ".py", ".
 const TOOL_STEM_STARTS: &[&str] = &["readme", "requirements", "slurm-", "callgrind", "cachegrind"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum CaseFileRole {
     Input,
     Answer,
 }
@@ -47,7 +47,7 @@ enum Marker {
 }
 
 pub struct Spelling {
-    pub role: Role,
+    pub role: CaseFileRole,
     pub certainty: Certainty,
     marker: Marker,
     /// The path below the case folder, without the extension.
@@ -74,7 +74,12 @@ impl Spelling {
         let (stem, extension) = split_extension(file);
         let stem = if extension.first().is_none_or(u8::is_ascii_digit) { file } else { stem };
         let name = path[..folder.len() + stem.len()].into();
-        Self { role: Role::Input, certainty: Certainty::Sure, marker: Marker::Extension, name }
+        Self {
+            role: CaseFileRole::Input,
+            certainty: Certainty::Sure,
+            marker: Marker::Extension,
+            name,
+        }
     }
 
     pub fn case_name(&self) -> String {
@@ -111,7 +116,7 @@ impl Spelling {
 
 /// What one rule reads from a file's path.
 struct Reading<'a> {
-    role: Role,
+    role: CaseFileRole,
     marker: Marker,
     /// The file's name without the extension.
     stem: &'a [u8],
@@ -121,7 +126,7 @@ struct Reading<'a> {
 fn by_extension(file: &[u8]) -> Option<Reading<'_>> {
     let (stem, extension) = split_extension(plain_stem(file).unwrap_or(file));
     let is_short_answer = extension.eq_ignore_ascii_case(b"a") && !stem.is_empty();
-    let role = role_of(extension).or(is_short_answer.then_some(Role::Answer))?;
+    let role = role_of(extension).or(is_short_answer.then_some(CaseFileRole::Answer))?;
     // `notes.a.txt` and `input.a.txt` are not answers.
     if is_short_answer && stem.len() + 2 < file.len() {
         return None;
@@ -148,7 +153,7 @@ fn by_word<'a>(folder: &[u8], file: &'a [u8]) -> Option<Reading<'a>> {
     // The longest word decides: `output_in_order.txt` is an answer.
     let word = words(stem).filter(|run| role_of(run).is_some()).max_by_key(|word| word.len())?;
     let role = role_of(word)?;
-    let certainty = if word == stem && role == Role::Answer && folder.is_empty() {
+    let certainty = if word == stem && role == CaseFileRole::Answer && folder.is_empty() {
         // A program that was tried by hand leaves its `output.txt` behind.
         Certainty::OnlyIfPaired
     } else if word == stem || has_digit(stem) && !stem.contains(&b' ') {
@@ -169,7 +174,7 @@ fn by_number(file: &[u8]) -> Option<Reading<'_>> {
         return None;
     }
     Some(Reading {
-        role: Role::Input,
+        role: CaseFileRole::Input,
         marker: Marker::Extension,
         stem: file,
         certainty: Certainty::IfSimilarArePaired,
@@ -193,11 +198,11 @@ pub fn is_one_of(name: &[u8], words: &[&str]) -> bool {
     words.iter().any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-fn role_of(word: &[u8]) -> Option<Role> {
+fn role_of(word: &[u8]) -> Option<CaseFileRole> {
     if is_one_of(word, INPUT_WORDS) {
-        Some(Role::Input)
+        Some(CaseFileRole::Input)
     } else if is_one_of(word, ANSWER_WORDS) {
-        Some(Role::Answer)
+        Some(CaseFileRole::Answer)
     } else {
         None
     }

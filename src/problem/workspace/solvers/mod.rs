@@ -27,14 +27,14 @@ use crate::support::text::{natural_order, visible};
 
 /// Which of a workspace's solvers are wanted.
 #[derive(Clone, Copy)]
-pub enum Choice<'a> {
+pub enum WantedSolvers<'a> {
     /// The solvers that one of these globs covers; with no glob, all. References count as solvers.
     Matching(&'a [PathGlob]),
     /// This file, by its path below the workspace, even if no table has it.
     File(&'a Path),
 }
 
-impl Choice<'_> {
+impl WantedSolvers<'_> {
     fn includes(self, file: &Path) -> bool {
         match self {
             Self::Matching(only) => is_chosen(only, file),
@@ -66,7 +66,7 @@ pub fn is_solver(file: &Path) -> Result<bool> {
     let settings = settings_at(&root)?;
     Ok(settings.languages.for_files([file]).of_file(file).is_some()
         || read_start(file, 2).is_ok_and(|start| start == b"#!")
-        || !matches(&root, &settings.solvers, Choice::File(&below))?.is_empty())
+        || !matches(&root, &settings.solvers, WantedSolvers::File(&below))?.is_empty())
 }
 
 /// The settings of the workspace at `root`.
@@ -86,7 +86,7 @@ pub fn has_reference(root: &Path, settings: &Settings) -> bool {
 /// The solvers of the workspace at `root`, which is absolute, as the set's `programs`.
 pub fn load(
     root: &Path,
-    choice: Choice,
+    choice: WantedSolvers,
     overrides: &Overrides,
     cache: &Cache,
     cases: Cases,
@@ -96,12 +96,12 @@ pub fn load(
     let plain = SolverTable::default();
     let mut found = matches(root, &tables, choice)?;
     if found.is_empty()
-        && let Choice::File(file) = choice
+        && let WantedSolvers::File(file) = choice
     {
         found.push((file.to_owned(), &plain));
     }
     let mut loader = Loader::new(root, settings, overrides, cache, cases);
-    if let Choice::Matching(only) = choice {
+    if let WantedSolvers::Matching(only) = choice {
         loader.add_references(only, &found)?;
     }
     let mut seen = HashSet::new();
@@ -116,12 +116,12 @@ pub fn load(
     let mut set = loader.set;
     set.programs.sort_by_key(|listed| listed.fault().is_some());
     match choice {
-        Choice::File(_) => {
+        WantedSolvers::File(_) => {
             if let Some(fault) = set.programs.iter().find_map(Listed::fault) {
                 return Err(fault.clone());
             }
         }
-        Choice::Matching(only) => require_matches(only, &set)?,
+        WantedSolvers::Matching(only) => require_matches(only, &set)?,
     }
     Ok(set)
 }
@@ -130,15 +130,15 @@ pub fn load(
 fn matches<'a>(
     root: &Path,
     tables: &'a [SolverTable],
-    choice: Choice,
+    choice: WantedSolvers,
 ) -> Result<Vec<(PathBuf, &'a SolverTable)>> {
     let mut found = Vec::new();
     for table in tables {
         for glob in &table.files.0 {
             let files = match choice {
-                Choice::File(file) if glob.is_match(file) => vec![file.to_owned()],
-                Choice::File(_) => Vec::new(),
-                Choice::Matching(_) => matching_files(root, table, glob)?,
+                WantedSolvers::File(file) if glob.is_match(file) => vec![file.to_owned()],
+                WantedSolvers::File(_) => Vec::new(),
+                WantedSolvers::Matching(_) => matching_files(root, table, glob)?,
             };
             for file in files {
                 if choice.includes(&file) && !table.excludes(&file) {
@@ -220,7 +220,7 @@ mod tests {
             files.push((settings::FILE_NAME.into(), tables));
             let root = written(files, top.join("a/b"));
             let cache = Cache::in_folder(&top.join("cache")).unwrap();
-            match load(&root, Choice::Matching(&[]), &Overrides::default(), &cache, Cases::Required) {
+            match load(&root, WantedSolvers::Matching(&[]), &Overrides::default(), &cache, Cases::Required) {
                 Ok(set) => {
                     prop_assert!(!damages.is_empty() || set.programs.len() == 4);
                     for listed in &set.programs {

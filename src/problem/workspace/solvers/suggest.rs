@@ -25,7 +25,7 @@ const CASE_FOLDERS: [&str; 7] =
 
 /// The keys of a table that would fit a source, but for the source's extension.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Layout {
+struct SolverLayout {
     files: String,
     problem: Option<String>,
     case: Option<String>,
@@ -35,7 +35,7 @@ struct Layout {
 
 /// A layout that finds cases for a source.
 struct Fit {
-    layout: Layout,
+    layout: SolverLayout,
     answers: Answers,
 }
 
@@ -80,7 +80,7 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
         return None;
     }
     let mut survey = Survey { root, cases: HashMap::new() };
-    let mut layouts: BTreeMap<Layout, Members> = BTreeMap::new();
+    let mut layouts: BTreeMap<SolverLayout, Members> = BTreeMap::new();
     for path in &paths {
         if settings.languages.of_file(path).is_none() || !path.is_file() {
             continue;
@@ -120,7 +120,7 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     )))
 }
 
-fn table(layout: &Layout, members: &Members) -> String {
+fn table(layout: &SolverLayout, members: &Members) -> String {
     let extensions: Vec<_> = members.extensions.iter().map(String::as_str).collect();
     let files = if extensions.len() > 1 {
         format!("{}.{{{}}}", layout.files, extensions.join(","))
@@ -159,14 +159,14 @@ impl Survey<'_> {
         let stem = stem_of(file);
         let text = decode(&read_start(&self.root.join(file), 1 << 16).ok()?);
         if named_problem(&text).is_some() {
-            let layout = Layout {
+            let layout = SolverLayout {
                 files: if stem.ends_with(".test") {
                     "**/*.test".to_owned()
                 } else {
                     all_in(folder)
                 },
                 problem: Some("../library-checker-problems/*/{problem}".to_owned()),
-                ..Layout::default()
+                ..SolverLayout::default()
             };
             return Some(Fit { layout, answers: Answers::Complete });
         }
@@ -178,7 +178,12 @@ impl Survey<'_> {
     /// For cases that are named after the solver.
     fn by_stem(&mut self, folder: &Path, stem: &str) -> Option<Fit> {
         let fit = |problem, case, answers| Fit {
-            layout: Layout { files: all_in(folder), problem, case, ..Layout::default() },
+            layout: SolverLayout {
+                files: all_in(folder),
+                problem,
+                case,
+                ..SolverLayout::default()
+            },
             answers,
         };
         let mut places = vec![Place::new("{dir}", folder)];
@@ -233,7 +238,8 @@ impl Survey<'_> {
         };
         for place in places {
             if let Some(answers) = self.answers_in(&place.path, is_own) {
-                let layout = Layout { files, problem: place.problem_key(), ..Layout::default() };
+                let layout =
+                    SolverLayout { files, problem: place.problem_key(), ..SolverLayout::default() };
                 return Some(Fit { layout, answers });
             }
         }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use page::{Page, block, inline};
 
 use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
-use super::suites::{self, Suite, SuiteKind};
+use super::suites::{self, SuiteKind, SuiteView};
 use crate::judge::diagnose::flags;
 use crate::model::{Changes, Class, Report, SubmissionResult, Verdict};
 use crate::report::attention;
@@ -46,7 +46,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(page.finish().as_bytes())
 }
 
-fn headline(report: &Report, suites: &[Suite]) -> String {
+fn headline(report: &Report, suites: &[SuiteView]) -> String {
     let tests = || suites.iter().flat_map(|suite| &suite.tests);
     let count = |status| tests().filter(|test| test.status == status).count();
     let mark = |is_good| if is_good { "✅ " } else { "❌ " };
@@ -157,8 +157,8 @@ fn changes(page: &mut Page, baseline: &Changes) {
     page.table(&["Change", "Problem", "Submission", "Case", "Details"], rows);
 }
 
-fn checks(page: &mut Page, suites: &[Suite]) {
-    let row = |suite: &Suite| {
+fn checks(page: &mut Page, suites: &[SuiteView]) {
+    let row = |suite: &SuiteView| {
         let count = |status| suite.tests.iter().filter(|test| test.status == status).count();
         let counts =
             [Passed, Failed, Warning, Error, Skipped].map(|status| count(status).to_string());
@@ -168,7 +168,7 @@ fn checks(page: &mut Page, suites: &[Suite]) {
     page.table(&header, suites.iter().map(row));
 }
 
-fn failures(page: &mut Page, suites: &[Suite]) {
+fn failures(page: &mut Page, suites: &[SuiteView]) {
     // The table of changes has shown the regressions.
     let suites: Vec<_> =
         suites.iter().filter(|suite| suite.kind != SuiteKind::Regressions).collect();

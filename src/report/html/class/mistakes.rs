@@ -22,11 +22,11 @@ const MESSAGE_COLUMNS: usize = 100;
 pub struct FailureGroups<'a> {
     problem: usize,
     /// The largest first.
-    groups: Vec<Group<'a>>,
+    groups: Vec<MistakeGroup<'a>>,
     group_of_student: HashMap<usize, usize>,
 }
 
-pub struct Group<'a> {
+pub struct MistakeGroup<'a> {
     students: Vec<usize>,
     /// The failures that all its students share.
     failures: Vec<Failure>,
@@ -88,11 +88,13 @@ impl<'a> FailureGroups<'a> {
             let results: Vec<_> =
                 students.iter().map(|&student| &page.records[student].results[problem]).collect();
             let group = match likeness {
-                Likeness::Failures(failures) => Group {
+                Likeness::Failures(failures) => MistakeGroup {
                     mistakes: known_mistakes(page, results[0], &failures),
-                    ..Group::of_failures(students, results[0], failures)
+                    ..MistakeGroup::of_failures(students, results[0], failures)
                 },
-                Likeness::Cause(_, normalized) => Group::of_cause(students, &results, &normalized),
+                Likeness::Cause(_, normalized) => {
+                    MistakeGroup::of_cause(students, &results, &normalized)
+                }
             };
             if group.students.len() > 1 || !group.mistakes.is_empty() {
                 groups.push(group);
@@ -107,7 +109,7 @@ impl<'a> FailureGroups<'a> {
         Self { problem, groups, group_of_student }
     }
 
-    pub fn group_of(&self, student: usize) -> Option<&Group<'a>> {
+    pub fn group_of(&self, student: usize) -> Option<&MistakeGroup<'a>> {
         self.group_of_student.get(&student).map(|&index| &self.groups[index])
     }
 
@@ -138,7 +140,7 @@ impl<'a> FailureGroups<'a> {
         }
     }
 
-    fn entry(&self, page: &ClassPage, group: &Group) -> Markup {
+    fn entry(&self, page: &ClassPage, group: &MistakeGroup) -> Markup {
         let count = group.students.len();
         html! {
             (group.filter("count", html! { b { (count) } @if count == 1 { " student" } @else { " students" } }))
@@ -160,7 +162,7 @@ impl<'a> FailureGroups<'a> {
     }
 }
 
-impl Group<'_> {
+impl MistakeGroup<'_> {
     fn of_failures(students: Vec<usize>, first: &SubmissionResult, failures: Vec<Failure>) -> Self {
         let failed: Vec<_> = first.cases.iter().filter(|case| case.verdict.is_failure()).collect();
         let first_failed = failed[0];

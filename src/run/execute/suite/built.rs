@@ -17,7 +17,7 @@ use crate::program::framework::{PROGRESS, REPORT, WANTED};
 use crate::program::submission::{SourceFile, Suite};
 use crate::run::exclusion::Company;
 use crate::run::execute::attempt::{Attempt, attempt};
-use crate::run::execute::case_run::{CaseRun, RunOptions};
+use crate::run::execute::case_run::{CaseRun, CaseRunOptions};
 use crate::run::execute::worker::{sandbox_failed, unreadable_output};
 use crate::run::{Runner, Worker};
 use crate::sandbox::{self, WorkDir};
@@ -41,7 +41,7 @@ pub struct BuiltSuite<'a> {
     problem: &'a Problem,
     suite: &'a Suite,
     artifact: Arc<Artifact>,
-    options: RunOptions,
+    options: CaseRunOptions,
 }
 
 /// What one start of the framework is asked for.
@@ -69,10 +69,15 @@ impl<'a> BuiltSuite<'a> {
         files: &[SourceFile],
     ) -> Result<Self, NotBuilt> {
         let artifact = runner.builder.build_suite(suite, files, problem.assignment())?;
-        Ok(Self { problem, suite, artifact: Arc::new(artifact), options: RunOptions::default() })
+        Ok(Self {
+            problem,
+            suite,
+            artifact: Arc::new(artifact),
+            options: CaseRunOptions::default(),
+        })
     }
 
-    pub(super) fn with_options(self, options: RunOptions) -> Self {
+    pub(super) fn with_options(self, options: CaseRunOptions) -> Self {
         Self { options, ..self }
     }
 

@@ -7,9 +7,9 @@ mod restart;
 use std::collections::HashMap;
 
 pub use built::BuiltSuite;
-use restart::Start;
+use restart::FrameworkStart;
 
-use super::case_run::RunOptions;
+use super::case_run::CaseRunOptions;
 use crate::judge::suite::test_run::{self, SuiteRun};
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{CaseResult, Cause, JudgeFault, Verdict};
@@ -23,7 +23,7 @@ use crate::support::error::Result;
 pub(in crate::run) struct SuiteJudge<'a> {
     pub problem: &'a Problem,
     pub program: &'a Artifact,
-    pub options: RunOptions,
+    pub options: CaseRunOptions,
 }
 
 /// How far the judging of a suite has come.
@@ -98,43 +98,54 @@ impl<'a> SuiteJudge<'a> {
         built: &BuiltSuite,
         progress: &mut Progress<'a>,
     ) -> Result<()> {
-        let mut start = if built.takes_test_list() { Start::Waiting } else { Start::WholeSuite };
+        let mut start = if built.takes_test_list() {
+            FrameworkStart::Waiting
+        } else {
+            FrameworkStart::WholeSuite
+        };
         while let Some(&first) = progress.waiting.first() {
             let run = match start {
-                Start::Waiting => built.run_tests(worker, &progress.waiting)?,
-                Start::WholeSuite => built.run_tests(worker, &self.tests_of_suite(first))?,
-                Start::FirstAlone => built.run_one_test(worker, first)?,
+                FrameworkStart::Waiting => built.run_tests(worker, &progress.waiting)?,
+                FrameworkStart::WholeSuite => {
+                    built.run_tests(worker, &self.tests_of_suite(first))?
+                }
+                FrameworkStart::FirstAlone => built.run_one_test(worker, first)?,
             };
             let reported_count = self.settle_reported(&run, start, progress);
             let lost = match start {
-                Start::Waiting => {
+                FrameworkStart::Waiting => {
                     restart::lost_tests(&run, first, &progress.waiting, reported_count)
                 }
                 // Each test that has no report gets a start of its own.
-                Start::WholeSuite if built.takes_test_name() => Vec::new(),
-                Start::WholeSuite => progress.waiting.clone(),
-                Start::FirstAlone if reported_count == 0 => vec![first],
-                Start::FirstAlone => Vec::new(),
+                FrameworkStart::WholeSuite if built.takes_test_name() => Vec::new(),
+                FrameworkStart::WholeSuite => progress.waiting.clone(),
+                FrameworkStart::FirstAlone if reported_count == 0 => vec![first],
+                FrameworkStart::FirstAlone => Vec::new(),
             };
             // A whole suite's command does not tell which of its tests ended it.
-            let shares_blame = start == Start::WholeSuite && lost.len() > 1;
+            let shares_blame = start == FrameworkStart::WholeSuite && lost.len() > 1;
             for case in lost {
                 let limit = built.limits_of(case).time;
                 let result =
                     test_run::unreported_result(self.problem, case, &run, limit, shares_blame);
                 progress.settle(case, result);
             }
-            if start == Start::WholeSuite {
-                start = Start::FirstAlone;
+            if start == FrameworkStart::WholeSuite {
+                start = FrameworkStart::FirstAlone;
             }
         }
         Ok(())
     }
 
     /// Settles the waiting tests that the framework has reported on, and gives their number.
-    fn settle_reported(&self, run: &SuiteRun, start: Start, progress: &mut Progress) -> usize {
+    fn settle_reported(
+        &self,
+        run: &SuiteRun,
+        start: FrameworkStart,
+        progress: &mut Progress,
+    ) -> usize {
         let mut candidates = progress.waiting.clone();
-        if start == Start::FirstAlone {
+        if start == FrameworkStart::FirstAlone {
             // A name may also select other tests, which will have their own starts.
             candidates.truncate(1);
         }

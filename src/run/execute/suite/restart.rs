@@ -10,7 +10,7 @@ use crate::problem::Case;
 
 /// What one start of the framework is asked to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Start {
+pub enum FrameworkStart {
     /// The tests that have no result yet. For a framework that takes a list of tests, and notes
     /// which one it is at.
     Waiting,
@@ -20,7 +20,7 @@ pub enum Start {
     FirstAlone,
 }
 
-/// The tests that a [`Start::Waiting`] has lost. `first` is the test that it began with, and
+/// The tests that a [`FrameworkStart::Waiting`] has lost. `first` is the test that it began with, and
 /// `waiting` are those that it did not report on. Some are lost if it reported on none, so that
 /// each start settles at least one test.
 pub fn lost_tests<'a>(

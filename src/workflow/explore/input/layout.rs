@@ -13,40 +13,46 @@ const FEW_LINES: usize = 100;
 /// The greatest height of blocks that nothing announces or sets apart.
 const MOST_EVEN_HEIGHT: usize = 6;
 
-pub enum Part {
+pub enum InputPart {
     List(List),
     Graph(Graph),
 }
 
 /// The test cases of the whole input, then from the top down what a count announces within its
 /// own test case.
-pub fn announced<'a>(document: &'a Document) -> impl Iterator<Item = Part> + Send + 'a {
+pub fn announced<'a>(document: &'a Document) -> impl Iterator<Item = InputPart> + Send + 'a {
     let guesses = test_cases(document);
     let likeliest = guesses.first().map(|list| list.blocks.clone()).unwrap_or_default();
-    guesses.into_iter().map(Part::List).chain(within_test_cases(document, likeliest))
+    guesses.into_iter().map(InputPart::List).chain(within_test_cases(document, likeliest))
 }
 
 /// As [`announced`], in case the test cases were guessed wrongly: by every cut into test cases, by
 /// none, and with later lines as headers.
-pub fn announced_anywhere<'a>(document: &'a Document) -> impl Iterator<Item = Part> + Send + 'a {
+pub fn announced_anywhere<'a>(
+    document: &'a Document,
+) -> impl Iterator<Item = InputPart> + Send + 'a {
     let total = document.lines.len();
     let mut guesses = Header::at(document, 0, total).lists_of_blocks();
     guesses.extend(blocks::alike(document, 0).into_iter().map(|cut| List::of_blocks(cut, None)));
     let by_every_cut = guesses.into_iter().flat_map(move |list| {
         let inner = within_test_cases(document, list.blocks.clone());
-        std::iter::once(Part::List(list)).chain(inner)
+        std::iter::once(InputPart::List(list)).chain(inner)
     });
     let by_later_headers = (1..total)
         .filter(move |&line| total <= FEW_LINES || may_be_header(document, line))
         .flat_map(move |line| {
             let header = Header::at(document, line, total);
-            header.lists_of_blocks().into_iter().map(Part::List).chain(parts_of(document, &header))
+            header
+                .lists_of_blocks()
+                .into_iter()
+                .map(InputPart::List)
+                .chain(parts_of(document, &header))
         });
     by_every_cut.chain(within_test_cases(document, Cut::new())).chain(by_later_headers)
 }
 
 /// What nothing counts: even blocks, a grid's columns, a line's words and a word's letters.
-pub fn unannounced<'a>(document: &'a Document) -> impl Iterator<Item = Part> + Send + 'a {
+pub fn unannounced<'a>(document: &'a Document) -> impl Iterator<Item = InputPart> + Send + 'a {
     let total = document.lines.len();
     let even_blocks = (2..=MOST_EVEN_HEIGHT)
         .filter(move |height| total % height <= 1)
@@ -64,7 +70,7 @@ pub fn unannounced<'a>(document: &'a Document) -> impl Iterator<Item = Part> + S
         .chain(words)
         .filter(|rows| rows[0].len() > 1)
         .map(|rows| List::of_columns(rows, None));
-    even_blocks.chain(columns).map(Part::List)
+    even_blocks.chain(columns).map(InputPart::List)
 }
 
 /// The ways in which the whole input may be a list of test cases, the likeliest first.
@@ -90,11 +96,11 @@ fn test_cases(document: &Document) -> Vec<List> {
 fn within_test_cases<'a>(
     document: &'a Document,
     test_cases: Cut,
-) -> impl Iterator<Item = Part> + Send + 'a {
+) -> impl Iterator<Item = InputPart> + Send + 'a {
     (0..document.lines.len()).flat_map(move |line| announced_by_line(document, &test_cases, line))
 }
 
-fn announced_by_line(document: &Document, test_cases: &Cut, line: usize) -> Vec<Part> {
+fn announced_by_line(document: &Document, test_cases: &Cut, line: usize) -> Vec<InputPart> {
     let starts_test_case = test_cases.binary_search(&line).is_ok();
     if !starts_test_case && !may_be_header(document, line) {
         return Vec::new();
@@ -108,17 +114,17 @@ fn announced_by_line(document: &Document, test_cases: &Cut, line: usize) -> Vec<
     let mut parts = parts_of(document, &Header::at(document, line, end));
     if line == 0 && test_cases.is_empty() {
         let all_lines = List::of_blocks(blocks::even(0, total, 1), None);
-        parts.push(Part::List(all_lines));
+        parts.push(InputPart::List(all_lines));
     }
     parts
 }
 
 /// A header's lists from the largest down, then its graphs.
-fn parts_of(document: &Document, header: &Header) -> Vec<Part> {
+fn parts_of(document: &Document, header: &Header) -> Vec<InputPart> {
     let mut lists = header.lists();
     lists.sort_by_cached_key(|list| Reverse(list.size(document)));
-    let mut parts: Vec<Part> = lists.into_iter().map(Part::List).collect();
-    parts.extend(header.graphs().into_iter().map(Part::Graph));
+    let mut parts: Vec<InputPart> = lists.into_iter().map(InputPart::List).collect();
+    parts.extend(header.graphs().into_iter().map(InputPart::Graph));
     parts
 }
 

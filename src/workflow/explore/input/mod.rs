@@ -18,5 +18,5 @@ pub mod numbers;
 
 pub use document::{Document, Edit, Replacement, Span, Word};
 pub use graph::Graph;
-pub use layout::Part;
+pub use layout::InputPart;
 pub use list::List;

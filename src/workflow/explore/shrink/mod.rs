@@ -27,7 +27,7 @@ use crate::support::digest::{Digest, Hasher};
 pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Vec<u8>> + Send);
 
 /// What an oracle says of some candidates.
-pub enum Choice {
+pub enum OracleAnswer {
     /// The first candidate that is valid and still fails. The oracle may have drawn later ones too.
     Accepted {
         index: usize,
@@ -63,7 +63,7 @@ const PASSES: [Pass; 9] = [
 
 /// Gives the last input that was accepted. The result depends only on the oracle's choices, not on
 /// how far the oracle reads ahead.
-pub fn shrink(input: Vec<u8>, oracle: impl FnMut(Candidates) -> Choice) -> Vec<u8> {
+pub fn shrink(input: Vec<u8>, oracle: impl FnMut(Candidates) -> OracleAnswer) -> Vec<u8> {
     let mut shrinker = Shrinker { best: input, refused: HashSet::new(), oracle };
     let mut next = 0;
     while let Some(&pass) = PASSES.get(next) {
@@ -102,7 +102,7 @@ struct Offer {
     digest: Digest,
 }
 
-impl<O: FnMut(Candidates) -> Choice> Shrinker<O> {
+impl<O: FnMut(Candidates) -> OracleAnswer> Shrinker<O> {
     /// After a success, the pass goes on from the same position in the new input.
     fn run_pass(&mut self, pass: Pass) -> PassResult {
         let length_before = self.best.len();
@@ -112,24 +112,24 @@ impl<O: FnMut(Candidates) -> Choice> Shrinker<O> {
         while self.best.len() >= length_before / 2 {
             let (choice, offers) = self.ask_oracle(pass, position);
             match choice {
-                Choice::Accepted { index, input } => {
+                OracleAnswer::Accepted { index, input } => {
                     self.refused.extend(offers[..index].iter().map(|offer| offer.digest));
                     self.best = input;
                     position = offers[index].position;
                     result = PassResult::Shrunk;
                 }
-                Choice::NoneAccepted => {
+                OracleAnswer::NoneAccepted => {
                     self.refused.extend(offers.iter().map(|offer| offer.digest));
                     break;
                 }
-                Choice::Stop => return PassResult::Stopped,
+                OracleAnswer::Stop => return PassResult::Stopped,
             }
         }
         result
     }
 
     /// Offers the pass's new candidates from a position on. Also gives those that the oracle drew.
-    fn ask_oracle(&mut self, pass: Pass, from: Position) -> (Choice, Vec<Offer>) {
+    fn ask_oracle(&mut self, pass: Pass, from: Position) -> (OracleAnswer, Vec<Offer>) {
         let document = Document::new(&self.best);
         let mut offers = Vec::new();
         let mut offered = HashSet::new();

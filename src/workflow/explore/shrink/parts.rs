@@ -3,7 +3,7 @@
 use super::subject::{Subject, Subjects};
 use super::{graph, list};
 use crate::workflow::explore::input::blocks::{self, GuessedBlock};
-use crate::workflow::explore::input::{Document, Edit, Part, layout};
+use crate::workflow::explore::input::{Document, Edit, InputPart, layout};
 
 pub fn announced<'a>(document: &'a Document) -> Subjects<'a> {
     subjects_of(document, layout::announced(document))
@@ -25,11 +25,11 @@ pub fn guessed_blocks<'a>(document: &'a Document) -> Subjects<'a> {
 
 fn subjects_of<'a>(
     document: &'a Document,
-    parts: impl Iterator<Item = Part> + Send + 'a,
+    parts: impl Iterator<Item = InputPart> + Send + 'a,
 ) -> Subjects<'a> {
     Box::new(parts.flat_map(move |part| match part {
-        Part::List(list) => vec![list::dropping_items(document, list)],
-        Part::Graph(graph) => {
+        InputPart::List(list) => vec![list::dropping_items(document, list)],
+        InputPart::Graph(graph) => {
             let dropping_vertices = list::dropping_items(document, graph.vertices.clone());
             vec![graph::contracting_edges(document, graph), dropping_vertices]
         }

@@ -11,7 +11,7 @@ use search::Search;
 
 use super::keep::CASE_NAME;
 use super::oracle::{JUDGING_TOOLS, Oracle, Status};
-use super::outcome::{Conclusion, Outcome};
+use super::outcome::{Conclusion, Exploration};
 use super::settings::ExploreSettings;
 use crate::model::{CaseResult, Isolation, ProblemInfo, Report, SubmissionResult};
 use crate::problem::Problem;
@@ -119,7 +119,7 @@ impl StressRequest<'_> {
                 search.run(self.budget, self.settings.shrink_time)
             }
             Err(not_built) => {
-                Outcome::without_failure(not_built.verdict, &not_built.cause.to_string())
+                Exploration::without_failure(not_built.verdict, &not_built.cause.to_string())
             }
         };
 

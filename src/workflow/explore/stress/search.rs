@@ -14,7 +14,7 @@ use crate::support::text::{shell_words, visible};
 use crate::support::units::{display_duration, plural};
 use crate::workflow::explore::deadline::Deadline;
 use crate::workflow::explore::oracle::{Oracle, Trial};
-use crate::workflow::explore::outcome::Outcome;
+use crate::workflow::explore::outcome::Exploration;
 use crate::workflow::explore::reduce::Reduction;
 
 /// When the size is lowered, so many sizes are tried at a time.
@@ -48,7 +48,7 @@ struct Round {
 
 impl Search<'_> {
     /// A failure of the problem's own programs is a `JE`.
-    pub fn run(&self, budget: Budget, shrink_time: Duration) -> Outcome {
+    pub fn run(&self, budget: Budget, shrink_time: Duration) -> Exploration {
         let deadline = Deadline::after(budget.time);
         let calls = (0..budget.rounds.unwrap_or(u64::MAX))
             .take_while(|&round| round == 0 || !deadline.has_passed())
@@ -75,7 +75,7 @@ impl Search<'_> {
             }
             _ if self.oracle.runner.is_interrupted() => {
                 let account = format!("interrupted after {}", plural(round_count - 1, "round"));
-                Outcome::without_failure(Verdict::Skipped, account)
+                Exploration::without_failure(Verdict::Skipped, account)
             }
             Trial::Passed(_) => {
                 rounds.push(last);
@@ -111,7 +111,7 @@ impl Search<'_> {
         visible(shell_words(words).as_bytes())
     }
 
-    fn all_passed(&self, rounds: &[Round], time: Duration) -> Outcome {
+    fn all_passed(&self, rounds: &[Round], time: Duration) -> Exploration {
         let distinct: HashSet<_> = rounds.iter().map(|round| round.digest).collect();
         let largest = rounds.iter().map(|round| round.call.size).max().unwrap_or_default();
         let account = format!(
@@ -121,7 +121,7 @@ impl Search<'_> {
             display_duration(time),
             plural(distinct.len(), "distinct input"),
         );
-        let mut outcome = Outcome::without_failure(Verdict::Accepted, account);
+        let mut outcome = Exploration::without_failure(Verdict::Accepted, account);
         outcome.slowest_pass = self.slowest_pass(rounds);
         if distinct.len() == 1 && rounds.len() > 1 {
             outcome.warnings.push(format!(
@@ -182,8 +182,8 @@ fn sizes_between(low: u64, high: u64) -> Vec<u64> {
     sizes
 }
 
-fn judge_error(cause: &str, place: &str) -> Outcome {
+fn judge_error(cause: &str, place: &str) -> Exploration {
     let fix = "correct that program, or call the generator otherwise: --generator-args sets its \
                arguments, and --max-size keeps its inputs small";
-    Outcome::without_failure(Verdict::JudgeError, format!("{cause}\nin {place}\nfix: {fix}"))
+    Exploration::without_failure(Verdict::JudgeError, format!("{cause}\nin {place}\nfix: {fix}"))
 }

@@ -7,11 +7,11 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::Intake;
-use super::choice::Choice;
+use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::hand_in::{FileInUpload, HandIn, StudentFile};
 use super::names::{folders_above, listed};
-use super::selection::{Selection, Selector};
+use super::selection::{SelectedFiles, Selector};
 use super::uploads::{self, CountedFiles};
 use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::program::language::Languages;
@@ -63,7 +63,7 @@ pub fn find(
         problem,
         takes_project: intake.projects.contains(&problem),
         hand_in,
-        choice: Choice::of(intake.adjustments, student, problem),
+        choice: FileChoice::of(intake.adjustments, student, problem),
     };
     let usual = search.run();
     if usual.as_ref().is_ok_and(AnswerFiles::is_clear) {
@@ -89,7 +89,7 @@ struct Search<'a> {
     problem: &'a str,
     takes_project: bool,
     hand_in: &'a HandIn,
-    choice: Option<Choice<'a>>,
+    choice: Option<FileChoice<'a>>,
 }
 
 impl Search<'_> {
@@ -160,7 +160,11 @@ impl Search<'_> {
     }
 
     /// An answer with only its files filled in.
-    fn with_relative_names(&self, selection: &Selection, counted: &CountedFiles) -> AnswerFiles {
+    fn with_relative_names(
+        &self,
+        selection: &SelectedFiles,
+        counted: &CountedFiles,
+    ) -> AnswerFiles {
         let root = self.code_folder(&selection.files);
         let mut answer = AnswerFiles::default();
         for file in &selection.files {

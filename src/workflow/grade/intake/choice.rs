@@ -12,12 +12,12 @@ use crate::support::error::{Error, Result};
 use crate::workflow::grade::adjustments::Adjustments;
 
 #[derive(Clone, Copy)]
-pub struct Choice<'a> {
+pub struct FileChoice<'a> {
     adjustments: &'a Adjustments,
     written: &'a Spanned<String>,
 }
 
-impl<'a> Choice<'a> {
+impl<'a> FileChoice<'a> {
     pub fn of(adjustments: &'a Adjustments, student: &str, problem: &str) -> Option<Self> {
         Some(Self { adjustments, written: adjustments.file(student, problem)? })
     }

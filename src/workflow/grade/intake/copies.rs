@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::choice::Choice;
+use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::hand_in::{ChosenCopy, FileInUpload, StudentFile};
 use super::names::stem;
@@ -20,7 +20,7 @@ const SEARCHED_BYTES: u64 = 1 << 20;
 pub fn keep_latest(
     classifier: Classifier,
     files: Vec<StudentFile>,
-    choices: &[Choice],
+    choices: &[FileChoice],
 ) -> (Vec<StudentFile>, Vec<ChosenCopy>) {
     let (attachments, mut kept): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| file.attachment.is_some());

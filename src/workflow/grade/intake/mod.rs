@@ -118,7 +118,7 @@ impl<'a> Intake<'a> {
     /// The date in the name of the last upload that counts for any problem, if names have dates.
     pub fn upload_date<'h>(&self, student: &str, hand_in: &'h HandIn) -> Option<&'h str> {
         let uploads = self.classifier.problems.iter().filter_map(|problem| {
-            let choice = choice::Choice::of(self.adjustments, student, problem);
+            let choice = choice::FileChoice::of(self.adjustments, student, problem);
             let counted = uploads::counted_files(self.classifier, hand_in, problem, choice).ok()?;
             Some(counted.upload)
         });

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::choice::Choice;
+use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::hand_in::{HandIn, StudentFile};
 use super::names::{folders_above, has_extension, last_part, stem};
@@ -21,7 +21,7 @@ const OTHER_SOURCE_EXTENSIONS: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub struct Selection<'a> {
+pub struct SelectedFiles<'a> {
     /// The files of the program. If the work is unclear, those that might be.
     pub files: Vec<&'a StudentFile>,
     /// The files that count if the problem takes a whole project.
@@ -44,7 +44,7 @@ pub struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     /// Fails if the choice names nothing, or several things.
-    pub fn by_choice(&self, choice: Choice) -> Result<Selection<'a>> {
+    pub fn by_choice(&self, choice: FileChoice) -> Result<SelectedFiles<'a>> {
         let code = self.files_where(|name| self.classifier.is_code(name));
         let path = choice.resolve(&code)?;
         let chosen = self.files.iter().copied().find(|file| file.name == path);
@@ -59,15 +59,19 @@ impl<'a> Selector<'a> {
             }
             None => self.files_where(|name| folders_above(name).any(|folder| folder == path)),
         };
-        Ok(Selection { project: files.clone(), files, chosen, ..Selection::default() })
+        Ok(SelectedFiles { project: files.clone(), files, chosen, ..SelectedFiles::default() })
     }
 
     /// Decides nothing, since a file that might have counted is at fault.
-    pub fn despite_fault(&self, fault: &UnclearCause) -> Selection<'a> {
-        Selection { files: self.candidates(), unclear: Some(fault.clone()), ..Selection::default() }
+    pub fn despite_fault(&self, fault: &UnclearCause) -> SelectedFiles<'a> {
+        SelectedFiles {
+            files: self.candidates(),
+            unclear: Some(fault.clone()),
+            ..SelectedFiles::default()
+        }
     }
 
-    pub fn by_names(&self) -> Selection<'a> {
+    pub fn by_names(&self) -> SelectedFiles<'a> {
         let (files, unclear) = match self.program_files() {
             Ok(files) => {
                 let unclear = self.disguised_document(&files);
@@ -77,7 +81,7 @@ impl<'a> Selector<'a> {
         };
         let project = self.project_files(&files);
         let doubts = self.doubts_on_the_rest(if self.takes_project { &project } else { &files });
-        Selection { files, project, chosen: None, unclear, doubts }
+        SelectedFiles { files, project, chosen: None, unclear, doubts }
     }
 
     fn files_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&'a StudentFile> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::choice::Choice;
+use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::hand_in::{Fault, HandIn, StudentFile};
 use super::listing::{Content, Item, list_zip};
@@ -96,8 +96,9 @@ impl<'a> Unpacker<'a> {
         let mut choices = Vec::new();
         for id in ids {
             let problems = intake.classifier.problems.iter();
-            choices
-                .extend(problems.filter_map(|problem| Choice::of(intake.adjustments, id, problem)));
+            choices.extend(
+                problems.filter_map(|problem| FileChoice::of(intake.adjustments, id, problem)),
+            );
         }
         let (latest, chosen_copies) = copies::keep_latest(intake.classifier, fetched, &choices);
         hand_in.chosen_copies = chosen_copies;

@@ -1,7 +1,7 @@
 //! Which of a student's uploads counts. Blackboard and Brightspace keep each upload apart, under
 //! its date.
 
-use super::choice::Choice;
+use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::dates::read_time;
 use super::hand_in::{Fault, HandIn, StudentFile};
@@ -43,7 +43,7 @@ pub fn counted_files<'a>(
     classifier: Classifier,
     hand_in: &'a HandIn,
     problem: &str,
-    choice: Option<Choice>,
+    choice: Option<FileChoice>,
 ) -> Result<CountedFiles<'a>> {
     let chosen_upload = match choice {
         Some(choice) => upload_with_choice(hand_in, choice)?,
@@ -78,7 +78,7 @@ pub fn counted_files<'a>(
 }
 
 /// The latest upload that has the chosen file, if any has.
-fn upload_with_choice(hand_in: &HandIn, choice: Choice) -> Result<Option<usize>> {
+fn upload_with_choice(hand_in: &HandIn, choice: FileChoice) -> Result<Option<usize>> {
     let chosen: Vec<_> = hand_in.files.iter().filter(|file| choice.includes(file)).collect();
     let uploads = distinct(chosen.iter().map(|file| file.upload));
     if uploads.len() > 1 && hand_in.is_unordered() {

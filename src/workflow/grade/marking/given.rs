@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::marks_file::{Given, MarksFile, MarksRow};
+use super::marks_file::{EnteredMarks, MarksFile, MarksRow};
 use crate::support::error::Result;
 use crate::support::text::visible;
 use crate::workflow::grade::adjustments::{Adjustment, Adjustments, id_advice};
@@ -17,7 +17,7 @@ pub fn gather(
     roster: Option<&Roster>,
     adjustments: &Adjustments,
     marks: &MarksFile,
-) -> Result<Vec<Given>> {
+) -> Result<Vec<EnteredMarks>> {
     let mut to_student = Vec::new();
     let mut to_team = Vec::new();
     for id in ids {
@@ -76,16 +76,16 @@ impl<'a> Places<'a> {
     }
 }
 
-fn given_by(entry: &Adjustment) -> Given {
+fn given_by(entry: &Adjustment) -> EnteredMarks {
     let manual = entry.manual.iter().map(|(name, points)| (name.get_ref().clone(), points.0));
-    Given {
+    EnteredMarks {
         manual: manual.collect(),
         days_late: entry.days_late.map(|days| days.0),
         comment: entry.comment().to_owned(),
     }
 }
 
-fn add_row(given: &mut Given, row: &MarksRow, marks: &MarksFile) -> Result<()> {
+fn add_row(given: &mut EnteredMarks, row: &MarksRow, marks: &MarksFile) -> Result<()> {
     if let Some(name) = conflict(given, &row.given) {
         let cause = format!(
             "`{}` has another `{}` already, in the adjustments or in a row above",
@@ -99,7 +99,7 @@ fn add_row(given: &mut Given, row: &MarksRow, marks: &MarksFile) -> Result<()> {
 }
 
 /// The name of a value that both have, and on which they differ.
-fn conflict<'a>(old: &Given, new: &'a Given) -> Option<&'a str> {
+fn conflict<'a>(old: &EnteredMarks, new: &'a EnteredMarks) -> Option<&'a str> {
     if let (Some(old_days), Some(new_days)) = (old.days_late, new.days_late)
         && old_days != new_days
     {
@@ -112,7 +112,7 @@ fn conflict<'a>(old: &Given, new: &'a Given) -> Option<&'a str> {
 }
 
 /// The values of `new` replace those of `given`, and the comments are joined.
-fn overlay(given: &mut Given, new: &Given) {
+fn overlay(given: &mut EnteredMarks, new: &EnteredMarks) {
     given.manual.extend(new.manual.clone());
     given.days_late = new.days_late.or(given.days_late);
     if given.comment != new.comment {

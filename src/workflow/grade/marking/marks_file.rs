@@ -14,7 +14,7 @@ use crate::workflow::grade::roster::{describes_student, id_column};
 
 /// What the teacher has entered for one student.
 #[derive(Default)]
-pub struct Given {
+pub struct EnteredMarks {
     pub manual: BTreeMap<String, f64>,
     pub days_late: Option<u32>,
     pub comment: String,
@@ -32,7 +32,7 @@ pub struct MarksRow {
     pub line: usize,
     /// A student's id or a team's name.
     pub student: String,
-    pub given: Given,
+    pub given: EnteredMarks,
 }
 
 /// What a column can hold.
@@ -192,8 +192,12 @@ fn is_of_grades_csv(heading: &str, problems: &[String]) -> bool {
     names.any(|name| normalize_name(name) == heading)
 }
 
-fn read_cells(row: &Row, columns: &[Column], marks: &[ManualMark]) -> Result<Given, InvalidValue> {
-    let mut given = Given::default();
+fn read_cells(
+    row: &Row,
+    columns: &[Column],
+    marks: &[ManualMark],
+) -> Result<EnteredMarks, InvalidValue> {
+    let mut given = EnteredMarks::default();
     for &Column { index, field } in columns {
         let cell = row.cell(index);
         if cell.is_empty() {

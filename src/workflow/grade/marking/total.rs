@@ -1,7 +1,7 @@
 //! Works out a student's total and notes from their results and the teacher's adjustments.
 
 use super::lateness::Lateness;
-use super::marks_file::Given;
+use super::marks_file::EnteredMarks;
 use crate::model::{Mark, Record, Student, SubmissionResult, Verdict};
 use crate::support::units::{decimal, plural, tidy};
 use crate::workflow::grade::adjustments::{Adjustments, Penalty};
@@ -19,7 +19,7 @@ impl Marking<'_> {
         &self,
         student: &mut Student,
         results: &[SubmissionResult],
-        given: &Given,
+        given: &EnteredMarks,
         reported: Lateness,
     ) {
         if student.on_roster == Some(false) {
@@ -84,7 +84,7 @@ impl Marking<'_> {
         &self,
         student: &mut Student,
         results: &[SubmissionResult],
-        given: &Given,
+        given: &EnteredMarks,
     ) {
         let has_nothing = results.iter().all(|result| result.verdict == Verdict::Missing)
             && !student.marks.iter().any(|mark| mark.overridden)
@@ -100,7 +100,7 @@ impl Marking<'_> {
     fn settle_lateness(
         &self,
         student: &mut Student,
-        given: &Given,
+        given: &EnteredMarks,
         reported: Lateness,
     ) -> Option<Penalty> {
         // The teacher's word comes before the platform's.

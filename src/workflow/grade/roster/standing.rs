@@ -13,7 +13,7 @@ use crate::support::text::first_few;
 use crate::support::units::plural;
 use crate::workflow::grade::intake::{Download, HandIn, Intake};
 use crate::workflow::grade::marking::lateness::Lateness;
-use crate::workflow::grade::marking::marks_file::Given;
+use crate::workflow::grade::marking::marks_file::EnteredMarks;
 
 // How Moodle's statuses start in English.
 const SUBMITTED: &str = "Submitted";
@@ -61,7 +61,7 @@ impl<'a> Member<'a> {
 /// Adds to the students' notes and flags. `given` has an item for each student.
 pub fn annotate(
     students: &mut [Student],
-    given: &[Given],
+    given: &[EnteredMarks],
     intake: &Intake,
     download: &Download,
 ) -> Standing {

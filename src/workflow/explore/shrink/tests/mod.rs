@@ -6,7 +6,7 @@ mod shapes;
 use std::collections::BTreeSet;
 use std::str::Lines;
 
-use super::{Choice, shrink};
+use super::{OracleAnswer, shrink};
 use crate::support::digest::Hasher;
 
 /// The result, and how many candidates were judged. The oracle draws `ahead` more than it needs.
@@ -20,7 +20,10 @@ fn shrunk_reading_ahead(
         let found =
             candidates.inspect(|_| judged += 1).enumerate().find(|(_, input)| accepts(input));
         candidates.take(ahead).for_each(drop);
-        found.map_or(Choice::NoneAccepted, |(index, input)| Choice::Accepted { index, input })
+        found.map_or(OracleAnswer::NoneAccepted, |(index, input)| OracleAnswer::Accepted {
+            index,
+            input,
+        })
     });
     (smallest, judged)
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::{Reader, joined, noise, shrunk, shrunk_reading_ahead};
 use crate::support::digest::Hasher;
 use crate::workflow::explore::shrink::order::is_simpler;
-use crate::workflow::explore::shrink::{Choice, shrink};
+use crate::workflow::explore::shrink::{OracleAnswer, shrink};
 
 #[test]
 fn an_oracle_that_stops_leaves_the_last_input_that_was_accepted() {
@@ -14,7 +14,7 @@ fn an_oracle_that_stops_leaves_the_last_input_that_was_accepted() {
     let smallest = shrink(b"4\n1 2 3 4\n".to_vec(), |candidates| {
         answers += 1;
         let found = candidates.enumerate().find(|(_, input)| input == b"2\n3 4\n");
-        found.map_or(Choice::Stop, |(index, input)| Choice::Accepted { index, input })
+        found.map_or(OracleAnswer::Stop, |(index, input)| OracleAnswer::Accepted { index, input })
     });
     assert_eq!((&smallest[..], answers), (&b"2\n3 4\n"[..], 2));
 }
