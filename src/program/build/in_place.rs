@@ -22,7 +22,7 @@ use crate::program::language::toolchain::{LanguageTools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer, template};
 use crate::program::submission::{Role, Solver, Source};
 use crate::sandbox::{Job, WorkDir};
-use crate::support::command::{OsCommand, Template};
+use crate::support::command::{OsCommand, fill_words};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
 use crate::support::files::is_junk;
@@ -264,14 +264,7 @@ impl<'a> InPlaceBuild<'a> {
             "main_class" => self.copy.as_ref().map(|copy| copy.main_class.clone()),
             _ => None,
         };
-        let mut command = Vec::new();
-        for word in words {
-            match word.as_str() {
-                "{flags}" => command.extend_from_slice(&self.source.language.commands.flags),
-                _ => command.push(Template::new(word).fill(value_of)),
-            }
-        }
-        command
+        fill_words(words, &[("flags", &self.source.language.commands.flags)], value_of)
     }
 
     fn info(&self, warnings: String) -> BuildInfo {

@@ -19,7 +19,7 @@ use crate::program::language::template::{depends_on_memory_limit, file_argument}
 use crate::program::language::toolchain::{LanguageTools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer};
 use crate::program::submission::{Need, Role, Source};
-use crate::support::command::{OsCommand, Template};
+use crate::support::command::{OsCommand, fill_words};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
 use crate::support::groups::distinct;
@@ -140,23 +140,20 @@ impl Recipe {
 
     /// Fills the placeholders, for files that lie in `folder`.
     fn expand(&self, words: &[String], folder: &Path) -> Vec<String> {
-        let mut command = Vec::new();
-        for word in words {
-            match word.as_str() {
-                "{flags}" => command.extend_from_slice(&self.language.commands.flags),
-                "{sources}" => {
-                    let compiled = self.staged.files.iter().filter(|file| file.is_compiled());
-                    command.extend(compiled.map(|file| file_argument(&folder.join(&file.name))));
-                }
-                // In a project's own commands, other braces belong to the shell.
-                _ if self.language.runs_in_copy() => command.push(word.clone()),
-                _ => command.push(Template::new(word).fill(|name| self.value_of(name, folder))),
-            }
-        }
-        command
+        let compiled = self.staged.files.iter().filter(|file| file.is_compiled());
+        let sources: Vec<_> =
+            compiled.map(|file| file_argument(&folder.join(&file.name))).collect();
+        let flags = &self.language.commands.flags;
+        fill_words(words, &[("flags", flags), ("sources", &sources)], |name| {
+            self.value_of(name, folder)
+        })
     }
 
     fn value_of(&self, placeholder: &str, folder: &Path) -> Option<String> {
+        // In a project's own commands, all braces but those of the lists belong to the shell.
+        if self.language.runs_in_copy() {
+            return None;
+        }
         match placeholder {
             "entry" => Some(file_argument(&folder.join(&self.staged.files.first()?.name))),
             "dir" if folder.as_os_str().is_empty() => Some(".".to_owned()),

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::program::language::template::file_argument;
 use crate::program::language::toolchain::Toolchains;
 use crate::program::language::{Language, Languages, Pattern};
-use crate::support::command::{Command, Template};
+use crate::support::command::{Command, Template, fill_words};
 use crate::support::error::{Error, Result};
 use crate::support::settings::values::Words;
 
@@ -132,24 +132,18 @@ impl Framework {
 
     /// One of the framework's commands, with all but the placeholders of a single run filled.
     pub fn command(&self, words: &[String], parts: &Parts) -> Words {
-        let mut command = Vec::new();
-        for word in words {
-            match word.as_str() {
-                "{flags}" => command.extend_from_slice(&self.flags),
-                "{sources}" => command.extend(parts.sources.iter().copied().map(file_argument)),
-                "{tests}" => command.extend(parts.tests.iter().copied().map(text_of)),
-                _ => command.push(Template::new(word).fill(|name| self.value_of(name, parts))),
-            }
-        }
-        Words(command)
+        let sources: Vec<_> = parts.sources.iter().copied().map(file_argument).collect();
+        let tests: Vec<_> = parts.tests.iter().copied().map(path_as_word).collect();
+        let lists = [("flags", &self.flags[..]), ("sources", &sources), ("tests", &tests)];
+        Words(fill_words(words, &lists, |name| self.value_of(name, parts)))
     }
 
     fn value_of(&self, placeholder: &str, parts: &Parts) -> Option<String> {
         match placeholder {
-            "tool" => Some(text_of(parts.tool)),
+            "tool" => Some(path_as_word(parts.tool)),
             "libraries" => {
                 let own = self.libraries.iter().map(PathBuf::as_path);
-                let all: Vec<_> = own.chain(parts.jars.iter().copied()).map(text_of).collect();
+                let all: Vec<_> = own.chain(parts.jars.iter().copied()).map(path_as_word).collect();
                 Some(all.join(":"))
             }
             "report" => Some(REPORT.to_owned()),
@@ -191,7 +185,7 @@ pub struct Parts<'a> {
     pub jars: Vec<&'a Path>,
 }
 
-fn text_of(path: &Path) -> String {
+fn path_as_word(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 

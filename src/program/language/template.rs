@@ -51,5 +51,6 @@ pub fn file_argument(path: &Path) -> String {
 
 /// Whether a word has a placeholder that only a case's memory limit can fill. Reports omit such words.
 pub fn depends_on_memory_limit(word: &str) -> bool {
-    word.contains("_mib}") || word.contains("_kib}")
+    let template = Template::new(word);
+    template.holds("heap_mib") || template.holds("stack_kib")
 }

@@ -11,11 +11,11 @@ use std::fmt;
 
 pub use os::OsCommand;
 use serde::{Deserialize, Deserializer, Serialize};
-pub use template::Template;
+pub use template::{Template, fill_words};
 use toml::Value;
 
 use super::settings::values::Words;
-use super::text::shell_words;
+use super::text::{is_plain_word, shell_words};
 
 /// Makes a shell read the next word as a line.
 const LINE_OPTION: &str = "-c";
@@ -230,6 +230,12 @@ pub fn quote<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
         .map(|word| quoter.quote(word.as_ref()).unwrap_or_default().into_owned())
         .collect();
     quoted.join(" ")
+}
+
+/// As [`quote`], for a placeholder's value in a user's line. A plain word such as `übung` stays bare,
+/// because the user may have put the placeholder in quotes of their own.
+pub fn quote_unless_plain(value: &str) -> String {
+    if is_plain_word(value) { value.to_owned() } else { quote([value]) }
 }
 
 #[cfg(test)]

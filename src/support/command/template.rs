@@ -62,6 +62,12 @@ impl<'a> Template<'a> {
         })
     }
 
+    /// Whether the text is the placeholder `{name}` and nothing else.
+    fn is_only(self, name: &str) -> bool {
+        self.placeholders()
+            .any(|placeholder| placeholder.name == name && placeholder.span == (0..self.text.len()))
+    }
+
     fn placeholders(self) -> impl Iterator<Item = Placeholder<'a>> {
         self.text.match_indices('{').filter_map(move |(start, _)| self.placeholder_at(start))
     }
@@ -79,9 +85,36 @@ impl<'a> Template<'a> {
     }
 }
 
+/// Fills in the words of a command. A word that is only the placeholder of one of the `lists`, such
+/// as `{flags}`, becomes all of that list's words. Any other word is filled by [`Template::fill`].
+pub fn fill_words(
+    words: &[String],
+    lists: &[(&str, &[String])],
+    value_of: impl Fn(&str) -> Option<String>,
+) -> Vec<String> {
+    let mut filled = Vec::new();
+    for word in words {
+        let template = Template::new(word);
+        match lists.iter().find(|(name, _)| template.is_only(name)) {
+            Some((_, list)) => filled.extend_from_slice(list),
+            None => filled.push(template.fill(&value_of)),
+        }
+    }
+    filled
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_replaces_only_a_whole_word_and_is_not_filled_itself() {
+        let words = ["{flags}", "{none}", "-{flags}", "{dir}/a"].map(str::to_owned);
+        let flags = ["-O2", "{dir}"].map(str::to_owned);
+        let value_of = |name: &str| (name == "dir").then(|| "out".to_owned());
+        let filled = fill_words(&words, &[("flags", &flags), ("none", &[])], value_of);
+        assert_eq!(filled, ["-O2", "{dir}", "-{flags}", "out/a"]);
+    }
 
     #[test]
     fn a_value_is_not_searched_for_placeholders() {

@@ -57,16 +57,21 @@ pub fn display_path(path: &Path) -> String {
     }
 }
 
-/// A command line that a shell splits into these words again.
+/// A command line for people to read, with control characters spelled out. A line that is executed
+/// needs `command::quote`.
 pub fn shell_words<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     let words: Vec<_> = words.into_iter().map(|word| shell_word(word.as_ref())).collect();
     visible(words.join(" ").as_bytes())
 }
 
+/// Whether a shell reads this argument as it is, without quotes.
+pub fn is_plain_word(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=+:,@%".contains(c))
+}
+
 fn shell_word(word: &str) -> String {
     // shlex would also quote `-std=c++17`.
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./=+:,@%".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
+    if is_plain_word(word) {
         return word.to_owned();
     }
     shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)

@@ -9,6 +9,8 @@ mod suggest;
 
 pub use clip::{clip, first_few, fitting_end, fitting_start, short_message, shortened};
 pub use decode::{clean, decode, guess_encoding, open_clean};
-pub use escape::{display_path, shell_words, spreadsheet_text, visible, visible_lines};
+pub use escape::{
+    display_path, is_plain_word, shell_words, spreadsheet_text, visible, visible_lines,
+};
 pub use order::natural_order;
 pub use suggest::nearest;

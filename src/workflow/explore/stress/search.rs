@@ -7,6 +7,7 @@ use super::rounds::GeneratorCall;
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
 use crate::run::tools::generator;
+use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::read_at_most;
@@ -41,7 +42,7 @@ pub struct Budget {
 
 struct Round {
     call: GeneratorCall,
-    /// Of the input, if the generator gave one.
+    /// The digest of the input, if the generator gave one.
     digest: Option<Digest>,
     trial: Trial,
 }
@@ -147,7 +148,7 @@ impl Search<'_> {
 
     /// Narrows down the least size at which the generator gives the same failure.
     fn lower_size(&self, found: GeneratorCall, reduction: &mut Reduction) {
-        if !self.arguments.iter().any(|word| word.contains("{size}")) {
+        if !self.arguments.iter().any(|word| Template::new(word).holds("size")) {
             return;
         }
         let mut passing_size = 0;
