@@ -9,7 +9,7 @@ use super::context::Context;
 use super::failure::NotBuilt;
 use super::recipe::Recipe;
 use crate::program::submission::Need;
-use crate::support::text::shell_words;
+use crate::support::command::quote;
 
 /// The file into which the linker lists the objects that it takes.
 const TRACE: &str = ".trace";
@@ -72,5 +72,5 @@ fn compile_line(recipe: &Recipe, index: usize) -> Option<String> {
 /// The language's `build` as a shell line, with other inputs and another output.
 fn compiler_line(recipe: &Recipe, inputs: &[String], output: &str) -> Option<String> {
     let command = recipe.compiler_command(&recipe.language.build_with(inputs, output)?);
-    Some(shell_words(command.iter().map(|word| word.to_string_lossy())))
+    Some(quote(command.iter().map(|word| word.to_string_lossy())))
 }

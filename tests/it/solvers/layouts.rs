@@ -75,6 +75,20 @@ fn one_build_serves_all_solvers_and_its_failure_is_theirs() {
 }
 
 #[test]
+fn a_build_line_gets_the_solvers_folder_as_it_is_named() {
+    for (folder, build) in
+        [("a\tb", "cp {dir}/sum.txt built"), ("übung,1", r#"cp "{dir}/sum.txt" built"#)]
+    {
+        let dir = TestDir::new();
+        let keys = "files = '*/sum.txt'\nproblem = 'data'\nrun = 'sh built'";
+        dir.write("ojudge.toml", format!("[[solvers]]\n{keys}\nbuild = '{build}'\n"));
+        dir.write(&format!("{folder}/sum.txt"), SUM).case("data/1", "1 2\n", "3\n");
+        dir.run("test").exits(0);
+        assert_eq!(dir.read("built"), SUM, "{folder}");
+    }
+}
+
+#[test]
 fn a_test_program_names_its_problem_and_references_run_too() {
     let dir = TestDir::new();
     let table = "[[solvers]]\nfiles = '**/*.test.sh'\nproblem = 'judge/*/{problem}'\n";

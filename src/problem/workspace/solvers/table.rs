@@ -8,12 +8,12 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use crate::support::command::{Command, Shell, Template};
+use crate::support::command::{Command, Shell, Template, quote_unless_plain};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::files::{read_start, stem_of};
 use crate::support::settings::values::Words;
-use crate::support::text::{decode, shell_words};
+use crate::support::text::decode;
 
 const PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace"];
 const RUN_PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace", "input"];
@@ -145,7 +145,7 @@ impl Placeholders<'_> {
     pub fn command(&self, command: &Command) -> Result<Command> {
         match command {
             Command::Line { shell, line } => {
-                Ok(Command::in_shell(*shell, self.fill(line, |value| shell_words([value]))?))
+                Ok(Command::in_shell(*shell, self.fill(line, quote_unless_plain)?))
             }
             Command::Words(words) => {
                 let words = words.iter().map(|word| self.plain(word)).collect::<Result<_>>()?;

@@ -21,10 +21,9 @@ use crate::run::execute::case_run::{CaseRun, CaseRunOptions};
 use crate::run::execute::worker::{sandbox_failed, unreadable_output};
 use crate::run::{Runner, Worker};
 use crate::sandbox::{self, WorkDir};
-use crate::support::command::{Shell, Template};
+use crate::support::command::{Shell, Template, quote_unless_plain};
 use crate::support::error::Result;
 use crate::support::files::read_at_most;
-use crate::support::text::shell_words;
 use crate::support::units::ByteSize;
 
 /// For a framework to start, or a command to compile, beyond its tests' own limits.
@@ -187,7 +186,7 @@ impl<'a> BuiltSuite<'a> {
         if name.is_empty() {
             command.retain(|word| word != "{test}");
         } else if self.suite.framework.run.shell() == Some(Shell::Sh) {
-            name = shell_words([&name]);
+            name = quote_unless_plain(&name);
         }
         for word in &mut command {
             if let Some(text) = word.to_str() {
