@@ -33,7 +33,7 @@ pub fn read(source: &TomlFile, due: &Spanned<Value>) -> Result<DateTime> {
 /// Takes a date with or without a time, as text or as TOML's own date.
 fn parse(due: &Value) -> Result<DateTime, Refusal> {
     let text = match due {
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.trim().to_owned(),
         Value::Datetime(time) => time.to_string(),
         _ => return Err(Refusal::NotADate),
     };
@@ -41,10 +41,15 @@ fn parse(due: &Value) -> Result<DateTime, Refusal> {
     if pieces.offset().is_some() || pieces.time_zone_annotation().is_some() {
         return Err(Refusal::HasZone);
     }
-    if pieces.date().year() < FIRST_YEAR {
+    if pieces.date().year() < FIRST_YEAR || has_bare_hour(&text) {
         return Err(Refusal::NotADate);
     }
     Ok(pieces.date().to_datetime(pieces.time().unwrap_or(END_OF_DAY)))
+}
+
+/// ISO 8601 allows an hour without minutes, but `2026-03-01 23` may well be a time that was cut off.
+fn has_bare_hour(text: &str) -> bool {
+    text.split_once([' ', 'T', 't']).is_some_and(|(_, time)| time.len() == "23".len())
 }
 
 #[cfg(test)]
@@ -65,6 +70,20 @@ mod tests {
         }
         for value in ["'2026-03-01'", "2026-03-01"] {
             assert_eq!(parse_toml(value), Ok(day.at(23, 59, 59, 0)), "{value}");
+        }
+    }
+
+    #[test]
+    fn spaces_around_a_deadline_are_ignored() {
+        let day = date(2026, 3, 1);
+        assert_eq!(parse_toml("' 2026-03-01 21:05 '"), Ok(day.at(21, 5, 0, 0)));
+        assert_eq!(parse_toml("'2026-03-01 '"), Ok(day.at(23, 59, 59, 0)));
+    }
+
+    #[test]
+    fn an_hour_without_minutes_is_refused() {
+        for value in ["'2026-03-01 23'", "'2026-03-01T23'", "' 2026-03-01 09 '", "'2026-03-01 9'"] {
+            assert_eq!(parse_toml(value), Err(Refusal::NotADate), "{value}");
         }
     }
 
