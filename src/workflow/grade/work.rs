@@ -49,15 +49,16 @@ impl<'a> Work<'a> {
             .flatten()
             .map(|file| (file.clone(), Stamp::of([&file.path])))
             .collect();
-        let submission =
-            match find_program(&mut answer, problem, Classifier { languages, ..classifier }) {
-                None => None,
-                Some(Program::Missing(starter)) => {
-                    answer.notes.push(starter.to_string());
-                    None
-                }
-                Some(program) => Some(submit(program, &mut answer, problem, languages)),
-            };
+        let mut submission = None;
+        if let Some(found) = find_program(&answer, problem, Classifier { languages, ..classifier })
+        {
+            answer.files = found.code;
+            answer.spares.extend(found.rivals);
+            match found.program {
+                Program::Missing(starter) => answer.notes.push(starter.to_string()),
+                program => submission = Some(submit(program, &mut answer, problem, languages)),
+            }
+        }
         let AnswerFiles { files: code, spares, notes, doubts, .. } = answer;
         Self { student, problem, owner, submission, code, spares, notes, doubts, stamps }
     }
@@ -117,49 +118,81 @@ impl<'a> Work<'a> {
     }
 }
 
-/// The program in an answer, unless it is missing. Leaves in `answer.files` the code to show.
+struct FoundProgram {
+    program: Program,
+    /// The student's files to show.
+    code: Vec<SourceFile>,
+    /// The files that are set aside in favour of the one that the teacher has chosen.
+    rivals: Vec<SourceFile>,
+}
+
+/// The program in an answer. `None` if the answer has no files.
 fn find_program(
-    answer: &mut AnswerFiles,
+    answer: &AnswerFiles,
     problem: &Problem,
     classifier: Classifier,
-) -> Option<Program> {
-    let languages = classifier.languages;
-    let is_code = |file: &SourceFile| classifier.is_code(&file.name.to_string_lossy());
+) -> Option<FoundProgram> {
     if problem.submission.project.is_some() && !answer.project.is_empty() {
-        answer.files = answer.project.clone();
-        answer.files.retain(|file| is_code(file) || is_build_file(&file.name));
-        let program = Program::among(&answer.project, problem.assignment(), languages);
-        // A project has its own doubt on what it leaves out.
-        if matches!(program, Program::Source(_)) {
-            answer.files = used_files(&program, &answer.files, &[]);
-        }
-        return Some(program);
+        return Some(find_project(&answer.project, problem, classifier));
     }
     if let Some(unclear) = &answer.unclear {
-        answer.files.retain(is_code);
-        return Some(Program::Unclear(unclear.clone()));
+        let program = Program::Unclear(unclear.clone());
+        let code = code_among(&answer.files, classifier);
+        return Some(FoundProgram { program, code, rivals: Vec::new() });
     }
     match &answer.files[..] {
-        [] => return None,
-        [only] if !is_code(only) => {
-            return Some(Program::script(only, problem.assignment(), languages));
+        [] => None,
+        [only] if !is_code(only, classifier) => {
+            let program = Program::script(only, problem.assignment(), classifier.languages);
+            Some(FoundProgram { program, code: vec![only.clone()], rivals: Vec::new() })
         }
-        _ => {}
+        _ => Some(find_among_sources(answer, problem, classifier)),
     }
+}
 
+fn find_project(files: &[SourceFile], problem: &Problem, classifier: Classifier) -> FoundProgram {
+    let program = Program::among(files, problem.assignment(), classifier.languages);
+    let mut code = files.to_vec();
+    code.retain(|file| is_code(file, classifier) || is_build_file(&file.name));
+    // A project has its own doubt on what it leaves out.
+    if matches!(program, Program::Source(_)) {
+        code = used_files(&program, &code, &[]);
+    }
+    FoundProgram { program, code, rivals: Vec::new() }
+}
+
+fn find_among_sources(
+    answer: &AnswerFiles,
+    problem: &Problem,
+    classifier: Classifier,
+) -> FoundProgram {
+    let languages = classifier.languages;
+    let mut files = answer.files.clone();
+    let mut rivals = Vec::new();
     // The teacher's choice counts as a file does that is named for the problem.
     let mut entry_stem = problem.id().to_owned();
     if let Some(chosen) = &answer.chosen {
         let chosen = Path::new(chosen);
-        let rivals = answer.files.extract_if(.., |file| is_rival(file, chosen, problem, languages));
-        answer.spares.extend(rivals);
+        rivals = files.extract_if(.., |file| is_rival(file, chosen, problem, languages)).collect();
         entry_stem = stem_of(chosen);
     }
     let assignment = Assignment { id: &entry_stem, ..problem.assignment() };
-    let files = [&answer.files[..], &answer.outside].concat();
-    answer.files.retain(is_code);
-    let program = Program::among(&files, assignment, languages).with_spares(&answer.spares);
-    Some(program.or_cargo(&answer.project, assignment, languages))
+    let candidates = [&files[..], &answer.outside].concat();
+    let spares = [&answer.spares[..], &rivals].concat();
+    let program = Program::among(&candidates, assignment, languages).with_spares(&spares).or_cargo(
+        &answer.project,
+        assignment,
+        languages,
+    );
+    FoundProgram { program, code: code_among(&files, classifier), rivals }
+}
+
+fn is_code(file: &SourceFile, classifier: Classifier) -> bool {
+    classifier.is_code(&file.name.to_string_lossy())
+}
+
+fn code_among(files: &[SourceFile], classifier: Classifier) -> Vec<SourceFile> {
+    files.iter().filter(|file| is_code(file, classifier)).cloned().collect()
 }
 
 /// Whether `file` could be taken for the program in place of the one that the teacher has `chosen`.

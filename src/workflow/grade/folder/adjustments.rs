@@ -55,6 +55,15 @@ impl LastUse {
             && self.is_continued_by(text)
     }
 
+    /// The record after the file, which now has this text, is used for `problems`.
+    fn followed_by(self, text: String, problems: &[String]) -> Self {
+        let mut used_for: BTreeSet<_> = problems.iter().cloned().collect();
+        if self.is_continued_by(&text) {
+            used_for.extend(self.problems);
+        }
+        Self { problems: used_for, text }
+    }
+
     /// Whether `text` is the same file, or still has a setting of one of its students or teams.
     fn is_continued_by(&self, text: &str) -> bool {
         if self.text == text {
@@ -84,6 +93,67 @@ fn share_a_setting(old_entry: &Value, new_entry: &Value) -> bool {
         .any(|(key, value)| new_entry.get(key) == Some(value))
 }
 
+/// The folder's own adjustments file, as this run finds it.
+struct OwnFile {
+    path: PathBuf,
+    is_for_other_problems: bool,
+}
+
+/// What becomes of the [`OwnFile`].
+enum Decision {
+    Apply,
+    PassOver { warning: Option<String> },
+}
+
+impl OwnFile {
+    /// For a run that has no other file. `last_use` tells which problems this one is for.
+    fn decide_alone(&self, last_use: &LastUse) -> Decision {
+        if !self.is_for_other_problems {
+            return Decision::Apply;
+        }
+        let warning = format!(
+            "{} is taken to be for {}, and is not applied: name it with --adjustments to apply it \
+             here too, or write this assignment's in its place",
+            display_path(&self.path),
+            first_few(last_use.problems.clone())
+        );
+        Decision::PassOver { warning: Some(warning) }
+    }
+
+    /// For a run whose `--adjustments` names a file.
+    fn decide_beside_named(&self, named: &Path) -> Decision {
+        if self.is_same_file(named) {
+            return Decision::Apply;
+        }
+        if self.is_for_other_problems || named == Path::new(NO_FILE) {
+            return Decision::PassOver { warning: None };
+        }
+        let warning = format!(
+            "{} is not applied, since --adjustments names another file: move its entries into \
+             that one",
+            display_path(&self.path)
+        );
+        Decision::PassOver { warning: Some(warning) }
+    }
+
+    /// For a run without the flag, whose problems had a file named by an earlier run.
+    fn decide_beside_remembered(&self, remembered: &Path) -> Result<Decision> {
+        if self.is_same_file(remembered) {
+            return Ok(Decision::Apply);
+        }
+        if self.is_for_other_problems {
+            return Ok(Decision::PassOver { warning: None });
+        }
+        let other = display_path(remembered);
+        let cause = format!("this and {other} could both hold the adjustments");
+        Err(Error::file(&self.path, cause).fix("name one with --adjustments"))
+    }
+
+    fn is_same_file(&self, other: &Path) -> bool {
+        other.canonicalize().ok() == self.path.canonicalize().ok()
+    }
+}
+
 impl GradesFolder {
     /// The file that is `named`, or else the one last named for any of these problems, or else the
     /// folder's own, unless that was written for other problems.
@@ -102,44 +172,24 @@ impl GradesFolder {
         let last_use = self
             .load_state(LAST_USE)
             .unwrap_or_else(|| LastUse { problems: self.graded_problems(), text: text.clone() });
-        let own_is_stale = last_use.is_for_other_problems(&text, problems);
+        let is_for_other_problems = last_use.is_for_other_problems(&text, problems);
+        let own = OwnFile { path: own, is_for_other_problems };
 
-        let uses_own = match &path {
-            Some(path) => path.canonicalize().ok() == own.canonicalize().ok(),
-            None => !own_is_stale,
+        let decision = match &path {
+            None => own.decide_alone(&last_use),
+            Some(path) if named.is_some() => own.decide_beside_named(path),
+            Some(remembered) => own.decide_beside_remembered(remembered)?,
         };
-        if uses_own {
-            let mut used_for: BTreeSet<_> = problems.iter().cloned().collect();
-            if last_use.is_continued_by(&text) {
-                used_for.extend(last_use.problems);
+        match decision {
+            Decision::Apply => {
+                self.save_state(LAST_USE, &last_use.followed_by(text, problems))?;
+                Ok(AdjustmentsFile { path: Some(own.path), warning: None })
             }
-            self.save_state(LAST_USE, &LastUse { problems: used_for, text })?;
-            return Ok(AdjustmentsFile { path: Some(own), warning: None });
+            Decision::PassOver { warning } => {
+                self.save_state(LAST_USE, &last_use)?;
+                Ok(AdjustmentsFile { path, warning })
+            }
         }
-        if let Some(named_before) = &path
-            && named.is_none()
-            && !own_is_stale
-        {
-            let other = display_path(named_before);
-            let cause = format!("this and {other} could both hold the adjustments");
-            return Err(Error::file(own, cause).fix("name one with --adjustments"));
-        }
-
-        self.save_state(LAST_USE, &last_use)?;
-        let own = display_path(&own);
-        let warning = match &path {
-            None => Some(format!(
-                "{own} is taken to be for {}, and is not applied: name it with --adjustments to \
-                 apply it here too, or write this assignment's in its place",
-                first_few(last_use.problems)
-            )),
-            Some(path) if own_is_stale || path == Path::new(NO_FILE) => None,
-            Some(_) => Some(format!(
-                "{own} is not applied, since --adjustments names another file: move its entries \
-                 into that one"
-            )),
-        };
-        Ok(AdjustmentsFile { path, warning })
     }
 
     /// The file that is `named`, or else the one last named for any of these problems.

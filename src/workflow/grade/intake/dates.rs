@@ -1,6 +1,11 @@
 //! The time of an upload, as a platform writes it into a name in its user's language.
 
+use std::ops::RangeInclusive;
+
 use jiff::civil::{Date, DateTime, Time};
+
+/// The numbers that are taken for a year.
+const YEARS: RangeInclusive<i16> = 2000..=2999;
 
 /// How each month starts in English, Dutch, French, German, Portuguese and Spanish.
 const MONTHS: [&str; 12] = [
@@ -27,14 +32,25 @@ pub fn read_time(text: &str) -> Option<DateTime> {
         .map(|digits| digits.parse().ok())
         .collect::<Option<_>>()?;
     let (date, clock) = match (&named_months(&text)[..], &numbers[..]) {
-        (&[month], &[day, year @ 2000..=2999, ref clock @ ..])
-        | (&[month], &[year @ 2000..=2999, day, ref clock @ ..])
-        | (&[], &[year @ 2000..=2999, month, day, ref clock @ ..]) => {
-            (Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?, clock)
+        // 1 March 2026, or March 1, 2026
+        (&[month], &[day, year, ref clock @ ..]) if YEARS.contains(&year) => {
+            (date_of(year, month, day)?, clock)
+        }
+        // 2026 March 1
+        (&[month], &[year, day, ref clock @ ..]) if YEARS.contains(&year) => {
+            (date_of(year, month, day)?, clock)
+        }
+        // 2026-03-01
+        (&[], &[year, month, day, ref clock @ ..]) if YEARS.contains(&year) => {
+            (date_of(year, month, day)?, clock)
         }
         _ => return None,
     };
     Some(date.to_datetime(time_of_day(clock, &text)?))
+}
+
+fn date_of(year: i16, month: i16, day: i16) -> Option<Date> {
+    Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
 /// The number of each month that a word of the text names.

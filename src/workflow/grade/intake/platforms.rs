@@ -70,15 +70,23 @@ fn canvas(whole: &str) -> Vec<Reading<'_>> {
         .match_indices('_')
         .filter_map(|(split, _)| canvas_split(&whole[..split], &whole[split + 1..]))
         .collect();
-    // In `team_1_201_9001_a.py` the short number is the group's: a site has more files than users.
-    if let [first, second, ..] = readings[..]
-        && first.id.len() <= 2
-        && second.id.parse().ok() == first.attachment
-        && (second.attachment.is_none() || second.attachment > first.attachment)
+    if let [first, second, ..] = &readings[..]
+        && takes_group_number_for_user(first, second)
     {
         readings.swap(0, 1);
     }
     readings
+}
+
+/// Whether `first` reads `team_1_201_9001_a.py` as user 1's file 201, where `second` has the likelier
+/// user 201 and file 9001.
+fn takes_group_number_for_user(first: &Reading, second: &Reading) -> bool {
+    let Some(disputed_number) = first.attachment else { return false };
+    let is_short_as_group_number = first.id.len() <= 2;
+    let is_user_in_second = second.id.parse() == Ok(disputed_number);
+    // A site has more files than users. A text entry has no file's number.
+    let is_below_file_number = second.attachment.is_none_or(|file| disputed_number < file);
+    is_short_as_group_number && is_user_in_second && is_below_file_number
 }
 
 /// The reading in which `head` is `<name>[_LATE]`, and `tail` starts with the user's id.

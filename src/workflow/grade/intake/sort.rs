@@ -23,13 +23,9 @@ pub fn by_owner(intake: &Intake, mut items: Vec<Item>) -> SortedItems {
     strip_leading_escapes(intake, &mut items);
     let mut strays: Vec<_> = items.extract_if(.., |item| has_no_owner(intake, item)).collect();
     // The readings borrow from copies of the names, so that the items themselves can be moved.
-    let top_names: Vec<_> = items.iter().map(|item| item.top().name.to_owned()).collect();
-    let top_of_each: Vec<_> = items
-        .iter()
-        .zip(&top_names)
-        .map(|(item, name)| TopItem { name, kind: item.top().kind })
-        .collect();
-    let tops: BTreeSet<_> = top_of_each.iter().copied().collect();
+    let copies: BTreeSet<_> =
+        items.iter().map(Item::top).map(|top| (top.name.to_owned(), top.kind)).collect();
+    let tops = copies.iter().map(|(name, kind)| TopItem { name, kind: *kind }).collect();
     let readings = readings::choose(intake, &tops);
     let all_readings: Vec<_> = readings.values().copied().collect();
 
@@ -59,7 +55,8 @@ pub fn by_owner(intake: &Intake, mut items: Vec<Item>) -> SortedItems {
         }
     }
 
-    for (item, top) in items.into_iter().zip(top_of_each) {
+    for item in items {
+        let top = item.top();
         let Some((ids, ownership)) = ids_by_top.get(&top) else { continue };
         let reading = &readings[&top];
         let packed = sorted.hand_ins.entry(ids.clone()).or_default();
@@ -68,10 +65,10 @@ pub fn by_owner(intake: &Intake, mut items: Vec<Item>) -> SortedItems {
             let name = format!("{}/{}", reading.file, item.below_top());
             packed.items.push(StudentItem {
                 name: name.trim_matches('/').to_owned(),
-                original: item.name,
-                content: item.content,
                 attachment: reading.attachment,
                 date: reading.date.to_owned(),
+                original: item.name,
+                content: item.content,
             });
         }
     }
