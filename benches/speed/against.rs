@@ -76,10 +76,11 @@ fn trials(bench: &Bench, extension: &str, machine: &str, new: &str) {
             let report = fs::read(bench.path("run.json")).unwrap();
             let report: Value = serde_json::from_slice(&report).unwrap();
             let changes = report["baseline"]["changes"].as_array().unwrap();
-            let is_slower = changes.iter().any(|it| it["kind"] == "slower" && it["worse"] == true);
+            let is_slower =
+                changes.iter().any(|change| change["kind"] == "slower" && change["worse"] == true);
             assert_eq!(code, Some(is_slower.into()), "{report}");
             failed += usize::from(is_slower);
-            undecided += changes.iter().filter(|it| it["kind"] == "undecided").count();
+            undecided += changes.iter().filter(|change| change["kind"] == "undecided").count();
             times.push(report["baseline"]["totals"][0]["time"].clone());
         }
     });
@@ -88,7 +89,7 @@ fn trials(bench: &Bench, extension: &str, machine: &str, new: &str) {
         values.sort_by(f64::total_cmp);
         values
     };
-    let [ms, ratio, rounds] = ["before_ms", "ratio", "rounds"].map(|it| sorted(it)[TRIALS / 2]);
+    let [ms, ratio, rounds] = ["before_ms", "ratio", "rounds"].map(|key| sorted(key)[TRIALS / 2]);
     println!(
         "  {extension:<2} {machine} {new}: {failed:>2} failed, {undecided} undecided; medians of \
          {ms:.0} ms, {ratio:.2} x and {rounds} rounds; at most {} rounds; {:.0} s",

@@ -26,7 +26,7 @@ pub struct Detail {
     pub output: Option<Excerpt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
-    /// Of an interactive case: the interactor's lines start with `< `, and the program's with `> `.
+    /// In an interactive case's transcript, the interactor's lines start with `< `, and the program's with `> `.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<Excerpt>,
 }

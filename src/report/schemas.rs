@@ -176,7 +176,8 @@ fn the_published_schemas_are_current() {
 
 #[test]
 fn the_manual_names_every_field_of_the_report() {
-    let (manual, schema) = (fs::read_to_string(docs("json.md")).unwrap(), report());
+    let manual = fs::read_to_string(docs("json.md")).unwrap();
+    let schema = report();
     let parts = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     let fields = parts.filter_map(|part| part["properties"].as_object()).flat_map(|all| all.keys());
     let (named, missing): (Vec<_>, Vec<_>) =

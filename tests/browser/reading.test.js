@@ -66,7 +66,7 @@ for (const width of [360, 900, 1400]) {
   test(`a score stands nearest its own verdict at ${width} pixels`, () =>
     visit(index, async (page) => {
       const gaps = await page.locator("tbody tr").evaluateAll((rows) => rows.flatMap((row) => {
-        const badges = [...row.querySelectorAll(".badge")].map((it) => it.getBoundingClientRect());
+        const badges = [...row.querySelectorAll(".badge")].map((badge) => badge.getBoundingClientRect());
         return [...row.querySelectorAll(".result b")].slice(0, -1).map((score, at) => {
           const range = document.createRange();
           range.selectNodeContents(score);
@@ -83,7 +83,7 @@ test("the compiler's message wraps on a phone", () =>
   visit(feedback(104), async (page) => {
     const message = page.locator(".cause.CE pre");
     assert.match(await message.innerText(), /(long_name_){9}/);
-    assert.equal(await message.evaluate((it) => it.scrollWidth - it.clientWidth), 0);
+    assert.equal(await message.evaluate((element) => element.scrollWidth - element.clientWidth), 0);
   }, PHONE));
 
 test("feedback tells the time limit, why cases are secret, what points depend on, and the platform's grade", () =>
@@ -123,7 +123,7 @@ test("pass rates sort, and work that was found by a case opens at that case", ()
     for (const [title, name] of [["Failing secret/2", "secret/2"], ["Failing easy/2", "easy/2"]]) {
       await page.getByTitle(title).click();
       await page.locator("tbody .link").last().click();
-      const top = await page.locator(`li[data-case="${name}"] [open]`).evaluate((it) => it.getBoundingClientRect().top);
+      const top = await page.locator(`li[data-case="${name}"] [open]`).evaluate((element) => element.getBoundingClientRect().top);
       assert.ok(top > 0 && top < 350, `${name} is at ${top}`);
       await page.keyboard.press("Escape");
     }

@@ -80,7 +80,10 @@ fn imports() -> BTreeSet<(RustPath, RustPath)> {
     for (module, code) in &modules {
         for path in paths(module, code) {
             let home = (1..=path.len()).rev().find_map(|length| homes.get(&path[..length]));
-            imports.insert((module.clone(), home.map_or(vec!["lib".to_owned()], |it| it.to_vec())));
+            imports.insert((
+                module.clone(),
+                home.map_or(vec!["lib".to_owned()], |home| home.to_vec()),
+            ));
         }
     }
     imports

@@ -20,7 +20,9 @@ fn verdicts(dir: &TestDir, line: &str) -> Vec<String> {
     dir.run(line);
     let report = dir.read_json("grades/results.json");
     let results = report["results"].as_array().unwrap().iter();
-    results.map(|it| format!("{} {}", it["student"], it["verdict"]).replace('"', "")).collect()
+    results
+        .map(|result| format!("{} {}", result["student"], result["verdict"]).replace('"', ""))
+        .collect()
 }
 
 #[test]

@@ -35,8 +35,8 @@ fn grades_of(example: &str, problem: &str) -> (TestDir, Vec<String>) {
     std::os::unix::fs::symlink(repository("examples").join(example), dir.path("it")).unwrap();
     dir.run(&format!("grade it/class --problem it/{problem} --time-limit 10s")).exits(0);
     let report = dir.read_json("grades/results.json");
-    let line = |it: &Value| {
-        format!("{} {} {}", it["student"], it["verdict"], it["score"]).replace('"', "")
+    let line = |result: &Value| {
+        format!("{} {} {}", result["student"], result["verdict"], result["score"]).replace('"', "")
     };
     let grades = report["results"].as_array().unwrap().iter().map(line).collect();
     (dir, grades)

@@ -36,7 +36,8 @@ fn slow_example(dir: &TestDir, name: &str, seconds: f64) {
 fn finds(dir: &TestDir, subject: &str, status: &str, text: &str) -> Run {
     let run = dir.run("verify p --report json");
     let report = run.json();
-    let found = report["findings"].as_array().unwrap().iter().find(|it| it["subject"] == subject);
+    let found =
+        report["findings"].as_array().unwrap().iter().find(|finding| finding["subject"] == subject);
     let found = found.unwrap();
     assert!(
         found["status"] == status && found["message"].as_str().unwrap().contains(text),

@@ -22,11 +22,16 @@ pub struct Args {}
 
 pub fn run(console: &Console) -> Result<Exit> {
     let settings = Settings::load(settings_file(&current_folder()?).as_deref())?;
-    let (cache, sandbox) = (Cache::open()?, Arc::new(own_sandbox(Isolation::Full)?));
+    let cache = Cache::open()?;
+    let sandbox = Arc::new(own_sandbox(Isolation::Full)?);
     let found = Toolchains::new(cache.clone(), sandbox.clone());
-    let toolchains = settings.languages.iter().map(|it| (&**it, found.of_language(it)));
-    let frameworks = settings.frameworks.values();
-    let frameworks = frameworks.map(|it| (&*it.name, it.find(&settings.languages, &found)));
+    let languages = &settings.languages;
+    let toolchains =
+        languages.iter().map(|language| (language.as_ref(), found.of_language(language)));
+    let frameworks = settings
+        .frameworks
+        .values()
+        .map(|framework| (framework.name.as_str(), framework.find(languages, &found)));
     let checkup = Checkup {
         level: sandbox.level(),
         downgrade: sandbox.downgrade(),

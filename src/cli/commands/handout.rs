@@ -54,7 +54,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         for file in &files {
             writeln!(out, "  {}", visible(file.as_os_str().as_encoded_bytes()))?;
         }
-        let (public, secret) = (problem.cases.len(), whole.cases.len() - problem.cases.len());
+        let public = problem.cases.len();
+        let secret = whole.cases.len() - public;
         let time = display_duration(problem.limits.time);
         writeln!(
             out,

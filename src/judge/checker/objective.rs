@@ -41,7 +41,7 @@ fn in_text(objective: &Objective, text: &[u8]) -> Option<String> {
     Some(String::from_utf8_lossy(text[found].trim_ascii()).into_owned())
 }
 
-/// Of standard error, only the start and the end are kept.
+/// The objective's value in standard error, of which only the start and the end are kept.
 fn in_stderr(objective: &Objective, said: &Captured) -> Option<String> {
     let Captured { head, tail, total_bytes } = said;
     if *total_bytes == (head.len() + tail.len()) as u64 {

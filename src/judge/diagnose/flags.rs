@@ -150,7 +150,7 @@ fn nobody_builds(results: &[&SubmissionResult]) -> Vec<SharedDoubt> {
     languages.into_iter().filter_map(|language| nobody_builds_in(Some(language), results)).collect()
 }
 
-/// Without a `language`, all programs count.
+/// The doubt that no program in `language` builds. For `None`, all programs count.
 fn nobody_builds_in(language: Option<&str>, results: &[&SubmissionResult]) -> Option<SharedDoubt> {
     let mut students = Vec::new();
     for (index, result) in results.iter().enumerate() {

@@ -159,7 +159,7 @@ pub enum DoubtCause {
     },
 
     // A whole class.
-    /// Without a `language`, of all the programs.
+    /// No program in `language` builds; for `None`, no program at all.
     NobodyBuilds {
         programs: usize,
         language: Option<String>,
@@ -169,7 +169,8 @@ pub enum DoubtCause {
         cases: Vec<String>,
         total_cases: usize,
     },
-    /// Of the `judged` programs, so many would pass every case, and so many others more cases.
+    /// A `kinder` comparison would let `would_pass` of the `judged` programs pass every case, and
+    /// `would_improve` others pass more cases.
     StrictComparisonInClass {
         kinder: KinderComparison,
         judged: usize,

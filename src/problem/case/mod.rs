@@ -105,7 +105,7 @@ pub enum Data {
 /// How the bytes of an input or an answer are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReadAs {
-    /// Without a byte-order mark, and with UTF-16 as UTF-8 and CRLF as LF.
+    /// As text: a byte-order mark is dropped, UTF-16 becomes UTF-8, and CRLF becomes LF.
     Text,
     /// Exactly as they are stored.
     Bytes,

@@ -194,7 +194,8 @@ fn without_checker(mut problem: Problem) -> Result<Problem> {
     Ok(problem)
 }
 
-/// Of the workspace's settings only `[languages]` and `[frameworks]` are needed. Gives the text that it wrote.
+/// Writes the workspace's `[languages]` and `[frameworks]`, the only settings that a handout needs.
+/// Gives the text that it wrote.
 fn write_languages(settings: &Settings, folder: &Path) -> Result<String> {
     let Some(file) = &settings.file else { return Ok(String::new()) };
     let mut table: toml::Table = TomlFile::read(file)?.parse()?;

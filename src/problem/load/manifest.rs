@@ -43,12 +43,12 @@ pub struct Manifest {
     pub inputs: Option<InputGlob>,
     /// For the cases that state none.
     pub exit_code: Option<ExitCodes>,
-    /// These cases come first, in this order. The others follow in natural order.
+    /// The cases that come first, in this order. The others follow in natural order.
     pub case_order: Vec<String>,
     /// In place of finding one program among a submission's sources.
     pub project: Option<ProjectTable>,
     pub timing: TimingTable,
-    /// Without it: `checker.*` if there is one, else `lines`.
+    /// How outputs are checked. The default is `checker.*` if there is one, else `lines`.
     pub check: CheckTable,
     pub objective: Option<Objective>,
     pub validate: ValidateTable,
@@ -142,7 +142,7 @@ pub struct GroupTable {
     /// The generator's arguments, one case each.
     #[serde(default)]
     pub generate: Vec<Words>,
-    /// Its cases are a framework's tests.
+    /// A framework's tests, which become the group's cases.
     #[cfg_attr(test, schemars(with = "Option<SuiteTable>"))]
     pub suite: Option<Spanned<SuiteTable>>,
 }

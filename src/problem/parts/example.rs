@@ -62,7 +62,7 @@ pub struct Expectation {
     /// Some case's message holds this text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// It is not used to infer or check the time limit.
+    /// The submission is not used to infer or check the time limit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub untimed: bool,
     /// For a folder with several programs: the file that starts it.

@@ -25,7 +25,7 @@ const MOST_FILES: usize = 5000;
 /// So much of each product is searched for a sign of the sanitizers.
 const SEARCHED_BYTES: u64 = 64 << 20;
 
-/// Of a failed build's output, so many lines are shown from the start and from the end.
+/// How many lines of a failed build's output are shown from its start, and from its end.
 const FIRST_LINES: usize = 15;
 const LAST_LINES: usize = 30;
 

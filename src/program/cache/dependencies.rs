@@ -84,7 +84,7 @@ impl Dependencies {
         }
     }
 
-    /// These files, by absolute paths, will not count among the names in their folders.
+    /// Keeps `files`, given by absolute paths, from counting among the names in their folders.
     pub fn leave_unlisted(&self, files: impl IntoIterator<Item = PathBuf>) {
         self.states.leave_unlisted(files);
     }

@@ -113,11 +113,11 @@ impl Language {
     }
 
     pub fn is_source(&self, file: &Path) -> bool {
-        has_extension(file, &self.files.extensions)
+        has_language_extension(file, &self.files.extensions)
     }
 
     pub fn is_companion(&self, file: &Path) -> bool {
-        has_extension(file, &self.files.companions)
+        has_language_extension(file, &self.files.companions)
     }
 
     pub fn is_code(&self, file: &Path) -> bool {
@@ -199,7 +199,7 @@ fn unversioned_name(program: &Path) -> Option<&str> {
 }
 
 /// Letter case counts only in `.c` against `.C`, which is C++.
-fn has_extension(file: &Path, extensions: &[String]) -> bool {
+fn has_language_extension(file: &Path, extensions: &[String]) -> bool {
     let Some(found) = file.extension().and_then(|found| found.to_str()) else { return false };
     extensions
         .iter()

@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 /// Every language that can be judged.
 #[derive(Clone, Debug)]
 pub struct Languages {
-    /// Of two languages with the same extension, the earlier one claims a file.
+    /// The languages by precedence: if two have the same extension, the earlier one claims a file.
     all: Vec<Arc<Language>>,
     /// The merged table that each language was read from, by id.
     tables: BTreeMap<String, toml::Table>,

@@ -18,8 +18,9 @@ const LARGEST_TOTAL: ByteSize = ByteSize::mib(32);
 /// A larger file that no source names is a report or a picture.
 const LARGEST_UNNAMED: ByteSize = ByteSize::mib(1);
 
-/// An old build must never stand in for a source.
-const BUILD_PRODUCTS: [&str; 9] = ["class", "o", "obj", "a", "dll", "exe", "pdb", "pyc", "gch"];
+/// Build products are no data files: an old build must never stand in for a source.
+const NEVER_DATA_EXTENSIONS: [&str; 9] =
+    ["class", "o", "obj", "a", "dll", "exe", "pdb", "pyc", "gch"];
 
 /// A file that may become one of a program's data files.
 struct Candidate {
@@ -100,7 +101,7 @@ fn data_files(
 fn is_data(name: &Path, language: &Language, languages: &Languages) -> bool {
     // A script's companion, such as a JSON file, may be opened as well as imported.
     let is_header = !language.interpreted && language.is_companion(name);
-    languages.of_file(name).is_none() && !is_header && !has_extension(name, &BUILD_PRODUCTS)
+    languages.of_file(name).is_none() && !is_header && !has_extension(name, &NEVER_DATA_EXTENSIONS)
 }
 
 /// The teacher's files first, then those that `source` names, and the small before the large.

@@ -99,8 +99,8 @@ fn is_copy<'a>(file: &SourceFile, originals: impl Iterator<Item = &'a SourceFile
     originals.iter().any(|original| normalized_text(original).as_ref() == Some(&text))
 }
 
-/// Without what an editor may change by itself: the encoding, line ends and trailing space. `None`
-/// if the file is unreadable or too large.
+/// A file's text, less what an editor may change by itself: the encoding, line ends and trailing
+/// space. `None` if the file is unreadable or too large.
 fn normalized_text(file: &SourceFile) -> Option<String> {
     let bytes = read_start(&file.path, COMPARED_BYTES).ok()?;
     if bytes.len() as u64 >= COMPARED_BYTES {

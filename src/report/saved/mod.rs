@@ -43,7 +43,8 @@ impl SavedReport {
             Error::file(&path, cause).fix("name a file written by --report json=FILE")
         };
         // A look at its start refuses a huge file of another kind at once.
-        let (mut stream, mut json) = (open_clean(&path).at(&path)?, Vec::new());
+        let mut stream = open_clean(&path).at(&path)?;
+        let mut json = Vec::new();
         stream.by_ref().take(4096).read_to_end(&mut json).at(&path)?;
         match json.trim_ascii_start().first() {
             Some(b'{') => stream.read_to_end(&mut json).at(&path)?,
@@ -103,7 +104,7 @@ fn restore_kinder_comparisons(report: &mut Report) {
     }
 }
 
-/// These are all the remedies that such reports hold. The list never grows.
+/// The comparison that a released report's remedy suggests. The list of remedies never grows.
 fn released_kinder_comparison(remedy: &str) -> Option<KinderComparison> {
     let tokens = KinderComparison::mode(CompareMode::Tokens);
     let ending = KinderComparison::mode(CompareMode::Ending);

@@ -22,7 +22,7 @@ const KEPT: ByteSize = ByteSize::mib(256);
 /// Tells inputs apart.
 #[derive(PartialEq)]
 pub struct InputKey {
-    /// Of the stored file.
+    /// The stamp of the stored file.
     pub stamp: Stamp,
     /// Whether the file is read byte for byte.
     pub is_exact: bool,

@@ -26,7 +26,7 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const SHORT_INTERVAL: Duration = Duration::from_millis(1);
 /// Once a process has been seen to end with nobody waiting for it.
 const SHORTEST_INTERVAL: Duration = Duration::from_micros(200);
-/// Without a descriptor that says when a child has ended, how often to ask.
+/// How often to ask whether a child has ended, where no descriptor says so.
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 /// The kernel counts resident pages in batches.
 const MEMORY_COUNTING_ERROR: ByteSize = ByteSize::kib(512);
@@ -168,10 +168,12 @@ impl<'a> Monitor<'a> {
 
     /// Waits for anything to happen. Gives whether the run is cancelled.
     fn poll(&mut self, mut timeout: Duration) -> io::Result<bool> {
-        let mut watched = vec![
-            PollFd::from_borrowed_fd(self.cancel, PollFlags::IN),
-            PollFd::new(&self.stderr_reader, PollFlags::IN),
-        ];
+        let mut watched = Vec::new();
+        let cancel_index = watched.len();
+        watched.push(PollFd::from_borrowed_fd(self.cancel, PollFlags::IN));
+        let stderr_index = watched.len();
+        watched.push(PollFd::new(&self.stderr_reader, PollFlags::IN));
+        let child_ended_index = watched.len();
         match self.child_ended {
             Some(child_ended) => watched.push(PollFd::from_borrowed_fd(child_ended, PollFlags::IN)),
             None => timeout = timeout.min(POLL_INTERVAL),
@@ -180,10 +182,10 @@ impl<'a> Monitor<'a> {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
-        let mut ready = watched.iter().map(|fd| !fd.revents().is_empty());
-        let is_cancelled = ready.next() == Some(true);
-        let has_stderr = ready.next() == Some(true);
-        let has_child_ended = ready.next() == Some(true);
+        let is_ready = |index: usize| watched.get(index).is_some_and(|fd| !fd.revents().is_empty());
+        let is_cancelled = is_ready(cancel_index);
+        let has_stderr = is_ready(stderr_index);
+        let has_child_ended = is_ready(child_ended_index);
 
         if has_child_ended && let Some(child_ended) = self.child_ended {
             // Takes the signal, so that the descriptor is not ready again.

@@ -38,7 +38,7 @@ pub struct Process {
     /// Running, or waiting for a core or a disk.
     pub is_runnable: bool,
     pub own_time: Duration,
-    /// Of the children that it has waited for.
+    /// The CPU time of the children that the process has waited for.
     pub children_time: Duration,
     pub resident: ByteSize,
 }

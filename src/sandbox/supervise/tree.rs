@@ -38,7 +38,7 @@ pub struct ProcessTree {
     is_gone: bool,
     /// How the first process ended.
     pub status: Option<ExitStatus>,
-    /// Of the members reaped so far, and of those that they waited for.
+    /// The CPU time of the members reaped so far, and of those that they waited for.
     pub cpu_time: Duration,
     /// The largest resident size that any one of those reached.
     pub largest_peak: ByteSize,

@@ -6,7 +6,7 @@ use crate::support::units::ByteSize;
 /// How much may be unpacked.
 #[derive(Clone, Copy, Debug)]
 pub struct ArchiveLimits {
-    /// Of all files together, as they really come out.
+    /// The size of all files together, as they really come out.
     pub size: ByteSize,
     pub entries: usize,
     /// How many folders deep a file may lie.

@@ -83,7 +83,7 @@ impl Pattern {
         format!("`{}`", clip(self.as_str().as_bytes(), 80))
     }
 
-    /// Of each match, the first group that took part in it, or else the whole.
+    /// The text of each match: the first group that took part in it, or else the whole match.
     pub fn find_all<'a>(
         &'a self,
         text: &'a [u8],

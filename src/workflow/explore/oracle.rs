@@ -35,7 +35,7 @@ pub struct Oracle<'a> {
 pub struct OracleBuild<'a> {
     /// The error's verdict is `CE` for the submission, and `JE` for one of the problem's programs.
     pub oracle: Result<Oracle<'a>, NotBuilt>,
-    /// Of the submission, whether or not it compiled.
+    /// How the submission was built, whether or not it compiled.
     pub info: Option<BuildInfo>,
 }
 

@@ -85,7 +85,9 @@ impl ExploreSettings<'_> {
             for written in [saved, added].into_iter().flatten() {
                 match written {
                     Ok(line) => account.push(line),
-                    Err(error) => kept = kept.and(Err(error)),
+                    Err(error) if kept.is_ok() => kept = Err(error),
+                    // Only the first error is reported.
+                    Err(_) => {}
                 }
             }
             result.cases.push(with_excerpts(failure));

@@ -50,7 +50,7 @@ struct Enrolment {
 }
 
 impl<'a> Grading<'a> {
-    /// Of `folder`, this changes only the journal and the scratch folder.
+    /// Judges the class. In `folder`, only the journal and the scratch folder change.
     pub fn judge(&self, folder: &GradesFolder, observe: Observer) -> Result<Report> {
         let runner = self.runner;
         let problem_ids: Vec<_> =

@@ -96,7 +96,11 @@ fn join_cases(merged: &mut Report, reports: Vec<Report>, shard: &Shard) {
         let origin = &origins[origin];
         match joined.last_mut() {
             Some(last) if last.is_continued_by(origin, shard) => last.add(case, origin),
-            _ => joined.push_mut(origin.clone()).add(case, origin),
+            _ => {
+                let mut next = origin.clone();
+                next.add(case, origin);
+                joined.push(next);
+            }
         }
     }
     for PartialResult { mut result, unrun } in joined {

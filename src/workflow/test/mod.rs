@@ -41,7 +41,7 @@ use crate::support::units::plural;
 pub struct TestRequest<'a> {
     pub target: Target<'a>,
     pub overrides: Overrides,
-    /// Its `author` is set from the target, once that is loaded.
+    /// How programs are run. The `author` in these settings is set once the target is loaded.
     pub running: RunSettings,
     pub selection: SelectionSettings<'a>,
     pub gate: GateSettings<'a>,

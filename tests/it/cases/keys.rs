@@ -52,7 +52,7 @@ fn a_failure_shows_the_command_and_each_difference_in_every_format() {
     let run = dir.run(&format!("test p wrong {reports} --report gradescope=gradescope")).exits(1);
     let run = run.says("exited with code 0, but the exit code must be 1 or 2").says("SECRETUSAGE");
     for text in ["junit", "markdown", "html", "gradescope"]
-        .map(|it| dir.read(it))
+        .map(|file| dir.read(file))
         .into_iter()
         .chain([run.stdout])
     {
@@ -156,7 +156,7 @@ fn a_folders_keys_hold_for_its_cases_and_two_cases_may_share_an_input() {
 #[test]
 fn a_long_standard_error_is_compared_to_its_end_beside_a_checker() {
     let dir = problem("[cases.long]\noutput = ''\nstderr = { file = '{case}.err' }");
-    dir.write("p/long.err", (1..=20_000).map(|it| format!("{it}\n")).collect::<String>());
+    dir.write("p/long.err", (1..=20_000).map(|number| format!("{number}\n")).collect::<String>());
     dir.script("p/checker", r#"! test -s "$2""#).script("right", "seq 20000 >&2");
     dir.script("wrong", "seq 20000 | sed s/^9999$/x/ >&2").script("loud", "seq 20000 >&2; echo x");
     dir.run("test p right").exits(0);

@@ -22,6 +22,7 @@ fn problem(settings: &str) -> TestDir {
 fn verdicts(result: &Value) -> String {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let cases = result["cases"].as_array().unwrap().iter();
-    let each: Vec<_> = cases.map(|it| text(&it["name"]) + " " + &text(&it["verdict"])).collect();
+    let each: Vec<_> =
+        cases.map(|case| text(&case["name"]) + " " + &text(&case["verdict"])).collect();
     each.join(", ")
 }

@@ -96,7 +96,8 @@ fn a_checkout_holds_the_old_references_and_runs_on_todays_cases() {
     dir.script("base/problems/kept/solution", "echo 3").case("base/cases/kept/1", "", "4\n");
     let report = dir.run("test --against base --budget 1ms --report json").exits(1).json();
     let changes = report["baseline"]["changes"].as_array().unwrap().iter();
-    let changes: Vec<_> = changes.map(|it| json!([it["kind"], it["problem"]])).collect();
+    let changes: Vec<_> =
+        changes.map(|change| json!([change["kind"], change["problem"]])).collect();
     assert_eq!(
         json!(changes),
         json!([["newly_fails", "kept"], ["new", "added"], ["undecided", "kept"]])

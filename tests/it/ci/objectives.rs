@@ -23,7 +23,7 @@ pub fn solver(dir: &TestDir, name: &str, values: &str) {
 /// Of each case, then the total.
 fn values(result: &Value) -> Value {
     let all = result["cases"].as_array().unwrap().iter().chain([result]);
-    all.map(|it| it.get("objective").unwrap().clone()).collect()
+    all.map(|scored| scored.get("objective").unwrap().clone()).collect()
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn each_member_of_a_moodle_group_gets_its_grade_in_any_language() {
         let folders = ["Team 11_2", "Team 1 1_1", "Renamed_5"];
         assert_eq!(
             feedback_names(&course),
-            folders.map(|it| format!("{it}_assignsubmission_file_/feedback.html"))
+            folders.map(|folder| format!("{folder}_assignsubmission_file_/feedback.html"))
         );
     }
     let mut zip =

@@ -71,7 +71,7 @@ fn ids_that_are_no_safe_file_names_get_their_own() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| text(&it["file_name"]))
+        .map(|student| text(&student["file_name"]))
         .collect();
     assert_eq!(names, ["ana", "ANA~2", "_._up", "_a"]);
 }

@@ -62,8 +62,11 @@ fn right_output_with_another_exit_code_is_still_a_crash_but_a_doubt() {
         checker.inspect(|checker| _ = course.write("problems/double/checker.sh", checker));
         course.grade("");
         assert_eq!(course.verdicts(), "ana:RE bo:RE cy:RE");
-        let kinds: Vec<_> =
-            course.results().iter().map(|it| it["cases"][1]["doubt"]["kind"].clone()).collect();
+        let kinds: Vec<_> = course
+            .results()
+            .iter()
+            .map(|result| result["cases"][1]["doubt"]["kind"].clone())
+            .collect();
         assert_eq!(kinds, ["exit_code".into(), Value::Null, Value::Null]);
     }
 }

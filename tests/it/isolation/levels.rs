@@ -11,9 +11,13 @@ fn the_level_is_reported_with_one_warning_below_full() {
         setup.dir.case("p/1", "", "").case("p/2", "", "").script("quiet", "");
         let run = setup.run("test p quiet --report json").exits(0);
         assert_eq!(run.json()["isolation"], setup.level);
-        let warnings: Vec<_> = run.stderr.lines().filter(|it| it.contains("warning")).collect();
+        let warnings: Vec<_> = run.stderr.lines().filter(|line| line.contains("warning")).collect();
         assert_eq!(warnings.len(), usize::from(setup.level != "full"), "{warnings:?}");
-        assert!(warnings.iter().all(|it| it.contains(&format!("isolation is {}", setup.level))));
+        assert!(
+            warnings
+                .iter()
+                .all(|warning| warning.contains(&format!("isolation is {}", setup.level)))
+        );
     });
 }
 
@@ -25,7 +29,8 @@ fn a_machine_that_allows_the_namespaces_gets_full_isolation() {
     let dir = TestDir::new();
     let run = Run::of(dir.command("doctor").env("PATH", "").env_remove("OJUDGE_MAX_ISOLATION"));
     let known = ["needs Linux 5.14", "root has no other user", "needs an x86-64"];
-    if !tried.is_ok_and(|it| it.status.success()) || known.iter().any(|it| run.stdout.contains(it))
+    if !tried.is_ok_and(|output| output.status.success())
+        || known.iter().any(|reason| run.stdout.contains(reason))
     {
         return skip("this machine does not allow the namespaces");
     }

@@ -23,8 +23,11 @@ fn every_format_judges_and_verifies_the_same_once_imported() {
         let findings = |problem: &str| {
             let report = dir.run(&format!("verify {problem} --report json")).exits(0).json();
             let all = report["findings"].as_array().unwrap().iter();
-            let passed = all.filter(|it| it["status"] == "passed" && it["subject"] != "reference");
-            let mut subjects: Vec<_> = passed.map(|it| it["subject"].to_string()).collect();
+            let passed = all.filter(|finding| {
+                finding["status"] == "passed" && finding["subject"] != "reference"
+            });
+            let mut subjects: Vec<_> =
+                passed.map(|finding| finding["subject"].to_string()).collect();
             subjects.sort();
             subjects
         };

@@ -60,7 +60,7 @@ fn the_stack_may_use_the_memory_limit() {
 #[test]
 fn addresses_are_the_same_in_every_run_except_under_repeat() {
     let allowed = std::process::Command::new("setarch").args(["-R", "true"]).output();
-    if !allowed.is_ok_and(|it| it.status.success()) || !have("gcc") {
+    if !allowed.is_ok_and(|output| output.status.success()) || !have("gcc") {
         return skip("addresses cannot be fixed here");
     }
     for_each_level_and_user(EVERY_LEVEL, |setup| {

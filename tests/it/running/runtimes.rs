@@ -82,7 +82,7 @@ fn numpy_starts_no_threads() {
             .args(["-c", "import numpy"])
             .env("PATH", path)
             .output()
-            .is_ok_and(|it| it.status.success())
+            .is_ok_and(|output| output.status.success())
     };
     let own_path = std::env::var("PATH").unwrap();
     let Some(path) = [own_path.as_str(), SYSTEM_PATH].into_iter().find(has_numpy) else {

@@ -14,7 +14,7 @@ fn absent_and_differing_answers_are_written_but_not_those_of_a_crash() {
     dir.write("b/sol.sh", "echo 9; exit 1").write("b/3.in", "");
     accept(&dir, "").exits(1).says("replaced a/2.out\nwrote a/3.out\naccepted 2 answers");
     assert_eq!(
-        ["a/1.out", "a/2.out", "a/3.out", "b/1.out"].map(|it| dir.read(it)),
+        ["a/1.out", "a/2.out", "a/3.out", "b/1.out"].map(|file| dir.read(file)),
         ["3 \r\n", "4\n", "10\n", "3\n"]
     );
     assert!(!dir.path("b/3.out").exists());

@@ -7,7 +7,8 @@ use crate::support::{Run, TestDir};
 /// Which of the programs `a`, `b` and `c` the cache has.
 fn kept(dir: &TestDir) -> String {
     let files = walkdir::WalkDir::new(dir.path("cache/builds")).into_iter().flatten();
-    let texts: String = files.filter_map(|it| std::fs::read_to_string(it.path()).ok()).collect();
+    let texts: String =
+        files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
     "abc".chars().filter(|name| texts.contains(&format!("program {name}"))).collect()
 }
 

@@ -12,9 +12,10 @@ use crate::support::{Run, SHELL, TestDir, have, on_linux};
 fn fresh(report: &Value) -> Vec<String> {
     let mut found = Vec::new();
     for result in report["results"].as_array().unwrap() {
-        for case in result["cases"].as_array().unwrap().iter().filter(|it| it["reused"] != true) {
+        for case in result["cases"].as_array().unwrap().iter().filter(|case| case["reused"] != true)
+        {
             let words = [&result["submission"], &case["name"], &case["verdict"]];
-            found.push(words.map(|it| it.as_str().unwrap()).join(" "));
+            found.push(words.map(|word| word.as_str().unwrap()).join(" "));
         }
     }
     found
@@ -73,8 +74,8 @@ fn another_checkout_with_a_copy_of_the_cache_runs_nothing_and_sees_its_own_chang
     }
     let source = "#include <stdio.h>\n#include <x.h>\nint main() { printf(\"%d\", X); }";
     let keys = "[languages.c]\nflags = '-I{workspace}/first -Ilib'";
-    let dir = passed("p/a.c", keys, |it| {
-        it.write("p/a.c", source).write("lib/x.h", "#define X 1").write("first/y.h", "")
+    let dir = passed("p/a.c", keys, |dir| {
+        dir.write("p/a.c", source).write("lib/x.h", "#define X 1").write("first/y.h", "")
     });
     let other = copy_of(&dir);
     assert_eq!(run(other.write("lib/unused.h", "")), [""; 0]);
@@ -88,7 +89,7 @@ fn a_module_counts_however_python_finds_it() {
         return;
     }
     let source = "import sys\nsys.path.append('../lib')\nprint(__import__('u' + 'til').X)";
-    let dir = passed("p/a.py", "", |it| it.write("p/a.py", source).write("lib/util.py", "X = 1"));
+    let dir = passed("p/a.py", "", |dir| dir.write("p/a.py", source).write("lib/util.py", "X = 1"));
     assert_eq!(run(dir.case("p/2", "", "1\n")), ["p/a.py 2 AC"]);
     assert_eq!(run(dir.write("lib/util.py", "X = 2")), ["p/a.py 1 WA", "p/a.py 2 WA"]);
     assert_eq!(run(dir.write("lib/util.py", "X = 1")).len(), 2);
@@ -101,7 +102,7 @@ fn whatever_a_run_finds_or_misses_counts() {
         return;
     }
     let shell =
-        |body: &str| passed("p/a.sh", "", |it| it.write("p/a.sh", body).write("data/x", "1\n"));
+        |body: &str| passed("p/a.sh", "", |dir| dir.write("p/a.sh", body).write("data/x", "1\n"));
     for (body, changed) in [
         ("cat ../data/x", "data/x"),
         ("cd .. && cat data/*", "data/new"),
@@ -123,13 +124,13 @@ fn a_variable_in_the_command_counts_and_a_fixed_path_ties_a_result_to_its_checko
     if !on_linux() {
         return;
     }
-    let dir = passed("p/a.txt", "run = ['sh', '-c', 'echo ${SOLVER_MODE:-1}']", |it| {
-        it.write("p/a.txt", "")
+    let dir = passed("p/a.txt", "run = ['sh', '-c', 'echo ${SOLVER_MODE:-1}']", |dir| {
+        dir.write("p/a.txt", "")
     });
     Run::of(dir.command("test --reuse").env("SOLVER_MODE", "2")).exits(1);
 
-    let dir = passed("p/a.sh", "", |it| {
-        it.write("p/a.sh", format!("cat {}", it.path("x").display())).write("x", "1")
+    let dir = passed("p/a.sh", "", |dir| {
+        dir.write("p/a.sh", format!("cat {}", dir.path("x").display())).write("x", "1")
     });
     let other = copy_of(&dir);
     dir.write("x", "2");
@@ -142,7 +143,7 @@ fn a_build_always_runs_and_its_products_count() {
         return;
     }
     let keys = "build = 'cat p/a.txt lib.txt >program'\nrun = 'sh program'";
-    let dir = passed("p/a.txt", keys, |it| it.write("p/a.txt", "echo ").write("lib.txt", "1"));
+    let dir = passed("p/a.txt", keys, |dir| dir.write("p/a.txt", "echo ").write("lib.txt", "1"));
     fs::remove_file(dir.path("program")).unwrap();
     assert_eq!(run(&dir), [""; 0]);
     assert_eq!(run(dir.write("lib.txt", "2")), ["p/a.txt 1 WA"]);
@@ -181,9 +182,9 @@ fn a_link_on_the_way_to_a_folder_counts() {
         let _ = fs::remove_file(dir.path("now"));
         std::os::unix::fs::symlink(to, dir.path("now")).unwrap();
     };
-    let dir = passed("p/a.sh", "", |it| {
-        point(it, "v1");
-        it.write("p/a.sh", "cd ../now/t; cat k").write("v1/t/k", "1\n").write("v2/t/k", "2\n")
+    let dir = passed("p/a.sh", "", |dir| {
+        point(dir, "v1");
+        dir.write("p/a.sh", "cd ../now/t; cat k").write("v1/t/k", "1\n").write("v2/t/k", "2\n")
     });
     assert_eq!(run(&copy_of(&dir)), [""; 0]);
     point(&dir, "v2");

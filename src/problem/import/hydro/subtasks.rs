@@ -162,7 +162,8 @@ fn add_subtask(
     Ok(group)
 }
 
-/// Without listed cases, `a2-1.in` or `2_1.in` is in subtask 2, and any other case in subtask 1.
+/// Finds the cases of a package that lists none: `a2-1.in` or `2_1.in` is in subtask 2, and any
+/// other case in subtask 1.
 fn discover(draft: &mut Draft, subtasks: &mut Vec<Subtask>) -> Result<()> {
     let root = draft.root();
     let mut cases = draft.discovered_cases()?;

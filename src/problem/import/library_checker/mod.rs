@@ -72,7 +72,7 @@ struct OptionalProgram<'a> {
     name: String,
     /// `None` for the verifier.
     solution: Option<&'a Solution>,
-    /// Its path among the sources.
+    /// The path of the program's copy among the sources.
     copy: Result<PathBuf>,
 }
 

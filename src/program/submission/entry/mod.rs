@@ -50,7 +50,8 @@ pub fn choose(
     Ok(assembled)
 }
 
-/// Without the sources in a language that is not allowed, or of which only the starter came back.
+/// `files`, less the sources in a language that is not allowed, or in which only the starter came
+/// back.
 fn without_ineligible_sources(
     files: &[SourceFile],
     assignment: Assignment,

@@ -25,7 +25,7 @@ struct Binary {
     name: String,
     /// Relative to the project.
     source: PathBuf,
-    /// Its package names it as `default-run`.
+    /// Whether the binary is its package's `default-run`.
     is_default: bool,
 }
 

@@ -22,7 +22,8 @@ const OTHER_BUILD_FILES: [&str; 8] = [
     "go.mod",
     "package.json",
 ];
-const BUILD_PRODUCTS: [&str; 11] =
+/// Files that an earlier build left behind. A project is built without them.
+const OLD_PRODUCT_EXTENSIONS: [&str; 11] =
     ["class", "o", "obj", "a", "so", "dll", "exe", "pdb", "pyc", "gch", "rlib"];
 
 /// So much of a `.d` file is searched for a rule of `make`'s.
@@ -87,7 +88,7 @@ pub fn drop_build_products(files: &mut Vec<SourceFile>) {
 }
 
 fn is_build_product(file: &SourceFile) -> bool {
-    has_extension(&file.name, &BUILD_PRODUCTS)
+    has_extension(&file.name, &OLD_PRODUCT_EXTENSIONS)
         || is_dependency_list(file)
         || matches!(is_native_file(&file.path), Ok(true))
 }

@@ -30,7 +30,7 @@ pub const FOLDERS_VARIABLE: &str = "OJUDGE_FOLDERS";
 #[derive(Clone, Debug, Default)]
 pub struct Project {
     pub build: Option<Command>,
-    /// Without it, each case must say what it runs.
+    /// The command that starts the program. If there is none, each case must say what it runs.
     pub run: Option<Command>,
     /// The commands that cases run. They tell which tools and files are needed.
     pub case_commands: Vec<Command>,
@@ -114,7 +114,7 @@ impl Project {
         Some(DoubtCause::UnchangedStarter { starter, others })
     }
 
-    /// Without the student's own tests, which must change nothing.
+    /// `files`, less the student's own tests, which must change nothing.
     pub(super) fn without_tests(
         &self,
         files: &[SourceFile],

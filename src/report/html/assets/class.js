@@ -109,7 +109,7 @@ function sortRates(button) {
   const direction = Number(button.dataset.order);
   /** @param {HTMLElement} rate */
   const key = (rate) => direction && (rate.dataset.rate ? Number(rate.dataset.rate) * direction : 2);
-  const cases = [...rates?.querySelectorAll("div") ?? []].filter((it) => it.dataset.place);
+  const cases = [...rates?.querySelectorAll("div") ?? []].filter((rate) => rate.dataset.place);
   rates?.append(...cases.sort((a, b) => key(a) - key(b) || Number(a.dataset.place) - Number(b.dataset.place)));
   for (const other of button.parentElement?.children ?? []) other.ariaPressed = String(other === button);
 }
@@ -172,7 +172,7 @@ function moveFocus(event) {
   const row = around(event, "tr");
   if (!(row instanceof HTMLTableRowElement) || event.altKey || event.metaKey) return;
   const down = row.sectionRowIndex;
-  const across = [...row.querySelectorAll("button")].findIndex((it) => it === event.target);
+  const across = [...row.querySelectorAll("button")].findIndex((button) => button === event.target);
   const place = {
     ArrowUp: [down - 1, across],
     ArrowDown: [down + 1, across],
@@ -202,7 +202,7 @@ function readPanels() {
   /** @type {(string | number)[][]} */
   const stored = JSON.parse(one("#panels", HTMLScriptElement).text);
   const pieces = stored.flatMap((panel) => panel.filter((piece) => typeof piece === "string"));
-  return stored.map((panel) => panel.map((it) => (typeof it === "string" ? it : pieces[it])));
+  return stored.map((panel) => panel.map((piece) => (typeof piece === "string" ? piece : pieces[piece])));
 }
 
 /**
@@ -231,10 +231,10 @@ function openWork(student, problem) {
 
 function showChosenCase() {
   const part = work.querySelector(`section[data-part="${chosenCase.problem}"]:not([hidden])`);
-  const cases = [...part?.querySelectorAll("li") ?? []].filter((it) => it.dataset.case !== undefined);
-  const chosen = cases.find((it) => it.dataset.case === chosenCase.name);
+  const cases = [...part?.querySelectorAll("li") ?? []].filter((item) => item.dataset.case !== undefined);
+  const chosen = cases.find((item) => item.dataset.case === chosenCase.name);
   if (!chosen) return;
-  for (const it of cases) it.querySelector("details")?.toggleAttribute("open", it === chosen);
+  for (const item of cases) item.querySelector("details")?.toggleAttribute("open", item === chosen);
   chosen.parentElement?.prepend(chosen);
   const header = one(".who", HTMLElement).getBoundingClientRect();
   const isInSight = chosen.getBoundingClientRect().top < innerHeight / 2;

@@ -9,7 +9,7 @@ use super::list::{CellKind, List, Row};
 use super::numbers::is_permutation;
 use crate::support::groups::distinct;
 
-/// Of a line with more words, only the first is taken for a count.
+/// The most words in a header line. In a longer line, only the first is taken for a count.
 const HEADER_WORDS: usize = 5;
 /// A larger number is not taken for a count.
 const LARGEST_COUNT: usize = 1 << 24;

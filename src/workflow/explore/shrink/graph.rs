@@ -23,7 +23,7 @@ pub fn contracting_edges<'a>(document: &'a Document, graph: Graph) -> Subject<'a
     })
 }
 
-/// Without these edges, the two ends of each having become one vertex.
+/// The edit that removes the `dropped` edges, and makes one vertex of the two ends of each.
 fn contracted(
     document: &Document,
     graph: &Graph,

@@ -37,7 +37,7 @@ pub struct StressRequest<'a> {
     pub problem: Option<&'a Path>,
     pub tested: Tested<'a>,
     pub overrides: Overrides,
-    /// Its `author` is set from `tested`.
+    /// How programs are run. The `author` in these settings is set from `tested`.
     pub running: RunSettings,
     pub settings: ExploreSettings<'a>,
     /// In place of the problem's own.

@@ -14,7 +14,7 @@ use crate::report::saved::SavedReport;
 
 const EARLIER: &str = "earlier";
 
-/// As little of a report as tells which assignment it is for.
+/// The part of a report that tells which assignment it is for.
 #[derive(Default, Deserialize)]
 struct ProblemList {
     problems: Vec<ProblemId>,

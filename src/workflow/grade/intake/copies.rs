@@ -15,7 +15,7 @@ use crate::support::text::decode;
 /// How much of a source is searched for another file's name.
 const SEARCHED_BYTES: u64 = 1 << 20;
 
-/// Of the copies of one file, keeps the teacher's choice or else the last, under the first's name:
+/// Keeps one copy of each file, the teacher's choice or else the last, under the first's name:
 /// `#include "util.h"` must find `util-1.h`. Also gives the files that it chose on its own.
 pub fn keep_latest(
     classifier: Classifier,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::names::has_extension;
+use super::names::name_ends_in;
 use crate::model::{DoubtCause, Layout, UnclearCause};
 use crate::support::files::read_start;
 
@@ -32,7 +32,7 @@ impl HandIn {
     /// Whether it holds nothing in which a program could be.
     pub fn has_only_documents(&self) -> bool {
         self.faults.is_empty()
-            && self.files.iter().all(|file| has_extension(&file.name, DOCUMENT_EXTENSIONS))
+            && self.files.iter().all(|file| name_ends_in(&file.name, DOCUMENT_EXTENSIONS))
     }
 
     /// Whether the order of `upload_dates` is arbitrary, because they could not be read.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::listing::{Content, Item, ItemKind, list_folder, list_zip};
-use super::names::{has_extension, is_zip, stem};
+use super::names::{is_zip, name_ends_in, stem};
 use super::unpack::{Unpacker, zip_fault};
 use super::{CLASS_LIMITS, Intake, ZIP_NESTING};
 use crate::model::Layout;
@@ -104,7 +104,7 @@ fn is_teachers_file(intake: &Intake, file: &str) -> bool {
     if intake.classifier.is_source(file) || is_zip(file) {
         return false;
     }
-    has_extension(file, TEACHERS_EXTENSIONS)
+    name_ends_in(file, TEACHERS_EXTENSIONS)
         || TEACHERS_STEMS.contains(&stem(file).to_lowercase().as_str())
 }
 

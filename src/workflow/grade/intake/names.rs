@@ -23,14 +23,15 @@ pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..slash])
 }
 
-/// Whether the name ends in one of these extensions, in any letter case.
-pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+/// Whether the name ends in a dot and one of these extensions, in any letter case. A file that is
+/// called just `.zip` counts, although it has no extension as a `Path`.
+pub fn name_ends_in(path: &str, extensions: &[&str]) -> bool {
     let found = path.rsplit_once('.').map_or("", |(_, extension)| extension);
     extensions.iter().any(|extension| extension.eq_ignore_ascii_case(found))
 }
 
 pub fn is_zip(path: &str) -> bool {
-    has_extension(path, &["zip"])
+    name_ends_in(path, &["zip"])
 }
 
 /// The first few names, escaped for a message.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::hand_in::{HandIn, StudentFile};
-use super::names::{folders_above, has_extension, last_part, stem};
+use super::names::{folders_above, last_part, name_ends_in, stem};
 use crate::model::{DoubtCause, UnclearCause};
 use crate::program::submission::same_name;
 use crate::support::error::Result;
@@ -163,7 +163,7 @@ impl<'a> Selector<'a> {
         let has_attempt = candidates.iter().any(|file| {
             !has_other_work
                 || self.is_named_for_problem(file)
-                || has_extension(&file.name, UNOPENED_EXTENSIONS)
+                || name_ends_in(&file.name, UNOPENED_EXTENSIONS)
         });
         if has_attempt {
             return Err(UnclearCause::NoSource(names_of(&candidates)));
@@ -214,7 +214,7 @@ impl<'a> Selector<'a> {
         let mut unopened = Vec::new();
         for StudentFile { name, .. } in self.candidates() {
             // A project's jars are libraries or tools, and are copied with it.
-            if self.takes_project && has_extension(name, &["jar"]) {
+            if self.takes_project && name_ends_in(name, &["jar"]) {
                 continue;
             }
             if self.classifier.is_source(name) && !judged.contains(name) {
@@ -236,11 +236,11 @@ impl<'a> Selector<'a> {
 
     fn may_hide_source(&self, name: &str) -> bool {
         let is_other_language =
-            has_extension(name, OTHER_SOURCE_EXTENSIONS) && !self.classifier.is_code(name);
+            name_ends_in(name, OTHER_SOURCE_EXTENSIONS) && !self.classifier.is_code(name);
         // `main.py.txt` is how Notepad saves a program.
         let is_saved_as_text =
-            has_extension(name, &["txt"]) && self.classifier.is_source(stem(name));
-        has_extension(name, UNOPENED_EXTENSIONS) || is_other_language || is_saved_as_text
+            name_ends_in(name, &["txt"]) && self.classifier.is_source(stem(name));
+        name_ends_in(name, UNOPENED_EXTENSIONS) || is_other_language || is_saved_as_text
     }
 }
 

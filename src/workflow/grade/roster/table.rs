@@ -48,7 +48,7 @@ impl Row {
         LineError { line: self.line, cause: cause.to_string(), fix }
     }
 
-    /// Without the spaces around it; empty if the row is too short.
+    /// A cell's text without the spaces around it; empty if the row is too short.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }

@@ -38,7 +38,7 @@ struct Side<'a, 'problem> {
 
 /// A case that is timed in both programs.
 struct TimedCase {
-    /// Its index among the entries' cases.
+    /// The case's index among the entries' cases.
     index: usize,
     old_runs: Vec<CaseResult>,
     new_runs: Vec<CaseResult>,

@@ -64,8 +64,8 @@ impl Baseline {
         Ok(Self { results, left_out: 0, max_slowdown, is_saved: true })
     }
 
-    /// Of old programs that have just run. One that could not be run excuses no failure, nor does
-    /// one that always crashes: its checkout may lack a file.
+    /// The baseline of old programs that have just run. One that could not be run excuses no
+    /// failure, nor does one that always crashes: its checkout may lack a file.
     pub fn of_run(results: &[SubmissionResult]) -> Self {
         let results = results.iter().filter(|result| has_really_run(result)).cloned().collect();
         Self { results, left_out: 0, max_slowdown: None, is_saved: false }

@@ -147,7 +147,8 @@ mod tests {
 
     #[test]
     fn slowness_fails_only_past_the_threshold_and_after_a_second_run() {
-        let (before, now) = ([100.0, 900.0], [200.0, 900.0]);
+        let before = [100.0, 900.0];
+        let now = [200.0, 900.0];
         assert_eq!(slower(&before, &now, 2, Some(1.8)), "0!");
         assert_eq!(slower(&before, &now, 1, Some(1.8)), "0");
         assert_eq!(slower(&before, &now, 2, Some(2.5)), "0");
