@@ -2,7 +2,7 @@
 //!
 //! The problem is first cut down to what is public, and only that is given to the writer.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -117,10 +117,9 @@ pub fn write(
 }
 
 fn public_part(problem: &Problem) -> Result<Problem> {
-    // A Kattis package may give full feedback on secret cases, but does not publish them.
-    let is_secret = |case: &Case| problem.origin.is_package && case.name.starts_with("secret/");
-    let cases = || problem.cases.iter().filter(|case| case.public && !is_secret(case));
-    let kept = distinct(cases().map(|case| case.group));
+    let cases: Vec<&Case> =
+        problem.cases.iter().filter(|case| may_be_handed_out(problem, case)).collect();
+    let kept = distinct(cases.iter().map(|case| case.group));
     if kept.is_empty() {
         let first = if problem.origin.is_package { "`ojudge import` it, then " } else { "" };
         return Err(Error::file(&problem.folders.root, "has no public case to hand out").fix(format!(
@@ -130,29 +129,48 @@ fn public_part(problem: &Problem) -> Result<Problem> {
     let kept_names: Vec<_> = kept.iter().map(|&index| &problem.info.groups[index].name).collect();
     let mut groups = Vec::new();
     for &index in &kept {
-        let own: Vec<_> = cases().filter(|case| case.group == index).collect();
+        let own: Vec<_> = cases.iter().copied().filter(|case| case.group == index).collect();
         let mut group = cut_down(&problem.info.groups[index], &own);
         group.requires.retain(|name| kept_names.contains(&name));
         groups.push(group);
     }
-    let renumbered = |case: &Case| Case {
-        group: kept.partition_point(|&index| index < case.group),
-        ..case.clone()
-    };
-    let names: BTreeSet<_> = cases().flat_map(|case| names_for(&case.name)).collect();
-    let case_settings =
-        problem.case_setup.settings.iter().filter(|(name, _)| names.contains(name.as_str()));
-    let case_settings = case_settings
-        .map(|(name, own)| (name.clone(), CaseSettings { validator_args: None, ..own.clone() }));
+    let mut renumbered = Vec::new();
+    for &case in &cases {
+        let group = kept.partition_point(|&index| index < case.group);
+        renumbered.push(Case { group, ..case.clone() });
+    }
     Ok(Problem {
-        info: ProblemInfo { case_count: cases().count(), groups, ..problem.info.clone() },
-        cases: cases().map(renumbered).collect(),
-        case_setup: CaseSetup { settings: case_settings.collect(), ..problem.case_setup.clone() },
+        info: ProblemInfo { case_count: cases.len(), groups, ..problem.info.clone() },
+        cases: renumbered,
+        case_setup: CaseSetup {
+            settings: settings_of(&cases, problem),
+            ..problem.case_setup.clone()
+        },
         // Students have no accepted submissions to infer a limit from, so it is written out.
         timing: Timing::default(),
         authoring: Authoring::default(),
         ..problem.clone()
     })
+}
+
+fn may_be_handed_out(problem: &Problem, case: &Case) -> bool {
+    // A Kattis package may give full feedback on secret cases, but does not publish them.
+    if problem.origin.is_package && case.name.starts_with("secret/") {
+        return false;
+    }
+    case.public
+}
+
+/// The settings of these cases and of their folders, without those of the validator, which stays secret.
+fn settings_of(cases: &[&Case], problem: &Problem) -> BTreeMap<String, CaseSettings> {
+    let names: BTreeSet<_> = cases.iter().flat_map(|case| names_for(&case.name)).collect();
+    let mut settings = BTreeMap::new();
+    for (name, own) in &problem.case_setup.settings {
+        if names.contains(name.as_str()) {
+            settings.insert(name.clone(), CaseSettings { validator_args: None, ..own.clone() });
+        }
+    }
+    settings
 }
 
 /// The group with only these of its cases, and only their points.

@@ -24,7 +24,8 @@ impl Keys {
     fn with(mut self, key: &str, value: impl Serialize) -> Self {
         let is_empty = |value: &Value| match value {
             Value::Table(table) => table.is_empty(),
-            Value::Array(values) => values.is_empty() && !key.ends_with("args"),
+            // An empty list of arguments says something: it overrides a folder's.
+            Value::Array(values) => values.is_empty() && !matches!(key, "args" | "validator_args"),
             _ => false,
         };
         // `None` is the one value here that TOML lacks.

@@ -276,9 +276,10 @@ impl<'a> Draft<'a> {
 
     fn drop_empty_groups(&mut self) {
         let Problem { info, cases, .. } = &mut self.problem;
+        let kept: Vec<usize> =
+            (0..info.groups.len()).filter(|&index| info.groups[index].case_count > 0).collect();
         for case in cases {
-            case.group =
-                info.groups[..case.group].iter().filter(|group| group.case_count > 0).count();
+            case.group = kept.partition_point(|&index| index < case.group);
         }
         let empty: Vec<_> = info.groups.extract_if(.., |group| group.case_count == 0).collect();
         for group in &mut info.groups {

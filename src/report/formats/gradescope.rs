@@ -183,6 +183,7 @@ fn adjustments(student: &Student) -> Vec<String> {
     lines.iter().map(|line| visible_lines(line.as_bytes())).collect()
 }
 
+/// Without a `total`, nothing is said of a case's points.
 fn feedback(case: &CaseResult, total: Option<f64>) -> String {
     let more = match case.verdict {
         Verdict::Accepted if total.is_some() && case.passes_in_vain() => {

@@ -161,10 +161,9 @@ fn copy_to_disk(mut output: File) -> io::Result<TempPath> {
 
 /// A new answer ends in `.ans` where the problem's other answers do.
 fn new_answer_path(problem: &Problem, case: &Case) -> PathBuf {
-    let others: Vec<&Path> =
-        problem.cases.iter().filter_map(|other| other.answer().file()).collect();
+    let mut others = problem.cases.iter().filter_map(|other| other.answer().file()).peekable();
     let others_are_ans =
-        !others.is_empty() && others.iter().all(|path| path.extension() == Some("ans".as_ref()));
+        others.peek().is_some() && others.all(|path| path.extension() == Some("ans".as_ref()));
     let path = problem.answer_path(case);
     if others_are_ans && path == case.input().place().with_extension("out") {
         path.with_extension("ans")

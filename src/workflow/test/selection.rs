@@ -24,6 +24,8 @@ pub struct SelectionSettings<'a> {
     pub rerun_failed: Option<&'a Path>,
 }
 
+type CaseNames<'a> = HashMap<ProgramId, HashSet<&'a str>>;
+
 /// What a run covers, in all of its shards together. A baseline is cut to fit it.
 pub struct Selection<'a> {
     /// Every program, even one that has no chosen case.
@@ -32,8 +34,10 @@ pub struct Selection<'a> {
     /// The globs of `--only`, if a whole workspace is judged.
     workspace_globs: Option<&'a [PathGlob]>,
     has_solvers: bool,
-    /// Each program's cases, by name: `true` for those that are chosen.
-    is_chosen: HashMap<ProgramId, HashMap<&'a str, bool>>,
+    /// The names of all the cases that each program has.
+    existing: CaseNames<'a>,
+    /// The names of the cases that each program is to run on.
+    chosen: CaseNames<'a>,
     /// Under `--rerun-failed`: the cases that failed. Some may no longer exist.
     failed: Option<HashSet<CaseId>>,
     solvers: HashSet<ProgramId>,
@@ -53,7 +57,8 @@ impl<'a> Selection<'a> {
             patterns: settings.patterns.iter().map(|text| CasePattern::new(text)).collect(),
             workspace_globs: target.workspace_globs(),
             has_solvers: !set.settings.solvers.is_empty(),
-            is_chosen: HashMap::new(),
+            existing: case_names(plan),
+            chosen: CaseNames::new(),
             failed: None,
             solvers: HashSet::new(),
         };
@@ -61,18 +66,13 @@ impl<'a> Selection<'a> {
             if matches!(entry.submission.program, Program::Solver(_)) {
                 selection.solvers.insert(ProgramId::of_entry(entry));
             }
-            let cases = selection.is_chosen.entry(ProgramId::of_entry(entry)).or_default();
-            cases.extend(entry.cases.iter().map(|case| (case.name.as_str(), false)));
         }
 
         plan.choose_cases(settings.patterns)?;
         if let Some(path) = settings.rerun_failed {
             selection.keep_failed(path, plan, frontend)?;
         }
-        for entry in &plan.entries {
-            let cases = selection.is_chosen.entry(ProgramId::of_entry(entry)).or_default();
-            cases.extend(entry.cases.iter().map(|case| (case.name.as_str(), true)));
-        }
+        selection.chosen = case_names(plan);
         Ok(selection)
     }
 
@@ -81,7 +81,7 @@ impl<'a> Selection<'a> {
         for result in &mut report.results {
             let program = ProgramId::of_result(result);
             if self.solvers.contains(&program) {
-                result.solver_cases = Some(self.is_chosen[&program].len());
+                result.solver_cases = Some(self.existing[&program].len());
             }
         }
     }
@@ -103,23 +103,14 @@ impl<'a> Selection<'a> {
         }
         baseline.leave_out(|id| !self.would_choose(id));
 
-        let mut in_this_shard = HashSet::new();
-        for entry in &plan.entries {
-            let program = ProgramId::of_entry(entry);
-            in_this_shard.extend(entry.cases.iter().map(|case| program.case(&case.name)));
-        }
-        baseline.forget(|id| self.choice_of(id) == Some(true) && !in_this_shard.contains(id));
-    }
-
-    /// Whether the case is chosen. `None` if the program has no such case now.
-    fn choice_of(&self, id: &CaseId) -> Option<bool> {
-        self.is_chosen.get(&id.program)?.get(id.name.as_str()).copied()
+        let in_this_shard = case_names(plan);
+        baseline.forget(|id| has_case(&self.chosen, id) && !has_case(&in_this_shard, id));
     }
 
     /// Whether the case is chosen, or would be if it existed.
     fn would_choose(&self, id: &CaseId) -> bool {
-        if let Some(is_chosen) = self.choice_of(id) {
-            return is_chosen;
+        if has_case(&self.existing, id) {
+            return has_case(&self.chosen, id);
         }
         if self.failed.as_ref().is_some_and(|failed| !failed.contains(id)) {
             return false;
@@ -153,13 +144,13 @@ impl<'a> Selection<'a> {
             }
         }
         for program in unjudged {
-            failed.extend(self.is_chosen[program].keys().map(|name| program.case(name)));
+            failed.extend(self.existing[program].iter().map(|name| program.case(name)));
         }
         plan.keep_cases(|entry, case| {
             failed.contains(&ProgramId::of_entry(entry).case(&case.name))
         });
 
-        let gone = failed.iter().filter(|id| self.choice_of(id).is_none()).count();
+        let gone = failed.iter().filter(|id| !has_case(&self.existing, id)).count();
         let gone_cases = plural(gone, "failed case");
         let file = display_path(path);
         match (plan.entries.is_empty(), gone) {
@@ -174,4 +165,17 @@ impl<'a> Selection<'a> {
         self.failed = Some(failed);
         Ok(())
     }
+}
+
+fn case_names<'a>(plan: &Plan<'a>) -> CaseNames<'a> {
+    let mut names = CaseNames::new();
+    for entry in &plan.entries {
+        let own = names.entry(ProgramId::of_entry(entry)).or_default();
+        own.extend(entry.cases.iter().map(|case| case.name.as_str()));
+    }
+    names
+}
+
+fn has_case(names: &CaseNames, id: &CaseId) -> bool {
+    names.get(&id.program).is_some_and(|own| own.contains(id.name.as_str()))
 }

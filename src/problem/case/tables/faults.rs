@@ -7,15 +7,15 @@ use super::CaseTables;
 use crate::problem::case::command::{INPUT, PROGRAM, before_input};
 use crate::problem::load::manifest::CaseTable;
 use crate::problem::workspace::ledger::gen_command;
-use crate::problem::{Case, Data, names_for};
+use crate::problem::{Case, Check, Data, names_for};
 use crate::support::command::Command;
 use crate::support::error::Result;
 use crate::support::files::{name_of, stays_below};
 use crate::support::text::{display_path, nearest, visible};
 
 impl CaseTables {
-    /// Fails at a fault that shows without a look at any case.
-    pub fn check(&self, is_interactive: bool, is_project: bool) -> Result<()> {
+    /// Fails if a table's arguments or command cannot work in this problem, whatever its cases are.
+    pub fn require_runnable(&self, check: &Check, is_project: bool) -> Result<()> {
         for (name, table) in &self.tables {
             let wrong = |key, cause: &str, fix: &str| Err(self.error(name, key, cause).fix(fix));
             let args = table.args.as_deref().unwrap_or_default();
@@ -35,7 +35,9 @@ impl CaseTables {
                 let fix = "put {program} where it is to start, or add a [project] table";
                 return wrong("command", "this command never starts the program", fix);
             }
-            if is_interactive && let Some(key) = key_without_interactor(table) {
+            if check.is_interactive()
+                && let Some(key) = key_without_interactor(table)
+            {
                 let cause = "the problem is interactive, so its interactor alone reads the input, \
                              and decides";
                 return wrong(key, cause, "remove `stderr`, `output_files` and {input}");

@@ -330,7 +330,7 @@ impl CaseTables {
     }
 
     fn absent(&self, table: &str, key: &str, path: &Path) -> Error {
-        let kind = if key.ends_with("files") { "folder" } else { "file" };
+        let kind = if matches!(key, "files" | "output_files") { "folder" } else { "file" };
         let cause = format!("`{key}` names {}, which is no {kind}", display_path(path));
         let mut fix = "correct the path, which starts in the problem's folder".to_owned();
         if key != "input" && key != "files" {

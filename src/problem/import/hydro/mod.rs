@@ -152,14 +152,14 @@ pub fn load(draft: &mut Draft) -> Result<()> {
         }
     }
     add_extra_files(draft, &path, &config)?;
-    let has_other_ids = subtasks::add(draft, &path, config.cases, config.subtasks)?;
-    warn_of_checker(draft, has_other_ids);
+    let case_ids = subtasks::add(draft, &path, config.cases, config.subtasks)?;
+    warn_of_checker(draft, case_ids);
     Ok(())
 }
 
 /// Hydro gives a checker variables and files that ojudge does not. The checker's source shows
 /// whether that matters.
-fn warn_of_checker(draft: &mut Draft, has_other_ids: bool) {
+fn warn_of_checker(draft: &mut Draft, case_ids: subtasks::CaseIds) {
     let Some(path) = draft.problem.check.programs().first().map(|checker| checker.path.clone())
     else {
         return;
@@ -167,7 +167,7 @@ fn warn_of_checker(draft: &mut Draft, has_other_ids: bool) {
     let source = config::read_text(&path, config::LARGEST_CONFIG).unwrap_or_default();
     for word in source.split(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c)) {
         let text = match word.rsplit_once("HYDRO_") {
-            Some((_, "TESTCASE")) if !has_other_ids => continue,
+            Some((_, "TESTCASE")) if case_ids == subtasks::CaseIds::AsInNames => continue,
             Some((_, "TESTCASE")) => {
                 "HYDRO_TESTCASE is the number in the case's name, not its `id` or place".into()
             }

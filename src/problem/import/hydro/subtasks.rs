@@ -81,14 +81,20 @@ impl ListedCase {
     }
 }
 
-/// `path` is the config's, whose own `cases` replace its `subtasks`. Tells whether Hydro gives some
-/// case another id than the number in its name.
+/// How the ids that Hydro gives the cases stand to the numbers in their names.
+#[derive(PartialEq, Eq)]
+pub enum CaseIds {
+    AsInNames,
+    Other,
+}
+
+/// `path` is the config's, whose own `cases` replace its `subtasks`.
 pub fn add(
     draft: &mut Draft,
     path: &Path,
     cases: Option<Vec<ListedCase>>,
     subtasks: Option<Vec<Subtask>>,
-) -> Result<bool> {
+) -> Result<CaseIds> {
     let mut subtasks = match cases.filter(|cases| !cases.is_empty()) {
         Some(cases) => vec![Subtask { cases, kind: Some(Kind::Sum), ..Subtask::default() }],
         None => subtasks.unwrap_or_default(),
@@ -118,7 +124,8 @@ pub fn add(
     }
     let listed = subtasks.iter().flat_map(|subtask| subtask.cases.iter().zip(1..));
     let ids = listed.map(|(case, place)| case.id.unwrap_or(place));
-    Ok(draft.problem.cases.iter().zip(ids).any(|(case, id)| case.number() != id))
+    let are_as_in_names = draft.problem.cases.iter().zip(ids).all(|(case, id)| case.number() == id);
+    Ok(if are_as_in_names { CaseIds::AsInNames } else { CaseIds::Other })
 }
 
 fn add_subtask(

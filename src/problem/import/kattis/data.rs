@@ -192,9 +192,13 @@ impl Reader<'_, '_> {
             if own.ends_with(".in") || path.is_dir() {
                 warn_of_name(self.draft, path);
             }
-        } else if path.is_dir() && own.ends_with(".files") && has_input() {
-            // The files that a case gives are read with that case.
-        } else if path.is_dir() && (!is_top || own == "sample" || own == "secret") {
+            return Ok(());
+        }
+        // The files that a case gives are read with that case.
+        if path.is_dir() && own.ends_with(".files") && has_input() {
+            return Ok(());
+        }
+        if path.is_dir() && (!is_top || own == "sample" || own == "secret") {
             let below = self.folder(path, name, inherited)?;
             if !below.all_cases().is_empty() {
                 folder.folders.push(below);

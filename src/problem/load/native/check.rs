@@ -154,18 +154,25 @@ fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<C
     let relative_tolerance =
         table.relative_tolerance.or(table.float_tolerance).map(|amount| amount.0);
     let has_tolerance = absolute_tolerance.is_some() || relative_tolerance.is_some();
+    let needs_tokens = has_tolerance || table.space_sensitive;
+    if table.compare.is_none() && !needs_tokens && !table.ignore_case && extract.is_none() {
+        return Ok(None);
+    }
     let mode = match table.compare {
-        None | Some(CompareMode::Tokens) if has_tolerance || table.space_sensitive => {
-            CompareMode::Tokens
-        }
-        Some(mode) if has_tolerance && !mode.compares_tokens() || table.space_sensitive => {
-            let key = if table.space_sensitive { "`space_sensitive`" } else { "a float tolerance" };
-            return Err(wrong("compare", &format!("{key} works only when tokens are compared"))
-                .fix("remove `compare`, or set it to \"tokens\""));
-        }
-        None if !table.ignore_case && table.extract.is_none() => return Ok(None),
-        mode => mode.unwrap_or_default(),
+        Some(mode) => mode,
+        None if needs_tokens => CompareMode::Tokens,
+        None => CompareMode::default(),
     };
+    let only_for_tokens = |key: &str| {
+        wrong("compare", &format!("{key} works only when tokens are compared"))
+            .fix("remove `compare`, or set it to \"tokens\"")
+    };
+    if table.space_sensitive && mode != CompareMode::Tokens {
+        return Err(only_for_tokens("`space_sensitive`"));
+    }
+    if has_tolerance && !mode.compares_tokens() {
+        return Err(only_for_tokens("a float tolerance"));
+    }
     let CheckTable { ignore_case, space_sensitive, .. } = *table;
     Ok(Some(Comparison {
         mode,

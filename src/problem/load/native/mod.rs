@@ -75,7 +75,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     {
         comparison.mode = CompareMode::Exact;
     }
-    case_tables.check(check.is_interactive(), is_project)?;
+    case_tables.require_runnable(&check, is_project)?;
 
     let timing = timing(&manifest);
     let is_read = match wanted {
