@@ -37,7 +37,10 @@ pub fn landlock_abi() -> io::Result<ABI> {
     match status.landlock {
         LandlockStatus::Available { effective_abi, .. } => Ok(effective_abi.min(NEWEST_ABI)),
         LandlockStatus::NotEnabled => Err(Errno::OPNOTSUPP.into()),
-        LandlockStatus::NotImplemented => Err(Errno::NOSYS.into()),
+        // The crate gives this for any other refusal too.
+        LandlockStatus::NotImplemented => {
+            Err(io::Error::other("the kernel lacks it, or a container forbids it"))
+        }
     }
 }
 
