@@ -1,5 +1,6 @@
 //! What is to be judged: which programs, on which cases of which problems.
 
+pub mod basis;
 mod case_pattern;
 pub mod entry;
 pub mod shard;

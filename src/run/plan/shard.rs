@@ -1,24 +1,16 @@
 //! Splits a run into parts that need no coordination: things are dealt to the shards in turn.
 //! `ojudge report` puts the parts together again.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::Serialize;
-
-use crate::model::{DigestMatch, Shard, StoredDigest};
-use crate::problem::Problem;
+use super::Plan;
+use super::basis::Basis;
+use crate::model::Shard;
 use crate::program::language::Languages;
-use crate::program::submission::Program;
-use crate::run::plan::Plan;
-use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 
 const MOST_SHARDS: usize = 100_000;
-
-/// How a solver's name starts in a basis.
-const SOLVER: &str = "the solver";
 
 /// The `index`-th of `count` shards, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,16 +19,13 @@ pub struct Part {
     pub count: usize,
 }
 
-/// What all shards of a run must have in common, each thing under the name that an error calls it.
-pub struct Basis(BTreeMap<String, StoredDigest>);
-
 impl Part {
     pub fn is_valid(self) -> bool {
         (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
     }
 
     /// Whether the thing at this place in the whole run, from 0, is dealt to this shard.
-    pub fn has(self, place: usize) -> bool {
+    pub fn is_dealt(self, place: usize) -> bool {
         place % self.count == self.index - 1
     }
 
@@ -46,23 +35,29 @@ impl Part {
     }
 
     /// What a report records of this shard. `total` counts the things of the whole run.
-    pub fn of(self, total: usize, basis: Basis) -> Shard {
-        Shard { index: self.index, count: self.count, total, basis: basis.0 }
+    pub fn to_shard(self, total: usize, basis: Basis) -> Shard {
+        Shard { index: self.index, count: self.count, total, basis: basis.into_stored() }
     }
 
     /// Leaves in `plan` the cases that are dealt to this shard. Entries without cases go to the first.
-    pub fn take(self, plan: &mut Plan, mut basis: Basis, languages: &Languages) -> Result<Shard> {
+    /// Gives what the report records of this shard.
+    pub fn narrow_plan(
+        self,
+        plan: &mut Plan,
+        mut basis: Basis,
+        languages: &Languages,
+    ) -> Result<Shard> {
         basis.add_programs_and_cases(plan, languages)?;
         let mut dealt = 0;
         plan.keep_cases(|_, _| {
-            let is_own = self.has(dealt);
+            let is_own = self.is_dealt(dealt);
             dealt += 1;
             is_own
         });
         if self.index != 1 {
             plan.entries.retain(|entry| !entry.cases.is_empty());
         }
-        Ok(self.of(dealt, basis))
+        Ok(self.to_shard(dealt, basis))
     }
 
     /// Reads `K/N`, whether or not that is valid.
@@ -97,65 +92,6 @@ impl fmt::Display for Part {
     }
 }
 
-impl Basis {
-    /// Reads all of the problems' cases, also those of other shards.
-    pub fn of(problems: &[Problem], languages: &Languages) -> Result<Self> {
-        let mut basis = Self(BTreeMap::new());
-        basis.add_value("the version of ojudge", env!("CARGO_PKG_VERSION"));
-        let ids: Vec<_> = problems.iter().map(Problem::id).collect();
-        basis.add_value("the list of problems", ids);
-        for problem in problems {
-            let name = format!("the problem data of {} (cases, limits, checker)", problem.id());
-            basis.add(name, problem.content_digest(languages)?);
-            if problem.timing.inferred {
-                let name =
-                    format!("the time limit inferred for {} (set --time-limit)", problem.id());
-                basis.add_value(&name, problem.limits.time);
-            }
-        }
-        Ok(basis)
-    }
-
-    fn add_programs_and_cases(&mut self, plan: &Plan, languages: &Languages) -> Result<()> {
-        let mut chosen_cases = Hasher::new();
-        for entry in &plan.entries {
-            let id = entry.problem.id();
-            let name = match entry.submission.program {
-                Program::Solver(_) => format!("{SOLVER} {}", entry.submission.name),
-                _ => format!("the program for {id}"),
-            };
-            self.add(name, entry.submission.program.content_digest(languages)?);
-            chosen_cases.text(id);
-            for case in &entry.cases {
-                chosen_cases.text(&case.name);
-            }
-        }
-        self.add("the choice of cases", chosen_cases.finish());
-        Ok(())
-    }
-
-    pub fn add(&mut self, name: impl Into<String>, digest: Digest) {
-        self.0.insert(name.into(), digest.into());
-    }
-
-    pub fn add_value(&mut self, name: &str, value: impl Serialize) {
-        self.add(name, Hasher::new().json(&value).finish());
-    }
-
-    /// Whether a problem of that run may have several programs.
-    pub fn has_solvers(shard: &Shard) -> bool {
-        shard.basis.keys().any(|name| name.starts_with(SOLVER))
-    }
-
-    /// Compares `text` with what `shard` was run with under this name.
-    pub fn compare_text(shard: &Shard, name: &str, text: &str) -> DigestMatch {
-        match shard.basis.get(name) {
-            Some(stored) => stored.compare(&Hasher::new().json(&text).finish().into()),
-            None => DigestMatch::Different,
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -164,9 +100,14 @@ mod tests {
     fn every_place_is_in_one_shard_and_sizes_differ_by_one_at_most() {
         for (total, count) in [(0, 3), (2, 5), (7, 1), (12, 4), (13, 4)] {
             let parts = || (1..=count).map(|index| Part { index, count });
-            assert!((0..total).all(|place| parts().filter(|part| part.has(place)).count() == 1));
+            assert!(
+                (0..total).all(|place| parts().filter(|part| part.is_dealt(place)).count() == 1)
+            );
             for part in parts() {
-                assert_eq!(part.size(total), (0..total).filter(|&place| part.has(place)).count());
+                assert_eq!(
+                    part.size(total),
+                    (0..total).filter(|&place| part.is_dealt(place)).count()
+                );
                 assert!(part.size(total).abs_diff(total / count) <= 1);
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::folder::{ADJUSTMENTS_IN_BASIS, GradesFolder, MARKS_IN_BASIS};
+use super::folder::GradesFolder;
 use super::intake::{Classifier, Download, Intake};
 use super::marking::given;
 use super::marking::lateness::Lateness;
@@ -19,8 +19,8 @@ use crate::model::{Class, Report, Student, SubmissionResult};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::run::plan::Plan;
+use crate::run::plan::basis::{Basis, BasisKey};
 use crate::run::plan::entry::PlanEntry;
-use crate::run::plan::shard::Basis;
 use crate::run::store::LastingStore;
 use crate::run::{Observer, Runner};
 use crate::support::error::Result;
@@ -65,8 +65,8 @@ impl<'a> Grading<'a> {
         let mut shard = None;
         if let Some(part) = self.request.shard {
             let basis = self.basis(&enrolment.students, &works)?;
-            shard = Some(part.of(enrolment.students.len(), basis));
-            works.retain(|work| part.has(work.student.place));
+            shard = Some(part.to_shard(enrolment.students.len(), basis));
+            works.retain(|work| part.is_dealt(work.student.place));
         }
 
         let store = LastingStore::new(folder.journal()?);
@@ -160,12 +160,12 @@ impl<'a> Grading<'a> {
         let digests = self.runner.map(works, |_, work| {
             work.program().and_then(|program| program.content_digest(languages).ok())
         });
-        basis.add_value("the submissions", digests);
+        basis.add_value(BasisKey::Submissions, digests);
         let upload = self.files.roster.as_ref().map(|roster| &roster.upload);
-        basis.add_value("the list of students", (students, upload));
-        basis.add_value(ADJUSTMENTS_IN_BASIS, self.files.adjustments.text());
-        basis.add_value(MARKS_IN_BASIS, &self.files.marks.text);
-        basis.add_value("--missing-zero", self.request.missing_zero);
+        basis.add_value(BasisKey::Students, (students, upload));
+        basis.add_value(BasisKey::Adjustments, self.files.adjustments.text());
+        basis.add_value(BasisKey::MarksFile, &self.files.marks.text);
+        basis.add_value(BasisKey::MissingZero, self.request.missing_zero);
         Ok(basis)
     }
 

@@ -5,7 +5,7 @@ use super::merge_headers;
 use crate::judge::score;
 use crate::model::{CaseResult, Class, Report, Shard, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
-use crate::run::plan::shard::Basis;
+use crate::run::plan::basis::Basis;
 use crate::support::error::Result;
 use crate::workflow::test::baseline::totals;
 

@@ -9,7 +9,8 @@ use super::selection::Selection;
 use crate::model::{Report, Shard};
 use crate::problem::workspace::locate::ProblemSet;
 use crate::run::plan::Plan;
-use crate::run::plan::shard::{Basis, Part};
+use crate::run::plan::basis::{Basis, BasisKey};
+use crate::run::plan::shard::Part;
 use crate::run::{Observer, Runner};
 use crate::support::error::Result;
 use crate::support::text::display_path;
@@ -68,7 +69,7 @@ impl<'a> Gate<'a> {
         let mut shard = None;
         if let Some(part) = settings.shard {
             let basis = shard_basis(settings, &older_run, set)?;
-            shard = Some(part.take(plan, basis, &set.settings.languages)?);
+            shard = Some(part.narrow_plan(plan, basis, &set.settings.languages)?);
         }
 
         if let Some(file) = settings.baseline {
@@ -109,9 +110,9 @@ impl<'a> Gate<'a> {
 /// What shards must agree on to be merged.
 fn shard_basis(settings: GateSettings, older_run: &OlderRun, set: &ProblemSet) -> Result<Basis> {
     let mut basis = Basis::of(&set.problems, &set.settings.languages)?;
-    basis.add_value("--max-slowdown", settings.max_slowdown);
-    basis.add_value("--max-loss", settings.max_loss);
-    basis.add_value("--repeat", settings.repeat);
+    basis.add_value(BasisKey::MaxSlowdown, settings.max_slowdown);
+    basis.add_value(BasisKey::MaxLoss, settings.max_loss);
+    basis.add_value(BasisKey::Repeat, settings.repeat);
     if let OlderRun::RunNow(against) = older_run {
         against.old.add_to(&mut basis, set)?;
     }

@@ -18,7 +18,6 @@ use std::time::{Duration, Instant};
 pub use adjustments::{AdjustmentsFile, NO_FILE};
 pub use replace::Interrupted;
 use replace::Replacement;
-pub use shards::{ADJUSTMENTS_IN_BASIS, MARKS_IN_BASIS};
 
 use crate::report::saved::RESULTS;
 use crate::run::plan::shard::Part;

@@ -10,17 +10,13 @@ use super::{GRADES, GradesFolder, JOURNAL, LOCK, STATE};
 use crate::model::{DigestMatch, Report, Shard};
 use crate::report::formats::json;
 use crate::report::saved::RESULTS;
-use crate::run::plan::shard::{Basis, Part};
+use crate::run::plan::basis::{Basis, BasisKey};
+use crate::run::plan::shard::Part;
 use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::settings::toml_file::TomlFile;
 use crate::workflow::grade::roster::table::read_text;
-
-/// The name under which a shard's basis has the digest of the adjustments.
-pub const ADJUSTMENTS_IN_BASIS: &str = "the adjustments";
-/// The name under which a shard's basis has the digest of the marks file.
-pub const MARKS_IN_BASIS: &str = "the marks file";
 
 /// A subfolder of the grades folder for the shards' reports, and one of its state for theirs.
 const SHARDS: &str = "shards";
@@ -67,11 +63,11 @@ impl GradesFolder {
         let ids: Vec<_> = report.problems.iter().map(|problem| problem.id.clone()).collect();
         if let Some(file) = self.adjustments_file(None, &ids)?.path {
             let adjustments = TomlFile::read(&file)?;
-            let found = Basis::compare_text(shard, ADJUSTMENTS_IN_BASIS, adjustments.text());
+            let found = Basis::compare_text(shard, BasisKey::Adjustments, adjustments.text());
             require_same(found, &file, "adjustments")?;
         }
         if let Some(file) = self.marks_file(None, &ids)? {
-            let found = Basis::compare_text(shard, MARKS_IN_BASIS, &read_text(&file)?);
+            let found = Basis::compare_text(shard, BasisKey::MarksFile, &read_text(&file)?);
             require_same(found, &file, "marks")?;
         }
         Ok(())

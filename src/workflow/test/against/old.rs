@@ -7,8 +7,8 @@ use std::path::Path;
 use crate::problem::workspace::Workspace;
 use crate::problem::workspace::locate::{ProblemSet, current_folder};
 use crate::program::submission::{Program, Solver, Start, Submission};
+use crate::run::plan::basis::{Basis, BasisKey};
 use crate::run::plan::entry::PlanEntry;
-use crate::run::plan::shard::Basis;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::text::{display_path, shell_words, visible};
 use crate::workflow::test::ids::ProgramId;
@@ -56,7 +56,7 @@ impl<'a> OldPrograms<'a> {
     pub fn add_to(&self, basis: &mut Basis, set: &ProblemSet) -> Result<()> {
         for (ProgramId { problem, submission }, old) in &self.programs {
             let digest = old.program.content_digest(&set.settings.languages)?;
-            basis.add(format!("the old {submission} for {problem}"), digest);
+            basis.add(BasisKey::OldProgram { problem, submission }, digest);
         }
         Ok(())
     }
