@@ -4,12 +4,15 @@
 //! Each struct is taken apart without `..`, so that a new field is not forgotten. Reports store
 //! these digests: a change to what is hashed needs a new version of [`StoredDigest`].
 
-use super::{Case, CaseSettings, CaseSetup, Check, Checker, Expected, Given, Objective, Problem};
+use super::{
+    Case, CaseSettings, CaseSetup, Check, Checker, Data, Expected, Given, Objective, Problem,
+};
 use crate::model::{Comparison, ProblemInfo, StoredDigest};
+use crate::program::cache::memo::DigestMemo;
 use crate::program::language::Languages;
 use crate::program::submission::Program;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::{Error, Result};
+use crate::support::error::{AtPath, Error, Result};
 
 impl Problem {
     /// All that the problem says about any run, so not an inferred time limit. `identify` digests
@@ -65,28 +68,28 @@ impl Problem {
     }
 
     /// For a report that may later be merged or compared with another. Reads every case.
-    pub fn info_with_digest(&self, languages: &Languages) -> ProblemInfo {
-        let digest = self.content_digest(languages).ok().map(StoredDigest::from);
+    pub fn info_with_digest(&self, languages: &Languages, memo: &DigestMemo) -> ProblemInfo {
+        let digest = self.content_digest(languages, memo).ok().map(StoredDigest::from);
         ProblemInfo { digest, ..self.info.clone() }
     }
 
     /// All that bears on a score. Reads every case.
-    pub fn content_digest(&self, languages: &Languages) -> Result<Digest> {
+    pub fn content_digest(&self, languages: &Languages, memo: &DigestMemo) -> Result<Digest> {
         let rules = self.rules_digest(|program| program.content_digest(languages).ok());
         let rules =
             rules.ok_or_else(|| Error::file(&self.folders.root, "its checker cannot be read"))?;
         let mut hasher = Hasher::new();
         hasher.digest(rules).json(&self.info.groups).json(&self.info.direction);
         for case in &self.cases {
-            hasher.digest(case.digest()?).json(&(case.group, case.public));
+            hasher.digest(case.digest(memo)?).json(&(case.group, case.public));
         }
         Ok(hasher.finish())
     }
 }
 
 impl Case {
-    /// Reads the case's files.
-    pub fn digest(&self) -> Result<Digest> {
+    /// Covers the case's name too. Reads those of its files that `memo` does not know.
+    pub fn digest(&self, memo: &DigestMemo) -> Result<Digest> {
         let Case { name, given, expected, group: _, public: _, hint: _, test } = self;
         let Given { input, input_file, args, command, files: given_files } = given;
         let Expected { exit_code, is_unanswered, stderr, output, output_file, files } = expected;
@@ -96,7 +99,11 @@ impl Case {
         hasher.json(&(output.is_some(), output_file, stderr.is_some(), files.len()));
         hasher.json(&(exit_code, is_unanswered));
         for (name, data) in self.data() {
-            hasher.json(&name).digest(data.digest()?);
+            let content = match data {
+                Data::File(path) => memo.of_content(path).at(path)?,
+                Data::Bytes(_) => data.digest()?,
+            };
+            hasher.json(&name).digest(content);
         }
         Ok(hasher.finish())
     }
@@ -139,6 +146,8 @@ mod tests {
 
     use crate::problem::load::native::{self, Cases};
     use crate::problem::workspace::settings::Settings;
+    use crate::program::cache::Cache;
+    use crate::program::cache::memo::DigestMemo;
 
     const MANIFEST: &str = r#"
         time_limit = "2s"
@@ -173,7 +182,8 @@ mod tests {
         }
         let settings = Settings::load(None).unwrap();
         let problem = native::load(&folder, &settings, Cases::Required).unwrap();
-        let digest = problem.info_with_digest(&settings.languages).digest;
+        let memo = DigestMemo::new(Cache::in_folder(&top.path().join("cache")).unwrap());
+        let digest = problem.info_with_digest(&settings.languages, &memo).digest;
         assert_eq!(serde_json::to_value(digest).unwrap(), "2:ffc337123f78baf94240f4d03adc5698");
     }
 }

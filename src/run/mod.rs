@@ -26,6 +26,7 @@ use crate::problem::Problem;
 use crate::program::access::Access;
 use crate::program::build::{Artifact, Builder, NotBuilt};
 use crate::program::cache::Cache;
+use crate::program::cache::memo::DigestMemo;
 use crate::program::language::{Languages, Pattern};
 use crate::program::submission::{Program, Role};
 use crate::sandbox::{InputPool, Sandbox};
@@ -53,6 +54,8 @@ pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 pub struct Runner {
     sandbox: Arc<Sandbox>,
     pub builder: Builder,
+    /// The digests of the cases' files, so that the command reads each only once for that.
+    pub case_digests: DigestMemo,
     inputs: InputPool,
     threads: Threads,
     /// One for each thread.
@@ -77,6 +80,7 @@ impl Runner {
         let crashes = languages.iter().filter_map(|language| language.running.crash.as_ref());
         Ok(Self {
             any_crash: crashes.collect(),
+            case_digests: DigestMemo::new(cache.clone()),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
             work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect(),

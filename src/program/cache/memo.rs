@@ -1,8 +1,9 @@
 //! Remembers the digests of files' content, so that a file is read again only after it has changed.
 
 use std::fs::{self, Metadata};
+use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Cache;
@@ -26,6 +27,18 @@ pub struct DigestMemo {
 impl DigestMemo {
     pub fn new(cache: Cache) -> Self {
         Self { cache, known: OnceMap::new() }
+    }
+
+    /// The same as [`Digest::of_file`], but an unchanged file is read only once. Reports store such
+    /// digests, so they come from the file itself in each command, and never from the cache.
+    pub fn of_content(&self, path: &Path) -> io::Result<Digest> {
+        let stamp = Stamp::of([path]);
+        let key = Hasher::new().text("content").path(path).digest(stamp.digest()).finish();
+        match self.known.get(key, || Digest::of_file(path).ok()) {
+            Some(digest) => Ok(digest),
+            // The cause of a failure is not remembered, and a second try tells it.
+            None => Digest::of_file(path),
+        }
     }
 
     /// The digest of what these regular files hold, and of which are executable. Their paths do not
@@ -87,5 +100,21 @@ mod tests {
         assert_eq!(digest_after_writing("b", "one"), first);
         assert_ne!(digest_after_writing("a", "another"), first);
         assert_eq!(memo.of_files(&[folder.path().join("absent")]), None);
+    }
+
+    #[test]
+    fn the_digest_of_one_files_content_is_remembered_until_the_file_changes() {
+        let folder = TempDir::new().unwrap();
+        let memo = DigestMemo::new(Cache::in_folder(&folder.path().join("cache")).unwrap());
+        let path = folder.path().join("1.in");
+        assert_eq!(memo.of_content(&path).unwrap_err().kind(), io::ErrorKind::NotFound);
+        for content in ["one", "another"] {
+            fs::write(&path, content).unwrap();
+            let expected = Digest::of(content.as_bytes()).unwrap();
+            assert_eq!(memo.of_content(&path).unwrap(), expected);
+            let remembered = memo.known.keys().len();
+            assert_eq!(memo.of_content(&path).unwrap(), expected);
+            assert_eq!(memo.known.keys().len(), remembered);
+        }
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Plan;
 use crate::model::{DigestMatch, Shard, StoredDigest};
 use crate::problem::Problem;
+use crate::program::cache::memo::DigestMemo;
 use crate::program::language::Languages;
 use crate::program::submission::Program;
 use crate::support::digest::{Digest, Hasher};
@@ -81,14 +82,14 @@ impl BasisKey<'_> {
 
 impl Basis {
     /// Reads all of the problems' cases, also those of other shards.
-    pub fn of(problems: &[Problem], languages: &Languages) -> Result<Self> {
+    pub fn of(problems: &[Problem], languages: &Languages, memo: &DigestMemo) -> Result<Self> {
         let mut basis = Self(BTreeMap::new());
         basis.add_value(BasisKey::OjudgeVersion, env!("CARGO_PKG_VERSION"));
         let ids: Vec<_> = problems.iter().map(Problem::id).collect();
         basis.add_value(BasisKey::ProblemList, ids);
         for problem in problems {
             let id = problem.id();
-            let digest = problem.content_digest(languages)?;
+            let digest = problem.content_digest(languages, memo)?;
             basis.add(BasisKey::ProblemData { problem: id }, digest);
             if problem.timing.inferred {
                 basis.add_value(BasisKey::InferredTimeLimit { problem: id }, problem.limits.time);

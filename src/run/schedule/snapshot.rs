@@ -42,13 +42,14 @@ impl<'a> CaseName<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    /// If the plan has a store, this reads each case once.
+    /// If the plan has a store, this reads the cases that the command has not yet digested.
     pub fn take(runner: &Runner, plan: &Plan<'a>) -> Self {
         let cases = plan.distinct_cases();
         let states = runner.map(&cases, |_, &(problem, case)| {
             // The stamp comes first, so that an edit while the case is read is noticed.
             let stamp = case.stamp();
-            let digest = plan.store.and_then(|store| store.case_digest(problem, case));
+            let digest =
+                plan.store.and_then(|store| store.case_digest(problem, case, &runner.case_digests));
             (CaseName::new(problem, case), CaseState { stamp, digest })
         });
         let problems = plan.problems().into_iter();

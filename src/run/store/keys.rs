@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::problem::Case;
 use crate::program::build::Builder;
+use crate::program::cache::memo::DigestMemo;
 use crate::run::execute::case_run::input_extension;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::{Digest, Hasher};
@@ -97,11 +98,9 @@ impl RunKey<'_> {
     }
 }
 
-/// Reads the case's files. `None` if one cannot be read.
-pub(super) fn case_digest(case: &Case) -> Option<Digest> {
-    let content = case.digest().ok()?;
-    // The name counts too. Limits and comparisons are set by it, a Hydro checker is told the number
-    // in it, and two cases with the same content must each keep the result of their own run.
-    // A program that is given its input's path sees the extension.
-    Some(Hasher::new().text(&case.name).text(&input_extension(case)).digest(content).finish())
+/// `None` if one of the case's files cannot be read.
+pub(super) fn case_digest(case: &Case, memo: &DigestMemo) -> Option<Digest> {
+    let content = case.digest(memo).ok()?;
+    // A program that is given its input's path sees the extension, which `Case::digest` leaves out.
+    Some(Hasher::new().text(&input_extension(case)).digest(content).finish())
 }

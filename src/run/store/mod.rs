@@ -23,6 +23,7 @@ pub use temporary::TemporaryStore;
 
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
+use crate::program::cache::memo::DigestMemo;
 use crate::sandbox::Reads;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
@@ -50,8 +51,8 @@ pub trait Store: Sync {
     }
 
     /// The case's part of a [`RunKey`]. `None` if the case cannot be read, which its run will explain.
-    fn case_digest(&self, _problem: &Problem, case: &Case) -> Option<Digest> {
-        keys::case_digest(case)
+    fn case_digest(&self, _problem: &Problem, case: &Case, memo: &DigestMemo) -> Option<Digest> {
+        keys::case_digest(case, memo)
     }
 }
 

@@ -17,6 +17,7 @@ use crate::model::Verdict;
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;
 use crate::program::cache::dependencies::Dependencies;
+use crate::program::cache::memo::DigestMemo;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 
@@ -124,8 +125,8 @@ impl Store for ReuseStore {
         true
     }
 
-    fn case_digest(&self, problem: &Problem, case: &Case) -> Option<Digest> {
-        let content = keys::case_digest(case)?;
+    fn case_digest(&self, problem: &Problem, case: &Case, memo: &DigestMemo) -> Option<Digest> {
+        let content = keys::case_digest(case, memo)?;
         let Some(command) = &case.given.command else { return Some(content) };
         // A case's command may name environment variables, whose values then count.
         self.dependencies.variables.with_settings(&(content, command), &problem.folders.root)

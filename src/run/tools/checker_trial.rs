@@ -76,7 +76,8 @@ impl CheckerTrial<'_> {
     /// starts no program.
     fn recall_or_run(&self, runner: &Runner) -> Option<String> {
         let rules = self.checker.problem.rules_digest(|program| runner.builder.identify(program));
-        let key = Hasher::new().json(&(rules, self.case.digest().ok())).finish();
+        let case = self.case.digest(&runner.case_digests).ok();
+        let key = Hasher::new().json(&(rules, case)).finish();
         if let Some(outcome) = runner.cache().recall(CACHE_KIND, key) {
             return outcome;
         }

@@ -86,8 +86,10 @@ impl<'a> Grading<'a> {
             upload: self.files.roster.as_ref().and_then(|roster| roster.upload.clone()),
             ..Class::default()
         };
-        let problems =
-            self.problems.iter().map(|problem| problem.info_with_digest(runner.languages()));
+        let problems = self
+            .problems
+            .iter()
+            .map(|problem| problem.info_with_digest(runner.languages(), &runner.case_digests));
         Ok(Report {
             interrupted: runner.is_interrupted(),
             problems: problems.collect(),
@@ -155,7 +157,7 @@ impl<'a> Grading<'a> {
     /// What the shards of this class must have in common.
     fn basis(&self, students: &[Student], works: &[Work]) -> Result<Basis> {
         let languages = self.runner.languages();
-        let mut basis = Basis::of(self.problems, languages)?;
+        let mut basis = Basis::of(self.problems, languages, &self.runner.case_digests)?;
         // What cannot be read is left for that student's own shard to report.
         let digests = self.runner.map(works, |_, work| {
             work.program().and_then(|program| program.content_digest(languages).ok())

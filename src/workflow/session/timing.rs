@@ -154,7 +154,7 @@ fn cache_key(runner: &Runner, problem: &Problem) -> Option<Digest> {
     let mut hasher = Hasher::new();
     hasher.digest(problem.rules_digest(identify)?).json(&(accepted_margin, resolution));
     for case in &problem.cases {
-        hasher.digest(case.digest().ok()?);
+        hasher.digest(case.digest(&runner.case_digests).ok()?);
     }
     for entry in timed_submissions(runner, problem) {
         // A submission whose compiler is missing is left out, and counts once that is installed.

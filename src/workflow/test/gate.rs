@@ -49,6 +49,7 @@ impl<'a> Gate<'a> {
         selection: &Selection,
         plan: &mut Plan,
         set: &ProblemSet,
+        runner: &Runner,
         frontend: &dyn Frontend,
     ) -> Result<Self> {
         if settings.max_loss.is_some()
@@ -68,7 +69,7 @@ impl<'a> Gate<'a> {
 
         let mut shard = None;
         if let Some(part) = settings.shard {
-            let basis = shard_basis(settings, &older_run, set)?;
+            let basis = shard_basis(settings, &older_run, set, runner)?;
             shard = Some(part.narrow_plan(plan, basis, &set.settings.languages)?);
         }
 
@@ -108,8 +109,13 @@ impl<'a> Gate<'a> {
 }
 
 /// What shards must agree on to be merged.
-fn shard_basis(settings: GateSettings, older_run: &OlderRun, set: &ProblemSet) -> Result<Basis> {
-    let mut basis = Basis::of(&set.problems, &set.settings.languages)?;
+fn shard_basis(
+    settings: GateSettings,
+    older_run: &OlderRun,
+    set: &ProblemSet,
+    runner: &Runner,
+) -> Result<Basis> {
+    let mut basis = Basis::of(&set.problems, &set.settings.languages, &runner.case_digests)?;
     basis.add_value(BasisKey::MaxSlowdown, settings.max_slowdown);
     basis.add_value(BasisKey::MaxLoss, settings.max_loss);
     basis.add_value(BasisKey::Repeat, settings.repeat);

@@ -143,12 +143,12 @@ impl TestRequest<'_> {
         let mut problems = Vec::new();
         for problem in problems_of(&plan.entries) {
             problems.push(if self.is_saved {
-                problem.info_with_digest(&set.settings.languages)
+                problem.info_with_digest(&set.settings.languages, &runner.case_digests)
             } else {
                 problem.info.clone()
             });
         }
-        let gate = Gate::prepare(self.gate, &selection, &mut plan, set, frontend)?;
+        let gate = Gate::prepare(self.gate, &selection, &mut plan, set, &runner, frontend)?;
         if let Some(watcher) = &mut watcher {
             watcher.begin(set, &mut plan, &runner.builder.dependencies)?;
         }
