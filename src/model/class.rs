@@ -96,6 +96,11 @@ pub struct Student {
     pub feedback_upload_name: Option<String>,
 }
 
+/// How each of a student's notes on a problem starts. Empty if there is only one problem.
+pub fn note_label(problem_id: &str, problem_count: usize) -> String {
+    if problem_count > 1 { format!("{problem_id}: ") } else { String::new() }
+}
+
 impl Student {
     /// Adds a note that calls for the teacher's attention.
     pub fn flag(&mut self, note: String) {

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::missing_library;
 use crate::model::{
     ClassFlag, Doubt, DoubtCause, DoubtKind, KinderComparison, Report, Student, SubmissionResult,
-    Verdict,
+    Verdict, note_label,
 };
 use crate::support::groups::grouped;
 
@@ -83,7 +83,7 @@ fn merged_comparison(doubts: &[&Doubt]) -> Option<KinderComparison> {
 pub fn flag_class(report: &mut Report) {
     let Report { class: Some(class), problems, results, .. } = report else { return };
     for (problem_index, problem) in problems.iter().enumerate() {
-        let label = if problems.len() > 1 { format!("{}: ", problem.id) } else { String::new() };
+        let label = note_label(&problem.id, problems.len());
         // One for each student, in the class's order.
         let results: Vec<_> = results.iter().skip(problem_index).step_by(problems.len()).collect();
 
@@ -118,7 +118,9 @@ fn flag_student(student: &mut Student, problem_index: usize, label: &str, doubt:
         student.attention.push(note.clone());
         student.flags.push(doubt.kind);
     }
-    // A result's notes may state the same `DoubtCause`, without its remedy. Say it once.
+    // A result's notes may state the same cause, without its remedy. Say it once. Reports keep both
+    // as text, so texts are compared. No rewording can part them: each is a `note_label` and then
+    // the `Display` of a `DoubtCause`.
     let bare_cause = format!("{label}{}", doubt.cause);
     student.notes.retain(|earlier| *earlier != bare_cause && *earlier != note);
     student.notes.push(note);

@@ -2,7 +2,7 @@
 
 use super::lateness::Lateness;
 use super::marks_file::EnteredMarks;
-use crate::model::{Mark, Record, Student, SubmissionResult, Verdict};
+use crate::model::{Mark, Record, Student, SubmissionResult, Verdict, note_label};
 use crate::support::units::{decimal, plural, tidy};
 use crate::workflow::grade::adjustments::{Adjustments, Penalty};
 
@@ -28,8 +28,7 @@ impl Marking<'_> {
         // The total stays empty for as long as the teacher has something to settle.
         let mut is_settled = true;
         for result in results {
-            let label =
-                if results.len() > 1 { format!("{}: ", result.problem) } else { String::new() };
+            let label = note_label(&result.problem, results.len());
             let mark = self.mark_problem(student, result, &label);
             if mark.points.is_none() && result.verdict != Verdict::Missing {
                 is_settled = false;
