@@ -6,19 +6,19 @@
 //! 4. make the missing runs, public cases first ([`queue`]);
 //! 5. take back the verdicts whose files changed meanwhile, and make the report.
 
+mod entry_store;
 mod queue;
 mod slot;
 mod snapshot;
-mod storage;
 mod task;
 pub mod turns;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use entry_store::EntryStore;
 use queue::Queue;
 use snapshot::Snapshot;
-use storage::Storage;
 use task::Task;
 
 use super::plan::{Plan, problems_of};
@@ -96,7 +96,7 @@ fn tasks_with_stored_results<'a>(
     runner.map(&plan.entries, |_, entry| {
         let mut task = Task::new(entry, snapshot);
         if let Some(store) = plan.store {
-            task.attach(Storage::new(store, entry, &keys, has_secret_cases));
+            task.attach(EntryStore::new(store, entry, &keys, has_secret_cases));
         }
         task
     })

@@ -68,7 +68,7 @@ impl<'a> Queue<'a> {
 
     /// Fails only if a result cannot be stored.
     pub fn run_all(&self) -> Result<()> {
-        let new_runs = self.runs.iter().filter(|queued| !queued.slot.is_stored);
+        let new_runs = self.runs.iter().filter(|queued| !queued.slot.is_stored());
         (self.observe)(Event::Judging(new_runs.count()));
 
         let mut public_batches = Vec::new();
@@ -118,7 +118,7 @@ impl<'a> Queue<'a> {
     /// Makes the run, unless it is stored or no longer needed, and notes how it ended.
     fn settle(&self, worker: &mut Worker, queued: &QueuedRun) -> Result<()> {
         let QueuedRun { task, slot, position, .. } = *queued;
-        if !slot.is_stored && !self.runner.is_interrupted() && self.is_needed(queued) {
+        if !slot.is_stored() && !self.runner.is_interrupted() && self.is_needed(queued) {
             let is_repeated = task.entry.runs > 1;
             let options = CaseRunOptions {
                 is_randomized: is_repeated,
@@ -133,7 +133,7 @@ impl<'a> Queue<'a> {
         if slot.result.get().is_some_and(|result| task.entry.is_stopped_by(result)) {
             self.failed.lock().insert(position);
         }
-        if !slot.is_stored {
+        if !slot.is_stored() {
             let verdict = slot.result.get().map_or(Verdict::Skipped, |result| result.verdict);
             (self.observe)(Event::Judged(verdict));
         }

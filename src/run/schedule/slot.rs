@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::snapshot::CaseState;
 use crate::model::CaseResult;
 use crate::problem::Case;
+use crate::run::store::StoredBy;
 
 pub struct Slot<'a> {
     pub case: &'a Case,
@@ -14,22 +15,27 @@ pub struct Slot<'a> {
     pub case_state: CaseState,
     /// Empty until the run is made, and if it is skipped.
     pub result: OnceLock<CaseResult>,
-    /// The result came from the store.
-    pub is_stored: bool,
+    /// `None` unless the result came from the store.
+    pub stored_by: Option<StoredBy>,
 }
 
 impl<'a> Slot<'a> {
     pub fn new(case: &'a Case, repeat: usize, case_state: CaseState) -> Self {
-        Self { case, repeat, case_state, result: OnceLock::new(), is_stored: false }
+        Self { case, repeat, case_state, result: OnceLock::new(), stored_by: None }
     }
 
-    pub fn fill_from_store(&mut self, result: CaseResult) {
+    /// Whether the result came from the store, so that no run is needed.
+    pub fn is_stored(&self) -> bool {
+        self.stored_by.is_some()
+    }
+
+    pub fn fill_from_store(&mut self, result: CaseResult, stored_by: StoredBy) {
         self.result = OnceLock::from(result);
-        self.is_stored = true;
+        self.stored_by = Some(stored_by);
     }
 
     pub fn clear(&mut self) {
         self.result = OnceLock::new();
-        self.is_stored = false;
+        self.stored_by = None;
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::entry_store::EntryStore;
 use super::slot::Slot;
 use super::snapshot::{EditedParts, Snapshot};
-use super::storage::Storage;
 use crate::judge::score;
 use crate::judge::verdict::repeat;
 use crate::judge::verdict::ruling::Ruling;
@@ -19,9 +19,9 @@ use crate::run::execute::case::CaseJudge;
 use crate::run::execute::case_run::CaseRunOptions;
 use crate::run::execute::suite::SuiteJudge;
 use crate::run::plan::entry::PlanEntry;
-use crate::run::store::Provenance;
 use crate::run::store::keys::EntryKey;
 use crate::run::store::records::StoredBuild;
+use crate::run::store::{Provenance, StoredBy};
 use crate::run::{Tools, Worker};
 use crate::support::error::Result;
 use crate::support::threads::OnceMap;
@@ -31,7 +31,7 @@ pub struct Task<'a> {
     /// In the order of the entry's cases. The repeats of a case follow each other.
     pub slots: Vec<Slot<'a>>,
     build: Build<'a>,
-    storage: Option<Storage<'a>>,
+    entry_store: Option<EntryStore<'a>>,
     /// The results of a suite's tests by their cases' names, once the first of them was asked for.
     suite_results: OnceMap<SuiteRepeat, Arc<HashMap<String, CaseResult>>>,
 }
@@ -65,18 +65,24 @@ impl<'a> Task<'a> {
                 slots.push(Slot::new(case, repeat, case_state));
             }
         }
-        Self { entry, slots, build: Build::Pending, storage: None, suite_results: OnceMap::new() }
+        Self {
+            entry,
+            slots,
+            build: Build::Pending,
+            entry_store: None,
+            suite_results: OnceMap::new(),
+        }
     }
 
     /// Takes all that the store holds of this task. New results will be offered to it.
-    pub fn attach(&mut self, storage: Storage<'a>) {
-        storage.fill(&mut self.slots);
-        if let Some(build) = storage.find_build()
-            && (build.compile_error.is_some() || self.slots.iter().all(|slot| slot.is_stored))
+    pub fn attach(&mut self, entry_store: EntryStore<'a>) {
+        entry_store.fill(&mut self.slots);
+        if let Some(build) = entry_store.find_build()
+            && (build.compile_error.is_some() || self.slots.iter().all(Slot::is_stored))
         {
             self.build = Build::Stored(build);
         }
-        self.storage = Some(storage);
+        self.entry_store = Some(entry_store);
     }
 
     pub fn needs_build(&self) -> bool {
@@ -92,8 +98,8 @@ impl<'a> Task<'a> {
 
     /// Takes the key that the entry has after its build, and the results that are stored under it.
     pub fn update_key(&mut self, key: EntryKey) {
-        if let Some(storage) = &mut self.storage {
-            storage.update_key(key, &mut self.slots);
+        if let Some(entry_store) = &mut self.entry_store {
+            entry_store.update_key(key, &mut self.slots);
         }
     }
 
@@ -115,9 +121,9 @@ impl<'a> Task<'a> {
             }
         }
         if let Some(record) = record
-            && let Some(storage) = &self.storage
+            && let Some(entry_store) = &self.entry_store
         {
-            storage.keep_build(&record)?;
+            entry_store.keep_build(&record)?;
         }
         Ok(())
     }
@@ -130,18 +136,19 @@ impl<'a> Task<'a> {
         options: CaseRunOptions,
     ) -> Result<()> {
         let built = self.built().expect("only a task that is built is run");
-        let needs_reads = self.storage.as_ref().is_some_and(|storage| storage.store.needs_reads());
+        let needs_reads =
+            self.entry_store.as_ref().is_some_and(|entry_store| entry_store.store.needs_reads());
         if needs_reads {
             worker.start_recording();
         }
         let result = slot.result.get_or_init(|| self.judge(worker, built, slot, options));
         let reads = worker.finish_recording();
         // An interrupted run may have failed in any way.
-        if let Some(storage) = &self.storage
+        if let Some(entry_store) = &self.entry_store
             && !worker.runner.is_interrupted()
         {
             let origin = Provenance { program: &built.program, reads: &reads };
-            storage.keep_result(slot, result, &origin)?;
+            entry_store.keep_result(slot, result, &origin)?;
         }
         Ok(())
     }
@@ -172,7 +179,7 @@ impl<'a> Task<'a> {
         let all_cases = &self.entry.problem.cases;
         self.slots
             .iter()
-            .filter(|other| !other.is_stored && other.repeat == slot.repeat)
+            .filter(|other| !other.is_stored() && other.repeat == slot.repeat)
             .map(|other| other.case)
             .filter(|case| case.shares_suite(slot.case))
             .max_by_key(|case| all_cases.iter().position(|listed| listed.name == case.name))
@@ -186,7 +193,7 @@ impl<'a> Task<'a> {
             let Some(result) = slot.result.get_mut() else { continue };
             let ruling = Ruling::judge_error(JudgeFault::CaseFilesChanged);
             *result = ruling.into_result(problem.unjudged(slot.case));
-            slot.is_stored = false;
+            slot.stored_by = None;
         }
     }
 
@@ -203,15 +210,15 @@ impl<'a> Task<'a> {
     /// none of their results stays in the store.
     pub fn invalidate_after_change(&mut self, changed: &Path) -> Result<()> {
         let doubt = Doubt::from(DoubtCause::ChangedDuringRun { file: changed.to_owned() });
-        for slot in self.slots.iter_mut().filter(|slot| !slot.is_stored) {
+        for slot in self.slots.iter_mut().filter(|slot| !slot.is_stored()) {
             if let Some(result) = slot.result.get_mut()
                 && result.verdict.is_failure()
                 && result.doubt.is_none()
             {
                 result.doubt = Some(Box::new(doubt.clone()));
             }
-            if let Some(storage) = &self.storage {
-                storage.forget_result(slot)?;
+            if let Some(entry_store) = &self.entry_store {
+                entry_store.forget_result(slot)?;
             }
         }
         Ok(())
@@ -244,23 +251,33 @@ impl<'a> Task<'a> {
 
     /// One result for each of the entry's cases, made of that case's runs.
     fn take_case_results(&mut self) -> Vec<CaseResult> {
-        let reports_reuse =
-            self.storage.as_ref().is_some_and(|storage| storage.store.outlives_command());
-        let has_stored_compile_error =
-            matches!(&self.build, Build::Stored(build) if build.compile_error.is_some());
+        let mut slots = std::mem::take(&mut self.slots);
         let mut cases = Vec::new();
-        for repeats in self.slots.chunk_by_mut(|_, next| next.repeat > 0) {
-            let mut results = Vec::new();
-            for slot in repeats {
-                let mut result =
-                    slot.result.take().unwrap_or_else(|| self.entry.problem.unjudged(slot.case));
-                if reports_reuse {
-                    result.reused = Some(result.reused == Some(true) || has_stored_compile_error);
-                }
-                results.push(result);
-            }
-            cases.push(repeat::fold(results));
+        for runs_of_case in slots.chunk_by_mut(are_runs_of_one_case) {
+            let results = runs_of_case.iter_mut().map(|slot| self.take_run_result(slot));
+            cases.push(repeat::fold(results.collect()));
         }
         cases
     }
+
+    fn take_run_result(&self, slot: &mut Slot) -> CaseResult {
+        let result = slot.result.take().unwrap_or_else(|| self.entry.problem.unjudged(slot.case));
+        CaseResult { reused: self.is_reused(slot), ..result }
+    }
+
+    /// Whether an earlier command settled this run. `None` if no store could hold such a result.
+    fn is_reused(&self, slot: &Slot) -> Option<bool> {
+        let entry_store = self.entry_store.as_ref()?;
+        if !entry_store.store.outlives_command() {
+            return None;
+        }
+        let has_stored_compile_error =
+            matches!(&self.build, Build::Stored(build) if build.compile_error.is_some());
+        Some(has_stored_compile_error || slot.stored_by == Some(StoredBy::EarlierCommand))
+    }
+}
+
+/// Whether two neighbouring slots belong to one case. Each case starts with repeat 0.
+fn are_runs_of_one_case(slot: &Slot, next: &Slot) -> bool {
+    next.repeat == slot.repeat + 1
 }

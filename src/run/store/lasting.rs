@@ -3,7 +3,7 @@
 use super::journal::Journal;
 use super::keys::{EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
-use super::{Provenance, Store};
+use super::{FoundRun, Provenance, Store, StoredBy};
 use crate::model::{CaseResult, DoubtKind, Verdict};
 use crate::support::error::Result;
 
@@ -33,8 +33,9 @@ impl Store for LastingStore {
         self.journal.put(digest, build)
     }
 
-    fn find_run(&self, key: &RunKey) -> Option<StoredRun> {
-        self.journal.get(key.digest()?).map(StoredRun::marked_as_reused)
+    fn find_run(&self, key: &RunKey) -> Option<FoundRun> {
+        let run = self.journal.get(key.digest()?)?;
+        Some(FoundRun { run, stored_by: StoredBy::EarlierCommand })
     }
 
     fn keep_run(&self, key: &RunKey, run: &StoredRun, _origin: &Provenance) -> Result<()> {

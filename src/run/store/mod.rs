@@ -34,8 +34,7 @@ pub trait Store: Sync {
 
     fn keep_build(&self, key: &EntryKey, build: &StoredBuild) -> Result<()>;
 
-    /// A result that an earlier command made comes back marked as `reused`.
-    fn find_run(&self, key: &RunKey) -> Option<StoredRun>;
+    fn find_run(&self, key: &RunKey) -> Option<FoundRun>;
 
     fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Provenance) -> Result<()>;
 
@@ -54,6 +53,19 @@ pub trait Store: Sync {
     fn case_digest(&self, _problem: &Problem, case: &Case, memo: &DigestMemo) -> Option<Digest> {
         keys::case_digest(case, memo)
     }
+}
+
+/// A run that a store holds.
+pub struct FoundRun {
+    pub run: StoredRun,
+    pub stored_by: StoredBy,
+}
+
+/// Which command put a result into the store. A report calls only an earlier command's *reused*.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StoredBy {
+    ThisCommand,
+    EarlierCommand,
 }
 
 /// What a new result was made from.

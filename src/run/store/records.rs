@@ -56,11 +56,6 @@ impl StoredRun {
         !self.result.public
     }
 
-    pub(super) fn marked_as_reused(mut self) -> Self {
-        self.result.reused = Some(true);
-        self
-    }
-
     /// The result with the group, visibility and hint that the case has now. `None` if it no longer holds.
     pub fn applied_to(self, problem: &Problem, case: &Case) -> Option<CaseResult> {
         // A checker may count in points, so its credit holds only while the case is worth as much.

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::keys::{self, EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
-use super::{Provenance, Store, TemporaryStore};
+use super::{FoundRun, Provenance, Store, StoredBy, TemporaryStore};
 use crate::model::Verdict;
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;
@@ -82,14 +82,15 @@ impl Store for ReuseStore {
         Ok(())
     }
 
-    fn find_run(&self, key: &RunKey) -> Option<StoredRun> {
-        if let Some(run) = self.this_command.find_run(key) {
-            return Some(run);
+    fn find_run(&self, key: &RunKey) -> Option<FoundRun> {
+        if let Some(found) = self.this_command.find_run(key) {
+            return Some(found);
         }
         if key.is_remeasurement {
             return None;
         }
-        self.recall(key.digest()?, &key.entry.workspace).map(StoredRun::marked_as_reused)
+        let run = self.recall(key.digest()?, &key.entry.workspace)?;
+        Some(FoundRun { run, stored_by: StoredBy::EarlierCommand })
     }
 
     fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Provenance) -> Result<()> {

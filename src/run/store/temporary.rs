@@ -4,7 +4,7 @@
 use super::journal::Journal;
 use super::keys::{EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
-use super::{Provenance, Store};
+use super::{FoundRun, Provenance, Store, StoredBy};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 
@@ -28,8 +28,9 @@ impl Store for TemporaryStore {
         Ok(())
     }
 
-    fn find_run(&self, key: &RunKey) -> Option<StoredRun> {
-        self.journal.get(journal_key(key))
+    fn find_run(&self, key: &RunKey) -> Option<FoundRun> {
+        let run = self.journal.get(journal_key(key))?;
+        Some(FoundRun { run, stored_by: StoredBy::ThisCommand })
     }
 
     fn keep_run(&self, key: &RunKey, run: &StoredRun, _origin: &Provenance) -> Result<()> {

@@ -6,11 +6,11 @@ use crate::model::CaseResult;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::store::keys::{EntryKey, KeyMaker, RunKey};
 use crate::run::store::records::{StoredBuild, StoredRun};
-use crate::run::store::{Provenance, Store};
+use crate::run::store::{FoundRun, Provenance, Store};
 use crate::support::error::Result;
 use crate::support::files::stamp::Stamp;
 
-pub struct Storage<'a> {
+pub struct EntryStore<'a> {
     pub store: &'a dyn Store,
     entry: &'a PlanEntry<'a>,
     /// `None` once the sources were edited, since no key is then known to describe what was built.
@@ -20,7 +20,7 @@ pub struct Storage<'a> {
     plan_has_secret_cases: bool,
 }
 
-impl<'a> Storage<'a> {
+impl<'a> EntryStore<'a> {
     pub fn new(
         store: &'a dyn Store,
         entry: &'a PlanEntry<'a>,
@@ -45,24 +45,26 @@ impl<'a> Storage<'a> {
     /// Gives each slot its stored result, and empties those that have none.
     pub fn fill(&self, slots: &mut [Slot]) {
         for slot in slots {
-            match self.find_result(slot) {
-                Some(result) => slot.fill_from_store(result),
-                None => slot.clear(),
+            slot.clear();
+            if let Some(found) = self.find_run(slot)
+                && let Some(result) = found.run.applied_to(self.entry.problem, slot.case)
+            {
+                slot.fill_from_store(result, found.stored_by);
             }
         }
     }
 
-    fn find_result(&self, slot: &Slot) -> Option<CaseResult> {
+    fn find_run(&self, slot: &Slot) -> Option<FoundRun> {
         if self.entry.fresh {
             return None;
         }
-        let stored = self.store.find_run(&self.run_key(slot)?)?;
+        let found = self.store.find_run(&self.run_key(slot)?)?;
         // A run on a secret case may have learnt of the secret runs beside it. So its output is not
         // shown when that case is made public, as long as other cases stay secret.
-        if stored.was_secret() && slot.case.public && self.plan_has_secret_cases {
+        if found.run.was_secret() && slot.case.public && self.plan_has_secret_cases {
             return None;
         }
-        stored.applied_to(self.entry.problem, slot.case)
+        Some(found)
     }
 
     pub fn keep_result(&self, slot: &Slot, result: &CaseResult, origin: &Provenance) -> Result<()> {
