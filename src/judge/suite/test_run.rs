@@ -79,21 +79,28 @@ fn assertion_digest(ruling: &Ruling) -> Option<String> {
     Some(hasher.finish().to_string())
 }
 
-/// The result of a test that the run ended without. `shares_blame` says that the run lost other
-/// tests too, any of which may have ended it.
+/// Whether it is known that a test without a report is the one that ended its run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blame {
+    Own,
+    /// The run lost other tests too, any of which may have ended it.
+    Shared,
+}
+
+/// The result of a test that the run ended without.
 pub fn unreported_result(
     problem: &Problem,
     case: &Case,
     run: &SuiteRun,
     limit: Duration,
-    shares_blame: bool,
+    blame: Blame,
 ) -> CaseResult {
     let mut ruling = unreported_ruling(run, limit);
     let stderr = &run.execution.stderr;
     // Tests that do not compile would fail even if each ran alone.
     let ended_in_a_test =
         run.failure.is_some() && !Sign::SuiteDidNotCompile.is_in(&stderr.message());
-    if shares_blame && ruling.verdict.is_failure() && ended_in_a_test {
+    if blame == Blame::Shared && ruling.verdict.is_failure() && ended_in_a_test {
         ruling.doubt = Some(DoubtCause::TestsEndedTogether.into());
     }
     let mut detail = Detail::default();

@@ -25,10 +25,10 @@ pub fn failed_run(
     execution: &Execution,
     limits: &Limits,
     output: ByteSize,
-    exit_code: i32,
+    allows_exit_code: impl Fn(i32) -> bool,
     language: &Language,
 ) -> Option<Ruling> {
-    let failure = execution.failure(limits, output, exit_code)?;
+    let failure = execution.failure_allowing(limits, output, allows_exit_code)?;
     if failure.kind == FailureKind::Crash
         && let Some(sign) = &language.running.out_of_memory
         && sign.is_match(&execution.stderr.text())
@@ -56,7 +56,7 @@ mod tests {
     }
 
     fn verdict(execution: Execution, output: u64) -> Option<Verdict> {
-        failed_run(&execution, &LIMITS, ByteSize(output), 0, &Language::default())
+        failed_run(&execution, &LIMITS, ByteSize(output), |code| code == 0, &Language::default())
             .map(|ruling| ruling.verdict)
     }
 

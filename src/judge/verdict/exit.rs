@@ -18,18 +18,21 @@ const CRASH_SIGNALS: [i32; 5] =
 /// Where a case's command finds its tools.
 const TOOL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
+/// If the case's shell reports a crash by its exit code, writes that signal into `execution`.
+pub fn record_crash_behind_shell(case: &Case, execution: &mut Execution) {
+    if let Some(signal) = crash_behind_shell(case, &execution.termination) {
+        execution.termination = Termination::Signalled(signal);
+    }
+}
+
 /// Why a run fails its case, whatever it printed. `None` leaves it to the output.
-/// A crash that the case's shell reports by its exit code is first written into `execution`.
 pub fn failed_case(
     case: &Case,
-    execution: &mut Execution,
+    execution: &Execution,
     limits: &Limits,
     output: ByteSize,
     language: &Language,
 ) -> Option<Ruling> {
-    if let Some(signal) = crash_behind_shell(case, &execution.termination) {
-        execution.termination = Termination::Signalled(signal);
-    }
     if execution.termination == Termination::NotStarted(libc::ENOENT)
         && let Some(file) = built_program(case, language)
     {
@@ -37,19 +40,21 @@ pub fn failed_case(
         return Some(Ruling::new(Verdict::RuntimeError, crash));
     }
 
-    let expected_code = match (&case.expected.exit_code, &execution.termination) {
-        (None, _) => 0,
-        (Some(codes), &Termination::Exited(code)) if codes.allows(code) => code,
-        // No process exits with this code, so the run fails.
-        (Some(_), _) => -1,
-    };
-    let mut ruling = failed_run(execution, limits, output, expected_code, language)?;
+    let is_allowed = |code| allows_exit_code(case, code);
+    let mut ruling = failed_run(execution, limits, output, is_allowed, language)?;
     if let Some(ExitCodes::OneOf(allowed)) = &case.expected.exit_code
         && let Some(code) = ruling.wrong_exit_code()
     {
         ruling.cause = Cause::WrongExitCode { code, allowed: allowed.clone() };
     }
     Some(ruling)
+}
+
+fn allows_exit_code(case: &Case, code: i32) -> bool {
+    match &case.expected.exit_code {
+        Some(codes) => codes.allows(code),
+        None => code == 0,
+    }
 }
 
 /// The signal that the exit code of a case's command stands for, unless the case names that code.

@@ -80,7 +80,7 @@ impl FailedCompile {
         if execution.termination == Termination::Exited(0) {
             return None;
         }
-        let failure = execution.failure(limits, ByteSize(0), 0)?;
+        let failure = execution.failure(limits, ByteSize(0))?;
         let cause = Box::new(failure.cause);
         let messages = execution.stderr.message();
         let has_exited = matches!(execution.termination, Termination::Exited(_));

@@ -29,7 +29,7 @@ pub fn ask(sandbox: &Sandbox, tool: &Path, args: &[impl AsRef<OsStr>]) -> Result
     let mut command = vec![OsString::from(tool)];
     command.extend(args.iter().map(Into::into));
     let (execution, printed) = run(sandbox, command).map_err(|error| broken(error.to_string()))?;
-    if let Some(failure) = execution.failure(&LIMITS, ByteSize(0), 0) {
+    if let Some(failure) = execution.failure(&LIMITS, ByteSize(0)) {
         // A tool that fails by itself says why in its first line.
         let cause = match execution.stderr.message().lines().next() {
             Some(line) if failure.kind == FailureKind::Crash => line.to_owned(),

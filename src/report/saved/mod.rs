@@ -17,6 +17,9 @@ use crate::support::text::{clip, open_clean};
 /// The report's name in a grades folder.
 pub const RESULTS: &str = "results.json";
 
+/// So much of a file is read to see whether it is JSON at all.
+const PEEKED_BYTES: u64 = 4096;
+
 pub struct SavedReport {
     pub path: PathBuf,
     pub report: Report,
@@ -31,49 +34,10 @@ struct Heading {
 impl SavedReport {
     /// `path` is the report, or a grades folder.
     pub fn read(path: &Path) -> Result<Self> {
-        let path = match path.join(RESULTS) {
-            results if results.is_file() => results,
-            _ if path.is_dir() => {
-                return Err(Error::file(path, format!("is a folder, and holds no {RESULTS}"))
-                    .fix("name the JSON reports themselves"));
-            }
-            _ => path.to_owned(),
-        };
-        let refuse = |cause: String| {
-            Error::file(&path, cause).fix("name a file written by --report json=FILE")
-        };
-        // A look at its start refuses a huge file of another kind at once.
-        let mut stream = open_clean(&path).at(&path)?;
-        let mut json = Vec::new();
-        stream.by_ref().take(4096).read_to_end(&mut json).at(&path)?;
-        match json.trim_ascii_start().first() {
-            Some(b'{') => stream.read_to_end(&mut json).at(&path)?,
-            Some(_) => return Err(refuse("is not a JSON report".to_owned())),
-            None => return Err(refuse("is empty".to_owned())),
-        };
-        let damaged = |error: serde_json::Error| {
-            let state = if error.is_eof() { "cut short" } else { "damaged" };
-            let cause = clip(error.to_string().as_bytes(), 300);
-            Error::file(&path, format!("the report is {state}: {cause}"))
-                .fix("copy it again, or repeat the run that wrote it")
-        };
-        let version = match serde_json::from_slice::<Heading>(&json) {
-            Err(error) if error.classify() != Category::Data => return Err(damaged(error)),
-            Err(_) | Ok(Heading { format_version: 0 }) => {
-                return Err(refuse("is not ojudge's: it has no valid format_version".to_owned()));
-            }
-            Ok(heading) => heading.format_version,
-        };
-        if version > FORMAT_VERSION.into() {
-            let cause = format!(
-                "its format_version is {version}, which is newer than the {FORMAT_VERSION} that this ojudge reads"
-            );
-            return Err(Error::file(&path, cause).fix("upgrade ojudge"));
-        }
-        let mut report = serde_json::from_slice(&json).map_err(damaged)?;
-        if !has_every_students_results(&report) {
-            return Err(damaged(de::Error::custom("its students and its results do not match")));
-        }
+        let path = locate(path)?;
+        let json = read_json(&path)?;
+        check_format_version(&path, &json)?;
+        let mut report = parse(&path, &json)?;
         restore_kinder_comparisons(&mut report);
         crashes::restore_crashes(&mut report);
         Ok(Self { path, report })
@@ -82,6 +46,70 @@ impl SavedReport {
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::file(&self.path, cause)
     }
+}
+
+/// The report's file: `path` itself, or the one in that grades folder.
+fn locate(path: &Path) -> Result<PathBuf> {
+    let results = path.join(RESULTS);
+    if results.is_file() {
+        return Ok(results);
+    }
+    if path.is_dir() {
+        return Err(Error::file(path, format!("is a folder, and holds no {RESULTS}"))
+            .fix("name the JSON reports themselves"));
+    }
+    Ok(path.to_owned())
+}
+
+/// Looks at the file's start first, so that a huge file of another kind is refused at once.
+fn read_json(path: &Path) -> Result<Vec<u8>> {
+    let mut stream = open_clean(path).at(path)?;
+    let mut json = Vec::new();
+    stream.by_ref().take(PEEKED_BYTES).read_to_end(&mut json).at(path)?;
+    match json.trim_ascii_start().first() {
+        Some(b'{') => {}
+        Some(_) => return Err(not_a_report(path, "is not a JSON report")),
+        None => return Err(not_a_report(path, "is empty")),
+    }
+    stream.read_to_end(&mut json).at(path)?;
+    Ok(json)
+}
+
+fn check_format_version(path: &Path, json: &[u8]) -> Result<()> {
+    let version = match serde_json::from_slice::<Heading>(json) {
+        Err(error) if error.classify() != Category::Data => return Err(damaged(path, &error)),
+        Err(_) | Ok(Heading { format_version: 0 }) => {
+            return Err(not_a_report(path, "is not ojudge's: it has no valid format_version"));
+        }
+        Ok(heading) => heading.format_version,
+    };
+    if version > FORMAT_VERSION.into() {
+        let cause = format!(
+            "its format_version is {version}, which is newer than the {FORMAT_VERSION} that this ojudge reads"
+        );
+        return Err(Error::file(path, cause).fix("upgrade ojudge"));
+    }
+    Ok(())
+}
+
+fn parse(path: &Path, json: &[u8]) -> Result<Report> {
+    let report = serde_json::from_slice(json).map_err(|error| damaged(path, &error))?;
+    if !has_every_students_results(&report) {
+        let error = de::Error::custom("its students and its results do not match");
+        return Err(damaged(path, &error));
+    }
+    Ok(report)
+}
+
+fn not_a_report(path: &Path, cause: &str) -> Error {
+    Error::file(path, cause).fix("name a file written by --report json=FILE")
+}
+
+fn damaged(path: &Path, error: &serde_json::Error) -> Error {
+    let state = if error.is_eof() { "cut short" } else { "damaged" };
+    let cause = clip(error.to_string().as_bytes(), 300);
+    Error::file(path, format!("the report is {state}: {cause}"))
+        .fix("copy it again, or repeat the run that wrote it")
 }
 
 /// Renderers rely on one result and one mark for each student and problem, in order.

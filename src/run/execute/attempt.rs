@@ -5,7 +5,7 @@ use super::case_run::CaseRun;
 use super::runtime_check;
 use crate::judge::diagnose::sanitizer;
 use crate::judge::verdict::execution;
-use crate::judge::verdict::exit::failed_case;
+use crate::judge::verdict::exit::{failed_case, record_crash_behind_shell};
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Limits, Verdict};
 use crate::run::Worker;
@@ -49,7 +49,8 @@ pub fn attempt<T>(
     } else if needs_run_alone(worker, &attempt, &limits) {
         attempt = run_once(worker, Company::Alone)?;
     }
-    if let Some(failure) = find_failure(worker, run, &limits, &mut attempt) {
+    record_crash_behind_shell(run.case, &mut attempt.execution);
+    if let Some(failure) = find_failure(worker, run, &limits, &attempt) {
         attempt.failure = Some(failure);
     }
     Ok(attempt)
@@ -72,7 +73,7 @@ fn find_failure<T>(
     worker: &mut Worker,
     run: &CaseRun,
     limits: &Limits,
-    attempt: &mut Attempt<T>,
+    attempt: &Attempt<T>,
 ) -> Option<Ruling> {
     let Attempt { execution, output_size, .. } = attempt;
     let failure = failed_case(run.case, execution, limits, *output_size, &run.program.language);

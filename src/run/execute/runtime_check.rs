@@ -43,7 +43,7 @@ fn failure_of_empty_program(worker: &mut Worker, language: &Arc<Language>) -> Op
     };
     match worker.execute(&empty, empty.job(&[], EMPTY_PROGRAM_LIMITS)) {
         Ok(execution) => {
-            let failure = execution.failure(&EMPTY_PROGRAM_LIMITS, ByteSize(0), 0)?;
+            let failure = execution.failure(&EMPTY_PROGRAM_LIMITS, ByteSize(0))?;
             Some(failure.cause.to_string())
         }
         Err(error) => Some(error.to_string()),

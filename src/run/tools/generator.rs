@@ -21,7 +21,9 @@ pub fn generate(worker: &mut Worker, tools: &Tools, args: &[String]) -> Result<F
     let execution = invoke::execute(worker, generator, job)?;
 
     let size = ByteSize(output.metadata().map_err(sandbox_failed)?.len());
-    if let Some(ruling) = failed_run(&execution, &TOOL_LIMITS, size, 0, &generator.language) {
+    if let Some(ruling) =
+        failed_run(&execution, &TOOL_LIMITS, size, |code| code == 0, &generator.language)
+    {
         return Err(invoke::failure(Tool::Generator.name(), ruling, generator, &execution));
     }
     output.rewind().map_err(sandbox_failed)?;

@@ -28,11 +28,22 @@ impl RunFailure {
 }
 
 impl Execution {
-    /// As [`Self::broken_limit`], for a program that must also end with `exit_code`.
-    pub fn failure(&self, limits: &Limits, output: ByteSize, exit_code: i32) -> Option<RunFailure> {
+    /// As [`Self::broken_limit`], for a program that must also exit with 0.
+    pub fn failure(&self, limits: &Limits, output: ByteSize) -> Option<RunFailure> {
+        self.failure_allowing(limits, output, |code| code == 0)
+    }
+
+    /// As [`Self::broken_limit`], for a program that must also exit with a code that `is_allowed`.
+    pub fn failure_allowing(
+        &self,
+        limits: &Limits,
+        output: ByteSize,
+        is_allowed: impl Fn(i32) -> bool,
+    ) -> Option<RunFailure> {
+        let exited_well = matches!(self.termination, Termination::Exited(code) if is_allowed(code));
         let failure = match self.broken_limit(limits, output) {
             Some(failure) => failure,
-            None if self.termination == Termination::Exited(exit_code) => return None,
+            None if exited_well => return None,
             None => RunFailure::new(FailureKind::Crash, self.termination.crash()?),
         };
         if let Some(fault) = self.machine_fault

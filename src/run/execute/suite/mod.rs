@@ -10,7 +10,7 @@ pub use built::BuiltSuite;
 use restart::FrameworkStart;
 
 use super::case_run::CaseRunOptions;
-use crate::judge::suite::test_run::{self, SuiteRun};
+use crate::judge::suite::test_run::{self, Blame, SuiteRun};
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{CaseResult, Cause, JudgeFault, Verdict};
 use crate::problem::{Case, Problem};
@@ -123,11 +123,14 @@ impl<'a> SuiteJudge<'a> {
                 FrameworkStart::FirstAlone => Vec::new(),
             };
             // A whole suite's command does not tell which of its tests ended it.
-            let shares_blame = start == FrameworkStart::WholeSuite && lost.len() > 1;
+            let blame = if start == FrameworkStart::WholeSuite && lost.len() > 1 {
+                Blame::Shared
+            } else {
+                Blame::Own
+            };
             for case in lost {
                 let limit = built.limits_of(case).time;
-                let result =
-                    test_run::unreported_result(self.problem, case, &run, limit, shares_blame);
+                let result = test_run::unreported_result(self.problem, case, &run, limit, blame);
                 progress.settle(case, result);
             }
             if start == FrameworkStart::WholeSuite {

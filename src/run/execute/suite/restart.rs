@@ -41,10 +41,15 @@ pub fn lost_tests<'a>(
         }
     }
     if reported_count > 0 {
+        // The start has settled a test, and the others get another start.
         return Vec::new();
     }
-    // If the process never came to a test, another start would end the same way.
-    if current.is_some() { vec![first] } else { waiting.to_vec() }
+    if current.is_none() {
+        // The process never came to a test, so another start would end the same way.
+        return waiting.to_vec();
+    }
+    // Nothing tells which test is to blame. Losing the first lets the next start get further.
+    vec![first]
 }
 
 /// Whether the test `id` broke a limit that the tests before it may have used up. It is then not
