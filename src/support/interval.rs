@@ -4,7 +4,7 @@
 //! at the first that decides, is wrong far more often than 5% of the time. This is a confidence
 //! sequence: with a chance of 95%, every one of its intervals holds the true median.
 //!
-//! It is a sequential sign test, so it assumes no shape of the noise, and an outlier counts as
+//! The method is a sequential sign test, which assumes no shape of the noise: an outlier counts as
 //! one measurement like any other. Each measurement falls above the true median as a fair coin
 //! falls on heads. The likelihood of a biased coin over that of a fair one is then a martingale,
 //! which by Ville's inequality ever reaches 1/α with a chance of α at most.

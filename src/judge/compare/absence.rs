@@ -106,7 +106,7 @@ pub fn missing_match(pattern: &Pattern, answer_spot: &Spot, output: &[u8]) -> Mi
 }
 
 /// The output's line, from the offset `from` on, that shares the most tokens with `wanted`.
-/// Of several such lines it is the last.
+/// If there are several such lines, the last counts.
 pub fn nearest_line<'a>(wanted: &[u8], output: &'a [u8], from: usize) -> Option<Spot<'a>> {
     let wanted = lowercase_tokens(wanted);
     filled_lines(output, from).max_by_key(|line| {

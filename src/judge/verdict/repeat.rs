@@ -32,7 +32,7 @@ pub fn fold(mut runs: Vec<CaseResult>) -> CaseResult {
 }
 
 /// A `JE`, else the failure that earns least, else the fastest of the passes that earn least.
-/// Of equal runs it is the first.
+/// Among equal runs, the first counts.
 fn worst<'a>(runs: &[&'a CaseResult]) -> Option<&'a CaseResult> {
     let runs = || runs.iter().copied();
     if let Some(error) = runs().find(|run| run.verdict == Verdict::JudgeError) {

@@ -1,6 +1,6 @@
 //! The helper process: one thread that answers the grader's requests until its socket closes.
 //!
-//! Its standard input is the channel, and its standard output the pipe that cancels runs.
+//! The helper's standard input is the channel, and its standard output the pipe that cancels runs.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;

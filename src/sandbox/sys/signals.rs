@@ -1,7 +1,7 @@
 //! A helper's signal mask and actions.
 //!
-//! These are raw system calls, since the C library's wrappers pass over the two signals that it
-//! keeps for itself.
+//! Both are set by raw system calls, since the C library's wrappers pass over the two signals that
+//! it keeps for itself.
 
 use std::ffi::c_int;
 use std::io;
