@@ -49,10 +49,6 @@ enum Likeness {
 impl Likeness {
     /// `None` for a program that has no failure to be grouped by.
     fn of(result: &SubmissionResult, page: &ClassPage) -> Option<Self> {
-        // Without a score, only a part of the failures is known.
-        if result.score.is_none() {
-            return None;
-        }
         let failures = likeness::failures(result);
         // A mistake that the teacher has named says more than the cause does.
         if known_mistakes(page, result, &failures).is_empty()
@@ -78,7 +74,10 @@ impl<'a> FailureGroups<'a> {
     pub fn find(page: &ClassPage<'a>, problem: usize) -> Self {
         let mut students_by_likeness: HashMap<Likeness, Vec<usize>> = HashMap::new();
         for (student, result) in page.results(problem) {
-            if let Some(likeness) = Likeness::of(result, page) {
+            // Without a score, only a part of the failures is known.
+            if result.score.is_some()
+                && let Some(likeness) = Likeness::of(result, page)
+            {
                 students_by_likeness.entry(likeness).or_default().push(student);
             }
         }

@@ -119,7 +119,7 @@ impl StressRequest<'_> {
                 search.run(self.budget, self.settings.shrink_time)
             }
             Err(not_built) => {
-                Exploration::without_failure(not_built.verdict, &not_built.cause.to_string())
+                Exploration::without_failure(not_built.verdict, not_built.cause.to_string())
             }
         };
 
