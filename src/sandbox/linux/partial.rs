@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use landlock::ABI;
 use libc::sock_filter;
@@ -20,6 +20,8 @@ use crate::sandbox::sys::spawn::Restrictions;
 const MAX_NEW_TASKS: u64 = 4096;
 /// The helper holds a descriptor for each Landlock rule.
 const MAX_HELPER_FILES: u64 = 65_535;
+/// Each run adds a rule for its own `/proc` folder, which is of no use once the run has ended.
+const RUNS_PER_RULESET: u32 = 16;
 
 /// A helper under its seccomp filter, before it knows the layout.
 pub struct Entered {
@@ -29,10 +31,17 @@ pub struct Entered {
 
 pub struct Confined {
     rules: Rules,
-    /// The ruleset of the latest run, to which that run added its own folder of `/proc`.
-    ruleset: Option<OwnedFd>,
+    kept: Option<KeptRuleset>,
     signal_filter: Vec<sock_filter>,
     process_cap: Cap,
+}
+
+/// A ruleset that serves several runs, since making one takes two system calls for each rule.
+struct KeptRuleset {
+    ruleset: OwnedFd,
+    /// The folder that the ruleset lets programs write in. One that was used is replaced.
+    scratch: PathBuf,
+    runs: u32,
 }
 
 pub fn enter() -> io::Result<Entered> {
@@ -48,7 +57,7 @@ impl Entered {
         let max_tasks = u64::from(rustix::system::sysinfo().procs) + MAX_NEW_TASKS;
         Ok(Confined {
             rules: Rules::reading(layout, self.landlock),
-            ruleset: None,
+            kept: None,
             signal_filter: self.signal_filter,
             process_cap: Cap::new(Resource::Nproc, max_tasks),
         })
@@ -62,8 +71,16 @@ impl Confined {
 
     /// For one run, which may write in `scratch`.
     pub fn restrictions(&mut self, scratch: &Path) -> io::Result<Restrictions<'_>> {
-        let ruleset = &*self.ruleset.insert(self.rules.ruleset(&[scratch])?);
+        let kept = match self.kept.take() {
+            Some(kept) if kept.runs < RUNS_PER_RULESET && kept.scratch == scratch => kept,
+            _ => {
+                let ruleset = self.rules.ruleset(&[scratch])?;
+                KeptRuleset { ruleset, scratch: scratch.to_owned(), runs: 0 }
+            }
+        };
+        let kept = self.kept.insert(kept);
+        kept.runs += 1;
         let signal_filter = self.signal_filter.clone();
-        Ok(Restrictions::Partial { ruleset: ruleset.as_fd(), signal_filter })
+        Ok(Restrictions::Partial { ruleset: kept.ruleset.as_fd(), signal_filter })
     }
 }

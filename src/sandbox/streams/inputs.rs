@@ -1,6 +1,7 @@
 //! Standard input for a run: a copy in memory, from which nothing leads to the case's file.
 //!
-//! Runs on the same large input share one copy, so that a class does not hold it once for each job.
+//! Most of a large copy's cost is getting its memory. So runs on the same input share one copy, and
+//! a program that is judged alone gets each input in the memory that held an earlier one.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::input_file;
+use crate::sandbox::sys::buffer::Buffer;
 use crate::support::files::stamp::Stamp;
 use crate::support::units::ByteSize;
 
@@ -31,6 +33,7 @@ pub struct InputKey {
 #[derive(Default)]
 pub struct InputPool {
     shared: Mutex<Vec<Arc<SharedInput>>>,
+    buffers: Mutex<Vec<Arc<BufferSlot>>>,
 }
 
 /// An input that several programs get. Each run that reads it holds an `Arc` of this.
@@ -55,6 +58,9 @@ struct ModeStamp {
     ctime_nsec: i64,
 }
 
+/// Memory for one input after another. The run that reads it holds an `Arc` of this.
+type BufferSlot = Mutex<Option<Buffer>>;
+
 /// One run's input, with a position of its own.
 pub struct Input {
     pub file: File,
@@ -64,6 +70,7 @@ pub struct Input {
 enum InputBacking {
     OwnCopy,
     Shared { mode: ModeStamp, _in_use: Arc<SharedInput> },
+    Buffer { _in_use: Arc<BufferSlot> },
 }
 
 impl Input {
@@ -82,11 +89,11 @@ impl InputPool {
         size: ByteSize,
         key: Option<InputKey>,
     ) -> io::Result<Input> {
-        if let Some(key) = key
-            && size >= LARGE
-            && cfg!(target_os = "linux")
-        {
-            return self.find_or_add(key, size).open(content);
+        if size >= LARGE && cfg!(target_os = "linux") {
+            return match key {
+                Some(key) => self.find_or_add(key, size).open(content),
+                None => self.refill(content, size),
+            };
         }
         Ok(Input { file: input_file(content)?, source: InputBacking::OwnCopy })
     }
@@ -105,6 +112,28 @@ impl InputPool {
         let added = Arc::new(SharedInput { key, size, copy: Mutex::default() });
         all.push(Arc::clone(&added));
         added
+    }
+
+    fn refill(&self, content: &mut dyn Read, size: ByteSize) -> io::Result<Input> {
+        let slot = self.idle_slot();
+        // Twice the size is room enough: UTF-16 grows by half at most as it becomes UTF-8.
+        let room = size.0 as usize * 2;
+        let mut held = slot.lock();
+        let buffer = match held.take() {
+            Some(buffer) if buffer.capacity() >= room => buffer,
+            // With room to spare, so that a somewhat larger input fits too.
+            _ => Buffer::new(room * 2)?,
+        };
+        let file = reopen(held.insert(buffer).fill(content)?)?;
+        Ok(Input { file, source: InputBacking::Buffer { _in_use: Arc::clone(&slot) } })
+    }
+
+    fn idle_slot(&self) -> Arc<BufferSlot> {
+        let mut all = self.buffers.lock();
+        if let Some(idle) = all.iter().find(|slot| Arc::strong_count(slot) == 1) {
+            return Arc::clone(idle);
+        }
+        Arc::clone(all.push_mut(Arc::default()))
     }
 }
 
@@ -189,5 +218,24 @@ mod tests {
         assert!(!other.is_intact());
         let later = open(&inputs, &text, same_key());
         assert!(later.is_intact() && inode(&later) != inode(&one));
+    }
+
+    #[test]
+    fn memory_that_is_used_again_holds_nothing_of_the_last_input_or_its_reader() {
+        let inputs = InputPool::default();
+        let first = open(&inputs, &"secret".repeat(400_000), None);
+        assert_ne!(inode(&first), inode(&open(&inputs, &"a".repeat(2 << 20), None)));
+        let used = inode(&first);
+        let mut meddler = writable(&first);
+        assert!(meddler.write(b"x").is_err());
+        meddler.set_len(2_000_000).unwrap();
+        drop(first);
+        for (length, is_same) in [(1_100_001, true), (3_000_000, true), (9_000_000, false)] {
+            let text = "b".repeat(length);
+            let next = open(&inputs, &text, None);
+            assert_eq!(inode(&next) == used, is_same);
+            assert!(io::read_to_string(&next.file).unwrap() == text);
+            assert_eq!(next.file.metadata().unwrap().mode() & 0o777, 0o444);
+        }
     }
 }

@@ -68,7 +68,7 @@ pub fn output_file() -> io::Result<File> {
 
 /// Any user may open such a file again as `/dev/stdin`, and no path leads on from it.
 #[cfg(target_os = "linux")]
-fn memory_file(flags: rustix::fs::MemfdFlags) -> io::Result<File> {
+pub(super) fn memory_file(flags: rustix::fs::MemfdFlags) -> io::Result<File> {
     Ok(rustix::fs::memfd_create(c"ojudge", flags | rustix::fs::MemfdFlags::CLOEXEC)?.into())
 }
 

@@ -2,6 +2,7 @@
 //! All of the crate's `unsafe` is in this folder.
 #![allow(unsafe_code)]
 
+pub mod buffer;
 #[cfg(target_os = "linux")]
 pub mod keyed;
 #[cfg(target_os = "linux")]

@@ -1,4 +1,4 @@
-//! Inputs that are large enough for their copy in memory to be shared.
+//! Inputs that are large enough for their copy in memory to be shared, or used again.
 
 use crate::setups::{EVERY_LEVEL, for_each_level_and_user};
 
