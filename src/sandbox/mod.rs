@@ -25,6 +25,7 @@ pub use job::{Execution, Job, Termination, View};
 use linux::Helpers;
 pub use outcome::failure::{FailureKind, RunFailure};
 use outcome::machine;
+use outcome::machine::OomKills;
 pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
 pub use outcome::reads::{Lookup, PathContent, Reads};
 use scratch::Scratch;
@@ -124,7 +125,7 @@ impl Sandbox {
     /// A new working folder, whose programs are confined to `view`, or have limits only.
     pub fn work_dir(&self, view: Option<&View>) -> io::Result<WorkDir> {
         let backend = self.backend(view)?;
-        Ok(WorkDir { backend, cancel: Arc::clone(&self.cancel) })
+        Ok(WorkDir { backend, oom_kills: OomKills::now(), cancel: Arc::clone(&self.cancel) })
     }
 
     fn backend(&self, view: Option<&View>) -> io::Result<Backend> {
@@ -167,6 +168,7 @@ fn level_allowed_by_environment() -> io::Result<Isolation> {
 /// A scratch folder, in which programs run one after another.
 pub struct WorkDir {
     backend: Backend,
+    oom_kills: OomKills,
     cancel: Arc<Cancel>,
 }
 
@@ -201,13 +203,13 @@ impl WorkDir {
         if job.command.is_empty() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the command is empty"));
         }
-        let oom_kills_before = machine::oom_kills();
+        self.oom_kills.refresh();
         let execution = match &mut self.backend {
             Backend::Portable(scratch) => portable::run(job, pipe, scratch, self.cancel.as_fd()),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.run(job, pipe),
         }?;
-        let machine_fault = machine::fault(&execution, &job.limits, oom_kills_before);
+        let machine_fault = machine::fault(&execution, &job.limits, &mut self.oom_kills);
         Ok(Execution { machine_fault, ..execution })
     }
 

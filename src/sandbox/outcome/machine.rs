@@ -1,6 +1,8 @@
 //! Finds what the machine did to a run that failed: it ran out of memory, has a `ulimit` that is
 //! tighter than the run's own limits, or lacked something that the program asked for.
 
+use std::time::{Duration, Instant};
+
 use rustix::process::{Resource, getrlimit};
 
 use crate::model::{Limits, MachineFault};
@@ -8,10 +10,28 @@ use crate::sandbox::{Execution, Termination};
 use crate::support::signs::Sign;
 use crate::support::units::ByteSize;
 
+/// Reading the kernel's count before every run would slow tiny ones down.
+const MAX_AGE: Duration = Duration::from_millis(100);
+
 /// How many processes Linux has killed for lack of memory, on the machine or in any container.
-pub fn oom_kills() -> Option<u64> {
-    let text = std::fs::read_to_string("/proc/vmstat").ok()?;
-    text.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+#[derive(Clone, Copy)]
+pub struct OomKills {
+    count: Option<u64>,
+    read_at: Instant,
+}
+
+impl OomKills {
+    pub fn now() -> Self {
+        let text = std::fs::read_to_string("/proc/vmstat").unwrap_or_default();
+        let count = text.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok());
+        Self { count, read_at: Instant::now() }
+    }
+
+    pub fn refresh(&mut self) {
+        if self.read_at.elapsed() > MAX_AGE {
+            *self = Self::now();
+        }
+    }
 }
 
 /// The words in which a program reports that it could not get a process, a thread or a file, that
@@ -32,17 +52,18 @@ pub fn ulimit_on_reserved_memory() -> Option<char> {
     }
 }
 
-/// `oom_kills_before` is what [`oom_kills`] gave as the run began.
+/// `oom_kills` was refreshed as the run began.
 pub fn fault(
     execution: &Execution,
     limits: &Limits,
-    oom_kills_before: Option<u64>,
+    oom_kills: &mut OomKills,
 ) -> Option<MachineFault> {
     if matches!(execution.termination, Termination::Exited(0) | Termination::CpuTime) {
         return None;
     }
-    if let Some(before) = oom_kills_before
-        && oom_kills().is_some_and(|now| now > before)
+    let earlier = std::mem::replace(oom_kills, OomKills::now());
+    if let Some(before) = earlier.count
+        && oom_kills.count.is_some_and(|now| now > before)
     {
         return Some(MachineFault::OutOfMemory);
     }
