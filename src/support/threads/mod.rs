@@ -31,6 +31,15 @@ impl Threads {
         self.0.current_num_threads()
     }
 
+    /// Does both, side by side if there are two threads.
+    pub fn join<A: Send, B: Send>(
+        &self,
+        one: impl FnOnce() -> A + Send,
+        other: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        self.0.join(one, other)
+    }
+
     /// Does `work`, which is told its thread's number, up to and including the first result that
     /// `is_last`. Items are drawn in order as threads come free, and the results are the same for
     /// any number of threads.

@@ -9,6 +9,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
+
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
@@ -21,7 +23,7 @@ const EDITED: &str = "edited";
 type DigestList = BTreeMap<String, Vec<Digest>>;
 
 /// Tells whether Ctrl-C has been pressed.
-pub type Interrupted<'a> = &'a dyn Fn() -> bool;
+pub type Interrupted<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// A file whose writing fails once Ctrl-C has been pressed.
 pub struct DraftFile<'a> {
@@ -57,7 +59,7 @@ pub struct Replacement<'a> {
     list_path: PathBuf,
     drafts: &'a Path,
     old_list: DigestList,
-    new_files: Vec<NewFile>,
+    new_files: Mutex<Vec<NewFile>>,
 }
 
 struct NewFile {
@@ -100,7 +102,7 @@ impl<'a> Replacement<'a> {
             list_path,
             drafts,
             old_list,
-            new_files: Vec::new(),
+            new_files: Mutex::default(),
         }
     }
 
@@ -116,19 +118,19 @@ impl<'a> Replacement<'a> {
         }
     }
 
-    pub fn add(&mut self, name: &str, content: &[u8]) -> Result<()> {
+    pub fn add(&self, name: &str, content: &[u8]) -> Result<()> {
         let digest = Digest::of(content).at(name)?;
         let action = self.action_for(name, digest)?;
         if action != Action::Nothing {
             self.write_draft(name, |out| out.write_all(content))?;
         }
-        self.new_files.push(NewFile { name: name.to_owned(), digest, action });
+        self.new_files.lock().push(NewFile { name: name.to_owned(), digest, action });
         Ok(())
     }
 
     /// As [`Self::add`], for a file too large to hold in memory.
     pub fn add_streamed(
-        &mut self,
+        &self,
         name: &str,
         write: impl FnOnce(&mut BufWriter<DraftFile>) -> io::Result<()>,
     ) -> Result<()> {
@@ -136,24 +138,25 @@ impl<'a> Replacement<'a> {
         let draft = self.draft_path(name);
         let digest = Digest::of_file(&draft).at(&draft)?;
         let action = self.action_for(name, digest)?;
-        self.new_files.push(NewFile { name: name.to_owned(), digest, action });
+        self.new_files.lock().push(NewFile { name: name.to_owned(), digest, action });
         Ok(())
     }
 
     /// Moves the drafts into place, and removes what is no longer written. Gives warnings on the
     /// old files that it moved aside.
-    pub fn commit(mut self) -> Result<Vec<String>> {
+    pub fn commit(self) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         if let Some(subfolder) = &self.keep_in {
             warnings.push(self.move_old_files_to(subfolder)?);
         }
+        let mut new_files = self.new_files.lock();
         // The class's files come before the students'.
-        self.new_files.sort_by_key(|file| (file.name.contains('/'), file.name.clone()));
+        new_files.sort_by_key(|file| (file.name.contains('/'), file.name.clone()));
 
         let mut new_list = DigestList::new();
         let mut both_lists = self.old_list.clone();
         let mut edited = Vec::new();
-        for file in &self.new_files {
+        for file in new_files.iter() {
             new_list.insert(file.name.clone(), vec![file.digest]);
             both_lists.entry(file.name.clone()).or_default().push(file.digest);
             if file.action == Action::SetAsideAndWrite {
@@ -177,7 +180,7 @@ impl<'a> Replacement<'a> {
             fs::remove_file(&path).at(&path)?;
             self.remove_empty_folders_above(&path);
         }
-        for file in self.new_files.iter().filter(|file| file.action != Action::Nothing) {
+        for file in new_files.iter().filter(|file| file.action != Action::Nothing) {
             move_file(&self.draft_path(&file.name), &self.root.join(&file.name))?;
         }
         self.save_list(&new_list)?;

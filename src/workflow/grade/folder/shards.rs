@@ -40,7 +40,7 @@ impl GradesFolder {
         files::write_atomically_with(&path, |out| json::render(report, out))?;
 
         let whole = Self::open(&self.root, None, || {})?;
-        let mut files = whole.replacement();
+        let files = whole.replacement();
         // A whole class's grades stay until the shards are merged.
         if files.was_written(GRADES) {
             return Ok(path);

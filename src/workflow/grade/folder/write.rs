@@ -10,6 +10,7 @@ use crate::report::formats::{csv, json};
 use crate::report::html;
 use crate::report::saved::RESULTS;
 use crate::support::error::{AtPath, Result};
+use crate::support::threads::Threads;
 
 const UPLOAD: &str = "upload.csv";
 const FEEDBACK_ZIP: &str = "feedback.zip";
@@ -32,7 +33,7 @@ impl GradesFolder {
         let mut files = self.replacement();
         files.interrupted = interrupted;
         files.keep_in = self.place_for_earlier_files(&files, report, class);
-        let drafted = draft(&mut files, report, class);
+        let drafted = draft(&files, report, class);
         // Ctrl-C makes the drafting fail, which is then no error.
         if interrupted() {
             self.was_interrupted.store(true, Ordering::Relaxed);
@@ -45,14 +46,15 @@ impl GradesFolder {
 }
 
 /// Drafts every file, and gives the names to show to the teacher.
-fn draft(files: &mut Replacement, report: &Report, class: &Class) -> Result<Vec<&'static str>> {
-    files.add_streamed(RESULTS, |out| json::render(report, out))?;
-    files.add_streamed(GRADES, |out| csv::render(report, out))?;
-    files.add_streamed(INDEX, |out| html::render(report, out))?;
+fn draft(files: &Replacement, report: &Report, class: &Class) -> Result<Vec<&'static str>> {
     let records = report.records();
-    for record in &records {
-        draft_student(files, report, record)?;
-    }
+    // Most of a regrade's time goes into these two halves, so they are drafted side by side.
+    let (class_files, student_files) = Threads::new(2)?.join(
+        || draft_class(files, report),
+        || records.iter().try_for_each(|record| draft_student(files, report, record)),
+    );
+    class_files?;
+    student_files?;
 
     let mut names = vec![INDEX, GRADES];
     if let Some(sheet) = &class.upload {
@@ -68,8 +70,15 @@ fn draft(files: &mut Replacement, report: &Report, class: &Class) -> Result<Vec<
     Ok(names)
 }
 
+/// Drafts the files that every class has.
+fn draft_class(files: &Replacement, report: &Report) -> Result<()> {
+    files.add_streamed(RESULTS, |out| json::render(report, out))?;
+    files.add_streamed(GRADES, |out| csv::render(report, out))?;
+    files.add_streamed(INDEX, |out| html::render(report, out))
+}
+
 /// Drafts a student's feedback page and sources.
-fn draft_student(files: &mut Replacement, report: &Report, record: &Record) -> Result<()> {
+fn draft_student(files: &Replacement, report: &Report, record: &Record) -> Result<()> {
     let student = record.student;
     files.add(&feedback::page_path(student), html::feedback::page(report, record).as_bytes())?;
     for result in record.results {
