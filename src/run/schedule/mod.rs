@@ -8,6 +8,7 @@
 
 mod entry_store;
 mod queue;
+mod read_ahead;
 mod slot;
 mod snapshot;
 mod task;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use parking_lot::Mutex;
 
+use super::read_ahead::read_ahead;
 use super::slot::Slot;
 use super::task::Task;
 use crate::model::Verdict;
@@ -117,8 +118,9 @@ impl<'a> Queue<'a> {
 
     /// Makes the run, unless it is stored or no longer needed, and notes how it ended.
     fn settle(&self, worker: &mut Worker, queued: &QueuedRun) -> Result<()> {
-        let QueuedRun { task, slot, position, .. } = *queued;
+        let QueuedRun { task, slot, position, task_start } = *queued;
         if !slot.is_stored() && !self.runner.is_interrupted() && self.is_needed(queued) {
+            read_ahead(&task.slots, position - task_start);
             let is_repeated = task.entry.runs > 1;
             let options = CaseRunOptions {
                 is_randomized: is_repeated,
