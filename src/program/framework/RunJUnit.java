@@ -1,4 +1,4 @@
-// Runs JUnit 5 for ojudge, reporting each test as it ends. docs/projects.md describes the three files.
+// Runs JUnit 5 for ojudge, reporting each test as it ends. docs/suites.md describes the three files.
 package ojudge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;

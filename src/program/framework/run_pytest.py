@@ -1,4 +1,4 @@
-"""Runs pytest for ojudge, reporting each test as it ends. docs/projects.md describes the three files."""
+"""Runs pytest for ojudge, reporting each test as it ends. docs/suites.md describes the three files."""
 
 from __future__ import annotations
 
