@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::checker::objective;
+use super::verdict::no_grade;
 use crate::model::{
     CaseResult, Group, GroupScore, ProblemInfo, Scoring, SubmissionResult, Verdict,
 };
@@ -14,6 +15,7 @@ pub fn score_submission(
     problem: &ProblemInfo,
     unrun: Option<Verdict>,
 ) {
+    result.cases.iter_mut().for_each(no_grade::withhold_case);
     result.verdict = unrun.unwrap_or_else(|| overall(&result.cases));
     result.max_score = problem.points();
     if problem.direction.is_some() {
@@ -48,21 +50,13 @@ pub fn score_submission(
     }
     result.score = Some(tidy(total));
     if !is_scored {
-        remove_scores(result);
+        result.remove_scores();
     }
+    no_grade::withhold(result);
 }
 
 fn is_judged(case: &CaseResult) -> bool {
     !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError)
-}
-
-/// Leaves only what each case is worth.
-fn remove_scores(result: &mut SubmissionResult) {
-    result.score = None;
-    result.groups.clear();
-    for case in &mut result.cases {
-        case.score = None;
-    }
 }
 
 /// The part of its points, from 0 to 1, that each case of a group earns.

@@ -19,6 +19,7 @@ mod stored_digest;
 mod submission_result;
 mod total;
 mod upload;
+mod variation;
 mod verdict;
 
 pub use baseline::*;
@@ -39,4 +40,5 @@ pub use stored_digest::*;
 pub use submission_result::*;
 pub use total::*;
 pub use upload::*;
+pub use variation::*;
 pub use verdict::*;

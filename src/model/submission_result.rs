@@ -128,6 +128,26 @@ impl SubmissionResult {
         self.objective?.0
     }
 
+    pub fn has_lost_points(&self) -> bool {
+        self.score.is_some_and(|score| score < self.max_score)
+    }
+
+    /// Whether the result might be another if this doubt of its own were settled.
+    pub fn hangs_on(&self, doubt: &Doubt) -> bool {
+        self.verdict != Verdict::Accepted
+            || self.has_lost_points()
+            || doubt.kind.may_have_won_points()
+    }
+
+    /// Leaves only what each case is worth.
+    pub fn remove_scores(&mut self) {
+        self.score = None;
+        self.groups.clear();
+        for case in &mut self.cases {
+            case.score = None;
+        }
+    }
+
     pub fn has_run(&self) -> bool {
         self.cases.iter().any(|case| case.verdict != Verdict::Skipped)
     }

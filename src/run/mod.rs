@@ -2,7 +2,8 @@
 //! Prints nothing: it tells an observer what happens.
 //!
 //! A [`plan`] says what is to be judged. The [`schedule`] asks the [`store`] what is known already,
-//! has [`tools`] build the rest, and gives each run to [`execute`]. A [`Runner`] holds what they share.
+//! has [`tools`] build the rest, and gives each run to [`execute`]. A [`trial`] runs a case again
+//! where its verdict may be our doing. A [`Runner`] holds what they share.
 
 mod exclusion;
 pub mod execute;
@@ -10,6 +11,7 @@ pub mod plan;
 pub mod schedule;
 pub mod store;
 pub mod tools;
+mod trial;
 
 use std::sync::Arc;
 

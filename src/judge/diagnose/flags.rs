@@ -18,10 +18,10 @@ const FEWEST_TO_SUSPECT_PROBLEM: usize = 5;
 
 /// The doubts that matter about one result. Those of its cases are summed up by kind.
 pub fn of_result(result: &SubmissionResult) -> Vec<Doubt> {
-    let falls_short = result.verdict != Verdict::Accepted || has_lost_points(result);
     let mut flags = Vec::new();
-    for doubt in &result.doubts {
-        if falls_short || may_have_won_points(doubt) || doubt.kind == DoubtKind::Interpreter {
+    // Any other doubt has left no grade, and is the result's message.
+    for doubt in result.doubts.iter().filter(|doubt| doubt.consequence.is_flag()) {
+        if result.hangs_on(doubt) || doubt.kind == DoubtKind::Interpreter {
             flags.push(doubt.clone());
         }
     }
@@ -37,15 +37,6 @@ pub fn of_result(result: &SubmissionResult) -> Vec<Doubt> {
         flags.push(sum_up(&doubts));
     }
     flags
-}
-
-/// Whether the doubt is about points that the program may not deserve.
-fn may_have_won_points(doubt: &Doubt) -> bool {
-    matches!(doubt.kind, DoubtKind::Language | DoubtKind::Unstable)
-}
-
-fn has_lost_points(result: &SubmissionResult) -> bool {
-    result.score.is_some_and(|score| score < result.max_score)
 }
 
 /// The doubts on a result's failed cases.
@@ -88,9 +79,9 @@ pub fn flag_class(report: &mut Report) {
         let results: Vec<_> = results.iter().skip(problem_index).step_by(problems.len()).collect();
 
         for (student, result) in class.students.iter_mut().zip(&results) {
-            let has_full_points = result.score.is_some() && !has_lost_points(result);
+            let has_full_points = result.score.is_some() && !result.has_lost_points();
             for doubt in of_result(result) {
-                if !has_full_points || may_have_won_points(&doubt) {
+                if !has_full_points || doubt.kind.may_have_won_points() {
                     flag_student(student, problem_index, &label, &doubt);
                 }
             }
@@ -251,7 +242,7 @@ fn kinder_comparisons(results: &[&SubmissionResult]) -> Vec<SharedDoubt> {
     for kinder in comparisons {
         let helped: Vec<_> = needs
             .iter()
-            .filter(|need| kinder.covers(need.kinder) && has_lost_points(results[need.student]))
+            .filter(|need| kinder.covers(need.kinder) && results[need.student].has_lost_points())
             .collect();
         if helped.is_empty() {
             continue;

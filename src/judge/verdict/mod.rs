@@ -5,5 +5,6 @@ pub mod exit;
 pub mod expectation;
 pub mod interaction;
 pub mod needed_cases;
+pub mod no_grade;
 pub mod repeat;
 pub mod ruling;

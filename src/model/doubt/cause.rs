@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Doubt, DoubtKind, KinderComparison, Remedy};
+use super::{Consequence, Doubt, DoubtKind, KinderComparison, Remedy};
 use crate::model::{Isolation, Verdict};
 
 /// The facts behind a [`Doubt`]. Never stored, so variants may change freely.
@@ -123,9 +123,8 @@ pub enum DoubtCause {
         named: PathBuf,
         actual: PathBuf,
     },
-    OnlineJudgeUndefined {
-        file: PathBuf,
-    },
+    /// The program does better with the macro `ONLINE_JUDGE`.
+    OnlineJudgeUndefined,
 
     // One run.
     /// The output was right, and only this exit code failed the run.
@@ -230,7 +229,7 @@ impl DoubtCause {
                 DoubtKind::Encoding
             }
             Self::IncludeOutOfReach { .. } | Self::IncludeInOtherCase { .. } => DoubtKind::Include,
-            Self::OnlineJudgeUndefined { .. } => DoubtKind::Macro,
+            Self::OnlineJudgeUndefined => DoubtKind::Macro,
             Self::WrongExitCode { .. } => DoubtKind::ExitCode,
             Self::OutputInFile { .. } => DoubtKind::OutputFile,
             Self::StrictComparison(_)
@@ -239,6 +238,61 @@ impl DoubtCause {
             Self::InCases { first, .. } => first.kind,
             Self::VerdictChanged { .. } => DoubtKind::Unstable,
             Self::NobodyBuilds { .. } | Self::NobodyPasses { .. } => DoubtKind::Problem,
+        }
+    }
+
+    /// No grade needs proof by a trial, or a fact that was observed. A program's own words and its
+    /// source are neither.
+    pub fn consequence(&self) -> Consequence {
+        match self {
+            // The machine was seen to interfere.
+            Self::KilledFromOutside | Self::ChangedDuringRun { .. } => Consequence::JudgeError,
+
+            // The work that counts may not be what was judged.
+            Self::Unopened { .. } | Self::UnchangedStarter { .. } | Self::TeamDisagrees { .. } => {
+                Consequence::Unclear
+            }
+
+            // Nothing shows that these caused the loss.
+            Self::Ulimit { .. }
+            | Self::ProgramShortage { .. }
+            | Self::CheckerShortage { .. }
+            | Self::Withheld { .. }
+            | Self::DroppedData { .. }
+            | Self::DriverImportsNothing { .. }
+            | Self::RunsOnImport { .. }
+            | Self::OtherPackage { .. }
+            | Self::SecondMain { .. }
+            | Self::ConvertedEncoding { .. }
+            | Self::UnconvertedEncoding { .. }
+            | Self::IncludeOutOfReach { .. }
+            | Self::IncludeInOtherCase { .. }
+            | Self::TestsEndedTogether => Consequence::Flag,
+
+            // A stated rule chose the work, and the teacher may choose otherwise.
+            Self::ChosenFile { .. }
+            | Self::ChosenProjectFolder { .. }
+            | Self::ChosenProblemFolder { .. }
+            | Self::ChosenUpload { .. }
+            | Self::ChosenCopy { .. }
+            | Self::DroppedSources { .. }
+            | Self::ReplacedBySupplied { .. } => Consequence::Flag,
+
+            // Whether the assignment allows this is the teacher's call.
+            Self::MissingLibrary { .. }
+            | Self::MissingInterpreter { .. }
+            | Self::DriverBypassed { .. }
+            | Self::OnlineJudgeUndefined
+            | Self::WrongExitCode { .. }
+            | Self::OutputInFile { .. }
+            | Self::StrictComparison(_)
+            | Self::StrictComparisonInCases { .. }
+            | Self::StrictComparisonInClass { .. }
+            | Self::VerdictChanged { .. }
+            | Self::NobodyBuilds { .. }
+            | Self::NobodyPasses { .. } => Consequence::Flag,
+
+            Self::InCases { first, .. } => first.consequence,
         }
     }
 
@@ -285,7 +339,7 @@ impl DoubtCause {
             Self::ConvertedEncoding { .. } | Self::UnconvertedEncoding { .. } => Remedy::SaveAsUtf8,
             Self::IncludeOutOfReach { .. } => Remedy::GiveFolderOrCommand,
             Self::IncludeInOtherCase { .. } => Remedy::RenameFile,
-            Self::OnlineJudgeUndefined { .. } => Remedy::DefineOnlineJudge,
+            Self::OnlineJudgeUndefined => Remedy::DefineOnlineJudge,
 
             Self::WrongExitCode { .. } => Remedy::AskForExitCodeZero,
             Self::OutputInFile { file } => Remedy::UseOutputFile { file: file.clone() },

@@ -1,5 +1,5 @@
-//! Signs that lost points may not be the program's fault. They are for the teacher, and change no
-//! grade.
+//! Signs that a result may not be the program's own doing. Each is a flag for the teacher beside
+//! the points, or else leaves no grade: see [`Consequence`].
 //!
 //! Whatever sees such a sign states its facts as a [`DoubtCause`]. A [`Doubt`] is the form that
 //! reports keep: the cause and its remedy in words, and the few facts that later decisions need.
@@ -23,6 +23,9 @@ pub struct Doubt {
     pub cause: String,
     /// What the teacher can do about it.
     pub remedy: String,
+    /// What the doubt does to the grade.
+    #[serde(default, skip_serializing_if = "Consequence::is_flag")]
+    pub consequence: Consequence,
     /// For a case's `comparison`: the settings that would accept the output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "none_if_unreadable")]
@@ -39,8 +42,29 @@ impl From<DoubtCause> for Doubt {
             kind: cause.kind(),
             cause: cause.to_string(),
             remedy: cause.remedy().to_string(),
+            consequence: cause.consequence(),
             kinder_comparison,
         }
+    }
+}
+
+/// What a doubt does to a result that lost points, or to any result if it may have won points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Consequence {
+    /// The points stand, and the teacher is told.
+    #[default]
+    Flag,
+    /// The loss is the judge's or the machine's: the verdict is `JE`, and there is no grade.
+    JudgeError,
+    /// Other work may be what counts: the verdict is `UNCLEAR`, and there is no grade.
+    Unclear,
+}
+
+impl Consequence {
+    pub fn is_flag(&self) -> bool {
+        *self == Self::Flag
     }
 }
 
@@ -78,6 +102,14 @@ pub enum DoubtKind {
     Unstable,
     /// Nobody's program builds, or nobody passes a case.
     Problem,
+}
+
+impl DoubtKind {
+    /// Whether such a doubt is about points that the program may not deserve, and so matters for a
+    /// pass too.
+    pub fn may_have_won_points(self) -> bool {
+        matches!(self, Self::Language | Self::Unstable)
+    }
 }
 
 #[cfg(test)]

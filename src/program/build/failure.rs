@@ -3,7 +3,9 @@
 use std::io;
 
 use super::aliases::Aliases;
-use crate::model::{BuildEnding, BuildFailure, BuildInfo, BuildStep, Isolation, Limits, Verdict};
+use crate::model::{
+    BuildEnding, BuildFailure, BuildInfo, BuildStep, Doubt, Isolation, Limits, Verdict,
+};
 use crate::sandbox::{self, Execution, FailureKind, Termination};
 use crate::support::error::Error;
 use crate::support::signs::Sign;
@@ -15,11 +17,13 @@ pub struct NotBuilt {
     pub verdict: Verdict,
     pub cause: BuildFailure,
     pub info: Option<Box<BuildInfo>>,
+    /// What a trial proved of a compile error.
+    pub doubt: Option<Box<Doubt>>,
 }
 
 impl NotBuilt {
     pub fn new(verdict: Verdict, cause: impl Into<BuildFailure>) -> Self {
-        Self { verdict, cause: cause.into(), info: None }
+        Self { verdict, cause: cause.into(), info: None, doubt: None }
     }
 
     pub(super) fn judge(cause: impl Into<BuildFailure>) -> Self {

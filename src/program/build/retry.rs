@@ -10,18 +10,8 @@ use super::failure::NotBuilt;
 use super::link::ask_linker;
 use super::precompile::Precompiler;
 use super::recipe::Recipe;
+use crate::model::Variation;
 use crate::program::submission::{Need, driver};
-
-/// A change that may make a recipe compile.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Variation {
-    Cpp20,
-    FittedToDriver,
-    FilesThatLinkerNeeds,
-}
-
-const VARIATIONS: [Variation; 3] =
-    [Variation::Cpp20, Variation::FittedToDriver, Variation::FilesThatLinkerNeeds];
 
 /// The recipe that compiles, and what it made; or else the first failure.
 pub fn compile_or_retry(
@@ -29,7 +19,7 @@ pub fn compile_or_retry(
     precompiler: &Precompiler,
     recipe: &Recipe,
 ) -> Result<(Recipe, Compiled), NotBuilt> {
-    compile_with_variations(context, precompiler, recipe, &VARIATIONS)
+    compile_with_variations(context, precompiler, recipe, Variation::ALL)
 }
 
 /// Tries the recipe as it is, and then with the `untried` variations, alone and combined.
@@ -45,7 +35,7 @@ fn compile_with_variations(
         Err(failure) => return Err(failure),
     };
     for &variation in untried {
-        let varied = match variation.apply(context, recipe) {
+        let varied = match vary(context, recipe, variation) {
             Ok(Some(varied)) => varied,
             Err(failure) if !failure.is_compile_error() => return Err(failure),
             Ok(None) | Err(_) => continue,
@@ -73,14 +63,17 @@ fn compile_quickly(
     compile(context, recipe, None)
 }
 
-impl Variation {
-    /// The changed recipe, or `None` if this variation would change nothing.
-    fn apply(self, context: &Context, recipe: &Recipe) -> Result<Option<Recipe>, NotBuilt> {
-        match self {
-            Self::Cpp20 => Ok(as_cpp20(recipe)),
-            Self::FittedToDriver => Ok(fitted_to_driver(recipe)),
-            Self::FilesThatLinkerNeeds => with_needed_files(context, recipe),
-        }
+/// The changed recipe, or `None` if this variation would change nothing. If it compiles, it counts.
+fn vary(
+    context: &Context,
+    recipe: &Recipe,
+    variation: Variation,
+) -> Result<Option<Recipe>, NotBuilt> {
+    match variation {
+        Variation::Cpp20 => Ok(as_cpp20(recipe)),
+        Variation::FittedToDriver => Ok(fitted_to_driver(recipe)),
+        Variation::FilesThatLinkerNeeds => with_needed_files(context, recipe),
+        _ => Ok(None),
     }
 }
 

@@ -12,7 +12,7 @@ use super::precompile::Precompiler;
 use super::project;
 use super::recipe::Recipe;
 use super::retry::compile_or_retry;
-use crate::model::{BuildFailure, DoubtKind, Verdict};
+use crate::model::{BuildFailure, DoubtKind, Meaning, Variation, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::Language;
 use crate::program::submission::{Role, Source};
@@ -40,10 +40,31 @@ impl SourceBuilder {
         match self.build_recipe(recipe, role) {
             Err(failure) if failure.is_compile_error() => match &source.fallback {
                 Some(fallback) => self.build(fallback, role),
-                None => Err(explain_compile_error(failure, source, role)),
+                None => self.try_variations(source, role, failure),
             },
             outcome => outcome,
         }
+    }
+
+    /// Builds each variation of a source that does not compile, until one does.
+    fn try_variations(
+        &self,
+        source: &Source,
+        role: Role,
+        mut failure: NotBuilt,
+    ) -> Result<Artifact, NotBuilt> {
+        for &variation in Variation::ALL {
+            let Some(varied) = source.varied(variation) else { continue };
+            let Ok(artifact) = self.build(&varied, role) else { continue };
+            match variation.meaning() {
+                Meaning::Counts => return Ok(artifact),
+                Meaning::Proves(cause) => {
+                    failure.doubt = Some(Box::new(cause.into()));
+                    break;
+                }
+            }
+        }
+        Err(explain_compile_error(failure, source, role))
     }
 
     /// Builds the language's smallest program, if it has one.

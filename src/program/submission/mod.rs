@@ -18,6 +18,7 @@ mod rules;
 mod scan;
 mod scripted;
 mod solver;
+mod varied;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -148,11 +148,9 @@ impl Display for DoubtCause {
                 display_path(named),
                 display_path(actual)
             ),
-            Self::OnlineJudgeUndefined { file } => write!(
-                f,
-                "{} tests the macro ONLINE_JUDGE, which is not defined",
-                display_path(file)
-            ),
+            Self::OnlineJudgeUndefined => {
+                write!(f, "the program works only if the macro ONLINE_JUDGE is defined")
+            }
 
             Self::WrongExitCode { code } => {
                 write!(f, "the output was right, but the program exited with code {code}")

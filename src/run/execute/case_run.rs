@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::model::Limits;
+use crate::model::{Limits, Variation};
 use crate::problem::case::command::{INPUT, before_input, takes_input};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
@@ -30,6 +30,8 @@ pub struct CaseRunOptions {
     pub is_randomized: bool,
     /// Other runs get the same input, so they may share one copy of it.
     pub shares_input: bool,
+    /// The run is a trial.
+    pub variation: Option<Variation>,
 }
 
 impl CaseRun<'_> {

@@ -111,7 +111,13 @@ impl<'a> Queue<'a> {
     /// Returns once all of these runs have ended.
     fn run_batches(&self, batches: &[Vec<QueuedRun>]) -> Result<()> {
         let outcomes = self.runner.map(batches, |worker, batch| {
-            batch.iter().try_for_each(|queued| self.settle(worker, queued))
+            let mut outcome = Ok(());
+            for queued in batch {
+                outcome = outcome.and_then(|()| self.settle(worker, queued));
+                // A later case's trial may be waiting for this, even after an error.
+                queued.slot.passed_by_queue.get_or_init(|| ());
+            }
+            outcome
         });
         outcomes.into_iter().collect()
     }
@@ -125,6 +131,7 @@ impl<'a> Queue<'a> {
             let options = CaseRunOptions {
                 is_randomized: is_repeated,
                 shares_input: is_repeated || self.has_shared_problem,
+                variation: None,
             };
             if let Err(error) = task.make_run(worker, slot, options) {
                 // Results cannot be stored, so further runs would be lost too.

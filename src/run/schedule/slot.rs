@@ -17,11 +17,20 @@ pub struct Slot<'a> {
     pub result: OnceLock<CaseResult>,
     /// `None` unless the result came from the store.
     pub stored_by: Option<StoredBy>,
+    /// Set once the queue is done with this slot, whether the run was made or not.
+    pub passed_by_queue: OnceLock<()>,
 }
 
 impl<'a> Slot<'a> {
     pub fn new(case: &'a Case, repeat: usize, case_state: CaseState) -> Self {
-        Self { case, repeat, case_state, result: OnceLock::new(), stored_by: None }
+        Self {
+            case,
+            repeat,
+            case_state,
+            result: OnceLock::new(),
+            stored_by: None,
+            passed_by_queue: OnceLock::new(),
+        }
     }
 
     /// Whether the result came from the store, so that no run is needed.

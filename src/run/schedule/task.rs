@@ -11,7 +11,7 @@ use crate::judge::score;
 use crate::judge::verdict::repeat;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
-    BuildFailure, CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Verdict,
+    BuildFailure, CaseResult, Doubt, DoubtCause, JudgeFault, SubmissionResult, Variation, Verdict,
 };
 use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
@@ -22,6 +22,7 @@ use crate::run::plan::entry::PlanEntry;
 use crate::run::store::keys::EntryKey;
 use crate::run::store::records::StoredBuild;
 use crate::run::store::{Provenance, StoredBy};
+use crate::run::trial::{Repeatable, Trials};
 use crate::run::{Tools, Worker};
 use crate::support::error::Result;
 use crate::support::threads::OnceMap;
@@ -48,12 +49,56 @@ enum Build<'a> {
 pub struct Built<'a> {
     pub program: Arc<Artifact>,
     tools: Arc<Tools<'a>>,
+    trials: Box<Trials<'a>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct SuiteRepeat {
     group: usize,
     repeat: usize,
+    variation: Option<Variation>,
+}
+
+/// The run for one of a task's slots.
+struct SlotRun<'r, 'a> {
+    task: &'r Task<'a>,
+    tools: &'r Tools<'a>,
+    slot: &'r Slot<'r>,
+    options: CaseRunOptions,
+}
+
+impl Repeatable for SlotRun<'_, '_> {
+    fn case(&self) -> &Case {
+        self.slot.case
+    }
+
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        program: &Arc<Artifact>,
+        variation: Option<Variation>,
+    ) -> CaseResult {
+        let Self { task, tools, slot, .. } = *self;
+        let options = CaseRunOptions { variation, ..self.options };
+        if slot.case.test.is_none() {
+            return CaseJudge { tools, program, options }.judge(worker, slot.case);
+        }
+        let problem = task.entry.problem;
+        let suite = SuiteRepeat { group: slot.case.group, repeat: slot.repeat, variation };
+        let results = task.suite_results.get(suite, || {
+            let judge = SuiteJudge { problem, program, options };
+            Arc::new(judge.judge_up_to(worker, task.last_unstored_test(slot)))
+        });
+        results.get(&slot.case.name).cloned().unwrap_or_else(|| problem.unjudged(slot.case))
+    }
+
+    fn wait_for_earlier_cases(&self) {
+        let earlier = self.task.slots.iter().take_while(|slot| !std::ptr::eq(*slot, self.slot));
+        // The queue takes all public cases before any secret one.
+        for slot in earlier.filter(|slot| slot.case.public == self.slot.case.public) {
+            slot.passed_by_queue.wait();
+        }
+    }
 }
 
 impl<'a> Task<'a> {
@@ -113,7 +158,8 @@ impl<'a> Task<'a> {
         match (program, tools) {
             (Ok(program), Ok(tools)) => {
                 record = Some(StoredBuild::success(&program.info));
-                self.build = Build::Done(Built { program, tools });
+                let trials = Box::new(Trials::new(self.entry, program.clone()));
+                self.build = Build::Done(Built { program, tools, trials });
             }
             (Err(failure), _) | (_, Err(failure)) => {
                 record = StoredBuild::failure(&failure);
@@ -141,7 +187,8 @@ impl<'a> Task<'a> {
         if needs_reads {
             worker.start_recording();
         }
-        let result = slot.result.get_or_init(|| self.judge(worker, built, slot, options));
+        let run = SlotRun { task: self, tools: &built.tools, slot, options };
+        let result = slot.result.get_or_init(|| built.trials.judge(worker, &run));
         let reads = worker.finish_recording();
         // An interrupted run may have failed in any way.
         if let Some(entry_store) = &self.entry_store
@@ -151,26 +198,6 @@ impl<'a> Task<'a> {
             entry_store.keep_result(slot, result, &origin)?;
         }
         Ok(())
-    }
-
-    fn judge(
-        &self,
-        worker: &mut Worker,
-        built: &Built,
-        slot: &Slot,
-        options: CaseRunOptions,
-    ) -> CaseResult {
-        let Built { program, tools } = built;
-        if slot.case.test.is_none() {
-            return CaseJudge { tools, program, options }.judge(worker, slot.case);
-        }
-        let problem = self.entry.problem;
-        let suite = SuiteRepeat { group: slot.case.group, repeat: slot.repeat };
-        let results = self.suite_results.get(suite, || {
-            let judge = SuiteJudge { problem, program, options };
-            Arc::new(judge.judge_up_to(worker, self.last_unstored_test(slot)))
-        });
-        results.get(&slot.case.name).cloned().unwrap_or_else(|| problem.unjudged(slot.case))
     }
 
     /// How far the suite of `slot` must be run: to its last test, in the problem's order, that this
@@ -241,10 +268,11 @@ impl<'a> Task<'a> {
                 build_verdict = Some(failure.verdict);
                 result.build = failure.info.map(|info| *info);
                 result.message = failure.cause.to_string();
+                result.doubts.extend(failure.doubt.map(|doubt| *doubt));
             }
         }
         let compiles = build_verdict != Some(Verdict::CompileError);
-        result.doubts = submission.program.doubts(result.build.as_ref(), compiles);
+        result.doubts.extend(submission.program.doubts(result.build.as_ref(), compiles));
         score::score_submission(&mut result, &problem.info, build_verdict);
         result
     }

@@ -4,7 +4,7 @@ use super::journal::Journal;
 use super::keys::{EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
 use super::{FoundRun, Provenance, Store, StoredBy};
-use crate::model::{CaseResult, DoubtKind, Verdict};
+use crate::model::{CaseResult, Doubt, DoubtKind, Verdict};
 use crate::support::error::Result;
 
 /// Keeps failures as well as passes, unless the fault may be the judge's.
@@ -58,6 +58,7 @@ impl Store for LastingStore {
 
 /// Whether the checker, the machine or the sandbox may have caused the verdict.
 fn may_be_judges_fault(result: &CaseResult) -> bool {
-    result.verdict == Verdict::JudgeError
-        || result.doubt.as_ref().is_some_and(|doubt| doubt.kind == DoubtKind::Isolation)
+    let blames_judge =
+        |doubt: &Doubt| doubt.kind == DoubtKind::Isolation || !doubt.consequence.is_flag();
+    result.verdict == Verdict::JudgeError || result.doubt.as_deref().is_some_and(blames_judge)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{BuildFailure, BuildInfo, CaseResult, Verdict};
+use crate::model::{BuildFailure, BuildInfo, CaseResult, Doubt, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::NotBuilt;
 use crate::support::units::tidy;
@@ -12,6 +12,8 @@ use crate::support::units::tidy;
 pub struct StoredBuild {
     pub info: Option<BuildInfo>,
     pub compile_error: Option<String>,
+    /// What a trial proved of the compile error.
+    doubt: Option<Box<Doubt>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,7 +25,7 @@ pub struct StoredRun {
 
 impl StoredBuild {
     pub fn success(info: &BuildInfo) -> Self {
-        Self { info: Some(info.clone()), compile_error: None }
+        Self { info: Some(info.clone()), compile_error: None, doubt: None }
     }
 
     /// `None` unless the failure is a compile error: any other may be gone next time.
@@ -32,7 +34,11 @@ impl StoredBuild {
             return None;
         }
         let info = failure.info.as_deref().cloned();
-        Some(Self { info, compile_error: Some(failure.cause.to_string()) })
+        Some(Self {
+            info,
+            compile_error: Some(failure.cause.to_string()),
+            doubt: failure.doubt.clone(),
+        })
     }
 
     pub fn into_outcome(self) -> Result<Option<BuildInfo>, NotBuilt> {
@@ -40,7 +46,7 @@ impl StoredBuild {
             Some(said) => {
                 let cause = BuildFailure::Messages { said };
                 let info = self.info.map(Box::new);
-                Err(NotBuilt { verdict: Verdict::CompileError, cause, info })
+                Err(NotBuilt { verdict: Verdict::CompileError, cause, info, doubt: self.doubt })
             }
             None => Ok(self.info),
         }

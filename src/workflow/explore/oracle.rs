@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::sync::Arc;
 
+use crate::judge::verdict::no_grade;
 use crate::model::{BuildFailure, BuildInfo, CaseResult, Measurements, Verdict};
 use crate::problem::{Case, Check, Data, ReadAs};
 use crate::program::build::{Artifact, NotBuilt};
@@ -100,7 +101,8 @@ impl<'a> Oracle<'a> {
         }
         self.fill_in_answers(worker, &mut case)?;
         let answer = case.answer().read(ReadAs::Bytes)?;
-        let result = CaseJudge::new(&self.tools, &self.submission).judge(worker, &case);
+        let mut result = CaseJudge::new(&self.tools, &self.submission).judge(worker, &case);
+        no_grade::withhold_case(&mut result);
         if result.verdict == Verdict::Accepted {
             return Ok(Trial::Passed(result.used));
         }

@@ -7,6 +7,7 @@ use super::intake::answer::AnswerFiles;
 use super::review::sources;
 use super::teams::OwnedAnswer;
 use crate::judge::score;
+use crate::judge::verdict::no_grade;
 use crate::model::{Doubt, DoubtCause, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::language::Languages;
@@ -89,6 +90,7 @@ impl<'a> Work<'a> {
         // The entry point may lie where an archive was unpacked, which is gone after the run.
         result.file = None;
         result.doubts = [self.doubts.clone(), result.doubts].concat();
+        no_grade::withhold(&mut result);
         result.notes = self.notes.clone();
         // The student may have meant one of their other files.
         let others: Vec<_> = self

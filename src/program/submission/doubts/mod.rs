@@ -51,7 +51,6 @@ pub fn add(
         supplied::bypassed_driver(source, assignment, languages),
         judged.iter().find_map(|file| text::not_utf8(file, language)),
         text::include_in_other_case(source, handed_in.iter().chain(supplied_files)),
-        judged.iter().find_map(|file| text::undefined_online_judge(file, language)),
     ];
     let clash = supplied::clash_with_driver(source, &judged);
 

@@ -5,16 +5,14 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use crate::model::DoubtCause;
-use crate::program::language::{Language, code_only};
-use crate::program::submission::scan::{ScannedFile, quoted_names, text_of};
+use crate::program::language::Language;
+use crate::program::submission::scan::{ScannedFile, quoted_names};
 use crate::program::submission::{Source, SourceFile};
 use crate::support::files::{name_of, read_start};
 use crate::support::text::guess_encoding;
 
 /// So much of a source is checked for being UTF-8.
 const CHECKED_BYTES: u64 = 1 << 20;
-
-const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
 /// A source whose encoding had to be guessed.
 pub fn not_utf8(file: &SourceFile, language: &Language) -> Option<DoubtCause> {
@@ -75,23 +73,4 @@ pub fn include_out_of_reach(
             && source.files.iter().all(|part| part.name.file_name() != name.file_name())
     })?;
     Some(DoubtCause::IncludeOutOfReach { file: path.to_owned(), included })
-}
-
-/// Contest programs often read a file of their author's unless the macro `ONLINE_JUDGE` is defined.
-pub fn undefined_online_judge(file: &SourceFile, language: &Language) -> Option<DoubtCause> {
-    let mut build_words = language.commands.flags.iter().chain(language.commands.build.iter());
-    let is_defined = build_words.any(|word| word.contains(ONLINE_JUDGE));
-    if !language.syntax.preprocessor || is_defined {
-        return None;
-    }
-    let text = text_of(file);
-    // Removing comments and strings is slow, so only a source with that word is looked at.
-    if text.contains(ONLINE_JUDGE) && code_only(&text).lines().any(tests_online_judge) {
-        return Some(DoubtCause::OnlineJudgeUndefined { file: file.name.clone() });
-    }
-    None
-}
-
-fn tests_online_judge(line: &str) -> bool {
-    line.trim_start_matches([' ', '\t', '#']).starts_with("if") && line.contains(ONLINE_JUDGE)
 }

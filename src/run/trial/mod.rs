@@ -1,0 +1,146 @@
+//! Tests the suspicion that a verdict's cause is ours: runs the case again under a [`Variation`],
+//! and lets the outcome decide.
+//!
+//! [`suspicion`] says which variations may explain a result. The cost is bounded for each
+//! submission by the [`ledger`]: a variation is given up once it has changed nothing on a few cases.
+//! A submission's trials are made in the order of its cases, so the number of jobs changes no result.
+
+mod ledger;
+mod suspicion;
+
+use std::sync::Arc;
+
+use ledger::Ledger;
+use suspicion::Subject;
+
+use crate::model::{CaseResult, Cause, Doubt, Meaning, Variation, Verdict};
+use crate::problem::Case;
+use crate::program::build::Artifact;
+use crate::program::submission::Program;
+use crate::run::plan::entry::PlanEntry;
+use crate::run::{Runner, Worker};
+use crate::support::threads::OnceMap;
+
+/// One program on one case, which can be run as often as its trials need.
+pub trait Repeatable {
+    fn case(&self) -> &Case;
+
+    /// Judges `program` on the case. `None` is the usual way.
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        program: &Arc<Artifact>,
+        variation: Option<Variation>,
+    ) -> CaseResult;
+
+    /// Returns once the submission's earlier cases have had their trials.
+    fn wait_for_earlier_cases(&self);
+}
+
+/// The trials of one submission.
+pub struct Trials<'a> {
+    entry: &'a PlanEntry<'a>,
+    /// The program as it is usually built.
+    program: Arc<Artifact>,
+    /// `None` where a variation makes no other program, or one that does not build.
+    varied_programs: OnceMap<Variation, Option<Arc<Artifact>>>,
+    ledger: Ledger,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(entry: &'a PlanEntry<'a>, program: Arc<Artifact>) -> Self {
+        Self { entry, program, varied_programs: OnceMap::new(), ledger: Ledger::default() }
+    }
+
+    /// Judges the case, makes the trials that its result calls for, and gives the result that counts.
+    pub fn judge(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
+        let first = run.judge(worker, &self.program, None);
+        for &variation in Variation::ALL {
+            if let Some(decided) = self.try_variation(worker, run, variation, &first) {
+                return decided;
+            }
+        }
+        first
+    }
+
+    /// `None` unless the variation decides the result.
+    fn try_variation(
+        &self,
+        worker: &mut Worker,
+        run: &impl Repeatable,
+        variation: Variation,
+        first: &CaseResult,
+    ) -> Option<CaseResult> {
+        let suspicion = suspicion::of(variation, first)?;
+        if self.ledger.is_given_up(variation, first, suspicion.patience) {
+            return None;
+        }
+        let program = match suspicion.subject {
+            Subject::VariedRun => self.program.clone(),
+            Subject::VariedProgram => self.varied_program(worker.runner, variation)?,
+        };
+        run.wait_for_earlier_cases();
+        if self.ledger.is_given_up(variation, first, suspicion.patience) {
+            return None;
+        }
+
+        let tried = run.judge(worker, &program, Some(variation));
+        if is_same_outcome(first, &tried) {
+            self.ledger.note_no_change(variation, first);
+            return None;
+        }
+        let decided = decide(variation, first, tried)?;
+        // A program whose outcome varies by itself proves nothing by varying in a trial.
+        if !self.ledger.has_decided(variation)
+            && run.judge(worker, &self.program, None).verdict != first.verdict
+        {
+            self.ledger.note_no_change(variation, first);
+            return None;
+        }
+        self.ledger.note_decided(variation);
+        Some(CaseResult { hint: run.case().hint_for(decided.verdict), ..decided })
+    }
+
+    fn varied_program(&self, runner: &Runner, variation: Variation) -> Option<Arc<Artifact>> {
+        self.varied_programs.get(variation, || {
+            let Program::Source(source) = &self.entry.submission.program else { return None };
+            let varied = Program::Source(source.varied(variation)?);
+            runner.build(&varied, self.entry.problem.submission_role()).ok()
+        })
+    }
+}
+
+/// The result that counts, if the trial's outcome means anything.
+fn decide(variation: Variation, first: &CaseResult, tried: CaseResult) -> Option<CaseResult> {
+    match variation.meaning() {
+        Meaning::Counts if does_better(&tried, first) => Some(tried),
+        Meaning::Proves(cause) if does_better(&tried, first) => {
+            Some(with_doubt(first, cause.into()))
+        }
+        _ => None,
+    }
+}
+
+fn does_better(tried: &CaseResult, first: &CaseResult) -> bool {
+    tried.verdict == Verdict::Accepted || tried.credit.unwrap_or(0.0) > first.credit.unwrap_or(0.0)
+}
+
+fn is_same_outcome(first: &CaseResult, tried: &CaseResult) -> bool {
+    first.verdict == tried.verdict
+        && first.credit == tried.credit
+        && first.output_digest == tried.output_digest
+        && first.how_it_crashed() == tried.how_it_crashed()
+        && first.doubt == tried.doubt
+}
+
+/// The result, with the doubt's cause added to its message, which a public case shows to the student.
+fn with_doubt(result: &CaseResult, doubt: Doubt) -> CaseResult {
+    let cause = Cause::Suspected(Box::new(doubt.clone()));
+    let extend = |message: &String| format!("{message}\n{cause}").trim_start().to_owned();
+    CaseResult {
+        message: extend(&result.message),
+        student_message: result.student_message.as_ref().map(extend),
+        doubt: Some(Box::new(doubt)),
+        ..result.clone()
+    }
+}
