@@ -6,6 +6,7 @@ mod fingerprint;
 mod import;
 pub mod load;
 pub mod parts;
+pub mod secrets;
 pub mod workspace;
 
 use std::path::{Path, PathBuf};

@@ -23,6 +23,7 @@ mod released;
 mod reports;
 mod running;
 mod scoring;
+mod secrets;
 mod settings;
 mod setups;
 mod solvers;

@@ -1,6 +1,7 @@
 //! Writes the part of a problem that students may have, as a problem of its own.
 //!
-//! The problem is first cut down to what is public, and only that is given to the writer.
+//! The problem has passed the gate for [`secrets`]. It is then cut down to what is public, and only
+//! that is given to the writer.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -13,7 +14,9 @@ use super::{require_same, statement, write_one};
 use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::workspace::settings;
 use crate::problem::workspace::settings::Settings;
-use crate::problem::{Authoring, Case, CaseSettings, CaseSetup, Check, Problem, Timing, names_for};
+use crate::problem::{
+    Authoring, Case, CaseSettings, CaseSetup, Check, Problem, Timing, names_for, secrets,
+};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::walk::{Unreadable, Walk};
 use crate::support::groups::distinct;
@@ -87,6 +90,9 @@ pub fn write(
     if statement.is_empty() {
         warnings.push("there is no statement, such as statement.md, to hand out".to_owned());
     }
+    let statement_paths: Vec<_> =
+        statement.iter().map(|name| problem.folders.root.join(name)).collect();
+    secrets::refuse_in(&statement_paths, problem, &settings.languages)?;
     for name in statement {
         copy(&problem.folders.root.join(&name), &draft.join(&name))?;
     }

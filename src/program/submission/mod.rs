@@ -10,6 +10,7 @@ mod find;
 mod fingerprint;
 mod folder;
 mod headers;
+mod links;
 mod missing_tool;
 mod open;
 mod project;

@@ -10,7 +10,7 @@ use super::executable::{self, Interpreters};
 use super::scan::{self, ScannedFile};
 use super::{
     Assignment, Program, Rules, SourceFile, Submission, Supplied, data, files_below, folder,
-    is_scripted, own_files_below, scripted,
+    is_scripted, links, own_files_below, scripted,
 };
 use crate::program::language::{Language, Languages};
 use crate::support::error::{AtPath, Error, Result};
@@ -20,6 +20,15 @@ use crate::support::text::{display_path, shell_words};
 impl Submission {
     /// A stranger's file or folder.
     pub fn at(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Self> {
+        links::refuse_foreign(path, assignment.private)?;
+        Self::through_any_link(path, assignment, languages)
+    }
+
+    fn through_any_link(
+        path: &Path,
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Result<Self> {
         let languages = assignment.rules.languages(languages);
         let handed_in;
         let program;
@@ -52,7 +61,7 @@ impl Submission {
         {
             program_with_neighbours(path, language, assignment, languages)?
         } else {
-            Self::at(path, assignment, languages)?.program
+            Self::through_any_link(path, assignment, languages)?.program
         };
         let program = program
             .with_suite_files(|| Ok(handed_in), assignment, languages)

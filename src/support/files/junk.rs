@@ -1,11 +1,13 @@
 //! Tells by its name whether a file or folder is nobody's work.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
 /// The names in these lists are in lower case.
 const METADATA_NAMES: [&str; 4] = ["__macosx", ".ds_store", "thumbs.db", "desktop.ini"];
 const GENERATED_NAMES: [&str; 6] =
     ["__pycache__", "node_modules", "venv", "site-packages", "cmakefiles", "lost+found"];
+const BACKUP_EXTENSIONS: [&str; 7] = ["bak", "backup", "old", "orig", "rej", "save", "swp"];
 
 /// Why a file or folder is nobody's work.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,4 +38,11 @@ pub fn junk(name: impl AsRef<OsStr>) -> Option<Junk> {
 
 pub fn is_junk(name: impl AsRef<OsStr>) -> bool {
     junk(name).is_some()
+}
+
+/// Whether the file is named as editors, `patch` and people name an earlier version.
+pub fn is_backup(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    path.to_string_lossy().ends_with(['~', '#'])
+        || BACKUP_EXTENSIONS.iter().any(|backup| extension.eq_ignore_ascii_case(backup))
 }

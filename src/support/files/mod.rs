@@ -12,7 +12,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-pub use junk::{Junk, is_junk, junk};
+pub use junk::{Junk, is_backup, is_junk, junk};
 use tempfile::TempDir;
 use walk::{Unreadable, Walk};
 

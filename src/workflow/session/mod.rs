@@ -2,6 +2,7 @@
 
 mod frontend;
 mod missing_cases;
+mod secrets;
 mod settings;
 mod suites;
 pub mod timing;
@@ -115,9 +116,26 @@ impl<'a> Session<'a> {
         errors
     }
 
-    /// Replaces each problem that has suites by one that has their tests as cases. Gives warnings.
-    pub fn find_tests(&mut self, runner: &Runner) -> Result<Vec<String>> {
+    /// Replaces each problem by one whose public cases and suites receive no secret. Gives warnings.
+    fn withhold_secrets(&mut self, runner: &Runner) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
+        for index in 0..self.set.problems.len() {
+            match secrets::withhold(runner, &self.set.problems[index]) {
+                Ok(None) => {}
+                Ok(Some(guarded)) => {
+                    self.set.problems[index] = guarded.problem;
+                    warnings.extend(guarded.warning);
+                }
+                Err(error) => self.set.give_up(index, error)?,
+            }
+        }
+        Ok(warnings)
+    }
+
+    /// Replaces each problem that has suites by one that has their tests as cases. Secrets are
+    /// withheld first, since a suite's files decide which tests it has. Gives warnings.
+    pub fn find_tests(&mut self, runner: &Runner) -> Result<Vec<String>> {
+        let mut warnings = self.withhold_secrets(runner)?;
         for problem in self.set.problems.iter_mut().filter(|problem| !problem.suites.is_empty()) {
             let (finished, warning) = suites::with_tests_found(runner, problem)?;
             *problem = finished;

@@ -18,7 +18,7 @@ use crate::support::units::{decimal, display_duration, display_ms, millis};
 const CACHE_KIND: &str = "time-limits";
 
 /// The time limit under which the submissions are measured.
-const GENEROUS: Duration = Duration::from_secs(60);
+pub(super) const GENEROUS: Duration = Duration::from_secs(60);
 
 /// An inferred time limit.
 #[derive(Serialize, Deserialize)]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::CaseTables;
 use crate::problem::case::command::{INPUT, PROGRAM, before_input};
+use crate::problem::load::discover;
 use crate::problem::load::manifest::CaseTable;
 use crate::problem::workspace::ledger::gen_command;
 use crate::problem::{Case, Check, Data, names_for};
@@ -85,7 +86,8 @@ impl CaseTables {
                 let holds = |path: &Path| real(path).starts_with(&folder);
                 // A table's namesake is the folder of its cases, unless it defines a case itself.
                 let holds_namesake = !table.has_text() && holds(&case_folder.join(name));
-                if holds(&self.folder) || holds(case_folder) || holds_namesake {
+                let holds_some = folder.starts_with(real(case_folder)) && self.has_case_in(&folder);
+                if holds(&self.folder) || holds(case_folder) || holds_namesake || holds_some {
                     let cause = format!("`{key}` names a folder that holds the cases themselves");
                     let fix =
                         format!("move its files into a folder of their own, such as \"{key}\"");
@@ -94,6 +96,19 @@ impl CaseTables {
             }
         }
         Ok(())
+    }
+
+    /// Whether `folder` has an input with its answer. A pair that some table's arguments name is
+    /// data, as for a program that compares two files.
+    fn has_case_in(&self, folder: &Path) -> bool {
+        let cases = discover::find_cases(folder).unwrap_or_default();
+        cases.into_iter().filter_map(|case| case.answer).any(|answer| {
+            !self.any(|table| {
+                let command = table.command.iter().flat_map(Command::texts);
+                let mut words = table.args.as_deref().unwrap_or_default().iter().chain(command);
+                words.any(|word| word.contains(&name_of(&answer)))
+            })
+        })
     }
 
     /// `files` must hold neither the reference nor an answer, unless its case names that as an argument.

@@ -10,7 +10,7 @@ use crate::program::submission::{Assignment, Program, Source, SourceFile, driver
 use crate::support::digest::Hasher;
 use crate::support::settings::values::Words;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Suite {
     /// An index into the problem's groups.
     pub group: usize,

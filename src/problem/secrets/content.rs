@@ -1,0 +1,134 @@
+//! Tells whether two files are one, or hold the same text. Each is read at most once, and only if
+//! its size leaves that open.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use crate::problem::{Data, ReadAs};
+use crate::support::digest::{Digest, Hasher};
+use crate::support::files::name_of;
+use crate::support::units::ByteSize;
+
+/// Larger files are compared byte for byte, and not as text.
+const LARGEST_TEXT: ByteSize = ByteSize::mib(1);
+/// A shorter text, such as `0` or `YES`, is the same as another by chance.
+const SHORTEST_TEXT: usize = 4;
+/// A shorter line, such as `}` or `return 0;`, is in every program.
+const SHORTEST_LINE: usize = 10;
+
+pub struct Content {
+    pub data: Data,
+    /// The device and the inode, which all links to a file share.
+    identity: Option<(u64, u64)>,
+    size: u64,
+    digest: OnceCell<Option<Digest>>,
+    lines: OnceCell<HashSet<Vec<u8>>>,
+}
+
+impl Content {
+    pub fn of(data: &Data) -> Self {
+        let mut identity = None;
+        let size = match data {
+            Data::Bytes(bytes) => bytes.len() as u64,
+            // A file that cannot be read reaches nobody, and the run that needs it reports that.
+            Data::File(path) => path.metadata().map_or(0, |file| {
+                identity = Some((file.dev(), file.ino()));
+                file.len()
+            }),
+        };
+        Self { data: data.clone(), identity, size, digest: OnceCell::new(), lines: OnceCell::new() }
+    }
+
+    pub fn of_file(path: &Path) -> Self {
+        Self::of(&Data::File(path.to_owned()))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.data.place()
+    }
+
+    /// Empty for a text that is written in the settings.
+    pub fn file_name(&self) -> String {
+        self.data.file().map(name_of).unwrap_or_default()
+    }
+
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.identity.is_some() && self.identity == other.identity
+    }
+
+    /// Whether both hold the same, apart from their encoding, line ends and outer white space.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        if self.size.min(other.size) > LARGEST_TEXT.0 && self.size != other.size {
+            return false;
+        }
+        // UTF-16 with CRLF takes up to four times the room.
+        let are_near_in_size = self.size.max(other.size) <= 4 * self.size.min(other.size);
+        are_near_in_size && self.digest().is_some() && self.digest() == other.digest()
+    }
+
+    /// Whether more than two thirds of the `program`'s lines are here, as in an older version of it.
+    pub fn has_most_of(&self, program: &Self) -> bool {
+        let wanted = program.lines();
+        let found = wanted.intersection(self.lines()).count();
+        wanted.len() >= 2 && found * 3 > wanted.len() * 2
+    }
+
+    pub fn is_too_short_to_tell(&self) -> bool {
+        self.digest().is_none()
+    }
+
+    fn digest(&self) -> Option<Digest> {
+        *self.digest.get_or_init(|| {
+            if self.size > LARGEST_TEXT.0 {
+                return self.data.digest().ok();
+            }
+            let text = self.data.read(ReadAs::Text).ok()?;
+            let text = text.trim_ascii();
+            if text.len() < SHORTEST_TEXT {
+                return None;
+            }
+            Some(Hasher::new().bytes(text).finish())
+        })
+    }
+
+    fn lines(&self) -> &HashSet<Vec<u8>> {
+        self.lines.get_or_init(|| {
+            if self.size > LARGEST_TEXT.0 {
+                return HashSet::new();
+            }
+            let text = self.data.read(ReadAs::Text).unwrap_or_default();
+            let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+            lines.filter(|line| line.len() >= SHORTEST_LINE).map(<[u8]>::to_vec).collect()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(text: &str) -> Content {
+        Content::of(&Data::Bytes(text.into()))
+    }
+
+    #[test]
+    fn a_copy_may_differ_in_its_line_ends_and_its_mark() {
+        assert!(text("\u{feff}12 7\r\n19\r\n").is_copy_of(&text("12 7\n19")));
+        assert!(!text("12 7\n18\n").is_copy_of(&text("12 7\n19\n")));
+    }
+
+    #[test]
+    fn short_texts_are_no_copies() {
+        assert!(!text("YES\n").is_copy_of(&text("YES\n")));
+    }
+
+    #[test]
+    fn an_older_version_has_most_of_a_program() {
+        let program = text("def area(r):\n  pi = 3.14159\n  square = r * r\n  return pi * square");
+        let older = text("def area(r):\n\tpi = 3.14\n\tsquare = r * r\n\treturn pi * square");
+        assert!(older.has_most_of(&program));
+        assert!(!text("def area(r):\n  pi = 3.14159\n  pass").has_most_of(&program));
+    }
+}

@@ -1,0 +1,96 @@
+//! The files that an author gives to every student. None can be withheld, so a secret is an error.
+
+use super::content::Content;
+use super::inventory::{Inventory, Secret, SecretFile};
+use crate::problem::Problem;
+use crate::program::submission::own_files_below;
+use crate::support::error::{Error, Result};
+use crate::support::files::is_backup;
+
+/// The supplied files, the starter code, and the public suites' libraries inside the problem.
+pub fn files_of(problem: &Problem) -> Result<Vec<Content>> {
+    let setup = &problem.submission;
+    let for_everyone = setup.supplied.all().chain(&setup.rules.starter);
+    let mut files: Vec<_> = for_everyone.map(|file| Content::of_file(&file.path)).collect();
+
+    let public_suites = problem.suites.iter().filter(|suite| suite.is_public);
+    let libraries = public_suites.flat_map(|public| &public.suite.framework.libraries);
+    for library in libraries.filter(|library| library.starts_with(&problem.folders.root)) {
+        files.extend(own_files_below(library)?.iter().map(|file| Content::of_file(&file.path)));
+    }
+    Ok(files)
+}
+
+/// Secret inputs and helpers pass: to put one here is how an author says that it is no secret.
+pub fn refuse_secrets(files: &[Content], inventory: &Inventory) -> Result<()> {
+    for file in files {
+        if let Some(found) = inventory.files.iter().find(|secret| gives_away(file, secret)) {
+            return Err(given_away(file, &found.secret));
+        }
+    }
+    refuse_whole_suites(files, inventory)
+}
+
+fn gives_away(file: &Content, secret: &SecretFile) -> bool {
+    let original = &secret.content;
+    match secret.secret {
+        // A case may well expect a supplied text to be printed as it is, so the names count too.
+        Secret::Answer { .. } => {
+            file.is_same_file(original)
+                || (file.file_name() == secret.name && file.is_copy_of(original))
+                || (has_answers_extension(file) && file.is_copy_of(original))
+        }
+        Secret::Test { .. } | Secret::Reference if is_backup(file.path()) => {
+            file.is_copy_of(original) || file.has_most_of(original)
+        }
+        Secret::Test { .. } | Secret::Settings => file.is_copy_of(original),
+        _ => false,
+    }
+}
+
+fn has_answers_extension(file: &Content) -> bool {
+    file.path().extension().is_some_and(|extension| extension == "out" || extension == "ans")
+}
+
+/// Only its author knows which files of a command's suite are tests. With all of them, some are.
+fn refuse_whole_suites(files: &[Content], inventory: &Inventory) -> Result<()> {
+    let mut suites: Vec<&Secret> = inventory.files.iter().map(|file| &file.secret).collect();
+    suites.retain(|secret| matches!(secret, Secret::SuiteData { .. }));
+    suites.dedup();
+    for suite in suites {
+        let Secret::SuiteData { group } = suite else { continue };
+        let tests = Secret::Test { group: group.clone() };
+        if inventory.files.iter().all(|file| file.secret != tests) {
+            refuse_all_of(suite, files, inventory)?;
+        }
+    }
+    Ok(())
+}
+
+/// Starter code may share any part of the reference, but not all of it.
+pub fn refuse_whole_reference(files: &[Content], inventory: &Inventory) -> Result<()> {
+    refuse_all_of(&Secret::Reference, files, inventory)
+}
+
+/// Fails if `files` have a copy of every part of the `secret`.
+fn refuse_all_of(secret: &Secret, files: &[Content], inventory: &Inventory) -> Result<()> {
+    let mut last_copy = None;
+    for part in inventory.files.iter().filter(|file| file.secret == *secret) {
+        if part.content.is_too_short_to_tell() {
+            continue;
+        }
+        last_copy = files.iter().find(|file| file.is_copy_of(&part.content));
+        if last_copy.is_none() {
+            return Ok(());
+        }
+    }
+    match last_copy {
+        Some(copy) => Err(given_away(copy, secret)),
+        None => Ok(()),
+    }
+}
+
+fn given_away(file: &Content, secret: &Secret) -> Error {
+    Error::file(file.path(), format!("holds {secret}, and students would get it"))
+        .fix("remove the file from this folder, or make public what students may see")
+}
