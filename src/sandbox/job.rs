@@ -1,5 +1,6 @@
 //! What to run, what it may see, and what was measured.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -51,6 +52,8 @@ pub struct Job<'a> {
     pub wall_time: Option<Duration>,
     /// Ends the program, as at the wall time, once it has only waited for a pipe for this long.
     pub idle_limit: Option<Duration>,
+    /// Limits on the time of each part of the run, besides those on the whole.
+    pub stages: Option<Stages>,
     /// If false, addresses and hash seeds are the same in every run, where the system allows.
     pub is_randomized: bool,
     /// Asks for [`Execution::reads`].
@@ -69,6 +72,7 @@ impl Job<'_> {
             kept_errors: super::streams::HEAD_BYTES,
             wall_time: None,
             idle_limit: None,
+            stages: None,
             is_randomized: false,
             records_reads: false,
         }
@@ -106,14 +110,66 @@ impl Job<'_> {
         ByteSize(self.limits.output.0.saturating_mul(2)).max(MIN_SCRATCH)
     }
 
-    /// A program is left to run past its time limit, so that the report can say how late it was.
-    pub(super) fn cpu_time_to_kill(&self) -> Duration {
-        self.limits.time * 3 / 2
-    }
-
     /// One byte past the output limit, so that a file shows whether the program wanted more.
     pub(super) fn largest_file(&self) -> u64 {
         self.limits.output.0.saturating_add(1)
+    }
+}
+
+/// A program is left to run past its time limit, so that the report can say how late it was.
+pub(super) fn cpu_time_to_kill(limits: &Limits) -> Duration {
+    limits.time * 3 / 2
+}
+
+/// Whether so much of the wall time went on waiting that the program is not to blame for it.
+pub(super) fn is_starved(kept_waiting: Duration, wall_time: Duration) -> bool {
+    kept_waiting > wall_time / 3
+}
+
+/// The parts of a run that have time limits of their own, such as a suite's tests.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Stages {
+    /// The file in the scratch folder in which the program keeps the name of its current stage.
+    pub file: PathBuf,
+    /// CPU time, by a stage's name.
+    pub time_limits: BTreeMap<String, Duration>,
+    /// CPU time for a stage of any other name.
+    pub other_time_limit: Duration,
+}
+
+impl Stages {
+    pub(super) fn time_limit_of(&self, name: &str) -> Duration {
+        self.time_limits.get(name).copied().unwrap_or(self.other_time_limit)
+    }
+}
+
+/// A stage that broke its time limit, which ends the run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Overrun {
+    pub stage: String,
+    pub limit: Duration,
+    pub cpu_time: Duration,
+    pub wall_time: Duration,
+    pub end: OverrunEnd,
+}
+
+/// How a stage that took too long came to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum OverrunEnd {
+    /// By itself.
+    Finished,
+    /// As [`Termination::CpuTime`].
+    CpuTime,
+    /// As [`Termination::WallTime`].
+    WallTime { starved: bool },
+}
+
+impl Overrun {
+    pub(super) fn termination(&self) -> Termination {
+        match self.end {
+            OverrunEnd::Finished | OverrunEnd::CpuTime => Termination::CpuTime,
+            OverrunEnd::WallTime { starved } => Termination::WallTime { starved },
+        }
     }
 }
 
@@ -122,6 +178,8 @@ impl Job<'_> {
 pub struct Execution {
     pub termination: Termination,
     pub used: Measurements,
+    /// The one of the job's stages that took too long.
+    pub overrun: Option<Overrun>,
     /// How long the program was seen to wait for a core.
     pub kept_waiting: Duration,
     /// The longest that the program was seen to wait for a pipe and do nothing else.
@@ -138,6 +196,7 @@ impl Execution {
         Self {
             termination,
             used: Measurements::default(),
+            overrun: None,
             kept_waiting: Duration::ZERO,
             idle_time: Duration::ZERO,
             stderr: Captured::default(),

@@ -20,7 +20,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use job::{Execution, Job, Termination, View};
+pub use job::{Execution, Job, Overrun, OverrunEnd, Stages, Termination, View};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
 pub use outcome::failure::{FailureKind, RunFailure};

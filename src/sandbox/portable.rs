@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Resource};
 
+use super::job::cpu_time_to_kill;
 use super::scratch::Scratch;
 use super::supervise::caps::{Cap, caps_of};
 use super::supervise::monitor::Monitor;
@@ -42,7 +43,7 @@ pub fn run(
         .process_group(0);
     let mut caps = caps_of(job)?;
     // `RLIMIT_CPU` ends a program where samples see nothing, and one whose grader is killed.
-    caps.push(Cap::new(Resource::Cpu, job.cpu_time_to_kill().as_secs() + 2));
+    caps.push(Cap::new(Resource::Cpu, cpu_time_to_kill(&job.limits).as_secs() + 2));
     sys::prepare_command(&mut command, job, caps);
     let leader = match command.spawn() {
         Ok(child) => Pid::from_child(&child),
@@ -88,6 +89,7 @@ mod tests {
             limits: Limits { time, memory: ByteSize::mib(256), output: ByteSize::kib(64) },
             wall_time: Some(Duration::from_secs(30)),
             idle_limit: None,
+            stages: None,
             is_randomized: false,
             records_reads: false,
         };

@@ -1,18 +1,14 @@
 //! From one start of a test framework to the results of its tests.
 
-use std::time::Duration;
-
 use super::test_report::{ReportedTest, covers};
 use crate::judge::evidence::excerpt::excerpt_ends;
-use crate::judge::verdict::exit::SHELL_SIGNAL_BASE;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
-    BrokenLimit, CaseResult, Cause, Crash, Detail, DoubtCause, Excerpt, JudgeFault, Measurements,
-    Verdict,
+    CaseResult, Cause, Crash, Detail, DoubtCause, Excerpt, JudgeFault, Measurements, Verdict,
 };
 use crate::problem::{Case, Problem};
 use crate::program::build::missing_tool;
-use crate::sandbox::{Execution, Termination};
+use crate::sandbox::Execution;
 use crate::support::digest::Hasher;
 use crate::support::signs::Sign;
 
@@ -38,17 +34,6 @@ impl SuiteRun {
         let mut failed = self.tests.iter().filter(|test| !test.has_passed());
         failed.find(|test| covers(&test.id, id)).or(own)
     }
-}
-
-/// Whether a runner's timer ended the run, by this signal or by a shell's code for it.
-fn ended_by(execution: &Execution, signal: i32) -> bool {
-    [Termination::Signalled(signal), Termination::Exited(SHELL_SIGNAL_BASE + signal)]
-        .contains(&execution.termination)
-}
-
-/// Whether a test may have run out of wall time only because the machine is busy.
-pub fn was_starved(execution: &Execution) -> bool {
-    ended_by(execution, libc::SIGALRM) && execution.kept_waiting > execution.used.wall_time / 2
 }
 
 /// The result of a test that the framework reported on.
@@ -92,10 +77,9 @@ pub fn unreported_result(
     problem: &Problem,
     case: &Case,
     run: &SuiteRun,
-    limit: Duration,
     blame: Blame,
 ) -> CaseResult {
-    let mut ruling = unreported_ruling(run, limit);
+    let mut ruling = unreported_ruling(run);
     let stderr = &run.execution.stderr;
     // Tests that do not compile would fail even if each ran alone.
     let ended_in_a_test =
@@ -107,11 +91,16 @@ pub fn unreported_result(
     if stderr.total_bytes > 0 {
         detail.stderr = Some(excerpt_ends(&stderr.head, &stderr.tail, stderr.total_bytes));
     }
-    CaseResult { used: run.execution.used, ..result(problem, case, ruling, detail) }
+    let mut used = run.execution.used;
+    if let Some(overrun) = &run.execution.overrun {
+        used.cpu_time = overrun.cpu_time;
+        used.wall_time = overrun.wall_time;
+    }
+    CaseResult { used, ..result(problem, case, ruling, detail) }
 }
 
-/// Why a run ended without a test, whose limit on CPU time is `limit`.
-fn unreported_ruling(run: &SuiteRun, limit: Duration) -> Ruling {
+/// Why a run ended without a test.
+fn unreported_ruling(run: &SuiteRun) -> Ruling {
     let execution = &run.execution;
     if let Some(failure) = &run.failure
         && matches!(failure.verdict, Verdict::JudgeError | Verdict::Skipped)
@@ -126,15 +115,6 @@ fn unreported_ruling(run: &SuiteRun, limit: Duration) -> Ruling {
         && let Some(lack) = missing_tool(execution)
     {
         return Ruling::judge_error(JudgeFault::TestCommandFailed { lack });
-    }
-    if was_starved(execution) {
-        return Ruling::judge_error(JudgeFault::TestStarved);
-    }
-    if ended_by(execution, libc::SIGPROF) {
-        return Ruling::new(Verdict::TimeLimit, BrokenLimit::TestCpuTime { limit });
-    }
-    if ended_by(execution, libc::SIGALRM) {
-        return Ruling::new(Verdict::TimeLimit, BrokenLimit::TestIdle);
     }
     let is_in_test = run.current.as_ref().is_some_and(|id| !id.is_empty());
     let process = match &run.failure {

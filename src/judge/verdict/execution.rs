@@ -3,7 +3,7 @@
 use super::ruling::Ruling;
 use crate::model::{BrokenLimit, Limits, Verdict};
 use crate::program::language::Language;
-use crate::sandbox::{Execution, FailureKind, Termination};
+use crate::sandbox::{Execution, FailureKind, OverrunEnd, Termination};
 use crate::support::units::ByteSize;
 
 /// Whether something outside the program may have ended the run, which a second run would tell.
@@ -16,6 +16,9 @@ pub fn may_be_disturbed(execution: &Execution, limits: &Limits) -> bool {
 
 /// Whether a run ended by itself but too late, for which the programs beside it may be to blame.
 pub fn deserves_a_run_alone(execution: &Execution, limits: &Limits) -> bool {
+    if let Some(overrun) = &execution.overrun {
+        return overrun.end == OverrunEnd::Finished;
+    }
     matches!(execution.termination, Termination::Exited(_) | Termination::Signalled(_))
         && execution.used.cpu_time > limits.time
 }

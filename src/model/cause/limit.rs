@@ -21,12 +21,6 @@ pub enum BrokenLimit {
         cpu_time: Duration,
         wall_time: Duration,
     },
-    /// A framework's timer stopped one test for its CPU time.
-    TestCpuTime {
-        limit: Duration,
-    },
-    /// A framework's timer stopped one test at its wall time.
-    TestIdle,
     /// The sandbox measured too much resident memory.
     Memory {
         limit: ByteSize,

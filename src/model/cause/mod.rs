@@ -145,7 +145,6 @@ pub enum JudgeFault {
         wall_time: Duration,
     },
     InteractorStarved,
-    TestStarved,
     /// The case's command calls a tool that is not installed.
     MissingTool {
         tool: String,

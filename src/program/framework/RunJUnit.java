@@ -6,15 +6,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -24,42 +24,28 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 public final class RunJUnit implements TestExecutionListener {
-    /** The exit codes that a shell reports for SIGPROF and SIGALRM. */
-    private static final int OUT_OF_CPU_TIME = 155;
-    private static final int OUT_OF_WALL_TIME = 142;
-
     private static final int LONGEST_TEXT = 4000;
     private static final int MOST_FRAMES = 12;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
-    private final Map<String, Double> limits = new HashMap<>();
     private Path report;
     private Path progress;
-    private double usualLimit;
-    /** The running test's limit, in CPU seconds. 0 is no limit. */
-    private double limit;
     private double cpuAtStart;
-    private double wallAtStart;
+    private long[] threadsAtStart;
 
     public static void main(String[] args) throws IOException {
         RunJUnit run = new RunJUnit();
         run.report = Paths.get(args[0]);
         run.progress = Paths.get(args[1]);
         List<String> wanted = Files.readAllLines(Paths.get(args[2]), UTF_8);
-        run.usualLimit = Double.parseDouble(wanted.get(0));
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
         request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
         for (String line : wanted.subList(1, wanted.size())) {
-            String[] parts = line.split("\t", 2);
-            run.limits.put(parts[1], Double.parseDouble(parts[0]));
-            request.selectors(DiscoverySelectors.selectUniqueId(parts[1]));
+            request.selectors(DiscoverySelectors.selectUniqueId(line.split("\t", 2)[1]));
         }
-        if (run.limits.isEmpty()) {
+        if (wanted.size() == 1) {
             request.selectors(DiscoverySelectors.selectClasspathRoots(Collections.singleton(Paths.get(".ojudge/classes"))));
         }
-        Thread watchdog = new Thread(run::watch);
-        watchdog.setDaemon(true);
-        watchdog.start();
         try {
             LauncherFactory.create().execute(request.build(), run);
         } catch (Throwable error) {
@@ -79,27 +65,21 @@ public final class RunJUnit implements TestExecutionListener {
         return nanoseconds / 1e9;
     }
 
-    private synchronized void watch() {
-        while (true) {
-            if (limit > 0 && cpuSeconds() - cpuAtStart > limit) {
-                Runtime.getRuntime().halt(OUT_OF_CPU_TIME);
-            }
-            if (limit > 0 && System.nanoTime() / 1e9 - wallAtStart > 3 * limit + 1) {
-                Runtime.getRuntime().halt(OUT_OF_WALL_TIME);
-            }
-            try {
-                wait(50);
-            } catch (InterruptedException ignored) {
-                // Only a test would interrupt the watchdog, which must go on.
+    /** Whether a thread that the current test has started is still at work. */
+    private boolean hasLeftThread() {
+        for (ThreadInfo thread : THREADS.getThreadInfo(THREADS.getAllThreadIds())) {
+            boolean isRunning = thread != null && thread.getThreadState() == Thread.State.RUNNABLE;
+            if (isRunning && Arrays.stream(threadsAtStart).noneMatch(id -> id == thread.getThreadId())) {
+                return true;
             }
         }
+        return false;
     }
 
-    private synchronized void start(String id) {
+    private void start(String id) {
         write(progress, id, StandardOpenOption.TRUNCATE_EXISTING);
-        limit = limits.getOrDefault(id, usualLimit);
         cpuAtStart = cpuSeconds();
-        wallAtStart = System.nanoTime() / 1e9;
+        threadsAtStart = THREADS.getAllThreadIds();
     }
 
     @Override
@@ -121,7 +101,12 @@ public final class RunJUnit implements TestExecutionListener {
             boolean isAssertion = error instanceof AssertionError;
             String message = isAssertion && error.getMessage() != null ? error.getMessage() : error.toString();
             String tag = isAssertion ? "failure" : "error";
+            boolean hasLeftThread = hasLeftThread();
             finish(test, "<" + tag + " message=\"" + escape(message) + "\">" + escape(trace(error)) + "</" + tag + ">");
+            if (hasLeftThread) {
+                // The next tests must not pay for this one's thread, so they get a new process.
+                Runtime.getRuntime().halt(0);
+            }
         } else if (test.isTest()) {
             finish(test, "");
         }
@@ -141,7 +126,8 @@ public final class RunJUnit implements TestExecutionListener {
                 name.append(value.replaceAll("\\(.*", ""));
             }
         }
-        String facts = " id=\"" + escape(test.getUniqueId()) + "\" classname=\"" + escape(scope.toString())
+        String sourceName = scope + "." + name.toString().replaceAll("(?s)\\[.*", "");
+        String facts = " id=\"" + escape(test.getUniqueId()) + "\" source-name=\"" + escape(sourceName) + "\" classname=\"" + escape(scope.toString())
             + "\" name=\"" + escape(name.toString()) + "\" time=\"" + Math.max(0, cpuSeconds() - cpuAtStart) + "\"";
         write(report, "<testcase" + facts + ">" + fault + "</testcase>\n", StandardOpenOption.APPEND);
         start("");

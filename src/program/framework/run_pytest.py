@@ -4,13 +4,15 @@ from __future__ import annotations
 
 # pytest imports these late, by when a student's file of the same name would be found first.
 import difflib  # noqa: F401
+import inspect
 import os
 import pdb  # noqa: F401, T100
 import re
-import signal
 import sys
+import threading
 import time
 import unittest  # noqa: F401
+from collections import Counter
 from collections.abc import Generator
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
@@ -27,21 +29,19 @@ def xml_text(text: str) -> str:
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
-def set_time_limit(seconds: float) -> None:
-    """Sets timers whose signals end the process, even in native code. 0 is no limit."""
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    signal.setitimer(signal.ITIMER_REAL, 3 * seconds + 1 if seconds else 0)
+def source_name(item: Any) -> str:
+    """The name after `def`. That of a test which is made at run time may hold arguments."""
+    code = getattr(inspect.unwrap(getattr(item, "function", len)), "__code__", None)
+    return str(code.co_name) if code else ""
 
 
 class Reporter:
     def __init__(self, report: str, progress: str, wanted: str) -> None:
         with open(wanted, encoding="utf-8") as file:
-            first, *lines = file.read().rstrip("\n").split("\n")
-        self.usual_limit = float(first)
-        self.limits = {
-            test: float(limit)
-            for limit, test in (line.split("\t", 1) for line in lines)
-        }
+            lines = file.read().rstrip("\n").split("\n")[1:]
+        self.wanted = {line.split("\t", 1)[1] for line in lines}
+        self.ids: dict[Any, str] = {}
+        self.counts: Counter[str] = Counter()
         self.report = os.open(report, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         self.progress = os.open(progress, os.O_WRONLY | os.O_CREAT, 0o600)
         self.pid = os.getpid()
@@ -51,7 +51,6 @@ class Reporter:
     def start(self, node: str) -> None:
         os.ftruncate(self.progress, 0)
         os.pwrite(self.progress, node.encode(), 0)
-        set_time_limit(self.limits.get(node, self.usual_limit))
 
     def note(self, report: Any, *, is_assertion: bool) -> None:
         """Keeps the first thing that went wrong."""
@@ -71,7 +70,7 @@ class Reporter:
         attribute = quoteattr(xml_text(message))
         self.fault = f"<{tag} message={attribute}>{escape(xml_text(text))}</{tag}>"
 
-    def finish(self, node: str, seconds: float) -> None:
+    def finish(self, node: str, seconds: float, item: Any = None) -> None:
         # A process that a test forked must not go on to run the other tests.
         if os.getpid() != self.pid:
             os._exit(0)
@@ -83,6 +82,10 @@ class Reporter:
             "name": name + bracket + arguments,
             "time": str(seconds),
         }
+        if item is not None:
+            facts["id"] = self.ids[item]
+            if source_name(item):
+                facts["source-name"] = ".".join([*scopes, source_name(item)])
         attributes = " ".join(
             f"{key}={quoteattr(value)}" for key, value in facts.items()
         )
@@ -108,18 +111,33 @@ class Reporter:
             self.note(report, is_assertion=False)
             self.finish(report.nodeid, 0)
 
+    def pytest_itemcollected(self, item: Any) -> None:
+        """Gives a test its id, which has a position in place of arguments, as those may vary."""
+        function = f"{item.parent.nodeid}::{source_name(item) or item.name}"
+        self.counts[function] += 1
+        if item.nodeid == function or item.nodeid in self.wanted:
+            self.ids[item] = item.nodeid
+        else:
+            self.ids[item] = f"{function}[#{self.counts[function]}]"
+
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         self.start("")
-        if self.limits:
-            items[:] = [item for item in items if item.nodeid in self.limits]
+        if self.wanted:
+            items[:] = [item for item in items if self.ids[item] in self.wanted]
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[untyped-decorator, unused-ignore]
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
-        self.start(item.nodeid)
+        self.start(self.ids[item])
         began = time.process_time()
+        threads = set(threading.enumerate())
         outcome = yield
-        if not outcome.excinfo:
-            self.finish(item.nodeid, time.process_time() - began)
+        if outcome.excinfo:
+            return
+        has_failed = self.fault.startswith(("<failure", "<error"))
+        self.finish(item.nodeid, time.process_time() - began, item)
+        # The next tests must not pay for this one's threads, so they get a new process.
+        if has_failed and set(threading.enumerate()) - threads:
+            os._exit(0)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore[untyped-decorator, unused-ignore]
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
@@ -138,8 +156,8 @@ def main() -> None:
     files = [
         file
         for file in files
-        if not reporter.limits
-        or any(test.startswith(f"{file}::") for test in reporter.limits)
+        if not reporter.wanted
+        or any(test.startswith(f"{file}::") for test in reporter.wanted)
     ]
     settings = [
         name

@@ -26,7 +26,6 @@ impl Display for JudgeFault {
             Self::InteractorStarved => {
                 write!(f, "the machine is too busy to run the interactor; {WHEN_BUSY}")
             }
-            Self::TestStarved => write!(f, "the machine is too busy to time it; {WHEN_BUSY}"),
             Self::MissingTool { tool } => write!(
                 f,
                 "the case's command calls {tool}, which is not installed in /usr/bin or \

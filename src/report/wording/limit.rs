@@ -27,12 +27,6 @@ impl Display for BrokenLimit {
                 display_duration(wall_time),
                 display_duration(cpu_time)
             ),
-            Self::TestCpuTime { limit } => {
-                write!(f, "stopped at the limit of {} of CPU time", display_duration(limit))
-            }
-            Self::TestIdle => {
-                f.write_str("idle: stopped at its wall time; is it sleeping or waiting?")
-            }
             Self::Memory { limit } => write!(f, "used more than the {limit} of memory allowed"),
             Self::HeapExhausted { limit } => write!(f, "ran out of memory; the limit is {limit}"),
             Self::HugeAllocation => {

@@ -1,7 +1,7 @@
 //! The one place that decides, from how a run ended and what it used, whether it failed and why.
 
 use crate::model::{BrokenLimit, Cause, Crash, JudgeFault, Limits, Measurements};
-use crate::sandbox::{Execution, Termination};
+use crate::sandbox::{Execution, Overrun, OverrunEnd, Termination};
 use crate::support::units::ByteSize;
 
 pub struct RunFailure {
@@ -71,7 +71,10 @@ impl Execution {
             let cause = BrokenLimit::Output { limit: limits.output };
             return Some(RunFailure::new(FailureKind::Output, cause));
         }
-        self.broken_time_limit(limits)
+        match &self.overrun {
+            Some(overrun) => Some(overrun.failure()),
+            None => self.broken_time_limit(limits),
+        }
     }
 
     fn broken_time_limit(&self, limits: &Limits) -> Option<RunFailure> {
@@ -91,6 +94,23 @@ impl Execution {
             _ => BrokenLimit::StoppedAtCpuTime { cpu_time, limit },
         };
         Some(RunFailure::new(FailureKind::Time, cause))
+    }
+}
+
+impl Overrun {
+    fn failure(&self) -> RunFailure {
+        let Self { cpu_time, wall_time, limit, .. } = *self;
+        let is_in_time = cpu_time <= limit;
+        let cause = match self.end {
+            OverrunEnd::Finished => BrokenLimit::FinishedLate { cpu_time, limit },
+            OverrunEnd::WallTime { starved: true } if is_in_time => {
+                let cause = JudgeFault::Starved { cpu_time, wall_time };
+                return RunFailure::new(FailureKind::Machine, cause);
+            }
+            OverrunEnd::WallTime { .. } if is_in_time => BrokenLimit::Idle { cpu_time, wall_time },
+            _ => BrokenLimit::StoppedAtCpuTime { cpu_time, limit },
+        };
+        RunFailure::new(FailureKind::Time, cause)
     }
 }
 

@@ -87,6 +87,11 @@ impl Scratch {
         names.iter().any(|name| untrusted::file_size(&self.folder, name) == Some(size))
     }
 
+    /// The start of a regular file, read while a program runs.
+    pub fn peek(&self, path: &Path, most_bytes: u64) -> Option<Vec<u8>> {
+        untrusted::peek(&self.folder, &InnerPath::new(path).ok()?, most_bytes).ok()
+    }
+
     fn clear_last_run(&mut self) -> io::Result<()> {
         if self.has_run && !self.is_untouched()? {
             self.clear()?;

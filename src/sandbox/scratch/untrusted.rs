@@ -86,6 +86,23 @@ pub fn open_file(top: &OwnedFd, path: &InnerPath) -> io::Result<Option<File>> {
     Ok(Some(fs::openat(&folder, path.name, flags, Mode::empty())?.into()))
 }
 
+/// The start of a regular file. A program may be changing the folder, so this changes no mode, and
+/// does not wait for a pipe that has taken the file's place.
+pub fn peek(top: &OwnedFd, path: &InnerPath, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut folder = top.try_clone()?;
+    for &name in &path.folders {
+        folder = open_folder(&folder, name)?;
+    }
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(fs::openat(&folder, path.name, flags, Mode::empty())?);
+    if !file.metadata()?.is_file() {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    let mut bytes = Vec::new();
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// The regular files below `top`, as sorted relative paths, within bounds on number and depth.
 pub fn list_files(top: &OwnedFd) -> io::Result<Vec<PathBuf>> {
     sys::fchmod(top, Mode::RWXU)?;

@@ -6,5 +6,6 @@ pub mod clock;
 mod idle;
 pub mod monitor;
 mod procfs;
+mod stages;
 pub mod tree;
 mod usage;

@@ -13,11 +13,13 @@ use rustix::time::{ClockId, clock_gettime};
 use super::clock::Clock;
 use super::idle::Idleness;
 use super::procfs;
+use super::stages::StageTimer;
 use super::tree::ProcessTree;
 use super::usage::Usage;
 use crate::model::Measurements;
+use crate::sandbox::job::{cpu_time_to_kill, is_starved};
 use crate::sandbox::scratch::{Scratch, disk};
-use crate::sandbox::{Captured, Execution, Job, Termination};
+use crate::sandbox::{Captured, Execution, Job, Overrun, Termination};
 use crate::support::units::ByteSize;
 
 /// A run shorter than this is never sampled.
@@ -44,6 +46,8 @@ pub struct Monitor<'a> {
     captured: Captured,
     usage: Usage,
     idleness: Idleness,
+    stage_timer: Option<StageTimer<'a>>,
+    overrun: Option<Overrun>,
     clock: Clock,
 }
 
@@ -67,6 +71,8 @@ impl<'a> Monitor<'a> {
             captured: Captured::default(),
             usage: Usage::default(),
             idleness: Idleness::default(),
+            stage_timer: job.stages.as_ref().map(|stages| StageTimer::new(stages, job.limits)),
+            overrun: None,
             clock: Clock::start(),
         })
     }
@@ -89,6 +95,9 @@ impl<'a> Monitor<'a> {
         if self.wrote_too_much(&termination) {
             termination = Termination::FileSize;
         }
+        if termination.crash().is_some() {
+            self.overrun = self.stage_timer.as_ref().and_then(StageTimer::finished_late);
+        }
         Ok(Execution {
             termination,
             used: Measurements {
@@ -96,6 +105,7 @@ impl<'a> Monitor<'a> {
                 wall_time,
                 memory_kib: self.peak_memory(&tree).as_kib(),
             },
+            overrun: self.overrun,
             kept_waiting: self.usage.time_kept_waiting(),
             idle_time: self.idleness.longest,
             stderr: self.captured,
@@ -145,10 +155,15 @@ impl<'a> Monitor<'a> {
         if let Some(termination) = self.limit_passed() {
             return Ok(Some(termination));
         }
+        if let Some(timer) = &mut self.stage_timer
+            && let Some(overrun) = timer.update(self.scratch, &self.usage, elapsed)
+        {
+            return Ok(Some(self.overrun.insert(overrun).termination()));
+        }
         self.idleness.update(&self.usage, elapsed);
         let is_idle = self.job.idle_limit.is_some_and(|limit| self.idleness.longest >= limit);
         if is_idle || elapsed >= wall_limit {
-            let starved = self.usage.time_kept_waiting() > elapsed / 3;
+            let starved = is_starved(self.usage.time_kept_waiting(), elapsed);
             return Ok(Some(Termination::WallTime { starved }));
         }
         Ok(None)
@@ -247,7 +262,7 @@ impl<'a> Monitor<'a> {
         } else if self.some_file_is_full() {
             // `SIGXFSZ` ends most programs, but some ignore it.
             Some(Termination::FileSize)
-        } else if self.usage.cpu_time >= self.job.cpu_time_to_kill() {
+        } else if self.usage.cpu_time >= cpu_time_to_kill(&self.job.limits) {
             Some(Termination::CpuTime)
         } else {
             None

@@ -2,7 +2,8 @@
 //!
 //! Where there is no `/proc`, samples find nothing, and `wait4` alone measures a run.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -100,14 +101,35 @@ impl Usage {
 
     /// How long the tree waited for a core or a disk.
     pub fn time_kept_waiting(&self) -> Duration {
-        let counted = self
-            .pids()
-            .flat_map(procfs::threads)
-            .filter_map(|thread| procfs::time_in_run_queue(&thread))
-            .max()
-            .unwrap_or_default();
-        // The kernel's count is exact, but is lost when its thread ends.
-        let sampled = self.runnable.saturating_sub(self.cpu_time);
-        counted.max(sampled)
+        self.waits().since(&Waits::default())
+    }
+
+    pub fn waits(&self) -> Waits {
+        let mut by_thread = HashMap::new();
+        for thread in self.pids().flat_map(procfs::threads) {
+            if let Some(time) = procfs::time_in_run_queue(&thread) {
+                by_thread.insert(thread, time);
+            }
+        }
+        Waits { by_thread, sampled: self.runnable.saturating_sub(self.cpu_time) }
+    }
+}
+
+/// Two counts of how long a tree has waited for a core or a disk so far.
+#[derive(Default)]
+pub struct Waits {
+    /// The kernel's count is exact, but is lost when its thread ends.
+    by_thread: HashMap<PathBuf, Duration>,
+    sampled: Duration,
+}
+
+impl Waits {
+    pub fn since(&self, earlier: &Self) -> Duration {
+        let mut longest = self.sampled.saturating_sub(earlier.sampled);
+        for (thread, time) in &self.by_thread {
+            let before = earlier.by_thread.get(thread).copied().unwrap_or_default();
+            longest = longest.max(time.saturating_sub(before));
+        }
+        longest
     }
 }

@@ -1,5 +1,6 @@
 //! A suite's tests, built together with a submission. Starts their framework, and reads its reports.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::AsFd;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::judge::suite::test_report::{self, ReportedTest, TestIds};
-use crate::judge::suite::test_run::{self, SuiteRun};
+use crate::judge::suite::test_run::SuiteRun;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Cause, Limits, Verdict};
 use crate::problem::{Case, Problem};
@@ -20,7 +21,7 @@ use crate::run::execute::attempt::{Attempt, attempt};
 use crate::run::execute::case_run::{CaseRun, CaseRunOptions};
 use crate::run::execute::worker::{sandbox_failed, unreadable_output};
 use crate::run::{Runner, Worker};
-use crate::sandbox::{self, WorkDir};
+use crate::sandbox::{self, Stages, WorkDir};
 use crate::support::command::{Shell, Template, quote_unless_plain};
 use crate::support::error::Result;
 use crate::support::files::read_at_most;
@@ -32,6 +33,9 @@ const TIME_TO_START: Duration = Duration::from_secs(10);
 const TIME_TO_LOAD: Duration = Duration::from_secs(3);
 /// For all the tests, when the reference's run finds them.
 const TIME_TO_FIND: Duration = Duration::from_secs(120);
+
+/// What [`WANTED`] gives as each time limit: so long that a runner's own timers never end a test.
+const SECONDS_IN_LIST: u32 = 86_400;
 
 const LARGEST_REPORT: u64 = 32 << 20;
 const MOST_REPORTS: usize = 1000;
@@ -50,6 +54,8 @@ struct Request<'a> {
     /// Stands for `{test}` in the command. Empty unless one test is selected.
     test_name: &'a str,
     limits: Limits,
+    /// The time limits of the tests, and of loading them.
+    stages: Stages,
 }
 
 /// What the framework left in its working folder.
@@ -117,21 +123,23 @@ impl<'a> BuiltSuite<'a> {
         self.limits_of(&blank_case()).time + TIME_TO_LOAD
     }
 
-    /// The list has the seconds for loading a file on its first line, and then each test's seconds
-    /// and id. The process gets the sum of all times, and the largest memory limit.
+    /// The process gets the sum of all times, and the largest memory limit.
     fn request(&self, tests: &[&Case], time_to_load: Duration) -> Request<'static> {
         let mut limits = self.limits_of(&blank_case());
         limits.time = TIME_TO_START + time_to_load;
-        let mut test_list = format!("{}\n", time_to_load.as_secs_f64());
+        let mut test_list = format!("{SECONDS_IN_LIST}\n");
+        let mut time_limits = BTreeMap::new();
         for test in tests {
             let time = self.limits_of(test).time;
-            test_list += &format!("{}\t{}\n", time.as_secs_f64(), test.test_id());
+            test_list += &format!("{SECONDS_IN_LIST}\t{}\n", test.test_id());
+            time_limits.insert(test.test_id().to_owned(), time);
             limits.time += time;
         }
         if let Some(memory) = tests.iter().map(|test| self.limits_of(test).memory).max() {
             limits.memory = memory;
         }
-        Request { test_list, test_name: "", limits }
+        let stages = Stages { file: PROGRESS.into(), time_limits, other_time_limit: time_to_load };
+        Request { test_list, test_name: "", limits, stages }
     }
 
     fn start(&self, worker: &mut Worker, request: &Request) -> Result<SuiteRun> {
@@ -139,7 +147,13 @@ impl<'a> BuiltSuite<'a> {
         let attempt = attempt(worker, &self.case_run(&case), request.limits, |worker, company| {
             self.run_once(worker, request, company)
         })?;
-        let Attempt { execution, mut failure, outputs: Reports { tests, current }, .. } = attempt;
+        let Attempt { execution, mut failure, outputs, .. } = attempt;
+        let Reports { mut tests, mut current } = outputs;
+        if let Some(overrun) = &execution.overrun {
+            // A test that finished late has a report, and the run may have got further.
+            tests.retain(|test| test.id != overrun.stage);
+            current = Some(overrun.stage.clone());
+        }
         if worker.runner.is_interrupted() {
             failure = Some(Ruling::new(Verdict::Skipped, Cause::Interrupted));
         }
@@ -167,6 +181,7 @@ impl<'a> BuiltSuite<'a> {
         // Any other command may print its errors on either stream, so both go to standard error.
         if self.takes_test_list() {
             job.stdout = Some(stdout.as_fd());
+            job.stages = Some(request.stages.clone());
         }
         let turn = worker.runner.exclusion.wait_for_turn(company);
         let execution =
@@ -176,8 +191,7 @@ impl<'a> BuiltSuite<'a> {
         let work_dir = worker.work_dir(&self.artifact).map_err(unreadable_output)?;
         let reports = self.read_reports(work_dir).map_err(unreadable_output)?;
         let printed = ByteSize(stdout.metadata().map_err(unreadable_output)?.len());
-        let is_inconclusive = test_run::was_starved(&execution);
-        Ok(Attempt { is_inconclusive, ..Attempt::new(execution, printed, reports) })
+        Ok(Attempt::new(execution, printed, reports))
     }
 
     /// Fills in `{test}`. Without a name, a word that holds nothing else is dropped.

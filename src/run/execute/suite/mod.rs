@@ -129,8 +129,7 @@ impl<'a> SuiteJudge<'a> {
                 Blame::Own
             };
             for case in lost {
-                let limit = built.limits_of(case).time;
-                let result = test_run::unreported_result(self.problem, case, &run, limit, blame);
+                let result = test_run::unreported_result(self.problem, case, &run, blame);
                 progress.settle(case, result);
             }
             if start == FrameworkStart::WholeSuite {
