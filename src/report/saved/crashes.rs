@@ -124,6 +124,19 @@ mod tests {
     }
 
     #[test]
+    fn an_older_crash_gets_the_digest_that_its_release_stored() {
+        let text = "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\n    \
+                    x=[1][5]\nIndexError: list index out of range";
+        let stderr = json!({ "text": text, "total_bytes": text.len(), "cut": false });
+        let detail = serde_json::from_value(json!({ "stderr": stderr })).unwrap();
+        let case = CaseResult { detail: Some(detail), ..CaseResult::default() };
+        assert_eq!(
+            released_digest(&case, "exited with code 1"),
+            "1884112e06892697815a1c32691fa489"
+        );
+    }
+
+    #[test]
     fn a_stored_crash_is_kept_whatever_the_message_says() {
         let stored = json!({ "kind": "signal", "signal": 11, "digest": "ab" });
         let expected = CrashRecord { how: Crash::Signal { signal: 11 }, digest: "ab".to_owned() };

@@ -124,3 +124,37 @@ impl Termination {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    const LIMITS: Limits = Limits {
+        time: Duration::from_secs(1),
+        memory: ByteSize::mib(64),
+        output: ByteSize::mib(1),
+    };
+
+    fn failure_after(cpu_ms: u64, wall_ms: u64) -> Option<RunFailure> {
+        let mut execution = Execution::without_a_run(Termination::Exited(0));
+        execution.used.cpu_time = Duration::from_millis(cpu_ms);
+        execution.used.wall_time = Duration::from_millis(wall_ms);
+        execution.failure(&LIMITS, ByteSize(0))
+    }
+
+    #[test]
+    fn a_program_that_sleeps_past_the_limit_and_ends_is_in_time() {
+        assert!(failure_after(1000, 2500).is_none());
+    }
+
+    #[test]
+    fn a_program_that_ends_just_past_the_limit_is_told_what_it_took() {
+        let failure = failure_after(1001, 1001).unwrap();
+        assert!(failure.kind == FailureKind::Time);
+        let late =
+            BrokenLimit::FinishedLate { cpu_time: Duration::from_millis(1001), limit: LIMITS.time };
+        assert_eq!(failure.cause, Cause::from(late));
+    }
+}
