@@ -124,7 +124,10 @@ impl Staged {
     /// Renames the next file after its public class. The first file also decides the main class.
     fn name_after_class(&mut self, file: &mut StagedFile) {
         let outline = java::outline(&String::from_utf8_lossy(&file.content));
-        let stem = stem_of(&file.name);
+        let mut stem = stem_of(&file.name);
+        if outline.is_compact && !java::is_class_name(&stem) {
+            stem = "Main".to_owned();
+        }
         if self.files.is_empty() {
             self.main_class = outline.main_class.unwrap_or_else(|| stem.clone());
         }

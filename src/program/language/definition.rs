@@ -30,6 +30,8 @@ pub struct LanguageDefinition {
     /// Arguments that make the tool print where it really is, behind any shim.
     locate: Words,
     flags: Words,
+    /// By the extension of a program's entry point: the flags that go before `flags`.
+    extension_flags: BTreeMap<String, Words>,
     build: Words,
     run: Words,
     env: BTreeMap<String, String>,
@@ -79,6 +81,7 @@ impl Default for LanguageDefinition {
             version: Words(vec!["--version".to_owned()]),
             locate: Words::default(),
             flags: Words::default(),
+            extension_flags: BTreeMap::new(),
             build: Words::default(),
             run: Words::default(),
             env: BTreeMap::new(),
@@ -113,8 +116,11 @@ impl LanguageDefinition {
     }
 
     /// Checks a complete definition, and works out what it leaves unsaid.
-    pub(super) fn resolve(self, id: &str) -> Result<Language> {
+    pub(super) fn resolve(mut self, id: &str) -> Result<Language> {
         self.validate_commands()?;
+        if self.separate_compilation {
+            repeat_libraries_after_sources(&mut self.build, &self.flags);
+        }
         let uses_main_class = self.run.iter().any(|word| Template::new(word).holds("main_class"));
         Ok(Language {
             id: id.to_owned(),
@@ -147,6 +153,7 @@ impl LanguageDefinition {
                 build: self.build,
                 run: started_from_build_folder(self.run),
                 flags: self.flags,
+                extension_flags: self.extension_flags,
                 env: self.env,
             },
             building: Building {
@@ -181,6 +188,26 @@ impl LanguageDefinition {
 
 fn without_dots(extensions: &[String]) -> Vec<String> {
     extensions.iter().map(|extension| extension.trim_start_matches('.').to_owned()).collect()
+}
+
+/// A linker takes from a library only what the files before it have asked for, so the libraries
+/// among `flags` are named once more after the sources.
+fn repeat_libraries_after_sources(build: &mut Words, flags: &[String]) {
+    let Some(sources_at) = build.iter().position(|word| word == "{sources}" || word == "{entry}")
+    else {
+        return;
+    };
+    let mut libraries = Vec::new();
+    for (index, flag) in flags.iter().enumerate() {
+        let is_library_file =
+            flag.ends_with(".a") || flag.ends_with(".so") || flag.contains(".so.");
+        if flag == "-l" {
+            libraries.extend(flags.get(index + 1).map(|name| format!("-l{name}")));
+        } else if flag.starts_with("-l") || (is_library_file && !flag.starts_with('-')) {
+            libraries.push(flag.clone());
+        }
+    }
+    build.0.splice(sources_at + 1..sources_at + 1, libraries);
 }
 
 /// Turns `./program` into `{dir}/program`: a program does not run in the folder it was built in.

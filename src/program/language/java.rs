@@ -8,6 +8,9 @@ pub struct Outline {
     pub public_class: Option<String>,
     /// The binary name of the class that has `main`, or else of the first class.
     pub main_class: Option<String>,
+    /// `main` lies outside every class, as Java 25 allows. The class is then named after the file,
+    /// and those that the file declares are nested in it.
+    pub is_compact: bool,
 }
 
 pub fn outline(source: &str) -> Outline {
@@ -17,6 +20,9 @@ pub fn outline(source: &str) -> Outline {
     }
     let words: Vec<&str> = code.split_whitespace().collect();
     let found = Declarations::among(&words);
+    if found.has_top_level_main {
+        return Outline { is_compact: true, ..Outline::default() };
+    }
 
     let public_with_main =
         found.public_class.filter(|public| found.with_main.iter().any(|class| class == public));
@@ -25,6 +31,7 @@ pub fn outline(source: &str) -> Outline {
     Outline {
         public_class: found.public_class.map(str::to_owned),
         main_class: main_class.map(|class| format!("{}{class}", found.package_prefix)),
+        is_compact: false,
     }
 }
 
@@ -36,6 +43,7 @@ struct Declarations<'a> {
     first_class: Option<&'a str>,
     /// The classes that have a `main`, a nested one as `Outer$Inner`.
     with_main: Vec<String>,
+    has_top_level_main: bool,
 }
 
 impl<'a> Declarations<'a> {
@@ -68,7 +76,8 @@ impl<'a> Declarations<'a> {
                 "}" => {
                     scopes.pop();
                 }
-                "void" if next == "main" && !is_top_level => {
+                "void" if next == "main" && is_top_level => found.has_top_level_main = true,
+                "void" if next == "main" => {
                     let classes: Vec<_> = scopes.iter().flatten().copied().collect();
                     found.with_main.push(classes.join("$"));
                 }
@@ -77,6 +86,11 @@ impl<'a> Declarations<'a> {
         }
         found
     }
+}
+
+/// Whether `name` is spelled as a class's name must be.
+pub fn is_class_name(name: &str) -> bool {
+    name.starts_with(is_name_start) && name.chars().all(|c| is_name_start(c) || c.is_numeric())
 }
 
 fn is_name_start(c: char) -> bool {
@@ -101,6 +115,12 @@ mod tests {
     #[test]
     fn a_nested_main_gets_its_binary_name() {
         let found = outline("class A { public static class B { static void main(String[] a){} } }");
-        assert_eq!(found, Outline { public_class: None, main_class: Some("A$B".to_owned()) });
+        assert_eq!(found, Outline { main_class: Some("A$B".to_owned()), ..Outline::default() });
+    }
+
+    #[test]
+    fn the_classes_of_a_compact_source_name_neither_the_file_nor_the_program() {
+        let found = outline("public record Pair(int a) {} void main() { IO.println(1); }");
+        assert_eq!(found, Outline { is_compact: true, ..Outline::default() });
     }
 }

@@ -56,6 +56,8 @@ pub struct Commands {
     pub build: Words,
     pub run: Words,
     pub flags: Words,
+    /// By the extension of a program's entry point: the flags that go before `flags`.
+    pub extension_flags: BTreeMap<String, Words>,
     pub env: BTreeMap<String, String>,
     /// The paths that the user's settings name. Nothing that a submission says adds to them.
     pub paths: Vec<NamedPath>,

@@ -7,8 +7,17 @@ use crate::support::command::Template;
 use crate::support::error::{Error, Result};
 use crate::support::units::ByteSize;
 
-const PLACEHOLDERS: [&str; 8] =
-    ["flags", "sources", "entry", "dir", "main_class", "heap_mib", "stack_kib", "workspace"];
+const PLACEHOLDERS: [&str; 9] = [
+    "flags",
+    "sources",
+    "entry",
+    "dir",
+    "main_class",
+    "heap_mib",
+    "stack_kib",
+    "stack_bytes",
+    "workspace",
+];
 
 /// What a runtime such as the JVM needs besides its heap.
 const RUNTIME_MIB: u64 = 40;
@@ -35,9 +44,11 @@ pub fn with_memory_limit(word: &OsStr, limit: ByteSize) -> OsString {
 
 fn memory_value(name: &str, limit: ByteSize) -> Option<String> {
     let mib = limit.as_kib() / 1024;
+    let stack_kib = (limit.as_kib() / 4).clamp(1024, 1 << 20);
     match name {
         "heap_mib" => Some(mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(8).to_string()),
-        "stack_kib" => Some((limit.as_kib() / 4).clamp(1024, 1 << 20).to_string()),
+        "stack_kib" => Some(stack_kib.to_string()),
+        "stack_bytes" => Some((stack_kib * 1024).to_string()),
         _ => None,
     }
 }
@@ -52,5 +63,5 @@ pub fn file_argument(path: &Path) -> String {
 /// Whether a word has a placeholder that only a case's memory limit can fill. Reports omit such words.
 pub fn depends_on_memory_limit(word: &str) -> bool {
     let template = Template::new(word);
-    template.holds("heap_mib") || template.holds("stack_kib")
+    template.holds("heap_mib") || template.holds("stack_kib") || template.holds("stack_bytes")
 }

@@ -82,6 +82,7 @@ impl Program {
         if assignment.online_judge && source.language.syntax.preprocessor {
             Arc::make_mut(&mut source.language).add_flag("-DONLINE_JUDGE".to_owned());
         }
+        source.add_flags_for_extension();
         data::add(&mut source, handed_in, &folder, assignment, languages);
         doubts::add(&mut source, handed_in, assignment, languages);
         source.missing_tool = missing_tool::missing_tool(handed_in, &source.language);
@@ -147,6 +148,16 @@ impl Program {
 }
 
 impl Source {
+    fn add_flags_for_extension(&mut self) {
+        let Some(extension) = self.files.first().and_then(|file| file.name.extension()) else {
+            return;
+        };
+        let extension = extension.to_string_lossy().to_lowercase();
+        if let Some(flags) = self.language.commands.extension_flags.get(&extension).cloned() {
+            Arc::make_mut(&mut self.language).commands.flags.0.splice(..0, flags.0);
+        }
+    }
+
     /// Changes to the language's other interpreter, such as PyPy, if the `#!` line asks for it.
     fn use_named_interpreter(&mut self) {
         let language = &self.language;
