@@ -22,6 +22,7 @@ use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
 use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Result};
+use crate::support::files::user::UserFiles;
 use crate::support::units::ByteSize;
 use crate::workflow::session::{Frontend, RunSettings, Session, open_sandbox};
 
@@ -114,7 +115,7 @@ impl Judge {
         let plan = Plan::new(vec![PlanEntry::new(&session.set.problems[0], submission)]);
         let report = runner.run(&plan, &|_| {})?;
         session.check_encodings_of_failures(&report);
-        Ok(Outcome { report, warnings: warnings.0.take() })
+        Ok(Outcome { report, warnings: warnings.lines.take() })
     }
 
     fn sandbox(&self) -> Result<Sandbox> {
@@ -195,11 +196,14 @@ impl fmt::Display for Outcome {
 
 /// The library prints nothing, and leaves signals to its caller.
 #[derive(Default)]
-struct KeptWarnings(RefCell<Vec<String>>);
+struct KeptWarnings {
+    lines: RefCell<Vec<String>>,
+    files: UserFiles,
+}
 
 impl Frontend for KeptWarnings {
     fn warn(&self, warning: &str) {
-        self.0.borrow_mut().push(warning.to_owned());
+        self.lines.borrow_mut().push(warning.to_owned());
     }
 
     fn progress(&self) -> Progress {
@@ -208,5 +212,9 @@ impl Frontend for KeptWarnings {
 
     fn on_sandbox(&self, _: &Arc<Sandbox>) -> Result<()> {
         Ok(())
+    }
+
+    fn user_files(&self) -> &UserFiles {
+        &self.files
     }
 }

@@ -67,6 +67,7 @@ pub fn main() -> ExitCode {
         cli.console.error(&error);
         Exit::of_error(&error)
     });
+    cli.console.tell_of_kept_files();
     ExitCode::from(exit as u8)
 }
 

@@ -4,6 +4,7 @@ mod attention;
 mod disclosure;
 pub mod formats;
 pub mod html;
+pub mod recognize;
 pub mod saved;
 #[cfg(test)]
 mod schemas;

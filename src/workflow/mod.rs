@@ -3,6 +3,7 @@
 pub mod explore;
 pub mod generate;
 pub mod grade;
+pub mod render;
 pub mod session;
 pub mod shards;
 pub mod test;

@@ -30,4 +30,5 @@ mod solvers;
 mod stress;
 mod suites;
 mod support;
+mod user_files;
 mod verifying;

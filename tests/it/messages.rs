@@ -4,10 +4,11 @@
 use crate::support::{SHELL, TestDir, on_linux};
 
 /// What differs from run to run, or from machine to machine.
-const FILTERS: [(&str, &str); 4] = [
+const FILTERS: [(&str, &str); 5] = [
     (r"(?m)^warning: isolation is .*\n", ""),
     (r"(?m) +[\d.]+ m?s +[\d.]+ [KMG]iB$", "  [time]  [memory]"),
     (r"(slowest|after|used|took|takes) [\d.]+ m?s", "$1 [time]"),
+    (r"/\S*/replaced/\S+", "[cache]/replaced/[date]"),
     (r"/\S*/ojudge-test-\w+", "[folder]"),
 ];
 

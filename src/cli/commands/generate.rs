@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 use crate::support::text::display_path;
 use crate::support::units::plural;
 use crate::workflow::generate::{Overwrite, Summary, generate};
-use crate::workflow::session::Author;
+use crate::workflow::session::{Author, Frontend};
 
 /// Write inputs with the generator, and answers with the reference solver
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
     let runner = session.start(&args.running.settings(Author::Anyone, Vec::new()))?;
     let overwrite = if args.force { Overwrite::Any } else { Overwrite::Generated };
     for problem in &session.set.problems {
-        let outcome = generate(&runner, problem, overwrite);
+        let outcome = generate(&runner, problem, overwrite, console.user_files());
         if runner.is_interrupted() {
             return Ok(Exit::Interrupted);
         }

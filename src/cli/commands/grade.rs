@@ -69,7 +69,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.reports.check()?;
+    args.reports.declare(console)?;
     let fresh = match args.fresh {
         None => Fresh::Nobody,
         Some(ids) if ids.is_empty() => Fresh::Everyone,

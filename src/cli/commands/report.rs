@@ -6,13 +6,10 @@ use super::test::regression::parse_loss;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::options::reports::ReportOptions;
-use crate::report::saved::SavedReport;
 use crate::report::terminal;
 use crate::report::terminal::{class_summary, findings};
 use crate::support::error::Result;
-use crate::workflow::grade;
-use crate::workflow::shards::merge;
-use crate::workflow::test::baseline;
+use crate::workflow::render::{Merged, RenderRequest};
 
 /// Merge saved JSON reports, and render them
 #[derive(clap::Args)]
@@ -41,21 +38,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.reports.check()?;
-    let saved =
-        args.results.iter().map(|path| SavedReport::read(path)).collect::<Result<Vec<_>>>()?;
-    let shard = saved.first().and_then(|first| first.report.shard.clone());
-    let mut report = merge(saved)?;
-    if let Some(file) = &args.baseline {
-        report.baseline = Some(baseline::compare_saved(&report, file, args.max_loss)?);
-    }
-    if let Some(out) = &args.out {
-        let outcome = grade::write_saved(report, shard.as_ref(), out, console)?;
-        return super::grade::deliver(&outcome, &args.reports, console);
-    }
-    if shard.is_some() {
-        grade::review(&mut report, None);
-    }
+    args.reports.declare(console)?;
+    let request = RenderRequest {
+        results: &args.results,
+        baseline: args.baseline.as_deref(),
+        max_loss: args.max_loss,
+        out: args.out.as_deref(),
+    };
+    let report = match request.run(console)? {
+        Merged::Report(report) => report,
+        Merged::GradesFolder(outcome) => {
+            return super::grade::deliver(&outcome, &args.reports, console);
+        }
+    };
     let verbosity = console.verbosity();
     args.reports.deliver(&report, console, |out| match &report.class {
         Some(class) => {

@@ -67,7 +67,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.reports.check()?;
+    args.reports.declare(console)?;
     let conclusion = args.request()?.run(console)?;
     for warning in &conclusion.warnings {
         console.warn(warning);

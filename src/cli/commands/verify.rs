@@ -6,10 +6,10 @@ use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::{JudgeOptions, RunOptions};
-use crate::cli::session;
 use crate::report::terminal::findings;
 use crate::support::error::Result;
 use crate::workflow::session::Author;
+use crate::workflow::verify::VerifyRequest;
 
 /// Check that problems are sound: inputs, answers, generator, reference and listed submissions
 #[derive(clap::Args)]
@@ -31,21 +31,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
-    args.reports.check()?;
-    let mut session = session::open_all(&args.problems, &args.judging, console)?;
-    let runner = session.runner(&args.running.settings(Author::Anyone, Vec::new()))?;
-    console.errors(&session.generate_cases_or_drop(&runner));
-    if session.set.problems.is_empty() {
-        return Ok(Exit::of_errors(&session.set.unreadable));
-    }
-    session.check_encodings();
-    session.find_tests(&runner)?.iter().for_each(|warning| console.warn(warning));
-    let progress = console.progress();
-    let report = crate::workflow::verify::verify(&runner, &session.set.problems, &|event| {
-        progress.observe(event)
+    args.reports.declare(console)?;
+    let request = VerifyRequest {
+        problems: &args.problems,
+        overrides: args.judging.overrides(),
+        running: args.running.settings(Author::Anyone, Vec::new()),
+    };
+    let mut exit = Exit::Success;
+    let report = request.run(console, &mut |error| {
+        console.error(error);
+        exit = exit.max(Exit::of_error(error));
     })?;
-    drop(progress);
+    let Some(report) = report else { return Ok(exit) };
     args.reports
         .deliver(&report, console, |out| findings::render(&report, console.verbosity(), out))?;
-    Ok(Exit::of_report(&report).max(Exit::of_errors(&session.set.unreadable)))
+    Ok(exit.max(Exit::of_report(&report)))
 }

@@ -13,9 +13,10 @@ use super::signals::cancel_on_signal;
 use crate::report::Verbosity;
 use crate::report::formats::github::Escapes;
 use crate::report::terminal::progress::Progress;
-use crate::report::terminal::style::{BAD, DOUBTFUL, paint};
+use crate::report::terminal::style::{BAD, DOUBTFUL, FAINT, paint};
 use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::user::UserFiles;
 use crate::workflow::session::Frontend;
 
 #[derive(Args)]
@@ -30,6 +31,8 @@ pub struct Console {
     /// Show every case, and every failure in full
     #[arg(short, long, global = true, display_order = 100)]
     verbose: bool,
+    #[arg(skip)]
+    files: UserFiles,
 }
 
 impl Console {
@@ -60,6 +63,13 @@ impl Console {
         print_to_stderr(paint(DOUBTFUL.bold(), "warning:"), message);
     }
 
+    /// Says where the files are that the command has replaced or removed.
+    pub fn tell_of_kept_files(&self) {
+        if let Some(notice) = self.files.take_notice() {
+            print_to_stderr(paint(FAINT, "note:"), notice);
+        }
+    }
+
     pub fn error(&self, error: &Error) {
         print_to_stderr(paint(BAD.bold(), "error:"), error);
     }
@@ -88,6 +98,10 @@ impl Frontend for Console {
     /// From here on, Ctrl-C ends the programs rather than this process.
     fn on_sandbox(&self, sandbox: &Arc<Sandbox>) -> Result<()> {
         cancel_on_signal(sandbox)
+    }
+
+    fn user_files(&self) -> &UserFiles {
+        &self.files
     }
 }
 

@@ -10,8 +10,11 @@ use crate::cli::console::{Console, write_buffered};
 use crate::model::Report;
 use crate::report::Format;
 use crate::report::formats::github::Escapes;
+use crate::report::recognize::is_report;
 use crate::support::error::{Error, Result};
-use crate::support::files::{check_writable, write_atomically_with};
+use crate::support::files::check_writable;
+use crate::support::files::user::{Output, Role, UserFiles};
+use crate::workflow::session::Frontend;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -41,18 +44,23 @@ impl ReportOptions {
     }
 
     /// Refuses now what could otherwise only fail after the run.
-    pub fn check(&self) -> Result<()> {
-        for (index, Destination { file, .. }) in self.destinations.iter().enumerate() {
-            if self.destinations[..index].iter().any(|earlier| earlier.file == *file) {
-                let place = file.clone().unwrap_or("standard output".into());
-                return Err(Error::file(place, "two reports cannot share it")
-                    .fix("give each its own file: --report FORMAT=FILE"));
-            }
-            if let Some(file) = file {
-                check_writable(file)?;
-            }
+    pub fn declare(&self, console: &Console) -> Result<()> {
+        if self.destinations.iter().filter(|destination| destination.file.is_none()).count() > 1 {
+            return Err(Error::file("standard output", "two reports cannot share it")
+                .fix("give each its own file: --report FORMAT=FILE"));
         }
-        Ok(())
+        let mut outputs = Vec::new();
+        for Destination { format, file } in &self.destinations {
+            let Some(file) = file else { continue };
+            check_writable(file)?;
+            outputs.push(Output {
+                path: file.clone(),
+                writer: format!("--report {}", format.name()),
+                updates: if *format == Format::Json { &[Role::EarlierRun] } else { &[] },
+                is_of_own_kind: is_report(file),
+            });
+        }
+        console.user_files().will_write(outputs)
     }
 
     /// Writes the reports, then the text `for_people`. One that fails does not stop the others.
@@ -67,8 +75,9 @@ impl ReportOptions {
                 console.warn(warning);
             }
         }
+        let files = console.user_files();
         let mut outcomes: Vec<_> =
-            self.destinations.iter().map(|destination| destination.write(report)).collect();
+            self.destinations.iter().map(|destination| destination.write(report, files)).collect();
         outcomes.push(self.write_to_free_stream(|out| {
             guarded(out, Escapes::TEXT, for_people)?;
             annotate(report, out)
@@ -95,10 +104,10 @@ impl ReportOptions {
 }
 
 impl Destination {
-    fn write(&self, report: &Report) -> Result<()> {
+    fn write(&self, report: &Report, files: &UserFiles) -> Result<()> {
         let render = |out: &mut dyn Write| self.format.render(report, out);
         match &self.file {
-            Some(file) => write_atomically_with(file, render),
+            Some(file) => files.write(file, render),
             None => write_buffered(io::stdout().lock(), |out| {
                 guarded(out, self.format.escapes(), render)
             }),

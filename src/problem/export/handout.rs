@@ -18,6 +18,7 @@ use crate::problem::{
     Authoring, Case, CaseSettings, CaseSetup, Check, Problem, Timing, names_for, secrets,
 };
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::user::move_to_new_place;
 use crate::support::files::walk::{Unreadable, Walk};
 use crate::support::groups::distinct;
 use crate::support::settings::toml_file::TomlFile;
@@ -114,10 +115,10 @@ pub fn write(
     if whole.is_dir() {
         for entry in Walk::children_of(&draft).entries() {
             let entry = entry.map_err(Unreadable::into_error)?;
-            fs::rename(entry.path(), whole.join(entry.file_name())).at(out)?;
+            move_to_new_place(entry.path(), &whole.join(entry.file_name()))?;
         }
     } else {
-        fs::rename(&draft, &whole).at(out)?;
+        move_to_new_place(&draft, &whole)?;
     }
     Ok(Handout { problem: public, files, warnings })
 }

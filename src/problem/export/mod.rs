@@ -20,6 +20,7 @@ use super::workspace::settings::Settings;
 use super::{Problem, Protocol};
 use crate::program::language::Languages;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::user::move_to_new_place;
 
 /// Writes all of the problems, or none.
 pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -> Result<()> {
@@ -36,9 +37,9 @@ pub fn write(problems: &[Problem], workspace: &Workspace, settings: &Settings) -
         require_same(problem, &folder, settings)?;
     }
     for id in problems.iter().map(Problem::id) {
-        move_folder(&draft.problem_folder(id), &workspace.problem_folder(id))?;
+        move_to_new_place(&draft.problem_folder(id), &workspace.problem_folder(id))?;
         // Cases are moved last: without their problem they would pass for a bare folder.
-        move_folder(&draft.case_folder(id), &workspace.case_folder(id))?;
+        move_to_new_place(&draft.case_folder(id), &workspace.case_folder(id))?;
     }
     Ok(())
 }
@@ -55,13 +56,6 @@ fn require_room(problem: &Problem, workspace: &Workspace) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn move_folder(from: &Path, to: &Path) -> Result<()> {
-    if let Some(parent) = to.parent() {
-        fs::create_dir_all(parent).at(to)?;
-    }
-    fs::rename(from, to).at(to)
 }
 
 fn write_one(problem: &Problem, folder: &Path, cases: &Path, languages: &Languages) -> Result<()> {

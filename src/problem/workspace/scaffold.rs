@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Workspace, bundled, settings};
 use crate::support::command::Template;
 use crate::support::error::{Error, Result};
-use crate::support::files::write_atomically;
+use crate::support::files::user::create;
 use crate::support::text::visible;
 
 pub fn workspace(root: &Path) -> Result<()> {
@@ -26,7 +26,7 @@ pub fn workspace(root: &Path) -> Result<()> {
     files
         .iter()
         .filter(|(path, _)| !path.exists())
-        .try_for_each(|(path, content)| write_atomically(path, content))
+        .try_for_each(|(path, content)| create(path, content))
 }
 
 /// Gives the files that were written.
@@ -50,7 +50,7 @@ pub fn problem(workspace: &Workspace, id: &str) -> Result<Vec<PathBuf>> {
         (cases.join("sample/1.out"), "5\n"),
     ];
     for (path, template) in &files {
-        write_atomically(path, Template::new(template).fill_with(&[("id", id)]).as_bytes())?;
+        create(path, Template::new(template).fill_with(&[("id", id)]).as_bytes())?;
     }
     Ok(files.into_iter().map(|(path, _)| path).collect())
 }

@@ -10,11 +10,9 @@ mod variables;
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
-use std::{env, path};
 
-use etcetera::BaseStrategy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use size::{DRAFT_PREFIX, Lease, size_limit, touch};
@@ -42,13 +40,11 @@ impl Cache {
     /// The cache that the environment names, or else the user's, or else a temporary one.
     pub fn open() -> Result<Self> {
         let limit = size_limit()?;
-        if let Some(root) = env::var_os("OJUDGE_CACHE_DIR")
-            && !root.is_empty()
-        {
-            return Self::in_folder(Path::new(&root));
+        if let Some(root) = files::named_cache_folder() {
+            return Self::in_folder(&root);
         }
-        if let Ok(folders) = etcetera::choose_base_strategy()
-            && let Ok(cache) = Self::with_limit(&folders.cache_dir().join("ojudge"), limit)
+        if let Some(root) = files::cache_folder()
+            && let Ok(cache) = Self::with_limit(&root, limit)
         {
             return Ok(cache);
         }

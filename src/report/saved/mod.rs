@@ -36,8 +36,12 @@ impl SavedReport {
     pub fn read(path: &Path) -> Result<Self> {
         let path = locate(path)?;
         let json = read_json(&path)?;
-        check_format_version(&path, &json)?;
-        let mut report = parse(&path, &json)?;
+        let parsed = parse(&path, &json);
+        // Another version of the format explains an error best, but takes a second pass to find.
+        if !parsed.as_ref().is_ok_and(|report| report.format_version == FORMAT_VERSION) {
+            check_format_version(&path, &json)?;
+        }
+        let mut report = parsed?;
         restore_kinder_comparisons(&mut report);
         crashes::restore_crashes(&mut report);
         Ok(Self { path, report })

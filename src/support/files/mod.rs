@@ -1,77 +1,36 @@
 //! Small file chores that several modules share.
 
+mod atomic;
 pub mod build_folder;
 pub mod glob;
 mod junk;
 pub mod stamp;
+pub mod user;
 pub mod walk;
 
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
+pub use atomic::{check_writable, write_atomically, write_atomically_with};
+use etcetera::BaseStrategy;
 pub use junk::{Junk, is_backup, is_junk, junk};
 use tempfile::TempDir;
 use walk::{Unreadable, Walk};
 
-use crate::support::error::{AtPath, Error, Result};
+use crate::support::error::{AtPath, Result};
 
-/// Replaces a file whole or not at all, making its folder if need be.
-pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
-    write_atomically_with(path, |file| file.write_all(content))
+/// The folder that `OJUDGE_CACHE_DIR` names.
+pub fn named_cache_folder() -> Option<PathBuf> {
+    std::env::var_os("OJUDGE_CACHE_DIR").filter(|name| !name.is_empty()).map(PathBuf::from)
 }
 
-/// As [`write_atomically`], for content that is streamed.
-pub fn write_atomically_with(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
-    if is_stream(path) {
-        let mut stream = fs::OpenOptions::new().append(true).open(path).at(path)?;
-        return write(&mut stream).at(path);
-    }
-    // A link stays, and the file that it leads to is replaced.
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path)).at(path)?;
-    let folder = target.parent().unwrap_or(&target);
-    fs::create_dir_all(folder).at(folder)?;
-    let mode = match fs::metadata(path) {
-        Ok(existing) => existing.permissions(),
-        Err(_) => Permissions::from_mode(0o666),
-    };
-    let draft = tempfile::Builder::new().prefix(".ojudge-").permissions(mode).tempfile_in(folder);
-    // Only the kind is kept, since tempfile's message names the draft.
-    let draft = draft.map_err(|error| io::Error::from(error.kind())).at(path)?;
-
-    let mut writer = io::BufWriter::new(draft.as_file());
-    write(&mut writer).at(path)?;
-    writer.flush().at(path)?;
-    drop(writer);
-    draft.persist(&target).map_err(|error| error.error).at(path)?;
-    Ok(())
-}
-
-/// Fails early, before any work, where [`write_atomically`] is sure to fail.
-pub fn check_writable(path: &Path) -> Result<()> {
-    if path.is_dir() {
-        return Err(Error::file(path, "is a folder").fix("name a file"));
-    }
-    if is_stream(path) {
-        return Ok(());
-    }
-    let absolute = std::path::absolute(path).at(path)?;
-    let nearest = absolute.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&absolute);
-    // With the `.`, a file in place of the folder is an error.
-    rustix::fs::access(nearest.join("."), rustix::fs::Access::WRITE_OK)
-        .map_err(io::Error::from)
-        .at(path)
-}
-
-/// A device, a pipe or an open descriptor cannot be replaced, only written to.
-fn is_stream(path: &Path) -> bool {
-    ["/dev/fd", "/dev/stdout", "/dev/stderr"].iter().any(|name| path.starts_with(name))
-        || fs::metadata(path).is_ok_and(|found| !found.is_file())
+/// The named cache folder, or else the user's usual one. It may not exist yet.
+pub fn cache_folder() -> Option<PathBuf> {
+    named_cache_folder()
+        .or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("ojudge")))
 }
 
 /// A private folder that is removed when it is dropped.

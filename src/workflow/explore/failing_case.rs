@@ -11,6 +11,7 @@ use crate::problem::Case;
 use crate::run::Runner;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::error::{Error, Result};
+use crate::support::files::user::UserFiles;
 use crate::support::text::visible;
 
 /// Shrinks the first failing case of `result`, and gives that case's name with the conclusion.
@@ -20,6 +21,7 @@ pub fn shrink_first_failure<'a>(
     entry: &PlanEntry,
     result: &'a SubmissionResult,
     settings: &ExploreSettings,
+    files: &UserFiles,
     status: Status,
 ) -> Result<Option<(&'a str, Conclusion<SubmissionResult>)>> {
     if runner.is_interrupted() {
@@ -35,7 +37,7 @@ pub fn shrink_first_failure<'a>(
         Err(_) if runner.is_interrupted() => return Ok(None),
         Err(not_built) => return Err(Error::judge(not_built.cause)),
     };
-    let conclusion = settings.conclude(outcome, destination, SubmissionResult::default());
+    let conclusion = settings.conclude(outcome, destination, files, SubmissionResult::default());
     Ok(Some((&judged.name, conclusion)))
 }
 

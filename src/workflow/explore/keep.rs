@@ -2,8 +2,7 @@
 //!
 //! The files are not in the ledger of `ojudge gen`, which therefore leaves them alone.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::oracle::FailingInput;
@@ -11,6 +10,7 @@ use crate::problem::Problem;
 use crate::problem::workspace::ledger::gen_command;
 use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::user::create;
 use crate::support::files::{check_writable, children};
 use crate::support::text::{display_path, visible};
 
@@ -45,7 +45,6 @@ impl<'a> NewCaseFolder<'a> {
         if let Some(duplicate) = self.find_duplicate(&failure.input)? {
             return Ok(format!("not added: it is already the case {}", display_path(&duplicate)));
         }
-        fs::create_dir_all(&self.folder).at(&self.folder)?;
         let stem = self.unused_stem()?;
         let input = self.folder.join(format!("{stem}.in"));
         let answer = self.folder.join(format!("{stem}.out"));
@@ -126,13 +125,4 @@ fn choose_group<'a>(problem: &'a Problem, wanted: Option<&'a str>) -> Result<&'a
     };
     let cause = format!("has no group `{}`", visible(wanted.as_bytes()));
     Err(Error::file(&problem.folders.root, cause).fix(fix))
-}
-
-/// Writes a file that does not exist yet, or leaves none.
-fn create(path: &Path, content: &[u8]) -> Result<()> {
-    let written = File::create_new(path).at(path)?.write_all(content);
-    if written.is_err() {
-        let _ = fs::remove_file(path);
-    }
-    written.at(path)
 }

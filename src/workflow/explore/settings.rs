@@ -11,7 +11,8 @@ use crate::judge::evidence::excerpt::excerpt_of_lines;
 use crate::model::{CaseResult, SubmissionResult};
 use crate::problem::{Problem, ValidatorProtocol};
 use crate::support::error::{AtPath, Result};
-use crate::support::files::{check_writable, write_atomically};
+use crate::support::files::check_writable;
+use crate::support::files::user::{Output, Role, UserFiles};
 use crate::support::text::display_path;
 
 /// So many lines of a failing input are shown, and of its answer.
@@ -48,10 +49,21 @@ impl ExploreSettings<'_> {
             }
         }
         self.destination(problem, None)?;
-        if let Some(path) = self.save {
-            check_writable(path)?;
-        }
         Ok(changed)
+    }
+
+    /// Declares the named programs as inputs, and the file of `--save` as an output.
+    pub fn declare_files(&self, files: &UserFiles) -> Result<()> {
+        let programs = [self.reference, self.validator, self.generator];
+        files.reads(Role::Program, programs.into_iter().flatten())?;
+        let Some(path) = self.save else { return Ok(()) };
+        check_writable(path)?;
+        files.will_write([Output {
+            path: path.to_owned(),
+            writer: "--save".to_owned(),
+            updates: &[],
+            is_of_own_kind: path.extension().is_some_and(|end| end == "in" || end == "txt"),
+        }])
     }
 
     /// Where `--add-case` puts the input: in `usual_group` unless `--group` names another.
@@ -71,6 +83,7 @@ impl ExploreSettings<'_> {
         &self,
         outcome: Exploration,
         destination: Option<NewCaseFolder>,
+        files: &UserFiles,
         mut result: SubmissionResult,
     ) -> Conclusion<SubmissionResult> {
         let Exploration { verdict, failure, slowest_pass, mut account, warnings } = outcome;
@@ -80,7 +93,7 @@ impl ExploreSettings<'_> {
         }
         if let Some(failure) = failure {
             // Both are tried, even if the first fails.
-            let saved = self.save.map(|path| save(path, &failure.input));
+            let saved = self.save.map(|path| save(files, path, &failure.input));
             let added = destination.map(|folder| folder.add(&failure));
             for written in [saved, added].into_iter().flatten() {
                 match written {
@@ -111,8 +124,8 @@ fn replaces_own_generator(problem: &Problem, generator: &Path) -> bool {
 }
 
 /// Gives a line that says what was done.
-fn save(path: &Path, input: &[u8]) -> Result<String> {
-    write_atomically(path, input)?;
+fn save(files: &UserFiles, path: &Path, input: &[u8]) -> Result<String> {
+    files.write(path, |out| out.write_all(input))?;
     Ok(format!("saved as {}", display_path(path)))
 }
 

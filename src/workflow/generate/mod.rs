@@ -7,18 +7,18 @@
 mod select;
 mod stage;
 
-use std::fs::{self, File};
 use std::path::PathBuf;
 
 use select::CasesToGenerate;
-use stage::{StagedFiles, save};
+use stage::StagedFiles;
 
 use crate::problem::Problem;
 use crate::problem::workspace::ledger::{Entries, Ledger};
 use crate::run::Runner;
 use crate::support::digest::Digest;
-use crate::support::error::{AtPath, Error, Result};
+use crate::support::error::{Error, Result};
 use crate::support::files::temporary_folder;
+use crate::support::files::user::{Output, Role, UserFiles};
 use crate::support::groups::distinct;
 
 /// Counts of files.
@@ -37,7 +37,12 @@ pub enum Overwrite {
     Any,
 }
 
-pub fn generate(runner: &Runner, problem: &Problem, overwrite: Overwrite) -> Result<Summary> {
+pub fn generate(
+    runner: &Runner,
+    problem: &Problem,
+    overwrite: Overwrite,
+    files: &UserFiles,
+) -> Result<Summary> {
     if problem.has_numbered_tests() {
         let cause = "holds numbered shell tests, which cannot change";
         return Err(Error::file(&problem.folders.cases, cause)
@@ -60,15 +65,21 @@ pub fn generate(runner: &Runner, problem: &Problem, overwrite: Overwrite) -> Res
             _ => changed.push((name, file)),
         }
     }
+    files.will_write(changed.iter().map(|(name, _)| Output {
+        path: ledger.path(name),
+        writer: "`ojudge gen`".to_owned(),
+        updates: &[Role::CaseInput, Role::Answer],
+        is_of_own_kind: true,
+    }))?;
     let obsolete = obsolete_files(&ledger, &staged, &edited_folders);
 
     let entries: Entries = staged.iter().map(|(name, file)| (name.clone(), file.digest)).collect();
     ledger.replace(&entries, !changed.is_empty(), || {
         for (name, file) in &changed {
-            save(File::open(&file.path).at(&file.path)?, &ledger.path(name))?;
+            files.copy(&file.path, &ledger.path(name))?;
         }
         for path in obsolete.iter().rev() {
-            fs::remove_file(path).at(path)?;
+            files.remove(path)?;
         }
         Ok(())
     })?;

@@ -148,6 +148,6 @@ impl CaseStage<'_> {
     }
 }
 
-pub fn save(mut content: File, path: &Path) -> Result<()> {
+fn save(mut content: File, path: &Path) -> Result<()> {
     write_atomically_with(path, |file| io::copy(&mut content, file).map(drop))
 }

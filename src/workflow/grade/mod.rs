@@ -34,6 +34,7 @@ use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate;
 use crate::run::plan::shard::Part;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::user::Role;
 use crate::support::text::display_path;
 use crate::workflow::session::{Frontend, RunSettings, Session};
 
@@ -48,6 +49,12 @@ pub fn run(
         return Err(Error::file(&request.out, "the grades would be taken for submissions")
             .fix("name another folder with --out"));
     }
+    let user_files = frontend.user_files();
+    folder::declare(&request.out, user_files)?;
+    user_files.reads(Role::Class, [&request.submissions])?;
+    user_files.reads(Role::Roster, &request.roster)?;
+    user_files.reads(Role::Marks, &request.marks)?;
+    user_files.reads(Role::Adjustments, &request.adjustments)?;
     let mut session = load_problems(request, frontend)?;
     let problem_ids: Vec<_> =
         session.set.problems.iter().map(|problem| problem.id().to_owned()).collect();
@@ -102,6 +109,7 @@ pub fn write_saved(
         return Err(Error::input("--out is for a class, and these reports are not from `grade`")
             .fix("name a file for each format: --report FORMAT=FILE"));
     }
+    folder::declare(out, frontend.user_files())?;
     let folder = open_folder(out, None, frontend)?;
     if let Some(shard) = shard {
         folder.check_graded_alike(shard, &report)?;

@@ -67,7 +67,7 @@ fn write(
         let part = Part::from(shard);
         return Ok(Saved::Shard { part, path: folder.write_shard(part, report)? });
     }
-    let Some(written) = folder.write(report, class, interrupted)? else {
+    let Some(written) = folder.write(report, class, frontend.user_files(), interrupted)? else {
         return Ok(Saved::Nothing);
     };
     frontend.warn_of_all(&written.warnings);

@@ -8,6 +8,7 @@ use super::marking::marks_file::MarksFile;
 use super::request::GradeRequest;
 use super::roster::Roster;
 use crate::support::error::Result;
+use crate::support::files::user::Role;
 use crate::workflow::session::Frontend;
 
 #[derive(Default)]
@@ -36,10 +37,12 @@ impl TeachersFiles {
             frontend.warn(&warning);
         }
         if let Some(path) = path {
+            frontend.user_files().reads(Role::Adjustments, [&path])?;
             files.adjustments = Adjustments::read(&path, problems, other_problems)?;
             files.adjusted_by.push(path);
         }
         if let Some(path) = folder.marks_file(request.marks.as_deref(), problems)? {
+            frontend.user_files().reads(Role::Marks, [&path])?;
             files.marks = MarksFile::read(&path, &files.adjustments, problems)?;
             files.adjusted_by.push(path);
         }

@@ -6,6 +6,7 @@ use crate::report::terminal::progress::Progress;
 use crate::run::Observer;
 use crate::sandbox::Sandbox;
 use crate::support::error::Result;
+use crate::support::files::user::UserFiles;
 
 pub trait Frontend {
     fn warn(&self, warning: &str);
@@ -15,6 +16,9 @@ pub trait Frontend {
 
     /// Called before any program runs, so that the caller can arrange to cancel them.
     fn on_sandbox(&self, sandbox: &Arc<Sandbox>) -> Result<()>;
+
+    /// What the command reads and writes.
+    fn user_files(&self) -> &UserFiles;
 }
 
 impl dyn Frontend + '_ {
@@ -43,5 +47,9 @@ impl Frontend for WithoutWarnings<'_> {
 
     fn on_sandbox(&self, sandbox: &Arc<Sandbox>) -> Result<()> {
         self.0.on_sandbox(sandbox)
+    }
+
+    fn user_files(&self) -> &UserFiles {
+        self.0.user_files()
     }
 }

@@ -1,6 +1,7 @@
 //! What every command that runs programs needs: problems, a sandbox and a runner.
 
 mod frontend;
+pub mod inputs;
 mod missing_cases;
 mod secrets;
 mod settings;
@@ -50,6 +51,7 @@ impl<'a> Session<'a> {
         load: impl FnOnce(&Cache) -> Result<ProblemSet>,
     ) -> Result<Self> {
         let set = load(&cache)?;
+        inputs::declare_set(frontend.user_files(), &set)?;
         let suspicions: Vec<_> =
             set.problems.iter().flat_map(|problem| problem.warnings.clone()).collect();
         frontend.warn_of_all(&suspicions);

@@ -16,25 +16,27 @@ mod workspace;
 
 use std::path::PathBuf;
 
-use accept::WrittenAnswer;
+use accept::{Scope, WrittenAnswer};
 use gate::{Gate, GateSettings};
 use selection::{Selection, SelectionSettings};
 use target::Target;
 use watch::Watcher;
 
 use super::explore::ExploreSettings;
-use super::session::{Frontend, RunSettings, Session, WithoutWarnings};
+use super::session::{Frontend, RunSettings, Session, WithoutWarnings, inputs};
 use crate::model::{Report, SubmissionResult};
 use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings::Unanswered;
 use crate::program::cache::Cache;
+use crate::program::submission::Submission;
 use crate::run::Runner;
 use crate::run::plan::{Plan, Stop, problems_of};
 use crate::run::store::{ReuseStore, Store};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
+use crate::support::files::user::{Role, UserFiles};
 use crate::support::units::plural;
 
 /// All that the user has asked for.
@@ -88,6 +90,7 @@ impl Ending {
 
 impl TestRequest<'_> {
     pub fn run(&self, frontend: &dyn Frontend, on_event: OnEvent) -> Result<Ending> {
+        self.declare_files(frontend.user_files())?;
         if self.accept && self.accept_outputs(frontend, on_event)? == Ending::Interrupted {
             return Ok(Ending::Interrupted);
         }
@@ -96,6 +99,27 @@ impl TestRequest<'_> {
         } else {
             self.judge(frontend, None, on_event)
         }
+    }
+
+    /// The files that the command line names. The session declares the problems' files.
+    fn declare_files(&self, files: &UserFiles) -> Result<()> {
+        if let Some(settings) = &self.shrink {
+            settings.declare_files(files)?;
+        }
+        if let Target::Submission { submission, .. } = self.target {
+            files.reads(Role::Program, [submission])?;
+        }
+        files.reads(Role::Program, self.gate.against)?;
+        files.reads(Role::EarlierRun, self.gate.baseline)?;
+        files.reads(Role::EarlierRun, self.selection.rerun_failed)
+    }
+
+    fn submissions(&self, set: &ProblemSet, files: &UserFiles) -> Result<Vec<Submission>> {
+        let submissions = self.target.submissions(set)?;
+        for submission in &submissions {
+            inputs::declare_program(files, &submission.program)?;
+        }
+        Ok(submissions)
     }
 
     fn load(&self, cache: &Cache) -> Result<ProblemSet> {
@@ -123,7 +147,7 @@ impl TestRequest<'_> {
         if let Some(settings) = &self.shrink {
             shrink::require_shrinkable(settings, &self.target, &session.set)?;
         }
-        let submissions = self.target.submissions(&session.set)?;
+        let submissions = self.submissions(&session.set, frontend.user_files())?;
         let runner = self.start(&mut session)?;
         let set = &session.set;
         runner.builder.dependencies.leave_unlisted(self.report_files.clone());
@@ -181,11 +205,14 @@ impl TestRequest<'_> {
         // That run also gives the warnings about the problems.
         let without_warnings = WithoutWarnings(frontend);
         let mut session = Session::load(&without_warnings, |cache| self.load(cache))?;
-        let submissions = self.target.submissions(&session.set)?;
+        let submissions = self.submissions(&session.set, frontend.user_files())?;
         let runner = self.start(&mut session)?;
         let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
         plan.choose_cases(self.selection.patterns)?;
-        let accepted = frontend.with_progress(|observe| accept::accept(&runner, &plan, observe))?;
+        let scope = if self.selection.patterns.is_empty() { Scope::AllCases } else { Scope::Named };
+        let files = frontend.user_files();
+        let accepted = frontend
+            .with_progress(|observe| accept::accept(&runner, &plan, scope, files, observe))?;
         frontend.warn_of_all(&accepted.warnings);
         on_event(TestEvent::Accepted(&accepted.written))?;
         Ok(Ending::of(&runner))

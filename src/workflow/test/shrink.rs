@@ -51,8 +51,10 @@ pub fn first_failure(
     let ([entry], [result]) = (&plan.entries[..], &report.results[..]) else { return Ok(()) };
     let problem = settings.applied_to(entry.problem)?;
     let entry = PlanEntry { problem: &problem, ..entry.clone() };
+    let files = frontend.user_files();
     let progress = frontend.progress();
-    let shrunk = shrink_first_failure(runner, &entry, result, settings, &|line| progress.say(line));
+    let shrunk =
+        shrink_first_failure(runner, &entry, result, settings, files, &|line| progress.say(line));
     drop(progress);
 
     let Some((case, conclusion)) = shrunk? else { return Ok(()) };

@@ -5,18 +5,23 @@ mod outcome;
 mod submissions;
 mod time_limit;
 
+use std::path::PathBuf;
+
 use outcome::CheckOutcome;
 
 use super::session::timing::{self, Inference};
+use super::session::{Frontend, RunSettings, Session};
 use crate::model::{Finding, Report, Status, SubmissionResult};
 use crate::problem::Problem;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::workspace::locate;
 use crate::program::language::Languages;
 use crate::program::submission;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop};
 use crate::run::store::TemporaryStore;
 use crate::run::{Observer, Runner, Tool};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 /// A reference or an example submission, and how it did.
 struct KnownRun<'a> {
@@ -24,8 +29,38 @@ struct KnownRun<'a> {
     result: &'a SubmissionResult,
 }
 
+pub struct VerifyRequest<'a> {
+    /// With none, every problem of the workspace is checked.
+    pub problems: &'a [PathBuf],
+    pub overrides: Overrides,
+    pub running: RunSettings,
+}
+
+impl VerifyRequest<'_> {
+    /// A problem that cannot be read goes to `on_unreadable`, and the others are still checked.
+    /// `None` if none is left.
+    pub fn run(
+        &self,
+        frontend: &dyn Frontend,
+        on_unreadable: &mut dyn FnMut(&Error),
+    ) -> Result<Option<Report>> {
+        let mut session = Session::load(frontend, |cache| {
+            locate::load_all(self.problems, &self.overrides, cache)
+        })?;
+        session.set.unreadable.iter().for_each(&mut *on_unreadable);
+        let runner = session.runner(&self.running)?;
+        session.generate_cases_or_drop(&runner).iter().for_each(on_unreadable);
+        if session.set.problems.is_empty() {
+            return Ok(None);
+        }
+        session.check_encodings();
+        frontend.warn_of_all(&session.find_tests(&runner)?);
+        frontend.with_progress(|observe| verify(&runner, &session.set.problems, observe)).map(Some)
+    }
+}
+
 /// Time limits that the problems do not state are measured afresh.
-pub fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Result<Report> {
+fn verify(runner: &Runner, problems: &[Problem], observe: Observer) -> Result<Report> {
     for problem in problems {
         require_readable_programs(problem, runner.languages())?;
     }

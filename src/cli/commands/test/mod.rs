@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["accept", "shard"])]
     watch: bool,
     /// First write the output of each run that ends cleanly as the answer, where that is absent or
-    /// differs
+    /// differs; an old answer is kept in the cache
     #[arg(long, conflicts_with_all = ["shard", "rerun_failed"])]
     accept: bool,
     #[command(flatten)]
@@ -96,13 +96,15 @@ struct ShrinkArgs {
 
 pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> {
     let request = args.request(matches)?;
-    args.reports.check()?;
+    args.reports.declare(console)?;
     let mut exit = Exit::Success;
     let ending = request.run(console, &mut |event| {
         if let TestEvent::Judged(report) = event {
             exit = Exit::of_report(report);
         }
-        show(event, &args.reports, console)
+        let shown = show(event, &args.reports, console);
+        console.tell_of_kept_files();
+        shown
     })?;
     Ok(if ending == Ending::Interrupted { Exit::Interrupted } else { exit })
 }

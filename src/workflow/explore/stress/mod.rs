@@ -24,7 +24,8 @@ use crate::run::plan::entry::PlanEntry;
 use crate::run::{Runner, Tool};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::temporary_folder;
-use crate::workflow::session::{Author, Frontend, RunSettings, Session};
+use crate::support::files::user::{Role, UserFiles};
+use crate::workflow::session::{Author, Frontend, RunSettings, Session, inputs};
 
 /// What the report calls the problem, where there is none.
 const LOOSE_ID: &str = "loose files";
@@ -57,6 +58,8 @@ pub enum Tested<'a> {
 impl StressRequest<'_> {
     /// The report has one result, whose one case stands for the whole search.
     pub fn run(&self, frontend: &dyn Frontend) -> Result<Conclusion<Report>> {
+        let files = frontend.user_files();
+        self.settings.declare_files(files)?;
         let stage = temporary_folder()?;
         let place = match self.problem {
             Some(named) => named.to_owned(),
@@ -69,10 +72,13 @@ impl StressRequest<'_> {
         let languages = &session.set.settings.languages;
         let (submission, author) = match self.tested {
             Tested::Submission(path) => {
+                files.reads(Role::Program, [path])?;
                 (Submission::at(path, problem.assignment(), languages)?, Author::Anyone)
             }
             Tested::Command(words) => (Submission::command(words.to_vec())?, Author::User),
         };
+        inputs::declare_program(files, &submission.program)?;
+        declare_answered_cases(files, &problem)?;
         require_generator_and_reference(&problem, languages)?;
 
         let runner = session.start(&RunSettings { author, ..self.running.clone() })?;
@@ -80,7 +86,7 @@ impl StressRequest<'_> {
         let problem = problem.with_time_limit(session.set.problems[0].limits.time);
         let entry = PlanEntry::new(&problem, submission);
         let progress = frontend.progress();
-        self.search(&runner, &entry, &|line| progress.say(line))
+        self.search(&runner, &entry, files, &|line| progress.say(line))
     }
 
     /// A folder with nothing in it is a problem with every default.
@@ -98,6 +104,7 @@ impl StressRequest<'_> {
         &self,
         runner: &Runner,
         entry: &PlanEntry,
+        files: &UserFiles,
         status: Status,
     ) -> Result<Conclusion<Report>> {
         let destination = self.settings.destination(entry.problem, None)?;
@@ -125,7 +132,7 @@ impl StressRequest<'_> {
 
         let blank = SubmissionResult { build: build.info, ..entry.blank_result() };
         let Conclusion { shown: mut result, warnings, kept } =
-            self.settings.conclude(outcome, destination, blank);
+            self.settings.conclude(outcome, destination, files, blank);
         if result.cases.is_empty() {
             result.cases.push(CaseResult { name: case_name, ..CaseResult::default() });
         }
@@ -138,6 +145,16 @@ impl StressRequest<'_> {
             None => DEFAULT_GENERATOR_ARGUMENTS.map(str::to_owned).into(),
         }
     }
+}
+
+/// The search loads no cases, but `--save` must not replace one. An input without an answer may be
+/// what it saved before.
+fn declare_answered_cases(files: &UserFiles, problem: &Problem) -> Result<()> {
+    let Ok((mut cases, _)) = problem.case_setup.tables.find(&problem.folders.cases) else {
+        return Ok(());
+    };
+    cases.retain(|case| case.answer().file().is_some());
+    inputs::declare_cases(files, &cases)
 }
 
 fn require_generator_and_reference(problem: &Problem, languages: &Languages) -> Result<()> {

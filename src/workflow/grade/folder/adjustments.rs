@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::{GRADES, GradesFolder, STATE};
+use super::{GradesFolder, STATE};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::settings::toml_file::TomlFile;
@@ -194,12 +194,6 @@ impl GradesFolder {
 
     /// The file that is `named`, or else the one last named for any of these problems.
     pub fn marks_file(&self, named: Option<&Path>, problems: &[String]) -> Result<Option<PathBuf>> {
-        if let Some(named) = named
-            && named.canonicalize().is_ok_and(|named| named == self.root.join(GRADES))
-        {
-            return Err(Error::file(named, "this file is written anew by each run")
-                .fix("keep the marks in a copy of it, and name that"));
-        }
         self.named_now_or_before(&MARKS_FLAG, named, problems)
     }
 

@@ -30,12 +30,18 @@ impl GradesFolder {
     /// replacing it gives a warning of its own.
     pub fn earlier_report(&self) -> Option<Report> {
         let saved = SavedReport::read(&self.root.join(RESULTS)).ok()?;
+        let problems = &saved.report.problems;
+        self.graded_problems.get_or_init(|| problems.iter().map(|info| info.id.clone()).collect());
         Some(saved.report)
     }
 
     /// The ids of the problems whose grades the folder holds. Even a report that was edited, and
     /// can no longer be read whole, tells these.
     pub(super) fn graded_problems(&self) -> BTreeSet<String> {
+        self.graded_problems.get_or_init(|| self.read_problem_ids()).clone()
+    }
+
+    fn read_problem_ids(&self) -> BTreeSet<String> {
         let json = fs::read(self.root.join(RESULTS)).unwrap_or_default();
         let list: ProblemList = serde_json::from_slice(&json).unwrap_or_default();
         list.problems.into_iter().map(|problem| problem.id).collect()
@@ -77,8 +83,9 @@ mod tests {
     #[test]
     fn an_edited_report_still_names_its_problems() {
         let root = tempfile::tempdir().unwrap();
-        let folder = GradesFolder::open(root.path(), None, || {}).unwrap();
         let read = |json: &str| {
+            let _ = fs::remove_file(root.path().join(RESULTS));
+            let folder = GradesFolder::open(root.path(), None, || {}).unwrap();
             fs::write(root.path().join(RESULTS), json).unwrap();
             (folder.graded_problems().len(), folder.earlier_report().is_some())
         };

@@ -9,9 +9,11 @@ mod shards;
 mod upload;
 mod write;
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -23,16 +25,31 @@ use crate::report::saved::RESULTS;
 use crate::run::plan::shard::Part;
 use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::user::{Output, Role, UserFiles};
 use crate::support::files::walk::readable_children;
 
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
+const UPLOAD: &str = "upload.csv";
+const FEEDBACK_ZIP: &str = "feedback.zip";
 /// The subfolder for ojudge's own state: locks, saved results and drafts.
 const STATE: &str = ".ojudge";
 const LOCK: &str = "lock";
 const JOURNAL: &str = "journal";
 /// How long removing the drafts may delay the exit after Ctrl-C. The next run removes the rest.
 const CLEANUP_AFTER_INTERRUPT: Duration = Duration::from_millis(300);
+
+/// Declares what a run writes into the grades folder at `root`.
+pub fn declare(root: &Path, files: &UserFiles) -> Result<()> {
+    let names = [RESULTS, GRADES, INDEX, UPLOAD, FEEDBACK_ZIP, "feedback", "sources", STATE];
+    files.will_write(names.map(|name| Output {
+        path: root.join(name),
+        writer: "the grades folder".to_owned(),
+        updates: &[Role::Results],
+        // The folder's own list tells its files from the teacher's.
+        is_of_own_kind: true,
+    }))
+}
 
 /// No other ojudge uses the folder, or that shard's part of it, while this lives.
 pub struct GradesFolder {
@@ -41,6 +58,8 @@ pub struct GradesFolder {
     scratch: PathBuf,
     /// Ctrl-C was pressed while the files were drafted.
     was_interrupted: AtomicBool,
+    /// The problems of the report that the folder holds, once that has been read.
+    graded_problems: OnceLock<BTreeSet<String>>,
     _lock: File,
 }
 
@@ -65,7 +84,14 @@ impl GradesFolder {
         let _ = fs::remove_dir_all(&scratch);
         fs::create_dir(&scratch).at(&scratch)?;
         let was_interrupted = AtomicBool::new(false);
-        let folder = Self { root, part, scratch, was_interrupted, _lock: lock };
+        let folder = Self {
+            root,
+            part,
+            scratch,
+            was_interrupted,
+            graded_problems: OnceLock::new(),
+            _lock: lock,
+        };
 
         if let Some(part) = part {
             // If this run dies, the last one's report must not pass for its own.

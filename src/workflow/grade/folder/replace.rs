@@ -111,6 +111,14 @@ impl<'a> Replacement<'a> {
         self.old_list.contains_key(name)
     }
 
+    /// Whether a draft takes the place of the old file `name`, and that is not moved aside.
+    pub fn will_replace(&self, name: &str) -> bool {
+        let is_replaced = |file: &NewFile| file.name == name && file.action == Action::Write;
+        self.keep_in.is_none()
+            && self.new_files.lock().iter().any(is_replaced)
+            && self.root.join(name).is_file()
+    }
+
     pub fn refuse_if_foreign(&self, name: &str) -> Result<()> {
         match self.existing(name)? {
             Existing::Foreign(_) => Err(self.in_the_way(name)),

@@ -4,16 +4,14 @@ use std::sync::atomic::Ordering;
 
 use super::file_names::source_paths;
 use super::replace::{Interrupted, Replacement};
-use super::{GRADES, GradesFolder, INDEX, feedback, upload};
+use super::{FEEDBACK_ZIP, GRADES, GradesFolder, INDEX, UPLOAD, feedback, upload};
 use crate::model::{Class, Record, Report};
 use crate::report::formats::{csv, json};
 use crate::report::html;
 use crate::report::saved::RESULTS;
 use crate::support::error::{AtPath, Result};
+use crate::support::files::user::UserFiles;
 use crate::support::threads::Threads;
-
-const UPLOAD: &str = "upload.csv";
-const FEEDBACK_ZIP: &str = "feedback.zip";
 
 pub struct WrittenFiles {
     /// The folder's files and subfolders.
@@ -28,6 +26,7 @@ impl GradesFolder {
         &self,
         report: &Report,
         class: &Class,
+        user_files: &UserFiles,
         interrupted: Interrupted,
     ) -> Result<Option<WrittenFiles>> {
         let mut files = self.replacement();
@@ -40,6 +39,12 @@ impl GradesFolder {
             return Ok(None);
         }
         let names = drafted?;
+        // Every other file can be rendered again from the report.
+        for name in [RESULTS, GRADES] {
+            if files.will_replace(name) {
+                user_files.keep(&self.root.join(name))?;
+            }
+        }
         let warnings = files.commit()?;
         Ok(Some(WrittenFiles { names, warnings }))
     }
