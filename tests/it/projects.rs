@@ -211,9 +211,4 @@ fn a_makefile_finds_its_folder_for_products_or_makes_it() {
 fn settings_that_reach_less_than_they_seem_to_get_a_warning() {
     let dir = problem("[project]\nrun = 'sh a.sh'\n[languages.c]\nflags = '-ansi'");
     dir.script("work/a.sh", "echo 3").run("test sum work").exits(0).says("do not reach a project");
-    dir.write("sum/problem.toml", "[cases.1]\ncommand = '{program} | sort'");
-    dir.run("test sum work/a.sh").exits(0).says("its crash or exit code goes unseen");
-    let piped = "[cases.1]\ncommand = ['bash', '-c', 'set -o pipefail; {program} | sort']";
-    dir.write("sum/problem.toml", piped).script("work/a.sh", "echo 3; exit 1");
-    dir.run("test sum work/a.sh").exits(1).never_says("goes unseen");
 }

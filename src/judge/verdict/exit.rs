@@ -6,7 +6,7 @@ use crate::model::{Cause, Crash, JudgeFault, Limits, Verdict};
 use crate::problem::{Case, ExitCodes};
 use crate::program::language::Language;
 use crate::sandbox::{Execution, Termination};
-use crate::support::command::{Command, is_builtin};
+use crate::support::command::{Command, OsCommand, is_builtin};
 use crate::support::signs::Sign;
 use crate::support::text::visible;
 use crate::support::units::ByteSize;
@@ -18,9 +18,11 @@ const CRASH_SIGNALS: [i32; 5] =
 /// Where a case's command finds its tools.
 const TOOL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// If the case's shell reports a crash by its exit code, writes that signal into `execution`.
-pub fn record_crash_behind_shell(case: &Case, execution: &mut Execution) {
-    if let Some(signal) = crash_behind_shell(case, &execution.termination) {
+/// If the case's or the program's shell reports a crash by its exit code, writes that signal into
+/// `execution`.
+pub fn record_crash_behind_shell(case: &Case, program: &OsCommand, execution: &mut Execution) {
+    let has_shell = case.given.command.is_some() || matches!(program, OsCommand::Line { .. });
+    if has_shell && let Some(signal) = crash_behind_shell(case, &execution.termination) {
         execution.termination = Termination::Signalled(signal);
     }
 }
@@ -57,14 +59,14 @@ fn allows_exit_code(case: &Case, code: i32) -> bool {
     }
 }
 
-/// The signal that the exit code of a case's command stands for, unless the case names that code.
+/// The signal that a shell's exit code stands for, unless the case names that code.
 fn crash_behind_shell(case: &Case, termination: &Termination) -> Option<i32> {
     let &Termination::Exited(code) = termination else { return None };
     let is_named = match &case.expected.exit_code {
         Some(codes @ ExitCodes::OneOf(_)) => codes.allows(code),
         Some(ExitCodes::Any) | None => false,
     };
-    if case.given.command.is_none() || is_named {
+    if is_named {
         return None;
     }
     CRASH_SIGNALS.into_iter().find(|signal| SHELL_SIGNAL_BASE + signal == code)

@@ -18,19 +18,14 @@ pub fn deserialize<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command
 
 /// `command` with the case's name in place of `{case}`.
 pub fn for_case(command: &Command, name: &str) -> Command {
-    let name = match command {
-        Command::Words(_) => name.to_owned(),
-        Command::Line { .. } => quote([name]),
-    };
-    command.map_texts(|text| Template::with_shell_variables(text).fill_with(&[("case", &name)]))
+    command.fill(|placeholder| (placeholder == "case").then(|| name.to_owned()))
 }
 
 /// What is run for a case's `command`. `args` go at the end, or in a shell's line after the program.
 pub fn filled(command: &Command, program: &[String], args: &[String], input: &str) -> Command {
-    match command {
+    match &command.fill(|name| (name == INPUT).then(|| input.to_owned())) {
         Command::Line { shell, line } => {
-            let program = quote(program.iter().chain(args));
-            let mut line = fill(line, &program, &quote([input]));
+            let mut line = with_program(line, &quote(program.iter().chain(args)));
             if !command.holds(PROGRAM) && !args.is_empty() {
                 line = format!("{} {}", line.trim_end(), quote(args));
             }
@@ -42,7 +37,7 @@ pub fn filled(command: &Command, program: &[String], args: &[String], input: &st
                 if word == "{program}" {
                     filled.extend_from_slice(program);
                 } else {
-                    filled.push(fill(word, &quote(program), input));
+                    filled.push(with_program(word, &quote(program)));
                 }
             }
             filled.extend_from_slice(args);
@@ -51,8 +46,8 @@ pub fn filled(command: &Command, program: &[String], args: &[String], input: &st
     }
 }
 
-fn fill(text: &str, program: &str, input: &str) -> String {
-    Template::with_shell_variables(text).fill_with(&[(PROGRAM, program), (INPUT, input)])
+fn with_program(text: &str, program: &str) -> String {
+    Template::with_shell_variables(text).fill_with(&[(PROGRAM, program)])
 }
 
 /// What comes before `{input}` in an argument that is `{input}`, or ends in `={input}`.

@@ -2,17 +2,11 @@
 
 use crate::model::Comparison;
 use crate::problem::{Check, Problem};
-use crate::support::command::{Command, Shell};
 use crate::support::text::visible;
 
 pub fn warnings(problem: &Problem) -> Vec<String> {
     let id = visible(problem.id().as_bytes());
-    let found = [
-        wide_tolerance(problem),
-        unused_flags(problem),
-        unsanitized_suite(problem),
-        hidden_crash(problem),
-    ];
+    let found = [wide_tolerance(problem), unused_flags(problem), unsanitized_suite(problem)];
     found.into_iter().flatten().map(|warning| format!("{id}: {warning}")).collect()
 }
 
@@ -51,21 +45,4 @@ fn unsanitized_suite(problem: &Problem) -> Option<String> {
     let warning = "`sanitize` does not reach what a suite's command compiles; add \
                    -fsanitize=address,undefined to that command's own flags";
     Some(warning.to_owned())
-}
-
-/// A pipeline's exit code is that of its last command.
-fn hidden_crash(problem: &Problem) -> Option<String> {
-    let commands = problem.cases.iter().flat_map(|case| &case.given.command);
-    let mut lines =
-        commands.filter(|command| command.shell() == Some(Shell::Sh)).filter_map(Command::line);
-    if !lines.any(pipes_program) {
-        return None;
-    }
-    let warning = "a `command` pipes the program into another, so its crash or exit code goes \
-                   unseen; to count them, write [\"bash\", \"-c\", \"set -o pipefail; …\"]";
-    Some(warning.to_owned())
-}
-
-fn pipes_program(line: &str) -> bool {
-    line.split_once("{program}").is_some_and(|(_, rest)| rest.replace("||", "").contains('|'))
 }

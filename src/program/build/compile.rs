@@ -13,6 +13,7 @@ use crate::model::Limits;
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::Role;
 use crate::sandbox::{Execution, Job, WorkDir};
+use crate::support::command::watch::{Failures, Watched, watch};
 use crate::support::files::read_at_most;
 use crate::support::files::walk::Walk;
 use crate::support::signs::Sign;
@@ -90,6 +91,7 @@ pub fn run_compiler(
     if language.syntax.preprocessor {
         env.push((HEADER_LIST_VARIABLE.into(), HEADER_LIST.into()));
     }
+    command = watch(command, Watched::BuildSteps, Failures::All);
     if let Some(toolset) = &language.project {
         command = project::wrap(command, toolset);
         env.push(project::always_make());

@@ -49,7 +49,7 @@ pub fn attempt<T>(
     } else if needs_run_alone(worker, &attempt, &limits) {
         attempt = run_once(worker, Company::Alone)?;
     }
-    record_crash_behind_shell(run.case, &mut attempt.execution);
+    record_crash_behind_shell(run.case, run.program.command(), &mut attempt.execution);
     if let Some(failure) = find_failure(worker, run, &limits, &attempt) {
         attempt.failure = Some(failure);
     }

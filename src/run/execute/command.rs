@@ -6,15 +6,34 @@ use std::os::unix::ffi::OsStringExt;
 use super::case_run::CaseRun;
 use crate::problem::Case;
 use crate::problem::case::command::{filled, line_with_input, with_input};
-use crate::support::command::{Command, OsCommand};
+use crate::support::command::watch::{Failures, Watched, watch};
+use crate::support::command::{Command, OsCommand, quote};
 use crate::support::error::{Error, Result};
 use crate::support::text::{shell_words, visible};
 
 /// Leaves the placeholder as it is, where a case has no input file.
 const UNFILLED_INPUT: &str = "{input}";
 
-/// All that is run for a case. `input` is the path of the input file.
-pub fn words(case: &Case, program: &OsCommand, input: Option<&str>) -> Result<Vec<OsString>> {
+/// All that is started for a case, such that no shell's line hides the program's failure. `input`
+/// is the path of the input file.
+pub fn started(run: &CaseRun, program: &OsCommand, input: Option<&str>) -> Result<Vec<OsString>> {
+    let program = OsCommand::from_words(watch(program.lower(), Watched::Programs, Failures::All));
+    let words = words(run.case, &program, input)?;
+    if run.case.given.command.is_none() {
+        return Ok(words);
+    }
+    // Another system's tests expect the exit code of their whole line.
+    let failures =
+        if run.problem.origin.has_foreign_commands() { Failures::Crashes } else { Failures::All };
+    if run.program.language.project.is_some() {
+        return Ok(watch(words, Watched::Programs, failures));
+    }
+    let call = with_input(&program, input.unwrap_or(UNFILLED_INPUT)).lower();
+    Ok(watch(words, Watched::CallsOf(&quote(as_text(call)?)), failures))
+}
+
+/// All that is run for a case, as its settings say.
+fn words(case: &Case, program: &OsCommand, input: Option<&str>) -> Result<Vec<OsString>> {
     let input = input.unwrap_or(UNFILLED_INPUT);
     if let Some(own) = &case.given.command {
         let words = own_command(own, case, program, input)?.lower();

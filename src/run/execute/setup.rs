@@ -55,7 +55,7 @@ impl Setup<'_> {
             }
             None => None,
         };
-        let words = command::words(run.case, &program, input_path.as_deref())?;
+        let words = command::started(run, &program, input_path.as_deref())?;
         let job = run.program.case_job(words, limits, run.options.is_randomized);
         Ok(Self { job, input_folder })
     }

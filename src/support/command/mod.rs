@@ -5,29 +5,27 @@
 //! [`OsCommand`], which is lowered when a job starts.
 
 mod os;
+mod shell;
+mod syntax;
 mod template;
+pub mod watch;
 
 use std::fmt;
 
 pub use os::OsCommand;
 use serde::{Deserialize, Deserializer, Serialize};
-pub use template::{Template, fill_words};
+use shell::line_index;
+pub use shell::{is_builtin, quote, quote_unless_plain};
+pub use template::{Template, fill_quoted, fill_words};
 use toml::Value;
 
 use super::settings::values::Words;
-use super::text::{is_plain_word, shell_words};
+use super::text::shell_words;
 
 /// Makes a shell read the next word as a line.
 const LINE_OPTION: &str = "-c";
 /// A line with one of these needs a shell.
 const SHELL_MARKS: [char; 13] = [';', '&', '|', '<', '>', '$', '`', '*', '?', '(', '~', '#', '\n'];
-const SHELL_BUILTINS: &str = "! . : { } case cd command do done elif else esac eval exec exit export \
-    fi for if read set source then trap ulimit umask unset until wait while";
-
-/// Whether a shell acts on this first word of a command itself.
-pub fn is_builtin(word: &str) -> bool {
-    word.contains('=') || SHELL_BUILTINS.split(' ').any(|builtin| builtin == word)
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shell {
@@ -77,6 +75,21 @@ impl Command {
             && words.first().is_none_or(|first| !is_builtin(first))
         {
             return Self::Words(words);
+        }
+        Self::parse_line(&line)
+    }
+
+    /// A line for `sh`. If all that it does is to give a quoted line to a shell, that one counts.
+    pub fn parse_line(line: &str) -> Self {
+        if let Some(words) = shlex::split(line)
+            && line_index(&words).is_some_and(|index| index + 1 == words.len())
+            && let Some(inner) = words.last()
+        {
+            let is_single_quoted = line.ends_with(&format!(" '{inner}'"));
+            let is_double_quoted = line.ends_with(&format!(" \"{inner}\""));
+            if is_single_quoted || (is_double_quoted && !inner.contains(['$', '`'])) {
+                return Self::Words(words);
+            }
         }
         Self::in_shell(Shell::Sh, line)
     }
@@ -132,6 +145,16 @@ impl Command {
         match self {
             Self::Words(words) => Self::Words(words.iter().map(|word| change(word)).collect()),
             Self::Line { shell, line } => Self::in_shell(*shell, change(line)),
+        }
+    }
+
+    /// Fills in the placeholders that `value_of` knows. In a shell's line, each value is quoted.
+    pub fn fill(&self, value_of: impl Fn(&str) -> Option<String>) -> Self {
+        match self {
+            Self::Words(words) => Self::Words(fill_quoted(words, value_of)),
+            Self::Line { shell, line } => {
+                Self::in_shell(*shell, Template::with_shell_variables(line).fill_line(value_of))
+            }
         }
     }
 
@@ -222,22 +245,6 @@ impl From<Command> for Value {
     }
 }
 
-/// Quotes words for a shell to read. [`shell_words`] is for people: it spells out control characters.
-pub fn quote<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    let quoter = shlex::Quoter::new().allow_nul(true);
-    let quoted: Vec<_> = words
-        .into_iter()
-        .map(|word| quoter.quote(word.as_ref()).unwrap_or_default().into_owned())
-        .collect();
-    quoted.join(" ")
-}
-
-/// As [`quote`], for a placeholder's value in a user's line. A plain word such as `übung` stays bare,
-/// because the user may have put the placeholder in quotes of their own.
-pub fn quote_unless_plain(value: &str) -> String {
-    if is_plain_word(value) { value.to_owned() } else { quote([value]) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -259,6 +266,15 @@ mod tests {
         assert_eq!(alone, Command::in_shell(Shell::Bash, "a"));
         let with_arguments = words(&["sh", "-c", "a $0", "b"]);
         assert_eq!(with_arguments.clone().recognize_shell(), with_arguments);
+    }
+
+    #[test]
+    fn a_shells_line_is_found_after_any_options() {
+        assert_eq!(line_index(&["/bin/bash", "-euo", "pipefail", "--norc", "-c", "a"]), Some(5));
+        assert_eq!(line_index(&["sh", "-ec", "a", "b"]), Some(2));
+        assert_eq!(line_index(&["sh", "run.sh", "-c", "a"]), None);
+        assert_eq!(Command::parse("bash -c 'a | $b'"), words(&["bash", "-c", "a | $b"]));
+        assert!(Command::parse("bash -c \"a | $b\"").line().is_some());
     }
 
     #[test]

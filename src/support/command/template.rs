@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use super::shell::{line_index, quote_unless_plain};
+use crate::support::text::is_plain_word;
+
 /// A placeholder is a name of small letters and underscores, in braces. Other braces are text.
 #[derive(Clone, Copy)]
 pub struct Template<'a> {
@@ -42,13 +45,31 @@ impl<'a> Template<'a> {
     /// Replaces each placeholder that `value_of` knows, and leaves the others for later. A value is
     /// not searched for placeholders, so a file's name stays a name.
     pub fn fill(self, value_of: impl Fn(&str) -> Option<String>) -> String {
+        self.fill_by(|placeholder| value_of(placeholder.name))
+    }
+
+    /// As [`Self::fill`], in a shell's line. Each value stays one word, and text, whether or not
+    /// the line has its placeholder in quotes.
+    pub fn fill_line(self, value_of: impl Fn(&str) -> Option<String>) -> String {
+        self.fill_by(|Placeholder { name, span }| {
+            let value = value_of(name)?;
+            Some(match open_quote(&self.text[..span.start]) {
+                None => quote_unless_plain(&value),
+                Some('\'') => value.replace('\'', r"'\''"),
+                Some(_) if is_plain_word(&value) => value,
+                Some(_) => format!("\"{}\"", quote_unless_plain(&value)),
+            })
+        })
+    }
+
+    fn fill_by(self, text_for: impl Fn(&Placeholder) -> Option<String>) -> String {
         let mut filled = String::new();
         let mut copied_up_to = 0;
-        for Placeholder { name, span } in self.placeholders() {
-            if let Some(value) = value_of(name) {
-                filled += &self.text[copied_up_to..span.start];
-                filled += &value;
-                copied_up_to = span.end;
+        for placeholder in self.placeholders() {
+            if let Some(text) = text_for(&placeholder) {
+                filled += &self.text[copied_up_to..placeholder.span.start];
+                filled += &text;
+                copied_up_to = placeholder.span.end;
             }
         }
         filled + &self.text[copied_up_to..]
@@ -83,6 +104,38 @@ impl<'a> Template<'a> {
         }
         Some(Placeholder { name: &rest[..length], span: start..start + length + 2 })
     }
+}
+
+/// The quotation mark that is still open at the end of this start of a shell's line.
+fn open_quote(start: &str) -> Option<char> {
+    let mut open = None;
+    // For each open bracket, the quotation mark that is open around it.
+    let mut outer = Vec::new();
+    let mut characters = start.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match (open, character) {
+            (Some(mark), _) if character == mark => open = None,
+            (Some('\''), _) => {}
+            (_, '\\') => {
+                characters.next();
+            }
+            (None, '\'' | '"') => open = Some(character),
+            (_, '(') if open.is_none() || start[..at].ends_with('$') => outer.push(open.take()),
+            (None, ')') => open = outer.pop().flatten(),
+            _ => {}
+        }
+    }
+    open
+}
+
+/// Fills in the words of a command. If one is a shell's line, the values are quoted there.
+pub fn fill_quoted(words: &[String], value_of: impl Fn(&str) -> Option<String>) -> Vec<String> {
+    let line = line_index(words);
+    let fill = |(index, word): (usize, &String)| {
+        let template = Template::with_shell_variables(word);
+        if Some(index) == line { template.fill_line(&value_of) } else { template.fill(&value_of) }
+    };
+    words.iter().enumerate().map(fill).collect()
 }
 
 /// Fills in the words of a command. A word that is only the placeholder of one of the `lists`, such
@@ -127,6 +180,16 @@ mod tests {
         let values = [("a", "1")];
         assert_eq!(Template::with_shell_variables("${a} {{a}}").fill_with(&values), "${a} {1}");
         assert_eq!(Template::new("${a}").fill_with(&values), "$1");
+    }
+
+    #[test]
+    fn a_value_reaches_a_program_unchanged_however_the_line_quotes_it() {
+        let value = "it's a \"$(b)\" *";
+        let line = r#"printf '%s\n' {a} '{a}' "{a}" "$(printf %s {a})""#;
+        let words = ["bash", "-ec", line].map(str::to_owned);
+        let words = fill_quoted(&words, |_| Some(value.to_owned()));
+        let output = std::process::Command::new("bash").args(&words[1..]).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), format!("{value}\n").repeat(4));
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod faults;
 mod generating;
 mod inputs;
 mod keys;
+mod shell_lines;
 
 use serde_json::Value;
 

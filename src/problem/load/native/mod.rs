@@ -85,8 +85,8 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     };
     let mut cases = Vec::new();
     if is_read {
-        let found = match numbered {
-            Some(tests) => numbered::cases(&tests, is_project, &mut warnings)?,
+        let found = match &numbered {
+            Some(tests) => numbered::cases(tests, is_project, &mut warnings)?,
             None => {
                 find_cases(folder, &case_folder, &case_tables, !suites.is_empty(), &mut warnings)?
             }
@@ -113,7 +113,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             ..ProblemInfo::default()
         },
         folders: Folders { root: folder.to_owned(), cases: case_folder, private },
-        origin: Origin::default(),
+        origin: Origin { has_numbered_tests: numbered.is_some(), ..Origin::default() },
         limits: limits(&manifest, settings.limits),
         timing,
         check,

@@ -8,7 +8,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use crate::support::command::{Command, Shell, Template, quote_unless_plain};
+use crate::support::command::{Command, Template};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::files::{read_start, stem_of};
@@ -91,7 +91,7 @@ fn read_template<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, 
 /// A string is always a line for the shell.
 fn read_build<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::Error> {
     let command = match Value::deserialize(value)? {
-        Value::String(line) => Command::in_shell(Shell::Sh, line),
+        Value::String(line) => Command::parse_line(&line),
         list => Command::try_from(list).map_err(D::Error::custom)?,
     };
     check(&command, PLACEHOLDERS).map_err(D::Error::custom)?;
@@ -141,33 +141,28 @@ impl Placeholders<'_> {
         self.fill(text, globset::escape)
     }
 
-    /// Values are quoted in a line for the shell, and not in words.
     pub fn command(&self, command: &Command) -> Result<Command> {
-        match command {
-            Command::Line { shell, line } => {
-                Ok(Command::in_shell(*shell, self.fill(line, quote_unless_plain)?))
-            }
-            Command::Words(words) => {
-                let words = words.iter().map(|word| self.plain(word)).collect::<Result<_>>()?;
-                Ok(Command::Words(words).recognize_shell())
-            }
-        }
+        let problem = if command.holds("problem") { Some(self.problem()?) } else { None };
+        Ok(command.fill(|name| self.value(name, problem.as_deref())).recognize_shell())
     }
 
     fn fill(&self, text: &str, quote: impl Fn(&str) -> String) -> Result<String> {
         let template = Template::new(text);
         let problem = if template.holds("problem") { Some(self.problem()?) } else { None };
+        Ok(template.fill(|name| self.value(name, problem.as_deref()).map(|value| quote(&value))))
+    }
+
+    fn value(&self, name: &str, problem: Option<&str>) -> Option<String> {
         let folder = self.file.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let value = |name: &str| match name {
+        match name {
             "dir" => {
                 Some(folder.map_or(".".into(), |folder| folder.to_string_lossy().into_owned()))
             }
             "stem" => Some(stem_of(self.file)),
-            "problem" => problem.clone(),
+            "problem" => problem.map(str::to_owned),
             "workspace" => Some(self.root.to_string_lossy().into_owned()),
             _ => None,
-        };
-        Ok(template.fill(|name| value(name).map(|value| quote(&value))))
+        }
     }
 
     fn problem(&self) -> Result<String> {
