@@ -35,7 +35,7 @@ runs:
         } >>"$GITHUB_OUTPUT"
 
     - id: binary
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/ojudge-bin
         key: ojudge-bin-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
@@ -49,13 +49,13 @@ runs:
         echo "$bin" >>"$GITHUB_PATH"
 
     - if: steps.binary.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/ojudge-bin
         key: ${{ steps.binary.outputs.cache-primary-key }}
 
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/ojudge-cache
         key: ojudge-cache-${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -64,13 +64,13 @@ runs:
     - shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
-        ARGS: ${{ inputs.args }}
+        OJUDGE_ARGS: ${{ inputs.args }}
         OJUDGE_CACHE_DIR: ${{ runner.temp }}/ojudge-cache
-      run: eval "ojudge $ARGS"
+      run: eval "ojudge $OJUDGE_ARGS"
 
     # What passed is worth keeping even if something else failed.
     - if: ${{ !cancelled() && steps.cache.outcome == 'success' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/ojudge-cache
         key: ${{ steps.cache.outputs.cache-primary-key }}

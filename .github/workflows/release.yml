@@ -21,7 +21,7 @@ jobs:
           archive=$(scripts/release)
           [[ $archive == *"-$GITHUB_REF_NAME.tgz" ]] || { echo "$archive is not $GITHUB_REF_NAME"; exit 1; }
       - run: .ci/archive target/dist/*-"$GITHUB_REF_NAME".tgz
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}
           path: target/dist
@@ -33,7 +33,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v7
         with:
           path: target/dist
           merge-multiple: true

@@ -27,7 +27,7 @@ pub use outcome::failure::{FailureKind, RunFailure};
 use outcome::machine;
 use outcome::machine::OomKills;
 pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
-pub use outcome::reads::{Lookup, PathContent, Reads};
+pub use outcome::reads::{Lookup, PathContent, Reads, Usage};
 use scratch::Scratch;
 pub use streams::inputs::{Input, InputKey, InputPool};
 pub use streams::{Captured, input_file, output_file};

@@ -9,7 +9,7 @@
 //! Each list is kept in the cache under its own digest. A stored result names its lists, and is
 //! valid for as long as [`Dependencies::are_unchanged`] says so.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
@@ -18,12 +18,12 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::Cache;
-use super::path_state::{PathStates, PathUse};
+use super::path_state::{BYTECODE_FOLDER, PathStates, PathUse};
 use super::variables::Variables;
-use crate::sandbox::{Lookup, Reads};
+use crate::sandbox::{Lookup, Reads, Usage};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files::read_start;
 use crate::support::files::stamp::changed_at;
+use crate::support::files::{read_start, simplified};
 use crate::support::threads::OnceMap;
 
 const CACHE_KIND: &str = "dependencies";
@@ -31,7 +31,7 @@ const CACHE_KIND: &str = "dependencies";
 /// So much of each file is searched for the names of variables.
 const SEARCHED_BYTES: u64 = 16 << 20;
 /// Tools' own folders, whose content follows from the sources that the tools look at.
-const TOOL_CACHES: [&str; 5] = ["__pycache__", "go-build", "telemetry", "ccache", ".ccache"];
+const TOOL_CACHES: [&str; 5] = [BYTECODE_FOLDER, "go-build", "telemetry", "ccache", ".ccache"];
 
 /// A `.pyc` starts with so many bytes, of which the last eight are its source's mtime and size.
 const BYTECODE_HEADER_BYTES: u64 = 16;
@@ -39,7 +39,7 @@ const BYTECODE_HEADER_BYTES: u64 = 16;
 #[derive(Default, Serialize, Deserialize)]
 struct DependencyList {
     paths: BTreeSet<Dependency>,
-    /// In the workspace's list: a digest of the tools' variables, and of those that its files name.
+    /// In the workspace's list: a digest of the environment's variables.
     variables: Option<Digest>,
 }
 
@@ -51,8 +51,7 @@ struct Dependency {
 
 impl DependencyList {
     fn add(&mut self, path: PathBuf, lookup: &Lookup, state: Digest) {
-        self.paths
-            .insert(Dependency { used: PathUse { path, is_listed: lookup.is_listed }, state });
+        self.paths.insert(Dependency { used: PathUse { path, usage: lookup.usage }, state });
     }
 
     fn key(&self) -> Digest {
@@ -131,9 +130,31 @@ impl Dependencies {
         first_states.iter().any(|(used, first)| self.states.current(used) != *first)
     }
 
-    /// The paths in or near a workspace that programs were seen to depend on.
-    pub fn own_paths(&self) -> Vec<PathBuf> {
-        self.named_variables.keys()
+    /// Adds files that a `build` command has read to those that this command has seen.
+    pub fn note_files(&self, files: impl IntoIterator<Item = PathBuf>) {
+        for path in files {
+            self.first_state(PathUse { path, usage: Usage::Read });
+        }
+    }
+
+    /// Every path that a program was seen to depend on.
+    pub fn paths(&self) -> BTreeSet<PathBuf> {
+        self.first_states.lock().keys().map(|used| used.path.clone()).collect()
+    }
+
+    /// The state of each file in or near the workspace that programs read, by its path from `root`.
+    pub fn files_near(&self, root: &Path) -> BTreeMap<PathBuf, Digest> {
+        let mut files = BTreeMap::new();
+        for (PathUse { path, usage }, state) in self.first_states.lock().iter() {
+            if *usage == Usage::Read
+                && path.is_file()
+                && let Some(state) = state
+                && let Some(relative) = relative_to_workspace(root, &simplified(path))
+            {
+                files.insert(relative, *state);
+            }
+        }
+        files
     }
 
     fn is_dependency(&self, root: &Path, lookup: &Lookup) -> bool {
@@ -148,22 +169,23 @@ impl Dependencies {
         }
         // The folders on the way to the workspace or the cache differ from one machine to the next.
         let is_on_the_way = root.starts_with(path) || cache.starts_with(path);
-        lookup.is_listed || !is_on_the_way
+        lookup.usage == Usage::List || !is_on_the_way
     }
 
     /// The state in which the program found a path. `None` if the path has changed since.
     fn note_state(&self, lookup: &Lookup, reads: &Reads) -> Option<Digest> {
-        let used = PathUse { path: lookup.path.clone(), is_listed: lookup.is_listed };
+        let used = PathUse { path: lookup.path.clone(), usage: lookup.usage };
+        let is_listed = used.usage == Usage::List;
         let was_written = reads.written.iter().any(|written| written.starts_with(&used.path));
         // The state is taken first, so that the check below also covers a change made meanwhile.
         let mut state = self.states.current(&used);
         // A folder's stamp changes when the program itself writes into it.
-        let is_as_found = used.found_now() == lookup.found || (used.is_listed && was_written);
+        let is_as_found = used.found_now() == lookup.found || (is_listed && was_written);
         if !is_as_found {
             state = None;
         }
         // A file that programs write themselves would make `--watch` start again and again.
-        if used.is_listed || !was_written {
+        if is_listed || !was_written {
             self.first_states.lock().entry(used).or_insert(state);
         }
         state
@@ -185,7 +207,7 @@ impl Dependencies {
 
     fn still_holds(&self, root: &Path, list: &DependencyList) -> bool {
         for Dependency { used, state } in &list.paths {
-            let here = PathUse { path: root.join(&used.path), is_listed: used.is_listed };
+            let here = PathUse { path: root.join(&used.path), usage: used.usage };
             if self.first_state(here) != Some(*state) {
                 return false;
             }
@@ -225,7 +247,7 @@ impl Dependencies {
 /// In the workspace only `__pycache__` is a tool's: the other names may be the user's own folders.
 fn is_in_tool_cache(root: &Path, path: &Path) -> bool {
     match path.strip_prefix(root) {
-        Ok(in_workspace) => in_workspace.iter().any(|part| part == "__pycache__"),
+        Ok(in_workspace) => in_workspace.iter().any(|part| part == BYTECODE_FOLDER),
         Err(_) => path.iter().any(|part| TOOL_CACHES.iter().any(|name| part == *name)),
     }
 }
@@ -248,7 +270,7 @@ fn may_be_stale_bytecode(root: &Path, path: &Path) -> bool {
 fn source_of_bytecode(root: &Path, path: &Path) -> Option<PathBuf> {
     let cache_folder = path.parent()?;
     let package = cache_folder.parent()?;
-    if !cache_folder.ends_with("__pycache__") || relative_to_workspace(root, package).is_none() {
+    if !cache_folder.ends_with(BYTECODE_FOLDER) || relative_to_workspace(root, package).is_none() {
         return None;
     }
     Some(package.join(path.file_prefix()?).with_extension("py"))

@@ -9,22 +9,24 @@ use serde::{Deserialize, Serialize};
 
 use super::Cache;
 use super::memo::DigestMemo;
-use crate::sandbox::PathContent;
+use crate::sandbox::{PathContent, Usage};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::simplified;
 use crate::support::files::walk::Walk;
+
+/// Python makes this folder beside each module that it imports.
+pub const BYTECODE_FOLDER: &str = "__pycache__";
 
 /// A path, and how a program looked at it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PathUse {
     pub path: PathBuf,
-    /// The path is a folder, and the names in it were read.
-    pub is_listed: bool,
+    pub usage: Usage,
 }
 
 impl PathUse {
     pub fn found_now(&self) -> PathContent {
-        PathContent::at(&self.path, self.is_listed)
+        PathContent::at(&self.path, self.usage)
     }
 }
 
@@ -65,6 +67,8 @@ impl PathStates {
                 hasher.text("device")
             }
             PathContent::Other => return None,
+            PathContent::Writable => hasher.text("writable"),
+            PathContent::Unwritable => hasher.text("unwritable"),
         };
         Some(hasher.finish())
     }
@@ -72,9 +76,10 @@ impl PathStates {
     fn names_in(&self, folder: &Path) -> Option<Vec<Vec<u8>>> {
         let unlisted = self.unlisted.read();
         let mut names = Vec::new();
-        for entry in Walk::children_of(folder.canonicalize().ok()?).skip_junk().entries() {
+        for entry in Walk::children_of(folder.canonicalize().ok()?).entries() {
             let entry = entry.ok()?;
-            if !unlisted.contains(entry.path()) && entry.path() != self.cache_root {
+            let is_cache = entry.path() == self.cache_root || entry.file_name() == BYTECODE_FOLDER;
+            if !is_cache && !unlisted.contains(entry.path()) {
                 names.push(entry.file_name().as_encoded_bytes().to_vec());
             }
         }

@@ -1,7 +1,7 @@
 //! The environment's variables that a trusted program may depend on.
 //!
-//! No system call shows which ones it reads. So those count that tools are known to heed, and those
-//! whose names occur in its files or its command. The others, such as a CI job's number, do not.
+//! No system call shows which ones it reads, so all of them count. The exception is a variable that
+//! differs in every CI job or login: that counts only if the program's files or commands name it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -10,11 +10,12 @@ use memchr::memmem;
 
 use crate::support::digest::{Digest, Hasher};
 
-/// The variables that shells, compilers and runtimes heed. A `*` stands for any ending.
-const TOOL_VARIABLES: &str = "PATH HOME LANG* LC_* TZ LD_* GLIBC_* MALLOC_* OMP_* ASAN_* UBSAN_* \
-    LSAN_* CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_* PYTHON* PYPY* \
-    PYENV_* VIRTUAL_ENV CLASSPATH JAVA_* _JAVA_* JDK_* NODE_* RUST* CARGO_* GO* CGO_* MONO_* PERL* \
-    RUBY* LUA_* BASH_ENV";
+/// The variables that describe a job, a login or a terminal. A `*` stands for any text.
+const SESSION_VARIABLES: &str = "OJUDGE_* TMPDIR HOSTNAME *_ID *_PID *_TOKEN *_SOCK *_SOCKET \
+    CI_* JOB_* BUILD_* GITHUB_* ACTIONS_* RUNNER_* ImageVersion GITLAB_* CIRCLE_* BUILDKITE_* \
+    TRAVIS_* JENKINS_* EXECUTOR_NUMBER RUN_* GIT_* SYSTEM_* AGENT_* SLURM* KUBERNETES_* \
+    JOURNAL_STREAM SSH_* XDG_SESSION_* DBUS_* TMUX* STY WINDOWID GPG_TTY GNOME_TERMINAL_* \
+    KONSOLE_* VSCODE_* WT_SESSION WSL_INTEROP";
 /// A shell sets these anew for each command.
 const SHELL_VARIABLES: [&str; 4] = ["_", "PWD", "OLDPWD", "SHLVL"];
 
@@ -42,10 +43,10 @@ impl Variables {
             .collect()
     }
 
-    /// A digest of the values of the tools' variables, and of the `named` ones.
+    /// A digest of the variables' values. Of the session's variables, only the `named` ones count.
     pub(super) fn digest(&self, named: impl IntoIterator<Item = String>, root: &Path) -> Digest {
-        let of_tools = self.0.keys().filter(|name| is_tool_variable(name)).cloned();
-        let names: BTreeSet<String> = of_tools.chain(named).collect();
+        let lasting = self.0.keys().filter(|name| !is_session_variable(name)).cloned();
+        let names: BTreeSet<String> = lasting.chain(named).collect();
         let mut hasher = Hasher::new();
         for name in names {
             let value = self.0.get(&name).map(|value| in_any_checkout(value, root));
@@ -62,9 +63,9 @@ impl Variables {
     }
 }
 
-fn is_tool_variable(name: &str) -> bool {
-    TOOL_VARIABLES.split(' ').any(|pattern| match pattern.strip_suffix('*') {
-        Some(start) => name.starts_with(start),
+fn is_session_variable(name: &str) -> bool {
+    SESSION_VARIABLES.split(' ').any(|pattern| match pattern.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
         None => name == pattern,
     })
 }

@@ -1,22 +1,25 @@
 //! The result store: the runner looks each run up here before it starts, and adds it once it ends.
 //!
-//! There are three kinds, which differ in how long they keep a result, and in which results they keep:
+//! There are four kinds, which differ in how long they keep a result, and in which results they keep:
 //!
 //! - a [`LastingStore`] lies in a grades folder, so that a regrade runs only what has changed;
 //! - a [`TemporaryStore`] serves one command that carries out several plans;
+//! - a [`RecordingStore`] does so too, and notes which files the runs read, for `--shard`;
 //! - a [`ReuseStore`] keeps passing results in the cache, for `--reuse` and `--watch`.
 //!
-//! All three find a result by the content that it depends on; see [`keys`].
+//! All find a result by the content that it depends on; see [`keys`].
 
 pub mod journal;
 pub mod keys;
 mod lasting;
+mod recording;
 pub mod records;
 mod reuse;
 mod temporary;
 
 use keys::{EntryKey, RunKey};
 pub use lasting::LastingStore;
+pub use recording::RecordingStore;
 use records::{StoredBuild, StoredRun};
 pub use reuse::ReuseStore;
 pub use temporary::TemporaryStore;
@@ -38,7 +41,7 @@ pub trait Store: Sync {
 
     fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Provenance) -> Result<()>;
 
-    /// Makes sure that no later command finds this run's result.
+    /// Makes sure that no later plan finds this run's result.
     fn forget_run(&self, key: &RunKey) -> Result<()>;
 
     /// Whether results outlive the command. If so, the report says of each case whether it was reused.

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::keys::{self, EntryKey, RunKey};
+use super::recording::list_files_read;
 use super::records::{StoredBuild, StoredRun};
 use super::{FoundRun, Provenance, Store, StoredBy, TemporaryStore};
 use crate::model::Verdict;
@@ -55,16 +56,11 @@ impl ReuseStore {
         self.dependencies.cache.remember(CACHE_KIND, versioned(key), &(file_lists, value));
     }
 
-    /// Lists the files that the program's build and each process read. `None` if some are not known.
-    fn list_files_read(&self, workspace: &Path, origin: &Provenance) -> Option<Vec<Digest>> {
-        // Every process is listed even after an unknown one, since `--watch` waits on these files.
-        let mut lists = Vec::new();
-        for reads in origin.reads {
-            lists.push(reads.as_ref().and_then(|reads| self.dependencies.keep(workspace, reads)));
+    fn forget_in_cache(&self, key: Digest) {
+        let cache = &self.dependencies.cache;
+        if cache.has(CACHE_KIND, versioned(key)) {
+            cache.remember(CACHE_KIND, versioned(key), &());
         }
-        lists.push(origin.program.build_reads());
-        let lists: Option<Vec<_>> = lists.into_iter().collect();
-        Some(lists?.concat())
     }
 }
 
@@ -96,11 +92,11 @@ impl Store for ReuseStore {
     fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Provenance) -> Result<()> {
         self.this_command.keep_run(key, run, origin)?;
         // A failed run's files are listed too, since `--watch` waits for a change in any of them.
-        let file_lists = self.list_files_read(&key.entry.workspace, origin);
+        let file_lists = list_files_read(&self.dependencies, &key.entry.workspace, origin);
         let Some(digest) = key.digest() else { return Ok(()) };
         if run.result.verdict != Verdict::Accepted {
             // A case that has been seen to fail must not pass from the cache next time.
-            self.forget_run(key)?;
+            self.forget_in_cache(digest);
         } else if let Some(file_lists) = file_lists {
             self.remember(digest, &file_lists, run);
         } else {
@@ -110,12 +106,10 @@ impl Store for ReuseStore {
     }
 
     fn forget_run(&self, key: &RunKey) -> Result<()> {
-        let Some(digest) = key.digest() else { return Ok(()) };
-        let cache = &self.dependencies.cache;
-        if cache.has(CACHE_KIND, versioned(digest)) {
-            cache.remember(CACHE_KIND, versioned(digest), &());
+        if let Some(digest) = key.digest() {
+            self.forget_in_cache(digest);
         }
-        Ok(())
+        self.this_command.forget_run(key)
     }
 
     fn outlives_command(&self) -> bool {

@@ -8,7 +8,7 @@ use super::{FoundRun, Provenance, Store, StoredBy};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 
-/// Keeps every run until it is dropped. Keeps no build, since the builder remembers those.
+/// Keeps every run, failed or not. Keeps no build, since the builder remembers those.
 pub struct TemporaryStore {
     journal: Journal,
 }
@@ -37,8 +37,8 @@ impl Store for TemporaryStore {
         self.journal.put(journal_key(key), run)
     }
 
-    fn forget_run(&self, _key: &RunKey) -> Result<()> {
-        Ok(())
+    fn forget_run(&self, key: &RunKey) -> Result<()> {
+        self.journal.forget(journal_key(key))
     }
 
     fn outlives_command(&self) -> bool {

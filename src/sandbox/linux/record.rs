@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 
+use self::PathArgument::{AfterFolder, Plain};
 use super::bpf::{ARCHITECTURE, Assembler, When};
-use crate::sandbox::outcome::reads::{Lookup, PathContent, Reads};
+use crate::sandbox::outcome::reads::{Lookup, PathContent, Reads, Usage};
 use crate::sandbox::sys::{seccomp, socket};
 
 /// A run that names more paths is taken to depend on everything.
@@ -29,54 +30,80 @@ enum Action {
     /// The flags follow the path.
     Open(PathArgument),
     Execute(PathArgument),
+    /// Makes a folder, which fails if something is there already.
+    Make(PathArgument),
+    /// Gives the first path's file the second path as a name.
+    Rename(PathArgument, PathArgument),
     /// The first argument is the folder's descriptor.
     List,
     /// The second argument is the address.
     Connect,
 }
 
+/// Which of a call's arguments holds a path, counted from 0.
 #[derive(Clone, Copy)]
 enum PathArgument {
     /// A relative path starts from the current folder.
-    First,
-    /// A relative path starts from the folder whose descriptor is the first argument.
-    Second,
+    Plain(usize),
+    /// A relative path starts from the folder whose descriptor is the argument before.
+    AfterFolder(usize),
 }
 
 impl PathArgument {
     fn index(self) -> usize {
         match self {
-            Self::First => 0,
-            Self::Second => 1,
+            Plain(index) | AfterFolder(index) => index,
         }
     }
 }
 
 const WATCHED_CALLS: &[(c_long, Action)] = &[
-    (libc::SYS_openat, Action::Open(PathArgument::Second)),
-    (libc::SYS_openat2, Action::Look(PathArgument::Second)),
-    (libc::SYS_newfstatat, Action::Look(PathArgument::Second)),
-    (libc::SYS_statx, Action::Look(PathArgument::Second)),
-    (libc::SYS_faccessat, Action::Look(PathArgument::Second)),
-    (libc::SYS_faccessat2, Action::Look(PathArgument::Second)),
-    (libc::SYS_readlinkat, Action::Look(PathArgument::Second)),
-    (libc::SYS_linkat, Action::Look(PathArgument::Second)),
-    (libc::SYS_renameat2, Action::Look(PathArgument::Second)),
-    (libc::SYS_chdir, Action::Look(PathArgument::First)),
-    (libc::SYS_execve, Action::Execute(PathArgument::First)),
-    (libc::SYS_execveat, Action::Execute(PathArgument::Second)),
+    (libc::SYS_openat, Action::Open(AfterFolder(1))),
+    (libc::SYS_openat2, Action::Look(AfterFolder(1))),
+    (libc::SYS_newfstatat, Action::Look(AfterFolder(1))),
+    (libc::SYS_statx, Action::Look(AfterFolder(1))),
+    (libc::SYS_faccessat, Action::Look(AfterFolder(1))),
+    (libc::SYS_faccessat2, Action::Look(AfterFolder(1))),
+    (libc::SYS_readlinkat, Action::Look(AfterFolder(1))),
+    (libc::SYS_unlinkat, Action::Look(AfterFolder(1))),
+    (libc::SYS_fchmodat, Action::Look(AfterFolder(1))),
+    (libc::SYS_utimensat, Action::Look(AfterFolder(1))),
+    (libc::SYS_chdir, Action::Look(Plain(0))),
+    (libc::SYS_truncate, Action::Look(Plain(0))),
+    (libc::SYS_mkdirat, Action::Make(AfterFolder(1))),
+    (libc::SYS_symlinkat, Action::Look(AfterFolder(2))),
+    (libc::SYS_linkat, Action::Rename(AfterFolder(1), AfterFolder(3))),
+    (libc::SYS_renameat2, Action::Rename(AfterFolder(1), AfterFolder(3))),
+    (libc::SYS_execve, Action::Execute(Plain(0))),
+    (libc::SYS_execveat, Action::Execute(AfterFolder(1))),
     (libc::SYS_getdents64, Action::List),
     (libc::SYS_connect, Action::Connect),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_open, Action::Open(PathArgument::First)),
+    (libc::SYS_open, Action::Open(Plain(0))),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_stat, Action::Look(PathArgument::First)),
+    (libc::SYS_stat, Action::Look(Plain(0))),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_lstat, Action::Look(PathArgument::First)),
+    (libc::SYS_lstat, Action::Look(Plain(0))),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_access, Action::Look(PathArgument::First)),
+    (libc::SYS_access, Action::Look(Plain(0))),
     #[cfg(target_arch = "x86_64")]
-    (libc::SYS_readlink, Action::Look(PathArgument::First)),
+    (libc::SYS_readlink, Action::Look(Plain(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_unlink, Action::Look(Plain(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_rmdir, Action::Look(Plain(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_chmod, Action::Look(Plain(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_mkdir, Action::Make(Plain(0))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_symlink, Action::Look(Plain(1))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_link, Action::Rename(Plain(0), Plain(1))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_rename, Action::Rename(Plain(0), Plain(1))),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_renameat, Action::Rename(AfterFolder(1), AfterFolder(3))),
     #[cfg(target_arch = "x86_64")]
     (libc::SYS_getdents, Action::List),
 ];
@@ -125,7 +152,7 @@ struct Recorder {
     scratch: PathBuf,
     found: HashMap<Asked, PathContent>,
     written: HashSet<PathBuf>,
-    /// The files that hold only what the program wrote.
+    /// The files and folders that hold only what the program wrote.
     created: HashSet<PathBuf>,
     /// The threads whose last call was to start a program.
     executing: HashSet<u32>,
@@ -134,7 +161,7 @@ struct Recorder {
 #[derive(PartialEq, Eq, Hash)]
 struct Asked {
     path: PathBuf,
-    is_listed: bool,
+    usage: Usage,
 }
 
 impl Recorder {
@@ -143,51 +170,81 @@ impl Recorder {
         let caller = Caller { thread: call.pid, arguments: call.data.args };
         // The kernel itself opens the interpreter that a `#!` line names.
         if self.executing.remove(&caller.thread) {
-            self.note_lookup(Asked { path: caller.link("exe")?, is_listed: false })?;
+            self.note_lookup(caller.link("exe")?, Usage::Read)?;
         }
-        let path = match action {
-            Action::Look(argument) => caller.path(argument)?,
+        match action {
+            Action::Look(argument) => self.note_argument(&caller, argument, Usage::Read),
             Action::Execute(argument) => {
                 self.executing.insert(caller.thread);
-                caller.path(argument)?
+                self.note_argument(&caller, argument, Usage::Read)
             }
-            Action::Open(argument) => return self.note_open(&caller, argument),
-            Action::List => {
-                return self
-                    .note_lookup(Asked { path: caller.first_descriptor()?, is_listed: true });
+            Action::Open(argument) => self.note_open(&caller, argument),
+            Action::Make(argument) => self.note_making(&caller, argument),
+            Action::Rename(from, to) => {
+                self.note_argument(&caller, from, Usage::Read)?;
+                self.note_argument(&caller, to, Usage::Write)
             }
+            Action::List => self.note_lookup(caller.descriptor(0)?, Usage::List),
             // A server, such as a container's daemon, reads files on the program's behalf.
-            Action::Connect if caller.connects_to_name_service() => return Ok(()),
-            Action::Connect => return Err(Unknown),
-        };
-        match path {
-            Some(path) => self.note_lookup(Asked { path, is_listed: false }),
+            Action::Connect if caller.connects_to_name_service() => Ok(()),
+            Action::Connect => Err(Unknown),
+        }
+    }
+
+    fn note_argument(
+        &mut self,
+        caller: &Caller,
+        argument: PathArgument,
+        usage: Usage,
+    ) -> Result<(), Unknown> {
+        match caller.path(argument)? {
+            Some(path) => self.note_lookup(path, usage),
             None => Ok(()),
         }
+    }
+
+    fn note_making(&mut self, caller: &Caller, argument: PathArgument) -> Result<(), Unknown> {
+        let Some(path) = caller.path(argument)? else { return Ok(()) };
+        self.note_lookup(path.clone(), Usage::Read)?;
+        self.note_lookup(path.clone(), Usage::Write)?;
+        if !path.exists() {
+            self.created.insert(path);
+        }
+        Ok(())
     }
 
     fn note_open(&mut self, caller: &Caller, argument: PathArgument) -> Result<(), Unknown> {
         let Some(path) = caller.path(argument)? else { return Ok(()) };
         let flags = caller.arguments[argument.index() + 1] as i32;
+        let has_flag = |flag| flags & flag != 0;
         let access = flags & libc::O_ACCMODE;
-        if access != libc::O_RDONLY {
-            self.written.insert(path.clone());
-            if flags & (libc::O_TRUNC | libc::O_EXCL) != 0 {
-                self.created.insert(path.clone());
-            }
+        let is_refused = has_flag(libc::O_EXCL) && path.exists();
+        if access == libc::O_RDONLY || is_refused {
+            return self.note_lookup(path, Usage::Read);
         }
-        if access == libc::O_WRONLY {
-            return Ok(());
+        self.note_lookup(path.clone(), Usage::Write)?;
+
+        let needs_presence_or_absence = !has_flag(libc::O_CREAT) || has_flag(libc::O_EXCL);
+        let reads_old_content = access == libc::O_RDWR && !has_flag(libc::O_TRUNC);
+        if needs_presence_or_absence || reads_old_content {
+            self.note_lookup(path.clone(), Usage::Read)?;
         }
-        self.note_lookup(Asked { path, is_listed: false })
+        if has_flag(libc::O_EXCL | libc::O_TRUNC) {
+            self.created.insert(path);
+        }
+        Ok(())
     }
 
-    fn note_lookup(&mut self, asked: Asked) -> Result<(), Unknown> {
-        let is_own = asked.path.starts_with(&self.scratch) || self.created.contains(&asked.path);
-        if !is_own && !is_kernel_file(&asked.path) {
+    fn note_lookup(&mut self, path: PathBuf, usage: Usage) -> Result<(), Unknown> {
+        if usage == Usage::Write {
+            self.written.insert(path.clone());
+        }
+        let is_own = path.starts_with(&self.scratch)
+            || path.ancestors().any(|above| self.created.contains(above));
+        if !is_own && !is_kernel_file(&path) {
             self.found
-                .entry(asked)
-                .or_insert_with_key(|asked| PathContent::at(&asked.path, asked.is_listed));
+                .entry(Asked { path, usage })
+                .or_insert_with_key(|asked| PathContent::at(&asked.path, usage));
         }
         if self.found.len() + self.written.len() > MOST_PATHS {
             return Err(Unknown);
@@ -197,8 +254,8 @@ impl Recorder {
 
     fn into_reads(self) -> Reads {
         let mut lookups = Vec::new();
-        for (Asked { path, is_listed }, found) in self.found {
-            lookups.push(Lookup { path, is_listed, found });
+        for (Asked { path, usage }, found) in self.found {
+            lookups.push(Lookup { path, usage, found });
         }
         Reads { lookups, written: self.written.into_iter().collect() }
     }
@@ -237,16 +294,16 @@ impl Caller {
         }
         let path = match argument {
             _ if name.is_absolute() => name,
-            PathArgument::First => self.link("cwd")?.join(name),
-            PathArgument::Second => self.first_descriptor()?.join(name),
+            Plain(_) => self.link("cwd")?.join(name),
+            AfterFolder(index) => self.descriptor(index - 1)?.join(name),
         };
         // Without `.` and doubled slashes.
         Ok(Some(path.components().collect()))
     }
 
-    /// The path of the descriptor in the first argument.
-    fn first_descriptor(&self) -> Result<PathBuf, Unknown> {
-        match self.arguments[0] as i32 {
+    /// The path of the descriptor in this argument.
+    fn descriptor(&self, index: usize) -> Result<PathBuf, Unknown> {
+        match self.arguments[index] as i32 {
             libc::AT_FDCWD => self.link("cwd"),
             fd => self.link(&format!("fd/{fd}")),
         }

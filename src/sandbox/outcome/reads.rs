@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::Access;
 use serde::{Deserialize, Serialize};
 
 use crate::support::files::stamp::Stamp;
@@ -15,15 +16,25 @@ pub struct Reads {
     pub written: Vec<PathBuf>,
 }
 
-/// A path that was opened, started, listed or only looked for.
+/// A path that was opened, started, listed, written or only looked for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lookup {
     /// Absolute, but with any links and `..` that the program gave.
     pub path: PathBuf,
-    /// Whether the names in this folder were read.
-    pub is_listed: bool,
+    pub usage: Usage,
     /// What was there at that moment.
     pub found: PathContent,
+}
+
+/// What a program wanted of a path, and so what about the path can change the program's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Usage {
+    /// Whether something is there, and what a file holds.
+    Read,
+    /// The names in a folder.
+    List,
+    /// Whether something can be written there.
+    Write,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -34,10 +45,17 @@ pub enum PathContent {
     Listing(Stamp),
     /// A device, a pipe or a socket.
     Other,
+    /// For [`Usage::Write`].
+    Writable,
+    Unwritable,
 }
 
 impl PathContent {
-    pub fn at(path: &Path, is_listed: bool) -> Self {
+    pub fn at(path: &Path, usage: Usage) -> Self {
+        if usage == Usage::Write {
+            return if is_writable(path) { Self::Writable } else { Self::Unwritable };
+        }
+        let is_listed = usage == Usage::List;
         match fs::metadata(path) {
             Err(_) => Self::Nothing,
             Ok(found) if found.is_file() => Self::File(Stamp::of_metadata(&found)),
@@ -45,5 +63,14 @@ impl PathContent {
             Ok(found) if found.is_dir() => Self::Folder,
             Ok(_) => Self::Other,
         }
+    }
+}
+
+/// Whether a file at `path` can be made or replaced.
+fn is_writable(path: &Path) -> bool {
+    let allows_writing = |path: &Path| rustix::fs::access(path, Access::WRITE_OK).is_ok();
+    match fs::metadata(path) {
+        Ok(found) => !found.is_dir() && allows_writing(path),
+        Err(_) => path.parent().is_some_and(|folder| folder.is_dir() && allows_writing(folder)),
     }
 }

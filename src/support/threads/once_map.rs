@@ -14,6 +14,7 @@ impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
         Self(Mutex::default())
     }
 
+    #[cfg(test)]
     pub fn keys(&self) -> Vec<K>
     where
         K: Clone,

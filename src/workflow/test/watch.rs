@@ -175,7 +175,7 @@ impl Watcher {
     /// than before the last run.
     pub fn wait(&mut self, has_changed: impl Fn() -> bool) -> Result<()> {
         let dependencies = self.last_run.dependencies.take();
-        for path in dependencies.iter().flat_map(|dependencies| dependencies.own_paths()) {
+        for path in dependencies.iter().flat_map(|dependencies| dependencies.paths()) {
             // No errors here: a program may have looked into a folder that only its owner can watch.
             let _ = self.watch(&path, RecursiveMode::NonRecursive);
             let _ = self.watch_folders_of(&[path]);

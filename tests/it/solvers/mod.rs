@@ -6,6 +6,7 @@ mod gates;
 mod layouts;
 mod reports;
 mod reuse;
+mod stale;
 mod watch;
 
 use serde_json::Value;

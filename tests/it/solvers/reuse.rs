@@ -9,7 +9,7 @@ use super::{SUM, report, two_folders};
 use crate::support::{Run, SHELL, TestDir, have, on_linux};
 
 /// The cases that were run, each with its verdict.
-fn fresh(report: &Value) -> Vec<String> {
+pub(super) fn fresh(report: &Value) -> Vec<String> {
     let mut found = Vec::new();
     for result in report["results"].as_array().unwrap() {
         for case in result["cases"].as_array().unwrap().iter().filter(|case| case["reused"] != true)
@@ -21,7 +21,7 @@ fn fresh(report: &Value) -> Vec<String> {
     found
 }
 
-fn run(dir: &TestDir) -> Vec<String> {
+pub(super) fn run(dir: &TestDir) -> Vec<String> {
     fresh(&report(dir, "--reuse"))
 }
 
@@ -41,7 +41,7 @@ fn copy_of(dir: &TestDir) -> TestDir {
 
 /// With one solver, whose one case wants `1`. It has passed, and been reused.
 #[track_caller]
-fn passed(file: &str, keys: &str, fill: impl Fn(&TestDir) -> &TestDir) -> TestDir {
+pub(super) fn passed(file: &str, keys: &str, fill: impl Fn(&TestDir) -> &TestDir) -> TestDir {
     let dir = TestDir::new().cold();
     dir.write("ojudge.toml", format!("{SHELL}\n[[solvers]]\nfiles = '{file}'\n{keys}\n"));
     fill(&dir).case("p/1", "", "1\n");

@@ -1,0 +1,62 @@
+//! `--reuse` gives no pass that a run would not give.
+
+use std::fs;
+
+use super::reuse::{fresh, passed, run};
+use crate::support::{Run, TestDir, have, on_linux};
+
+/// A shell solver that has passed, with the file `data/x`, which holds `1`.
+fn passed_script(body: &str) -> TestDir {
+    passed("p/a.sh", "", |dir| dir.write("p/a.sh", body).write("data/x", "1\n"))
+}
+
+#[test]
+fn a_file_that_the_solver_would_make_if_it_were_absent_counts() {
+    if !on_linux() || !have("python3") {
+        return;
+    }
+    let source =
+        "try: open('table', 'x').write('1')\nexcept OSError: pass\nprint(open('table').read())";
+    let dir = passed("p/a.py", "", |dir| dir.write("p/a.py", source).write("p/table", "1"));
+    assert_eq!(run(dir.write("p/table", "2")), ["p/a.py 1 WA"]);
+}
+
+#[test]
+fn the_place_that_a_solver_writes_to_counts() {
+    if !on_linux() {
+        return;
+    }
+    for write in
+        ["echo >../data/log", "echo >>../data/log", "mkdir ../data/work && rmdir ../data/work"]
+    {
+        let dir = passed_script(&format!("{write} && echo 1; true"));
+        fs::remove_dir_all(dir.path("data")).unwrap();
+        assert_eq!(run(&dir), ["p/a.sh 1 WA"], "{write}");
+    }
+    let dir = passed_script("echo >../data/log && echo 1; true");
+    fs::remove_file(dir.path("data/log")).unwrap();
+    assert_eq!(run(dir.write("data/log/in-the-way", "")), ["p/a.sh 1 WA"]);
+}
+
+#[test]
+fn every_name_in_a_listed_folder_counts() {
+    if !on_linux() {
+        return;
+    }
+    for added in [".gitkeep", "x~", "venv/file"] {
+        let dir = passed_script("ls -A ../data | wc -l");
+        assert_eq!(run(dir.write(&format!("data/{added}"), "")), ["p/a.sh 1 WA"], "{added}");
+    }
+}
+
+#[test]
+fn a_variable_counts_though_no_file_names_it_unless_it_only_describes_the_job() {
+    if !on_linux() {
+        return;
+    }
+    let dir = passed_script("printenv \"SOLVER_$(echo MODE)\" || echo 1");
+    let run_with =
+        |name| fresh(&Run::of(dir.command("test --reuse --report json").env(name, "2")).json());
+    assert_eq!(run_with("GITHUB_SHA"), [""; 0]);
+    assert_eq!(run_with("SOLVER_MODE"), ["p/a.sh 1 WA"]);
+}
