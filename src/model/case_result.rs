@@ -60,7 +60,7 @@ pub struct CaseResult {
     /// If the case was run more than once: how often each verdict came.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub runs: BTreeMap<Verdict, usize>,
-    /// What may explain the failure.
+    /// What may explain the verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Box<Doubt>>,
     /// Under `WA`: equal for two programs that gave the same wrong output.
@@ -74,6 +74,13 @@ impl CaseResult {
     /// Under `RE`: how the run ended.
     pub fn how_it_crashed(&self) -> Option<&Crash> {
         self.crash.as_ref().map(|crash| &crash.how)
+    }
+
+    /// The doubt, if the verdict may hang on it.
+    pub fn doubt_on_verdict(&self) -> Option<&Doubt> {
+        let doubt = self.doubt.as_deref()?;
+        let may_have_won = self.verdict == Verdict::Accepted && doubt.kind.may_have_won_points();
+        (self.verdict.is_failure() || may_have_won).then_some(doubt)
     }
 
     /// The objective's value, if there is one.

@@ -173,6 +173,12 @@ pub struct BuildInfo {
     pub warnings: String,
 }
 
+impl BuildInfo {
+    pub fn warns_of_unset_variable(&self) -> bool {
+        Sign::UnsetVariable.is_in(&self.warnings)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct GroupScore {

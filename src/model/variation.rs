@@ -6,7 +6,7 @@
 //! | a variation of | is made by | and is tried by |
 //! | --- | --- | --- |
 //! | the compiler's recipe | `program/build/retry.rs` | the same, after a compile error |
-//! | a program's files or flags | `program/submission/varied.rs` | `program/build/source.rs` after a compile error, and `run/trial/` after a run |
+//! | a program's files or flags | `program/submission/varied/` | `program/build/source.rs` after a compile error, and `run/trial/` after a run |
 //! | the job, or how it is fed | `run/execute/`, by `CaseRunOptions::variation` | `run/trial/` |
 
 use super::DoubtCause;
@@ -21,6 +21,20 @@ pub enum Variation {
     FilesThatLinkerNeeds,
     /// The macro `ONLINE_JUDGE` is defined.
     OnlineJudge,
+    /// Sources in an older encoding are converted, though the toolchain takes them as they are.
+    SourcesInUtf8,
+    /// Sources whose encoding had to be guessed are read in another.
+    OtherEncoding,
+    /// The program names its files, and the standard headers, in their true letter case.
+    TrueLetterCase,
+    /// A script lacks what it would run as soon as the supplied driver imports it.
+    WithoutTopLevelCode,
+    /// Standard input comes a line at a time, as from a keyboard.
+    LineAtATime,
+    /// Local variables without a value start as 0.
+    UnsetAsZero,
+    /// Local variables without a value start as a bit pattern that is far from 0.
+    UnsetAsPattern,
 }
 
 /// What follows from a trial.
@@ -30,16 +44,45 @@ pub enum Meaning {
     /// If the trial does better, the first result stands with this doubt. The doubt's
     /// [consequence](DoubtCause::consequence) says whether that is a flag or no grade.
     Proves(DoubtCause),
+    /// As `Proves`, for the doubt that the varied program gives as its premise.
+    ProvesPremise,
+    /// The premise is proved if the trial passes and the first run fails, or the other way round.
+    VerdictHangsOnPremise,
+    /// The premise is proved by any other outcome, since the variation may be as wrong as the usual way.
+    OutcomeHangsOnPremise,
+}
+
+impl Meaning {
+    /// Whether it would mean nothing that the varied program compiles where the usual one does not.
+    pub fn needs_a_run(&self) -> bool {
+        !matches!(self, Self::Counts | Self::Proves(_) | Self::ProvesPremise)
+    }
 }
 
 impl Variation {
     /// In the order in which they are tried. The first that decides a result is the last one tried.
-    pub const ALL: &[Self] =
-        &[Self::Cpp20, Self::FittedToDriver, Self::FilesThatLinkerNeeds, Self::OnlineJudge];
+    pub const ALL: &[Self] = &[
+        Self::Cpp20,
+        Self::FittedToDriver,
+        Self::FilesThatLinkerNeeds,
+        Self::SourcesInUtf8,
+        Self::OnlineJudge,
+        Self::TrueLetterCase,
+        Self::WithoutTopLevelCode,
+        Self::UnsetAsZero,
+        Self::UnsetAsPattern,
+        Self::LineAtATime,
+        Self::OtherEncoding,
+    ];
 
     pub fn meaning(self) -> Meaning {
         match self {
             Self::Cpp20 | Self::FittedToDriver | Self::FilesThatLinkerNeeds => Meaning::Counts,
+            Self::SourcesInUtf8 => Meaning::Counts,
+            Self::OtherEncoding => Meaning::OutcomeHangsOnPremise,
+            Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,
+            Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),
+            Self::UnsetAsZero | Self::UnsetAsPattern => Meaning::VerdictHangsOnPremise,
             Self::OnlineJudge => Meaning::Proves(DoubtCause::OnlineJudgeUndefined),
         }
     }

@@ -2,7 +2,10 @@
 //!
 //! Only named fields are copied, so whatever a result gains later is withheld until it is named here.
 
+use super::wording::doubt::advice_for_student;
+use crate::judge::diagnose::flags;
 use crate::model::{BuildInfo, CaseResult, SubmissionResult, Verdict};
+use crate::support::groups::distinct;
 
 pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
     let message = match result.verdict {
@@ -21,7 +24,7 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         message: message.to_owned(),
         objective: if are_all_public { result.objective } else { None },
         groups: result.groups.clone(),
-        notes: result.notes.clone(),
+        notes: [result.notes.clone(), advice(result)].concat(),
         build: result
             .build
             .as_ref()
@@ -29,6 +32,12 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         cases: result.cases.iter().map(disclosed_case).collect(),
         ..SubmissionResult::default()
     }
+}
+
+/// One fixed sentence for each kind of flag that the student can act on. It names no case.
+fn advice(result: &SubmissionResult) -> Vec<String> {
+    let kinds = distinct(flags::of_result(result).into_iter().map(|flag| flag.kind));
+    kinds.into_iter().filter_map(advice_for_student).map(str::to_owned).collect()
 }
 
 fn disclosed_case(case: &CaseResult) -> CaseResult {

@@ -32,6 +32,7 @@ use scratch::Scratch;
 pub use streams::inputs::{Input, InputKey, InputPool};
 pub use streams::{Captured, input_file, output_file};
 use supervise::cancel::Cancel;
+pub use supervise::keyboard::type_into;
 
 use crate::model::Isolation;
 

@@ -7,9 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::missing_library;
+use super::outvoted::{self, Outvoted};
 use crate::model::{
-    ClassFlag, Doubt, DoubtCause, DoubtKind, KinderComparison, Report, Student, SubmissionResult,
-    Verdict, note_label,
+    CaseResult, ClassFlag, Doubt, DoubtCause, DoubtKind, KinderComparison, Report, Student,
+    SubmissionResult, Verdict, note_label,
 };
 use crate::support::groups::grouped;
 
@@ -39,15 +40,14 @@ pub fn of_result(result: &SubmissionResult) -> Vec<Doubt> {
     flags
 }
 
-/// The doubts on a result's failed cases.
+/// The doubts that matter about a result's cases.
 fn case_doubts_by_kind(result: &SubmissionResult) -> BTreeMap<DoubtKind, Vec<&Doubt>> {
     // A program that prompts does so in every case. One that passes some has printed too much.
     let may_prompt = result.count(Verdict::Accepted) == 0;
     let doubts = result
         .cases
         .iter()
-        .filter(|case| case.verdict.is_failure())
-        .filter_map(|case| case.doubt.as_deref())
+        .filter_map(CaseResult::doubt_on_verdict)
         .filter(|doubt| may_prompt || !blames_prompt(doubt));
     grouped(doubts.map(|doubt| (doubt.kind, doubt)))
 }
@@ -129,6 +129,9 @@ fn shared_doubts(results: &[&SubmissionResult]) -> Vec<SharedDoubt> {
     let mut doubts = nobody_builds(results);
     if let Some(doubt) = nobody_passes(results) {
         doubts.push(doubt);
+    }
+    if let Some(Outvoted { cause, students }) = outvoted::find(results) {
+        doubts.push(SharedDoubt { doubt: cause.into(), students });
     }
     doubts.extend(kinder_comparisons(results));
     doubts

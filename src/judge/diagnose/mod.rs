@@ -4,4 +4,5 @@ pub mod flags;
 pub mod isolation;
 pub mod likeness;
 pub mod missing_library;
+mod outvoted;
 pub mod sanitizer;

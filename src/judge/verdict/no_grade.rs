@@ -7,10 +7,8 @@ use crate::model::{CaseResult, Consequence, Doubt, SubmissionResult, Verdict};
 
 /// Makes a `JE` of a case whose verdict is in doubt. Its message then starts with the doubt.
 pub fn withhold_case(case: &mut CaseResult) {
-    let Some(doubt) = &case.doubt else { return };
-    let is_in_doubt = case.verdict.is_failure()
-        || (case.verdict == Verdict::Accepted && doubt.kind.may_have_won_points());
-    if !is_in_doubt || doubt.consequence.is_flag() {
+    let Some(doubt) = case.doubt_on_verdict() else { return };
+    if doubt.consequence.is_flag() {
         return;
     }
     case.message = starting_with(doubt, &case.message);

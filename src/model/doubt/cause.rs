@@ -96,21 +96,9 @@ pub enum DoubtCause {
         line: usize,
         driver: PathBuf,
     },
-    OtherPackage {
-        file: PathBuf,
-        driver: PathBuf,
-    },
-    SecondMain {
-        file: PathBuf,
-        driver: PathBuf,
-    },
 
     // The student's sources.
     ConvertedEncoding {
-        file: PathBuf,
-        encoding: &'static str,
-    },
-    UnconvertedEncoding {
         file: PathBuf,
         encoding: &'static str,
     },
@@ -127,6 +115,10 @@ pub enum DoubtCause {
     OnlineJudgeUndefined,
 
     // One run.
+    /// The case passes if its input comes a line at a time.
+    NeedsKeyboard,
+    /// The verdict is another if the variables that were never set hold other values.
+    UnsetVariable,
     /// The output was right, and only this exit code failed the run.
     WrongExitCode {
         code: i32,
@@ -167,6 +159,12 @@ pub enum DoubtCause {
         programs: usize,
         cases: Vec<String>,
         total_cases: usize,
+    },
+    /// In the first of the `cases`, so many programs give one wrong output, and fewer pass.
+    AnswerOutvoted {
+        cases: Vec<String>,
+        agreeing: usize,
+        passing: usize,
     },
     /// A `kinder` comparison would let `would_pass` of the `judged` programs pass every case, and
     /// `would_improve` others pass more cases.
@@ -222,14 +220,12 @@ impl DoubtCause {
             Self::ReplacedBySupplied { .. }
             | Self::DriverImportsNothing { .. }
             | Self::RunsOnImport { .. }
-            | Self::OtherPackage { .. }
-            | Self::SecondMain { .. }
             | Self::TestsEndedTogether => DoubtKind::Driver,
-            Self::ConvertedEncoding { .. } | Self::UnconvertedEncoding { .. } => {
-                DoubtKind::Encoding
-            }
+            Self::ConvertedEncoding { .. } => DoubtKind::Encoding,
             Self::IncludeOutOfReach { .. } | Self::IncludeInOtherCase { .. } => DoubtKind::Include,
             Self::OnlineJudgeUndefined => DoubtKind::Macro,
+            Self::NeedsKeyboard => DoubtKind::Keyboard,
+            Self::UnsetVariable => DoubtKind::Uninitialised,
             Self::WrongExitCode { .. } => DoubtKind::ExitCode,
             Self::OutputInFile { .. } => DoubtKind::OutputFile,
             Self::StrictComparison(_)
@@ -237,7 +233,9 @@ impl DoubtCause {
             | Self::StrictComparisonInClass { .. } => DoubtKind::Comparison,
             Self::InCases { first, .. } => first.kind,
             Self::VerdictChanged { .. } => DoubtKind::Unstable,
-            Self::NobodyBuilds { .. } | Self::NobodyPasses { .. } => DoubtKind::Problem,
+            Self::NobodyBuilds { .. } | Self::NobodyPasses { .. } | Self::AnswerOutvoted { .. } => {
+                DoubtKind::Problem
+            }
         }
     }
 
@@ -260,13 +258,8 @@ impl DoubtCause {
             | Self::Withheld { .. }
             | Self::DroppedData { .. }
             | Self::DriverImportsNothing { .. }
-            | Self::RunsOnImport { .. }
-            | Self::OtherPackage { .. }
-            | Self::SecondMain { .. }
             | Self::ConvertedEncoding { .. }
-            | Self::UnconvertedEncoding { .. }
             | Self::IncludeOutOfReach { .. }
-            | Self::IncludeInOtherCase { .. }
             | Self::TestsEndedTogether => Consequence::Flag,
 
             // A stated rule chose the work, and the teacher may choose otherwise.
@@ -283,6 +276,11 @@ impl DoubtCause {
             | Self::MissingInterpreter { .. }
             | Self::DriverBypassed { .. }
             | Self::OnlineJudgeUndefined
+            | Self::IncludeInOtherCase { .. }
+            | Self::RunsOnImport { .. }
+            | Self::NeedsKeyboard
+            | Self::UnsetVariable
+            | Self::AnswerOutvoted { .. }
             | Self::WrongExitCode { .. }
             | Self::OutputInFile { .. }
             | Self::StrictComparison(_)
@@ -331,16 +329,15 @@ impl DoubtCause {
 
             Self::ReplacedBySupplied { .. } => Remedy::ReviewReplacedFile,
             Self::DriverBypassed { .. } => Remedy::ReviewLanguage,
-            Self::DriverImportsNothing { .. }
-            | Self::RunsOnImport { .. }
-            | Self::OtherPackage { .. }
-            | Self::SecondMain { .. } => Remedy::CorrectCopy,
+            Self::DriverImportsNothing { .. } | Self::RunsOnImport { .. } => Remedy::CorrectCopy,
 
-            Self::ConvertedEncoding { .. } | Self::UnconvertedEncoding { .. } => Remedy::SaveAsUtf8,
+            Self::ConvertedEncoding { .. } => Remedy::SaveAsUtf8,
             Self::IncludeOutOfReach { .. } => Remedy::GiveFolderOrCommand,
             Self::IncludeInOtherCase { .. } => Remedy::RenameFile,
             Self::OnlineJudgeUndefined => Remedy::DefineOnlineJudge,
 
+            Self::NeedsKeyboard => Remedy::ReviewReadingOfInput,
+            Self::UnsetVariable => Remedy::ReviewUnsetVariable,
             Self::WrongExitCode { .. } => Remedy::AskForExitCodeZero,
             Self::OutputInFile { file } => Remedy::UseOutputFile { file: file.clone() },
             Self::TestsEndedTogether => Remedy::RunTestsAlone,
@@ -351,6 +348,7 @@ impl DoubtCause {
             Self::VerdictChanged { .. } => Remedy::ReviewUnstableProgram,
 
             Self::NobodyBuilds { .. } => Remedy::CheckBuildSettings,
+            Self::AnswerOutvoted { .. } => Remedy::CheckAnswer,
             Self::NobodyPasses { .. } => Remedy::CheckAnswersAndLimits,
             Self::StrictComparisonInClass { .. } => Remedy::RegradeIfFair,
         }

@@ -82,7 +82,7 @@ pub enum DoubtKind {
     Language,
     /// The student's files clash with the supplied driver.
     Driver,
-    /// A source is not UTF-8.
+    /// A source is not UTF-8, and the output depends on the guess at its encoding.
     Encoding,
     /// An `#include` differs from a file only in letter case, or names one that is out of reach.
     Include,
@@ -98,9 +98,13 @@ pub enum DoubtKind {
     OutputFile,
     /// A kinder built-in comparison would pass the output. The remedy is that setting.
     Comparison,
+    /// The program passes only if its input comes a line at a time, as from a keyboard.
+    Keyboard,
+    /// The verdict depends on what is in a variable that was never set.
+    Uninitialised,
     /// A regrade gave the same program another verdict.
     Unstable,
-    /// Nobody's program builds, or nobody passes a case.
+    /// Nobody's program builds, nobody passes a case, or most of a class agree on another answer.
     Problem,
 }
 
@@ -108,7 +112,7 @@ impl DoubtKind {
     /// Whether such a doubt is about points that the program may not deserve, and so matters for a
     /// pass too.
     pub fn may_have_won_points(self) -> bool {
-        matches!(self, Self::Language | Self::Unstable)
+        matches!(self, Self::Language | Self::Uninitialised | Self::Unstable)
     }
 }
 

@@ -44,6 +44,8 @@ pub enum Remedy {
     ReviewReplacedFile,
     ReviewLanguage,
     ReviewUnstableProgram,
+    ReviewReadingOfInput,
+    ReviewUnsetVariable,
     AskForExitCodeZero,
 
     // Change the problem.
@@ -54,6 +56,7 @@ pub enum Remedy {
     RunTestsAlone,
     CheckBuildSettings,
     CheckAnswersAndLimits,
+    CheckAnswer,
     /// The bare flags, for one case.
     Compare(KinderComparison),
     /// The flags in a sentence, for all the cases of a result.

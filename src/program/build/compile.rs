@@ -12,11 +12,10 @@ use super::recipe::Recipe;
 use crate::model::Limits;
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::Role;
-use crate::sandbox::{Execution, Job, WorkDir};
+use crate::sandbox::{Job, WorkDir};
 use crate::support::command::watch::{Failures, Watched, watch};
 use crate::support::files::read_at_most;
 use crate::support::files::walk::Walk;
-use crate::support::signs::Sign;
 use crate::support::units::ByteSize;
 
 const MEMORY: ByteSize = ByteSize::mib(1536);
@@ -39,7 +38,8 @@ pub enum Precompiled {
 pub struct Compiled {
     /// The scratch folder, with the products in it.
     pub work_dir: WorkDir,
-    pub warnings: String,
+    /// The start of what the compiler printed.
+    pub messages: String,
 }
 
 impl Compiled {
@@ -107,7 +107,10 @@ pub fn run_compiler(
 
     let isolation = context.sandbox.level();
     match FailedCompile::of(&execution, &compiler_limits(language), isolation) {
-        None => Ok(Compiled { work_dir, warnings: warnings_of(&execution) }),
+        None => {
+            let messages = String::from_utf8_lossy(&execution.stderr.head).into_owned();
+            Ok(Compiled { work_dir, messages })
+        }
         Some(failed) if language.project.is_some() => {
             Err(project::explain(failed, &execution, isolation))
         }
@@ -160,14 +163,4 @@ fn put_tree(work_dir: &mut WorkDir, folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// The compiler's messages, unless they hold no warning: a syntax check may print just "Syntax OK".
-fn warnings_of(execution: &Execution) -> String {
-    let messages = execution.stderr.message();
-    if Sign::CompilerWarning.is_in(&messages) {
-        messages.trim_end().to_owned()
-    } else {
-        String::new()
-    }
 }

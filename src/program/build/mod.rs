@@ -13,6 +13,7 @@ mod build_command;
 mod command;
 mod compile;
 mod context;
+mod diagnostics;
 mod entries;
 mod failure;
 mod in_place;
@@ -25,6 +26,7 @@ mod retry;
 mod source;
 mod stage;
 mod suite;
+mod warnings;
 
 use std::env;
 use std::ffi::OsString;

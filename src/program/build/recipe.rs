@@ -251,6 +251,10 @@ fn key_of(
         language.syntax.preprocessor,
         language.syntax.class_based,
     ]);
+    let in_project = language.project.iter().flat_map(|toolset| &toolset.languages);
+    for warning in in_project.map(Arc::as_ref).chain([language]) {
+        hasher.json(&warning.building.warning_flags.0);
+    }
     if language.is_sanitized {
         hasher.text(sanitizer::HEADER_TEXT);
     }

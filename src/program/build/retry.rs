@@ -10,6 +10,7 @@ use super::failure::NotBuilt;
 use super::link::ask_linker;
 use super::precompile::Precompiler;
 use super::recipe::Recipe;
+use super::warnings::with_warning_flags;
 use crate::model::Variation;
 use crate::program::submission::{Need, driver};
 
@@ -49,14 +50,17 @@ fn compile_with_variations(
     Err(first_failure)
 }
 
-/// Compiles with what has been precompiled, and without it if that fails.
+/// Compiles with what has been precompiled and with the warning flags, and without them if that
+/// fails. So neither decides what compiles.
 fn compile_quickly(
     context: &Context,
     precompiler: &Precompiler,
     recipe: &Recipe,
 ) -> Result<Compiled, NotBuilt> {
-    if let Some(precompiled) = precompiler.for_recipe(recipe)
-        && let Ok(compiled) = compile(context, recipe, Some(precompiled))
+    let precompiled = precompiler.for_recipe(recipe);
+    let warning = with_warning_flags(recipe);
+    if (precompiled.is_some() || warning.is_some())
+        && let Ok(compiled) = compile(context, warning.as_ref().unwrap_or(recipe), precompiled)
     {
         return Ok(compiled);
     }

@@ -12,6 +12,7 @@ use super::precompile::Precompiler;
 use super::project;
 use super::recipe::Recipe;
 use super::retry::compile_or_retry;
+use super::warnings;
 use crate::model::{BuildFailure, DoubtKind, Meaning, Variation, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::Language;
@@ -54,15 +55,19 @@ impl SourceBuilder {
         mut failure: NotBuilt,
     ) -> Result<Artifact, NotBuilt> {
         for &variation in Variation::ALL {
+            let meaning = variation.meaning();
+            if meaning.needs_a_run() {
+                continue;
+            }
             let Some(varied) = source.varied(variation) else { continue };
             let Ok(artifact) = self.build(&varied, role) else { continue };
-            match variation.meaning() {
+            let cause = match meaning {
                 Meaning::Counts => return Ok(artifact),
-                Meaning::Proves(cause) => {
-                    failure.doubt = Some(Box::new(cause.into()));
-                    break;
-                }
-            }
+                Meaning::Proves(cause) => Some(cause),
+                _ => varied.premise,
+            };
+            failure.doubt = cause.map(|cause| Box::new(cause.into()));
+            break;
         }
         Err(explain_compile_error(failure, source, role))
     }
@@ -125,7 +130,8 @@ impl SourceBuilder {
                 .map_err(|failure| self.assign_blame(recipe, failure))?;
         let header_list = compiled.header_list()?;
         keep_products(recipe, &mut compiled.work_dir, &draft)?;
-        final_recipe.record(compiled.warnings).save(&draft)?;
+        let warnings = warnings::gather(&self.context, &final_recipe, &compiled.messages)?;
+        final_recipe.record(warnings).save(&draft)?;
         entries::store(&self.context, draft, recipe, header_list.as_deref())
     }
 
@@ -136,7 +142,7 @@ impl SourceBuilder {
             record.files = project::keep_sources(&recipe.staged, &draft)?;
         } else {
             let mut compiled = compile(&self.context, recipe, None)?;
-            record = recipe.record(compiled.warnings);
+            record = recipe.record(warnings::gather(&self.context, recipe, &compiled.messages)?);
             record.files = project::keep_all(recipe, &mut compiled.work_dir, &draft)?;
         }
         project::require_program(&recipe.language, &record.files)?;
@@ -182,6 +188,7 @@ fn explain_compile_error(failure: NotBuilt, source: &Source, role: Role) -> NotB
     // A tool has no result that could hold its doubts.
     if role == Role::Tool {
         let mut doubts = source.doubts.clone();
+        doubts.extend(failure.doubt.as_deref().cloned());
         doubts.retain(|doubt| doubt.kind == DoubtKind::Include);
         let cause = BuildFailure::WithDoubts { failure: Box::new(failure.cause), doubts };
         return NotBuilt { cause, ..failure };

@@ -57,7 +57,10 @@ impl Staged {
         let mut room = limit.0;
         let mut files = Vec::new();
         for file in &source.files {
-            let content = read_start(&file.path, room + 1).at(&file.path)?;
+            let content = match source.edits.get(&file.name) {
+                Some(edited) => edited.clone(),
+                None => read_start(&file.path, room + 1).at(&file.path)?,
+            };
             if content.len() as u64 > room {
                 let cause = BuildFailure::SourcesTooLarge { limit };
                 return Err(NotBuilt::new(Verdict::CompileError, cause));

@@ -30,6 +30,8 @@ pub struct LanguageDefinition {
     /// Arguments that make the tool print where it really is, behind any shim.
     locate: Words,
     flags: Words,
+    /// Ask the compiler for warnings. A program that does not compile with these is built without.
+    warning_flags: Words,
     /// By the extension of a program's entry point: the flags that go before `flags`.
     extension_flags: BTreeMap<String, Words>,
     build: Words,
@@ -81,6 +83,7 @@ impl Default for LanguageDefinition {
             version: Words(vec!["--version".to_owned()]),
             locate: Words::default(),
             flags: Words::default(),
+            warning_flags: Words::default(),
             extension_flags: BTreeMap::new(),
             build: Words::default(),
             run: Words::default(),
@@ -160,6 +163,7 @@ impl LanguageDefinition {
                 time_limit: self.build_time_limit,
                 empty_program: self.empty_program,
                 precompile: self.precompile,
+                warning_flags: self.warning_flags,
                 separate_compilation: self.separate_compilation,
                 gcc_options: self.gcc_options,
                 is_own_script: false,

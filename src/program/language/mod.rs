@@ -145,6 +145,10 @@ impl Language {
         }
     }
 
+    pub fn builds_with_flags(&self) -> bool {
+        self.commands.build.iter().any(|word| word == "{flags}")
+    }
+
     pub fn add_flag(&mut self, flag: String) {
         if !self.commands.flags.contains(&flag) {
             self.commands.flags.0.push(flag);

@@ -71,6 +71,8 @@ pub struct Building {
     /// Built and run to tell a broken toolchain from a broken submission.
     pub empty_program: Option<String>,
     pub precompile: Precompile,
+    /// Ask the compiler for warnings, and never decide whether a program compiles.
+    pub warning_flags: Words,
     /// Sources can be compiled one by one, so the linker can be asked which are needed.
     pub separate_compilation: bool,
     /// The compiler takes GCC's `-fsanitize` and `-std` options.
@@ -87,6 +89,7 @@ impl Default for Building {
             time_limit: Time(Duration::from_secs(30)),
             empty_program: None,
             precompile: Precompile::None,
+            warning_flags: Words::default(),
             separate_compilation: false,
             gcc_options: false,
             is_own_script: false,

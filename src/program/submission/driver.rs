@@ -17,18 +17,6 @@ static PACKAGE_DECLARATION: LazyLock<Regex> =
 
 static MAIN_NAME: LazyLock<Regex> = LazyLock::new(|| fixed(r"\b[mM]ain\b"));
 
-/// An unindented line of a script that is a call, a loop, or an assignment that reads the input.
-static TOP_LEVEL_ACTION: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(concat!(
-        r"^[\w.]+[ \t]*\(",
-        r"|^(?:for|while)\b",
-        r"|^[\w, ]+=.*\b(?:input\(|stdin\.read|readFileSync\((?:0|./dev/stdin))",
-    ))
-});
-
-/// The starts of lines that look like a call, but neither read nor print.
-const HARMLESS_STARTS: [&str; 4] = ["if", "sys.set", "Object.", "function"];
-
 fn fixed(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a fixed pattern")
 }
@@ -162,15 +150,6 @@ fn in_package(source: &[u8], declaration: &[u8]) -> Vec<u8> {
 }
 
 /// The declaration of a source's package or namespace.
-pub fn package_of(source: &[u8]) -> Option<&[u8]> {
+fn package_of(source: &[u8]) -> Option<&[u8]> {
     PACKAGE_DECLARATION.find(source).map(|found| found.as_bytes().trim_ascii())
-}
-
-/// The number of a script's first line that reads or prints as soon as the script is imported.
-pub fn first_line_run_on_import(script: &str) -> Option<usize> {
-    let index = script.lines().position(|line| {
-        TOP_LEVEL_ACTION.is_match(line.as_bytes())
-            && !HARMLESS_STARTS.iter().any(|start| line.starts_with(start))
-    })?;
-    Some(index + 1)
 }

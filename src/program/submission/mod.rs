@@ -34,7 +34,7 @@ pub use rules::Rules;
 pub use scan::same_name;
 pub use scripted::is_scripted;
 
-use crate::model::{BuildToolNeed, Doubt, OnlyStarter, UnclearCause};
+use crate::model::{BuildToolNeed, Doubt, DoubtCause, OnlyStarter, UnclearCause};
 use crate::program::language::Language;
 use crate::support::command::Command;
 use crate::support::error::Result;
@@ -68,8 +68,10 @@ pub struct Source {
     /// The files in its working folder. One that a source names is [`Need::Included`].
     pub data: Vec<SourceFile>,
     pub doubts: Vec<Doubt>,
-    /// Doubts to show only if the build fails.
-    doubts_if_unbuilt: Vec<Doubt>,
+    /// Under a variation: by a file's name, what is built in place of its content.
+    pub edits: BTreeMap<PathBuf, Vec<u8>>,
+    /// Under a variation: the doubt that its trial tests.
+    pub premise: Option<DoubtCause>,
     /// Why a compile error would not be its author's fault.
     pub missing_tool: Option<BuildToolNeed>,
     /// Built in its place, if it does not compile.
@@ -205,7 +207,8 @@ impl Source {
             files,
             data: Vec::new(),
             doubts: Vec::new(),
-            doubts_if_unbuilt: Vec::new(),
+            edits: BTreeMap::new(),
+            premise: None,
             missing_tool: None,
             fallback: None,
             for_suites: None,

@@ -53,7 +53,7 @@ pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup 
             details.more { summary { (plural(result.cases.len(), "case")) ", not run" } (cases(result)) }
         }
         @if let Some(build) = result.build.as_ref().filter(|build| !build.warnings.is_empty()) {
-            details.more open[result.verdict != Verdict::Accepted] {
+            details.more open[result.verdict != Verdict::Accepted || build.warns_of_unset_variable()] {
                 summary { "The compiler's warnings" }
                 (verbatim(&build.warnings))
             }

@@ -55,7 +55,7 @@ pub fn render(
         if is_verbose || result.verdict == Verdict::CompileError {
             writeln!(out, "  {}", paint(FAINT, build_line(build)))?;
         }
-        if is_verbose {
+        if is_verbose || result.verdict.is_failure() || build.warns_of_unset_variable() {
             write_indented(&build.warnings, "  ", out)?;
         }
     }

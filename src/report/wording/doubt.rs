@@ -116,26 +116,14 @@ impl Display for DoubtCause {
                 display_path(file),
                 display_path(driver)
             ),
-            Self::OtherPackage { file, driver } => {
-                write!(
-                    f,
-                    "{} is in another package than {}",
-                    display_path(file),
-                    display_path(driver)
-                )
-            }
-            Self::SecondMain { file, driver } => {
-                write!(f, "{} has a main, and so has {}", display_path(file), display_path(driver))
-            }
 
             Self::ConvertedEncoding { file, encoding } => {
-                write!(f, "{} is not UTF-8, and was read as {encoding}", display_path(file))
+                write!(
+                    f,
+                    "{} is not UTF-8, and its output depends on the guess that it is {encoding}",
+                    display_path(file)
+                )
             }
-            Self::UnconvertedEncoding { file, encoding } => write!(
-                f,
-                "{} is not UTF-8 (it looks like {encoding}), and was not converted",
-                display_path(file)
-            ),
             Self::IncludeOutOfReach { file, included } => write!(
                 f,
                 "{} names {}, but a file is judged without that",
@@ -152,6 +140,14 @@ impl Display for DoubtCause {
                 write!(f, "the program works only if the macro ONLINE_JUDGE is defined")
             }
 
+            Self::NeedsKeyboard => write!(
+                f,
+                "the program passes only if its input comes a line at a time, as from a keyboard"
+            ),
+            Self::UnsetVariable => write!(
+                f,
+                "the verdict goes by luck, since the program reads a variable that it never set"
+            ),
             Self::WrongExitCode { code } => {
                 write!(f, "the output was right, but the program exited with code {code}")
             }
@@ -192,6 +188,17 @@ impl Display for DoubtCause {
                     _ if cases.len() == *total_cases => write!(f, "any case"),
                     _ => write!(f, "the cases {}", first_few(cases.iter().cloned())),
                 }
+            }
+            Self::AnswerOutvoted { cases, agreeing, passing } => {
+                let first = &cases[0];
+                write!(
+                    f,
+                    "{agreeing} programs agree on another output for case {first}, which {passing} of the class passed"
+                )?;
+                if cases.len() > 1 {
+                    write!(f, " (likewise {})", first_few(cases[1..].iter().cloned()))?;
+                }
+                Ok(())
             }
             Self::StrictComparisonInClass { kinder, judged, would_pass: 0, would_improve } => {
                 write!(f, "{would_improve} of {judged} would pass more cases with `{kinder}`")
@@ -258,8 +265,26 @@ pub fn label(kind: DoubtKind) -> &'static str {
         DoubtKind::OutputFile => "output in a file",
         DoubtKind::ExitCode => "right output, wrong exit code",
         DoubtKind::Comparison => "strict comparison",
+        DoubtKind::Keyboard => "needs a keyboard",
+        DoubtKind::Uninitialised => "uninitialised variable",
         DoubtKind::Unstable => "verdict varies",
         DoubtKind::Problem => "suspect problem",
+    }
+}
+
+/// What a student is told of a flag. The words are fixed, so that they hold nothing of a secret case.
+pub fn advice_for_student(kind: DoubtKind) -> Option<&'static str> {
+    match kind {
+        DoubtKind::Keyboard => Some(
+            "Your program works at a keyboard, but not when all its input comes at once. Open \
+             standard input only once: a second reader, such as a second Scanner, finds that the \
+             first has taken it all.",
+        ),
+        DoubtKind::Uninitialised => Some(
+            "Your program reads an uninitialised variable, so it passes or fails by luck, here \
+             and on your own machine. The compiler's warnings below name the variable.",
+        ),
+        _ => None,
     }
 }
 

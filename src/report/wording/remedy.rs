@@ -67,6 +67,10 @@ impl Display for Remedy {
                 "look for randomness, an uninitialised variable, a time near the limit or a change \
                  of this machine, then set its points or grade it again with --fresh"
             }
+            Self::ReviewReadingOfInput => {
+                "look for a second reader of standard input, such as a second `Scanner`, and set its points"
+            }
+            Self::ReviewUnsetVariable => "read the compiler's warning, and set its points",
             Self::AskForExitCodeZero => {
                 "ask for exit code 0, as by `int main` with `return 0`, or set the points yourself"
             }
@@ -83,6 +87,7 @@ impl Display for Remedy {
             Self::CheckAnswersAndLimits => {
                 "suspect the problem first: check the answers, the comparison and the limits"
             }
+            Self::CheckAnswer => "check that answer, and the reference if it wrote it",
             Self::Compare(kinder) => &kinder.to_string(),
             Self::CompareInAllCases(kinder) => &format!("`{kinder}` accepts that output"),
             Self::RegradeIfFair => "if that is fair, grade again with it",

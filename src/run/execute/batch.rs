@@ -10,11 +10,11 @@ use super::case_run::CaseRun;
 use super::setup::Setup;
 use super::worker::{sandbox_failed, unreadable_output};
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{BrokenLimit, Doubt, DoubtCause, Limits, Verdict};
+use crate::model::{BrokenLimit, Doubt, DoubtCause, Limits, Variation, Verdict};
 use crate::problem::{Channel, Data, Problem};
 use crate::run::Worker;
 use crate::run::exclusion::Company;
-use crate::sandbox::{self, Execution, Input, InputKey};
+use crate::sandbox::{self, Execution, Input, InputKey, Job};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::stamp::Stamp;
 use crate::support::units::ByteSize;
@@ -52,7 +52,15 @@ fn run_once(
     if run.case.expected.stderr.is_some() {
         job.kept_errors = LARGEST_STDERR.0 as usize;
     }
-    let execution = worker.execute_in_turn(run.program, job, None).map_err(sandbox_failed)?;
+    let execution = match &stdin {
+        Some(input) if run.options.variation == Some(Variation::LineAtATime) => {
+            sandbox::type_into(&input.file, |keyboard| {
+                worker.execute_in_turn(run.program, Job { stdin: Some(keyboard), ..job }, None)
+            })
+        }
+        _ => worker.execute_in_turn(run.program, job, None),
+    };
+    let execution = execution.map_err(sandbox_failed)?;
     drop(turn);
     if let Some(folder) = &setup.input_folder {
         worker.forget_reads_in(folder.path());

@@ -271,8 +271,7 @@ impl<'a> Task<'a> {
                 result.doubts.extend(failure.doubt.map(|doubt| *doubt));
             }
         }
-        let compiles = build_verdict != Some(Verdict::CompileError);
-        result.doubts.extend(submission.program.doubts(result.build.as_ref(), compiles));
+        result.doubts.extend(submission.program.doubts(result.build.as_ref()));
         score::score_submission(&mut result, &problem.info, build_verdict);
         result
     }

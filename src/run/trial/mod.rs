@@ -13,7 +13,7 @@ use std::sync::Arc;
 use ledger::Ledger;
 use suspicion::Subject;
 
-use crate::model::{CaseResult, Cause, Doubt, Meaning, Variation, Verdict};
+use crate::model::{CaseResult, Cause, Doubt, DoubtCause, Meaning, Variation, Verdict};
 use crate::problem::Case;
 use crate::program::build::Artifact;
 use crate::program::submission::Program;
@@ -43,8 +43,15 @@ pub struct Trials<'a> {
     /// The program as it is usually built.
     program: Arc<Artifact>,
     /// `None` where a variation makes no other program, or one that does not build.
-    varied_programs: OnceMap<Variation, Option<Arc<Artifact>>>,
+    varied_programs: OnceMap<Variation, Option<TrialProgram>>,
     ledger: Ledger,
+}
+
+#[derive(Clone)]
+struct TrialProgram {
+    program: Arc<Artifact>,
+    /// The doubt that the trial tests, if the variation states one.
+    premise: Option<DoubtCause>,
 }
 
 impl<'a> Trials<'a> {
@@ -71,12 +78,12 @@ impl<'a> Trials<'a> {
         variation: Variation,
         first: &CaseResult,
     ) -> Option<CaseResult> {
-        let suspicion = suspicion::of(variation, first)?;
+        let suspicion = suspicion::of(variation, &self.program, first)?;
         if self.ledger.is_given_up(variation, first, suspicion.patience) {
             return None;
         }
-        let program = match suspicion.subject {
-            Subject::VariedRun => self.program.clone(),
+        let TrialProgram { program, premise } = match suspicion.subject {
+            Subject::VariedRun => TrialProgram { program: self.program.clone(), premise: None },
             Subject::VariedProgram => self.varied_program(worker.runner, variation)?,
         };
         run.wait_for_earlier_cases();
@@ -89,7 +96,7 @@ impl<'a> Trials<'a> {
             self.ledger.note_no_change(variation, first);
             return None;
         }
-        let decided = decide(variation, first, tried)?;
+        let decided = decide(variation, premise, first, tried)?;
         // A program whose outcome varies by itself proves nothing by varying in a trial.
         if !self.ledger.has_decided(variation)
             && run.judge(worker, &self.program, None).verdict != first.verdict
@@ -101,21 +108,38 @@ impl<'a> Trials<'a> {
         Some(CaseResult { hint: run.case().hint_for(decided.verdict), ..decided })
     }
 
-    fn varied_program(&self, runner: &Runner, variation: Variation) -> Option<Arc<Artifact>> {
+    fn varied_program(&self, runner: &Runner, variation: Variation) -> Option<TrialProgram> {
         self.varied_programs.get(variation, || {
             let Program::Source(source) = &self.entry.submission.program else { return None };
-            let varied = Program::Source(source.varied(variation)?);
-            runner.build(&varied, self.entry.problem.submission_role()).ok()
+            let mut varied = source.varied(variation)?;
+            let premise = varied.premise.take();
+            let role = self.entry.problem.submission_role();
+            let program = runner.build(&Program::Source(varied), role).ok()?;
+            Some(TrialProgram { program, premise })
         })
     }
 }
 
 /// The result that counts, if the trial's outcome means anything.
-fn decide(variation: Variation, first: &CaseResult, tried: CaseResult) -> Option<CaseResult> {
+fn decide(
+    variation: Variation,
+    premise: Option<DoubtCause>,
+    first: &CaseResult,
+    tried: CaseResult,
+) -> Option<CaseResult> {
     match variation.meaning() {
         Meaning::Counts if does_better(&tried, first) => Some(tried),
         Meaning::Proves(cause) if does_better(&tried, first) => {
             Some(with_doubt(first, cause.into()))
+        }
+        Meaning::ProvesPremise if does_better(&tried, first) => {
+            Some(with_doubt(first, premise?.into()))
+        }
+        Meaning::VerdictHangsOnPremise if only_one_passes(&tried, first) => {
+            Some(with_doubt(first, premise?.into()))
+        }
+        Meaning::OutcomeHangsOnPremise if is_judged(&tried) => {
+            Some(with_doubt(first, premise?.into()))
         }
         _ => None,
     }
@@ -123,6 +147,14 @@ fn decide(variation: Variation, first: &CaseResult, tried: CaseResult) -> Option
 
 fn does_better(tried: &CaseResult, first: &CaseResult) -> bool {
     tried.verdict == Verdict::Accepted || tried.credit.unwrap_or(0.0) > first.credit.unwrap_or(0.0)
+}
+
+fn only_one_passes(tried: &CaseResult, first: &CaseResult) -> bool {
+    is_judged(tried) && (tried.verdict == Verdict::Accepted) != (first.verdict == Verdict::Accepted)
+}
+
+fn is_judged(result: &CaseResult) -> bool {
+    result.verdict == Verdict::Accepted || result.verdict.is_failure()
 }
 
 fn is_same_outcome(first: &CaseResult, tried: &CaseResult) -> bool {

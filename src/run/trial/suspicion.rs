@@ -1,6 +1,10 @@
 //! Which results each variation may explain, and how much may be spent on finding out.
 
-use crate::model::{CaseResult, Variation};
+use crate::model::{CaseResult, Variation, Verdict};
+use crate::program::build::Artifact;
+
+/// The patience for a cause that may show in any one case.
+const THOROUGH: usize = 20;
 
 /// Grounds for a trial.
 pub struct Suspicion {
@@ -18,13 +22,65 @@ pub enum Subject {
 }
 
 /// `None` if the variation cannot explain the result.
-pub fn of(variation: Variation, result: &CaseResult) -> Option<Suspicion> {
+pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Option<Suspicion> {
     match variation {
         // Only a compile error calls for these.
         Variation::Cpp20 | Variation::FittedToDriver | Variation::FilesThatLinkerNeeds => None,
-        Variation::OnlineJudge if result.verdict.is_failure() => {
-            Some(Suspicion { subject: Subject::VariedProgram, patience: 2 })
+        Variation::OnlineJudge | Variation::TrueLetterCase | Variation::WithoutTopLevelCode => {
+            of_any_failure(result)
         }
-        Variation::OnlineJudge => None,
+        Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
+        Variation::LineAtATime => of_buffered_input(result),
+        Variation::UnsetAsZero | Variation::UnsetAsPattern => of_unset_variable(program, result),
     }
+}
+
+fn of_any_failure(result: &CaseResult) -> Option<Suspicion> {
+    if !result.verdict.is_failure() {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::VariedProgram, patience: patience_for(result, 2) })
+}
+
+/// Only some cases may show a program's accented letters, and few programs have these trials.
+fn of_encoding(result: &CaseResult) -> Option<Suspicion> {
+    if !is_wrong_or_crashed(result) {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::VariedProgram, patience: THOROUGH })
+}
+
+/// A program that opens its input twice loses all that the first buffer took beyond the first line.
+fn of_buffered_input(result: &CaseResult) -> Option<Suspicion> {
+    let detail = result.detail.as_ref()?;
+    // An input that a report cannot show whole is more than anyone types.
+    let can_be_typed =
+        detail.input.as_ref().is_some_and(|input| !input.cut && input.text.contains('\n'));
+    // An output that is right but for its form shows that the input was read.
+    let is_explained = result.doubt.is_some();
+    if !is_wrong_or_crashed(result) || !can_be_typed || is_explained || detail.transcript.is_some()
+    {
+        return None;
+    }
+    // Most such programs crash, whereas most wrong answers are the program's own.
+    let patience = if result.verdict == Verdict::RuntimeError { 2 } else { 1 };
+    Some(Suspicion { subject: Subject::VariedRun, patience })
+}
+
+/// A variable may be unset on one path only, and a pass may be as lucky as a failure is unlucky.
+fn of_unset_variable(program: &Artifact, result: &CaseResult) -> Option<Suspicion> {
+    let is_judged = result.verdict == Verdict::Accepted || result.verdict.is_failure();
+    if !is_judged || !program.info.warns_of_unset_variable() {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::VariedProgram, patience: patience_for(result, THOROUGH) })
+}
+
+fn is_wrong_or_crashed(result: &CaseResult) -> bool {
+    matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+}
+
+/// A trial that changes nothing about a broken limit costs the whole limit.
+fn patience_for(result: &CaseResult, usual: usize) -> usize {
+    if result.verdict == Verdict::Accepted || is_wrong_or_crashed(result) { usual } else { 1 }
 }

@@ -4,6 +4,7 @@ pub mod cancel;
 pub mod caps;
 pub mod clock;
 mod idle;
+pub mod keyboard;
 pub mod monitor;
 mod procfs;
 mod stages;

@@ -115,6 +115,13 @@ fn size_in(text: &str, label: &str) -> Option<ByteSize> {
     line.split_ascii_whitespace().next()?.parse().ok().map(ByteSize::kib)
 }
 
+/// Whether any of a process's threads runs, or waits for a core or a disk.
+pub fn has_runnable_thread(pid: Pid) -> bool {
+    threads(pid)
+        .filter_map(|folder| Process::from_stat(pid, &folder.join("stat")))
+        .any(|thread| thread.is_runnable)
+}
+
 /// How long a thread has waited for a core, by the kernel's exact count.
 pub fn time_in_run_queue(thread: &Path) -> Option<Duration> {
     let text = fs::read_to_string(thread.join("schedstat")).ok()?;

@@ -37,6 +37,10 @@ pub enum Sign {
 
     /// A compiler's output has a warning.
     CompilerWarning,
+    /// The line that starts a C compiler's warning, note or error. Captures the file.
+    PlaceOfDiagnostic,
+    /// A C compiler's warning that a variable is read before it is set.
+    UnsetVariable,
     /// This line of a compiler's output is more than a heading.
     MentionOfError,
     /// A compiler's error. Captures its `text`, and its `kind` where that is part of the sense.

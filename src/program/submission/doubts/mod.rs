@@ -1,7 +1,7 @@
 //! Notes what, in a submission's files, may explain a failure that is not the program's fault.
 //!
 //! This file looks at the files that were not judged, `supplied` at how the student's files fit
-//! the teacher's, and `text` at what the sources say.
+//! the teacher's, and `text` at the files that a lone source names.
 
 mod supplied;
 mod text;
@@ -18,12 +18,9 @@ use crate::support::text::display_path;
 
 impl Program {
     /// The doubts that remain once the program's build is known.
-    pub fn doubts(&self, build: Option<&BuildInfo>, compiles: bool) -> Vec<Doubt> {
+    pub fn doubts(&self, build: Option<&BuildInfo>) -> Vec<Doubt> {
         let Self::Source(source) = self else { return Vec::new() };
         let mut doubts = source.doubts.clone();
-        if !compiles {
-            doubts.extend_from_slice(&source.doubts_if_unbuilt);
-        }
         if let Some(build) = build
             && let Some(cause) = dropped_sources(source, build)
         {
@@ -49,20 +46,9 @@ pub fn add(
         other_solutions(&judged, &unused, supplied_files, assignment, languages),
         lost_changes(&unused, supplied_files, language),
         supplied::bypassed_driver(source, assignment, languages),
-        judged.iter().find_map(|file| text::not_utf8(file, language)),
-        text::include_in_other_case(source, handed_in.iter().chain(supplied_files)),
+        supplied::unreached_by_driver(source),
     ];
-    let clash = supplied::clash_with_driver(source, &judged);
-
     source.doubts.extend(causes.into_iter().flatten().map(Doubt::from));
-    if let Some(clash) = clash {
-        // A script's clash shows only as it runs. A compiled program that builds has none left.
-        if source.language.interpreted {
-            source.doubts.push(clash.into());
-        } else {
-            source.doubts_if_unbuilt.push(clash.into());
-        }
-    }
 }
 
 /// The student's code in the program, under the names with which it was handed in.

@@ -1,0 +1,60 @@
+//! Variations of the flags with which C and C++ are compiled.
+
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use crate::model::DoubtCause;
+use crate::program::submission::Source;
+
+const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+
+/// A makefile sets its own flags, so a project's compilers are replaced by scripts that add `FLAG`.
+const WRAP_COMPILERS: &str = r#"mkdir -p .compilers
+for name in cc gcc c++ g++ clang clang++; do
+    real=$(command -v $name) || continue
+    printf '#!/bin/sh\nexec "%s" "$@" FLAG\n' "$real" >.compilers/$name
+    chmod +x .compilers/$name
+done
+PATH=$PWD/.compilers:$PATH exec "$@""#;
+
+/// Contest programs often read a file of their author's unless `ONLINE_JUDGE` is defined.
+pub fn with_online_judge(source: &Source) -> Option<Source> {
+    let names_macro = |content: &[u8]| memmem::find(content, ONLINE_JUDGE.as_bytes()).is_some();
+    let mut own_code = source.own_code();
+    if !own_code.any(|code| code.language.syntax.preprocessor && names_macro(&code.content)) {
+        return None;
+    }
+    with_flag(source, &format!("-D{ONLINE_JUDGE}"))
+}
+
+/// With the compiler's `filling`, `zero` or `pattern`, in each local variable that has no value.
+pub fn with_unset_variables_filled(source: &Source, filling: &str) -> Option<Source> {
+    if !source.own_code().any(|code| code.language.building.gcc_options) {
+        return None;
+    }
+    let varied = with_flag(source, &format!("-ftrivial-auto-var-init={filling}"))?;
+    Some(Source { premise: Some(DoubtCause::UnsetVariable), ..varied })
+}
+
+/// `None` if the build has that flag already.
+fn with_flag(source: &Source, flag: &str) -> Option<Source> {
+    let commands = &source.language.commands;
+    let mut words = commands.flags.iter().chain(commands.build.iter());
+    if commands.build.is_empty() || words.any(|word| word.contains(flag)) {
+        return None;
+    }
+    let mut varied = source.clone();
+    let language = Arc::make_mut(&mut varied.language);
+    // Nobody reads this build's warnings.
+    language.building.warning_flags.0.clear();
+    if language.project.is_some() {
+        let script = WRAP_COMPILERS.replace("FLAG", flag);
+        language.commands.build.0.splice(..0, ["sh", "-c", &script, "sh"].map(String::from));
+    } else if language.builds_with_flags() {
+        language.add_flag(flag.to_owned());
+    } else {
+        language.commands.build.0.push(flag.to_owned());
+    }
+    Some(varied)
+}
