@@ -27,7 +27,8 @@ pub fn shrink_first_failure<'a>(
     if runner.is_interrupted() {
         return Ok(None);
     }
-    let mut cases = entry.cases.iter().zip(&result.cases);
+    // A suite's test has no input.
+    let mut cases = entry.cases.iter().zip(&result.cases).filter(|(case, _)| case.test.is_none());
     let Some((case, judged)) = cases.find(|(_, judged)| judged.verdict.is_failure()) else {
         return Ok(None);
     };

@@ -10,7 +10,7 @@ use super::outcome::{Conclusion, Exploration};
 use crate::judge::evidence::excerpt::excerpt_of_lines;
 use crate::model::{CaseResult, SubmissionResult};
 use crate::problem::{Problem, ValidatorProtocol};
-use crate::support::error::{AtPath, Result};
+use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::check_writable;
 use crate::support::files::user::{Output, Role, UserFiles};
 use crate::support::text::display_path;
@@ -31,6 +31,7 @@ pub struct ExploreSettings<'a> {
 impl ExploreSettings<'_> {
     /// The problem with the named programs in place of its own. Refuses now what would fail later.
     pub fn applied_to(&self, problem: &Problem) -> Result<Problem> {
+        require_inputs(problem)?;
         problem.require_plain_answer("")?;
         let mut changed = problem.clone();
         let authoring = &mut changed.authoring;
@@ -109,6 +110,17 @@ impl ExploreSettings<'_> {
         result.message = account.join("\n");
         Conclusion { shown: result, warnings, kept }
     }
+}
+
+/// Fails if only suites judge the problem, so that there is no program to give an input to.
+fn require_inputs(problem: &Problem) -> Result<()> {
+    let Some(project) = &problem.submission.project else { return Ok(()) };
+    if problem.suites.is_empty() || project.run.is_some() || !project.case_commands.is_empty() {
+        return Ok(());
+    }
+    let cause = "is judged only by unit tests, which take no input to search for or to shrink";
+    Err(Error::file(&problem.folders.root, cause)
+        .fix("put random or property tests into the suite, or add a group with inputs and answers"))
 }
 
 /// A program's path is made absolute, so that the files beside it can be found.

@@ -35,7 +35,13 @@ pub fn require_shrinkable(
 /// Marks the results under which `--shrink` is worth offering.
 pub fn mark_shrinkable(report: &mut Report, plan: &Plan) {
     for (result, entry) in report.results.iter_mut().zip(&plan.entries) {
-        result.shrinkable = missing_tool(entry.problem).is_none();
+        let mut cases = entry.cases.iter().zip(&result.cases);
+        let fails_a_test =
+            cases.clone().any(|(case, judged)| case.test.is_some() && judged.verdict.is_failure());
+        let fails_an_input =
+            cases.any(|(case, judged)| case.test.is_none() && judged.verdict.is_failure());
+        result.shrinkable =
+            missing_tool(entry.problem).is_none() && (fails_an_input || !fails_a_test);
     }
 }
 

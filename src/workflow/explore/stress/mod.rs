@@ -112,6 +112,7 @@ impl StressRequest<'_> {
             Some(folder) => folder.case_name(),
             None => CASE_NAME.to_owned(),
         };
+        require_command(entry.problem, &case_name)?;
         let tools = [JUDGING_TOOLS, &[Tool::Generator]].concat();
         let build = Oracle::build(runner, entry, &tools, status)?;
         let outcome = match &build.oracle {
@@ -165,6 +166,19 @@ fn require_generator_and_reference(problem: &Problem, languages: &Languages) -> 
     if problem.reference(languages)?.is_none() {
         return Err(Error::input("there is no reference solver to give the answers")
             .fix("name one with --reference FILE, or add solution.* to the problem"));
+    }
+    Ok(())
+}
+
+/// Fails for a project that only its cases' own commands start, if the new case has none.
+fn require_command(problem: &Problem, case_name: &str) -> Result<()> {
+    let lacks_run =
+        problem.submission.project.as_ref().is_some_and(|project| project.run.is_none());
+    if lacks_run && problem.new_case(case_name, None)?.given.command.is_none() {
+        let cause = "has no `run` under [project], so a new input has no program to go to";
+        return Err(
+            Error::file(&problem.folders.root, cause).fix("add a line such as run = \"./program\"")
+        );
     }
     Ok(())
 }
