@@ -29,6 +29,10 @@ pub struct CaseResult {
     /// What students see in place of the message, if the case is public.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
+    /// What students see even if the case is secret: a fault of the submission's own files, such as
+    /// a missing function. No program that could read a secret has had a say in these words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub open_message: Option<String>,
     /// Under `RE`: how the run ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "none_if_unreadable")]

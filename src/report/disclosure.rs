@@ -54,9 +54,12 @@ fn disclosed_case(case: &CaseResult) -> CaseResult {
         max_score: case.max_score,
         ..CaseResult::default()
     };
-    // A program can spell out a secret input in its time, memory, exit code or objective.
-    if !case.public || case.verdict == Verdict::JudgeError {
+    if case.verdict == Verdict::JudgeError {
         return graded;
+    }
+    // A program can spell out a secret input in its time, memory, exit code or objective.
+    if !case.public {
+        return CaseResult { message: case.open_message.clone().unwrap_or_default(), ..graded };
     }
     CaseResult {
         used: case.used,
