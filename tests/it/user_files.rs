@@ -96,7 +96,7 @@ fn grading_replaces_none_of_the_teachers_files_and_keeps_the_last_grades() {
 
     let before = dir.read("grades/grades.csv");
     dir.script("class/ana", "echo 0");
-    grade("").exits(0).says("2 old files are kept in cache/replaced/");
+    grade("").exits(0).says("copies of 2 old files are in cache/replaced/");
     assert!(kept(&dir).contains(&before));
 }
 
@@ -126,7 +126,7 @@ fn gen_keeps_what_it_replaces_and_removes() {
     let mut answers = answers.filter(|entry| entry.path().extension() == Some("out".as_ref()));
     fs::write(answers.next().unwrap().path(), "checked by hand").unwrap();
     dir.write("p/problem.toml", settings("\"1\""));
-    dir.run("gen p --force").exits(0).says("3 old files are kept");
+    dir.run("gen p --force").exits(0).says("copies of 3 old files");
     assert_eq!(kept(&dir), ["5 1\n", "6\n", "checked by hand"]);
 }
 

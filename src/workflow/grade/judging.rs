@@ -130,7 +130,7 @@ impl<'a> Grading<'a> {
         let ids: Vec<_> = students.iter().map(|student| student.id.as_str()).collect();
         self.request.fresh.check_students(&ids)?;
         adjustments.check_students(&ids)?;
-        let given = given::gather(&ids, roster.as_ref(), adjustments, marks)?;
+        let given = given::gather(&students, roster.as_ref(), adjustments, marks)?;
         let standing = standing::annotate(&mut students, &given, intake, download);
         Ok(Enrolment { students, given, lateness: standing.lateness, notes: standing.notes })
     }

@@ -91,7 +91,15 @@ pub fn run(
     // now: without a helper process, Linux counts this process's resident memory in the peak of
     // each program that it starts.
     if request.shard.is_none() && !report.interrupted {
-        review(&mut report, folder.earlier_report().as_ref());
+        let earlier = folder.earlier_report();
+        if let Some(earlier) = &earlier {
+            // It may have been written by a version that kept no record.
+            folder.remember_cells(earlier)?;
+        }
+        review(&mut report, earlier.as_ref());
+    }
+    if !report.interrupted {
+        files.take_over_edits(&folder, &mut report)?;
     }
     let outcome = outcome::save(report, &folder, &|| runner.is_interrupted(), frontend)?;
     Ok(GradeOutcome { adjusted_by: files.adjusted_by, runner: Some(runner), ..outcome })

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use super::adjustments::Adjustments;
 use super::folder::{AdjustmentsFile, GradesFolder, NO_FILE};
+use super::marking::edits;
 use super::marking::marks_file::MarksFile;
 use super::request::GradeRequest;
 use super::roster::Roster;
+use crate::model::Report;
 use crate::support::error::Result;
 use crate::support::files::user::Role;
 use crate::workflow::session::Frontend;
@@ -48,5 +50,16 @@ impl TeachersFiles {
         }
         files.adjusted_by.retain(|path| path != NO_FILE);
         Ok(files)
+    }
+
+    /// Deals with the cells that the teacher has changed in a copy of grades.csv.
+    pub fn take_over_edits(&self, folder: &GradesFolder, report: &mut Report) -> Result<()> {
+        if self.marks.rows.iter().all(|row| row.copied.is_empty()) {
+            return Ok(());
+        }
+        let mut written = folder.written_cells();
+        written.add(report);
+        let Some(class) = &mut report.class else { return Ok(()) };
+        edits::take_over(&self.marks, &written, self.roster.as_ref(), &self.adjustments, class)
     }
 }

@@ -13,6 +13,7 @@ mod platforms;
 mod regrade;
 mod reuse;
 mod shards;
+mod sheets;
 mod teams;
 mod trust;
 mod uploads;

@@ -60,7 +60,7 @@ impl KeptFiles {
             [] => None,
             [copy] => Some(format!("the old file is kept as {}", display_path(copy))),
             copies => Some(format!(
-                "{} are kept in {}",
+                "copies of {} are in {}",
                 plural(copies.len(), "old file"),
                 display_path(folder)
             )),

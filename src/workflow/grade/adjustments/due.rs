@@ -44,7 +44,14 @@ fn parse(due: &Value) -> Result<DateTime, Refusal> {
     if pieces.date().year() < FIRST_YEAR || has_bare_hour(&text) {
         return Err(Refusal::NotADate);
     }
-    Ok(pieces.date().to_datetime(pieces.time().unwrap_or(END_OF_DAY)))
+    let has_seconds = text.matches(':').count() == 2;
+    let time = match pieces.time() {
+        None => END_OF_DAY,
+        Some(time) if has_seconds => time,
+        // Work that is due at 23:59 is in time for as long as the clock shows that.
+        Some(time) => Time::constant(time.hour(), time.minute(), 59, 0),
+    };
+    Ok(pieces.date().to_datetime(time))
 }
 
 /// ISO 8601 allows an hour without minutes, but `2026-03-01 23` may well be a time that was cut off.
@@ -65,8 +72,11 @@ mod tests {
     #[test]
     fn a_deadline_is_a_date_and_a_time_or_the_end_of_a_day() {
         let day = date(2026, 3, 1);
-        for value in ["'2026-03-01 21:05'", "'2026-03-01T21:05:00'", "2026-03-01 21:05:00"] {
+        for value in ["'2026-03-01T21:05:00'", "2026-03-01 21:05:00"] {
             assert_eq!(parse_toml(value), Ok(day.at(21, 5, 0, 0)), "{value}");
+        }
+        for value in ["'2026-03-01 21:05'", "2026-03-01 21:05"] {
+            assert_eq!(parse_toml(value), Ok(day.at(21, 5, 59, 0)), "{value}");
         }
         for value in ["'2026-03-01'", "2026-03-01"] {
             assert_eq!(parse_toml(value), Ok(day.at(23, 59, 59, 0)), "{value}");
@@ -76,7 +86,7 @@ mod tests {
     #[test]
     fn spaces_around_a_deadline_are_ignored() {
         let day = date(2026, 3, 1);
-        assert_eq!(parse_toml("' 2026-03-01 21:05 '"), Ok(day.at(21, 5, 0, 0)));
+        assert_eq!(parse_toml("' 2026-03-01 21:05 '"), Ok(day.at(21, 5, 59, 0)));
         assert_eq!(parse_toml("'2026-03-01 '"), Ok(day.at(23, 59, 59, 0)));
     }
 

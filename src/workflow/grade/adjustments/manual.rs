@@ -13,7 +13,7 @@ use crate::support::units::decimal;
 use crate::workflow::grade::roster::table::normalize_name;
 
 /// The columns of grades.csv and of a marks file, after which no manual mark may be named.
-pub const RESERVED_COLUMNS: [&str; 7] =
+const RESERVED_COLUMNS: [&str; 7] =
     ["student", "name", "total", "notes", "school_id", "days_late", "comment"];
 
 /// Why a value that the teacher entered is refused. The caller adds where it stands.

@@ -5,13 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::{GradesFolder, STATE};
+use super::GradesFolder;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files;
 use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{display_path, first_few};
 
@@ -223,15 +221,5 @@ impl GradesFolder {
                 .fix(format!("name the file with --{flag}, or {NO_FILE} for none")));
         }
         Ok(Some(path.clone()))
-    }
-
-    fn load_state<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        let json = fs::read(self.root.join(STATE).join(name)).ok()?;
-        serde_json::from_slice(&json).ok()
-    }
-
-    fn save_state(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let path = self.root.join(STATE).join(name);
-        files::write_atomically_with(&path, |out| Ok(serde_json::to_writer(out, value)?))
     }
 }

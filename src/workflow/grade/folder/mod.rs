@@ -8,6 +8,7 @@ mod replace;
 mod shards;
 mod upload;
 mod write;
+pub mod written_cells;
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder, File, TryLockError};
@@ -20,6 +21,8 @@ use std::time::{Duration, Instant};
 pub use adjustments::{AdjustmentsFile, NO_FILE};
 pub use replace::Interrupted;
 use replace::Replacement;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::report::saved::RESULTS;
 use crate::run::plan::shard::Part;
@@ -27,6 +30,7 @@ use crate::run::store::journal::Journal;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::user::{Output, Role, UserFiles};
 use crate::support::files::walk::readable_children;
+use crate::support::files::write_atomically_with;
 
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
@@ -123,6 +127,16 @@ impl GradesFolder {
         let Some(part) = self.part else { return Journal::open(&shared) };
         let own = shards::state_path(&self.root, part).join(JOURNAL);
         Journal::open(&own)?.with_fallback(&shared)
+    }
+
+    fn load_state<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let json = fs::read(self.root.join(STATE).join(name)).ok()?;
+        serde_json::from_slice(&json).ok()
+    }
+
+    fn save_state(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let path = self.root.join(STATE).join(name);
+        write_atomically_with(&path, |out| Ok(serde_json::to_writer(out, value)?))
     }
 
     fn replacement(&self) -> Replacement<'_> {

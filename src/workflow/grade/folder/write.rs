@@ -45,6 +45,7 @@ impl GradesFolder {
                 user_files.keep(&self.root.join(name))?;
             }
         }
+        self.remember_cells(report)?;
         let warnings = files.commit()?;
         Ok(Some(WrittenFiles { names, warnings }))
     }

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::columns::{self, Column, Field};
 use crate::model::ManualMark;
 use crate::support::error::{Error, Result};
-use crate::support::text::{display_path, nearest, visible};
-use crate::workflow::grade::adjustments::manual::{InvalidValue, RESERVED_COLUMNS, check_mark};
+use crate::support::text::{display_path, visible};
+use crate::workflow::grade::adjustments::manual::{InvalidValue, check_mark};
 use crate::workflow::grade::adjustments::{Adjustments, Days};
 use crate::workflow::grade::roster::ids::id_in_cell;
-use crate::workflow::grade::roster::table::{self, Row, Sheet, normalize_name};
-use crate::workflow::grade::roster::{describes_student, id_column};
+use crate::workflow::grade::roster::table::{self, LineError, Row, Sheet};
+use crate::workflow::grade::roster::{id_column, student_name};
 
 /// What the teacher has entered for one student.
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub struct EnteredMarks {
 pub struct MarksFile {
     path: PathBuf,
     pub text: String,
-    /// The rows in which something is entered.
+    /// The rows that hold more than an id and a name.
     pub rows: Vec<MarksRow>,
 }
 
@@ -32,30 +33,17 @@ pub struct MarksRow {
     pub line: usize,
     /// A student's id or a team's name.
     pub student: String,
-    pub given: EnteredMarks,
+    /// Empty if the sheet gives none.
+    pub name: String,
+    /// `None` if the row has only what a copy of grades.csv comes with.
+    pub given: Option<EnteredMarks>,
+    pub copied: Vec<CopiedCell>,
 }
 
-/// What a column can hold.
-#[derive(Clone, Copy)]
-enum Field<'a> {
-    ManualMark(&'a str),
-    DaysLate,
-    Comment,
-}
-
-impl<'a> Field<'a> {
-    fn name(self) -> &'a str {
-        match self {
-            Self::ManualMark(name) => name,
-            Self::DaysLate => "days_late",
-            Self::Comment => "comment",
-        }
-    }
-}
-
-struct Column<'a> {
-    index: usize,
-    field: Field<'a>,
+/// A cell in one of the columns that ojudge writes into grades.csv.
+pub struct CopiedCell {
+    pub column: String,
+    pub text: String,
 }
 
 impl MarksFile {
@@ -69,6 +57,8 @@ impl MarksFile {
             let id_column = id_column(sheet.header)?;
             Some(file.read_rows(sheet, id_column, &adjustments.manual, problems))
         });
+        let rows =
+            rows.map_err(|LineError { line, cause, fix }| file.error(line, cause).fix(fix))?;
         let Some(rows) = rows else {
             return Err(file
                 .error(1, "no header row with a `student` column was found")
@@ -90,7 +80,8 @@ impl MarksFile {
         problems: &[String],
     ) -> Result<Vec<MarksRow>> {
         self.check_quotes(sheet)?;
-        let columns = self.columns(sheet, id_column, marks, problems)?;
+        let columns = columns::of_sheet(sheet, id_column, marks, problems)
+            .map_err(|InvalidValue { cause, fix }| self.error(sheet.header.line, cause).fix(fix))?;
         let mut rows = Vec::new();
         for row in sheet.body_without_repeated_headers() {
             let mut beyond_header = sheet.header.cells.len()..row.cells.len();
@@ -108,7 +99,9 @@ impl MarksFile {
                     let student = visible(student.as_bytes());
                     self.error(row.line, format!("{cause}, in the row of `{student}`")).fix(fix)
                 })?;
-            rows.push(MarksRow { line: row.line, student, given });
+            let name = student_name(sheet.header, row, id_column);
+            let copied = copied_cells(row, &columns);
+            rows.push(MarksRow { line: row.line, student, name, given, copied });
         }
         Ok(rows)
     }
@@ -127,100 +120,50 @@ impl MarksFile {
         }
         Ok(())
     }
-
-    /// The columns that count. Others are passed over, unless they may be meant to count.
-    fn columns<'a>(
-        &self,
-        sheet: &Sheet,
-        id_column: usize,
-        marks: &'a [ManualMark],
-        problems: &[String],
-    ) -> Result<Vec<Column<'a>>> {
-        let header = sheet.header;
-        let mut fields: Vec<_> = marks.iter().map(|mark| Field::ManualMark(&mark.name)).collect();
-        fields.extend([Field::DaysLate, Field::Comment]);
-
-        let mut absent = fields.clone();
-        let mut columns = Vec::new();
-        let mut unknown = Vec::new();
-        for index in (0..header.cells.len()).filter(|&index| index != id_column) {
-            let heading = normalize_name(header.cell(index));
-            let has_heading = |field: &Field| normalize_name(field.name()) == heading;
-            if let Some(position) = absent.iter().position(has_heading) {
-                columns.push(Column { index, field: absent.remove(position) });
-            } else if fields.iter().any(has_heading) {
-                let shown = visible(header.cell(index).as_bytes());
-                let cause = format!("there are two columns `{shown}`");
-                return Err(self.error(header.line, cause).fix("keep one of them"));
-            } else if !describes_student(&heading) && !is_of_grades_csv(&heading, problems) {
-                unknown.push(index);
-            }
-        }
-        for index in unknown {
-            self.check_unknown_column(sheet, index, &absent)?;
-        }
-        if columns.is_empty() {
-            let names: Vec<_> = fields.iter().map(|field| field.name()).collect();
-            let names = visible(names.join(", ").as_bytes());
-            let error = self.error(header.line, "no column holds marks");
-            return Err(error.fix(format!("head one with any of {names}")));
-        }
-        Ok(columns)
-    }
-
-    /// Refuses a column whose heading is like that of an `absent` one, or which holds numbers.
-    fn check_unknown_column(&self, sheet: &Sheet, index: usize, absent: &[Field]) -> Result<()> {
-        let heading = visible(sheet.header.cell(index).as_bytes());
-        let has_numbers = sheet
-            .body_without_repeated_headers()
-            .any(|row| table::number(row.cell(index)).is_some());
-        let fix = match nearest(&heading, absent.iter().map(|field| field.name())) {
-            Some(meant) => format!("did you mean `{meant}`? If not, delete the column"),
-            None if has_numbers && !heading.is_empty() => {
-                "add it under [manual] in the adjustments, or delete the column".to_owned()
-            }
-            None => return Ok(()),
-        };
-        let cause = format!("the column `{heading}` is no manual mark, `days_late` or `comment`");
-        Err(self.error(sheet.header.line, cause).fix(fix))
-    }
 }
 
-/// Whether grades.csv has a column with this normalized heading. A marks file may be a copy of it.
-fn is_of_grades_csv(heading: &str, problems: &[String]) -> bool {
-    let mut names = RESERVED_COLUMNS.into_iter().chain(problems.iter().map(String::as_str));
-    names.any(|name| normalize_name(name) == heading)
+fn copied_cells(row: &Row, columns: &[Column]) -> Vec<CopiedCell> {
+    let mut cells = Vec::new();
+    for &Column { index, field } in columns {
+        let text = row.cell(index);
+        if !field.is_entered() && !text.is_empty() {
+            cells.push(CopiedCell { column: field.name().to_owned(), text: text.to_owned() });
+        }
+    }
+    cells
 }
 
+/// `None` if nothing is entered in the row.
 fn read_cells(
     row: &Row,
     columns: &[Column],
     marks: &[ManualMark],
-) -> Result<EnteredMarks, InvalidValue> {
-    let mut given = EnteredMarks::default();
+) -> Result<Option<EnteredMarks>, InvalidValue> {
+    let mut entered: Option<EnteredMarks> = None;
     for &Column { index, field } in columns {
         let cell = row.cell(index);
         if cell.is_empty() {
             continue;
         }
         match field {
-            Field::Comment => given.comment = cell.to_owned(),
+            Field::Copied(_) => {}
+            Field::Comment => entered.get_or_insert_default().comment = cell.to_owned(),
             Field::DaysLate => {
                 let number = read_number(cell, field)?;
                 let Days(days) = Days::try_from(number).map_err(|cause| InvalidValue {
                     cause: cause.to_owned(),
                     fix: "write 0 for work that came in time".to_owned(),
                 })?;
-                given.days_late = Some(days);
+                entered.get_or_insert_default().days_late = Some(days);
             }
             Field::ManualMark(name) => {
                 let points = read_number(cell, field)?;
                 check_mark(marks, name, points)?;
-                given.manual.insert(name.to_owned(), points);
+                entered.get_or_insert_default().manual.insert(name.to_owned(), points);
             }
         }
     }
-    Ok(given)
+    Ok(entered)
 }
 
 fn read_number(cell: &str, field: Field) -> Result<f64, InvalidValue> {
@@ -271,7 +214,8 @@ mod tests {
             let folder = written(files.into(), scratch.path().into());
             match read_both(&folder) {
                 Ok((adjustments, marks)) => {
-                    for (name, points) in marks.rows.iter().flat_map(|row| &row.given.manual) {
+                    let entered = marks.rows.iter().flat_map(|row| &row.given);
+                    for (name, points) in entered.flat_map(|given| &given.manual) {
                         let mark = adjustments.manual.iter().find(|mark| mark.name == *name);
                         prop_assert!((0.0..=mark.unwrap().max_points).contains(points));
                     }

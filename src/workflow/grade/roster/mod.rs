@@ -19,8 +19,8 @@ use std::path::Path;
 use entry::Listing;
 pub use entry::RosterEntry;
 use ids::normalize_id;
-pub use names::name_words;
-pub use plain::{describes_student, id_column};
+pub use names::{name_words, spells};
+pub use plain::{describes_student, id_column, student_name};
 use table::{LineError, Sheet};
 use unique_index::UniqueIndex;
 
@@ -54,7 +54,7 @@ impl Roster {
         let roster = table::find_header(text, |sheet| {
             let listing = read_any_format(sheet, assignment)?;
             Some(listing.and_then(|listing| Self::new(listing, sheet, assignment)))
-        });
+        })?;
         roster.unwrap_or_else(|| {
             Err(LineError {
                 line: 1,

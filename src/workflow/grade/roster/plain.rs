@@ -25,8 +25,24 @@ const ID_HEADINGS: &[&str] = &[
 const LOGIN_HEADINGS: &[&str] = &["githubusername", "username", "login"];
 const NAME_HEADINGS: &[&str] =
     &["name", "fullname", "studentname", "姓名", "nom", "nombre", "nome", "student"];
-const OTHER_PERSONAL_HEADINGS: &[&str] =
-    &["sisuserid", "sisloginid", "email", "section", "group", "team", "class", "year"];
+const OTHER_PERSONAL_HEADINGS: &[&str] = &[
+    "firstname",
+    "lastname",
+    "surname",
+    "sisuserid",
+    "sisloginid",
+    "schoolid",
+    "identifier",
+    "githubid",
+    "email",
+    "emailaddress",
+    "role",
+    "section",
+    "group",
+    "team",
+    "class",
+    "year",
+];
 
 /// The column that holds the students' ids.
 pub fn id_column(header: &Row) -> Option<usize> {

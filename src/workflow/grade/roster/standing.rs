@@ -3,8 +3,10 @@
 //! Where the roster and the download disagree, the teacher is told, and no one gets a 0 for it.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
+use regex::Regex;
 
 use super::{Roster, RosterEntry, name_words};
 use crate::model::{Layout, Platform, Student};
@@ -94,7 +96,13 @@ pub fn annotate(
 
     let mut notes = Vec::new();
     let platform = intake.roster.and_then(Roster::platform);
-    if platform == Some(Platform::Canvas) && looks_like_canvas_groups(&members) {
+    let has_canvas_groups =
+        platform == Some(Platform::Canvas) && looks_like_canvas_groups(&members);
+    if has_canvas_groups {
+        members.iter_mut().for_each(flag_canvas_group);
+    }
+    let has_unlisted_teams = flag_unlisted_teams(&mut members);
+    if has_canvas_groups || has_unlisted_teams {
         let exempted = exempt_possible_group_members(&mut members);
         if !exempted.is_empty() {
             notes.push(format!(
@@ -185,20 +193,47 @@ fn may_be_transliteration(written: &str, name: &str) -> bool {
         && !name_words(name).iter().any(|word| word.is_ascii())
 }
 
-/// Canvas spreads any member's grade to the whole group, so a 0 for a student who seems to have
-/// handed in nothing could become the group's. Gives the ids of those who are now exempt.
+fn flag_canvas_group(member: &mut Member) {
+    if member.student.team.is_none()
+        && let Some(name) = member.foreign_name(Layout::Canvas)
+    {
+        member.student.flag(format!(
+            "handed in as {name}, which looks like a group: Canvas gives this grade to all its \
+             members; list them under [teams]"
+        ));
+    }
+}
+
+/// Flags the work that is no one's on the roster, and is named as teams' are. Tells whether there
+/// are such teams. Where most of the work is no one's, its names are taken for teams' too.
+fn flag_unlisted_teams(members: &mut [Member]) -> bool {
+    // Classroom 50 calls a team's repository `<classroom>-<assignment>-group-<n>`.
+    static NUMBERED_TEAM: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)(?:^|[^a-z])((?:group|team)[-_ ]?\d+)$").unwrap());
+
+    let hand_ins = members.iter().filter(|member| member.hand_in.is_some()).count();
+    let mut strangers = 0;
+    let mut has_numbered_team = false;
+    for member in members.iter_mut().filter(|member| member.student.on_roster == Some(false)) {
+        strangers += 1;
+        let Some(found) = NUMBERED_TEAM.captures(&member.student.id) else { continue };
+        let team = &found[1];
+        let note = format!("looks like a group: list its members under [teams.\"{team}\"]");
+        member.student.flag(note);
+        has_numbered_team = true;
+    }
+    has_numbered_team || strangers * 2 > hand_ins
+}
+
+/// A student who seems to have handed in nothing may be in a group, and Canvas would even spread
+/// their 0 to all of it. Gives the ids of those who are now exempt.
 fn exempt_possible_group_members(members: &mut [Member]) -> Vec<String> {
     let mut exempted = Vec::new();
     for member in members {
         if member.entry.is_none() || member.student.team.is_some() {
             continue;
         }
-        if let Some(name) = member.foreign_name(Layout::Canvas) {
-            member.student.flag(format!(
-                "handed in as {name}, which looks like a group: Canvas gives this grade to all its \
-                 members; list them under [teams]"
-            ));
-        } else if member.hand_in.is_none() && !member.student.exempt {
+        if member.hand_in.is_none() && !member.student.exempt {
             member.student.exempt = true;
             member.student.notes.push("nothing handed in, but may be in a group".to_owned());
             exempted.push(member.student.id.clone());

@@ -11,6 +11,10 @@ use crate::support::text::{decode, visible};
 use crate::support::units::ByteSize;
 
 const LARGEST_FILE: ByteSize = ByteSize::mib(32);
+// Each row and each cell takes far more memory than its text does.
+const MOST_ROWS: usize = 100_000;
+const MOST_COLUMNS: usize = 20_000;
+const MOST_CELLS: usize = 5_000_000;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down the header may lie.
 const HEADER_ROWS: usize = 30;
@@ -78,22 +82,25 @@ pub fn normalize_name(name: &str) -> String {
 }
 
 /// Offers `read` each row that may be the header, under each delimiter, until it takes one.
-pub fn find_header<T>(text: &str, read: impl Fn(&Sheet) -> Option<T>) -> Option<T> {
+pub fn find_header<T>(
+    text: &str,
+    read: impl Fn(&Sheet) -> Option<T>,
+) -> Result<Option<T>, LineError> {
     // A title that reads `Student` is no header, so a lone column is the last resort.
     for least_cells in [2, 1] {
         for delimiter in DELIMITERS {
-            let rows = parse_rows(text, delimiter);
+            let rows = parse_rows(text, delimiter)?;
             for (index, header) in rows.iter().enumerate().take(HEADER_ROWS) {
                 let filled = header.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
                 if filled >= least_cells
                     && let Some(read) = read(&Sheet { header, body: &rows[index + 1..], delimiter })
                 {
-                    return Some(read);
+                    return Ok(Some(read));
                 }
             }
         }
     }
-    None
+    Ok(None)
 }
 
 /// The text of a CSV file, with `\n` at the end of its lines.
@@ -104,26 +111,41 @@ pub fn read_text(path: &Path) -> Result<String> {
             .fix("save the sheet as CSV, and name that file"));
     }
     if bytes.len() as u64 > LARGEST_FILE.0 {
-        return Err(Error::file(path, format!("a CSV file may have at most {LARGEST_FILE}")));
+        return Err(Error::file(path, format!("a CSV file may have at most {LARGEST_FILE}"))
+            .fix("keep only this class's rows, and the columns that are needed"));
     }
     Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The rows that hold a letter or a digit.
-fn parse_rows(text: &str, delimiter: u8) -> Vec<Row> {
-    csv::ReaderBuilder::new()
+fn parse_rows(text: &str, delimiter: u8) -> Result<Vec<Row>, LineError> {
+    let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
         .flexible(true)
-        .from_reader(text.as_bytes())
-        .into_records()
-        .map_while(Result::ok)
-        .filter(|record| record.iter().any(|cell| cell.contains(char::is_alphanumeric)))
-        .map(|record| Row {
-            line: line_of(&record, text),
-            cells: record.iter().map(str::to_owned).collect(),
-        })
-        .collect()
+        .from_reader(text.as_bytes());
+    let mut record = csv::StringRecord::new();
+    let mut rows = Vec::new();
+    let mut cell_count = 0;
+    while let Ok(true) = reader.read_record(&mut record) {
+        if !record.as_slice().contains(char::is_alphanumeric) {
+            continue;
+        }
+        let line = line_of(&record, text);
+        cell_count += record.len();
+        if rows.len() == MOST_ROWS || record.len() > MOST_COLUMNS || cell_count > MOST_CELLS {
+            return Err(LineError {
+                line,
+                cause: format!(
+                    "a sheet may have at most {MOST_ROWS} rows, {MOST_COLUMNS} columns and \
+                     {MOST_CELLS} cells"
+                ),
+                fix: "keep only this class's rows, and the columns that are needed",
+            });
+        }
+        rows.push(Row { line, cells: record.iter().map(str::to_owned).collect() });
+    }
+    Ok(rows)
 }
 
 fn line_of(record: &csv::StringRecord, text: &str) -> usize {
