@@ -12,6 +12,9 @@ use super::{Crash, CrashRecord, Detail, Doubt, Measurements, ObjectiveValue, Ver
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseResult {
     pub name: String,
+    /// For a secret test, whose name may hold its arguments: what students see in place of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_name: Option<String>,
     pub verdict: Verdict,
     #[serde(flatten)]
     pub used: Measurements,

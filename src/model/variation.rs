@@ -35,6 +35,13 @@ pub enum Variation {
     UnsetAsZero,
     /// Local variables without a value start as a bit pattern that is far from 0.
     UnsetAsPattern,
+    /// A test that broke a limit gets a process of its own, without the threads and the memory that
+    /// earlier tests left.
+    FreshProcess,
+    /// A test that ran after a restart follows the earlier tests that passed, as it does by hand.
+    AfterEarlierTests,
+    /// A test that failed runs without the tests before it.
+    TestAlone,
 }
 
 /// What follows from a trial.
@@ -66,6 +73,9 @@ impl Variation {
         Self::FittedToDriver,
         Self::FilesThatLinkerNeeds,
         Self::SourcesInUtf8,
+        Self::FreshProcess,
+        Self::AfterEarlierTests,
+        Self::TestAlone,
         Self::OnlineJudge,
         Self::TrueLetterCase,
         Self::WithoutTopLevelCode,
@@ -75,10 +85,17 @@ impl Variation {
         Self::OtherEncoding,
     ];
 
+    /// Whether it changes which tests of a suite share a process.
+    pub fn regroups_tests(self) -> bool {
+        matches!(self, Self::FreshProcess | Self::AfterEarlierTests | Self::TestAlone)
+    }
+
     pub fn meaning(self) -> Meaning {
         match self {
             Self::Cpp20 | Self::FittedToDriver | Self::FilesThatLinkerNeeds => Meaning::Counts,
             Self::SourcesInUtf8 => Meaning::Counts,
+            Self::FreshProcess | Self::AfterEarlierTests => Meaning::Counts,
+            Self::TestAlone => Meaning::Proves(DoubtCause::FailsAfterOtherTests),
             Self::OtherEncoding => Meaning::OutcomeHangsOnPremise,
             Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,
             Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),

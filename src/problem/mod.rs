@@ -88,6 +88,8 @@ pub struct ListedTest {
     pub name: String,
     /// The framework's own name for the test.
     pub id: String,
+    /// A name without arguments, which students may see even if the test is secret.
+    pub source_name: Option<String>,
 }
 
 impl Problem {
@@ -123,7 +125,17 @@ impl Problem {
     /// The result of a case that has not been run.
     pub fn unjudged(&self, case: &Case) -> CaseResult {
         let group = self.info.groups[case.group].name.clone();
-        CaseResult { name: case.name.clone(), group, public: case.public, ..CaseResult::default() }
+        let student_name = match &case.test {
+            Some(test) if !case.public => Some(test.student_name.clone()),
+            _ => None,
+        };
+        CaseResult {
+            name: case.name.clone(),
+            student_name,
+            group,
+            public: case.public,
+            ..CaseResult::default()
+        }
     }
 
     /// Whether the glob matches the case's name, its input's path below the case folder, or a folder of it.

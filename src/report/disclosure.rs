@@ -42,7 +42,7 @@ fn advice(result: &SubmissionResult) -> Vec<String> {
 
 fn disclosed_case(case: &CaseResult) -> CaseResult {
     let graded = CaseResult {
-        name: case.name.clone(),
+        name: case.student_name.as_ref().unwrap_or(&case.name).clone(),
         verdict: case.verdict,
         group: case.group.clone(),
         public: case.public,

@@ -15,12 +15,21 @@ use crate::support::text::short_message;
 const NOT_RUN: [&str; 4] = ["notrun", "skipped", "disabled", "suppressed"];
 
 /// What tells one test of a report from another.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TestIds {
     /// The `id` attribute, as ojudge's own runners write it.
     Attribute,
-    /// The class and the name, with a tab between them. Other writers' `id` is a serial number.
-    ClassAndName,
+    /// The names of the suites, the class and the test, with tabs between them. Several tests may
+    /// have the same path: see [`super::command_id`]. Other writers' `id` is a serial number.
+    Path,
+}
+
+#[derive(Default)]
+pub struct TestReport {
+    /// In the report's order.
+    pub tests: Vec<ReportedTest>,
+    /// The report was written to its end.
+    pub is_whole: bool,
 }
 
 /// What a report says of one test.
@@ -29,6 +38,8 @@ pub struct ReportedTest {
     pub id: String,
     pub class: String,
     pub name: String,
+    /// The test's name as its source has it, without arguments, if the runner can tell.
+    pub source_name: Option<String>,
     pub is_skipped: bool,
     pub ruling: Ruling,
     /// Where the test failed, as the framework tells it.
@@ -49,18 +60,21 @@ pub fn covers(id: &str, test: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with("::") || rest.starts_with('/'))
 }
 
-/// The tests in the report's order. Where a test is there twice, a failure counts.
-pub fn read(xml: &str, ids: TestIds) -> Vec<ReportedTest> {
+/// Where a runner's id is there twice, a failure counts.
+pub fn read(xml: &str, ids: TestIds) -> TestReport {
     // Many writers copy a program's control characters, which XML forbids.
     let xml = xml.replace(|c: char| c < ' ' && !"\t\r\n".contains(c), "?");
+    let whole = Document::parse(&xml).ok();
+    let is_whole = whole.is_some();
     let mut tests: Vec<ReportedTest> = Vec::new();
     let mut index_of_id: HashMap<String, usize> = HashMap::new();
-    for document in readable_parts(&xml) {
+    for document in whole.map_or_else(|| readable_tests(&xml), |whole| vec![whole]) {
         for node in document.descendants().filter(|node| node.has_tag_name("testcase")) {
             let test = read_test(node, ids);
             match index_of_id.get(&test.id) {
                 Some(&index) if tests[index].has_passed() => tests[index] = test,
                 Some(_) => {}
+                None if ids == TestIds::Path => tests.push(test),
                 None => {
                     index_of_id.insert(test.id.clone(), tests.len());
                     tests.push(test);
@@ -68,18 +82,15 @@ pub fn read(xml: &str, ids: TestIds) -> Vec<ReportedTest> {
             }
         }
     }
-    tests
+    TestReport { tests, is_whole }
 }
 
-/// The whole report, or if that is no valid XML, each `testcase` element that is.
-fn readable_parts(xml: &str) -> Vec<Document<'_>> {
+/// Each `testcase` element that is valid XML, in a report that is not.
+fn readable_tests(xml: &str) -> Vec<Document<'_>> {
     static WHOLE_TEST: LazyLock<Regex> = LazyLock::new(|| {
         let start = r#"<testcase(?:\s+[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"#;
         Regex::new(&format!(r"(?s){start}(?:/>|>.*?</testcase>)")).expect("a fixed pattern")
     });
-    if let Ok(whole) = Document::parse(xml) {
-        return vec![whole];
-    }
     WHOLE_TEST.find_iter(xml).filter_map(|test| Document::parse(test.as_str()).ok()).collect()
 }
 
@@ -88,13 +99,14 @@ fn read_test(node: Node, ids: TestIds) -> ReportedTest {
     let name = attribute(node, "name");
     let id = match ids {
         TestIds::Attribute => attribute(node, "id").to_owned(),
-        TestIds::ClassAndName => format!("{class}\t{name}"),
+        TestIds::Path => path(node),
     };
     let seconds = attribute(node, "time").parse().unwrap_or(0.0);
     let mut test = ReportedTest {
         id,
         class: class.to_owned(),
         name: name.to_owned(),
+        source_name: node.attribute("source-name").map(str::to_owned),
         is_skipped: false,
         ruling: Ruling::accepted(),
         trace: String::new(),
@@ -112,6 +124,14 @@ fn read_test(node: Node, ids: TestIds) -> ReportedTest {
         test.ruling = Ruling::new(Verdict::WrongAnswer, Cause::TestFailed { said: String::new() });
     }
     test
+}
+
+fn path(test: Node) -> String {
+    let mut parts = vec![attribute(test, "name"), attribute(test, "classname")];
+    let suites = test.ancestors().filter(|node| node.has_tag_name("testsuite"));
+    parts.extend(suites.map(|suite| attribute(suite, "name")));
+    parts.reverse();
+    parts.join("\t")
 }
 
 /// The text of a `failure` or `error` element is the trace, or the message if it has no other.
@@ -170,7 +190,7 @@ mod tests {
             let is_reworded = damages
                 .iter()
                 .any(|(_, damage)| matches!(damage, Damage::Word(..) | Damage::Byte(..)));
-            for test in read(&String::from_utf8_lossy(&xml), TestIds::ClassAndName) {
+            for test in read(&String::from_utf8_lossy(&xml), TestIds::Path).tests {
                 let passed = test.has_passed();
                 prop_assert_eq!(passed, test.ruling.cause == Cause::None);
                 prop_assert!(is_reworded || passed == (test.name == "passes"));
@@ -180,9 +200,10 @@ mod tests {
 
     #[test]
     fn a_report_that_was_cut_short_keeps_its_whole_tests_and_a_failure_outweighs_a_pass() {
-        let xml = "<testsuite><testcase name='a>'/><testcase name='b'/><testcase name='b'>\
+        let xml = "<testsuite><testcase id='1' name='a>'/><testcase id='2'/><testcase id='2' name='b'>\
             <failure>1 \x1b!= 2</failure></testcase><testcase name='c' status='notrun'/><testcase name='d'><fail";
-        let found: Vec<_> = read(xml, TestIds::ClassAndName)
+        let found: Vec<_> = read(xml, TestIds::Attribute)
+            .tests
             .into_iter()
             .map(|test| (test.name, test.ruling.cause.to_string()))
             .collect();

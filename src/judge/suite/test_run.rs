@@ -1,20 +1,23 @@
 //! From one start of a test framework to the results of its tests.
 
-use super::test_report::{ReportedTest, covers};
+use super::test_report::{ReportedTest, TestIds, covers};
 use crate::judge::evidence::excerpt::excerpt_ends;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
-    CaseResult, Cause, Crash, Detail, DoubtCause, Excerpt, JudgeFault, Measurements, Verdict,
+    CaseResult, Cause, Crash, Detail, DoubtCause, Excerpt, JudgeFault, Measurements, Sanitizer,
+    Verdict,
 };
 use crate::problem::{Case, Problem};
 use crate::program::build::missing_tool;
 use crate::sandbox::Execution;
 use crate::support::digest::Hasher;
-use crate::support::signs::Sign;
 
 /// One start of a framework.
 pub struct SuiteRun {
     pub tests: Vec<ReportedTest>,
+    pub ids: TestIds,
+    /// The run wrote its whole report, no test in that failed, and the process exited by itself.
+    pub ended_in_order: bool,
     /// The id of the test or the file that the run was at, as it ended.
     pub current: Option<String>,
     /// The run came as far as any code of the submission's.
@@ -28,11 +31,40 @@ impl SuiteRun {
     /// The report on a test's failure, or on that of a file or a class around it, or else on its pass.
     pub fn report_on(&self, id: &str) -> Option<&ReportedTest> {
         let own = self.tests.iter().find(|test| test.id == id);
-        if own.is_some_and(|test| !test.has_passed()) {
+        // A command's report gives each test its own result, even a test with others inside it.
+        if self.ids == TestIds::Path || own.is_some_and(|test| !test.has_passed()) {
             return own;
         }
         let mut failed = self.tests.iter().filter(|test| !test.has_passed());
         failed.find(|test| covers(&test.id, id)).or(own)
+    }
+
+    /// Whether the test's result is its own, and not that of a file or a class around it.
+    pub fn came_to(&self, id: &str) -> bool {
+        match self.report_on(id) {
+            Some(test) => test.id == id,
+            None => self.current.as_deref() == Some(id),
+        }
+    }
+
+    pub fn ran_others_before(&self, id: &str) -> bool {
+        self.tests.first().is_some_and(|first| first.id != id)
+    }
+
+    /// False if the run was cut short by the machine or by the user.
+    pub fn may_blame_tests(&self) -> bool {
+        unreported_ruling(self).verdict.is_failure()
+    }
+
+    /// Takes back the passes if a sanitizer found a fault that no failed or missing test explains.
+    /// Leaks are found only after the last test. `wanted` is the number of tests that were to run.
+    pub fn discard_passes_before_finding(&mut self, wanted: usize) {
+        let finding = self.failure.as_ref().and_then(|failure| failure.cause.crash());
+        let Some(Crash::Sanitizer { sanitizer, .. }) = finding else { return };
+        let passes = self.tests.iter().filter(|test| test.has_passed()).count();
+        if sanitizer == Sanitizer::Leak || passes == wanted {
+            self.tests.retain(|test| !test.has_passed());
+        }
     }
 }
 
@@ -81,10 +113,8 @@ pub fn unreported_result(
 ) -> CaseResult {
     let mut ruling = unreported_ruling(run);
     let stderr = &run.execution.stderr;
-    // Tests that do not compile would fail even if each ran alone.
-    let ended_in_a_test =
-        run.failure.is_some() && !Sign::SuiteDidNotCompile.is_in(&stderr.message());
-    if blame == Blame::Shared && ruling.verdict.is_failure() && ended_in_a_test {
+    let was_stopped = run.failure.is_some() || !run.ended_in_order;
+    if blame == Blame::Shared && ruling.verdict.is_failure() && was_stopped {
         ruling.doubt = Some(DoubtCause::TestsEndedTogether.into());
     }
     let mut detail = Detail::default();
@@ -116,8 +146,14 @@ fn unreported_ruling(run: &SuiteRun) -> Ruling {
     {
         return Ruling::judge_error(JudgeFault::TestCommandFailed { lack });
     }
-    let is_in_test = run.current.as_ref().is_some_and(|id| !id.is_empty());
+    let is_in_test = match run.ids {
+        TestIds::Attribute => run.current.as_ref().is_some_and(|id| !id.is_empty()),
+        TestIds::Path => !run.ended_in_order,
+    };
     let process = match &run.failure {
+        Some(finding @ Ruling { cause: Cause::Crash(Crash::Sanitizer { .. }), .. }) => {
+            return finding.clone();
+        }
         Some(Ruling { cause: Cause::Crash(crash), .. }) => crash.clone(),
         Some(failure) => return failure.clone(),
         None if is_in_test => Crash::ExitCode { code: 0 },

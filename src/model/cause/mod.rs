@@ -71,6 +71,8 @@ pub enum Cause {
     TestAbsent,
     /// A suite's tests do not compile together with the submission.
     TestsDoNotCompile(BuildFailure),
+    /// As `TestsDoNotCompile`, for one who may not see the compiler's messages.
+    TestsDoNotFit,
     /// A suite's tests could not be built for another reason.
     TestsNotBuilt(BuildFailure),
     /// Repeated runs of one case got different verdicts. `worst` is the worst run's stored message.

@@ -128,6 +128,8 @@ pub enum DoubtCause {
     },
     /// One process ran several tests, and ended without reporting them.
     TestsEndedTogether,
+    /// A test that failed passes in a process of its own.
+    FailsAfterOtherTests,
     StrictComparison(KinderComparison),
 
     // Several cases of one result.
@@ -221,6 +223,7 @@ impl DoubtCause {
             | Self::DriverImportsNothing { .. }
             | Self::RunsOnImport { .. }
             | Self::TestsEndedTogether => DoubtKind::Driver,
+            Self::FailsAfterOtherTests => DoubtKind::TestOrder,
             Self::ConvertedEncoding { .. } => DoubtKind::Encoding,
             Self::IncludeOutOfReach { .. } | Self::IncludeInOtherCase { .. } => DoubtKind::Include,
             Self::OnlineJudgeUndefined => DoubtKind::Macro,
@@ -283,6 +286,7 @@ impl DoubtCause {
             | Self::AnswerOutvoted { .. }
             | Self::WrongExitCode { .. }
             | Self::OutputInFile { .. }
+            | Self::FailsAfterOtherTests
             | Self::StrictComparison(_)
             | Self::StrictComparisonInCases { .. }
             | Self::StrictComparisonInClass { .. }
@@ -341,6 +345,7 @@ impl DoubtCause {
             Self::WrongExitCode { .. } => Remedy::AskForExitCodeZero,
             Self::OutputInFile { file } => Remedy::UseOutputFile { file: file.clone() },
             Self::TestsEndedTogether => Remedy::RunTestsAlone,
+            Self::FailsAfterOtherTests => Remedy::ReviewSharedState,
             Self::StrictComparison(kinder) => Remedy::Compare(*kinder),
 
             Self::InCases { first, .. } => Remedy::Recorded(first.remedy.clone()),

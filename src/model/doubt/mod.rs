@@ -102,6 +102,8 @@ pub enum DoubtKind {
     Keyboard,
     /// The verdict depends on what is in a variable that was never set.
     Uninitialised,
+    /// A test fails after other tests, and passes alone.
+    TestOrder,
     /// A regrade gave the same program another verdict.
     Unstable,
     /// Nobody's program builds, nobody passes a case, or most of a class agree on another answer.

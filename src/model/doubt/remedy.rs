@@ -54,6 +54,7 @@ pub enum Remedy {
         file: PathBuf,
     },
     RunTestsAlone,
+    ReviewSharedState,
     CheckBuildSettings,
     CheckAnswersAndLimits,
     CheckAnswer,

@@ -45,6 +45,8 @@ pub struct Case {
 pub struct Test {
     /// The framework's own name for the test.
     pub id: String,
+    /// What students see in place of the case's name, if the test is secret.
+    pub student_name: String,
     pub suite: Arc<Suite>,
 }
 

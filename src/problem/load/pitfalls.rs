@@ -6,7 +6,7 @@ use crate::support::text::visible;
 
 pub fn warnings(problem: &Problem) -> Vec<String> {
     let id = visible(problem.id().as_bytes());
-    let found = [wide_tolerance(problem), unused_flags(problem), unsanitized_suite(problem)];
+    let found = [wide_tolerance(problem), unused_flags(problem)];
     found.into_iter().flatten().map(|warning| format!("{id}: {warning}")).collect()
 }
 
@@ -34,15 +34,5 @@ fn unused_flags(problem: &Problem) -> Option<String> {
     }
     let warning = "`flags` under [languages] do not reach a project; put them into its `build`, \
                    as in \"make CFLAGS=-ansi\", or into a supplied makefile";
-    Some(warning.to_owned())
-}
-
-fn unsanitized_suite(problem: &Problem) -> Option<String> {
-    let runs_command = problem.suites.iter().any(|own| own.suite.framework.language.is_empty());
-    if !problem.submission.rules.sanitize || !runs_command {
-        return None;
-    }
-    let warning = "`sanitize` does not reach what a suite's command compiles; add \
-                   -fsanitize=address,undefined to that command's own flags";
     Some(warning.to_owned())
 }

@@ -10,6 +10,7 @@
 mod aliases;
 mod artifact;
 mod build_command;
+mod check;
 mod command;
 mod compile;
 mod context;
@@ -39,7 +40,7 @@ use context::Context;
 pub use failure::NotBuilt;
 use in_place::InPlaceBuild;
 use precompile::Precompiler;
-pub use project::missing_tool;
+pub use project::{missing_tool, require_sanitizer};
 use source::SourceBuilder;
 
 use crate::model::{BuildFailure, Verdict};
@@ -146,6 +147,17 @@ impl Builder {
         let mut artifact = self.sources.build(&source, Role::Submission { named_files: false })?;
         artifact.env.push(project::always_make());
         Ok(artifact)
+    }
+
+    /// Why `file`, one of a submission's `files`, does not compile even without any tests.
+    pub fn check_alone(
+        &self,
+        files: &[SourceFile],
+        file: &Path,
+        language: &Arc<Language>,
+    ) -> Option<NotBuilt> {
+        let source = check::source(files, file, language)?;
+        self.sources.build(&source, Role::Submission { named_files: false }).err()
     }
 
     /// Builds the language's smallest program, if it has one.

@@ -136,7 +136,7 @@ fn unreadable(error: io::Error) -> NotBuilt {
 
 /// Fails if the build left native code, but none with the sanitizers in it. A makefile that names
 /// its compiler by a path or a version gets past the scripts that add their flags.
-fn require_sanitizer(names: &[PathBuf], work_dir: &mut WorkDir) -> Result<(), NotBuilt> {
+pub fn require_sanitizer(names: &[PathBuf], work_dir: &mut WorkDir) -> Result<(), NotBuilt> {
     let mut unsanitized = None;
     for name in names {
         let Some(file) = work_dir.take(name).map_err(unreadable)? else { continue };

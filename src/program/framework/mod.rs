@@ -1,6 +1,7 @@
 //! Test frameworks as data: the built-in table, and the changes that `ojudge.toml` makes to it.
 
 mod find;
+pub mod select;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

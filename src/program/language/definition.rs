@@ -35,6 +35,8 @@ pub struct LanguageDefinition {
     /// By the extension of a program's entry point: the flags that go before `flags`.
     extension_flags: BTreeMap<String, Words>,
     build: Words,
+    /// Finds the errors of `{entry}`, which need not be a whole program.
+    check: Words,
     run: Words,
     env: BTreeMap<String, String>,
     time_factor: Factor,
@@ -86,6 +88,7 @@ impl Default for LanguageDefinition {
             warning_flags: Words::default(),
             extension_flags: BTreeMap::new(),
             build: Words::default(),
+            check: Words::default(),
             run: Words::default(),
             env: BTreeMap::new(),
             time_factor: Running::default().time_factor,
@@ -161,6 +164,7 @@ impl LanguageDefinition {
             },
             building: Building {
                 time_limit: self.build_time_limit,
+                check: self.check,
                 empty_program: self.empty_program,
                 precompile: self.precompile,
                 warning_flags: self.warning_flags,

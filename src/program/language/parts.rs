@@ -68,6 +68,8 @@ pub struct Commands {
 pub struct Building {
     /// The CPU time at which the compiler is stopped.
     pub time_limit: Time,
+    /// Finds the errors of `{entry}`, which need not be a whole program.
+    pub check: Words,
     /// Built and run to tell a broken toolchain from a broken submission.
     pub empty_program: Option<String>,
     pub precompile: Precompile,
@@ -87,6 +89,7 @@ impl Default for Building {
     fn default() -> Self {
         Self {
             time_limit: Time(Duration::from_secs(30)),
+            check: Words::default(),
             empty_program: None,
             precompile: Precompile::None,
             warning_flags: Words::default(),

@@ -1,6 +1,6 @@
 //! Builds C and C++ with AddressSanitizer and UBSan.
 
-use super::{Language, Precompile};
+use super::{Commands, Language, Precompile};
 use crate::support::units::ByteSize;
 
 /// A higher level of optimisation would remove faulty code whose result is unused. What
@@ -37,30 +37,37 @@ pub const HEADER_TEXT: &str = include_str!("sanitizer.h");
 
 /// Makes `language` build with the sanitizers. Changes nothing where no C or C++ is built.
 pub(super) fn enable(language: &mut Language) {
-    if !can_be_sanitized(language) || language.is_sanitized {
+    if !language.commands.build.is_empty() {
+        enable_in_first_command(language);
+    }
+}
+
+/// As [`enable`], for a suite's tests. If they have no build, the command that runs them compiles.
+pub fn enable_in_first_command(language: &mut Language) {
+    if !has_gcc(language) || language.is_sanitized {
         return;
     }
     language.is_sanitized = true;
     // GCC uses a precompiled header only if no code comes before it.
     language.building.precompile = Precompile::None;
     language.running.time_factor.0 *= SLOWDOWN;
-    let build = &mut language.commands.build.0;
+    let Commands { build, run, .. } = &mut language.commands;
+    let command = if build.is_empty() { &mut run.0 } else { &mut build.0 };
     if language.project.is_some() {
         let script = WRAP_COMPILERS
             .replace("COMPILERS", &COMPILERS.join(" "))
             .replace("FLAGS", &FLAGS.join(" "))
             .replace("HEADER", HEADER_NAME);
         let wrapper: [&str; WRAPPER_LENGTH] = ["sh", "-c", &script, "sh"];
-        build.splice(..0, wrapper.map(String::from));
+        command.splice(..0, wrapper.map(String::from));
     } else {
-        build.extend(FLAGS.map(String::from));
+        command.extend(FLAGS.map(String::from));
     }
 }
 
-fn can_be_sanitized(language: &Language) -> bool {
+fn has_gcc(language: &Language) -> bool {
     let mut in_project = language.project.iter().flat_map(|toolset| &toolset.languages);
-    let has_gcc = language.building.gcc_options || in_project.any(|used| used.building.gcc_options);
-    has_gcc && !language.commands.build.is_empty()
+    language.building.gcc_options || in_project.any(|used| used.building.gcc_options)
 }
 
 /// The limit for a sanitized program that may use `own` memory. Each 8 bytes have a shadow byte.

@@ -201,7 +201,7 @@ impl Assignment<'_> {
 }
 
 impl Source {
-    fn new(language: Arc<Language>, files: Vec<SourceFile>) -> Self {
+    pub(in crate::program) fn new(language: Arc<Language>, files: Vec<SourceFile>) -> Self {
         Self {
             language,
             files,

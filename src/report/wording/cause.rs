@@ -56,6 +56,10 @@ impl Display for Cause {
             Self::TestsDoNotCompile(failure) => {
                 write!(f, "the tests do not compile with it:\n{failure}")
             }
+            Self::TestsDoNotFit => f.write_str(
+                "the tests do not compile with it; check that its files, functions and types are \
+                 named and declared as the task says",
+            ),
             Self::VerdictVaries { counts, worst } => {
                 write!(f, "the verdict varies: {}\n{worst}", verdict_counts(counts))
             }

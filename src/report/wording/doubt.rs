@@ -156,6 +156,9 @@ impl Display for DoubtCause {
                 "it printed nothing but wrote the file {}",
                 shell_words([file.to_string_lossy()])
             ),
+            Self::FailsAfterOtherTests => {
+                write!(f, "the test fails after the tests before it, and passes alone")
+            }
             Self::TestsEndedTogether => write!(
                 f,
                 "the tests' command ended without reporting several tests, and all of them failed"
@@ -260,6 +263,7 @@ pub fn label(kind: DoubtKind) -> &'static str {
         DoubtKind::Encoding => "source not in UTF-8",
         DoubtKind::Include => "include not found",
         DoubtKind::Library => "library not installed",
+        DoubtKind::TestOrder => "order of tests",
         DoubtKind::Macro => "macro not defined",
         DoubtKind::Interpreter => "interpreter not installed",
         DoubtKind::OutputFile => "output in a file",

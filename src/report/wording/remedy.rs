@@ -80,6 +80,9 @@ impl Display for Remedy {
                 "if that is its output, use --output-file {}",
                 shell_words([file.to_string_lossy()])
             ),
+            Self::ReviewSharedState => {
+                "look for a global or static variable that outlives a test; if the task allows that, reset it before each test"
+            }
             Self::RunTestsAlone => "put {test} into the command, so that each is then run alone",
             Self::CheckBuildSettings => {
                 "suspect the problem first: check its supplied files and the compiler's flags"

@@ -41,8 +41,7 @@ impl<'a> CaseJudge<'a> {
         let problem = self.tools.problem;
         if case.test.is_some() {
             let suite = SuiteJudge { problem, program: self.program, options: self.options };
-            let mut results = suite.judge_up_to(worker, case);
-            return results.remove(&case.name).unwrap_or_else(|| problem.unjudged(case));
+            return suite.judge_up_to(worker, case).result_of(problem, case);
         }
         match self.run_and_judge(worker, case) {
             Ok(result) => CaseResult { hint: case.hint_for(result.verdict), ..result },

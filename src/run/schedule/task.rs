@@ -1,6 +1,6 @@
 //! One entry of a plan on its way to a result: its build, and its runs, stored or new.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
 use crate::run::execute::case_run::CaseRunOptions;
-use crate::run::execute::suite::SuiteJudge;
+use crate::run::execute::suite::{SuiteJudge, SuiteResults};
 use crate::run::plan::entry::PlanEntry;
 use crate::run::store::keys::EntryKey;
 use crate::run::store::records::StoredBuild;
@@ -33,8 +33,8 @@ pub struct Task<'a> {
     pub slots: Vec<Slot<'a>>,
     build: Build<'a>,
     entry_store: Option<EntryStore<'a>>,
-    /// The results of a suite's tests by their cases' names, once the first of them was asked for.
-    suite_results: OnceMap<SuiteRepeat, Arc<HashMap<String, CaseResult>>>,
+    /// The results of a suite's tests, once the first of them was asked for.
+    suite_results: OnceMap<SuiteRepeat, Arc<SuiteResults>>,
 }
 
 enum Build<'a> {
@@ -65,6 +65,8 @@ struct SlotRun<'r, 'a> {
     tools: &'r Tools<'a>,
     slot: &'r Slot<'r>,
     options: CaseRunOptions,
+    /// Set if the case is a test: the results of its suite's usual run.
+    suite: OnceCell<Arc<SuiteResults>>,
 }
 
 impl Repeatable for SlotRun<'_, '_> {
@@ -84,12 +86,29 @@ impl Repeatable for SlotRun<'_, '_> {
             return CaseJudge { tools, program, options }.judge(worker, slot.case);
         }
         let problem = task.entry.problem;
+        let judge = SuiteJudge { problem, program, options };
+        if let Some(variation) = variation
+            && variation.regroups_tests()
+            && let Some(usual) = self.suite.get()
+        {
+            let passed = judge.pass_in_trial(worker, slot.case, variation, usual);
+            return passed.unwrap_or_else(|| usual.result_of(problem, slot.case));
+        }
         let suite = SuiteRepeat { group: slot.case.group, repeat: slot.repeat, variation };
-        let results = task.suite_results.get(suite, || {
-            let judge = SuiteJudge { problem, program, options };
-            Arc::new(judge.judge_up_to(worker, task.last_unstored_test(slot)))
-        });
-        results.get(&slot.case.name).cloned().unwrap_or_else(|| problem.unjudged(slot.case))
+        let results = task
+            .suite_results
+            .get(suite, || Arc::new(judge.judge_up_to(worker, task.last_unstored_test(slot))));
+        if variation.is_none() {
+            self.suite.get_or_init(|| results.clone());
+        }
+        results.result_of(problem, slot.case)
+    }
+
+    fn is_changed_by(&self, variation: Variation) -> bool {
+        match self.suite.get() {
+            Some(usual) => usual.is_changed_by(variation, self.slot.case),
+            None => !variation.regroups_tests(),
+        }
     }
 
     fn wait_for_earlier_cases(&self) {
@@ -187,7 +206,8 @@ impl<'a> Task<'a> {
         if needs_reads {
             worker.start_recording();
         }
-        let run = SlotRun { task: self, tools: &built.tools, slot, options };
+        let run =
+            SlotRun { task: self, tools: &built.tools, slot, options, suite: OnceCell::new() };
         let result = slot.result.get_or_init(|| built.trials.judge(worker, &run));
         let reads = worker.finish_recording();
         // An interrupted run may have failed in any way.

@@ -33,6 +33,9 @@ pub trait Repeatable {
         variation: Option<Variation>,
     ) -> CaseResult;
 
+    /// False where a varied run would be the same as the one that was made.
+    fn is_changed_by(&self, variation: Variation) -> bool;
+
     /// Returns once the submission's earlier cases have had their trials.
     fn wait_for_earlier_cases(&self);
 }
@@ -83,6 +86,7 @@ impl<'a> Trials<'a> {
             return None;
         }
         let TrialProgram { program, premise } = match suspicion.subject {
+            Subject::VariedRun if !run.is_changed_by(variation) => return None,
             Subject::VariedRun => TrialProgram { program: self.program.clone(), premise: None },
             Subject::VariedProgram => self.varied_program(worker.runner, variation)?,
         };

@@ -30,6 +30,8 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
             of_any_failure(result)
         }
         Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
+        Variation::FreshProcess => of_leftovers(result),
+        Variation::AfterEarlierTests | Variation::TestAlone => of_shared_state(result),
         Variation::LineAtATime => of_buffered_input(result),
         Variation::UnsetAsZero | Variation::UnsetAsPattern => of_unset_variable(program, result),
     }
@@ -74,6 +76,22 @@ fn of_unset_variable(program: &Artifact, result: &CaseResult) -> Option<Suspicio
         return None;
     }
     Some(Suspicion { subject: Subject::VariedProgram, patience: patience_for(result, THOROUGH) })
+}
+
+/// A test that breaks a limit ends its process, so there is at most one such trial for each restart.
+fn of_leftovers(result: &CaseResult) -> Option<Suspicion> {
+    if !matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::VariedRun, patience: usize::MAX })
+}
+
+/// Each trial starts a framework, and most failed tests fail in any company.
+fn of_shared_state(result: &CaseResult) -> Option<Suspicion> {
+    if !is_wrong_or_crashed(result) {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::VariedRun, patience: 3 })
 }
 
 fn is_wrong_or_crashed(result: &CaseResult) -> bool {

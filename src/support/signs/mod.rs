@@ -60,7 +60,7 @@ pub enum Sign {
     BuildNeedsMore,
     /// The system refused something to a suite's command.
     SuiteRefused,
-    /// A suite's command failed while it compiled the tests.
+    /// A suite's command failed while it compiled. Captures the error's file and line, if it has one.
     SuiteDidNotCompile,
 
     /// The line at which a runtime starts to speak of a crash.

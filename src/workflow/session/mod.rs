@@ -6,6 +6,7 @@ mod missing_cases;
 mod secrets;
 mod settings;
 mod suites;
+mod test_names;
 pub mod timing;
 
 use std::collections::HashSet;

@@ -1,12 +1,12 @@
 //! Finds a problem's tests, by running each suite with the reference.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::judge::suite::test_report::ReportedTest;
+use super::test_names::{Audience, KnownTest, full_name, known_tests, name_cases};
+use crate::judge::suite::command_id;
+use crate::judge::suite::test_report::TestIds;
 use crate::judge::suite::test_run::SuiteRun;
-use crate::model::Verdict;
+use crate::model::{Crash, Verdict};
 use crate::problem::load::native::with_tests;
 use crate::problem::{ListedTest, Problem, ProblemSuite};
 use crate::program::build::{NotBuilt, missing_tool};
@@ -17,10 +17,9 @@ use crate::sandbox::Termination;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::signs::Sign;
-use crate::support::text::{clip, first_few, visible};
+use crate::support::text::{first_few, visible};
 
 const CACHE_KIND: &str = "tests";
-const LONGEST_NAME: usize = 150;
 
 const FIX_TEST_OR_REFERENCE: &str = "correct the test or the reference, whose files in solution/ \
     must have the names that the tests use";
@@ -102,11 +101,15 @@ fn find_by_running(
         BuiltSuite::build(runner, problem, suite, &program.project_files).map_err(|failure| {
             not_built(suite, "the tests do not compile with the reference", failure)
         })?;
-    let run = built.run_all_tests(worker)?;
-    require_no_failed_test(suite, &run)?;
-    require_finished(suite, &run)?;
+    let run = run_reference(worker, suite, &built)?;
+    // A second run shows which names vary, as those with random arguments do.
+    let second_run = run_reference(worker, suite, &built)?;
+    let Some(tests) = known_tests(&run.tests, &second_run.tests, run.ids) else {
+        return Err(unusable(suite, "two runs of the reference gave different tests")
+            .fix("have the same tests in every run; only their arguments may be random"));
+    };
 
-    let (skipped, passed): (Vec<_>, Vec<_>) = run.tests.iter().partition(|test| test.is_skipped);
+    let (skipped, passed): (Vec<_>, Vec<_>) = tests.iter().partition(|known| known.test.is_skipped);
     if passed.is_empty() {
         return Err(no_test_passed(suite, &run));
     }
@@ -117,10 +120,18 @@ fn find_by_running(
              the student's code",
         ));
     }
+    let audience = if problem.is_public_suite(suite) { Audience::Public } else { Audience::Secret };
     Ok(FoundTests {
-        tests: name_cases(problem, suite, &passed),
-        skipped: skipped.into_iter().map(full_name).collect(),
+        tests: name_cases(&passed, audience),
+        skipped: skipped.iter().map(|known| full_name(&known.test)).collect(),
     })
+}
+
+fn run_reference(worker: &mut Worker, suite: &Suite, built: &BuiltSuite) -> Result<SuiteRun> {
+    let run = built.run_all_tests(worker)?;
+    require_no_failed_test(suite, &run)?;
+    require_finished(suite, &run)?;
+    Ok(run)
 }
 
 fn unusable(suite: &Suite, cause: &str) -> Error {
@@ -164,7 +175,9 @@ fn require_finished(suite: &Suite, run: &SuiteRun) -> Result<()> {
     let framework_failed = run.failure.is_some()
         && run.current.is_some()
         && run.tests.iter().any(|test| !test.is_skipped);
-    if current_test.is_none() && has_exited && !framework_failed {
+    let crash = run.failure.as_ref().and_then(|failure| failure.cause.crash());
+    let has_finding = matches!(crash, Some(Crash::Sanitizer { .. }));
+    if current_test.is_none() && has_exited && !framework_failed && !has_finding {
         return Ok(());
     }
 
@@ -192,46 +205,18 @@ fn pass_without_submission(
     worker: &mut Worker,
     problem: &Problem,
     suite: &Suite,
-    tests: &[&ReportedTest],
+    tests: &[&KnownTest],
 ) -> bool {
     let supplied = problem.submission.supplied.default.iter();
     let supplied: Vec<_> =
         supplied.map(|file| SourceFile { is_supplied: true, ..file.clone() }).collect();
     let Ok(built) = BuiltSuite::build(runner, problem, suite, &supplied) else { return false };
-    let Ok(run) = built.run_all_tests(worker) else { return false };
-    tests.iter().all(|test| {
-        run.report_on(&test.id).is_some_and(|report| report.ruling.verdict == Verdict::Accepted)
-    })
-}
-
-/// For each test, a name for its case that no other has, and its id.
-fn name_cases(problem: &Problem, suite: &Suite, tests: &[&ReportedTest]) -> Vec<ListedTest> {
-    let is_secret = !problem.is_public_suite(suite);
-    let mut counts: HashMap<String, usize> = HashMap::new();
-    let mut named = Vec::new();
-    for test in tests {
-        let mut name = clip(full_name(test).as_bytes(), LONGEST_NAME);
-        let mut hides_arguments = false;
-        // Students see a secret case's name, and a test's arguments are a part of that.
-        if is_secret && let Some(arguments_start) = name.find(['[', '(']) {
-            name.truncate(arguments_start);
-            hides_arguments = true;
-        }
-        let count = counts.entry(name.clone()).or_default();
-        *count += 1;
-        if hides_arguments || *count > 1 {
-            name = format!("{name}[{count}]");
-        }
-        named.push(ListedTest { name, id: test.id.clone() });
+    let Ok(mut run) = built.run_all_tests(worker) else { return false };
+    let ids: Vec<_> = tests.iter().map(|known| known.test.id.as_str()).collect();
+    if run.ids == TestIds::Path {
+        run.tests = command_id::identify(&run.tests, &ids);
     }
-    named
-}
-
-fn full_name(ReportedTest { class, name, .. }: &ReportedTest) -> String {
-    if class.is_empty() || class == name {
-        return name.clone();
-    }
-    format!("{class}.{name}").trim_end_matches('.').to_owned()
+    ids.iter().all(|id| run.report_on(id).is_some_and(|report| report.has_passed()))
 }
 
 fn cache_key(
@@ -245,5 +230,6 @@ fn cache_key(
         hasher.digest(runner.builder.identify(program)?);
     }
     hasher.text(problem.id()).json(&(problem.limits.memory, problem.is_public_suite(suite)));
+    hasher.json(&problem.submission.rules.sanitize);
     Some(hasher.finish())
 }

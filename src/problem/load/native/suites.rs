@@ -73,7 +73,7 @@ impl Declared<'_> {
 
     fn stated_tests(&self) -> Vec<ListedTest> {
         let pairs = self.table.get_ref().cases.iter().cloned();
-        pairs.map(|(name, id)| ListedTest { name, id }).collect()
+        pairs.map(|(name, id)| ListedTest { name, id, source_name: None }).collect()
     }
 
     fn check_place(&self, all: &[Self]) -> Result<()> {
@@ -171,7 +171,12 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<ListedTest>>) -> Result<Prob
     for (ProblemSuite { suite, is_public, .. }, tests) in problem.suites.iter().zip(found) {
         let group = &problem.info.groups[suite.group].name;
         problem.info.case_count += tests.len();
-        for ListedTest { name, id } in tests {
+        for (index, ListedTest { name, id, source_name }) in tests.into_iter().enumerate() {
+            // Any part of a name that a framework made may be an argument, or the answer.
+            let student_name = match source_name {
+                Some(source_name) => format!("{group}/{source_name}"),
+                None => format!("{group}/test {}", index + 1),
+            };
             let name = format!("{group}/{name}");
             let tables = &problem.case_setup.tables;
             if tables.get(&name, |table| table.group.as_ref()).is_some()
@@ -187,7 +192,7 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<ListedTest>>) -> Result<Prob
                 group: suite.group,
                 public: *is_public,
                 hint: tables.get(&name, |table| table.hint.clone()),
-                test: Some(Test { id, suite: suite.clone() }),
+                test: Some(Test { id, student_name, suite: suite.clone() }),
                 ..Case::new(name, None, None)
             });
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::files::{lay_over, supplied_jars};
 use crate::program::framework::{Framework, OWN_FOLDER, Parts, REPORT, RUNNERS};
-use crate::program::language::{Language, Languages, NamedPath, Toolset};
+use crate::program::language::{Language, Languages, NamedPath, Toolset, sanitizer};
 use crate::program::submission::{Assignment, Program, Source, SourceFile, driver, only_one};
 use crate::support::digest::Hasher;
 use crate::support::settings::values::Words;
@@ -63,6 +63,11 @@ impl Suite {
         let mut language = self.language_with_tools(&files, languages);
         language.commands.build = framework.command(&framework.build, &parts);
         language.commands.run = framework.command(&framework.run.lower(), &parts);
+        // The tests of a framework for another language compile no C.
+        if assignment.rules.sanitize && test_language.is_none_or(|tests| tests.building.gcc_options)
+        {
+            sanitizer::enable_in_first_command(&mut language);
+        }
         Source::new(Arc::new(language), files)
     }
 

@@ -8,13 +8,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::judge::suite::test_report::{self, ReportedTest, TestIds};
+use super::compile_error::CompileCheck;
+use crate::judge::suite::command_id;
+use crate::judge::suite::test_report::{self, ReportedTest, TestIds, TestReport};
 use crate::judge::suite::test_run::SuiteRun;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Cause, Limits, Verdict};
 use crate::problem::{Case, Problem};
-use crate::program::build::{Artifact, NotBuilt};
+use crate::program::build::{Artifact, NotBuilt, require_sanitizer};
+use crate::program::framework::select::{self, NO_TEST, TestName};
 use crate::program::framework::{PROGRESS, REPORT, WANTED};
+use crate::program::language::sanitizer;
 use crate::program::submission::{SourceFile, Suite};
 use crate::run::exclusion::Company;
 use crate::run::execute::attempt::{Attempt, attempt};
@@ -23,7 +27,7 @@ use crate::run::execute::worker::{sandbox_failed, unreadable_output};
 use crate::run::{Runner, Worker};
 use crate::sandbox::{self, Stages, WorkDir};
 use crate::support::command::{Shell, Template, quote_unless_plain};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::units::ByteSize;
 
@@ -41,18 +45,29 @@ const LARGEST_REPORT: u64 = 32 << 20;
 const MOST_REPORTS: usize = 1000;
 
 pub struct BuiltSuite<'a> {
-    problem: &'a Problem,
+    pub(super) problem: &'a Problem,
     suite: &'a Suite,
+    /// The submission's.
+    files: &'a [SourceFile],
     artifact: Arc<Artifact>,
     options: CaseRunOptions,
+}
+
+/// Which tests a command is told to run.
+#[derive(Clone, Copy)]
+pub(super) enum Selection<'a> {
+    All,
+    /// This word stands for `{test}`.
+    Word(&'a str),
+    /// Their framework's variable names these tests.
+    Variables(&'a [TestName<'a>]),
 }
 
 /// What one start of the framework is asked for.
 struct Request<'a> {
     /// The content of the file [`WANTED`].
     test_list: String,
-    /// Stands for `{test}` in the command. Empty unless one test is selected.
-    test_name: &'a str,
+    selection: Selection<'a>,
     limits: Limits,
     /// The time limits of the tests, and of loading them.
     stages: Stages,
@@ -60,7 +75,7 @@ struct Request<'a> {
 
 /// What the framework left in its working folder.
 struct Reports {
-    tests: Vec<ReportedTest>,
+    report: TestReport,
     /// The id of the test or the file that it was at as it ended.
     current: Option<String>,
 }
@@ -71,12 +86,13 @@ impl<'a> BuiltSuite<'a> {
         runner: &Runner,
         problem: &'a Problem,
         suite: &'a Suite,
-        files: &[SourceFile],
+        files: &'a [SourceFile],
     ) -> Result<Self, NotBuilt> {
         let artifact = runner.builder.build_suite(suite, files, problem.assignment())?;
         Ok(Self {
             problem,
             suite,
+            files,
             artifact: Arc::new(artifact),
             options: CaseRunOptions::default(),
         })
@@ -96,7 +112,18 @@ impl<'a> BuiltSuite<'a> {
         self.suite.framework.takes("test")
     }
 
-    pub(super) fn limits_of(&self, case: &Case) -> Limits {
+    /// Whether a framework that the command may start can select tests by a variable.
+    pub(super) fn may_take_variables(&self) -> bool {
+        !select::variables(&self.artifact.language, &[NO_TEST]).is_empty()
+    }
+
+    pub(super) fn compile_check<'c>(&'c self, runner: &'c Runner) -> CompileCheck<'c> {
+        let toolset = self.artifact.language.project.as_ref();
+        let languages = toolset.map_or(&[][..], |toolset| &toolset.languages);
+        CompileCheck { runner, problem: self.problem, files: self.files, languages }
+    }
+
+    fn limits_of(&self, case: &Case) -> Limits {
         self.case_run(case).limits()
     }
 
@@ -104,19 +131,34 @@ impl<'a> BuiltSuite<'a> {
         CaseRun { problem: self.problem, program: &self.artifact, case, options: self.options }
     }
 
-    /// Runs whatever tests the suite has, to find out which they are.
+    /// Runs whatever tests the suite has, to find out which they are. A command's tests have their
+    /// paths as ids.
     pub fn run_all_tests(&self, worker: &mut Worker) -> Result<SuiteRun> {
         self.start(worker, &self.request(&[], TIME_TO_FIND))
     }
 
-    pub(super) fn run_tests(&self, worker: &mut Worker, tests: &[&Case]) -> Result<SuiteRun> {
+    /// For a framework that [takes a list](Self::takes_test_list).
+    pub(super) fn run_listed(&self, worker: &mut Worker, tests: &[&Case]) -> Result<SuiteRun> {
         self.start(worker, &self.request(tests, self.time_to_load()))
     }
 
-    pub(super) fn run_one_test(&self, worker: &mut Worker, test: &Case) -> Result<SuiteRun> {
-        // The parts of an id are separated by tabs, and the last is the test's own name.
-        let test_name = test.test_id().rsplit('\t').next().unwrap_or_default();
-        self.start(worker, &Request { test_name, ..self.request(&[test], self.time_to_load()) })
+    /// For any other framework. The run has reports only on `tests`, whichever others it came to.
+    pub(super) fn run_command(
+        &self,
+        worker: &mut Worker,
+        tests: &[&Case],
+        selection: Selection,
+    ) -> Result<SuiteRun> {
+        let request = Request { selection, ..self.request(tests, self.time_to_load()) };
+        let mut run = self.start(worker, &request)?;
+        let ids: Vec<_> = tests.iter().map(|test| test.test_id()).collect();
+        run.tests = command_id::identify(&run.tests, &ids);
+        if !matches!(selection, Selection::All) {
+            // Some frameworks report the tests that were not selected as skipped.
+            run.tests.retain(|test| !test.is_skipped);
+        }
+        run.discard_passes_before_finding(tests.len());
+        Ok(run)
     }
 
     fn time_to_load(&self) -> Duration {
@@ -139,7 +181,7 @@ impl<'a> BuiltSuite<'a> {
             limits.memory = memory;
         }
         let stages = Stages { file: PROGRESS.into(), time_limits, other_time_limit: time_to_load };
-        Request { test_list, test_name: "", limits, stages }
+        Request { test_list, selection: Selection::All, limits, stages }
     }
 
     fn start(&self, worker: &mut Worker, request: &Request) -> Result<SuiteRun> {
@@ -148,7 +190,7 @@ impl<'a> BuiltSuite<'a> {
             self.run_once(worker, request, company)
         })?;
         let Attempt { execution, mut failure, outputs, .. } = attempt;
-        let Reports { mut tests, mut current } = outputs;
+        let Reports { report: TestReport { mut tests, is_whole }, mut current } = outputs;
         if let Some(overrun) = &execution.overrun {
             // A test that finished late has a report, and the run may have got further.
             tests.retain(|test| test.id != overrun.stage);
@@ -159,7 +201,18 @@ impl<'a> BuiltSuite<'a> {
         }
         // Only a framework that takes a list notes its progress.
         let has_started = current.is_some() || !self.takes_test_list();
-        Ok(SuiteRun { tests, current, has_started, failure, execution })
+        let has_exited = failure.as_ref().is_none_or(|failure| failure.wrong_exit_code().is_some());
+        let has_failed = |test: &ReportedTest| !test.has_passed() && !test.is_skipped;
+        let ended_in_order = is_whole && has_exited && !tests.iter().any(has_failed);
+        Ok(SuiteRun {
+            tests,
+            ids: self.test_ids(),
+            ended_in_order,
+            current,
+            has_started,
+            failure,
+            execution,
+        })
     }
 
     fn run_once(
@@ -174,10 +227,25 @@ impl<'a> BuiltSuite<'a> {
             .put(Path::new(WANTED), &mut request.test_list.as_bytes())
             .map_err(sandbox_failed)?;
 
+        let language = &self.artifact.language;
+        if language.is_sanitized {
+            for (name, text) in sanitizer::files(language) {
+                work_dir.put(name.as_ref(), &mut text.as_bytes()).map_err(sandbox_failed)?;
+            }
+        }
+
         let stdout = sandbox::output_file().map_err(sandbox_failed)?;
-        let mut job = self.artifact.job(&[], request.limits);
-        job.command = self.with_test_name(job.command, request.test_name);
-        job.is_randomized = self.options.is_randomized;
+        let words = self.artifact.job(&[], request.limits).command;
+        let mut job = self.artifact.case_job(words, request.limits, self.options.is_randomized);
+        let mut test_name = "";
+        match request.selection {
+            Selection::All => {}
+            Selection::Word(word) => test_name = word,
+            Selection::Variables(tests) => {
+                job.env.extend(select::variables(language, tests));
+            }
+        }
+        job.command = self.with_test_name(job.command, test_name);
         // Any other command may print its errors on either stream, so both go to standard error.
         if self.takes_test_list() {
             job.stdout = Some(stdout.as_fd());
@@ -190,6 +258,11 @@ impl<'a> BuiltSuite<'a> {
 
         let work_dir = worker.work_dir(&self.artifact).map_err(unreadable_output)?;
         let reports = self.read_reports(work_dir).map_err(unreadable_output)?;
+        // A command that names its compiler by a path or a version gets past the sanitizers.
+        if language.is_sanitized && !reports.report.tests.is_empty() {
+            let names = work_dir.files().map_err(unreadable_output)?;
+            require_sanitizer(&names, work_dir).map_err(|failure| Error::judge(failure.cause))?;
+        }
         let printed = ByteSize(stdout.metadata().map_err(unreadable_output)?.len());
         Ok(Attempt::new(execution, printed, reports))
     }
@@ -210,19 +283,24 @@ impl<'a> BuiltSuite<'a> {
         command
     }
 
+    fn test_ids(&self) -> TestIds {
+        if self.takes_test_list() { TestIds::Attribute } else { TestIds::Path }
+    }
+
     fn read_reports(&self, work_dir: &mut WorkDir) -> io::Result<Reports> {
-        let (paths, ids) = if self.takes_test_list() {
-            (vec![PathBuf::from(REPORT)], TestIds::Attribute)
+        let paths = if self.takes_test_list() {
+            vec![PathBuf::from(REPORT)]
         } else {
-            (report_files(work_dir)?, TestIds::ClassAndName)
+            report_files(work_dir)?
         };
-        let mut tests = Vec::new();
+        let mut report = TestReport { tests: Vec::new(), is_whole: !paths.is_empty() };
         for path in paths {
-            if let Some(xml) = take_text(work_dir, &path)? {
-                tests.extend(test_report::read(&xml, ids));
-            }
+            let xml = take_text(work_dir, &path)?.unwrap_or_default();
+            let part = test_report::read(&xml, self.test_ids());
+            report.tests.extend(part.tests);
+            report.is_whole &= part.is_whole;
         }
-        Ok(Reports { tests, current: take_text(work_dir, Path::new(PROGRESS))? })
+        Ok(Reports { report, current: take_text(work_dir, Path::new(PROGRESS))? })
     }
 }
 

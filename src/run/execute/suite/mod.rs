@@ -1,23 +1,25 @@
 //! Judges a program by a suite of tests. One start of the framework runs many tests. If one of them
-//! ends the process, the framework is started again for the others.
+//! ends the process, the framework is started again for the others: by `restart` for a framework
+//! that tells its progress, and by `command` for any other.
 
 mod built;
+mod command;
+mod compile_error;
+mod progress;
 mod restart;
 
-use std::collections::HashMap;
-
 pub use built::BuiltSuite;
-use restart::FrameworkStart;
+use command::CommandSuite;
+use progress::Progress;
+pub(in crate::run) use progress::SuiteResults;
 
 use super::case_run::CaseRunOptions;
-use crate::judge::suite::test_run::{self, Blame, SuiteRun};
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Cause, JudgeFault, Verdict};
+use crate::model::{CaseResult, Cause, JudgeFault, Variation, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::{Artifact, NotBuilt};
-use crate::program::submission::Suite;
 use crate::run::Worker;
-use crate::support::error::Result;
+use crate::support::error::Error;
 
 /// A built program, ready to be judged by any suite of its problem.
 pub(in crate::run) struct SuiteJudge<'a> {
@@ -26,140 +28,93 @@ pub(in crate::run) struct SuiteJudge<'a> {
     pub options: CaseRunOptions,
 }
 
-/// How far the judging of a suite has come.
-struct Progress<'a> {
-    /// The tests that have no result yet, in order.
-    waiting: Vec<&'a Case>,
-    /// By the cases' names.
-    results: HashMap<String, CaseResult>,
-}
-
-impl Progress<'_> {
-    fn settle(&mut self, case: &Case, result: CaseResult) {
-        self.waiting.retain(|waiting| waiting.name != case.name);
-        self.results.insert(case.name.clone(), result);
-    }
-}
-
 impl<'a> SuiteJudge<'a> {
-    /// The results of the tests of `last`'s suite up to `last`, by their cases' names. The earlier
-    /// tests are run too, since `last` may depend on what they leave.
-    pub fn judge_up_to(&self, worker: &mut Worker, last: &Case) -> HashMap<String, CaseResult> {
-        let Some(test) = &last.test else { return HashMap::new() };
-        let mut tests = self.tests_of_suite(last);
-        let Some(end) = tests.iter().position(|case| case.name == last.name) else {
-            return HashMap::new();
-        };
-        tests.truncate(end + 1);
-        let mut progress = Progress { waiting: tests, results: HashMap::new() };
-
-        if let Some(mut ruling) = self.build_and_run(worker, &test.suite, &mut progress) {
+    /// The results of the tests of `last`'s suite up to `last`. The earlier tests are run too, since
+    /// `last` may depend on what they leave.
+    pub fn judge_up_to(&self, worker: &mut Worker, last: &'a Case) -> SuiteResults {
+        let mut wanted = self.tests_before(last);
+        wanted.push(last);
+        let mut progress = Progress::new(self.problem, wanted);
+        if let Err(mut ruling) = self.build_and_run(worker, last, &mut progress) {
             // A build or a run that is cancelled may fail in any way.
             if worker.runner.is_interrupted() {
                 ruling.verdict = Verdict::Skipped;
             }
-            for case in progress.waiting {
-                let hint = case.hint_for(ruling.verdict);
-                let blank = CaseResult { hint, ..self.problem.unjudged(case) };
-                progress.results.insert(case.name.clone(), ruling.clone().into_result(blank));
-            }
+            progress.settle_all(&ruling, None);
         }
         progress.results
+    }
+
+    /// Runs a failed test again in a new process, in the company that the variation gives it. Gives
+    /// the result if the test now passes.
+    pub fn pass_in_trial(
+        &self,
+        worker: &mut Worker,
+        case: &'a Case,
+        variation: Variation,
+        earlier: &SuiteResults,
+    ) -> Option<CaseResult> {
+        let built = self.build(worker, case).ok()?;
+        let result = if built.takes_test_list() {
+            let mut wanted = Vec::new();
+            if variation == Variation::AfterEarlierTests {
+                wanted = self.tests_before(case);
+                wanted.retain(|test| earlier.has_passed(test));
+            }
+            wanted.push(case);
+            let run = built.run_listed(worker, &wanted).ok()?;
+            let mut progress = Progress::new(self.problem, vec![case]);
+            progress.settle_reported(&run, &[case]);
+            progress.results.result_of(self.problem, case)
+        } else {
+            let suite = CommandSuite { built: &built, tests: &self.tests_of_suite(case) };
+            suite.judge_alone(worker, case, earlier).ok()??
+        };
+        (result.verdict == Verdict::Accepted).then_some(result)
     }
 
     fn tests_of_suite(&self, member: &Case) -> Vec<&'a Case> {
         self.problem.cases.iter().filter(|case| case.shares_suite(member)).collect()
     }
 
-    /// If the suite cannot be built or run, gives the ruling for all tests that still wait.
+    fn tests_before(&self, member: &Case) -> Vec<&'a Case> {
+        let tests = self.tests_of_suite(member).into_iter();
+        tests.take_while(|case| case.name != member.name).collect()
+    }
+
+    /// The error is the ruling for all tests that still wait.
     fn build_and_run(
         &self,
         worker: &mut Worker,
-        suite: &Suite,
+        member: &'a Case,
         progress: &mut Progress<'a>,
-    ) -> Option<Ruling> {
+    ) -> Result<(), Box<Ruling>> {
+        let built = self.build(worker, member)?;
+        let outcome = if built.takes_test_list() {
+            restart::run_until_settled(worker, &built, progress)
+        } else {
+            let suite = CommandSuite { built: &built, tests: &self.tests_of_suite(member) };
+            suite.run_until_settled(worker, progress)
+        };
+        outcome.map_err(ruling_on_error)
+    }
+
+    /// Builds the suite that `member` is a test of.
+    fn build(&self, worker: &Worker, member: &'a Case) -> Result<BuiltSuite<'a>, Box<Ruling>> {
+        let suite = &member.test.as_ref().expect("only a test is judged by a suite").suite;
         let files = &self.program.project_files;
         if files.is_empty() {
-            return Some(Ruling::judge_error(JudgeFault::SuiteWithoutFiles));
+            return Err(Box::new(Ruling::judge_error(JudgeFault::SuiteWithoutFiles)));
         }
-        let built = match BuiltSuite::build(worker.runner, self.problem, suite, files) {
-            Ok(built) => built.with_options(self.options),
-            Err(failure) => return Some(ruling_on_unbuilt(failure)),
-        };
-        match self.run_until_settled(worker, &built, progress) {
-            Ok(()) => None,
-            Err(error) => Some(Ruling::judge_error(JudgeFault::Error(error.to_string()))),
+        match BuiltSuite::build(worker.runner, self.problem, suite, files) {
+            Ok(built) => Ok(built.with_options(self.options)),
+            Err(failure) => Err(Box::new(ruling_on_unbuilt(failure))),
         }
     }
+}
 
-    fn run_until_settled(
-        &self,
-        worker: &mut Worker,
-        built: &BuiltSuite,
-        progress: &mut Progress<'a>,
-    ) -> Result<()> {
-        let mut start = if built.takes_test_list() {
-            FrameworkStart::Waiting
-        } else {
-            FrameworkStart::WholeSuite
-        };
-        while let Some(&first) = progress.waiting.first() {
-            let run = match start {
-                FrameworkStart::Waiting => built.run_tests(worker, &progress.waiting)?,
-                FrameworkStart::WholeSuite => {
-                    built.run_tests(worker, &self.tests_of_suite(first))?
-                }
-                FrameworkStart::FirstAlone => built.run_one_test(worker, first)?,
-            };
-            let reported_count = self.settle_reported(&run, start, progress);
-            let lost = match start {
-                FrameworkStart::Waiting => {
-                    restart::lost_tests(&run, first, &progress.waiting, reported_count)
-                }
-                // Each test that has no report gets a start of its own.
-                FrameworkStart::WholeSuite if built.takes_test_name() => Vec::new(),
-                FrameworkStart::WholeSuite => progress.waiting.clone(),
-                FrameworkStart::FirstAlone if reported_count == 0 => vec![first],
-                FrameworkStart::FirstAlone => Vec::new(),
-            };
-            // A whole suite's command does not tell which of its tests ended it.
-            let blame = if start == FrameworkStart::WholeSuite && lost.len() > 1 {
-                Blame::Shared
-            } else {
-                Blame::Own
-            };
-            for case in lost {
-                let result = test_run::unreported_result(self.problem, case, &run, blame);
-                progress.settle(case, result);
-            }
-            if start == FrameworkStart::WholeSuite {
-                start = FrameworkStart::FirstAlone;
-            }
-        }
-        Ok(())
-    }
-
-    /// Settles the waiting tests that the framework has reported on, and gives their number.
-    fn settle_reported(
-        &self,
-        run: &SuiteRun,
-        start: FrameworkStart,
-        progress: &mut Progress,
-    ) -> usize {
-        let mut candidates = progress.waiting.clone();
-        if start == FrameworkStart::FirstAlone {
-            // A name may also select other tests, which will have their own starts.
-            candidates.truncate(1);
-        }
-        let mut count = 0;
-        for case in candidates {
-            if let Some(reported) = run.report_on(case.test_id()) {
-                progress.settle(case, test_run::reported_result(self.problem, case, reported, run));
-                count += 1;
-            }
-        }
-        count
-    }
+fn ruling_on_error(error: Error) -> Box<Ruling> {
+    Box::new(Ruling::judge_error(JudgeFault::Error(error.to_string())))
 }
 
 fn ruling_on_unbuilt(failure: NotBuilt) -> Ruling {

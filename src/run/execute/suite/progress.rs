@@ -1,0 +1,114 @@
+//! The results of a suite's tests as they come in, and in whose company each test ran.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use crate::judge::suite::test_run::{self, Blame, SuiteRun};
+use crate::judge::verdict::ruling::Ruling;
+use crate::model::{CaseResult, Cause, Variation, Verdict};
+use crate::problem::{Case, Problem};
+
+#[derive(Default)]
+pub struct SuiteResults {
+    /// By the cases' names.
+    outcomes: HashMap<String, Outcome>,
+    /// Whether variables can select a command's tests, once a run has shown it.
+    pub(super) heeds_variables: OnceLock<bool>,
+}
+
+struct Outcome {
+    result: CaseResult,
+    /// Other tests ran before this one in its process.
+    follows_others: bool,
+    /// Earlier tests passed in a process that had ended when this one ran.
+    lacks_earlier: bool,
+}
+
+impl SuiteResults {
+    pub fn result_of(&self, problem: &Problem, case: &Case) -> CaseResult {
+        match self.outcomes.get(&case.name) {
+            Some(outcome) => outcome.result.clone(),
+            None => problem.unjudged(case),
+        }
+    }
+
+    /// Whether the variation would run the test in other company than it had.
+    pub fn is_changed_by(&self, variation: Variation, case: &Case) -> bool {
+        let Some(outcome) = self.outcomes.get(&case.name) else { return false };
+        match variation {
+            Variation::AfterEarlierTests => outcome.lacks_earlier,
+            Variation::FreshProcess | Variation::TestAlone => outcome.follows_others,
+            _ => false,
+        }
+    }
+
+    pub(super) fn has_passed(&self, case: &Case) -> bool {
+        let outcome = self.outcomes.get(&case.name);
+        outcome.is_some_and(|outcome| outcome.result.verdict == Verdict::Accepted)
+    }
+}
+
+/// How far the judging of a suite has come.
+pub struct Progress<'a> {
+    problem: &'a Problem,
+    /// The tests that have no result yet, in order.
+    pub waiting: Vec<&'a Case>,
+    pub results: SuiteResults,
+    /// Tests have passed in a process that has ended.
+    has_lost_state: bool,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(problem: &'a Problem, tests: Vec<&'a Case>) -> Self {
+        Self { problem, waiting: tests, results: SuiteResults::default(), has_lost_state: false }
+    }
+
+    /// Call it before the framework is started again.
+    pub fn note_restart(&mut self) {
+        let mut outcomes = self.results.outcomes.values();
+        self.has_lost_state = outcomes.any(|outcome| outcome.result.verdict == Verdict::Accepted);
+    }
+
+    /// Settles those of `tests` that the run reported on, and gives the others.
+    pub fn settle_reported(&mut self, run: &SuiteRun, tests: &[&'a Case]) -> Vec<&'a Case> {
+        let mut unreported = Vec::new();
+        for &case in tests {
+            match run.report_on(case.test_id()) {
+                Some(reported) => {
+                    let result = test_run::reported_result(self.problem, case, reported, run);
+                    self.settle(case, result, Some(run));
+                }
+                None => unreported.push(case),
+            }
+        }
+        unreported
+    }
+
+    /// Fails a test that the run ended without.
+    pub fn lose(&mut self, case: &Case, run: &SuiteRun, blame: Blame) {
+        let result = test_run::unreported_result(self.problem, case, run, blame);
+        self.settle(case, result, Some(run));
+    }
+
+    /// Gives one ruling to all tests that still wait. Students see `open_cause` even for a secret test.
+    pub fn settle_all(&mut self, ruling: &Ruling, open_cause: Option<&Cause>) {
+        for case in std::mem::take(&mut self.waiting) {
+            let hint = case.hint_for(ruling.verdict);
+            let open_message = open_cause.map(Cause::to_string);
+            let blank = CaseResult { hint, open_message, ..self.problem.unjudged(case) };
+            self.settle(case, ruling.clone().into_result(blank), None);
+        }
+    }
+
+    fn settle(&mut self, case: &Case, result: CaseResult, run: Option<&SuiteRun>) {
+        let id = case.test_id();
+        let own_run = run.filter(|run| run.came_to(id));
+        let outcome = Outcome {
+            result,
+            follows_others: own_run.is_some_and(|run| run.ran_others_before(id)),
+            lacks_earlier: own_run.is_some() && self.has_lost_state,
+        };
+        self.waiting.retain(|waiting| waiting.name != case.name);
+        self.results.outcomes.insert(case.name.clone(), outcome);
+    }
+}
