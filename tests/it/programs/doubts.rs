@@ -1,7 +1,7 @@
 //! A failure that may not be the program's fault comes with its likely cause, and an ordinary one with none.
 
 use super::{outcome, summary};
-use crate::support::{Run, TestDir, assert_has, have};
+use crate::support::{Run, TestDir, have};
 
 #[test]
 fn a_choice_among_files_is_doubted_but_not_a_test_that_is_left_out() {
@@ -31,16 +31,14 @@ fn a_name_in_another_letter_case_and_an_undefined_macro_are_named() {
 }
 
 #[test]
-fn a_source_that_is_not_utf8_is_named_with_its_likely_encoding() {
+fn a_source_that_is_not_utf8_prints_what_its_author_sees() {
     if !have("gcc") {
         return;
     }
     let dir = TestDir::new();
     let source = "#include <stdio.h>\n// 这是我的第一次作业，请老师检查一下。\nint main() { puts(\"答案\"); }";
     dir.case("p/1", "", "答案\n").write("a.c", encoding_rs::GBK.encode(source).0);
-    let result = dir.judge("p a.c");
-    assert_eq!(summary(&result), "WA encoding");
-    assert_has(result["doubts"][0]["cause"].as_str().unwrap(), "GBK");
+    assert_eq!(summary(&dir.judge("p a.c")), "AC");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod drivers;
 mod libraries;
 mod rules;
 mod students;
+mod trials;
 
 use serde_json::Value;
 
@@ -21,8 +22,11 @@ fn outcome(dir: &TestDir, files: &[(&str, &str)]) -> String {
     summary(&dir.judge("sum mine --time-limit 20s"))
 }
 
+/// The verdict, and the kinds of the doubts on the result and on its cases.
 fn summary(result: &Value) -> String {
-    let kinds = result["doubts"].as_array().into_iter().flatten().map(|doubt| &doubt["kind"]);
+    let of_cases = result["cases"].as_array().unwrap().iter().filter_map(|case| case.get("doubt"));
+    let doubts = result["doubts"].as_array().into_iter().flatten().chain(of_cases);
+    let kinds = doubts.map(|doubt| &doubt["kind"]);
     let words: Vec<_> = [&result["verdict"]].into_iter().chain(kinds).collect();
     words.iter().map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }

@@ -9,11 +9,11 @@ use crate::program::submission::Source;
 
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
-/// A makefile sets its own flags, so a project's compilers are replaced by scripts that add `FLAG`.
+/// A makefile sets its own flags, so a project's compilers are replaced by scripts that add `FLAGS`.
 const WRAP_COMPILERS: &str = r#"mkdir -p .compilers
 for name in cc gcc c++ g++ clang clang++; do
     real=$(command -v $name) || continue
-    printf '#!/bin/sh\nexec "%s" "$@" FLAG\n' "$real" >.compilers/$name
+    printf '#!/bin/sh\nexec "%s" "$@" FLAGS\n' "$real" >.compilers/$name
     chmod +x .compilers/$name
 done
 PATH=$PWD/.compilers:$PATH exec "$@""#;
@@ -25,7 +25,7 @@ pub fn with_online_judge(source: &Source) -> Option<Source> {
     if !own_code.any(|code| code.language.syntax.preprocessor && names_macro(&code.content)) {
         return None;
     }
-    with_flag(source, &format!("-D{ONLINE_JUDGE}"))
+    with_flags(source, &[&format!("-D{ONLINE_JUDGE}")])
 }
 
 /// With the compiler's `filling`, `zero` or `pattern`, in each local variable that has no value.
@@ -33,15 +33,17 @@ pub fn with_unset_variables_filled(source: &Source, filling: &str) -> Option<Sou
     if !source.own_code().any(|code| code.language.building.gcc_options) {
         return None;
     }
-    let varied = with_flag(source, &format!("-ftrivial-auto-var-init={filling}"))?;
+    // At -O2, GCC 12 drops the filling of a variable that is only ever set to one constant.
+    let varied = with_flags(source, &["-O1", &format!("-ftrivial-auto-var-init={filling}")])?;
     Some(Source { premise: Some(DoubtCause::UnsetVariable), ..varied })
 }
 
-/// `None` if the build has that flag already.
-fn with_flag(source: &Source, flag: &str) -> Option<Source> {
+/// `None` if the build has these flags already.
+fn with_flags(source: &Source, flags: &[&str]) -> Option<Source> {
     let commands = &source.language.commands;
-    let mut words = commands.flags.iter().chain(commands.build.iter());
-    if commands.build.is_empty() || words.any(|word| word.contains(flag)) {
+    let words = || commands.flags.iter().chain(commands.build.iter());
+    let has_flags = flags.iter().all(|flag| words().any(|word| word.contains(flag)));
+    if commands.build.is_empty() || has_flags {
         return None;
     }
     let mut varied = source.clone();
@@ -49,12 +51,12 @@ fn with_flag(source: &Source, flag: &str) -> Option<Source> {
     // Nobody reads this build's warnings.
     language.building.warning_flags.0.clear();
     if language.project.is_some() {
-        let script = WRAP_COMPILERS.replace("FLAG", flag);
+        let script = WRAP_COMPILERS.replace("FLAGS", &flags.join(" "));
         language.commands.build.0.splice(..0, ["sh", "-c", &script, "sh"].map(String::from));
     } else if language.builds_with_flags() {
-        language.add_flag(flag.to_owned());
+        language.commands.flags.0.extend(flags.iter().map(ToString::to_string));
     } else {
-        language.commands.build.0.push(flag.to_owned());
+        language.commands.build.0.extend(flags.iter().map(ToString::to_string));
     }
     Some(varied)
 }
