@@ -148,8 +148,8 @@ fn nothing_is_kept_of_a_run_during_which_a_readable_file_changed() {
     course.write("class/ana.sh", format!("echo 3 > '{factor}'; {RIGHT}"));
     course.write("class/bo.sh", format!("read n; read by < '{factor}'; echo $((n * by))"));
     course.write("shared/factor", "2\n");
-    course.grade(&format!("{OPEN} --allow-read shared"));
-    assert_eq!(course.verdicts(), "ana:AC bo:WA");
+    course.run(&format!("class --problem double {OPEN} --allow-read shared"), 3);
+    assert_eq!(course.verdicts(), "ana:AC bo:JE");
     assert_has(&course.cell("bo", "notes"), "factor changed during the run");
     course.write("shared/factor", "2\n").write("class/ana.sh", RIGHT);
     course.grade(&format!("{OPEN} --allow-read shared"));

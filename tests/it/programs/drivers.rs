@@ -62,7 +62,8 @@ fn a_leftover_main_in_c_is_put_aside() {
     let helper = with_main(&C.replace("add", "plus"));
     assert_eq!(outcome(&dir, &[("sum.c", &calls), ("plus.c", &helper)]), "AC");
     assert_eq!(outcome(&dir, &[("a.c", &with_main(&C.replace('+', "-")))]), "WA");
-    assert_eq!(outcome(&dir, &[("a.c", &with_main(""))]), "CE driver");
+    // The function is missing, so the second `main` is not why this fails.
+    assert_eq!(outcome(&dir, &[("a.c", &with_main(""))]), "CE");
 
     let including = C_DRIVER.replace("int add(int, int);", "#include \"solution.c\"");
     assert_eq!(outcome(&supplying(&[("driver.c", &including)]), &[("a.c", &with_main(C))]), "AC");

@@ -81,7 +81,7 @@ fn warnings_are_shown_at_any_level_of_optimisation_and_never_decide_what_compile
         dir.write("ojudge.toml", format!("[languages.c]\nflags = '{flags}'"));
         let result = dir.judge("p a.c");
         assert_ne!(result["verdict"], "CE", "{flags}");
-        assert_has(result["build"]["warnings"].as_str().unwrap(), "a.c:3:15: warning:");
+        assert_has(result["build"]["warnings"].as_str().unwrap(), "a.c:6:5: warning:");
         assert_eq!(result["build"]["command"], format!("gcc {flags} -o program a.c -lm"));
     }
 }

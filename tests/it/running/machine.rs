@@ -198,11 +198,11 @@ fn a_program_that_is_killed_from_outside_runs_again() {
 }
 
 #[test]
-fn a_program_that_is_killed_every_time_fails_with_a_doubt() {
+fn a_program_that_is_killed_every_time_gets_no_grade() {
     for_each_level(EVERY_LEVEL, |setup| {
         setup.dir.case("p/1", "", "").script("it", "kill -KILL $$");
         let case = &setup.judge("p it")["cases"][0];
-        assert_verdict(case, "RE", "killed");
+        assert_verdict(case, "JE", "killed");
         assert_has(&case["doubt"].to_string(), "signal");
     });
 }
