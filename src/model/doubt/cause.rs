@@ -60,6 +60,11 @@ pub enum DoubtCause {
         latest: String,
         earlier: Vec<String>,
     },
+    /// A trial has shown that the program which starts from `better` earns more.
+    OtherChoiceDoesBetter {
+        judged: String,
+        better: String,
+    },
     UnchangedStarter {
         starter: Vec<PathBuf>,
         others: Vec<PathBuf>,
@@ -214,6 +219,7 @@ impl DoubtCause {
             | Self::ChosenUpload { .. }
             | Self::ChosenCopy { .. }
             | Self::UnchangedStarter { .. }
+            | Self::OtherChoiceDoesBetter { .. }
             | Self::TeamDisagrees { .. } => DoubtKind::Chosen,
             Self::Unopened { .. } | Self::DroppedSources { .. } | Self::DroppedData { .. } => {
                 DoubtKind::LeftOut
@@ -250,9 +256,12 @@ impl DoubtCause {
             Self::KilledFromOutside | Self::ChangedDuringRun { .. } => Consequence::JudgeError,
 
             // The work that counts may not be what was judged.
-            Self::Unopened { .. } | Self::UnchangedStarter { .. } | Self::TeamDisagrees { .. } => {
-                Consequence::Unclear
-            }
+            Self::Unopened { .. }
+            | Self::OtherChoiceDoesBetter { .. }
+            | Self::UnchangedStarter { .. } => Consequence::Unclear,
+
+            // The work is `UNCLEAR` already, and the flag adds the remedy.
+            Self::TeamDisagrees { .. } => Consequence::Flag,
 
             // Nothing shows that these caused the loss.
             Self::Ulimit { .. }
@@ -318,6 +327,7 @@ impl DoubtCause {
             Self::ChosenProjectFolder { .. } => Remedy::NameFolder,
             Self::ChosenProblemFolder { .. }
             | Self::ChosenUpload { .. }
+            | Self::OtherChoiceDoesBetter { .. }
             | Self::ChosenCopy { .. } => Remedy::NameFileInAdjustments,
             Self::UnchangedStarter { .. } => Remedy::TakeStartersName,
             Self::TeamDisagrees { team, members } => {

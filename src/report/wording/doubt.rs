@@ -74,6 +74,12 @@ impl Display for DoubtCause {
                 visible(latest.as_bytes()),
                 names(earlier)
             ),
+            Self::OtherChoiceDoesBetter { judged, better } if judged == better => {
+                write!(f, "{judged} does better with other copies of the student's files")
+            }
+            Self::OtherChoiceDoesBetter { judged, better } => {
+                write!(f, "{better} does better than {judged}, which would count")
+            }
             Self::UnchangedStarter { starter, others } => write!(
                 f,
                 "the starter {} is unchanged, and the work may be in {}",
