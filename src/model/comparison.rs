@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::text::fold_case;
 use crate::support::text::pattern::{LetterCase, Pattern};
 use crate::support::units::ByteSize;
 
@@ -60,26 +61,36 @@ impl fmt::Display for CompareMode {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub mode: CompareMode,
-    /// ASCII letters match in either case.
+    /// Letters match in either case.
     pub ignore_case: bool,
+    /// Under `ignore_case`: only `A` to `Z` do, as in Kattis's default validator.
+    pub folds_only_ascii: bool,
     /// Where tokens are compared: numbers match if either tolerance that is set allows it.
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
-    /// Under `Tokens`: the space between the tokens must be the same too.
+    /// Where tokens are compared: the space between the tokens must be the same too.
     pub space_sensitive: bool,
     /// Only this pattern's matches in the answer and in the output are compared.
     pub extract: Option<Pattern>,
+    /// As in GitHub Classroom: CRLF becomes LF, the space at the texts' ends is dropped, and all
+    /// else stays, colour codes included.
+    pub trim: bool,
 }
 
 impl Comparison {
     /// The most of an answer, and of an output, that is compared in memory.
     pub const LARGEST_IN_MEMORY: ByteSize = ByteSize::mib(64);
 
-    /// Whether the comparison leaves out a part of the output, which takes both texts in memory.
-    pub fn is_in_memory(&self) -> bool {
+    /// Whether the comparison passes over a part of the output, such as its prompts.
+    pub fn leaves_out_text(&self) -> bool {
         let is_whole =
             matches!(self.mode, CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact);
         self.extract.is_some() || !is_whole
+    }
+
+    /// Whether the comparison takes both texts in memory.
+    pub fn is_in_memory(&self) -> bool {
+        self.leaves_out_text() || self.trim
     }
 
     /// The text of the error for an answer or an output that is past [`Self::LARGEST_IN_MEMORY`].
@@ -90,12 +101,21 @@ impl Comparison {
 
     /// The part of a text that the mode gets to see.
     pub fn extracted<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        let text = if self.trim { trimmed(text) } else { text };
         match &self.extract {
             Some(pattern) => {
                 Cow::Owned(pattern.extract(text, LetterCase::ignored_if(self.ignore_case)))
             }
             None => Cow::Borrowed(text),
         }
+    }
+
+    /// Equal for two texts that differ only in the letter case that is ignored.
+    pub fn folded<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        if !self.ignore_case {
+            return Cow::Borrowed(text);
+        }
+        Cow::Owned(if self.folds_only_ascii { text.to_ascii_lowercase() } else { fold_case(text) })
     }
 
     /// With this absolute and relative tolerance, in a mode that compares tokens.
@@ -122,5 +142,13 @@ impl Comparison {
     /// Whether even line ends and trailing space must be the same.
     pub fn counts_all_space(&self) -> bool {
         self.mode != CompareMode::Lines && !self.ignores_layout()
+    }
+}
+
+/// As JavaScript's `trim`, which takes a byte-order mark for space.
+fn trimmed(text: &[u8]) -> &[u8] {
+    match str::from_utf8(text) {
+        Ok(text) => text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').as_bytes(),
+        Err(_) => text.trim_ascii(),
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::support::digest::Digest;
 
 /// Raise this whenever the same problem, program or setting would get another digest.
-const VERSION: &str = "2";
+const VERSION: &str = "3";
 /// The version of digests that were stored without one.
 const FIRST_VERSION: &str = "1";
 

@@ -128,13 +128,15 @@ fn of_comparison(comparison: &Comparison) -> Digest {
     let Comparison {
         mode,
         ignore_case,
+        folds_only_ascii,
         absolute_tolerance,
         relative_tolerance,
         space_sensitive,
         extract,
+        trim,
     } = comparison;
     Hasher::new()
-        .json(&(mode, ignore_case, space_sensitive))
+        .json(&(mode, ignore_case, folds_only_ascii, space_sensitive, trim))
         .json(&(absolute_tolerance, relative_tolerance))
         .json(&extract.as_ref().map(|pattern| pattern.as_str()))
         .finish()
@@ -184,6 +186,6 @@ mod tests {
         let problem = native::load(&folder, &settings, Cases::Required).unwrap();
         let memo = DigestMemo::new(Cache::in_folder(&top.path().join("cache")).unwrap());
         let digest = problem.info_with_digest(&settings.languages, &memo).digest;
-        assert_eq!(serde_json::to_value(digest).unwrap(), "2:ffc337123f78baf94240f4d03adc5698");
+        assert_eq!(serde_json::to_value(digest).unwrap(), "3:276e4792b0cba73aa0d940bea3905f0d");
     }
 }

@@ -59,7 +59,7 @@ fn cases_that_gen_left_half_written_are_refused_until_it_has_run_again() {
 fn among_many_case_files_the_first_odd_one_is_named_and_all_are_counted() {
     let dir = TestDir::with_sum();
     for number in 1..=300 {
-        let answer = if number % 100 == 7 { "1\r2\r" } else { "3\n" };
+        let answer = if number % 100 == 7 { "1\r2\n" } else { "3\n" };
         dir.case(&format!("sum/{number}"), "1 2\n", answer);
     }
     for line in ["test sum -- echo 3", "verify sum"] {
@@ -78,11 +78,9 @@ fn only_the_files_of_failed_cases_are_searched_by_a_test() {
 #[test]
 fn what_an_editor_hides_in_a_case_file_gets_a_warning() {
     for (file, content, word) in [
-        ("sum/1.out", "1\r2\r", "CR alone"),
+        ("sum/1.out", "1\r2\n", "CR alone"),
         ("sum/1.in", "1\r2\n", "CR alone"),
         ("sum/1.out", "3\0\n\0", "UTF-16"),
-        ("sum/1.out", "3\r\n\x1a", "Ctrl-Z"),
-        ("sum/1.out", "3\n\x1a", "Ctrl-Z"),
     ] {
         let dir = TestDir::with_sum();
         dir.write(file, content).write("class/ana.sh", "echo 4");
@@ -96,6 +94,28 @@ fn what_an_editor_hides_in_a_case_file_gets_a_warning() {
     dir.write("sum/1.in", "\x01\r\x02").write("sum/1.out", "3\r\r\n");
     dir.run("test sum -- echo 4").exits(1).never_says("warning");
     dir.run("test sum -- echo 3").exits(0).never_says("warning");
+}
+
+#[test]
+fn a_case_file_from_an_older_system_passes_a_right_program() {
+    for text in ["1\r2\r", "1\r\n2\r\n\x1a", "1\0\r\0\n\x002\0\r\0\n\0"] {
+        let dir = TestDir::new();
+        dir.case("p/1", text, "2\n1\n").case("p/2", "2\n1\n", text);
+        dir.run("test p -- sh -c 'read a; read b; echo $b; echo $a'")
+            .exits(0)
+            .never_says("warning");
+    }
+    let dir = TestDir::new();
+    dir.case("p/1", "", "50%\r100%\r").run(r"test p -- printf '50%%\r100%%\r'").exits(0);
+}
+
+#[test]
+fn a_contests_extensions_count_in_a_pair_without_a_number() {
+    let dir = TestDir::new();
+    dir.write("p/small.in", "1").write("p/small.sol", "1").write("p/notes.txt", "");
+    dir.write("p/big.dat", "2").write("p/big.res", "2").write("p/Token.ok", "");
+    dir.run("test p -- cat").exits(0).says("2 of 2 cases");
+    dir.write("p/huge.dat", "3").run("test p -- cat").exits(2).says("this input has no answer");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::Mismatch;
+use super::layout::Misplaced;
 use super::search::{self, MissingLine, WrongEnding};
 use crate::judge::diff::{Spot, diff_of_spots, is_space, trim_end, trim_start};
 use crate::model::{Comparison, Difference, Remark};
@@ -66,6 +67,18 @@ pub fn missing_line(answer: &[u8], output: &[u8], missing: MissingLine) -> Misma
     let nearest = nearest_line(&answer[line.clone()], output, after);
     let answer_spot = Spot { text: answer, part: line };
     Mismatch::new(difference, diff_of_spots(Some(&answer_spot), nearest.as_ref()))
+}
+
+/// Under `ending` and `contains`.
+pub fn wrong_layout(Misplaced { expected, actual }: Misplaced) -> Mismatch {
+    let difference = Difference::WrongMatch {
+        line: actual.line_number(),
+        expected: quote_spot(&expected),
+        got: quote_spot(&actual),
+    };
+    let mut mismatch = Mismatch::new(difference, diff_of_spots(Some(&expected), Some(&actual)));
+    mismatch.remarks.push(Remark::LayoutCounts);
+    mismatch
 }
 
 /// Under `regex`.

@@ -94,6 +94,16 @@ impl<'a> Cursor<'a> {
         Ok(self.ahead()?.first().copied())
     }
 
+    /// Moves past one character. `None` at the end of the stream, and at bytes that are not UTF-8.
+    pub fn next_character(&mut self) -> io::Result<Option<char>> {
+        self.fill(char::MAX.len_utf8())?;
+        let end = self.filled.min(self.position + char::MAX.len_utf8());
+        let chunk = self.buffer[self.position..end].utf8_chunks().next();
+        let character = chunk.and_then(|chunk| chunk.valid().chars().next());
+        self.advance(character.map_or(0, char::len_utf8));
+        Ok(character)
+    }
+
     /// Moves past bytes that were seen.
     pub fn advance(&mut self, count: usize) {
         self.position += count;

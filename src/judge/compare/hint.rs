@@ -4,7 +4,7 @@
 use std::io;
 
 use super::cursor::Cursor;
-use super::{scan, search};
+use super::{layout, scan, search};
 use crate::judge::diff::{Window, is_space, parse_number, trim_end, trim_start};
 use crate::model::{CompareMode, Comparison, KinderComparison};
 use crate::support::text::clip;
@@ -122,6 +122,7 @@ fn starts_with_tokens(text: &[u8], wanted: &[u8]) -> bool {
 
 /// Suggests `ending` if that accepts the output, and passes over only a prompt or a label.
 pub fn only_prompts(how: &Comparison, answer: &[u8], output: &[u8]) -> Option<KinderComparison> {
+    let laid_out = answer;
     let answer = trim_start(answer);
     if answer.is_empty() {
         return None;
@@ -131,6 +132,7 @@ pub fn only_prompts(how: &Comparison, answer: &[u8], output: &[u8]) -> Option<Ki
         let ignore_case = how.ignore_case || settings.ignore_case;
         let kinder = Comparison { mode: CompareMode::Ending, ignore_case, ..how.clone() };
         if let Ok(start) = search::ending(&kinder, answer, output)
+            && layout::of_ending(&kinder, laid_out, output).is_none()
             && is_prompt(&String::from_utf8_lossy(&output[..start]), answer)
         {
             return Some(settings);

@@ -1,6 +1,7 @@
 //! The comparisons that leave out a part of the output, such as its prompts. They hold both texts
 //! in memory.
 
+use std::borrow::Cow;
 use std::io;
 
 use memchr::memmem;
@@ -8,13 +9,15 @@ use memchr::memmem;
 use super::cursor::{Cursor, Open};
 use super::search::{self, MissingLine};
 use super::streams::compare_streams;
-use super::{Mismatch, absence, hint};
+use super::{Mismatch, absence, hint, layout};
 use crate::judge::diff::{Spot, trim_end, trim_start};
 use crate::model::{CompareMode, Comparison, Diff, DiffSide, Remark};
 use crate::problem::{Answer, Data};
 use crate::support::text::pattern::{LetterCase, Pattern};
+use crate::support::text::without_colours;
 
 pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
+    let output = &*without_ignored_colours(answer, output);
     let Some(mut mismatch) = find_mismatch(how, answer, output)? else { return Ok(None) };
     for candidate in hint::candidates_in_memory(how, &answer.compared) {
         let kinder = &candidate.comparison;
@@ -29,6 +32,10 @@ pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<O
     Ok(Some(mismatch))
 }
 
+fn without_ignored_colours<'a>(answer: &Answer, output: &'a [u8]) -> Cow<'a, [u8]> {
+    if answer.keeps_colours { Cow::Borrowed(output) } else { without_colours(output) }
+}
+
 fn find_mismatch(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
     let wanted = &answer.compared[..];
     let got = &how.extracted(output)[..];
@@ -37,11 +44,11 @@ fn find_mismatch(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result
             return compare_matches(how, answer, output, got);
         }
         CompareMode::Ending => match search::ending(how, wanted, got) {
-            Ok(_) => return Ok(None),
+            Ok(_) => return Ok(layout::of_ending(how, wanted, got).map(absence::wrong_layout)),
             Err(wrong) => absence::wrong_ending(how, wanted, got, wrong),
         },
         CompareMode::Contains => match search::contains(how, wanted, got) {
-            Ok(()) => return Ok(None),
+            Ok(()) => return Ok(layout::of_contained(how, wanted, got).map(absence::wrong_layout)),
             Err(missing) => absence::missing_line(wanted, got, missing),
         },
         CompareMode::Substring if has_substring(how, wanted, got) => return Ok(None),
@@ -60,11 +67,7 @@ fn find_mismatch(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result
 
 fn has_substring(how: &Comparison, answer: &[u8], output: &[u8]) -> bool {
     let wanted = trim_start(trim_end(answer));
-    if how.ignore_case {
-        memmem::find(&output.to_ascii_lowercase(), &wanted.to_ascii_lowercase()).is_some()
-    } else {
-        memmem::find(output, wanted).is_some()
-    }
+    memmem::find(&how.folded(output), &how.folded(wanted)).is_some()
 }
 
 fn matches_pattern(answer: &Answer, output: &[u8]) -> bool {

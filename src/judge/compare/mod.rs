@@ -7,6 +7,8 @@ mod describe;
 mod edges;
 mod hint;
 mod in_memory;
+mod layout;
+mod lookalikes;
 mod normalize;
 #[cfg(test)]
 mod partial_tests;
@@ -31,6 +33,7 @@ use crate::model::{
 use crate::problem::{Answer, Data, ReadAs};
 use crate::support::digest::Hasher;
 use crate::support::files::read_at_most;
+use crate::support::text::without_colours;
 
 /// A longer output is not searched for a prompt, so that a wrong answer stays cheap.
 const LARGEST_WITH_PROMPTS: u64 = 64 << 10;
@@ -71,6 +74,26 @@ impl Mismatch {
 /// Compares `output`, from its start, with the answer. `None` means that it is accepted.
 /// The file's own position is neither used nor moved.
 pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Option<Mismatch>> {
+    let Some(mut mismatch) = find_mismatch(how, answer, output)? else { return Ok(None) };
+    // Reading an answer as text changes some of its bytes, but a program may be meant to print them.
+    if !how.is_in_memory() && has_same_bytes(answer, output)? {
+        return Ok(None);
+    }
+    mismatch.remarks.extend(lookalikes::remark(&mismatch.diff));
+    Ok(Some(mismatch))
+}
+
+fn has_same_bytes(answer: &Data, output: &File) -> io::Result<bool> {
+    if answer.size().map_err(io::Error::other)?.0 != output.metadata()?.len() {
+        return Ok(false);
+    }
+    let open_answer: Open = &|| Ok(answer.open(ReadAs::Bytes)?);
+    let open_output: Open = &|| Ok(Box::new(FromStart { file: output, offset: 0 }));
+    let exact = Comparison { mode: CompareMode::Exact, ..Comparison::default() };
+    scan::matches(&exact, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)
+}
+
+fn find_mismatch(how: &Comparison, answer: &Data, output: &File) -> io::Result<Option<Mismatch>> {
     if how.is_in_memory() {
         if output.metadata()?.len() > Comparison::LARGEST_IN_MEMORY.0 {
             return Err(io::Error::other(how.too_large("the output")));
@@ -101,7 +124,8 @@ pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Resu
     let normalized = if how.is_in_memory() {
         let most = Comparison::LARGEST_IN_MEMORY.0;
         let answer = read_at_most(answer.open(ReadAs::Text)?, most)?;
-        normalize_output(how, &answer, &read_start(how, output, most)?)
+        let output = read_start(how, output, most)?;
+        normalize_output(how, &without_colours(&answer), &without_colours(&output))
     } else {
         // Where the whole output counts, the answer plays no part.
         normalize_output(how, &[], &read_start(how, output, DIGESTED_BYTES)?)
@@ -109,10 +133,10 @@ pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Resu
     Ok(Hasher::new().bytes(&normalized).finish().to_string())
 }
 
-/// Up to `most` bytes of the file. CRLF becomes LF, unless the comparison is exact.
+/// Up to `most` bytes of the file. CRLF becomes LF, unless every byte counts.
 fn read_start(how: &Comparison, file: &File, most: u64) -> io::Result<Vec<u8>> {
     let mut text = read_at_most(FromStart { file, offset: 0 }, most)?;
-    if how.mode != CompareMode::Exact {
+    if how.mode != CompareMode::Exact || how.trim {
         text.dedup_by(|next, last| {
             let is_line_end = *last == b'\r' && *next == b'\n';
             if is_line_end {

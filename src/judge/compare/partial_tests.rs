@@ -33,10 +33,38 @@ fn an_ending_does_not_start_inside_a_word_or_a_number() {
 
 #[test]
 fn contained_lines_come_in_order_and_do_not_overlap() {
-    let passing = ["n? sum  3!\nn? (4)", "sum\n3,4", "sum 33 sum 3 4"];
+    let passing = ["n? sum  3!\nn? (4)", "sum\n3, 4", "sum 33 sum 3 4"];
     let failing = ["4 sum 3", "sum 3", "sum 3.5 4", "checksum 3 4", "sum 3 42", "sum is 3 4"];
     check(&CONTAINS, "sum 3\n\n4\n", &passing, &failing);
     check(&CONTAINS, "1\n1\n", &["1 1"], &["1", "11"]);
+}
+
+#[test]
+fn an_indented_answer_keeps_its_layout() {
+    for how in [ENDING, CONTAINS] {
+        let passing = ["  o\n o o\nooo", "Steps?   o \n o o\r\nooo\n\n", "Steps?\n  o\n o o\nooo"];
+        let failing = [
+            "o\no o\nooo",
+            "Steps? o o o ooo",
+            "   o\n o o\nooo",
+            "  o\n o  o\nooo",
+            "  o\n o o\n ooo",
+        ];
+        check(&how, "  o\n o o\nooo\n", &passing, &failing);
+        let spaced = Comparison { space_sensitive: true, ..how };
+        check(&spaced, "o\noo\n", &["n? o\noo"], &["n? o oo"]);
+    }
+}
+
+#[test]
+fn colour_codes_are_ignored_unless_a_pattern_looks_for_them() {
+    let output = "\x1b[2J\x1b[0;32mSum: \x1b[1m7\x1b[0m\n";
+    for how in [ENDING, CONTAINS, REGEX, SUBSTRING, extract(r"\d+", LINES)] {
+        check(&how, "Sum: 7", &[output], &[]);
+        check(&how, "0", &[], &[output]);
+    }
+    check(&ENDING, output, &["Sum: 7"], &[]);
+    check(&REGEX, r"\x1b\[1m7", &[output], &["7"]);
 }
 
 #[test]
@@ -121,7 +149,13 @@ fn text(pieces: std::ops::Range<usize>) -> impl Strategy<Value = String> {
 
 /// An answer, and an output that often holds it.
 fn texts() -> impl Strategy<Value = (String, String)> {
-    let answer = text(1..5).prop_filter("an empty answer", |answer| !answer.trim().is_empty());
+    // The layout of an indented answer counts.
+    let unindented = |text: String| {
+        text.split('\n').map(|line| line.trim_start_matches(' ')).collect::<Vec<_>>().join("\n")
+    };
+    let answer = text(1..5)
+        .prop_map(unindented)
+        .prop_filter("an empty answer", |answer| !answer.trim().is_empty());
     (answer, text(0..6), any::<bool>(), text(0..3)).prop_map(|(answer, before, holds, after)| {
         let output = [before.as_str(), if holds { &answer } else { "" }, &after].concat();
         (answer, output)

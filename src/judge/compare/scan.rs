@@ -8,6 +8,7 @@ use std::io;
 use super::cursor::Cursor;
 use crate::judge::diff::{is_space, numbers_match};
 use crate::model::{CompareMode, Comparison};
+use crate::support::text::fold_character;
 
 /// Whether the rest of the streams match. If not, the cursors are left at the difference.
 pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
@@ -25,6 +26,9 @@ pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io
         if same == at_hand && same > 0 {
             continue;
         }
+        if how.ignore_case && !how.folds_only_ascii && pass_letter_case(answer, output)? {
+            continue;
+        }
         let passed = match how.mode {
             CompareMode::Lines => pass_line_ends(answer, output)?,
             CompareMode::Tokens => pass_layout_or_numbers(how, answer, output)?,
@@ -34,6 +38,54 @@ pub fn matches(how: &Comparison, answer: &mut Cursor, output: &mut Cursor) -> io
             return Ok(false);
         }
     }
+}
+
+/// Passes a difference in the case of a letter that is not ASCII.
+fn pass_letter_case(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
+    let (Some(expected), Some(actual)) = (answer.peek()?, output.peek()?) else { return Ok(false) };
+    if expected.is_ascii() && actual.is_ascii() {
+        return Ok(false);
+    }
+    let answer_difference = answer.offset();
+    let output_difference = output.offset();
+    // The two letters may start with the same bytes.
+    let mut shared = 0;
+    if is_continuation(expected) && is_continuation(actual) {
+        let behind = answer.behind().iter().rev().zip(output.behind().iter().rev()).take(3);
+        let mut same_bytes = behind.take_while(|(one, other)| one == other);
+        shared = same_bytes.position(|(&byte, _)| !is_continuation(byte)).map_or(0, |at| at + 1);
+    }
+    answer.seek(answer_difference - shared as u64)?;
+    output.seek(output_difference - shared as u64)?;
+    if pass_equal_letters(answer, output)? && answer.offset() > answer_difference {
+        return Ok(true);
+    }
+    answer.seek(answer_difference)?;
+    output.seek(output_difference)?;
+    Ok(false)
+}
+
+/// Reads characters until both sides have folded to the same, as `ß` and `SS` do.
+fn pass_equal_letters(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
+    let mut expected = String::new();
+    let mut actual = String::new();
+    loop {
+        let reads_answer = expected.len() <= actual.len();
+        let next = if reads_answer { answer.next_character()? } else { output.next_character()? };
+        let Some(character) = next else { return Ok(false) };
+        let folded = if reads_answer { &mut expected } else { &mut actual };
+        *folded += &fold_character(character);
+        if expected == actual {
+            return Ok(true);
+        }
+        if !expected.starts_with(&actual) && !actual.starts_with(&expected) {
+            return Ok(false);
+        }
+    }
+}
+
+fn is_continuation(byte: u8) -> bool {
+    byte & 0xc0 == 0x80
 }
 
 /// Passes a difference if only space is left of both lines, or of both streams.

@@ -58,7 +58,9 @@ fn start_after_prompt(
     output: &[u8],
     actual: Range<usize>,
 ) -> Option<usize> {
-    let longest = if how.has_tolerance() { token.len().max(LONGEST_NUMBER) } else { token.len() };
+    // A letter may take three times as many bytes in its other case.
+    let longest_word = if how.ignore_case { 3 * token.len() } else { token.len() };
+    let longest = if how.has_tolerance() { longest_word.max(LONGEST_NUMBER) } else { longest_word };
     let earliest = actual.start.max(actual.end.saturating_sub(longest));
     (earliest..actual.end).find(|&start| {
         same_word(how, token, &output[start..actual.end]) && !is_inside_word(output, start)
@@ -106,18 +108,16 @@ pub fn squeezed(how: &Comparison, text: &[u8]) -> Vec<u8> {
 /// Appends the [`squeezed`] form of `text` to `buffer`.
 pub fn add_squeezed(how: &Comparison, text: &[u8], buffer: &mut Vec<u8>) {
     let start = buffer.len();
+    let text = how.folded(text);
     for token in text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()) {
         if buffer.len() > start {
             buffer.push(b' ');
         }
         buffer.extend_from_slice(token);
     }
-    if how.ignore_case {
-        buffer[start..].make_ascii_lowercase();
-    }
 }
 
-/// How many bytes of `text` stand for this start of its squeezed form.
+/// About how many bytes of `text` stand for this start of its squeezed form.
 fn unsqueezed_length(text: &[u8], squeezed_start: &[u8]) -> usize {
     let token_bytes = squeezed_start.iter().filter(|&&byte| byte != b' ').count();
     let offsets = (0..text.len()).filter(|&offset| !is_space(text[offset]));

@@ -8,10 +8,12 @@ use crate::model::{Diff, DiffSide};
 pub const LINES: Comparison = Comparison {
     mode: CompareMode::Lines,
     ignore_case: false,
+    folds_only_ascii: false,
     absolute_tolerance: None,
     relative_tolerance: None,
     space_sensitive: false,
     extract: None,
+    trim: false,
 };
 pub const TOKENS: Comparison = Comparison { mode: CompareMode::Tokens, ..LINES };
 pub const EXACT: Comparison = Comparison { mode: CompareMode::Exact, ..LINES };
@@ -235,4 +237,29 @@ fn in_a_huge_token_only_the_differing_part_is_stressed() {
         let actual = format!("1+{}", around(3));
         assert_eq!(shown(&how, &token(2), &token(3)), [&expected, &actual, "…"]);
     }
+}
+
+#[test]
+fn letter_case_is_ignored_in_any_script() {
+    use CompareMode::*;
+    for mode in [Lines, Tokens, Exact, Ending, Contains, Substring] {
+        let how = Comparison { mode, ignore_case: true, ..LINES };
+        for (answer, output) in [("é par", "É PAR"), ("Straße да", "STRASSE ДА"), ("οδος", "ΟΔΟΣ")]
+        {
+            assert!(run(&how, answer, output).is_none(), "{mode}: {output}");
+            assert!(run(&how, output, answer).is_none(), "{mode}: {answer}");
+        }
+        for (answer, output) in [("é", "È"), ("é", "E"), ("aß", "as"), ("sık", "sik")] {
+            assert!(run(&how, answer, output).is_some(), "{mode}: {output}");
+        }
+        assert!(run(&Comparison { folds_only_ascii: true, ..how }, "é", "É").is_some());
+    }
+}
+
+#[test]
+fn characters_that_look_alike_are_spelled_out() {
+    let said = message(&LINES, "café", "cafe\u{301}");
+    assert!(said.ends_with("expected é (U+00E9), got e\u{301} (U+0065 U+0301)"), "{said}");
+    assert!(message(&TOKENS, "It’s odd", "It's odd").ends_with("(U+2019), got ' (U+0027)"));
+    assert!(!message(&LINES, "café", "cafe").contains("U+"));
 }

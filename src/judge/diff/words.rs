@@ -37,7 +37,7 @@ struct Word<'a> {
 /// Whether two tokens match, or two stretches of space.
 pub fn same_word(how: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
     expected == actual
-        || (how.ignore_case && expected.eq_ignore_ascii_case(actual))
+        || (how.ignore_case && how.folded(expected) == how.folded(actual))
         || (how.has_tolerance() && numbers_match(how, expected, actual))
 }
 

@@ -59,7 +59,7 @@ pub enum Difference {
     EmptyOutputForPattern {
         pattern: String,
     },
-    /// Under `extract`: two matches differ.
+    /// Two of `extract`'s matches differ, or the layout of two lines that were searched for.
     WrongMatch {
         line: u64,
         expected: String,
@@ -98,6 +98,10 @@ pub enum Remark {
     Prompt(String),
     /// Under `ending`: the answer is in the output, but not at its end.
     AnswerIsNotLast,
+    /// Under `ending` and `contains`: the answer's tokens are there, in another layout.
+    LayoutCounts,
+    /// Two characters that differ, but look the same. Each has its combining marks.
+    Lookalike { expected: String, got: String },
     /// `extract` has this pattern, and the diff shows the whole lines.
     OnlyMatchesCompared { pattern: String },
     /// `extract` has this pattern, and the diff shows only the matches.

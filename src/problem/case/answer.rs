@@ -5,10 +5,9 @@ use regex::bytes::Regex;
 
 use crate::model::{CompareMode, Comparison};
 use crate::problem::{Data, Problem, ReadAs};
-use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::read_at_most;
-use crate::support::text::pattern::{LetterCase, PatternError, compile};
-use crate::support::text::{display_path, visible};
+use crate::support::error::{Error, Result};
+use crate::support::text::pattern::{LetterCase, PatternError, compile, compile_for_whole_text};
+use crate::support::text::{display_path, seeks_colours, visible, without_colours};
 
 /// White space that `trim_ascii` does not remove.
 const VERTICAL_TAB: u8 = 0x0b;
@@ -19,6 +18,8 @@ pub struct Answer {
     pub compared: Vec<u8>,
     /// Under `regex`.
     pub pattern: Option<Regex>,
+    /// Otherwise colour codes are gone from `text`, and are to be taken out of the output too.
+    pub keeps_colours: bool,
 }
 
 impl Answer {
@@ -33,10 +34,16 @@ impl Answer {
             return Err(wrong(&how.too_large("the answer"))
                 .fix("compare by \"lines\" or \"tokens\", with no `extract`: they take any size"));
         }
-        let stream = data.open(ReadAs::for_mode(mode));
-        let text = stream.and_then(|stream| read_at_most(stream, u64::MAX)).at(data.place())?;
-        let compared = how.extracted(&text).into_owned();
-        if compared.trim_ascii().iter().all(|&byte| byte == VERTICAL_TAB) {
+        let mut text = data.read(if how.trim { ReadAs::Text } else { ReadAs::for_mode(mode) })?;
+        let keeps_colours = colours_count(how, &text);
+        if !keeps_colours {
+            text = without_colours(&text).into_owned();
+        }
+        // `trim` must not take a space from the end of a pattern.
+        let is_pattern = mode == CompareMode::Regex && how.extract.is_none();
+        let compared = if is_pattern { text.clone() } else { how.extracted(&text).into_owned() };
+        let is_blank = compared.trim_ascii().iter().all(|&byte| byte == VERTICAL_TAB);
+        if is_blank && how.leaves_out_text() {
             return Err(match &how.extract {
                 Some(pattern) => wrong(&format!(
                     "`extract` takes nothing from the answer: it has no match of {}",
@@ -51,20 +58,30 @@ impl Answer {
             });
         }
         if mode != CompareMode::Regex {
-            return Ok(Self { text, compared, pattern: None });
+            return Ok(Self { text, compared, pattern: None, keeps_colours });
         }
-        let pattern = pattern(&compared, how.ignore_case)
-            .map_err(|error| wrong(&error.cause).fix(error.fix))?;
-        Ok(Self { text, compared, pattern: Some(pattern) })
+        let pattern =
+            pattern(&compared, how).map_err(|error| wrong(&error.cause).fix(error.fix))?;
+        Ok(Self { text, compared, pattern: Some(pattern), keeps_colours })
     }
 }
 
-fn pattern(answer: &[u8], ignore_case: bool) -> Result<Regex, PatternError> {
+/// A comparison that passes over prompts passes over colours, unless a pattern looks for them.
+fn colours_count(how: &Comparison, answer: &[u8]) -> bool {
+    let extract = how.extract.as_ref().map(|pattern| pattern.as_str().as_bytes());
+    let is_sought = extract.is_some_and(seeks_colours)
+        || (how.mode == CompareMode::Regex && seeks_colours(answer));
+    is_sought || how.trim || !how.leaves_out_text()
+}
+
+fn pattern(answer: &[u8], how: &Comparison) -> Result<Regex, PatternError> {
     let text = str::from_utf8(answer).map_err(|_| PatternError {
         cause: "the pattern is not UTF-8".to_owned(),
         fix: "save it as UTF-8",
     })?;
-    compile(text.strip_suffix('\n').unwrap_or(text), LetterCase::ignored_if(ignore_case))
+    let text = text.strip_suffix('\n').unwrap_or(text);
+    let case = LetterCase::ignored_if(how.ignore_case);
+    if how.trim { compile_for_whole_text(text, case) } else { compile(text, case) }
 }
 
 impl Problem {

@@ -10,12 +10,10 @@ use crate::support::units::plural;
 
 /// Only so much of each file is read, so that large cases cost nothing.
 const START_BYTES: u64 = 4096;
-const CTRL_Z: &[u8] = b"\x1a";
 
 /// Something that an editor hides in a file, and that a right program neither reads nor prints.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum EncodingProblem {
-    FinalCtrlZ,
     CarriageReturnAlone,
     UnmarkedUtf16,
 }
@@ -23,9 +21,8 @@ enum EncodingProblem {
 impl EncodingProblem {
     fn description(self) -> &'static str {
         match self {
-            Self::FinalCtrlZ => "ends in DOS's Ctrl-Z, which is read as part of the text",
             Self::CarriageReturnAlone => {
-                "has lines that end in CR alone, which is not read as a line end"
+                "has both LF and CR alone, and only LF is read as a line end"
             }
             Self::UnmarkedUtf16 => {
                 "looks like UTF-16 without a byte-order mark, so it is read as bytes"
@@ -65,16 +62,13 @@ fn warning(problem: EncodingProblem, paths: &[&Path]) -> String {
 
 fn encoding_problem(data: &Data) -> Option<EncodingProblem> {
     let start = read_at_most(data.open(ReadAs::Text).ok()?, START_BYTES).ok()?;
-    let text = start.strip_suffix(CTRL_Z).unwrap_or(&start);
-    if !text.iter().copied().all(is_text) {
+    if !start.iter().copied().all(is_text) {
         // Any other binary file is meant to be one.
         return looks_like_utf16(&start).then_some(EncodingProblem::UnmarkedUtf16);
     }
     let is_lone_cr = |pair: &[u8]| pair[0] == b'\r' && !b"\r\n".contains(&pair[1]);
-    if text.trim_ascii_end().windows(2).any(is_lone_cr) {
-        return Some(EncodingProblem::CarriageReturnAlone);
-    }
-    start.ends_with(CTRL_Z).then_some(EncodingProblem::FinalCtrlZ)
+    let has_lone_cr = start.trim_ascii_end().windows(2).any(is_lone_cr);
+    has_lone_cr.then_some(EncodingProblem::CarriageReturnAlone)
 }
 
 fn is_text(byte: u8) -> bool {

@@ -168,14 +168,18 @@ fn comparison(how: &Comparison) -> Keys {
     let Comparison {
         mode,
         ignore_case,
+        folds_only_ascii,
         absolute_tolerance,
         relative_tolerance,
         space_sensitive,
         ref extract,
+        trim,
     } = *how;
     key("compare", mode)
         .with("extract", extract.as_ref().map(|pattern| pattern.as_str()))
-        .with_flag("ignore_case", ignore_case)
+        .with_flag("trim", trim)
+        .with_flag("ignore_case", ignore_case && !folds_only_ascii)
+        .with_flag("ignore_ascii_case", ignore_case && folds_only_ascii)
         .with("absolute_tolerance", absolute_tolerance)
         .with("relative_tolerance", relative_tolerance)
         .with_flag("space_sensitive", space_sensitive)

@@ -13,6 +13,7 @@ use serde::Deserialize;
 
 use super::config::{LARGEST_CONFIG, OtherKeys, Scalar, quoted, read_text};
 use super::draft::{Draft, FULL_POINTS};
+use super::js_pattern;
 use crate::model::{CompareMode, Comparison, Scoring};
 use crate::problem::case::command::{INPUT, PROGRAM, case_commands};
 use crate::problem::{Case, CaseSettings, Data, ExitCodes};
@@ -20,7 +21,7 @@ use crate::program::submission::{Project, SourceFile, files_below};
 use crate::support::command::{Command, Shell};
 use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
-use crate::support::text::pattern::{LetterCase, compile};
+use crate::support::text::pattern::{LetterCase, compile_for_whole_text};
 use crate::support::text::{display_path, first_few, short_message};
 use crate::support::units::ByteSize;
 
@@ -247,27 +248,21 @@ fn in_subshell(step: &str) -> String {
     if step.contains('#') { format!("({step}\n)") } else { format!("({step})") }
 }
 
-/// `None` where any output would do. Classroom trims both the output and the answer.
+/// `None` where any output would do. Classroom trims the output, and an answer that is no pattern.
 fn answer(test: &Test) -> Result<Option<(Data, Comparison)>, String> {
     let output = text(&test.output);
     let has_input = !text(&test.input).is_empty();
-    let by = |mode| Comparison { mode, ..Comparison::default() };
-    let (answer, how) = match (test.comparison.as_deref().unwrap_or_default(), output.trim()) {
-        ("exact", "") if has_input || !output.is_empty() => (String::new(), by(CompareMode::Lines)),
-        ("exact" | "included" | "regex" | "", "") => return Ok(None),
-        ("exact", trimmed) => {
-            let extract = r"(?s-u)\S(?:.*\S)?".parse().ok();
-            (trimmed.to_owned(), Comparison { extract, ..by(CompareMode::Exact) })
-        }
-        ("regex", _) => {
-            // As in JavaScript, `^` and `$` are the ends of the whole output.
-            let rest = output.strip_prefix('^').map(|rest| format!(r"^\s*{rest}"));
-            let pattern = format!("(?-m){}", rest.unwrap_or(output));
-            compile(&pattern, LetterCase::Matters).map_err(|error| error.cause)?;
+    let by = |mode| Comparison { mode, trim: true, ..Comparison::default() };
+    let (answer, how) = match test.comparison.as_deref().unwrap_or_default() {
+        "exact" if has_input || !output.is_empty() => (output, by(CompareMode::Exact)),
+        "regex" if !output.is_empty() => {
+            let pattern = js_pattern::translate(&output)?;
+            compile_for_whole_text(&pattern, LetterCase::Matters).map_err(|error| error.cause)?;
             (pattern + "\n", by(CompareMode::Regex))
         }
-        ("included" | "", trimmed) => (trimmed.to_owned(), by(CompareMode::Substring)),
-        (other, _) => return Err(format!("{} is not included, exact or regex", quoted(other))),
+        "included" | "" if !output.trim().is_empty() => (output, by(CompareMode::Substring)),
+        "exact" | "regex" | "included" | "" => return Ok(None),
+        other => return Err(format!("{} is not included, exact or regex", quoted(other))),
     };
     Ok(Some((Data::Bytes(answer.into_bytes()), how)))
 }

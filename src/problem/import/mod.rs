@@ -10,6 +10,7 @@ mod contents;
 mod draft;
 mod fps;
 mod hydro;
+mod js_pattern;
 mod kattis;
 mod library_checker;
 mod loading;

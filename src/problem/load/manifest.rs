@@ -95,7 +95,11 @@ pub struct CheckTable {
     pub compare: Option<CompareMode>,
     /// A pattern. Only its matches, or their first group, are compared.
     pub extract: Option<String>,
+    /// CRLF becomes LF, the space at both texts' ends is dropped, and colour codes count.
+    pub trim: bool,
     pub ignore_case: bool,
+    /// As `ignore_case`, for `A` to `Z` alone.
+    pub ignore_ascii_case: bool,
     pub float_tolerance: Option<Amount>,
     pub absolute_tolerance: Option<Amount>,
     pub relative_tolerance: Option<Amount>,

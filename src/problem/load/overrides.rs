@@ -43,6 +43,7 @@ impl ComparisonChange {
 
     pub fn apply(&self, mut comparison: Comparison) -> Result<Comparison, &'static str> {
         comparison.ignore_case |= self.ignore_case;
+        comparison.folds_only_ascii &= !self.ignore_case;
         comparison.extract = self.extract.clone().or(comparison.extract);
         if let Some(mode) = self.mode {
             comparison.mode = mode;

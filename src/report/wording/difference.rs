@@ -92,6 +92,13 @@ impl Display for Remark {
             Self::AnswerIsNotLast => f.write_str(
                 "the expected text is there, but other text stands after it or within it",
             ),
+            Self::LayoutCounts => f.write_str("the answer's spaces and line ends count too"),
+            Self::Lookalike { expected, got } => write!(
+                f,
+                "characters that look alike differ: expected {}, got {}",
+                spelled_out(expected),
+                spelled_out(got)
+            ),
             Self::OnlyMatchesCompared { pattern } => {
                 write!(f, "only what matches {pattern} is compared")
             }
@@ -100,4 +107,10 @@ impl Display for Remark {
             }
         }
     }
+}
+
+/// `é (U+0065 U+0301)`
+fn spelled_out(characters: &str) -> String {
+    let codes: Vec<_> = characters.chars().map(|c| format!("U+{:04X}", u32::from(c))).collect();
+    format!("{characters} ({})", codes.join(" "))
 }

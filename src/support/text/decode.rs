@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::support::files::read_at_most;
@@ -15,7 +15,11 @@ const SNIFFED_BYTES: usize = 4096;
 /// How much of a file the guess at its encoding looks at, from its first byte that is not ASCII.
 const GUESSED_BYTES: usize = 64 * 1024;
 
-/// Opens a case file as Unix text: no byte-order mark, UTF-16 as UTF-8, CRLF as LF.
+/// DOS's editors end a file with it.
+const CTRL_Z: u8 = 0x1a;
+
+/// Opens a case file as Unix text: no byte-order mark, UTF-16 as UTF-8, CRLF as LF, and no final
+/// Ctrl-Z. Where CR alone ends all lines, it becomes LF.
 /// Any other bytes pass unchanged, and so does all of a file that starts as binary data.
 pub fn open_clean(path: &Path) -> io::Result<impl Read + use<>> {
     clean(File::open(path)?)
@@ -24,18 +28,32 @@ pub fn open_clean(path: &Path) -> io::Result<impl Read + use<>> {
 /// As [`open_clean`], for a stream.
 pub fn clean<'a>(mut stream: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
     let head = read_at_most(&mut stream, SNIFFED_BYTES as u64)?;
-    let (encoding, mark_length) = Encoding::for_bom(&head).unwrap_or((UTF_8, 0));
+    let (encoding, mark_length) =
+        Encoding::for_bom(&head).unwrap_or_else(|| (unmarked_encoding(&head), 0));
     let is_whole_file = head.len() < SNIFFED_BYTES;
     if !is_text(&head[mark_length..], encoding, is_whole_file) {
         return Ok(Box::new(Cursor::new(head).chain(stream)));
     }
 
+    let lone_cr = if head.contains(&b'\n') { b'\r' } else { b'\n' };
     let text = Cursor::new(head[mark_length..].to_vec()).chain(stream);
     if encoding == UTF_8 {
-        return Ok(Box::new(UnixLineEnds::new(text)));
+        return Ok(Box::new(UnixLineEnds::new(text, lone_cr)));
     }
     let utf8 = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(text);
-    Ok(Box::new(UnixLineEnds::new(utf8)))
+    Ok(Box::new(UnixLineEnds::new(utf8, lone_cr)))
+}
+
+/// Without a byte-order mark, only Windows's line end tells UTF-16 from a list of 16-bit numbers.
+fn unmarked_encoding(head: &[u8]) -> &'static Encoding {
+    let (pairs, _) = head.as_chunks();
+    if pairs.windows(2).any(|pairs| pairs == [*b"\r\0", *b"\n\0"]) {
+        UTF_16LE
+    } else if pairs.windows(2).any(|pairs| pairs == [*b"\0\r", *b"\0\n"]) {
+        UTF_16BE
+    } else {
+        UTF_8
+    }
 }
 
 fn is_text(head: &[u8], encoding: &'static Encoding, is_whole_file: bool) -> bool {
@@ -53,35 +71,52 @@ fn is_binary(byte: u8) -> bool {
     matches!(byte, 0..=6 | 0x0e..=0x19)
 }
 
-/// Turns CRLF into LF, in the caller's buffer.
-struct UnixLineEnds<R>(BufReader<R>);
+/// Turns CRLF into LF, and drops a final Ctrl-Z, in the caller's buffer.
+struct UnixLineEnds<R> {
+    stream: BufReader<R>,
+    /// What becomes of a CR that no LF follows.
+    lone_cr: u8,
+}
 
 impl<R: Read> UnixLineEnds<R> {
-    fn new(stream: R) -> Self {
-        // The one byte is for looking past a CR at the end of a read; other reads bypass it.
-        Self(BufReader::with_capacity(1, stream))
+    fn new(stream: R, lone_cr: u8) -> Self {
+        // The one byte is for looking past the end of a read; other reads bypass it.
+        Self { stream: BufReader::with_capacity(1, stream), lone_cr }
     }
 }
 
 impl<R: Read> Read for UnixLineEnds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
+        let mut count = self.stream.read(buffer)?;
+        if buffer[..count].ends_with(&[CTRL_Z]) && self.stream.fill_buf()?.is_empty() {
+            count -= 1;
+        }
         let bytes = &mut buffer[..count];
-        let Some(first_cr) = memchr::memchr(b'\r', bytes) else { return Ok(count) };
-        let mut kept = first_cr;
-        for index in first_cr..count - 1 {
-            if !bytes[index..].starts_with(b"\r\n") {
-                bytes[kept] = bytes[index];
-                kept += 1;
-            }
-        }
         // If the last byte is a CR, its LF may be the first byte of the next read.
-        bytes[kept] = bytes[count - 1];
-        if bytes[kept] == b'\r' && self.0.fill_buf()? == b"\n" {
-            self.0.consume(1);
+        if bytes.ends_with(b"\r") && self.stream.fill_buf()? == b"\n" {
+            self.stream.consume(1);
+            let kept = self.convert(&mut bytes[..count - 1]);
             bytes[kept] = b'\n';
+            return Ok(kept + 1);
         }
-        Ok(kept + 1)
+        Ok(self.convert(bytes))
+    }
+}
+
+impl<R> UnixLineEnds<R> {
+    /// Gives how many bytes are left.
+    fn convert(&self, bytes: &mut [u8]) -> usize {
+        let Some(first_cr) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
+        let mut kept = first_cr;
+        for index in first_cr..bytes.len() {
+            bytes[kept] = match bytes[index..] {
+                [b'\r', b'\n', ..] => continue,
+                [b'\r', ..] => self.lone_cr,
+                _ => bytes[index],
+            };
+            kept += 1;
+        }
+        kept
     }
 }
 
@@ -138,9 +173,21 @@ mod tests {
             b"\xff\xfe\0\0a\0\0\0",
             b"\xff\xfe\x00\xd8a\0",
             b"\xff\xfeodd",
+            b"A\0\n\0",
+            b"\x01\0\r\0\n\0",
         ] {
             assert_eq!(cleaned(bytes, 64), bytes);
         }
+    }
+
+    #[test]
+    fn older_systems_files_read_as_unix_text() {
+        for bytes in [&b"1\r2\r"[..], b"1\r\n2\r\n\x1a", b"1\0\r\0\n\x002\0\r\0\n\0"] {
+            for step in [1, 2, 64] {
+                assert_eq!(cleaned(bytes, step), b"1\n2\n");
+            }
+        }
+        assert_eq!(cleaned(b"9%\r\x1adone\n", 64), b"9%\r\x1adone\n");
     }
 
     #[test]
@@ -175,7 +222,8 @@ mod tests {
             step in prop_oneof![1..6usize, Just(9000)],
         ) {
             let text = String::from_iter(characters).repeat(repeats);
-            let unix = text.replace("\r\n", "\n").into_bytes();
+            let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
+            let unix = text.replace(line_end, "\n").into_bytes();
             prop_assert_eq!(&cleaned(text.as_bytes(), step), &unix);
             for bytes in marked(&text) {
                 prop_assert_eq!(&cleaned(&bytes, step), &unix);

@@ -42,6 +42,23 @@ pub struct PatternError {
 
 /// `^` and `$` match at each line's start and end.
 pub fn compile(text: &str, case: LetterCase) -> Result<Regex, PatternError> {
+    let regex = build(text, case)?;
+    if regex.is_match(b"") { Err(matches_anything()) } else { Ok(regex) }
+}
+
+/// As [`compile`], but a pattern such as `\A\d*\z` may accept an empty text, as it does not accept all.
+pub fn compile_for_whole_text(text: &str, case: LetterCase) -> Result<Regex, PatternError> {
+    let regex = build(text, case)?;
+    let matches_all = regex.is_match(b"") && regex.is_match(b"?! 1\nx\n");
+    if matches_all { Err(matches_anything()) } else { Ok(regex) }
+}
+
+fn matches_anything() -> PatternError {
+    let cause = "the pattern matches the empty string, so any output has a match".to_owned();
+    PatternError { cause, fix: r"make it need at least one character, as with \d+ in place of \d*" }
+}
+
+fn build(text: &str, case: LetterCase) -> Result<Regex, PatternError> {
     if text.len() as u64 > LONGEST.0 {
         let cause = format!("the pattern is longer than {LONGEST}");
         return Err(PatternError { cause, fix: "write a shorter one" });
@@ -50,20 +67,14 @@ pub fn compile(text: &str, case: LetterCase) -> Result<Regex, PatternError> {
         .multi_line(true)
         .case_insensitive(case == LetterCase::Ignored)
         .build();
-    let regex = built.map_err(|error| {
+    built.map_err(|error| {
         // The lines before the last quote the pattern.
         let error = error.to_string();
         let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
         let cause = format!("the pattern is not valid: {}", clip(reason.as_bytes(), 120));
         let fix = r"correct it; a sign that stands for itself takes a backslash, as in \( or \*";
         PatternError { cause, fix }
-    })?;
-    if regex.is_match(b"") {
-        let cause = "the pattern matches the empty string, so any output has a match".to_owned();
-        let fix = r"make it need at least one character, as with \d+ in place of \d*";
-        return Err(PatternError { cause, fix });
-    }
-    Ok(regex)
+    })
 }
 
 impl Pattern {

@@ -28,8 +28,12 @@ pub fn case_settings(check: &Check, path: &Path, flags: Vec<String>) -> Result<C
 }
 
 fn comparison(path: &Path, flags: &[String]) -> Result<Comparison> {
-    let mut how =
-        Comparison { mode: CompareMode::Tokens, ignore_case: true, ..Comparison::default() };
+    let mut how = Comparison {
+        mode: CompareMode::Tokens,
+        ignore_case: true,
+        folds_only_ascii: true,
+        ..Comparison::default()
+    };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let mut tolerance = || {

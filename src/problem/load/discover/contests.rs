@@ -1,7 +1,7 @@
 //! The extensions that contests use for inputs and answers, such as `.dat`, `.ou1` and `.ok`.
 //!
-//! Other files have these extensions too, so they count only in a numbered file, and only where
-//! no usual spelling gives the same part of the same case.
+//! Other files have these extensions too, so they count only where no usual spelling gives the same
+//! part of the same case, and in a file without a number only if that has a partner.
 
 use std::sync::LazyLock;
 
@@ -32,7 +32,7 @@ pub fn read(path: &[u8]) -> Option<Spelling> {
     };
     let fits = if start.ends_with(b".") {
         // `main1.o` is an object file.
-        !number.is_empty() || has_digit(start) && word.len() > 1
+        !number.is_empty() || word.len() > 1
     } else {
         !number.is_empty() && is_one_of(word, STANDALONE)
     };
@@ -42,7 +42,13 @@ pub fn read(path: &[u8]) -> Option<Spelling> {
     let dot: &[u8] = if number.is_empty() { b"" } else { b"." };
     let mut spelling = Spelling::read(&[start, role.as_bytes(), dot, number].concat())?;
     if spelling.certainty == Certainty::Sure {
-        spelling.certainty = Certainty::IfSimilarArePaired;
+        spelling.certainty = match word {
+            _ if has_digit(path) => Certainty::IfSimilarArePaired,
+            // `notes.txt` and `notes.diff` are no case.
+            b"diff" => return None,
+            b"txt" => Certainty::OnlyIfPaired,
+            _ => Certainty::IfOtherUnnumberedArePaired,
+        };
     }
     Some(spelling)
 }

@@ -28,6 +28,7 @@ struct FileKind<'a> {
     folder: &'a [u8],
     role: CaseFileRole,
     extension: &'a [u8],
+    is_unnumbered: bool,
 }
 
 impl<'a> FileKind<'a> {
@@ -37,6 +38,7 @@ impl<'a> FileKind<'a> {
             folder: file.spelling.folder(),
             role: file.spelling.role,
             extension: extension.split(u8::is_ascii_digit).next().unwrap_or_default(),
+            is_unnumbered: file.spelling.certainty == Certainty::IfOtherUnnumberedArePaired,
         }
     }
 }
@@ -95,7 +97,9 @@ impl<'a> Pairing<'a> {
     pub fn is_case_file(&self, file: &Candidate) -> bool {
         match file.spelling.certainty {
             Certainty::Sure => true,
-            Certainty::IfSimilarArePaired => self.paired_kinds.contains(&FileKind::of(file)),
+            Certainty::IfSimilarArePaired | Certainty::IfOtherUnnumberedArePaired => {
+                self.paired_kinds.contains(&FileKind::of(file))
+            }
             Certainty::OnlyIfPaired => false,
         }
     }

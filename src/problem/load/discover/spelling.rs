@@ -32,6 +32,8 @@ pub enum Certainty {
     Sure,
     /// If other files in its folder, with the same role and extension, have partners.
     IfSimilarArePaired,
+    /// As that, but numbered files are not similar: `config.dat` may lie beside `001.dat`.
+    IfOtherUnnumberedArePaired,
     OnlyIfPaired,
 }
 

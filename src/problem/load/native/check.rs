@@ -155,7 +155,9 @@ fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<C
         table.relative_tolerance.or(table.float_tolerance).map(|amount| amount.0);
     let has_tolerance = absolute_tolerance.is_some() || relative_tolerance.is_some();
     let needs_tokens = has_tolerance || table.space_sensitive;
-    if table.compare.is_none() && !needs_tokens && !table.ignore_case && extract.is_none() {
+    let ignore_case = table.ignore_case || table.ignore_ascii_case;
+    let filters = extract.is_some() || table.trim;
+    if table.compare.is_none() && !needs_tokens && !ignore_case && !filters {
         return Ok(None);
     }
     let mode = match table.compare {
@@ -167,19 +169,21 @@ fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<C
         wrong("compare", &format!("{key} works only when tokens are compared"))
             .fix("remove `compare`, or set it to \"tokens\"")
     };
-    if table.space_sensitive && mode != CompareMode::Tokens {
+    if table.space_sensitive && !mode.compares_tokens() {
         return Err(only_for_tokens("`space_sensitive`"));
     }
     if has_tolerance && !mode.compares_tokens() {
         return Err(only_for_tokens("a float tolerance"));
     }
-    let CheckTable { ignore_case, space_sensitive, .. } = *table;
+    let CheckTable { space_sensitive, trim, .. } = *table;
     Ok(Some(Comparison {
         mode,
         ignore_case,
+        folds_only_ascii: table.ignore_ascii_case && !table.ignore_case,
         absolute_tolerance,
         relative_tolerance,
         space_sensitive,
         extract,
+        trim,
     }))
 }
