@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Captured, Reads};
-use crate::model::{Limits, MachineFault, Measurements};
+use crate::model::{Limits, MachineFault, Measurements, Refusal};
 use crate::support::units::ByteSize;
 
 pub(super) const MIN_SCRATCH: ByteSize = ByteSize::mib(128);
@@ -26,6 +26,14 @@ pub struct View {
     /// Kept out of sight even below a system folder or a readable one; a readable path at or
     /// below one of these stays readable. These paths hold no links.
     pub hidden: Arc<Vec<PathBuf>>,
+}
+
+/// Whether a confined program's system calls are shown to its helper. Only then can it have all
+/// that its level gives, and only then is it known what was refused; but each such call takes longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watch {
+    Off,
+    On,
 }
 
 /// One run of a program. The fields that serde skips travel to a helper beside the job.
@@ -189,6 +197,10 @@ pub struct Execution {
     pub machine_fault: Option<MachineFault>,
     /// What the program read beyond its view, so nothing if it is confined. `None` if not known.
     pub reads: Option<Reads>,
+    /// What a watched program was refused.
+    pub refusals: Vec<Refusal>,
+    /// For how long a watched program's calls waited for the helper's work.
+    pub time_held: Duration,
 }
 
 impl Execution {
@@ -202,6 +214,8 @@ impl Execution {
             stderr: Captured::default(),
             machine_fault: None,
             reads: None,
+            refusals: Vec::new(),
+            time_held: Duration::ZERO,
         }
     }
 }

@@ -20,7 +20,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use job::{Execution, Job, Overrun, OverrunEnd, Stages, Termination, View};
+pub use job::{Execution, Job, Overrun, OverrunEnd, Stages, Termination, View, Watch};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
 pub use outcome::failure::{FailureKind, RunFailure};
@@ -125,16 +125,22 @@ impl Sandbox {
 
     /// A new working folder, whose programs are confined to `view`, or have limits only.
     pub fn work_dir(&self, view: Option<&View>) -> io::Result<WorkDir> {
-        let backend = self.backend(view)?;
+        self.work_dir_with(view, Watch::Off)
+    }
+
+    /// As [`Self::work_dir`]. Only a confined program can be watched.
+    pub fn work_dir_with(&self, view: Option<&View>, watch: Watch) -> io::Result<WorkDir> {
+        let backend = self.backend(view, watch)?;
         Ok(WorkDir { backend, oom_kills: OomKills::now(), cancel: Arc::clone(&self.cancel) })
     }
 
-    fn backend(&self, view: Option<&View>) -> io::Result<Backend> {
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    fn backend(&self, view: Option<&View>, watch: Watch) -> io::Result<Backend> {
         let view = if self.level == Isolation::None { None } else { view };
         #[cfg(target_os = "linux")]
         if let Some(helpers) = &self.helpers {
             let helper = match view {
-                Some(view) => helpers.confined(self.level, view)?,
+                Some(view) => helpers.confined(self.level, view, watch)?,
                 None => helpers.with_limits_only()?,
             };
             return Ok(Backend::Helper(helper));

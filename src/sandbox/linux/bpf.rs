@@ -3,6 +3,7 @@
 //! This is done here because one filter gives several errors, and bounds the call's number.
 //! Each rule finds the call's number in the accumulator, and leaves it there.
 
+use std::collections::HashMap;
 use std::ffi::c_long;
 use std::io;
 
@@ -58,6 +59,8 @@ impl Argument {
 /// A filter in the making. A call that no rule applies to is allowed.
 pub struct Assembler {
     instructions: Vec<sock_filter>,
+    /// The calls that a listener is to refuse, each with the error of its rule once there is one.
+    left_to_listener: HashMap<c_long, Option<i32>>,
 }
 
 impl Assembler {
@@ -74,7 +77,7 @@ impl Assembler {
             jump(libc::BPF_JGT, last_known, 0, 1),
             fail(libc::ENOSYS),
         ];
-        Ok(Self { instructions })
+        Ok(Self { instructions, left_to_listener: HashMap::new() })
     }
 
     /// Begins by showing all calls of other architectures to the listener.
@@ -85,7 +88,12 @@ impl Assembler {
             notify(),
             load(NUMBER_OFFSET),
         ];
-        Self { instructions }
+        Self { instructions, left_to_listener: HashMap::new() }
+    }
+
+    /// Refuses the calls above `last_known`.
+    pub fn refuse_later_than(&mut self, last_known: u32) {
+        self.instructions.extend([jump(libc::BPF_JGT, last_known, 0, 1), fail(libc::ENOSYS)]);
     }
 
     /// Shows this call to the listener.
@@ -93,9 +101,40 @@ impl Assembler {
         self.instructions.extend([jump(libc::BPF_JEQ, call as u32, 0, 1), notify()]);
     }
 
+    /// Shows these calls to the listener.
+    pub fn notify(&mut self, calls: &[c_long], when: When) {
+        self.add_rule(calls, when, notify());
+    }
+
+    /// Where a later rule would refuse this call, it shows the call to the listener instead.
+    pub fn notify_in_place_of_refusing(&mut self, call: c_long) {
+        self.left_to_listener.insert(call, None);
+    }
+
+    /// The error with which the listener is to refuse such a call.
+    pub fn error_of(&self, call: c_long) -> Option<i32> {
+        *self.left_to_listener.get(&call)?
+    }
+
     /// Makes these calls fail with `errno`.
     pub fn refuse(&mut self, calls: &[c_long], when: When, errno: i32) {
-        let body = refusal(when, errno);
+        let mut refused = Vec::new();
+        for &call in calls {
+            if let Some(error) = self.left_to_listener.get_mut(&call) {
+                *error = Some(errno);
+                self.notify(&[call], when);
+            } else {
+                refused.push(call);
+            }
+        }
+        self.add_rule(&refused, when, fail(errno));
+    }
+
+    fn add_rule(&mut self, calls: &[c_long], when: When, outcome: sock_filter) {
+        if calls.is_empty() {
+            return;
+        }
+        let body = rule_body(when, outcome);
         // A match jumps over the other tests to the body. The last mismatch jumps over the body.
         for (index, &call) in calls.iter().enumerate() {
             let later_tests = calls.len() - index - 1;
@@ -105,30 +144,29 @@ impl Assembler {
         self.instructions.extend(body);
     }
 
-    pub fn finish(mut self) -> Vec<sock_filter> {
-        self.instructions.push(statement(libc::BPF_RET, libc::SECCOMP_RET_ALLOW));
-        self.instructions
+    pub fn finish(&self) -> Vec<sock_filter> {
+        [&self.instructions[..], &[statement(libc::BPF_RET, libc::SECCOMP_RET_ALLOW)]].concat()
     }
 }
 
-/// Fails the call if `when` holds, and otherwise loads the call's number again.
-fn refusal(when: When, errno: i32) -> Vec<sock_filter> {
+/// Ends with `outcome` if `when` holds, and otherwise loads the call's number again.
+fn rule_body(when: When, outcome: sock_filter) -> Vec<sock_filter> {
     let (When::OneOf(argument, values) | When::NoneOf(argument, values)) = when else {
-        return vec![fail(errno)];
+        return vec![outcome];
     };
     let mut body = vec![
         load(ARGUMENTS_OFFSET + ARGUMENT_BYTES * argument.index),
         statement(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, argument.mask),
     ];
     // A match jumps over the other tests and one more instruction: for `NoneOf` that is the
-    // failure, and for `OneOf` a jump over the failure.
+    // outcome, and for `OneOf` a jump over the outcome.
     for (index, &value) in values.iter().enumerate() {
         body.push(jump(libc::BPF_JEQ, value, values.len() - index, 0));
     }
     if matches!(when, When::OneOf(..)) {
         body.push(statement(libc::BPF_JMP | libc::BPF_JA, 1));
     }
-    body.extend([fail(errno), load(NUMBER_OFFSET)]);
+    body.extend([outcome, load(NUMBER_OFFSET)]);
     body
 }
 

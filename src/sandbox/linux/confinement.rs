@@ -4,117 +4,189 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::Path;
 
+use libc::sock_filter;
 use rustix::fs::Mode;
-use rustix::process::{self, DumpableBehavior, Resource};
+use rustix::process::{self, DumpableBehavior, Pid, Resource};
 
+use super::bpf::Assembler;
 use super::enter_error::EnterError;
 use super::launch::launch_of;
 use super::layout::Layout;
-use super::{full, partial, record};
+use super::watch::{self, Places};
+use super::{filter, full, partial, record};
 use crate::model::Isolation;
 use crate::sandbox::scratch::Scratch;
-use crate::sandbox::supervise::caps::Cap;
+use crate::sandbox::supervise::caps::{Cap, MAX_OPEN_FILES};
 use crate::sandbox::supervise::tree::Membership;
-use crate::sandbox::sys::spawn::{Restrictions, Spawned, Streams, spawn};
-use crate::sandbox::{Context, Job};
-
-const MAX_OPEN_FILES: u64 = 1024;
+use crate::sandbox::sys::spawn::{Restrictions, Spawned, Streams, Watched, spawn};
+use crate::sandbox::{Context, Job, Watch};
 
 /// A level that the helper has entered, before it is told which files programs may see.
-pub enum Entered {
+pub struct Entered {
+    level: EnteredLevel,
+    watch: Watch,
+}
+
+enum EnteredLevel {
     Partial(partial::Entered),
     Full(full::Entered),
 }
 
-pub enum Confinement {
+pub struct Confinement {
+    level: Level,
+    /// What each program enters, where it is not watched. Empty if the helper's own is enough.
+    filter: Vec<sock_filter>,
+    watching: Option<Watching>,
+}
+
+enum Level {
     None,
     Partial(partial::Confined),
     Full(full::Confined),
 }
 
+/// What a helper needs to watch its programs. It makes calls for them, and so is under no filter.
+struct Watching {
+    filter: Assembler,
+    layout: Layout,
+}
+
 impl Entered {
     /// Under `full`, this returns in another process.
-    pub fn new(level: Isolation) -> Result<Self, EnterError> {
+    pub fn new(level: Isolation, watch: Watch) -> Result<Self, EnterError> {
         process::umask(Mode::WGRP | Mode::WOTH);
         rustix::thread::set_no_new_privs(true)?;
-        if level == Isolation::Partial {
-            Ok(Self::Partial(partial::enter()?))
+        let level = if level == Isolation::Partial {
+            EnteredLevel::Partial(partial::enter(watch)?)
         } else {
-            Ok(Self::Full(full::enter()?))
-        }
+            EnteredLevel::Full(full::enter(watch)?)
+        };
+        Ok(Self { level, watch })
     }
 
-    pub fn confine(self, layout: &Layout) -> io::Result<Confinement> {
-        let confinement = match self {
-            Self::Partial(entered) => Confinement::Partial(entered.confine(layout)?),
-            Self::Full(entered) => Confinement::Full(entered.confine(layout)?),
+    pub fn confine(self, layout: Layout) -> io::Result<Confinement> {
+        let level = match self.level {
+            EnteredLevel::Partial(entered) => Level::Partial(entered.confine(&layout)?),
+            EnteredLevel::Full(entered) => Level::Full(entered.confine(&layout)?),
         };
         // Closes the helper's memory and descriptors to the other processes of its user.
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        Ok(confinement)
+
+        let landlock = match &level {
+            Level::Partial(confined) => Some(confined.landlock),
+            Level::None | Level::Full(_) => None,
+        };
+        if self.watch == Watch::Off {
+            let filter = landlock.map(filter::signals).transpose()?.unwrap_or_default();
+            return Ok(Confinement { level, filter, watching: None });
+        }
+        let watching = Watching { filter: filter::watched(landlock), layout };
+        Ok(Confinement { level, filter: filter::whole(landlock)?, watching: Some(watching) })
     }
 }
 
 impl Confinement {
+    pub fn none() -> Self {
+        Self { level: Level::None, filter: Vec::new(), watching: None }
+    }
+
+    pub fn level(&self) -> Isolation {
+        match self.level {
+            Level::None => Isolation::None,
+            Level::Partial(_) => Isolation::Partial,
+            Level::Full(_) => Isolation::Full,
+        }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watching.is_some()
+    }
+
     pub fn open_scratch(&self) -> io::Result<Scratch> {
-        match self {
-            Self::Full(_) => full::open_scratch(),
-            Self::None | Self::Partial(_) => Scratch::temporary(),
+        match self.level {
+            Level::Full(_) => full::open_scratch(),
+            Level::None | Level::Partial(_) => Scratch::temporary(),
         }
     }
 
     pub fn membership(&self) -> Membership {
-        match self {
-            Self::Full(_) => Membership::Namespace,
-            Self::None | Self::Partial(_) => Membership::Descendants,
+        match self.level {
+            Level::Full(_) => Membership::Namespace,
+            Level::None | Level::Partial(_) => Membership::Descendants,
         }
     }
 
     pub fn make_room_to_put(&mut self, size: u64) -> io::Result<()> {
-        match self {
-            Self::Full(confined) => confined.make_room_to_put(size),
-            Self::None | Self::Partial(_) => Ok(()),
+        match &mut self.level {
+            Level::Full(confined) => confined.make_room_to_put(size),
+            Level::None | Level::Partial(_) => Ok(()),
         }
     }
 
     /// Call it once the scratch folder is ready.
-    pub fn begin_run(&mut self, job: &Job) -> io::Result<()> {
-        match self {
-            Self::Full(confined) => confined.begin_run(job),
-            Self::None | Self::Partial(_) => Ok(()),
+    pub fn begin_run(&mut self, job: &Job, scratch: &Path) -> io::Result<()> {
+        match &mut self.level {
+            Level::Full(confined) => confined.begin_run(job),
+            Level::Partial(confined) => confined.begin_run(scratch),
+            Level::None => Ok(()),
         }
     }
 
-    /// `recorder` is the socket of the thread that records what the program reads.
+    /// `listeners` is the socket that gets the listener of a watched or a recorded program.
     pub fn spawn(
-        &mut self,
+        &self,
         job: &Job,
         scratch: &Path,
         streams: Streams,
-        recorder: Option<BorrowedFd>,
+        listeners: Option<BorrowedFd>,
     ) -> io::Result<Spawned> {
-        let cwd = match self {
-            Self::None => job.cwd.as_deref().unwrap_or(scratch),
-            Self::Partial(_) | Self::Full(_) => scratch,
+        let cwd = match self.level {
+            Level::None => job.cwd.as_deref().unwrap_or(scratch),
+            Level::Partial(_) | Level::Full(_) => scratch,
         };
         let mut launch = launch_of(job, scratch, cwd, streams)?;
-        match self {
-            Self::None => {
-                if let Some(socket) = recorder {
-                    launch.restrictions =
-                        Restrictions::Recorded { filter: record::filter(), socket };
-                }
-            }
-            Self::Partial(confined) => {
+        match &self.level {
+            Level::None => {}
+            Level::Partial(confined) => {
                 launch.caps.push(Cap::new(Resource::Nofile, MAX_OPEN_FILES));
                 launch.caps.push(confined.process_cap());
-                launch.restrictions = confined.restrictions(scratch)?;
+                launch.restrictions = Restrictions::Partial { ruleset: confined.ruleset() };
             }
-            Self::Full(confined) => {
+            Level::Full(confined) => {
                 launch.caps.push(Cap::new(Resource::Nofile, MAX_OPEN_FILES));
                 launch.restrictions = confined.restrictions();
             }
         }
+        launch.filter = self.filter.clone();
+        if let Some(socket) = listeners {
+            let filter = match &self.watching {
+                Some(watching) => watching.filter.finish(),
+                None => record::filter(),
+            };
+            launch.watched = Some(Watched { filter, socket });
+        }
         spawn(launch).context("set up the program's process and limits")
+    }
+
+    /// What a watcher needs to know of the run that `leader` has begun. `None` if this helper
+    /// watches no program.
+    pub fn watched_run<'a>(
+        &'a self,
+        job: &Job,
+        scratch: &'a Scratch,
+        leader: Pid,
+    ) -> Option<watch::Run<'a>> {
+        let Watching { filter, layout } = self.watching.as_ref()?;
+        let (places, landlock) = match &self.level {
+            Level::None => return None,
+            Level::Partial(confined) => (
+                Places::new(layout, scratch, &[], confined.stand_ins()),
+                Some(watch::Landlock { abi: confined.landlock, ruleset: confined.ruleset() }),
+            ),
+            Level::Full(confined) => {
+                (Places::new(layout, scratch, confined.temporary_folders(), &[]), None)
+            }
+        };
+        Some(watch::Run { places, filter, landlock, leader, largest_file: job.largest_file() })
     }
 }

@@ -8,6 +8,8 @@ use libc::*;
 use super::bpf::When::Always;
 use super::bpf::{Argument, Assembler, When, argument};
 use super::rules::FIRST_ABI_TO_SCOPE_SIGNALS;
+use super::watch;
+use crate::model::Isolation;
 use crate::sandbox::sys::keyed::KEY;
 use crate::sandbox::sys::spawn::OWN_PID;
 
@@ -36,41 +38,87 @@ impl Foreign {
     }
 }
 
-/// For inside the namespaces. The helper lives under this filter too.
+/// For inside the namespaces. The helper of unwatched runs lives under this filter too.
 pub fn full() -> io::Result<Vec<sock_filter>> {
-    Ok(common(Foreign::OnlyInit)?.finish())
-}
-
-/// Also refuses what only namespaces would make harmless. The helper lives under this filter too.
-pub fn partial() -> io::Result<Vec<sock_filter>> {
-    let mut filter = common(Foreign::AllButCaller)?;
-    refuse_what_landlock_misses(&mut filter);
-    // All processes stay in one group, which one signal ends however fast they fork.
-    filter.refuse(&[SYS_setsid], Always, PRETEND);
-    refuse_without_key(&mut filter, &[SYS_setpgid], PRETEND);
+    let mut filter = Assembler::refusing_unknown_calls(LAST_KNOWN_CALL)?;
+    refuse_at_both_levels(&mut filter, Foreign::OnlyInit);
     Ok(filter.finish())
 }
 
-/// For each program under `partial`. Empty where Landlock limits signals.
+/// Also refuses what only namespaces would make harmless. The helper of unwatched runs lives under
+/// this filter too.
+pub fn partial() -> io::Result<Vec<sock_filter>> {
+    let mut filter = Assembler::refusing_unknown_calls(LAST_KNOWN_CALL)?;
+    refuse_emptying_by_opening(&mut filter);
+    refuse_under_partial(&mut filter);
+    Ok(filter.finish())
+}
+
+/// For each unwatched program under `partial`. Empty where Landlock limits signals.
 pub fn signals(landlock: ABI) -> io::Result<Vec<sock_filter>> {
     if landlock >= FIRST_ABI_TO_SCOPE_SIGNALS {
         return Ok(Vec::new());
     }
     let mut filter = Assembler::refusing_unknown_calls(LAST_KNOWN_CALL)?;
+    refuse_signals_to_others(&mut filter);
+    Ok(filter.finish())
+}
+
+/// For a program whose helper is under no filter, where it cannot be watched. `landlock` is `None`
+/// under `full`.
+pub fn whole(landlock: Option<ABI>) -> io::Result<Vec<sock_filter>> {
+    let mut filter = Assembler::refusing_unknown_calls(LAST_KNOWN_CALL)?;
+    if landlock.is_some() {
+        refuse_emptying_by_opening(&mut filter);
+    }
+    refuse_for_level(&mut filter, landlock);
+    Ok(filter.finish())
+}
+
+/// As [`whole`], for a watched program. The first rule that applies decides, so the calls that
+/// `watch` adds go to the helper.
+pub fn watched(landlock: Option<ABI>) -> Assembler {
+    let mut filter = Assembler::notifying_of_foreign_calls();
+    filter.refuse_later_than(LAST_KNOWN_CALL);
+    if landlock.is_some() {
+        // This comes first, since the helper leaves most calls of `open` to the kernel.
+        refuse_emptying_by_opening(&mut filter);
+        watch::add_to_filter(&mut filter, Isolation::Partial);
+    } else {
+        watch::add_to_filter(&mut filter, Isolation::Full);
+    }
+    refuse_for_level(&mut filter, landlock);
+    filter
+}
+
+fn refuse_for_level(filter: &mut Assembler, landlock: Option<ABI>) {
+    let Some(landlock) = landlock else { return refuse_at_both_levels(filter, Foreign::OnlyInit) };
+    refuse_under_partial(filter);
+    if landlock < FIRST_ABI_TO_SCOPE_SIGNALS {
+        refuse_signals_to_others(filter);
+    }
+}
+
+fn refuse_at_both_levels(filter: &mut Assembler, foreign: Foreign) {
+    refuse_network(filter);
+    refuse_hidden_storage(filter);
+    refuse_acting_on_others(filter, foreign);
+    refuse_needless_kernel_features(filter);
+}
+
+fn refuse_under_partial(filter: &mut Assembler) {
+    refuse_at_both_levels(filter, Foreign::AllButCaller);
+    refuse_what_landlock_misses(filter);
+    // All processes stay in one group, which one signal ends however fast they fork.
+    filter.refuse(&[SYS_setsid], Always, PRETEND);
+    refuse_without_key(filter, &[SYS_setpgid], PRETEND);
+}
+
+fn refuse_signals_to_others(filter: &mut Assembler) {
     let signalling = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
     let own_group = 0;
     filter.refuse(&signalling, argument(0).is_none_of(&[own_group, OWN_PID]), ESRCH);
     filter.refuse(&[SYS_pidfd_open, SYS_pidfd_send_signal], Always, ENOSYS);
-    Ok(filter.finish())
-}
-
-fn common(foreign: Foreign) -> io::Result<Assembler> {
-    let mut filter = Assembler::refusing_unknown_calls(LAST_KNOWN_CALL)?;
-    refuse_network(&mut filter);
-    refuse_hidden_storage(&mut filter);
-    refuse_acting_on_others(&mut filter, foreign);
-    refuse_needless_kernel_features(&mut filter);
-    Ok(filter)
 }
 
 fn refuse_network(filter: &mut Assembler) {
@@ -132,27 +180,31 @@ fn refuse_needless_kernel_features(filter: &mut Assembler) {
 }
 
 /// The ways to a file that Landlock does not guard: its mode, owner, times, attributes and length.
+/// In a watched run, the helper makes these changes to the program's own files.
 fn refuse_what_landlock_misses(filter: &mut Assembler) {
-    /// The two bits of `open`'s flags that say whether to read or write. Both set means neither.
-    const ACCESS_MODE: u32 = 0b11;
-
-    // Tools that copy a file, as CMake does, give up if they cannot copy its mode and times.
+    // Linkers and tools that copy a file give up if they cannot set its mode and times.
     refuse_without_key(filter, &[SYS_fchmod, SYS_fchmodat, SYS_utimensat], PRETEND);
     filter.refuse(&[SYS_fchown, SYS_fchownat, SYS_truncate], Always, EPERM);
     filter.refuse(&[SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr], Always, ENOTSUP);
+    #[cfg(target_arch = "x86_64")]
+    {
+        filter.refuse(&[SYS_chown, SYS_lchown], Always, EPERM);
+        filter.refuse(&[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat], Always, PRETEND);
+    }
+}
 
-    // Before its third version, Landlock lets `O_TRUNC` empty a file that is not opened to write.
+/// Before its third version, Landlock lets `O_TRUNC` empty a file that is not opened to write.
+fn refuse_emptying_by_opening(filter: &mut Assembler) {
+    /// The two bits of `open`'s flags that say whether to read or write. Both set means neither.
+    const ACCESS_MODE: u32 = 0b11;
+
     let truncate = O_TRUNC as u32;
     let mask = truncate | ACCESS_MODE;
     let emptying = [truncate, truncate | ACCESS_MODE];
     filter.refuse(&[SYS_openat], argument(2).masked(mask).is_one_of(&emptying), EACCES);
     filter.refuse(&[SYS_openat2], Always, ENOSYS);
     #[cfg(target_arch = "x86_64")]
-    {
-        filter.refuse(&[SYS_open], argument(1).masked(mask).is_one_of(&emptying), EACCES);
-        filter.refuse(&[SYS_chown, SYS_lchown], Always, EPERM);
-        filter.refuse(&[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat], Always, PRETEND);
-    }
+    filter.refuse(&[SYS_open], argument(1).masked(mask).is_one_of(&emptying), EACCES);
 }
 
 /// Lets only the helper make these calls, which it does through `sys::keyed`.
@@ -194,10 +246,9 @@ mod tests {
             streams: Streams { stdin: null, stdout: null, stderr: null },
             caps: Vec::new(),
             is_randomized: true,
-            restrictions: Restrictions::Partial {
-                ruleset: ruleset.as_fd(),
-                signal_filter: signals(landlock).unwrap(),
-            },
+            restrictions: Restrictions::Partial { ruleset: ruleset.as_fd() },
+            filter: signals(landlock).unwrap(),
+            watched: None,
         };
         let Spawned::Running(pid) = spawn(launch).unwrap() else { panic!("no shell") };
         let (_, status) = waitpid(Some(pid), WaitOptions::empty()).unwrap().unwrap();

@@ -9,11 +9,11 @@ use super::filter;
 use super::layout::Layout;
 use super::namespaces::{self, Identity};
 use super::root::{self, Root};
-use super::rules::{Rules, landlock_abi};
+use super::rules::{FIRST_ABI_TO_MOVE_FILES, Rules, landlock_abi};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::spawn::Restrictions;
 use crate::sandbox::sys::{seccomp, signals};
-use crate::sandbox::{Context, Job};
+use crate::sandbox::{Context, Job, Watch};
 
 /// A helper inside its namespaces, before it knows the layout.
 pub struct Entered {
@@ -30,7 +30,7 @@ pub struct Confined {
 }
 
 /// Returns in another process, the first of the new namespaces.
-pub fn enter() -> Result<Entered, EnterError> {
+pub fn enter(watch: Watch) -> Result<Entered, EnterError> {
     let identity = namespaces::enter()?;
     // The first process of a namespace gets no other signal, unless it blocks or handles that one.
     signals::block_only(signals::CHILD);
@@ -39,7 +39,9 @@ pub fn enter() -> Result<Entered, EnterError> {
     }
     let root = Root::begin(identity)?;
     rustix::system::sethostname(b"sandbox").context("set the host name")?;
-    seccomp::install(&filter::full()?).context("use seccomp")?;
+    if watch == Watch::Off {
+        seccomp::install(&filter::full()?).context("use seccomp")?;
+    }
     Ok(Entered { root, identity })
 }
 
@@ -60,8 +62,10 @@ impl Entered {
         writable.push(Path::new(root::SCRATCH));
         // The mounts confine a program by themselves, so this level does not need Landlock.
         let ruleset = match landlock_abi() {
-            Ok(abi) => Some(Rules::reading_everything(abi).ruleset(&writable)?),
-            Err(_) => None,
+            Ok(abi) if abi >= FIRST_ABI_TO_MOVE_FILES => {
+                Some(Rules::reading_everything(abi).ruleset(&writable)?)
+            }
+            _ => None,
         };
         let temporary_folders =
             temporary_paths.into_iter().map(Scratch::mounted_at).collect::<io::Result<_>>()?;
@@ -79,6 +83,10 @@ impl Confined {
             folder.begin_run()?;
         }
         self.root.begin_run(job.scratch_space())
+    }
+
+    pub fn temporary_folders(&self) -> &[Scratch] {
+        &self.temporary_folders
     }
 
     pub fn restrictions(&self) -> Restrictions<'_> {

@@ -18,10 +18,11 @@ use super::downgrade::{self, FailedLevel};
 use super::enter_error::EnterError;
 use super::layout::Layout;
 use super::messages::{Channel, Greeting, Received, Reply, Request, RunRequest};
-use super::{SUBCOMMAND, VERSION};
+use super::watch::refusals::is_loss;
+use super::{SUBCOMMAND, VERSION, WATCHING};
 use crate::model::Isolation;
 use crate::sandbox::supervise::cancel::Cancel;
-use crate::sandbox::{Context, Downgrade, Execution, Job, Termination, View, input_file};
+use crate::sandbox::{Context, Downgrade, Execution, Job, Termination, View, Watch, input_file};
 
 /// Starts helpers.
 pub struct Helpers {
@@ -49,7 +50,7 @@ impl Helpers {
             if level > ceiling {
                 continue;
             }
-            match self.start(level) {
+            match self.start(level, Watch::Off) {
                 Ok(helper) => {
                     *self.spare.lock() = Some(helper);
                     return (level, downgrade::explain(&failures));
@@ -60,26 +61,30 @@ impl Helpers {
         (Isolation::None, downgrade::explain(&failures))
     }
 
-    pub fn confined(&self, level: Isolation, view: &View) -> io::Result<Helper> {
-        let spare = self.spare.lock().take();
+    pub fn confined(&self, level: Isolation, view: &View, watch: Watch) -> io::Result<Helper> {
+        let spare = if watch == Watch::Off { self.spare.lock().take() } else { None };
         let mut helper = match spare {
             Some(helper) => helper,
-            None => self.start(level).map_err(io::Error::other)?,
+            None => self.start(level, watch).map_err(io::Error::other)?,
         };
-        helper.request::<()>(&Request::Confine(Layout::of(view)), &[])?;
+        let layout = Layout::of(view);
+        if watch == Watch::On {
+            helper.sight = Some(Sight { view: view.clone(), layout: layout.clone() });
+        }
+        helper.request::<()>(&Request::Confine(layout), &[])?;
         Ok(helper)
     }
 
     pub fn with_limits_only(&self) -> io::Result<Helper> {
-        let mut helper = self.start(Isolation::None).map_err(io::Error::other)?;
+        let mut helper = self.start(Isolation::None, Watch::Off).map_err(io::Error::other)?;
         // The second reply says whether the scratch folder could be made.
         helper.receive::<()>()?;
         Ok(helper)
     }
 
-    fn start(&self, level: Isolation) -> Result<Helper, EnterError> {
+    fn start(&self, level: Isolation, watch: Watch) -> Result<Helper, EnterError> {
         loop {
-            let mut helper = self.spawn(level)?;
+            let mut helper = self.spawn(level, watch)?;
             match helper.receive::<Greeting>() {
                 Ok(greeting) => return greeting.message.map(|()| helper),
                 // The terminal's Ctrl-C can reach a helper in the instant before it detaches.
@@ -89,10 +94,11 @@ impl Helpers {
         }
     }
 
-    fn spawn(&self, level: Isolation) -> io::Result<Helper> {
+    fn spawn(&self, level: Isolation, watch: Watch) -> io::Result<Helper> {
         let (socket, helpers_socket) = UnixStream::pair()?;
         let process = Command::new(&self.executable)
             .args([SUBCOMMAND, &level.to_string(), VERSION])
+            .args((watch == Watch::On).then_some(WATCHING))
             .env_clear()
             .env("TMPDIR", std::env::temp_dir())
             .stdin(OwnedFd::from(helpers_socket))
@@ -101,7 +107,7 @@ impl Helpers {
             .spawn()
             .context(format_args!("start {} as a helper", self.executable.display()))?;
         let changes_user = level == Isolation::Full && rustix::process::geteuid().is_root();
-        Ok(Helper { channel: Channel::new(socket), process, changes_user })
+        Ok(Helper { channel: Channel::new(socket), process, changes_user, sight: None })
     }
 }
 
@@ -111,6 +117,14 @@ pub struct Helper {
     process: Child,
     /// Whether its programs may run as another user than the grader.
     changes_user: bool,
+    /// For a helper that watches.
+    sight: Option<Sight>,
+}
+
+/// What a helper's programs see.
+struct Sight {
+    view: View,
+    layout: Layout,
 }
 
 impl Helper {
@@ -136,6 +150,9 @@ impl Helper {
         // Ctrl-Z stops only the grader, which an interactive program then waits for in vain.
         if let Termination::WallTime { starved } = &mut execution.termination {
             *starved |= paused > execution.used.wall_time / 3;
+        }
+        if let Some(Sight { view, layout }) = &self.sight {
+            execution.refusals.retain(|refusal| is_loss(refusal, view, layout));
         }
         Ok(execution)
     }

@@ -35,6 +35,8 @@ pub fn launch_of<'a>(
         caps: caps_of(job)?,
         is_randomized: job.is_randomized,
         restrictions: Restrictions::None,
+        filter: Vec::new(),
+        watched: None,
     })
 }
 

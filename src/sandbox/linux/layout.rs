@@ -51,6 +51,8 @@ const ETC_PREFIXES: &[&str] = &[
     "ldc2.conf",
     "dmd.conf",
 ];
+/// Where programs expect to write, besides their working folder.
+pub const TEMPORARY: [&str; 2] = ["/tmp", "/dev/shm"];
 pub const DEVICES: [&str; 5] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 /// Linux follows no more links than this in one path.
@@ -81,7 +83,7 @@ pub enum ShownFor {
 }
 
 /// Paths are kept as `OsString`, since serde refuses a `PathBuf` that is not UTF-8.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Layout {
     /// Parents come first. No path leads through a link, and each changes what is seen.
     paths: Vec<(OsString, Appearance)>,
@@ -125,7 +127,7 @@ impl Layout {
         }
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = (&Path, &Appearance)> {
+    pub fn paths(&self) -> impl DoubleEndedIterator<Item = (&Path, &Appearance)> {
         self.paths.iter().map(|(path, appearance)| (Path::new(path), appearance))
     }
 
@@ -139,6 +141,21 @@ impl Layout {
             }
         }
         is_shown
+    }
+
+    /// Why programs see the machine's own `path`, if they do.
+    pub fn reason_to_show(&self, path: &Path) -> Option<ShownFor> {
+        let mut enclosing = self.paths().filter(|(folder, _)| path.starts_with(folder));
+        match enclosing.next_back()? {
+            (_, Appearance::Shown(reason)) => Some(*reason),
+            _ => None,
+        }
+    }
+
+    /// Whether `path` is a folder on the way to something that programs see.
+    pub fn leads_to_shown(&self, path: &Path) -> bool {
+        self.paths()
+            .any(|(inner, appearance)| *appearance != Appearance::Hidden && inner.starts_with(path))
     }
 
     pub fn asked_for(&self) -> impl Iterator<Item = &Path> {

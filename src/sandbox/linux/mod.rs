@@ -25,6 +25,9 @@
 //!   the layout (`rules`).
 //! - At both levels, it puts itself under a seccomp filter that its programs inherit (`filter`,
 //!   assembled by `bpf`).
+//! - A helper that *watches* stays outside that filter. Each of its programs enters one that shows
+//!   calls to the helper, which carries out what the kernel cannot confine, and notes what is
+//!   refused (`watch`). That takes time, so most runs are not watched.
 //! - With limits only, it confines nothing, and a second thread can note which files the program
 //!   reads (`record`).
 //!
@@ -52,6 +55,7 @@ mod record;
 mod root;
 mod rules;
 mod serve;
+mod watch;
 
 use std::path::Path;
 
@@ -61,8 +65,9 @@ pub use serve::serve_if_helper;
 
 use super::View;
 
-/// A helper's first argument. Its level and the grader's version follow.
+/// A helper's first argument. Its level and the grader's version follow, and perhaps [`WATCHING`].
 const SUBCOMMAND: &str = "__sandbox-helper";
+const WATCHING: &str = "watching";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Whether programs with this view see `path`, which is free of links.

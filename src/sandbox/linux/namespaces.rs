@@ -11,11 +11,9 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::enter_error::EnterError;
 use crate::sandbox::Context;
-use crate::sandbox::supervise::caps::Cap;
+use crate::sandbox::supervise::caps::{Cap, MAX_TASKS};
 use crate::sandbox::sys::linux::{Forked, fork_into};
 
-/// Processes and threads at one time, for each run.
-const MAX_TASKS: u64 = 256;
 /// Root's programs run as this id plus their helper's process id: far above people's accounts.
 const FIRST_SPARE_ID: u32 = 0x7000_0000;
 const NOBODY: u32 = 65534;

@@ -13,7 +13,7 @@ use rustix::mount::{
     self, MountFlags, MountPropagationFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags,
 };
 
-use super::layout::{Appearance, DEVICES, Layout};
+use super::layout::{Appearance, DEVICES, Layout, TEMPORARY};
 use super::namespaces::Identity;
 use crate::sandbox::Context;
 use crate::sandbox::job::{MAX_FILES, MIN_SCRATCH};
@@ -22,8 +22,6 @@ use crate::support::files::walk::readable_children;
 use crate::support::units::ByteSize;
 
 pub const SCRATCH: &str = "/ojudge-scratch";
-/// Where programs expect to write, besides their working folder.
-const TEMPORARY: [&str; 2] = ["/tmp", "/dev/shm"];
 /// Where the machine's own tree is, until the layout has been mounted from it.
 const HOST: &str = "/ojudge-host";
 

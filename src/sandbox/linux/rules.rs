@@ -22,6 +22,8 @@ use super::layout::{Appearance, DEVICES, Layout, ShownFor};
 use crate::sandbox::Context;
 use crate::support::files::walk::readable_children;
 
+/// Under the first version, no file can be renamed or linked into another folder.
+pub const FIRST_ABI_TO_MOVE_FILES: ABI = ABI::V2;
 const FIRST_ABI_TO_LIMIT_TCP: ABI = ABI::V4;
 pub const FIRST_ABI_TO_SCOPE_SIGNALS: ABI = ABI::V6;
 /// A newer kernel is used as if it had this version, so that programs behave alike on both.

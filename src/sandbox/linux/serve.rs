@@ -17,14 +17,15 @@ use super::confinement::{Confinement, Entered};
 use super::enter_error::EnterError;
 use super::messages::{Channel, Greeting, Received, Request, RunRequest};
 use super::record::record;
-use super::{SUBCOMMAND, VERSION};
-use crate::model::Isolation;
+use super::watch::Watcher;
+use super::{SUBCOMMAND, VERSION, WATCHING};
+use crate::model::{Isolation, Refusal};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::supervise::monitor::Monitor;
 use crate::sandbox::supervise::tree::ProcessTree;
 use crate::sandbox::sys::spawn::{Spawned, Streams};
-use crate::sandbox::sys::{self, signals};
-use crate::sandbox::{Execution, Job, Reads, Termination};
+use crate::sandbox::sys::{self, signals, socket};
+use crate::sandbox::{Execution, Job, Reads, Termination, Watch};
 
 pub fn serve_if_helper() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
@@ -33,9 +34,11 @@ pub fn serve_if_helper() -> Option<ExitCode> {
     }
     let level_name = arguments.next()?;
     let graders_version = arguments.next()?;
+    let watch =
+        if arguments.next().is_some_and(|word| word == WATCHING) { Watch::On } else { Watch::Off };
     let levels = [Isolation::None, Isolation::Partial, Isolation::Full];
     let level = levels.into_iter().find(|level| level_name == *level.to_string())?;
-    Some(match serve(level, &graders_version) {
+    Some(match serve(level, watch, &graders_version) {
         Ok(()) => ExitCode::SUCCESS,
         // The grader closed the socket.
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => ExitCode::SUCCESS,
@@ -43,14 +46,14 @@ pub fn serve_if_helper() -> Option<ExitCode> {
     })
 }
 
-fn serve(level: Isolation, graders_version: &OsStr) -> io::Result<()> {
+fn serve(level: Isolation, watch: Watch, graders_version: &OsStr) -> io::Result<()> {
     sys::linux::close_inherited()?;
     let channel = Channel::new(rustix::stdio::stdin().try_clone_to_owned()?.into());
     if graders_version != VERSION {
         let error = io::Error::other(format!("the helper is of another version, {VERSION}"));
         return channel.reply::<()>(Err(error), &[]);
     }
-    let entered = match enter(level) {
+    let entered = match enter(level, watch) {
         Ok(entered) => entered,
         Err(error) => return channel.reply::<Greeting>(Ok(Err(error)), &[]),
     };
@@ -79,7 +82,7 @@ fn detach() -> io::Result<()> {
 }
 
 /// `None` at level `none`, where there is nothing to enter.
-fn enter(level: Isolation) -> Result<Option<Entered>, EnterError> {
+fn enter(level: Isolation, watch: Watch) -> Result<Option<Entered>, EnterError> {
     detach()?;
     if level == Isolation::None {
         return Ok(None);
@@ -87,7 +90,7 @@ fn enter(level: Isolation) -> Result<Option<Entered>, EnterError> {
     // Before Linux 6.4, rustix learns the page size and the clock's tick from `/proc/self/auxv`,
     // which a helper that confines can no longer open. rustix keeps what it has read once.
     let _ = rustix::param::page_size();
-    Entered::new(level).map(Some)
+    Entered::new(level, watch).map(Some)
 }
 
 /// Waits to be told what programs may see.
@@ -95,7 +98,7 @@ fn confine(entered: Entered, channel: &Channel) -> io::Result<Confinement> {
     let Request::Confine(layout) = channel.receive()?.message else {
         return Err(io::Error::other("the helper was given no layout"));
     };
-    entered.confine(&layout)
+    entered.confine(layout)
 }
 
 struct Server {
@@ -108,7 +111,7 @@ impl Server {
     fn start(entered: Option<Entered>, channel: &Channel) -> io::Result<Self> {
         let confinement = match entered {
             Some(entered) => confine(entered, channel)?,
-            None => Confinement::None,
+            None => Confinement::none(),
         };
         let scratch = confinement.open_scratch()?;
         Ok(Self { confinement, scratch, child_ended: signals::child_ended()? })
@@ -152,7 +155,7 @@ impl Server {
         if !job.records_reads {
             return self.run(&job, pipe, None);
         }
-        if matches!(self.confinement, Confinement::None) {
+        if self.confinement.level() == Isolation::None {
             return self.run_recorded(&job, pipe);
         }
         // A confined program can read nothing beyond its view.
@@ -176,7 +179,9 @@ impl Server {
         recorder: Option<BorrowedFd>,
     ) -> io::Result<Execution> {
         self.scratch.begin_run()?;
-        self.confinement.begin_run(job)?;
+        self.confinement.begin_run(job, self.scratch.path())?;
+        let listeners = self.confinement.is_watching().then(UnixStream::pair).transpose()?;
+        let sender = listeners.as_ref().map(|(sender, _)| sender.as_fd()).or(recorder);
         let cancel = rustix::stdio::stdout();
         let monitor = Monitor::new(job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
         let empty_input;
@@ -190,7 +195,7 @@ impl Server {
         let stderr = monitor.stderr();
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout).unwrap_or(stderr);
         let streams = Streams { stdin, stdout, stderr };
-        let leader = match self.confinement.spawn(job, self.scratch.path(), streams, recorder)? {
+        let leader = match self.confinement.spawn(job, self.scratch.path(), streams, sender)? {
             Spawned::Running(leader) => leader,
             Spawned::Refused(errno) => {
                 return Ok(Execution::without_a_run(Termination::NotStarted(errno)));
@@ -198,13 +203,28 @@ impl Server {
         };
         drop(pipe);
         let _proc_folder = self.hold_proc_folder(leader);
-        monitor.wait_for_end(ProcessTree::new(leader, self.confinement.membership()))
+        let tree = ProcessTree::new(leader, self.confinement.membership());
+        let Some((sender, receiver)) = listeners else { return monitor.wait_for_end(tree) };
+
+        drop(sender);
+        let listener =
+            socket::receive(receiver.as_fd(), &mut [0]).ok().and_then(|(_, mut fds)| fds.pop());
+        let run = self.confinement.watched_run(job, &self.scratch, leader);
+        let Some((listener, run)) = listener.zip(run) else {
+            return Ok(Execution {
+                refusals: vec![Refusal::Unseen],
+                ..monitor.wait_for_end(tree)?
+            });
+        };
+        let mut watcher = Watcher::new(listener, run);
+        let execution = monitor.attended_by(&mut watcher).wait_for_end(tree)?;
+        Ok(watcher.complete(execution))
     }
 
     /// Under `partial`, the Landlock rule for a program's `/proc/self` holds only while the kernel
     /// keeps that folder cached, which an open descriptor ensures.
     fn hold_proc_folder(&self, program: Pid) -> Option<OwnedFd> {
-        if !matches!(self.confinement, Confinement::Partial(_)) {
+        if self.confinement.level() != Isolation::Partial {
             return None;
         }
         let flags = OFlags::PATH | OFlags::CLOEXEC;

@@ -92,6 +92,12 @@ impl Scratch {
         untrusted::peek(&self.folder, &InnerPath::new(path).ok()?, most_bytes).ok()
     }
 
+    /// Whether the folder's file system has no room for more data, or for another file.
+    #[cfg(target_os = "linux")]
+    pub fn is_full(&self) -> bool {
+        fs::fstatvfs(&self.folder).is_ok_and(|disk| disk.f_bavail == 0 || disk.f_favail == 0)
+    }
+
     fn clear_last_run(&mut self) -> io::Result<()> {
         if self.has_run && !self.is_untouched()? {
             self.clear()?;

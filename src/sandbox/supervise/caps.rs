@@ -7,6 +7,12 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use crate::sandbox::Job;
 use crate::support::units::ByteSize;
 
+/// For each confined process.
+#[cfg(target_os = "linux")]
+pub const MAX_OPEN_FILES: u64 = 1024;
+/// Processes and threads at one time, for each run under `full`.
+#[cfg(target_os = "linux")]
+pub const MAX_TASKS: u64 = 256;
 const SMALLEST_STACK: ByteSize = ByteSize::mib(8);
 /// A stack's size is rounded down to this, which is a whole number of pages on every system.
 const STACK_STEP: ByteSize = ByteSize::kib(64);

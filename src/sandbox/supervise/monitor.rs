@@ -33,6 +33,17 @@ const POLL_INTERVAL: Duration = Duration::from_millis(1);
 /// The kernel counts resident pages in batches.
 const MEMORY_COUNTING_ERROR: ByteSize = ByteSize::kib(512);
 
+/// Answers the system calls that a watched program shows to this process.
+pub trait Attendant {
+    /// Can be read when a call waits.
+    fn calls(&self) -> BorrowedFd<'_>;
+
+    fn answer_call(&mut self);
+
+    /// Looks whether the run has reached a cap. Gives how soon to look again.
+    fn check_caps(&mut self) -> Duration;
+}
+
 pub struct Monitor<'a> {
     job: &'a Job<'a>,
     scratch: &'a Scratch,
@@ -48,6 +59,7 @@ pub struct Monitor<'a> {
     idleness: Idleness,
     stage_timer: Option<StageTimer<'a>>,
     overrun: Option<Overrun>,
+    attendant: Option<&'a mut dyn Attendant>,
     clock: Clock,
 }
 
@@ -73,8 +85,14 @@ impl<'a> Monitor<'a> {
             idleness: Idleness::default(),
             stage_timer: job.stages.as_ref().map(|stages| StageTimer::new(stages, job.limits)),
             overrun: None,
+            attendant: None,
             clock: Clock::start(),
         })
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn attended_by(self, attendant: &'a mut dyn Attendant) -> Self {
+        Self { attendant: Some(attendant), ..self }
     }
 
     /// What the program is to have as its standard error.
@@ -85,6 +103,7 @@ impl<'a> Monitor<'a> {
     pub fn wait_for_end(mut self, mut tree: ProcessTree) -> io::Result<Execution> {
         let termination = self.wait(&mut tree);
         let wall_time = self.clock.elapsed;
+        self.check_caps();
         // The tree is killed even if the wait failed.
         tree.kill()?;
         let mut termination = termination?;
@@ -110,6 +129,8 @@ impl<'a> Monitor<'a> {
             idle_time: self.idleness.longest,
             stderr: self.captured,
             reads: None,
+            refusals: Vec::new(),
+            time_held: Duration::ZERO,
             machine_fault: None,
         })
     }
@@ -117,8 +138,9 @@ impl<'a> Monitor<'a> {
     fn wait(&mut self, tree: &mut ProcessTree) -> io::Result<Termination> {
         let wall_limit = self.job.wall_time.unwrap_or_else(|| self.job.limits.wall_time());
         let mut next_sample = SAMPLE_INTERVAL;
+        let mut next_check = SAMPLE_INTERVAL;
         loop {
-            let timeout = next_sample.saturating_sub(self.clock.elapsed);
+            let timeout = next_sample.min(next_check).saturating_sub(self.clock.elapsed);
             let is_cancelled = self.poll(timeout)?;
             let elapsed = self.clock.tick(timeout);
             tree.reap()?;
@@ -131,6 +153,9 @@ impl<'a> Monitor<'a> {
             if is_cancelled {
                 return Ok(Termination::Cancelled);
             }
+            if elapsed >= next_check {
+                next_check = elapsed.saturating_add(self.check_caps());
+            }
             if elapsed < next_sample {
                 continue;
             }
@@ -141,6 +166,11 @@ impl<'a> Monitor<'a> {
             let cost = own_thread_cpu_time().saturating_sub(spent_before);
             next_sample = wall_limit.min(self.clock.tick(cost) + self.sample_interval(cost));
         }
+    }
+
+    /// Gives how soon to do so again.
+    fn check_caps(&mut self) -> Duration {
+        self.attendant.as_mut().map_or(Duration::MAX, |attendant| attendant.check_caps())
     }
 
     /// Measures the tree. Gives why it must be ended, if it must.
@@ -188,6 +218,10 @@ impl<'a> Monitor<'a> {
         watched.push(PollFd::from_borrowed_fd(self.cancel, PollFlags::IN));
         let stderr_index = watched.len();
         watched.push(PollFd::new(&self.stderr_reader, PollFlags::IN));
+        let calls_index = watched.len();
+        if let Some(attendant) = &self.attendant {
+            watched.push(PollFd::from_borrowed_fd(attendant.calls(), PollFlags::IN));
+        }
         let child_ended_index = watched.len();
         match self.child_ended {
             Some(child_ended) => watched.push(PollFd::from_borrowed_fd(child_ended, PollFlags::IN)),
@@ -201,7 +235,12 @@ impl<'a> Monitor<'a> {
         let is_cancelled = is_ready(cancel_index);
         let has_stderr = is_ready(stderr_index);
         let has_child_ended = is_ready(child_ended_index);
+        // The descriptor is also ready, with no call to take, once all processes have ended.
+        let has_call = watched.get(calls_index).is_some_and(|fd| fd.revents() == PollFlags::IN);
 
+        if has_call && let Some(attendant) = &mut self.attendant {
+            attendant.answer_call();
+        }
         if has_child_ended && let Some(child_ended) = self.child_ended {
             // Takes the signal, so that the descriptor is not ready again.
             let _ = rustix::io::read(child_ended, &mut [0; 128]);

@@ -4,7 +4,7 @@
 //! once and lives under it too. The filter lets these calls pass only with a random key in their
 //! unused arguments. No program can read the filter or the helper's memory.
 
-use std::ffi::{CStr, c_long};
+use std::ffi::{CStr, c_char, c_long};
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -40,6 +40,20 @@ unsafe fn call(number: c_long, [first, second, third]: [usize; 3]) -> io::Result
 pub fn start_process_group() -> io::Result<()> {
     // SAFETY: the call takes numbers only.
     unsafe { call(libc::SYS_setpgid, [0; 3]) }
+}
+
+/// Returns only with an error.
+///
+/// # Safety
+/// Both arrays must end in a null pointer, after strings that end in NUL.
+pub unsafe fn execve(
+    path: &CStr,
+    argv: &[*const c_char],
+    envp: &[*const c_char],
+) -> io::Result<()> {
+    let arguments = [path.as_ptr() as usize, argv.as_ptr() as usize, envp.as_ptr() as usize];
+    // SAFETY: the caller answers for the arrays.
+    unsafe { call(libc::SYS_execve, arguments) }
 }
 
 pub fn fchmod(file: &OwnedFd, mode: Mode) -> io::Result<()> {

@@ -1,10 +1,11 @@
-//! The calls with which a helper sets itself up. A helper that confines programs has one thread.
+//! The calls with which a helper sets itself up, while it has one thread, and serves its programs.
 
 use std::ffi::{CStr, c_int, c_long};
 use std::io;
-use std::os::fd::RawFd;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 
 use rustix::process::Pid;
+use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities};
 
 use super::checked;
 
@@ -69,4 +70,50 @@ pub fn restrict_mount(path: &CStr, attributes: u64, mounts: Mounts) -> io::Resul
         libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, path.as_ptr(), flags, &change, size)
     })?;
     Ok(())
+}
+
+/// Copies from the memory of another process's thread. Gives how many bytes came before its end.
+pub fn read_memory(thread: u32, address: u64, bytes: &mut [u8]) -> io::Result<usize> {
+    let local = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };
+    let remote = libc::iovec { iov_base: address as *mut _, iov_len: bytes.len() };
+    // SAFETY: the call writes only to `bytes`, and the other address is not this process's.
+    let count = unsafe { libc::process_vm_readv(thread as libc::pid_t, &local, 1, &remote, 1, 0) };
+    Ok(checked(count as c_long)? as usize)
+}
+
+/// A file's `struct stat`, as the kernel writes it.
+pub fn raw_stat(file: BorrowedFd) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0u8; size_of::<libc::stat>()];
+    // SAFETY: the buffer is as large as the kernel's struct.
+    checked(unsafe { libc::syscall(libc::SYS_fstat, file.as_raw_fd(), bytes.as_mut_ptr()) })?;
+    Ok(bytes)
+}
+
+/// A file's `struct statx`, as the kernel writes it.
+pub fn raw_statx(file: BorrowedFd, mask: u32) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0u8; size_of::<rustix::fs::Statx>()];
+    let fd = file.as_raw_fd();
+    let flags = libc::AT_EMPTY_PATH;
+    // SAFETY: the path ends in NUL, and the buffer is as large as the kernel's struct.
+    checked(unsafe {
+        libc::syscall(libc::SYS_statx, fd, c"".as_ptr(), flags, mask, bytes.as_mut_ptr())
+    })?;
+    Ok(bytes)
+}
+
+/// rustix's `getpgid` does not expect the group 0 of the kernel's own threads.
+pub fn is_in_group(process: Pid, leader: Pid) -> bool {
+    // SAFETY: the call takes a number.
+    unsafe { libc::getpgid(process.as_raw_pid()) == leader.as_raw_pid() }
+}
+
+/// Does `work` with no more rights than a program has, even as root.
+pub fn without_capabilities<T>(
+    work: impl FnOnce() -> rustix::io::Result<T>,
+) -> rustix::io::Result<T> {
+    let held = capabilities(None)?;
+    set_capabilities(None, CapabilitySets { effective: CapabilitySet::empty(), ..held })?;
+    let result = work();
+    set_capabilities(None, held)?;
+    result
 }

@@ -17,7 +17,7 @@ use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets
 use super::{checked, disable_address_randomization, keyed, landlock, seccomp, signals};
 use crate::sandbox::supervise::caps::Cap;
 
-/// In a [`Restrictions::Partial`] filter, this value stands for the program's own process id.
+/// In a [`Launch`]'s filters, this value stands for the program's own process id.
 pub const OWN_PID: u32 = 0x7fff_0e1d;
 
 const CHILD_STACK_BYTES: usize = 32 << 10;
@@ -34,6 +34,15 @@ pub struct Launch<'a> {
     pub caps: Vec<Cap>,
     pub is_randomized: bool,
     pub restrictions: Restrictions<'a>,
+    /// The seccomp filter to enter, unless it is empty or the watched one was entered.
+    pub filter: Vec<sock_filter>,
+    pub watched: Option<Watched<'a>>,
+}
+
+/// A filter that shows calls to the helper. Its listener is sent to `socket`.
+pub struct Watched<'a> {
+    pub filter: Vec<sock_filter>,
+    pub socket: BorrowedFd<'a>,
 }
 
 /// None of these descriptors is itself 0, 1 or 2.
@@ -47,16 +56,10 @@ pub struct Streams<'a> {
 /// What the child enters, besides all that it inherits from the helper.
 pub enum Restrictions<'a> {
     None,
-    /// A filter that only watches. Its listener is sent to `socket`.
-    Recorded {
-        filter: Vec<sock_filter>,
-        socket: BorrowedFd<'a>,
-    },
     /// The ruleset gains the program's own folder of `/proc`, and the program loses every
-    /// capability. The filter is empty where Landlock limits signals.
+    /// capability.
     Partial {
         ruleset: BorrowedFd<'a>,
-        signal_filter: Vec<sock_filter>,
     },
     Landlock {
         ruleset: BorrowedFd<'a>,
@@ -141,16 +144,10 @@ fn set_up(launch: &mut Launch) -> io::Result<()> {
     for cap in &launch.caps {
         cap.apply()?;
     }
-    match &mut launch.restrictions {
-        Restrictions::Partial { signal_filter, .. } => {
-            drop_capabilities()?;
-            install_signal_filter(signal_filter)?;
-        }
-        Restrictions::Recorded { filter, socket } => {
-            seccomp::install_and_send_listener(filter, *socket)?;
-        }
-        Restrictions::None | Restrictions::Landlock { .. } => {}
+    if matches!(launch.restrictions, Restrictions::Partial { .. }) {
+        drop_capabilities()?;
     }
+    install_filter(launch)?;
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     signals::block_only(signals::NONE);
     Ok(())
@@ -165,7 +162,7 @@ fn enter_landlock(restrictions: &Restrictions) -> io::Result<()> {
             landlock::restrict_self(ruleset)
         }
         Restrictions::Landlock { ruleset } => landlock::restrict_self(ruleset),
-        Restrictions::None | Restrictions::Recorded { .. } => Ok(()),
+        Restrictions::None => Ok(()),
     }
 }
 
@@ -181,16 +178,25 @@ fn drop_capabilities() -> io::Result<()> {
     Ok(thread::set_no_new_privs(true)?)
 }
 
-fn install_signal_filter(filter: &mut [sock_filter]) -> io::Result<()> {
-    if filter.is_empty() {
+fn install_filter(launch: &mut Launch) -> io::Result<()> {
+    if let Some(Watched { filter, socket }) = &mut launch.watched
+        && seccomp::install_and_send_listener(with_own_pid(filter), *socket)?
+    {
         return Ok(());
     }
+    if launch.filter.is_empty() {
+        return Ok(());
+    }
+    seccomp::install(with_own_pid(&mut launch.filter))
+}
+
+fn with_own_pid(filter: &mut [sock_filter]) -> &[sock_filter] {
     for instruction in filter.iter_mut() {
         if instruction.k == OWN_PID {
             instruction.k = process::getpid().as_raw_pid() as u32;
         }
     }
-    seccomp::install(filter)
+    filter
 }
 
 /// Returns only if no candidate starts, with the most informative `errno`.
@@ -198,8 +204,8 @@ fn execute(child: &Child) -> i32 {
     let mut errno = libc::ENOENT;
     for path in &child.launch.candidates {
         // SAFETY: both arrays end in a null pointer, after strings that end in NUL.
-        unsafe { libc::execve(path.as_ptr(), child.argv.as_ptr(), child.envp.as_ptr()) };
-        match io::Error::last_os_error().raw_os_error().unwrap_or_default() {
+        let failure = unsafe { keyed::execve(path, &child.argv, &child.envp) };
+        match failure.err().and_then(|error| error.raw_os_error()).unwrap_or_default() {
             libc::ENOENT | libc::ENOTDIR => {}
             libc::EACCES => errno = libc::EACCES,
             other => return other,

@@ -1,0 +1,246 @@
+//! Answers a call on a file: carries it out in a stand-in or where Landlock cannot confine it, and
+//! otherwise notes what is withheld and leaves the call to the kernel.
+
+use std::ffi::OsString;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{self, AtFlags, Mode, OFlags, RenameFlags};
+use rustix::io::{Errno, Result};
+
+use super::caller::{Caller, errno_of};
+use super::calls::{Action, Change, FileCall, Name};
+use super::places::{InStandIn, Place};
+use super::refusals::Refusals;
+use super::run::Run;
+use super::{attributes, machine_files};
+use crate::model::Refusal;
+use crate::sandbox::linux::rules::FIRST_ABI_TO_MOVE_FILES;
+use crate::sandbox::sys::linux::{self, without_capabilities};
+use crate::sandbox::sys::seccomp::Answer;
+
+const WRITING: OFlags = OFlags::WRONLY.union(OFlags::RDWR).union(OFlags::CREATE);
+/// `openat2` refuses the flags that `open` ignores.
+const KEPT_FLAGS: OFlags = WRITING
+    .union(OFlags::APPEND)
+    .union(OFlags::EXCL)
+    .union(OFlags::TRUNC)
+    .union(OFlags::TMPFILE)
+    .union(OFlags::NOFOLLOW);
+
+pub struct Files<'a> {
+    pub run: &'a Run<'a>,
+    pub caller: &'a Caller<'a>,
+    pub refusals: &'a mut Refusals,
+}
+
+/// The helper's copy of a path that a call names.
+struct Named<'a> {
+    name: Name,
+    given: PathBuf,
+    absolute: PathBuf,
+    place: Place<'a>,
+}
+
+/// A name in one of the program's own folders.
+struct OwnEntry {
+    folder: OwnedFd,
+    name: OsString,
+}
+
+impl<'a> Files<'a> {
+    pub fn answer(&mut self, FileCall { name, action }: FileCall) -> Result<Answer> {
+        // An unwatched program may not make these, so they are never left to the kernel.
+        if let Action::Change(change) = action {
+            return without_capabilities(|| self.change(name, change));
+        }
+        let Ok(path) = self.read(name) else { return Ok(Answer::LeaveToKernel) };
+        if let Action::Rename { to, .. } | Action::Link { to } = action {
+            let Ok(to) = self.read(to) else { return Ok(Answer::LeaveToKernel) };
+            return without_capabilities(|| self.move_or_link(&path, &to, &action));
+        }
+        match &path.place {
+            Place::StandIn(place) if is_for_stand_in(place, &action) => {
+                let answer = without_capabilities(|| self.in_stand_in(&path, place, &action));
+                if matches!(answer, Err(Errno::NOENT)) {
+                    self.refusals.note_reading(&path.absolute);
+                }
+                answer
+            }
+            Place::Own if self.run.places.is_mounted(&path.absolute) => {
+                if !is_writing(&action) && !path.absolute.exists() {
+                    self.refusals.note_reading(&path.absolute);
+                }
+                Ok(Answer::LeaveToKernel)
+            }
+            Place::Own | Place::StandIn(_) => Ok(Answer::LeaveToKernel),
+            Place::Shown | Place::Outside => self.elsewhere(&path, &action),
+        }
+    }
+
+    fn read(&self, name: Name) -> Result<Named<'a>> {
+        let given = self.caller.path_at(name.address)?;
+        if given.as_os_str().is_empty() {
+            return Err(Errno::NOENT);
+        }
+        let absolute = self.caller.absolute(name.folder, &given)?;
+        Ok(Named { name, place: self.run.places.of(&absolute), given, absolute })
+    }
+
+    fn elsewhere(&mut self, path: &Named, action: &Action) -> Result<Answer> {
+        let is_outside = matches!(path.place, Place::Outside);
+        let absolute = &path.absolute;
+        // These fail by hand too: `mkdir -p` on a folder that is there, and `rm -f` on nothing.
+        let is_pointless = match action {
+            Action::MakeFolder(_) => !is_outside && absolute.exists(),
+            Action::Remove => is_outside || !absolute.exists(),
+            _ => false,
+        };
+        if absolute == Path::new("/dev/ptmx") {
+            self.refusals.note(Refusal::Terminal);
+        } else if is_writing(action) && !is_pointless {
+            self.refusals.note_writing(absolute);
+        } else if is_outside {
+            if let Action::Open { flags, .. } = *action
+                && !flags.contains(OFlags::PATH)
+                && let Some(file) = without_capabilities(|| {
+                    Ok(machine_files::open(absolute, flags, self.caller, self.run))
+                })?
+            {
+                return Ok(Answer::Descriptor { file, flags, replaces: None });
+            }
+            self.refusals.note_reading(absolute);
+        }
+        Ok(Answer::LeaveToKernel)
+    }
+
+    fn in_stand_in(&mut self, path: &Named, place: &InStandIn, action: &Action) -> Result<Answer> {
+        let find = || place.open(OFlags::PATH | path.name.open_flags(), Mode::empty());
+        let to_errno = |error| errno_of(&error);
+        match *action {
+            Action::Open { flags, mode } => return open_in_stand_in(place, flags, mode),
+            Action::Stat { buffer } => {
+                self.caller.write(buffer, &linux::raw_stat(find()?.as_fd()).map_err(to_errno)?)?;
+            }
+            Action::Statx { mask, buffer } => {
+                let found = linux::raw_statx(find()?.as_fd(), mask).map_err(to_errno)?;
+                self.caller.write(buffer, &found)?;
+            }
+            Action::Test => drop(find()?),
+            // `realpath` asks this of every file, and programs can make no link here.
+            Action::ReadLink => return find().and(Err(Errno::INVAL)),
+            Action::MakeFolder(mode) => {
+                let OwnEntry { folder, name } = self.own_entry(path)?;
+                fs::mkdirat(folder, name, mode)?;
+            }
+            Action::Remove => {
+                let OwnEntry { folder, name } = self.own_entry(path)?;
+                fs::unlinkat(folder, name, path.name.flags)?;
+            }
+            _ => {
+                if matches!(action, Action::Enter) {
+                    find()?;
+                }
+                let path = path.absolute.to_string_lossy().into_owned();
+                self.refusals.note(Refusal::TemporaryPath(path));
+                return Err(Errno::ACCESS);
+            }
+        }
+        Ok(Answer::Done)
+    }
+
+    fn move_or_link(&mut self, from: &Named, to: &Named, action: &Action) -> Result<Answer> {
+        for path in [from, to] {
+            if matches!(path.place, Place::Shown | Place::Outside) {
+                // Whoever links to a file only reads it, and tools copy what they cannot link to.
+                let is_only_read =
+                    std::ptr::eq(path, from) && matches!(action, Action::Link { .. });
+                if !is_only_read {
+                    self.refusals.note_writing(&path.absolute);
+                }
+                return Ok(Answer::LeaveToKernel);
+            }
+        }
+        let uses_stand_in = [from, to].iter().any(|path| matches!(path.place, Place::StandIn(_)));
+        let kernel_refuses =
+            self.run.landlock.is_some_and(|landlock| landlock.abi < FIRST_ABI_TO_MOVE_FILES);
+        if !uses_stand_in && !kernel_refuses {
+            return Ok(Answer::LeaveToKernel);
+        }
+        let from = self.own_entry(from)?;
+        let to = self.own_entry(to)?;
+        if let Action::Rename { flags, .. } = *action {
+            // The third flag would make a device.
+            let allowed = RenameFlags::NOREPLACE | RenameFlags::EXCHANGE;
+            let flags = RenameFlags::from_bits_retain(flags) & allowed;
+            fs::renameat_with(from.folder, from.name, to.folder, to.name, flags)?;
+        } else {
+            // A symbolic link is never followed, since it may lead to any file.
+            fs::linkat(from.folder, from.name, to.folder, to.name, AtFlags::empty())?;
+        }
+        Ok(Answer::Done)
+    }
+
+    fn own_entry(&self, path: &Named) -> Result<OwnEntry> {
+        let whole = match &path.place {
+            Place::StandIn(place) => place.real_path(),
+            _ => Path::new(".").join(&path.given),
+        };
+        let name = whole.file_name().ok_or(Errno::INVAL)?.to_owned();
+        let parent = whole.parent().ok_or(Errno::INVAL)?;
+        let folder = self.caller.resolve(path.name.folder, parent, OFlags::DIRECTORY)?;
+        if !self.run.places.hold(folder.as_fd()) {
+            return Err(Errno::ACCESS);
+        }
+        Ok(OwnEntry { folder, name })
+    }
+
+    fn change(&mut self, name: Name, change: Change) -> Result<Answer> {
+        let is_descriptor = name.address == 0
+            || (name.flags.contains(AtFlags::EMPTY_PATH)
+                && self.caller.path_at(name.address)?.as_os_str().is_empty());
+        let file = if is_descriptor {
+            self.caller.descriptor(name.folder)?
+        } else {
+            let path = self.read(name)?;
+            if matches!(path.place, Place::Shown | Place::Outside) {
+                self.refusals.note_writing(&path.absolute);
+            }
+            match &path.place {
+                Place::StandIn(place) => {
+                    place.open(OFlags::PATH | name.open_flags(), Mode::empty())
+                }
+                _ => self.caller.resolve(name.folder, &path.given, name.open_flags()),
+            }?
+        };
+        if !self.run.places.hold(file.as_fd()) {
+            return Err(Errno::PERM);
+        }
+        attributes::change(file.as_fd(), change, self.caller, self.run)?;
+        Ok(Answer::Done)
+    }
+}
+
+/// The way to the scratch folder may lead through the machine's `/tmp`, so that folder itself is
+/// replaced only for a program that opens it, as `tmpfile` does.
+fn is_for_stand_in(place: &InStandIn, action: &Action) -> bool {
+    let is_opened = matches!(action, Action::Open { flags, .. } if !flags.contains(OFlags::PATH));
+    is_opened || !place.rest.as_os_str().is_empty()
+}
+
+fn is_writing(action: &Action) -> bool {
+    match action {
+        Action::Open { flags, .. } => flags.intersects(WRITING),
+        Action::MakeFolder(_) | Action::MakeSpecial | Action::Remove => true,
+        _ => false,
+    }
+}
+
+fn open_in_stand_in(place: &InStandIn, flags: OFlags, mode: Mode) -> Result<Answer> {
+    let creates = flags.contains(OFlags::CREATE) || flags.contains(OFlags::TMPFILE);
+    let mode = if creates { mode } else { Mode::empty() };
+    // A named pipe must not make the helper wait.
+    let file = place.open((flags & KEPT_FLAGS) | OFlags::NONBLOCK, mode)?;
+    rustix::io::ioctl_fionbio(&file, flags.contains(OFlags::NONBLOCK))?;
+    Ok(Answer::Descriptor { file, flags, replaces: None })
+}
