@@ -11,7 +11,7 @@ pub mod plan;
 pub mod schedule;
 pub mod store;
 pub mod tools;
-mod trial;
+pub mod trial;
 
 use std::sync::Arc;
 

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::missing_library;
 use super::outvoted::{self, Outvoted};
+use crate::judge::verdict::no_grade;
 use crate::model::{
     CaseResult, ClassFlag, Doubt, DoubtCause, DoubtKind, KinderComparison, Report, Student,
     SubmissionResult, Verdict, note_label,
@@ -20,9 +21,9 @@ const FEWEST_TO_SUSPECT_PROBLEM: usize = 5;
 /// The doubts that matter about one result. Those of its cases are summed up by kind.
 pub fn of_result(result: &SubmissionResult) -> Vec<Doubt> {
     let mut flags = Vec::new();
-    // Any other doubt has left no grade, and is the result's message.
-    for doubt in result.doubts.iter().filter(|doubt| doubt.consequence.is_flag()) {
-        if result.hangs_on(doubt) || doubt.kind == DoubtKind::Interpreter {
+    for doubt in &result.doubts {
+        let matters = result.hangs_on(doubt) || doubt.kind == DoubtKind::Interpreter;
+        if matters && !no_grade::is_stated_in(doubt, &result.message) {
             flags.push(doubt.clone());
         }
     }

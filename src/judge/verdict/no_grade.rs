@@ -31,6 +31,11 @@ pub fn withhold(result: &mut SubmissionResult) {
     result.remove_scores();
 }
 
+/// Whether this is the doubt that took the grade from the result with this message.
+pub fn is_stated_in(doubt: &Doubt, message: &str) -> bool {
+    !doubt.consequence.is_flag() && message.starts_with(&doubt.to_string())
+}
+
 /// The doubt and its remedy, and then `message`. A result may be scored more than once.
 fn starting_with(doubt: &Doubt, message: &str) -> String {
     let first_line = doubt.to_string();

@@ -103,7 +103,8 @@ fn cases(report: &Report) -> Vec<Row> {
             }
             rows.push(row);
         };
-        if result.unrun().is_some() {
+        // A doubt may have taken the grade from cases that were all judged.
+        if result.verdict != Verdict::Skipped && result.count(result.verdict) == 0 {
             add(unrun_row(result), None);
         }
         for case in &result.cases {

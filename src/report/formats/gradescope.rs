@@ -125,7 +125,7 @@ fn or_zero_if_not_found(points: Option<f64>, result: &SubmissionResult) -> Optio
 }
 
 fn is_not_found(result: &SubmissionResult) -> bool {
-    matches!(result.verdict, Verdict::Unclear | Verdict::Missing)
+    matches!(result.unrun(), Some(Verdict::Unclear | Verdict::Missing))
 }
 
 fn overview(result: &SubmissionResult) -> String {
@@ -139,6 +139,12 @@ fn overview(result: &SubmissionResult) -> String {
             visible_lines(result.message.as_bytes()),
             visible(result.problem.as_bytes())
         ),
+        (Verdict::Unclear, _) => {
+            let cause = visible_lines(result.message.as_bytes());
+            format!(
+                "{cause}\nThere is no score: hand in only the work that counts, or tell your teacher."
+            )
+        }
         _ if result.unrun().is_some() => visible_lines(result.message.as_bytes()),
         (_, Some(score)) => format!(
             "{passed} of {} passed, {} of {} points",

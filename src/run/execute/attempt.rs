@@ -1,18 +1,16 @@
-//! The one place that repeats a run which may have been disturbed, and that finds what fails a run
-//! whatever its output.
+//! One undisturbed run of a program, and what fails it whatever its output.
 
 use super::case_run::CaseRun;
 use super::runtime_check;
 use crate::judge::diagnose::sanitizer;
-use crate::judge::verdict::execution;
 use crate::judge::verdict::exit::{failed_case, record_crash_behind_shell};
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Limits, Verdict};
 use crate::run::Worker;
 use crate::run::exclusion::Company;
+use crate::run::trial::alone::{self, Started};
 use crate::sandbox::Execution;
 use crate::support::error::Result;
-use crate::support::signs::Sign;
 use crate::support::units::ByteSize;
 
 /// A program's run, before its output is checked.
@@ -34,39 +32,30 @@ impl<T> Attempt<T> {
     }
 }
 
+impl<T> Started for Attempt<T> {
+    fn execution(&self) -> &Execution {
+        &self.execution
+    }
+
+    fn is_inconclusive(&self) -> bool {
+        self.is_inconclusive
+    }
+}
+
 /// Calls `run_once`, and calls it again, alone, if the first run may have been disturbed. Then
 /// decides whether the run failed, and whose fault that is.
 pub fn attempt<T>(
     worker: &mut Worker,
     run: &CaseRun,
     limits: Limits,
-    mut run_once: impl FnMut(&mut Worker, Company) -> Result<Attempt<T>>,
+    run_once: impl FnMut(&mut Worker, Company) -> Result<Attempt<T>>,
 ) -> Result<Attempt<T>> {
-    let mut attempt = run_once(worker, Company::BesideOthers)?;
-    if execution::may_be_disturbed(&attempt.execution, &limits) {
-        // Recording can itself starve a program that names very many files.
-        attempt = worker.without_recording(|worker| run_once(worker, Company::Alone))?;
-    } else if needs_run_alone(worker, &attempt, &limits) {
-        attempt = run_once(worker, Company::Alone)?;
-    }
+    let mut attempt = alone::undisturbed(worker, &limits, run_once)?;
     record_crash_behind_shell(run.case, run.program.command(), &mut attempt.execution);
     if let Some(failure) = find_failure(worker, run, &limits, &attempt) {
         attempt.failure = Some(failure);
     }
     Ok(attempt)
-}
-
-fn needs_run_alone<T>(worker: &Worker, attempt: &Attempt<T>, limits: &Limits) -> bool {
-    if attempt.is_inconclusive {
-        return true;
-    }
-    // A signal can interrupt a system call in the moment before it is recorded. Not every program
-    // tries again, and a shell that was searching its `PATH` says that the command is not found.
-    if worker.is_recording() && Sign::CallInterrupted.is_in(&attempt.execution.stderr.text()) {
-        return true;
-    }
-    let ran_beside_others = worker.runner.thread_count() > 1;
-    ran_beside_others && execution::deserves_a_run_alone(&attempt.execution, limits)
 }
 
 fn find_failure<T>(

@@ -16,7 +16,7 @@ use crate::judge::checker::objective;
 use crate::judge::compare;
 use crate::judge::verdict::exit::missing_tool;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Cause, Detail, JudgeFault, Verdict};
+use crate::model::{CaseResult, Cause, Detail, JudgeFault, Variation, Verdict};
 use crate::problem::{Case, Data};
 use crate::program::build::Artifact;
 use crate::run::tools::checker::BuiltChecker;
@@ -34,6 +34,10 @@ pub struct CaseJudge<'a> {
 impl<'a> CaseJudge<'a> {
     pub fn new(tools: &'a Tools<'a>, program: &'a Arc<Artifact>) -> Self {
         Self { tools, program, options: CaseRunOptions::default() }
+    }
+
+    pub fn varied(self, variation: Option<Variation>) -> Self {
+        Self { options: CaseRunOptions { variation, ..self.options }, ..self }
     }
 
     /// A failure on the judge's side gives a `JE`.

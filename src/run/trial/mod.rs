@@ -4,7 +4,9 @@
 //! [`suspicion`] says which variations may explain a result. The cost is bounded for each
 //! submission by the [`ledger`]: a variation is given up once it has changed nothing on a few cases.
 //! A submission's trials are made in the order of its cases, so the number of jobs changes no result.
+//! Before all of them, a run that may have been disturbed is repeated [`alone`].
 
+pub(super) mod alone;
 mod ledger;
 mod suspicion;
 
@@ -100,11 +102,15 @@ impl<'a> Trials<'a> {
             self.ledger.note_no_change(variation, first);
             return None;
         }
-        let decided = decide(variation, premise, first, tried)?;
-        // A program whose outcome varies by itself proves nothing by varying in a trial.
-        if !self.ledger.has_decided(variation)
-            && run.judge(worker, &self.program, None).verdict != first.verdict
-        {
+        let Some(decided) = decide(variation, premise, first, tried) else {
+            self.ledger.note_useless_change(variation);
+            return None;
+        };
+        // A program whose outcome varies by itself proves nothing by varying in a trial, unless
+        // luck is what the trial is to prove.
+        let needs_control = !self.ledger.has_decided(variation)
+            && !matches!(variation.meaning(), Meaning::VerdictHangsOnPremise);
+        if needs_control && run.judge(worker, &self.program, None).verdict != first.verdict {
             self.ledger.note_no_change(variation, first);
             return None;
         }

@@ -60,11 +60,11 @@ fn of_buffered_input(result: &CaseResult) -> Option<Suspicion> {
         detail.input.as_ref().is_some_and(|input| !input.cut && input.text.contains('\n'));
     // An output that is right but for its form shows that the input was read.
     let is_explained = result.doubt.is_some();
-    if !is_wrong_or_crashed(result) || !can_be_typed || is_explained || detail.transcript.is_some()
+    if !result.verdict.is_failure() || !can_be_typed || is_explained || detail.transcript.is_some()
     {
         return None;
     }
-    // Most such programs crash, whereas most wrong answers are the program's own.
+    // Most such programs crash, whereas most wrong answers and endless loops have other causes.
     let patience = if result.verdict == Verdict::RuntimeError { 2 } else { 1 };
     Some(Suspicion { subject: Subject::VariedRun, patience })
 }

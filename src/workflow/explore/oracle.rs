@@ -4,7 +4,7 @@ use std::fs::File;
 use std::sync::Arc;
 
 use crate::judge::verdict::no_grade;
-use crate::model::{BuildFailure, BuildInfo, CaseResult, Measurements, Verdict};
+use crate::model::{BuildFailure, BuildInfo, CaseResult, Measurements, Variation, Verdict};
 use crate::problem::{Case, Check, Data, ReadAs};
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
@@ -12,6 +12,7 @@ use crate::run::execute::check::check_outputs;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::tools::reference::solve;
 use crate::run::tools::validator::validate;
+use crate::run::trial::{Repeatable, Trials};
 use crate::run::{Runner, Tool, Tools, Worker};
 use crate::sandbox;
 use crate::support::error::{AtPath, Error, ErrorKind, Result};
@@ -30,6 +31,36 @@ pub struct Oracle<'a> {
     pub status: Status<'a>,
     pub submission: Arc<Artifact>,
     pub tools: Tools<'a>,
+    /// So that an input fails here only if it would as a case.
+    variations: Trials<'a>,
+}
+
+/// The submission on one input.
+struct InputRun<'a> {
+    tools: &'a Tools<'a>,
+    case: &'a Case,
+}
+
+impl Repeatable for InputRun<'_> {
+    fn case(&self) -> &Case {
+        self.case
+    }
+
+    fn judge(
+        &self,
+        worker: &mut Worker,
+        program: &Arc<Artifact>,
+        variation: Option<Variation>,
+    ) -> CaseResult {
+        CaseJudge::new(self.tools, program).varied(variation).judge(worker, self.case)
+    }
+
+    fn is_changed_by(&self, variation: Variation) -> bool {
+        !variation.regroups_tests()
+    }
+
+    /// Inputs have no order.
+    fn wait_for_earlier_cases(&self) {}
 }
 
 /// What came of building an oracle's programs.
@@ -60,7 +91,7 @@ impl<'a> Oracle<'a> {
     /// Fails only for a mistake of the user's, such as a tool that cannot be read.
     pub fn build(
         runner: &'a Runner,
-        entry: &PlanEntry<'a>,
+        entry: &'a PlanEntry<'a>,
         tools: &[Tool],
         status: Status<'a>,
     ) -> Result<OracleBuild<'a>> {
@@ -71,7 +102,10 @@ impl<'a> Oracle<'a> {
             Err(failure) => failure.info.as_deref().cloned(),
         };
         let oracle = match (submission, runner.build_tools(entry.problem, tools)) {
-            (Ok(submission), Ok(tools)) => Ok(Self { runner, status, submission, tools }),
+            (Ok(submission), Ok(tools)) => {
+                let variations = Trials::new(entry, submission.clone());
+                Ok(Self { runner, status, submission, tools, variations })
+            }
             (_, Err(error)) if error.kind != ErrorKind::Judge => return Err(error),
             _ if runner.is_interrupted() => {
                 Err(NotBuilt::new(Verdict::Skipped, BuildFailure::Interrupted))
@@ -101,7 +135,8 @@ impl<'a> Oracle<'a> {
         }
         self.fill_in_answers(worker, &mut case)?;
         let answer = case.answer().read(ReadAs::Bytes)?;
-        let mut result = CaseJudge::new(&self.tools, &self.submission).judge(worker, &case);
+        let mut result =
+            self.variations.judge(worker, &InputRun { tools: &self.tools, case: &case });
         no_grade::withhold_case(&mut result);
         if result.verdict == Verdict::Accepted {
             return Ok(Trial::Passed(result.used));
