@@ -58,8 +58,9 @@ pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
 
 /// Copies the problem's file at `path`, or these `files` of the folder there, to the same place in `to`.
 fn copy_part(problem: &Problem, path: &Path, files: &[SourceFile], to: &Path) -> Result<()> {
-    // A command's tests are listed a second time, under a name that they have only in a run.
-    let inside = files.iter().map(|file| path.join(&file.name));
+    // A command's tests are listed a second time, under a name that they have only in a run. A
+    // framework's settings may lie above `path`.
+    let inside = files.iter().flat_map(|file| [path.join(&file.name), file.path.clone()]);
     for from in inside.chain([path.to_owned()]).filter(|from| from.is_file()) {
         let Ok(name) = from.strip_prefix(&problem.folders.root) else { continue };
         // Two suites may share a file.

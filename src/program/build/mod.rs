@@ -42,6 +42,7 @@ use in_place::InPlaceBuild;
 use precompile::Precompiler;
 pub use project::{missing_tool, require_sanitizer};
 use source::SourceBuilder;
+use suite::SuiteBuild;
 
 use crate::model::{BuildFailure, Verdict};
 use crate::program::access::Access;
@@ -143,7 +144,8 @@ impl Builder {
         files: &[SourceFile],
         assignment: Assignment,
     ) -> Result<Artifact, NotBuilt> {
-        let source = suite::source(&self.context, &self.languages, suite, files, assignment)?;
+        let Self { context, languages, sources, .. } = self;
+        let source = SuiteBuild { context, languages, sources, suite, assignment }.source(files)?;
         let mut artifact = self.sources.build(&source, Role::Submission { named_files: false })?;
         artifact.env.push(project::always_make());
         Ok(artifact)

@@ -1,6 +1,7 @@
 //! Test frameworks as data: the built-in table, and the changes that `ojudge.toml` makes to it.
 
 mod find;
+mod runners;
 pub mod select;
 
 use std::collections::BTreeMap;
@@ -9,7 +10,8 @@ use std::sync::Arc;
 
 pub use find::Installed;
 use globset::GlobBuilder;
-use serde::{Deserialize, Serialize};
+pub use runners::{FILE_LIST, RUNNERS, RunnerFile};
+use serde::Deserialize;
 
 use crate::program::language::template::file_argument;
 use crate::program::language::toolchain::Toolchains;
@@ -27,29 +29,6 @@ pub const PROGRESS: &str = ".ojudge/progress";
 /// The file that tells a runner which tests to run.
 pub const WANTED: &str = ".ojudge/wanted";
 
-/// A file of ojudge's own that starts a built-in framework.
-#[derive(Serialize)]
-pub struct RunnerFile {
-    /// The id of the language whose suites get this file.
-    language: &'static str,
-    pub name: &'static str,
-    pub text: &'static str,
-}
-
-pub const RUNNERS: [RunnerFile; 3] = [
-    RunnerFile {
-        language: "python",
-        name: ".ojudge/run_pytest.py",
-        text: include_str!("run_pytest.py"),
-    },
-    RunnerFile { language: "python", name: ".ojudge/pytest.ini", text: "[pytest]\n" },
-    RunnerFile {
-        language: "java",
-        name: ".ojudge/RunJUnit.java",
-        text: include_str!("RunJUnit.java"),
-    },
-];
-
 /// How a framework's tests are built and run.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -66,8 +45,13 @@ pub struct Framework {
     pub version: Words,
     /// Files that the framework needs. `{libraries}` lists them, with colons between.
     pub libraries: Vec<PathBuf>,
+    /// These join the `libraries` where all of them are installed.
+    pub optional_libraries: Vec<PathBuf>,
     pub flags: Words,
+    /// Compiles ojudge's runner, once for all submissions.
+    pub prepare: Words,
     /// Compiles the student's sources alone. If it fails, the submission is a compile error.
+    /// With `{only_source}` in it, a submission of several sources is not checked.
     pub check: Words,
     /// Compiles the student's sources with the tests.
     pub build: Words,
@@ -89,7 +73,12 @@ impl Framework {
         let mut tables: BTreeMap<String, toml::Table> =
             toml::from_str(include_str!("frameworks.toml")).map_err(Error::judge)?;
         for (id, change) in changes {
-            tables.entry(id).or_default().extend(change);
+            let table = tables.entry(id).or_default();
+            // The optional libraries fit only the version of the others that they come with.
+            if change.contains_key("libraries") {
+                table.remove("optional_libraries");
+            }
+            table.extend(change);
         }
         let mut frameworks = BTreeMap::new();
         for (id, table) in tables {
@@ -123,6 +112,12 @@ impl Framework {
         self.run.texts().iter().any(|text| Template::new(text).holds(placeholder))
     }
 
+    /// Whether `check` is meant for a submission with so many sources.
+    pub fn checks(&self, source_count: usize) -> bool {
+        let takes_one = self.check.iter().any(|word| Template::new(word).holds("only_source"));
+        !self.check.is_empty() && if takes_one { source_count == 1 } else { source_count > 0 }
+    }
+
     pub fn is_test_file(&self, name: &Path) -> bool {
         matches_any(&self.test_files, name.file_name().unwrap_or_default().as_ref())
     }
@@ -135,7 +130,12 @@ impl Framework {
     pub fn command(&self, words: &[String], parts: &Parts) -> Words {
         let sources: Vec<_> = parts.sources.iter().copied().map(file_argument).collect();
         let tests: Vec<_> = parts.tests.iter().copied().map(path_as_word).collect();
-        let lists = [("flags", &self.flags[..]), ("sources", &sources), ("tests", &tests)];
+        let lists = [
+            ("flags", &self.flags[..]),
+            ("sources", &sources),
+            ("only_source", &sources),
+            ("tests", &tests),
+        ];
         Words(fill_words(words, &lists, |name| self.value_of(name, parts)))
     }
 

@@ -11,8 +11,10 @@ use crate::problem::load::manifest::{Manifest, SuiteTable};
 use crate::problem::workspace::settings::Settings;
 use crate::problem::{Case, ListedTest, Problem, ProblemSuite, Test};
 use crate::program::framework::Framework;
+use crate::program::language::Languages;
 use crate::program::submission::{SourceFile, Suite, own_files_below};
 use crate::support::error::{Error, Result};
+use crate::support::files::walk::Walk;
 use crate::support::files::{name_of, stays_below};
 use crate::support::settings::toml_file::{TomlFile, error_at_key};
 use crate::support::text::{display_path, visible};
@@ -46,10 +48,17 @@ pub fn suites(
     let mut suites = Vec::new();
     for declared in &all {
         declared.check_place(&all)?;
+        let framework = framework(declared, settings)?;
+        let mut tests = declared.files(&all)?;
+        for file in declared.nearest_settings(&framework, &settings.languages) {
+            if tests.iter().all(|test| test.name != file.name) {
+                tests.push(file);
+            }
+        }
         let suite = Arc::new(Suite {
             group: declared.group,
-            tests: declared.files(&all)?,
-            framework: Arc::new(framework(declared, settings)?),
+            tests,
+            framework: Arc::new(framework),
             path: declared.path.clone(),
         });
         suites.push(ProblemSuite {
@@ -112,6 +121,26 @@ impl Declared<'_> {
         Ok(files)
     }
 
+    /// The framework's settings, hidden or not, as it would find them: beside the tests, or else in
+    /// the nearest folder above them that has any. Code is no setting here, since it may be secret.
+    fn nearest_settings(&self, framework: &Framework, languages: &Languages) -> Vec<SourceFile> {
+        let inside_problem = self.path.ancestors().take_while(|path| path.starts_with(self.folder));
+        for folder in inside_problem.filter(|path| path.is_dir()) {
+            let mut found = Vec::new();
+            for entry in Walk::children_of(folder).readable_files() {
+                let file = SourceFile::new(name_of(&entry), entry);
+                if framework.is_settings_file(&file.name) && languages.of_file(&file.name).is_none()
+                {
+                    found.push(file);
+                }
+            }
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+
     /// `files` once more, by their paths in the problem's folder, so that a command works as it
     /// does there. A name that would clash with one of `files` is left out.
     fn at_own_place(&self, files: &[SourceFile]) -> Vec<SourceFile> {
@@ -159,6 +188,10 @@ fn framework(suite: &Declared, settings: &Settings) -> Result<Framework> {
             return Err(error(&cause).fix("install it, or correct the path"));
         }
         framework.libraries.push(library);
+    }
+    // Last, so that the teacher's own versions come first on the class path.
+    if framework.optional_libraries.iter().all(|library| library.exists()) {
+        framework.libraries.extend_from_slice(&framework.optional_libraries);
     }
     Ok(framework)
 }

@@ -63,11 +63,11 @@ pub fn check_command(
     if language.interpreted {
         // Only the scripts that the tests are sure to import must be free of errors.
         sources.retain(|file| !file.is_supplied);
-        if sources.len() > 1 {
+        if sources.len() > 1 && framework.checks(sources.len()) {
             sources.retain(|file| known.contains(&file.name));
         }
     }
-    if sources.is_empty() || framework.check.is_empty() {
+    if !framework.checks(sources.len()) {
         return None;
     }
     let parts = Parts {

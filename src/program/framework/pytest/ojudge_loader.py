@@ -1,0 +1,166 @@
+"""Imports a file of tests even if the submission lacks some names that the file imports.
+
+Each such name gets a stand-in, and only the tests that use a stand-in fail.
+"""
+
+from __future__ import annotations
+
+import builtins
+import dis
+import inspect
+import sys
+from contextlib import ExitStack
+from types import CodeType, ModuleType
+from typing import Any, Callable  # noqa: UP035
+
+import ojudge_files as files
+from ojudge_blame import missing_name
+
+MOST_STAND_INS = 200
+
+
+class StandIn:
+    """While a file loads, whatever is made from a stand-in is that stand-in. Any later use fails."""
+
+    def __init__(self, name: str, error: BaseException, loader: Loader) -> None:
+        # pytest puts `__name__` into the names of parametrised tests.
+        self.__name__ = name
+        self._error = error
+        self._loader = loader
+
+    def _use(self, *_arguments: object, **_keywords: object) -> Any:
+        if self._loader.is_running_tests:
+            self._loader.fail(self._error)
+        return self
+
+    __call__ = __getitem__ = __eq__ = __ne__ = __or__ = __ror__ = _use
+    __hash__ = object.__hash__
+
+    def __bool__(self) -> bool:
+        return self._use() is self
+
+    def __iter__(self) -> Any:
+        self._loader.fail(self._error)
+
+    def __getattr__(self, name: str) -> Any:
+        # pytest and Python look for such names in every object that they meet.
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._use()
+
+    def __instancecheck__(self, _value: object) -> bool:
+        return bool(self)
+
+    def __mro_entries__(self, _bases: object) -> tuple[type]:
+        return (type(self.__name__, (), {"__new__": self._use}),)
+
+
+class Loader:
+    def __init__(self, *, allows_stand_ins: bool) -> None:
+        self.allows_stand_ins = allows_stand_ins
+        self.has_stand_ins = False
+        self.is_running_tests = False
+        # Why the last file could not be imported, or why the running test lacks a name.
+        self.error: BaseException | None = None
+
+    def take_error(self) -> BaseException | None:
+        error = self.error
+        self.error = None
+        return error
+
+    def fail(self, error: BaseException) -> None:
+        """Notes the error too, since a test that expects any exception would catch it."""
+        self.error = error
+        raise LookupError(str(error))
+
+    def around(self, import_path: Callable[..., Any]) -> Callable[..., Any]:
+        """Wraps the function by which pytest imports a file of tests or a conftest.py."""
+
+        def load(path: Any, **options: Any) -> Any:
+            with ExitStack() as removals:
+                errors: list[BaseException] = []
+                while True:
+                    try:
+                        module = import_path(path, **options)
+                    except (Exception, SystemExit) as error:  # noqa: BLE001
+                        errors.append(error)
+                        forget_module(str(path))
+                        if len(errors) < MOST_STAND_INS and self.add_stand_in(
+                            error, removals
+                        ):
+                            continue
+                    else:
+                        # Tests that have none of the submission must not pass.
+                        if not errors or has_imported_submission():
+                            return module
+                        forget_module(str(path))
+                    self.error = errors[0]
+                    # pytest would end at a SystemExit.
+                    if isinstance(self.error, SystemExit):
+                        raise ImportError(  # noqa: TRY004
+                            "the import ended the program"
+                        ) from self.error
+                    raise self.error
+
+        return load
+
+    def add_stand_in(self, error: BaseException, removals: ExitStack) -> bool:
+        """The stand-in is removed after the import, so that `hasattr` tells a test the truth."""
+        missing = missing_name(error)
+        if missing is None or not self.allows_stand_ins:
+            return False
+        stand_in = StandIn(missing.name, error, self)
+        owner = builtins if isinstance(error, NameError) else missing.owner
+        if isinstance(error, ModuleNotFoundError):
+            modules: dict[str, Any] = sys.modules
+            modules[missing.name] = stand_in
+            removals.callback(modules.pop, missing.name, None)
+        elif isinstance(owner, (ModuleType, type)) and not hasattr(owner, missing.name):
+            setattr(owner, missing.name, stand_in)
+            removals.callback(delattr, owner, missing.name)
+        else:
+            return False
+        self.has_stand_ins = True
+        return True
+
+    def fail_if_lacking(self, item: Any) -> None:
+        """Fails a test that names a stand-in, since not every use can be seen, as in `is None`."""
+        if not self.has_stand_ins or not hasattr(item, "function"):
+            return
+        values = (
+            list(item.callspec.params.values()) if hasattr(item, "callspec") else []
+        )
+        function = inspect.unwrap(item.function)
+        if hasattr(function, "__code__"):
+            values += map(function.__globals__.get, global_names(function.__code__))
+        for value in values:
+            if type(value) is StandIn:
+                self.fail(value._error)
+
+
+def global_names(code: CodeType) -> list[str]:
+    steps = dis.get_instructions(code)
+    names = [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            names += global_names(inner)
+    return names
+
+
+def module_files() -> dict[str, str | None]:
+    modules = sys.modules.copy().items()
+    return {
+        name: vars(module).get("__file__")
+        for name, module in modules
+        if type(module) is ModuleType
+    }
+
+
+def has_imported_submission() -> bool:
+    return any(map(files.is_students, module_files().values()))
+
+
+def forget_module(path: str) -> None:
+    for name, file in module_files().items():
+        if file == path:
+            del sys.modules[name]
