@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::alternatives::Alternatives;
 use super::folder::GradesFolder;
 use super::intake::{Classifier, Download, Intake};
 use super::marking::given;
@@ -70,7 +71,9 @@ impl<'a> Grading<'a> {
         }
 
         let store = LastingStore::new(folder.journal()?);
-        let results = self.run(&works, &store, observe)?;
+        let mut results = self.run(&works, &store, observe)?;
+        let alternatives = Alternatives { intake: &intake, download: &download };
+        alternatives.try_all(&works, &mut results, |works| self.run(works, &store, observe))?;
         let known_mistakes =
             mistakes::judge(runner, &store, self.problems, &results, &self.request.fresh, observe)?;
         if !runner.is_interrupted() {

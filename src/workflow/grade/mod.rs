@@ -6,6 +6,7 @@
 //! `folder` renders every file.
 
 mod adjustments;
+mod alternatives;
 mod folder;
 mod intake;
 mod judging;

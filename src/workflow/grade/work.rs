@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::intake::Classifier;
 use super::intake::answer::AnswerFiles;
+use super::intake::{Classifier, unopened};
 use super::review::sources;
 use super::teams::OwnedAnswer;
 use crate::judge::score;
@@ -12,7 +12,7 @@ use crate::model::{Doubt, DoubtCause, Student, SubmissionResult, Verdict};
 use crate::problem::Problem;
 use crate::program::language::Languages;
 use crate::program::submission::{
-    Assignment, Program, SourceFile, Submission, is_build_file, same_name,
+    Assignment, Program, SourceFile, Submission, is_build_file, own_files_below, same_name,
 };
 use crate::support::files::stamp::Stamp;
 use crate::support::files::stem_of;
@@ -31,6 +31,8 @@ pub struct Work<'a> {
     spares: Vec<SourceFile>,
     notes: Vec<String>,
     doubts: Vec<Doubt>,
+    /// See [`AnswerFiles::unopened`]. Less those that the problem asks for.
+    unopened: Vec<String>,
     /// Each of the student's files, with its stamp from before it was read.
     stamps: Vec<(SourceFile, Stamp)>,
 }
@@ -60,12 +62,17 @@ impl<'a> Work<'a> {
                 program => submission = Some(submit(program, &mut answer, problem, languages)),
             }
         }
-        let AnswerFiles { files: code, spares, notes, doubts, .. } = answer;
-        Self { student, problem, owner, submission, code, spares, notes, doubts, stamps }
+        let AnswerFiles { files: code, spares, notes, doubts, mut unopened, .. } = answer;
+        unopened.retain(|name| !is_expected(name, problem));
+        Self { student, problem, owner, submission, code, spares, notes, doubts, unopened, stamps }
     }
 
     pub fn program(&self) -> Option<&Program> {
         self.submission.as_ref().map(|submission| &submission.program)
+    }
+
+    pub fn has_one_program(&self) -> bool {
+        matches!(self.program(), Some(Program::Source(_)))
     }
 
     /// The student's result. `judged` is that of the work's submission, if it has one.
@@ -90,6 +97,9 @@ impl<'a> Work<'a> {
         // The entry point may lie where an archive was unpacked, which is gone after the run.
         result.file = None;
         result.doubts = [self.doubts.clone(), result.doubts].concat();
+        if !self.unopened.is_empty() && !self.has_run_without_source(&result, languages) {
+            result.doubts.push(DoubtCause::Unopened { files: self.unopened.clone() }.into());
+        }
         no_grade::withhold(&mut result);
         result.notes = self.notes.clone();
         // The student may have meant one of their other files.
@@ -107,10 +117,19 @@ impl<'a> Work<'a> {
     }
 
     /// The student's files that went into the program. Where that is not known, all of their code.
-    fn judged_files(&self, result: &SubmissionResult) -> Vec<SourceFile> {
+    pub fn judged_files(&self, result: &SubmissionResult) -> Vec<SourceFile> {
         let Some(program @ Program::Source(_)) = self.program() else { return self.code.clone() };
         let left_out = result.build.as_ref().map_or(&[][..], |build| &build.left_out);
         used_files(program, &[&self.code[..], &self.spares].concat(), left_out)
+    }
+
+    /// Whether a project with no source ran to an end, so that its commands did open its files.
+    fn has_run_without_source(&self, result: &SubmissionResult, languages: &Languages) -> bool {
+        let has_source = self.code.iter().any(|file| languages.of_file(&file.name).is_some());
+        // A suite's tests fail, rather than crash, where there is nothing to test.
+        let has_ended = result.count(Verdict::Accepted) > 0
+            || (self.problem.suites.is_empty() && result.count(Verdict::WrongAnswer) > 0);
+        self.problem.submission.project.is_some() && !has_source && has_ended
     }
 
     fn changed_file(&self) -> Option<&SourceFile> {
@@ -118,6 +137,16 @@ impl<'a> Work<'a> {
             self.stamps.iter().find(|(file, stamp)| Stamp::of([&file.path]) != *stamp)?;
         Some(file)
     }
+}
+
+/// Whether the teacher's reference, starter or supplied files have a file like the student's
+/// `name`: a notebook that the build converts, say, or packed data.
+fn is_expected(name: &str, problem: &Problem) -> bool {
+    let references = problem.authoring.solutions.iter();
+    let mut own: Vec<_> = references.flat_map(|path| own_files_below(path)).flatten().collect();
+    own.extend_from_slice(&problem.submission.rules.starter);
+    own.extend(problem.submission.supplied.all().cloned());
+    own.iter().any(|teachers| unopened::is_like(name, teachers))
 }
 
 struct FoundProgram {

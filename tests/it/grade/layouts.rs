@@ -257,7 +257,7 @@ fn a_canvas_copy_replaces_a_file_whose_own_name_ends_in_a_number() {
 fn a_failure_names_the_sources_that_were_not_judged() {
     let course = Course::with(&[
         ("ana/double.sh", SQUARES),
-        ("ana/double_v2.sh", RIGHT),
+        ("ana/double_v2.sh", SQUARES),
         ("bo/double.sh", RIGHT),
         ("bo/brute.sh", SQUARES),
     ]);

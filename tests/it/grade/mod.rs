@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod archives;
+mod choices;
 mod feedback;
 mod flags;
 mod groups;

@@ -35,6 +35,8 @@ pub struct AnswerFiles {
     pub notes: Vec<String>,
     /// On what was handed in, but is not judged.
     pub doubts: Vec<Doubt>,
+    /// The names of archives and the like, which may hold the real program.
+    pub unopened: Vec<String>,
     /// In place of the usual ones, if the files are in a fallback language.
     pub languages: Option<Languages>,
 }
@@ -57,13 +59,23 @@ pub fn find(
     hand_in: &HandIn,
     problem: &str,
 ) -> Result<AnswerFiles> {
+    under(intake, FileChoice::of(intake.adjustments, student, problem), hand_in, problem)
+}
+
+/// As [`find`], under this `choice` of a file.
+pub fn under(
+    intake: &Intake,
+    choice: Option<FileChoice>,
+    hand_in: &HandIn,
+    problem: &str,
+) -> Result<AnswerFiles> {
     let classifier = intake.classifier;
     let search = Search {
         classifier,
         problem,
         takes_project: intake.projects.contains(&problem),
         hand_in,
-        choice: FileChoice::of(intake.adjustments, student, problem),
+        choice,
     };
     let usual = search.run();
     if usual.as_ref().is_ok_and(AnswerFiles::is_clear) {
@@ -120,7 +132,8 @@ impl Search<'_> {
             versions.push(chosen_upload.clone());
         }
         answer.notes = versions.iter().map(DoubtCause::to_string).collect();
-        answer.doubts = versions.into_iter().chain(selection.doubts).map(Doubt::from).collect();
+        answer.doubts = versions.into_iter().chain(selection.doubt).map(Doubt::from).collect();
+        answer.unopened = selection.unopened;
         answer.unclear = selection.unclear;
 
         if let Some(choice) = self.choice {

@@ -22,6 +22,11 @@ impl<'a> FileChoice<'a> {
         Some(Self { adjustments, written: adjustments.file(student, problem)? })
     }
 
+    /// A choice that the teacher has not made, to see what would come of it.
+    pub fn supposed(adjustments: &'a Adjustments, written: &'a Spanned<String>) -> Self {
+        Self { adjustments, written }
+    }
+
     /// As the teacher wrote it.
     pub(super) fn text(self) -> &'a str {
         self.written.get_ref()

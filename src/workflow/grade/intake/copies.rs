@@ -1,11 +1,12 @@
 //! Undoes Canvas's renaming of a file that is uploaded again: `util.h`, `util-1.h`, `util-2.h`.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::hand_in::{ChosenCopy, FileInUpload, StudentFile};
-use super::names::stem;
+use super::names::{is_zip, stem};
 use super::platforms::without_copy_mark;
 use crate::model::DoubtCause;
 use crate::support::files::read_start;
@@ -15,40 +16,81 @@ use crate::support::text::decode;
 /// How much of a source is searched for another file's name.
 const SEARCHED_BYTES: u64 = 1 << 20;
 
-/// Keeps one copy of each file, the teacher's choice or else the last, under the first's name:
-/// `#include "util.h"` must find `util-1.h`. Also gives the files that it chose on its own.
-pub fn keep_latest(
+/// A student's files, in the two ways in which their numbered names can be read.
+#[derive(Default)]
+pub struct Copies {
+    /// One copy of each file, the teacher's choice or else the last, under the first's name:
+    /// `#include "util.h"` must find `util-1.h`.
+    pub latest: Vec<StudentFile>,
+    /// The files among `latest` that the teacher has not chosen.
+    pub chosen: Vec<ChosenCopy>,
+    /// The files if the numbers are the student's own, as in `step-1.c` and `step-2.c`. Empty if
+    /// that would change nothing.
+    pub as_named: Vec<StudentFile>,
+    /// The sources among `as_named` that could also be copies of one another.
+    pub numbered_sources: Vec<PathBuf>,
+}
+
+pub fn tell_apart(
     classifier: Classifier,
     files: Vec<StudentFile>,
     choices: &[FileChoice],
-) -> (Vec<StudentFile>, Vec<ChosenCopy>) {
-    let (attachments, mut kept): (Vec<_>, Vec<_>) =
+) -> Copies {
+    let (attachments, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| file.attachment.is_some());
+    if attachments.is_empty() {
+        return Copies { latest: others, ..Copies::default() };
+    }
     let names: HashSet<_> = attachments.iter().map(|file| file.name.clone()).collect();
     let deliberate = names_quoted_in_code(classifier, &attachments);
-    let copies_by_name = grouped(
+    let by_name = grouped(
         attachments
             .into_iter()
             .map(|file| (first_name(classifier, &file.name, &names, &deliberate), file)),
     );
+    let has_several_copies = by_name.values().any(|copies| copies.len() > 1);
+    let has_several_files = by_name.values().flatten().filter(|file| !file.is_report()).count() > 1;
 
     let is_chosen = |file: &StudentFile| choices.iter().any(|choice| choice.is_original_of(file));
-    let mut chosen_copies = Vec::new();
-    for (name, mut copies) in copies_by_name {
+    let mut result = Copies { latest: others.clone(), as_named: others, ..Copies::default() };
+    let mut may_be_named = false;
+    for (name, mut copies) in by_name {
         copies.sort_by_key(|copy| (is_chosen(copy), copy.attachment));
-        let Some(latest) = copies.pop() else { continue };
-        if !copies.is_empty() && !is_chosen(&latest) {
-            chosen_copies.push(ChosenCopy {
-                file: FileInUpload { name: name.clone(), upload: latest.upload },
+        let Some((last, earlier)) = copies.split_last() else { continue };
+        let renamed = StudentFile { name: name.clone(), ..last.clone() };
+        if !earlier.is_empty() && !is_chosen(last) {
+            result.chosen.push(ChosenCopy {
+                file: FileInUpload { name: name.clone(), upload: last.upload },
                 cause: DoubtCause::ChosenCopy {
-                    latest: latest.name.clone(),
-                    earlier: copies.into_iter().map(|copy| copy.name).collect(),
+                    latest: last.name.clone(),
+                    earlier: earlier.iter().map(|copy| copy.name.clone()).collect(),
                 },
             });
         }
-        kept.push(StudentFile { name, ..latest });
+
+        let is_source = classifier.is_source(&name);
+        let keeps_names = if earlier.is_empty() {
+            // Another file, such as a makefile, may know this one by its number.
+            last.name != name && has_several_files && !has_several_copies && !is_zip(&name)
+        } else {
+            // Under the first name, an old header or data file would be found in the new one's place.
+            is_source || !names.contains(&name)
+        };
+        if keeps_names && !is_chosen(last) && !last.is_report() {
+            may_be_named = true;
+            if is_source {
+                result.numbered_sources.extend(copies.iter().map(|copy| copy.path.clone()));
+            }
+            result.as_named.extend(copies);
+        } else {
+            result.as_named.push(renamed.clone());
+        }
+        result.latest.push(renamed);
     }
-    (kept, chosen_copies)
+    if !may_be_named {
+        result.as_named.clear();
+    }
+    result
 }
 
 /// The name under which the file was first uploaded. `deliberate` names only look like a copy's.

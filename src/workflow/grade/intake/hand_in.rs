@@ -20,6 +20,10 @@ pub struct HandIn {
     /// The platform marks the work as late.
     pub late: bool,
     pub feedback_upload_name: Option<String>,
+    /// The same work, if the numbers in its files' names are the student's and not Canvas's.
+    pub as_named: Option<Box<Self>>,
+    /// In such a hand-in: the sources that could also be copies of one another.
+    pub numbered_sources: Vec<PathBuf>,
     /// The earliest first. Most layouts have one upload, whose date is empty.
     pub(super) upload_dates: Vec<String>,
     /// By upload, then by name.
@@ -31,8 +35,7 @@ pub struct HandIn {
 impl HandIn {
     /// Whether it holds nothing in which a program could be.
     pub fn has_only_documents(&self) -> bool {
-        self.faults.is_empty()
-            && self.files.iter().all(|file| name_ends_in(&file.name, DOCUMENT_EXTENSIONS))
+        self.faults.is_empty() && self.files.iter().all(StudentFile::is_report)
     }
 
     /// Whether the order of `upload_dates` is arbitrary, because they could not be read.
@@ -83,6 +86,11 @@ pub(super) struct StudentFile {
 impl StudentFile {
     pub fn starts_with(&self, signature: &[u8]) -> bool {
         read_start(&self.path, signature.len() as u64).is_ok_and(|start| start == signature)
+    }
+
+    /// Goes by the file's name.
+    pub fn is_report(&self) -> bool {
+        name_ends_in(&self.name, DOCUMENT_EXTENSIONS)
     }
 
     /// Goes by the file's content, whatever it is called.

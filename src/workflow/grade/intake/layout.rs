@@ -25,6 +25,8 @@ pub struct ClassItems {
     /// The zip that the items are in, if they are packed.
     pub archive: Option<Archive>,
     pub items: Vec<Item>,
+    /// The innermost of those folders, if no name shows that it holds a class.
+    pub guessed_folder: Option<String>,
 }
 
 /// What the items were listed from.
@@ -44,15 +46,15 @@ pub fn find_class(
     let canonical = path.canonicalize().at(path)?;
     let mut class = if canonical.is_dir() {
         let items = list_folder(&canonical, intake.teachers_paths, CLASS_LIMITS)?;
-        ClassItems { archive: None, items }
+        ClassItems { archive: None, items, guessed_folder: None }
     } else {
         let (archive, items) =
             list_zip(path, CLASS_LIMITS).map_err(|error| error.into_error(path))?;
-        ClassItems { archive: Some(archive), items }
+        ClassItems { archive: Some(archive), items, guessed_folder: None }
     };
     for _ in 0..ZIP_NESTING {
         let container = if class.archive.is_some() { Container::Zip } else { Container::Folder };
-        while strip_enclosing_folder(intake, &mut class.items, container) {}
+        while strip_enclosing_folder(intake, &mut class, container) {}
 
         let Some(position) = lone_zip(intake, &class.items) else { break };
         let Item { name, content } = class.items.swap_remove(position);
@@ -83,10 +85,11 @@ fn class_in_zip(
     for item in &mut items {
         item.name = format!("{}/{}", stem(name), item.name);
     }
-    if !strip_enclosing_folder(intake, &mut items, Container::Zip) {
+    let mut class = ClassItems { archive: Some(archive), items, guessed_folder: None };
+    if !strip_enclosing_folder(intake, &mut class, Container::Zip) {
         return Ok(None);
     }
-    Ok(Some(ClassItems { archive: Some(archive), items }))
+    Ok(Some(class))
 }
 
 /// Whether an item can be no student's.
@@ -130,13 +133,16 @@ fn lone_zip(intake: &Intake, items: &[Item]) -> Option<usize> {
 }
 
 /// Takes off a folder that holds the whole class, and tells whether there was one.
-fn strip_enclosing_folder(intake: &Intake, items: &mut Vec<Item>, container: Container) -> bool {
+fn strip_enclosing_folder(intake: &Intake, class: &mut ClassItems, container: Container) -> bool {
+    let items = &mut class.items;
     let Some(folder) = LoneFolder::find(intake, items) else { return false };
     if !folder.holds_class(intake, container) {
         return false;
     }
     let name = folder.name.to_owned();
     let prefix = format!("{name}/");
+    let is_shown = folder.holds_known_student(intake) || folder.is_named_for_class(intake);
+    class.guessed_folder = if is_shown { None } else { Some(name.clone()) };
     items.retain(|item| !(item.is_folder() && item.name == name));
     for item in items {
         if let Some(rest) = item.name.strip_prefix(&prefix) {
@@ -179,6 +185,15 @@ impl<'a> LoneFolder<'a> {
         self.subfolders.iter().copied().chain(self.files.iter().map(|file| stem(file)))
     }
 
+    fn holds_known_student(&self, intake: &Intake) -> bool {
+        self.subfolders.iter().chain(&self.files).any(|child| is_from_platform(intake, child))
+            || self.child_stems().any(|child| intake.is_on_roster(child))
+    }
+
+    fn is_named_for_class(&self, intake: &Intake) -> bool {
+        intake.classifier.is_problem(self.name) || self.name.to_lowercase().contains("submissions")
+    }
+
     fn holds_class(&self, intake: &Intake, container: Container) -> bool {
         // The folder itself is named for a student.
         if !intake.readings(self.name, ItemKind::Folder).is_empty()
@@ -186,10 +201,7 @@ impl<'a> LoneFolder<'a> {
         {
             return false;
         }
-        // Something in it is named for a student.
-        if self.subfolders.iter().chain(&self.files).any(|child| is_from_platform(intake, child))
-            || self.child_stems().any(|child| intake.is_on_roster(child))
-        {
+        if self.holds_known_student(intake) {
             return true;
         }
 
@@ -199,8 +211,7 @@ impl<'a> LoneFolder<'a> {
         });
         let folders_and_zips =
             self.subfolders.len() + self.files.iter().filter(|file| is_zip(file)).count();
-        let is_named_for_class =
-            classifier.is_problem(self.name) || self.name.to_lowercase().contains("submissions");
+        let is_named_for_class = self.is_named_for_class(intake);
         match intake.layout {
             None | Some(Layout::Folders) if holds_work => false,
             None => {

@@ -24,6 +24,7 @@ mod properties;
 mod readings;
 mod selection;
 mod sort;
+pub mod unopened;
 mod unpack;
 mod uploads;
 
@@ -44,9 +45,11 @@ use unpack::Unpacker;
 use super::adjustments::Adjustments;
 use super::roster::{Roster, RosterEntry};
 use crate::model::{Layout, UnclearCause};
+use crate::program::submission::SourceFile;
 use crate::support::archive::{ArchiveLimits, Quota};
 use crate::support::error::{Error, Result};
 use crate::support::groups::counted;
+use crate::support::text::visible;
 use crate::support::units::ByteSize;
 
 const CLASS_LIMITS: ArchiveLimits =
@@ -92,9 +95,16 @@ impl<'a> Intake<'a> {
     pub fn read(&self, path: &Path, scratch: &Path) -> Result<Download> {
         let mut unpacker = Unpacker::new(scratch);
         let mut class_quota = Quota::new(CLASS_LIMITS);
-        let ClassItems { mut archive, items } =
+        let ClassItems { mut archive, items, guessed_folder } =
             layout::find_class(self, path, &mut unpacker, &mut class_quota)?;
-        let sorted = sort::by_owner(self, items);
+        let mut sorted = sort::by_owner(self, items);
+        if let Some(folder) = guessed_folder {
+            sorted.notes.push(format!(
+                "the students are taken to be what lies in `{}`: if that is one student's own \
+                 folder, name a roster with --roster",
+                visible(folder.as_bytes())
+            ));
+        }
         self.check_gradable(&sorted, path)?;
 
         let mut hand_ins = BTreeMap::<String, HandIn>::new();
@@ -124,6 +134,19 @@ impl<'a> Intake<'a> {
         });
         let date = hand_in.upload_dates.get(uploads.max()?)?;
         if date.is_empty() { None } else { Some(date) }
+    }
+
+    /// The sources that may answer `problem`, in the uploads that count.
+    pub fn sources_for(&self, hand_in: &HandIn, problem: &str) -> Vec<SourceFile> {
+        let classifier = self.classifier;
+        let counted = uploads::counted_files(classifier, hand_in, problem, None);
+        counted
+            .into_iter()
+            .flat_map(|counted| counted.files)
+            .filter(|file| classifier.is_source(&file.name))
+            .filter(|file| classifier.may_answer(&file.name, problem))
+            .map(|file| SourceFile::new(&file.name, &file.path))
+            .collect()
     }
 
     /// Fails if the download can give no one a grade.

@@ -6,19 +6,10 @@ use super::choice::FileChoice;
 use super::classify::Classifier;
 use super::hand_in::{HandIn, StudentFile};
 use super::names::{folders_above, last_part, name_ends_in, stem};
+use super::unopened::{is_packed, may_hide_source};
 use crate::model::{DoubtCause, UnclearCause};
 use crate::program::submission::same_name;
 use crate::support::error::Result;
-
-/// Files that may hold a program, and are not opened.
-const UNOPENED_EXTENSIONS: &[&str] =
-    &["7z", "rar", "tar", "tgz", "gz", "bz2", "xz", "zst", "zipx", "jar", "ipynb"];
-
-/// Sources in languages that courses use, that are not set up here or count only alone.
-const OTHER_SOURCE_EXTENSIONS: &[&str] = &[
-    "kt", "scala", "rb", "php", "pas", "hs", "ml", "swift", "m", "r", "jl", "lua", "pl", "ts",
-    "dart", "f90", "asm", "vb", "fs", "rkt", "lisp", "pyw",
-];
 
 #[derive(Default)]
 pub struct SelectedFiles<'a> {
@@ -29,7 +20,9 @@ pub struct SelectedFiles<'a> {
     /// The one file that the teacher chose, unless they chose a folder.
     pub chosen: Option<&'a StudentFile>,
     pub unclear: Option<UnclearCause>,
-    pub doubts: Vec<DoubtCause>,
+    pub doubt: Option<DoubtCause>,
+    /// The names of the files that may hold the real program.
+    pub unopened: Vec<String>,
 }
 
 pub struct Selector<'a> {
@@ -80,8 +73,8 @@ impl<'a> Selector<'a> {
             Err(unclear) => (self.candidates(), Some(unclear)),
         };
         let project = self.project_files(&files);
-        let doubts = self.doubts_on_the_rest(if self.takes_project { &project } else { &files });
-        SelectedFiles { files, project, chosen: None, unclear, doubts }
+        let doubt = self.doubt_on_other_sources(if self.takes_project { &project } else { &files });
+        SelectedFiles { files, project, chosen: None, unclear, doubt, unopened: self.unopened() }
     }
 
     fn files_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&'a StudentFile> {
@@ -160,11 +153,9 @@ impl<'a> Selector<'a> {
 
         // A report beside the other problems' programs is no attempt at this one.
         let has_other_work = self.hand_in.files.iter().any(|file| classifier.is_source(&file.name));
-        let has_attempt = candidates.iter().any(|file| {
-            !has_other_work
-                || self.is_named_for_problem(file)
-                || name_ends_in(&file.name, UNOPENED_EXTENSIONS)
-        });
+        let has_attempt = candidates
+            .iter()
+            .any(|file| !has_other_work || self.is_named_for_problem(file) || is_packed(file));
         if has_attempt {
             return Err(UnclearCause::NoSource(names_of(&candidates)));
         }
@@ -207,40 +198,25 @@ impl<'a> Selector<'a> {
         folders_above(name).find_map(|folder| self.classifier.problem_called(last_part(folder)))
     }
 
-    /// Doubts on the files that may hold the student's real answer, but are not `judged`.
-    fn doubts_on_the_rest(&self, judged: &[&StudentFile]) -> Vec<DoubtCause> {
+    /// A doubt on the sources that may be the student's real answer, but are not `judged`.
+    fn doubt_on_other_sources(&self, judged: &[&StudentFile]) -> Option<DoubtCause> {
         let judged: BTreeSet<_> = judged.iter().map(|file| &file.name).collect();
-        let mut other_sources = Vec::new();
-        let mut unopened = Vec::new();
-        for StudentFile { name, .. } in self.candidates() {
-            // A project's jars are libraries or tools, and are copied with it.
-            if self.takes_project && name_ends_in(name, &["jar"]) {
-                continue;
-            }
-            if self.classifier.is_source(name) && !judged.contains(name) {
-                other_sources.push(name.clone());
-            }
-            if self.may_hide_source(name) {
-                unopened.push(name.clone());
-            }
+        let mut others = self.candidates();
+        others.retain(|file| self.classifier.is_source(&file.name) && !judged.contains(&file.name));
+        if others.is_empty() {
+            return None;
         }
-        let mut doubts = Vec::new();
-        if !other_sources.is_empty() {
-            doubts.push(DoubtCause::ChosenProblemFolder { others: other_sources });
-        }
-        if !unopened.is_empty() {
-            doubts.push(DoubtCause::Unopened { files: unopened });
-        }
-        doubts
+        Some(DoubtCause::ChosenProblemFolder { others: names_of(&others) })
     }
 
-    fn may_hide_source(&self, name: &str) -> bool {
-        let is_other_language =
-            name_ends_in(name, OTHER_SOURCE_EXTENSIONS) && !self.classifier.is_code(name);
-        // `main.py.txt` is how Notepad saves a program.
-        let is_saved_as_text =
-            name_ends_in(name, &["txt"]) && self.classifier.is_source(stem(name));
-        name_ends_in(name, UNOPENED_EXTENSIONS) || is_other_language || is_saved_as_text
+    fn unopened(&self) -> Vec<String> {
+        let mut files = self.candidates();
+        files.retain(|file| {
+            // A project's jars are libraries or tools, and are copied with it.
+            let is_library = self.takes_project && name_ends_in(&file.name, &["jar"]);
+            !is_library && may_hide_source(self.classifier, file, self.files)
+        });
+        names_of(&files)
     }
 }
 

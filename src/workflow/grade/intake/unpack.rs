@@ -100,10 +100,26 @@ impl<'a> Unpacker<'a> {
                 problems.filter_map(|problem| FileChoice::of(intake.adjustments, id, problem)),
             );
         }
-        let (latest, chosen_copies) = copies::keep_latest(intake.classifier, fetched, &choices);
-        hand_in.chosen_copies = chosen_copies;
+        let copies = copies::tell_apart(intake.classifier, fetched, &choices);
+        if !copies.as_named.is_empty() {
+            let empty = HandIn { numbered_sources: copies.numbered_sources, ..hand_in.clone() };
+            let own_quota = &mut Quota::new(STUDENT_LIMITS);
+            let as_named = self.with_files(intake, empty, copies.as_named, own_quota)?;
+            hand_in.as_named = Some(Box::new(as_named));
+        }
+        hand_in.chosen_copies = copies.chosen;
+        self.with_files(intake, hand_in, copies.latest, quota)
+    }
 
-        for file in latest {
+    /// Adds the files to the hand-in, each zip as a folder.
+    fn with_files(
+        &mut self,
+        intake: &Intake,
+        mut hand_in: HandIn,
+        files: Vec<StudentFile>,
+        quota: &mut Quota,
+    ) -> Result<HandIn> {
+        for file in files {
             match self.expand(&file, 0, quota) {
                 Ok(files) => hand_in.files.extend(files),
                 Err(UnpackError::Content(cause)) => {
