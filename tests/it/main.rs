@@ -28,6 +28,8 @@ mod settings;
 mod setups;
 mod solvers;
 mod stress;
+mod suite_commands;
+mod suite_company;
 mod suites;
 mod support;
 mod user_files;

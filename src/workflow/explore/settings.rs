@@ -115,7 +115,7 @@ impl ExploreSettings<'_> {
 /// Fails if only suites judge the problem, so that there is no program to give an input to.
 fn require_inputs(problem: &Problem) -> Result<()> {
     let Some(project) = &problem.submission.project else { return Ok(()) };
-    if problem.suites.is_empty() || project.run.is_some() || !project.case_commands.is_empty() {
+    if project.frameworks.is_empty() || project.run.is_some() || !project.case_commands.is_empty() {
         return Ok(());
     }
     let cause = "is judged only by unit tests, which take no input to search for or to shrink";
