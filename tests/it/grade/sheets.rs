@@ -59,6 +59,14 @@ fn a_sheet_with_too_many_rows_or_columns_is_refused() {
 }
 
 #[test]
+fn a_failed_formula_is_no_students_id() {
+    let course = course();
+    course.write("roster.csv", "student,name\n#N/A,Ana Lima\n");
+    let printed = course.run("class --problem double --roster roster.csv", 2);
+    assert_has(&printed, "roster.csv:2: the id is a spreadsheet's error");
+}
+
+#[test]
 fn a_deadlines_last_minute_is_in_time_on_each_day() {
     let course = Course::with(&[
         ("Hw_ana_attempt_2026-03-01-23-59-30_a.sh", RIGHT),

@@ -35,6 +35,8 @@ impl Lateness {
         };
         match seconds_in(duration) {
             None | Some(0) => Self::Late,
+            // Moodle's deadlines have no seconds, and work is in time for all of their minute.
+            Some(..60) => Self::InTime,
             Some(seconds) => Self::of_seconds(seconds),
         }
     }
@@ -71,7 +73,8 @@ mod tests {
     #[test]
     fn each_day_begun_counts() {
         for (rest, lateness) in [
-            ("3 secs late", Days(1)),
+            ("59 secs late", InTime),
+            ("1 min late", Days(1)),
             ("23 hours 59 mins late", Days(1)),
             ("1 day late", Days(1)),
             ("2 days 3 hours late - Graded", Days(3)),

@@ -6,6 +6,8 @@ use super::table::{self, LineError, Row};
 use crate::model::UploadSheet;
 use crate::support::text::visible;
 
+const SPREADSHEET_ERRORS: [&str; 5] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"];
+
 /// What the reader of each format gives.
 #[derive(Default)]
 pub struct Listing {
@@ -62,6 +64,12 @@ impl RosterEntry {
             return refuse(
                 format!("a spreadsheet has rounded the id to `{}`", self.id),
                 "export the roster again, and keep the column of ids as text",
+            );
+        }
+        if SPREADSHEET_ERRORS.contains(&self.id.as_str()) {
+            return refuse(
+                format!("the id is a spreadsheet's error, `{}`", self.id),
+                "correct the formula, and export the roster again",
             );
         }
         Ok(())
