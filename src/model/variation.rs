@@ -17,8 +17,20 @@ pub enum Variation {
     Cpp20,
     /// The student's `main` and package give way to the supplied driver's.
     FittedToDriver,
-    /// Only the sources that the linker needs are compiled.
+    /// Only the sources that the linker, or `javac`, asks for are compiled.
     FilesThatLinkerNeeds,
+    /// The program gets the student's data that was left out, such as a large file.
+    WithLeftOutData,
+    /// The program does not get the student's hidden files and empty folders.
+    WithoutPassiveFiles,
+    /// A project's build finds an empty file in place of each old product.
+    WithEmptiedProducts,
+    /// `make` goes by timestamps, and does not make every target anew.
+    MadeByTimestamps,
+    /// The program gets the student's compiled files that have no source.
+    WithLibraries,
+    /// A project gets its sources in languages that the problem does not allow.
+    WithForbiddenSources,
     /// The macro `ONLINE_JUDGE` is defined.
     OnlineJudge,
     /// Sources in an older encoding are converted, though the toolchain takes them as they are.
@@ -72,6 +84,12 @@ impl Variation {
         Self::Cpp20,
         Self::FittedToDriver,
         Self::FilesThatLinkerNeeds,
+        Self::WithLeftOutData,
+        Self::WithEmptiedProducts,
+        Self::MadeByTimestamps,
+        Self::WithoutPassiveFiles,
+        Self::WithLibraries,
+        Self::WithForbiddenSources,
         Self::SourcesInUtf8,
         Self::FreshProcess,
         Self::AfterEarlierTests,
@@ -100,6 +118,11 @@ impl Variation {
             Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,
             Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),
             Self::UnsetAsZero | Self::UnsetAsPattern => Meaning::VerdictHangsOnPremise,
+            Self::WithLeftOutData
+            | Self::WithoutPassiveFiles
+            | Self::WithEmptiedProducts
+            | Self::MadeByTimestamps => Meaning::Counts,
+            Self::WithLibraries | Self::WithForbiddenSources => Meaning::ProvesPremise,
             Self::OnlineJudge => Meaning::Proves(DoubtCause::OnlineJudgeUndefined),
         }
     }

@@ -29,6 +29,7 @@ use outcome::machine::OomKills;
 pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
 pub use outcome::reads::{Lookup, PathContent, Reads, Usage};
 use scratch::Scratch;
+pub use scratch::{Listed, ListedKind};
 pub use streams::inputs::{Input, InputKey, InputPool};
 pub use streams::{Captured, input_file, output_file};
 use supervise::cancel::Cancel;
@@ -196,6 +197,15 @@ impl WorkDir {
         }
     }
 
+    /// As [`Self::put`], for a symbolic link. Only the program ever follows it.
+    pub fn put_link(&mut self, path: &Path, target: &Path) -> io::Result<()> {
+        match &mut self.backend {
+            Backend::Portable(scratch) => scratch.put_link(path, target),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.put_link(path, target),
+        }
+    }
+
     /// Runs a program to its end, and ends all that it started. An error is the judge's failure.
     pub fn run(&mut self, job: &Job) -> io::Result<Execution> {
         self.run_into(job, None)
@@ -230,8 +240,14 @@ impl WorkDir {
     }
 
     /// The regular files that the last run left in its scratch folder, as sorted relative paths.
-    /// Looks at 10,000 entries at most, down to 32 folders deep.
     pub fn files(&mut self) -> io::Result<Vec<PathBuf>> {
+        let files = self.entries()?.into_iter().filter(|entry| entry.kind == ListedKind::File);
+        Ok(files.map(|entry| entry.path.into()).collect())
+    }
+
+    /// All that the last run left in its scratch folder, sorted by path. Gives no more entries than
+    /// a confined program can make, down to 64 folders deep.
+    pub fn entries(&mut self) -> io::Result<Vec<Listed>> {
         match &mut self.backend {
             Backend::Portable(scratch) => scratch.list(),
             #[cfg(target_os = "linux")]

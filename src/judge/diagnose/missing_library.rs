@@ -1,6 +1,7 @@
 //! Recognises a program that failed for want of a library, which its author's machine may have.
 
-use crate::model::{Doubt, DoubtCause, SubmissionResult, Verdict};
+use crate::model::{Doubt, DoubtCause, DoubtKind, SubmissionResult, Verdict};
+use crate::support::files::stem_of;
 use crate::support::signs::Sign;
 
 /// A name one slip away from these, as `studio.h` is, is no library's.
@@ -13,7 +14,17 @@ pub fn doubt(result: &SubmissionResult) -> Option<Doubt> {
     if STANDARD_HEADERS.iter().any(|header| strsim::osa_distance(name, header) == 1) {
         return None;
     }
+    if was_handed_in(name, result) {
+        return None;
+    }
     Some(DoubtCause::MissingLibrary { library: name.to_owned() }.into())
+}
+
+/// Whether the file that the program lacks is one of its author's, which was left out.
+fn was_handed_in(name: &str, result: &SubmissionResult) -> bool {
+    let mut left_out = result.build.iter().flat_map(|build| &build.left_out);
+    left_out.any(|file| stem_of(file.as_ref()) == stem_of(name.as_ref()))
+        || result.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Include)
 }
 
 /// What the compiler printed as it failed, and what the program printed as it crashed.

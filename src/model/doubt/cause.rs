@@ -65,6 +65,29 @@ pub enum DoubtCause {
         judged: String,
         better: String,
     },
+    /// Tests look for the file `wanted`, and each of the student's `files` may be meant for it.
+    SeveralCandidates {
+        wanted: PathBuf,
+        files: Vec<PathBuf>,
+    },
+    /// A command or a build file names the file `wanted`, and the project has `found`.
+    Misnamed {
+        wanted: PathBuf,
+        found: PathBuf,
+    },
+    /// The program passes with object files or libraries of which no source was handed in.
+    NeedsCompiledFiles {
+        files: Vec<PathBuf>,
+    },
+    /// The program passes with its sources in a language that is not allowed.
+    NeedsForbiddenSources {
+        files: Vec<PathBuf>,
+    },
+    /// The teacher's build `file` went in place of the student's, which alone builds the `sources`.
+    BuildFileReplaced {
+        file: PathBuf,
+        sources: Vec<PathBuf>,
+    },
     UnchangedStarter {
         starter: Vec<PathBuf>,
         others: Vec<PathBuf>,
@@ -224,6 +247,12 @@ impl DoubtCause {
             Self::Unopened { .. } | Self::DroppedSources { .. } | Self::DroppedData { .. } => {
                 DoubtKind::LeftOut
             }
+            Self::SeveralCandidates { .. } => DoubtKind::Chosen,
+            Self::Misnamed { .. } => DoubtKind::Include,
+            Self::NeedsCompiledFiles { .. } | Self::NeedsForbiddenSources { .. } => {
+                DoubtKind::LeftOut
+            }
+            Self::BuildFileReplaced { .. } => DoubtKind::Driver,
             Self::DriverBypassed { .. } => DoubtKind::Language,
             Self::ReplacedBySupplied { .. }
             | Self::DriverImportsNothing { .. }
@@ -255,8 +284,15 @@ impl DoubtCause {
             // The machine was seen to interfere.
             Self::KilledFromOutside | Self::ChangedDuringRun { .. } => Consequence::JudgeError,
 
+            // ojudge left out what the program needs.
+            Self::DroppedData { reason: DropReason::OverLimits, .. } => Consequence::JudgeError,
+
             // The work that counts may not be what was judged.
-            Self::Unopened { .. }
+            Self::SeveralCandidates { .. }
+            | Self::NeedsCompiledFiles { .. }
+            | Self::NeedsForbiddenSources { .. }
+            | Self::BuildFileReplaced { .. }
+            | Self::Unopened { .. }
             | Self::OtherChoiceDoesBetter { .. }
             | Self::UnchangedStarter { .. } => Consequence::Unclear,
 
@@ -285,6 +321,7 @@ impl DoubtCause {
 
             // Whether the assignment allows this is the teacher's call.
             Self::MissingLibrary { .. }
+            | Self::Misnamed { .. }
             | Self::MissingInterpreter { .. }
             | Self::DriverBypassed { .. }
             | Self::OnlineJudgeUndefined
@@ -323,7 +360,11 @@ impl DoubtCause {
                 Remedy::InstallInterpreter { interpreter: wanted.clone() }
             }
 
-            Self::ChosenFile { .. } => Remedy::NameFile,
+            Self::ChosenFile { .. } | Self::SeveralCandidates { .. } => Remedy::NameFile,
+            Self::Misnamed { .. } => Remedy::CorrectName,
+            Self::NeedsCompiledFiles { .. } => Remedy::SupplyCompiledFiles,
+            Self::NeedsForbiddenSources { .. } => Remedy::AllowLanguage,
+            Self::BuildFileReplaced { .. } => Remedy::BuildEverySource,
             Self::ChosenProjectFolder { .. } => Remedy::NameFolder,
             Self::ChosenProblemFolder { .. }
             | Self::ChosenUpload { .. }

@@ -34,6 +34,7 @@ pub enum Remedy {
     // Mend the student's files.
     TakeStartersName,
     RenameDataFile,
+    CorrectName,
     RenameFile,
     SaveAsUtf8,
     CorrectCopy,
@@ -50,6 +51,9 @@ pub enum Remedy {
 
     // Change the problem.
     DefineOnlineJudge,
+    SupplyCompiledFiles,
+    AllowLanguage,
+    BuildEverySource,
     UseOutputFile {
         file: PathBuf,
     },

@@ -51,6 +51,13 @@ pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
             copy_part(problem, &path, &own_files_below(&path)?, folder)?;
         }
         keys.insert("cases".to_owned(), tests.into());
+        let setup = &problem.submission;
+        if let Some(project) = setup.project.as_ref().or(setup.for_suites.as_ref()) {
+            let names = suite.named_among(&project.expected_files);
+            let names: Vec<_> =
+                names.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+            keys.insert("solution_files".to_owned(), names.into());
+        }
         all.insert(group.clone(), keys);
     }
     Ok(all)

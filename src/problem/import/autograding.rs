@@ -17,7 +17,7 @@ use super::js_pattern;
 use crate::model::{CompareMode, Comparison, Scoring};
 use crate::problem::case::command::{INPUT, PROGRAM, case_commands};
 use crate::problem::{Case, CaseSettings, Data, ExitCodes};
-use crate::program::submission::{Project, SourceFile, files_below};
+use crate::program::submission::{Project, SourceFile, files_below, is_runner_setting, step_files};
 use crate::support::command::{Command, Shell};
 use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
@@ -272,8 +272,15 @@ fn supply_tests(draft: &mut Draft, path: &Path, all: &[Test]) -> Result<()> {
     let is_test = |file: &SourceFile| {
         file.name.iter().any(|part| TEST_NAME.is_match(&stem_of(part.as_ref())))
     };
-    let (tests, mut scripts): (Vec<_>, Vec<_>) =
+    let (mut tests, mut scripts): (Vec<_>, Vec<_>) =
         files_below(&draft.root(), &[])?.into_iter().partition(is_test);
+    if !tests.is_empty() {
+        let steps = files_that_start_tests(all);
+        let decides_tests = |file: &mut SourceFile| {
+            is_runner_setting(file) || steps.iter().any(|name| file.name == *name)
+        };
+        tests.extend(scripts.extract_if(.., decides_tests));
+    }
     // Such a script may as well be the students' work as the teacher's check.
     let is_run =
         |name: &str| name.ends_with(".sh") && all.iter().any(|test| test.run.contains(name));
@@ -293,4 +300,13 @@ fn supply_tests(draft: &mut Draft, path: &Path, all: &[Test]) -> Result<()> {
     }
     draft.problem.submission.supplied.default = tests;
     Ok(())
+}
+
+/// The files from which commands such as `make test` and `npm test` take their steps.
+fn files_that_start_tests(all: &[Test]) -> Vec<String> {
+    let calls = all.iter().flat_map(|test| Command::in_shell(Shell::Sh, &test.run).calls());
+    let starts_tests = |call: &Vec<String>| {
+        call.iter().any(|word| word.starts_with("test") || word.starts_with("check"))
+    };
+    calls.filter(starts_tests).flat_map(|call| step_files(&call)).collect()
 }

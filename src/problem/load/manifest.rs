@@ -169,6 +169,9 @@ pub struct SuiteTable {
     /// Each test's name and id, in place of the reference's run.
     #[serde(default)]
     pub cases: Vec<(String, String)>,
+    /// The names by which the tests look for a student's files, for a problem without a reference.
+    #[serde(default)]
+    pub solution_files: Vec<PathBuf>,
 }
 
 impl SuiteTable {

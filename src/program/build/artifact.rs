@@ -10,7 +10,7 @@ use super::aliases::Aliases;
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache;
 use crate::program::language::{Language, template};
-use crate::program::submission::SourceFile;
+use crate::program::submission::{Form, SourceFile};
 use crate::sandbox::{Job, View, WorkDir};
 use crate::support::command::OsCommand;
 use crate::support::digest::Digest;
@@ -19,7 +19,7 @@ use crate::support::files::{name_of, read_start, stem_of};
 use crate::support::units::ByteSize;
 
 /// The file in a solver's cache entry that holds the lists of what its compiler read.
-pub(super) const READS: &str = ".reads";
+pub(super) const READS: &str = ".ojudge-reads";
 
 /// So much of each source goes into [`Artifact::source_text`].
 const SEARCHED_BYTES: u64 = 1 << 20;
@@ -43,17 +43,9 @@ pub struct Artifact {
     pub(super) env: Vec<(OsString, OsString)>,
     /// The program's entry in the cache. A command has none.
     pub(super) folder: Option<PathBuf>,
-    pub(super) data: Vec<DataFile>,
+    /// What is put into the working folder before each run. The files lie in the cache.
+    pub(super) data: Vec<SourceFile>,
     pub(super) aliases: Aliases,
-}
-
-/// A file that is copied into the working folder before each run.
-#[derive(Debug)]
-pub(super) struct DataFile {
-    /// The name in the working folder.
-    pub name: PathBuf,
-    /// The place in the cache.
-    pub path: PathBuf,
 }
 
 impl Artifact {
@@ -111,8 +103,13 @@ impl Artifact {
     /// Puts the data files into the working folder of the next run, except where the `case_files` go.
     pub fn put_data(&self, work_dir: &mut WorkDir, case_files: &[&str]) -> io::Result<()> {
         for file in &self.data {
-            if !case_files.iter().any(|case_file| clashes(&file.name, case_file)) {
+            if case_files.iter().any(|case_file| clashes(file, case_file)) {
+                continue;
+            }
+            if file.form.has_content() {
                 work_dir.put(&file.name, &mut File::open(&file.path)?)?;
+            } else {
+                put(work_dir, &file.name, &file.form, &[])?;
             }
         }
         Ok(())
@@ -190,7 +187,22 @@ fn names_case_file(argument: &OsStr, case_file: &str) -> bool {
 
 /// Whether a data file would stand in the way of a case's file. A case's folder ends in `/`, and
 /// may hold data files.
-fn clashes(data_file: &Path, case_file: &str) -> bool {
+fn clashes(data: &SourceFile, case_file: &str) -> bool {
     let is_folder = case_file.ends_with('/');
-    Path::new(case_file).starts_with(data_file) || (!is_folder && data_file.starts_with(case_file))
+    (data.form != Form::Folder && Path::new(case_file).starts_with(&data.name))
+        || (!is_folder && data.name.starts_with(case_file))
+}
+
+/// Puts a file, a folder or a link into the working folder of the next run.
+pub(super) fn put(
+    work_dir: &mut WorkDir,
+    name: &Path,
+    form: &Form,
+    mut content: &[u8],
+) -> io::Result<()> {
+    match form {
+        Form::Folder => work_dir.put(&name.join(""), &mut content),
+        Form::Link(target) => work_dir.put_link(name, target),
+        _ => work_dir.put(name, &mut content),
+    }
 }

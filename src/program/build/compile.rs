@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::failure::{FailedCompile, NotBuilt};
-use super::project;
 use super::recipe::Recipe;
+use super::{artifact, project};
 use crate::model::Limits;
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::Role;
@@ -24,7 +24,7 @@ const LONGEST_TEXT: u64 = 16 << 20;
 
 /// Makes gcc append to a file a make rule with every header, the system's too, whatever its command.
 const HEADER_LIST_VARIABLE: &str = "SUNPRO_DEPENDENCIES";
-const HEADER_LIST: &str = ".headers";
+const HEADER_LIST: &str = ".ojudge-headers";
 
 /// A folder in the cache that makes a build quicker.
 pub enum Precompiled {
@@ -66,6 +66,7 @@ pub fn compile(
     precompiled: Option<Precompiled>,
 ) -> Result<Compiled, NotBuilt> {
     let command = recipe.compiler_command(&recipe.language.commands.build);
+    let command = watch(command, Watched::BuildSteps, Failures::All);
     run_compiler(context, recipe, command, precompiled)
 }
 
@@ -91,7 +92,6 @@ pub fn run_compiler(
     if language.syntax.preprocessor {
         env.push((HEADER_LIST_VARIABLE.into(), HEADER_LIST.into()));
     }
-    command = watch(command, Watched::BuildSteps, Failures::All);
     if let Some(toolset) = &language.project {
         command = project::wrap(command, toolset);
         env.push(project::always_make());
@@ -145,7 +145,7 @@ fn put_inputs(
         put_tree(work_dir, &folder)?;
     }
     for file in recipe.staged.for_compiler() {
-        work_dir.put(&file.name, &mut file.content.as_slice())?;
+        artifact::put(work_dir, &file.name, &file.form, &file.content)?;
     }
     if recipe.language.is_sanitized {
         for (name, text) in sanitizer::files(&recipe.language) {

@@ -1,6 +1,7 @@
 //! What is special in the build of a project: its command is not a compiler's, and all that it
 //! leaves is kept.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,19 +10,22 @@ use memchr::memmem;
 
 use super::artifact::Artifact;
 use super::failure::{FailedCompile, NotBuilt};
-use super::recipe::{PROJECT_FILES, Recipe};
+use super::misnamed;
+use super::recipe::{PROJECT_FILES, ProjectEntry, Recipe};
 use super::stage::Staged;
-use crate::model::{BuildFailure, BuildStep, Isolation, Lack, Verdict};
+use crate::model::{BuildFailure, BuildStep, Isolation, Lack, ProgramKind, UnclearCause, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::{Language, Toolset, crates};
-use crate::program::submission::{FOLDERS_VARIABLE, Source, SourceFile, is_native};
-use crate::sandbox::{Execution, Termination, WorkDir};
-use crate::support::files::read_at_most;
+use crate::program::submission::{
+    Form, Need, SHEBANG_BYTES, Source, SourceFile, is_native, keep_only_empty_folders, shebang,
+};
+use crate::sandbox::{Execution, Listed, ListedKind, Termination, WorkDir};
+use crate::support::files::{read_at_most, read_start};
 use crate::support::signs::Sign;
-use crate::support::text::{display_path, short_message, visible};
+use crate::support::text::{decode, display_path, short_message, visible};
 
 /// A project's files are copied for every run, so there may be only so many.
-const MOST_FILES: usize = 5000;
+const MOST_FILES: usize = 30_000;
 /// So much of each product is searched for a sign of the sanitizers.
 const SEARCHED_BYTES: u64 = 64 << 20;
 
@@ -29,13 +33,9 @@ const SEARCHED_BYTES: u64 = 64 << 20;
 const FIRST_LINES: usize = 15;
 const LAST_LINES: usize = 30;
 
-/// Runs its arguments, and shows their standard output only if they fail. Links cannot be kept in
-/// the cache, so they become copies.
-const BUILD: &str = r#""$@" >.build-log || { code=$?; tail -n 20 .build-log; exit $code; }
-rm -rf .build-log .cache .cargo
-find . -type l | while read -r link; do
-    [ ! -f "$link" ] || { cp "$link" .link && mv .link "$link"; }
-done"#;
+/// Runs its arguments, and shows their standard output only if they fail.
+const BUILD: &str = r#""$@" >.ojudge-log || { code=$?; tail -n 20 .ojudge-log; exit $code; }
+rm -rf .ojudge-log .ojudge-cargo .cache"#;
 
 /// The variable that makes `make` ignore timestamps, so that no old product passes for a new one.
 pub fn always_make() -> (OsString, OsString) {
@@ -45,9 +45,7 @@ pub fn always_make() -> (OsString, OsString) {
 /// A project's build command, inside a script that prepares the folder and tidies it afterwards.
 pub fn wrap(command: Vec<OsString>, toolset: &Toolset) -> Vec<OsString> {
     let set_up_cargo = if toolset.needs_crates { crates::SET_UP } else { "" };
-    let make_folders =
-        format!(r#"echo "${FOLDERS_VARIABLE}" | while read -r dir; do mkdir -p "./$dir"; done"#);
-    let script = format!("{make_folders}\n{set_up_cargo}{BUILD}");
+    let script = format!("{set_up_cargo}{BUILD}");
     ["sh", "-c", &script, "sh"].into_iter().map(Into::into).chain(command).collect()
 }
 
@@ -96,38 +94,76 @@ fn refusal(output: &str, isolation: Isolation) -> Option<Lack> {
     Some(Lack::FullIsolation)
 }
 
-/// Stores the files of a project that has no build, and gives their names.
-pub fn keep_sources(staged: &Staged, draft: &Draft) -> Result<Vec<PathBuf>, NotBuilt> {
-    let mut names = Vec::new();
-    for file in &staged.files {
-        draft.add(&Path::new(PROJECT_FILES).join(&file.name), &mut file.content.as_slice())?;
-        names.push(file.name.clone());
+/// Stores the files of a project that has no build.
+pub fn keep_sources(staged: &Staged, draft: &Draft) -> Result<Vec<ProjectEntry>, NotBuilt> {
+    let mut entries = Vec::new();
+    for file in staged.for_compiler().filter(|file| file.form != Form::BuildOnly) {
+        let mut form = file.form.clone();
+        if form.has_content() {
+            draft.add(&Path::new(PROJECT_FILES).join(&file.name), &mut file.content.as_slice())?;
+            form = Form::File;
+        }
+        entries.push(ProjectEntry { name: file.name.clone(), form });
     }
-    Ok(names)
+    Ok(entries)
 }
 
-/// Stores all that the build left, and gives the names.
+/// Stores all that the build left: files, empty folders and links.
 pub fn keep_all(
     recipe: &Recipe,
     work_dir: &mut WorkDir,
     draft: &Draft,
-) -> Result<Vec<PathBuf>, NotBuilt> {
-    let mut names = work_dir.files().map_err(unreadable)?;
-    if names.len() > MOST_FILES {
+) -> Result<Vec<ProjectEntry>, NotBuilt> {
+    let listed = work_dir.entries().map_err(unreadable)?;
+    if listed.len() > MOST_FILES {
         return Err(NotBuilt::judge(BuildFailure::TooManyProducts { most: MOST_FILES }));
     }
-    // The sources come first, so that when they are copied no product is older than its sources.
-    let is_product = |name: &PathBuf| recipe.staged.files.iter().all(|file| file.name != *name);
-    names.sort_by_cached_key(is_product);
-    if recipe.language.is_sanitized {
-        require_sanitizer(&names, work_dir)?;
-    }
-    for name in &names {
-        if let Some(mut file) = work_dir.take(name).map_err(unreadable)? {
-            draft.add(&Path::new(PROJECT_FILES).join(name), &mut file)?;
+    let inputs: HashMap<_, _> =
+        recipe.staged.for_compiler().map(|file| (file.name.as_path(), &file.form)).collect();
+    let mut left = Vec::new();
+    for Listed { path, kind } in listed {
+        let form = match kind {
+            ListedKind::File => Form::File,
+            ListedKind::Folder => Form::Folder,
+            ListedKind::Link { target } => Form::Link(target.into()),
+        };
+        let entry = SourceFile { form, ..SourceFile::new(path, "") };
+        if entry.form != Form::File
+            || store(&entry.name, inputs.get(&*entry.name).copied(), work_dir, draft)?
+        {
+            left.push(entry);
         }
     }
-    Ok(names)
+    keep_only_empty_folders(&mut left, &[]);
+    // The sources come first, so that when they are copied no product is older than its sources.
+    left.sort_by_cached_key(|entry| {
+        inputs.get(&*entry.name).is_none_or(|form| **form == Form::Emptied)
+    });
+    if recipe.language.is_sanitized {
+        let names: Vec<_> = left.iter().map(|entry| entry.name.clone()).collect();
+        require_sanitizer(&names, work_dir)?;
+    }
+    Ok(left.into_iter().map(|SourceFile { name, form, .. }| ProjectEntry { name, form }).collect())
+}
+
+/// Stores one file, unless it was there only for the build. `given_as` is the form in which the
+/// build got it. Tells whether it was stored.
+fn store(
+    name: &Path,
+    given_as: Option<&Form>,
+    work_dir: &mut WorkDir,
+    draft: &Draft,
+) -> Result<bool, NotBuilt> {
+    let Some(mut file) = work_dir.take(name).map_err(unreadable)? else { return Ok(false) };
+    let is_for_build = match given_as {
+        Some(Form::BuildOnly) => true,
+        Some(Form::Emptied) => file.metadata().map_err(unreadable)?.len() == 0,
+        _ => false,
+    };
+    if !is_for_build {
+        draft.add(&Path::new(PROJECT_FILES).join(name), &mut file)?;
+    }
+    Ok(!is_for_build)
 }
 
 fn unreadable(error: io::Error) -> NotBuilt {
@@ -152,36 +188,86 @@ pub fn require_sanitizer(names: &[PathBuf], work_dir: &mut WorkDir) -> Result<()
     Err(NotBuilt::judge(BuildFailure::NotSanitized { file: display_path(name) }))
 }
 
-/// Fails if `run` starts a file of the project's that is not among `files`.
-pub fn require_program(language: &Language, files: &[PathBuf]) -> Result<(), NotBuilt> {
+/// The file of the project's that `run` starts. `None` if it starts an installed program.
+fn program_of(language: &Language) -> Option<&Path> {
     // A first word without a slash is a program on `PATH`.
-    let Some(program) = language.commands.run.first().filter(|word| word.contains('/')) else {
-        return Ok(());
+    let program = language.commands.run.first().filter(|word| word.contains('/'))?;
+    Some(Path::new(program.trim_start_matches("./"))).filter(|program| program.is_relative())
+}
+
+/// Fails if `run` starts a file of the project's that is not among the `entries` in `draft`.
+pub fn require_program(
+    recipe: &Recipe,
+    entries: &[ProjectEntry],
+    draft: &Draft,
+) -> Result<(), NotBuilt> {
+    let Some(program) = program_of(&recipe.language) else { return Ok(()) };
+    let leads_to_program = |entry: &ProjectEntry| match entry.form {
+        Form::Link(_) => program.starts_with(&entry.name),
+        Form::File => program == entry.name,
+        _ => false,
     };
-    let program = Path::new(program.trim_start_matches("./"));
-    if program.is_absolute() || files.iter().any(|file| file == program) {
+    if entries.iter().any(leads_to_program) {
         return Ok(());
     }
     let file = display_path(program);
-    let cause = if language.commands.build.is_empty() {
+    let cause = if recipe.language.commands.build.is_empty() {
         BuildFailure::ProgramNotHandedIn { file }
     } else {
         BuildFailure::ProgramNotMade { file }
     };
-    Err(NotBuilt::new(Verdict::CompileError, cause))
+
+    let is_made_program = |name: &&Path| {
+        let is_given = recipe.staged.for_compiler().any(|file| file.name == *name);
+        let start =
+            read_start(&draft.folder().join(PROJECT_FILES).join(name), 4).unwrap_or_default();
+        let is_library =
+            name.extension().is_some_and(|end| end == "o" || end == "so" || end == "class");
+        name.as_os_str().eq_ignore_ascii_case(program)
+            || (!is_given && is_native(&start) && !is_library)
+    };
+    let names = entries.iter().map(|entry| entry.name.as_path());
+    let programs: Vec<_> = names.filter(is_made_program).collect();
+    let failure = NotBuilt::new(Verdict::CompileError, cause);
+    Err(misnamed::explain_missing_program(failure, program, &programs))
+}
+
+/// Fails if the program that `run` starts is a script in a language that the problem does not allow.
+pub fn require_allowed_language(built: &Artifact) -> Result<(), NotBuilt> {
+    let Some(toolset) = built.language.project.as_ref() else { return Ok(()) };
+    let Some(program) = program_of(&built.language) else { return Ok(()) };
+    let Some(file) = built.data.iter().find(|file| file.name == program) else { return Ok(()) };
+    let start = read_start(&file.path, SHEBANG_BYTES).unwrap_or_default();
+    match shebang(&decode(&start)) {
+        Some(words) if !toolset.allows_script_for(&words[0]) => {
+            let allowed = toolset.allowed.iter().map(|language| language.name.clone()).collect();
+            let kind = ProgramKind::Script;
+            let cause = UnclearCause::ForbiddenLanguage { file: program.to_owned(), kind, allowed };
+            Err(NotBuilt::new(Verdict::Unclear, BuildFailure::Unclear(cause)))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The files that a suite's tests are laid over: all that a project's build left, or else all that
-/// was handed in.
+/// was handed in. Those that only go along are [`Need::Included`].
 pub fn files_under_tests(source: &Source, built: &Artifact) -> Vec<SourceFile> {
     if !source.language.runs_in_copy() {
-        return source.for_suites.as_ref().map(|whole| whole.files.clone()).unwrap_or_default();
+        let Some(whole) = &source.for_suites else { return Vec::new() };
+        let all = whole.files.iter().chain(&whole.data);
+        return all.filter(|file| file.form != Form::BuildOnly).cloned().collect();
     }
-    let mut files = Vec::new();
-    for kept in &built.data {
-        let is_supplied =
-            source.files.iter().any(|file| file.is_supplied && file.name == kept.name);
-        files.push(SourceFile { is_supplied, ..SourceFile::new(&kept.name, &kept.path) });
+    let inputs: HashMap<_, _> =
+        source.files.iter().chain(&source.data).map(|file| (&file.name, file)).collect();
+    let mut files = built.data.clone();
+    for file in &mut files {
+        if let Some(input) = inputs.get(&file.name) {
+            file.is_supplied = input.is_supplied;
+            file.need = input.need;
+        }
+        if file.form != Form::File || (file.is_passive() && !file.is_supplied) {
+            file.need = Need::Included;
+        }
     }
     files
 }

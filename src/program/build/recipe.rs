@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::aliases::Aliases;
-use super::artifact::{Artifact, DataFile};
+use super::artifact::Artifact;
 use super::context::Context;
 use super::failure::NotBuilt;
 use super::stage::Staged;
@@ -18,7 +18,7 @@ use crate::program::cache::Draft;
 use crate::program::language::template::{depends_on_memory_limit, file_argument};
 use crate::program::language::toolchain::{LanguageTools, with_tool};
 use crate::program::language::{Commands, Language, sanitizer};
-use crate::program::submission::{Need, Role, Source};
+use crate::program::submission::{Form, Need, Role, Source, SourceFile};
 use crate::support::command::{OsCommand, fill_words};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{AtPath, Error};
@@ -26,7 +26,7 @@ use crate::support::groups::distinct;
 use crate::support::text::shell_words;
 
 /// The file in a cache entry that holds its [`BuildRecord`].
-const RECORD: &str = ".record";
+const RECORD: &str = ".ojudge-record";
 /// The folder in a cache entry that holds a project's files.
 pub const PROJECT_FILES: &str = "files";
 /// The folder in a cache entry that holds a compiled program's data files.
@@ -48,7 +48,14 @@ pub struct BuildRecord {
     left_out: Vec<String>,
     warnings: String,
     /// A project's files, in the order in which they are copied for a run.
-    pub files: Vec<PathBuf>,
+    pub files: Vec<ProjectEntry>,
+}
+
+/// A file, a folder or a link that a project's build left.
+#[derive(Serialize, Deserialize)]
+pub struct ProjectEntry {
+    pub name: PathBuf,
+    pub form: Form,
 }
 
 impl BuildRecord {
@@ -199,12 +206,19 @@ impl Recipe {
     ) -> Result<Artifact, NotBuilt> {
         let record = BuildRecord::load(&folder)?;
         let mut data = Vec::new();
-        for file in &self.staged.data {
-            let path = folder.join(self.place_of_data(&file.name));
-            data.push(DataFile { name: file.name.clone(), path });
-        }
-        for name in &record.files {
-            data.push(DataFile { name: name.clone(), path: folder.join(PROJECT_FILES).join(name) });
+        if self.language.runs_in_copy() {
+            for ProjectEntry { name, form } in &record.files {
+                let path = folder.join(PROJECT_FILES).join(name);
+                data.push(SourceFile { form: form.clone(), ..SourceFile::new(name, path) });
+            }
+        } else {
+            for file in &self.staged.data {
+                let path = folder.join(self.place_of_data(&file.name));
+                data.push(SourceFile {
+                    form: file.form.clone(),
+                    ..SourceFile::new(&file.name, path)
+                });
+            }
         }
         let mut readable = self.readable();
         readable.push(folder.clone());
@@ -265,7 +279,7 @@ fn key_of(
 
     hasher.json(&staged.files.len());
     for file in staged.files.iter().chain(&staged.data) {
-        hasher.path(&file.name).bytes(&file.content);
+        hasher.path(&file.name).bytes(&file.content).json(&file.form);
         hasher.bytes(&[file.need as u8, file.is_supplied.into()]);
     }
     hasher.finish()

@@ -2,6 +2,7 @@
 //! standard it is written in, and whether it clashes with a supplied driver. A build that fails is
 //! tried in the other ways that it may be meant.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::compile::{Compiled, compile};
@@ -12,7 +13,9 @@ use super::precompile::Precompiler;
 use super::recipe::Recipe;
 use super::warnings::with_warning_flags;
 use crate::model::Variation;
+use crate::program::language::java;
 use crate::program::submission::{Need, driver};
+use crate::support::files::{name_of, stays_below};
 
 /// The recipe that compiles, and what it made; or else the first failure.
 pub fn compile_or_retry(
@@ -76,6 +79,9 @@ fn vary(
     match variation {
         Variation::Cpp20 => Ok(as_cpp20(recipe)),
         Variation::FittedToDriver => Ok(fitted_to_driver(recipe)),
+        Variation::FilesThatLinkerNeeds if recipe.language.syntax.class_based => {
+            Ok(with_classes_on_source_path(recipe))
+        }
         Variation::FilesThatLinkerNeeds => with_needed_files(context, recipe),
         _ => Ok(None),
     }
@@ -112,6 +118,27 @@ fn fitted_to_driver(recipe: &Recipe) -> Option<Recipe> {
         }
     }
     differs.then_some(varied)
+}
+
+/// Gives `javac` only the sources that are certain. It finds those of the others that it needs, in
+/// the folders of their packages.
+fn with_classes_on_source_path(recipe: &Recipe) -> Option<Recipe> {
+    if recipe.staged.files.iter().all(|file| file.need != Need::Likely) {
+        return None;
+    }
+    let mut varied = recipe.clone();
+    for file in varied.staged.files.iter_mut().filter(|file| file.need == Need::Likely) {
+        let outline = java::outline(&String::from_utf8_lossy(&file.content));
+        let class = outline.main_class.unwrap_or_default();
+        let package = class.rsplit_once('.').map_or("", |(package, _)| package);
+        let name = Path::new(&package.replace('.', "/")).join(name_of(&file.name));
+        // Of two sources for one class, the one that lies in its package's folder counts.
+        if stays_below(&name) && recipe.staged.files.iter().all(|other| other.name != name) {
+            file.name = name;
+        }
+        file.need = Need::Included;
+    }
+    Some(varied)
 }
 
 fn with_needed_files(context: &Context, recipe: &Recipe) -> Result<Option<Recipe>, NotBuilt> {

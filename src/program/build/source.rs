@@ -9,14 +9,14 @@ use super::context::Context;
 use super::entries::{self, BUILDS};
 use super::failure::NotBuilt;
 use super::precompile::Precompiler;
-use super::project;
 use super::recipe::Recipe;
 use super::retry::compile_or_retry;
 use super::warnings;
+use super::{misnamed, project};
 use crate::model::{BuildFailure, DoubtKind, Meaning, Variation, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::Language;
-use crate::program::submission::{Role, Source};
+use crate::program::submission::{Form, Role, Source};
 use crate::sandbox::WorkDir;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::{Junk, junk};
@@ -37,13 +37,21 @@ impl SourceBuilder {
     }
 
     pub fn build(&self, source: &Source, role: Role) -> Result<Artifact, NotBuilt> {
-        let recipe = Recipe::of_source(&self.context, source)?;
-        match self.build_recipe(recipe, role) {
-            Err(failure) if failure.is_compile_error() => match &source.fallback {
-                Some(fallback) => self.build(fallback, role),
-                None => self.try_variations(source, role, failure),
-            },
-            outcome => outcome,
+        let built = Recipe::of_source(&self.context, source)
+            .and_then(|recipe| self.build_recipe(recipe, role));
+        let failure = match built {
+            Err(failure) if failure.verdict != Verdict::Skipped => failure,
+            outcome => return outcome,
+        };
+        if let Some(fallback) = &source.fallback
+            && let Ok(artifact) = self.build(fallback, role)
+        {
+            return Ok(artifact);
+        }
+        if failure.is_compile_error() {
+            self.try_variations(source, role, failure)
+        } else {
+            Err(failure)
         }
     }
 
@@ -85,6 +93,13 @@ impl SourceBuilder {
         let key = entries::key_with_last_headers(&self.context, &recipe).unwrap_or(recipe.key);
         let mut hasher = Hasher::new();
         hasher.digest(key).json(&source.language.rules());
+        for file in source.left_out.restorable().filter(|file| file.form.has_content()) {
+            hasher.path(&file.name).digest(Digest::of_file(&file.path).ok()?);
+        }
+        let allowed = source.language.project.iter().flat_map(|toolset| &toolset.allowed);
+        for language in allowed {
+            hasher.text(&language.id);
+        }
         for other in source.other_builds() {
             hasher.digest(self.identify(other)?);
         }
@@ -115,7 +130,11 @@ impl SourceBuilder {
 
     fn build_program(&self, recipe: &Recipe, draft: Draft) -> Result<PathBuf, NotBuilt> {
         for file in &recipe.staged.data {
-            draft.add(&recipe.place_of_data(&file.name), &mut file.content.as_slice())?;
+            let place = recipe.place_of_data(&file.name);
+            match file.form {
+                Form::Folder => draft.add_folder(&place)?,
+                _ => draft.add(&place, &mut file.content.as_slice())?,
+            }
         }
         for file in &recipe.staged.files {
             draft.add(&file.name, &mut file.content.as_slice())?;
@@ -141,11 +160,12 @@ impl SourceBuilder {
             record = recipe.record(String::new());
             record.files = project::keep_sources(&recipe.staged, &draft)?;
         } else {
-            let mut compiled = compile(&self.context, recipe, None)?;
+            let mut compiled = compile(&self.context, recipe, None)
+                .map_err(|failure| misnamed::explain_failure(failure, &recipe.staged))?;
             record = recipe.record(warnings::gather(&self.context, recipe, &compiled.messages)?);
             record.files = project::keep_all(recipe, &mut compiled.work_dir, &draft)?;
         }
-        project::require_program(&recipe.language, &record.files)?;
+        project::require_program(recipe, &record.files, &draft)?;
         record.save(&draft)?;
         entries::store(&self.context, draft, recipe, None)
     }

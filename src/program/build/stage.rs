@@ -8,7 +8,7 @@ use super::aliases::Aliases;
 use super::failure::NotBuilt;
 use crate::model::{BuildFailure, Verdict};
 use crate::program::language::{Language, Toolset, java};
-use crate::program::submission::{Need, Source, SourceFile, is_build_file};
+use crate::program::submission::{Form, Need, Source, SourceFile, is_build_file};
 use crate::support::error::AtPath;
 use crate::support::files::{read_start, stem_of};
 use crate::support::text::{decode, display_path};
@@ -37,11 +37,27 @@ pub struct StagedFile {
     pub content: Vec<u8>,
     pub need: Need,
     pub is_supplied: bool,
+    pub form: Form,
 }
 
 impl StagedFile {
     fn new(file: &SourceFile, content: Vec<u8>) -> Self {
-        Self { name: file.name.clone(), content, need: file.need, is_supplied: file.is_supplied }
+        Self {
+            name: file.name.clone(),
+            content,
+            need: file.need,
+            is_supplied: file.is_supplied,
+            form: file.form.clone(),
+        }
+    }
+
+    /// Reads at most `most_bytes`.
+    fn read(file: &SourceFile, most_bytes: u64) -> Result<Self, NotBuilt> {
+        let mut content = Vec::new();
+        if file.form.has_content() {
+            content = read_start(&file.path, most_bytes).at(&file.path)?;
+        }
+        Ok(Self::new(file, content))
     }
 
     pub fn is_compiled(&self) -> bool {
@@ -57,24 +73,32 @@ impl Staged {
         let mut room = limit.0;
         let mut files = Vec::new();
         for file in &source.files {
-            let content = match source.edits.get(&file.name) {
-                Some(edited) => edited.clone(),
-                None => read_start(&file.path, room + 1).at(&file.path)?,
+            let file = match source.edits.get(&file.name) {
+                Some(edited) => StagedFile::new(file, edited.clone()),
+                None => StagedFile::read(file, room + 1)?,
             };
-            if content.len() as u64 > room {
+            if file.content.len() as u64 > room {
                 let cause = BuildFailure::SourcesTooLarge { limit };
                 return Err(NotBuilt::new(Verdict::CompileError, cause));
             }
-            room -= content.len() as u64;
-            files.push(StagedFile::new(file, content));
+            room -= file.content.len() as u64;
+            files.push(file);
         }
         let mut staged = match &language.project {
             Some(toolset) => Self::of_project(language, toolset, files),
             None => Self::of_program(language, files),
         };
         for file in &source.data {
-            let content = read_start(&file.path, LARGEST_SOURCES.0).at(&file.path)?;
-            staged.data.push(StagedFile::new(file, content));
+            let mut file = StagedFile::read(file, LARGEST_EXECUTABLE.0)?;
+            if language.runs_in_copy() && is_script(&file.content) {
+                convert_for_toolchain(&mut file.content, language);
+            } else if let Some(toolset) = &language.project
+                && let Some(own) =
+                    toolset.languages.iter().find(|known| known.is_source(&file.name))
+            {
+                convert_for_toolchain(&mut file.content, own);
+            }
+            staged.data.push(file);
         }
         Ok(staged)
     }
@@ -82,8 +106,13 @@ impl Staged {
     /// A program of ojudge's own, in one file. `None` if the language has no extension for it.
     pub fn of_text(language: &Language, stem: &str, text: &str) -> Option<Self> {
         let name = Path::new(stem).with_extension(language.files.extensions.first()?);
-        let file =
-            StagedFile { name, content: text.into(), need: Need::Always, is_supplied: false };
+        let file = StagedFile {
+            name,
+            content: text.into(),
+            need: Need::Always,
+            is_supplied: false,
+            form: Form::File,
+        };
         Some(Self::of_program(language, vec![file]))
     }
 

@@ -167,6 +167,14 @@ impl Draft {
         Ok(())
     }
 
+    pub fn add_folder(&self, name: &Path) -> Result<()> {
+        if !files::stays_below(name) {
+            return Err(Error::file(name, "cannot be the name of a program's folder"));
+        }
+        let path = self.folder.path().join(name);
+        fs::create_dir_all(&path).map_err(unwritable(&path))
+    }
+
     /// Makes the entry visible under `key`, and gives its folder.
     pub fn finish(self, key: Digest) -> Result<PathBuf> {
         let place = self.parent.join(key.to_string());

@@ -14,11 +14,11 @@ pub const BUILD_TIME_LIMIT: Duration = Duration::from_secs(180);
 const SHARED: [&str; 3] = ["registry/index", "registry/cache", "git/db"];
 
 /// Gives Cargo a home in the working folder, where it can take locks and unpack crates.
-pub const SET_UP: &str = r#"export CARGO_HOME="$PWD/.cargo"
-mkdir -p .cargo/registry .cargo/git
-printf %s "$OJUDGE_CARGO_SOURCES" >.cargo/config.toml
+pub const SET_UP: &str = r#"export CARGO_HOME="$PWD/.ojudge-cargo"
+mkdir -p "$CARGO_HOME/registry" "$CARGO_HOME/git"
+printf %s "$OJUDGE_CARGO_SOURCES" >"$CARGO_HOME/config.toml"
 for part in registry/index registry/cache git/db; do
-    [ ! -d "$OJUDGE_CRATES/$part" ] || ln -s "$OJUDGE_CRATES/$part" ".cargo/$part"
+    [ ! -d "$OJUDGE_CRATES/$part" ] || ln -s "$OJUDGE_CRATES/$part" "$CARGO_HOME/$part"
 done
 "#;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::toolchain::{LanguageTools, Toolchain, Toolchains};
-use super::{Language, Languages, crates};
+use super::{Language, Languages, crates, template, unversioned_name};
 use crate::support::settings::values::Time;
 
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Toolset {
     pub needs_crates: bool,
     /// The build is Cargo's for a lone program, which is then run as any other is.
     pub keeps_only_program: bool,
+    /// The languages in which the project's program may be. Empty allows all.
+    pub allowed: Vec<Arc<Language>>,
 }
 
 impl Toolset {
@@ -38,7 +40,22 @@ impl Toolset {
                 used.push(language.clone());
             }
         }
-        Self { languages: used, programs, needs_crates, keeps_only_program: false }
+        Self { languages: used, programs, needs_crates, ..Self::default() }
+    }
+
+    /// Whether the project's program may be a script for `interpreter`.
+    pub fn allows_script_for(&self, interpreter: &str) -> bool {
+        let name = unversioned_name(interpreter.as_ref());
+        let is_shell = matches!(name, Some("sh" | "bash" | "dash"));
+        self.allowed.is_empty()
+            || self.allowed.iter().any(|language| {
+                // A program that needs a runtime may be started by a shell script.
+                template::tool_of(&language.commands.run).is_some_and(|runtime| {
+                    is_shell
+                        || unversioned_name(runtime.as_ref()) == name
+                        || language.is_other_interpreter(interpreter)
+                })
+            })
     }
 
     /// A language without commands, which has the variables and the signs of failure of all these.

@@ -142,7 +142,7 @@ fn with_main_renamed(source: &[u8], definition: &Regex, number: usize) -> Vec<u8
 }
 
 /// With this `declaration` in place of its own, or else at the start of its first line.
-fn in_package(source: &[u8], declaration: &[u8]) -> Vec<u8> {
+pub fn in_package(source: &[u8], declaration: &[u8]) -> Vec<u8> {
     match package_of(source) {
         Some(_) => PACKAGE_DECLARATION.replace(source, NoExpand(declaration)).into_owned(),
         None => [declaration, source].concat(),
@@ -150,6 +150,6 @@ fn in_package(source: &[u8], declaration: &[u8]) -> Vec<u8> {
 }
 
 /// The declaration of a source's package or namespace.
-fn package_of(source: &[u8]) -> Option<&[u8]> {
+pub fn package_of(source: &[u8]) -> Option<&[u8]> {
     PACKAGE_DECLARATION.find(source).map(|found| found.as_bytes().trim_ascii())
 }

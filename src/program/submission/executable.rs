@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use which::which;
 
@@ -34,10 +34,6 @@ pub enum Interpreters {
 /// Whether a file that begins with `start` holds machine code.
 pub fn is_native(start: &[u8]) -> bool {
     MAGIC_NUMBERS.iter().any(|magic| start.starts_with(*magic))
-}
-
-pub fn is_native_file(path: &Path) -> io::Result<bool> {
-    Ok(is_native(&read_start(path, 4)?))
 }
 
 pub fn has_execute_permission(metadata: &fs::Metadata) -> bool {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::assemble::{self, Assembled};
 use super::executable::{self, Interpreters};
+use super::kept::Kept;
 use super::{
     Assignment, Program, Source, SourceFile, data, doubts, entry, folder, missing_tool, python2,
     scan,
@@ -16,9 +17,10 @@ use crate::support::error::Result;
 impl Program {
     /// The one program among these files.
     pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
-        let names = files.iter().map(|file| file.name.as_path());
+        let Kept { mut work, passive, .. } = Kept::sort(files);
+        let names = work.iter().map(|file| file.name.as_path());
         let languages = &*assignment.rules.languages(languages).for_files(names);
-        if let Some(starter) = assignment.rules.only_starter(files, assignment.supplied) {
+        if let Some(starter) = assignment.rules.only_starter(&work, assignment.supplied) {
             return Self::Missing(starter);
         }
         if let Some(project) = assignment.project {
@@ -27,12 +29,13 @@ impl Program {
                 Err(cause) => Self::Unclear(cause),
             };
         }
-        let files = match assignment.for_suites {
-            Some(project) => &project.without_tests(files, languages),
-            None => files,
-        };
-        match entry::choose(files, assignment, languages) {
-            Ok(assembled) => Self::complete(assembled, files, assignment, languages),
+        if let Some(project) = assignment.for_suites {
+            project.remove_own_tests(&mut work, languages);
+        }
+        match entry::choose(&work, assignment, languages) {
+            Ok(assembled) => {
+                Self::complete(assembled, &[work, passive].concat(), assignment, languages)
+            }
             Err(cause) => Self::Unclear(cause),
         }
     }
@@ -84,8 +87,9 @@ impl Program {
         }
         source.add_flags_for_extension();
         data::add(&mut source, handed_in, &folder, assignment, languages);
-        doubts::add(&mut source, handed_in, assignment, languages);
-        source.missing_tool = missing_tool::missing_tool(handed_in, &source.language);
+        let work = Kept::sort(handed_in).work;
+        doubts::add(&mut source, &work, assignment, languages);
+        source.missing_tool = missing_tool::missing_tool(&work, &source.language);
         source.use_python2_if(python2::asks_for_python2, languages);
         source.use_named_interpreter();
         Self::under_rules(source, assignment)

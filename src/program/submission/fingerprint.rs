@@ -39,8 +39,11 @@ fn hash_source(hasher: &mut Hasher, source: &Source) -> Result<()> {
     let Commands { build, run, flags, .. } = &source.language.commands;
     let time_factor = source.language.running.time_factor;
     hasher.json(&(&build.0, &run.0, &flags.0, time_factor.0));
-    for file in source.files.iter().chain(&source.data) {
-        hasher.path(&file.name).digest(Digest::of_file(&file.path).at(&file.path)?);
+    for file in source.files.iter().chain(&source.data).chain(&source.left_out.data) {
+        hasher.path(&file.name);
+        if file.form.has_content() {
+            hasher.digest(Digest::of_file(&file.path).at(&file.path)?);
+        }
     }
     Ok(())
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::SourceFile;
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files;
 use crate::support::files::build_folder::BuildFolder;
 use crate::support::files::walk::{DirEntry, Unreadable, Walk};
+use crate::support::files::{self, handed_in};
 
 /// A folder with more files than this is not one program.
 const MOST_FILES: usize = 10_000;
@@ -30,6 +30,52 @@ pub fn own_files_below(folder: &Path) -> Result<Vec<SourceFile>> {
     walk(folder, &[], |entry| entry.path().is_file())
 }
 
+/// All that a student's `folder` has for its program, hidden files and folders too, but for the
+/// folders of `except`. Links are left out.
+pub fn handed_in_below(folder: &Path, except: &[PathBuf]) -> Result<Vec<SourceFile>> {
+    list_handed_in(folder, except, |entry| entry.file_type().is_file())
+}
+
+/// As [`handed_in_below`], for one of a problem's own programs: with links to files.
+pub fn own_program_below(folder: &Path) -> Result<Vec<SourceFile>> {
+    list_handed_in(folder, &[], |entry| entry.path().is_file())
+}
+
+fn list_handed_in(
+    folder: &Path,
+    except: &[PathBuf],
+    is_file: fn(&DirEntry) -> bool,
+) -> Result<Vec<SourceFile>> {
+    let root = folder.canonicalize().at(folder)?;
+    let walk = handed_in::walk(&root).skip(|entry| except.iter().any(|path| path == entry.path()));
+    let mut found = Vec::new();
+    let mut work_count = 0;
+    for entry in walk.entries() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) if error.path.strip_prefix(&root).is_ok_and(handed_in::is_passive) => {
+                continue;
+            }
+            Err(error) => return Err(error.into_error()),
+        };
+        if entry.file_type().is_dir() && !handed_in::is_environment(entry.path()) {
+            found.push(SourceFile::folder(entry.relative_path()));
+        } else if is_file(&entry) {
+            found.push(SourceFile::new(entry.relative_path(), entry.path()));
+            work_count += usize::from(!handed_in::is_passive(entry.relative_path()));
+        }
+        if work_count > MOST_FILES {
+            return Err(too_many_files(folder));
+        }
+    }
+    Ok(found)
+}
+
+fn too_many_files(folder: &Path) -> Error {
+    Error::file(folder, format!("holds more than {MOST_FILES} files"))
+        .fix("name the folder or file that holds just the program")
+}
+
 fn walk(
     folder: &Path,
     except: &[PathBuf],
@@ -47,8 +93,7 @@ fn walk(
             found.push(SourceFile::new(entry.relative_path(), entry.path()));
         }
         if found.len() > MOST_FILES {
-            return Err(Error::file(folder, format!("holds more than {MOST_FILES} files"))
-                .fix("name the folder or file that holds just the program"));
+            return Err(too_many_files(folder));
         }
     }
     Ok(found)

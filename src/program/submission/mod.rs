@@ -10,6 +10,7 @@ mod find;
 mod fingerprint;
 mod folder;
 mod headers;
+mod kept;
 mod links;
 mod missing_tool;
 mod open;
@@ -26,18 +27,21 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use executable::is_native;
+pub use executable::{SHEBANG_BYTES, is_native, shebang};
 pub use folder::{files_below, own_files_below};
+pub use kept::keep_only_empty_folders;
 pub use open::tool;
-pub use project::{FOLDERS_VARIABLE, Project, Suite, is_build_file};
+pub use project::{Project, Suite, is_build_file, is_makefile, is_runner_setting, step_files};
 pub use rules::Rules;
 pub use scan::same_name;
 pub use scripted::is_scripted;
+use serde::{Deserialize, Serialize};
 
 use crate::model::{BuildToolNeed, Doubt, DoubtCause, OnlyStarter, UnclearCause};
 use crate::program::language::Language;
 use crate::support::command::Command;
 use crate::support::error::Result;
+use crate::support::files::{handed_in, name_of};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -65,8 +69,9 @@ pub struct Source {
     pub language: Arc<Language>,
     /// The entry point comes first.
     pub files: Vec<SourceFile>,
-    /// The files in its working folder. One that a source names is [`Need::Included`].
+    /// The other files in its working folder. The compiler gets those that are [`Need::Included`].
     pub data: Vec<SourceFile>,
+    pub left_out: kept::LeftOut,
     pub doubts: Vec<Doubt>,
     /// Under a variation: by a file's name, what is built in place of its content.
     pub edits: BTreeMap<PathBuf, Vec<u8>>,
@@ -74,7 +79,7 @@ pub struct Source {
     pub premise: Option<DoubtCause>,
     /// Why a compile error would not be its author's fault.
     pub missing_tool: Option<BuildToolNeed>,
-    /// Built in its place, if it does not compile.
+    /// Built in its place, if it cannot be built.
     pub fallback: Option<Box<Source>>,
     /// All of the submission's files, where a suite's tests need them and it is no project.
     pub for_suites: Option<Box<Source>>,
@@ -113,6 +118,28 @@ pub struct SourceFile {
     pub path: PathBuf,
     pub need: Need,
     pub is_supplied: bool,
+    pub form: Form,
+}
+
+/// What a working folder gets under a [`SourceFile`]'s name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    File,
+    /// A folder, which has no `path`.
+    Folder,
+    /// A link that a build made, with its target. It has no `path`.
+    Link(PathBuf),
+    /// An empty file, for the build alone.
+    Emptied,
+    /// The file, for the build alone.
+    BuildOnly,
+}
+
+impl Form {
+    /// Whether the content of the file's `path` is used.
+    pub fn has_content(&self) -> bool {
+        !matches!(self, Self::Folder | Self::Link(_) | Self::Emptied)
+    }
 }
 
 /// Whether the compiler is given a source file. Only a build can settle the last two.
@@ -129,7 +156,32 @@ pub enum Need {
 
 impl SourceFile {
     pub fn new(name: impl Into<PathBuf>, path: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), path: path.into(), need: Need::Always, is_supplied: false }
+        Self {
+            name: name.into(),
+            path: path.into(),
+            need: Need::Always,
+            is_supplied: false,
+            form: Form::File,
+        }
+    }
+
+    pub fn folder(name: impl Into<PathBuf>) -> Self {
+        Self { form: Form::Folder, ..Self::new(name, "") }
+    }
+
+    /// Whether it only goes along with a program: it is a folder, or is hidden.
+    pub fn is_passive(&self) -> bool {
+        self.form == Form::Folder || handed_in::is_passive(&self.name)
+    }
+
+    /// Whether it is a hidden setting of Git's or of an editor's, which no program minds.
+    fn is_tool_setting(&self) -> bool {
+        const STARTS: [&str; 6] =
+            [".git", ".classpath", ".project", ".cproject", ".editorconfig", ".clang"];
+        self.name
+            .ancestors()
+            .map(name_of)
+            .any(|name| STARTS.iter().any(|start| name.starts_with(start)))
     }
 
     /// The file at `path`, named without its folder.
@@ -206,6 +258,7 @@ impl Source {
             language,
             files,
             data: Vec::new(),
+            left_out: kept::LeftOut::default(),
             doubts: Vec::new(),
             edits: BTreeMap::new(),
             premise: None,

@@ -9,8 +9,8 @@ use super::assemble::{Assembled, assemble};
 use super::executable::{self, Interpreters};
 use super::scan::{self, ScannedFile};
 use super::{
-    Assignment, Program, Rules, SourceFile, Submission, Supplied, data, files_below, folder,
-    is_scripted, links, own_files_below, scripted,
+    Assignment, Program, Rules, SourceFile, Submission, Supplied, data, folder, is_scripted, links,
+    own_files_below, scripted,
 };
 use crate::program::language::{Language, Languages};
 use crate::support::error::{AtPath, Error, Result};
@@ -33,7 +33,7 @@ impl Submission {
         let handed_in;
         let program;
         if fs::metadata(path).at(path)?.is_dir() {
-            handed_in = files_below(path, assignment.private)?;
+            handed_in = folder::handed_in_below(path, assignment.private)?;
             program = program_in_folder(&handed_in, assignment, languages);
             refuse_project_in_problem(path, &program, assignment)?;
         } else {
@@ -50,8 +50,11 @@ impl Submission {
         let assignment = Assignment { rules, ..assignment };
         let languages = rules.languages(languages);
 
-        let handed_in =
-            if path.is_dir() { own_files_below(path)? } else { vec![SourceFile::alone(path)] };
+        let handed_in = if path.is_dir() {
+            folder::own_program_below(path)?
+        } else {
+            vec![SourceFile::alone(path)]
+        };
         let program = if path.is_dir() {
             program_in_folder(&handed_in, assignment, languages)
         } else if path.is_file()

@@ -148,11 +148,16 @@ fn has_main(text: &str, language: &Language) -> bool {
     if language.interpreted { main.is_match(text) } else { main.is_match(&code_only(text)) }
 }
 
+/// Whether importing the file's folder imports the file.
+pub fn is_package_entry(file: &Path) -> bool {
+    PACKAGE_ENTRY_STEMS.contains(&stem_of(file).as_str())
+}
+
 /// The name under which a file is imported.
-fn module_name(file: &Path) -> String {
+pub fn module_name(file: &Path) -> String {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     match file.parent().and_then(Path::file_name) {
-        Some(folder) if PACKAGE_ENTRY_STEMS.contains(&&*stem) => folder.to_string_lossy().into(),
+        Some(folder) if is_package_entry(file) => folder.to_string_lossy().into(),
         _ => stem.into(),
     }
 }
@@ -170,7 +175,7 @@ fn names_module(import: &str, module: &str, file: &Path) -> bool {
     is_folder && words(members).any(|word| word == module)
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
 }
 

@@ -65,7 +65,8 @@ impl Program {
     pub fn files(&self) -> Vec<&Path> {
         match self {
             Self::Source(source) => {
-                source.files.iter().chain(&source.data).map(|file| file.path.as_path()).collect()
+                let all = source.files.iter().chain(&source.data).chain(&source.left_out.data);
+                all.filter(|file| file.form.has_content()).map(|file| file.path.as_path()).collect()
             }
             Self::Solver(solver) => match &solver.start {
                 Ok(Start::Copy(program)) => program.files(),

@@ -80,6 +80,30 @@ impl Display for DoubtCause {
             Self::OtherChoiceDoesBetter { judged, better } => {
                 write!(f, "{better} does better than {judged}, which would count")
             }
+            Self::SeveralCandidates { wanted, files } => write!(
+                f,
+                "the tests look for {}, which may be any of {}",
+                display_path(wanted),
+                paths(files)
+            ),
+            Self::Misnamed { wanted, found } => write!(
+                f,
+                "{} is needed, but the file is called {}",
+                display_path(wanted),
+                display_path(found)
+            ),
+            Self::NeedsCompiledFiles { files } => {
+                write!(f, "the program needs {}, of which no source was handed in", paths(files))
+            }
+            Self::NeedsForbiddenSources { files } => {
+                write!(f, "the program needs {}, whose language is not allowed", paths(files))
+            }
+            Self::BuildFileReplaced { file, sources } => write!(
+                f,
+                "the tests use the teacher's {}, which does not build {}",
+                display_path(file),
+                paths(sources)
+            ),
             Self::UnchangedStarter { starter, others } => write!(
                 f,
                 "the starter {} is unchanged, and the work may be in {}",

@@ -49,6 +49,7 @@ impl Display for Remedy {
             Self::GiveOwnFolder => "give the program a folder of its own",
 
             Self::TakeStartersName => "if so, give that file the starter's name",
+            Self::CorrectName => "correct the name in a copy and judge that, or set its points",
             Self::RenameDataFile => "give it another name, or supply it with the problem",
             Self::RenameFile => "rename the file, and judge it again",
             Self::SaveAsUtf8 => "save the file as UTF-8, and judge it again",
@@ -75,6 +76,9 @@ impl Display for Remedy {
                 "ask for exit code 0, as by `int main` with `return 0`, or set the points yourself"
             }
 
+            Self::SupplyCompiledFiles => "if students may use them, put them into supplied/",
+            Self::AllowLanguage => "add that language to `allowed_languages`, or set its points",
+            Self::BuildEverySource => "have your own file build every source, or set its points",
             Self::DefineOnlineJudge => "set `online_judge = true` in problem.toml",
             Self::UseOutputFile { file } => &format!(
                 "if that is its output, use --output-file {}",

@@ -24,8 +24,16 @@ pub enum Subject {
 /// `None` if the variation cannot explain the result.
 pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Option<Suspicion> {
     match variation {
+        Variation::WithLeftOutData
+        | Variation::WithoutPassiveFiles
+        | Variation::WithLibraries
+        | Variation::WithForbiddenSources => of_any_failure(result),
         // Only a compile error calls for these.
-        Variation::Cpp20 | Variation::FittedToDriver | Variation::FilesThatLinkerNeeds => None,
+        Variation::WithEmptiedProducts
+        | Variation::MadeByTimestamps
+        | Variation::Cpp20
+        | Variation::FittedToDriver
+        | Variation::FilesThatLinkerNeeds => None,
         Variation::OnlineJudge | Variation::TrueLetterCase | Variation::WithoutTopLevelCode => {
             of_any_failure(result)
         }

@@ -22,7 +22,9 @@ use super::watch::refusals::is_loss;
 use super::{SUBCOMMAND, VERSION, WATCHING};
 use crate::model::Isolation;
 use crate::sandbox::supervise::cancel::Cancel;
-use crate::sandbox::{Context, Downgrade, Execution, Job, Termination, View, Watch, input_file};
+use crate::sandbox::{
+    Context, Downgrade, Execution, Job, Listed, Termination, View, Watch, input_file,
+};
 
 /// Starts helpers.
 pub struct Helpers {
@@ -168,9 +170,13 @@ impl Helper {
         Ok(reply.fds.pop().map(File::from))
     }
 
-    pub fn list(&mut self) -> io::Result<Vec<PathBuf>> {
-        let paths: Vec<OsString> = self.request(&Request::List, &[])?.message;
-        Ok(paths.into_iter().map(PathBuf::from).collect())
+    pub fn put_link(&mut self, path: &Path, target: &Path) -> io::Result<()> {
+        self.request::<()>(&Request::PutLink { path: path.into(), target: target.into() }, &[])?;
+        Ok(())
+    }
+
+    pub fn list(&mut self) -> io::Result<Vec<Listed>> {
+        Ok(self.request(&Request::List, &[])?.message)
     }
 
     fn request<T: DeserializeOwned>(

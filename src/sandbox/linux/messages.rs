@@ -27,11 +27,15 @@ pub enum Request<'a> {
     Confine(Layout),
     /// Comes with the content's descriptor.
     Put(OsString),
+    PutLink {
+        path: OsString,
+        target: OsString,
+    },
     /// The reply holds an `Execution`.
     Run(RunRequest<'a>),
     /// The reply comes with the file's descriptor, if there is such a file.
     Take(OsString),
-    /// The reply holds the paths.
+    /// The reply holds a `Listed` for each entry.
     List,
 }
 

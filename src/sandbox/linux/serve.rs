@@ -2,7 +2,7 @@
 //!
 //! The helper's standard input is the channel, and its standard output the pipe that cancels runs.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -122,12 +122,15 @@ impl Server {
         match message {
             Request::Run(request) => channel.reply(self.run_request(request, fds), &[]),
             Request::Put(path) => channel.reply(self.put(path.as_ref(), fds), &[]),
+            Request::PutLink { path, target } => {
+                channel.reply(self.put_link(path.as_ref(), target.as_ref()), &[])
+            }
             Request::Take(path) => match self.scratch.take(path.as_ref()) {
                 Ok(Some(file)) => channel.reply(Ok(()), &[file.as_fd()]),
                 Ok(None) => channel.reply(Ok(()), &[]),
                 Err(error) => channel.reply::<()>(Err(error), &[]),
             },
-            Request::List => channel.reply(self.list(), &[]),
+            Request::List => channel.reply(self.scratch.list(), &[]),
             Request::Confine(_) => Err(io::Error::other("the helper was given a second layout")),
         }
     }
@@ -138,8 +141,9 @@ impl Server {
         self.scratch.put(path, &mut content)
     }
 
-    fn list(&mut self) -> io::Result<Vec<OsString>> {
-        Ok(self.scratch.list()?.into_iter().map(OsString::from).collect())
+    fn put_link(&mut self, path: &Path, target: &Path) -> io::Result<()> {
+        self.confinement.make_room_to_put(target.as_os_str().len() as u64)?;
+        self.scratch.put_link(path, target)
     }
 
     /// Closes `fds` before it returns: the writer of an input pipe must see the pipe closed before

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{self, Mode, Stat, Timespec, Timestamps};
 use untrusted::{InnerPath, open_folder};
+pub use untrusted::{Listed, ListedKind};
 
 use super::{Context, sys};
 
@@ -142,12 +143,29 @@ impl Scratch {
         Ok(())
     }
 
+    pub fn put_link(&mut self, path: &Path, target: &Path) -> io::Result<()> {
+        self.clear_last_run()?;
+        untrusted::link(&self.folder, &InnerPath::new(path)?, target)
+            .context(format_args!("put {} into the scratch folder", path.display()))
+    }
+
     pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
         untrusted::open_file(&self.folder, &InnerPath::new(path)?)
     }
 
-    pub fn list(&mut self) -> io::Result<Vec<PathBuf>> {
-        untrusted::list_files(&self.folder)
+    /// A link that leads into this folder by its absolute path gets a relative target, since the
+    /// next scratch folder may lie elsewhere.
+    pub fn list(&mut self) -> io::Result<Vec<Listed>> {
+        let mut entries = untrusted::list(&self.folder)?;
+        for Listed { path, kind } in &mut entries {
+            if let ListedKind::Link { target } = kind
+                && let Ok(inside) = Path::new(target).strip_prefix(&self.path)
+            {
+                let up_to_top: PathBuf = Path::new(path).iter().skip(1).map(|_| "..").collect();
+                *target = Path::new(".").join(up_to_top).join(inside).into();
+            }
+        }
+        Ok(entries)
     }
 }
 
@@ -177,6 +195,14 @@ mod tests {
 
     use super::*;
 
+    fn files(scratch: &mut Scratch) -> Vec<PathBuf> {
+        let entries = scratch.list().unwrap().into_iter();
+        entries
+            .filter(|entry| entry.kind == ListedKind::File)
+            .map(|entry| entry.path.into())
+            .collect()
+    }
+
     #[test]
     fn deep_and_closed_folders_are_removed_but_not_what_links_lead_to() {
         let outside = tempfile::tempdir().unwrap();
@@ -192,7 +218,7 @@ mod tests {
             fs::fchmod(&folder, Mode::empty()).unwrap();
             folder = inner;
         }
-        assert_eq!(scratch.list().unwrap(), Vec::<PathBuf>::new());
+        assert_eq!(files(&mut scratch), Vec::<PathBuf>::new());
         scratch.begin_run().unwrap();
         assert!(!used.exists());
         assert_eq!(std::fs::read_dir(scratch.path()).unwrap().count(), 0);
@@ -210,7 +236,7 @@ mod tests {
         }
         let file = scratch.take(Path::new("./real/out")).unwrap().unwrap();
         assert_eq!(io::read_to_string(file).unwrap(), "42");
-        assert_eq!(scratch.list().unwrap(), [Path::new("real/out")]);
+        assert_eq!(files(&mut scratch), [Path::new("real/out")]);
     }
 
     #[test]

@@ -3,21 +3,37 @@
 //! Every step goes from an open folder to one name in it, so no link is followed, and no mode or
 //! depth is trusted.
 
-use std::ffi::{CString, OsStr};
+use std::ffi::{CString, OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use rustix::fs::{self, AtFlags, Dir, FileType, Mode, OFlags, Stat};
 use rustix::io::Errno;
 use rustix::path::Arg;
+use serde::{Deserialize, Serialize};
 
+use crate::sandbox::job::MAX_FILES;
 use crate::sandbox::sys;
 
-const MAX_LISTED: usize = 10_000;
-const MAX_LISTED_DEPTH: usize = 32;
+const MAX_LISTED_DEPTH: usize = 64;
+
+/// A file, a folder or a link in a scratch folder.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Listed {
+    /// Relative. No `PathBuf`, since serde refuses one that is not UTF-8.
+    pub path: OsString,
+    pub kind: ListedKind,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ListedKind {
+    File,
+    Folder,
+    Link { target: OsString },
+}
 
 /// A relative path that cannot leave the folder that it starts from.
 pub struct InnerPath<'a> {
@@ -62,6 +78,14 @@ pub fn write(top: &OwnedFd, path: &InnerPath, content: &mut dyn Read) -> io::Res
     io::copy(content, &mut File::from(file))
 }
 
+pub fn link(top: &OwnedFd, path: &InnerPath, target: &Path) -> io::Result<()> {
+    let mut folder = top.try_clone()?;
+    for name in &path.folders {
+        folder = make_folder(&folder, name)?;
+    }
+    Ok(fs::symlinkat(target, &folder, path.name)?)
+}
+
 fn make_folder(parent: &OwnedFd, name: &OsStr) -> io::Result<OwnedFd> {
     match fs::mkdirat(parent, name, Mode::RWXU) {
         Ok(()) | Err(Errno::EXIST) => open_folder(parent, name),
@@ -103,17 +127,17 @@ pub fn peek(top: &OwnedFd, path: &InnerPath, most_bytes: u64) -> io::Result<Vec<
     Ok(bytes)
 }
 
-/// The regular files below `top`, as sorted relative paths, within bounds on number and depth.
-pub fn list_files(top: &OwnedFd) -> io::Result<Vec<PathBuf>> {
+/// What lies below `top`, sorted by path, within bounds on number and depth.
+pub fn list(top: &OwnedFd) -> io::Result<Vec<Listed>> {
     sys::fchmod(top, Mode::RWXU)?;
-    let mut listing = Listing { files: Vec::new(), names_left: MAX_LISTED };
+    let mut listing = Listing { entries: Vec::new(), names_left: MAX_FILES };
     listing.add_folder(top, Path::new(""))?;
-    listing.files.sort();
-    Ok(listing.files)
+    listing.entries.sort_by(|one, other| Path::new(&one.path).cmp(Path::new(&other.path)));
+    Ok(listing.entries)
 }
 
 struct Listing {
-    files: Vec<PathBuf>,
+    entries: Vec<Listed>,
     names_left: usize,
 }
 
@@ -123,13 +147,20 @@ impl Listing {
         self.names_left -= names.len();
         for name in &names {
             let path = prefix.join(OsStr::from_bytes(name.to_bytes()));
-            if file_type(&stat_in(folder, name)?) == FileType::RegularFile {
-                self.files.push(path);
-            } else if path.iter().count() <= MAX_LISTED_DEPTH
-                && make_usable(folder, name, FileType::Directory)?
-            {
-                self.add_folder(&open_folder(folder, name)?, &path)?;
-            }
+            let kind = match file_type(&stat_in(folder, name)?) {
+                FileType::RegularFile => ListedKind::File,
+                FileType::Symlink => {
+                    let target = fs::readlinkat(folder, name, Vec::new())?;
+                    ListedKind::Link { target: OsStr::from_bytes(target.to_bytes()).to_owned() }
+                }
+                FileType::Directory if path.iter().count() <= MAX_LISTED_DEPTH => {
+                    make_usable(folder, name, FileType::Directory)?;
+                    self.add_folder(&open_folder(folder, name)?, &path)?;
+                    ListedKind::Folder
+                }
+                _ => continue,
+            };
+            self.entries.push(Listed { path: path.into(), kind });
         }
         Ok(())
     }

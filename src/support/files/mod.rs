@@ -3,6 +3,7 @@
 mod atomic;
 pub mod build_folder;
 pub mod glob;
+pub mod handed_in;
 mod junk;
 pub mod stamp;
 pub mod user;

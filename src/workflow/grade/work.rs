@@ -52,6 +52,7 @@ impl<'a> Work<'a> {
             .flatten()
             .map(|file| (file.clone(), Stamp::of([&file.path])))
             .collect();
+        remove_rivals_for_suites(&mut answer, problem, languages);
         let mut submission = None;
         if let Some(found) = find_program(&answer, problem, Classifier { languages, ..classifier })
         {
@@ -147,6 +148,17 @@ fn is_expected(name: &str, problem: &Problem) -> bool {
     own.extend_from_slice(&problem.submission.rules.starter);
     own.extend(problem.submission.supplied.all().cloned());
     own.iter().any(|teachers| unopened::is_like(name, teachers))
+}
+
+/// Leaves a suite's tests no other file to take than the one that the teacher has chosen.
+fn remove_rivals_for_suites(answer: &mut AnswerFiles, problem: &Problem, languages: &Languages) {
+    let setup = &problem.submission;
+    if let Some(project) = setup.project.as_ref().or(setup.for_suites.as_ref())
+        && let Some(chosen) = &answer.chosen
+        && let Some(file) = answer.files.iter().find(|file| file.name == *chosen)
+    {
+        project.remove_rivals(&mut answer.project, &file.path, languages);
+    }
 }
 
 struct FoundProgram {

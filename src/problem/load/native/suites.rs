@@ -12,7 +12,7 @@ use crate::problem::workspace::settings::Settings;
 use crate::problem::{Case, ListedTest, Problem, ProblemSuite, Test};
 use crate::program::framework::Framework;
 use crate::program::language::Languages;
-use crate::program::submission::{SourceFile, Suite, own_files_below};
+use crate::program::submission::{SourceFile, Suite, own_files_below, step_files};
 use crate::support::error::{Error, Result};
 use crate::support::files::walk::Walk;
 use crate::support::files::{name_of, stays_below};
@@ -55,6 +55,7 @@ pub fn suites(
                 tests.push(file);
             }
         }
+        tests.extend(declared.step_files(&tests)?);
         let suite = Arc::new(Suite {
             group: declared.group,
             tests,
@@ -139,6 +140,42 @@ impl Declared<'_> {
             }
         }
         Vec::new()
+    }
+
+    /// The teacher's files from which the suite's command takes its steps, such as the makefile of
+    /// `make check`, where the `tests` and the supplied files lack them.
+    fn step_files(&self, tests: &[SourceFile]) -> Result<Vec<SourceFile>> {
+        let Some(command) = &self.table.get_ref().command else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        for names in command.calls().iter().map(|call| step_files(call)) {
+            let find_in = |folder: &str| {
+                let files = names
+                    .iter()
+                    .map(|name| SourceFile::new(name, self.folder.join(folder).join(name)));
+                files.into_iter().find(|file| stays_below(&file.name) && file.path.is_file())
+            };
+            let is_among_tests =
+                tests.iter().any(|file| names.iter().any(|name| file.name.ends_with(name)));
+            if is_among_tests || find_in("supplied").is_some() {
+                continue;
+            }
+            match (find_in("solution"), find_in("starter")) {
+                (Some(reference), _) if !self.is_public => found.push(reference),
+                (_, Some(starter)) => found.push(starter),
+                (Some(reference), None) => {
+                    let name = display_path(&reference.name);
+                    return Err(self
+                        .error(&format!(
+                            "each student's own {name} would decide what these tests are"
+                        ))
+                        .fix(format!(
+                            "copy solution/{name} among the tests, where students may read it"
+                        )));
+                }
+                (None, None) => {}
+            }
+        }
+        Ok(found)
     }
 
     /// `files` once more, by their paths in the problem's folder, so that a command works as it

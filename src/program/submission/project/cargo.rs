@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::files::{below, drop_build_products, lay_over};
+use super::files::lay_over;
 use super::root;
 use crate::program::language::{Language, Languages, Toolset, crates};
+use crate::program::submission::kept::Kept;
 use crate::program::submission::scan::text_of;
 use crate::program::submission::{
     Assignment, Program, Source, SourceFile, data, only_one, same_name,
@@ -17,7 +18,7 @@ use crate::support::settings::values::{Time, Words};
 
 /// Builds the binary `$0`. A lock file may ask for versions that this machine lacks, where others
 /// would do, so it is removed if Cargo cannot follow it.
-const BUILD: &str = r#"export CARGO_TARGET_DIR="$PWD/.cargo/target"
+const BUILD: &str = r#"export CARGO_TARGET_DIR="$CARGO_HOME/target"
 cargo tree >/dev/null 2>&1 || rm -f Cargo.lock
 cargo build --release --offline --workspace --bin "$0" && mv "$CARGO_TARGET_DIR/release/$0" cargo-program"#;
 
@@ -30,7 +31,7 @@ struct Binary {
 }
 
 impl Program {
-    /// Leaves the build to Cargo, if `handed_in` is a Cargo project that rustc alone cannot build.
+    /// Leaves the build to Cargo, if `handed_in` is a Cargo project.
     pub fn or_cargo(
         self,
         handed_in: &[SourceFile],
@@ -43,9 +44,21 @@ impl Program {
         match self {
             Self::Source(mut by_rustc) if by_rustc.language.id == "rust" => {
                 let entry_point = by_rustc.files.first().map(|file| file.path.as_path());
-                let by_cargo = cargo_source(handed_in, entry_point, assignment, languages);
-                by_rustc.fallback = by_cargo.map(Box::new);
-                Self::Source(by_rustc)
+                let Some(mut by_cargo) =
+                    cargo_source(handed_in, entry_point, assignment, languages)
+                else {
+                    return Self::Source(by_rustc);
+                };
+                // The program is a loose source beside the package.
+                if by_cargo.files.first().map(|file| file.path.as_path()) != entry_point {
+                    by_rustc.fallback = Some(Box::new(by_cargo));
+                    return Self::Source(by_rustc);
+                }
+                // Cargo may be missing, or lack a crate that the program never uses.
+                if !configures_build(&by_cargo.files) {
+                    by_cargo.fallback = Some(Box::new(by_rustc));
+                }
+                Self::Source(by_cargo)
             }
             Self::Unclear(_) => {
                 cargo_source(handed_in, None, assignment, languages).map_or(self, Self::Source)
@@ -62,15 +75,17 @@ fn cargo_source(
     assignment: Assignment,
     languages: &Languages,
 ) -> Option<Source> {
-    let package_folders = manifests(handed_in).filter_map(|file| file.name.parent()).collect();
+    let whole = Kept::sort(handed_in);
+    let package_folders = manifests(&whole.work).filter_map(|file| file.name.parent()).collect();
     let Ok(Some(root)) = root::outermost(&package_folders, assignment.id) else { return None };
     let rust = languages.by_id("rust")?;
     // A driver's place in a Cargo project is not known.
     if assignment.supplies(rust) || !assignment.rules.allows(rust) {
         return None;
     }
-    let mut own = below(root, handed_in);
-    drop_build_products(&mut own);
+    let mut kept = whole.below(root);
+    kept.leave_out_products(assignment.rules);
+    let own = kept.work;
     let binaries = binaries(&own);
     let entry_point = own.iter().find(|file| Some(file.path.as_path()) == entry_point);
     let binary = choose_binary(&binaries, entry_point, assignment.id)?;
@@ -80,8 +95,17 @@ fn cargo_source(
     files.sort_by_key(|file| file.name != binary.source);
     let language = built_by_cargo(rust, binary, &files, languages);
     let mut source = Source::new(Arc::new(language), files);
-    data::add(&mut source, &own, Path::new(""), assignment, languages);
+    data::add(&mut source, &[own, kept.passive].concat(), Path::new(""), assignment, languages);
     Some(source)
+}
+
+/// Whether Cargo would make another program of these files than rustc alone.
+fn configures_build(files: &[SourceFile]) -> bool {
+    let has_settings = |file: &SourceFile| {
+        let manifest: Table = text_of(file).parse().unwrap_or_default();
+        manifest.contains_key("features") || manifest.contains_key("profile")
+    };
+    manifests(files).any(has_settings) || files.iter().any(|file| file.name.ends_with("build.rs"))
 }
 
 fn choose_binary<'a>(

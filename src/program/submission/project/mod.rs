@@ -1,9 +1,14 @@
 //! Projects: submissions that are a whole folder, built and run by the problem's own commands.
 
+mod allowed;
 mod cargo;
 mod files;
+mod names;
+mod own_tests;
+mod package;
 mod prepare;
 mod root;
+mod steps;
 mod suite;
 
 use std::path::{Path, PathBuf};
@@ -11,20 +16,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use files::Overlay;
-pub use files::is_build_file;
+pub use files::{is_build_file, is_makefile};
+use own_tests::TeachersTests;
+pub use own_tests::is_runner_setting;
+pub use steps::step_files;
 pub use suite::Suite;
 
+use super::kept::{Kept, keep_only_empty_folders};
 use super::scan::differs;
-use super::{Assignment, Source, SourceFile, driver, names_of};
+use super::{Assignment, Form, Need, Source, SourceFile, driver, names_of};
 use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
 use crate::support::command::Command;
+use crate::support::files::handed_in::is_node_package;
 use crate::support::files::stem_of;
 use crate::support::settings::values::{Time, Words};
 
-/// The variable that names the empty folders that a build starts with.
-pub const FOLDERS_VARIABLE: &str = "OJUDGE_FOLDERS";
+/// The programs that build, besides the languages' own compilers.
+const BUILD_TOOLS: [&str; 9] =
+    ["make", "cmake", "cargo", "mvn", "gradle", "cc", "c++", "clang", "clang++"];
 
 /// How a problem's submissions are built and run.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +50,10 @@ pub struct Project {
     pub known_files: Vec<PathBuf>,
     /// The frameworks of the problem's suites.
     pub frameworks: Vec<Arc<Framework>>,
+    /// The files of the problem's suites.
+    pub suite_files: Vec<SourceFile>,
+    /// The names by which the suites' tests look for a student's files.
+    pub expected_files: Vec<PathBuf>,
 }
 
 impl Project {
@@ -49,41 +64,77 @@ impl Project {
         assignment: Assignment,
         languages: &Languages,
     ) -> Result<Source, UnclearCause> {
-        let mut own = self.without_tests(handed_in, languages);
+        let supplied = &assignment.supplied.default;
+        let tests = TeachersTests::new(self, supplied, languages);
+        let mut whole = Kept::sort(handed_in);
         if self.build.is_none() && self.run.is_none() {
-            prepare::name_after_classes(&mut own);
+            prepare::name_after_classes(&mut whole.work);
         }
-        if self.build.is_some() || !self.frameworks.is_empty() {
-            files::drop_build_products(&mut own);
+        if self.compiles(languages) {
+            whole.leave_out_products(assignment.rules);
         }
-        let root = root::find(&own, self, assignment, languages)?;
-        let Overlay { mut files, replaced } =
-            files::lay_over(files::below(&root, &own), &assignment.supplied.default);
+        whole.left_out.tests = tests.take_own(&mut whole.work);
+        let root = root::find(&whole.work, self, assignment, languages)?;
+        let mut kept = whole.below(&root);
+
+        let mut causes = vec![
+            sources_outside(&root, &whole.work, languages),
+            names::fit(&mut kept, &self.expected_files, assignment, languages),
+            self.file_in_other_case(&kept.work),
+            tests.give_way(&mut kept, supplied),
+        ];
+        allowed::leave_out_others(&mut kept, self, assignment, languages)?;
+        let Kept { work, passive, left_out } = kept;
+        let Overlay { mut files, replaced } = files::lay_over(work, supplied);
         if files.iter().all(|file| file.is_supplied) {
             return Err(UnclearCause::AllReplacedBySupplied { files: names_of(&replaced) });
         }
         // The first file stands for the project, so it is one of the student's sources if any is.
         files.sort_by_cached_key(|file| (file.is_supplied, !is_source(file, languages)));
-        check_language_is_allowed(&files, assignment, languages)?;
+        causes.push(lost_changes(&replaced, &files, languages));
+        causes.push(self.work_beside_starter(&files, assignment, languages));
 
-        let causes = [
-            sources_outside(&root, &own, languages),
-            lost_changes(&replaced, &files, languages),
-            self.work_beside_starter(&files, assignment, languages),
-        ];
-        let mut language = self.language(&files, languages);
-        if self.build.is_some() {
-            if assignment.rules.sanitize {
-                language.sanitize();
-            }
-            let folders = files::folders_for_make(&files);
-            if !folders.is_empty() {
-                language.commands.env.insert(FOLDERS_VARIABLE.to_owned(), folders.join("\n"));
-            }
+        let mut language = self.language(&files, &left_out.forbidden, assignment, languages);
+        if self.build.is_some() && assignment.rules.sanitize {
+            language.sanitize();
         }
         let mut source = Source::new(Arc::new(language), files);
+        source.left_out = left_out;
         source.doubts = causes.into_iter().flatten().map(Doubt::from).collect();
+        add_passive(&mut source, passive);
+        // Node's packages are many, and are copied for every run.
+        source.left_out.data =
+            source.data.extract_if(.., |file| is_node_package(&file.name)).collect();
         Ok(source)
+    }
+
+    /// Whether the problem's commands make products, for which old ones could stand in.
+    fn compiles(&self, languages: &Languages) -> bool {
+        let is_compiler = |program: &str| {
+            BUILD_TOOLS.contains(&program)
+                || languages.iter().any(|known| !known.interpreted && known.tool() == Some(program))
+        };
+        self.build.is_some()
+            || !self.frameworks.is_empty()
+            || self.calls().any(|words| words.first().is_some_and(|program| is_compiler(program)))
+    }
+
+    /// A file that the commands name, and that the student has only in another letter case.
+    fn file_in_other_case(&self, work: &[SourceFile]) -> Option<DoubtCause> {
+        for word in self.calls().flatten() {
+            let wanted = Path::new(word.trim_start_matches("./"));
+            if wanted.extension().is_some()
+                && work.iter().all(|file| file.name != wanted)
+                && let Some(file) =
+                    work.iter().find(|file| file.name.as_os_str().eq_ignore_ascii_case(wanted))
+            {
+                return Some(DoubtCause::Misnamed {
+                    wanted: wanted.into(),
+                    found: file.name.clone(),
+                });
+            }
+        }
+        None
     }
 
     /// The commands and tests use the reference's names, and a student may have worked in a copy.
@@ -114,17 +165,19 @@ impl Project {
         Some(DoubtCause::UnchangedStarter { starter, others })
     }
 
-    /// `files`, less the student's own tests, which must change nothing.
-    pub(super) fn without_tests(
+    /// Removes the student's own tests, so that none is taken for the program.
+    pub(super) fn remove_own_tests(&self, work: &mut Vec<SourceFile>, languages: &Languages) {
+        TeachersTests::new(self, &[], languages).take_own(work);
+    }
+
+    /// Removes the files that the tests could take in place of the one that the teacher has `chosen`.
+    pub fn remove_rivals(
         &self,
-        files: &[SourceFile],
+        handed_in: &mut Vec<SourceFile>,
+        chosen: &Path,
         languages: &Languages,
-    ) -> Vec<SourceFile> {
-        let mut files = files.to_vec();
-        for framework in &self.frameworks {
-            prepare::drop_own_tests(&mut files, framework, &self.known_files, languages);
-        }
-        files
+    ) {
+        names::remove_rivals(handed_in, chosen, &self.expected_files, languages);
     }
 
     /// The words of each call of a program, in all of the problem's commands.
@@ -132,15 +185,27 @@ impl Project {
         self.build.iter().chain(&self.run).chain(&self.case_commands).flat_map(Command::calls)
     }
 
-    /// The problem's commands as a language, with the tools that they and the `files` need.
-    fn language(&self, files: &[SourceFile], languages: &Languages) -> Language {
+    /// The problem's commands as a language, with the tools that they, the `files` and those that
+    /// are `left_out` need.
+    fn language(
+        &self,
+        files: &[SourceFile],
+        left_out: &[SourceFile],
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Language {
         // A relative path names a file of the project's, and no tool.
         let tools = self
             .calls()
             .filter_map(|words| words.into_iter().next())
             .filter(|program| program.starts_with('/') || !program.contains('/'))
             .collect();
-        let toolset = Toolset::new(files.iter().map(|file| file.name.as_path()), tools, languages);
+        let names = files.iter().chain(left_out).map(|file| file.name.as_path());
+        let mut toolset = Toolset::new(names, tools, languages);
+        // Where the teacher's files say how the program is made, they say in which language.
+        if !files.iter().any(|file| file.is_supplied && is_build_file(&file.name)) {
+            toolset.allowed.clone_from(&assignment.rules.allowed);
+        }
         let run = self.run.as_ref().map(Command::lower_for_arguments).unwrap_or_default();
         let language_of_run = template::tool_of(&run)
             .and_then(|tool| toolset.languages.iter().find(|language| language.starts(tool)))
@@ -178,21 +243,18 @@ fn is_source(file: &SourceFile, languages: &Languages) -> bool {
     languages.of_file(&file.name).is_some()
 }
 
-/// Fails only if all of the student's sources are forbidden: a helper script does no harm.
-fn check_language_is_allowed(
-    files: &[SourceFile],
-    assignment: Assignment,
-    languages: &Languages,
-) -> Result<(), UnclearCause> {
-    let own_sources: Vec<_> =
-        files.iter().filter(|file| !file.is_supplied && is_source(file, languages)).collect();
-    if let Some(first) = own_sources.first()
-        && let Some(language) = languages.of_file(&first.name)
-        && own_sources.iter().all(|file| assignment.rules.forbids(file, languages))
-    {
-        return Err(assignment.rules.refusal(first, language));
+/// Adds the files and folders that only go along with a project, where its own leave them room.
+fn add_passive(source: &mut Source, mut passive: Vec<SourceFile>) {
+    keep_only_empty_folders(&mut passive, &source.files);
+    for file in passive {
+        let is_displaced = source.files.iter().any(|other| match file.form {
+            Form::Folder => file.name.starts_with(&other.name),
+            _ => file.clashes_with(other),
+        });
+        if !is_displaced {
+            source.data.push(SourceFile { need: Need::Included, ..file });
+        }
     }
-    Ok(())
 }
 
 /// The student's sources that are left out, as they are not below the project's `root`.

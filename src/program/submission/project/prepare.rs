@@ -10,32 +10,6 @@ use crate::program::submission::scan::text_of;
 use crate::support::files::stem_of;
 use crate::support::settings::values::Words;
 
-/// Leaves out the student's own tests and their settings. `known` are the reference's files.
-pub fn drop_own_tests(
-    files: &mut Vec<SourceFile>,
-    framework: &Framework,
-    known: &[PathBuf],
-    languages: &Languages,
-) {
-    let Some(language) = languages.by_id(&framework.language) else { return };
-    let is_source = |file: &SourceFile| language.is_source(&file.name);
-    files.retain(|file| !(is_source(file) && framework.is_settings_file(&file.name)));
-    // A student's only source is the solution, whatever it is called.
-    let has_solution = files.iter().any(|file| is_source(file) && !is_test(file, framework, known));
-    if has_solution {
-        files.retain(|file| !(is_source(file) && is_test(file, framework, known)));
-    }
-}
-
-/// A test's name proves nothing if the reference has a file of that name too.
-fn is_test(source: &SourceFile, framework: &Framework, known: &[PathBuf]) -> bool {
-    let is_known = known.iter().any(|name| source.name.ends_with(name));
-    if framework.is_test_file(&source.name) && !is_known {
-        return true;
-    }
-    framework.test_text.as_ref().is_some_and(|pattern| pattern.is_match(&text_of(source)))
-}
-
 /// Names each Java file after its public class, as the compiler demands.
 pub fn name_after_classes(files: &mut [SourceFile]) {
     for index in 0..files.len() {

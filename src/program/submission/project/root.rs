@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::names::{is_package_for, is_variant};
 use super::{Project, is_build_file};
 use crate::model::UnclearCause;
 use crate::program::language::Languages;
@@ -42,6 +43,8 @@ pub fn find(
 /// The paths that a project is expected to have, relative to its own folder.
 struct Landmarks {
     files: Vec<PathBuf>,
+    /// The files that tests look for, which a student may have named a little otherwise.
+    expected: Vec<PathBuf>,
     folders: Vec<PathBuf>,
 }
 
@@ -61,13 +64,14 @@ impl Landmarks {
                 }
             }
         }
-        Self { files, folders }
+        Self { files, expected: project.expected_files.clone(), folders }
     }
 
     fn contains(&self, name: &Path) -> bool {
         let is_at_top = name.iter().count() == 1;
         (is_at_top && is_build_file(name))
             || self.files.iter().any(|file| file == name)
+            || self.expected.iter().any(|file| is_variant(name, file) || is_package_for(name, file))
             || self.folders.iter().any(|folder| name.starts_with(folder))
     }
 }

@@ -1,14 +1,22 @@
 //! A suite of tests, and how it is put together with a submission's files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{lay_over, supplied_jars};
+use super::{add_passive, is_runner_setting, package};
 use crate::program::framework::{Framework, OWN_FOLDER, Parts, REPORT, RUNNERS};
 use crate::program::language::{Language, Languages, NamedPath, Toolset, sanitizer};
-use crate::program::submission::{Assignment, Program, Source, SourceFile, driver, only_one};
+use crate::program::submission::scan::{module_name, words};
+use crate::program::submission::{Assignment, Need, Program, Source, SourceFile};
 use crate::support::digest::Hasher;
+use crate::support::files::read_start;
 use crate::support::settings::values::Words;
+use crate::support::text::decode;
+
+/// So much of each of a suite's files is searched for the names of a student's.
+const SEARCHED_BYTES: u64 = 256 << 10;
 
 #[derive(Clone, Debug)]
 pub struct Suite {
@@ -47,11 +55,11 @@ impl Suite {
         let test_language = languages.by_id(&framework.language).map(Arc::as_ref);
         let test_sources = source_names(&self.tests, test_language);
         own.retain(|file| !self.could_disturb_tests(file, &test_sources));
-        if let Some(language) = test_language
-            && language.interpreted
-        {
-            add_module_aliases(&mut own, language, assignment);
-        }
+        let (passive, mut own): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|file| file.need == Need::Included);
+        let project = assignment.project.or(assignment.for_suites);
+        let expected = project.map_or(&[][..], |project| &project.expected_files);
+        let edits = package::fit(&mut own, &self.tests, expected, languages);
         let files = lay_over(own, &[self.tests.clone(), runners].concat()).files;
 
         let parts = Parts {
@@ -68,7 +76,21 @@ impl Suite {
         {
             sanitizer::enable_in_first_command(&mut language);
         }
-        Source::new(Arc::new(language), files)
+        let mut source = Source::new(Arc::new(language), files);
+        source.edits = edits;
+        add_passive(&mut source, passive);
+        source
+    }
+
+    /// Those of `names` whose stem is a word in the tests.
+    pub fn named_among(&self, names: &[PathBuf]) -> Vec<PathBuf> {
+        let mut texts = String::new();
+        for file in &self.tests {
+            texts += &decode(&read_start(&file.path, SEARCHED_BYTES).unwrap_or_default());
+            texts.push('\n');
+        }
+        let used: HashSet<_> = words(&texts).collect();
+        names.iter().filter(|name| used.contains(module_name(name).as_str())).cloned().collect()
     }
 
     /// Whether a submission's `file` could change what the tests do, or what they report.
@@ -83,7 +105,7 @@ impl Suite {
         // A package would be imported in place of the teacher's module of its name.
         let hides_module =
             test_sources.iter().any(|test| name.starts_with(test.with_extension("")));
-        hides_module || self.framework.is_settings_file(name)
+        hides_module || self.framework.is_settings_file(name) || is_runner_setting(file)
     }
 
     /// The sources that are named as the framework's tests are, or else all of them.
@@ -137,19 +159,4 @@ impl Suite {
 fn source_names<'a>(files: &'a [SourceFile], language: Option<&Language>) -> Vec<&'a Path> {
     let Some(language) = language else { return Vec::new() };
     files.iter().map(|file| file.name.as_path()).filter(|name| language.is_source(name)).collect()
-}
-
-/// Lets tests import a student's only script as `solution`, and under the problem's id.
-fn add_module_aliases(own: &mut Vec<SourceFile>, language: &Language, assignment: Assignment) {
-    let work = own.iter().filter(|file| {
-        !file.is_supplied && language.is_source(&file.name) && !assignment.rules.is_starter(file)
-    });
-    let Some(script) = only_one(work).cloned() else { return };
-    for module in [driver::MODULE, assignment.id] {
-        let name = Path::new(module).with_extension(script.name.extension().unwrap_or_default());
-        let is_taken = own.iter().any(|file| file.name == name || file.name.starts_with(module));
-        if !is_taken {
-            own.push(SourceFile { name, ..script.clone() });
-        }
-    }
 }

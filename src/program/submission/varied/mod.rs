@@ -3,6 +3,7 @@
 mod encoding;
 mod flags;
 mod letter_case;
+mod restore;
 mod top_level;
 
 use super::{Source, SourceFile};
@@ -32,6 +33,12 @@ impl Source {
             Variation::OtherEncoding => encoding::in_other_encoding(self),
             Variation::TrueLetterCase => letter_case::with_true_names(self),
             Variation::WithoutTopLevelCode => top_level::without_top_level_code(self),
+            Variation::WithLeftOutData => restore::with_left_out_data(self),
+            Variation::WithoutPassiveFiles => restore::without_passive_files(self),
+            Variation::WithEmptiedProducts => restore::with_emptied_products(self),
+            Variation::MadeByTimestamps => restore::made_by_timestamps(self),
+            Variation::WithLibraries => restore::with_libraries(self),
+            Variation::WithForbiddenSources => restore::with_forbidden_sources(self),
             _ => None,
         }
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::Intake;
 use super::choice::FileChoice;
 use super::classify::Classifier;
-use super::hand_in::{FileInUpload, HandIn, StudentFile};
+use super::hand_in::{Extra, FileInUpload, HandIn, StudentFile};
 use super::names::{folders_above, listed};
 use super::selection::{SelectedFiles, Selector};
 use super::uploads::{self, CountedFiles};
@@ -25,7 +25,7 @@ pub struct AnswerFiles {
     /// The student's other sources, which count only if the program names them: with a problem
     /// called `queue`, a `queue.py` may still be a part of this one's answer.
     pub spares: Vec<SourceFile>,
-    /// Files that are no code, from outside the code's folder: data, or a project's settings.
+    /// The folders, the hidden files, and what is no code and lies outside the code's folder.
     pub outside: Vec<SourceFile>,
     /// All that would belong to a project, under the student's own names and folders.
     pub project: Vec<SourceFile>,
@@ -191,6 +191,22 @@ impl Search<'_> {
         }
         for file in &selection.project {
             answer.project.push(SourceFile::new(&file.name, &file.path));
+        }
+        for Extra { file, .. } in
+            self.hand_in.extras.iter().filter(|extra| extra.upload >= counted.upload)
+        {
+            if !selection.project.is_empty() {
+                answer.project.push(file.clone());
+            }
+            let name = file.name.to_string_lossy();
+            // The folders that enclose the code are no part of it.
+            let encloses_code = root.starts_with(&format!("{name}/"));
+            if !encloses_code && self.classifier.may_answer(&format!("{name}/"), self.problem) {
+                answer.outside.push(SourceFile {
+                    name: below_common_folder(&name, root).into(),
+                    ..file.clone()
+                });
+            }
         }
 
         let chosen = selection.chosen.map(|file| file.name.as_str());

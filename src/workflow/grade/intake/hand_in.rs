@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::names::name_ends_in;
 use crate::model::{DoubtCause, Layout, UnclearCause};
+use crate::program::submission::SourceFile;
 use crate::support::files::read_start;
 
 const DOCUMENT_EXTENSIONS: &[&str] = &["pdf", "doc", "docx", "odt", "md", "png", "jpg"];
@@ -28,6 +29,7 @@ pub struct HandIn {
     pub(super) upload_dates: Vec<String>,
     /// By upload, then by name.
     pub(super) files: Vec<StudentFile>,
+    pub(super) extras: Vec<Extra>,
     pub(super) faults: Vec<Fault>,
     pub(super) chosen_copies: Vec<ChosenCopy>,
 }
@@ -97,6 +99,14 @@ impl StudentFile {
     pub fn is_document(&self) -> bool {
         DOCUMENT_SIGNATURES.iter().any(|signature| self.starts_with(signature))
     }
+}
+
+/// A folder or a hidden file. It goes along with the student's work, but never says which that is.
+#[derive(Clone)]
+pub(super) struct Extra {
+    /// Named relative to the student's own folder.
+    pub file: SourceFile,
+    pub upload: usize,
 }
 
 /// Names a file of one upload.

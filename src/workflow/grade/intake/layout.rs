@@ -96,7 +96,9 @@ fn class_in_zip(
 pub fn has_no_owner(intake: &Intake, item: &Item) -> bool {
     let top = item.top();
     let points_outside = matches!(top.name, ".." | "");
-    points_outside || (top.kind == ItemKind::File && is_teachers_file(intake, top.name))
+    points_outside
+        || item.is_passive()
+        || (top.kind == ItemKind::File && is_teachers_file(intake, top.name))
 }
 
 /// Whether a file beside the students' is more likely the teacher's than one of theirs.

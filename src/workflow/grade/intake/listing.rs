@@ -9,9 +9,8 @@ use crate::support::archive::{
     self, Archive, ArchiveLimits, NameDecoder, PackedFile, Quota, UnpackError, Utf8Names,
 };
 use crate::support::error::{Error, Result};
-use crate::support::files::build_folder::BuildFolder;
-use crate::support::files::is_junk;
-use crate::support::files::walk::{Unreadable, Walk};
+use crate::support::files::handed_in::{self, PackedNames};
+use crate::support::files::walk::Unreadable;
 use crate::support::text::decode;
 
 /// A file or a folder of a download.
@@ -48,6 +47,11 @@ impl Item {
         matches!(self.content, Content::Folder)
     }
 
+    /// Whether the item is hidden, and so says nothing of whose it is.
+    pub fn is_passive(&self) -> bool {
+        handed_in::is_passive(self.name.as_ref()) && !points_outside(&self.name)
+    }
+
     /// The item itself, or the outermost folder that it is in.
     pub fn top(&self) -> TopItem<'_> {
         match self.name.split_once('/') {
@@ -69,18 +73,16 @@ pub fn list_folder(
     excluded: &[PathBuf],
     limits: ArchiveLimits,
 ) -> Result<Vec<Item>> {
-    // A folder that is just called `target` may be a problem's.
-    let walk = Walk::new(folder)
-        .without_root()
+    let walk = handed_in::walk(folder)
         .max_depth(limits.depth + 1)
-        .skip_junk()
-        .skip(|entry| BuildFolder::InsideTarget.matches(entry.path()))
         .skip(|entry| excluded.iter().any(|path| path == entry.path()));
     let mut quota = Quota::new(limits);
     let mut found = Vec::new();
     for entry in walk.entries() {
-        quota.add_entry().map_err(|error| error.with_fix(folder, "grade the class in parts"))?;
         let (path, content) = match &entry {
+            Ok(entry) if entry.file_type().is_dir() && handed_in::is_environment(entry.path()) => {
+                continue;
+            }
             Ok(entry) => (entry.path(), content_of(entry, limits.depth)),
             Err(Unreadable { path, cause, .. }) if path == folder => {
                 return Err(Error::file(folder, cause));
@@ -89,8 +91,14 @@ pub fn list_folder(
                 (path.as_path(), Content::Refused(format!("cannot be read: {cause}")))
             }
         };
-        let raw_name = path.strip_prefix(folder).unwrap_or(path).as_os_str().as_bytes();
-        found.push((raw_name.to_vec(), content));
+        let name = path.strip_prefix(folder).unwrap_or(path);
+        // The size of a passive folder is bounded already.
+        if !handed_in::is_passive(name.parent().unwrap_or(name)) {
+            quota
+                .add_entry()
+                .map_err(|error| error.with_fix(folder, "grade the class in parts"))?;
+        }
+        found.push((name.as_os_str().as_bytes().to_vec(), content));
     }
 
     // The names' encoding is guessed from all of them together.
@@ -124,6 +132,9 @@ fn content_of(entry: &DirEntry, max_depth: usize) -> Content {
 /// The open zip, and its items. Nothing is unpacked yet.
 pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item>), UnpackError> {
     let (archive, entries) = Archive::open(path, limits)?;
+    let file_names: Vec<_> = entries.iter().map(|entry| PathBuf::from(&entry.name)).collect();
+    let packed = PackedNames::new(file_names.iter().map(PathBuf::as_path));
+    let is_ignored = |name: &str| !packed.is_listed(name.as_ref());
     let mut items = Vec::new();
     for folder in &archive.folders {
         let name = folder.trim_start_matches("./").trim_end_matches('/');
@@ -144,10 +155,6 @@ pub fn list_zip(path: &Path, limits: ArchiveLimits) -> Result<(Archive, Vec<Item
         items.push(Item { name, content });
     }
     Ok((archive, items))
-}
-
-fn is_ignored(name: &str) -> bool {
-    name.split('/').any(is_junk) || BuildFolder::InsideTarget.covers(Path::new(name))
 }
 
 fn points_outside(name: &str) -> bool {

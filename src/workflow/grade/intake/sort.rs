@@ -21,6 +21,7 @@ pub struct SortedItems {
 
 pub fn by_owner(intake: &Intake, mut items: Vec<Item>) -> SortedItems {
     strip_leading_escapes(intake, &mut items);
+    let passive: Vec<_> = items.extract_if(.., |item| item.is_passive()).collect();
     let mut strays: Vec<_> = items.extract_if(.., |item| has_no_owner(intake, item)).collect();
     // The readings borrow from copies of the names, so that the items themselves can be moved.
     let copies: BTreeSet<_> =
@@ -55,21 +56,25 @@ pub fn by_owner(intake: &Intake, mut items: Vec<Item>) -> SortedItems {
         }
     }
 
-    for item in items {
+    for item in items.into_iter().chain(passive) {
         let top = item.top();
         let Some((ids, ownership)) = ids_by_top.get(&top) else { continue };
         let reading = &readings[&top];
         let packed = sorted.hand_ins.entry(ids.clone()).or_default();
         describe(&mut packed.hand_in, reading, ownership.as_ref());
-        if !item.is_folder() {
-            let name = format!("{}/{}", reading.file, item.below_top());
-            packed.items.push(StudentItem {
-                name: name.trim_matches('/').to_owned(),
-                attachment: reading.attachment,
-                date: reading.date.to_owned(),
-                original: item.name,
-                content: item.content,
-            });
+        let is_extra = item.is_folder() || item.is_passive();
+        let name = format!("{}/{}", reading.file, item.below_top());
+        let own = StudentItem {
+            name: name.trim_matches('/').to_owned(),
+            attachment: reading.attachment,
+            date: reading.date.to_owned(),
+            original: item.name,
+            content: item.content,
+        };
+        if is_extra {
+            packed.extras.push(own);
+        } else {
+            packed.items.push(own);
         }
     }
     sorted

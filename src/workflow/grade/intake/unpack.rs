@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::choice::FileChoice;
 use super::classify::Classifier;
-use super::hand_in::{Fault, HandIn, StudentFile};
+use super::hand_in::{Extra, Fault, HandIn, StudentFile};
 use super::listing::{Content, Item, list_zip};
 use super::names::{folders_above, is_zip};
 use super::{Intake, STUDENT_LIMITS, ZIP_NESTING, copies, uploads};
+use crate::program::submission::SourceFile;
 use crate::support::archive::{self, Archive, Quota, UnpackError};
 use crate::support::error::Result;
 use crate::support::files::{read_start, stays_below};
@@ -25,6 +26,8 @@ pub struct PackedHandIn {
     /// What the items' names say. It holds no files yet.
     pub hand_in: HandIn,
     pub items: Vec<StudentItem>,
+    /// The folders and the hidden files.
+    pub extras: Vec<StudentItem>,
 }
 
 /// An item of the download whose owner is known.
@@ -42,6 +45,24 @@ impl StudentItem {
     /// Whether this is the text file that Blackboard adds to each upload.
     fn is_receipt(&self) -> bool {
         self.name.is_empty() && !self.date.is_empty()
+    }
+}
+
+/// One student's extras. They have a quota of their own, so that they never cost the work its room.
+struct Extras {
+    found: Vec<Extra>,
+    quota: Quota,
+}
+
+impl Extras {
+    fn new() -> Self {
+        Self { found: Vec::new(), quota: Quota::new(STUDENT_LIMITS) }
+    }
+
+    /// Their bytes count towards the class's, by way of the student's `quota`.
+    fn add_to(self, hand_in: &mut HandIn, quota: &mut Quota) {
+        hand_in.extras.extend(self.found);
+        quota.bytes += self.quota.bytes;
     }
 }
 
@@ -86,12 +107,18 @@ impl<'a> Unpacker<'a> {
         intake: &Intake,
         ids: &[String],
         packed: PackedHandIn,
-        archive: Option<&mut Archive>,
+        mut archive: Option<&mut Archive>,
         quota: &mut Quota,
     ) -> Result<HandIn> {
-        let PackedHandIn { mut hand_in, items } = packed;
+        let PackedHandIn { mut hand_in, items, extras: extra_items } = packed;
         uploads::set_dates(&mut hand_in, items.iter().map(|item| item.date.as_str()));
-        let fetched = self.fetch_all(&mut hand_in, items, archive, quota)?;
+        let fetched = self.fetch_all(&mut hand_in, items, archive.as_deref_mut(), quota)?;
+        let mut extras = Extras::new();
+        for StudentItem { name, content, date, .. } in extra_items {
+            let upload = hand_in.upload_of(&date);
+            self.fetch_extra(Item { name, content }, upload, archive.as_deref_mut(), &mut extras)?;
+        }
+        extras.add_to(&mut hand_in, quota);
 
         let mut choices = Vec::new();
         for id in ids {
@@ -119,8 +146,9 @@ impl<'a> Unpacker<'a> {
         files: Vec<StudentFile>,
         quota: &mut Quota,
     ) -> Result<HandIn> {
+        let mut extras = Extras::new();
         for file in files {
-            match self.expand(&file, 0, quota) {
+            match self.expand(&file, 0, quota, &mut extras) {
                 Ok(files) => hand_in.files.extend(files),
                 Err(UnpackError::Content(cause)) => {
                     let text = zip_fault(&file.name, &cause);
@@ -129,6 +157,7 @@ impl<'a> Unpacker<'a> {
                 Err(UnpackError::Machine(error)) => return Err(error),
             }
         }
+        extras.add_to(&mut hand_in, quota);
         hand_in
             .files
             .sort_by(|one, other| (one.upload, &one.name).cmp(&(other.upload, &other.name)));
@@ -174,6 +203,30 @@ impl<'a> Unpacker<'a> {
         Ok(files)
     }
 
+    /// An extra that cannot be fetched, such as a link, is passed over.
+    fn fetch_extra(
+        &mut self,
+        item: Item,
+        upload: usize,
+        archive: Option<&mut Archive>,
+        extras: &mut Extras,
+    ) -> Result<()> {
+        let Item { name, content } = item;
+        if !stays_below(&name) || is_too_long(&name) {
+            return Ok(());
+        }
+        let file = match content {
+            Content::Folder => SourceFile::folder(name),
+            content => match self.fetch(content, archive, &mut extras.quota) {
+                Ok(path) => SourceFile::new(name, path),
+                Err(UnpackError::Content(_)) => return Ok(()),
+                Err(UnpackError::Machine(error)) => return Err(error),
+            },
+        };
+        extras.found.push(Extra { file, upload });
+        Ok(())
+    }
+
     /// The file itself or, for a zip, all that it holds, as a folder of the zip's name. `nesting`
     /// counts the student's zips that the file is in.
     fn expand(
@@ -181,6 +234,7 @@ impl<'a> Unpacker<'a> {
         file: &StudentFile,
         nesting: usize,
         quota: &mut Quota,
+        extras: &mut Extras,
     ) -> Result<Vec<StudentFile>, UnpackError> {
         // What follows a platform's prefix, or a zip's name without `.zip`, can be `..`.
         if !stays_below(&file.name) {
@@ -195,7 +249,13 @@ impl<'a> Unpacker<'a> {
         let folder = &file.name[..file.name.len() - ".zip".len()];
         let (mut archive, items) = list_zip(&file.path, STUDENT_LIMITS)?;
         let mut files = Vec::new();
-        for Item { name, content } in items.into_iter().filter(|item| !item.is_folder()) {
+        for item in items {
+            if item.is_folder() || item.is_passive() {
+                let item = Item { name: format!("{folder}/{}", item.name), ..item };
+                self.fetch_extra(item, file.upload, Some(&mut archive), extras)?;
+                continue;
+            }
+            let Item { name, content } = item;
             let inner = StudentFile {
                 name: format!("{folder}/{name}"),
                 original: format!("{}/{name}", file.original),
@@ -203,7 +263,7 @@ impl<'a> Unpacker<'a> {
                 attachment: file.attachment,
                 upload: file.upload,
             };
-            files.extend(self.expand(&inner, nesting + 1, quota)?);
+            files.extend(self.expand(&inner, nesting + 1, quota, extras)?);
         }
         Ok(files)
     }
@@ -231,8 +291,7 @@ fn unusable_names(classifier: Classifier, upload: &[StudentFile]) -> Vec<Fault> 
     for StudentFile { name, upload, .. } in code {
         let fault = if !taken.insert(name) {
             "has the name of another entry"
-        } else if name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME)
-        {
+        } else if is_too_long(name) {
             "has too long a name"
         } else {
             continue;
@@ -240,4 +299,8 @@ fn unusable_names(classifier: Classifier, upload: &[StudentFile]) -> Vec<Fault> 
         faults.push(Fault::of_file(name, *upload, archive::entry_fault(name, fault)));
     }
     faults
+}
+
+fn is_too_long(name: &str) -> bool {
+    name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME)
 }
