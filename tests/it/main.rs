@@ -7,6 +7,7 @@ mod ci;
 mod commands;
 mod comparing;
 mod grade;
+mod handed_in;
 mod handout;
 mod html;
 mod interactive;
