@@ -155,10 +155,12 @@ fn starts_with_header(file: &StagedFile) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::program::submission::Form;
     use crate::program::submission::Need;
 
     fn usable(sources: &[&str]) -> bool {
         let file = |text: &&str| StagedFile {
+            form: Form::File,
             name: PathBuf::new(),
             content: text.as_bytes().to_vec(),
             need: Need::Always,
