@@ -47,6 +47,8 @@ pub enum Variation {
     UnsetAsZero,
     /// Local variables without a value start as a bit pattern that is far from 0.
     UnsetAsPattern,
+    /// The compiler optimises if it did not, and does not if it did.
+    OtherOptimisation,
     /// A test that broke a limit gets a process of its own, without the threads and the memory that
     /// earlier tests left.
     FreshProcess,
@@ -99,6 +101,7 @@ impl Variation {
         Self::WithoutTopLevelCode,
         Self::UnsetAsZero,
         Self::UnsetAsPattern,
+        Self::OtherOptimisation,
         Self::LineAtATime,
         Self::OtherEncoding,
     ];
@@ -117,7 +120,9 @@ impl Variation {
             Self::OtherEncoding => Meaning::OutcomeHangsOnPremise,
             Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,
             Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),
-            Self::UnsetAsZero | Self::UnsetAsPattern => Meaning::VerdictHangsOnPremise,
+            Self::UnsetAsZero | Self::UnsetAsPattern | Self::OtherOptimisation => {
+                Meaning::VerdictHangsOnPremise
+            }
             Self::WithLeftOutData
             | Self::WithoutPassiveFiles
             | Self::WithEmptiedProducts

@@ -140,14 +140,12 @@ fn add_header_folders(command: &mut Vec<OsString>, recipe: &Recipe, language: &L
 
 /// Whether a build with the warning flags says all that a second look would.
 fn build_tells_all(language: &Language, file: &StagedFile) -> bool {
-    let words = || language.commands.flags.iter().chain(language.commands.build.iter());
-    let level = words().filter_map(|word| word.strip_prefix("-O")).next_back();
-    let optimises = level.is_some_and(|level| !matches!(level, "0" | "g"));
+    let mut words = language.commands.flags.iter().chain(language.commands.build.iter());
     // Then a build that has a warning to give is made without the warning flags.
     let warnings_are_errors =
-        words().any(|word| word.starts_with("-Werror") || word == "-pedantic-errors");
+        words.any(|word| word.starts_with("-Werror") || word == "-pedantic-errors");
     language.builds_with_flags()
-        && optimises
+        && language.optimises()
         && !warnings_are_errors
         && !may_hide_unset(&file.content)
 }

@@ -145,6 +145,13 @@ impl Language {
         }
     }
 
+    /// Whether the last of GCC's `-O` options in the build asks for more than debugging allows.
+    pub fn optimises(&self) -> bool {
+        let words = self.commands.flags.iter().chain(self.commands.build.iter());
+        let level = words.filter_map(|word| word.strip_prefix("-O")).next_back();
+        level.is_some_and(|level| !matches!(level, "0" | "g"))
+    }
+
     pub fn builds_with_flags(&self) -> bool {
         self.commands.build.iter().any(|word| word == "{flags}")
     }

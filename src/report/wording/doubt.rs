@@ -176,7 +176,7 @@ impl Display for DoubtCause {
             ),
             Self::UnsetVariable => write!(
                 f,
-                "the verdict goes by luck, since the program reads a variable that it never set"
+                "the verdict goes by luck, since the program uses a value that it never set"
             ),
             Self::WrongExitCode { code } => {
                 write!(f, "the output was right, but the program exited with code {code}")
@@ -315,8 +315,8 @@ pub fn advice_for_student(kind: DoubtKind) -> Option<&'static str> {
              first has taken it all.",
         ),
         DoubtKind::Uninitialised => Some(
-            "Your program reads an uninitialised variable, so it passes or fails by luck, here \
-             and on your own machine. The compiler's warnings below name the variable.",
+            "Your program uses an uninitialised variable, or a function that lacks its `return`. So \
+             it passes or fails by luck, here and on your own machine. See the compiler's warnings.",
         ),
         _ => None,
     }

@@ -23,6 +23,9 @@ use crate::run::plan::entry::PlanEntry;
 use crate::run::{Runner, Worker};
 use crate::support::threads::OnceMap;
 
+/// How much slower a program may get without optimisation.
+const MOST_SLOWDOWN: f64 = 30.0;
+
 /// One program on one case, which can be run as often as its trials need.
 pub trait Repeatable {
     fn case(&self) -> &Case;
@@ -160,6 +163,12 @@ fn does_better(tried: &CaseResult, first: &CaseResult) -> bool {
 }
 
 fn only_one_passes(tried: &CaseResult, first: &CaseResult) -> bool {
+    // A build with less optimisation may merely be slower.
+    if first.verdict == Verdict::Accepted
+        && let Some(broken_limit) = tried.time_limit_ms
+    {
+        return first.used.cpu_ms() * MOST_SLOWDOWN < broken_limit;
+    }
     is_judged(tried) && (tried.verdict == Verdict::Accepted) != (first.verdict == Verdict::Accepted)
 }
 

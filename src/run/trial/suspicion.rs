@@ -41,7 +41,9 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
         Variation::FreshProcess => of_leftovers(result),
         Variation::AfterEarlierTests | Variation::TestAlone => of_shared_state(result),
         Variation::LineAtATime => of_buffered_input(result),
-        Variation::UnsetAsZero | Variation::UnsetAsPattern => of_unset_variable(program, result),
+        Variation::UnsetAsZero | Variation::UnsetAsPattern | Variation::OtherOptimisation => {
+            of_unset_variable(program, result)
+        }
     }
 }
 

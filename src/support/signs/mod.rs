@@ -39,7 +39,7 @@ pub enum Sign {
     CompilerWarning,
     /// The line that starts a C compiler's warning, note or error. Captures the file.
     PlaceOfDiagnostic,
-    /// A C compiler's warning that a variable is read before it is set.
+    /// A C compiler's warning that a variable, or a function's result, is used but never set.
     UnsetVariable,
     /// This line of a compiler's output is more than a heading.
     MentionOfError,

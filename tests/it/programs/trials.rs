@@ -71,6 +71,18 @@ fn a_verdict_that_hangs_on_an_unset_variable_is_flagged_whether_it_passes_or_fai
 }
 
 #[test]
+fn a_function_that_returns_its_value_only_without_optimisation_is_flagged() {
+    if !have("gcc") {
+        return;
+    }
+    let source = r#"#include <stdio.h>
+        int three(void) { return 3; }
+        int forgetful(void) { three(); }
+        int main(void) { printf("%d\n", forgetful()); }"#;
+    assert_eq!(outcome(&TestDir::with_sum(), &[("a.c", source)]), "WA uninitialised");
+}
+
+#[test]
 fn warnings_are_shown_at_any_level_of_optimisation_and_never_decide_what_compiles() {
     if !have("gcc") {
         return;
@@ -187,6 +199,19 @@ fn a_standard_header_in_capitals_and_a_header_for_debugging_are_proved_to_be_the
     assert_eq!(outcome(&dir, &[("a.c", "#include <Stdio.h>\nint main() {}")]), "CE include");
     let debugged = "#ifndef ONLINE_JUDGE\n#include \"debug.h\"\n#endif\nint main() {}";
     assert_eq!(outcome(&dir, &[("a.c", debugged)]), "CE macro");
+}
+
+#[test]
+fn stress_passes_a_program_that_passes_by_a_variation() {
+    if !have("gcc") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("p/problem.toml", "").case("p/cases/sample/1", "", "très été\n");
+    dir.script("p/solution.sh", "echo très été").script("p/generator.sh", "echo $1");
+    dir.write("a.c", b"#include <stdio.h>\nint main() { puts(\"tr\xe8s \xe9t\xe9\"); }");
+    dir.run("test p a.c").exits(0);
+    dir.run("stress p a.c --rounds 3").exits(0);
 }
 
 #[test]

@@ -30,12 +30,21 @@ pub fn with_online_judge(source: &Source) -> Option<Source> {
 
 /// With the compiler's `filling`, `zero` or `pattern`, in each local variable that has no value.
 pub fn with_unset_variables_filled(source: &Source, filling: &str) -> Option<Source> {
+    // At -O2, GCC 12 drops the filling of a variable that is only ever set to one constant.
+    testing_luck(source, &["-O1", &format!("-ftrivial-auto-var-init={filling}")])
+}
+
+/// A function that lacks its `return` often returns the right value, unless it is optimised.
+pub fn with_other_optimisation(source: &Source) -> Option<Source> {
+    // The level of a project is not known, and a makefile most often names none.
+    testing_luck(source, &[if source.language.optimises() { "-O0" } else { "-O2" }])
+}
+
+fn testing_luck(source: &Source, flags: &[&str]) -> Option<Source> {
     if !source.own_code().any(|code| code.language.building.gcc_options) {
         return None;
     }
-    // At -O2, GCC 12 drops the filling of a variable that is only ever set to one constant.
-    let varied = with_flags(source, &["-O1", &format!("-ftrivial-auto-var-init={filling}")])?;
-    Some(Source { premise: Some(DoubtCause::UnsetVariable), ..varied })
+    Some(Source { premise: Some(DoubtCause::UnsetVariable), ..with_flags(source, flags)? })
 }
 
 /// `None` if the build has these flags already.
