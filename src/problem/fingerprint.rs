@@ -19,7 +19,8 @@ impl Problem {
     /// one of its programs.
     pub fn rules_digest(&self, identify: impl Fn(&Program) -> Option<Digest>) -> Option<Digest> {
         let Problem {
-            case_setup: CaseSetup { settings, tables: _, input_file: _, output_file: _ },
+            case_setup:
+                CaseSetup { settings, tables: _, input_file: _, output_file: _, is_lenient: _ },
             check,
             objective,
             limits,

@@ -150,8 +150,8 @@ impl Runner {
         tools::build::build_tools(self, problem, wanted)
     }
 
-    /// A warning, if the problem's checker accepts an output that cannot be right.
-    pub fn try_checker(&self, problem: &Problem) -> Option<String> {
+    /// Fails if the problem's checker accepts an output that cannot be right.
+    pub fn try_checker(&self, problem: &Problem) -> Result<()> {
         tools::checker_trial::try_checker(self, problem)
     }
 

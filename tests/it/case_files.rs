@@ -119,12 +119,19 @@ fn a_contests_extensions_count_in_a_pair_without_a_number() {
 }
 
 #[test]
-fn a_tolerance_that_is_far_too_wide_gets_a_warning() {
+fn a_tolerance_that_is_far_too_wide_is_an_error_unless_it_is_meant() {
     let dir = TestDir::with_sum();
     dir.run("test sum --float-tolerance 1e-6 -- echo 3").never_says("warning");
-    dir.run("test sum --float-tolerance 1e6 -- echo 3").says("a tolerance of 1000000");
+    dir.run("test sum --float-tolerance 1e6 -- echo 3").exits(2).says("a tolerance of 1000000");
+    dir.run("test sum --float-tolerance 1e6 --lenient -- echo 9").exits(0);
     for setting in ["check.relative_tolerance = 1", "cases.1.check.absolute_tolerance = 6"] {
-        dir.write("sum/problem.toml", setting).run("test sum -- echo 3").says("a tolerance of");
+        dir.write("sum/problem.toml", setting)
+            .run("test sum -- echo 3")
+            .exits(2)
+            .says("a tolerance of");
+        dir.write("sum/problem.toml", format!("{setting}\ncheck.lenient = true"))
+            .run("test sum -- echo 4")
+            .exits(0);
     }
 }
 

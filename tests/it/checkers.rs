@@ -274,18 +274,23 @@ fn hydro_reads_the_verdict_and_any_directive_from_the_message() {
 }
 
 #[test]
-fn a_checker_that_accepts_what_cannot_be_right_gets_a_warning_in_every_command() {
+fn a_checker_that_accepts_what_cannot_be_right_is_an_error_in_every_command() {
     let of_cms = "cmp -s $2 $3 && echo 1.0 || echo 0.0";
     let dir = checked_by(of_cms, "");
     dir.script("class/ana/p", "echo out");
-    for command in ["test p echo", "verify p", "grade class --problem p"] {
-        dir.run(command).says("p/checker: accepts").says("cms");
+    for (command, code) in [("test p echo", 2), ("verify p", 1), ("grade class --problem p", 2)] {
+        dir.run(command).exits(code).says("p/checker: accepts").says("cms");
+        dir.run(&format!("{command} --lenient")).exits(0).never_says("p/checker: accepts");
     }
     dir.write("p/problem.toml", "check.protocol = 'cms'");
     dir.run("test p echo").exits(1).never_says("accepts");
 
     let takes_nothing = "[ ! -s $2 ] || cmp -s $2 $3";
     checked_by(takes_nothing, "").run("test p echo").says("accepts an empty output");
+    let dir = checked_by("[ ! -s $2 -a $(cat $1) = none ] || cmp -s $2 $3", "");
+    dir.case("p/1", "none", "0").case("p/2", "some", "1").run("test p echo").exits(1);
+    let dir = TestDir::with_sum();
+    dir.script("sum/interactor", "read guess").run("test sum -- echo 3").exits(2).says("nonsense");
     let needs_numbers = checked_by("grep -q '^[0-9]' $2 || exit 3", "");
     needs_numbers.write("p/1.out", "12\n").run("test p echo").says("p/checker: accepts");
     let dir = checked_by("cmp -s $2 $3", "");

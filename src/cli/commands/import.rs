@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
+use crate::cli::options::{ImportOptions, JudgeOptions};
 use crate::cli::session;
 use crate::problem::UnverifiedPart;
 use crate::problem::export;
@@ -27,6 +28,8 @@ pub struct Args {
     /// [default: the workspace around this folder, or else this folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    options: ImportOptions,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Exit> {
@@ -35,7 +38,8 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
         Some(out) => Workspace { root: here.join(out) },
         None => Workspace::around(&here).unwrap_or(Workspace { root: here }),
     };
-    let mut session = session::open_all(&[args.package], &Default::default(), console)?;
+    let mut session =
+        session::open_all(&[args.package], &JudgeOptions::of_import(&args.options), console)?;
     if session.set.problems.iter().any(|problem| problem.origin.generation.is_some()) {
         let runner = session.runner(&Default::default())?;
         console.errors(&session.generate_cases_or_drop(&runner));

@@ -55,6 +55,12 @@ pub struct JudgeOptions {
     /// How the checker is called [default: testlib]
     #[arg(long, value_name = "PROTOCOL")]
     checker_protocol: Option<Protocol>,
+    /// Allow a checker that accepts nonsense, or a very wide tolerance
+    #[arg(long)]
+    lenient: bool,
+    /// Judge by a package although a part of it is not supported, so that results may differ from its own judge's
+    #[arg(long)]
+    ignore_unsupported: bool,
     /// Give the program its input as this file, not on standard input
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     input_file: Option<String>,
@@ -70,6 +76,16 @@ pub struct JudgeOptions {
     /// What becomes of an input that has no answer [default: error]
     #[arg(long, value_name = "WHAT")]
     unanswered: Option<Unanswered>,
+}
+
+#[derive(Args)]
+pub struct ImportOptions {
+    /// Allow a checker that accepts nonsense, or a very wide tolerance
+    #[arg(long)]
+    lenient: bool,
+    /// Leave out the parts of the package that are not supported
+    #[arg(long)]
+    ignore_unsupported: bool,
 }
 
 /// How programs are run.
@@ -120,6 +136,12 @@ impl RunOptions {
 }
 
 impl JudgeOptions {
+    /// The flags by which `import` lets a doubtful package through.
+    pub fn of_import(flags: &ImportOptions) -> Self {
+        let ImportOptions { lenient, ignore_unsupported } = *flags;
+        Self { lenient, ignore_unsupported, ..Self::default() }
+    }
+
     pub fn overrides(&self) -> Overrides {
         Overrides {
             time_limit: self.time_limit,
@@ -132,12 +154,17 @@ impl JudgeOptions {
                 extract: self.extract.clone(),
             },
             sanitize: self.sanitize,
+            lenient: self.lenient,
             checker: self.checker.clone(),
             protocol: self.checker_protocol,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             exit_code: self.exit_code.clone(),
-            inputs: Inputs { glob: self.inputs.clone(), unanswered: self.unanswered },
+            inputs: Inputs {
+                glob: self.inputs.clone(),
+                unanswered: self.unanswered,
+                ignores_unsupported: self.ignore_unsupported,
+            },
         }
     }
 }

@@ -12,10 +12,13 @@ use crate::sandbox::Captured;
 use crate::support::files::read_at_most;
 use crate::support::text::clip;
 use crate::support::text::pattern::LetterCase;
+use crate::support::units::ByteSize;
 
 /// Larger values could not be added up.
 const LARGEST: f64 = 1e300;
 const QUOTED_COLUMNS: usize = 40;
+/// So much of the start of standard error is kept, where a value may be in it.
+pub const SEARCHED_STDERR: ByteSize = ByteSize::mib(16);
 
 /// What the problem's pattern finds in the first of `files` where it matches, or else in `stderr`.
 pub fn find<'f>(
@@ -48,16 +51,9 @@ fn in_stderr(objective: &Objective, said: &Captured) -> Option<String> {
         return in_text(objective, &[&head[..], tail].concat());
     }
     // A line that is cut may hold a part of a number.
-    let head = &head[..memchr::memrchr(b'\n', head).unwrap_or(0)];
     let tail = &tail[memchr::memchr(b'\n', tail).unwrap_or(tail.len())..];
-    if let Some(found) = in_text(objective, tail) {
-        return Some(found);
-    }
-    // Several matches at the start may go on in the part that is lost.
-    if objective.pattern.find_all(head, LetterCase::Matters).count() != 1 {
-        return None;
-    }
-    in_text(objective, head)
+    // A match at the start is no use, since the last may lie in the part that is lost.
+    in_text(objective, tail)
 }
 
 /// The value of a run, if its problem has an objective. One that passes without a value becomes a `JE`.
@@ -135,7 +131,7 @@ mod tests {
             in_stderr(&objective(r"\d+"), &said)
         };
         assert_eq!(found("1\n2\n3", "4\n56\n").as_deref(), Some("56"));
-        assert_eq!(found("7\nlog 1", "0\nlog\n").as_deref(), Some("7"));
+        assert_eq!(found("7\nlog 1", "0\nlog\n"), None);
         assert_eq!(found("1\n2\n3", "4\nlog\n"), None);
     }
 }

@@ -77,7 +77,7 @@ pub fn text(
         key("timing", timing(&problem.timing)),
         key("languages", &submission.rules.language_tables),
         submission.project.as_ref().map(project_section).unwrap_or_default(),
-        key("check", check(&problem.check)),
+        key("check", check(&problem.check).with_flag("lenient", case_setup.is_lenient)),
         key("objective", problem.objective.as_ref().map(objective)),
         key("validate", key("protocol", validator_protocol)),
         key("groups", groups(problem, &suites)),

@@ -1,15 +1,17 @@
 //! A YAML file of cases, as cargo-compete and snowchains keep one for each problem.
 
 use std::path::Path;
+use std::time::Duration;
 
+use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::config::{self, OtherKeys, Scalar};
+use super::config::{self, OtherKeys, Scalar, quoted};
 use super::draft::{Draft, FULL_POINTS};
 use crate::model::{CompareMode, Comparison, Scoring};
 use crate::problem::load::discover::find_cases;
-use crate::problem::{Case, CaseSettings, Check, Data};
+use crate::problem::{Case, CaseSettings, Check, Data, ExitCodes};
 use crate::support::error::{Error, Result};
 use crate::support::files::read_start;
 use crate::support::text::decode;
@@ -37,6 +39,8 @@ struct InlineCase {
 struct Extension {
     r#type: String,
     path: Option<String>,
+    timelimit: Option<Scalar>,
+    r#match: Option<Value>,
     #[serde(flatten)]
     other: OtherKeys,
 }
@@ -53,7 +57,7 @@ pub fn is_suite(path: &Path) -> bool {
 /// The draft's root is the folder that holds the file.
 pub fn load(draft: &mut Draft, path: &Path) -> Result<()> {
     let suite: TestSuite = config::read_yaml(path)?;
-    if let Some(time) = config::optional_time(path, suite.timelimit.as_ref(), "s")? {
+    if let Some(time) = time_limit(path, suite.timelimit.as_ref())? {
         draft.problem.limits.time = time;
     }
     if let Some(value) = &suite.r#match {
@@ -62,15 +66,11 @@ pub fn load(draft: &mut Draft, path: &Path) -> Result<()> {
     draft.problem.submission.online_judge = false;
     let group = draft.add_group("tests", FULL_POINTS, Scoring::Each);
     for (inline, number) in suite.cases.into_iter().zip(1_usize..) {
-        let settings = CaseSettings {
-            time_limit: config::optional_time(path, inline.timelimit.as_ref(), "s")?,
-            comparison: inline.r#match.map(|value| comparison(path, &value)).transpose()?,
-            ..CaseSettings::default()
-        };
+        let settings = own_settings(path, inline.timelimit.as_ref(), inline.r#match.as_ref())?;
         let name = inline.name.map_or(number.to_string(), |name| name.0);
         let input = Data::Bytes(inline.r#in.into_bytes());
         let answer = inline.out.map(|text| Data::Bytes(text.into_bytes()));
-        draft.add_case(Case { group, ..Case::new(name, Some(input), answer) }, settings);
+        add_case(draft, Case { group, ..Case::new(name, Some(input), answer) }, settings);
     }
     for extension in suite.extend {
         add_extension(draft, path, extension, group)?;
@@ -80,7 +80,10 @@ pub fn load(draft: &mut Draft, path: &Path) -> Result<()> {
 
 fn add_extension(draft: &mut Draft, path: &Path, extension: Extension, group: usize) -> Result<()> {
     let ("Text", Some(folder)) = (extension.r#type.as_str(), &extension.path) else {
-        draft.warn_of_key(path, &extension.r#type);
+        draft.cannot_do(
+            path,
+            format!("cases of the type {} are not supported", quoted(&extension.r#type)),
+        );
         return Ok(());
     };
     draft.warn_of_keys(path, &extension.other, "in out");
@@ -89,11 +92,38 @@ fn add_extension(draft: &mut Draft, path: &Path, extension: Extension, group: us
     if !folder.is_dir() {
         return Ok(());
     }
+    let settings = own_settings(path, extension.timelimit.as_ref(), extension.r#match.as_ref())?;
     for found in find_cases(&folder)? {
         let case = Case::of_files(found.name, found.input, found.answer);
-        draft.add_case(Case { group, ..case }, CaseSettings::default());
+        add_case(draft, Case { group, ..case }, settings.clone());
     }
     Ok(())
+}
+
+/// A case without an answer accepts any output of a run that ends well.
+fn add_case(draft: &mut Draft, mut case: Case, settings: CaseSettings) {
+    if case.expected.output.is_none() {
+        case.expected.exit_code = Some(ExitCodes::OneOf(vec![0]));
+    }
+    draft.add_case(case, settings);
+}
+
+fn own_settings(path: &Path, time: Option<&Scalar>, how: Option<&Value>) -> Result<CaseSettings> {
+    Ok(CaseSettings {
+        time_limit: time_limit(path, time)?,
+        comparison: how.map(|how| comparison(path, how)).transpose()?,
+        ..CaseSettings::default()
+    })
+}
+
+/// A limit may have several parts, as in `2s 500ms`.
+fn time_limit(path: &Path, written: Option<&Scalar>) -> Result<Option<Duration>> {
+    let Some(Scalar(text)) = written else { return Ok(None) };
+    let seconds = match text.parse::<SignedDuration>() {
+        Ok(time) => time.as_secs_f64().to_string(),
+        Err(_) => text.clone(),
+    };
+    config::time(path, &seconds, "s").map(Some)
 }
 
 fn comparison(path: &Path, value: &Value) -> Result<Comparison> {

@@ -115,7 +115,23 @@ impl<'a> Draft<'a> {
             .any(|language| language.is_source(file) || language.is_companion(file))
     }
 
-    /// For what is judged differently here than in the package's own system.
+    /// For what would be judged differently here than in the package's own system. That is an
+    /// error, unless the user allows it.
+    pub fn cannot_do(&mut self, path: &Path, text: impl Display) {
+        let part = format!("{}: {text}", display_path(path));
+        if !self.problem.origin.unsupported.contains(&part) {
+            self.problem.origin.unsupported.push(part);
+        }
+    }
+
+    /// `unsupported` lists the format's keys that ojudge cannot carry out, with spaces between them.
+    pub fn cannot_do_keys(&mut self, path: &Path, keys: &OtherKeys, unsupported: &str) {
+        for key in unsupported.split(' ').filter(|key| keys.contains_key(*key)) {
+            self.cannot_do(path, format!("{} is not supported", quoted(key)));
+        }
+    }
+
+    /// For a likely slip of the package's author, which its own system treats the same way.
     pub fn warn(&mut self, path: &Path, text: impl Display) {
         let warning = format!("{}: {text}", display_path(path));
         if !self.problem.warnings.contains(&warning) {
@@ -287,7 +303,7 @@ impl<'a> Draft<'a> {
         }
         for group in empty.iter().filter(|group| group.points > 0.0) {
             let text = format!("the group {} has no case, so no points", quoted(&group.name));
-            self.warn(&self.root(), text);
+            self.cannot_do(&self.root(), text);
         }
     }
 

@@ -8,6 +8,7 @@ mod compete;
 mod config;
 mod contents;
 mod draft;
+mod foreign;
 mod fps;
 mod hydro;
 mod js_pattern;
@@ -24,7 +25,7 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 pub use autograding::top_of as top_of_autograding;
-pub use contents::{contents, is_packed, package_around};
+pub use contents::{contents, is_packed};
 
 use self::loading::Loading;
 use super::Problem;
@@ -79,7 +80,7 @@ impl Content {
                 Format::Autograding => loading.problem_in(root, autograding::load),
                 Format::LibraryChecker => library_checker::load(root, loading),
                 Format::Native | Format::Numbered => {
-                    native::load(root, loading.settings, loading.cases)
+                    load_native(root, loading.settings, loading.cases)
                 }
             },
             Self::Fps(item) => item.load(loading),
@@ -106,6 +107,7 @@ impl Member {
         let mut problem = self
             .content
             .load(&Loading { id: &self.id, settings, cases, cache })
+            .and_then(|problem| without_unsupported(problem, settings))
             .map_err(|error| error.reworded(|text| self.with_users_path(text)))?;
         for warning in &mut problem.warnings {
             *warning = self.with_users_path(warning);
@@ -131,6 +133,33 @@ impl Member {
             None => message.to_owned(),
         }
     }
+}
+
+/// A problem in ojudge's own format, or a bare folder of cases that is no other system's.
+pub fn load_native(folder: &Path, settings: &Settings, cases: Cases) -> Result<Problem> {
+    let lost = Vec::from_iter(foreign::lost_in_bare_folder(folder));
+    refuse_unless_ignored(&lost, settings)?;
+    let mut problem = native::load(folder, settings, cases)?;
+    problem.warnings.extend(lost);
+    without_unsupported(problem, settings)
+}
+
+/// Fails if a part that ojudge cannot carry out may change a result. If the caller allows that,
+/// each such part becomes a warning.
+fn without_unsupported(mut problem: Problem, settings: &Settings) -> Result<Problem> {
+    refuse_unless_ignored(&problem.origin.unsupported, settings)?;
+    problem.warnings.append(&mut problem.origin.unsupported);
+    Ok(problem)
+}
+
+fn refuse_unless_ignored(unsupported: &[String], settings: &Settings) -> Result<()> {
+    if unsupported.is_empty() || settings.inputs.ignores_unsupported {
+        return Ok(());
+    }
+    Err(Error::input(unsupported.join("\n")).fix(
+        "change that, or pass --ignore-unsupported to go on without it, though results may then \
+         differ from those of the problem's own judge",
+    ))
 }
 
 /// The member with this number, from 1, or else with this id or title.

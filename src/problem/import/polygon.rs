@@ -76,6 +76,13 @@ impl Package<'_, '_> {
         element(self.top, "judging").and_then(|judging| judging.attribute(key)) == Some("true")
     }
 
+    /// testlib's standard checkers only accept or reject.
+    fn may_give_partial_credit(&self) -> bool {
+        let name =
+            element(self.top, "assets/checker").and_then(|checker| checker.attribute("name"));
+        !name.is_some_and(|name| name.starts_with("std::"))
+    }
+
     fn checker(&self, node: Node) -> Result<Checker> {
         let score = if self.scores_in_percent() { ScoreUnit::Percent } else { ScoreUnit::Points };
         self.draft.checker(&self.source(node)?, Protocol::Testlib, score)
@@ -240,9 +247,9 @@ impl Package<'_, '_> {
                     config::wrong_value(&self.path, cause)
                 })?;
                 self.draft.require(index, required.index);
-                if self.scores_in_percent() {
+                if self.scores_in_percent() && self.may_give_partial_credit() {
                     let text = "a group earns nothing if one that it depends on is partly right";
-                    self.draft.warn(&self.path, text);
+                    self.draft.cannot_do(&self.path, text);
                 }
             }
         }

@@ -23,7 +23,10 @@ pub fn replace_standard_checker(draft: &mut Draft, config: &Path, checker: &str)
     };
     let (comparison, how) = match checker {
         "wcmp" | "ncmp" | "icmp" | "hcmp" => (tokens, "as tokens"),
-        "yesno" | "nyesno" => (Comparison { ignore_case: true, ..tokens }, "in any letter case"),
+        "yesno" | "nyesno" => (
+            Comparison { ignore_case: true, folds_only_ascii: true, ..tokens },
+            "in any letter case",
+        ),
         "fcmp" => (Comparison::default(), "as lines"),
         "lcmp" => (Comparison::default(), "as lines, in which spaces count"),
         "rcmp4" => (within(1e-4), "within 1e-4"),
@@ -37,10 +40,13 @@ pub fn replace_standard_checker(draft: &mut Draft, config: &Path, checker: &str)
     };
     draft.problem.check = Check::Compare(comparison);
     let name = quoted(checker);
-    draft.warn(
-        config,
-        format!("testlib's {name} is not in the package: outputs are compared {how}"),
-    );
+    let text = format!("testlib's {name} is not in the package: outputs are compared {how}");
+    // `lcmp` ignores the spaces in a line but not the line ends, as no built-in comparison does.
+    if checker == "lcmp" {
+        draft.cannot_do(config, text);
+    } else {
+        draft.warn(config, text);
+    }
     true
 }
 

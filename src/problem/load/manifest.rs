@@ -111,6 +111,8 @@ pub struct CheckTable {
     pub time_limit: Option<Time>,
     /// `verify` only warns when the checker rejects a secret case's answer file.
     pub answers_are_hints: bool,
+    /// A very wide tolerance, or a checker that accepts nonsense, is meant, and so is no error.
+    pub lenient: bool,
 }
 
 /// For `validator.*`, and for each program in `validators/`.

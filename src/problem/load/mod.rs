@@ -7,4 +7,5 @@ pub mod numbered;
 pub mod overrides;
 pub mod pitfalls;
 pub mod programs;
+pub mod tolerance;
 pub mod unanswered;

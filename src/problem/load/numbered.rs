@@ -60,6 +60,11 @@ pub fn cases(tests: &Path, is_project: bool, warnings: &mut Vec<String>) -> Resu
     let files = files_of(tests)?;
     if tests.join("pre").is_file() {
         let fix = "if the tests need it, make it the `build` of a [project] in problem.toml";
+        if !is_project {
+            let error =
+                Error::file(tests.join("pre"), "cannot be run, as each test has a fresh folder");
+            return Err(error.fix(format!("{fix}; else remove it")));
+        }
         warnings.push(format!("{}: is not run; {fix}", display_path(&tests.join("pre"))));
     }
     runs.iter().zip(lines).map(|(run, line)| case(run, &line, program.as_deref(), &files)).collect()

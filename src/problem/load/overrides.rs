@@ -19,6 +19,7 @@ pub struct Overrides {
     pub output_limit: Option<ByteSize>,
     pub comparison: ComparisonChange,
     pub sanitize: bool,
+    pub lenient: bool,
     pub checker: Option<PathBuf>,
     pub protocol: Option<Protocol>,
     pub input_file: Option<String>,
@@ -73,6 +74,7 @@ impl Overrides {
             set_exit_code(&mut problem, codes)?;
         }
         problem.submission.rules.sanitize |= self.sanitize;
+        problem.case_setup.is_lenient |= self.lenient;
         for settings in problem.case_setup.settings.values_mut() {
             if self.checker.is_some() {
                 settings.checker_args = None;

@@ -59,7 +59,9 @@ impl Problem {
         if self.check.is_interactive() || self.objective.is_some() {
             return false;
         }
-        if self.origin.is_package && case.given.command.is_some() {
+        if self.origin.is_package
+            && (case.given.command.is_some() || case.expected.exit_code.is_some())
+        {
             return false;
         }
         match self.case_setup.tables.other_expectation(&case.name) {

@@ -10,6 +10,8 @@ pub struct Origin {
     pub has_numbered_tests: bool,
     /// Set for a package that comes without its cases.
     pub generation: Option<Generation>,
+    /// The parts of a package that ojudge cannot carry out, and that may change a result.
+    pub unsupported: Vec<String>,
     /// The parts of a package that `verify` cannot use.
     pub unverified: Vec<UnverifiedPart>,
 }

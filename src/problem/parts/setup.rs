@@ -16,6 +16,8 @@ pub struct CaseSetup {
     pub input_file: Option<String>,
     /// The file that programs write in place of standard output.
     pub output_file: Option<String>,
+    /// The checker or the tolerance is meant to accept outputs that look wrong.
+    pub is_lenient: bool,
 }
 
 /// What a problem says about the programs that are handed in for it.

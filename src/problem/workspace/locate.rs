@@ -8,7 +8,7 @@ use super::{Workspace, bundled, settings_file};
 use crate::problem::import::Member;
 use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
-use crate::problem::load::{manifest, native, pitfalls};
+use crate::problem::load::{manifest, pitfalls, tolerance};
 use crate::problem::{Problem, import};
 use crate::program::cache::Cache;
 use crate::program::submission::{Program, Solver, Submission};
@@ -183,6 +183,7 @@ pub(super) fn finish_loading(
 ) -> Result<Problem> {
     let mut problem = overrides.apply(problem, &settings.languages)?;
     problem.require_usable_answers()?;
+    tolerance::require_narrow(&problem)?;
     problem.warnings.extend(pitfalls::warnings(&problem));
     Ok(problem)
 }
@@ -217,15 +218,8 @@ impl Location {
     }
 
     fn load_native(&self, settings: &Settings, cases: Cases) -> Result<Problem> {
-        let mut problem = native::load(&self.path, settings, cases)?;
+        let mut problem = import::load_native(&self.path, settings, cases)?;
         problem.info.bundled = self.bundled;
-        if let Some(package) = import::package_around(&self.path) {
-            problem.warnings.push(format!(
-                "{}: is read as a bare folder; for its package's limits and checker, name {}",
-                display_path(&self.path),
-                display_path(package)
-            ));
-        }
         Ok(problem)
     }
 

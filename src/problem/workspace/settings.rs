@@ -36,13 +36,15 @@ pub struct Settings {
     pub inputs: Inputs,
 }
 
-/// Which files of a problem are judged as inputs.
+/// What the caller says about how a problem's files are read.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     /// In place of the problem's own.
     pub glob: Option<InputGlob>,
     /// `None` leaves it to a solver's table.
     pub unanswered: Option<Unanswered>,
+    /// A part of a package that ojudge cannot carry out is no error.
+    pub ignores_unsupported: bool,
 }
 
 #[derive(Default, Deserialize)]

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::case_run::CaseRun;
 use super::command;
 use super::worker::sandbox_failed;
+use crate::judge::checker::objective::SEARCHED_STDERR;
 use crate::model::Limits;
 use crate::problem::Data;
 use crate::run::Worker;
@@ -56,7 +57,10 @@ impl Setup<'_> {
             None => None,
         };
         let words = command::started(run, &program, input_path.as_deref())?;
-        let job = run.program.case_job(words, limits, run.options.is_randomized);
+        let mut job = run.program.case_job(words, limits, run.options.is_randomized);
+        if run.problem.objective.is_some() {
+            job.kept_errors = SEARCHED_STDERR.0 as usize;
+        }
         Ok(Self { job, input_folder })
     }
 }

@@ -66,7 +66,7 @@ impl BuiltChecker<'_> {
         let work_dir = worker.work_dir(&self.artifact).map_err(sandbox_failed)?;
         let mut job = self.prepare(work_dir, case, program)?;
         output.rewind().map_err(sandbox_failed)?;
-        if self.call(case).takes_output_on_stdin() {
+        if self.call(case).takes_output_on_stdin() || self.role == CheckerRole::Interactor {
             job.stdin = Some(output.as_fd());
         } else {
             work_dir.put(Path::new(OUTPUT), &mut output).map_err(sandbox_failed)?;
@@ -99,6 +99,9 @@ impl BuiltChecker<'_> {
         }
         let own_args = self.problem.checker_args(self.checker, &case.name);
         let mut job = self.artifact.job(&[&call.arguments(), own_args].concat(), self.limits());
+        if self.problem.objective.is_some() {
+            job.kept_errors = objective::SEARCHED_STDERR.0 as usize;
+        }
         if call.protocol == Protocol::Hydro {
             let source = program.map_or(Data::NOTHING, |program| self.own_source_of(program));
             let mut content = source.open(ReadAs::Bytes).at(source.place())?;

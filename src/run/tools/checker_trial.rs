@@ -4,17 +4,19 @@
 use std::time::{Duration, Instant};
 
 use regex::bytes::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::checker::BuiltChecker;
 use crate::model::Verdict;
-use crate::problem::{Case, Check, Checker, Problem, Protocol, ReadAs};
+use crate::problem::{Case, Checker, Problem, Protocol, ReadAs};
 use crate::run::{Runner, Tool, Worker};
 use crate::sandbox;
 use crate::support::digest::Hasher;
+use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
-use crate::support::text::{display_path, visible};
+use crate::support::text::visible;
 
-const CACHE_KIND: &str = "checker-trials";
+const CACHE_KIND: &str = "checker-trials-2";
 
 const NONSENSE: &[u8] = b"?! this output is wrong on purpose !?\n";
 /// So much of an answer is read.
@@ -37,44 +39,85 @@ enum Response {
     Fails,
 }
 
-/// A warning, if the problem's checker accepts a wrong output. A checker that fails gives none:
-/// the real run will report that.
-pub fn try_checker(runner: &Runner, problem: &Problem) -> Option<String> {
-    let Check::Checker(checker) = &problem.check else { return None };
-    let (case, answer) = case_to_try(problem)?;
-    let hurried = Checker { time_limit: checker.time_limit.min(TIME_LIMIT), ..checker.clone() };
-    let built = runner.build_tools(problem, &[Tool::Checker]).ok()?.checker?;
-    let trial = CheckerTrial { checker: BuiltChecker { checker: &hurried, ..built }, case, answer };
-    let accepted = trial.recall_or_run(runner)?;
-    Some(format!(
-        "{}: accepts {accepted} on the case {}, so wrong programs may pass. It is called by the \
-         protocol {}; if it follows another ({}), say so with --checker-protocol, or `protocol` \
-         under [check]",
-        display_path(&checker.path),
-        visible(case.name.as_bytes()),
-        checker.protocol.name(),
-        Protocol::ALL.map(Protocol::name).join(", ")
-    ))
+/// A kind of output that a checker must not accept.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum WrongOutput {
+    Nonsense,
+    Empty,
+    OtherNumbers,
 }
 
-/// The first case whose answer is not blank, with that answer's start, or else the first that has an answer.
-fn case_to_try(problem: &Problem) -> Option<(&Case, Vec<u8>)> {
-    let mut answered = problem.cases.iter().filter(|case| case.expected.output.is_some());
-    for case in answered.clone() {
-        if let Ok(content) = case.answer().open(ReadAs::Text)
-            && let Ok(answer) = read_at_most(content, ANSWER_BYTES)
-            && !answer.trim_ascii().is_empty()
-        {
-            return Some((case, answer));
-        }
+/// Fails if the problem's checker or interactor accepts a wrong output, unless the problem says that
+/// this is meant. One that fails itself gives no error here: the real run will report that.
+pub fn try_checker(runner: &Runner, problem: &Problem) -> Result<()> {
+    let Some((checker, case, accepted)) = accepted_wrong_output(runner, problem) else {
+        return Ok(());
+    };
+    let accepted = match accepted {
+        WrongOutput::Nonsense => "a line of nonsense",
+        WrongOutput::Empty => "an empty output",
+        WrongOutput::OtherNumbers => "the answer with 987654321 for each number",
+    };
+    let case = visible(case.name.as_bytes());
+    let cause = format!("accepts {accepted} on the case {case}, so wrong programs would pass");
+    Err(Error::file(&checker.path, cause).fix(format!(
+        "it is called by the protocol {}; if it follows another ({}), say so with \
+         --checker-protocol, or `protocol` under [check]. If it is meant to accept that, pass \
+         --lenient, or set `lenient = true` there",
+        checker.protocol.name(),
+        Protocol::ALL.map(Protocol::name).join(", ")
+    )))
+}
+
+fn accepted_wrong_output<'a>(
+    runner: &Runner,
+    problem: &'a Problem,
+) -> Option<(&'a Checker, &'a Case, WrongOutput)> {
+    // An interactor that leaves the verdict to a checker may accept anything.
+    let [checker] = problem.check.programs()[..] else { return None };
+    if problem.case_setup.is_lenient {
+        return None;
     }
-    Some((answered.next()?, Vec::new()))
+    let tools = runner.build_tools(problem, Tool::CHECKERS).ok()?;
+    let built = tools.checker.or(tools.interactor)?;
+    let hurried = Checker { time_limit: checker.time_limit.min(TIME_LIMIT), ..checker.clone() };
+    let try_on = |case| {
+        let checker = BuiltChecker { checker: &hurried, artifact: built.artifact.clone(), ..built };
+        CheckerTrial { checker, case, answer: start_of_answer(case) }.recall_or_run(runner)
+    };
+    let cases = cases_to_try(problem);
+    let (&first, others) = cases.split_first()?;
+    let accepted = try_on(first)?;
+    // Nothing, or other numbers, may be a right output for some cases.
+    let is_wrong =
+        accepted == WrongOutput::Nonsense || others.iter().all(|case| try_on(case).is_some());
+    is_wrong.then_some((checker, first, accepted))
+}
+
+/// The first and the last case whose answer is not blank, or else the first that is checked.
+fn cases_to_try(problem: &Problem) -> Vec<&Case> {
+    let needs_no_answer = problem.check.is_interactive() || problem.objective.is_some();
+    let is_checked =
+        |case: &&Case| case.test.is_none() && (case.expected.output.is_some() || needs_no_answer);
+    let checked = problem.cases.iter().filter(is_checked);
+    let mut answered = checked.clone().filter(|case| !start_of_answer(case).is_empty());
+    match answered.next() {
+        Some(first) => [first].into_iter().chain(answered.next_back()).collect(),
+        None => checked.take(1).collect(),
+    }
+}
+
+/// Empty if the answer is blank.
+fn start_of_answer(case: &Case) -> Vec<u8> {
+    let content = case.answer().open(ReadAs::Text);
+    let start = content.and_then(|content| read_at_most(content, ANSWER_BYTES)).unwrap_or_default();
+    if start.trim_ascii().is_empty() { Vec::new() } else { start }
 }
 
 impl CheckerTrial<'_> {
     /// As [`Self::run`]. The outcome is cached, so that a command which reuses all of its results
     /// starts no program.
-    fn recall_or_run(&self, runner: &Runner) -> Option<String> {
+    fn recall_or_run(&self, runner: &Runner) -> Option<WrongOutput> {
         let rules = self.checker.problem.rules_digest(|program| runner.builder.identify(program));
         let case = self.case.digest(&runner.case_digests).ok();
         let key = Hasher::new().json(&(rules, case)).finish();
@@ -82,7 +125,7 @@ impl CheckerTrial<'_> {
             return outcome;
         }
         let started = Instant::now();
-        let outcome = runner.with_worker(|worker| self.run(worker)).map(str::to_owned);
+        let outcome = runner.with_worker(|worker| self.run(worker));
         // A checker that ran out of time may answer on a machine that is less busy.
         let was_in_time = started.elapsed() < self.checker.limits().time;
         if was_in_time && rules.is_some() && !runner.is_interrupted() {
@@ -91,18 +134,20 @@ impl CheckerTrial<'_> {
         outcome
     }
 
-    /// Describes the first wrong output that the checker accepts.
-    fn run(&self, worker: &mut Worker) -> Option<&'static str> {
+    /// The first wrong output that the checker accepts.
+    fn run(&self, worker: &mut Worker) -> Option<WrongOutput> {
         let to_nonsense = self.response_to(worker, NONSENSE);
         if to_nonsense == Response::Accepts {
-            return Some("a line of nonsense");
+            return Some(WrongOutput::Nonsense);
         }
-        if self.answer.is_empty() {
+        // Under an objective, doing nothing may be valid, and only worth little.
+        let problem = self.checker.problem;
+        if self.answer.is_empty() || problem.objective.is_some() || problem.check.is_interactive() {
             return None;
         }
         let to_nothing = self.response_to(worker, b"");
         if to_nothing == Response::Accepts {
-            return Some("an empty output");
+            return Some(WrongOutput::Empty);
         }
         // Other numbers might be right, so they are tried only if the checker has rejected nothing.
         if to_nonsense == Response::Rejects || to_nothing == Response::Rejects {
@@ -111,7 +156,7 @@ impl CheckerTrial<'_> {
         let numbers = Regex::new("[0-9]+").expect("the pattern is valid");
         let altered = numbers.replace_all(&self.answer, b"987654321".as_slice());
         if *altered != *self.answer && self.response_to(worker, &altered) == Response::Accepts {
-            return Some("the answer with 987654321 for each number");
+            return Some(WrongOutput::OtherNumbers);
         }
         None
     }

@@ -16,8 +16,8 @@ pub use frontend::{Frontend, WithoutWarnings};
 pub use settings::{Author, IsolationPolicy, RunSettings, open_sandbox, own_sandbox};
 
 use crate::model::{Report, Verdict};
+use crate::problem::Problem;
 use crate::problem::workspace::locate::ProblemSet;
-use crate::problem::{Check, Problem};
 use crate::program::cache::Cache;
 use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
@@ -86,9 +86,7 @@ impl<'a> Session<'a> {
         frontend.warn_of_all(&self.find_tests(runner)?);
         let inferred = frontend.with_progress(|observe| self.infer_time_limits(runner, observe))?;
         frontend.warn_of_all(&inferred);
-        let tried = frontend.with_progress(|observe| self.try_checkers(runner, observe));
-        frontend.warn_of_all(&tried);
-        Ok(())
+        frontend.with_progress(|observe| self.try_checkers(runner, observe))
     }
 
     /// Generates the cases that packages lack. Where that fails, a workspace's solvers of that
@@ -170,17 +168,19 @@ impl<'a> Session<'a> {
         Ok(warnings)
     }
 
-    /// A warning for each checker that accepts an output that cannot be right.
-    fn try_checkers(&mut self, runner: &Runner, observe: Observer) -> Vec<String> {
-        let has_checker = |problem: &&Problem| matches!(problem.check, Check::Checker(_));
+    /// Gives up each problem whose checker accepts an output that cannot be right.
+    fn try_checkers(&mut self, runner: &Runner, observe: Observer) -> Result<()> {
+        let has_checker = |problem: &&Problem| !problem.check.programs().is_empty();
         let problems: Vec<_> = self.set.problems.iter().filter(has_checker).collect();
         if !problems.is_empty() {
-            runner.build_all(&problems, &[Tool::Checker], &[], observe);
+            runner.build_all(&problems, Tool::CHECKERS, &[], observe);
         }
-        let warnings: Vec<_> =
-            problems.iter().filter_map(|problem| runner.try_checker(problem)).collect();
-        self.suspicions.extend_from_slice(&warnings);
-        warnings
+        for index in 0..self.set.problems.len() {
+            if let Err(error) = runner.try_checker(&self.set.problems[index]) {
+                self.set.give_up(index, error)?;
+            }
+        }
+        Ok(())
     }
 
     /// Warns of invisible bytes in any case file. For the commands that read every case anyway.

@@ -143,8 +143,8 @@ fn check_problem(
     add("answers", files::answers_are_accepted(runner, problem));
     add("generator", files::cases_are_generated(runner, problem));
     add("time limit", time_limit::has_room(problem, inference, runs));
-    if let Some(warning) = runner.try_checker(problem) {
-        add("checker", CheckOutcome::warning(warning));
+    if let Err(error) = runner.try_checker(problem) {
+        add("checker", CheckOutcome::fault(error.to_string()));
     }
     if problem.authoring.solutions.is_empty() {
         add(Finding::REFERENCE, CheckOutcome::skipped("there is no solution.*"));

@@ -140,3 +140,12 @@ fn shards_are_gated_on_their_sum_when_they_are_merged() {
         assert_eq!(merged["baseline"]["totals"][0]["objective"], expected);
     }
 }
+
+#[test]
+fn the_last_value_counts_in_the_middle_of_a_long_standard_error() {
+    let dir = crate::support::TestDir::new();
+    let settings = "[objective]\ndirection = 'min'\npattern = 'Score = ([0-9]+)'";
+    dir.write("p/problem.toml", settings).write("p/1.in", "1");
+    dir.script("solver", "exec >&2; echo Score = 5; seq 20000; echo Score = 900; seq 20000");
+    assert_eq!(dir.judge("p solver")["objective"], 900.0);
+}

@@ -195,8 +195,8 @@ fn a_library_that_is_not_installed_is_flagged_and_a_slip_is_not() {
 #[test]
 fn a_warning_about_the_problem_stays_with_the_grades() {
     let course = Course::with(&[("ana.sh", SQUARES)]);
-    course.write("problems/double/checker.sh", "exit 0");
-    assert_has(&course.grade(""), "accepts a line of nonsense");
-    assert_has(&course.overview(), "accepts a line of nonsense");
-    assert_lacks(&course.read("grades/feedback/ana.html"), &["nonsense"]);
+    course.write("problems/double/checker.sh", "exit 1");
+    assert_has(&course.grade("--compare tokens"), "checker.sh is not used");
+    assert_has(&course.overview(), "checker.sh is not used");
+    assert_lacks(&course.read("grades/feedback/ana.html"), &["is not used"]);
 }

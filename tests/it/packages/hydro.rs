@@ -56,17 +56,17 @@ fn another_programs_config_leaves_a_bare_folder_bare() {
 
 #[test]
 fn a_config_that_says_little_or_nothing_is_still_hydros() {
-    for config in ["", "# nothing yet\n", "{}", "langs: [cc]", "user_extra_files: []"] {
+    for config in ["", "# nothing yet\n", "{}", "langs: []", "user_extra_files: []"] {
         assert_eq!(unlisted(config, ["1-1", "2-1", "2-2"]).outcome("p small"), "WA 50/100");
     }
 }
 
 #[test]
-fn a_config_ini_gets_a_warning() {
+fn a_config_ini_is_refused() {
     let dir = dir_with(&[]);
     dir.case("p/1", "1\n", "2\n");
     dir.write("p/config.ini", "1\r\n1.in|1.out|3|100\r\n");
-    dir.run("test p right").exits(0).says("config.ini: is not supported");
+    dir.run("test p right").exits(2).says("config.ini: is not supported");
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn what_is_not_supported_or_wrong_is_named() {
     for (old, new, code, word) in [
         ("hustoj", "syzoj", 2, "`syzoj` is not supported"),
         ("time: 2500ms", "type: communication", 2, "`communication` are not supported"),
-        ("time: 2500ms", "time_limit_rate: {py: 2}", 0, "`time_limit_rate` is not supported"),
+        ("time: 2500ms", "time_limit_rate: {py: 2}", 2, "`time_limit_rate` is not supported"),
         ("checker_type: hustoj", "", 0, "not used without a `checker_type`"),
         ("if: [1]", "if: [7]", 2, "`7`"),
         ("output: 2.out", "output: ../../right", 2, "outside the package"),
@@ -139,9 +139,10 @@ fn a_testlib_checkers_message_decides_whatever_its_exit_code() {
 #[test]
 fn a_testlib_checker_gets_the_source_and_the_cases_number() {
     let dir = checked_by("echo ok $HYDRO_TESTCASE $(grep -c 'n < 10' user_code) >&2");
-    assert_eq!(of_cases(&dir.judge("p small"), "message"), "ok 1 1 ok 2 1 ok 3 1");
-    assert_eq!(of_cases(&dir.judge("p right"), "message"), "ok 1 0 ok 2 0 ok 3 0");
-    dir.run("test p right").never_says("HYDRO_TESTCASE");
+    dir.run("test p small").exits(2).says("accepts a line of nonsense");
+    assert_eq!(of_cases(&dir.judge("p small --lenient"), "message"), "ok 1 1 ok 2 1 ok 3 1");
+    assert_eq!(of_cases(&dir.judge("p right --lenient"), "message"), "ok 1 0 ok 2 0 ok 3 0");
+    dir.run("test p right --lenient").never_says("HYDRO_TESTCASE");
     dir.change("p/config.yaml", "check.sh", "check.sh\ncases: [{input: 2.in, output: 2.out}]");
     dir.run("test p right").says("HYDRO_TESTCASE is the number in the case's name");
     checked_by("echo ok $HYDRO_LANG >&2").run("test p right").says("HYDRO_LANG is not set");
@@ -154,4 +155,10 @@ fn an_unlisted_case_that_hydro_would_not_find_is_left_out_with_a_warning() {
         let run = dir.run("test p small").exits(0).says("2 of 2 cases");
         run.says(&format!("{name}.in: is not judged"));
     }
+}
+
+#[test]
+fn langs_are_the_allowed_languages() {
+    let dir = unlisted("langs: [cc.cc17, py.py3]", ["1", "2", "3"]);
+    dir.run("test p right").exits(1).says("allows only C++ or Python");
 }

@@ -123,29 +123,28 @@ fn what_is_not_supported_is_named() {
         ("validation: custom", 2, "there is none"),
         ("limits: {memory: lots}", 2, "`lots` is not a size"),
         ("limits:\n\tmemory: 1\n x", 2, "problem.yaml"),
-        ("limits: {code: 1}", 1, "`code` is not supported"),
-        ("constants: {n: 1}", 1, "`constants` are not supported"),
-        ("languages: [cobol]", 1, "`languages` names none"),
+        ("limits: {code: 1}", 2, "`code` is not supported"),
+        ("languages: [cobol]", 2, "`languages` names none"),
         ("languages: cpp python3", 1, "allows only C++ or Python"),
     ] {
         plain(config).run("test p right").exits(code).says(word);
     }
     let dir = plain("type: scoring");
     dir.write("p/data/secret/testdata.yaml", "grading: custom");
-    dir.run("test p right").exits(1).says("graders: is not supported");
+    dir.run("test p right").exits(2).says("graders: is not supported");
+    dir.run("import p --out w").exits(2).says("--ignore-unsupported");
+    dir.run("test p right --ignore-unsupported").exits(1).says("warning: p/graders: is not");
+    dir.run("import p --out w --ignore-unsupported").exits(0);
 }
 
 #[test]
 fn what_has_no_effect_in_this_kind_of_package_gets_a_warning() {
     let (group, scoring) = ("data/secret/testdata.yaml", "type: scoring");
     for (config, file, content, word) in [
-        ("", group, "grading: custom", "graders: is not supported"),
-        ("", group, "grader_flags: always_accept", "`always_accept` is not supported"),
         ("", group, "max_score: 30", "lacks `type: scoring`"),
         (scoring, group, "max_score: 30", "need `problem_format_version: 2025-09`"),
         (scoring, "data/testdata.yaml", "range: 0 100", "allows 100 points"),
         ("", "data/samples/1.in", "1", "samples: is not judged"),
-        ("", "domjudge-problem.ini", "special_compare='float'", "`special_compare` is not"),
         ("", "problem.yaml", "limits: {time_multipliers: {ac: 3}}", "`ac` is not supported"),
     ] {
         let dir = plain(config);
@@ -277,4 +276,52 @@ fn other_cases_can_be_chosen_beside_an_input_without_an_answer() {
     dir.write("p/data/secret/2.in", "");
     dir.run("test p --case secret/1 -- echo yes 1").exits(0).never_says("100 of 100");
     dir.run("test p --case secret -- echo yes 1").exits(2).says("into p/data/secret/2.ans");
+}
+
+#[test]
+fn what_would_change_a_result_is_refused() {
+    let group = "data/secret/testdata.yaml";
+    for (config, file, content, word) in [
+        ("", group, "grader_flags: always_accept", "`always_accept` is not supported"),
+        ("type: scoring", group, "reject_score: 1", "`reject_score` is not supported"),
+        ("", "domjudge-problem.ini", "special_compare='float'", "`special_compare` is not"),
+        ("constants: {n: 1}", "include/c/limit.h", "{{n}}", "`constants` are not supported"),
+        ("", "static_validator/check.py", "", "static_validator: is not supported"),
+    ] {
+        let dir = plain(config);
+        dir.run("test p -- echo yes 1").exits(0).never_says("warning");
+        dir.write(&format!("p/{file}"), content).run("test p -- echo yes 1").exits(2).says(word);
+    }
+    let part = plain("").run("test p/data/secret -- echo yes 1").exits(2);
+    part.says("name p, and choose cases with --case");
+}
+
+#[test]
+fn a_folder_without_a_program_is_no_program() {
+    let dir = plain(CURRENT);
+    for folder in ["output_validator", "output_validators/old", "static_validator"] {
+        dir.write(&format!("p/{folder}/.gitkeep"), "").write(&format!("p/{folder}/README.md"), "");
+    }
+    dir.run("test p -- echo yes 1").exits(0).never_says("warning");
+}
+
+#[test]
+fn a_pattern_of_submissions_yaml_starts_at_its_folder() {
+    let dir = plain(CURRENT);
+    dir.script("p/submissions/accepted/good.sh", "echo yes 1");
+    dir.write("p/submissions/submissions.yaml", "good.sh: {required: [WA]}")
+        .run("verify p")
+        .exits(0);
+    dir.write("p/submissions/submissions.yaml", "'*/good.sh': {required: [WA]}");
+    dir.run("verify p").exits(1);
+}
+
+#[test]
+fn the_default_validator_folds_only_ascii_letters() {
+    let dir = plain("");
+    dir.write("p/data/secret/1.ans", "é a").run("import p --out w").exits(0);
+    for problem in ["p", "w/problems/p"] {
+        dir.run(&format!("test {problem} -- echo é A")).exits(0);
+        dir.run(&format!("test {problem} -- echo É a")).exits(1);
+    }
 }

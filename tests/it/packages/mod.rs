@@ -1,6 +1,7 @@
 //! Other systems' packages, judged as they are and imported. Each asks for a number's double.
 
 mod archives;
+mod foreign;
 mod fps;
 mod hydro;
 mod import;

@@ -249,7 +249,7 @@ impl Item {
             let text = format!(
                 "<prepend> and <append> are not supported: {language} programs must be whole"
             );
-            draft.warn(&self.place, text);
+            draft.cannot_do(&self.place, text);
         }
         Ok(())
     }

@@ -33,6 +33,8 @@ const GENERIC_KEYS: [&str; 9] = [
     "time_limit_rate",
     "memory_limit_rate",
 ];
+/// Limits for each language.
+const RATE_KEYS: &str = "time_limit_rate memory_limit_rate";
 const TYPES: [&str; 6] =
     ["default", "interactive", "submit_answer", "communication", "objective", "remote_judge"];
 
@@ -49,6 +51,7 @@ struct Config {
     interactor: Option<Source>,
     validator: Option<Source>,
     multi_pass: Option<u32>,
+    langs: List,
     user_extra_files: List,
     judge_extra_files: List,
     cases: Option<Vec<subtasks::ListedCase>>,
@@ -125,10 +128,12 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     if found.is_none()
         && let Some(ini) = ini_file(&draft.root())
     {
-        draft.warn(&ini, "is not supported: put its limits and scores into a config.yaml");
+        draft.cannot_do(&ini, "is not supported: put its limits and scores into a config.yaml");
     }
     let path = found.unwrap_or(draft.root());
-    draft.warn_of_keys(&path, &config.other, "detail score subType template");
+    draft.cannot_do_keys(&path, &config.other, RATE_KEYS);
+    draft.warn_of_keys(&path, &config.other, &format!("detail score subType template {RATE_KEYS}"));
+    set_allowed_languages(draft, &path, &config.langs);
 
     draft.problem.limits.time = time_limit(&path, &config.time)?.unwrap_or(Duration::from_secs(1));
     draft.problem.limits.memory =
@@ -153,13 +158,28 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     }
     add_extra_files(draft, &path, &config)?;
     let case_ids = subtasks::add(draft, &path, config.cases, config.subtasks)?;
-    warn_of_checker(draft, case_ids);
+    note_checkers_needs(draft, case_ids);
     Ok(())
+}
+
+/// Hydro calls a language by its usual extension, as in `cc` or `py.py3`.
+fn set_allowed_languages(draft: &mut Draft, path: &Path, codes: &List) {
+    let language = |code: &String| {
+        let family = code.split('.').next()?;
+        let example = Path::new("main").with_extension(family);
+        draft.languages.by_id(family).or(draft.languages.of_file(&example)).cloned()
+    };
+    let mut allowed: Vec<_> = codes.0.iter().filter_map(language).collect();
+    allowed.dedup_by(|one, other| one.id == other.id);
+    if allowed.is_empty() && !codes.0.is_empty() {
+        draft.cannot_do(path, "`langs` names none that ojudge.toml has");
+    }
+    draft.problem.submission.rules.allowed = allowed;
 }
 
 /// Hydro gives a checker variables and files that ojudge does not. The checker's source shows
 /// whether that matters.
-fn warn_of_checker(draft: &mut Draft, case_ids: subtasks::CaseIds) {
+fn note_checkers_needs(draft: &mut Draft, case_ids: subtasks::CaseIds) {
     let Some(path) = draft.problem.check.programs().first().map(|checker| checker.path.clone())
     else {
         return;
@@ -177,7 +197,7 @@ fn warn_of_checker(draft: &mut Draft, case_ids: subtasks::CaseIds) {
             }
             None => continue,
         };
-        draft.warn(&path, text);
+        draft.cannot_do(&path, text);
     }
 }
 
@@ -219,9 +239,9 @@ fn read_check(draft: &mut Draft, path: &Path, config: &Config) -> Result<()> {
                 draft.problem.check = Check::Compare(Comparison {
                     mode: CompareMode::Tokens,
                     space_sensitive: true,
+                    trim: true,
                     ..Comparison::default()
                 });
-                draft.warn(path, "under `strict`, line ends count here too, the last one included");
             }
             return Ok(());
         }
@@ -261,7 +281,7 @@ fn add_extra_files(draft: &mut Draft, path: &Path, config: &Config) -> Result<()
 fn extra_source(draft: &mut Draft, path: &Path, name: &str) -> Result<Option<PathBuf>> {
     let file = draft.named(path, name)?;
     if !draft.is_code(&file) {
-        draft.warn(&file, "is not used: of the extra files, only sources and headers are");
+        draft.cannot_do(&file, "is not used: of the extra files, only sources and headers are");
         return Ok(None);
     }
     Ok(Some(file))

@@ -145,7 +145,7 @@ fn add_subtask(
         Kind::Max => (Scoring::Max, worths.iter().copied().fold(0.0, f64::max)),
     };
     if scoring == Scoring::Max && worths.iter().any(|&worth| worth != total) {
-        draft.warn(
+        draft.cannot_do(
             path,
             format!("in {name}, any case earns {total}: lower scores are not supported"),
         );

@@ -40,7 +40,8 @@ struct Multipliers {
 }
 
 pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, dialect: Dialect) -> Result<()> {
-    draft.warn_of_keys(path, &limits.other, GUARANTEES);
+    draft.cannot_do_keys(path, &limits.other, "code");
+    draft.warn_of_keys(path, &limits.other, &format!("{GUARANTEES} code"));
     draft.warn_of_keys(path, &limits.time_multipliers.other, "");
     let mut stated = config::optional_time(path, limits.time_limit.as_ref(), "s")?;
     if stated.is_none() {

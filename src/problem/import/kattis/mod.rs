@@ -5,6 +5,7 @@ mod flags;
 mod limits;
 mod scoring;
 mod submissions;
+mod unsupported;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::unsupported::has_content;
 use super::config::{self, List, OtherKeys, Scalar, quoted};
 use super::draft::Draft;
 use crate::problem::load::discover::is_compiled;
@@ -106,7 +108,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let grading = config.grading.take().unwrap_or_default();
     draft.warn_of_keys(&path, &grading.other, "show_test_data_groups");
     if grading.objective.as_deref() == Some("min") {
-        draft.warn(&path, "`objective: min` is not supported: more points count as better");
+        draft.cannot_do(&path, "`objective: min` is not supported: more points count as better");
     }
     let (top, cases) = data::read(draft, dialect, &config.validator_flags.0, &grading)?;
     scoring::add_groups_and_cases(draft, &top, cases, dialect)?;
@@ -116,7 +118,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     if let Err(error) = submissions::add(draft, dialect) {
         draft.problem.authoring.examples = Err(error);
     }
-    warn_of_unsupported(draft, &path, &config);
+    unsupported::note_all(draft, &draft.root().join(DOMJUDGE_FILE), &config.constants);
     Ok(())
 }
 
@@ -163,7 +165,11 @@ fn programs_in(draft: &mut Draft, folder: &Path) -> Result<Vec<PathBuf>> {
         let is_spare = ["bin", "exe", "pyc", "hi", "disabled"]
             .iter()
             .any(|end| path.extension() == Some(end.as_ref()));
-        path.is_dir() || !(is_spare || is_document(path) || is_compiled(path))
+        if path.is_dir() {
+            has_content(path)
+        } else {
+            !(is_spare || is_document(path) || is_compiled(path))
+        }
     });
     for path in found.extract_if(.., |path| !has_allowed_name(path)) {
         warn_of_name(draft, &path);
@@ -185,9 +191,10 @@ fn output_validator(
 ) -> Result<Option<PathBuf>> {
     let own = draft.root().join("output_validator");
     let listed = draft.root().join("output_validators");
-    let mut found = programs_in(draft, if own.is_dir() { &own } else { &listed })?;
+    let has_own = own.is_dir() && has_content(&own);
+    let mut found = programs_in(draft, if has_own { &own } else { &listed })?;
     // output_validator/ is itself the program, unless all that it holds is one folder.
-    if own.is_dir() && !matches!(&found[..], [only] if only.is_dir()) {
+    if has_own && !matches!(&found[..], [only] if only.is_dir()) {
         found = vec![own];
     }
     let is_wanted = config.validation.has("custom") || is_interactive(config);
@@ -259,34 +266,7 @@ fn set_allowed_languages(draft: &mut Draft, path: &Path, codes: &List) {
     if allowed.is_empty() {
         let text =
             "`languages` names none that ojudge.toml has: programs in any language are judged";
-        draft.warn(path, text);
+        draft.cannot_do(path, text);
     }
     draft.problem.submission.rules.allowed = allowed;
-}
-
-fn warn_of_unsupported(draft: &mut Draft, path: &Path, config: &Config) {
-    if config.constants.as_object().is_some_and(|constants| !constants.is_empty()) {
-        let text =
-            "`constants` are not supported: a {{name}} in a program or argument stays as it is";
-        draft.warn(path, text);
-    }
-    let ini = draft.root().join(DOMJUDGE_FILE);
-    let text = draft.confine(&ini).and_then(|()| config::read_text(&ini, config::LARGEST_CONFIG));
-    for (key, value) in text.unwrap_or_default().lines().filter_map(|line| line.split_once('=')) {
-        let key = key.trim();
-        let value = value.trim_matches([' ', '"', '\'']);
-        if key.starts_with("special_") && !value.is_empty() {
-            draft.warn_of_key(&ini, key);
-        }
-    }
-    let validator = draft.root().join("static_validator");
-    if validator.exists() {
-        draft.warn(&validator, "is not supported: sources are not checked, and earn no points");
-    }
-    for name in ["invalid_input", "invalid_output", "valid_output"] {
-        let folder = draft.root().join("data").join(name);
-        if folder.is_dir() {
-            draft.skip_in_verify(&folder, "not run: tests of the validators are not supported");
-        }
-    }
 }

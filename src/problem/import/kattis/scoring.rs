@@ -126,7 +126,7 @@ fn warn_of_unused_keys(
     let Folder { keys, path, .. } = folder;
     if keys.grading.as_deref() == Some("custom") {
         let graders = draft.root().join("graders");
-        draft.warn(&graders, "is not supported: verdicts and points are the default grader's");
+        draft.cannot_do(&graders, "is not supported: verdicts and points are the default grader's");
     }
     let has_current_keys = keys.max_score.is_some()
         || keys.score_aggregation.is_some()
@@ -138,7 +138,10 @@ fn warn_of_unused_keys(
         let flags = keys.grader_flags.iter().flat_map(|flags| &flags.0);
         let lenient = ["always_accept", "accept_if_any_accepted", "ignore_sample"];
         for flag in flags.filter(|flag| lenient.contains(&flag.as_str())) {
-            draft.warn_of_key(path, flag);
+            draft.cannot_do(
+                path,
+                format!("{} is not supported without `type: scoring`", quoted(flag)),
+            );
         }
     } else if scores_as_legacy && has_current_keys {
         let text = "`max_score`, `score_aggregation` and `require_pass` need \
@@ -292,7 +295,10 @@ fn legacy_groups<'a>(
     let grader = LegacyGrader::of(folder, ancestry)?;
     let scoring = grader.scoring();
     if grader.has_reject_score {
-        draft.warn(&folder.path, "`reject_score` is not supported: a failed case earns nothing");
+        draft.cannot_do(
+            &folder.path,
+            "`reject_score` is not supported: a failed case earns nothing",
+        );
     }
     let ignores_sample = folder.name.is_empty() && grader.flags.has("ignore_sample");
     let count = folder.cases.len() + folder.folders.len();
@@ -326,7 +332,7 @@ fn legacy_groups<'a>(
     if is_decisive && one_suffices && parts[first_below..].iter().any(NewGroup::earns_in_part) {
         let text =
             "points count here even if no group is accepted, which the format does not allow";
-        draft.warn(&folder.path, text);
+        draft.cannot_do(&folder.path, text);
     }
     if ignores_sample || count < 2 {
         return Ok(parts);
@@ -335,7 +341,7 @@ fn legacy_groups<'a>(
     let earning_cases: usize =
         parts.iter().filter(|part| part.points > 0.0).map(|part| part.cases.len()).sum();
     if grader.stops_at_failure && !must_pass && scoring != Scoring::All && earning_cases > 1 {
-        draft.warn(
+        draft.cannot_do(
             &top.path,
             "`on_reject: break` is not supported: cases after a failed one earn their points too",
         );
@@ -366,7 +372,7 @@ fn merged<'a>(draft: &mut Draft, whole: NewGroup<'a>, parts: &[NewGroup]) -> New
         let text = format!(
             "the least or best of groups is not supported: its cases are one group, of {points} points"
         );
-        draft.warn(&whole.folder.path, text);
+        draft.cannot_do(&whole.folder.path, text);
     }
     NewGroup { points, must_pass: parts.iter().all(|part| part.must_pass), ..whole }
 }

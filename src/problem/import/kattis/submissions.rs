@@ -56,8 +56,12 @@ pub fn add(draft: &mut Draft, dialect: Dialect) -> Result<()> {
     for folder in children(&top)?.iter().filter(|path| path.is_dir()) {
         let folder_name = name_of(folder);
         for path in programs_in(draft, folder)? {
-            let expected = expectations(&path, &folder_name, &rules, dialect)
+            let mut expected = expectations(&path, &folder_name, &rules, dialect)
                 .map_err(|cause| config::wrong_value(&file, cause))?;
+            // The default validator's words are not ojudge's.
+            if draft.problem.check.programs().is_empty() {
+                expected.iter_mut().for_each(|rule| rule.message = None);
+            }
             if expected.iter().all(says_nothing) {
                 draft.skip_in_verify(&path, "not run: nothing says which verdict it should get");
             } else {
@@ -74,8 +78,8 @@ fn expectations(
     rules: &[ListedRule],
     dialect: Dialect,
 ) -> Result<Vec<Expectation>> {
-    let own = name_of(submission);
-    let names = [folder.to_owned(), format!("{folder}/{own}"), own];
+    // A pattern starts at `submissions/`.
+    let names = [folder.to_owned(), format!("{folder}/{}", name_of(submission))];
     let mut usual = expected_by_comment(submission).or_else(|| of_folder(folder, dialect));
     let mut expected = Vec::new();
     for ListedRule { pattern, glob, rule } in rules {

@@ -129,6 +129,9 @@ fn settings_in(name: &str, table: &CaseTable, path: &Path, check: &Check) -> Res
         return Err(wrong("has a checker's `protocol`, `score` or `time_limit`")
             .fix("move it under [check]: it holds for all cases"));
     }
+    if table.check.lenient {
+        return Err(wrong("has `lenient`").fix("move it under [check]: it holds for all cases"));
+    }
     if comparison.is_some() && !compares {
         return Err(wrong("sets a comparison, but a program decides").fix("give it `args`"));
     }

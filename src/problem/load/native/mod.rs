@@ -129,6 +129,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         case_setup: CaseSetup {
             settings: case_settings,
             tables: case_tables,
+            is_lenient: manifest.check.lenient,
             input_file: manifest.input_file.map(|name| name.0),
             output_file: manifest.output_file.map(|name| name.0),
         },
