@@ -173,6 +173,26 @@ fn a_pause_of_the_programs_and_their_helpers_is_not_wall_time() {
 }
 
 #[test]
+fn a_pause_is_not_the_wall_time_of_a_suites_test() {
+    const RUNNER: &str = "printf one >$2; . ./m.sh && echo \"<testcase id='one'/>\" >$1; : >$2";
+    const SUITE: &str = "[[groups]]\nname = 'u'\n\
+        suite = { command = 'sh run.sh {report} {progress} {wanted}', tests = 't', cases = [['one', 'one']] }";
+    for_each_level(if on_linux() { &["partial"] } else { &[] }, |setup| {
+        setup.dir.write("p/problem.toml", SUITE).write("p/t/run.sh", RUNNER);
+        let script =
+            format!("until [ -e {} ]; do sleep 0.1; done; sleep 0.1", setup.path("gate/go"));
+        setup.dir.write("it/m.sh", script).write("gate/.keep", "");
+        let mut grader =
+            setup.start("p it -j 1 --time-limit 400ms --allow-read gate --report json");
+        drop(grader.stdin.take());
+        wait_until("the test sleeps", || sleeper(&grader).is_some());
+        pause(&tree(Pid::from_child(&grader)), || _ = setup.dir.write("gate/go", ""));
+        let result = Run::from(grader.wait_with_output().unwrap()).json()["results"][0].take();
+        assert_verdict(&result["cases"][0], "AC", "");
+    });
+}
+
+#[test]
 fn an_interactive_program_is_not_idle_while_the_grader_is_stopped() {
     for_each_level(if on_linux() { &["none"] } else { &[] }, |setup| {
         setup.dir.script("p/interactor", "read question; echo 42");
