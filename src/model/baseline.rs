@@ -60,6 +60,8 @@ pub enum ChangeKind {
     /// The case earns a smaller part of its points.
     LessCredit,
     Gone,
+    /// The case demands less than it did, or something else.
+    LessChecked,
     /// The case was skipped, or the judge's side failed.
     NotJudged,
     New,
@@ -91,9 +93,26 @@ impl ChangeKind {
     }
 }
 
+impl Change {
+    /// Whether the change says that something cannot be compared with the older run any more.
+    pub fn is_about_unchecked(&self) -> bool {
+        match self.kind {
+            ChangeKind::Gone | ChangeKind::LessChecked => true,
+            // The older run has no numbers to compare with.
+            ChangeKind::NotJudged => self.case.is_none(),
+            _ => false,
+        }
+    }
+}
+
 impl Changes {
     pub fn is_worse(&self) -> bool {
         self.changes.iter().any(|change| change.worse)
+    }
+
+    /// Whether the run fails for something that is no longer checked, which may be meant.
+    pub fn fails_for_unchecked(&self) -> bool {
+        self.changes.iter().any(|change| change.worse && change.is_about_unchecked())
     }
 
     /// Whether there are totals, but no change about a program's cases together, as in one shard.

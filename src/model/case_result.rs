@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::lenient::none_if_unreadable;
-use super::{Crash, CrashRecord, Detail, Doubt, Measurements, ObjectiveValue, Verdict};
+use super::{Checks, Crash, CrashRecord, Detail, Doubt, Measurements, ObjectiveValue, Verdict};
 
 /// One program on one case.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +64,9 @@ pub struct CaseResult {
     /// In `grade`, and under `--reuse`: whether the verdict is taken from an earlier run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reused: Option<bool>,
+    /// In a saved report of `test`, and under a gate: what the program had to meet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Box<Checks>>,
     /// If the case was run more than once: how often each verdict came.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub runs: BTreeMap<Verdict, usize>,

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::units::ByteSize;
 
+/// The limit on output of a problem that sets none, unless an answer is large.
+pub const DEFAULT_OUTPUT_LIMIT: ByteSize = ByteSize::mib(64);
+
 /// The limits of one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {

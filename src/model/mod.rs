@@ -3,6 +3,7 @@
 mod baseline;
 mod case_result;
 mod cause;
+mod checks;
 mod class;
 mod comparison;
 mod detail;
@@ -26,6 +27,7 @@ mod verdict;
 pub use baseline::*;
 pub use case_result::*;
 pub use cause::*;
+pub use checks::*;
 pub use class::*;
 pub use comparison::*;
 pub use detail::*;

@@ -1,6 +1,7 @@
 //! Problems: finding them, and loading their settings and cases. Runs nothing.
 
 pub mod case;
+mod checks;
 pub mod export;
 mod fingerprint;
 mod import;

@@ -9,6 +9,7 @@ use super::test::baseline;
 use crate::model::Report;
 use crate::report::saved::SavedReport;
 use crate::support::error::Result;
+use crate::support::files::glob::PathGlob;
 use crate::support::files::user::Role;
 
 /// The arguments and flags of the same names.
@@ -16,6 +17,7 @@ pub struct RenderRequest<'a> {
     pub results: &'a [PathBuf],
     pub baseline: Option<&'a Path>,
     pub max_loss: Option<f64>,
+    pub allow_unchecked: &'a [PathGlob],
     pub out: Option<&'a Path>,
 }
 
@@ -35,7 +37,9 @@ impl RenderRequest<'_> {
         let shard = saved.first().and_then(|first| first.report.shard.clone());
         let mut report = merge(saved)?;
         if let Some(file) = self.baseline {
-            report.baseline = Some(baseline::compare_saved(&report, file, self.max_loss)?);
+            let mut changes = baseline::compare_saved(&report, file, self.max_loss)?;
+            baseline::allow_unchecked(&mut changes, self.allow_unchecked);
+            report.baseline = Some(changes);
         }
         if let Some(out) = self.out {
             let outcome = grade::write_saved(report, shard.as_ref(), out, frontend)?;

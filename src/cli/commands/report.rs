@@ -9,6 +9,7 @@ use crate::cli::options::reports::ReportOptions;
 use crate::report::terminal;
 use crate::report::terminal::{class_summary, findings};
 use crate::support::error::Result;
+use crate::support::files::glob::PathGlob;
 use crate::workflow::render::{Merged, RenderRequest};
 
 /// Merge saved JSON reports, and render them
@@ -30,6 +31,9 @@ pub struct Args {
     /// Let an objective's total get worse by this much, such as 0.5% [default: 0]
     #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_loss)]
     max_loss: Option<f64>,
+    /// Let these solvers, problems or cases be gone, or be checked less than before; repeatable
+    #[arg(long, value_name = "GLOB", requires = "baseline", value_parser = PathGlob::new)]
+    allow_unchecked: Vec<PathGlob>,
     /// Write a class's grades and feedback into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -37,12 +41,13 @@ pub struct Args {
     reports: ReportOptions,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Exit> {
+pub fn run(mut args: Args, console: &Console) -> Result<Exit> {
     args.reports.declare(console)?;
     let request = RenderRequest {
         results: &args.results,
         baseline: args.baseline.as_deref(),
         max_loss: args.max_loss,
+        allow_unchecked: &args.allow_unchecked,
         out: args.out.as_deref(),
     };
     let report = match request.run(console)? {
@@ -51,6 +56,7 @@ pub fn run(args: Args, console: &Console) -> Result<Exit> {
             return super::grade::deliver(&outcome, &args.reports, console);
         }
     };
+    args.reports.spare_baseline(args.baseline.as_deref(), &report, console);
     let verbosity = console.verbosity();
     args.reports.deliver(&report, console, |out| match &report.class {
         Some(class) => {

@@ -7,16 +7,18 @@ use clap::Args;
 
 use crate::cli::console::actions::{annotate, guarded};
 use crate::cli::console::{Console, write_buffered};
+use crate::cli::exit::Exit;
 use crate::model::Report;
 use crate::report::Format;
 use crate::report::formats::github::Escapes;
 use crate::report::recognize::is_report;
 use crate::support::error::{Error, Result};
 use crate::support::files::check_writable;
-use crate::support::files::user::{Output, Role, UserFiles};
+use crate::support::files::user::{Output, Role, UserFiles, resolved};
+use crate::support::text::display_path;
 use crate::workflow::session::Frontend;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub struct ReportOptions {
     #[arg(long = "report", value_name = "FORMAT[=FILE]", value_parser = parse_destination, help = format!(
@@ -61,6 +63,27 @@ impl ReportOptions {
             });
         }
         console.user_files().will_write(outputs)
+    }
+
+    /// Drops the report that would replace `baseline`, unless this run may take its place. Otherwise
+    /// a retry would pass what this run failed, or did not look at.
+    pub fn spare_baseline(&mut self, baseline: Option<&Path>, report: &Report, console: &Console) {
+        let Some(baseline) = baseline else { return };
+        let has_left_out = report.baseline.as_ref().is_some_and(|changes| changes.left_out > 0);
+        let reason = if Exit::of_report(report) != Exit::Success {
+            "this run does not pass"
+        } else if has_left_out || report.shard.is_some() {
+            "this run covers only a part of it"
+        } else {
+            return;
+        };
+        let is_baseline = |destination: &mut Destination| {
+            let file = destination.file.as_deref().and_then(|file| resolved(file).ok());
+            file.is_some() && file == resolved(baseline).ok()
+        };
+        if self.destinations.extract_if(.., is_baseline).count() > 0 {
+            console.warn(&format!("{} is not replaced, since {reason}", display_path(baseline)));
+        }
     }
 
     /// Writes the reports, then the text `for_people`. One that fails does not stop the others.

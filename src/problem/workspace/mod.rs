@@ -1,6 +1,7 @@
 //! A workspace: a folder with `problems/`, `cases/` and perhaps `ojudge.toml`.
 
 pub mod bundled;
+pub mod checkout;
 pub mod ledger;
 pub mod locate;
 pub mod scaffold;

@@ -221,7 +221,9 @@ pub fn of_change<'a>(report: &'a Report, change: &'a Change) -> TestView<'a> {
         name: visible(place.join(" · ").as_bytes()),
         status: match change.kind {
             _ if change.worse => TestStatus::Failed,
-            ChangeKind::Slower
+            ChangeKind::Gone
+            | ChangeKind::LessChecked
+            | ChangeKind::Slower
             | ChangeKind::Larger
             | ChangeKind::WorseTotal
             | ChangeKind::Undecided => TestStatus::Warning,

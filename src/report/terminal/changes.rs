@@ -39,6 +39,10 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
     {
         writeln!(out, "{}", paint(FAINT, "slowness fails a test only under --max-slowdown"))?;
     }
+    if changes.fails_for_unchecked() {
+        let advice = "if less is to be checked, name the solver or the case with --allow-unchecked";
+        writeln!(out, "{}", paint(FAINT, advice))?;
+    }
     let style = if changes.is_worse() { BAD } else { GOOD };
     writeln!(out, "{}", paint(style.bold(), changes.summary()))
 }

@@ -10,6 +10,7 @@ impl ChangeKind {
             Self::NewlyFails => "newly fails",
             Self::LessCredit => "less credit",
             Self::Gone => "gone",
+            Self::LessChecked => "less checked",
             Self::NotJudged => "not judged",
             Self::New => "new",
             Self::Slower => "slower",

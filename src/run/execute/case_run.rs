@@ -4,13 +4,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::model::{Limits, Variation};
+use crate::model::{DEFAULT_OUTPUT_LIMIT, Limits, Variation};
 use crate::problem::case::command::{INPUT, before_input, takes_input};
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::support::units::ByteSize;
-
-pub const DEFAULT_OUTPUT_LIMIT: ByteSize = ByteSize::mib(64);
 
 /// Tools tell a compressed file's format by the extension before one of these.
 const COMPRESSED_EXTENSIONS: [&str; 6] = ["gz", "bz2", "xz", "lzma", "zst", "7z"];

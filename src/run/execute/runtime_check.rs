@@ -4,8 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::case_run::DEFAULT_OUTPUT_LIMIT;
-use crate::model::{JudgeFault, Limits};
+use crate::model::{DEFAULT_OUTPUT_LIMIT, JudgeFault, Limits};
 use crate::program::build::Artifact;
 use crate::program::language::{Language, template};
 use crate::run::Worker;

@@ -1,13 +1,17 @@
-//! Splits a run into parts that need no coordination: things are dealt to the shards in turn.
+//! Splits a run into parts that need no coordination: each shard works out its own.
 //! `ojudge report` puts the parts together again.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
 use super::Plan;
 use super::basis::Basis;
-use crate::model::Shard;
+use super::entry::PlanEntry;
+use crate::model::{DealtPrograms, Shard};
 use crate::program::language::Languages;
+use crate::program::submission::Program;
+use crate::support::digest::Hasher;
 use crate::support::error::Result;
 
 const MOST_SHARDS: usize = 100_000;
@@ -36,11 +40,17 @@ impl Part {
 
     /// What a report records of this shard. `total` counts the things of the whole run.
     pub fn to_shard(self, total: usize, basis: Basis) -> Shard {
-        Shard { index: self.index, count: self.count, total, basis: basis.into_stored() }
+        Shard {
+            index: self.index,
+            count: self.count,
+            total,
+            basis: basis.into_stored(),
+            programs: None,
+            files: BTreeMap::new(),
+        }
     }
 
-    /// Leaves in `plan` the cases that are dealt to this shard. Entries without cases go to the first.
-    /// Gives what the report records of this shard.
+    /// Leaves in `plan` what is dealt to this shard, and gives what the report records of this shard.
     pub fn narrow_plan(
         self,
         plan: &mut Plan,
@@ -48,6 +58,40 @@ impl Part {
         languages: &Languages,
     ) -> Result<Shard> {
         basis.add_programs_and_cases(plan, languages)?;
+        let total = case_count(plan);
+        let mut shard = self.to_shard(total, basis);
+        if plan.entries.len() > 1 {
+            shard.programs = Some(self.deal_programs(plan));
+        } else {
+            self.deal_cases(plan);
+        }
+        Ok(shard)
+    }
+
+    /// So each program is built by one shard, and stays there as others come and go.
+    fn deal_programs(self, plan: &mut Plan) -> DealtPrograms {
+        let mut places = Vec::new();
+        for (place, entry) in std::mem::take(&mut plan.entries).into_iter().enumerate() {
+            if self.owns(&entry) {
+                places.push(place);
+                plan.entries.push(entry);
+            }
+        }
+        DealtPrograms { places, cases: case_count(plan) }
+    }
+
+    fn owns(self, entry: &PlanEntry) -> bool {
+        // All references may be called `solution.py`.
+        let name = match entry.submission.program {
+            Program::Solver(_) => &entry.submission.name,
+            _ => entry.problem.id(),
+        };
+        let number = u128::from(Hasher::new().text(name).finish());
+        self.is_dealt((number % self.count as u128) as usize)
+    }
+
+    /// An entry without cases goes to the first shard.
+    fn deal_cases(self, plan: &mut Plan) {
         let mut dealt = 0;
         plan.keep_cases(|_, _| {
             let is_own = self.is_dealt(dealt);
@@ -57,7 +101,6 @@ impl Part {
         if self.index != 1 {
             plan.entries.retain(|entry| !entry.cases.is_empty());
         }
-        Ok(self.to_shard(dealt, basis))
     }
 
     /// Reads `K/N`, whether or not that is valid.
@@ -65,6 +108,10 @@ impl Part {
         let (index, count) = text.split_once('/')?;
         Some(Self { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
     }
+}
+
+fn case_count(plan: &Plan) -> usize {
+    plan.entries.iter().map(|entry| entry.cases.len()).sum()
 }
 
 impl From<&Shard> for Part {

@@ -10,39 +10,46 @@ use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner, Tool, Tools};
 use crate::support::error::{Error, Result};
 
-/// Two programs for one problem, built.
+/// Two programs, built, each with the checker of its own problem.
 pub struct Turns<'a> {
     runner: &'a Runner,
-    tools: Tools<'a>,
+    tools: [Tools<'a>; 2],
     programs: [Arc<Artifact>; 2],
 }
 
 impl<'a> Turns<'a> {
     pub fn new(runner: &'a Runner, entries: [&PlanEntry<'a>; 2]) -> Result<Self> {
-        let problem = entries[0].problem;
-        let role = problem.submission_role();
-        let first = runner.build(&entries[0].submission.program, role);
-        let second = runner.build(&entries[1].submission.program, role);
-        let tools = runner.build_tools(problem, Tool::CHECKERS)?;
-        let not_built = |failure: NotBuilt| Error::judge(failure.cause);
+        let build = |entry: &PlanEntry| {
+            let program = runner.build(&entry.submission.program, entry.problem.submission_role());
+            program.map_err(|failure: NotBuilt| Error::judge(failure.cause))
+        };
+        let [first, second] = entries;
         Ok(Self {
             runner,
-            tools,
-            programs: [first.map_err(not_built)?, second.map_err(not_built)?],
+            programs: [build(first)?, build(second)?],
+            tools: [
+                runner.build_tools(first.problem, Tool::CHECKERS)?,
+                runner.build_tools(second.problem, Tool::CHECKERS)?,
+            ],
         })
     }
 
-    /// Judges both programs on each case, one right after the other. Rounds are numbered from 0.
+    /// Judges each program on its own version of each case, one right after the other. Rounds are numbered from 0.
     /// Each pair of results is in the order of the entries, whichever ran first.
-    pub fn round(&self, number: usize, cases: &[&Case], observe: Observer) -> Vec<[CaseResult; 2]> {
+    pub fn round(
+        &self,
+        number: usize,
+        cases: &[[&Case; 2]],
+        observe: Observer,
+    ) -> Vec<[CaseResult; 2]> {
         observe(Event::Judging(2 * cases.len()));
         let cases: Vec<_> = cases.iter().enumerate().collect();
         self.runner.map(&cases, |worker, &(index, case)| {
             let mut results = [CaseResult::default(), CaseResult::default()];
             let first = first_to_run(number, index);
             for side in [first, 1 - first] {
-                let judge = CaseJudge::new(&self.tools, &self.programs[side]);
-                results[side] = judge.judge(worker, case);
+                let judge = CaseJudge::new(&self.tools[side], &self.programs[side]);
+                results[side] = judge.judge(worker, case[side]);
                 observe(Event::Judged(results[side].verdict));
             }
             results

@@ -21,6 +21,8 @@ pub fn merge(reports: Vec<SavedReport>) -> Result<Report> {
     require_whole_run(&shards)?;
 
     let first_shard = shards[0].shard.clone();
+    let dealt = shards.iter().filter_map(|saved| saved.shard.programs.as_ref());
+    let places: Vec<usize> = dealt.flat_map(|dealt| dealt.places.clone()).collect();
     let mut reports: Vec<_> = shards.into_iter().map(|shard| shard.saved.report).collect();
     let problems = reports[0].problems.clone();
     // Every shard counts all that the run as a whole left out.
@@ -32,10 +34,20 @@ pub fn merge(reports: Vec<SavedReport>) -> Result<Report> {
     }
     if reports[0].class.is_some() {
         join_students(&mut merged, reports);
+    } else if first_shard.programs.is_some() {
+        merged.results = join_programs(reports, places);
     } else {
         join_cases(&mut merged, reports, &first_shard);
     }
     Ok(merged)
+}
+
+/// `places` has one item for each of the reports' results.
+fn join_programs(reports: Vec<Report>, places: Vec<usize>) -> Vec<SubmissionResult> {
+    let results = reports.into_iter().flat_map(|report| report.results);
+    let mut placed: Vec<_> = places.into_iter().zip(results).collect();
+    placed.sort_by_key(|(place, _)| *place);
+    placed.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Restores the order of the whole run, whose items went to the shards round-robin.

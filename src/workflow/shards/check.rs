@@ -1,5 +1,7 @@
 //! Checks that some reports are exactly the shards of one run.
 
+use std::collections::HashMap;
+
 use crate::model::{Shard, SubmissionResult};
 use crate::report::saved::SavedReport;
 use crate::run::plan::shard::Part;
@@ -22,6 +24,7 @@ pub fn require_whole_run(shards: &[SavedShard]) -> Result<()> {
         require_same_run(shard, &shards[0])?;
     }
     require_each_once(shards)?;
+    require_same_files(shards)?;
     require_none_missing(shards)
 }
 
@@ -37,7 +40,11 @@ fn require_intact(SavedShard { shard, saved }: &SavedShard) -> Result<()> {
         None => report.results.iter().map(|result| result.cases.len()).sum(),
     };
     let is_known = |result: &SubmissionResult| report.problem(&result.problem).is_some();
-    if part.is_valid() && held == part.size(shard.total) && report.results.iter().all(is_known) {
+    let is_complete = || match &shard.programs {
+        Some(dealt) => held == dealt.cases && report.results.len() == dealt.places.len(),
+        None => held == part.size(shard.total),
+    };
+    if part.is_valid() && is_complete() && report.results.iter().all(is_known) {
         return Ok(());
     }
     Err(saved.error(format!("the report is damaged: it is not all of shard {part}")).fix(again))
@@ -77,9 +84,30 @@ fn difference(one: &SavedShard, other: &SavedShard) -> Option<String> {
         return Some(visible(names.join("; ").as_bytes()));
     }
     let judge_the_same = one.shard.basis == other.shard.basis
+        && one.shard.programs.is_some() == other.shard.programs.is_some()
         && one.shard.total == other.shard.total
         && one.saved.report.problems.len() == other.saved.report.problems.len();
     if judge_the_same { None } else { Some("what they judge".to_owned()) }
+}
+
+/// Shards read different files, so only those that two of them have read can be compared.
+fn require_same_files(shards: &[SavedShard]) -> Result<()> {
+    let mut first_reads = HashMap::new();
+    for SavedShard { shard, saved } in shards {
+        for (file, digest) in &shard.files {
+            let (first_digest, first_report) =
+                *first_reads.entry(file).or_insert((digest, &saved.path));
+            if digest != first_digest {
+                let cause = format!(
+                    "its programs read another {} than those of {}",
+                    visible(file.as_bytes()),
+                    display_path(first_report)
+                );
+                return Err(saved.error(cause).fix("run every shard on the same files"));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn require_each_once(shards: &[SavedShard]) -> Result<()> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::against::{Against, Goal};
-use super::baseline::{Baseline, totals};
+use super::baseline::{Baseline, allow_unchecked, checks, totals};
 use super::selection::Selection;
 use crate::model::{Report, Shard};
 use crate::problem::workspace::locate::ProblemSet;
@@ -13,6 +13,7 @@ use crate::run::plan::basis::{Basis, BasisKey};
 use crate::run::plan::shard::Part;
 use crate::run::{Observer, Runner};
 use crate::support::error::Result;
+use crate::support::files::glob::PathGlob;
 use crate::support::text::display_path;
 use crate::workflow::session::Frontend;
 
@@ -24,6 +25,7 @@ pub struct GateSettings<'a> {
     pub budget: Option<Duration>,
     pub max_slowdown: Option<f64>,
     pub max_loss: Option<f64>,
+    pub allow_unchecked: &'a [PathGlob],
     pub repeat: Option<u16>,
     pub shard: Option<Part>,
 }
@@ -31,7 +33,7 @@ pub struct GateSettings<'a> {
 /// Settings that have been checked against their plan, and can no longer be refused.
 pub struct Gate<'a> {
     older_run: OlderRun<'a>,
-    max_loss: Option<f64>,
+    settings: GateSettings<'a>,
     shard: Option<Shard>,
 }
 
@@ -39,13 +41,14 @@ pub struct Gate<'a> {
 enum OlderRun<'a> {
     None,
     Saved { baseline: Baseline, file: &'a Path },
-    RunNow(Against<'a>),
+    RunNow(Box<Against<'a>>),
 }
 
 impl<'a> Gate<'a> {
     /// Leaves in `plan` the cases of this shard, and says how often each is run.
     pub fn prepare(
         settings: GateSettings<'a>,
+        against: Option<Against<'a>>,
         selection: &Selection,
         plan: &mut Plan,
         set: &ProblemSet,
@@ -57,15 +60,8 @@ impl<'a> Gate<'a> {
         {
             frontend.warn("--max-loss does nothing: no problem here has an [objective]");
         }
-        let mut older_run = OlderRun::None;
-        if let Some(old) = settings.against {
-            let goal = Goal {
-                max_slowdown: settings.max_slowdown,
-                budget: settings.budget,
-                is_part: settings.shard.is_some_and(|part| part.count > 1),
-            };
-            older_run = OlderRun::RunNow(Against::new(old, goal, plan, set)?);
-        }
+        let mut older_run =
+            against.map_or(OlderRun::None, |against| OlderRun::RunNow(Box::new(against)));
 
         let mut shard = None;
         if let Some(part) = settings.shard {
@@ -74,9 +70,15 @@ impl<'a> Gate<'a> {
         }
 
         if let Some(file) = settings.baseline {
-            let mut baseline = Baseline::read(file, &selection.programs, settings.max_slowdown)?;
+            let mut baseline = Baseline::read(file, &selection.programs(), settings.max_slowdown)?;
             if !selection.has_any_program_of(&baseline) {
                 frontend.warn(&format!("{} has no case of what is judged now", display_path(file)));
+            }
+            if baseline.lacks_checks() {
+                frontend.warn(&format!(
+                    "{} is too old to show a lost answer or a raised limit: save a new baseline",
+                    display_path(file)
+                ));
             }
             selection.narrow(&mut baseline, plan);
             baseline.tolerate_known_failures(plan);
@@ -85,20 +87,35 @@ impl<'a> Gate<'a> {
         for entry in &mut plan.entries {
             entry.runs = settings.repeat.map_or(1, usize::from);
         }
-        Ok(Self { older_run, max_loss: settings.max_loss, shard })
+        Ok(Self { older_run, settings, shard })
     }
 
-    pub fn run(self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
+    pub fn run(
+        self,
+        selection: &Selection,
+        runner: &Runner,
+        plan: &Plan,
+        observe: Observer,
+    ) -> Result<Report> {
         let mut report = match self.older_run {
             OlderRun::None => runner.run(plan, observe)?,
             OlderRun::Saved { baseline, file } => {
-                let report = baseline.run_and_measure_again(runner, plan, observe)?;
+                let mut report = baseline.run_and_measure_again(runner, plan, observe)?;
+                checks::record(&mut report, plan, runner);
                 Report { baseline: Some(baseline.compare(&report, file)), ..report }
             }
-            OlderRun::RunNow(against) => against.run(runner, plan, observe)?,
+            OlderRun::RunNow(against) => {
+                let goal = Goal {
+                    max_slowdown: self.settings.max_slowdown,
+                    budget: self.settings.budget,
+                    is_part: self.shard.as_ref().is_some_and(Shard::splits_a_program),
+                };
+                against.run(goal, selection, runner, plan, observe)?
+            }
         };
         if let Some(changes) = &mut report.baseline {
-            changes.max_loss = self.max_loss;
+            changes.max_loss = self.settings.max_loss;
+            allow_unchecked(changes, self.settings.allow_unchecked);
             // A shard's totals are gated when the shards are merged.
             if self.shard.as_ref().is_none_or(|shard| shard.count == 1) {
                 totals::gate(changes);
@@ -120,7 +137,7 @@ fn shard_basis(
     basis.add_value(BasisKey::MaxLoss, settings.max_loss);
     basis.add_value(BasisKey::Repeat, settings.repeat);
     if let OlderRun::RunNow(against) = older_run {
-        against.old.add_to(&mut basis, set)?;
+        against.add_to(&mut basis, runner)?;
     }
     Ok(basis)
 }

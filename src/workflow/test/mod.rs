@@ -9,6 +9,7 @@ pub mod baseline;
 pub mod gate;
 pub mod ids;
 pub mod selection;
+mod shard_files;
 mod shrink;
 pub mod target;
 mod watch;
@@ -17,6 +18,8 @@ mod workspace;
 use std::path::PathBuf;
 
 use accept::{Scope, WrittenAnswer};
+use against::{Against, OldLoader};
+use baseline::checks;
 use gate::{Gate, GateSettings};
 use selection::{Selection, SelectionSettings};
 use target::Target;
@@ -32,8 +35,9 @@ use crate::problem::workspace::settings::Unanswered;
 use crate::program::cache::Cache;
 use crate::program::submission::Submission;
 use crate::run::Runner;
+use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop, problems_of};
-use crate::run::store::{ReuseStore, Store};
+use crate::run::store::{RecordingStore, ReuseStore, Store};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::user::{Role, UserFiles};
@@ -125,11 +129,15 @@ impl TestRequest<'_> {
     fn load(&self, cache: &Cache) -> Result<ProblemSet> {
         let cases =
             if self.selection.patterns.is_empty() { Cases::Required } else { Cases::Chosen };
+        self.target.load(&self.loading_overrides(), cache, cases)
+    }
+
+    fn loading_overrides(&self) -> Overrides {
         let mut overrides = self.overrides.clone();
         if self.accept {
             overrides.inputs.unanswered.get_or_insert(Unanswered::Run);
         }
-        self.target.load(&overrides, cache, cases)
+        overrides
     }
 
     fn start(&self, session: &mut Session) -> Result<Runner> {
@@ -156,12 +164,20 @@ impl TestRequest<'_> {
         let store =
             if self.reuse || self.watch { Some(ReuseStore::new(&runner.builder)?) } else { None };
         let mut entries = self.target.entries(set, submissions, &self.rerun_flags);
+        let against = self.load_old_side(set, &entries, &runner, frontend)?;
         for entry in &mut entries {
             entry.fresh = self.watch && !self.reuse;
         }
         let mut plan = Plan::new(entries);
         plan.stop = self.stop;
         plan.store = store.as_ref().map(|store| store as &dyn Store);
+        // Shards are merged only if the files that their programs read were the same.
+        let recording_store;
+        if self.gate.shard.is_some() {
+            recording_store = RecordingStore::new(&runner.builder)?;
+            plan.store.get_or_insert(&recording_store);
+            runner.builder.build_commands().start_recording();
+        }
 
         let selection = Selection::apply(self.selection, &self.target, &mut plan, set, frontend)?;
         let mut problems = Vec::new();
@@ -172,16 +188,25 @@ impl TestRequest<'_> {
                 problem.info.clone()
             });
         }
-        let gate = Gate::prepare(self.gate, &selection, &mut plan, set, &runner, frontend)?;
+        let gate =
+            Gate::prepare(self.gate, against, &selection, &mut plan, set, &runner, frontend)?;
         if let Some(watcher) = &mut watcher {
-            watcher.begin(set, &mut plan, &runner.builder.dependencies)?;
+            watcher.begin(set, &mut plan, &runner.builder)?;
         }
 
-        let mut report = frontend.with_progress(|observe| gate.run(&runner, &plan, observe))?;
+        let mut report =
+            frontend.with_progress(|observe| gate.run(&selection, &runner, &plan, observe))?;
+        // A gate has recorded them already.
+        if self.is_saved && report.baseline.is_none() {
+            checks::record(&mut report, &plan, &runner);
+        }
+        if let Some(shard) = &mut report.shard {
+            shard.files = shard_files::files_read(set, &runner.builder)?;
+        }
         report.problems = problems;
         selection.count_solver_cases(&mut report);
         if let Some(watcher) = watcher {
-            watcher.note_failures(&report);
+            watcher.finish(&report, &runner.builder);
         }
         session.check_encodings_of_failures(&report);
         if self.reuse
@@ -197,6 +222,26 @@ impl TestRequest<'_> {
             shrink::first_failure(settings, &runner, &plan, &report, frontend, on_event)?;
         }
         Ok(Ending::of(&runner))
+    }
+
+    fn load_old_side(
+        &self,
+        set: &ProblemSet,
+        entries: &[PlanEntry],
+        runner: &Runner,
+        frontend: &dyn Frontend,
+    ) -> Result<Option<Against<'_>>> {
+        let Some(path) = self.gate.against else { return Ok(None) };
+        let overrides = self.loading_overrides();
+        let loader = OldLoader {
+            path,
+            target: &self.target,
+            overrides: &overrides,
+            set,
+            entries,
+            cache: runner.cache(),
+        };
+        Against::load(path, &loader, runner, frontend).map(Some)
     }
 
     /// The run that follows tries the new answers, and so shows a program whose output varies.

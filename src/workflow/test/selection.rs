@@ -7,6 +7,7 @@ use super::baseline::Baseline;
 use super::ids::{CaseId, ProgramId};
 use super::target::Target;
 use crate::model::{Report, Verdict};
+use crate::problem::Case;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::solvers::is_chosen;
 use crate::program::submission::Program;
@@ -24,20 +25,19 @@ pub struct SelectionSettings<'a> {
     pub rerun_failed: Option<&'a Path>,
 }
 
-type CaseNames<'a> = HashMap<ProgramId, HashSet<&'a str>>;
+type CasesByProgram<'a> = HashMap<ProgramId, Vec<&'a Case>>;
+type CaseNames<'a> = HashMap<&'a ProgramId, HashSet<&'a str>>;
 
 /// What a run covers, in all of its shards together. A baseline is cut to fit it.
 pub struct Selection<'a> {
-    /// Every program, even one that has no chosen case.
-    pub programs: HashSet<ProgramId>,
     patterns: Vec<CasePattern<'a>>,
     /// The globs of `--only`, if a whole workspace is judged.
     workspace_globs: Option<&'a [PathGlob]>,
     has_solvers: bool,
-    /// The names of all the cases that each program has.
-    existing: CaseNames<'a>,
-    /// The names of the cases that each program is to run on.
-    chosen: CaseNames<'a>,
+    /// Every program with all of its cases, even if none of them is chosen.
+    existing: CasesByProgram<'a>,
+    /// The cases that each program is to run on.
+    chosen: CasesByProgram<'a>,
     /// Under `--rerun-failed`: the cases that failed. Some may no longer exist.
     failed: Option<HashSet<CaseId>>,
     solvers: HashSet<ProgramId>,
@@ -53,12 +53,11 @@ impl<'a> Selection<'a> {
         frontend: &dyn Frontend,
     ) -> Result<Self> {
         let mut selection = Self {
-            programs: plan.entries.iter().map(ProgramId::of_entry).collect(),
             patterns: settings.patterns.iter().map(|text| CasePattern::new(text)).collect(),
             workspace_globs: target.workspace_globs(),
             has_solvers: !set.settings.solvers.is_empty(),
-            existing: case_names(plan),
-            chosen: CaseNames::new(),
+            existing: cases_of(plan),
+            chosen: HashMap::new(),
             failed: None,
             solvers: HashSet::new(),
         };
@@ -72,8 +71,12 @@ impl<'a> Selection<'a> {
         if let Some(path) = settings.rerun_failed {
             selection.keep_failed(path, plan, frontend)?;
         }
-        selection.chosen = case_names(plan);
+        selection.chosen = cases_of(plan);
         Ok(selection)
+    }
+
+    pub fn programs(&self) -> HashSet<ProgramId> {
+        self.existing.keys().cloned().collect()
     }
 
     /// Tells the report how many cases each solver has, whether they were chosen or not.
@@ -87,7 +90,7 @@ impl<'a> Selection<'a> {
     }
 
     pub fn has_any_program_of(&self, baseline: &Baseline) -> bool {
-        baseline.cases().any(|(id, _)| self.programs.contains(&id.program))
+        baseline.cases().any(|(id, _)| self.existing.contains_key(&id.program))
     }
 
     /// Leaves in `baseline` the cases that `plan` runs, and those that it would run if they still
@@ -98,20 +101,22 @@ impl<'a> Selection<'a> {
         let has_only = self.workspace_globs.is_some_and(|globs| !globs.is_empty());
         if self.has_any_program_of(baseline) || has_only {
             baseline.leave_out(|id| {
-                !self.programs.contains(&id.program) && !self.has_vanished(&id.program)
+                !self.existing.contains_key(&id.program) && !self.has_vanished(&id.program)
             });
         }
-        baseline.leave_out(|id| !self.would_choose(id));
+        let existing = names_of(&self.existing);
+        let chosen = names_of(&self.chosen);
+        baseline.leave_out(|id| {
+            if has_case(&existing, id) { !has_case(&chosen, id) } else { !self.would_choose(id) }
+        });
 
-        let in_this_shard = case_names(plan);
-        baseline.forget(|id| has_case(&self.chosen, id) && !has_case(&in_this_shard, id));
+        let cases_in_this_shard = cases_of(plan);
+        let in_this_shard = names_of(&cases_in_this_shard);
+        baseline.forget(|id| has_case(&chosen, id) && !has_case(&in_this_shard, id));
     }
 
-    /// Whether the case is chosen, or would be if it existed.
+    /// Whether a case that no longer exists would be chosen if it did.
     fn would_choose(&self, id: &CaseId) -> bool {
-        if has_case(&self.existing, id) {
-            return has_case(&self.chosen, id);
-        }
         if self.failed.as_ref().is_some_and(|failed| !failed.contains(id)) {
             return false;
         }
@@ -122,15 +127,15 @@ impl<'a> Selection<'a> {
     fn has_vanished(&self, program: &ProgramId) -> bool {
         let Some(globs) = self.workspace_globs else { return false };
         // Without solvers, a problem's only program is its reference, whatever its name.
-        let has_problem = || self.programs.iter().any(|other| other.problem == program.problem);
+        let has_problem = || self.existing.keys().any(|other| other.problem == program.problem);
         is_chosen(globs, program.submission.as_ref()) && (self.has_solvers || !has_problem())
     }
 
     /// Keeps in `plan` the cases that did not pass in the report at `path`.
     fn keep_failed(&mut self, path: &Path, plan: &mut Plan, frontend: &dyn Frontend) -> Result<()> {
-        let saved = Baseline::read(path, &self.programs, None)?;
+        let saved = Baseline::read(path, &self.programs(), None)?;
         let unjudged: Vec<_> =
-            self.programs.iter().filter(|program| saved.has_no_cases(program)).collect();
+            self.existing.keys().filter(|program| saved.has_no_cases(program)).collect();
         if !self.has_any_program_of(&saved) && unjudged.is_empty() && saved.cases().next().is_some()
         {
             return Err(Error::file(path, "it has no case of what is judged now")
@@ -139,18 +144,19 @@ impl<'a> Selection<'a> {
 
         let mut failed = HashSet::new();
         for (id, case) in saved.cases() {
-            if self.programs.contains(&id.program) && case.verdict != Verdict::Accepted {
+            if self.existing.contains_key(&id.program) && case.verdict != Verdict::Accepted {
                 failed.insert(id);
             }
         }
         for program in unjudged {
-            failed.extend(self.existing[program].iter().map(|name| program.case(name)));
+            failed.extend(self.existing[program].iter().map(|case| program.case(&case.name)));
         }
         plan.keep_cases(|entry, case| {
             failed.contains(&ProgramId::of_entry(entry).case(&case.name))
         });
 
-        let gone = failed.iter().filter(|id| !has_case(&self.existing, id)).count();
+        let existing = names_of(&self.existing);
+        let gone = failed.iter().filter(|id| !has_case(&existing, id)).count();
         let gone_cases = plural(gone, "failed case");
         let file = display_path(path);
         match (plan.entries.is_empty(), gone) {
@@ -167,11 +173,14 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn case_names<'a>(plan: &Plan<'a>) -> CaseNames<'a> {
+fn cases_of<'a>(plan: &Plan<'a>) -> CasesByProgram<'a> {
+    plan.entries.iter().map(|entry| (ProgramId::of_entry(entry), entry.cases.clone())).collect()
+}
+
+fn names_of<'a>(cases: &'a CasesByProgram) -> CaseNames<'a> {
     let mut names = CaseNames::new();
-    for entry in &plan.entries {
-        let own = names.entry(ProgramId::of_entry(entry)).or_default();
-        own.extend(entry.cases.iter().map(|case| case.name.as_str()));
+    for (program, own) in cases {
+        names.insert(program, own.iter().map(|case| case.name.as_str()).collect());
     }
     names
 }

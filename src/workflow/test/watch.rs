@@ -16,25 +16,30 @@ use super::ids::{CaseId, ProgramId};
 use crate::model::Report;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings_file;
+use crate::program::build::Builder;
 use crate::program::cache::dependencies::Dependencies;
 use crate::program::language::Languages;
 use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
+use crate::sandbox::{PathContent, Usage};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::build_folder::BuildFolder;
-use crate::support::files::is_junk;
 use crate::support::files::stamp::Stamp;
+use crate::support::files::{is_junk, simplified};
 
 /// An editor saves in several steps, so a run starts only after so long a silence.
 const SILENCE: Duration = Duration::from_millis(80);
 const MOST_EVENTS_AT_ONCE: usize = 2000;
+const SYSTEM_FOLDERS: [&str; 5] = ["/usr/bin", "/usr/include", "/usr/lib", "/usr/share", "/lib"];
 
 pub struct Watcher {
     system: RecommendedWatcher,
     /// The paths that each of the system's events names.
     events: Receiver<Vec<PathBuf>>,
     watched: HashSet<(PathBuf, RecursiveMode)>,
+    /// The files that ojudge itself writes.
+    ignored: Vec<PathBuf>,
     last_run: LastRun,
     /// The sources that were written during a run, with their content then.
     written_sources: HashMap<PathBuf, Option<Digest>>,
@@ -42,11 +47,13 @@ pub struct Watcher {
 
 #[derive(Default)]
 struct LastRun {
-    /// The workspaces in which a `build` command ran. What such a command reads is not known.
+    /// The workspaces in which a `build` command ran. What such a command reads is not always known.
     build_roots: Vec<PathBuf>,
     languages: Option<Languages>,
     /// The files that its programs were seen to read.
     dependencies: Option<Arc<Dependencies>>,
+    /// A source was edited after a `build` command had read it.
+    has_stale_build: bool,
     failures: HashSet<CaseId>,
 }
 
@@ -82,11 +89,12 @@ impl Watcher {
     pub fn new(reports: Vec<PathBuf>) -> Result<Self> {
         let mut ignored = reports;
         ignored.extend(["/dev/stdout", "/dev/stderr"].into_iter().flat_map(std::fs::canonicalize));
+        let own_files = ignored.clone();
         let (sender, events) = channel();
         let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // An error becomes an event without paths, which makes the watcher look again.
             let mut event = event.unwrap_or_default();
-            event.paths.retain(|path| !ignored.contains(path));
+            event.paths.retain(|path| !own_files.contains(path));
             if !event.kind.is_access() {
                 let _ = sender.send(event.paths);
             }
@@ -95,6 +103,7 @@ impl Watcher {
             system: system.map_err(cannot_watch)?,
             events,
             watched: HashSet::new(),
+            ignored,
             last_run: LastRun::default(),
             written_sources: HashMap::new(),
         })
@@ -129,12 +138,8 @@ impl Watcher {
     }
 
     /// Before a run: watches its files, and puts the last failures first.
-    pub fn begin(
-        &mut self,
-        set: &ProblemSet,
-        plan: &mut Plan,
-        dependencies: &Arc<Dependencies>,
-    ) -> Result<()> {
+    pub fn begin(&mut self, set: &ProblemSet, plan: &mut Plan, builder: &Builder) -> Result<()> {
+        builder.build_commands().start_recording();
         let mut build_roots = Vec::new();
         for solver in set.programs.iter().filter_map(|listed| listed.solver()) {
             if solver.build.is_some() && !build_roots.contains(&solver.root) {
@@ -144,7 +149,7 @@ impl Watcher {
         }
         self.last_run.build_roots = build_roots;
         self.last_run.languages = Some(set.settings.languages.clone());
-        self.last_run.dependencies = Some(dependencies.clone());
+        self.last_run.dependencies = Some(builder.dependencies.clone());
 
         for problem in &set.problems {
             self.watch_tree(&problem.folders.root)?;
@@ -158,7 +163,18 @@ impl Watcher {
     }
 
     /// After a run.
-    pub fn note_failures(&mut self, report: &Report) {
+    pub fn finish(&mut self, report: &Report, builder: &Builder) {
+        let mut inputs = builder.build_commands().inputs();
+        // Any change in a workspace that has a `build` command starts a run anyway.
+        inputs.retain(|path, _| {
+            let path = simplified(path);
+            !self.ignored.contains(&path) && !self.last_run.may_be_read_by_a_build(&path)
+        });
+        self.last_run.has_stale_build = inputs.iter().any(|(path, found)| {
+            self.last_run.is_source(path) && PathContent::at(path, Usage::Read) != *found
+        });
+        builder.dependencies.note_files(inputs.into_keys());
+
         self.last_run.failures.clear();
         for result in &report.results {
             let program = ProgramId::of_result(result);
@@ -176,11 +192,15 @@ impl Watcher {
     pub fn wait(&mut self, has_changed: impl Fn() -> bool) -> Result<()> {
         let dependencies = self.last_run.dependencies.take();
         for path in dependencies.iter().flat_map(|dependencies| dependencies.paths()) {
+            if is_in_system_folder(&path) {
+                continue;
+            }
             // No errors here: a program may have looked into a folder that only its owner can watch.
             let _ = self.watch(&path, RecursiveMode::NonRecursive);
             let _ = self.watch_folders_of(&[path]);
         }
-        if self.was_source_edited_during_the_run() {
+        let has_stale_build = std::mem::take(&mut self.last_run.has_stale_build);
+        if self.was_source_edited_during_the_run() || has_stale_build {
             return Ok(());
         }
         loop {
@@ -262,6 +282,11 @@ fn files_of(entry: &PlanEntry) -> Vec<PathBuf> {
     files.extend(settings_file(&entry.problem.folders.root));
     files.extend(settings_file(&entry.workspace()));
     files
+}
+
+/// Whether `path` lies in a part of the installed system, which is too large to watch.
+fn is_in_system_folder(path: &Path) -> bool {
+    SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 
 /// The folder in which a change to `file` shows, which for a link is its target's.

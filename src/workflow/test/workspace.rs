@@ -36,7 +36,7 @@ pub fn load(
         Err(_) => solvers::has_reference(&root, &settings),
     };
     // With nothing to judge, this may be a repository of solvers that has no `[[solvers]]` yet.
-    if !has_reference && let Some(suggestion) = solvers::suggestion(&root, &settings) {
+    if !has_reference && let Some(suggestion) = solvers::suggestion(&root, &settings, cache) {
         return Err(suggestion);
     }
     loaded

@@ -87,13 +87,13 @@ fn an_objective_is_gated_against_the_old_program() {
 }
 
 #[test]
-fn a_checkout_holds_the_old_references_and_runs_on_todays_cases() {
+fn a_checkout_holds_the_old_references_and_its_own_cases() {
     let dir = TestDir::new();
     for id in ["kept", "added"] {
         dir.case(&format!("cases/{id}/1"), "", "3\n")
             .script(&format!("problems/{id}/solution"), "echo 4");
     }
-    dir.script("base/problems/kept/solution", "echo 3").case("base/cases/kept/1", "", "4\n");
+    dir.script("base/problems/kept/solution", "echo 3").case("base/cases/kept/1", "", "3\n");
     let report = dir.run("test --against base --budget 1ms --report json").exits(1).json();
     let changes = report["baseline"]["changes"].as_array().unwrap().iter();
     let changes: Vec<_> =

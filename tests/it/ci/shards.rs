@@ -50,6 +50,7 @@ fn a_workspace_with_a_reference_that_does_not_compile_is_merged() {
     assert_merges_into_the_whole_run(&dir, "", 4);
     dir.run("report 1.json 2.json 3.json 4.json").exits(1).says("CE  compile error, 0 of 100");
 
+    shards(&dir, "double", 4);
     edit(&dir, "3.json", |shard| shard["results"][0]["verdict"] = json!("JE"));
     dir.run("report 1.json 2.json 3.json 4.json").exits(3).says("no score");
 }

@@ -38,7 +38,7 @@ fn under_only_a_new_solver_inherits_no_failure_and_a_lost_one_is_missed() {
 }
 
 #[test]
-fn an_old_solver_gets_its_own_library_and_excuses_nothing_if_it_only_crashes() {
+fn an_old_solver_gets_its_own_library() {
     let (dir, old) = (two_folders(), two_folders());
     for (checkout, library) in [(&dir, "echo 0"), (&old, SUM)] {
         checkout.write("a/sol.sh", ". $LIBRARY/sum").write("lib/sum", library);
@@ -48,8 +48,6 @@ fn an_old_solver_gets_its_own_library_and_excuses_nothing_if_it_only_crashes() {
         Run::of(command.arg(old.path("")).env("LIBRARY", dir.path("lib")))
     };
     against().exits(1).says("was AC, now WA");
-    old.write("lib/sum", "exit 1");
-    against().exits(1).says("the old program is RE");
 }
 
 #[test]
@@ -74,7 +72,7 @@ fn a_folder_that_may_not_be_read_is_an_error_unless_it_is_excluded() {
 fn a_suggestion_names_the_sources_that_it_leaves_out() {
     let dir = TestDir::new();
     for file in ["a/sol.py", "b/sol.py", "c/sol.py", "d/other.py"] {
-        dir.write(file, "").case(&format!("{}/1", &file[..1]), "", "1");
+        dir.write(file, "print(1)").case(&format!("{}/1", &file[..1]), "", "1");
     }
     dir.run("test").exits(2).says("leave out 1 other source with cases nearby: d/other.py");
 }

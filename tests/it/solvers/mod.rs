@@ -1,13 +1,16 @@
 //! A repository of solvers, judged where they lie.
 
 mod accept;
+mod attributes;
 mod cache;
 mod gates;
 mod layouts;
 mod reports;
 mod reuse;
+mod shards;
 mod stale;
 mod watch;
+mod whole_runs;
 
 use serde_json::Value;
 

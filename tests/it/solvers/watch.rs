@@ -6,7 +6,7 @@ use std::process::Child;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{SUM, two_folders};
-use crate::support::{assert_has, on_linux, wait_until};
+use crate::support::{TestDir, assert_has, on_linux, wait_until};
 
 struct Watching(Child);
 
@@ -52,4 +52,29 @@ fn each_change_that_matters_starts_one_run_with_the_last_failure_first() {
     assert_eq!(dir.read("log").lines().count(), 8);
     kill_process(Pid::from_child(&watching.0), Signal::INT).unwrap();
     assert_eq!(watching.0.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_file_that_only_a_build_command_reads_is_watched_wherever_it_lies() {
+    if !on_linux() {
+        return;
+    }
+    let dir = TestDir::new();
+    let keys = "files = 'a/sol.txt'\nbuild = 'cat .first ../lib/part >built'\nrun = 'sh built'";
+    dir.write("work/ojudge.toml", format!("[[solvers]]\n{keys}")).write("work/a/sol.txt", "");
+    dir.write("work/.first", "").write("lib/part", SUM).case("work/a/1", "1 2\n", "3\n");
+    let mut command = dir.command("test --watch");
+    command.current_dir(dir.path("work")).stdout(File::create(dir.path("screen")).unwrap());
+    let _watching = Watching(command.spawn().unwrap());
+    let wait_for = |text: &str| {
+        let has_ended = |screen: &str| {
+            screen.rsplit_once(text).is_some_and(|(_, rest)| rest.contains("watching"))
+        };
+        wait_until(text, || has_ended(&dir.read("screen")));
+    };
+    wait_for("AC ");
+    dir.write("lib/part", "echo 4");
+    wait_for("WA ");
+    dir.write("work/.first", "exit 7\n");
+    wait_for("code 7");
 }

@@ -99,10 +99,12 @@ pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> 
     args.reports.declare(console)?;
     let mut exit = Exit::Success;
     let ending = request.run(console, &mut |event| {
+        let mut reports = args.reports.clone();
         if let TestEvent::Judged(report) = event {
             exit = Exit::of_report(report);
+            reports.spare_baseline(args.regression.baseline.as_deref(), report, console);
         }
-        let shown = show(event, &args.reports, console);
+        let shown = show(event, &reports, console);
         console.tell_of_kept_files();
         shown
     })?;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::run::plan::shard::Part;
 use crate::support::error::Result;
+use crate::support::files::glob::PathGlob;
 use crate::support::units::parse_duration;
 use crate::workflow::test::gate::GateSettings;
 
@@ -13,7 +14,7 @@ use crate::workflow::test::gate::GateSettings;
 pub struct RegressionOptions {
     /// Compare with this JSON report, and fail only if something got worse
     #[arg(long, value_name = "FILE", group = "old")]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// Compare with this submission, or this checkout of the workspace, by running both in turns
     #[arg(long, value_name = "OLD", group = "old")]
     against: Option<PathBuf>,
@@ -28,13 +29,16 @@ pub struct RegressionOptions {
     /// Let an objective's total get worse by this much, such as 0.5% [default: 0]
     #[arg(long, value_name = "PERCENT", requires = "old", value_parser = parse_loss)]
     max_loss: Option<f64>,
+    /// Let these solvers, problems or cases be gone, or be checked less than before; repeatable
+    #[arg(long, value_name = "GLOB", requires = "old", value_parser = PathGlob::new)]
+    allow_unchecked: Vec<PathGlob>,
     /// Run only the cases that did not pass in this JSON report
     #[arg(long, value_name = "FILE")]
     pub rerun_failed: Option<PathBuf>,
     /// Run each case N times; one whose verdict varies fails
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     repeat: Option<u16>,
-    /// Run the K-th of N even parts of the cases; `ojudge report` merges them
+    /// Run the K-th of N parts of the solvers, or of one program's cases; `ojudge report` merges them
     #[arg(long, value_name = "K/N")]
     shard: Option<Part>,
 }
@@ -55,6 +59,7 @@ impl RegressionOptions {
             budget: self.budget,
             max_slowdown: self.max_slowdown,
             max_loss: self.max_loss,
+            allow_unchecked: &self.allow_unchecked,
             repeat: self.repeat,
             shard: self.shard,
         }

@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::attributes::{Attributes, Rules};
 use super::table::{Placeholders, SolverTable, Unanswered};
 use crate::problem::load::native;
 use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
 use crate::problem::load::programs::{Programs, ReferenceForm};
 use crate::problem::workspace::Workspace;
+use crate::problem::workspace::checkout::Checkout;
 use crate::problem::workspace::locate::{Listed, Location, ProblemSet, finish_loading};
 use crate::problem::workspace::settings::Settings;
-use crate::problem::{Problem, import};
+use crate::problem::{Case, Check, Problem, import};
 use crate::program::cache::Cache;
 use crate::program::submission::{Solver, Start};
 use crate::support::command::Command;
@@ -20,19 +22,25 @@ use crate::support::files::glob::PathGlob;
 use crate::support::files::simplified;
 use crate::support::text::{display_path, visible};
 
+/// The name of the one case of a program that tests itself.
+const STANDALONE_CASE: &str = "standalone";
+
 pub struct Loader<'a> {
-    root: &'a Path,
+    pub root: &'a Path,
     overrides: &'a Overrides,
     cache: &'a Cache,
     cases: Cases,
+    /// Set if the workspace is the old side of a gate.
+    pub checkout: Option<&'a Checkout>,
     pub set: ProblemSet,
     /// By the problem's path below the workspace.
     loaded: HashMap<PathBuf, Vec<LoadedProblem>>,
 }
 
-/// The outcome of loading a problem under one rule for its unanswered inputs.
+/// The outcome of loading a problem under one rule for its unanswered inputs, and one solver's rules.
 struct LoadedProblem {
     rule: Unanswered,
+    solver_rules: Rules,
     /// Into the set's problems.
     index: Result<usize>,
 }
@@ -57,6 +65,7 @@ impl<'a> Loader<'a> {
             overrides,
             cache,
             cases,
+            checkout: None,
             set: ProblemSet::new(settings),
             loaded: HashMap::new(),
         }
@@ -95,11 +104,13 @@ impl<'a> Loader<'a> {
         let programs =
             Programs::in_folder(folder, &self.set.settings.languages, ReferenceForm::Program)?;
         if let Some(file) = programs.named("solution").first() {
-            return if is_wanted(file) {
-                self.read(folder, self.cases).map(Some)
-            } else {
-                Ok(None)
-            };
+            if !is_wanted(file) {
+                return Ok(None);
+            }
+            let mut problem = self.read_own_or_stand_in(folder, self.cases)?;
+            // A problem that stands in has the newer reference.
+            problem.authoring.solutions = programs.named("solution");
+            return Ok(Some(problem));
         }
         // A package must be loaded to tell whether it has a reference.
         if !import::contents(folder, self.cache).is_ok_and(|members| members.len() == 1) {
@@ -115,7 +126,12 @@ impl<'a> Loader<'a> {
         table: &SolverTable,
         problem: &Problem,
     ) -> Result<SolverSetup> {
-        let case = table.case.as_ref().map(|case| own_cases(fill, case, problem)).transpose()?;
+        let case = match &table.case {
+            Some(pattern) if !fill.attributes.is_standalone() => {
+                Some(own_cases(fill, pattern, problem)?)
+            }
+            _ => None,
+        };
         if self.cases == Cases::Required {
             problem.require_answers(|name| match &case {
                 Some(glob) => {
@@ -135,11 +151,29 @@ impl<'a> Loader<'a> {
         Ok(SolverSetup { case, build, start })
     }
 
-    pub fn solver(&mut self, file: &Path, table: &SolverTable) -> Result<Listed> {
-        let fill = Placeholders { root: self.root, file };
+    /// Whether the solver's own attributes say that it is not to be judged.
+    pub fn is_ignored(&self, file: &Path, attributes: &Attributes) -> bool {
+        let language = self.set.settings.languages.of_file(file);
+        attributes.is_ignored(language.and_then(|language| language.tool()).unwrap_or_default())
+    }
+
+    pub fn solver(
+        &mut self,
+        file: &Path,
+        table: &SolverTable,
+        attributes: &Attributes,
+    ) -> Result<Listed> {
+        let fill = Placeholders { root: self.root, file, attributes };
         let absolute = self.root.join(file);
-        let place = problem_path(&fill, table);
-        let loaded = place.clone().and_then(|place| self.problem_at(&place, table.unanswered));
+        let place = self.place_of_problem(&fill, table);
+        let loaded = place.clone().and_then(|place| {
+            let solver_rules = attributes.rules()?;
+            if attributes.is_standalone() {
+                self.add_standalone(file, solver_rules)
+            } else {
+                self.problem_at(&place, table.unanswered, solver_rules)
+            }
+        });
         let setup = loaded.clone().and_then(|at| self.setup(&fill, table, &self.set.problems[at]));
         let (case, build, start) = match setup {
             Ok(SolverSetup { case, build, start }) => (case, build, Ok(start)),
@@ -154,25 +188,84 @@ impl<'a> Loader<'a> {
         Ok(Listed { problem, submission: solver.named(name(file)), path: file.to_owned(), case })
     }
 
-    /// A problem is loaded once, unless two tables treat its unanswered inputs differently.
-    fn problem_at(&mut self, place: &Path, own_rule: Option<Unanswered>) -> Result<usize> {
+    fn place_of_problem(&self, fill: &Placeholders, table: &SolverTable) -> Result<PathBuf> {
+        let own = problem_path(fill, table);
+        match self.checkout {
+            // An old checkout may lack the problems that are downloaded, or cloned beside it.
+            Some(checkout) if own.is_err() => {
+                problem_path(&Placeholders { root: &checkout.newer_root, ..*fill }, table).or(own)
+            }
+            _ => own,
+        }
+    }
+
+    /// A problem is loaded once, unless its solvers differ in the rules for it.
+    fn problem_at(
+        &mut self,
+        place: &Path,
+        own_rule: Option<Unanswered>,
+        solver_rules: Rules,
+    ) -> Result<usize> {
         let rule = self.overrides.inputs.unanswered.or(own_rule).unwrap_or_default();
         for loaded in self.loaded.get(place).into_iter().flatten() {
             let suits_any_rule =
                 loaded.index.as_ref().is_ok_and(|&at| has_all_answers(&self.set.problems[at]));
-            if loaded.rule == rule || suits_any_rule {
+            if loaded.solver_rules == solver_rules && (loaded.rule == rule || suits_any_rule) {
                 return loaded.index.clone();
             }
         }
         self.set.settings.inputs.unanswered = Some(rule);
         let path = self.root.join(place);
-        let read = path.canonicalize().at(&path).and_then(|real| self.read(&real, Cases::Chosen));
+        let read = self.read_own_or_stand_in(&path, Cases::Chosen);
+        let read = read.and_then(|problem| self.with_rules(problem, solver_rules));
         let at = read.map(|problem| self.add_as(problem, place));
-        self.loaded
-            .entry(place.to_owned())
-            .or_default()
-            .push(LoadedProblem { rule, index: at.clone() });
+        self.loaded.entry(place.to_owned()).or_default().push(LoadedProblem {
+            rule,
+            solver_rules,
+            index: at.clone(),
+        });
         at
+    }
+
+    /// A problem whose one case gives the solver nothing, and asks only that it ends well.
+    fn add_standalone(&mut self, file: &Path, solver_rules: Rules) -> Result<usize> {
+        let settings = &self.set.settings;
+        let mut problem = native::load(&self.root.join(file), settings, Cases::Unread)?;
+        problem.cases.push(Case::new(STANDALONE_CASE.to_owned(), None, None));
+        problem.info.case_count = 1;
+        problem.info.groups[0].case_count = 1;
+        let Overrides { time_limit, memory_limit, output_limit, sanitize, .. } = *self.overrides;
+        let limits =
+            Overrides { time_limit, memory_limit, output_limit, sanitize, ..Overrides::default() };
+        let problem = self.with_rules(limits.apply(problem, &settings.languages)?, solver_rules)?;
+        Ok(self.add_as(problem, file))
+    }
+
+    /// The caller's flags count over a solver's rules, and a checker over its tolerance.
+    fn with_rules(&self, problem: Problem, rules: Rules) -> Result<Problem> {
+        if rules == Rules::default() {
+            return Ok(problem);
+        }
+        let flags = self.overrides;
+        let mut overrides = Overrides {
+            time_limit: flags.time_limit.or(rules.time_limit),
+            memory_limit: flags.memory_limit.or(rules.memory_limit),
+            ..Overrides::default()
+        };
+        if flags.comparison.is_empty() && matches!(problem.check, Check::Compare(_)) {
+            overrides.comparison.tolerance = rules.tolerance;
+        }
+        overrides.apply(problem, &self.set.settings.languages)
+    }
+
+    fn read_own_or_stand_in(&self, path: &Path, cases: Cases) -> Result<Problem> {
+        let own = path.canonicalize().at(path).and_then(|real| self.read(&real, cases));
+        if own.is_err()
+            && let Some(stand_in) = self.checkout.and_then(|checkout| checkout.stand_in(path))
+        {
+            return self.read(&stand_in, cases).or(own);
+        }
+        own
     }
 
     fn read(&self, path: &Path, cases: Cases) -> Result<Problem> {
@@ -228,9 +321,17 @@ fn name(path: &Path) -> String {
 
 /// Where the solver's problem is, from the workspace.
 fn problem_path(fill: &Placeholders, table: &SolverTable) -> Result<PathBuf> {
-    let Some(pattern) = &table.problem else {
-        return Ok(fill.file.parent().unwrap_or(Path::new("")).to_owned());
-    };
+    let folder = fill.file.parent().unwrap_or(Path::new(""));
+    if fill.attributes.is_standalone() {
+        return Ok(fill.file.to_owned());
+    }
+    if let Some(cases) = fill.attributes.local_cases() {
+        return Ok(match cases.strip_prefix("//") {
+            Some(from_top) => simplified(from_top.as_ref()),
+            None => simplified(&folder.join(cases)),
+        });
+    }
+    let Some(pattern) = &table.problem else { return Ok(folder.to_owned()) };
     let plain = fill.plain(pattern)?;
     let solver = fill.root.join(fill.file);
     let mut found = vec![PathBuf::from(&plain)];

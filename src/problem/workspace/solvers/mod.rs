@@ -1,17 +1,21 @@
 //! Finds the solvers of a workspace, by its `[[solvers]]` tables.
 
+mod attributes;
+mod listing;
 mod loader;
+mod proposal;
 mod suggest;
 pub mod table;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use listing::WantedSolvers;
+use listing::{list, matches};
 pub use loader::is_chosen;
 pub use suggest::suggestion;
-use table::SolverTable;
 
 use self::loader::Loader;
+use super::checkout::Checkout;
 use super::locate::{Listed, ProblemSet, current_folder};
 use super::settings::Settings;
 use super::{settings, settings_file};
@@ -23,25 +27,7 @@ use crate::program::cache::Cache;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::glob::PathGlob;
 use crate::support::files::{children, read_start};
-use crate::support::text::{natural_order, visible};
-
-/// Which of a workspace's solvers are wanted.
-#[derive(Clone, Copy)]
-pub enum WantedSolvers<'a> {
-    /// The solvers that one of these globs covers; with no glob, all. References count as solvers.
-    Matching(&'a [PathGlob]),
-    /// This file, by its path below the workspace, even if no table has it.
-    File(&'a Path),
-}
-
-impl WantedSolvers<'_> {
-    fn includes(self, file: &Path) -> bool {
-        match self {
-            Self::Matching(only) => is_chosen(only, file),
-            Self::File(chosen) => chosen == file,
-        }
-    }
-}
+use crate::support::text::visible;
 
 /// The workspace of a solver's file, and the file's path below it.
 pub fn place_of(file: &Path) -> Result<(PathBuf, PathBuf)> {
@@ -66,7 +52,7 @@ pub fn is_solver(file: &Path) -> Result<bool> {
     let settings = settings_at(&root)?;
     Ok(settings.languages.for_files([file]).of_file(file).is_some()
         || read_start(file, 2).is_ok_and(|start| start == b"#!")
-        || !matches(&root, &settings.solvers, WantedSolvers::File(&below))?.is_empty())
+        || !matches(&root, &settings.solvers, WantedSolvers::File(&below))?.files.is_empty())
 }
 
 /// The settings of the workspace at `root`.
@@ -92,29 +78,15 @@ pub fn load(
     cases: Cases,
 ) -> Result<ProblemSet> {
     let settings = Settings { inputs: overrides.inputs.clone(), ..settings_at(root)? };
-    let tables = settings.solvers.clone();
-    let plain = SolverTable::default();
-    let mut found = matches(root, &tables, choice)?;
-    if found.is_empty()
-        && let WantedSolvers::File(file) = choice
-    {
-        found.push((file.to_owned(), &plain));
+    let listing = list(Loader::new(root, settings, overrides, cache, cases), choice)?;
+    if let Some(glob) = listing.idle_globs.first() {
+        let cause = format!("no file matches `{}`", visible(glob.as_bytes()));
+        return Err(Error::file(root.join(settings::FILE_NAME), cause).fix(
+            "correct `files` under [[solvers]]: it starts at this file's folder, \
+             and only `**` reaches into subfolders",
+        ));
     }
-    let mut loader = Loader::new(root, settings, overrides, cache, cases);
-    if let WantedSolvers::Matching(only) = choice {
-        loader.add_references(only, &found)?;
-    }
-    let mut seen = HashSet::new();
-    for (file, table) in &found {
-        let listed = loader.solver(file, table)?;
-        // Of two tables that give a file the same problem, the first counts.
-        let problem = loader.set.problems[listed.problem].id().trim_start_matches("./");
-        if seen.insert((file, problem.to_owned())) {
-            loader.set.programs.push(listed);
-        }
-    }
-    let mut set = loader.set;
-    set.programs.sort_by_key(|listed| listed.fault().is_some());
+    let set = listing.set;
     match choice {
         WantedSolvers::File(_) => {
             if let Some(fault) = set.programs.iter().find_map(Listed::fault) {
@@ -126,55 +98,17 @@ pub fn load(
     Ok(set)
 }
 
-/// Each chosen file with its table, in the order of their paths.
-fn matches<'a>(
-    root: &Path,
-    tables: &'a [SolverTable],
+/// As [`load`], for the old side of a gate, which may lack any of the wanted solvers.
+pub fn load_checkout(
+    checkout: &Checkout,
+    settings: Settings,
     choice: WantedSolvers,
-) -> Result<Vec<(PathBuf, &'a SolverTable)>> {
-    let mut found = Vec::new();
-    for table in tables {
-        for glob in &table.files.0 {
-            let files = match choice {
-                WantedSolvers::File(file) if glob.is_match(file) => vec![file.to_owned()],
-                WantedSolvers::File(_) => Vec::new(),
-                WantedSolvers::Matching(_) => matching_files(root, table, glob)?,
-            };
-            for file in files {
-                if choice.includes(&file) && !table.excludes(&file) {
-                    found.push((file, table));
-                }
-            }
-        }
-    }
-    found.sort_by(|(a, _), (b, _)| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-    Ok(found)
-}
-
-/// Fails if one of a table's globs matches no file at all, or cannot search some folder.
-fn matching_files(root: &Path, table: &SolverTable, glob: &PathGlob) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for found in glob.find(root) {
-        match found {
-            Ok(path) if root.join(&path).is_file() => files.push(path),
-            Err(folder) if !table.excludes(&folder) => {
-                return Err(Error::file(
-                    root.join(folder),
-                    "may not be read, and may hold solvers",
-                )
-                .fix("make it readable, or `exclude` it under [[solvers]]"));
-            }
-            _ => {}
-        }
-    }
-    if files.is_empty() {
-        let cause = format!("no file matches `{}`", visible(glob.text.as_bytes()));
-        return Err(Error::file(root.join(settings::FILE_NAME), cause).fix(
-            "correct `files` under [[solvers]]: it starts at this file's folder, \
-             and only `**` reaches into subfolders",
-        ));
-    }
-    Ok(files)
+    overrides: &Overrides,
+    cache: &Cache,
+) -> Result<ProblemSet> {
+    let mut loader = Loader::new(&checkout.root, settings, overrides, cache, Cases::Chosen);
+    loader.checkout = Some(checkout);
+    Ok(list(loader, choice)?.set)
 }
 
 fn require_matches(only: &[PathGlob], set: &ProblemSet) -> Result<()> {

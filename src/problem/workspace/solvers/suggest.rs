@@ -3,35 +3,29 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::table::named_problem;
+use super::attributes::{Attributes, SolverKind};
+use super::proposal::{Proposal, SolverLayout, is_program};
+use super::table::Unanswered;
 use crate::problem::import::is_packed;
 use crate::problem::load::discover::{CaseFiles, find_cases};
 use crate::problem::workspace::settings;
 use crate::problem::workspace::settings::Settings;
+use crate::program::cache::Cache;
 use crate::support::error::Error;
 use crate::support::files::glob::searched;
 use crate::support::files::walk::DirEntry;
-use crate::support::files::{name_of, read_start, stem_of};
-use crate::support::text::{decode, display_path, first_few, visible};
+use crate::support::files::{name_of, stem_of};
+use crate::support::text::{display_path, first_few, visible};
 use crate::support::units::plural;
 
 /// A folder with more than this is no repository of solvers: a home folder, say.
 const MOST_ENTRIES: usize = 50_000;
 const DEPTH: usize = 6;
+const NO_SOLVERS: &str = "no problem was named, and no ojudge.toml lists solvers";
 
 /// Where cases are commonly kept, from the workspace or from the solver's folder.
 const CASE_FOLDERS: [&str; 7] =
     ["tests", "test", "cases", "testcases", "data", "samples", "inputs"];
-
-/// The keys of a table that would fit a source, but for the source's extension.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct SolverLayout {
-    files: String,
-    problem: Option<String>,
-    case: Option<String>,
-    build: Option<String>,
-    run: Option<String>,
-}
 
 /// A layout that finds cases for a source.
 struct Fit {
@@ -39,10 +33,12 @@ struct Fit {
     answers: Answers,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Answers {
+    #[default]
     Complete,
     SomeMissing,
+    AllMissing,
 }
 
 /// The sources that one layout fits.
@@ -50,7 +46,8 @@ enum Answers {
 struct Members {
     files: Vec<String>,
     extensions: BTreeSet<String>,
-    lack_answers: bool,
+    /// Of the source that has the fewest.
+    answers: Answers,
 }
 
 /// A folder that may hold cases.
@@ -73,7 +70,7 @@ impl Place {
 }
 
 /// An error whose fix is the lines that would fit, if any do.
-pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
+pub fn suggestion(root: &Path, settings: &Settings, cache: &Cache) -> Option<Error> {
     let entries = searched(root).max_depth(DEPTH).readable_entries();
     let paths: Vec<_> = entries.map(DirEntry::into_path).take(MOST_ENTRIES).collect();
     if paths.len() == MOST_ENTRIES {
@@ -82,7 +79,7 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
     let mut survey = Survey { root, cases: HashMap::new() };
     let mut layouts: BTreeMap<SolverLayout, Members> = BTreeMap::new();
     for path in &paths {
-        if settings.languages.of_file(path).is_none() || !path.is_file() {
+        if !is_program(path, &settings.languages) {
             continue;
         }
         let file = path.strip_prefix(root).unwrap_or(path);
@@ -92,7 +89,7 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
         if let Some(extension) = file.extension() {
             members.extensions.insert(extension.to_string_lossy().into_owned());
         }
-        members.lack_answers |= fit.answers == Answers::SomeMissing;
+        members.answers = members.answers.max(fit.answers);
     }
     // Beside the solvers lie generators and drafts, under rarer names.
     let most = layouts.values().map(|members| members.files.len()).max()?;
@@ -111,38 +108,43 @@ pub fn suggestion(root: &Path, settings: &Settings) -> Option<Error> {
             first_few(rare)
         ),
     };
-    let tables: Vec<_> = layouts.iter().map(|(layout, members)| table(layout, members)).collect();
-    let solvers = plural(layouts.values().map(|members| members.files.len()).sum(), "solver");
-    Some(Error::input("no problem was named, and no ojudge.toml lists solvers").fix(format!(
-        "put these lines into {}; they fit the {solvers} here\n\n{}{left_out}",
+    let mut tables = Vec::new();
+    let mut solver_count = 0;
+    let mut first_fault = None;
+    for (layout, members) in layouts {
+        let mut proposal = members.propose(layout);
+        match proposal.try_out(root, settings, cache) {
+            Ok(count) => {
+                solver_count += count;
+                tables.push(proposal.text());
+            }
+            Err(fault) => first_fault = first_fault.or(Some(fault)),
+        }
+    }
+    if tables.is_empty() {
+        return first_fault.map(|fault| {
+            let fix = "put the cases in place; `ojudge test` then prints the settings that fit";
+            fault.context(format!("{NO_SOLVERS}, nor could any be judged")).fix(fix)
+        });
+    }
+    Some(Error::input(NO_SOLVERS).fix(format!(
+        "put these lines into {}; they fit the {} here\n\n{}{left_out}",
         display_path(&root.join(settings::FILE_NAME)),
+        plural(solver_count, "solver"),
         tables.join("\n\n")
     )))
 }
 
-fn table(layout: &SolverLayout, members: &Members) -> String {
-    let extensions: Vec<_> = members.extensions.iter().map(String::as_str).collect();
-    let files = if extensions.len() > 1 {
-        format!("{}.{{{}}}", layout.files, extensions.join(","))
-    } else {
-        format!("{}.{}", layout.files, extensions.concat())
-    };
-    let mut lines = vec!["[[solvers]]".to_owned()];
-    for (key, value) in [
-        ("files", Some(&files)),
-        ("problem", layout.problem.as_ref()),
-        ("case", layout.case.as_ref()),
-        ("build", layout.build.as_ref()),
-        ("run", layout.run.as_ref()),
-    ] {
-        if let Some(value) = value {
-            lines.push(format!("{key} = {}", toml::Value::from(visible(value.as_bytes()))));
-        }
+impl Members {
+    fn propose(self, layout: SolverLayout) -> Proposal {
+        let unanswered = match self.answers {
+            Answers::Complete => Unanswered::Error,
+            Answers::SomeMissing => Unanswered::Skip,
+            // To skip them would leave no case.
+            Answers::AllMissing => Unanswered::Run,
+        };
+        Proposal { layout, extensions: self.extensions, unanswered, exclude: Vec::new() }
     }
-    if members.lack_answers {
-        lines.push("unanswered = \"skip\"".to_owned());
-    }
-    lines.join("\n")
 }
 
 /// Looks for the cases of a repository's sources, and searches each folder only once.
@@ -157,8 +159,8 @@ impl Survey<'_> {
     fn fit(&mut self, file: &Path) -> Option<Fit> {
         let folder = file.parent()?;
         let stem = stem_of(file);
-        let text = decode(&read_start(&self.root.join(file), 1 << 16).ok()?);
-        if named_problem(&text).is_some() {
+        let attributes = Attributes::read(&self.root.join(file), SolverKind::Other).ok()?;
+        if attributes.problem().is_some() || attributes.is_standalone() {
             let layout = SolverLayout {
                 files: if stem.ends_with(".test") {
                     "**/*.test".to_owned()
@@ -259,8 +261,10 @@ impl Survey<'_> {
             None
         } else if own.iter().all(|case| case.answer.is_some()) {
             Some(Answers::Complete)
-        } else {
+        } else if own.iter().any(|case| case.answer.is_some()) {
             Some(Answers::SomeMissing)
+        } else {
+            Some(Answers::AllMissing)
         }
     }
 

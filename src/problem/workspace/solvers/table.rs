@@ -1,25 +1,20 @@
 //! A `[[solvers]]` table of `ojudge.toml`, and its placeholders.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
+use super::attributes::{Attributes, SolverKind};
 use crate::support::command::{Command, Template};
-use crate::support::error::{AtPath, Error, Result};
+use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
-use crate::support::files::{read_start, stem_of};
+use crate::support::files::stem_of;
 use crate::support::settings::values::Words;
-use crate::support::text::decode;
 
 const PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace"];
 const RUN_PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace", "input"];
-
-/// So much of a solver is searched for the address of its problem.
-const SEARCHED_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -47,6 +42,15 @@ pub struct SolverTable {
 }
 
 impl SolverTable {
+    pub fn kind(&self) -> SolverKind {
+        let names_problem = |text: &String| Template::with_shell_variables(text).holds("problem");
+        if self.problem.as_ref().is_some_and(names_problem) {
+            SolverKind::TestProgram
+        } else {
+            SolverKind::Other
+        }
+    }
+
     pub fn excludes(&self, path: &Path) -> bool {
         self.exclude.0.iter().any(|glob| glob.covers(path))
     }
@@ -129,6 +133,7 @@ pub struct Placeholders<'a> {
     pub root: &'a Path,
     /// Relative to `root`.
     pub file: &'a Path,
+    pub attributes: &'a Attributes,
 }
 
 impl Placeholders<'_> {
@@ -147,7 +152,7 @@ impl Placeholders<'_> {
     }
 
     fn fill(&self, text: &str, quote: impl Fn(&str) -> String) -> Result<String> {
-        let template = Template::new(text);
+        let template = Template::with_shell_variables(text);
         let problem = if template.holds("problem") { Some(self.problem()?) } else { None };
         Ok(template.fill(|name| self.value(name, problem.as_deref()).map(|value| quote(&value))))
     }
@@ -167,45 +172,9 @@ impl Placeholders<'_> {
 
     fn problem(&self) -> Result<String> {
         let path = self.root.join(self.file);
-        named_problem(&decode(&read_start(&path, SEARCHED_BYTES).at(&path)?)).ok_or_else(|| {
+        self.attributes.problem().ok_or_else(|| {
             Error::file(&path, "names no problem for {problem}")
                 .fix("add a comment `competitive-verifier: PROBLEM ADDRESS`, or `exclude` the file")
         })
-    }
-}
-
-/// The last part of the address by which a library's test program names its problem.
-pub fn named_problem(source: &str) -> Option<String> {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        let comment = r"(?:verification-helper|competitive-verifier):";
-        let pattern = format!(r#"(?m)(?:{comment}|^[ \t]*#[ \t]*define)[ \t]*PROBLEM[ \t]"#);
-        Regex::new(&(pattern + r#"[ \t]*(?:\\\r?\n[ \t]*)?"?([^\s"]+)"#)).expect("a fixed pattern")
-    });
-    let address = ADDRESS.captures(source)?.get(1)?.as_str().split('#').next()?;
-    // Aizu's addresses end in `?id=NAME`.
-    let address = match address.split_once('?') {
-        Some((path, query)) => {
-            query.split('&').find_map(|pair| pair.strip_prefix("id=")).unwrap_or(path)
-        }
-        None => address,
-    };
-    address.rsplit('/').find(|part| !part.is_empty()).map(str::to_owned)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_problem_is_the_last_part_of_its_address() {
-        for source in [
-            "# verification-helper: PROBLEM https://example.org/problem/sum\r\n",
-            "// competitive-verifier: PROBLEM https://example.org/problem/sum/",
-            "#include <map>\n#define PROBLEM \"https://example.org/problem/sum?lang=en\"",
-            "#define PROBLEM \\\n    \"https://example.org/description.jsp?id=sum&lang=jp\"",
-        ] {
-            assert_eq!(named_problem(source).as_deref(), Some("sum"), "{source}");
-        }
-        assert_eq!(named_problem("#define PROBLEMS 3\n// the PROBLEM is hard"), None);
     }
 }

@@ -1,125 +1,157 @@
-//! `--against`: the baseline is an old program that is run now, and then in turns with the new one.
+//! `--against`: the baseline is made now, by judging the old side as it was. The programs that both
+//! sides have are then timed in turns.
 
 mod old;
 mod rounds;
+mod timing;
 
 use std::path::Path;
-use std::time::Instant;
 
-use old::OldPrograms;
+pub use old::OldLoader;
 pub use rounds::Goal;
-use rounds::{RoundTimes, time_ratio};
+use timing::{Side, time_in_turns};
 
-use super::baseline::{Baseline, change, has_really_run, totals};
+use super::baseline::{Baseline, adopt_current_names, change, checks, totals};
 use super::ids::ProgramId;
-use crate::judge::score;
-use crate::judge::verdict::repeat;
-use crate::model::{
-    CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, TimeRatio, Verdict,
-};
+use super::selection::Selection;
+use super::workspace::entry_of;
+use crate::model::{Change, ChangeKind, Report, SubmissionResult, Verdict};
 use crate::problem::workspace::locate::ProblemSet;
 use crate::run::plan::Plan;
-use crate::run::plan::entry::PlanEntry;
-use crate::run::schedule::turns::Turns;
+use crate::run::plan::basis::{Basis, BasisKey};
 use crate::run::{Observer, Runner};
+use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
 use crate::support::text::visible_lines;
+use crate::workflow::session::{Frontend, Session, WithoutWarnings};
 
 pub struct Against<'a> {
-    pub old: OldPrograms<'a>,
-    goal: Goal,
-}
-
-/// The old or the new program, with its result so far.
-struct Side<'a, 'problem> {
-    entry: &'a PlanEntry<'problem>,
-    result: &'a mut SubmissionResult,
-}
-
-/// A case that is timed in both programs.
-struct TimedCase {
-    /// The case's index among the entries' cases.
-    index: usize,
-    old_runs: Vec<CaseResult>,
-    new_runs: Vec<CaseResult>,
-    /// One for each round. The first run of each program is not part of a round.
-    times: Vec<RoundTimes>,
-}
-
-impl TimedCase {
-    fn always_passes(&self) -> bool {
-        self.old_runs.iter().chain(&self.new_runs).all(|run| run.verdict == Verdict::Accepted)
-    }
+    path: &'a Path,
+    /// The old programs, as its `programs`, with their own problems.
+    old: ProblemSet,
+    is_checkout: bool,
 }
 
 impl<'a> Against<'a> {
-    pub fn new(path: &'a Path, goal: Goal, plan: &Plan, set: &ProblemSet) -> Result<Self> {
-        Ok(Self { old: OldPrograms::find(path, &plan.entries, set)?, goal })
+    pub fn load(
+        path: &'a Path,
+        loader: &OldLoader,
+        runner: &Runner,
+        frontend: &dyn Frontend,
+    ) -> Result<Self> {
+        let Some(mut old) = loader.checkout()? else {
+            return Ok(Self { path, old: loader.named_program()?, is_checkout: false });
+        };
+        // The runner knows only today's languages, and would build a suite's tests by those.
+        for problem in &mut old.problems {
+            problem
+                .submission
+                .rules
+                .languages
+                .get_or_insert_with(|| old.settings.languages.clone());
+        }
+        let without_warnings = WithoutWarnings(frontend);
+        let mut session =
+            Session::load_with_cache(&without_warnings, runner.cache().clone(), |_| Ok(old))?;
+        session.complete_problems(runner)?;
+        Ok(Self { path, old: session.set, is_checkout: true })
+    }
+
+    /// Keeps shards from being merged if they were compared with different things.
+    pub fn add_to(&self, basis: &mut Basis, runner: &Runner) -> Result<()> {
+        let languages = &self.old.settings.languages;
+        for listed in &self.old.programs {
+            let problem = &self.old.problems[listed.problem];
+            let mut hasher = Hasher::new();
+            hasher.digest(listed.submission.program.content_digest(languages)?);
+            hasher.digest(problem.content_digest(languages, &runner.case_digests)?);
+            let submission = &listed.submission.name;
+            basis.add(BasisKey::OldProgram { problem: problem.id(), submission }, hasher.finish());
+        }
+        Ok(())
     }
 
     /// The report of `plan`, with its comparison. The totals are left to [`totals::gate`].
-    pub fn run(&self, runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
-        // For each old entry, the index of the new one in `plan`.
-        let mut new_indices = Vec::new();
-        let mut old_plan = Plan::new(Vec::new());
-        for (index, entry) in plan.entries.iter().enumerate() {
-            if !entry.cases.is_empty()
-                && let Some(old) = self.old.of(entry)
-            {
-                new_indices.push(index);
-                old_plan.entries.push(PlanEntry { submission: old.clone(), ..entry.clone() });
-            }
-        }
-        let mut old_results = runner.run(&old_plan, observe)?.results;
+    pub fn run(
+        &self,
+        goal: Goal,
+        selection: &Selection,
+        runner: &Runner,
+        plan: &Plan,
+        observe: Observer,
+    ) -> Result<Report> {
+        let (old_plan, mut baseline) = self.plan_old_side(goal, selection, plan);
+        let mut old_report = runner.run(&old_plan, observe)?;
+        checks::record(&mut old_report, &old_plan, runner);
+        let mut old_results = old_report.results;
         if let [only] = &old_results[..]
-            && !self.old.is_checkout
+            && !self.is_checkout
         {
             self.require_run(only)?;
         }
-        // Results are matched by name, so each old program takes that of the new one.
-        for (old, &index) in old_results.iter_mut().zip(&new_indices) {
-            old.submission.clone_from(&plan.entries[index].submission.name);
-        }
+        baseline.set_results(old_results.clone());
 
         let mut plan = Plan { entries: plan.entries.clone(), ..*plan };
-        Baseline::of_run(&old_results).tolerate_known_failures(&mut plan);
+        baseline.tolerate_known_failures(&mut plan);
         let mut report = runner.run(&plan, observe)?;
+        checks::record(&mut report, &plan, runner);
+
         let mut times = Vec::new();
-        for (old_index, &new_index) in new_indices.iter().enumerate() {
-            let old =
-                Side { entry: &old_plan.entries[old_index], result: &mut old_results[old_index] };
-            let new =
-                Side { entry: &plan.entries[new_index], result: &mut report.results[new_index] };
-            times.push(self.time_in_turns(runner, old, new, observe)?);
+        for (entry, result) in old_plan.entries.iter().zip(&mut old_results) {
+            let program = ProgramId::of_entry(entry);
+            let Some(index) = report.results.iter().position(|new| program.has_result(new)) else {
+                continue;
+            };
+            let old = Side { entry, result };
+            let new = Side { entry: &plan.entries[index], result: &mut report.results[index] };
+            let time = time_in_turns(runner, goal, old, new, observe)?;
+            times.push((program, time.ok_or_else(|| why_not_timed(result))));
         }
 
-        let changes = self.compare(&old_results, &times, &report);
-        Ok(Report { baseline: Some(changes), interrupted: runner.is_interrupted(), ..report })
-    }
-
-    /// `times` has one item for each of `old_results`.
-    fn compare(
-        &self,
-        old_results: &[SubmissionResult],
-        times: &[Option<TimeRatio>],
-        report: &Report,
-    ) -> Changes {
-        let mut changes = Changes {
-            against: true,
-            max_slowdown: self.goal.max_slowdown,
-            ..Baseline::of_run(old_results).compare(report, self.old.path)
-        };
-        for (old, &time) in old_results.iter().zip(times) {
-            let program = ProgramId::of_result(old);
-            if time.is_some() {
-                totals::total_of(&mut changes, &program).time = time;
-            }
-            if time.is_none() || old.verdict == Verdict::JudgeError {
-                changes.changes.push(why_not_compared(old).at_program(&program));
+        baseline.set_results(old_results);
+        let mut changes = baseline.compare(&report, self.path);
+        for (program, time) in times {
+            match time {
+                Ok(time) => totals::total_of(&mut changes, &program).time = Some(time),
+                Err(note) => changes.changes.push(note.at_program(&program)),
             }
         }
         change::sort(&mut changes.changes);
-        changes
+        Ok(Report { baseline: Some(changes), interrupted: runner.is_interrupted(), ..report })
+    }
+
+    /// The old runs that `plan` has to account for, and the baseline that their results will fill.
+    fn plan_old_side(
+        &self,
+        goal: Goal,
+        selection: &Selection,
+        plan: &Plan,
+    ) -> (Plan<'_>, Baseline) {
+        let mut entries = Vec::new();
+        let mut planned = Vec::new();
+        for listed in &self.old.programs {
+            let entry = entry_of(listed, &self.old);
+            planned.push(SubmissionResult {
+                cases: entry.cases.iter().map(|case| entry.problem.unjudged(case)).collect(),
+                solver_cases: listed.solver().map(|_| entry.cases.len()),
+                ..entry.blank_result()
+            });
+            entries.push(entry);
+        }
+        adopt_current_names(&mut planned, &selection.programs());
+        for (entry, result) in entries.iter_mut().zip(&planned) {
+            entry.submission.name.clone_from(&result.submission);
+            entry.runs = plan.entries.first().map_or(1, |new| new.runs);
+        }
+
+        let mut baseline = Baseline::of_planned_run(planned, goal.max_slowdown);
+        selection.narrow(&mut baseline, plan);
+        let wanted = baseline.case_ids();
+        let mut old_plan = Plan::new(entries);
+        old_plan.keep_cases(|entry, case| {
+            wanted.contains(&ProgramId::of_entry(entry).case(&case.name))
+        });
+        (old_plan, baseline)
     }
 
     /// A checkout may be broken, and this commit its mending. A program that is named must run.
@@ -129,93 +161,20 @@ impl<'a> Against<'a> {
             Some(verdict) => {
                 let said = visible_lines(old.message.as_bytes());
                 Err(Error::file(
-                    self.old.path,
+                    self.path,
                     format!("is {verdict}, so nothing can be compared\n{said}"),
                 )
                 .fix("give --against a program that runs, or another checkout of the workspace"))
             }
         }
     }
-
-    /// Times the cases that pass in both programs. Every run counts for the results, as under `--repeat`.
-    fn time_in_turns(
-        &self,
-        runner: &Runner,
-        old: Side,
-        new: Side,
-        observe: Observer,
-    ) -> Result<Option<TimeRatio>> {
-        let mut timed: Vec<_> = (0..new.entry.cases.len())
-            .map(|index| TimedCase {
-                index,
-                old_runs: vec![old.result.cases[index].clone()],
-                new_runs: vec![new.result.cases[index].clone()],
-                times: Vec::new(),
-            })
-            .filter(TimedCase::always_passes)
-            .collect();
-        if timed.is_empty() {
-            return Ok(None);
-        }
-        let turns = Turns::new(runner, [old.entry, new.entry]);
-        // An interrupted build fails, which is then no error.
-        if runner.is_interrupted() {
-            return Ok(None);
-        }
-        let turns = turns?;
-
-        let started = Instant::now();
-        let mut failed = Vec::new();
-        let mut time = None;
-        for round in 0.. {
-            let cases: Vec<_> = timed.iter().map(|case| new.entry.cases[case.index]).collect();
-            let runs = turns.round(round, &cases, observe);
-            if runner.is_interrupted() {
-                break;
-            }
-            for (case, [old_run, new_run]) in timed.iter_mut().zip(runs) {
-                case.times.push(RoundTimes {
-                    old_ms: old_run.used.cpu_ms(),
-                    new_ms: new_run.used.cpu_ms(),
-                });
-                case.old_runs.push(old_run);
-                case.new_runs.push(new_run);
-            }
-            failed.extend(timed.extract_if(.., |case| !case.always_passes()));
-            let times: Vec<_> = timed.iter().map(|case| case.times.as_slice()).collect();
-            time = time_ratio(&times);
-            if !time.is_some_and(|time| self.goal.wants_more(&time, started.elapsed())) {
-                break;
-            }
-        }
-
-        for case in timed.into_iter().chain(failed) {
-            replace_with_runs(&mut old.result.cases[case.index], case.old_runs);
-            replace_with_runs(&mut new.result.cases[case.index], case.new_runs);
-        }
-        score::score_submission(old.result, &new.entry.problem.info, None);
-        score::score_submission(new.result, &new.entry.problem.info, None);
-        Ok(time)
-    }
 }
 
-fn replace_with_runs(case: &mut CaseResult, runs: Vec<CaseResult>) {
-    // Under `--reuse`, the case has now been run after all.
-    let reused = case.reused.map(|_| false);
-    *case = CaseResult { reused, ..repeat::fold(runs) };
-}
-
-/// Says so where a gate has nothing to go by.
-fn why_not_compared(old: &SubmissionResult) -> Change {
-    let unjudged = old.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
-    let cause = unjudged.and_then(|case| case.message.lines().next()).unwrap_or(old.summary_line());
-    let message = format!("the old program is {}: {cause}", old.verdict);
-    if old.verdict == Verdict::JudgeError {
-        // A `JE` on the old side could hide any regression.
-        Change::new(ChangeKind::NotJudged, message).failing()
-    } else if !has_really_run(old) {
-        Change::new(ChangeKind::Undecided, message)
+fn why_not_timed(old: &SubmissionResult) -> Change {
+    let message = if old.count(Verdict::Accepted) == 0 {
+        format!("the old program is {}, so nothing was timed", old.verdict)
     } else {
-        Change::new(ChangeKind::Undecided, "no case passes in both, so none was timed".to_owned())
-    }
+        "no case passes in both, so none was timed".to_owned()
+    };
+    Change::new(ChangeKind::Undecided, message)
 }

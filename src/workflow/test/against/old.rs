@@ -1,140 +1,225 @@
-//! Finds the old program for each new one: `--against` names it, or a checkout that holds them all.
+//! Loads what `--against` names: a checkout with its own programs, problems and settings, or one
+//! program, which is judged on today's problem.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::problem::workspace::Workspace;
-use crate::problem::workspace::locate::{ProblemSet, current_folder};
+use crate::problem::Problem;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::workspace::checkout::Checkout;
+use crate::problem::workspace::locate::{Listed, ProblemSet, current_folder};
+use crate::problem::workspace::settings::Settings;
+use crate::problem::workspace::solvers::WantedSolvers;
+use crate::problem::workspace::{Workspace, solvers};
+use crate::program::cache::Cache;
 use crate::program::submission::{Program, Solver, Start, Submission};
-use crate::run::plan::basis::{Basis, BasisKey};
 use crate::run::plan::entry::PlanEntry;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::glob::PathGlob;
 use crate::support::text::{display_path, shell_words, visible};
-use crate::workflow::test::ids::ProgramId;
+use crate::workflow::test::target::Target;
+use crate::workflow::test::workspace;
 
-pub struct OldPrograms<'a> {
+/// Finds the old side of one run.
+pub struct OldLoader<'a> {
+    /// What `--against` names.
     pub path: &'a Path,
-    pub is_checkout: bool,
-    /// By the new program's id. A program that is new in this commit has none.
-    programs: HashMap<ProgramId, Submission>,
+    pub target: &'a Target<'a>,
+    pub overrides: &'a Overrides,
+    /// The new side.
+    pub set: &'a ProblemSet,
+    pub entries: &'a [PlanEntry<'a>],
+    pub cache: &'a Cache,
 }
 
-impl<'a> OldPrograms<'a> {
-    pub fn find(path: &'a Path, entries: &[PlanEntry], set: &ProblemSet) -> Result<Self> {
-        let checkout = path.canonicalize().at(path)?;
-        let here = current_folder()?;
-        let mut programs = HashMap::new();
-        if checkout.is_dir() {
-            for entry in entries {
-                if let Some(old) = in_checkout(entry, &checkout, &here, set)? {
-                    programs.insert(ProgramId::of_entry(entry), old);
-                }
+impl OldLoader<'_> {
+    /// The checkout's programs, as a set's `programs`. `None` if the path is not a checkout.
+    pub fn checkout(&self) -> Result<Option<ProblemSet>> {
+        let root = self.path.canonicalize().at(self.path)?;
+        let mut old = None;
+        if root.is_dir() {
+            let checkout = Checkout { root: root.clone(), newer_root: self.newer_root()? };
+            old = self.load_checkout(&checkout).map_err(|error| {
+                error.context(format!("{} cannot be judged", display_path(self.path)))
+            })?;
+        }
+        if old.is_none() && (self.entries.len() != 1 || is_workspace(&root)) {
+            let name = self.entries.first().map_or("", |entry| &entry.submission.name);
+            let cause = format!("holds none of the programs, such as {}", visible(name.as_bytes()));
+            return Err(Error::file(self.path, cause).fix(
+                "name the folder of another checkout that has the ojudge.toml; a single program \
+                 is compared with one only",
+            ));
+        }
+        Ok(old)
+    }
+
+    /// The program at the path, on the problem and the cases of the one new program.
+    pub fn named_program(&self) -> Result<ProblemSet> {
+        let new = &self.entries[0];
+        let assignment = new.problem.assignment();
+        let languages = &self.set.settings.languages;
+        let submission = match &new.submission.program {
+            // Beside a solver it runs as a solver too, since confinement costs time.
+            Program::Solver(solver) if self.path.is_file() => {
+                let file = std::path::absolute(self.path).at(self.path)?;
+                let start = Ok(Start::by_language(&file, assignment, languages)?);
+                let root = solver.root.clone();
+                Solver { root, file, build: None, new_root: None, start }
+                    .named(display_path(self.path))
+            }
+            _ => Submission::at(self.path, assignment, languages)?,
+        };
+        let settings = Settings::load(self.set.settings.file.as_deref())?;
+        Ok(self.set_of_one(settings, new.problem.clone(), submission))
+    }
+
+    /// The folder of the new side that corresponds to the checkout's top.
+    fn newer_root(&self) -> Result<PathBuf> {
+        if let Some(solver) = self.set.programs.iter().find_map(Listed::solver) {
+            return Ok(solver.root.clone());
+        }
+        let program = match (self.target, self.entries) {
+            (Target::Workspace { .. }, _) => None,
+            (_, [new]) => self.path_of(new),
+            _ => None,
+        };
+        match program.as_deref().and_then(Path::parent).and_then(Workspace::around) {
+            Some(workspace) => Ok(workspace.root),
+            None => workspace::root(),
+        }
+    }
+
+    /// Where a problem's reference lies, or a submission that was named by its path.
+    fn path_of(&self, new: &PlanEntry) -> Option<PathBuf> {
+        match self.target {
+            Target::Submission { submission, .. } => submission.canonicalize().ok(),
+            Target::SolverOrProblem(_) => new.problem.authoring.solutions.first().cloned(),
+            Target::Workspace { .. } | Target::Command { .. } => None,
+        }
+    }
+
+    fn load_checkout(&self, checkout: &Checkout) -> Result<Option<ProblemSet>> {
+        let overrides = checkout.overrides(self.overrides);
+        let mut settings = solvers::settings_at(&checkout.root)?;
+        settings.inputs = overrides.inputs.clone();
+        // The commit that first lists the solvers is compared too.
+        if settings.solvers.is_empty() {
+            settings.solvers.clone_from(&self.set.settings.solvers);
+        }
+        let wanted = match (self.target, &self.set.programs[..]) {
+            (Target::Workspace { only }, _) => WantedSolvers::Matching(only),
+            (_, [solver, ..]) if checkout.root.join(&solver.path).is_file() => {
+                WantedSolvers::File(&solver.path)
+            }
+            (_, [_, ..]) => return Ok(None),
+            (_, []) => return self.load_one_program(checkout, settings, &overrides),
+        };
+        let mut old = solvers::load_checkout(checkout, settings, wanted, &overrides, self.cache)?;
+        for listed in &mut old.programs {
+            if let Program::Solver(solver) = &mut listed.submission.program {
+                lead_into_own_checkout(Arc::make_mut(solver), &checkout.newer_root);
             }
         }
-        let is_checkout = !programs.is_empty();
-        if !is_checkout && let Some(first) = entries.first() {
-            let is_workspace =
-                Workspace::around(&checkout).is_some_and(|workspace| workspace.root == checkout);
-            if entries.len() > 1 || is_workspace {
-                let name = visible(first.submission.name.as_bytes());
-                return Err(Error::file(path, format!("holds none of the programs, such as {name}")).fix(
-                    "name the folder of another checkout that has the ojudge.toml; a single program \
-                     is compared with one only",
-                ));
+        // All that `--only` chooses may be new.
+        let has_only = self.target.workspace_globs().is_some_and(|globs| !globs.is_empty());
+        if old.programs.is_empty() && !(has_only && is_workspace(&checkout.root)) {
+            return Ok(None);
+        }
+        Ok(Some(old))
+    }
+
+    /// For a reference, a submission or a command, each of which is named with its problem.
+    fn load_one_program(
+        &self,
+        checkout: &Checkout,
+        settings: Settings,
+        overrides: &Overrides,
+    ) -> Result<Option<ProblemSet>> {
+        let new = &self.entries[0];
+        let load_problem =
+            || checkout.problem(new.problem, &self.set.names[0], &settings, overrides, self.cache);
+        if let Target::Command { words, .. } = self.target {
+            let Some(command) = command_in(checkout, words)? else { return Ok(None) };
+            let problem = load_problem()?;
+            return Ok(Some(self.set_of_one(settings, problem, command)));
+        }
+        let Some(path) = self.path_of(new).and_then(|path| checkout.counterpart(&path)) else {
+            return Ok(None);
+        };
+        let problem = load_problem()?;
+        let submission = match self.target {
+            Target::Submission { .. } => {
+                Submission::at(&path, problem.assignment(), &settings.languages)?
             }
-            programs.insert(ProgramId::of_entry(first), named_program(first, path, set)?);
-        }
-        Ok(Self { path, is_checkout, programs })
+            _ => Submission::own(&path, problem.assignment(), &settings.languages)?,
+        };
+        Ok(Some(self.set_of_one(settings, problem, submission)))
     }
 
-    pub fn of(&self, new: &PlanEntry) -> Option<&Submission> {
-        self.programs.get(&ProgramId::of_entry(new))
-    }
-
-    /// Keeps shards from being merged if they were compared with different programs.
-    pub fn add_to(&self, basis: &mut Basis, set: &ProblemSet) -> Result<()> {
-        for (ProgramId { problem, submission }, old) in &self.programs {
-            let digest = old.program.content_digest(&set.settings.languages)?;
-            basis.add(BasisKey::OldProgram { problem, submission }, digest);
-        }
-        Ok(())
+    /// Results are matched by name, so the old program takes that of the new one.
+    fn set_of_one(&self, settings: Settings, problem: Problem, old: Submission) -> ProblemSet {
+        let name = self.entries[0].submission.name.clone();
+        let case: Option<PathGlob> =
+            self.set.programs.first().and_then(|listed| listed.case.clone());
+        let mut set = ProblemSet::new(settings);
+        set.names.push(problem.id().into());
+        set.problems.push(problem);
+        let path = PathBuf::from(&name);
+        set.programs.push(Listed {
+            problem: 0,
+            submission: Submission { name, ..old },
+            path,
+            case,
+        });
+        set
     }
 }
 
-/// The program at `path`. Beside a solver it runs as a solver too, since confinement costs time.
-fn named_program(new: &PlanEntry, path: &Path, set: &ProblemSet) -> Result<Submission> {
-    let assignment = new.problem.assignment();
-    let languages = &set.settings.languages;
-    match &new.submission.program {
-        Program::Solver(solver) if path.is_file() => {
-            let file = std::path::absolute(path).at(path)?;
-            let start = Ok(Start::by_language(&file, assignment, languages)?);
-            let old =
-                Solver { root: solver.root.clone(), file, build: None, new_root: None, start };
-            Ok(old.named(display_path(path)))
-        }
-        _ => Submission::at(path, assignment, languages),
-    }
-}
-
-/// The program that lies in `checkout` where the new one lies in its workspace.
-fn in_checkout(
-    new: &PlanEntry,
-    checkout: &Path,
-    here: &Path,
-    set: &ProblemSet,
-) -> Result<Option<Submission>> {
-    match &new.submission.program {
-        Program::Command(words) => Ok(command_in_checkout(words, checkout, here)),
-        Program::Solver(solver) => {
-            let old =
-                solver.in_checkout(checkout, new.problem.assignment(), &set.settings.languages);
-            Ok(old.file.is_file().then(|| old.named(new.submission.name.clone())))
-        }
-        _ => submission_in_checkout(new, checkout, here, set),
-    }
+fn is_workspace(folder: &Path) -> bool {
+    Workspace::around(folder).is_some_and(|workspace| workspace.root == folder)
 }
 
 /// The same command, started at the same place of `checkout`, if it names a file that is there.
-fn command_in_checkout(words: &[OsString], checkout: &Path, here: &Path) -> Option<Submission> {
-    let below =
-        Workspace::around(here).and_then(|workspace| here.strip_prefix(workspace.root).ok());
-    let root = checkout.join(below.unwrap_or("".as_ref()));
-    let file = words
-        .iter()
-        .filter(|word| Path::new(word).is_relative())
-        .map(|word| root.join(word))
-        .find(|file| file.is_file())?;
+fn command_in(checkout: &Checkout, words: &[OsString]) -> Result<Option<Submission>> {
+    let here = current_folder()?;
+    let Some(root) = checkout.counterpart(&here) else { return Ok(None) };
+    let relative_words = words.iter().filter(|word| Path::new(word).is_relative());
+    let Some(file) = relative_words.map(|word| root.join(word)).find(|file| file.is_file()) else {
+        return Ok(None);
+    };
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let name = shell_words(&words);
     let start = Ok(Start::Command(words));
-    Some(Solver { root, file, build: None, new_root: Some(here.to_owned()), start }.named(name))
+    Ok(Some(Solver { root, file, build: None, new_root: Some(here), start }.named(name)))
 }
 
-/// For a problem's reference, or a submission that was named by its path.
-fn submission_in_checkout(
-    new: &PlanEntry,
-    checkout: &Path,
-    here: &Path,
-    set: &ProblemSet,
-) -> Result<Option<Submission>> {
-    let problem = new.problem;
-    let entry_point = new.submission.entry_point();
-    let reference =
-        problem.authoring.solutions.iter().find(|solution| {
-            entry_point.is_some_and(|entry_point| entry_point.starts_with(solution))
-        });
-    let new_path = reference.cloned().unwrap_or_else(|| here.join(&new.submission.name));
-    let Ok(new_path) = new_path.canonicalize() else { return Ok(None) };
-    let workspace = new_path.parent().and_then(Workspace::around);
-    let root = workspace.map_or(here.to_owned(), |workspace| workspace.root);
-    let Ok(below) = new_path.strip_prefix(root) else { return Ok(None) };
-
-    let old_path = checkout.join(below);
-    if !old_path.exists() {
-        return Ok(None);
+/// Leads the paths into `new_root` that an old solver's commands and variables hold into its own
+/// checkout.
+fn lead_into_own_checkout(solver: &mut Solver, new_root: &Path) {
+    let own_root = solver.root.to_string_lossy().into_owned();
+    let new_text = new_root.to_string_lossy();
+    let with_own_root = |text: &str| {
+        if !own_root.starts_with(&*new_text) {
+            return text.replace(&*new_text, &own_root);
+        }
+        // The new workspace's path is the start of this one's, which must stay as it is.
+        let parts = text.split(&own_root).map(|part| part.replace(&*new_text, &own_root));
+        parts.collect::<Vec<_>>().join(&own_root)
+    };
+    let words = match &mut solver.start {
+        Ok(Start::Command(words)) => words.iter_mut().collect(),
+        Ok(Start::Source(source)) => {
+            let commands = &mut Arc::make_mut(&mut source.language).commands;
+            let lists = [&mut commands.flags, &mut commands.build, &mut commands.run];
+            lists.into_iter().flat_map(|words| &mut words.0).collect()
+        }
+        Ok(Start::Copy(_)) | Err(_) => Vec::new(),
+    };
+    for word in words {
+        *word = with_own_root(word);
     }
-    let open = if reference.is_some() { Submission::own } else { Submission::at };
-    open(&old_path, problem.assignment(), &set.settings.languages).map(Some)
+    solver.build = solver.build.as_ref().map(|build| build.map_texts(with_own_root));
+    solver.new_root = Some(new_root.to_owned());
 }

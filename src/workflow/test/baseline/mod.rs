@@ -1,6 +1,7 @@
 //! Compares a run with an older one, case by case.
 
 pub mod change;
+pub mod checks;
 mod speed;
 pub mod totals;
 
@@ -14,6 +15,7 @@ use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionRe
 use crate::report::saved::SavedReport;
 use crate::run::plan::Plan;
 use crate::support::error::{Error, Result};
+use crate::support::files::glob::PathGlob;
 use crate::support::groups::{counted, grouped};
 use crate::support::text::display_path;
 
@@ -53,7 +55,19 @@ impl Baseline {
         }
         let mut results = saved.report.results;
         adopt_current_names(&mut results, programs);
-        for result in &mut results {
+        let mut baseline = Self { results: Vec::new(), left_out: 0, max_slowdown, is_saved: true };
+        baseline.set_results(results);
+        Ok(baseline)
+    }
+
+    /// The baseline of old programs that have yet to run. `planned` lists their cases.
+    pub fn of_planned_run(planned: Vec<SubmissionResult>, max_slowdown: Option<f64>) -> Self {
+        Self { results: planned, left_out: 0, max_slowdown, is_saved: false }
+    }
+
+    pub fn set_results(&mut self, results: Vec<SubmissionResult>) {
+        self.results = results;
+        for result in &mut self.results {
             // A program that did not compile has failed each of its cases.
             if let Some(verdict) = result.unrun() {
                 for case in &mut result.cases {
@@ -61,14 +75,15 @@ impl Baseline {
                 }
             }
         }
-        Ok(Self { results, left_out: 0, max_slowdown, is_saved: true })
     }
 
-    /// The baseline of old programs that have just run. One that could not be run excuses no
-    /// failure, nor does one that always crashes: its checkout may lack a file.
-    pub fn of_run(results: &[SubmissionResult]) -> Self {
-        let results = results.iter().filter(|result| has_really_run(result)).cloned().collect();
-        Self { results, left_out: 0, max_slowdown: None, is_saved: false }
+    /// Whether the baseline is from before reports said what each case checks.
+    pub fn lacks_checks(&self) -> bool {
+        self.cases().next().is_some() && self.cases().all(|(_, case)| case.checks.is_none())
+    }
+
+    pub fn case_ids(&self) -> HashSet<CaseId> {
+        self.cases().map(|(id, _)| id).collect()
     }
 
     pub fn cases(&self) -> impl Iterator<Item = (CaseId, &CaseResult)> {
@@ -115,6 +130,7 @@ impl Baseline {
     pub fn compare(&self, report: &Report, file: &Path) -> Changes {
         let mut changes = Changes {
             file: display_path(file),
+            against: !self.is_saved,
             max_slowdown: self.max_slowdown,
             left_out: self.left_out,
             ..Changes::default()
@@ -125,9 +141,11 @@ impl Baseline {
             seen.extend(result.cases.iter().map(|case| program.case(&case.name)));
             self.compare_verdicts(result, &mut changes);
             changes.changes.extend(self.slower_or_larger(result));
-            if let Some(direction) =
-                report.problem(&result.problem).and_then(|problem| problem.direction)
-            {
+            let direction = report.problem(&result.problem).and_then(|problem| problem.direction);
+            if direction.is_some() || self.max_slowdown.is_some() {
+                changes.changes.extend(self.missing_numbers(&program));
+            }
+            if let Some(direction) = direction {
                 totals::compare_objective(
                     &program,
                     &self.passing_cases(result),
@@ -149,12 +167,28 @@ impl Baseline {
         changes
     }
 
+    /// The older run's `JE` gave no time and no value, so it could hide any loss of those.
+    fn missing_numbers(&self, program: &ProgramId) -> Option<Change> {
+        let old = self.results.iter().find(|result| program.has_result(result))?;
+        if old.verdict != Verdict::JudgeError {
+            return None;
+        }
+        let unjudged = old.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+        let cause = unjudged.and_then(|case| case.message.lines().next());
+        let message = format!("the old program is JE: {}", cause.unwrap_or(old.summary_line()));
+        Some(Change::new(ChangeKind::NotJudged, message).failing().at_program(program))
+    }
+
     fn compare_verdicts(&self, result: &SubmissionResult, changes: &mut Changes) {
         let program = ProgramId::of_result(result);
         let former = self.cases_of(&program);
         let unrun = result.unrun();
         for case in &result.cases {
-            let before = former.get(case.name.as_str()).map(|former| Judgement::of(former));
+            let former = former.get(case.name.as_str());
+            if let Some(change) = former.and_then(|former| checks::lost_checks(former, case)) {
+                changes.changes.push(change.at_case(&program, &case.name));
+            }
+            let before = former.map(|former| Judgement::of(former));
             let now = Judgement { verdict: unrun.unwrap_or(case.verdict), credit: case.credit };
             let change = change_between(before, now);
             let is_worse = change.as_ref().is_some_and(|change| change.worse);
@@ -174,6 +208,7 @@ impl Baseline {
             if let Some(&before) = former.get(now.name.as_str())
                 && before.verdict == Verdict::Accepted
                 && now.verdict == Verdict::Accepted
+                && !checks::has_other_input(before, now)
             {
                 passing.push(PassingCase { before, now });
             }
@@ -192,9 +227,17 @@ impl Baseline {
     }
 }
 
-/// Whether an old program ran, and did more than crash on every case.
-pub fn has_really_run(result: &SubmissionResult) -> bool {
-    result.unrun().is_none() && result.count(Verdict::RuntimeError) < result.cases.len()
+/// Lets the solvers and problems that these globs cover be checked less than they were.
+pub fn allow_unchecked(changes: &mut Changes, globs: &[PathGlob]) {
+    for change in &mut changes.changes {
+        let case = Path::new(&change.problem).join(change.case.as_deref().unwrap_or_default());
+        let is_named =
+            |glob: &PathGlob| glob.covers(change.submission.as_ref()) || glob.covers(&case);
+        if change.is_about_unchecked() && globs.iter().any(is_named) {
+            change.worse = false;
+        }
+    }
+    change::sort(&mut changes.changes);
 }
 
 fn is_from_test(report: &Report) -> bool {
@@ -203,7 +246,7 @@ fn is_from_test(report: &Report) -> bool {
 
 /// Renames the saved results whose programs are spelled otherwise now. A problem's one program may
 /// have any new name, unless it is a solver, which goes by its path.
-fn adopt_current_names(saved: &mut [SubmissionResult], programs: &HashSet<ProgramId>) {
+pub fn adopt_current_names(saved: &mut [SubmissionResult], programs: &HashSet<ProgramId>) {
     let current_names =
         grouped(programs.iter().map(|program| (&program.problem, &program.submission)));
     let saved_counts = counted(saved.iter().map(|result| result.problem.clone()));

@@ -1,0 +1,70 @@
+//! An older checkout of a workspace, which `--against` judges with the settings that it has.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::locate::{Location, finish_loading};
+use super::settings::Settings;
+use crate::problem::load::manifest;
+use crate::problem::load::native::Cases;
+use crate::problem::load::overrides::Overrides;
+use crate::problem::{Problem, import};
+use crate::program::cache::Cache;
+use crate::support::error::Result;
+
+/// Both paths are absolute, and hold no links.
+pub struct Checkout {
+    pub root: PathBuf,
+    /// The workspace that is compared with this checkout.
+    pub newer_root: PathBuf,
+}
+
+impl Checkout {
+    /// What lies in this checkout where `path` lies in the newer one.
+    pub fn counterpart(&self, path: &Path) -> Option<PathBuf> {
+        let real = path.canonicalize().ok()?;
+        self.root.join(real.strip_prefix(&self.newer_root).ok()?).canonicalize().ok()
+    }
+
+    /// The newer workspace's problem that may stand in for the one at `path`, which cannot be loaded.
+    /// Cases that are downloaded or generated are often not committed, so a checkout lacks them.
+    /// `None` if the two problems' settings differ, since that would hide the change.
+    pub fn stand_in(&self, path: &Path) -> Option<PathBuf> {
+        let newer =
+            self.newer_root.join(path.strip_prefix(&self.root).ok()?).canonicalize().ok()?;
+        let settings = |folder: &Path| fs::read(folder.join(manifest::FILE_NAME)).ok();
+        if path.exists() && settings(path) != settings(&newer) {
+            return None;
+        }
+        Some(newer)
+    }
+
+    /// The caller's overrides, with this checkout's version of a checker that they name.
+    pub fn overrides(&self, overrides: &Overrides) -> Overrides {
+        let checker = overrides.checker.clone();
+        let checker = checker.map(|checker| self.counterpart(&checker).unwrap_or(checker));
+        Overrides { checker, ..overrides.clone() }
+    }
+
+    /// This checkout's version of the `newer` problem, which the user has called `name`. A problem
+    /// from outside the workspace is the same for both.
+    pub fn problem(
+        &self,
+        newer: &Problem,
+        name: &Path,
+        settings: &Settings,
+        overrides: &Overrides,
+        cache: &Cache,
+    ) -> Result<Problem> {
+        let place = if import::is_packed(name) { name } else { &newer.folders.root };
+        let Some(path) = self.counterpart(place) else { return Ok(newer.clone()) };
+        let mut problem = match Location::at(path.clone()).load(settings, Cases::Chosen, cache) {
+            Ok(problem) => finish_loading(problem, overrides, settings)?,
+            Err(_) if self.stand_in(&path).is_some() => return Ok(newer.clone()),
+            Err(error) => return Err(error),
+        };
+        // A problem at the top of a workspace is named after the checkout's folder.
+        problem.info.id.clone_from(&newer.info.id);
+        Ok(problem)
+    }
+}
