@@ -95,9 +95,7 @@ class ShowOperands(ast.NodeTransformer):
         if len(node.ops) > 1 or not isinstance(node.ops[0], ast.Eq):
             return node
         operands = shown([node.left, *node.comparators])
-        return ast.copy_location(
-            ast.Call(ast.Name(EQUAL, ast.Load()), [operands], []), node
-        )
+        return placed_at(node, ast.Call(ast.Name(EQUAL, ast.Load()), [operands], []))
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
@@ -107,8 +105,12 @@ class ShowOperands(ast.NodeTransformer):
         )
         pair = [value for value in node.args[:2] if not isinstance(value, ast.Starred)]
         if compares and len(pair) == 2:
-            node.args[:2] = [shown(pair)]
+            node.args[:2] = [placed_at(node, shown(pair))]
         return node
+
+
+def placed_at(old: ast.expr, new: ast.expr) -> ast.expr:
+    return ast.fix_missing_locations(ast.copy_location(new, old))
 
 
 def shown(pair: list[ast.expr]) -> ast.expr:
@@ -121,7 +123,7 @@ def show_operands(rewrite: Any) -> None:
 
     def rewrite_both(module: ast.Module, *arguments: Any, **keywords: Any) -> None:
         rewrite_asserts(module, *arguments, **keywords)
-        ast.fix_missing_locations(ShowOperands().visit(module))
+        ShowOperands().visit(module)
 
     rewrite.rewrite_asserts = rewrite_both
 
