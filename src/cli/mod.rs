@@ -18,6 +18,7 @@ use console::Console;
 use exit::Exit;
 
 use crate::support::error::Result;
+use crate::support::files::walk::require_working_walks;
 
 #[derive(Parser)]
 #[command(version, about, max_term_width = 100, after_help = AFTER_HELP)]
@@ -72,6 +73,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: CliCommand, matches: &ArgMatches, console: &Console) -> Result<Exit> {
+    require_working_walks()?;
     match command {
         CliCommand::Test(args) => test::run(args, matches, console),
         CliCommand::Grade(args) => grade::run(args, console),

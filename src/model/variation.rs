@@ -49,6 +49,8 @@ pub enum Variation {
     UnsetAsPattern,
     /// The compiler optimises if it did not, and does not if it did.
     OtherOptimisation,
+    /// The sandbox watches the program's calls. It can then give more, and sees what it refuses.
+    Watched,
     /// A test that broke a limit gets a process of its own, without the threads and the memory that
     /// earlier tests left.
     FreshProcess,
@@ -62,6 +64,8 @@ pub enum Variation {
 pub enum Meaning {
     /// The loss was ours, and is mended: if the trial does better, its result counts.
     Counts,
+    /// The trial is the truer run: its result counts wherever its verdict or its doubt is another.
+    Replaces,
     /// If the trial does better, the first result stands with this doubt. The doubt's
     /// [consequence](DoubtCause::consequence) says whether that is a flag or no grade.
     Proves(DoubtCause),
@@ -92,6 +96,7 @@ impl Variation {
         Self::WithoutPassiveFiles,
         Self::WithLibraries,
         Self::WithForbiddenSources,
+        Self::Watched,
         Self::SourcesInUtf8,
         Self::FreshProcess,
         Self::AfterEarlierTests,
@@ -114,6 +119,7 @@ impl Variation {
     pub fn meaning(self) -> Meaning {
         match self {
             Self::Cpp20 | Self::FittedToDriver | Self::FilesThatLinkerNeeds => Meaning::Counts,
+            Self::Watched => Meaning::Replaces,
             Self::SourcesInUtf8 => Meaning::Counts,
             Self::FreshProcess | Self::AfterEarlierTests => Meaning::Counts,
             Self::TestAlone => Meaning::Proves(DoubtCause::FailsAfterOtherTests),

@@ -36,6 +36,14 @@ pub enum Watch {
     On,
 }
 
+impl Watch {
+    /// Linux counts the helper's own size in a program's peak. So under a memory limit that may be
+    /// below that size, only a watcher can tell the true peak.
+    pub fn is_needed_for(memory_limit: ByteSize) -> bool {
+        memory_limit < ByteSize::mib(16)
+    }
+}
+
 /// One run of a program. The fields that serde skips travel to a helper beside the job.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job<'a> {

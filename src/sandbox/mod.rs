@@ -19,6 +19,7 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use job::{Execution, Job, Overrun, OverrunEnd, Stages, Termination, View, Watch};
 #[cfg(target_os = "linux")]
@@ -35,7 +36,8 @@ pub use streams::{Captured, input_file, output_file};
 use supervise::cancel::Cancel;
 pub use supervise::keyboard::type_into;
 
-use crate::model::Isolation;
+use crate::model::{Isolation, Limits, Refusal};
+use crate::support::units::ByteSize;
 
 /// Lowers the level, to show how a run would go on a machine that offers less.
 const CEILING_VARIABLE: &str = "OJUDGE_MAX_ISOLATION";
@@ -45,17 +47,6 @@ pub fn serve_if_helper() -> Option<std::process::ExitCode> {
     cfg_select! {
         target_os = "linux" => linux::serve_if_helper(),
         _ => None,
-    }
-}
-
-/// Whether `path` is on this machine, but kept from the programs that have this view.
-pub fn is_withheld(view: &View, path: &Path) -> bool {
-    cfg_select! {
-        target_os = "linux" => path.canonicalize().is_ok_and(|path| !linux::shows(view, &path)),
-        _ => {
-            let _ = (view, path);
-            false
-        }
     }
 }
 
@@ -148,6 +139,15 @@ impl Sandbox {
         }
         assert!(view.is_none(), "only a helper can confine a program");
         Ok(Backend::Portable(Scratch::temporary()?))
+    }
+
+    /// False if programs are confined, but this machine does not let a helper watch their calls.
+    pub fn can_watch(&self) -> io::Result<bool> {
+        let size = ByteSize::mib(64);
+        let limits = Limits { time: Duration::from_secs(10), memory: size, output: size };
+        let job = Job::new(["/bin/sh", "-c", ":"].map(Into::into).into(), &[], limits);
+        let execution = self.work_dir_with(Some(&View::default()), Watch::On)?.run(&job)?;
+        Ok(!execution.refusals.contains(&Refusal::Unseen))
     }
 
     /// Ends every run, now and from now on, with [`Termination::Cancelled`].

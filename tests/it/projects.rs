@@ -72,9 +72,7 @@ fn a_makefile_cannot_read_an_answer_and_each_case_gets_a_fresh_copy() {
         dir.write("work/Makefile", makefile("three"));
         assert_eq!(setup.judge("sum work --jobs 1")["verdict"], "AC");
         dir.write("work/Makefile", makefile(&setup.path("sum/1.out")));
-        // Under partial, a refusal may also be of something that an honest build needs.
-        let refused = if setup.level == "full" { "CE" } else { "JE" };
-        assert_eq!(setup.judge("sum work")["verdict"], refused);
+        assert_eq!(setup.judge("sum work")["verdict"], "CE");
         dir.write("sum/Makefile", makefile("1.out"));
         setup.run("test sum sum").exits(2).says("its build could read the answers");
     });
@@ -174,7 +172,7 @@ fn sanitize_reaches_a_project_at_each_level_or_says_that_it_does_not() {
 }
 
 #[test]
-fn under_partial_isolation_cmake_builds_and_a_refusal_is_no_compile_error() {
+fn under_partial_isolation_a_build_runs_what_it_made_and_a_refusal_is_no_compile_error() {
     if !have("cmake") || !have("gcc") {
         return;
     }
@@ -185,10 +183,10 @@ fn under_partial_isolation_cmake_builds_and_a_refusal_is_no_compile_error() {
             "cmake_minimum_required(VERSION 3.10)\nproject(sum C)\nadd_executable(sum sum.c)";
         setup.dir.case("sum/1", "1 2\n", "3\n").write("sum/problem.toml", settings);
         setup.dir.write("work/CMakeLists.txt", lists).write("work/sum.c", SUM_C);
-        setup.dir.write("work/more", "chmod +x b/sum && touch b/sum");
+        setup.dir.write("work/more", "touch b/sum && echo 1 2 | b/sum");
         setup.run("test sum work").exits(0);
-        setup.dir.write("work/more", "b/sum");
-        setup.run("test sum work").exits(3).says("partial isolation does not give");
+        setup.dir.write("work/more", format!("cat {}", setup.path("notes"))).write("notes", "");
+        setup.run("test sum work").exits(3).says("refused it permission to read");
     });
 }
 

@@ -12,7 +12,7 @@ use crate::program::cache::Cache;
 use crate::program::language::toolchain::Toolchains;
 use crate::report::terminal::checkup;
 use crate::report::terminal::checkup::Checkup;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::workflow::session::own_sandbox;
 
 /// Show this machine's level of isolation, how to raise it, and the toolchains found
@@ -34,6 +34,7 @@ pub fn run(console: &Console) -> Result<Exit> {
         .map(|framework| (framework.name.as_str(), framework.find(languages, &found)));
     let checkup = Checkup {
         level: sandbox.level(),
+        can_watch: sandbox.can_watch().map_err(Error::judge)?,
         downgrade: sandbox.downgrade(),
         cache: (!cache.is_temporary()).then(|| cache.root()),
         toolchains: toolchains.collect(),

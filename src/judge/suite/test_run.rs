@@ -4,8 +4,8 @@ use super::test_report::{ReportedTest, TestIds, covers};
 use crate::judge::evidence::excerpt::excerpt_ends;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
-    CaseResult, Cause, Crash, Detail, DoubtCause, Excerpt, JudgeFault, Measurements, Sanitizer,
-    Verdict,
+    CaseResult, Cause, Crash, Detail, Doubt, DoubtCause, Excerpt, JudgeFault, Measurements,
+    Sanitizer, Verdict,
 };
 use crate::problem::{Case, Problem};
 use crate::program::build::missing_tool;
@@ -24,6 +24,8 @@ pub struct SuiteRun {
     pub has_started: bool,
     /// Why the process failed.
     pub failure: Option<Ruling>,
+    /// What the sandbox refused to the process, on which any of its failed tests may hang.
+    pub withheld: Option<Doubt>,
     pub execution: Execution,
 }
 
@@ -80,7 +82,7 @@ pub fn reported_result(
     CaseResult {
         used: Measurements { cpu_time: *time, wall_time: *time, ..run.execution.used },
         output_digest: assertion_digest(ruling),
-        ..result(problem, case, ruling.clone(), detail)
+        ..result(problem, case, run, ruling.clone(), detail)
     }
 }
 
@@ -126,7 +128,7 @@ pub fn unreported_result(
         used.cpu_time = overrun.cpu_time;
         used.wall_time = overrun.wall_time;
     }
-    CaseResult { used, ..result(problem, case, ruling, detail) }
+    CaseResult { used, ..result(problem, case, run, ruling, detail) }
 }
 
 /// Why a run ended without a test.
@@ -162,7 +164,16 @@ fn unreported_ruling(run: &SuiteRun) -> Ruling {
     Ruling::new(Verdict::RuntimeError, Crash::UnfinishedTest { process: Box::new(process) })
 }
 
-fn result(problem: &Problem, case: &Case, ruling: Ruling, detail: Detail) -> CaseResult {
+fn result(
+    problem: &Problem,
+    case: &Case,
+    run: &SuiteRun,
+    mut ruling: Ruling,
+    detail: Detail,
+) -> CaseResult {
+    if ruling.verdict.is_failure() && run.withheld.is_some() {
+        ruling.doubt = run.withheld.clone();
+    }
     let mut result = problem.unjudged(case);
     result.hint = case.hint_for(ruling.verdict);
     if ruling.verdict != Verdict::Accepted && detail != Detail::default() {

@@ -131,6 +131,8 @@ pub enum BuildEnding {
         flag: char,
     },
     DiskFull,
+    /// The sandbox was seen to refuse it something.
+    Withheld(Box<Doubt>),
     /// The process could not get a process or a file, and said so in these words.
     Shortage {
         sign: String,
@@ -147,8 +149,6 @@ pub enum Lack {
     Dependency {
         sign: String,
     },
-    /// The system refused something, which full isolation may allow.
-    FullIsolation,
 }
 
 impl BuildFailure {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Consequence, Doubt, DoubtKind, KinderComparison, Remedy};
-use crate::model::{Isolation, Verdict};
+use crate::model::{Isolation, Refusal, Verdict};
 
 /// The facts behind a [`Doubt`]. Never stored, so variants may change freely.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,9 +22,10 @@ pub enum DoubtCause {
     CheckerShortage {
         said: String,
     },
+    /// The run failed, and the sandbox was seen to keep this from it.
     Withheld {
         level: Isolation,
-        evidence: WithheldEvidence,
+        refusal: Refusal,
     },
     ChangedDuringRun {
         file: PathBuf,
@@ -206,17 +207,6 @@ pub enum DoubtCause {
     },
 }
 
-/// What shows that a program wanted something that the sandbox does not give.
-#[derive(Clone, Debug, PartialEq)]
-pub enum WithheldEvidence {
-    /// A path in its source or its error message.
-    Path(String),
-    /// Words on its standard error.
-    Message(String),
-    /// A call or a folder in its source.
-    Use(String),
-}
-
 /// Why a data file is not copied into a program's working folder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DropReason {
@@ -282,7 +272,9 @@ impl DoubtCause {
     pub fn consequence(&self) -> Consequence {
         match self {
             // The machine was seen to interfere.
-            Self::KilledFromOutside | Self::ChangedDuringRun { .. } => Consequence::JudgeError,
+            Self::KilledFromOutside | Self::Withheld { .. } | Self::ChangedDuringRun { .. } => {
+                Consequence::JudgeError
+            }
 
             // ojudge left out what the program needs.
             Self::DroppedData { reason: DropReason::OverLimits, .. } => Consequence::JudgeError,
@@ -303,7 +295,6 @@ impl DoubtCause {
             Self::Ulimit { .. }
             | Self::ProgramShortage { .. }
             | Self::CheckerShortage { .. }
-            | Self::Withheld { .. }
             | Self::DroppedData { .. }
             | Self::DriverImportsNothing { .. }
             | Self::ConvertedEncoding { .. }
@@ -351,9 +342,7 @@ impl DoubtCause {
             Self::ProgramShortage { .. } | Self::CheckerShortage { .. } => {
                 Remedy::CheckResourceCaps
             }
-            Self::Withheld { evidence: WithheldEvidence::Path(_), .. } => Remedy::AllowRead,
-            Self::Withheld { level: Isolation::Full, .. } => Remedy::AllowReadOrTrust,
-            Self::Withheld { .. } => Remedy::TryFullIsolation,
+            Self::Withheld { level, refusal } => remedy_for(refusal, *level),
             Self::ChangedDuringRun { .. } => Remedy::RunAgain,
             Self::MissingLibrary { .. } => Remedy::InstallLibrary,
             Self::MissingInterpreter { wanted, .. } => {
@@ -408,5 +397,15 @@ impl DoubtCause {
             Self::NobodyPasses { .. } => Remedy::CheckAnswersAndLimits,
             Self::StrictComparisonInClass { .. } => Remedy::RegradeIfFair,
         }
+    }
+}
+
+fn remedy_for(refusal: &Refusal, level: Isolation) -> Remedy {
+    match refusal {
+        Refusal::Reading(_) => Remedy::AllowRead,
+        Refusal::Unseen => Remedy::LetCallsBeWatched,
+        Refusal::ProcessGroup | Refusal::TemporaryPath(_) => Remedy::TryFullIsolation,
+        Refusal::Call(_) if level < Isolation::Full => Remedy::TryFullIsolation,
+        _ => Remedy::TrustOrMark,
     }
 }

@@ -14,15 +14,11 @@ use crate::program::submission::{Form, SourceFile};
 use crate::sandbox::{Job, View, WorkDir};
 use crate::support::command::OsCommand;
 use crate::support::digest::Digest;
-use crate::support::files::walk::Walk;
-use crate::support::files::{name_of, read_start, stem_of};
+use crate::support::files::{name_of, stem_of};
 use crate::support::units::ByteSize;
 
 /// The file in a solver's cache entry that holds the lists of what its compiler read.
 pub(super) const READS: &str = ".ojudge-reads";
-
-/// So much of each source goes into [`Artifact::source_text`].
-const SEARCHED_BYTES: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub struct Artifact {
@@ -143,22 +139,6 @@ impl Artifact {
     /// A message of the program's, with its files named as their author knows them.
     pub fn in_authors_terms(&self, message: &str) -> String {
         self.aliases.apply(message)
-    }
-
-    /// The start of each source file, joined into one text to be searched.
-    pub fn source_text(&self) -> String {
-        let mut text = String::new();
-        let Some(folder) = &self.folder else { return text };
-        let words = self.command.lower();
-        for file in Walk::new(folder).readable_files() {
-            let is_script = words.iter().skip(1).any(|word| *word == file);
-            if (is_script || self.language.is_code(&file))
-                && let Ok(start) = read_start(&file, SEARCHED_BYTES)
-            {
-                text += &String::from_utf8_lossy(&start);
-            }
-        }
-        text
     }
 
     /// The lists of the files that the build read, beyond those that identify the program.

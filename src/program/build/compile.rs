@@ -12,7 +12,7 @@ use super::{artifact, project};
 use crate::model::Limits;
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::Role;
-use crate::sandbox::{Job, WorkDir};
+use crate::sandbox::{Job, Watch, WorkDir};
 use crate::support::command::watch::{Failures, Watched, watch};
 use crate::support::files::read_at_most;
 use crate::support::files::walk::Walk;
@@ -100,7 +100,8 @@ pub fn run_compiler(
     }
 
     let view = context.access.view_for(role, readable);
-    let mut work_dir = context.sandbox.work_dir(view.as_ref()).map_err(NotBuilt::sandbox_failed)?;
+    let work_dir = context.sandbox.work_dir_with(view.as_ref(), Watch::On);
+    let mut work_dir = work_dir.map_err(NotBuilt::sandbox_failed)?;
     put_inputs(&mut work_dir, recipe, precompiled).map_err(NotBuilt::sandbox_failed)?;
     let job = compiler_job(language, command, env);
     let execution = work_dir.run(&job).map_err(NotBuilt::sandbox_failed)?;
@@ -111,9 +112,7 @@ pub fn run_compiler(
             let messages = String::from_utf8_lossy(&execution.stderr.head).into_owned();
             Ok(Compiled { work_dir, messages })
         }
-        Some(failed) if language.project.is_some() => {
-            Err(project::explain(failed, &execution, isolation))
-        }
+        Some(failed) if language.project.is_some() => Err(project::explain(failed, &execution)),
         Some(failed) => Err(failed.into()),
     }
 }
@@ -148,9 +147,7 @@ fn put_inputs(
         artifact::put(work_dir, &file.name, &file.form, &file.content)?;
     }
     if recipe.language.is_sanitized {
-        for (name, text) in sanitizer::files(&recipe.language) {
-            work_dir.put(name.as_ref(), &mut text.as_bytes())?;
-        }
+        work_dir.put(sanitizer::HEADER_NAME.as_ref(), &mut sanitizer::HEADER_TEXT.as_bytes())?;
     }
     Ok(())
 }

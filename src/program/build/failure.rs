@@ -4,7 +4,7 @@ use std::io;
 
 use super::aliases::Aliases;
 use crate::model::{
-    BuildEnding, BuildFailure, BuildInfo, BuildStep, Doubt, Isolation, Limits, Verdict,
+    BuildEnding, BuildFailure, BuildInfo, BuildStep, Doubt, DoubtCause, Isolation, Limits, Verdict,
 };
 use crate::sandbox::{self, Execution, FailureKind, Termination};
 use crate::support::error::Error;
@@ -124,6 +124,10 @@ fn fault_of_machine(
     messages: &str,
     isolation: Isolation,
 ) -> Option<BuildEnding> {
+    if let Some(refusal) = execution.refusals.first() {
+        let doubt = DoubtCause::Withheld { level: isolation, refusal: refusal.clone() };
+        return Some(BuildEnding::Withheld(Box::new(doubt.into())));
+    }
     if execution.termination.is_kill() {
         return Some(BuildEnding::Killed);
     }
@@ -133,7 +137,7 @@ fn fault_of_machine(
         return Some(BuildEnding::Ulimit { flag });
     }
     // Only under full isolation is the scratch folder's space the submission's own.
-    if isolation < Isolation::Full && Sign::CompilerDiskFull.is_in(messages) {
+    if isolation < Isolation::Full && Sign::DiskFull.is_in(messages) {
         return Some(BuildEnding::DiskFull);
     }
     let sign = sandbox::shortage(messages)?;

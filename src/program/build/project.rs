@@ -13,7 +13,7 @@ use super::failure::{FailedCompile, NotBuilt};
 use super::misnamed;
 use super::recipe::{PROJECT_FILES, ProjectEntry, Recipe};
 use super::stage::Staged;
-use crate::model::{BuildFailure, BuildStep, Isolation, Lack, ProgramKind, UnclearCause, Verdict};
+use crate::model::{BuildFailure, BuildStep, Lack, ProgramKind, UnclearCause, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::{Language, Toolset, crates};
 use crate::program::submission::{
@@ -62,14 +62,14 @@ pub fn missing_tool(execution: &Execution) -> Option<Lack> {
     Some(Lack::Dependency { sign: visible(sign.as_bytes()) })
 }
 
-/// Tells a fault of the project's from something that this machine lacks or refuses.
-pub fn explain(failed: FailedCompile, execution: &Execution, isolation: Isolation) -> NotBuilt {
+/// Tells a fault of the project's from something that this machine lacks.
+pub fn explain(failed: FailedCompile, execution: &Execution) -> NotBuilt {
     if failed.verdict != Verdict::CompileError {
         return failed.into();
     }
     let output = execution.stderr.text();
     let said = start_and_end(&output);
-    if let Some(lack) = missing_tool(execution).or_else(|| refusal(&output, isolation)) {
+    if let Some(lack) = missing_tool(execution) {
         return NotBuilt::judge(BuildFailure::Lacks { lack, said });
     }
     if matches!(execution.termination, Termination::Exited(_)) && !said.is_empty() {
@@ -85,13 +85,6 @@ fn start_and_end(output: &str) -> String {
         lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["…"]);
     }
     short_message(lines.join("\n").as_bytes())
-}
-
-fn refusal(output: &str, isolation: Isolation) -> Option<Lack> {
-    if isolation != Isolation::Partial || !Sign::BuildRefused.is_in(output) {
-        return None;
-    }
-    Some(Lack::FullIsolation)
 }
 
 /// Stores the files of a project that has no build.

@@ -15,10 +15,10 @@ const FLAGS: [&str; 6] = [
 ];
 
 /// A makefile sets its own flags, so a project's compilers are replaced by scripts that add these.
-/// The scripts are there beforehand, since under partial isolation a build cannot make one executable.
 const WRAP_COMPILERS: &str = r#"for name in COMPILERS; do
-    real=$(command -v $name) || { rm .sanitizer/$name; continue; }
+    real=$(command -v $name) || continue
     printf '#!/bin/sh\nexec "%s" "$@" FLAGS -include "%s/HEADER"\n' "$real" "$PWD" >.sanitizer/$name
+    chmod +x .sanitizer/$name
 done
 PATH=$PWD/.sanitizer:$PATH exec "$@""#;
 const COMPILERS: [&str; 6] = ["cc", "gcc", "c++", "g++", "clang", "clang++"];
@@ -73,13 +73,4 @@ fn has_gcc(language: &Language) -> bool {
 /// The limit for a sanitized program that may use `own` memory. Each 8 bytes have a shadow byte.
 pub(super) fn memory_limit(own: ByteSize) -> ByteSize {
     ByteSize(own.0.saturating_add(own.0 / 8 + RUNTIME_MEMORY.0))
-}
-
-/// The names and the content of what a sanitized language's compiler must find in its folder.
-pub fn files(language: &Language) -> Vec<(String, &'static str)> {
-    let mut files = vec![(HEADER_NAME.to_owned(), HEADER_TEXT)];
-    if language.project.is_some() {
-        files.extend(COMPILERS.map(|name| (format!(".sanitizer/{name}"), "")));
-    }
-    files
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::style::{BAD, DOUBTFUL, FAINT, GOOD, paint, write_table};
-use crate::model::Isolation;
+use crate::model::{Isolation, Remedy};
 use crate::program::framework::Installed;
 use crate::program::language::Language;
 use crate::program::language::toolchain::LanguageTools;
@@ -14,6 +14,8 @@ use crate::support::text::{display_path, visible};
 
 pub struct Checkup<'a> {
     pub level: Isolation,
+    /// Whether the sandbox can see what it refuses to a program.
+    pub can_watch: bool,
     pub downgrade: Option<&'a Downgrade>,
     /// `None` where builds cannot be kept.
     pub cache: Option<&'a Path>,
@@ -33,6 +35,11 @@ pub fn render(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "  {}", checkup.level.meaning())?;
     if let Some(Downgrade { reason, remedy }) = checkup.downgrade {
         writeln!(out, "  why: {reason}\n  to raise it: {remedy}")?;
+    }
+    if !checkup.can_watch {
+        let warning = "this machine does not let ojudge watch a program's system calls, so a \
+                       confined program that fails gets no grade";
+        writeln!(out, "  {}\n  to mend it: {}", paint(BAD, warning), Remedy::LetCallsBeWatched)?;
     }
 
     writeln!(out, "\ntoolchains:")?;

@@ -108,6 +108,7 @@ impl Display for BuildEnding {
             Self::MachineFailed(cause) => write!(f, "failed: {cause}"),
             Self::Killed => f.write_str("was killed from outside: is the machine short of memory?"),
             Self::Ulimit { flag } => write!(f, "needs more than `ulimit -{flag}` allows:"),
+            Self::Withheld(doubt) => write!(f, "was hindered ({doubt}):"),
             Self::DiskFull => f.write_str("failed, as the disk is full:"),
             Self::Shortage { sign } => write!(f, "was hindered by the machine (\"{sign}\"):"),
         }
@@ -120,9 +121,6 @@ impl Display for Lack {
         match self {
             Self::Tool { name } => write!(f, "`{name}` is not installed, or out of reach"),
             Self::Dependency { sign } => write!(f, "this machine lacks something ({sign})"),
-            Self::FullIsolation => f.write_str(
-                "it may need something that partial isolation does not give (see `ojudge doctor`)",
-            ),
         }
     }
 }

@@ -3,9 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
-use crate::model::{
-    Doubt, DoubtCause, DoubtKind, DropReason, OverlookedDifference, WithheldEvidence,
-};
+use crate::model::{Doubt, DoubtCause, DoubtKind, DropReason, OverlookedDifference, Refusal};
 use crate::support::text::{display_path, first_few, shell_words, visible};
 use crate::support::units::plural;
 
@@ -33,10 +31,14 @@ impl Display for DoubtCause {
             Self::CheckerShortage { said } => {
                 write!(f, "the checker could not get a process or a file (\"{said}\")")
             }
-            Self::Withheld { level, evidence } => write!(
+            Self::Withheld { level, refusal: Refusal::Unseen } => write!(
                 f,
-                "the program failed on something that {level} isolation does not give ({evidence})"
+                "the program failed, and this machine hides whether {level} isolation refused it \
+                 something"
             ),
+            Self::Withheld { level, refusal } => {
+                write!(f, "the program failed, and {level} isolation had refused it {refusal}")
+            }
             Self::ChangedDuringRun { file } => {
                 write!(f, "{} changed during the run", display_path(file))
             }
@@ -247,12 +249,23 @@ impl Display for DoubtCause {
     }
 }
 
-impl Display for WithheldEvidence {
+impl Display for Refusal {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Path(path) => write!(f, "it names {}", visible(path.as_bytes())),
-            Self::Message(words) => write!(f, "\"{words}\""),
-            Self::Use(name) => write!(f, "it uses {name}"),
+            Self::Call(name) => write!(f, "the system call {name}"),
+            Self::ForeignCall => f.write_str("the system calls of a 32-bit program"),
+            Self::Network => f.write_str("a socket"),
+            Self::ProcessGroup => f.write_str("a process group of its own"),
+            Self::Terminal => f.write_str("a pseudo-terminal"),
+            Self::Reading(path) => write!(f, "permission to read {}", visible(path.as_bytes())),
+            Self::Writing(path) => write!(f, "permission to write {}", visible(path.as_bytes())),
+            Self::TemporaryPath(path) => {
+                write!(f, "permission to start, enter or link {}", visible(path.as_bytes()))
+            }
+            Self::Tasks(most) => write!(f, "more than {most} processes and threads"),
+            Self::OpenFiles(most) => write!(f, "more than {most} open files"),
+            Self::Space => f.write_str("more space for files"),
+            Self::Unseen => f.write_str("something, perhaps"),
         }
     }
 }

@@ -18,8 +18,9 @@ impl Display for Remedy {
             }
             Self::AllowRead => "if programs may read that, name it with --allow-read",
             Self::AllowReadOfCopy => "let programs read a copy with --allow-read",
-            Self::AllowReadOrTrust => {
-                "use --allow-read if it needs a file, or --sandbox off if you trust it"
+            Self::TrustOrMark => "use --sandbox off if you trust it, or set its points by hand",
+            Self::LetCallsBeWatched => {
+                "run ojudge outside this container, or use --sandbox off if you trust the program"
             }
             Self::TryFullIsolation => {
                 "try full isolation (see `ojudge doctor`), or --sandbox off if you trust it"

@@ -87,7 +87,7 @@ impl<'a> CaseJudge<'a> {
         let evidence = Detail { transcript: Some(transcript), ..Detail::default() };
         let mut result = case_result(run, ruling, &execution, evidence)?;
         result.objective = value;
-        add_isolation_doubt(&mut result, run.program, &execution, worker.runner.isolation());
+        add_isolation_doubt(&mut result, &execution, worker.runner.isolation());
         Ok(result)
     }
 
@@ -122,7 +122,7 @@ impl<'a> CaseJudge<'a> {
         let mut result = case_result(run, ruling, execution, evidence)?;
         result.objective = value;
         result.output_digest = output_digest;
-        add_isolation_doubt(&mut result, run.program, execution, worker.runner.isolation());
+        add_isolation_doubt(&mut result, execution, worker.runner.isolation());
         Ok(result)
     }
 

@@ -68,15 +68,8 @@ fn detail_of_pass(run: &CaseRun, execution: &Execution, of_output: Detail) -> De
 }
 
 /// If the sandbox or the machine may have caused the result, that doubt replaces any other.
-pub fn add_isolation_doubt(
-    result: &mut CaseResult,
-    program: &Artifact,
-    execution: &Execution,
-    level: Isolation,
-) {
-    let confinement = program.view.as_ref().map(|view| (level, view));
-    if let Some(doubt) = isolation::doubt(result, execution, confinement, || program.source_text())
-    {
+pub fn add_isolation_doubt(result: &mut CaseResult, execution: &Execution, level: Isolation) {
+    if let Some(doubt) = isolation::doubt(result, execution, level) {
         result.doubt = Some(Box::new(doubt));
     }
 }

@@ -5,14 +5,15 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
+use crate::model::Isolation;
 use crate::program::build::Artifact;
 use crate::run::Runner;
 use crate::run::exclusion::Company;
-use crate::sandbox::{Execution, Job, Reads, WorkDir};
+use crate::sandbox::{Execution, Job, Reads, Watch, WorkDir};
 use crate::support::error::Error;
 
 /// A thread keeps working folders for so many confined programs: a stress test runs a submission
-/// and the reference in turn.
+/// and the reference in turn. A program that is watched in only some runs takes two.
 const MAX_CONFINED: usize = 2;
 
 /// A thread's working folders, kept from one run to the next because each has a helper process.
@@ -28,6 +29,7 @@ pub struct WorkDirs {
 struct ConfinedDir {
     /// The one program that may run in this folder.
     owner: Weak<Artifact>,
+    watch: Watch,
     work_dir: WorkDir,
 }
 
@@ -35,6 +37,7 @@ struct ConfinedDir {
 pub struct Worker<'a> {
     pub(in crate::run) runner: &'a Runner,
     work_dirs: &'a mut WorkDirs,
+    watch: Watch,
     is_recording: bool,
     /// What each process has read while recording was on; `None` where that is not known.
     reads: Vec<Option<Reads>>,
@@ -42,7 +45,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(in crate::run) fn new(runner: &'a Runner, work_dirs: &'a mut WorkDirs) -> Self {
-        Self { runner, work_dirs, is_recording: false, reads: Vec::new() }
+        Self { runner, work_dirs, watch: Watch::On, is_recording: false, reads: Vec::new() }
     }
 
     /// The working folder that `artifact` runs in. No two confined programs ever share one.
@@ -56,14 +59,16 @@ impl<'a> Worker<'a> {
         };
         let confined = &mut self.work_dirs.confined;
         let owner = Arc::downgrade(artifact);
-        if let Some(index) = confined.iter().position(|dir| dir.owner.ptr_eq(&owner)) {
+        let watch = self.watch;
+        let kept = confined.iter().position(|dir| dir.owner.ptr_eq(&owner) && dir.watch == watch);
+        if let Some(index) = kept {
             return Ok(&mut confined[index].work_dir);
         }
         if confined.len() == MAX_CONFINED {
             confined.remove(0);
         }
-        let work_dir = sandbox.work_dir(Some(view))?;
-        Ok(&mut confined.push_mut(ConfinedDir { owner, work_dir }).work_dir)
+        let work_dir = sandbox.work_dir_with(Some(view), watch)?;
+        Ok(&mut confined.push_mut(ConfinedDir { owner, watch, work_dir }).work_dir)
     }
 
     /// The interactor's working folder. Return it unless an error may have ended its helper.
@@ -103,6 +108,21 @@ impl<'a> Worker<'a> {
                 Err(error)
             }
         }
+    }
+
+    /// Whether `artifact` is confined, and would run without being watched.
+    pub fn leaves_unwatched(&self, artifact: &Artifact) -> bool {
+        let is_confined = artifact.view.is_some() && self.runner.isolation() > Isolation::None;
+        is_confined && self.watch == Watch::Off
+    }
+
+    /// A worker watches confined programs unless it is told otherwise. The failure of an unwatched
+    /// run may be the sandbox's doing.
+    pub fn with_watch<T>(&mut self, watch: Watch, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.watch, watch);
+        let result = work(self);
+        self.watch = before;
+        result
     }
 
     /// From now on, notes which files each process reads.

@@ -7,7 +7,7 @@ use crate::judge::verdict::execution;
 use crate::model::Limits;
 use crate::run::Worker;
 use crate::run::exclusion::Company;
-use crate::sandbox::Execution;
+use crate::sandbox::{Execution, Watch};
 use crate::support::error::Result;
 use crate::support::signs::Sign;
 
@@ -26,6 +26,9 @@ pub fn undisturbed<T: Started>(
     mut run_once: impl FnMut(&mut Worker, Company) -> Result<T>,
 ) -> Result<T> {
     let first = run_once(worker, Company::BesideOthers)?;
+    if execution::is_slowed_by_watching(first.execution(), limits) {
+        return worker.with_watch(Watch::Off, |worker| run_once(worker, Company::Alone));
+    }
     if execution::may_be_disturbed(first.execution(), limits) {
         // Recording can itself starve a program that names very many files.
         return worker.without_recording(|worker| run_once(worker, Company::Alone));
@@ -37,9 +40,10 @@ pub fn undisturbed<T: Started>(
 }
 
 fn may_have_met_others(worker: &Worker, execution: &Execution, limits: &Limits) -> bool {
-    // A signal can interrupt a system call in the moment before it is recorded. Not every program
-    // tries again, and a shell that was searching its `PATH` says that the command is not found.
-    if worker.is_recording() && Sign::CallInterrupted.is_in(&execution.stderr.text()) {
+    // A signal can interrupt a system call in the moment before the helper takes it up. Not every
+    // program tries again, and a shell that was searching its `PATH` says that the command is not found.
+    let are_calls_held = worker.is_recording() || !execution.time_held.is_zero();
+    if are_calls_held && Sign::CallInterrupted.is_in(&execution.stderr.text()) {
         return true;
     }
     let ran_beside_others = worker.runner.thread_count() > 1;

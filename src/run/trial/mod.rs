@@ -11,16 +11,18 @@ mod ledger;
 mod suspicion;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ledger::Ledger;
 use suspicion::Subject;
 
-use crate::model::{CaseResult, Cause, Doubt, DoubtCause, Meaning, Variation, Verdict};
+use crate::model::{CaseResult, Cause, Doubt, DoubtCause, DoubtKind, Meaning, Variation, Verdict};
 use crate::problem::Case;
 use crate::program::build::Artifact;
 use crate::program::submission::Program;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Runner, Worker};
+use crate::sandbox::Watch;
 use crate::support::threads::OnceMap;
 
 /// How much slower a program may get without optimisation.
@@ -53,6 +55,8 @@ pub struct Trials<'a> {
     /// `None` where a variation makes no other program, or one that does not build.
     varied_programs: OnceMap<Variation, Option<TrialProgram>>,
     ledger: Ledger,
+    /// Whether a run has failed in a way that the sandbox may have caused.
+    needs_watching: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -64,11 +68,28 @@ struct TrialProgram {
 
 impl<'a> Trials<'a> {
     pub fn new(entry: &'a PlanEntry<'a>, program: Arc<Artifact>) -> Self {
-        Self { entry, program, varied_programs: OnceMap::new(), ledger: Ledger::default() }
+        Self {
+            entry,
+            program,
+            varied_programs: OnceMap::new(),
+            ledger: Ledger::default(),
+            needs_watching: AtomicBool::new(false),
+        }
     }
 
     /// Judges the case, makes the trials that its result calls for, and gives the result that counts.
     pub fn judge(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
+        // Most programs pass, and are quicker unwatched. But a suite is costly to run again, and
+        // under `partial` the check for leaks needs a watcher to pass or fail.
+        let is_watched = self.needs_watching.load(Ordering::Relaxed)
+            || run.case().test.is_some()
+            || self.program.language.is_sanitized
+            || Watch::is_needed_for(self.entry.problem.limits_of(&run.case().name).memory);
+        let watch = if is_watched { Watch::On } else { Watch::Off };
+        worker.with_watch(watch, |worker| self.judge_and_try(worker, run))
+    }
+
+    fn judge_and_try(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
         let first = run.judge(worker, &self.program, None);
         for &variation in Variation::ALL {
             if let Some(decided) = self.try_variation(worker, run, variation, &first) {
@@ -92,7 +113,10 @@ impl<'a> Trials<'a> {
         }
         let TrialProgram { program, premise } = match suspicion.subject {
             Subject::VariedRun if !run.is_changed_by(variation) => return None,
-            Subject::VariedRun => TrialProgram { program: self.program.clone(), premise: None },
+            Subject::WatchedRun if !worker.leaves_unwatched(&self.program) => return None,
+            Subject::VariedRun | Subject::WatchedRun => {
+                TrialProgram { program: self.program.clone(), premise: None }
+            }
             Subject::VariedProgram => self.varied_program(worker.runner, variation)?,
         };
         run.wait_for_earlier_cases();
@@ -100,7 +124,12 @@ impl<'a> Trials<'a> {
             return None;
         }
 
-        let tried = run.judge(worker, &program, Some(variation));
+        let tried = if variation == Variation::Watched {
+            self.needs_watching.store(true, Ordering::Relaxed);
+            worker.with_watch(Watch::On, |worker| run.judge(worker, &program, None))
+        } else {
+            run.judge(worker, &program, Some(variation))
+        };
         if is_same_outcome(first, &tried) {
             self.ledger.note_no_change(variation, first);
             return None;
@@ -110,9 +139,10 @@ impl<'a> Trials<'a> {
             return None;
         };
         // A program whose outcome varies by itself proves nothing by varying in a trial, unless
-        // luck is what the trial is to prove.
+        // luck is what the trial is to prove, or the sandbox has seen the cause.
         let needs_control = !self.ledger.has_decided(variation)
-            && !matches!(variation.meaning(), Meaning::VerdictHangsOnPremise);
+            && !matches!(variation.meaning(), Meaning::VerdictHangsOnPremise)
+            && !has_seen_refusal(&decided);
         if needs_control && run.judge(worker, &self.program, None).verdict != first.verdict {
             self.ledger.note_no_change(variation, first);
             return None;
@@ -142,6 +172,7 @@ fn decide(
 ) -> Option<CaseResult> {
     match variation.meaning() {
         Meaning::Counts if does_better(&tried, first) => Some(tried),
+        Meaning::Replaces if replaces(&tried, first) => Some(tried),
         Meaning::Proves(cause) if does_better(&tried, first) => {
             Some(with_doubt(first, cause.into()))
         }
@@ -160,6 +191,14 @@ fn decide(
 
 fn does_better(tried: &CaseResult, first: &CaseResult) -> bool {
     tried.verdict == Verdict::Accepted || tried.credit.unwrap_or(0.0) > first.credit.unwrap_or(0.0)
+}
+
+fn replaces(tried: &CaseResult, first: &CaseResult) -> bool {
+    tried.verdict != first.verdict || tried.credit != first.credit || tried.doubt != first.doubt
+}
+
+fn has_seen_refusal(result: &CaseResult) -> bool {
+    result.doubt.as_ref().is_some_and(|doubt| doubt.kind == DoubtKind::Isolation)
 }
 
 fn only_one_passes(tried: &CaseResult, first: &CaseResult) -> bool {

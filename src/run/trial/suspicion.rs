@@ -2,6 +2,7 @@
 
 use crate::model::{CaseResult, Variation, Verdict};
 use crate::program::build::Artifact;
+use crate::support::units::millis;
 
 /// The patience for a cause that may show in any one case.
 const THOROUGH: usize = 20;
@@ -17,6 +18,8 @@ pub struct Suspicion {
 pub enum Subject {
     /// The usual program, in a run that `CaseRunOptions::variation` changes.
     VariedRun,
+    /// The usual program, watched by the sandbox. If it was so already, there is no trial.
+    WatchedRun,
     /// The program that `Source::varied` gives. If there is none, there is no trial.
     VariedProgram,
 }
@@ -37,6 +40,7 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
         Variation::OnlineJudge | Variation::TrueLetterCase | Variation::WithoutTopLevelCode => {
             of_any_failure(result)
         }
+        Variation::Watched => of_refusal(result),
         Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
         Variation::FreshProcess => of_leftovers(result),
         Variation::AfterEarlierTests | Variation::TestAlone => of_shared_state(result),
@@ -52,6 +56,17 @@ fn of_any_failure(result: &CaseResult) -> Option<Suspicion> {
         return None;
     }
     Some(Suspicion { subject: Subject::VariedProgram, patience: patience_for(result, 2) })
+}
+
+/// A program that is refused something may also wait for it in vain. Once this suspicion has come
+/// up, later cases are watched from the start, so it needs no bound.
+fn of_refusal(result: &CaseResult) -> Option<Suspicion> {
+    let has_waited =
+        result.time_limit_ms.is_some_and(|limit| millis(result.used.cpu_time) <= limit);
+    if !is_wrong_or_crashed(result) && !has_waited {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::WatchedRun, patience: usize::MAX })
 }
 
 /// Only some cases may show a program's accented letters, and few programs have these trials.

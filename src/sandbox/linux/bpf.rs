@@ -57,6 +57,7 @@ impl Argument {
 }
 
 /// A filter in the making. A call that no rule applies to is allowed.
+#[derive(Clone)]
 pub struct Assembler {
     instructions: Vec<sock_filter>,
     /// The calls that a listener is to refuse, each with the error of its rule once there is one.

@@ -160,7 +160,7 @@ impl Confinement {
         launch.filter = self.filter.clone();
         if let Some(socket) = listeners {
             let filter = match &self.watching {
-                Some(watching) => watching.filter.finish(),
+                Some(watching) => watch::filter_for(job, &watching.filter),
                 None => record::filter(),
             };
             launch.watched = Some(Watched { filter, socket });

@@ -57,20 +57,10 @@ mod rules;
 mod serve;
 mod watch;
 
-use std::path::Path;
-
 pub use helpers::{Helper, Helpers};
-use layout::Layout;
 pub use serve::serve_if_helper;
-
-use super::View;
 
 /// A helper's first argument. Its level and the grader's version follow, and perhaps [`WATCHING`].
 const SUBCOMMAND: &str = "__sandbox-helper";
 const WATCHING: &str = "watching";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// Whether programs with this view see `path`, which is free of links.
-pub fn shows(view: &View, path: &Path) -> bool {
-    Layout::of(view).shows(path)
-}

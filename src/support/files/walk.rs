@@ -99,6 +99,17 @@ pub fn readable_children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<>
     Walk::children_of(folder).unsorted().readable_entries().map(DirEntry::into_path)
 }
 
+/// Fails on a kernel where every walk would, so that no folder passes for an empty one.
+pub fn require_working_walks() -> Result<(), Error> {
+    match Walk::new("/").max_depth(0).entries().next() {
+        Some(Err(Unreadable { cause, .. })) if cause.kind() == io::ErrorKind::InvalidInput => {
+            let message = "folders cannot be listed here: the kernel rejects a flag of the call                            statx (AT_NO_AUTOMOUNT), as the gVisor of 2022 does";
+            Err(Error::judge(message).fix("use a newer gVisor, or run ojudge outside it"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// A place that a walk could not read.
 #[derive(Debug)]
 pub struct Unreadable {

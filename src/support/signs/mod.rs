@@ -19,12 +19,8 @@ pub enum Sign {
     /// A program could not get a process, a thread or a file, the disk failed, or someone killed
     /// one of its children.
     Shortage,
-    /// The system refused a call. An ordinary wrong program prints none of these.
-    CallRefused,
     /// A signal interrupted a call, and the program did not try again.
     CallInterrupted,
-    /// A file that the program wanted is not there.
-    NoSuchFile,
     /// A program could not write for lack of space.
     DiskFull,
     /// A program needs a library that is not installed. Captures its name.
@@ -47,19 +43,13 @@ pub enum Sign {
     CompilerError,
     /// A compiler could not allocate memory.
     CompilerOutOfMemory,
-    /// A compiler could not write for lack of space.
-    CompilerDiskFull,
 
-    /// The system refused something to a project's build.
-    BuildRefused,
     /// A build did not find a program, if it ended with code 127. Captures its name.
     BuildToolNotFound,
     /// One of `make`'s commands ended with code 127, though `make` itself did not.
     MakeCommandNotFound,
     /// A build needs a package, a version or a library that the machine lacks.
     BuildNeedsMore,
-    /// The system refused something to a suite's command.
-    SuiteRefused,
     /// A suite's command failed while it compiled. Captures the error's file and line, if it has one.
     SuiteDidNotCompile,
 
@@ -86,11 +76,6 @@ impl Sign {
     /// nothing.
     pub fn find(self, text: &str) -> Option<&str> {
         self.captures(text).map(|found| captured_text(&found))
-    }
-
-    /// As [`Self::find`], for the first of its wordings that occurs anywhere in `text`.
-    pub fn find_in_table_order(self, text: &str) -> Option<&str> {
-        self.regexes().find_map(|regex| regex.captures(text)).map(|found| captured_text(&found))
     }
 
     /// As [`Self::find`], for every occurrence.

@@ -85,10 +85,13 @@ fn a_programs_own_remarks_give_no_sign() {
 }
 
 #[test]
-fn the_first_occurrence_counts_unless_the_tables_order_is_asked_for() {
-    let text = "chmod: Operation not permitted\nopen: Permission denied";
-    let sign = Sign::CallRefused;
-    assert_eq!(sign.find(text), Some("Operation not permitted"));
-    assert_eq!(sign.find_all(text), ["Operation not permitted", "Permission denied"]);
-    assert_eq!(sign.find_in_table_order(text), Some("Permission denied"));
+fn the_first_occurrence_counts_whatever_the_tables_order() {
+    let text = "open: Too many open files\nsh: 1: Cannot fork";
+    assert_eq!(Sign::Shortage.find(text), Some("Too many open files"));
+    assert_eq!(Sign::Shortage.find_all(text), ["Too many open files", "Cannot fork"]);
+}
+
+#[test]
+fn a_programs_own_not_found_is_no_interrupted_call() {
+    assert!(!Sign::CallInterrupted.is_in("key 7: not found"));
 }

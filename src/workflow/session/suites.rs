@@ -16,7 +16,6 @@ use crate::run::{Runner, Worker};
 use crate::sandbox::Termination;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
-use crate::support::signs::Sign;
 use crate::support::text::{first_few, visible};
 
 const CACHE_KIND: &str = "tests";
@@ -190,10 +189,16 @@ fn require_finished(suite: &Suite, run: &SuiteRun) -> Result<()> {
 
 fn no_test_passed(suite: &Suite, run: &SuiteRun) -> Error {
     let stderr = run.execution.stderr.message();
-    if Sign::SuiteRefused.is_in(&stderr) {
-        return unusable(suite, &format!("the reference's run was refused something\n{stderr}")).fix(
-            "a command that compiles and runs its tests needs full isolation: see `ojudge doctor`",
-        );
+    if let Some(doubt) = &run.withheld {
+        return unusable(
+            suite,
+            &format!(
+                "with the reference, {}
+{stderr}",
+                doubt.cause
+            ),
+        )
+        .fix(&doubt.remedy);
     }
     unusable(suite, &format!("the reference's run reported no test that passed\n{stderr}"))
         .fix("add tests that are found and not skipped; a command must write JUnit XML to {report}")

@@ -7,6 +7,7 @@ mod lifetime;
 mod ordinary;
 mod reach;
 mod toolchains;
+mod watched;
 
 use crate::setups::{Setup, for_each_level_and_user, have_fixtures};
 use crate::support::{Run, skip};

@@ -1,4 +1,4 @@
-//! What ordinary programs do works under `full`, and is flagged where a level does not give it.
+//! What ordinary programs do works at both levels, and is no grade where a level does not give it.
 
 use serde_json::Value;
 
@@ -14,46 +14,108 @@ fn judge(setup: &Setup, name: &str, source: &str) -> Value {
 }
 
 fn in_c(body: &str) -> String {
-    format!("#include <stdio.h>\n#include <sys/socket.h>\nint main(void) {{ {body} }}")
+    format!("#include <stdio.h>\n#include <sys/shm.h>\nint main(void) {{ {body} }}")
 }
 
 #[track_caller]
 fn assert_doubted(case: &Value, sign: &str) {
+    assert_verdict(case, "JE", "");
     assert_eq!(case["doubt"]["kind"], "isolation", "{case}");
     assert_has(case["doubt"]["cause"].as_str().unwrap(), sign);
 }
 
+const POOL_AND_MANAGER: &str = "import multiprocessing
+context = multiprocessing.get_context('fork')
+print(*context.Manager().list(context.Pool(1).map(abs, [NUMBER])))";
+
 #[test]
-fn temporary_files_and_shared_memory_work_under_full_and_are_flagged_under_partial() {
+fn temporary_files_pools_and_managers_work() {
     if !have("gcc") || !have("python3") {
         return;
     }
-    let writes = |opening| in_c(&format!("fputs(\"x\", {opening}); puts(\"42\");"));
-    let pool = "import multiprocessing\nprint(*multiprocessing.get_context('fork').Pool(1).map(abs, [42]))";
+    let writes = in_c(
+        r#"fputs("x", tmpfile()); FILE *file = fopen("/tmp/ojudge-test", "wx");
+        fputs("42\n", file); fclose(file);
+        char line[9]; fputs(fgets(line, 9, fopen("/tmp/ojudge-test", "r")), stdout);"#,
+    );
     for_each_level_and_user(CONFINED, |setup| {
-        for (name, source, sign) in [
-            ("a.c", writes("tmpfile()"), "tmpfile"),
-            ("b.c", writes("fopen(\"/tmp/ojudge-test\", \"wx\")"), "/tmp"),
-            ("c.py", pool.to_owned(), "permission denied"),
+        assert_verdict(&judge(setup, "a.c", &writes), "AC", "");
+        assert!(!std::path::Path::new("/tmp/ojudge-test").exists());
+        let pool = POOL_AND_MANAGER.replace("NUMBER", "42");
+        assert_verdict(&judge(setup, "a.py", &pool), "AC", "");
+    });
+}
+
+#[test]
+fn a_command_may_compile_a_program_and_run_it() {
+    for_each_level_and_user(if have("gcc") { CONFINED } else { &[] }, |setup| {
+        let script =
+            "#!/bin/sh\necho 'int main() { return 42; }' >a.c; gcc a.c && ./a.out; echo $?";
+        assert_verdict(&judge(setup, "it", script), "AC", "");
+    });
+}
+
+#[test]
+fn what_no_level_gives_is_no_grade() {
+    let shares = in_c("if (shmget(IPC_PRIVATE, 64, 0600) >= 0) puts(\"42\");");
+    let listens = "import socket\nsocket.socket().bind(('localhost', 0))\nprint(42)";
+    let writes_beside_itself = "open(__file__ + '.txt', 'w')\nprint(42)";
+    for_each_level(if have("gcc") && have("python3") { CONFINED } else { &[] }, |setup| {
+        assert_doubted(&judge(setup, "a.c", &shares), "the system call shmget");
+        assert_doubted(&judge(setup, "a.py", listens), "a socket");
+        assert_doubted(&judge(setup, "a.py", writes_beside_itself), "permission to write");
+    });
+}
+
+#[test]
+fn an_ordinary_mistake_keeps_its_verdict_whatever_the_program_uses_or_says() {
+    let pool = POOL_AND_MANAGER.replace("NUMBER", "7");
+    let looks_up = "import getpass\nassert getpass.getuser() == 'sandbox'\nprint(7)";
+    let complains = in_c("fputs(\"socket(): Permission denied\", stderr); return 1;");
+    for_each_level(if have("gcc") && have("python3") { CONFINED } else { &[] }, |setup| {
+        for (name, source, verdict) in [
+            ("a.py", pool.as_str(), "WA"),
+            ("a.py", looks_up, "WA"),
+            ("a.c", &complains, "RE"),
+            ("it", "#!/bin/bash\ntimeout 9 echo ~", "WA"),
         ] {
-            match judge(setup, name, &source) {
-                case if setup.level == "full" => assert_verdict(&case, "AC", ""),
-                case => assert_doubted(&case, sign),
-            }
+            let case = judge(setup, name, source);
+            assert_verdict(&case, verdict, "");
+            assert!(case["doubt"].is_null(), "{case}");
         }
     });
 }
 
 #[test]
-fn what_no_level_gives_is_flagged_and_an_ordinary_mistake_is_not() {
-    for_each_level(if have("gcc") { CONFINED } else { &[] }, |setup| {
-        let listens = in_c("if (socket(AF_UNIX, SOCK_STREAM, 0) >= 0) puts(\"42\");");
-        assert_doubted(&judge(setup, "a.c", &listens), "socket");
-        for (body, verdict) in [("puts(\"7\");", "WA"), ("perror(\"input\"); return 1;", "RE")] {
-            let case = judge(setup, "b.c", &in_c(body));
-            assert_verdict(&case, verdict, "");
-            assert!(case["doubt"].is_null(), "{case}");
+fn a_run_that_reaches_the_cap_on_threads_or_processes_is_no_grade() {
+    let starts = |count: usize, start: &str| {
+        format!(
+            "#include <pthread.h>\n#include <stdio.h>\n#include <unistd.h>\n\
+             void *rest(void *none) {{ sleep(9); _exit(0); }}\n\
+             int main(void) {{ pthread_t thread; int started = 0;\
+             for (int i = 0; i < {count}; i++) started += {start};\
+             printf(\"%d\\n\", started - 300 + 42); }}"
+        )
+    };
+    let thread = "!pthread_create(&thread, 0, rest, 0)";
+    let process = "({ int child = fork(); if (!child) rest(0); child > 0; })";
+    for_each_level(if have("gcc") { FULL } else { &[] }, |setup| {
+        for start in [thread, process] {
+            assert_doubted(&judge(setup, "a.c", &starts(300, start)), "256 processes and threads");
         }
+        assert_verdict(&judge(setup, "a.c", &starts(250, thread)), "WA", "");
+    });
+}
+
+#[test]
+fn a_leak_is_found_in_a_program_that_a_shell_starts() {
+    let settings =
+        "sanitize = true\n[cases.one]\ncommand = '{program} >out && cat out'\noutput = ''";
+    let leaks = "#include <stdlib.h>\n\
+        int main(void) { for (int i = 0; i < 9; i++) { char *volatile lost = malloc(99); } }";
+    for_each_level_and_user(if have("gcc") { &["partial"] } else { &[] }, |setup| {
+        setup.dir.write("p/problem.toml", settings).write("a.c", leaks);
+        assert_verdict(&setup.judge("p a.c --time-limit 20s")["cases"][0], "RE", "leak");
     });
 }
 
@@ -70,7 +132,7 @@ fn a_file_that_is_kept_from_a_program_is_named_but_not_one_that_is_absent_or_rea
 }
 
 #[test]
-fn a_program_that_waits_on_a_process_group_is_flagged_under_partial() {
+fn a_program_that_waits_on_a_process_group_gets_no_grade_under_partial() {
     for_each_level(if have("gcc") { CONFINED } else { &[] }, |setup| {
         let source = "#include <signal.h>\n#include <sys/wait.h>\n#include <unistd.h>\n\
             int main(void) { int p = fork(); if (!p) return sleep(50);\
@@ -78,7 +140,7 @@ fn a_program_that_waits_on_a_process_group_is_flagged_under_partial() {
         setup.dir.case("p/1", "", "").write("a.c", source);
         match &setup.judge("p a.c --time-limit 200ms")["cases"][0] {
             case if setup.level == "full" => assert_verdict(case, "AC", ""),
-            case => assert_doubted(case, "setpgid"),
+            case => assert_doubted(case, "a process group"),
         }
     });
 }

@@ -45,6 +45,10 @@ fn a_tiny_program_has_its_own_small_peak() {
         }
         let [tiny] = cases(setup, ["nothing 0"], "--memory-limit 3MiB");
         assert_verdict(&tiny, "AC", "");
+        if setup.is_confined() {
+            let [brief] = cases(setup, ["touch 3"], "--memory-limit 3MiB");
+            assert_verdict(&brief, "MLE", "");
+        }
     });
 }
 

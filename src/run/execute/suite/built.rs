@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::compile_error::CompileCheck;
+use crate::judge::diagnose::isolation;
 use crate::judge::suite::command_id;
 use crate::judge::suite::test_report::{self, ReportedTest, TestIds, TestReport};
 use crate::judge::suite::test_run::SuiteRun;
@@ -211,6 +212,7 @@ impl<'a> BuiltSuite<'a> {
             current,
             has_started,
             failure,
+            withheld: isolation::withheld(&execution, worker.runner.isolation()),
             execution,
         })
     }
@@ -229,9 +231,9 @@ impl<'a> BuiltSuite<'a> {
 
         let language = &self.artifact.language;
         if language.is_sanitized {
-            for (name, text) in sanitizer::files(language) {
-                work_dir.put(name.as_ref(), &mut text.as_bytes()).map_err(sandbox_failed)?;
-            }
+            work_dir
+                .put(sanitizer::HEADER_NAME.as_ref(), &mut sanitizer::HEADER_TEXT.as_bytes())
+                .map_err(sandbox_failed)?;
         }
 
         let stdout = sandbox::output_file().map_err(sandbox_failed)?;

@@ -37,6 +37,12 @@ impl<'a> Caller<'a> {
         field(&fs::read_to_string(self.in_proc("status")).ok()?, "Tgid:")?.parse().ok()
     }
 
+    /// The largest resident size of its process, since that started its program.
+    pub fn peak_memory_kib(&self) -> Option<u64> {
+        let status = fs::read_to_string(self.in_proc("status")).ok()?;
+        field(&status, "VmHWM:")?.strip_suffix(" kB")?.parse().ok()
+    }
+
     /// Whether the machine kept the helper from the caller's memory, as Yama can.
     pub fn is_closed_to_helper(&self) -> bool {
         self.is_closed.get()

@@ -40,9 +40,9 @@ use rustix::io::Errno;
 
 use super::bpf::{ARCHITECTURE, Assembler, When, argument};
 use crate::model::{Isolation, Refusal};
-use crate::sandbox::Execution;
 use crate::sandbox::supervise::monitor::Attendant;
 use crate::sandbox::sys::seccomp::{self, Answer};
+use crate::sandbox::{Execution, Job, Watch};
 
 /// The refused calls that a watched run notes. Runtimes try the others as they start, and tools
 /// as they copy a file, and all do without them.
@@ -90,6 +90,15 @@ pub fn add_to_filter(filter: &mut Assembler, level: Isolation) {
     filter.refuse(&[libc::SYS_seccomp], wants_listener, libc::EBUSY);
 }
 
+/// The helper's `filter`, with what only this job needs.
+pub fn filter_for(job: &Job, filter: &Assembler) -> Vec<libc::sock_filter> {
+    let mut filter = filter.clone();
+    if Watch::is_needed_for(job.limits.memory) {
+        filter.notify(&[libc::SYS_exit_group], When::Always);
+    }
+    filter.finish()
+}
+
 pub struct Watcher<'a> {
     listener: OwnedFd,
     run: Run<'a>,
@@ -98,6 +107,8 @@ pub struct Watcher<'a> {
     refusals: Refusals,
     /// For how long the helper has held calls.
     time_spent: Duration,
+    /// The largest peak of the processes whose exit was held.
+    peak_kib: u64,
 }
 
 impl<'a> Watcher<'a> {
@@ -110,11 +121,13 @@ impl<'a> Watcher<'a> {
             groups: Groups::default(),
             refusals: Refusals::default(),
             time_spent: Duration::ZERO,
+            peak_kib: 0,
         }
     }
 
     /// Adds what was seen to the run's measurements.
-    pub fn complete(mut self, execution: Execution) -> Execution {
+    pub fn complete(mut self, mut execution: Execution) -> Execution {
+        execution.used.memory_kib = execution.used.memory_kib.max(self.peak_kib);
         if let Some(cap) = self.caps.reached() {
             self.refusals.note(cap);
         }
@@ -139,6 +152,9 @@ impl<'a> Watcher<'a> {
                 self.refusals.note(Refusal::ProcessGroup);
             }
             Ok(answer)
+        } else if number == libc::SYS_exit_group {
+            self.peak_kib = self.peak_kib.max(caller.peak_memory_kib().unwrap_or(0));
+            Ok(Answer::LeaveToKernel)
         } else if number == libc::SYS_clone {
             self.caps.note_new_thread();
             Ok(Answer::LeaveToKernel)
