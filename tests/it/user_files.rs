@@ -36,6 +36,8 @@ fn a_report_replaces_no_input_by_any_of_its_names() {
     }
     dir.run("test sum s --report markdown=sum/statement.md").exits(2).says("of the problem");
     dir.run("test sum --report json=s -- sh s").exits(2).says("would replace the program");
+    dir.write("words.txt", "a");
+    dir.run("test sum s --allow-read words.txt --report json=words.txt").exits(2).says("data");
     dir.run("verify sum --report csv=sum/1.out").exits(2).says("a case's answer");
     assert_eq!([dir.read("sum/1.out"), dir.read("sum/statement.md")], ["3\n", "Add."]);
     dir.run("test sum s").exits(0);

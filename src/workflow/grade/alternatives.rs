@@ -28,6 +28,8 @@ pub struct Alternatives<'a> {
 enum Alternative<'a> {
     /// Canvas's numbered names are the student's own, as for the parts of one program.
     AsNamed(&'a HandIn),
+    /// The copies before Canvas's last ones count.
+    PreviousCopies(&'a HandIn),
     /// The teacher has chosen this file.
     File(&'a HandIn, String),
 }
@@ -108,6 +110,8 @@ impl<'a> Alternatives<'a> {
             alternatives.extend(rivals.take(MOST_RIVALS));
         }
         alternatives
+            .extend(hand_in.with_previous_copies.as_deref().map(Alternative::PreviousCopies));
+        alternatives
     }
 
     /// `None` if the alternative has no program to run.
@@ -120,7 +124,9 @@ impl<'a> Alternatives<'a> {
 
     fn answer_under(&self, alternative: &Alternative, problem: &str) -> Result<AnswerFiles> {
         match alternative {
-            Alternative::AsNamed(hand_in) => answer::under(self.intake, None, hand_in, problem),
+            Alternative::AsNamed(hand_in) | Alternative::PreviousCopies(hand_in) => {
+                answer::under(self.intake, None, hand_in, problem)
+            }
             Alternative::File(hand_in, name) => {
                 let name = Spanned::new(0..0, name.clone());
                 let choice = FileChoice::supposed(self.intake.adjustments, &name);

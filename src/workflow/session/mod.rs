@@ -22,6 +22,7 @@ use crate::program::cache::Cache;
 use crate::run::{Observer, Runner, Tool};
 use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Result};
+use crate::support::files::user::Role;
 
 pub struct Session<'a> {
     pub set: ProblemSet,
@@ -74,6 +75,7 @@ impl<'a> Session<'a> {
         let sandbox = Arc::new(sandbox);
         self.frontend.on_sandbox(&sandbox)?;
         let languages = self.set.settings.languages.clone();
+        self.frontend.user_files().may_read(Role::ProgramData, &settings.allow_read)?;
         let access = settings.access(&self.set.problems, &self.cache, self.frontend)?;
         Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
     }

@@ -29,7 +29,8 @@ fn numbered_files_are_parts_where_the_program_needs_them_all() {
     course.grade("");
     assert_eq!(["1", "2", "3"].map(|id| course.cell(id, "total")), ["100", "0", "100"]);
     assert_eq!(course.cell("2", "notes"), "");
-    assert_ne!(course.cell("4", "total"), "100");
+    assert_eq!(course.cell("4", "total"), "");
+    assert_has(&course.cell("4", "notes"), "does better with other copies");
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::support::text::decode;
 /// How much of a source is searched for another file's name.
 const SEARCHED_BYTES: u64 = 1 << 20;
 
-/// A student's files, in the two ways in which their numbered names can be read.
+/// A student's files, in the ways in which their numbered names can be read.
 #[derive(Default)]
 pub struct Copies {
     /// One copy of each file, the teacher's choice or else the last, under the first's name:
@@ -27,8 +27,63 @@ pub struct Copies {
     /// The files if the numbers are the student's own, as in `step-1.c` and `step-2.c`. Empty if
     /// that would change nothing.
     pub as_named: Vec<StudentFile>,
+    /// As `latest`, but with the copy before the last. Empty if no file has one.
+    pub previous: Vec<StudentFile>,
     /// The sources among `as_named` that could also be copies of one another.
     pub numbered_sources: Vec<PathBuf>,
+}
+
+/// The files whose names could be those of one file's copies.
+struct Versions {
+    /// The name of the first upload.
+    name: String,
+    earlier: Vec<StudentFile>,
+    /// The teacher's choice, or else the last upload.
+    last: StudentFile,
+    is_chosen: bool,
+}
+
+impl Versions {
+    fn renamed(&self, copy: &StudentFile) -> StudentFile {
+        StudentFile { name: self.name.clone(), ..copy.clone() }
+    }
+
+    /// Whether another reading of these files could give another result.
+    fn is_open(&self) -> bool {
+        !self.is_chosen && !self.last.is_report()
+    }
+
+    fn previous(&self) -> Option<&StudentFile> {
+        if self.is_open() { self.earlier.last() } else { None }
+    }
+
+    fn chosen_copy(&self) -> Option<ChosenCopy> {
+        if self.earlier.is_empty() || self.is_chosen {
+            return None;
+        }
+        Some(ChosenCopy {
+            file: FileInUpload { name: self.name.clone(), upload: self.last.upload },
+            cause: DoubtCause::ChosenCopy {
+                latest: self.last.name.clone(),
+                earlier: self.earlier.iter().map(|copy| copy.name.clone()).collect(),
+            },
+        })
+    }
+
+    /// Whether the numbers may be the student's. `all` are the versions of all of their files.
+    fn may_be_named(&self, all: &[Self], classifier: Classifier) -> bool {
+        if !self.is_open() {
+            return false;
+        }
+        if self.earlier.is_empty() {
+            // Another file, such as a makefile, may know this one by its number.
+            let has_others = all.iter().filter(|other| !other.last.is_report()).count() > 1;
+            let are_single = all.iter().all(|other| other.earlier.is_empty());
+            return self.last.name != self.name && !is_zip(&self.name) && has_others && are_single;
+        }
+        // Under the first name, an old header or data file would be found in the new one's place.
+        classifier.is_source(&self.name) || self.earlier.iter().all(|copy| copy.name != self.name)
+    }
 }
 
 pub fn tell_apart(
@@ -38,9 +93,42 @@ pub fn tell_apart(
 ) -> Copies {
     let (attachments, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| file.attachment.is_some());
-    if attachments.is_empty() {
-        return Copies { latest: others, ..Copies::default() };
+    let all = versions_of(classifier, attachments, choices);
+    let mut copies = Copies::default();
+
+    if all.iter().any(|versions| versions.previous().is_some()) {
+        copies.previous = others.clone();
+        for versions in &all {
+            copies.previous.push(versions.renamed(versions.previous().unwrap_or(&versions.last)));
+        }
     }
+
+    let (named, renamed): (Vec<_>, Vec<_>) =
+        all.iter().partition(|versions| versions.may_be_named(&all, classifier));
+    if !named.is_empty() {
+        copies.as_named = others.clone();
+        copies.as_named.extend(renamed.iter().map(|versions| versions.renamed(&versions.last)));
+        for file in
+            named.iter().flat_map(|versions| versions.earlier.iter().chain([&versions.last]))
+        {
+            if classifier.is_source(&file.name) {
+                copies.numbered_sources.push(file.path.clone());
+            }
+            copies.as_named.push(file.clone());
+        }
+    }
+
+    copies.chosen = all.iter().filter_map(Versions::chosen_copy).collect();
+    copies.latest = others;
+    copies.latest.extend(all.iter().map(|versions| versions.renamed(&versions.last)));
+    copies
+}
+
+fn versions_of(
+    classifier: Classifier,
+    attachments: Vec<StudentFile>,
+    choices: &[FileChoice],
+) -> Vec<Versions> {
     let names: HashSet<_> = attachments.iter().map(|file| file.name.clone()).collect();
     let deliberate = names_quoted_in_code(classifier, &attachments);
     let by_name = grouped(
@@ -48,49 +136,15 @@ pub fn tell_apart(
             .into_iter()
             .map(|file| (first_name(classifier, &file.name, &names, &deliberate), file)),
     );
-    let has_several_copies = by_name.values().any(|copies| copies.len() > 1);
-    let has_several_files = by_name.values().flatten().filter(|file| !file.is_report()).count() > 1;
-
     let is_chosen = |file: &StudentFile| choices.iter().any(|choice| choice.is_original_of(file));
-    let mut result = Copies { latest: others.clone(), as_named: others, ..Copies::default() };
-    let mut may_be_named = false;
+    let mut all = Vec::new();
     for (name, mut copies) in by_name {
         copies.sort_by_key(|copy| (is_chosen(copy), copy.attachment));
-        let Some((last, earlier)) = copies.split_last() else { continue };
-        let renamed = StudentFile { name: name.clone(), ..last.clone() };
-        if !earlier.is_empty() && !is_chosen(last) {
-            result.chosen.push(ChosenCopy {
-                file: FileInUpload { name: name.clone(), upload: last.upload },
-                cause: DoubtCause::ChosenCopy {
-                    latest: last.name.clone(),
-                    earlier: earlier.iter().map(|copy| copy.name.clone()).collect(),
-                },
-            });
+        if let Some(last) = copies.pop() {
+            all.push(Versions { name, earlier: copies, is_chosen: is_chosen(&last), last });
         }
-
-        let is_source = classifier.is_source(&name);
-        let keeps_names = if earlier.is_empty() {
-            // Another file, such as a makefile, may know this one by its number.
-            last.name != name && has_several_files && !has_several_copies && !is_zip(&name)
-        } else {
-            // Under the first name, an old header or data file would be found in the new one's place.
-            is_source || !names.contains(&name)
-        };
-        if keeps_names && !is_chosen(last) && !last.is_report() {
-            may_be_named = true;
-            if is_source {
-                result.numbered_sources.extend(copies.iter().map(|copy| copy.path.clone()));
-            }
-            result.as_named.extend(copies);
-        } else {
-            result.as_named.push(renamed.clone());
-        }
-        result.latest.push(renamed);
     }
-    if !may_be_named {
-        result.as_named.clear();
-    }
-    result
+    all
 }
 
 /// The name under which the file was first uploaded. `deliberate` names only look like a copy's.

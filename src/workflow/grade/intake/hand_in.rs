@@ -23,7 +23,9 @@ pub struct HandIn {
     pub feedback_upload_name: Option<String>,
     /// The same work, if the numbers in its files' names are the student's and not Canvas's.
     pub as_named: Option<Box<Self>>,
-    /// In such a hand-in: the sources that could also be copies of one another.
+    /// The same work, with the copy before the last of each file that has several.
+    pub with_previous_copies: Option<Box<Self>>,
+    /// In a hand-in `as_named`: the sources that could also be copies of one another.
     pub numbered_sources: Vec<PathBuf>,
     /// The earliest first. Most layouts have one upload, whose date is empty.
     pub(super) upload_dates: Vec<String>,

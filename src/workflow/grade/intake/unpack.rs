@@ -128,14 +128,26 @@ impl<'a> Unpacker<'a> {
             );
         }
         let copies = copies::tell_apart(intake.classifier, fetched, &choices);
-        if !copies.as_named.is_empty() {
-            let empty = HandIn { numbered_sources: copies.numbered_sources, ..hand_in.clone() };
-            let own_quota = &mut Quota::new(STUDENT_LIMITS);
-            let as_named = self.with_files(intake, empty, copies.as_named, own_quota)?;
-            hand_in.as_named = Some(Box::new(as_named));
-        }
+        let numbered = HandIn { numbered_sources: copies.numbered_sources, ..hand_in.clone() };
+        let previous = self.other_reading(intake, hand_in.clone(), copies.previous)?;
+        hand_in.as_named = self.other_reading(intake, numbered, copies.as_named)?;
+        hand_in.with_previous_copies = previous;
         hand_in.chosen_copies = copies.chosen;
         self.with_files(intake, hand_in, copies.latest, quota)
+    }
+
+    /// The hand-in with these `files` in place of those that count, if there are any.
+    fn other_reading(
+        &mut self,
+        intake: &Intake,
+        hand_in: HandIn,
+        files: Vec<StudentFile>,
+    ) -> Result<Option<Box<HandIn>>> {
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let hand_in = self.with_files(intake, hand_in, files, &mut Quota::new(STUDENT_LIMITS))?;
+        Ok(Some(Box::new(hand_in)))
     }
 
     /// Adds the files to the hand-in, each zip as a folder.
