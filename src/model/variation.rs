@@ -47,8 +47,8 @@ pub enum Variation {
     UnsetAsZero,
     /// Local variables without a value start as a bit pattern that is far from 0.
     UnsetAsPattern,
-    /// The compiler optimises if it did not, and does not if it did.
-    OtherOptimisation,
+    /// The compiler does not optimise, as on most students' machines.
+    WithoutOptimisation,
     /// The sandbox watches the program's calls. It can then give more, and sees what it refuses.
     Watched,
     /// A test that broke a limit gets a process of its own, without the threads and the memory that
@@ -106,7 +106,7 @@ impl Variation {
         Self::WithoutTopLevelCode,
         Self::UnsetAsZero,
         Self::UnsetAsPattern,
-        Self::OtherOptimisation,
+        Self::WithoutOptimisation,
         Self::LineAtATime,
         Self::OtherEncoding,
     ];
@@ -126,7 +126,7 @@ impl Variation {
             Self::OtherEncoding => Meaning::OutcomeHangsOnPremise,
             Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,
             Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),
-            Self::UnsetAsZero | Self::UnsetAsPattern | Self::OtherOptimisation => {
+            Self::UnsetAsZero | Self::UnsetAsPattern | Self::WithoutOptimisation => {
                 Meaning::VerdictHangsOnPremise
             }
             Self::WithLeftOutData

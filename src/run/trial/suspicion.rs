@@ -45,7 +45,7 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
         Variation::FreshProcess => of_leftovers(result),
         Variation::AfterEarlierTests | Variation::TestAlone => of_shared_state(result),
         Variation::LineAtATime => of_buffered_input(result),
-        Variation::UnsetAsZero | Variation::UnsetAsPattern | Variation::OtherOptimisation => {
+        Variation::UnsetAsZero | Variation::UnsetAsPattern | Variation::WithoutOptimisation => {
             of_unset_variable(program, result)
         }
     }

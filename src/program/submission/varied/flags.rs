@@ -35,9 +35,12 @@ pub fn with_unset_variables_filled(source: &Source, filling: &str) -> Option<Sou
 }
 
 /// A function that lacks its `return` often returns the right value, unless it is optimised.
-pub fn with_other_optimisation(source: &Source) -> Option<Source> {
-    // The level of a project is not known, and a makefile most often names none.
-    testing_luck(source, &[if source.language.optimises() { "-O0" } else { "-O2" }])
+pub fn without_optimisation(source: &Source) -> Option<Source> {
+    // A project's level is in its makefile.
+    if source.language.project.is_none() && !source.language.optimises() {
+        return None;
+    }
+    testing_luck(source, &["-O0"])
 }
 
 fn testing_luck(source: &Source, flags: &[&str]) -> Option<Source> {

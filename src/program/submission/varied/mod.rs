@@ -29,7 +29,7 @@ impl Source {
             Variation::OnlineJudge => flags::with_online_judge(self),
             Variation::UnsetAsZero => flags::with_unset_variables_filled(self, "zero"),
             Variation::UnsetAsPattern => flags::with_unset_variables_filled(self, "pattern"),
-            Variation::OtherOptimisation => flags::with_other_optimisation(self),
+            Variation::WithoutOptimisation => flags::without_optimisation(self),
             Variation::SourcesInUtf8 => encoding::in_utf8(self),
             Variation::OtherEncoding => encoding::in_other_encoding(self),
             Variation::TrueLetterCase => letter_case::with_true_names(self),
