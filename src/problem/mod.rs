@@ -80,6 +80,16 @@ pub struct ProblemSuite {
     pub is_public: bool,
     /// The tests, where the problem lists them.
     pub stated: Vec<ListedTest>,
+    /// Set once the reference's run has found the tests.
+    pub reference_run: Option<ReferenceRun>,
+}
+
+/// How a suite's run with the reference went.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ReferenceRun {
+    pub cpu_time: Duration,
+    /// The exit code was 0. That of a command need not be.
+    pub has_succeeded: bool,
 }
 
 /// A test of a suite, before it is a case.

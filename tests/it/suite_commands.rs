@@ -185,6 +185,33 @@ fn random_names_cost_nothing_and_no_secret_name_reaches_a_student() {
     assert_lacks(&dir.read("results.json"), &["22193521"]);
 }
 
+#[test]
+fn a_failure_that_the_report_lacks_is_flagged() {
+    if !have("node") {
+        return;
+    }
+    let tests = "describe('a', () => { require('node:test').after(() => equal(m.open, 0)); \
+        it('is', () => equal(m.a, 1)); });";
+    let dir = with_node_tests(tests, "exports.a = 1; exports.open = 0;");
+    dir.write("work/m.js", "exports.a = 1; exports.open = 1;");
+    assert_eq!(cases(&dir.judge("p work"))[0]["doubt"]["kind"], "test_report");
+}
+
+#[test]
+fn a_name_that_is_no_pattern_for_itself_still_selects_its_test() {
+    if !have("node") {
+        return;
+    }
+    let tests = "it('ends', () => m.end()); it(`it's (1+1)`, () => equal(m.two, 2));";
+    let dir = with_node_tests(tests, "exports.end = () => {}; exports.two = 2;");
+    dir.write(
+        "p/problem.toml",
+        settings(&NODE.replace("m.test", "--test-name-pattern=\".*{test}\" m.test")),
+    );
+    dir.write("work/m.js", "exports.end = () => process.exit(3); exports.two = 2;");
+    assert_eq!(verdicts(&dir.judge("p work")), "RE AC");
+}
+
 /// Runs the tests `one` and `two`, or the one that its second argument names.
 const C_TESTS: &str = r#"#include <stdio.h>
 #include <string.h>
@@ -251,7 +278,7 @@ fn sanitize_reaches_what_a_command_compiles() {
 
     let past_the_sanitizers = settings(&format!("/usr/bin/{C_COMMAND}"));
     dir.write("p/problem.toml", past_the_sanitizers);
-    dir.run("test p work --sanitize").exits(3).says("sanitizers");
+    dir.run("test p work --sanitize").exits(3).says("`sanitize` did not reach check");
 }
 
 #[test]

@@ -159,6 +159,8 @@ pub enum DoubtCause {
     TestsEndedTogether,
     /// A test that failed passes in a process of its own.
     FailsAfterOtherTests,
+    /// A suite's command failed, as it does not with the reference, and reported only passes.
+    CommandFailedUnreported,
     StrictComparison(KinderComparison),
 
     // Several cases of one result.
@@ -249,6 +251,7 @@ impl DoubtCause {
             | Self::RunsOnImport { .. }
             | Self::TestsEndedTogether => DoubtKind::Driver,
             Self::FailsAfterOtherTests => DoubtKind::TestOrder,
+            Self::CommandFailedUnreported => DoubtKind::TestReport,
             Self::ConvertedEncoding { .. } => DoubtKind::Encoding,
             Self::IncludeOutOfReach { .. } | Self::IncludeInOtherCase { .. } => DoubtKind::Include,
             Self::OnlineJudgeUndefined => DoubtKind::Macro,
@@ -324,6 +327,7 @@ impl DoubtCause {
             | Self::WrongExitCode { .. }
             | Self::OutputInFile { .. }
             | Self::FailsAfterOtherTests
+            | Self::CommandFailedUnreported
             | Self::StrictComparison(_)
             | Self::StrictComparisonInCases { .. }
             | Self::StrictComparisonInClass { .. }
@@ -385,6 +389,7 @@ impl DoubtCause {
             Self::WrongExitCode { .. } => Remedy::AskForExitCodeZero,
             Self::OutputInFile { file } => Remedy::UseOutputFile { file: file.clone() },
             Self::TestsEndedTogether => Remedy::RunTestsAlone,
+            Self::CommandFailedUnreported => Remedy::RunCommandByHand,
             Self::FailsAfterOtherTests => Remedy::ReviewSharedState,
             Self::StrictComparison(kinder) => Remedy::Compare(*kinder),
 

@@ -104,6 +104,8 @@ pub enum DoubtKind {
     Uninitialised,
     /// A test fails after other tests, and passes alone.
     TestOrder,
+    /// A suite's command failed, though its report has only passes.
+    TestReport,
     /// A regrade gave the same program another verdict.
     Unstable,
     /// Nobody's program builds, nobody passes a case, or most of a class agree on another answer.
@@ -114,7 +116,7 @@ impl DoubtKind {
     /// Whether such a doubt is about points that the program may not deserve, and so matters for a
     /// pass too.
     pub fn may_have_won_points(self) -> bool {
-        matches!(self, Self::Language | Self::Uninitialised | Self::Unstable)
+        matches!(self, Self::Language | Self::TestReport | Self::Uninitialised | Self::Unstable)
     }
 }
 

@@ -59,6 +59,7 @@ pub enum Remedy {
         file: PathBuf,
     },
     RunTestsAlone,
+    RunCommandByHand,
     ReviewSharedState,
     CheckBuildSettings,
     CheckAnswersAndLimits,

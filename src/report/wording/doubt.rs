@@ -191,6 +191,9 @@ impl Display for DoubtCause {
             Self::FailsAfterOtherTests => {
                 write!(f, "the test fails after the tests before it, and passes alone")
             }
+            Self::CommandFailedUnreported => {
+                write!(f, "the tests' command failed, though its report has only passes")
+            }
             Self::TestsEndedTogether => write!(
                 f,
                 "the tests' command ended without reporting several tests, and all of them failed"
@@ -306,6 +309,7 @@ pub fn label(kind: DoubtKind) -> &'static str {
         DoubtKind::Encoding => "source not in UTF-8",
         DoubtKind::Include => "include not found",
         DoubtKind::Library => "library not installed",
+        DoubtKind::TestReport => "failure outside the tests",
         DoubtKind::TestOrder => "order of tests",
         DoubtKind::Macro => "macro not defined",
         DoubtKind::Interpreter => "interpreter not installed",

@@ -88,6 +88,9 @@ impl Display for Remedy {
             Self::ReviewSharedState => {
                 "look for a global or static variable that outlives a test; if the task allows that, reset it before each test"
             }
+            Self::RunCommandByHand => {
+                "run the command by hand: a hook may fail, or the program may crash after the last test"
+            }
             Self::RunTestsAlone => "put {test} into the command, so that each is then run alone",
             Self::CheckBuildSettings => {
                 "suspect the problem first: check its supplied files and the compiler's flags"

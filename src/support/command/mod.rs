@@ -110,7 +110,7 @@ impl Command {
     }
 
     /// The shell that reads the command's line, be it one that the user's own words start.
-    pub fn shell(&self) -> Option<Shell> {
+    fn shell(&self) -> Option<Shell> {
         match self {
             Self::Words(words) => Shell::started_by(words.first()?, words.get(1)?),
             Self::Line { shell, .. } => Some(*shell),

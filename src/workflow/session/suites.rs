@@ -8,7 +8,7 @@ use crate::judge::suite::test_report::TestIds;
 use crate::judge::suite::test_run::SuiteRun;
 use crate::model::{Crash, Verdict};
 use crate::problem::load::native::with_tests;
-use crate::problem::{ListedTest, Problem, ProblemSuite};
+use crate::problem::{ListedTest, Problem, ProblemSuite, ReferenceRun};
 use crate::program::build::{NotBuilt, missing_tool};
 use crate::program::submission::{Program, SourceFile, Suite};
 use crate::run::execute::suite::BuiltSuite;
@@ -29,6 +29,7 @@ struct FoundTests {
     /// The tests that the reference passes.
     tests: Vec<ListedTest>,
     skipped: Vec<String>,
+    reference_run: Option<ReferenceRun>,
 }
 
 /// The problem with a case for each test, found now or on an earlier run, and a warning if the
@@ -40,13 +41,15 @@ pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, 
     });
     let mut tests = Vec::new();
     let mut skipped = Vec::new();
-    for outcome in outcomes {
+    let mut measured = problem.clone();
+    for (suite, outcome) in measured.suites.iter_mut().zip(outcomes) {
         let found = outcome?;
+        suite.reference_run = found.reference_run;
         tests.push(found.tests);
         skipped.extend(found.skipped);
     }
 
-    let finished = with_tests(problem, tests)?;
+    let finished = with_tests(&measured, tests)?;
     if skipped.is_empty() {
         return Ok((finished, None));
     }
@@ -64,7 +67,7 @@ fn tests_of(
     reference: Option<&Program>,
 ) -> Result<FoundTests> {
     if !stated.is_empty() {
-        return Ok(FoundTests { tests: stated.clone(), skipped: Vec::new() });
+        return Ok(FoundTests { tests: stated.clone(), skipped: Vec::new(), reference_run: None });
     }
     let Some(reference) = reference else {
         let cause = "has a suite, but no reference whose run would find its tests";
@@ -120,7 +123,12 @@ fn find_by_running(
         ));
     }
     let audience = if problem.is_public_suite(suite) { Audience::Public } else { Audience::Secret };
+    let reference_run = ReferenceRun {
+        cpu_time: run.execution.used.cpu_time,
+        has_succeeded: run.failure.is_none(),
+    };
     Ok(FoundTests {
+        reference_run: Some(reference_run),
         tests: name_cases(&passed, audience),
         skipped: skipped.iter().map(|known| full_name(&known.test)).collect(),
     })

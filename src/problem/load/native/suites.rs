@@ -66,6 +66,7 @@ pub fn suites(
             program: suite.program(&settings.languages),
             suite,
             is_public: declared.is_public,
+            reference_run: None,
             stated: declared.stated_tests(),
         });
     }

@@ -15,7 +15,7 @@ use crate::judge::suite::test_report::{self, ReportedTest, TestIds, TestReport};
 use crate::judge::suite::test_run::SuiteRun;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Cause, Limits, Verdict};
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Problem, ReferenceRun};
 use crate::program::build::{Artifact, NotBuilt, require_sanitizer};
 use crate::program::framework::select::{self, NO_TEST, TestName};
 use crate::program::framework::{PROGRESS, REPORT, WANTED};
@@ -27,7 +27,7 @@ use crate::run::execute::case_run::{CaseRun, CaseRunOptions};
 use crate::run::execute::worker::{sandbox_failed, unreadable_output};
 use crate::run::{Runner, Worker};
 use crate::sandbox::{self, Stages, WorkDir};
-use crate::support::command::{Shell, Template, quote_unless_plain};
+use crate::support::command::{Template, fill_quoted};
 use crate::support::error::{Error, Result};
 use crate::support::files::read_at_most;
 use crate::support::units::ByteSize;
@@ -162,8 +162,15 @@ impl<'a> BuiltSuite<'a> {
         Ok(run)
     }
 
+    pub(super) fn reference_run(&self) -> Option<ReferenceRun> {
+        let own = self.problem.suites.iter().find(|own| own.suite.group == self.suite.group)?;
+        own.reference_run
+    }
+
+    /// Tests that are slow to compile or to import are so with the reference too.
     fn time_to_load(&self) -> Duration {
-        self.limits_of(&blank_case()).time + TIME_TO_LOAD
+        let of_reference = self.reference_run().map(|run| run.cpu_time).unwrap_or_default();
+        self.limits_of(&blank_case()).time + TIME_TO_LOAD.max(of_reference * 2)
     }
 
     /// The process gets the sum of all times, and the largest memory limit.
@@ -247,7 +254,7 @@ impl<'a> BuiltSuite<'a> {
                 job.env.extend(select::variables(language, tests));
             }
         }
-        job.command = self.with_test_name(job.command, test_name);
+        job.command = self.with_test_name(&job.command, test_name);
         // Any other command may print its errors on either stream, so both go to standard error.
         if self.takes_test_list() {
             job.stdout = Some(stdout.as_fd());
@@ -270,19 +277,21 @@ impl<'a> BuiltSuite<'a> {
     }
 
     /// Fills in `{test}`. Without a name, a word that holds nothing else is dropped.
-    fn with_test_name(&self, mut command: Vec<OsString>, name: &str) -> Vec<OsString> {
-        let mut name = name.to_owned();
+    fn with_test_name(&self, command: &[OsString], name: &str) -> Vec<OsString> {
+        let mut words: Vec<_> =
+            command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
         if name.is_empty() {
-            command.retain(|word| word != "{test}");
-        } else if self.suite.framework.run.shell() == Some(Shell::Sh) {
-            name = quote_unless_plain(&name);
+            words.retain(|word| word != "{test}");
+            let fill = |word: &String| Template::new(word).fill_with(&[("test", "")]).into();
+            return words.iter().map(fill).collect();
         }
-        for word in &mut command {
-            if let Some(text) = word.to_str() {
-                *word = Template::new(text).fill_with(&[("test", &name)]).into();
-            }
-        }
-        command
+        let language = &self.artifact.language;
+        let is_wrapped = language.is_sanitized && language.commands.build.is_empty();
+        let own = words.split_off(if is_wrapped { sanitizer::WRAPPER_LENGTH } else { 0 });
+        words.extend(fill_quoted(&own, |placeholder| {
+            (placeholder == "test").then(|| name.to_owned())
+        }));
+        words.into_iter().map(OsString::from).collect()
     }
 
     fn test_ids(&self) -> TestIds {

@@ -8,7 +8,7 @@ use super::built::{BuiltSuite, Selection};
 use super::progress::{Progress, SuiteResults};
 use crate::judge::suite::command_id::CommandId;
 use crate::judge::suite::test_run::{Blame, SuiteRun};
-use crate::model::CaseResult;
+use crate::model::{CaseResult, DoubtCause, Verdict};
 use crate::problem::Case;
 use crate::program::framework::select::{NO_TEST, TestName};
 use crate::run::Worker;
@@ -29,6 +29,9 @@ impl<'a> CommandSuite<'_, 'a> {
         let whole = self.built.run_command(worker, self.tests, Selection::All)?;
         let unreported = progress.settle_reported(&whole, &progress.waiting.clone());
         if unreported.is_empty() {
+            if self.hides_a_failure(&whole) {
+                progress.results.doubt_all(&DoubtCause::CommandFailedUnreported.into());
+            }
             return Ok(());
         }
         if let Some(error) = self.built.compile_check(worker.runner).explain(&whole) {
@@ -50,6 +53,17 @@ impl<'a> CommandSuite<'_, 'a> {
             progress.lose(case, &whole, blame);
         }
         Ok(())
+    }
+
+    /// Whether the command failed though all its tests passed, which it does not with the reference.
+    /// Node's report lacks a failure in a hook, and no report has a crash after the last test.
+    fn hides_a_failure(&self, whole: &SuiteRun) -> bool {
+        let has_crashed =
+            whole.failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::RuntimeError);
+        let passes = whole.tests.iter().filter(|test| test.has_passed()).count();
+        has_crashed
+            && passes == self.tests.len()
+            && self.built.reference_run().is_some_and(|run| run.has_succeeded)
     }
 
     /// The result of a test in a run of its own. `None` if it cannot be selected.

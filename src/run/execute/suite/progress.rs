@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::judge::suite::test_run::{self, Blame, SuiteRun};
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Cause, Variation, Verdict};
+use crate::model::{CaseResult, Cause, Doubt, Variation, Verdict};
 use crate::problem::{Case, Problem};
 
 #[derive(Default)]
@@ -39,6 +39,12 @@ impl SuiteResults {
             Variation::AfterEarlierTests => outcome.lacks_earlier,
             Variation::FreshProcess | Variation::TestAlone => outcome.follows_others,
             _ => false,
+        }
+    }
+
+    pub(super) fn doubt_all(&mut self, doubt: &Doubt) {
+        for outcome in self.outcomes.values_mut() {
+            outcome.result.doubt.get_or_insert_with(|| Box::new(doubt.clone()));
         }
     }
 
