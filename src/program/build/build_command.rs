@@ -14,6 +14,7 @@ use crate::model::{BuildFailure, BuildInfo, Limits};
 use crate::program::submission::Solver;
 use crate::sandbox::{Job, PathContent, Reads, Termination, Usage};
 use crate::support::command::Command;
+use crate::support::command::watch::{Failures, Watched, watch};
 use crate::support::threads::OnceMap;
 use crate::support::units::ByteSize;
 
@@ -31,12 +32,6 @@ pub struct BuildCommands {
     is_recording: AtomicBool,
     /// Of each command that has run while recording was on, as far as that is known.
     reads: Mutex<Vec<Reads>>,
-}
-
-impl crate::program::build::Builder {
-    pub fn build_commands(&self) -> &BuildCommands {
-        &self.build_commands
-    }
 }
 
 impl BuildCommands {
@@ -85,11 +80,12 @@ impl BuildCommands {
             return Err(NotBuilt::judge(BuildFailure::SolverBuildUnconfined));
         }
         let env = solver.with_own_paths(access.inherited_environment(&[], &BTreeMap::new()));
+        let words = command.lower().into_iter().map(Into::into).collect();
         let job = Job {
             cwd: Some(solver.root.clone()),
             is_randomized: true,
             records_reads: self.is_recording.load(Ordering::Relaxed),
-            ..Job::new(command.lower().into_iter().map(Into::into).collect(), &env, LIMITS)
+            ..Job::new(watch(words, Watched::BuildSteps, Failures::All), &env, LIMITS)
         };
         let mut work_dir = sandbox.work_dir(None).map_err(NotBuilt::sandbox_failed)?;
         let mut execution = work_dir.run(&job).map_err(NotBuilt::sandbox_failed)?;

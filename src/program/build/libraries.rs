@@ -8,9 +8,11 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::installed::{Installed, package_records};
 use crate::program::access::Access;
 use crate::program::cache::Cache;
 use crate::program::cache::memo::DigestMemo;
+use crate::program::language::toolchain::LanguageTools;
 use crate::program::language::{Language, NamedPath};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::stamp::{Stamp, changed_at};
@@ -30,6 +32,7 @@ pub struct Libraries {
     file_digests: DigestMemo,
     /// By the digest of a set of paths: the digest of all that is below them.
     content_digests: OnceMap<Digest, Digest>,
+    installed: Installed,
 }
 
 struct LibraryFile {
@@ -45,6 +48,7 @@ impl Libraries {
             started: SystemTime::now(),
             file_digests: DigestMemo::new(cache),
             content_digests: OnceMap::new(),
+            installed: Installed::new(),
         }
     }
 
@@ -74,6 +78,18 @@ impl Libraries {
         }
         named.extend(self.access.readable.iter().cloned().map(NamedPath::library));
         named
+    }
+
+    /// A digest of the installed software that a program with these tools may load as it runs.
+    pub fn installed_for_run(&self, tools: &LanguageTools) -> Digest {
+        let packages = self.content_digest(&package_records());
+        Hasher::new().digest(packages).digest(self.installed.stamp(tools)).finish()
+    }
+
+    /// A digest of the installed libraries that a compiler may copy into a program.
+    pub fn installed_for_build(&self) -> Digest {
+        let packages = self.content_digest(&package_records());
+        Hasher::new().digest(packages).digest(self.installed.stamp_for_linker()).finish()
     }
 
     /// The digest of all files below `roots`, as they were when this command first asked.

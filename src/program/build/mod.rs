@@ -18,6 +18,7 @@ mod diagnostics;
 mod entries;
 mod failure;
 mod in_place;
+mod installed;
 mod libraries;
 mod link;
 mod misnamed;
@@ -65,7 +66,7 @@ pub struct Builder {
     context: Arc<Context>,
     precompiler: Arc<Precompiler>,
     sources: SourceBuilder,
-    build_commands: BuildCommands,
+    pub build_commands: BuildCommands,
 }
 
 impl Builder {

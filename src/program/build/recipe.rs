@@ -38,7 +38,7 @@ pub struct Recipe {
     pub key: Digest,
     pub language: Arc<Language>,
     pub staged: Staged,
-    tools: LanguageTools,
+    pub tools: LanguageTools,
 }
 
 /// How a program was built in the end, which need not be as it was first tried.
@@ -276,6 +276,9 @@ fn key_of(
         hasher.digest(toolchain.stamp).text(&toolchain.version);
     }
     hasher.digest(context.libraries.content_digest(&context.libraries.roots(language)));
+    if !language.interpreted {
+        hasher.digest(context.libraries.installed_for_build());
+    }
 
     hasher.json(&staged.files.len());
     for file in staged.files.iter().chain(&staged.data) {

@@ -3,7 +3,7 @@
 
 pub mod dependencies;
 pub mod memo;
-mod path_state;
+pub mod path_state;
 mod size;
 mod variables;
 

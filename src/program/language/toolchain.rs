@@ -192,6 +192,6 @@ fn stamp(paths: &[PathBuf]) -> Digest {
 }
 
 /// Whether a folder, such as `/usr/lib`, changes with every package, related or not.
-fn is_system_folder(path: &Path) -> bool {
+pub fn is_system_folder(path: &Path) -> bool {
     path.parent().is_some_and(|parent| ["/", "/usr", "/usr/local"].map(Path::new).contains(&parent))
 }

@@ -11,7 +11,7 @@ use super::{Assignment, Program, Solver, Source, SourceFile, Start, Submission};
 use crate::program::language::Languages;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
-use crate::support::text::{decode, display_path};
+use crate::support::text::decode;
 
 impl Start {
     /// For a solver that has no `run` command.
@@ -85,48 +85,6 @@ impl Solver {
     /// `name` is its path below the workspace.
     pub fn named(self, name: String) -> Submission {
         Submission { name, program: Program::Solver(Arc::new(self)) }
-    }
-
-    /// The same solver in another checkout of the workspace, under this one's settings.
-    pub fn in_checkout(&self, root: &Path, assignment: Assignment, languages: &Languages) -> Self {
-        let file = root.join(self.file.strip_prefix(&self.root).unwrap_or(&self.file));
-        let start = if file.is_file() {
-            self.start_in_checkout(root, &file, assignment, languages)
-        } else {
-            Err(Error::input(format!("{} has no such solver", display_path(root))))
-        };
-        let build =
-            self.build.as_ref().map(|build| build.map_texts(|text| self.with_root(text, root)));
-        Self { root: root.to_owned(), file, build, new_root: Some(self.root.clone()), start }
-    }
-
-    /// `file` is the solver's file in the checkout at `root`.
-    fn start_in_checkout(
-        &self,
-        root: &Path,
-        file: &Path,
-        assignment: Assignment,
-        languages: &Languages,
-    ) -> Result<Start> {
-        if let Start::Command(words) = self.start.as_ref().map_err(Error::clone)? {
-            let words = words.iter().map(|word| self.with_root(word, root));
-            return Ok(Start::Command(words.collect()));
-        }
-        let mut start = Start::by_language(file, assignment, languages)?;
-        if let Start::Source(source) = &mut start {
-            let commands = &mut Arc::make_mut(&mut source.language).commands;
-            for words in [&mut commands.flags, &mut commands.build, &mut commands.run] {
-                for word in &mut words.0 {
-                    *word = self.with_root(word, root);
-                }
-            }
-        }
-        Ok(start)
-    }
-
-    /// `text`, with `root` wherever it names this solver's workspace.
-    fn with_root(&self, text: &str, root: &Path) -> String {
-        text.replace(&*self.root.to_string_lossy(), &root.to_string_lossy())
     }
 
     /// An old solver must not find the new library by way of `PYTHONPATH` or the like.

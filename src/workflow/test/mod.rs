@@ -176,7 +176,7 @@ impl TestRequest<'_> {
         if self.gate.shard.is_some() {
             recording_store = RecordingStore::new(&runner.builder)?;
             plan.store.get_or_insert(&recording_store);
-            runner.builder.build_commands().start_recording();
+            runner.builder.build_commands.start_recording();
         }
 
         let selection = Selection::apply(self.selection, &self.target, &mut plan, set, frontend)?;

@@ -21,7 +21,7 @@ pub fn files_read(set: &ProblemSet, builder: &Builder) -> Result<BTreeMap<String
     };
     let is_source =
         |path: &Path| set.settings.languages.iter().any(|language| language.is_code(path));
-    let build_inputs = builder.build_commands().inputs().into_keys();
+    let build_inputs = builder.build_commands.inputs().into_keys();
     builder.dependencies.note_files(build_inputs.filter(|path| is_source(path)));
 
     // What a `build` command makes may differ between machines, so only sources count beside one.

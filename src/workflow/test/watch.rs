@@ -139,7 +139,7 @@ impl Watcher {
 
     /// Before a run: watches its files, and puts the last failures first.
     pub fn begin(&mut self, set: &ProblemSet, plan: &mut Plan, builder: &Builder) -> Result<()> {
-        builder.build_commands().start_recording();
+        builder.build_commands.start_recording();
         let mut build_roots = Vec::new();
         for solver in set.programs.iter().filter_map(|listed| listed.solver()) {
             if solver.build.is_some() && !build_roots.contains(&solver.root) {
@@ -164,7 +164,7 @@ impl Watcher {
 
     /// After a run.
     pub fn finish(&mut self, report: &Report, builder: &Builder) {
-        let mut inputs = builder.build_commands().inputs();
+        let mut inputs = builder.build_commands.inputs();
         // Any change in a workspace that has a `build` command starts a run anyway.
         inputs.retain(|path, _| {
             let path = simplified(path);

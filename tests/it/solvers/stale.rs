@@ -1,4 +1,4 @@
-//! `--reuse` gives no pass that a run would not give.
+//! A stored result is reused only if a run would give it again.
 
 use std::fs;
 
@@ -59,4 +59,34 @@ fn a_variable_counts_though_no_file_names_it_unless_it_only_describes_the_job() 
         |name| fresh(&Run::of(dir.command("test --reuse --report json").env(name, "2")).json());
     assert_eq!(run_with("GITHUB_SHA"), [""; 0]);
     assert_eq!(run_with("SOLVER_MODE"), ["p/a.sh 1 WA"]);
+}
+
+#[test]
+fn a_regrade_runs_again_after_an_installed_library_has_changed() {
+    if !have("python3") || !on_linux() {
+        return;
+    }
+    let dir = TestDir::with_sum();
+    let mut make_venv = std::process::Command::new("python3");
+    assert!(
+        make_venv
+            .args(["-m", "venv", "--without-pip"])
+            .arg(dir.path("v"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let python = fs::read_dir(dir.path("v/lib")).unwrap().next().unwrap().unwrap().file_name();
+    let library = format!("v/lib/{}/site-packages/course/__init__.py", python.display());
+    dir.write("class/ana.py", "import course\nprint(course.SUM)");
+    let grade = || {
+        let path = format!("{}:{}", dir.path("v/bin").display(), std::env::var("PATH").unwrap());
+        Run::of(dir.command("grade class --problem sum").env("PATH", path)).exits(0);
+        let case = dir.read_json("grades/results.json")["results"][0]["cases"][0].take();
+        format!("{} {}", case["verdict"], case["reused"])
+    };
+    dir.write(&library, "SUM = -1");
+    assert_eq!([grade(), grade()], ["\"WA\" false", "\"WA\" true"]);
+    dir.write(&library, "SUM = 3");
+    assert_eq!(grade(), "\"AC\" false");
 }
