@@ -36,6 +36,9 @@ pub struct CaseResult {
     /// a missing function. No program that could read a secret has had a say in these words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub open_message: Option<String>,
+    /// What the checker or the interactor itself said, which is a part of the message.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checker_message: Option<String>,
     /// Under `RE`: how the run ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "none_if_unreadable")]

@@ -13,7 +13,7 @@ fn checked_by(checker: &str, settings: &str) -> TestDir {
 }
 
 fn outcome(checker: &str, settings: &str) -> (Value, Value) {
-    let mut result = checked_by(checker, settings).judge("p echo");
+    let mut result = checked_by(checker, settings).judge("p echo --lenient");
     (result["verdict"].take(), result["score"].take())
 }
 
@@ -312,4 +312,14 @@ fn a_rejection_is_no_crash_because_another_language_would_word_one_so() {
             dir.write(name, source).run(&format!("test sum --checker {name} -- echo 3")).exits(1);
         }
     }
+}
+
+#[test]
+fn an_expected_message_is_sought_only_in_the_checkers_own_words() {
+    let dir = TestDir::with_sum();
+    dir.script("sum/submissions/wrong_answer/four", "echo 4");
+    dir.write("sum/problem.toml", "[[submissions.wrong_answer]]\nmessage = 'checker'");
+    dir.script("sum/checker", "cmp -s $2 $3").run("verify sum").exits(1);
+    dir.script("sum/checker", "cmp -s $2 $3 || { echo checker says no; exit 1; }");
+    dir.run("verify sum").exits(0);
 }

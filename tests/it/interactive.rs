@@ -65,7 +65,9 @@ fn a_crash_before_the_interactor_objects_or_after_it_accepts_is_the_verdict() {
 #[test]
 fn after_a_clean_early_exit_the_interactor_decides_and_can_still_write() {
     problem(KATTIS, "kattis", "true").run("test p it").exits(1).says("WA").says("no reply");
-    problem("sleep 0.1; seq 100000 && exit 42", "kattis", "true").run("test p it").exits(0);
+    problem("sleep 0.1; seq 100000 && exit 42", "kattis", "true")
+        .run("test p it --lenient")
+        .exits(0);
 }
 
 #[test]
@@ -91,7 +93,8 @@ fn a_deadlock_is_stopped_long_before_the_wall_time_but_a_sleeper_is_waited_for()
         return;
     }
     let judge = |interactor, program| {
-        problem(interactor, "kattis", program).judge("p it --time-limit 20s")["cases"][0].take()
+        problem(interactor, "kattis", program).judge("p it --lenient --time-limit 20s")["cases"][0]
+            .take()
     };
     let stuck = judge(KATTIS, "read n; read more");
     assert!(stuck["verdict"] == "TLE" && stuck["wall_ms"].as_f64() < Some(30_000.0), "{stuck}");

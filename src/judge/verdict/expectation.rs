@@ -22,7 +22,7 @@ pub enum BreachKind<'a> {
     Verdict {
         wanted: &'a [Verdict],
     },
-    /// No case's message holds this text.
+    /// The checker says this on no case.
     Message {
         wanted: &'a str,
     },
@@ -101,9 +101,9 @@ impl Expectation {
         if cases.iter().all(|case| excludes(&self.required, case.verdict)) {
             return breach(BreachKind::Verdict { wanted: &self.required }, first_failure);
         }
-        // The problem's author names this text, to find it among the checker's own words.
+        let mut checkers_words = cases.iter().filter_map(|case| case.checker_message.as_ref());
         if let Some(wanted) = &self.message
-            && !cases.iter().any(|case| case.message.contains(wanted))
+            && !checkers_words.any(|words| words.contains(wanted))
         {
             return breach(BreachKind::Message { wanted }, first_failure);
         }

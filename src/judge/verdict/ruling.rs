@@ -1,7 +1,10 @@
 //! A verdict with its cause, on its way into a case's result.
 
 use crate::judge::diagnose::likeness;
-use crate::model::{CaseResult, Cause, Crash, CrashRecord, Doubt, DoubtCause, JudgeFault, Verdict};
+use crate::model::{
+    CaseResult, Cause, CheckerMessage, CheckerReply, Crash, CrashRecord, Doubt, DoubtCause,
+    JudgeFault, Verdict,
+};
 use crate::sandbox::{FailureKind, RunFailure};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,12 +72,24 @@ impl Ruling {
         CaseResult {
             verdict: self.verdict,
             message: self.cause.to_string(),
+            checker_message: checkers_words(&self.cause),
             student_message: self.student_cause.map(|cause| cause.to_string()),
             credit: self.credit,
             doubt: self.doubt.map(Box::new),
             ..result
         }
     }
+}
+
+fn checkers_words(cause: &Cause) -> Option<String> {
+    let Cause::Checker(
+        CheckerReply::Said(CheckerMessage::Text(words))
+        | CheckerReply::PartialCredit { message: Some(CheckerMessage::Text(words)), .. },
+    ) = cause.main()
+    else {
+        return None;
+    };
+    Some(words.clone())
 }
 
 impl From<RunFailure> for Ruling {

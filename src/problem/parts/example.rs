@@ -59,7 +59,7 @@ pub struct Expectation {
     /// The cases earn some of their points, but not all.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
-    /// Some case's message holds this text.
+    /// The checker or the interactor says this on some case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// The submission is not used to infer or check the time limit.

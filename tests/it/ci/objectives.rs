@@ -69,9 +69,9 @@ fn with_a_checker_only_its_words_count() {
     let dir = dir("max");
     let checker = "read n <$1; seq 100; echo Score = $((n * $(wc -l <$2))); [ $n != 3 ]";
     dir.script("pack/checker", checker).script("main", "echo Score = 999; echo");
-    assert_eq!(values(&dir.judge("pack main")), json!([2.0, 4.0, null, null]));
+    assert_eq!(values(&dir.judge("pack main --lenient")), json!([2.0, 4.0, null, null]));
     dir.script("pack/checker", "exit 0");
-    dir.run("test pack main").exits(3).says("matches nothing that the checker said");
+    dir.run("test pack main --lenient").exits(3).says("matches nothing that the checker said");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn an_interactor_gives_the_value() {
     let dir = dir("min");
     dir.script("pack/interactor", "cat $1; read reply; echo Score = $reply >&2");
     dir.script("main", "read n; echo ${n}0");
-    assert_eq!(values(&dir.judge("pack main")), json!([10.0, 20.0, 30.0, 60.0]));
+    assert_eq!(values(&dir.judge("pack main --lenient")), json!([10.0, 20.0, 30.0, 60.0]));
 }
 
 #[test]

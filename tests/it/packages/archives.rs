@@ -67,9 +67,10 @@ fn a_class_is_graded_on_a_package() {
 }
 
 #[test]
-fn a_packages_cases_alone_are_a_bare_folder_with_a_warning() {
+fn a_packages_cases_alone_are_a_bare_folder_only_on_request() {
     let dir = dir_with(&["legacy"]);
-    dir.run("test legacy/data/sample nearly").exits(1).says("limits and checker, name legacy");
+    dir.run("test legacy/data/sample nearly").exits(2).says("name legacy");
+    dir.run("test legacy/data/sample nearly --ignore-unsupported").exits(1).says("name legacy");
     dir.run("test legacy --case 'sample/*' nearly").exits(0).never_says("bare folder");
 }
 

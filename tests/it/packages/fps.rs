@@ -68,10 +68,10 @@ fn a_missing_limit_gets_a_warning() {
 }
 
 #[test]
-fn code_to_put_around_a_submission_gets_a_warning() {
+fn code_to_put_around_a_submission_is_refused() {
     let dir = dir_with(&["fps"]);
     dir.change(FILE, "</item>", "<append language='Java'>}</append></item>");
-    dir.run("test fps/double.xml right").exits(0).says("`Java` programs must be whole");
+    dir.run("test fps/double.xml right").exits(2).says("`Java` programs must be whole");
 }
 
 /// Its tests have these names. The last is large.

@@ -62,8 +62,8 @@ fn the_default_validator_ignores_case_and_layout_unless_told_otherwise() {
 fn a_pass_fail_problem_gives_all_or_nothing() {
     let dir = dir_with(&["legacy"]);
     dir.change("legacy/problem.yaml", "type: scoring", "");
-    assert_eq!(dir.outcome("legacy right"), "AC 100/100");
-    assert_eq!(dir.outcome("legacy small"), "WA 0/100");
+    assert_eq!(dir.outcome("legacy right --ignore-unsupported"), "AC 100/100");
+    assert_eq!(dir.outcome("legacy small --ignore-unsupported"), "WA 0/100");
 }
 
 #[test]

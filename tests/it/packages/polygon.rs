@@ -42,11 +42,12 @@ fn the_checker_reads_what_the_interactor_wrote() {
 fn a_checkers_points_are_a_percentage_if_the_package_says_so() {
     let dir = dir_with(&["polygon"]);
     dir.script("polygon/files/check.sh", "echo points 10 >&2; exit 7");
-    assert_eq!(dir.outcome("polygon right"), "WA 10/100");
+    assert_eq!(dir.outcome("polygon right --lenient"), "WA 10/100");
     dir.change(XML, "<judging ", "<judging treat-points-from-checker-as-percent='true' ");
-    dir.run("import polygon --out w").exits(0).says("depends on is partly right");
+    dir.run("import polygon --out w").exits(2).says("depends on is partly right");
+    dir.run("import polygon --out w --ignore-unsupported").exits(0);
     for problem in ["polygon", "w/problems/polygon"] {
-        assert_eq!(dir.outcome(&format!("{problem} right")), "WA 3/100");
+        assert_eq!(dir.outcome(&format!("{problem} right --ignore-unsupported")), "WA 3/100");
     }
 }
 

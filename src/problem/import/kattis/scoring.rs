@@ -332,7 +332,7 @@ fn legacy_groups<'a>(
     if is_decisive && one_suffices && parts[first_below..].iter().any(NewGroup::earns_in_part) {
         let text =
             "points count here even if no group is accepted, which the format does not allow";
-        draft.cannot_do(&folder.path, text);
+        draft.warn(&folder.path, text);
     }
     if ignores_sample || count < 2 {
         return Ok(parts);
