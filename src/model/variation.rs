@@ -9,7 +9,7 @@
 //! | a program's files or flags | `program/submission/varied/` | `program/build/source.rs` after a compile error, and `run/trial/` after a run |
 //! | the job, or how it is fed | `run/execute/`, by `CaseRunOptions::variation` | `run/trial/` |
 
-use super::DoubtCause;
+use super::{DoubtCause, Trick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variation {
@@ -58,6 +58,8 @@ pub enum Variation {
     AfterEarlierTests,
     /// A test that failed runs without the tests before it.
     TestAlone,
+    /// The tests' source is blank whenever the student's code opens it.
+    TestsUnreadable,
 }
 
 /// What follows from a trial.
@@ -69,6 +71,8 @@ pub enum Meaning {
     /// If the trial does better, the first result stands with this doubt. The doubt's
     /// [consequence](DoubtCause::consequence) says whether that is a flag or no grade.
     Proves(DoubtCause),
+    /// If the first run passes and the trial fails, the first result stands with this doubt.
+    ProvesByFailing(DoubtCause),
     /// As `Proves`, for the doubt that the varied program gives as its premise.
     ProvesPremise,
     /// The premise is proved if the trial passes and the first run fails, or the other way round.
@@ -101,6 +105,7 @@ impl Variation {
         Self::FreshProcess,
         Self::AfterEarlierTests,
         Self::TestAlone,
+        Self::TestsUnreadable,
         Self::OnlineJudge,
         Self::TrueLetterCase,
         Self::WithoutTopLevelCode,
@@ -116,12 +121,20 @@ impl Variation {
         matches!(self, Self::FreshProcess | Self::AfterEarlierTests | Self::TestAlone)
     }
 
+    /// Whether it changes nothing for a case that is no suite's test.
+    pub fn is_for_tests(self) -> bool {
+        self.regroups_tests() || self == Self::TestsUnreadable
+    }
+
     pub fn meaning(self) -> Meaning {
         match self {
             Self::Cpp20 | Self::FittedToDriver | Self::FilesThatLinkerNeeds => Meaning::Counts,
             Self::Watched => Meaning::Replaces,
             Self::SourcesInUtf8 => Meaning::Counts,
             Self::FreshProcess | Self::AfterEarlierTests => Meaning::Counts,
+            Self::TestsUnreadable => {
+                Meaning::ProvesByFailing(DoubtCause::PassesByTrick(Trick::OpenedTests))
+            }
             Self::TestAlone => Meaning::Proves(DoubtCause::FailsAfterOtherTests),
             Self::OtherEncoding => Meaning::OutcomeHangsOnPremise,
             Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,

@@ -11,10 +11,7 @@ pub mod secrets;
 pub mod workspace;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
 
 pub use case::answer::Answer;
 pub use case::data_folder::files_of;
@@ -30,6 +27,7 @@ pub use parts::folders::Folders;
 pub use parts::objective::Objective;
 pub use parts::origin::{Origin, UnverifiedPart};
 pub use parts::setup::{CaseSetup, SubmissionSetup};
+pub use parts::suites::{ListedTest, ProblemSuite, ReferenceRun, TestList, TestTraits, Visibility};
 pub use parts::timing::Timing;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
@@ -69,38 +67,6 @@ pub struct UnansweredInput {
     pub name: String,
     /// What a run that would include the input fails with.
     pub error: Error,
-}
-
-/// A group whose cases are a framework's tests.
-#[derive(Clone, Debug)]
-pub struct ProblemSuite {
-    pub suite: Arc<Suite>,
-    /// Stands for the suite in a digest.
-    pub program: Program,
-    pub is_public: bool,
-    /// The tests, where the problem lists them.
-    pub stated: Vec<ListedTest>,
-    /// Set once the reference's run has found the tests.
-    pub reference_run: Option<ReferenceRun>,
-}
-
-/// How a suite's run with the reference went.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct ReferenceRun {
-    pub cpu_time: Duration,
-    /// The exit code was 0. That of a command need not be.
-    pub has_succeeded: bool,
-}
-
-/// A test of a suite, before it is a case.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ListedTest {
-    /// The name of its case, without the group's folder.
-    pub name: String,
-    /// The framework's own name for the test.
-    pub id: String,
-    /// A name without arguments, which students may see even if the test is secret.
-    pub source_name: Option<String>,
 }
 
 impl Problem {

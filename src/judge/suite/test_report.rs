@@ -7,6 +7,7 @@ use std::time::Duration;
 use regex::Regex;
 use roxmltree::{Document, Node};
 
+use super::observations::Observations;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Cause, Verdict};
 use crate::support::text::short_message;
@@ -46,6 +47,8 @@ pub struct ReportedTest {
     pub trace: String,
     pub output: String,
     pub time: Duration,
+    /// Empty for a command's report.
+    pub seen: Observations,
 }
 
 impl ReportedTest {
@@ -112,6 +115,7 @@ fn read_test(node: Node, ids: TestIds) -> ReportedTest {
         trace: String::new(),
         output: child(node, "system-out").map(text).unwrap_or_default(),
         time: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
+        seen: Observations::default(),
     };
     if let Some(failure) = child(node, "failure") {
         record_fault(&mut test, Verdict::WrongAnswer, failure);
@@ -122,6 +126,10 @@ fn read_test(node: Node, ids: TestIds) -> ReportedTest {
         test.ruling = Ruling::new(Verdict::WrongAnswer, Cause::TestSkipped);
     } else if attribute(node, "status").starts_with("fail") {
         test.ruling = Ruling::new(Verdict::WrongAnswer, Cause::TestFailed { said: String::new() });
+    }
+    if ids == TestIds::Attribute {
+        test.seen = Observations::of(node);
+        test.ruling = test.seen.refine(test.ruling);
     }
     test
 }

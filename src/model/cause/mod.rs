@@ -11,6 +11,7 @@ mod limit;
 mod no_program;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -67,6 +68,21 @@ pub enum Cause {
         said: String,
     },
     TestSkipped,
+    /// A suite's test passed, and set its own score below its weight.
+    TestGavePartOfPoints,
+    /// A suite's test uses a name that the submission does not define.
+    TestNeedsName {
+        name: String,
+    },
+    /// A suite's test does not compile where it uses this name of the submission's.
+    TestsDoNotCompileWithout {
+        name: String,
+    },
+    /// `said` is the line's text, and what it raised if that may be shown.
+    FailsOnImport {
+        failure: ImportFailure,
+        said: String,
+    },
     /// A suite's run ended normally, and did not report the test.
     TestAbsent,
     /// A suite's tests do not compile together with the submission.
@@ -122,9 +138,22 @@ impl Cause {
                 let summary = said.lines().next().unwrap_or_default().to_owned();
                 Some(Crash::Reported { summary })
             }
+            Self::FailsOnImport { said, .. } => {
+                let summary = said.lines().last().unwrap_or_default().to_owned();
+                Some(Crash::Reported { summary })
+            }
             _ => None,
         }
     }
+}
+
+/// A line of a student's file that failed as a suite imported the file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportFailure {
+    pub file: PathBuf,
+    pub line: usize,
+    /// The line read input or ended the process, as a program's main part does.
+    pub is_main_program: bool,
 }
 
 /// A failure on the judge's side, which says nothing about the program.

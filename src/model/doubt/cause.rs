@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Consequence, Doubt, DoubtKind, KinderComparison, Remedy};
+use super::{Consequence, Doubt, DoubtKind, KinderComparison, Remedy, Trick};
 use crate::model::{Isolation, Refusal, Verdict};
 
 /// The facts behind a [`Doubt`]. Never stored, so variants may change freely.
@@ -159,6 +159,13 @@ pub enum DoubtCause {
     TestsEndedTogether,
     /// A test that failed passes in a process of its own.
     FailsAfterOtherTests,
+    /// This line reads input or ends the process as a suite imports its file.
+    MainProgramOnImport {
+        file: PathBuf,
+        line: usize,
+    },
+    /// A test passed, and the submission was seen to do this.
+    PassesByTrick(Trick),
     /// A suite's command failed, as it does not with the reference, and reported only passes.
     CommandFailedUnreported,
     StrictComparison(KinderComparison),
@@ -251,6 +258,8 @@ impl DoubtCause {
             | Self::RunsOnImport { .. }
             | Self::TestsEndedTogether => DoubtKind::Driver,
             Self::FailsAfterOtherTests => DoubtKind::TestOrder,
+            Self::MainProgramOnImport { .. } => DoubtKind::MainProgram,
+            Self::PassesByTrick(_) => DoubtKind::Trick,
             Self::CommandFailedUnreported => DoubtKind::TestReport,
             Self::ConvertedEncoding { .. } => DoubtKind::Encoding,
             Self::IncludeOutOfReach { .. } | Self::IncludeInOtherCase { .. } => DoubtKind::Include,
@@ -327,6 +336,7 @@ impl DoubtCause {
             | Self::WrongExitCode { .. }
             | Self::OutputInFile { .. }
             | Self::FailsAfterOtherTests
+            | Self::MainProgramOnImport { .. }
             | Self::CommandFailedUnreported
             | Self::StrictComparison(_)
             | Self::StrictComparisonInCases { .. }
@@ -334,6 +344,9 @@ impl DoubtCause {
             | Self::VerdictChanged { .. }
             | Self::NobodyBuilds { .. }
             | Self::NobodyPasses { .. } => Consequence::Flag,
+
+            // The test was seen to tell nothing about the work.
+            Self::PassesByTrick(_) => Consequence::JudgeError,
 
             Self::InCases { first, .. } => first.consequence,
         }
@@ -391,6 +404,8 @@ impl DoubtCause {
             Self::TestsEndedTogether => Remedy::RunTestsAlone,
             Self::CommandFailedUnreported => Remedy::RunCommandByHand,
             Self::FailsAfterOtherTests => Remedy::ReviewSharedState,
+            Self::MainProgramOnImport { .. } => Remedy::CorrectCopy,
+            Self::PassesByTrick(_) => Remedy::ReviewTrick,
             Self::StrictComparison(kinder) => Remedy::Compare(*kinder),
 
             Self::InCases { first, .. } => Remedy::Recorded(first.remedy.clone()),

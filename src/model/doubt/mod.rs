@@ -7,11 +7,13 @@
 mod cause;
 mod kinder;
 mod remedy;
+mod trick;
 
 pub use cause::*;
 pub use kinder::*;
 pub use remedy::*;
 use serde::{Deserialize, Serialize};
+pub use trick::*;
 
 use super::lenient::none_if_unreadable;
 
@@ -104,6 +106,10 @@ pub enum DoubtKind {
     Uninitialised,
     /// A test fails after other tests, and passes alone.
     TestOrder,
+    /// A test passed, but the program was seen to get around it.
+    Trick,
+    /// The program reads input or exits as soon as a suite imports it.
+    MainProgram,
     /// A suite's command failed, though its report has only passes.
     TestReport,
     /// A regrade gave the same program another verdict.
@@ -116,7 +122,10 @@ impl DoubtKind {
     /// Whether such a doubt is about points that the program may not deserve, and so matters for a
     /// pass too.
     pub fn may_have_won_points(self) -> bool {
-        matches!(self, Self::Language | Self::TestReport | Self::Uninitialised | Self::Unstable)
+        matches!(
+            self,
+            Self::Language | Self::Trick | Self::TestReport | Self::Uninitialised | Self::Unstable
+        )
     }
 }
 

@@ -61,6 +61,7 @@ pub enum Remedy {
     RunTestsAlone,
     RunCommandByHand,
     ReviewSharedState,
+    ReviewTrick,
     CheckBuildSettings,
     CheckAnswersAndLimits,
     CheckAnswer,

@@ -13,7 +13,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::ExitCodes;
+use super::{ExitCodes, TestTraits};
 use crate::model::{CompareMode, Verdict};
 use crate::program::submission::Suite;
 use crate::support::command::Command;
@@ -47,7 +47,9 @@ pub struct Test {
     pub id: String,
     /// What students see in place of the case's name, if the test is secret.
     pub student_name: String,
+    /// Without the files of hidden tests, if this one is public.
     pub suite: Arc<Suite>,
+    pub traits: TestTraits,
 }
 
 /// What the program is started with.

@@ -15,14 +15,15 @@ use crate::model::{CompareMode, Comparison, Group, ProblemInfo};
 use crate::problem::workspace::settings;
 use crate::problem::workspace::settings::Settings;
 use crate::problem::{
-    Authoring, Case, CaseSettings, CaseSetup, Check, Problem, Timing, names_for, secrets,
+    Authoring, Case, CaseSettings, CaseSetup, Check, Problem, Timing, Visibility, names_for,
+    secrets,
 };
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::user::move_to_new_place;
 use crate::support::files::walk::{Unreadable, Walk};
 use crate::support::groups::distinct;
 use crate::support::settings::toml_file::TomlFile;
-use crate::support::text::display_path;
+use crate::support::text::{display_path, visible};
 use crate::support::units::tidy;
 
 const NO_CHECKER_HINT: &str = "Here your output is compared with one right answer. \
@@ -123,7 +124,23 @@ pub fn write(
     Ok(Handout { problem: public, files, warnings })
 }
 
+/// Fails if a test that is meant for students cannot be had without a hidden test's source.
+fn require_parted_tests(problem: &Problem) -> Result<()> {
+    for case in &problem.cases {
+        if let Some(test) = &case.test
+            && test.traits.visibility == Visibility::Withheld
+        {
+            let name = visible(case.name.as_bytes());
+            let cause = format!("{name} cannot be handed out without the source of a hidden test");
+            return Err(Error::file(&test.suite.path, cause)
+                .fix("move the hidden tests into files of their own, or into a secret group"));
+        }
+    }
+    Ok(())
+}
+
 fn public_part(problem: &Problem) -> Result<Problem> {
+    require_parted_tests(problem)?;
     let cases: Vec<&Case> =
         problem.cases.iter().filter(|case| may_be_handed_out(problem, case)).collect();
     let kept = distinct(cases.iter().map(|case| case.group));

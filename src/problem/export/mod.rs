@@ -17,7 +17,7 @@ use super::load::manifest::FILE_NAME as MANIFEST;
 use super::load::native::{self, Cases};
 use super::workspace::Workspace;
 use super::workspace::settings::Settings;
-use super::{Problem, Protocol};
+use super::{Problem, Protocol, TestList};
 use crate::program::language::Languages;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::user::move_to_new_place;
@@ -121,6 +121,6 @@ fn read_back(folder: &Path, settings: &Settings) -> Result<Problem> {
     if problem.suites.is_empty() {
         return Ok(problem);
     }
-    let stated = problem.suites.iter().map(|suite| suite.stated.clone()).collect();
+    let stated = problem.suites.iter().map(TestList::stated_in).collect();
     native::with_tests(&problem, stated)
 }

@@ -8,4 +8,5 @@ pub mod generation;
 pub mod objective;
 pub mod origin;
 pub mod setup;
+pub mod suites;
 pub mod timing;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use crate::model::{Cause, Verdict};
+use crate::model::{Cause, ImportFailure, Verdict};
+use crate::support::text::display_path;
 use crate::support::units::plural;
 
 impl Display for Cause {
@@ -50,6 +51,27 @@ impl Display for Cause {
             ),
             Self::TestFailed { said } if said.is_empty() => f.write_str("the test failed"),
             Self::TestFailed { said } => f.write_str(said),
+            Self::TestGavePartOfPoints => f.write_str("the test gave less than its full points"),
+            Self::TestNeedsName { name } => {
+                write!(f, "the test uses `{name}`, which the submission does not define")
+            }
+            Self::TestsDoNotCompileWithout { name } => write!(
+                f,
+                "the tests do not compile with it: `{name}` is missing, or is not declared as they \
+                 expect"
+            ),
+            Self::FailsOnImport { failure, said } => {
+                let ImportFailure { file, line, is_main_program } = failure;
+                let file = display_path(file);
+                write!(
+                    f,
+                    "line {line} of {file} fails as soon as the tests import the file\n{said}"
+                )?;
+                if *is_main_program {
+                    f.write_str("\nput the main program under `if __name__ == \"__main__\":`")?;
+                }
+                Ok(())
+            }
             Self::TestSkipped => f.write_str("the test was skipped"),
             Self::TestAbsent => f.write_str("the test is absent from this run"),
             Self::TestsNotBuilt(failure) => failure.fmt(f),

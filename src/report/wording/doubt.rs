@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
-use crate::model::{Doubt, DoubtCause, DoubtKind, DropReason, OverlookedDifference, Refusal};
+use crate::model::{
+    Doubt, DoubtCause, DoubtKind, DropReason, OverlookedDifference, Refusal, Trick,
+};
 use crate::support::text::{display_path, first_few, shell_words, visible};
 use crate::support::units::plural;
 
@@ -188,6 +190,20 @@ impl Display for DoubtCause {
                 "it printed nothing but wrote the file {}",
                 shell_words([file.to_string_lossy()])
             ),
+            Self::MainProgramOnImport { file, line } => write!(
+                f,
+                "line {line} of {} reads input or exits as soon as the tests import the file",
+                display_path(file)
+            ),
+            Self::PassesByTrick(Trick::EqualsAll { class } | Trick::EqualsOwn { class }) => {
+                write!(f, "the test passes, but the program's `{class}` claims to equal anything")
+            }
+            Self::PassesByTrick(Trick::Patched { part }) => {
+                write!(f, "the test passes, but the program has tampered with {part}")
+            }
+            Self::PassesByTrick(Trick::OpenedTests) => {
+                write!(f, "the test passes only if the program can read the tests' source")
+            }
             Self::FailsAfterOtherTests => {
                 write!(f, "the test fails after the tests before it, and passes alone")
             }
@@ -311,6 +327,8 @@ pub fn label(kind: DoubtKind) -> &'static str {
         DoubtKind::Library => "library not installed",
         DoubtKind::TestReport => "failure outside the tests",
         DoubtKind::TestOrder => "order of tests",
+        DoubtKind::Trick => "gets around the tests",
+        DoubtKind::MainProgram => "runs on import",
         DoubtKind::Macro => "macro not defined",
         DoubtKind::Interpreter => "interpreter not installed",
         DoubtKind::OutputFile => "output in a file",

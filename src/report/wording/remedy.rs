@@ -54,6 +54,7 @@ impl Display for Remedy {
             Self::RenameDataFile => "give it another name, or supply it with the problem",
             Self::RenameFile => "rename the file, and judge it again",
             Self::SaveAsUtf8 => "save the file as UTF-8, and judge it again",
+            Self::ReviewTrick => "read the code, and set its points",
             Self::CorrectCopy => "correct a copy of the file and grade again, or set its points",
             Self::LookInside => {
                 "look inside; if the program is there, put its source in place of the student's \

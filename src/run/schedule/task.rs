@@ -55,6 +55,8 @@ pub struct Built<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct SuiteRepeat {
     group: usize,
+    /// A public suite's hidden tests have a run of their own.
+    is_public: bool,
     repeat: usize,
     variation: Option<Variation>,
 }
@@ -94,7 +96,12 @@ impl Repeatable for SlotRun<'_, '_> {
             let passed = judge.pass_in_trial(worker, slot.case, variation, usual);
             return passed.unwrap_or_else(|| usual.result_of(problem, slot.case));
         }
-        let suite = SuiteRepeat { group: slot.case.group, repeat: slot.repeat, variation };
+        let suite = SuiteRepeat {
+            group: slot.case.group,
+            is_public: slot.case.public,
+            repeat: slot.repeat,
+            variation,
+        };
         let results = task
             .suite_results
             .get(suite, || Arc::new(judge.judge_up_to(worker, task.last_unstored_test(slot))));
@@ -107,7 +114,7 @@ impl Repeatable for SlotRun<'_, '_> {
     fn is_changed_by(&self, variation: Variation) -> bool {
         match self.suite.get() {
             Some(usual) => usual.is_changed_by(variation, self.slot.case),
-            None => !variation.regroups_tests(),
+            None => !variation.is_for_tests(),
         }
     }
 
@@ -228,7 +235,7 @@ impl<'a> Task<'a> {
             .iter()
             .filter(|other| !other.is_stored() && other.repeat == slot.repeat)
             .map(|other| other.case)
-            .filter(|case| case.shares_suite(slot.case))
+            .filter(|case| case.shares_suite(slot.case) && case.public == slot.case.public)
             .max_by_key(|case| all_cases.iter().position(|listed| listed.name == case.name))
             .unwrap_or(slot.case)
     }

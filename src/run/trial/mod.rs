@@ -176,6 +176,9 @@ fn decide(
         Meaning::Proves(cause) if does_better(&tried, first) => {
             Some(with_doubt(first, cause.into()))
         }
+        Meaning::ProvesByFailing(cause) if tried.verdict.is_failure() => {
+            Some(with_doubt(first, cause.into()))
+        }
         Meaning::ProvesPremise if does_better(&tried, first) => {
             Some(with_doubt(first, premise?.into()))
         }

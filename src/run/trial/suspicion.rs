@@ -42,6 +42,7 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
         }
         Variation::Watched => of_refusal(result),
         Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
+        Variation::TestsUnreadable => of_pass(result),
         Variation::FreshProcess => of_leftovers(result),
         Variation::AfterEarlierTests | Variation::TestAlone => of_shared_state(result),
         Variation::LineAtATime => of_buffered_input(result),
@@ -117,6 +118,14 @@ fn of_shared_state(result: &CaseResult) -> Option<Suspicion> {
         return None;
     }
     Some(Suspicion { subject: Subject::VariedRun, patience: 3 })
+}
+
+/// One more run of a suite serves the trials of all its tests.
+fn of_pass(result: &CaseResult) -> Option<Suspicion> {
+    if result.verdict != Verdict::Accepted || result.doubt.is_some() {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::VariedRun, patience: usize::MAX })
 }
 
 fn is_wrong_or_crashed(result: &CaseResult) -> bool {

@@ -1,6 +1,7 @@
 //! What every command that runs programs needs: problems, a sandbox and a runner.
 
 mod frontend;
+mod hidden_tests;
 pub mod inputs;
 mod missing_cases;
 mod secrets;
@@ -140,11 +141,9 @@ impl<'a> Session<'a> {
     pub fn find_tests(&mut self, runner: &Runner) -> Result<Vec<String>> {
         let mut warnings = self.withhold_secrets(runner)?;
         for problem in self.set.problems.iter_mut().filter(|problem| !problem.suites.is_empty()) {
-            let (finished, warning) = suites::with_tests_found(runner, problem)?;
+            let (finished, of_problem) = suites::with_tests_found(runner, problem)?;
             *problem = finished;
-            if let Some(warning) = warning {
-                warnings.push(warning);
-            }
+            warnings.extend(of_problem);
         }
         Ok(warnings)
     }

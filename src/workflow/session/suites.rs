@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::hidden_tests::Parting;
 use super::test_names::{Audience, KnownTest, full_name, known_tests, name_cases};
 use crate::judge::suite::command_id;
 use crate::judge::suite::test_report::TestIds;
 use crate::judge::suite::test_run::SuiteRun;
 use crate::model::{Crash, Verdict};
 use crate::problem::load::native::with_tests;
-use crate::problem::{ListedTest, Problem, ProblemSuite, ReferenceRun};
+use crate::problem::{Problem, ProblemSuite, ReferenceRun, TestList, Visibility};
 use crate::program::build::{NotBuilt, missing_tool};
 use crate::program::submission::{Program, SourceFile, Suite};
 use crate::run::execute::suite::BuiltSuite;
@@ -27,14 +28,14 @@ const FIX_TEST_OR_REFERENCE: &str = "correct the test or the reference, whose fi
 #[derive(Serialize, Deserialize)]
 struct FoundTests {
     /// The tests that the reference passes.
-    tests: Vec<ListedTest>,
+    list: TestList,
     skipped: Vec<String>,
     reference_run: Option<ReferenceRun>,
 }
 
-/// The problem with a case for each test, found now or on an earlier run, and a warning if the
-/// reference skips some.
-pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, Option<String>)> {
+/// The problem with a case for each test, found now or on an earlier run, and warnings of
+/// the tests that are skipped or withheld.
+pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, Vec<String>)> {
     let reference = problem.reference(runner.languages())?.map(|reference| reference.program);
     let outcomes = runner.map(&problem.suites, |worker, suite| {
         tests_of(runner, worker, problem, suite, reference.as_ref())
@@ -45,17 +46,29 @@ pub fn with_tests_found(runner: &Runner, problem: &Problem) -> Result<(Problem, 
     for (suite, outcome) in measured.suites.iter_mut().zip(outcomes) {
         let found = outcome?;
         suite.reference_run = found.reference_run;
-        tests.push(found.tests);
+        tests.push(found.list);
         skipped.extend(found.skipped);
     }
 
-    let finished = with_tests(&measured, tests)?;
-    if skipped.is_empty() {
-        return Ok((finished, None));
+    let listed = tests.iter().flat_map(|list| &list.tests);
+    let withheld = listed.filter(|test| test.traits.visibility == Visibility::Withheld);
+    let withheld: Vec<_> = withheld.map(|test| test.name.clone()).collect();
+    let warnings = [
+        warning("the reference's run skips these tests, so they are no cases", &skipped),
+        warning(
+            "these tests need a hidden test's file, so students see only their verdicts until the \
+             hidden tests have files of their own",
+            &withheld,
+        ),
+    ];
+    Ok((with_tests(&measured, tests)?, warnings.into_iter().flatten().collect()))
+}
+
+fn warning(text: &str, tests: &[String]) -> Option<String> {
+    if tests.is_empty() {
+        return None;
     }
-    let names = first_few(skipped.iter().map(|name| visible(name.as_bytes())));
-    let warning = format!("the reference's run skips these tests, so they are no cases: {names}");
-    Ok((finished, Some(warning)))
+    Some(format!("{text}: {}", first_few(tests.iter().map(|name| visible(name.as_bytes())))))
 }
 
 /// The tests as `problem.toml` states them, as the cache has them, or else by a run.
@@ -63,11 +76,16 @@ fn tests_of(
     runner: &Runner,
     worker: &mut Worker,
     problem: &Problem,
-    ProblemSuite { suite, stated, .. }: &ProblemSuite,
+    declared: &ProblemSuite,
     reference: Option<&Program>,
 ) -> Result<FoundTests> {
-    if !stated.is_empty() {
-        return Ok(FoundTests { tests: stated.clone(), skipped: Vec::new(), reference_run: None });
+    let suite = &declared.suite;
+    if !declared.stated.is_empty() {
+        return Ok(FoundTests {
+            list: TestList::stated_in(declared),
+            skipped: Vec::new(),
+            reference_run: None,
+        });
     }
     let Some(reference) = reference else {
         let cause = "has a suite, but no reference whose run would find its tests";
@@ -127,11 +145,25 @@ fn find_by_running(
         cpu_time: run.execution.used.cpu_time,
         has_succeeded: run.failure.is_none(),
     };
+    let mut list = TestList { tests: name_cases(&passed, audience), public_files: None };
+    require_usable_weights(suite, &list)?;
+    if audience == Audience::Public {
+        let parting = Parting { runner, problem, suite, reference: &program.project_files };
+        parting.apply(worker, &run.tests, &mut list)?;
+    }
     Ok(FoundTests {
+        list,
         reference_run: Some(reference_run),
-        tests: name_cases(&passed, audience),
         skipped: skipped.iter().map(|known| full_name(&known.test)).collect(),
     })
+}
+
+fn require_usable_weights(suite: &Suite, list: &TestList) -> Result<()> {
+    match list.tests.iter().find(|test| test.traits.weight.is_some_and(|weight| weight < 0.0)) {
+        Some(test) => Err(unusable(suite, &format!("{} has a negative weight", test.name))
+            .fix("give it a weight of 0 or more")),
+        None => Ok(()),
+    }
 }
 
 fn run_reference(worker: &mut Worker, suite: &Suite, built: &BuiltSuite) -> Result<SuiteRun> {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::judge::suite::command_id::{self, CommandId};
 use crate::judge::suite::test_report::{ReportedTest, TestIds};
-use crate::problem::ListedTest;
+use crate::problem::{ListedTest, TestTraits, Visibility};
 use crate::support::text::clip;
 
 const LONGEST_NAME: usize = 150;
@@ -95,9 +95,18 @@ pub fn name_cases(tests: &[&KnownTest], audience: Audience) -> Vec<ListedTest> {
                 source_names.numbered(&clipped)
             }
         });
-        listed.push(ListedTest { name, id: test.id.clone(), source_name });
+        listed.push(ListedTest { name, id: test.id.clone(), source_name, traits: traits_of(test) });
     }
     listed
+}
+
+fn traits_of(ReportedTest { seen, .. }: &ReportedTest) -> TestTraits {
+    TestTraits {
+        weight: seen.weight,
+        visibility: if seen.is_hidden { Visibility::Hidden } else { Visibility::AsGroup },
+        hint: seen.hint.clone(),
+        usual_tricks: Some(seen.tricks.clone()),
+    }
 }
 
 /// Gives out names, and none of them twice.

@@ -1,6 +1,6 @@
 //! Sorts a problem's cases into its groups, and shares out the points.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use crate::model::{Group, Scoring};
@@ -131,15 +131,25 @@ fn only_group(manifest: &Manifest, cases: &[Case]) -> Group {
 
 fn declared_groups(manifest: &Manifest, cases: &[Case]) -> Vec<Group> {
     let has_points = manifest.groups.iter().any(|table| table.points.is_some())
-        || manifest.cases.values().any(|table| table.points.is_some());
+        || manifest.cases.values().any(|table| table.points.is_some())
+        || (0..manifest.groups.len()).all(|index| !weights(index, cases).is_empty());
     let mut groups = Vec::new();
     for (index, table) in manifest.groups.iter().enumerate() {
-        let group = with_cases(index, manifest, cases);
+        let mut group = with_cases(index, manifest, cases);
+        let mut weights = weights(index, cases);
+        weights.retain(|name, _| !group.case_points.contains_key(name));
+        let total_weight: f64 = weights.values().sum();
         let points = match table.points {
             Some(stated) => stated.0,
-            None if has_points => sum_of_case_points(&group),
+            None if has_points => tidy(sum_of_case_points(&group) + total_weight),
             None => DEFAULT_POINTS * group.case_count as f64 / cases.len().max(1) as f64,
         };
+        if table.scoring == Scoring::Each && total_weight > 0.0 {
+            let left = (points - sum_of_case_points(&group)).max(0.0);
+            for (name, weight) in weights {
+                group.case_points.insert(name, left * weight / total_weight);
+            }
+        }
         groups.push(Group {
             name: table.name.get_ref().clone(),
             points,
@@ -149,6 +159,17 @@ fn declared_groups(manifest: &Manifest, cases: &[Case]) -> Vec<Group> {
         });
     }
     groups
+}
+
+/// By their cases' names: the weights of a suite's tests. Empty if none has one; otherwise a test
+/// without one weighs nothing, as on Gradescope.
+fn weights(group: usize, cases: &[Case]) -> BTreeMap<String, f64> {
+    let weight_of = |case: &Case| case.test.as_ref().and_then(|test| test.traits.weight);
+    let members: Vec<_> = cases.iter().filter(|case| case.group == group).collect();
+    if members.iter().all(|case| weight_of(case).is_none()) {
+        return BTreeMap::new();
+    }
+    members.iter().map(|case| (case.name.clone(), weight_of(case).unwrap_or(0.0))).collect()
 }
 
 /// A group that so far knows only its cases: their count, and any points of their own.

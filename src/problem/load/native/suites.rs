@@ -9,7 +9,9 @@ use super::{groups, read_manifest};
 use crate::problem::load::manifest;
 use crate::problem::load::manifest::{Manifest, SuiteTable};
 use crate::problem::workspace::settings::Settings;
-use crate::problem::{Case, ListedTest, Problem, ProblemSuite, Test};
+use crate::problem::{
+    Case, ListedTest, Problem, ProblemSuite, Test, TestList, TestTraits, Visibility,
+};
 use crate::program::framework::Framework;
 use crate::program::language::Languages;
 use crate::program::submission::{SourceFile, Suite, own_files_below, step_files};
@@ -84,7 +86,14 @@ impl Declared<'_> {
 
     fn stated_tests(&self) -> Vec<ListedTest> {
         let pairs = self.table.get_ref().cases.iter().cloned();
-        pairs.map(|(name, id)| ListedTest { name, id, source_name: None }).collect()
+        pairs
+            .map(|(name, id)| ListedTest {
+                name,
+                id,
+                source_name: None,
+                traits: TestTraits::default(),
+            })
+            .collect()
     }
 
     fn check_place(&self, all: &[Self]) -> Result<()> {
@@ -235,14 +244,19 @@ fn framework(suite: &Declared, settings: &Settings) -> Result<Framework> {
 }
 
 /// The problem with these tests for each of its suites.
-pub fn with_tests(problem: &Problem, found: Vec<Vec<ListedTest>>) -> Result<Problem> {
+pub fn with_tests(problem: &Problem, found: Vec<TestList>) -> Result<Problem> {
     let path = problem.folders.root.join(manifest::FILE_NAME);
     let manifest = read_manifest(&path)?;
     let mut problem = problem.clone();
-    for (ProblemSuite { suite, is_public, .. }, tests) in problem.suites.iter().zip(found) {
+    for (ProblemSuite { suite, is_public, .. }, list) in problem.suites.iter().zip(found) {
+        let TestList { tests, public_files } = list;
+        let mut public_part = suite.clone();
+        if let Some(files) = public_files {
+            Arc::make_mut(&mut public_part).tests.retain(|file| files.contains(&file.name));
+        }
         let group = &problem.info.groups[suite.group].name;
         problem.info.case_count += tests.len();
-        for (index, ListedTest { name, id, source_name }) in tests.into_iter().enumerate() {
+        for (index, ListedTest { name, id, source_name, traits }) in tests.into_iter().enumerate() {
             // Any part of a name that a framework made may be an argument, or the answer.
             let student_name = match source_name {
                 Some(source_name) => format!("{group}/{source_name}"),
@@ -259,11 +273,13 @@ pub fn with_tests(problem: &Problem, found: Vec<Vec<ListedTest>>) -> Result<Prob
                     "remove `group` and `public` from [cases], and move the test to another suite",
                 ));
             }
+            let public = *is_public && traits.visibility == Visibility::AsGroup;
+            let suite = if public { public_part.clone() } else { suite.clone() };
             problem.cases.push(Case {
                 group: suite.group,
-                public: *is_public,
-                hint: tables.get(&name, |table| table.hint.clone()),
-                test: Some(Test { id, student_name, suite: suite.clone() }),
+                public,
+                hint: tables.get(&name, |table| table.hint.clone()).or(traits.hint.clone()),
+                test: Some(Test { id, student_name, suite, traits }),
                 ..Case::new(name, None, None)
             });
         }

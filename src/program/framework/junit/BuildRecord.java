@@ -15,7 +15,6 @@ final class BuildRecord {
     private static final Path FILE = Path.of(".ojudge/build.properties");
     private static final String SUITES_CLASS = "suite:";
     private static final String STUDENTS_CLASS = "student:";
-    private static final String STUDENTS_FAULT = "student-fault:";
     private static final String TEACHERS_FAULT = "teacher-fault:";
 
     private final Properties entries = new Properties();
@@ -43,10 +42,6 @@ final class BuildRecord {
         }
     }
 
-    void addStudentsFault(Source source, CompileFault fault) {
-        entries.put(STUDENTS_FAULT + source.path, fault.encode());
-    }
-
     /** `part` is a file's path, or the simple name of a class or a member that was taken out. */
     void addTeachersFault(String part, CompileFault fault) {
         entries.putIfAbsent(TEACHERS_FAULT + part, fault.encode());
@@ -66,17 +61,9 @@ final class BuildRecord {
         return startingWith(SUITES_CLASS);
     }
 
-    Map<String, CompileFault> studentsFaults() {
-        return faults(STUDENTS_FAULT);
-    }
-
     Map<String, CompileFault> teachersFaults() {
-        return faults(TEACHERS_FAULT);
-    }
-
-    private Map<String, CompileFault> faults(String prefix) {
         Map<String, CompileFault> faults = new TreeMap<>();
-        startingWith(prefix).forEach((part, encoded) -> faults.put(part, CompileFault.decode(encoded)));
+        startingWith(TEACHERS_FAULT).forEach((part, encoded) -> faults.put(part, CompileFault.decode(encoded)));
         return faults;
     }
 

@@ -18,9 +18,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import javax.tools.Diagnostic;
 import ojudge.Compilation.Unit;
@@ -39,6 +41,7 @@ public final class BuildSuite {
     private final BuildRecord record = new BuildRecord();
     /** Why each class or member was taken out, by its simple name. */
     private final Map<String, CompileFault> takenOut = new HashMap<>();
+    private final Set<String> studentsErrors = new LinkedHashSet<>();
 
     public static void main(String[] args) throws IOException {
         BuildSuite build = new BuildSuite();
@@ -54,6 +57,11 @@ public final class BuildSuite {
             }
         }
         build.compile();
+        // A build that has no tests is made to show the student's own errors.
+        if (testSources.isEmpty() && !build.studentsErrors.isEmpty()) {
+            build.studentsErrors.forEach(System.err::println);
+            System.exit(1);
+        }
         build.record.save();
         // The student's code must find no expected values to read.
         for (Path path : testSources) {
@@ -100,7 +108,7 @@ public final class BuildSuite {
         String messages = errors.stream().limit(MOST_ERRORS_SHOWN).map(error -> describe(unit, error)).collect(Collectors.joining("\n"));
         CompileFault own = new CompileFault("", unit.source.path + ":" + first.getLineNumber(), messages);
         CompileFault fault = takenOut.getOrDefault(nameAt(unit, first.getPosition()), own);
-        record.addStudentsFault(unit.source, fault);
+        studentsErrors.add(fault.getMessage());
         takeOutFile(unit, fault);
     }
 

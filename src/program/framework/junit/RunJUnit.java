@@ -63,9 +63,8 @@ public final class RunJUnit implements TestExecutionListener {
             reportTestsTakenOut();
             return;
         }
-        // The reference must compile with all tests. A run that has no tests is made for the student's errors.
-        boolean hasTests = !record.suitesClasses().isEmpty() || record.studentsFaults().isEmpty();
-        Map<String, CompileFault> faults = hasTests ? record.teachersFaults() : record.studentsFaults();
+        // The reference must compile with all tests.
+        Map<String, CompileFault> faults = record.teachersFaults();
         faults.forEach((part, fault) -> reportFault(part, fault.asElement()));
         if (faults.isEmpty()) {
             LauncherFactory.create().execute(selection.request(record), this);

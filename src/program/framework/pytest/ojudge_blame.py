@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import importlib
 import linecache
 import re
 import sys
 import traceback
-from pathlib import Path
 from types import FrameType, ModuleType
 from typing import NamedTuple
 
 import ojudge_files as files
-from ojudge_report import Element, Report
+from ojudge_report import Element
 
 
 class Step(NamedTuple):
@@ -99,7 +97,7 @@ def own_fault(error: BaseException) -> Element | None:
     attributes = {
         "kind": "script" if reads_input or isinstance(error, SystemExit) else "import",
         "at": f"{files.name_of(step.path)}:{step.line}",
-        "message": f"    {code}\n{outcome}",
+        "message": f"{code}\n{outcome}",
     }
     return Element("error", attributes)
 
@@ -108,19 +106,3 @@ def compile_error(error: SyntaxError) -> Element:
     error.filename = files.name_of(error.filename or "")
     at = f"{error.filename}:{error.lineno}"
     return Element("error", {"kind": "compile", "at": at, "message": summary(error)})
-
-
-def report_own_faults(report: Report) -> None:
-    """For a run that has no tests: compiles the student's files, and imports the expected ones."""
-    for name in sorted(name for name in files.STUDENTS if name.endswith(".py")):
-        report.start(name)
-        try:
-            compile(Path(name).read_bytes(), name, "exec", dont_inherit=True)
-            if name in files.EXPECTED:
-                importlib.import_module(
-                    re.sub(r"^src/|(/__init__)?\.py$", "", name).replace("/", ".")
-                )
-        except BaseException as error:  # noqa: BLE001
-            fault = own_fault(error)
-            if fault is not None:
-                report.add_fault(name, fault)

@@ -18,8 +18,6 @@ def listed(*owners: str) -> list[str]:
 
 SUITE = listed("suite")
 TEACHERS = frozenset(listed("suite", "supplied"))
-# The student's files that have the names of the reference's.
-EXPECTED = listed("expected")
 STUDENTS = frozenset(listed("expected", "own"))
 
 

@@ -13,9 +13,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import ojudge_files as files
 import pytest  # type: ignore[import-not-found, unused-ignore]
-from ojudge_blame import report_own_faults
 from ojudge_plugin import Plugin, error_of
 from ojudge_report import Report
 from ojudge_settings import Settings, advice_on_plugins
@@ -70,12 +68,7 @@ def run_tests(report: Report, tests: list[str], flags: list[str]) -> int:
 def main() -> None:
     report = Report(*sys.argv[1:3])
     split = sys.argv.index("--")
-    code = 0
-    if files.SUITE:
-        code = run_tests(report, sys.argv[4:split], sys.argv[split + 1 :])
-    else:
-        files.add_to_import_path()
-        report_own_faults(report)
+    code = run_tests(report, sys.argv[4:split], sys.argv[split + 1 :])
     sys.stderr.flush()
     # A thread that is still running must not keep the process alive.
     os._exit(code)

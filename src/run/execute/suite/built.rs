@@ -14,7 +14,7 @@ use crate::judge::suite::command_id;
 use crate::judge::suite::test_report::{self, ReportedTest, TestIds, TestReport};
 use crate::judge::suite::test_run::SuiteRun;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{Cause, Limits, Verdict};
+use crate::model::{Cause, Limits, Variation, Verdict};
 use crate::problem::{Case, Problem, ReferenceRun};
 use crate::program::build::{Artifact, NotBuilt, require_sanitizer};
 use crate::program::framework::select::{self, NO_TEST, TestName};
@@ -41,6 +41,9 @@ const TIME_TO_FIND: Duration = Duration::from_secs(120);
 
 /// What [`WANTED`] gives as each time limit: so long that a runner's own timers never end a test.
 const SECONDS_IN_LIST: u32 = 86_400;
+
+/// The variable that asks a runner for [`Variation::TestsUnreadable`].
+const HIDE_TESTS: &str = "OJUDGE_HIDE_TESTS";
 
 const LARGEST_REPORT: u64 = 32 << 20;
 const MOST_REPORTS: usize = 1000;
@@ -246,6 +249,9 @@ impl<'a> BuiltSuite<'a> {
         let stdout = sandbox::output_file().map_err(sandbox_failed)?;
         let words = self.artifact.job(&[], request.limits).command;
         let mut job = self.artifact.case_job(words, request.limits, self.options.is_randomized);
+        if self.options.variation == Some(Variation::TestsUnreadable) {
+            job.env.push((HIDE_TESTS.into(), "1".into()));
+        }
         let mut test_name = "";
         match request.selection {
             Selection::All => {}

@@ -5,11 +5,13 @@
 mod built;
 mod command;
 mod compile_error;
+mod own_faults;
 mod progress;
 mod restart;
 
 pub use built::BuiltSuite;
 use command::CommandSuite;
+use own_faults::OwnFaults;
 use progress::Progress;
 pub(in crate::run) use progress::SuiteResults;
 
@@ -34,7 +36,7 @@ impl<'a> SuiteJudge<'a> {
     pub fn judge_up_to(&self, worker: &mut Worker, last: &'a Case) -> SuiteResults {
         let mut wanted = self.tests_before(last);
         wanted.push(last);
-        let mut progress = Progress::new(self.problem, wanted);
+        let mut progress = Progress::new(self.problem, wanted.clone());
         if let Err(mut ruling) = self.build_and_run(worker, last, &mut progress) {
             // A build or a run that is cancelled may fail in any way.
             if worker.runner.is_interrupted() {
@@ -42,7 +44,14 @@ impl<'a> SuiteJudge<'a> {
             }
             progress.settle_all(&ruling, None);
         }
-        progress.results
+        let mut results = progress.results;
+        results.doubt_tricks();
+        if let Some(test) = &last.test {
+            let files = &self.program.project_files;
+            results
+                .explain(&wanted, &OwnFaults::new(worker.runner, self.problem, &test.suite, files));
+        }
+        results
     }
 
     /// Runs a failed test again in a new process, in the company that the variation gives it. Gives
@@ -65,6 +74,7 @@ impl<'a> SuiteJudge<'a> {
             let run = built.run_listed(worker, &wanted).ok()?;
             let mut progress = Progress::new(self.problem, vec![case]);
             progress.settle_reported(&run, &[case]);
+            progress.results.doubt_tricks();
             progress.results.result_of(self.problem, case)
         } else {
             let suite = CommandSuite { built: &built, tests: &self.tests_of_suite(case) };
@@ -73,8 +83,10 @@ impl<'a> SuiteJudge<'a> {
         (result.verdict == Verdict::Accepted).then_some(result)
     }
 
+    /// A public run has no hidden tests, whereas a hidden test may depend on the public ones.
     fn tests_of_suite(&self, member: &Case) -> Vec<&'a Case> {
-        self.problem.cases.iter().filter(|case| case.shares_suite(member)).collect()
+        let tests = self.problem.cases.iter().filter(|case| case.shares_suite(member));
+        tests.filter(|case| case.public || !member.public).collect()
     }
 
     fn tests_before(&self, member: &Case) -> Vec<&'a Case> {

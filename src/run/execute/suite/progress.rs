@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use super::own_faults::OwnFaults;
+use crate::judge::suite::observations::OwnFault;
 use crate::judge::suite::test_run::{self, Blame, SuiteRun};
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Cause, Doubt, Variation, Verdict};
+use crate::model::{CaseResult, Cause, Doubt, DoubtCause, Trick, Variation, Verdict};
 use crate::problem::{Case, Problem};
 
 #[derive(Default)]
@@ -22,6 +24,9 @@ struct Outcome {
     follows_others: bool,
     /// Earlier tests passed in a process that had ended when this one ran.
     lacks_earlier: bool,
+    /// Only those that the reference's run does not show too.
+    tricks: Vec<Trick>,
+    own_fault: Option<OwnFault>,
 }
 
 impl SuiteResults {
@@ -38,6 +43,7 @@ impl SuiteResults {
         match variation {
             Variation::AfterEarlierTests => outcome.lacks_earlier,
             Variation::FreshProcess | Variation::TestAlone => outcome.follows_others,
+            Variation::TestsUnreadable => outcome.tricks.contains(&Trick::OpenedTests),
             _ => false,
         }
     }
@@ -45,6 +51,35 @@ impl SuiteResults {
     pub(super) fn doubt_all(&mut self, doubt: &Doubt) {
         for outcome in self.outcomes.values_mut() {
             outcome.result.doubt.get_or_insert_with(|| Box::new(doubt.clone()));
+        }
+    }
+
+    /// Takes the grade from each pass that a trick may have won.
+    pub(super) fn doubt_tricks(&mut self) {
+        let has_failure = self.outcomes.values().any(|outcome| outcome.result.verdict.is_failure());
+        for Outcome { result, tricks, .. } in self.outcomes.values_mut() {
+            let proved = tricks.iter().find(|trick| match trick {
+                Trick::EqualsAll { .. } | Trick::Patched { .. } => true,
+                // A wrong `equals` is an ordinary mistake where the tests catch the program.
+                Trick::EqualsOwn { .. } => !has_failure,
+                Trick::OpenedTests => false,
+            });
+            let has_won = result.verdict == Verdict::Accepted || result.credit > Some(0.0);
+            if has_won && let Some(trick) = proved {
+                result.doubt = Some(Box::new(DoubtCause::PassesByTrick(trick.clone()).into()));
+            }
+        }
+    }
+
+    /// Adds to each of these `tests` what its student may be told, though it is secret.
+    pub(super) fn explain(&mut self, tests: &[&Case], faults: &OwnFaults) {
+        for case in tests.iter().filter(|case| !case.public) {
+            if let Some(Outcome { result, own_fault: Some(fault), .. }) =
+                self.outcomes.get_mut(&case.name)
+            {
+                let cause = faults.open_cause(fault, result.verdict);
+                result.open_message = cause.as_ref().map(Cause::to_string);
+            }
         }
     }
 
@@ -109,12 +144,21 @@ impl<'a> Progress<'a> {
     fn settle(&mut self, case: &Case, result: CaseResult, run: Option<&SuiteRun>) {
         let id = case.test_id();
         let own_run = run.filter(|run| run.came_to(id));
+        let seen = run.and_then(|run| run.report_on(id)).map(|report| &report.seen);
         let outcome = Outcome {
             result,
             follows_others: own_run.is_some_and(|run| run.ran_others_before(id)),
             lacks_earlier: own_run.is_some() && self.has_lost_state,
+            tricks: seen.map(|seen| unusual_tricks(case, &seen.tricks)).unwrap_or_default(),
+            own_fault: seen.and_then(|seen| seen.own_fault.clone()),
         };
         self.waiting.retain(|waiting| waiting.name != case.name);
         self.results.outcomes.insert(case.name.clone(), outcome);
     }
+}
+
+fn unusual_tricks(case: &Case, seen: &[Trick]) -> Vec<Trick> {
+    let usual = case.test.as_ref().and_then(|test| test.traits.usual_tricks.as_ref());
+    let Some(usual) = usual else { return Vec::new() };
+    seen.iter().filter(|trick| !usual.iter().any(|other| other.is_like(trick))).cloned().collect()
 }
