@@ -1,6 +1,6 @@
 //! Recognises a program that failed for want of a library, which its author's machine may have.
 
-use crate::model::{Doubt, DoubtCause, DoubtKind, SubmissionResult, Verdict};
+use crate::model::{Consequence, Doubt, DoubtCause, DoubtKind, SubmissionResult, Verdict};
 use crate::support::files::stem_of;
 use crate::support::signs::Sign;
 
@@ -24,7 +24,9 @@ pub fn doubt(result: &SubmissionResult) -> Option<Doubt> {
 fn was_handed_in(name: &str, result: &SubmissionResult) -> bool {
     let mut left_out = result.build.iter().flat_map(|build| &build.left_out);
     left_out.any(|file| stem_of(file.as_ref()) == stem_of(name.as_ref()))
-        || result.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Include)
+        || result.doubts.iter().any(|doubt| {
+            doubt.kind == DoubtKind::Include || doubt.consequence == Consequence::Unclear
+        })
 }
 
 /// What the compiler printed as it failed, and what the program printed as it crashed.

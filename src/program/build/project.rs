@@ -20,12 +20,14 @@ use crate::program::submission::{
     Form, Need, SHEBANG_BYTES, Source, SourceFile, is_native, keep_only_empty_folders, shebang,
 };
 use crate::sandbox::{Execution, Listed, ListedKind, Termination, WorkDir};
-use crate::support::files::{read_at_most, read_start};
+use crate::support::files::{read_at_most, read_start, simplified, stays_below};
 use crate::support::signs::Sign;
 use crate::support::text::{decode, display_path, short_message, visible};
 
 /// A project's files are copied for every run, so there may be only so many.
 const MOST_FILES: usize = 30_000;
+/// So many links are followed to find a project's program.
+const MOST_LINKS: usize = 40;
 /// So much of each product is searched for a sign of the sanitizers.
 const SEARCHED_BYTES: u64 = 64 << 20;
 
@@ -188,6 +190,21 @@ fn program_of(language: &Language) -> Option<&Path> {
     Some(Path::new(program.trim_start_matches("./"))).filter(|program| program.is_relative())
 }
 
+/// Where `name` leads among a project's entries, each of which has the form that `form_of` gives.
+fn follow_links<'a>(name: &Path, form_of: impl Fn(&Path) -> Option<&'a Form>) -> PathBuf {
+    let mut name = simplified(name);
+    for _ in 0..MOST_LINKS {
+        let link = name.ancestors().find_map(|part| match form_of(part) {
+            Some(Form::Link(target)) => Some((part, target)),
+            _ => None,
+        });
+        let Some((link, target)) = link else { break };
+        let rest = name.strip_prefix(link).unwrap_or(&name);
+        name = simplified(&link.with_file_name(target).join(rest));
+    }
+    name
+}
+
 /// Fails if `run` starts a file of the project's that is not among the `entries` in `draft`.
 pub fn require_program(
     recipe: &Recipe,
@@ -195,12 +212,14 @@ pub fn require_program(
     draft: &Draft,
 ) -> Result<(), NotBuilt> {
     let Some(program) = program_of(&recipe.language) else { return Ok(()) };
-    let leads_to_program = |entry: &ProjectEntry| match entry.form {
-        Form::Link(_) => program.starts_with(&entry.name),
-        Form::File => program == entry.name,
-        _ => false,
-    };
-    if entries.iter().any(leads_to_program) {
+    let target = follow_links(program, |name| {
+        entries.iter().find(|entry| entry.name == name).map(|entry| &entry.form)
+    });
+    let stored = draft.folder().join(PROJECT_FILES);
+    let has_content =
+        |name: &Path| read_start(&stored.join(name), 1).is_ok_and(|start| !start.is_empty());
+    // A link may lead to an installed program.
+    if !stays_below(&target) || has_content(&target) {
         return Ok(());
     }
     let file = display_path(program);
@@ -212,8 +231,7 @@ pub fn require_program(
 
     let is_made_program = |name: &&Path| {
         let is_given = recipe.staged.for_compiler().any(|file| file.name == *name);
-        let start =
-            read_start(&draft.folder().join(PROJECT_FILES).join(name), 4).unwrap_or_default();
+        let start = read_start(&stored.join(name), 4).unwrap_or_default();
         let is_library =
             name.extension().is_some_and(|end| end == "o" || end == "so" || end == "class");
         name.as_os_str().eq_ignore_ascii_case(program)
@@ -229,7 +247,9 @@ pub fn require_program(
 pub fn require_allowed_language(built: &Artifact) -> Result<(), NotBuilt> {
     let Some(toolset) = built.language.project.as_ref() else { return Ok(()) };
     let Some(program) = program_of(&built.language) else { return Ok(()) };
-    let Some(file) = built.data.iter().find(|file| file.name == program) else { return Ok(()) };
+    let entry_called = |name: &Path| built.data.iter().find(|entry| entry.name == name);
+    let target = follow_links(program, |name| entry_called(name).map(|entry| &entry.form));
+    let Some(file) = entry_called(&target) else { return Ok(()) };
     let start = read_start(&file.path, SHEBANG_BYTES).unwrap_or_default();
     match shebang(&decode(&start)) {
         Some(words) if !toolset.allows_script_for(&words[0]) => {

@@ -9,6 +9,7 @@ fn a_program_finds_its_hidden_files_its_empty_folders_and_data_of_any_name() {
     let large = "3\n".repeat(1 << 20);
     hand_in(&dir, "hidden", &[("a.sh", "cat .three"), (".three", "3\n"), (".old/a.sh", "")]);
     hand_in(&dir, "folder", &[("a.sh", "echo 3 >logs/n && cat logs/n"), ("logs/", "")]);
+    hand_in(&dir, "inner", &[("src/a.sh", "cat .three"), ("src/.three", "3\n")]);
     hand_in(&dir, "large", &[("a.sh", "n=words; head -n 1 $n.txt"), ("words.txt", &large)]);
     hand_in(&dir, "makes", &[("a.sh", "mkdir out && echo 3"), ("out/", "")]);
     hand_in(&dir, "model", &[("a.sh", "cat cube.obj"), ("cube.obj", "3\n")]);
@@ -17,7 +18,7 @@ fn a_program_finds_its_hidden_files_its_empty_folders_and_data_of_any_name() {
     let files: [(&str, &[u8]); 2] = [("lab/a.sh", b"cat .data/three"), ("lab/.data/three", b"3")];
     dir.write("class/zip/work.zip", zipped(&files));
 
-    let right = ["folder", "hidden", "large", "makes", "model", "table"];
+    let right = ["folder", "hidden", "inner", "large", "makes", "model", "table"];
     let mut expected = right.map(|student| format!("{student} AC")).to_vec();
     expected.extend(["wrong WA".to_owned(), "zip AC".to_owned()]);
     assert_eq!(grade(&dir, "sum"), expected);

@@ -90,12 +90,14 @@ fn a_project_whose_work_is_in_another_language_gets_no_grade() {
     hand_in(&dir, "calls", &[("sum.c", calls), script, ("Makefile", "sum:\n")]);
     hand_in(&dir, "copies", &[("sum.c", ""), script, ("Makefile", "sum:\n\tcp s.py sum\n")]);
     hand_in(&dir, "generates", &[("sum.c", SUM_C), script, ("Makefile", generates)]);
+    let links = ("Makefile", "sum:\n\tln -s tool sum\n");
+    hand_in(&dir, "links", &[("sum.c", ""), ("tool", script.1), links]);
     hand_in(&dir, "wrong", &[("sum.c", "int main() {}"), script, ("Makefile", "sum:\n")]);
     dir.run("grade class --problem sum --time-limit 20s");
     let report = dir.read_json("grades/results.json");
     let is_graded = |result: &serde_json::Value| result["score"].as_f64();
     let scores: Vec<_> = report["results"].as_array().unwrap().iter().map(is_graded).collect();
-    assert_eq!(scores, [None, None, Some(100.0), Some(0.0)]);
+    assert_eq!(scores, [None, None, Some(100.0), None, Some(0.0)]);
 }
 
 #[test]

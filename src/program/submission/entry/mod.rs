@@ -34,7 +34,8 @@ pub fn choose(
         && let Some(language) = languages.of_file(&only.name)
         && assignment.supplied.of(language).is_empty()
     {
-        return Ok(Assembled::at_top(Source::new(language.clone(), files)));
+        let folder = only.name.parent().unwrap_or(Path::new("")).to_owned();
+        return Ok(Assembled { source: Source::new(language.clone(), files), folder });
     }
 
     let mut by_language = scan_by_language(&files, assignment, languages)?;
