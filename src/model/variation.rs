@@ -21,6 +21,8 @@ pub enum Variation {
     FilesThatLinkerNeeds,
     /// The program gets the student's data that was left out, such as a large file.
     WithLeftOutData,
+    /// The program gets the student's `input.txt` and its like.
+    WithTrialInputs,
     /// The program does not get the student's hidden files and empty folders.
     WithoutPassiveFiles,
     /// A project's build finds an empty file in place of each old product.
@@ -95,6 +97,7 @@ impl Variation {
         Self::FittedToDriver,
         Self::FilesThatLinkerNeeds,
         Self::WithLeftOutData,
+        Self::WithTrialInputs,
         Self::WithEmptiedProducts,
         Self::MadeByTimestamps,
         Self::WithoutPassiveFiles,
@@ -143,6 +146,7 @@ impl Variation {
                 Meaning::VerdictHangsOnPremise
             }
             Self::WithLeftOutData
+            | Self::WithTrialInputs
             | Self::WithoutPassiveFiles
             | Self::WithEmptiedProducts
             | Self::MadeByTimestamps => Meaning::Counts,

@@ -222,6 +222,8 @@ pub enum DropReason {
     NamedLikeInputOrOutput,
     AmongProblemsFiles,
     OverLimits,
+    /// A test framework would take the file for its settings.
+    TestSetting,
 }
 
 impl DoubtCause {
@@ -289,7 +291,9 @@ impl DoubtCause {
             }
 
             // ojudge left out what the program needs.
-            Self::DroppedData { reason: DropReason::OverLimits, .. } => Consequence::JudgeError,
+            Self::DroppedData {
+                reason: DropReason::OverLimits | DropReason::TestSetting, ..
+            } => Consequence::JudgeError,
 
             // The work that counts may not be what was judged.
             Self::SeveralCandidates { .. }
@@ -383,7 +387,9 @@ impl DoubtCause {
             Self::Unopened { .. } => Remedy::LookInside,
             Self::DroppedSources { .. } => Remedy::ReviewLeftOutCode,
             Self::DroppedData { reason, .. } => match reason {
-                DropReason::NamedLikeInputOrOutput => Remedy::RenameDataFile,
+                DropReason::NamedLikeInputOrOutput | DropReason::TestSetting => {
+                    Remedy::RenameDataFile
+                }
                 DropReason::AmongProblemsFiles => Remedy::GiveOwnFolder,
                 DropReason::OverLimits => Remedy::AllowReadOfCopy,
             },

@@ -110,6 +110,9 @@ pub fn add(
         };
         // A file that the cases give or expect is not missed.
         if is_named && !assignment.case_files.contains(&file.name.to_str()) {
+            if reason == DropReason::NamedLikeInputOrOutput && trial_room.take(size) {
+                source.left_out.trial_inputs.push(file.clone());
+            }
             source.doubts.push(DoubtCause::DroppedData { file: file.name, reason }.into());
         }
     }
@@ -209,7 +212,6 @@ fn by_priority(files: Vec<SourceFile>, source: &Source) -> Vec<Candidate> {
 }
 
 /// Many a program reads its author's `input.txt` if that is there, and standard input otherwise.
-/// With that file it would pass each case that happens to have the same answer.
 fn stands_for_standard_stream(name: &Path, problem_id: &str) -> bool {
     let stem = stem_of(name);
     matches!(stem.to_lowercase().as_str(), "input" | "in" | "output" | "out")

@@ -32,25 +32,29 @@ pub struct Kept {
 /// The student's files that a program is first judged without.
 #[derive(Clone, Debug, Default)]
 pub struct LeftOut {
-    /// Data that costs much to copy, or that may be only a trial's input.
+    /// Data that costs much to copy, or that the program is unlikely to read.
     pub data: Vec<SourceFile>,
+    /// Files such as `input.txt`, which a program may prefer to its standard input.
+    pub trial_inputs: Vec<SourceFile>,
     /// What an earlier build made, which must never stand in for a source.
     pub products: Vec<SourceFile>,
     /// A project's sources in a language that the problem does not allow.
     pub forbidden: Vec<SourceFile>,
     /// The student's own tests, and settings for a test framework. These are never put back.
     pub tests: Vec<SourceFile>,
+    /// The files outside a project's folder, named from that folder.
+    pub outside: Vec<SourceFile>,
 }
 
 impl LeftOut {
     /// The files that a trial may put back.
     pub fn restorable(&self) -> impl Iterator<Item = &SourceFile> {
-        self.data.iter().chain(&self.products).chain(&self.forbidden)
+        self.data.iter().chain(&self.trial_inputs).chain(&self.products).chain(&self.forbidden)
     }
 
-    /// The student's code that is not in the program.
-    pub fn code(&self) -> impl Iterator<Item = &SourceFile> {
-        self.forbidden.iter().chain(&self.tests)
+    /// The student's files that the program may name, and does not get.
+    pub fn missed(&self) -> impl Iterator<Item = &SourceFile> {
+        self.forbidden.iter().chain(&self.tests).chain(&self.outside)
     }
 }
 
@@ -83,15 +87,17 @@ impl Kept {
 
     /// What lies below `folder`, named from there.
     pub fn below(&self, folder: &Path) -> Self {
-        let LeftOut { data, products, forbidden, tests } = &self.left_out;
+        let outside = self.work.iter().filter(|file| !file.name.starts_with(folder));
+        let from_folder =
+            |file: &SourceFile| SourceFile::new(Path::new("..").join(&file.name), &file.path);
         Self {
             work: below(folder, &self.work),
             passive: below(folder, &self.passive),
             left_out: LeftOut {
-                data: below(folder, data),
-                products: below(folder, products),
-                forbidden: below(folder, forbidden),
-                tests: below(folder, tests),
+                products: below(folder, &self.left_out.products),
+                tests: below(folder, &self.left_out.tests),
+                outside: outside.map(from_folder).collect(),
+                ..LeftOut::default()
             },
         }
     }

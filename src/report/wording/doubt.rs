@@ -294,6 +294,7 @@ impl Display for DropReason {
         f.write_str(match self {
             Self::NamedLikeInputOrOutput => "it is named like a trial's input or output",
             Self::AmongProblemsFiles => "it lies among the problem's own files",
+            Self::TestSetting => "the test framework would take it for its settings",
             Self::OverLimits => "it is past the limits on data files",
         })
     }

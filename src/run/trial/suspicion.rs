@@ -27,6 +27,9 @@ pub enum Subject {
 /// `None` if the variation cannot explain the result.
 pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Option<Suspicion> {
     match variation {
+        // A program that reads that file only if it is there would pass some cases by luck.
+        Variation::WithTrialInputs if result.verdict != Verdict::RuntimeError => None,
+        Variation::WithTrialInputs => of_any_failure(result),
         Variation::WithLeftOutData
         | Variation::WithoutPassiveFiles
         | Variation::WithLibraries

@@ -35,13 +35,16 @@ fn tests_find_a_module_under_a_similar_name_and_with_its_helpers() {
     }
     let dir = with_pytest();
     hand_in(&dir, "both", &[("calc.py", WRONG), ("calc (1).py", RIGHT)]);
+    hand_in(&dir, "conf", &[("calc.py", "from conftest import add"), ("conftest.py", RIGHT)]);
     hand_in(&dir, "copy", &[("lab/Calc (1).py", RIGHT), ("lab/notes.py", "")]);
     hand_in(&dir, "helper", &[("calc.py", "from tester import add"), ("tester.py", RIGHT)]);
     hand_in(&dir, "other", &[("mine.py", RIGHT), ("test_mine.py", "import mine")]);
     hand_in(&dir, "package", &[("calc/__init__.py", RIGHT)]);
     hand_in(&dir, "wrong", &[("calc.py", WRONG), ("notes.py", "")]);
     let both = "both UNCLEAR the tests look for calc.py, which may be any of calc (1).py, calc.py";
-    let expected = [both, "copy AC", "helper AC", "other AC", "package AC", "wrong WA"];
+    let conf = "conf JE the program names conftest.py, which was left out as the test framework \
+        would take it for its settings";
+    let expected = [both, conf, "copy AC", "helper AC", "other AC", "package AC", "wrong WA"];
     assert_eq!(grade(&dir, "p"), expected);
 
     dir.write("grades/adjustments.toml", "[students.both]\nfile = 'calc (1).py'");

@@ -45,15 +45,19 @@ fn a_cases_own_files_win_and_every_run_gets_a_fresh_copy() {
 }
 
 #[test]
-fn a_trial_input_and_a_file_past_the_limits_are_left_out_and_named() {
+fn a_trial_input_and_a_very_large_file_are_given_only_to_a_program_that_fails_without() {
     if !have("python3") {
         return;
     }
     let dir = TestDir::with_sum();
     let prefers = "import os\nprint(4 if os.path.exists('input.txt') else 3)";
     assert_eq!(outcome(&dir, &[("a.py", prefers), ("input.txt", "")]), "AC left_out");
-    let large = "3".repeat(33 << 20);
-    assert_eq!(outcome(&dir, &[("a.py", READS), ("words/three.txt", &large)]), "RE left_out");
+    assert_eq!(
+        outcome(&dir, &[("a.py", "print(open('in.txt').read())"), ("in.txt", "3")]),
+        "AC left_out"
+    );
+    let reads_start = "print(open('three.txt').read(1))";
+    assert_eq!(outcome(&dir, &[("a.py", reads_start), ("three.txt", &"3".repeat(33 << 20))]), "AC");
 }
 
 #[test]

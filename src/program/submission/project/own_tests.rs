@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::files::is_build_file;
 use super::{Project, steps};
-use crate::model::DoubtCause;
+use crate::model::{DoubtCause, DropReason};
 use crate::program::language::{Language, Languages, code_only};
 use crate::program::submission::SourceFile;
 use crate::program::submission::kept::Kept;
@@ -101,6 +101,12 @@ impl<'a> TeachersTests<'a> {
         }
         let tests = &mut kept.left_out.tests;
         kept.passive.extend(tests.extract_if(.., |test| self.is_harmless(test)));
+        let used_setting = self.take_used_setting(&mut kept.work);
+        let doubt = used_setting.as_ref().map(|file| DoubtCause::DroppedData {
+            file: file.name.clone(),
+            reason: DropReason::TestSetting,
+        });
+        tests.extend(used_setting);
         // A suite leaves settings out only after the build, which may need them.
         if self.are_supplied {
             for files in [&mut kept.work, &mut kept.passive] {
@@ -111,7 +117,17 @@ impl<'a> TeachersTests<'a> {
         if self.are_supplied {
             teachers.extend(supplied);
         }
-        steps::lost_sources(&kept.work, &teachers, self.languages)
+        doubt.or_else(|| steps::lost_sources(&kept.work, &teachers, self.languages))
+    }
+
+    /// Takes a `conftest.py` or its like that the student's own code imports.
+    fn take_used_setting(&self, work: &mut Vec<SourceFile>) -> Option<SourceFile> {
+        let position = work.iter().position(|file| {
+            language_of(file, self.languages).is_some_and(|language| {
+                is_runner_setting(file) && work.iter().any(|user| uses(user, &file.name, language))
+            })
+        })?;
+        Some(work.remove(position))
     }
 
     /// Whether a student's `test` can stay: it is a script that runs only if it is imported, since

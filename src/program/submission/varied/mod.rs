@@ -35,6 +35,7 @@ impl Source {
             Variation::TrueLetterCase => letter_case::with_true_names(self),
             Variation::WithoutTopLevelCode => top_level::without_top_level_code(self),
             Variation::WithLeftOutData => restore::with_left_out_data(self),
+            Variation::WithTrialInputs => restore::with_trial_inputs(self),
             Variation::WithoutPassiveFiles => restore::without_passive_files(self),
             Variation::WithEmptiedProducts => restore::with_emptied_products(self),
             Variation::MadeByTimestamps => restore::made_by_timestamps(self),

@@ -24,6 +24,14 @@ pub fn with_left_out_data(source: &Source) -> Option<Source> {
     Some(varied)
 }
 
+pub fn with_trial_inputs(source: &Source) -> Option<Source> {
+    let LeftOut { data, trial_inputs, .. } = &source.left_out;
+    if trial_inputs.is_empty() {
+        return None;
+    }
+    Some(with_more_data(source, [&data[..], trial_inputs].concat()))
+}
+
 /// A makefile may remove its old products first, and fail if they are not there.
 pub fn with_emptied_products(source: &Source) -> Option<Source> {
     if source.left_out.products.is_empty() || !is_built_as_project(source) {
