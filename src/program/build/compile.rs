@@ -9,10 +9,10 @@ use super::context::Context;
 use super::failure::{FailedCompile, NotBuilt};
 use super::recipe::Recipe;
 use super::{artifact, project};
-use crate::model::Limits;
+use crate::model::{Isolation, Limits};
 use crate::program::language::{Language, sanitizer, template};
 use crate::program::submission::Role;
-use crate::sandbox::{Job, Watch, WorkDir};
+use crate::sandbox::{Job, Termination, Watch, WorkDir};
 use crate::support::command::watch::{Failures, Watched, watch};
 use crate::support::files::read_at_most;
 use crate::support::files::walk::Walk;
@@ -100,13 +100,25 @@ pub fn run_compiler(
     }
 
     let view = context.access.view_for(role, readable);
-    let work_dir = context.sandbox.work_dir_with(view.as_ref(), Watch::On);
-    let mut work_dir = work_dir.map_err(NotBuilt::sandbox_failed)?;
-    put_inputs(&mut work_dir, recipe, precompiled).map_err(NotBuilt::sandbox_failed)?;
     let job = compiler_job(language, command, env);
-    let execution = work_dir.run(&job).map_err(NotBuilt::sandbox_failed)?;
-
+    let run = |watch| -> io::Result<_> {
+        let mut work_dir = context.sandbox.work_dir_with(view.as_ref(), watch)?;
+        put_inputs(&mut work_dir, recipe, precompiled.as_ref())?;
+        let execution = work_dir.run(&job)?;
+        Ok((work_dir, execution))
+    };
+    // A compiler names thousands of files, and is much quicker unwatched. But a project's build may
+    // set modes that matter, and is costly to run again.
+    let watch = if language.project.is_some() { Watch::On } else { Watch::Off };
+    let (mut work_dir, mut execution) = run(watch).map_err(NotBuilt::sandbox_failed)?;
     let isolation = context.sandbox.level();
+    let is_confined = view.is_some() && isolation > Isolation::None;
+    let has_failed = matches!(execution.termination, Termination::Exited(1..));
+    if has_failed && is_confined && watch == Watch::Off {
+        drop(work_dir);
+        (work_dir, execution) = run(Watch::On).map_err(NotBuilt::sandbox_failed)?;
+    }
+
     match FailedCompile::of(&execution, &compiler_limits(language), isolation) {
         None => {
             let messages = String::from_utf8_lossy(&execution.stderr.head).into_owned();
@@ -138,10 +150,10 @@ pub fn compiler_job<'a>(
 fn put_inputs(
     work_dir: &mut WorkDir,
     recipe: &Recipe,
-    precompiled: Option<Precompiled>,
+    precompiled: Option<&Precompiled>,
 ) -> io::Result<()> {
     if let Some(Precompiled::Files(folder)) = precompiled {
-        put_tree(work_dir, &folder)?;
+        put_tree(work_dir, folder)?;
     }
     for file in recipe.staged.for_compiler() {
         artifact::put(work_dir, &file.name, &file.form, &file.content)?;

@@ -16,7 +16,7 @@ use crate::judge::checker::objective;
 use crate::judge::compare;
 use crate::judge::verdict::exit::missing_tool;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Cause, Detail, JudgeFault, Variation, Verdict};
+use crate::model::{CaseResult, Cause, Crash, Detail, JudgeFault, Variation, Verdict};
 use crate::problem::{Case, Data};
 use crate::program::build::Artifact;
 use crate::run::tools::checker::BuiltChecker;
@@ -194,7 +194,8 @@ fn explain_failure(
     mut ruling: Ruling,
     evidence: &mut Detail,
 ) -> io::Result<Ruling> {
-    if let Some(doubt) = &outputs.doubt {
+    let is_finding = matches!(ruling.cause.crash(), Some(Crash::Sanitizer { .. }));
+    if !is_finding && let Some(doubt) = &outputs.doubt {
         ruling = ruling.and(Cause::Suspected(Box::new(doubt.clone())));
         ruling.doubt = Some(doubt.clone());
     }

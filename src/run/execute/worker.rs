@@ -13,7 +13,7 @@ use crate::sandbox::{Execution, Job, Reads, Watch, WorkDir};
 use crate::support::error::Error;
 
 /// A thread keeps working folders for so many confined programs: a stress test runs a submission
-/// and the reference in turn. A program that is watched in only some runs takes two.
+/// and the reference in turn.
 const MAX_CONFINED: usize = 2;
 
 /// A thread's working folders, kept from one run to the next because each has a helper process.
@@ -60,8 +60,9 @@ impl<'a> Worker<'a> {
         let confined = &mut self.work_dirs.confined;
         let owner = Arc::downgrade(artifact);
         let watch = self.watch;
-        let kept = confined.iter().position(|dir| dir.owner.ptr_eq(&owner) && dir.watch == watch);
-        if let Some(index) = kept {
+        // What the program's last run left in its other folder may have filled the disk.
+        confined.retain(|dir| dir.watch == watch || !dir.owner.ptr_eq(&owner));
+        if let Some(index) = confined.iter().position(|dir| dir.owner.ptr_eq(&owner)) {
             return Ok(&mut confined[index].work_dir);
         }
         if confined.len() == MAX_CONFINED {

@@ -103,7 +103,8 @@ pub fn readable_children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<>
 pub fn require_working_walks() -> Result<(), Error> {
     match Walk::new("/").max_depth(0).entries().next() {
         Some(Err(Unreadable { cause, .. })) if cause.kind() == io::ErrorKind::InvalidInput => {
-            let message = "folders cannot be listed here: the kernel rejects a flag of the call                            statx (AT_NO_AUTOMOUNT), as the gVisor of 2022 does";
+            let message = "folders cannot be listed here: the kernel rejects a flag of the call \
+                           statx (AT_NO_AUTOMOUNT), as the gVisor of 2022 does";
             Err(Error::judge(message).fix("use a newer gVisor, or run ojudge outside it"))
         }
         _ => Ok(()),

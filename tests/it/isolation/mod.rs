@@ -47,7 +47,8 @@ impl Untrusted<'_> {
     fn tries(&self, attempts: &[&str], flags: &str) -> Vec<bool> {
         let (setup, dir) = (self.setup, &self.setup.dir);
         let program = if self.is_compiler { "mine.attempts" } else { "attempts" };
-        let grader = setup.start(&format!("p {program} --checker keep --time-limit 20s {flags}"));
+        let grader =
+            setup.start(&format!("p {program} --checker keep --lenient --time-limit 20s {flags}"));
         let lines = attempts.join("\n").replace("GRADER", &grader.id().to_string());
         let lines = lines.replace("TEST_DIR/", &setup.path("")) + "\n";
         dir.write("mine.attempts", &lines).write("problems/p/cases/1.in", &lines);

@@ -103,7 +103,10 @@ pub fn is_loss(refusal: &Refusal, view: &View, layout: &Layout) -> bool {
     match refusal {
         Refusal::Reading(path) => {
             let Ok(real) = Path::new(path).canonicalize() else { return false };
-            let is_in_sight = layout.shows(&real) || layout.leads_to_shown(&real);
+            // Tools pass through a hidden system folder, such as `/usr/src`, in search of others.
+            let is_in_sight = layout.shows(&real)
+                || layout.leads_to_shown(&real)
+                || layout.paths().any(|(listed, _)| listed == real);
             !is_in_sight && !is_hidden(&real) && !is_probed(&real)
         }
         Refusal::Writing(path) => {
