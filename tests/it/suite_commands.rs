@@ -122,6 +122,8 @@ fn go_gives_each_test_and_subtest_what_it_gets_by_hand() {
         }
         assert_eq!(passes(&dir.judge("p work"), "u/m."), expected, "{negative}");
     }
+    write("work", "return y");
+    assert_eq!(verdicts(&dir.judge("p work")), "CE CE CE CE");
 }
 
 const NODE: &str =

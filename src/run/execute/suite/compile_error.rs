@@ -37,7 +37,9 @@ pub struct CompileError {
 impl CompileCheck<'_> {
     /// `None` unless a compile error is why `run` left tests without a report.
     pub fn explain(&self, run: &SuiteRun) -> Option<CompileError> {
-        if run.ended_in_order || !run.may_blame_tests() {
+        // Go writes a whole report even if nothing compiles, so only its exit code tells.
+        let has_succeeded = run.ended_in_order && run.failure.is_none();
+        if has_succeeded || !run.may_blame_tests() {
             return None;
         }
         let output = run.execution.stderr.text();
