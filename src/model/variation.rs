@@ -45,6 +45,8 @@ pub enum Variation {
     WithoutTopLevelCode,
     /// Standard input comes a line at a time, as from a keyboard.
     LineAtATime,
+    /// Some empty lines follow the input, as if Enter were pressed at a last pause.
+    FurtherLineEnds,
     /// Local variables without a value start as 0.
     UnsetAsZero,
     /// Local variables without a value start as a bit pattern that is far from 0.
@@ -109,6 +111,7 @@ impl Variation {
         Self::AfterEarlierTests,
         Self::TestAlone,
         Self::TestsUnreadable,
+        Self::FurtherLineEnds,
         Self::OnlineJudge,
         Self::TrueLetterCase,
         Self::WithoutTopLevelCode,
@@ -141,6 +144,7 @@ impl Variation {
             Self::TestAlone => Meaning::Proves(DoubtCause::FailsAfterOtherTests),
             Self::OtherEncoding => Meaning::OutcomeHangsOnPremise,
             Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,
+            Self::FurtherLineEnds => Meaning::Proves(DoubtCause::PausesAtEnd),
             Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),
             Self::UnsetAsZero | Self::UnsetAsPattern | Self::WithoutOptimisation => {
                 Meaning::VerdictHangsOnPremise

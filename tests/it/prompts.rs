@@ -98,3 +98,41 @@ fn a_class_is_told_of_ending_and_then_grouped_whatever_its_prompts() {
         assert!(digest(0).is_null() && digest(1).is_string() && digest(1) == digest(2));
     }
 }
+
+#[test]
+fn a_right_result_that_fails_by_a_small_thing_is_flagged_with_that_cause() {
+    for (mode, answer, printed, cause) in [
+        ("ending", "7", "The sum is 7.", "the full stop"),
+        ("lines", "7", "The sum is 7.", "at its end, and the text before the answer"),
+        ("ending", "7", r"a? b? 7\nThanks for playing", "the text after its last result"),
+        ("lines", "7", r"\033[32m7\033[0m", "its colour codes"),
+        ("lines", "a? 3\nb? 4\nSum: 7", "a? b? Sum: 7", "the typed input"),
+        ("tokens", "a? b? Sum: 7", r"a? 3\nb? 4\nSum: 7", "the input, which it echoes"),
+        ("contains", "“odd”", r#"It is "odd""#, "only look like"),
+        ("ending", "7", "7 8 9", ""),
+        ("ending", "It is even", r"It is even\nIt is odd", ""),
+        ("ending", "2", "Enter 2 numbers:", ""),
+        ("lines", "3\n4\n5", "5", ""),
+    ] {
+        let dir = TestDir::new();
+        dir.case("p/sample/1", "3\n4\n", answer);
+        let result = dir.judge(&format!("p --compare {mode} -- printf '{printed}'"));
+        let case = &result["cases"][0];
+        assert_eq!(case["verdict"], "WA");
+        assert_eq!(case["doubt"]["kind"] == "near_miss", !cause.is_empty(), "{printed}: {case}");
+        assert_has(case["message"].as_str().unwrap(), cause);
+    }
+}
+
+#[test]
+fn a_last_pause_is_told_from_a_wrong_exit_code() {
+    let dir = TestDir::with_sum();
+    for (end, kind) in
+        [("read key", "pause"), ("echo Press Enter; read key", "pause"), ("exit 1", "exit_code")]
+    {
+        dir.script("work", &format!("read a b; echo 3; {end}"));
+        let result = dir.judge("sum work --compare ending");
+        assert_eq!(result["verdict"], "RE");
+        assert_eq!(result["cases"][0]["doubt"]["kind"], kind, "{end}");
+    }
+}

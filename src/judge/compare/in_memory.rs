@@ -32,6 +32,12 @@ pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<O
     Ok(Some(mismatch))
 }
 
+/// Whether the output passes, under any comparison.
+pub fn accepts(how: &Comparison, answer: &[u8], output: &[u8]) -> bool {
+    let Ok(answer) = Answer::read(how, &Data::Bytes(answer.to_vec())) else { return false };
+    matches!(find_mismatch(how, &answer, &without_ignored_colours(&answer, output)), Ok(None))
+}
+
 fn without_ignored_colours<'a>(answer: &Answer, output: &'a [u8]) -> Cow<'a, [u8]> {
     if answer.keeps_colours { Cow::Borrowed(output) } else { without_colours(output) }
 }

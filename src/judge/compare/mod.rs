@@ -9,6 +9,7 @@ mod hint;
 mod in_memory;
 mod layout;
 mod lookalikes;
+mod near_miss;
 mod normalize;
 #[cfg(test)]
 mod partial_tests;
@@ -25,6 +26,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
 use self::cursor::{Cursor, Open};
+use self::near_miss::Texts;
 use self::normalize::normalize_output;
 use self::streams::compare_streams;
 use crate::model::{
@@ -59,6 +61,33 @@ impl Mismatch {
     pub fn cause(&self, label: Option<String>) -> Cause {
         let difference = self.difference.clone();
         Cause::WrongOutput { label, difference, remarks: self.remarks.clone() }
+    }
+
+    /// Where no kinder comparison accepts the output, looks for a small thing that fails it.
+    pub fn explain_near_miss(
+        &mut self,
+        how: &Comparison,
+        input: &Data,
+        answer: &Data,
+        output: &File,
+    ) -> io::Result<()> {
+        if self.doubt.is_some() || output.metadata()?.len() > LARGEST_WITH_PROMPTS {
+            return Ok(());
+        }
+        let read =
+            |data: &Data, read_as| read_at_most(data.open(read_as)?, LARGEST_WITH_PROMPTS + 1);
+        let answer = read(answer, ReadAs::for_mode(how.mode))?;
+        if answer.len() as u64 > LARGEST_WITH_PROMPTS {
+            return Ok(());
+        }
+        let texts = Texts { answer, output: read_start(how, output, u64::MAX)? };
+        if let Some(causes) = near_miss::find(how, &read(input, ReadAs::Text)?, &texts) {
+            let doubt = Doubt::from(DoubtCause::NearMiss(causes));
+            self.remarks.retain(|remark| !matches!(remark, Remark::AnswerIsNotLast));
+            self.remarks.push(Remark::NearlyRight(Box::new(doubt.clone())));
+            self.doubt = Some(doubt);
+        }
+        Ok(())
     }
 
     /// Records that a kinder comparison accepts the output, and says so unless a remark is there.

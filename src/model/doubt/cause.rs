@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Consequence, Doubt, DoubtKind, KinderComparison, Remedy, Trick};
+use super::{Consequence, Doubt, DoubtKind, KinderComparison, NearMiss, Remedy, Trick};
 use crate::model::{Isolation, Refusal, Verdict};
 
 /// The facts behind a [`Doubt`]. Never stored, so variants may change freely.
@@ -169,6 +169,10 @@ pub enum DoubtCause {
     /// A suite's command failed, as it does not with the reference, and reported only passes.
     CommandFailedUnreported,
     StrictComparison(KinderComparison),
+    /// Without these causes, of which there is at least one, the output passes.
+    NearMiss(Vec<NearMiss>),
+    /// The program ends well if it is given further line ends.
+    PausesAtEnd,
 
     // Several cases of one result.
     /// So many `cases` have a doubt of the same kind as the `first`.
@@ -269,6 +273,8 @@ impl DoubtCause {
             Self::NeedsKeyboard => DoubtKind::Keyboard,
             Self::UnsetVariable => DoubtKind::Uninitialised,
             Self::WrongExitCode { .. } => DoubtKind::ExitCode,
+            Self::NearMiss(_) => DoubtKind::NearMiss,
+            Self::PausesAtEnd => DoubtKind::Pause,
             Self::OutputInFile { .. } => DoubtKind::OutputFile,
             Self::StrictComparison(_)
             | Self::StrictComparisonInCases { .. }
@@ -338,6 +344,8 @@ impl DoubtCause {
             | Self::UnsetVariable
             | Self::AnswerOutvoted { .. }
             | Self::WrongExitCode { .. }
+            | Self::NearMiss(_)
+            | Self::PausesAtEnd
             | Self::OutputInFile { .. }
             | Self::FailsAfterOtherTests
             | Self::MainProgramOnImport { .. }
@@ -406,6 +414,8 @@ impl DoubtCause {
             Self::NeedsKeyboard => Remedy::ReviewReadingOfInput,
             Self::UnsetVariable => Remedy::ReviewUnsetVariable,
             Self::WrongExitCode { .. } => Remedy::AskForExitCodeZero,
+            Self::NearMiss(causes) => Remedy::Overlook(causes[0]),
+            Self::PausesAtEnd => Remedy::AllowPause,
             Self::OutputInFile { file } => Remedy::UseOutputFile { file: file.clone() },
             Self::TestsEndedTogether => Remedy::RunTestsAlone,
             Self::CommandFailedUnreported => Remedy::RunCommandByHand,

@@ -6,11 +6,13 @@
 
 mod cause;
 mod kinder;
+mod near_miss;
 mod remedy;
 mod trick;
 
 pub use cause::*;
 pub use kinder::*;
+pub use near_miss::*;
 pub use remedy::*;
 use serde::{Deserialize, Serialize};
 pub use trick::*;
@@ -112,6 +114,10 @@ pub enum DoubtKind {
     MainProgram,
     /// A suite's command failed, though its report has only passes.
     TestReport,
+    /// The output is right but for something that no flag overlooks, such as a full stop.
+    NearMiss,
+    /// The program waits for input after its last result, and fails at the input's end.
+    Pause,
     /// A regrade gave the same program another verdict.
     Unstable,
     /// Nobody's program builds, nobody passes a case, or most of a class agree on another answer.

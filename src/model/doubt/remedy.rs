@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::KinderComparison;
+use super::{KinderComparison, NearMiss};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remedy {
@@ -70,6 +70,8 @@ pub enum Remedy {
     /// The flags in a sentence, for all the cases of a result.
     CompareInAllCases(KinderComparison),
     RegradeIfFair,
+    Overlook(NearMiss),
+    AllowPause,
 
     /// The remedy of a doubt that is already in words.
     Recorded(String),

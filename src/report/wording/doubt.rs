@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
+use super::near_miss;
 use crate::model::{
     Doubt, DoubtCause, DoubtKind, DropReason, OverlookedDifference, Refusal, Trick,
 };
@@ -214,6 +215,10 @@ impl Display for DoubtCause {
                 f,
                 "the tests' command ended without reporting several tests, and all of them failed"
             ),
+            Self::NearMiss(causes) => f.write_str(&near_miss::cause(causes)),
+            Self::PausesAtEnd => f.write_str(
+                "the result is right, but the program then pauses for more input, and there is none",
+            ),
             Self::StrictComparison(kinder) => kinder.overlooked_difference().fmt(f),
 
             Self::InCases { first, cases } => {
@@ -334,6 +339,8 @@ pub fn label(kind: DoubtKind) -> &'static str {
         DoubtKind::Interpreter => "interpreter not installed",
         DoubtKind::OutputFile => "output in a file",
         DoubtKind::ExitCode => "right output, wrong exit code",
+        DoubtKind::NearMiss => "nearly right output",
+        DoubtKind::Pause => "pause at the end",
         DoubtKind::Comparison => "strict comparison",
         DoubtKind::Keyboard => "needs a keyboard",
         DoubtKind::Uninitialised => "uninitialised variable",
@@ -349,6 +356,10 @@ pub fn advice_for_student(kind: DoubtKind) -> Option<&'static str> {
             "Your program works at a keyboard, but not when all its input comes at once. Open \
              standard input only once: a second reader, such as a second Scanner, finds that the \
              first has taken it all.",
+        ),
+        DoubtKind::Pause => Some(
+            "Your program waits for a key after its last result. No key is pressed here, so leave \
+             that pause out.",
         ),
         DoubtKind::Uninitialised => Some(
             "Your program uses an uninitialised variable, or a function that lacks its `return`. So \

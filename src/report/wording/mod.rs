@@ -11,6 +11,7 @@ pub mod doubt;
 mod finding;
 mod judge_fault;
 mod limit;
+mod near_miss;
 mod no_program;
 mod remedy;
 mod stated_cause;

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::doubt::names;
+use super::near_miss;
 use crate::model::{KinderComparison, Remedy};
 use crate::support::text::{shell_words, visible};
 
@@ -102,6 +103,10 @@ impl Display for Remedy {
             Self::CheckAnswer => "check that answer, and the reference if it wrote it",
             Self::Compare(kinder) => &kinder.to_string(),
             Self::CompareInAllCases(kinder) => &format!("`{kinder}` accepts that output"),
+            Self::Overlook(cause) => near_miss::remedy(*cause),
+            Self::AllowPause => {
+                "if that is fair, add an empty line to each input, and use `--compare contains`"
+            }
             Self::RegradeIfFair => "if that is fair, grade again with it",
 
             Self::Recorded(remedy) => remedy,

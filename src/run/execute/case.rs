@@ -16,11 +16,14 @@ use crate::judge::checker::objective;
 use crate::judge::compare;
 use crate::judge::verdict::exit::missing_tool;
 use crate::judge::verdict::ruling::Ruling;
-use crate::model::{CaseResult, Cause, Crash, Detail, JudgeFault, Variation, Verdict};
+use crate::model::{
+    CaseResult, Cause, Crash, Detail, Doubt, DoubtKind, JudgeFault, Variation, Verdict,
+};
 use crate::problem::{Case, Data};
 use crate::program::build::Artifact;
 use crate::run::tools::checker::BuiltChecker;
 use crate::run::{Tools, Worker};
+use crate::support::command::watch::{Watched, drops_exit_code};
 use crate::support::error::Result;
 use crate::support::units::ByteSize;
 
@@ -65,6 +68,9 @@ impl<'a> CaseJudge<'a> {
         if let Some(interactor) = &self.tools.interactor {
             return self.judge_interactive(worker, &run, interactor);
         }
+        if self.options.variation == Some(Variation::FurtherLineEnds) {
+            return self.judge_with_further_line_ends(worker, &run);
+        }
         // Under an objective, a checker also judges the output of a case that has no answer.
         let checker_gives_value = problem.objective.is_some() && self.tools.checker.is_some();
         if checker_gives_value && case.expected.output.is_none() {
@@ -73,6 +79,23 @@ impl<'a> CaseJudge<'a> {
             return self.judge_batch(worker, &CaseRun { case: &with_answer, ..run });
         }
         self.judge_batch(worker, &run)
+    }
+
+    /// A pause may have a prompt of its own, so an output that is nearly right passes this trial.
+    fn judge_with_further_line_ends(
+        &self,
+        worker: &mut Worker,
+        run: &CaseRun,
+    ) -> Result<CaseResult> {
+        let mut input = run.case.input().read(run.problem.reads_inputs_as())?;
+        input.extend(b"\n\n\n");
+        let mut case = run.case.clone();
+        case.given.input = Some(Data::Bytes(input));
+        let mut result = self.judge_batch(worker, &CaseRun { case: &case, ..*run })?;
+        if result.verdict == Verdict::WrongAnswer && is_near_miss(result.doubt.as_deref()) {
+            result.verdict = Verdict::Accepted;
+        }
+        Ok(result)
     }
 
     fn judge_interactive(
@@ -172,11 +195,25 @@ fn with_wrong_exit_code(case: &Case, failure: Ruling, of_outputs: Checked) -> Ch
         return Checked { ruling: failure.and(outputs_ruling.cause), diffs };
     }
     let is_right = outputs_ruling.verdict == Verdict::Accepted && case.expected.output.is_some();
-    if is_right && case.given.command.is_none() {
+    if is_right && is_programs_own_exit_code(case) {
         return Checked { ruling: failure.despite_right_output(), diffs };
+    }
+    if is_near_miss(outputs_ruling.doubt.as_ref()) && is_programs_own_exit_code(case) {
+        return Checked { ruling: Ruling { doubt: outputs_ruling.doubt, ..failure }, diffs };
     }
     // Most likely a crash, which explains any difference.
     Checked { ruling: failure, diffs: Vec::new() }
+}
+
+fn is_near_miss(doubt: Option<&Doubt>) -> bool {
+    doubt.is_some_and(|doubt| doubt.kind == DoubtKind::NearMiss)
+}
+
+/// The exit code of a case's command may be a tool's verdict, as with `valgrind`. That of a line
+/// which only passes the output on is the program's.
+fn is_programs_own_exit_code(case: &Case) -> bool {
+    let Some(command) = &case.given.command else { return true };
+    command.line().is_some_and(|line| drops_exit_code(line, Watched::CallsOf("{program}")))
 }
 
 /// The output that the case's answer is for, or else standard output.

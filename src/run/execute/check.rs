@@ -40,7 +40,8 @@ pub fn check_outputs(
         };
         if is_main && let Some(checker) = &tools.checker {
             checkers_ruling = checker.check(worker, case, program, output)?;
-        } else if let Some(found) = compare(&comparison, answer, output).at(answer.place())? {
+        } else if let Some(mut found) = compare(&comparison, answer, output).at(answer.place())? {
+            found.explain_near_miss(&comparison, case.input(), answer, output).at(answer.place())?;
             faults.push(found.cause(if is_main { None } else { Some(label) }));
             doubt = found.doubt;
             diffs.push(Diff { label: channel.label().map(str::to_owned), ..found.diff });

@@ -1,6 +1,6 @@
 //! Which results each variation may explain, and how much may be spent on finding out.
 
-use crate::model::{CaseResult, Variation, Verdict};
+use crate::model::{CaseResult, DoubtKind, Variation, Verdict};
 use crate::program::build::Artifact;
 use crate::support::units::millis;
 
@@ -48,6 +48,7 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
         Variation::TestsUnreadable => of_pass(result),
         Variation::FreshProcess => of_leftovers(result),
         Variation::AfterEarlierTests | Variation::TestAlone => of_shared_state(result),
+        Variation::FurtherLineEnds => of_last_pause(result),
         Variation::LineAtATime => of_buffered_input(result),
         Variation::UnsetAsZero | Variation::UnsetAsPattern | Variation::WithoutOptimisation => {
             of_unset_variable(program, result)
@@ -96,6 +97,16 @@ fn of_buffered_input(result: &CaseResult) -> Option<Suspicion> {
     // Most such programs crash, whereas most wrong answers and endless loops have other causes.
     let patience = if result.verdict == Verdict::RuntimeError { 2 } else { 1 };
     Some(Suspicion { subject: Subject::VariedRun, patience })
+}
+
+/// A program that has printed its results and then fails may have met the end of its input.
+fn of_last_pause(result: &CaseResult) -> Option<Suspicion> {
+    let has_results =
+        matches!(result.doubt.as_ref()?.kind, DoubtKind::ExitCode | DoubtKind::NearMiss);
+    if result.verdict != Verdict::RuntimeError || !has_results {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::VariedRun, patience: 1 })
 }
 
 /// A variable may be unset on one path only, and a pass may be as lucky as a failure is unlucky.

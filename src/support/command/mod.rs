@@ -15,7 +15,7 @@ use std::fmt;
 pub use os::OsCommand;
 use serde::{Deserialize, Deserializer, Serialize};
 use shell::line_index;
-pub use shell::{is_builtin, quote, quote_unless_plain};
+pub use shell::{is_builtin, quote};
 pub use template::{Template, fill_quoted, fill_words};
 use toml::Value;
 
