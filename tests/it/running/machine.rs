@@ -63,7 +63,7 @@ fn a_full_disk_is_a_judge_error_however_the_program_takes_it() {
 }
 
 #[test]
-fn a_program_that_fills_all_the_space_that_it_is_due_is_at_fault_itself() {
+fn a_program_that_fills_all_the_space_that_it_is_due_is_not_taken_for_a_full_disk() {
     let filling = "for n in $(seq 20); do head -c 10000000 /dev/zero > $n || exit; done";
     with_own_mounts(ON_DISK, |setup| {
         assert_verdict(&judge_on_disk(setup, "size=140m", filling), "RE", "");
@@ -74,8 +74,8 @@ fn a_program_that_fills_all_the_space_that_it_is_due_is_at_fault_itself() {
     for_each_level(&["full"], |setup| {
         setup.dir.case("p/1", "", "").script("it", filling);
         let case = &setup.judge("p it --time-limit 20s")["cases"][0];
-        assert_verdict(case, "RE", "");
-        assert_has(&case["doubt"]["cause"].to_string(), "no space left");
+        assert_verdict(case, "JE", "");
+        assert_has(&case["doubt"]["cause"].to_string(), "more space for files");
     });
 }
 
