@@ -6,6 +6,7 @@ mod checkers;
 mod ci;
 mod commands;
 mod comparing;
+mod frameworks;
 mod grade;
 mod handed_in;
 mod handout;
