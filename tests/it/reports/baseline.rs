@@ -5,7 +5,7 @@ use super::*;
 
 const COMPARE: &str = "test double squares.sh --baseline old.json";
 
-/// Since `old.json`, `secret/1` newly fails, `secret/3` is gone, and two cases fail as they did.
+/// Since `old.json`, `secret/1` is edited and newly fails, `secret/3` is gone, and two cases fail as they did.
 fn worsened() -> TestDir {
     let dir = workspace();
     dir.case("cases/double/secret/3", "0\n", "0\n");
@@ -29,7 +29,9 @@ fn each_format_tells_what_got_worse_from_what_was_known() {
     assert_eq!(xml.matches("WA (known failure)").count(), 2);
 
     let rows = csv::rows(&dir.read("out.csv"), &["case", "verdict", "change"]);
-    assert_eq!(rows[..2], ["sample/1,WA,", "secret/1,WA,newly fails (worse): was AC, now WA"]);
+    let edited = "secret/1,WA,newly fails (worse): was AC, now WA; \
+        less checked (worse): its input has changed; its answer has changed";
+    assert_eq!(rows[..2], ["sample/1,WA,", edited]);
     assert!(rows[3].starts_with("secret/3,,gone (worse)"), "{rows:?}");
 
     let parts = [
