@@ -43,6 +43,8 @@ pub enum Variation {
     TrueLetterCase,
     /// A script lacks what it would run as soon as the supplied driver imports it.
     WithoutTopLevelCode,
+    /// A public case gets the files that were withheld as secret cases' own.
+    WithWithheldFiles,
     /// Standard input comes a line at a time, as from a keyboard.
     LineAtATime,
     /// Some empty lines follow the input, as if Enter were pressed at a last pause.
@@ -70,6 +72,8 @@ pub enum Variation {
 pub enum Meaning {
     /// The loss was ours, and is mended: if the trial does better, its result counts.
     Counts,
+    /// If the trial passes, the case is passed. Nothing else is kept of a run that read secrets.
+    CountsUnseen,
     /// The trial is the truer run: its result counts wherever its verdict or its doubt is another.
     Replaces,
     /// If the trial does better, the first result stands with this doubt. The doubt's
@@ -105,6 +109,7 @@ impl Variation {
         Self::WithoutPassiveFiles,
         Self::WithLibraries,
         Self::WithForbiddenSources,
+        Self::WithWithheldFiles,
         Self::Watched,
         Self::SourcesInUtf8,
         Self::FreshProcess,
@@ -136,6 +141,7 @@ impl Variation {
         match self {
             Self::Cpp20 | Self::FittedToDriver | Self::FilesThatLinkerNeeds => Meaning::Counts,
             Self::Watched => Meaning::Replaces,
+            Self::WithWithheldFiles => Meaning::CountsUnseen,
             Self::SourcesInUtf8 => Meaning::Counts,
             Self::FreshProcess | Self::AfterEarlierTests => Meaning::Counts,
             Self::TestsUnreadable => {

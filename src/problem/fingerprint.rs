@@ -92,7 +92,8 @@ impl Case {
     /// Covers the case's name too. Reads those of its files that `memo` does not know.
     pub fn digest(&self, memo: &DigestMemo) -> Result<Digest> {
         let Case { name, given, expected, group: _, public: _, hint: _, test } = self;
-        let Given { input, input_file, args, command, files: given_files } = given;
+        let Given { input, input_file, args, command, files: given_files, withheld_files: _ } =
+            given;
         let Expected { exit_code, is_unanswered, stderr, output, output_file, files } = expected;
         let mut hasher = Hasher::new();
         hasher.text(name).json(&test.as_ref().map(|test| &test.id));

@@ -51,6 +51,8 @@ fn a_file_that_only_a_secret_case_points_to_is_withheld() {
         ("command = '{program} *.log'", "day.log"),
         ("input = 'open hidden.txt'", "hidden.txt"),
         ("input = { file = 'data/hidden.txt' }", "hidden.txt"),
+        ("args = ['2']", "level2.txt"),
+        ("input = 'castle'", "castle/map.txt"),
         ("files = 'data/own'", "own/hidden.txt"),
     ] {
         let dir = with_shared_data(secret_case);
@@ -67,7 +69,7 @@ fn a_file_that_only_a_secret_case_points_to_is_withheld() {
 fn a_secret_case_still_gets_its_file() {
     let dir = with_shared_data("args = ['hidden.txt']");
     dir.write("p/data/hidden.txt", "classified\n").write("words.sh", "wc -w < $1\n");
-    dir.run("test p words.sh").exits(0).says("only secret cases get p/data/hidden.txt");
+    dir.run("test p words.sh").exits(0).says("p/data/hidden.txt: taken for secret");
 }
 
 #[test]
@@ -75,10 +77,37 @@ fn the_reference_shows_which_file_a_public_case_needs_unnamed() {
     let dir = with_shared_data("args = ['hidden.txt', 'common.txt']");
     dir.write("p/data/hidden.txt", "classified\n");
     dir.write("p/solution.sh", "test -f common.txt && wc -w < $1\n");
-    dir.run("test p").exits(0).never_says("only secret cases");
+    dir.run("test p").exits(0).never_says("taken for secret");
     let seen = seen_by_students(&dir);
     assert_has(&seen, "for everyone");
     assert_lacks(&seen, &["classified"]);
+}
+
+#[test]
+fn with_a_reference_a_public_case_gets_only_what_it_names_or_needs() {
+    let dir = with_shared_data("");
+    dir.write("p/problem.toml", dir.read("p/problem.toml").replace("txt\"]", "txt\", '.', '*']"));
+    dir.write("p/data/unnamed.txt", "classified\n").write("p/solution.sh", "wc -w < $1\n");
+    let seen = seen_by_students(&dir);
+    assert_has(&seen, "public poem");
+    assert_lacks(&seen, &["classified"]);
+}
+
+#[test]
+fn a_program_that_needs_a_withheld_file_passes_and_shows_nothing_of_it() {
+    let dir = with_shared_data("args = ['hidden.txt']");
+    dir.write("p/data/hidden.txt", "classified\n");
+    dir.write("class/ana.sh", "cat hidden.txt >&2 && wc -w < $1\n");
+    assert_lacks(&seen_by_students(&dir), &["classified"]);
+    assert_has(&dir.read("graded/grades.csv"), "ana,,100,100");
+}
+
+#[test]
+fn a_starter_may_have_a_public_answer_that_a_secret_case_has_too() {
+    let dir = course("");
+    dir.case("p/cases/sample/1", "1\n", "equal\n").case("p/cases/secret/1", "2\n", "equal\n");
+    dir.write("p/starter/tests/1.out", "equal\n");
+    dir.run("handout p --out given").exits(0);
 }
 
 #[test]
@@ -123,6 +152,8 @@ fn a_published_secret_is_an_error() {
         ("starter/answer.sh", reference, "the reference's code"),
         ("supplied/main.sh.bak", reference, "the reference's code"),
         ("supplied/old/1.out", "classified\n", "an answer of the secret case secret/1"),
+        ("starter/expected.txt", "classified\n", "an answer of the secret case secret/1"),
+        ("starter/a.sh", "# mine\nread n; echo $n$n\n", "the reference's code"),
         ("statement.md", reference, "the reference's code"),
     ] {
         let dir = course("");
@@ -183,19 +214,37 @@ fn a_public_suite_that_needs_a_certain_secret_is_an_error() {
     dir.run("handout p --out given").exits(2).says("oracle.py: holds the reference's code");
 
     let dir = with_suites("def test_one():\n    assert twice(1) == 2\n");
-    dir.write("p/tests/test_closed_old.py", SECRET_TEST);
+    dir.write("p/tests/old/test_v1.py", SECRET_TEST);
     dir.run("handout p --out given").exits(2).says("holds tests of the secret suite closed");
+
+    let dir = with_suites("def test_one():\n    assert twice(1) == 2\n");
+    dir.write("p/solution/other.py", "UNUSED = 1\n").write("p/tests/lab.py", REFERENCE);
+    dir.run("handout p --out given").exits(2).says("would replace each student's own");
+}
+
+#[test]
+fn a_secret_test_file_may_be_a_public_one_with_more_tests() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = with_suites("def test_one():\n    assert twice(1) == 2\n");
+    let public = dir.read("p/tests/test_open.py");
+    std::fs::rename(dir.path("p/tests/test_open.py"), dir.path("p/tests/test_closed_few.py"))
+        .unwrap();
+    dir.write("p/tests/test_closed.py", public + "def test_0(): assert twice(0) == 0\n");
+    dir.run("handout p --out given").exits(0).says("1 public case");
 }
 
 #[test]
 fn a_submission_is_not_reached_through_a_link_to_other_files() {
     let dir = course("");
     dir.case("p/secret/1", "1\n", "1\n").write("p/solution/main.sh", "cat\n");
-    dir.write("bo/main.sh", "cat\n").write("ana/src/real.sh", "cat\n");
+    dir.write("p/clone/README", "").write("bo/main.sh", "cat\n").write("ana/src/real.sh", "cat\n");
     for (link, target, named) in [
         ("ana/reference.sh", "../p/solution/main.sh", "ana/reference.sh"),
         ("ana/neighbour.sh", "../bo/main.sh", "ana/neighbour.sh"),
         ("ana/folder", "../bo", "ana/folder/"),
+        ("p/clone/main.sh", "../solution/main.sh", "p/clone/main.sh"),
         ("ana/lib", "../p/solution", "ana/lib/main.sh"),
     ] {
         symlink(target, dir.path(link)).unwrap();

@@ -63,6 +63,8 @@ pub struct Given {
     pub command: Option<Command>,
     /// Put into the working folder, under these names. A name that ends in `/` is an empty folder.
     pub files: Vec<(String, Data)>,
+    /// Files that a public case lost to the gate for secrets. Only a trial that nobody sees gets them.
+    pub withheld_files: Vec<(String, Data)>,
 }
 
 /// What the program must leave behind. An output that is absent is not checked.
@@ -192,9 +194,10 @@ impl Case {
 
     /// The inputs, then the answers, each with its name unless it is on a standard stream.
     pub fn data(&self) -> impl Iterator<Item = (Option<&str>, &Data)> {
-        let Given { input, input_file, files, .. } = &self.given;
+        let Given { input, input_file, files, withheld_files, .. } = &self.given;
+        let files = files.iter().chain(withheld_files);
         (input.iter().map(|data| (input_file.as_deref(), data)))
-            .chain(files.iter().map(|(name, data)| (Some(name.as_str()), data)))
+            .chain(files.map(|(name, data)| (Some(name.as_str()), data)))
             .chain(self.answers().map(|(channel, data)| (channel.label(), data)))
     }
 

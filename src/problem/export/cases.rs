@@ -61,7 +61,7 @@ struct DataFolder<'a> {
 impl<'a> CaseWriter<'a> {
     fn write(&mut self, case: &'a Case, keys: &mut Table) -> Result<()> {
         let Case { name, given, expected, .. } = case;
-        let Given { args, command, files, input: _, input_file: _ } = given;
+        let Given { args, command, files, input: _, input_file: _, withheld_files: _ } = given;
         let Expected { exit_code, output, stderr, files: output_files, .. } = expected;
         self.write_input(case, keys)?;
         if output.is_some() || self.is_interactive {

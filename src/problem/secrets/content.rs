@@ -9,6 +9,7 @@ use std::path::Path;
 use crate::problem::{Data, ReadAs};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::name_of;
+use crate::support::text::decode;
 use crate::support::units::ByteSize;
 
 /// Larger files are compared byte for byte, and not as text.
@@ -17,6 +18,7 @@ const LARGEST_TEXT: ByteSize = ByteSize::mib(1);
 const SHORTEST_TEXT: usize = 4;
 /// A shorter line, such as `}` or `return 0;`, is in every program.
 const SHORTEST_LINE: usize = 10;
+const COMMENT_STARTS: [&str; 6] = ["# ", "#!", "//", "/*", "* ", "*/"];
 
 pub struct Content {
     pub data: Data,
@@ -25,6 +27,7 @@ pub struct Content {
     size: u64,
     digest: OnceCell<Option<Digest>>,
     lines: OnceCell<HashSet<Vec<u8>>>,
+    code: OnceCell<Vec<String>>,
 }
 
 impl Content {
@@ -38,7 +41,14 @@ impl Content {
                 file.len()
             }),
         };
-        Self { data: data.clone(), identity, size, digest: OnceCell::new(), lines: OnceCell::new() }
+        Self {
+            data: data.clone(),
+            identity,
+            size,
+            digest: OnceCell::new(),
+            lines: OnceCell::new(),
+            code: OnceCell::new(),
+        }
     }
 
     pub fn of_file(path: &Path) -> Self {
@@ -73,6 +83,28 @@ impl Content {
         let wanted = program.lines();
         let found = wanted.intersection(self.lines()).count();
         wanted.len() >= 2 && found * 3 > wanted.len() * 2
+    }
+
+    /// Whether both are one program, apart from blank lines and lines that are comments.
+    pub fn is_same_code(&self, other: &Self) -> bool {
+        if self.size.max(other.size) > LARGEST_TEXT.0 || self.is_too_short_to_tell() {
+            return false;
+        }
+        !self.code().is_empty() && self.code() == other.code()
+    }
+
+    fn code(&self) -> &[String] {
+        self.code.get_or_init(|| self.read_code())
+    }
+
+    fn read_code(&self) -> Vec<String> {
+        let is_comment = |line: &str| COMMENT_STARTS.iter().any(|start| line.starts_with(start));
+        let text = decode(&self.data.read(ReadAs::Text).unwrap_or_default());
+        let lines = text.lines().map(str::trim_end);
+        lines
+            .filter(|line| !line.is_empty() && !is_comment(line.trim()))
+            .map(str::to_owned)
+            .collect()
     }
 
     pub fn is_too_short_to_tell(&self) -> bool {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::content::Content;
 use super::mentions::Mentions;
 use crate::problem::load::manifest;
-use crate::problem::{Case, Data, Problem};
+use crate::problem::{Case, Data, Expectation, Problem};
 use crate::program::language::Languages;
 use crate::program::submission::{SourceFile, own_files_below};
 use crate::support::error::Result;
@@ -36,7 +36,10 @@ pub enum Secret {
         group: String,
     },
     Reference,
-    ExampleSubmission,
+    /// A program of `submissions/` that is to be accepted.
+    RightExample {
+        name: String,
+    },
     /// `problem.toml`, which may define secret cases.
     Settings,
     /// A backup, an archive or compiled code, whose content cannot be compared.
@@ -52,7 +55,7 @@ impl Display for Secret {
             Self::Test { group } => ("tests of the secret suite", group),
             Self::SuiteData { group } => ("a file of the secret suite", group),
             Self::Reference => return f.write_str("the reference's code"),
-            Self::ExampleSubmission => return f.write_str("an example submission"),
+            Self::RightExample { name } => ("the code of the accepted submission", name),
             Self::Settings => return f.write_str("the problem's settings"),
             Self::Unknown => return f.write_str("what may be a copy of a secret"),
         };
@@ -72,25 +75,39 @@ pub struct Inventory {
     pub files: Vec<SecretFile>,
     /// The names of all the reference's files, sources or not.
     pub reference_names: HashSet<String>,
+    /// The inputs and answers of the public cases.
+    public_texts: Vec<Content>,
 }
 
 impl Inventory {
     pub fn of(problem: &Problem, languages: &Languages) -> Result<Self> {
         let mut inventory = Self::default();
-        inventory.add_cases(problem);
-        inventory.add_suites(problem);
         for path in &problem.authoring.solutions {
             let files = program_files(path)?;
             inventory.reference_names.extend(files.iter().map(run_name));
             inventory.add_sources(&files, &Secret::Reference, problem, languages);
         }
         for example in problem.authoring.examples.iter().flatten() {
-            let files = program_files(&example.path)?;
-            inventory.add_sources(&files, &Secret::ExampleSubmission, problem, languages);
+            if Expectation::of_folder("accepted").as_slice() == example.expected {
+                let secret = Secret::RightExample { name: example.name.clone() };
+                inventory.add_sources(&program_files(&example.path)?, &secret, problem, languages);
+            }
         }
+        inventory.add_cases(problem);
+        inventory.add_suites(problem);
         let settings = Data::File(problem.folders.root.join(manifest::FILE_NAME));
         inventory.add(Secret::Settings, &settings, None);
         Ok(inventory)
+    }
+
+    /// Whether the reference's run can show which files a public case needs.
+    pub fn has_reference(&self) -> bool {
+        !self.reference_names.is_empty()
+    }
+
+    /// Whether a public case has this very text, as a short answer often is both public and secret.
+    pub fn is_public_text(&self, content: &Content) -> bool {
+        self.public_texts.iter().any(|text| text.is_copy_of(content))
     }
 
     fn add(&mut self, secret: Secret, data: &Data, name: Option<&str>) {
@@ -106,8 +123,10 @@ impl Inventory {
         // A file that a public case reads or expects is no secret, whoever else uses it.
         let mut seen: HashSet<&Path> = HashSet::new();
         for case in &public {
-            let answers = case.answers().map(|(_, answer)| answer);
-            seen.extend(answers.chain([case.input()]).filter_map(Data::file));
+            for text in case.answers().map(|(_, answer)| answer).chain([case.input()]) {
+                seen.extend(text.file());
+                self.public_texts.push(Content::of(text));
+            }
         }
 
         for case in secret {
@@ -125,9 +144,10 @@ impl Inventory {
             }
             let mentions = Mentions::of(case);
             for file in given_files(case) {
-                // Every case may need a file that public cases find in the same place, and that this
-                // case does not single out.
-                let is_own = mentions.has(file.name) || !shared.contains(&file);
+                // With a reference, any file may be this case's own until a run shows that a public
+                // case needs it. Without one, the case must single it out.
+                let is_own =
+                    self.has_reference() || mentions.hints_at(file.name) || !shared.contains(&file);
                 if is_own && seen.insert(file.path) {
                     let data = Data::File(file.path.to_owned());
                     self.add(Secret::CaseData { case: name() }, &data, Some(file.name));
@@ -141,15 +161,25 @@ impl Inventory {
         let public: Vec<_> = public.flat_map(|public| &public.suite.tests).collect();
         for secret in problem.suites.iter().filter(|suite| !suite.is_public) {
             let suite = &secret.suite;
+            let is_test = |file: &SourceFile| {
+                suite.framework.is_test_file(&file.name) || suite.path == file.path
+            };
             let mut seen = HashSet::new();
-            for file in suite.tests.iter().filter(|file| seen.insert(&file.path)) {
-                if public.iter().any(|other| is_twin(other, file)) {
-                    continue;
-                }
+            let all: Vec<_> = suite.tests.iter().filter(|file| seen.insert(&file.path)).collect();
+            let mut own = all.clone();
+            own.retain(|file| public.iter().all(|other| !is_twin(other, file)));
+            // A suite may repeat public tests, but not only those.
+            let has_own_tests = own.iter().any(|file| is_test(file));
+            if !has_own_tests && all.iter().any(|file| is_test(file)) {
+                own.extend(all.iter().filter(|file| is_test(file)));
+            }
+            for file in own {
                 let group = problem.info.groups[suite.group].name.clone();
-                let is_test = suite.framework.is_test_file(&file.name) || suite.path == file.path;
-                let secret =
-                    if is_test { Secret::Test { group } } else { Secret::SuiteData { group } };
+                let secret = if is_test(file) {
+                    Secret::Test { group }
+                } else {
+                    Secret::SuiteData { group }
+                };
                 self.add(secret, &Data::File(file.path.clone()), Some(&run_name(file)));
             }
         }
@@ -166,7 +196,7 @@ impl Inventory {
     ) {
         for file in files {
             let is_test =
-                problem.suites.iter().any(|own| own.suite.framework.is_test_file(&file.name));
+                !problem.suites.is_empty() && name_of(&file.name).to_lowercase().contains("test");
             if languages.of_file(&file.name).is_some() && !is_test {
                 self.add(secret.clone(), &Data::File(file.path.clone()), Some(&run_name(file)));
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::problem::{Case, ReadAs};
 use crate::support::command::Command;
 use crate::support::files::glob::PathGlob;
-use crate::support::files::read_at_most;
+use crate::support::files::{read_at_most, stem_of};
 use crate::support::text::decode;
 
 /// So much of an input is searched for the names of files.
@@ -14,12 +14,10 @@ const SEARCHED_BYTES: u64 = 64 << 10;
 
 #[derive(Default)]
 pub struct Mentions {
-    /// From the arguments and the command, where a name may lack its extension or be a folder's.
+    /// From the arguments and the command.
     arguments: HashSet<String>,
     globs: Vec<PathGlob>,
     in_input: HashSet<String>,
-    /// An argument is `.` or `*`.
-    pub has_whole_folder: bool,
 }
 
 impl Mentions {
@@ -27,9 +25,11 @@ impl Mentions {
         let mut mentions = Self::default();
         let command = case.given.command.iter().flat_map(Command::texts);
         for path in case.given.args.iter().chain(command).flat_map(|text| paths_in(text)) {
-            if matches!(path, "." | "*") {
-                mentions.has_whole_folder = true;
-            } else if path.contains(['*', '?']) {
+            // `.` and `*` single out no file, and are as likely a pattern or an operator.
+            if path.chars().all(|c| ".*?".contains(c)) {
+                continue;
+            }
+            if path.contains(['*', '?']) {
                 mentions.globs.extend(PathGlob::new(path));
             } else {
                 mentions.arguments.insert(path.to_owned());
@@ -43,15 +43,25 @@ impl Mentions {
         mentions
     }
 
-    /// `name` is the file's in the working folder.
-    pub fn has(&self, name: &str) -> bool {
+    /// Whether the case has the file's `name`, its folder as an argument, or a glob for it.
+    pub fn names(&self, name: &str) -> bool {
         let path = Path::new(name);
-        let is_argument =
-            |path: &Path| path.to_str().is_some_and(|text| self.arguments.contains(text));
         self.in_input.contains(name)
-            || path.ancestors().any(is_argument)
-            || is_argument(&path.with_extension(""))
+            || path.ancestors().any(|part| self.arguments.contains(&*part.to_string_lossy()))
             || self.globs.iter().any(|glob| glob.covers(path))
+    }
+
+    /// Whether a program could make the file's `name` of a word in the case: of `castle` for
+    /// `castle.txt` or `castle/a.txt`, or of `2` for `level2.txt`.
+    pub fn hints_at(&self, name: &str) -> bool {
+        let path = Path::new(name);
+        let stem = stem_of(path);
+        let number = stem.trim_start_matches(|c: char| !c.is_ascii_digit());
+        let has = |word: &str| self.arguments.contains(word) || self.in_input.contains(word);
+        self.names(name)
+            || has(&stem)
+            || has(number)
+            || path.ancestors().any(|part| has(&part.to_string_lossy()))
     }
 }
 
@@ -75,18 +85,21 @@ mod tests {
     use crate::problem::Data;
 
     #[test]
-    fn a_file_is_mentioned_by_its_name_its_stem_its_folder_or_a_glob() {
+    fn a_file_is_mentioned_by_its_name_its_folder_or_a_glob() {
         let mut case =
             Case::new("a".to_owned(), Some(Data::Bytes(b"load x.csv\n7\n".into())), None);
-        case.given.args =
-            ["--in=./a.txt", "my notes.md", "level3", "maps/", "*.log"].map(str::to_owned).into();
+        case.given.args = ["--in=./a.txt", "my notes.md", "level3", "maps/", "*.log", "*"]
+            .map(str::to_owned)
+            .into();
         let mentions = Mentions::of(&case);
-        for name in ["a.txt", "my notes.md", "level3.map", "maps/b/c", "day.log", "x.csv"] {
-            assert!(mentions.has(name), "{name}");
+        for name in ["a.txt", "my notes.md", "maps/b/c", "day.log", "x.csv"] {
+            assert!(mentions.names(name), "{name}");
         }
-        for name in ["aa.txt", "old/a.txt", "level33.map", "7.txt"] {
-            assert!(!mentions.has(name), "{name}");
+        for name in ["level3.map", "maze7.txt", "load/a"] {
+            assert!(mentions.hints_at(name) && !mentions.names(name), "{name}");
         }
-        assert!(!mentions.has_whole_folder);
+        for name in ["aa.txt", "old/b.txt", "level33.map", "maze17.txt"] {
+            assert!(!mentions.hints_at(name), "{name}");
+        }
     }
 }

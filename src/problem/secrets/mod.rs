@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use self::inventory::Inventory;
 pub use self::swept::Suspect;
-use super::Problem;
+use super::{Given, Problem};
 use crate::program::language::Languages;
 use crate::support::error::Result;
 
@@ -32,17 +32,17 @@ pub fn suspects(problem: &Problem, languages: &Languages) -> Result<Vec<Suspect>
         return Ok(Vec::new());
     }
     let inventory = Inventory::of(problem, languages)?;
-    published::refuse_secrets(&published, &inventory)?;
+    published::refuse_secrets(&published, problem, &inventory)?;
 
     let mut suspects = Vec::new();
     let mut reaching_students = published;
     for file in swept {
-        match file.suspect(&inventory) {
+        match file.suspect(&inventory)? {
             Some(suspect) => suspects.push(suspect),
             None => reaching_students.push(file.content),
         }
     }
-    published::refuse_whole_reference(&reaching_students, &inventory)?;
+    published::refuse_whole_programs(&reaching_students, &inventory)?;
     Ok(suspects)
 }
 
@@ -50,18 +50,21 @@ pub fn suspects(problem: &Problem, languages: &Languages) -> Result<Vec<Suspect>
 pub fn refuse_in(files: &[PathBuf], problem: &Problem, languages: &Languages) -> Result<()> {
     let files: Vec<_> = files.iter().map(|path| content::Content::of_file(path)).collect();
     let inventory = Inventory::of(problem, languages)?;
-    published::refuse_secrets(&files, &inventory)?;
-    published::refuse_whole_reference(&files, &inventory)
+    published::refuse_secrets(&files, problem, &inventory)?;
+    published::refuse_whole_programs(&files, &inventory)
 }
 
 impl Problem {
     /// The problem, with these files taken from its public cases and its public suites.
     pub fn withholding(&self, suspects: &[&Suspect], languages: &Languages) -> Self {
         let withheld: HashSet<&Path> = suspects.iter().map(|suspect| &*suspect.path).collect();
+        let uncertain = suspects.iter().filter(|suspect| !suspect.is_certain);
+        let uncertain: HashSet<&Path> = uncertain.map(|suspect| &*suspect.path).collect();
         let mut problem = self.clone();
         for case in problem.cases.iter_mut().filter(|case| case.public) {
-            let files = &mut case.given.files;
-            files.retain(|(_, data)| data.file().is_none_or(|path| !withheld.contains(path)));
+            let Given { files, withheld_files, .. } = &mut case.given;
+            let taken = files.extract_if(.., |(_, data)| withheld.contains(data.place()));
+            withheld_files.extend(taken.filter(|(_, data)| uncertain.contains(data.place())));
         }
         for public in problem.suites.iter_mut().filter(|suite| suite.is_public) {
             let suite = Arc::make_mut(&mut public.suite);

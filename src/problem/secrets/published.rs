@@ -22,34 +22,46 @@ pub fn files_of(problem: &Problem) -> Result<Vec<Content>> {
 }
 
 /// Secret inputs and helpers pass: to put one here is how an author says that it is no secret.
-pub fn refuse_secrets(files: &[Content], inventory: &Inventory) -> Result<()> {
+pub fn refuse_secrets(files: &[Content], problem: &Problem, inventory: &Inventory) -> Result<()> {
+    let supplied = problem.submission.supplied.all();
+    let supplied: Vec<_> = supplied.map(|file| Content::of_file(&file.path)).collect();
     for file in files {
-        if let Some(found) = inventory.files.iter().find(|secret| gives_away(file, secret)) {
-            return Err(given_away(file, &found.secret));
+        let is_supplied = supplied.iter().any(|other| other.is_copy_of(file));
+        for secret in &inventory.files {
+            // A case may well expect a supplied text to be printed as it is.
+            if matches!(secret.secret, Secret::Answer { .. })
+                && is_supplied
+                && !is_named_like(file, &secret.content)
+            {
+                continue;
+            }
+            if gives_away(file, secret, inventory) {
+                return Err(given_away(file, &secret.secret));
+            }
         }
     }
     refuse_whole_suites(files, inventory)
 }
 
-fn gives_away(file: &Content, secret: &SecretFile) -> bool {
+fn gives_away(file: &Content, secret: &SecretFile, inventory: &Inventory) -> bool {
     let original = &secret.content;
     match secret.secret {
-        // A case may well expect a supplied text to be printed as it is, so the names count too.
         Secret::Answer { .. } => {
             file.is_same_file(original)
-                || (file.file_name() == secret.name && file.is_copy_of(original))
-                || (has_answers_extension(file) && file.is_copy_of(original))
+                || (file.is_copy_of(original) && !inventory.is_public_text(original))
         }
         Secret::Test { .. } | Secret::Reference if is_backup(file.path()) => {
             file.is_copy_of(original) || file.has_most_of(original)
         }
-        Secret::Test { .. } | Secret::Settings => file.is_copy_of(original),
+        Secret::Test { .. } | Secret::Settings => file.is_same_code(original),
         _ => false,
     }
 }
 
-fn has_answers_extension(file: &Content) -> bool {
-    file.path().extension().is_some_and(|extension| extension == "out" || extension == "ans")
+/// Whether the file has the name of this `answer`, or an extension that only answers have.
+fn is_named_like(file: &Content, answer: &Content) -> bool {
+    let extension = file.path().extension().unwrap_or_default();
+    file.file_name() == answer.file_name() || extension == "out" || extension == "ans"
 }
 
 /// Only its author knows which files of a command's suite are tests. With all of them, some are.
@@ -67,9 +79,12 @@ fn refuse_whole_suites(files: &[Content], inventory: &Inventory) -> Result<()> {
     Ok(())
 }
 
-/// Starter code may share any part of the reference, but not all of it.
-pub fn refuse_whole_reference(files: &[Content], inventory: &Inventory) -> Result<()> {
-    refuse_all_of(&Secret::Reference, files, inventory)
+/// Starter code may share any part of the reference or of another right program, but not all of it.
+pub fn refuse_whole_programs(files: &[Content], inventory: &Inventory) -> Result<()> {
+    let mut programs: Vec<&Secret> = inventory.files.iter().map(|file| &file.secret).collect();
+    programs.retain(|secret| matches!(secret, Secret::Reference | Secret::RightExample { .. }));
+    programs.dedup();
+    programs.into_iter().try_for_each(|program| refuse_all_of(program, files, inventory))
 }
 
 /// Fails if `files` have a copy of every part of the `secret`.
@@ -79,7 +94,7 @@ fn refuse_all_of(secret: &Secret, files: &[Content], inventory: &Inventory) -> R
         if part.content.is_too_short_to_tell() {
             continue;
         }
-        last_copy = files.iter().find(|file| file.is_copy_of(&part.content));
+        last_copy = files.iter().find(|file| file.is_same_code(&part.content));
         if last_copy.is_none() {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use super::content::Content;
 use super::inventory::{Inventory, Secret, SecretFile, given_files, run_name};
 use super::mentions::Mentions;
 use crate::problem::Problem;
-use crate::support::error::Error;
+use crate::support::error::{Error, Result};
 use crate::support::files::{is_backup, name_of, stem_of};
 
 /// Extensions of archives and of compiled code.
@@ -28,7 +28,10 @@ impl Suspect {
     /// For a certain secret that a public case or suite cannot do without.
     pub fn needed_in_public(&self) -> Error {
         let cause = format!("holds {}, and a public case or suite uses it", self.secret);
-        Error::file(&self.path, cause).fix("remove the file, or make what uses it secret")
+        Error::file(&self.path, cause).fix(
+            "remove the file, or make what uses it secret; to run public tests in a secret suite \
+             too, give both copies one name, and that suite tests of its own",
+        )
     }
 }
 
@@ -71,13 +74,15 @@ pub fn files_of(problem: &Problem) -> Vec<SweptFile> {
     files
 }
 
-/// The files that some public case singles out, and so publishes.
+/// The files that some public case singles out, and so publishes. A mere hint counts only where
+/// there is no reference to ask.
 fn mentioned_in_public(problem: &Problem) -> HashSet<&Path> {
+    let takes_hints = problem.authoring.solutions.is_empty();
     let mut mentioned = HashSet::new();
     for case in problem.cases.iter().filter(|case| case.public && !case.given.files.is_empty()) {
         let mentions = Mentions::of(case);
         for file in given_files(case) {
-            if mentions.has_whole_folder || mentions.has(file.name) {
+            if mentions.names(file.name) || (takes_hints && mentions.hints_at(file.name)) {
                 mentioned.insert(file.path);
             }
         }
@@ -86,54 +91,68 @@ fn mentioned_in_public(problem: &Problem) -> HashSet<&Path> {
 }
 
 impl SweptFile {
-    pub fn suspect(&self, inventory: &Inventory) -> Option<Suspect> {
+    pub fn suspect(&self, inventory: &Inventory) -> Result<Option<Suspect>> {
         // A suite's file replaces every program's of its name. The reference has its own, so its run
-        // could not show that students need this one.
+        // could not show whether students need this one.
         if self.use_in_run != UseInRun::CaseData && inventory.reference_names.contains(&self.name) {
-            return None;
+            self.refuse_part_of_reference(inventory)?;
+            return Ok(None);
         }
-        let matches = inventory.files.iter().filter(|secret| self.gives_away(secret));
+        let path = self.content.path().to_owned();
+        let matches = inventory.files.iter().filter(|secret| self.gives_away(secret, inventory));
         if let Some(surest) = matches.max_by_key(|secret| self.is_certain_copy(secret)) {
-            return Some(Suspect {
-                path: self.content.path().to_owned(),
-                secret: surest.secret.clone(),
-                is_certain: self.is_certain_copy(surest),
-            });
+            let is_certain = self.is_certain_copy(surest);
+            return Ok(Some(Suspect { path, secret: surest.secret.clone(), is_certain }));
         }
         // Only a reference's run can show that such a file is not needed.
-        let has_reference = !inventory.reference_names.is_empty();
-        if self.use_in_run == UseInRun::SuiteData && has_reference && self.is_opaque() {
-            let path = self.content.path().to_owned();
-            return Some(Suspect { path, secret: Secret::Unknown, is_certain: false });
+        if self.use_in_run == UseInRun::SuiteData && inventory.has_reference() && self.is_opaque() {
+            return Ok(Some(Suspect { path, secret: Secret::Unknown, is_certain: false }));
         }
-        None
+        Ok(None)
     }
 
-    fn gives_away(&self, secret: &SecretFile) -> bool {
-        if self.content.is_same_file(&secret.content) {
+    fn refuse_part_of_reference(&self, inventory: &Inventory) -> Result<()> {
+        let is_original = |secret: &SecretFile| {
+            secret.secret == Secret::Reference
+                && secret.name == self.name
+                && secret.content.is_same_code(&self.content)
+        };
+        if !inventory.files.iter().any(is_original) {
+            return Ok(());
+        }
+        let cause = "holds the reference's code, which would replace each student's own";
+        Err(Error::file(self.content.path(), cause)
+            .fix("remove the file; if students are to have it, move it to supplied/"))
+    }
+
+    fn gives_away(&self, secret: &SecretFile, inventory: &Inventory) -> bool {
+        let original = &secret.content;
+        if self.content.is_same_file(original) {
             return true;
         }
-        // Public and secret tests are often much alike, so it takes a name such as `test_a copy.py`.
-        if self.use_in_run == UseInRun::Test && !self.is_named_after(secret) {
-            return false;
+        // Public and secret tests are often much alike, and share their helpers.
+        if self.use_in_run == UseInRun::Test || self.name == secret.name {
+            match secret.secret {
+                Secret::Test { .. } => return self.content.is_same_code(original),
+                Secret::SuiteData { .. } | Secret::CaseData { .. } => return false,
+                _ => {}
+            }
         }
-        let is_shared_on_purpose = self.name == secret.name;
+        if self.is_backup_of(secret) {
+            return true;
+        }
         match secret.secret {
-            Secret::Input { .. } | Secret::Answer { .. } | Secret::Settings | Secret::Unknown => {
-                self.content.is_copy_of(&secret.content) || self.is_backup_of(secret)
+            Secret::Input { .. } | Secret::Answer { .. } => {
+                self.content.is_copy_of(original) && !inventory.is_public_text(original)
             }
-            Secret::CaseData { .. } if is_shared_on_purpose => false,
-            Secret::CaseData { .. } => {
-                self.content.is_copy_of(&secret.content) || self.is_backup_of(secret)
+            Secret::CaseData { .. } | Secret::Settings | Secret::Unknown => {
+                self.content.is_copy_of(original)
             }
-            Secret::Test { .. } | Secret::SuiteData { .. } if is_shared_on_purpose => false,
             Secret::Test { .. }
             | Secret::SuiteData { .. }
             | Secret::Reference
-            | Secret::ExampleSubmission => {
-                self.content.is_copy_of(&secret.content)
-                    || self.content.has_most_of(&secret.content)
-                    || self.is_backup_of(secret)
+            | Secret::RightExample { .. } => {
+                self.content.is_copy_of(original) || self.content.has_most_of(original)
             }
         }
     }
@@ -141,21 +160,15 @@ impl SweptFile {
     fn is_certain_copy(&self, secret: &SecretFile) -> bool {
         match secret.secret {
             Secret::Answer { .. } | Secret::Settings => self.content.is_same_file(&secret.content),
-            Secret::Reference => self.content.is_copy_of(&secret.content),
-            Secret::Test { .. } => self.is_named_after(secret),
+            Secret::Reference | Secret::Test { .. } => self.content.is_same_code(&secret.content),
             _ => false,
         }
     }
 
-    /// Whether the name is the secret's with something added, before or after its extension.
-    fn is_named_after(&self, secret: &SecretFile) -> bool {
-        let name = name_of(Path::new(&self.name));
-        let original = Path::new(&secret.name);
-        name != name_of(original) && name.contains(&stem_of(original))
-    }
-
     fn is_backup_of(&self, secret: &SecretFile) -> bool {
-        !secret.name.is_empty() && is_backup(Path::new(&self.name)) && self.is_named_after(secret)
+        let name = Path::new(&self.name);
+        let stem = stem_of(Path::new(&secret.name));
+        !stem.is_empty() && is_backup(name) && name_of(name).contains(&stem)
     }
 
     fn is_opaque(&self) -> bool {

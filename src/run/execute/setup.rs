@@ -10,7 +10,7 @@ use super::case_run::CaseRun;
 use super::command;
 use super::worker::sandbox_failed;
 use crate::judge::checker::objective::SEARCHED_STDERR;
-use crate::model::Limits;
+use crate::model::{Limits, Variation};
 use crate::problem::Data;
 use crate::run::Worker;
 use crate::sandbox::{Job, WorkDir};
@@ -40,6 +40,11 @@ impl Setup<'_> {
         run.program.put_data(work_dir, &case_files).map_err(sandbox_failed)?;
         for (name, data) in &run.case.given.files {
             put_file(work_dir, run, name, data)?;
+        }
+        if run.options.variation == Some(Variation::WithWithheldFiles) {
+            for (name, data) in &run.case.given.withheld_files {
+                put_file(work_dir, run, name, data)?;
+            }
         }
 
         // The input is always copied: from the case's own file, a path would lead to its answer.

@@ -114,7 +114,10 @@ impl<'a> Trials<'a> {
         let TrialProgram { program, premise } = match suspicion.subject {
             Subject::VariedRun if !run.is_changed_by(variation) => return None,
             Subject::WatchedRun if !worker.leaves_unwatched(&self.program) => return None,
-            Subject::VariedRun | Subject::WatchedRun => {
+            Subject::RunWithWithheldFiles if run.case().given.withheld_files.is_empty() => {
+                return None;
+            }
+            Subject::VariedRun | Subject::RunWithWithheldFiles | Subject::WatchedRun => {
                 TrialProgram { program: self.program.clone(), premise: None }
             }
             Subject::VariedProgram => self.varied_program(worker.runner, variation)?,
@@ -172,6 +175,14 @@ fn decide(
 ) -> Option<CaseResult> {
     match variation.meaning() {
         Meaning::Counts if does_better(&tried, first) => Some(tried),
+        Meaning::CountsUnseen if tried.verdict == Verdict::Accepted => Some(CaseResult {
+            verdict: Verdict::Accepted,
+            name: first.name.clone(),
+            group: first.group.clone(),
+            public: first.public,
+            used: first.used,
+            ..CaseResult::default()
+        }),
         Meaning::Replaces if replaces(&tried, first) => Some(tried),
         Meaning::Proves(cause) if does_better(&tried, first) => {
             Some(with_doubt(first, cause.into()))

@@ -18,6 +18,8 @@ pub struct Suspicion {
 pub enum Subject {
     /// The usual program, in a run that `CaseRunOptions::variation` changes.
     VariedRun,
+    /// As `VariedRun`. If the case lost no file to the gate for secrets, there is no trial.
+    RunWithWithheldFiles,
     /// The usual program, watched by the sandbox. If it was so already, there is no trial.
     WatchedRun,
     /// The program that `Source::varied` gives. If there is none, there is no trial.
@@ -43,6 +45,7 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
         Variation::OnlineJudge | Variation::TrueLetterCase | Variation::WithoutTopLevelCode => {
             of_any_failure(result)
         }
+        Variation::WithWithheldFiles => of_withheld_files(result),
         Variation::Watched => of_refusal(result),
         Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
         Variation::TestsUnreadable => of_pass(result),
@@ -61,6 +64,14 @@ fn of_any_failure(result: &CaseResult) -> Option<Suspicion> {
         return None;
     }
     Some(Suspicion { subject: Subject::VariedProgram, patience: patience_for(result, 2) })
+}
+
+/// Each case may need another file.
+fn of_withheld_files(result: &CaseResult) -> Option<Suspicion> {
+    if !is_wrong_or_crashed(result) {
+        return None;
+    }
+    Some(Suspicion { subject: Subject::RunWithWithheldFiles, patience: THOROUGH })
 }
 
 /// A program that is refused something may also wait for it in vain. Once this suspicion has come

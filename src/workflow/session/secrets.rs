@@ -1,17 +1,24 @@
 //! Withholds the secrets that lie among a public case's or suite's files. The reference's run shows
 //! which of the suspects a public case needs after all.
 
+use std::path::PathBuf;
+
 use super::suites::with_tests_found;
 use super::timing::GENEROUS;
 use crate::model::Verdict;
 use crate::problem::Problem;
+use crate::problem::load::manifest;
 use crate::problem::secrets::{self, Suspect};
 use crate::program::submission::Submission;
 use crate::run::Runner;
 use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
+use crate::support::files::stamp::Stamp;
 use crate::support::text::{display_path, first_few};
+
+const CACHE_KIND: &str = "withheld";
 
 pub struct Guarded {
     /// Its public cases and suites receive no secret.
@@ -32,18 +39,61 @@ pub fn withhold(runner: &Runner, problem: &Problem) -> Result<Option<Guarded>> {
         return Ok(Some(Guarded { problem, warning: Some(untested(&suspects)) }));
     };
 
+    let key = cache_key(runner, problem, &reference, &suspects);
+    let recalled = key.and_then(|key| runner.cache().recall::<Vec<PathBuf>>(CACHE_KIND, key));
+    let withheld = match recalled {
+        Some(paths) => suspects.into_iter().filter(|file| paths.contains(&file.path)).collect(),
+        None => unneeded(runner, problem, reference, &suspects)?,
+    };
+    if let Some(key) = key
+        && !runner.is_interrupted()
+    {
+        let paths: Vec<_> = withheld.iter().map(|file| file.path.clone()).collect();
+        runner.cache().remember(CACHE_KIND, key, &paths);
+    }
+    Ok(Some(Guarded { problem: problem.withholding(&withheld, languages), warning: None }))
+}
+
+fn unneeded<'a>(
+    runner: &'a Runner,
+    problem: &'a Problem,
+    reference: Submission,
+    suspects: &[&'a Suspect],
+) -> Result<Vec<&'a Suspect>> {
     let mut search = Search { runner, problem, reference, withheld: Vec::new(), wanted_passes: 0 };
     search.wanted_passes = search.public_passes(&[])?;
-    search.withhold_unneeded(&suspects)?;
-    let problem = problem.withholding(&search.withheld, languages);
-    Ok(Some(Guarded { problem, warning: None }))
+    search.withhold_unneeded(suspects)?;
+    Ok(search.withheld)
+}
+
+/// All that the reference's runs on the public cases depend on.
+fn cache_key(
+    runner: &Runner,
+    problem: &Problem,
+    reference: &Submission,
+    suspects: &[&Suspect],
+) -> Option<Digest> {
+    let mut hasher = Hasher::new();
+    let suites = problem.suites.iter().map(|suite| &suite.program);
+    for program in suites.chain([&reference.program]) {
+        hasher.digest(runner.builder.identify(program)?);
+    }
+    for case in problem.cases.iter().filter(|case| case.public) {
+        hasher.digest(case.stamp().digest());
+    }
+    for suspect in suspects {
+        hasher.path(&suspect.path).json(&suspect.is_certain);
+    }
+    let settings = problem.folders.root.join(manifest::FILE_NAME);
+    hasher.digest(Stamp::of([settings.as_path()]).digest());
+    Some(hasher.finish())
 }
 
 fn untested(suspects: &[&Suspect]) -> String {
     let paths = first_few(suspects.iter().map(|suspect| display_path(&suspect.path)));
     format!(
-        "only secret cases get {paths}; if a public case needs one of these, add a reference, or \
-         move the file to supplied/"
+        "{paths}: taken for secret, so no public case shows it and no handout has it; if students \
+         need it, move it to supplied/, or add a reference"
     )
 }
 
@@ -80,6 +130,10 @@ impl<'a> Search<'a> {
         let mut problem = self.problem.withholding(withheld, self.runner.languages());
         if problem.timing.inferred {
             problem = problem.with_time_limit(GENEROUS);
+        }
+        // The reference must not be helped by the trial that gives withheld files back.
+        for case in &mut problem.cases {
+            case.given.withheld_files.clear();
         }
         Ok(self.passed_cases(&problem)? + self.passed_tests(&problem))
     }
