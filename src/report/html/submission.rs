@@ -46,7 +46,7 @@ pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup 
                 (verbatim(&result.message))
             }
         }
-        @if !is_compile_error { (groups::render(result, problem)) }
+        @if !is_compile_error || result.has_run() { (groups::render(result, problem)) }
         @if result.has_run() {
             (cases(result))
         } @else if !result.cases.is_empty() {

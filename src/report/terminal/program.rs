@@ -77,7 +77,9 @@ pub fn render(
     }
     let has_full_points =
         result.verdict == Verdict::Accepted && result.score == Some(result.max_score);
-    let groups_explain_score = !has_full_points && result.verdict != Verdict::CompileError;
+    // A suite's tests may not compile while others pass.
+    let is_unbuilt = result.verdict == Verdict::CompileError && !result.has_run();
+    let groups_explain_score = !has_full_points && !is_unbuilt;
     if result.groups.len() > 1 && (is_verbose || groups_explain_score) {
         writeln!(out, "{}", paint(FAINT, points_by_group(result)))?;
     }

@@ -36,6 +36,17 @@ def summary(error: BaseException) -> str:
     return "".join(traceback.format_exception_only(type(error), error)).strip()
 
 
+def trace(error: BaseException) -> str:
+    """A traceback of the teacher's and the student's lines alone."""
+    lines = []
+    for step in steps_to(error):
+        if files.is_teachers(step.path) or files.is_students(step.path):
+            code = linecache.getline(step.path, step.line).strip()
+            place = f"{files.name_of(step.path)}:{step.line}"
+            lines.append(f"{place}: in {step.frame.f_code.co_name}\n    {code}\n")
+    return f"{''.join(lines)}E   {summary(error)}"
+
+
 class Missing(NamedTuple):
     """A name that the tests use, and that the submission lacks."""
 

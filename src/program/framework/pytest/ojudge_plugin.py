@@ -117,7 +117,11 @@ class Plugin:
         error = self.loader.take_error()
         if not report.passed:
             self.files_with_report.add(report.nodeid.partition("::")[0])
-            self.report.add_fault(report.nodeid, self.fault_of(report, error))
+            fault = self.fault_of(report, error)
+            if error is not None and report.failed:
+                # pytest's own text would show the loader's frames.
+                fault.text = blame.trace(error)
+            self.report.add_fault(report.nodeid, fault)
 
     def pytest_itemcollected(self, item: Any) -> None:
         """Gives a test its id, which has a position in place of arguments, as those may vary."""
@@ -227,7 +231,9 @@ def with_blame(fault: Element, error: BaseException) -> Element:
 
 
 def error_of(error: BaseException) -> Element:
-    return with_blame(Element("error", {"message": blame.summary(error)}), error)
+    fault = with_blame(Element("error", {"message": blame.summary(error)}), error)
+    fault.text = blame.trace(error)
+    return fault
 
 
 def is_meant_to_have_tests(name: str) -> bool:
