@@ -58,7 +58,7 @@ impl Reason {
     pub fn advice(self) -> Option<&'static str> {
         match self {
             Self::Unsettled(Verdict::JudgeError) => Some(
-                "JE is not the student's fault, and leaves the grade empty: mend its cause, and grade again",
+                "JE leaves the grade empty: mend its cause and grade again, or set `points` in the adjustments file",
             ),
             Self::Unmarked => Some(
                 "A manual mark that is not given leaves the total empty: give it with --marks FILE, or as `manual` in the adjustments file",

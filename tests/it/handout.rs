@@ -121,7 +121,7 @@ fn what_could_not_be_tested_or_would_replace_something_is_refused() {
     dir.write("taken/mine.txt", "mine");
     dir.run("handout course/problems/twice --out taken").exits(2).says("exists already");
     dir.run("handout course/problems/twice --out course/cases/twice/x").exits(2).says("is inside");
-    dir.write("course/problems/twice/interactor.sh", "exit 0\n");
+    dir.write("course/problems/twice/interactor.sh", "exit 1\n");
     dir.run(HAND_OUT).exits(2).says("without its interactor");
     dir.write("course/problems/twice/problem.toml", "cases.sample.public = false");
     dir.run(HAND_OUT).exits(2).says("no public case");

@@ -107,7 +107,9 @@ impl Search<'_> {
         let Some(named) = self.named else { return };
         let inputs = files.iter().filter(|file| file.spelling.role == CaseFileRole::Input);
         let names = inputs.map(|file| file.spelling.case_name());
-        let names = names.chain(self.listed.iter().map(|&name| name.to_owned()));
+        // The empty name stands for all cases, and so for what is named even if there is none.
+        let listed = self.listed.iter().chain([&""]);
+        let names = names.chain(listed.map(|&name| name.to_owned()));
         let named: HashSet<_> = names.flat_map(|name| named(&name)).collect();
         if named.is_empty() {
             return;
