@@ -91,7 +91,7 @@ fn share_out(group: &Group, cases: &mut [&mut CaseResult], credits: &[f64]) -> f
     total
 }
 
-/// The groups that require, directly or not, one with a case that did not pass.
+/// The groups that lack, directly or not, a passed group that they require.
 fn locked_groups<'a>(groups: &'a [Group], cases: &[CaseResult]) -> HashSet<&'a str> {
     let not_passed = cases.iter().filter(|case| case.verdict != Verdict::Accepted);
     let failed: HashSet<&str> = not_passed.map(|case| case.group.as_str()).collect();
@@ -101,7 +101,11 @@ fn locked_groups<'a>(groups: &'a [Group], cases: &[CaseResult]) -> HashSet<&'a s
         let known = locked.len();
         for group in groups {
             let mut required = group.requires.iter().map(String::as_str);
-            if required.any(|name| failed.contains(name) || locked.contains(name)) {
+            let choices = &group.requires_any;
+            let has_no_choice =
+                !choices.is_empty() && choices.iter().all(|name| failed.contains(name.as_str()));
+            if has_no_choice || required.any(|name| failed.contains(name) || locked.contains(name))
+            {
                 locked.insert(group.name.as_str());
             }
         }

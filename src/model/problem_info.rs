@@ -58,6 +58,9 @@ pub struct Group {
     /// The group earns nothing unless every case of these groups passes, and of all that they require.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requires: Vec<String>,
+    /// If there are any, the group earns nothing unless every case of one of these groups passes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requires_any: Vec<String>,
     /// Under `Each`: the cases with points of their own, by name. The others share what is left.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub case_points: BTreeMap<String, f64>,

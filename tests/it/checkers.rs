@@ -298,6 +298,13 @@ fn a_checker_that_accepts_what_cannot_be_right_is_an_error_in_every_command() {
 }
 
 #[test]
+fn a_checker_may_read_nonsense_as_one_of_its_answers() {
+    let dir = checked_by("[ $(grep -c YES $2) = $(grep -c YES $3) ]", "");
+    dir.case("p/1", "1", "NO").case("p/2", "2", "YES").case("p/3", "3", "NO");
+    dir.run("test p echo").exits(1).never_says("accepts");
+}
+
+#[test]
 fn a_rejection_is_no_crash_because_another_language_would_word_one_so() {
     let words = "WA: line 1: vertex not found";
     assert_eq!(outcome(&format!("echo '{words}' >&2; exit 1"), "").0, "WA");

@@ -156,6 +156,10 @@ fn public_part(problem: &Problem) -> Result<Problem> {
         let own: Vec<_> = cases.iter().copied().filter(|case| case.group == index).collect();
         let mut group = cut_down(&problem.info.groups[index], &own);
         group.requires.retain(|name| kept_names.contains(&name));
+        // A group that is left out might be the one that passes.
+        if !group.requires_any.iter().all(|name| kept_names.contains(&name)) {
+            group.requires_any.clear();
+        }
         groups.push(group);
     }
     let mut renumbered = Vec::new();
@@ -207,6 +211,7 @@ fn cut_down(group: &Group, cases: &[&Case]) -> Group {
         scoring: group.scoring,
         case_count: cases.len(),
         requires: group.requires.clone(),
+        requires_any: group.requires_any.clone(),
         case_points: names()
             .filter_map(|name| Some((name.clone(), *group.case_points.get(name)?)))
             .collect(),

@@ -140,6 +140,7 @@ fn groups(problem: &Problem, suites: &SuiteKeys) -> Vec<Keys> {
                 .with("points", group.points)
                 .with("scoring", group.scoring)
                 .with("requires", &group.requires)
+                .with("requires_any", &group.requires_any)
                 .with_flag("public", is_public(problem, index))
                 .with("suite", suites.get(&group.name))
         })

@@ -299,7 +299,9 @@ impl<'a> Draft<'a> {
         }
         let empty: Vec<_> = info.groups.extract_if(.., |group| group.case_count == 0).collect();
         for group in &mut info.groups {
-            group.requires.retain(|name| empty.iter().all(|gone| gone.name != *name));
+            let is_left = |name: &String| empty.iter().all(|gone| gone.name != *name);
+            group.requires.retain(is_left);
+            group.requires_any.retain(is_left);
         }
         for group in empty.iter().filter(|group| group.points > 0.0) {
             let text = format!("the group {} has no case, so no points", quoted(&group.name));

@@ -65,11 +65,13 @@ pub fn lost_in_bare_folder(folder: &Path) -> Option<String> {
             display_path(package)
         ));
     }
-    let mut tops = vec![folder];
-    if CASE_FOLDERS.iter().any(|name| folder.ends_with(name)) {
-        tops.extend(folder.parent());
-    }
-    let format = FORMATS.iter().find(|format| tops.iter().any(|top| format.marks(top)))?;
+    let is_case_folder = CASE_FOLDERS.iter().any(|name| folder.ends_with(name));
+    let above = if is_case_folder { folder.parent() } else { None };
+    let format = FORMATS.iter().find(|format| {
+        // Above `tests/`, a file of so common a name is more likely a project's own.
+        let may_lie_above = !format.file.starts_with("config");
+        format.marks(folder) || (may_lie_above && above.is_some_and(|top| format.marks(top)))
+    })?;
     Some(format!(
         "{path}: is a problem for {} (by its {}), a format that ojudge does not read; write its \
          limits, groups and checker into a problem.toml there",

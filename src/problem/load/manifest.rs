@@ -142,6 +142,10 @@ pub struct GroupTable {
     #[serde(default)]
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub requires: Vec<Spanned<String>>,
+    /// The group earns nothing unless every case of one of these groups passes.
+    #[serde(default)]
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub requires_any: Vec<Spanned<String>>,
     /// Students' feedback may show these cases.
     #[serde(default)]
     pub public: bool,

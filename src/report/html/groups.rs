@@ -43,6 +43,9 @@ fn rule(group: &Group, groups: &[Group], result: &SubmissionResult) -> Option<St
         let names: Vec<_> = required.iter().copied().collect();
         needs.push(format!("every case of {}", names.join(", ")));
     }
+    if !group.requires_any.is_empty() {
+        needs.push(format!("every case of one of {}", group.requires_any.join(", ")));
+    }
     if needs.is_empty() {
         return None;
     }

@@ -88,23 +88,23 @@ fn accepted_wrong_output<'a>(
     let cases = cases_to_try(problem);
     let (&first, others) = cases.split_first()?;
     let accepted = try_on(first)?;
-    // Nothing, or other numbers, may be a right output for some cases.
-    let is_wrong =
-        accepted == WrongOutput::Nonsense || others.iter().all(|case| try_on(case).is_some());
+    // Such an output may do for some cases, as where all but `YES` is read as `NO`.
+    let is_wrong = others.iter().all(|case| try_on(case).is_some());
     is_wrong.then_some((checker, first, accepted))
 }
 
-/// The first and the last case whose answer is not blank, or else the first that is checked.
+/// The first case whose answer is not blank, and the last with another such answer. Without one, the
+/// first case that is checked.
 fn cases_to_try(problem: &Problem) -> Vec<&Case> {
     let needs_no_answer = problem.check.is_interactive() || problem.objective.is_some();
     let is_checked =
         |case: &&Case| case.test.is_none() && (case.expected.output.is_some() || needs_no_answer);
     let checked = problem.cases.iter().filter(is_checked);
     let mut answered = checked.clone().filter(|case| !start_of_answer(case).is_empty());
-    match answered.next() {
-        Some(first) => [first].into_iter().chain(answered.next_back()).collect(),
-        None => checked.take(1).collect(),
-    }
+    let Some(first) = answered.next() else { return checked.take(1).collect() };
+    let first_answer = start_of_answer(first);
+    let other = answered.rfind(|case| start_of_answer(case) != first_answer);
+    [first].into_iter().chain(other).collect()
 }
 
 /// Empty if the answer is blank.

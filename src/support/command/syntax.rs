@@ -157,7 +157,6 @@ impl<'a> Parser<'a> {
 
     fn pipeline(&mut self) -> Option<Pipeline> {
         let start = self.at;
-        self.eat_keyword("time");
         let is_negated = self.eat_keyword("!");
         let mut members = vec![self.member()?];
         while !self.rest().starts_with("||") && (self.eat("|&") || self.eat("|")) {
@@ -187,6 +186,11 @@ impl<'a> Parser<'a> {
     fn member(&mut self) -> Option<Member> {
         self.skip_blanks();
         let start = self.at;
+        // `time` is a program in some shells, and so has to stay with what it times.
+        if self.eat_keyword("time") {
+            self.eat_keyword("-p");
+            self.skip_blanks();
+        }
         let mut member = Member::default();
         let is_compound = self.compound(&mut member)?;
         let mut end = self.at;

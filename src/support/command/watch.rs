@@ -17,9 +17,15 @@ const QUESTIONS: &str = "[ test true false grep egrep fgrep diff cmp expr which 
 const UTILITIES: &str = "awk base64 basename cat chmod column comm cp cut date dd dirname du echo \
     file find fold head hexdump iconv jq kill killall ln local ls md5sum mkdir mkfifo mktemp mv nl od \
     paste pkill printf pwd return rev rm rmdir sed seq sha1sum sha256sum shift shuf sleep sort stat \
-    strings tac tail tee touch tr uniq wc xxd yes break continue declare shopt alias pushd popd";
+    strings tac tail tee touch tr uniq wc xxd yes break continue declare shopt alias pushd popd \
+    let typeset readonly mapfile readarray hash clear tput stty readlink realpath unlink sync";
 /// A build's step with one of these arguments may fail for having nothing to remove.
 const TIDYING_TARGETS: [&str; 3] = ["clean", "distclean", "mrproper"];
+
+/// After one of these, as in `prog; true`, only a crash counts: they are written to waive a code.
+const WAIVERS: [&str; 3] = ["true", ":", "exit 0"];
+/// Stands for a pipe's number where a code is waived, as it is once a pipe's reader has gone.
+const WAIVED: &str = "waived";
 
 /// A shell's exit codes for SIGILL, SIGABRT, SIGBUS (on Linux, and elsewhere), SIGFPE and SIGSEGV.
 const CRASH_CODES: &str = "132|134|135|138|136|139";
@@ -55,6 +61,8 @@ enum Fate {
     /// The line tests the code, or ends with it.
     Used,
     Dropped,
+    /// The line drops the code on purpose.
+    Waived,
 }
 
 /// Where a command stands in its line.
@@ -107,7 +115,7 @@ fn ending(watched: Watched, failures: Failures) -> String {
         (_, Failures::All) => "141|124",
     };
     format!(
-        r#"status=$? cut=
+        r#"status=$? cut='<{WAIVED}>'
 [ -f "$ojudge_notes" ] || exit $status
 while read -r pipe code; do
     case $code in
@@ -144,10 +152,10 @@ impl Rewriter<'_> {
             if pipeline.followed_by == Separator::Background || next_text.contains("PIPESTATUS") {
                 continue;
             }
-            for writer in writers {
-                self.writer(writer);
-            }
             let fate = self.fate_of_first(&list[index..], place.fate);
+            for writer in writers {
+                self.writer(writer, if fate == Fate::Waived { fate } else { Fate::Dropped });
+            }
             self.member(last, Place { fate, ..place });
         }
     }
@@ -164,15 +172,20 @@ impl Rewriter<'_> {
         }
         let Some(next) = rest.next() else { return at_end };
         let next = &self.line[next.span.clone()];
-        if next.contains("$?") || next == "exit" { Fate::Used } else { Fate::Dropped }
+        match next.trim_end() {
+            "exit" => Fate::Used,
+            next if next.contains("$?") => Fate::Used,
+            next if WAIVERS.contains(&next) => Fate::Waived,
+            _ => Fate::Dropped,
+        }
     }
 
     /// A member whose output goes to the next one.
-    fn writer(&mut self, writer: &Member) {
+    fn writer(&mut self, writer: &Member, fate: Fate) {
         self.pipes += 1;
         let pipe = self.pipes;
         let before = self.insertions.len();
-        self.member(writer, Place { fate: Fate::Dropped, pipe });
+        self.member(writer, Place { fate, pipe });
         if self.insertions.len() > before {
             // bash's `|&` must still take standard error from the writer.
             let joins_errors = self.line[writer.span.end..].trim_start().starts_with("|&");
@@ -182,7 +195,7 @@ impl Rewriter<'_> {
     }
 
     fn member(&mut self, member: &Member, place: Place) {
-        let is_noted = place.fate == Fate::Dropped && self.is_watched(member, place);
+        let is_noted = place.fate != Fate::Used && self.is_watched(member, place);
         if is_noted {
             self.insert(member.span.start, "{ ".to_owned());
         }
@@ -198,7 +211,9 @@ impl Rewriter<'_> {
             self.list(list, inner);
         }
         if is_noted {
-            self.insert(member.span.end, format!(" || ojudge_note {}; }}", place.pipe));
+            let pipe =
+                if place.fate == Fate::Waived { WAIVED.to_owned() } else { place.pipe.to_string() };
+            self.insert(member.span.end, format!(" || ojudge_note {pipe}; }}"));
         }
     }
 
@@ -267,8 +282,8 @@ mod tests {
             "{ prog N; echo; } > out",
             "for i in N 0; do prog $i; done",
             "if prog N | grep -q z; then :; fi",
-            "case a in b) ;; *) prog N ;; esac; :",
-            "prog N <<'stop' | sort\ndon't (\nstop\n:",
+            "case a in b) ;; *) prog N ;; esac; ls",
+            "prog N <<'stop' | sort\ndon't (\nstop\nls",
             "prog N | grep z || :",
         ] {
             for shell in ["sh", "bash"] {
@@ -302,6 +317,27 @@ mod tests {
             }
         }
         assert_eq!(exit_code("bash", "prog 3 | sort; : ${PIPESTATUS[0]}", Watched::Programs), 0);
+    }
+
+    #[test]
+    fn a_code_may_be_waived_but_not_a_crash() {
+        for line in ["prog N; true", "prog N | sort; exit 0", "(prog N)\n:"] {
+            assert_eq!(exit_code("sh", &line.replace('N', "3"), Watched::Programs), 0, "{line}");
+            assert_eq!(
+                exit_code("sh", &line.replace('N', "139"), Watched::Programs),
+                139,
+                "{line}"
+            );
+        }
+    }
+
+    #[test]
+    fn time_stays_with_what_it_times() {
+        for line in ["time prog 3 | sort", "time -p prog 3; ls", "time (prog 3); ls"] {
+            assert_eq!(exit_code("bash", line, Watched::Programs), 3, "{line}");
+        }
+        let rewritten = rewrite("time prog | sort", Watched::Programs, Failures::All).unwrap();
+        assert!(rewritten.contains("{ time prog ||"), "{rewritten}");
     }
 
     #[test]

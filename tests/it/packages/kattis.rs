@@ -239,6 +239,18 @@ fn a_rejected_submission_has_no_legacy_score() {
 }
 
 #[test]
+fn partial_points_need_an_accepted_group_where_any_one_suffices() {
+    let dir = dir_with(&["legacy"]);
+    dir.write("legacy/data/secret/easy/9.ans", "0\n");
+    assert_eq!(dir.outcome("legacy right"), "WA 70/100");
+    assert_eq!(dir.outcome("legacy small"), "WA 0/100");
+    dir.run("import legacy --out w").exits(0).never_says("no group is accepted");
+    assert_eq!(dir.outcome("w/problems/legacy small"), "WA 0/100");
+    dir.change("legacy/data/secret/hard/testdata.yaml", "sum", "sum accept_if_any_accepted");
+    assert_eq!(dir.outcome("legacy small"), "WA 35/100");
+}
+
+#[test]
 fn a_sample_that_is_not_ignored_must_pass_for_any_legacy_score() {
     let dir = dir_with(&["legacy"]);
     dir.write("legacy/data/sample/1.ans", "0\n");

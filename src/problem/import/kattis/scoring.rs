@@ -17,17 +17,47 @@ struct NewGroup<'a> {
     requires: Vec<String>,
     /// A failure here rejects the whole submission, and the format ignores a rejected one's score.
     must_pass: bool,
+    /// The submission is rejected unless one of these groups passes.
+    one_must_pass: Vec<&'a str>,
+    acceptance: Acceptance,
+}
+
+/// When a group makes the default grader accept the folder that is being put together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Acceptance {
+    Always,
+    ByAnyCase,
+    ByAllCases,
+    WithOtherGroups,
 }
 
 impl<'a> NewGroup<'a> {
     fn whole(folder: &'a Folder, points: f64, scoring: Scoring) -> Self {
         let requires = folder.keys.require_pass.0.clone();
-        Self { folder, cases: folder.all_cases(), points, scoring, requires, must_pass: false }
+        Self {
+            folder,
+            cases: folder.all_cases(),
+            points,
+            scoring,
+            requires,
+            must_pass: false,
+            one_must_pass: Vec::new(),
+            acceptance: Acceptance::ByAllCases,
+        }
     }
 
     /// Whether the group can earn points although one of its cases fails.
     fn earns_in_part(&self) -> bool {
         self.points > 0.0 && self.scoring != Scoring::All && self.cases.len() > 1
+    }
+
+    /// Whether the group can earn points although its folder is rejected.
+    fn earns_when_rejected(&self) -> bool {
+        match self.acceptance {
+            Acceptance::Always | Acceptance::ByAnyCase => false,
+            Acceptance::ByAllCases => self.earns_in_part(),
+            Acceptance::WithOtherGroups => self.points > 0.0,
+        }
     }
 }
 
@@ -46,6 +76,12 @@ pub fn add_groups_and_cases(
         for &case in &group.cases {
             cases[case].case.group = index;
         }
+        let choices = groups.iter().zip(&indices);
+        let choices = choices
+            .filter(|(other, _)| group.one_must_pass.contains(&other.folder.name.as_str()))
+            .map(|(_, &other)| draft.group(other).name.clone())
+            .collect();
+        draft.group(index).requires_any = choices;
         for name in &group.requires {
             let in_secret = format!("secret/{name}");
             let is_named =
@@ -79,6 +115,7 @@ fn new_groups<'a>(
     if scores_as_legacy {
         parts = legacy_groups(draft, &[top], dialect, Rejection::RejectsSubmission)?;
         require_decisive_groups(draft, top, &mut parts);
+        require_one_accepted_group(draft, top, &mut parts);
         warn_of_total(draft, top, top.keys.range.as_ref().and_then(upper_end), &parts);
     } else {
         for folder in &top.folders {
@@ -113,6 +150,41 @@ fn require_decisive_groups(draft: &mut Draft, top: &Folder, parts: &mut [NewGrou
             draft.warn(&top.path, text);
         }
         part.requires.extend(needed);
+    }
+}
+
+/// Makes the points of every group depend on the groups of which one must pass.
+fn require_one_accepted_group(draft: &mut Draft, top: &Folder, parts: &mut [NewGroup]) {
+    let mut lists: Vec<_> = parts.iter().map(|part| part.one_must_pass.clone()).collect();
+    lists.retain(|list| !list.is_empty());
+    lists.dedup();
+    if lists.len() > 1 {
+        let text = "`accept_if_any_accepted` is not supported in two folders that must both pass";
+        draft.cannot_do(&top.path, text);
+        return;
+    }
+    let Some(choices) = lists.pop() else { return };
+    for part in parts {
+        let is_implied = choices.contains(&part.folder.name.as_str()) && !part.earns_in_part();
+        let is_needed = part.points > 0.0 && !is_implied;
+        part.one_must_pass = if is_needed { choices.clone() } else { Vec::new() };
+    }
+}
+
+/// For the groups of a folder that `accept_if_any_accepted` decides, and that must be accepted.
+fn note_that_one_must_pass(draft: &mut Draft, folder: &Folder, parts: &mut [NewGroup]) {
+    if parts.iter().all(|part| part.acceptance == Acceptance::ByAllCases) {
+        let folders = parts.iter().map(|part| part.folder);
+        let choices: Vec<_> = folders.map(|folder| folder.name.as_str()).collect();
+        for part in parts {
+            part.one_must_pass.clone_from(&choices);
+        }
+    } else if parts.iter().all(|part| part.acceptance != Acceptance::Always)
+        && parts.iter().any(NewGroup::earns_when_rejected)
+    {
+        let text = "`accept_if_any_accepted` is not supported over these groups: points count even \
+                    if none is accepted";
+        draft.cannot_do(&folder.path, text);
     }
 }
 
@@ -312,9 +384,10 @@ fn legacy_groups<'a>(
     if !folder.cases.is_empty() {
         let points = grader.points_of_cases(folder, dialect)?;
         let whole = NewGroup::whole(folder, points, scoring);
-        parts.push(NewGroup { cases: folder.cases.clone(), must_pass, ..whole });
+        let by_any_case = one_suffices && folder.cases.len() > 1;
+        let acceptance = if by_any_case { Acceptance::ByAnyCase } else { Acceptance::ByAllCases };
+        parts.push(NewGroup { cases: folder.cases.clone(), must_pass, acceptance, ..whole });
     }
-    let first_below = parts.len();
     let rejection_below =
         if must_pass { Rejection::RejectsSubmission } else { Rejection::CostsPoints };
     for below in &folder.folders {
@@ -329,10 +402,11 @@ fn legacy_groups<'a>(
             )?);
         }
     }
-    if is_decisive && one_suffices && parts[first_below..].iter().any(NewGroup::earns_in_part) {
-        let text =
-            "points count here even if no group is accepted, which the format does not allow";
-        draft.warn(&folder.path, text);
+    if is_decisive && one_suffices {
+        note_that_one_must_pass(draft, folder, &mut parts);
+    }
+    if grader.is_custom || grader.flags.has("always_accept") {
+        parts.iter_mut().for_each(|part| part.acceptance = Acceptance::Always);
     }
     if ignores_sample || count < 2 {
         return Ok(parts);
@@ -351,7 +425,18 @@ fn legacy_groups<'a>(
             part.points /= count as f64;
         }
     } else if scoring != Scoring::Each && parts.len() > 1 {
-        return Ok(vec![merged(draft, NewGroup::whole(folder, 0.0, scoring), &parts)]);
+        let is_always = parts.iter().all(|part| part.acceptance == Acceptance::Always);
+        let mut whole = NewGroup::whole(folder, 0.0, scoring);
+        if is_always {
+            whole.acceptance = Acceptance::Always;
+        } else if one_suffices {
+            whole.acceptance = Acceptance::ByAnyCase;
+        }
+        return Ok(vec![merged(draft, whole, &parts)]);
+    }
+    let all_must_pass = !one_suffices && parts.len() > 1;
+    if all_must_pass && parts.iter().any(|part| part.acceptance != Acceptance::Always) {
+        parts.iter_mut().for_each(|part| part.acceptance = Acceptance::WithOtherGroups);
     }
     Ok(parts)
 }

@@ -155,6 +155,7 @@ fn declared_groups(manifest: &Manifest, cases: &[Case]) -> Vec<Group> {
             points,
             scoring: table.scoring,
             requires: table.requires.iter().map(|name| name.get_ref().clone()).collect(),
+            requires_any: table.requires_any.iter().map(|name| name.get_ref().clone()).collect(),
             ..group
         });
     }

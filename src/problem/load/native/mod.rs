@@ -225,7 +225,8 @@ fn read_manifest(path: &Path) -> Result<Manifest> {
         }
         seen.push(name.clone());
     }
-    let mut required = manifest.groups.iter().flat_map(|group| &group.requires);
+    let mut required =
+        manifest.groups.iter().flat_map(|group| group.requires.iter().chain(&group.requires_any));
     if let Some(unknown) = required.find(|name| !seen.contains(name.get_ref())) {
         let error = file.error_at(unknown.span().start, "`requires` names no group");
         return Err(error.fix(format!("the groups are {}", visible(seen.join(", ").as_bytes()))));
