@@ -33,6 +33,11 @@ impl RenderRequest<'_> {
         let files = frontend.user_files();
         files.reads(Role::Results, saved.iter().map(|saved| &saved.path))?;
         files.reads(Role::EarlierRun, self.baseline)?;
+        // A class's report lies in its grades folder, and a shard's one level below that.
+        let folders = self.results.iter().flat_map(|path| path.ancestors().skip(1).take(2));
+        for folder in folders.chain(self.out) {
+            grade::declare_teachers_files(folder, files)?;
+        }
 
         let shard = saved.first().and_then(|first| first.report.shard.clone());
         let mut report = merge(saved)?;

@@ -1,7 +1,7 @@
 //! No output replaces an input of its command, and what is replaced is kept.
 
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::support::{Run, SHELL, TestDir, repository};
 
@@ -82,6 +82,17 @@ fn a_replaced_file_is_kept_where_the_note_says() {
 }
 
 #[test]
+fn a_replaced_file_keeps_its_mode_and_a_read_only_one_stays() {
+    let dir = with_sum();
+    dir.write("r", "mine");
+    fs::set_permissions(dir.path("r"), fs::Permissions::from_mode(0o444)).unwrap();
+    dir.run("test sum s --report csv=r").exits(2).says("is read-only");
+    fs::set_permissions(dir.path("r"), fs::Permissions::from_mode(0o666)).unwrap();
+    dir.run("test sum s --report csv=r").exits(0);
+    assert_eq!(fs::metadata(dir.path("r")).unwrap().permissions().mode() & 0o777, 0o666);
+}
+
+#[test]
 fn grading_replaces_none_of_the_teachers_files_and_keeps_the_last_grades() {
     let dir = with_sum();
     dir.script("class/ana", SUM).write("roster.csv", "student,name\nana,Ana\n");
@@ -93,6 +104,12 @@ fn grading_replaces_none_of_the_teachers_files_and_keeps_the_last_grades() {
     grade("--marks marks.csv").exits(0);
     // The folder remembers the marks.
     grade("--report csv=marks.csv").exits(2).says("the marks");
+    dir.write("grades/adjustments.toml", "# mine");
+    for file in ["marks.csv", "grades/adjustments.toml"] {
+        dir.run(&format!("report grades/results.json --report csv={file}"))
+            .exits(2)
+            .says("would replace");
+    }
     grade("--roster grades/grades.csv").exits(2).says("the roster");
     dir.run("grade grades/sources/sum --problem sum").exits(2).says("the class's work");
 
@@ -135,12 +152,21 @@ fn gen_keeps_what_it_replaces_and_removes() {
 #[test]
 fn accept_leaves_a_neighbours_answers_and_keeps_the_old_ones() {
     let dir = TestDir::new().cold();
-    dir.write("ojudge.toml", SHELL).write("day1.sh", SUM).write("day10.sh", "");
-    dir.case("day1", "3 4\n", "8\n").case("day10", "5 6\n", "30\n").write("day10.b.in", "1 1\n");
-    accept(&dir, "day1.sh").says("day10: not accepted from day1.sh, as it is named after day10.sh");
-    assert_eq!([dir.read("day1.out"), dir.read("day10.out")], ["7\n", "30\n"]);
-    assert!(!dir.path("day10.b.out").exists());
+    dir.write("ojudge.toml", SHELL).write("w/day1.sh", SUM).write("w/day10.sh", "");
+    dir.case("w/day1", "3 4\n", "8\n").case("w/Day010", "5 6\n", "30\n");
+    accept(&dir, "w w/day1.sh").says("Day010.out: not accepted");
+    accept(&dir, "w w/day1.sh --case day1").exits(0);
+    assert_eq!([dir.read("w/day1.out"), dir.read("w/Day010.out")], ["7\n", "30\n"]);
     assert_eq!(kept(&dir), ["8\n"]);
+}
+
+#[test]
+fn an_absent_answer_is_written_whatever_its_name() {
+    let dir = TestDir::new().cold();
+    dir.write("ojudge.toml", SHELL).write("sol.sh", SUM).write("big.sh", "echo 9 9");
+    dir.write("big.in", "9 9\n");
+    accept(&dir, "sol.sh").exits(0);
+    assert_eq!(dir.read("big.out"), "18\n");
 }
 
 #[test]
@@ -151,6 +177,9 @@ fn only_the_reference_answers_a_problem_that_has_one() {
     accept(&dir, "sum student").exits(2).says("the answers come from the reference");
     assert_eq!(dir.read("sum/1.out"), "3\n");
     accept(&dir, "sum").exits(0).says("replaced sum/1.out");
+    dir.write("sum/solution.sh", "echo 5");
+    Run::of(dir.command("test sum --accept -- sh sum/solution.sh").env_remove("CI")).exits(0);
+    assert_eq!(dir.read("sum/1.out"), "5\n");
 }
 
 #[test]
@@ -170,7 +199,7 @@ fn a_stub_replaces_no_answer() {
     let dir = with_sum();
     dir.case("sum/2", "2 2\n", "4\n").script("blank", "echo").script("todo", "echo TODO");
     accept(&dir, "sum blank").exits(1).says("gives nothing for it");
-    accept(&dir, "sum todo").exits(1).says("prints the same for every case");
+    accept(&dir, "sum todo").exits(1).says("it may be right, and todo wrong");
     assert_eq!([dir.read("sum/1.out"), dir.read("sum/2.out")], ["3\n", "4\n"]);
 }
 

@@ -23,14 +23,16 @@ impl<'a> Draft<'a> {
     ) -> io::Result<Self> {
         let folder = target.parent().unwrap_or(target);
         fs::create_dir_all(folder)?;
-        let mode = match fs::metadata(target) {
-            Ok(existing) => existing.permissions(),
-            Err(_) => Permissions::from_mode(0o666),
-        };
+        let existing = fs::metadata(target).ok().map(|found| found.permissions());
+        let mode = existing.clone().unwrap_or(Permissions::from_mode(0o666));
         let file =
             tempfile::Builder::new().prefix(".ojudge-").permissions(mode).tempfile_in(folder);
         // Only the kind is kept, since tempfile's message names the draft.
         let file = file.map_err(|error| io::Error::from(error.kind()))?;
+        if let Some(mode) = existing {
+            // This undoes the umask. Some file systems have no modes, and refuse.
+            let _ = file.as_file().set_permissions(mode);
+        }
 
         let mut writer = io::BufWriter::new(file.as_file());
         write(&mut writer)?;

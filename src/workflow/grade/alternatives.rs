@@ -30,6 +30,8 @@ enum Alternative<'a> {
     AsNamed(&'a HandIn),
     /// The copies before Canvas's last ones count.
     PreviousCopies(&'a HandIn),
+    /// A later upload adds to the earlier ones, as with a file that was forgotten.
+    AllUploads(&'a HandIn),
     /// The teacher has chosen this file.
     File(&'a HandIn, String),
 }
@@ -74,7 +76,10 @@ impl<'a> Alternatives<'a> {
             let judged = other_works.iter().zip(judge(&other_works)?);
             for ((next, alternative), (other_work, other)) in tried.into_iter().zip(judged) {
                 let result = &mut results[next.position];
-                if alternative.is_whole_work(other_work, &other) && is_truer(&other, result) {
+                let first_paths = judged_paths(&works[next.position], result);
+                let other_paths = judged_paths(other_work, &other);
+                if alternative.is_whole_work(&other_paths, &first_paths) && is_truer(&other, result)
+                {
                     *result = other;
                 } else if does_better(&other, result) {
                     withhold(result, other.submission);
@@ -94,7 +99,11 @@ impl<'a> Alternatives<'a> {
             return Vec::new();
         }
         let as_named = hand_in.as_named.as_deref();
-        let mut alternatives: Vec<_> = as_named.map(Alternative::AsNamed).into_iter().collect();
+        let readings = hand_in.as_parts.as_deref().into_iter().chain(as_named);
+        let mut alternatives: Vec<_> = readings.map(Alternative::AsNamed).collect();
+        if self.intake.has_earlier_code(hand_in, problem.id()) {
+            alternatives.push(Alternative::AllUploads(hand_in));
+        }
 
         let was_chosen = result.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Chosen);
         if was_chosen && result.score.is_some() && problem.submission.project.is_none() {
@@ -127,6 +136,12 @@ impl<'a> Alternatives<'a> {
             Alternative::AsNamed(hand_in) | Alternative::PreviousCopies(hand_in) => {
                 answer::under(self.intake, None, hand_in, problem)
             }
+            Alternative::AllUploads(hand_in) => {
+                let together = hand_in.with_uploads_together();
+                let mut answer = answer::under(self.intake, None, &together, problem)?;
+                answer.notes.push("the files of all uploads count together".to_owned());
+                Ok(answer)
+            }
             Alternative::File(hand_in, name) => {
                 let name = Spanned::new(0..0, name.clone());
                 let choice = FileChoice::supposed(self.intake.adjustments, &name);
@@ -137,11 +152,15 @@ impl<'a> Alternatives<'a> {
 }
 
 impl Alternative<'_> {
-    /// Whether the program is made of all the numbered sources, which are then no copies of one.
-    fn is_whole_work(&self, work: &Work, result: &SubmissionResult) -> bool {
-        let Self::AsNamed(hand_in) = self else { return false };
-        let judged = judged_paths(work, result);
-        hand_in.numbered_sources.iter().all(|path| judged.contains(path))
+    /// Whether the program that is made of the files `judged` has all that might have been
+    /// versions of one another, and so are not. `first` are the files that were judged at first.
+    fn is_whole_work(&self, judged: &[PathBuf], first: &[PathBuf]) -> bool {
+        let needed = match self {
+            Self::AsNamed(hand_in) => &hand_in.numbered_sources[..],
+            Self::AllUploads(_) if !first.is_empty() => first,
+            _ => return false,
+        };
+        needed.iter().all(|path| judged.contains(path))
     }
 }
 

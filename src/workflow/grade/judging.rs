@@ -134,7 +134,7 @@ impl<'a> Grading<'a> {
         self.request.fresh.check_students(&ids)?;
         adjustments.check_students(&ids)?;
         let given = given::gather(&students, roster.as_ref(), adjustments, marks)?;
-        let standing = standing::annotate(&mut students, &given, intake, download);
+        let standing = standing::annotate(&mut students, &given, intake, download, self.request);
         Ok(Enrolment { students, given, lateness: standing.lateness, notes: standing.notes })
     }
 

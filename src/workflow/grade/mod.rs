@@ -22,6 +22,7 @@ mod work;
 use std::path::{Path, PathBuf};
 
 use folder::GradesFolder;
+pub use folder::declare_teachers_files;
 use judging::Grading;
 pub use outcome::{GradeOutcome, Saved};
 pub use request::{Fresh, GradeRequest};
@@ -100,7 +101,7 @@ pub fn run(
         review(&mut report, earlier.as_ref());
     }
     if !report.interrupted {
-        files.take_over_edits(&folder, &mut report)?;
+        files.take_over_edits(&folder, &mut report, frontend)?;
     }
     let outcome = outcome::save(report, &folder, &|| runner.is_interrupted(), frontend)?;
     Ok(GradeOutcome { adjusted_by: files.adjusted_by, runner: Some(runner), ..outcome })

@@ -53,13 +53,22 @@ impl TeachersFiles {
     }
 
     /// Deals with the cells that the teacher has changed in a copy of grades.csv.
-    pub fn take_over_edits(&self, folder: &GradesFolder, report: &mut Report) -> Result<()> {
+    pub fn take_over_edits(
+        &self,
+        folder: &GradesFolder,
+        report: &mut Report,
+        frontend: &dyn Frontend,
+    ) -> Result<()> {
         if self.marks.rows.iter().all(|row| row.copied.is_empty()) {
             return Ok(());
         }
-        let mut written = folder.written_cells();
-        written.add(report);
-        let Some(class) = &mut report.class else { return Ok(()) };
-        edits::take_over(&self.marks, &written, self.roster.as_ref(), &self.adjustments, class)
+        let written = folder.written_cells();
+        let roster = self.roster.as_ref();
+        if let Some(warning) =
+            edits::take_over(&self.marks, written, roster, &self.adjustments, report)?
+        {
+            frontend.warn(&warning);
+        }
+        Ok(())
     }
 }

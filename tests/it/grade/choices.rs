@@ -91,3 +91,63 @@ fn the_summary_names_a_folder_that_was_only_guessed_to_hold_the_class() {
     assert_lacks(&course.grade("--roster roster.csv"), &["taken to be"]);
     assert_eq!(course.verdicts(), "ana:AC");
 }
+
+#[test]
+fn the_summary_says_that_a_students_subfolder_is_taken_for_a_student() {
+    let course = Course::with(&[("src/a.sh", RIGHT), ("old/a.sh", SQUARES)]);
+    assert_has(&course.grade(""), "`src` is taken for a student");
+}
+
+#[test]
+fn numbered_parts_may_have_copies_too() {
+    if !have("gcc") {
+        return;
+    }
+    let course = Course::with(&[
+        ("ana_1_1_step-1.c", MAIN),
+        ("ana_1_2_step-2.c", &twice(5)),
+        ("ana_1_3_step-2-1.c", &twice(2)),
+        ("bo_2_4_main.c", MAIN),
+        ("bo_2_5_main-1.c", MAIN),
+        ("bo_2_6_part-1.c", "int two(void) { return 2; }"),
+        ("bo_2_7_part-2.c", "int two(void); int twice(int n) { return two() * n; }"),
+    ]);
+    course.grade("");
+    assert_eq!(course.verdicts(), "1:AC 2:AC");
+    assert_has(&course.cell("1", "notes"), "step-2-1.c counts");
+}
+
+#[test]
+fn a_forgotten_file_joins_the_earlier_upload_and_a_later_archive_is_flagged() {
+    if !have("gcc") {
+        return;
+    }
+    let course = Course::with(&[
+        ("Hw_ana_attempt_2026-03-01-09-00-00_main.c", MAIN),
+        ("Hw_ana_attempt_2026-03-02-09-00-00_twice.c", &twice(2)),
+        ("Hw_bo_attempt_2026-03-01-09-00-00_a.sh", RIGHT),
+        ("Hw_bo_attempt_2026-03-02-09-00-00_final.7z", ""),
+    ]);
+    assert_has(&course.grade(""), "final.7z came after the upload that counts");
+    assert_eq!(course.verdicts(), "ana:AC bo:AC");
+}
+
+#[test]
+fn libraries_and_data_cost_a_wrong_program_no_grade() {
+    let course = Course::with(&[
+        ("ana/data/input.txt.gz", ""),
+        ("ana/plot.r", ""),
+        ("cy/final.7z.001", ""),
+        ("di/final.tar.Z", ""),
+        ("ed/a.sh (1)", RIGHT),
+    ]);
+    course.write("class/ana/dist/Lab.jar", zipped(&[("Main.class", b"")]));
+    course.write("class/ana/lib/course.jar", zipped(&[("In.java", b"")]));
+    course.write("class/bo/final.jar", zipped(&[("Main.java", b"")]));
+    for student in ["ana", "bo", "cy", "di", "ed"] {
+        course.write(&format!("class/{student}/a.sh"), SQUARES);
+    }
+    course.grade("");
+    assert_eq!(course.verdicts(), "ana:WA bo:UNCLEAR cy:UNCLEAR di:UNCLEAR ed:UNCLEAR");
+    assert_lacks(&course.cell("ana", "notes"), &["not opened"]);
+}

@@ -93,14 +93,10 @@ fn marks_that_cannot_be_meant_are_refused_with_their_line() {
 }
 
 #[test]
-fn canvas_tells_no_days_so_one_is_taken_and_flagged_until_the_teacher_says() {
+fn canvas_tells_no_days_so_there_is_no_total_until_the_teacher_says() {
     let course = course();
     for (own, total, note) in [
-        (
-            "",
-            "45",
-            "late: penalty of 10%, for one day, as the platform does not say how many: set `days_late`",
-        ),
+        ("", "", "late, and the platform does not say by how many days: set `days_late`"),
         ("days_late = 0", "50", "extension"),
         ("days_late = 1.5", "40", "2 days late: penalty of 20%"),
         ("days_late = 30", "0", "30 days late: penalty of 100%"),

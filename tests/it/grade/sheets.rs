@@ -16,6 +16,7 @@ fn what_cannot_be_used_is_refused() {
         ("student,double,style\nana,60,7", ":2: `double` is 60 for `ana`"),
         ("student,double,style\nana,100,7\nbo,55,", ":3: `double` is 55 for `bo`"),
         ("student,style,total\nana,7,67", ":2: `total` is 67 for `ana`"),
+        ("student,double,style\nanna,60,\nbo,,5", ":2: there is no student `anna`"),
         ("student,style,late\nana,7,yes", "the column `late` is no manual mark"),
         ("student,style,Feedback\nana,7,See me", "the column `Feedback` is no manual mark"),
         ("student,style,\nana,7,3", "column 3, which has no heading"),
@@ -45,6 +46,20 @@ fn a_copy_of_the_grades_outlasts_regrades_and_its_new_notes_are_kept() {
         assert_eq!(course.cell("ana", "notes"), "in the marks file: copied");
         assert_eq!(course.cell("bo", "notes"), "");
     }
+}
+
+#[test]
+fn a_score_that_is_set_back_to_an_earlier_runs_is_not_dropped_in_silence() {
+    let course = course();
+    course.write("marks.csv", "student,style\nbo,5");
+    for program in [RIGHT, SQUARES] {
+        course.write("class/bo.sh", program);
+        course.grade("--marks marks.csv");
+    }
+    course.write("marks.csv", "student,double,style,total\nbo,100,5,55");
+    assert_has(&course.run("class --problem double", 2), "`double` is 100 for `bo`");
+    course.write("marks.csv", "student,double,style\nbo,100,5");
+    assert_has(&course.grade(""), "an earlier run's scores for bo");
 }
 
 #[test]
@@ -87,10 +102,21 @@ fn no_one_gets_a_zero_while_teams_clones_have_no_members() {
         let course = Course::with(&[(&format!("cs1-hw-{team}/a.sh"), RIGHT)]);
         course.write("roster.csv", "username,github_id,role\nana,1,student\nbo,2,student\n");
         let grade = || course.grade("--roster roster.csv --missing-zero");
-        assert_has(&grade(), "this looks like group work, so 2 students");
+        assert_has(&grade(), "is no one's on the roster, so 2 students");
         assert_eq!([course.cell("ana", "total"), course.cell("bo", "total")], ["", ""]);
         course.write("grades/adjustments.toml", format!("teams.{team}.members = ['ana']"));
         grade();
         assert_eq!([course.cell("ana", "total"), course.cell("bo", "total")], ["100", "0"]);
     }
+}
+
+#[test]
+fn no_one_gets_a_zero_while_any_work_is_no_ones() {
+    let course = Course::with(&[("ana.sh", RIGHT), ("bo.sh", RIGHT), ("cy_di.sh", RIGHT)]);
+    course.write("roster.csv", "student,name\nana,A\nbo,B\ncy,C\ndi,D\n");
+    assert_has(
+        &course.grade("--roster roster.csv --missing-zero"),
+        "the work of cy_di is no one's",
+    );
+    assert_eq!([course.cell("cy", "total"), course.cell("di", "total")], ["", ""]);
 }

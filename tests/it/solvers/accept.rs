@@ -12,7 +12,12 @@ fn absent_and_differing_answers_are_written_but_not_those_of_a_crash() {
     let dir = two_folders();
     dir.write("a/1.out", "3 \r\n").write("a/2.out", "5\n").write("a/3.in", "5 5\n");
     dir.write("b/sol.sh", "echo 9; exit 1").write("b/3.in", "");
-    accept(&dir, "").exits(1).says("replaced a/2.out\nwrote a/3.out\naccepted 2 answers");
+    accept(&dir, "")
+        .exits(1)
+        .says("wrote a/3.out\naccepted 1 answer")
+        .says("a/2.out: not accepted");
+    assert_eq!(dir.read("a/2.out"), "5\n");
+    accept(&dir, "--case *").exits(1).says("replaced a/2.out\naccepted 1 answer");
     assert_eq!(
         ["a/1.out", "a/2.out", "a/3.out", "b/1.out"].map(|file| dir.read(file)),
         ["3 \r\n", "4\n", "10\n", "3\n"]

@@ -124,6 +124,13 @@ impl PlacedOutput {
         }
         let place = resolved(path).at(path)?;
         let own_place = in_resolved_folder(path).at(path)?;
+        if place.metadata().is_ok_and(|found| found.is_file() && found.permissions().readonly()) {
+            return Err(Error::file(
+                path,
+                format!("is read-only, and {} would replace it", output.writer),
+            )
+            .fix("make it writable, or write to another place; no file was changed"));
+        }
         let has_content = place.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
         let holds_other_content = has_content && !output.is_of_own_kind;
         Ok(Self { output, place, own_place, holds_other_content })

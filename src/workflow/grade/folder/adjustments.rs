@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::GradesFolder;
+use super::{GradesFolder, load_state};
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::user::{Role, UserFiles};
 use crate::support::settings::toml_file::TomlFile;
 use crate::support::text::{display_path, first_few};
 
@@ -31,6 +32,16 @@ struct RememberedFlag {
 const ADJUSTMENTS_FLAG: RememberedFlag =
     RememberedFlag { name: "adjustments", list: "adjustments.json" };
 const MARKS_FLAG: RememberedFlag = RememberedFlag { name: "marks", list: "marks.json" };
+
+/// Guards the adjustments and the marks of the grades folder at `root`, if that is one.
+pub fn declare_teachers_files(root: &Path, files: &UserFiles) -> Result<()> {
+    files.reads(Role::Adjustments, [root.join(OWN_ADJUSTMENTS)])?;
+    for (role, flag) in [(Role::Adjustments, ADJUSTMENTS_FLAG), (Role::Marks, MARKS_FLAG)] {
+        let by_problem: HashMap<String, PathBuf> = load_state(root, flag.list).unwrap_or_default();
+        files.reads(role, by_problem.values())?;
+    }
+    Ok(())
+}
 
 pub struct AdjustmentsFile {
     pub path: Option<PathBuf>,

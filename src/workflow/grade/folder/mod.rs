@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-pub use adjustments::{AdjustmentsFile, NO_FILE};
+pub use adjustments::{AdjustmentsFile, NO_FILE, declare_teachers_files};
 pub use replace::Interrupted;
 use replace::Replacement;
 use serde::Serialize;
@@ -130,8 +130,7 @@ impl GradesFolder {
     }
 
     fn load_state<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        let json = fs::read(self.root.join(STATE).join(name)).ok()?;
-        serde_json::from_slice(&json).ok()
+        load_state(&self.root, name)
     }
 
     fn save_state(&self, name: &str, value: &impl Serialize) -> Result<()> {
@@ -142,6 +141,11 @@ impl GradesFolder {
     fn replacement(&self) -> Replacement<'_> {
         Replacement::begin(&self.root, self.root.join(STATE).join("written.json"), &self.scratch)
     }
+}
+
+fn load_state<T: DeserializeOwned>(root: &Path, name: &str) -> Option<T> {
+    let json = fs::read(root.join(STATE).join(name)).ok()?;
+    serde_json::from_slice(&json).ok()
 }
 
 /// The lock is held until the file is closed.

@@ -34,6 +34,12 @@ impl WrittenCells {
                     self.0.insert(key(&student.id, column, &decimal(points, 2)));
                 }
             }
+            for mark in &student.marks {
+                if let (Some(points), Some(total)) = (mark.points, student.total) {
+                    let [points, total] = [points, total].map(|number| decimal(number, 2));
+                    self.0.insert(pair_key(&student.id, &mark.problem, &points, &total));
+                }
+            }
             self.0.insert(key(&student.id, NOTES, &spreadsheet_text(&student.notes.join("; "))));
         }
     }
@@ -41,6 +47,22 @@ impl WrittenCells {
     pub fn has(&self, student: &str, column: &str, text: &str) -> bool {
         self.0.contains(&key(student, column, text))
     }
+
+    /// Whether one run gave both these points for the problem and this total.
+    pub fn has_beside_total(
+        &self,
+        student: &str,
+        problem: &str,
+        points: &str,
+        total: &str,
+    ) -> bool {
+        self.0.contains(&pair_key(student, problem, points, total))
+    }
+}
+
+fn pair_key(student: &str, problem: &str, points: &str, total: &str) -> Digest {
+    let [points, total] = [key(student, problem, points), key(student, TOTAL, total)];
+    Hasher::new().text(&points.to_string()).text(&total.to_string()).finish()
 }
 
 /// The same for a cell after a spreadsheet has saved it in its own way.

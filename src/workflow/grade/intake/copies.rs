@@ -31,6 +31,17 @@ pub struct Copies {
     pub previous: Vec<StudentFile>,
     /// The sources among `as_named` that could also be copies of one another.
     pub numbered_sources: Vec<PathBuf>,
+    pub as_parts: Parts,
+}
+
+/// The reading between `latest` and `as_named`: a number is the student's own only where no file
+/// has the name without it. So `step-2-1.c` is a copy of `step-2.c`, and that none of `step-1.c`.
+#[derive(Default)]
+pub struct Parts {
+    /// Empty if another reading has the same files.
+    pub files: Vec<StudentFile>,
+    pub chosen: Vec<ChosenCopy>,
+    pub numbered_sources: Vec<PathBuf>,
 }
 
 /// The files whose names could be those of one file's copies.
@@ -68,6 +79,31 @@ impl Versions {
                 earlier: self.earlier.iter().map(|copy| copy.name.clone()).collect(),
             },
         })
+    }
+
+    /// The earliest first.
+    fn copies(&self) -> impl Iterator<Item = &StudentFile> {
+        self.earlier.iter().chain([&self.last])
+    }
+
+    /// The same files, where each name that is no copy of another of them is a file of its own.
+    fn split(&self) -> Vec<Self> {
+        let by_name = grouped(self.copies().map(|copy| {
+            let mut name = copy.name.clone();
+            while let Some(earlier) = without_copy_mark(&name)
+                && self.copies().any(|other| other.name == earlier)
+            {
+                name = earlier;
+            }
+            (name, copy.clone())
+        }));
+        let mut parts = Vec::new();
+        for (name, mut earlier) in by_name {
+            if let Some(last) = earlier.pop() {
+                parts.push(Self { name, earlier, last, is_chosen: self.is_chosen });
+            }
+        }
+        parts
     }
 
     /// Whether the numbers may be the student's. `all` are the versions of all of their files.
@@ -108,13 +144,17 @@ pub fn tell_apart(
     if !named.is_empty() {
         copies.as_named = others.clone();
         copies.as_named.extend(renamed.iter().map(|versions| versions.renamed(&versions.last)));
-        for file in
-            named.iter().flat_map(|versions| versions.earlier.iter().chain([&versions.last]))
-        {
+        for file in named.iter().flat_map(|versions| versions.copies()) {
             if classifier.is_source(&file.name) {
                 copies.numbered_sources.push(file.path.clone());
             }
             copies.as_named.push(file.clone());
+        }
+        let mut parts = parts_of(classifier, &named, &renamed);
+        if parts.files.len() > all.len() && others.len() + parts.files.len() < copies.as_named.len()
+        {
+            parts.files.extend_from_slice(&others);
+            copies.as_parts = parts;
         }
     }
 
@@ -122,6 +162,18 @@ pub fn tell_apart(
     copies.latest = others;
     copies.latest.extend(all.iter().map(|versions| versions.renamed(&versions.last)));
     copies
+}
+
+/// The numbers of the `named` files may be the student's, and those of the `renamed` are Canvas's.
+fn parts_of(classifier: Classifier, named: &[&Versions], renamed: &[&Versions]) -> Parts {
+    let split: Vec<_> = named.iter().flat_map(|versions| versions.split()).collect();
+    let all = || split.iter().chain(renamed.iter().copied());
+    let sources = split.iter().filter(|versions| classifier.is_source(&versions.name));
+    Parts {
+        files: all().map(|versions| versions.renamed(&versions.last)).collect(),
+        chosen: all().filter_map(Versions::chosen_copy).collect(),
+        numbered_sources: sources.map(|versions| versions.last.path.clone()).collect(),
+    }
 }
 
 fn versions_of(

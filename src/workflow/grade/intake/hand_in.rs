@@ -23,9 +23,11 @@ pub struct HandIn {
     pub feedback_upload_name: Option<String>,
     /// The same work, if the numbers in its files' names are the student's and not Canvas's.
     pub as_named: Option<Box<Self>>,
+    /// The same work, if some of those numbers are the student's, and some Canvas's.
+    pub as_parts: Option<Box<Self>>,
     /// The same work, with the copy before the last of each file that has several.
     pub with_previous_copies: Option<Box<Self>>,
-    /// In a hand-in `as_named`: the sources that could also be copies of one another.
+    /// In a hand-in `as_named` or `as_parts`: the sources that could also be copies of one another.
     pub numbered_sources: Vec<PathBuf>,
     /// The earliest first. Most layouts have one upload, whose date is empty.
     pub(super) upload_dates: Vec<String>,

@@ -92,6 +92,10 @@ fn class_in_zip(
     Ok(Some(class))
 }
 
+pub fn is_name_of_work(name: &str) -> bool {
+    WORK_NAMES.contains(&name.to_lowercase().as_str())
+}
+
 /// Whether an item can be no student's.
 pub fn has_no_owner(intake: &Intake, item: &Item) -> bool {
     let top = item.top();
@@ -208,9 +212,8 @@ impl<'a> LoneFolder<'a> {
         }
 
         let classifier = intake.classifier;
-        let holds_work = self.child_stems().any(|child| {
-            classifier.is_problem(child) || WORK_NAMES.contains(&child.to_lowercase().as_str())
-        });
+        let holds_work =
+            self.child_stems().any(|child| classifier.is_problem(child) || is_name_of_work(child));
         let folders_and_zips =
             self.subfolders.len() + self.files.iter().filter(|file| is_zip(file)).count();
         let is_named_for_class = self.is_named_for_class(intake);

@@ -105,6 +105,14 @@ impl<'a> Intake<'a> {
                 visible(folder.as_bytes())
             ));
         }
+        let mut ids = sorted.hand_ins.keys().flatten();
+        if let Some(id) = ids.find(|id| layout::is_name_of_work(id) && !self.is_on_roster(id)) {
+            sorted.notes.push(format!(
+                "`{}` is taken for a student: if it is a part of one student's work, name the \
+                 folder above that work",
+                visible(id.as_bytes())
+            ));
+        }
         self.check_gradable(&sorted, path)?;
 
         let mut hand_ins = BTreeMap::<String, HandIn>::new();
@@ -134,6 +142,30 @@ impl<'a> Intake<'a> {
         });
         let date = hand_in.upload_dates.get(uploads.max()?)?;
         if date.is_empty() { None } else { Some(date) }
+    }
+
+    /// Whether an upload before the one that counts has other code that may answer `problem`.
+    pub fn has_earlier_code(&self, hand_in: &HandIn, problem: &str) -> bool {
+        uploads::counted_files(self.classifier, hand_in, problem, None).is_ok_and(|counted| {
+            counted.earlier_code.iter().any(|file| self.classifier.may_answer(&file.name, problem))
+        })
+    }
+
+    /// The files that may hold a program, and came after each upload that counts. None, once the
+    /// teacher has chosen.
+    pub fn later_unopened<'h>(&self, student: &str, hand_in: &'h HandIn) -> Vec<&'h str> {
+        let problems = self.classifier.problems;
+        if problems.iter().any(|problem| self.adjustments.file(student, problem).is_some()) {
+            return Vec::new();
+        }
+        let Some(date) = self.upload_date(student, hand_in) else { return Vec::new() };
+        let counted = hand_in.upload_of(date);
+        let all: Vec<_> = hand_in.files.iter().collect();
+        let later = hand_in.files.iter().filter(|file| file.upload > counted);
+        later
+            .filter(|file| unopened::may_hide_source(self.classifier, file, &all))
+            .map(|file| file.name.as_str())
+            .collect()
     }
 
     /// The sources that may answer `problem`, in the uploads that count.

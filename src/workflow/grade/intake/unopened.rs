@@ -2,35 +2,79 @@
 
 use std::path::Path;
 
+use super::STUDENT_LIMITS;
 use super::classify::Classifier;
 use super::hand_in::StudentFile;
-use super::names::{last_part, name_ends_in, stem};
+use super::names::{folders_above, is_number, is_zip, last_part, name_ends_in, stem};
 use crate::program::submission::{SourceFile, same_name};
+use crate::support::archive::Archive;
 
 const ARCHIVE_EXTENSIONS: &[&str] = &[
-    "7z", "rar", "tar", "tgz", "tbz", "tbz2", "txz", "gz", "bz2", "xz", "zst", "lz", "lzma",
-    "zipx", "cab", "alz", "egg", "sitx", "dmg", "iso", "bundle", "jar", "war", "whl",
+    "7z", "rar", "tar", "tgz", "tbz", "tbz2", "txz", "zipx", "cab", "alz", "egg", "sitx", "dmg",
+    "iso", "bundle", "arj",
 ];
-/// How a zip, a 7z, a RAR, a gzip, an xz and a zstd file start.
-const ARCHIVE_SIGNATURES: [&[u8]; 6] =
-    [b"PK\x03\x04", b"7z\xbc\xaf", b"Rar!\x1a", b"\x1f\x8b\x08", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
+/// Zips that tools make, mostly of compiled code.
+const PACKAGE_EXTENSIONS: &[&str] = &["jar", "war", "whl"];
+const LIBRARY_FOLDERS: &[&str] = &["lib", "libs"];
+/// Each of these holds one file, whose name comes before it.
+const COMPRESSION_EXTENSIONS: &[&str] = &["gz", "bz2", "xz", "zst", "lz", "lzma", "z"];
+/// What browsers add to the name of an unfinished download.
+const DOWNLOAD_EXTENSIONS: &[&str] = &["crdownload", "part", "download"];
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+/// How a 7z and a RAR file start.
+const ARCHIVE_SIGNATURES: [&[u8]; 2] = [b"7z\xbc\xaf", b"Rar!\x1a"];
+/// How a gzip, an xz and a zstd file start, and so many a format of data.
+const COMPRESSION_SIGNATURES: [&[u8]; 3] = [b"\x1f\x8b\x08", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
 const NOTEBOOK_EXTENSIONS: &[&str] = &["ipynb"];
 
 /// Sources in languages that courses use, that are not set up here or count only alone.
 const OTHER_SOURCE_EXTENSIONS: &[&str] = &[
-    "kt", "scala", "rb", "php", "pas", "hs", "ml", "swift", "m", "r", "jl", "lua", "pl", "ts",
-    "dart", "f90", "asm", "vb", "fs", "rkt", "lisp", "pyw",
+    "kt", "scala", "rb", "php", "pas", "hs", "ml", "swift", "lua", "dart", "f90", "asm", "vb",
+    "fs", "rkt", "lisp", "pyw",
 ];
+/// Languages in which plots, scripts and declarations often come along with another's program.
+const SIDE_SOURCE_EXTENSIONS: &[&str] = &["m", "r", "jl", "pl", "ts"];
 /// What a word processor adds to a source's name. A printout of a source has such a name too.
 const DOCUMENT_EXTENSIONS: &[&str] = &["rtf", "doc", "docx", "odt", "pdf"];
 
-/// Whether the file is an archive, by its name or, where that tells nothing, by its content.
+/// Whether the file is an archive or a notebook, by its name or by its content.
 pub(super) fn is_packed(file: &StudentFile) -> bool {
-    if last_part(&file.name).contains('.') {
-        return name_ends_in(&file.name, ARCHIVE_EXTENSIONS)
-            || name_ends_in(&file.name, NOTEBOOK_EXTENSIONS);
+    let starts_with_any =
+        |signatures: &[&[u8]]| signatures.iter().any(|start| file.starts_with(start));
+    if is_archive_name(&file.name)
+        || name_ends_in(&file.name, NOTEBOOK_EXTENSIONS)
+        || starts_with_any(&ARCHIVE_SIGNATURES)
+    {
+        return true;
     }
-    ARCHIVE_SIGNATURES.iter().any(|signature| file.starts_with(signature))
+    !last_part(&file.name).contains('.')
+        && (file.starts_with(ZIP_SIGNATURE) || starts_with_any(&COMPRESSION_SIGNATURES))
+}
+
+/// `final.7z`, `final.7z.001`, `final.tar.Z` and `final.gz` are such names, and `input.txt.gz` is
+/// none.
+fn is_archive_name(name: &str) -> bool {
+    let Some((inner, extension)) = last_part(name).rsplit_once('.') else { return false };
+    if name_ends_in(name, COMPRESSION_EXTENSIONS) {
+        return !inner.contains('.') || is_archive_name(inner);
+    }
+    if is_number(extension) || name_ends_in(name, DOWNLOAD_EXTENSIONS) {
+        return is_archive_name(inner);
+    }
+    is_zip(name) || name_ends_in(name, ARCHIVE_EXTENSIONS) || name_ends_in(name, PACKAGE_EXTENSIONS)
+}
+
+/// Whether the file is a zip, under whatever name, that lists a source.
+fn is_zip_of_sources(classifier: Classifier, file: &StudentFile) -> bool {
+    file.starts_with(ZIP_SIGNATURE)
+        && Archive::open(&file.path, STUDENT_LIMITS)
+            .is_ok_and(|(_, entries)| entries.iter().any(|entry| classifier.is_source(&entry.name)))
+}
+
+/// `main.py`, from `main.py (1)`.
+fn without_download_number(name: &str) -> Option<&str> {
+    let (original, number) = name.strip_suffix(')')?.rsplit_once('(')?;
+    if is_number(number) { Some(original.trim_end()) } else { None }
 }
 
 /// `all` are the student's files, among them `file`.
@@ -49,14 +93,31 @@ pub(super) fn may_hide_source(
         let is_printout = all.iter().any(|other| same_name(last_part(&other.name), inner_name));
         return classifier.is_source(inner_name) && !is_printout;
     }
-    is_packed(file) || (name_ends_in(name, OTHER_SOURCE_EXTENSIONS) && !classifier.is_code(name))
+    if name_ends_in(name, PACKAGE_EXTENSIONS) {
+        // Some libraries come with their sources.
+        let is_library =
+            folders_above(name).any(|folder| LIBRARY_FOLDERS.contains(&last_part(folder)));
+        return !is_library && is_zip_of_sources(classifier, file);
+    }
+    if classifier.is_code(name) {
+        return false;
+    }
+    if name_ends_in(name, SIDE_SOURCE_EXTENSIONS) {
+        return classifier.is_problem(inner_name) || same_name(inner_name, "main");
+    }
+    name_ends_in(name, OTHER_SOURCE_EXTENSIONS)
+        || (name_ends_in(name, COMPRESSION_EXTENSIONS) && classifier.is_source(inner_name))
+        || without_download_number(name)
+            .is_some_and(|name| classifier.is_source(name) || is_archive_name(name))
+        || is_packed(file)
+        || is_zip_of_sources(classifier, file)
 }
 
 /// Whether a student's file `name` is what the teacher's own file is: it has that name, or is of
 /// that kind and no archive.
 pub fn is_like(name: &str, teachers: &SourceFile) -> bool {
     let name = Path::new(name);
-    let is_archive = name_ends_in(&name.to_string_lossy(), ARCHIVE_EXTENSIONS);
+    let is_archive = is_archive_name(&name.to_string_lossy());
     let has_extension = name.extension().is_some() && name.extension() == teachers.name.extension();
     name.file_name() == teachers.name.file_name() || (has_extension && !is_archive)
 }

@@ -129,8 +129,11 @@ impl<'a> Unpacker<'a> {
         }
         let copies = copies::tell_apart(intake.classifier, fetched, &choices);
         let numbered = HandIn { numbered_sources: copies.numbered_sources, ..hand_in.clone() };
+        let copies::Parts { files: parts, chosen, numbered_sources } = copies.as_parts;
+        let in_parts = HandIn { numbered_sources, chosen_copies: chosen, ..hand_in.clone() };
         let previous = self.other_reading(intake, hand_in.clone(), copies.previous)?;
         hand_in.as_named = self.other_reading(intake, numbered, copies.as_named)?;
+        hand_in.as_parts = self.other_reading(intake, in_parts, parts)?;
         hand_in.with_previous_copies = previous;
         hand_in.chosen_copies = copies.chosen;
         self.with_files(intake, hand_in, copies.latest, quota)

@@ -77,6 +77,16 @@ pub fn counted_files<'a>(
     Ok(CountedFiles { upload, files, earlier_code, doubt })
 }
 
+impl HandIn {
+    /// The same work, as if the last upload had held the latest version of every file.
+    pub fn with_uploads_together(&self) -> Self {
+        let upload = self.upload_dates.len().saturating_sub(1);
+        let latest = latest_of_each_name(self.files.iter()).into_iter();
+        let files = latest.map(|file| StudentFile { upload, ..file.clone() }).collect();
+        Self { files, ..self.clone() }
+    }
+}
+
 /// The latest upload that has the chosen file, if any has.
 fn upload_with_choice(hand_in: &HandIn, choice: FileChoice) -> Result<Option<usize>> {
     let chosen: Vec<_> = hand_in.files.iter().filter(|file| choice.includes(file)).collect();

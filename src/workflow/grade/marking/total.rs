@@ -44,6 +44,13 @@ impl Marking<'_> {
         }
 
         let penalty = self.settle_lateness(student, given, reported);
+        let lacks_days = student.days_late.is_none();
+        if lacks_days
+            && self.penalty_rule(student).is_some_and(|rule| rule.is_daily)
+            && student.late
+        {
+            is_settled = false;
+        }
         if is_settled && let Some(earned) = points_earned(student) {
             student.penalty = penalty.map_or(0.0, |penalty| penalty.points_off(earned));
             student.total = Some(tidy(earned - student.penalty));
@@ -127,9 +134,9 @@ impl Marking<'_> {
         }
         let note = parts.join(": ");
         if is_daily && lateness == Lateness::Late {
-            student.flag(format!(
-                "{note}, for one day, as the platform does not say how many: set `days_late`"
-            ));
+            student.flag(
+                "late, and the platform does not say by how many days: set `days_late`".to_owned(),
+            );
         } else if !parts.is_empty() {
             student.notes.push(note);
         }

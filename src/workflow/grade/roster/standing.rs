@@ -3,19 +3,19 @@
 //! Where the roster and the download disagree, the teacher is told, and no one gets a 0 for it.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
-use regex::Regex;
 
 use super::{Roster, RosterEntry, name_words};
 use crate::model::{Layout, Platform, Student};
 use crate::support::groups::counted;
 use crate::support::text::first_few;
 use crate::support::units::plural;
+use crate::workflow::grade::intake::names::listed;
 use crate::workflow::grade::intake::{Download, HandIn, Intake};
 use crate::workflow::grade::marking::lateness::Lateness;
 use crate::workflow::grade::marking::marks_file::EnteredMarks;
+use crate::workflow::grade::request::GradeRequest;
 
 // How Moodle's statuses start in English.
 const SUBMITTED: &str = "Submitted";
@@ -66,6 +66,7 @@ pub fn annotate(
     given: &[EnteredMarks],
     intake: &Intake,
     download: &Download,
+    request: &GradeRequest,
 ) -> Standing {
     let mut members = Vec::new();
     for (student, given) in students.iter_mut().zip(given) {
@@ -91,6 +92,7 @@ pub fn annotate(
             apply_deadline(member, date, due);
         }
         note_exemption(member);
+        flag_later_unopened(member, intake);
         flag_unknown_moodle_group(member);
     }
 
@@ -100,9 +102,6 @@ pub fn annotate(
         platform == Some(Platform::Canvas) && looks_like_canvas_groups(&members);
     if has_canvas_groups {
         members.iter_mut().for_each(flag_canvas_group);
-    }
-    let has_unlisted_teams = flag_unlisted_teams(&mut members);
-    if has_canvas_groups || has_unlisted_teams {
         let exempted = exempt_possible_group_members(&mut members);
         if !exempted.is_empty() {
             notes.push(format!(
@@ -113,6 +112,8 @@ pub fn annotate(
                 first_few(exempted)
             ));
         }
+    } else if request.missing_zero {
+        notes.extend(withhold_zeros_beside_strangers(&mut members));
     }
 
     let language = StatusLanguage::of(&members);
@@ -146,6 +147,18 @@ fn apply_deadline(member: &mut Member, date: &str, due: DateTime) {
         ));
     }
     member.lateness = lateness.unwrap_or(Lateness::InTime);
+}
+
+fn flag_later_unopened(member: &mut Member, intake: &Intake) {
+    let Some(hand_in) = member.hand_in else { return };
+    let files = intake.later_unopened(&member.student.id, hand_in);
+    if !files.is_empty() {
+        member.student.flag(format!(
+            "{} came after the upload that counts, and was not opened: if the earlier work is \
+             meant, set `file` in the adjustments",
+            listed(files)
+        ));
+    }
 }
 
 fn note_exemption(member: &mut Member) {
@@ -204,25 +217,29 @@ fn flag_canvas_group(member: &mut Member) {
     }
 }
 
-/// Flags the work that is no one's on the roster, and is named as teams' are. Tells whether there
-/// are such teams. Where most of the work is no one's, its names are taken for teams' too.
-fn flag_unlisted_teams(members: &mut [Member]) -> bool {
-    // Classroom 50 calls a team's repository `<classroom>-<assignment>-group-<n>`.
-    static NUMBERED_TEAM: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i)(?:^|[^a-z])((?:group|team)[-_ ]?\d+)$").unwrap());
-
-    let hand_ins = members.iter().filter(|member| member.hand_in.is_some()).count();
-    let mut strangers = 0;
-    let mut has_numbered_team = false;
-    for member in members.iter_mut().filter(|member| member.student.on_roster == Some(false)) {
-        strangers += 1;
-        let Some(found) = NUMBERED_TEAM.captures(&member.student.id) else { continue };
-        let team = &found[1];
-        let note = format!("looks like a group: list its members under [teams.\"{team}\"]");
-        member.student.flag(note);
-        has_numbered_team = true;
+/// Work that is no one's on the roster may be a team's, or a student's under another name. Gives a
+/// note on those who get no 0 for that reason.
+fn withhold_zeros_beside_strangers(members: &mut [Member]) -> Option<String> {
+    let strangers: Vec<_> = members
+        .iter()
+        .filter(|member| member.student.on_roster == Some(false) && member.student.team.is_none())
+        .map(|member| member.student.id.clone())
+        .collect();
+    if strangers.is_empty() {
+        return None;
     }
-    has_numbered_team || strangers * 2 > hand_ins
+    let exempted = exempt_possible_group_members(members);
+    if exempted.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the work of {} is no one's on the roster, so {} without work of their own got no 0: {}; \
+         list a group's members under [teams] in the adjustments, and add anyone else to the \
+         roster or take their work out",
+        listed(strangers),
+        plural(exempted.len(), "student"),
+        first_few(exempted)
+    ))
 }
 
 /// A student who seems to have handed in nothing may be in a group, and Canvas would even spread

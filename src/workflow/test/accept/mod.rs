@@ -3,10 +3,9 @@
 mod ownership;
 mod proposal;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ownership::Neighbours;
 use proposal::{Proposal, Run, propose};
 
 use crate::model::Verdict;
@@ -14,7 +13,6 @@ use crate::problem::{Case, Check, Problem};
 use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Event, Observer, Runner, Tools};
-use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::user::{Output, Role, UserFiles, resolved};
 use crate::support::text::{display_path, visible};
@@ -34,7 +32,7 @@ pub struct WrittenAnswer {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     AllCases,
-    /// By `--case`. These are taken to be the program's own, and its outputs to be meant.
+    /// By `--case`. The user means their answers to be replaced.
     Named,
 }
 
@@ -42,7 +40,7 @@ pub enum Scope {
 struct Candidate<'a> {
     name: &'a str,
     tools: Tools<'a>,
-    cases: Vec<&'a Case>,
+    cases: &'a [&'a Case],
 }
 
 /// An answer on which all programs agree.
@@ -89,11 +87,7 @@ pub fn accept(
         let Ok(program) = program else { continue };
         let mut tools = runner.build_tools(entry.problem, &[])?;
         tools.reference = Some(program);
-        let cases = match scope {
-            Scope::AllCases => accepted.own_cases(entry, runner)?,
-            Scope::Named => entry.cases.clone(),
-        };
-        candidates.push(Candidate { name: &entry.submission.name, tools, cases });
+        candidates.push(Candidate { name: &entry.submission.name, tools, cases: &entry.cases });
     }
 
     let mut runs = Vec::new();
@@ -114,14 +108,10 @@ pub fn accept(
         proposals.extend(outcome?);
     }
 
-    let unfinished = match scope {
-        Scope::AllCases => unfinished_programs(&proposals),
-        Scope::Named => HashSet::new(),
-    };
     let mut changes = Vec::new();
     let by_answer = accepted.by_answer(&proposals, runner.cache().root())?;
     for (real_path, proposals) in &by_answer {
-        match agreed_change(real_path, proposals, &unfinished) {
+        match agreed_change(real_path, proposals, scope) {
             Ok(change) => changes.extend(change),
             Err(warning) => accepted.warnings.push(warning),
         }
@@ -130,28 +120,11 @@ pub fn accept(
     Ok(accepted)
 }
 
-/// The programs that print nothing at all, or the same for cases whose answers differ, as stubs do.
-fn unfinished_programs<'a>(proposals: &[Proposal<'a>]) -> HashSet<&'a str> {
-    let mut unfinished = HashSet::new();
-    for own in proposals.chunk_by(|one, other| one.program == other.program) {
-        let is_constant = own.iter().all(|proposal| proposal.output_digest == own[0].output_digest);
-        if !is_constant {
-            continue;
-        }
-        let paths = own.iter().filter_map(|proposal| proposal.path.as_deref());
-        let answers: HashSet<_> = paths.flat_map(Digest::of_file).collect();
-        if answers.len() > 1 || own[0].is_blank {
-            unfinished.insert(own[0].program);
-        }
-    }
-    unfinished
-}
-
 /// What the proposals for the file at `real_path` come to. The error is why the answer stays.
 fn agreed_change<'a>(
     real_path: &Path,
     proposals: &[&'a Proposal],
-    unfinished: &HashSet<&str>,
+    scope: Scope,
 ) -> Result<Option<Change<'a>>, String> {
     let Some(first) = proposals.iter().find(|proposal| proposal.output.is_some()) else {
         return Ok(None);
@@ -172,10 +145,11 @@ fn agreed_change<'a>(
     if first.is_blank && path.exists() {
         return refuse(format!("{program} gives nothing for it; if that is right, empty the file"));
     }
-    if unfinished.contains(program) {
-        let output = if first.is_blank { "nothing" } else { "the same" };
+    // Where a problem has a reference, no other program is run.
+    let is_reference = !first.problem.authoring.solutions.is_empty();
+    if path.exists() && !is_reference && scope == Scope::AllCases {
         return refuse(format!(
-            "{program} prints {output} for every case; if that is right, name the case with --case"
+            "it may be right, and {program} wrong; to replace it, name the program, and the case with --case"
         ));
     }
     Ok(Some(Change { path, output }))
@@ -198,25 +172,6 @@ impl Accepted {
         }
         self.warnings.extend(refusals.iter().map(Error::to_string));
         Ok(entries)
-    }
-
-    /// The entry's cases, less those that are named after another program.
-    fn own_cases<'a>(&mut self, entry: &PlanEntry<'a>, runner: &Runner) -> Result<Vec<&'a Case>> {
-        let neighbours = Neighbours::of(entry, runner.languages())?;
-        let mut own = Vec::new();
-        for &case in &entry.cases {
-            match neighbours.owner_of(case) {
-                None => own.push(case),
-                Some(owner) => self.warnings.push(format!(
-                    "{}: not accepted from {}, as it is named after {}; to accept it all the same, \
-                     name it with --case",
-                    visible(case.name.as_bytes()),
-                    entry.submission.name,
-                    display_path(owner)
-                )),
-            }
-        }
-        Ok(own)
     }
 
     /// The proposals for each of the user's files, by its path without links.

@@ -11,7 +11,6 @@ use crate::model::Comparison;
 use crate::problem::{Case, Data, Problem};
 use crate::run::tools::reference::solve;
 use crate::run::{Tools, Worker};
-use crate::support::digest::Digest;
 use crate::support::error::{AtPath, Result};
 
 /// One program on one case. The program stands in the place of the reference among the `tools`.
@@ -30,7 +29,6 @@ pub struct Proposal<'a> {
     pub path: Option<PathBuf>,
     /// `None` if the answer fits already.
     pub output: Option<TempPath>,
-    pub output_digest: Digest,
     /// The output is empty, or only white space.
     pub is_blank: bool,
     comparison: Comparison,
@@ -63,7 +61,6 @@ pub fn propose<'a>(worker: &mut Worker, run: &Run<'a>) -> Result<Vec<Proposal<'a
             problem,
             case: run.case,
             path: new_path.or(answer.file().map(Path::to_owned)),
-            output_digest: Digest::of_file(&copy).at(&copy)?,
             is_blank: is_blank(&copy).at(&copy)?,
             output: if fits { None } else { Some(copy) },
             comparison,
