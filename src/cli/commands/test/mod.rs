@@ -68,8 +68,8 @@ pub struct Args {
     /// Run again whenever a file that matters changes, the last failures first
     #[arg(long, conflicts_with_all = ["accept", "shard"])]
     watch: bool,
-    /// First write the output of each run that ends cleanly as the answer, where that is absent or
-    /// differs; an old answer is kept in the cache
+    /// First write the output of each run that ends cleanly as the answer, where that is absent;
+    /// one that differs is replaced for a reference, or under --case
     #[arg(long, conflicts_with_all = ["shard", "rerun_failed"])]
     accept: bool,
     #[command(flatten)]
