@@ -12,6 +12,8 @@ pub enum Refusal {
     Network,
     /// A process group or a session of its own, which the program went on to use.
     ProcessGroup,
+    /// The list of processes in `/proc`.
+    ProcessList,
     Terminal,
     /// A path that is on the machine, but out of the program's sight.
     Reading(String),

@@ -55,8 +55,6 @@ pub enum Variation {
     UnsetAsPattern,
     /// The compiler does not optimise, as on most students' machines.
     WithoutOptimisation,
-    /// The sandbox watches the program's calls. It can then give more, and sees what it refuses.
-    Watched,
     /// A test that broke a limit gets a process of its own, without the threads and the memory that
     /// earlier tests left.
     FreshProcess,
@@ -74,8 +72,6 @@ pub enum Meaning {
     Counts,
     /// If the trial passes, the case is passed. Nothing else is kept of a run that read secrets.
     CountsUnseen,
-    /// The trial is the truer run: its result counts wherever its verdict or its doubt is another.
-    Replaces,
     /// If the trial does better, the first result stands with this doubt. The doubt's
     /// [consequence](DoubtCause::consequence) says whether that is a flag or no grade.
     Proves(DoubtCause),
@@ -110,7 +106,6 @@ impl Variation {
         Self::WithLibraries,
         Self::WithForbiddenSources,
         Self::WithWithheldFiles,
-        Self::Watched,
         Self::SourcesInUtf8,
         Self::FreshProcess,
         Self::AfterEarlierTests,
@@ -140,7 +135,6 @@ impl Variation {
     pub fn meaning(self) -> Meaning {
         match self {
             Self::Cpp20 | Self::FittedToDriver | Self::FilesThatLinkerNeeds => Meaning::Counts,
-            Self::Watched => Meaning::Replaces,
             Self::WithWithheldFiles => Meaning::CountsUnseen,
             Self::SourcesInUtf8 => Meaning::Counts,
             Self::FreshProcess | Self::AfterEarlierTests => Meaning::Counts,

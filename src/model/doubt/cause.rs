@@ -440,7 +440,9 @@ fn remedy_for(refusal: &Refusal, level: Isolation) -> Remedy {
     match refusal {
         Refusal::Reading(_) => Remedy::AllowRead,
         Refusal::Unseen => Remedy::LetCallsBeWatched,
-        Refusal::ProcessGroup | Refusal::TemporaryPath(_) => Remedy::TryFullIsolation,
+        Refusal::ProcessGroup | Refusal::ProcessList | Refusal::TemporaryPath(_) => {
+            Remedy::TryFullIsolation
+        }
         Refusal::Call(_) if level < Isolation::Full => Remedy::TryFullIsolation,
         _ => Remedy::TrustOrMark,
     }

@@ -280,6 +280,7 @@ impl Display for Refusal {
             Self::ForeignCall => f.write_str("the system calls of a 32-bit program"),
             Self::Network => f.write_str("a socket"),
             Self::ProcessGroup => f.write_str("a process group of its own"),
+            Self::ProcessList => f.write_str("the list of processes"),
             Self::Terminal => f.write_str("a pseudo-terminal"),
             Self::Reading(path) => write!(f, "permission to read {}", visible(path.as_bytes())),
             Self::Writing(path) => write!(f, "permission to write {}", visible(path.as_bytes())),

@@ -4,7 +4,8 @@
 //! [`suspicion`] says which variations may explain a result. The cost is bounded for each
 //! submission by the [`ledger`]: a variation is given up once it has changed nothing on a few cases.
 //! A submission's trials are made in the order of its cases, so the number of jobs changes no result.
-//! Before all of them, a run that may have been disturbed is repeated [`alone`].
+//! Before all of them, a run that may have been disturbed is repeated [`alone`], and one that
+//! failed unwatched is repeated while the sandbox watches.
 
 pub(super) mod alone;
 mod ledger;
@@ -91,6 +92,36 @@ impl<'a> Trials<'a> {
 
     fn judge_and_try(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
         let first = run.judge(worker, &self.program, None);
+        if !worker.leaves_unwatched(&self.program) || !suspicion::may_be_refused(&first) {
+            return self.try_variations(worker, run, first);
+        }
+        // The watched run is the truer one: it gets what the sandbox can give, and notes the rest.
+        self.needs_watching.store(true, Ordering::Relaxed);
+        let watched = worker.with_watch(Watch::On, |worker| run.judge(worker, &self.program, None));
+        // A program whose outcome varies by itself gets no second chance from this.
+        let is_unexplained = (watched.verdict != first.verdict || watched.credit != first.credit)
+            && !has_seen_refusal(&watched);
+        if is_unexplained && self.varies_by_itself(worker, run, &first) {
+            return self.try_variations(worker, run, first);
+        }
+        worker.with_watch(Watch::On, |worker| self.try_variations(worker, run, watched))
+    }
+
+    fn varies_by_itself(
+        &self,
+        worker: &mut Worker,
+        run: &impl Repeatable,
+        first: &CaseResult,
+    ) -> bool {
+        run.judge(worker, &self.program, None).verdict != first.verdict
+    }
+
+    fn try_variations(
+        &self,
+        worker: &mut Worker,
+        run: &impl Repeatable,
+        first: CaseResult,
+    ) -> CaseResult {
         for &variation in Variation::ALL {
             if let Some(decided) = self.try_variation(worker, run, variation, &first) {
                 return decided;
@@ -113,11 +144,10 @@ impl<'a> Trials<'a> {
         }
         let TrialProgram { program, premise } = match suspicion.subject {
             Subject::VariedRun if !run.is_changed_by(variation) => return None,
-            Subject::WatchedRun if !worker.leaves_unwatched(&self.program) => return None,
             Subject::RunWithWithheldFiles if run.case().given.withheld_files.is_empty() => {
                 return None;
             }
-            Subject::VariedRun | Subject::RunWithWithheldFiles | Subject::WatchedRun => {
+            Subject::VariedRun | Subject::RunWithWithheldFiles => {
                 TrialProgram { program: self.program.clone(), premise: None }
             }
             Subject::VariedProgram => self.varied_program(worker.runner, variation)?,
@@ -127,12 +157,7 @@ impl<'a> Trials<'a> {
             return None;
         }
 
-        let tried = if variation == Variation::Watched {
-            self.needs_watching.store(true, Ordering::Relaxed);
-            worker.with_watch(Watch::On, |worker| run.judge(worker, &program, None))
-        } else {
-            run.judge(worker, &program, Some(variation))
-        };
+        let tried = run.judge(worker, &program, Some(variation));
         if is_same_outcome(first, &tried) {
             self.ledger.note_no_change(variation, first);
             return None;
@@ -142,11 +167,10 @@ impl<'a> Trials<'a> {
             return None;
         };
         // A program whose outcome varies by itself proves nothing by varying in a trial, unless
-        // luck is what the trial is to prove, or the sandbox has seen the cause.
+        // luck is what the trial is to prove.
         let needs_control = !self.ledger.has_decided(variation)
-            && !matches!(variation.meaning(), Meaning::VerdictHangsOnPremise)
-            && !has_seen_refusal(&decided);
-        if needs_control && run.judge(worker, &self.program, None).verdict != first.verdict {
+            && !matches!(variation.meaning(), Meaning::VerdictHangsOnPremise);
+        if needs_control && self.varies_by_itself(worker, run, first) {
             self.ledger.note_no_change(variation, first);
             return None;
         }
@@ -183,7 +207,6 @@ fn decide(
             used: first.used,
             ..CaseResult::default()
         }),
-        Meaning::Replaces if replaces(&tried, first) => Some(tried),
         Meaning::Proves(cause) if does_better(&tried, first) => {
             Some(with_doubt(first, cause.into()))
         }
@@ -205,10 +228,6 @@ fn decide(
 
 fn does_better(tried: &CaseResult, first: &CaseResult) -> bool {
     tried.verdict == Verdict::Accepted || tried.credit.unwrap_or(0.0) > first.credit.unwrap_or(0.0)
-}
-
-fn replaces(tried: &CaseResult, first: &CaseResult) -> bool {
-    tried.verdict != first.verdict || tried.credit != first.credit || tried.doubt != first.doubt
 }
 
 fn has_seen_refusal(result: &CaseResult) -> bool {

@@ -20,8 +20,6 @@ pub enum Subject {
     VariedRun,
     /// As `VariedRun`. If the case lost no file to the gate for secrets, there is no trial.
     RunWithWithheldFiles,
-    /// The usual program, watched by the sandbox. If it was so already, there is no trial.
-    WatchedRun,
     /// The program that `Source::varied` gives. If there is none, there is no trial.
     VariedProgram,
 }
@@ -46,7 +44,6 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
             of_any_failure(result)
         }
         Variation::WithWithheldFiles => of_withheld_files(result),
-        Variation::Watched => of_refusal(result),
         Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
         Variation::TestsUnreadable => of_pass(result),
         Variation::FreshProcess => of_leftovers(result),
@@ -74,15 +71,11 @@ fn of_withheld_files(result: &CaseResult) -> Option<Suspicion> {
     Some(Suspicion { subject: Subject::RunWithWithheldFiles, patience: THOROUGH })
 }
 
-/// A program that is refused something may also wait for it in vain. Once this suspicion has come
-/// up, later cases are watched from the start, so it needs no bound.
-fn of_refusal(result: &CaseResult) -> Option<Suspicion> {
+/// Whether the sandbox may be the cause. A program that is refused something may wait for it in vain.
+pub fn may_be_refused(result: &CaseResult) -> bool {
     let has_waited =
         result.time_limit_ms.is_some_and(|limit| millis(result.used.cpu_time) <= limit);
-    if !is_wrong_or_crashed(result) && !has_waited {
-        return None;
-    }
-    Some(Suspicion { subject: Subject::WatchedRun, patience: usize::MAX })
+    is_wrong_or_crashed(result) || has_waited
 }
 
 /// Only some cases may show a program's accented letters, and few programs have these trials.

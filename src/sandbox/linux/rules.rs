@@ -29,8 +29,16 @@ pub const FIRST_ABI_TO_SCOPE_SIGNALS: ABI = ABI::V6;
 /// A newer kernel is used as if it had this version, so that programs behave alike on both.
 const NEWEST_ABI: ABI = ABI::V6;
 
-/// What runtimes read to size themselves.
-const MACHINE_INFO: [&str; 4] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/sys/vm"];
+/// What runtimes read to size themselves, and exercises to describe the machine.
+const MACHINE_INFO: [&str; 7] = [
+    "/proc/cpuinfo",
+    "/proc/loadavg",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/proc/sys/vm",
+    "/proc/uptime",
+    "/proc/version",
+];
 
 /// The version of Landlock to use on this kernel. An error if the kernel has none.
 pub fn landlock_abi() -> io::Result<ABI> {

@@ -56,6 +56,62 @@ fn a_command_may_compile_a_program_and_run_it() {
 }
 
 #[test]
+fn a_program_finds_its_group_the_machines_facts_and_its_umask_in_tmp() {
+    let source = "import grp, os
+grp.getgrgid(os.getgid())
+for name in 'uptime', 'loadavg', 'version':
+    open('/proc/' + name)
+os.umask(0o077)
+open('/tmp/file', 'w')
+os.mkdir('/tmp/folder')
+assert [os.stat('/tmp/' + name).st_mode & 0o777 for name in ('file', 'folder')] == [0o600, 0o700]
+assert os.access('/tmp/file', os.W_OK) and not os.access('/tmp/file', os.X_OK)
+print(42)";
+    for_each_level_and_user(if have("python3") { CONFINED } else { &[] }, |setup| {
+        assert_verdict(&judge(setup, "a.py", source), "AC", "");
+    });
+}
+
+#[test]
+fn a_tool_may_do_without_a_setting_that_is_withheld() {
+    let source = "try:\n    open('/etc/shells')\nexcept FileNotFoundError:\n    print(42)";
+    for_each_level(if have("python3") { CONFINED } else { &[] }, |setup| {
+        assert_verdict(&judge(setup, "a.py", source), "AC", "");
+    });
+}
+
+#[test]
+fn a_test_that_npm_starts_is_judged_by_its_own_result() {
+    let prints = |number: u32| {
+        let package = format!(r#"{{"scripts": {{"test": "sleep 1; echo {number}"}}}}"#);
+        format!("#!/bin/sh\necho '{package}' >package.json; npm test | tail -n 1")
+    };
+    let is_installed = std::path::Path::new("/usr/bin/npm").exists();
+    for_each_level(if is_installed { CONFINED } else { &[] }, |setup| {
+        assert_verdict(&judge(setup, "it", &prints(42)), "AC", "");
+        assert_verdict(&judge(setup, "it", &prints(7)), "WA", "");
+    });
+}
+
+#[test]
+fn a_program_that_gets_past_tmp_is_shown_its_own_mistake() {
+    for_each_level(if have("python3") { CONFINED } else { &[] }, |setup| {
+        setup.dir.case("p/1", "", "42\n").write("a.py", "open('/tmp/file', 'w')\n1 / 0");
+        let case = &setup.judge("p a.py --time-limit 20s")["cases"][0];
+        assert_verdict(case, "RE", "");
+        assert_has(case["detail"]["stderr"]["text"].as_str().unwrap(), "ZeroDivisionError");
+    });
+}
+
+#[test]
+fn under_partial_listing_the_processes_is_no_grade() {
+    for_each_level(if have("python3") { &["partial"] } else { &[] }, |setup| {
+        let case = judge(setup, "a.py", "import os\nos.listdir('/proc')\nprint(42)");
+        assert_doubted(&case, "the list of processes");
+    });
+}
+
+#[test]
 fn what_no_level_gives_is_no_grade() {
     let shares = in_c("if (shmget(IPC_PRIVATE, 64, 0600) >= 0) puts(\"42\");");
     let listens = "import socket\nsocket.socket().bind(('localhost', 0))\nprint(42)";

@@ -43,6 +43,16 @@ impl<'a> Caller<'a> {
         field(&status, "VmHWM:")?.strip_suffix(" kB")?.parse().ok()
     }
 
+    /// Does `work` with the caller's umask in place of the helper's.
+    pub fn with_umask<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let status = fs::read_to_string(self.in_proc("status")).unwrap_or_default();
+        let bits = field(&status, "Umask:").and_then(|octal| u32::from_str_radix(octal, 8).ok());
+        let own = rustix::process::umask(Mode::from_bits_truncate(bits.ok_or(Errno::SRCH)?));
+        let result = work();
+        rustix::process::umask(own);
+        result
+    }
+
     /// Whether the machine kept the helper from the caller's memory, as Yama can.
     pub fn is_closed_to_helper(&self) -> bool {
         self.is_closed.get()

@@ -4,7 +4,7 @@ use std::ffi::c_long;
 use std::os::fd::RawFd;
 
 use libc::*;
-use rustix::fs::{AtFlags, Mode, OFlags};
+use rustix::fs::{Access, AtFlags, Mode, OFlags};
 
 use crate::model::Isolation;
 use crate::sandbox::linux::bpf::{Assembler, When, argument};
@@ -39,7 +39,7 @@ pub enum Action {
         buffer: u64,
     },
     /// `access`
-    Test,
+    Test(Access),
     ReadLink,
     /// `execve` and `chdir`, which no other process can do for the caller.
     Enter,
@@ -111,8 +111,8 @@ pub fn read(number: c_long, arguments: [u64; 6]) -> Option<FileCall> {
         SYS_openat => (at, open(third, fourth)),
         SYS_newfstatat => (at.with(fourth), Action::Stat { buffer: third }),
         SYS_statx => (at.with(third), Action::Statx { mask: fourth as u32, buffer: fifth }),
-        SYS_faccessat => (at, Action::Test),
-        SYS_faccessat2 => (at.with(fourth), Action::Test),
+        SYS_faccessat => (at, test(third)),
+        SYS_faccessat2 => (at.with(fourth), test(third)),
         SYS_readlinkat => (at, Action::ReadLink),
         SYS_execve | SYS_chdir => (Name::path(first), Action::Enter),
         SYS_mkdirat => (at, Action::MakeFolder(mode(third))),
@@ -150,7 +150,7 @@ fn read_older(number: c_long, [first, second, third, ..]: [u64; 6]) -> Option<Fi
         SYS_creat => (path, open((O_WRONLY | O_CREAT | O_TRUNC) as u64, second)),
         SYS_stat => (path, Action::Stat { buffer: second }),
         SYS_lstat => (link, Action::Stat { buffer: second }),
-        SYS_access => (path, Action::Test),
+        SYS_access => (path, test(second)),
         SYS_readlink => (path, Action::ReadLink),
         SYS_mkdir => (path, Action::MakeFolder(mode(second))),
         SYS_mknod => (path, Action::MakeSpecial),
@@ -205,6 +205,10 @@ fn mode(bits: u64) -> Mode {
 
 fn open(flags: u64, bits: u64) -> Action {
     Action::Open { flags: OFlags::from_bits_retain(flags as u32), mode: mode(bits) }
+}
+
+fn test(bits: u64) -> Action {
+    Action::Test(Access::from_bits_retain(bits as _))
 }
 
 fn owner(user: u64, group: u64) -> Action {

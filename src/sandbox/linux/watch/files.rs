@@ -10,11 +10,11 @@ use rustix::io::{Errno, Result};
 
 use super::caller::{Caller, errno_of};
 use super::calls::{Action, Change, FileCall, Name};
-use super::places::{InStandIn, Place};
+use super::places::{InStandIn, Place, path_of_descriptor};
 use super::refusals::Refusals;
 use super::run::Run;
 use super::{attributes, machine_files};
-use crate::model::Refusal;
+use crate::model::{Isolation, Refusal};
 use crate::sandbox::linux::rules::FIRST_ABI_TO_MOVE_FILES;
 use crate::sandbox::sys::linux::{self, without_capabilities};
 use crate::sandbox::sys::seccomp::Answer;
@@ -100,6 +100,12 @@ impl<'a> Files<'a> {
             self.refusals.note(Refusal::Terminal);
         } else if is_writing(action) && !is_pointless {
             self.refusals.note_writing(absolute);
+        } else if absolute == Path::new("/proc") {
+            if self.run.level() == Isolation::Partial && is_opening(action) {
+                self.refusals.note(Refusal::ProcessList);
+            }
+        } else if machine_files::is_withheld_setting(absolute, self.run) {
+            return Err(Errno::NOENT);
         } else if is_outside {
             if let Action::Open { flags, .. } = *action
                 && !flags.contains(OFlags::PATH)
@@ -118,7 +124,7 @@ impl<'a> Files<'a> {
         let find = || place.open(OFlags::PATH | path.name.open_flags(), Mode::empty());
         let to_errno = |error| errno_of(&error);
         match *action {
-            Action::Open { flags, mode } => return open_in_stand_in(place, flags, mode),
+            Action::Open { flags, mode } => return self.open_in_stand_in(place, flags, mode),
             Action::Stat { buffer } => {
                 self.caller.write(buffer, &linux::raw_stat(find()?.as_fd()).map_err(to_errno)?)?;
             }
@@ -126,12 +132,15 @@ impl<'a> Files<'a> {
                 let found = linux::raw_statx(find()?.as_fd(), mask).map_err(to_errno)?;
                 self.caller.write(buffer, &found)?;
             }
-            Action::Test => drop(find()?),
+            Action::Test(access) => {
+                let file = find()?;
+                fs::accessat(fs::CWD, path_of_descriptor(file.as_fd()), access, AtFlags::EACCESS)?;
+            }
             // `realpath` asks this of every file, and programs can make no link here.
             Action::ReadLink => return find().and(Err(Errno::INVAL)),
             Action::MakeFolder(mode) => {
                 let OwnEntry { folder, name } = self.own_entry(path)?;
-                fs::mkdirat(folder, name, mode)?;
+                self.caller.with_umask(|| fs::mkdirat(folder, name, mode))?;
             }
             Action::Remove => {
                 let OwnEntry { folder, name } = self.own_entry(path)?;
@@ -147,6 +156,16 @@ impl<'a> Files<'a> {
             }
         }
         Ok(Answer::Done)
+    }
+
+    fn open_in_stand_in(&self, place: &InStandIn, flags: OFlags, mode: Mode) -> Result<Answer> {
+        // A named pipe must not make the helper wait.
+        let open = |mode| place.open((flags & KEPT_FLAGS) | OFlags::NONBLOCK, mode);
+        let creates = flags.contains(OFlags::CREATE) || flags.contains(OFlags::TMPFILE);
+        let file =
+            if creates { self.caller.with_umask(|| open(mode)) } else { open(Mode::empty()) }?;
+        rustix::io::ioctl_fionbio(&file, flags.contains(OFlags::NONBLOCK))?;
+        Ok(Answer::Descriptor { file, flags, replaces: None })
     }
 
     fn move_or_link(&mut self, from: &Named, to: &Named, action: &Action) -> Result<Answer> {
@@ -224,8 +243,11 @@ impl<'a> Files<'a> {
 /// The way to the scratch folder may lead through the machine's `/tmp`, so that folder itself is
 /// replaced only for a program that opens it, as `tmpfile` does.
 fn is_for_stand_in(place: &InStandIn, action: &Action) -> bool {
-    let is_opened = matches!(action, Action::Open { flags, .. } if !flags.contains(OFlags::PATH));
-    is_opened || !place.rest.as_os_str().is_empty()
+    is_opening(action) || !place.rest.as_os_str().is_empty()
+}
+
+fn is_opening(action: &Action) -> bool {
+    matches!(action, Action::Open { flags, .. } if !flags.contains(OFlags::PATH))
 }
 
 fn is_writing(action: &Action) -> bool {
@@ -234,13 +256,4 @@ fn is_writing(action: &Action) -> bool {
         Action::MakeFolder(_) | Action::MakeSpecial | Action::Remove => true,
         _ => false,
     }
-}
-
-fn open_in_stand_in(place: &InStandIn, flags: OFlags, mode: Mode) -> Result<Answer> {
-    let creates = flags.contains(OFlags::CREATE) || flags.contains(OFlags::TMPFILE);
-    let mode = if creates { mode } else { Mode::empty() };
-    // A named pipe must not make the helper wait.
-    let file = place.open((flags & KEPT_FLAGS) | OFlags::NONBLOCK, mode)?;
-    rustix::io::ioctl_fionbio(&file, flags.contains(OFlags::NONBLOCK))?;
-    Ok(Answer::Descriptor { file, flags, replaces: None })
 }

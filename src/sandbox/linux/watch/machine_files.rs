@@ -1,5 +1,5 @@
 //! The files outside the layout that the helper opens for a program to read: those of its own
-//! processes in `/proc`, and made-up lists of users and hosts.
+//! processes in `/proc`, and made-up lists of users, groups and hosts.
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
@@ -8,7 +8,7 @@ use rustix::fs::{self, Mode, OFlags, ResolveFlags};
 use rustix::process::{self, Pid};
 
 use super::caller::Caller;
-use super::places::path_of_descriptor;
+use super::places::{Place, path_of_descriptor};
 use super::run::Run;
 use crate::model::Isolation;
 use crate::sandbox::input_file;
@@ -27,6 +27,17 @@ pub fn open(path: &Path, flags: OFlags, caller: &Caller, run: &Run) -> Option<Ow
     open_in_proc(path.strip_prefix("/proc").ok()?, flags, caller, run)
 }
 
+/// Whether `path` is one of the machine's settings that a program may not read. Tools do without
+/// one that is absent, as it is under `full`, but give up on Landlock's "permission denied".
+pub fn is_withheld_setting(path: &Path, run: &Run) -> bool {
+    let is_withheld =
+        |path: &Path| path.starts_with("/etc") && matches!(run.places.of(path), Place::Outside);
+    run.level() == Isolation::Partial
+        && is_withheld(path)
+        && made_up_text(path, run).is_none()
+        && path.canonicalize().is_ok_and(|real| is_withheld(&real))
+}
+
 fn made_up_text(path: &Path, run: &Run) -> Option<String> {
     let user = process::getuid().as_raw();
     let group = process::getgid().as_raw();
@@ -35,6 +46,7 @@ fn made_up_text(path: &Path, run: &Run) -> Option<String> {
             let home = run.places.scratch().display();
             Some(format!("sandbox:x:{user}:{group}::{home}:/bin/sh\n"))
         }
+        "/etc/group" => Some(format!("sandbox:x:{group}:\n")),
         // Otherwise looking up its own machine's name would be a program's use of the network.
         "/etc/hosts" => {
             let machine = rustix::system::uname();
