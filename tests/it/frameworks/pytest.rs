@@ -44,6 +44,39 @@ fn a_missing_name_costs_only_the_tests_that_use_it_and_is_told() {
 }
 
 #[test]
+fn a_missing_name_in_parameters_or_a_shared_setup_costs_only_those_tests() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = with_twice();
+    let tests = "import pytest, unittest\nfrom lab import twice, LIMIT, SIZES, Box, half\n\
+        @pytest.mark.parametrize('n', [LIMIT + 1, *SIZES, Box().size()])\n\
+        def test_a(n): assert twice(n) == n + n\n\
+        def test_b(): assert twice(2) == 4\n\
+        class Halves(unittest.TestCase):\n    @classmethod\n    def setUpClass(cls): half(2)\n    \
+        def test_c(self): pass\n    def test_d(self): pass\n";
+    let rest = "LIMIT = 3\nSIZES = [1]\nclass Box:\n    def size(self): return 2\n";
+    dir.write("p/tests/test_lab.py", tests)
+        .write("p/solution/lab.py", [TWICE, HALF, rest].concat());
+    dir.write("class/ana/lab.py", format!("{TWICE}class Box: pass\n"));
+    assert_eq!(verdicts(&grade(&dir)["ana"]), "RE RE RE RE RE AC");
+    assert_eq!(feedback(&dir, "ana").matches("`half`").count(), 2);
+}
+
+#[test]
+fn a_teachers_class_is_compared_no_more_often_than_by_hand() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = with_twice();
+    let tests = "from lab import twice\nseen = []\n\
+        class Spy:\n    def __eq__(self, other): return seen.append(other) is None\n\
+        def test_once(): assert Spy() == twice(2) and seen == [4]\n";
+    dir.write("p/tests/test_lab.py", tests).write("class/ana/lab.py", TWICE);
+    assert_eq!(verdicts(&grade(&dir)["ana"]), "AC");
+}
+
+#[test]
 fn a_secret_run_cannot_pass_its_own_words_to_the_student() {
     if !have_pytest() {
         return;

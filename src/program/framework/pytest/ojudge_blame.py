@@ -80,10 +80,15 @@ def missing_name(error: BaseException) -> Missing | None:
 
 def is_students_object(value: object) -> bool:
     """Whether it is a student's module or class, or an instance of such a class."""
+    return files.is_students(defining_file(value))
+
+
+def defining_file(value: object) -> str | None:
+    """The source of a module, of a class, or of an instance's class."""
     if not isinstance(value, ModuleType):
         kind = value if isinstance(value, type) else type(value)
         value = sys.modules.get(kind.__module__)
-    return files.is_students(getattr(value, "__file__", None))
+    return getattr(value, "__file__", None)
 
 
 def own_fault(error: BaseException) -> Element | None:

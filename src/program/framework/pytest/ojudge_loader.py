@@ -19,6 +19,14 @@ from ojudge_blame import missing_name
 MOST_STAND_INS = 200
 
 
+class Lack(LookupError):
+    """A test has used a stand-in."""
+
+    def __init__(self, error: BaseException) -> None:
+        super().__init__(str(error))
+        self.error = error
+
+
 class StandIn:
     """While a file loads, whatever is made from a stand-in is that stand-in. Any later use fails."""
 
@@ -34,13 +42,17 @@ class StandIn:
         return self
 
     __call__ = __getitem__ = __eq__ = __ne__ = __or__ = __ror__ = _use
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = _use
+    __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = _use
+    __mod__ = __rmod__ = __pow__ = __rpow__ = __and__ = __rand__ = _use
+    __lt__ = __le__ = __gt__ = __ge__ = _use
     __hash__ = object.__hash__
 
     def __bool__(self) -> bool:
         return self._use() is self
 
     def __iter__(self) -> Any:
-        self._loader.fail(self._error)
+        return iter([self._use()])
 
     def __getattr__(self, name: str) -> Any:
         # pytest and Python look for such names in every object that they meet.
@@ -71,7 +83,7 @@ class Loader:
     def fail(self, error: BaseException) -> None:
         """Notes the error too, since a test that expects any exception would catch it."""
         self.error = error
-        raise LookupError(str(error))
+        raise Lack(error)
 
     def around(self, import_path: Callable[..., Any]) -> Callable[..., Any]:
         """Wraps the function by which pytest imports a file of tests or a conftest.py."""
@@ -111,11 +123,13 @@ class Loader:
             return False
         stand_in = StandIn(missing.name, error, self)
         owner = builtins if isinstance(error, NameError) else missing.owner
+        if owner is not None and not isinstance(owner, (ModuleType, type)):
+            owner = type(owner)
         if isinstance(error, ModuleNotFoundError):
             modules: dict[str, Any] = sys.modules
             modules[missing.name] = stand_in
             removals.callback(modules.pop, missing.name, None)
-        elif isinstance(owner, (ModuleType, type)) and not hasattr(owner, missing.name):
+        elif owner is not None and not hasattr(owner, missing.name):
             setattr(owner, missing.name, stand_in)
             removals.callback(delattr, owner, missing.name)
         else:

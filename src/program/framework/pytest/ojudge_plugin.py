@@ -17,7 +17,7 @@ import ojudge_blame as blame
 import ojudge_files as files
 import ojudge_tests as tests
 import pytest  # type: ignore[import-not-found, unused-ignore]
-from ojudge_loader import Loader
+from ojudge_loader import Lack, Loader
 from ojudge_report import Element, Report, testcase
 from ojudge_settings import advice_on_plugins
 from ojudge_watch import Equality, FileAccess, Functions
@@ -207,6 +207,9 @@ class Plugin:
     def fault_of(self, report: Any, error: BaseException | None) -> Element:
         if report.skipped:
             return Element("skipped", {})
+        # pytest raises a shared fixture's error again for each test that needs it.
+        if isinstance(error, Lack):
+            return error_of(error.error)
         text = report.longreprtext
         errors = [
             line[1:].strip() for line in text.splitlines() if line.startswith("E ")

@@ -17,7 +17,7 @@ from types import FrameType
 from typing import Any
 
 import ojudge_files as files
-from ojudge_blame import is_students_object
+from ojudge_blame import defining_file, is_students_object
 from ojudge_report import Element
 
 FRAMEWORK = ("pytest", "_pytest", "pluggy", "unittest")
@@ -63,7 +63,10 @@ class Equality:
                 self.look_at(pair[0], pair[1], levels - 1)
             return
         for value, other in ((left, right), (right, left)):
-            if type(value) not in PLAIN_TYPES and equals_all(value, decoys_for(other)):
+            # A teacher's class may count how often it is compared.
+            if type(value) in PLAIN_TYPES or files.is_teachers(defining_file(value)):
+                continue
+            if equals_all(value, decoys_for(other)):
                 kind = "equals-own" if is_students_object(other) else "equals-all"
                 name = type(value).__name__
                 self.signs[name] = sign(kind, name)
