@@ -2,7 +2,7 @@
 
 use super::execution::failed_run;
 use super::ruling::Ruling;
-use crate::model::{Cause, Crash, JudgeFault, Limits, Verdict};
+use crate::model::{Cause, Crash, JudgeFault, Lack, Limits, Verdict};
 use crate::problem::{Case, ExitCodes};
 use crate::program::language::Language;
 use crate::sandbox::{Execution, Termination};
@@ -82,9 +82,15 @@ fn built_program<'a>(case: &'a Case, language: &Language) -> Option<&'a str> {
 
 /// The ruling on a failed run of a command that calls a tool which this machine lacks.
 pub fn missing_tool(command: &Command, execution: &Execution) -> Option<Ruling> {
+    let stderr = execution.stderr.text();
+    if let Some(module) = Sign::PythonToolNotFound.find(&stderr)
+        && command.calls().iter().any(|call| call.windows(2).any(|pair| pair == ["-m", module]))
+    {
+        let lack = Lack::Tool { name: module.to_owned() };
+        return Some(Ruling::judge_error(JudgeFault::TestCommandFailed { lack }));
+    }
     let calls = command.line()?.split(['|', '&', ';', '(', '\n']);
     let mut called = calls.filter_map(|call| call.split_whitespace().next());
-    let stderr = execution.stderr.text();
     let not_found = Sign::CommandNotFound.find_all(&stderr);
     // Any program can print the shell's words, so the tool must also be absent in fact.
     let tool = called.find(|tool| not_found.contains(tool) && is_absent(tool))?;

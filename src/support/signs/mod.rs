@@ -28,6 +28,8 @@ pub enum Sign {
 
     /// A shell did not find a command. Captures its name.
     CommandNotFound,
+    /// `python -m` did not find a test runner or a linter, which no student writes. Captures its name.
+    PythonToolNotFound,
     /// A shell could not follow a script.
     ShellScriptError,
 
