@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::problem::Data;
-use crate::program::submission::SourceFile;
+use crate::program::submission::{Form, SourceFile};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::write_atomically;
 
@@ -20,9 +20,16 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     copy.set_permissions(Permissions::from_mode(usual | executable)).at(to)
 }
 
-/// Copies each file to its name below `folder`.
+/// Copies each file or empty folder to its name below `folder`.
 pub fn copy_all(files: &[SourceFile], folder: &Path) -> Result<()> {
-    files.iter().try_for_each(|file| copy(&file.path, &folder.join(&file.name)))
+    for file in files {
+        let to = folder.join(&file.name);
+        match file.form {
+            Form::Folder => fs::create_dir_all(&to).at(&to)?,
+            _ => copy(&file.path, &to)?,
+        }
+    }
+    Ok(())
 }
 
 pub fn copy_data(data: &Data, to: &Path) -> Result<()> {

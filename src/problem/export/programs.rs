@@ -18,10 +18,11 @@ pub type Expectations = BTreeMap<String, Vec<Expectation>>;
 /// `folder` is the new problem's.
 pub fn write(problem: &Problem, folder: &Path, languages: &Languages) -> Result<Expectations> {
     let supplied = &problem.submission.supplied;
-    for (id, files) in &supplied.by_language {
+    for (id, files) in supplied.by_language.iter().chain(&supplied.passive_by_language) {
         copy_all(files, &folder.join(format!("supplied-{id}")))?;
     }
     copy_all(&supplied.default, &folder.join("supplied"))?;
+    copy_all(&supplied.passive, &folder.join("supplied"))?;
     copy_all(&problem.submission.rules.starter, &folder.join("starter"))?;
     copy_check(&problem.check, folder)?;
     for path in &problem.authoring.validators {

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::copy::copy;
+use super::copy::{copy, copy_all};
 use crate::problem::Problem;
 use crate::problem::load::manifest;
 use crate::program::submission::{SourceFile, own_files_below};
@@ -45,6 +45,11 @@ pub fn write(problem: &Problem, folder: &Path) -> Result<SuiteKeys> {
         let keys = written.into_iter().nth(suite.group).and_then(|group| group.suite);
         let mut keys = keys.ok_or_else(|| Error::file(&path, "changed during the run"))?;
         copy_part(problem, &suite.path, &suite.tests, folder)?;
+        if let Ok(place) = suite.path.strip_prefix(&problem.folders.root) {
+            let mut empty_folders = suite.empty_folders.clone();
+            empty_folders.retain(|entry| suite.path.join(&entry.name).is_dir());
+            copy_all(&empty_folders, &folder.join(place))?;
+        }
         let libraries = keys.get("libraries").and_then(Value::as_array).into_iter().flatten();
         for library in libraries.filter_map(Value::as_str).filter(|library| stays_below(library)) {
             let path = problem.folders.root.join(library);

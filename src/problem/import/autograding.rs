@@ -17,7 +17,9 @@ use super::js_pattern;
 use crate::model::{CompareMode, Comparison, Scoring};
 use crate::problem::case::command::{INPUT, PROGRAM, case_commands};
 use crate::problem::{Case, CaseSettings, Data, ExitCodes};
-use crate::program::submission::{Project, SourceFile, files_below, is_runner_setting, step_files};
+use crate::program::submission::{
+    Project, SourceFile, files_below, is_runner_setting, passive_below, step_files,
+};
 use crate::support::command::{Command, Shell};
 use crate::support::error::{Error, Result};
 use crate::support::files::stem_of;
@@ -280,6 +282,9 @@ fn supply_tests(draft: &mut Draft, path: &Path, all: &[Test]) -> Result<()> {
             is_runner_setting(file) || steps.iter().any(|name| file.name == *name)
         };
         tests.extend(scripts.extract_if(.., decides_tests));
+        let mut passive = passive_below(&draft.root())?;
+        passive.retain(|file| is_test(file) || is_runner_setting(file));
+        draft.problem.submission.supplied.passive = passive;
     }
     // Such a script may as well be the students' work as the teacher's check.
     let is_run =
@@ -306,7 +311,8 @@ fn supply_tests(draft: &mut Draft, path: &Path, all: &[Test]) -> Result<()> {
 fn files_that_start_tests(all: &[Test]) -> Vec<String> {
     let calls = all.iter().flat_map(|test| Command::in_shell(Shell::Sh, &test.run).calls());
     let starts_tests = |call: &Vec<String>| {
-        call.iter().any(|word| word.starts_with("test") || word.starts_with("check"))
+        const STARTS: [&str; 4] = ["test", "check", "ctest", "nextest"];
+        call.iter().any(|word| STARTS.iter().any(|start| word.starts_with(start)))
     };
     calls.filter(starts_tests).flat_map(|call| step_files(&call)).collect()
 }

@@ -32,7 +32,8 @@ impl SuiteBuild<'_> {
             runner = self.compiled_runner(&alone)?;
         }
         let mut source = suite.source(files.to_vec(), runner, &tool, assignment, languages);
-        source.edits.insert(FILE_LIST.into(), self.file_list(&source.files).into_bytes());
+        let file_list = self.file_list(&source);
+        source.edits.insert(FILE_LIST.into(), file_list.into_bytes());
         Ok(source)
     }
 
@@ -67,11 +68,18 @@ impl SuiteBuild<'_> {
     }
 
     /// A line for each file: whose it is, a tab, and its name.
-    fn file_list(&self, files: &[SourceFile]) -> String {
+    fn file_list(&self, source: &Source) -> String {
         let project = self.assignment.project.or(self.assignment.for_suites);
         let references_names = project.map_or(&[][..], |project| &project.known_files);
         let mut list = String::new();
-        for file in files.iter().filter(|file| !file.name.starts_with(OWN_FOLDER)) {
+        // A runner must see which of the teacher's hidden files are opened, but compile none.
+        let hidden_data = source.data.iter().filter(|file| {
+            file.is_supplied
+                && file.form.has_content()
+                && self.languages.of_file(&file.name).is_none()
+        });
+        let files = source.files.iter().chain(hidden_data);
+        for file in files.filter(|file| !file.name.starts_with(OWN_FOLDER)) {
             let owner = if self.suite.tests.iter().any(|test| test.name == file.name) {
                 "suite"
             } else if file.is_supplied {

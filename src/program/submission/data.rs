@@ -158,8 +158,9 @@ fn data_files(
     languages: &Languages,
 ) -> Vec<SourceFile> {
     let language = &source.language;
-    let mut files: Vec<_> =
-        assignment.supplied.of(language).iter().map(SourceFile::as_supplied).collect();
+    let supplied = assignment.supplied;
+    let teachers = supplied.of(language).iter().chain(supplied.passive_of(language));
+    let mut files: Vec<_> = teachers.map(SourceFile::as_supplied).collect();
     files.extend(named_from(folder, &[&kept.work[..], &kept.passive].concat()));
     files.retain(|file| {
         // A script's companion, such as a JSON file, may be opened as well as imported.

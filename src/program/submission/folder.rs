@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::SourceFile;
+use super::kept::keep_only_empty_folders;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::build_folder::BuildFolder;
 use crate::support::files::walk::{DirEntry, Unreadable, Walk};
@@ -34,6 +35,15 @@ pub fn own_files_below(folder: &Path) -> Result<Vec<SourceFile>> {
 /// folders of `except`. Links are left out.
 pub fn handed_in_below(folder: &Path, except: &[PathBuf]) -> Result<Vec<SourceFile>> {
     list_handed_in(folder, except, |entry| entry.file_type().is_file())
+}
+
+/// The hidden files and the empty folders that [`files_below`] leaves out, but for backups.
+pub fn passive_below(folder: &Path) -> Result<Vec<SourceFile>> {
+    let (mut passive, others): (Vec<_>, Vec<_>) =
+        handed_in_below(folder, &[])?.into_iter().partition(SourceFile::is_passive);
+    passive.retain(|file| !handed_in::is_node_package(&file.name) && !files::is_backup(&file.name));
+    keep_only_empty_folders(&mut passive, &others);
+    Ok(passive)
 }
 
 /// As [`handed_in_below`], for one of a problem's own programs: with links to files.

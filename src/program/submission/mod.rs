@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use executable::{SHEBANG_BYTES, is_native, shebang};
-pub use folder::{files_below, own_files_below};
+pub use folder::{files_below, own_files_below, passive_below};
 pub use kept::keep_only_empty_folders;
 pub use open::tool;
 pub use project::{Project, Suite, is_build_file, is_makefile, is_runner_setting, step_files};
@@ -214,6 +214,10 @@ pub struct Supplied {
     pub default: Vec<SourceFile>,
     /// By a language's id: the files that go in place of `default`.
     pub by_language: BTreeMap<String, Vec<SourceFile>>,
+    /// The hidden files and empty folders beside `default`, which are never code.
+    pub passive: Vec<SourceFile>,
+    /// Likewise beside `by_language`.
+    pub passive_by_language: BTreeMap<String, Vec<SourceFile>>,
 }
 
 impl Supplied {
@@ -221,8 +225,15 @@ impl Supplied {
         self.by_language.get(&language.id).unwrap_or(&self.default)
     }
 
+    fn passive_of(&self, language: &Language) -> &[SourceFile] {
+        self.passive_by_language.get(&language.id).unwrap_or(&self.passive)
+    }
+
+    /// Every file, hidden or not.
     pub fn all(&self) -> impl Iterator<Item = &SourceFile> {
-        self.default.iter().chain(self.by_language.values().flatten())
+        let by_language = self.by_language.values().chain(self.passive_by_language.values());
+        let entries = self.default.iter().chain(&self.passive).chain(by_language.flatten());
+        entries.filter(|entry| entry.form.has_content())
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 const METADATA_NAMES: [&str; 4] = ["__macosx", ".ds_store", "thumbs.db", "desktop.ini"];
 const GENERATED_NAMES: [&str; 6] =
     ["__pycache__", "node_modules", "venv", "site-packages", "cmakefiles", "lost+found"];
-const BACKUP_EXTENSIONS: [&str; 7] = ["bak", "backup", "old", "orig", "rej", "save", "swp"];
+const BACKUP_EXTENSIONS: [&str; 8] = ["bak", "backup", "old", "orig", "rej", "save", "swo", "swp"];
 
 /// Why a file or folder is nobody's work.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,6 +4,7 @@ mod by_hand;
 mod gradescope;
 mod junit;
 mod pytest;
+mod teachers_files;
 mod tricks;
 
 use std::collections::BTreeMap;

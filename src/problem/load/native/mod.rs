@@ -22,7 +22,7 @@ use crate::problem::{
     SubmissionSetup, Timing,
 };
 use crate::program::language::Languages;
-use crate::program::submission::{Rules, Supplied, files_below};
+use crate::program::submission::{Rules, Supplied, files_below, passive_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::{name_of, stays_below};
 use crate::support::settings::toml_file::TomlFile;
@@ -282,11 +282,13 @@ fn supplied(folder: &Path, languages: &Languages) -> Result<Supplied> {
     let default = folder.join("supplied");
     if default.is_dir() {
         supplied.default = files_below(&default, &[])?;
+        supplied.passive = passive_below(&default)?;
     }
     for language in languages.iter() {
         let own = folder.join(format!("supplied-{}", language.id));
         if own.is_dir() {
             supplied.by_language.insert(language.id.clone(), files_below(&own, &[])?);
+            supplied.passive_by_language.insert(language.id.clone(), passive_below(&own)?);
         }
     }
     Ok(supplied)

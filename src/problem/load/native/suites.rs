@@ -14,10 +14,13 @@ use crate::problem::{
 };
 use crate::program::framework::Framework;
 use crate::program::language::Languages;
-use crate::program::submission::{SourceFile, Suite, own_files_below, step_files};
+use crate::program::submission::{
+    Form, SourceFile, Suite, own_files_below, passive_below, step_files,
+};
 use crate::support::error::{Error, Result};
 use crate::support::files::walk::Walk;
 use crate::support::files::{name_of, stays_below};
+use crate::support::groups::distinct;
 use crate::support::settings::toml_file::{TomlFile, error_at_key};
 use crate::support::text::{display_path, visible};
 
@@ -51,16 +54,19 @@ pub fn suites(
     for declared in &all {
         declared.check_place(&all)?;
         let framework = framework(declared, settings)?;
-        let mut tests = declared.files(&all)?;
+        let (empty_folders, mut tests): (Vec<_>, Vec<_>) =
+            declared.files(&all)?.into_iter().partition(|entry| entry.form == Form::Folder);
         for file in declared.nearest_settings(&framework, &settings.languages) {
             if tests.iter().all(|test| test.name != file.name) {
                 tests.push(file);
             }
         }
+        declared.check_ctest(&tests)?;
         tests.extend(declared.step_files(&tests)?);
         let suite = Arc::new(Suite {
             group: declared.group,
             tests,
+            empty_folders,
             framework: Arc::new(framework),
             path: declared.path.clone(),
         });
@@ -114,10 +120,10 @@ impl Declared<'_> {
         Ok(())
     }
 
-    /// The suite's files, without those of other suites that lie inside its folder.
+    /// The suite's files and empty folders, without those of other suites that lie inside its folder.
     fn files(&self, all: &[Self]) -> Result<Vec<SourceFile>> {
         let mut files = if self.path.is_dir() {
-            own_files_below(&self.path)?
+            [own_files_below(&self.path)?, passive_below(&self.path)?].concat()
         } else {
             vec![SourceFile::new(name_of(&self.path), &self.path)]
         };
@@ -152,12 +158,29 @@ impl Declared<'_> {
         Vec::new()
     }
 
+    /// A `ctest` that follows no `cmake` runs the tests that the project's build has listed, and
+    /// only a supplied file is there for that build.
+    fn check_ctest(&self, tests: &[SourceFile]) -> Result<()> {
+        let Some(command) = &self.table.get_ref().command else { return Ok(()) };
+        let calls = command.calls();
+        let starts =
+            |tool: &str| calls.iter().any(|call| call.first().is_some_and(|word| word == tool));
+        let is_listed_by_teacher = self.folder.join("supplied/CMakeLists.txt").is_file()
+            || tests.iter().any(|file| file.name.ends_with("CTestTestfile.cmake"));
+        if !starts("ctest") || starts("cmake") || is_listed_by_teacher {
+            return Ok(());
+        }
+        Err(self
+            .error("each student's own CMakeLists.txt would decide what these tests are")
+            .fix("put yours into supplied/, or have the command run cmake before ctest"))
+    }
+
     /// The teacher's files from which the suite's command takes its steps, such as the makefile of
     /// `make check`, where the `tests` and the supplied files lack them.
     fn step_files(&self, tests: &[SourceFile]) -> Result<Vec<SourceFile>> {
         let Some(command) = &self.table.get_ref().command else { return Ok(Vec::new()) };
         let mut found = Vec::new();
-        for names in command.calls().iter().map(|call| step_files(call)) {
+        for names in distinct(command.calls().iter().map(|call| step_files(call))) {
             let find_in = |folder: &str| {
                 let files = names
                     .iter()
@@ -196,7 +219,7 @@ impl Declared<'_> {
         for file in files {
             let name = if self.path.is_dir() { place.join(&file.name) } else { place.to_owned() };
             if files.iter().all(|other| !name.starts_with(&other.name)) {
-                placed.push(SourceFile::new(name, &file.path));
+                placed.push(SourceFile { name, ..file.clone() });
             }
         }
         placed

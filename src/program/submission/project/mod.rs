@@ -101,7 +101,7 @@ impl Project {
         let mut source = Source::new(Arc::new(language), files);
         source.left_out = left_out;
         source.doubts = causes.into_iter().flatten().map(Doubt::from).collect();
-        add_passive(&mut source, passive);
+        add_passive(&mut source, passive, &assignment.supplied.passive);
         // Node's packages are many, and are copied for every run.
         source.left_out.data =
             source.data.extract_if(.., |file| is_node_package(&file.name)).collect();
@@ -244,17 +244,23 @@ fn is_source(file: &SourceFile, languages: &Languages) -> bool {
 }
 
 /// Adds the files and folders that only go along with a project, where its own leave them room.
-fn add_passive(source: &mut Source, mut passive: Vec<SourceFile>) {
+fn add_passive(source: &mut Source, mut passive: Vec<SourceFile>, teachers: &[SourceFile]) {
+    passive.retain(|own| !teachers.iter().any(|other| displaces(other, own)));
+    passive.extend(teachers.iter().map(SourceFile::as_supplied));
     keep_only_empty_folders(&mut passive, &source.files);
     for file in passive {
-        let is_displaced = source.files.iter().any(|other| match file.form {
-            Form::Folder => file.name.starts_with(&other.name),
-            _ => file.clashes_with(other),
-        });
-        if !is_displaced {
+        if !source.files.iter().any(|other| displaces(other, &file)) {
             source.data.push(SourceFile { need: Need::Included, ..file });
         }
     }
+}
+
+/// Whether one working folder cannot have both: a folder has room for others, and a file has none.
+fn displaces(one: &SourceFile, other: &SourceFile) -> bool {
+    let is_in_way = |file: &SourceFile, below: &SourceFile| {
+        file.form != Form::Folder && below.name.starts_with(&file.name)
+    };
+    is_in_way(one, other) || is_in_way(other, one)
 }
 
 /// The student's sources that are left out, as they are not below the project's `root`.

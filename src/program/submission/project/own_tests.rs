@@ -16,7 +16,7 @@ use crate::support::files::{name_of, stem_of};
 
 /// The files by which the usual test runners can be told what to run, or be replaced. A teacher's
 /// command may start any of those runners.
-const SETTINGS_FILES: [&str; 9] = [
+const SETTINGS_FILES: [&str; 10] = [
     "**/conftest.py",
     "**/{pytest,.pytest}.{ini,toml}",
     "{sitecustomize,usercustomize,pytest,unittest}.py",
@@ -26,6 +26,7 @@ const SETTINGS_FILES: [&str; 9] = [
     "**/{jest.config,vitest.config,.mocharc}.*",
     "{.rspec,.npmrc,phpunit.xml}",
     ".config/{go/env,nextest.toml}",
+    ".cargo/{config,config.toml}",
 ];
 /// These serve other tools too, and are settings for the tests only if they name pytest.
 const SHARED_SETTINGS_FILES: [&str; 3] = ["pyproject.toml", "setup.cfg", "tox.ini"];

@@ -1,7 +1,7 @@
 //! The files from which a test command takes its steps, such as the makefile of `make check`.
 //! Whoever writes such a file decides what the tests are, so it must be the teacher's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::{MAKEFILES, gives_way, is_build_file};
 use crate::model::DoubtCause;
@@ -18,6 +18,8 @@ pub fn step_files(call: &[String]) -> Vec<String> {
             Some(option) => return call.get(option + 1).cloned().into_iter().collect(),
             None => &MAKEFILES,
         },
+        "cmake" | "ctest" => &["CMakeLists.txt"],
+        "cargo" if call.iter().any(|word| word == "test" || word == "nextest") => &["Cargo.toml"],
         "npm" | "yarn" | "pnpm" => &["package.json"],
         "mvn" | "mvnw" => &["pom.xml"],
         "gradle" | "gradlew" => &["build.gradle", "build.gradle.kts"],
@@ -39,22 +41,48 @@ pub fn lost_sources(
         };
         let own_text = text_of(own);
         let teachers_text = text_of(replacement);
-        let lost = work.iter().filter(|file| {
-            let stem = stem_of(&file.name);
-            let Some(language) = languages.of_file(&file.name) else { return false };
-            let scanned = ScannedFile::read((*file).clone(), language);
-            // A source with a `main` is a program or a test of its own.
-            words(&own_text).any(|word| word == stem)
-                && !words(&teachers_text).any(|word| word == stem)
-                && !language.interpreted
-                && !scanned.has_main
-                && !scanned.may_be_test()
-        });
-        let sources = names_of(lost);
-        // A wildcard takes every source.
-        if !sources.is_empty() && !teachers_text.contains("*.") {
+        let sources = if own.name.ends_with("Cargo.toml") {
+            lost_crates(&own_text, &teachers_text)
+        } else {
+            lost_files(&own_text, &teachers_text, work, languages)
+        };
+        if !sources.is_empty() {
             return Some(DoubtCause::BuildFileReplaced { file: own.name.clone(), sources });
         }
     }
     None
+}
+
+fn lost_files(
+    own_text: &str,
+    teachers_text: &str,
+    work: &[SourceFile],
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    // A wildcard takes every source.
+    if teachers_text.contains("*.") {
+        return Vec::new();
+    }
+    names_of(work.iter().filter(|file| {
+        let stem = stem_of(&file.name);
+        let Some(language) = languages.of_file(&file.name) else { return false };
+        let scanned = ScannedFile::read((*file).clone(), language);
+        // A source with a `main` is a program or a test of its own.
+        words(own_text).any(|word| word == stem)
+            && !words(teachers_text).any(|word| word == stem)
+            && !language.interpreted
+            && !scanned.has_main
+            && !scanned.may_be_test()
+    }))
+}
+
+/// Cargo finds the sources by itself, but not the crates that they use.
+fn lost_crates(own_manifest: &str, teachers_manifest: &str) -> Vec<PathBuf> {
+    let crates_of = |text: &str| {
+        let manifest: toml::Table = text.parse().unwrap_or_default();
+        manifest.get("dependencies").and_then(toml::Value::as_table).cloned().unwrap_or_default()
+    };
+    let teachers = crates_of(teachers_manifest);
+    let own = crates_of(own_manifest);
+    own.keys().filter(|name| !teachers.contains_key(*name)).map(PathBuf::from).collect()
 }

@@ -26,6 +26,7 @@ pub struct Suite {
     /// The folder or the file with its tests.
     pub path: PathBuf,
     pub tests: Vec<SourceFile>,
+    pub empty_folders: Vec<SourceFile>,
 }
 
 impl Suite {
@@ -38,7 +39,9 @@ impl Suite {
         language.commands.build = build.clone();
         language.commands.run = Words(run.lower());
         language.commands.flags = Words([&flags[..], &[runners_digest]].concat());
-        Program::Source(Source::new(Arc::new(language), self.tests.clone()))
+        let mut source = Source::new(Arc::new(language), self.tests.clone());
+        source.data.clone_from(&self.empty_folders);
+        Program::Source(source)
     }
 
     /// The tests and ojudge's `runners`, laid over a submission's `own` files. `tool` is the
@@ -53,14 +56,16 @@ impl Suite {
     ) -> Source {
         let framework = &self.framework;
         let test_language = languages.by_id(&framework.language).map(Arc::as_ref);
-        let test_sources = source_names(&self.tests, test_language);
+        let (hidden, tests): (Vec<_>, Vec<_>) =
+            self.tests.iter().cloned().partition(SourceFile::is_passive);
+        let test_sources = source_names(&tests, test_language);
         own.retain(|file| !self.could_disturb_tests(file, &test_sources));
         let (passive, mut own): (Vec<_>, Vec<_>) =
             own.into_iter().partition(|file| file.need == Need::Included);
         let project = assignment.project.or(assignment.for_suites);
         let expected = project.map_or(&[][..], |project| &project.expected_files);
-        let edits = package::fit(&mut own, &self.tests, expected, languages);
-        let files = lay_over(own, &[self.tests.clone(), runners].concat()).files;
+        let edits = package::fit(&mut own, &tests, expected, languages);
+        let files = lay_over(own, &[tests.clone(), runners].concat()).files;
 
         let parts = Parts {
             tool,
@@ -78,7 +83,7 @@ impl Suite {
         }
         let mut source = Source::new(Arc::new(language), files);
         source.edits = edits;
-        add_passive(&mut source, passive);
+        add_passive(&mut source, passive, &[hidden, self.empty_folders.clone()].concat());
         source
     }
 
