@@ -82,7 +82,7 @@ impl ReportOptions {
             file.is_some() && file == resolved(baseline).ok()
         };
         if self.destinations.extract_if(.., is_baseline).count() > 0 {
-            console.warn(&format!("{} is not replaced, since {reason}", display_path(baseline)));
+            console.warn(format!("{} is not replaced, since {reason}", display_path(baseline)));
         }
     }
 

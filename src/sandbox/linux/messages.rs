@@ -21,6 +21,7 @@ use crate::sandbox::sys::socket;
 
 /// Each is answered with a [`Reply`], which holds `()` unless said otherwise.
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "there is one request at a time")]
 pub enum Request<'a> {
     /// Comes once, before all others, to a helper that confines. Any other helper sends the reply
     /// unasked, when it is ready.

@@ -99,7 +99,7 @@ fn a_secret_run_is_never_shown_while_other_cases_stay_secret() {
 #[test]
 fn a_failure_that_the_machine_may_have_caused_is_flagged_and_runs_again() {
     let lacks = "echo 'sh: 1: Cannot fork' >&2; exit 2";
-    for (program, checker, who) in [(lacks, "true", "program"), (RIGHT, lacks, "checker")] {
+    for (program, checker, who) in [(lacks, "exit 1", "program"), (RIGHT, lacks, "checker")] {
         let course = Course::with(&[("ana.sh", program)]);
         course.write("problems/double/checker.sh", checker);
         course.grade("");
@@ -134,7 +134,7 @@ fn an_edited_header_flag_or_checker_runs_everything() {
         ("problems/double/supplied/shared.inc", "a=1\n"),
         ("problems/double/supplied/shared.inc", "a=2\n"),
         ("ojudge.toml", &SHELL.replace("sh {entry}", "sh -u {entry}")),
-        ("problems/double/checker.sh", "exit 0\n"),
+        ("problems/double/checker.sh", "cmp -s \"$2\" \"$3\"\n"),
         ("problems/double/checker.sh", "exit 1\n"),
     ] {
         course.write(file, content);
@@ -172,7 +172,10 @@ fn fresh_runs_one_student_or_everyone() {
 #[test]
 fn a_judge_error_leaves_the_grade_empty_and_is_never_reused() {
     let course = Course::with(&[("ana.sh", RIGHT)]);
-    course.write("problems/double/checker.sh", "read n < \"$1\"; [ $n != 2 ] || exit 3\n");
+    course.write(
+        "problems/double/checker.sh",
+        "read n < \"$1\"; [ $n != 2 ] || exit 3; cmp -s \"$2\" \"$3\"\n",
+    );
     course.run("class --problem double --missing-zero", 3);
     let printed = course.run("class --problem double --missing-zero", 3);
     assert_eq!(course.ran(), ["ana secret/1"]);

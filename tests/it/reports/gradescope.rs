@@ -44,7 +44,7 @@ fn only_a_case_that_lost_its_points_to_another_is_said_to() {
         "check.protocol = 'kattis'\ngroups = [{ name = 'a', scoring = 'all' }]",
     );
     dir.case("p/a/1", "0", "").case("p/a/2", "1", "");
-    let outputs = column(&dir.run("test p --report gradescope -- cat").json(), "output");
+    let outputs = column(&dir.run("test p --lenient --report gradescope -- cat").json(), "output");
     let blames_another = |at: usize| outputs[at].as_str().unwrap().contains("another case");
     assert_eq!([blames_another(0), blames_another(1)], [false, true], "{outputs}");
 }

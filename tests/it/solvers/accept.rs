@@ -39,7 +39,7 @@ fn it_is_refused_in_ci_with_a_checker_and_for_a_pattern() {
     let dir = two_folders();
     dir.write("a/1.out", "7\n").script("check", "exit 0");
     Run::of(dir.command("test --accept").env("CI", "true")).exits(2).says("CI=true");
-    accept(&dir, "--checker check").exits(2).says("it has a checker");
+    accept(&dir, "--checker check --lenient").exits(2).says("it has a checker");
     accept(&dir, "--compare regex").exits(2).says("patterns");
     assert_eq!(dir.read("a/1.out"), "7\n");
 }

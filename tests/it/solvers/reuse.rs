@@ -157,7 +157,7 @@ fn what_a_checker_or_a_command_reads_counts() {
     let dir = TestDir::with_sum().cold();
     dir.write("program", SUM).write("verdict", "0");
     dir.script("check", &format!("exit $(cat {})", dir.path("verdict").display()));
-    let run = || fresh(&report(&dir, "sum --reuse --checker check -- sh program")).len();
+    let run = || fresh(&report(&dir, "sum --reuse --checker check --lenient -- sh program")).len();
     assert_eq!([run(), run()], [1, 0]);
     dir.write("program", "echo 3");
     assert_eq!([run(), run()], [1, 0]);

@@ -60,7 +60,7 @@ fn note_constants(draft: &mut Draft, constants: &Value) {
         |path: &Path| Walk::new(path).readable_files().any(|file| has_constant(&file));
 
     let root = draft.root();
-    let data = Walk::new(&root.join("data")).readable_files();
+    let data = Walk::new(root.join("data")).readable_files();
     let settings = data.filter(|file| file.extension() == Some("yaml".as_ref()));
     for path in settings.chain(JUDGING_FOLDERS.map(|name| root.join(name))) {
         if uses_constant(&path) {
