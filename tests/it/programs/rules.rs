@@ -33,14 +33,14 @@ fn a_problems_flags_hold_for_its_submissions_alone() {
     let dir = TestDir::with_sum();
     dir.case("lax/1", "", "3\n").write("a.c", SUM_IN_C);
     dir.write("ojudge.toml", "[languages.c]\nname = 'C89'");
-    dir.write("sum/problem.toml", "[languages.c]\nflags = '-Wall -Werror'");
+    dir.write("sum/problem.toml", "check.lenient = true\n[languages.c]\nflags = '-Wall -Werror'");
     dir.write("sum/checker.c", "int main(void) { int unused; return 0; }");
     let strict = dir.judge("sum a.c");
     assert_verdict(&strict, "CE", "unused");
     assert_eq!(strict["build"]["language"], "C89");
     assert_verdict(&dir.judge("lax a.c"), "AC", "");
     dir.write("b.c", SUM_IN_C.replace("int unused;", "")).run("test sum b.c").exits(0);
-    dir.write("sum/problem.toml", "[languages.c]\nflags = '-no-such-flag'");
+    dir.write("sum/problem.toml", "check.lenient = true\n[languages.c]\nflags = '-no-such-flag'");
     assert_verdict(&dir.judge("sum b.c"), "JE", "empty program");
 }
 

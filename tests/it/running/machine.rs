@@ -195,7 +195,7 @@ fn a_pause_is_not_the_wall_time_of_a_suites_test() {
 #[test]
 fn an_interactive_program_is_not_idle_while_the_grader_is_stopped() {
     for_each_level(if on_linux() { &["none"] } else { &[] }, |setup| {
-        setup.dir.script("p/interactor", "read question; echo 42");
+        setup.dir.script("p/interactor", "read question; echo 42; [ \"$question\" = what ]");
         let script = "until [ -e GO ]; do sleep 0.1; done; echo what; read reply";
         let case = disturbed(setup, script, |grader| {
             pause(&[Pid::from_child(grader)], || _ = setup.dir.write("gate/go", ""));

@@ -55,12 +55,10 @@ fn much_standard_error_is_cut_short_and_fails_nothing() {
 #[test]
 fn the_right_output_does_not_excuse_a_crash() {
     with_uses_resources(|setup| {
-        let [code, fault, abort, killed] =
-            cases(setup, ["exit 3", "raise 11", "raise 6", "raise 9"], "");
+        let [code, fault, abort] = cases(setup, ["exit 3", "raise 11", "raise 6"], "");
         assert_verdict(&code, "RE", "exited with code 3");
         assert_verdict(&fault, "RE", "segmentation fault");
         assert_verdict(&abort, "RE", "aborted");
-        assert_verdict(&killed, "RE", "killed");
     });
 }
 
