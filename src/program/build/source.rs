@@ -93,6 +93,9 @@ impl SourceBuilder {
         let key = entries::key_with_last_headers(&self.context, &recipe).unwrap_or(recipe.key);
         let mut hasher = Hasher::new();
         hasher.digest(key).json(&source.language.rules());
+        if let Some(folder) = &source.left_out.scripts_folder {
+            hasher.path(folder);
+        }
         hasher.digest(self.context.libraries.installed_for_run(&recipe.tools));
         for file in source.left_out.restorable().filter(|file| file.form.has_content()) {
             hasher.path(&file.name).digest(Digest::of_file(&file.path).ok()?);

@@ -7,8 +7,8 @@ use super::assemble::{self, Assembled};
 use super::executable::{self, Interpreters};
 use super::kept::Kept;
 use super::{
-    Assignment, Program, Source, SourceFile, data, doubts, entry, folder, missing_tool, python2,
-    scan,
+    Assignment, Need, Program, Source, SourceFile, data, doubts, entry, folder, missing_tool,
+    python2, scan,
 };
 use crate::model::{DoubtCause, UnclearCause};
 use crate::program::language::{Languages, SCRIPT};
@@ -87,6 +87,9 @@ impl Program {
         }
         source.add_flags_for_extension();
         data::add(&mut source, handed_in, &folder, assignment, languages);
+        if source.language.interpreted && names_data_outside(&source, &folder, handed_in) {
+            source.left_out.scripts_folder = Some(folder);
+        }
         let work = Kept::sort(handed_in).work;
         doubts::add(&mut source, &work, assignment, languages);
         source.missing_tool = missing_tool::missing_tool(&work, &source.language);
@@ -192,4 +195,15 @@ impl Source {
             self.language = python2.clone();
         }
     }
+}
+
+/// Whether the program names a data file that was not handed in below its sources' `folder`.
+fn names_data_outside(source: &Source, folder: &Path, handed_in: &[SourceFile]) -> bool {
+    let is_outside = |data: &SourceFile| {
+        handed_in.iter().any(|file| file.path == data.path && !file.name.starts_with(folder))
+    };
+    source
+        .data
+        .iter()
+        .any(|data| data.need == Need::Included && !data.is_passive() && is_outside(data))
 }

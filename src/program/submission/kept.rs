@@ -44,6 +44,8 @@ pub struct LeftOut {
     pub tests: Vec<SourceFile>,
     /// The files outside a project's folder, named from that folder.
     pub outside: Vec<SourceFile>,
+    /// The folder that a script was taken out of, if it names data that lay outside that folder.
+    pub scripts_folder: Option<PathBuf>,
 }
 
 impl LeftOut {

@@ -28,6 +28,17 @@ fn a_program_finds_its_hidden_files_its_empty_folders_and_data_of_any_name() {
 }
 
 #[test]
+fn a_script_finds_data_in_a_folder_beside_its_own() {
+    let dir = TestDir::with_sum();
+    let script = r#"cd "$(dirname "$0")" && cat "../data/three.txt""#;
+    hand_in(&dir, "right", &[("src/a.sh", script), ("data/three.txt", "3\n")]);
+    hand_in(&dir, "wrong", &[("src/a.sh", script), ("data/three.txt", "4\n")]);
+    let lines = grade(&dir, "sum");
+    assert_eq!(lines[0], "right AC");
+    assert!(["wrong WA", "wrong RE"].contains(&lines[1].as_str()), "{lines:?}");
+}
+
+#[test]
 fn a_virtual_environment_of_any_name_is_no_part_of_the_work() {
     let dir = TestDir::with_sum();
     for (student, environment, program) in [("ana", "env", "a.sh"), ("bo", "venv", "venv/a.sh")] {

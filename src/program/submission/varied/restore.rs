@@ -1,5 +1,6 @@
 //! The variations that undo a choice of `kept.rs`, in case that choice made the program fail.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::model::DoubtCause;
@@ -16,12 +17,23 @@ const BY_TIMESTAMPS: [&str; 2] = ["env", "MAKEFLAGS="];
 
 pub fn with_left_out_data(source: &Source) -> Option<Source> {
     let for_suites = source.for_suites.as_ref().and_then(|whole| with_left_out_data(whole));
-    if source.left_out.data.is_empty() && for_suites.is_none() {
+    let LeftOut { data, scripts_folder, .. } = &source.left_out;
+    if data.is_empty() && scripts_folder.is_none() && for_suites.is_none() {
         return None;
     }
-    let mut varied = with_more_data(source, source.left_out.data.clone());
+    let mut varied = with_more_data(source, data.clone());
+    if let Some(folder) = scripts_folder {
+        varied = moved_into(folder, varied);
+    }
     varied.for_suites = for_suites.map(Box::new).or(varied.for_suites);
     Some(varied)
+}
+
+/// Puts a script back into its folder, from where it finds `../data`. Its data is then there too.
+fn moved_into(folder: &Path, mut source: Source) -> Source {
+    let moved = |file: &SourceFile| SourceFile { name: folder.join(&file.name), ..file.clone() };
+    source.files = source.files.iter().map(moved).collect();
+    with_more_data(&source, source.data.iter().map(moved).collect())
 }
 
 pub fn with_trial_inputs(source: &Source) -> Option<Source> {
