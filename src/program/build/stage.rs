@@ -144,7 +144,11 @@ impl Staged {
             } else if language.syntax.class_based {
                 staged.name_after_class(&mut file);
             } else if is_lone {
-                let name = lone_name(&file.name, language);
+                let mut name = lone_name(&file.name, language);
+                // A script may find its data from its own place.
+                if language.interpreted {
+                    name = file.name.with_file_name(name);
+                }
                 staged.aliases.add(display_path(&name), display_path(&file.name));
                 file.name = name;
             }
