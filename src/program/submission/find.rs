@@ -1,6 +1,6 @@
 //! Finds the program among a submission's files, and settles its interpreter, flags and data.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::assemble::{self, Assembled};
@@ -87,8 +87,8 @@ impl Program {
         }
         source.add_flags_for_extension();
         data::add(&mut source, handed_in, &folder, assignment, languages);
-        if source.language.interpreted && names_data_outside(&source, &folder, handed_in) {
-            source.left_out.scripts_folder = Some(folder);
+        if source.language.interpreted {
+            source.left_out.scripts_folder = folder_below_named_data(&source);
         }
         let work = Kept::sort(handed_in).work;
         doubts::add(&mut source, &work, assignment, languages);
@@ -197,13 +197,17 @@ impl Source {
     }
 }
 
-/// Whether the program names a data file that was not handed in below its sources' `folder`.
-fn names_data_outside(source: &Source, folder: &Path, handed_in: &[SourceFile]) -> bool {
-    let is_outside = |data: &SourceFile| {
-        handed_in.iter().any(|file| file.path == data.path && !file.name.starts_with(folder))
-    };
-    source
-        .data
-        .iter()
-        .any(|data| data.need == Need::Included && !data.is_passive() && is_outside(data))
+/// Where the sources lay, if that is below the folder from which a data file that they name is named.
+fn folder_below_named_data(source: &Source) -> Option<PathBuf> {
+    let sources_folder = named_from(source.files.iter().find(|file| !file.is_supplied)?)?;
+    let is_named =
+        |file: &&SourceFile| file.need == Need::Included && !file.is_passive() && !file.is_supplied;
+    let data_folders = source.data.iter().filter(is_named).filter_map(named_from);
+    let mut ways_down = data_folders.filter_map(|top| sources_folder.strip_prefix(top).ok());
+    ways_down.find(|way| !way.as_os_str().is_empty()).map(Path::to_owned)
+}
+
+/// The folder on the disk at which the file's name starts.
+fn named_from(file: &SourceFile) -> Option<&Path> {
+    file.path.ancestors().nth(file.name.components().count())
 }

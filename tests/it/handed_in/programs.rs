@@ -35,6 +35,7 @@ fn a_script_finds_data_in_a_folder_beside_its_own() {
     hand_in(&dir, "wrong", &[("src/a.sh", script), ("data/three.txt", "4\n")]);
     let lines = grade(&dir, "sum");
     assert_eq!(lines[0], "right AC");
+    assert_eq!(test(&dir, "sum", "right"), "AC");
     assert!(["wrong WA", "wrong RE"].contains(&lines[1].as_str()), "{lines:?}");
 }
 
