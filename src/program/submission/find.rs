@@ -197,7 +197,7 @@ impl Source {
     }
 }
 
-/// Where the sources lay, if that is below the folder from which a data file that they name is named.
+/// The way down to the sources' folder, if the program names a data file that lies outside it.
 fn folder_below_named_data(source: &Source) -> Option<PathBuf> {
     let sources_folder = named_from(source.files.iter().find(|file| !file.is_supplied)?)?;
     let is_named =
