@@ -79,6 +79,9 @@ pub struct CaseResult {
     /// Under `WA`: equal for two programs that gave the same wrong output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_digest: Option<String>,
+    /// Under `AC` from a checker: a digest of all that the checker was shown of the program's output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted_digest: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }

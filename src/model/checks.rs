@@ -13,9 +13,23 @@ pub struct Checks {
     /// A digest of the input, the arguments, the command and the given files.
     #[cfg_attr(test, schemars(with = "String"))]
     pub input: StoredDigest,
-    /// A digest of each expected text: `stdout`, `stderr`, or a file as `./NAME`.
+    /// A digest of each expected text: `stdout`, `stderr`, or a file as `./NAME`. Line ends, and the
+    /// space at the end of a line or of the text, do not count.
     #[cfg_attr(test, schemars(with = "BTreeMap<String, String>"))]
     pub answers: BTreeMap<String, StoredDigest>,
+    /// A digest of the answers' bytes, if the space at their lines' ends may count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub answer_bytes: Option<StoredDigest>,
+    /// A digest of each file of the case's test suite, and of each supplied file as `supplied/NAME`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, String>"))]
+    pub files: BTreeMap<String, StoredDigest>,
+    /// A digest of the program's own files and its flags. Absent if it runs where it lies, and so
+    /// may read any file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub program: Option<StoredDigest>,
     /// The exit codes that pass. If empty, all do.
     pub exit_codes: Vec<u8>,
     pub comparison: ComparisonRules,

@@ -1,16 +1,18 @@
 //! Records what each of a problem's cases demands, so that a gate can tell when that becomes less.
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
 
-use super::{Case, Data, ExitCodes, Problem};
-use crate::model::{Checks, DEFAULT_OUTPUT_LIMIT};
+use super::{Case, Data, ExitCodes, Problem, ReadAs};
+use crate::model::{Checks, CompareMode, DEFAULT_OUTPUT_LIMIT, StoredDigest};
 use crate::program::cache::memo::DigestMemo;
-use crate::program::submission::Program;
+use crate::program::submission::{Program, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::units::millis;
 
 impl Problem {
-    /// What `case` demands of `program`. `None` if one of its files cannot be read.
+    /// What `case` demands of `program`, without the digest of the program itself. `None` if one of
+    /// its files cannot be read.
     pub fn checks(&self, case: &Case, program: &Program, memo: &DigestMemo) -> Option<Checks> {
         let limits = self.limits_of(&case.name);
         let time_factor =
@@ -22,8 +24,12 @@ impl Problem {
             Some(ExitCodes::Any) => Vec::new(),
         };
         let mut answers = BTreeMap::new();
+        let mut answer_bytes = self.minds_line_ends(case).then(Hasher::new);
         for (name, answer) in named_answers(case) {
-            answers.insert(name, digest_of(answer, memo)?.into());
+            answers.insert(name, lines_digest(answer, memo)?.into());
+            if let Some(hasher) = &mut answer_bytes {
+                hasher.digest(digest_of(answer, ReadAs::Bytes, memo)?);
+            }
         }
         let mut checker = None;
         if !self.check.programs().is_empty() {
@@ -33,8 +39,11 @@ impl Problem {
             Hasher::new().json(&(objective.direction, objective.pattern.as_str())).finish().into()
         });
         Some(Checks {
-            input: input_digest(case, memo)?.into(),
+            input: input_digest(case, self.reads_inputs_as(), memo)?.into(),
             answers,
+            answer_bytes: answer_bytes.map(|hasher| hasher.finish().into()),
+            files: checking_files(case, program, memo)?,
+            program: None,
             exit_codes,
             comparison: (&self.comparison_of(&case.name)).into(),
             checker,
@@ -44,6 +53,14 @@ impl Problem {
             output_limit_bytes: limits.output.unwrap_or(DEFAULT_OUTPUT_LIMIT).0,
             sanitize: self.submission.rules.sanitize,
         })
+    }
+
+    fn minds_line_ends(&self, case: &Case) -> bool {
+        let comparison = self.comparison_of(&case.name);
+        !self.check.programs().is_empty()
+            || !matches!(comparison.mode, CompareMode::Lines | CompareMode::Tokens)
+            || comparison.space_sensitive
+            || comparison.is_in_memory()
     }
 
     /// Leaves out how the checker is built, which may change with ojudge's version.
@@ -68,19 +85,59 @@ fn named_answers(case: &Case) -> Vec<(String, &Data)> {
     answers
 }
 
-fn input_digest(case: &Case, memo: &DigestMemo) -> Option<Digest> {
+/// The problem's files that run with the program, and so may hold its assertions.
+fn checking_files(
+    case: &Case,
+    program: &Program,
+    memo: &DigestMemo,
+) -> Option<BTreeMap<String, StoredDigest>> {
+    let digest = |file: &SourceFile| digest_of(&Data::File(file.path.clone()), ReadAs::Text, memo);
+    let mut files = BTreeMap::new();
+    let tests = case.test.iter().flat_map(|test| &test.suite.tests);
+    for file in tests.filter(|file| file.form.has_content()) {
+        files.insert(file.name.display().to_string(), digest(file)?.into());
+    }
+    let with_program = program.source().into_iter().flat_map(Source::all_contents);
+    for file in with_program.filter(|file| file.is_supplied) {
+        files.insert(format!("supplied/{}", file.name.display()), digest(file)?.into());
+    }
+    Some(files)
+}
+
+fn input_digest(case: &Case, read_as: ReadAs, memo: &DigestMemo) -> Option<Digest> {
     let given = &case.given;
     let mut hasher = Hasher::new();
-    hasher.digest(digest_of(case.input(), memo)?).json(&(&given.args, &given.command));
+    hasher.digest(digest_of(case.input(), read_as, memo)?).json(&(&given.args, &given.command));
     for (name, file) in &given.files {
-        hasher.text(name).digest(digest_of(file, memo)?);
+        hasher.text(name).digest(digest_of(file, ReadAs::Bytes, memo)?);
     }
     Some(hasher.finish())
 }
 
-fn digest_of(data: &Data, memo: &DigestMemo) -> Option<Digest> {
-    match data {
-        Data::File(path) => memo.of_content(path).ok(),
-        Data::Bytes(_) => data.digest().ok(),
+fn digest_of(data: &Data, read_as: ReadAs, memo: &DigestMemo) -> Option<Digest> {
+    let read = || data.open(read_as).and_then(Digest::of).ok();
+    match (data.file(), read_as) {
+        (Some(path), ReadAs::Bytes) => memo.of_content(path).ok(),
+        (Some(path), ReadAs::Text) => memo.of_reading("text", path, read),
+        (None, _) => read(),
+    }
+}
+
+/// Leaves out what the default comparison overlooks: the space at the ends of lines and of the text.
+fn lines_digest(data: &Data, memo: &DigestMemo) -> Option<Digest> {
+    let read = || {
+        let mut hasher = Hasher::new();
+        let lines = BufReader::new(data.open(ReadAs::Text).ok()?).split(b'\n');
+        for (number, line) in (0_u64..).zip(lines) {
+            let line = line.ok()?;
+            if !line.trim_ascii_end().is_empty() {
+                hasher.bytes(&number.to_le_bytes()).bytes(line.trim_ascii_end());
+            }
+        }
+        Some(hasher.finish())
+    };
+    match data.file() {
+        Some(path) => memo.of_reading("lines", path, read),
+        None => read(),
     }
 }

@@ -33,7 +33,7 @@ use crate::model::{
     Cause, CompareMode, Comparison, Diff, Difference, Doubt, DoubtCause, KinderComparison, Remark,
 };
 use crate::problem::{Answer, Data, ReadAs};
-use crate::support::digest::Hasher;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files::read_at_most;
 use crate::support::text::without_colours;
 
@@ -160,6 +160,15 @@ pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Resu
         normalize_output(how, &[], &read_start(how, output, DIGESTED_BYTES)?)
     };
     Ok(Hasher::new().bytes(&normalized).finish().to_string())
+}
+
+/// Equal only for outputs that are the same, byte by byte.
+pub fn exact_digest<'a>(outputs: impl IntoIterator<Item = &'a File>) -> io::Result<String> {
+    let mut hasher = Hasher::new();
+    for file in outputs {
+        hasher.digest(Digest::of(FromStart { file, offset: 0 })?);
+    }
+    Ok(hasher.finish().to_string())
 }
 
 /// Up to `most` bytes of the file. CRLF becomes LF, unless every byte counts.

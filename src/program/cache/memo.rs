@@ -32,13 +32,22 @@ impl DigestMemo {
     /// The same as [`Digest::of_file`], but an unchanged file is read only once. Reports store such
     /// digests, so they come from the file itself in each command, and never from the cache.
     pub fn of_content(&self, path: &Path) -> io::Result<Digest> {
-        let stamp = Stamp::of([path]);
-        let key = Hasher::new().text("content").path(path).digest(stamp.digest()).finish();
-        match self.known.get(key, || Digest::of_file(path).ok()) {
+        match self.of_reading("content", path, || Digest::of_file(path).ok()) {
             Some(digest) => Ok(digest),
             // The cause of a failure is not remembered, and a second try tells it.
             None => Digest::of_file(path),
         }
+    }
+
+    /// What `read` makes of the file, once while that is unchanged. `way` names the way of reading.
+    pub fn of_reading(
+        &self,
+        way: &str,
+        path: &Path,
+        read: impl FnOnce() -> Option<Digest>,
+    ) -> Option<Digest> {
+        let stamp = Stamp::of([path]);
+        self.known.get(Hasher::new().text(way).path(path).digest(stamp.digest()).finish(), read)
     }
 
     /// The digest of what these regular files hold, and of which are executable. Their paths do not

@@ -61,6 +61,31 @@ impl Program {
         }
     }
 
+    /// Its source, if that has all of its files. A program that runs where it lies may read any.
+    pub fn whole_source(&self) -> Option<&Source> {
+        match self {
+            Self::Source(source) => Some(source),
+            Self::Solver(solver) => match &solver.start {
+                Ok(Start::Copy(program)) => program.whole_source(),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Takes the supplied files of `other` in place of its own.
+    pub fn take_supplied_files(&mut self, other: &Source) {
+        match self {
+            Self::Source(source) => source.take_supplied_files(other),
+            Self::Solver(solver) => match &mut Arc::make_mut(solver).start {
+                Ok(Start::Source(source)) => source.take_supplied_files(other),
+                Ok(Start::Copy(program)) => program.take_supplied_files(other),
+                Ok(Start::Command(_)) | Err(_) => {}
+            },
+            Self::Command(_) | Self::Unclear(_) | Self::Missing(_) => {}
+        }
+    }
+
     /// The files that are known to belong to it before it is built.
     pub fn files(&self) -> Vec<&Path> {
         match self {
@@ -74,6 +99,36 @@ impl Program {
             },
             _ => Vec::new(),
         }
+    }
+}
+
+impl Source {
+    /// The files that any of its builds may read, be they its own or supplied.
+    pub fn all_contents(&self) -> impl Iterator<Item = &SourceFile> {
+        let builds = std::iter::once(self).chain(self.other_builds());
+        builds
+            .flat_map(|build| build.files.iter().chain(&build.data).chain(&build.left_out.data))
+            .filter(|file| file.form.has_content())
+    }
+
+    fn take_supplied_files(&mut self, other: &Self) {
+        replace_supplied(&mut self.files, &other.files);
+        replace_supplied(&mut self.data, &other.data);
+        if let Some(fallback) = &mut self.fallback {
+            fallback.take_supplied_files(other.fallback.as_deref().unwrap_or(other));
+        }
+        if let Some(for_suites) = &mut self.for_suites {
+            for_suites.take_supplied_files(other.for_suites.as_deref().unwrap_or(other));
+        }
+    }
+}
+
+/// A supplied entry point stays first.
+fn replace_supplied(files: &mut Vec<SourceFile>, others: &[SourceFile]) {
+    files.retain(|file| !file.is_supplied);
+    for (index, file) in others.iter().enumerate().filter(|(_, file)| file.is_supplied) {
+        files.retain(|own| own.name != file.name);
+        files.insert(index.min(files.len()), file.clone());
     }
 }
 

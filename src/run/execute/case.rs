@@ -145,6 +145,10 @@ impl<'a> CaseJudge<'a> {
         let mut result = case_result(run, ruling, execution, evidence)?;
         result.objective = value;
         result.output_digest = output_digest;
+        if self.tools.checker.is_some() && result.verdict == Verdict::Accepted {
+            let digest = compare::exact_digest(outputs.files.iter().flatten());
+            result.accepted_digest = Some(digest.map_err(unreadable_output)?);
+        }
         add_isolation_doubt(&mut result, execution, worker.runner.isolation());
         Ok(result)
     }

@@ -38,7 +38,7 @@ fn under_only_a_new_solver_inherits_no_failure_and_a_lost_one_is_missed() {
 }
 
 #[test]
-fn an_old_solver_gets_its_own_library() {
+fn an_old_solver_gets_its_own_library_and_excuses_nothing_if_it_only_crashes() {
     let (dir, old) = (two_folders(), two_folders());
     for (checkout, library) in [(&dir, "echo 0"), (&old, SUM)] {
         checkout.write("a/sol.sh", ". $LIBRARY/sum").write("lib/sum", library);
@@ -48,6 +48,12 @@ fn an_old_solver_gets_its_own_library() {
         Run::of(command.arg(old.path("")).env("LIBRARY", dir.path("lib")))
     };
     against().exits(1).says("was AC, now WA");
+    old.write("lib/sum", "exit 1");
+    against().exits(1).says("the old program is RE");
+    dir.write("lib/sum", "exit 7");
+    against().exits(1).says("excuses no other failure");
+    old.write("a/sol.sh", "if");
+    against().exits(1).says("the old program is CE");
 }
 
 #[test]

@@ -89,4 +89,5 @@ fn a_regrade_runs_again_after_an_installed_library_has_changed() {
     assert_eq!([grade(), grade()], ["\"WA\" false", "\"WA\" true"]);
     dir.write(&library, "SUM = 3");
     assert_eq!(grade(), "\"AC\" false");
+    assert!(dir.read_json("grades/results.json")["results"][0]["doubts"].is_null());
 }

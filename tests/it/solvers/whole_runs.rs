@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{SUM, two_folders};
-use crate::support::{Run, SHELL, TestDir};
+use crate::support::{Run, SHELL, TestDir, have, have_pytest};
 
 const TABLE: &str = "[[solvers]]\nfiles = '*/*.sh'\n";
 
@@ -122,15 +122,112 @@ fn a_looser_rule_is_worse_and_a_stricter_one_is_not() {
 }
 
 #[test]
-fn a_checker_that_is_edited_or_removed_is_worse() {
+fn an_edited_checker_is_worse_if_it_hides_a_failure_and_a_removed_one_always() {
     let commit = Commit::after(|dir| {
         dir.write("ojudge.toml", format!("{SHELL}{TABLE}exclude = '*/checker.sh'"))
             .script("a/checker.sh", "cmp -s $2 $3")
     });
     commit.both_gates("", 0, "nothing got worse");
     commit.new.script("a/checker.sh", "grep -q '^[0-4]$' $2");
-    commit.both_gates("", 1, "its checker has changed");
+    commit.both_gates("", 0, "its checker has changed, but");
+    commit.new.write("a/sol.sh", "echo 3");
+    commit.both_gates("", 1, "worse: 1 less checked");
     commit.remove("a/checker.sh").both_gates("", 1, "its checker is gone");
+}
+
+#[test]
+fn a_corrected_answer_and_other_line_ends_are_not_worse() {
+    let commit = Commit::after(|dir| dir.write("a/2.out", "5\n"));
+    commit.new.write("a/2.out", "4\n").case("b/1", "1 2\r\n", "3 \r\n\r\n").write("b/2.out", "4");
+    commit.both_gates("", 0, "but it failed before");
+    commit.against("--only b").exits(0).never_says("less checked");
+}
+
+#[test]
+fn a_replaced_input_is_worse_only_if_the_old_one_fails_now() {
+    let commit = Commit::after(|dir| dir);
+    commit.new.case("a/2", "2 1\n", "3\n");
+    commit.against("").exits(0).says("meets the old checks too");
+    commit.new.write("a/sol.sh", "echo 3");
+    commit.both_gates("", 1, "worse: 1 less checked");
+}
+
+#[test]
+fn a_weakened_driver_is_worse_if_it_hides_a_failure() {
+    if !have("gcc") {
+        return;
+    }
+    let driver = |check: &str| {
+        let start = "#include <stdio.h>\nint add(int, int);\nint main(void) {";
+        format!("{start} {check} printf(\"%d\", add(1, 2)); return 0; }}")
+    };
+    let commit = Commit::after(|dir| {
+        dir.write("ojudge.toml", "").case("problems/p/cases/1", "", "3\n");
+        dir.write("problems/p/problem.toml", "");
+        dir.write("problems/p/supplied/main.c", driver("if (add(-1, -1) != -2) return 1;"));
+        dir.write("problems/p/solution.c", "int add(int a, int b) { return a + b; }")
+    });
+    commit.new.write("problems/p/supplied/main.c", driver(""));
+    commit.both_gates("", 0, "supplied/main.c has changed, but");
+    commit.new.write("problems/p/solution.c", "int add(int a, int b) { return b + a; }");
+    commit.against("").exits(0).says("meets the old checks too");
+    commit
+        .new
+        .write("problems/p/solution.c", "int add(int a, int b) { return a < 0 ? 0 : a + b; }");
+    commit.both_gates("", 1, "worse: 1 less checked");
+}
+
+#[test]
+fn a_weakened_test_of_a_suite_is_worse_if_it_hides_a_failure() {
+    if !have_pytest() {
+        return;
+    }
+    let test = |line: &str| format!("from work import half\ndef test_odd(): {line}\n");
+    let commit = Commit::after(|dir| {
+        let group = "name = 'u'\npoints = 1\nsuite = { framework = 'pytest', tests = 'tests' }";
+        dir.write("ojudge.toml", "")
+            .write("problems/p/problem.toml", format!("[[groups]]\n{group}"));
+        dir.write("problems/p/tests/test_half.py", test("assert half(3) == 1.5"));
+        dir.write("problems/p/solution/work.py", "def half(n): return n / 2")
+    });
+    commit.new.write("problems/p/tests/test_half.py", test("half(3)"));
+    commit.new.write("problems/p/solution/work.py", "def half(n): return n * 0.5");
+    commit.against("").exits(0).says("meets the old checks too");
+    commit.new.write("problems/p/solution/work.py", "def half(n): return n // 2");
+    commit.both_gates("", 1, "test_half.py has changed");
+}
+
+#[test]
+fn an_input_that_only_the_new_side_has_is_timed_and_scored() {
+    let commit = Commit::after(|dir| {
+        dir.write("a/problem.toml", "objective = { direction = 'min', pattern = '[0-9]+' }")
+    });
+    commit.new.write("a/big.in", "10 20\n").write("a/big.out", "30\n");
+    commit.against("--only a").exits(0).says("was 37, and still is");
+    let work = "i=0; while [ $a = 10 -a $i -lt 15000 ]; do i=$((i + 1)); done";
+    commit.new.write("a/sol.sh", format!("read a b; {work}; echo $((a + b))"));
+    let mut command = commit.new.command("test a/sol.sh --case big --max-slowdown 1.25x --against");
+    Run::of(command.arg(commit.old.path(""))).exits(1).says("worse: 1 slower");
+}
+
+#[test]
+fn a_command_runs_the_old_program_however_it_names_it() {
+    let commit = Commit::after(|dir| dir.write("run", "sh $1"));
+    commit.new.write("a/sol.sh", "echo 3");
+    let (old, script) = (commit.old.path(""), commit.new.path("a/sol.sh"));
+    let (old, script) = (old.display(), script.display());
+    let against = |command: &str| {
+        commit.new.run(&format!("test a --budget 1ms --against {old} -- {command}"))
+    };
+    for command in [&format!("sh run {script}"), &format!("sh {script}"), "sh -c 'sh a/sol.sh'"] {
+        against(command).exits(1).says("was AC, now WA");
+    }
+    against("echo 3").exits(2).says("has no file that the command names");
+
+    commit.remove("ojudge.toml");
+    let line = format!("test . --budget 1ms --against {old} -- sh sol.sh");
+    let mut from_below = commit.new.command(&line);
+    Run::of(from_below.current_dir(commit.new.path("a"))).exits(1).says("was AC, now WA");
 }
 
 #[test]

@@ -1,17 +1,19 @@
 //! `--against`: the baseline is made now, by judging the old side as it was. The programs that both
 //! sides have are then timed in turns.
 
+mod crossed;
 mod old;
 mod rounds;
 mod timing;
 
 use std::path::Path;
 
+use crossed::Judged;
 pub use old::OldLoader;
 pub use rounds::Goal;
 use timing::{Side, time_in_turns};
 
-use super::baseline::{Baseline, adopt_current_names, change, checks, totals};
+use super::baseline::{Baseline, CrossedRuns, adopt_current_names, change, checks, totals};
 use super::ids::ProgramId;
 use super::selection::Selection;
 use super::workspace::entry_of;
@@ -19,6 +21,7 @@ use crate::model::{Change, ChangeKind, Report, SubmissionResult, Verdict};
 use crate::problem::workspace::locate::ProblemSet;
 use crate::run::plan::Plan;
 use crate::run::plan::basis::{Basis, BasisKey};
+use crate::run::plan::entry::PlanEntry;
 use crate::run::{Observer, Runner};
 use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
@@ -80,7 +83,12 @@ impl<'a> Against<'a> {
         plan: &Plan,
         observe: Observer,
     ) -> Result<Report> {
-        let (old_plan, mut baseline) = self.plan_old_side(goal, selection, plan);
+        let (old_programs, mut baseline) = self.old_side(goal, selection, plan);
+        let wanted = baseline.case_ids();
+        let mut old_plan = Plan::new(old_programs.clone());
+        old_plan.keep_cases(|entry, case| {
+            wanted.contains(&ProgramId::of_entry(entry).case(&case.name))
+        });
         let mut old_report = runner.run(&old_plan, observe)?;
         checks::record(&mut old_report, &old_plan, runner);
         let mut old_results = old_report.results;
@@ -96,19 +104,30 @@ impl<'a> Against<'a> {
         let mut report = runner.run(&plan, observe)?;
         checks::record(&mut report, &plan, runner);
 
+        let old = Judged { entries: &old_plan.entries, results: &old_results };
+        let new = Judged { entries: &plan.entries, results: &report.results };
+        let meet_old_checks = crossed::cases_that_meet_old_checks(old, new, runner, observe)?;
+        let new_inputs = crossed::plan_new_inputs(&old_programs, old, new);
+        let mut on_new_inputs = crossed::results_of(&new_inputs, runner, observe)?;
+
         let mut times = Vec::new();
-        for (entry, result) in old_plan.entries.iter().zip(&mut old_results) {
+        for (entry, result) in plan.entries.iter().zip(&mut report.results) {
             let program = ProgramId::of_entry(entry);
-            let Some(index) = report.results.iter().position(|new| program.has_result(new)) else {
+            let own = old_plan.entries.iter().zip(&mut old_results);
+            let mut old: Vec<_> = own
+                .chain(new_inputs.entries.iter().zip(&mut on_new_inputs))
+                .filter(|(_, result)| program.has_result(result))
+                .map(|(entry, result)| Side { entry, result })
+                .collect();
+            if old.is_empty() {
                 continue;
-            };
-            let old = Side { entry, result };
-            let new = Side { entry: &plan.entries[index], result: &mut report.results[index] };
-            let time = time_in_turns(runner, goal, old, new, observe)?;
-            times.push((program, time.ok_or_else(|| why_not_timed(result))));
+            }
+            let time = time_in_turns(runner, goal, &mut old, Side { entry, result }, observe)?;
+            times.push((program, time.ok_or_else(|| why_not_timed(old[0].result))));
         }
 
         baseline.set_results(old_results);
+        let baseline = baseline.with_crossed_runs(CrossedRuns { meet_old_checks, on_new_inputs });
         let mut changes = baseline.compare(&report, self.path);
         for (program, time) in times {
             match time {
@@ -120,13 +139,13 @@ impl<'a> Against<'a> {
         Ok(Report { baseline: Some(changes), interrupted: runner.is_interrupted(), ..report })
     }
 
-    /// The old runs that `plan` has to account for, and the baseline that their results will fill.
-    fn plan_old_side(
+    /// Each old program with all of its cases, and the baseline of those that `plan` has to account for.
+    fn old_side(
         &self,
         goal: Goal,
         selection: &Selection,
         plan: &Plan,
-    ) -> (Plan<'_>, Baseline) {
+    ) -> (Vec<PlanEntry<'_>>, Baseline) {
         let mut entries = Vec::new();
         let mut planned = Vec::new();
         for listed in &self.old.programs {
@@ -146,12 +165,7 @@ impl<'a> Against<'a> {
 
         let mut baseline = Baseline::of_planned_run(planned, goal.max_slowdown);
         selection.narrow(&mut baseline, plan);
-        let wanted = baseline.case_ids();
-        let mut old_plan = Plan::new(entries);
-        old_plan.keep_cases(|entry, case| {
-            wanted.contains(&ProgramId::of_entry(entry).case(&case.name))
-        });
-        (old_plan, baseline)
+        (entries, baseline)
     }
 
     /// A checkout may be broken, and this commit its mending. A program that is named must run.

@@ -1,7 +1,7 @@
 //! Loads what `--against` names: a checkout with its own programs, problems and settings, or one
 //! program, which is judged on today's problem.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,6 +17,7 @@ use crate::program::submission::{Program, Solver, Start, Submission};
 use crate::run::plan::entry::PlanEntry;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::glob::PathGlob;
+use crate::support::files::walk::{Walk, readable_children};
 use crate::support::text::{display_path, shell_words, visible};
 use crate::workflow::test::target::Target;
 use crate::workflow::test::workspace;
@@ -38,11 +39,23 @@ impl OldLoader<'_> {
     pub fn checkout(&self) -> Result<Option<ProblemSet>> {
         let root = self.path.canonicalize().at(self.path)?;
         let mut old = None;
-        if root.is_dir() {
-            let checkout = Checkout { root: root.clone(), newer_root: self.newer_root()? };
+        for newer_root in self.newer_roots()? {
+            if old.is_some() || !root.is_dir() {
+                break;
+            }
+            let checkout = Checkout { root: root.clone(), newer_root };
             old = self.load_checkout(&checkout).map_err(|error| {
                 error.context(format!("{} cannot be judged", display_path(self.path)))
             })?;
+        }
+        if old.is_none()
+            && matches!(self.target, Target::Command { .. })
+            && self.has_cases_in(&root)?
+        {
+            let cause =
+                "has no file that the command names, which may so run the new program twice";
+            return Err(Error::file(self.path, cause)
+                .fix("name the program's file in the command, or in a [[solvers]] table"));
         }
         if old.is_none() && (self.entries.len() != 1 || is_workspace(&root)) {
             let name = self.entries.first().map_or("", |entry| &entry.submission.name);
@@ -75,20 +88,39 @@ impl OldLoader<'_> {
         Ok(self.set_of_one(settings, new.problem.clone(), submission))
     }
 
-    /// The folder of the new side that corresponds to the checkout's top.
-    fn newer_root(&self) -> Result<PathBuf> {
+    /// Whether the folder at `root` has today's cases where a checkout would.
+    fn has_cases_in(&self, root: &Path) -> Result<bool> {
+        let files = self.entries[0].cases.iter().flat_map(|case| case.data());
+        let files: Vec<_> = files.filter_map(|(_, data)| data.file()).collect();
+        Ok(self.newer_roots()?.into_iter().any(|newer_root| {
+            let checkout = Checkout { root: root.to_owned(), newer_root };
+            files.iter().any(|file| checkout.counterpart(file).is_some())
+        }))
+    }
+
+    /// The folders of the new side that may correspond to the checkout's top, the likeliest first.
+    fn newer_roots(&self) -> Result<Vec<PathBuf>> {
         if let Some(solver) = self.set.programs.iter().find_map(Listed::solver) {
-            return Ok(solver.root.clone());
+            return Ok(vec![solver.root.clone()]);
         }
         let program = match (self.target, self.entries) {
             (Target::Workspace { .. }, _) => None,
             (_, [new]) => self.path_of(new),
             _ => None,
         };
-        match program.as_deref().and_then(Path::parent).and_then(Workspace::around) {
-            Some(workspace) => Ok(workspace.root),
-            None => workspace::root(),
+        if let Some(workspace) =
+            program.as_deref().and_then(Path::parent).and_then(Workspace::around)
+        {
+            return Ok(vec![workspace.root]);
         }
+        let root = workspace::root()?;
+        if is_workspace(&root) || matches!(self.target, Target::Workspace { .. }) {
+            return Ok(vec![root]);
+        }
+        // Nothing marks the top, and the current folder may lie below it.
+        let old = self.path.canonicalize().at(self.path)?;
+        let above = root.ancestors().skip(1).take_while(|folder| !old.starts_with(folder));
+        Ok([root.as_path()].into_iter().chain(above).map(Path::to_owned).collect())
     }
 
     /// Where a problem's reference lies, or a submission that was named by its path.
@@ -119,7 +151,7 @@ impl OldLoader<'_> {
         let mut old = solvers::load_checkout(checkout, settings, wanted, &overrides, self.cache)?;
         for listed in &mut old.programs {
             if let Program::Solver(solver) = &mut listed.submission.program {
-                lead_into_own_checkout(Arc::make_mut(solver), &checkout.newer_root);
+                lead_into_own_checkout(Arc::make_mut(solver), checkout);
             }
         }
         // All that `--only` chooses may be new.
@@ -185,29 +217,61 @@ fn is_workspace(folder: &Path) -> bool {
 fn command_in(checkout: &Checkout, words: &[OsString]) -> Result<Option<Submission>> {
     let here = current_folder()?;
     let Some(root) = checkout.counterpart(&here) else { return Ok(None) };
-    let relative_words = words.iter().filter(|word| Path::new(word).is_relative());
-    let Some(file) = relative_words.map(|word| root.join(word)).find(|file| file.is_file()) else {
-        return Ok(None);
-    };
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let Some(file) = named_file(checkout, &here, &words) else { return Ok(None) };
     let name = shell_words(&words);
+    let words = words.iter().map(|word| own_word(checkout, word)).collect();
     let start = Ok(Start::Command(words));
     Ok(Some(Solver { root, file, build: None, new_root: Some(here), start }.named(name)))
 }
 
-/// Leads the paths into `new_root` that an old solver's commands and variables hold into its own
-/// checkout.
-fn lead_into_own_checkout(solver: &mut Solver, new_root: &Path) {
-    let own_root = solver.root.to_string_lossy().into_owned();
-    let new_text = new_root.to_string_lossy();
-    let with_own_root = |text: &str| {
-        if !own_root.starts_with(&*new_text) {
-            return text.replace(&*new_text, &own_root);
+/// The checkout's version of a file that a command names: by its path, also inside a shell's line,
+/// or else as a module or a class, as in `python3 -m solver`.
+fn named_file(checkout: &Checkout, here: &Path, words: &[String]) -> Option<PathBuf> {
+    let parts = words.iter().flat_map(|word| word.split([' ', '=', '"', '\'', ';']));
+    let paths = words.iter().map(String::as_str).chain(parts).map(|path| here.join(path));
+    let modules = readable_children(here).filter(|path| {
+        let is_named = |word: &String| path.file_stem() == word.split('.').next().map(OsStr::new);
+        words[1..].iter().any(|word| is_named(word) && !here.join(word).is_file())
+    });
+    let module_files = modules.flat_map(|path| Walk::new(path).readable_files());
+    paths
+        .chain(module_files)
+        .filter_map(|path| checkout.counterpart(&path))
+        .find(|file| file.is_file())
+}
+
+/// A word of the user's command, for the old program.
+fn own_word(checkout: &Checkout, word: &str) -> String {
+    let path = Path::new(word);
+    if path.is_absolute() {
+        if let Some(own) = checkout.counterpart(path) {
+            return own.to_string_lossy().into_owned();
         }
-        // The new workspace's path is the start of this one's, which must stay as it is.
-        let parts = text.split(&own_root).map(|part| part.replace(&*new_text, &own_root));
-        parts.collect::<Vec<_>>().join(&own_root)
-    };
+        // A link that leads to no file of the checkout is a tool, such as a virtual environment's.
+        if path.is_symlink() {
+            return word.to_owned();
+        }
+    }
+    own_text(checkout, word)
+}
+
+/// `text`, with the checkout wherever it names the new workspace.
+fn own_text(checkout: &Checkout, text: &str) -> String {
+    let own_root = checkout.root.to_string_lossy();
+    let new_root = checkout.newer_root.to_string_lossy();
+    if !own_root.starts_with(&*new_root) {
+        return text.replace(&*new_root, &own_root);
+    }
+    // The new workspace's path is the start of this one's, which must stay as it is.
+    let parts = text.split(&*own_root).map(|part| part.replace(&*new_root, &own_root));
+    parts.collect::<Vec<_>>().join(&*own_root)
+}
+
+/// Leads the paths into the new workspace that an old solver's commands and variables hold into its
+/// own checkout.
+fn lead_into_own_checkout(solver: &mut Solver, checkout: &Checkout) {
+    let with_own_root = |text: &str| own_text(checkout, text);
     let words = match &mut solver.start {
         Ok(Start::Command(words)) => words.iter_mut().collect(),
         Ok(Start::Source(source)) => {
@@ -221,5 +285,5 @@ fn lead_into_own_checkout(solver: &mut Solver, new_root: &Path) {
         *word = with_own_root(word);
     }
     solver.build = solver.build.as_ref().map(|build| build.map_texts(with_own_root));
-    solver.new_root = Some(new_root.to_owned());
+    solver.new_root = Some(checkout.newer_root.clone());
 }

@@ -1,6 +1,6 @@
 //! Times an old and a new program in turns, on the cases that pass in both.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Instant;
 
 use super::rounds::{Goal, RoundTimes, time_ratio};
@@ -21,6 +21,8 @@ pub struct Side<'a, 'problem> {
 
 /// A case that is timed in both programs.
 struct TimedCase {
+    /// Which of the old sides has the case.
+    side: usize,
     old: Runs,
     new: Runs,
     /// One for each round. The first run of each program is not part of a round.
@@ -55,19 +57,24 @@ impl Side<'_, '_> {
 }
 
 /// `None` if no case could be timed. Every run counts for the results, as under `--repeat`.
+/// `old` has the old program once for each problem on which it ran: its own, and today's.
 pub fn time_in_turns<'problem>(
     runner: &Runner,
     goal: Goal,
-    mut old: Side<'_, 'problem>,
+    old: &mut [Side<'_, 'problem>],
     mut new: Side<'_, 'problem>,
     observe: Observer,
 ) -> Result<Option<TimeRatio>> {
-    let mut timed = shared_cases(&old, &new);
+    let mut timed: Vec<_> = (0..old.len()).flat_map(|side| shared_cases(old, side, &new)).collect();
     timed.retain(TimedCase::always_passes);
     if timed.is_empty() {
         return Ok(None);
     }
-    let turns = Turns::new(runner, [old.entry, new.entry]);
+    let sides: BTreeSet<_> = timed.iter().map(|case| case.side).collect();
+    let turns: Result<BTreeMap<_, _>> = sides
+        .into_iter()
+        .map(|side| Ok((side, Turns::new(runner, [old[side].entry, new.entry])?)))
+        .collect();
     // An interrupted build fails, which is then no error.
     if runner.is_interrupted() {
         return Ok(None);
@@ -78,11 +85,18 @@ pub fn time_in_turns<'problem>(
     let mut failed = Vec::new();
     let mut time = None;
     for round in 0.. {
-        let cases: Vec<_> = timed
-            .iter()
-            .map(|case| [old.entry.cases[case.old.index], new.entry.cases[case.new.index]])
-            .collect();
-        let runs = turns.round(round, &cases, observe);
+        // `timed` is in the order of the sides, and so are the runs.
+        let mut runs = Vec::new();
+        for (&side, turns) in &turns {
+            let cases: Vec<_> = timed
+                .iter()
+                .filter(|case| case.side == side)
+                .map(|case| {
+                    [old[side].entry.cases[case.old.index], new.entry.cases[case.new.index]]
+                })
+                .collect();
+            runs.extend(turns.round(round, &cases, observe));
+        }
         if runner.is_interrupted() {
             break;
         }
@@ -101,16 +115,19 @@ pub fn time_in_turns<'problem>(
     }
 
     for case in timed.into_iter().chain(failed) {
-        old.replace_with(case.old);
+        old[case.side].replace_with(case.old);
         new.replace_with(case.new);
     }
-    score::score_submission(old.result, &old.entry.problem.info, None);
+    for side in old {
+        score::score_submission(side.result, &side.entry.problem.info, None);
+    }
     score::score_submission(new.result, &new.entry.problem.info, None);
     Ok(time)
 }
 
 /// The cases that have the same name and the same input on both sides.
-fn shared_cases(old: &Side, new: &Side) -> Vec<TimedCase> {
+fn shared_cases(old_sides: &[Side], side: usize, new: &Side) -> Vec<TimedCase> {
+    let old = &old_sides[side];
     let old_indices: HashMap<_, _> =
         old.result.cases.iter().enumerate().map(|(index, case)| (&case.name, index)).collect();
     let mut shared = Vec::new();
@@ -119,6 +136,7 @@ fn shared_cases(old: &Side, new: &Side) -> Vec<TimedCase> {
             && !has_other_input(&old.result.cases[old_index], case)
         {
             shared.push(TimedCase {
+                side,
                 old: old.first_run(old_index),
                 new: new.first_run(new_index),
                 times: Vec::new(),

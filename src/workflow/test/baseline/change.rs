@@ -20,6 +20,15 @@ impl Judgement {
         Self { verdict: case.verdict, credit: case.credit }
     }
 
+    /// Whether it earns something, and no less than `other`.
+    pub fn is_as_good_as(self, other: Self) -> bool {
+        self.earned() > 0.0 && self.earned() >= other.earned() - LEAST_LOST_CREDIT
+    }
+
+    pub fn is_whole_failure(self) -> bool {
+        self.verdict.is_failure() && self.earned() <= 0.0
+    }
+
     fn earned(self) -> f64 {
         let by_verdict = if self.verdict == Verdict::Accepted { 1.0 } else { 0.0 };
         self.credit.unwrap_or(by_verdict)
@@ -61,6 +70,15 @@ fn change_of_known_case(before: Judgement, now: Judgement) -> Option<Change> {
     } else {
         Some(change(ChangeKind::NewlyPasses))
     }
+}
+
+/// For a case that fails otherwise than an old program did which never ran.
+pub fn unexcused_failure(before: Verdict, now: Verdict) -> Change {
+    let message = format!(
+        "is {now}; the old program is {before} on every case, which excuses no other failure"
+    );
+    let change = Change::new(ChangeKind::NewlyFails, message).failing();
+    Change { before: Some(before), after: Some(now), ..change }
 }
 
 /// The changes that fail the run come first; then by kind, program and case.

@@ -1,11 +1,16 @@
 //! Whether a case demands less of a program than it did in the older run.
+//!
+//! A check that is gone or looser is always a loss. One that was edited is a loss unless something
+//! shows that the edit hides no failure.
 
 use crate::model::{
     CaseResult, Change, ChangeKind, Checks, CompareMode, ComparisonRules, DigestMatch, Report,
-    StoredDigest,
+    StoredDigest, Verdict,
 };
+use crate::program::submission::Program;
 use crate::run::Runner;
 use crate::run::plan::Plan;
+use crate::support::digest::Hasher;
 use crate::support::units::{ByteSize, display_ms};
 
 /// The modes that look at a whole output, strictest first.
@@ -18,10 +23,22 @@ pub fn record(report: &mut Report, plan: &Plan, runner: &Runner) {
         let all_checks = runner.map(&entry.cases, |_, case| {
             entry.problem.checks(case, &entry.submission.program, &runner.case_digests)
         });
+        let program = own_files_digest(&entry.submission.program, runner);
         for (case, checks) in result.cases.iter_mut().zip(all_checks) {
-            case.checks = checks.map(Box::new);
+            case.checks =
+                checks.map(|checks| Box::new(Checks { program: program.clone(), ..checks }));
         }
     }
+}
+
+fn own_files_digest(program: &Program, runner: &Runner) -> Option<StoredDigest> {
+    let source = program.whole_source()?;
+    let mut hasher = Hasher::new();
+    hasher.json(&source.language.commands.flags.0);
+    for file in source.all_contents().filter(|file| !file.is_supplied) {
+        hasher.path(&file.name).digest(runner.case_digests.of_content(&file.path).ok()?);
+    }
+    Some(hasher.finish().into())
 }
 
 /// Whether the two runs of a case were given different things, so that their numbers do not compare.
@@ -32,32 +49,107 @@ pub fn has_other_input(before: &CaseResult, now: &CaseResult) -> bool {
     }
 }
 
+/// Whether a check was edited, and only a run can show that the program still meets the old one.
+pub fn needs_old_checks(before: &CaseResult, now: &CaseResult) -> bool {
+    let (Some(old), Some(new)) = (&before.checks, &now.checks) else { return false };
+    if edits(old, new).is_empty() {
+        return false;
+    }
+    let is_same_program = old.program.is_some() && old.program == new.program;
+    let is_same_output = before.accepted_digest.is_some()
+        && before.accepted_digest == now.accepted_digest
+        && old.input == new.input
+        && old.files == new.files;
+    before.verdict != Verdict::Accepted || !(is_same_program || is_same_output)
+}
+
+/// What is known of a case, beyond its two results.
+#[derive(Clone, Copy)]
+pub(super) enum Evidence {
+    None,
+    /// The old program failed the old checks, so there is no pass to lose.
+    FailedBefore,
+    /// The new program was run under the old checks, and did no worse.
+    MeetsOldChecks,
+}
+
 /// The change, if something that `before` checked is not checked `now`.
-pub(super) fn lost_checks(before: &CaseResult, now: &CaseResult) -> Option<Change> {
-    let losses = losses(before.checks.as_ref()?, now.checks.as_ref()?);
-    if losses.is_empty() {
+pub(super) fn lost_checks(
+    before: &CaseResult,
+    now: &CaseResult,
+    evidence: Evidence,
+) -> Option<Change> {
+    let (old, new) = (before.checks.as_ref()?, now.checks.as_ref()?);
+    let losses = losses(old, new);
+    let mut said = [edits(old, new), losses.clone()].concat().join("; ");
+    if said.is_empty() {
         return None;
     }
-    let change = Change::new(ChangeKind::LessChecked, losses.join("; ")).failing();
+    let excuse = match evidence {
+        _ if !losses.is_empty() => None,
+        Evidence::FailedBefore => Some("it failed before"),
+        Evidence::MeetsOldChecks => Some("the program meets the old checks too"),
+        Evidence::None if needs_old_checks(before, now) => None,
+        Evidence::None => Some("the program or its output has not"),
+    };
+    if let Some(excuse) = excuse {
+        said = format!("{said}, but {excuse}");
+    }
+    let change = Change::new(ChangeKind::LessChecked, said).failing_if(excuse.is_none());
     Some(Change { before: Some(before.verdict), after: Some(now.verdict), ..change })
 }
 
+/// The checks that are different, and may be no weaker for that.
+fn edits(before: &Checks, now: &Checks) -> Vec<String> {
+    let mut edited = Vec::new();
+    let is_edited = |before: Option<&StoredDigest>, now: Option<&StoredDigest>| {
+        before.zip(now).is_some_and(|(before, now)| differ(before, now))
+    };
+    for (name, answer) in &before.answers {
+        if is_edited(Some(answer), now.answers.get(name)) {
+            edited.push(answer_label(name));
+        }
+    }
+    if edited.is_empty()
+        && before.answers.keys().eq(now.answers.keys())
+        && is_edited(before.answer_bytes.as_ref(), now.answer_bytes.as_ref())
+    {
+        edited.push("the space in its answer".to_owned());
+    }
+    if differ(&before.input, &now.input) {
+        edited.push("its input".to_owned());
+    }
+    if is_edited(before.checker.as_ref(), now.checker.as_ref()) {
+        edited.push("its checker".to_owned());
+    }
+    for (name, file) in &before.files {
+        if now.files.get(name).is_none_or(|new| differ(file, new)) {
+            edited.push(name.clone());
+        }
+    }
+    edited.into_iter().map(|what| format!("{what} has changed")).collect()
+}
+
+fn answer_label(name: &str) -> String {
+    if name == "stdout" { "its answer".to_owned() } else { format!("its answer for {name}") }
+}
+
+/// The checks that are gone or looser.
 fn losses(before: &Checks, now: &Checks) -> Vec<String> {
     let mut losses = Vec::new();
-    if differ(&before.input, &now.input) {
-        losses.push("its input has changed".to_owned());
+    for name in before.answers.keys().filter(|name| !now.answers.contains_key(*name)) {
+        losses.push(format!("{} is gone", answer_label(name)));
     }
-    for (name, answer) in &before.answers {
-        let what = if name == "stdout" {
-            "its answer".to_owned()
-        } else {
-            format!("its answer for {name}")
-        };
-        losses.extend(loss_of(&what, Some(answer), now.answers.get(name)));
+    if before.checker.is_some() && now.checker.is_none() {
+        losses.push("its checker is gone".to_owned());
     }
-    losses.extend(loss_of("its checker", before.checker.as_ref(), now.checker.as_ref()));
-    losses.extend(loss_of("its objective", before.objective.as_ref(), now.objective.as_ref()));
-
+    match (&before.objective, &now.objective) {
+        (Some(_), None) => losses.push("its objective is gone".to_owned()),
+        (Some(old), Some(new)) if differ(old, new) => {
+            losses.push("its objective has changed".to_owned());
+        }
+        _ => {}
+    }
     if before.checker.is_none() && !before.answers.is_empty() {
         if now.checker.is_some() {
             losses.push("a checker has replaced its comparison".to_owned());
@@ -73,19 +165,6 @@ fn losses(before: &Checks, now: &Checks) -> Vec<String> {
     }
     losses.extend(raised_limits(before, now));
     losses
-}
-
-fn loss_of(
-    what: &str,
-    before: Option<&StoredDigest>,
-    now: Option<&StoredDigest>,
-) -> Option<String> {
-    let before = before?;
-    match now {
-        None => Some(format!("{what} is gone")),
-        Some(now) if differ(before, now) => Some(format!("{what} has changed")),
-        Some(_) => None,
-    }
 }
 
 fn differ(one: &StoredDigest, other: &StoredDigest) -> bool {

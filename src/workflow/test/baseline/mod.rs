@@ -9,8 +9,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use change::{Judgement, change_between};
+use checks::Evidence;
 
 use super::ids::{CaseId, ProgramId};
+use crate::judge::diagnose::likeness::{StatedCause, stated_cause};
 use crate::model::{CaseResult, Change, ChangeKind, Changes, Report, SubmissionResult, Verdict};
 use crate::report::saved::SavedReport;
 use crate::run::plan::Plan;
@@ -22,6 +24,7 @@ use crate::support::text::display_path;
 /// What starting a program in another way can add to a case.
 pub const START_UP_NOISE_MS: f64 = 1.0;
 
+#[derive(Default)]
 pub struct Baseline {
     /// With only the cases that the run has to account for.
     results: Vec<SubmissionResult>,
@@ -31,6 +34,16 @@ pub struct Baseline {
     max_slowdown: Option<f64>,
     /// The results come from a file. Otherwise the old programs are timed in turns with the new ones.
     is_saved: bool,
+    crossed: CrossedRuns,
+}
+
+/// What `--against` found by running each program on the other's cases.
+#[derive(Default)]
+pub struct CrossedRuns {
+    /// The cases with edited checks, on which the new program meets the old ones.
+    pub meet_old_checks: HashSet<CaseId>,
+    /// The old programs' results on inputs that only the new side has. Only their numbers count.
+    pub on_new_inputs: Vec<SubmissionResult>,
 }
 
 /// A case that passes in both runs.
@@ -55,14 +68,18 @@ impl Baseline {
         }
         let mut results = saved.report.results;
         adopt_current_names(&mut results, programs);
-        let mut baseline = Self { results: Vec::new(), left_out: 0, max_slowdown, is_saved: true };
+        let mut baseline = Self { max_slowdown, is_saved: true, ..Self::default() };
         baseline.set_results(results);
         Ok(baseline)
     }
 
     /// The baseline of old programs that have yet to run. `planned` lists their cases.
     pub fn of_planned_run(planned: Vec<SubmissionResult>, max_slowdown: Option<f64>) -> Self {
-        Self { results: planned, left_out: 0, max_slowdown, is_saved: false }
+        Self { results: planned, max_slowdown, ..Self::default() }
+    }
+
+    pub fn with_crossed_runs(self, crossed: CrossedRuns) -> Self {
+        Self { crossed, ..self }
     }
 
     pub fn set_results(&mut self, results: Vec<SubmissionResult>) {
@@ -183,14 +200,32 @@ impl Baseline {
         let program = ProgramId::of_result(result);
         let former = self.cases_of(&program);
         let unrun = result.unrun();
+        let never_ran = self.never_ran(&program);
         for case in &result.cases {
-            let former = former.get(case.name.as_str());
-            if let Some(change) = former.and_then(|former| checks::lost_checks(former, case)) {
+            let former = former.get(case.name.as_str()).copied();
+            let before = former.map(Judgement::of);
+            let evidence = if self.crossed.meet_old_checks.contains(&program.case(&case.name)) {
+                Evidence::MeetsOldChecks
+            } else if never_ran.is_none() && before.is_some_and(Judgement::is_whole_failure) {
+                Evidence::FailedBefore
+            } else {
+                Evidence::None
+            };
+            if let Some(change) =
+                former.and_then(|former| checks::lost_checks(former, case, evidence))
+            {
                 changes.changes.push(change.at_case(&program, &case.name));
             }
-            let before = former.map(|former| Judgement::of(former));
             let now = Judgement { verdict: unrun.unwrap_or(case.verdict), credit: case.credit };
-            let change = change_between(before, now);
+            let mut change = change_between(before, now);
+            if let (Some(old), Some(former)) = (never_ran, former)
+                && now.verdict.is_failure()
+                && (former.verdict != now.verdict
+                    || crash_digest(former) != crash_digest(case)
+                    || compile_error(old) != compile_error(result))
+            {
+                change = Some(change::unexcused_failure(former.verdict, now.verdict));
+            }
             let is_worse = change.as_ref().is_some_and(|change| change.worse);
             if now.verdict.is_failure() && !is_worse {
                 changes.known_failures += 1;
@@ -201,8 +236,24 @@ impl Baseline {
         }
     }
 
+    /// The old program, if it did not build or always crashed when it was run just now. Its checkout
+    /// may only lack a submodule or a generated file, so that says nothing of how good it was.
+    fn never_ran(&self, program: &ProgramId) -> Option<&SubmissionResult> {
+        if self.is_saved {
+            return None;
+        }
+        let is_broken = |case: &CaseResult| {
+            matches!(case.verdict, Verdict::CompileError | Verdict::RuntimeError)
+        };
+        self.results.iter().find(|old| program.has_result(old) && old.cases.iter().all(is_broken))
+    }
+
     fn passing_cases<'a>(&'a self, result: &'a SubmissionResult) -> Vec<PassingCase<'a>> {
-        let former = self.cases_of(&ProgramId::of_result(result));
+        let program = ProgramId::of_result(result);
+        let mut former = self.cases_of(&program);
+        for old in self.crossed.on_new_inputs.iter().filter(|old| program.has_result(old)) {
+            former.extend(old.cases.iter().map(|case| (case.name.as_str(), case)));
+        }
         let mut passing = Vec::new();
         for now in &result.cases {
             if let Some(&before) = former.get(now.name.as_str())
@@ -225,6 +276,18 @@ impl Baseline {
             .map(|case| (case.name.as_str(), case))
             .collect()
     }
+}
+
+fn crash_digest(case: &CaseResult) -> Option<&str> {
+    case.crash.as_ref().map(|crash| crash.digest.as_str())
+}
+
+/// The compiler's first error, without names, paths and numbers.
+fn compile_error(result: &SubmissionResult) -> Option<StatedCause> {
+    if result.verdict != Verdict::CompileError {
+        return None;
+    }
+    stated_cause(result).map(|cause| cause.normalized())
 }
 
 /// Lets the solvers and problems that these globs cover be checked less than they were.
