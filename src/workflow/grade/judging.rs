@@ -204,9 +204,8 @@ impl<'a> Grading<'a> {
         }
         let plan = Plan { store: Some(store), ..Plan::new(entries) };
         let judged = self.runner.run(&plan, observe)?.results;
-        let languages = self.runner.languages();
         Ok(self.runner.map(&planned, |_, &(work, position)| {
-            work.result(position.map(|position| &judged[position]), languages)
+            work.result(position.map(|position| &judged[position]), self.runner)
         }))
     }
 

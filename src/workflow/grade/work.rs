@@ -14,6 +14,8 @@ use crate::program::language::Languages;
 use crate::program::submission::{
     Assignment, Program, SourceFile, Submission, is_build_file, own_files_below, same_name,
 };
+use crate::run::Runner;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::files::stamp::Stamp;
 use crate::support::files::stem_of;
 use crate::support::text::display_path;
@@ -77,15 +79,12 @@ impl<'a> Work<'a> {
     }
 
     /// The student's result. `judged` is that of the work's submission, if it has one.
-    pub fn result(
-        &self,
-        judged: Option<&SubmissionResult>,
-        languages: &Languages,
-    ) -> SubmissionResult {
+    pub fn result(&self, judged: Option<&SubmissionResult>, runner: &Runner) -> SubmissionResult {
+        let languages = runner.languages();
         let mut result = judged.cloned().unwrap_or_else(|| missing_result(self.problem));
         let judged_files = self.judged_files(&result);
         result.sources = sources::read(&judged_files);
-        let digest = self.program().and_then(|program| program.content_digest(languages).ok());
+        let digest = self.program().and_then(|program| digest_as_run(program, runner));
         result.digest = digest.map(Into::into);
         // This comes after the last reading of the files, so that it covers each.
         if let Some(changed) = self.changed_file() {
@@ -148,6 +147,12 @@ fn is_expected(name: &str, problem: &Problem) -> bool {
     own.extend_from_slice(&problem.submission.rules.starter);
     own.extend(problem.submission.supplied.all().cloned());
     own.iter().any(|teachers| unopened::is_like(name, teachers))
+}
+
+/// Covers the tools and the installed libraries too: a verdict that changes with them is not unstable.
+fn digest_as_run(program: &Program, runner: &Runner) -> Option<Digest> {
+    let content = program.content_digest(runner.languages()).ok()?;
+    Some(Hasher::new().digest(content).json(&runner.builder.identify(program)).finish())
 }
 
 /// Leaves a suite's tests no other file to take than the one that the teacher has chosen.
