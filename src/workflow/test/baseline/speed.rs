@@ -137,8 +137,13 @@ mod tests {
             let cases = times.iter().enumerate().map(case).collect();
             SubmissionResult { cases, ..SubmissionResult::default() }
         };
-        let baseline =
-            Baseline { results: vec![result(before)], left_out: 0, max_slowdown, is_saved: true };
+        let baseline = Baseline {
+            results: vec![result(before)],
+            left_out: 0,
+            max_slowdown,
+            is_saved: true,
+            ..Baseline::default()
+        };
         let mark = |change: Change| {
             change.case.unwrap_or("*".to_owned()) + if change.worse { "!" } else { "" }
         };
