@@ -12,7 +12,10 @@ fn sound(more: &str) -> TestDir {
     dir.write("p/problem.toml", format!("{SETTINGS}{more}"));
     dir.script("p/generator", "echo $1").script("p/solution", "read n; echo $((2 * n))");
     dir.script("p/validator", "read n; [ $n -le 3 ] || { echo $n is too large; exit 1; }");
-    dir.script("p/checker", "[ $(cat $2) = $((2 * $(cat $1))) ]");
+    dir.script(
+        "p/checker",
+        "[ $(cat $2) = $((2 * $(cat $1))) ] || { echo not twice >&2; exit 1; }",
+    );
     dir.case("p/a/01", "1\n", "2\n").case("p/a/02", "2\n", "4\n").case("p/b/01", "3\n", "6\n");
     dir
 }
@@ -125,7 +128,7 @@ fn listed_expectations_replace_the_folders() {
         ("cases = 'c', required = ['WA']", "fault", "names no case"),
         ("score = [66, 67]", "passed", "66.67 of 100"),
         ("cases = 'b', score = [1, 1]", "fault", "should earn 1"),
-        ("message = 'rejects'", "passed", ""),
+        ("message = 'not twice'", "passed", ""),
         ("message = 'absent'", "fault", "`absent`"),
     ] {
         let dir = sound(&format!("submissions.accepted = [{{ {rule} }}]"));
