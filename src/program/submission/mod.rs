@@ -51,6 +51,7 @@ pub struct Submission {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every program is a `Source`")]
 pub enum Program {
     Source(Source),
     /// The user's own command and its arguments.
