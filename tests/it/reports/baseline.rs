@@ -30,7 +30,8 @@ fn each_format_tells_what_got_worse_from_what_was_known() {
 
     let rows = csv::rows(&dir.read("out.csv"), &["case", "verdict", "change"]);
     let edited = "secret/1,WA,newly fails (worse): was AC, now WA; \
-        less checked (worse): its input has changed; its answer has changed";
+        less checked: its answer has changed; its input has changed, \
+        but the program or its output has not";
     assert_eq!(rows[..2], ["sample/1,WA,", edited]);
     assert!(rows[3].starts_with("secret/3,,gone (worse)"), "{rows:?}");
 

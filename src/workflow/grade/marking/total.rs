@@ -180,6 +180,9 @@ fn obstacle(result: &SubmissionResult) -> Option<String> {
             format!("{}: {}", case.name, first_line(&case.message))
         }
         (Verdict::JudgeError | Verdict::Unclear, _) => first_line(&result.message).to_owned(),
+        (Verdict::CompileError, _) if result.count(Verdict::Accepted) > 0 => {
+            "some tests do not compile with it".to_owned()
+        }
         (Verdict::CompileError, _) => "does not compile".to_owned(),
         (Verdict::Missing, _) => result.verdict.meaning().to_owned(),
         _ if result.score.is_none() => return Some("not all cases were run".to_owned()),
