@@ -42,9 +42,12 @@ fn each_format_tells_what_got_worse_from_what_was_known() {
     ];
     markdown::assert_shows(&dir.read("out.md"), &parts);
 
-    let [failing, gone, summary] = commands(&run.stdout)[..] else { panic!("{}", run.stdout) };
+    let [failing, gone, edited, summary] = commands(&run.stdout)[..] else {
+        panic!("{}", run.stdout)
+    };
     assert!(failing.starts_with("::error file=squares.sh,title=WA secret/1 "), "{failing}");
     assert!(gone.starts_with("::error ") && gone.contains("secret/3"), "{gone}");
+    assert!(edited.starts_with("::warning ") && edited.contains("less checked"), "{edited}");
     assert!(summary.starts_with("::notice ") && summary.ends_with("2 known failures"));
 }
 
