@@ -56,7 +56,7 @@ impl Repeatable for InputRun<'_> {
     }
 
     fn is_changed_by(&self, variation: Variation) -> bool {
-        !variation.regroups_tests()
+        !variation.is_for_tests()
     }
 
     /// Inputs have no order.
