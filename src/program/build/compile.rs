@@ -32,6 +32,18 @@ pub enum Precompiled {
     Headers(PathBuf),
     /// Copied into the compiler's scratch folder.
     Files(PathBuf),
+    /// Holds the archive of the compiler's classes. The `options` tell its JVM of that.
+    Classes { folder: PathBuf, options: Vec<String> },
+}
+
+/// When the sandbox watches a compiler. One names thousands of files, and is much quicker unwatched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Watching {
+    /// For a run whose failure decides nothing.
+    Never,
+    /// A run that fails is repeated watched, since the sandbox may be the cause.
+    AfterFailure,
+    Always,
 }
 
 /// A compiler's run that succeeded.
@@ -44,7 +56,7 @@ pub struct Compiled {
 
 impl Compiled {
     /// A file that the compiler left, as text.
-    pub fn text(&mut self, name: &str) -> Result<Option<String>, NotBuilt> {
+    pub fn text(&mut self, name: impl AsRef<Path>) -> Result<Option<String>, NotBuilt> {
         let Some(file) = self.work_dir.take(name.as_ref()).map_err(NotBuilt::sandbox_failed)?
         else {
             return Ok(None);
@@ -64,10 +76,16 @@ pub fn compile(
     context: &Context,
     recipe: &Recipe,
     precompiled: Option<Precompiled>,
+    watching: Watching,
 ) -> Result<Compiled, NotBuilt> {
-    let command = recipe.compiler_command(&recipe.language.commands.build);
+    let mut command = recipe.compiler_command(&recipe.language.commands.build);
+    if let Some(Precompiled::Classes { options, .. }) = &precompiled {
+        command.splice(1..1, options.iter().map(Into::into));
+    }
     let command = watch(command, Watched::BuildSteps, Failures::All);
-    run_compiler(context, recipe, command, precompiled)
+    // A project's build may set modes that matter, and is costly to run again.
+    let watching = if recipe.language.project.is_some() { Watching::Always } else { watching };
+    run_compiler(context, recipe, command, precompiled, watching)
 }
 
 /// Runs `command` where the recipe's compiler would run, and as it would.
@@ -76,6 +94,7 @@ pub fn run_compiler(
     recipe: &Recipe,
     mut command: Vec<OsString>,
     precompiled: Option<Precompiled>,
+    watching: Watching,
 ) -> Result<Compiled, NotBuilt> {
     let language = &*recipe.language;
     let role = if language.building.is_own_script {
@@ -85,9 +104,13 @@ pub fn run_compiler(
     };
     let mut readable = recipe.readable();
     let mut env = recipe.env(role, &context.access);
-    if let Some(Precompiled::Headers(folder)) = &precompiled {
-        command.extend(["-I".into(), folder.into()]);
-        readable.push(folder.clone());
+    match &precompiled {
+        Some(Precompiled::Headers(folder)) => {
+            command.extend(["-I".into(), folder.into()]);
+            readable.push(folder.clone());
+        }
+        Some(Precompiled::Classes { folder, .. }) => readable.push(folder.clone()),
+        Some(Precompiled::Files(_)) | None => {}
     }
     if language.syntax.preprocessor {
         env.push((HEADER_LIST_VARIABLE.into(), HEADER_LIST.into()));
@@ -107,14 +130,12 @@ pub fn run_compiler(
         let execution = work_dir.run(&job)?;
         Ok((work_dir, execution))
     };
-    // A compiler names thousands of files, and is much quicker unwatched. But a project's build may
-    // set modes that matter, and is costly to run again.
-    let watch = if language.project.is_some() { Watch::On } else { Watch::Off };
+    let watch = if watching == Watching::Always { Watch::On } else { Watch::Off };
     let (mut work_dir, mut execution) = run(watch).map_err(NotBuilt::sandbox_failed)?;
     let isolation = context.sandbox.level();
     let is_confined = view.is_some() && isolation > Isolation::None;
     let has_failed = matches!(execution.termination, Termination::Exited(1..));
-    if has_failed && is_confined && watch == Watch::Off {
+    if has_failed && is_confined && watching == Watching::AfterFailure {
         drop(work_dir);
         (work_dir, execution) = run(Watch::On).map_err(NotBuilt::sandbox_failed)?;
     }

@@ -4,7 +4,7 @@
 //! of those that compile. Of two members that define the same function a linker takes the first, so
 //! it is asked in both orders: the program is then built with both, and fails as it would by hand.
 
-use super::compile::run_compiler;
+use super::compile::{Watching, run_compiler};
 use super::context::Context;
 use super::failure::NotBuilt;
 use super::recipe::Recipe;
@@ -19,7 +19,8 @@ pub fn ask_linker(context: &Context, recipe: &Recipe) -> Result<Vec<bool>, NotBu
     let count = recipe.staged.files.len();
     let Some(script) = script(recipe) else { return Ok(vec![true; count]) };
     let command = ["sh", "-c", &script].map(Into::into).into();
-    let trace = run_compiler(context, recipe, command, None)?.text(TRACE)?.unwrap_or_default();
+    let mut linked = run_compiler(context, recipe, command, None, Watching::AfterFailure)?;
+    let trace = linked.text(TRACE)?.unwrap_or_default();
     Ok((0..count).map(|index| trace.contains(&object_name(index))).collect())
 }
 

@@ -17,6 +17,7 @@ mod context;
 mod diagnostics;
 mod entries;
 mod failure;
+mod flow;
 mod in_place;
 mod installed;
 mod libraries;

@@ -1,7 +1,9 @@
-//! Compiles once what every build in a language would repeat: a precompiled header, or Go's cache.
+//! Compiles once what every build in a language would repeat: a precompiled header, Go's cache, or
+//! an archive of the classes that `javac` itself loads.
 //!
-//! Both come from sources of our own, and a build that fails with one is tried again without.
-//! So they can change how long a build takes, but not what comes of it.
+//! All come from sources of our own, and a build that fails with one is tried again without.
+//! So they can change how long a build takes, but not what comes of it. A JVM that runs a program
+//! gets no archive: with one, objects have other hash codes, and a `HashSet` has another order.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,15 +11,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use memchr::memmem;
 
-use super::compile::{Precompiled, compile};
+use super::compile::{Precompiled, Watching, compile};
 use super::context::Context;
 use super::entries;
 use super::failure::NotBuilt;
 use super::recipe::Recipe;
 use super::stage::{Staged, StagedFile};
+use crate::program::framework::OWN_FOLDER;
 use crate::program::language::{Language, Precompile, code_only};
 use crate::program::submission::Source;
 use crate::support::digest::Digest;
+use crate::support::files::name_of;
 use crate::support::settings::values::Words;
 use crate::support::threads::OnceMap;
 
@@ -38,35 +42,69 @@ func main() {}
 "#;
 const GO_CACHE: &str = ".cache/go-build";
 
+/// Makes `javac` load the classes that ordinary programs need. It is Java 8, for any `--release`.
+const JAVA_PROGRAM: &str = r#"import java.util.*;
+class Start<T extends Comparable<T>> {
+    enum Kind { ONE, TWO }
+    interface Shape { double area(); }
+    public static void main(String[] words) throws java.io.IOException {
+        List<Integer> numbers = new ArrayList<>();
+        try (Scanner input = new Scanner(System.in)) {
+            while (input.hasNextInt()) numbers.add(input.nextInt());
+        } catch (RuntimeException error) { throw new java.io.IOException(error); }
+        Shape shape = new Shape() { @Override public double area() { return Math.PI * 2; } };
+        for (int number : numbers) System.out.printf("%d%n", number > 0 ? number : -1L);
+        switch (Kind.valueOf(words[0])) { case ONE: numbers.sort(Integer::compare); break; default: }
+        System.out.println("sum " + numbers.stream().mapToInt(n -> n + 1).sum() + shape.area());
+    }
+}
+"#;
+const ARCHIVE: &str = "classes.jsa";
+/// Making the archive costs what it saves in about this many builds.
+const ARCHIVE_PAYS_FROM: usize = 10;
+
 pub struct Precompiler {
     context: Arc<Context>,
     /// By a recipe's key: its folder in the cache, or `None` if it did not compile.
     folders: OnceMap<Digest, Option<PathBuf>>,
     /// Set once enough builds are expected for a precompiled header to pay.
     header_pays: AtomicBool,
+    /// Likewise for an archive of classes.
+    archive_pays: AtomicBool,
 }
 
 impl Precompiler {
     pub fn new(context: Arc<Context>) -> Self {
-        Self { context, folders: OnceMap::new(), header_pays: AtomicBool::new(false) }
+        Self {
+            context,
+            folders: OnceMap::new(),
+            header_pays: AtomicBool::new(false),
+            archive_pays: AtomicBool::new(false),
+        }
     }
 
-    /// Notes whether enough of these sources could use the precompiled header.
+    /// Notes whether enough of these sources could use the precompiled header, or the archive.
     pub fn expect<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
-        let users = sources.filter(|source| {
+        let sources: Vec<_> = sources.collect();
+        let header_users = sources.iter().filter(|source| {
             source.language.building.precompile == Precompile::GccHeader
                 && Staged::read(source).is_ok_and(|staged| can_use_header(&staged.files))
         });
-        if users.take(HEADER_PAYS_FROM).count() == HEADER_PAYS_FROM {
+        if header_users.take(HEADER_PAYS_FROM).count() == HEADER_PAYS_FROM {
             self.header_pays.store(true, Ordering::Relaxed);
+        }
+        let archive_users = sources.iter().filter_map(|source| archived_language(&source.language));
+        if archive_users.count() >= ARCHIVE_PAYS_FROM {
+            self.archive_pays.store(true, Ordering::Relaxed);
         }
     }
 
     /// What would make this recipe's build quicker.
     pub fn for_recipe(&self, recipe: &Recipe) -> Option<Precompiled> {
-        let language = &recipe.language;
+        let language = archived_language(&recipe.language).unwrap_or(&recipe.language);
         match language.building.precompile {
             Precompile::None => None,
+            Precompile::ClassArchive => self.class_archive(language, recipe),
             Precompile::GccHeader => {
                 self.header(language, &recipe.staged).map(Precompiled::Headers)
             }
@@ -91,11 +129,25 @@ impl Precompiler {
         let mut for_header = language.clone();
         for_header.commands.build = Words(language.build_with(&sources, HEADER_OUTPUT)?);
         let recipe = self.recipe(&Arc::new(for_header), &format!("#include <{HEADER}>\n"))?;
-        if self.header_pays.load(Ordering::Relaxed) {
-            self.find_or_make(&recipe)
-        } else {
-            entries::find(&self.context, CACHE_KIND, &recipe)
+        self.find_or_make_if(&self.header_pays, &recipe)
+    }
+
+    fn class_archive(&self, language: &Language, user: &Recipe) -> Option<Precompiled> {
+        let prefix = jvm_option_prefix(user)?;
+        let mut for_archive = language.clone();
+        let build = &mut for_archive.commands.build.0;
+        if name_of(build.first()?.as_ref()) != "javac" {
+            return None;
         }
+        build.insert(1, format!("-J-XX:ArchiveClassesAtExit={ARCHIVE}"));
+        let recipe = self.recipe(&Arc::new(for_archive), JAVA_PROGRAM)?;
+        let folder = self.find_or_make_if(&self.archive_pays, &recipe)?;
+        let options = vec![
+            format!("{prefix}-XX:SharedArchiveFile={}", folder.join(ARCHIVE).to_str()?),
+            // A JVM that cannot use the archive goes on without it, and must not say so.
+            format!("{prefix}-Xlog:cds*=off"),
+        ];
+        Some(Precompiled::Classes { folder, options })
     }
 
     fn go_cache(&self, language: &Arc<Language>) -> Option<PathBuf> {
@@ -106,6 +158,14 @@ impl Precompiler {
         Recipe::new(&self.context, language, Staged::of_text(language, "start", text)?).ok()
     }
 
+    fn find_or_make_if(&self, pays: &AtomicBool, recipe: &Recipe) -> Option<PathBuf> {
+        if pays.load(Ordering::Relaxed) {
+            self.find_or_make(recipe)
+        } else {
+            entries::find(&self.context, CACHE_KIND, recipe)
+        }
+    }
+
     fn find_or_make(&self, recipe: &Recipe) -> Option<PathBuf> {
         self.folders.get(recipe.key, || {
             entries::find(&self.context, CACHE_KIND, recipe).or_else(|| self.make(recipe).ok())
@@ -113,7 +173,7 @@ impl Precompiler {
     }
 
     fn make(&self, recipe: &Recipe) -> Result<PathBuf, NotBuilt> {
-        let mut compiled = compile(&self.context, recipe, None)?;
+        let mut compiled = compile(&self.context, recipe, None, Watching::AfterFailure)?;
         let header_list = compiled.header_list()?;
         let mut work_dir = compiled.work_dir;
         let draft = self.context.cache.draft(CACHE_KIND)?;
@@ -128,11 +188,29 @@ impl Precompiler {
     }
 }
 
+/// The language itself, or the one among a project's, whose compiler's classes are archived.
+fn archived_language(language: &Arc<Language>) -> Option<&Arc<Language>> {
+    let in_project = language.project.iter().flat_map(|toolset| &toolset.languages);
+    in_project.chain([language]).find(|used| used.building.precompile == Precompile::ClassArchive)
+}
+
+/// What goes before an option for the JVM that the recipe's build starts. `None` unless that JVM
+/// only compiles: it is `javac`, or runs a suite's builder.
+fn jvm_option_prefix(recipe: &Recipe) -> Option<&'static str> {
+    let is_suite = recipe.staged.for_compiler().any(|file| file.name.starts_with(OWN_FOLDER));
+    match name_of(recipe.language.commands.build.first()?.as_ref()).as_str() {
+        "javac" => Some("-J"),
+        "java" if is_suite => Some(""),
+        _ => None,
+    }
+}
+
 /// Where a file that the compiler left goes in the cache entry, if it is kept at all.
 fn place_in_entry(kind: Precompile, name: &Path) -> Option<PathBuf> {
     match kind {
         Precompile::GccHeader if name == HEADER_OUTPUT => Some(format!("{HEADER}.gch").into()),
         Precompile::GoCache if name.starts_with(GO_CACHE) => Some(name.to_owned()),
+        Precompile::ClassArchive if name == ARCHIVE => Some(name.to_owned()),
         _ => None,
     }
 }

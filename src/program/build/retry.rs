@@ -5,7 +5,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::compile::{Compiled, compile};
+use super::compile::{Compiled, Watching, compile};
 use super::context::Context;
 use super::failure::NotBuilt;
 use super::link::ask_linker;
@@ -55,19 +55,18 @@ fn compile_with_variations(
 
 /// Compiles with what has been precompiled and with the warning flags, and without them if that
 /// fails. So neither decides what compiles.
-fn compile_quickly(
+pub fn compile_quickly(
     context: &Context,
     precompiler: &Precompiler,
     recipe: &Recipe,
 ) -> Result<Compiled, NotBuilt> {
     let precompiled = precompiler.for_recipe(recipe);
     let warning = with_warning_flags(recipe);
-    if (precompiled.is_some() || warning.is_some())
-        && let Ok(compiled) = compile(context, warning.as_ref().unwrap_or(recipe), precompiled)
-    {
-        return Ok(compiled);
+    if precompiled.is_none() && warning.is_none() {
+        return compile(context, recipe, None, Watching::AfterFailure);
     }
-    compile(context, recipe, None)
+    compile(context, warning.as_ref().unwrap_or(recipe), precompiled, Watching::Never)
+        .or_else(|_| compile(context, recipe, None, Watching::Always))
 }
 
 /// The changed recipe, or `None` if this variation would change nothing. If it compiles, it counts.

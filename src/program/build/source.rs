@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::artifact::Artifact;
-use super::compile::compile;
+use super::compile::{Watching, compile};
 use super::context::Context;
 use super::entries::{self, BUILDS};
 use super::failure::NotBuilt;
 use super::precompile::Precompiler;
 use super::recipe::Recipe;
-use super::retry::compile_or_retry;
+use super::retry::{compile_or_retry, compile_quickly};
 use super::warnings;
-use super::{misnamed, project};
+use super::{flow, misnamed, project};
 use crate::model::{BuildFailure, DoubtKind, Meaning, Variation, Verdict};
 use crate::program::cache::Draft;
 use crate::program::language::Language;
@@ -153,7 +153,7 @@ impl SourceBuilder {
                 .map_err(|failure| self.assign_blame(recipe, failure))?;
         let header_list = compiled.header_list()?;
         keep_products(recipe, &mut compiled.work_dir, &draft)?;
-        let warnings = warnings::gather(&self.context, &final_recipe, &compiled.messages)?;
+        let warnings = warnings::gather(&self.context, &final_recipe, &mut compiled)?;
         final_recipe.record(warnings).save(&draft)?;
         entries::store(&self.context, draft, recipe, header_list.as_deref())
     }
@@ -164,9 +164,9 @@ impl SourceBuilder {
             record = recipe.record(String::new());
             record.files = project::keep_sources(&recipe.staged, &draft)?;
         } else {
-            let mut compiled = compile(&self.context, recipe, None)
+            let mut compiled = compile_quickly(&self.context, &self.precompiler, recipe)
                 .map_err(|failure| misnamed::explain_failure(failure, &recipe.staged))?;
-            record = recipe.record(warnings::gather(&self.context, recipe, &compiled.messages)?);
+            record = recipe.record(warnings::gather(&self.context, recipe, &mut compiled)?);
             record.files = project::keep_all(recipe, &mut compiled.work_dir, &draft)?;
         }
         project::require_program(recipe, &record.files, &draft)?;
@@ -195,7 +195,8 @@ impl SourceBuilder {
 
     fn compiler_fault(&self, language: &Arc<Language>) -> Option<BuildFailure> {
         let recipe = Recipe::of_empty_program(&self.context, language)?;
-        match recipe.and_then(|recipe| compile(&self.context, &recipe, None)) {
+        let watching = Watching::AfterFailure;
+        match recipe.and_then(|recipe| compile(&self.context, &recipe, None, watching)) {
             Err(failure) if failure.verdict != Verdict::Skipped => Some(failure.cause),
             _ => None,
         }
@@ -229,6 +230,7 @@ fn keep_products(recipe: &Recipe, work_dir: &mut WorkDir, draft: &Draft) -> Resu
             junk_kinds.all(|kind| kind != Junk::Hidden)
         } else {
             junk_kinds.next().is_none()
+                && !flow::is_dump(&name)
                 && recipe.staged.for_compiler().all(|file| file.name != name)
         };
         if is_product

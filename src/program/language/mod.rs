@@ -19,6 +19,7 @@ mod toolset;
 mod version_manager;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use definition::LanguageDefinition;
 pub use parts::{Building, Commands, FileKinds, Installation, Precompile, Running, Syntax};
@@ -159,6 +160,14 @@ impl Language {
     pub fn add_flag(&mut self, flag: String) {
         if !self.commands.flags.contains(&flag) {
             self.commands.flags.0.push(flag);
+        }
+    }
+
+    /// For a build whose warnings nobody reads.
+    pub fn drop_warning_flags(&mut self) {
+        self.building.warning_flags.0.clear();
+        for used in self.project.iter_mut().flat_map(|toolset| &mut toolset.languages) {
+            Arc::make_mut(used).drop_warning_flags();
         }
     }
 

@@ -111,6 +111,8 @@ pub enum Precompile {
     GccHeader,
     /// The common part of Go's standard library.
     GoCache,
+    /// The classes that `javac` loads, as an archive that a JVM maps into its memory.
+    ClassArchive,
 }
 
 /// How a run is timed, and how its failures show.

@@ -188,6 +188,11 @@ pub fn tool(path: &Path, languages: &Languages) -> Result<Program> {
     }
     match Submission::own(&path, assignment, languages)?.program {
         Program::Unclear(cause) => Err(Error::file(path, cause)),
+        Program::Source(mut source) => {
+            // No report shows a tool's warnings.
+            Arc::make_mut(&mut source.language).drop_warning_flags();
+            Ok(Program::Source(source))
+        }
         program => Ok(program),
     }
 }

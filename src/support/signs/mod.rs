@@ -33,6 +33,8 @@ pub enum Sign {
     /// A shell could not follow a script.
     ShellScriptError,
 
+    /// The version that a compiler prints is Clang's.
+    ClangVersion,
     /// A compiler's output has a warning.
     CompilerWarning,
     /// The line that starts a C compiler's warning, note or error. Captures the file.

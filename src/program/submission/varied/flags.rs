@@ -47,7 +47,9 @@ fn testing_luck(source: &Source, flags: &[&str]) -> Option<Source> {
     if !source.own_code().any(|code| code.language.building.gcc_options) {
         return None;
     }
-    Some(Source { premise: Some(DoubtCause::UnsetVariable), ..with_flags(source, flags)? })
+    // Under `-Werror`, the very warning that called for this build would make it fail.
+    let varied = with_flags(source, &[flags, &["-w"]].concat())?;
+    Some(Source { premise: Some(DoubtCause::UnsetVariable), ..varied })
 }
 
 /// `None` if the build has these flags already.
@@ -61,7 +63,7 @@ fn with_flags(source: &Source, flags: &[&str]) -> Option<Source> {
     let mut varied = source.clone();
     let language = Arc::make_mut(&mut varied.language);
     // Nobody reads this build's warnings.
-    language.building.warning_flags.0.clear();
+    language.drop_warning_flags();
     if language.project.is_some() {
         let script = WRAP_COMPILERS.replace("FLAGS", &flags.join(" "));
         language.commands.build.0.splice(..0, ["sh", "-c", &script, "sh"].map(String::from));
