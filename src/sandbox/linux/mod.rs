@@ -32,8 +32,8 @@
 //!   reads (`record`).
 //!
 //! For each run, the helper empties the scratch folder, prepares the program's start (`launch`),
-//! and clones a child. It then samples the program's time and memory, kills whatever is left at the
-//! end, and replies with the measurements (`sandbox::supervise`).
+//! and clones a child (`start`). It then samples the program's time and memory, kills whatever is
+//! left at the end, and replies with the measurements (`sandbox::supervise`).
 //!
 //! That child becomes the **program**. Between `clone` and `execve` it takes its streams, its
 //! Landlock rules and its resource limits (`sandbox::sys::spawn`). The helper stays outside those
@@ -55,6 +55,7 @@ mod record;
 mod root;
 mod rules;
 mod serve;
+mod start;
 mod watch;
 
 pub use helpers::{Helper, Helpers};

@@ -10,21 +10,21 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rustix::fs::{Mode, OFlags};
-use rustix::process::{self, Pid};
+use rustix::process;
 
 use super::confinement::{Confinement, Entered};
 use super::enter_error::EnterError;
 use super::messages::{Channel, Greeting, Received, Request, RunRequest};
 use super::record::record;
+use super::start::{self, Start, Started};
 use super::watch::Watcher;
 use super::{SUBCOMMAND, VERSION, WATCHING};
 use crate::model::{Isolation, Refusal};
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::supervise::monitor::Monitor;
 use crate::sandbox::supervise::tree::ProcessTree;
-use crate::sandbox::sys::spawn::{Spawned, Streams};
-use crate::sandbox::sys::{self, signals, socket};
+use crate::sandbox::sys::spawn::Streams;
+use crate::sandbox::sys::{self, signals};
 use crate::sandbox::{Execution, Job, Reads, Termination, Watch};
 
 pub fn serve_if_helper() -> Option<ExitCode> {
@@ -184,8 +184,6 @@ impl Server {
     ) -> io::Result<Execution> {
         self.scratch.begin_run()?;
         self.confinement.begin_run(job, self.scratch.path())?;
-        let listeners = self.confinement.is_watching().then(UnixStream::pair).transpose()?;
-        let sender = listeners.as_ref().map(|(sender, _)| sender.as_fd()).or(recorder);
         let cancel = rustix::stdio::stdout();
         let monitor = Monitor::new(job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
         let empty_input;
@@ -199,39 +197,27 @@ impl Server {
         let stderr = monitor.stderr();
         let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout).unwrap_or(stderr);
         let streams = Streams { stdin, stdout, stderr };
-        let leader = match self.confinement.spawn(job, self.scratch.path(), streams, sender)? {
-            Spawned::Running(leader) => leader,
-            Spawned::Refused(errno) => {
+        let started = match start::cold(&self.confinement, job, &self.scratch, streams, recorder)? {
+            Start::Running(started) => started,
+            Start::Refused(errno) => {
                 return Ok(Execution::without_a_run(Termination::NotStarted(errno)));
             }
         };
         drop(pipe);
-        let _proc_folder = self.hold_proc_folder(leader);
-        let tree = ProcessTree::new(leader, self.confinement.membership());
-        let Some((sender, receiver)) = listeners else { return monitor.wait_for_end(tree) };
+        self.supervise(job, monitor, started)
+    }
 
-        drop(sender);
-        let listener =
-            socket::receive(receiver.as_fd(), &mut [0]).ok().and_then(|(_, mut fds)| fds.pop());
-        let run = self.confinement.watched_run(job, &self.scratch, leader);
-        let Some((listener, run)) = listener.zip(run) else {
-            return Ok(Execution {
-                refusals: vec![Refusal::Unseen],
-                ..monitor.wait_for_end(tree)?
-            });
+    fn supervise(&self, job: &Job, monitor: Monitor, started: Started) -> io::Result<Execution> {
+        let tree = ProcessTree::new(started.leader, self.confinement.membership());
+        let Some(run) = self.confinement.watched_run(job, &self.scratch, started.leader) else {
+            return monitor.wait_for_end(tree);
+        };
+        let Some(listener) = started.listener else {
+            let execution = monitor.wait_for_end(tree)?;
+            return Ok(Execution { refusals: vec![Refusal::Unseen], ..execution });
         };
         let mut watcher = Watcher::new(listener, run);
         let execution = monitor.attended_by(&mut watcher).wait_for_end(tree)?;
         Ok(watcher.complete(execution))
-    }
-
-    /// Under `partial`, the Landlock rule for a program's `/proc/self` holds only while the kernel
-    /// keeps that folder cached, which an open descriptor ensures.
-    fn hold_proc_folder(&self, program: Pid) -> Option<OwnedFd> {
-        if self.confinement.level() != Isolation::Partial {
-            return None;
-        }
-        let flags = OFlags::PATH | OFlags::CLOEXEC;
-        rustix::fs::open(format!("/proc/{program}"), flags, Mode::empty()).ok()
     }
 }

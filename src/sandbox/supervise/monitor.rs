@@ -91,8 +91,11 @@ impl<'a> Monitor<'a> {
     }
 
     #[cfg(target_os = "linux")]
-    pub fn attended_by(self, attendant: &'a mut dyn Attendant) -> Self {
-        Self { attendant: Some(attendant), ..self }
+    pub fn attended_by<'b>(self, attendant: &'b mut dyn Attendant) -> Monitor<'b>
+    where
+        'a: 'b,
+    {
+        Monitor { attendant: Some(attendant), ..self }
     }
 
     /// What the program is to have as its standard error.
