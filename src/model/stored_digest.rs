@@ -10,7 +10,7 @@ const VERSION: &str = "3";
 const FIRST_VERSION: &str = "1";
 
 /// Written as `VERSION:HEX`. The version says how the thing was turned into a digest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct StoredDigest(String);
 

@@ -1,8 +1,10 @@
 //! The result of one program on one problem.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Doubt, ObjectiveValue, SourceText, StoredDigest, Verdict};
+use super::{CaseResult, Doubt, ObjectiveValue, Outline, SourceText, StoredDigest, Verdict};
 use crate::support::signs::Sign;
 use crate::support::text::shell_words;
 
@@ -59,6 +61,10 @@ pub struct SubmissionResult {
     /// In `grade` only: the student's own source files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
+    /// In `test` only: an outline of each file that a case's `checks` name, by its digest.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, String>"))]
+    pub outlines: BTreeMap<StoredDigest, Outline>,
     pub cases: Vec<CaseResult>,
 }
 

@@ -75,6 +75,11 @@ impl TimeRatio {
         self.low.zip(max_slowdown).is_some_and(|(low, limit)| low > limit)
     }
 
+    /// Whether the ratio itself is past the limit, by more than start-up can cause.
+    pub fn seems_past(&self, max_slowdown: Option<f64>) -> bool {
+        max_slowdown.is_some_and(|limit| self.ratio > limit) && !self.within_start_up
+    }
+
     /// Whether more rounds would say little more, whatever the ratio is compared with.
     pub fn is_precise(&self) -> bool {
         self.interval().is_some_and(|(low, high)| high <= low * SIMILAR * SIMILAR)

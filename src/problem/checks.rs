@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 
 use super::{Case, Data, ExitCodes, Problem, ReadAs};
-use crate::model::{Checks, CompareMode, DEFAULT_OUTPUT_LIMIT, StoredDigest};
+use crate::model::{Checks, CompareMode, DEFAULT_OUTPUT_LIMIT, Outline, StoredDigest};
 use crate::program::cache::memo::DigestMemo;
 use crate::program::submission::{Program, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::units::millis;
+use crate::support::text::decode;
+use crate::support::units::{ByteSize, millis};
+
+/// A larger file is data, and its outline would swell the report.
+const LARGEST_OUTLINED: ByteSize = ByteSize(128 << 10);
 
 impl Problem {
     /// What `case` demands of `program`, without the digest of the program itself. `None` if one of
@@ -55,6 +59,17 @@ impl Problem {
         })
     }
 
+    /// The outlines of the files that [`Self::checks`] names for any case, by their digests.
+    pub fn outlines(
+        &self,
+        program: &Program,
+        memo: &DigestMemo,
+    ) -> BTreeMap<StoredDigest, Outline> {
+        let tests = self.suites.iter().flat_map(|suite| &suite.suite.tests);
+        let files = tests.chain(supplied_files(program));
+        files.filter_map(|file| outline_of(&Data::File(file.path.clone()), memo)).collect()
+    }
+
     fn minds_line_ends(&self, case: &Case) -> bool {
         let comparison = self.comparison_of(&case.name);
         !self.check.programs().is_empty()
@@ -97,11 +112,22 @@ fn checking_files(
     for file in tests.filter(|file| file.form.has_content()) {
         files.insert(file.name.display().to_string(), digest(file)?.into());
     }
-    let with_program = program.source().into_iter().flat_map(Source::all_contents);
-    for file in with_program.filter(|file| file.is_supplied) {
+    for file in supplied_files(program) {
         files.insert(format!("supplied/{}", file.name.display()), digest(file)?.into());
     }
     Some(files)
+}
+
+fn supplied_files(program: &Program) -> impl Iterator<Item = &SourceFile> {
+    program.source().into_iter().flat_map(Source::all_contents).filter(|file| file.is_supplied)
+}
+
+fn outline_of(file: &Data, memo: &DigestMemo) -> Option<(StoredDigest, Outline)> {
+    if file.size().ok()? > LARGEST_OUTLINED {
+        return None;
+    }
+    let outline = Outline::of(&decode(&file.read(ReadAs::Text).ok()?));
+    Some((digest_of(file, ReadAs::Text, memo)?.into(), outline))
 }
 
 fn input_digest(case: &Case, read_as: ReadAs, memo: &DigestMemo) -> Option<Digest> {

@@ -45,7 +45,8 @@ export function grade(files) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });
     writeFileSync(join(cwd, name), text);
   }
-  const env = { ...process.env, OJUDGE_CACHE_DIR: join(scratch, "cache") };
+  const folders = { OJUDGE_CACHE_DIR: join(scratch, "cache"), XDG_STATE_HOME: scratch };
+  const env = { ...process.env, ...folders };
   const command = ["grade", "class", "--roster", "roster.csv", "--sandbox", "off", "--quiet"];
   execFileSync(process.env.OJUDGE, command, { cwd, env });
   return join(cwd, "grades");

@@ -8,7 +8,7 @@ const FILTERS: [(&str, &str); 5] = [
     (r"(?m)^warning: isolation is .*\n", ""),
     (r"(?m) +[\d.]+ m?s +[\d.]+ [KMG]iB$", "  [time]  [memory]"),
     (r"(slowest|after|used|took|takes) [\d.]+ m?s", "$1 [time]"),
-    (r"/\S*/replaced/\S+", "[cache]/replaced/[date]"),
+    (r"/\S*/replaced/\S+", "[state]/replaced/[date]"),
     (r"/\S*/ojudge-test-\w+", "[folder]"),
 ];
 

@@ -94,6 +94,39 @@ fn with_a_reference_a_public_case_gets_only_what_it_names_or_needs() {
 }
 
 #[test]
+fn what_the_reference_needed_under_another_comparison_is_not_remembered() {
+    let dir = with_shared_data("args = ['hidden.txt']");
+    dir.write("p/data/hidden.txt", "classified\n");
+    dir.write("p/solution.sh", "test -f hidden.txt && echo 2 || echo '2 '\n");
+    dir.run("grade class --problem p --out strict --compare exact").exits(0);
+    assert_lacks(&seen_by_students(&dir), &["classified"]);
+}
+
+#[test]
+fn a_reference_that_fails_a_public_case_anyway_is_named() {
+    let dir = with_shared_data("args = ['hidden.txt']");
+    dir.write("p/data/hidden.txt", "classified\n").write("p/solution.sh", "echo 1\n");
+    for out in ["first", "second"] {
+        let run = dir.run(&format!("handout p --out {out}"));
+        run.exits(0).says("have the reference always pass sample/poem");
+    }
+}
+
+#[test]
+fn a_reference_that_fails_once_by_chance_gives_no_file_away() {
+    let dir = with_shared_data("args = ['poem.txt']");
+    // Without the file, the reference fails until the control run has been made.
+    let runs = dir.path("runs").display().to_string();
+    let reference = format!(
+        "test -f common.txt && echo >> {runs}\n\
+         test -f common.txt -o $(wc -l < {runs}) -gt 1 && echo 2\n"
+    );
+    dir.write("p/solution.sh", reference);
+    dir.run("grade class --problem p --out graded --sandbox off").exits(0);
+    assert_lacks(&texts_below(&dir, "graded/feedback"), &["for everyone"]);
+}
+
+#[test]
 fn a_program_that_needs_a_withheld_file_passes_and_shows_nothing_of_it() {
     let dir = with_shared_data("args = ['hidden.txt']");
     dir.write("p/data/hidden.txt", "classified\n");
@@ -195,7 +228,8 @@ fn copies_below_a_public_suite_are_withheld_and_its_helpers_stay() {
     dir.write("p/tests/two.old", "2\n").write("p/tests/README.txt", "for everyone\n");
     dir.write("p/tests/test_closed.py.orig", "classified, and long ago\n");
     dir.write("p/tests/notes.txt", format!("To do:\n{SECRET_TEST}"));
-    dir.write("p/tests/model_answer.py", REFERENCE).write("p/tests/all.zip", "classified");
+    dir.write("p/tests/model_answer.py", REFERENCE).write("p/tests/all", "PK\0classified");
+    dir.write("p/tests/old/checks.txt", "assert twice(21) == 42\nthe rest is classified\n");
     dir.run("handout p --out given").exits(0);
     let given = texts_below(&dir, "given");
     assert_lacks(&given, &["classified"]);
@@ -219,6 +253,10 @@ fn a_public_suite_that_needs_a_certain_secret_is_an_error() {
 
     let dir = with_suites("def test_one():\n    assert twice(1) == 2\n");
     dir.write("p/solution/other.py", "UNUSED = 1\n").write("p/tests/lab.py", REFERENCE);
+    dir.run("handout p --out given").exits(2).says("would replace each student's own");
+
+    let dir = with_suites("def test_one():\n    assert twice(1) == 2\n");
+    dir.write("p/solution/fastest.py", "BEST = 1\n").write("p/tests/fastest.py", "BEST = 1\n");
     dir.run("handout p --out given").exits(2).says("would replace each student's own");
 }
 

@@ -188,6 +188,7 @@ impl TestDir {
         let mut command = Command::new(OJUDGE);
         command.args(shlex::split(line).unwrap()).current_dir(self.path("")).stdin(Stdio::null());
         command.env("OJUDGE_CACHE_DIR", &self.cache);
+        command.env("XDG_STATE_HOME", self.cache.with_file_name("state"));
         for name in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }

@@ -15,7 +15,7 @@ fn with_sum() -> TestDir {
 
 /// The contents of all copies that were kept, sorted.
 fn kept(dir: &TestDir) -> Vec<String> {
-    let entries = walkdir::WalkDir::new(dir.path("cache/replaced")).into_iter().flatten();
+    let entries = walkdir::WalkDir::new(dir.path("state/ojudge/replaced")).into_iter().flatten();
     let mut contents: Vec<_> = entries.flat_map(|entry| fs::read_to_string(entry.path())).collect();
     contents.sort();
     contents
@@ -73,10 +73,11 @@ fn only_a_json_report_follows_the_earlier_run_and_none_replaces_what_is_rendered
 }
 
 #[test]
-fn a_replaced_file_is_kept_where_the_note_says() {
+fn a_replaced_file_is_kept_where_the_note_says_and_outlasts_the_cache() {
     let dir = with_sum();
     dir.write("notes.txt", "mine");
     let run = dir.run("test sum s --report csv=notes.txt").exits(0);
+    fs::remove_dir_all(dir.path("cache")).unwrap();
     let (_, copy) = run.stderr.split_once("the old file is kept as ").unwrap();
     assert_eq!(dir.read(copy.trim()), "mine");
 }
@@ -115,7 +116,7 @@ fn grading_replaces_none_of_the_teachers_files_and_keeps_the_last_grades() {
 
     let before = dir.read("grades/grades.csv");
     dir.script("class/ana", "echo 0");
-    grade("").exits(0).says("copies of 2 old files are in cache/replaced/");
+    grade("").exits(0).says("copies of 2 old files are in state/ojudge/replaced/");
     assert!(kept(&dir).contains(&before));
 }
 

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::support::units::ByteSize;
+
 /// Why it cannot be told what is meant to be judged. The verdict is then `UNCLEAR`.
 ///
 /// The names of files are as they were handed in: their wording escapes control characters.
@@ -59,6 +61,10 @@ pub enum UnclearCause {
         file: PathBuf,
         kind: ProgramKind,
         allowed: Vec<String>,
+    },
+    TooMuchCode {
+        size: ByteSize,
+        limit: ByteSize,
     },
 
     // Which folder is the project.

@@ -72,6 +72,7 @@ pub fn text(
         key("output_file", &case_setup.output_file),
         flag("online_judge", submission.online_judge),
         key("allowed_languages", allowed),
+        key("code_limit", submission.rules.code_limit.map(size)),
         flag("sanitize", submission.rules.sanitize),
         key("case_order", case_order(&problem.cases)),
         key("timing", timing(&problem.timing)),

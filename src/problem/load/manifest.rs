@@ -32,6 +32,8 @@ pub struct Manifest {
     pub online_judge: bool,
     /// By id, such as "c". A program in any other language is `UNCLEAR`.
     pub allowed_languages: Option<Vec<String>>,
+    /// A submission whose sources are larger is `UNCLEAR`.
+    pub code_limit: Option<Size>,
     /// As in `ojudge.toml`, for this problem's submissions alone.
     pub languages: BTreeMap<String, LanguageDefinition>,
     /// C and C++ submissions are built with AddressSanitizer and UBSan.

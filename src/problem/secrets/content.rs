@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::problem::{Data, ReadAs};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files::name_of;
+use crate::support::files::{name_of, read_at_most};
 use crate::support::text::decode;
 use crate::support::units::ByteSize;
 
@@ -18,6 +18,8 @@ const LARGEST_TEXT: ByteSize = ByteSize::mib(1);
 const SHORTEST_TEXT: usize = 4;
 /// A shorter line, such as `}` or `return 0;`, is in every program.
 const SHORTEST_LINE: usize = 10;
+/// A file is binary if it has a NUL among so many bytes, as for Git.
+const SNIFFED_BYTES: u64 = 8000;
 const COMMENT_STARTS: [&str; 6] = ["# ", "#!", "//", "/*", "* ", "*/"];
 
 pub struct Content {
@@ -78,11 +80,15 @@ impl Content {
         are_near_in_size && self.digest().is_some() && self.digest() == other.digest()
     }
 
-    /// Whether more than two thirds of the `program`'s lines are here, as in an older version of it.
-    pub fn has_most_of(&self, program: &Self) -> bool {
-        let wanted = program.lines();
-        let found = wanted.intersection(self.lines()).count();
-        wanted.len() >= 2 && found * 3 > wanted.len() * 2
+    /// The lines that both have, but for short ones.
+    pub fn shared_lines<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Vec<u8>> {
+        self.lines().intersection(other.lines())
+    }
+
+    /// Whether it may be an archive, a document or compiled code, whose content cannot be compared.
+    pub fn is_binary(&self) -> bool {
+        let start = self.data.open(ReadAs::Text).and_then(|file| read_at_most(file, SNIFFED_BYTES));
+        start.is_ok_and(|start| start.contains(&0))
     }
 
     /// Whether both are one program, apart from blank lines and lines that are comments.
@@ -125,7 +131,7 @@ impl Content {
         })
     }
 
-    fn lines(&self) -> &HashSet<Vec<u8>> {
+    pub fn lines(&self) -> &HashSet<Vec<u8>> {
         self.lines.get_or_init(|| {
             if self.size > LARGEST_TEXT.0 {
                 return HashSet::new();
@@ -154,13 +160,5 @@ mod tests {
     #[test]
     fn short_texts_are_no_copies() {
         assert!(!text("YES\n").is_copy_of(&text("YES\n")));
-    }
-
-    #[test]
-    fn an_older_version_has_most_of_a_program() {
-        let program = text("def area(r):\n  pi = 3.14159\n  square = r * r\n  return pi * square");
-        let older = text("def area(r):\n\tpi = 3.14\n\tsquare = r * r\n\treturn pi * square");
-        assert!(older.has_most_of(&program));
-        assert!(!text("def area(r):\n  pi = 3.14159\n  pass").has_most_of(&program));
     }
 }

@@ -9,9 +9,9 @@ use super::mentions::Mentions;
 use crate::problem::load::manifest;
 use crate::problem::{Case, Data, Expectation, Problem};
 use crate::program::language::Languages;
-use crate::program::submission::{SourceFile, own_files_below};
+use crate::program::submission::{SourceFile, looks_like_test, own_files_below};
 use crate::support::error::Result;
-use crate::support::files::name_of;
+use crate::support::files::{is_backup, name_of};
 use crate::support::text::visible;
 
 /// What a file would give away.
@@ -42,7 +42,7 @@ pub enum Secret {
     },
     /// `problem.toml`, which may define secret cases.
     Settings,
-    /// A backup, an archive or compiled code, whose content cannot be compared.
+    /// A binary file, whose content cannot be compared.
     Unknown,
 }
 
@@ -70,6 +70,16 @@ pub struct SecretFile {
     pub name: String,
 }
 
+/// How much of a secret a file holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    /// A line of secret code that nothing public has, as an older version does.
+    Trace,
+    Copy,
+    /// The secret's very file, perhaps through a link.
+    SameFile,
+}
+
 #[derive(Default)]
 pub struct Inventory {
     pub files: Vec<SecretFile>,
@@ -77,6 +87,8 @@ pub struct Inventory {
     pub reference_names: HashSet<String>,
     /// The inputs and answers of the public cases.
     public_texts: Vec<Content>,
+    /// The lines of the files that students are meant to have.
+    public_lines: HashSet<Vec<u8>>,
 }
 
 impl Inventory {
@@ -105,9 +117,33 @@ impl Inventory {
         !self.reference_names.is_empty()
     }
 
-    /// Whether a public case has this very text, as a short answer often is both public and secret.
-    pub fn is_public_text(&self, content: &Content) -> bool {
-        self.public_texts.iter().any(|text| text.is_copy_of(content))
+    /// Notes that students are meant to have the file, so that its lines are no trace of a secret.
+    pub fn add_public(&mut self, file: &Content) {
+        if !is_backup(file.path()) {
+            self.public_lines.extend(file.lines().iter().cloned());
+        }
+    }
+
+    /// The one comparison of a file with a secret. `None` if it holds nothing of that secret.
+    pub fn likeness(&self, file: &Content, secret: &SecretFile) -> Option<Likeness> {
+        let original = &secret.content;
+        if file.is_same_file(original) {
+            return Some(Likeness::SameFile);
+        }
+        let is_copy = file.is_copy_of(original);
+        match secret.secret {
+            // A short answer often is both public and secret.
+            Secret::Input { .. } | Secret::Answer { .. } => {
+                let is_public = || self.public_texts.iter().any(|text| text.is_copy_of(original));
+                (is_copy && !is_public()).then_some(Likeness::Copy)
+            }
+            Secret::CaseData { .. } => is_copy.then_some(Likeness::Copy),
+            _ if is_copy || file.is_same_code(original) => Some(Likeness::Copy),
+            _ => {
+                let mut shared = file.shared_lines(original);
+                shared.any(|line| !self.public_lines.contains(line)).then_some(Likeness::Trace)
+            }
+        }
     }
 
     fn add(&mut self, secret: Secret, data: &Data, name: Option<&str>) {
@@ -166,8 +202,11 @@ impl Inventory {
             };
             let mut seen = HashSet::new();
             let all: Vec<_> = suite.tests.iter().filter(|file| seen.insert(&file.path)).collect();
-            let mut own = all.clone();
-            own.retain(|file| public.iter().all(|other| !is_twin(other, file)));
+            let (shared, mut own): (Vec<&SourceFile>, Vec<_>) =
+                all.iter().partition(|file| public.iter().any(|other| is_twin(other, file)));
+            for file in shared {
+                self.add_public(&Content::of_file(&file.path));
+            }
             // A suite may repeat public tests, but not only those.
             let has_own_tests = own.iter().any(|file| is_test(file));
             if !has_own_tests && all.iter().any(|file| is_test(file)) {
@@ -195,9 +234,8 @@ impl Inventory {
         languages: &Languages,
     ) {
         for file in files {
-            let is_test =
-                !problem.suites.is_empty() && name_of(&file.name).to_lowercase().contains("test");
-            if languages.of_file(&file.name).is_some() && !is_test {
+            let Some(language) = languages.of_file(&file.name) else { continue };
+            if problem.suites.is_empty() || !looks_like_test(file, language) {
                 self.add(secret.clone(), &Data::File(file.path.clone()), Some(&run_name(file)));
             }
         }

@@ -5,8 +5,8 @@
 //! that a public case or suite receives whole; a secret among them is withheld.
 //!
 //! Both are compared with the [`Inventory`] of all that only secret cases, secret suites and the
-//! author use, by file and by content. Comparing cannot tell whether a public case needs a swept
-//! file after all, so `workflow::session::secrets` asks the reference.
+//! author use, in one way: [`Inventory::likeness`]. Comparing cannot tell whether a public case
+//! needs a swept file after all, so `workflow::session::secrets` asks the reference.
 
 mod content;
 mod inventory;
@@ -31,7 +31,11 @@ pub fn suspects(problem: &Problem, languages: &Languages) -> Result<Vec<Suspect>
     if published.is_empty() && swept.is_empty() {
         return Ok(Vec::new());
     }
-    let inventory = Inventory::of(problem, languages)?;
+    let mut inventory = Inventory::of(problem, languages)?;
+    let meant = swept.iter().filter(|file| file.is_meant()).map(|file| &file.content);
+    for file in published.iter().chain(meant) {
+        inventory.add_public(file);
+    }
     published::refuse_secrets(&published, problem, &inventory)?;
 
     let mut suspects = Vec::new();

@@ -1,7 +1,7 @@
 //! The files that an author gives to every student. None can be withheld, so a secret is an error.
 
 use super::content::Content;
-use super::inventory::{Inventory, Secret, SecretFile};
+use super::inventory::{Inventory, Likeness, Secret};
 use crate::problem::Problem;
 use crate::program::submission::own_files_below;
 use crate::support::error::{Error, Result};
@@ -28,34 +28,23 @@ pub fn refuse_secrets(files: &[Content], problem: &Problem, inventory: &Inventor
     for file in files {
         let is_supplied = supplied.iter().any(|other| other.is_copy_of(file));
         for secret in &inventory.files {
-            // A case may well expect a supplied text to be printed as it is.
-            if matches!(secret.secret, Secret::Answer { .. })
-                && is_supplied
-                && !is_named_like(file, &secret.content)
-            {
-                continue;
-            }
-            if gives_away(file, secret, inventory) {
+            let refused_from = match secret.secret {
+                // A case may well expect a supplied text to be printed as it is.
+                Secret::Answer { .. } if is_supplied && !is_named_like(file, &secret.content) => {
+                    continue;
+                }
+                Secret::Test { .. } | Secret::Reference if is_backup(file.path()) => {
+                    Likeness::Trace
+                }
+                Secret::Answer { .. } | Secret::Test { .. } | Secret::Settings => Likeness::Copy,
+                _ => continue,
+            };
+            if inventory.likeness(file, secret) >= Some(refused_from) {
                 return Err(given_away(file, &secret.secret));
             }
         }
     }
     refuse_whole_suites(files, inventory)
-}
-
-fn gives_away(file: &Content, secret: &SecretFile, inventory: &Inventory) -> bool {
-    let original = &secret.content;
-    match secret.secret {
-        Secret::Answer { .. } => {
-            file.is_same_file(original)
-                || (file.is_copy_of(original) && !inventory.is_public_text(original))
-        }
-        Secret::Test { .. } | Secret::Reference if is_backup(file.path()) => {
-            file.is_copy_of(original) || file.has_most_of(original)
-        }
-        Secret::Test { .. } | Secret::Settings => file.is_same_code(original),
-        _ => false,
-    }
 }
 
 /// Whether the file has the name of this `answer`, or an extension that only answers have.

@@ -4,15 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::content::Content;
-use super::inventory::{Inventory, Secret, SecretFile, given_files, run_name};
+use super::inventory::{Inventory, Likeness, Secret, SecretFile, given_files, run_name};
 use super::mentions::Mentions;
-use crate::problem::Problem;
+use crate::problem::{Data, Problem, ReadAs};
+use crate::program::submission::{SourceFile, Suite, is_build_file, is_runner_setting};
 use crate::support::error::{Error, Result};
 use crate::support::files::{is_backup, name_of, stem_of};
-
-/// Extensions of archives and of compiled code.
-const OPAQUE: [&str; 11] =
-    ["zip", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar", "pyc", "class", "o"];
+use crate::support::text::decode;
 
 /// A swept file that seems to hold a secret.
 #[derive(Clone, Debug)]
@@ -45,7 +43,8 @@ pub struct SweptFile {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum UseInRun {
     CaseData,
-    Test,
+    /// A suite's test, or a file that its runner reads or one of those names.
+    Meant,
     SuiteData,
 }
 
@@ -62,16 +61,37 @@ pub fn files_of(problem: &Problem) -> Vec<SweptFile> {
         }
     }
     for public in problem.suites.iter().filter(|suite| suite.is_public) {
-        for file in public.suite.tests.iter().filter(|file| seen.insert(&file.path)) {
-            let is_test = public.suite.framework.is_test_file(&file.name);
+        let suite = &public.suite;
+        let named = words_in_tests(suite);
+        for file in suite.tests.iter().filter(|file| seen.insert(&file.path)) {
+            let is_meant = is_run_unasked(file, suite) || named.contains(&name_of(&file.name));
             files.push(SweptFile {
                 content: Content::of_file(&file.path),
                 name: run_name(file),
-                use_in_run: if is_test { UseInRun::Test } else { UseInRun::SuiteData },
+                use_in_run: if is_meant { UseInRun::Meant } else { UseInRun::SuiteData },
             });
         }
     }
     files
+}
+
+fn is_run_unasked(file: &SourceFile, suite: &Suite) -> bool {
+    suite.path == file.path
+        || suite.framework.is_test_file(&file.name)
+        || suite.framework.is_settings_file(&file.name)
+        || is_runner_setting(file)
+        || is_build_file(&file.name)
+}
+
+/// The words that could be the names of files.
+fn words_in_tests(suite: &Suite) -> HashSet<String> {
+    let ends_word = |c: char| !c.is_alphanumeric() && !"._-".contains(c);
+    let mut words = HashSet::new();
+    for file in suite.tests.iter().filter(|file| is_run_unasked(file, suite)) {
+        let text = Data::File(file.path.clone()).read(ReadAs::Text).unwrap_or_default();
+        words.extend(decode(&text).split(ends_word).map(str::to_owned));
+    }
+    words
 }
 
 /// The files that some public case singles out, and so publishes. A mere hint counts only where
@@ -91,6 +111,11 @@ fn mentioned_in_public(problem: &Problem) -> HashSet<&Path> {
 }
 
 impl SweptFile {
+    /// Whether it is among a suite's files on purpose. A copy of a secret is a suspect even so.
+    pub fn is_meant(&self) -> bool {
+        self.use_in_run == UseInRun::Meant
+    }
+
     pub fn suspect(&self, inventory: &Inventory) -> Result<Option<Suspect>> {
         // A suite's file replaces every program's of its name. The reference has its own, so its run
         // could not show whether students need this one.
@@ -99,23 +124,41 @@ impl SweptFile {
             return Ok(None);
         }
         let path = self.content.path().to_owned();
-        let matches = inventory.files.iter().filter(|secret| self.gives_away(secret, inventory));
-        if let Some(surest) = matches.max_by_key(|secret| self.is_certain_copy(secret)) {
-            let is_certain = self.is_certain_copy(surest);
-            return Ok(Some(Suspect { path, secret: surest.secret.clone(), is_certain }));
-        }
-        // Only a reference's run can show that such a file is not needed.
-        if self.use_in_run == UseInRun::SuiteData && inventory.has_reference() && self.is_opaque() {
+        let suspects = inventory.files.iter().filter_map(|secret| {
+            let is_certain = is_certain(&secret.secret, self.likeness(secret, inventory)?);
+            Some(Suspect { path: path.clone(), secret: secret.secret.clone(), is_certain })
+        });
+        let surest = suspects.max_by_key(|suspect| suspect.is_certain);
+        if surest.is_none() && self.is_open_to_doubt(inventory) && self.content.is_binary() {
             return Ok(Some(Suspect { path, secret: Secret::Unknown, is_certain: false }));
         }
-        Ok(None)
+        Ok(surest)
+    }
+
+    /// Whether a weak sign is enough, since the reference's run will clear a file that is needed.
+    fn is_open_to_doubt(&self, inventory: &Inventory) -> bool {
+        inventory.has_reference() && !self.is_meant()
+    }
+
+    fn likeness(&self, secret: &SecretFile, inventory: &Inventory) -> Option<Likeness> {
+        // Public and secret runs often have the same data and helpers.
+        let is_data = matches!(secret.secret, Secret::SuiteData { .. } | Secret::CaseData { .. });
+        let is_shared = is_data && (self.is_meant() || self.name == secret.name);
+        match inventory.likeness(&self.content, secret) {
+            Some(Likeness::SameFile) => Some(Likeness::SameFile),
+            _ if is_shared => None,
+            Some(Likeness::Copy) => Some(Likeness::Copy),
+            _ if self.is_backup_of(secret) => Some(Likeness::Trace),
+            trace if self.is_open_to_doubt(inventory) => trace,
+            _ => None,
+        }
     }
 
     fn refuse_part_of_reference(&self, inventory: &Inventory) -> Result<()> {
         let is_original = |secret: &SecretFile| {
             secret.secret == Secret::Reference
                 && secret.name == self.name
-                && secret.content.is_same_code(&self.content)
+                && inventory.likeness(&self.content, secret) >= Some(Likeness::Copy)
         };
         if !inventory.files.iter().any(is_original) {
             return Ok(());
@@ -125,55 +168,21 @@ impl SweptFile {
             .fix("remove the file; if students are to have it, move it to supplied/"))
     }
 
-    fn gives_away(&self, secret: &SecretFile, inventory: &Inventory) -> bool {
-        let original = &secret.content;
-        if self.content.is_same_file(original) {
-            return true;
-        }
-        // Public and secret tests are often much alike, and share their helpers.
-        if self.use_in_run == UseInRun::Test || self.name == secret.name {
-            match secret.secret {
-                Secret::Test { .. } => return self.content.is_same_code(original),
-                Secret::SuiteData { .. } | Secret::CaseData { .. } => return false,
-                _ => {}
-            }
-        }
-        if self.is_backup_of(secret) {
-            return true;
-        }
-        match secret.secret {
-            Secret::Input { .. } | Secret::Answer { .. } => {
-                self.content.is_copy_of(original) && !inventory.is_public_text(original)
-            }
-            Secret::CaseData { .. } | Secret::Settings | Secret::Unknown => {
-                self.content.is_copy_of(original)
-            }
-            Secret::Test { .. }
-            | Secret::SuiteData { .. }
-            | Secret::Reference
-            | Secret::RightExample { .. } => {
-                self.content.is_copy_of(original) || self.content.has_most_of(original)
-            }
-        }
-    }
-
-    fn is_certain_copy(&self, secret: &SecretFile) -> bool {
-        match secret.secret {
-            Secret::Answer { .. } | Secret::Settings => self.content.is_same_file(&secret.content),
-            Secret::Reference | Secret::Test { .. } => self.content.is_same_code(&secret.content),
-            _ => false,
-        }
-    }
-
     fn is_backup_of(&self, secret: &SecretFile) -> bool {
         let name = Path::new(&self.name);
+        if !is_backup(name) {
+            return false;
+        }
         let stem = stem_of(Path::new(&secret.name));
-        !stem.is_empty() && is_backup(name) && name_of(name).contains(&stem)
+        !stem.is_empty() && name_of(name).contains(&stem)
     }
+}
 
-    fn is_opaque(&self) -> bool {
-        let name = Path::new(&self.name);
-        let extension = name.extension().unwrap_or_default();
-        is_backup(name) || OPAQUE.iter().any(|opaque| extension.eq_ignore_ascii_case(opaque))
+/// A copy of an answer may be an input that a case expects back unchanged. A copy of code is no chance.
+fn is_certain(secret: &Secret, likeness: Likeness) -> bool {
+    match secret {
+        Secret::Answer { .. } | Secret::Settings => likeness == Likeness::SameFile,
+        Secret::Reference | Secret::Test { .. } => likeness >= Likeness::Copy,
+        _ => false,
     }
 }

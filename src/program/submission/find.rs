@@ -25,7 +25,10 @@ impl Program {
         }
         if let Some(project) = assignment.project {
             return match project.source(files, assignment, languages) {
-                Ok(source) => Self::Source(source),
+                Ok(source) => match assignment.rules.too_much_code(&source) {
+                    None => Self::Source(source),
+                    Some(cause) => Self::Unclear(cause),
+                },
                 Err(cause) => Self::Unclear(cause),
             };
         }
@@ -98,7 +101,7 @@ impl Program {
         Self::under_rules(source, assignment)
     }
 
-    /// Applies the problem's rules: its allowed languages, its starter and its sanitizers.
+    /// Applies the problem's rules: its allowed languages and size, its starter and its sanitizers.
     fn under_rules(mut source: Source, assignment: Assignment) -> Self {
         let rules = assignment.rules;
         let own: Vec<_> = source.files.iter().filter(|file| !file.is_supplied).cloned().collect();
@@ -106,6 +109,9 @@ impl Program {
             && let Some(entry_point) = own.first()
         {
             return Self::Unclear(rules.refusal(entry_point, &source.language));
+        }
+        if let Some(cause) = rules.too_much_code(&source) {
+            return Self::Unclear(cause);
         }
         // A `#!` script was not chosen among files, so nothing has compared it with the starter yet.
         if source.language.id == SCRIPT

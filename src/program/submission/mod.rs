@@ -31,7 +31,9 @@ pub use executable::{SHEBANG_BYTES, is_native, shebang};
 pub use folder::{files_below, own_files_below, passive_below};
 pub use kept::keep_only_empty_folders;
 pub use open::tool;
-pub use project::{Project, Suite, is_build_file, is_makefile, is_runner_setting, step_files};
+pub use project::{
+    Project, Suite, is_build_file, is_makefile, is_runner_setting, looks_like_test, step_files,
+};
 pub use rules::Rules;
 pub use scan::same_name;
 pub use scripted::is_scripted;

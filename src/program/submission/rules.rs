@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{SourceFile, Supplied, names_of};
+use super::{Source, SourceFile, Supplied, names_of};
 use crate::model::{OnlyStarter, ProgramKind, UnclearCause};
 use crate::program::language::{Language, Languages};
 use crate::support::files::{read_start, stem_of};
 use crate::support::text::decode;
+use crate::support::units::ByteSize;
 
 /// A larger file is never taken for an unchanged one.
 const COMPARED_BYTES: u64 = 16 << 20;
@@ -20,6 +21,8 @@ pub struct Rules {
     pub languages: Option<Languages>,
     /// The languages that students may use. Empty allows all.
     pub allowed: Vec<Arc<Language>>,
+    /// For a program's own sources together.
+    pub code_limit: Option<ByteSize>,
     pub sanitize: bool,
     /// The files that students were given.
     pub starter: Vec<SourceFile>,
@@ -31,9 +34,9 @@ impl Rules {
         self.languages.as_ref().unwrap_or(of_workspace)
     }
 
-    /// A problem's reference and examples may be in any language.
+    /// A problem's reference and examples may be in any language, and of any size.
     pub(super) fn for_own_programs(&self) -> Self {
-        Self { allowed: Vec::new(), ..self.clone() }
+        Self { allowed: Vec::new(), code_limit: None, ..self.clone() }
     }
 
     /// Languages are compared by name, since a `#!` script has its interpreter's name but not its id.
@@ -58,6 +61,15 @@ impl Rules {
         };
         let allowed = self.allowed.iter().map(|allowed| allowed.name.clone()).collect();
         UnclearCause::ForbiddenLanguage { file: file.name.clone(), kind, allowed }
+    }
+
+    /// Why `source` is not judged, if it is past the limit. An executable has no code to measure.
+    pub(super) fn too_much_code(&self, source: &Source) -> Option<UnclearCause> {
+        let limit = self.code_limit?;
+        let own = source.files.iter().filter(|file| !file.is_supplied && file.form.has_content());
+        let size = ByteSize(own.flat_map(|file| file.path.metadata()).map(|file| file.len()).sum());
+        let is_too_much = size > limit && source.language.id != "executable";
+        is_too_much.then_some(UnclearCause::TooMuchCode { size, limit })
     }
 
     /// Whether `file` is a starter file that came back unchanged, under any name.

@@ -74,6 +74,9 @@ impl Display for UnclearCause {
                 display_path(file),
                 allowed.join(" or ")
             ),
+            Self::TooMuchCode { size, limit } => {
+                write!(f, "its code has {} bytes, but this problem allows only {limit}", size.0)
+            }
 
             Self::EmptyProject => {
                 f.write_str("no source file was handed in; a built program does not count")

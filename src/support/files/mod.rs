@@ -34,6 +34,11 @@ pub fn cache_folder() -> Option<PathBuf> {
         .or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("ojudge")))
 }
 
+/// Where copies of replaced files are kept: among the user's state, since a cache may be cleared.
+pub fn replaced_folder() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.state_dir()?.join("ojudge/replaced"))
+}
+
 /// A private folder that is removed when it is dropped.
 pub fn temporary_folder() -> Result<TempDir> {
     let mut builder = tempfile::Builder::new();

@@ -1,22 +1,21 @@
 //! Withholds the secrets that lie among a public case's or suite's files. The reference's run shows
 //! which of the suspects a public case needs after all.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::suites::with_tests_found;
 use super::timing::GENEROUS;
 use crate::model::Verdict;
-use crate::problem::Problem;
-use crate::problem::load::manifest;
 use crate::problem::secrets::{self, Suspect};
+use crate::problem::{Case, Problem};
 use crate::program::submission::Submission;
 use crate::run::Runner;
 use crate::run::plan::Plan;
 use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
-use crate::support::files::stamp::Stamp;
-use crate::support::text::{display_path, first_few};
+use crate::support::text::{display_path, first_few, visible};
 
 const CACHE_KIND: &str = "withheld";
 
@@ -33,131 +32,170 @@ pub fn withhold(runner: &Runner, problem: &Problem) -> Result<Option<Guarded>> {
     if suspects.is_empty() {
         return Ok(None);
     }
-    let suspects: Vec<&Suspect> = suspects.iter().collect();
-    let Some(reference) = problem.reference(languages)? else {
-        let problem = problem.withholding(&suspects, languages);
-        return Ok(Some(Guarded { problem, warning: Some(untested(&suspects)) }));
-    };
-
-    let key = cache_key(runner, problem, &reference, &suspects);
-    let recalled = key.and_then(|key| runner.cache().recall::<Vec<PathBuf>>(CACHE_KIND, key));
-    let withheld = match recalled {
-        Some(paths) => suspects.into_iter().filter(|file| paths.contains(&file.path)).collect(),
-        None => unneeded(runner, problem, reference, &suspects)?,
-    };
-    if let Some(key) = key
-        && !runner.is_interrupted()
-    {
-        let paths: Vec<_> = withheld.iter().map(|file| file.path.clone()).collect();
-        runner.cache().remember(CACHE_KIND, key, &paths);
-    }
-    Ok(Some(Guarded { problem: problem.withholding(&withheld, languages), warning: None }))
-}
-
-fn unneeded<'a>(
-    runner: &'a Runner,
-    problem: &'a Problem,
-    reference: Submission,
-    suspects: &[&'a Suspect],
-) -> Result<Vec<&'a Suspect>> {
-    let mut search = Search { runner, problem, reference, withheld: Vec::new(), wanted_passes: 0 };
-    search.wanted_passes = search.public_passes(&[])?;
-    search.withhold_unneeded(suspects)?;
-    Ok(search.withheld)
-}
-
-/// All that the reference's runs on the public cases depend on.
-fn cache_key(
-    runner: &Runner,
-    problem: &Problem,
-    reference: &Submission,
-    suspects: &[&Suspect],
-) -> Option<Digest> {
-    let mut hasher = Hasher::new();
-    let suites = problem.suites.iter().map(|suite| &suite.program);
-    for program in suites.chain([&reference.program]) {
-        hasher.digest(runner.builder.identify(program)?);
-    }
-    for case in problem.cases.iter().filter(|case| case.public) {
-        hasher.digest(case.stamp().digest());
-    }
-    for suspect in suspects {
-        hasher.path(&suspect.path).json(&suspect.is_certain);
-    }
-    let settings = problem.folders.root.join(manifest::FILE_NAME);
-    hasher.digest(Stamp::of([settings.as_path()]).digest());
-    Some(hasher.finish())
-}
-
-fn untested(suspects: &[&Suspect]) -> String {
-    let paths = first_few(suspects.iter().map(|suspect| display_path(&suspect.path)));
-    format!(
-        "{paths}: taken for secret, so no public case shows it and no handout has it; if students \
-         need it, move it to supplied/, or add a reference"
-    )
-}
-
-/// Finds the suspects without which the reference passes as much as it does with them all.
-struct Search<'a> {
-    runner: &'a Runner,
-    problem: &'a Problem,
-    reference: Submission,
-    withheld: Vec<&'a Suspect>,
-    wanted_passes: usize,
-}
-
-impl<'a> Search<'a> {
-    /// Tries all `suspects` at once, since usually none is needed, and otherwise each half.
-    fn withhold_unneeded(&mut self, suspects: &[&'a Suspect]) -> Result<()> {
-        let tried = [&self.withheld, suspects].concat();
-        if self.runner.is_interrupted() || self.public_passes(&tried)? >= self.wanted_passes {
-            self.withheld = tried;
-            return Ok(());
-        }
-        match suspects {
-            [needed] if needed.is_certain => Err(needed.needed_in_public()),
-            [_] => Ok(()),
-            _ => {
-                let (first_half, second_half) = suspects.split_at(suspects.len() / 2);
-                self.withhold_unneeded(first_half)?;
-                self.withhold_unneeded(second_half)
+    let mut withheld: Vec<&Suspect> = suspects.iter().collect();
+    let mut warning = None;
+    if let Some(reference) = problem.reference(languages)? {
+        let oracle = Oracle { runner, problem, reference };
+        let key = oracle.cache_key(&suspects);
+        match key.and_then(|key| runner.cache().recall::<Vec<PathBuf>>(CACHE_KIND, key)) {
+            Some(paths) => withheld.retain(|suspect| paths.contains(&suspect.path)),
+            None => {
+                let search = oracle.search(&withheld)?;
+                withheld = search.withheld;
+                if let Some(case) = search.unreliable_case {
+                    let case = visible(case.as_bytes());
+                    warning =
+                        untested(&withheld, &format!("have the reference always pass {case}"));
+                } else {
+                    oracle.remember(&suspects, &withheld);
+                }
             }
         }
+    } else {
+        warning = untested(&withheld, "add a reference");
+    }
+    Ok(Some(Guarded { problem: problem.withholding(&withheld, languages), warning }))
+}
+
+fn untested(suspects: &[&Suspect], remedy: &str) -> Option<String> {
+    if suspects.is_empty() {
+        return None;
+    }
+    let paths = first_few(suspects.iter().map(|suspect| display_path(&suspect.path)));
+    Some(format!(
+        "{paths}: taken for secret, so no public case shows it and no handout has it; if students \
+         need it, move it to supplied/, or {remedy}"
+    ))
+}
+
+/// Runs the reference on a problem's public cases and suites.
+struct Oracle<'a> {
+    runner: &'a Runner,
+    problem: &'a Problem,
+    reference: Submission,
+}
+
+/// The suspects without which the reference passes all that it passes with them.
+struct Search<'a> {
+    /// The names of what it passes with them.
+    wanted: BTreeSet<String>,
+    withheld: Vec<&'a Suspect>,
+    /// A public case that the reference fails at times or always, and whose needs are thus unknown.
+    unreliable_case: Option<String>,
+}
+
+impl Oracle<'_> {
+    fn search<'a>(&self, suspects: &[&'a Suspect]) -> Result<Search<'a>> {
+        let mut wanted = self.passed_cases(&[])?;
+        let failed = self.cases_with_files().find(|case| !wanted.contains(&case.name));
+        let unreliable_case = failed.map(|case| case.name.clone());
+        match self.passed_tests(&[]) {
+            Ok(tests) => wanted.extend(tests),
+            // A suspect may be what breaks the suite. If not, withholding would hide the true cause.
+            Err(error) if self.passed_tests(suspects).is_err() => return Err(error),
+            Err(_) => {}
+        }
+        let mut search = Search { wanted, withheld: Vec::new(), unreliable_case };
+        self.withhold_unneeded(suspects, &mut search)?;
+        Ok(search)
     }
 
-    /// How many public tests, and public cases that have files, the reference passes.
-    fn public_passes(&self, withheld: &[&Suspect]) -> Result<usize> {
-        let mut problem = self.problem.withholding(withheld, self.runner.languages());
-        if problem.timing.inferred {
-            problem = problem.with_time_limit(GENEROUS);
+    /// Tries all `suspects` at once, since usually none is needed, and otherwise each half.
+    fn withhold_unneeded<'a>(
+        &self,
+        suspects: &[&'a Suspect],
+        search: &mut Search<'a>,
+    ) -> Result<()> {
+        let tried = [&search.withheld, suspects].concat();
+        if self.runner.is_interrupted() || self.first_loss(&tried, search)?.is_none() {
+            search.withheld = tried;
+            return Ok(());
         }
+        let [suspect] = suspects else {
+            let (first_half, second_half) = suspects.split_at(suspects.len() / 2);
+            self.withhold_unneeded(first_half, search)?;
+            return self.withhold_unneeded(second_half, search);
+        };
+        // One failure may be chance. The file is needed if it makes the difference once more.
+        if let Some(case) = self.first_loss(&search.withheld, search)? {
+            search.unreliable_case = Some(case);
+            search.withheld = tried;
+        } else if self.first_loss(&tried, search)?.is_none() {
+            search.withheld = tried;
+        } else if suspect.is_certain {
+            return Err(suspect.needed_in_public());
+        }
+        Ok(())
+    }
+
+    /// A wanted case or test that the reference does not pass without these files.
+    fn first_loss(&self, withheld: &[&Suspect], search: &Search) -> Result<Option<String>> {
+        let mut passed = self.passed_cases(withheld)?;
+        // A suite that the reference cannot run passes nothing.
+        passed.extend(self.passed_tests(withheld).unwrap_or_default());
+        Ok(search.wanted.difference(&passed).next().cloned())
+    }
+
+    fn cases_with_files(&self) -> impl Iterator<Item = &Case> {
+        self.problem.cases.iter().filter(|case| case.public && !case.given.files.is_empty())
+    }
+
+    fn without(&self, withheld: &[&Suspect]) -> Problem {
+        let problem = self.problem.withholding(withheld, self.runner.languages());
+        if problem.timing.inferred { problem.with_time_limit(GENEROUS) } else { problem }
+    }
+
+    fn passed_cases(&self, withheld: &[&Suspect]) -> Result<BTreeSet<String>> {
+        let names: BTreeSet<_> = self.cases_with_files().map(|case| &case.name).collect();
+        if names.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let mut problem = self.without(withheld);
         // The reference must not be helped by the trial that gives withheld files back.
         for case in &mut problem.cases {
             case.given.withheld_files.clear();
         }
-        Ok(self.passed_cases(&problem)? + self.passed_tests(&problem))
-    }
-
-    fn passed_cases(&self, problem: &Problem) -> Result<usize> {
-        let mut entry = PlanEntry::new(problem, self.reference.clone());
-        let originals = problem.cases.iter().zip(&self.problem.cases);
-        entry.cases = originals
-            .filter(|(_, original)| original.public && !original.given.files.is_empty())
-            .map(|(case, _)| case)
-            .collect();
-        if entry.cases.is_empty() {
-            return Ok(0);
-        }
+        let mut entry = PlanEntry::new(&problem, self.reference.clone());
+        entry.cases = problem.cases.iter().filter(|case| names.contains(&case.name)).collect();
         let report = self.runner.run(&Plan::new(vec![entry]), &|_| {})?;
-        Ok(report.results.iter().map(|result| result.count(Verdict::Accepted)).sum())
+        let cases = report.results.into_iter().flat_map(|result| result.cases);
+        Ok(cases.filter(|case| case.verdict == Verdict::Accepted).map(|case| case.name).collect())
     }
 
-    /// An unusable suite passes none. Its error is reported when the problem's tests are found.
-    fn passed_tests(&self, problem: &Problem) -> usize {
-        if problem.suites.is_empty() {
-            return 0;
+    fn passed_tests(&self, withheld: &[&Suspect]) -> Result<Vec<String>> {
+        if !self.problem.suites.iter().any(|suite| suite.is_public) {
+            return Ok(Vec::new());
         }
-        let Ok((with_tests, _)) = with_tests_found(self.runner, problem) else { return 0 };
-        with_tests.cases.iter().filter(|case| case.public && case.test.is_some()).count()
+        let (with_tests, _) = with_tests_found(self.runner, &self.without(withheld))?;
+        let tests = with_tests.cases.into_iter().filter(|case| case.public && case.test.is_some());
+        Ok(tests.map(|case| case.name).collect())
+    }
+
+    fn remember(&self, suspects: &[Suspect], withheld: &[&Suspect]) {
+        // The key is made anew, since a first build may have changed the reference's identity.
+        if let Some(key) = self.cache_key(suspects)
+            && !self.runner.is_interrupted()
+        {
+            let paths: Vec<_> = withheld.iter().map(|suspect| &suspect.path).collect();
+            self.runner.cache().remember(CACHE_KIND, key, &paths);
+        }
+    }
+
+    /// All that the reference's runs depend on, as in the key of a stored result.
+    fn cache_key(&self, suspects: &[Suspect]) -> Option<Digest> {
+        let builder = &self.runner.builder;
+        let mut hasher = Hasher::new();
+        hasher.digest(builder.identify(&self.reference.program)?);
+        hasher.digest(self.problem.rules_digest(|program| builder.identify(program))?);
+        for suite in &self.problem.suites {
+            hasher.json(&suite.is_public);
+        }
+        for case in self.cases_with_files() {
+            hasher.digest(case.digest(&self.runner.case_digests).ok()?);
+        }
+        for suspect in suspects {
+            hasher.path(&suspect.path).json(&suspect.is_certain);
+        }
+        Some(hasher.finish())
     }
 }

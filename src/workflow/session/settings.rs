@@ -13,6 +13,7 @@ use crate::program::access::Access;
 use crate::program::cache::Cache;
 use crate::sandbox::Sandbox;
 use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::replaced_folder;
 use crate::support::text::display_path;
 
 #[derive(Clone, Default)]
@@ -97,7 +98,8 @@ impl RunSettings {
         }
     }
 
-    /// What programs may read, and what is hidden from them: the `problems`' answers and the cache.
+    /// What programs may read, and what is hidden from them: the `problems`' answers, the cache
+    /// and the copies of replaced files.
     pub(super) fn access(
         &self,
         problems: &[Problem],
@@ -122,6 +124,7 @@ impl RunSettings {
 
         hidden.extend(self.hidden.iter().filter_map(|path| path.canonicalize().ok()));
         hidden.push(cache.root().to_owned());
+        hidden.extend(replaced_folder().and_then(|folder| folder.canonicalize().ok()));
         // A path below a hidden folder need not be listed.
         hidden.sort();
         hidden.dedup_by(|later, earlier| later.starts_with(earlier));

@@ -35,10 +35,12 @@ fn a_slower_program_fails_only_under_a_limit_and_a_faster_one_never() {
 }
 
 #[test]
-fn a_budget_that_ends_first_leaves_it_undecided_and_passes() {
-    let run =
-        with_quick_and_slow().run("test sum slow --against quick --max-slowdown 2x --budget 1ms");
+fn a_budget_that_ends_first_lets_only_a_program_pass_that_seems_fast_enough() {
+    let dir = with_quick_and_slow();
+    let run = dir.run("test sum quick --against slow --max-slowdown 2x --budget 1ms");
     run.exits(0).says("too few for an interval").says("nothing got worse; 1 undecided");
+    let run = dir.run("test sum slow --against quick --max-slowdown 2x --budget 1ms");
+    run.exits(1).says("worse: 1 slower");
 }
 
 #[test]

@@ -116,6 +116,16 @@ fn included_files_join_a_submission() {
 }
 
 #[test]
+fn the_limit_on_code_holds_and_is_imported() {
+    let dir = plain("limits: {code: 1}");
+    dir.script("short", "echo Yes 1").script("long", &format!("echo Yes 1 #{}", "-".repeat(1024)));
+    dir.run("test p short").exits(0);
+    dir.run("test p long").exits(1).says("this problem allows only 1 KiB");
+    dir.run("import p --out w").exits(0);
+    dir.run("test w/problems/p long").exits(1).says("this problem allows only 1 KiB");
+}
+
+#[test]
 fn what_is_not_supported_is_named() {
     for (config, code, word) in [
         ("type: multi-pass", 2, "multi-pass"),
@@ -123,7 +133,6 @@ fn what_is_not_supported_is_named() {
         ("validation: custom", 2, "there is none"),
         ("limits: {memory: lots}", 2, "`lots` is not a size"),
         ("limits:\n\tmemory: 1\n x", 2, "problem.yaml"),
-        ("limits: {code: 1}", 2, "`code` is not supported"),
         ("languages: [cobol]", 2, "`languages` names none"),
         ("languages: cpp python3", 1, "allows only C++ or Python"),
     ] {

@@ -190,6 +190,14 @@ fn a_weakened_test_of_a_suite_is_worse_if_it_hides_a_failure() {
         dir.write("problems/p/tests/test_half.py", test("assert half(3) == 1.5"));
         dir.write("problems/p/solution/work.py", "def half(n): return n / 2")
     });
+    let more = "from work import half, two\ndef test_odd(): assert half(3) == 1.5\n\n\
+        def test_two(): assert two() == 2\n";
+    commit.new.write("problems/p/tests/test_half.py", more);
+    commit
+        .new
+        .write("problems/p/solution/work.py", "def half(n): return n / 2\ndef two(): return 2");
+    commit.new.run("test --baseline base.json").exits(0).says("but only by additions");
+
     commit.new.write("problems/p/tests/test_half.py", test("half(3)"));
     commit.new.write("problems/p/solution/work.py", "def half(n): return n * 0.5");
     commit.against("").exits(0).says("meets the old checks too");

@@ -26,6 +26,7 @@ pub struct Limits {
     time_multipliers: Multipliers,
     memory: Option<Scalar>,
     output: Option<Scalar>,
+    code: Option<Scalar>,
     pub validation_time: Option<Scalar>,
     #[serde(flatten)]
     other: OtherKeys,
@@ -40,8 +41,7 @@ struct Multipliers {
 }
 
 pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, dialect: Dialect) -> Result<()> {
-    draft.cannot_do_keys(path, &limits.other, "code");
-    draft.warn_of_keys(path, &limits.other, &format!("{GUARANTEES} code"));
+    draft.warn_of_keys(path, &limits.other, GUARANTEES);
     draft.warn_of_keys(path, &limits.time_multipliers.other, "");
     let mut stated = config::optional_time(path, limits.time_limit.as_ref(), "s")?;
     if stated.is_none() {
@@ -50,6 +50,7 @@ pub fn set(draft: &mut Draft, path: &Path, limits: &Limits, dialect: Dialect) ->
     let memory = config::optional_size(path, limits.memory.as_ref(), "mib")?;
     let output = config::optional_size(path, limits.output.as_ref(), "mib")?;
     let problem = &mut draft.problem;
+    problem.submission.rules.code_limit = config::optional_size(path, limits.code.as_ref(), "kib")?;
     problem.limits.time = stated.unwrap_or(problem.limits.time);
     problem.limits.memory = memory.unwrap_or(ByteSize::mib(2048));
     problem.limits.output = Some(output.unwrap_or(ByteSize::mib(8)));

@@ -1,4 +1,4 @@
-//! Reads `allowed_languages`, `[languages]`, `sanitize` and `starter/`.
+//! Reads `allowed_languages`, `code_limit`, `[languages]`, `sanitize` and `starter/`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -23,7 +23,8 @@ struct LanguageTables {
 /// `root` is what `{workspace}` stands for, and `usual` are the workspace's languages.
 pub fn rules(manifest: &Manifest, folder: &Path, root: &Path, usual: &Languages) -> Result<Rules> {
     let path = &folder.join(manifest::FILE_NAME);
-    let mut rules = Rules { sanitize: manifest.sanitize, ..Rules::default() };
+    let code_limit = manifest.code_limit.map(|limit| limit.0);
+    let mut rules = Rules { code_limit, sanitize: manifest.sanitize, ..Rules::default() };
     let mut languages = usual.clone();
     if !manifest.languages.is_empty() {
         check_languages(path, &manifest.languages)?;

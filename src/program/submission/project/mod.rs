@@ -18,7 +18,7 @@ use std::time::Duration;
 use files::Overlay;
 pub use files::{is_build_file, is_makefile};
 use own_tests::TeachersTests;
-pub use own_tests::is_runner_setting;
+pub use own_tests::{is_runner_setting, looks_like_test};
 pub use steps::step_files;
 pub use suite::Suite;
 

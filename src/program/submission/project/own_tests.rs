@@ -176,7 +176,7 @@ fn language_of<'a>(file: &SourceFile, languages: &'a Languages) -> Option<&'a Ar
     languages.iter().find(|language| language.is_source(&file.name))
 }
 
-fn looks_like_test(file: &SourceFile, language: &Language) -> bool {
+pub fn looks_like_test(file: &SourceFile, language: &Language) -> bool {
     let stem = stem_of(&file.name);
     stem.starts_with("test")
         || stem == "conftest"

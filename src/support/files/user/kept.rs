@@ -1,7 +1,7 @@
 //! Keeps copies of the files that a command replaces or removes.
 //!
-//! Each command has a dated folder in the cache's `replaced/`. No copy can become a case there, or
-//! get into a handout, and confined programs cannot read the cache.
+//! Each command has a dated folder in the [`replaced_folder`]. No copy can become a case there, or
+//! get into a handout, and confined programs cannot read it.
 
 use std::collections::HashSet;
 use std::fs::{self, DirBuilder};
@@ -12,11 +12,10 @@ use std::time::Duration;
 
 use super::place::in_resolved_folder;
 use crate::support::files::walk::{Walk, readable_children};
-use crate::support::files::{cache_folder, temporary_folder};
+use crate::support::files::{replaced_folder, temporary_folder};
 use crate::support::text::display_path;
 use crate::support::units::{ByteSize, plural};
 
-const REPLACED: &str = "replaced";
 const LONGEST_STAY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// For the folders of all earlier commands together.
 const LARGEST_TOTAL: ByteSize = ByteSize::mib(1024);
@@ -79,9 +78,9 @@ fn new_folder() -> io::Result<PathBuf> {
     let date = jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M%SZ-").to_string();
     let mut builder = tempfile::Builder::new();
     builder.prefix(&date).rand_bytes(4);
-    let all = match cache_folder().map(|cache| cache.join(REPLACED)) {
+    let all = match replaced_folder() {
         Some(all) if make_private(&all).is_ok() => all,
-        // As the builds of a user without a cache do, the copies go to the temporary folder.
+        // A user without a home folder has only the temporary one.
         _ => temporary_folder().map_err(io::Error::other)?.keep(),
     };
     trim(&all, LARGEST_TOTAL);

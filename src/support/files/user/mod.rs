@@ -96,7 +96,7 @@ impl UserFiles {
     pub fn keep(&self, path: &Path) -> Result<()> {
         self.kept.lock().add(path).map_err(|cause| {
             Error::file(path, format!("stays as it is, since no copy can be kept: {cause}"))
-                .fix("move it away, or set OJUDGE_CACHE_DIR to a folder that has room")
+                .fix("move it away, or set XDG_STATE_HOME to a folder that has room")
         })
     }
 

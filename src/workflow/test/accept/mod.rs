@@ -3,7 +3,7 @@
 mod ownership;
 mod proposal;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use proposal::{Proposal, Run, propose};
@@ -110,8 +110,9 @@ pub fn accept(
 
     let mut changes = Vec::new();
     let by_answer = accepted.by_answer(&proposals, runner.cache().root())?;
+    let failures = failed_cases(&proposals);
     for (real_path, proposals) in &by_answer {
-        match agreed_change(real_path, proposals, scope) {
+        match agreed_change(real_path, proposals, scope, &failures) {
             Ok(change) => changes.extend(change),
             Err(warning) => accepted.warnings.push(warning),
         }
@@ -120,11 +121,25 @@ pub fn accept(
     Ok(accepted)
 }
 
+/// By a problem's id and a program's name: a case whose existing answer that program contradicts.
+type Failures<'a> = HashMap<(&'a str, &'a str), &'a Case>;
+
+fn failed_cases<'a>(proposals: &[Proposal<'a>]) -> Failures<'a> {
+    let mut failures = Failures::new();
+    for proposal in proposals {
+        if proposal.output.is_some() && !proposal.case.expected.is_unanswered {
+            failures.entry((proposal.problem.id(), proposal.program)).or_insert(proposal.case);
+        }
+    }
+    failures
+}
+
 /// What the proposals for the file at `real_path` come to. The error is why the answer stays.
 fn agreed_change<'a>(
     real_path: &Path,
     proposals: &[&'a Proposal],
     scope: Scope,
+    failures: &Failures,
 ) -> Result<Option<Change<'a>>, String> {
     let Some(first) = proposals.iter().find(|proposal| proposal.output.is_some()) else {
         return Ok(None);
@@ -147,10 +162,20 @@ fn agreed_change<'a>(
     }
     // Where a problem has a reference, no other program is run.
     let is_reference = !first.problem.authoring.solutions.is_empty();
-    if path.exists() && !is_reference && scope == Scope::AllCases {
-        return refuse(format!(
-            "it may be right, and {program} wrong; to replace it, name the program, and the case with --case"
-        ));
+    if !is_reference && scope == Scope::AllCases {
+        let doubt = if path.exists() {
+            Some(format!("it may be right, and {program} wrong"))
+        } else if first.is_blank {
+            Some(format!("{program} gives nothing for it"))
+        } else {
+            let failed = failures.get(&(first.problem.id(), program));
+            failed.map(|case| format!("{program} fails the case {}", visible(case.name.as_bytes())))
+        };
+        if let Some(doubt) = doubt {
+            return refuse(format!(
+                "{doubt}; to accept it, name the program, and the case with --case"
+            ));
+        }
     }
     Ok(Some(Change { path, output }))
 }

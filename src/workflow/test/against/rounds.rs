@@ -61,7 +61,9 @@ impl Goal {
             return false;
         }
         let is_gate_without_budget = self.budget.is_none() && self.max_slowdown.is_some();
-        if is_gate_without_budget && time.rounds < ROUNDS_FOR_A_GATE {
+        // The ratio decides where the interval does not, so it must not rest on a few rounds.
+        let would_fail = time.seems_past(self.max_slowdown);
+        if (is_gate_without_budget || would_fail) && time.rounds < ROUNDS_FOR_A_GATE {
             return true;
         }
         // Rounds that cannot reach an interval within the budget are of no use.
@@ -114,7 +116,7 @@ mod tests {
             (ms / tick_ms + random.random::<f64>()).floor() * tick_ms
         };
         let trials = (0..400).map(|_| measure(GATE, || [run(old_ms), run(old_ms * factor)]));
-        trials.filter(|time| time.is_past(GATE.max_slowdown) && !time.within_start_up).count()
+        trials.filter(|time| time.seems_past(GATE.max_slowdown)).count()
     }
 
     #[test]
@@ -130,8 +132,9 @@ mod tests {
     }
 
     #[test]
-    fn a_program_just_at_the_limit_fails_in_less_than_one_trial_of_forty() {
-        assert!(alarms(400.0, 1.25, 0.001) < 10);
+    fn a_slow_program_near_the_limit_is_told_by_its_side_of_it() {
+        assert!(alarms(4000.0, 1.15, 0.001) < 10);
+        assert!(alarms(4000.0, 1.35, 0.001) > 390);
     }
 
     #[test]
@@ -158,6 +161,7 @@ mod tests {
         assert_eq!(rounds(Goal { max_slowdown: None, ..GATE }, 9000.0, unclear), 1);
         let budget = Some(Duration::from_secs(21));
         assert_eq!(rounds(Goal { budget, ..GATE }, 1000.0, unclear), 10);
+        assert_eq!(rounds(Goal { budget, ..GATE }, 9000.0, [2.0, 1.0]), ROUNDS_FOR_A_GATE);
         assert_eq!(rounds(Goal { is_part: true, ..GATE }, 1.0, clear), MOST_ROUNDS);
         assert_eq!(rounds(Goal { is_part: true, ..GATE }, 1.0, [1.5, 1.55]), FEWEST);
     }

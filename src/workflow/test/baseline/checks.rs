@@ -5,7 +5,7 @@
 
 use crate::model::{
     CaseResult, Change, ChangeKind, Checks, CompareMode, ComparisonRules, DigestMatch, Report,
-    StoredDigest, Verdict,
+    StoredDigest, SubmissionResult, Verdict,
 };
 use crate::program::submission::Program;
 use crate::run::Runner;
@@ -23,6 +23,7 @@ pub fn record(report: &mut Report, plan: &Plan, runner: &Runner) {
         let all_checks = runner.map(&entry.cases, |_, case| {
             entry.problem.checks(case, &entry.submission.program, &runner.case_digests)
         });
+        result.outlines = entry.problem.outlines(&entry.submission.program, &runner.case_digests);
         let program = own_files_digest(&entry.submission.program, runner);
         for (case, checks) in result.cases.iter_mut().zip(all_checks) {
             case.checks =
@@ -71,6 +72,26 @@ pub(super) enum Evidence {
     FailedBefore,
     /// The new program was run under the old checks, and did no worse.
     MeetsOldChecks,
+    /// The old checks cannot be run, but the edits have only added to them.
+    OnlyAdded,
+}
+
+/// Whether the only edits of a case's checks are additions to its files. `old` and `new` are the
+/// results that hold the cases `before` and `now`.
+pub(super) fn are_only_added_to(
+    old: &SubmissionResult,
+    before: &CaseResult,
+    new: &SubmissionResult,
+    now: &CaseResult,
+) -> bool {
+    let (Some(before), Some(now)) = (&before.checks, &now.checks) else { return false };
+    let has_grown = |name: &str, digest: &StoredDigest| {
+        let outlines = old.outlines.get(digest).zip(new.outlines.get(now.files.get(name)?));
+        outlines.map(|(old, new)| new.only_adds_to(old))
+    };
+    let mut rest = Checks::clone(before);
+    rest.files.retain(|name, digest| has_grown(name, digest) != Some(true));
+    edits(&rest, now).is_empty()
 }
 
 /// The change, if something that `before` checked is not checked `now`.
@@ -89,6 +110,7 @@ pub(super) fn lost_checks(
         _ if !losses.is_empty() => None,
         Evidence::FailedBefore => Some("it failed before"),
         Evidence::MeetsOldChecks => Some("the program meets the old checks too"),
+        Evidence::OnlyAdded => Some("only by additions"),
         Evidence::None if needs_old_checks(before, now) => None,
         Evidence::None => Some("the program or its output has not"),
     };

@@ -201,6 +201,7 @@ impl Baseline {
         let former = self.cases_of(&program);
         let unrun = result.unrun();
         let never_ran = self.never_ran(&program);
+        let saved = self.results.iter().find(|old| self.is_saved && program.has_result(old));
         for case in &result.cases {
             let former = former.get(case.name.as_str()).copied();
             let before = former.map(Judgement::of);
@@ -208,6 +209,11 @@ impl Baseline {
                 Evidence::MeetsOldChecks
             } else if never_ran.is_none() && before.is_some_and(Judgement::is_whole_failure) {
                 Evidence::FailedBefore
+            } else if let (Some(old), Some(former)) = (saved, former)
+                && checks::needs_old_checks(former, case)
+                && checks::are_only_added_to(old, former, result, case)
+            {
+                Evidence::OnlyAdded
             } else {
                 Evidence::None
             };

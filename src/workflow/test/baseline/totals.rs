@@ -147,13 +147,13 @@ fn describe(change: ObjectiveChange) -> String {
 
 fn gate_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
     let mut message = describe_time(time);
-    let is_past_limit = time.is_past(max_slowdown);
-    let kind = if !time.is_decided(max_slowdown) {
-        message += "; a longer --budget may decide it";
-        ChangeKind::Undecided
-    } else if is_past_limit && time.within_start_up {
+    let is_too_slow = time.seems_past(max_slowdown);
+    let kind = if time.is_past(max_slowdown) && time.within_start_up {
         message += "; no case grew by over 1 ms, which start-up alone can cause";
         ChangeKind::Undecided
+    } else if !time.is_decided(max_slowdown) {
+        message += "; a longer --budget may decide it";
+        if is_too_slow { ChangeKind::Slower } else { ChangeKind::Undecided }
     } else if time.low.is_some_and(|low| low > 1.0) {
         ChangeKind::Slower
     } else if time.high.is_some_and(|high| high < 1.0) {
@@ -161,7 +161,7 @@ fn gate_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
     } else {
         ChangeKind::SimilarSpeed
     };
-    Change::of_passing(kind, message).failing_if(is_past_limit && kind == ChangeKind::Slower)
+    Change::of_passing(kind, message).failing_if(is_too_slow)
 }
 
 fn describe_time(time: TimeRatio) -> String {
@@ -220,15 +220,16 @@ mod tests {
     }
 
     #[test]
-    fn time_fails_only_if_the_whole_interval_is_past_the_limit() {
+    fn time_fails_if_the_ratio_is_past_the_limit() {
         let usual = time(100.0, 1.3, 1.7);
         for (time, limit, expected) in [
             (usual, Some(1.25), (Slower, true)),
-            (usual, Some(1.4), (Undecided, false)),
+            (usual, Some(1.4), (Slower, true)),
+            (usual, Some(1.6), (Undecided, false)),
             (usual, Some(2.0), (Slower, false)),
             (usual, None, (Slower, false)),
             (TimeRatio { within_start_up: true, ..usual }, Some(1.25), (Undecided, false)),
-            (TimeRatio { low: None, high: None, ..usual }, Some(1.25), (Undecided, false)),
+            (TimeRatio { low: None, high: None, ..usual }, Some(1.6), (Undecided, false)),
             (time(100.0, 0.9, 1.2), Some(1.25), (SimilarSpeed, false)),
             (time(100.0, 0.9, 1.2), None, (Undecided, false)),
             (time(100.0, 0.5, 0.9), None, (Faster, false)),
