@@ -53,6 +53,11 @@ pub struct LanguageDefinition {
     main: Option<Pattern>,
     /// The first group names other files of the program.
     import: Option<Pattern>,
+    /// Matches comments and literals. What a group matches stays code, but for the group
+    /// `template`, which marks a literal in which `interpolation` is searched.
+    not_code: Option<Pattern>,
+    /// The groups match the code inside a literal.
+    interpolation: Option<Pattern>,
     /// In standard error, after a failed allocation.
     out_of_memory: Option<Pattern>,
     /// In standard error, after an uncaught exception.
@@ -99,6 +104,8 @@ impl Default for LanguageDefinition {
             names_encoding: None,
             main: None,
             import: None,
+            not_code: None,
+            interpolation: None,
             out_of_memory: None,
             crash: None,
             empty_program: None,
@@ -116,8 +123,15 @@ impl Default for LanguageDefinition {
 impl LanguageDefinition {
     /// Fails if one of the regular expressions does not compile.
     pub fn validate_patterns(&self) -> Result<()> {
-        let patterns =
-            [&self.names_encoding, &self.main, &self.import, &self.out_of_memory, &self.crash];
+        let patterns = [
+            &self.names_encoding,
+            &self.main,
+            &self.import,
+            &self.not_code,
+            &self.interpolation,
+            &self.out_of_memory,
+            &self.crash,
+        ];
         patterns.into_iter().flatten().try_for_each(Pattern::validate)
     }
 
@@ -142,6 +156,8 @@ impl LanguageDefinition {
             syntax: Syntax {
                 main: self.main,
                 import: self.import,
+                not_code: self.not_code,
+                interpolation: self.interpolation,
                 utf8: self.utf8,
                 names_encoding: self.names_encoding,
                 folder_is_package: self.folder_is_package,

@@ -4,6 +4,7 @@
 //! merges those tables, and resolves each into a [`Language`], which the rest of ojudge uses.
 
 mod ask;
+mod code;
 pub mod crates;
 mod definition;
 pub mod java;
@@ -123,6 +124,16 @@ impl Language {
 
     pub fn is_code(&self, file: &Path) -> bool {
         self.is_source(file) || self.is_companion(file)
+    }
+
+    /// `text` with spaces for its comments and literals, and every byte offset and line end as it
+    /// was. `None` if the language does not say what those are.
+    pub fn code_only(&self, text: &str) -> Option<String> {
+        let lexer = code::Lexer {
+            not_code: self.syntax.not_code.as_ref()?,
+            interpolation: self.syntax.interpolation.as_ref(),
+        };
+        Some(lexer.code_only(text))
     }
 
     /// `build` with other words for its sources, and another file after its `-o`.

@@ -25,6 +25,10 @@ pub struct Syntax {
     pub main: Option<Pattern>,
     /// The first group names other files of the program.
     pub import: Option<Pattern>,
+    /// Matches comments and literals.
+    pub not_code: Option<Pattern>,
+    /// The groups match the code inside a literal, such as an f-string.
+    pub interpolation: Option<Pattern>,
     /// The toolchain reads UTF-8 only, so other sources are converted.
     pub utf8: bool,
     /// Matches a source that tells the toolchain its encoding, and so is not converted.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde::Deserialize;
 
 use crate::support::error::{Error, Result};
@@ -48,10 +48,13 @@ impl Pattern {
         self.regex().is_some_and(|regex| regex.is_match(text))
     }
 
+    pub fn matches<'t>(&self, text: &'t str) -> impl Iterator<Item = Captures<'t>> {
+        self.regex().into_iter().flat_map(move |regex| regex.captures_iter(text))
+    }
+
     /// The first group of each match.
     pub fn captures<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let matches = self.regex().into_iter().flat_map(|regex| regex.captures_iter(text));
-        matches.filter_map(|found| Some(found.get(1)?.as_str())).collect()
+        self.matches(text).filter_map(|found| Some(found.get(1)?.as_str())).collect()
     }
 }
 
