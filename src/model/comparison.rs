@@ -29,6 +29,8 @@ pub enum CompareMode {
     Regex,
     /// The answer occurs anywhere in the output, even inside a word or a number
     Substring,
+    /// Both are Python literals, and are equal as values
+    Value,
 }
 
 impl CompareMode {
@@ -42,12 +44,17 @@ impl CompareMode {
             Self::Contains => "contains",
             Self::Regex => "regex",
             Self::Substring => "substring",
+            Self::Value => "value",
         }
     }
 
     /// Whether the mode goes token by token, as a tolerance needs.
     pub fn compares_tokens(self) -> bool {
         matches!(self, Self::Tokens | Self::Ending | Self::Contains)
+    }
+
+    pub fn takes_tolerance(self) -> bool {
+        self.compares_tokens() || self == Self::Value
     }
 }
 
@@ -83,14 +90,16 @@ impl Comparison {
 
     /// Whether the comparison passes over a part of the output, such as its prompts.
     pub fn leaves_out_text(&self) -> bool {
-        let is_whole =
-            matches!(self.mode, CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact);
+        let is_whole = matches!(
+            self.mode,
+            CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact | CompareMode::Value
+        );
         self.extract.is_some() || !is_whole
     }
 
     /// Whether the comparison takes both texts in memory.
     pub fn is_in_memory(&self) -> bool {
-        self.leaves_out_text() || self.trim
+        self.leaves_out_text() || self.trim || self.mode == CompareMode::Value
     }
 
     /// The text of the error for an answer or an output that is past [`Self::LARGEST_IN_MEMORY`].
@@ -118,10 +127,10 @@ impl Comparison {
         Cow::Owned(if self.folds_only_ascii { text.to_ascii_lowercase() } else { fold_case(text) })
     }
 
-    /// With this absolute and relative tolerance, in a mode that compares tokens.
+    /// With this absolute and relative tolerance, in a mode that takes one.
     pub fn with_tolerance(self, tolerance: f64) -> Self {
         Self {
-            mode: if self.mode.compares_tokens() { self.mode } else { CompareMode::Tokens },
+            mode: if self.mode.takes_tolerance() { self.mode } else { CompareMode::Tokens },
             absolute_tolerance: Some(tolerance),
             relative_tolerance: Some(tolerance),
             ..self

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use case::answer::Answer;
+pub use case::call::{CallResult, Exception};
 pub use case::data_folder::files_of;
 pub use case::exit_codes::ExitCodes;
 pub use case::settings::{CaseSettings, ValidatorArgs, names_for};
@@ -31,7 +32,7 @@ pub use parts::suites::{ListedTest, ProblemSuite, ReferenceRun, TestList, TestTr
 pub use parts::timing::Timing;
 
 use crate::model::{CaseResult, CompareMode, ProblemInfo, ProblemLimits};
-use crate::program::language::Languages;
+use crate::program::language::{Function, Languages};
 use crate::program::submission::{self, Assignment, Program, Role, Submission, Suite};
 use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
@@ -88,6 +89,11 @@ impl Problem {
             self.case_setup.input_file.as_deref(),
             self.case_setup.output_file.as_deref(),
         ))
+    }
+
+    /// Set if each input is a call of the submission's functions, and each answer is its value.
+    pub fn function(&self) -> Option<&Function> {
+        self.submission.rules.function.as_ref()
     }
 
     /// Whether the cases are numbered shell tests, to which no other kind can be added.

@@ -8,6 +8,7 @@ pub mod error;
 pub mod files;
 pub mod groups;
 pub mod interval;
+pub mod literal;
 pub mod settings;
 pub mod signs;
 #[cfg(test)]

@@ -17,6 +17,7 @@ impl ValueEnum for CompareMode {
             Self::Contains,
             Self::Regex,
             Self::Substring,
+            Self::Value,
         ]
     }
 
@@ -40,6 +41,7 @@ impl ValueEnum for CompareMode {
             Self::Substring => {
                 "The answer occurs anywhere in the output, even inside a word or a number"
             }
+            Self::Value => "Both are Python literals, and are equal as values",
         };
         Some(PossibleValue::new(self.name()).help(help))
     }

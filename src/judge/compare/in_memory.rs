@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::cursor::{Cursor, Open};
 use super::search::{self, MissingLine};
 use super::streams::compare_streams;
-use super::{Mismatch, absence, hint, layout};
+use super::{Mismatch, absence, hint, layout, value};
 use crate::judge::diff::{Spot, trim_end, trim_start};
 use crate::model::{CompareMode, Comparison, Diff, DiffSide, Remark};
 use crate::problem::{Answer, Data};
@@ -19,6 +19,9 @@ use crate::support::text::without_colours;
 pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
     let output = &*without_ignored_colours(answer, output);
     let Some(mut mismatch) = find_mismatch(how, answer, output)? else { return Ok(None) };
+    if how.mode == CompareMode::Value {
+        return Ok(Some(mismatch));
+    }
     for candidate in hint::candidates_in_memory(how, &answer.compared) {
         let kinder = &candidate.comparison;
         let Ok(answer) = Answer::read(kinder, &Data::Bytes(answer.text.clone())) else { continue };
@@ -49,6 +52,7 @@ fn find_mismatch(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result
         CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact => {
             return compare_matches(how, answer, output, got);
         }
+        CompareMode::Value => return value::compare(how, answer, got),
         CompareMode::Ending => match search::ending(how, wanted, got) {
             Ok(_) => return Ok(layout::of_ending(how, wanted, got).map(absence::wrong_layout)),
             Err(wrong) => absence::wrong_ending(how, wanted, got, wrong),

@@ -20,6 +20,7 @@ mod search;
 mod streams;
 #[cfg(test)]
 mod tests;
+mod value;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -29,6 +30,7 @@ use self::cursor::{Cursor, Open};
 use self::near_miss::Texts;
 use self::normalize::normalize_output;
 use self::streams::compare_streams;
+pub use self::value::QUOTED_COLUMNS;
 use crate::model::{
     Cause, CompareMode, Comparison, Diff, Difference, Doubt, DoubtCause, KinderComparison, Remark,
 };
@@ -71,7 +73,8 @@ impl Mismatch {
         answer: &Data,
         output: &File,
     ) -> io::Result<()> {
-        if self.doubt.is_some() || output.metadata()?.len() > LARGEST_WITH_PROMPTS {
+        let is_value = how.mode == CompareMode::Value;
+        if self.doubt.is_some() || is_value || output.metadata()?.len() > LARGEST_WITH_PROMPTS {
             return Ok(());
         }
         let read =

@@ -23,7 +23,9 @@ pub fn normalize_output(how: &Comparison, answer: &[u8], output: &[u8]) -> Vec<u
 
 fn compared_part(how: &Comparison, answer: &[u8], output: &[u8]) -> Vec<u8> {
     match how.mode {
-        CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact => output.to_vec(),
+        CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact | CompareMode::Value => {
+            output.to_vec()
+        }
         CompareMode::Ending => without_prompt(answer, output),
         CompareMode::Contains => match search::contains(how, answer, output) {
             Ok(()) => Vec::new(),

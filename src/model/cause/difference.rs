@@ -65,6 +65,11 @@ pub enum Difference {
         expected: String,
         got: String,
     },
+    /// Under `value`.
+    WrongValue {
+        expected: String,
+        got: String,
+    },
     /// Under `extract`: the output has too few matches. `context` is the answer around this one.
     MissingMatch {
         expected: String,

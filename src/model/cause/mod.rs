@@ -4,6 +4,7 @@
 //! characters in such text are already escaped.
 
 mod build;
+mod call;
 mod checker;
 mod crash;
 mod difference;
@@ -17,6 +18,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::build::*;
+pub use self::call::*;
 pub use self::checker::*;
 pub use self::crash::*;
 pub use self::difference::*;
@@ -47,6 +49,11 @@ pub enum Cause {
         label: Option<String>,
         difference: Difference,
         remarks: Vec<Remark>,
+    },
+    /// Under `[function]`. `call` quotes the case's input.
+    Call {
+        call: String,
+        fault: CallFault,
     },
     /// `printed_instead`: the file is the main output, and standard output is not empty.
     FileNotWritten {
@@ -134,6 +141,10 @@ impl Cause {
         match self.main() {
             Self::Crash(crash) => Some(crash.clone()),
             Self::WrongExitCode { code, .. } => Some(Crash::ExitCode { code: *code }),
+            Self::Call { fault: CallFault::Raised { exception: name, .. }, .. }
+            | Self::Call { fault: CallFault::NeedsName { name }, .. } => {
+                Some(Crash::Reported { summary: name.clone() })
+            }
             Self::TestFailed { said } => {
                 let summary = said.lines().next().unwrap_or_default().to_owned();
                 Some(Crash::Reported { summary })
@@ -186,6 +197,10 @@ pub enum JudgeFault {
     /// Even an empty program of this language fails, with the message `said`.
     BrokenRuntime {
         language: String,
+        said: String,
+    },
+    /// Under `[function]`: the problem's `setup` fails, or the input is no expression.
+    BrokenCall {
         said: String,
     },
     BrokenSanitizer {

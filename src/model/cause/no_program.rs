@@ -62,6 +62,11 @@ pub enum UnclearCause {
         kind: ProgramKind,
         allowed: Vec<String>,
     },
+    /// Under `[function]`. `driven` are the languages that have a driver.
+    NoFunctionDriver {
+        language: String,
+        driven: Vec<String>,
+    },
     TooMuchCode {
         size: ByteSize,
         limit: ByteSize,

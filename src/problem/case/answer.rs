@@ -4,13 +4,17 @@
 use regex::bytes::Regex;
 
 use crate::model::{CompareMode, Comparison};
-use crate::problem::{Data, Problem, ReadAs};
+use crate::problem::{CallResult, Data, Problem, ReadAs};
 use crate::support::error::{Error, Result};
+use crate::support::literal::NotALiteral;
 use crate::support::text::pattern::{LetterCase, PatternError, compile, compile_for_whole_text};
-use crate::support::text::{display_path, seeks_colours, visible, without_colours};
+use crate::support::text::{clip, decode, display_path, seeks_colours, visible, without_colours};
 
 /// White space that `trim_ascii` does not remove.
 const VERTICAL_TAB: u8 = 0x0b;
+
+const HOW_TO_WRITE_A_VALUE: &str =
+    "write it as in [1, 2.5, 'text', None], with a string in quotes, or as `raises ValueError`";
 
 pub struct Answer {
     pub text: Vec<u8>,
@@ -18,6 +22,8 @@ pub struct Answer {
     pub compared: Vec<u8>,
     /// Under `regex`.
     pub pattern: Option<Regex>,
+    /// Under `value`.
+    pub result: Option<CallResult>,
     /// Otherwise colour codes are gone from `text`, and are to be taken out of the output too.
     pub keeps_colours: bool,
 }
@@ -57,13 +63,32 @@ impl Answer {
                     ),
             });
         }
-        if mode != CompareMode::Regex {
-            return Ok(Self { text, compared, pattern: None, keeps_colours });
+        let mut answer = Self { text, compared, pattern: None, result: None, keeps_colours };
+        if mode == CompareMode::Regex {
+            let pattern = pattern(&answer.compared, how);
+            answer.pattern = Some(pattern.map_err(|error| wrong(&error.cause).fix(error.fix))?);
+        } else if mode == CompareMode::Value {
+            let result = call_result(&decode(&answer.compared));
+            answer.result = Some(result.map_err(|cause| wrong(&cause).fix(HOW_TO_WRITE_A_VALUE))?);
         }
-        let pattern =
-            pattern(&compared, how).map_err(|error| wrong(&error.cause).fix(error.fix))?;
-        Ok(Self { text, compared, pattern: Some(pattern), keeps_colours })
+        Ok(answer)
     }
+}
+
+/// The error is its cause.
+fn call_result(answer: &str) -> Result<CallResult, String> {
+    let unreadable = match CallResult::parse(answer) {
+        Ok(CallResult::Returns(value)) => match value.first_object() {
+            Some(description) => format!("<{description}>"),
+            None => return Ok(CallResult::Returns(value)),
+        },
+        Ok(raises) => return Ok(raises),
+        Err(NotALiteral { offset }) => answer[offset..].trim().to_owned(),
+    };
+    if unreadable.is_empty() {
+        return Err("the answer is no Python literal: it ends too early".to_owned());
+    }
+    Err(format!("the answer is no Python literal, from `{}` on", clip(unreadable.as_bytes(), 30)))
 }
 
 /// A comparison that passes over prompts passes over colours, unless a pattern looks for them.
@@ -88,11 +113,11 @@ impl Problem {
     /// Fails at the first answer that its comparison cannot use.
     pub fn require_usable_answers(&self) -> Result<()> {
         for case in self.cases.iter().filter(|case| !case.expected.is_unanswered) {
-            let how = self.comparison_of(&case.name);
-            if !how.is_in_memory() {
-                continue;
-            }
             for (channel, data) in case.answers() {
+                let how = self.comparison_on(case, channel);
+                if !how.is_in_memory() {
+                    continue;
+                }
                 Answer::read_or(&how, data, |cause| match data.file() {
                     Some(path) => Error::input(format!("{}:1: {cause}", display_path(path))),
                     None if self.origin.is_package => Error::file(

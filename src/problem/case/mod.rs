@@ -1,6 +1,7 @@
 //! A case: what to run, and what to expect of the run.
 
 pub mod answer;
+pub mod call;
 pub mod command;
 pub mod data_folder;
 mod encoding;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::model::{Comparison, ProblemLimits};
-use crate::problem::{Check, Checker, Problem};
+use crate::model::{CompareMode, Comparison, ProblemLimits};
+use crate::problem::{Case, Channel, Check, Checker, Problem};
 use crate::support::units::ByteSize;
 
 /// Each field that is set replaces the setting of the folder above, or of the problem.
@@ -59,6 +59,15 @@ impl Problem {
     pub fn comparison_of(&self, case: &str) -> Comparison {
         let usual = if let Check::Compare(how) = &self.check { Some(how) } else { None };
         self.setting(case, |own| own.comparison.as_ref()).or(usual).cloned().unwrap_or_default()
+    }
+
+    /// How one of the case's outputs is compared. Only the main one can be a value.
+    pub fn comparison_on(&self, case: &Case, channel: Channel) -> Comparison {
+        let how = self.comparison_of(&case.name);
+        if how.mode == CompareMode::Value && channel != case.output_channel() {
+            return Comparison::default();
+        }
+        how
     }
 
     pub fn checker_args<'a>(&'a self, checker: &'a Checker, case: &str) -> &'a [String] {

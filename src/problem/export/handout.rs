@@ -227,8 +227,8 @@ fn without_checker(mut problem: Problem) -> Result<Problem> {
         )
         .fix(format!("pass --with-checker, if students may read the {role}")));
     }
-    problem.check =
-        Check::Compare(Comparison { mode: CompareMode::Tokens, ..Comparison::default() });
+    let mode = if problem.function().is_some() { CompareMode::Value } else { CompareMode::Tokens };
+    problem.check = Check::Compare(Comparison { mode, ..Comparison::default() });
     for settings in problem.case_setup.settings.values_mut() {
         settings.checker_args = None;
     }

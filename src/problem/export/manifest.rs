@@ -12,6 +12,7 @@ use super::programs::Expectations;
 use super::suites::SuiteKeys;
 use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Objective, Problem, Timing};
+use crate::program::language::Function;
 use crate::program::submission::Project;
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
@@ -78,6 +79,7 @@ pub fn text(
         key("timing", timing(&problem.timing)),
         key("languages", &submission.rules.language_tables),
         submission.project.as_ref().map(project_section).unwrap_or_default(),
+        problem.function().map(function_section).unwrap_or_default(),
         key("check", check(&problem.check).with_flag("lenient", case_setup.is_lenient)),
         key("objective", problem.objective.as_ref().map(objective)),
         key("validate", key("protocol", validator_protocol)),
@@ -124,6 +126,12 @@ fn project_section(project: &Project) -> Keys {
         .with("run", project.run.clone().map(Value::from))
         .with("build_time_limit", project.build_time_limit.map(time));
     Keys(Table::from_iter([("project".to_owned(), keys.0.into())]))
+}
+
+/// As `[project]`, it is written even if it is empty.
+fn function_section(Function { setup }: &Function) -> Keys {
+    let keys = key("setup", Some(setup).filter(|setup| !setup.is_empty()));
+    Keys(Table::from_iter([("function".to_owned(), keys.0.into())]))
 }
 
 /// Whether the group's table says `public = true`. The one group of a problem without groups has

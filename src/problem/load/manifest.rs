@@ -12,7 +12,7 @@ use crate::model::{CompareMode, Scoring};
 use crate::problem::{
     ExitCodes, Expectation, Objective, Protocol, ScoreUnit, ValidatorArgs, ValidatorProtocol,
 };
-use crate::program::language::LanguageDefinition;
+use crate::program::language::{Function, LanguageDefinition};
 use crate::support::command::Command;
 use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
@@ -49,6 +49,7 @@ pub struct Manifest {
     pub case_order: Vec<String>,
     /// In place of finding one program among a submission's sources.
     pub project: Option<ProjectTable>,
+    pub function: Option<Function>,
     pub timing: TimingTable,
     /// How outputs are checked. The default is `checker.*` if there is one, else `lines`.
     pub check: CheckTable,

@@ -49,7 +49,7 @@ impl ComparisonChange {
         if let Some(mode) = self.mode {
             comparison.mode = mode;
             comparison.space_sensitive &= mode == CompareMode::Tokens && self.tolerance.is_some();
-            if !mode.compares_tokens() {
+            if !mode.takes_tolerance() {
                 comparison.absolute_tolerance = None;
                 comparison.relative_tolerance = None;
             }
@@ -58,7 +58,7 @@ impl ComparisonChange {
         // A tolerance turns lines into tokens, unless the caller asked for lines too.
         let becomes_tokens = self.mode.is_none()
             && matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact);
-        if !comparison.mode.compares_tokens() && !becomes_tokens {
+        if !comparison.mode.takes_tolerance() && !becomes_tokens {
             return Err("a float tolerance works only when tokens are compared");
         }
         Ok(comparison.with_tolerance(tolerance))
@@ -131,6 +131,9 @@ impl Overrides {
             }
             let own = match &problem.check {
                 Check::Compare(comparison) => comparison.clone(),
+                _ if problem.function().is_some() => {
+                    Comparison { mode: CompareMode::Value, ..Comparison::default() }
+                }
                 _ => Comparison::default(),
             };
             problem.check = Check::Compare(self.changed(own)?);

@@ -113,7 +113,9 @@ impl Recipe {
         let Commands { build, run, .. } = &language.commands;
         let words = if language.interpreted || build.is_empty() { run } else { build };
         let mut command = self.expand(words, Path::new(""));
-        command.retain(|word| !depends_on_memory_limit(word));
+        let is_driver =
+            |word: &str| language.running.driver_files.iter().any(|file| word.ends_with(file.name));
+        command.retain(|word| !depends_on_memory_limit(word) && !is_driver(word));
 
         let Some(toolset) = &language.project else { return command };
         // The last word of the script that runs Cargo is the binary's name.

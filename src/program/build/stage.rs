@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use super::aliases::Aliases;
 use super::failure::NotBuilt;
 use crate::model::{BuildFailure, Verdict};
-use crate::program::language::{Language, Toolset, java};
+use crate::program::language::{DriverFile, Language, Toolset, java};
 use crate::program::submission::{Form, Need, Source, SourceFile, is_build_file};
 use crate::support::error::AtPath;
 use crate::support::files::{read_start, stem_of};
@@ -153,6 +153,10 @@ impl Staged {
                 file.name = name;
             }
             staged.files.push(file);
+        }
+        for DriverFile { name, text } in &language.running.driver_files {
+            let file = SourceFile { need: Need::Included, ..SourceFile::new(name, "") };
+            staged.files.push(StagedFile::new(&file, text.clone().into_bytes()));
         }
         staged
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{
-    Building, Commands, FileKinds, Installation, Language, NamedPath, Pattern, Precompile, Running,
-    Syntax, template,
+    Building, Commands, FileKinds, FunctionDriver, Installation, Language, NamedPath, Pattern,
+    Precompile, Running, Syntax, template,
 };
 use crate::support::command::Template;
 use crate::support::error::{Error, Result};
@@ -77,6 +77,8 @@ pub struct LanguageDefinition {
     gcc_options: bool,
     /// A program that crashes ends by a signal, and prints no trace.
     crashes_by_signal: bool,
+    /// The built-in script that calls a program's functions, for a problem with `[function]`.
+    function_driver: Option<FunctionDriver>,
 }
 
 impl Default for LanguageDefinition {
@@ -116,6 +118,7 @@ impl Default for LanguageDefinition {
             separate_compilation: false,
             gcc_options: false,
             crashes_by_signal: false,
+            function_driver: None,
         }
     }
 }
@@ -194,6 +197,8 @@ impl LanguageDefinition {
                 out_of_memory: self.out_of_memory,
                 crash: self.crash,
                 crashes_by_signal: self.crashes_by_signal,
+                function_driver: self.function_driver,
+                driver_files: Vec::new(),
             },
         })
     }

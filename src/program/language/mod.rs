@@ -7,6 +7,7 @@ mod ask;
 mod code;
 pub mod crates;
 mod definition;
+mod function;
 pub mod java;
 mod location;
 mod parts;
@@ -23,6 +24,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use definition::LanguageDefinition;
+pub use function::{DriverFile, Function, FunctionDriver};
 pub use parts::{Building, Commands, FileKinds, Installation, Precompile, Running, Syntax};
 pub use paths::NamedPath;
 pub use pattern::{Pattern, code_only};

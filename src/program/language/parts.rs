@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{NamedPath, Pattern};
+use super::{DriverFile, FunctionDriver, NamedPath, Pattern};
 use crate::support::settings::values::{Factor, Time, Words};
 
 /// Which files belong to a language.
@@ -130,6 +130,10 @@ pub struct Running {
     pub crash: Option<Pattern>,
     /// A program that crashes ends by a signal, and prints no trace.
     pub crashes_by_signal: bool,
+    /// Without one, the language cannot be used under `[function]`.
+    pub function_driver: Option<FunctionDriver>,
+    /// Under `[function]`: the driver, and the problem's `setup`.
+    pub driver_files: Vec<DriverFile>,
 }
 
 impl Default for Running {
@@ -139,6 +143,8 @@ impl Default for Running {
             out_of_memory: None,
             crash: None,
             crashes_by_signal: false,
+            function_driver: None,
+            driver_files: Vec::new(),
         }
     }
 }

@@ -88,6 +88,9 @@ impl Program {
         if assignment.online_judge && source.language.syntax.preprocessor {
             Arc::make_mut(&mut source.language).add_flag("-DONLINE_JUDGE".to_owned());
         }
+        if assignment.rules.function.is_some() {
+            source.start_from_own_file();
+        }
         source.add_flags_for_extension();
         data::add(&mut source, handed_in, &folder, assignment, languages);
         if source.language.interpreted {
@@ -98,11 +101,11 @@ impl Program {
         source.missing_tool = missing_tool::missing_tool(&work, &source.language);
         source.use_python2_if(python2::asks_for_python2, languages);
         source.use_named_interpreter();
-        Self::under_rules(source, assignment)
+        Self::under_rules(source, assignment, languages)
     }
 
-    /// Applies the problem's rules: its allowed languages and size, its starter and its sanitizers.
-    fn under_rules(mut source: Source, assignment: Assignment) -> Self {
+    /// Applies the problem's rules: its allowed languages and size, its starter, its sanitizers and `[function]`.
+    fn under_rules(mut source: Source, assignment: Assignment, languages: &Languages) -> Self {
         let rules = assignment.rules;
         let own: Vec<_> = source.files.iter().filter(|file| !file.is_supplied).cloned().collect();
         if !rules.allows(&source.language)
@@ -121,6 +124,16 @@ impl Program {
         }
         if rules.sanitize {
             Arc::make_mut(&mut source.language).sanitize();
+        }
+        if let Some(function) = &rules.function {
+            let Some(calling) = source.language.calling(function) else {
+                let driven = languages.iter().filter(|known| known.calling(function).is_some());
+                return Self::Unclear(UnclearCause::NoFunctionDriver {
+                    language: source.language.name.clone(),
+                    driven: driven.map(|known| known.name.clone()).collect(),
+                });
+            };
+            source.language = Arc::new(calling);
         }
         Self::Source(source)
     }
@@ -161,6 +174,14 @@ impl Program {
 }
 
 impl Source {
+    /// Takes the entry point from a supplied file that only looks like a driver.
+    fn start_from_own_file(&mut self) {
+        if let Some(own) = self.files.iter().position(|file| !file.is_supplied) {
+            self.files[..=own].rotate_right(1);
+            self.files[0].need = Need::Always;
+        }
+    }
+
     fn add_flags_for_extension(&mut self) {
         let Some(extension) = self.files.first().and_then(|file| file.name.extension()) else {
             return;

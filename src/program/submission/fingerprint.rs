@@ -39,6 +39,9 @@ fn hash_source(hasher: &mut Hasher, source: &Source) -> Result<()> {
     let Commands { build, run, flags, .. } = &source.language.commands;
     let time_factor = source.language.running.time_factor;
     hasher.json(&(&build.0, &run.0, &flags.0, time_factor.0));
+    for file in &source.language.running.driver_files {
+        hasher.text(&file.text);
+    }
     for file in source.files.iter().chain(&source.data).chain(&source.left_out.data) {
         hasher.path(&file.name);
         if file.form.has_content() {

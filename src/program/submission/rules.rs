@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Source, SourceFile, Supplied, names_of};
 use crate::model::{OnlyStarter, ProgramKind, UnclearCause};
-use crate::program::language::{Language, Languages};
+use crate::program::language::{Function, Language, Languages};
 use crate::support::files::{read_start, stem_of};
 use crate::support::text::decode;
 use crate::support::units::ByteSize;
@@ -24,6 +24,7 @@ pub struct Rules {
     /// For a program's own sources together.
     pub code_limit: Option<ByteSize>,
     pub sanitize: bool,
+    pub function: Option<Function>,
     /// The files that students were given.
     pub starter: Vec<SourceFile>,
 }

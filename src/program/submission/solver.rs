@@ -20,7 +20,7 @@ impl Start {
         let assignment = Assignment { rules, ..assignment };
         let languages = &*rules.languages(languages).for_files([file]);
         let Some(language) = languages.of_file(file) else { return Self::of_executable(file) };
-        if assignment.supplies(language) {
+        if assignment.supplies(language) || rules.function.is_some() {
             return Ok(Self::Copy(Submission::own(file, assignment, languages)?.program));
         }
         let source = Source::new(language.clone(), vec![SourceFile::alone(file)]);

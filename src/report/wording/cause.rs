@@ -32,6 +32,7 @@ impl Display for Cause {
                 }
                 Ok(())
             }
+            Self::Call { call, fault } => write!(f, "{call} {fault}"),
             Self::FileNotWritten { name, printed_instead } => {
                 write!(f, "did not write the file {name}")?;
                 if *printed_instead {

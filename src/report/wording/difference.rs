@@ -56,6 +56,10 @@ impl Display for Difference {
             Self::WrongMatch { line, expected, got } => {
                 write!(f, r#"line {line}: expected "{expected}", got "{got}""#)
             }
+            Self::WrongValue { expected, got } if got.is_empty() => {
+                write!(f, "the output is empty: expected {expected}")
+            }
+            Self::WrongValue { expected, got } => write!(f, "expected {expected}, got {got}"),
             Self::MissingMatch { expected, context } => {
                 write!(f, r#"the output lacks "{expected}", as in "{context}""#)
             }

@@ -42,6 +42,10 @@ impl Display for JudgeFault {
                 "{language} cannot run even an empty program ({said}); check its installation and \
                  its flags, or let it read more with --allow-read"
             ),
+            Self::BrokenCall { said } => write!(
+                f,
+                "the case's input, or `setup` under [function], fails with any program: {said}"
+            ),
             Self::BrokenSanitizer { said } => write!(
                 f,
                 "the sanitizer cannot work here ({said}); lift any `ulimit -v`, use no tracer, or \

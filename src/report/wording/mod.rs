@@ -2,6 +2,7 @@
 
 pub mod breach;
 mod build;
+mod call;
 mod cause;
 mod change;
 mod checker;

@@ -68,6 +68,11 @@ impl Display for UnclearCause {
                 "the #! line of {} names no installed interpreter that is on PATH",
                 display_path(file)
             ),
+            Self::NoFunctionDriver { language, driven } => write!(
+                f,
+                "this problem calls functions, which it can do in {} but not in {language}",
+                driven.join(" or ")
+            ),
             Self::ForbiddenLanguage { file, kind, allowed } => write!(
                 f,
                 "{} is {kind}, but this problem allows only {}",

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::attempt::Attempt;
 use super::batch::{self, Outputs};
+use super::call;
 use super::case_run::{CaseRun, CaseRunOptions};
 use super::check::{Checked, check_outputs};
 use super::evidence::{add_isolation_doubt, case_result, needs_evidence, sample};
@@ -116,7 +117,7 @@ impl<'a> CaseJudge<'a> {
 
     fn judge_batch(&self, worker: &mut Worker, run: &CaseRun) -> Result<CaseResult> {
         let attempt = batch::run(worker, run, largest_answer(run.case)?)?;
-        let Checked { mut ruling, diffs } = self.rule_on(worker, run.case, &attempt)?;
+        let Checked { mut ruling, diffs } = self.rule_on(worker, run, &attempt)?;
         let Attempt { execution, outputs, .. } = &attempt;
 
         // Without a checker to print it, an objective's value is in the program's own outputs.
@@ -157,9 +158,14 @@ impl<'a> CaseJudge<'a> {
     fn rule_on(
         &self,
         worker: &mut Worker,
-        case: &Case,
+        run: &CaseRun,
         attempt: &Attempt<Outputs>,
     ) -> Result<Checked> {
+        let has_exited = attempt.failure.as_ref().is_none_or(|how| how.wrong_exit_code().is_some());
+        if has_exited && run.problem.function().is_some() {
+            return call::rule_on(worker, self.tools, run, attempt);
+        }
+        let case = run.case;
         let files = &attempt.outputs.files;
         let mut checked = match attempt.failure.clone() {
             None => check_outputs(worker, self.tools, case, Some(self.program), files)?,
@@ -241,7 +247,8 @@ fn explain_failure(
         ruling.doubt = Some(doubt.clone());
     }
     let output = sample(main_output(case, outputs))?;
-    if output.total_bytes == 0 {
+    // The message tells all of a function driver's reply.
+    if output.total_bytes == 0 || matches!(ruling.cause.main(), Cause::Call { .. }) {
         return Ok(ruling);
     }
     let lacks_main_file = case.expected.output.is_some() && outputs.files[0].is_none();

@@ -26,13 +26,13 @@ pub fn check_outputs(
     program: Option<&Artifact>,
     outputs: &[Option<File>],
 ) -> Result<Checked> {
-    let comparison = tools.problem.comparison_of(&case.name);
     let mut checkers_ruling = Ruling::accepted();
     let mut faults = Vec::new();
     let mut diffs = Vec::new();
     let mut doubt = None;
     for (index, ((channel, answer), output)) in case.answers().zip(outputs).enumerate() {
         let is_main = index == 0 && case.expected.output.is_some();
+        let comparison = tools.problem.comparison_on(case, channel);
         let label = visible(channel.label().unwrap_or_default().as_bytes());
         let Some(output) = output else {
             faults.push(Cause::FileNotWritten { name: label, printed_instead: false });

@@ -7,6 +7,7 @@
 
 mod attempt;
 pub(super) mod batch;
+mod call;
 pub mod case;
 pub(super) mod case_run;
 pub mod check;

@@ -61,6 +61,8 @@ pub enum Sign {
     Exception,
     /// The words around an exception that say nothing of its cause.
     ExceptionPadding,
+    /// A line of a function driver's traceback. Captures the `file` and the `line`.
+    TracebackFrame,
 
     /// A sanitizer found a fault. Captures the kind of `address` error, or the `leak`, or the
     /// `undefined` behaviour and its `place`.

@@ -27,7 +27,8 @@ pub fn check(
     let interactor = at_most_one(&interactors)?;
     let checkers = programs.named("checker");
     let checker = at_most_one(&checkers)?;
-    let comparison = comparison(table, path, &["check"])?;
+    let comparison = comparison(table, usual_mode(manifest), path, &["check"])?;
+    require_callable(manifest, path, interactor)?;
 
     if let Some(interactor) = interactor {
         if comparison.is_some() {
@@ -59,8 +60,32 @@ pub fn check(
             Err(check_error(path, "names a protocol, but there is no checker.* beside it")
                 .fix("add the checker, or remove `protocol`, `args` and `score`"))
         }
-        (None, comparison) => Ok(Check::Compare(comparison.unwrap_or_default())),
+        (None, Some(comparison)) => Ok(Check::Compare(comparison)),
+        (None, None) => {
+            Ok(Check::Compare(Comparison { mode: usual_mode(manifest), ..Comparison::default() }))
+        }
     }
+}
+
+fn usual_mode(manifest: &Manifest) -> CompareMode {
+    if manifest.function.is_some() { CompareMode::Value } else { CompareMode::default() }
+}
+
+/// Fails if `[function]` stands beside another way to start a program or to give it its input.
+fn require_callable(manifest: &Manifest, path: &Path, interactor: Option<&Path>) -> Result<()> {
+    if manifest.function.is_none() {
+        return Ok(());
+    }
+    let rival = if manifest.project.is_some() {
+        "[project]"
+    } else if manifest.input_file.is_some() || manifest.output_file.is_some() {
+        "`input_file` or `output_file`"
+    } else if interactor.is_some() {
+        "an interactor"
+    } else {
+        return Ok(());
+    };
+    Err(Error::file(path, format!("[function] does not go with {rival}")).fix("remove one of them"))
 }
 
 fn check_error(path: &Path, cause: &str) -> Error {
@@ -110,7 +135,7 @@ pub fn case_settings(
 ) -> Result<BTreeMap<String, CaseSettings>> {
     let mut all = BTreeMap::new();
     for (name, table) in &manifest.cases {
-        all.insert(name.clone(), settings_in(name, table, path, check)?);
+        all.insert(name.clone(), settings_in(name, table, manifest, path, check)?);
     }
     if let Some(args) = &manifest.validate.args {
         all.entry(String::new()).or_default().validator_args.get_or_insert(args.0.clone());
@@ -118,12 +143,19 @@ pub fn case_settings(
     Ok(all)
 }
 
-fn settings_in(name: &str, table: &CaseTable, path: &Path, check: &Check) -> Result<CaseSettings> {
+fn settings_in(
+    name: &str,
+    table: &CaseTable,
+    manifest: &Manifest,
+    path: &Path,
+    check: &Check,
+) -> Result<CaseSettings> {
     let wrong = |cause: &str| {
         Error::file(path, format!("[cases.\"{}\"] {cause}", visible(name.as_bytes())))
     };
     let CheckTable { protocol, score, time_limit, args, .. } = &table.check;
-    let comparison = comparison(&table.check, path, &["cases", name, "check"])?;
+    let comparison =
+        comparison(&table.check, usual_mode(manifest), path, &["cases", name, "check"])?;
     let compares = matches!(check, Check::Compare(_));
     if protocol.is_some() || score.is_some() || time_limit.is_some() {
         return Err(wrong("has a checker's `protocol`, `score` or `time_limit`")
@@ -148,7 +180,12 @@ fn settings_in(name: &str, table: &CaseTable, path: &Path, check: &Check) -> Res
 }
 
 /// `None` if the table has no key about comparing. `keys` lead to it in the file at `path`.
-fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<Comparison>> {
+fn comparison(
+    table: &CheckTable,
+    usual: CompareMode,
+    path: &Path,
+    keys: &[&str],
+) -> Result<Option<Comparison>> {
     let wrong = |key, cause: &str| error_at_key(path, &[keys, &[key]].concat(), cause);
     let extract = table.extract.as_deref().map(Pattern::new).transpose();
     let extract = extract.map_err(|error| wrong("extract", &error.cause).fix(error.fix))?;
@@ -165,8 +202,8 @@ fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<C
     }
     let mode = match table.compare {
         Some(mode) => mode,
-        None if needs_tokens => CompareMode::Tokens,
-        None => CompareMode::default(),
+        None if needs_tokens && !usual.takes_tolerance() => CompareMode::Tokens,
+        None => usual,
     };
     let only_for_tokens = |key: &str| {
         wrong("compare", &format!("{key} works only when tokens are compared"))
@@ -175,7 +212,7 @@ fn comparison(table: &CheckTable, path: &Path, keys: &[&str]) -> Result<Option<C
     if table.space_sensitive && !mode.compares_tokens() {
         return Err(only_for_tokens("`space_sensitive`"));
     }
-    if has_tolerance && !mode.compares_tokens() {
+    if has_tolerance && !mode.takes_tolerance() {
         return Err(only_for_tokens("a float tolerance"));
     }
     let CheckTable { space_sensitive, trim, .. } = *table;

@@ -24,7 +24,12 @@ struct LanguageTables {
 pub fn rules(manifest: &Manifest, folder: &Path, root: &Path, usual: &Languages) -> Result<Rules> {
     let path = &folder.join(manifest::FILE_NAME);
     let code_limit = manifest.code_limit.map(|limit| limit.0);
-    let mut rules = Rules { code_limit, sanitize: manifest.sanitize, ..Rules::default() };
+    let mut rules = Rules {
+        code_limit,
+        sanitize: manifest.sanitize,
+        function: manifest.function.clone(),
+        ..Rules::default()
+    };
     let mut languages = usual.clone();
     if !manifest.languages.is_empty() {
         check_languages(path, &manifest.languages)?;

@@ -60,7 +60,10 @@ pub fn refuse_in_ci() -> Result<()> {
 
 /// Fails unless an answer of the problem is simply a right output.
 fn require_plain_answers(problem: &Problem) -> Result<()> {
-    let is_partial = |case: &Case| problem.comparison_of(&case.name).is_in_memory();
+    let is_partial = |case: &Case| {
+        let how = problem.comparison_of(&case.name);
+        how.leaves_out_text() || how.trim
+    };
     let cause = match &problem.check {
         Check::Compare(_) if !problem.cases.iter().any(is_partial) => return Ok(()),
         Check::Compare(_) => "its answers are patterns or parts of an output",

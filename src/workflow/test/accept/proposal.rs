@@ -49,8 +49,8 @@ pub fn propose<'a>(worker: &mut Worker, run: &Run<'a>) -> Result<Vec<Proposal<'a
     let outputs = solution.output.into_iter().chain(solution.stderr).chain(files);
 
     let mut proposals = Vec::new();
-    for ((_, answer), output) in case.answers().zip(outputs) {
-        let comparison = problem.comparison_of(&case.name);
+    for ((channel, answer), output) in case.answers().zip(outputs) {
+        let comparison = problem.comparison_on(&case, channel);
         // Only the first answer, which is the output's, can be missing.
         let new_path = missing_answer.take();
         let fits = new_path.is_none()
