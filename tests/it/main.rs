@@ -7,6 +7,7 @@ mod ci;
 mod commands;
 mod comparing;
 mod frameworks;
+mod functions;
 mod grade;
 mod handed_in;
 mod handout;
