@@ -152,7 +152,10 @@ fn a_mistake_in_the_problem_is_not_the_students() {
     dir.run("test p mine.py").exits(2).says("2.out:1: the answer is no Python literal");
     dir.write("p/cases/2.out", "1");
     let told = told_of_cases(&dir.judge("p mine.py"));
-    assert_has(&told[0], "JE the case's input, or `setup` under [function], fails with any program");
+    assert_has(
+        &told[0],
+        "JE the case's input, or `setup` under [function], fails with any program",
+    );
     assert_eq!(told[1], "AC");
 
     dir.write("p/problem.toml", format!("{SETTINGS}[project]"));
@@ -166,7 +169,8 @@ fn the_references_exception_is_an_answer_only_if_it_is_meant() {
     }
     let dir = problem("[[groups]]\nname = 'all'\ngenerate = ['1', '0']", &[]);
     dir.write("p/generator.py", "import sys\nprint(f'letters({sys.argv[1]})')");
-    let solution = "def letters(n):\n    if n == 0:\n        raise KeyError\n    return set('cab'[: 3 // n])";
+    let solution =
+        "def letters(n):\n    if n == 0:\n        raise KeyError\n    return set('cab'[: 3 // n])";
     dir.write("p/solution.py", solution).write("p/cases/.keep", "");
     dir.run("gen p").exits(0);
     assert_eq!(dir.read("p/cases/all/01.out"), "{'a', 'b', 'c'}\n");
