@@ -39,6 +39,11 @@ impl Class {
     pub fn graded(&self) -> usize {
         self.students.iter().filter(|student| student.total.is_some()).count()
     }
+
+    /// How many students have no total, and need none.
+    pub fn excused(&self) -> usize {
+        self.students.iter().filter(|student| student.needs_no_total()).count()
+    }
 }
 
 /// One student and their grade.
@@ -60,6 +65,9 @@ pub struct Student {
     /// The name of their team, whose members all get the work of any one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    /// The group whose members all get this student's page from the platform, as the download names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
     /// The work is late, by the teacher's word or else the platform's.
     #[serde(default)]
     pub late: bool,
@@ -69,6 +77,9 @@ pub struct Student {
     /// What they did not hand in is not held against them: they are excused, say, or in a group.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub exempt: bool,
+    /// The platform expects no work of them, and takes no grade.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub excused: bool,
     /// One for each of the report's problems, in their order.
     pub marks: Vec<Mark>,
     /// The points of each of the class's manual marks, by its name; `None` until it is given.
@@ -77,6 +88,9 @@ pub struct Student {
     /// The points taken off the sum of the marks, the manual ones included.
     #[serde(default)]
     pub penalty: f64,
+    /// The percentage of that sum, if the penalty is a share.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty_percent: Option<f64>,
     /// `None` while the teacher has something to settle, and when nothing at all was handed in.
     pub total: Option<f64>,
     /// From the teacher, for the student.
@@ -106,6 +120,16 @@ impl Student {
     pub fn flag(&mut self, note: String) {
         self.attention.push(note.clone());
         self.notes.push(note);
+    }
+
+    /// Whether the total is empty because the student is excused.
+    pub fn needs_no_total(&self) -> bool {
+        self.excused && self.total.is_none()
+    }
+
+    /// Whether work with this verdict and this mark is missing because the student is excused.
+    pub fn is_excused_from(&self, verdict: Verdict, mark: &Mark) -> bool {
+        self.excused && verdict == Verdict::Missing && !mark.overridden
     }
 
     pub fn manual_points(&self, mark: &ManualMark) -> Option<f64> {

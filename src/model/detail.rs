@@ -12,18 +12,27 @@ pub struct Detail {
     pub command: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
+    /// A few of the files that the program was given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<NamedExcerpt>,
     /// From a built-in comparison: the first thing that differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
     /// The other things that differ, where a case expects several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub more_diffs: Vec<Diff>,
-    /// In `stress` only: the reference's answer, where there is no diff to show it.
+    /// The answer, if there is no diff, or if it is small and the diff shows only a part.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<Excerpt>,
-    /// The program's output, where there is no diff to show it.
+    /// The program's output, if there is no diff, or beside the answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
+    /// As `answer`, for standard error and the other files that a case expects.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_answers: Vec<NamedExcerpt>,
+    /// What the program wrote to those files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_outputs: Vec<NamedExcerpt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<Excerpt>,
     /// In an interactive case's transcript, the interactor's lines start with `< `, and the program's with `> `.
@@ -53,6 +62,15 @@ pub struct Excerpt {
     pub total_bytes: u64,
     /// Whether anything is left out.
     pub cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct NamedExcerpt {
+    /// A file's name, or `standard error`.
+    pub name: String,
+    #[serde(flatten)]
+    pub excerpt: Excerpt,
 }
 
 /// The lines around the first difference between an answer and an output.

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use super::wording;
 use crate::model::{ChangedTotal, Class, ClassFlag, DoubtKind, Record, Verdict};
 use crate::support::groups::{distinct, grouped};
-use crate::support::units::decimal;
+use crate::support::units::{decimal, plural};
+
+/// Stands for the verdict and the total of a student of whom no work is expected.
+pub const EXCUSED: &str = "excused";
 
 /// Why a student needs attention. The most pressing comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -140,6 +143,16 @@ pub fn class_notes(class: &Class) -> Vec<String> {
 /// `50 → 100`.
 pub fn change_text(change: &ChangedTotal) -> String {
     format!("{} → {}", grade_text(change.before), grade_text(change.after))
+}
+
+/// `7 of 9 students graded, 1 excused`.
+pub fn graded_text(class: &Class) -> String {
+    let graded =
+        format!("{} of {} graded", class.graded(), plural(class.students.len(), "student"));
+    match class.excused() {
+        0 => graded,
+        excused => format!("{graded}, {excused} {EXCUSED}"),
+    }
 }
 
 pub fn grade_text(points: Option<f64>) -> String {

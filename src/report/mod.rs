@@ -2,12 +2,15 @@
 
 mod attention;
 mod disclosure;
+mod excerpts;
 pub mod formats;
 pub mod html;
+mod notes;
 pub mod recognize;
 pub mod saved;
 #[cfg(test)]
 mod schemas;
+mod sum;
 pub mod terminal;
 pub mod wording;
 

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::model::{CaseResult, Report, Student, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Class, Report, Student, SubmissionResult, Verdict};
 use crate::report::disclosure::disclosed;
-use crate::report::terminal;
+use crate::report::{sum, terminal};
 use crate::support::text::{visible, visible_lines};
 use crate::support::units::{decimal, plural, tidy};
 
@@ -61,9 +61,9 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     paragraphs.extend(results.iter().map(overview));
     if !results.is_empty()
-        && let Some(student) = student
+        && let Some(class) = &report.class
     {
-        paragraphs.extend(adjustments(student));
+        paragraphs.extend(adjustments(class, &class.students[0]));
     }
 
     let score = total(student, &results);
@@ -163,7 +163,7 @@ fn overview(result: &SubmissionResult) -> String {
 }
 
 /// Why the total is not the sum of the cases.
-fn adjustments(student: &Student) -> Vec<String> {
+fn adjustments(class: &Class, student: &Student) -> Vec<String> {
     let given =
         |name: &str, points: f64| format!("{name}: the teacher gave {} points", decimal(points, 2));
     let mut lines = Vec::new();
@@ -180,8 +180,8 @@ fn adjustments(student: &Student) -> Vec<String> {
             None => format!("{name}: not marked yet"),
         });
     }
-    if student.penalty > 0.0 {
-        lines.push(format!("Penalty: {} points", decimal(student.penalty, 2)));
+    if let Some(sum) = sum::of_total(class, student) {
+        lines.push(format!("Total: {sum}"));
     }
     if !student.comment.is_empty() {
         lines.push(student.comment.clone());

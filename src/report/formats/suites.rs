@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::model::{
     CaseResult, Change, ChangeKind, Finding, Report, Status, SubmissionResult, Verdict,
 };
+use crate::report::attention::EXCUSED;
 use crate::report::terminal;
 use crate::support::text::{visible, visible_lines};
 
@@ -130,9 +131,22 @@ fn of_results(report: &Report) -> Vec<SuiteView<'_>> {
     // A place is removed once a failed test stands for its regression.
     let mut unshown: HashSet<Place> = regressions().map(place_of).collect();
     let mut suites = Vec::new();
+    let students = report.class.iter().flat_map(|class| &class.students);
+    let excused: HashSet<_> =
+        students.filter(|student| student.excused).map(|student| &student.id).collect();
     for result in &report.results {
         let mut tests: Vec<_> =
             of_program(result).into_iter().chain(result.cases.iter().map(of_case)).collect();
+        let is_excused = result.student.as_ref().is_some_and(|id| excused.contains(id));
+        if is_excused && result.verdict == Verdict::Missing {
+            tests = vec![TestView {
+                name: "(program)".to_owned(),
+                status: TestStatus::Skipped,
+                label: EXCUSED,
+                message: EXCUSED,
+                ..TestView::default()
+            }];
+        }
         for test in &mut tests {
             test.result = Some(result);
             if report.baseline.is_some() && test.status.is_bad() {

@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::widgets::{text, verbatim};
+use super::widgets::{note, text, verbatim};
 use crate::model::{CaseResult, Diff, DiffSide, Excerpt};
+use crate::report::excerpts::{self, Labelled};
 use crate::support::units::ByteSize;
 
 pub fn exists(case: &CaseResult) -> bool {
@@ -13,26 +14,36 @@ pub fn exists(case: &CaseResult) -> bool {
 pub fn render(case: &CaseResult) -> Markup {
     html! {
         @if !case.message.is_empty() { figure.message { (verbatim(&case.message)) } }
-        @if let Some(hint) = &case.hint { figure { figcaption { "Hint" } (verbatim(hint)) } }
+        @if let Some(hint) = &case.hint { figure.hint { figcaption { "Hint" } p.prose { (note(hint)) } } }
         @if let Some(detail) = &case.detail {
             @if let Some(command) = &detail.command {
-                figure { figcaption { "Command" } (verbatim(command)) }
+                figure.command { figcaption { "Command" } (verbatim(command)) }
             }
             @for diff in detail.diffs() { (differences(diff)) }
-            (stream("Input", &detail.input))
+            @for given in excerpts::given(detail) { (labelled(&given)) }
             @if let Some(file) = &case.input_file {
                 figure { figcaption { "The whole input is in " code { (text(file)) } } }
             }
             (stream("Interaction (< to the program, > from it)", &detail.transcript))
-            (stream("Output", &detail.output))
+            @for pair in excerpts::pairs(detail) {
+                div.beside { @for side in &pair.texts { (labelled(side)) } }
+            }
             (stream("Standard error", &detail.stderr))
-            (stream("The reference's answer", &detail.answer))
         }
     }
 }
 
 fn stream(label: &str, excerpt: &Option<Excerpt>) -> Markup {
-    let Some(excerpt) = excerpt else { return html! {} };
+    html! { @if let Some(excerpt) = excerpt { (figure(label, excerpt)) } }
+}
+
+fn labelled(Labelled { label, excerpt }: &Labelled) -> Markup {
+    let mut label = text(label);
+    label[..1].make_ascii_uppercase();
+    figure(&label, excerpt)
+}
+
+fn figure(label: &str, excerpt: &Excerpt) -> Markup {
     html! {
         figure {
             figcaption {

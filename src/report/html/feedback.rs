@@ -4,52 +4,63 @@ use maud::{Markup, html};
 
 use super::page::PLAIN;
 use super::submission;
-use super::widgets::{name, out_of, points, prose, tile, title};
-use crate::model::{Record, Report, Student};
+use super::widgets::{name, note, out_of, points, prose, tile, title};
+use crate::model::{Mark, ProblemInfo, Record, Report, Student, SubmissionResult};
+use crate::report::attention::EXCUSED;
 use crate::report::disclosure::disclosed;
 use crate::support::units::plural;
 
 /// Whom a page is for.
-#[derive(Clone, Copy)]
-enum Reader {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
     Student,
+    /// All members of the student's group, who have one grade and one comment.
     Group,
+    /// A group whose members' grades or comments differ. Its page has nothing personal.
+    UnequalGroup,
 }
 
-pub fn page(report: &Report, record: &Record) -> String {
+pub fn page(report: &Report, record: &Record, reader: Reader) -> String {
     let student = record.student;
+    let heading = match student.team.as_ref().or(student.group.as_ref()) {
+        _ if reader == Reader::Student => name(student),
+        Some(group) => prose(group),
+        None => "Your group".to_owned(),
+    };
+    let shows_grade = reader != Reader::UnequalGroup;
     let body = html! {
         header.top {
             div {
-                p.kind { "Feedback" }
-                h1 { (name(student)) }
-                p.faint {
-                    @if !student.name.is_empty() { (prose(&student.id)) }
-                    @if let Some(team) = &student.team {
-                        @if !student.name.is_empty() { " · " } "team " (prose(team))
-                    }
-                }
+                p.kind { "Feedback" @if reader != Reader::Student { " for a group" } }
+                h1 { (heading) }
+                @if reader == Reader::Student { (id_and_team(student)) }
             }
-            dl.tiles { (tiles(report, student)) }
+            @if shows_grade {
+                dl.tiles { (tiles(report, student)) }
+                (submission::sum(report, student))
+            }
         }
         main {
-            (from_the_teacher(report, student))
-            (work(report, record, Reader::Student))
+            @if shows_grade {
+                (from_the_teacher(report, student))
+            } @else {
+                p.notice { "This page shows what the programs earned. Each member's own grade may differ." }
+            }
+            (work(report, record, reader))
         }
     };
-    PLAIN.around(&format!("Feedback for {}", name(student)), html! { div.sheet { (body) } })
+    PLAIN.around(&format!("Feedback for {heading}"), html! { div.sheet { (body) } })
 }
 
-/// For a group whose members' grades or comments differ: how the work did, and nothing personal.
-pub fn group_page(report: &Report, record: &Record) -> String {
-    let body = html! {
-        header.top { div { p.kind { "Feedback" } h1 { "Your group's work" } } }
-        main {
-            p.notice { "This page shows what the programs earned. Each member's own grade may differ." }
-            (work(report, record, Reader::Group))
+fn id_and_team(student: &Student) -> Markup {
+    html! {
+        p.faint {
+            @if !student.name.is_empty() { (prose(&student.id)) }
+            @if let Some(team) = &student.team {
+                @if !student.name.is_empty() { " · " } "team " (prose(team))
+            }
         }
-    };
-    PLAIN.around("Feedback for your group", html! { div.sheet { (body) } })
+    }
 }
 
 fn tiles(report: &Report, student: &Student) -> Markup {
@@ -68,6 +79,8 @@ fn tiles(report: &Report, student: &Student) -> Markup {
         }
         @if student.total.is_some() {
             (tile("Total", out_of(student.total, full)))
+        } @else if student.excused {
+            (tile("Total", html! { b { (EXCUSED) } }))
         } @else {
             (tile("Total", html! { b { "not graded" } }))
         }
@@ -85,7 +98,7 @@ fn from_the_teacher(report: &Report, student: &Student) -> Markup {
             section.card {
                 h2 { "From your teacher" }
                 (submission::manual_marks(report, student))
-                @if !student.comment.is_empty() { p.prose { (prose(&student.comment)) } }
+                @if !student.comment.is_empty() { p.prose { (note(&student.comment)) } }
             }
         }
     }
@@ -94,18 +107,29 @@ fn from_the_teacher(report: &Report, student: &Student) -> Markup {
 fn work(report: &Report, record: &Record, reader: Reader) -> Markup {
     html! {
         @for (problem, (result, mark)) in report.problems.iter().zip(record.marked()) {
-            @let result = disclosed(result);
-            @let own_mark = match reader { Reader::Student => Some(mark), Reader::Group => None };
             section.card {
-                (submission::heading(&title(problem), &result, own_mark))
-                @if result.has_run() && result.cases.iter().any(|case| !case.public) {
-                    p.faint {
-                        "Cases that are not marked public are secret, so that a program has to solve \
-                         the whole task and not just the examples. Their input and output are not shown."
-                    }
+                @if reader == Reader::UnequalGroup {
+                    (program(problem, result, None))
+                } @else if record.student.is_excused_from(result.verdict, mark) {
+                    (submission::excused(&title(problem)))
+                } @else {
+                    (program(problem, result, Some(mark)))
                 }
-                (submission::body(&result, Some(problem)))
             }
         }
+    }
+}
+
+fn program(problem: &ProblemInfo, result: &SubmissionResult, mark: Option<&Mark>) -> Markup {
+    let result = disclosed(result);
+    html! {
+        (submission::heading(&title(problem), &result, mark))
+        @if result.has_run() && result.cases.iter().any(|case| !case.public) {
+            p.faint {
+                "Cases that are not marked public are secret, so that a program has to solve \
+                 the whole task and not just the examples. Their input and output are not shown."
+            }
+        }
+        (submission::body(&result, Some(problem)))
     }
 }

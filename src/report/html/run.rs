@@ -1,16 +1,22 @@
 //! The page of a run without a class: a baseline's changes, `verify`'s findings, and each program.
 
+use std::cmp::Reverse;
+
 use maud::{Markup, html};
 
 use super::page::{PLAIN, caveats, footer, subject};
 use super::submission;
-use super::widgets::{badge, lines, out_of, text, tile, title, verbatim};
+use super::widgets::{badge, lines, note, out_of, text, tile, title, verbatim};
 use crate::judge::diagnose::flags;
 use crate::model::{Changes, Finding, ProblemInfo, Report, Status, SubmissionResult, Verdict};
 
 pub fn page(report: &Report) -> String {
     let kind = if report.findings.is_empty() { "Test report" } else { "Verification" };
     let heading = subject(report);
+    let mut problems: Vec<_> = report.problems.iter().collect();
+    problems.sort_by_cached_key(|problem| {
+        Reverse(findings_of(report, problem).map(|found| found.status.max(Status::Skipped)).max())
+    });
     let body = html! {
         div.sheet {
             header.top {
@@ -20,8 +26,8 @@ pub fn page(report: &Report) -> String {
             main {
                 (caveats(report))
                 @if let Some(changes) = &report.baseline { (baseline(changes)) }
-                @for problem in &report.problems { (findings(report, problem)) }
-                @for result in &report.results { (program(report, result)) }
+                @for problem in problems { (findings(report, problem)) }
+                (programs(report))
             }
             (footer(report))
         }
@@ -57,18 +63,56 @@ fn problem_title(problem: &ProblemInfo) -> String {
     title(problem) + problem.origin()
 }
 
-fn program(report: &Report, result: &SubmissionResult) -> Markup {
-    let title = report.problem(&result.problem).map_or(text(&result.problem), problem_title);
+/// Judge errors come first, then the other programs that need reading, and the rest are folded.
+fn programs(report: &Report) -> Markup {
+    let (mut open, folded): (Vec<_>, Vec<_>) =
+        report.results.iter().partition(|result| needs_reading(report, result));
+    open.sort_by_key(|result| {
+        (result.verdict != Verdict::JudgeError, result.verdict == Verdict::Accepted)
+    });
     html! {
-        section.card {
-            (submission::heading(&title, result, None))
-            // Beside the findings, which say what matters, the runs are only for looking up.
-            @if report.findings.is_empty() {
-                @for doubt in flags::of_result(result) { p.notice { "Hint: " (text(&doubt.to_string())) } }
-                (submission::body(result, report.problem(&result.problem)))
-            } @else {
-                details.more { summary { "Cases" } (submission::body(result, report.problem(&result.problem))) }
+        @for result in open { section.card { (program(report, result)) } }
+        @if !folded.is_empty() {
+            section.card {
+                h2 { @if report.findings.is_empty() { "Accepted" } @else { "Programs" } }
+                ul.cases { @for result in folded { li { (folded_program(report, result)) } } }
             }
+        }
+    }
+}
+
+fn needs_reading(report: &Report, result: &SubmissionResult) -> bool {
+    // Beside the findings, which say what matters, the runs are only for looking up.
+    if !report.findings.is_empty() {
+        return false;
+    }
+    report.results.len() == 1
+        || result.verdict != Verdict::Accepted
+        || !flags::of_result(result).is_empty()
+}
+
+fn program(report: &Report, result: &SubmissionResult) -> Markup {
+    let problem = report.problem(&result.problem);
+    html! {
+        (submission::heading(&problem.map_or(text(&result.problem), problem_title), result, None))
+        @for doubt in flags::of_result(result) { p.notice { "Hint: " (note(&doubt.to_string())) } }
+        (submission::body(result, problem))
+    }
+}
+
+fn folded_program(report: &Report, result: &SubmissionResult) -> Markup {
+    html! {
+        details {
+            summary.case {
+                (badge(result.verdict)) " "
+                span.name {
+                    @if report.problems.len() > 1 { (text(&result.problem)) " · " }
+                    (text(&result.submission)) " "
+                    @if let Some(total) = result.total() { i.tag { "objective " (total.to_string()) } " " }
+                }
+                (out_of(result.score, result.max_score))
+            }
+            div.card { (program(report, result)) }
         }
     }
 }
@@ -95,8 +139,14 @@ fn baseline(changes: &Changes) -> Markup {
     }
 }
 
+fn findings_of<'a>(report: &'a Report, problem: &ProblemInfo) -> impl Iterator<Item = &'a Finding> {
+    report.findings.iter().filter(|found| found.problem == problem.id)
+}
+
+/// What went wrong comes first.
 fn findings(report: &Report, problem: &ProblemInfo) -> Markup {
-    let own: Vec<_> = report.findings.iter().filter(|found| found.problem == problem.id).collect();
+    let mut own: Vec<_> = findings_of(report, problem).collect();
+    own.sort_by_key(|found| Reverse(found.status.max(Status::Skipped)));
     html! {
         @if !own.is_empty() {
             section.card {
@@ -121,7 +171,7 @@ fn finding(finding: &Finding) -> Markup {
             span.badge.(coloured_as) { (finding.status.label()) }
             div {
                 b { (text(&finding.subject)) }
-                p.faint { (text(summary)) }
+                p.faint { (note(summary)) }
                 @if !rest.is_empty() { figure { (verbatim(rest)) } }
             }
         }

@@ -2,15 +2,18 @@
 
 use maud::{Markup, html};
 
-use super::widgets::{badge, out_of, prose, strip, text, verbatim};
+use super::widgets::{badge, excused_badge, note, out_of, prose, strip, text, title, verbatim};
 use super::{evidence, groups};
 use crate::model::{
     CaseResult, Mark, ProblemInfo, Report, SourceText, Student, SubmissionResult, Verdict,
 };
+use crate::report::sum;
 use crate::support::units::{ByteSize, decimal, display_ms, plural};
 
 /// How many failures are unfolded at first.
 const OPEN_FAILURES: usize = 3;
+/// More passed cases than this are folded, so that they do not part one failure from the next.
+const MOST_OPEN_PASSES: usize = 10;
 
 /// The verdict and the points: those of the `mark`, if there is one.
 pub fn heading(title: &str, result: &SubmissionResult, mark: Option<&Mark>) -> Markup {
@@ -35,11 +38,16 @@ pub fn heading(title: &str, result: &SubmissionResult, mark: Option<&Mark>) -> M
     }
 }
 
+/// Stands for all of a problem from which the student is excused.
+pub fn excused(title: &str) -> Markup {
+    html! { header.outcome { h2 { (title) } p { (excused_badge()) " no work is expected" } } }
+}
+
 /// The notes, the reason why it could not run, the groups' points, and the cases.
 pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup {
     let is_compile_error = result.verdict == Verdict::CompileError;
     html! {
-        @for note in &result.notes { p.notice { (prose(note)) } }
+        @for remark in &result.notes { p.notice { (note(remark)) } }
         @if !result.message.is_empty() {
             figure.cause.(result.verdict) {
                 @if is_compile_error { figcaption { "The compiler's message" } }
@@ -67,25 +75,50 @@ pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup 
     }
 }
 
-/// Judge errors come first, then failures with evidence.
 fn cases(result: &SubmissionResult) -> Markup {
     let mut cases: Vec<_> = result.cases.iter().collect();
-    cases.sort_by_key(|case| match case.verdict {
-        Verdict::JudgeError => 0,
-        verdict if verdict.is_failure() && evidence::exists(case) => 1,
-        verdict if verdict.is_failure() => 2,
-        _ => 3,
-    });
+    cases.sort_by_key(|case| rank(case));
+    let mut folded = Vec::new();
+    if result.count(Verdict::Accepted) > MOST_OPEN_PASSES {
+        folded.extend(cases.extract_if(.., |case| is_plain_pass(case)));
+    }
+    html! {
+        (case_list(result, &cases))
+        @if !folded.is_empty() {
+            details.more { summary { (plural(folded.len(), "passed case")) } (case_list(result, &folded)) }
+        }
+    }
+}
+
+/// Judge errors come first, and then the failures that show the most.
+fn rank(case: &CaseResult) -> u8 {
+    match case.detail.as_deref() {
+        _ if case.verdict == Verdict::JudgeError => 0,
+        _ if !case.verdict.is_failure() => 5,
+        Some(detail) if detail.diff.is_some() => 1,
+        Some(_) => 2,
+        None if evidence::exists(case) => 3,
+        None => 4,
+    }
+}
+
+/// Whether the case passed with all its points, and has no value to be read.
+fn is_plain_pass(case: &CaseResult) -> bool {
+    let has_lost_points = case.score.is_some_and(|score| score < case.max_score);
+    case.verdict == Verdict::Accepted && !has_lost_points && case.value().is_none()
+}
+
+fn case_list(result: &SubmissionResult, cases: &[&CaseResult]) -> Markup {
     html! {
         ol.cases {
-            @for (place, case) in cases.into_iter().enumerate() {
+            @for (place, case) in cases.iter().enumerate() {
                 @if evidence::exists(case) {
                     li data-case=(text(&case.name)) {
                         details open[place < OPEN_FAILURES && case.verdict != Verdict::Accepted] {
                             summary.case { (case_line(case)) }
                             (evidence::render(case))
                             @if let Some(command) = result.rerun_command(case) {
-                                figure.again { figcaption { "Run it again" } (verbatim(&command)) }
+                                figure.command { figcaption { "Run it again" } (verbatim(&command)) }
                             }
                         }
                     }
@@ -116,6 +149,18 @@ fn case_line(case: &CaseResult) -> Markup {
             @if case.used.wall_ms() > 0.0 {
                 (display_ms(case.used.cpu_ms())) " · " (case.used.memory())
             }
+        }
+    }
+}
+
+/// How the total comes about, and what its terms are.
+pub fn sum(report: &Report, student: &Student) -> Markup {
+    let Some(class) = &report.class else { return html! {} };
+    let manual = class.manual.iter().map(|mark| prose(&mark.name));
+    let terms: Vec<_> = report.problems.iter().map(title).chain(manual).collect();
+    html! {
+        @if let Some(sum) = sum::of_total(class, student) {
+            p.sum { (sum) @if terms.len() > 1 { " " small { (terms.join(" + ")) } } }
         }
     }
 }

@@ -3,6 +3,8 @@
 use maud::{Markup, html};
 
 use crate::model::{CaseResult, ProblemInfo, Student, Verdict};
+use crate::report::attention::EXCUSED;
+use crate::report::notes::{self, Part};
 use crate::support::groups::grouped;
 use crate::support::text::{visible, visible_lines};
 use crate::support::units::decimal;
@@ -23,6 +25,18 @@ pub fn lines(lines: &str) -> String {
 /// As [`lines`], for names and notes, in which any kind of space is a space.
 pub fn prose(prose: &str) -> String {
     lines(&prose.replace(|c: char| c.is_whitespace() && c != '\n', " "))
+}
+
+/// As [`prose`], with what it quotes in backticks as code.
+pub fn note(note: &str) -> Markup {
+    html! {
+        @for part in notes::parts(&prose(note)) {
+            @match part {
+                Part::Words(words) => (words),
+                Part::Code(words) => code.quoted { (words) },
+            }
+        }
+    }
 }
 
 /// Text that keeps its layout.
@@ -50,6 +64,10 @@ pub fn out_of(earned: Option<f64>, full: f64) -> Markup {
 
 pub fn badge(verdict: Verdict) -> Markup {
     html! { span.badge.(verdict) title=(verdict.meaning()) { (verdict) } }
+}
+
+pub fn excused_badge() -> Markup {
+    html! { span.badge { (EXCUSED) } }
 }
 
 /// A tick for each case, in order, drawn with one element for each verdict.

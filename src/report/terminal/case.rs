@@ -4,12 +4,15 @@ use std::io::{self, Write};
 
 use super::style::{BAD, FAINT, GOOD, of_verdict, padded, paint, write_indented};
 use crate::model::{CaseResult, Diff, DiffSide, Excerpt, Verdict};
+use crate::report::excerpts::{self, Pair};
 use crate::support::text::visible;
 use crate::support::units::{ByteSize, display_ms};
 
 pub const INDENT: &str = "      ";
 /// A small input is kept whole, but may have more lines than a screen.
 const EXCERPT_LINES: usize = 50;
+/// A longer answer or output would push its diff off the screen.
+const LINES_AFTER_DIFF: usize = 12;
 
 pub fn case_line(case: &CaseResult, name_width: usize) -> String {
     let verdict = paint(of_verdict(case.verdict), format!("{:<3}", case.verdict));
@@ -35,14 +38,23 @@ pub fn failure(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "{INDENT}{} {}", paint(FAINT, "command:"), visible(line.as_bytes()))?;
         }
     }
-    section("input", &detail.input, out)?;
+    for text in excerpts::given(detail) {
+        write_excerpt(&text.label, text.excerpt, out)?;
+    }
     for diff in detail.diffs() {
         differences(diff, out)?;
     }
     section("transcript, < interactor, > program", &detail.transcript, out)?;
-    section("output", &detail.output, out)?;
-    section("standard error", &detail.stderr, out)?;
-    section("the reference's answer", &detail.answer, out)
+    for Pair { texts, has_diff } in excerpts::pairs(detail) {
+        let is_long = texts.iter().any(|text| text.excerpt.text.lines().count() > LINES_AFTER_DIFF);
+        if has_diff && is_long {
+            continue;
+        }
+        for text in texts {
+            write_excerpt(&text.label, text.excerpt, out)?;
+        }
+    }
+    section("standard error", &detail.stderr, out)
 }
 
 /// As [`failure`], without colours or a margin.
@@ -56,7 +68,11 @@ pub fn plain_failure(case: &CaseResult) -> String {
 }
 
 pub fn section(label: &str, excerpt: &Option<Excerpt>, out: &mut dyn Write) -> io::Result<()> {
-    let Some(excerpt) = excerpt else { return Ok(()) };
+    excerpt.as_ref().map_or(Ok(()), |excerpt| write_excerpt(label, excerpt, out))
+}
+
+fn write_excerpt(label: &str, excerpt: &Excerpt, out: &mut dyn Write) -> io::Result<()> {
+    let label = visible(label.as_bytes());
     let is_long = excerpt.text.lines().count() > EXCERPT_LINES;
     let size = match (excerpt.total_bytes, excerpt.cut || is_long) {
         (0, _) => " (empty)".to_owned(),

@@ -43,8 +43,7 @@ pub fn render(
     let judged = cases.filter(|case| case.verdict != Verdict::Skipped);
     let reused = judged.clone().filter(|case| case.reused == Some(true)).count();
     let ran = plural(judged.count() - reused, "case");
-    let students = plural(class.students.len(), "student");
-    writeln!(out, "{} of {students} graded; {ran} run, {reused} reused", class.graded())?;
+    writeln!(out, "{}; {ran} run, {reused} reused", attention::graded_text(class))?;
     changed_totals(class, verbosity, out)?;
     for_your_attention(report, class, verbosity, out)
 }

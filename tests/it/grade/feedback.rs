@@ -38,7 +38,10 @@ fn every_case_has_its_verdict_and_points_and_a_public_one_its_evidence() {
     course.write("grades/adjustments.toml", "[students.ana]\npenalty = 5\ncomment = 'See me.'");
     course.grade("");
     let page = words(&course.feedback("ana"));
-    assert_has(&page, "Penalty −5 Total 45 / 100 From your teacher See me.");
+    assert_has(
+        &page,
+        "Penalty −5 Total 45 / 100 50, less a penalty of 5 = 45 From your teacher See me.",
+    );
     assert_has(&page, "WA sample/1 public 0 / 0");
     assert_has(&page, "1 − 6 1 + 9 Input 3 Standard error thinking");
     assert_has(&page, "WA secret/2 0 / 50 AC secret/1 50 / 50");

@@ -87,7 +87,10 @@ fn a_class_gets_a_warning_and_no_score_but_one_student_gets_their_total() {
     dir.write("one/ana.sh", dir.read("right.sh"))
         .write("late.toml", "[students.ana]\npenalty = 10");
     let line = "grade one --sandbox off --adjustments late.toml --report gradescope";
-    assert_eq!(dir.run(line).exits(0).says("Penalty: 10 points").json()["score"], 90.0);
+    assert_eq!(
+        dir.run(line).exits(0).says("Total: 100, less a penalty of 10 = 90").json()["score"],
+        90.0
+    );
 }
 
 /// Runs one of the example's scripts in `dir`, which is laid out as Gradescope's /autograder.

@@ -4,13 +4,14 @@ mod page;
 
 use std::io::{self, Write};
 
-use page::{Page, block, inline};
+use page::{Page, block, inline, note};
 
 use super::suites::TestStatus::{Error, Failed, Passed, Skipped, Warning};
 use super::suites::{self, SuiteKind, SuiteView};
 use crate::judge::diagnose::flags;
 use crate::model::{Changes, Class, Report, SubmissionResult, Verdict};
-use crate::report::attention;
+use crate::report::attention::{self, EXCUSED};
+use crate::report::sum;
 use crate::support::text::visible_lines;
 use crate::support::units::{decimal, display_ms, plural};
 
@@ -51,8 +52,7 @@ fn headline(report: &Report, suites: &[SuiteView]) -> String {
     let count = |status| tests().filter(|test| test.status == status).count();
     let mark = |is_good| if is_good { "✅ " } else { "❌ " };
     let (mark, outcome) = if let Some(class) = &report.class {
-        let graded = class.graded();
-        ("", format!("{graded} of {} graded", plural(class.students.len(), "student")))
+        ("", attention::graded_text(class))
     } else if let Some(baseline) = &report.baseline {
         (mark(!baseline.is_worse()), baseline.summary())
     } else if report.findings.is_empty() {
@@ -113,11 +113,7 @@ fn hints(page: &mut Page, report: &Report) {
     let mut rows = Vec::new();
     for result in &report.results {
         for doubt in flags::of_result(result) {
-            rows.push(vec![
-                inline(&result.submission),
-                inline(&doubt.cause),
-                inline(&doubt.remedy),
-            ]);
+            rows.push(vec![inline(&result.submission), note(&doubt.cause), note(&doubt.remedy)]);
         }
     }
     page.table(&["Submission", "Hint", "Remedy"], rows.into_iter());
@@ -203,11 +199,11 @@ fn for_your_attention(page: &mut Page, report: &Report, class: &Class) {
     if !flagged.is_empty() || !notes.is_empty() {
         page.add("### For your attention");
     }
-    page.table(&["Note"], notes.iter().map(|note| vec![inline(note)]));
+    page.table(&["Note"], notes.iter().map(|text| vec![note(text)]));
 
     let flagged_rows = flagged.iter().map(|&number| {
         let student = &class.students[number];
-        let notes: Vec<_> = student.attention.iter().map(|note| inline(note)).collect();
+        let notes: Vec<_> = student.attention.iter().map(|text| note(text)).collect();
         vec![inline(&student.id), inline(&student.name), notes.join("; ")]
     });
     page.table(&["Student", "Name", "Why"], flagged_rows);
@@ -224,10 +220,23 @@ fn grades(page: &mut Page, report: &Report, class: &Class) {
     let mut header = vec!["Student", "Name"];
     header.extend(problems.iter().map(String::as_str));
     header.push("Total");
+    // The problems' columns alone explain a total that has no manual mark and no penalty.
+    let has_penalties = class.students.iter().any(|student| student.penalty > 0.0);
+    let has_sums = has_penalties || !class.manual.is_empty();
+    if has_sums {
+        header.push("Sum");
+    }
     let rows = class.students.iter().map(|student| {
+        let grade = |points| match points {
+            None if student.excused => EXCUSED.to_owned(),
+            _ => attention::grade_text(points),
+        };
         let mut row = vec![inline(&student.id), inline(&student.name)];
-        row.extend(student.marks.iter().map(|mark| attention::grade_text(mark.points)));
-        row.push(attention::grade_text(student.total));
+        row.extend(student.marks.iter().map(|mark| grade(mark.points)));
+        row.push(grade(student.total));
+        if has_sums {
+            row.push(sum::of_total(class, student).unwrap_or_default());
+        }
         row
     });
     page.table(&header, rows);

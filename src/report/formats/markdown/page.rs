@@ -1,5 +1,6 @@
 //! A Markdown page that stays under a size, and in which users' text stays text.
 
+use crate::report::notes::{self, Part};
 use crate::support::text::{clip, shortened, visible};
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves room for the user's own.
@@ -8,6 +9,7 @@ const MOST_BYTES: usize = 60_000;
 const MOST_TABLE_BYTES: usize = MOST_BYTES / 4;
 const MOST_BLOCK_CHARACTERS: usize = 3000;
 const MOST_CELL_COLUMNS: usize = 200;
+const MOST_NOTE_COLUMNS: usize = 1000;
 const CUT_SHORT: &str = "_Cut short here: the JSON and HTML reports hold everything._\n";
 
 #[derive(Default)]
@@ -50,7 +52,32 @@ impl Page {
 
 /// Text for a table's cell, or for the middle of a line.
 pub fn inline(text: &str) -> String {
-    let characters: Vec<_> = clip(text.as_bytes(), MOST_CELL_COLUMNS).chars().collect();
+    unlinked(&clip(text.as_bytes(), MOST_CELL_COLUMNS))
+}
+
+/// As [`inline`], for a cause and its remedy, with what they quote as code.
+pub fn note(text: &str) -> String {
+    let text = clip(text.as_bytes(), MOST_NOTE_COLUMNS);
+    let markdown = notes::parts(&text).into_iter().map(|part| match part {
+        Part::Words(words) => unlinked(words),
+        Part::Code(words) => code(words),
+    });
+    markdown.collect()
+}
+
+/// No escape keeps GitHub from making a mention, a link or an emoji, but in code it makes none.
+fn unlinked(text: &str) -> String {
+    let has_emoji = text.split(' ').any(|word| word.matches(':').count() > 1);
+    let has_link = ["@", "#", "://", "www."].iter().any(|mark| text.contains(mark));
+    if has_emoji || has_link { code(text) } else { escaped(text) }
+}
+
+fn code(text: &str) -> String {
+    format!("<code>{}</code>", escaped(text))
+}
+
+fn escaped(text: &str) -> String {
+    let characters: Vec<_> = text.chars().collect();
     let is_alphanumeric = |at: usize| characters.get(at).is_some_and(|c| c.is_alphanumeric());
     let is_in_word = |at: usize| at > 0 && is_alphanumeric(at - 1) && is_alphanumeric(at + 1);
     let mut escaped = String::new();
@@ -65,10 +92,7 @@ pub fn inline(text: &str) -> String {
             c => escaped.push(c),
         }
     }
-    // No escape keeps GitHub from making a mention, a link or an emoji of these, but in code it does not.
-    let has_emoji = text.split(' ').any(|word| word.matches(':').count() > 1);
-    let has_link = ["@", "#", "://", "www."].iter().any(|mark| text.contains(mark));
-    if has_emoji || has_link { format!("<code>{escaped}</code>") } else { escaped }
+    escaped
 }
 
 /// Lines of text in a fence that nothing in them can close.
@@ -95,6 +119,7 @@ mod tests {
     fn markup_is_escaped() {
         assert_eq!(inline("<b>_a_|*[x](y)`\n"), r"&lt;b&gt;\_a\_&#124;\*\[x\](y)\`\\n");
         assert_eq!(inline("@all"), "<code>@all</code>");
+        assert_eq!(note("set `<a>|` or `"), r"set <code>&lt;a&gt;&#124;</code> or \`");
     }
 
     #[test]

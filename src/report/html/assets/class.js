@@ -40,15 +40,21 @@ const rows = [...body.rows, ...one("#rest", HTMLTemplateElement).content.querySe
 let order = rows.map((_, student) => student);
 /** Those of them whom the search and the filter leave. */
 let listed = order;
-/** @type {Set<number> | null} */
-let only = null;
 const shown = Number(table.dataset.shown);
-/** The case by which the table is narrowed. @type {{name?: string, problem?: string}} */
-let chosenCase = {};
+/**
+ * What narrows the table. A filter by a case names that case, and its problem.
+ * @typedef {{students: number[], label: string, case?: string, problem?: string}} Filter
+ * @type {Filter | null}
+ */
+let filter = null;
+/** A column was sorted since the search was typed, so its order holds for all who are found. */
+let isSortedLast = false;
 
 function list() {
-  const tests = search.value.split(/\s+/).filter(Boolean).map(matcher);
+  const tests = typedWords().map(matcher);
+  const only = filter && new Set(filter.students);
   listed = order.filter((student) => (only?.has(student) ?? true) && tests.every((test) => test(student)));
+  if (!isSortedLast) listed = namesFirst(listed);
   body.replaceChildren(...listed.slice(0, shown).map((student) => rows[student]));
   table.parentElement?.scrollTo({ top: 0 });
   describe();
@@ -84,22 +90,32 @@ function sortBy(column) {
   order = [...order].sort((a, b) => keys[a] && keys[b]
     ? compare(keys[a], keys[b]) * (descending ? -1 : 1)
     : Number(!keys[a]) - Number(!keys[b]));
+  isSortedLast = true;
   list();
 }
 
-/** @param {HTMLElement | null} button names the students in `data-only`; none is everyone */
-function narrowTo(button) {
-  only = button && new Set(button.dataset.only?.split(" ").map(Number));
-  chosenCase = {
-    name: button?.parentElement?.dataset.case,
-    problem: button?.parentElement?.parentElement?.dataset.part,
+/**
+ * @param {HTMLElement} button names the students in `data-only`
+ * @returns {Filter}
+ */
+function filterOf(button) {
+  return {
+    students: button.dataset.only?.split(" ").map(Number) ?? [],
+    label: button.title,
+    case: button.parentElement?.dataset.case,
+    problem: button.parentElement?.parentElement?.dataset.part,
   };
-  chip.textContent = button?.title ?? "";
-  chip.hidden = !button;
+}
+
+/** @param {Filter | null} chosen none is everyone */
+function narrowTo(chosen) {
+  filter = chosen;
+  chip.textContent = filter?.label ?? "";
+  chip.hidden = !filter;
   search.value = "";
   list();
   closeWork();
-  (button ? chip : search).focus({ preventScroll: true });
+  (filter ? chip : search).focus({ preventScroll: true });
   one("#students", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
@@ -122,10 +138,34 @@ const PLAIN = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", 
 /** @type {{name: string, id: string, verdicts: string[], notes: string}[] | undefined} */
 let searchable;
 
+function typedWords() {
+  return search.value.split(/\s+/).filter(Boolean);
+}
+
 /** @param {string | null | undefined} text */
 function folded(text) {
   const unmarked = (text ?? "").replace(/['’‘ʼʻ`´]/g, "").normalize("NFKD").replace(/\p{Diacritic}/gu, "");
   return unmarked.toLowerCase().replace(/[^ -~]/g, (letter) => PLAIN[letter] ?? letter);
+}
+
+function searchableRows() {
+  return searchable ??= rows.map((row) => ({
+    name: folded(row.cells[0].textContent),
+    id: folded(row.cells[1].textContent),
+    verdicts: [...row.querySelectorAll(".badge")].map((badge) => folded(badge.textContent)),
+    notes: folded(row.querySelector(".notes")?.textContent),
+  }));
+}
+
+/**
+ * `pena` finds Peña before all who have a penalty.
+ * @param {number[]} students
+ */
+function namesFirst(students) {
+  const words = typedWords().map(folded);
+  /** @param {number} student */
+  const wordsInName = (student) => words.filter((word) => searchableRows()[student].name.includes(word)).length;
+  return [...students].sort((a, b) => wordsInName(b) - wordsInName(a));
 }
 
 /**
@@ -134,12 +174,7 @@ function folded(text) {
  * @returns {(student: number) => boolean}
  */
 function matcher(typed) {
-  const all = searchable ??= rows.map((row) => ({
-    name: folded(row.cells[0].textContent),
-    id: folded(row.cells[1].textContent),
-    verdicts: [...row.querySelectorAll(".badge")].map((badge) => folded(badge.textContent)),
-    notes: folded(row.querySelector(".notes")?.textContent),
-  }));
+  const all = searchableRows();
   const word = folded(typed);
   const isId = all.some(({ id }) => id === word);
   /** @param {string} name */
@@ -194,8 +229,6 @@ let panels;
 let opened = { student: 0, problem: undefined };
 /** The student whose work was opened first, before any step to a neighbour. */
 let firstOpened = 0;
-/** Open work is an entry of the browser's history, and the step back from it is under way. */
-let isGoingBack = false;
 
 /** A number stands for the piece that was written out in that place. */
 function readPanels() {
@@ -226,13 +259,13 @@ function openWork(student, problem) {
   } else if (!document.activeElement?.closest("dialog nav")) work.focus();
   work.scrollTo({ top: 0 });
   showChosenCase();
-  if (!isGoingBack) history[history.state ? "replaceState" : "pushState"](opened, "");
+  queueMicrotask(updateHistory);
 }
 
 function showChosenCase() {
-  const part = work.querySelector(`section[data-part="${chosenCase.problem}"]:not([hidden])`);
+  const part = work.querySelector(`section[data-part="${filter?.problem}"]:not([hidden])`);
   const cases = [...part?.querySelectorAll("li") ?? []].filter((item) => item.dataset.case !== undefined);
-  const chosen = cases.find((item) => item.dataset.case === chosenCase.name);
+  const chosen = cases.find((item) => item.dataset.case === filter?.case);
   if (!chosen) return;
   for (const item of cases) item.querySelector("details")?.toggleAttribute("open", item === chosen);
   chosen.parentElement?.prepend(chosen);
@@ -248,18 +281,7 @@ function closeWork() {
     if (!rows[opened.student].isConnected) showAll();
     rows[opened.student].querySelectorAll("button")[Number(opened.problem ?? -1) + 1].focus();
   }
-  if (history.state && !isGoingBack) {
-    isGoingBack = true;
-    history.back();
-  }
-}
-
-function followHistory() {
-  if (isGoingBack) {
-    isGoingBack = false;
-    if (dialog.open) history.pushState(opened, "");
-  } else if (rows[history.state?.student]) openWork(history.state.student, history.state.problem);
-  else closeWork();
+  queueMicrotask(updateHistory);
 }
 
 /**
@@ -277,13 +299,58 @@ function openNeighbour(step) {
   if (student !== undefined) openWork(student, opened.problem);
 }
 
+// A filter and open work are each one step of the browser's history, so that Back undoes them.
+
+/** @typedef {{filter?: Filter | null, work?: typeof opened}} View */
+
+/** The page has asked the browser to go back, and waits for that. */
+let isGoingBack = false;
+
+/**
+ * Makes the history's steps lead to what is shown now. Each step knows its `depth`.
+ * Callers queue it, so that a change of both the filter and the work is seen whole.
+ */
+function updateHistory() {
+  if (isGoingBack) return;
+  /** @type {View[]} */
+  const steps = [];
+  if (filter) steps.push({ filter });
+  if (dialog.open) steps.push({ filter, work: opened });
+  const depth = history.state?.depth ?? 0;
+  if (steps.length < depth) {
+    isGoingBack = true;
+    history.go(steps.length - depth);
+    return;
+  }
+  steps.forEach((step, index) => {
+    if (index + 1 === depth) history.replaceState({ ...step, depth }, "");
+    if (index + 1 > depth) history.pushState({ ...step, depth: index + 1 }, "");
+  });
+}
+
+/** @param {View} view */
+function show(view) {
+  if (JSON.stringify(view.filter ?? null) !== JSON.stringify(filter)) narrowTo(view.filter ?? null);
+  if (view.work && rows[view.work.student]) openWork(view.work.student, view.work.problem);
+  else closeWork();
+}
+
+function followHistory() {
+  if (isGoingBack) isGoingBack = false;
+  else show(history.state ?? {});
+  updateHistory();
+}
+
 // Wiring
 
 for (const row of rows) for (const button of row.querySelectorAll("button")) button.tabIndex = -1;
 describe();
 
 headings.forEach((heading, column) => heading.addEventListener("click", () => sortBy(column)));
-search.addEventListener("input", list);
+search.addEventListener("input", () => {
+  isSortedLast = false;
+  list();
+});
 chip.addEventListener("click", () => narrowTo(null));
 more.addEventListener("click", showAll);
 body.addEventListener("keydown", moveFocus);
@@ -298,13 +365,14 @@ dialog.addEventListener("close", () => dialog.open || closeWork());
 // Going back must leave the page scrolled to the last student who was read.
 history.scrollRestoration = "manual";
 addEventListener("popstate", followHistory);
-if (history.state) followHistory();
+// A regrade may have changed whom a filter lists, so a reload keeps only the open work.
+show({ work: history.state?.work });
 
 document.addEventListener("click", (event) => {
-  const filter = around(event, "[data-only]");
+  const narrower = around(event, "[data-only]");
   const student = around(event, "[data-student]")?.dataset.student;
   const sorter = around(event, "[data-order]");
-  if (filter) narrowTo(filter);
+  if (narrower) narrowTo(filterOf(narrower));
   else if (sorter) sortRates(sorter);
   else if (student) openWork(Number(student), around(event, "[data-problem]")?.dataset.problem);
 });
@@ -319,6 +387,8 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     if (step) openNeighbour(step);
     else closeWork();
+  } else if (event.key === "Escape" && !event.isComposing) {
+    if (filter || search.value) narrowTo(null);
   } else if (event.target === search) {
     if (event.key !== "ArrowDown" || event.isComposing) return;
     event.preventDefault();

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use maud::{Markup, html};
 
 use super::{ClassPage, filter};
-use crate::model::ClassFlag;
+use crate::model::{ClassFlag, note_label};
 use crate::report::attention::{self, Topic};
-use crate::report::html::widgets::{badge, prose};
+use crate::report::html::widgets::{badge, note, prose};
 use crate::support::units::plural;
 
 const LISTED_STUDENTS: usize = 6;
@@ -26,16 +26,16 @@ pub fn render(page: &ClassPage) -> Markup {
             @if has_remarks {
                 div.remarks {
                     @for flag in &class.flags { (class_flag(page, flag)) }
-                    @for note in &class.notes { p.notice { (prose(note)) } }
+                    @for remark in &class.notes { p.notice { (note(remark)) } }
                 }
             } @else if flagged.is_empty() {
-                p.faint { "Nothing: everyone has a grade." }
+                p.faint { "Nothing: " (attention::graded_text(class)) "." }
             }
             ul.listing {
                 @for &number in flagged.iter().take(LISTED_STUDENTS) {
                     li {
                         (page.student_button(number, None))
-                        div.brief { (prose(&class.students[number].attention.join(" · "))) }
+                        div { @for remark in &class.students[number].attention { p { (note(remark)) } } }
                     }
                 }
             }
@@ -44,7 +44,7 @@ pub fn render(page: &ClassPage) -> Markup {
                 p { (filter("link", "Needs your attention", &flagged, content)) }
             }
             @for advice in topics.iter().filter_map(|topic| topic.reason.advice()) {
-                p.faint { (advice) "." }
+                p.faint { (note(advice)) "." }
             }
         }
     }
@@ -62,9 +62,10 @@ fn class_flag(page: &ClassPage, flag: &ClassFlag) -> Markup {
     let ids: HashSet<_> = flag.students.iter().collect();
     let mut students: Vec<_> = (0..page.records.len()).collect();
     students.retain(|&number| ids.contains(&page.class.students[number].id));
-    let label = prose(&flag.doubt.cause);
+    let problem = note_label(&flag.problem, page.report.problems.len());
+    let label = prose(&(problem + &flag.doubt.cause.replace('`', "")));
     html! {
-        p.notice { (prose(&attention::flag_text(flag))) ". " (filter("link", &label, &students, "Show them")) }
+        p.notice { (note(&attention::flag_text(flag))) ". " (filter("link", &label, &students, "Show them")) }
     }
 }
 

@@ -19,6 +19,7 @@ pub fn histogram(page: &ClassPage) -> Markup {
     for (number, student) in page.class.students.iter().enumerate() {
         match student.total {
             Some(total) => bins[bin_of(total, full)].push(number),
+            None if student.excused => {}
             None => ungraded.push(number),
         }
     }
@@ -104,13 +105,15 @@ pub fn pass_rates(page: &ClassPage, problem: usize) -> Markup {
                         button.chip data-order="-1" aria-pressed="false" { "Highest first" }
                     }
                 }
-                @for (place, name) in names.into_iter().enumerate() { (rate(place, name, &tallies[name])) }
+                @for (place, name) in names.into_iter().enumerate() {
+                    (rate(&page.label_of(problem), place, name, &tallies[name]))
+                }
             }
         }
     }
 }
 
-fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
+fn rate(problem_label: &str, place: usize, name: &str, tally: &CaseCounts) -> Markup {
     let judged: usize = tally.verdicts.values().sum();
     let passed = judged - tally.failing.len();
     // Each verdict's part of the bar starts where those before it end.
@@ -129,9 +132,9 @@ fn rate(place: usize, name: &str, tally: &CaseCounts) -> Markup {
     let failures = tally.verdicts.iter().filter(|(verdict, _)| verdict.is_failure());
     let failures: Vec<_> = failures.map(|(verdict, count)| format!("{count} {verdict}")).collect();
     let label = if failures.is_empty() {
-        format!("No one fails {}", text(name))
+        format!("{problem_label}No one fails {}", text(name))
     } else {
-        format!("Failing {}: {}", text(name), failures.join(", "))
+        format!("{problem_label}Failing {}: {}", text(name), failures.join(", "))
     };
     let share = (judged > 0).then(|| passed as f64 / judged as f64);
     html! {

@@ -142,7 +142,7 @@ impl<'a> FailureGroups<'a> {
     fn entry(&self, page: &ClassPage, group: &MistakeGroup) -> Markup {
         let count = group.students.len();
         html! {
-            (group.filter("count", html! { b { (count) } @if count == 1 { " student" } @else { " students" } }))
+            (group.filter(&page.label_of(self.problem), "count", html! { b { (count) } @if count == 1 { " student" } @else { " students" } }))
             div {
                 @if group.mistakes.is_empty() {
                     p { b { (text(&group.title)) } }
@@ -222,21 +222,21 @@ impl MistakeGroup<'_> {
     }
 
     /// The note in the panel of each of its students.
-    pub fn aside(&self) -> Markup {
+    pub fn aside(&self, problem_label: &str) -> Markup {
         let others = self.students.len() - 1;
         html! {
             aside.notice {
                 @if !self.mistakes.is_empty() { (self.explanation()) }
                 @if others > 0 {
-                    (self.filter("link", html! { "Fails in the same way as " (plural(others, "other student")) }))
+                    (self.filter(problem_label, "link", html! { "Fails in the same way as " (plural(others, "other student")) }))
                 }
             }
         }
     }
 
-    fn filter(&self, class: &str, content: Markup) -> Markup {
-        let label = self.mistake().unwrap_or("Students who fail in the same way".to_owned());
-        filter(class, &label, &self.students, content)
+    fn filter(&self, problem_label: &str, class: &str, content: Markup) -> Markup {
+        let label = self.mistake().unwrap_or_else(|| text(&self.title));
+        filter(class, &format!("{problem_label}{label}"), &self.students, content)
     }
 
     fn explanation(&self) -> Markup {

@@ -13,7 +13,7 @@ use mistakes::FailureGroups;
 
 use super::page::{CLASS, caveats, footer, subject};
 use super::widgets::{name, out_of, tile, title};
-use crate::model::{Class, Record, Report, SubmissionResult};
+use crate::model::{Class, Record, Report, SubmissionResult, note_label};
 
 /// A student's place in `records` is the number by which the page's parts refer to them.
 struct ClassPage<'a> {
@@ -69,6 +69,7 @@ fn tiles(page: &ClassPage) -> Markup {
     let median = (count > 0).then(|| totals[(count - 1) / 2].midpoint(totals[count / 2]));
     html! {
         (tile("Graded", out_of(Some(count as f64), page.records.len() as f64)))
+        @if page.class.excused() > 0 { (tile("Excused", html! { b { (page.class.excused()) } })) }
         (tile("Mean total", out_of(mean.map(tenths), full)))
         (tile("Median", out_of(median.map(tenths), full)))
     }
@@ -78,6 +79,11 @@ impl<'a> ClassPage<'a> {
     /// Each student's number, with their result.
     fn results(&self, problem: usize) -> impl Iterator<Item = (usize, &'a SubmissionResult)> {
         self.records.iter().map(move |record| &record.results[problem]).enumerate()
+    }
+
+    /// How the label of a filter on `problem` starts. Empty if there is only one problem.
+    fn label_of(&self, problem: usize) -> String {
+        note_label(&title(&self.report.problems[problem]), self.report.problems.len())
     }
 
     /// A student's name, as a button that opens their work on `problem`, or on all problems.

@@ -13,8 +13,9 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::ClassPage;
+use crate::report::attention::EXCUSED;
 use crate::report::html::submission;
-use crate::report::html::widgets::{name, out_of, prose, title};
+use crate::report::html::widgets::{name, note, out_of, prose, title};
 use crate::support::digest::{Digest, Hasher};
 
 /// A piece starts at each of these tags, which separate what students share from what they do not.
@@ -83,18 +84,34 @@ fn panel(page: &ClassPage, number: usize) -> Markup {
         header.who {
             h2 #who { (name(student)) }
             p.faint {
-                (prose(&student.id)) " · total "
-                (out_of(student.total, page.report.full_points()))
-                @for note in &student.notes { " · " (prose(note)) }
+                (prose(&student.id)) " · "
+                @if student.needs_no_total() {
+                    (EXCUSED)
+                } @else {
+                    "total " (out_of(student.total, page.report.full_points()))
+                }
             }
-            (submission::manual_marks(page.report, student))
+        }
+        div.standing {
+            (submission::sum(page.report, student))
+            @if !student.needs_no_total() { (submission::manual_marks(page.report, student)) }
+            ul {
+                @for remark in &student.notes {
+                    li.prose.flagged[student.attention.contains(remark)] { (note(remark)) }
+                }
+            }
         }
         @for (place, (result, mark)) in record.marked().enumerate() {
             section.work data-part=(place) {
+                @let problem = &page.report.problems[place];
                 div {
-                    (submission::heading(&title(&page.report.problems[place]), result, Some(mark)))
-                    @if let Some(group) = page.groups[place].group_of(number) { (group.aside()) }
-                    (submission::body(result, Some(&page.report.problems[place])))
+                    @if student.is_excused_from(result.verdict, mark) {
+                        (submission::excused(&title(problem)))
+                    } @else {
+                        (submission::heading(&title(problem), result, Some(mark)))
+                    }
+                    @if let Some(group) = page.groups[place].group_of(number) { (group.aside(&page.label_of(place))) }
+                    (submission::body(result, Some(problem)))
                 }
                 @if !result.sources.is_empty() {
                     div.sources { @for source in &result.sources { (submission::source(source)) } }

@@ -3,14 +3,16 @@
 use maud::{Markup, html};
 
 use super::ClassPage;
-use crate::model::{Mark, SubmissionResult};
-use crate::report::html::widgets::{badge, points, prose, strip, title};
+use crate::model::{Mark, Student, SubmissionResult};
+use crate::report::html::widgets::{badge, excused_badge, note, points, prose, strip, title};
 use crate::support::units::plural;
 
 /// The other rows wait in a template, where they cost the browser no layout.
 const SHOWN_ROWS: usize = 300;
 /// With more problems than this, a cell's ticks go below its points.
 const ROOMY_PROBLEMS: usize = 2;
+/// So many characters of notes fill about two lines of a row.
+const NOTES_LENGTH: usize = 100;
 
 pub fn render(page: &ClassPage) -> Markup {
     let count = page.records.len();
@@ -55,28 +57,46 @@ fn row(page: &ClassPage, number: usize) -> Markup {
         tr data-student=(number) {
             th scope="row" { (page.student_button(number, None)) }
             td.faint { (prose(&student.id)) }
-            @for (place, (result, mark)) in record.marked().enumerate() { (cell(place, result, mark)) }
+            @for (place, (result, mark)) in record.marked().enumerate() { (cell(student, place, result, mark)) }
             @for given in page.class.manual.iter().map(|mark| student.manual_points(mark)) {
                 td.manual data-points=(sort_key(given)) { (points(given)) }
             }
             td.total data-points=(sort_key(student.total)) { (points(student.total)) }
             td.notes {
-                div.brief {
-                    @for note in &student.notes {
-                        span.flagged[student.attention.contains(note)] { (prose(note)) } " "
-                    }
-                    @for mistake in mistakes { i { (mistake) } " " }
-                }
+                @for mistake in mistakes { p { i { (mistake) } " " } }
+                (notes(student))
             }
         }
     }
 }
 
-fn cell(place: usize, result: &SubmissionResult, mark: &Mark) -> Markup {
+/// Whole notes only, those that need attention first. The others are there for the search.
+fn notes(student: &Student) -> Markup {
+    let mut notes: Vec<_> = student.notes.iter().collect();
+    notes.sort_by_key(|text| !student.attention.contains(text));
+    let mut length = 0;
+    let fitting = notes.iter().take_while(|text| {
+        length += text.chars().count();
+        length <= NOTES_LENGTH
+    });
+    let (shown, rest) = notes.split_at(fitting.count().max(1).min(notes.len()));
+    let paragraph = |text: &String| {
+        html! {
+            p.flagged[student.attention.contains(text)].brief[*text == student.comment] { (note(text)) " " }
+        }
+    };
+    html! {
+        @for text in shown { (paragraph(text)) }
+        @if !rest.is_empty() { div data-more=(rest.len()) { @for text in rest { (paragraph(text)) } } }
+    }
+}
+
+fn cell(student: &Student, place: usize, result: &SubmissionResult, mark: &Mark) -> Markup {
     html! {
         td data-problem=(place) data-points=(sort_key(mark.points)) {
             button.result {
-                (badge(result.verdict)) " "
+                @if student.is_excused_from(result.verdict, mark) { (excused_badge()) } @else { (badge(result.verdict)) }
+                " "
                 b {
                     (points(mark.points))
                     @if mark.overridden { abbr title="set by the teacher" { "*" } }

@@ -115,6 +115,11 @@ impl Penalty {
         Self { amount, is_daily: false, ..self }
     }
 
+    /// `None` for a penalty in points.
+    pub fn percent(self) -> Option<f64> {
+        self.is_share.then_some(self.amount)
+    }
+
     /// Never more than was earned.
     pub fn points_off(self, earned: f64) -> f64 {
         let points = if self.is_share { earned * self.amount / 100.0 } else { self.amount };

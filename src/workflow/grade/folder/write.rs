@@ -86,7 +86,8 @@ fn draft_class(files: &Replacement, report: &Report) -> Result<()> {
 /// Drafts a student's feedback page and sources.
 fn draft_student(files: &Replacement, report: &Report, record: &Record) -> Result<()> {
     let student = record.student;
-    files.add(&feedback::page_path(student), html::feedback::page(report, record).as_bytes())?;
+    let page = html::feedback::page(report, record, html::feedback::Reader::Student);
+    files.add(&feedback::page_path(student), page.as_bytes())?;
     for result in record.results {
         let folder = format!("sources/{}/{}", result.problem, student.file_name);
         for (source, path) in result.sources.iter().zip(source_paths(&result.sources)) {

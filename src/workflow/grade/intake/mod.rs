@@ -34,7 +34,7 @@ use std::path::{Path, PathBuf};
 
 pub use classify::Classifier;
 use hand_in::Fault;
-pub use hand_in::HandIn;
+pub use hand_in::{HandIn, Ownership};
 use layout::ClassItems;
 use listing::ItemKind;
 use platforms::Reading;

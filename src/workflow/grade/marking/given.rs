@@ -51,6 +51,7 @@ pub fn gather(
 
     let mut combined = to_team;
     for (given, own) in combined.iter_mut().zip(&to_student) {
+        given.is_team_late = given.days_late.is_some_and(|days| days > 0);
         overlay(given, own);
     }
     Ok(combined)
@@ -111,6 +112,7 @@ fn given_by(entry: &Adjustment) -> EnteredMarks {
         manual: manual.collect(),
         days_late: entry.days_late.map(|days| days.0),
         comment: entry.comment().to_owned(),
+        ..EnteredMarks::default()
     }
 }
 

@@ -18,6 +18,8 @@ use crate::workflow::grade::roster::{id_column, student_name};
 pub struct EnteredMarks {
     pub manual: BTreeMap<String, f64>,
     pub days_late: Option<u32>,
+    /// The student's team has days of lateness, whatever the student's own are.
+    pub is_team_late: bool,
     pub comment: String,
 }
 

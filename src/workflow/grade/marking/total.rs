@@ -53,6 +53,7 @@ impl Marking<'_> {
         }
         if is_settled && let Some(earned) = points_earned(student) {
             student.penalty = penalty.map_or(0.0, |penalty| penalty.points_off(earned));
+            student.penalty_percent = penalty.and_then(Penalty::percent);
             student.total = Some(tidy(earned - student.penalty));
         }
         if !given.comment.is_empty() {
@@ -122,7 +123,7 @@ impl Marking<'_> {
 
         let mut parts = Vec::new();
         match lateness {
-            Lateness::InTime if reported == Lateness::InTime => {}
+            Lateness::InTime if reported == Lateness::InTime && !given.is_team_late => {}
             Lateness::InTime => parts.push("extension".to_owned()),
             Lateness::Days(days) if is_daily || given.days_late.is_some() => {
                 parts.push(format!("{} late", plural(days as usize, "day")));

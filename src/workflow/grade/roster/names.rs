@@ -3,10 +3,27 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+/// Small letters that Unicode does not take apart into a plain letter and a mark.
+const PLAIN_SPELLINGS: [(char, &str); 10] = [
+    ('ł', "l"),
+    ('ø', "o"),
+    ('đ', "d"),
+    ('ð', "d"),
+    ('ħ', "h"),
+    ('ı', "i"),
+    ('ß', "ss"),
+    ('æ', "ae"),
+    ('œ', "oe"),
+    ('þ', "th"),
+];
+
 /// The words of a name without accents or letter case, the longest first.
 pub fn name_words(name: &str) -> Vec<String> {
-    let plain: String =
+    let mut plain: String =
         name.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect();
+    for (letter, spelling) in PLAIN_SPELLINGS {
+        plain = plain.replace(letter, spelling);
+    }
     let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let mut words: Vec<_> = words.map(str::to_owned).collect();
     words.sort_by(|one, other| other.len().cmp(&one.len()).then(one.cmp(other)));
@@ -49,6 +66,10 @@ mod tests {
         let name = "O'Neil-Peña, Zoë Ann";
         for written in ["oneilpenazoeann", "Zoë Ann ONeil-Peña", "oneil_pena_zoe"] {
             assert!(spells(written, name), "{written}");
+        }
+        // Canvas keeps the letters of the sortable name, which a school may store in plain ones.
+        for written in ["kowalskiłukasz", "kowalskilukasz"] {
+            assert!(spells(written, "Kowalski, Łukasz"), "{written}");
         }
         for written in ["owls", "oneilandlima", "zoe_1", ""] {
             assert!(!spells(written, name), "{written}");

@@ -116,6 +116,14 @@ pub fn annotate(
         notes.extend(withhold_zeros_beside_strangers(&mut members));
     }
 
+    for member in &mut members {
+        if (has_canvas_groups || member.student.team.is_some())
+            && let Some(name) = member.foreign_name(Layout::Canvas)
+        {
+            member.student.group = Some(name.to_owned());
+        }
+    }
+
     let language = StatusLanguage::of(&members);
     for member in members.iter_mut().filter(|member| !member.status().is_empty()) {
         apply_moodle_status(member, language);
@@ -164,6 +172,7 @@ fn flag_later_unopened(member: &mut Member, intake: &Intake) {
 fn note_exemption(member: &mut Member) {
     let Some(exemption) = member.entry.and_then(|entry| entry.exemption) else { return };
     member.student.exempt = true;
+    member.student.excused = true;
     match member.hand_in {
         Some(_) => member.student.flag(format!("handed in work, but is {exemption}")),
         None => member.student.notes.push(exemption.to_owned()),

@@ -8,7 +8,7 @@ use crate::model::{Platform, Student};
 use crate::support::text::natural_order;
 use crate::workflow::grade::adjustments::Adjustments;
 use crate::workflow::grade::folder::file_names::FileNames;
-use crate::workflow::grade::intake::{HandIn, moodle_feedback_name};
+use crate::workflow::grade::intake::{HandIn, Ownership, moodle_feedback_name};
 
 /// In the roster's order, then everyone else by id.
 pub fn class_list(
@@ -82,6 +82,11 @@ fn new_student(id: &str, hand_in: Option<&HandIn>, adjustments: &Adjustments) ->
         student.feedback_upload_name = hand_in.feedback_upload_name.clone();
         if let Some(ownership) = &hand_in.ownership {
             student.notes.push(ownership.to_string());
+        }
+        if let Some(Ownership::TeamName | Ownership::MoodleGroup(_)) = hand_in.ownership
+            && hand_in.feedback_upload_name.is_some()
+        {
+            student.group = Some(hand_in.name.clone());
         }
     }
     student
