@@ -19,6 +19,8 @@ pub enum Refusal {
     Reading(String),
     /// A path outside the program's own folders.
     Writing(String),
+    /// This file of the working folder, by a path that starts with `..`.
+    DataAbove(String),
     /// A use of this path in `/tmp` that only a real `/tmp` allows, such as starting it.
     TemporaryPath(String),
     /// The cap on processes and threads.
@@ -27,6 +29,10 @@ pub enum Refusal {
     OpenFiles(u64),
     /// The cap on the space in the program's own folders.
     Space,
+    /// Calls on files that the program's rapid timer cannot interrupt, as it can a watched call.
+    UninterruptedCalls,
+    /// The helper's assistance, which slowed the program past its time limit.
+    Assistance,
     /// The machine does not let the helper see a program's calls, so any may have been refused.
     Unseen,
 }

@@ -209,6 +209,8 @@ pub struct Execution {
     pub refusals: Vec<Refusal>,
     /// For how long a watched program's calls waited for the helper's work.
     pub time_held: Duration,
+    /// Whether the helper answered some call of a watched program in the kernel's place.
+    pub is_assisted: bool,
 }
 
 impl Execution {
@@ -224,6 +226,7 @@ impl Execution {
             reads: None,
             refusals: Vec::new(),
             time_held: Duration::ZERO,
+            is_assisted: false,
         }
     }
 }

@@ -1,7 +1,14 @@
 //! Recognises a program that may have failed on something that the sandbox or the machine refused.
 
-use crate::model::{CaseResult, Doubt, DoubtCause, DoubtKind, Isolation, Verdict};
+use std::time::Duration;
+
+use crate::model::{CaseResult, Doubt, DoubtCause, Isolation, Verdict};
 use crate::sandbox::{self, Execution, Termination};
+use crate::support::units::ByteSize;
+
+/// Daemons and people kill a program for its size or its length, so not one below both of these.
+const NOTICEABLE_MEMORY: ByteSize = ByteSize::mib(64);
+const NOTICEABLE_TIME: Duration = Duration::from_secs(1);
 
 /// Why the sandbox or the machine may have caused the `result` of a run at this `level`.
 pub fn doubt(result: &CaseResult, execution: &Execution, level: Isolation) -> Option<Doubt> {
@@ -18,16 +25,15 @@ pub fn doubt(result: &CaseResult, execution: &Execution, level: Isolation) -> Op
     if let Some(doubt) = withheld(execution, level) {
         return Some(doubt);
     }
-    if termination.is_kill() {
+    if termination.is_kill() && may_draw_a_kill(execution) {
         return Some(DoubtCause::KilledFromOutside.into());
     }
     if let Some(said) = sandbox::shortage(&execution.stderr.text()) {
         return Some(DoubtCause::ProgramShortage { said }.into());
     }
 
-    // This is a guess, and gives way to a doubt that is sure. One about an output file is not: a
-    // program that fails half way may have written any file.
-    if result.doubt.as_ref().is_some_and(|doubt| doubt.kind != DoubtKind::OutputFile) {
+    // This is a guess, and gives way to a doubt that is sure.
+    if result.doubt.is_some() {
         return None;
     }
     if matches!(termination, Termination::Exited(0) | Termination::WallTime { .. }) {
@@ -37,14 +43,22 @@ pub fn doubt(result: &CaseResult, execution: &Execution, level: Isolation) -> Op
     Some(DoubtCause::Ulimit { flag }.into())
 }
 
+/// Whether a run that was killed for the second time may not have killed itself.
+fn may_draw_a_kill(execution: &Execution) -> bool {
+    let time = execution.used.wall_time.saturating_sub(execution.kept_waiting);
+    // macOS kills a program as it starts, if it distrusts the file's signature.
+    !cfg!(target_os = "linux")
+        || execution.used.memory() >= NOTICEABLE_MEMORY
+        || time >= NOTICEABLE_TIME
+}
+
 /// The first thing that the sandbox was seen to keep from a run.
 pub fn withheld(execution: &Execution, level: Isolation) -> Option<Doubt> {
     let refusal = execution.refusals.first()?.clone();
     Some(DoubtCause::Withheld { level, refusal }.into())
 }
 
-/// For a checker that rejected an output: a script that fails may exit just as if it did. Its
-/// words may also quote the output, so they are no proof.
+/// For a checker that rejected an output: a script that fails may exit just as if it did.
 pub fn checker_doubt(execution: &Execution) -> Option<Doubt> {
     let said = sandbox::shortage(&execution.stderr.text())?;
     Some(DoubtCause::CheckerShortage { said }.into())

@@ -17,9 +17,12 @@ pub fn may_be_disturbed(execution: &Execution, limits: &Limits) -> bool {
 /// Whether a run broke its time limit while it made so many calls on files that their being watched
 /// may be why.
 pub fn is_slowed_by_watching(execution: &Execution, limits: &Limits) -> bool {
+    is_late(execution, limits) && execution.time_held > execution.used.wall_time / 5
+}
+
+pub fn is_late(execution: &Execution, limits: &Limits) -> bool {
     let broken = execution.broken_limit(limits, ByteSize(0));
-    let is_late = broken.is_some_and(|failure| failure.kind == FailureKind::Time);
-    is_late && execution.time_held > execution.used.wall_time / 5
+    broken.is_some_and(|failure| failure.kind == FailureKind::Time)
 }
 
 /// Whether a run ended by itself but too late, for which the programs beside it may be to blame.

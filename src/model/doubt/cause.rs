@@ -287,14 +287,16 @@ impl DoubtCause {
         }
     }
 
-    /// No grade needs proof by a trial, or a fact that was observed. A program's own words and its
-    /// source are neither.
+    /// No grade needs proof by a trial, or a fact that was observed. A program's source is neither.
     pub fn consequence(&self) -> Consequence {
         match self {
-            // The machine was seen to interfere.
-            Self::KilledFromOutside | Self::Withheld { .. } | Self::ChangedDuringRun { .. } => {
-                Consequence::JudgeError
-            }
+            // The machine was seen to interfere, or a failed run says that it did.
+            Self::KilledFromOutside
+            | Self::Withheld { .. }
+            | Self::ChangedDuringRun { .. }
+            | Self::Ulimit { .. }
+            | Self::ProgramShortage { .. }
+            | Self::CheckerShortage { .. } => Consequence::JudgeError,
 
             // ojudge left out what the program needs.
             Self::DroppedData {
@@ -314,10 +316,7 @@ impl DoubtCause {
             Self::TeamDisagrees { .. } => Consequence::Flag,
 
             // Nothing shows that these caused the loss.
-            Self::Ulimit { .. }
-            | Self::ProgramShortage { .. }
-            | Self::CheckerShortage { .. }
-            | Self::DroppedData { .. }
+            Self::DroppedData { .. }
             | Self::DriverImportsNothing { .. }
             | Self::ConvertedEncoding { .. }
             | Self::IncludeOutOfReach { .. }
@@ -439,6 +438,7 @@ impl DoubtCause {
 fn remedy_for(refusal: &Refusal, level: Isolation) -> Remedy {
     match refusal {
         Refusal::Reading(_) => Remedy::AllowRead,
+        Refusal::DataAbove(_) => Remedy::CorrectCopy,
         Refusal::Unseen => Remedy::LetCallsBeWatched,
         Refusal::ProcessGroup | Refusal::ProcessList | Refusal::TemporaryPath(_) => {
             Remedy::TryFullIsolation

@@ -285,8 +285,13 @@ impl Display for Refusal {
             Self::Reading(path) => write!(f, "permission to read {}", visible(path.as_bytes())),
             Self::Writing(path) => write!(f, "permission to write {}", visible(path.as_bytes())),
             Self::TemporaryPath(path) => {
-                write!(f, "permission to start, enter or link {}", visible(path.as_bytes()))
+                write!(f, "a real /tmp, for {}", visible(path.as_bytes()))
             }
+            Self::DataAbove(name) => {
+                write!(f, "its file {} by a path that starts with ..", visible(name.as_bytes()))
+            }
+            Self::UninterruptedCalls => f.write_str("calls on files that no timer interrupts"),
+            Self::Assistance => f.write_str("help with its calls on files, which are too many"),
             Self::Tasks(most) => write!(f, "more than {most} processes and threads"),
             Self::OpenFiles(most) => write!(f, "more than {most} open files"),
             Self::Space => f.write_str("more space for files"),

@@ -37,6 +37,10 @@ impl<T> Started for Attempt<T> {
         &self.execution
     }
 
+    fn execution_mut(&mut self) -> &mut Execution {
+        &mut self.execution
+    }
+
     fn is_inconclusive(&self) -> bool {
         self.is_inconclusive
     }

@@ -14,7 +14,7 @@ use crate::model::{BrokenLimit, Doubt, DoubtCause, Limits, Variation, Verdict};
 use crate::problem::{Channel, Data, Problem};
 use crate::run::Worker;
 use crate::run::exclusion::Company;
-use crate::sandbox::{self, Execution, Input, InputKey, Job};
+use crate::sandbox::{self, Execution, Input, InputKey, Job, Termination};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::stamp::Stamp;
 use crate::support::units::ByteSize;
@@ -70,7 +70,9 @@ fn run_once(
     // Another run may have tampered with a shared copy of the input.
     attempt.is_inconclusive = stdin.is_some_and(|input| !input.is_intact());
     let expects_only_stdout = run.case.answers().map(|(channel, _)| channel).eq([Channel::Stdout]);
-    if expects_only_stdout && attempt.output_size == ByteSize(0) {
+    // A program that fails half way may have written any file.
+    let has_ended_well = attempt.execution.termination == Termination::Exited(0);
+    if expects_only_stdout && has_ended_well && attempt.output_size == ByteSize(0) {
         let written = new_files(worker, run).map_err(unreadable_output)?;
         attempt.outputs.doubt = output_file_doubt(written);
     }

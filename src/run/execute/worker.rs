@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use crate::model::Isolation;
+use crate::model::{Isolation, Refusal};
 use crate::program::build::Artifact;
 use crate::run::Runner;
 use crate::run::exclusion::Company;
@@ -38,6 +38,8 @@ pub struct Worker<'a> {
     pub(in crate::run) runner: &'a Runner,
     work_dirs: &'a mut WorkDirs,
     watch: Watch,
+    /// Whether some run since [`Self::take_was_assisted`] was assisted by its watcher.
+    was_assisted: bool,
     is_recording: bool,
     /// What each process has read while recording was on; `None` where that is not known.
     reads: Vec<Option<Reads>>,
@@ -45,7 +47,14 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(in crate::run) fn new(runner: &'a Runner, work_dirs: &'a mut WorkDirs) -> Self {
-        Self { runner, work_dirs, watch: Watch::On, is_recording: false, reads: Vec::new() }
+        Self {
+            runner,
+            work_dirs,
+            watch: Watch::On,
+            was_assisted: false,
+            is_recording: false,
+            reads: Vec::new(),
+        }
     }
 
     /// The working folder that `artifact` runs in. No two confined programs ever share one.
@@ -101,6 +110,12 @@ impl<'a> Worker<'a> {
         match self.work_dir(artifact)?.run_into(&job, stdout_pipe) {
             Ok(mut execution) => {
                 self.note_reads(execution.reads.take());
+                self.was_assisted |= execution.is_assisted;
+                // A case's own files are in the working folder wherever the program is run.
+                execution.refusals.retain(|refusal| match refusal {
+                    Refusal::DataAbove(name) => artifact.has_data(Path::new(name)),
+                    _ => true,
+                });
                 Ok(execution)
             }
             Err(error) => {
@@ -124,6 +139,11 @@ impl<'a> Worker<'a> {
         let result = work(self);
         self.watch = before;
         result
+    }
+
+    /// Whether a watcher has assisted some run since this was last asked.
+    pub fn take_was_assisted(&mut self) -> bool {
+        std::mem::take(&mut self.was_assisted)
     }
 
     /// From now on, notes which files each process reads.

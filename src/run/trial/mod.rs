@@ -5,25 +5,25 @@
 //! submission by the [`ledger`]: a variation is given up once it has changed nothing on a few cases.
 //! A submission's trials are made in the order of its cases, so the number of jobs changes no result.
 //! Before all of them, a run that may have been disturbed is repeated [`alone`], and one that
-//! failed unwatched is repeated while the sandbox watches.
+//! failed unwatched is repeated while the sandbox is [`watching`].
 
 pub(super) mod alone;
 mod ledger;
 mod suspicion;
+mod watching;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use ledger::Ledger;
 use suspicion::Subject;
+use watching::Watching;
 
-use crate::model::{CaseResult, Cause, Doubt, DoubtCause, DoubtKind, Meaning, Variation, Verdict};
+use crate::model::{CaseResult, Cause, Doubt, DoubtCause, Meaning, Variation, Verdict};
 use crate::problem::Case;
 use crate::program::build::Artifact;
 use crate::program::submission::Program;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Runner, Worker};
-use crate::sandbox::Watch;
 use crate::support::threads::OnceMap;
 
 /// How much slower a program may get without optimisation.
@@ -56,8 +56,7 @@ pub struct Trials<'a> {
     /// `None` where a variation makes no other program, or one that does not build.
     varied_programs: OnceMap<Variation, Option<TrialProgram>>,
     ledger: Ledger,
-    /// Whether a run has failed in a way that the sandbox may have caused.
-    needs_watching: AtomicBool,
+    watching: Watching,
 }
 
 #[derive(Clone)]
@@ -74,37 +73,18 @@ impl<'a> Trials<'a> {
             program,
             varied_programs: OnceMap::new(),
             ledger: Ledger::default(),
-            needs_watching: AtomicBool::new(false),
+            watching: Watching::default(),
         }
     }
 
     /// Judges the case, makes the trials that its result calls for, and gives the result that counts.
     pub fn judge(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
-        // Most programs pass, and are quicker unwatched. But a suite is costly to run again, and
-        // under `partial` the check for leaks needs a watcher to pass or fail.
-        let is_watched = self.needs_watching.load(Ordering::Relaxed)
-            || run.case().test.is_some()
-            || self.program.language.is_sanitized
-            || Watch::is_needed_for(self.entry.problem.limits_of(&run.case().name).memory);
-        let watch = if is_watched { Watch::On } else { Watch::Off };
-        worker.with_watch(watch, |worker| self.judge_and_try(worker, run))
-    }
-
-    fn judge_and_try(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
-        let first = run.judge(worker, &self.program, None);
-        if !worker.leaves_unwatched(&self.program) || !suspicion::may_be_refused(&first) {
-            return self.try_variations(worker, run, first);
-        }
-        // The watched run is the truer one: it gets what the sandbox can give, and notes the rest.
-        self.needs_watching.store(true, Ordering::Relaxed);
-        let watched = worker.with_watch(Watch::On, |worker| run.judge(worker, &self.program, None));
-        // A program whose outcome varies by itself gets no second chance from this.
-        let is_unexplained = (watched.verdict != first.verdict || watched.credit != first.credit)
-            && !has_seen_refusal(&watched);
-        if is_unexplained && self.varies_by_itself(worker, run, &first) {
-            return self.try_variations(worker, run, first);
-        }
-        worker.with_watch(Watch::On, |worker| self.try_variations(worker, run, watched))
+        let memory_limit = self.entry.problem.limits_of(&run.case().name).memory;
+        let watch = || self.watching.watch_for(&self.program, run.case(), memory_limit);
+        let as_usual = |worker: &mut Worker| run.judge(worker, &self.program, None);
+        let first = worker
+            .with_watch(watch(), |worker| self.watching.judge(worker, &self.program, as_usual));
+        worker.with_watch(watch(), |worker| self.try_variations(worker, run, first))
     }
 
     fn varies_by_itself(
@@ -228,10 +208,6 @@ fn decide(
 
 fn does_better(tried: &CaseResult, first: &CaseResult) -> bool {
     tried.verdict == Verdict::Accepted || tried.credit.unwrap_or(0.0) > first.credit.unwrap_or(0.0)
-}
-
-fn has_seen_refusal(result: &CaseResult) -> bool {
-    result.doubt.as_ref().is_some_and(|doubt| doubt.kind == DoubtKind::Isolation)
 }
 
 fn only_one_passes(tried: &CaseResult, first: &CaseResult) -> bool {

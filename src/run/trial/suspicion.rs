@@ -2,7 +2,6 @@
 
 use crate::model::{CaseResult, DoubtKind, Variation, Verdict};
 use crate::program::build::Artifact;
-use crate::support::units::millis;
 
 /// The patience for a cause that may show in any one case.
 const THOROUGH: usize = 20;
@@ -69,13 +68,6 @@ fn of_withheld_files(result: &CaseResult) -> Option<Suspicion> {
         return None;
     }
     Some(Suspicion { subject: Subject::RunWithWithheldFiles, patience: THOROUGH })
-}
-
-/// Whether the sandbox may be the cause. A program that is refused something may wait for it in vain.
-pub fn may_be_refused(result: &CaseResult) -> bool {
-    let has_waited =
-        result.time_limit_ms.is_some_and(|limit| millis(result.used.cpu_time) <= limit);
-    is_wrong_or_crashed(result) || has_waited
 }
 
 /// Only some cases may show a program's accented letters, and few programs have these trials.

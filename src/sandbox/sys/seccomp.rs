@@ -3,7 +3,7 @@
 
 use std::ffi::{c_int, c_long, c_ulong};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 
 use libc::sock_filter;
 use rustix::fs::OFlags;
@@ -65,12 +65,10 @@ pub enum Answer {
     /// The call returns 0.
     Done,
     Fail(Errno),
-    /// The caller gets a descriptor of `file`, with the `O_CLOEXEC` of `flags`. The call returns
-    /// its number, or 0 if it `replaces` one.
+    /// The call returns a new descriptor of `file`, with the `O_CLOEXEC` of `flags`.
     Descriptor {
         file: OwnedFd,
         flags: OFlags,
-        replaces: Option<RawFd>,
     },
 }
 
@@ -80,9 +78,8 @@ pub fn answer(listener: BorrowedFd, call: &libc::seccomp_notif, answer: Answer) 
         Answer::LeaveToKernel => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
         Answer::Done => {}
         Answer::Fail(errno) => reply.error = -errno.raw_os_error(),
-        Answer::Descriptor { file, flags, replaces } => {
-            match add_descriptor(listener, call, file.as_fd(), flags, replaces) {
-                Ok(_) if replaces.is_some() => {}
+        Answer::Descriptor { file, flags } => {
+            match add_descriptor(listener, call, file.as_fd(), flags) {
                 Ok(fd) => reply.val = fd,
                 Err(error) => reply.error = -error.raw_os_error().unwrap_or(libc::EIO),
             }
@@ -97,13 +94,12 @@ fn add_descriptor(
     call: &libc::seccomp_notif,
     file: BorrowedFd,
     flags: OFlags,
-    replaces: Option<RawFd>,
 ) -> io::Result<i64> {
     let request = libc::seccomp_notif_addfd {
         id: call.id,
-        flags: if replaces.is_some() { libc::SECCOMP_ADDFD_FLAG_SETFD as u32 } else { 0 },
+        flags: 0,
         srcfd: file.as_raw_fd() as u32,
-        newfd: replaces.unwrap_or(0) as u32,
+        newfd: 0,
         newfd_flags: (flags & OFlags::CLOEXEC).bits(),
     };
     // SAFETY: the request reads one such struct.

@@ -6,6 +6,8 @@
 use std::ffi::c_int;
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
+use std::ptr;
+use std::time::Duration;
 
 use super::checked;
 
@@ -16,6 +18,7 @@ pub const NONE: SignalSet = 0;
 pub const ALL: SignalSet = u64::MAX;
 pub const CHILD: SignalSet = 1 << (libc::SIGCHLD - 1);
 
+const ALARM: SignalSet = 1 << (libc::SIGALRM - 1);
 const SET_SIZE: usize = size_of::<SignalSet>();
 /// A null pointer, where a call could write what it replaces.
 const NO_OLD_VALUE: usize = 0;
@@ -33,10 +36,41 @@ pub fn reset_actions() {
 
 /// Blocks these signals, and no others.
 pub fn block_only(set: SignalSet) {
+    change_mask(libc::SIG_SETMASK, set);
+}
+
+fn change_mask(how: c_int, set: SignalSet) {
     // SAFETY: the set is as large as stated.
+    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, how, &set, NO_OLD_VALUE, SET_SIZE) };
+}
+
+/// Does `work`, in which a system call that waits fails with `EINTR` after at most `limit`. This
+/// must be the process's only thread.
+pub fn interrupt_after<T>(limit: Duration, work: impl FnOnce() -> T) -> T {
+    extern "C" fn do_nothing(_signal: c_int) {}
+
+    // SAFETY: zeros are a valid action, which lacks `SA_RESTART`. The handler touches nothing.
     unsafe {
-        libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &set, NO_OLD_VALUE, SET_SIZE)
-    };
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = do_nothing as extern "C" fn(c_int) as libc::sighandler_t;
+        libc::sigaction(libc::SIGALRM, &action, ptr::null_mut());
+    }
+    // The alarm repeats, since the first may come before the call.
+    set_alarm_interval(limit);
+    change_mask(libc::SIG_UNBLOCK, ALARM);
+    let result = work();
+    change_mask(libc::SIG_BLOCK, ALARM);
+    set_alarm_interval(Duration::ZERO);
+    result
+}
+
+/// Zero stops the alarm.
+fn set_alarm_interval(interval: Duration) {
+    let time =
+        libc::timeval { tv_sec: interval.as_secs() as _, tv_usec: interval.subsec_micros() as _ };
+    let timer = libc::itimerval { it_interval: time, it_value: time };
+    // SAFETY: the kernel only reads the struct.
+    unsafe { libc::syscall(libc::SYS_setitimer, libc::ITIMER_REAL, &timer, NO_OLD_VALUE) };
 }
 
 /// A `signalfd` that can be read when a child has ended. `SIGCHLD` must be blocked.

@@ -9,12 +9,13 @@ use super::teams::OwnedAnswer;
 use crate::judge::score;
 use crate::judge::verdict::no_grade;
 use crate::model::{Doubt, DoubtCause, Student, SubmissionResult, Verdict};
-use crate::problem::Problem;
+use crate::problem::{Case, Problem};
 use crate::program::language::Languages;
 use crate::program::submission::{
     Assignment, Program, SourceFile, Submission, is_build_file, own_files_below, same_name,
 };
 use crate::run::Runner;
+use crate::support::command::Command;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::stamp::Stamp;
 use crate::support::files::stem_of;
@@ -140,13 +141,19 @@ impl<'a> Work<'a> {
 }
 
 /// Whether the teacher's reference, starter or supplied files have a file like the student's
-/// `name`: a notebook that the build converts, say, or packed data.
+/// `name`, such as a notebook that the build converts, or a case's command names it.
 fn is_expected(name: &str, problem: &Problem) -> bool {
     let references = problem.authoring.solutions.iter();
     let mut own: Vec<_> = references.flat_map(|path| own_files_below(path)).flatten().collect();
     own.extend_from_slice(&problem.submission.rules.starter);
     own.extend(problem.submission.supplied.all().cloned());
     own.iter().any(|teachers| unopened::is_like(name, teachers))
+        || problem.cases.iter().any(|case| is_named_by_command(name, case))
+}
+
+fn is_named_by_command(name: &str, case: &Case) -> bool {
+    let calls = case.given.command.iter().flat_map(Command::calls);
+    calls.flatten().any(|word| Path::new(&word).file_name() == Path::new(name).file_name())
 }
 
 /// Covers the tools and the installed libraries too: a verdict that changes with them is not unstable.

@@ -97,14 +97,14 @@ fn a_secret_run_is_never_shown_while_other_cases_stay_secret() {
 }
 
 #[test]
-fn a_failure_that_the_machine_may_have_caused_is_flagged_and_runs_again() {
+fn a_failure_that_the_machine_may_have_caused_is_no_grade_and_runs_again() {
     let lacks = "echo 'sh: 1: Cannot fork' >&2; exit 2";
     for (program, checker, who) in [(lacks, "exit 1", "program"), (RIGHT, lacks, "checker")] {
         let course = Course::with(&[("ana.sh", program)]);
         course.write("problems/double/checker.sh", checker);
-        course.grade("");
+        course.run("class --problem double", 3);
         assert_has(&course.cell("ana", "notes"), &format!("the {who} could not get a process"));
-        course.grade("");
+        course.run("class --problem double", 3);
         assert_eq!(course.ran().len(), 3);
     }
 }

@@ -1,5 +1,6 @@
 //! Each promise of docs/security.md, tried by programs that say whether they succeeded.
 
+mod assisted;
 mod files;
 mod grants;
 mod levels;

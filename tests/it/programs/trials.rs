@@ -235,9 +235,9 @@ fn an_answer_that_most_of_the_class_contradict_alike_is_flagged() {
 #[test]
 fn a_loss_to_the_machine_is_no_grade_until_the_teacher_sets_the_points() {
     let dir = TestDir::with_sum();
-    dir.write("class/ana.sh", "kill -KILL $$");
+    dir.write("class/ana.sh", "echo 'sh: 1: Cannot fork' >&2; exit 2");
     assert_eq!(dir.judge("sum class/ana.sh")["score"], Value::Null);
-    dir.run("grade class --problem sum").exits(3).says("killed twice");
+    dir.run("grade class --problem sum").exits(3).says("could not get a process");
     assert_has(&dir.read("grades/grades.csv"), "ana,,,,");
     dir.write("mine.toml", "[students.ana]\npoints = 40");
     dir.run("grade class --problem sum --adjustments mine.toml");

@@ -114,13 +114,14 @@ fn a_soft_ulimit_is_lifted_and_a_hard_one_is_named() {
 }
 
 #[test]
-fn any_hard_ulimit_on_reserved_memory_is_named_beside_a_crash() {
+fn any_hard_ulimit_on_reserved_memory_makes_a_crash_no_grade() {
     for_each_level(&["full"], |setup| {
         setup.dir.case("p/1", "", "42\n");
         for (script, is_doubted) in [("kill -SEGV $$", true), ("echo 7", false)] {
             setup.dir.script("it", script);
             let case = judge_after(setup, "", "ulimit -v 8000000", "it -j 1");
             assert_eq!(case["doubt"].to_string().contains("`ulimit -v`"), is_doubted, "{case}");
+            assert_verdict(&case, if is_doubted { "JE" } else { "WA" }, "");
         }
     });
 }
@@ -218,12 +219,30 @@ fn a_program_that_is_killed_from_outside_runs_again() {
 }
 
 #[test]
-fn a_program_that_is_killed_every_time_gets_no_grade() {
-    for_each_level(EVERY_LEVEL, |setup| {
-        setup.dir.case("p/1", "", "").script("it", "kill -KILL $$");
-        let case = &setup.judge("p it")["cases"][0];
-        assert_verdict(case, "JE", "killed");
-        assert_has(&case["doubt"].to_string(), "signal");
+fn a_program_that_is_killed_every_time_gets_no_grade_unless_it_is_small_and_brief() {
+    for_each_level(if on_linux() { EVERY_LEVEL } else { &[] }, |setup| {
+        for script in ["kill -KILL $$", "sh -c 'kill -TERM $$'; exit $?"] {
+            setup.dir.case("p/1", "", "42\n").script("it", script);
+            let case = &setup.judge("p it")["cases"][0];
+            assert_verdict(case, "RE", "");
+            assert!(case["doubt"].is_null(), "{case}");
+        }
+    });
+    for_each_level(&["none"], |setup| {
+        setup.dir.case("p/1", "", "").script("it", "sleep 1.5; kill -KILL $$");
+        assert_verdict(&setup.judge("p it --time-limit 20s")["cases"][0], "JE", "killed twice");
+    });
+}
+
+#[test]
+fn a_run_that_reports_a_shortage_is_made_again_and_then_gets_no_grade() {
+    let lacks = "echo 'sh: 1: Cannot fork' >&2; exit 2";
+    for_each_level(&["none"], |setup| {
+        let seen = setup.path("seen");
+        let once = format!("[ -e '{seen}' ] && exit; touch '{seen}'; {lacks}");
+        setup.dir.case("p/1", "", "").script("once", &once).script("always", lacks);
+        assert_verdict(&setup.judge("p once")["cases"][0], "AC", "");
+        assert_verdict(&setup.judge("p always")["cases"][0], "JE", "could not get a process");
     });
 }
 

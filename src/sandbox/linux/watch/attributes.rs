@@ -54,8 +54,7 @@ fn times_at(caller: &Caller, address: u64, unit: TimeUnit) -> Result<Timestamps>
         #[cfg(target_arch = "x86_64")]
         TimeUnit::Seconds => (1, 0),
     };
-    let bytes = caller.bytes_at(address, 2 * words_of_each * size_of::<i64>())?;
-    let words: Vec<i64> = bytes.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect();
+    let words = caller.numbers_at(address, 2 * words_of_each)?;
     let time = |words: &[i64]| Timespec {
         tv_sec: words[0],
         tv_nsec: words.get(1).map_or(0, |part| part.saturating_mul(nanoseconds_in_unit)) as _,

@@ -53,6 +53,17 @@ impl<'a> Caller<'a> {
         result
     }
 
+    /// Does `work` with the caller's current folder in place of the helper's.
+    pub fn in_current_folder<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let own =
+            rustix::fs::open("/proc/self/cwd", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        rustix::process::fchdir(self.descriptor(libc::AT_FDCWD)?)?;
+        let result = work();
+        // This fails only for a folder that is closed to the helper, and so of no use to it.
+        let _ = rustix::process::fchdir(own);
+        result
+    }
+
     /// Whether the machine kept the helper from the caller's memory, as Yama can.
     pub fn is_closed_to_helper(&self) -> bool {
         self.is_closed.get()
@@ -80,6 +91,12 @@ impl<'a> Caller<'a> {
             return Err(Errno::FAULT);
         }
         Ok(bytes)
+    }
+
+    /// `count` 64-bit numbers, as a `timespec` and its like hold.
+    pub fn numbers_at(&self, address: u64, count: usize) -> Result<Vec<i64>> {
+        let bytes = self.bytes_at(address, count * size_of::<i64>())?;
+        Ok(bytes.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect())
     }
 
     pub fn path_at(&self, address: u64) -> Result<PathBuf> {
@@ -111,13 +128,6 @@ impl<'a> Caller<'a> {
         let file = rustix::fs::open(self.link_to(fd), flags, Mode::empty());
         self.confirm()?;
         file.map_err(|_| Errno::BADF)
-    }
-
-    /// The flags that one of the caller's descriptors is open with, `O_CLOEXEC` among them.
-    pub fn flags_of(&self, fd: RawFd) -> Result<OFlags> {
-        let text = fs::read_to_string(self.in_proc(&format!("fdinfo/{fd}"))).unwrap_or_default();
-        let octal = field(&text, "flags:").ok_or(Errno::BADF)?;
-        u32::from_str_radix(octal, 8).map(OFlags::from_bits_retain).map_err(|_| Errno::BADF)
     }
 
     /// What `path` leads to for the caller, as a descriptor that can neither read nor write.

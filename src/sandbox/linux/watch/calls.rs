@@ -41,11 +41,15 @@ pub enum Action {
     /// `access`
     Test(Access),
     ReadLink,
-    /// `execve` and `chdir`, which no other process can do for the caller.
-    Enter,
+    /// Any other use of a file that is there, such as `execve`, `chdir` and `statfs`. The helper does
+    /// none of these for a program.
+    Use,
     MakeFolder(Mode),
-    /// A symbolic link or a named pipe.
-    MakeSpecial,
+    MakePipe,
+    MakeSymlink {
+        /// The place of the link's text in the caller's memory.
+        target: u64,
+    },
     Remove,
     Rename {
         to: Name,
@@ -114,10 +118,11 @@ pub fn read(number: c_long, arguments: [u64; 6]) -> Option<FileCall> {
         SYS_faccessat => (at, test(third)),
         SYS_faccessat2 => (at.with(fourth), test(third)),
         SYS_readlinkat => (at, Action::ReadLink),
-        SYS_execve | SYS_chdir => (Name::path(first), Action::Enter),
+        SYS_execve | SYS_chdir | SYS_statfs => (Name::path(first), Action::Use),
+        SYS_execveat => (at.with(fifth), Action::Use),
         SYS_mkdirat => (at, Action::MakeFolder(mode(third))),
-        SYS_mknodat => (at, Action::MakeSpecial),
-        SYS_symlinkat => (Name::at(second, third), Action::MakeSpecial),
+        SYS_mknodat => (at, Action::MakePipe),
+        SYS_symlinkat => (Name::at(second, third), Action::MakeSymlink { target: first }),
         SYS_unlinkat => (at.with(third), Action::Remove),
         SYS_renameat2 => (at, Action::Rename { to: Name::at(third, fourth), flags: fifth as u32 }),
         RENAMEAT => (at, Action::Rename { to: Name::at(third, fourth), flags: 0 }),
@@ -153,8 +158,8 @@ fn read_older(number: c_long, [first, second, third, ..]: [u64; 6]) -> Option<Fi
         SYS_access => (path, test(second)),
         SYS_readlink => (path, Action::ReadLink),
         SYS_mkdir => (path, Action::MakeFolder(mode(second))),
-        SYS_mknod => (path, Action::MakeSpecial),
-        SYS_symlink => (Name::path(second), Action::MakeSpecial),
+        SYS_mknod => (path, Action::MakePipe),
+        SYS_symlink => (Name::path(second), Action::MakeSymlink { target: first }),
         SYS_unlink => (path, Action::Remove),
         SYS_rmdir => (Name { flags: AtFlags::REMOVEDIR, ..path }, Action::Remove),
         SYS_rename => (path, Action::Rename { to: Name::path(second), flags: 0 }),

@@ -5,12 +5,12 @@ use std::ffi::OsString;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{self, AtFlags, Mode, OFlags, RenameFlags};
+use rustix::fs::{self, AtFlags, FileType, Mode, OFlags, RenameFlags};
 use rustix::io::{Errno, Result};
 
 use super::caller::{Caller, errno_of};
 use super::calls::{Action, Change, FileCall, Name};
-use super::places::{InStandIn, Place, path_of_descriptor};
+use super::places::{InStandIn, Place, path_of_descriptor, without_dots};
 use super::refusals::Refusals;
 use super::run::Run;
 use super::{attributes, machine_files};
@@ -59,11 +59,18 @@ impl<'a> Files<'a> {
             let Ok(to) = self.read(to) else { return Ok(Answer::LeaveToKernel) };
             return without_capabilities(|| self.move_or_link(&path, &to, &action));
         }
+        self.note_data_above(&path);
+        if let Action::MakeSymlink { target } = action {
+            self.note_link_target(&path, target);
+        }
         match &path.place {
             Place::StandIn(place) if is_for_stand_in(place, &action) => {
                 let answer = without_capabilities(|| self.in_stand_in(&path, place, &action));
-                if matches!(answer, Err(Errno::NOENT)) {
-                    self.refusals.note_reading(&path.absolute);
+                match answer {
+                    Err(Errno::NOENT) => self.refusals.note_reading(&path.absolute),
+                    // The path has a link that leads out of the stand-in.
+                    Err(Errno::XDEV) => self.refusals.note_temporary(&path.absolute),
+                    _ => {}
                 }
                 answer
             }
@@ -87,6 +94,25 @@ impl<'a> Files<'a> {
         Ok(Named { name, place: self.run.places.of(&absolute), given, absolute })
     }
 
+    /// By hand a program may run in `src` or `build`, and find its data as `../data`.
+    fn note_data_above(&mut self, path: &Named) {
+        let Some(name) = name_after_climbing(&path.given) else { return };
+        if !matches!(path.place, Place::Own) && self.run.places.scratch().join(name).is_file() {
+            self.refusals.note(Refusal::DataAbove(name.to_string_lossy().into_owned()));
+        }
+    }
+
+    /// The kernel follows a link out of the helper's sight, so making one counts as using its target.
+    fn note_link_target(&mut self, link: &Named, address: u64) {
+        let Ok(target) = self.caller.path_at(address) else { return };
+        let target = link.absolute.with_file_name("").join(target);
+        match self.run.places.of(&target) {
+            Place::StandIn(_) => self.refusals.note_temporary(&target),
+            Place::Outside => self.refusals.note_reading(&target),
+            Place::Own | Place::Shown => {}
+        }
+    }
+
     fn elsewhere(&mut self, path: &Named, action: &Action) -> Result<Answer> {
         let is_outside = matches!(path.place, Place::Outside);
         let absolute = &path.absolute;
@@ -99,7 +125,7 @@ impl<'a> Files<'a> {
         if absolute == Path::new("/dev/ptmx") {
             self.refusals.note(Refusal::Terminal);
         } else if is_writing(action) && !is_pointless {
-            self.refusals.note_writing(absolute);
+            self.note_writing(path);
         } else if absolute == Path::new("/proc") {
             if self.run.level() == Isolation::Partial && is_opening(action) {
                 self.refusals.note(Refusal::ProcessList);
@@ -113,11 +139,22 @@ impl<'a> Files<'a> {
                     Ok(machine_files::open(absolute, flags, self.caller, self.run))
                 })?
             {
-                return Ok(Answer::Descriptor { file, flags, replaces: None });
+                return Ok(Answer::Descriptor { file, flags });
             }
             self.refusals.note_reading(absolute);
         }
         Ok(Answer::LeaveToKernel)
+    }
+
+    fn note_writing(&mut self, path: &Named) {
+        let is_beside_scratch =
+            without_dots(&path.absolute).parent() == self.run.places.scratch().parent();
+        // By hand, the folder above the working folder is the user's own, whichever it is here.
+        if is_beside_scratch && name_after_climbing(&path.given).is_some() {
+            self.refusals.note(Refusal::Writing(path.given.to_string_lossy().into_owned()));
+        } else {
+            self.refusals.note_writing(&path.absolute);
+        }
     }
 
     fn in_stand_in(&mut self, path: &Named, place: &InStandIn, action: &Action) -> Result<Answer> {
@@ -136,8 +173,8 @@ impl<'a> Files<'a> {
                 let file = find()?;
                 fs::accessat(fs::CWD, path_of_descriptor(file.as_fd()), access, AtFlags::EACCESS)?;
             }
-            // `realpath` asks this of every file, and programs can make no link here.
-            Action::ReadLink => return find().and(Err(Errno::INVAL)),
+            // `realpath` asks this of every file.
+            Action::ReadLink if !is_link(place)? => return Err(Errno::INVAL),
             Action::MakeFolder(mode) => {
                 let OwnEntry { folder, name } = self.own_entry(path)?;
                 self.caller.with_umask(|| fs::mkdirat(folder, name, mode))?;
@@ -147,11 +184,10 @@ impl<'a> Files<'a> {
                 fs::unlinkat(folder, name, path.name.flags)?;
             }
             _ => {
-                if matches!(action, Action::Enter) {
+                if matches!(action, Action::Use) {
                     find()?;
                 }
-                let path = path.absolute.to_string_lossy().into_owned();
-                self.refusals.note(Refusal::TemporaryPath(path));
+                self.refusals.note_temporary(&path.absolute);
                 return Err(Errno::ACCESS);
             }
         }
@@ -165,7 +201,7 @@ impl<'a> Files<'a> {
         let file =
             if creates { self.caller.with_umask(|| open(mode)) } else { open(Mode::empty()) }?;
         rustix::io::ioctl_fionbio(&file, flags.contains(OFlags::NONBLOCK))?;
-        Ok(Answer::Descriptor { file, flags, replaces: None })
+        Ok(Answer::Descriptor { file, flags })
     }
 
     fn move_or_link(&mut self, from: &Named, to: &Named, action: &Action) -> Result<Answer> {
@@ -175,7 +211,7 @@ impl<'a> Files<'a> {
                 let is_only_read =
                     std::ptr::eq(path, from) && matches!(action, Action::Link { .. });
                 if !is_only_read {
-                    self.refusals.note_writing(&path.absolute);
+                    self.note_writing(path);
                 }
                 return Ok(Answer::LeaveToKernel);
             }
@@ -246,6 +282,21 @@ fn is_for_stand_in(place: &InStandIn, action: &Action) -> bool {
     is_opening(action) || !place.rest.as_os_str().is_empty()
 }
 
+fn is_link(place: &InStandIn) -> Result<bool> {
+    let file = place.open(OFlags::PATH | OFlags::NOFOLLOW, Mode::empty())?;
+    Ok(FileType::from_raw_mode(fs::fstat(file)?.st_mode) == FileType::Symlink)
+}
+
+/// `data/a` for `../../data/a`. `None` if the path does not start with `..`.
+fn name_after_climbing(path: &Path) -> Option<&Path> {
+    let path = path.strip_prefix(".").unwrap_or(path);
+    let mut name = path.strip_prefix("..").ok()?;
+    while let Ok(rest) = name.strip_prefix("..") {
+        name = rest;
+    }
+    Some(name)
+}
+
 fn is_opening(action: &Action) -> bool {
     matches!(action, Action::Open { flags, .. } if !flags.contains(OFlags::PATH))
 }
@@ -253,7 +304,9 @@ fn is_opening(action: &Action) -> bool {
 fn is_writing(action: &Action) -> bool {
     match action {
         Action::Open { flags, .. } => flags.intersects(WRITING),
-        Action::MakeFolder(_) | Action::MakeSpecial | Action::Remove => true,
+        Action::MakeFolder(_) | Action::MakePipe | Action::MakeSymlink { .. } | Action::Remove => {
+            true
+        }
         _ => false,
     }
 }

@@ -24,6 +24,7 @@ mod places;
 pub mod refusals;
 mod run;
 mod sockets;
+mod timers;
 
 use std::ffi::c_long;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -37,6 +38,7 @@ pub use places::{Places, StandIn};
 use refusals::Refusals;
 pub use run::{Landlock, Run};
 use rustix::io::Errno;
+use sockets::Sockets;
 
 use super::bpf::{ARCHITECTURE, Assembler, When, argument};
 use crate::model::{Isolation, Refusal};
@@ -72,6 +74,7 @@ const NOTED_CALLS: &[(c_long, &str)] = &[
 pub fn add_to_filter(filter: &mut Assembler, level: Isolation) {
     calls::add_to_filter(filter, level);
     sockets::add_to_filter(filter);
+    timers::add_to_filter(filter);
     if level == Isolation::Partial {
         groups::add_to_filter(filter);
     } else {
@@ -104,7 +107,11 @@ pub struct Watcher<'a> {
     run: Run<'a>,
     caps: Caps,
     groups: Groups,
+    sockets: Sockets,
     refusals: Refusals,
+    has_rapid_timer: bool,
+    /// See [`Execution::is_assisted`].
+    has_assisted: bool,
     /// For how long the helper has held calls.
     time_spent: Duration,
     /// The largest peak of the processes whose exit was held.
@@ -119,7 +126,10 @@ impl<'a> Watcher<'a> {
             caps: Caps::new(run.level()),
             run,
             groups: Groups::default(),
+            sockets: Sockets::default(),
             refusals: Refusals::default(),
+            has_rapid_timer: false,
+            has_assisted: false,
             time_spent: Duration::ZERO,
             peak_kib: 0,
         }
@@ -131,7 +141,12 @@ impl<'a> Watcher<'a> {
         if let Some(cap) = self.caps.reached() {
             self.refusals.note(cap);
         }
-        Execution { refusals: self.refusals.into_list(), time_held: self.time_spent, ..execution }
+        Execution {
+            refusals: self.refusals.into_list(),
+            time_held: self.time_spent,
+            is_assisted: self.has_assisted,
+            ..execution
+        }
     }
 
     fn answer(&mut self, call: &libc::seccomp_notif) -> Answer {
@@ -143,10 +158,16 @@ impl<'a> Watcher<'a> {
         let caller = Caller::new(self.listener.as_fd(), call);
         let answer = if let Some(file_call) = calls::read(number, caller.arguments()) {
             self.caps.note_call_on_file(&caller);
+            if self.has_rapid_timer {
+                self.refusals.note(Refusal::UninterruptedCalls);
+            }
             Files { run: &self.run, caller: &caller, refusals: &mut self.refusals }
                 .answer(file_call)
         } else if sockets::CALLS.contains(&number) {
-            sockets::answer(number, &caller, &self.run, &mut self.refusals)
+            self.sockets.answer(number, &caller, &self.run, &mut self.refusals)
+        } else if timers::CALLS.contains(&number) {
+            self.has_rapid_timer |= timers::is_rapid(number, &caller);
+            Ok(Answer::LeaveToKernel)
         } else if let Some(answer) = self.groups.answer(number, &caller, &self.run) {
             if self.groups.is_missed {
                 self.refusals.note(Refusal::ProcessGroup);
@@ -164,6 +185,7 @@ impl<'a> Watcher<'a> {
         if caller.is_closed_to_helper() {
             self.refusals.note(Refusal::Unseen);
         }
+        self.has_assisted |= !matches!(answer, Ok(Answer::LeaveToKernel));
         answer.unwrap_or_else(Answer::Fail)
     }
 }

@@ -68,6 +68,11 @@ impl Refusals {
         self.note_path(path, Refusal::Writing);
     }
 
+    /// `path` is absolute, and was put to a use that its stand-in does not allow.
+    pub fn note_temporary(&mut self, path: &Path) {
+        self.note(Refusal::TemporaryPath(without_dots(path).to_string_lossy().into_owned()));
+    }
+
     fn note_path(&mut self, path: &Path, refusal: fn(String) -> Refusal) {
         let path = without_dots(path);
         if path.is_absolute() && !is_probed(&path) {
@@ -109,7 +114,7 @@ pub fn is_loss(refusal: &Refusal, view: &View, layout: &Layout) -> bool {
                 || layout.paths().any(|(listed, _)| listed == real);
             !is_in_sight && !is_hidden(&real) && !is_probed(&real)
         }
-        Refusal::Writing(path) => {
+        Refusal::Writing(path) if Path::new(path).is_absolute() => {
             let folder = Path::new(path).parent().and_then(|folder| folder.canonicalize().ok());
             let Some(folder) = folder else { return false };
             match layout.reason_to_show(&folder) {

@@ -3,16 +3,18 @@
 //! The helper makes each socket itself. A program that asks for an Internet socket gets such a one
 //! too, which reaches nothing: runtimes open one as they start, only to see whether they can.
 //!
-//! To bind or connect, the helper does so with a new socket, and puts that in the old one's place.
-//! So it needs none of the program's descriptors, and no other thread can make it wait.
+//! The helper keeps a descriptor of each socket until that listens or is connected. So it can bind
+//! or connect the very socket that the program holds, to its own copy of the address.
 
+use std::collections::VecDeque;
 use std::ffi::{OsStr, c_long};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use libc::{SYS_bind, SYS_connect, SYS_sendto, SYS_setsockopt, SYS_socket};
-use rustix::fs::OFlags;
+use libc::{SYS_bind, SYS_connect, SYS_listen, SYS_sendto, SYS_setsockopt, SYS_socket};
+use rustix::fs::{Mode, OFlags, fstat};
 use rustix::io::{Errno, Result};
 use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 
@@ -23,54 +25,155 @@ use super::run::Run;
 use crate::model::{Isolation, Refusal};
 use crate::sandbox::linux::bpf::{Assembler, When, argument};
 use crate::sandbox::sys::seccomp::Answer;
-use crate::sandbox::sys::{landlock, linux};
+use crate::sandbox::sys::{landlock, linux, signals};
 
-pub const CALLS: [c_long; 5] = [SYS_socket, SYS_bind, SYS_connect, SYS_sendto, SYS_setsockopt];
+pub const CALLS: [c_long; 6] =
+    [SYS_socket, SYS_bind, SYS_listen, SYS_connect, SYS_sendto, SYS_setsockopt];
 
 /// Where C libraries ask for users and hosts, before they read the files in `/etc`.
 const SERVICE_FOLDERS: [&str; 3] = ["/run", "/var/run", "/var/lib"];
 const SOCK_TYPE_MASK: i32 = 0xf;
+/// The helper does not see a program close a socket that it never used, so it drops the oldest.
+const MOST_KEPT: usize = 256;
+/// For how long the helper waits for room in a listener's queue.
+const LONGEST_CONNECT: Duration = Duration::from_millis(20);
 
 pub fn add_to_filter(filter: &mut Assembler) {
-    filter.notify(&[SYS_socket, SYS_bind, SYS_connect], When::Always);
+    filter.notify(&[SYS_socket, SYS_bind, SYS_listen, SYS_connect], When::Always);
     // The last argument is the length of an address.
     filter.notify(&[SYS_sendto], argument(5).is_none_of(&[0]));
     filter.notify(&[SYS_setsockopt], argument(1).is_none_of(&[libc::SOL_SOCKET as u32]));
 }
 
-pub fn answer(
-    number: c_long,
-    caller: &Caller,
-    run: &Run,
-    refusals: &mut Refusals,
-) -> Result<Answer> {
-    let [first, second, third, ..] = caller.arguments();
-    let answer = if number == SYS_socket {
-        open(first as i32, second as i32)
-    } else if number == SYS_bind || number == SYS_connect {
-        let address = Address::read(caller, second, third as usize)?;
-        let socket = Socket { fd: first as RawFd, caller, run };
-        if number == SYS_bind { socket.bind(&address) } else { socket.connect(&address) }
-    } else {
-        Ok(None)
-    };
-    answer?.ok_or_else(|| {
-        refusals.note(Refusal::Network);
-        Errno::ACCESS
-    })
+/// In the methods of this type, `Ok(None)` is a refusal that is worth a note.
+#[derive(Default)]
+pub struct Sockets {
+    /// Those that neither listen nor are connected, the oldest first.
+    kept: VecDeque<KeptSocket>,
 }
 
-/// In this file, `Ok(None)` is a refusal that is worth a note.
-fn open(family: i32, kind: i32) -> Result<Option<Answer>> {
-    match family {
-        libc::AF_UNIX if kind & SOCK_TYPE_MASK == libc::SOCK_STREAM => {}
-        libc::AF_INET | libc::AF_INET6 => {}
-        // C libraries ask for the machine's addresses, and do without them.
-        libc::AF_NETLINK => return Err(Errno::ACCESS),
-        _ => return Ok(None),
+struct KeptSocket {
+    socket: OwnedFd,
+    inode: u64,
+}
+
+impl Sockets {
+    pub fn answer(
+        &mut self,
+        number: c_long,
+        caller: &Caller,
+        run: &Run,
+        refusals: &mut Refusals,
+    ) -> Result<Answer> {
+        let [first, second, third, ..] = caller.arguments();
+        let answer = if number == SYS_socket {
+            self.open(first as i32, second as i32)?
+        } else if number == SYS_listen {
+            self.forget(inode_of(caller, first as RawFd)?);
+            Some(Answer::LeaveToKernel)
+        } else if number == SYS_bind || number == SYS_connect {
+            let inode = inode_of(caller, first as RawFd)?;
+            let address = Address::read(caller, second, third as usize)?;
+            if number == SYS_bind {
+                self.bind(inode, &address, caller, run)?
+            } else {
+                self.connect(inode, &address, caller, run)?
+            }
+        } else {
+            None
+        };
+        answer.ok_or_else(|| {
+            refusals.note(Refusal::Network);
+            Errno::ACCESS
+        })
     }
-    let flags = OFlags::from_bits_retain(kind as u32);
-    Ok(Some(Answer::Descriptor { file: with_flags(new_socket()?, flags)?, flags, replaces: None }))
+
+    fn open(&mut self, family: i32, kind: i32) -> Result<Option<Answer>> {
+        match family {
+            libc::AF_UNIX if kind & SOCK_TYPE_MASK == libc::SOCK_STREAM => {}
+            libc::AF_INET | libc::AF_INET6 => {}
+            // C libraries ask for the machine's addresses, and do without them.
+            libc::AF_NETLINK => return Err(Errno::ACCESS),
+            _ => return Ok(None),
+        }
+        let flags = OFlags::from_bits_retain(kind as u32);
+        let socket =
+            net::socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC, None)?;
+        rustix::io::ioctl_fionbio(&socket, flags.contains(OFlags::NONBLOCK))?;
+        let file = socket.try_clone().map_err(|error| errno_of(&error))?;
+        if self.kept.len() == MOST_KEPT {
+            self.kept.pop_front();
+        }
+        self.kept.push_back(KeptSocket { inode: fstat(&socket)?.st_ino, socket });
+        Ok(Some(Answer::Descriptor { file, flags }))
+    }
+
+    fn bind(
+        &self,
+        inode: u64,
+        address: &Address,
+        caller: &Caller,
+        run: &Run,
+    ) -> Result<Option<Answer>> {
+        if matches!(address, Address::NotUnix) {
+            return Ok(None);
+        }
+        // Under `full`, any name that the kernel grants is in the run's own folders or namespace.
+        let Some(landlock) = run.landlock else { return Ok(Some(Answer::LeaveToKernel)) };
+        let Address::Path(path) = address else { return Ok(None) };
+        let path = match run.places.of(&caller.absolute(libc::AT_FDCWD, path)?) {
+            Place::Own => path.clone(),
+            Place::StandIn(place) => place.real_path(),
+            Place::Shown | Place::Outside => return Ok(None),
+        };
+        let Ok(address) = SocketAddrUnix::new(path) else { return Ok(None) };
+        let Some(socket) = self.find(inode) else { return Ok(None) };
+        let bind = || caller.with_umask(|| bind_under_rules(socket, &address, landlock.ruleset));
+        caller.in_current_folder(bind)?;
+        Ok(Some(Answer::Done))
+    }
+
+    fn connect(
+        &mut self,
+        inode: u64,
+        address: &Address,
+        caller: &Caller,
+        run: &Run,
+    ) -> Result<Option<Answer>> {
+        let listeners_file;
+        let address = match address {
+            Address::Abstract(name) if run.level() == Isolation::Full => {
+                SocketAddrUnix::new_abstract_name(name)?
+            }
+            Address::Path(path) => {
+                let Some(file) = own_file(path, caller, run)? else { return Ok(None) };
+                listeners_file = file;
+                SocketAddrUnix::new(path_of_descriptor(listeners_file.as_fd()))?
+            }
+            Address::Abstract(_) | Address::NotUnix => return Ok(None),
+        };
+        let Some(socket) = self.find(inode) else { return Ok(None) };
+        // The program decides whether its socket blocks, and must not keep the helper from its clock.
+        match signals::interrupt_after(LONGEST_CONNECT, || net::connect(socket, &address)) {
+            Err(Errno::INTR) => return Ok(None),
+            connected => connected?,
+        }
+        self.forget(inode);
+        Ok(Some(Answer::Done))
+    }
+
+    fn find(&self, inode: u64) -> Option<BorrowedFd<'_>> {
+        self.kept.iter().find(|kept| kept.inode == inode).map(|kept| kept.socket.as_fd())
+    }
+
+    /// A socket that is in use must close when the program closes it.
+    fn forget(&mut self, inode: u64) {
+        self.kept.retain(|kept| kept.inode != inode);
+    }
+}
+
+fn inode_of(caller: &Caller, socket: RawFd) -> Result<u64> {
+    Ok(fstat(caller.descriptor(socket)?)?.st_ino)
 }
 
 enum Address {
@@ -94,73 +197,16 @@ impl Address {
     }
 }
 
-/// One of the caller's sockets.
-struct Socket<'a> {
-    fd: RawFd,
-    caller: &'a Caller<'a>,
-    run: &'a Run<'a>,
-}
-
-impl Socket<'_> {
-    fn bind(&self, address: &Address) -> Result<Option<Answer>> {
-        if matches!(address, Address::NotUnix) {
-            return Ok(None);
-        }
-        // Under `full`, any name that the kernel grants is in the run's own folders or namespace.
-        let Some(landlock) = self.run.landlock else { return Ok(Some(Answer::LeaveToKernel)) };
-        let Address::Path(path) = address else { return Ok(None) };
-        let path = self.caller.absolute(libc::AT_FDCWD, path)?;
-        let path = match self.run.places.of(&path) {
-            Place::Own => path,
-            Place::StandIn(place) => place.real_path(),
-            Place::Shown | Place::Outside => return Ok(None),
-        };
-        let Ok(address) = SocketAddrUnix::new(path) else { return Ok(None) };
-        let socket = new_socket()?;
-        bind_under_rules(socket.as_fd(), &address, landlock.ruleset)?;
-        self.replace_by(socket)
-    }
-
-    fn connect(&self, address: &Address) -> Result<Option<Answer>> {
-        let socket = new_socket()?;
-        let connected = match address {
-            Address::Abstract(name) if self.run.level() == Isolation::Full => {
-                net::connect(&socket, &SocketAddrUnix::new_abstract_name(name)?)
-            }
-            Address::Path(path) => {
-                let Some(file) = self.own_file(path)? else { return Ok(None) };
-                net::connect(&socket, &SocketAddrUnix::new(path_of_descriptor(file.as_fd()))?)
-            }
-            Address::Abstract(_) | Address::NotUnix => return Ok(None),
-        };
-        // The listener's queue is full, and by hand the call would have waited.
-        if connected == Err(Errno::AGAIN) {
-            return Ok(None);
-        }
-        connected?;
-        self.replace_by(socket)
-    }
-
-    /// `None` if `path` leads out of the program's own folders.
-    fn own_file(&self, path: &Path) -> Result<Option<OwnedFd>> {
-        if SERVICE_FOLDERS.iter().any(|folder| path.starts_with(folder))
-            && matches!(self.run.places.of(path), Place::Outside)
-        {
-            return Err(Errno::NOENT);
-        }
-        let file = match self.run.places.of(&self.caller.absolute(libc::AT_FDCWD, path)?) {
-            Place::Own => self.caller.resolve(libc::AT_FDCWD, path, OFlags::empty())?,
-            Place::StandIn(place) => place.open(OFlags::PATH, rustix::fs::Mode::empty())?,
-            Place::Shown | Place::Outside => return Ok(None),
-        };
-        Ok(if self.run.places.hold(file.as_fd()) { Some(file) } else { None })
-    }
-
-    fn replace_by(&self, socket: OwnedFd) -> Result<Option<Answer>> {
-        let flags = self.caller.flags_of(self.fd)?;
-        let file = with_flags(socket, flags)?;
-        Ok(Some(Answer::Descriptor { file, flags, replaces: Some(self.fd) }))
-    }
+/// `None` if `path` leads out of the program's own folders.
+fn own_file(path: &Path, caller: &Caller, run: &Run) -> Result<Option<OwnedFd>> {
+    let is_service = SERVICE_FOLDERS.iter().any(|folder| path.starts_with(folder));
+    let file = match run.places.of(&caller.absolute(libc::AT_FDCWD, path)?) {
+        Place::Own => caller.resolve(libc::AT_FDCWD, path, OFlags::empty())?,
+        Place::StandIn(place) => place.open(OFlags::PATH, Mode::empty())?,
+        Place::Outside if is_service => return Err(Errno::NOENT),
+        Place::Shown | Place::Outside => return Ok(None),
+    };
+    Ok(if run.places.hold(file.as_fd()) { Some(file) } else { None })
 }
 
 /// A socket remembers the path that it was bound by, and programs pass that on. So the helper
@@ -178,14 +224,4 @@ fn bind_under_rules(
         let thread = std::thread::Builder::new().spawn_scoped(scope, bind);
         thread.map_err(|error| errno_of(&error))?.join().unwrap_or(Err(Errno::IO))
     })
-}
-
-fn new_socket() -> Result<OwnedFd> {
-    let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
-    net::socket_with(AddressFamily::UNIX, SocketType::STREAM, flags, None)
-}
-
-fn with_flags(socket: OwnedFd, flags: OFlags) -> Result<OwnedFd> {
-    rustix::io::ioctl_fionbio(&socket, flags.contains(OFlags::NONBLOCK))?;
-    Ok(socket)
 }

@@ -1,0 +1,69 @@
+//! Which of a submission's runs the sandbox watches.
+//!
+//! Most programs pass, and are quicker unwatched. But only a watched run gets all that the sandbox
+//! can give, and tells what it was refused. So a submission's first failure is repeated watched,
+//! and all its later runs are watched: that costs it one run for each job, at most.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::model::{CaseResult, DoubtKind, Verdict};
+use crate::problem::Case;
+use crate::program::build::Artifact;
+use crate::run::Worker;
+use crate::sandbox::Watch;
+use crate::support::units::{ByteSize, millis};
+
+/// Judging an output of this size twice costs far more than watching its run.
+const LARGE_ANSWER: ByteSize = ByteSize::mib(4);
+
+#[derive(Default)]
+pub struct Watching {
+    has_failed: AtomicBool,
+}
+
+impl Watching {
+    /// How the next run of `program` on `case` is to be made.
+    pub fn watch_for(&self, program: &Artifact, case: &Case, memory_limit: ByteSize) -> Watch {
+        // Under `partial`, a sanitizer's check for leaks needs a watcher to pass or to fail.
+        let is_watched = self.has_failed.load(Ordering::Relaxed)
+            || program.language.is_sanitized
+            || Watch::is_needed_for(memory_limit)
+            || is_costly_to_repeat(case);
+        if is_watched { Watch::On } else { Watch::Off }
+    }
+
+    /// Calls `judge` as the worker is set, and once more, watched, if that may explain a failure.
+    pub fn judge(
+        &self,
+        worker: &mut Worker,
+        program: &Artifact,
+        judge: impl Fn(&mut Worker) -> CaseResult,
+    ) -> CaseResult {
+        let first = judge(worker);
+        if !worker.leaves_unwatched(program) || !may_be_refused(&first) {
+            return first;
+        }
+        self.has_failed.store(true, Ordering::Relaxed);
+        worker.take_was_assisted();
+        let watched = worker.with_watch(Watch::On, judge);
+        // If the watcher did nothing and saw nothing, the second run was only a second chance.
+        if worker.take_was_assisted() || blames_the_machine(&watched) { watched } else { first }
+    }
+}
+
+fn is_costly_to_repeat(case: &Case) -> bool {
+    case.test.is_some()
+        || case.answers().any(|(_, answer)| answer.size().is_ok_and(|size| size >= LARGE_ANSWER))
+}
+
+/// Whether the sandbox may be the cause. A program that is refused something may wait for it in vain.
+fn may_be_refused(result: &CaseResult) -> bool {
+    let has_waited =
+        result.time_limit_ms.is_some_and(|limit| millis(result.used.cpu_time) <= limit);
+    matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) || has_waited
+}
+
+fn blames_the_machine(result: &CaseResult) -> bool {
+    result.verdict == Verdict::JudgeError
+        || result.doubt.as_ref().is_some_and(|doubt| doubt.kind == DoubtKind::Isolation)
+}
