@@ -217,7 +217,7 @@ fn another_reference_does_not_move_an_inferred_time_limit() {
 fn the_report_holds_the_answer_that_is_shown() {
     let Some(dir) = dir() else { return };
     let line = "stress sum crash.sh --rounds 1 --report json=r.json";
-    dir.script("crash.sh", "exit 1").run(line).exits(1).says("the reference's answer");
+    dir.script("crash.sh", "exit 1").run(line).exits(1).says("expected:");
     let detail = &dir.read_json("r.json")["results"][0]["cases"][0]["detail"];
     assert_eq!(
         detail["answer"]["text"].as_str(),

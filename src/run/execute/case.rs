@@ -8,6 +8,7 @@ use super::attempt::Attempt;
 use super::batch::{self, Outputs};
 use super::call;
 use super::case_run::{CaseRun, CaseRunOptions};
+use super::case_texts;
 use super::check::{Checked, check_outputs};
 use super::evidence::{add_isolation_doubt, case_result, needs_evidence, sample};
 use super::interactive::{self, Interaction};
@@ -144,6 +145,9 @@ impl<'a> CaseJudge<'a> {
         }
 
         let mut result = case_result(run, ruling, execution, evidence)?;
+        if result.verdict.is_failure() {
+            case_texts::add(run, outputs, &mut result)?;
+        }
         result.objective = value;
         result.output_digest = output_digest;
         if self.tools.checker.is_some() && result.verdict == Verdict::Accepted {

@@ -10,6 +10,7 @@ pub(super) mod batch;
 mod call;
 pub mod case;
 pub(super) mod case_run;
+mod case_texts;
 pub mod check;
 mod command;
 mod dialogue;

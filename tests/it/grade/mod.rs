@@ -3,6 +3,7 @@
 mod adjustments;
 mod archives;
 mod choices;
+mod explaining;
 mod feedback;
 mod flags;
 mod groups;
