@@ -188,7 +188,7 @@ fn random_names_cost_nothing_and_no_secret_name_reaches_a_student() {
 }
 
 #[test]
-fn a_failure_that_the_report_lacks_is_flagged() {
+fn a_failure_that_the_report_lacks_leaves_no_grade() {
     if !have("node") {
         return;
     }
@@ -196,7 +196,10 @@ fn a_failure_that_the_report_lacks_is_flagged() {
         it('is', () => equal(m.a, 1)); });";
     let dir = with_node_tests(tests, "exports.a = 1; exports.open = 0;");
     dir.write("work/m.js", "exports.a = 1; exports.open = 1;");
-    assert_eq!(cases(&dir.judge("p work"))[0]["doubt"]["kind"], "test_report");
+    let result = dir.judge("p work");
+    assert_eq!(cases(&result)[0]["doubt"]["kind"], "test_report");
+    assert_eq!(verdicts(&result), "JE");
+    assert!(result["score"].is_null());
 }
 
 #[test]

@@ -71,12 +71,23 @@ fn a_test_that_fails_only_after_others_is_flagged() {
         return;
     }
     let tests = "def test_one(): assert m.add(1) == [1]\ndef test_two(): assert m.add(2) == [2]\n\
-        def test_three(): assert m.add(-3) == []\n";
+        def test_three(): assert m.add(3) == [3]\ndef test_four(): assert m.add(-3) == []\n";
     let dir = with_pytest(tests, "def add(n): return [n] if n > 0 else []");
     dir.write("work/m.py", "def add(n, items=[]):\n    items.append(n)\n    return items\n");
     let result = dir.judge("p work");
-    assert_eq!(column(&result, "/verdict"), "AC WA WA");
-    assert_eq!(column(&result, "/doubt/kind"), "- test_order -");
+    assert_eq!(column(&result, "/verdict"), "AC WA WA WA");
+    assert_eq!(column(&result, "/doubt/kind"), "- test_order test_order -");
+}
+
+#[test]
+fn a_test_that_fails_by_chance_is_not_flagged() {
+    if !have_pytest() {
+        return;
+    }
+    let tests = "@pytest.mark.parametrize('n', range(40))\ndef test_luck(n): assert m.luck()\n";
+    let dir = with_pytest(tests, "def luck(): return True");
+    dir.write("work/m.py", "import os\ndef luck(): return os.urandom(1)[0] % 2");
+    assert_lacks(&column(&dir.judge("p work"), "/doubt/kind"), &["test_order"]);
 }
 
 #[test]
@@ -105,7 +116,7 @@ fn a_test_does_not_pay_for_the_memory_that_earlier_tests_left() {
 }
 
 #[test]
-fn a_test_does_not_pay_for_the_threads_that_junit_abandons() {
+fn a_junit_test_pays_for_the_last_check_of_its_class_but_not_for_abandoned_threads() {
     if !std::path::Path::new("/usr/share/java/junit-jupiter-engine.jar").exists() || !have("javac")
     {
         return skip("JUnit 5 is not installed");
@@ -114,14 +125,21 @@ fn a_test_does_not_pay_for_the_threads_that_junit_abandons() {
         class MTest {\n\
         @Test void a() { Assertions.assertTimeoutPreemptively(java.time.Duration.ofSeconds(1), M::find); }\n\
         @Test void b() { Assertions.assertFalse(M.isBusy); } }";
-    let program = |body: &str| {
-        format!("class M {{ static volatile boolean isBusy; static void find() {{ {body} }} }}")
+    let with_last_check = "import org.junit.jupiter.api.*;\nclass OpenTest { @Test void uses() { M.use(); }\n\
+        @AfterAll static void closes() { Assertions.assertEquals(0, M.open); } }";
+    let program = |find: &str, open: u32| {
+        format!(
+            "class M {{ static volatile boolean isBusy; static void find() {{ {find} }}\n\
+             static int open; static void use() {{ open = {open}; }} }}"
+        )
     };
     let dir = TestDir::new();
     dir.write("p/problem.toml", settings("junit5")).write("p/t/MTest.java", tests);
-    dir.write("p/solution/M.java", program(""));
-    dir.write("work/M.java", program("while (true) isBusy = true;"));
-    assert_eq!(column(&dir.judge("p work --time-limit 10s"), "/verdict"), "WA AC");
+    dir.write("p/t/OpenTest.java", with_last_check).write("p/solution/M.java", program("", 0));
+    dir.write("work/M.java", program("while (true) isBusy = true;", 1));
+    let mut result = dir.judge("p work --time-limit 10s");
+    result["cases"].as_array_mut().unwrap().sort_by_key(|case| case["name"].to_string());
+    assert_eq!(column(&result, "/verdict"), "WA AC WA");
 }
 
 /// A framework of the user's own, whose tests are the shell's functions `one`, `two` and `three`.

@@ -93,7 +93,8 @@ fn any_command_that_writes_junit_xml_is_a_suite() {
     assert_eq!(verdicts(&dir.judge("p work")), "AC RE AC");
     dir.write("p/problem.toml", settings.replace(" {test}", ""));
     let result = dir.judge("p work");
-    assert_eq!(verdicts(&result), "AC RE RE");
+    assert_eq!(verdicts(&result), "AC JE JE");
+    assert!(result["score"].is_null());
     assert_has(result["cases"][2]["doubt"]["remedy"].as_str().unwrap(), "{test}");
 }
 
@@ -134,20 +135,4 @@ fn an_unchanged_starter_neither_hides_a_lone_file_nor_costs_points_in_silence() 
     dir.run("test p work").exits(0);
     let run = dir.write("work/solution.py", starter).run("test p work");
     run.exits(1).says("the starter solution.py is unchanged, and the work may be in mine.py");
-}
-
-#[test]
-fn a_junit_class_whose_last_check_fails_fails_its_tests() {
-    if !have_junit() {
-        return;
-    }
-    let dir = TestDir::new();
-    let test = "import org.junit.jupiter.api.*;\nclass T { @Test void uses() { Cart.use(); }\n\
-        @AfterAll static void closes() { Assertions.assertEquals(0, Cart.open); } }";
-    let cart =
-        |body| format!("public class Cart {{ static int open; static void use() {{ {body} }} }}");
-    dir.write("p/problem.toml", PYTEST.replace("pytest", "junit5").replace("500ms", "10s"));
-    dir.write("p/tests/T.java", test).write("p/solution/Cart.java", cart(""));
-    dir.write("work/Cart.java", cart("open++;"));
-    assert_eq!(verdicts(&dir.judge("p work")), "WA");
 }

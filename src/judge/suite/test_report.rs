@@ -57,10 +57,10 @@ impl ReportedTest {
     }
 }
 
-/// Whether `id` is that of the test `test`, or of a file or a class that holds it.
-pub fn covers(id: &str, test: &str) -> bool {
-    test.strip_prefix(id)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with("::") || rest.starts_with('/'))
+/// The ids that a file or a class which holds this test may have, the outermost first.
+pub fn ids_around(test: &str) -> impl Iterator<Item = &str> {
+    let ends = test.match_indices([':', '/']).map(|(end, _)| test.split_at(end));
+    ends.filter(|(_, rest)| rest.starts_with("::") || rest.starts_with('/')).map(|(outer, _)| outer)
 }
 
 /// Where a runner's id is there twice, a failure counts.

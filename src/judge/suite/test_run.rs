@@ -1,6 +1,8 @@
 //! From one start of a test framework to the results of its tests.
 
-use super::test_report::{ReportedTest, TestIds, covers};
+use std::collections::HashMap;
+
+use super::test_report::{ReportedTest, TestIds, ids_around};
 use crate::judge::evidence::excerpt::excerpt_ends;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
@@ -30,23 +32,9 @@ pub struct SuiteRun {
 }
 
 impl SuiteRun {
-    /// The report on a test's failure, or on that of a file or a class around it, or else on its pass.
-    pub fn report_on(&self, id: &str) -> Option<&ReportedTest> {
-        let own = self.tests.iter().find(|test| test.id == id);
-        // A command's report gives each test its own result, even a test with others inside it.
-        if self.ids == TestIds::Path || own.is_some_and(|test| !test.has_passed()) {
-            return own;
-        }
-        let mut failed = self.tests.iter().filter(|test| !test.has_passed());
-        failed.find(|test| covers(&test.id, id)).or(own)
-    }
-
-    /// Whether the test's result is its own, and not that of a file or a class around it.
-    pub fn came_to(&self, id: &str) -> bool {
-        match self.report_on(id) {
-            Some(test) => test.id == id,
-            None => self.current.as_deref() == Some(id),
-        }
+    pub fn reports(&self) -> ReportsById<'_> {
+        let by_id = self.tests.iter().map(|test| (test.id.as_str(), test)).collect();
+        ReportsById { by_id, ids: self.ids }
     }
 
     pub fn ran_others_before(&self, id: &str) -> bool {
@@ -67,6 +55,24 @@ impl SuiteRun {
         if sanitizer == Sanitizer::Leak || passes == wanted {
             self.tests.retain(|test| !test.has_passed());
         }
+    }
+}
+
+pub struct ReportsById<'a> {
+    by_id: HashMap<&'a str, &'a ReportedTest>,
+    ids: TestIds,
+}
+
+impl<'a> ReportsById<'a> {
+    /// The report on a test's failure, or on that of a file or a class around it, or else on its pass.
+    pub fn on(&self, id: &str) -> Option<&'a ReportedTest> {
+        let own = self.by_id.get(id).copied();
+        // A command's report gives each test its own result, even a test with others inside it.
+        if self.ids == TestIds::Path || own.is_some_and(|test| !test.has_passed()) {
+            return own;
+        }
+        let mut around = ids_around(id).filter_map(|outer| self.by_id.get(outer).copied());
+        around.find(|test| !test.has_passed()).or(own)
     }
 }
 

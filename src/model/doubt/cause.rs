@@ -319,8 +319,7 @@ impl DoubtCause {
             Self::DroppedData { .. }
             | Self::DriverImportsNothing { .. }
             | Self::ConvertedEncoding { .. }
-            | Self::IncludeOutOfReach { .. }
-            | Self::TestsEndedTogether => Consequence::Flag,
+            | Self::IncludeOutOfReach { .. } => Consequence::Flag,
 
             // A stated rule chose the work, and the teacher may choose otherwise.
             Self::ChosenFile { .. }
@@ -348,7 +347,6 @@ impl DoubtCause {
             | Self::OutputInFile { .. }
             | Self::FailsAfterOtherTests
             | Self::MainProgramOnImport { .. }
-            | Self::CommandFailedUnreported
             | Self::StrictComparison(_)
             | Self::StrictComparisonInCases { .. }
             | Self::StrictComparisonInClass { .. }
@@ -358,6 +356,9 @@ impl DoubtCause {
 
             // The test was seen to tell nothing about the work.
             Self::PassesByTrick(_) => Consequence::JudgeError,
+
+            // A command's run has not shown which tests fail.
+            Self::TestsEndedTogether | Self::CommandFailedUnreported => Consequence::JudgeError,
 
             Self::InCases { first, .. } => first.consequence,
         }

@@ -11,6 +11,7 @@ use std::time::Duration;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::autograding_scripts::{Author, Use, author_of};
 use super::config::{LARGEST_CONFIG, OtherKeys, Scalar, quoted, read_text};
 use super::draft::{Draft, FULL_POINTS};
 use super::js_pattern;
@@ -71,6 +72,16 @@ struct Test {
     points: Option<Scalar>,
     #[serde(flatten)]
     other: OtherKeys,
+}
+
+impl Test {
+    fn use_of_command(&self) -> Use<'_> {
+        Use {
+            command: &self.run,
+            gives_input: !text(&self.input).is_empty(),
+            expects_output: !text(&self.output).trim().is_empty(),
+        }
+    }
 }
 
 pub fn is_package(folder: &Path) -> bool {
@@ -274,24 +285,26 @@ fn supply_tests(draft: &mut Draft, path: &Path, all: &[Test]) -> Result<()> {
     let is_test = |file: &SourceFile| {
         file.name.iter().any(|part| TEST_NAME.is_match(&stem_of(part.as_ref())))
     };
-    let (mut tests, mut scripts): (Vec<_>, Vec<_>) =
-        files_below(&draft.root(), &[])?.into_iter().partition(is_test);
-    if !tests.is_empty() {
+    let repository = files_below(&draft.root(), &[])?;
+    let uses: Vec<_> = all.iter().map(Test::use_of_command).collect();
+    let author = |file: &SourceFile| author_of(file, &uses, &repository);
+    let is_check = |file: &SourceFile| author(file) == Some(Author::Teacher);
+    let (mut tests, mut others): (Vec<_>, Vec<_>) =
+        repository.iter().cloned().partition(|file| is_test(file) || is_check(file));
+    let mut passive = passive_below(&draft.root())?;
+    let has_hidden_check = passive.iter().any(is_check);
+    if !tests.is_empty() || has_hidden_check {
         let steps = files_that_start_tests(all);
         let decides_tests = |file: &mut SourceFile| {
             is_runner_setting(file) || steps.iter().any(|name| file.name == *name)
         };
-        tests.extend(scripts.extract_if(.., decides_tests));
-        let mut passive = passive_below(&draft.root())?;
-        passive.retain(|file| is_test(file) || is_runner_setting(file));
+        tests.extend(others.extract_if(.., decides_tests));
+        passive.retain(|file| is_test(file) || is_check(file) || is_runner_setting(file));
         draft.problem.submission.supplied.passive = passive;
     }
-    // Such a script may as well be the students' work as the teacher's check.
-    let is_run =
-        |name: &str| name.ends_with(".sh") && all.iter().any(|test| test.run.contains(name));
-    scripts.retain(|file| is_run(&file.name.to_string_lossy()));
-    if !scripts.is_empty() {
-        let names = first_few(scripts.iter().map(|file| display_path(&file.name)));
+    others.retain(|file| author(file) == Some(Author::Unknown));
+    if !others.is_empty() {
+        let names = first_few(others.iter().map(|file| display_path(&file.name)));
         let fix = "to use yours, `ojudge import` it, and put them into supplied/";
         draft.warn(path, format!("the tests run each student's own copy of: {names}; {fix}"));
     }

@@ -4,6 +4,7 @@
 //! fills in a `draft::Draft`, which keeps every path inside the package.
 
 mod autograding;
+mod autograding_scripts;
 mod compete;
 mod config;
 mod contents;

@@ -32,6 +32,7 @@ pub const RUNNERS: &[RunnerFile] = &[
     embedded!("python", "pytest", "ojudge_plugin.py"),
     embedded!("python", "pytest", "ojudge_report.py"),
     embedded!("python", "pytest", "ojudge_settings.py"),
+    embedded!("python", "pytest", "ojudge_statements.py"),
     embedded!("python", "pytest", "ojudge_tests.py"),
     embedded!("python", "pytest", "ojudge_watch.py"),
     embedded!("python", "pytest", "run_pytest.py"),

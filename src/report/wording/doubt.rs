@@ -213,7 +213,7 @@ impl Display for DoubtCause {
             }
             Self::TestsEndedTogether => write!(
                 f,
-                "the tests' command ended without reporting several tests, and all of them failed"
+                "the tests' command ended without reporting several tests, any of which may have stopped it"
             ),
             Self::NearMiss(causes) => f.write_str(&near_miss::cause(causes)),
             Self::PausesAtEnd => f.write_str(

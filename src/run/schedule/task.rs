@@ -1,6 +1,7 @@
 //! One entry of a plan on its way to a result: its build, and its runs, stored or new.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -89,12 +90,14 @@ impl Repeatable for SlotRun<'_, '_> {
         }
         let problem = task.entry.problem;
         let judge = SuiteJudge { problem, program, options };
-        if let Some(variation) = variation
-            && variation.regroups_tests()
-            && let Some(usual) = self.suite.get()
-        {
-            let passed = judge.pass_in_trial(worker, slot.case, variation, usual);
-            return passed.unwrap_or_else(|| usual.result_of(problem, slot.case));
+        if let Some(usual) = self.suite.get() {
+            let Some(variation) = variation else {
+                return judge.control(worker, slot.case, usual).result_of(problem, slot.case);
+            };
+            if variation.regroups_tests() {
+                let passed = judge.pass_in_trial(worker, slot.case, variation, usual);
+                return passed.unwrap_or_else(|| usual.result_of(problem, slot.case));
+            }
         }
         let suite = SuiteRepeat {
             group: slot.case.group,
@@ -230,14 +233,16 @@ impl<'a> Task<'a> {
     /// How far the suite of `slot` must be run: to its last test, in the problem's order, that this
     /// task wants and the store lacks.
     fn last_unstored_test<'r>(&'r self, slot: &'r Slot) -> &'r Case {
-        let all_cases = &self.entry.problem.cases;
-        self.slots
+        let wanted: HashSet<_> = self
+            .slots
             .iter()
             .filter(|other| !other.is_stored() && other.repeat == slot.repeat)
             .map(|other| other.case)
             .filter(|case| case.shares_suite(slot.case) && case.public == slot.case.public)
-            .max_by_key(|case| all_cases.iter().position(|listed| listed.name == case.name))
-            .unwrap_or(slot.case)
+            .map(|case| &case.name)
+            .collect();
+        let all_cases = &self.entry.problem.cases;
+        all_cases.iter().rfind(|case| wanted.contains(&case.name)).unwrap_or(slot.case)
     }
 
     /// Takes back the verdicts on cases whose files are no longer as they were judged.

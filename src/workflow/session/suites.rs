@@ -261,7 +261,8 @@ fn pass_without_submission(
     if run.ids == TestIds::Path {
         run.tests = command_id::identify(&run.tests, &ids);
     }
-    ids.iter().all(|id| run.report_on(id).is_some_and(|report| report.has_passed()))
+    let reports = run.reports();
+    ids.iter().all(|id| reports.on(id).is_some_and(|report| report.has_passed()))
 }
 
 fn cache_key(

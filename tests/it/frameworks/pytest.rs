@@ -64,6 +64,26 @@ fn a_missing_name_in_parameters_or_a_shared_setup_costs_only_those_tests() {
 }
 
 #[test]
+fn a_statement_that_a_missing_name_breaks_costs_only_the_tests_that_need_it() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = with_twice();
+    let tests = "import pytest, lab\nfrom lab import twice, LIMIT\n\
+        ALL = list(range(LIMIT + 1))\nODD = []\nfor n in range(1, lab.LIMIT, 2): ODD.append(n)\n\
+        def test_a(): assert twice(2) == 4\n\
+        def test_b(): assert all(twice(n) == n + n for n in ALL)\n\
+        def test_c(): assert all(twice(n) == n + n for n in ODD)\n\
+        @pytest.mark.parametrize('n', range(LIMIT))\ndef test_d(n): assert twice(n) == n + n\n\
+        class TestInside:\n    size = int(LIMIT)\n    \
+        def test_e(self): assert twice(self.size) == 4\n    def test_f(self): assert twice(0) == 0\n";
+    dir.write("p/tests/test_lab.py", tests).write("p/solution/lab.py", format!("{TWICE}LIMIT = 2"));
+    dir.write("class/ana/lab.py", TWICE);
+    assert_eq!(verdicts(&grade(&dir)["ana"]), "RE AC AC RE RE RE RE");
+    assert_eq!(feedback(&dir, "ana").matches("`LIMIT`").count(), 5);
+}
+
+#[test]
 fn a_teachers_class_is_compared_no_more_often_than_by_hand() {
     if !have_pytest() {
         return;

@@ -96,3 +96,25 @@ fn a_python_that_lacks_pytest_gives_no_grade_but_a_missing_module_of_the_student
         assert_eq!(verdicts(&grade(&dir)["ana"]), verdict);
     }
 }
+
+#[test]
+fn an_autograding_check_is_the_teachers_and_the_work_that_a_test_starts_is_the_students() {
+    let dir = TestDir::new();
+    let tests = serde_json::json!([
+        { "name": "checked", "run": "sh judge.sh" },
+        { "name": "hidden", "run": "sh .ci/verify.sh" },
+        { "name": "printed", "run": "sh hello.sh", "output": "hello" },
+    ]);
+    let config = serde_json::json!({ "tests": tests });
+    dir.write("p/.github/classroom/autograding.json", config.to_string()).write("p/hello.sh", "");
+    let check = "[ \"$(sh hello.sh)\" = hello ]";
+    dir.write("p/judge.sh", check).write("p/.ci/verify.sh", check);
+    for (student, word) in [("right", "hello"), ("wrong", "bye")] {
+        dir.write(&format!("class/{student}/hello.sh"), format!("echo {word}"));
+        dir.write(&format!("class/{student}/judge.sh"), "true");
+        dir.write(&format!("class/{student}/.ci/verify.sh"), "true");
+    }
+    let results = grade(&dir);
+    assert_eq!(verdicts(&results["right"]), "AC AC AC");
+    assert_eq!(results["wrong"]["score"], 0.0);
+}

@@ -6,6 +6,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 
@@ -16,6 +17,7 @@ final class BuildRecord {
     private static final String SUITES_CLASS = "suite:";
     private static final String STUDENTS_CLASS = "student:";
     private static final String TEACHERS_FAULT = "teacher-fault:";
+    private static final String WHOLE_FAULT = "whole-fault";
 
     private final Properties entries = new Properties();
 
@@ -45,6 +47,15 @@ final class BuildRecord {
     /** `part` is a file's path, or the simple name of a class or a member that was taken out. */
     void addTeachersFault(String part, CompileFault fault) {
         entries.putIfAbsent(TEACHERS_FAULT + part, fault.encode());
+    }
+
+    void setWholeFault(CompileFault fault) {
+        entries.put(WHOLE_FAULT, fault.encode());
+    }
+
+    /** Present if none of the student's files compiles. */
+    Optional<CompileFault> wholeFault() {
+        return Optional.ofNullable(entries.getProperty(WHOLE_FAULT)).map(CompileFault::decode);
     }
 
     boolean isStudents(String className) {

@@ -84,6 +84,9 @@ public final class BuildSuite {
                 System.exit(1);
             }
             takeOutErrors(compilation);
+            if (record.wholeFault().isPresent()) {
+                return;
+            }
         }
     }
 
@@ -110,6 +113,9 @@ public final class BuildSuite {
         CompileFault fault = takenOut.getOrDefault(nameAt(unit, first.getPosition()), own);
         studentsErrors.add(fault.getMessage());
         takeOutFile(unit, fault);
+        if (sources.stream().noneMatch(Source::isStudents)) {
+            record.setWholeFault(fault);
+        }
     }
 
     private void takeOutFile(Unit unit, CompileFault fault) {

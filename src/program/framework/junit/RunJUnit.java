@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.UniqueId;
+import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -58,22 +59,31 @@ public final class RunJUnit implements TestExecutionListener {
     }
 
     private void run() {
+        CompileFault whole = record.wholeFault().orElse(null);
+        if (whole != null) {
+            Set<String> ids = selection.wanted.isEmpty() ? Set.of(whole.at) : selection.wanted;
+            ids.forEach(id -> reportFault(id, whole.asElement()));
+            return;
+        }
+        Launcher launcher = LauncherFactory.create();
+        Map<String, CompileFault> faults = record.teachersFaults();
         if (!selection.wanted.isEmpty()) {
-            LauncherFactory.create().execute(selection.request(record), this);
-            reportTestsTakenOut();
+            if (!faults.isEmpty()) {
+                selection.dropTestsTakenOut(launcher);
+            }
+            launcher.execute(selection.request(record), this);
+            reportTestsTakenOut(faults);
             return;
         }
         // The reference must compile with all tests.
-        Map<String, CompileFault> faults = record.teachersFaults();
         faults.forEach((part, fault) -> reportFault(part, fault.asElement()));
         if (faults.isEmpty()) {
-            LauncherFactory.create().execute(selection.request(record), this);
+            launcher.execute(selection.request(record), this);
             reportFilesWithoutTests();
         }
     }
 
-    private void reportTestsTakenOut() {
-        Map<String, CompileFault> faults = record.teachersFaults();
+    private void reportTestsTakenOut(Map<String, CompileFault> faults) {
         for (String id : selection.wanted) {
             if (reportedIds.contains(id)) {
                 continue;

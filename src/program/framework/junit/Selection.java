@@ -1,15 +1,21 @@
 package ojudge;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.SelectorResolutionResult;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.discovery.UniqueIdSelector;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.LauncherDiscoveryListener;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestIdentifier;
@@ -26,11 +32,17 @@ final class Selection implements PostDiscoveryFilter {
 
     /** Empty in the reference's run, which is to find the tests. */
     final Set<String> wanted;
+    private final Set<DiscoverySelector> selectors = new LinkedHashSet<>();
     /** By JUnit 4's own ids. */
     private final Map<String, String> ids = new HashMap<>();
 
     Selection(Set<String> wanted) {
         this.wanted = wanted;
+        for (String id : wanted) {
+            UniqueId whole = UniqueId.parse(id);
+            boolean isPickedFromClass = id.startsWith(JUNIT_4);
+            selectors.add(DiscoverySelectors.selectUniqueId(isPickedFromClass ? UniqueId.parse(JUNIT_4).append(whole.getSegments().get(1)) : whole));
+        }
     }
 
     LauncherDiscoveryRequest request(BuildRecord record) {
@@ -40,17 +52,29 @@ final class Selection implements PostDiscoveryFilter {
             ClassNameFilter isTeachers = name -> FilterResult.includedIf(!record.isStudents(name) && !name.startsWith("ojudge."));
             return request.selectors(DiscoverySelectors.selectClasspathRoots(Set.of(Path.of(BuildRecord.CLASSES)))).filters(isTeachers).build();
         }
-        // A test that the build took out must not stop the others.
+        // A test that cannot be found must not stop the others.
         request.configurationParameter("junit.platform.discovery.listener.default", "logging");
-        for (String id : wanted) {
-            List<UniqueId.Segment> segments = UniqueId.parse(id).getSegments();
-            if (id.startsWith(JUNIT_4)) {
-                request.selectors(DiscoverySelectors.selectUniqueId(UniqueId.parse(JUNIT_4).append(segments.get(1))));
-            } else {
-                request.selectors(DiscoverySelectors.selectUniqueId(id));
+        return request.selectors(new ArrayList<>(selectors)).build();
+    }
+
+    /** Asks JUnit which of the wanted tests it cannot find. Since 5.13 one such id would stop all tests. */
+    void dropTestsTakenOut(Launcher launcher) {
+        LauncherDiscoveryListener dropsUnknown = new LauncherDiscoveryListener() {
+            @Override
+            public void selectorProcessed(UniqueId engine, DiscoverySelector selector, SelectorResolutionResult result) {
+                boolean isOfEngine = selector instanceof UniqueIdSelector && ((UniqueIdSelector) selector).getUniqueId().hasPrefix(engine);
+                if (isOfEngine && result.getStatus() != SelectorResolutionResult.Status.RESOLVED) {
+                    selectors.remove(selector);
+                }
             }
-        }
-        return request.build();
+        };
+        launcher.discover(LauncherDiscoveryRequestBuilder.request()
+            .selectors(new ArrayList<>(selectors))
+            .listeners(dropsUnknown)
+            // By these two, an unknown id does not end the discovery.
+            .configurationParameter("junit.platform.discovery.listener.default", "logging")
+            .configurationParameter("junit.platform.discovery.issue.failure.phase", "execution")
+            .build());
     }
 
     String idOf(TestIdentifier test) {

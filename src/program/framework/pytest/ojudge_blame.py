@@ -6,11 +6,14 @@ import linecache
 import re
 import sys
 import traceback
+from functools import lru_cache
 from types import FrameType, ModuleType
 from typing import NamedTuple
 
 import ojudge_files as files
 from ojudge_report import Element
+
+MOST_CAUSES = 3
 
 
 class Step(NamedTuple):
@@ -22,6 +25,14 @@ class Step(NamedTuple):
     @property
     def path(self) -> str:
         return self.frame.f_code.co_filename
+
+    @property
+    def code(self) -> str:
+        return "".join(lines_of(self.path)[self.line - 1 : self.line]).strip()
+
+
+# The runner empties linecache before each test.
+lines_of = lru_cache(maxsize=None)(linecache.getlines)
 
 
 def steps_to(error: BaseException) -> list[Step]:
@@ -36,15 +47,17 @@ def summary(error: BaseException) -> str:
     return "".join(traceback.format_exception_only(type(error), error)).strip()
 
 
-def trace(error: BaseException) -> str:
-    """A traceback of the teacher's and the student's lines alone."""
+def trace(error: BaseException, causes: int = MOST_CAUSES) -> str:
+    """A traceback of the teacher's and the student's lines alone, after those of its causes."""
     lines = []
+    cause = error.__cause__ if error.__suppress_context__ else error.__context__
+    if cause is not None and causes:
+        lines.append(f"{trace(cause, causes - 1)}\n\nwhich led to:\n")
     for step in steps_to(error):
         if files.is_teachers(step.path) or files.is_students(step.path):
-            code = linecache.getline(step.path, step.line).strip()
             place = f"{files.name_of(step.path)}:{step.line}"
-            lines.append(f"{place}: in {step.frame.f_code.co_name}\n    {code}\n")
-    return f"{''.join(lines)}E   {summary(error)}"
+            lines.append(f"{place}: in {step.frame.f_code.co_name}\n    {step.code}\n")
+    return "".join(lines) + "E   " + summary(error).replace("\n", "\nE   ")
 
 
 class Missing(NamedTuple):
@@ -108,12 +121,11 @@ def own_fault(error: BaseException) -> Element | None:
     reads_input = isinstance(error, EOFError) or steps_to(error)[-1].path.endswith(
         "_pytest/capture.py"
     )
-    code = linecache.getline(step.path, step.line).strip()
     outcome = "EOFError: there is no input to read" if reads_input else summary(error)
     attributes = {
         "kind": "script" if reads_input or isinstance(error, SystemExit) else "import",
         "at": f"{files.name_of(step.path)}:{step.line}",
-        "message": f"{code}\n{outcome}",
+        "message": f"{step.code}\n{outcome}",
     }
     return Element("error", attributes)
 

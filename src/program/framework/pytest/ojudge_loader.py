@@ -5,16 +5,19 @@ Each such name gets a stand-in, and only the tests that use a stand-in fail.
 
 from __future__ import annotations
 
+import ast
 import builtins
 import dis
 import inspect
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Callable  # noqa: UP035
 
 import ojudge_files as files
-from ojudge_blame import missing_name
+import ojudge_statements as statements
+from ojudge_blame import missing_name, steps_to
 
 MOST_STAND_INS = 200
 
@@ -70,7 +73,11 @@ class StandIn:
 class Loader:
     def __init__(self, *, allows_stand_ins: bool) -> None:
         self.allows_stand_ins = allows_stand_ins
-        self.has_stand_ins = False
+        # By a file's name, the stand-ins that its import needed.
+        self.stand_ins: dict[str, list[StandIn]] = {}
+        # Both are for the file that is being imported.
+        self.file = ""
+        self.omissions: list[statements.Omission] = []
         self.is_running_tests = False
         # Why the last file could not be imported, or why the running test lacks a name.
         self.error: BaseException | None = None
@@ -89,7 +96,9 @@ class Loader:
         """Wraps the function by which pytest imports a file of tests or a conftest.py."""
 
         def load(path: Any, **options: Any) -> Any:
+            self.file = files.name_of(str(path))
             with ExitStack() as removals:
+                removals.callback(self.omissions.clear)
                 errors: list[BaseException] = []
                 while True:
                     try:
@@ -97,8 +106,9 @@ class Loader:
                     except (Exception, SystemExit) as error:  # noqa: BLE001
                         errors.append(error)
                         forget_module(str(path))
-                        if len(errors) < MOST_STAND_INS and self.add_stand_in(
-                            error, removals
+                        if len(errors) < MOST_STAND_INS and (
+                            self.add_stand_in(error, removals)
+                            or self.omit_statement(error, removals)
                         ):
                             continue
                     else:
@@ -134,12 +144,48 @@ class Loader:
             removals.callback(delattr, owner, missing.name)
         else:
             return False
-        self.has_stand_ins = True
+        self.stand_ins.setdefault(self.file, []).append(stand_in)
         return True
+
+    def omit_statement(self, error: BaseException, removals: ExitStack) -> bool:
+        """False unless the statement of the file that has failed uses a stand-in."""
+        stand_ins = self.stand_ins.get(self.file)
+        # The file's own frame, and those of its classes' bodies.
+        steps = [
+            step
+            for step in steps_to(error)
+            if files.name_of(step.path) == self.file
+            and not step.frame.f_code.co_flags & inspect.CO_OPTIMIZED
+        ]
+        if not stand_ins or not steps:
+            return False
+        frame, line = steps[-1]
+        variables = {**frame.f_globals, **frame.f_locals}
+        known = {**{each.__name__: each for each in stand_ins}, **variables}
+        statement = statements.statement_at(Path(steps[-1].path).read_bytes(), line)
+        used = map(known.get, statements.used_names(statement))
+        stand_in = next((value for value in used if type(value) is StandIn), None)
+        names = statements.affected_names(statement, variables)
+        if stand_in is None or not names:
+            return False
+        builtin = f"@ojudge_stand_in_{len(self.omissions)}"
+        setattr(builtins, builtin, stand_in)
+        removals.callback(delattr, builtins, builtin)
+        self.omissions.append(statements.Omission(line, names, builtin))
+        return True
+
+    def leave_out_statements(self, module: ast.Module, path: str) -> None:
+        if files.name_of(path) == self.file:
+            for omission in self.omissions:
+                statements.leave_out(module, omission)
+
+    def lack_in(self, file: str) -> BaseException | None:
+        """The last name that the import of this file lacked."""
+        return self.stand_ins[file][-1]._error if file in self.stand_ins else None
 
     def fail_if_lacking(self, item: Any) -> None:
         """Fails a test that names a stand-in, since not every use can be seen, as in `is None`."""
-        if not self.has_stand_ins or not hasattr(item, "function"):
+        if not self.stand_ins or not hasattr(item, "function"):
             return
         values = (
             list(item.callspec.params.values()) if hasattr(item, "callspec") else []

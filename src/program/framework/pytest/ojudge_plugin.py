@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import threading
@@ -70,12 +71,16 @@ class Plugin:
         self.counts: Counter[str] = Counter()
         self.files_with_report: set[str] = set()
         self.has_collected = False
+        self.has_tracebacks = False
 
     @first
     def pytest_load_initial_conftests(self) -> None:
         self.allow_skipped_subtests()
         # No code of the teacher's or the student's has run yet.
         self.functions = Functions()
+        # run_pytest.py has turned the collector off. What is loaded by now is never garbage.
+        gc.freeze()
+        gc.enable()
         files.add_to_import_path()
         self.report.start("")
 
@@ -98,6 +103,7 @@ class Plugin:
         unittest.TestCase.subTest = skippable  # type: ignore[method-assign]
 
     def pytest_configure(self, config: Any) -> None:
+        self.has_tracebacks = config.getoption("tbstyle") != "no"
         # Before pytest 8.4, an async test that no plugin runs is skipped.
         if hasattr(pytest, "PytestUnhandledCoroutineWarning"):
             warning = "error::pytest.PytestUnhandledCoroutineWarning"
@@ -118,6 +124,8 @@ class Plugin:
         if not report.passed:
             self.files_with_report.add(report.nodeid.partition("::")[0])
             fault = self.fault_of(report, error)
+            # The file's fault says more than the names that it lacked before that.
+            self.loader.stand_ins.pop(report.nodeid, None)
             if error is not None and report.failed:
                 # pytest's own text would show the loader's frames.
                 fault.text = blame.trace(error)
@@ -137,6 +145,10 @@ class Plugin:
         self.report.start("")
         if self.wanted:
             items[:] = [item for item in items if self.ids[item] in self.wanted]
+            for absent in self.wanted.difference(self.ids.values()):
+                lack = self.loader.lack_in(absent.partition("::")[0])
+                if lack is not None:
+                    self.report.add_fault(absent, error_of(lack))
             return
         for name in self.access.tests:
             if name not in self.files_with_report and is_meant_to_have_tests(name):
@@ -222,6 +234,9 @@ class Plugin:
             fault = with_blame(fault, error)
         if not self.wanted:
             fault.attributes["message"] += advice_on_plugins()
+        # pytest's own traceback, which is off unless asked for, parses the file for each failure.
+        if crash and error is not None and not self.has_tracebacks:
+            text = blame.trace(error)
         fault.text = text
         return fault
 

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-from xml.sax.saxutils import escape, quoteattr
 
 LONGEST_TEXT = 4000
+# An attribute would lose its white space. xml.sax.saxutils, which does the same, is slow to import.
+ESCAPES = {ord(character): f"&#{ord(character)};" for character in '<>&"\t\r\n'}
 
 
 def xml_text(text: str) -> str:
-    """Shortens a text, and replaces the characters that XML cannot hold."""
+    """Shortens and escapes a text, and replaces the characters that XML cannot hold."""
     if len(text) > LONGEST_TEXT:
         text = text[: LONGEST_TEXT // 2] + "\n…\n" + text[-LONGEST_TEXT // 2 :]
-    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
+    text = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
+    return text.translate(ESCAPES)
 
 
 class Element:
@@ -25,10 +27,9 @@ class Element:
 
     def __str__(self) -> str:
         attributes = "".join(
-            f" {key}={quoteattr(xml_text(value))}"
-            for key, value in self.attributes.items()
+            f' {key}="{xml_text(value)}"' for key, value in self.attributes.items()
         )
-        content = escape(xml_text(self.text)) + "".join(map(str, self.children))
+        content = xml_text(self.text) + "".join(map(str, self.children))
         return f"<{self.tag}{attributes}>{content}</{self.tag}>"
 
 

@@ -120,24 +120,12 @@ def shown(pair: list[ast.expr]) -> ast.expr:
     return ast.Starred(ast.Call(ast.Name(OPERANDS, ast.Load()), pair, []), ast.Load())
 
 
-def show_operands(rewrite: Any) -> None:
-    """Adds `ShowOperands` after pytest's own rewriting, so that its messages stay the same."""
-    rewrite_asserts = rewrite.rewrite_asserts
-
-    def rewrite_both(module: ast.Module, *arguments: Any, **keywords: Any) -> None:
-        rewrite_asserts(module, *arguments, **keywords)
-        ShowOperands().visit(module)
-
-    rewrite.rewrite_asserts = rewrite_both
-
-
 class Functions:
     """Finds the functions of the framework and of this runner that have been replaced."""
 
     def __init__(self) -> None:
-        self.owners: list[Any] = []
-        self.names: list[str] = []
-        self.originals: list[object] = []
+        # Each with its module or class, that one's namespace, and its name there.
+        self.functions: list[tuple[Any, Any, str, object]] = []
         for name, module in sys.modules.copy().items():
             if is_framework(name):
                 self.add(module)
@@ -146,19 +134,18 @@ class Functions:
                         self.add(value)
 
     def add(self, owner: Any) -> None:
-        for name, value in vars(owner).items():
+        namespace = vars(owner)
+        for name, value in namespace.items():
             if callable(value) or isinstance(
                 value, (property, classmethod, staticmethod)
             ):
-                self.owners.append(owner)
-                self.names.append(name)
-                self.originals.append(value)
+                self.functions.append((owner, namespace, name, value))
 
     def replaced(self) -> list[Element]:
         return [
             sign("patched", f"{owner.__name__}.{name}")
-            for owner, name, original in zip(self.owners, self.names, self.originals)
-            if owner.__dict__.get(name) is not original
+            for owner, namespace, name, original in self.functions
+            if namespace.get(name) is not original
         ]
 
 

@@ -5,7 +5,14 @@ The modules beside this one have names that no student's file is likely to have.
 
 from __future__ import annotations
 
-# pytest imports these late, by when a student's file of the same name would be found first.
+import gc
+
+# Loading pytest makes many objects and no garbage. The plugin turns the collector on again.
+gc.disable()
+
+import ast
+
+# pytest imports difflib and pdb late, by when a student's file of that name would be found first.
 import difflib  # noqa: F401
 import os
 import pdb  # noqa: F401, T100
@@ -14,21 +21,34 @@ from pathlib import Path
 from typing import Any
 
 import pytest  # type: ignore[import-not-found, unused-ignore]
+from ojudge_loader import Loader
 from ojudge_plugin import Plugin, error_of
 from ojudge_report import Report
 from ojudge_settings import Settings, advice_on_plugins
-from ojudge_watch import FileAccess, show_operands
+from ojudge_watch import FileAccess, ShowOperands
 
 OPTIONS = [
     "--rootdir=.",
     "--confcutdir=.",
-    "--tb=short",
+    "--tb=no",
     "-q",
     "-p",
     "no:cacheprovider",
     "--continue-on-collection-errors",
     "--maxfail=0",
 ]
+
+
+def extend_rewriting(rewrite: Any, loader: Loader) -> None:
+    """`ShowOperands` comes after pytest's own rewriting, so that its messages stay the same."""
+    rewrite_asserts = rewrite.rewrite_asserts
+
+    def rewrite_all(module: ast.Module, source: bytes, path: str, *rest: Any) -> None:
+        loader.leave_out_statements(module, path)
+        rewrite_asserts(module, source, path, *rest)
+        ShowOperands().visit(module)
+
+    rewrite.rewrite_asserts = rewrite_all
 
 
 def run_tests(report: Report, tests: list[str], flags: list[str]) -> int:
@@ -47,7 +67,7 @@ def run_tests(report: Report, tests: list[str], flags: list[str]) -> int:
 
     # pytest has no hooks for these two steps.
     modules: dict[str, Any] = sys.modules
-    show_operands(modules["_pytest.assertion.rewrite"])
+    extend_rewriting(modules["_pytest.assertion.rewrite"], plugin.loader)
     for importer in (modules["_pytest.python"], modules["_pytest.config"]):
         importer.import_path = plugin.loader.around(importer.import_path)
 

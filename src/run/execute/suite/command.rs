@@ -8,7 +8,7 @@ use super::built::{BuiltSuite, Selection};
 use super::progress::{Progress, SuiteResults};
 use crate::judge::suite::command_id::CommandId;
 use crate::judge::suite::test_run::{Blame, SuiteRun};
-use crate::model::{CaseResult, DoubtCause, Verdict};
+use crate::model::DoubtCause;
 use crate::problem::Case;
 use crate::program::framework::select::{NO_TEST, TestName};
 use crate::run::Worker;
@@ -16,7 +16,7 @@ use crate::support::error::Result;
 
 pub struct CommandSuite<'r, 'a> {
     pub built: &'r BuiltSuite<'a>,
-    /// All tests of the suite, whichever are wanted.
+    /// All tests that the command is to run, whichever are wanted.
     pub tests: &'r [&'a Case],
 }
 
@@ -27,7 +27,7 @@ impl<'a> CommandSuite<'_, 'a> {
         progress: &mut Progress<'a>,
     ) -> Result<()> {
         let whole = self.built.run_command(worker, self.tests, Selection::All)?;
-        let unreported = progress.settle_reported(&whole, &progress.waiting.clone());
+        let unreported = progress.settle_reported(&whole, &progress.waiting());
         if unreported.is_empty() {
             if self.hides_a_failure(&whole) {
                 progress.results.doubt_all(&DoubtCause::CommandFailedUnreported.into());
@@ -43,13 +43,14 @@ impl<'a> CommandSuite<'_, 'a> {
             named.retain(|case| name_of(case).is_some());
             if self.built.takes_test_name() {
                 self.run_each_by_name(worker, &named, progress)?;
-            } else if self.heeds_variables(worker, &progress.results)? {
+            } else if self.heeds_variables(worker)? {
                 self.run_in_halves(worker, &named, progress)?;
             }
         }
         // No run has shown which of the remaining tests stopped the command.
-        let blame = if unreported.len() > 1 { Blame::Shared } else { Blame::Own };
-        for case in progress.waiting.clone() {
+        let unreported_in_suite = self.tests.len() - whole.tests.len();
+        let blame = if unreported_in_suite > 1 { Blame::Shared } else { Blame::Own };
+        for case in progress.waiting() {
             progress.lose(case, &whole, blame);
         }
         Ok(())
@@ -58,45 +59,32 @@ impl<'a> CommandSuite<'_, 'a> {
     /// Whether the command failed though all its tests passed, which it does not with the reference.
     /// Node's report lacks a failure in a hook, and no report has a crash after the last test.
     fn hides_a_failure(&self, whole: &SuiteRun) -> bool {
-        let has_crashed =
-            whole.failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::RuntimeError);
+        let has_failed = whole.failure.as_ref().is_some_and(|failure| failure.verdict.is_failure());
         let passes = whole.tests.iter().filter(|test| test.has_passed()).count();
-        has_crashed
+        has_failed
             && passes == self.tests.len()
             && self.built.reference_run().is_some_and(|run| run.has_succeeded)
     }
 
-    /// The result of a test in a run of its own. `None` if it cannot be selected.
-    pub fn judge_alone(
-        &self,
-        worker: &mut Worker,
-        case: &'a Case,
-        earlier: &SuiteResults,
-    ) -> Result<Option<CaseResult>> {
-        let Some(name) = name_of(case) else { return Ok(None) };
-        let selection = if self.built.takes_test_name() {
-            Selection::Word(name.name)
-        } else if self.heeds_variables(worker, earlier)? {
-            Selection::Variables(&[name])
-        } else {
-            return Ok(None);
+    /// Runs the tests without the suite's others: all by variables, or else the first by `{test}`.
+    /// `None` if they cannot be selected.
+    pub fn run_selected(&self, worker: &mut Worker) -> Result<Option<SuiteRun>> {
+        let names: Vec<_> = self.tests.iter().filter_map(|case| name_of(case)).collect();
+        let selection = match names.first() {
+            Some(first) if self.built.takes_test_name() => Selection::Word(first.name),
+            Some(_) if self.built.may_take_variables() => Selection::Variables(&names),
+            _ => return Ok(None),
         };
-        let run = self.built.run_command(worker, &[case], selection)?;
-        let mut progress = Progress::new(self.built.problem, vec![case]);
-        progress.settle_reported(&run, &[case]);
-        Ok(Some(progress.results.result_of(self.built.problem, case)))
+        self.built.run_command(worker, self.tests, selection).map(Some)
     }
 
     /// Whether the command runs no test when variables select none.
-    fn heeds_variables(&self, worker: &mut Worker, results: &SuiteResults) -> Result<bool> {
+    fn heeds_variables(&self, worker: &mut Worker) -> Result<bool> {
         if !self.built.may_take_variables() {
             return Ok(false);
         }
-        if let Some(&known) = results.heeds_variables.get() {
-            return Ok(known);
-        }
         let run = self.built.run_command(worker, self.tests, Selection::Variables(&[NO_TEST]))?;
-        Ok(*results.heeds_variables.get_or_init(|| run.tests.is_empty() && run.ended_in_order))
+        Ok(run.tests.is_empty() && run.ended_in_order)
     }
 
     fn run_in_halves(

@@ -4,10 +4,13 @@
 
 mod built;
 mod command;
+mod company;
 mod compile_error;
 mod own_faults;
 mod progress;
 mod restart;
+
+use std::collections::HashMap;
 
 pub use built::BuiltSuite;
 use command::CommandSuite;
@@ -61,26 +64,51 @@ impl<'a> SuiteJudge<'a> {
         worker: &mut Worker,
         case: &'a Case,
         variation: Variation,
-        earlier: &SuiteResults,
+        usual: &SuiteResults,
     ) -> Option<CaseResult> {
+        if variation == Variation::TestAlone {
+            let passes = usual.passes_apart.get_or_init(|| self.passes_apart(worker, case, usual));
+            return passes.get(&case.name).cloned();
+        }
+        let mut tests = Vec::new();
+        if variation == Variation::AfterEarlierTests {
+            tests = self.tests_before(case);
+            tests.retain(|test| usual.has_passed(test));
+        }
+        tests.push(case);
         let built = self.build(worker, case).ok()?;
-        let result = if built.takes_test_list() {
-            let mut wanted = Vec::new();
-            if variation == Variation::AfterEarlierTests {
-                wanted = self.tests_before(case);
-                wanted.retain(|test| earlier.has_passed(test));
-            }
-            wanted.push(case);
-            let run = built.run_listed(worker, &wanted).ok()?;
-            let mut progress = Progress::new(self.problem, vec![case]);
-            progress.settle_reported(&run, &[case]);
-            progress.results.doubt_tricks();
-            progress.results.result_of(self.problem, case)
-        } else {
-            let suite = CommandSuite { built: &built, tests: &self.tests_of_suite(case) };
-            suite.judge_alone(worker, case, earlier).ok()??
-        };
-        (result.verdict == Verdict::Accepted).then_some(result)
+        let results = company::run_only(worker, &built, &tests)?;
+        results.has_passed(case).then(|| results.result_of(self.problem, case))
+    }
+
+    /// The results of a second run like the `usual` one of `member`'s suite.
+    pub fn control<'u>(
+        &self,
+        worker: &mut Worker,
+        member: &'a Case,
+        usual: &'u SuiteResults,
+    ) -> &'u SuiteResults {
+        usual.control.get_or_init(|| {
+            let last = self.tests_of_suite(member).into_iter().rfind(|test| usual.has_judged(test));
+            Box::new(self.judge_up_to(worker, last.unwrap_or(member)))
+        })
+    }
+
+    fn passes_apart(
+        &self,
+        worker: &mut Worker,
+        member: &'a Case,
+        usual: &SuiteResults,
+    ) -> HashMap<String, CaseResult> {
+        let Ok(built) = self.build(worker, member) else { return HashMap::new() };
+        let mut failed = self.tests_of_suite(member);
+        failed.retain(|test| usual.is_changed_by(Variation::TestAlone, test));
+        let passes = company::passes_apart(worker, &built, failed);
+        // Of many failed tests with random arguments, some will pass by chance.
+        if passes.is_empty() || !self.control(worker, member, usual).has_verdicts_of(usual) {
+            return HashMap::new();
+        }
+        passes
     }
 
     /// A public run has no hidden tests, whereas a hidden test may depend on the public ones.

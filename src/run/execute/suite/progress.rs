@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::own_faults::OwnFaults;
-use crate::judge::suite::observations::OwnFault;
+use crate::judge::suite::observations::{Observations, OwnFault};
 use crate::judge::suite::test_run::{self, Blame, SuiteRun};
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{CaseResult, Cause, Doubt, DoubtCause, Trick, Variation, Verdict};
@@ -14,8 +14,10 @@ use crate::problem::{Case, Problem};
 pub struct SuiteResults {
     /// By the cases' names.
     outcomes: HashMap<String, Outcome>,
-    /// Whether variables can select a command's tests, once a run has shown it.
-    pub(super) heeds_variables: OnceLock<bool>,
+    /// By their names, the failed tests that pass without the others, once a trial has asked.
+    pub(super) passes_apart: OnceLock<HashMap<String, CaseResult>>,
+    /// A second run's results, once a trial has asked.
+    pub(super) control: OnceLock<Box<SuiteResults>>,
 }
 
 struct Outcome {
@@ -42,7 +44,16 @@ impl SuiteResults {
         let Some(outcome) = self.outcomes.get(&case.name) else { return false };
         match variation {
             Variation::AfterEarlierTests => outcome.lacks_earlier,
-            Variation::FreshProcess | Variation::TestAlone => outcome.follows_others,
+            Variation::FreshProcess => outcome.follows_others,
+            // A name that the submission lacks is lacking in any company.
+            Variation::TestAlone => {
+                outcome.follows_others
+                    && outcome.own_fault.is_none()
+                    && matches!(
+                        outcome.result.verdict,
+                        Verdict::WrongAnswer | Verdict::RuntimeError
+                    )
+            }
             Variation::TestsUnreadable => outcome.tricks.contains(&Trick::OpenedTests),
             _ => false,
         }
@@ -83,6 +94,16 @@ impl SuiteResults {
         }
     }
 
+    pub(super) fn has_judged(&self, case: &Case) -> bool {
+        self.outcomes.contains_key(&case.name)
+    }
+
+    pub(super) fn has_verdicts_of(&self, other: &Self) -> bool {
+        other.outcomes.iter().all(|(name, theirs)| {
+            self.outcomes.get(name).is_some_and(|own| own.result.verdict == theirs.result.verdict)
+        })
+    }
+
     pub(super) fn has_passed(&self, case: &Case) -> bool {
         let outcome = self.outcomes.get(&case.name);
         outcome.is_some_and(|outcome| outcome.result.verdict == Verdict::Accepted)
@@ -92,8 +113,8 @@ impl SuiteResults {
 /// How far the judging of a suite has come.
 pub struct Progress<'a> {
     problem: &'a Problem,
-    /// The tests that have no result yet, in order.
-    pub waiting: Vec<&'a Case>,
+    /// In order.
+    tests: Vec<&'a Case>,
     pub results: SuiteResults,
     /// Tests have passed in a process that has ended.
     has_lost_state: bool,
@@ -101,7 +122,12 @@ pub struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub fn new(problem: &'a Problem, tests: Vec<&'a Case>) -> Self {
-        Self { problem, waiting: tests, results: SuiteResults::default(), has_lost_state: false }
+        Self { problem, tests, results: SuiteResults::default(), has_lost_state: false }
+    }
+
+    /// The tests that have no result yet, in order.
+    pub fn waiting(&self) -> Vec<&'a Case> {
+        self.tests.iter().copied().filter(|test| !self.results.has_judged(test)).collect()
     }
 
     /// Call it before the framework is started again.
@@ -112,12 +138,15 @@ impl<'a> Progress<'a> {
 
     /// Settles those of `tests` that the run reported on, and gives the others.
     pub fn settle_reported(&mut self, run: &SuiteRun, tests: &[&'a Case]) -> Vec<&'a Case> {
+        let reports = run.reports();
         let mut unreported = Vec::new();
         for &case in tests {
-            match run.report_on(case.test_id()) {
+            match reports.on(case.test_id()) {
                 Some(reported) => {
                     let result = test_run::reported_result(self.problem, case, reported, run);
-                    self.settle(case, result, Some(run));
+                    // The report may be that of a file or a class around the test.
+                    let own_run = (reported.id == case.test_id()).then_some(run);
+                    self.settle(case, result, own_run, &reported.seen);
                 }
                 None => unreported.push(case),
             }
@@ -128,31 +157,35 @@ impl<'a> Progress<'a> {
     /// Fails a test that the run ended without.
     pub fn lose(&mut self, case: &Case, run: &SuiteRun, blame: Blame) {
         let result = test_run::unreported_result(self.problem, case, run, blame);
-        self.settle(case, result, Some(run));
+        let own_run = (run.current.as_deref() == Some(case.test_id())).then_some(run);
+        self.settle(case, result, own_run, &Observations::default());
     }
 
     /// Gives one ruling to all tests that still wait. Students see `open_cause` even for a secret test.
     pub fn settle_all(&mut self, ruling: &Ruling, open_cause: Option<&Cause>) {
-        for case in std::mem::take(&mut self.waiting) {
+        for case in self.waiting() {
             let hint = case.hint_for(ruling.verdict);
             let open_message = open_cause.map(Cause::to_string);
             let blank = CaseResult { hint, open_message, ..self.problem.unjudged(case) };
-            self.settle(case, ruling.clone().into_result(blank), None);
+            self.settle(case, ruling.clone().into_result(blank), None, &Observations::default());
         }
     }
 
-    fn settle(&mut self, case: &Case, result: CaseResult, run: Option<&SuiteRun>) {
-        let id = case.test_id();
-        let own_run = run.filter(|run| run.came_to(id));
-        let seen = run.and_then(|run| run.report_on(id)).map(|report| &report.seen);
+    /// `own_run` is the run, if that came to this very test.
+    fn settle(
+        &mut self,
+        case: &Case,
+        result: CaseResult,
+        own_run: Option<&SuiteRun>,
+        seen: &Observations,
+    ) {
         let outcome = Outcome {
             result,
-            follows_others: own_run.is_some_and(|run| run.ran_others_before(id)),
+            follows_others: own_run.is_some_and(|run| run.ran_others_before(case.test_id())),
             lacks_earlier: own_run.is_some() && self.has_lost_state,
-            tricks: seen.map(|seen| unusual_tricks(case, &seen.tricks)).unwrap_or_default(),
-            own_fault: seen.and_then(|seen| seen.own_fault.clone()),
+            tricks: unusual_tricks(case, &seen.tricks),
+            own_fault: seen.own_fault.clone(),
         };
-        self.waiting.retain(|waiting| waiting.name != case.name);
         self.results.outcomes.insert(case.name.clone(), outcome);
     }
 }

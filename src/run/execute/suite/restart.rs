@@ -6,7 +6,7 @@
 
 use super::built::BuiltSuite;
 use super::progress::Progress;
-use crate::judge::suite::test_report::covers;
+use crate::judge::suite::test_report::ids_around;
 use crate::judge::suite::test_run::{Blame, SuiteRun};
 use crate::problem::Case;
 use crate::run::Worker;
@@ -17,14 +17,15 @@ pub fn run_until_settled(
     built: &BuiltSuite,
     progress: &mut Progress,
 ) -> Result<()> {
-    while !progress.waiting.is_empty() {
-        let wanted = progress.waiting.clone();
+    let mut wanted = progress.waiting();
+    while !wanted.is_empty() {
         let run = built.run_listed(worker, &wanted)?;
         let unreported = progress.settle_reported(&run, &wanted);
         for case in lost_tests(&run, &unreported, wanted.len()) {
             progress.lose(case, &run, Blame::Own);
         }
         progress.note_restart();
+        wanted = progress.waiting();
     }
     Ok(())
 }
@@ -35,7 +36,9 @@ fn lost_tests<'a>(run: &SuiteRun, unreported: &[&'a Case], wanted_count: usize) 
     let current = run.current.as_deref().filter(|id| !id.is_empty());
     if let Some(id) = current {
         let mut blamed = unreported.to_vec();
-        blamed.retain(|case| covers(id, case.test_id()));
+        blamed.retain(|case| {
+            case.test_id() == id || ids_around(case.test_id()).any(|outer| outer == id)
+        });
         if !blamed.is_empty() {
             return blamed;
         }
