@@ -123,6 +123,11 @@ impl Problem {
 
     /// Whether the glob matches the case's name, its input's path below the case folder, or a folder of it.
     pub fn is_covered(&self, case: &Case, glob: &PathGlob) -> bool {
+        if !glob.may_cover_part_of(case.name.as_ref())
+            && !glob.may_cover_part_of(case.input().place())
+        {
+            return false;
+        }
         let input =
             case.input().file().and_then(|path| path.strip_prefix(&self.folders.cases).ok());
         glob.covers(case.name.as_ref()) || input.is_some_and(|path| glob.is_match(path))

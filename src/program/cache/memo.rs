@@ -86,7 +86,7 @@ fn is_large(files: &[Metadata]) -> bool {
 }
 
 /// Whether the next write is sure to change the file's stamp.
-fn is_settled(file: &Metadata) -> bool {
+pub fn is_settled(file: &Metadata) -> bool {
     changed_at(file).elapsed().is_ok_and(|age| age > TIME_GRAIN)
 }
 

@@ -1,17 +1,18 @@
 //! The state of a path: a digest of all that a program can learn about it, apart from its times.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
 use super::Cache;
-use super::memo::DigestMemo;
+use super::memo::{DigestMemo, is_settled};
 use crate::sandbox::{PathContent, Usage};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::files::simplified;
+use crate::support::files::stamp::Stamp;
 use crate::support::files::walk::Walk;
 
 /// Python makes this folder beside each module that it imports.
@@ -35,6 +36,8 @@ pub struct PathStates {
     file_digests: DigestMemo,
     /// Cases and reports: a folder that gains or loses one of these is unchanged.
     unlisted: RwLock<HashSet<PathBuf>>,
+    /// Digests of folders' names. Each of a folder's Python solvers lists it.
+    listings: Mutex<HashMap<(PathBuf, Stamp), Digest>>,
 }
 
 impl PathStates {
@@ -43,11 +46,13 @@ impl PathStates {
             cache_root: cache.root().to_owned(),
             file_digests: DigestMemo::new(cache),
             unlisted: RwLock::default(),
+            listings: Mutex::default(),
         }
     }
 
     pub fn leave_unlisted(&self, files: impl IntoIterator<Item = PathBuf>) {
         self.unlisted.write().extend(files);
+        self.listings.lock().clear();
     }
 
     /// The path's state now. `None` if that cannot be told, as for a pipe.
@@ -62,7 +67,7 @@ impl PathStates {
             PathContent::File(_) => {
                 hasher.digest(self.file_digests.of_files(std::slice::from_ref(path))?)
             }
-            PathContent::Listing(_) => hasher.json(&self.names_in(path)?),
+            PathContent::Listing(stamp) => hasher.digest(self.listing(path, stamp)?),
             PathContent::Other if path.canonicalize().ok()?.starts_with("/dev") => {
                 hasher.text("device")
             }
@@ -71,6 +76,19 @@ impl PathStates {
             PathContent::Unwritable => hasher.text("unwritable"),
         };
         Some(hasher.finish())
+    }
+
+    fn listing(&self, folder: &Path, stamp: Stamp) -> Option<Digest> {
+        let key = (folder.to_owned(), stamp);
+        if let Some(&known) = self.listings.lock().get(&key) {
+            return Some(known);
+        }
+        let is_lasting = folder.metadata().is_ok_and(|found| is_settled(&found));
+        let digest = Hasher::new().json(&self.names_in(folder)?).finish();
+        if is_lasting {
+            self.listings.lock().insert(key, digest);
+        }
+        Some(digest)
     }
 
     fn names_in(&self, folder: &Path) -> Option<Vec<Vec<u8>>> {

@@ -154,6 +154,8 @@ struct Recorder {
     written: HashSet<PathBuf>,
     /// The files and folders that hold only what the program wrote.
     created: HashSet<PathBuf>,
+    /// What lay at each path before the program added to it, which matters if it reads that later.
+    before_adding: HashMap<PathBuf, PathContent>,
     /// The threads whose last call was to start a program.
     executing: HashSet<u32>,
 }
@@ -231,6 +233,9 @@ impl Recorder {
         }
         if has_flag(libc::O_EXCL | libc::O_TRUNC) {
             self.created.insert(path);
+        } else {
+            let now = |path: &PathBuf| PathContent::at(path, Usage::Read);
+            self.before_adding.entry(path).or_insert_with_key(now);
         }
         Ok(())
     }
@@ -242,9 +247,12 @@ impl Recorder {
         let is_own = path.starts_with(&self.scratch)
             || path.ancestors().any(|above| self.created.contains(above));
         if !is_own && !is_kernel_file(&path) {
-            self.found
-                .entry(Asked { path, usage })
-                .or_insert_with_key(|asked| PathContent::at(&asked.path, usage));
+            self.found.entry(Asked { path, usage }).or_insert_with_key(|asked| {
+                match self.before_adding.get(&asked.path) {
+                    Some(&earlier) if usage == Usage::Read => earlier,
+                    _ => PathContent::at(&asked.path, usage),
+                }
+            });
         }
         if self.found.len() + self.written.len() > MOST_PATHS {
             return Err(Unknown);

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
+use memchr::memmem;
 
 use super::build_folder::BuildFolder;
 use super::walk::Walk;
@@ -14,6 +15,8 @@ const SPECIAL_CHARACTERS: [char; 5] = ['*', '?', '[', '{', '\\'];
 pub struct PathGlob {
     pub text: String,
     matcher: GlobMatcher,
+    /// Texts that every matching path holds.
+    literals: Vec<String>,
 }
 
 impl PathGlob {
@@ -21,7 +24,9 @@ impl PathGlob {
         let parts = text.trim_end_matches('/').split('/').filter(|part| *part != ".");
         let text = parts.collect::<Vec<_>>().join("/");
         match GlobBuilder::new(&text).literal_separator(true).build() {
-            Ok(glob) => Ok(Self { matcher: glob.compile_matcher(), text }),
+            Ok(glob) => {
+                Ok(Self { matcher: glob.compile_matcher(), literals: literals_of(&text), text })
+            }
             Err(error) => Err(format!("`{text}` is not a glob: {}", error.kind())),
         }
     }
@@ -29,6 +34,13 @@ impl PathGlob {
     /// Whether the glob matches `path`, or a folder that holds it.
     pub fn covers(&self, path: &Path) -> bool {
         path.ancestors().any(|above| above == Path::new(&self.text) || self.is_match(above))
+    }
+
+    /// False only if the glob covers no part of `path`. Far quicker than matching, for thousands of
+    /// globs that each try thousands of paths.
+    pub fn may_cover_part_of(&self, path: &Path) -> bool {
+        let path = path.as_os_str().as_encoded_bytes();
+        self.literals.iter().all(|literal| memmem::find(path, literal.as_bytes()).is_some())
     }
 
     pub fn is_match(&self, path: &Path) -> bool {
@@ -66,6 +78,12 @@ impl PathGlob {
         }
         found
     }
+}
+
+/// The plain texts of a glob, up to its first class, choice or escape.
+fn literals_of(glob: &str) -> Vec<String> {
+    let start = glob.split(['[', '{', '\\']).next().unwrap_or_default();
+    start.split(['*', '?', '/']).filter(|text| !text.is_empty()).map(str::to_owned).collect()
 }
 
 /// A walk of all that a wildcard can match below `folder`.

@@ -61,6 +61,7 @@ pub fn entry_of<'a>(listed: &Listed, set: &'a ProblemSet) -> PlanEntry<'a> {
         entry.cases.clear();
     } else if let Some(glob) = &listed.case {
         entry.cases.retain(|case| problem.is_covered(case, glob));
+        entry.cases.shrink_to_fit();
     }
     entry
 }

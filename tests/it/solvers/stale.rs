@@ -39,6 +39,17 @@ fn the_place_that_a_solver_writes_to_counts() {
 }
 
 #[test]
+fn a_solver_that_reads_what_it_has_appended_to_runs_again() {
+    if !on_linux() {
+        return;
+    }
+    let dir = passed_script("echo 1");
+    dir.write("p/a.sh", "echo >>../data/log; wc -l <../data/log");
+    dir.run("test --reuse").exits(0).says("cannot be reused");
+    dir.run("test --reuse").exits(1);
+}
+
+#[test]
 fn every_name_in_a_listed_folder_counts() {
     if !on_linux() {
         return;

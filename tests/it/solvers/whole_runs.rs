@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{SUM, two_folders};
-use crate::support::{Run, SHELL, TestDir, have, have_pytest};
+use crate::support::{Run, SHELL, TestDir, have, have_pytest, on_linux};
 
 const TABLE: &str = "[[solvers]]\nfiles = '*/*.sh'\n";
 
@@ -236,6 +236,22 @@ fn a_command_runs_the_old_program_however_it_names_it() {
     let line = format!("test . --budget 1ms --against {old} -- sh sol.sh");
     let mut from_below = commit.new.command(&line);
     Run::of(from_below.current_dir(commit.new.path("a"))).exits(1).says("was AC, now WA");
+}
+
+#[test]
+fn an_old_solver_must_not_run_the_new_library() {
+    if !on_linux() {
+        return;
+    }
+    let commit = Commit::after(|dir| dir.write("lib.sh", SUM));
+    let installed = TestDir::new();
+    installed.write("editable", format!(". {}", commit.new.path("lib.sh").display()));
+    for dir in [&commit.old, &commit.new] {
+        dir.write("a/sol.sh", format!(". {}", installed.path("editable").display()));
+    }
+    commit.against("").exits(0);
+    commit.new.write("lib.sh", "echo 0");
+    commit.against("").exits(2).says("lib.sh: was read by the old program");
 }
 
 #[test]

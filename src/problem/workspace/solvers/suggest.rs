@@ -208,7 +208,9 @@ impl Survey<'_> {
             for mark in ['.', '_', '-'] {
                 let start = format!("{stem}{mark}");
                 let is_own = |case: &CaseFiles| {
-                    !case.name.contains('/') && name_of(&case.input).starts_with(&start)
+                    case.name.starts_with(stem)
+                        && !case.name.contains('/')
+                        && name_of(&case.input).starts_with(&start)
                 };
                 if let Some(answers) = self.answers_in(&place.path, is_own) {
                     return Some(fit(

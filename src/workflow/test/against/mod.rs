@@ -18,21 +18,25 @@ use super::ids::ProgramId;
 use super::selection::Selection;
 use super::workspace::entry_of;
 use crate::model::{Change, ChangeKind, Report, SubmissionResult, Verdict};
+use crate::problem::workspace::checkout::Checkout;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::run::plan::Plan;
 use crate::run::plan::basis::{Basis, BasisKey};
 use crate::run::plan::entry::PlanEntry;
+use crate::run::store::RecordingStore;
 use crate::run::{Observer, Runner};
-use crate::support::digest::Hasher;
+use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
-use crate::support::text::visible_lines;
+use crate::support::files::simplified;
+use crate::support::text::{display_path, visible_lines};
 use crate::workflow::session::{Frontend, Session, WithoutWarnings};
 
 pub struct Against<'a> {
     path: &'a Path,
     /// The old programs, as its `programs`, with their own problems.
     old: ProblemSet,
-    is_checkout: bool,
+    /// `None` if the old side is one named program.
+    checkout: Option<Checkout>,
 }
 
 impl<'a> Against<'a> {
@@ -42,8 +46,8 @@ impl<'a> Against<'a> {
         runner: &Runner,
         frontend: &dyn Frontend,
     ) -> Result<Self> {
-        let Some(mut old) = loader.checkout()? else {
-            return Ok(Self { path, old: loader.named_program()?, is_checkout: false });
+        let Some((checkout, mut old)) = loader.checkout()? else {
+            return Ok(Self { path, old: loader.named_program()?, checkout: None });
         };
         // The runner knows only today's languages, and would build a suite's tests by those.
         for problem in &mut old.problems {
@@ -57,7 +61,7 @@ impl<'a> Against<'a> {
         let mut session =
             Session::load_with_cache(&without_warnings, runner.cache().clone(), |_| Ok(old))?;
         session.complete_problems(runner)?;
-        Ok(Self { path, old: session.set, is_checkout: true })
+        Ok(Self { path, old: session.set, checkout: Some(checkout) })
     }
 
     /// Keeps shards from being merged if they were compared with different things.
@@ -89,11 +93,14 @@ impl<'a> Against<'a> {
         old_plan.keep_cases(|entry, case| {
             wanted.contains(&ProgramId::of_entry(entry).case(&case.name))
         });
+        let recording = RecordingStore::new(&runner.builder)?;
+        old_plan.store = Some(&recording);
         let mut old_report = runner.run(&old_plan, observe)?;
+        self.require_own_code(runner)?;
         checks::record(&mut old_report, &old_plan, runner);
         let mut old_results = old_report.results;
         if let [only] = &old_results[..]
-            && !self.is_checkout
+            && self.checkout.is_none()
         {
             self.require_run(only)?;
         }
@@ -166,6 +173,27 @@ impl<'a> Against<'a> {
         let mut baseline = Baseline::of_planned_run(planned, goal.max_slowdown);
         selection.narrow(&mut baseline, plan);
         (entries, baseline)
+    }
+
+    /// Fails if an old program has run a changed source of the new side, which would hide the change.
+    fn require_own_code(&self, runner: &Runner) -> Result<()> {
+        let Some(checkout) = &self.checkout else { return Ok(()) };
+        let languages = &self.old.settings.languages;
+        for path in runner.builder.dependencies.paths() {
+            if languages.iter().any(|language| language.is_code(&path))
+                && !simplified(&path).starts_with(&checkout.root)
+                && let Some(own) = checkout.counterpart(&path)
+                && Digest::of_file(&own).ok() != Digest::of_file(&path).ok()
+            {
+                let cause =
+                    format!("was read by the old program, in place of {}", display_path(&own));
+                return Err(Error::file(path, cause).fix(
+                    "reach a library by a relative path or by a variable such as PYTHONPATH, and \
+                     not by an editable installation",
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// A checkout may be broken, and this commit its mending. A program that is named must run.

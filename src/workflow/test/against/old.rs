@@ -35,8 +35,8 @@ pub struct OldLoader<'a> {
 }
 
 impl OldLoader<'_> {
-    /// The checkout's programs, as a set's `programs`. `None` if the path is not a checkout.
-    pub fn checkout(&self) -> Result<Option<ProblemSet>> {
+    /// The checkout, with its programs as a set's `programs`. `None` if the path is not a checkout.
+    pub fn checkout(&self) -> Result<Option<(Checkout, ProblemSet)>> {
         let root = self.path.canonicalize().at(self.path)?;
         let mut old = None;
         for newer_root in self.newer_roots()? {
@@ -44,9 +44,10 @@ impl OldLoader<'_> {
                 break;
             }
             let checkout = Checkout { root: root.clone(), newer_root };
-            old = self.load_checkout(&checkout).map_err(|error| {
+            let set = self.load_checkout(&checkout).map_err(|error| {
                 error.context(format!("{} cannot be judged", display_path(self.path)))
             })?;
+            old = set.map(|set| (checkout, set));
         }
         if old.is_none()
             && matches!(self.target, Target::Command { .. })
