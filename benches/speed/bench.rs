@@ -1,29 +1,55 @@
 //! A scratch folder for one workload, and the means of timing commands in it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
-pub struct Bench(TempDir);
+/// A round of a race that takes longer is not repeated.
+const LONG_ROUND: Duration = Duration::from_secs(8);
+
+pub struct Bench {
+    folder: TempDir,
+    scale: Scale,
+}
+
+#[derive(Clone, Copy)]
+pub enum Scale {
+    Full,
+    Tiny,
+}
 
 /// A name, and one run of what it stands for.
 pub type Contender<'a> = (&'a str, Box<dyn Fn() + 'a>);
 
 impl Bench {
-    pub fn new() -> Self {
-        Self(TempDir::with_prefix("ojudge-bench-").unwrap())
+    pub fn new(scale: Scale) -> Self {
+        Self { folder: TempDir::with_prefix("ojudge-bench-").unwrap(), scale }
+    }
+
+    /// How many students, cases or the like a workload has.
+    pub fn size(&self, full: usize) -> usize {
+        match self.scale {
+            Scale::Full => full,
+            Scale::Tiny => full.min(3),
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read_json(&self, name: &str) -> Value {
+        serde_json::from_slice(&fs::read(self.path(name)).unwrap()).unwrap()
     }
 
     /// Cases that ask for the sum of two numbers.
@@ -50,16 +76,20 @@ impl Bench {
     }
 
     pub fn ojudge(&self, arguments: &str) -> Command {
-        let binary = env!("CARGO_BIN_EXE_ojudge");
-        let mut command = self.command(&format!("'{binary}' {arguments} --sandbox require"));
+        self.ojudge_by_default(&format!("{arguments} --sandbox require"))
+    }
+
+    /// Without `--sandbox require`, which would confine solvers too.
+    pub fn ojudge_by_default(&self, arguments: &str) -> Command {
+        let mut command = self.command(&format!("'{}' {arguments}", env!("CARGO_BIN_EXE_ojudge")));
         command.env("OJUDGE_CACHE_DIR", self.path("cache"));
         command
     }
 
     /// As on Ubuntu 24.04, or in most containers.
     pub fn ojudge_at_partial(&self, arguments: &str) -> Command {
-        let mut command = self.command(&format!("'{}' {arguments}", env!("CARGO_BIN_EXE_ojudge")));
-        command.env("OJUDGE_CACHE_DIR", self.path("cache")).env("OJUDGE_MAX_ISOLATION", "partial");
+        let mut command = self.ojudge_by_default(arguments);
+        command.env("OJUDGE_MAX_ISOLATION", "partial");
         command
     }
 
@@ -87,6 +117,17 @@ pub fn exits(command: &mut Command, code: i32) {
     assert_eq!(status.code(), Some(code), "{command:?}");
 }
 
+/// How many cases each result of a JSON report passes, by the field that names the result.
+pub fn passed_cases(bench: &Bench, report: &str, name_field: &str) -> BTreeMap<String, usize> {
+    let mut passed = BTreeMap::new();
+    for result in bench.read_json(report)["results"].as_array().unwrap() {
+        let cases = result["cases"].as_array().unwrap();
+        let name = result[name_field].as_str().unwrap().to_owned();
+        passed.insert(name, cases.iter().filter(|case| case["verdict"] == "AC").count());
+    }
+    passed
+}
+
 pub fn time(run: impl FnOnce()) -> Duration {
     let start = Instant::now();
     run();
@@ -107,8 +148,21 @@ pub fn medians(rounds: usize, contenders: &[Contender]) -> Vec<Duration> {
 
 /// Prints each contender's time, and its ratio to the first one's.
 pub fn race(rounds: usize, contenders: &[Contender]) {
-    let times = medians(rounds, contenders);
-    for ((name, _), time) in contenders.iter().zip(&times) {
+    print_ratios(contenders, &medians(rounds, contenders));
+}
+
+/// As [`race`], with one round if that is long, and else with three more.
+pub fn race_briefly(contenders: &[Contender]) {
+    let first = medians(1, contenders);
+    if first.iter().sum::<Duration>() > LONG_ROUND {
+        print_ratios(contenders, &first);
+    } else {
+        race(3, contenders);
+    }
+}
+
+fn print_ratios(contenders: &[Contender], times: &[Duration]) {
+    for ((name, _), time) in contenders.iter().zip(times) {
         row(name, *time, time.div_duration_f64(times[0]));
     }
 }
