@@ -14,6 +14,9 @@ pub fn is_inside_word(text: &[u8], at: usize) -> bool {
     if is_continuation_byte && at > 0 && !text[at - 1].is_ascii() {
         return true;
     }
+    if at == 0 || text[at - 1] == b' ' || text.get(at).is_none_or(|&byte| byte == b' ') {
+        return false;
+    }
     let before = String::from_utf8_lossy(&text[at.saturating_sub(TWO_CHARACTERS)..at]);
     let after = String::from_utf8_lossy(&text[at..text.len().min(at + TWO_CHARACTERS)]);
     let left = before.chars().next_back().unwrap_or(' ');

@@ -22,7 +22,7 @@ pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<O
     if how.mode == CompareMode::Value {
         return Ok(Some(mismatch));
     }
-    for candidate in hint::candidates_in_memory(how, &answer.compared) {
+    for candidate in hint::candidates_in_memory(how, answer.compared()) {
         let kinder = &candidate.comparison;
         let Ok(answer) = Answer::read(kinder, &Data::Bytes(answer.text.clone())) else { continue };
         if find_mismatch(kinder, &answer, output)?.is_none() {
@@ -46,7 +46,7 @@ fn without_ignored_colours<'a>(answer: &Answer, output: &'a [u8]) -> Cow<'a, [u8
 }
 
 fn find_mismatch(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<Option<Mismatch>> {
-    let wanted = &answer.compared[..];
+    let wanted = answer.compared();
     let got = &how.extracted(output)[..];
     let mut mismatch = match how.mode {
         CompareMode::Lines | CompareMode::Tokens | CompareMode::Exact => {
@@ -92,7 +92,7 @@ fn compare_matches(
     output: &[u8],
     extracted: &[u8],
 ) -> io::Result<Option<Mismatch>> {
-    let open_answer: Open = &|| Ok(Box::new(&answer.compared[..]));
+    let open_answer: Open = &|| Ok(Box::new(answer.compared()));
     let open_output: Open = &|| Ok(Box::new(extracted));
     let mut answer_cursor = Cursor::new(open_answer)?;
     let mut output_cursor = Cursor::new(open_output)?;

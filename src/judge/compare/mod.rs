@@ -108,21 +108,48 @@ impl Mismatch {
 pub fn compare(how: &Comparison, answer: &Data, output: &File) -> io::Result<Option<Mismatch>> {
     let Some(mut mismatch) = find_mismatch(how, answer, output)? else { return Ok(None) };
     // Reading an answer as text changes some of its bytes, but a program may be meant to print them.
-    if !how.is_in_memory() && has_same_bytes(answer, output)? {
+    if !how.is_in_memory()
+        && answer.size().map_err(io::Error::other)?.0 == output.metadata()?.len()
+        && bytes_before_answer(answer, ReadAs::Bytes, output)?.is_some()
+    {
         return Ok(None);
     }
     mismatch.remarks.extend(lookalikes::remark(&mismatch.diff));
     Ok(Some(mismatch))
 }
 
-fn has_same_bytes(answer: &Data, output: &File) -> io::Result<bool> {
-    if answer.size().map_err(io::Error::other)?.0 != output.metadata()?.len() {
+/// If the output ends with all of the answer's bytes: how many it has before them.
+fn bytes_before_answer(answer: &Data, read_as: ReadAs, output: &File) -> io::Result<Option<u64>> {
+    let answer_size = answer.size().map_err(io::Error::other)?.0;
+    let Some(offset) = output.metadata()?.len().checked_sub(answer_size) else { return Ok(None) };
+    let open_answer: Open = &|| Ok(answer.open(read_as)?);
+    let open_output: Open = &|| Ok(Box::new(FromOffset { file: output, offset }));
+    let exact = Comparison { mode: CompareMode::Exact, ..Comparison::default() };
+    let is_same =
+        scan::matches(&exact, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)?;
+    Ok(is_same.then_some(offset))
+}
+
+/// Whether the output is the answer itself, after prompts if `how` passes over those. Most right
+/// outputs are, and so need not be held in memory.
+fn repeats_large_answer(how: &Comparison, answer: &Data, output: &File) -> io::Result<bool> {
+    let is_large = answer.size().map_err(io::Error::other)?.0 > LARGEST_WITH_PROMPTS;
+    if !is_large || how.trim || matches!(how.mode, CompareMode::Regex | CompareMode::Value) {
         return Ok(false);
     }
-    let open_answer: Open = &|| Ok(answer.open(ReadAs::Bytes)?);
-    let open_output: Open = &|| Ok(Box::new(FromStart { file: output, offset: 0 }));
-    let exact = Comparison { mode: CompareMode::Exact, ..Comparison::default() };
-    scan::matches(&exact, &mut Cursor::new(open_answer)?, &mut Cursor::new(open_output)?)
+    let Some(offset) = bytes_before_answer(answer, ReadAs::for_mode(how.mode), output)? else {
+        return Ok(false);
+    };
+    if offset == 0 || how.extract.is_some() {
+        return Ok(offset == 0);
+    }
+    // More space than one after a prompt could be an indent, which may count.
+    let last_two = read_at_most(FromOffset { file: output, offset: offset.saturating_sub(2) }, 2)?;
+    Ok(match last_two[..offset.min(2) as usize] {
+        [.., b'\n'] => true,
+        [last_of_prompt, b' '] => last_of_prompt.is_ascii_graphic(),
+        _ => false,
+    })
 }
 
 fn find_mismatch(how: &Comparison, answer: &Data, output: &File) -> io::Result<Option<Mismatch>> {
@@ -130,12 +157,15 @@ fn find_mismatch(how: &Comparison, answer: &Data, output: &File) -> io::Result<O
         if output.metadata()?.len() > Comparison::LARGEST_IN_MEMORY.0 {
             return Err(io::Error::other(how.too_large("the output")));
         }
+        if repeats_large_answer(how, answer, output)? {
+            return Ok(None);
+        }
         let answer = Answer::read(how, answer).map_err(io::Error::other)?;
         return in_memory::compare(how, &answer, &read_start(how, output, u64::MAX)?);
     }
 
     let open_answer: Open = &|| Ok(answer.open(ReadAs::for_mode(how.mode))?);
-    let open_output: Open = &|| Ok(Box::new(FromStart { file: output, offset: 0 }));
+    let open_output: Open = &|| Ok(Box::new(FromOffset { file: output, offset: 0 }));
     let mut answer_cursor = Cursor::new(open_answer)?;
     let mut output_cursor = Cursor::new(open_output)?;
     let Some(mut mismatch) = compare_streams(how, &mut answer_cursor, &mut output_cursor)? else {
@@ -169,15 +199,15 @@ pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Resu
 pub fn exact_digest<'a>(outputs: impl IntoIterator<Item = &'a File>) -> io::Result<String> {
     let mut hasher = Hasher::new();
     for file in outputs {
-        hasher.digest(Digest::of(FromStart { file, offset: 0 })?);
+        hasher.digest(Digest::of(FromOffset { file, offset: 0 })?);
     }
     Ok(hasher.finish().to_string())
 }
 
 /// Up to `most` bytes of the file. CRLF becomes LF, unless every byte counts.
 fn read_start(how: &Comparison, file: &File, most: u64) -> io::Result<Vec<u8>> {
-    let mut text = read_at_most(FromStart { file, offset: 0 }, most)?;
-    if how.mode != CompareMode::Exact || how.trim {
+    let mut text = read_at_most(FromOffset { file, offset: 0 }, most)?;
+    if (how.mode != CompareMode::Exact || how.trim) && text.contains(&b'\r') {
         text.dedup_by(|next, last| {
             let is_line_end = *last == b'\r' && *next == b'\n';
             if is_line_end {
@@ -189,13 +219,13 @@ fn read_start(how: &Comparison, file: &File, most: u64) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
-/// Reads a file from its start without moving the file's own position.
-struct FromStart<'a> {
+/// Reads a file from `offset` on, without moving the file's own position.
+struct FromOffset<'a> {
     file: &'a File,
     offset: u64,
 }
 
-impl Read for FromStart<'_> {
+impl Read for FromOffset<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read_at(buffer, self.offset)?;
         self.offset += count as u64;

@@ -40,6 +40,18 @@ fn contained_lines_come_in_order_and_do_not_overlap() {
 }
 
 #[test]
+fn a_large_answer_at_the_outputs_end_passes_only_where_a_small_one_would() {
+    let small = "1\n 2\n";
+    let large = format!("{small}{}\n", "3".repeat(70_000));
+    for how in [ENDING, CONTAINS, SUBSTRING, extract("[0-9]+", LINES)] {
+        for before in ["", "n? ", "n?\n", "\n", " ", "n?\n ", "n?  ", "0", "-", "0 "] {
+            let passes = |answer: &str| run(&how, answer, &format!("{before}{answer}")).is_none();
+            assert_eq!(passes(&large), passes(small), "{before:?} under {how:?}");
+        }
+    }
+}
+
+#[test]
 fn an_indented_answer_keeps_its_layout() {
     for how in [ENDING, CONTAINS] {
         let passing = ["  o\n o o\nooo", "Steps?   o \n o o\r\nooo\n\n", "Steps?\n  o\n o o\nooo"];

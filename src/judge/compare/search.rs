@@ -1,5 +1,6 @@
 //! Looks for an answer's tokens in an output, for `ending` and `contains`.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use memchr::memmem::Finder;
@@ -81,8 +82,10 @@ pub fn contains(how: &Comparison, answer: &[u8], output: &[u8]) -> Result<(), Mi
     let text = squeezed(how, output);
     let mut line_start = 0;
     let mut found_up_to = 0;
+    let mut wanted = Vec::new();
     for line in answer.split(|&byte| byte == b'\n') {
-        let wanted = squeezed(how, line);
+        wanted.clear();
+        add_squeezed(how, line, &mut wanted);
         if !wanted.is_empty() {
             let Some(end) = find(how, &wanted, &text, found_up_to) else {
                 return Err(MissingLine {
@@ -126,10 +129,14 @@ fn unsqueezed_length(text: &[u8], squeezed_start: &[u8]) -> usize {
 
 /// Where the first occurrence from the offset `from` on ends. Both texts are squeezed.
 fn find(how: &Comparison, wanted: &[u8], text: &[u8], mut from: usize) -> Option<usize> {
-    let finder = Finder::new(wanted);
+    // Most lines follow right after the one before, and so need no search.
+    let finder = LazyCell::new(|| Finder::new(wanted));
+    if text.get(from) == Some(&b' ') {
+        from += 1;
+    }
     while from < text.len() {
         // A number that is close enough may be spelled in any way, so every offset is then tried.
-        if !how.has_tolerance() {
+        if !how.has_tolerance() && !text[from..].starts_with(wanted) {
             from += finder.find(&text[from..])?;
         }
         if !is_inside_word(text, from)

@@ -1,14 +1,18 @@
 //! Reads an answer for the comparisons that hold it in memory, and refuses one that any output
 //! would match.
 
+use std::borrow::Cow;
+
 use regex::bytes::Regex;
 
 use crate::model::{CompareMode, Comparison};
 use crate::problem::{CallResult, Data, Problem, ReadAs};
 use crate::support::error::{Error, Result};
+use crate::support::files::read_at_most;
 use crate::support::literal::NotALiteral;
 use crate::support::text::pattern::{LetterCase, PatternError, compile, compile_for_whole_text};
 use crate::support::text::{clip, decode, display_path, seeks_colours, visible, without_colours};
+use crate::support::units::ByteSize;
 
 /// White space that `trim_ascii` does not remove.
 const VERTICAL_TAB: u8 = 0x0b;
@@ -18,8 +22,8 @@ const HOW_TO_WRITE_A_VALUE: &str =
 
 pub struct Answer {
     pub text: Vec<u8>,
-    /// What `extract` takes from the text, or else all of it.
-    pub compared: Vec<u8>,
+    /// What `extract` and `trim` leave of the text, where they apply.
+    filtered: Option<Vec<u8>>,
     /// Under `regex`.
     pub pattern: Option<Regex>,
     /// Under `value`.
@@ -33,6 +37,11 @@ impl Answer {
         Self::read_or(how, data, |cause| Error::input(cause))
     }
 
+    /// The part of the text that the mode gets to see.
+    pub fn compared(&self) -> &[u8] {
+        self.filtered.as_ref().unwrap_or(&self.text)
+    }
+
     /// `wrong` makes an error of a cause.
     fn read_or(how: &Comparison, data: &Data, wrong: impl Fn(&str) -> Error) -> Result<Self> {
         let mode = how.mode;
@@ -42,13 +51,15 @@ impl Answer {
         }
         let mut text = data.read(if how.trim { ReadAs::Text } else { ReadAs::for_mode(mode) })?;
         let keeps_colours = colours_count(how, &text);
-        if !keeps_colours {
-            text = without_colours(&text).into_owned();
+        if !keeps_colours && let Cow::Owned(plain) = without_colours(&text) {
+            text = plain;
         }
         // `trim` must not take a space from the end of a pattern.
         let is_pattern = mode == CompareMode::Regex && how.extract.is_none();
-        let compared = if is_pattern { text.clone() } else { how.extracted(&text).into_owned() };
-        let is_blank = compared.trim_ascii().iter().all(|&byte| byte == VERTICAL_TAB);
+        let is_filtered = !is_pattern && (how.trim || how.extract.is_some());
+        let filtered = is_filtered.then(|| how.extracted(&text).into_owned());
+        let mut answer = Self { text, filtered, pattern: None, result: None, keeps_colours };
+        let is_blank = answer.compared().trim_ascii().iter().all(|&byte| byte == VERTICAL_TAB);
         if is_blank && how.leaves_out_text() {
             return Err(match &how.extract {
                 Some(pattern) => wrong(&format!(
@@ -63,16 +74,28 @@ impl Answer {
                     ),
             });
         }
-        let mut answer = Self { text, compared, pattern: None, result: None, keeps_colours };
         if mode == CompareMode::Regex {
-            let pattern = pattern(&answer.compared, how);
+            let pattern = pattern(answer.compared(), how);
             answer.pattern = Some(pattern.map_err(|error| wrong(&error.cause).fix(error.fix))?);
         } else if mode == CompareMode::Value {
-            let result = call_result(&decode(&answer.compared));
+            let result = call_result(&decode(answer.compared()));
             answer.result = Some(result.map_err(|cause| wrong(&cause).fix(HOW_TO_WRITE_A_VALUE))?);
         }
         Ok(answer)
     }
+}
+
+/// Whether the start of a large answer shows that it can be used, which spares reading the rest.
+fn starts_usably(how: &Comparison, answer: &Data) -> bool {
+    const START_BYTES: u64 = 64 << 10;
+    let is_large = |size: ByteSize| size.0 > START_BYTES && size <= Comparison::LARGEST_IN_MEMORY;
+    if matches!(how.mode, CompareMode::Regex | CompareMode::Value)
+        || !answer.size().is_ok_and(is_large)
+    {
+        return false;
+    }
+    let start = answer.open(ReadAs::Text).and_then(|text| read_at_most(text, START_BYTES));
+    start.is_ok_and(|start| Answer::read(how, &Data::Bytes(start)).is_ok())
 }
 
 /// The error is its cause.
@@ -115,7 +138,7 @@ impl Problem {
         for case in self.cases.iter().filter(|case| !case.expected.is_unanswered) {
             for (channel, data) in case.answers() {
                 let how = self.comparison_on(case, channel);
-                if !how.is_in_memory() {
+                if !how.is_in_memory() || starts_usably(&how, data) {
                     continue;
                 }
                 Answer::read_or(&how, data, |cause| match data.file() {

@@ -99,15 +99,19 @@ impl Pattern {
         &'a self,
         text: &'a [u8],
         case: LetterCase,
-    ) -> impl Iterator<Item = Range<usize>> + 'a {
+    ) -> Box<dyn Iterator<Item = Range<usize>> + 'a> {
         let regex = match case {
             LetterCase::Matters => &self.as_written,
             LetterCase::Ignored => &self.ignoring_case,
         };
-        regex.captures_iter(text).map(|groups| {
+        // Asking for groups takes several times as long.
+        if regex.captures_len() == 1 {
+            return Box::new(regex.find_iter(text).map(|found| found.range()));
+        }
+        Box::new(regex.captures_iter(text).map(|groups| {
             let first_group = groups.iter().skip(1).flatten().next();
             first_group.unwrap_or(groups.get_match()).range()
-        })
+        }))
     }
 
     /// What [`Self::find_all`] finds, each with a line end.

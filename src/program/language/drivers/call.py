@@ -7,6 +7,7 @@ code prints goes to standard error. The reply is one of:
     raises KeyError(LookupError)    the exception, with the classes that it is also of
     lacks search                    the call uses a name that is not defined
     broken                          the problem's setup or the call's syntax is at fault
+                                    nothing, if the file cannot be imported
 
 The exit code is 0 only if the reply could serve as an answer. The student's code can forge any
 reply, which earns no more than returning a value does: the answer is never here.
@@ -51,6 +52,9 @@ class LiteralWriter:
         return text
 
     def container(self, value: object) -> str:
+        # This spares a long list the student's time and memory.
+        if type(value) is list and SCALARS.issuperset(map(type, value)):
+            return repr(value)
         if isinstance(value, list):
             return "[" + ", ".join(self.texts(value)) + "]"
         if isinstance(value, tuple):
@@ -69,8 +73,6 @@ class LiteralWriter:
         return self.text(plain)
 
     def texts(self, items: "list[object]") -> "list[str]":
-        if SCALARS.issuperset(map(type, items)):
-            return list(map(repr, items))
         return [self.text(item) for item in items]
 
     def not_plain(self, description: str) -> str:
@@ -93,8 +95,8 @@ def plain_equal(value: object) -> object:
             number = number_type(value)  # type: ignore[arg-type]
             if number == value:
                 return number
-        except (TypeError, ValueError, ArithmeticError):
-            pass
+        except Exception:
+            continue
     return None
 
 
@@ -259,7 +261,7 @@ def main() -> int:
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), 1)
         reply, is_answer = call(sys.argv[0])
-        print(reply, file=replies)
+        print(reply, file=replies, end="\n" if reply else "")
     return 0 if is_answer else 1
 
 
