@@ -1,6 +1,6 @@
 //! The exit codes, which users' scripts depend on.
 
-use crate::model::{Changes, Report, Status, Verdict};
+use crate::model::{Changes, Report, Status, SubmissionResult, Verdict};
 use crate::support::error::{Error, ErrorKind};
 
 /// Where several apply, the later one counts.
@@ -30,7 +30,7 @@ impl Exit {
         }
         // In `verify` a wrong submission is meant to fail, so only the findings count.
         let worst = if report.findings.is_empty() {
-            report.results.iter().map(|result| Self::of_verdict(result.verdict, report)).max()
+            report.results.iter().map(|result| Self::of_result(result, report)).max()
         } else {
             report.findings.iter().map(|finding| Self::of_status(finding.status)).max()
         };
@@ -42,10 +42,11 @@ impl Exit {
         }
     }
 
-    fn of_verdict(verdict: Verdict, report: &Report) -> Self {
-        match verdict {
-            Verdict::Accepted => Self::Success,
+    fn of_result(result: &SubmissionResult, report: &Report) -> Self {
+        match result.verdict {
+            _ if result.passes() => Self::Success,
             Verdict::JudgeError => Self::JudgeError,
+            _ if report.class.is_none() && !result.broken_rules.is_empty() => Self::Failed,
             // A student's failure does not fail the run, and with a baseline only the changes do.
             _ if report.class.is_some() || report.baseline.is_some() => Self::Success,
             _ => Self::Failed,

@@ -15,7 +15,10 @@ pub fn score_submission(
     problem: &ProblemInfo,
     unrun: Option<Verdict>,
 ) {
-    result.cases.iter_mut().for_each(no_grade::withhold_case);
+    for case in &mut result.cases {
+        no_grade::withhold_case(case);
+        case.free = problem.free_cases.contains(&case.name);
+    }
     result.verdict = unrun.unwrap_or_else(|| overall(&result.cases));
     result.max_score = problem.points();
     if problem.direction.is_some() {
@@ -48,15 +51,22 @@ pub fn score_submission(
             max_score: tidy(group.points),
         });
     }
-    result.score = Some(tidy(total));
+    let penalties: f64 =
+        result.broken_rules.iter().map(|rule| rule.penalty.points_off(total)).sum();
+    result.score = Some(tidy((total - penalties).max(0.0)));
     if !is_scored {
         result.remove_scores();
     }
     no_grade::withhold(result);
 }
 
+/// A free case counts as passed.
+fn counted_verdict(case: &CaseResult) -> Verdict {
+    if case.free { Verdict::Accepted } else { case.verdict }
+}
+
 fn is_judged(case: &CaseResult) -> bool {
-    !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError)
+    !matches!(counted_verdict(case), Verdict::Skipped | Verdict::JudgeError)
 }
 
 /// The part of its points, from 0 to 1, that each case of a group earns.
@@ -72,6 +82,7 @@ fn credits(scoring: Scoring, cases: &[&mut CaseResult]) -> Vec<f64> {
 
 fn own_credit(case: &CaseResult) -> f64 {
     match case.verdict {
+        _ if case.free => 1.0,
         Verdict::Accepted => case.credit.unwrap_or(1.0),
         Verdict::WrongAnswer => case.credit.unwrap_or(0.0),
         _ => 0.0,
@@ -93,7 +104,7 @@ fn share_out(group: &Group, cases: &mut [&mut CaseResult], credits: &[f64]) -> f
 
 /// The groups that lack, directly or not, a passed group that they require.
 fn locked_groups<'a>(groups: &'a [Group], cases: &[CaseResult]) -> HashSet<&'a str> {
-    let not_passed = cases.iter().filter(|case| case.verdict != Verdict::Accepted);
+    let not_passed = cases.iter().filter(|case| counted_verdict(case) != Verdict::Accepted);
     let failed: HashSet<&str> = not_passed.map(|case| case.group.as_str()).collect();
     let mut locked = HashSet::new();
     // Each pass follows the requirements at least one step further.
@@ -117,11 +128,11 @@ fn locked_groups<'a>(groups: &'a [Group], cases: &[CaseResult]) -> HashSet<&'a s
 
 /// A submission's verdict, from those of its cases.
 fn overall(cases: &[CaseResult]) -> Verdict {
-    let has = |verdict| cases.iter().any(|case| case.verdict == verdict);
+    let has = |verdict| cases.iter().any(|case| counted_verdict(case) == verdict);
     if has(Verdict::JudgeError) {
         return Verdict::JudgeError;
     }
-    if let Some(first_failure) = cases.iter().find(|case| case.verdict.is_failure()) {
+    if let Some(first_failure) = cases.iter().find(|case| counted_verdict(case).is_failure()) {
         return first_failure.verdict;
     }
     if cases.is_empty() || has(Verdict::Skipped) { Verdict::Skipped } else { Verdict::Accepted }

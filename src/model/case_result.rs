@@ -58,6 +58,9 @@ pub struct CaseResult {
     /// Whether students may see the message and the detail.
     #[serde(default)]
     pub public: bool,
+    /// In `grade` only: the case counts as passed, whatever its verdict.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub free: bool,
     /// The points that the case earned; `None` when the submission has no score.
     #[serde(default)]
     pub score: Option<f64>,

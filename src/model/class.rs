@@ -23,6 +23,9 @@ pub struct Class {
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub known_mistakes: Vec<KnownMistake>,
+    /// The teacher's comments on mistakes. Each student whom one concerns has it in their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mistake_comments: Vec<MistakeComment>,
     /// The doubts that are said once for the whole class.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<ClassFlag>,
@@ -207,6 +210,16 @@ impl KnownMistake {
     pub fn key(&self) -> (&str, &str) {
         (&self.problem, &self.submission)
     }
+}
+
+/// A comment for everyone who fails a problem as one student does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct MistakeComment {
+    pub problem: String,
+    /// That student's id.
+    pub like: String,
+    pub comment: String,
 }
 
 /// One failed case. Two programs fail in the same way when their lists of these are equal.

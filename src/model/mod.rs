@@ -1,6 +1,7 @@
 //! The plain data that every other module shares. Nothing here does I/O.
 
 mod baseline;
+mod broken_rule;
 mod case_result;
 mod cause;
 mod checks;
@@ -26,6 +27,7 @@ mod variation;
 mod verdict;
 
 pub use baseline::*;
+pub use broken_rule::*;
 pub use case_result::*;
 pub use cause::*;
 pub use checks::*;

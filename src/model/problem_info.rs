@@ -22,6 +22,9 @@ pub struct ProblemInfo {
     pub unanswered: usize,
     /// Never empty: a problem without groups has one, with an empty name.
     pub groups: Vec<Group>,
+    /// In `grade` only: the names of the cases that count as passed for everyone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub free_cases: Vec<String>,
     /// Only if the problem has an objective.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub direction: Option<Direction>,

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Doubt, ObjectiveValue, Outline, SourceText, StoredDigest, Verdict};
+use super::{
+    BrokenRule, CaseResult, Doubt, ObjectiveValue, Outline, SourceText, StoredDigest, Verdict,
+};
 use crate::support::signs::Sign;
 use crate::support::text::shell_words;
 
@@ -48,6 +50,9 @@ pub struct SubmissionResult {
     /// What each of the problem's groups earned; empty when there is no score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,
+    /// The rules on the source that the program breaks. Their penalties are taken off `score`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken_rules: Vec<BrokenRule>,
     /// How the files were taken in, where that is not plain: which of two copies counts, say.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -132,6 +137,11 @@ impl SubmissionResult {
     /// The objective's total, if there is one.
     pub fn total(&self) -> Option<f64> {
         self.objective?.0
+    }
+
+    /// Whether the program passes its cases, and keeps the rules on the source.
+    pub fn passes(&self) -> bool {
+        self.verdict == Verdict::Accepted && self.broken_rules.is_empty()
     }
 
     pub fn has_lost_points(&self) -> bool {

@@ -5,4 +5,5 @@ pub mod build;
 pub mod cache;
 pub mod framework;
 pub mod language;
+pub mod notebook;
 pub mod submission;

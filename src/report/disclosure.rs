@@ -24,6 +24,7 @@ pub fn disclosed(result: &SubmissionResult) -> SubmissionResult {
         message: message.to_owned(),
         objective: if are_all_public { result.objective } else { None },
         groups: result.groups.clone(),
+        broken_rules: result.broken_rules.clone(),
         notes: [result.notes.clone(), advice(result)].concat(),
         build: result
             .build
@@ -46,6 +47,7 @@ fn disclosed_case(case: &CaseResult) -> CaseResult {
         verdict: case.verdict,
         group: case.group.clone(),
         public: case.public,
+        free: case.free,
         hint: case.hint.clone(),
         time_limit_ms: case.time_limit_ms,
         memory_limit_kib: case.memory_limit_kib,

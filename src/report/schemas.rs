@@ -17,6 +17,7 @@ use crate::problem::workspace::settings::SettingsFile;
 use crate::problem::workspace::solvers::table::Globs;
 use crate::program::language::{LanguageDefinition, Pattern};
 use crate::support::command::Command;
+use crate::support::settings::deduction::Deduction;
 use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
 const UPDATE: &str = "OJUDGE_UPDATE_SCHEMAS";
@@ -49,6 +50,10 @@ described! {
     }
     TimeLimit: |others| { "anyOf": [others.subschema_for::<Time>(), { "const": "auto" }] }
     Amount: |_| { "type": "number", "minimum": 0, "maximum": 1e12 }
+    Deduction: |_| {
+        "description": "A number of points, or a share of the points earned.",
+        "anyOf": [{ "type": "number", "minimum": 0 }, { "type": "string", "pattern": "%$" }],
+    }
     Factor: |_| { "type": "number", "minimum": 0.01, "maximum": 100 }
     FileName: |_| {
         "type": "string",

@@ -97,8 +97,9 @@ pub fn normalize_message(message: &str, blank: &str) -> String {
     PARTICULARS.replace_all(message, replacement).into_owned()
 }
 
-fn failed_cases(result: &SubmissionResult) -> impl Iterator<Item = &CaseResult> {
-    result.cases.iter().filter(|case| case.verdict.is_failure())
+/// To fail a free case is no mistake.
+pub fn failed_cases(result: &SubmissionResult) -> impl Iterator<Item = &CaseResult> {
+    result.cases.iter().filter(|case| case.verdict.is_failure() && !case.free)
 }
 
 /// `output` may start with ojudge's own words. A test beside their wording keeps this sign out of them.

@@ -4,5 +4,6 @@ pub mod flags;
 pub mod isolation;
 pub mod likeness;
 pub mod missing_library;
+pub mod mistakes;
 mod outvoted;
 pub mod sanitizer;

@@ -13,7 +13,7 @@ use super::suites::SuiteKeys;
 use crate::model::{Comparison, Group};
 use crate::problem::{Case, CaseSettings, Check, Checker, Objective, Problem, Timing};
 use crate::program::language::Function;
-use crate::program::submission::Project;
+use crate::program::submission::{Project, SourceRule};
 use crate::support::text::natural_order;
 use crate::support::units::ByteSize;
 
@@ -83,6 +83,7 @@ pub fn text(
         key("check", check(&problem.check).with_flag("lenient", case_setup.is_lenient)),
         key("objective", problem.objective.as_ref().map(objective)),
         key("validate", key("protocol", validator_protocol)),
+        key("rules", submission.rules.on_source.iter().map(rule).collect::<Vec<_>>()),
         key("groups", groups(problem, &suites)),
         key("cases", case_tables(problem, case_keys)),
         key("submissions", expectations),
@@ -168,6 +169,10 @@ fn check(check: &Check) -> Keys {
                 .with("time_limit", time(*time_limit))
         }
     }
+}
+
+fn rule(SourceRule { demand, pattern, message, penalty }: &SourceRule) -> Keys {
+    key(demand.key(), pattern.as_str()).with("message", message).with("penalty", penalty)
 }
 
 fn objective(Objective { direction, pattern }: &Objective) -> Keys {

@@ -14,6 +14,7 @@ use crate::problem::{
 };
 use crate::program::language::{Function, LanguageDefinition};
 use crate::support::command::Command;
+use crate::support::settings::deduction::Deduction;
 use crate::support::settings::values::{Amount, Factor, FileName, Size, Time, Words};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -38,6 +39,9 @@ pub struct Manifest {
     pub languages: BTreeMap<String, LanguageDefinition>,
     /// C and C++ submissions are built with AddressSanitizer and UBSan.
     pub sanitize: bool,
+    /// What a submission's own sources must, or must not, hold.
+    #[cfg_attr(test, schemars(with = "Vec<RuleTable>"))]
+    pub rules: Vec<Spanned<RuleTable>>,
     /// For programs that read and write named files.
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
@@ -75,6 +79,22 @@ pub struct ProjectTable {
     pub run: Option<Command>,
     /// The CPU time at which the build is stopped.
     pub build_time_limit: Option<Time>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct RuleTable {
+    /// A regular expression that must match nowhere outside comments and strings.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub forbid: Option<Spanned<String>>,
+    /// A regular expression that must match in one of the sources.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub require: Option<Spanned<String>>,
+    /// For the student who breaks the rule.
+    pub message: String,
+    /// The default is all points.
+    pub penalty: Option<Deduction>,
 }
 
 /// A time, or `"auto"` for one that is inferred from the accepted submissions.

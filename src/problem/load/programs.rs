@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::program::language::Languages;
+use crate::program::notebook::script_name;
 use crate::program::submission::{files_below, is_scripted};
 use crate::support::error::Result;
 use crate::support::files::{children, children_where};
@@ -78,7 +79,8 @@ fn is_program_folder(folder: &Path, languages: &Languages, form: ReferenceForm) 
         return true;
     }
     let Ok(files) = files_below(folder, &[]) else { return false };
-    is_scripted(folder) || files.iter().any(|file| languages.of_file(&file.name).is_some())
+    is_scripted(folder)
+        || files.iter().any(|file| languages.of_file(&script_name(&file.name)).is_some())
 }
 
 fn has_stem(path: &Path, role: &str) -> bool {

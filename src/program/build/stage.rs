@@ -8,9 +8,10 @@ use super::aliases::Aliases;
 use super::failure::NotBuilt;
 use crate::model::{BuildFailure, Verdict};
 use crate::program::language::{DriverFile, Language, Toolset, java};
+use crate::program::notebook::read_code;
 use crate::program::submission::{Form, Need, Source, SourceFile, is_build_file};
 use crate::support::error::AtPath;
-use crate::support::files::{read_start, stem_of};
+use crate::support::files::stem_of;
 use crate::support::text::{decode, display_path};
 use crate::support::units::ByteSize;
 
@@ -55,7 +56,7 @@ impl StagedFile {
     fn read(file: &SourceFile, most_bytes: u64) -> Result<Self, NotBuilt> {
         let mut content = Vec::new();
         if file.form.has_content() {
-            content = read_start(&file.path, most_bytes).at(&file.path)?;
+            content = read_code(&file.name, &file.path, most_bytes).at(&file.path)?;
         }
         Ok(Self::new(file, content))
     }

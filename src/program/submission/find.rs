@@ -8,7 +8,7 @@ use super::executable::{self, Interpreters};
 use super::kept::Kept;
 use super::{
     Assignment, Need, Program, Source, SourceFile, data, doubts, entry, folder, missing_tool,
-    python2, scan,
+    notebooks, python2, scan,
 };
 use crate::model::{DoubtCause, UnclearCause};
 use crate::program::language::{Languages, SCRIPT};
@@ -17,9 +17,18 @@ use crate::support::error::Result;
 impl Program {
     /// The one program among these files.
     pub fn among(files: &[SourceFile], assignment: Assignment, languages: &Languages) -> Self {
-        let Kept { mut work, passive, .. } = Kept::sort(files);
+        let languages = assignment.rules.languages(languages);
+        // A project lists its notebooks by itself.
+        let listed = match assignment.project {
+            Some(_) => Ok(files.to_vec()),
+            None => notebooks::as_scripts(files, assignment.rules, languages),
+        };
+        let Kept { mut work, passive, .. } = match listed {
+            Ok(listed) => Kept::sort(&listed),
+            Err(cause) => return Self::Unclear(cause),
+        };
         let names = work.iter().map(|file| file.name.as_path());
-        let languages = &*assignment.rules.languages(languages).for_files(names);
+        let languages = &*languages.for_files(names);
         if let Some(starter) = assignment.rules.only_starter(&work, assignment.supplied) {
             return Self::Missing(starter);
         }

@@ -1,6 +1,8 @@
 //! What is handed in to be judged: a file, a folder of sources, or a command. Runs nothing.
 
 mod assemble;
+mod broken_rules;
+mod cell_names;
 mod data;
 mod doubts;
 pub mod driver;
@@ -13,6 +15,7 @@ mod headers;
 mod kept;
 mod links;
 mod missing_tool;
+mod notebooks;
 mod open;
 mod project;
 mod python2;
@@ -20,6 +23,7 @@ mod rules;
 mod scan;
 mod scripted;
 mod solver;
+mod source_rule;
 mod varied;
 
 use std::collections::BTreeMap;
@@ -38,6 +42,7 @@ pub use rules::Rules;
 pub use scan::same_name;
 pub use scripted::is_scripted;
 use serde::{Deserialize, Serialize};
+pub use source_rule::{Demand, SourceRule};
 
 use crate::model::{BuildToolNeed, Doubt, DoubtCause, OnlyStarter, UnclearCause};
 use crate::program::language::Language;

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::source_rule::SourceRule;
 use super::{Source, SourceFile, Supplied, names_of};
 use crate::model::{OnlyStarter, ProgramKind, UnclearCause};
 use crate::program::language::{Function, Language, Languages};
-use crate::support::files::{read_start, stem_of};
+use crate::program::notebook::{read_code, script_name};
+use crate::support::files::stem_of;
 use crate::support::text::decode;
 use crate::support::units::ByteSize;
 
@@ -24,6 +26,8 @@ pub struct Rules {
     /// For a program's own sources together.
     pub code_limit: Option<ByteSize>,
     pub sanitize: bool,
+    /// What the sources must, or must not, hold.
+    pub on_source: Vec<SourceRule>,
     pub function: Option<Function>,
     /// The files that students were given.
     pub starter: Vec<SourceFile>,
@@ -68,7 +72,8 @@ impl Rules {
     pub(super) fn too_much_code(&self, source: &Source) -> Option<UnclearCause> {
         let limit = self.code_limit?;
         let own = source.files.iter().filter(|file| !file.is_supplied && file.form.has_content());
-        let size = ByteSize(own.flat_map(|file| file.path.metadata()).map(|file| file.len()).sum());
+        let code = own.flat_map(|file| read_code(&file.name, &file.path, COMPARED_BYTES));
+        let size = ByteSize(code.map(|code| code.len() as u64).sum());
         let is_too_much = size > limit && source.language.id != "executable";
         is_too_much.then_some(UnclearCause::TooMuchCode { size, limit })
     }
@@ -115,7 +120,7 @@ fn is_copy<'a>(file: &SourceFile, originals: impl Iterator<Item = &'a SourceFile
 /// A file's text, less what an editor may change by itself: the encoding, line ends and trailing
 /// space. `None` if the file is unreadable or too large.
 fn normalized_text(file: &SourceFile) -> Option<String> {
-    let bytes = read_start(&file.path, COMPARED_BYTES).ok()?;
+    let bytes = read_code(&script_name(&file.name), &file.path, COMPARED_BYTES).ok()?;
     if bytes.len() as u64 >= COMPARED_BYTES {
         return None;
     }

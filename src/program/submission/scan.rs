@@ -8,7 +8,8 @@ use regex::Regex;
 
 use super::SourceFile;
 use crate::program::language::{Language, code_only};
-use crate::support::files::{read_start, stem_of};
+use crate::program::notebook::read_code;
+use crate::support::files::stem_of;
 use crate::support::text::decode;
 
 /// Only so much of a file is searched; the build refuses or reports what cannot be read.
@@ -181,7 +182,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The start of a file as text, which is empty if the file cannot be read.
 pub fn text_of(file: &SourceFile) -> String {
-    decode(&read_start(&file.path, SEARCHED_BYTES).unwrap_or_default())
+    decode(&read_code(&file.name, &file.path, SEARCHED_BYTES).unwrap_or_default())
 }
 
 /// Whether two files differ in more than their spaces and line ends.

@@ -105,7 +105,10 @@ fn cases(report: &Report) -> Vec<Row> {
         };
         // A doubt may have taken the grade from cases that were all judged.
         if result.verdict != Verdict::Skipped && result.count(result.verdict) == 0 {
-            add(unrun_row(result), None);
+            add(caseless_row(result, result.verdict.code(), result.summary_line()), None);
+        }
+        for rule in &result.broken_rules {
+            add(caseless_row(result, "RULE", &rule.to_string()), None);
         }
         for case in &result.cases {
             add(case_row(result, case), case.value());
@@ -121,11 +124,10 @@ fn text_row(cells: &[&str]) -> Row {
     cells.iter().map(|cell| text(cell)).collect()
 }
 
-fn unrun_row(result: &SubmissionResult) -> Row {
-    let mut row = text_row(&[&result.problem, &result.submission, ""]);
-    row.push(result.verdict.to_string());
+fn caseless_row(result: &SubmissionResult, verdict: &str, message: &str) -> Row {
+    let mut row = text_row(&[&result.problem, &result.submission, "", verdict]);
     row.resize(CASE_COLUMNS.len() - 1, String::new());
-    row.push(text(result.summary_line()));
+    row.push(text(message));
     row
 }
 

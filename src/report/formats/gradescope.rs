@@ -155,8 +155,9 @@ fn overview(result: &SubmissionResult) -> String {
         (_, None) => "Not all cases were run, so there is no score.".to_owned(),
     };
     let total = result.total().map(|total| format!("\nObjective: {total}")).unwrap_or_default();
+    let rules: String = result.broken_rules.iter().map(|rule| format!("\n{rule}")).collect();
     format!(
-        "{}: {}\n{rest}{total}",
+        "{}: {}\n{rest}{total}{rules}",
         visible(result.problem.as_bytes()),
         with_meaning(result.verdict)
     )
@@ -192,6 +193,7 @@ fn adjustments(class: &Class, student: &Student) -> Vec<String> {
 /// Without a `total`, nothing is said of a case's points.
 fn feedback(case: &CaseResult, total: Option<f64>) -> String {
     let more = match case.verdict {
+        _ if case.free => "This case counts as passed for everyone.".to_owned(),
         Verdict::Accepted if total.is_some() && case.passes_in_vain() => {
             "It earns no points, as they depend on another case as well.".to_owned()
         }

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use crate::model::{
-    CaseResult, Change, ChangeKind, Finding, Report, Status, SubmissionResult, Verdict,
+    BrokenRule, CaseResult, Change, ChangeKind, Finding, Report, Status, SubmissionResult, Verdict,
 };
 use crate::report::attention::EXCUSED;
 use crate::report::terminal;
+use crate::report::wording::broken_rule::place_of_rule;
 use crate::support::text::{visible, visible_lines};
 
 /// The name of the suite of [`SuiteKind::Regressions`].
@@ -157,6 +158,7 @@ fn of_results(report: &Report) -> Vec<SuiteView<'_>> {
                 test.known = !is_regression && test.status == TestStatus::Failed;
             }
         }
+        tests.extend(result.broken_rules.iter().map(|rule| of_rule(result, rule)));
         suites.push(SuiteView { kind: SuiteKind::Program, name: title(result), tests });
     }
     let tests: Vec<_> = regressions()
@@ -211,6 +213,17 @@ fn of_program(result: &SubmissionResult) -> Option<TestView<'_>> {
         cause: Some(result.summary_line()),
         ..TestView::default()
     })
+}
+
+fn of_rule<'a>(result: &'a SubmissionResult, rule: &'a BrokenRule) -> TestView<'a> {
+    TestView {
+        name: format!("(rule) {}", place_of_rule(rule)),
+        status: TestStatus::Failed,
+        label: "RULE",
+        message: &rule.message,
+        result: Some(result),
+        ..TestView::default()
+    }
 }
 
 fn of_case(case: &CaseResult) -> TestView<'_> {

@@ -39,7 +39,7 @@ fn tiles(report: &Report) -> Markup {
     let share = |count: usize, all: usize| out_of(Some(count as f64), all as f64);
     let found = |status| report.count_findings(status);
     let results = &report.results;
-    let accepted = results.iter().filter(|result| result.verdict == Verdict::Accepted).count();
+    let accepted = results.iter().filter(|result| result.passes()).count();
     let passed = results.iter().map(|result| result.count(Verdict::Accepted)).sum();
     html! {
         @if report.findings.is_empty() {
@@ -67,9 +67,7 @@ fn problem_title(problem: &ProblemInfo) -> String {
 fn programs(report: &Report) -> Markup {
     let (mut open, folded): (Vec<_>, Vec<_>) =
         report.results.iter().partition(|result| needs_reading(report, result));
-    open.sort_by_key(|result| {
-        (result.verdict != Verdict::JudgeError, result.verdict == Verdict::Accepted)
-    });
+    open.sort_by_key(|result| (result.verdict != Verdict::JudgeError, result.passes()));
     html! {
         @for result in open { section.card { (program(report, result)) } }
         @if !folded.is_empty() {

@@ -27,6 +27,9 @@ pub fn heading(title: &str, result: &SubmissionResult, mark: Option<&Mark>) -> M
                     " · " (result.count(Verdict::Accepted)) " of "
                     (plural(result.cases.len(), "case")) " passed"
                 }
+                @if !result.broken_rules.is_empty() {
+                    " · " b { (plural(result.broken_rules.len(), "rule")) " broken" }
+                }
                 @if let Some(total) = result.total() { " · objective " b { (total.to_string()) } }
                 @if !result.submission.is_empty() { " · " code { (text(&result.submission)) } }
                 @if mark.is_some_and(|mark| mark.overridden) {
@@ -47,6 +50,7 @@ pub fn excused(title: &str) -> Markup {
 pub fn body(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> Markup {
     let is_compile_error = result.verdict == Verdict::CompileError;
     html! {
+        @for rule in &result.broken_rules { p.notice { b { (note(&rule.to_string())) } } }
         @for remark in &result.notes { p.notice { (note(remark)) } }
         @if !result.message.is_empty() {
             figure.cause.(result.verdict) {
@@ -136,6 +140,7 @@ fn case_line(case: &CaseResult) -> Markup {
         span.name {
             (text(&case.name)) " "
             @if case.public { i.tag { "public" } " " }
+            @if case.free { i.tag { "counts as passed for everyone" } " " }
             @if let Some(limit) = case.time_limit_ms { i.tag { "time limit " (display_ms(limit)) } " " }
             @if let Some(limit) = case.memory_limit_kib { i.tag { "memory limit " (ByteSize::kib(limit)) } " " }
             @if case.passes_in_vain() { i.tag { "points depend on other cases" } " " }

@@ -14,7 +14,7 @@ pub mod style;
 use std::io::{self, Write};
 
 use super::Verbosity;
-use crate::model::{Report, SubmissionResult, Verdict};
+use crate::model::{Report, SubmissionResult};
 use crate::support::units::plural;
 
 /// Among more programs than this, one that passes gets a single line.
@@ -22,9 +22,7 @@ const FULL_PASSES: usize = 10;
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
     let is_brief = |result: &SubmissionResult| {
-        verbosity == Verbosity::Normal
-            && report.results.len() > FULL_PASSES
-            && result.verdict == Verdict::Accepted
+        verbosity == Verbosity::Normal && report.results.len() > FULL_PASSES && result.passes()
     };
     for (index, result) in report.results.iter().enumerate() {
         let is_one_line = verbosity == Verbosity::Quiet || is_brief(result);
@@ -42,8 +40,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         }
     }
     if report.results.len() > 1 {
-        let accepted =
-            report.results.iter().filter(|result| result.verdict == Verdict::Accepted).count();
+        let accepted = report.results.iter().filter(|result| result.passes()).count();
         writeln!(out, "\n{accepted} of {} accepted", plural(report.results.len(), "program"))?;
     }
     let unanswered: usize = report.problems.iter().map(|problem| problem.unanswered).sum();

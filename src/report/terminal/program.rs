@@ -71,6 +71,9 @@ pub fn render(
         writeln!(out)?;
     }
 
+    for rule in &result.broken_rules {
+        writeln!(out, "{}", paint(STRONG, rule))?;
+    }
     for doubt in flags::of_result(result) {
         let hint = visible(doubt.to_string().as_bytes());
         writeln!(out, "{} {hint}", paint(DOUBTFUL.bold(), "hint:"))?;
@@ -193,6 +196,9 @@ pub fn summary(result: &SubmissionResult) -> String {
         if reused > 0 && result.student.is_none() {
             parts.push(format!("{reused} reused"));
         }
+    }
+    if !result.broken_rules.is_empty() {
+        parts.push(format!("{} broken", plural(result.broken_rules.len(), "rule")));
     }
     match result.score {
         Some(score) if result.max_score > 0.0 => {

@@ -1,6 +1,7 @@
 //! Puts causes, doubts and remedies into words. No decision anywhere reads these words.
 
 pub mod breach;
+pub mod broken_rule;
 mod build;
 mod call;
 mod cause;

@@ -26,6 +26,7 @@ pub enum BasisKey<'a> {
     ProblemList,
     ProblemData { problem: &'a str },
     InferredTimeLimit { problem: &'a str },
+    SourceRules { problem: &'a str },
 
     // Only for `ojudge test`.
     Solver { name: &'a str },
@@ -57,6 +58,7 @@ impl BasisKey<'_> {
             Self::InferredTimeLimit { problem } => {
                 format!("the time limit inferred for {problem} (set --time-limit)")
             }
+            Self::SourceRules { problem } => format!("the rules on the source for {problem}"),
             Self::Solver { name } => format!("{SOLVER_PREFIX}{name}"),
             Self::Program { problem } => format!("the program for {problem}"),
             Self::OldProgram { problem, submission } => {
@@ -91,6 +93,16 @@ impl Basis {
             let id = problem.id();
             let digest = problem.content_digest(languages, memo)?;
             basis.add(BasisKey::ProblemData { problem: id }, digest);
+            let rules = &problem.submission.rules.on_source;
+            if !rules.is_empty() {
+                let settings: Vec<_> = rules
+                    .iter()
+                    .map(|rule| {
+                        (rule.demand.key(), rule.pattern.as_str(), &rule.message, rule.penalty)
+                    })
+                    .collect();
+                basis.add_value(BasisKey::SourceRules { problem: id }, settings);
+            }
             if problem.timing.inferred {
                 basis.add_value(BasisKey::InferredTimeLimit { problem: id }, problem.limits.time);
             }

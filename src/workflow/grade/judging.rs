@@ -7,7 +7,7 @@ use super::alternatives::Alternatives;
 use super::folder::GradesFolder;
 use super::intake::{Classifier, Download, Intake};
 use super::marking::given;
-use super::marking::lateness::Lateness;
+use super::marking::lateness::Arrival;
 use super::marking::marks_file::EnteredMarks;
 use super::marking::total::Marking;
 use super::request::GradeRequest;
@@ -45,8 +45,8 @@ struct Enrolment {
     students: Vec<Student>,
     /// What the teacher has entered for each student, by their place.
     given: Vec<EnteredMarks>,
-    /// How late each student's own hand-in is, by id.
-    lateness: HashMap<String, Lateness>,
+    /// When each student's own hand-in came, by id.
+    arrivals: HashMap<String, Arrival>,
     notes: Vec<String>,
 }
 
@@ -86,6 +86,7 @@ impl<'a> Grading<'a> {
             layouts: download.layouts(),
             notes: [&enrolment.notes, &download.notes, self.suspicions].concat(),
             known_mistakes,
+            mistake_comments: self.files.adjustments.mistake_comments.clone(),
             upload: self.files.roster.as_ref().and_then(|roster| roster.upload.clone()),
             ..Class::default()
         };
@@ -135,7 +136,7 @@ impl<'a> Grading<'a> {
         adjustments.check_students(&ids)?;
         let given = given::gather(&students, roster.as_ref(), adjustments, marks)?;
         let standing = standing::annotate(&mut students, &given, intake, download, self.request);
-        Ok(Enrolment { students, given, lateness: standing.lateness, notes: standing.notes })
+        Ok(Enrolment { students, given, arrivals: standing.arrivals, notes: standing.notes })
     }
 
     /// A work for each student and each problem, ordered by student and then by problem.
@@ -149,7 +150,7 @@ impl<'a> Grading<'a> {
         for student in &enrolment.students {
             pairs.extend(self.problems.iter().map(|problem| (student, problem)));
         }
-        let finder = WorkFinder { intake, download, lateness: &enrolment.lateness };
+        let finder = WorkFinder { intake, download, arrivals: &enrolment.arrivals };
         let works = self.runner.map(&pairs, |_, &(student, problem)| {
             let answer = finder.find(&student.id, problem.id())?;
             Ok(Work::new(student, problem, answer, intake.classifier))
@@ -224,10 +225,10 @@ impl<'a> Grading<'a> {
         let mut students = Vec::new();
         for (works, results) in works.chunks(per_student).zip(results.chunks(per_student)) {
             let mut student = works[0].student.clone();
-            // A member of a team is as late as the latest hand-in that counts for them.
-            let lateness = works.iter().map(|work| enrolment.lateness[&work.owner]).max();
+            let arrivals: Vec<_> =
+                works.iter().map(|work| enrolment.arrivals[&work.owner]).collect();
             let given = &enrolment.given[student.place];
-            marking.mark(&mut student, results, given, lateness.unwrap_or(Lateness::InTime));
+            marking.mark(&mut student, results, given, &arrivals);
             students.push(student);
         }
         students

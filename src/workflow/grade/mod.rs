@@ -8,6 +8,7 @@
 mod adjustments;
 mod alternatives;
 mod folder;
+mod free_cases;
 mod intake;
 mod judging;
 mod marking;
@@ -26,7 +27,7 @@ pub use folder::declare_teachers_files;
 use judging::Grading;
 pub use outcome::{GradeOutcome, Saved};
 pub use request::{Fresh, GradeRequest};
-use review::regrade;
+use review::{comments, regrade};
 use roster::Roster;
 use teachers_files::TeachersFiles;
 
@@ -78,6 +79,7 @@ pub fn run(
         teachers_paths.extend_from_slice(&problem.folders.private);
     }
     let runner = session.start(&settings)?;
+    free_cases::set(&files.adjustments, &mut session.set.problems, &other_problems)?;
 
     let grading = Grading {
         request,
@@ -128,12 +130,14 @@ pub fn write_saved(
     outcome::save(report, &folder, &|| false, frontend)
 }
 
-/// Adds the flags, and what changed since the `earlier` report. Call it once, on a whole class.
+/// Adds the flags, the comments on mistakes, and what changed since the `earlier` report. Call it
+/// once, on a whole class.
 pub fn review(report: &mut Report, earlier: Option<&Report>) {
     if let Some(earlier) = earlier {
         regrade::compare(report, earlier);
     }
     flags::flag_class(report);
+    comments::hand_out(report);
 }
 
 fn load_problems<'a>(request: &GradeRequest, frontend: &'a dyn Frontend) -> Result<Session<'a>> {

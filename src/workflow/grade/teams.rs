@@ -6,7 +6,7 @@ use super::adjustments::Team;
 use super::intake::answer::{self, AnswerFiles};
 use super::intake::choice::FileChoice;
 use super::intake::{Download, HandIn, Intake};
-use super::marking::lateness::Lateness;
+use super::marking::lateness::Arrival;
 use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::support::digest::Digest;
 use crate::support::error::Result;
@@ -15,8 +15,8 @@ use crate::support::text::open_clean;
 pub struct WorkFinder<'a> {
     pub intake: &'a Intake<'a>,
     pub download: &'a Download,
-    /// How late each student's own hand-in is, by id.
-    pub lateness: &'a HashMap<String, Lateness>,
+    /// When each student's own hand-in came, by id.
+    pub arrivals: &'a HashMap<String, Arrival>,
 }
 
 /// An answer, and the id of the student who handed it in.
@@ -48,7 +48,7 @@ impl WorkFinder<'_> {
             return Ok(OwnedAnswer { owner: student.to_owned(), answer });
         }
         // A copy that came late takes nothing from the one that came in time.
-        let earliest = answers.into_iter().min_by_key(|owned| self.lateness[&owned.owner]);
+        let earliest = answers.into_iter().min_by_key(|owned| self.arrivals[&owned.owner]);
         let Some(OwnedAnswer { owner, mut answer }) = earliest else {
             return self.find_in_hand_in(student, student, problem);
         };

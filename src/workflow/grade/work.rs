@@ -1,5 +1,6 @@
 //! One student's answer to one problem: from the files found to a program, and on to a result.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::intake::answer::AnswerFiles;
@@ -11,6 +12,7 @@ use crate::judge::verdict::no_grade;
 use crate::model::{Doubt, DoubtCause, Student, SubmissionResult, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::language::Languages;
+use crate::program::notebook::script_name;
 use crate::program::submission::{
     Assignment, Program, SourceFile, Submission, is_build_file, own_files_below, same_name,
 };
@@ -55,6 +57,10 @@ impl<'a> Work<'a> {
             .flatten()
             .map(|file| (file.clone(), Stamp::of([&file.path])))
             .collect();
+        let project = problem.submission.project.as_ref();
+        answer
+            .unopened
+            .retain(|name| !unopened::is_opened_notebook(name, &answer.project, project));
         remove_rivals_for_suites(&mut answer, problem, languages);
         let mut submission = None;
         if let Some(found) = find_program(&answer, problem, Classifier { languages, ..classifier })
@@ -85,6 +91,7 @@ impl<'a> Work<'a> {
         let mut result = judged.cloned().unwrap_or_else(|| missing_result(self.problem));
         let judged_files = self.judged_files(&result);
         result.sources = sources::read(&judged_files);
+        self.name_files_of_rules(&mut result, &judged_files);
         let digest = self.program().and_then(|program| digest_as_run(program, runner));
         result.digest = digest.map(Into::into);
         // This comes after the last reading of the files, so that it covers each.
@@ -122,6 +129,18 @@ impl<'a> Work<'a> {
         let Some(program @ Program::Source(_)) = self.program() else { return self.code.clone() };
         let left_out = result.build.as_ref().map_or(&[][..], |build| &build.left_out);
         used_files(program, &[&self.code[..], &self.spares].concat(), left_out)
+    }
+
+    /// A file may have been renamed for a supplied driver, and the student knows it by their own name.
+    fn name_files_of_rules(&self, result: &mut SubmissionResult, own_files: &[SourceFile]) {
+        let Some(Program::Source(source)) = self.program() else { return };
+        for rule in &mut result.broken_rules {
+            if let Some(built) = source.files.iter().find(|file| file.name == rule.file)
+                && let Some(own) = own_files.iter().find(|own| own.path == built.path)
+            {
+                rule.file = display_path(&own.name);
+            }
+        }
     }
 
     /// Whether a project with no source ran to an end, so that its commands did open its files.
@@ -252,7 +271,7 @@ fn code_among(files: &[SourceFile], classifier: Classifier) -> Vec<SourceFile> {
 
 /// Whether `file` could be taken for the program in place of the one that the teacher has `chosen`.
 fn is_rival(file: &SourceFile, chosen: &Path, problem: &Problem, languages: &Languages) -> bool {
-    if file.name == chosen || languages.of_file(&file.name).is_none() {
+    if file.name == chosen || languages.of_file(&script_name(&file.name)).is_none() {
         return false;
     }
     // Beside a supplied driver no attempt has a `main`, and all would be built together.
@@ -262,7 +281,8 @@ fn is_rival(file: &SourceFile, chosen: &Path, problem: &Problem, languages: &Lan
     }
     // A script that imports the choice would be started in its place.
     let is_at_top = |name: &Path| name.parent() == Some(Path::new(""));
-    let is_script = languages.of_file(chosen).is_some_and(|language| language.interpreted);
+    let is_script =
+        languages.of_file(&script_name(chosen)).is_some_and(|language| language.interpreted);
     if is_script && is_at_top(chosen) && is_at_top(&file.name) {
         return true;
     }
@@ -284,8 +304,8 @@ fn submit(
         return Submission { name: String::new(), program };
     };
     answer.files.retain(|file| {
-        let is_own_source =
-            languages.of_file(&file.name).is_some() && !problem.submission.rules.is_starter(file);
+        let is_own_source = languages.of_file(&script_name(&file.name)).is_some()
+            && !problem.submission.rules.is_starter(file);
         used.contains(file) || is_own_source
     });
     Submission { name: display_path(&entry_point.name), program }
@@ -294,9 +314,12 @@ fn submit(
 /// The student's `files` that the program is made of, less what its build has `left_out`.
 fn used_files(program: &Program, files: &[SourceFile], left_out: &[String]) -> Vec<SourceFile> {
     let Program::Source(source) = program else { return Vec::new() };
+    // A notebook may be there twice: as itself, and as a script.
+    let mut seen = HashSet::new();
     source
         .files
         .iter()
+        .filter(|used| seen.insert(&used.path))
         .filter(|used| !left_out.iter().any(|name| used.name == *name))
         .filter_map(|used| files.iter().find(|file| file.path == used.path))
         .cloned()

@@ -18,6 +18,7 @@ pub use settings::{Author, IsolationPolicy, RunSettings, open_sandbox, own_sandb
 
 use crate::model::{Report, Verdict};
 use crate::problem::Problem;
+use crate::problem::load::manifest;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::program::cache::Cache;
 use crate::run::{Observer, Runner, Tool};
@@ -85,11 +86,30 @@ impl<'a> Session<'a> {
     /// limits, and whether a checker accepts nonsense.
     pub fn complete_problems(&mut self, runner: &Runner) -> Result<()> {
         let frontend = self.frontend;
+        self.check_references(runner)?;
         frontend.with_progress(|observe| self.generate_cases(runner, observe))?;
         frontend.warn_of_all(&self.find_tests(runner)?);
         let inferred = frontend.with_progress(|observe| self.infer_time_limits(runner, observe))?;
         frontend.warn_of_all(&inferred);
         frontend.with_progress(|observe| self.try_checkers(runner, observe))
+    }
+
+    /// Gives up each problem whose reference breaks one of its rules on the source.
+    fn check_references(&mut self, runner: &Runner) -> Result<()> {
+        for index in 0..self.set.problems.len() {
+            let problem = &self.set.problems[index];
+            if problem.submission.rules.on_source.is_empty() {
+                continue;
+            }
+            let Some(reference) = problem.reference(runner.languages())? else { continue };
+            if let Some(rule) = reference.program.broken_rules(problem.assignment(), &[]).first() {
+                let settings = problem.folders.root.join(manifest::FILE_NAME);
+                let error = Error::file(settings, format!("the reference's {rule}"))
+                    .fix("correct the pattern under [[rules]], or the reference");
+                self.set.give_up(index, error)?;
+            }
+        }
+        Ok(())
     }
 
     /// Generates the cases that packages lack. Where that fails, a workspace's solvers of that

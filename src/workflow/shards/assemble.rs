@@ -133,6 +133,7 @@ fn join_students(merged: &mut Report, reports: Vec<Report>) {
         whole.manual = class.manual;
         whole.layouts = class.layouts;
         whole.notes = class.notes;
+        whole.mistake_comments = class.mistake_comments;
         whole.upload = class.upload;
         whole.known_mistakes.extend(class.known_mistakes);
 

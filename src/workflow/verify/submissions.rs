@@ -33,6 +33,12 @@ pub fn does_as_expected(entry: &PlanEntry, result: &SubmissionResult) -> CheckOu
         });
     }
 
+    if let Some(rule) = result.broken_rules.first()
+        && entry.expected.iter().any(|expected| expected.must_pass() && expected.cases.is_none())
+    {
+        return CheckOutcome::fault(rule.to_string());
+    }
+
     let is_accepted = result.verdict == Verdict::Accepted;
     let summary = if is_accepted { format!("AC, slowest {slowest}") } else { verdict_on(decisive) };
     let Points { earned, full } = points(result, info, |_| true);

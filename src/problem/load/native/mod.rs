@@ -4,6 +4,7 @@ mod check;
 mod groups;
 mod project;
 mod rules;
+mod source_rules;
 mod suites;
 
 use std::path::{Path, PathBuf};

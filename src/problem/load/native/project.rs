@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::problem::case::command::{PROGRAM, case_commands};
 use crate::problem::load::manifest::Manifest;
 use crate::problem::{Case, ProblemSuite};
+use crate::program::notebook::script_name;
 use crate::program::submission::{Project, Suite, driver, own_files_below};
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
@@ -38,6 +39,7 @@ pub fn projects(
     let tables = manifest.groups.iter().filter_map(|group| group.suite.as_ref());
     for (ProblemSuite { suite, .. }, table) in suites.iter().zip(tables) {
         let mut names = [&project.known_files[..], &table.get_ref().solution_files].concat();
+        names.extend(project.known_files.iter().map(|name| script_name(name)));
         names.extend(names_for_lone_script(suite, &id));
         project.expected_files.extend(suite.named_among(&names));
         project.suite_files.extend_from_slice(&suite.tests);

@@ -1,4 +1,4 @@
-//! Reads `allowed_languages`, `code_limit`, `[languages]`, `sanitize` and `starter/`.
+//! Reads `allowed_languages`, `code_limit`, `[languages]`, `sanitize`, `[[rules]]` and `starter/`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::source_rules;
 use crate::problem::load::manifest;
 use crate::problem::load::manifest::Manifest;
 use crate::problem::workspace::settings::{ADVICE_ON_LANGUAGES, check_languages, fill_workspace};
@@ -45,6 +46,7 @@ pub fn rules(manifest: &Manifest, folder: &Path, root: &Path, usual: &Languages)
         rules.allowed = allowed(ids, path, &languages)?;
     }
     rules.languages = Some(languages);
+    rules.on_source = source_rules::read(&manifest.rules, path)?;
     let starter = folder.join("starter");
     if starter.is_dir() {
         rules.starter = files_below(&starter, &[])?;

@@ -14,6 +14,7 @@ use super::scan::{ScannedFile, differs};
 use super::{Assignment, Need, Program, Source, SourceFile};
 use crate::model::{BuildInfo, Doubt, DoubtCause};
 use crate::program::language::{Language, Languages};
+use crate::program::notebook::script_name;
 use crate::support::text::display_path;
 
 impl Program {
@@ -75,18 +76,18 @@ fn other_solutions(
     let entry_point = judged.first()?;
     let mut others = Vec::new();
     for &file in unused {
-        if let Some(language) = languages.of_file(&file.name)
+        if let Some(language) = languages.of_file(&script_name(&file.name))
             && supplied_namesake(file, supplied).is_none()
             && !assignment.rules.is_starter(file)
             && !is_students_test(file, language)
         {
-            others.push(file.name.clone());
+            others.push(file.own_name());
         }
     }
     if others.is_empty() {
         return None;
     }
-    Some(DoubtCause::ChosenFile { judged: display_path(&entry_point.name), others })
+    Some(DoubtCause::ChosenFile { judged: display_path(&entry_point.own_name()), others })
 }
 
 fn is_students_test(file: &SourceFile, language: &Language) -> bool {

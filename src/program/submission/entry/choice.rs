@@ -70,6 +70,11 @@ pub(super) fn entry_point<'a>(
         .filter(|source| !starts.iter().any(|start| source.is_part_of(start)))
         .collect();
 
+    // A notebook beside a program is for trying that out.
+    if starts.iter().any(|start| !start.scanned().file.is_notebook()) {
+        starts.retain(|start| !start.scanned().file.is_notebook());
+    }
+
     let best = if !named.is_empty() {
         &named
     } else if !starts.is_empty() {

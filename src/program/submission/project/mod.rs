@@ -24,10 +24,11 @@ pub use suite::Suite;
 
 use super::kept::{Kept, keep_only_empty_folders};
 use super::scan::differs;
-use super::{Assignment, Form, Need, Source, SourceFile, driver, names_of};
+use super::{Assignment, Form, Need, Source, SourceFile, driver, names_of, notebooks};
 use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::program::framework::Framework;
 use crate::program::language::{Language, Languages, NamedPath, Toolset, template};
+use crate::program::notebook::has_notebook_name;
 use crate::support::command::Command;
 use crate::support::files::handed_in::is_node_package;
 use crate::support::files::stem_of;
@@ -66,7 +67,7 @@ impl Project {
     ) -> Result<Source, UnclearCause> {
         let supplied = &assignment.supplied.default;
         let tests = TeachersTests::new(self, supplied, languages);
-        let mut whole = Kept::sort(handed_in);
+        let mut whole = Kept::sort(&self.with_scripts(handed_in, assignment, languages)?);
         if self.build.is_none() && self.run.is_none() {
             prepare::name_after_classes(&mut whole.work);
         }
@@ -106,6 +107,33 @@ impl Project {
         source.left_out.data =
             source.data.extract_if(.., |file| is_node_package(&file.name)).collect();
         Ok(source)
+    }
+
+    /// Whether Python's tests alone get the files, and so want notebooks as scripts.
+    pub fn runs_notebooks(&self) -> bool {
+        !self.has_commands()
+            && self.frameworks.iter().any(|framework| framework.language == "python")
+    }
+
+    /// The notebooks themselves stay too, for tests that open them.
+    fn with_scripts(
+        &self,
+        handed_in: &[SourceFile],
+        assignment: Assignment,
+        languages: &Languages,
+    ) -> Result<Vec<SourceFile>, UnclearCause> {
+        if !self.runs_notebooks() {
+            return Ok(handed_in.to_vec());
+        }
+        let mut files = notebooks::as_scripts(handed_in, assignment.rules, languages)?;
+        files.retain(|file| !has_notebook_name(&file.name));
+        files.extend(handed_in.iter().filter(|file| has_notebook_name(&file.name)).cloned());
+        Ok(files)
+    }
+
+    /// Whether a command of the problem's gets the files, and not only a suite's tests.
+    pub(super) fn has_commands(&self) -> bool {
+        self.calls().next().is_some()
     }
 
     /// Whether the problem's commands make products, for which old ones could stand in.

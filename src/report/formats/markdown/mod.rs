@@ -72,7 +72,7 @@ fn headline(report: &Report, suites: &[SuiteView]) -> String {
 
 fn programs(page: &mut Page, report: &Report) {
     let mut results: Vec<_> = report.results.iter().collect();
-    results.sort_by_key(|result| result.verdict == Verdict::Accepted);
+    results.sort_by_key(|result| result.passes());
     let header = ["Problem", "Submission", "Verdict", "Cases", "Points", "Slowest"];
     page.table(&header, results.into_iter().map(|result| program_row(report, result)));
     for account in report.results.iter().filter_map(SubmissionResult::account).take(FULL_FAILURES) {

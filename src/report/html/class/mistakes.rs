@@ -1,14 +1,15 @@
 //! "Common mistakes": groups of students whose programs fail in the same way.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use maud::{Markup, html};
+use toml::Value;
 
 use super::{ClassPage, filter};
 use crate::judge::diagnose::likeness::{self, StatedCause};
+use crate::judge::diagnose::mistakes::{self, Alike, Likeness};
 use crate::model::{CaseResult, Crash, Failure, KnownMistake, SubmissionResult, Verdict};
-use crate::report::html::widgets::{badge, prose, text};
+use crate::report::html::widgets::{badge, prose, text, verbatim};
 use crate::support::groups::grouped;
 use crate::support::text::{clip, shortened};
 use crate::support::units::plural;
@@ -38,68 +39,38 @@ pub struct MistakeGroup<'a> {
     mistakes: Vec<&'a KnownMistake>,
 }
 
-/// What the students of one group have in common.
-#[derive(PartialEq, Eq, Hash)]
-enum Likeness {
-    Failures(Vec<Failure>),
-    /// A cause that the results state, without its names and numbers.
-    Cause(Verdict, StatedCause),
-}
-
-impl Likeness {
-    /// `None` for a program that has no failure to be grouped by.
-    fn of(result: &SubmissionResult, page: &ClassPage) -> Option<Self> {
-        let failures = likeness::failures(result);
-        // A mistake that the teacher has named says more than the cause does.
-        if known_mistakes(page, result, &failures).is_empty()
-            && let Some(cause) = likeness::stated_cause(result)
-        {
-            return Some(Self::Cause(result.verdict, cause.normalized()));
-        }
-        if failures.is_empty() { None } else { Some(Self::Failures(failures)) }
-    }
-}
-
-/// The wrong submissions of the result's problem that have just these failures.
-fn known_mistakes<'a>(
-    page: &ClassPage<'a>,
-    result: &SubmissionResult,
-    failures: &[Failure],
-) -> Vec<&'a KnownMistake> {
-    let all = page.class.known_mistakes.iter();
-    all.filter(|known| known.problem == result.problem && known.failures == failures).collect()
-}
-
 impl<'a> FailureGroups<'a> {
     pub fn find(page: &ClassPage<'a>, problem: usize) -> Self {
-        let mut students_by_likeness: HashMap<Likeness, Vec<usize>> = HashMap::new();
-        for (student, result) in page.results(problem) {
-            // Without a score, only a part of the failures is known.
-            if result.score.is_some()
-                && let Some(likeness) = Likeness::of(result, page)
-            {
-                students_by_likeness.entry(likeness).or_default().push(student);
-            }
-        }
-
+        let all: Vec<_> = page.results(problem).map(|(_, result)| result).collect();
+        let known = &page.class.known_mistakes;
         let mut groups = Vec::new();
-        for (likeness, students) in students_by_likeness {
-            let results: Vec<_> =
-                students.iter().map(|&student| &page.records[student].results[problem]).collect();
+        for Alike { likeness, students } in mistakes::groups(&all, known) {
+            let results: Vec<_> = students.iter().map(|&student| all[student]).collect();
             let group = match likeness {
                 Likeness::Failures(failures) => MistakeGroup {
-                    mistakes: known_mistakes(page, results[0], &failures),
+                    mistakes: mistakes::known_like(results[0], known),
                     ..MistakeGroup::of_failures(students, results[0], failures)
                 },
                 Likeness::Cause(_, normalized) => {
                     MistakeGroup::of_cause(students, &results, &normalized)
+                }
+                Likeness::FailedCases(failures) => {
+                    let fails_all = failures.len() == results[0].cases.len();
+                    let which = if fails_all { "All cases" } else { "The same cases" };
+                    MistakeGroup::titled(
+                        format!("{which} fail, in different ways"),
+                        students,
+                        failures,
+                    )
+                }
+                Likeness::Rule(message) => {
+                    MistakeGroup::titled(format!("Breaks a rule: {message}"), students, Vec::new())
                 }
             };
             if group.students.len() > 1 || !group.mistakes.is_empty() {
                 groups.push(group);
             }
         }
-        groups.sort_by_key(|group| (Reverse(group.students.len()), group.students[0]));
 
         let mut group_of_student = HashMap::new();
         for (index, group) in groups.iter().enumerate() {
@@ -123,7 +94,7 @@ impl<'a> FailureGroups<'a> {
                     @if listed.is_empty() {
                         "No two students fail in the same way, and none as a known wrong submission does."
                     } @else {
-                        "Students with the same compile error, the same exception, or the same wrong outputs."
+                        "Students with the same compile error, exception or wrong outputs, or else the same failed cases."
                     }
                 }
                 ul.listing.alike {
@@ -156,14 +127,45 @@ impl<'a> FailureGroups<'a> {
                     }
                     @if count > NAMED_STUDENTS { span.faint { "and " (count - NAMED_STUDENTS) " more" } }
                 }
+                (self.comments(page, group))
+            }
+        }
+    }
+
+    /// The teacher's comments for the group, or else the lines that would give one.
+    fn comments(&self, page: &ClassPage, group: &MistakeGroup) -> Markup {
+        let problem = &page.report.problems[self.problem].id;
+        let id_of = |student: usize| page.records[student].student.id.as_str();
+        let mut given = page.class.mistake_comments.iter().collect::<Vec<_>>();
+        given.retain(|comment| {
+            comment.problem == *problem
+                && group.students.iter().any(|&student| id_of(student) == comment.like)
+        });
+        let mut lines = format!("[[mistakes]]\nlike = {}\n", Value::from(id_of(group.students[0])));
+        if page.report.problems.len() > 1 {
+            lines += &format!("problem = {}\n", Value::from(problem.as_str()));
+        }
+        lines += "comment = \"\"";
+        html! {
+            @for given in &given { p { "Your comment: " q { (prose(&given.comment)) } } }
+            @if given.is_empty() {
+                details.more {
+                    summary { "Write one comment for them" }
+                    p.faint { "Add this to the adjustments file, fill it in, and grade again." }
+                    (verbatim(&lines))
+                }
             }
         }
     }
 }
 
 impl MistakeGroup<'_> {
+    fn titled(title: String, students: Vec<usize>, failures: Vec<Failure>) -> Self {
+        Self { students, failures, title, first_message: None, mistakes: Vec::new() }
+    }
+
     fn of_failures(students: Vec<usize>, first: &SubmissionResult, failures: Vec<Failure>) -> Self {
-        let failed: Vec<_> = first.cases.iter().filter(|case| case.verdict.is_failure()).collect();
+        let failed: Vec<_> = likeness::failed_cases(first).collect();
         let first_failed = failed[0];
         let message = clip(
             first_failed.message.lines().next().unwrap_or_default().as_bytes(),

@@ -2,10 +2,8 @@
 
 use jiff::civil::{DateTime, Time};
 use jiff::fmt::temporal::Pieces;
-use toml::{Spanned, Value};
-
-use crate::support::error::Result;
-use crate::support::settings::toml_file::TomlFile;
+use serde::Deserialize;
+use toml::Value;
 
 /// What a date without a time stands for.
 const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
@@ -18,16 +16,28 @@ enum Refusal {
     HasZone,
 }
 
-pub fn read(source: &TomlFile, due: &Spanned<Value>) -> Result<DateTime> {
-    parse(due.get_ref()).map_err(|refusal| {
-        let cause = match refusal {
-            Refusal::NotADate => "`due` is not a valid date in the form YEAR-MONTH-DAY HOUR:MINUTE",
-            Refusal::HasZone => "`due` is a time without a zone, as in \"2026-03-01 23:59\"",
-        };
-        source.error_at(due.span().start, cause).fix(
-            "write due = \"2026-03-01 23:59\", or due = \"2026-03-01\" for the end of that day",
-        )
-    })
+/// The last second that is in time.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Due(pub DateTime);
+
+impl TryFrom<Value> for Due {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        parse(&value).map(Self).map_err(|refusal| {
+            let cause = match refusal {
+                Refusal::NotADate => {
+                    "`due` is not a valid date in the form YEAR-MONTH-DAY HOUR:MINUTE"
+                }
+                Refusal::HasZone => "`due` is a time without a zone, as in \"2026-03-01 23:59\"",
+            };
+            format!(
+                "{cause}: write due = \"2026-03-01 23:59\", or due = \"2026-03-01\" for the end of \
+                 that day"
+            )
+        })
+    }
 }
 
 /// Takes a date with or without a time, as text or as TOML's own date.

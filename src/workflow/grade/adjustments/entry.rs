@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jiff::civil::DateTime;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::due::Due;
 use super::values::{Days, Penalty, Points, StudentId};
 
 #[derive(Default, Deserialize)]
@@ -13,6 +15,7 @@ use super::values::{Days, Penalty, Points, StudentId};
 pub struct Adjustment {
     penalty: Option<Penalty>,
     pub days_late: Option<Days>,
+    due: Option<Due>,
     pub manual: BTreeMap<Spanned<String>, Points>,
     comment: String,
     /// Short for `problems.ID.points`, where there is one problem.
@@ -40,6 +43,10 @@ pub(super) struct Override {
 impl Adjustment {
     pub fn penalty(&self) -> Option<Penalty> {
         self.penalty.or_else(|| self.team.as_ref()?.penalty)
+    }
+
+    pub(super) fn due(&self) -> Option<DateTime> {
+        self.due.map(|due| due.0).or_else(|| self.team.as_ref()?.due())
     }
 
     pub fn comment(&self) -> &str {

@@ -1,17 +1,21 @@
-//! The file in which a teacher keeps late penalties, teams, manual marks, overrides, comments and
-//! which file counts.
+//! The file in which a teacher keeps deadlines, late penalties, free cases, teams, manual marks,
+//! overrides, comments and which file counts.
 
 mod due;
 mod entry;
 pub mod manual;
+mod mistakes;
 mod teams;
 mod values;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
+use due::Due;
 pub use entry::Adjustment;
 use jiff::civil::DateTime;
+use mistakes::MistakeTable;
 use serde::Deserialize;
 pub use teams::Team;
 use teams::Teams;
@@ -19,9 +23,10 @@ use toml::Spanned;
 use values::Points;
 pub use values::{Days, Penalty};
 
-use crate::model::ManualMark;
+use crate::model::{ManualMark, MistakeComment};
 use crate::support::error::{Error, Result};
 use crate::support::settings::toml_file::TomlFile;
+use crate::support::settings::values::Time;
 use crate::support::text::{nearest, visible};
 
 /// By a student's id, or by a team's name.
@@ -32,7 +37,10 @@ type AdjustmentTable = BTreeMap<Spanned<String>, Adjustment>;
 #[serde(default, deny_unknown_fields)]
 struct RawAdjustments {
     late_penalty: Option<Penalty>,
-    due: Option<Spanned<toml::Value>>,
+    due: Option<Due>,
+    grace: Option<Time>,
+    free_cases: Vec<Spanned<String>>,
+    mistakes: Vec<MistakeTable>,
     manual: BTreeMap<Spanned<String>, Points>,
     teams: AdjustmentTable,
     students: AdjustmentTable,
@@ -44,6 +52,12 @@ pub struct Adjustments {
     pub late_penalty: Option<Penalty>,
     /// The deadline, for the dates in a download's names.
     pub due: Option<DateTime>,
+    /// Every deadline is later by so much.
+    pub grace: Duration,
+    pub free_cases: Vec<Spanned<String>>,
+    pub mistake_comments: Vec<MistakeComment>,
+    /// The students whom those comments name.
+    mistake_examples: Vec<Spanned<String>>,
     /// In the file's order.
     pub manual: Vec<ManualMark>,
     pub teams: Teams,
@@ -56,8 +70,25 @@ impl Adjustments {
     /// `other_problems` are the workspace's problems that are not graded now.
     pub fn read(path: &Path, problems: &[String], other_problems: &[String]) -> Result<Self> {
         let source = TomlFile::read(path)?;
-        let RawAdjustments { late_penalty, due, manual, teams, mut students } = source.parse()?;
-        let due = due.map(|due| due::read(&source, &due)).transpose()?;
+        let RawAdjustments {
+            late_penalty,
+            due,
+            grace,
+            free_cases,
+            mut mistakes,
+            manual,
+            teams,
+            mut students,
+        } = source.parse()?;
+        let known: Vec<_> = problems.iter().chain(other_problems).map(String::as_str).collect();
+        check_ids(&source, "problem", mistakes.iter().flat_map(|table| &table.problem), &known)?;
+        mistakes.retain(|table| {
+            table.problem.as_ref().is_none_or(|id| problems.contains(id.get_ref()))
+        });
+        let mistake_comments = mistakes
+            .iter()
+            .map(|table| table.to_comment(&source, problems))
+            .collect::<Result<_>>()?;
         let manual = manual::read(&source, manual, problems)?;
         for (heading, table) in [("students.ID", &students), ("teams.NAME", &teams)] {
             for entry in table.values() {
@@ -66,14 +97,25 @@ impl Adjustments {
             }
         }
         let teams = Teams::new(&source, teams, &mut students)?;
-        Ok(Self { late_penalty, due, manual, teams, students, source: Some(source) })
+        Ok(Self {
+            late_penalty,
+            due: due.map(|due| due.0),
+            grace: grace.map_or(Duration::ZERO, |grace| grace.0),
+            free_cases,
+            mistake_comments,
+            mistake_examples: mistakes.iter().map(MistakeTable::example).collect(),
+            manual,
+            teams,
+            students,
+            source: Some(source),
+        })
     }
 
     /// Fails if the file names a student who is not among `ids`: a misspelled id must not cost a
     /// student their extension in silence.
     pub fn check_students(&self, ids: &[&str]) -> Result<()> {
         let Some(source) = &self.source else { return Ok(()) };
-        check_ids(source, "student", self.students.keys(), ids)
+        check_ids(source, "student", self.students.keys().chain(&self.mistake_examples), ids)
     }
 
     /// The file's text, or nothing if there is no file.
@@ -83,6 +125,15 @@ impl Adjustments {
 
     pub fn of(&self, student: &str) -> Option<&Adjustment> {
         self.students.get(student)
+    }
+
+    /// The deadline that the student, or their team, has in place of the class's.
+    pub fn own_due(&self, student: &str) -> Option<DateTime> {
+        self.of(student)?.due()
+    }
+
+    pub fn has_own_dues(&self) -> bool {
+        self.students.values().any(|entry| entry.due().is_some())
     }
 
     /// The points that the teacher gives in place of the judged score.

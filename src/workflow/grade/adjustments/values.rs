@@ -1,11 +1,9 @@
 //! The kinds of value in an adjustments file, each of which refuses what cannot be meant.
 
-use std::fmt;
-
 use serde::Deserialize;
 use toml::Value;
 
-use crate::support::units::decimal;
+use crate::support::settings::deduction::Deduction;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
@@ -58,9 +56,7 @@ impl TryFrom<Value> for StudentId {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Penalty {
-    amount: f64,
-    /// The amount is a percentage of the points earned.
-    is_share: bool,
+    amount: Deduction,
     /// The amount is taken once for each day begun.
     pub is_daily: bool,
 }
@@ -71,11 +67,7 @@ impl TryFrom<Value> for Penalty {
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         let penalty = match value {
             Value::String(text) => Self::parse(&text),
-            number => number.try_into().ok().map(|Points(amount)| Self {
-                amount,
-                is_share: false,
-                is_daily: false,
-            }),
+            number => Deduction::try_from(number).ok().map(Self::once),
         };
         penalty.ok_or(
             "a penalty is a number of points, as in 5, or a share up to 100%, as in \"10%\"; \
@@ -85,51 +77,22 @@ impl TryFrom<Value> for Penalty {
 }
 
 impl Penalty {
+    fn once(amount: Deduction) -> Self {
+        Self { amount, is_daily: false }
+    }
+
     /// Reads `10%`, `10%/day` or `5/day`. Plain points are written as a number, not as text.
     fn parse(text: &str) -> Option<Self> {
         let text = text.split_whitespace().collect::<String>().to_lowercase();
-        let is_daily = text.ends_with("/day");
-        let text = text.strip_suffix("/day").unwrap_or(&text);
-        let is_share = text.ends_with('%');
-        let text = text.strip_suffix('%').unwrap_or(text);
-        if !is_daily && !is_share {
-            return None;
+        match text.strip_suffix("/day") {
+            Some(amount) => Some(Self { amount: Deduction::parse(amount)?, is_daily: true }),
+            None => Deduction::try_from(Value::from(text)).ok().map(Self::once),
         }
-        let number: f64 = text.parse().ok()?;
-        let Points(amount) = Points::try_from(number).ok()?;
-        if is_share && amount > 100.0 {
-            return None;
-        }
-        Some(Self { amount, is_share, is_daily })
     }
 
     /// The whole penalty of a student who is so many days late.
-    pub fn after_days(self, days: u32) -> Self {
-        let mut amount = self.amount;
-        if self.is_daily {
-            amount *= f64::from(days);
-        }
-        if self.is_share {
-            amount = amount.min(100.0);
-        }
-        Self { amount, is_daily: false, ..self }
-    }
-
-    /// `None` for a penalty in points.
-    pub fn percent(self) -> Option<f64> {
-        self.is_share.then_some(self.amount)
-    }
-
-    /// Never more than was earned.
-    pub fn points_off(self, earned: f64) -> f64 {
-        let points = if self.is_share { earned * self.amount / 100.0 } else { self.amount };
-        earned.min(points)
-    }
-}
-
-impl fmt::Display for Penalty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", decimal(self.amount, 2), if self.is_share { "%" } else { " points" })
+    pub fn after_days(self, days: u32) -> Deduction {
+        if self.is_daily { self.amount.times(days) } else { self.amount }
     }
 }
 

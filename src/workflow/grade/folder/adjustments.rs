@@ -73,13 +73,22 @@ impl LastUse {
         Self { problems: used_for, text }
     }
 
-    /// Whether `text` is the same file, or still has a setting of one of its students or teams.
+    /// Whether `text` is the same file, or still has its free cases, or something of one of its
+    /// students or teams.
     fn is_continued_by(&self, text: &str) -> bool {
         if self.text == text {
             return true;
         }
         let old: Table = self.text.parse().unwrap_or_default();
         let new: Table = text.parse().unwrap_or_default();
+        for list in ["free_cases", "mistakes"] {
+            if let Some(Value::Array(old_items)) = old.get(list)
+                && let Some(Value::Array(items)) = new.get(list)
+                && items.iter().any(|item| old_items.contains(item))
+            {
+                return true;
+            }
+        }
         for section in ["students", "teams"] {
             let Some(old_entries) = old.get(section).and_then(Value::as_table) else { continue };
             let Some(new_entries) = new.get(section) else { continue };

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::names::{folders_above, last_part, stem};
 use crate::program::language::Languages;
+use crate::program::notebook::script_name;
 use crate::program::submission::same_name;
 
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ pub struct Classifier<'a> {
 
 impl<'a> Classifier<'a> {
     pub fn is_source(self, name: &str) -> bool {
-        self.languages.of_file(Path::new(name)).is_some()
+        self.languages.of_file(&script_name(Path::new(name))).is_some()
     }
 
     /// A source, or a file that is read along with one, such as a header.

@@ -8,6 +8,7 @@ use super::hand_in::{HandIn, StudentFile};
 use super::names::{folders_above, last_part, name_ends_in, stem};
 use super::unopened::{is_packed, may_hide_source};
 use crate::model::{DoubtCause, UnclearCause};
+use crate::program::notebook::has_notebook_name;
 use crate::program::submission::same_name;
 use crate::support::error::Result;
 
@@ -106,10 +107,16 @@ impl<'a> Selector<'a> {
             return self.program_without_source(candidates);
         }
 
+        let mut named = sources.clone();
+        named.retain(|file| self.is_named_for_problem(file));
+        // A notebook and its export are one solution.
+        let is_notebook = |file: &&StudentFile| has_notebook_name(file.name.as_ref());
+        if !named.iter().all(is_notebook) {
+            named.retain(|file| !is_notebook(file));
+        }
         // Each is a source that is named for the problem, or a folder that is.
-        let solutions: BTreeSet<_> = sources
+        let solutions: BTreeSet<_> = named
             .iter()
-            .filter(|file| self.is_named_for_problem(file))
             .map(|file| self.problem_folder(&file.name).unwrap_or(&file.name))
             .collect();
         if solutions.len() > 1 {

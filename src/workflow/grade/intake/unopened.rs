@@ -6,7 +6,8 @@ use super::STUDENT_LIMITS;
 use super::classify::Classifier;
 use super::hand_in::StudentFile;
 use super::names::{folders_above, is_number, is_zip, last_part, name_ends_in, stem};
-use crate::program::submission::{SourceFile, same_name};
+use crate::program::notebook::{Notebook, has_notebook_name, script_name};
+use crate::program::submission::{Project, SourceFile, same_name};
 use crate::support::archive::Archive;
 
 const ARCHIVE_EXTENSIONS: &[&str] = &[
@@ -25,7 +26,6 @@ const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 const ARCHIVE_SIGNATURES: [&[u8]; 2] = [b"7z\xbc\xaf", b"Rar!\x1a"];
 /// How a gzip, an xz and a zstd file start, and so many a format of data.
 const COMPRESSION_SIGNATURES: [&[u8]; 3] = [b"\x1f\x8b\x08", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
-const NOTEBOOK_EXTENSIONS: &[&str] = &["ipynb"];
 
 /// Sources in languages that courses use, that are not set up here or count only alone.
 const OTHER_SOURCE_EXTENSIONS: &[&str] = &[
@@ -37,14 +37,11 @@ const SIDE_SOURCE_EXTENSIONS: &[&str] = &["m", "r", "jl", "pl", "ts"];
 /// What a word processor adds to a source's name. A printout of a source has such a name too.
 const DOCUMENT_EXTENSIONS: &[&str] = &["rtf", "doc", "docx", "odt", "pdf"];
 
-/// Whether the file is an archive or a notebook, by its name or by its content.
+/// Whether the file is an archive, by its name or by its content.
 pub(super) fn is_packed(file: &StudentFile) -> bool {
     let starts_with_any =
         |signatures: &[&[u8]]| signatures.iter().any(|start| file.starts_with(start));
-    if is_archive_name(&file.name)
-        || name_ends_in(&file.name, NOTEBOOK_EXTENSIONS)
-        || starts_with_any(&ARCHIVE_SIGNATURES)
-    {
+    if is_archive_name(&file.name) || starts_with_any(&ARCHIVE_SIGNATURES) {
         return true;
     }
     !last_part(&file.name).contains('.')
@@ -100,7 +97,7 @@ pub(super) fn may_hide_source(
         return !is_library && is_zip_of_sources(classifier, file);
     }
     if classifier.is_code(name) {
-        return false;
+        return has_notebook_name(name.as_ref());
     }
     if name_ends_in(name, SIDE_SOURCE_EXTENSIONS) {
         return classifier.is_problem(inner_name) || same_name(inner_name, "main");
@@ -120,4 +117,21 @@ pub fn is_like(name: &str, teachers: &SourceFile) -> bool {
     let is_archive = is_archive_name(&name.to_string_lossy());
     let has_extension = name.extension().is_some() && name.extension() == teachers.name.extension();
     name.file_name() == teachers.name.file_name() || (has_extension && !is_archive)
+}
+
+/// Whether `name` is a notebook among `files` whose code is judged, or is tried if points are lost.
+/// `project` is the problem's.
+pub fn is_opened_notebook(name: &str, files: &[SourceFile], project: Option<&Project>) -> bool {
+    let named = |name: &Path| files.iter().find(|file| file.name == name);
+    let name = Path::new(name);
+    if !has_notebook_name(name) {
+        return false;
+    }
+    let Some(Ok(notebook)) = named(name).map(|file| Notebook::read(&file.path)) else {
+        return false;
+    };
+    project.is_none_or(|project| {
+        let export = named(&script_name(name));
+        project.runs_notebooks() && export.is_none_or(|export| notebook.is_all_in(&export.path))
+    })
 }

@@ -1,32 +1,45 @@
 //! How late a hand-in is, as far as a platform tells.
 
+use std::time::Duration;
+
 use jiff::civil::DateTime;
 
-use crate::workflow::grade::intake::dates::read_time;
-
 const SECONDS_PER_DAY: u64 = 24 * 3600;
+
+/// When a hand-in came, as far as its platform tells. Of two of one kind, the earlier is less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Arrival {
+    /// Nothing says that it is late.
+    InTime,
+    At(DateTime),
+    /// By so many seconds after the platform's own deadline.
+    Overdue(u64),
+    /// After the platform's own deadline, which is all that Canvas says.
+    Late,
+}
 
 /// Ordered from the best for the student to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lateness {
     InTime,
+    /// Late for the platform by an unknown time, which the grace or the student's own `due` may cover.
+    Perhaps,
     /// Each day begun counts.
     Days(u32),
-    /// Late by an unknown time, which is all that Canvas says.
+    /// Late by an unknown time.
     Late,
 }
 
-impl Lateness {
-    pub fn of_days(days: u32) -> Self {
-        if days == 0 { Self::InTime } else { Self::Days(days) }
-    }
+/// What one student is held to.
+#[derive(Clone, Copy, Default)]
+pub struct Deadline {
+    /// The class's, which the platform is taken to have too.
+    pub due: Option<DateTime>,
+    pub own_due: Option<DateTime>,
+    pub grace: Duration,
+}
 
-    /// The lateness of an upload with this date in its name. `None` if the date cannot be read.
-    pub fn of_upload(date: &str, due: DateTime) -> Option<Self> {
-        let seconds_late = read_time(date)?.duration_since(due).as_secs();
-        Some(Self::of_seconds(seconds_late.try_into().unwrap_or(0)))
-    }
-
+impl Arrival {
     /// Reads a Moodle status in English, such as `Submitted for grading - 2 days 3 hours late`.
     pub fn of_status(status: &str) -> Self {
         let mut remarks = status.split(" - ").skip(1);
@@ -35,15 +48,56 @@ impl Lateness {
         };
         match seconds_in(duration) {
             None | Some(0) => Self::Late,
-            // Moodle's deadlines have no seconds, and work is in time for all of their minute.
-            Some(..60) => Self::InTime,
-            Some(seconds) => Self::of_seconds(seconds),
+            Some(seconds) => Self::Overdue(seconds),
         }
+    }
+}
+
+impl Deadline {
+    /// Days count from the end of the grace.
+    pub fn lateness(self, arrival: Arrival) -> Lateness {
+        let grace = self.grace.as_secs();
+        match arrival {
+            Arrival::InTime => Lateness::InTime,
+            Arrival::At(time) => {
+                let overdue = self.own_due.or(self.due).map_or(0, |due| seconds_from(due, time));
+                Lateness::of_seconds(overdue.saturating_sub(grace))
+            }
+            Arrival::Overdue(seconds) => {
+                match seconds.saturating_sub(grace + self.extension().unwrap_or(0)) {
+                    // Moodle's deadlines have no seconds, and work is in time for all of their minute.
+                    ..60 => Lateness::InTime,
+                    _ if self.extension().is_none() => Lateness::Perhaps,
+                    seconds => Lateness::of_seconds(seconds),
+                }
+            }
+            Arrival::Late if grace > 0 || self.own_due.is_some() => Lateness::Perhaps,
+            Arrival::Late => Lateness::Late,
+        }
+    }
+
+    /// By how many seconds the student's deadline is after the class's, if that is known.
+    fn extension(self) -> Option<u64> {
+        match self.own_due {
+            Some(own_due) => Some(seconds_from(self.due?, own_due)),
+            None => Some(0),
+        }
+    }
+}
+
+impl Lateness {
+    pub fn of_days(days: u32) -> Self {
+        if days == 0 { Self::InTime } else { Self::Days(days) }
     }
 
     fn of_seconds(seconds: u64) -> Self {
         Self::of_days(seconds.div_ceil(SECONDS_PER_DAY).try_into().unwrap_or(u32::MAX))
     }
+}
+
+/// 0 if `end` is not the later one.
+fn seconds_from(start: DateTime, end: DateTime) -> u64 {
+    end.duration_since(start).as_secs().try_into().unwrap_or(0)
 }
 
 /// Reads a duration in Moodle's words, such as `2 days 3 hours`.
@@ -67,31 +121,64 @@ fn seconds_in(duration: &str) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
-    use super::Lateness::{Days, InTime, Late};
+    use jiff::civil::datetime;
+
+    use super::Lateness::{Days, InTime, Late, Perhaps};
     use super::*;
+    use crate::workflow::grade::intake::dates::read_time;
+
+    const USUAL: Deadline = Deadline {
+        due: Some(datetime(2028, 2, 28, 23, 59, 59, 0)),
+        own_due: None,
+        grace: Duration::ZERO,
+    };
+
+    fn status(rest: &str) -> Arrival {
+        Arrival::of_status(&format!("Submitted - {rest}"))
+    }
+
+    fn upload(date: &str) -> Arrival {
+        Arrival::At(read_time(date).unwrap())
+    }
 
     #[test]
     fn each_day_begun_counts() {
-        for (rest, lateness) in [
-            ("59 secs late", InTime),
-            ("1 min late", Days(1)),
-            ("23 hours 59 mins late", Days(1)),
-            ("1 day late", Days(1)),
-            ("2 days 3 hours late - Graded", Days(3)),
-            ("Graded - 1 year 1 day late", Days(366)),
-            ("a while late", Late),
-            ("2 days early", InTime),
+        for (arrival, lateness) in [
+            (status("59 secs late"), InTime),
+            (status("1 min late"), Days(1)),
+            (status("23 hours 59 mins late"), Days(1)),
+            (status("1 day late"), Days(1)),
+            (status("2 days 3 hours late - Graded"), Days(3)),
+            (status("Graded - 1 year 1 day late"), Days(366)),
+            (status("a while late"), Late),
+            (status("2 days early"), InTime),
+            (upload("Feb 28, 2028 1159 PM"), InTime),
+            (upload("Feb 29, 2028 1200 AM"), Days(1)),
+            (upload("2028-03-01-00-00-00"), Days(2)),
         ] {
-            assert_eq!(Lateness::of_status(&format!("Submitted - {rest}")), lateness, "{rest}");
+            assert_eq!(USUAL.lateness(arrival), lateness, "{arrival:?}");
         }
-        let due = jiff::civil::datetime(2028, 2, 28, 23, 59, 0, 0);
-        for (date, lateness) in [
-            ("Feb 28, 2028 1159 PM", Some(InTime)),
-            ("Feb 29, 2028 1200 AM", Some(Days(1))),
-            ("2028-03-01-00-00-00", Some(Days(2))),
-            ("1-3-2028 0900", None),
+    }
+
+    #[test]
+    fn grace_and_an_own_due_move_the_deadline_where_the_time_is_known() {
+        let graced = Deadline { grace: Duration::from_secs(15 * 60), ..USUAL };
+        let extended = Deadline { own_due: Some(datetime(2028, 3, 1, 23, 59, 59, 0)), ..USUAL };
+        for (deadline, arrival, lateness) in [
+            (graced, upload("2028-02-29-00-14-59"), InTime),
+            (graced, upload("2028-02-29-00-15-00"), Days(1)),
+            (graced, upload("2028-03-01-00-10-00"), Days(1)),
+            (graced, status("15 mins 59 secs late"), InTime),
+            (graced, status("16 mins late"), Days(1)),
+            (graced, Arrival::Late, Perhaps),
+            (extended, upload("2028-03-01-23-59-59"), InTime),
+            (extended, upload("2028-03-02-00-00-00"), Days(1)),
+            (extended, status("2 days late"), InTime),
+            (extended, status("2 days 3 hours late"), Days(1)),
+            (Deadline { due: None, ..extended }, status("2 days late"), Perhaps),
+            (extended, Arrival::Late, Perhaps),
         ] {
-            assert_eq!(Lateness::of_upload(date, due), lateness, "{date}");
+            assert_eq!(deadline.lateness(arrival), lateness, "{arrival:?}");
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Works out a student's total and notes from their results and the teacher's adjustments.
 
-use super::lateness::Lateness;
+use super::lateness::{Arrival, Deadline, Lateness};
 use super::marks_file::EnteredMarks;
 use crate::model::{Mark, Record, Student, SubmissionResult, Verdict, note_label};
+use crate::support::settings::deduction::Deduction;
 use crate::support::units::{decimal, plural, tidy};
 use crate::workflow::grade::adjustments::{Adjustments, Penalty};
 
@@ -13,14 +14,14 @@ pub struct Marking<'a> {
 }
 
 impl Marking<'_> {
-    /// Fills in the marks, the total and the notes. `results` has one for each problem, and
-    /// `reported` is how late the platform says that the work is.
+    /// Fills in the marks, the total and the notes. `results` and `arrivals` have one for each
+    /// problem.
     pub fn mark(
         &self,
         student: &mut Student,
         results: &[SubmissionResult],
         given: &EnteredMarks,
-        reported: Lateness,
+        arrivals: &[Arrival],
     ) {
         if student.on_roster == Some(false) {
             student.flag("not on the roster".to_owned());
@@ -43,17 +44,14 @@ impl Marking<'_> {
             student.flag(note);
         }
 
+        let reported = self.reported_lateness(student, arrivals);
         let penalty = self.settle_lateness(student, given, reported);
-        let lacks_days = student.days_late.is_none();
-        if lacks_days
-            && self.penalty_rule(student).is_some_and(|rule| rule.is_daily)
-            && student.late
-        {
+        if self.lacks_days(student, reported) {
             is_settled = false;
         }
         if is_settled && let Some(earned) = points_earned(student) {
             student.penalty = penalty.map_or(0.0, |penalty| penalty.points_off(earned));
-            student.penalty_percent = penalty.and_then(Penalty::percent);
+            student.penalty_percent = penalty.and_then(Deduction::percent);
             student.total = Some(tidy(earned - student.penalty));
         }
         if !given.comment.is_empty() {
@@ -73,6 +71,9 @@ impl Marking<'_> {
                 Some(_) => student.notes.push(format!("{label}{obstacle}")),
                 None => student.flag(format!("{label}{obstacle}")),
             }
+        }
+        for rule in &result.broken_rules {
+            student.notes.push(format!("{label}{rule}"));
         }
         for note in &result.notes {
             student.notes.push(format!("{label}{note}"));
@@ -103,19 +104,40 @@ impl Marking<'_> {
         }
     }
 
+    /// A member of a team is as late as the latest hand-in that counts for them.
+    fn reported_lateness(&self, student: &mut Student, arrivals: &[Arrival]) -> Lateness {
+        let Adjustments { due, grace, .. } = *self.adjustments;
+        let own_due = self.adjustments.own_due(&student.id);
+        if let Some(own_due) = own_due {
+            student.notes.push(format!("due {}", own_due.strftime("%Y-%m-%d %H:%M")));
+        }
+        let deadline = Deadline { due, own_due, grace };
+        let latest = arrivals.iter().map(|&arrival| deadline.lateness(arrival)).max();
+        latest.unwrap_or(Lateness::InTime)
+    }
+
+    /// Whether the penalty hangs on how late the work is, which is not known.
+    fn lacks_days(&self, student: &Student, reported: Lateness) -> bool {
+        student.late
+            && student.days_late.is_none()
+            && self
+                .penalty_rule(student)
+                .is_some_and(|rule| rule.is_daily || reported == Lateness::Perhaps)
+    }
+
     /// Notes the student's lateness, and gives the penalty that falls on them.
     fn settle_lateness(
         &self,
         student: &mut Student,
         given: &EnteredMarks,
         reported: Lateness,
-    ) -> Option<Penalty> {
+    ) -> Option<Deduction> {
         // The teacher's word comes before the platform's.
         let lateness = given.days_late.map_or(reported, Lateness::of_days);
         student.late = lateness != Lateness::InTime;
         student.days_late = match lateness {
             Lateness::Days(days) => Some(days),
-            Lateness::InTime | Lateness::Late => given.days_late,
+            Lateness::InTime | Lateness::Perhaps | Lateness::Late => given.days_late,
         };
         let rule = self.penalty_rule(student);
         let is_daily = rule.is_some_and(|rule| rule.is_daily);
@@ -128,13 +150,13 @@ impl Marking<'_> {
             Lateness::Days(days) if is_daily || given.days_late.is_some() => {
                 parts.push(format!("{} late", plural(days as usize, "day")));
             }
-            Lateness::Days(_) | Lateness::Late => parts.push("late".to_owned()),
+            Lateness::Perhaps | Lateness::Days(_) | Lateness::Late => parts.push("late".to_owned()),
         }
         if let Some(penalty) = penalty {
             parts.push(format!("penalty of {penalty}"));
         }
         let note = parts.join(": ");
-        if is_daily && lateness == Lateness::Late {
+        if self.lacks_days(student, reported) {
             student.flag(
                 "late, and the platform does not say by how many days: set `days_late`".to_owned(),
             );

@@ -4,16 +4,15 @@
 
 use std::collections::HashMap;
 
-use jiff::civil::DateTime;
-
 use super::{Roster, RosterEntry, name_words};
 use crate::model::{Layout, Platform, Student};
 use crate::support::groups::counted;
 use crate::support::text::first_few;
 use crate::support::units::plural;
+use crate::workflow::grade::intake::dates::read_time;
 use crate::workflow::grade::intake::names::listed;
 use crate::workflow::grade::intake::{Download, HandIn, Intake};
-use crate::workflow::grade::marking::lateness::Lateness;
+use crate::workflow::grade::marking::lateness::Arrival;
 use crate::workflow::grade::marking::marks_file::EnteredMarks;
 use crate::workflow::grade::request::GradeRequest;
 
@@ -25,8 +24,8 @@ const ENGLISH_STATUSES: [&str; 4] = [SUBMITTED, NO_SUBMISSION, "Draft", "Reopene
 pub struct Standing {
     /// For the teacher, on the class as a whole.
     pub notes: Vec<String>,
-    /// How late each student's own hand-in is, by id.
-    pub lateness: HashMap<String, Lateness>,
+    /// When each student's own hand-in came, by id.
+    pub arrivals: HashMap<String, Arrival>,
 }
 
 /// All that is known of one student.
@@ -37,7 +36,7 @@ struct Member<'a> {
     hand_in: Option<&'a HandIn>,
     /// The teacher has set `days_late`, so lateness that cannot be read needs no flag.
     has_days_late: bool,
-    lateness: Lateness,
+    arrival: Arrival,
 }
 
 impl<'a> Member<'a> {
@@ -78,18 +77,20 @@ pub fn annotate(
             student,
             hand_in,
             has_days_late: given.days_late.is_some(),
-            lateness: if is_marked_late { Lateness::Late } else { Lateness::InTime },
+            arrival: if is_marked_late { Arrival::Late } else { Arrival::InTime },
         });
     }
 
+    let has_own_dues = intake.adjustments.has_own_dues();
+    let has_due = intake.adjustments.due.is_some() || has_own_dues;
     let mut has_dates = false;
     for member in &mut members {
-        if let Some(due) = intake.adjustments.due
+        if has_due
             && let Some(hand_in) = member.hand_in
             && let Some(date) = intake.upload_date(&member.student.id, hand_in)
         {
             has_dates = true;
-            apply_deadline(member, date, due);
+            read_date(member, date);
         }
         note_exemption(member);
         flag_later_unopened(member, intake);
@@ -129,7 +130,7 @@ pub fn annotate(
         apply_moodle_status(member, language);
     }
 
-    let knows_lateness = has_dates
+    let knows_lateness = (has_dates && intake.adjustments.due.is_some())
         || language == StatusLanguage::English
         || download.layouts().contains(&Layout::Canvas)
         || members.iter().any(|member| member.has_days_late);
@@ -139,22 +140,22 @@ pub fn annotate(
              each late student, or `due` for a download from Blackboard or Brightspace"
                 .to_owned(),
         );
-    } else if intake.adjustments.due.is_some() && !has_dates {
+    } else if has_due && !has_dates && !(has_own_dues && language == StatusLanguage::English) {
         notes.push("`due` has no effect: the download's names hold no dates".to_owned());
     }
-    let lateness = members.iter().map(|member| (member.student.id.clone(), member.lateness));
-    Standing { notes, lateness: lateness.collect() }
+    let arrivals = members.iter().map(|member| (member.student.id.clone(), member.arrival));
+    Standing { notes, arrivals: arrivals.collect() }
 }
 
 /// `date` is as the platform wrote it into the upload's name.
-fn apply_deadline(member: &mut Member, date: &str, due: DateTime) {
-    let lateness = Lateness::of_upload(date, due);
-    if lateness.is_none() && !member.has_days_late {
+fn read_date(member: &mut Member, date: &str) {
+    let time = read_time(date);
+    if time.is_none() && !member.has_days_late {
         member.student.flag(format!(
             "the date `{date}` cannot be read, so the work is taken to be in time: set `days_late`"
         ));
     }
-    member.lateness = lateness.unwrap_or(Lateness::InTime);
+    member.arrival = time.map_or(Arrival::InTime, Arrival::At);
 }
 
 fn flag_later_unopened(member: &mut Member, intake: &Intake) {
@@ -314,7 +315,7 @@ fn apply_moodle_status(member: &mut Member, language: StatusLanguage) {
         return;
     }
     if is_english {
-        member.lateness = member.lateness.max(Lateness::of_status(status));
+        member.arrival = member.arrival.max(Arrival::of_status(status));
     }
     let mentions_a_time = status.split(" - ").skip(1).any(|part| part.contains(char::is_numeric));
     if !is_submitted {
