@@ -7,6 +7,7 @@
 //! 5. take back the verdicts whose files changed meanwhile, and make the report.
 
 mod entry_store;
+mod lanes;
 mod queue;
 mod read_ahead;
 mod slot;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use parking_lot::Mutex;
 
+use super::lanes::{self, Lane};
 use super::read_ahead::read_ahead;
 use super::slot::Slot;
 use super::task::Task;
@@ -72,21 +73,24 @@ impl<'a> Queue<'a> {
         let new_runs = self.runs.iter().filter(|queued| !queued.slot.is_stored());
         (self.observe)(Event::Judging(new_runs.count()));
 
-        let mut public_batches = Vec::new();
-        let mut secret_batches = Vec::new();
-        for batch in self.batches() {
-            let (public, secret) = batch.iter().copied().partition(QueuedRun::is_public);
-            public_batches.push(public);
-            secret_batches.push(secret);
+        let mut public_lanes = Vec::new();
+        let mut secret_lanes = Vec::new();
+        for batches in self.batches_by_task() {
+            let (public, secret) = batches
+                .into_iter()
+                .map(|batch| batch.iter().copied().partition(QueuedRun::is_public))
+                .unzip();
+            public_lanes.push(Lane::new(public));
+            secret_lanes.push(Lane::new(secret));
         }
         // Students see what a program prints on a public case, and a program can signal to its
         // other runs. So every public run ends before any secret run starts.
-        self.run_batches(&public_batches)?;
-        self.run_batches(&secret_batches)
+        self.run_lanes(&public_lanes)?;
+        self.run_lanes(&secret_lanes)
     }
 
-    /// The runs that one thread makes in a row. Most batches are a single run.
-    fn batches(&self) -> Vec<&[QueuedRun<'a>]> {
+    /// A batch is the runs that no two threads may share. Most batches are a single run.
+    fn batches_by_task(&self) -> Vec<Vec<&[QueuedRun<'a>]>> {
         // Two cases of a program that is meant to be too slow would each cost a time limit if they
         // ran at once, where the first decides the matter. So each such program gets one thread,
         // provided that there are enough of them to keep all threads busy.
@@ -97,22 +101,23 @@ impl<'a> Queue<'a> {
         let mut other_batches = Vec::new();
         for of_task in self.runs.chunk_by(QueuedRun::is_of_same_task) {
             if has_enough_slow_programs && must_be_too_slow(of_task[0].task.entry) {
-                slow_batches.push(of_task);
+                slow_batches.push(vec![of_task]);
             } else {
                 // One start of a framework gives the results of all tests of its suite.
-                other_batches.extend(
-                    of_task.chunk_by(|one, next| one.slot.case.shares_suite(next.slot.case)),
-                );
+                let batches =
+                    of_task.chunk_by(|one, next| one.slot.case.shares_suite(next.slot.case));
+                other_batches.push(batches.collect());
             }
         }
         [slow_batches, other_batches].concat()
     }
 
     /// Returns once all of these runs have ended.
-    fn run_batches(&self, batches: &[Vec<QueuedRun>]) -> Result<()> {
-        let outcomes = self.runner.map(batches, |worker, batch| {
+    fn run_lanes(&self, lanes: &[Lane<Vec<QueuedRun>>]) -> Result<()> {
+        let visits = lanes::visits(lanes, self.runner.thread_count());
+        let outcomes = self.runner.map(&visits, |worker, lane| {
             let mut outcome = Ok(());
-            for queued in batch {
+            for queued in std::iter::from_fn(|| lane.take()).flatten() {
                 outcome = outcome.and_then(|()| self.settle(worker, queued));
                 // A later case's trial may be waiting for this, even after an error.
                 queued.slot.passed_by_queue.get_or_init(|| ());
