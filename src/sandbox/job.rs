@@ -74,6 +74,19 @@ pub struct Job<'a> {
     pub is_randomized: bool,
     /// Asks for [`Execution::reads`].
     pub records_reads: bool,
+    /// Lets the program be forked from a waiting interpreter, wherever that changes nothing.
+    pub warm_start: Option<WarmStart>,
+}
+
+/// How a job's interpreter is made to wait.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WarmStart {
+    /// So many words of the command start the interpreter. The rest are the run's arguments.
+    pub command_length: usize,
+    /// The file of the code that waits.
+    pub hook: OsString,
+    /// The variable that has the interpreter load the hook.
+    pub variable: (OsString, OsString),
 }
 
 impl Job<'_> {
@@ -91,6 +104,7 @@ impl Job<'_> {
             stages: None,
             is_randomized: false,
             records_reads: false,
+            warm_start: None,
         }
     }
 
@@ -209,6 +223,8 @@ pub struct Execution {
     pub refusals: Vec<Refusal>,
     /// For how long a watched program's calls waited for the helper's work.
     pub time_held: Duration,
+    /// Whether the program was forked from a waiting interpreter.
+    pub is_warm: bool,
     /// Whether the helper answered some call of a watched program in the kernel's place.
     pub is_assisted: bool,
 }
@@ -226,6 +242,7 @@ impl Execution {
             reads: None,
             refusals: Vec::new(),
             time_held: Duration::ZERO,
+            is_warm: false,
             is_assisted: false,
         }
     }

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use job::{Execution, Job, Overrun, OverrunEnd, Stages, Termination, View, Watch};
+pub use job::{Execution, Job, Overrun, OverrunEnd, Stages, Termination, View, WarmStart, Watch};
 #[cfg(target_os = "linux")]
 use linux::Helpers;
 pub use outcome::failure::{FailureKind, RunFailure};
@@ -148,6 +148,14 @@ impl Sandbox {
         let job = Job::new(["/bin/sh", "-c", ":"].map(Into::into).into(), &[], limits);
         let execution = self.work_dir_with(Some(&View::default()), Watch::On)?.run(&job)?;
         Ok(!execution.refusals.contains(&Refusal::Unseen))
+    }
+
+    /// Whether a job's [`WarmStart`] can be of use.
+    pub fn can_start_warm(&self) -> bool {
+        cfg_select! {
+            target_os = "linux" => self.helpers.is_some() && linux::can_shield(self.level),
+            _ => false,
+        }
     }
 
     /// Ends every run, now and from now on, with [`Termination::Cancelled`].

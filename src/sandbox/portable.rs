@@ -92,6 +92,7 @@ mod tests {
             stages: None,
             is_randomized: false,
             records_reads: false,
+            warm_start: None,
         };
         let sandbox = Sandbox::new(None, Isolation::Full).unwrap();
         assert_eq!(sandbox.level(), Isolation::None);

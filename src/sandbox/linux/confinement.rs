@@ -1,7 +1,7 @@
 //! What a helper sets up at each level: once, and then for each run.
 
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 
 use libc::sock_filter;
@@ -49,6 +49,14 @@ enum Level {
 struct Watching {
     filter: Assembler,
     layout: Layout,
+}
+
+/// What a process is started for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    OneRun,
+    /// The process is an interpreter, whose forks will be runs.
+    Waiting,
 }
 
 impl Entered {
@@ -132,29 +140,55 @@ impl Confinement {
         }
     }
 
+    /// The Landlock ruleset of the run that was begun.
+    pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
+        match &self.level {
+            Level::Full(confined) => confined.ruleset(),
+            Level::Partial(confined) => Some(confined.ruleset()),
+            Level::None => None,
+        }
+    }
+
+    pub fn working_folder<'a>(&self, job: &'a Job, scratch: &'a Path) -> &'a Path {
+        match self.level {
+            Level::None => job.cwd.as_deref().unwrap_or(scratch),
+            Level::Partial(_) | Level::Full(_) => scratch,
+        }
+    }
+
     /// `listeners` is the socket that gets the listener of a watched or a recorded program.
     pub fn spawn(
         &self,
         job: &Job,
+        purpose: Purpose,
         scratch: &Path,
         streams: Streams,
         listeners: Option<BorrowedFd>,
     ) -> io::Result<Spawned> {
-        let cwd = match self.level {
-            Level::None => job.cwd.as_deref().unwrap_or(scratch),
-            Level::Partial(_) | Level::Full(_) => scratch,
-        };
-        let mut launch = launch_of(job, scratch, cwd, streams)?;
+        let wider_ruleset;
+        let mut launch = launch_of(job, scratch, self.working_folder(job, scratch), streams)?;
         match &self.level {
             Level::None => {}
             Level::Partial(confined) => {
                 launch.caps.push(Cap::new(Resource::Nofile, MAX_OPEN_FILES));
                 launch.caps.push(confined.process_cap());
-                launch.restrictions = Restrictions::Partial { ruleset: confined.ruleset() };
+                let ruleset = match purpose {
+                    Purpose::OneRun => confined.ruleset(),
+                    Purpose::Waiting => {
+                        wider_ruleset = confined.ruleset_for_any_run()?;
+                        wider_ruleset.as_fd()
+                    }
+                };
+                launch.restrictions = Restrictions::Partial { ruleset };
             }
             Level::Full(confined) => {
                 launch.caps.push(Cap::new(Resource::Nofile, MAX_OPEN_FILES));
-                launch.restrictions = confined.restrictions();
+                if let Some(ruleset) = confined.ruleset() {
+                    launch.restrictions = Restrictions::Landlock { ruleset };
+                }
+                if purpose == Purpose::Waiting {
+                    launch.shield = filter::shield()?;
+                }
             }
         }
         launch.filter = self.filter.clone();

@@ -27,6 +27,8 @@ enum Foreign {
     /// Inside the namespaces, the helper is process 1 and all others are the program's own.
     OnlyInit,
     AllButCaller,
+    /// The waiting interpreter that enters the filter, and whose forks inherit it.
+    Interpreter,
 }
 
 impl Foreign {
@@ -34,6 +36,7 @@ impl Foreign {
         match self {
             Self::OnlyInit => pid.is_one_of(&[1]),
             Self::AllButCaller => pid.is_none_of(&[CALLER]),
+            Self::Interpreter => pid.is_one_of(&[OWN_PID]),
         }
     }
 }
@@ -61,6 +64,13 @@ pub fn signals(landlock: ABI) -> io::Result<Vec<sock_filter>> {
     }
     let mut filter = Assembler::refusing_unknown_calls(LAST_KNOWN_CALL)?;
     refuse_signals_to_others(&mut filter);
+    Ok(filter.finish())
+}
+
+/// For a waiting interpreter under `full`: its forks may do no more to it than to the helper.
+pub fn shield() -> io::Result<Vec<sock_filter>> {
+    let mut filter = Assembler::refusing_unknown_calls(LAST_KNOWN_CALL)?;
+    refuse_changing(&mut filter, Foreign::Interpreter);
     Ok(filter.finish())
 }
 
@@ -151,20 +161,24 @@ fn refuse_acting_on_others(filter: &mut Assembler, foreign: Foreign) {
     const PRIO_PROCESS: u32 = 0;
     const PTRACE_TRACEME: u32 = 0;
 
-    let first_is_foreign = foreign.is_named_by(argument(0));
-    filter.refuse(&[SYS_sched_setaffinity, SYS_sched_setattr], first_is_foreign, EPERM);
+    refuse_changing(filter, foreign);
     // Mono names its own threads by id, and complains of a failure on standard output.
     let scheduling = [SYS_sched_setparam, SYS_sched_setscheduler];
     filter.refuse(&scheduling, argument(0).is_none_of(&[CALLER]), PRETEND);
-    filter.refuse(&[SYS_prlimit64], first_is_foreign, EPERM);
     filter.refuse(&[SYS_setpriority], argument(0).is_none_of(&[PRIO_PROCESS]), EPERM);
-    filter.refuse(&[SYS_setpriority], foreign.is_named_by(argument(1)), EPERM);
     filter.refuse(&[SYS_ioprio_set], Always, EPERM);
     let commands = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|command| command as u32);
     filter.refuse(&[SYS_fcntl], argument(1).is_one_of(&commands), EPERM);
     // Sanitizers trace their own threads, but nobody makes the helper a tracer.
     filter.refuse(&[SYS_ptrace], argument(0).is_one_of(&[PTRACE_TRACEME]), EPERM);
     filter.refuse(&[SYS_inotify_add_watch, SYS_fanotify_init, SYS_syslog], Always, EPERM);
+}
+
+/// The calls that set a process's cores, priority and limits.
+fn refuse_changing(filter: &mut Assembler, foreign: Foreign) {
+    let calls = [SYS_sched_setaffinity, SYS_sched_setattr, SYS_prlimit64];
+    filter.refuse(&calls, foreign.is_named_by(argument(0)), EPERM);
+    filter.refuse(&[SYS_setpriority], foreign.is_named_by(argument(1)), EPERM);
 }
 
 /// New privileges, and large parts of the kernel that no solution needs.
@@ -249,6 +263,7 @@ mod tests {
             restrictions: Restrictions::Partial { ruleset: ruleset.as_fd() },
             filter: signals(landlock).unwrap(),
             watched: None,
+            shield: Vec::new(),
         };
         let Spawned::Running(pid) = spawn(launch).unwrap() else { panic!("no shell") };
         let (_, status) = waitpid(Some(pid), WaitOptions::empty()).unwrap().unwrap();

@@ -1,7 +1,7 @@
 //! Level `full`: namespaces, a file tree of its own, seccomp, and Landlock where there is one.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use super::enter_error::EnterError;
@@ -11,7 +11,6 @@ use super::namespaces::{self, Identity};
 use super::root::{self, Root};
 use super::rules::{FIRST_ABI_TO_MOVE_FILES, Rules, landlock_abi};
 use crate::sandbox::scratch::Scratch;
-use crate::sandbox::sys::spawn::Restrictions;
 use crate::sandbox::sys::{seccomp, signals};
 use crate::sandbox::{Context, Job, Watch};
 
@@ -89,10 +88,7 @@ impl Confined {
         &self.temporary_folders
     }
 
-    pub fn restrictions(&self) -> Restrictions<'_> {
-        match &self.ruleset {
-            Some(ruleset) => Restrictions::Landlock { ruleset: ruleset.as_fd() },
-            None => Restrictions::None,
-        }
+    pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
+        self.ruleset.as_ref().map(AsFd::as_fd)
     }
 }

@@ -37,6 +37,7 @@ pub fn launch_of<'a>(
         restrictions: Restrictions::None,
         filter: Vec::new(),
         watched: None,
+        shield: Vec::new(),
     })
 }
 

@@ -38,6 +38,9 @@
 //! That child becomes the **program**. Between `clone` and `execve` it takes its streams, its
 //! Landlock rules and its resource limits (`sandbox::sys::spawn`). The helper stays outside those
 //! rules, so that a program cannot trace it.
+//!
+//! A job may allow a *warm start* instead (`warm`). The helper then starts the program's
+//! **interpreter** in that way, once. It waits beside the programs, and each of them is its fork.
 
 mod bpf;
 mod confinement;
@@ -56,10 +59,12 @@ mod root;
 mod rules;
 mod serve;
 mod start;
+mod warm;
 mod watch;
 
 pub use helpers::{Helper, Helpers};
 pub use serve::serve_if_helper;
+pub use warm::can_shield;
 
 /// A helper's first argument. Its level and the grader's version follow, and perhaps [`WATCHING`].
 const SUBCOMMAND: &str = "__sandbox-helper";

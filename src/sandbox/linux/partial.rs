@@ -5,6 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use landlock::ABI;
+use rustix::fs::{Mode, OFlags};
 use rustix::process::Resource;
 
 use super::filter;
@@ -13,6 +14,7 @@ use super::rules::{Rules, landlock_abi};
 use super::watch::StandIn;
 use crate::sandbox::scratch::Scratch;
 use crate::sandbox::supervise::caps::Cap;
+use crate::sandbox::sys::landlock::allow_reading;
 use crate::sandbox::sys::seccomp;
 use crate::sandbox::{Context, Watch};
 
@@ -100,6 +102,16 @@ impl Confined {
         };
         self.kept.insert(kept).runs += 1;
         Ok(())
+    }
+
+    /// A waiting interpreter's forks can only narrow its rules. So these allow every scratch folder
+    /// and every folder of `/proc`.
+    pub fn ruleset_for_any_run(&self) -> io::Result<OwnedFd> {
+        let scratch_parent = std::env::temp_dir().canonicalize()?;
+        let ruleset = self.rules.ruleset(&[&scratch_parent])?;
+        let processes = rustix::fs::open("/proc", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        allow_reading(ruleset.as_fd(), processes.as_fd())?;
+        Ok(ruleset)
     }
 
     /// The ruleset of the run that was begun.

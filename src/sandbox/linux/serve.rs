@@ -12,11 +12,12 @@ use std::process::ExitCode;
 
 use rustix::process;
 
-use super::confinement::{Confinement, Entered};
+use super::confinement::{Confinement, Entered, Purpose};
 use super::enter_error::EnterError;
 use super::messages::{Channel, Greeting, Received, Request, RunRequest};
 use super::record::record;
 use super::start::{self, Start, Started};
+use super::warm::WarmStarter;
 use super::watch::Watcher;
 use super::{SUBCOMMAND, VERSION, WATCHING};
 use crate::model::{Isolation, Refusal};
@@ -102,6 +103,7 @@ fn confine(entered: Entered, channel: &Channel) -> io::Result<Confinement> {
 }
 
 struct Server {
+    warm: WarmStarter,
     confinement: Confinement,
     scratch: Scratch,
     child_ended: OwnedFd,
@@ -114,7 +116,8 @@ impl Server {
             None => Confinement::none(),
         };
         let scratch = confinement.open_scratch()?;
-        Ok(Self { confinement, scratch, child_ended: signals::child_ended()? })
+        let child_ended = signals::child_ended()?;
+        Ok(Self { warm: WarmStarter::default(), confinement, scratch, child_ended })
     }
 
     fn answer(&mut self, channel: &Channel, request: Received<Request>) -> io::Result<()> {
@@ -184,6 +187,8 @@ impl Server {
     ) -> io::Result<Execution> {
         self.scratch.begin_run()?;
         self.confinement.begin_run(job, self.scratch.path())?;
+        let given_stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout);
+        self.warm.prepare(&self.confinement, job, &self.scratch, given_stdout);
         let cancel = rustix::stdio::stdout();
         let monitor = Monitor::new(job, &self.scratch, cancel, Some(self.child_ended.as_fd()))?;
         let empty_input;
@@ -195,9 +200,15 @@ impl Server {
             }
         };
         let stderr = monitor.stderr();
-        let stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout).unwrap_or(stderr);
-        let streams = Streams { stdin, stdout, stderr };
-        let started = match start::cold(&self.confinement, job, &self.scratch, streams, recorder)? {
+        let streams = Streams { stdin, stdout: given_stdout.unwrap_or(stderr), stderr };
+        if let Some(started) = self.warm.start(&self.confinement, job, &self.scratch, streams) {
+            drop(pipe);
+            return Ok(self.warm.add_start_up(self.supervise(job, monitor, started)?));
+        }
+        let scratch = self.scratch.path();
+        let start =
+            start::cold(&self.confinement, job, Purpose::OneRun, scratch, streams, recorder);
+        let started = match start? {
             Start::Running(started) => started,
             Start::Refused(errno) => {
                 return Ok(Execution::without_a_run(Termination::NotStarted(errno)));
@@ -208,7 +219,8 @@ impl Server {
     }
 
     fn supervise(&self, job: &Job, monitor: Monitor, started: Started) -> io::Result<Execution> {
-        let tree = ProcessTree::new(started.leader, self.confinement.membership());
+        let tree = ProcessTree::new(started.leader, self.confinement.membership())
+            .beside(started.bystander);
         let Some(run) = self.confinement.watched_run(job, &self.scratch, started.leader) else {
             return monitor.wait_for_end(tree);
         };

@@ -3,14 +3,14 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::process::Pid;
 
-use super::confinement::Confinement;
+use super::confinement::{Confinement, Purpose};
 use crate::model::Isolation;
 use crate::sandbox::Job;
-use crate::sandbox::scratch::Scratch;
 use crate::sandbox::sys::socket;
 use crate::sandbox::sys::spawn::{Spawned, Streams};
 
@@ -25,6 +25,8 @@ pub struct Started {
     pub leader: Pid,
     /// Shows the program's calls. `None` if it is not watched.
     pub listener: Option<OwnedFd>,
+    /// The waiting interpreter, if the program was forked from one.
+    pub bystander: Option<Pid>,
     /// Under `partial`, the Landlock rule for a program's `/proc/self` holds only while the kernel
     /// keeps that folder cached, which an open descriptor ensures.
     pub _proc_folder: Option<OwnedFd>,
@@ -34,19 +36,21 @@ pub struct Started {
 pub fn cold(
     confinement: &Confinement,
     job: &Job,
-    scratch: &Scratch,
+    purpose: Purpose,
+    scratch: &Path,
     streams: Streams,
     recorder: Option<BorrowedFd>,
 ) -> io::Result<Start> {
     let sockets = confinement.is_watching().then(UnixStream::pair).transpose()?;
     let sender = sockets.as_ref().map(|(sender, _)| sender.as_fd()).or(recorder);
-    let leader = match confinement.spawn(job, scratch.path(), streams, sender)? {
+    let leader = match confinement.spawn(job, purpose, scratch, streams, sender)? {
         Spawned::Running(leader) => leader,
         Spawned::Refused(errno) => return Ok(Start::Refused(errno)),
     };
     let is_partial = confinement.level() == Isolation::Partial;
     Ok(Start::Running(Started {
         leader,
+        bystander: None,
         _proc_folder: if is_partial { proc_folder(leader).ok() } else { None },
         listener: sockets.and_then(receive_listener),
     }))
@@ -59,7 +63,7 @@ fn receive_listener((sender, receiver): (UnixStream, UnixStream)) -> Option<Owne
     fds.pop()
 }
 
-fn proc_folder(process: Pid) -> io::Result<OwnedFd> {
+pub fn proc_folder(process: Pid) -> io::Result<OwnedFd> {
     let flags = OFlags::PATH | OFlags::CLOEXEC;
     Ok(rustix::fs::open(format!("/proc/{process}"), flags, Mode::empty())?)
 }

@@ -6,7 +6,7 @@ pub mod clock;
 mod idle;
 pub mod keyboard;
 pub mod monitor;
-mod procfs;
+pub mod procfs;
 mod stages;
 pub mod tree;
 mod usage;

@@ -134,6 +134,7 @@ impl<'a> Monitor<'a> {
             reads: None,
             refusals: Vec::new(),
             time_held: Duration::ZERO,
+            is_warm: false,
             is_assisted: false,
             machine_fault: None,
         })

@@ -34,6 +34,8 @@ pub enum Membership {
 pub struct ProcessTree {
     leader: Pid,
     membership: Membership,
+    /// A child of this process that is no member, until it is reaped.
+    bystander: Option<Pid>,
     /// Whether this process has no child left to wait for.
     is_gone: bool,
     /// How the first process ended.
@@ -50,6 +52,7 @@ impl ProcessTree {
         Self {
             leader,
             membership,
+            bystander: None,
             is_gone: false,
             status: None,
             cpu_time: Duration::ZERO,
@@ -57,8 +60,20 @@ impl ProcessTree {
         }
     }
 
+    /// The bystander is not measured. It is killed only if members are.
+    #[cfg(target_os = "linux")]
+    pub fn beside(self, bystander: Option<Pid>) -> Self {
+        Self { bystander, ..self }
+    }
+
     /// The members that are children of this process.
     pub fn roots(&self) -> Vec<Pid> {
+        let mut roots = self.children();
+        roots.retain(|&child| Some(child) != self.bystander);
+        roots
+    }
+
+    fn children(&self) -> Vec<Pid> {
         if self.membership == Membership::Group {
             vec![self.leader]
         } else {
@@ -71,6 +86,7 @@ impl ProcessTree {
         let only = if self.membership == Membership::Group { Some(self.leader) } else { None };
         for _ in 0..MOST_REAPED_AT_ONCE {
             match measure::try_wait(only)? {
+                Waited::Ended { pid, .. } if Some(pid) == self.bystander => self.bystander = None,
                 Waited::Ended { pid, status, cpu_time, peak_memory } => {
                     self.cpu_time += cpu_time;
                     self.largest_peak = self.largest_peak.max(self.without_inherited(peak_memory));
@@ -107,6 +123,10 @@ impl ProcessTree {
         if self.is_gone && self.membership != Membership::Group {
             return Ok(());
         }
+        // A child is listed until it is reaped, so no member can slip past this.
+        if self.bystander.is_some() && self.roots().is_empty() {
+            return Ok(());
+        }
         let mut clock = Clock::start();
         let _ = kill_process_group(self.leader, Signal::KILL);
         while !self.is_gone {
@@ -129,7 +149,7 @@ impl ProcessTree {
             return;
         }
         // Only this process's own children: their ids cannot pass to others until they are reaped.
-        for child in self.roots() {
+        for child in self.children() {
             let _ = kill_process(child, Signal::KILL);
         }
     }

@@ -11,6 +11,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::sync::LazyLock;
 
 use rustix::fs::{Mode, Timestamps};
+use rustix::process::Pid;
 
 use super::checked;
 
@@ -37,9 +38,10 @@ unsafe fn call(number: c_long, [first, second, third]: [usize; 3]) -> io::Result
     Ok(())
 }
 
-pub fn start_process_group() -> io::Result<()> {
+/// `leader` is a child that has not called `execve`. `None` is this process.
+pub fn start_process_group(leader: Option<Pid>) -> io::Result<()> {
     // SAFETY: the call takes numbers only.
-    unsafe { call(libc::SYS_setpgid, [0; 3]) }
+    unsafe { call(libc::SYS_setpgid, [Pid::as_raw(leader) as usize, 0, 0]) }
 }
 
 /// Returns only with an error.

@@ -11,8 +11,8 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
-/// A job's input and output.
-const MOST_FDS: usize = 2;
+/// A warm run's three streams, its folder and its ruleset.
+const MOST_FDS: usize = 5;
 
 /// Gives how many of the bytes were sent. Allocates nothing, and raises no `SIGPIPE`.
 pub fn send(socket: BorrowedFd, bytes: &[u8], fds: &[BorrowedFd]) -> io::Result<usize> {

@@ -37,6 +37,8 @@ pub struct Launch<'a> {
     /// The seccomp filter to enter, unless it is empty or the watched one was entered.
     pub filter: Vec<sock_filter>,
     pub watched: Option<Watched<'a>>,
+    /// A filter to enter besides either of those, unless it is empty.
+    pub shield: Vec<sock_filter>,
 }
 
 /// A filter that shows calls to the helper. Its listener is sent to `socket`.
@@ -131,7 +133,7 @@ extern "C" fn child_main(child: *mut c_void) -> c_int {
 }
 
 fn set_up(launch: &mut Launch) -> io::Result<()> {
-    keyed::start_process_group()?;
+    keyed::start_process_group(None)?;
     rustix::stdio::dup2_stdin(launch.streams.stdin)?;
     rustix::stdio::dup2_stdout(launch.streams.stdout)?;
     rustix::stdio::dup2_stderr(launch.streams.stderr)?;
@@ -179,6 +181,9 @@ fn drop_capabilities() -> io::Result<()> {
 }
 
 fn install_filter(launch: &mut Launch) -> io::Result<()> {
+    if !launch.shield.is_empty() {
+        seccomp::install(with_own_pid(&mut launch.shield))?;
+    }
     if let Some(Watched { filter, socket }) = &mut launch.watched
         && seccomp::install_and_send_listener(with_own_pid(filter), *socket)?
     {
