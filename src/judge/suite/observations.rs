@@ -9,6 +9,7 @@ use roxmltree::Node;
 
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{BuildFailure, Cause, DoubtCause, ImportFailure, Trick, Verdict};
+use crate::support::signs::Sign;
 use crate::support::text::visible;
 
 #[derive(Clone, Debug, Default)]
@@ -69,8 +70,7 @@ impl Observations {
         match &self.own_fault {
             Some(OwnFault::FailsOnImport(failure)) => return import_ruling(failure, said),
             Some(OwnFault::DoesNotCompile { .. }) => {
-                let cause = Cause::TestsNotBuilt(BuildFailure::Messages { said });
-                return Ruling::new(Verdict::CompileError, cause);
+                return own_compile_error(said);
             }
             _ if self.is_compile_error => {
                 let cause = Cause::TestsDoNotCompile(BuildFailure::Messages { said });
@@ -90,6 +90,14 @@ impl Observations {
             _ => ruling,
         }
     }
+}
+
+/// The student's machine may have a library that this one lacks.
+fn own_compile_error(said: String) -> Ruling {
+    let library = Sign::MissingLibrary.find(&said).map(str::to_owned);
+    let doubt = library.map(|library| DoubtCause::MissingLibrary { library }.into());
+    let cause = Cause::TestsNotBuilt(BuildFailure::Messages { said });
+    Ruling { doubt, ..Ruling::new(Verdict::CompileError, cause) }
 }
 
 /// Whether a program that asks for input as it is imported deserves points is the teacher's call.

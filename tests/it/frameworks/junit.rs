@@ -34,7 +34,10 @@ fn what_does_not_compile_costs_only_the_tests_that_need_it() {
     dir.write("class/strays/old/Calc.java", calc(&[]));
     dir.write("class/strays/Scratch.java", "class Scratch { int x = }");
     dir.write("class/strays/Test.java", "public class Test {}");
+    dir.write("class/imports/Calc.java", format!("import org.maths.Sums;\n{}", calc(&[ADD])));
     let results = grade(&dir);
+    assert_eq!(verdicts(&results["imports"]), "CE CE CE CE");
+    assert_eq!(results["imports"]["cases"][0]["doubt"]["kind"], "library");
     assert_eq!(verdicts(&results["lacks"]), "AC CE CE CE");
     assert_eq!(results["lacks"]["score"], 25.0);
     let page = feedback(&dir, "lacks");

@@ -69,18 +69,20 @@ fn a_statement_that_a_missing_name_breaks_costs_only_the_tests_that_need_it() {
         return;
     }
     let dir = with_twice();
-    let tests = "import pytest, lab\nfrom lab import twice, LIMIT\n\
+    let tests = "import pytest, lab\nfrom lab import twice, LIMIT\nfrom tables import EVEN\n\
         ALL = list(range(LIMIT + 1))\nODD = []\nfor n in range(1, lab.LIMIT, 2): ODD.append(n)\n\
         def test_a(): assert twice(2) == 4\n\
         def test_b(): assert all(twice(n) == n + n for n in ALL)\n\
         def test_c(): assert all(twice(n) == n + n for n in ODD)\n\
+        def test_g(): assert all(twice(n) == n + n for n in EVEN)\n\
         @pytest.mark.parametrize('n', range(LIMIT))\ndef test_d(n): assert twice(n) == n + n\n\
         class TestInside:\n    size = int(LIMIT)\n    \
         def test_e(self): assert twice(self.size) == 4\n    def test_f(self): assert twice(0) == 0\n";
     dir.write("p/tests/test_lab.py", tests).write("p/solution/lab.py", format!("{TWICE}LIMIT = 2"));
+    dir.write("p/tests/tables.py", "import lab\nEVEN = range(0, lab.LIMIT, 2)\n");
     dir.write("class/ana/lab.py", TWICE);
-    assert_eq!(verdicts(&grade(&dir)["ana"]), "RE AC AC RE RE RE RE");
-    assert_eq!(feedback(&dir, "ana").matches("`LIMIT`").count(), 5);
+    assert_eq!(verdicts(&grade(&dir)["ana"]), "RE AC AC RE RE RE RE RE");
+    assert_eq!(feedback(&dir, "ana").matches("`LIMIT`").count(), 6);
 }
 
 #[test]

@@ -148,30 +148,37 @@ class Loader:
         return True
 
     def omit_statement(self, error: BaseException, removals: ExitStack) -> bool:
-        """False unless the statement of the file that has failed uses a stand-in."""
+        """False unless the file's statement that has failed uses a stand-in, or imports a helper."""
         stand_ins = self.stand_ins.get(self.file)
+        steps = steps_to(error)
         # The file's own frame, and those of its classes' bodies.
-        steps = [
+        outer_steps = [
             step
-            for step in steps_to(error)
+            for step in steps
             if files.name_of(step.path) == self.file
             and not step.frame.f_code.co_flags & inspect.CO_OPTIMIZED
         ]
-        if not stand_ins or not steps:
+        if not stand_ins or not outer_steps:
             return False
-        frame, line = steps[-1]
-        variables = {**frame.f_globals, **frame.f_locals}
+        step = outer_steps[-1]
+        # With `--assert=plain`, pytest rewrites nothing.
+        if any(omission.line == step.line for omission in self.omissions):
+            return False
+        statement = statements.statement_at(Path(step.path).read_bytes(), step.line)
+        variables = {**step.frame.f_globals, **step.frame.f_locals}
         known = {**{each.__name__: each for each in stand_ins}, **variables}
-        statement = statements.statement_at(Path(steps[-1].path).read_bytes(), line)
         used = map(known.get, statements.used_names(statement))
         stand_in = next((value for value in used if type(value) is StandIn), None)
+        has_helper_failed = steps[-1] != step and files.is_teachers(steps[-1].path)
+        if isinstance(statement, statements.IMPORTS) and has_helper_failed:
+            stand_in = stand_ins[-1]
         names = statements.affected_names(statement, variables)
         if stand_in is None or not names:
             return False
         builtin = f"@ojudge_stand_in_{len(self.omissions)}"
         setattr(builtins, builtin, stand_in)
         removals.callback(delattr, builtins, builtin)
-        self.omissions.append(statements.Omission(line, names, builtin))
+        self.omissions.append(statements.Omission(step.line, names, builtin))
         return True
 
     def leave_out_statements(self, module: ast.Module, path: str) -> None:

@@ -1,4 +1,4 @@
-"""Leaves out the statements of a file of tests that cannot work with a stand-in, as `range(LIMIT)` cannot.
+"""Leaves out the statements of a file of tests that fail on a stand-in, as `range(LIMIT)` does.
 
 Whatever such a statement would have defined or filled is then a stand-in too, so a test that needs
 it fails, and does not pass on an empty table.
@@ -9,6 +9,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+IMPORTS = (ast.Import, ast.ImportFrom)
 
 
 class Omission(NamedTuple):
@@ -54,6 +56,9 @@ def affected_names(statement: ast.stmt, variables: dict[str, Any]) -> set[str]:
     """Empty if the statement does not show what it changes, as a mere call does not."""
     if isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
         return {statement.name}
+    if isinstance(statement, IMPORTS):
+        imported = {alias.asname or alias.name for alias in statement.names}
+        return {name.partition(".")[0] for name in imported}
     if isinstance(statement, ast.Assign):
         return {name.id for target in statement.targets for name in names_in(target)}
     if isinstance(statement, (ast.AnnAssign, ast.AugAssign)):
