@@ -88,6 +88,10 @@ impl<'a> SuiteJudge<'a> {
         member: &'a Case,
         usual: &'u SuiteResults,
     ) -> &'u SuiteResults {
+        // A limit is broken by a margin that varies, so a control that keeps it disproves nothing.
+        if usual.has_broken_limit(member) {
+            return usual;
+        }
         usual.control.get_or_init(|| {
             let last = self.tests_of_suite(member).into_iter().rfind(|test| usual.has_judged(test));
             Box::new(self.judge_up_to(worker, last.unwrap_or(member)))

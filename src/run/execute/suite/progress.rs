@@ -98,6 +98,12 @@ impl SuiteResults {
         self.outcomes.contains_key(&case.name)
     }
 
+    pub(super) fn has_broken_limit(&self, case: &Case) -> bool {
+        self.outcomes.get(&case.name).is_some_and(|outcome| {
+            matches!(outcome.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+        })
+    }
+
     pub(super) fn has_verdicts_of(&self, other: &Self) -> bool {
         other.outcomes.iter().all(|(name, theirs)| {
             self.outcomes.get(name).is_some_and(|own| own.result.verdict == theirs.result.verdict)
