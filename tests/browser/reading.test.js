@@ -38,7 +38,7 @@ test("a search spells names plainly, and takes a verdict or an id for just that"
   visit(index, async (page) => {
     const searches = {
       lukasz: ["100"], soren: ["1001"], strauss: ["102"], "o'brien": ["103"], obrien: ["103"], ŁUKASZ: ["100"],
-      WA: ["102", "103"], wa: ["102", "103", "104"], "was fine": ["1001"], 100: ["100"], 50: [], owls: ["100", "1001"],
+      WA: ["102", "103"], wa: ["104", "102", "103"], "was fine": ["1001"], 100: ["100"], 50: [], owls: ["100", "1001"],
     };
     for (const [words, found] of Object.entries(searches)) {
       await page.getByRole("searchbox").fill(words);

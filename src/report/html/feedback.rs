@@ -93,11 +93,12 @@ fn tiles(report: &Report, student: &Student) -> Markup {
 }
 
 fn from_the_teacher(report: &Report, student: &Student) -> Markup {
+    let has_marks = !student.manual.is_empty() && !student.needs_no_total();
     html! {
-        @if !student.comment.is_empty() || !student.manual.is_empty() {
+        @if has_marks || !student.comment.is_empty() {
             section.card {
                 h2 { "From your teacher" }
-                (submission::manual_marks(report, student))
+                @if has_marks { (submission::manual_marks(report, student)) }
                 @if !student.comment.is_empty() { p.prose { (note(&student.comment)) } }
             }
         }

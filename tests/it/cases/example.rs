@@ -29,5 +29,8 @@ fn the_c_tools_class_gets_the_grades_that_its_readme_shows() {
     let page = dir.read("grades/feedback/ben.html");
     assert_has(&page, "./pick 2 3 planets.txt");
     assert_has(&page, "Both FROM and TO are included.");
-    assert_lacks(&page, &["Mars", "giants.txt"]);
+    // `Mars` is a secret answer, and also a line of the file that the public case names.
+    assert_has(&page, "Earth\nMars\nJupiter");
+    assert_eq!(page.matches("Mars").count(), 1);
+    assert_lacks(&page, &["giants.txt"]);
 }

@@ -70,10 +70,11 @@ fn row(page: &ClassPage, number: usize) -> Markup {
     }
 }
 
-/// Whole notes only, those that need attention first. The others are there for the search.
+/// Whole notes only, those that need attention first, and then the shortest. The others
+/// are there for the search.
 fn notes(student: &Student) -> Markup {
     let mut notes: Vec<_> = student.notes.iter().collect();
-    notes.sort_by_key(|text| !student.attention.contains(text));
+    notes.sort_by_key(|text| (!student.attention.contains(text), text.len()));
     let mut length = 0;
     let fitting = notes.iter().take_while(|text| {
         length += text.chars().count();
