@@ -304,6 +304,9 @@ impl<'a> Task<'a> {
             }
         }
         result.doubts.extend(submission.program.doubts(result.build.as_ref()));
+        let left_out = result.build.as_ref().map_or(&[][..], |build| &build.left_out);
+        result.broken_rules = submission.program.broken_rules(problem.assignment(), left_out);
+        submission.program.name_cells(&mut result);
         score::score_submission(&mut result, &problem.info, build_verdict);
         result
     }
