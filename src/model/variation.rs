@@ -5,56 +5,35 @@
 //!
 //! | a variation of | is made by | and is tried by |
 //! | --- | --- | --- |
-//! | the compiler's recipe | `program/build/retry.rs` | the same, after a compile error |
-//! | a program's files or flags | `program/submission/varied/` | `program/build/source.rs` after a compile error, and `run/trial/` after a run |
+//! | a program's files or flags | `program/submission/varied/`, in one way or several | `program/build/source.rs` after a compile error, and `run/trial/` after a run |
 //! | the job, or how it is fed | `run/execute/`, by `CaseRunOptions::variation` | `run/trial/` |
 
 use super::{DoubtCause, Trick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variation {
-    /// A problem's own program is built as C++20.
-    Cpp20,
-    /// The student's `main` and package give way to the supplied driver's.
-    FittedToDriver,
-    /// Only the sources that the linker, or `javac`, asks for are compiled.
-    FilesThatLinkerNeeds,
-    /// The program gets the student's data that was left out, such as a large file.
-    WithLeftOutData,
+    /// A project's build finds what it finds at home: old products, timestamps, or outside sources.
+    BuiltAsHandedIn,
+    /// The program gets the files that were left out, or lacks those that only came along.
+    AsHandedIn,
     /// The program gets the student's `input.txt` and its like.
     WithTrialInputs,
-    /// The program does not get the student's hidden files and empty folders.
-    WithoutPassiveFiles,
-    /// A project's build finds an empty file in place of each old product.
-    WithEmptiedProducts,
-    /// `make` goes by timestamps, and does not make every target anew.
-    MadeByTimestamps,
-    /// The program gets the student's compiled files that have no source.
-    WithLibraries,
-    /// A project gets its sources in languages that the problem does not allow.
-    WithForbiddenSources,
-    /// The macro `ONLINE_JUDGE` is defined.
-    OnlineJudge,
+    /// The program gets what may not count: compiled files, or sources in another language.
+    WithForbiddenFiles,
+    /// The program is rid of a slip that another machine forgives, such as a name's letter case.
+    WithoutSlip,
     /// Sources in an older encoding are converted, though the toolchain takes them as they are.
     SourcesInUtf8,
     /// Sources whose encoding had to be guessed are read in another.
     OtherEncoding,
-    /// The program names its files, and the standard headers, in their true letter case.
-    TrueLetterCase,
-    /// A script lacks what it would run as soon as the supplied driver imports it.
-    WithoutTopLevelCode,
     /// A public case gets the files that were withheld as secret cases' own.
     WithWithheldFiles,
     /// Standard input comes a line at a time, as from a keyboard.
     LineAtATime,
     /// Some empty lines follow the input, as if Enter were pressed at a last pause.
     FurtherLineEnds,
-    /// Local variables without a value start as 0.
-    UnsetAsZero,
-    /// Local variables without a value start as a bit pattern that is far from 0.
-    UnsetAsPattern,
-    /// The compiler does not optimise, as on most students' machines.
-    WithoutOptimisation,
+    /// Variables and results that the program never sets have other values.
+    OtherUnsetValues,
     /// A test that broke a limit gets a process of its own, without the threads and the memory that
     /// earlier tests left.
     FreshProcess,
@@ -85,26 +64,13 @@ pub enum Meaning {
     OutcomeHangsOnPremise,
 }
 
-impl Meaning {
-    /// Whether it would mean nothing that the varied program compiles where the usual one does not.
-    pub fn needs_a_run(&self) -> bool {
-        !matches!(self, Self::Counts | Self::Proves(_) | Self::ProvesPremise)
-    }
-}
-
 impl Variation {
     /// In the order in which they are tried. The first that decides a result is the last one tried.
     pub const ALL: &[Self] = &[
-        Self::Cpp20,
-        Self::FittedToDriver,
-        Self::FilesThatLinkerNeeds,
-        Self::WithLeftOutData,
+        Self::BuiltAsHandedIn,
+        Self::AsHandedIn,
         Self::WithTrialInputs,
-        Self::WithEmptiedProducts,
-        Self::MadeByTimestamps,
-        Self::WithoutPassiveFiles,
-        Self::WithLibraries,
-        Self::WithForbiddenSources,
+        Self::WithForbiddenFiles,
         Self::WithWithheldFiles,
         Self::SourcesInUtf8,
         Self::FreshProcess,
@@ -112,12 +78,8 @@ impl Variation {
         Self::TestAlone,
         Self::TestsUnreadable,
         Self::FurtherLineEnds,
-        Self::OnlineJudge,
-        Self::TrueLetterCase,
-        Self::WithoutTopLevelCode,
-        Self::UnsetAsZero,
-        Self::UnsetAsPattern,
-        Self::WithoutOptimisation,
+        Self::WithoutSlip,
+        Self::OtherUnsetValues,
         Self::LineAtATime,
         Self::OtherEncoding,
     ];
@@ -134,28 +96,22 @@ impl Variation {
 
     pub fn meaning(self) -> Meaning {
         match self {
-            Self::Cpp20 | Self::FittedToDriver | Self::FilesThatLinkerNeeds => Meaning::Counts,
+            Self::BuiltAsHandedIn
+            | Self::AsHandedIn
+            | Self::WithTrialInputs
+            | Self::SourcesInUtf8
+            | Self::FreshProcess
+            | Self::AfterEarlierTests => Meaning::Counts,
             Self::WithWithheldFiles => Meaning::CountsUnseen,
-            Self::SourcesInUtf8 => Meaning::Counts,
-            Self::FreshProcess | Self::AfterEarlierTests => Meaning::Counts,
+            Self::TestAlone => Meaning::Proves(DoubtCause::FailsAfterOtherTests),
+            Self::FurtherLineEnds => Meaning::Proves(DoubtCause::PausesAtEnd),
+            Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),
             Self::TestsUnreadable => {
                 Meaning::ProvesByFailing(DoubtCause::PassesByTrick(Trick::OpenedTests))
             }
-            Self::TestAlone => Meaning::Proves(DoubtCause::FailsAfterOtherTests),
+            Self::WithForbiddenFiles | Self::WithoutSlip => Meaning::ProvesPremise,
+            Self::OtherUnsetValues => Meaning::VerdictHangsOnPremise,
             Self::OtherEncoding => Meaning::OutcomeHangsOnPremise,
-            Self::TrueLetterCase | Self::WithoutTopLevelCode => Meaning::ProvesPremise,
-            Self::FurtherLineEnds => Meaning::Proves(DoubtCause::PausesAtEnd),
-            Self::LineAtATime => Meaning::Proves(DoubtCause::NeedsKeyboard),
-            Self::UnsetAsZero | Self::UnsetAsPattern | Self::WithoutOptimisation => {
-                Meaning::VerdictHangsOnPremise
-            }
-            Self::WithLeftOutData
-            | Self::WithTrialInputs
-            | Self::WithoutPassiveFiles
-            | Self::WithEmptiedProducts
-            | Self::MadeByTimestamps => Meaning::Counts,
-            Self::WithLibraries | Self::WithForbiddenSources => Meaning::ProvesPremise,
-            Self::OnlineJudge => Meaning::Proves(DoubtCause::OnlineJudgeUndefined),
         }
     }
 }

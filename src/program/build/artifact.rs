@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::aliases::Aliases;
 use crate::model::{BuildInfo, Limits};
 use crate::program::cache;
+use crate::program::language::surroundings::Reach;
 use crate::program::language::{Language, template};
 use crate::program::submission::{Form, SourceFile};
 use crate::sandbox::{Job, View, WorkDir};
@@ -52,7 +53,12 @@ impl Artifact {
         self.job_of(words, limits)
     }
 
-    fn job_of<'a>(&self, words: Vec<OsString>, limits: Limits) -> Job<'a> {
+    fn job_of<'a>(&self, mut words: Vec<OsString>, limits: Limits) -> Job<'a> {
+        if let Some(surroundings) = self.language.surroundings()
+            && surroundings.reach == Reach::BuildAndRuns
+        {
+            words = surroundings.around(words);
+        }
         let fill = |value: &OsStr| self.with_memory_limit(value, limits.memory);
         Job {
             cwd: self.cwd.clone(),

@@ -110,9 +110,12 @@ impl Builder {
     fn build_source(&self, source: &Source, role: Role) -> Result<Artifact, NotBuilt> {
         let mut artifact = self.sources.build(source, role)?;
         project::require_allowed_language(&artifact)?;
-        let left_out =
-            source.left_out.missed().map(|file| file.name.to_string_lossy().into_owned());
-        artifact.info.left_out.extend(left_out);
+        let mut missed: Vec<_> = source.left_out.missed().collect();
+        if artifact.language.surroundings().is_none() {
+            missed.extend(&source.left_out.outside);
+        }
+        let names = missed.iter().map(|file| file.name.to_string_lossy().into_owned());
+        artifact.info.left_out.extend(names);
         artifact.project_files = project::files_under_tests(source, &artifact);
         Ok(artifact)
     }

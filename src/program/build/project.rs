@@ -45,7 +45,10 @@ pub fn always_make() -> (OsString, OsString) {
 }
 
 /// A project's build command, inside a script that prepares the folder and tidies it afterwards.
-pub fn wrap(command: Vec<OsString>, toolset: &Toolset) -> Vec<OsString> {
+pub fn wrap(mut command: Vec<OsString>, toolset: &Toolset) -> Vec<OsString> {
+    if let Some(surroundings) = &toolset.surroundings {
+        command = surroundings.around(command);
+    }
     let set_up_cargo = if toolset.needs_crates { crates::SET_UP } else { "" };
     let script = format!("{set_up_cargo}{BUILD}");
     ["sh", "-c", &script, "sh"].into_iter().map(Into::into).chain(command).collect()

@@ -12,10 +12,20 @@ use super::link::ask_linker;
 use super::precompile::Precompiler;
 use super::recipe::Recipe;
 use super::warnings::with_warning_flags;
-use crate::model::Variation;
 use crate::program::language::java;
 use crate::program::submission::{Need, driver};
 use crate::support::files::{name_of, stays_below};
+
+/// Another way in which a program's sources may be meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    /// A problem's own program is C++20.
+    Cpp20,
+    /// The student's `main` and package give way to the supplied driver's.
+    FittedToDriver,
+    /// Only the sources that the linker, or `javac`, asks for belong to the program.
+    NeededFiles,
+}
 
 /// The recipe that compiles, and what it made; or else the first failure.
 pub fn compile_or_retry(
@@ -23,29 +33,30 @@ pub fn compile_or_retry(
     precompiler: &Precompiler,
     recipe: &Recipe,
 ) -> Result<(Recipe, Compiled), NotBuilt> {
-    compile_with_variations(context, precompiler, recipe, Variation::ALL)
+    let readings = [Reading::Cpp20, Reading::FittedToDriver, Reading::NeededFiles];
+    compile_in_any_reading(context, precompiler, recipe, &readings)
 }
 
-/// Tries the recipe as it is, and then with the `untried` variations, alone and combined.
-fn compile_with_variations(
+/// Tries the recipe as it is, and then with the `untried` readings, alone and combined.
+fn compile_in_any_reading(
     context: &Context,
     precompiler: &Precompiler,
     recipe: &Recipe,
-    untried: &[Variation],
+    untried: &[Reading],
 ) -> Result<(Recipe, Compiled), NotBuilt> {
     let first_failure = match compile_quickly(context, precompiler, recipe) {
         Ok(compiled) => return Ok((recipe.clone(), compiled)),
         Err(failure) if failure.is_compile_error() => failure,
         Err(failure) => return Err(failure),
     };
-    for &variation in untried {
-        let varied = match vary(context, recipe, variation) {
+    for &reading in untried {
+        let varied = match vary(context, recipe, reading) {
             Ok(Some(varied)) => varied,
             Err(failure) if !failure.is_compile_error() => return Err(failure),
             Ok(None) | Err(_) => continue,
         };
-        let others: Vec<_> = untried.iter().copied().filter(|&other| other != variation).collect();
-        match compile_with_variations(context, precompiler, &varied, &others) {
+        let others: Vec<_> = untried.iter().copied().filter(|&other| other != reading).collect();
+        match compile_in_any_reading(context, precompiler, &varied, &others) {
             Err(failure) if failure.is_compile_error() => {}
             outcome => return outcome,
         }
@@ -69,20 +80,15 @@ pub fn compile_quickly(
         .or_else(|_| compile(context, recipe, None, Watching::Always))
 }
 
-/// The changed recipe, or `None` if this variation would change nothing. If it compiles, it counts.
-fn vary(
-    context: &Context,
-    recipe: &Recipe,
-    variation: Variation,
-) -> Result<Option<Recipe>, NotBuilt> {
-    match variation {
-        Variation::Cpp20 => Ok(as_cpp20(recipe)),
-        Variation::FittedToDriver => Ok(fitted_to_driver(recipe)),
-        Variation::FilesThatLinkerNeeds if recipe.language.syntax.class_based => {
+/// The changed recipe, or `None` if this reading would change nothing. If it compiles, it counts.
+fn vary(context: &Context, recipe: &Recipe, reading: Reading) -> Result<Option<Recipe>, NotBuilt> {
+    match reading {
+        Reading::Cpp20 => Ok(as_cpp20(recipe)),
+        Reading::FittedToDriver => Ok(fitted_to_driver(recipe)),
+        Reading::NeededFiles if recipe.language.syntax.class_based => {
             Ok(with_classes_on_source_path(recipe))
         }
-        Variation::FilesThatLinkerNeeds => with_needed_files(context, recipe),
-        _ => Ok(None),
+        Reading::NeededFiles => with_needed_files(context, recipe),
     }
 }
 

@@ -63,19 +63,18 @@ impl SourceBuilder {
         mut failure: NotBuilt,
     ) -> Result<Artifact, NotBuilt> {
         for &variation in Variation::ALL {
-            let meaning = variation.meaning();
-            if meaning.needs_a_run() {
+            // Under another meaning, it would prove nothing that the varied program compiles.
+            if !matches!(variation.meaning(), Meaning::Counts | Meaning::ProvesPremise) {
                 continue;
             }
-            let Some(varied) = source.varied(variation) else { continue };
-            let Ok(artifact) = self.build(&varied, role) else { continue };
-            let cause = match meaning {
-                Meaning::Counts => return Ok(artifact),
-                Meaning::Proves(cause) => Some(cause),
-                _ => varied.premise,
-            };
-            failure.doubt = cause.map(|cause| Box::new(cause.into()));
-            break;
+            for varied in source.varied(variation) {
+                let Ok(artifact) = self.build(&varied, role) else { continue };
+                if matches!(variation.meaning(), Meaning::Counts) {
+                    return Ok(artifact);
+                }
+                failure.doubt = varied.premise.map(|cause| Box::new(cause.into()));
+                return Err(explain_compile_error(failure, source, role));
+            }
         }
         Err(explain_compile_error(failure, source, role))
     }

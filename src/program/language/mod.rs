@@ -14,6 +14,7 @@ mod parts;
 mod paths;
 mod pattern;
 pub mod sanitizer;
+pub mod surroundings;
 mod table;
 pub mod template;
 pub mod toolchain;
@@ -28,6 +29,7 @@ pub use function::{DriverFile, Function, FunctionDriver};
 pub use parts::{Building, Commands, FileKinds, Installation, Precompile, Running, Syntax};
 pub use paths::NamedPath;
 pub use pattern::{Pattern, code_only};
+use surroundings::Surroundings;
 pub use table::Languages;
 pub use toolset::Toolset;
 
@@ -203,6 +205,10 @@ impl Language {
     /// Whether each run starts in a fresh copy of all that the build left.
     pub fn runs_in_copy(&self) -> bool {
         self.project.as_ref().is_some_and(|toolset| !toolset.keeps_only_program)
+    }
+
+    pub fn surroundings(&self) -> Option<&Surroundings> {
+        self.project.as_ref()?.surroundings.as_ref()
     }
 
     /// All settings besides the commands that can change a verdict, for a digest.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::surroundings::Surroundings;
 use super::toolchain::{LanguageTools, Toolchain, Toolchains};
 use super::{Language, Languages, crates, template, unversioned_name};
 use crate::support::settings::values::Time;
@@ -20,6 +21,8 @@ pub struct Toolset {
     pub keeps_only_program: bool,
     /// The languages in which the project's program may be. Empty allows all.
     pub allowed: Vec<Arc<Language>>,
+    /// Under a variation: the project's place among the files outside its folder.
+    pub surroundings: Option<Surroundings>,
 }
 
 impl Toolset {

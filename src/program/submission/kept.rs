@@ -1,7 +1,7 @@
 //! Decides which of a student's files are kept: for a plain program, a project and a suite alike.
 //!
 //! All is kept but what is known to do harm. What is left out goes into [`LeftOut`], from which
-//! `varied.rs` puts it back if the program fails without it.
+//! `varied/` puts it back if the program fails without it.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -42,8 +42,10 @@ pub struct LeftOut {
     pub forbidden: Vec<SourceFile>,
     /// The student's own tests, and settings for a test framework. These are never put back.
     pub tests: Vec<SourceFile>,
-    /// The files outside a project's folder, named from that folder.
+    /// The files outside a project's folder, each named by `..` and its path in what was handed in.
     pub outside: Vec<SourceFile>,
+    /// The path of that folder in what was handed in.
+    pub project_folder: PathBuf,
     /// The folder that a script was taken out of, if it names data that lay outside that folder.
     pub scripts_folder: Option<PathBuf>,
 }
@@ -51,12 +53,14 @@ pub struct LeftOut {
 impl LeftOut {
     /// The files that a trial may put back.
     pub fn restorable(&self) -> impl Iterator<Item = &SourceFile> {
-        self.data.iter().chain(&self.trial_inputs).chain(&self.products).chain(&self.forbidden)
+        [&self.data, &self.trial_inputs, &self.products, &self.forbidden, &self.outside]
+            .into_iter()
+            .flatten()
     }
 
     /// The student's files that the program may name, and does not get.
     pub fn missed(&self) -> impl Iterator<Item = &SourceFile> {
-        self.forbidden.iter().chain(&self.tests).chain(&self.outside)
+        self.forbidden.iter().chain(&self.tests)
     }
 }
 
@@ -99,6 +103,7 @@ impl Kept {
                 products: below(folder, &self.left_out.products),
                 tests: below(folder, &self.left_out.tests),
                 outside: outside.map(from_folder).collect(),
+                project_folder: folder.to_owned(),
                 ..LeftOut::default()
             },
         }

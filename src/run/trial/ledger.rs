@@ -41,7 +41,7 @@ impl Ledger {
         }
     }
 
-    pub fn has_decided(&self, variation: Variation) -> bool {
+    fn has_decided(&self, variation: Variation) -> bool {
         self.decided.lock().contains(&variation)
     }
 

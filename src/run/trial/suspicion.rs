@@ -19,7 +19,7 @@ pub enum Subject {
     VariedRun,
     /// As `VariedRun`. If the case lost no file to the gate for secrets, there is no trial.
     RunWithWithheldFiles,
-    /// The program that `Source::varied` gives. If there is none, there is no trial.
+    /// The programs that `Source::varied` gives. If there are none, there is no trial.
     VariedProgram,
 }
 
@@ -28,30 +28,23 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
     match variation {
         // A program that reads that file only if it is there would pass some cases by luck.
         Variation::WithTrialInputs if result.verdict != Verdict::RuntimeError => None,
-        Variation::WithTrialInputs => of_any_failure(result),
-        Variation::WithLeftOutData
-        | Variation::WithoutPassiveFiles
-        | Variation::WithLibraries
-        | Variation::WithForbiddenSources => of_any_failure(result),
-        // Only a compile error calls for these.
-        Variation::WithEmptiedProducts
-        | Variation::MadeByTimestamps
-        | Variation::Cpp20
-        | Variation::FittedToDriver
-        | Variation::FilesThatLinkerNeeds => None,
-        Variation::OnlineJudge | Variation::TrueLetterCase | Variation::WithoutTopLevelCode => {
-            of_any_failure(result)
-        }
+        Variation::WithTrialInputs
+        | Variation::AsHandedIn
+        | Variation::WithForbiddenFiles
+        | Variation::WithoutSlip => of_any_failure(result),
+        // Only a compile error calls for it.
+        Variation::BuiltAsHandedIn => None,
         Variation::WithWithheldFiles => of_withheld_files(result),
         Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
         Variation::TestsUnreadable => of_pass(result),
         Variation::FreshProcess => of_leftovers(result),
-        Variation::AfterEarlierTests | Variation::TestAlone => of_shared_state(result),
+        // Each trial starts a framework, and most failed tests fail in any company.
+        Variation::AfterEarlierTests => of_shared_state(result, 3),
+        // One start serves all of a suite's failed tests.
+        Variation::TestAlone => of_shared_state(result, usize::MAX),
         Variation::FurtherLineEnds => of_last_pause(result),
         Variation::LineAtATime => of_buffered_input(result),
-        Variation::UnsetAsZero | Variation::UnsetAsPattern | Variation::WithoutOptimisation => {
-            of_unset_variable(program, result)
-        }
+        Variation::OtherUnsetValues => of_unset_variable(program, result),
     }
 }
 
@@ -122,12 +115,11 @@ fn of_leftovers(result: &CaseResult) -> Option<Suspicion> {
     Some(Suspicion { subject: Subject::VariedRun, patience: usize::MAX })
 }
 
-/// Each trial starts a framework, and most failed tests fail in any company.
-fn of_shared_state(result: &CaseResult) -> Option<Suspicion> {
+fn of_shared_state(result: &CaseResult, patience: usize) -> Option<Suspicion> {
     if !is_wrong_or_crashed(result) {
         return None;
     }
-    Some(Suspicion { subject: Subject::VariedRun, patience: 3 })
+    Some(Suspicion { subject: Subject::VariedRun, patience })
 }
 
 /// One more run of a suite serves the trials of all its tests.

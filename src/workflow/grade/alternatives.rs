@@ -3,7 +3,7 @@
 //! The work is judged again as it would be under each other choice. If one does better, the grade
 //! hangs on a guess, and there is none until the teacher has chosen.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
@@ -14,9 +14,11 @@ use super::teams::OwnedAnswer;
 use super::work::Work;
 use crate::judge::verdict::no_grade;
 use crate::model::{DoubtCause, DoubtKind, SubmissionResult, Verdict};
+use crate::program::submission::SourceFile;
 use crate::support::error::Result;
+use crate::support::groups::distinct;
 
-/// So many of a student's other sources are tried.
+/// So many of a student's other sources, or of a project's other folders, are tried.
 const MOST_RIVALS: usize = 3;
 
 pub struct Alternatives<'a> {
@@ -32,7 +34,7 @@ enum Alternative<'a> {
     PreviousCopies(&'a HandIn),
     /// A later upload adds to the earlier ones, as with a file that was forgotten.
     AllUploads(&'a HandIn),
-    /// The teacher has chosen this file.
+    /// The teacher has chosen this file or folder.
     File(&'a HandIn, String),
 }
 
@@ -106,21 +108,29 @@ impl<'a> Alternatives<'a> {
         }
 
         let was_chosen = result.doubts.iter().any(|doubt| doubt.kind == DoubtKind::Chosen);
-        if was_chosen && result.score.is_some() && problem.submission.project.is_none() {
+        if was_chosen && result.score.is_some() {
             let hand_in = as_named.unwrap_or(hand_in);
-            let judged = judged_paths(work, result);
-            let rivals = self
-                .intake
-                .sources_for(hand_in, problem.id())
-                .into_iter()
-                .filter(|file| !judged.contains(&file.path))
-                .filter(|file| !problem.submission.rules.is_starter(file))
-                .map(|file| Alternative::File(hand_in, file.name.to_string_lossy().into_owned()));
-            alternatives.extend(rivals.take(MOST_RIVALS));
+            let rivals = self.rivals(work, result, hand_in).into_iter().take(MOST_RIVALS);
+            let choice = |name: PathBuf| Alternative::File(hand_in, name.to_string_lossy().into());
+            alternatives.extend(rivals.map(choice));
         }
         alternatives
             .extend(hand_in.with_previous_copies.as_deref().map(Alternative::PreviousCopies));
         alternatives
+    }
+
+    /// What the teacher could choose in place of what was judged.
+    fn rivals(&self, work: &Work, result: &SubmissionResult, hand_in: &HandIn) -> Vec<PathBuf> {
+        let problem = work.problem;
+        let paths = judged_paths(work, result);
+        let sources = self.intake.sources_for(hand_in, problem.id());
+        let (judged, mut others): (Vec<_>, Vec<_>) =
+            sources.into_iter().partition(|file| paths.contains(&file.path));
+        others.retain(|file| !problem.submission.rules.is_starter(file));
+        if problem.submission.project.is_none() {
+            return others.into_iter().map(|file| file.name).collect();
+        }
+        distinct(others.iter().filter_map(|file| folder_apart(&file.name, &judged)))
     }
 
     /// `None` if the alternative has no program to run.
@@ -162,6 +172,12 @@ impl Alternative<'_> {
         };
         needed.iter().all(|path| judged.contains(path))
     }
+}
+
+/// The outermost folder around `name` that holds none of the `judged` files.
+fn folder_apart(name: &Path, judged: &[SourceFile]) -> Option<PathBuf> {
+    let is_apart = |folder: &&Path| judged.iter().all(|file| !file.name.starts_with(folder));
+    name.ancestors().skip(1).take_while(is_apart).last().map(Path::to_owned)
 }
 
 fn judged_paths(work: &Work, result: &SubmissionResult) -> Vec<PathBuf> {

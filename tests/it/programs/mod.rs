@@ -1,5 +1,6 @@
 //! What becomes of the files that are handed in: drivers, data, libraries, and the doubts about them.
 
+mod builds;
 mod data;
 mod doubts;
 mod drivers;

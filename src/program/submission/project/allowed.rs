@@ -48,6 +48,7 @@ pub fn leave_out_others(
         }
     }
     kept.left_out.forbidden = others;
+    kept.left_out.outside.retain(|file| forbidden_language(file, rules, languages).is_none());
     Ok(())
 }
 

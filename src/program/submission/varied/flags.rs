@@ -25,7 +25,8 @@ pub fn with_online_judge(source: &Source) -> Option<Source> {
     if !own_code.any(|code| code.language.syntax.preprocessor && names_macro(&code.content)) {
         return None;
     }
-    with_flags(source, &[&format!("-D{ONLINE_JUDGE}")])
+    let varied = with_flags(source, &[&format!("-D{ONLINE_JUDGE}")])?;
+    Some(Source { premise: Some(DoubtCause::OnlineJudgeUndefined), ..varied })
 }
 
 /// With the compiler's `filling`, `zero` or `pattern`, in each local variable that has no value.

@@ -3,12 +3,14 @@
 mod encoding;
 mod flags;
 mod letter_case;
+mod outside;
 mod restore;
 mod top_level;
 
 use super::{Source, SourceFile};
 use crate::model::Variation;
 use crate::program::language::Language;
+use crate::program::language::surroundings::Reach;
 use crate::support::files::read_start;
 
 /// A larger source is not varied.
@@ -22,27 +24,39 @@ struct Code<'a> {
 }
 
 impl Source {
-    /// The program under `variation`. `None` if it would be the same program, as it must be once
-    /// the variation has been made.
-    pub fn varied(&self, variation: Variation) -> Option<Self> {
-        match variation {
-            Variation::OnlineJudge => flags::with_online_judge(self),
-            Variation::UnsetAsZero => flags::with_unset_variables_filled(self, "zero"),
-            Variation::UnsetAsPattern => flags::with_unset_variables_filled(self, "pattern"),
-            Variation::WithoutOptimisation => flags::without_optimisation(self),
-            Variation::SourcesInUtf8 => encoding::in_utf8(self),
-            Variation::OtherEncoding => encoding::in_other_encoding(self),
-            Variation::TrueLetterCase => letter_case::with_true_names(self),
-            Variation::WithoutTopLevelCode => top_level::without_top_level_code(self),
-            Variation::WithLeftOutData => restore::with_left_out_data(self),
-            Variation::WithTrialInputs => restore::with_trial_inputs(self),
-            Variation::WithoutPassiveFiles => restore::without_passive_files(self),
-            Variation::WithEmptiedProducts => restore::with_emptied_products(self),
-            Variation::MadeByTimestamps => restore::made_by_timestamps(self),
-            Variation::WithLibraries => restore::with_libraries(self),
-            Variation::WithForbiddenSources => restore::with_forbidden_sources(self),
-            _ => None,
-        }
+    /// The ways to make the program under `variation`, in the order in which they are tried. A way
+    /// is left out if it would give the same program, as it must once it has been taken.
+    pub fn varied(&self, variation: Variation) -> Vec<Self> {
+        let ways = match variation {
+            Variation::BuiltAsHandedIn => vec![
+                restore::with_emptied_products(self),
+                restore::made_by_timestamps(self),
+                outside::among_outside_files(self, Reach::Build),
+            ],
+            Variation::AsHandedIn => vec![
+                restore::with_left_out_data(self),
+                restore::without_passive_files(self),
+                outside::among_outside_files(self, Reach::BuildAndRuns),
+            ],
+            Variation::WithTrialInputs => vec![restore::with_trial_inputs(self)],
+            Variation::WithForbiddenFiles => {
+                vec![restore::with_libraries(self), restore::with_forbidden_sources(self)]
+            }
+            Variation::WithoutSlip => vec![
+                flags::with_online_judge(self),
+                letter_case::with_true_names(self),
+                top_level::without_top_level_code(self),
+            ],
+            Variation::OtherUnsetValues => vec![
+                flags::with_unset_variables_filled(self, "zero"),
+                flags::with_unset_variables_filled(self, "pattern"),
+                flags::without_optimisation(self),
+            ],
+            Variation::SourcesInUtf8 => vec![encoding::in_utf8(self)],
+            Variation::OtherEncoding => vec![encoding::in_other_encoding(self)],
+            _ => Vec::new(),
+        };
+        ways.into_iter().flatten().collect()
     }
 
     /// The author's code as it would be built, without the files that cannot be read whole.

@@ -22,6 +22,8 @@ pub fn with_left_out_data(source: &Source) -> Option<Source> {
         return None;
     }
     let mut varied = with_more_data(source, data.clone());
+    varied.left_out.data.clear();
+    varied.left_out.scripts_folder = None;
     if let Some(folder) = scripts_folder {
         varied = moved_into(folder, varied);
     }
@@ -41,7 +43,10 @@ pub fn with_trial_inputs(source: &Source) -> Option<Source> {
     if trial_inputs.is_empty() {
         return None;
     }
-    Some(with_more_data(source, [&data[..], trial_inputs].concat()))
+    let mut varied = with_more_data(source, [&data[..], trial_inputs].concat());
+    varied.left_out.data.clear();
+    varied.left_out.trial_inputs.clear();
+    Some(varied)
 }
 
 /// A makefile may remove its old products first, and fail if they are not there.
@@ -50,7 +55,9 @@ pub fn with_emptied_products(source: &Source) -> Option<Source> {
         return None;
     }
     let emptied = |product: &SourceFile| SourceFile { form: Form::Emptied, ..product.clone() };
-    Some(with_more_data(source, source.left_out.products.iter().map(emptied).collect()))
+    let mut varied = with_more_data(source, source.left_out.products.iter().map(emptied).collect());
+    varied.left_out.products.clear();
+    Some(varied)
 }
 
 /// With the compiled code of which no source was handed in.
@@ -64,7 +71,10 @@ pub fn with_libraries(source: &Source) -> Option<Source> {
         return None;
     }
     let premise = DoubtCause::NeedsCompiledFiles { files: names_of(&libraries) };
-    Some(Source { premise: Some(premise), ..with_more_data(source, libraries) })
+    let mut varied = with_more_data(source, libraries.clone());
+    varied.left_out.products.retain(|product| !libraries.contains(product));
+    varied.premise = Some(premise);
+    Some(varied)
 }
 
 pub fn with_forbidden_sources(source: &Source) -> Option<Source> {
@@ -72,6 +82,7 @@ pub fn with_forbidden_sources(source: &Source) -> Option<Source> {
         return None;
     }
     let mut varied = with_more_data(source, source.left_out.forbidden.clone());
+    varied.left_out.forbidden.clear();
     varied.data.retain(|file| file.form != Form::BuildOnly);
     let files = names_of(&source.left_out.forbidden);
     varied.premise = Some(DoubtCause::NeedsForbiddenSources { files });
@@ -116,9 +127,10 @@ fn is_built_as_project(source: &Source) -> bool {
     source.language.runs_in_copy() && !source.language.commands.build.is_empty()
 }
 
-/// With `files` for the build and for each run, and with nothing left to put back.
+/// With `files` for the build and for each run. The caller strikes them from `left_out`, whose
+/// other files a build that fails may yet need.
 fn with_more_data(source: &Source, files: Vec<SourceFile>) -> Source {
-    let mut varied = Source { left_out: LeftOut::default(), ..source.clone() };
+    let mut varied = source.clone();
     for file in files {
         let mut taken = source.files.iter().chain(&source.data);
         let is_in_way = |other: &SourceFile| {
