@@ -15,6 +15,9 @@ reply, which earns no more than returning a value does: the answer is never here
 This runs once for each case, so it imports as little as it can.
 """
 
+# Running the student's code, whatever it raises, is this script's job.
+# ruff: noqa: S102, BLE001
+
 import _ast
 import os
 import sys
@@ -34,14 +37,14 @@ class LiteralWriter:
 
     def __init__(self) -> None:
         self.is_plain = True
-        self.enclosing: "set[int]" = set()
+        self.enclosing: set[int] = set()
 
     def text(self, value: object) -> str:
         if type(value) in SCALARS:
             return repr(value)
         for scalar in (int, float, complex, str, bytes):
             if isinstance(value, scalar):
-                return scalar.__repr__(value)  # type: ignore[arg-type]
+                return scalar.__repr__(value)
         if id(value) in self.enclosing:
             return self.not_plain("itself")
         if len(self.enclosing) == DEEPEST:
@@ -82,22 +85,19 @@ class LiteralWriter:
 
 def plain_equal(value: object) -> object:
     """The plain data that equals a NumPy integer, a dict's keys or the like, or else None."""
-    from collections.abc import Mapping, Set
+    from collections import abc
 
     if isinstance(value, bytearray):
         return bytes(value)
-    if isinstance(value, Mapping):
+    if isinstance(value, abc.Mapping):
         return dict(value)
-    if isinstance(value, Set):
+    if isinstance(value, abc.Set):
         return set(value)
-    for number_type in (int, float):
-        try:
-            number = number_type(value)  # type: ignore[arg-type]
-            if number == value:
-                return number
-        except Exception:
-            continue
-    return None
+    try:
+        numbers = int(value), float(value)  # type: ignore[call-overload, arg-type]
+        return next((number for number in numbers if number == value), None)
+    except Exception:
+        return None
 
 
 def parse(source: bytes, name: str) -> "list[_ast.stmt]":
@@ -111,7 +111,7 @@ def compile_call(source: bytes) -> "tuple[CodeType, CodeType]":
     statements = parse(source.strip(), CALL)
     last = statements.pop() if statements else None
     if not isinstance(last, _ast.Expr):
-        raise SyntaxError("the input must end with an expression, such as a call")
+        raise TypeError("the input must end with an expression, such as a call")
     before = compile(_ast.Module(statements, []), CALL, "exec")
     return before, compile(_ast.Expression(last.value), CALL, "eval")
 
@@ -141,7 +141,8 @@ def load(path: str, module: ModuleType) -> None:
                 file=sys.__stderr__,
             )
         rest = statements_after(line, parse(source, path))
-        code = compile(_ast.Module(rest, []), path, "exec", code.co_flags & LAZY_ANNOTATIONS)
+        flags = code.co_flags & LAZY_ANNOTATIONS
+        code = compile(_ast.Module(rest, []), path, "exec", flags)
 
 
 def statements_after(line: int, statements: "list[_ast.stmt]") -> "list[_ast.stmt]":
@@ -154,13 +155,14 @@ def statements_after(line: int, statements: "list[_ast.stmt]") -> "list[_ast.stm
 def add_imported_names(module: ModuleType, folder: str) -> None:
     """The function may be in another of the student's files, which the first one only imports."""
     for other in list(sys.modules.values()):
-        if isinstance(other, ModuleType) and is_students(vars(other).get("__file__"), folder):
-            for name, value in list(vars(other).items()):
+        names = vars(other) if isinstance(other, ModuleType) else {}
+        if is_students(str(names.get("__file__")), folder):
+            for name, value in list(names.items()):
                 vars(module).setdefault(name, value)
 
 
-def is_students(path: object, folder: str) -> bool:
-    return isinstance(path, str) and path.startswith(folder + "/") and "/.ojudge/" not in path
+def is_students(path: str, folder: str) -> bool:
+    return path.startswith(folder + "/") and path != __file__
 
 
 def frames(error: BaseException) -> "list[TracebackType]":
@@ -184,7 +186,9 @@ def show(error: BaseException, folder: str) -> None:
         shown = [entry for entry in entries[-1:] if file_of(entry) != __file__]
     traceback = None
     for entry in reversed(shown):
-        traceback = TracebackType(traceback, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+        traceback = TracebackType(
+            traceback, entry.tb_frame, entry.tb_lasti, entry.tb_lineno
+        )
     flush_prints()
     sys.__excepthook__(type(error), error.with_traceback(traceback), traceback)
 
@@ -200,15 +204,18 @@ def is_deliberate(error: BaseException, folder: str) -> bool:
 
     last = frames(error)[-1]
     is_raise = last.tb_frame.f_code.co_code[last.tb_lasti] == opmap["RAISE_VARARGS"]
-    return is_raise and is_students(file_of(last), folder) and not isinstance(error, AssertionError)
+    is_assert = isinstance(error, AssertionError)
+    return is_raise and not is_assert and is_students(file_of(last), folder)
 
 
 def reply_to_exception(error: BaseException) -> str:
-    if type(error) is NameError and file_of(frames(error)[-1]) == CALL and "'" in str(error):
+    is_in_call = file_of(frames(error)[-1]) == CALL
+    if type(error) is NameError and is_in_call and "'" in str(error):
         return "lacks " + str(error).split("'")[1]
-    unsaid = (Exception, BaseException, object) if isinstance(error, Exception) else (object,)
-    bases = [base.__name__ for base in type(error).__mro__[1:] if base not in unsaid]
-    return "raises " + type(error).__name__ + ("(" + ", ".join(bases) + ")" if bases else "")
+    name, *bases = (base.__name__ for base in type(error).__mro__[:-1])
+    if isinstance(error, Exception):
+        bases = [base for base in bases if base not in ("Exception", "BaseException")]
+    return f"raises {name}({', '.join(bases)})" if bases else f"raises {name}"
 
 
 def call(path: str) -> "tuple[str, bool]":
