@@ -84,6 +84,10 @@ impl Scratch {
 
     /// Whether a file at the top has exactly this size.
     pub fn holds_file_of(&self, size: u64) -> bool {
+        // Listing a folder changes its access time, and it would then be replaced after the run.
+        if self.is_untouched().unwrap_or(false) {
+            return false;
+        }
         let names = untrusted::first_names(&self.folder, MAX_WATCHED).unwrap_or_default();
         names.iter().any(|name| untrusted::file_size(&self.folder, name) == Some(size))
     }

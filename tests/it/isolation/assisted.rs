@@ -26,6 +26,10 @@ fn case_of<'a>(report: &'a Value, student: &str) -> &'a Value {
 fn a_socket_is_one_and_the_same_before_and_after_it_is_bound_and_connected() {
     let source = "
 import select
+in_tmp = socket.socket(socket.AF_UNIX)
+in_tmp.bind('/tmp/server')
+assert in_tmp.getsockname() == '/tmp/server'
+
 os.mkdir('folder')
 os.chdir('folder')
 server = socket.socket(socket.AF_UNIX)

@@ -5,6 +5,7 @@ mod files;
 mod grants;
 mod levels;
 mod lifetime;
+mod older_kernels;
 mod ordinary;
 mod reach;
 mod toolchains;

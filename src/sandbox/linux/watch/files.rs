@@ -67,6 +67,8 @@ impl<'a> Files<'a> {
             Place::StandIn(place) if is_for_stand_in(place, &action) => {
                 let answer = without_capabilities(|| self.in_stand_in(&path, place, &action));
                 match answer {
+                    // The folder to write in may be there in the machine's `/tmp`.
+                    Err(Errno::NOENT) if is_creating(&action) => self.note_writing(&path),
                     Err(Errno::NOENT) => self.refusals.note_reading(&path.absolute),
                     // The path has a link that leads out of the stand-in.
                     Err(Errno::XDEV) => self.refusals.note_temporary(&path.absolute),
@@ -299,6 +301,14 @@ fn name_after_climbing(path: &Path) -> Option<&Path> {
 
 fn is_opening(action: &Action) -> bool {
     matches!(action, Action::Open { flags, .. } if !flags.contains(OFlags::PATH))
+}
+
+fn is_creating(action: &Action) -> bool {
+    match action {
+        Action::Open { flags, .. } => flags.contains(OFlags::CREATE),
+        Action::MakeFolder(_) => true,
+        _ => false,
+    }
 }
 
 fn is_writing(action: &Action) -> bool {

@@ -11,7 +11,8 @@
 //!   a descriptor, checks that this is one of the program's own files, and acts on the descriptor.
 //!
 //! `calls` reads the arguments of calls on files through `caller`, and `files` answers them.
-//! `places` says whose a path is, and `refusals` keeps those that were withheld.
+//! `places` says whose a path is, and `refusals` keeps those that were withheld. Whatever may go
+//! otherwise than by hand is noted too, so that a program which then fails gets no grade.
 
 mod attributes;
 mod caller;
@@ -73,7 +74,7 @@ const NOTED_CALLS: &[(c_long, &str)] = &[
 /// The calls that a watched program shows to the helper, besides the refused ones that it notes.
 pub fn add_to_filter(filter: &mut Assembler, level: Isolation) {
     calls::add_to_filter(filter, level);
-    sockets::add_to_filter(filter);
+    sockets::add_to_filter(filter, level);
     timers::add_to_filter(filter);
     if level == Isolation::Partial {
         groups::add_to_filter(filter);

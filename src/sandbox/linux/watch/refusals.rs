@@ -125,6 +125,7 @@ pub fn is_loss(refusal: &Refusal, view: &View, layout: &Layout) -> bool {
                 None => rustix::fs::access(&folder, Access::WRITE_OK).is_ok(),
             }
         }
+        Refusal::TemporaryPath(path) => !is_hidden(Path::new(path)),
         _ => true,
     }
 }

@@ -6,14 +6,16 @@
 //! The helper keeps a descriptor of each socket until that listens or is connected. So it can bind
 //! or connect the very socket that the program holds, to its own copy of the address.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::ffi::{OsStr, c_long};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use libc::{SYS_bind, SYS_connect, SYS_listen, SYS_sendto, SYS_setsockopt, SYS_socket};
+use libc::{
+    SYS_bind, SYS_connect, SYS_getsockname, SYS_listen, SYS_sendto, SYS_setsockopt, SYS_socket,
+};
 use rustix::fs::{Mode, OFlags, fstat};
 use rustix::io::{Errno, Result};
 use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
@@ -27,8 +29,8 @@ use crate::sandbox::linux::bpf::{Assembler, When, argument};
 use crate::sandbox::sys::seccomp::Answer;
 use crate::sandbox::sys::{landlock, linux, signals};
 
-pub const CALLS: [c_long; 6] =
-    [SYS_socket, SYS_bind, SYS_listen, SYS_connect, SYS_sendto, SYS_setsockopt];
+pub const CALLS: [c_long; 7] =
+    [SYS_socket, SYS_bind, SYS_listen, SYS_connect, SYS_getsockname, SYS_sendto, SYS_setsockopt];
 
 /// Where C libraries ask for users and hosts, before they read the files in `/etc`.
 const SERVICE_FOLDERS: [&str; 3] = ["/run", "/var/run", "/var/lib"];
@@ -38,7 +40,10 @@ const MOST_KEPT: usize = 256;
 /// For how long the helper waits for room in a listener's queue.
 const LONGEST_CONNECT: Duration = Duration::from_millis(20);
 
-pub fn add_to_filter(filter: &mut Assembler) {
+pub fn add_to_filter(filter: &mut Assembler, level: Isolation) {
+    if level == Isolation::Partial {
+        filter.notify(&[SYS_getsockname], When::Always);
+    }
     filter.notify(&[SYS_socket, SYS_bind, SYS_listen, SYS_connect], When::Always);
     // The last argument is the length of an address.
     filter.notify(&[SYS_sendto], argument(5).is_none_of(&[0]));
@@ -50,6 +55,8 @@ pub fn add_to_filter(filter: &mut Assembler) {
 pub struct Sockets {
     /// Those that neither listen nor are connected, the oldest first.
     kept: VecDeque<KeptSocket>,
+    /// By its inode, the path that the program gave to a socket which was bound in a stand-in.
+    given_paths: HashMap<u64, PathBuf>,
 }
 
 struct KeptSocket {
@@ -71,6 +78,11 @@ impl Sockets {
         } else if number == SYS_listen {
             self.forget(inode_of(caller, first as RawFd)?);
             Some(Answer::LeaveToKernel)
+        } else if number == SYS_getsockname {
+            match self.given_paths.get(&inode_of(caller, first as RawFd)?) {
+                Some(path) => Some(write_address(path, caller, second, third)?),
+                None => Some(Answer::LeaveToKernel),
+            }
         } else if number == SYS_bind || number == SYS_connect {
             let inode = inode_of(caller, first as RawFd)?;
             let address = Address::read(caller, second, third as usize)?;
@@ -109,7 +121,7 @@ impl Sockets {
     }
 
     fn bind(
-        &self,
+        &mut self,
         inode: u64,
         address: &Address,
         caller: &Caller,
@@ -121,15 +133,18 @@ impl Sockets {
         // Under `full`, any name that the kernel grants is in the run's own folders or namespace.
         let Some(landlock) = run.landlock else { return Ok(Some(Answer::LeaveToKernel)) };
         let Address::Path(path) = address else { return Ok(None) };
-        let path = match run.places.of(&caller.absolute(libc::AT_FDCWD, path)?) {
+        let real_path = match run.places.of(&caller.absolute(libc::AT_FDCWD, path)?) {
             Place::Own => path.clone(),
             Place::StandIn(place) => place.real_path(),
             Place::Shown | Place::Outside => return Ok(None),
         };
-        let Ok(address) = SocketAddrUnix::new(path) else { return Ok(None) };
+        let Ok(address) = SocketAddrUnix::new(&real_path) else { return Ok(None) };
         let Some(socket) = self.find(inode) else { return Ok(None) };
         let bind = || caller.with_umask(|| bind_under_rules(socket, &address, landlock.ruleset));
         caller.in_current_folder(bind)?;
+        if real_path != *path && self.given_paths.len() < MOST_KEPT {
+            self.given_paths.insert(inode, path.clone());
+        }
         Ok(Some(Answer::Done))
     }
 
@@ -174,6 +189,17 @@ impl Sockets {
 
 fn inode_of(caller: &Caller, socket: RawFd) -> Result<u64> {
     Ok(fstat(caller.descriptor(socket)?)?.st_ino)
+}
+
+/// Writes a `sockaddr_un` into the caller's `buffer`, whose size is at `size_at` and is updated.
+fn write_address(path: &Path, caller: &Caller, buffer: u64, size_at: u64) -> Result<Answer> {
+    let family = (libc::AF_UNIX as u16).to_ne_bytes();
+    let address = [&family, path.as_os_str().as_bytes(), &[0]].concat();
+    let size = caller.bytes_at(size_at, size_of::<u32>())?;
+    let size = u32::from_ne_bytes(size.try_into().map_err(|_| Errno::FAULT)?);
+    caller.write(buffer, &address[..address.len().min(size as usize)])?;
+    caller.write(size_at, &(address.len() as u32).to_ne_bytes())?;
+    Ok(Answer::Done)
 }
 
 enum Address {
