@@ -70,13 +70,15 @@ fn a_test_that_fails_only_after_others_is_flagged() {
     if !have_pytest() {
         return;
     }
-    let tests = "def test_one(): assert m.add(1) == [1]\ndef test_two(): assert m.add(2) == [2]\n\
+    let tests = "def test_one(): assert m.add(1) == [1]\n\
+        @pytest.mark.parametrize('n', range(4))\ndef test_wrong(n): assert m.add.__doc__\n\
+        def test_two(): assert m.add(2) == [2]\n\
         def test_three(): assert m.add(3) == [3]\ndef test_four(): assert m.add(-3) == []\n";
-    let dir = with_pytest(tests, "def add(n): return [n] if n > 0 else []");
+    let dir = with_pytest(tests, "def add(n):\n    'Adds.'\n    return [n] if n > 0 else []");
     dir.write("work/m.py", "def add(n, items=[]):\n    items.append(n)\n    return items\n");
     let result = dir.judge("p work");
-    assert_eq!(column(&result, "/verdict"), "AC WA WA WA");
-    assert_eq!(column(&result, "/doubt/kind"), "- test_order test_order -");
+    assert_eq!(column(&result, "/verdict"), "AC WA WA WA WA WA WA WA");
+    assert_eq!(column(&result, "/doubt/kind"), "- - - - - test_order test_order -");
 }
 
 #[test]

@@ -39,7 +39,8 @@ impl SuiteResults {
         }
     }
 
-    /// Whether the variation would run the test in other company than it had.
+    /// Whether the variation would run the test in other company than it had, and has not yet been
+    /// seen to fail there too.
     pub fn is_changed_by(&self, variation: Variation, case: &Case) -> bool {
         let Some(outcome) = self.outcomes.get(&case.name) else { return false };
         match variation {
@@ -48,6 +49,7 @@ impl SuiteResults {
             // A name that the submission lacks is lacking in any company.
             Variation::TestAlone => {
                 outcome.follows_others
+                    && self.passes_apart.get().is_none_or(|passes| passes.contains_key(&case.name))
                     && outcome.own_fault.is_none()
                     && matches!(
                         outcome.result.verdict,
