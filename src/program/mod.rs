@@ -7,3 +7,4 @@ pub mod framework;
 pub mod language;
 pub mod notebook;
 pub mod submission;
+pub mod warm;

@@ -31,6 +31,7 @@ use crate::program::cache::Cache;
 use crate::program::cache::memo::DigestMemo;
 use crate::program::language::{Languages, Pattern};
 use crate::program::submission::{Program, Role};
+use crate::program::warm::Hooks;
 use crate::sandbox::{InputPool, Sandbox};
 use crate::support::error::Result;
 use crate::support::threads::OnceMap;
@@ -58,6 +59,7 @@ pub struct Runner {
     pub builder: Builder,
     /// The digests of the cases' files, so that the command reads each only once for that.
     pub case_digests: DigestMemo,
+    hooks: Hooks,
     inputs: InputPool,
     threads: Threads,
     /// One for each thread.
@@ -83,6 +85,7 @@ impl Runner {
         Ok(Self {
             any_crash: crashes.collect(),
             case_digests: DigestMemo::new(cache.clone()),
+            hooks: Hooks::new(sandbox.clone(), cache.clone()),
             builder: Builder::new(languages, sandbox.clone(), access, cache),
             sandbox,
             work_dirs: (0..threads.count()).map(|_| Mutex::default()).collect(),
@@ -130,7 +133,7 @@ impl Runner {
 
     /// Builds one program, or finds it in the cache.
     pub fn build(&self, program: &Program, role: Role) -> Result<Arc<Artifact>, NotBuilt> {
-        tools::build::build_program(self, program, role)
+        tools::build::build_program(self, program, role, tools::build::Runs::Many)
     }
 
     /// Builds the entries' programs. The problems' `wanted` tools are built beside them, so that a

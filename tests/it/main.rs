@@ -37,3 +37,4 @@ mod suites;
 mod support;
 mod user_files;
 mod verifying;
+mod warm_start;

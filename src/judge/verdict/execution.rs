@@ -1,5 +1,7 @@
 //! From how a run ended to a verdict.
 
+use std::time::Duration;
+
 use super::ruling::Ruling;
 use crate::model::{BrokenLimit, Limits, Verdict};
 use crate::program::language::Language;
@@ -34,6 +36,23 @@ pub fn deserves_a_run_alone(execution: &Execution, limits: &Limits) -> bool {
         && execution.used.cpu_time > limits.time
 }
 
+/// Whether a run was started warm, and a cold one might end otherwise.
+pub fn needs_cold_run(execution: &Execution, limits: &Limits) -> bool {
+    /// More than a fork saves: it does not map all of its interpreter, and may skip the teardown.
+    const UNSEEN_MEMORY: ByteSize = ByteSize::mib(8);
+    const UNSEEN_TIME: Duration = Duration::from_millis(20);
+
+    let Execution { used, termination, .. } = execution;
+    // A run that was stopped for its CPU time is far past the limit.
+    if !execution.is_warm || matches!(termination, Termination::CpuTime | Termination::Cancelled) {
+        return false;
+    }
+    used.cpu_time + UNSEEN_TIME > limits.time * 3 / 4
+        || used.memory().0 + UNSEEN_MEMORY.0 > limits.memory.0 / 4 * 3
+        || termination.is_kill()
+        || !execution.refusals.is_empty()
+}
+
 /// Why a program's run fails whatever it printed. `None` leaves it to the output.
 pub fn failed_run(
     execution: &Execution,
@@ -55,8 +74,6 @@ pub fn failed_run(
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::model::Measurements;
 

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::aliases::Aliases;
 use crate::model::{BuildInfo, Limits};
@@ -12,7 +13,7 @@ use crate::program::cache;
 use crate::program::language::surroundings::Reach;
 use crate::program::language::{Language, template};
 use crate::program::submission::{Form, SourceFile};
-use crate::sandbox::{Job, View, WorkDir};
+use crate::sandbox::{Job, View, WarmStart, WorkDir};
 use crate::support::command::OsCommand;
 use crate::support::digest::Digest;
 use crate::support::files::{name_of, stem_of};
@@ -43,6 +44,14 @@ pub struct Artifact {
     /// What is put into the working folder before each run. The files lie in the cache.
     pub(super) data: Vec<SourceFile>,
     pub(super) aliases: Aliases,
+    /// `None` if the program always starts cold.
+    pub(super) warm: Option<Warm>,
+}
+
+#[derive(Debug)]
+pub(super) struct Warm {
+    start: WarmStart,
+    is_given_up: AtomicBool,
 }
 
 impl Artifact {
@@ -100,6 +109,32 @@ impl Artifact {
         // AddressSanitizer before GCC 13 crashes at random on some kernels' random addresses.
         job.is_randomized = is_randomized && !self.language.is_sanitized;
         job
+    }
+
+    pub(in crate::program) fn set_warm_start(&mut self, start: WarmStart) {
+        self.warm = Some(Warm { start, is_given_up: AtomicBool::new(false) });
+    }
+
+    /// Lets the job start warm, if the program can and the job starts nothing else.
+    pub fn allow_warm_start(&self, job: &mut Job) {
+        if let Some(warm) = &self.warm
+            && !warm.is_given_up.load(Ordering::Relaxed)
+            && job.command.starts_with(&self.command_within(job.limits.memory).lower())
+        {
+            job.warm_start = Some(warm.start.clone());
+        }
+    }
+
+    /// True even after [`Self::give_up_warm_start`].
+    pub fn has_warm_start(&self) -> bool {
+        self.warm.is_some()
+    }
+
+    /// From now on, the program starts cold.
+    pub fn give_up_warm_start(&self) {
+        if let Some(warm) = &self.warm {
+            warm.is_given_up.store(true, Ordering::Relaxed);
+        }
     }
 
     /// Puts the data files into the working folder of the next run, except where the `case_files` go.

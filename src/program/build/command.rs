@@ -61,6 +61,7 @@ pub fn prepare(
         folder: None,
         data: Vec::new(),
         aliases: Aliases::default(),
+        warm: None,
     })
 }
 

@@ -109,6 +109,7 @@ impl<'a> InPlaceBuild<'a> {
             folder: Some(folder),
             data: Vec::new(),
             aliases: self.aliases(),
+            warm: None,
         })
     }
 
@@ -298,7 +299,8 @@ impl<'a> InPlaceBuild<'a> {
 
 /// `javac` needs a file that is named after its class, and `py_compile` writes beside its input.
 fn needs_copy(language: &Language) -> bool {
-    language.syntax.class_based || language.commands.build.iter().any(|word| word == "py_compile")
+    let build = &language.commands.build;
+    language.syntax.class_based || build.iter().any(|word| word.contains("py_compile"))
 }
 
 fn key_with_reads(key: Digest, lists: &[Digest]) -> Digest {

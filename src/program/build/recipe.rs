@@ -243,6 +243,7 @@ impl Recipe {
             data,
             aliases: Aliases::relative_to(&folder).followed_by(&self.staged.aliases),
             folder: Some(folder),
+            warm: None,
             language: self.language,
         })
     }

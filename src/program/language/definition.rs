@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     Building, Commands, FileKinds, FunctionDriver, Installation, Language, NamedPath, Pattern,
-    Precompile, Running, Syntax, template,
+    Precompile, Running, Syntax, WarmStartKind, template,
 };
 use crate::support::command::Template;
 use crate::support::error::{Error, Result};
@@ -65,6 +65,8 @@ pub struct LanguageDefinition {
     /// Built and run to tell a broken toolchain from a broken submission.
     empty_program: Option<String>,
     precompile: Precompile,
+    /// `"none"` starts the interpreter anew for every run.
+    warm_start: WarmStartKind,
     /// The compiler is given the sources beside the entry point, and finds the others itself.
     folder_is_package: bool,
     /// A program is a set of classes, as in Java. `{main_class}` in `run` implies this.
@@ -112,6 +114,7 @@ impl Default for LanguageDefinition {
             crash: None,
             empty_program: None,
             precompile: Precompile::None,
+            warm_start: WarmStartKind::None,
             folder_is_package: false,
             class_based: false,
             preprocessor: false,
@@ -197,6 +200,7 @@ impl LanguageDefinition {
                 out_of_memory: self.out_of_memory,
                 crash: self.crash,
                 crashes_by_signal: self.crashes_by_signal,
+                warm_start: self.warm_start,
                 function_driver: self.function_driver,
                 driver_files: Vec::new(),
             },

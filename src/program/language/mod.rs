@@ -26,7 +26,9 @@ use std::sync::Arc;
 
 pub use definition::LanguageDefinition;
 pub use function::{DriverFile, Function, FunctionDriver};
-pub use parts::{Building, Commands, FileKinds, Installation, Precompile, Running, Syntax};
+pub use parts::{
+    Building, Commands, FileKinds, Installation, Precompile, Running, Syntax, WarmStartKind,
+};
 pub use paths::NamedPath;
 pub use pattern::{Pattern, code_only};
 use surroundings::Surroundings;
@@ -227,6 +229,7 @@ impl Language {
             "patterns": patterns.map(|pattern| pattern.as_ref().map(Pattern::text)),
             "interpreted": self.interpreted,
             "crashes_by_signal": running.crashes_by_signal,
+            "starts_cold": running.warm_start == WarmStartKind::None,
         })
     }
 }

@@ -119,6 +119,15 @@ pub enum Precompile {
     ClassArchive,
 }
 
+/// Which kind of interpreter can start once, and be forked for each run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum WarmStartKind {
+    None,
+    Cpython,
+}
+
 /// How a run is timed, and how its failures show.
 #[derive(Clone, Debug)]
 pub struct Running {
@@ -130,6 +139,7 @@ pub struct Running {
     pub crash: Option<Pattern>,
     /// A program that crashes ends by a signal, and prints no trace.
     pub crashes_by_signal: bool,
+    pub warm_start: WarmStartKind,
     /// Without one, the language cannot be used under `[function]`.
     pub function_driver: Option<FunctionDriver>,
     /// Under `[function]`: the driver, and the problem's `setup`.
@@ -143,6 +153,7 @@ impl Default for Running {
             out_of_memory: None,
             crash: None,
             crashes_by_signal: false,
+            warm_start: WarmStartKind::None,
             function_driver: None,
             driver_files: Vec::new(),
         }

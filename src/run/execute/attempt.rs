@@ -3,6 +3,7 @@
 use super::case_run::CaseRun;
 use super::runtime_check;
 use crate::judge::diagnose::sanitizer;
+use crate::judge::verdict::execution::needs_cold_run;
 use crate::judge::verdict::exit::{failed_case, record_crash_behind_shell};
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Limits, Verdict};
@@ -46,15 +47,23 @@ impl<T> Started for Attempt<T> {
     }
 }
 
-/// Calls `run_once`, and calls it again, alone, if the first run may have been disturbed. Then
-/// decides whether the run failed, and whose fault that is.
+/// Calls `run_once`, and calls it again, alone, if the first run may have been disturbed, or
+/// cold, if its warm start may have mattered. Then decides whether the run failed, and whose fault
+/// that is.
 pub fn attempt<T>(
     worker: &mut Worker,
     run: &CaseRun,
     limits: Limits,
-    run_once: impl FnMut(&mut Worker, Company) -> Result<Attempt<T>>,
+    mut run_once: impl FnMut(&mut Worker, Company) -> Result<Attempt<T>>,
 ) -> Result<Attempt<T>> {
-    let mut attempt = alone::undisturbed(worker, &limits, run_once)?;
+    let mut attempt = alone::undisturbed(worker, &limits, |worker, company| {
+        let first = run_once(worker, company)?;
+        if !needs_cold_run(&first.execution, &limits) {
+            return Ok(first);
+        }
+        run.program.give_up_warm_start();
+        run_once(worker, company)
+    })?;
     record_crash_behind_shell(run.case, run.program.command(), &mut attempt.execution);
     if let Some(failure) = find_failure(worker, run, &limits, &attempt) {
         attempt.failure = Some(failure);

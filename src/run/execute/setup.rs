@@ -63,6 +63,10 @@ impl Setup<'_> {
         };
         let words = command::started(run, &program, input_path.as_deref())?;
         let mut job = run.program.case_job(words, limits, run.options.is_randomized);
+        // A trial or two are not worth an interpreter of their own.
+        if run.options.variation.is_none() {
+            run.program.allow_warm_start(&mut job);
+        }
         if run.problem.objective.is_some() {
             job.kept_errors = SEARCHED_STDERR.0 as usize;
         }

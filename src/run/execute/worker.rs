@@ -15,18 +15,23 @@ use crate::support::error::Error;
 /// A thread keeps working folders for so many confined programs: a stress test runs a submission
 /// and the reference in turn.
 const MAX_CONFINED: usize = 2;
+/// And for so many trusted programs that start warm, such as a generator, a validator, a solver and
+/// a checker.
+const MAX_WARM: usize = 4;
 
 /// A thread's working folders, kept from one run to the next because each has a helper process.
 #[derive(Default)]
 pub struct WorkDirs {
     /// The newest is last.
-    confined: Vec<ConfinedDir>,
+    confined: Vec<OwnDir>,
+    /// A waiting interpreter ends when its helper starts another program.
+    warm: Vec<OwnDir>,
     unconfined: Option<WorkDir>,
     /// An interactor needs its own, since it runs at the same time as a program in another.
     interactor: Option<WorkDir>,
 }
 
-struct ConfinedDir {
+struct OwnDir {
     /// The one program that may run in this folder.
     owner: Weak<Artifact>,
     watch: Watch,
@@ -40,6 +45,9 @@ pub struct Worker<'a> {
     watch: Watch,
     /// Whether some run since [`Self::take_was_assisted`] was assisted by its watcher.
     was_assisted: bool,
+    allows_warm_start: bool,
+    /// Whether some run since [`Self::take_was_warm`] was started warm.
+    was_warm: bool,
     is_recording: bool,
     /// What each process has read while recording was on; `None` where that is not known.
     reads: Vec<Option<Reads>>,
@@ -52,6 +60,8 @@ impl<'a> Worker<'a> {
             work_dirs,
             watch: Watch::On,
             was_assisted: false,
+            allows_warm_start: true,
+            was_warm: false,
             is_recording: false,
             reads: Vec::new(),
         }
@@ -60,25 +70,28 @@ impl<'a> Worker<'a> {
     /// The working folder that `artifact` runs in. No two confined programs ever share one.
     pub fn work_dir(&mut self, artifact: &Arc<Artifact>) -> io::Result<&mut WorkDir> {
         let sandbox = &self.runner.sandbox;
-        let Some(view) = &artifact.view else {
+        let view = artifact.view.as_ref();
+        if view.is_none() && !artifact.has_warm_start() {
             return match &mut self.work_dirs.unconfined {
                 Some(work_dir) => Ok(work_dir),
                 empty => Ok(empty.insert(sandbox.work_dir(None)?)),
             };
+        }
+        let (dirs, most, watch) = match view {
+            Some(_) => (&mut self.work_dirs.confined, MAX_CONFINED, self.watch),
+            None => (&mut self.work_dirs.warm, MAX_WARM, Watch::Off),
         };
-        let confined = &mut self.work_dirs.confined;
         let owner = Arc::downgrade(artifact);
-        let watch = self.watch;
         // What the program's last run left in its other folder may have filled the disk.
-        confined.retain(|dir| dir.watch == watch || !dir.owner.ptr_eq(&owner));
-        if let Some(index) = confined.iter().position(|dir| dir.owner.ptr_eq(&owner)) {
-            return Ok(&mut confined[index].work_dir);
+        dirs.retain(|dir| dir.watch == watch || !dir.owner.ptr_eq(&owner));
+        if let Some(index) = dirs.iter().position(|dir| dir.owner.ptr_eq(&owner)) {
+            return Ok(&mut dirs[index].work_dir);
         }
-        if confined.len() == MAX_CONFINED {
-            confined.remove(0);
+        if dirs.len() == most {
+            dirs.remove(0);
         }
-        let work_dir = sandbox.work_dir_with(Some(view), watch)?;
-        Ok(&mut confined.push_mut(ConfinedDir { owner, watch, work_dir }).work_dir)
+        let work_dir = sandbox.work_dir_with(view, watch)?;
+        Ok(&mut dirs.push_mut(OwnDir { owner, watch, work_dir }).work_dir)
     }
 
     /// The interactor's working folder. Return it unless an error may have ended its helper.
@@ -107,9 +120,13 @@ impl<'a> Worker<'a> {
         stdout_pipe: Option<OwnedFd>,
     ) -> io::Result<Execution> {
         job.records_reads = self.is_recording;
+        if !self.allows_warm_start {
+            job.warm_start = None;
+        }
         match self.work_dir(artifact)?.run_into(&job, stdout_pipe) {
             Ok(mut execution) => {
                 self.note_reads(execution.reads.take());
+                self.was_warm |= execution.is_warm;
                 self.was_assisted |= execution.is_assisted;
                 // A case's own files are in the working folder wherever the program is run.
                 execution.refusals.retain(|refusal| match refusal {
@@ -141,9 +158,22 @@ impl<'a> Worker<'a> {
         result
     }
 
+    /// Whether some run was started warm since this was last asked.
+    pub fn take_was_warm(&mut self) -> bool {
+        std::mem::take(&mut self.was_warm)
+    }
+
     /// Whether a watcher has assisted some run since this was last asked.
     pub fn take_was_assisted(&mut self) -> bool {
         std::mem::take(&mut self.was_assisted)
+    }
+
+    /// Does `work`, and starts its programs cold.
+    pub fn with_cold_starts<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.allows_warm_start, false);
+        let result = work(self);
+        self.allows_warm_start = before;
+        result
     }
 
     /// From now on, notes which files each process reads.

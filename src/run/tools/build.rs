@@ -108,10 +108,27 @@ impl ToolSource {
     }
 }
 
+/// How often a program is going to run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Runs {
+    /// Too seldom for a warm start to pay.
+    Few,
+    Many,
+}
+
+impl Runs {
+    fn of(entry: &PlanEntry) -> Self {
+        const MOST_THAT_ARE_FEW: usize = 2;
+        let own_runs = entry.cases.iter().filter(|case| case.test.is_none()).count();
+        if own_runs > MOST_THAT_ARE_FEW { Self::Many } else { Self::Few }
+    }
+}
+
 pub fn build_program(
     runner: &Runner,
     program: &Program,
     role: Role,
+    runs: Runs,
 ) -> Result<Arc<Artifact>, NotBuilt> {
     let interrupted = || NotBuilt::new(Verdict::Skipped, BuildFailure::Interrupted);
     if runner.is_interrupted() {
@@ -125,6 +142,9 @@ pub fn build_program(
     };
     if let Program::Source(source) = program {
         artifact.sources = source.files.iter().map(|file| file.path.clone()).collect();
+    }
+    if runs == Runs::Many {
+        runner.hooks.offer_to(&mut artifact);
     }
     Ok(Arc::new(artifact))
 }
@@ -141,15 +161,20 @@ pub fn build_all(
         // A tool that cannot be read is reported by `build_tools`.
         tools.extend(tool_sources(problem, wanted, runner.languages()).unwrap_or_default());
     }
-    let mut programs: Vec<_> = tools.iter().map(|tool| (&tool.program, tool.role)).collect();
+    let mut programs: Vec<_> =
+        tools.iter().map(|tool| (&tool.program, tool.role, Runs::Many)).collect();
     for entry in entries {
-        programs.push((&entry.submission.program, entry.problem.submission_role()));
+        programs.push((
+            &entry.submission.program,
+            entry.problem.submission_role(),
+            Runs::of(entry),
+        ));
     }
 
     observe(Event::Building(programs.len()));
-    runner.builder.expect(programs.iter().map(|(program, _)| *program));
-    let mut built = runner.map(&programs, |_, &(program, role)| {
-        let built = build_program(runner, program, role);
+    runner.builder.expect(programs.iter().map(|(program, ..)| *program));
+    let mut built = runner.map(&programs, |_, &(program, role, runs)| {
+        let built = build_program(runner, program, role, runs);
         observe(Event::Built);
         built
     });
@@ -162,8 +187,8 @@ pub fn build_tools<'a>(
     wanted: &[Tool],
 ) -> Result<Tools<'a>> {
     let sources = tool_sources(problem, wanted, runner.languages())?;
-    let built =
-        runner.map(&sources, |_, source| build_program(runner, &source.program, source.role));
+    let built = runner
+        .map(&sources, |_, source| build_program(runner, &source.program, source.role, Runs::Many));
     let mut tools = Tools::new(problem);
     for (source, outcome) in sources.into_iter().zip(built) {
         match outcome {

@@ -107,6 +107,9 @@ impl BuiltChecker<'_> {
             let mut content = source.open(ReadAs::Bytes).at(source.place())?;
             work_dir.put(Path::new(USER_CODE), &mut content).map_err(sandbox_failed)?;
             job.env.push(("HYDRO_TESTCASE".into(), case.number().to_string().into()));
+        } else {
+            // One waiting interpreter serves only jobs with the same variables.
+            self.artifact.allow_warm_start(&mut job);
         }
         Ok(job)
     }

@@ -25,6 +25,7 @@ pub fn execute(worker: &mut Worker, tool: &Arc<Artifact>, mut job: Job) -> Resul
     let work_dir = worker.work_dir(tool).map_err(sandbox_failed)?;
     tool.put_data(work_dir, &[]).map_err(sandbox_failed)?;
     job.wall_time = Some(WALL_TIME);
+    tool.allow_warm_start(&mut job);
     worker.execute(tool, job).map_err(sandbox_failed)
 }
 

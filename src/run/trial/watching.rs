@@ -3,6 +3,7 @@
 //! Most programs pass, and are quicker unwatched. But only a watched run gets all that the sandbox
 //! can give, and tells what it was refused. So a submission's first failure is repeated watched,
 //! and all its later runs are watched: that costs it one run for each job, at most.
+//! That repeat starts cold, and so also tests whether a warm start was the cause.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -39,16 +40,44 @@ impl Watching {
         program: &Artifact,
         judge: impl Fn(&mut Worker) -> CaseResult,
     ) -> CaseResult {
+        worker.take_was_warm();
         let first = judge(worker);
-        if !worker.leaves_unwatched(program) || !may_be_refused(&first) {
+        let was_warm = worker.take_was_warm() && program.has_warm_start();
+        let is_first_warm_failure = was_warm && !self.has_failed.load(Ordering::Relaxed);
+        if !(worker.leaves_unwatched(program) || is_first_warm_failure) || !may_be_refused(&first) {
             return first;
         }
         self.has_failed.store(true, Ordering::Relaxed);
         worker.take_was_assisted();
-        let watched = worker.with_watch(Watch::On, judge);
-        // If the watcher did nothing and saw nothing, the second run was only a second chance.
-        if worker.take_was_assisted() || blames_the_machine(&watched) { watched } else { first }
+        let watched = worker.with_cold_starts(|worker| worker.with_watch(Watch::On, &judge));
+        if worker.take_was_assisted() || blames_the_machine(&watched) {
+            return watched;
+        }
+        if was_warm && fails_only_warm(worker, &first, &watched, judge) {
+            program.give_up_warm_start();
+            return watched;
+        }
+        // The second run was only a second chance.
+        first
     }
+}
+
+/// Whether the outcome follows the way of starting so often that it cannot be by chance.
+fn fails_only_warm(
+    worker: &mut Worker,
+    warm: &CaseResult,
+    cold: &CaseResult,
+    judge: impl Fn(&mut Worker) -> CaseResult,
+) -> bool {
+    const ROUNDS: usize = 5;
+    !earns_alike(warm, cold)
+        && (0..ROUNDS).all(|_| {
+            earns_alike(&judge(worker), warm) && earns_alike(&worker.with_cold_starts(&judge), cold)
+        })
+}
+
+fn earns_alike(one: &CaseResult, other: &CaseResult) -> bool {
+    one.verdict == other.verdict && one.credit == other.credit
 }
 
 fn is_costly_to_repeat(case: &Case) -> bool {
