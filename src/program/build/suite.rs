@@ -78,7 +78,11 @@ impl SuiteBuild<'_> {
                 && file.form.has_content()
                 && self.languages.of_file(&file.name).is_none()
         });
-        let files = source.files.iter().chain(hidden_data);
+        // A student's script lies among the data under the name by which the tests import it.
+        let second_names = source.data.iter().filter(|file| {
+            !file.is_supplied && !file.is_passive() && self.languages.of_file(&file.name).is_some()
+        });
+        let files = source.files.iter().chain(hidden_data).chain(second_names);
         for file in files.filter(|file| !file.name.starts_with(OWN_FOLDER)) {
             let owner = if self.suite.tests.iter().any(|test| test.name == file.name) {
                 "suite"

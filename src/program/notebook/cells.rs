@@ -4,6 +4,9 @@ use std::path::Path;
 
 use regex::{Captures, Regex};
 
+use crate::support::files::name_of;
+use crate::support::text::visible;
+
 const HEADING: &str = "# %% cell ";
 
 /// The line that stands before a cell's code.
@@ -25,8 +28,8 @@ struct Heading {
 }
 
 impl CellNames {
-    /// `name` is the one under which the `script` was run.
-    pub fn new(name: &Path, script: &str) -> Option<Self> {
+    /// `name` is the one under which the `script` of the `notebook` was run.
+    pub fn new(notebook: &Path, name: &Path, script: &str) -> Option<Self> {
         let stem = name.file_stem()?.to_str()?;
         let place = format!(
             r#"(?<before>^|[\s"'(/]){}\.py(?<between>"?,? line |:)(?<line>[0-9]+)"#,
@@ -36,7 +39,7 @@ impl CellNames {
             Some(Heading { line, cell: text.strip_prefix(HEADING)?.to_owned() })
         });
         Some(Self {
-            notebook: format!("{stem}.ipynb"),
+            notebook: visible(name_of(notebook).as_bytes()),
             place: Regex::new(&place).ok()?,
             headings: headings.collect(),
         })

@@ -9,10 +9,15 @@ impl Program {
     /// Puts a cell, and the line in it, for each line of a notebook's script that `result` names.
     pub fn name_cells(&self, result: &mut SubmissionResult) {
         let Self::Source(source) = self else { return };
-        let sources = source.other_builds().chain([source]);
-        let files = sources.flat_map(|source| source.files.iter().chain(&source.data));
-        for file in files.filter(|file| file.is_notebook()) {
-            let Some(cells) = CellNames::new(&file.name, &text_of(file)) else { continue };
+        let sources = [source].into_iter().chain(source.other_builds());
+        let files: Vec<_> =
+            sources.flat_map(|source| source.files.iter().chain(&source.data)).collect();
+        for file in files.iter().filter(|file| file.is_notebook()) {
+            // A suite's tests may import it under a second name.
+            let first = files.iter().find(|first| first.path == file.path).unwrap_or(file);
+            let Some(cells) = CellNames::new(&first.own_name(), &file.name, &text_of(file)) else {
+                continue;
+            };
             cells.apply(&mut result.message);
             for case in &mut result.cases {
                 let stderr = case.detail.as_mut().and_then(|detail| detail.stderr.as_mut());

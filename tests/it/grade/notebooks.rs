@@ -100,6 +100,6 @@ fn a_notebook_gives_functions_to_calls_and_to_pytest() {
         course.run(&format!("class --problem {problem}"), 0);
         let totals = ["ana", "bo", "cy"].map(|student| course.cell(student, "total"));
         assert_eq!(totals, ["100", "0", "0"], "{problem}");
-        assert_has(&result_of(&course, "bo")["cases"][0].to_string(), ".ipynb[cell 3]:2");
+        assert_has(&result_of(&course, "bo")["cases"][0].to_string(), "hw.ipynb[cell 3]:2");
     }
 }

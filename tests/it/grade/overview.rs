@@ -1,5 +1,7 @@
 //! What index.html holds. How it behaves is tested in a browser, in tests/browser.
 
+use regex::Regex;
+
 use super::*;
 use crate::html::words;
 use crate::support::assert_lacks;
@@ -12,9 +14,11 @@ impl Course {
         words(rest.split_once("</tr>").unwrap().0)
     }
 
-    /// The words of index.html without the students' work.
+    /// The words of index.html without the students' work, and without the lines to paste.
     pub(super) fn overview(&self) -> String {
-        words(self.read("grades/index.html").split_once("<dialog").unwrap().0)
+        let offer = Regex::new("(?s)<summary>Write one comment.*?</details>").unwrap();
+        let page = self.read("grades/index.html");
+        words(&offer.replace_all(page.split_once("<dialog").unwrap().0, ""))
     }
 }
 
@@ -80,7 +84,11 @@ fn crashes_are_alike_only_by_their_cause() {
     let known = format!("# Reads too far.\n{}", crash("EOFError: in line 7"));
     course.write("problems/double/submissions/run_time_error/a.sh", known);
     course.grade("");
-    assert_has(&course.overview(), "secret/2 ana bo 1 student Looks like: Reads too far.");
+    assert_has(
+        &course.overview(),
+        "secret/2 ana bo 2 students All cases fail, in different ways RE sample/1, secret/1, secret/2 \
+         cy ed 1 student Looks like: Reads too far.",
+    );
     let is_named = |place| course.row(place).contains("Reads too far");
     assert_eq!([0, 1, 2, 3, 4].map(is_named), [false, false, false, true, false]);
 }

@@ -18,6 +18,8 @@ const WITH_EXPR: &str = "read n\n\nexpr $n + $n\n";
 
 fn with_rules(files: &[(&str, &str)]) -> Course {
     let course = Course::with(files);
+    // The built-in shell knows its comments and strings.
+    course.write("ojudge.toml", "");
     course.write("problems/double/problem.toml", format!("{GROUPS}{RULES}"));
     course
 }
