@@ -11,7 +11,7 @@ use super::{Source, SourceFile};
 use crate::model::Variation;
 use crate::program::language::Language;
 use crate::program::language::surroundings::Reach;
-use crate::support::files::read_start;
+use crate::program::notebook::read_code;
 
 /// A larger source is not varied.
 const LARGEST_SOURCE: u64 = 4 << 20;
@@ -67,7 +67,7 @@ impl Source {
                 in_project.chain([&self.language]).find(|used| used.is_code(&file.name))?;
             let content = match self.edits.get(&file.name) {
                 Some(edited) => edited.clone(),
-                None => read_start(&file.path, LARGEST_SOURCE).ok()?,
+                None => read_code(&file.name, &file.path, LARGEST_SOURCE).ok()?,
             };
             ((content.len() as u64) < LARGEST_SOURCE).then_some(Code { file, language, content })
         })
