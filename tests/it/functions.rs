@@ -163,6 +163,17 @@ fn a_mistake_in_the_problem_is_not_the_students() {
 }
 
 #[test]
+fn a_checker_gets_values_and_no_exceptions() {
+    if !have("python3") {
+        return;
+    }
+    let dir = problem("", &[("pair(1)", "[0, 1]"), ("pair(0)", "raises ZeroDivisionError")]);
+    dir.write("p/solution.py", "def pair(n):\n    return [1 // n, 0]");
+    dir.script("p/checker.sh", r#"grep -qxE '\[(0, 1|1, 0)\]' "$2""#);
+    dir.run("verify p").exits(0);
+}
+
+#[test]
 fn the_references_exception_is_an_answer_only_if_it_is_meant() {
     if !have("python3") {
         return;

@@ -3,7 +3,7 @@
 use super::outcome::CheckOutcome;
 use crate::model::{Status, Verdict};
 use crate::problem::workspace::ledger::gen_command;
-use crate::problem::{Case, Check, Data, GeneratedCase, Problem, ReadAs};
+use crate::problem::{Case, Check, Data, Exception, GeneratedCase, Problem, ReadAs};
 use crate::run::execute::check::check_outputs;
 use crate::run::tools::generator;
 use crate::run::tools::validator::validate;
@@ -42,8 +42,9 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> CheckOutcome 
         }
         Check::Interactive { .. } => return CheckOutcome::skipped("the problem is interactive"),
     };
-    let cases: Vec<_> =
-        problem.cases.iter().filter(|case| case.expected.output.is_some()).collect();
+    let is_for_checker =
+        |case: &&Case| case.expected.output.is_some() && !expects_exception(problem, case);
+    let cases: Vec<_> = problem.cases.iter().filter(is_for_checker).collect();
     if cases.is_empty() {
         return CheckOutcome::skipped("no case has an answer");
     }
@@ -62,6 +63,13 @@ pub fn answers_are_accepted(runner: &Runner, problem: &Problem) -> CheckOutcome 
         outcome.status = outcome.status.min(Status::Warning);
     }
     outcome
+}
+
+/// Under `[function]`, no checker is asked about an exception.
+fn expects_exception(problem: &Problem, case: &Case) -> bool {
+    let is_exception =
+        |answer: Vec<u8>| Exception::parse(&String::from_utf8_lossy(&answer)).is_some();
+    problem.function().is_some() && case.answer().read(ReadAs::Text).is_ok_and(is_exception)
 }
 
 /// Gives the checker the case's own answer as a program's output.
