@@ -11,8 +11,8 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
-    completions, doctor, generate, grade, handout, import, init, list, man, new, report, stress,
-    test, verify,
+    audit, completions, doctor, generate, grade, handout, import, init, list, man, new, report,
+    stress, test, verify,
 };
 use console::Console;
 use exit::Exit;
@@ -42,6 +42,7 @@ failed, 130 interrupted.";
 enum CliCommand {
     Test(test::Args),
     Grade(grade::Args),
+    Audit(audit::Args),
     Handout(handout::Args),
     Verify(verify::Args),
     Gen(generate::Args),
@@ -77,6 +78,7 @@ fn dispatch(command: CliCommand, matches: &ArgMatches, console: &Console) -> Res
     match command {
         CliCommand::Test(args) => test::run(args, matches, console),
         CliCommand::Grade(args) => grade::run(args, console),
+        CliCommand::Audit(args) => audit::run(args, console),
         CliCommand::Handout(args) => handout::run(args, console),
         CliCommand::Verify(args) => verify::run(args, console),
         CliCommand::Gen(args) => generate::run(args, console),

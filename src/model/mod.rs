@@ -1,5 +1,6 @@
 //! The plain data that every other module shares. Nothing here does I/O.
 
+mod audit;
 mod baseline;
 mod broken_rule;
 mod case_result;
@@ -22,10 +23,12 @@ mod shard;
 mod stored_digest;
 mod submission_result;
 mod total;
+mod unlike;
 mod upload;
 mod variation;
 mod verdict;
 
+pub use audit::*;
 pub use baseline::*;
 pub use broken_rule::*;
 pub use case_result::*;
@@ -47,6 +50,7 @@ pub use shard::*;
 pub use stored_digest::*;
 pub use submission_result::*;
 pub use total::*;
+pub use unlike::*;
 pub use upload::*;
 pub use variation::*;
 pub use verdict::*;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Changes, Class, Finding, Isolation, Mark, ProblemInfo, Shard, Status, Student,
+    Audit, Change, Changes, Class, Finding, Isolation, Mark, ProblemInfo, Shard, Status, Student,
     SubmissionResult, Verdict,
 };
 use crate::support::units::tidy;
@@ -27,6 +27,9 @@ pub struct Report {
     /// In `verify` only.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
+    /// In `audit` only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audit: Option<Audit>,
     /// Under `--shard` only: the report is one part of a run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -45,6 +48,7 @@ impl Report {
             problems: Vec::new(),
             class: None,
             findings: Vec::new(),
+            audit: None,
             shard: None,
             baseline: None,
             results,

@@ -1,5 +1,6 @@
 //! End-to-end tests of the binary, in one executable so that they link once.
 
+mod audit;
 mod case_files;
 mod cases;
 mod checkers;

@@ -142,7 +142,7 @@ fn what_is_lacking_is_named_with_the_flag_that_supplies_it() {
     dir.script("a.sh", "echo 0");
     for (line, said) in [
         ("stress sum", "needs a problem and a program"),
-        ("stress sum a.sh", "--generator FILE"),
+        ("stress sum a.sh", "--reference FILE"),
         ("stress sum a.sh --generator a.sh", "--reference FILE"),
         ("stress sum a.sh --generator absent.py", "absent.py"),
         ("stress a.sh --generator a.sh --reference a.sh --add-case", "needs a problem to add to"),

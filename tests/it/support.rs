@@ -11,7 +11,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
-pub const OJUDGE: &str = env!("CARGO_BIN_EXE_ojudge");
+/// `OJUDGE_UNDER_TEST` names another build to test, such as the much quicker release build.
+pub const OJUDGE: &str = match option_env!("OJUDGE_UNDER_TEST") {
+    Some(path) => path,
+    None => env!("CARGO_BIN_EXE_ojudge"),
+};
 
 /// An `ojudge.toml` with a language that needs no toolchain, and can fail to compile.
 pub const SHELL: &str = r#"

@@ -12,7 +12,7 @@ use crate::report::Verbosity;
 use crate::report::terminal::class_summary;
 use crate::run::plan::shard::Part;
 use crate::support::error::Result;
-use crate::support::text::display_path;
+use crate::support::text::{display_path, shell_words, visible};
 use crate::workflow::grade::{self, Fresh, GradeOutcome, GradeRequest, Saved};
 use crate::workflow::session::Author;
 
@@ -123,6 +123,12 @@ fn summarize(outcome: &GradeOutcome, verbosity: Verbosity, out: &mut dyn Write) 
     if let Some(class) = &outcome.report.class {
         class_summary::render(&outcome.report, class, verbosity, out)?;
         writeln!(out)?;
+    }
+    if let (Some(command), Saved::Class { .. }) = (&outcome.audit_command, &outcome.saved)
+        && verbosity != Verbosity::Quiet
+    {
+        let command = visible(shell_words(command).as_bytes());
+        writeln!(out, "to look for wrong programs among the accepted: {command}")?;
     }
     for file in &outcome.adjusted_by {
         writeln!(out, "adjusted by {}", display_path(file))?;

@@ -1,5 +1,6 @@
 //! A module for each command: its flags, its call into `workflow`, and what it prints.
 
+pub mod audit;
 pub mod completions;
 pub mod doctor;
 pub mod generate;

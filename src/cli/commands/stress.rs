@@ -7,13 +7,13 @@ use std::time::Duration;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::options::reports::ReportOptions;
+use crate::cli::options::search::SearchOptions;
 use crate::cli::options::shrink::ShrinkOptions;
 use crate::cli::options::{JudgeOptions, RunOptions};
 use crate::report::terminal;
 use crate::support::error::{Error, Result};
-use crate::support::units::parse_duration;
 use crate::workflow::explore::ExploreSettings;
-use crate::workflow::explore::stress::{Budget, StressRequest, Tested};
+use crate::workflow::explore::stress::{StressRequest, Tested};
 use crate::workflow::session::Author;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -27,6 +27,8 @@ Examples:
   ojudge stress main.cpp --generator gen.py --reference brute.py \\
       --validator valid.py
 
+The search takes 10s, unless --time or --rounds is given.
+
 Exit codes: 0 no failing input was found, 1 one was, 2 the call or a file is wrong, 3 the generator, \
 the validator, the reference or the checker failed.")]
 pub struct Args {
@@ -38,19 +40,12 @@ pub struct Args {
     /// Your own command, in place of a submission; it is not passed through a shell
     #[arg(last = true, conflicts_with = "submission")]
     command: Vec<OsString>,
-    /// The same seed gives the same inputs
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// Search for this long [default: 10s, or no limit with --rounds]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    time: Option<Duration>,
-    /// Try at most this many inputs
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    rounds: Option<u64>,
+    #[command(flatten)]
+    searching: SearchOptions,
     /// The largest {size} that the generator is given
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     max_size: u64,
-    /// A program that prints one input [default: the problem's generator.*]
+    /// A program that prints one input [default: the problem's generator.*, or else its cases, varied]
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
     /// The generator's arguments [default: `generate` under [stress], or "{seed} {size}"]
@@ -94,9 +89,9 @@ impl Args {
                 ..self.shrinking.settings()
             },
             generator_arguments: self.generator_args.as_deref().map(split_words).transpose()?,
-            seed: self.seed,
+            seed: self.searching.seed,
             largest_size: self.max_size,
-            budget: self.budget(),
+            budget: self.searching.budget(DEFAULT_TIME),
         })
     }
 
@@ -112,13 +107,6 @@ impl Args {
                 "write ojudge stress PROBLEM SUBMISSION, or with no problem \
                  ojudge stress SUBMISSION --generator FILE --reference FILE",
             )),
-        }
-    }
-
-    fn budget(&self) -> Budget {
-        match (self.time, self.rounds) {
-            (None, None) => Budget { time: Some(DEFAULT_TIME), rounds: None },
-            (time, rounds) => Budget { time, rounds },
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod choices;
 pub mod reports;
+pub mod search;
 pub mod shrink;
 
 use std::ffi::OsString;

@@ -135,6 +135,12 @@ impl Case {
         self.test.as_ref().map_or("", |test| &test.id)
     }
 
+    /// Whether the case gives the program an input or arguments.
+    pub fn can_be_varied(&self) -> bool {
+        let has_input = self.input().size().is_ok_and(|size| size.0 > 0);
+        self.test.is_none() && (has_input || !self.given.args.is_empty())
+    }
+
     pub fn shares_suite(&self, other: &Self) -> bool {
         self.test.is_some() && other.test.is_some() && self.group == other.group
     }

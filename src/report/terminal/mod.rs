@@ -1,5 +1,6 @@
 //! The report as a person reads it: the verdict, the place, the cause, and the next step.
 
+pub mod audit;
 pub mod case;
 pub mod changes;
 pub mod checkup;
@@ -21,6 +22,9 @@ use crate::support::units::plural;
 const FULL_PASSES: usize = 10;
 
 pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(found) = &report.audit {
+        return audit::render(report, found, verbosity, out);
+    }
     let is_brief = |result: &SubmissionResult| {
         verbosity == Verbosity::Normal && report.results.len() > FULL_PASSES && result.passes()
     };

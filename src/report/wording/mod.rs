@@ -1,5 +1,6 @@
 //! Puts causes, doubts and remedies into words. No decision anywhere reads these words.
 
+pub mod audit;
 pub mod breach;
 pub mod broken_rule;
 mod build;
@@ -17,3 +18,4 @@ mod near_miss;
 mod no_program;
 mod remedy;
 mod stated_cause;
+mod unlike;

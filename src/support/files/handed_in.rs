@@ -65,7 +65,7 @@ fn is_passive_part(part: &OsStr) -> bool {
 
 /// A walk of what is listed below `folder`.
 pub fn walk<'a>(folder: &Path) -> Walk<'a> {
-    Walk::new(folder).without_root().skip(|entry| {
+    Walk::new(folder).without_root().skip_audit_folders().skip(|entry| {
         is_made_by_tool(entry.path(), Path::exists)
             || (entry.file_type().is_dir()
                 && is_passive_part(entry.file_name())

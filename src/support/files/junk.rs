@@ -46,3 +46,11 @@ pub fn is_backup(path: &Path) -> bool {
     path.to_string_lossy().ends_with(['~', '#'])
         || BACKUP_EXTENSIONS.iter().any(|backup| extension.eq_ignore_ascii_case(backup))
 }
+
+/// The file that marks a folder of an audit's proposals.
+pub const AUDIT_MARK: &str = ".ojudge-audit";
+
+/// Such a folder may lie among a problem's cases or a class's work, and is part of neither.
+pub fn is_audit_folder(path: &Path) -> bool {
+    path.join(AUDIT_MARK).exists()
+}

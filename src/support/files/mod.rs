@@ -17,7 +17,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use atomic::{check_writable, write_atomically, write_atomically_with};
 use etcetera::BaseStrategy;
-pub use junk::{Junk, is_backup, is_junk, junk};
+pub use junk::{AUDIT_MARK, Junk, is_audit_folder, is_backup, is_junk, junk};
 use tempfile::TempDir;
 use walk::{Unreadable, Walk};
 

@@ -7,7 +7,7 @@ pub use walkdir::DirEntry;
 use walkdir::WalkDir;
 
 use super::build_folder::BuildFolder;
-use super::junk::is_junk;
+use super::junk::{is_audit_folder, is_junk};
 use crate::support::error::Error;
 
 type SkipRule<'a> = Box<dyn Fn(&DirEntry) -> bool + 'a>;
@@ -64,6 +64,10 @@ impl<'a> Walk<'a> {
     /// Leaves out hidden files, and what editors, archivers and package managers leave behind.
     pub fn skip_junk(self) -> Self {
         self.skip(|entry| is_junk(entry.file_name()))
+    }
+
+    pub fn skip_audit_folders(self) -> Self {
+        self.skip(|entry| entry.file_type().is_dir() && is_audit_folder(entry.path()))
     }
 
     pub fn skip_build_folders(self, kind: BuildFolder) -> Self {

@@ -1,4 +1,4 @@
-//! The end of a budget of time.
+//! How long a search may go on.
 
 use std::time::{Duration, Instant};
 
@@ -21,4 +21,11 @@ impl Deadline {
     pub fn has_passed(self) -> bool {
         self.allowed.is_some_and(|allowed| self.elapsed() >= allowed)
     }
+}
+
+/// Whichever runs out first ends the search. One round is always run.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub time: Option<Duration>,
+    pub rounds: Option<u64>,
 }

@@ -6,6 +6,7 @@ use super::oracle::{JUDGING_TOOLS, Oracle, Status, Trial};
 use super::outcome::{Conclusion, Exploration};
 use super::reduce::Reduction;
 use super::settings::ExploreSettings;
+use super::variety::Part;
 use crate::model::{SubmissionResult, Verdict};
 use crate::problem::Case;
 use crate::run::Runner;
@@ -46,7 +47,7 @@ fn shrink_case(oracle: &Oracle, case: &Case, time: Duration) -> Result<Explorati
     let data = case.input();
     let input = data.read(oracle.tools.problem.reads_inputs_as())?;
     let cannot = format!("{} cannot be shrunk", visible(case.name.as_bytes()));
-    match oracle.single_trial(&case.name, &input) {
+    match oracle.single_trial(&Part::Input.replaced(case, input)) {
         Trial::Failed(failure) => Ok(Reduction::new(oracle, *failure, time).finish()),
         _ if oracle.runner.is_interrupted() => {
             Ok(Exploration::without_failure(Verdict::Skipped, "interrupted"))

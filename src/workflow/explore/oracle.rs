@@ -1,22 +1,18 @@
 //! Tries one input: validates it, has the reference answer it, and judges the submission on it.
 
-use std::fs::File;
 use std::sync::Arc;
 
+use super::answers;
 use crate::judge::verdict::no_grade;
 use crate::model::{BuildFailure, BuildInfo, CaseResult, Measurements, Variation, Verdict};
-use crate::problem::{Case, Check, Data, ReadAs};
+use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
-use crate::run::execute::check::check_outputs;
 use crate::run::plan::entry::PlanEntry;
-use crate::run::tools::reference::solve;
 use crate::run::tools::validator::validate;
 use crate::run::trial::{Repeatable, Trials};
 use crate::run::{Runner, Tool, Tools, Worker};
-use crate::sandbox;
-use crate::support::error::{AtPath, Error, ErrorKind, Result};
-use crate::support::files::read_at_most;
+use crate::support::error::{Error, ErrorKind, Result};
 
 /// The problem's programs that it takes to judge an input.
 pub const JUDGING_TOOLS: &[Tool] =
@@ -31,7 +27,6 @@ pub struct Oracle<'a> {
     pub status: Status<'a>,
     pub submission: Arc<Artifact>,
     pub tools: Tools<'a>,
-    /// So that an input fails here only if it would as a case.
     variations: Trials<'a>,
 }
 
@@ -73,8 +68,8 @@ pub struct OracleBuild<'a> {
 
 /// A valid input that the reference solves and the submission does not.
 pub struct FailingInput {
-    pub input: Vec<u8>,
-    pub answer: Vec<u8>,
+    /// With the reference's answers. All of it is in memory.
+    pub case: Case,
     pub result: CaseResult,
 }
 
@@ -85,6 +80,25 @@ pub enum Trial {
     Invalid(String),
     /// The judge's side failed, or was interrupted: nothing is known about the submission.
     Fault(Error),
+}
+
+impl Trial {
+    /// A result with this name that stands for all of the `trials` that passed.
+    pub fn slowest_pass<'a>(
+        name: &str,
+        trials: impl Iterator<Item = &'a Self>,
+    ) -> Option<CaseResult> {
+        let measurements = trials.filter_map(|trial| match trial {
+            Self::Passed(used) => Some(*used),
+            _ => None,
+        });
+        Some(CaseResult {
+            name: name.to_owned(),
+            verdict: Verdict::Accepted,
+            used: measurements.max_by_key(|used| used.cpu_time)?,
+            ..CaseResult::default()
+        })
+    }
 }
 
 impl<'a> Oracle<'a> {
@@ -116,83 +130,41 @@ impl<'a> Oracle<'a> {
         Ok(OracleBuild { oracle, info })
     }
 
-    /// The input is judged as the case `name`, which decides the limits and arguments that apply.
-    pub fn trial(&self, worker: &mut Worker, name: &str, input: Vec<u8>) -> Trial {
-        self.try_input(worker, name, input).unwrap_or_else(Trial::Fault)
+    /// Judges the submission on a case whose input is in memory, and whose answers are yet to be made.
+    pub fn trial(&self, worker: &mut Worker, case: Case) -> Trial {
+        self.try_case(worker, case).unwrap_or_else(Trial::Fault)
     }
 
     /// As [`Self::trial`], for a caller that is not on one of the runner's threads.
-    pub fn single_trial(&self, name: &str, input: &[u8]) -> Trial {
-        self.runner
-            .map(&[input], |worker, input| self.trial(worker, name, input.to_vec()))
-            .remove(0)
+    pub fn single_trial(&self, case: &Case) -> Trial {
+        self.runner.with_worker(|worker| self.trial(worker, case.clone()))
     }
 
-    fn try_input(&self, worker: &mut Worker, name: &str, input: Vec<u8>) -> Result<Trial> {
-        let mut case = self.tools.problem.new_case(name, Some(Data::Bytes(input.clone())))?;
+    fn try_case(&self, worker: &mut Worker, mut case: Case) -> Result<Trial> {
         if let Some(complaint) = validate(worker, &self.tools, &case)? {
             return Ok(Trial::Invalid(complaint));
         }
-        self.fill_in_answers(worker, &mut case)?;
-        let answer = case.answer().read(ReadAs::Bytes)?;
-        let mut result =
-            self.variations.judge(worker, &InputRun { tools: &self.tools, case: &case });
-        no_grade::withhold_case(&mut result);
+        answers::fill_in(worker, &self.tools, &mut case)?;
+        let result = judge_as_case(worker, &self.variations, &self.tools, &case);
         if result.verdict == Verdict::Accepted {
             return Ok(Trial::Passed(result.used));
         }
         if !result.verdict.is_failure() {
             return Err(Error::judge(result.message));
         }
-        self.require_checker_to_accept(worker, &case, &answer)?;
-        Ok(Trial::Failed(Box::new(FailingInput { input, answer, result })))
-    }
-
-    /// Has the case expect what the reference does on it.
-    fn fill_in_answers(&self, worker: &mut Worker, case: &mut Case) -> Result<()> {
-        // An interactive case has an empty answer, and the reference solves it by being accepted.
-        if self.tools.problem.check.is_interactive()
-            && let Some(reference) = &self.tools.reference
-        {
-            case.expected.output = Some(Data::NOTHING);
-            let result = CaseJudge::new(&self.tools, reference).judge(worker, case);
-            if result.verdict != Verdict::Accepted {
-                return Err(Error::tool(result.message).context("the reference failed"));
-            }
-            return Ok(());
-        }
-        let solution = solve(worker, &self.tools, case)?;
-        case.expected.files = solution
-            .files
-            .into_iter()
-            .map(|(name, file)| Ok((name, read_answer(file)?)))
-            .collect::<Result<_>>()?;
-        case.expected.output = solution.output.map(read_answer).transpose()?;
-        case.expected.stderr = solution.stderr.map(read_answer).transpose()?;
-        Ok(())
-    }
-
-    /// A checker that refuses even the reference's answer says nothing about the submission.
-    fn require_checker_to_accept(
-        &self,
-        worker: &mut Worker,
-        case: &Case,
-        answer: &[u8],
-    ) -> Result<()> {
-        let has_checker = matches!(self.tools.problem.check, Check::Checker(_));
-        if !has_checker || case.expected.output.is_none() {
-            return Ok(());
-        }
-        let output = sandbox::input_file(&mut &answer[..]).at("the answer")?;
-        let ruling = check_outputs(worker, &self.tools, case, None, &[Some(output)])?.ruling;
-        if ruling.verdict != Verdict::Accepted {
-            let context = "the checker does not accept the reference's own answer";
-            return Err(Error::tool(ruling.cause).context(context));
-        }
-        Ok(())
+        answers::require_checker_to_accept(worker, &self.tools, &case)?;
+        Ok(Trial::Failed(Box::new(FailingInput { case, result })))
     }
 }
 
-fn read_answer(file: File) -> Result<Data> {
-    read_at_most(file, u64::MAX).at("the answer").map(Data::Bytes)
+/// Makes the trials that a plan would, so that an input fails here only if it would as a case.
+pub fn judge_as_case(
+    worker: &mut Worker,
+    trials: &Trials,
+    tools: &Tools,
+    case: &Case,
+) -> CaseResult {
+    let mut result = trials.judge(worker, &InputRun { tools, case });
+    no_grade::withhold_case(&mut result);
+    result
 }

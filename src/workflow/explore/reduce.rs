@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::answers::in_memory;
 use super::deadline::Deadline;
 use super::oracle::{FailingInput, Oracle, Trial};
 use super::outcome::Exploration;
 use super::shrink::{Candidates, OracleAnswer, shrink};
+use super::variety::{Part, Variety, size};
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
 use crate::support::error::Error;
@@ -20,6 +22,8 @@ const CLEARLY_TOO_SLOW: f64 = 1.25;
 /// A failure that is being made smaller.
 pub struct Reduction<'a> {
     oracle: &'a Oracle<'a>,
+    /// Set if the input is one of the problem's own, varied. It can then be edited without a validator.
+    variety: Option<&'a Variety>,
     best: FailingInput,
     deadline: Deadline,
     /// What was done so far, with a line for each stage.
@@ -35,6 +39,7 @@ impl<'a> Reduction<'a> {
     pub fn new(oracle: &'a Oracle<'a>, failure: FailingInput, time: Duration) -> Self {
         Self {
             oracle,
+            variety: None,
             best: failure,
             deadline: Deadline::after(Some(time)),
             account: Vec::new(),
@@ -44,17 +49,25 @@ impl<'a> Reduction<'a> {
         }
     }
 
+    pub fn within(self, variety: &'a Variety) -> Self {
+        Self { variety: Some(variety), ..self }
+    }
+
+    fn input(&self) -> &[u8] {
+        in_memory(self.best.case.input())
+    }
+
     /// Adds a line to the account of what was done.
     pub fn note(&mut self, line: String) {
         self.account.push(line);
     }
 
     pub fn can_edit(&self) -> bool {
-        self.has_validator() && self.best.input.len() as u64 <= LARGEST_INPUT.0
+        self.knows_valid_inputs() && self.input().len() as u64 <= LARGEST_INPUT.0
     }
 
-    fn has_validator(&self) -> bool {
-        !self.oracle.tools.validators.is_empty()
+    fn knows_valid_inputs(&self) -> bool {
+        self.variety.is_some() || !self.oracle.tools.validators.is_empty()
     }
 
     /// Tries candidates until one can replace the best failure, and gives that one's index.
@@ -64,7 +77,7 @@ impl<'a> Reduction<'a> {
         try_one: impl Fn(&mut Worker, C) -> Trial + Sync,
     ) -> Option<usize> {
         let runner = self.oracle.runner;
-        let size = describe_size(&self.best.input);
+        let size = describe_size(self.input());
         let mut was_cut_short = false;
         let in_time = candidates.zip(self.tries + 1..).map_while(|(candidate, number)| {
             (self.oracle.status)(format!("shrinking: {size}, try {number}"));
@@ -96,7 +109,7 @@ impl<'a> Reduction<'a> {
     fn assess(&self, trial: Trial) -> CandidateResult {
         match trial {
             Trial::Failed(failure)
-                if failure.input.len() <= self.best.input.len()
+                if size(&failure.case) <= size(&self.best.case)
                     && self.fails_as_best_does(&failure.result) =>
             {
                 CandidateResult::Better(failure)
@@ -157,17 +170,17 @@ impl<'a> Reduction<'a> {
     }
 
     fn passes_on_second_run(&self) -> bool {
-        let FailingInput { input, result, .. } = &self.best;
+        let FailingInput { case, result } = &self.best;
         // A second run of an input that is too slow would cost as much again.
         if result.verdict == Verdict::TimeLimit {
             return false;
         }
-        matches!(self.oracle.single_trial(&result.name, input), Trial::Passed(_))
+        matches!(self.oracle.single_trial(case), Trial::Passed(_))
     }
 
     /// Runs the shrinker, if that can be done. Gives the line for the account.
     fn edit(&mut self) -> String {
-        if !self.has_validator() {
+        if !self.knows_valid_inputs() {
             return "not edited: only a validator can tell which smaller inputs are allowed; \
                     see --validator"
                 .to_owned();
@@ -175,10 +188,18 @@ impl<'a> Reduction<'a> {
         if !self.can_edit() {
             return format!("not edited: the input is larger than {LARGEST_INPUT}");
         }
-        let original = self.best.input.clone();
-        let smallest = shrink(original.clone(), |candidates| self.choose(candidates));
+        let original = self.input().to_vec();
+        if let Some(variety) = self.variety {
+            for part in Part::ALL {
+                let case = self.best.case.clone();
+                variety.shrink(&case, part, |candidates| self.choose(part, candidates));
+            }
+        } else {
+            shrink(original.clone(), |candidates| self.choose(Part::Input, candidates));
+        }
+        let smallest = self.input();
         let before = describe_size(&original);
-        let after = describe_size(&smallest);
+        let after = describe_size(smallest);
         let tries = plural(self.tries, "candidate");
         if smallest == original {
             format!("kept at {before}, after {tries}")
@@ -189,12 +210,12 @@ impl<'a> Reduction<'a> {
         }
     }
 
-    fn choose(&mut self, candidates: Candidates) -> OracleAnswer {
+    fn choose(&mut self, part: Part, candidates: Candidates) -> OracleAnswer {
         let oracle = self.oracle;
-        let name = self.best.result.name.clone();
-        match self.take_first_better(candidates, |worker, input| oracle.trial(worker, &name, input))
-        {
-            Some(index) => OracleAnswer::Accepted { index, input: self.best.input.clone() },
+        let case = self.best.case.clone();
+        let try_one = |worker: &mut Worker, text| oracle.trial(worker, part.replaced(&case, text));
+        match self.take_first_better(candidates, try_one) {
+            Some(index) => OracleAnswer::Accepted { index, input: part.of(&self.best.case) },
             None if self.is_stopped => OracleAnswer::Stop,
             None => OracleAnswer::NoneAccepted,
         }

@@ -4,12 +4,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::keep::NewCaseFolder;
+use super::answers::in_memory;
+use super::keep::{CASE_NAME, NewCaseFolder};
 use super::oracle::FailingInput;
 use super::outcome::{Conclusion, Exploration};
 use crate::judge::evidence::excerpt::excerpt_of_lines;
 use crate::model::{CaseResult, SubmissionResult};
 use crate::problem::{Problem, ValidatorProtocol};
+use crate::program::language::Languages;
+use crate::program::submission::Submission;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::check_writable;
 use crate::support::files::user::{Output, Role, UserFiles};
@@ -33,15 +36,8 @@ impl ExploreSettings<'_> {
     pub fn applied_to(&self, problem: &Problem) -> Result<Problem> {
         require_inputs(problem)?;
         problem.require_plain_answer("")?;
-        let mut changed = problem.clone();
+        let mut changed = with_programs(problem, self.reference, self.validator)?;
         let authoring = &mut changed.authoring;
-        if let Some(path) = self.reference {
-            authoring.solutions = vec![existing_absolute(path)?];
-        }
-        if let Some(path) = self.validator {
-            authoring.validators = vec![existing_absolute(path)?];
-            authoring.validator_protocol = ValidatorProtocol::default();
-        }
         if let Some(path) = self.generator {
             authoring.generators = vec![existing_absolute(path)?];
             // The arguments under `[stress]` are meant for the problem's own generator.
@@ -94,8 +90,8 @@ impl ExploreSettings<'_> {
         }
         if let Some(failure) = failure {
             // Both are tried, even if the first fails.
-            let saved = self.save.map(|path| save(files, path, &failure.input));
-            let added = destination.map(|folder| folder.add(&failure));
+            let saved = self.save.map(|path| save(files, path, in_memory(failure.case.input())));
+            let added = destination.map(|folder| folder.add(CASE_NAME, &failure.case, files));
             for written in [saved, added].into_iter().flatten() {
                 match written {
                     Ok(line) => account.push(line),
@@ -112,8 +108,26 @@ impl ExploreSettings<'_> {
     }
 }
 
+/// The problem with these programs in place of its own.
+pub fn with_programs(
+    problem: &Problem,
+    reference: Option<&Path>,
+    validator: Option<&Path>,
+) -> Result<Problem> {
+    let mut changed = problem.clone();
+    let authoring = &mut changed.authoring;
+    if let Some(path) = reference {
+        authoring.solutions = vec![existing_absolute(path)?];
+    }
+    if let Some(path) = validator {
+        authoring.validators = vec![existing_absolute(path)?];
+        authoring.validator_protocol = ValidatorProtocol::default();
+    }
+    Ok(changed)
+}
+
 /// Fails if only suites judge the problem, so that there is no program to give an input to.
-fn require_inputs(problem: &Problem) -> Result<()> {
+pub fn require_inputs(problem: &Problem) -> Result<()> {
     let Some(project) = &problem.submission.project else { return Ok(()) };
     if project.frameworks.is_empty() || project.run.is_some() || !project.case_commands.is_empty() {
         return Ok(());
@@ -143,11 +157,20 @@ fn save(files: &UserFiles, path: &Path, input: &[u8]) -> Result<String> {
 
 /// The failure's result, showing the input, and the answer unless a diff already does.
 fn with_excerpts(failure: FailingInput) -> CaseResult {
-    let FailingInput { input, answer, mut result } = failure;
+    let FailingInput { case, mut result } = failure;
+    let answer = in_memory(case.answer());
     let excerpt = |bytes: &[u8]| excerpt_of_lines(bytes, bytes.len() as u64, SHOWN_LINES);
     let detail = result.detail.get_or_insert_default();
-    detail.input = Some(excerpt(&input));
-    let shows_answer = detail.diff.is_none() && !answer.is_empty();
-    detail.answer = if shows_answer { Some(excerpt(&answer)) } else { None };
+    detail.input = Some(excerpt(in_memory(case.input())));
+    if !answer.is_empty() {
+        detail.answer = Some(excerpt(answer));
+    }
     result
+}
+
+pub fn require_reference(problem: &Problem, languages: &Languages) -> Result<Submission> {
+    problem.reference(languages)?.ok_or_else(|| {
+        Error::input("there is no reference solver to give the answers")
+            .fix("name one with --reference FILE, or add solution.* to the problem")
+    })
 }

@@ -13,6 +13,7 @@ mod intake;
 mod judging;
 mod marking;
 mod outcome;
+pub mod programs;
 mod request;
 mod review;
 mod roster;
@@ -32,7 +33,8 @@ use roster::Roster;
 use teachers_files::TeachersFiles;
 
 use crate::judge::diagnose::flags;
-use crate::model::{Report, Shard};
+use crate::model::{Report, Shard, Verdict};
+use crate::problem::Case;
 use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate;
 use crate::run::plan::shard::Part;
@@ -105,8 +107,14 @@ pub fn run(
     if !report.interrupted {
         files.take_over_edits(&folder, &mut report, frontend)?;
     }
+    let audit_command = audit_command(&session, request, &report);
     let outcome = outcome::save(report, &folder, &|| runner.is_interrupted(), frontend)?;
-    Ok(GradeOutcome { adjusted_by: files.adjusted_by, runner: Some(runner), ..outcome })
+    Ok(GradeOutcome {
+        adjusted_by: files.adjusted_by,
+        audit_command,
+        runner: Some(runner),
+        ..outcome
+    })
 }
 
 /// Writes the grades folder `out` from a class's saved report. If that was merged from shards,
@@ -138,6 +146,22 @@ pub fn review(report: &mut Report, earlier: Option<&Report>) {
     }
     flags::flag_class(report);
     comments::hand_out(report);
+}
+
+/// For the first problem that has a reference, cases to vary, and programs that pass them.
+fn audit_command(
+    session: &Session,
+    request: &GradeRequest,
+    report: &Report,
+) -> Option<Vec<String>> {
+    let (_, name) = session.set.problems.iter().zip(&session.set.names).find(|(problem, _)| {
+        let mut results = report.results.iter().filter(|result| result.problem == problem.id());
+        !problem.authoring.solutions.is_empty()
+            && problem.cases.iter().any(Case::can_be_varied)
+            && results.any(|result| result.verdict == Verdict::Accepted)
+    })?;
+    let words = [Path::new("ojudge"), Path::new("audit"), name, &request.submissions];
+    Some(words.iter().map(|word| word.to_string_lossy().into_owned()).collect())
 }
 
 fn load_problems<'a>(request: &GradeRequest, frontend: &'a dyn Frontend) -> Result<Session<'a>> {

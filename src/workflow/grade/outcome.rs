@@ -16,6 +16,8 @@ pub struct GradeOutcome {
     pub saved: Saved,
     /// The files of adjustments and of marks that were applied.
     pub adjusted_by: Vec<PathBuf>,
+    /// The words of a command that would audit a problem that some students have passed.
+    pub audit_command: Option<Vec<String>>,
     /// Knows whether Ctrl-C was pressed. `None` if the report was judged by another command.
     pub(super) runner: Option<Runner>,
 }
@@ -50,7 +52,14 @@ pub(super) fn save(
     let saved = write(&report, folder, interrupted, frontend)?;
     report.interrupted = matches!(saved, Saved::Nothing);
     let folder = folder.root().to_owned();
-    Ok(GradeOutcome { report, folder, saved, adjusted_by: Vec::new(), runner: None })
+    Ok(GradeOutcome {
+        report,
+        folder,
+        saved,
+        adjusted_by: Vec::new(),
+        audit_command: None,
+        runner: None,
+    })
 }
 
 fn write(

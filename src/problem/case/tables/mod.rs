@@ -4,6 +4,7 @@
 //! A case's own files count before a folder's `input` and `output`.
 
 mod faults;
+mod new_case;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};

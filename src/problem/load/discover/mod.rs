@@ -136,7 +136,7 @@ fn walk(folder: &Path) -> Result<(Vec<Candidate>, Vec<PathBuf>)> {
     }
     let mut files = Vec::new();
     let mut others = Vec::new();
-    let walk = Walk::new(folder).follow_links().skip_junk();
+    let walk = Walk::new(folder).follow_links().skip_junk().skip_audit_folders();
     for entry in walk.skip_build_folders(BuildFolder::TaggedTarget).entries() {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,

@@ -153,7 +153,7 @@ fn continues_character(byte: u8) -> bool {
     byte & 0b1100_0000 == 0b1000_0000
 }
 
-fn integer(word: &[u8]) -> Option<i64> {
+pub fn integer(word: &[u8]) -> Option<i64> {
     let digits = word.strip_prefix(b"-").unwrap_or(word);
     let is_plain = word == b"0" || matches!(digits.first(), Some(b'1'..=b'9'));
     if !is_plain {

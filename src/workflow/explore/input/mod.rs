@@ -4,8 +4,8 @@
 //! of like items with the count that announces it, or a [`Graph`]. `numbers` and `characters` find
 //! the values that belong together. A change to a document is an [`Edit`].
 //!
-//! Every guess may be wrong, and guesses overlap. Only a problem's validator can tell which edits
-//! give a valid input.
+//! Every guess may be wrong, and guesses overlap. A validator can tell which edits give a valid
+//! input. Without one, `format` keeps the guesses that hold in all of a problem's cases.
 
 pub mod blocks;
 pub mod characters;
@@ -16,7 +16,7 @@ pub mod layout;
 mod list;
 pub mod numbers;
 
-pub use document::{Document, Edit, Replacement, Span, Word};
+pub use document::{Document, Edit, Line, Replacement, Span, Word, integer};
 pub use graph::Graph;
 pub use layout::InputPart;
-pub use list::List;
+pub use list::{List, Punctuation, Row};

@@ -5,6 +5,7 @@
 //! timid. A wrong guess costs only time, since the caller's oracle decides which candidates to
 //! accept. Every step makes the input shorter or simpler, so shrinking ends.
 
+mod careful;
 mod characters;
 mod graph;
 mod list;
@@ -20,6 +21,7 @@ use std::collections::HashSet;
 use order::is_simpler;
 use subject::{Chunk, Subjects};
 
+use super::format::Format;
 use super::input::Document;
 use crate::support::digest::{Digest, Hasher};
 
@@ -39,8 +41,8 @@ pub enum OracleAnswer {
 }
 
 #[derive(Clone, Copy)]
-struct Pass {
-    subjects: for<'a> fn(&'a Document<'a>) -> Subjects<'a>,
+struct Pass<'p> {
+    subjects: &'p (dyn for<'a> Fn(&'a Document<'a>) -> Subjects<'a> + Sync),
     /// How finely a subject is cut.
     most_chunks: usize,
 }
@@ -50,36 +52,44 @@ const FINE: usize = 256;
 
 /// The passes that promise most for each candidate come first, and run again after any progress.
 const PASSES: [Pass; 9] = [
-    Pass { subjects: parts::announced, most_chunks: COARSE },
-    Pass { subjects: parts::announced, most_chunks: FINE },
-    Pass { subjects: parts::unannounced, most_chunks: COARSE },
-    Pass { subjects: characters::simplified, most_chunks: FINE },
-    Pass { subjects: numbers::lowered, most_chunks: FINE },
-    Pass { subjects: parts::unannounced, most_chunks: FINE },
-    Pass { subjects: characters::moved, most_chunks: FINE },
-    Pass { subjects: parts::announced_anywhere, most_chunks: FINE },
-    Pass { subjects: parts::guessed_blocks, most_chunks: FINE },
+    Pass { subjects: &parts::announced, most_chunks: COARSE },
+    Pass { subjects: &parts::announced, most_chunks: FINE },
+    Pass { subjects: &parts::unannounced, most_chunks: COARSE },
+    Pass { subjects: &characters::simplified, most_chunks: FINE },
+    Pass { subjects: &numbers::lowered, most_chunks: FINE },
+    Pass { subjects: &parts::unannounced, most_chunks: FINE },
+    Pass { subjects: &characters::moved, most_chunks: FINE },
+    Pass { subjects: &parts::announced_anywhere, most_chunks: FINE },
+    Pass { subjects: &parts::guessed_blocks, most_chunks: FINE },
 ];
 
 /// Gives the last input that was accepted. The result depends only on the oracle's choices, not on
 /// how far the oracle reads ahead.
 pub fn shrink(input: Vec<u8>, oracle: impl FnMut(Candidates) -> OracleAnswer) -> Vec<u8> {
-    let mut shrinker = Shrinker { best: input, refused: HashSet::new(), oracle };
-    let mut next = 0;
-    while let Some(&pass) = PASSES.get(next) {
-        next = match shrinker.run_pass(pass) {
-            PassResult::Shrunk => 0,
-            PassResult::Stuck => next + 1,
-            PassResult::Stopped => break,
-        };
-    }
-    shrinker.best
+    Shrinker { best: input, refused: HashSet::new(), is_allowed: &|_| true, oracle }.run(&PASSES)
 }
 
-struct Shrinker<O> {
+/// As [`shrink`], by the changes that keep a format. Offers only what `is_allowed`.
+pub fn shrink_within(
+    format: &Format,
+    is_allowed: Gate,
+    input: Vec<u8>,
+    oracle: impl FnMut(Candidates) -> OracleAnswer,
+) -> Vec<u8> {
+    let passes = [
+        Pass { subjects: &|document| careful::dropped_items(document, format), most_chunks: FINE },
+        Pass { subjects: &|document| careful::plainer_values(document, format), most_chunks: FINE },
+    ];
+    Shrinker { best: input, refused: HashSet::new(), is_allowed, oracle }.run(&passes)
+}
+
+type Gate<'a> = &'a (dyn Fn(&[u8]) -> bool + Sync);
+
+struct Shrinker<'a, O> {
     best: Vec<u8>,
     /// The candidates that need not be offered again.
     refused: HashSet<Digest>,
+    is_allowed: Gate<'a>,
     oracle: O,
 }
 
@@ -102,7 +112,19 @@ struct Offer {
     digest: Digest,
 }
 
-impl<O: FnMut(Candidates) -> OracleAnswer> Shrinker<O> {
+impl<O: FnMut(Candidates) -> OracleAnswer> Shrinker<'_, O> {
+    fn run(mut self, passes: &[Pass]) -> Vec<u8> {
+        let mut next = 0;
+        while let Some(&pass) = passes.get(next) {
+            next = match self.run_pass(pass) {
+                PassResult::Shrunk => 0,
+                PassResult::Stuck => next + 1,
+                PassResult::Stopped => break,
+            };
+        }
+        self.best
+    }
+
     /// After a success, the pass goes on from the same position in the new input.
     fn run_pass(&mut self, pass: Pass) -> PassResult {
         let length_before = self.best.len();
@@ -138,6 +160,9 @@ impl<O: FnMut(Candidates) -> OracleAnswer> Shrinker<O> {
             if self.refused.contains(&digest) || !offered.insert(digest) {
                 return None;
             }
+            if !(self.is_allowed)(&candidate) {
+                return None;
+            }
             offers.push(Offer { position, digest });
             Some(candidate)
         });
@@ -149,7 +174,7 @@ impl<O: FnMut(Candidates) -> OracleAnswer> Shrinker<O> {
 
 fn candidates<'a>(
     document: &'a Document,
-    pass: Pass,
+    pass: Pass<'a>,
     from: Position,
 ) -> impl Iterator<Item = (Position, Vec<u8>)> + Send + 'a {
     (pass.subjects)(document)

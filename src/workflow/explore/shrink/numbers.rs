@@ -45,7 +45,7 @@ fn each_changed(numbers: &[Word], change: fn(i64) -> i64) -> Edit {
 }
 
 /// Numbers of one value, which stay equal.
-fn together<'a>(words: Vec<Word>) -> Subject<'a> {
+pub(super) fn together<'a>(words: Vec<Word>) -> Subject<'a> {
     // Wider than the words, so that the least `i64` can lose its sign.
     let value = i128::from(words[0].value.unwrap_or_default());
     let magnitude = usize::try_from(value.abs()).unwrap_or(usize::MAX);

@@ -1,24 +1,24 @@
 //! `ojudge stress`: searches for an input on which a submission fails, and shrinks it.
 
-mod rounds;
 mod search;
+mod varied;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use search::Budget;
 use search::Search;
 
+use super::deadline::Budget;
 use super::keep::CASE_NAME;
 use super::oracle::{JUDGING_TOOLS, Oracle, Status};
 use super::outcome::{Conclusion, Exploration};
-use super::settings::ExploreSettings;
+use super::rounds::generator_arguments;
+use super::settings::{ExploreSettings, require_reference};
 use crate::model::{CaseResult, Isolation, ProblemInfo, Report, SubmissionResult};
 use crate::problem::Problem;
 use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
 use crate::problem::workspace::locate;
-use crate::program::language::Languages;
 use crate::program::submission::Submission;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::{Runner, Tool};
@@ -29,8 +29,6 @@ use crate::workflow::session::{Author, Frontend, RunSettings, Session, inputs};
 
 /// What the report calls the problem, where there is none.
 const LOOSE_ID: &str = "loose files";
-
-const DEFAULT_GENERATOR_ARGUMENTS: [&str; 2] = ["{seed}", "{size}"];
 
 /// All that the user has asked for.
 pub struct StressRequest<'a> {
@@ -66,7 +64,16 @@ impl StressRequest<'_> {
             None => self.make_empty_problem(stage.path())?,
         };
         let mut session = Session::load(frontend, |cache| {
-            locate::load(&[place], &self.overrides, cache, Cases::ForTiming)
+            let load =
+                |cases| locate::load(std::slice::from_ref(&place), &self.overrides, cache, cases);
+            let set = load(Cases::ForTiming)?;
+            let own_generators = &set.problems[0].authoring.generators;
+            let varies_cases = own_generators.is_empty() && self.settings.generator.is_none();
+            if varies_cases {
+                return load(Cases::Required);
+            }
+            // The cases tell which groups are secret. A first case can be added without them.
+            if self.settings.add_case { load(Cases::Required).or(Ok(set)) } else { Ok(set) }
         })?;
         let problem = self.settings.applied_to(&session.set.problems[0])?;
         let languages = &session.set.settings.languages;
@@ -79,7 +86,7 @@ impl StressRequest<'_> {
         };
         inputs::declare_program(files, &submission.program)?;
         declare_answered_cases(files, &problem)?;
-        require_generator_and_reference(&problem, languages)?;
+        require_reference(&problem, languages)?;
 
         let runner = session.start(&RunSettings { author, ..self.running.clone() })?;
         // The time limit comes from the problem's own programs, not from those that stand in.
@@ -109,18 +116,25 @@ impl StressRequest<'_> {
     ) -> Result<Conclusion<Report>> {
         let destination = self.settings.destination(entry.problem, None)?;
         let case_name = match &destination {
-            Some(folder) => folder.case_name(),
+            Some(folder) => folder.case_name(CASE_NAME),
             None => CASE_NAME.to_owned(),
         };
-        require_command(entry.problem, &case_name)?;
+        let has_generator = !entry.problem.authoring.generators.is_empty();
+        if has_generator {
+            require_command(entry.problem, &case_name)?;
+        }
         let tools = [JUDGING_TOOLS, &[Tool::Generator]].concat();
         let build = Oracle::build(runner, entry, &tools, status)?;
         let outcome = match &build.oracle {
+            Ok(oracle) if !has_generator => {
+                varied::search(oracle, self.seed, self.budget, self.settings.shrink_time)?
+            }
             Ok(oracle) => {
+                let own_arguments = || generator_arguments(entry.problem);
                 let search = Search {
                     oracle,
-                    case_name: &case_name,
-                    arguments: self.arguments_for(entry.problem),
+                    case: &entry.problem.new_case(&case_name, None)?,
+                    arguments: self.generator_arguments.clone().unwrap_or_else(own_arguments),
                     seed: self.seed,
                     largest_size: self.largest_size,
                 };
@@ -139,13 +153,6 @@ impl StressRequest<'_> {
         }
         Ok(Conclusion { shown: report_of(runner, entry, result), warnings, kept })
     }
-
-    fn arguments_for(&self, problem: &Problem) -> Vec<String> {
-        match self.generator_arguments.as_ref().or(problem.authoring.stress.as_ref()) {
-            Some(arguments) => arguments.clone(),
-            None => DEFAULT_GENERATOR_ARGUMENTS.map(str::to_owned).into(),
-        }
-    }
 }
 
 /// The search loads no cases, but `--save` must not replace one. An input without an answer may be
@@ -156,18 +163,6 @@ fn declare_answered_cases(files: &UserFiles, problem: &Problem) -> Result<()> {
     };
     cases.retain(|case| case.answer().file().is_some());
     inputs::declare_cases(files, &cases)
-}
-
-fn require_generator_and_reference(problem: &Problem, languages: &Languages) -> Result<()> {
-    if problem.generator(languages)?.is_none() {
-        return Err(Error::file(&problem.folders.root, "has no generator to make the inputs")
-            .fix("name one with --generator FILE, or add generator.* to the problem"));
-    }
-    if problem.reference(languages)?.is_none() {
-        return Err(Error::input("there is no reference solver to give the answers")
-            .fix("name one with --reference FILE, or add solution.* to the problem"));
-    }
-    Ok(())
 }
 
 /// Fails for a project that only its cases' own commands start, if the new case has none.

@@ -3,20 +3,19 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::rounds::GeneratorCall;
-use crate::model::{CaseResult, Verdict};
+use crate::model::Verdict;
+use crate::problem::Case;
 use crate::run::Worker;
-use crate::run::tools::generator;
 use crate::support::command::Template;
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::{AtPath, Result};
-use crate::support::files::read_at_most;
 use crate::support::text::{shell_words, visible};
 use crate::support::units::{display_duration, plural};
-use crate::workflow::explore::deadline::Deadline;
+use crate::workflow::explore::deadline::{Budget, Deadline};
 use crate::workflow::explore::oracle::{Oracle, Trial};
 use crate::workflow::explore::outcome::Exploration;
 use crate::workflow::explore::reduce::Reduction;
+use crate::workflow::explore::rounds::GeneratorCall;
+use crate::workflow::explore::variety::Part;
 
 /// When the size is lowered, so many sizes are tried at a time.
 const SIZES_AT_A_TIME: u64 = 12;
@@ -25,19 +24,12 @@ const SEEDS_FOR_A_SIZE: u64 = 4;
 
 pub struct Search<'a> {
     pub oracle: &'a Oracle<'a>,
-    /// Each input is judged as a case of this name.
-    pub case_name: &'a str,
+    /// Each input is judged as this case's.
+    pub case: &'a Case,
     /// The generator's arguments, with `{seed}` and `{size}`.
     pub arguments: Vec<String>,
     pub seed: u64,
     pub largest_size: u64,
-}
-
-/// Whichever runs out first ends the search. One round is always run.
-#[derive(Clone, Copy)]
-pub struct Budget {
-    pub time: Option<Duration>,
-    pub rounds: Option<u64>,
 }
 
 struct Round {
@@ -91,19 +83,14 @@ impl Search<'_> {
     }
 
     fn play_round(&self, worker: &mut Worker, call: GeneratorCall) -> Round {
-        match self.generate(worker, call) {
+        match call.generate(worker, &self.oracle.tools, &self.arguments) {
             Ok(input) => {
                 let digest = Some(Hasher::new().bytes(&input).finish());
-                Round { call, digest, trial: self.oracle.trial(worker, self.case_name, input) }
+                let case = Part::Input.replaced(self.case, input);
+                Round { call, digest, trial: self.oracle.trial(worker, case) }
             }
             Err(cause) => Round { call, digest: None, trial: Trial::Fault(cause) },
         }
-    }
-
-    fn generate(&self, worker: &mut Worker, call: GeneratorCall) -> Result<Vec<u8>> {
-        let output =
-            generator::generate(worker, &self.oracle.tools, &call.arguments(&self.arguments))?;
-        read_at_most(output, u64::MAX).at("the generator's output")
     }
 
     fn command_line(&self, call: GeneratorCall) -> String {
@@ -123,7 +110,8 @@ impl Search<'_> {
             plural(distinct.len(), "distinct input"),
         );
         let mut outcome = Exploration::without_failure(Verdict::Accepted, account);
-        outcome.slowest_pass = self.slowest_pass(rounds);
+        outcome.slowest_pass =
+            Trial::slowest_pass(&self.case.name, rounds.iter().map(|round| &round.trial));
         if distinct.len() == 1 && rounds.len() > 1 {
             outcome.warnings.push(format!(
                 "the generator printed the same input every time; does it read its arguments, `{}`?",
@@ -131,19 +119,6 @@ impl Search<'_> {
             ));
         }
         outcome
-    }
-
-    fn slowest_pass(&self, rounds: &[Round]) -> Option<CaseResult> {
-        let measurements = rounds.iter().filter_map(|round| match round.trial {
-            Trial::Passed(used) => Some(used),
-            _ => None,
-        });
-        Some(CaseResult {
-            name: self.case_name.to_owned(),
-            verdict: Verdict::Accepted,
-            used: measurements.max_by_key(|used| used.cpu_time)?,
-            ..CaseResult::default()
-        })
     }
 
     /// Narrows down the least size at which the generator gives the same failure.

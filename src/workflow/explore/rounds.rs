@@ -1,10 +1,23 @@
-//! Which seed and size each round gives the generator. Pure.
+//! Which seed and size each round gives the generator.
 
+use crate::problem::Problem;
+use crate::run::tools::generator;
+use crate::run::{Tools, Worker};
 use crate::support::command::Template;
 use crate::support::digest::Hasher;
+use crate::support::error::{AtPath, Result};
+use crate::support::files::read_at_most;
 
 /// The sizes go from 1 to the largest in so many rounds, and then start again.
 const SWEEP: u64 = 100;
+
+/// The arguments of the problem's generator, with `{seed}` and `{size}`.
+pub fn generator_arguments(problem: &Problem) -> Vec<String> {
+    match &problem.authoring.stress {
+        Some(arguments) => arguments.clone(),
+        None => vec!["{seed}".to_owned(), "{size}".to_owned()],
+    }
+}
 
 /// What the generator is given for one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +42,17 @@ impl GeneratorCall {
     pub fn resized(self, size: u64, attempt: u64) -> Self {
         let seed = if attempt == 0 { self.seed } else { derived_seed(self.seed.into(), attempt) };
         Self { seed, size }
+    }
+
+    /// The input that the problem's generator prints for this call.
+    pub fn generate(
+        self,
+        worker: &mut Worker,
+        tools: &Tools,
+        template: &[String],
+    ) -> Result<Vec<u8>> {
+        let output = generator::generate(worker, tools, &self.arguments(template))?;
+        read_at_most(output, u64::MAX).at("the generator's output")
     }
 
     pub fn arguments(self, template: &[String]) -> Vec<String> {
