@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{CaseResult, Cause, Doubt, DoubtCause, Meaning, Variation, Verdict};
+use crate::model::{CaseResult, Cause, Doubt, DoubtCause, DoubtKind, Meaning, Variation, Verdict};
 use crate::problem::Case;
 use crate::program::build::Artifact;
 use crate::run::Worker;
@@ -89,7 +89,9 @@ fn decide(
     tried: CaseResult,
 ) -> Option<CaseResult> {
     match variation.meaning() {
-        Meaning::Counts if does_better(&tried, first) => Some(tried),
+        Meaning::Counts if does_better(&tried, first) || gets_past_refusal(&tried, first) => {
+            Some(tried)
+        }
         Meaning::CountsUnseen if tried.verdict == Verdict::Accepted => Some(CaseResult {
             verdict: Verdict::Accepted,
             name: first.name.clone(),
@@ -119,6 +121,16 @@ fn decide(
 
 fn does_better(tried: &CaseResult, first: &CaseResult) -> bool {
     tried.verdict == Verdict::Accepted || tried.credit.unwrap_or(0.0) > first.credit.unwrap_or(0.0)
+}
+
+/// Whether the first run crashed on what the sandbox refused it, and the trial got to a wrong answer.
+fn gets_past_refusal(tried: &CaseResult, first: &CaseResult) -> bool {
+    let was_refused = |result: &CaseResult| {
+        result.doubt.as_ref().is_some_and(|doubt| doubt.kind == DoubtKind::Isolation)
+    };
+    let has_got_further =
+        first.verdict == Verdict::RuntimeError && tried.verdict == Verdict::WrongAnswer;
+    has_got_further && was_refused(first) && !was_refused(tried)
 }
 
 fn only_one_passes(tried: &CaseResult, first: &CaseResult) -> bool {

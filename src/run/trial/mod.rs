@@ -89,18 +89,17 @@ impl<'a> Trials<'a> {
         variation: Variation,
         first: &CaseResult,
     ) -> Option<CaseResult> {
-        let suspicion = suspicion::of(variation, &self.program, first)?;
+        let suspicion = suspicion::of(variation, &self.program, run.case(), first)?;
         if self.ledger.is_given_up(variation, first, suspicion.patience) {
             return None;
         }
         let ways = match suspicion.subject {
-            Subject::VariedRun | Subject::RunWithWithheldFiles => None,
+            Subject::VariedRun => None,
             Subject::VariedProgram => Some(self.ways_to_make(variation)),
         };
-        let differs = match suspicion.subject {
-            Subject::VariedRun => run.is_changed_by(variation),
-            Subject::RunWithWithheldFiles => !run.case().given.withheld_files.is_empty(),
-            Subject::VariedProgram => ways.as_ref().is_some_and(|ways| !ways.is_empty()),
+        let differs = match &ways {
+            Some(ways) => !ways.is_empty(),
+            None => run.is_changed_by(variation),
         };
         if !differs {
             return None;

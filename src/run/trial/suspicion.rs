@@ -1,6 +1,7 @@
 //! Which results each variation may explain, and how much may be spent on finding out.
 
 use crate::model::{CaseResult, DoubtKind, Variation, Verdict};
+use crate::problem::Case;
 use crate::program::build::Artifact;
 
 /// The patience for a cause that may show in any one case.
@@ -17,14 +18,17 @@ pub struct Suspicion {
 pub enum Subject {
     /// The usual program, in a run that `CaseRunOptions::variation` changes.
     VariedRun,
-    /// As `VariedRun`. If the case lost no file to the gate for secrets, there is no trial.
-    RunWithWithheldFiles,
     /// The programs that `Source::varied` gives. If there are none, there is no trial.
     VariedProgram,
 }
 
 /// `None` if the variation cannot explain the result.
-pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Option<Suspicion> {
+pub fn of(
+    variation: Variation,
+    program: &Artifact,
+    case: &Case,
+    result: &CaseResult,
+) -> Option<Suspicion> {
     match variation {
         // A program that reads that file only if it is there would pass some cases by luck.
         Variation::WithTrialInputs if result.verdict != Verdict::RuntimeError => None,
@@ -34,7 +38,7 @@ pub fn of(variation: Variation, program: &Artifact, result: &CaseResult) -> Opti
         | Variation::WithoutSlip => of_any_failure(result),
         // Only a compile error calls for it.
         Variation::BuiltAsHandedIn => None,
-        Variation::WithWithheldFiles => of_withheld_files(result),
+        Variation::WithWithheldFiles => of_withheld_files(case, result),
         Variation::SourcesInUtf8 | Variation::OtherEncoding => of_encoding(result),
         Variation::TestsUnreadable => of_pass(result),
         Variation::FreshProcess => of_leftovers(result),
@@ -56,11 +60,11 @@ fn of_any_failure(result: &CaseResult) -> Option<Suspicion> {
 }
 
 /// Each case may need another file.
-fn of_withheld_files(result: &CaseResult) -> Option<Suspicion> {
-    if !is_wrong_or_crashed(result) {
+fn of_withheld_files(case: &Case, result: &CaseResult) -> Option<Suspicion> {
+    if case.given.withheld_files.is_empty() || !is_wrong_or_crashed(result) {
         return None;
     }
-    Some(Suspicion { subject: Subject::RunWithWithheldFiles, patience: THOROUGH })
+    Some(Suspicion { subject: Subject::VariedRun, patience: THOROUGH })
 }
 
 /// Only some cases may show a program's accented letters, and few programs have these trials.
