@@ -99,7 +99,9 @@ impl<'a> Files<'a> {
     /// By hand a program may run in `src` or `build`, and find its data as `../data`.
     fn note_data_above(&mut self, path: &Named) {
         let Some(name) = name_after_climbing(&path.given) else { return };
-        if !matches!(path.place, Place::Own) && self.run.places.scratch().join(name).is_file() {
+        let is_found = matches!(path.place, Place::Own)
+            || (matches!(path.place, Place::Shown) && path.absolute.exists());
+        if !is_found && self.run.places.scratch().join(name).is_file() {
             self.refusals.note(Refusal::DataAbove(name.to_string_lossy().into_owned()));
         }
     }
