@@ -171,7 +171,12 @@ impl Problem {
 
     pub fn reference(&self, languages: &Languages) -> Result<Option<Submission>> {
         let path = at_most_one(&self.authoring.solutions)?;
-        path.map(|path| Submission::own(path, self.assignment(), languages)).transpose()
+        let mut rules = self.submission.rules.clone();
+        if let Some(function) = &mut rules.function {
+            function.is_for_reference = true;
+        }
+        let assignment = Assignment { rules: &rules, ..self.assignment() };
+        path.map(|path| Submission::own(path, assignment, languages)).transpose()
     }
 
     pub fn generator(&self, languages: &Languages) -> Result<Option<Program>> {

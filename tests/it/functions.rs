@@ -53,11 +53,13 @@ fn plain_data_comes_back_whatever_its_class() {
         ("depth(0)", "raises ValueError"),
         ("depth(-1)", "0"),
         ("(1, 2)", "[1, 2]"),
+        ("Fraction(1, 3), Decimal(2) / 3", "0.3333333333, 0.6666666667"),
     ];
     let dir = problem("setup = 'import math'\n[check]\nfloat_tolerance = 1e-9", &cases);
     dir.write(
         "mine.py",
-        "from collections import *\nPoint = namedtuple('Point', 'x y')\n\
+        "from collections import *; from fractions import Fraction; from decimal import Decimal\n\
+         Point = namedtuple('Point', 'x y')\n\
          def depth(n):\n    return 0 if n == 0 else 1 + depth(n - 1)\n",
     );
     let told = told_of_cases(&dir.judge("p mine.py"));
@@ -70,6 +72,7 @@ fn plain_data_comes_back_whatever_its_class() {
             "WA depth(0) returned 0, expected it to raise ValueError",
             "RE depth(-1) raised RecursionError at mine.py:4, expected 0",
             "WA (1, 2) returned (1, 2), expected [1, 2]",
+            "AC",
         ]
     );
 }
@@ -86,6 +89,12 @@ fn each_student_is_judged_by_what_their_function_returns() {
     );
     let students = [
         ("around.py", around.as_str(), "AC"),
+        (
+            "asks.py",
+            "while True:\n    try:\n        n = int(input())\n        break\n    except:\n        pass\n\
+             print(n); K = 2\ndef double(n):\n    return K * n",
+            "AC",
+        ),
         ("noisy.py", "def double(n):\n    print('n is', n)\n    return 2.0 * n", "AC"),
         ("wrong.py", "def double(n):\n    return n", "WA double(21) returned 21, expected 42"),
         (
@@ -127,6 +136,11 @@ fn each_student_is_judged_by_what_their_function_returns() {
         dir.write(&format!("class/{file}"), source);
     }
     dir.write("class/split/double.py", right).write("class/split/main.py", "import double as d");
+    let guarded = "if __name__ == '__main__':\n    from work import double";
+    dir.write("class/guarded/work.py", right).write("class/guarded/main.py", guarded);
+    dir.write("class/beside/work.py", right).write("class/beside/other.py", "print(1)");
+    dir.write("class/helped/work.py", "from helper import twice\ndouble = lambda n: twice(n)");
+    dir.write("class/helped/helper.py", "input()\ndef twice(n):\n    return 2 * n");
     dir.write("class/other.c", "int main(void) { return 0; }");
 
     let results = graded(&dir, "class --problem p");
@@ -135,7 +149,9 @@ fn each_student_is_judged_by_what_their_function_returns() {
         assert_eq!(told_of_cases(result), [expected], "{file}");
         assert_eq!(result.get("doubts"), None, "{file}");
     }
-    assert_eq!(told_of_cases(&results["split"]), ["AC"]);
+    for student in ["split", "guarded", "beside", "helped"] {
+        assert_eq!(told_of_cases(&results[student]), ["AC"], "{student}");
+    }
     assert_eq!(
         told(&results["other"]),
         "UNCLEAR this problem calls functions, which it can do in Python but not in C"
@@ -189,6 +205,62 @@ fn the_references_exception_is_an_answer_only_if_it_is_meant() {
 
     dir.write("p/solution.py", solution.replace("n == 0", "n < 0"));
     dir.run("gen p").says("the reference failed").says("ZeroDivisionError");
+}
+
+#[test]
+fn no_statement_of_the_reference_is_left_out() {
+    if !have("python3") {
+        return;
+    }
+    let dir = problem("[[groups]]\nname = 'all'\ngenerate = ['1']", &[]);
+    dir.write("p/generator.py", "print('f()')").write("p/cases/.keep", "");
+    dir.write("p/solution.py", "T = 0\nT = misspelt\ndef f():\n    return T");
+    dir.run("gen p").says("the reference failed").says("NameError");
+
+    let dir = problem("", &[("f()", "0")]);
+    dir.write("p/solution.py", "T = 0\nT = misspelt\ndef f():\n    return T");
+    dir.run("verify p").exits(1);
+}
+
+#[test]
+fn the_input_and_the_student_keep_their_own_names() {
+    if !have("python3") {
+        return;
+    }
+    let cases = [
+        ("numbers = [8, 1]\nlist(ordered([max(numbers), 2]))", "[2, 8]"),
+        ("gcd(4, 6) + LIMIT, calls", "(7, 1)"),
+    ];
+    let setup = "setup = \"from math import *\\nLIMIT = 5\\ndef ordered(xs): return sorted(xs)\"";
+    let dir = problem(setup, &cases);
+    let gcd = "calls = 0\ndef gcd(a, b):\n    global calls\n    calls += 1\n    return 2\n";
+    let right = format!(
+        "import numbers\n{gcd}list = sorted = LIMIT = 0\n\
+         def max(xs):\n    return xs[0] if numbers.Number else 0"
+    );
+    dir.write("p/solution.py", &right).write("class/right.py", &right);
+    dir.write("class/global.py", format!("{gcd}def max(xs):\n    return numbers[0]"));
+    dir.write("class/none.py", "calls = 1");
+
+    let results = graded(&dir, "class --problem p");
+    assert_eq!(told_of_cases(&results["right"]), ["AC", "AC"]);
+    assert_has(&told_of_cases(&results["global"])[0], "raised NameError at global.py:7");
+    assert_has(&told_of_cases(&results["none"])[0], "uses `max`, which the submission does not");
+    assert_has(&told_of_cases(&results["none"])[1], "uses `gcd`, which the submission does not");
+}
+
+#[test]
+fn only_what_the_call_prints_is_compared_even_if_it_raises() {
+    if !have("python3") {
+        return;
+    }
+    let case = "[cases.a]\ninput = 'f()'\noutput = 'raises KeyError'\nstderr = 'no key'";
+    let dir = problem(case, &[]);
+    let right = "def f():\n    print('no key')\n    raise KeyError\nf()";
+    dir.write("class/right.py", right).write("class/silent.py", "def f():\n    raise KeyError");
+    let results = graded(&dir, "class --problem p");
+    assert_eq!(told_of_cases(&results["right"]), ["AC"]);
+    assert_eq!(results["silent"]["verdict"], "WA");
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn project_section(project: &Project) -> Keys {
 }
 
 /// As `[project]`, it is written even if it is empty.
-fn function_section(Function { setup }: &Function) -> Keys {
+fn function_section(Function { setup, .. }: &Function) -> Keys {
     let keys = key("setup", Some(setup).filter(|setup| !setup.is_empty()));
     Keys(Table::from_iter([("function".to_owned(), keys.0.into())]))
 }

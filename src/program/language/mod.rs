@@ -25,7 +25,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use definition::LanguageDefinition;
-pub use function::{DriverFile, Function, FunctionDriver};
+pub use function::{
+    DriverFile, Function, FunctionDriver, called_names, defined_names, printed_by_function,
+};
 pub use parts::{
     Building, Commands, FileKinds, Installation, Precompile, Running, Syntax, WarmStartKind,
 };

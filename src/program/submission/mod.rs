@@ -39,7 +39,7 @@ pub use project::{
     Project, Suite, is_build_file, is_makefile, is_runner_setting, looks_like_test, step_files,
 };
 pub use rules::Rules;
-pub use scan::same_name;
+pub use scan::{same_name, text_of};
 pub use scripted::is_scripted;
 use serde::{Deserialize, Serialize};
 pub use source_rule::{Demand, SourceRule};

@@ -204,6 +204,10 @@ fn feedback(case: &CaseResult, total: Option<f64>) -> String {
         _ if case.public => terminal::case::plain_failure(case),
         _ => {
             let mut text = "This case is secret, so its details are not shown.".to_owned();
+            // Of a secret case, `disclosed` has left only the message that is open to students.
+            if !case.message.is_empty() {
+                text += &format!("\n{}", visible_lines(case.message.as_bytes()));
+            }
             if let Some(hint) = &case.hint {
                 text += &format!("\nhint: {}", visible_lines(hint.as_bytes()));
             }

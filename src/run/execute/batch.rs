@@ -12,6 +12,7 @@ use super::worker::{sandbox_failed, unreadable_output};
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{BrokenLimit, Doubt, DoubtCause, Limits, Variation, Verdict};
 use crate::problem::{Channel, Data, Problem};
+use crate::program::language::printed_by_function;
 use crate::run::Worker;
 use crate::run::exclusion::Company;
 use crate::sandbox::{self, Execution, Input, InputKey, Job, Termination};
@@ -110,7 +111,13 @@ fn collect_outputs(
     for (channel, _) in run.case.answers() {
         let mut file = match channel {
             Channel::Stdout => Some(stdout.try_clone()?),
-            Channel::Stderr => Some(sandbox::input_file(&mut execution.stderr.head.as_slice())?),
+            Channel::Stderr => {
+                let mut printed = execution.stderr.head.as_slice();
+                if run.problem.function().is_some() {
+                    printed = printed_by_function(printed);
+                }
+                Some(sandbox::input_file(&mut printed)?)
+            }
             Channel::File(name) => work_dir.take(Path::new(name))?,
         };
         if let Some(file) = &mut file {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::attempt::Attempt;
 use super::batch::{self, Outputs};
 use super::case_run::CaseRun;
-use super::check::{Checked, check_outputs};
+use super::check::{Checked, check_other_outputs, check_outputs};
 use super::worker::unreadable_output;
 use crate::judge::compare::QUOTED_COLUMNS;
 use crate::judge::verdict::ruling::Ruling;
@@ -54,12 +54,11 @@ pub fn rule_on(
         failed(run.case, Verdict::RuntimeError, CallFault::NeedsName { name: quoted(name) })?
     } else if let Some(raised) = Exception::parse(&reply) {
         if expected_exception.is_some_and(|expected| raised.is_a(&expected)) {
-            Ruling::accepted()
-        } else {
-            let exception = quoted(&raised.name);
-            let fault = CallFault::Raised { exception, place: last_place(&stderr), expected };
-            failed(run.case, Verdict::RuntimeError, fault)?
+            return check_other_outputs(worker, tools, run.case, &attempt.outputs.files);
         }
+        let exception = quoted(&raised.name);
+        let fault = CallFault::Raised { exception, place: last_place(&stderr), expected };
+        failed(run.case, Verdict::RuntimeError, fault)?
     } else if attempt.failure.is_some() || expected_exception.is_some() {
         let fault = CallFault::Returned { got: quoted(&reply), expected, printed_instead: false };
         failed(run.case, Verdict::WrongAnswer, fault)?

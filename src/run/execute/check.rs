@@ -26,11 +26,34 @@ pub fn check_outputs(
     program: Option<&Artifact>,
     outputs: &[Option<File>],
 ) -> Result<Checked> {
+    check_from(0, worker, tools, case, program, outputs)
+}
+
+/// As [`check_outputs`], for a case whose main output is already known to be right.
+pub fn check_other_outputs(
+    worker: &mut Worker,
+    tools: &Tools,
+    case: &Case,
+    outputs: &[Option<File>],
+) -> Result<Checked> {
+    check_from(1, worker, tools, case, None, outputs)
+}
+
+fn check_from(
+    first_index: usize,
+    worker: &mut Worker,
+    tools: &Tools,
+    case: &Case,
+    program: Option<&Artifact>,
+    outputs: &[Option<File>],
+) -> Result<Checked> {
     let mut checkers_ruling = Ruling::accepted();
     let mut faults = Vec::new();
     let mut diffs = Vec::new();
     let mut doubt = None;
-    for (index, ((channel, answer), output)) in case.answers().zip(outputs).enumerate() {
+    for (index, ((channel, answer), output)) in
+        case.answers().zip(outputs).enumerate().skip(first_index)
+    {
         let is_main = index == 0 && case.expected.output.is_some();
         let comparison = tools.problem.comparison_on(case, channel);
         let label = visible(channel.label().unwrap_or_default().as_bytes());

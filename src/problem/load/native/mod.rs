@@ -1,6 +1,7 @@
 //! Loads a problem in ojudge's own layout, of which a bare folder of cases is the simplest.
 
 mod check;
+mod function;
 mod groups;
 mod project;
 mod rules;
@@ -47,7 +48,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         if path.symlink_metadata().is_ok() { read_manifest(&path)? } else { Manifest::default() };
     let workspace = Workspace::of_problem(folder);
     let root = workspace.as_ref().map_or(folder, |workspace| &workspace.root);
-    let rules = rules::rules(&manifest, folder, root, &settings.languages)?;
+    let mut rules = rules::rules(&manifest, folder, root, &settings.languages)?;
     // A checker is not built with flags that are meant for students.
     let languages = &settings.languages.clone().and(rules.languages(&settings.languages));
     let mut case_tables = CaseTables::new(folder, &manifest, settings.inputs.glob.as_ref());
@@ -97,6 +98,10 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
         cases = groups::cases(found, &case_folder, &manifest, &path)?;
         case_tables.require_known(&cases)?;
         case_tables.refuse_given_answers(&cases, &programs.named("solution"))?;
+    }
+
+    if let Some(function) = &mut rules.function {
+        function::add_names(function, &cases, &programs.named("solution"), &rules.starter);
     }
 
     let private = private_folders(folder, &case_folder, &case_tables, &cases);

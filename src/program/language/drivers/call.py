@@ -9,6 +9,8 @@ code prints goes to standard error. The reply is one of:
     broken                          the problem's setup or the call's syntax is at fault
                                     nothing, if the file cannot be imported
 
+What the driver itself has to say, such as a traceback, ends standard error, after `OWN_WORDS`.
+
 The exit code is 0 only if the reply could serve as an answer. The student's code can forge any
 reply, which earns no more than returning a value does: the answer is never here.
 
@@ -19,12 +21,17 @@ This runs once for each case, so it imports as little as it can.
 # ruff: noqa: S102, BLE001
 
 import _ast
+import builtins
 import os
 import sys
-from types import CodeType, ModuleType, TracebackType
+from _frozen_importlib_external import PathFinder
+from types import BuiltinFunctionType, CodeType, FrameType, ModuleType, TracebackType
 
 CALL = "<input>"
+OWN_WORDS = "[ojudge]\n"
 DEEPEST = 500
+# A statement that reads the empty standard input so often will go on for ever.
+MOST_READS = 20
 # The driver's frames, which do not count towards the student's limit on recursion.
 OWN_FRAMES = 4
 SCALARS = {type(None), bool, int, float, complex, str, bytes}
@@ -84,7 +91,7 @@ class LiteralWriter:
 
 
 def plain_equal(value: object) -> object:
-    """The plain data that equals a NumPy integer, a dict's keys or the like, or else None."""
+    """The plain data for a NumPy integer, a `Fraction`, a dict's keys or the like, or else None."""
     from collections import abc
 
     if isinstance(value, bytearray):
@@ -93,11 +100,15 @@ def plain_equal(value: object) -> object:
         return dict(value)
     if isinstance(value, abc.Set):
         return set(value)
-    try:
-        numbers = int(value), float(value)  # type: ignore[call-overload, arg-type]
-        return next((number for number in numbers if number == value), None)
-    except Exception:
-        return None
+    is_rounded = type(value).__module__ in ("fractions", "decimal")
+    for kind in (int, float):
+        try:
+            number = kind(value)  # type: ignore[call-overload, arg-type]
+            if number == value or (kind is float and is_rounded):
+                return number
+        except Exception:  # noqa: S112
+            continue
+    return None
 
 
 def parse(source: bytes, name: str) -> "list[_ast.stmt]":
@@ -121,44 +132,117 @@ def read(path: str) -> bytes:
         return file.read()
 
 
-def load(path: str, module: ModuleType) -> None:
-    """Imports the file, and goes on after each statement that fails.
+def read_beside(name: str) -> bytes:
+    return read(os.path.join(os.path.dirname(__file__), name))
+
+
+class EndlessReading(BaseException):
+    """Ends a loop that asks until it gets a valid input."""
+
+
+class EmptyInput:
+    """Stands for standard input while one statement at the top level runs."""
+
+    def __init__(self) -> None:
+        self.reads = 0
+
+    def readline(self, _size: int = -1) -> str:
+        self.reads += 1
+        if self.reads < MOST_READS:
+            return ""
+        # A bare `except` catches anything, so a tracer raises again from within the handler.
+        frame: FrameType | None = sys._getframe(1)
+        while frame is not None and frame.f_code.co_filename != __file__:
+            frame.f_trace = self.interrupt
+            frame = frame.f_back
+        sys.settrace(lambda *_: None)
+        raise EndlessReading
+
+    def interrupt(self, _frame: FrameType, event: str, _argument: object) -> None:
+        if event == "line":
+            raise EndlessReading
+
+
+class Importer:
+    """Imports the program's files, and goes on after each statement that fails.
 
     Students leave their trial calls, `input()` and `sys.exit()` at the top level.
     """
-    source = read(path)
-    code = compile(source, path, "exec")
-    while True:
-        try:
-            exec(code, vars(module))
-            return
-        except (ImportError, MemoryError):
-            raise
-        except BaseException as error:
-            line = frames(error)[1].tb_lineno
-            print(
-                f"{path}, line {line}, was left out: on import it gave {type(error).__name__}",
-                file=sys.__stderr__,
-            )
-        rest = statements_after(line, parse(source, path))
-        flags = code.co_flags & LAZY_ANNOTATIONS
-        code = compile(_ast.Module(rest, []), path, "exec", flags)
+
+    def __init__(self, folder: str, is_forgiving: bool) -> None:
+        self.folder = folder
+        self.is_forgiving = is_forgiving
+        self.modules: list[ModuleType] = []
+        self.notes: list[str] = []
+
+    def find_spec(self, name, path=None, target=None):  # type: ignore[no-untyped-def]
+        """As a finder in `sys.meta_path`, it takes over the program's own modules."""
+        spec = PathFinder.find_spec(name, path, target)
+        origin = spec and spec.origin or ""
+        if origin.endswith(".py") and is_students(origin, self.folder):
+            spec.loader.exec_module = self.load  # type: ignore[union-attr, method-assign]
+        return spec
+
+    def load(self, module: ModuleType) -> None:
+        self.modules.append(module)
+        path = str(module.__file__)
+        flags = 0
+        for statement in parse(read(path), path):
+            code = compile(_ast.Module([statement], []), path, "exec", flags)
+            flags = code.co_flags & LAZY_ANNOTATIONS
+            vars(sys.__stdin__)["readline"] = EmptyInput().readline
+            try:
+                exec(code, vars(module))
+            except BaseException as error:
+                if not self.forgives(statement, error):
+                    raise
+                self.notes.append(
+                    f"{path}, line {statement.lineno}, was left out: "
+                    f"on import it gave {type(error).__name__}\n"
+                )
+            finally:
+                sys.settrace(None)
+                vars(sys.__stdin__).pop("readline", None)
+
+    def forgives(self, statement: _ast.stmt, error: BaseException) -> bool:
+        is_import = isinstance(statement, (_ast.Import, _ast.ImportFrom))
+        if is_import and isinstance(error, ImportError):
+            return False
+        return self.is_forgiving and not isinstance(error, MemoryError)
 
 
-def statements_after(line: int, statements: "list[_ast.stmt]") -> "list[_ast.stmt]":
-    # A decorator's line lies before that of its own definition.
-    ends = [statement.end_lineno or 0 for statement in statements]
-    failed_end = min(end for end in ends if end >= line)
-    return [statement for statement in statements if statement.lineno > failed_end]
+class Names(dict):  # type: ignore[type-arg]
+    """The globals of the setup and the input, which the student's code does not see.
 
+    Any other name is looked up in the student's modules at its use, since a call may change it.
+    """
 
-def add_imported_names(module: ModuleType, folder: str) -> None:
-    """The function may be in another of the student's files, which the first one only imports."""
-    for other in list(sys.modules.values()):
-        names = vars(other) if isinstance(other, ModuleType) else {}
-        if is_students(str(names.get("__file__")), folder):
-            for name, value in list(names.items()):
-                vars(module).setdefault(name, value)
+    def __init__(self) -> None:
+        super().__init__(__name__="submission")
+        self.modules: list[ModuleType] = []
+        # No builtin stands in for one of these.
+        self.required: list[str] = []
+
+    def __missing__(self, name: str) -> object:
+        value = self.find(name)
+        # A loop in the input must not cost the student's time.
+        if callable(value):
+            self[name] = value
+        return value
+
+    def find(self, name: str) -> object:
+        for names in map(vars, self.modules):
+            # A variable such as `list` does not hide the builtin.
+            if name in names and (callable(names[name]) or name not in vars(builtins)):
+                return names[name]
+        if name in self.required:
+            raise NameError(f"name '{name}' is not defined")
+        return vars(builtins)[name]
+
+    def yield_to_functions_of(self, module: ModuleType) -> None:
+        for name, value in vars(module).items():
+            if callable(value):
+                self.pop(name, None)
 
 
 def is_students(path: str, folder: str) -> bool:
@@ -178,8 +262,13 @@ def file_of(entry: TracebackType) -> str:
     return entry.tb_frame.f_code.co_filename
 
 
-def show(error: BaseException, folder: str) -> None:
-    """Prints the traceback: the student's own lines, or else the last one."""
+def show(notes: "list[str]", error: "BaseException | None", folder: str) -> None:
+    """Prints the notes, and of the traceback the student's own lines, or else the last one."""
+    flush_prints()
+    if notes or error is not None:
+        os.write(2, os.fsencode(OWN_WORDS + "".join(notes)))
+    if error is None:
+        return
     entries = frames(error)
     shown = [entry for entry in entries if is_students(file_of(entry), folder)]
     if not shown:
@@ -189,13 +278,22 @@ def show(error: BaseException, folder: str) -> None:
         traceback = TracebackType(
             traceback, entry.tb_frame, entry.tb_lasti, entry.tb_lineno
         )
-    flush_prints()
     sys.__excepthook__(type(error), error.with_traceback(traceback), traceback)
 
 
 def flush_prints() -> None:
-    if sys.__stdout__ is not None and not sys.__stdout__.closed:
-        sys.__stdout__.flush()
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        try:
+            stream.flush()  # type: ignore[union-attr]
+        except Exception:  # noqa: S112
+            # The student's code may have closed or replaced it.
+            continue
+
+
+def print_to(descriptor: int) -> None:
+    flush_prints()
+    os.dup2(descriptor, 1)
+    os.dup2(descriptor, 2)
 
 
 def is_deliberate(error: BaseException, folder: str) -> bool:
@@ -209,7 +307,7 @@ def is_deliberate(error: BaseException, folder: str) -> bool:
 
 
 def reply_to_exception(error: BaseException) -> str:
-    is_in_call = file_of(frames(error)[-1]) == CALL
+    is_in_call = file_of(frames(error)[-1]) in (CALL, __file__)
     if type(error) is NameError and is_in_call and "'" in str(error):
         return "lacks " + str(error).split("'")[1]
     name, *bases = (base.__name__ for base in type(error).__mro__[:-1])
@@ -229,30 +327,51 @@ def call(path: str) -> "tuple[str, bool]":
     # ojudge tests the interpreter by a run without any input.
     if not source:
         return "None", True
+    author, *required = read_beside("terms").decode().split()
+
+    # What is printed before the call is dropped.
+    stderr = os.dup(2)
+    print_to(os.open(os.devnull, os.O_WRONLY))
+    names = Names()
     try:
         statements, expression = compile_call(source)
-        setup = read(os.path.join(os.path.dirname(__file__), "setup"))
-        exec(compile(setup, "<setup>", "exec"), vars(module))
+        exec(compile(read_beside("setup"), "<setup>", "exec"), names)
     except Exception as error:
-        show(error, folder)
+        print_to(stderr)
+        show([], error, folder)
         return "broken", False
 
+    # An input such as `pow(2, 3)` would otherwise use nothing of the student's.
+    used = statements.co_names + expression.co_names
+    if len(used) == 1:
+        given = names.get(used[0], vars(builtins).get(used[0]))
+        if isinstance(given, BuiltinFunctionType):
+            required += used
+    for name in required:
+        names.pop(name, None)
+    vars(module).update(names)
+
+    importer = Importer(folder, is_forgiving=author != "reference")
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), importer)
+    names.modules = importer.modules
+    names.required = required
     try:
-        load(path, module)
-    except (ImportError, MemoryError) as error:
-        show(error, folder)
+        importer.load(module)
+    except BaseException as error:
+        print_to(stderr)
+        show(importer.notes, error, folder)
         return "", False
-    add_imported_names(module, folder)
-    flush_prints()
-    os.dup2(2, 1)
+    names.yield_to_functions_of(module)
+    print_to(stderr)
 
     try:
-        exec(statements, vars(module))
-        value = eval(expression, vars(module))
+        exec(statements, names)
+        value = eval(expression, names)
     except BaseException as error:
         reply = reply_to_exception(error), is_deliberate(error, folder)
-        show(error, folder)
+        show(importer.notes, error, folder)
         return reply
+    show(importer.notes, None, folder)
 
     sys.setrecursionlimit(10 * DEEPEST)
     if hasattr(sys, "set_int_max_str_digits"):
@@ -264,9 +383,6 @@ def call(path: str) -> "tuple[str, bool]":
 def main() -> int:
     del sys.argv[0]
     with open(os.dup(1), "w", encoding="utf-8") as replies:
-        # What the file prints while it is imported is dropped.
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
         reply, is_answer = call(sys.argv[0])
         print(reply, file=replies, end="\n" if reply else "")
     return 0 if is_answer else 1

@@ -1,9 +1,12 @@
 //! Chooses, among a student's sources, the one from which the program starts.
 
+use std::collections::BTreeSet;
+
 use super::LanguageFiles;
 use crate::model::UnclearCause;
+use crate::program::language::defined_names;
 use crate::program::submission::assemble::can_start;
-use crate::program::submission::scan::{ScannedFile, same_name, scan};
+use crate::program::submission::scan::{ScannedFile, same_name, scan, text_of};
 use crate::program::submission::{Assignment, driver, names_of, only_one};
 
 /// The scripts that may start one named for the problem. Any other that imports it is only trying
@@ -43,8 +46,8 @@ impl<'a> EntryPoint<'a> {
     }
 }
 
-/// The source that a driver asks for, or else the one that is named for the problem, or else the
-/// only one that can start a program, or else the only one. `by_language` is not empty.
+/// The source that a driver or `[function]` asks for, or else the one that is named for the problem,
+/// or else the only one that can start a program, or else the only one. `by_language` is not empty.
 pub(super) fn entry_point<'a>(
     by_language: &'a [LanguageFiles],
     assignment: Assignment,
@@ -56,6 +59,9 @@ pub(super) fn entry_point<'a>(
     }
 
     let mut sources: Vec<_> = by_language.iter().flat_map(sources_of).collect();
+    if let Some(defining) = with_called_functions(&sources, assignment) {
+        return Ok(defining);
+    }
     let mut starts: Vec<_> = sources.iter().copied().filter(EntryPoint::can_start).collect();
     // An unchanged starter file starts the program only if none of the student's own can.
     let is_work = |source: &EntryPoint| !assignment.rules.is_starter(&source.scanned().file);
@@ -105,6 +111,30 @@ fn sources_of<'a>(own: &'a LanguageFiles<'a>) -> impl Iterator<Item = EntryPoint
     (0..own.files.len())
         .map(move |index| EntryPoint { own, index })
         .filter(move |file| own.language.is_source(file.scanned().name()))
+}
+
+/// Under `[function]`, the one source that has all of the called functions that the student defines.
+fn with_called_functions<'a>(
+    sources: &[EntryPoint<'a>],
+    assignment: Assignment,
+) -> Option<EntryPoint<'a>> {
+    let called = &assignment.rules.function.as_ref()?.called;
+    let names_in = |source: &EntryPoint| called & &defined_names(&text_of(&source.scanned().file));
+    let work: Vec<_> = sources
+        .iter()
+        .filter(|source| source.own.language.running.function_driver.is_some())
+        .filter(|source| !assignment.rules.is_starter(&source.scanned().file))
+        .collect();
+    let defined: BTreeSet<_> = work.iter().flat_map(|source| names_in(source)).collect();
+    let defining = **only_one(work.iter().filter(|source| names_in(source) == defined))?;
+
+    // A module in a package may only work when it is imported from above.
+    let folders_above = || defining.scanned().name().ancestors().skip(2);
+    let may_be_in_package = sources.iter().any(|other| {
+        folders_above().any(|folder| other.scanned().name().parent() == Some(folder))
+            && !other.scanned().imports.is_empty()
+    });
+    (!defined.is_empty() && !may_be_in_package).then_some(defining)
 }
 
 /// The one source that a supplied driver asks for, whatever the student tried it out with.
