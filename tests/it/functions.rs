@@ -139,8 +139,8 @@ fn each_student_is_judged_by_what_their_function_returns() {
     let guarded = "if __name__ == '__main__':\n    from work import double";
     dir.write("class/guarded/work.py", right).write("class/guarded/main.py", guarded);
     dir.write("class/beside/work.py", right).write("class/beside/other.py", "print(1)");
-    dir.write("class/helped/work.py", "from helper import twice\ndouble = lambda n: twice(n)");
-    dir.write("class/helped/helper.py", "input()\ndef twice(n):\n    return 2 * n");
+    dir.write("class/helped/work.py", "from tools import twice\ndouble = lambda n: twice(n)");
+    dir.write("class/helped/tools.py", "input()\ndef twice(n):\n    return 2 * n");
     dir.write("class/other.c", "int main(void) { return 0; }");
 
     let results = graded(&dir, "class --problem p");

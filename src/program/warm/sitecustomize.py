@@ -25,6 +25,7 @@ PRELOADABLE = {
     *(
         "__future__",
         "_ast",
+        "_frozen_importlib_external",
         "abc",
         "argparse",
         "array",

@@ -220,3 +220,21 @@ fn feedback(case: &CaseResult, total: Option<f64>) -> String {
 fn with_meaning(verdict: Verdict) -> String {
     format!("{verdict} ({})", verdict.meaning())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_case_shows_only_its_open_message() {
+        let case = CaseResult {
+            verdict: Verdict::RuntimeError,
+            message: "f(4711) failed".to_owned(),
+            open_message: Some("work.py lacks f".to_owned()),
+            ..CaseResult::default()
+        };
+        let result = disclosed(&SubmissionResult { cases: vec![case], ..Default::default() });
+        let text = feedback(&result.cases[0], None);
+        assert!(text.ends_with("\nwork.py lacks f") && !text.contains("4711"), "{text}");
+    }
+}
