@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::support::groups::{distinct, grouped};
-use crate::workflow::explore::input::{Document, InputPart, List, Span, Word, layout};
+use crate::workflow::explore::input::{Document, InputPart, List, Span, Word, blocks, layout};
 
 /// So many guesses at an input's lists are looked at.
 const MOST_GUESSES: usize = 2000;
+
+/// A list that starts so far below its count follows another list.
+const FAR: usize = 3;
 
 #[derive(Default)]
 pub struct Counts {
@@ -22,6 +25,8 @@ struct CountKind {
     is_in_first_line: bool,
     word: usize,
     axis: Axis,
+    /// How many lines below the count its list starts, up to [`FAR`].
+    distance: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,7 +91,7 @@ impl Counts {
 
     pub fn read(&self, document: &Document) -> Announced {
         let mut announced = Announced::default();
-        let mut claimed: Vec<(bool, Span)> = Vec::new();
+        let mut claimed: Vec<(Axis, Span)> = Vec::new();
         let mut trusted = guesses(document);
         trusted.retain(|guess| self.trusted.contains(&guess.kind));
         let by_count = grouped(trusted.into_iter().map(|guess| (guess.count.start, guess)));
@@ -94,13 +99,16 @@ impl Counts {
             announced.counts.push(guesses[0].count);
             let mut lists: Vec<List> = Vec::new();
             for Guess { kind, list, .. } in guesses {
+                let span = list.span(document);
+                let fits_others = lists
+                    .iter()
+                    .all(|other| other.len == list.len && are_apart(&other.span(document), &span));
                 // Of two equal counts, one announces a grid's rows and the other its columns.
-                let claim = (list.blocks.is_empty(), list.span(document));
-                let fits_others = lists.iter().all(|other| {
-                    other.len == list.len && are_apart(&other.span(document), &claim.1)
-                });
-                if fits_others && !claimed.contains(&claim) {
-                    claimed.push(claim);
+                let is_taken = claimed
+                    .iter()
+                    .any(|(axis, other)| *axis == kind.axis && !are_apart(other, &span));
+                if fits_others && !is_taken {
+                    claimed.push((kind.axis, span));
                     if list.len > 1 {
                         announced.kinds.push(kind);
                     }
@@ -179,7 +187,8 @@ fn holds(kind: CountKind, documents: &[Document], guesses: &[Vec<Guess>]) -> boo
         }
     }
     // `2 6 8` may as well be three numbers, until another input has another length.
-    if kind.axis == Axis::LooseColumns && distinct(values.values()).len() < 2 {
+    let may_be_chance = kind.axis == Axis::LooseColumns || kind.distance == FAR;
+    if may_be_chance && distinct(values.values()).len() < 2 {
         return false;
     }
     if !kind.is_in_first_line {
@@ -209,7 +218,7 @@ fn guesses(document: &Document) -> Vec<Guess> {
 impl Guess {
     fn of(document: &Document, list: List) -> Option<Self> {
         let count = list.count?;
-        let number = document.lines.partition_point(|line| line.span.end <= count.start);
+        let number = document.line_at(count.start);
         let line = &document.lines[number];
         let is_loose =
             list.span(document).start < line.span.end || count.natural() != Some(list.len);
@@ -224,7 +233,15 @@ impl Guess {
         if axis == Axis::Square && has_twin {
             return None;
         }
+        if axis == Axis::Blocks
+            && !(line.words.len() == 1 && blocks::start_alike(document, &list.blocks))
+        {
+            return None;
+        }
         let word = line.words.iter().position(|word| *word == count)?;
-        Some(Self { kind: CountKind { is_in_first_line: number == 0, word, axis }, count, list })
+        let start = list.span(document).start;
+        let distance = FAR.min(document.line_at(start) - number);
+        let kind = CountKind { is_in_first_line: number == 0, word, axis, distance };
+        Some(Self { kind, count, list })
     }
 }

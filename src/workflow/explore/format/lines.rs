@@ -122,7 +122,7 @@ impl LineFormat {
                 continue;
             }
             let start = lists[0].span(document).start;
-            let area = self.area(document.lines.partition_point(|line| line.span.end <= start));
+            let area = self.area(document.line_at(start));
             reading.sequences.push(Sequence { area, lists, fewest_items: 1 });
         }
         reading

@@ -151,8 +151,14 @@ pub(super) fn counted(document: &Document, header: usize, count: usize) -> Vec<C
             cuts.push(even(start, count, height));
         }
     }
-    cuts.sort_by_key(|cut| cut[count] < end);
+    cuts.sort_by_key(|cut| (cut[count] < end, !start_alike(document, cut)));
     cuts
+}
+
+/// Whether the first lines of all blocks have as many words.
+pub fn start_alike(document: &Document, cut: &Cut) -> bool {
+    let width = |block: &[usize]| document.lines[block[0]].words.len();
+    cut.windows(2).all(|block| width(block) == width(cut))
 }
 
 /// A block that the input's first line counts, but whose length follows no known rule.

@@ -42,7 +42,7 @@ pub fn occurrences<'a>(document: &Document<'a>) -> Vec<Occurrences<'a>> {
 pub fn neighbours(document: &Document, cell: &Span) -> Vec<Span> {
     let cells_of =
         |line: usize| document.characters(document.lines[line].text()).collect::<Vec<_>>();
-    let own_line = document.lines.partition_point(|line| line.span.end <= cell.start);
+    let own_line = document.line_at(cell.start);
     let own_row = cells_of(own_line);
     let column = own_row.partition_point(|other| other.start < cell.start);
 

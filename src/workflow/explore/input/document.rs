@@ -106,6 +106,11 @@ impl<'a> Document<'a> {
         self.lines.iter().flat_map(|line| line.words.iter().copied())
     }
 
+    /// The index of the line that holds this byte.
+    pub fn line_at(&self, position: usize) -> usize {
+        self.lines.partition_point(|line| line.span.end <= position)
+    }
+
     /// The bytes of some lines, of which there is at least one.
     pub fn span_of(&self, lines: Range<usize>) -> Span {
         self.lines[lines.start].span.start..self.lines[lines.end - 1].span.end
