@@ -63,7 +63,7 @@ pub fn skip(reason: &str) {
 }
 
 /// Prints a line that shows even if the test passes.
-fn note(text: &str) {
+pub fn note(text: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Not `eprintln!`, which the harness would swallow.
     let _ = writeln!(std::io::stderr(), "{test}: {text}");

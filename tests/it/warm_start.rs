@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::setups::{CONFINED, SYSTEM_PATH, Setup, for_each_level, for_each_level_and_user};
-use crate::support::{Run, TestDir, have, repository, skip};
+use crate::support::{Run, TestDir, have, note, repository};
 
 const COLD: &str = "[languages.python]\nwarm_start = \"none\"\n";
 
@@ -14,12 +14,17 @@ const COLD: &str = "[languages.python]\nwarm_start = \"none\"\n";
 const TELLS_START: &str =
     "start = 'warm' if b'PYTHONPATH' in open('/proc/self/environ', 'rb').read() else 'cold'\n";
 
+/// Passes any output, and tells its digest. A failure would be repeated cold, and hide a difference.
+const PASSES_ALL: &str =
+    "import sys, zlib\nprint('digest', zlib.crc32(open(sys.argv[2], 'rb').read()))\n";
+
 /// Whether confined programs can start warm here.
 fn have_warm_start() -> bool {
     let release = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
     let version: Vec<u32> = release.split('.').map_while(|part| part.parse().ok()).collect();
     if version < vec![6, 12] {
-        skip("a warm start needs Linux 6.12");
+        // Not `skip`, since CI cannot install a kernel.
+        note("skipped: a warm start needs Linux 6.12");
         return false;
     }
     have("python3")
@@ -53,10 +58,12 @@ fn outcomes(result: &Value) -> Value {
 }
 
 fn assert_alike_both_ways(setup: &Setup) {
+    setup.dir.write("p/checker.py", PASSES_ALL);
     setup.dir.write("ojudge.toml", "");
-    let warm = grade(setup, "");
+    let warm = grade(setup, "--lenient");
+    assert!(warm.iter().any(|result| outcomes(result).to_string().contains("digest ")));
     setup.dir.write("ojudge.toml", COLD);
-    let cold = grade(setup, "");
+    let cold = grade(setup, "--lenient");
     assert_eq!(warm.len(), fs::read_dir(setup.path("class")).unwrap().count());
     for (warm, cold) in warm.iter().zip(&cold) {
         assert_eq!(outcomes(warm), outcomes(cold), "{}", warm["submission"]);
@@ -85,7 +92,6 @@ fn awkward_programs_end_and_print_alike_warm_and_cold() {
         return;
     }
     for_each_level(CONFINED, |setup| {
-        // Every output is wrong, and so is in the report. The cases after the first are watched.
         write_cases(&setup.dir, ["?"; 3]);
         let awkward = repository("tests/fixtures/awkward-python");
         for entry in walkdir::WalkDir::new(&awkward) {
@@ -172,6 +178,41 @@ fn a_cold_run_counts_near_a_limit_and_where_only_a_warm_one_fails() {
 }
 
 #[test]
+fn no_warm_failure_stands_beside_other_jobs_or_after_a_real_failure() {
+    if !have_warm_start() {
+        return;
+    }
+    for_each_level(&["full"], |setup| {
+        write_cases(&setup.dir, ["?", "cold", "cold"]);
+        setup.dir.write("class/tells.py", [TELLS_START, "print(start)\n"].concat());
+        for jobs in ["--jobs 1", "--jobs 3"] {
+            let results = grade(setup, jobs);
+            let verdicts = [0, 1, 2].map(|case| &results[0]["cases"][case]["verdict"]);
+            assert_eq!(verdicts, ["WA", "AC", "AC"], "{jobs}");
+        }
+    });
+}
+
+#[test]
+fn a_teachers_own_customization_starts_cold() {
+    if !have_warm_start() {
+        return;
+    }
+    for_each_level(&["full"], |setup| {
+        // Only a warm run would pass, and so nothing is repeated.
+        write_cases(&setup.dir, ["unseeded"; 3]);
+        setup.dir.write("lib/sitecustomize.py", "import random\nrandom.seed(42)\n");
+        let draws = "import random\nis_seeded = random.random() == random.Random(42).random()\n\
+                     print('seeded' if is_seeded else 'unseeded')\n";
+        setup.dir.write("class/draws.py", draws);
+        let lib = setup.path("lib");
+        let results = grade(setup, &format!("--allow-read {lib} --env PYTHONPATH={lib}"));
+        let verdicts = [0, 1, 2].map(|case| &results[0]["cases"][case]["verdict"]);
+        assert_eq!(verdicts, ["WA"; 3]);
+    });
+}
+
+#[test]
 fn a_setting_or_a_flag_that_ignores_the_hook_starts_cold() {
     if !have_warm_start() {
         return;
@@ -195,10 +236,10 @@ fn a_checker_starts_warm_and_each_run_has_its_own_seed() {
     }
     for_each_level(&["full"], |setup| {
         write_cases(&setup.dir, ["?"; 3]);
-        let checks = "import sys\nsys.exit(start + ' ' + open(sys.argv[2]).read())\n";
+        let checks = "import sys\nprint(start, open(sys.argv[2]).read())\n";
         setup.dir.write("p/checker.py", [TELLS_START, checks].concat());
         setup.dir.write("class/draws.py", "import random\nprint(random.random())\n");
-        let results = grade(setup, "--jobs 1");
+        let results = grade(setup, "--jobs 1 --lenient");
         let cases = results[0]["cases"].as_array().unwrap();
         let said: BTreeSet<_> = cases.iter().map(|case| case["message"].to_string()).collect();
         assert_eq!(said.len(), 3, "{said:?}");

@@ -22,7 +22,7 @@ const HOOK_NAME: &str = "sitecustomize.py";
 const HOOK: &str = include_str!("sitecustomize.py");
 const SEARCH_PATH: &str = "PYTHONPATH";
 
-/// The hook must not take this end of a script for its last line.
+/// Its exit code shows that the script has run.
 const PROBE: &str = "raise SystemExit(3)\n";
 const PROBE_NAME: &str = "probe.py";
 const PROBE_END: Termination = Termination::Exited(3);

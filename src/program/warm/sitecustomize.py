@@ -2,7 +2,8 @@
 
 The interpreter is started with the program's own command, and `site` imports this file.
 In each fork that import ends, and CPython goes on as usual. So the script's `__main__`,
-tracebacks and exit code are CPython's own work. sandbox/linux/warm.rs is the other side.
+tracebacks, teardown and exit code are CPython's own work. sandbox/linux/warm.rs is the
+other side.
 
 The waiting interpreter must never get past this file, nor run any code of the program's.
 Whenever something is amiss it ends, and the program is started cold.
@@ -52,9 +53,6 @@ SIGKILL = 9
 PR_SET_PDEATHSIG = 1
 SYS_LANDLOCK_RESTRICT_SELF = 446
 
-# A run that ends with more blocks of memory than this pays for freeing them, as a cold one does.
-MOST_BLOCKS_TO_ABANDON = 50_000
-
 
 def import_unseen(name: str) -> "Any":
     """Imports a module, and leaves `sys.modules` as it was."""
@@ -97,90 +95,6 @@ class Channel:
             LONGEST_MESSAGE, self.room
         )
         return message, list(memoryview(descriptors).cast("i"))
-
-
-class Teardown:
-    """Skips the interpreter's teardown where nothing would come of it.
-
-    In a fork the teardown copies every page, which takes longer than most programs run.
-    """
-
-    def __init__(self, library: Library) -> None:
-        self.library = library
-        self.gc = import_unseen("gc")
-        self.atexit = import_unseen("atexit")
-        self.threads = import_unseen("_thread")
-        self.weakref = import_unseen("_weakref")
-        self.main = vars(sys.modules["__main__"])
-        self.loader_at_start = self.main["__loader__"]
-        self.stdout = sys.stdout
-        self.stderr = sys.stderr
-        self.blocks_at_start = 0
-
-    def prepare(self) -> None:
-        # Only the first exit handler runs after all others.
-        if self.atexit._ncallbacks() == 0:
-            self.atexit.register(self.skip_if_needless)
-            self.blocks_at_start = sys.getallocatedblocks()
-            # From here on, the collector lists only the objects that the program makes.
-            self.gc.freeze()
-
-    def skip_if_needless(self) -> None:
-        try:
-            # A frame below this one means that the program has called the handlers itself.
-            if sys._getframe().f_back is None and not self.is_needed():
-                self.stdout.flush()
-                self.stderr.flush()
-                if self.has_reached_last_line():
-                    self.library.call("exit", 0)
-                self.abandon_modules()
-                return
-        except Exception:  # noqa: BLE001, S110
-            # The teardown meets the same error, and reports it as usual.
-            pass
-        self.gc.unfreeze()
-
-    def abandon_modules(self) -> None:
-        """Leaves the exit code to CPython, and as little as possible to tear down."""
-        cycle: list[object] = list(sys.modules.values())
-        cycle.append(cycle)
-        sys.modules.clear()
-        self.gc.freeze()
-
-    def has_reached_last_line(self) -> bool:
-        """Only then is the exit code known. CPython leaves `__file__` after a `SystemExit`."""
-        has_begun = self.main["__loader__"] is not self.loader_at_start
-        return (
-            has_begun and "__file__" not in self.main and not hasattr(sys, "last_value")
-        )
-
-    def is_needed(self) -> bool:
-        if sys.stdout is not self.stdout or sys.stderr is not self.stderr:
-            return True
-        # With `gc`, a program can hide objects from the search below.
-        if "gc" in sys.modules or self.threads._count() > 0:
-            return True
-        if sys.getallocatedblocks() > self.blocks_at_start + MOST_BLOCKS_TO_ABANDON:
-            return True
-        return self.has_finalizer(self.gc.get_objects())
-
-    def has_finalizer(self, objects: "list[Any]") -> bool:
-        """Files and generators have `__del__` too."""
-        for kind in set(map(type, objects)):
-            if kind in (self.weakref.ProxyType, self.weakref.CallableProxyType):
-                return True
-            if any("__del__" in vars(base) for base in kind.__mro__):
-                return True
-        for value in objects:
-            if issubclass(type(value), self.weakref.ReferenceType):
-                callback = value.__callback__
-                # `abc` keeps its caches with `_destroy`.
-                if callback is not None and callback.__name__ != "_destroy":
-                    return True
-            # Before 3.11, the collector does not list an instance that has no attributes.
-            elif issubclass(type(value), type) and "__del__" in vars(value):
-                return True
-        return False
 
 
 class ShadowGuard:
@@ -253,6 +167,16 @@ def can_be_forked() -> bool:
     )
 
 
+def is_customized() -> bool:
+    """Whether `site` would import a user's own file, whose effects a fork may lose."""
+    finder = sys.modules["_frozen_importlib_external"].PathFinder
+    installation = os.path.dirname(os.__file__)
+    specs = map(finder.find_spec, ["sitecustomize", "usercustomize"])
+    return any(
+        spec and os.path.dirname(spec.origin or "") != installation for spec in specs
+    )
+
+
 def make_way() -> bool:
     """Removes this file's traces, and imports the installation's own. False if it has none."""
     folder = os.path.dirname(__file__)
@@ -260,6 +184,8 @@ def make_way() -> bool:
     sys.path_importer_cache.pop(folder, None)
     del os.environ["PYTHONPATH"]
     del sys.modules[__name__]
+    if is_customized():
+        os._exit(1)
     try:
         __import__(__name__)
     except ImportError as error:
@@ -314,12 +240,8 @@ def main() -> bool:
         os._exit(1)
     library = Library()
     channel = Channel()
-    # Before 3.10, `atexit` cannot be imported unseen: its handlers go with the module.
-    teardown = Teardown(library) if sys.version_info >= (3, 10) else None
     has_other = make_way()
     preload_scripts()
-    if teardown:
-        teardown.prepare()
     fork_for_each_order(library, channel)
     become_program(library, channel)
     return has_other

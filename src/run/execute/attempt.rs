@@ -64,6 +64,7 @@ pub fn attempt<T>(
         run.program.give_up_warm_start();
         run_once(worker, company)
     })?;
+    worker.note_judged(&attempt.execution);
     record_crash_behind_shell(run.case, run.program.command(), &mut attempt.execution);
     if let Some(failure) = find_failure(worker, run, &limits, &attempt) {
         attempt.failure = Some(failure);

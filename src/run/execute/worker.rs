@@ -46,7 +46,7 @@ pub struct Worker<'a> {
     /// Whether some run since [`Self::take_was_assisted`] was assisted by its watcher.
     was_assisted: bool,
     allows_warm_start: bool,
-    /// Whether some run since [`Self::take_was_warm`] was started warm.
+    /// Whether a warm run was judged since [`Self::take_was_warm`].
     was_warm: bool,
     is_recording: bool,
     /// What each process has read while recording was on; `None` where that is not known.
@@ -126,7 +126,6 @@ impl<'a> Worker<'a> {
         match self.work_dir(artifact)?.run_into(&job, stdout_pipe) {
             Ok(mut execution) => {
                 self.note_reads(execution.reads.take());
-                self.was_warm |= execution.is_warm;
                 self.was_assisted |= execution.is_assisted;
                 // A case's own files are in the working folder wherever the program is run.
                 execution.refusals.retain(|refusal| match refusal {
@@ -158,7 +157,12 @@ impl<'a> Worker<'a> {
         result
     }
 
-    /// Whether some run was started warm since this was last asked.
+    /// Notes that this run of a case is the one to be judged.
+    pub fn note_judged(&mut self, execution: &Execution) {
+        self.was_warm |= execution.is_warm;
+    }
+
+    /// Whether a warm run was judged since this was last asked.
     pub fn take_was_warm(&mut self) -> bool {
         std::mem::take(&mut self.was_warm)
     }

@@ -3,7 +3,9 @@
 //! Most programs pass, and are quicker unwatched. But only a watched run gets all that the sandbox
 //! can give, and tells what it was refused. So a submission's first failure is repeated watched,
 //! and all its later runs are watched: that costs it one run for each job, at most.
-//! That repeat starts cold, and so also tests whether a warm start was the cause.
+//!
+//! Every failure of a warm run is repeated cold, since one case says nothing of another. That
+//! costs more than a cold start, so the program's later runs start cold.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -33,7 +35,7 @@ impl Watching {
         if is_watched { Watch::On } else { Watch::Off }
     }
 
-    /// Calls `judge` as the worker is set, and once more, watched, if that may explain a failure.
+    /// Calls `judge` as the worker is set, and again, watched or cold, if that may explain a failure.
     pub fn judge(
         &self,
         worker: &mut Worker,
@@ -42,28 +44,32 @@ impl Watching {
     ) -> CaseResult {
         worker.take_was_warm();
         let first = judge(worker);
-        let was_warm = worker.take_was_warm() && program.has_warm_start();
-        let is_first_warm_failure = was_warm && !self.has_failed.load(Ordering::Relaxed);
-        if !(worker.leaves_unwatched(program) || is_first_warm_failure) || !may_be_refused(&first) {
+        let has_failed_warm = worker.take_was_warm()
+            && !matches!(first.verdict, Verdict::Accepted | Verdict::Skipped);
+        let needs_watcher = worker.leaves_unwatched(program) && may_be_refused(&first);
+        if !has_failed_warm && !needs_watcher {
             return first;
         }
-        self.has_failed.store(true, Ordering::Relaxed);
         worker.take_was_assisted();
-        let watched = worker.with_cold_starts(|worker| worker.with_watch(Watch::On, &judge));
-        if worker.take_was_assisted() || blames_the_machine(&watched) {
-            return watched;
-        }
-        if was_warm && fails_only_warm(worker, &first, &watched, judge) {
+        let second = if needs_watcher {
+            self.has_failed.store(true, Ordering::Relaxed);
+            worker.with_cold_starts(|worker| worker.with_watch(Watch::On, &judge))
+        } else {
+            worker.with_cold_starts(&judge)
+        };
+        let second_counts = worker.take_was_assisted()
+            || blames_the_machine(&second)
+            || (has_failed_warm && !differs_by_chance(worker, &first, &second, judge));
+        if has_failed_warm {
             program.give_up_warm_start();
-            return watched;
         }
-        // The second run was only a second chance.
-        first
+        // Otherwise the second run was only a second chance.
+        if second_counts { second } else { first }
     }
 }
 
-/// Whether the outcome follows the way of starting so often that it cannot be by chance.
-fn fails_only_warm(
+/// Whether two outcomes differ, and more runs show that the way of starting is not the cause.
+fn differs_by_chance(
     worker: &mut Worker,
     warm: &CaseResult,
     cold: &CaseResult,
@@ -71,8 +77,11 @@ fn fails_only_warm(
 ) -> bool {
     const ROUNDS: usize = 5;
     !earns_alike(warm, cold)
-        && (0..ROUNDS).all(|_| {
-            earns_alike(&judge(worker), warm) && earns_alike(&worker.with_cold_starts(&judge), cold)
+        && (0..ROUNDS).any(|_| {
+            let again = judge(worker);
+            // Another job may have given up the warm start meanwhile.
+            (worker.take_was_warm() && earns_alike(&again, cold))
+                || earns_alike(&worker.with_cold_starts(&judge), warm)
         })
 }
 
