@@ -89,9 +89,9 @@ fn add_and_try_hook(
     let mut command = interpreter.to_vec();
     command.push(draft.folder().join(PROBE_NAME).into());
     let mut job = Job::new(command, env, PROBE_LIMITS);
-    // This run leaves the hook's bytecode in the entry.
-    job.env.retain(|(name, _)| name != "PYTHONDONTWRITEBYTECODE");
-    job.warm_start = Some(warm_start(draft.folder(), env, job.command.len()));
+    // This run leaves the hook's bytecode in the entry, and must leave none in a user's folder.
+    job.env.retain(|(name, _)| name != "PYTHONDONTWRITEBYTECODE" && name != SEARCH_PATH);
+    job.warm_start = Some(warm_start(draft.folder(), &job.env, job.command.len()));
     let execution = sandbox.work_dir(None).and_then(|mut work_dir| work_dir.run(&job));
     let execution = execution.map_err(Error::judge)?;
     if execution.is_warm && execution.termination == PROBE_END {
