@@ -23,6 +23,8 @@ pub struct Alike {
     pub likeness: Likeness,
     /// Their positions among the results.
     pub students: Vec<usize>,
+    /// Those who break its rule too, but whose own group is another.
+    pub joined: Vec<usize>,
 }
 
 /// The largest group first. Each student who has lost points by a mistake is in one, if only alone.
@@ -41,7 +43,8 @@ pub fn groups(results: &[&SubmissionResult], known: &[KnownMistake]) -> Vec<Alik
         let first = results[students[0]];
         let failures = likeness::failures(first);
         if students.len() > 1 || failures.is_empty() || !known_like(first, known).is_empty() {
-            groups.push(Alike { likeness, students });
+            let joined = others_who_break(&likeness, &students, results);
+            groups.push(Alike { likeness, students, joined });
             continue;
         }
         let without_outputs = failures.into_iter().map(|failure| Failure {
@@ -53,10 +56,28 @@ pub fn groups(results: &[&SubmissionResult], known: &[KnownMistake]) -> Vec<Alik
     }
     for (failures, mut students) in by_failed_cases {
         students.sort_unstable();
-        groups.push(Alike { likeness: Likeness::FailedCases(failures), students });
+        groups.push(Alike {
+            likeness: Likeness::FailedCases(failures),
+            students,
+            joined: Vec::new(),
+        });
     }
-    groups.sort_by_key(|group| (Reverse(group.students.len()), group.students[0]));
+    groups.sort_by_key(|group| {
+        (Reverse(group.students.len() + group.joined.len()), group.students[0])
+    });
     groups
+}
+
+fn others_who_break(
+    likeness: &Likeness,
+    own: &[usize],
+    results: &[&SubmissionResult],
+) -> Vec<usize> {
+    let Likeness::Rule(message) = likeness else { return Vec::new() };
+    let breaks_it = |result: &SubmissionResult| {
+        result.score.is_some() && result.broken_rules.iter().any(|rule| rule.message == *message)
+    };
+    (0..results.len()).filter(|other| !own.contains(other) && breaks_it(results[*other])).collect()
 }
 
 /// The wrong submissions of the result's problem that have just its failures.

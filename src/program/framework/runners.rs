@@ -29,6 +29,7 @@ pub const RUNNERS: &[RunnerFile] = &[
     embedded!("python", "pytest", "ojudge_blame.py"),
     embedded!("python", "pytest", "ojudge_files.py"),
     embedded!("python", "pytest", "ojudge_loader.py"),
+    embedded!("python", "pytest", "ojudge_notebooks.py"),
     embedded!("python", "pytest", "ojudge_plugin.py"),
     embedded!("python", "pytest", "ojudge_report.py"),
     embedded!("python", "pytest", "ojudge_settings.py"),

@@ -19,6 +19,8 @@ pub struct CellNames {
     notebook: String,
     /// Matches the script's name and a line's number, as Python and pytest write them.
     place: Regex,
+    /// Matches `line 8 of work.py`.
+    worded_place: Regex,
     headings: Vec<Heading>,
 }
 
@@ -41,6 +43,8 @@ impl CellNames {
         Some(Self {
             notebook: visible(name_of(notebook).as_bytes()),
             place: Regex::new(&place).ok()?,
+            worded_place: Regex::new(&format!(r"\bline ([0-9]+) of {}\.py\b", regex::escape(stem)))
+                .ok()?,
             headings: headings.collect(),
         })
     }
@@ -62,6 +66,12 @@ impl CellNames {
                 Some((cell, line)) => {
                     format!("{}{cell}{}{line}", &found["before"], &found["between"])
                 }
+                None => found[0].to_owned(),
+            }
+        });
+        let renamed = self.worded_place.replace_all(&renamed, |found: &Captures| {
+            match found[1].parse().ok().and_then(|line| self.place_of(line)) {
+                Some((cell, line)) => format!("line {line} of {cell}"),
                 None => found[0].to_owned(),
             }
         });

@@ -12,6 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use cells::CellNames;
+pub use ipython::without_additions;
 use serde::Deserialize;
 
 use crate::support::files::read_start;
@@ -127,7 +128,7 @@ impl Notebook {
             script += &cells::heading(number);
             script += &ipython::cell_as_python(&source);
         }
-        ipython::with_builtins(script)
+        ipython::with_preamble(&script)
     }
 }
 
@@ -149,6 +150,11 @@ impl fmt::Display for Unusable {
 
 pub fn has_notebook_name(name: &Path) -> bool {
     name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
+/// Whether the file is a notebook without any code, such as Jupyter's `Untitled.ipynb`.
+pub fn is_without_code(name: &Path, path: &Path) -> bool {
+    has_notebook_name(name) && matches!(Notebook::read(path), Err(Unusable::NoCode))
 }
 
 /// `work.py`, for `work.ipynb`. Any other name stays.

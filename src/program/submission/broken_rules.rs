@@ -1,13 +1,15 @@
 //! Searches a student's own code for what a problem's `[[rules]]` forbid or require.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::linked::add_linked;
 use super::scan::{ScannedFile, add_imported, scan};
 use super::source_rule::{Demand, SourceRule};
 use super::{Assignment, Program, Project, Source, SourceFile, Start};
 use crate::model::BrokenRule;
 use crate::program::language::Language;
-use crate::program::notebook::read_code;
+use crate::program::notebook::{read_code, script_name, without_additions};
 use crate::support::text::{decode, display_path};
 
 /// No larger source is built.
@@ -17,6 +19,8 @@ const SEARCHED_BYTES: u64 = 32 << 20;
 struct Code {
     name: String,
     text: String,
+    /// For each line, whether it came with the starter.
+    is_given: Vec<bool>,
 }
 
 impl Program {
@@ -48,19 +52,24 @@ impl SourceRule {
             file: file.name.clone(),
             line,
         };
-        let found = code.iter().find_map(|file| Some((file, self.first_line_in(&file.text)?)));
-        match (self.demand, found) {
-            (Demand::Forbid, Some((file, line))) => Some(broken(file, Some(line))),
-            (Demand::Require, None) => Some(broken(code.first()?, None)),
-            (Demand::Forbid, None) | (Demand::Require, Some(_)) => None,
+        match self.demand {
+            Demand::Forbid => {
+                code.iter().find_map(|file| Some(broken(file, Some(self.first_own_line(file)?))))
+            }
+            Demand::Require if code.iter().any(|file| self.pattern.is_match(&file.text)) => None,
+            Demand::Require => Some(broken(code.first()?, None)),
         }
     }
 
-    fn first_line_in(&self, text: &str) -> Option<usize> {
-        let found = self.pattern.find(text)?;
-        // A pattern that starts with `^\s*` also takes the blank lines before its own.
-        let start = found.end() - found.as_str().trim_start().len();
-        Some(text[..start].matches('\n').count() + 1)
+    /// The first line of the first match that does not lie wholly on the starter's lines.
+    fn first_own_line(&self, code: &Code) -> Option<usize> {
+        self.pattern.find_iter(&code.text).find_map(|found| {
+            // A pattern that starts with `^\s*` also takes the blank lines before its own.
+            let start = found.end() - found.as_str().trim_start().len();
+            let first = code.text[..start].matches('\n').count();
+            let last = first + found.as_str().trim().matches('\n').count();
+            code.is_given[first..=last].contains(&false).then_some(first + 1)
+        })
     }
 }
 
@@ -79,11 +88,43 @@ fn judged_code(source: &Source, assignment: Assignment, left_out: &[String]) -> 
         if file.is_supplied || is_left_out || assignment.rules.is_starter(&file) {
             continue;
         }
-        let text = decode(&read_code(&file.name, &file.path, SEARCHED_BYTES).unwrap_or_default());
-        let text = language.code_only(&text).unwrap_or(text).replace("\r\n", "\n");
-        code.push(Code { name: display_path(&file.name), text });
+        let text = code_of(&file, language);
+        let starter = assignment.rules.starter.iter();
+        let starter: Vec<_> = starter
+            .filter(|given| {
+                !is_same_file(given, &file) && language.is_code(&script_name(&given.name))
+            })
+            .map(|given| code_of(given, language))
+            .collect();
+        let is_given = given_lines(&text, &starter.join("\n"));
+        code.push(Code { name: display_path(&file.name), text, is_given });
     }
     code
+}
+
+/// A student with a handout may work in starter/ itself.
+fn is_same_file(starter: &SourceFile, file: &SourceFile) -> bool {
+    file.path.canonicalize().is_ok_and(|real_path| real_path == starter.path)
+}
+
+fn code_of(file: &SourceFile, language: &Language) -> String {
+    let bytes = read_code(&script_name(&file.name), &file.path, SEARCHED_BYTES);
+    let text = without_additions(decode(&bytes.unwrap_or_default()));
+    language.code_only(&text).unwrap_or(text).replace("\r\n", "\n")
+}
+
+/// For each line of `text`, whether `starter` has it too, and no less often. Spaces do not count.
+fn given_lines(text: &str, starter: &str) -> Vec<bool> {
+    let squeezed = |line: &str| line.split_whitespace().collect::<String>();
+    let lines: Vec<_> = text.split('\n').map(squeezed).collect();
+    let mut surplus: HashMap<String, isize> = HashMap::new();
+    for line in &lines {
+        *surplus.entry(line.clone()).or_default() += 1;
+    }
+    for line in starter.lines() {
+        *surplus.entry(squeezed(line)).or_default() -= 1;
+    }
+    lines.iter().map(|line| !line.is_empty() && surplus[line] <= 0).collect()
 }
 
 struct JudgedFile<'a> {
@@ -123,15 +164,20 @@ fn judged_files<'a>(source: &'a Source, project: Option<&Project>) -> Vec<Judged
 }
 
 /// The source's files in `language` that lie at `starts` or are supplied, and those that they
-/// import. All of its files, where imports cannot tell.
+/// use. All of its files, where that cannot be told.
 fn reached_from(starts: &[PathBuf], source: &Source, language: &Language) -> Vec<SourceFile> {
     let mut rest = scan(&source.files, language);
     let is_start = |scanned: &ScannedFile| starts.contains(&scanned.file.path);
-    let follows_imports = language.interpreted && language.syntax.import.is_some();
-    let takes_all = !follows_imports || !rest.iter().any(is_start);
+    let is_linked = language.building.separate_compilation || language.syntax.class_based;
+    let can_tell = (language.interpreted || is_linked) && language.syntax.import.is_some();
+    let takes_all = !can_tell || !rest.iter().any(is_start);
     let mut reached: Vec<_> = rest
         .extract_if(.., |scanned| takes_all || scanned.file.is_supplied || is_start(scanned))
         .collect();
-    add_imported(&mut reached, &mut rest, language);
+    if is_linked {
+        add_linked(&mut reached, rest, language);
+    } else {
+        add_imported(&mut reached, &mut rest, language);
+    }
     reached.into_iter().map(|scanned| scanned.file).collect()
 }

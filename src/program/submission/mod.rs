@@ -13,6 +13,7 @@ mod fingerprint;
 mod folder;
 mod headers;
 mod kept;
+mod linked;
 mod links;
 mod missing_tool;
 mod notebooks;
@@ -298,7 +299,7 @@ impl Source {
 }
 
 fn names_of<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> Vec<PathBuf> {
-    files.into_iter().map(|file| file.name.clone()).collect()
+    files.into_iter().map(SourceFile::own_name).collect()
 }
 
 /// Whether `name` has one of the `extensions`, in any letter case.

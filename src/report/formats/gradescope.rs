@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::model::{CaseResult, Class, Report, Student, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Report, Student, SubmissionResult, Verdict};
 use crate::report::disclosure::disclosed;
 use crate::report::{sum, terminal};
 use crate::support::text::{visible, visible_lines};
@@ -63,7 +63,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if !results.is_empty()
         && let Some(class) = &report.class
     {
-        paragraphs.extend(adjustments(class, &class.students[0]));
+        paragraphs.extend(adjustments(report, &class.students[0]));
     }
 
     let score = total(student, &results);
@@ -164,7 +164,7 @@ fn overview(result: &SubmissionResult) -> String {
 }
 
 /// Why the total is not the sum of the cases.
-fn adjustments(class: &Class, student: &Student) -> Vec<String> {
+fn adjustments(report: &Report, student: &Student) -> Vec<String> {
     let given =
         |name: &str, points: f64| format!("{name}: the teacher gave {} points", decimal(points, 2));
     let mut lines = Vec::new();
@@ -181,7 +181,7 @@ fn adjustments(class: &Class, student: &Student) -> Vec<String> {
             None => format!("{name}: not marked yet"),
         });
     }
-    if let Some(sum) = sum::of_total(class, student) {
+    if let Some(sum) = sum::of_total(report, student) {
         lines.push(format!("Total: {sum}"));
     }
     if !student.comment.is_empty() {

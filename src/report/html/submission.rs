@@ -164,7 +164,7 @@ pub fn sum(report: &Report, student: &Student) -> Markup {
     let manual = class.manual.iter().map(|mark| prose(&mark.name));
     let terms: Vec<_> = report.problems.iter().map(title).chain(manual).collect();
     html! {
-        @if let Some(sum) = sum::of_total(class, student) {
+        @if let Some(sum) = sum::of_total(report, student) {
             p.sum { (sum) @if terms.len() > 1 { " " small { (terms.join(" + ")) } } }
         }
     }

@@ -145,7 +145,7 @@ pub fn review(report: &mut Report, earlier: Option<&Report>) {
         regrade::compare(report, earlier);
     }
     flags::flag_class(report);
-    comments::hand_out(report);
+    comments::hand_out(report, earlier);
 }
 
 /// For the first problem that has a reference, cases to vary, and programs that pass them.

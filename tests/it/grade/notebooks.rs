@@ -83,7 +83,16 @@ fn a_notebook_gives_functions_to_calls_and_to_pytest() {
     }
     let failing = "def double(n):\n    return n / 0";
     let course = Course::with(&[
-        ("ana/Lab (1).ipynb", &notebook(&["%load_ext x", DOUBLE, "display(double(1))"])),
+        (
+            "ana/Lab (1).ipynb",
+            &notebook(&[
+                "%load_ext x",
+                DOUBLE,
+                "display(double(1))",
+                "assert double(1) == 3",
+                "input()",
+            ]),
+        ),
         ("bo/hw.ipynb", &notebook(&["x = 1", failing])),
         ("cy/lab.ipynb", &notebook(&[failing])),
         ("cy/lab.py", failing),
@@ -102,4 +111,30 @@ fn a_notebook_gives_functions_to_calls_and_to_pytest() {
         assert_eq!(totals, ["100", "0", "0"], "{problem}");
         assert_has(&result_of(&course, "bo")["cases"][0].to_string(), "hw.ipynb[cell 3]:2");
     }
+}
+
+#[test]
+fn what_runs_in_jupyter_or_colab_runs_here_whatever_lies_beside_it() {
+    if !have("python3") {
+        return;
+    }
+    let after = |cell| notebook(&["x = 1", cell, DOUBLE, MAIN]);
+    let colab = "from google.colab import drive, files\ndrive.mount('a',\n  b=1)\nfiles.upload()";
+    let module = format!("%%writefile helper.py\n{DOUBLE}");
+    let export = "\n# In[1]:\nget_ipython().run_cell_magic('time', '', 'n = int(input())\\nn *= 2\\n')\nprint(n)";
+    let course = Course::with(&[
+        ("ana/hw.ipynb", &after("from __future__ import annotations\ndisplay(x)")),
+        ("bo/hw.ipynb", &after(colab)),
+        ("cy/hw.ipynb", &after("from IPython.display import HTML as H\nH('a')")),
+        ("di/hw.ipynb", &after("%%capture\nprint('noise')")),
+        ("di/utils.py", "import os\ndef unused():\n    print(1)\n"),
+        ("ed/hw.ipynb", &notebook(&[&module, "from helper import double", MAIN])),
+        ("fa/hw.py", export),
+        ("fa/double.ipynb", &notebook(&["1 + 1"])),
+        ("gu/main.py", "print(0)"),
+        ("gu/Untitled.ipynb", &notebook(&[""])),
+    ]);
+    course.grade("");
+    assert_eq!(course.verdicts(), "ana:AC bo:AC cy:AC di:AC ed:AC fa:AC gu:WA");
+    assert_eq!(course.cell("gu", "total"), "0");
 }

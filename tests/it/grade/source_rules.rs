@@ -106,3 +106,44 @@ fn a_rule_that_cannot_be_meant_is_refused() {
         assert_has(&course.run("class --problem double", 2), error);
     }
 }
+
+#[test]
+fn the_starters_lines_and_unused_files_break_no_rule() {
+    if !have("cc") {
+        return;
+    }
+    let given = "#include <stdio.h>\n#include <stdlib.h>\nint check(void) { return abs(1); }\n";
+    let main = |value: &str| {
+        format!(
+            "{given}int twice(int);\nint main() {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", {value}); }}\n"
+        )
+    };
+    let helper = "#include <stdlib.h>\nint twice(int n) { return n * abs(2); }\n";
+    let unused = helper.replace("twice", "old");
+    let course = Course::with(&[
+        ("ana/main.c", &main("n * 2")),
+        ("ana/old.c", &unused),
+        ("ana/old.h", &unused),
+        ("bo/main.c", &main("twice(n)")),
+        ("bo/helper.c", helper),
+    ]);
+    course.write("problems/double/starter/main.c", given);
+    let rule = "[[rules]]\nforbid = 'abs'\nmessage = 'No.'";
+    course.write("problems/double/problem.toml", format!("{GROUPS}{rule}"));
+    course.grade("");
+    assert_eq!(["ana", "bo"].map(|student| course.cell(student, "total")), ["100", "0"]);
+    assert_has(&course.cell("bo", "notes"), "helper.c:2 breaks a rule");
+}
+
+#[test]
+fn a_rules_comment_reaches_all_who_break_it_and_a_changed_group_is_noted() {
+    let course = with_rules(&[("ana/a.sh", WITH_EXPR), ("bo/b.sh", "read n\nexpr $n + 1\n")]);
+    course.write("grades/adjustments.toml", "[[mistakes]]\nlike = 'ana'\ncomment = 'Use $(( )).'");
+    course.grade("");
+    assert_has(&course.cell("bo", "notes"), "Use $(( )).");
+    assert_has(&course.read("grades/feedback/ana.html"), "100, less 50% for a rule = 50");
+    assert_lacks(&course.grade(""), &["another group"]);
+
+    course.write("class/ana/a.sh", "read n\necho 0\n");
+    assert_has(&course.grade(""), "those like ana now goes to another group");
+}

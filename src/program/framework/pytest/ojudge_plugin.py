@@ -19,6 +19,7 @@ import ojudge_files as files
 import ojudge_tests as tests
 import pytest  # type: ignore[import-not-found, unused-ignore]
 from ojudge_loader import Lack, Loader
+from ojudge_notebooks import forgive_failing_statements
 from ojudge_report import Element, Report, testcase
 from ojudge_settings import advice_on_plugins
 from ojudge_watch import Equality, FileAccess, Functions
@@ -82,6 +83,8 @@ class Plugin:
         gc.freeze()
         gc.enable()
         files.add_to_import_path()
+        if self.wanted:
+            forgive_failing_statements()
         self.report.start("")
 
     def allow_skipped_subtests(self) -> None:

@@ -14,7 +14,7 @@ use super::scan::{ScannedFile, differs};
 use super::{Assignment, Need, Program, Source, SourceFile};
 use crate::model::{BuildInfo, Doubt, DoubtCause};
 use crate::program::language::{Language, Languages};
-use crate::program::notebook::script_name;
+use crate::program::notebook::{is_without_code, script_name};
 use crate::support::text::display_path;
 
 impl Program {
@@ -80,6 +80,7 @@ fn other_solutions(
             && supplied_namesake(file, supplied).is_none()
             && !assignment.rules.is_starter(file)
             && !is_students_test(file, language)
+            && !is_without_code(&file.name, &file.path)
         {
             others.push(file.own_name());
         }

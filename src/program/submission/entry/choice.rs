@@ -1,6 +1,9 @@
 //! Chooses, among a student's sources, the one from which the program starts.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::LanguageFiles;
 use crate::model::UnclearCause;
@@ -12,6 +15,12 @@ use crate::program::submission::{Assignment, driver, names_of, only_one};
 /// The scripts that may start one named for the problem. Any other that imports it is only trying
 /// it out.
 const LAUNCHERS: [&str; 5] = ["main", "run", "app", "driver", "index"];
+
+/// A line at the top level of a Python script that does more than define something.
+static ACTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^(?:(?:if|for|while|try|with)\b|[\w.]+ *\(|[\w, *]+=.*\()")
+        .expect("a fixed pattern")
+});
 
 /// One of the student's files, as the place where the program may start.
 #[derive(Clone, Copy)]
@@ -28,6 +37,17 @@ impl<'a> EntryPoint<'a> {
 
     fn can_start(&self) -> bool {
         can_start(self.scanned(), &self.own.files, self.own.language)
+    }
+
+    fn is_notebook(&self) -> bool {
+        self.scanned().file.is_notebook()
+    }
+
+    /// Whether it is a Python script that would do nothing for the cases.
+    fn is_idle(&self, assignment: Assignment) -> bool {
+        let language = self.own.language;
+        let is_called = assignment.rules.function.is_some() || assignment.supplies(language);
+        language.id == "python" && !is_called && !ACTION.is_match(&text_of(&self.scanned().file))
     }
 
     /// Whether it is only a part of the program that starts from `start`.
@@ -69,17 +89,21 @@ pub(super) fn entry_point<'a>(
         starts.retain(is_work);
         sources.retain(is_work);
     }
+    // A notebook beside a program is for trying that out.
+    if starts.iter().any(EntryPoint::is_notebook) {
+        if starts.iter().any(|start| !start.is_notebook() && !start.is_idle(assignment)) {
+            starts.retain(|start| !start.is_notebook());
+            sources.retain(|source| !source.is_notebook());
+        } else {
+            starts.retain(EntryPoint::is_notebook);
+        }
+    }
     let named: Vec<_> = sources
         .iter()
         .copied()
         .filter(|source| same_name(&source.scanned().stem(), assignment.id))
         .filter(|source| !starts.iter().any(|start| source.is_part_of(start)))
         .collect();
-
-    // A notebook beside a program is for trying that out.
-    if starts.iter().any(|start| !start.scanned().file.is_notebook()) {
-        starts.retain(|start| !start.scanned().file.is_notebook());
-    }
 
     let best = if !named.is_empty() {
         &named

@@ -235,7 +235,7 @@ fn grades(page: &mut Page, report: &Report, class: &Class) {
         row.extend(student.marks.iter().map(|mark| grade(mark.points)));
         row.push(grade(student.total));
         if has_sums {
-            row.push(sum::of_total(class, student).unwrap_or_default());
+            row.push(sum::of_total(report, student).unwrap_or_default());
         }
         row
     });

@@ -29,6 +29,8 @@ pub struct FailureGroups<'a> {
 
 pub struct MistakeGroup<'a> {
     students: Vec<usize>,
+    /// Those who break its rule too, but whose own group is another.
+    joined: Vec<usize>,
     /// The failures that all its students share.
     failures: Vec<Failure>,
     /// What went wrong, as far as the results say.
@@ -44,7 +46,7 @@ impl<'a> FailureGroups<'a> {
         let all: Vec<_> = page.results(problem).map(|(_, result)| result).collect();
         let known = &page.class.known_mistakes;
         let mut groups = Vec::new();
-        for Alike { likeness, students } in mistakes::groups(&all, known) {
+        for Alike { likeness, students, joined } in mistakes::groups(&all, known) {
             let results: Vec<_> = students.iter().map(|&student| all[student]).collect();
             let group = match likeness {
                 Likeness::Failures(failures) => MistakeGroup {
@@ -67,7 +69,8 @@ impl<'a> FailureGroups<'a> {
                     MistakeGroup::titled(format!("Breaks a rule: {message}"), students, Vec::new())
                 }
             };
-            if group.students.len() > 1 || !group.mistakes.is_empty() {
+            let group = MistakeGroup { joined, ..group };
+            if group.everyone().len() > 1 || !group.mistakes.is_empty() {
                 groups.push(group);
             }
         }
@@ -111,7 +114,8 @@ impl<'a> FailureGroups<'a> {
     }
 
     fn entry(&self, page: &ClassPage, group: &MistakeGroup) -> Markup {
-        let count = group.students.len();
+        let everyone = group.everyone();
+        let count = everyone.len();
         html! {
             (group.filter(&page.label_of(self.problem), "count", html! { b { (count) } @if count == 1 { " student" } @else { " students" } }))
             div {
@@ -122,7 +126,7 @@ impl<'a> FailureGroups<'a> {
                 (group.explanation())
                 p.faint { (group.failed_cases()) }
                 p.names {
-                    @for &student in group.students.iter().take(NAMED_STUDENTS) {
+                    @for &student in everyone.iter().take(NAMED_STUDENTS) {
                         (page.student_button(student, Some(self.problem))) " "
                     }
                     @if count > NAMED_STUDENTS { span.faint { "and " (count - NAMED_STUDENTS) " more" } }
@@ -160,8 +164,19 @@ impl<'a> FailureGroups<'a> {
 }
 
 impl MistakeGroup<'_> {
+    fn everyone(&self) -> Vec<usize> {
+        [self.students.as_slice(), &self.joined].concat()
+    }
+
     fn titled(title: String, students: Vec<usize>, failures: Vec<Failure>) -> Self {
-        Self { students, failures, title, first_message: None, mistakes: Vec::new() }
+        Self {
+            students,
+            joined: Vec::new(),
+            failures,
+            title,
+            first_message: None,
+            mistakes: Vec::new(),
+        }
     }
 
     fn of_failures(students: Vec<usize>, first: &SubmissionResult, failures: Vec<Failure>) -> Self {
@@ -182,7 +197,7 @@ impl MistakeGroup<'_> {
         if let Some(first) = title.get_mut(..1) {
             first.make_ascii_uppercase();
         }
-        Self { students, failures, title, first_message: Some(message), mistakes: Vec::new() }
+        Self { first_message: Some(message), ..Self::titled(title, students, failures) }
     }
 
     /// `normalized` is their cause without its names and numbers, for where those differ.
@@ -208,13 +223,7 @@ impl MistakeGroup<'_> {
         let shown = |cause: &StatedCause| shortened(&cause.to_string(), MESSAGE_COLUMNS);
         let cause = shown(if is_shared { &own } else { normalized });
         let first_message = if is_shared { None } else { Some(format!("as in: {}", shown(&own))) };
-        Self {
-            students,
-            failures,
-            title: format!("{kind}{cause}"),
-            first_message,
-            mistakes: Vec::new(),
-        }
+        Self { first_message, ..Self::titled(format!("{kind}{cause}"), students, failures) }
     }
 
     /// The known mistakes that it is like, in their own words. The cause may still be another.
@@ -225,7 +234,7 @@ impl MistakeGroup<'_> {
 
     /// The note in the panel of each of its students.
     pub fn aside(&self, problem_label: &str) -> Markup {
-        let others = self.students.len() - 1;
+        let others = self.everyone().len() - 1;
         html! {
             aside.notice {
                 @if !self.mistakes.is_empty() { (self.explanation()) }
@@ -238,7 +247,7 @@ impl MistakeGroup<'_> {
 
     fn filter(&self, problem_label: &str, class: &str, content: Markup) -> Markup {
         let label = self.mistake().unwrap_or_else(|| text(&self.title));
-        filter(class, &format!("{problem_label}{label}"), &self.students, content)
+        filter(class, &format!("{problem_label}{label}"), &self.everyone(), content)
     }
 
     fn explanation(&self) -> Markup {

@@ -6,7 +6,7 @@ use super::STUDENT_LIMITS;
 use super::classify::Classifier;
 use super::hand_in::StudentFile;
 use super::names::{folders_above, is_number, is_zip, last_part, name_ends_in, stem};
-use crate::program::notebook::{Notebook, has_notebook_name, script_name};
+use crate::program::notebook::{Notebook, has_notebook_name, is_without_code, script_name};
 use crate::program::submission::{Project, SourceFile, same_name};
 use crate::support::archive::Archive;
 
@@ -120,12 +120,15 @@ pub fn is_like(name: &str, teachers: &SourceFile) -> bool {
 }
 
 /// Whether `name` is a notebook among `files` whose code is judged, or is tried if points are lost.
-/// `project` is the problem's.
+/// So is one without any code. `project` is the problem's.
 pub fn is_opened_notebook(name: &str, files: &[SourceFile], project: Option<&Project>) -> bool {
     let named = |name: &Path| files.iter().find(|file| file.name == name);
     let name = Path::new(name);
     if !has_notebook_name(name) {
         return false;
+    }
+    if named(name).is_some_and(|file| is_without_code(name, &file.path)) {
+        return true;
     }
     let Some(Ok(notebook)) = named(name).map(|file| Notebook::read(&file.path)) else {
         return false;
