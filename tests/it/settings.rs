@@ -59,7 +59,7 @@ fn a_mistake_in_the_workspaces_settings_is_told() {
     let dir = TestDir::with_sum();
     for (settings, advice) in [
         ("[languages.cpp]\nflag = '-O0'", "did you mean `flags`?"),
-        ("[languages.cpp]\nhead_start = 'none'", "precompile"),
+        ("[languages.cpp]\nhead_start = 'none'", "unknown key `head_start`"),
         ("[languages.python]\ntime_factor = 0", "ojudge.toml:2"),
         ("[languages.perl]\nextensions = ['pl']", "needs `extensions` and `run`"),
         ("[languages.c]\nmain = '('", "correct the expression"),

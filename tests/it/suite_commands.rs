@@ -275,7 +275,7 @@ fn sanitize_reaches_what_a_command_compiles() {
         return;
     }
     let dir = with_c_tests();
-    dir.write("work/twice.c", twice("if (n == 4712) ((volatile char *)malloc(n))[n] = 0;"));
+    dir.write("work/twice.c", twice("if (n == 4712) (void)((volatile char *)malloc(n))[n];"));
     assert_eq!(verdicts(&dir.judge("p work")), "AC AC");
     let result = dir.judge("p work --sanitize");
     assert_eq!(verdicts(&result), "AC RE");

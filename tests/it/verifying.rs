@@ -33,6 +33,8 @@ fn slow_example(dir: &TestDir, name: &str, seconds: f64) {
         print(2 * int(input()), flush=True)\nos._exit(0)"
     );
     dir.write(&format!("p/submissions/{name}.py"), source);
+    // After a warm start, the program's own clock would lack the start-up that it is charged.
+    dir.write("ojudge.toml", "[languages.python]\nwarm_start = 'none'\n");
 }
 
 #[track_caller]

@@ -45,7 +45,7 @@ fn a_large_answer_at_the_outputs_end_passes_only_where_a_small_one_would() {
     let large = format!("{small}{}\n", "3".repeat(70_000));
     for how in [ENDING, CONTAINS, SUBSTRING, extract("[0-9]+", LINES)] {
         for before in ["", "n? ", "n?\n", "\n", " ", "n?\n ", "n?  ", "0", "-", "0 "] {
-            let passes = |answer: &str| run(&how, answer, &format!("{before}{answer}")).is_none();
+            let passes = |answer: &str| run(&how, answer, format!("{before}{answer}")).is_none();
             assert_eq!(passes(&large), passes(small), "{before:?} under {how:?}");
         }
     }

@@ -91,9 +91,7 @@ pub fn known_like<'a>(
 
 fn finest_likeness(result: &SubmissionResult, known: &[KnownMistake]) -> Option<Likeness> {
     // Without a score, only a part of the failures is known.
-    if result.score.is_none() {
-        return None;
-    }
+    result.score?;
     // A mistake that the teacher has named says more than the cause does.
     if known_like(result, known).is_empty()
         && let Some(cause) = likeness::stated_cause(result)

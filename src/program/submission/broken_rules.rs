@@ -143,7 +143,7 @@ fn judged_files<'a>(source: &'a Source, project: Option<&Project>) -> Vec<Judged
         let first_own = source.files.iter().find(|file| !file.is_supplied);
         match first_own {
             Some(first) if language.is_code(&first.name) => {
-                add(reached_from(&[first.path.clone()], source, language), language);
+                add(reached_from(std::slice::from_ref(&first.path), source, language), language);
             }
             // A `#!` script needs no extension, and an executable has no source.
             Some(first) if language.interpreted => add(vec![first.clone()], language),

@@ -152,7 +152,7 @@ fn choose_group<'a>(problem: &'a Problem, wanted: Option<&'a str>) -> Result<&'a
         if problem.suites.iter().all(|own| own.suite.group != index) {
             names.push(group.name.as_str());
             let is_secret = problem.cases.iter().any(|case| case.group == index && !case.public);
-            if is_secret && group.points > 0.0 {
+            if is_secret && group.points > 0.0 && group.name != "sample" {
                 last_counting = Some(group.name.as_str());
             }
         }

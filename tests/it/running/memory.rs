@@ -9,9 +9,10 @@ const KIB_IN_MIB: f64 = 1024.0;
 #[test]
 fn touching_more_than_the_limit_is_mle_however_briefly_or_widely() {
     with_uses_resources(|setup| {
-        let inputs = ["touch 33", "touch 500", "touch-in-children 48", "recurse 1000000"];
-        for case in cases(setup, inputs, "--memory-limit 32MiB --time-limit 10s") {
-            assert_verdict(&case, "MLE", "32 MiB");
+        // Linux hides a peak below that of the helper, whose debug build is large.
+        let inputs = ["touch 65", "touch 500", "touch-in-children 96", "recurse 2000000"];
+        for case in cases(setup, inputs, "--memory-limit 64MiB --time-limit 10s") {
+            assert_verdict(&case, "MLE", "64 MiB");
         }
     });
 }
@@ -32,16 +33,16 @@ fn shared_pages_count_once_and_reserved_addresses_not_at_all() {
 #[test]
 fn a_tiny_program_has_its_own_small_peak() {
     with_uses_resources(|setup| {
-        let large_input = format!("read-input 0\n{}", "x".repeat(40 << 20));
+        let large_input = format!("read-input 0\n{}", "x".repeat(60 << 20));
         // So that the grader has held that much too.
         let mut padded = std::fs::read(setup.path("uses_resources")).unwrap();
-        padded.resize(40 << 20, 0);
+        padded.resize(60 << 20, 0);
         setup.dir.write("uses_resources", padded);
-        let [large, after, reading] = cases(setup, ["touch 40", "nothing 0", &large_input], "-j 1");
-        assert_within(&large, "memory_kib", 40.0 * KIB_IN_MIB..64.0 * KIB_IN_MIB);
+        let [large, after, reading] = cases(setup, ["touch 60", "nothing 0", &large_input], "-j 1");
+        assert_within(&large, "memory_kib", 60.0 * KIB_IN_MIB..84.0 * KIB_IN_MIB);
         for case in [after, reading] {
             assert_verdict(&case, "AC", "");
-            assert_within(&case, "memory_kib", 100.0..36.0 * KIB_IN_MIB);
+            assert_within(&case, "memory_kib", 100.0..56.0 * KIB_IN_MIB);
         }
         let [tiny] = cases(setup, ["nothing 0"], "--memory-limit 3MiB");
         assert_verdict(&tiny, "AC", "");
