@@ -61,6 +61,9 @@ pub fn main() -> ExitCode {
     if let Some(code) = crate::sandbox::serve_if_helper() {
         return code;
     }
+    if let Some(code) = crate::program::build::run_if_built_in() {
+        return code;
+    }
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.console.apply_colour();

@@ -54,6 +54,7 @@ pub fn serve_if_helper() -> Option<std::process::ExitCode> {
 pub struct Sandbox {
     level: Isolation,
     downgrade: Option<Downgrade>,
+    executable: Option<PathBuf>,
     cancel: Arc<Cancel>,
     #[cfg(target_os = "linux")]
     helpers: Option<Helpers>,
@@ -83,12 +84,13 @@ impl Sandbox {
         }
         let ceiling = ceiling.min(allowed);
         let cancel = Arc::new(Cancel::new()?);
+        let executable = helper.map(Path::to_owned);
         #[cfg(target_os = "linux")]
-        if let Some(executable) = helper {
-            let helpers = Helpers::new(executable, Arc::clone(&cancel))?;
+        if let Some(helper) = helper {
+            let helpers = Helpers::new(helper, Arc::clone(&cancel))?;
             let (level, downgrade) = helpers.probe(ceiling);
             let downgrade = downgrade.or(lowered);
-            return Ok(Self { level, downgrade, cancel, helpers: Some(helpers) });
+            return Ok(Self { level, downgrade, executable, cancel, helpers: Some(helpers) });
         }
         let downgrade = if ceiling == Isolation::None {
             lowered
@@ -101,6 +103,7 @@ impl Sandbox {
         Ok(Self {
             level: Isolation::None,
             downgrade,
+            executable,
             cancel,
             #[cfg(target_os = "linux")]
             helpers: None,
@@ -113,6 +116,11 @@ impl Sandbox {
 
     pub fn downgrade(&self) -> Option<&Downgrade> {
         self.downgrade.as_ref()
+    }
+
+    /// The `ojudge` executable, unless this is a library's caller that names none.
+    pub fn executable(&self) -> Option<&Path> {
+        self.executable.as_deref()
     }
 
     /// A new working folder, whose programs are confined to `view`, or have limits only.

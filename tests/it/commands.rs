@@ -35,6 +35,20 @@ fn a_bundled_problem_works_anywhere_and_its_checker_explains_a_losing_move() {
 }
 
 #[test]
+fn a_bundled_program_needs_no_rust_until_it_is_changed() {
+    let dir = TestDir::new();
+    let without_rust = |line: &str| Run::of(dir.command(line).env("PATH", ""));
+    dir.script("loses", "echo 001; echo 00-");
+    without_rust("test matchsticks loses --case sample/1").exits(1).says("board 2: 00-");
+
+    dir.run("init .").exits(0);
+    without_rust("test --case sample").exits(0).says("3 of 3 programs accepted");
+    let checker = "problems/matchsticks/checker.rs";
+    dir.write(checker, dir.read(checker) + "// Changed.\n");
+    without_rust("test matchsticks loses").exits(3).says("`rustc` is not installed");
+}
+
+#[test]
 fn a_path_among_a_workspaces_cases_means_the_problem() {
     let dir = TestDir::new();
     dir.script("other", "echo 001; echo 20-");

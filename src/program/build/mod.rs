@@ -10,6 +10,7 @@
 mod aliases;
 mod artifact;
 mod build_command;
+mod built_in;
 mod check;
 mod command;
 mod compile;
@@ -39,6 +40,7 @@ use std::sync::Arc;
 
 pub use artifact::Artifact;
 use build_command::BuildCommands;
+pub use built_in::run_if_built_in;
 use context::Context;
 pub use failure::NotBuilt;
 use in_place::InPlaceBuild;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aliases::Aliases;
 use super::artifact::Artifact;
+use super::built_in;
 use super::context::Context;
 use super::failure::NotBuilt;
 use super::stage::Staged;
@@ -89,12 +90,18 @@ impl Recipe {
         language: &Arc<Language>,
         staged: Staged,
     ) -> Result<Self, NotBuilt> {
-        let tools = match &language.project {
-            Some(toolset) => toolset.find_tools(&context.toolchains),
-            None => context.toolchains.of_language(language)?,
+        let found = match &language.project {
+            Some(toolset) => Ok(toolset.find_tools(&context.toolchains)),
+            None => context.toolchains.of_language(language),
         };
-        let key = key_of(context, language, &tools, &staged);
-        Ok(Self { key, language: language.clone(), staged, tools })
+        let (language, tools) = match found {
+            Ok(tools) => (language.clone(), tools),
+            Err(missing) => {
+                built_in::without_compiler(context, language, &staged).ok_or(missing)?
+            }
+        };
+        let key = key_of(context, &language, &tools, &staged);
+        Ok(Self { key, language, staged, tools })
     }
 
     pub fn record(&self, warnings: String) -> BuildRecord {
