@@ -5,6 +5,7 @@ mod inputs;
 mod interrupt;
 mod machine;
 mod memory;
+mod portable;
 mod runtimes;
 mod streams;
 mod time;
