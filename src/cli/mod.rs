@@ -6,6 +6,7 @@ mod exit;
 mod options;
 mod session;
 mod signals;
+mod uvx;
 
 use std::process::ExitCode;
 
@@ -77,6 +78,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: CliCommand, matches: &ArgMatches, console: &Console) -> Result<Exit> {
+    uvx::restore_path()?;
     require_working_walks()?;
     match command {
         CliCommand::Test(args) => test::run(args, matches, console),

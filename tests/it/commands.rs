@@ -49,6 +49,26 @@ fn a_bundled_program_needs_no_rust_until_it_is_changed() {
 }
 
 #[test]
+fn the_environment_that_uvx_makes_for_ojudge_alone_hides_no_python() {
+    let dir = TestDir::with_sum();
+    dir.script("own/python3", "echo 3").script("uvx/bin/python3", "echo 4");
+    let install = |name: &str| {
+        dir.write(&format!("uvx/lib/python3.12/site-packages/{name}-1.0.dist-info/RECORD"), "");
+    };
+    let under_uv = |active_environment: &str| {
+        let path = std::env::join_paths([dir.path("uvx/bin"), dir.path("own")]).unwrap();
+        let mut command = dir.command("test sum -- python3");
+        command.env("PATH", path).env("UV", "uv").env("VIRTUAL_ENV", dir.path(active_environment));
+        Run::of(&mut command)
+    };
+    install("ojudge");
+    under_uv("other").exits(0);
+    under_uv("uvx").exits(1).says("got \"4\"");
+    install("numpy");
+    under_uv("other").exits(1).says("got \"4\"");
+}
+
+#[test]
 fn a_path_among_a_workspaces_cases_means_the_problem() {
     let dir = TestDir::new();
     dir.script("other", "echo 001; echo 20-");
