@@ -77,7 +77,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             tests.push(Test {
                 name: visible(format!("{prefix}{}", case.name).as_bytes()),
                 // Without a total, Gradescope would add up the cases and take the rest for zeros.
-                score: score.and(or_zero_if_not_found(case.score, result)),
+                score: score.and(or_zero_if_missing(case.score, result)),
                 max_score: case.max_score,
                 status: if case.verdict == Verdict::Accepted { "passed" } else { "failed" },
                 output: feedback(case, score),
@@ -100,7 +100,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// `None` after a failure of the judge's, which Gradescope shows as the autograder's.
+/// `None` if there is no grade. Gradescope's format has no other way to say so.
 fn total(student: Option<&Student>, results: &[SubmissionResult]) -> Option<f64> {
     if results.is_empty() {
         return None;
@@ -114,18 +114,14 @@ fn total(student: Option<&Student>, results: &[SubmissionResult]) -> Option<f64>
     };
     let mut sum = 0.0;
     for (points, result) in points.into_iter().zip(results) {
-        sum += or_zero_if_not_found(points, result)?;
+        sum += or_zero_if_missing(points, result)?;
     }
     Some(tidy(sum))
 }
 
-/// Gradescope needs a score. Work that is not found gets 0, as the student can hand in again.
-fn or_zero_if_not_found(points: Option<f64>, result: &SubmissionResult) -> Option<f64> {
-    if is_not_found(result) { points.or(Some(0.0)) } else { points }
-}
-
-fn is_not_found(result: &SubmissionResult) -> bool {
-    matches!(result.unrun(), Some(Verdict::Unclear | Verdict::Missing))
+/// An upload that holds no work gets 0. Work that is `UNCLEAR` may be right, and gets no score.
+fn or_zero_if_missing(points: Option<f64>, result: &SubmissionResult) -> Option<f64> {
+    if result.verdict == Verdict::Missing { points.or(Some(0.0)) } else { points }
 }
 
 fn overview(result: &SubmissionResult) -> String {
@@ -134,9 +130,10 @@ fn overview(result: &SubmissionResult) -> String {
         (Verdict::JudgeError, _) => {
             format!("{} There is no score: tell your teacher.", result.message)
         }
-        _ if is_not_found(result) => format!(
-            "{}\nNothing was judged, so this counts 0. Hand in again: the source of one program, with its main file named {}, plus its language's extension.",
+        (Verdict::Unclear | Verdict::Missing, _) if result.unrun().is_some() => format!(
+            "{}\nNothing was judged, so {}. Hand in again: the source of one program, with its main file named {}, plus its language's extension.",
             visible_lines(result.message.as_bytes()),
+            if result.verdict == Verdict::Missing { "this counts 0" } else { "there is no score" },
             visible(result.problem.as_bytes())
         ),
         (Verdict::Unclear, _) => {

@@ -57,12 +57,12 @@ fn a_compile_error_scores_zero_and_says_why() {
 }
 
 #[test]
-fn work_in_which_no_program_is_found_scores_zero_and_says_what_to_hand_in() {
+fn work_in_which_no_program_is_found_has_no_score_and_says_what_to_hand_in() {
     let dir = workspace();
     dir.write("two/a.sh", "").write("two/b.sh", "").write("one/ana/essay.pdf", "%PDF");
     for line in ["test double two", "test double one/ana", "grade one --sandbox off"] {
         let results = dir.run(&format!("{line} --report gradescope")).json();
-        assert_eq!(results["score"], 0.0, "{line}");
+        assert!(!results.to_string().contains(r#""score""#), "{line}: {results}");
         assert!(results["output"].as_str().unwrap().contains("main file named double"), "{line}");
     }
 }
@@ -130,6 +130,11 @@ fn the_example_autograder_grades_an_upload_and_fails_aloud_on_a_judge_error() {
     dir.write("submission/maze.py", "print(1)");
     autograder(&dir, "run_autograder").exits(0);
     assert_eq!(score(), 50.0);
+
+    dir.write("submission/maze.c", "int main() {}");
+    autograder(&dir, "run_autograder").exits(1).says("UNCLEAR");
+    assert!(!dir.path("results/results.json").exists());
+    fs::remove_file(dir.path("submission/maze.c")).unwrap();
 
     dir.script("source/problems/elixir-maze/checker.sh", "echo out of order >&2; exit 3");
     autograder(&dir, "run_autograder").exits(3).says("out of order");
