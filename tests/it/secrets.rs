@@ -3,7 +3,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::support::{SHELL, TestDir, assert_has, assert_lacks, have_pytest};
+use crate::support::{SHELL, TestDir, assert_has, assert_lacks, have_pytest, zipped};
 
 /// Prints every file in its working folder.
 const PRYING: &str = "find . -type f -exec cat {} +\n";
@@ -290,4 +290,30 @@ fn a_submission_is_not_reached_through_a_link_to_other_files() {
     }
     symlink("src/real.sh", dir.path("ana/main.sh")).unwrap();
     dir.run("test p ana/main.sh").exits(0);
+}
+
+#[test]
+fn a_secret_in_a_zip_among_the_starter_files_is_an_error() {
+    let dir = course("");
+    dir.case("p/sample/1", "1\n", "11\n").case("p/secret/1", "2\n", "classified\n");
+    dir.write("p/starter/all.zip", zipped(&[("secret/1.out", b"classified\n")]));
+    dir.run("handout p --out given").exits(2).says("all.zip/secret/1.out: holds an answer");
+}
+
+#[test]
+fn a_log_that_quotes_a_secret_test_is_withheld_from_a_public_suite() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = course(
+        "[[groups]]\nname = 'a'\npublic = true\nsuite = { framework = 'pytest', tests = 'open' }\n\
+         [[groups]]\nname = 'b'\nsuite = { framework = 'pytest', tests = 'hidden' }",
+    );
+    let secret = "def test_b(): assert lab.f('classified')";
+    dir.write("p/solution/lab.py", "def f(text): return text\n");
+    dir.write("p/open/test_a.py", "import lab\ndef test_a(): assert lab.f(1)\n");
+    dir.write("p/hidden/test_b.py", format!("import lab\n{secret}\n"));
+    dir.write("p/open/run.log", format!(">   {secret}\n"));
+    dir.run("handout p --out given").exits(0);
+    assert_lacks(&texts_below(&dir, "given"), &["classified"]);
 }

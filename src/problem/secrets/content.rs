@@ -4,11 +4,14 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::problem::{Data, ReadAs};
+use crate::program::submission::files_below;
+use crate::support::archive::{self, ArchiveLimits};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::files::{name_of, read_at_most};
+use crate::support::error::{AtPath, Result};
+use crate::support::files::{name_of, read_at_most, temporary_folder};
 use crate::support::text::decode;
 use crate::support::units::ByteSize;
 
@@ -18,14 +21,20 @@ const LARGEST_TEXT: ByteSize = ByteSize::mib(1);
 const SHORTEST_TEXT: usize = 4;
 /// A shorter line, such as `}` or `return 0;`, is in every program.
 const SHORTEST_LINE: usize = 10;
+/// A shorter line may be part of another by chance.
+const SHORTEST_QUOTE: usize = 20;
 /// A file is binary if it has a NUL among so many bytes, as for Git.
 const SNIFFED_BYTES: u64 = 8000;
+const ZIP_LIMITS: ArchiveLimits =
+    ArchiveLimits { size: ByteSize::mib(64), entries: 10_000, depth: 40 };
 const COMMENT_STARTS: [&str; 6] = ["# ", "#!", "//", "/*", "* ", "*/"];
 
 pub struct Content {
     pub data: Data,
     /// The device and the inode, which all links to a file share.
     identity: Option<(u64, u64)>,
+    /// For a file in a zip: the zip's path, joined with the file's.
+    packed_as: Option<PathBuf>,
     size: u64,
     digest: OnceCell<Option<Digest>>,
     lines: OnceCell<HashSet<Vec<u8>>>,
@@ -46,6 +55,7 @@ impl Content {
         Self {
             data: data.clone(),
             identity,
+            packed_as: None,
             size,
             digest: OnceCell::new(),
             lines: OnceCell::new(),
@@ -57,13 +67,35 @@ impl Content {
         Self::of(&Data::File(path.to_owned()))
     }
 
+    /// The file, and if it is a zip, all that it holds.
+    pub fn of_file_and_packed(path: &Path) -> Vec<Self> {
+        let mut contents = vec![Self::of_file(path)];
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+            // A zip that cannot be unpacked may be an exercise's data, and is compared as a whole.
+            contents.extend(Self::of_packed(path).unwrap_or_default());
+        }
+        contents
+    }
+
+    fn of_packed(zip: &Path) -> Result<Vec<Self>> {
+        let folder = temporary_folder()?;
+        archive::unpack(zip, folder.path(), ZIP_LIMITS)?;
+        let mut contents = Vec::new();
+        for file in files_below(folder.path(), &[])? {
+            let bytes = std::fs::read(&file.path).at(zip)?;
+            let packed_as = Some(zip.join(file.name));
+            contents.push(Self { packed_as, ..Self::of(&Data::Bytes(bytes)) });
+        }
+        Ok(contents)
+    }
+
     pub fn path(&self) -> &Path {
-        self.data.place()
+        self.packed_as.as_deref().unwrap_or(self.data.place())
     }
 
     /// Empty for a text that is written in the settings.
     pub fn file_name(&self) -> String {
-        self.data.file().map(name_of).unwrap_or_default()
+        self.packed_as.as_deref().or(self.data.file()).map(name_of).unwrap_or_default()
     }
 
     pub fn is_same_file(&self, other: &Self) -> bool {
@@ -83,6 +115,16 @@ impl Content {
     /// The lines that both have, but for short ones.
     pub fn shared_lines<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Vec<u8>> {
         self.lines().intersection(other.lines())
+    }
+
+    /// The long lines of `other` that are part of a line here, as in the log of a run of `other`.
+    pub fn quoted_lines<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Vec<u8>> {
+        let mut text = Vec::new();
+        if self.size <= LARGEST_TEXT.0 {
+            text = self.data.read(ReadAs::Text).unwrap_or_default();
+        }
+        let long_lines = other.lines().iter().filter(|line| line.len() >= SHORTEST_QUOTE);
+        long_lines.filter(move |line| memchr::memmem::find(&text, line).is_some())
     }
 
     /// Whether it may be an archive, a document or compiled code, whose content cannot be compared.

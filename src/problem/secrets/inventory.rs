@@ -140,8 +140,11 @@ impl Inventory {
             Secret::CaseData { .. } => is_copy.then_some(Likeness::Copy),
             _ if is_copy || file.is_same_code(original) => Some(Likeness::Copy),
             _ => {
-                let mut shared = file.shared_lines(original);
-                shared.any(|line| !self.public_lines.contains(line)).then_some(Likeness::Trace)
+                let is_secret = |line: &Vec<u8>| !self.public_lines.contains(line);
+                let is_test = matches!(secret.secret, Secret::Test { .. });
+                let has_trace = file.shared_lines(original).any(is_secret)
+                    || (is_test && file.quoted_lines(original).any(is_secret));
+                has_trace.then_some(Likeness::Trace)
             }
         }
     }

@@ -52,7 +52,8 @@ pub fn suspects(problem: &Problem, languages: &Languages) -> Result<Vec<Suspect>
 
 /// Fails if one of these `files`, which are about to be published, holds a secret of the problem.
 pub fn refuse_in(files: &[PathBuf], problem: &Problem, languages: &Languages) -> Result<()> {
-    let files: Vec<_> = files.iter().map(|path| content::Content::of_file(path)).collect();
+    let files: Vec<_> =
+        files.iter().flat_map(|path| content::Content::of_file_and_packed(path)).collect();
     let inventory = Inventory::of(problem, languages)?;
     published::refuse_secrets(&files, problem, &inventory)?;
     published::refuse_whole_programs(&files, &inventory)

@@ -11,7 +11,8 @@ use crate::support::files::is_backup;
 pub fn files_of(problem: &Problem) -> Result<Vec<Content>> {
     let setup = &problem.submission;
     let for_everyone = setup.supplied.all().chain(&setup.rules.starter);
-    let mut files: Vec<_> = for_everyone.map(|file| Content::of_file(&file.path)).collect();
+    let mut files: Vec<_> =
+        for_everyone.flat_map(|file| Content::of_file_and_packed(&file.path)).collect();
 
     let public_suites = problem.suites.iter().filter(|suite| suite.is_public);
     let libraries = public_suites.flat_map(|public| &public.suite.framework.libraries);
@@ -24,7 +25,8 @@ pub fn files_of(problem: &Problem) -> Result<Vec<Content>> {
 /// Secret inputs and helpers pass: to put one here is how an author says that it is no secret.
 pub fn refuse_secrets(files: &[Content], problem: &Problem, inventory: &Inventory) -> Result<()> {
     let supplied = problem.submission.supplied.all();
-    let supplied: Vec<_> = supplied.map(|file| Content::of_file(&file.path)).collect();
+    let supplied: Vec<_> =
+        supplied.flat_map(|file| Content::of_file_and_packed(&file.path)).collect();
     for file in files {
         let is_supplied = supplied.iter().any(|other| other.is_copy_of(file));
         for secret in &inventory.files {
