@@ -19,7 +19,7 @@ pub enum Refusal {
     Reading(String),
     /// A path outside the program's own folders.
     Writing(String),
-    /// This file of the working folder, by a path that starts with `..`.
+    /// This file or folder of the working folder, by a path that starts above that.
     DataAbove(String),
     /// A use of this path in `/tmp` that only a real `/tmp` allows, such as starting it.
     TemporaryPath(String),
@@ -29,7 +29,7 @@ pub enum Refusal {
     OpenFiles(u64),
     /// The cap on the space in the program's own folders.
     Space,
-    /// Calls on files that the program's rapid timer cannot interrupt, as it can a watched call.
+    /// Calls on files that the program's own signals cannot interrupt, as it can a watched call.
     UninterruptedCalls,
     /// The helper's assistance, which slowed the program past its time limit.
     Assistance,

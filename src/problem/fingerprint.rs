@@ -53,6 +53,12 @@ impl Problem {
         for suite in suites {
             hasher.digest(identify(&suite.program)?);
         }
+        if self.shares_folder() {
+            // Each case's result hangs on the cases before it.
+            for case in &self.cases {
+                hasher.digest(case.digest_by(Data::digest).ok()?).json(&case.public);
+            }
+        }
         for checker in check.programs() {
             let Checker {
                 path: _,
@@ -91,6 +97,13 @@ impl Problem {
 impl Case {
     /// Covers the case's name too. Reads those of its files that `memo` does not know.
     pub fn digest(&self, memo: &DigestMemo) -> Result<Digest> {
+        self.digest_by(|data| match data {
+            Data::File(path) => memo.of_content(path).at(path),
+            Data::Bytes(_) => data.digest(),
+        })
+    }
+
+    fn digest_by(&self, digest_of: impl Fn(&Data) -> Result<Digest>) -> Result<Digest> {
         let Case { name, given, expected, group: _, public: _, hint: _, test } = self;
         let Given { input, input_file, args, command, files: given_files, withheld_files: _ } =
             given;
@@ -101,11 +114,7 @@ impl Case {
         hasher.json(&(output.is_some(), output_file, stderr.is_some(), files.len()));
         hasher.json(&(exit_code, is_unanswered));
         for (name, data) in self.data() {
-            let content = match data {
-                Data::File(path) => memo.of_content(path).at(path)?,
-                Data::Bytes(_) => data.digest()?,
-            };
-            hasher.json(&name).digest(content);
+            hasher.json(&name).digest(digest_of(data)?);
         }
         Ok(hasher.finish())
     }

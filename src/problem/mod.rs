@@ -96,6 +96,17 @@ impl Problem {
         self.submission.rules.function.as_ref()
     }
 
+    /// Whether each case runs among the files that the one before it left.
+    pub fn shares_folder(&self) -> bool {
+        self.submission.project.as_ref().is_some_and(|project| project.shared_folder)
+    }
+
+    /// Whether one pass gives both cases' results: that of a suite, or that in a shared folder.
+    pub fn runs_together(&self, one: &Case, other: &Case) -> bool {
+        let are_plain = one.test.is_none() && other.test.is_none();
+        one.shares_suite(other) || (are_plain && self.shares_folder())
+    }
+
     /// Whether the cases are numbered shell tests, to which no other kind can be added.
     pub fn has_numbered_tests(&self) -> bool {
         numbered::tests_in(&self.folders.root).is_some()

@@ -71,6 +71,8 @@ impl Access {
         let mut variables = BTreeMap::new();
         variables.insert("PATH".into(), path.unwrap_or_else(|_| SYSTEM_PATH.join(":").into()));
         variables.insert("LANG".into(), "C.UTF-8".into());
+        // The name that a confined program's /etc/passwd gives to its user.
+        variables.insert("USER".into(), "sandbox".into());
         // npm's look for a newer npm would count as the program's use of the network.
         variables.insert("npm_config_update_notifier".into(), "false".into());
         variables.extend(THREAD_COUNTS.map(|name| (name.into(), "1".into())));

@@ -72,6 +72,8 @@ pub struct Job<'a> {
     pub stages: Option<Stages>,
     /// If false, addresses and hash seeds are the same in every run, where the system allows.
     pub is_randomized: bool,
+    /// The next run's scratch folder has the same path, which this run's files may name.
+    pub keeps_scratch_path: bool,
     /// Asks for [`Execution::reads`].
     pub records_reads: bool,
     /// Lets the program be forked from a waiting interpreter, wherever that changes nothing.
@@ -103,6 +105,7 @@ impl Job<'_> {
             idle_limit: None,
             stages: None,
             is_randomized: false,
+            keeps_scratch_path: false,
             records_reads: false,
             warm_start: None,
         }
@@ -227,6 +230,8 @@ pub struct Execution {
     pub is_warm: bool,
     /// Whether the helper answered some call of a watched program in the kernel's place.
     pub is_assisted: bool,
+    /// Whether a watched program's own signals could make a held call fail.
+    pub is_interruptible: bool,
 }
 
 impl Execution {
@@ -244,6 +249,7 @@ impl Execution {
             time_held: Duration::ZERO,
             is_warm: false,
             is_assisted: false,
+            is_interruptible: false,
         }
     }
 }

@@ -242,7 +242,7 @@ impl WorkDir {
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.run(job, pipe),
         }?;
-        let machine_fault = machine::fault(&execution, &job.limits, &mut self.oom_kills);
+        let machine_fault = machine::fault(&execution, job, &mut self.oom_kills);
         Ok(Execution { machine_fault, ..execution })
     }
 

@@ -10,6 +10,7 @@ use roxmltree::{Document, Node};
 use super::observations::Observations;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{Cause, Verdict};
+use crate::sandbox::shortage;
 use crate::support::text::short_message;
 
 /// The values of a `status` or `result` attribute by which writers say that a test was not run.
@@ -54,6 +55,12 @@ pub struct ReportedTest {
 impl ReportedTest {
     pub fn has_passed(&self) -> bool {
         self.ruling.verdict == Verdict::Accepted
+    }
+
+    /// Whether the test failed, and says that it could not get a process, a thread or a file.
+    pub fn reports_shortage(&self) -> bool {
+        let Cause::TestFailed { said } = &self.ruling.cause else { return false };
+        [said, &self.trace, &self.output].iter().any(|text| shortage(text).is_some())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::test_report::{ReportedTest, TestIds, ids_around};
+use crate::judge::diagnose::isolation;
 use crate::judge::evidence::excerpt::excerpt_ends;
 use crate::judge::verdict::ruling::Ruling;
 use crate::model::{
@@ -85,10 +86,17 @@ pub fn reported_result(
 ) -> CaseResult {
     let ReportedTest { ruling, trace, output, time, .. } = test;
     let detail = Detail { stderr: sample(trace), output: sample(output), ..Detail::default() };
+    let ruling = match run.execution.machine_fault {
+        Some(fault) if ruling.verdict.is_failure() => {
+            let failure = Box::new(ruling.cause.clone());
+            Ruling::judge_error(JudgeFault::Machine { failure, fault })
+        }
+        _ => ruling.clone(),
+    };
     CaseResult {
         used: Measurements { cpu_time: *time, wall_time: *time, ..run.execution.used },
-        output_digest: assertion_digest(ruling),
-        ..result(problem, case, run, ruling.clone(), detail)
+        output_digest: assertion_digest(&ruling),
+        ..result(problem, case, run, ruling, detail)
     }
 }
 
@@ -185,7 +193,13 @@ fn result(
     if ruling.verdict != Verdict::Accepted && detail != Detail::default() {
         result.detail = Some(Box::new(detail));
     }
-    ruling.into_result(result)
+    let mut result = ruling.into_result(result);
+    if run.withheld.is_none()
+        && let Some(doubt) = isolation::test_doubt(&result, case, &run.execution)
+    {
+        result.doubt = Some(Box::new(doubt));
+    }
+    result
 }
 
 fn sample(text: &str) -> Option<Excerpt> {

@@ -125,7 +125,8 @@ fn timing(timing: &Timing) -> Keys {
 fn project_section(project: &Project) -> Keys {
     let keys = key("build", project.build.clone().map(Value::from))
         .with("run", project.run.clone().map(Value::from))
-        .with("build_time_limit", project.build_time_limit.map(time));
+        .with("build_time_limit", project.build_time_limit.map(time))
+        .with_flag("shared_folder", project.shared_folder);
     Keys(Table::from_iter([("project".to_owned(), keys.0.into())]))
 }
 

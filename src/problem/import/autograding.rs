@@ -1,8 +1,7 @@
 //! `.github/classroom/autograding.json`, of GitHub Classroom: shell commands that run in the
 //! student's repository.
 //!
-//! There the tests share one folder, and here each has a fresh one. So a test first repeats the
-//! steps of earlier tests that it may rely on: their `setup`, and a `run` that builds.
+//! The tests share one folder, so a test may use what an earlier one has built or written.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -42,11 +41,6 @@ static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
         r"^(sudo\s.*)?\b(apt|apt-get|dnf|yum|brew|pip[\d.]*|python[\d.]* -m pip|pipx|conda|npm|yarn",
         r"|pnpm|gem|bundle|cargo|go|dotnet)\s+(-\S+\s+)*(install|update|upgrade|ci|i|get|restore)(\s|$)"
     ))
-});
-static BUILDS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(make|cmake|cc|gcc|g\+\+|c\+\+|clang|clang\+\+|javac|rustc|cargo build|go build)(\s|$)",
-    )
 });
 static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^([Tt]ests?([_.-].*|[A-Z\d].*)?|conftest|.*[_.-]tests?|.*[a-z]Tests?)$")
@@ -111,13 +105,12 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     let group = draft.add_group("tests", 0.0, Scoring::Each);
     draft.group(group).name.clear();
 
-    let mut earlier_steps = Vec::new();
     let mut case_points = Vec::new();
     for ((test, setup), number) in config.tests.iter().zip(&setups).zip(1_usize..) {
         draft.warn_of_keys(&path, &test.other, "");
         let named = NamedTest::new(test, number, &path);
         let setup = if build.is_some() { "" } else { setup };
-        let script = named.script(setup, &mut earlier_steps)?;
+        let script = named.script(setup)?;
         let (case, settings) = named.case(&script)?;
         let name = draft.add_case(case, settings);
         case_points.push((name, named.number("points", &test.points, 1e12)?));
@@ -138,6 +131,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     problem.submission.project = Some(Project {
         build: build.map(|line| Command::parse(line)),
         case_commands: case_commands(problem.cases.iter().flat_map(|case| &case.given.command)),
+        shared_folder: true,
         ..Project::default()
     });
     Ok(())
@@ -161,20 +155,17 @@ impl<'a> NamedTest<'a> {
         Error::file(self.config, format!("the test {}: {cause}", quoted(&self.name)))
     }
 
-    /// The test's whole script. Adds to `earlier_steps` what later tests must repeat.
-    fn script(&self, setup: &str, earlier_steps: &mut Vec<String>) -> Result<String> {
+    /// Only `run` reads the input, and only what it prints is the program's output.
+    fn script(&self, setup: &str) -> Result<String> {
         let run = self.test.run.trim();
         if run.is_empty() || setup.contains('\0') || run.contains('\0') {
             return Err(self.error("`run` is no command").fix("write one, or remove the test"));
         }
-        let script = script(earlier_steps, setup, run);
-        let build = if BUILDS.is_match(run) { run } else { "" };
-        for step in [setup, build] {
-            if !step.is_empty() && earlier_steps.iter().all(|earlier| earlier != step) {
-                earlier_steps.push(step.to_owned());
-            }
+        let run = run.replace("\r\n", "\n");
+        if setup.is_empty() {
+            return Ok(run);
         }
-        Ok(script)
+        Ok(format!("{} </dev/null >&2 || exit\n{run}", in_subshell(setup)))
     }
 
     fn case(&self, script: &str) -> Result<(Case, CaseSettings)> {
@@ -241,19 +232,6 @@ fn offline_setup(draft: &mut Draft, path: &Path, test: &Test) -> String {
         " true ".to_owned()
     });
     if has_other_steps { offline.trim().to_owned() } else { String::new() }
-}
-
-/// Runs the `earlier` steps, then `setup`, then `run`. Only `run` reads the input, and only what
-/// it prints is the program's output.
-fn script(earlier: &[String], setup: &str, run: &str) -> String {
-    let mut script = String::new();
-    for step in earlier.iter().filter(|&step| step != setup && step != run) {
-        script += &format!("{} </dev/null >/dev/null 2>&1\n", in_subshell(step));
-    }
-    if !setup.is_empty() {
-        script += &format!("{} </dev/null >&2 || exit\n", in_subshell(setup));
-    }
-    script + &run.replace("\r\n", "\n")
 }
 
 fn in_subshell(step: &str) -> String {

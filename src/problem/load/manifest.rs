@@ -79,6 +79,9 @@ pub struct ProjectTable {
     pub run: Option<Command>,
     /// The CPU time at which the build is stopped.
     pub build_time_limit: Option<Time>,
+    /// The cases run in order, each among the files that the one before left.
+    #[serde(default)]
+    pub shared_folder: bool,
 }
 
 #[derive(Deserialize)]

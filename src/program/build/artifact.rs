@@ -156,6 +156,11 @@ impl Artifact {
         self.data.iter().any(|file| file.name == name)
     }
 
+    /// Whether `path` is a data file, or a folder that holds one.
+    pub fn has_data_in(&self, path: &Path) -> bool {
+        self.data.iter().any(|file| file.name.starts_with(path))
+    }
+
     pub fn command(&self) -> &OsCommand {
         &self.command
     }

@@ -35,8 +35,9 @@ const SEARCHED_BYTES: u64 = 64 << 20;
 const FIRST_LINES: usize = 15;
 const LAST_LINES: usize = 30;
 
-/// Runs its arguments, and shows their standard output only if they fail.
-const BUILD: &str = r#""$@" >.ojudge-log || { code=$?; tail -n 20 .ojudge-log; exit $code; }
+/// Runs its arguments, and shows their standard output only if they fail. Without `TERM`, a
+/// makefile's `clear` or `tput` would fail.
+const BUILD: &str = r#"TERM=${TERM-xterm} "$@" >.ojudge-log || { code=$?; tail -n 20 .ojudge-log; exit $code; }
 rm -rf .ojudge-log .ojudge-cargo .cache"#;
 
 /// The variable that makes `make` ignore timestamps, so that no old product passes for a new one.

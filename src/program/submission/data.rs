@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::driver::package_of;
 use super::kept::{Kept, keep_only_empty_folders};
 use super::scan::{quoted_names, text_of};
 use super::{Assignment, Form, Need, Source, SourceFile, has_extension, same_name};
@@ -162,6 +163,7 @@ fn data_files(
     let teachers = supplied.of(language).iter().chain(supplied.passive_of(language));
     let mut files: Vec<_> = teachers.map(SourceFile::as_supplied).collect();
     files.extend(named_from(folder, &[&kept.work[..], &kept.passive].concat()));
+    files.extend(resources_in_package(source, &kept.work, folder));
     files.retain(|file| {
         // A script's companion, such as a JSON file, may be opened as well as imported.
         let is_header = !language.interpreted && language.is_companion(&file.name);
@@ -173,6 +175,28 @@ fn data_files(
     files.retain(|file| seen.insert(file.name.clone()));
     keep_only_empty_folders(&mut files, &source.files);
     files
+}
+
+/// A Java class looks for the files beside its source under its package's path.
+fn resources_in_package(source: &Source, files: &[SourceFile], folder: &Path) -> Vec<SourceFile> {
+    if !source.language.syntax.class_based {
+        return Vec::new();
+    }
+    let texts: Vec<_> = source.files.iter().map(text_of).collect();
+    if !texts.iter().any(|text| text.contains("getResource")) {
+        return Vec::new();
+    }
+    let Some(line) = texts.iter().find_map(|text| package_of(text.as_bytes())) else {
+        return Vec::new();
+    };
+    let line = String::from_utf8_lossy(line);
+    let package = line.trim_start_matches("package").trim_matches([' ', '\t', ';']);
+    let package: PathBuf = package.split('.').collect();
+    let in_package = |file: &SourceFile| {
+        let name = package.join(file.name.strip_prefix(folder).ok()?);
+        Some(SourceFile { name, ..file.clone() })
+    };
+    files.iter().filter_map(in_package).collect()
 }
 
 /// The files below `folder`, named from there, and then the others under their own names.

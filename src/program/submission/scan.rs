@@ -9,7 +9,7 @@ use regex::Regex;
 use super::SourceFile;
 use crate::program::language::{Language, code_only};
 use crate::program::notebook::read_code;
-use crate::support::files::stem_of;
+use crate::support::files::{name_of, stem_of};
 use crate::support::text::decode;
 
 /// Only so much of a file is searched; the build refuses or reports what cannot be read.
@@ -36,6 +36,12 @@ pub struct ScannedFile {
     pub imports: BTreeSet<String>,
     /// What C and C++ include with `<>`.
     pub bracketed_includes: BTreeSet<String>,
+}
+
+/// Whether `text` has the stem of the file `name`, or the name of its folder.
+pub fn is_named_in(text: &str, name: &Path) -> bool {
+    let folder = name.parent().map(name_of).unwrap_or_default();
+    text.contains(&stem_of(name)) || text.contains(&folder)
 }
 
 /// Scans those of `files` that are in this language.

@@ -288,9 +288,13 @@ impl Display for Refusal {
                 write!(f, "a real /tmp, for {}", visible(path.as_bytes()))
             }
             Self::DataAbove(name) => {
-                write!(f, "its file {} by a path that starts with ..", visible(name.as_bytes()))
+                write!(
+                    f,
+                    "its file {} by a path that leaves the working folder",
+                    visible(name.as_bytes())
+                )
             }
-            Self::UninterruptedCalls => f.write_str("calls on files that no timer interrupts"),
+            Self::UninterruptedCalls => f.write_str("calls on files that no signal interrupts"),
             Self::Assistance => f.write_str("help with its calls on files, which are too many"),
             Self::Tasks(most) => write!(f, "more than {most} processes and threads"),
             Self::OpenFiles(most) => write!(f, "more than {most} open files"),

@@ -68,12 +68,14 @@ fn run_once(
     }
 
     let mut attempt = collect_outputs(worker, run, execution, stdout).map_err(unreadable_output)?;
+    worker.keep_left_files(run.program).map_err(unreadable_output)?;
     // Another run may have tampered with a shared copy of the input.
     attempt.is_inconclusive = stdin.is_some_and(|input| !input.is_intact());
     let expects_only_stdout = run.case.answers().map(|(channel, _)| channel).eq([Channel::Stdout]);
     // A program that fails half way may have written any file.
     let has_ended_well = attempt.execution.termination == Termination::Exited(0);
-    if expects_only_stdout && has_ended_well && attempt.output_size == ByteSize(0) {
+    let is_silent = attempt.output_size == ByteSize(0);
+    if expects_only_stdout && has_ended_well && is_silent && !run.problem.shares_folder() {
         let written = new_files(worker, run).map_err(unreadable_output)?;
         attempt.outputs.doubt = output_file_doubt(written);
     }

@@ -12,6 +12,7 @@ use super::case_texts;
 use super::check::{Checked, check_outputs};
 use super::evidence::{add_isolation_doubt, case_result, needs_evidence, sample};
 use super::interactive::{self, Interaction};
+use super::shared_folder::{SharedFolder, SharedFolderResults};
 use super::suite::SuiteJudge;
 use super::worker::unreadable_output;
 use crate::judge::checker::objective;
@@ -62,6 +63,24 @@ impl<'a> CaseJudge<'a> {
                 ruling.into_result(problem.unjudged(case))
             }
         }
+    }
+
+    /// Judges the cases up to `last` in order, each among the files that the one before left. No
+    /// secret case comes before a public one.
+    pub fn judge_in_shared_folder(&self, worker: &mut Worker, last: &Case) -> SharedFolderResults {
+        let cases = self.tools.problem.cases.iter();
+        let cases = cases.filter(|case| case.test.is_none() && (case.public || !last.public));
+        let mut results = SharedFolderResults::new();
+        worker.shared_folder = Some(SharedFolder::default());
+        for case in cases {
+            results.insert(case.name.clone(), self.judge(worker, case));
+            worker.shared_folder.get_or_insert_default().go_to_next_case();
+            if case.name == last.name {
+                break;
+            }
+        }
+        worker.shared_folder = None;
+        results
     }
 
     fn run_and_judge(&self, worker: &mut Worker, case: &Case) -> Result<CaseResult> {

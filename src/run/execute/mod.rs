@@ -18,5 +18,6 @@ mod evidence;
 mod interactive;
 mod runtime_check;
 mod setup;
+pub(super) mod shared_folder;
 pub mod suite;
 pub(super) mod worker;

@@ -36,8 +36,8 @@ impl Setup<'_> {
         // The case's files take the place of the program's data files of the same name. So a
         // student's old output cannot stand in for a new one.
         case_files.retain(|name| !is_supplied_to_be_changed(run, name));
+        worker.put_data(run.program, &case_files).map_err(sandbox_failed)?;
         let work_dir = worker.work_dir(run.program).map_err(sandbox_failed)?;
-        run.program.put_data(work_dir, &case_files).map_err(sandbox_failed)?;
         for (name, data) in &run.case.given.files {
             put_file(work_dir, run, name, data)?;
         }
@@ -63,6 +63,7 @@ impl Setup<'_> {
         };
         let words = command::started(run, &program, input_path.as_deref())?;
         let mut job = run.program.case_job(words, limits, run.options.is_randomized);
+        job.keeps_scratch_path = run.problem.shares_folder();
         // A trial or two are not worth an interpreter of their own.
         if run.options.variation.is_none() {
             run.program.allow_warm_start(&mut job);

@@ -5,6 +5,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
+use super::shared_folder::{LeftFiles, SharedFolder};
 use crate::model::{Isolation, Refusal};
 use crate::program::build::Artifact;
 use crate::run::Runner;
@@ -51,6 +52,8 @@ pub struct Worker<'a> {
     is_recording: bool,
     /// What each process has read while recording was on; `None` where that is not known.
     reads: Vec<Option<Reads>>,
+    /// Set while cases run that share their folder.
+    pub(super) shared_folder: Option<SharedFolder>,
 }
 
 impl<'a> Worker<'a> {
@@ -64,6 +67,7 @@ impl<'a> Worker<'a> {
             was_warm: false,
             is_recording: false,
             reads: Vec::new(),
+            shared_folder: None,
         }
     }
 
@@ -92,6 +96,29 @@ impl<'a> Worker<'a> {
         }
         let work_dir = sandbox.work_dir_with(view, watch)?;
         Ok(&mut dirs.push_mut(OwnDir { owner, watch, work_dir }).work_dir)
+    }
+
+    /// Fills the working folder for a case's run, except where the `case_files` go.
+    pub fn put_data(&mut self, artifact: &Arc<Artifact>, case_files: &[&str]) -> io::Result<()> {
+        let shared = self.shared_folder.take();
+        let outcome = self.work_dir(artifact).and_then(|work_dir| {
+            match shared.as_ref().and_then(SharedFolder::left_by_case_before) {
+                Some(left) => left.put(work_dir, case_files),
+                None => artifact.put_data(work_dir, case_files),
+            }
+        });
+        self.shared_folder = shared;
+        outcome
+    }
+
+    /// If cases share their folder, copies what the run that has just ended left.
+    pub fn keep_left_files(&mut self, artifact: &Arc<Artifact>) -> io::Result<()> {
+        if self.shared_folder.is_none() {
+            return Ok(());
+        }
+        let left = LeftFiles::take(self.work_dir(artifact)?)?;
+        self.shared_folder.get_or_insert_default().note_run(left);
+        Ok(())
     }
 
     /// The interactor's working folder. Return it unless an error may have ended its helper.
@@ -129,7 +156,7 @@ impl<'a> Worker<'a> {
                 self.was_assisted |= execution.is_assisted;
                 // A case's own files are in the working folder wherever the program is run.
                 execution.refusals.retain(|refusal| match refusal {
-                    Refusal::DataAbove(name) => artifact.has_data(Path::new(name)),
+                    Refusal::DataAbove(name) => artifact.has_data_in(Path::new(name)),
                     _ => true,
                 });
                 Ok(execution)

@@ -103,9 +103,9 @@ impl<'a> Queue<'a> {
             if has_enough_slow_programs && must_be_too_slow(of_task[0].task.entry) {
                 slow_batches.push(vec![of_task]);
             } else {
-                // One start of a framework gives the results of all tests of its suite.
-                let batches =
-                    of_task.chunk_by(|one, next| one.slot.case.shares_suite(next.slot.case));
+                let problem = of_task[0].task.entry.problem;
+                let batches = of_task
+                    .chunk_by(|one, next| problem.runs_together(one.slot.case, next.slot.case));
                 other_batches.push(batches.collect());
             }
         }

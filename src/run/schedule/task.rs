@@ -1,6 +1,6 @@
 //! One entry of a plan on its way to a result: its build, and its runs, stored or new.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ use crate::problem::Case;
 use crate::program::build::{Artifact, NotBuilt};
 use crate::run::execute::case::CaseJudge;
 use crate::run::execute::case_run::CaseRunOptions;
+use crate::run::execute::shared_folder::SharedFolderResults;
 use crate::run::execute::suite::{SuiteJudge, SuiteResults};
 use crate::run::plan::entry::PlanEntry;
 use crate::run::store::keys::EntryKey;
@@ -36,6 +37,8 @@ pub struct Task<'a> {
     entry_store: Option<EntryStore<'a>>,
     /// The results of a suite's tests, once the first of them was asked for.
     suite_results: OnceMap<SuiteRepeat, Arc<SuiteResults>>,
+    /// Likewise, the results of cases that share their folder.
+    shared_folder_results: OnceMap<SharedFolderPass, Arc<SharedFolderResults>>,
 }
 
 enum Build<'a> {
@@ -62,6 +65,18 @@ struct SuiteRepeat {
     variation: Option<Variation>,
 }
 
+/// One pass over the cases that share their folder.
+#[derive(PartialEq, Eq, Hash)]
+struct SharedFolderPass {
+    is_public: bool,
+    repeat: usize,
+    variation: Option<Variation>,
+    /// The address of the program, since a variation may have several.
+    program: usize,
+    /// A trial has asked for the usual pass again.
+    is_control: bool,
+}
+
 /// The run for one of a task's slots.
 struct SlotRun<'r, 'a> {
     task: &'r Task<'a>,
@@ -70,6 +85,27 @@ struct SlotRun<'r, 'a> {
     options: CaseRunOptions,
     /// Set if the case is a test: the results of its suite's usual run.
     suite: OnceCell<Arc<SuiteResults>>,
+    /// Whether the case has its result from the usual pass in a shared folder.
+    has_usual_pass: Cell<bool>,
+}
+
+impl SlotRun<'_, '_> {
+    fn judge_in_shared_folder(&self, worker: &mut Worker, judge: &CaseJudge) -> CaseResult {
+        let Self { task, slot, .. } = *self;
+        let variation = judge.options.variation;
+        let pass = SharedFolderPass {
+            is_public: slot.case.public,
+            repeat: slot.repeat,
+            variation,
+            program: Arc::as_ptr(judge.program).addr(),
+            is_control: variation.is_none() && self.has_usual_pass.replace(true),
+        };
+        let results = task.shared_folder_results.get(pass, || {
+            Arc::new(judge.judge_in_shared_folder(worker, task.last_unstored_case(slot)))
+        });
+        let result = results.get(&slot.case.name).cloned();
+        result.unwrap_or_else(|| task.entry.problem.unjudged(slot.case))
+    }
 }
 
 impl Repeatable for SlotRun<'_, '_> {
@@ -86,7 +122,11 @@ impl Repeatable for SlotRun<'_, '_> {
         let Self { task, tools, slot, .. } = *self;
         let options = CaseRunOptions { variation, ..self.options };
         if slot.case.test.is_none() {
-            return CaseJudge { tools, program, options }.judge(worker, slot.case);
+            let judge = CaseJudge { tools, program, options };
+            if task.entry.problem.shares_folder() {
+                return self.judge_in_shared_folder(worker, &judge);
+            }
+            return judge.judge(worker, slot.case);
         }
         let problem = task.entry.problem;
         let judge = SuiteJudge { problem, program, options };
@@ -107,7 +147,7 @@ impl Repeatable for SlotRun<'_, '_> {
         };
         let results = task
             .suite_results
-            .get(suite, || Arc::new(judge.judge_up_to(worker, task.last_unstored_test(slot))));
+            .get(suite, || Arc::new(judge.judge_up_to(worker, task.last_unstored_case(slot))));
         if variation.is_none() {
             self.suite.get_or_init(|| results.clone());
         }
@@ -145,6 +185,7 @@ impl<'a> Task<'a> {
             build: Build::Pending,
             entry_store: None,
             suite_results: OnceMap::new(),
+            shared_folder_results: OnceMap::new(),
         }
     }
 
@@ -216,8 +257,14 @@ impl<'a> Task<'a> {
         if needs_reads {
             worker.start_recording();
         }
-        let run =
-            SlotRun { task: self, tools: &built.tools, slot, options, suite: OnceCell::new() };
+        let run = SlotRun {
+            task: self,
+            tools: &built.tools,
+            slot,
+            options,
+            suite: OnceCell::new(),
+            has_usual_pass: Cell::new(false),
+        };
         let result = slot.result.get_or_init(|| built.trials.judge(worker, &run));
         let reads = worker.finish_recording();
         // An interrupted run may have failed in any way.
@@ -230,15 +277,16 @@ impl<'a> Task<'a> {
         Ok(())
     }
 
-    /// How far the suite of `slot` must be run: to its last test, in the problem's order, that this
-    /// task wants and the store lacks.
-    fn last_unstored_test<'r>(&'r self, slot: &'r Slot) -> &'r Case {
+    /// How far the cases that run together with `slot` must be run: to the last, in the problem's
+    /// order, that this task wants and the store lacks.
+    fn last_unstored_case<'r>(&'r self, slot: &'r Slot) -> &'r Case {
         let wanted: HashSet<_> = self
             .slots
             .iter()
             .filter(|other| !other.is_stored() && other.repeat == slot.repeat)
             .map(|other| other.case)
-            .filter(|case| case.shares_suite(slot.case) && case.public == slot.case.public)
+            .filter(|case| case.public == slot.case.public)
+            .filter(|case| self.entry.problem.runs_together(case, slot.case))
             .map(|case| &case.name)
             .collect();
         let all_cases = &self.entry.problem.cases;

@@ -43,6 +43,9 @@ pub fn undisturbed<T: Started>(
         // Recording can itself starve a program that names very many files.
         return worker.without_recording(|worker| run_once(worker, Company::Alone));
     }
+    if first.execution().is_interruptible {
+        return without_interruptions(worker, first, run_once);
+    }
     let ran_beside_others = worker.runner.thread_count() > 1;
     if first.is_inconclusive()
         || reports_a_passing_fault(worker, first.execution())
@@ -51,6 +54,27 @@ pub fn undisturbed<T: Started>(
         return run_once(worker, Company::Alone);
     }
     Ok(first)
+}
+
+/// For a watched run whose own signals may have made a held call fail.
+fn without_interruptions<T: Started>(
+    worker: &mut Worker,
+    first: T,
+    mut run_once: impl FnMut(&mut Worker, Company) -> Result<T>,
+) -> Result<T> {
+    if !first.execution().is_assisted {
+        // The watcher did nothing for the run, and no call is held without one.
+        let mut unwatched =
+            worker.with_watch(Watch::Off, |worker| run_once(worker, Company::Alone))?;
+        unwatched.execution_mut().refusals.clone_from(&first.execution().refusals);
+        return Ok(unwatched);
+    }
+    // A helper that has a core to itself takes calls up sooner.
+    let mut second = run_once(worker, Company::Alone)?;
+    if Sign::CallInterrupted.is_in(&second.execution().stderr.text()) {
+        second.execution_mut().refusals.push(Refusal::UninterruptedCalls);
+    }
+    Ok(second)
 }
 
 /// Whether the program says that it could not get a process or a file, or that a held call failed.

@@ -59,8 +59,7 @@ impl<'a> Trials<'a> {
 
     /// Judges the case, makes the trials that its result calls for, and gives the result that counts.
     pub fn judge(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
-        let memory_limit = self.entry.problem.limits_of(&run.case().name).memory;
-        let watch = || self.watching.watch_for(&self.program, run.case(), memory_limit);
+        let watch = || self.watching.watch_for(&self.program, self.entry.problem, run.case());
         let as_usual = |worker: &mut Worker| run.judge(worker, &self.program, None);
         let first = worker
             .with_watch(watch(), |worker| self.watching.judge(worker, &self.program, as_usual));

@@ -10,7 +10,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::model::{CaseResult, DoubtKind, Verdict};
-use crate::problem::Case;
+use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::run::Worker;
 use crate::sandbox::Watch;
@@ -26,11 +26,12 @@ pub struct Watching {
 
 impl Watching {
     /// How the next run of `program` on `case` is to be made.
-    pub fn watch_for(&self, program: &Artifact, case: &Case, memory_limit: ByteSize) -> Watch {
+    pub fn watch_for(&self, program: &Artifact, problem: &Problem, case: &Case) -> Watch {
         // Under `partial`, a sanitizer's check for leaks needs a watcher to pass or to fail.
         let is_watched = self.has_failed.load(Ordering::Relaxed)
             || program.language.is_sanitized
-            || Watch::is_needed_for(memory_limit)
+            || Watch::is_needed_for(problem.limits_of(&case.name).memory)
+            || problem.shares_folder()
             || is_costly_to_repeat(case);
         if is_watched { Watch::On } else { Watch::Off }
     }

@@ -186,6 +186,7 @@ impl Server {
         recorder: Option<BorrowedFd>,
     ) -> io::Result<Execution> {
         self.scratch.begin_run()?;
+        self.scratch.keeps_path = job.keeps_scratch_path;
         self.confinement.begin_run(job, self.scratch.path())?;
         let given_stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout);
         self.warm.prepare(&self.confinement, job, &self.scratch, given_stdout);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Resource, getrlimit};
 
 use crate::model::{Limits, MachineFault};
-use crate::sandbox::{Execution, Termination};
+use crate::sandbox::{Execution, Job, Termination};
 use crate::support::signs::Sign;
 use crate::support::units::ByteSize;
 
@@ -53,12 +53,10 @@ pub fn ulimit_on_reserved_memory() -> Option<char> {
 }
 
 /// `oom_kills` was refreshed as the run began.
-pub fn fault(
-    execution: &Execution,
-    limits: &Limits,
-    oom_kills: &mut OomKills,
-) -> Option<MachineFault> {
-    if matches!(execution.termination, Termination::Exited(0) | Termination::CpuTime) {
+pub fn fault(execution: &Execution, job: &Job, oom_kills: &mut OomKills) -> Option<MachineFault> {
+    let has_ended_well = execution.termination == Termination::Exited(0);
+    // A suite's runner ends well even if a test has lost one of its processes.
+    if (has_ended_well && job.stages.is_none()) || execution.termination == Termination::CpuTime {
         return None;
     }
     let earlier = std::mem::replace(oom_kills, OomKills::now());
@@ -67,7 +65,10 @@ pub fn fault(
     {
         return Some(MachineFault::OutOfMemory);
     }
-    let flag = ulimit_to_blame(execution, limits)?;
+    if has_ended_well {
+        return None;
+    }
+    let flag = ulimit_to_blame(execution, &job.limits)?;
     Some(MachineFault::Ulimit { flag })
 }
 

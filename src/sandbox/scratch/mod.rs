@@ -17,6 +17,8 @@ pub use untrusted::{Listed, ListedKind};
 
 use super::{Context, sys};
 
+/// How the name of every temporary scratch folder starts.
+pub const NAME_PREFIX: &str = "ojudge-scratch-";
 /// How many files are looked at for one that has reached the output limit.
 const MAX_WATCHED: usize = 64;
 /// A clean folder gets this time, long past, so that any change shows however coarse the clock is.
@@ -32,6 +34,8 @@ pub struct Scratch {
     has_run: bool,
     /// The size of what was put for this run.
     put_bytes: u64,
+    /// A temporary folder is emptied in place after this run.
+    pub keeps_path: bool,
 }
 
 enum Kind {
@@ -46,7 +50,7 @@ impl Scratch {
     pub fn temporary() -> io::Result<Self> {
         let parent = std::path::absolute(std::env::temp_dir())?;
         let path = tempfile::Builder::new()
-            .prefix("ojudge-scratch-")
+            .prefix(NAME_PREFIX)
             .permissions(PermissionsExt::from_mode(0o700))
             .tempdir_in(&parent)
             .context(format_args!("make a scratch folder in {} (set TMPDIR)", parent.display()))?
@@ -64,7 +68,7 @@ impl Scratch {
 
     fn new(path: PathBuf, folder: OwnedFd, kind: Kind) -> io::Result<Self> {
         let clean = mark_clean(&folder)?;
-        Ok(Self { path, folder, kind, clean, has_run: false, put_bytes: 0 })
+        Ok(Self { path, folder, kind, clean, has_run: false, put_bytes: 0, keeps_path: false })
     }
 
     pub fn path(&self) -> &Path {
@@ -113,6 +117,11 @@ impl Scratch {
 
     fn clear(&mut self) -> io::Result<()> {
         match &self.kind {
+            Kind::Temporary if self.keeps_path => {
+                untrusted::empty(&self.folder, &[]).context("empty the scratch folder")?;
+                self.clean = mark_clean(&self.folder)?;
+                self.put_bytes = 0;
+            }
             Kind::Temporary => {
                 // The old folder is emptied first, since the last run may have filled the disk.
                 let _ = untrusted::empty(&self.folder, &[]);

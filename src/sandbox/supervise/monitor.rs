@@ -136,6 +136,7 @@ impl<'a> Monitor<'a> {
             time_held: Duration::ZERO,
             is_warm: false,
             is_assisted: false,
+            is_interruptible: false,
             machine_fault: None,
         })
     }

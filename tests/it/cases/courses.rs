@@ -110,6 +110,22 @@ fn autograding_tests_are_compared_and_scored_as_by_their_own_runner() {
 }
 
 #[test]
+fn each_autograding_test_finds_the_files_that_the_one_before_left() {
+    let test =
+        |run, output| json!({ "name": run, "run": format!("sh a.sh {run}"), "output": output });
+    let tests = [test("add", ""), test("list", "milk"), test("clear", ""), test("list", "none")];
+    let dir = classroom(json!(tests));
+    let program = |clear| {
+        format!("case $1 in add) echo milk >db;; clear) {clear};; list) cat db || echo none;; esac")
+    };
+    dir.write("right/a.sh", program("rm db")).write("keeps/a.sh", program("true"));
+    assert_eq!(judged_both_ways(&dir, "right").1, 100.0);
+    let verdicts = "add AC, list AC, clear AC, list-2 WA";
+    assert_eq!(judged_both_ways(&dir, "keeps"), (verdicts.into(), 75.0));
+    dir.run("test p right --case list").exits(0);
+}
+
+#[test]
 fn a_setup_of_all_autograding_tests_is_a_build() {
     let test = |run| json!({ "name": "same", "setup": "sh -n a.sh", "run": run });
     let dir = classroom(json!([test("sh a.sh"), test("sh a.sh x")]));

@@ -64,3 +64,18 @@ fn a_file_whose_tests_junit_passes_over_is_an_error() {
     dir.write("p/tests/Other.java", test("Other", "private"));
     dir.run("test p p/solution").exits(2).says("Other.java").says("runs none of this file's tests");
 }
+
+#[test]
+fn a_students_resources_are_found_where_maven_keeps_them() {
+    if !have_junit() {
+        return;
+    }
+    let dir = with_suite("junit5", "");
+    let test = "class CalcTest { @org.junit.jupiter.api.Test void a() { assert Calc.ok(); } }";
+    let finds = "static boolean ok() { return Calc.class.getResource(\"/k.txt\") != null; }";
+    dir.write("p/tests/CalcTest.java", test);
+    dir.write("p/solution/Calc.java", calc(&["static boolean ok() { return true; }"]));
+    dir.write("class/ana/src/main/java/Calc.java", calc(&[finds])).write("class/ana/pom.xml", "");
+    dir.write("class/ana/src/main/resources/k.txt", "");
+    assert_eq!(verdicts(&grade(&dir)["ana"]), "AC");
+}

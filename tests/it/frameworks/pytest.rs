@@ -189,3 +189,31 @@ fn an_installed_plugin_is_loaded_only_if_the_problem_asks_for_it() {
     dir.write("p/tests/pytest.ini", "[pytest]\nrequired_plugins = meddler\n");
     run().exits(2).says("the plugin is loaded");
 }
+
+#[test]
+fn a_test_that_fails_for_a_shortage_is_no_grade_unless_the_tests_stage_it() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = with_twice();
+    let stages = "from lab import twice\ndef fail(): raise OSError('Disk quota exceeded')\n\
+        def test_unlucky(): twice(1) or fail()\n";
+    dir.write("p/tests/test_staged.py", stages);
+    dir.write("class/short/lab.py", "def twice(n): raise OSError(24, 'Too many open files')\n");
+    dir.write("class/wrong/lab.py", "def twice(n): return 0\n");
+    let results = grade(&dir);
+    assert_eq!([&results["short"], &results["wrong"]].map(verdicts), ["JE JE", "WA RE"]);
+}
+
+#[test]
+fn a_student_may_have_data_beside_their_folder_and_a_module_called_code() {
+    if !have_pytest() {
+        return;
+    }
+    let dir = with_twice();
+    let source =
+        "import code\ndef twice(n): return code.ONE * n * int(open('data/k.txt').read())\n";
+    dir.write("class/ana/src/lab.py", source).write("class/ana/src/code.py", "ONE = 1\n");
+    dir.write("class/ana/data/k.txt", "2");
+    assert_eq!(verdicts(&grade(&dir)["ana"]), "AC");
+}

@@ -93,13 +93,17 @@ fn a_students_own_file_above_the_working_folder_is_no_grade() {
     for_each_level(if have("python3") { CONFINED } else { &[] }, |setup| {
         hand_in(setup, "reads", "open('../data/words.txt')");
         setup.dir.write("class/reads/data/words.txt", "word");
+        hand_in(setup, "resolves", "open(os.path.abspath('../data/words.txt'))");
+        setup.dir.write("class/resolves/data/words.txt", "word");
         hand_in(setup, "writes", "open('../log.txt', 'w')");
         hand_in(setup, "lacks", "open('../absent.txt')");
         hand_in(setup, "astray", "open('../given.txt')");
         setup.dir.write("p/problem.toml", "[cases.1]\nfiles = 'data'");
         setup.dir.write("p/data/given.txt", "given");
         let report = grade(setup, "20s");
-        assert_verdict(case_of(&report, "reads"), "JE", "its file data/words.txt by a path");
+        for student in ["reads", "resolves"] {
+            assert_verdict(case_of(&report, student), "JE", "its file data/words.txt by a path");
+        }
         // Under `partial`, the folder above may be the stand-in for `/tmp`.
         let writes = case_of(&report, "writes");
         if writes["verdict"] != "AC" {
@@ -125,8 +129,41 @@ fn a_failure_is_no_grade_if_a_rapid_timer_may_have_interrupted_a_call() {
         hand_in(setup, "rapid", &sets_timer(0.001));
         hand_in(setup, "slow", &sets_timer(1.0));
         let report = grade(setup, "20s");
-        assert_verdict(case_of(&report, "rapid"), "JE", "no timer interrupts");
+        assert_verdict(case_of(&report, "rapid"), "JE", "no signal interrupts");
         assert_verdict(case_of(&report, "slow"), "WA", "");
+    });
+}
+
+#[test]
+fn a_programs_own_signals_do_not_make_its_calls_on_files_fail() {
+    let source = r#"#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+volatile int signals;
+void count(int number) { signals++; }
+int main(void) {
+    struct sigaction action = {.sa_handler = count};
+    sigaction(SIGUSR1, &action, 0);
+    if (!fork()) for (;;) kill(getppid(), SIGUSR1), usleep(10);
+    while (signals < 300) if (access(".", F_OK)) return 1;
+    puts("42");
+}"#;
+    for_each_level(if have("gcc") { &["full"] } else { &[] }, |setup| {
+        // A run with so little memory is always watched.
+        setup.dir.write("p/problem.toml", "memory_limit = '15MiB'").write("class/ana.c", source);
+        assert_verdict(case_of(&grade(setup, "20s"), "ana"), "AC", "");
+    });
+}
+
+#[test]
+fn a_path_into_the_builds_folder_leads_to_the_working_folder() {
+    let makefile = "all:\n\tclear\n\tcc -shared -fPIC -o liba.so a.c\n\
+        \tcc -o a -L. -la -Wl,-rpath,$(CURDIR)\n";
+    for_each_level(if have("gcc") && have("make") { CONFINED } else { &[] }, |setup| {
+        setup.dir.write("p/problem.toml", "[project]\nbuild = 'make'\nrun = './a'");
+        setup.dir.write("class/ana/Makefile", makefile);
+        setup.dir.write("class/ana/a.c", "#include <stdio.h>\nint main() { puts(\"42\"); }");
+        assert_verdict(case_of(&grade(setup, "20s"), "ana"), "AC", "");
     });
 }
 

@@ -65,6 +65,7 @@ pub fn projects(
     project.run.clone_from(&table.run);
     project.case_commands = case_commands(cases.iter().flat_map(|case| &case.given.command));
     project.build_time_limit = table.build_time_limit.map(|time| time.0);
+    project.shared_folder = table.shared_folder;
     Ok(Projects { project: Some(project), for_suites: None })
 }
 

@@ -45,3 +45,7 @@ def text_of(name: str) -> str:
 
 def add_to_import_path() -> None:
     sys.path[:0] = [ROOT, os.path.join(ROOT, "src")]
+    # pdb has imported these early. By hand, a student's file of that name is found first.
+    for name in ("cmd", "code"):
+        if f"{name}.py" in STUDENTS:
+            sys.modules.pop(name, None)

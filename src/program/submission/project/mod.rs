@@ -23,7 +23,7 @@ pub use steps::step_files;
 pub use suite::Suite;
 
 use super::kept::{Kept, keep_only_empty_folders};
-use super::scan::differs;
+use super::scan::{differs, is_named_in, text_of};
 use super::{Assignment, Form, Need, Source, SourceFile, driver, names_of, notebooks};
 use crate::model::{Doubt, DoubtCause, UnclearCause};
 use crate::program::framework::Framework;
@@ -47,6 +47,8 @@ pub struct Project {
     /// The commands that cases run. They tell which tools and files are needed.
     pub case_commands: Vec<Command>,
     pub build_time_limit: Option<Duration>,
+    /// The cases run in order, each among the files that the one before left.
+    pub shared_folder: bool,
     /// The names of the reference's files, which tell where a hand-in's own folder starts.
     pub known_files: Vec<PathBuf>,
     /// The frameworks of the problem's suites.
@@ -85,6 +87,9 @@ impl Project {
             tests.give_way(&mut kept, supplied),
         ];
         allowed::leave_out_others(&mut kept, self, assignment, languages)?;
+        if !self.has_commands() {
+            take_in_named_data(&mut kept, languages);
+        }
         let Kept { work, passive, left_out } = kept;
         let Overlay { mut files, replaced } = files::lay_over(work, supplied);
         if files.iter().all(|file| file.is_supplied) {
@@ -269,6 +274,22 @@ impl Project {
 
 fn is_source(file: &SourceFile, languages: &Languages) -> bool {
     languages.of_file(&file.name).is_some()
+}
+
+/// Gives a suite's run the data that lies outside the project's folder, as `data/` does beside
+/// `src/`, if a source names it or its folder.
+fn take_in_named_data(kept: &mut Kept, languages: &Languages) {
+    if kept.left_out.outside.is_empty() {
+        return;
+    }
+    let sources = kept.work.iter().filter(|file| is_source(file, languages));
+    let text: String = sources.map(text_of).collect();
+    let is_named_data =
+        |file: &mut SourceFile| !is_source(file, languages) && is_named_in(&text, &file.name);
+    for file in kept.left_out.outside.extract_if(.., is_named_data) {
+        let name = file.name.strip_prefix("..").unwrap_or(&file.name).to_owned();
+        kept.passive.push(SourceFile { name, ..file });
+    }
 }
 
 /// Adds the files and folders that only go along with a project, where its own leave them room.

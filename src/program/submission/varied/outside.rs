@@ -4,9 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::program::language::surroundings::{FOLDER, Reach, Surroundings};
-use crate::program::submission::scan::text_of;
+use crate::program::submission::scan::{is_named_in, text_of};
 use crate::program::submission::{Need, Source, SourceFile};
-use crate::support::files::{name_of, stem_of};
 
 /// A makefile may compile `../lib/util.c`, and a script may import from there.
 pub fn among_outside_files(source: &Source, reach: Reach) -> Option<Source> {
@@ -36,11 +35,5 @@ fn may_use_outside_files(source: &Source) -> bool {
         return false;
     }
     let own_files = source.files.iter().filter(|file| !file.is_supplied);
-    own_files.map(text_of).any(|text| {
-        let is_named = |file: &SourceFile| {
-            let folder = file.name.parent().map(name_of).unwrap_or_default();
-            text.contains(&stem_of(&file.name)) || text.contains(&folder)
-        };
-        outside.iter().any(is_named)
-    })
+    own_files.map(text_of).any(|text| outside.iter().any(|file| is_named_in(&text, &file.name)))
 }

@@ -279,7 +279,8 @@ impl<'a> BuiltSuite<'a> {
             require_sanitizer(&names, work_dir).map_err(|failure| Error::judge(failure.cause))?;
         }
         let printed = ByteSize(stdout.metadata().map_err(unreadable_output)?.len());
-        Ok(Attempt::new(execution, printed, reports))
+        let is_inconclusive = reports.report.tests.iter().any(ReportedTest::reports_shortage);
+        Ok(Attempt { is_inconclusive, ..Attempt::new(execution, printed, reports) })
     }
 
     /// Fills in `{test}`. Without a name, a word that holds nothing else is dropped.

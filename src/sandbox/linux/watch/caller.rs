@@ -12,6 +12,7 @@ use rustix::fs::{Mode, OFlags, ResolveFlags};
 use rustix::io::{Errno, Result};
 
 use crate::sandbox::sys::{linux, seccomp};
+use crate::support::files::name_of;
 
 pub struct Caller<'a> {
     listener: BorrowedFd<'a>,
@@ -35,6 +36,11 @@ impl<'a> Caller<'a> {
     /// The id of the thread's process.
     pub fn process(&self) -> Option<u32> {
         field(&fs::read_to_string(self.in_proc("status")).ok()?, "Tgid:")?.parse().ok()
+    }
+
+    /// The file name of its process's program. Empty if the thread has gone.
+    pub fn executable_name(&self) -> String {
+        fs::read_link(self.in_proc("exe")).map(|path| name_of(&path)).unwrap_or_default()
     }
 
     /// The largest resident size of its process, since that started its program.

@@ -59,7 +59,7 @@ impl<'a> Files<'a> {
             let Ok(to) = self.read(to) else { return Ok(Answer::LeaveToKernel) };
             return without_capabilities(|| self.move_or_link(&path, &to, &action));
         }
-        self.note_data_above(&path);
+        self.note_data_above(&path, &action);
         if let Action::MakeSymlink { target } = action {
             self.note_link_target(&path, target);
         }
@@ -96,13 +96,32 @@ impl<'a> Files<'a> {
         Ok(Named { name, place: self.run.places.of(&absolute), given, absolute })
     }
 
-    /// By hand a program may run in `src` or `build`, and find its data as `../data`.
-    fn note_data_above(&mut self, path: &Named) {
-        let Some(name) = name_after_climbing(&path.given) else { return };
-        let is_found = matches!(path.place, Place::Own)
-            || (matches!(path.place, Place::Shown) && path.absolute.exists());
-        if !is_found && self.run.places.scratch().join(name).is_file() {
+    /// By hand a program may run in `src` or `build`, and find its data as `../data`. It may have
+    /// made that path absolute.
+    fn note_data_above(&mut self, path: &Named, action: &Action) {
+        let scratch = self.run.places.scratch();
+        let absolute = without_dots(&path.absolute);
+        if let Ok(name) = absolute.strip_prefix(scratch) {
+            if is_opening(action) {
+                self.refusals.note_opened_in_working_folder(name);
+            }
+            return;
+        }
+        let is_found = match &path.place {
+            Place::Own => true,
+            Place::StandIn(place) => is_creating(action) || place.real_path().exists(),
+            Place::Shown => absolute.exists(),
+            Place::Outside => false,
+        };
+        let name = scratch.ancestors().find_map(|above| absolute.strip_prefix(above).ok());
+        let Some(name) = name.filter(|name| !name.as_os_str().is_empty()) else { return };
+        if is_found || !scratch.join(name).exists() {
+            return;
+        }
+        if is_climbing(&path.given) {
             self.refusals.note(Refusal::DataAbove(name.to_string_lossy().into_owned()));
+        } else {
+            self.refusals.note_sought_above(name);
         }
     }
 
@@ -154,7 +173,7 @@ impl<'a> Files<'a> {
         let is_beside_scratch =
             without_dots(&path.absolute).parent() == self.run.places.scratch().parent();
         // By hand, the folder above the working folder is the user's own, whichever it is here.
-        if is_beside_scratch && name_after_climbing(&path.given).is_some() {
+        if is_beside_scratch && is_climbing(&path.given) {
             self.refusals.note(Refusal::Writing(path.given.to_string_lossy().into_owned()));
         } else {
             self.refusals.note_writing(&path.absolute);
@@ -291,14 +310,8 @@ fn is_link(place: &InStandIn) -> Result<bool> {
     Ok(FileType::from_raw_mode(fs::fstat(file)?.st_mode) == FileType::Symlink)
 }
 
-/// `data/a` for `../../data/a`. `None` if the path does not start with `..`.
-fn name_after_climbing(path: &Path) -> Option<&Path> {
-    let path = path.strip_prefix(".").unwrap_or(path);
-    let mut name = path.strip_prefix("..").ok()?;
-    while let Ok(rest) = name.strip_prefix("..") {
-        name = rest;
-    }
-    Some(name)
+fn is_climbing(path: &Path) -> bool {
+    path.strip_prefix(".").unwrap_or(path).starts_with("..")
 }
 
 fn is_opening(action: &Action) -> bool {

@@ -24,8 +24,8 @@ mod machine_files;
 mod places;
 pub mod refusals;
 mod run;
+mod signals;
 mod sockets;
-mod timers;
 
 use std::ffi::c_long;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -39,6 +39,7 @@ pub use places::{Places, StandIn};
 use refusals::Refusals;
 pub use run::{Landlock, Run};
 use rustix::io::Errno;
+use signals::Signals;
 use sockets::Sockets;
 
 use super::bpf::{ARCHITECTURE, Assembler, When, argument};
@@ -75,7 +76,7 @@ const NOTED_CALLS: &[(c_long, &str)] = &[
 pub fn add_to_filter(filter: &mut Assembler, level: Isolation) {
     calls::add_to_filter(filter, level);
     sockets::add_to_filter(filter, level);
-    timers::add_to_filter(filter);
+    signals::add_to_filter(filter);
     if level == Isolation::Partial {
         groups::add_to_filter(filter);
     } else {
@@ -110,7 +111,7 @@ pub struct Watcher<'a> {
     groups: Groups,
     sockets: Sockets,
     refusals: Refusals,
-    has_rapid_timer: bool,
+    signals: Signals,
     /// See [`Execution::is_assisted`].
     has_assisted: bool,
     /// For how long the helper has held calls.
@@ -129,7 +130,7 @@ impl<'a> Watcher<'a> {
             groups: Groups::default(),
             sockets: Sockets::default(),
             refusals: Refusals::default(),
-            has_rapid_timer: false,
+            signals: Signals::default(),
             has_assisted: false,
             time_spent: Duration::ZERO,
             peak_kib: 0,
@@ -142,15 +143,20 @@ impl<'a> Watcher<'a> {
         if let Some(cap) = self.caps.reached() {
             self.refusals.note(cap);
         }
+        if self.signals.has_interrupted {
+            self.refusals.note(Refusal::UninterruptedCalls);
+        }
         Execution {
             refusals: self.refusals.into_list(),
             time_held: self.time_spent,
             is_assisted: self.has_assisted,
+            is_interruptible: self.signals.may_interrupt(),
             ..execution
         }
     }
 
     fn answer(&mut self, call: &libc::seccomp_notif) -> Answer {
+        self.signals.note_call(call.id);
         if Some(call.data.arch) != ARCHITECTURE {
             self.refusals.note(Refusal::ForeignCall);
             return Answer::Fail(Errno::NOSYS);
@@ -159,15 +165,13 @@ impl<'a> Watcher<'a> {
         let caller = Caller::new(self.listener.as_fd(), call);
         let answer = if let Some(file_call) = calls::read(number, caller.arguments()) {
             self.caps.note_call_on_file(&caller);
-            if self.has_rapid_timer {
-                self.refusals.note(Refusal::UninterruptedCalls);
-            }
+            self.signals.note_call_on_file();
             Files { run: &self.run, caller: &caller, refusals: &mut self.refusals }
                 .answer(file_call)
         } else if sockets::CALLS.contains(&number) {
             self.sockets.answer(number, &caller, &self.run, &mut self.refusals)
-        } else if timers::CALLS.contains(&number) {
-            self.has_rapid_timer |= timers::is_rapid(number, &caller);
+        } else if signals::CALLS.contains(&number) {
+            self.signals.note_setting(number, &caller);
             Ok(Answer::LeaveToKernel)
         } else if let Some(answer) = self.groups.answer(number, &caller, &self.run) {
             if self.groups.is_missed {

@@ -1,7 +1,8 @@
 //! Whose a path is, for one run.
 //!
 //! Under `partial` a program cannot have a `/tmp` or a `/dev/shm` of its own, so the helper carries
-//! out its calls on those in a *stand-in*: a further scratch folder.
+//! out its calls on those in a *stand-in*: a further scratch folder. Nor does its working folder have the
+//! path that its build's had, so it stands in for that.
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::{Component, Path, PathBuf};
@@ -10,7 +11,7 @@ use rustix::fs::{Mode, OFlags, ResolveFlags};
 use rustix::io::{Errno, Result};
 
 use crate::sandbox::linux::layout::Layout;
-use crate::sandbox::scratch::Scratch;
+use crate::sandbox::scratch::{NAME_PREFIX, Scratch};
 
 pub struct Places<'a> {
     layout: &'a Layout,
@@ -61,6 +62,9 @@ impl<'a> Places<'a> {
         if path.starts_with(self.scratch.path()) || self.is_own(&path) {
             return Place::Own;
         }
+        if let Some(rest) = self.below_other_scratch(&path) {
+            return Place::StandIn(InStandIn { top: self.scratch, rest });
+        }
         if self.layout.shows(&path) {
             return Place::Shown;
         }
@@ -75,6 +79,13 @@ impl<'a> Places<'a> {
             }
         }
         if is_on_the_way { Place::Shown } else { Place::Outside }
+    }
+
+    /// A build writes its folder's path into what it makes, as CMake does for a shared library.
+    fn below_other_scratch(&self, path: &Path) -> Option<PathBuf> {
+        let mut parts = path.strip_prefix(self.scratch.path().parent()?).ok()?.components();
+        let name = parts.next()?.as_os_str().to_str()?;
+        if name.starts_with(NAME_PREFIX) { Some(parts.as_path().to_owned()) } else { None }
     }
 
     pub fn scratch(&self) -> &Path {

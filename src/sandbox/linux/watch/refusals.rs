@@ -3,7 +3,8 @@
 //! Under `full` the helper cannot see the machine's files. So it notes every path outside the
 //! layout, and the grader keeps those that would have worked by hand.
 
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
@@ -51,6 +52,9 @@ pub struct Refusals {
     /// In the order in which they first came.
     certain: Vec<Refusal>,
     paths: Vec<Refusal>,
+    /// What lies in the working folder, but was sought above it by an absolute path.
+    sought_above: BTreeSet<PathBuf>,
+    opened_in_working_folder: HashSet<PathBuf>,
 }
 
 impl Refusals {
@@ -80,7 +84,27 @@ impl Refusals {
         }
     }
 
-    pub fn into_list(self) -> Vec<Refusal> {
+    /// `name` is relative, and lies in the working folder.
+    pub fn note_sought_above(&mut self, name: &Path) {
+        if !is_probed(name) && self.sought_above.len() < MOST_PATHS {
+            self.sought_above.insert(name.to_owned());
+        }
+    }
+
+    pub fn note_opened_in_working_folder(&mut self, name: &Path) {
+        if self.opened_in_working_folder.len() < MOST_PATHS {
+            self.opened_in_working_folder.insert(name.to_owned());
+        }
+    }
+
+    pub fn into_list(mut self) -> Vec<Refusal> {
+        for name in &self.sought_above {
+            // A tool that looks for a file in every folder above its own has opened the nearest.
+            let mut opened = self.opened_in_working_folder.iter();
+            if !opened.any(|file| file.starts_with(name)) {
+                self.certain.push(Refusal::DataAbove(name.to_string_lossy().into_owned()));
+            }
+        }
         [self.certain, self.paths].concat()
     }
 }
