@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "${AUTOGRADER_DIR:-/autograder}/source"
 
-# The languages of your students, and of your problem's checker.
+# The languages of your students, and of your problem's checker. The bundled problems need none.
 apt-get update -q
 DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends \
     gcc g++ libc6-dev python3 default-jdk-headless
