@@ -189,6 +189,14 @@ fn a_file_is_taken_for_the_output_only_if_the_program_ended_well() {
 }
 
 #[test]
+fn an_ordinary_wrong_program_in_ruby_keeps_its_zero() {
+    for_each_level(if have("ruby") { CONFINED } else { &[] }, |setup| {
+        setup.dir.write("class/ana/a.rb", "puts 7").write("class/ana/data.json", "{}");
+        assert_eq!(grade(setup, "20s")["results"][0]["verdict"], "WA");
+    });
+}
+
+#[test]
 fn a_file_that_a_command_names_counts_as_opened() {
     let tests = r#"{"tests": [{"name": "a", "run": "grep -q 42 t.rb", "points": 1}]}"#;
     for_each_level(&["partial"], |setup| {

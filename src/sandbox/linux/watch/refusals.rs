@@ -118,9 +118,12 @@ fn add_once(list: &mut Vec<Refusal>, refusal: Refusal) {
 fn is_probed(path: &Path) -> bool {
     let is_shared_memory = path.starts_with("/dev/shm");
     let is_in_probed_folder = PROBED_FOLDERS.iter().any(|folder| path.starts_with(folder));
+    // Ruby resolves the path of its gems one folder at a time.
+    let is_on_the_way = path == Path::new("/var");
     // Every JVM of a user keeps its counters in this folder.
     let is_jvms = path.as_os_str().as_encoded_bytes().starts_with(b"/tmp/hsperfdata_");
     (is_in_probed_folder && !is_shared_memory)
+        || is_on_the_way
         || is_jvms
         || path.iter().any(|part| PROBED_NAMES.iter().any(|name| part == *name))
 }

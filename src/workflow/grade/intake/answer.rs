@@ -46,6 +46,13 @@ impl AnswerFiles {
         self.files.is_empty() && self.unclear.is_none()
     }
 
+    /// Whether all its code only goes along with sources, as a `data.json` does with JavaScript.
+    fn lacks_source(&self, classifier: Classifier) -> bool {
+        let names = || self.files.iter().map(|file| file.name.to_string_lossy());
+        names().any(|name| classifier.is_code(&name))
+            && !names().any(|name| classifier.is_source(&name))
+    }
+
     fn is_clear(&self) -> bool {
         !self.files.is_empty() && self.unclear.is_none()
     }
@@ -78,7 +85,7 @@ pub fn under(
         choice,
     };
     let usual = search.run();
-    if usual.as_ref().is_ok_and(AnswerFiles::is_clear) {
+    if usual.as_ref().is_ok_and(|answer| answer.is_clear() && !answer.lacks_source(classifier)) {
         return usual;
     }
 
