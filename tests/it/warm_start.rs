@@ -194,6 +194,39 @@ fn no_warm_failure_stands_beside_other_jobs_or_after_a_real_failure() {
 }
 
 #[test]
+fn a_program_that_fails_now_and_then_stays_warm_and_one_that_keeps_failing_does_not() {
+    if !have_warm_start() {
+        return;
+    }
+    for_each_level(CONFINED, |setup| {
+        for number in 1..=4 {
+            setup.dir.case(&format!("p/{number}"), &format!("{number}\n"), "right\n");
+        }
+        let program = |name: &str, wrong_cases: &str| {
+            let body = format!(
+                "import sys\nprint(start, file=sys.stderr)\n\
+                 print('wrong' if int(input()) in {wrong_cases} else 'right')\n"
+            );
+            setup.dir.write(&format!("class/{name}.py"), [TELLS_START, &body].concat());
+        };
+        program("once", "[2]");
+        program("twice", "[1, 2]");
+        let results = grade(setup, "--jobs 1");
+        let starts = |result: &Value| {
+            [0, 1, 2, 3].map(|case| {
+                result["cases"][case]["detail"]["stderr"]["text"]
+                    .as_str()
+                    .unwrap()
+                    .trim()
+                    .to_owned()
+            })
+        };
+        assert_eq!(starts(&results[0]), ["warm", "cold", "warm", "warm"]);
+        assert_eq!(starts(&results[1]), ["cold"; 4]);
+    });
+}
+
+#[test]
 fn a_teachers_own_customization_starts_cold() {
     if !have_warm_start() {
         return;

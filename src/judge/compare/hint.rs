@@ -7,6 +7,7 @@ use super::cursor::Cursor;
 use super::{layout, scan, search};
 use crate::judge::diff::{Window, is_space, parse_number, trim_end, trim_start};
 use crate::model::{CompareMode, Comparison, KinderComparison};
+use crate::problem::Answer;
 use crate::support::text::clip;
 
 const SUGGESTED_TOLERANCES: [f64; 3] = [1e-6, 1e-4, 1e-3];
@@ -67,13 +68,14 @@ pub fn stream_candidates(how: &Comparison, expected: &Window, actual: &Window) -
 }
 
 /// As [`stream_candidates`], where the answer is in memory.
-pub fn candidates_in_memory(how: &Comparison, answer: &[u8]) -> Vec<Candidate> {
+pub fn candidates_in_memory(how: &Comparison, answer: &Answer) -> Vec<Candidate> {
     let mut candidates = Vec::new();
-    if !how.ignore_case {
+    let may_be_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    if !how.ignore_case && answer.text.iter().any(may_be_letter) {
         candidates.push(Candidate::ignoring_case(how));
     }
     let takes_tolerance = how.mode.compares_tokens() || how.mode == CompareMode::Lines;
-    if takes_tolerance && !how.has_tolerance() && has_only_fractions(answer) {
+    if takes_tolerance && !how.has_tolerance() && has_only_fractions(answer.compared()) {
         candidates.extend(Candidate::with_tolerances(how));
     }
     candidates

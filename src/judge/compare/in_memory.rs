@@ -22,7 +22,7 @@ pub fn compare(how: &Comparison, answer: &Answer, output: &[u8]) -> io::Result<O
     if how.mode == CompareMode::Value {
         return Ok(Some(mismatch));
     }
-    for candidate in hint::candidates_in_memory(how, answer.compared()) {
+    for candidate in hint::candidates_in_memory(how, answer) {
         let kinder = &candidate.comparison;
         let Ok(answer) = Answer::read(kinder, &Data::Bytes(answer.text.clone())) else { continue };
         if find_mismatch(kinder, &answer, output)?.is_none() {

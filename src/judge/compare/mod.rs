@@ -183,6 +183,10 @@ fn find_mismatch(how: &Comparison, answer: &Data, output: &File) -> io::Result<O
 
 /// Equal for two wrong outputs that are alike in all that `how` looks at.
 pub fn output_digest(how: &Comparison, answer: &Data, output: &File) -> io::Result<String> {
+    // The end of such an output may be what counts, and finding that part again takes long.
+    if how.is_in_memory() && output.metadata()?.len() > DIGESTED_BYTES {
+        return exact_digest([output]);
+    }
     let normalized = if how.is_in_memory() {
         let most = Comparison::LARGEST_IN_MEMORY.0;
         let answer = read_at_most(answer.open(ReadAs::Text)?, most)?;

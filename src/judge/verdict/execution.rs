@@ -38,7 +38,7 @@ pub fn deserves_a_run_alone(execution: &Execution, limits: &Limits) -> bool {
 
 /// Whether a run was started warm, and a cold one might end otherwise.
 pub fn needs_cold_run(execution: &Execution, limits: &Limits) -> bool {
-    /// More than a fork saves: it does not map all of its interpreter, and may skip the teardown.
+    /// More than a fork saves: it does not map all of its interpreter.
     const UNSEEN_MEMORY: ByteSize = ByteSize::mib(8);
     const UNSEEN_TIME: Duration = Duration::from_millis(20);
 

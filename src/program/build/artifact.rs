@@ -118,7 +118,7 @@ impl Artifact {
     /// Lets the job start warm, if the program can and the job starts nothing else.
     pub fn allow_warm_start(&self, job: &mut Job) {
         if let Some(warm) = &self.warm
-            && !warm.is_given_up.load(Ordering::Relaxed)
+            && self.starts_warm()
             && job.command.starts_with(&self.command_within(job.limits.memory).lower())
         {
             job.warm_start = Some(warm.start.clone());
@@ -128,6 +128,11 @@ impl Artifact {
     /// True even after [`Self::give_up_warm_start`].
     pub fn has_warm_start(&self) -> bool {
         self.warm.is_some()
+    }
+
+    /// Whether the program has a warm start that is not given up.
+    pub fn starts_warm(&self) -> bool {
+        self.warm.as_ref().is_some_and(|warm| !warm.is_given_up.load(Ordering::Relaxed))
     }
 
     /// From now on, the program starts cold.

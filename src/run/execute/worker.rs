@@ -13,9 +13,9 @@ use crate::run::exclusion::Company;
 use crate::sandbox::{Execution, Job, Reads, Watch, WorkDir};
 use crate::support::error::Error;
 
-/// A thread keeps working folders for so many confined programs: a stress test runs a submission
-/// and the reference in turn.
-const MAX_CONFINED: usize = 2;
+/// A thread keeps so many working folders for confined programs: a stress test runs the reference
+/// and a submission in turn, and the submission both unwatched and watched.
+const MAX_CONFINED: usize = 3;
 /// And for so many trusted programs that start warm, such as a generator, a validator, a solver and
 /// a checker.
 const MAX_WARM: usize = 4;
@@ -86,9 +86,13 @@ impl<'a> Worker<'a> {
             None => (&mut self.work_dirs.warm, MAX_WARM, Watch::Off),
         };
         let owner = Arc::downgrade(artifact);
-        // What the program's last run left in its other folder may have filled the disk.
-        dirs.retain(|dir| dir.watch == watch || !dir.owner.ptr_eq(&owner));
-        if let Some(index) = dirs.iter().position(|dir| dir.owner.ptr_eq(&owner)) {
+        // What the program's last run left in its other folder may have filled the disk. But an
+        // interpreter may be waiting there, for a program whose runs are short.
+        if !artifact.starts_warm() {
+            dirs.retain(|dir| dir.watch == watch || !dir.owner.ptr_eq(&owner));
+        }
+        let is_wanted = |dir: &OwnDir| dir.watch == watch && dir.owner.ptr_eq(&owner);
+        if let Some(index) = dirs.iter().position(is_wanted) {
             return Ok(&mut dirs[index].work_dir);
         }
         if dirs.len() == most {

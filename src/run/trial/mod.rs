@@ -59,11 +59,14 @@ impl<'a> Trials<'a> {
 
     /// Judges the case, makes the trials that its result calls for, and gives the result that counts.
     pub fn judge(&self, worker: &mut Worker, run: &impl Repeatable) -> CaseResult {
-        let watch = || self.watching.watch_for(&self.program, self.entry.problem, run.case());
+        let problem = self.entry.problem;
+        let watch = self.watching.for_first_run(&self.program, problem, run.case());
         let as_usual = |worker: &mut Worker| run.judge(worker, &self.program, None);
-        let first = worker
-            .with_watch(watch(), |worker| self.watching.judge(worker, &self.program, as_usual));
-        worker.with_watch(watch(), |worker| self.try_variations(worker, run, first))
+        let first =
+            worker.with_watch(watch, |worker| self.watching.judge(worker, &self.program, as_usual));
+        let watch = self.watching.for_trials(&self.program, problem, run.case());
+        let trials = |worker: &mut Worker| self.try_variations(worker, run, first);
+        worker.with_watch(watch, |worker| worker.with_cold_starts(trials))
     }
 
     fn try_variations(

@@ -4,10 +4,11 @@
 //! can give, and tells what it was refused. So a submission's first failure is repeated watched,
 //! and all its later runs are watched: that costs it one run for each job, at most.
 //!
-//! Every failure of a warm run is repeated cold, since one case says nothing of another. That
-//! costs more than a cold start, so the program's later runs start cold.
+//! Every failure of a warm run is repeated cold and watched, since one case says nothing of
+//! another. The program's later runs stay warm and unwatched only while that is quicker.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use crate::model::{CaseResult, DoubtKind, Verdict};
 use crate::problem::{Case, Problem};
@@ -18,22 +19,30 @@ use crate::support::units::{ByteSize, millis};
 
 /// Judging an output of this size twice costs far more than watching its run.
 const LARGE_ANSWER: ByteSize = ByteSize::mib(4);
+/// Repeating a longer run costs more than several warm starts save.
+const SHORT_RUN: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Watching {
     has_failed: AtomicBool,
+    warm_passes: AtomicUsize,
+    warm_failures: AtomicUsize,
 }
 
 impl Watching {
-    /// How the next run of `program` on `case` is to be made.
-    pub fn watch_for(&self, program: &Artifact, problem: &Problem, case: &Case) -> Watch {
-        // Under `partial`, a sanitizer's check for leaks needs a watcher to pass or to fail.
-        let is_watched = self.has_failed.load(Ordering::Relaxed)
-            || program.language.is_sanitized
-            || Watch::is_needed_for(problem.limits_of(&case.name).memory)
-            || problem.shares_folder()
-            || is_costly_to_repeat(case);
-        if is_watched { Watch::On } else { Watch::Off }
+    /// How the first run of `program` on `case` is to be made.
+    pub fn for_first_run(&self, program: &Artifact, problem: &Problem, case: &Case) -> Watch {
+        if program.starts_warm() {
+            return watch_regardless_of_failures(program, problem, case);
+        }
+        self.for_trials(program, problem, case)
+    }
+
+    pub fn for_trials(&self, program: &Artifact, problem: &Problem, case: &Case) -> Watch {
+        if self.has_failed.load(Ordering::Relaxed) {
+            return Watch::On;
+        }
+        watch_regardless_of_failures(program, problem, case)
     }
 
     /// Calls `judge` as the worker is set, and again, watched or cold, if that may explain a failure.
@@ -45,8 +54,13 @@ impl Watching {
     ) -> CaseResult {
         worker.take_was_warm();
         let first = judge(worker);
-        let has_failed_warm = worker.take_was_warm()
-            && !matches!(first.verdict, Verdict::Accepted | Verdict::Skipped);
+        let was_warm = worker.take_was_warm();
+        let has_failed_warm =
+            was_warm && !matches!(first.verdict, Verdict::Accepted | Verdict::Skipped);
+        if was_warm {
+            let count = if has_failed_warm { &self.warm_failures } else { &self.warm_passes };
+            count.fetch_add(1, Ordering::Relaxed);
+        }
         let needs_watcher = worker.leaves_unwatched(program) && may_be_refused(&first);
         if !has_failed_warm && !needs_watcher {
             return first;
@@ -61,12 +75,28 @@ impl Watching {
         let second_counts = worker.take_was_assisted()
             || blames_the_machine(&second)
             || (has_failed_warm && !differs_by_chance(worker, &first, &second, judge));
-        if has_failed_warm {
+        if !(has_failed_warm && earns_alike(&first, &second) && self.warm_start_pays(&first)) {
             program.give_up_warm_start();
         }
         // Otherwise the second run was only a second chance.
         if second_counts { second } else { first }
     }
+
+    /// Whether warm starts still save time, though each failure like this one is repeated.
+    fn warm_start_pays(&self, failure: &CaseResult) -> bool {
+        let passes = self.warm_passes.load(Ordering::Relaxed);
+        let failures = self.warm_failures.load(Ordering::Relaxed);
+        failure.used.wall_time < SHORT_RUN && failures <= passes + 1
+    }
+}
+
+fn watch_regardless_of_failures(program: &Artifact, problem: &Problem, case: &Case) -> Watch {
+    // Under `partial`, a sanitizer's check for leaks needs a watcher to pass or to fail.
+    let is_watched = program.language.is_sanitized
+        || Watch::is_needed_for(problem.limits_of(&case.name).memory)
+        || problem.shares_folder()
+        || is_costly_to_repeat(case);
+    if is_watched { Watch::On } else { Watch::Off }
 }
 
 /// Whether two outcomes differ, and more runs show that the way of starting is not the cause.

@@ -134,13 +134,12 @@ impl Layout {
     /// Whether programs see the machine's own `path`, whose folders are free of links.
     pub fn shows(&self, path: &Path) -> bool {
         // The nearest enclosing path decides, and comes last.
-        let mut is_shown = false;
-        for (enclosing, appearance) in self.paths() {
+        for (enclosing, appearance) in self.paths().rev() {
             if path.starts_with(enclosing) && *appearance != Appearance::EmptyFolder {
-                is_shown = *appearance != Appearance::Hidden;
+                return *appearance != Appearance::Hidden;
             }
         }
-        is_shown
+        false
     }
 
     /// Why programs see the machine's own `path`, if they do.

@@ -60,7 +60,18 @@ pub struct Monitor<'a> {
     stage_timer: Option<StageTimer<'a>>,
     overrun: Option<Overrun>,
     attendant: Option<&'a mut dyn Attendant>,
+    /// Whether the attendant's descriptor has said that all watched processes are ending.
+    have_calls_ended: bool,
     clock: Clock,
+}
+
+/// What has ended a wait.
+#[derive(PartialEq, Eq)]
+enum Wakening {
+    Cancellation,
+    /// A watched call, and nothing else.
+    Call,
+    Other,
 }
 
 impl<'a> Monitor<'a> {
@@ -86,6 +97,7 @@ impl<'a> Monitor<'a> {
             stage_timer: job.stages.as_ref().map(|stages| StageTimer::new(stages, job.limits)),
             overrun: None,
             attendant: None,
+            have_calls_ended: false,
             clock: Clock::start(),
         })
     }
@@ -147,16 +159,18 @@ impl<'a> Monitor<'a> {
         let mut next_check = SAMPLE_INTERVAL;
         loop {
             let timeout = next_sample.min(next_check).saturating_sub(self.clock.elapsed);
-            let is_cancelled = self.poll(timeout)?;
+            let wakening = self.poll(timeout)?;
             let elapsed = self.clock.tick(timeout);
-            tree.reap()?;
+            if wakening != Wakening::Call {
+                tree.reap()?;
+            }
             if let Some(status) = tree.status {
                 return Ok(match status.code() {
                     Some(code) => Termination::Exited(code),
                     None => Termination::Signalled(status.signal().unwrap_or_default()),
                 });
             }
-            if is_cancelled {
+            if wakening == Wakening::Cancellation {
                 return Ok(Termination::Cancelled);
             }
             if elapsed >= next_check {
@@ -217,15 +231,17 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    /// Waits for anything to happen. Gives whether the run is cancelled.
-    fn poll(&mut self, mut timeout: Duration) -> io::Result<bool> {
+    /// Waits for anything to happen.
+    fn poll(&mut self, mut timeout: Duration) -> io::Result<Wakening> {
         let mut watched = Vec::new();
         let cancel_index = watched.len();
         watched.push(PollFd::from_borrowed_fd(self.cancel, PollFlags::IN));
         let stderr_index = watched.len();
         watched.push(PollFd::new(&self.stderr_reader, PollFlags::IN));
         let calls_index = watched.len();
-        if let Some(attendant) = &self.attendant {
+        if let Some(attendant) = &self.attendant
+            && !self.have_calls_ended
+        {
             watched.push(PollFd::from_borrowed_fd(attendant.calls(), PollFlags::IN));
         }
         let child_ended_index = watched.len();
@@ -241,8 +257,14 @@ impl<'a> Monitor<'a> {
         let is_cancelled = is_ready(cancel_index);
         let has_stderr = is_ready(stderr_index);
         let has_child_ended = is_ready(child_ended_index);
-        // The descriptor is also ready, with no call to take, once all processes have ended.
-        let has_call = watched.get(calls_index).is_some_and(|fd| fd.revents() == PollFlags::IN);
+        let mut calls = PollFlags::empty();
+        if calls_index < child_ended_index {
+            calls = watched[calls_index].revents();
+        }
+        let has_call = calls == PollFlags::IN;
+        // The descriptor hangs up as the last process begins to exit. Polling it until that can be
+        // reaped would take the core that the process needs.
+        self.have_calls_ended |= calls.contains(PollFlags::HUP);
 
         if has_call && let Some(attendant) = &mut self.attendant {
             attendant.answer_call();
@@ -254,7 +276,13 @@ impl<'a> Monitor<'a> {
         if has_stderr {
             self.read_stderr()?;
         }
-        Ok(is_cancelled)
+        Ok(if is_cancelled {
+            Wakening::Cancellation
+        } else if has_call && !has_child_ended && self.child_ended.is_some() {
+            Wakening::Call
+        } else {
+            Wakening::Other
+        })
     }
 
     /// Gives how many bytes came, without waiting for any.

@@ -106,10 +106,17 @@ impl<'a> Caller<'a> {
     }
 
     pub fn path_at(&self, address: u64) -> Result<PathBuf> {
-        let mut bytes = vec![0; libc::PATH_MAX as usize];
-        let length = self.read(address, &mut bytes)?;
-        bytes.truncate(memchr::memchr(0, &bytes[..length]).ok_or(Errno::NAMETOOLONG)?);
-        Ok(OsString::from_vec(bytes).into())
+        /// Most paths are shorter, and each page that is read must be pinned.
+        const FIRST_READ: usize = 256;
+        for size in [FIRST_READ, libc::PATH_MAX as usize] {
+            let mut bytes = vec![0; size];
+            let length = self.read(address, &mut bytes)?;
+            if let Some(end) = memchr::memchr(0, &bytes[..length]) {
+                bytes.truncate(end);
+                return Ok(OsString::from_vec(bytes).into());
+            }
+        }
+        Err(Errno::NAMETOOLONG)
     }
 
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<()> {

@@ -20,21 +20,21 @@ const NEARLY_ALL_TASKS: u64 = MAX_TASKS * 3 / 4;
 
 pub struct Caps {
     level: Isolation,
-    calls_on_files: u64,
+    files_opened: u64,
     most_tasks: u64,
     reached: Option<Refusal>,
 }
 
 impl Caps {
     pub fn new(level: Isolation) -> Self {
-        Self { level, calls_on_files: 0, most_tasks: 0, reached: None }
+        Self { level, files_opened: 0, most_tasks: 0, reached: None }
     }
 
-    pub fn note_call_on_file(&mut self, caller: &Caller) {
-        self.calls_on_files += 1;
+    pub fn note_opening(&mut self, caller: &Caller) {
+        self.files_opened += 1;
         // The kernel gives out the lowest free descriptor, so the highest comes last.
         let highest = MAX_OPEN_FILES as RawFd - 1;
-        if self.calls_on_files > MAX_OPEN_FILES / 2 && caller.has_descriptor(highest) {
+        if self.files_opened > MAX_OPEN_FILES / 2 && caller.has_descriptor(highest) {
             self.reached = Some(Refusal::OpenFiles(MAX_OPEN_FILES));
         }
     }

@@ -32,6 +32,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use caller::Caller;
+use calls::Action;
 use caps::Caps;
 use files::Files;
 use groups::Groups;
@@ -164,7 +165,9 @@ impl<'a> Watcher<'a> {
         let number = c_long::from(call.data.nr);
         let caller = Caller::new(self.listener.as_fd(), call);
         let answer = if let Some(file_call) = calls::read(number, caller.arguments()) {
-            self.caps.note_call_on_file(&caller);
+            if matches!(file_call.action, Action::Open { .. }) {
+                self.caps.note_opening(&caller);
+            }
             self.signals.note_call_on_file();
             Files { run: &self.run, caller: &caller, refusals: &mut self.refusals }
                 .answer(file_call)
