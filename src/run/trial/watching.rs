@@ -86,7 +86,8 @@ impl Watching {
     fn warm_start_pays(&self, failure: &CaseResult) -> bool {
         let passes = self.warm_passes.load(Ordering::Relaxed);
         let failures = self.warm_failures.load(Ordering::Relaxed);
-        failure.used.wall_time < SHORT_RUN && failures <= passes + 1
+        let is_quick = failure.time_limit_ms.is_none() && failure.used.cpu_time < SHORT_RUN;
+        is_quick && failures <= passes + 1
     }
 }
 
