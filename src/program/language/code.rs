@@ -76,11 +76,16 @@ mod tests {
     use crate::program::language::Languages;
 
     /// In each source, every `Y` is code, and no `N` is.
-    const SOURCES: [(&str, &str); 15] = [
+    const SOURCES: [(&str, &str); 16] = [
         (
             "c",
             "#include <Y//Y.h>\n# include \"Y.h\"\nY(\"N\\\"é\", '\"', Y, '\\'', Y); // N's \\\nN\n\
              /* N\n\" */ Y = 1'000 + Y + 2'000;",
+        ),
+        (
+            "c",
+            "# if 0 // N\r\nN's é\n#ifdef N\nN\n#else\nN\n#endif\n#elif Y\nY\n#else\nY\n#endif\n\
+             #if (1)\nY\n#else\nN\n#endif\n#if 0 || Y\nY\n#endif\n/*\n#if 0\n*/ Y",
         ),
         ("cpp", "Y(R\"(N\"\nN)\", Y, u8R\"x(N)\"N)x\", Y, L'N', 0xA'B + Y + 0xC'D, \"N//\", Y);"),
         (

@@ -5,6 +5,7 @@
 
 mod ask;
 mod code;
+mod conditionals;
 pub mod crates;
 mod definition;
 mod function;
@@ -134,14 +135,19 @@ impl Language {
         self.is_source(file) || self.is_companion(file)
     }
 
-    /// `text` with spaces for its comments and literals, and every byte offset and line end as it
-    /// was. `None` if the language does not say what those are.
+    /// `text` with spaces for its comments, its literals and what `#if 0` hides, and every byte
+    /// offset and line end as it was. `None` if the language does not say what those are.
     pub fn code_only(&self, text: &str) -> Option<String> {
         let lexer = code::Lexer {
             not_code: self.syntax.not_code.as_ref()?,
             interpolation: self.syntax.interpolation.as_ref(),
         };
-        Some(lexer.code_only(text))
+        let code = lexer.code_only(text);
+        Some(if self.syntax.preprocessor {
+            conditionals::without_skipped_lines(&code)
+        } else {
+            code
+        })
     }
 
     /// `build` with other words for its sources, and another file after its `-o`.
