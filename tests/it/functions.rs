@@ -240,7 +240,7 @@ fn the_input_and_the_student_keep_their_own_names() {
     );
     dir.write("p/solution.py", &right).write("class/right.py", &right);
     dir.write("class/global.py", format!("{gcd}def max(xs):\n    return numbers[0]"));
-    dir.write("class/none.py", "calls = 1");
+    dir.write("class/none.py", "from math import *\ncalls = 1");
 
     let results = graded(&dir, "class --problem p");
     assert_eq!(told_of_cases(&results["right"]), ["AC", "AC"]);

@@ -232,12 +232,19 @@ class Names(dict):  # type: ignore[type-arg]
 
     def find(self, name: str) -> object:
         for names in map(vars, self.modules):
+            if name in self.required and self.is_borrowed(name, names.get(name)):
+                continue
             # A variable such as `list` does not hide the builtin.
             if name in names and (callable(names[name]) or name not in vars(builtins)):
                 return names[name]
         if name in self.required:
             raise NameError(f"name '{name}' is not defined")
         return vars(builtins)[name]
+
+    def is_borrowed(self, name: str, value: object) -> bool:
+        """Whether it is a library's function of that name, as after `from math import *`."""
+        home = sys.modules.get(str(getattr(value, "__module__", "")))
+        return home not in (None, *self.modules) and vars(home).get(name) is value
 
     def yield_to_functions_of(self, module: ModuleType) -> None:
         for name, value in vars(module).items():
