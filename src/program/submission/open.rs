@@ -13,6 +13,7 @@ use super::{
     own_files_below, scripted,
 };
 use crate::program::language::{Language, Languages};
+use crate::program::notebook::has_notebook_name;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files;
 use crate::support::text::{display_path, shell_words};
@@ -129,7 +130,7 @@ fn program_in_folder(
 
 fn program_in_file(path: &Path, assignment: Assignment, languages: &Languages) -> Result<Program> {
     let files = [SourceFile::alone(path)];
-    if assignment.project.is_some() {
+    if assignment.project.is_some() || has_notebook_name(path) {
         return Ok(Program::among(&files, assignment, languages));
     }
     Ok(match executable::recognise(path, Interpreters::Installed, languages)? {

@@ -9,9 +9,9 @@ use super::settings::require_reference;
 use super::vary::Constants;
 use crate::problem::Problem;
 use crate::program::language::Languages;
+use crate::program::notebook::read_code;
 use crate::program::submission::{Program, Source};
 use crate::support::error::{AtPath, Result};
-use crate::support::files::read_start;
 use crate::support::groups::distinct;
 use crate::support::text::decode;
 
@@ -52,7 +52,7 @@ impl ReferenceCode {
                 Some(language) => language,
                 None => continue,
             };
-            let bytes = read_start(&file.path, LARGEST_SOURCE as u64).at(&file.path)?;
+            let bytes = read_code(&file.name, &file.path, LARGEST_SOURCE as u64).at(&file.path)?;
             let text = decode(&bytes);
             if bytes.len() < LARGEST_SOURCE
                 && let Some(mut code) = language.code_only(&text)

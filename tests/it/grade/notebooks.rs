@@ -71,6 +71,10 @@ fn a_notebooks_code_cells_are_a_program() {
     assert_has(&source, "# %% cell 3\ndef double(n):");
     assert_lacks(&source, &["iVBOR"]);
 
+    course.write("prose.ipynb", notebook(&[DOUBLE, "This is my answer"]));
+    course.0.run("test double prose.ipynb").exits(1).says("prose.ipynb[cell 3]");
+    course.0.run("test double class/ana/hw.ipynb").exits(0);
+
     course.write("grades/adjustments.toml", "[students.ed]\nfile = 'hw.ipynb'");
     course.grade("");
     assert_eq!(course.cell("ed", "total"), "100");
