@@ -20,8 +20,11 @@ pub struct Audit {
     pub inputs_tried: usize,
     /// The best first.
     pub proposals: Vec<Proposal>,
-    /// Further proposals would stop further programs, but were too many to offer at once.
+    /// Further proposals would stop further programs, but wait for the teacher's word on these.
     pub has_more: bool,
+    /// An input that stops further programs, but that the reference does not seem to be written for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_back: Option<HeldBack>,
     /// A new input on which the reference fails, though it may well be valid.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference_failure: Option<ReferenceFailure>,
@@ -71,6 +74,16 @@ pub struct ReferenceFailure {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
     pub message: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct HeldBack {
+    pub input: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    pub unlike: Vec<String>,
+    pub stops: Vec<String>,
 }
 
 impl Audit {

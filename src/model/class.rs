@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, DoubtKind, Layout, UploadSheet, Verdict};
+use super::{Doubt, DoubtKind, Layout, StoredDigest, UploadSheet, Verdict};
 
 /// The students of a `grade` run, and what concerns them all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -220,6 +220,25 @@ pub struct MistakeComment {
     /// That student's id.
     pub like: String,
     pub comment: String,
+    /// Absent until the comment has gone to someone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<CommentedMistake>,
+}
+
+/// The mistake that a comment was written for, by which a regrade knows it again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CommentedMistake {
+    /// The id of one who makes it. Absent if nobody does any more.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<String>,
+    /// The digest of a program that made it.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub program: Option<StoredDigest>,
+    /// That program's.
+    pub failures: Vec<Failure>,
+    /// The digest of what its group had in common.
+    pub likeness: String,
 }
 
 /// One failed case. Two programs fail in the same way when their lists of these are equal.

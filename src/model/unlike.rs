@@ -1,6 +1,9 @@
 //! How a new input differs from all of a problem's cases. Only a validator, or the teacher, can tell
 //! whether the statement allows that.
 
+/// An input with at least this [`plausibility`] is taken to be allowed.
+pub const LIKELY_VALID: f64 = 0.7;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unlike {
     pub oddity: Oddity,
@@ -32,6 +35,8 @@ pub enum Oddity {
     Negative,
     Zero,
     EqualNumbers,
+    /// Two records have the same number in one column, which often leaves the answer open.
+    EqualKeys,
     Huge,
     Larger,
     Smaller,
@@ -81,6 +86,11 @@ impl Oddity {
         matches!(self, Self::Larger | Self::Smaller | Self::Shorter | Self::Longer)
     }
 
+    /// Whether statements forbid this so often that the teacher has to be asked.
+    pub fn is_doubtful(self) -> bool {
+        self.plausibility() < LIKELY_VALID
+    }
+
     /// A guess at how often a statement allows this, though none of its cases has it.
     fn plausibility(self) -> f64 {
         match self {
@@ -88,7 +98,7 @@ impl Oddity {
             Self::EqualNumbers | Self::EqualTexts => 0.8,
             Self::Zero | Self::Character(_) => 0.6,
             Self::Negative | Self::OtherOpening | Self::Empty | Self::SpaceAtEdge => 0.5,
-            Self::Huge => 0.4,
+            Self::Huge | Self::EqualKeys => 0.4,
             Self::NotInOrder | Self::AboveFirstNumber | Self::UnequalLists | Self::NoAnswer => 0.25,
             Self::UnequalLengths | Self::LeadingZero | Self::NewCharacter => 0.1,
         }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use serde::Serialize;
 
 use crate::model::{
     CaseResult, Crash, Failure, KinderComparison, OverlookedDifference, SubmissionResult, Verdict,
@@ -16,7 +17,7 @@ static PARTICULARS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A cause that is the same on whichever cases it shows. Any text in it is another program's.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum StatedCause {
     /// The compiler's first error.
     CompilerError(String),

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use serde::Serialize;
+
 use super::likeness::{self, StatedCause};
 use crate::model::{Failure, KnownMistake, SubmissionResult, Verdict};
 
 /// What the students of one group have in common.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash, Serialize)]
 pub enum Likeness {
     /// The same wrong outputs or crashes, on the same cases.
     Failures(Vec<Failure>),

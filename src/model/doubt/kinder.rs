@@ -17,7 +17,7 @@ pub struct KinderComparison {
 }
 
 /// How an output differs from its answer, where a kinder comparison accepts it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum OverlookedDifference {
     CloseNumbers,
     LetterCase,

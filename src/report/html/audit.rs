@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::page::{PLAIN, footer, subject};
 use super::widgets::{badge, out_of, prose, text, tile, verbatim};
-use crate::model::{Audit, Proposal, ProposalOutcome, Report};
+use crate::model::{Audit, HeldBack, Proposal, ProposalOutcome, Report};
 use crate::report::wording::audit as words;
 use crate::support::text::{shell_words, shortened};
 use crate::support::units::plural;
@@ -42,6 +42,7 @@ pub fn page(report: &Report, audit: &Audit) -> String {
                     }
                 }
                 @for proposal in &audit.proposals { (card(report, audit, proposal)) }
+                @if let Some(held) = &audit.held_back { (held_back_card(report, held)) }
             }
             (footer(report))
         }
@@ -54,13 +55,26 @@ fn card(report: &Report, audit: &Audit, proposal: &Proposal) -> Markup {
     html! {
         section.card {
             h2 { (text(&proposal.file)) " stops " (proposal.stops.len()) }
-            @if let Some(unlike) = words::unlike(proposal) { p.notice { (text(&unlike)) } }
+            @if let Some(unlike) = words::unlike(&proposal.unlike) { p.notice { (text(&unlike)) } }
             @if proposal.doubts_reference { p.notice { (words::REFERENCE_IN_DOUBT) } }
             (given(&proposal.input, &proposal.args))
             (stream(&format!("The reference's answer, shared by {}", plural(agreeing, "program")), &proposal.answer))
             ul.listing {
                 @for outcome in &proposal.outcomes { (outcome_item(report, audit, outcome)) }
             }
+        }
+    }
+}
+
+fn held_back_card(report: &Report, held: &HeldBack) -> Markup {
+    let names: Vec<_> = held.stops.iter().map(|id| words::program_name(report, id)).collect();
+    html! {
+        section.card {
+            h2 { "Not proposed" }
+            p { (words::held_back(held)) }
+            (given(&held.input, &held.args))
+            @if let Some(unlike) = words::unlike(&held.unlike) { p.notice { (text(&unlike)) } }
+            p { (words::IF_ALLOWED) " It stops " (prose(&names.join("; "))) "." }
         }
     }
 }

@@ -33,6 +33,12 @@ pub fn render(
             details(audit, proposal, out)?;
         }
     }
+    if let Some(held) = &audit.held_back {
+        writeln!(out, "\n{}", words::held_back(held))?;
+        given(&held.input, &held.args, out)?;
+        write_indented(&words::unlike(&held.unlike).unwrap_or_default(), "      ", out)?;
+        writeln!(out, "{}", words::IF_ALLOWED)?;
+    }
     if let Some(failure) = &audit.reference_failure {
         writeln!(out, "\n{}", paint(DOUBTFUL, words::REFERENCE_FAILS))?;
         given(&failure.input, &failure.args, out)?;
@@ -95,7 +101,7 @@ fn details(audit: &Audit, proposal: &Proposal, out: &mut dyn Write) -> io::Resul
         });
         field("but", &lines.chain(rest).collect::<Vec<_>>().join("\n"), out)?;
     }
-    if let Some(unlike) = words::unlike(proposal) {
+    if let Some(unlike) = words::unlike(&proposal.unlike) {
         write_indented(&unlike, "      ", out)?;
     }
     if proposal.doubts_reference {

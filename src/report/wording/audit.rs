@@ -1,6 +1,6 @@
 //! The sentences about an audit that the terminal and the page share.
 
-use crate::model::{Audit, Proposal, ProposalOutcome, Report, Verdict};
+use crate::model::{Audit, HeldBack, ProposalOutcome, Report, Verdict};
 use crate::support::text::shell_words;
 use crate::support::units::plural;
 
@@ -8,6 +8,7 @@ pub const REFERENCE_IN_DOUBT: &str =
     "most of the class agrees on another output, so the reference may be the wrong one";
 pub const REFERENCE_FAILS: &str =
     "The reference fails on an input that may well be valid, so that is no proposal:";
+pub const IF_ALLOWED: &str = "If the statement allows it, write it into a file and --add that.";
 
 /// `30 of 41 programs pass the 3 cases · 412 new inputs tried`.
 pub fn tally(report: &Report, audit: &Audit) -> String {
@@ -33,6 +34,9 @@ pub fn conclusion(report: &Report, audit: &Audit) -> String {
     }
     if audit.inputs_tried == 0 {
         return "No variation of the cases is valid, and answered by the reference.".to_owned();
+    }
+    if stopped == 0 && audit.held_back.is_some() {
+        return "No input that is likely to be valid tells any of those from the reference.".into();
     }
     if stopped == 0 {
         return "No new input tells any of those from the reference.".to_owned();
@@ -65,11 +69,18 @@ pub fn next_step(audit: &Audit) -> Option<(&'static str, String)> {
     Some((advice, shell_words(words)))
 }
 
-pub fn unlike(proposal: &Proposal) -> Option<String> {
-    if proposal.unlike.is_empty() {
+pub fn unlike(ways: &[String]) -> Option<String> {
+    if ways.is_empty() {
         return None;
     }
-    Some(format!("unlike your cases: {}", proposal.unlike.join("; ")))
+    Some(format!("unlike your cases: {}", ways.join("; ")))
+}
+
+pub fn held_back(held: &HeldBack) -> String {
+    format!(
+        "This input would stop {}, but is no proposal, as the reference does not seem to expect it:",
+        held.stops.len()
+    )
 }
 
 /// `2 crash`, or for a wrong answer `6 print`, which the output is to follow.

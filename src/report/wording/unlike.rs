@@ -20,6 +20,7 @@ impl fmt::Display for Unlike {
             Oddity::Negative => "a negative number",
             Oddity::Zero => "a zero",
             Oddity::EqualNumbers => "two numbers are equal",
+            Oddity::EqualKeys => "two entries share a number",
             Oddity::Huge => "a far larger number",
             Oddity::Larger => "a larger number",
             Oddity::Smaller => "a smaller number",

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use super::variety::{Variety, identity};
+use super::variety::{Variety, given_digest};
 use crate::model::plausibility;
 use crate::problem::Case;
 use crate::support::digest::Digest;
@@ -52,7 +52,7 @@ impl<'a> Draws<'a> {
             if self.count.is_multiple_of(2) && draw < CHOOSY_DRAWS / 2 {
                 outlines.truncate(1);
             }
-            let is_known = self.cases.has(identity(&case))
+            let is_known = self.cases.has(given_digest(&case))
                 || (draw < CHOOSY_DRAWS
                     && outlines.iter().all(|&outline| self.outlines.has(outline)));
             if !is_too_odd && !is_known && is_wanted(&case) {
@@ -65,7 +65,7 @@ impl<'a> Draws<'a> {
     }
 
     fn remember(&mut self, case: &Case) {
-        self.cases.add(identity(case));
+        self.cases.add(given_digest(case));
         for outline in self.variety.outlines(case) {
             self.outlines.add(outline);
         }

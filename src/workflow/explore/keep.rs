@@ -1,12 +1,16 @@
-//! Adds a new case to a problem: its input, its answers, and a table for any settings of its own.
+//! Adds new cases to a problem: their inputs, their answers, and tables for any settings of their own.
 //!
 //! The files are not in the ledger of `ojudge gen`, which therefore leaves them alone.
 
+use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::answers::in_memory;
-use crate::problem::{Case, Data, Problem, ReadAs};
+use super::variety::{Part, given_digest};
+use crate::model::Group;
+use crate::problem::{Case, Problem, ReadAs};
+use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::files::user::{UserFiles, create};
 use crate::support::files::{check_writable, children};
@@ -19,15 +23,18 @@ pub const CASE_NAME: &str = "stress";
 pub struct NewCaseFolder<'a> {
     problem: &'a Problem,
     folder: PathBuf,
+    /// Only a group that the user names can lack them.
+    has_points: bool,
 }
 
 impl<'a> NewCaseFolder<'a> {
     /// In `group`, or else in the last secret group that has points. Refuses now what would fail later.
     pub fn of(problem: &'a Problem, group: Option<&str>) -> Result<Self> {
         require_editable(problem)?;
-        let folder = problem.folders.cases.join(choose_group(problem, group)?);
+        let group = choose_group(problem, group)?;
+        let folder = problem.folders.cases.join(&group.name);
         check_writable(&folder.join(CASE_NAME).with_extension("in"))?;
-        let destination = Self { problem, folder };
+        let destination = Self { problem, folder, has_points: has_points(problem, group) };
         destination.existing_cases()?;
         Ok(destination)
     }
@@ -38,96 +45,111 @@ impl<'a> NewCaseFolder<'a> {
         group.join(stem).to_string_lossy().into_owned()
     }
 
-    /// Adds `case` as `PREFIX-N`, with the settings of the case whose name it has. Gives a line that
-    /// says what was done.
-    pub fn add(&self, prefix: &str, case: &Case, files: &UserFiles) -> Result<String> {
-        if let Some(duplicate) = self.find_duplicate(case)? {
-            return Ok(format!("not added: it is already the case {duplicate}"));
+    /// Adds each case as `PREFIX-N`, with the settings of the case whose name it has, or else adds
+    /// none. Gives a line for each that says what was done.
+    pub fn add(&self, prefix: &str, cases: &[Case], files: &UserFiles) -> Result<Vec<String>> {
+        let mut known = self.possible_duplicates(cases)?;
+        let mut stems = self.unused_stems(prefix)?;
+        let mut named = Vec::new();
+        let mut lines = Vec::new();
+        for case in cases {
+            let digest = given_digest(case);
+            if let Some(duplicate) = known.get(&digest) {
+                lines.push(format!("not added: it is already the case {duplicate}"));
+                continue;
+            }
+            let name = self.case_name(&stems.next().expect("numbers do not run out"));
+            let path = display_path(&self.file_of(&name, "in"));
+            let worth = if self.has_points { "" } else { "; it earns no points" };
+            lines.push(format!("added as {path}, with the reference's answer{worth}"));
+            known.insert(digest, path);
+            named.push((name, case));
         }
-        let stem = self.unused_stem(prefix)?;
+
         let mut written = Vec::new();
-        if let Err(error) = self.write(&stem, case, files, &mut written) {
+        if let Err(error) = self.write(&named, files, &mut written) {
             // Half a case would stop every later run.
             for path in written {
                 let _ = fs::remove_file(path);
             }
             return Err(error);
         }
-        Ok(format!("added as {}, with the reference's answer", display_path(&written[0])))
+        Ok(lines)
     }
 
-    /// Whether the group has no points, or they all go to cases that name their own.
-    pub fn would_be_worthless(&self) -> bool {
-        let name = self.case_name("");
-        let mut groups = self.problem.info.groups.iter();
-        let own = groups.find(|group| group.name == name.trim_end_matches('/'));
-        own.is_some_and(|group| group.worth(&name) == 0.0)
+    fn file_of(&self, case: &str, extension: &str) -> PathBuf {
+        self.problem.folders.cases.join(format!("{case}.{extension}"))
     }
 
-    /// Notes each new file in `written`, the input first.
+    /// Notes each new file in `written`. problem.toml comes last, so that it never has to be put back.
     fn write(
         &self,
-        stem: &str,
-        case: &Case,
+        named: &[(String, &Case)],
         files: &UserFiles,
         written: &mut Vec<PathBuf>,
     ) -> Result<()> {
-        let name = self.case_name(stem);
-        let table = self.problem.case_setup.tables.for_new_case(&name, case)?;
-        let mut contents = vec![(self.folder.join(format!("{stem}.in")), case.input())];
-        if let Some(answer) = &case.expected.output {
-            contents.push((self.folder.join(format!("{stem}.out")), answer));
+        let tables = &self.problem.case_setup.tables;
+        let new_tables = tables.for_new_cases(named)?;
+        for (name, case) in named {
+            let mut contents = vec![(self.file_of(name, "in"), case.input())];
+            if let Some(answer) = &case.expected.output {
+                contents.push((self.file_of(name, "out"), answer));
+            }
+            for (file, data) in &case.expected.files {
+                contents.push((tables.expected_files_of(name).join(file), data));
+            }
+            for (path, data) in contents {
+                create(&path, in_memory(data))?;
+                written.push(path);
+            }
         }
-        for (file, data) in &case.expected.files {
-            contents.push((table.expected_files.join(file), data));
+        let found = self.existing_cases()?;
+        for (name, _) in named {
+            if found.iter().all(|existing| existing.name != *name) {
+                let cause = "would be no case, by the problem's `inputs`";
+                return Err(Error::file(self.file_of(name, "in"), cause).fix(
+                    "add the input and its answer by hand, under names that `inputs` matches",
+                ));
+            }
         }
-        for (path, data) in contents {
-            create(&path, in_memory(data))?;
-            written.push(path);
-        }
-        if self.existing_cases()?.iter().all(|existing| existing.name != name) {
-            return Err(Error::file(&written[0], "would be no case, by the problem's `inputs`")
-                .fix("add the input and its answer by hand, under names that `inputs` matches"));
-        }
-        table.append(files)
+        new_tables.append(files)
     }
 
     fn existing_cases(&self) -> Result<Vec<Case>> {
         Ok(self.problem.case_setup.tables.find(&self.problem.folders.cases)?.0)
     }
 
-    /// What to call the case, in any group, that gives a program the same as `case`.
-    fn find_duplicate(&self, case: &Case) -> Result<Option<String>> {
-        let input = in_memory(case.input());
-        for existing in self.existing_cases()? {
-            let existing = self.problem.case_setup.tables.with_given(existing)?;
-            let data: &Data = existing.input();
-            if existing.given.args == case.given.args
-                && existing.given.command == case.given.command
-                && data.size()?.0 == input.len() as u64
-                && data.read(ReadAs::Bytes)? == input
-            {
-                return Ok(Some(
-                    data.file().map_or(visible(existing.name.as_bytes()), display_path),
-                ));
+    /// By their digests: what to call the cases, in any group, whose input is as long as a new one's.
+    fn possible_duplicates(&self, new: &[Case]) -> Result<HashMap<Digest, String>> {
+        let lengths: Vec<_> = new.iter().map(|case| in_memory(case.input()).len() as u64).collect();
+        let loaded: HashMap<_, _> =
+            self.problem.cases.iter().map(|case| (&case.name, case)).collect();
+        let mut known = HashMap::new();
+        for found in self.existing_cases()? {
+            let existing = match loaded.get(&found.name) {
+                Some(&case) => case.clone(),
+                None => self.problem.case_setup.tables.with_given(found)?,
+            };
+            let input = existing.input();
+            if lengths.contains(&input.size()?.0) {
+                let digest =
+                    given_digest(&Part::Input.replaced(&existing, input.read(ReadAs::Bytes)?));
+                let label = input.file().map_or(visible(existing.name.as_bytes()), display_path);
+                known.entry(digest).or_insert(label);
             }
         }
-        Ok(None)
+        Ok(known)
     }
 
-    /// The first `PREFIX-N` that no file here is named after, in either letter case, and no table.
-    fn unused_stem(&self, prefix: &str) -> Result<String> {
+    /// Each `PREFIX-N` that no file here is named after, in either letter case, and no table.
+    fn unused_stems(&self, prefix: &str) -> Result<impl Iterator<Item = String>> {
         let files = if self.folder.exists() { children(&self.folder)? } else { Vec::new() };
-        let taken: Vec<_> = files.iter().filter_map(|path| path.file_prefix()).collect();
-        let mut number = 1;
-        loop {
-            let stem = format!("{prefix}-{number}");
-            let has_table = self.problem.case_setup.tables.has(&self.case_name(&stem));
-            if !has_table && !taken.iter().any(|name| name.eq_ignore_ascii_case(&stem)) {
-                return Ok(stem);
-            }
-            number += 1;
-        }
+        let stems = (1_u64..).map(move |number| format!("{prefix}-{number}"));
+        Ok(stems.filter(move |stem| {
+            let mut taken = files.iter().filter_map(|path| path.file_prefix());
+            !self.problem.case_setup.tables.has(&self.case_name(stem))
+                && !taken.any(|name| name.eq_ignore_ascii_case(stem))
+        }))
     }
 }
 
@@ -145,30 +167,60 @@ pub fn require_editable(problem: &Problem) -> Result<()> {
 }
 
 /// A problem without groups has one whose name is empty.
-fn choose_group<'a>(problem: &'a Problem, wanted: Option<&'a str>) -> Result<&'a str> {
-    let mut names = Vec::new();
-    let mut last_counting = None;
-    for (index, group) in problem.info.groups.iter().enumerate() {
-        if problem.suites.iter().all(|own| own.suite.group != index) {
-            names.push(group.name.as_str());
-            let is_secret = problem.cases.iter().any(|case| case.group == index && !case.public);
-            if is_secret && group.points > 0.0 && group.name != "sample" {
-                last_counting = Some(group.name.as_str());
-            }
+fn choose_group<'a>(problem: &'a Problem, wanted: Option<&str>) -> Result<&'a Group> {
+    let mut groups: Vec<_> = problem.info.groups.iter().enumerate().collect();
+    groups.retain(|(index, _)| problem.suites.iter().all(|own| own.suite.group != *index));
+    let names: Vec<_> = groups.iter().map(|(_, group)| group.name.as_str()).collect();
+    let listed = visible(names.join(", ").as_bytes());
+    let refusal = |cause: &str| Error::file(&problem.folders.root, cause);
+
+    if let Some(wanted) = wanted.map(|name| name.trim_end_matches('/')) {
+        if let Some((_, group)) = groups.iter().find(|(_, group)| group.name == wanted) {
+            return Ok(group);
         }
+        let fix = match names[..] {
+            [""] => "leave out --group: this problem has no groups".to_owned(),
+            _ => format!("its groups are {listed}"),
+        };
+        return Err(refusal(&format!("has no group `{}`", visible(wanted.as_bytes()))).fix(fix));
     }
-    let Some(wanted) = wanted else {
-        let last = names.iter().rfind(|name| **name != "sample").or(names.first());
-        return Ok(last_counting.or(last.copied()).unwrap_or_default());
-    };
-    let wanted = wanted.trim_end_matches('/');
-    if names.contains(&wanted) {
-        return Ok(wanted);
+
+    groups.retain(|&(index, group)| is_secret(problem, index, group) && has_points(problem, group));
+    if let Some((_, last)) = groups.iter().max_by_key(|(_, group)| group.name != "sample") {
+        return Ok(last);
     }
-    let fix = match names[..] {
-        [""] => "leave out --group: this problem has no groups".to_owned(),
-        _ => format!("its groups are {}", visible(names.join(", ").as_bytes())),
-    };
-    let cause = format!("has no group `{}`", visible(wanted.as_bytes()));
-    Err(Error::file(&problem.folders.root, cause).fix(fix))
+    Err(match names[..] {
+        [""] if has_points(problem, &problem.info.groups[0]) => refusal(
+            "makes every new case public",
+        )
+        .fix("set `public` only for the cases that need it; or accept that, with --group ''"),
+        [""] => refusal("has no points left for a new case")
+            .fix("set `points` under [cases.\"\"]; or accept that, with --group ''"),
+        [] => refusal("has only suites' groups").fix("add a group with inputs and answers"),
+        _ => refusal("has no group in which a new case would be secret and earn points")
+            .fix(format!("name one with --group; its groups are {listed}")),
+    })
+}
+
+fn new_case_in(group: &Group) -> String {
+    Path::new(&group.name).join(CASE_NAME).to_string_lossy().into_owned()
+}
+
+/// Whether a new case would be secret in the `group`, which has this `index`.
+fn is_secret(problem: &Problem, index: usize, group: &Group) -> bool {
+    let stated = |case: &str| problem.case_setup.tables.get(case, |table| table.public);
+    if let Some(is_public) = stated(&new_case_in(group)) {
+        return !is_public;
+    }
+    // A case whose tables are silent is as public as its group.
+    let shows_secrecy =
+        |case: &Case| case.group == index && !case.public && stated(&case.name).is_none();
+    group.name.is_empty() || problem.cases.iter().any(shows_secrecy)
+}
+
+/// Whether a new case in the `group` would earn any.
+fn has_points(problem: &Problem, group: &Group) -> bool {
+    let name = new_case_in(group);
+    let stated = problem.case_setup.tables.get(&name, |table| table.points);
+    stated.map_or_else(|| group.worth(&name), |points| points.0) > 0.0
 }

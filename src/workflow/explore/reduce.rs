@@ -7,7 +7,7 @@ use super::deadline::Deadline;
 use super::oracle::{FailingInput, Oracle, Trial};
 use super::outcome::Exploration;
 use super::shrink::{Candidates, OracleAnswer, shrink};
-use super::variety::{Part, Variety, size};
+use super::variety::{Part, Variety, given_bytes};
 use crate::model::{CaseResult, Verdict};
 use crate::run::Worker;
 use crate::support::error::Error;
@@ -109,7 +109,7 @@ impl<'a> Reduction<'a> {
     fn assess(&self, trial: Trial) -> CandidateResult {
         match trial {
             Trial::Failed(failure)
-                if size(&failure.case) <= size(&self.best.case)
+                if given_bytes(&failure.case) <= given_bytes(&self.best.case)
                     && self.fails_as_best_does(&failure.result) =>
             {
                 CandidateResult::Better(failure)

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::answers::in_memory;
-use super::variety::{Part, Variety, identity};
+use super::variety::{Part, Variety, given_digest};
 use crate::model::{Oddity, Unlike};
 use crate::problem::{Case, Problem};
 use crate::support::error::{Error, Result};
@@ -33,7 +33,7 @@ struct RejectedInput {
     input: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     args: Vec<String>,
-    /// The case whose command it was given to.
+    /// The case whose command and files it had.
     #[serde(skip_serializing_if = "Option::is_none")]
     like: Option<String>,
 }
@@ -52,10 +52,11 @@ impl<'a> Rejected<'a> {
         let path = path(problem);
         let file: RejectedFile =
             if path.exists() { TomlFile::read(&path)?.parse()? } else { RejectedFile::default() };
+        let plain = variety.origins.iter().find(|origin| is_plain(origin));
+        let usual = &plain.unwrap_or(&variety.origins[0]).name;
         let mut inputs = Vec::new();
         for RejectedInput { input, args, like } in file.rejected {
-            let model =
-                problem.new_case(like.as_ref().unwrap_or(&variety.origins[0].name), None)?;
+            let model = problem.new_case(like.as_ref().unwrap_or(usual), None)?;
             let mut case = Part::Input.replaced(&model, input.into_bytes());
             case.given.args = args;
             let faults = likely_faults(variety, &case);
@@ -72,7 +73,7 @@ impl<'a> Rejected<'a> {
         let unlike = self.variety.unlike_in(case, &Part::ALL);
         let has = |fault: &Unlike| unlike.iter().any(|own| is_or_exceeds(own, fault));
         self.inputs.iter().any(|(rejected, faults)| match faults[..] {
-            [] => identity(rejected) == identity(case),
+            [] => given_digest(rejected) == given_digest(case),
             _ => self.variety.are_of_one_family(rejected, case) && faults.iter().all(has),
         })
     }
@@ -86,7 +87,7 @@ impl<'a> Rejected<'a> {
     /// Adds `case` to the problem's file, and gives what is likely to be wrong with it.
     pub fn add(&self, problem: &Problem, case: &Case, files: &UserFiles) -> Result<Vec<Unlike>> {
         let faults = likely_faults(self.variety, case);
-        if self.inputs.iter().any(|(rejected, _)| identity(rejected) == identity(case)) {
+        if self.inputs.iter().any(|(rejected, _)| given_digest(rejected) == given_digest(case)) {
             return Ok(faults);
         }
         let path = path(problem);
@@ -102,12 +103,16 @@ impl<'a> Rejected<'a> {
         let rejected = vec![RejectedInput {
             input: String::from_utf8_lossy(in_memory(case.input())).into_owned(),
             args: case.given.args.clone(),
-            like: case.given.command.as_ref().map(|_| case.name.clone()),
+            like: (!is_plain(case)).then(|| case.name.clone()),
         }];
         text += &toml::to_string(&RejectedFile { rejected }).map_err(Error::judge)?;
         files.write(&path, |out| out.write_all(text.as_bytes()))?;
         Ok(faults)
     }
+}
+
+fn is_plain(case: &Case) -> bool {
+    case.given.command.is_none() && case.given.files.is_empty()
 }
 
 /// A size that is only a little beyond the cases' is to blame only where nothing else can be.

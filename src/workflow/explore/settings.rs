@@ -2,6 +2,7 @@
 //! what becomes of a failing input.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::time::Duration;
 
 use super::answers::in_memory;
@@ -91,7 +92,9 @@ impl ExploreSettings<'_> {
         if let Some(failure) = failure {
             // Both are tried, even if the first fails.
             let saved = self.save.map(|path| save(files, path, in_memory(failure.case.input())));
-            let added = destination.map(|folder| folder.add(CASE_NAME, &failure.case, files));
+            let added = destination.map(|folder| {
+                Ok(folder.add(CASE_NAME, slice::from_ref(&failure.case), files)?.concat())
+            });
             for written in [saved, added].into_iter().flatten() {
                 match written {
                     Ok(line) => account.push(line),

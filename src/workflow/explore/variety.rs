@@ -113,17 +113,25 @@ impl Part {
     }
 }
 
-/// Equal for two cases that give a program the same.
-pub fn identity(case: &Case) -> Digest {
+/// Equal for two cases that give a program the same input, arguments, command and files.
+pub fn given_digest(case: &Case) -> Digest {
     let mut hasher = Hasher::new();
     for part in Part::ALL {
         hasher.bytes(&part.of(case));
+    }
+    let mut files: Vec<_> = case.given.files.iter().chain(&case.given.withheld_files).collect();
+    files.sort_by_key(|(name, _)| name);
+    for (name, data) in files {
+        match data {
+            Data::File(path) => hasher.text(name).path(path),
+            Data::Bytes(bytes) => hasher.text(name).bytes(bytes),
+        };
     }
     hasher.json(&case.given.command.as_ref().map(|command| command.lower())).finish()
 }
 
 /// The bytes of the input and of the arguments.
-pub fn size(case: &Case) -> usize {
+pub fn given_bytes(case: &Case) -> usize {
     in_memory(case.input()).len() + case.given.args.iter().map(String::len).sum::<usize>()
 }
 
@@ -158,7 +166,8 @@ impl Variety {
 
     /// Mostly a small one, which is quick to run and to read.
     pub fn some_origin(&self, rng: &mut Rng) -> &Case {
-        let small = self.origins.partition_point(|case| size(case) <= ROOM_TO_GROW / 4).max(1);
+        let small =
+            self.origins.partition_point(|case| given_bytes(case) <= ROOM_TO_GROW / 4).max(1);
         let among = if rng.f64() < 0.9 { small } else { self.origins.len() };
         &self.origins[rng.usize(..among)]
     }
@@ -166,14 +175,14 @@ impl Variety {
     /// `case` after one change or a few. `None` if none could be made.
     pub fn varied(&self, case: &Case, rng: &mut Rng) -> Option<Case> {
         let wanted = rng.choice([1, 1, 1, 2, 2, 3, 5])?;
-        let room = ROOM_TO_GROW.max(2 * size(self.origins.last()?));
+        let room = ROOM_TO_GROW.max(2 * given_bytes(self.origins.last()?));
         let mut varied = case.clone();
         let mut made = 0;
         for _ in 0..MOST_DRAWS {
             let part =
                 if case.given.args.is_empty() { Part::Input } else { rng.choice(Part::ALL)? };
             if let Some(changed) = self.changed(&varied, part, rng)
-                && size(&changed) <= room
+                && given_bytes(&changed) <= room
             {
                 varied = changed;
                 made += 1;

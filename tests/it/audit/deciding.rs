@@ -67,3 +67,33 @@ fn a_proposal_with_arguments_becomes_a_case_with_its_files_and_its_exit_code() {
     dir.run("test line line/solution.sh").exits(0).says("3 cases");
     dir.run("test line class/bo.sh").exits(1).says("secret/audit-1");
 }
+
+#[test]
+fn a_case_that_would_be_public_or_earn_nothing_needs_a_named_group() {
+    let dir = dir();
+    dir.write("mine.in", "4 4 1\n");
+    std::fs::rename(dir.path("largest/cases"), dir.path("old")).unwrap();
+    dir.case("largest/cases/hidden/1", "1 2 3\n", "3\n");
+    dir.case("largest/cases/shown/1", "3 2 1\n", "3\n");
+    let groups = "[[groups]]\nname = 'hidden'\npoints = 0\n\
+                  [[groups]]\nname = 'shown'\npoints = 9\npublic = true\n";
+    dir.write("largest/problem.toml", groups);
+    dir.run("audit largest --add mine.in").exits(2).says("name one with --group");
+    dir.run("stress largest class/bo.sh --add-case").exits(2).says("name one with --group");
+    dir.run("audit largest --add mine.in --group hidden").exits(0).says("it earns no points");
+}
+
+#[test]
+fn proposals_are_added_all_or_none_and_other_files_make_another_case() {
+    let dir = dir();
+    let tables = "[cases.1]\nfiles = 'one'\n[cases.2]\nfiles = 'two'\n";
+    dir.write("largest/one/data", "1").write("largest/two/data", "2");
+    dir.write("plain.in", "4 4 1\n").write("other.in", "1 2 3\n").write("other.toml", "like = '2'");
+    dir.write("largest/problem.toml", "cases = { 1 = { files = 'one' }, 2 = { files = 'two' } }");
+    dir.run("audit largest --add plain.in other.in").exits(2).says("in one line");
+    assert!(!dir.path("largest/cases/audit-1.in").exists());
+
+    dir.write("largest/problem.toml", tables);
+    let run = dir.run("audit largest --add plain.in other.in other.in").exits(0);
+    run.says("added as largest/cases/audit-2.in").says("already the case largest/cases/audit-2.in");
+}

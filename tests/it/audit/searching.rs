@@ -89,6 +89,23 @@ fn an_input_on_which_the_reference_is_undefined_is_no_proposal() {
 }
 
 #[test]
+fn a_sign_that_the_reference_does_not_expect_is_told_of_but_not_proposed() {
+    let dir = TestDir::new();
+    let count = "seq $n | head -9 | grep -c . || true";
+    dir.write("count/problem.toml", "").write("count/solution.sh", format!("read n\n{count}"));
+    dir.case("count/cases/1", "1\n", "1\n").case("count/cases/2", "12\n", "9\n");
+    dir.write("class/bo.sh", format!("read n\n[ $n -lt 0 ] && n=1\n{count}"));
+    let found = audit(&dir, "count class --rounds 30", 0);
+    assert_eq!(found["held_back"]["unlike"], serde_json::json!(["a negative number"]));
+
+    // An answer of their own shows that the reference was written for negative numbers.
+    let checks = format!("read n\n[ $n -lt 0 ] && echo invalid && exit\n{count}");
+    dir.write("count/solution.sh", checks);
+    let found = audit(&dir, "count class --rounds 30", 1);
+    assert_eq!(proposals(&found)[0]["answer"], "invalid\n");
+}
+
+#[test]
 fn a_functions_calls_are_varied() {
     if !have("python3") {
         return;

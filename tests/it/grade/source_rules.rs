@@ -136,14 +136,21 @@ fn the_starters_lines_and_unused_files_break_no_rule() {
 }
 
 #[test]
-fn a_rules_comment_reaches_all_who_break_it_and_a_changed_group_is_noted() {
+fn a_rules_comment_reaches_all_who_break_it_and_never_follows_a_student_to_another_mistake() {
     let course = with_rules(&[("ana/a.sh", WITH_EXPR), ("bo/b.sh", "read n\nexpr $n + 1\n")]);
     course.write("grades/adjustments.toml", "[[mistakes]]\nlike = 'ana'\ncomment = 'Use $(( )).'");
     course.grade("");
     assert_has(&course.cell("bo", "notes"), "Use $(( )).");
     assert_has(&course.read("grades/feedback/ana.html"), "100, less 50% for a rule = 50");
-    assert_lacks(&course.grade(""), &["another group"]);
+    assert_lacks(&course.grade(""), &["earlier mistake"]);
 
     course.write("class/ana/a.sh", "read n\necho 0\n");
-    assert_has(&course.grade(""), "those like ana now goes to another group");
+    for _ in 0..2 {
+        assert_has(&course.grade(""), "like ana went to no one");
+        assert_lacks(&course.cell("ana", "notes"), &["Use $(( ))."]);
+    }
+    course.write("class/bo/b.sh", WITH_EXPR);
+    assert_has(&course.grade(""), "name bo, who still makes it");
+    assert_has(&course.cell("bo", "notes"), "Use $(( )).");
+    assert_lacks(&course.cell("ana", "notes"), &["Use $(( ))."]);
 }

@@ -17,13 +17,11 @@ use crate::support::text::visible;
 const SHARED_KEYS: [&str; 7] =
     ["time_limit", "memory_limit", "check", "validator_args", "command", "files", "exit_code"];
 
-/// All that problem.toml must say of a new case.
-pub struct NewTable {
+/// All that problem.toml must say of some new cases.
+pub struct NewTables {
     manifest: PathBuf,
-    /// `None` if the case needs no table.
+    /// `None` if no case needs a table.
     new_text: Option<String>,
-    /// Where the files go that the case expects.
-    pub expected_files: PathBuf,
 }
 
 impl CaseTables {
@@ -36,13 +34,30 @@ impl CaseTables {
             || SHARED_KEYS.iter().any(|key| nearest(&tables, &case.name, key).is_some()))
     }
 
-    /// The table that makes a case called `name` run as `case` does, and expect the same.
-    pub fn for_new_case(&self, name: &str, case: &Case) -> Result<NewTable> {
+    /// The tables for new cases, each given by its name and by the case that it is to run as.
+    pub fn for_new_cases(&self, cases: &[(String, &Case)]) -> Result<NewTables> {
         let (text, tables) = self.as_written()?;
-        let files_folder = format!("expected/{name}");
+        let mut added = Table::new();
+        for (name, case) in cases {
+            let table = self.new_table(&tables, name, case)?;
+            if !table.is_empty() {
+                added.insert(name.clone(), table.into());
+            }
+        }
+        let new_text = if added.is_empty() { None } else { Some(self.with_tables(text, added)?) };
+        Ok(NewTables { manifest: self.manifest(), new_text })
+    }
+
+    /// Where the files go that a new case expects.
+    pub fn expected_files_of(&self, name: &str) -> PathBuf {
+        self.folder.join(files_folder(name))
+    }
+
+    /// The table that makes a case called `name` run as `case` does, and expect the same.
+    fn new_table(&self, tables: &Table, name: &str, case: &Case) -> Result<Table> {
         let mut wanted: Vec<_> =
-            SHARED_KEYS.iter().map(|&key| (key, nearest(&tables, &case.name, key))).collect();
-        if !case.given.args.is_empty() || nearest(&tables, name, "args").is_some() {
+            SHARED_KEYS.iter().map(|&key| (key, nearest(tables, &case.name, key))).collect();
+        if !case.given.args.is_empty() || nearest(tables, name, "args").is_some() {
             wanted.push(("args", Some(case.given.args.clone().into())));
         }
         let stderr =
@@ -50,12 +65,12 @@ impl CaseTables {
         wanted
             .push(("stderr", stderr.map(|bytes| String::from_utf8_lossy(&bytes).as_ref().into())));
         let expects_files = !case.expected.files.is_empty();
-        wanted.push(("output_files", expects_files.then(|| files_folder.as_str().into())));
+        wanted.push(("output_files", expects_files.then(|| files_folder(name).into())));
 
         let mut table = Table::new();
         for (key, value) in wanted {
             match value {
-                _ if value == nearest(&tables, name, key) => {}
+                _ if value == nearest(tables, name, key) => {}
                 Some(value) => drop(table.insert(key.to_owned(), value)),
                 None => {
                     let name = visible(name.as_bytes());
@@ -65,13 +80,7 @@ impl CaseTables {
                 }
             }
         }
-        let new_text =
-            if table.is_empty() { None } else { Some(self.with_table(text, name, table)?) };
-        Ok(NewTable {
-            manifest: self.manifest(),
-            new_text,
-            expected_files: self.folder.join(files_folder),
-        })
+        Ok(table)
     }
 
     fn manifest(&self) -> PathBuf {
@@ -91,8 +100,7 @@ impl CaseTables {
         Ok((file.text().to_owned(), tables))
     }
 
-    fn with_table(&self, text: String, name: &str, table: Table) -> Result<String> {
-        let named = Table::from_iter([(name.to_owned(), table.into())]);
+    fn with_tables(&self, text: String, named: Table) -> Result<String> {
         let addition = Table::from_iter([("cases".to_owned(), named.into())]);
         let new_text = format!("{}\n\n{addition}", text.trim_end());
         match new_text.parse::<Table>() {
@@ -106,11 +114,15 @@ impl CaseTables {
     }
 }
 
-impl NewTable {
+impl NewTables {
     pub fn append(&self, files: &UserFiles) -> Result<()> {
         let Some(text) = &self.new_text else { return Ok(()) };
         files.write(&self.manifest, |out| out.write_all(text.as_bytes()))
     }
+}
+
+fn files_folder(case: &str) -> String {
+    format!("expected/{case}")
 }
 
 /// The value that a case gets for `key`, with the case's name in place of `{case}`.

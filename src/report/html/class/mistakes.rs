@@ -142,8 +142,9 @@ impl<'a> FailureGroups<'a> {
         let id_of = |student: usize| page.records[student].student.id.as_str();
         let mut given = page.class.mistake_comments.iter().collect::<Vec<_>>();
         given.retain(|comment| {
+            let example = comment.mistake.as_ref().and_then(|mistake| mistake.student.as_deref());
             comment.problem == *problem
-                && group.students.iter().any(|&student| id_of(student) == comment.like)
+                && group.students.iter().any(|&student| Some(id_of(student)) == example)
         });
         let mut lines = format!("[[mistakes]]\nlike = {}\n", Value::from(id_of(group.students[0])));
         if page.report.problems.len() > 1 {

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::folder::read_proposal;
 use super::{AuditedProblem, Started};
-use crate::model::Verdict;
-use crate::problem::{Case, Data};
+use crate::model::{Unlike, Verdict};
+use crate::problem::{Case, Data, Problem};
 use crate::run::execute::case::CaseJudge;
 use crate::run::tools::validator::validate;
-use crate::run::{Tools, Worker};
+use crate::run::{Runner, Tools, Worker};
 use crate::support::error::{Error, Result};
+use crate::support::files::check_writable;
 use crate::support::files::user::Role;
-use crate::support::text::{display_path, visible};
+use crate::support::text::display_path;
 use crate::workflow::explore::answers;
 use crate::workflow::explore::keep::{NewCaseFolder, require_editable};
 use crate::workflow::explore::oracle::JUDGING_TOOLS;
@@ -40,48 +41,67 @@ impl Decisions<'_> {
         files.reads(Role::CaseInput, self.add.iter().chain(self.reject))?;
         let Started { problem, runner, .. } = &self.problem.start(Author::User, &[], frontend)?;
         require_editable(problem)?;
-        let destination = NewCaseFolder::of(problem, self.group)?;
-        let usual = destination.case_name(CASE_PREFIX);
-
-        let tools = runner.build_tools(problem, JUDGING_TOOLS)?;
-        let answered = runner.map(self.add, |worker, path| {
-            with_answers(worker, &tools, read_proposal(problem, path, &usual)?, path)
-        });
-        let added: Vec<Case> = answered.into_iter().collect::<Result<_>>()?;
-        let rejected_cases: Vec<Case> = self
-            .reject
-            .iter()
-            .map(|path| read_proposal(problem, path, &usual))
-            .collect::<Result<_>>()?;
-        let mut origins = variety::origins(problem)?;
-        origins.extend(added.iter().cloned());
-        let variety = Variety::learn(problem, origins, Constants::default());
-        let rejected = Rejected::read(problem, &variety)?;
-
-        for (path, case) in self.add.iter().zip(&added) {
-            say(format!("{}: {}", display_path(path), destination.add(CASE_PREFIX, case, files)?));
+        let mut destination = None;
+        if !self.add.is_empty() {
+            destination = Some(NewCaseFolder::of(problem, self.group)?);
         }
-        if !added.is_empty() && destination.would_be_worthless() {
-            frontend.warn(&format!(
-                "{} earn no points, and so stop nobody: give them `points` in problem.toml",
-                visible(format!("{usual}-*").as_bytes())
-            ));
+        let usual = match &destination {
+            Some(folder) => folder.case_name(CASE_PREFIX),
+            None => CASE_PREFIX.to_owned(),
+        };
+        let read = |paths: &[PathBuf]| -> Result<Vec<Case>> {
+            paths.iter().map(|path| read_proposal(problem, path, &usual)).collect()
+        };
+        let to_reject = read(self.reject)?;
+        let to_add = self.answered(runner, problem, read(self.add)?)?;
+
+        let mut variety = None;
+        if !to_reject.is_empty() {
+            check_writable(&rejected::path(problem))?;
+            // What is added is allowed, and so cannot be what is wrong with a rejected input.
+            let origins = [variety::origins(problem)?, to_add.clone()].concat();
+            variety = Some(Variety::learn(problem, origins, Constants::default()));
         }
-        for (path, case) in self.reject.iter().zip(&rejected_cases) {
-            let faults: Vec<_> =
-                rejected.add(problem, case, files)?.iter().map(ToString::to_string).collect();
-            let barred = match faults[..] {
-                [] => "that stops only the same programs".to_owned(),
-                _ => format!("with this: {}", faults.join("; ")),
-            };
-            let file = display_path(&rejected::path(problem));
-            say(format!(
-                "{}: noted in {file}; no input will be offered {barred}",
-                display_path(path)
-            ));
+        let rejected = variety.as_ref().map(|known| Rejected::read(problem, known)).transpose()?;
+
+        if let Some(destination) = destination {
+            for (path, line) in self.add.iter().zip(destination.add(CASE_PREFIX, &to_add, files)?) {
+                say(format!("{}: {line}", display_path(path)));
+            }
+        }
+        if let Some(rejected) = rejected {
+            for (path, case) in self.reject.iter().zip(&to_reject) {
+                let faults = rejected.add(problem, case, files)?;
+                say(format!("{}: {}", display_path(path), rejection_line(problem, &faults)));
+            }
         }
         Ok(())
     }
+
+    /// `cases` are those of `--add`.
+    fn answered(&self, runner: &Runner, problem: &Problem, cases: Vec<Case>) -> Result<Vec<Case>> {
+        if cases.is_empty() {
+            return Ok(cases);
+        }
+        let tools = runner.build_tools(problem, JUDGING_TOOLS)?;
+        let proposals: Vec<_> = self.add.iter().zip(cases).collect();
+        let answered = runner.map(&proposals, |worker, (path, case)| {
+            with_answers(worker, &tools, case.clone(), path)
+        });
+        answered.into_iter().collect()
+    }
+}
+
+fn rejection_line(problem: &Problem, faults: &[Unlike]) -> String {
+    let faults: Vec<_> = faults.iter().map(ToString::to_string).collect();
+    let barred = match faults[..] {
+        [] => "that stops only the same programs".to_owned(),
+        _ => format!("with this: {}", faults.join("; ")),
+    };
+    format!(
+        "noted in {}; no input will be offered {barred}",
+        display_path(&rejected::path(problem))
+    )
 }
 
 /// The reference answers again, since the proposal's files or the reference may have been edited.

@@ -1,12 +1,13 @@
 //! The inputs that stop some programs, and the choice of the few that stop the most.
 //!
 //! An input counts by how likely the statement is to allow it. So one that is like the cases beats
-//! an odd one that stops the same programs, and is worth proposing beside it.
+//! an odd one that stops the same programs, and is worth proposing beside it. Each doubtful way to
+//! be unlike the cases is proposed once, since the teacher's word on one input settles them all.
 
 use super::panel::Members;
 use crate::model::{CaseResult, Unlike, plausibility};
 use crate::problem::Case;
-use crate::workflow::explore::variety::size;
+use crate::workflow::explore::variety::given_bytes;
 
 /// No more are kept, so that memory does not grow with the time searched.
 const MOST_FINDINGS: usize = 200;
@@ -36,6 +37,10 @@ impl Finding {
         plausibility(&self.unlike)
     }
 
+    fn shares_doubt_with(&self, other: &Self) -> bool {
+        self.unlike.iter().any(|own| own.oddity.is_doubtful() && other.unlike.contains(own))
+    }
+
     /// Whether `other` would never be chosen beside this one.
     fn outdoes(&self, other: &Self) -> bool {
         if !self.stops.is_superset(&other.stops) || self.plausibility() < other.plausibility() {
@@ -47,11 +52,14 @@ impl Finding {
         self.is_settled()
             || self.stops.len() > other.stops.len()
             || self.plausibility() > other.plausibility()
-            || size(&self.case) <= size(&other.case)
+            || given_bytes(&self.case) <= given_bytes(&other.case)
     }
 
     /// How many more programs it is expected to stop for good than the `others` do.
     fn gain_over(&self, others: &[&Self]) -> f64 {
+        if others.iter().any(|other| self.shares_doubt_with(other)) {
+            return 0.0;
+        }
         let own = self.plausibility();
         let gain_for = |member: &usize| {
             let stopping = others.iter().filter(|other| other.stops.contains(member));
@@ -93,8 +101,15 @@ impl Findings {
         self.0.remove(index)
     }
 
-    pub fn keep_settled(&mut self) {
-        self.0.retain(Finding::is_settled);
+    pub fn take_where(&mut self, is_taken: impl Fn(&Finding) -> bool) -> Vec<Finding> {
+        self.0.extract_if(.., |finding| is_taken(finding)).collect()
+    }
+
+    /// Whether further programs would be stopped, once the best `most` findings are cases.
+    pub fn has_more_than(&self, most: usize) -> bool {
+        let chosen: Vec<_> = self.choose(most).into_iter().map(|index| &self.0[index]).collect();
+        let stopped: Members = chosen.iter().flat_map(|finding| &finding.stops).copied().collect();
+        self.0.iter().any(|finding| !finding.stops.is_subset(&stopped))
     }
 
     /// Every program that some finding stops.
@@ -120,7 +135,7 @@ impl Findings {
     fn best_beside(&self, chosen: &[usize]) -> Option<usize> {
         let others: Vec<&Finding> = chosen.iter().map(|&index| &self.0[index]).collect();
         let gains = self.0.iter().map(|finding| finding.gain_over(&others)).enumerate();
-        let rank = |index: usize| (!self.0[index].is_settled(), size(&self.0[index].case));
+        let rank = |index: usize| (!self.0[index].is_settled(), given_bytes(&self.0[index].case));
         let best = gains.filter(|&(_, gain)| gain > 0.0).min_by(|one, other| {
             other.1.total_cmp(&one.1).then_with(|| rank(one.0).cmp(&rank(other.0)))
         });
@@ -184,6 +199,13 @@ mod tests {
         assert_eq!(chosen([odd, finding("plain", &[0], &[])]), ["odd", "plain"]);
         let tie = finding("tie", &[0, 1], &[Oddity::EqualNumbers]);
         assert_eq!(chosen([tie, finding("plain", &[0, 1], &[])]), ["plain"]);
+    }
+
+    #[test]
+    fn the_teacher_is_asked_once_about_each_doubtful_kind_of_input() {
+        let pair = |oddity| [finding("a", &[0, 1], &[oddity]), finding("b", &[2], &[oddity])];
+        assert_eq!(chosen(pair(Oddity::Negative)), ["a"]);
+        assert_eq!(chosen(pair(Oddity::Larger)), ["a", "b"]);
     }
 
     #[test]

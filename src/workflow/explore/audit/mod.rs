@@ -3,7 +3,8 @@
 //!
 //! 1. `entrants` gathers the programs: a class's, or else `mutants` of the reference. Those that
 //!    pass the cases make up the `panel`.
-//! 2. `search` gives them new inputs, which the `referee` answers, and keeps `findings`.
+//! 2. `search` gives them new inputs, which the `referee` answers, and keeps `findings`. Those
+//!    with `signs` that the reference does not expect are held back.
 //! 3. `settle` shrinks the best of those, and tries them again under the problem's own limits.
 //! 4. `proposals` makes a report of them, and `folder` writes it. `decide` takes the teacher's word.
 
@@ -17,13 +18,14 @@ mod proposals;
 mod referee;
 mod search;
 mod settle;
+mod signs;
 
 use std::path::{Path, PathBuf};
 
 use folder::AuditFolder;
 use panel::Panel;
 use referee::Referee;
-use search::Search;
+use search::{Found, Search};
 
 use super::deadline::Budget;
 use super::reference_code::ReferenceCode;
@@ -178,22 +180,25 @@ impl AuditRequest<'_> {
             rejected: &rejected,
             status,
         };
-        let found = search.run(self.seed, self.budget)?;
+        let Found { findings, held_back, signs, inputs_tried, unanswered, warnings, .. } =
+            search.run(self.seed, self.budget)?;
         let most =
             if self.submissions.is_some() { MOST_PROPOSALS } else { MOST_PROPOSALS_FOR_MUTANTS };
-        let settled = settle::best(&search, found.findings, most);
-        let reference_failure = referee.first_true_failure(&found.unanswered);
+        let settled = settle::best(&search, &signs, findings, most);
+        let held_back = settle::best_held_back(&search, &signs, held_back, &settled.findings);
+        let reference_failure = referee.first_true_failure(&unanswered);
         drop(progress);
-        frontend.warn_of_all(&found.warnings);
+        frontend.warn_of_all(&warnings);
 
         let audit = Audit {
             of_mutants: self.submissions.is_none(),
             is_of_function: problem.function().is_some(),
             programs: screened.program_count,
             seed: self.seed,
-            inputs_tried: found.inputs_tried,
+            inputs_tried,
             proposals: Vec::new(),
             has_more: settled.has_more,
+            held_back: held_back.map(|finding| proposals::held_back(&screened.passing, &finding)),
             reference_failure,
             command: self.command.clone(),
         };

@@ -6,7 +6,8 @@ use super::entrants::{Entrant, Origin};
 use super::findings::Finding;
 use super::folder::AuditFolder;
 use crate::model::{
-    Audit, CaseResult, DiffSide, Proposal, ProposalOutcome, Report, SubmissionResult, Verdict,
+    Audit, CaseResult, DiffSide, HeldBack, Proposal, ProposalOutcome, Report, SubmissionResult,
+    Verdict,
 };
 use crate::problem::{Data, Problem};
 use crate::run::Runner;
@@ -48,6 +49,15 @@ pub fn report(
         problems: vec![problem.info.clone()],
         audit: Some(audit),
         ..Report::new(runner.isolation(), results)
+    }
+}
+
+pub fn held_back(programs: &[Entrant], finding: &Finding) -> HeldBack {
+    HeldBack {
+        input: String::from_utf8_lossy(in_memory(finding.case.input())).into_owned(),
+        args: finding.case.given.args.clone(),
+        unlike: finding.unlike.iter().map(ToString::to_string).collect(),
+        stops: finding.stops.iter().map(|&member| programs[member].id().to_owned()).collect(),
     }
 }
 

@@ -3,7 +3,8 @@
 use super::findings::{Finding, Findings};
 use super::panel::{Members, Panel};
 use super::referee::{Answer, Referee};
-use crate::model::{Oddity, Unlike, plausibility};
+use super::signs::Signs;
+use crate::model::{LIKELY_VALID, Oddity, Unlike, plausibility};
 use crate::problem::Case;
 use crate::run::Worker;
 use crate::support::error::{ErrorKind, Result};
@@ -14,15 +15,13 @@ use crate::workflow::explore::draws::Draws;
 use crate::workflow::explore::oracle::Status;
 use crate::workflow::explore::rejected::Rejected;
 use crate::workflow::explore::rounds::{GeneratorCall, generator_arguments};
-use crate::workflow::explore::variety::{LARGEST_INPUT, Part, Variety, size};
+use crate::workflow::explore::variety::{LARGEST_INPUT, Part, Variety, given_bytes};
 
 /// Batches grow between these sizes, so that even slow programs all get a few inputs.
 const FIRST_BATCH: u64 = 8;
 const LARGEST_BATCH: u64 = 64;
 /// The largest `{size}` that a generator is given. A proposal must be readable.
 const LARGEST_SIZE: u64 = 30;
-/// The reference's failure is worth telling of on an input that is at least so likely to be valid.
-const LIKELY_VALID: f64 = 0.7;
 /// An input that is less likely to be valid is not worth a teacher's time.
 const LEAST_PLAUSIBILITY: f64 = 0.2;
 const MOST_UNANSWERED: usize = 3;
@@ -35,9 +34,11 @@ pub struct Search<'a> {
     pub status: Status<'a>,
 }
 
-#[derive(Default)]
-pub struct Found {
+pub struct Found<'a> {
     pub findings: Findings,
+    /// Those with a sign that the reference does not seem to be written for.
+    pub held_back: Findings,
+    pub signs: Signs<'a>,
     pub inputs_tried: usize,
     /// The smallest inputs that seem valid, and that the reference gave no sound answer to.
     pub unanswered: Vec<Case>,
@@ -53,12 +54,17 @@ struct Draft {
     is_generated: bool,
 }
 
-impl Search<'_> {
-    pub fn run(&self, seed: u64, budget: Budget) -> Result<Found> {
+impl<'a> Search<'a> {
+    pub fn run(&self, seed: u64, budget: Budget) -> Result<Found<'a>> {
         let mut found = Found {
-            has_generator: self.referee.hurried.generator.is_some(),
+            findings: Findings::default(),
+            held_back: Findings::default(),
+            signs: Signs::new(self.variety)?,
+            inputs_tried: 0,
+            unanswered: Vec::new(),
+            warnings: Vec::new(),
             wrongly_accused: self.wrongly_accused()?,
-            ..Found::default()
+            has_generator: self.referee.hurried.generator.is_some(),
         };
         let mut draws = Draws::new(self.variety, seed);
         let end = Deadline::after(budget.time);
@@ -159,6 +165,7 @@ impl Search<'_> {
         for (draft, answer) in drafts.into_iter().zip(answers) {
             match answer? {
                 Answer::Given(case) => {
+                    found.signs.note_answer(&case)?;
                     cases.push(*case);
                     are_generated.push(draft.is_generated);
                 }
@@ -180,13 +187,25 @@ impl Search<'_> {
             let is_like_rejected =
                 found.wrongly_accused.iter().any(|accused| finding.stops.is_subset(accused));
             let is_too_odd = plausibility(&finding.unlike) < LEAST_PLAUSIBILITY;
-            if is_like_rejected || is_too_odd || !found.findings.would_keep(&finding) {
+            if is_like_rejected || is_too_odd {
+                continue;
+            }
+            let is_held_back = found.signs.are_unexpected(&finding.case, &finding.unlike);
+            let kept = if is_held_back { &mut found.held_back } else { &mut found.findings };
+            if !kept.would_keep(&finding) {
                 continue;
             }
             match runner.with_worker(|worker| self.referee.confirm(worker, &finding.case)) {
-                Ok(()) => found.findings.add(finding),
+                Ok(()) => kept.add(finding),
                 Err(_) => self.note_unanswered(finding.case, found),
             }
+        }
+
+        // This batch may have shown the reference's limits, beyond which earlier findings lie.
+        let is_unexpected =
+            |finding: &Finding| found.signs.are_unexpected(&finding.case, &finding.unlike);
+        for finding in found.findings.take_where(is_unexpected) {
+            found.held_back.add(finding);
         }
         Ok(())
     }
@@ -197,10 +216,13 @@ impl Search<'_> {
 
     fn note_unanswered(&self, case: Case, found: &mut Found) {
         // A case that expects an error may, once varied, rightly give another, or none.
-        let expects_success = case.expected.exit_code.as_ref().is_none_or(|codes| codes.allows(0));
-        if expects_success && plausibility(&self.variety.unlike(&case)) >= LIKELY_VALID {
+        if case.expected.exit_code.as_ref().is_some_and(|codes| !codes.allows(0)) {
+            return;
+        }
+        found.signs.note_failure(&case);
+        if plausibility(&self.variety.unlike(&case)) >= LIKELY_VALID {
             found.unanswered.push(case);
-            found.unanswered.sort_by_key(size);
+            found.unanswered.sort_by_key(given_bytes);
             found.unanswered.truncate(MOST_UNANSWERED);
         }
     }

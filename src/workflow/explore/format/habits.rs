@@ -149,7 +149,7 @@ fn features(reading: &Reading) -> BTreeSet<(Place, Feature)> {
         }
     }
     for (place, values) in reading.series() {
-        found.extend(series_features(&values).into_iter().map(|feature| (place, feature)));
+        found.extend(series_features(place, &values).into_iter().map(|feature| (place, feature)));
     }
     let lists = &reading.sequences;
     let unequal =
@@ -200,7 +200,8 @@ fn oddities(value: &Value) -> Vec<Oddity> {
             let classes = distinct(text.chars().map(CharacterClass::of));
             let mut found: Vec<_> = classes.into_iter().map(Oddity::Character).collect();
             if text.len() > 1 && text.starts_with('0') && !value.is_free_text {
-                found.push(Oddity::LeadingZero);
+                let is_zero = text.bytes().all(|digit| digit == b'0');
+                found.push(if is_zero { Oddity::Zero } else { Oddity::LeadingZero });
             }
             if text.trim() != text {
                 found.push(Oddity::SpaceAtEdge);
@@ -210,7 +211,7 @@ fn oddities(value: &Value) -> Vec<Oddity> {
     }
 }
 
-fn series_features(values: &[&Value]) -> Vec<Feature> {
+fn series_features(place: Place, values: &[&Value]) -> Vec<Feature> {
     let mut found = Vec::new();
     let numbers: Vec<f64> = values.iter().filter_map(|value| value.number).collect();
     if !numbers.is_sorted() {
@@ -220,7 +221,9 @@ fn series_features(values: &[&Value]) -> Vec<Feature> {
         found.push(Feature::Rises);
     }
     if distinct(numbers.iter().map(|number| number.to_bits())).len() < numbers.len() {
-        found.push(Feature::Plain(Oddity::EqualNumbers));
+        let is_of_records = place.column.is_some_and(|column| column.width > 1);
+        let oddity = if is_of_records { Oddity::EqualKeys } else { Oddity::EqualNumbers };
+        found.push(Feature::Plain(oddity));
     }
 
     let texts: Vec<&str> =

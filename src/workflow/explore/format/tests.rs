@@ -159,6 +159,12 @@ fn an_input_says_how_it_is_unlike_the_cases() {
         unlike(Syntax::Call, &["f(3, [1, 5, 7])", "f(4, [2, 3, 9])"], "f(3, [])"),
         ["an empty list or text in argument 2"]
     );
+    assert_eq!(
+        unlike(Syntax::Call, &["f([('a', 9), ('b', 7)])"], "f([('a', 7), ('b', 7)])"),
+        ["two entries share a number"]
+    );
+    let long_numbers = ["1 0", "00000000000000000000 99988877766655544433"];
+    assert_eq!(unlike(Syntax::Lines, &long_numbers, "01 70"), ["a leading zero"]);
     let graphs = ["3 2\n1 2\n2 3\n", "4 3\n1 2\n3 4\n4 2\n"];
     assert_eq!(
         unlike(Syntax::Lines, &graphs, "3 2\n1 4\n2 3\n"),

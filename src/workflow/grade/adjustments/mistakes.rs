@@ -43,6 +43,7 @@ impl MistakeTable {
             problem: problem.clone(),
             like: self.like.get_ref().0.clone(),
             comment: comment.to_owned(),
+            mistake: None,
         })
     }
 }

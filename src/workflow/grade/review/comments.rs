@@ -1,7 +1,14 @@
 //! Gives the teacher's comment on a mistake to everyone who made it.
+//!
+//! The teacher names the mistake by a student, whose work or verdicts may change. So the report
+//! keeps the mistake itself, and a regrade leaves the comment with that.
 
-use crate::judge::diagnose::mistakes::{self, Likeness};
-use crate::model::{Class, MistakeComment, Report, Student, note_label};
+use crate::judge::diagnose::likeness;
+use crate::judge::diagnose::mistakes::{self, Alike};
+use crate::model::{
+    Class, CommentedMistake, Failure, MistakeComment, Report, Student, SubmissionResult, note_label,
+};
+use crate::support::digest::Hasher;
 use crate::support::text::visible;
 
 /// `report` has a whole class, since only that shows the groups.
@@ -10,7 +17,7 @@ pub fn hand_out(report: &mut Report, earlier: Option<&Report>) {
     let Class { mistake_comments, known_mistakes, students, notes, .. } = class;
     for (problem_index, problem) in problems.iter().enumerate() {
         let comments: Vec<_> =
-            mistake_comments.iter().filter(|comment| comment.problem == problem.id).collect();
+            mistake_comments.iter_mut().filter(|comment| comment.problem == problem.id).collect();
         if comments.is_empty() {
             continue;
         }
@@ -18,44 +25,85 @@ pub fn hand_out(report: &mut Report, earlier: Option<&Report>) {
         let results: Vec<_> = results.iter().skip(problem_index).step_by(problems.len()).collect();
         let groups = mistakes::groups(&results, known_mistakes);
         for given in comments {
-            let MistakeComment { like, comment, .. } = given;
-            let is_example = |&student: &usize| students[student].id == *like;
-            let Some(group) = groups.iter().find(|group| group.students.iter().any(is_example))
-            else {
-                notes.push(format!(
-                    "{label}the comment for those like {} went to no one, since that student is \
-                     under no mistake: name another under [[mistakes]]",
-                    visible(like.as_bytes())
-                ));
+            let named = students.iter().position(|student| student.id == given.like);
+            let is_named = |group: &Alike| named.is_some_and(|one| group.students.contains(&one));
+            let remembered = earlier.and_then(|earlier| remembered_mistake(earlier, given));
+            let group = match remembered {
+                Some(mistake) => group_that_makes(mistake, &groups, &results),
+                None => groups.iter().find(|group| is_named(group)),
+            };
+            let subject =
+                format!("{label}the comment for those like {}", visible(given.like.as_bytes()));
+            let Some(group) = group else {
+                let cause = match remembered {
+                    Some(_) => "nobody makes that mistake any more: remove it from",
+                    None => "that student is under no mistake: name another under",
+                };
+                notes.push(format!("{subject} went to no one, since {cause} [[mistakes]]"));
+                given.mistake =
+                    remembered.map(|mistake| CommentedMistake { student: None, ..mistake.clone() });
                 continue;
             };
-            let before = earlier.and_then(|earlier| earlier_likeness(earlier, given));
-            if before.is_some_and(|before| before != group.likeness) {
+
+            let example = match named {
+                Some(named) if is_named(group) => named,
+                _ => group.students[0],
+            };
+            if !is_named(group) {
                 notes.push(format!(
-                    "{label}the comment for those like {} now goes to another group, since that \
-                     student's mistake has changed: check that it fits, or name another under \
-                     [[mistakes]]",
-                    visible(like.as_bytes())
+                    "{subject} stays with that student's earlier mistake: name {}, who still makes \
+                     it, under [[mistakes]]",
+                    visible(students[example].id.as_bytes())
                 ));
             }
+            given.mistake = Some(CommentedMistake {
+                student: Some(students[example].id.clone()),
+                program: results[example].digest.clone(),
+                failures: likeness::failures(results[example]),
+                likeness: likeness_digest(group),
+            });
             for &student in group.students.iter().chain(&group.joined) {
-                add_comment(&mut students[student], format!("{label}{comment}"));
+                add_comment(&mut students[student], format!("{label}{}", given.comment));
             }
         }
     }
 }
 
-/// What the group had in common to which the `earlier` report gave this comment.
-fn earlier_likeness(earlier: &Report, given: &MistakeComment) -> Option<Likeness> {
-    let class = earlier.class.as_ref()?;
-    if earlier.shard.is_some() || !class.mistake_comments.contains(given) {
-        return None;
+fn remembered_mistake<'a>(
+    earlier: &'a Report,
+    given: &MistakeComment,
+) -> Option<&'a CommentedMistake> {
+    let is_same = |old: &&MistakeComment| {
+        old.problem == given.problem && old.like == given.like && old.comment == given.comment
+    };
+    earlier.class.as_ref()?.mistake_comments.iter().find(is_same)?.mistake.as_ref()
+}
+
+/// New cases change what a group has in common, so the program is looked for first.
+fn group_that_makes<'a>(
+    mistake: &CommentedMistake,
+    groups: &'a [Alike],
+    results: &[&SubmissionResult],
+) -> Option<&'a Alike> {
+    let has_program =
+        |group: &&Alike| group.students.iter().any(|&one| fails_as_before(results[one], mistake));
+    let has_likeness = |group: &&Alike| likeness_digest(group) == mistake.likeness;
+    groups.iter().find(has_program).or_else(|| groups.iter().find(has_likeness))
+}
+
+/// Whether it is the same program, and has each of its failures whose case is still there.
+fn fails_as_before(result: &SubmissionResult, mistake: &CommentedMistake) -> bool {
+    if result.digest.is_none() || result.digest != mistake.program {
+        return false;
     }
-    let example = class.students.iter().position(|student| student.id == given.like)?;
-    let results: Vec<_> =
-        earlier.results.iter().filter(|result| result.problem == given.problem).collect();
-    let mut groups = mistakes::groups(&results, &class.known_mistakes).into_iter();
-    Some(groups.find(|group| group.students.contains(&example))?.likeness)
+    let has_case = |failure: &&Failure| result.cases.iter().any(|case| case.name == failure.case);
+    let before: Vec<_> = mistake.failures.iter().filter(has_case).collect();
+    let now = likeness::failures(result);
+    !before.is_empty() && before.iter().all(|failure| now.contains(failure))
+}
+
+fn likeness_digest(group: &Alike) -> String {
+    Hasher::new().json(&group.likeness).finish().to_string()
 }
 
 fn add_comment(student: &mut Student, comment: String) {
