@@ -23,6 +23,9 @@ pub struct Changes {
     pub known_failures: usize,
     /// How many of the baseline's cases were not chosen to be run.
     pub left_out: usize,
+    /// Under `--against`: how many programs were not timed, since nothing that they use has changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unchanged: Option<usize>,
     /// The changes that fail the run come first.
     pub changes: Vec<Change>,
     /// For each program that has an objective, or was timed in turns.

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompareMode, Comparison, StoredDigest};
+use super::{CompareMode, Comparison, StoredDigest, TotalRule};
+
+/// How the name of a supplied file starts, among [`Checks::files`].
+pub const SUPPLIED_PREFIX: &str = "supplied/";
 
 /// All that a program had to meet to pass one case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +44,9 @@ pub struct Checks {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub objective: Option<StoredDigest>,
+    /// How a gate weighs the objective's values. If absent, by their sum.
+    #[serde(default, skip_serializing_if = "TotalRule::is_sum")]
+    pub total: TotalRule,
     /// For the program's language. Absent if the limit is inferred, and so varies with the machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,

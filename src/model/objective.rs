@@ -12,6 +12,24 @@ pub enum Direction {
     Max,
 }
 
+/// How a gate weighs the cases' values together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum TotalRule {
+    /// The sum of the values.
+    #[default]
+    Sum,
+    /// The mean of each case's ratio to its old value, so that small cases count as large ones do.
+    Relative,
+}
+
+impl TotalRule {
+    pub fn is_sum(&self) -> bool {
+        *self == Self::Sum
+    }
+}
+
 /// A case's value, or a sum of them. There is none where a case did not pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ObjectiveValue(pub Option<f64>);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, StoredDigest};
+use super::{Direction, StoredDigest, TotalRule};
 use crate::support::units::tidy;
 
 /// As much of a problem as scoring and rendering need.
@@ -28,6 +28,9 @@ pub struct ProblemInfo {
     /// Only if the problem has an objective.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub direction: Option<Direction>,
+    /// How a gate weighs the objective's values. If absent, by their sum.
+    #[serde(default, skip_serializing_if = "TotalRule::is_sum")]
+    pub total: TotalRule,
     /// A digest of the cases, limits, comparison and points. Only in a report that is saved as JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(with = "Option<String>"))]

@@ -36,6 +36,9 @@ pub struct Report {
     /// Under `--baseline` or `--against` only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Changes>,
+    /// In `test` only: the solvers that `no_cases = "skip"` left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub without_cases: Vec<String>,
     pub results: Vec<SubmissionResult>,
 }
 
@@ -51,6 +54,7 @@ impl Report {
             audit: None,
             shard: None,
             baseline: None,
+            without_cases: Vec::new(),
             results,
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BrokenRule, CaseResult, Doubt, ObjectiveValue, Outline, SourceText, StoredDigest, Verdict,
+    BrokenRule, CaseResult, Doubt, ObjectiveValue, RerunCause, SourceText, StoredDigest, Verdict,
 };
 use crate::support::signs::Sign;
 use crate::support::text::shell_words;
@@ -66,10 +66,13 @@ pub struct SubmissionResult {
     /// In `grade` only: the student's own source files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
-    /// In `test` only: an outline of each file that a case's `checks` name, by its digest.
+    /// Under `--reuse`: what has changed since the program was last judged, if it ran again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ran_again: Vec<RerunCause>,
+    /// In `test` only: the text of each file that a case's `checks` name, by its digest.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     #[cfg_attr(test, schemars(with = "BTreeMap<String, String>"))]
-    pub outlines: BTreeMap<StoredDigest, Outline>,
+    pub checking_files: BTreeMap<StoredDigest, String>,
     pub cases: Vec<CaseResult>,
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Direction;
+use super::{Direction, ObjectiveValue};
 
 /// With no limit to decide on, times this close count as similar.
 const SIMILAR: f64 = 1.05;
@@ -15,6 +15,9 @@ pub struct Total {
     pub submission: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub objective: Option<ObjectiveChange>,
+    /// Under `total = "relative"`. The gate then goes by this, and not by the objective's sums.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub relative: Option<MeanRatio>,
     /// Under `--against` only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time: Option<TimeRatio>,
@@ -28,6 +31,16 @@ pub struct ObjectiveChange {
     pub before: f64,
     #[cfg_attr(test, schemars(with = "serde_json::Number"))]
     pub after: f64,
+}
+
+/// The mean, over some cases, of each one's new value divided by its old one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct MeanRatio {
+    pub mean: f64,
+    pub cases: usize,
+    /// How many cases were 0 and got worse. No gain makes up for one.
+    pub worse_from_zero: usize,
 }
 
 /// The new program's CPU time over the old one's. Each figure is a median of the rounds.
@@ -55,6 +68,35 @@ impl ObjectiveChange {
             Direction::Min => self.after - self.before,
             Direction::Max => self.before - self.after,
         }
+    }
+}
+
+impl MeanRatio {
+    /// One case's ratio. It is above 1 if the value grew, also from below 0.
+    pub fn of_case(value: ObjectiveChange) -> Self {
+        // Growth is bounded, so that a report holds no infinite number.
+        const MOST_GROWTH: f64 = 1e100;
+        let ObjectiveChange { before, after, .. } = value;
+        let growth = if after == before {
+            0.0
+        } else if before == 0.0 {
+            after.signum()
+        } else {
+            ((after - before) / before.abs()).clamp(-MOST_GROWTH, MOST_GROWTH)
+        };
+        let is_worse_from_zero = before == 0.0 && value.loss() > 0.0;
+        Self { mean: 1.0 + growth, cases: 1, worse_from_zero: usize::from(is_worse_from_zero) }
+    }
+
+    /// The mean of all the parts' cases. `None` without any.
+    pub fn join(parts: &[Self]) -> Option<Self> {
+        let cases: usize = parts.iter().map(|part| part.cases).sum();
+        if cases == 0 {
+            return None;
+        }
+        let sum = ObjectiveValue::sum(parts.iter().map(|part| part.mean * part.cases as f64));
+        let worse_from_zero = parts.iter().map(|part| part.worse_from_zero).sum();
+        Some(Self { mean: sum / cases as f64, cases, worse_from_zero })
     }
 }
 

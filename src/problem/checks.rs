@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 
 use super::{Case, Data, ExitCodes, Problem, ReadAs};
-use crate::model::{Checks, CompareMode, DEFAULT_OUTPUT_LIMIT, Outline, StoredDigest};
+use crate::model::{Checks, CompareMode, DEFAULT_OUTPUT_LIMIT, SUPPLIED_PREFIX, StoredDigest};
 use crate::program::cache::memo::DigestMemo;
 use crate::program::submission::{Program, Source, SourceFile};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::text::decode;
 use crate::support::units::{ByteSize, millis};
 
-/// A larger file is data, and its outline would swell the report.
-const LARGEST_OUTLINED: ByteSize = ByteSize(128 << 10);
+/// A larger file is data, and its text would swell the report.
+const LARGEST_KEPT: ByteSize = ByteSize(128 << 10);
 
 impl Problem {
     /// What `case` demands of `program`, without the digest of the program itself. `None` if one of
@@ -52,6 +51,7 @@ impl Problem {
             comparison: (&self.comparison_of(&case.name)).into(),
             checker,
             objective,
+            total: self.info.total,
             time_limit_ms: if self.timing.inferred { None } else { Some(time_limit_ms) },
             memory_limit_kib: limits.memory.0 / 1024,
             output_limit_bytes: limits.output.unwrap_or(DEFAULT_OUTPUT_LIMIT).0,
@@ -59,15 +59,15 @@ impl Problem {
         })
     }
 
-    /// The outlines of the files that [`Self::checks`] names for any case, by their digests.
-    pub fn outlines(
+    /// The texts of the files that [`Self::checks`] names for any case, by their digests.
+    pub fn checking_texts(
         &self,
         program: &Program,
         memo: &DigestMemo,
-    ) -> BTreeMap<StoredDigest, Outline> {
+    ) -> BTreeMap<StoredDigest, String> {
         let tests = self.suites.iter().flat_map(|suite| &suite.suite.tests);
         let files = tests.chain(supplied_files(program));
-        files.filter_map(|file| outline_of(&Data::File(file.path.clone()), memo)).collect()
+        files.filter_map(|file| text_of(&Data::File(file.path.clone()), memo)).collect()
     }
 
     fn minds_line_ends(&self, case: &Case) -> bool {
@@ -113,7 +113,7 @@ fn checking_files(
         files.insert(file.name.display().to_string(), digest(file)?.into());
     }
     for file in supplied_files(program) {
-        files.insert(format!("supplied/{}", file.name.display()), digest(file)?.into());
+        files.insert(format!("{SUPPLIED_PREFIX}{}", file.name.display()), digest(file)?.into());
     }
     Some(files)
 }
@@ -122,12 +122,12 @@ fn supplied_files(program: &Program) -> impl Iterator<Item = &SourceFile> {
     program.source().into_iter().flat_map(Source::all_contents).filter(|file| file.is_supplied)
 }
 
-fn outline_of(file: &Data, memo: &DigestMemo) -> Option<(StoredDigest, Outline)> {
-    if file.size().ok()? > LARGEST_OUTLINED {
+fn text_of(file: &Data, memo: &DigestMemo) -> Option<(StoredDigest, String)> {
+    if file.size().ok()? > LARGEST_KEPT {
         return None;
     }
-    let outline = Outline::of(&decode(&file.read(ReadAs::Text).ok()?));
-    Some((digest_of(file, ReadAs::Text, memo)?.into(), outline))
+    let text = String::from_utf8(file.read(ReadAs::Bytes).ok()?.to_vec()).ok()?;
+    Some((digest_of(file, ReadAs::Text, memo)?.into(), text))
 }
 
 fn input_digest(case: &Case, read_as: ReadAs, memo: &DigestMemo) -> Option<Digest> {

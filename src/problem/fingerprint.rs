@@ -48,8 +48,10 @@ impl Problem {
             Check::Checker(_) => hasher.text("checker"),
             Check::Interactive { .. } => hasher.text("interactive"),
         };
-        hasher
-            .json(&objective.as_ref().map(|Objective { pattern, direction: _ }| pattern.as_str()));
+        let pattern = objective
+            .as_ref()
+            .map(|Objective { pattern, direction: _, total: _ }| pattern.as_str());
+        hasher.json(&pattern);
         for suite in suites {
             hasher.digest(identify(&suite.program)?);
         }

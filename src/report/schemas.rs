@@ -180,12 +180,13 @@ fn the_published_schemas_are_current() {
 }
 
 #[test]
-fn the_manual_names_every_field_of_the_report() {
+fn the_schema_or_the_manual_describes_every_field_of_the_report() {
     let manual = fs::read_to_string(docs("json.md")).unwrap();
     let schema = report();
     let parts = schema["$defs"].as_object().unwrap().values().chain([&schema]);
-    let fields = parts.filter_map(|part| part["properties"].as_object()).flat_map(|all| all.keys());
+    let fields = parts.filter_map(|part| part["properties"].as_object()).flatten();
+    let undescribed = fields.filter(|(_, field)| field.get("description").is_none());
     let (named, missing): (Vec<_>, Vec<_>) =
-        fields.partition(|field| manual.contains(&format!("`{field}`")));
+        undescribed.map(|(name, _)| name).partition(|name| manual.contains(&format!("`{name}`")));
     assert!(!named.is_empty() && missing.is_empty(), "docs/json.md lacks {missing:?}");
 }

@@ -24,6 +24,8 @@ pub struct Error {
 pub(crate) enum ErrorKind {
     /// The call, the problem or an input file is wrong.
     Input,
+    /// As `Input`, where all that is wrong is that there is no case to judge on.
+    NoCases,
     /// One of a problem's own programs refused an input, crashed or broke a limit.
     Tool,
     /// The judge's side failed: a toolchain is missing, or the sandbox broke.
@@ -71,6 +73,14 @@ impl Error {
     /// Adds the next step.
     pub(crate) fn fix(self, fix: impl Display) -> Self {
         Self { fix: Some(fix.to_string()), ..self }
+    }
+
+    pub(crate) fn for_lack_of_cases(self) -> Self {
+        Self { kind: ErrorKind::NoCases, ..self }
+    }
+
+    pub(crate) fn is_for_lack_of_cases(&self) -> bool {
+        self.kind == ErrorKind::NoCases
     }
 
     pub(crate) fn caused_by(self, source: io::Error) -> Self {

@@ -162,6 +162,7 @@ impl JudgeOptions {
             output_file: self.output_file.clone(),
             exit_code: self.exit_code.clone(),
             inputs: Inputs {
+                fetched_cases: None,
                 glob: self.inputs.clone(),
                 unanswered: self.unanswered,
                 ignores_unsupported: self.ignore_unsupported,

@@ -101,7 +101,8 @@ mod tests {
     use crate::model::Direction;
 
     fn objective(pattern: &str) -> Objective {
-        Objective { direction: Direction::Max, pattern: pattern.to_owned().try_into().unwrap() }
+        let pattern = pattern.to_owned().try_into().unwrap();
+        Objective { direction: Direction::Max, pattern, total: Default::default() }
     }
 
     fn read(pattern: &str, text: &str) -> Result<f64, String> {

@@ -176,8 +176,9 @@ fn rule(SourceRule { demand, pattern, message, penalty }: &SourceRule) -> Keys {
     key(demand.key(), pattern.as_str()).with("message", message).with("penalty", penalty)
 }
 
-fn objective(Objective { direction, pattern }: &Objective) -> Keys {
-    key("direction", direction).with("pattern", pattern.as_str())
+fn objective(Objective { direction, pattern, total }: &Objective) -> Keys {
+    let total = if total.is_sum() { None } else { Some(total) };
+    key("direction", direction).with("pattern", pattern.as_str()).with("total", total)
 }
 
 fn comparison(how: &Comparison) -> Keys {

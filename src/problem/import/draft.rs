@@ -282,6 +282,7 @@ impl<'a> Draft<'a> {
             let hints: String =
                 self.problem.warnings.iter().take(3).map(|hint| format!("\n  {hint}")).collect();
             return Err(Error::file(&self.problem.folders.cases, format!("no case found{hints}"))
+                .for_lack_of_cases()
                 .fix("get the package with its test data, or run its generators"));
         }
         self.problem.info.case_count = self.problem.cases.len();

@@ -83,7 +83,8 @@ impl Problem {
         if let (Some(first), []) = (skipped.first(), &self.cases[..]) {
             return Err(self
                 .no_answer(first, Unanswered::Skip)
-                .context("no case is left to judge"));
+                .context("no case is left to judge")
+                .for_lack_of_cases());
         }
         self.info.unanswered = skipped.len();
         self.info.case_count -= skipped.len();

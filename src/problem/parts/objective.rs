@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::model::Direction;
+use crate::model::{Direction, TotalRule};
 use crate::support::text::pattern::Pattern;
 
 /// With it, cases need no answers, and a valid output is accepted whatever its value.
@@ -15,4 +15,6 @@ pub struct Objective {
     /// sought in the checker's words; with no checker, in the output, then in standard error.
     #[cfg_attr(test, schemars(with = "String"))]
     pub pattern: Pattern,
+    #[serde(default)]
+    pub total: TotalRule,
 }

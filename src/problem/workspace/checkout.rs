@@ -10,20 +10,28 @@ use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
 use crate::problem::{Problem, import};
 use crate::program::cache::Cache;
+use crate::program::submission::CheckoutTops;
 use crate::support::error::Result;
 
-/// Both paths are absolute, and hold no links.
+/// All paths are absolute, and hold no links.
 pub struct Checkout {
     pub root: PathBuf,
     /// The workspace that is compared with this checkout.
     pub newer_root: PathBuf,
+    /// The two repositories, where those are known, and else the two workspaces.
+    pub tops: CheckoutTops,
 }
 
 impl Checkout {
+    pub fn of_workspaces(root: PathBuf, newer_root: PathBuf) -> Self {
+        let tops = CheckoutTops { old: root.clone(), new: newer_root.clone() };
+        Self { root, newer_root, tops }
+    }
+
     /// What lies in this checkout where `path` lies in the newer one.
     pub fn counterpart(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().ok()?;
-        self.root.join(real.strip_prefix(&self.newer_root).ok()?).canonicalize().ok()
+        self.tops.old.join(real.strip_prefix(&self.tops.new).ok()?).canonicalize().ok()
     }
 
     /// The newer workspace's problem that may stand in for the one at `path`, which cannot be loaded.

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::settings::Settings;
+use super::solvers::download::Download;
 use super::{Workspace, bundled, settings_file};
 use crate::problem::import::Member;
 use crate::problem::load::native::Cases;
@@ -31,6 +32,8 @@ pub struct ProblemSet {
     pub unreadable: Vec<Error>,
     /// A workspace's solvers and references, when the command judges those.
     pub programs: Vec<Listed>,
+    /// The solvers that `no_cases = "skip"` leaves out, by their paths below the workspace.
+    pub without_cases: Vec<PathBuf>,
 }
 
 /// A program of a workspace, with its problem.
@@ -42,6 +45,8 @@ pub struct Listed {
     pub path: PathBuf,
     /// Chooses the program's cases among the problem's.
     pub case: Option<PathGlob>,
+    /// The solver's cases, if they are yet to be fetched. Until then it has a [`Self::fault`].
+    pub unfetched: Option<Download>,
 }
 
 impl Listed {
@@ -55,6 +60,13 @@ impl Listed {
     pub fn fault(&self) -> Option<&Error> {
         self.solver()?.start.as_ref().err()
     }
+
+    /// Keeps a solver from being judged. Does nothing to a reference.
+    pub fn set_fault(&mut self, error: Error) {
+        if let Program::Solver(solver) = &mut self.submission.program {
+            Arc::make_mut(solver).start = Err(error);
+        }
+    }
 }
 
 impl ProblemSet {
@@ -65,7 +77,13 @@ impl ProblemSet {
             settings,
             unreadable: Vec::new(),
             programs: Vec::new(),
+            without_cases: Vec::new(),
         }
+    }
+
+    /// Whether the set brings its own programs, even if all of them are skipped.
+    pub fn lists_programs(&self) -> bool {
+        !self.programs.is_empty() || !self.without_cases.is_empty()
     }
 
     /// For an error that is met once a problem is loaded. Among several solvers, it costs only those
@@ -77,9 +95,7 @@ impl ProblemSet {
             return Err(error);
         }
         for listed in self.programs.iter_mut().filter(|listed| listed.problem == problem) {
-            if let Program::Solver(solver) = &mut listed.submission.program {
-                Arc::make_mut(solver).start = Err(error.clone());
-            }
+            listed.set_fault(error.clone());
         }
         self.programs.sort_by_key(|listed| listed.fault().is_some());
         Ok(())
@@ -173,6 +189,24 @@ fn load_with(
         }
     }
     Ok(set)
+}
+
+/// The problem whose downloaded cases are in `folder`.
+pub fn load_download(
+    download: &Download,
+    folder: &Path,
+    settings: &mut Settings,
+    cases: Cases,
+    cache: &Cache,
+) -> Result<Problem> {
+    settings.inputs.unanswered = Some(download.unanswered);
+    let Some(own) = &download.settings_folder else {
+        return Location::at(folder.to_owned()).load(settings, cases, cache);
+    };
+    settings.inputs.fetched_cases = Some(folder.to_owned());
+    let problem = Location::at(own.clone()).load(settings, cases, cache);
+    settings.inputs.fetched_cases = None;
+    problem
 }
 
 /// Applies the caller's changes, and checks the problem that results.

@@ -45,6 +45,8 @@ pub struct Inputs {
     pub unanswered: Option<Unanswered>,
     /// A part of a package that ojudge cannot carry out is no error.
     pub ignores_unsupported: bool,
+    /// The folder of cases, in place of the problem's own.
+    pub fetched_cases: Option<PathBuf>,
 }
 
 #[derive(Default, Deserialize)]

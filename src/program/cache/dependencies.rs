@@ -43,10 +43,12 @@ struct DependencyList {
     variables: Option<Digest>,
 }
 
+/// A path, and the state in which a program found it.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Dependency {
-    used: PathUse,
-    state: Digest,
+pub struct Dependency {
+    /// Its path is absolute, or else starts at the workspace.
+    pub used: PathUse,
+    pub state: Digest,
 }
 
 impl DependencyList {
@@ -62,7 +64,7 @@ impl DependencyList {
 pub struct Dependencies {
     pub cache: Cache,
     pub variables: Variables,
-    states: PathStates,
+    pub states: PathStates,
     /// Each path that some program depends on, in the state in which this command first saw it.
     first_states: Mutex<HashMap<PathUse, Option<Digest>>>,
     /// By a path in or near a workspace: the variables whose names occur in that file.
@@ -122,6 +124,30 @@ impl Dependencies {
                 self.load(key).is_some_and(|list| self.still_holds(root, &list))
             })
         })
+    }
+
+    /// What one of the lists holds. `None` if the list is gone or damaged.
+    pub fn listed_in(&self, list: Digest) -> Option<BTreeSet<Dependency>> {
+        Some(self.load(list)?.paths)
+    }
+
+    /// The paths of these lists that a program in the workspace at `root` would now find otherwise.
+    pub fn changed(&self, root: &Path, lists: impl IntoIterator<Item = Digest>) -> Vec<PathUse> {
+        let mut changed = Vec::new();
+        for list in lists.into_iter().filter(|&list| !self.are_unchanged(root, &[list])) {
+            for Dependency { used, state } in self.listed_in(list).unwrap_or_default() {
+                let here = PathUse { path: root.join(&used.path), usage: used.usage };
+                if self.first_state(here.clone()) != Some(state) {
+                    changed.push(here);
+                }
+            }
+        }
+        changed
+    }
+
+    /// Forgets that programs read anything in `folder`, which is about to be removed.
+    pub fn forget_below(&self, folder: &Path) {
+        self.first_states.lock().retain(|used, _| !used.path.starts_with(folder));
     }
 
     /// Whether any path that a program depends on has changed since this command first saw it.

@@ -1,6 +1,7 @@
 //! The state of a path: a digest of all that a program can learn about it, apart from its times.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -34,7 +35,7 @@ impl PathUse {
 pub struct PathStates {
     cache_root: PathBuf,
     file_digests: DigestMemo,
-    /// Cases and reports: a folder that gains or loses one of these is unchanged.
+    /// The command's reports: a folder that gains or loses one of these is unchanged.
     unlisted: RwLock<HashSet<PathBuf>>,
     /// Digests of folders' names. Each of a folder's Python solvers lists it.
     listings: Mutex<HashMap<(PathBuf, Stamp), Digest>>,
@@ -91,14 +92,15 @@ impl PathStates {
         Some(digest)
     }
 
-    fn names_in(&self, folder: &Path) -> Option<Vec<Vec<u8>>> {
+    /// The names that count as a folder's content.
+    pub fn names_in(&self, folder: &Path) -> Option<Vec<OsString>> {
         let unlisted = self.unlisted.read();
         let mut names = Vec::new();
         for entry in Walk::children_of(folder.canonicalize().ok()?).entries() {
             let entry = entry.ok()?;
             let is_cache = entry.path() == self.cache_root || entry.file_name() == BYTECODE_FOLDER;
             if !is_cache && !unlisted.contains(entry.path()) {
-                names.push(entry.file_name().as_encoded_bytes().to_vec());
+                names.push(entry.file_name().to_owned());
             }
         }
         Some(names)

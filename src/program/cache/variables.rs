@@ -55,6 +55,17 @@ impl Variables {
         hasher.finish()
     }
 
+    /// For each variable that always counts, a mark that tells when its value has changed. The marks
+    /// are too short to give a value away.
+    pub fn marks(&self, root: &Path) -> BTreeMap<String, u16> {
+        let mut marks = BTreeMap::new();
+        for (name, value) in self.0.iter().filter(|(name, _)| !is_session_variable(name)) {
+            let digest = Hasher::new().text(&in_any_checkout(value, root)).finish();
+            marks.insert(name.clone(), u128::from(digest) as u16);
+        }
+        marks
+    }
+
     /// A digest of a program's commands and settings, and of the variables that they name.
     pub fn with_settings(&self, settings: &impl serde::Serialize, root: &Path) -> Option<Digest> {
         let text = in_any_checkout(&serde_json::to_string(settings).ok()?, root);

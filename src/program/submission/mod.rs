@@ -103,10 +103,17 @@ pub struct Solver {
     pub file: PathBuf,
     /// A command that runs before all else, once for all solvers that have it.
     pub build: Option<Command>,
-    /// For an old solver: the workspace of the new one, which the caller's variables may name.
-    pub new_root: Option<PathBuf>,
+    /// Only for an old solver, since the caller's variables may name the new one's folders.
+    pub checkouts: Option<CheckoutTops>,
     /// The error is why it cannot be judged.
     pub start: Result<Start>,
+}
+
+/// The folders that hold all of an old checkout and all of the new one.
+#[derive(Clone, Debug)]
+pub struct CheckoutTops {
+    pub old: PathBuf,
+    pub new: PathBuf,
 }
 
 /// How a solver is started.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::assemble::Assembled;
 use super::executable::{SHEBANG_BYTES, shebang};
-use super::{Assignment, Program, Solver, Source, SourceFile, Start, Submission};
+use super::{Assignment, CheckoutTops, Program, Solver, Source, SourceFile, Start, Submission};
 use crate::program::language::Languages;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::read_start;
@@ -144,26 +144,42 @@ impl Solver {
 
     /// An old solver must not find the new library by way of `PYTHONPATH` or the like.
     pub fn with_own_paths(&self, mut env: Vec<(OsString, OsString)>) -> Vec<(OsString, OsString)> {
-        let Some(new_root) = &self.new_root else { return env };
+        let Some(tops) = &self.checkouts else { return env };
         for (_, value) in &mut env {
-            let paths = split_paths(value).map(|path| self.own_counterpart(path, new_root));
+            let paths = split_paths(value).map(|path| tops.in_old_if_there(path));
             if let Ok(joined) = join_paths(paths) {
                 *value = joined;
             }
         }
         env
     }
+}
 
-    /// The place in this checkout of a `path` below `new_root`. What this checkout lacks, such as
-    /// installed tools, stays where it is.
-    fn own_counterpart(&self, path: PathBuf, new_root: &Path) -> PathBuf {
-        // This checkout may itself lie below the new one.
-        if path.starts_with(&self.root) {
-            return path;
+impl CheckoutTops {
+    /// The place in the old checkout of a `path` in the new one. No link is followed.
+    pub fn in_old(&self, path: &Path) -> Option<PathBuf> {
+        // The old checkout may itself lie below the new one.
+        if self.is_in_old(path) {
+            return None;
         }
-        match path.strip_prefix(new_root).map(|below| self.root.join(below)) {
-            Ok(counterpart) if counterpart.exists() => counterpart,
-            _ => path,
+        Some(self.old.join(path.strip_prefix(&self.new).ok()?))
+    }
+
+    /// The reverse of [`Self::in_old`].
+    pub fn in_new(&self, path: &Path) -> Option<PathBuf> {
+        if !self.is_in_old(path) {
+            return None;
         }
+        Some(self.new.join(path.strip_prefix(&self.old).ok()?))
+    }
+
+    fn is_in_old(&self, path: &Path) -> bool {
+        let is_in_nested_new = path.starts_with(&self.new) && self.new.starts_with(&self.old);
+        path.starts_with(&self.old) && !is_in_nested_new
+    }
+
+    /// What the old checkout lacks, such as installed tools, stays where it is.
+    fn in_old_if_there(&self, path: PathBuf) -> PathBuf {
+        self.in_old(&path).filter(|counterpart| counterpart.exists()).unwrap_or(path)
     }
 }

@@ -44,6 +44,9 @@ fn tiles(report: &Report) -> Markup {
     html! {
         @if report.findings.is_empty() {
             @if results.len() > 1 { (tile("Accepted", share(accepted, results.len()))) }
+            @if !report.without_cases.is_empty() {
+                (tile("Skipped without cases", html! { b { (report.without_cases.len()) } }))
+            }
             (tile("Cases passed", share(passed, results.iter().map(|result| result.cases.len()).sum())))
         } @else {
             @let made = report.findings.len() - found(Status::Skipped);

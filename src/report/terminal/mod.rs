@@ -7,6 +7,7 @@ pub mod checkup;
 pub mod class_summary;
 pub mod findings;
 pub mod listing;
+pub mod planned;
 pub mod program;
 pub mod progress;
 pub mod stress;
@@ -42,6 +43,9 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
         } else {
             program::render(report, result, verbosity, out)?;
         }
+        if verbosity != Verbosity::Quiet {
+            program::render_rerun_causes(result, out)?;
+        }
     }
     if report.results.len() > 1 {
         let accepted = report.results.iter().filter(|result| result.passes()).count();
@@ -51,6 +55,7 @@ pub fn render(report: &Report, verbosity: Verbosity, out: &mut dyn Write) -> io:
     if unanswered > 0 {
         writeln!(out, "skipped {} without an answer", plural(unanswered, "input"))?;
     }
+    planned::render_skipped_solvers(report, verbosity, out)?;
     changes::render(report, verbosity, out)?;
     if let Some(shard) = &report.shard {
         let own: usize = report.results.iter().map(|result| result.cases.len()).sum();

@@ -89,6 +89,14 @@ pub fn render(
     writeln!(out, "{}", summary(result))
 }
 
+pub fn render_rerun_causes(result: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
+    if result.ran_again.is_empty() {
+        return Ok(());
+    }
+    let causes: Vec<_> = result.ran_again.iter().map(ToString::to_string).collect();
+    writeln!(out, "{INDENT}{}", paint(FAINT, format!("ran again: {}", causes.join("; "))))
+}
+
 fn build_line(BuildInfo { command, version, .. }: &BuildInfo) -> String {
     let line = if version.is_empty() { command.clone() } else { format!("{command}  ({version})") };
     visible(line.as_bytes())

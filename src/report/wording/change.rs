@@ -44,6 +44,9 @@ impl Changes {
         if self.known_failures > 0 {
             parts.push(plural(self.known_failures, "known failure"));
         }
+        if let Some(unchanged) = self.unchanged {
+            parts.push(format!("{} not timed", plural(unchanged, "unchanged program")));
+        }
         if self.left_out > 0 {
             parts.push(format!("{} left out", plural(self.left_out, "case")));
         }

@@ -17,5 +17,6 @@ mod limit;
 mod near_miss;
 mod no_program;
 mod remedy;
+mod rerun_cause;
 mod stated_cause;
 mod unlike;

@@ -60,12 +60,17 @@ impl Part {
         basis.add_programs_and_cases(plan, languages)?;
         let total = case_count(plan);
         let mut shard = self.to_shard(total, basis);
-        if plan.entries.len() > 1 {
-            shard.programs = Some(self.deal_programs(plan));
-        } else {
-            self.deal_cases(plan);
-        }
+        shard.programs = self.deal(plan);
         Ok(shard)
+    }
+
+    /// Leaves in `plan` what is dealt to this shard. `None` if one program's cases were dealt.
+    pub fn deal(self, plan: &mut Plan) -> Option<DealtPrograms> {
+        if plan.entries.len() > 1 {
+            return Some(self.deal_programs(plan));
+        }
+        self.deal_cases(plan);
+        None
     }
 
     /// So each program is built by one shard, and stays there as others come and go.

@@ -27,7 +27,6 @@ use super::plan::{Plan, problems_of};
 use super::store::keys::KeyMaker;
 use super::{Event, Observer, Runner, Tool};
 use crate::model::{Isolation, Report, Verdict};
-use crate::problem::Case;
 use crate::program::build::NotBuilt;
 use crate::program::submission::Program;
 use crate::support::error::Result;
@@ -35,7 +34,6 @@ use crate::support::error::Result;
 /// Fails only if a result cannot be stored.
 pub(super) fn carry_out(runner: &Runner, plan: &Plan, observe: Observer) -> Result<Report> {
     run_build_commands(runner, plan, observe);
-    leave_cases_unlisted(runner, plan);
     let snapshot = Snapshot::take(runner, plan);
     let mut tasks = tasks_with_stored_results(runner, plan, &snapshot);
     build_pending(runner, plan, &mut tasks, observe)?;
@@ -70,20 +68,6 @@ pub(super) fn run_build_commands(runner: &Runner, plan: &Plan, observe: Observer
         // The builder remembers a failure, and reports it when the solver itself is built.
         let _ = runner.builder.run_build_command(solver);
         observe(Event::Built);
-    }
-}
-
-/// A trusted program may list a folder that also holds cases. Adding a case to that folder must
-/// not make the program's stored results stale.
-fn leave_cases_unlisted(runner: &Runner, plan: &Plan) {
-    let builder = &runner.builder;
-    if !plan.entries.iter().any(|entry| builder.is_trusted(&entry.submission.program)) {
-        return;
-    }
-    for problem in plan.problems() {
-        let data = problem.cases.iter().flat_map(Case::data);
-        let files = data.filter_map(|(_, data)| Some(data.file()?.to_owned()));
-        builder.dependencies.leave_unlisted(files);
     }
 }
 

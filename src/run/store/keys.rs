@@ -22,7 +22,7 @@ pub struct EntryKey {
     /// may read anything. Its results are then good for this command only.
     pub(super) content: Option<Content>,
     /// The time limit in force. The rules lack one that was inferred.
-    time_limit: Duration,
+    pub(super) time_limit: Duration,
     pub(super) problem_id: String,
     pub(super) submission_name: String,
     /// The folder against which the paths that the program reads are resolved.

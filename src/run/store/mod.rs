@@ -4,11 +4,13 @@
 //!
 //! - a [`LastingStore`] lies in a grades folder, so that a regrade runs only what has changed;
 //! - a [`TemporaryStore`] serves one command that carries out several plans;
-//! - a [`RecordingStore`] does so too, and notes which files the runs read, for `--shard`;
+//! - a [`RecordingStore`] does so too, and notes which files the runs read, for `--shard` and `--against`;
 //! - a [`ReuseStore`] keeps passing results in the cache, for `--reuse` and `--watch`.
 //!
 //! All find a result by the content that it depends on; see [`keys`].
 
+mod files_read;
+mod history;
 pub mod journal;
 pub mod keys;
 mod lasting;
@@ -17,6 +19,7 @@ pub mod records;
 mod reuse;
 mod temporary;
 
+pub use files_read::FilesRead;
 use keys::{EntryKey, RunKey};
 pub use lasting::LastingStore;
 pub use recording::RecordingStore;
@@ -27,6 +30,7 @@ pub use temporary::TemporaryStore;
 use crate::problem::{Case, Problem};
 use crate::program::build::Artifact;
 use crate::program::cache::memo::DigestMemo;
+use crate::run::plan::entry::PlanEntry;
 use crate::sandbox::Reads;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
@@ -50,6 +54,12 @@ pub trait Store: Sync {
     /// Whether [`Self::keep_run`] needs to know which files each run read.
     fn needs_reads(&self) -> bool {
         false
+    }
+
+    /// What was read for the entry's results in this command, be they new or found. `None` if it has
+    /// none, or if the store does not [need reads](Self::needs_reads).
+    fn files_read(&self, _entry: &PlanEntry) -> Option<FilesRead> {
+        None
     }
 
     /// The case's part of a [`RunKey`]. `None` if the case cannot be read, which its run will explain.

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::files_read::{FilesByProgram, FilesRead};
 use super::keys::{EntryKey, RunKey};
 use super::records::{StoredBuild, StoredRun};
 use super::{FoundRun, Provenance, Store, TemporaryStore};
 use crate::program::build::Builder;
 use crate::program::cache::dependencies::Dependencies;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
 
@@ -15,11 +17,16 @@ use crate::support::error::Result;
 pub struct RecordingStore {
     runs: TemporaryStore,
     dependencies: Arc<Dependencies>,
+    files: FilesByProgram,
 }
 
 impl RecordingStore {
     pub fn new(builder: &Builder) -> Result<Self> {
-        Ok(Self { runs: TemporaryStore::new()?, dependencies: builder.dependencies.clone() })
+        Ok(Self {
+            runs: TemporaryStore::new()?,
+            dependencies: builder.dependencies.clone(),
+            files: FilesByProgram::default(),
+        })
     }
 }
 
@@ -37,7 +44,8 @@ impl Store for RecordingStore {
     }
 
     fn keep_run(&self, key: &RunKey, run: &StoredRun, origin: &Provenance) -> Result<()> {
-        list_files_read(&self.dependencies, &key.entry.workspace, origin);
+        let lists = list_files_read(&self.dependencies, &key.entry.workspace, origin);
+        self.files.note(key.entry, lists.as_deref());
         self.runs.keep_run(key, run, origin)
     }
 
@@ -51,6 +59,10 @@ impl Store for RecordingStore {
 
     fn needs_reads(&self) -> bool {
         true
+    }
+
+    fn files_read(&self, entry: &PlanEntry) -> Option<FilesRead> {
+        self.files.of(entry)
     }
 }
 

@@ -3,22 +3,27 @@
 //! A trusted program, such as a solver or a checker, may read any file. So each result comes with
 //! the lists of what was read for it, and holds only while all of that is unchanged.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::keys::{self, EntryKey, RunKey};
+use super::files_read::{FilesByProgram, FilesRead};
+use super::history::LastRun;
+use super::keys::{self, EntryKey, KeyMaker, RunKey};
 use super::recording::list_files_read;
 use super::records::{StoredBuild, StoredRun};
 use super::{FoundRun, Provenance, Store, StoredBy, TemporaryStore};
-use crate::model::Verdict;
+use crate::model::{RerunCause, SubmissionResult, Verdict};
 use crate::problem::{Case, Problem};
 use crate::program::build::Builder;
 use crate::program::cache::dependencies::Dependencies;
 use crate::program::cache::memo::DigestMemo;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::Result;
 
@@ -29,6 +34,9 @@ pub struct ReuseStore {
     this_command: TemporaryStore,
     dependencies: Arc<Dependencies>,
     unkept: AtomicUsize,
+    files: FilesByProgram,
+    /// The problem's id and the program's name, for each entry that the cache did not settle.
+    run_anew: Mutex<HashSet<(String, String)>>,
 }
 
 impl ReuseStore {
@@ -37,6 +45,8 @@ impl ReuseStore {
             this_command: TemporaryStore::new()?,
             dependencies: builder.dependencies.clone(),
             unkept: AtomicUsize::new(0),
+            files: FilesByProgram::default(),
+            run_anew: Mutex::default(),
         })
     }
 
@@ -45,11 +55,43 @@ impl ReuseStore {
         self.unkept.load(Ordering::Relaxed)
     }
 
-    /// The value in the cache, if all files that it depends on are as they were.
-    fn recall<T: DeserializeOwned>(&self, key: Digest, workspace: &Path) -> Option<T> {
+    /// Why the entry ran again, and notes its state for the next command to compare with. Empty if
+    /// all was reused, and if the program was never judged here.
+    pub fn explain(
+        &self,
+        entry: &PlanEntry,
+        result: &SubmissionResult,
+        keys: &KeyMaker,
+        memo: &DigestMemo,
+    ) -> Vec<RerunCause> {
+        let name = (entry.problem.id().to_owned(), entry.submission.name.clone());
+        let has_run =
+            self.run_anew.lock().contains(&name) || result.verdict == Verdict::CompileError;
+        let key = keys.key_of(entry);
+        let mut now = LastRun::of(entry, &key, self.files.of(entry), &self.dependencies);
+        for (case, judged) in entry.cases.iter().zip(&result.cases) {
+            // A program that does not build has failed each of its cases.
+            let verdict = result.unrun().unwrap_or(judged.verdict);
+            now.add_case(&case.name, self.case_digest(entry.problem, case, memo), verdict);
+        }
+        let last = LastRun::recall(&key, &self.dependencies);
+        let causes = match &last {
+            Some(last) if has_run => now.changes_since(last, &key.workspace, &self.dependencies),
+            _ => Vec::new(),
+        };
+        now.remember_after(last, &key, &self.dependencies);
+        causes
+    }
+
+    /// The value in the cache with its lists of files, if all those files are as they were.
+    fn recall<T: DeserializeOwned>(
+        &self,
+        key: Digest,
+        workspace: &Path,
+    ) -> Option<(Vec<Digest>, T)> {
         let (file_lists, value): (Vec<Digest>, T) =
             self.dependencies.cache.recall(CACHE_KIND, versioned(key))?;
-        self.dependencies.are_unchanged(workspace, &file_lists).then_some(value)
+        self.dependencies.are_unchanged(workspace, &file_lists).then_some((file_lists, value))
     }
 
     fn remember(&self, key: Digest, file_lists: &[Digest], value: &impl Serialize) {
@@ -66,7 +108,8 @@ impl ReuseStore {
 
 impl Store for ReuseStore {
     fn find_build(&self, key: &EntryKey) -> Option<StoredBuild> {
-        self.recall(key.digest()?, &key.workspace)
+        let (_, build) = self.recall(key.digest()?, &key.workspace)?;
+        Some(build)
     }
 
     fn keep_build(&self, key: &EntryKey, build: &StoredBuild) -> Result<()> {
@@ -85,7 +128,8 @@ impl Store for ReuseStore {
         if key.is_remeasurement {
             return None;
         }
-        let run = self.recall(key.digest()?, &key.entry.workspace)?;
+        let (file_lists, run) = self.recall(key.digest()?, &key.entry.workspace)?;
+        self.files.note(key.entry, Some(&file_lists));
         Some(FoundRun { run, stored_by: StoredBy::EarlierCommand })
     }
 
@@ -93,6 +137,11 @@ impl Store for ReuseStore {
         self.this_command.keep_run(key, run, origin)?;
         // A failed run's files are listed too, since `--watch` waits for a change in any of them.
         let file_lists = list_files_read(&self.dependencies, &key.entry.workspace, origin);
+        self.files.note(key.entry, file_lists.as_deref());
+        if !key.is_remeasurement {
+            let EntryKey { problem_id, submission_name, .. } = key.entry;
+            self.run_anew.lock().insert((problem_id.clone(), submission_name.clone()));
+        }
         let Some(digest) = key.digest() else { return Ok(()) };
         if run.result.verdict != Verdict::Accepted {
             // A case that has been seen to fail must not pass from the cache next time.
@@ -118,6 +167,10 @@ impl Store for ReuseStore {
 
     fn needs_reads(&self) -> bool {
         true
+    }
+
+    fn files_read(&self, entry: &PlanEntry) -> Option<FilesRead> {
+        self.files.of(entry)
     }
 
     fn case_digest(&self, problem: &Problem, case: &Case, memo: &DigestMemo) -> Option<Digest> {

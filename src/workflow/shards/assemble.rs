@@ -31,6 +31,11 @@ pub fn merge(reports: Vec<SavedReport>) -> Result<Report> {
     if let Some(changes) = &mut merged.baseline {
         changes.left_out = left_out;
         totals::gate(changes);
+        // Shards that split one program have each counted it.
+        if first_shard.splits_a_program() {
+            let is_timed = changes.totals.iter().any(|total| total.time.is_some());
+            changes.unchanged = if is_timed { None } else { changes.unchanged.min(Some(1)) };
+        }
     }
     if reports[0].class.is_some() {
         join_students(&mut merged, reports);

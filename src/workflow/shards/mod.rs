@@ -9,6 +9,7 @@ use std::fmt;
 use crate::model::{Isolation, ProblemInfo, Report};
 use crate::report::saved::SavedReport;
 use crate::support::error::{Error, Result};
+use crate::support::groups::distinct;
 use crate::support::text::display_path;
 use crate::workflow::test::baseline;
 
@@ -73,6 +74,7 @@ fn merge_headers(reports: &mut [Report], problems: Vec<ProblemInfo>) -> Report {
     Report {
         interrupted: reports.iter().any(|report| report.interrupted),
         problems,
+        without_cases: distinct(reports.iter().flat_map(|report| report.without_cases.clone())),
         baseline: reports
             .iter_mut()
             .filter_map(|report| report.baseline.take())

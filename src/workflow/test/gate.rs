@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::against::{Against, Goal};
-use super::baseline::{Baseline, allow_unchecked, checks, totals};
+use super::baseline::{Baseline, CrossedRuns, allow_unchecked, checks, totals};
 use super::selection::Selection;
 use crate::model::{Report, Shard};
 use crate::problem::workspace::locate::ProblemSet;
@@ -101,7 +101,11 @@ impl<'a> Gate<'a> {
             OlderRun::None => runner.run(plan, observe)?,
             OlderRun::Saved { baseline, file } => {
                 let mut report = baseline.run_and_measure_again(runner, plan, observe)?;
-                checks::record(&mut report, plan, runner);
+                checks::record(&mut report.results, &plan.entries, runner);
+                let meet_old_checks =
+                    baseline.cases_that_meet_old_tests(&report, runner, plan, observe)?;
+                let crossed = CrossedRuns { meet_old_checks, ..CrossedRuns::default() };
+                let baseline = baseline.with_crossed_runs(crossed);
                 Report { baseline: Some(baseline.compare(&report, file)), ..report }
             }
             OlderRun::RunNow(against) => {

@@ -6,8 +6,10 @@
 pub mod accept;
 mod against;
 pub mod baseline;
+mod fetch;
 pub mod gate;
 pub mod ids;
+mod list;
 pub mod selection;
 mod shard_files;
 mod shrink;
@@ -18,8 +20,9 @@ mod workspace;
 use std::path::PathBuf;
 
 use accept::{Scope, WrittenAnswer};
-use against::{Against, OldLoader};
+use against::{Against, OldLoader, Revision};
 use baseline::checks;
+use fetch::Fetcher;
 use gate::{Gate, GateSettings};
 use selection::{Selection, SelectionSettings};
 use target::Target;
@@ -32,15 +35,18 @@ use crate::problem::load::native::Cases;
 use crate::problem::load::overrides::Overrides;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings::Unanswered;
+use crate::problem::workspace::solvers::download::Download;
 use crate::program::cache::Cache;
 use crate::program::submission::Submission;
 use crate::run::Runner;
 use crate::run::plan::entry::PlanEntry;
 use crate::run::plan::{Plan, Stop, problems_of};
+use crate::run::store::keys::KeyMaker;
 use crate::run::store::{RecordingStore, ReuseStore, Store};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::user::{Role, UserFiles};
+use crate::support::text::visible;
 use crate::support::units::plural;
 
 /// All that the user has asked for.
@@ -55,6 +61,8 @@ pub struct TestRequest<'a> {
     pub reuse: bool,
     pub watch: bool,
     pub accept: bool,
+    /// Only say what would run.
+    pub list: bool,
     pub shrink: Option<ExploreSettings<'a>>,
     /// The flags that a command needs to show a failure again.
     pub rerun_flags: Vec<String>,
@@ -68,6 +76,7 @@ pub struct TestRequest<'a> {
 pub enum TestEvent<'a> {
     Accepted(&'a [WrittenAnswer]),
     Judged(&'a Report),
+    Listed(&'a Report),
     Shrunk {
         case: &'a str,
         result: &'a SubmissionResult,
@@ -95,6 +104,10 @@ impl Ending {
 impl TestRequest<'_> {
     pub fn run(&self, frontend: &dyn Frontend, on_event: OnEvent) -> Result<Ending> {
         self.declare_files(frontend.user_files())?;
+        if self.list {
+            on_event(TestEvent::Listed(&self.list(frontend)?))?;
+            return Ok(Ending::Finished);
+        }
         if self.accept && self.accept_outputs(frontend, on_event)? == Ending::Interrupted {
             return Ok(Ending::Interrupted);
         }
@@ -145,37 +158,64 @@ impl TestRequest<'_> {
         session.start(&RunSettings { author, ..self.running.clone() })
     }
 
+    /// Starts no program, not even a `fetch` command.
+    fn list(&self, frontend: &dyn Frontend) -> Result<Report> {
+        let set = Session::load(frontend, |cache| self.load(cache))?.set;
+        let submissions = self.submissions(&set, frontend.user_files())?;
+        let mut plan = Plan::new(self.target.entries(&set, submissions, &self.rerun_flags));
+        let selection = Selection::apply(self.selection, &self.target, &mut plan, &set, frontend)?;
+        if let Some(part) = self.gate.shard {
+            part.deal(&mut plan);
+        }
+        if self.reuse || self.gate.against.is_some() {
+            frontend.warn("--list also shows what a run would take from the cache");
+        }
+        let mut report = list::report(&plan, &set);
+        selection.count_solver_cases(&mut report);
+        report.without_cases = skipped_solvers(&set);
+        Ok(report)
+    }
+
     fn judge(
         &self,
         frontend: &dyn Frontend,
         mut watcher: Option<&mut Watcher>,
         on_event: OnEvent,
     ) -> Result<Ending> {
-        let mut session = Session::load(frontend, |cache| self.load(cache))?;
+        let mut fetcher = Fetcher::new(frontend, self.running.confinement);
+        let mut session =
+            Session::load(frontend, |cache| fetcher.load(cache, || self.load(cache)))?;
         if let Some(settings) = &self.shrink {
             shrink::require_shrinkable(settings, &self.target, &session.set)?;
+        }
+        if session.set.programs.is_empty() && !session.set.without_cases.is_empty() {
+            frontend.warn("nothing is judged: no solver has cases");
         }
         let submissions = self.submissions(&session.set, frontend.user_files())?;
         let runner = self.start(&mut session)?;
         let set = &session.set;
         runner.builder.dependencies.leave_unlisted(self.report_files.clone());
 
+        let mut entries = self.target.entries(set, submissions, &self.rerun_flags);
+        let against = self.load_old_side(set, &entries, &runner, &mut fetcher, frontend)?;
+        let reuses = self.reuse || against.as_ref().is_some_and(Against::is_revision);
         // A watcher needs the store too: it learns from it which files the programs read.
         let store =
-            if self.reuse || self.watch { Some(ReuseStore::new(&runner.builder)?) } else { None };
-        let mut entries = self.target.entries(set, submissions, &self.rerun_flags);
-        let against = self.load_old_side(set, &entries, &runner, frontend)?;
+            if reuses || self.watch { Some(ReuseStore::new(&runner.builder)?) } else { None };
         for entry in &mut entries {
-            entry.fresh = self.watch && !self.reuse;
+            entry.fresh = self.watch && !reuses;
         }
         let mut plan = Plan::new(entries);
         plan.stop = self.stop;
         plan.store = store.as_ref().map(|store| store as &dyn Store);
-        // Shards are merged only if the files that their programs read were the same.
+        // Shards are merged only if the files that their programs read were the same, and an old
+        // checkout's program is run only if they are not.
         let recording_store;
-        if self.gate.shard.is_some() {
+        if self.gate.shard.is_some() || against.as_ref().is_some_and(Against::is_checkout) {
             recording_store = RecordingStore::new(&runner.builder)?;
             plan.store.get_or_insert(&recording_store);
+        }
+        if self.gate.shard.is_some() {
             runner.builder.build_commands.start_recording();
         }
 
@@ -198,21 +238,23 @@ impl TestRequest<'_> {
             frontend.with_progress(|observe| gate.run(&selection, &runner, &plan, observe))?;
         // A gate has recorded them already.
         if self.is_saved && report.baseline.is_none() {
-            checks::record(&mut report, &plan, &runner);
+            checks::record(&mut report.results, &plan.entries, &runner);
         }
         if let Some(shard) = &mut report.shard {
             shard.files = shard_files::files_read(set, &runner.builder)?;
         }
         report.problems = problems;
+        report.without_cases = skipped_solvers(set);
         selection.count_solver_cases(&mut report);
         if let Some(watcher) = watcher {
             watcher.finish(&report, &runner.builder);
         }
         session.check_encodings_of_failures(&report);
-        if self.reuse
-            && let Some(store) = &store
-        {
-            warn_of_unkept_results(store, frontend);
+        if reuses && let Some(store) = &store {
+            explain_reruns(store, &plan, &mut report, &runner);
+            if self.reuse {
+                warn_of_unkept_results(store, frontend);
+            }
         }
         if self.shrink.is_none() && self.target.is_one_program(set) {
             shrink::mark_shrinkable(&mut report, &plan);
@@ -229,6 +271,7 @@ impl TestRequest<'_> {
         set: &ProblemSet,
         entries: &[PlanEntry],
         runner: &Runner,
+        fetcher: &mut Fetcher,
         frontend: &dyn Frontend,
     ) -> Result<Option<Against<'_>>> {
         let Some(path) = self.gate.against else { return Ok(None) };
@@ -241,7 +284,8 @@ impl TestRequest<'_> {
             entries,
             cache: runner.cache(),
         };
-        Against::load(path, &loader, runner, frontend).map(Some)
+        let revision = Revision::check_out(path, &loader.folder_of_programs()?, frontend)?;
+        Against::load(path, revision, &loader, runner, fetcher, frontend).map(Some)
     }
 
     /// The run that follows tries the new answers, and so shows a program whose output varies.
@@ -253,6 +297,16 @@ impl TestRequest<'_> {
         let submissions = self.submissions(&session.set, frontend.user_files())?;
         let runner = self.start(&mut session)?;
         let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
+        // An answer that is written into the cache would be lost.
+        let fetched = runner.cache().root().join(Download::CACHE_KIND);
+        if plan
+            .entries
+            .extract_if(.., |entry| entry.problem.folders.cases.starts_with(&fetched))
+            .count()
+            > 0
+        {
+            frontend.warn("--accept leaves fetched cases as they are");
+        }
         plan.choose_cases(self.selection.patterns)?;
         let scope = if self.selection.patterns.is_empty() { Scope::AllCases } else { Scope::Named };
         let files = frontend.user_files();
@@ -299,6 +353,22 @@ impl TestRequest<'_> {
         let set = self.load(&Cache::open()?)?;
         let entries = self.target.entries(&set, self.target.submissions(&set)?, &[]);
         Ok(watch::fingerprint(&set, &entries))
+    }
+}
+
+fn skipped_solvers(set: &ProblemSet) -> Vec<String> {
+    set.without_cases.iter().map(|path| visible(path.as_os_str().as_encoded_bytes())).collect()
+}
+
+/// `report` is the result of `plan`.
+fn explain_reruns(store: &ReuseStore, plan: &Plan, report: &mut Report, runner: &Runner) {
+    let keys = KeyMaker::new(&runner.builder);
+    let judged: Vec<_> = plan.entries.iter().zip(&report.results).collect();
+    let causes = runner.map(&judged, |_, (entry, result)| {
+        store.explain(entry, result, &keys, &runner.case_digests)
+    });
+    for (result, causes) in report.results.iter_mut().zip(causes) {
+        result.ran_again = causes;
     }
 }
 

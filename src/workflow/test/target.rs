@@ -83,7 +83,7 @@ impl<'a> Target<'a> {
 
     pub fn author(&self, set: &ProblemSet) -> Author {
         let are_all_solvers =
-            !set.programs.is_empty() && set.programs.iter().all(|listed| listed.solver().is_some());
+            set.lists_programs() && set.programs.iter().all(|listed| listed.solver().is_some());
         if are_all_solvers || matches!(self, Self::Command { .. }) {
             Author::User
         } else {
@@ -93,7 +93,7 @@ impl<'a> Target<'a> {
 
     /// One for each problem, unless the set lists its own `programs`.
     pub fn submissions(&self, set: &ProblemSet) -> Result<Vec<Submission>> {
-        if !set.programs.is_empty() {
+        if set.lists_programs() {
             return Ok(Vec::new());
         }
         set.problems.iter().map(|problem| self.submission_for(problem, set)).collect()

@@ -149,3 +149,30 @@ fn the_last_value_counts_in_the_middle_of_a_long_standard_error() {
     dir.script("solver", "exec >&2; echo Score = 5; seq 20000; echo Score = 900; seq 20000");
     assert_eq!(dir.judge("p solver")["objective"], 900.0);
 }
+
+#[test]
+fn a_relative_total_shows_what_a_large_case_would_hide() {
+    let dir = dir("min");
+    let summed = dir.read("pack/problem.toml");
+    solver(&dir, "old", "10 10 10000");
+    solver(&dir, "new", "30 30 9700");
+    dir.run("test pack old --report json=sum.json").exits(0);
+    dir.run("test pack new --baseline sum.json").exits(0).says("better total");
+
+    dir.write("pack/problem.toml", format!("{summed}total = 'relative'"));
+    dir.run("test pack old --baseline sum.json --report json=old.json").exits(0);
+    for part in 1..=2 {
+        let flags = format!("--baseline old.json --shard {part}/2 --report json={part}.json");
+        dir.run(&format!("test pack new {flags}")).exits(0);
+    }
+    for line in [
+        "test pack new --baseline old.json",
+        "test pack new --against old --budget 1ms",
+        "report 1.json 2.json",
+    ] {
+        dir.run(line).exits(1).says("the mean case is 132.33% worse");
+    }
+    dir.run("test pack new --baseline old.json --max-loss 133%").exits(0);
+    dir.write("pack/problem.toml", summed);
+    dir.run("test pack new --baseline old.json").exits(1).says("no longer relative");
+}

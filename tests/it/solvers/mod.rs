@@ -3,10 +3,13 @@
 mod accept;
 mod attributes;
 mod cache;
+mod fetching;
 mod gates;
 mod layouts;
+mod listing;
 mod reports;
 mod reuse;
+mod revisions;
 mod shards;
 mod stale;
 mod watch;

@@ -68,6 +68,29 @@ fn only_what_changed_runs_again_and_a_failure_always_does() {
 }
 
 #[test]
+fn each_solver_that_runs_again_says_why() {
+    if !on_linux() {
+        return;
+    }
+    let dir = two_folders().cold();
+    dir.write("a/sol.sh", "ls ../lib >/dev/null; . ../lib/sum").write("lib/sum", SUM);
+    let run = |dir: &TestDir| dir.run("test --reuse --only a");
+    run(&dir).never_says("ran again");
+    run(&dir).never_says("ran again");
+    run(dir.write("lib/sum", format!("{SUM}\n"))).says("ran again: lib/sum changed\n");
+    run(dir.write("lib/more", "")).says("ran again: the names in lib/ changed\n");
+    run(dir.write("a/sol.sh", SUM)).says("ran again: a/sol.sh changed\n");
+    run(dir.write("a/2.out", "5\n")).says("ran again: case 2 is new or edited\n");
+    run(&dir).says("ran again: case 2 did not pass last time\n");
+    run(dir.write("a/problem.toml", "time_limit = '9s'")).says("ran again: its limits, comparison");
+    let settings = dir.read("ojudge.toml").replace("run = \"sh ", "run = \"sh -e ");
+    run(dir.write("ojudge.toml", settings)).says("ran again: its commands, flags or tools");
+    let report = Run::of(dir.command("test --reuse --report json").env("MODE", "1")).json();
+    let cause = serde_json::json!({"kind": "variables", "names": ["MODE"]});
+    assert_eq!(report["results"][0]["ran_again"][0], cause);
+}
+
+#[test]
 fn another_checkout_with_a_copy_of_the_cache_runs_nothing_and_sees_its_own_changes() {
     if !on_linux() || !have("gcc") {
         return;
@@ -90,7 +113,7 @@ fn a_module_counts_however_python_finds_it() {
     }
     let source = "import sys\nsys.path.append('../lib')\nprint(__import__('u' + 'til').X)";
     let dir = passed("p/a.py", "", |dir| dir.write("p/a.py", source).write("lib/util.py", "X = 1"));
-    assert_eq!(run(dir.case("p/2", "", "1\n")), ["p/a.py 2 AC"]);
+    assert_eq!(run(dir.case("p/2", "", "1\n")), ["p/a.py 1 AC", "p/a.py 2 AC"]);
     assert_eq!(run(dir.write("lib/util.py", "X = 2")), ["p/a.py 1 WA", "p/a.py 2 WA"]);
     assert_eq!(run(dir.write("lib/util.py", "X = 1")).len(), 2);
     assert_eq!(run(dir.write("p/util.py", "X = 3")), ["p/a.py 1 WA", "p/a.py 2 WA"]);

@@ -61,6 +61,15 @@ fn every_name_in_a_listed_folder_counts() {
 }
 
 #[test]
+fn a_solver_that_counts_its_cases_runs_again_when_there_is_one_more() {
+    if !on_linux() {
+        return;
+    }
+    let dir = passed_script("ls *.in | wc -l");
+    assert_eq!(run(dir.case("p/2", "", "2\n")), ["p/a.sh 1 WA", "p/a.sh 2 AC"]);
+}
+
+#[test]
 fn a_variable_counts_though_no_file_names_it_unless_it_only_describes_the_job() {
     if !on_linux() {
         return;

@@ -170,7 +170,7 @@ fn a_weakened_driver_is_worse_if_it_hides_a_failure() {
     commit.new.write("problems/p/supplied/main.c", driver(""));
     commit.both_gates("", 0, "supplied/main.c has changed, but");
     commit.new.write("problems/p/solution.c", "int add(int a, int b) { return b + a; }");
-    commit.against("").exits(0).says("meets the old checks too");
+    commit.both_gates("", 0, "meets the old checks too");
     commit
         .new
         .write("problems/p/solution.c", "int add(int a, int b) { return a < 0 ? 0 : a + b; }");
@@ -182,27 +182,34 @@ fn a_weakened_test_of_a_suite_is_worse_if_it_hides_a_failure() {
     if !have_pytest() {
         return;
     }
-    let test = |line: &str| format!("from work import half\ndef test_odd(): {line}\n");
+    let test = |line: &str| {
+        let body = format!("    found = half(3)\n{line}\n    assert found == 1.5\n");
+        format!("from work import *\ndef test_odd():\n{body}")
+    };
     let commit = Commit::after(|dir| {
         let group = "name = 'u'\npoints = 1\nsuite = { framework = 'pytest', tests = 'tests' }";
         dir.write("ojudge.toml", "")
             .write("problems/p/problem.toml", format!("[[groups]]\n{group}"));
-        dir.write("problems/p/tests/test_half.py", test("assert half(3) == 1.5"));
+        dir.write("problems/p/tests/test_half.py", test(""));
         dir.write("problems/p/solution/work.py", "def half(n): return n / 2")
     });
-    let more = "from work import half, two\ndef test_odd(): assert half(3) == 1.5\n\n\
-        def test_two(): assert two() == 2\n";
+    let more = format!("def test_first(): assert two() == 2\n{}", test(""));
     commit.new.write("problems/p/tests/test_half.py", more);
     commit
         .new
         .write("problems/p/solution/work.py", "def half(n): return n / 2\ndef two(): return 2");
-    commit.new.run("test --baseline base.json").exits(0).says("but only by additions");
+    commit.both_gates("", 0, "meets the old checks too");
 
-    commit.new.write("problems/p/tests/test_half.py", test("half(3)"));
-    commit.new.write("problems/p/solution/work.py", "def half(n): return n * 0.5");
-    commit.against("").exits(0).says("meets the old checks too");
+    commit.new.write("problems/p/tests/test_half.py", test("    return\n"));
     commit.new.write("problems/p/solution/work.py", "def half(n): return n // 2");
     commit.both_gates("", 1, "test_half.py has changed");
+
+    let hook = "def pytest_pyfunc_call(): return True";
+    commit
+        .new
+        .write("problems/p/tests/test_half.py", test(""))
+        .write("problems/p/tests/conftest.py", hook);
+    commit.new.run("test --baseline base.json").exits(1).says("the list of its files has changed");
 }
 
 #[test]

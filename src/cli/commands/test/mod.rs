@@ -14,6 +14,7 @@ use crate::cli::exit::Exit;
 use crate::cli::options::reports::ReportOptions;
 use crate::cli::options::shrink::ShrinkOptions;
 use crate::cli::options::{JudgeOptions, RunOptions, typed_flags};
+use crate::report::terminal::planned;
 use crate::report::terminal::stress::render_shrunk;
 use crate::report::terminal::style::{FAINT, paint};
 use crate::report::{Format, terminal};
@@ -38,6 +39,7 @@ Examples:
   ojudge test tests/ main.cpp       # a folder of .in and .out files
   ojudge test sol.py --watch        # a solver, on the cases in its folder
   ojudge test --reuse               # all solvers and references of the workspace
+  ojudge test --against origin/main # fail only if something got worse
   ojudge test matchsticks -- ./run  # your own command, not confined
   ojudge test matchsticks main.py --case sample
   ojudge test matchsticks main.py --baseline old.json")]
@@ -58,11 +60,14 @@ pub struct Args {
     /// Run only the cases with this name, in this folder, or matching this glob; repeatable
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
+    /// Show the programs and cases that would run, and run nothing; also as --report json
+    #[arg(long, conflicts_with_all = ["watch", "accept", "shrink", "baseline"])]
+    list: bool,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
     /// Take from the cache each passing result whose program, dependencies, case, limits and
-    /// checker are unchanged
+    /// checker are unchanged, and say why the others run again
     #[arg(long)]
     reuse: bool,
     /// Run again whenever a file that matters changes, the last failures first
@@ -96,6 +101,12 @@ struct ShrinkArgs {
 
 pub fn run(args: Args, matches: &ArgMatches, console: &Console) -> Result<Exit> {
     let request = args.request(matches)?;
+    if args.list
+        && Format::ALL.iter().any(|&format| format != Format::Json && args.reports.has(format))
+    {
+        return Err(Error::input("--list has no results to report")
+            .fix("leave out every --report but json"));
+    }
     args.reports.declare(console)?;
     let mut exit = Exit::Success;
     let ending = request.run(console, &mut |event| {
@@ -127,6 +138,7 @@ impl Args {
             reuse: self.reuse,
             watch: self.watch,
             accept: self.accept,
+            list: self.list,
             shrink: self.shrinking.shrink.then(|| self.shrinking.options.settings()),
             rerun_flags: [typed_flags(matches), self.regression.typed_flags()].concat(),
             report_files: self.reports.files(),
@@ -151,6 +163,8 @@ fn show(event: TestEvent, reports: &ReportOptions, console: &Console) -> Result<
         TestEvent::Accepted(answers) => reports.tell(|out| list_answers(answers, out)),
         TestEvent::Judged(report) => reports
             .deliver(report, console, |out| terminal::render(report, console.verbosity(), out)),
+        TestEvent::Listed(report) => reports
+            .deliver(report, console, |out| planned::render(report, console.verbosity(), out)),
         TestEvent::Shrunk { case, result } => reports.tell(|out| render_shrunk(case, result, out)),
         TestEvent::RunFailed(error) => {
             console.error(error);

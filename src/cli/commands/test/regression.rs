@@ -15,7 +15,8 @@ pub struct RegressionOptions {
     /// Compare with this JSON report, and fail only if something got worse
     #[arg(long, value_name = "FILE", group = "old")]
     pub baseline: Option<PathBuf>,
-    /// Compare with this submission, or this checkout of the workspace, by running both in turns
+    /// Compare with this Git revision, checkout of the workspace or submission, and fail only if
+    /// something got worse. A revision implies --reuse
     #[arg(long, value_name = "OLD", group = "old")]
     against: Option<PathBuf>,
     /// Stop timing a program against the old one after this long [default: 30s, or 20 rounds under

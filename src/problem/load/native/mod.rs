@@ -54,8 +54,8 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
     let mut case_tables = CaseTables::new(folder, &manifest, settings.inputs.glob.as_ref());
     case_tables.skips_starter = has_starter_code(&manifest, &rules, languages);
     let numbered = numbered::tests_in(folder);
-    let case_folder = match &numbered {
-        Some(tests) => tests.clone(),
+    let case_folder = match numbered.as_ref().or(settings.inputs.fetched_cases.as_ref()) {
+        Some(cases) => cases.clone(),
         None => case_folder(folder, workspace.as_ref(), &case_tables)?,
     };
 
@@ -116,6 +116,7 @@ pub fn load(folder: &Path, settings: &Settings, wanted: Cases) -> Result<Problem
             case_count: cases.len(),
             groups,
             direction: manifest.objective.as_ref().map(|objective| objective.direction),
+            total: manifest.objective.as_ref().map(|objective| objective.total).unwrap_or_default(),
             ..ProblemInfo::default()
         },
         folders: Folders { root: folder.to_owned(), cases: case_folder, private },
@@ -200,7 +201,8 @@ fn find_cases(
     if cases.is_empty() && !has_suites {
         tables.require_known(&cases)?;
         let hint = warning.map(|warning| format!("\n  {warning}")).unwrap_or_default();
-        return Err(Error::file(case_folder, format!("no case found{hint}")).fix(format!(
+        let error = Error::file(case_folder, format!("no case found{hint}")).for_lack_of_cases();
+        return Err(error.fix(format!(
             "add pairs such as 1.in and 1.out, or run `{}` if the problem has a generator; \
              --inputs GLOB names inputs that are called otherwise",
             ledger::gen_command(folder)

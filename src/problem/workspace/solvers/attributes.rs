@@ -73,9 +73,14 @@ impl Attributes {
         self.values.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
-    /// The last part of the address by which the program names its problem.
+    /// The address by which the program names its problem.
+    pub fn address(&self) -> Option<&str> {
+        self.value(PROBLEM)
+    }
+
+    /// The last part of the [`Self::address`].
     pub fn problem(&self) -> Option<String> {
-        let address = self.value(PROBLEM)?.split('#').next()?;
+        let address = self.address()?.split('#').next()?;
         // Aizu's addresses end in `?id=NAME`.
         let address = match address.split_once('?') {
             Some((path, query)) => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
 use super::loader::{Loader, is_chosen};
-use super::table::SolverTable;
+use super::table::{NoCases, SolverTable};
 use crate::problem::workspace::locate::ProblemSet;
 use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
@@ -63,6 +63,12 @@ pub fn list(mut loader: Loader, choice: WantedSolvers) -> Result<Listing> {
             continue;
         }
         let listed = loader.solver(file, table, &attributes)?;
+        // A gate must know of an old solver that cannot be judged.
+        let may_skip = table.no_cases == NoCases::Skip && !is_named && loader.checkout.is_none();
+        if may_skip && listed.fault().is_some_and(Error::is_for_lack_of_cases) {
+            loader.set.without_cases.push(listed.path);
+            continue;
+        }
         // Of two tables that give a file the same problem, the first counts.
         let problem = loader.set.problems[listed.problem].id().trim_start_matches("./");
         if seen.insert((file, problem.to_owned())) {
@@ -70,6 +76,8 @@ pub fn list(mut loader: Loader, choice: WantedSolvers) -> Result<Listing> {
         }
     }
     let mut set = loader.set;
+    set.without_cases.dedup();
+    set.without_cases.retain(|file| set.programs.iter().all(|listed| listed.path != *file));
     set.programs.sort_by_key(|listed| listed.fault().is_some());
     Ok(Listing { set, idle_globs })
 }

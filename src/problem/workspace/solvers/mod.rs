@@ -1,8 +1,11 @@
 //! Finds the solvers of a workspace, by its `[[solvers]]` tables.
 
 mod attributes;
+pub mod download;
 mod listing;
 mod loader;
+mod place;
+mod placeholders;
 mod proposal;
 mod suggest;
 pub mod table;
@@ -89,7 +92,8 @@ pub fn load(
     let set = listing.set;
     match choice {
         WantedSolvers::File(_) => {
-            if let Some(fault) = set.programs.iter().find_map(Listed::fault) {
+            let loaded = set.programs.iter().filter(|listed| listed.unfetched.is_none());
+            if let Some(fault) = loaded.filter_map(Listed::fault).next() {
                 return Err(fault.clone());
             }
         }
@@ -112,16 +116,15 @@ pub fn load_checkout(
 }
 
 fn require_matches(only: &[PathGlob], set: &ProblemSet) -> Result<()> {
-    let is_idle = |glob: &&PathGlob| !set.programs.iter().any(|listed| glob.covers(&listed.path));
+    let paths = || set.programs.iter().map(|listed| &listed.path).chain(&set.without_cases);
+    let is_idle = |glob: &&PathGlob| !paths().any(|path| glob.covers(path));
     match only.iter().find(is_idle) {
         Some(glob) => {
             Err(Error::input(format!("no solver matches --only {}", visible(glob.text.as_bytes())))
                 .fix("give a path below the workspace, a folder, or a glob such as '**/*.py'"))
         }
-        None if set.programs.is_empty() => {
-            Err(Error::input("this workspace has no solver to judge")
-                .fix("see `files` and `exclude` under [[solvers]] in ojudge.toml"))
-        }
+        None if !set.lists_programs() => Err(Error::input("this workspace has no solver to judge")
+            .fix("see `files` and `exclude` under [[solvers]] in ojudge.toml")),
         None => Ok(()),
     }
 }
@@ -137,7 +140,9 @@ mod tests {
 
     const TABLES: &str = "[[solvers]]\nfiles = '*/sol.py'\nproblem = '{dir}'\nunanswered = 'skip'\n\
         [[solvers]]\nfiles = 'gcd/*.{c,h}'\nproblem = 'g*/tests'\ncase = '1'\nbuild = 'make all'\n\
-        run = '{dir}/{stem} {input}'\n";
+        run = '{dir}/{stem} {input}'\n\
+        [[solvers]]\nfiles = 'lib/*.py'\nurl = 'site/{stem_lower}'\nfetch = 'get {url} {cases}'\n\
+        no_cases = 'skip'\n";
 
     proptest! {
         #![proptest_config(seeded(200))]
@@ -156,7 +161,7 @@ mod tests {
             let cache = Cache::in_folder(&top.join("cache")).unwrap();
             match load(&root, WantedSolvers::Matching(&[]), &Overrides::default(), &cache, Cases::Required) {
                 Ok(set) => {
-                    prop_assert!(!damages.is_empty() || set.programs.len() == 4);
+                    prop_assert!(!damages.is_empty() || set.programs.len() == 5);
                     for listed in &set.programs {
                         prop_assert!(root.join(&listed.path).is_file() && listed.problem < set.problems.len());
                     }

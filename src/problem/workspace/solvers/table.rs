@@ -1,4 +1,4 @@
-//! A `[[solvers]]` table of `ojudge.toml`, and its placeholders.
+//! A `[[solvers]]` table of `ojudge.toml`.
 
 use std::path::Path;
 
@@ -6,15 +6,13 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use super::attributes::{Attributes, SolverKind};
+use super::attributes::SolverKind;
 use crate::support::command::{Command, Template};
-use crate::support::error::{Error, Result};
 use crate::support::files::glob::PathGlob;
-use crate::support::files::stem_of;
 use crate::support::settings::values::Words;
 
-const PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace"];
-const RUN_PLACEHOLDERS: &[&str] = &["dir", "stem", "problem", "workspace", "input"];
+/// The placeholders of `url`. Every other key has `{url}` as well.
+const PLACEHOLDERS: [&str; 5] = ["dir", "stem", "stem_lower", "problem", "workspace"];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -39,16 +37,32 @@ pub struct SolverTable {
     #[cfg_attr(test, schemars(with = "Option<Words>"))]
     pub run: Option<Command>,
     pub unanswered: Option<Unanswered>,
+    /// The problem's address, for a solver without a `PROBLEM` attribute.
+    #[serde(default, deserialize_with = "read_url")]
+    pub url: Option<String>,
+    /// Downloads the cases at `{url}` into the folder `{cases}`. It runs once for each address.
+    #[serde(default, deserialize_with = "read_fetch")]
+    pub fetch: Option<Command>,
+    #[serde(default)]
+    pub no_cases: NoCases,
 }
 
 impl SolverTable {
     pub fn kind(&self) -> SolverKind {
-        let names_problem = |text: &String| Template::with_shell_variables(text).holds("problem");
-        if self.problem.as_ref().is_some_and(names_problem) {
+        let fetches_by_attribute =
+            self.url.is_none() && self.fetch.as_ref().is_some_and(|fetch| fetch.holds("url"));
+        let mut texts = self.problem.iter().chain(&self.url);
+        if fetches_by_attribute || texts.any(|text| holds(text, "problem")) {
             SolverKind::TestProgram
         } else {
             SolverKind::Other
         }
+    }
+
+    /// Whether what is fetched follows from a solver's folder, and not from its file.
+    pub fn fetches_by_folder(&self) -> bool {
+        let mut texts = self.url.iter().chain(self.fetch.iter().flat_map(Command::texts));
+        !texts.any(|text| ["stem", "stem_lower", "problem"].iter().any(|name| holds(text, name)))
     }
 
     pub fn excludes(&self, path: &Path) -> bool {
@@ -70,6 +84,18 @@ pub enum Unanswered {
     Run,
 }
 
+/// What becomes of a solver that has no cases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum NoCases {
+    /// It is a `JE`
+    #[default]
+    Error,
+    /// It is left out, and counted
+    Skip,
+}
+
 /// One glob, or a list of them.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "Value")]
@@ -88,18 +114,37 @@ impl TryFrom<Value> for Globs {
 
 fn read_template<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
     let text = String::deserialize(value)?;
-    Template::with_shell_variables(&text).check(PLACEHOLDERS).map_err(D::Error::custom)?;
+    check_text(&text, &["url"]).map_err(D::Error::custom)?;
     Ok(Some(text))
 }
 
-/// A string is always a line for the shell.
+fn read_url<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let text = String::deserialize(value)?;
+    check_text(&text, &[]).map_err(D::Error::custom)?;
+    Ok(Some(text))
+}
+
 fn read_build<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::Error> {
-    let command = match Value::deserialize(value)? {
-        Value::String(line) => Command::parse_line(&line),
-        list => Command::try_from(list).map_err(D::Error::custom)?,
-    };
-    check(&command, PLACEHOLDERS).map_err(D::Error::custom)?;
+    read_line(Value::deserialize(value)?, &["url"]).map(Some).map_err(D::Error::custom)
+}
+
+fn read_fetch<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::Error> {
+    let command =
+        read_line(Value::deserialize(value)?, &["url", "cases"]).map_err(D::Error::custom)?;
+    if !command.holds("cases") {
+        return Err(D::Error::custom("`fetch` must name {cases}, the folder that it is to fill"));
+    }
     Ok(Some(command))
+}
+
+/// A string is always a line for the shell.
+fn read_line(value: Value, more_placeholders: &[&str]) -> Result<Command, String> {
+    let command = match value {
+        Value::String(line) => Command::parse_line(&line),
+        list => Command::try_from(list)?,
+    };
+    check(&command, more_placeholders)?;
+    Ok(command)
 }
 
 /// A string is only split into words.
@@ -108,7 +153,7 @@ fn read_run<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::E
     let is_string = value.is_str();
     let Words(words) = Words::try_from(value).map_err(D::Error::custom)?;
     let command = Command::Words(words);
-    check(&command, RUN_PLACEHOLDERS).map_err(D::Error::custom)?;
+    check(&command, &["url", "input"]).map_err(D::Error::custom)?;
 
     let is_shell_sign = |word: &&String| ["|", "<", ">", "&&"].contains(&word.as_str());
     if is_string && let Some(sign) = command.texts().iter().find(is_shell_sign) {
@@ -118,63 +163,17 @@ fn read_run<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Command>, D::E
     Ok(Some(command))
 }
 
-fn check(command: &Command, placeholders: &[&str]) -> Result<(), String> {
+fn check(command: &Command, more_placeholders: &[&str]) -> Result<(), String> {
     if command.texts().is_empty() {
         return Err("the command is empty".to_owned());
     }
-    for text in command.texts() {
-        Template::with_shell_variables(text).check(placeholders)?;
-    }
-    Ok(())
+    command.texts().iter().try_for_each(|text| check_text(text, more_placeholders))
 }
 
-/// What the placeholders stand for, for one solver.
-pub struct Placeholders<'a> {
-    pub root: &'a Path,
-    /// Relative to `root`.
-    pub file: &'a Path,
-    pub attributes: &'a Attributes,
+fn check_text(text: &str, more_placeholders: &[&str]) -> Result<(), String> {
+    Template::with_shell_variables(text).check(&[&PLACEHOLDERS, more_placeholders].concat())
 }
 
-impl Placeholders<'_> {
-    pub fn plain(&self, text: &str) -> Result<String> {
-        self.fill(text, str::to_owned)
-    }
-
-    /// For a glob, in which a name such as `a[1]` must stand for itself.
-    pub fn escaped(&self, text: &str) -> Result<String> {
-        self.fill(text, globset::escape)
-    }
-
-    pub fn command(&self, command: &Command) -> Result<Command> {
-        let problem = if command.holds("problem") { Some(self.problem()?) } else { None };
-        Ok(command.fill(|name| self.value(name, problem.as_deref())).recognize_shell())
-    }
-
-    fn fill(&self, text: &str, quote: impl Fn(&str) -> String) -> Result<String> {
-        let template = Template::with_shell_variables(text);
-        let problem = if template.holds("problem") { Some(self.problem()?) } else { None };
-        Ok(template.fill(|name| self.value(name, problem.as_deref()).map(|value| quote(&value))))
-    }
-
-    fn value(&self, name: &str, problem: Option<&str>) -> Option<String> {
-        let folder = self.file.parent().filter(|folder| !folder.as_os_str().is_empty());
-        match name {
-            "dir" => {
-                Some(folder.map_or(".".into(), |folder| folder.to_string_lossy().into_owned()))
-            }
-            "stem" => Some(stem_of(self.file)),
-            "problem" => problem.map(str::to_owned),
-            "workspace" => Some(self.root.to_string_lossy().into_owned()),
-            _ => None,
-        }
-    }
-
-    fn problem(&self) -> Result<String> {
-        let path = self.root.join(self.file);
-        self.attributes.problem().ok_or_else(|| {
-            Error::file(&path, "names no problem for {problem}")
-                .fix("add a comment `competitive-verifier: PROBLEM ADDRESS`, or `exclude` the file")
-        })
-    }
+pub fn holds(text: &str, placeholder: &str) -> bool {
+    Template::with_shell_variables(text).holds(placeholder)
 }

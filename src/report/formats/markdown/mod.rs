@@ -75,6 +75,10 @@ fn programs(page: &mut Page, report: &Report) {
     results.sort_by_key(|result| result.passes());
     let header = ["Problem", "Submission", "Verdict", "Cases", "Points", "Slowest"];
     page.table(&header, results.into_iter().map(|result| program_row(report, result)));
+    if !report.without_cases.is_empty() {
+        let solvers = plural(report.without_cases.len(), "solver");
+        page.add(&format!("Skipped {solvers} without cases."));
+    }
     for account in report.results.iter().filter_map(SubmissionResult::account).take(FULL_FAILURES) {
         page.add(&block(&visible_lines(account.as_bytes())));
     }

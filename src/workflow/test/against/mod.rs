@@ -1,33 +1,41 @@
 //! `--against`: the baseline is made now, by judging the old side as it was. The programs that both
-//! sides have are then timed in turns.
+//! sides have are then timed in turns. A program that the change does not affect is neither.
 
+mod absent;
 mod crossed;
+mod git;
 mod old;
+mod old_run;
+mod revision;
 mod rounds;
 mod timing;
+mod unchanged;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crossed::Judged;
 pub use old::OldLoader;
+use old_run::OldRun;
+pub use revision::Revision;
 pub use rounds::Goal;
 use timing::{Side, time_in_turns};
+use unchanged::Comparer;
 
 use super::baseline::{Baseline, CrossedRuns, adopt_current_names, change, checks, totals};
+use super::fetch::Fetcher;
 use super::ids::ProgramId;
 use super::selection::Selection;
 use super::workspace::entry_of;
 use crate::model::{Change, ChangeKind, Report, SubmissionResult, Verdict};
 use crate::problem::workspace::checkout::Checkout;
 use crate::problem::workspace::locate::ProblemSet;
-use crate::run::plan::Plan;
 use crate::run::plan::basis::{Basis, BasisKey};
 use crate::run::plan::entry::PlanEntry;
-use crate::run::store::RecordingStore;
+use crate::run::plan::{Plan, Stop};
 use crate::run::{Observer, Runner};
-use crate::support::digest::{Digest, Hasher};
+use crate::support::digest::Hasher;
 use crate::support::error::{Error, Result};
-use crate::support::files::simplified;
 use crate::support::text::{display_path, visible_lines};
 use crate::workflow::session::{Frontend, Session, WithoutWarnings};
 
@@ -37,18 +45,43 @@ pub struct Against<'a> {
     old: ProblemSet,
     /// `None` if the old side is one named program.
     checkout: Option<Checkout>,
+    /// Set if the checkout was made from Git.
+    revision: Option<Revision>,
 }
 
 impl<'a> Against<'a> {
     pub fn load(
         path: &'a Path,
+        revision: Option<Revision>,
         loader: &OldLoader,
         runner: &Runner,
+        fetcher: &mut Fetcher,
         frontend: &dyn Frontend,
     ) -> Result<Self> {
-        let Some((checkout, mut old)) = loader.checkout()? else {
-            return Ok(Self { path, old: loader.named_program()?, checkout: None });
+        let checkout = match &revision {
+            Some(revision) => Some(loader.checkout_of(revision)?),
+            None => loader.checkout()?,
         };
+        let Some(checkout) = checkout else {
+            return Ok(Self { path, old: loader.named_program()?, checkout: None, revision });
+        };
+        let old = Self::load_checkout(&checkout, loader, runner, fetcher, frontend);
+        let old = old.map_err(|error| in_users_words(error, revision.as_ref()))?;
+        if old.programs.is_empty() && revision.is_some() && !loader.entries.is_empty() {
+            let name = display_path(path);
+            frontend.warn(&format!("{name} has none of these programs, so all count as new"));
+        }
+        Ok(Self { path, old, checkout: Some(checkout), revision })
+    }
+
+    fn load_checkout(
+        checkout: &Checkout,
+        loader: &OldLoader,
+        runner: &Runner,
+        fetcher: &mut Fetcher,
+        frontend: &dyn Frontend,
+    ) -> Result<ProblemSet> {
+        let mut old = fetcher.load(runner.cache(), || loader.programs_in(checkout))?;
         // The runner knows only today's languages, and would build a suite's tests by those.
         for problem in &mut old.problems {
             problem
@@ -61,7 +94,15 @@ impl<'a> Against<'a> {
         let mut session =
             Session::load_with_cache(&without_warnings, runner.cache().clone(), |_| Ok(old))?;
         session.complete_problems(runner)?;
-        Ok(Self { path, old: session.set, checkout: Some(checkout) })
+        Ok(session.set)
+    }
+
+    pub fn is_checkout(&self) -> bool {
+        self.checkout.is_some()
+    }
+
+    pub fn is_revision(&self) -> bool {
+        self.revision.is_some()
     }
 
     /// Keeps shards from being merged if they were compared with different things.
@@ -87,31 +128,57 @@ impl<'a> Against<'a> {
         plan: &Plan,
         observe: Observer,
     ) -> Result<Report> {
+        let outcome = self.compare(goal, selection, runner, plan, observe);
+        let Some(revision) = &self.revision else { return outcome };
+        runner.builder.dependencies.forget_below(&revision.tops.old);
+        let mut report = outcome.map_err(|error| in_users_words(error, Some(revision)))?;
+        for change in report.baseline.iter_mut().flat_map(|changes| &mut changes.changes) {
+            change.message = revision.reworded(&change.message);
+        }
+        Ok(report)
+    }
+
+    fn compare(
+        &self,
+        goal: Goal,
+        selection: &Selection,
+        runner: &Runner,
+        plan: &Plan,
+        observe: Observer,
+    ) -> Result<Report> {
         let (old_programs, mut baseline) = self.old_side(goal, selection, plan);
         let wanted = baseline.case_ids();
         let mut old_plan = Plan::new(old_programs.clone());
         old_plan.keep_cases(|entry, case| {
             wanted.contains(&ProgramId::of_entry(entry).case(&case.name))
         });
-        let recording = RecordingStore::new(&runner.builder)?;
-        old_plan.store = Some(&recording);
-        let mut old_report = runner.run(&old_plan, observe)?;
-        self.require_own_code(runner)?;
-        checks::record(&mut old_report, &old_plan, runner);
-        let mut old_results = old_report.results;
-        if let [only] = &old_results[..]
-            && self.checkout.is_none()
-        {
-            self.require_run(only)?;
-        }
-        baseline.set_results(old_results.clone());
-
+        let mut old_run = OldRun::new(old_plan.entries, runner)?;
         let mut plan = Plan { entries: plan.entries.clone(), ..*plan };
-        baseline.tolerate_known_failures(&mut plan);
+        // The new side runs first, to show what it reads, unless the old results are needed for that run.
+        if self.checkout.is_none() || plan.stop != Stop::Never {
+            let old_results = old_run.finish(observe)?;
+            if let ([only], None) = (&old_results[..], &self.checkout) {
+                self.require_run(only)?;
+            }
+            baseline.set_results(old_results);
+            baseline.tolerate_known_failures(&mut plan);
+        }
         let mut report = runner.run(&plan, observe)?;
-        checks::record(&mut report, &plan, runner);
+        checks::record(&mut report.results, &plan.entries, runner);
 
-        let old = Judged { entries: &old_plan.entries, results: &old_results };
+        let mut unchanged = HashSet::new();
+        let mut old_results;
+        if let Some(checkout) = &self.checkout {
+            let comparer = Comparer::new(checkout, self.revision.as_ref(), runner);
+            old_run.take_unchanged(&comparer, &plan, &report.results, observe)?;
+            old_results = old_run.finish(observe)?;
+            old_run.require_own_code(checkout, &self.old.settings.languages)?;
+            unchanged = old_run.same_programs(&comparer, &plan);
+        } else {
+            old_results = old_run.finish(observe)?;
+        }
+
+        let old = Judged { entries: &old_run.entries, results: &old_results };
         let new = Judged { entries: &plan.entries, results: &report.results };
         let meet_old_checks = crossed::cases_that_meet_old_checks(old, new, runner, observe)?;
         let new_inputs = crossed::plan_new_inputs(&old_programs, old, new);
@@ -120,13 +187,13 @@ impl<'a> Against<'a> {
         let mut times = Vec::new();
         for (entry, result) in plan.entries.iter().zip(&mut report.results) {
             let program = ProgramId::of_entry(entry);
-            let own = old_plan.entries.iter().zip(&mut old_results);
+            let own = old_run.entries.iter().zip(&mut old_results);
             let mut old: Vec<_> = own
                 .chain(new_inputs.entries.iter().zip(&mut on_new_inputs))
                 .filter(|(_, result)| program.has_result(result))
                 .map(|(entry, result)| Side { entry, result })
                 .collect();
-            if old.is_empty() {
+            if old.is_empty() || unchanged.contains(&program) {
                 continue;
             }
             let time = time_in_turns(runner, goal, &mut old, Side { entry, result }, observe)?;
@@ -136,6 +203,7 @@ impl<'a> Against<'a> {
         baseline.set_results(old_results);
         let baseline = baseline.with_crossed_runs(CrossedRuns { meet_old_checks, on_new_inputs });
         let mut changes = baseline.compare(&report, self.path);
+        changes.unchanged = Some(unchanged.len()).filter(|&count| count > 0);
         for (program, time) in times {
             match time {
                 Ok(time) => totals::total_of(&mut changes, &program).time = Some(time),
@@ -175,27 +243,6 @@ impl<'a> Against<'a> {
         (entries, baseline)
     }
 
-    /// Fails if an old program has run a changed source of the new side, which would hide the change.
-    fn require_own_code(&self, runner: &Runner) -> Result<()> {
-        let Some(checkout) = &self.checkout else { return Ok(()) };
-        let languages = &self.old.settings.languages;
-        for path in runner.builder.dependencies.paths() {
-            if languages.iter().any(|language| language.is_code(&path))
-                && !simplified(&path).starts_with(&checkout.root)
-                && let Some(own) = checkout.counterpart(&path)
-                && Digest::of_file(&own).ok() != Digest::of_file(&path).ok()
-            {
-                let cause =
-                    format!("was read by the old program, in place of {}", display_path(&own));
-                return Err(Error::file(path, cause).fix(
-                    "reach a library by a relative path or by a variable such as PYTHONPATH, and \
-                     not by an editable installation",
-                ));
-            }
-        }
-        Ok(())
-    }
-
     /// A checkout may be broken, and this commit its mending. A program that is named must run.
     fn require_run(&self, old: &SubmissionResult) -> Result<()> {
         match old.unrun() {
@@ -209,6 +256,13 @@ impl<'a> Against<'a> {
                 .fix("give --against a program that runs, or another checkout of the workspace"))
             }
         }
+    }
+}
+
+fn in_users_words(error: Error, revision: Option<&Revision>) -> Error {
+    match revision {
+        Some(revision) => error.reworded(|text| revision.reworded(text)),
+        None => error,
     }
 }
 

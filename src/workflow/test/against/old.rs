@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::revision::Revision;
 use crate::problem::Problem;
 use crate::problem::load::overrides::Overrides;
 use crate::problem::workspace::checkout::Checkout;
@@ -35,30 +36,21 @@ pub struct OldLoader<'a> {
 }
 
 impl OldLoader<'_> {
-    /// The checkout, with its programs as a set's `programs`. `None` if the path is not a checkout.
-    pub fn checkout(&self) -> Result<Option<(Checkout, ProblemSet)>> {
+    /// The checkout at the path. `None` if the path is one program.
+    pub fn checkout(&self) -> Result<Option<Checkout>> {
         let root = self.path.canonicalize().at(self.path)?;
-        let mut old = None;
-        for newer_root in self.newer_roots()? {
-            if old.is_some() || !root.is_dir() {
-                break;
+        if root.is_dir() {
+            for newer_root in self.newer_roots()? {
+                let checkout = Checkout::of_workspaces(root.clone(), newer_root);
+                if self.load_checkout(&checkout)?.is_some() {
+                    return Ok(Some(checkout));
+                }
             }
-            let checkout = Checkout { root: root.clone(), newer_root };
-            let set = self.load_checkout(&checkout).map_err(|error| {
-                error.context(format!("{} cannot be judged", display_path(self.path)))
-            })?;
-            old = set.map(|set| (checkout, set));
         }
-        if old.is_none()
-            && matches!(self.target, Target::Command { .. })
-            && self.has_cases_in(&root)?
-        {
-            let cause =
-                "has no file that the command names, which may so run the new program twice";
-            return Err(Error::file(self.path, cause)
-                .fix("name the program's file in the command, or in a [[solvers]] table"));
+        if matches!(self.target, Target::Command { .. }) && self.has_cases_in(&root)? {
+            return Err(self.lacks_file_of_command());
         }
-        if old.is_none() && (self.entries.len() != 1 || is_workspace(&root)) {
+        if self.entries.len() != 1 || is_workspace(&root) {
             let name = self.entries.first().map_or("", |entry| &entry.submission.name);
             let cause = format!("holds none of the programs, such as {}", visible(name.as_bytes()));
             return Err(Error::file(self.path, cause).fix(
@@ -66,7 +58,43 @@ impl OldLoader<'_> {
                  is compared with one only",
             ));
         }
-        Ok(old)
+        Ok(None)
+    }
+
+    /// The part of the revision that corresponds to the new side's workspace.
+    pub fn checkout_of(&self, revision: &Revision) -> Result<Checkout> {
+        revision.add_ignored_cases(self.set)?;
+        let workspace = self.known_newer_root()?;
+        revision.checkout_of(workspace.as_deref().unwrap_or(&revision.tops.new))
+    }
+
+    /// The checkout's programs, as a set's `programs`. A revision may have none.
+    pub fn programs_in(&self, checkout: &Checkout) -> Result<ProblemSet> {
+        match self.load_checkout(checkout)? {
+            Some(set) => Ok(set),
+            None if matches!(self.target, Target::Command { .. }) => {
+                Err(self.lacks_file_of_command())
+            }
+            None => Ok(ProblemSet::new(Settings::load(None)?)),
+        }
+    }
+
+    /// A folder of the repository that holds the new programs.
+    pub fn folder_of_programs(&self) -> Result<PathBuf> {
+        if let Some(solver) = self.set.programs.iter().find_map(Listed::solver) {
+            return Ok(solver.root.clone());
+        }
+        match self.path_of_only_program() {
+            Some(folder) if folder.is_dir() => Ok(folder),
+            Some(file) => Ok(file.parent().unwrap_or(&file).to_owned()),
+            None => current_folder(),
+        }
+    }
+
+    fn lacks_file_of_command(&self) -> Error {
+        let cause = "has no file that the command names, which may so run the new program twice";
+        Error::file(self.path, cause)
+            .fix("name the program's file in the command, or in a [[solvers]] table")
     }
 
     /// The program at the path, on the problem and the cases of the one new program.
@@ -80,7 +108,7 @@ impl OldLoader<'_> {
                 let file = std::path::absolute(self.path).at(self.path)?;
                 let start = Ok(Start::by_language(&file, assignment, languages)?);
                 let root = solver.root.clone();
-                Solver { root, file, build: None, new_root: None, start }
+                Solver { root, file, build: None, checkouts: None, start }
                     .named(display_path(self.path))
             }
             _ => Submission::at(self.path, assignment, languages)?,
@@ -94,30 +122,38 @@ impl OldLoader<'_> {
         let files = self.entries[0].cases.iter().flat_map(|case| case.data());
         let files: Vec<_> = files.filter_map(|(_, data)| data.file()).collect();
         Ok(self.newer_roots()?.into_iter().any(|newer_root| {
-            let checkout = Checkout { root: root.to_owned(), newer_root };
+            let checkout = Checkout::of_workspaces(root.to_owned(), newer_root);
             files.iter().any(|file| checkout.counterpart(file).is_some())
         }))
     }
 
-    /// The folders of the new side that may correspond to the checkout's top, the likeliest first.
-    fn newer_roots(&self) -> Result<Vec<PathBuf>> {
+    /// The new side's workspace, if something marks it.
+    fn known_newer_root(&self) -> Result<Option<PathBuf>> {
         if let Some(solver) = self.set.programs.iter().find_map(Listed::solver) {
-            return Ok(vec![solver.root.clone()]);
+            return Ok(Some(solver.root.clone()));
         }
-        let program = match (self.target, self.entries) {
-            (Target::Workspace { .. }, _) => None,
-            (_, [new]) => self.path_of(new),
-            _ => None,
-        };
+        let program = self.path_of_only_program();
         if let Some(workspace) =
             program.as_deref().and_then(Path::parent).and_then(Workspace::around)
         {
-            return Ok(vec![workspace.root]);
+            return Ok(Some(workspace.root));
         }
         let root = workspace::root()?;
-        if is_workspace(&root) || matches!(self.target, Target::Workspace { .. }) {
+        let is_marked = is_workspace(&root) || matches!(self.target, Target::Workspace { .. });
+        Ok(is_marked.then_some(root))
+    }
+
+    fn path_of_only_program(&self) -> Option<PathBuf> {
+        let [new] = self.entries else { return None };
+        self.path_of(new)
+    }
+
+    /// The folders of the new side that may correspond to the checkout's top, the likeliest first.
+    fn newer_roots(&self) -> Result<Vec<PathBuf>> {
+        if let Some(root) = self.known_newer_root()? {
             return Ok(vec![root]);
         }
+        let root = workspace::root()?;
         // Nothing marks the top, and the current folder may lie below it.
         let old = self.path.canonicalize().at(self.path)?;
         let above = root.ancestors().skip(1).take_while(|folder| !old.starts_with(folder));
@@ -133,7 +169,13 @@ impl OldLoader<'_> {
         }
     }
 
+    /// `None` if the checkout has none of the programs.
     fn load_checkout(&self, checkout: &Checkout) -> Result<Option<ProblemSet>> {
+        self.read_checkout(checkout)
+            .map_err(|error| error.context(format!("{} cannot be judged", display_path(self.path))))
+    }
+
+    fn read_checkout(&self, checkout: &Checkout) -> Result<Option<ProblemSet>> {
         let overrides = checkout.overrides(self.overrides);
         let mut settings = solvers::settings_at(&checkout.root)?;
         settings.inputs = overrides.inputs.clone();
@@ -205,6 +247,7 @@ impl OldLoader<'_> {
             submission: Submission { name, ..old },
             path,
             case,
+            unfetched: None,
         });
         set
     }
@@ -223,7 +266,10 @@ fn command_in(checkout: &Checkout, words: &[OsString]) -> Result<Option<Submissi
     let name = shell_words(&words);
     let words = words.iter().map(|word| own_word(checkout, word)).collect();
     let start = Ok(Start::Command(words));
-    Ok(Some(Solver { root, file, build: None, new_root: Some(here), start }.named(name)))
+    Ok(Some(
+        Solver { root, file, build: None, checkouts: Some(checkout.tops.clone()), start }
+            .named(name),
+    ))
 }
 
 /// The checkout's version of a file that a command names: by its path, also inside a shell's line,
@@ -259,8 +305,8 @@ fn own_word(checkout: &Checkout, word: &str) -> String {
 
 /// `text`, with the checkout wherever it names the new workspace.
 fn own_text(checkout: &Checkout, text: &str) -> String {
-    let own_root = checkout.root.to_string_lossy();
-    let new_root = checkout.newer_root.to_string_lossy();
+    let own_root = checkout.tops.old.to_string_lossy();
+    let new_root = checkout.tops.new.to_string_lossy();
     if !own_root.starts_with(&*new_root) {
         return text.replace(&*new_root, &own_root);
     }
@@ -286,5 +332,5 @@ fn lead_into_own_checkout(solver: &mut Solver, checkout: &Checkout) {
         *word = with_own_root(word);
     }
     solver.build = solver.build.as_ref().map(|build| build.map_texts(with_own_root));
-    solver.new_root = Some(checkout.newer_root.clone());
+    solver.checkouts = Some(checkout.tops.clone());
 }

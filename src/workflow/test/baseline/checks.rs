@@ -4,12 +4,12 @@
 //! shows that the edit hides no failure.
 
 use crate::model::{
-    CaseResult, Change, ChangeKind, Checks, CompareMode, ComparisonRules, DigestMatch, Report,
+    CaseResult, Change, ChangeKind, Checks, CompareMode, ComparisonRules, DigestMatch,
     StoredDigest, SubmissionResult, Verdict,
 };
 use crate::program::submission::Program;
 use crate::run::Runner;
-use crate::run::plan::Plan;
+use crate::run::plan::entry::PlanEntry;
 use crate::support::digest::Hasher;
 use crate::support::units::{ByteSize, display_ms};
 
@@ -17,13 +17,14 @@ use crate::support::units::{ByteSize, display_ms};
 const WHOLE_OUTPUT_MODES: [CompareMode; 3] =
     [CompareMode::Exact, CompareMode::Lines, CompareMode::Tokens];
 
-/// Adds to each case of `report`, which is the result of `plan`, what that case demanded.
-pub fn record(report: &mut Report, plan: &Plan, runner: &Runner) {
-    for (entry, result) in plan.entries.iter().zip(&mut report.results) {
+/// Adds to each case of `results`, which are those of `entries`, what that case demanded.
+pub fn record(results: &mut [SubmissionResult], entries: &[PlanEntry], runner: &Runner) {
+    for (entry, result) in entries.iter().zip(results) {
         let all_checks = runner.map(&entry.cases, |_, case| {
             entry.problem.checks(case, &entry.submission.program, &runner.case_digests)
         });
-        result.outlines = entry.problem.outlines(&entry.submission.program, &runner.case_digests);
+        result.checking_files =
+            entry.problem.checking_texts(&entry.submission.program, &runner.case_digests);
         let program = own_files_digest(&entry.submission.program, runner);
         for (case, checks) in result.cases.iter_mut().zip(all_checks) {
             case.checks =
@@ -72,26 +73,11 @@ pub(super) enum Evidence {
     FailedBefore,
     /// The new program was run under the old checks, and did no worse.
     MeetsOldChecks,
-    /// The old checks cannot be run, but the edits have only added to them.
-    OnlyAdded,
 }
 
-/// Whether the only edits of a case's checks are additions to its files. `old` and `new` are the
-/// results that hold the cases `before` and `now`.
-pub(super) fn are_only_added_to(
-    old: &SubmissionResult,
-    before: &CaseResult,
-    new: &SubmissionResult,
-    now: &CaseResult,
-) -> bool {
-    let (Some(before), Some(now)) = (&before.checks, &now.checks) else { return false };
-    let has_grown = |name: &str, digest: &StoredDigest| {
-        let outlines = old.outlines.get(digest).zip(new.outlines.get(now.files.get(name)?));
-        outlines.map(|(old, new)| new.only_adds_to(old))
-    };
-    let mut rest = Checks::clone(before);
-    rest.files.retain(|name, digest| has_grown(name, digest) != Some(true));
-    edits(&rest, now).is_empty()
+/// Whether a case's tests and supplied files are all that was edited of its checks.
+pub(super) fn are_only_files_edited(before: &Checks, now: &Checks) -> bool {
+    edits(&Checks { files: now.files.clone(), ..before.clone() }, now).is_empty()
 }
 
 /// The change, if something that `before` checked is not checked `now`.
@@ -110,7 +96,6 @@ pub(super) fn lost_checks(
         _ if !losses.is_empty() => None,
         Evidence::FailedBefore => Some("it failed before"),
         Evidence::MeetsOldChecks => Some("the program meets the old checks too"),
-        Evidence::OnlyAdded => Some("only by additions"),
         Evidence::None if needs_old_checks(before, now) => None,
         Evidence::None => Some("the program or its output has not"),
     };
@@ -149,6 +134,10 @@ fn edits(before: &Checks, now: &Checks) -> Vec<String> {
             edited.push(name.clone());
         }
     }
+    // A new file, such as a `conftest.py`, can change what the old tests do.
+    if now.files.keys().any(|name| !before.files.contains_key(name)) {
+        edited.push("the list of its files".to_owned());
+    }
     edited.into_iter().map(|what| format!("{what} has changed")).collect()
 }
 
@@ -169,6 +158,9 @@ fn losses(before: &Checks, now: &Checks) -> Vec<String> {
         (Some(_), None) => losses.push("its objective is gone".to_owned()),
         (Some(old), Some(new)) if differ(old, new) => {
             losses.push("its objective has changed".to_owned());
+        }
+        (Some(_), Some(_)) if !before.total.is_sum() && now.total.is_sum() => {
+            losses.push("its objective's total is no longer relative".to_owned());
         }
         _ => {}
     }

@@ -2,6 +2,7 @@
 
 pub mod change;
 pub mod checks;
+mod old_tests;
 mod speed;
 pub mod totals;
 
@@ -37,7 +38,7 @@ pub struct Baseline {
     crossed: CrossedRuns,
 }
 
-/// What `--against` found by running each program on the other's cases.
+/// What was found by running each program on the other's cases.
 #[derive(Default)]
 pub struct CrossedRuns {
     /// The cases with edited checks, on which the new program meets the old ones.
@@ -158,17 +159,14 @@ impl Baseline {
             seen.extend(result.cases.iter().map(|case| program.case(&case.name)));
             self.compare_verdicts(result, &mut changes);
             changes.changes.extend(self.slower_or_larger(result));
-            let direction = report.problem(&result.problem).and_then(|problem| problem.direction);
-            if direction.is_some() || self.max_slowdown.is_some() {
+            let problem = report.problem(&result.problem);
+            let objective = problem.and_then(|problem| Some((problem.direction?, problem.total)));
+            if objective.is_some() || self.max_slowdown.is_some() {
                 changes.changes.extend(self.missing_numbers(&program));
             }
-            if let Some(direction) = direction {
-                totals::compare_objective(
-                    &program,
-                    &self.passing_cases(result),
-                    direction,
-                    &mut changes,
-                );
+            if let Some((direction, rule)) = objective {
+                let cases = self.passing_cases(result);
+                totals::compare_objective(&program, &cases, direction, rule, &mut changes);
             }
         }
         for (id, case) in self.cases() {
@@ -201,7 +199,6 @@ impl Baseline {
         let former = self.cases_of(&program);
         let unrun = result.unrun();
         let never_ran = self.never_ran(&program);
-        let saved = self.results.iter().find(|old| self.is_saved && program.has_result(old));
         for case in &result.cases {
             let former = former.get(case.name.as_str()).copied();
             let before = former.map(Judgement::of);
@@ -209,11 +206,6 @@ impl Baseline {
                 Evidence::MeetsOldChecks
             } else if never_ran.is_none() && before.is_some_and(Judgement::is_whole_failure) {
                 Evidence::FailedBefore
-            } else if let (Some(old), Some(former)) = (saved, former)
-                && checks::needs_old_checks(former, case)
-                && checks::are_only_added_to(old, former, result, case)
-            {
-                Evidence::OnlyAdded
             } else {
                 Evidence::None
             };
@@ -361,6 +353,7 @@ pub fn join(mut one: Changes, other: Changes) -> Changes {
     }
     one.known_failures += other.known_failures;
     one.left_out += other.left_out;
+    one.unchanged = one.unchanged.into_iter().chain(other.unchanged).reduce(|a, b| a + b);
     one.totals.extend(other.totals);
     one.changes.extend(other.changes);
     change::sort(&mut one.changes);

@@ -4,7 +4,8 @@
 
 use super::{PassingCase, change};
 use crate::model::{
-    Change, ChangeKind, Changes, Direction, ObjectiveChange, ObjectiveValue, TimeRatio, Total,
+    Change, ChangeKind, Changes, Direction, MeanRatio, ObjectiveChange, ObjectiveValue, TimeRatio,
+    Total, TotalRule,
 };
 use crate::support::groups::grouped;
 use crate::support::units::{decimal, display_ms, plural};
@@ -15,6 +16,7 @@ pub(super) fn compare_objective(
     program: &ProgramId,
     cases: &[PassingCase],
     direction: Direction,
+    rule: TotalRule,
     changes: &mut Changes,
 ) {
     let mut values = Vec::new();
@@ -38,7 +40,12 @@ pub(super) fn compare_objective(
         }
     }
     if let Some(sum) = add_objectives(&values) {
-        total_of(changes, program).objective = Some(sum);
+        let total = total_of(changes, program);
+        total.objective = Some(sum);
+        if rule == TotalRule::Relative {
+            let ratios: Vec<_> = values.into_iter().map(MeanRatio::of_case).collect();
+            total.relative = MeanRatio::join(&ratios);
+        }
     }
 }
 
@@ -67,7 +74,11 @@ pub fn gate(changes: &mut Changes) {
         let program = ProgramId { problem, submission };
         let total = add_up(&parts);
         if let Some(objective) = total.objective {
-            let change = gate_objective(objective, changes.max_loss.unwrap_or(0.0));
+            let max_loss = changes.max_loss.unwrap_or(0.0);
+            let change = match total.relative {
+                Some(ratio) => gate_mean_ratio(ratio, objective.direction, max_loss),
+                None => gate_objective(objective, describe(objective), max_loss),
+            };
             changes.changes.push(change.at_program(&program));
         }
         if let Some(time) = total.time {
@@ -88,7 +99,9 @@ pub fn gate(changes: &mut Changes) {
 fn add_up(parts: &[Total]) -> Total {
     let objectives: Vec<_> = parts.iter().filter_map(|part| part.objective).collect();
     let time = parts.iter().filter_map(|part| part.time).reduce(add_times);
-    Total { objective: add_objectives(&objectives), time, ..parts[0].clone() }
+    let ratios: Vec<_> = parts.iter().filter_map(|part| part.relative).collect();
+    let relative = MeanRatio::join(&ratios);
+    Total { objective: add_objectives(&objectives), relative, time, ..parts[0].clone() }
 }
 
 fn add_objectives(parts: &[ObjectiveChange]) -> Option<ObjectiveChange> {
@@ -115,34 +128,55 @@ fn add_times(one: TimeRatio, other: TimeRatio) -> TimeRatio {
     }
 }
 
-fn gate_objective(total: ObjectiveChange, max_loss: f64) -> Change {
+fn gate_objective(total: ObjectiveChange, description: String, max_loss: f64) -> Change {
     let loss = total.loss();
     if loss == 0.0 {
-        return Change::of_passing(ChangeKind::SameTotal, describe(total));
+        return Change::of_passing(ChangeKind::SameTotal, description);
     }
     if loss < 0.0 {
-        return Change::of_passing(ChangeKind::BetterTotal, describe(total));
+        return Change::of_passing(ChangeKind::BetterTotal, description);
     }
     // A loss of just what is allowed passes, however the product is rounded.
     let is_too_much = loss > max_loss * total.before.abs() * (1.0 + 1e-9);
-    let message =
-        format!("{}; --max-loss allows {}%", describe(total), decimal(100.0 * max_loss, 9));
+    let message = format!("{description}; --max-loss allows {}%", decimal(100.0 * max_loss, 9));
     Change::of_passing(ChangeKind::WorseTotal, message).failing_if(is_too_much)
+}
+
+fn gate_mean_ratio(ratio: MeanRatio, direction: Direction, max_loss: f64) -> Change {
+    if ratio.worse_from_zero > 0 {
+        let cases = plural(ratio.worse_from_zero, "case");
+        let message = format!("{cases} got worse from 0, which no ratio can weigh");
+        return Change::of_passing(ChangeKind::WorseTotal, message).failing();
+    }
+    // Ratios that cancel out leave an error of rounding.
+    let after = if (ratio.mean - 1.0).abs() < 1e-12 { 1.0 } else { ratio.mean };
+    let total = ObjectiveChange { direction, before: 1.0, after };
+    let description = match percent_change(total) {
+        Some(change) => format!("the mean case is {change}"),
+        None => "the mean case is as good as it was".to_owned(),
+    };
+    gate_objective(total, description, max_loss)
 }
 
 fn describe(change: ObjectiveChange) -> String {
     let ObjectiveChange { before, after, .. } = change;
-    if before == after {
-        return format!("was {before}, and still is");
+    match percent_change(change) {
+        Some(percent) => format!("was {before}, now {after}: {percent}"),
+        None if before == after => format!("was {before}, and still is"),
+        None => format!("was {before}, now {after}"),
     }
-    let percent = 100.0 * (change.loss() / before).abs();
-    if !percent.is_finite() {
-        return format!("was {before}, now {after}");
+}
+
+/// Such as `0.6% worse`. `None` if nothing has changed, or if the old value is 0.
+fn percent_change(change: ObjectiveChange) -> Option<String> {
+    let percent = 100.0 * (change.loss() / change.before).abs();
+    if percent == 0.0 || !percent.is_finite() {
+        return None;
     }
     // However small the change is, two of its digits show.
     let places = (1.0 - percent.log10().floor()).clamp(2.0, 15.0) as usize;
     let way = if change.loss() > 0.0 { "worse" } else { "better" };
-    format!("was {before}, now {after}: {}% {way}", decimal(percent, places))
+    Some(format!("{}% {way}", decimal(percent, places)))
 }
 
 fn gate_time(time: TimeRatio, max_slowdown: Option<f64>) -> Change {
@@ -194,7 +228,29 @@ mod tests {
             (Min, -1000.0, -994.0, 0.005, (WorseTotal, true)),
             (Min, 0.0, 1.0, 0.5, (WorseTotal, true)),
         ] {
-            let found = gate_objective(ObjectiveChange { direction, before, after }, max_loss);
+            let total = ObjectiveChange { direction, before, after };
+            let found = gate_objective(total, describe(total), max_loss);
+            assert_eq!((found.kind, found.worse), expected, "{}", found.message);
+        }
+    }
+
+    #[test]
+    fn a_relative_total_weighs_each_case_alike() {
+        for (direction, values, max_loss, expected) in [
+            (Min, &[(10.0, 30.0), (1000.0, 970.0)][..], 0.5, (WorseTotal, true)),
+            (Max, &[(10.0, 30.0), (1000.0, 900.0)], 0.0, (BetterTotal, false)),
+            (Min, &[(10.0, 11.0), (30.0, 27.0), (0.0, 0.0)], 0.0, (SameTotal, false)),
+            (Min, &[(100.0, 102.0), (7.0, 7.0)], 0.01, (WorseTotal, false)),
+            (Min, &[(-10.0, -5.0)], 0.1, (WorseTotal, true)),
+            (Max, &[(0.0, -1.0), (1.0, 100.0)], 0.5, (WorseTotal, true)),
+            (Max, &[(0.0, 5.0)], 0.0, (BetterTotal, false)),
+        ] {
+            let ratios: Vec<_> = values
+                .iter()
+                .map(|&(before, after)| ObjectiveChange { direction, before, after })
+                .map(MeanRatio::of_case)
+                .collect();
+            let found = gate_mean_ratio(MeanRatio::join(&ratios).unwrap(), direction, max_loss);
             assert_eq!((found.kind, found.worse), expected, "{}", found.message);
         }
     }
