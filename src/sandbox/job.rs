@@ -228,7 +228,8 @@ pub struct Execution {
     pub time_held: Duration,
     /// Whether the program was forked from a waiting interpreter.
     pub is_warm: bool,
-    /// Whether the helper answered some call of a watched program in the kernel's place.
+    /// Whether the helper answered some call of a watched program in the kernel's place, or may
+    /// have kept it below the cap on threads by slowing it.
     pub is_assisted: bool,
     /// Whether a watched program's own signals could make a held call fail.
     pub is_interruptible: bool,

@@ -62,6 +62,12 @@ impl Caps {
         self.reached.clone()
     }
 
+    /// Whether the run started so many threads that it could reach their cap unwatched, where they
+    /// start sooner and more of them live at one time.
+    pub fn may_be_reached_unwatched(&self) -> bool {
+        self.level == Isolation::Full && tasks_started() >= MAX_TASKS
+    }
+
     fn count_tasks(&mut self) {
         if tasks_started() > MANY_TASKS {
             self.most_tasks = self.most_tasks.max(living_tasks());

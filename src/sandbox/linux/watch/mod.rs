@@ -150,7 +150,7 @@ impl<'a> Watcher<'a> {
         Execution {
             refusals: self.refusals.into_list(),
             time_held: self.time_spent,
-            is_assisted: self.has_assisted,
+            is_assisted: self.has_assisted || self.caps.may_be_reached_unwatched(),
             is_interruptible: self.signals.may_interrupt(),
             ..execution
         }
