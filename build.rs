@@ -16,7 +16,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let source = fs::read_to_string(&path)?;
         // The source is copied, since only its own module can call a private `main`.
         modules += &format!(
-            "mod {name} {{
+            "#[allow(clippy::unit_arg, clippy::items_after_test_module)]
+            mod {name} {{
                 {source}
                 pub fn run_main() -> std::process::ExitCode {{
                     std::process::Termination::report(main())
