@@ -72,8 +72,17 @@ fn blank_up_to(end: usize, text: &str, code: &mut String) {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+    use proptest::sample::select;
 
     use crate::program::language::Languages;
+    use crate::support::testing::damage::{damage, edit};
+    use crate::support::testing::seeded;
+
+    static LANGUAGES: LazyLock<Languages> =
+        LazyLock::new(|| Languages::new(BTreeMap::new()).unwrap());
 
     /// In each source, every `Y` is code, and no `N` is.
     const SOURCES: [(&str, &str); 16] = [
@@ -122,17 +131,35 @@ mod tests {
         ("kotlin", "Y(\"N${Y(\"N\")} $Y \\$N\", \"\"\"N\\\"\"\", Y) /* /* N */ N */"),
     ];
 
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn the_code_of_a_damaged_source_keeps_its_places_and_lines(
+            (id, source) in select(&SOURCES[..]),
+            damages in prop::collection::vec(damage(), 0..6),
+        ) {
+            let mut bytes = source.as_bytes().to_vec();
+            damages.iter().for_each(|(_, damage)| edit(&mut bytes, damage));
+            let source = String::from_utf8_lossy(&bytes);
+            let code = LANGUAGES.by_id(id).unwrap().code_only(&source).unwrap();
+            prop_assert_eq!(code.len(), source.len());
+            for (kept, own) in code.bytes().zip(source.bytes()) {
+                prop_assert!(kept == own || (kept == b' ' && own != b'\n'), "{code}");
+            }
+        }
+    }
+
     #[test]
     fn every_language_tells_code_from_comments_and_literals() {
-        let languages = Languages::new(BTreeMap::new()).unwrap();
         for (id, source) in SOURCES {
-            let code = languages.by_id(id).unwrap().code_only(source).unwrap();
+            let code = LANGUAGES.by_id(id).unwrap().code_only(source).unwrap();
             let places = |text: &str| -> Vec<usize> {
                 text.match_indices(['Y', '\n', '\r']).map(|(place, _)| place).collect()
             };
             assert_eq!((code.len(), places(&code)), (source.len(), places(source)), "{id}: {code}");
             assert!(!code.contains('N'), "{id}: {code}");
         }
-        assert!(languages.iter().all(|language| language.syntax.not_code.is_some()));
+        assert!(LANGUAGES.iter().all(|language| language.syntax.not_code.is_some()));
     }
 }

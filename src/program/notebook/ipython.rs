@@ -205,7 +205,30 @@ fn in_place_of_magic(line: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
     use super::*;
+    use crate::support::testing::seeded;
+
+    /// What cells are made of, with `|` between the pieces.
+    const PIECES: &str = "\n|\n|\r\n| |  |\t|x|é|\u{a0}|=|(|)|[|]|'|\"|'''|f'{|}|#|\\|%|%%|!|?|%time |\
+        %%time|%%bash|%%writefile a.py|%run a.py|pip install |cd |import IPython|\
+        from google.colab import (|get_ipython().run_cell_magic('time', '', '";
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn any_cell_keeps_its_number_of_lines(
+            pieces in prop::collection::vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..20),
+        ) {
+            let cell = pieces.concat() + "\nlast";
+            prop_assert_eq!(cell_as_python(&cell).lines().count(), cell.lines().count());
+            let exported = format!("\n# In[1]:\n{cell}");
+            prop_assert!(export_as_python(exported.as_bytes()).is_some());
+        }
+    }
 
     #[test]
     fn what_is_for_ipython_becomes_a_comment() {
