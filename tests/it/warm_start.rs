@@ -200,7 +200,7 @@ fn a_program_that_fails_now_and_then_stays_warm_and_one_that_keeps_failing_does_
     }
     for_each_level(CONFINED, |setup| {
         for number in 1..=4 {
-            setup.dir.case(&format!("p/{number}"), &format!("{number}\n"), "right\n");
+            setup.dir.case(&format!("p/{number}"), format!("{number}\n"), "right\n");
         }
         let program = |name: &str, wrong_cases: &str| {
             let body = format!(

@@ -2,10 +2,10 @@
 //!
 //! Most programs pass, and are quicker unwatched. But only a watched run gets all that the sandbox
 //! can give, and tells what it was refused. So a submission's first failure is repeated watched,
-//! and all its later runs are watched: that costs it one run for each job, at most.
+//! and its later runs are watched: that costs it one run for each job, at most.
 //!
-//! Every failure of a warm run is repeated cold and watched, since one case says nothing of
-//! another. The program's later runs stay warm and unwatched only while that is quicker.
+//! A program that starts warm is the exception. Each of its failures is repeated cold and watched,
+//! since one case says nothing of another, and its later runs stay warm while that is quicker.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
@@ -75,10 +75,11 @@ impl Watching {
         let second_counts = worker.take_was_assisted()
             || blames_the_machine(&second)
             || (has_failed_warm && !differs_by_chance(worker, &first, &second, judge));
-        if !(has_failed_warm && earns_alike(&first, &second) && self.warm_start_pays(&first)) {
+        let cold_run_agrees = has_failed_warm && earns_alike(&first, &second);
+        if !cold_run_agrees || !self.warm_start_pays(&first) {
             program.give_up_warm_start();
         }
-        // Otherwise the second run was only a second chance.
+        // A second run that does not count was only a second chance.
         if second_counts { second } else { first }
     }
 
