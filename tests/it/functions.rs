@@ -272,7 +272,7 @@ fn the_example_gets_its_grades_and_its_handout_works() {
     dir.copy_folder(&repository("examples/function"));
     let results = graded(&dir, "class --problem largest --time-limit 20s");
     let scores: Vec<_> = results.values().map(|result| result["score"].as_f64().unwrap()).collect();
-    assert_eq!(scores, [100.0, 50.0, 20.0]);
+    assert_eq!(scores, [100.0, 50.0, 20.0, 100.0]);
 
     dir.run("handout largest --out given").exits(0);
     assert_eq!(

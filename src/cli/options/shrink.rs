@@ -24,7 +24,7 @@ pub struct ShrinkOptions {
     /// Add the failing input to the problem's cases, with the reference's answer
     #[arg(long)]
     add_case: bool,
-    /// The group that --add-case adds to [default: the shrunk case's own, or else the last]
+    /// The group that --add-case adds to [default: the shrunk case's own, or the last secret one]
     #[arg(long, value_name = "NAME", requires = "add_case")]
     group: Option<String>,
 }
