@@ -296,8 +296,20 @@ fn a_submission_is_not_reached_through_a_link_to_other_files() {
 fn a_secret_in_a_zip_among_the_starter_files_is_an_error() {
     let dir = course("");
     dir.case("p/sample/1", "1\n", "11\n").case("p/secret/1", "2\n", "classified\n");
-    dir.write("p/starter/all.zip", zipped(&[("secret/1.out", b"classified\n")]));
+    // The first entry cannot be unpacked.
+    dir.write("p/starter/all.zip", zipped(&[("../up", b""), ("secret/1.out", b"classified\n")]));
     dir.run("handout p --out given").exits(2).says("all.zip/secret/1.out: holds an answer");
+}
+
+#[test]
+fn a_zip_with_a_secret_is_withheld_from_a_public_case() {
+    let dir = with_shared_data("input = 'classified'");
+    dir.write("p/data/old.zip", zipped(&[("x.in", b"classified\n")]));
+    dir.write("p/data/maps.zip", zipped(&[("x.in", b"for everyone\n")]));
+    dir.run("handout p --out given").exits(0).says("old.zip: taken for secret");
+    let entries = walkdir::WalkDir::new(dir.path("given")).into_iter().map(Result::unwrap);
+    let names: Vec<_> = entries.map(|entry| entry.file_name().to_owned()).collect();
+    assert!(names.contains(&"maps.zip".into()) && !names.contains(&"old.zip".into()));
 }
 
 #[test]

@@ -7,11 +7,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::problem::{Data, ReadAs};
-use crate::program::submission::files_below;
-use crate::support::archive::{self, ArchiveLimits};
+use crate::support::archive::{Archive, ArchiveLimits};
 use crate::support::digest::{Digest, Hasher};
-use crate::support::error::{AtPath, Result};
-use crate::support::files::{name_of, read_at_most, temporary_folder};
+use crate::support::files::{name_of, read_at_most};
 use crate::support::text::decode;
 use crate::support::units::ByteSize;
 
@@ -25,8 +23,11 @@ const SHORTEST_LINE: usize = 10;
 const SHORTEST_QUOTE: usize = 20;
 /// A file is binary if it has a NUL among so many bytes, as for Git.
 const SNIFFED_BYTES: u64 = 8000;
+/// A larger file in a zip is passed over.
+const LARGEST_PACKED: ByteSize = ByteSize::mib(64);
+/// Nothing is unpacked to the disk, so a zip as a whole needs no limit.
 const ZIP_LIMITS: ArchiveLimits =
-    ArchiveLimits { size: ByteSize::mib(64), entries: 10_000, depth: 40 };
+    ArchiveLimits { size: ByteSize(u64::MAX), entries: usize::MAX, depth: 40 };
 const COMMENT_STARTS: [&str; 6] = ["# ", "#!", "//", "/*", "* ", "*/"];
 
 pub struct Content {
@@ -70,23 +71,30 @@ impl Content {
     /// The file, and if it is a zip, all that it holds.
     pub fn of_file_and_packed(path: &Path) -> Vec<Self> {
         let mut contents = vec![Self::of_file(path)];
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            // A zip that cannot be unpacked may be an exercise's data, and is compared as a whole.
-            contents.extend(Self::of_packed(path).unwrap_or_default());
-        }
+        contents.extend(Self::of_packed(path));
         contents
     }
 
-    fn of_packed(zip: &Path) -> Result<Vec<Self>> {
-        let folder = temporary_folder()?;
-        archive::unpack(zip, folder.path(), ZIP_LIMITS)?;
-        let mut contents = Vec::new();
-        for file in files_below(folder.path(), &[])? {
-            let bytes = std::fs::read(&file.path).at(zip)?;
-            let packed_as = Some(zip.join(file.name));
-            contents.push(Self { packed_as, ..Self::of(&Data::Bytes(bytes)) });
+    /// Each file that can be read from the zip. Empty for any other kind of file.
+    pub fn of_packed(zip: &Path) -> Vec<Self> {
+        if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+            return Vec::new();
         }
-        Ok(contents)
+        // A damaged zip may be an exercise's data, and is compared as a whole.
+        let Ok((mut archive, files)) = Archive::open(zip, ZIP_LIMITS) else { return Vec::new() };
+        let mut contents = Vec::new();
+        for file in files {
+            let packed_as = Some(zip.join(file.name.trim_start_matches('/')));
+            let Some(bytes) = archive.read(file, LARGEST_PACKED) else { continue };
+            let mut content = Self { packed_as, ..Self::of(&Data::Bytes(bytes)) };
+            // A large file is compared only by its digest, so its bytes need not stay in memory.
+            if content.size > LARGEST_TEXT.0 {
+                content.digest();
+                content.data = Data::NOTHING;
+            }
+            contents.push(content);
+        }
+        contents
     }
 
     pub fn path(&self) -> &Path {

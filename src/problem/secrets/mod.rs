@@ -43,7 +43,7 @@ pub fn suspects(problem: &Problem, languages: &Languages) -> Result<Vec<Suspect>
     for file in swept {
         match file.suspect(&inventory)? {
             Some(suspect) => suspects.push(suspect),
-            None => reaching_students.push(file.content),
+            None => reaching_students.extend(file.packed.into_iter().chain([file.content])),
         }
     }
     published::refuse_whole_programs(&reaching_students, &inventory)?;

@@ -17,7 +17,9 @@ pub fn files_of(problem: &Problem) -> Result<Vec<Content>> {
     let public_suites = problem.suites.iter().filter(|suite| suite.is_public);
     let libraries = public_suites.flat_map(|public| &public.suite.framework.libraries);
     for library in libraries.filter(|library| library.starts_with(&problem.folders.root)) {
-        files.extend(own_files_below(library)?.iter().map(|file| Content::of_file(&file.path)));
+        for file in own_files_below(library)? {
+            files.extend(Content::of_file_and_packed(&file.path));
+        }
     }
     Ok(files)
 }

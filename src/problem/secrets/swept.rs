@@ -35,6 +35,8 @@ impl Suspect {
 
 pub struct SweptFile {
     pub content: Content,
+    /// What the file holds, if it is a zip.
+    pub packed: Vec<Content>,
     /// In the run's working folder.
     name: String,
     use_in_run: UseInRun,
@@ -55,6 +57,7 @@ pub fn files_of(problem: &Problem) -> Vec<SweptFile> {
         for file in given_files(case).filter(|file| seen.insert(file.path)) {
             files.push(SweptFile {
                 content: Content::of_file(file.path),
+                packed: Content::of_packed(file.path),
                 name: file.name.to_owned(),
                 use_in_run: UseInRun::CaseData,
             });
@@ -67,6 +70,7 @@ pub fn files_of(problem: &Problem) -> Vec<SweptFile> {
             let is_meant = is_run_unasked(file, suite) || named.contains(&name_of(&file.name));
             files.push(SweptFile {
                 content: Content::of_file(&file.path),
+                packed: Content::of_packed(&file.path),
                 name: run_name(file),
                 use_in_run: if is_meant { UseInRun::Meant } else { UseInRun::SuiteData },
             });
@@ -125,7 +129,9 @@ impl SweptFile {
         }
         let path = self.content.path().to_owned();
         let suspects = inventory.files.iter().filter_map(|secret| {
-            let is_certain = is_certain(&secret.secret, self.likeness(secret, inventory)?);
+            let parts = self.packed.iter().chain([&self.content]);
+            let likeness = parts.filter_map(|part| self.likeness(part, secret, inventory)).max()?;
+            let is_certain = is_certain(&secret.secret, likeness);
             Some(Suspect { path: path.clone(), secret: secret.secret.clone(), is_certain })
         });
         let surest = suspects.max_by_key(|suspect| suspect.is_certain);
@@ -140,11 +146,17 @@ impl SweptFile {
         inventory.has_reference() && !self.is_meant()
     }
 
-    fn likeness(&self, secret: &SecretFile, inventory: &Inventory) -> Option<Likeness> {
+    /// `part` is the file itself, or one that is packed in it.
+    fn likeness(
+        &self,
+        part: &Content,
+        secret: &SecretFile,
+        inventory: &Inventory,
+    ) -> Option<Likeness> {
         // Public and secret runs often have the same data and helpers.
         let is_data = matches!(secret.secret, Secret::SuiteData { .. } | Secret::CaseData { .. });
         let is_shared = is_data && (self.is_meant() || self.name == secret.name);
-        match inventory.likeness(&self.content, secret) {
+        match inventory.likeness(part, secret) {
             Some(Likeness::SameFile) => Some(Likeness::SameFile),
             _ if is_shared => None,
             Some(Likeness::Copy) => Some(Likeness::Copy),

@@ -19,7 +19,8 @@ use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipReadOptions};
 
 use crate::support::error::{AtPath, Error, Result};
-use crate::support::files::{Junk, junk};
+use crate::support::files::{Junk, junk, read_at_most};
+use crate::support::units::ByteSize;
 
 /// How a zip file starts.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -142,6 +143,16 @@ impl Archive {
             }
         }
         Ok((Self { reader, folders }, files))
+    }
+
+    /// All of `packed`, whatever its name. `None` if it is larger than `most`, or cannot be read.
+    pub fn read(&mut self, packed: PackedFile, most: ByteSize) -> Option<Vec<u8>> {
+        if packed.header.size() > most.0 {
+            return None;
+        }
+        let content = packed.header.with_reader(&mut self.reader, ZipReadOptions::new()).ok()?;
+        // The declared size may be false.
+        read_at_most(content, most.0).ok()
     }
 
     /// Writes `packed` as the new file `to`, making its folders.
