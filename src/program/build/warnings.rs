@@ -28,6 +28,10 @@ use crate::support::text::short_message;
 /// which leaves nothing to warn of.
 const SECOND_LOOK_FLAGS: [&str; 3] = ["-O1", "-fno-tree-ccp", "-Wno-error"];
 const SECOND_LOOK_OUTPUT: &str = ".second-look.s";
+/// Runs each argument as a command line, and shows the messages of those that succeed. Linux limits
+/// one argument to 128 KiB, so the lines are no part of the script.
+const SECOND_LOOK: &str =
+    r#"for line do if eval "$line" 2>.second-look; then cat .second-look >&2; fi; done"#;
 
 /// So many of a program's sources get a second look.
 const MOST_SOURCES: usize = 50;
@@ -91,20 +95,20 @@ fn second_look(
 ) -> Result<String, NotBuilt> {
     let own_files = recipe.staged.files.iter().filter(|file| !file.is_supplied);
     let commands = own_files.filter_map(|file| second_look_command(recipe, file));
-    let mut script = String::new();
-    for command in commands.take(MOST_SOURCES) {
-        let line = quote(command.iter().map(|word| word.to_string_lossy()));
-        script += &format!("if {line} 2>.second-look; then cat .second-look >&2; fi\n");
-    }
-    if script.is_empty() || build_tells_all(recipe, built)? {
+    let lines: Vec<OsString> = commands
+        .take(MOST_SOURCES)
+        .map(|command| quote(command.iter().map(|word| word.to_string_lossy())).into())
+        .collect();
+    if lines.is_empty() || build_tells_all(recipe, built).unwrap_or(false) {
         return Ok(String::new());
     }
-    let command = ["sh", "-c", &script].map(Into::into).into();
-    match run_compiler(context, recipe, command, None, Watching::Never) {
+    let command = ["sh", "-c", SECOND_LOOK, "sh"].into_iter().map(Into::into).chain(lines);
+    match run_compiler(context, recipe, command.collect(), None, Watching::Never) {
         Ok(compiled) => Ok(compiled.messages),
-        // The look broke a limit that the build itself kept.
-        Err(failure) if failure.is_compile_error() => Ok(String::new()),
-        Err(failure) => Err(failure),
+        // The build must not be cached without its warnings.
+        Err(failure) if context.sandbox.is_cancelled() => Err(failure),
+        // The build itself has succeeded, and warnings decide no grade.
+        Err(_) => Ok(String::new()),
     }
 }
 
