@@ -72,8 +72,6 @@ pub struct Job<'a> {
     pub stages: Option<Stages>,
     /// If false, addresses and hash seeds are the same in every run, where the system allows.
     pub is_randomized: bool,
-    /// The next run's scratch folder has the same path, which this run's files may name.
-    pub keeps_scratch_path: bool,
     /// Asks for [`Execution::reads`].
     pub records_reads: bool,
     /// Lets the program be forked from a waiting interpreter, wherever that changes nothing.
@@ -105,7 +103,6 @@ impl Job<'_> {
             idle_limit: None,
             stages: None,
             is_randomized: false,
-            keeps_scratch_path: false,
             records_reads: false,
             warm_start: None,
         }

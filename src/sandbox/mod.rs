@@ -30,7 +30,7 @@ use outcome::machine::OomKills;
 pub use outcome::machine::{shortage, ulimit_on_reserved_memory};
 pub use outcome::reads::{Lookup, PathContent, Reads, Usage};
 use scratch::Scratch;
-pub use scratch::{Listed, ListedKind};
+pub use scratch::{Attributes, Listed, ListedKind};
 pub use streams::inputs::{Input, InputKey, InputPool};
 pub use streams::{Captured, input_file, output_file};
 use supervise::cancel::Cancel;
@@ -222,6 +222,34 @@ impl WorkDir {
         }
     }
 
+    /// Gives a file or a folder that was just put the attributes of a listed one.
+    pub fn set_attributes(&mut self, path: &Path, attributes: Attributes) -> io::Result<()> {
+        match &mut self.backend {
+            Backend::Portable(scratch) => scratch.set_attributes(path, attributes),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.set_attributes(path, attributes),
+        }
+    }
+
+    /// The path by which the last run knew its scratch folder.
+    pub fn locate(&mut self) -> io::Result<PathBuf> {
+        match &mut self.backend {
+            Backend::Portable(scratch) => Ok(scratch.path().to_owned()),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.locate(),
+        }
+    }
+
+    /// Gives the next run's scratch folder a `path` from [`Self::locate`]. If that was another
+    /// working folder's, drop that one first.
+    pub fn move_to(&mut self, path: &Path) -> io::Result<()> {
+        match &mut self.backend {
+            Backend::Portable(scratch) => scratch.move_to(path),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.move_to(path),
+        }
+    }
+
     /// Runs a program to its end, and ends all that it started. An error is the judge's failure.
     pub fn run(&mut self, job: &Job) -> io::Result<Execution> {
         self.run_into(job, None)
@@ -268,6 +296,16 @@ impl WorkDir {
             Backend::Portable(scratch) => scratch.list(),
             #[cfg(target_os = "linux")]
             Backend::Helper(helper) => helper.list(),
+        }
+    }
+
+    /// As [`Self::entries`], for the run's own `/tmp`, if it had one. The paths are absolute, and
+    /// can be taken and put like relative ones. A run with no such folder gets nothing of them.
+    pub fn entries_in_tmp(&mut self) -> io::Result<Option<Vec<Listed>>> {
+        match &mut self.backend {
+            Backend::Portable(_) => Ok(None),
+            #[cfg(target_os = "linux")]
+            Backend::Helper(helper) => helper.list_tmp(),
         }
     }
 }

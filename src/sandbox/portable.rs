@@ -91,7 +91,6 @@ mod tests {
             idle_limit: None,
             stages: None,
             is_randomized: false,
-            keeps_scratch_path: false,
             records_reads: false,
             warm_start: None,
         };

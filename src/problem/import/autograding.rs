@@ -1,7 +1,8 @@
 //! `.github/classroom/autograding.json`, of GitHub Classroom: shell commands that run in the
 //! student's repository.
 //!
-//! The tests share one folder, so a test may use what an earlier one has built or written.
+//! The tests share one folder, so a test may use what an earlier one has built or written. Even a
+//! `setup` that all tests have is no build: it may reset files for each, or write down its folder's path.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -96,21 +97,14 @@ pub fn load(draft: &mut Draft) -> Result<()> {
                 .fix("correct that place; the file holds `tests`, and each has a `run`")
         })?;
     draft.warn_of_keys(&path, &config.other, "");
-    let setups: Vec<_> =
-        config.tests.iter().map(|test| offline_setup(draft, &path, test)).collect();
-    // A setup that all tests have is a build, which runs once.
-    let build = setups
-        .first()
-        .filter(|&first| !first.is_empty() && setups.iter().all(|setup| setup == first));
     let group = draft.add_group("tests", 0.0, Scoring::Each);
     draft.group(group).name.clear();
 
     let mut case_points = Vec::new();
-    for ((test, setup), number) in config.tests.iter().zip(&setups).zip(1_usize..) {
+    for (test, number) in config.tests.iter().zip(1_usize..) {
         draft.warn_of_keys(&path, &test.other, "");
         let named = NamedTest::new(test, number, &path);
-        let setup = if build.is_some() { "" } else { setup };
-        let script = named.script(setup)?;
+        let script = named.script(&offline_setup(draft, &path, test))?;
         let (case, settings) = named.case(&script)?;
         let name = draft.add_case(case, settings);
         case_points.push((name, named.number("points", &test.points, 1e12)?));
@@ -129,7 +123,6 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     problem.limits.memory = MEMORY;
     problem.submission.online_judge = false;
     problem.submission.project = Some(Project {
-        build: build.map(|line| Command::parse(line)),
         case_commands: case_commands(problem.cases.iter().flat_map(|case| &case.given.command)),
         shared_folder: true,
         ..Project::default()

@@ -120,7 +120,7 @@ pub fn keep_all(
     let inputs: HashMap<_, _> =
         recipe.staged.for_compiler().map(|file| (file.name.as_path(), &file.form)).collect();
     let mut left = Vec::new();
-    for Listed { path, kind } in listed {
+    for Listed { path, kind, .. } in listed {
         let form = match kind {
             ListedKind::File => Form::File,
             ListedKind::Folder => Form::Folder,

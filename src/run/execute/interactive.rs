@@ -6,7 +6,7 @@ use super::attempt::{Attempt, attempt};
 use super::case_run::CaseRun;
 use super::dialogue::{self, Dialogue};
 use super::setup::Setup;
-use super::worker::sandbox_failed;
+use super::worker::{sandbox_failed, unreadable_output};
 use crate::judge::checker::protocol::OUTPUT;
 use crate::judge::verdict::interaction::IDLE_LIMIT;
 use crate::judge::verdict::ruling::Ruling;
@@ -99,6 +99,7 @@ fn run_once(
         limits.output,
     );
     let mut dialogue = dialogue.map_err(sandbox_failed)?;
+    worker.keep_left_files(run.program).map_err(unreadable_output)?;
     worker.note_reads(dialogue.exchange.interactor.reads.take());
     Ok(Attempt {
         is_inconclusive: dialogue.exchange.needs_more_time(&limits),

@@ -36,15 +36,16 @@ impl Setup<'_> {
         // The case's files take the place of the program's data files of the same name. So a
         // student's old output cannot stand in for a new one.
         case_files.retain(|name| !is_supplied_to_be_changed(run, name));
-        worker.put_data(run.program, &case_files).map_err(sandbox_failed)?;
-        let work_dir = worker.work_dir(run.program).map_err(sandbox_failed)?;
-        for (name, data) in &run.case.given.files {
-            put_file(work_dir, run, name, data)?;
-        }
+        let mut given: Vec<_> = run.case.given.files.iter().collect();
         if run.options.variation == Some(Variation::WithWithheldFiles) {
-            for (name, data) in &run.case.given.withheld_files {
-                put_file(work_dir, run, name, data)?;
-            }
+            given.extend(&run.case.given.withheld_files);
+        }
+        let given_names: Vec<_> =
+            given.iter().map(|(name, _)| name.as_str()).chain(input_name.as_deref()).collect();
+        worker.put_data(run.program, &case_files, &given_names).map_err(sandbox_failed)?;
+        let work_dir = worker.work_dir(run.program).map_err(sandbox_failed)?;
+        for (name, data) in given {
+            put_file(work_dir, run, name, data)?;
         }
 
         // The input is always copied: from the case's own file, a path would lead to its answer.
@@ -63,7 +64,6 @@ impl Setup<'_> {
         };
         let words = command::started(run, &program, input_path.as_deref())?;
         let mut job = run.program.case_job(words, limits, run.options.is_randomized);
-        job.keeps_scratch_path = run.problem.shares_folder();
         // A trial or two are not worth an interpreter of their own.
         if run.options.variation.is_none() {
             run.program.allow_warm_start(&mut job);

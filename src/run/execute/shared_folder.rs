@@ -1,5 +1,5 @@
 //! Runs the cases of a project with `shared_folder` in order, each among the files that the case
-//! before it left.
+//! before it left there and in `/tmp`.
 //!
 //! The files are copied out of the sandbox after each run. So a run that is repeated, as after a
 //! disturbance, starts from the same files as the first did.
@@ -13,6 +13,7 @@ use tempfile::TempDir;
 
 use crate::model::CaseResult;
 use crate::sandbox::{Listed, ListedKind, WorkDir};
+use crate::support::files::temporary_folder;
 use crate::support::units::ByteSize;
 
 const MOST_BYTES: ByteSize = ByteSize::mib(1024);
@@ -22,41 +23,68 @@ pub type SharedFolderResults = HashMap<String, CaseResult>;
 
 #[derive(Default)]
 pub struct SharedFolder {
+    /// The working folder's path in every run, since the files may name it.
+    path: Option<PathBuf>,
+    working: Handover,
+    tmp: Handover,
+}
+
+/// The files of one folder, on their way from case to case.
+#[derive(Default)]
+struct Handover {
     /// What the case before left. `None` for the first case.
     before: Option<LeftFiles>,
     /// What the latest run of the present case left.
     after: Option<LeftFiles>,
 }
 
-pub struct LeftFiles {
+struct LeftFiles {
     entries: Vec<Listed>,
     /// Each file's copy is named by its index among the `entries`.
     copies: TempDir,
 }
 
 impl SharedFolder {
-    pub fn left_by_case_before(&self) -> Option<&LeftFiles> {
-        self.before.as_ref()
+    pub fn is_at_first_case(&self) -> bool {
+        self.working.before.is_none()
     }
 
-    pub fn note_run(&mut self, left: LeftFiles) {
-        self.after = Some(left);
+    /// Gives the next run what the case before left, except where the `given_files` go.
+    pub fn put(&self, work_dir: &mut WorkDir, given_files: &[&str]) -> io::Result<()> {
+        if let Some(path) = &self.path {
+            work_dir.move_to(path)?;
+        }
+        for left in self.working.before.iter().chain(&self.tmp.before) {
+            left.put(work_dir, given_files)?;
+        }
+        Ok(())
+    }
+
+    /// Copies what the run that has just ended left.
+    pub fn take(&mut self, work_dir: &mut WorkDir) -> io::Result<()> {
+        self.path = Some(work_dir.locate()?);
+        self.working.after = Some(LeftFiles::take(work_dir.entries()?, work_dir)?);
+        if let Some(entries) = work_dir.entries_in_tmp()? {
+            self.tmp.after = Some(LeftFiles::take(entries, work_dir)?);
+        }
+        Ok(())
     }
 
     /// Call it once a case is judged.
     pub fn go_to_next_case(&mut self) {
-        if self.after.is_some() {
-            self.before = self.after.take();
+        for handover in [&mut self.working, &mut self.tmp] {
+            if handover.after.is_some() {
+                handover.before = handover.after.take();
+            }
         }
     }
 }
 
 impl LeftFiles {
-    /// Copies what the run that has just ended left.
-    pub fn take(work_dir: &mut WorkDir) -> io::Result<Self> {
-        let left = Self { entries: work_dir.entries()?, copies: tempfile::tempdir()? };
+    fn take(entries: Vec<Listed>, work_dir: &mut WorkDir) -> io::Result<Self> {
+        let left = Self { entries, copies: temporary_folder().map_err(io::Error::other)? };
         let mut room = MOST_BYTES.0;
-        for (index, Listed { path, kind }) in left.entries.iter().enumerate() {
+        for (index, Listed { path, kind, .. }) in left.entries.iter().enumerate() {
             if *kind == ListedKind::File
                 && let Some(file) = work_dir.take(path.as_ref())?
             {
@@ -71,18 +99,26 @@ impl LeftFiles {
         Ok(left)
     }
 
-    /// Puts the files into the folder of the next run, except where the `case_files` go.
-    pub fn put(&self, work_dir: &mut WorkDir, case_files: &[&str]) -> io::Result<()> {
-        for (index, Listed { path, kind }) in self.entries.iter().enumerate() {
+    fn put(&self, work_dir: &mut WorkDir, given_files: &[&str]) -> io::Result<()> {
+        let mut written = Vec::new();
+        for (index, Listed { path, kind, attributes }) in self.entries.iter().enumerate() {
             let path = Path::new(path);
-            if case_files.iter().any(|name| path.starts_with(name)) {
+            if given_files.iter().any(|name| path.starts_with(name)) {
                 continue;
             }
             match kind {
                 ListedKind::File => work_dir.put(path, &mut File::open(self.copy(index))?)?,
                 ListedKind::Folder => work_dir.put(&path.join(""), &mut io::empty())?,
-                ListedKind::Link { target } => work_dir.put_link(path, target.as_ref())?,
+                ListedKind::Link { target } => {
+                    work_dir.put_link(path, target.as_ref())?;
+                    continue;
+                }
             }
+            written.push((path, *attributes));
+        }
+        // Putting a file changes its folder's time, so the attributes come last.
+        for (path, attributes) in written {
+            work_dir.set_attributes(path, attributes)?;
         }
         Ok(())
     }

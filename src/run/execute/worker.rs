@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use super::shared_folder::{LeftFiles, SharedFolder};
+use super::shared_folder::SharedFolder;
 use crate::model::{Isolation, Refusal};
 use crate::program::build::Artifact;
 use crate::run::Runner;
@@ -102,27 +102,36 @@ impl<'a> Worker<'a> {
         Ok(&mut dirs.push_mut(OwnDir { owner, watch, work_dir }).work_dir)
     }
 
-    /// Fills the working folder for a case's run, except where the `case_files` go.
-    pub fn put_data(&mut self, artifact: &Arc<Artifact>, case_files: &[&str]) -> io::Result<()> {
-        let shared = self.shared_folder.take();
-        let outcome = self.work_dir(artifact).and_then(|work_dir| {
-            match shared.as_ref().and_then(SharedFolder::left_by_case_before) {
-                Some(left) => left.put(work_dir, case_files),
-                None => artifact.put_data(work_dir, case_files),
-            }
-        });
-        self.shared_folder = shared;
-        outcome
+    /// Fills the working folder for a case's run. The program's data stays out of the way of all
+    /// `case_files`, and what an earlier case left only of the `given_files` among them.
+    pub fn put_data(
+        &mut self,
+        artifact: &Arc<Artifact>,
+        case_files: &[&str],
+        given_files: &[&str],
+    ) -> io::Result<()> {
+        self.with_shared_folder(artifact, |shared, work_dir| shared.put(work_dir, given_files))?;
+        if self.shared_folder.as_ref().is_none_or(SharedFolder::is_at_first_case) {
+            artifact.put_data(self.work_dir(artifact)?, case_files)?;
+        }
+        Ok(())
     }
 
     /// If cases share their folder, copies what the run that has just ended left.
     pub fn keep_left_files(&mut self, artifact: &Arc<Artifact>) -> io::Result<()> {
-        if self.shared_folder.is_none() {
-            return Ok(());
-        }
-        let left = LeftFiles::take(self.work_dir(artifact)?)?;
-        self.shared_folder.get_or_insert_default().note_run(left);
-        Ok(())
+        self.with_shared_folder(artifact, SharedFolder::take)
+    }
+
+    /// Does nothing unless cases share their folder.
+    fn with_shared_folder(
+        &mut self,
+        artifact: &Arc<Artifact>,
+        work: impl FnOnce(&mut SharedFolder, &mut WorkDir) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let Some(mut shared) = self.shared_folder.take() else { return Ok(()) };
+        let outcome = self.work_dir(artifact).and_then(|work_dir| work(&mut shared, work_dir));
+        self.shared_folder = Some(shared);
+        outcome
     }
 
     /// The interactor's working folder. Return it unless an error may have ended its helper.

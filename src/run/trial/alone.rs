@@ -66,7 +66,9 @@ fn without_interruptions<T: Started>(
         // The watcher did nothing for the run, and no call is held without one.
         let mut unwatched =
             worker.with_watch(Watch::Off, |worker| run_once(worker, Company::Alone))?;
-        unwatched.execution_mut().refusals.clone_from(&first.execution().refusals);
+        let refusals = &mut unwatched.execution_mut().refusals;
+        refusals.clone_from(&first.execution().refusals);
+        refusals.retain(|refusal| *refusal != Refusal::UninterruptedCalls);
         return Ok(unwatched);
     }
     // A helper that has a core to itself takes calls up sooner.

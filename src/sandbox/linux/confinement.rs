@@ -131,6 +131,22 @@ impl Confinement {
         }
     }
 
+    /// The programs' own `/tmp`, if they have one.
+    pub fn tmp(&mut self) -> Option<&mut Scratch> {
+        match &mut self.level {
+            Level::Full(confined) => confined.tmp(),
+            Level::Partial(confined) => confined.tmp(),
+            Level::None => None,
+        }
+    }
+
+    /// Call it when a new scratch folder takes an old one's path, since a ruleset holds to the folder.
+    pub fn forget_ruleset(&mut self) {
+        if let Level::Partial(confined) = &mut self.level {
+            confined.forget_ruleset();
+        }
+    }
+
     /// Call it once the scratch folder is ready.
     pub fn begin_run(&mut self, job: &Job, scratch: &Path) -> io::Result<()> {
         match &mut self.level {

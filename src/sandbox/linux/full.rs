@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::enter_error::EnterError;
 use super::filter;
-use super::layout::Layout;
+use super::layout::{Layout, TMP};
 use super::namespaces::{self, Identity};
 use super::root::{self, Root};
 use super::rules::{FIRST_ABI_TO_MOVE_FILES, Rules, landlock_abi};
@@ -86,6 +86,10 @@ impl Confined {
 
     pub fn temporary_folders(&self) -> &[Scratch] {
         &self.temporary_folders
+    }
+
+    pub fn tmp(&mut self) -> Option<&mut Scratch> {
+        self.temporary_folders.iter_mut().find(|folder| folder.path() == Path::new(TMP))
     }
 
     pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {

@@ -23,7 +23,7 @@ use super::{SUBCOMMAND, VERSION, WATCHING};
 use crate::model::Isolation;
 use crate::sandbox::supervise::cancel::Cancel;
 use crate::sandbox::{
-    Context, Downgrade, Execution, Job, Listed, Termination, View, Watch, input_file,
+    Attributes, Context, Downgrade, Execution, Job, Listed, Termination, View, Watch, input_file,
 };
 
 /// Starts helpers.
@@ -177,6 +177,24 @@ impl Helper {
 
     pub fn list(&mut self) -> io::Result<Vec<Listed>> {
         Ok(self.request(&Request::List, &[])?.message)
+    }
+
+    pub fn list_tmp(&mut self) -> io::Result<Option<Vec<Listed>>> {
+        Ok(self.request(&Request::ListTmp, &[])?.message)
+    }
+
+    pub fn set_attributes(&mut self, path: &Path, attributes: Attributes) -> io::Result<()> {
+        self.request::<()>(&Request::SetAttributes { path: path.into(), attributes }, &[])?;
+        Ok(())
+    }
+
+    pub fn locate(&mut self) -> io::Result<PathBuf> {
+        Ok(self.request::<OsString>(&Request::Locate, &[])?.message.into())
+    }
+
+    pub fn move_to(&mut self, path: &Path) -> io::Result<()> {
+        self.request::<()>(&Request::MoveTo(path.into()), &[])?;
+        Ok(())
     }
 
     fn request<T: DeserializeOwned>(

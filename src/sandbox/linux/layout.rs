@@ -26,6 +26,8 @@ const SYSTEM: &[&str] = &[
     "/var/lib/ghc",
     "/sys/devices/system/cpu",
     "/sys/kernel/mm/transparent_hugepage",
+    "/etc/protocols",
+    "/etc/services",
     "/etc/ssl/openssl.cnf",
     "/etc/pki/tls/openssl.cnf",
 ];
@@ -52,7 +54,8 @@ const ETC_PREFIXES: &[&str] = &[
     "dmd.conf",
 ];
 /// Where programs expect to write, besides their working folder.
-pub const TEMPORARY: [&str; 2] = ["/tmp", "/dev/shm"];
+pub const TEMPORARY: [&str; 2] = [TMP, "/dev/shm"];
+pub const TMP: &str = "/tmp";
 pub const DEVICES: [&str; 5] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 /// Linux follows no more links than this in one path.

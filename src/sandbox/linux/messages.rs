@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use super::enter_error::EnterError;
 use super::layout::Layout;
-use crate::sandbox::Job;
 use crate::sandbox::supervise::clock::Clock;
 use crate::sandbox::sys::socket;
+use crate::sandbox::{Attributes, Job};
 
 /// Each is answered with a [`Reply`], which holds `()` unless said otherwise.
 #[derive(Serialize, Deserialize)]
@@ -32,12 +32,21 @@ pub enum Request<'a> {
         path: OsString,
         target: OsString,
     },
+    SetAttributes {
+        path: OsString,
+        attributes: Attributes,
+    },
+    /// The reply holds the scratch folder's path.
+    Locate,
+    MoveTo(OsString),
     /// The reply holds an `Execution`.
     Run(RunRequest<'a>),
     /// The reply comes with the file's descriptor, if there is such a file.
     Take(OsString),
     /// The reply holds a `Listed` for each entry.
     List,
+    /// As `List`, for the programs' own `/tmp`. The reply holds `None` if they have none.
+    ListTmp,
 }
 
 /// Comes with the descriptors of the job's standard input and output, of those that it has.

@@ -9,7 +9,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::Resource;
 
 use super::filter;
-use super::layout::{Layout, TEMPORARY};
+use super::layout::{Layout, TEMPORARY, TMP};
 use super::rules::{Rules, landlock_abi};
 use super::watch::StandIn;
 use crate::sandbox::scratch::Scratch;
@@ -83,6 +83,16 @@ impl Confined {
 
     pub fn stand_ins(&self) -> &[StandIn] {
         &self.stand_ins
+    }
+
+    pub fn tmp(&mut self) -> Option<&mut Scratch> {
+        let stand_in =
+            self.stand_ins.iter_mut().find(|stand_in| stand_in.name == Path::new(TMP))?;
+        Some(&mut stand_in.folder)
+    }
+
+    pub fn forget_ruleset(&mut self) {
+        self.kept = None;
     }
 
     /// Makes the ruleset ready for one run, which may write in `scratch`.

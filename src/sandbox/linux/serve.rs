@@ -14,6 +14,7 @@ use rustix::process;
 
 use super::confinement::{Confinement, Entered, Purpose};
 use super::enter_error::EnterError;
+use super::layout::TMP;
 use super::messages::{Channel, Greeting, Received, Request, RunRequest};
 use super::record::record;
 use super::start::{self, Start, Started};
@@ -26,7 +27,7 @@ use crate::sandbox::supervise::monitor::Monitor;
 use crate::sandbox::supervise::tree::ProcessTree;
 use crate::sandbox::sys::spawn::Streams;
 use crate::sandbox::sys::{self, signals};
-use crate::sandbox::{Execution, Job, Reads, Termination, Watch};
+use crate::sandbox::{Attributes, Execution, Job, Listed, Reads, Termination, Watch};
 
 pub fn serve_if_helper() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
@@ -128,25 +129,68 @@ impl Server {
             Request::PutLink { path, target } => {
                 channel.reply(self.put_link(path.as_ref(), target.as_ref()), &[])
             }
-            Request::Take(path) => match self.scratch.take(path.as_ref()) {
+            Request::SetAttributes { path, attributes } => {
+                channel.reply(self.set_attributes(path.as_ref(), attributes), &[])
+            }
+            Request::Locate => channel.reply(Ok(self.scratch.path().as_os_str()), &[]),
+            Request::MoveTo(path) => {
+                self.confinement.forget_ruleset();
+                channel.reply(self.scratch.move_to(path.as_ref()), &[])
+            }
+            Request::Take(path) => match self.take(path.as_ref()) {
                 Ok(Some(file)) => channel.reply(Ok(()), &[file.as_fd()]),
                 Ok(None) => channel.reply(Ok(()), &[]),
                 Err(error) => channel.reply::<()>(Err(error), &[]),
             },
             Request::List => channel.reply(self.scratch.list(), &[]),
+            Request::ListTmp => channel.reply(self.list_tmp(), &[]),
             Request::Confine(_) => Err(io::Error::other("the helper was given a second layout")),
+        }
+    }
+
+    /// The folder that `path` lies in, and its path from there. `None` for a path in `/tmp`, if
+    /// programs have none of their own.
+    fn folder_of<'a>(&mut self, path: &'a Path) -> Option<(&mut Scratch, &'a Path)> {
+        match path.strip_prefix(TMP) {
+            Ok(inner) => Some((self.confinement.tmp()?, inner)),
+            Err(_) => Some((&mut self.scratch, path)),
         }
     }
 
     fn put(&mut self, path: &Path, mut fds: Vec<OwnedFd>) -> io::Result<()> {
         let mut content = File::from(fds.pop().ok_or(io::ErrorKind::InvalidInput)?);
         self.confinement.make_room_to_put(content.metadata()?.len())?;
-        self.scratch.put(path, &mut content)
+        let Some((folder, inner)) = self.folder_of(path) else { return Ok(()) };
+        // A path has lost its last slash along with its prefix.
+        if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            return folder.put(&inner.join(""), &mut content);
+        }
+        folder.put(inner, &mut content)
     }
 
     fn put_link(&mut self, path: &Path, target: &Path) -> io::Result<()> {
         self.confinement.make_room_to_put(target.as_os_str().len() as u64)?;
-        self.scratch.put_link(path, target)
+        let Some((folder, inner)) = self.folder_of(path) else { return Ok(()) };
+        folder.put_link(inner, target)
+    }
+
+    fn set_attributes(&mut self, path: &Path, attributes: Attributes) -> io::Result<()> {
+        let Some((folder, inner)) = self.folder_of(path) else { return Ok(()) };
+        folder.set_attributes(inner, attributes)
+    }
+
+    fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
+        let Some((folder, inner)) = self.folder_of(path) else { return Ok(None) };
+        folder.take(inner)
+    }
+
+    fn list_tmp(&mut self) -> io::Result<Option<Vec<Listed>>> {
+        let Some(folder) = self.confinement.tmp() else { return Ok(None) };
+        let mut entries = folder.list()?;
+        for entry in &mut entries {
+            entry.path = Path::new(TMP).join(&entry.path).into();
+        }
+        Ok(Some(entries))
     }
 
     /// Closes `fds` before it returns: the writer of an input pipe must see the pipe closed before
@@ -186,7 +230,6 @@ impl Server {
         recorder: Option<BorrowedFd>,
     ) -> io::Result<Execution> {
         self.scratch.begin_run()?;
-        self.scratch.keeps_path = job.keeps_scratch_path;
         self.confinement.begin_run(job, self.scratch.path())?;
         let given_stdout = pipe.as_ref().map(AsFd::as_fd).or(job.stdout);
         self.warm.prepare(&self.confinement, job, &self.scratch, given_stdout);

@@ -12,8 +12,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{self, Mode, Stat, Timespec, Timestamps};
+pub use untrusted::{Attributes, Listed, ListedKind};
 use untrusted::{InnerPath, open_folder};
-pub use untrusted::{Listed, ListedKind};
 
 use super::{Context, sys};
 
@@ -34,8 +34,6 @@ pub struct Scratch {
     has_run: bool,
     /// The size of what was put for this run.
     put_bytes: u64,
-    /// A temporary folder is emptied in place after this run.
-    pub keeps_path: bool,
 }
 
 enum Kind {
@@ -68,7 +66,7 @@ impl Scratch {
 
     fn new(path: PathBuf, folder: OwnedFd, kind: Kind) -> io::Result<Self> {
         let clean = mark_clean(&folder)?;
-        Ok(Self { path, folder, kind, clean, has_run: false, put_bytes: 0, keeps_path: false })
+        Ok(Self { path, folder, kind, clean, has_run: false, put_bytes: 0 })
     }
 
     pub fn path(&self) -> &Path {
@@ -117,11 +115,6 @@ impl Scratch {
 
     fn clear(&mut self) -> io::Result<()> {
         match &self.kind {
-            Kind::Temporary if self.keeps_path => {
-                untrusted::empty(&self.folder, &[]).context("empty the scratch folder")?;
-                self.clean = mark_clean(&self.folder)?;
-                self.put_bytes = 0;
-            }
             Kind::Temporary => {
                 // The old folder is emptied first, since the last run may have filled the disk.
                 let _ = untrusted::empty(&self.folder, &[]);
@@ -162,6 +155,21 @@ impl Scratch {
             .context(format_args!("put {} into the scratch folder", path.display()))
     }
 
+    pub fn set_attributes(&mut self, path: &Path, attributes: Attributes) -> io::Result<()> {
+        untrusted::set_attributes(&self.folder, &InnerPath::new(path)?, attributes)
+            .context(format_args!("set the mode and the time of {}", path.display()))
+    }
+
+    /// Gives the next run's folder the `path` of an earlier scratch folder.
+    pub fn move_to(&mut self, path: &Path) -> io::Result<()> {
+        self.clear_last_run()?;
+        if self.path != path {
+            fs::renameat(fs::CWD, &self.path, fs::CWD, path).context("move the scratch folder")?;
+            path.clone_into(&mut self.path);
+        }
+        Ok(())
+    }
+
     pub fn take(&mut self, path: &Path) -> io::Result<Option<File>> {
         untrusted::open_file(&self.folder, &InnerPath::new(path)?)
     }
@@ -169,8 +177,12 @@ impl Scratch {
     /// A link that leads into this folder by its absolute path gets a relative target, since the
     /// next scratch folder may lie elsewhere.
     pub fn list(&mut self) -> io::Result<Vec<Listed>> {
-        let mut entries = untrusted::list(&self.folder)?;
-        for Listed { path, kind } in &mut entries {
+        let mut entries = match &self.kind {
+            Kind::Temporary => untrusted::list(&self.folder, &[])?,
+            #[cfg(target_os = "linux")]
+            Kind::Mounted { inner_mounts } => untrusted::list(&self.folder, inner_mounts)?,
+        };
+        for Listed { path, kind, .. } in &mut entries {
             if let ListedKind::Link { target } = kind
                 && let Ok(inside) = Path::new(target).strip_prefix(&self.path)
             {

@@ -10,7 +10,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path};
 
-use rustix::fs::{self, AtFlags, Dir, FileType, Mode, OFlags, Stat};
+use rustix::fs::{self, AtFlags, Dir, FileType, Mode, OFlags, RawMode, Stat, Timespec, Timestamps};
 use rustix::io::Errno;
 use rustix::path::Arg;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,25 @@ pub struct Listed {
     /// Relative. No `PathBuf`, since serde refuses one that is not UTF-8.
     pub path: OsString,
     pub kind: ListedKind,
+    pub attributes: Attributes,
+}
+
+/// A file's permissions, and when it was modified.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Attributes {
+    mode: RawMode,
+    seconds: i64,
+    nanoseconds: u32,
+}
+
+impl Attributes {
+    fn of(stat: &Stat) -> Self {
+        Self {
+            mode: stat.st_mode & 0o777,
+            seconds: stat.st_mtime as _,
+            nanoseconds: stat.st_mtime_nsec as _,
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +105,25 @@ pub fn link(top: &OwnedFd, path: &InnerPath, target: &Path) -> io::Result<()> {
     Ok(fs::symlinkat(target, &folder, path.name)?)
 }
 
+/// For a file or a folder that was just written. A folder stays open to its owner, since more may
+/// be put into it.
+pub fn set_attributes(top: &OwnedFd, path: &InnerPath, attributes: Attributes) -> io::Result<()> {
+    let mut folder = top.try_clone()?;
+    for &name in &path.folders {
+        folder = open_folder(&folder, name)?;
+    }
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let file = fs::openat(&folder, path.name, flags, Mode::empty())?;
+    let mut mode = Mode::from_raw_mode(attributes.mode);
+    if file_type(&fs::fstat(&file)?) == FileType::Directory {
+        mode |= Mode::RWXU;
+    }
+    let time = Timespec { tv_sec: attributes.seconds, tv_nsec: attributes.nanoseconds as _ };
+    sys::futimens(&file, &Timestamps { last_access: time, last_modification: time })?;
+    sys::fchmod(&file, mode)?;
+    Ok(())
+}
+
 fn make_folder(parent: &OwnedFd, name: &OsStr) -> io::Result<OwnedFd> {
     match fs::mkdirat(parent, name, Mode::RWXU) {
         Ok(()) | Err(Errno::EXIST) => open_folder(parent, name),
@@ -127,11 +165,11 @@ pub fn peek(top: &OwnedFd, path: &InnerPath, most_bytes: u64) -> io::Result<Vec<
     Ok(bytes)
 }
 
-/// What lies below `top`, sorted by path, within bounds on number and depth.
-pub fn list(top: &OwnedFd) -> io::Result<Vec<Listed>> {
+/// What lies below `top` but for its `skipped` names, sorted by path, within bounds on number and depth.
+pub fn list(top: &OwnedFd, skipped: &[CString]) -> io::Result<Vec<Listed>> {
     sys::fchmod(top, Mode::RWXU)?;
     let mut listing = Listing { entries: Vec::new(), names_left: MAX_FILES };
-    listing.add_folder(top, Path::new(""))?;
+    listing.add_folder(top, Path::new(""), skipped)?;
     listing.entries.sort_by(|one, other| Path::new(&one.path).cmp(Path::new(&other.path)));
     Ok(listing.entries)
 }
@@ -142,12 +180,18 @@ struct Listing {
 }
 
 impl Listing {
-    fn add_folder(&mut self, folder: &OwnedFd, prefix: &Path) -> io::Result<()> {
+    fn add_folder(
+        &mut self,
+        folder: &OwnedFd,
+        prefix: &Path,
+        skipped: &[CString],
+    ) -> io::Result<()> {
         let names = first_names(folder, self.names_left)?;
         self.names_left -= names.len();
-        for name in &names {
+        for name in names.iter().filter(|name| !skipped.contains(name)) {
             let path = prefix.join(OsStr::from_bytes(name.to_bytes()));
-            let kind = match file_type(&stat_in(folder, name)?) {
+            let stat = stat_in(folder, name)?;
+            let kind = match file_type(&stat) {
                 FileType::RegularFile => ListedKind::File,
                 FileType::Symlink => {
                     let target = fs::readlinkat(folder, name, Vec::new())?;
@@ -155,12 +199,16 @@ impl Listing {
                 }
                 FileType::Directory if path.iter().count() <= MAX_LISTED_DEPTH => {
                     make_usable(folder, name, FileType::Directory)?;
-                    self.add_folder(&open_folder(folder, name)?, &path)?;
+                    self.add_folder(&open_folder(folder, name)?, &path, &[])?;
                     ListedKind::Folder
                 }
                 _ => continue,
             };
-            self.entries.push(Listed { path: path.into(), kind });
+            self.entries.push(Listed {
+                path: path.into(),
+                kind,
+                attributes: Attributes::of(&stat),
+            });
         }
         Ok(())
     }

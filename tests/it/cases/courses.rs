@@ -126,15 +126,27 @@ fn each_autograding_test_finds_the_files_that_the_one_before_left() {
 }
 
 #[test]
-fn a_setup_of_all_autograding_tests_is_a_build() {
-    let test = |run| json!({ "name": "same", "setup": "sh -n a.sh", "run": run });
-    let dir = classroom(json!([test("sh a.sh"), test("sh a.sh x")]));
-    dir.write("right/a.sh", "exit $#").write("broken/a.sh", "if");
-    assert_eq!(judged_both_ways(&dir, "right"), ("same AC, same-2 RE".into(), 50.0));
-    assert_eq!(dir.judge("p broken")["verdict"], "CE");
+fn a_setup_of_all_autograding_tests_runs_before_each() {
+    let test = |run| json!({ "name": "same", "setup": "sh -n a.sh && touch db", "run": run });
+    let dir = classroom(json!([test("rm db"), test("rm db")]));
+    dir.write("right/a.sh", "true").write("broken/a.sh", "if");
+    assert_eq!(judged_both_ways(&dir, "right"), ("same AC, same-2 AC".into(), 100.0));
+    assert_eq!(judged_both_ways(&dir, "broken"), ("same RE, same-2 RE".into(), 0.0));
     let dir =
         classroom(json!([{ "name": "t", "run": "true", "output": "x", "comparison": "like" }]));
     dir.run("test p -- true").exits(2).says("the test `t`: `like` is not included, exact or regex");
     let dir = classroom(json!([{ "name": "t", "run": "echo {program}" }]));
     dir.run("test p -- true").exits(2).says("for its own placeholder");
+}
+
+#[test]
+fn a_case_may_expect_a_file_that_the_one_before_began() {
+    let dir = TestDir::new();
+    dir.write(
+        "p/problem.toml",
+        "[project]\nrun = 'sh add.sh'\nshared_folder = true\n\
+         [cases.1]\nargs = 'a'\noutput = 'ok'\n[cases.2]\nargs = 'b'\noutput = 'ok'\noutput_files = 'wanted'",
+    );
+    dir.write("p/wanted/db", "a\nb\n").write("work/add.sh", "echo $1 >>db; echo ok");
+    assert_eq!(verdicts(&dir.judge("p work")), "1 AC, 2 AC");
 }

@@ -126,11 +126,15 @@ fn a_failure_is_no_grade_if_a_rapid_timer_may_have_interrupted_a_call() {
         )
     };
     for_each_level(if have("python3") { &["partial"] } else { &[] }, |setup| {
-        hand_in(setup, "rapid", &sets_timer(0.001));
-        hand_in(setup, "slow", &sets_timer(1.0));
+        // A program that uses `/tmp` cannot be repeated unwatched.
+        let with_tmp = |interval| format!("open('/tmp/a', 'w')\n{}", sets_timer(interval));
+        hand_in(setup, "rapid", &with_tmp(0.001));
+        hand_in(setup, "slow", &with_tmp(1.0));
+        hand_in(setup, "unassisted", &sets_timer(0.001));
         let report = grade(setup, "20s");
         assert_verdict(case_of(&report, "rapid"), "JE", "no signal interrupts");
         assert_verdict(case_of(&report, "slow"), "WA", "");
+        assert_verdict(case_of(&report, "unassisted"), "WA", "");
     });
 }
 
@@ -204,5 +208,26 @@ fn a_file_that_a_command_names_counts_as_opened() {
         setup.dir.write("class/ana/t.rb", "puts 7").write("class/ana/a.c", "int main() {}");
         setup.run("grade class --problem hw").never_says("not opened");
         assert_has(&setup.dir.read("grades/grades.csv"), "ana,,0,0,");
+    });
+}
+
+#[test]
+fn a_shared_folder_keeps_its_path_its_modes_and_times_and_its_tmp() {
+    let commands = [
+        "pwd >where; mkdir /tmp/made; echo a >/tmp/made/a; touch -d @7 key; chmod 640 key",
+        // Its handler has the run repeated unwatched.
+        "bash -c 'trap : USR1'",
+        "test $PWD = $(cat where) && grep a /tmp/made/a && stat -c %a,%Y key | grep -x 640,7",
+    ];
+    for_each_level(CONFINED, |setup| {
+        let tests = commands.map(|run| serde_json::json!({ "run": run }));
+        let config = serde_json::json!({ "tests": tests }).to_string();
+        setup.dir.write("p/.github/classroom/autograding.json", config);
+        setup.dir.write("class/ana/a.sh", "true");
+        setup.run("grade class --problem p");
+        let report = setup.dir.read_json("grades/results.json");
+        for index in 0..commands.len() {
+            assert_verdict(&report["results"][0]["cases"][index], "AC", "");
+        }
     });
 }

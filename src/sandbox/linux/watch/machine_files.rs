@@ -48,12 +48,14 @@ fn made_up_text(path: &Path, run: &Run) -> Option<String> {
         }
         "/etc/group" => Some(format!("sandbox:x:{group}:\n")),
         // Otherwise looking up its own machine's name would be a program's use of the network.
-        "/etc/hosts" => {
-            let machine = rustix::system::uname();
-            Some(format!("127.0.0.1 localhost {}\n", machine.nodename().to_string_lossy()))
-        }
+        "/etc/hosts" => Some(format!("127.0.0.1 localhost {}\n", host_name())),
+        "/etc/hostname" => Some(format!("{}\n", host_name())),
         _ => None,
     }
+}
+
+fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
 /// Landlock's rule covers only the first process's folder, since it is made as the program starts.
