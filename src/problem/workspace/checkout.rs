@@ -1,5 +1,6 @@
 //! An older checkout of a workspace, which `--against` judges with the settings that it has.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -20,12 +21,27 @@ pub struct Checkout {
     pub newer_root: PathBuf,
     /// The two repositories, where those are known, and else the two workspaces.
     pub tops: CheckoutTops,
+    /// The newer side's files and folders that Git ignores. Empty unless this is a revision.
+    pub ignored: HashSet<PathBuf>,
 }
 
 impl Checkout {
     pub fn of_workspaces(root: PathBuf, newer_root: PathBuf) -> Self {
         let tops = CheckoutTops { old: root.clone(), new: newer_root.clone() };
-        Self { root, newer_root, tops }
+        Self { root, newer_root, tops, ignored: HashSet::new() }
+    }
+
+    /// For a path of the newer side.
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.ignored.contains(above))
+    }
+
+    /// Whether `file` lies in the newer repository, and is neither ignored nor in a clone inside it.
+    pub fn is_of_newer_commit(&self, file: &Path) -> bool {
+        let mut folders = file.ancestors().take_while(|folder| *folder != self.tops.new);
+        self.tops.in_old(file).is_some()
+            && !self.is_ignored(file)
+            && !folders.any(|folder| folder.join(".git").is_dir())
     }
 
     /// What lies in this checkout where `path` lies in the newer one.

@@ -11,6 +11,7 @@ use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate::{ProblemSet, load_download};
 use crate::problem::workspace::settings::Settings;
 use crate::problem::workspace::solvers::download::Download;
+use crate::problem::{Case, Problem};
 use crate::program::cache::Cache;
 use crate::sandbox::Job;
 use crate::support::command::watch::{Failures, Watched, watch};
@@ -117,18 +118,26 @@ fn require_cases(
     settings: &mut Settings,
     cache: &Cache,
 ) -> Result<()> {
-    let has_content = |file: &Path| file.metadata().is_ok_and(|found| found.len() > 0);
-    let read = if Walk::new(folder).follow_links().readable_files().any(|file| has_content(&file)) {
-        load_download(download, folder, settings, Cases::Required, cache).map(drop)
-    } else {
-        Err(Error::judge("the download is empty"))
-    };
+    let read = load_download(download, folder, settings, Cases::Required, cache);
+    let read = read.and_then(|problem| require_content(&problem, folder));
     read.map_err(|error| {
         error.fix(
             "have `fetch` write pairs such as 1.in and 1.out into {cases}; for inputs alone, set \
              `unanswered` under [[solvers]]",
         )
     })
+}
+
+/// A downloader that fails may still leave empty cases, beside a log or an error page.
+fn require_content(problem: &Problem, folder: &Path) -> Result<()> {
+    let mut data = problem.cases.iter().flat_map(Case::data);
+    let has_content = data.any(|(_, data)| data.size().is_ok_and(|size| size.0 > 0));
+    // The solver's own `problem.toml` may hold cases or a suite.
+    let has_files = Walk::new(folder).follow_links().readable_files().next().is_some();
+    if has_files && (has_content || !problem.suites.is_empty()) {
+        return Ok(());
+    }
+    Err(Error::judge("the download is empty"))
 }
 
 /// Copies what links lead to, so that the cache holds all of the cases.

@@ -1,12 +1,28 @@
 //! The names by which programs and cases are matched between two runs.
 
+use std::hash::{Hash, Hasher};
+
 use crate::model::SubmissionResult;
+use crate::problem::workspace::solvers::stable_id;
 use crate::run::plan::entry::PlanEntry;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// Two are equal if they have the same program, and problems with the same [`stable_id`].
+#[derive(Clone, Debug, Eq)]
 pub struct ProgramId {
     pub problem: String,
     pub submission: String,
+}
+
+impl PartialEq for ProgramId {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Hash for ProgramId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
 }
 
 /// One program's run on one case.
@@ -26,7 +42,11 @@ impl ProgramId {
     }
 
     pub fn has_result(&self, result: &SubmissionResult) -> bool {
-        self.problem == result.problem && self.submission == result.submission
+        self.key() == (stable_id(&result.problem), result.submission.as_str())
+    }
+
+    fn key(&self) -> (&str, &str) {
+        (stable_id(&self.problem), &self.submission)
     }
 
     pub fn case(&self, name: &str) -> CaseId {

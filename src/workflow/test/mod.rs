@@ -163,12 +163,24 @@ impl TestRequest<'_> {
         let set = Session::load(frontend, |cache| self.load(cache))?.set;
         let submissions = self.submissions(&set, frontend.user_files())?;
         let mut plan = Plan::new(self.target.entries(&set, submissions, &self.rerun_flags));
+        if let Some(path) = self.gate.against {
+            let loader = OldLoader {
+                path,
+                target: &self.target,
+                overrides: &self.overrides,
+                set: &set,
+                entries: &plan.entries,
+                cache: &Cache::open()?,
+            };
+            Revision::require_known(path, &loader.folder_of_programs()?)?;
+        }
         let selection = Selection::apply(self.selection, &self.target, &mut plan, &set, frontend)?;
         if let Some(part) = self.gate.shard {
             part.deal(&mut plan);
         }
         if self.reuse || self.gate.against.is_some() {
-            frontend.warn("--list also shows what a run would take from the cache");
+            frontend
+                .warn("--list ignores --against and --reuse, so a run may judge less than this");
         }
         let mut report = list::report(&plan, &set);
         selection.count_solver_cases(&mut report);

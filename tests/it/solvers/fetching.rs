@@ -50,8 +50,8 @@ fn a_failed_empty_or_partial_download_is_a_judge_error_and_is_not_kept() {
     dir.write("v/a.sh", naming("site/a"));
     for (script, said) in [
         (&*format!("{DOWNLOADER}; echo refused >&2; exit 7"), "refused"),
-        ("true", "the download is empty"),
-        (": >$2/1.in; : >$2/1.out", "the download is empty"),
+        ("true", "no case found"),
+        (": >$2/1.in; : >$2/1.out; echo 403 >$2/log.txt", "the download is empty"),
         ("echo Sign in >$2/index.html", "no case found"),
         (&format!("{DOWNLOADER}; echo 2 2 >$2/2.in"), "{cases}/2.in: this input has no answer"),
     ] {
@@ -62,13 +62,16 @@ fn a_failed_empty_or_partial_download_is_a_judge_error_and_is_not_kept() {
 }
 
 #[test]
-fn a_solvers_own_cases_come_first_and_its_settings_hold_for_fetched_ones() {
+fn a_solvers_own_cases_add_to_fetched_ones_and_its_settings_hold_for_both() {
     let dir = with_table("fetch = './get {url} {cases}'\nurl = 'site/{dir}'");
     dir.write("v/own/a.sh", "echo 9").case("v/own/1", "", "9\n");
     dir.write("v/near/a.sh", "echo 3.001")
         .write("v/near/problem.toml", "check.float_tolerance = 0.01");
-    assert_eq!(rows(&report(&dir, "")), ["v/near/a.sh site/v/near AC 1", "v/own/a.sh v/own AC 1"]);
-    assert_eq!(dir.read("log"), "site/v/near\n");
+    let near = "v/near/a.sh site/v/near AC 1";
+    let own = "v/own/a.sh v/own AC 1";
+    assert_eq!(rows(&report(&dir, "")), [near, own, "v/own/a.sh site/v/own WA 1"]);
+    dir.write("ojudge.toml", dir.read("ojudge.toml") + "\nproblem = '{dir}'");
+    assert_eq!(rows(&report(&dir, "")), [near, own]);
 }
 
 #[test]
@@ -103,4 +106,21 @@ fn a_solver_without_cases_may_be_skipped_but_a_gate_misses_the_cases_that_it_had
             dir.run(&format!("test {gate} {only}")).exits(1).says("worse: 2 gone");
         }
     }
+}
+
+#[test]
+fn a_neighbours_rules_and_the_scheme_of_an_address_lose_no_case() {
+    let (dir, old) = (with_table("fetch = './get {url} {cases}'"), TestDir::new());
+    old.copy_folder(&dir.write("v/m.sh", naming("https://site/a")).path(""));
+    dir.run("test --report json=base.json").exits(0);
+    let against = format!("--budget 1ms --against {}", old.path("").display());
+    let gates = |exit_code, said| {
+        for gate in ["--baseline base.json", &against] {
+            dir.run(&format!("test {gate}")).exits(exit_code).says(said).never_says("gone");
+        }
+    };
+    dir.write("v/a.sh", naming("https://site/a\n# competitive-verifier: TLE 1"));
+    gates(0, "nothing got worse");
+    dir.write("v/m.sh", naming("http://site/a") + "; echo more");
+    gates(1, "was AC, now WA");
 }

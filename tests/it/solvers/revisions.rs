@@ -112,7 +112,7 @@ fn ignored_cases_count_on_both_sides_and_an_ignored_program_excuses_nothing() {
     dir.write("built", "echo 3")
         .run(&format!("{GATE} HEAD"))
         .exits(1)
-        .says("excuses no other failure");
+        .says("lacked the ignored built");
 }
 
 #[test]
@@ -190,4 +190,68 @@ fn a_name_that_is_unclear_is_refused_and_a_new_workspace_is_all_new() {
     git(dir.write("w/ojudge.toml", "["), COMMIT);
     dir.write("w/ojudge.toml", format!("{SHELL}{TABLE}"));
     run_in(&dir, "w", &format!("{GATE} HEAD")).exits(2).says("HEAD:w/ojudge.toml");
+}
+
+#[test]
+fn a_case_that_a_change_adds_hides_no_fetched_one() {
+    if !have("git") {
+        return;
+    }
+    let fetch = "url = 'site/{dir}'\nfetch = 'cp kept/1.in kept/1.out {cases}'\n";
+    for (keys, said) in [("", "was AC, now WA"), ("problem = '{dir}/own'", "worse: 1 gone")] {
+        let dir = TestDir::new().cold();
+        dir.write("ojudge.toml", format!("{SHELL}{TABLE}{fetch}{keys}")).write("a/sol.sh", SUM);
+        git(dir.case("kept/1", "1 2\n", "3\n"), COMMIT);
+        dir.write("a/sol.sh", "echo 4").case("a/own/mine", "2 2\n", "4\n");
+        dir.run(&format!("{GATE} HEAD")).exits(1).says(said);
+        // Ignored cases are no part of the change, so the old side has them too.
+        dir.write("a/sol.sh", SUM).write(".gitignore", "own").run(&format!("{GATE} HEAD")).exits(0);
+    }
+}
+
+#[test]
+fn an_old_program_that_misses_an_ignored_file_excuses_no_failure() {
+    if !have("git") || !on_linux() {
+        return;
+    }
+    for (old, new) in [("cat ../table; true", "echo 0"), ("cat ../t*e; true", "cat ../t*e ../t*e")]
+    {
+        let dir = TestDir::new();
+        dir.write("ojudge.toml", format!("{SHELL}{TABLE}")).case("a/1", "", "3\n");
+        git(dir.write("a/sol.sh", old).write("table", "3\n").write(".gitignore", "table"), COMMIT);
+        dir.run(&format!("{GATE} HEAD")).exits(0);
+        dir.write("a/sol.sh", new).run(&format!("{GATE} HEAD")).exits(1).says("the ignored table");
+    }
+}
+
+#[test]
+fn an_old_build_writes_no_case_of_the_work_tree() {
+    if !have("git") {
+        return;
+    }
+    let dir = two_folders();
+    dir.write("ojudge.toml", dir.read("ojudge.toml") + "build = 'sh make'");
+    git(dir.write("make", "echo 2 1 >a/1.in").write(".gitignore", "*.in"), COMMIT);
+    dir.write("make", "").run(&format!("{GATE} HEAD")).says("against HEAD");
+    assert_eq!(dir.read("a/1.in"), "1 2\n");
+}
+
+#[test]
+fn the_first_cases_of_a_skipped_solver_are_new() {
+    if !have("git") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("ojudge.toml", format!("{SHELL}{TABLE}no_cases = 'skip'"));
+    git(dir.write("a/sol.sh", SUM), COMMIT);
+    dir.case("a/1", "1 2\n", "3\n").write("a/problem.toml", "time_limit = '9s'");
+    for target in ["", "a/sol.sh"] {
+        dir.run(&format!("{GATE} HEAD --max-slowdown 9x {target}"))
+            .exits(0)
+            .says("new  1  accepted");
+    }
+    dir.run("test --list --against HEAD").exits(0).says("ignores --against");
+    for unknown in ["nonesuch", "./nonesuch"] {
+        dir.run(&format!("test --list --against {unknown}")).exits(2).says("nonesuch");
+    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::attributes::Attributes;
 use super::loader::{Loader, is_chosen};
+use super::place::stable_id;
 use super::table::{NoCases, SolverTable};
 use crate::problem::workspace::locate::ProblemSet;
 use crate::support::error::{Error, Result};
@@ -62,17 +63,18 @@ pub fn list(mut loader: Loader, choice: WantedSolvers) -> Result<Listing> {
         if !is_named && loader.is_ignored(file, &attributes) {
             continue;
         }
-        let listed = loader.solver(file, table, &attributes)?;
-        // A gate must know of an old solver that cannot be judged.
-        let may_skip = table.no_cases == NoCases::Skip && !is_named && loader.checkout.is_none();
-        if may_skip && listed.fault().is_some_and(Error::is_for_lack_of_cases) {
-            loader.set.without_cases.push(listed.path);
-            continue;
-        }
-        // Of two tables that give a file the same problem, the first counts.
-        let problem = loader.set.problems[listed.problem].id().trim_start_matches("./");
-        if seen.insert((file, problem.to_owned())) {
-            loader.set.programs.push(listed);
+        // To name a solver without cases is an error, but its old version may have had none.
+        let may_skip = table.no_cases == NoCases::Skip && (!is_named || loader.checkout.is_some());
+        for listed in loader.solver(file, table, &attributes)? {
+            if may_skip && listed.fault().is_some_and(Error::is_for_lack_of_cases) {
+                loader.set.without_cases.push(listed.path);
+                continue;
+            }
+            // Of two tables that give a file the same problem, the first counts.
+            let problem = stable_id(loader.set.problems[listed.problem].id());
+            if seen.insert((file, problem.to_owned())) {
+                loader.set.programs.push(listed);
+            }
         }
     }
     let mut set = loader.set;

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 pub use listing::WantedSolvers;
 use listing::{list, matches};
 pub use loader::is_chosen;
+pub use place::stable_id;
 pub use suggest::suggestion;
 
 use self::loader::Loader;

@@ -21,6 +21,13 @@ pub fn name(path: &Path) -> String {
     }
 }
 
+/// A problem's id without what may change while its cases stay: the `./` that the loader adds to
+/// tell apart solvers with different rules, and an address's scheme.
+pub fn stable_id(id: &str) -> &str {
+    let id = id.trim_start_matches("./");
+    id.strip_prefix("https://").or(id.strip_prefix("http://")).unwrap_or(id)
+}
+
 /// Where the solver's problem is, from the workspace.
 pub fn problem_path(fill: &Placeholders) -> Result<PathBuf> {
     let folder = fill.file.parent().unwrap_or(Path::new(""));

@@ -5,6 +5,7 @@ mod absent;
 mod crossed;
 mod git;
 mod old;
+mod old_commands;
 mod old_run;
 mod revision;
 mod rounds;
@@ -67,7 +68,7 @@ impl<'a> Against<'a> {
         };
         let old = Self::load_checkout(&checkout, loader, runner, fetcher, frontend);
         let old = old.map_err(|error| in_users_words(error, revision.as_ref()))?;
-        if old.programs.is_empty() && revision.is_some() && !loader.entries.is_empty() {
+        if !old.lists_programs() && revision.is_some() && !loader.entries.is_empty() {
             let name = display_path(path);
             frontend.warn(&format!("{name} has none of these programs, so all count as new"));
         }
@@ -174,6 +175,7 @@ impl<'a> Against<'a> {
             old_results = old_run.finish(observe)?;
             old_run.require_own_code(checkout, &self.old.settings.languages)?;
             unchanged = old_run.same_programs(&comparer, &plan);
+            baseline.set_missed_files(old_run.missed_files(&comparer, &plan));
         } else {
             old_results = old_run.finish(observe)?;
         }

@@ -1,10 +1,11 @@
 //! Judges the old programs, apart from those whose results are known to be the new programs'.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 
 use super::unchanged::{Comparer, Difference};
 use crate::judge::score;
-use crate::model::{CaseResult, SubmissionResult};
+use crate::model::{CaseResult, SubmissionResult, Verdict};
 use crate::problem::workspace::checkout::Checkout;
 use crate::program::language::Languages;
 use crate::program::submission::Program;
@@ -98,6 +99,26 @@ impl<'a> OldRun<'a> {
             }
         }
         same
+    }
+
+    /// For each old program that has failed a case: an ignored file that it missed, if there is one.
+    /// Call this after [`Self::finish`].
+    pub fn missed_files(&self, comparer: &Comparer, plan: &Plan) -> HashMap<ProgramId, PathBuf> {
+        let mut missed = HashMap::new();
+        for pair in self.pairs(plan) {
+            let result = self.results[pair.old].as_ref();
+            if result.is_none_or(|result| result.verdict == Verdict::Accepted) {
+                continue;
+            }
+            let old = &self.entries[pair.old];
+            let new = &plan.entries[pair.new];
+            let old_paths = comparer.paths_in(old, self.store.files_read(old));
+            let new_paths = comparer.paths_in(new, files_read(plan, new));
+            if let Some(file) = comparer.missed_file(&old_paths, &new_paths) {
+                missed.insert(ProgramId::of_entry(new), file);
+            }
+        }
+        missed
     }
 
     fn pairs(&self, plan: &Plan) -> Vec<Pair> {

@@ -35,38 +35,7 @@ pub struct Revision {
 impl Revision {
     /// Checks out what `name` stands for in the repository around `folder`. `None` if it is a path.
     pub fn check_out(name: &Path, folder: &Path, frontend: &dyn Frontend) -> Result<Option<Self>> {
-        // No name of a branch or a tag starts in these ways.
-        let Some(revision) = name.to_str().filter(|name| !name.starts_with(['.', '/'])) else {
-            return Ok(None);
-        };
-        let repository = match Repository::around(folder) {
-            Ok(repository) => repository,
-            Err(_) if name.exists() => return Ok(None),
-            Err(error) => {
-                let place =
-                    format!("{}: no such path, and no revision can be read", display_path(name));
-                return Err(error.context(place));
-            }
-        };
-        let commit = match (repository.commit(revision), name.exists()) {
-            (Some(commit), false) => commit,
-            (None, true) => return Ok(None),
-            (Some(_), true) => {
-                let as_path = shell_words([format!("./{revision}")]);
-                let as_revision = shell_words([format!("{revision}~0")]);
-                return Err(Error::file(name, "is both a path and a Git revision").fix(format!(
-                    "write {as_path} for the path, or {as_revision} for the revision"
-                )));
-            }
-            (None, false) => {
-                let clone = if repository.is_shallow() { "shallow clone" } else { "repository" };
-                return Err(Error::file(
-                    name,
-                    format!("no such path, nor a revision of this {clone}"),
-                )
-                .fix(how_to_fetch(&repository, revision)));
-            }
-        };
+        let Some((repository, commit)) = find_commit(name, folder)? else { return Ok(None) };
         if let Some(base) = repository.merge_base(&commit).filter(|base| *base != commit) {
             frontend.warn(&format!(
                 "{} has commits that HEAD lacks, so what they improve counts as lost here; merge \
@@ -74,10 +43,18 @@ impl Revision {
                 display_path(name)
             ));
         }
-        let checked_out = Self::of_commit(revision, &repository, &commit);
+        let checked_out = Self::of_commit(&name.to_string_lossy(), &repository, &commit);
         checked_out
             .map(Some)
             .map_err(|error| error.context(format!("{} cannot be checked out", display_path(name))))
+    }
+
+    /// Fails unless `name` is a path, or a revision of the repository around `folder`.
+    pub fn require_known(name: &Path, folder: &Path) -> Result<()> {
+        if find_commit(name, folder)?.is_none() {
+            name.metadata().at(name)?;
+        }
+        Ok(())
     }
 
     fn of_commit(name: &str, repository: &Repository, commit: &str) -> Result<Self> {
@@ -110,12 +87,13 @@ impl Revision {
             root: root.canonicalize().at(&root)?,
             newer_root: self.tops.new.join(below).components().collect(),
             tops: self.tops.clone(),
+            ignored: self.ignored.clone(),
         })
     }
 
-    /// Links the ignored files of today's problems into those problems' old folders. A problem that
+    /// Copies the ignored files of today's problems into those problems' old folders. A problem that
     /// has no old folder needs none: [`Checkout::stand_in`] takes all of it from the new side.
-    pub fn add_ignored_cases(&self, set: &ProblemSet) -> Result<()> {
+    pub fn add_ignored_cases(&self, checkout: &Checkout, set: &ProblemSet) -> Result<()> {
         let mut files = Vec::from_iter(set.settings.file.clone());
         for problem in &set.problems {
             if !self.tops.in_old(&problem.folders.root).is_some_and(|old| old.is_dir()) {
@@ -129,11 +107,12 @@ impl Revision {
             );
             files.push(problem.folders.root.join(manifest::FILE_NAME));
         }
-        for file in files.iter().filter(|file| self.is_ignored(file) && file.is_file()) {
-            let Some(link) = self.tops.in_old(file) else { continue };
-            if link.symlink_metadata().is_err() && self.is_own_place(&link) {
-                fs::create_dir_all(link.parent().unwrap_or(&link)).at(&link)?;
-                symlink(file, &link).at(&link)?;
+        for file in files.iter().filter(|file| checkout.is_ignored(file) && file.is_file()) {
+            let Some(copy) = self.tops.in_old(file) else { continue };
+            if copy.symlink_metadata().is_err() && self.is_own_place(&copy) {
+                fs::create_dir_all(copy.parent().unwrap_or(&copy)).at(&copy)?;
+                // Through a link, the old side's `build` could write into the user's work tree.
+                fs::copy(file, &copy).at(file)?;
             }
         }
         Ok(())
@@ -145,16 +124,44 @@ impl Revision {
         nearest.is_some_and(|real| real.starts_with(&self.tops.old))
     }
 
-    /// For a path of the new side.
-    pub fn is_ignored(&self, path: &Path) -> bool {
-        path.ancestors().any(|above| self.ignored.contains(above))
-    }
-
     /// `text`, with `REVISION:path` for each path into the checkout, which the user never sees.
     pub fn reworded(&self, text: &str) -> String {
         let folder = display_path(&self.tops.old);
         text.replace(&format!("{folder}/"), &format!("{}:", self.name)).replace(&folder, &self.name)
     }
+}
+
+/// The commit that `name` stands for in the repository around `folder`. `None` if it is a path.
+fn find_commit(name: &Path, folder: &Path) -> Result<Option<(Repository, String)>> {
+    // No name of a branch or a tag starts in these ways.
+    let Some(revision) = name.to_str().filter(|name| !name.starts_with(['.', '/'])) else {
+        return Ok(None);
+    };
+    let repository = match Repository::around(folder) {
+        Ok(repository) => repository,
+        Err(_) if name.exists() => return Ok(None),
+        Err(error) => {
+            let place =
+                format!("{}: no such path, and no revision can be read", display_path(name));
+            return Err(error.context(place));
+        }
+    };
+    let commit = match (repository.commit(revision), name.exists()) {
+        (Some(commit), false) => commit,
+        (None, true) => return Ok(None),
+        (Some(_), true) => {
+            let as_path = shell_words([format!("./{revision}")]);
+            let as_revision = shell_words([format!("{revision}~0")]);
+            return Err(Error::file(name, "is both a path and a Git revision")
+                .fix(format!("write {as_path} for the path, or {as_revision} for the revision")));
+        }
+        (None, false) => {
+            let clone = if repository.is_shallow() { "shallow clone" } else { "repository" };
+            return Err(Error::file(name, format!("no such path, nor a revision of this {clone}"))
+                .fix(how_to_fetch(&repository, revision)));
+        }
+    };
+    Ok(Some((repository, commit)))
 }
 
 fn how_to_fetch(repository: &Repository, revision: &str) -> String {

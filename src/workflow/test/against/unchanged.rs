@@ -3,7 +3,7 @@
 //! If the old side has the same program and cases, and every path that the new program looked at is
 //! the same in the old checkout, then the old program would do just what the new one did.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -167,11 +167,48 @@ impl<'a> Comparer<'a> {
     /// The names in one side's `folder`, without those that are part of no commit.
     fn names_in(&self, folder: &Path, new_folder: &Path) -> Option<BTreeSet<OsString>> {
         let mut names = self.dependencies().states.names_in(folder)?;
-        names.retain(|name| {
-            let is_ignored = |revision: &Revision| revision.is_ignored(&new_folder.join(name));
-            name != ".git" && !self.revision.is_some_and(is_ignored)
-        });
+        names.retain(|name| name != ".git" && !self.checkout.is_ignored(&new_folder.join(name)));
         Some(names.into_iter().collect())
+    }
+
+    /// An ignored file of the work tree that the `old` program has missed in its checkout. It has
+    /// looked for the file, or has listed the folder in which the `new` program found it.
+    pub fn missed_file(&self, old: &HashSet<PathUse>, new: &HashSet<PathUse>) -> Option<PathBuf> {
+        let tops = &self.checkout.tops;
+        let looked_for = old.iter().filter(|used| used.usage != Usage::Write);
+        let looked_for = looked_for.filter_map(|used| tops.in_new(&used.path));
+
+        let old_has_listed_place_of = |path: &Path| {
+            let mut above = path.ancestors().filter_map(|above| tops.in_old(above));
+            let nearest = above.find(|above| above.exists());
+            nearest.is_some_and(|path| old.contains(&PathUse { path, usage: Usage::List }))
+        };
+        let not_listed = new.difference(old).filter(|used| {
+            used.usage == Usage::Read
+                && !self.is_in_shared_environment(&used.path)
+                && old_has_listed_place_of(&used.path)
+        });
+
+        let is_missing = |path: &PathBuf| {
+            self.checkout.is_ignored(path)
+                && path.exists()
+                && tops.in_old(path).is_some_and(|old| !old.exists())
+        };
+        looked_for.chain(not_listed.map(|used| used.path.clone())).filter(is_missing).min()
+    }
+
+    /// The absolute paths in the `files` that a program has read.
+    pub fn paths_in(&self, entry: &PlanEntry, files: Option<FilesRead>) -> HashSet<PathUse> {
+        let workspace = entry.workspace();
+        let lists = files.unwrap_or_default().lists;
+        let listed = lists.into_iter().filter_map(|list| self.dependencies().listed_in(list));
+        listed
+            .flatten()
+            .map(|Dependency { used, .. }| PathUse {
+                path: simplified(&workspace.join(used.path)),
+                usage: used.usage,
+            })
+            .collect()
     }
 
     /// Runs the `build` commands of the `old` plan. Fails if they replace one of the files in `lists`,

@@ -1,7 +1,9 @@
 //! Whether a case's verdict has changed, and whether for the worse.
 
+use std::path::Path;
+
 use crate::model::{CaseResult, Change, ChangeKind, Verdict};
-use crate::support::text::natural_order;
+use crate::support::text::{display_path, natural_order};
 use crate::support::units::decimal;
 use crate::workflow::test::ids::ProgramId;
 
@@ -76,6 +78,17 @@ fn change_of_known_case(before: Judgement, now: Judgement) -> Option<Change> {
 pub fn unexcused_failure(before: Verdict, now: Verdict) -> Change {
     let message = format!(
         "is {now}; the old program is {before} on every case, which excuses no other failure"
+    );
+    let change = Change::new(ChangeKind::NewlyFails, message).failing();
+    Change { before: Some(before), after: Some(now), ..change }
+}
+
+/// For a case that an old program fails too, whose checkout lacks an ignored `file` that it wanted.
+pub fn failure_beside_missed_file(before: Verdict, now: Verdict, file: &Path) -> Change {
+    let message = format!(
+        "is {now}; the old program lacked the ignored {}, so its {before} excuses no failure: \
+         commit that file, or have `build` make it",
+        display_path(file)
     );
     let change = Change::new(ChangeKind::NewlyFails, message).failing();
     Change { before: Some(before), after: Some(now), ..change }

@@ -36,6 +36,8 @@ pub struct Baseline {
     /// The results come from a file. Otherwise the old programs are timed in turns with the new ones.
     is_saved: bool,
     crossed: CrossedRuns,
+    /// An ignored file that an old program missed in its checkout, and that may be why it failed.
+    missed_files: HashMap<ProgramId, PathBuf>,
 }
 
 /// What was found by running each program on the other's cases.
@@ -81,6 +83,10 @@ impl Baseline {
 
     pub fn with_crossed_runs(self, crossed: CrossedRuns) -> Self {
         Self { crossed, ..self }
+    }
+
+    pub fn set_missed_files(&mut self, files: HashMap<ProgramId, PathBuf>) {
+        self.missed_files = files;
     }
 
     pub fn set_results(&mut self, results: Vec<SubmissionResult>) {
@@ -199,12 +205,14 @@ impl Baseline {
         let former = self.cases_of(&program);
         let unrun = result.unrun();
         let never_ran = self.never_ran(&program);
+        let missed_file = self.missed_files.get(&program);
+        let is_old_trusted = never_ran.is_none() && missed_file.is_none();
         for case in &result.cases {
             let former = former.get(case.name.as_str()).copied();
             let before = former.map(Judgement::of);
             let evidence = if self.crossed.meet_old_checks.contains(&program.case(&case.name)) {
                 Evidence::MeetsOldChecks
-            } else if never_ran.is_none() && before.is_some_and(Judgement::is_whole_failure) {
+            } else if is_old_trusted && before.is_some_and(Judgement::is_whole_failure) {
                 Evidence::FailedBefore
             } else {
                 Evidence::None
@@ -223,6 +231,13 @@ impl Baseline {
                     || compile_error(old) != compile_error(result))
             {
                 change = Some(change::unexcused_failure(former.verdict, now.verdict));
+            }
+            if let (Some(file), Some(former)) = (missed_file, former)
+                && former.verdict.is_failure()
+                && now.verdict.is_failure()
+            {
+                change =
+                    Some(change::failure_beside_missed_file(former.verdict, now.verdict, file));
             }
             let is_worse = change.as_ref().is_some_and(|change| change.worse);
             if now.verdict.is_failure() && !is_worse {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::{Loader, ProblemSource};
-use crate::problem::Problem;
 use crate::problem::load::native::Cases;
 use crate::problem::workspace::locate::Listed;
 use crate::problem::workspace::solvers::attributes::Attributes;
@@ -11,6 +10,7 @@ use crate::problem::workspace::solvers::download::Download;
 use crate::problem::workspace::solvers::place::{has_settings, name, own_cases, problem_path};
 use crate::problem::workspace::solvers::placeholders::Placeholders;
 use crate::problem::workspace::solvers::table::{SolverTable, Unanswered};
+use crate::problem::{Case, Problem};
 use crate::program::submission::{Solver, Start};
 use crate::support::command::Command;
 use crate::support::error::{Error, Result};
@@ -30,6 +30,10 @@ impl Attempt {
     fn failed(place: &Path, error: Error) -> Self {
         Self { place: place.to_owned(), problem: None, setup: Err(error), unfetched: None }
     }
+
+    fn lacks_cases(&self) -> bool {
+        self.setup.as_ref().is_err_and(Error::is_for_lack_of_cases)
+    }
 }
 
 /// What a solver's table says about it, with the placeholders filled.
@@ -40,15 +44,20 @@ struct SolverSetup {
 }
 
 impl Loader<'_> {
+    /// The solver, once for each of its problems: its own cases and fetched ones are two.
     pub fn solver(
         &mut self,
         file: &Path,
         table: &SolverTable,
         attributes: &Attributes,
-    ) -> Result<Listed> {
+    ) -> Result<Vec<Listed>> {
         let fill = Placeholders { root: self.root, file, attributes, table };
+        self.find_cases(&fill).into_iter().map(|attempt| self.listed(file, attempt)).collect()
+    }
+
+    fn listed(&mut self, file: &Path, attempt: Attempt) -> Result<Listed> {
         let absolute = self.root.join(file);
-        let Attempt { place, problem, setup, unfetched } = self.find_cases(&fill);
+        let Attempt { place, problem, setup, unfetched } = attempt;
         let problem = match problem {
             Some(at) => at,
             None => self.add_empty(&absolute, &place)?,
@@ -63,23 +72,44 @@ impl Loader<'_> {
         Ok(Listed { problem, submission, path: file.to_owned(), case, unfetched })
     }
 
-    /// The repository's own cases come before those that can be fetched.
-    fn find_cases(&mut self, fill: &Placeholders) -> Attempt {
+    /// The cases of `problem` replace those that can be fetched. Those in the solver's folder add to them.
+    fn find_cases(&mut self, fill: &Placeholders) -> Vec<Attempt> {
         let Placeholders { table, attributes, .. } = *fill;
-        let Some(fetch) = &table.fetch else { return self.with_own_cases(fill) };
+        let Some(fetch) = &table.fetch else { return vec![self.with_own_cases(fill)] };
         let lacks_address = fetch.holds("url") && matches!(fill.address(), Ok(None));
         if attributes.is_standalone() || attributes.local_cases().is_some() || lacks_address {
-            return self.with_own_cases(fill);
+            return vec![self.with_own_cases(fill)];
         }
-        // Where each file of a folder has its own address, the folder's cases may be another's.
-        let is_folder_own = attributes.address().is_none() && table.fetches_by_folder();
-        if table.problem.is_some() || is_folder_own {
-            let attempt = self.with_own_cases(fill);
-            if !attempt.setup.as_ref().is_err_and(Error::is_for_lack_of_cases) {
-                return attempt;
+        if table.problem.is_some() {
+            let own = self.with_own_cases(fill);
+            if own.lacks_cases() || self.has_only_added_cases(&own) {
+                return vec![self.with_fetched_cases(fill, fetch)];
             }
+            return vec![own];
         }
-        self.with_fetched_cases(fill, fetch)
+        let fetched = self.with_fetched_cases(fill, fetch);
+        // Where each file of a folder has its own address, the folder's cases may be another's.
+        if attributes.address().is_some() || !table.fetches_by_folder() {
+            return vec![fetched];
+        }
+        let own = self.with_own_cases(fill);
+        if own.lacks_cases() {
+            vec![fetched]
+        } else if fetched.lacks_cases() {
+            vec![own]
+        } else {
+            vec![own, fetched]
+        }
+    }
+
+    /// Whether an old solver has found only cases that the change adds, so that it had fetched ones.
+    fn has_only_added_cases(&self, attempt: &Attempt) -> bool {
+        let (Some(checkout), Some(problem)) = (self.checkout, attempt.problem) else {
+            return false;
+        };
+        let data = self.set.problems[problem].cases.iter().flat_map(Case::data);
+        let files: Vec<_> = data.filter_map(|(_, data)| data.file()).collect();
+        !files.is_empty() && files.iter().all(|file| checkout.is_of_newer_commit(file))
     }
 
     fn with_own_cases(&mut self, fill: &Placeholders) -> Attempt {
