@@ -1,10 +1,10 @@
 //! The commands' arguments, output and exit codes.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::support::{Run, TestDir, repository};
+use crate::support::{OJUDGE, Run, TestDir, on_linux, repository};
 
 /// `p` has `count` cases, whose answer is their number; `one` prints 1.
 fn numbered(count: usize) -> TestDir {
@@ -41,11 +41,33 @@ fn a_bundled_program_needs_no_rust_until_it_is_changed() {
     dir.script("loses", "echo 001; echo 00-");
     without_rust("test matchsticks loses --case sample/1").exits(1).says("board 2: 00-");
 
+    dir.script("old/rustc", r#"[ "$1" = --version ] && echo rustc 1.63.0"#);
+    let mut with_old_rust = dir.command("test matchsticks loses --case sample/1");
+    Run::of(with_old_rust.env("PATH", dir.path("old"))).exits(1).says("board 2: 00-");
+
     dir.run("init .").exits(0);
     without_rust("test --case sample").exits(0).says("3 of 3 programs accepted");
     let checker = "problems/matchsticks/checker.rs";
     dir.write(checker, dir.read(checker) + "// Changed.\n");
     without_rust("test matchsticks loses").exits(3).says("`rustc` is not installed");
+}
+
+#[test]
+fn a_program_cannot_use_the_ojudge_that_lies_among_its_tools() {
+    if !on_linux() {
+        return;
+    }
+    let dir = TestDir::with_sum();
+    let installed = dir.write("bin/three", "3\n").path("bin/ojudge");
+    Run::of(Command::new("cp").arg(OJUDGE).arg(&installed)).exits(0);
+    let bin = dir.path("bin").display().to_string();
+    dir.script("peeks", &format!("head -c 4 {bin}/ojudge | grep ELF || cat {bin}/three"));
+    for level in ["full", "partial"] {
+        let mut command = Command::new(&installed);
+        command.args(["test", "sum", "peeks", "--allow-read", &bin]).current_dir(dir.path(""));
+        command.env("OJUDGE_CACHE_DIR", dir.path("cache")).env("OJUDGE_MAX_ISOLATION", level);
+        Run::of(&mut command).exits(0);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The bundled problems' own programs, compiled into ojudge for machines that have no Rust.
 //!
-//! Where the compiler is missing, a source that equals one of them needs no build. Its command is
-//! the `ojudge` executable, with a variable that says which program to be.
+//! Where the compiler is missing or fails, a source that equals one of them needs no build. Its
+//! command is the `ojudge` executable, with a variable that says which program to be.
 
 use std::env;
 use std::process::ExitCode;

@@ -94,14 +94,25 @@ impl Recipe {
             Some(toolset) => Ok(toolset.find_tools(&context.toolchains)),
             None => context.toolchains.of_language(language),
         };
-        let (language, tools) = match found {
-            Ok(tools) => (language.clone(), tools),
-            Err(missing) => {
-                built_in::without_compiler(context, language, &staged).ok_or(missing)?
-            }
-        };
-        let key = key_of(context, &language, &tools, &staged);
-        Ok(Self { key, language, staged, tools })
+        match found {
+            Ok(tools) => Ok(Self::with_tools(context, language.clone(), tools, staged)),
+            Err(missing) => Ok(Self::of_built_in(context, language, staged).ok_or(missing)?),
+        }
+    }
+
+    /// `None` unless `staged` is the source of a program that is built into ojudge.
+    pub fn of_built_in(context: &Context, language: &Language, staged: Staged) -> Option<Self> {
+        let (language, tools) = built_in::without_compiler(context, language, &staged)?;
+        Some(Self::with_tools(context, language, tools, staged))
+    }
+
+    fn with_tools(
+        context: &Context,
+        language: Arc<Language>,
+        tools: LanguageTools,
+        staged: Staged,
+    ) -> Self {
+        Self { key: key_of(context, &language, &tools, &staged), language, staged, tools }
     }
 
     pub fn record(&self, warnings: String) -> BuildRecord {

@@ -11,6 +11,7 @@ use super::failure::NotBuilt;
 use super::precompile::Precompiler;
 use super::recipe::Recipe;
 use super::retry::{compile_or_retry, compile_quickly};
+use super::stage::Staged;
 use super::warnings;
 use super::{flow, misnamed, project};
 use crate::model::{BuildFailure, DoubtKind, Meaning, Variation, Verdict};
@@ -47,6 +48,12 @@ impl SourceBuilder {
             && let Ok(artifact) = self.build(fallback, role)
         {
             return Ok(artifact);
+        }
+        // The compiler may be too old for a bundled program.
+        if let Ok(staged) = Staged::read(source)
+            && let Some(recipe) = Recipe::of_built_in(&self.context, &source.language, staged)
+        {
+            return self.build_recipe(recipe, role);
         }
         if failure.is_compile_error() {
             self.try_variations(source, role, failure)

@@ -78,7 +78,7 @@ impl<'a> Session<'a> {
         self.frontend.on_sandbox(&sandbox)?;
         let languages = self.set.settings.languages.clone();
         self.frontend.user_files().may_read(Role::ProgramData, &settings.allow_read)?;
-        let access = settings.access(&self.set.problems, &self.cache, self.frontend)?;
+        let access = settings.access(&self.set.problems, &sandbox, &self.cache, self.frontend)?;
         Runner::new(settings.jobs, sandbox, languages, access, self.cache.clone())
     }
 

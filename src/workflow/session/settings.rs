@@ -98,11 +98,12 @@ impl RunSettings {
         }
     }
 
-    /// What programs may read, and what is hidden from them: the `problems`' answers, the cache
-    /// and the copies of replaced files.
+    /// What programs may read, and what is hidden from them: the `problems`' answers, the cache,
+    /// the copies of replaced files, and ojudge itself.
     pub(super) fn access(
         &self,
         problems: &[Problem],
+        sandbox: &Sandbox,
         cache: &Cache,
         frontend: &dyn Frontend,
     ) -> Result<Access> {
@@ -125,6 +126,8 @@ impl RunSettings {
         hidden.extend(self.hidden.iter().filter_map(|path| path.canonicalize().ok()));
         hidden.push(cache.root().to_owned());
         hidden.extend(replaced_folder().and_then(|folder| folder.canonicalize().ok()));
+        // The executable holds the bundled problems' answers, and can run their solutions.
+        hidden.extend(sandbox.executable().and_then(|path| path.canonicalize().ok()));
         // A path below a hidden folder need not be listed.
         hidden.sort();
         hidden.dedup_by(|later, earlier| later.starts_with(earlier));
