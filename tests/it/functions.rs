@@ -250,6 +250,25 @@ fn the_input_and_the_student_keep_their_own_names() {
 }
 
 #[test]
+fn no_library_stands_in_for_a_function_that_a_notebook_defines() {
+    if !have("python3") {
+        return;
+    }
+    // Like NumPy's functions, `random.getrandbits` does not name its module.
+    let dir = problem("", &[("gcd(4, 6)", "2"), ("getrandbits(1) // 2", "0")]);
+    let right = "def gcd(a, b):\n    return 2\ndef getrandbits(n):\n    return 0\n";
+    let cell = serde_json::json!({"cell_type": "code", "source": right});
+    let notebook = serde_json::json!({"nbformat": 4, "metadata": {}, "cells": [cell]});
+    dir.write("p/solution.ipynb", notebook.to_string()).write("class/right.py", right);
+    dir.write("class/none.py", "from math import *\nfrom random import *");
+
+    let results = graded(&dir, "class --problem p");
+    assert_eq!(told_of_cases(&results["right"]), ["AC", "AC"]);
+    assert_has(&told_of_cases(&results["none"])[0], "uses `gcd`, which the submission does not");
+    assert_has(&told_of_cases(&results["none"])[1], "uses `getrandbits`, which the submission");
+}
+
+#[test]
 fn only_what_the_call_prints_is_compared_even_if_it_raises() {
     if !have("python3") {
         return;

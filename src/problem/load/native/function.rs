@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::problem::{Case, ReadAs};
 use crate::program::language::{Function, called_names, defined_names};
+use crate::program::notebook::script_name;
 use crate::program::submission::{SourceFile, own_files_below, text_of};
 use crate::support::files::{name_of, read_at_most};
 
@@ -20,8 +21,7 @@ pub fn add_names(
 ) {
     let mut models: Vec<_> = solutions.iter().flat_map(|path| files_of(path)).collect();
     models.extend_from_slice(starter);
-    let defined: BTreeSet<_> =
-        models.iter().flat_map(|file| defined_names(&text_of(file))).collect();
+    let defined: BTreeSet<_> = models.iter().flat_map(names_defined_in).collect();
 
     // Cases that are yet to be generated may call any of them.
     function.called =
@@ -35,6 +35,12 @@ fn files_of(program: &Path) -> Vec<SourceFile> {
     } else {
         vec![SourceFile::new(name_of(program), program)]
     }
+}
+
+fn names_defined_in(file: &SourceFile) -> BTreeSet<String> {
+    // Under a script's name, a notebook reads as its code cells.
+    let script = SourceFile::new(script_name(&file.name), &file.path);
+    defined_names(&text_of(&script))
 }
 
 fn calls_of(case: &Case) -> BTreeSet<String> {

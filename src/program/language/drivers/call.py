@@ -243,8 +243,14 @@ class Names(dict):  # type: ignore[type-arg]
 
     def is_borrowed(self, name: str, value: object) -> bool:
         """Whether it is a library's function of that name, as after `from math import *`."""
-        home = sys.modules.get(str(getattr(value, "__module__", "")))
-        return home not in (None, *self.modules) and vars(home).get(name) is value
+        if sys.modules.get(str(getattr(value, "__module__", ""))) in self.modules:
+            return False
+        # Some functions, such as NumPy's, do not name their module.
+        return any(
+            getattr(module, "__dict__", {}).get(name) is value
+            for module in list(sys.modules.values())
+            if module not in self.modules
+        )
 
     def yield_to_functions_of(self, module: ModuleType) -> None:
         for name, value in vars(module).items():
