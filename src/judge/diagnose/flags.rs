@@ -196,7 +196,7 @@ fn nobody_passes(results: &[&SubmissionResult]) -> Option<SharedDoubt> {
     let mut unpassed = Vec::new();
     for case in all_cases {
         let tally = &tallies[case.name.as_str()];
-        if tally.passed == 0 && tally.failed >= FEWEST_TO_SUSPECT_PROBLEM {
+        if !case.free && tally.passed == 0 && tally.failed >= FEWEST_TO_SUSPECT_PROBLEM {
             unpassed.push(case.name.clone());
         }
     }

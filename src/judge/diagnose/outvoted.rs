@@ -50,7 +50,7 @@ impl<'a> Vote<'a> {
 pub fn find(results: &[&SubmissionResult]) -> Option<Outvoted> {
     let mut votes: BTreeMap<&str, Vote> = BTreeMap::new();
     for (student, result) in results.iter().enumerate() {
-        for case in &result.cases {
+        for case in result.cases.iter().filter(|case| !case.free) {
             if case.verdict == Verdict::Accepted || case.verdict.is_failure() {
                 votes.entry(&case.name).or_default().add(student, case);
             }

@@ -84,6 +84,16 @@ fn no_advice_reaches_a_student() {
 }
 
 #[test]
+fn a_free_case_casts_no_suspicion_on_the_problem() {
+    let course = Course::new();
+    enrol(&course, "s", 5, SQUARES);
+    course.write("grades/adjustments.toml", "free_cases = ['secret/2']");
+    assert_has(&course.grade(""), "passes case sample/1: suspect");
+    course.write("grades/adjustments.toml", "free_cases = ['sample/1', 'secret/2']");
+    assert_lacks(&course.grade(""), &["suspect"]);
+}
+
+#[test]
 fn the_problem_is_suspected_only_in_a_class_large_enough_to_tell() {
     for (program, cause) in [
         (BROKEN, "none of the 5 programs compiles"),
