@@ -151,6 +151,21 @@ mod tests {
     }
 
     #[test]
+    fn no_spelling_of_a_directive_hides_compiled_code() {
+        for source in [
+            "#if 0\n%:endif\nY",
+            "#if 0\n#/*\n*/endif\nY",
+            "#if 0\n%:else\nY\n#endif",
+            "#if 0\n#/*\n*/else\nY\n#endif",
+            "#if 0\n#el\\\nse\nY\n#endif",
+            "#if 0\nY",
+        ] {
+            let code = LANGUAGES.by_id("c").unwrap().code_only(source).unwrap();
+            assert!(code.contains('Y'), "{source}");
+        }
+    }
+
+    #[test]
     fn every_language_tells_code_from_comments_and_literals() {
         for (id, source) in SOURCES {
             let code = LANGUAGES.by_id(id).unwrap().code_only(source).unwrap();

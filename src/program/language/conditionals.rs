@@ -7,14 +7,27 @@ struct Conditional {
     is_decided: bool,
 }
 
-/// `code`, which has no comments, with spaces for the skipped lines.
+/// `#`, its digraph and its trigraph.
+const DIRECTIVE_MARKS: [&str; 3] = ["#", "%:", "??="];
+
+/// `code`, which has no comments, with spaces for the skipped lines. If its conditionals cannot be
+/// followed, all of it is kept, so that none hides code that is compiled.
 pub(super) fn without_skipped_lines(code: &str) -> String {
     let mut open: Vec<Conditional> = Vec::new();
     let mut kept = String::with_capacity(code.len());
     for line in code.split_inclusive('\n') {
         let was_skipping = open.iter().any(|conditional| conditional.is_skipping);
-        if let Some(directive) = line.trim().strip_prefix('#') {
-            follow(directive.trim_start(), &mut open);
+        if let Some(directive) =
+            DIRECTIVE_MARKS.iter().find_map(|mark| line.trim().strip_prefix(mark))
+        {
+            let directive = directive.trim_start();
+            let name_end = directive.find(|c: char| !c.is_ascii_alphabetic());
+            let (name, condition) = directive.split_at(name_end.unwrap_or(directive.len()));
+            // A comment or a backslash may carry the name on to another line.
+            if directive.is_empty() || condition == "\\" {
+                return code.to_owned();
+            }
+            follow(name, condition, &mut open);
         }
         if was_skipping && open.iter().any(|conditional| conditional.is_skipping) {
             let content = line.trim_end_matches(['\r', '\n']);
@@ -24,12 +37,10 @@ pub(super) fn without_skipped_lines(code: &str) -> String {
             kept.push_str(line);
         }
     }
-    kept
+    if open.is_empty() { kept } else { code.to_owned() }
 }
 
-fn follow(directive: &str, open: &mut Vec<Conditional>) {
-    let name_end = directive.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(directive.len());
-    let (name, condition) = directive.split_at(name_end);
+fn follow(name: &str, condition: &str, open: &mut Vec<Conditional>) {
     let condition = condition.trim_matches([' ', '\t', '(', ')']);
     match name {
         "if" | "ifdef" | "ifndef" => {
