@@ -239,6 +239,10 @@ pub struct CommentedMistake {
     pub failures: Vec<Failure>,
     /// The digest of what its group had in common.
     pub likeness: String,
+    /// The digests of all programs that made it, which keep the comment when the cases change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub programs: Vec<StoredDigest>,
 }
 
 /// One failed case. Two programs fail in the same way when their lists of these are equal.

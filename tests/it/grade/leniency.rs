@@ -23,6 +23,35 @@ fn grace_and_an_own_deadline_hold_for_a_student_alone_or_in_a_team() {
 }
 
 #[test]
+fn an_own_deadline_goes_by_the_time_in_moodles_worksheet_and_is_never_guessed() {
+    let late = "Submitted for grading - 2 days 12 hours late";
+    let students = [
+        (late, "Thursday, 4 March 2027, 12:10 PM", "03-04", "100"),
+        (late, "Thursday, 4 March 2027, 12:50 PM", "03-04", "90"),
+        (late, "-", "03-04", ""),
+        ("Submitted for grading", "Monday, 1 March 2027, 12:50 PM", "02-27", "70"),
+        ("Submitted for grading", "-", "02-27", ""),
+        ("Submitted for grading - 1 hour late", "-", "02-27", "70"),
+    ];
+    let course = Course::new();
+    let mut sheet =
+        "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)\n".to_owned();
+    let mut adjustments =
+        "late_penalty = '10%/day'\ndue = '2027-03-01 23:59'\ngrace = '15min'\n".to_owned();
+    for (id, (status, time, due, _)) in (1..).zip(students) {
+        course.write(&format!("class/Ana_{id}_assignsubmission_file/a.sh"), RIGHT);
+        sheet += &format!("Participant {id},Ana,{status},,100,\"{time}\"\n");
+        adjustments += &format!("[students.{id}]\ndue = '2027-{due} 12:00'\n");
+    }
+    course.write("sheet.csv", sheet);
+    course.write(ADJUSTMENTS, adjustments);
+    assert_has(&course.grade("--roster sheet.csv"), "set `days_late`");
+    for (id, (.., total)) in (1..).zip(students) {
+        assert_eq!(course.cell(&id.to_string(), "total"), total, "{id}");
+    }
+}
+
+#[test]
 fn work_that_canvas_calls_late_has_no_total_while_an_extension_may_cover_it() {
     let course = Course::with(&[("ana_LATE_1_91_a.sh", RIGHT), ("bo_LATE_2_92_a.sh", RIGHT)]);
     course.write(ADJUSTMENTS, "late_penalty = '10%'\n[students.1]\ndue = 2026-03-04");
@@ -98,4 +127,26 @@ fn a_comment_on_a_mistake_reaches_its_group_across_shards() {
 
     course.write(ADJUSTMENTS, "[[mistakes]]\nlike = 'zoe'\ncomment = 'Who?'");
     assert_has(&course.run("class --problem double", 2), "there is no student `zoe`");
+}
+
+#[test]
+fn a_comment_stays_with_unchanged_programs_when_the_cases_change() {
+    let course = Course::with(&[
+        ("ana/a.sh", "read n; echo $((n % 1000 * 2))"),
+        ("bo/a.sh", "read m; echo $((m % 1000 * 2))"),
+        ("cy/a.sh", "read n; [ $n = 0 ] || echo $((n % 1000 * 2))"),
+    ]);
+    let comment = "Mind large numbers.";
+    course.write(ADJUSTMENTS, format!("[[mistakes]]\nlike = 'ana'\ncomment = '{comment}'"));
+    // The edit of the failed case changes all outputs, and the new case sets cy apart.
+    for (case, number) in [("2", 7777), ("2", 8888), ("9", 0), ("2", 9999)] {
+        course.write(&format!("cases/double/secret/{case}.in"), format!("{number}\n"));
+        course.write(&format!("cases/double/secret/{case}.out"), format!("{}\n", 2 * number));
+        course.grade("");
+        let notes = ["ana", "bo", "cy"].map(|student| course.cell(student, "notes"));
+        assert_eq!(notes, [comment; 3], "{number}");
+    }
+    course.write("class/cy/a.sh", "echo 0");
+    course.grade("");
+    assert_lacks(&course.cell("cy", "notes"), &[comment]);
 }

@@ -1,4 +1,4 @@
-//! `due`: the deadline, in the time zone of the download's names, which do not state theirs.
+//! `due`: the deadline, in the time zone of the platform's dates, which do not state theirs.
 
 use jiff::civil::{DateTime, Time};
 use jiff::fmt::temporal::Pieces;

@@ -5,15 +5,18 @@ use std::time::Duration;
 use jiff::civil::DateTime;
 
 const SECONDS_PER_DAY: u64 = 24 * 3600;
+const SECONDS_PER_YEAR: u64 = 365 * SECONDS_PER_DAY;
 
 /// When a hand-in came, as far as its platform tells. Of two of one kind, the earlier is less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Arrival {
     /// Nothing says that it is late.
     InTime,
+    /// Before the platform's own deadline, and when, if that is known.
+    Early(Option<DateTime>),
     At(DateTime),
-    /// By so many seconds after the platform's own deadline.
-    Overdue(u64),
+    /// By at least so many seconds after the platform's own deadline, and when, if that is known.
+    Overdue(u64, Option<DateTime>),
     /// After the platform's own deadline, which is all that Canvas says.
     Late,
 }
@@ -22,7 +25,7 @@ pub enum Arrival {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lateness {
     InTime,
-    /// Late for the platform by an unknown time, which the grace or the student's own `due` may cover.
+    /// The platform says too little to tell, under the grace or the student's own `due`.
     Perhaps,
     /// Each day begun counts.
     Days(u32),
@@ -41,14 +44,14 @@ pub struct Deadline {
 
 impl Arrival {
     /// Reads a Moodle status in English, such as `Submitted for grading - 2 days 3 hours late`.
-    pub fn of_status(status: &str) -> Self {
+    pub fn of_status(status: &str, time: Option<DateTime>) -> Self {
         let mut remarks = status.split(" - ").skip(1);
         let Some(duration) = remarks.find_map(|remark| remark.strip_suffix(" late")) else {
-            return Self::InTime;
+            return Self::Early(time);
         };
         match seconds_in(duration) {
             None | Some(0) => Self::Late,
-            Some(seconds) => Self::Overdue(seconds),
+            Some(seconds) => Self::Overdue(seconds, time),
         }
     }
 }
@@ -63,23 +66,43 @@ impl Deadline {
                 let overdue = self.own_due.or(self.due).map_or(0, |due| seconds_from(due, time));
                 Lateness::of_seconds(overdue.saturating_sub(grace))
             }
-            Arrival::Overdue(seconds) => {
-                match seconds.saturating_sub(grace + self.extension().unwrap_or(0)) {
-                    // Moodle's deadlines have no seconds, and work is in time for all of their minute.
-                    ..60 => Lateness::InTime,
-                    _ if self.extension().is_none() => Lateness::Perhaps,
-                    seconds => Lateness::of_seconds(seconds),
-                }
+            // Without an own `due` the status decides, since it knows of extensions within Moodle.
+            Arrival::Early(Some(time)) | Arrival::Overdue(_, Some(time))
+                if self.own_due.is_some() =>
+            {
+                self.lateness(Arrival::At(time))
             }
+            Arrival::Early(_) => match self.extension() {
+                Some(extension) if extension.saturating_add_unsigned(grace) < 0 => {
+                    Lateness::Perhaps
+                }
+                _ => Lateness::InTime,
+            },
+            Arrival::Overdue(seconds, _) => self.lateness_by_status(seconds),
             Arrival::Late if grace > 0 || self.own_due.is_some() => Lateness::Perhaps,
             Arrival::Late => Lateness::Late,
         }
     }
 
+    /// `seconds` are those that Moodle's status states.
+    fn lateness_by_status(self, seconds: u64) -> Lateness {
+        let allowed = self.extension().unwrap_or(0).saturating_add_unsigned(self.grace.as_secs());
+        let least = seconds.saturating_add_signed(-allowed);
+        let most = (seconds + most_left_out(seconds)).saturating_add_signed(-allowed);
+        // Moodle's deadlines have no seconds, and work is in time for all of their minute.
+        if most < 60 {
+            Lateness::InTime
+        } else if least < 60 || self.extension().is_none() {
+            Lateness::Perhaps
+        } else {
+            Lateness::of_seconds(least)
+        }
+    }
+
     /// By how many seconds the student's deadline is after the class's, if that is known.
-    fn extension(self) -> Option<u64> {
+    fn extension(self) -> Option<i64> {
         match self.own_due {
-            Some(own_due) => Some(seconds_from(self.due?, own_due)),
+            Some(own_due) => Some(own_due.duration_since(self.due?).as_secs()),
             None => Some(0),
         }
     }
@@ -100,6 +123,16 @@ fn seconds_from(start: DateTime, end: DateTime) -> u64 {
     end.duration_since(start).as_secs().try_into().unwrap_or(0)
 }
 
+/// The most seconds that a duration in Moodle's words leaves out, since it has only two units.
+fn most_left_out(seconds: u64) -> u64 {
+    match seconds {
+        ..3600 => 0,
+        3600..SECONDS_PER_DAY => 59,
+        SECONDS_PER_DAY..SECONDS_PER_YEAR => 3599,
+        SECONDS_PER_YEAR.. => SECONDS_PER_DAY - 1,
+    }
+}
+
 /// Reads a duration in Moodle's words, such as `2 days 3 hours`.
 fn seconds_in(duration: &str) -> Option<u64> {
     let mut seconds = 0;
@@ -107,7 +140,7 @@ fn seconds_in(duration: &str) -> Option<u64> {
     while let Some(count) = words.next() {
         let count: u16 = count.parse().ok()?;
         let unit = match words.next()?.trim_end_matches('s') {
-            "year" => 365 * SECONDS_PER_DAY,
+            "year" => SECONDS_PER_YEAR,
             "day" => SECONDS_PER_DAY,
             "hour" => 3600,
             "min" | "minute" => 60,
@@ -134,7 +167,7 @@ mod tests {
     };
 
     fn status(rest: &str) -> Arrival {
-        Arrival::of_status(&format!("Submitted - {rest}"))
+        Arrival::of_status(&format!("Submitted - {rest}"), None)
     }
 
     fn upload(date: &str) -> Arrival {
@@ -173,7 +206,8 @@ mod tests {
             (graced, Arrival::Late, Perhaps),
             (extended, upload("2028-03-01-23-59-59"), InTime),
             (extended, upload("2028-03-02-00-00-00"), Days(1)),
-            (extended, status("2 days late"), InTime),
+            (extended, status("1 day 23 hours late"), InTime),
+            (extended, status("2 days late"), Perhaps),
             (extended, status("2 days 3 hours late"), Days(1)),
             (Deadline { due: None, ..extended }, status("2 days late"), Perhaps),
             (extended, Arrival::Late, Perhaps),

@@ -157,9 +157,10 @@ impl Marking<'_> {
         }
         let note = parts.join(": ");
         if self.lacks_days(student, reported) {
-            student.flag(
-                "late, and the platform does not say by how many days: set `days_late`".to_owned(),
-            );
+            let late = if reported == Lateness::Perhaps { "perhaps late" } else { "late" };
+            student.flag(format!(
+                "{late}, and the platform does not say by how many days: set `days_late`"
+            ));
         } else if !parts.is_empty() {
             student.notes.push(note);
         }

@@ -9,6 +9,7 @@ use crate::model::{
     Class, CommentedMistake, Failure, MistakeComment, Report, Student, SubmissionResult, note_label,
 };
 use crate::support::digest::Hasher;
+use crate::support::groups::distinct;
 use crate::support::text::visible;
 
 /// `report` has a whole class, since only that shows the groups.
@@ -56,13 +57,21 @@ pub fn hand_out(report: &mut Report, earlier: Option<&Report>) {
                     visible(students[example].id.as_bytes())
                 ));
             }
+            // A new case may split the group, but mends nobody's mistake.
+            let mut makers = group.students.clone();
+            if let Some(mistake) = remembered {
+                let failing = groups.iter().flat_map(|group| &group.students);
+                makers.extend(failing.filter(|&&one| is_unchanged(results[one], mistake)));
+            }
+            let makers = distinct(makers);
             given.mistake = Some(CommentedMistake {
                 student: Some(students[example].id.clone()),
                 program: results[example].digest.clone(),
                 failures: likeness::failures(results[example]),
                 likeness: likeness_digest(group),
+                programs: makers.iter().filter_map(|&one| results[one].digest.clone()).collect(),
             });
-            for &student in group.students.iter().chain(&group.joined) {
+            for &student in makers.iter().chain(&group.joined) {
                 add_comment(&mut students[student], format!("{label}{}", given.comment));
             }
         }
@@ -88,7 +97,17 @@ fn group_that_makes<'a>(
     let has_program =
         |group: &&Alike| group.students.iter().any(|&one| fails_as_before(results[one], mistake));
     let has_likeness = |group: &&Alike| likeness_digest(group) == mistake.likeness;
-    groups.iter().find(has_program).or_else(|| groups.iter().find(has_likeness))
+    // An edited case changes even the failures of the same program.
+    let has_unchanged =
+        |group: &&Alike| group.students.iter().any(|&one| is_unchanged(results[one], mistake));
+    let exact = groups.iter().find(has_program).or_else(|| groups.iter().find(has_likeness));
+    exact.or_else(|| groups.iter().find(has_unchanged))
+}
+
+/// Whether it is one of the programs that failed cases by the mistake, and still fails some.
+fn is_unchanged(result: &SubmissionResult, mistake: &CommentedMistake) -> bool {
+    let is_same = result.digest.as_ref().is_some_and(|digest| mistake.programs.contains(digest));
+    is_same && !mistake.failures.is_empty() && !likeness::failures(result).is_empty()
 }
 
 /// Whether it is the same program, and has each of its failures whose case is still there.

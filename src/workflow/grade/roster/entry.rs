@@ -26,6 +26,8 @@ pub struct RosterEntry {
     pub(super) exemption: Option<&'static str>,
     /// Moodle's words on the student's submission, in any language.
     pub(super) status: String,
+    /// When the submission last changed, as a Moodle worksheet in English writes it.
+    pub(super) modified: String,
     /// Where `id` is not the login, a download may still go by the login.
     pub(super) login: String,
     /// The cells of a Moodle worksheet that may name the student's group, as a download would

@@ -101,6 +101,7 @@ fn read_worksheet(sheet: &Sheet, columns: &Columns) -> Result<Listing, LineError
     let fix = "download the grading worksheet again";
     let Some(first_row) = sheet.body.first() else { return Ok(Listing::default()) };
     let status_column = header.column(STATUS_HEADINGS);
+    let modified_column = header.column(&["lastmodifiedsubmission"]);
     let group_columns = match header.column(&["group"]) {
         Some(column) => column..column + 1,
         // Under a translated heading, the group is somewhere between the name and the grade.
@@ -120,6 +121,7 @@ fn read_worksheet(sheet: &Sheet, columns: &Columns) -> Result<Listing, LineError
         entries.push(RosterEntry {
             // A spreadsheet's autocorrection lengthens the dash between the parts of a status.
             status: status.replace(['–', '—'], "-").replace('\u{a0}', " "),
+            modified: modified_column.map_or("", |column| row.cell(column)).to_owned(),
             groups: groups.filter(|group| !group.is_empty()).collect(),
             ..RosterEntry::new(row, participant.number, name.to_owned())
         });

@@ -70,14 +70,18 @@ pub fn annotate(
     let mut members = Vec::new();
     for (student, given) in students.iter_mut().zip(given) {
         let hand_in = download.hand_ins.get(&student.id);
-        let is_marked_late = hand_in.is_some_and(|hand_in| hand_in.late);
+        let arrival = match hand_in {
+            Some(hand_in) if hand_in.late => Arrival::Late,
+            Some(hand_in) if hand_in.layout == Some(Layout::Canvas) => Arrival::Early(None),
+            _ => Arrival::InTime,
+        };
         members.push(Member {
             // The roster's students come first, and in its order.
             entry: intake.roster.and_then(|roster| roster.students.get(student.place)),
             student,
             hand_in,
             has_days_late: given.days_late.is_some(),
-            arrival: if is_marked_late { Arrival::Late } else { Arrival::InTime },
+            arrival,
         });
     }
 
@@ -315,7 +319,8 @@ fn apply_moodle_status(member: &mut Member, language: StatusLanguage) {
         return;
     }
     if is_english {
-        member.arrival = member.arrival.max(Arrival::of_status(status));
+        let time = member.entry.and_then(|entry| read_time(&entry.modified));
+        member.arrival = member.arrival.max(Arrival::of_status(status, time));
     }
     let mentions_a_time = status.split(" - ").skip(1).any(|part| part.contains(char::is_numeric));
     if !is_submitted {
