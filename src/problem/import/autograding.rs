@@ -1,8 +1,7 @@
 //! `.github/classroom/autograding.json`, of GitHub Classroom: shell commands that run in the
 //! student's repository.
 //!
-//! The tests share one folder, so a test may use what an earlier one has built or written. Even a
-//! `setup` that all tests have is no build: it may reset files for each, or write down its folder's path.
+//! The tests share one folder, so a test may use what an earlier one has built or written.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -42,6 +41,11 @@ static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
         r"^(sudo\s.*)?\b(apt|apt-get|dnf|yum|brew|pip[\d.]*|python[\d.]* -m pip|pipx|conda|npm|yarn",
         r"|pnpm|gem|bundle|cargo|go|dotnet)\s+(-\S+\s+)*(install|update|upgrade|ci|i|get|restore)(\s|$)"
     ))
+});
+static STEPS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^;&\n]+"));
+/// `true` stands for a step that was left out.
+static COMPILES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(true|make|cc|gcc|g\+\+|c\+\+|clang|clang\+\+|javac|rustc|go build)(\s|$)")
 });
 static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^([Tt]ests?([_.-].*|[A-Z\d].*)?|conftest|.*[_.-]tests?|.*[a-z]Tests?)$")
@@ -97,14 +101,17 @@ pub fn load(draft: &mut Draft) -> Result<()> {
                 .fix("correct that place; the file holds `tests`, and each has a `run`")
         })?;
     draft.warn_of_keys(&path, &config.other, "");
+    let setups: Vec<_> =
+        config.tests.iter().map(|test| offline_setup(draft, &path, test)).collect();
+    let build = common_build(&setups);
     let group = draft.add_group("tests", 0.0, Scoring::Each);
     draft.group(group).name.clear();
 
     let mut case_points = Vec::new();
-    for (test, number) in config.tests.iter().zip(1_usize..) {
+    for ((test, setup), number) in config.tests.iter().zip(&setups).zip(1_usize..) {
         draft.warn_of_keys(&path, &test.other, "");
         let named = NamedTest::new(test, number, &path);
-        let script = named.script(&offline_setup(draft, &path, test))?;
+        let script = named.script(if build.is_some() { "" } else { setup })?;
         let (case, settings) = named.case(&script)?;
         let name = draft.add_case(case, settings);
         case_points.push((name, named.number("points", &test.points, 1e12)?));
@@ -123,6 +130,7 @@ pub fn load(draft: &mut Draft) -> Result<()> {
     problem.limits.memory = MEMORY;
     problem.submission.online_judge = false;
     problem.submission.project = Some(Project {
+        build: build.map(Command::parse),
         case_commands: case_commands(problem.cases.iter().flat_map(|case| &case.given.command)),
         shared_folder: true,
         ..Project::default()
@@ -210,7 +218,6 @@ fn text(value: &Option<Scalar>) -> String {
 
 /// The test's `setup` without the commands that install packages, each of which gets a warning.
 fn offline_setup(draft: &mut Draft, path: &Path, test: &Test) -> String {
-    static STEPS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^;&\n]+"));
     let setup = test.setup.as_deref().unwrap_or_default().trim().replace("\r\n", "\n");
     let mut has_other_steps = false;
     let offline = STEPS.replace_all(&setup, |found: &regex::Captures| {
@@ -225,6 +232,16 @@ fn offline_setup(draft: &mut Draft, path: &Path, test: &Test) -> String {
         " true ".to_owned()
     });
     if has_other_steps { offline.trim().to_owned() } else { String::new() }
+}
+
+/// The setup that all tests have, if it only compiles. As a build it gives `CE` and warnings. Any
+/// other may reset files for each test, or write down its folder's path, as CMake does.
+fn common_build(setups: &[String]) -> Option<&str> {
+    let first = setups.first().filter(|first| !first.is_empty())?;
+    let is_common = setups.iter().all(|setup| setup == first);
+    let mut steps = STEPS.find_iter(first).map(|step| step.as_str().trim());
+    let only_compiles = steps.all(|step| step.is_empty() || COMPILES.is_match(step));
+    (is_common && only_compiles).then_some(first.as_str())
 }
 
 fn in_subshell(step: &str) -> String {

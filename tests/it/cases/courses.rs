@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::verdicts;
-use crate::support::TestDir;
+use crate::support::{TestDir, have};
 
 /// What `program` gets on the problem `p`, which must be the same once that is imported.
 #[track_caller]
@@ -137,6 +137,18 @@ fn a_setup_of_all_autograding_tests_runs_before_each() {
     dir.run("test p -- true").exits(2).says("the test `t`: `like` is not included, exact or regex");
     let dir = classroom(json!([{ "name": "t", "run": "echo {program}" }]));
     dir.run("test p -- true").exits(2).says("for its own placeholder");
+}
+
+#[test]
+fn a_setup_of_all_autograding_tests_that_only_compiles_is_a_build() {
+    if !have("gcc") {
+        return;
+    }
+    let test = json!({ "name": "same", "setup": "gcc -c a.c && gcc a.o", "run": "./a.out" });
+    let dir = classroom(json!([test, test]));
+    dir.write("right/a.c", "int main(void) { return 0; }").write("broken/a.c", "int");
+    assert_eq!(dir.judge("p right")["verdict"], "AC");
+    assert_eq!(dir.judge("p broken")["verdict"], "CE");
 }
 
 #[test]
