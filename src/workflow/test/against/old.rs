@@ -199,7 +199,8 @@ impl OldLoader<'_> {
         }
         // All that `--only` chooses may be new.
         let has_only = self.target.workspace_globs().is_some_and(|globs| !globs.is_empty());
-        if !old.lists_programs() && !(has_only && is_workspace(&checkout.root)) {
+        let may_all_be_new = has_only && is_workspace(&checkout.root);
+        if !old.lists_programs() && !may_all_be_new {
             return Ok(None);
         }
         Ok(Some(old))
