@@ -53,6 +53,10 @@ pub enum Oddity {
     Character(CharacterClass),
     /// The cases have only a few different characters.
     NewCharacter,
+    /// A quote or a bracket lacks its other half.
+    Unpaired,
+    /// Two kinds of token stand side by side as in no case, such as an operator and the line's end.
+    OtherSyntax,
     /// The reference prints nothing.
     NoAnswer,
 }
@@ -101,6 +105,7 @@ impl Oddity {
             Self::Huge | Self::EqualKeys => 0.4,
             Self::NotInOrder | Self::AboveFirstNumber | Self::UnequalLists | Self::NoAnswer => 0.25,
             Self::UnequalLengths | Self::LeadingZero | Self::NewCharacter => 0.1,
+            Self::Unpaired | Self::OtherSyntax => 0.1,
         }
     }
 }

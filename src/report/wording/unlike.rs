@@ -39,6 +39,8 @@ impl fmt::Display for Unlike {
             Oddity::Character(CharacterClass::Space) => "a space",
             Oddity::Character(CharacterClass::Punctuation) => "a punctuation mark",
             Oddity::Character(CharacterClass::Other) | Oddity::NewCharacter => "a new character",
+            Oddity::Unpaired => "an unpaired quote or bracket",
+            Oddity::OtherSyntax => "other punctuation or spacing",
             Oddity::NoAnswer => "the answer is empty",
         };
         match self.area {

@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pool::Pool;
+use super::punctuation::Punctuation;
 use super::reading::{Place, Reading, Value};
 use crate::model::{Area, CharacterClass, Oddity, Unlike};
-use crate::support::groups::distinct;
+use crate::support::groups::{distinct, grouped};
 
 /// An order or a bound that holds fewer times than this is taken for chance.
 const LEAST_EVIDENCE: usize = 3;
@@ -25,6 +26,7 @@ pub struct Habits {
     chances: BTreeMap<(Place, Feature), usize>,
     ranges: BTreeMap<(Place, Measure), Range>,
     openings: BTreeSet<String>,
+    punctuation: BTreeMap<Place, Punctuation>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,6 +67,14 @@ impl Habits {
                 *range = Range { least: range.least.min(size), most: range.most.max(size) };
             }
         }
+        let values = readings.iter().flat_map(|reading| &reading.values);
+        for (place, texts) in grouped(values.map(|value| (value.place, value.text.as_str()))) {
+            if texts.len() >= LEAST_EVIDENCE
+                && let Some(punctuation) = Punctuation::learn(&texts)
+            {
+                habits.punctuation.insert(place, punctuation);
+            }
+        }
         habits
     }
 
@@ -96,6 +106,11 @@ impl Habits {
                 && !value.text.chars().all(|character| pool.alphabet.contains(&character))
             {
                 note(value.place, Oddity::NewCharacter);
+            }
+            if let Some(punctuation) = self.punctuation.get(&value.place)
+                && let Some(oddity) = punctuation.oddity(&value.text)
+            {
+                note(value.place, oddity);
             }
         }
         found.extend(self.out_of_range(measures(reading)));

@@ -6,6 +6,7 @@
 //! - `lines`, `call` and `arguments` each make a [`Reading`] of one kind of text.
 //! - `counts` and `grids` find the parts of lines that are no plain values.
 //! - `pool` holds the values that were seen in one place, and `habits` what all inputs have in common.
+//! - `punctuation` is the habit of texts with a syntax, such as expressions.
 
 mod arguments;
 mod call;
@@ -14,6 +15,7 @@ mod grids;
 mod habits;
 mod lines;
 mod pool;
+mod punctuation;
 mod reading;
 #[cfg(test)]
 mod tests;

@@ -243,3 +243,17 @@ fn a_position_a_pair_of_lists_and_a_first_command_have_habits_too() {
     let stacks = ["2\npush 1\npop\n", "4\npush 2\npush 1\npop\npop\n"];
     assert_eq!(unlike(Syntax::Lines, &stacks, "2\npop\npush 2\n"), ["another first command"]);
 }
+
+#[test]
+fn a_text_with_a_syntax_says_when_it_breaks_that() {
+    let misplaced = ["other punctuation or spacing"];
+    let sums = ["8 + 1", "1 + 10 + 100", "9 - 3 + 2 - 5"];
+    assert_eq!(unlike(Syntax::Lines, &sums, "10 - 2 - 3"), [""; 0]);
+    for broken in ["5- 2-", "5 + + 2", "5 + 2 -", "5 2 + 1", "1 -  2"] {
+        assert_eq!(unlike(Syntax::Lines, &sums, broken), misplaced, "{broken}");
+    }
+    let strings = [r#""foo""#, r#""foo bar""#, r#""say \"hi" "baz" "zap""#];
+    assert_eq!(unlike(Syntax::Lines, &strings, r#""a \"b" "c""#), [""; 0]);
+    assert_eq!(unlike(Syntax::Lines, &strings, r#""foo" "a"#), ["an unpaired quote or bracket"]);
+    assert_eq!(unlike(Syntax::Lines, &["a, b", "c d e", "f g."], ", a b"), [""; 0]);
+}
