@@ -5,6 +5,7 @@
 //! that ask [`Bench::size`], to try their code.
 
 mod against;
+mod authoring;
 mod bench;
 mod checking;
 mod class;
@@ -20,7 +21,7 @@ use bench::{Bench, Scale};
 
 type Workload = (&'static str, fn(&Bench));
 
-const WORKLOADS: [Workload; 23] = [
+const WORKLOADS: [Workload; 24] = [
     ("class-python", ordinary::in_python),
     ("class-function", ordinary::by_function),
     ("class-pytest", ordinary::with_pytest),
@@ -34,6 +35,7 @@ const WORKLOADS: [Workload; 23] = [
     ("large-prompts", large::with_prompts),
     ("failing-tests", growth::failing_tests),
     ("many-solvers", growth::solvers),
+    ("authoring", authoring::commands),
     ("tiny-c", tiny::in_c),
     ("tiny-python", tiny::in_python),
     ("many-cases", tiny::many_cases),

@@ -216,8 +216,9 @@ fn no_command_writes_or_removes_a_file_in_a_way_of_its_own() {
         "problem/export/",
         // The ledger is ojudge's own file.
         "problem/workspace/ledger.rs",
-        // Writes into a temporary folder.
+        // Write into a temporary folder.
         "workflow/generate/stage.rs",
+        "workflow/test/against/revision.rs",
         // Takes back the half of a case that it has just made.
         "workflow/explore/keep.rs",
         // Replaces only what its own list names, and has the report kept.

@@ -2,13 +2,17 @@
 
 use serde_json::Value;
 
-use crate::setups::{CONFINED, Setup, assert_verdict, for_each_level, for_each_level_and_user};
-use crate::support::{assert_has, have};
+use crate::setups::{
+    CONFINED, SYSTEM_PATH, Setup, assert_verdict, for_each_level, for_each_level_and_user,
+};
+use crate::support::{Run, assert_has, have};
 
 /// Grades the folder `class` on one case whose answer is 42.
 fn grade(setup: &Setup, time_limit: &str) -> Value {
     setup.dir.case("p/1", "", "42\n");
-    setup.run(&format!("grade class --problem p --time-limit {time_limit}"));
+    // Another Python may need the helper as it starts, to read a setting.
+    let mut command = setup.command(&format!("grade class --problem p --time-limit {time_limit}"));
+    Run::of(command.env("PATH", SYSTEM_PATH));
     setup.dir.read_json("grades/results.json")
 }
 

@@ -8,8 +8,9 @@ use ojudge::{Judge, Verdict};
 
 use crate::support::{Run, TestDir, skip};
 
+/// The shell forks, since after a bare `exec` this process's peak of memory would hide a program's.
 const WITHOUT_PROC: [&str; 5] =
-    ["--map-root-user", "--mount", "sh", "-c", "mount -t tmpfs empty /proc && exec \"$0\" \"$@\""];
+    ["--map-root-user", "--mount", "sh", "-c", "mount -t tmpfs empty /proc && \"$0\" \"$@\"; exit"];
 
 /// Starts the calling test again, in a mount namespace whose `/proc` is empty.
 fn repeat_without_proc() {
