@@ -94,7 +94,7 @@ open('own', 'w')
 os.chmod('.', 0o777)
 os.chmod('own', 0o6755)
 assert (os.stat('.').st_mode & 0o777, os.stat('own').st_mode & 0o7777) == (0o700, 0o755)
-refused(lambda: os.truncate('own', 1 << 40), lambda: os.chown('own', 4321, 4321))
+refused(lambda: os.truncate('own', 1 << 40), lambda: os.chown('own', os.getuid() + 1, -1))
 ";
     for_each_level_and_user(if have("python3") { &["partial"] } else { &[] }, |setup| {
         assert_passes(setup, source, "");
