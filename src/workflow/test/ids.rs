@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use crate::model::SubmissionResult;
-use crate::problem::workspace::solvers::stable_id;
+use crate::problem::workspace::solvers::place::stable_id;
 use crate::run::plan::entry::PlanEntry;
 
 /// Two are equal if they have the same program, and problems with the same [`stable_id`].

@@ -36,6 +36,7 @@ use crate::problem::load::overrides::Overrides;
 use crate::problem::workspace::locate::ProblemSet;
 use crate::problem::workspace::settings::Unanswered;
 use crate::problem::workspace::solvers::download::Download;
+use crate::problem::workspace::solvers::place;
 use crate::program::cache::Cache;
 use crate::program::submission::Submission;
 use crate::run::Runner;
@@ -46,7 +47,6 @@ use crate::run::store::{RecordingStore, ReuseStore, Store};
 use crate::support::digest::{Digest, Hasher};
 use crate::support::error::{Error, Result};
 use crate::support::files::user::{Role, UserFiles};
-use crate::support::text::visible;
 use crate::support::units::plural;
 
 /// All that the user has asked for.
@@ -311,12 +311,9 @@ impl TestRequest<'_> {
         let mut plan = Plan::new(self.target.entries(&session.set, submissions, &[]));
         // An answer that is written into the cache would be lost.
         let fetched = runner.cache().root().join(Download::CACHE_KIND);
-        if plan
-            .entries
-            .extract_if(.., |entry| entry.problem.folders.cases.starts_with(&fetched))
-            .count()
-            > 0
-        {
+        let planned = plan.entries.len();
+        plan.entries.retain(|entry| !entry.problem.folders.cases.starts_with(&fetched));
+        if plan.entries.len() < planned {
             frontend.warn("--accept leaves fetched cases as they are");
         }
         plan.choose_cases(self.selection.patterns)?;
@@ -369,7 +366,7 @@ impl TestRequest<'_> {
 }
 
 fn skipped_solvers(set: &ProblemSet) -> Vec<String> {
-    set.without_cases.iter().map(|path| visible(path.as_os_str().as_encoded_bytes())).collect()
+    set.without_cases.iter().map(|path| place::name(path)).collect()
 }
 
 /// `report` is the result of `plan`.

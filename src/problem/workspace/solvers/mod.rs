@@ -4,7 +4,7 @@ mod attributes;
 pub mod download;
 mod listing;
 mod loader;
-mod place;
+pub mod place;
 mod placeholders;
 mod proposal;
 mod suggest;
@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 pub use listing::WantedSolvers;
 use listing::{list, matches};
 pub use loader::is_chosen;
-pub use place::stable_id;
 pub use suggest::suggestion;
 
 use self::loader::Loader;
